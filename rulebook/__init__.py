@@ -1,0 +1,1 @@
+"""The game in plain Python. No Django, no clock, no hidden randomness."""
