@@ -16,7 +16,7 @@ def test_every_entry_has_its_names_slug_and_refers_only_to_what_exists(rules):
 
 
 def test_the_whole_catalogues_are_there():
-    assert (len(LOTN.clans), len(LOTN.disciplines), len(LOTN.powers)) == (16, 12, 138)
+    assert (len(LOTN.clans), len(LOTN.disciplines), len(LOTN.powers)) == (16, 12, 136)
     assert (len(REQUIEM.clans), len(REQUIEM.disciplines), len(REQUIEM.powers)) == (5, 12, 87)
 
 

@@ -1,0 +1,1 @@
+"""Sheets, their journal, and XP."""

@@ -1,0 +1,107 @@
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters import journal, ledger
+from characters.api import shapes
+from characters.api.xp import Line
+from characters.models import Character, Entry, Status
+from characters.roster import narrowed
+from characters.services import sheets
+from chronicles.errors import Conflict
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Moment, Shape, route
+from chronicles.writing import lock
+from rulebook.sheet import BLANK, newborn
+
+
+class RosterQuery(Shape):
+    q = s.CharField(required=False, allow_blank=True, help_text="Words in the name.")
+    clan = s.SlugField(required=False)
+    discipline = s.SlugField(required=False, help_text="Has this Discipline, at `dots` or more.")
+    dots = s.IntegerField(required=False, min_value=1, max_value=5)
+    can_teach = s.SlugField(required=False)
+    status = s.ChoiceField(Status.values, required=False)
+
+
+class AsOf(Shape):
+    as_of = Moment(required=False, help_text="Traits and XP as they stood then.")
+
+
+class Characters(ChronicleViewSet):
+    def _facts(self, character: Character) -> dict[str, Any]:
+        return shapes.facts(self.member, character, ledger.balance(character))
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset) or []
+        if self.action != "list":
+            return page
+        balances = ledger.balances(page)
+        return [shapes.facts(self.member, x, balances[x.pk]) for x in page]
+
+    @route(gives=shapes.Character, many=True, query=RosterQuery)
+    def list(self, **filters: Any) -> Any:
+        return narrowed(self.member, **filters)
+
+    @route(gives=shapes.Character, query=AsOf)
+    def retrieve(self, as_of: datetime | None = None) -> Any:
+        character = self.find(Character.objects.visible_to(self.member))
+        facts = shapes.facts(self.member, character, ledger.balance(character, as_of))
+        if as_of and character.is_open_to(self.member):
+            if (then := journal.sheet_as_of(character, as_of)) == BLANK:
+                raise Http404
+            facts |= shapes.sheet_facts(self.member.rules, then)
+        return facts
+
+    @route(shapes.NewCharacter, shapes.Character, status=201, role=Role.STORYTELLER)
+    def create(self, **data: Any) -> Any:
+        rules = self.member.rules
+        start = newborn(rules, data.get("creature", "vampire"), data.get("clan", ""))
+        sheet = shapes.edited_sheet(rules, start, data)
+        with shapes.faults_by_field():
+            made = sheets.create_character(
+                self.member, sheet, shapes.levels(data), **shapes.own_fields(data)
+            )
+        return self._facts(made)
+
+    @route(shapes.CharacterChange, shapes.Character)
+    def partial_update(self, reason: str = "", version: str = "", **data: Any) -> Any:
+        member = self.member
+        with transaction.atomic(), shapes.faults_by_field():
+            lock(member.chronicle_id)  # from reading the version to the last change
+            character = self.find(Character.objects.visible_to(member))
+            if not character.is_open_to(member):
+                member.require(Role.STORYTELLER)
+            if version and version != shapes.version(member, character):
+                raise Conflict(_("This character has been edited since you read it."))
+            sheet = shapes.edited_sheet(member.rules, character.sheet, data)
+            traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
+            edits = shapes.own_fields(data) | traits
+            character = sheets.edit_character(member, character, edits, reason=reason)
+            if levels := shapes.levels(data):
+                character = sheets.set_trackers(member, character, levels)
+            if data.get("status", character.status) != character.status:
+                character = sheets.set_status(member, character, data["status"])
+        return self._facts(character)
+
+    def _entries(self) -> Any:
+        character = self.find(Character.objects.books_open_to(self.member))
+        entries = Entry.objects.visible_to(self.member).filter(character=character)
+        return entries.select_related("by__user")
+
+    @action(["get"], detail=True, url_path="ledger", url_name="ledger")
+    @route(gives=Line, many=True)
+    def xp_entries(self) -> Any:
+        """The entries that move XP, oldest first."""
+        return ledger.running(self._entries().ledger())
+
+    @action(["get"], detail=True, url_path="journal", url_name="journal")
+    @route(gives=Line, many=True)
+    def all_entries(self) -> Any:
+        """Every change to the sheet, oldest first."""
+        return ledger.running(self._entries())

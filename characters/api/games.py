@@ -1,0 +1,66 @@
+from decimal import Decimal
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from characters.services import games
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, Xp, route
+from chronicles.web.forms import check_year
+
+
+class Game(Shape):
+    id = s.UUIDField(read_only=True)
+    name = s.CharField(max_length=120)
+    date = s.DateField(validators=[check_year])
+    xp = Xp(required=False, min_value=Decimal(0), help_text="For attending.")
+
+
+class CheckIn(Overrulable):
+    character = Ref(Character.objects.open_to)
+
+
+class Attendance(Shape):
+    id = s.UUIDField()
+    character = s.UUIDField(source="character_id")
+    award = s.UUIDField(source="award_id", allow_null=True, help_text="The journal entry.")
+
+
+class Games(ChronicleViewSet):
+    """Game dates, and who came."""
+
+    def _game(self) -> Any:
+        return self.find(self.member.chronicle.games.all())
+
+    @route(gives=Game, many=True)
+    def list(self) -> Any:
+        return self.member.chronicle.games.all()
+
+    @route(gives=Game)
+    def retrieve(self) -> Any:
+        return self._game()
+
+    @route(Game, Game, status=201, role=Role.STORYTELLER)
+    def create(self, **fields: Any) -> Any:
+        return games.schedule_game(self.member, **fields)
+
+    @route(Game, Game, role=Role.STORYTELLER)
+    def partial_update(self, **fields: Any) -> Any:
+        return games.change_game(self.member, self._game(), **fields)
+
+    @action(["get"], detail=True)
+    @route(gives=Attendance, many=True)
+    def attendance(self) -> Any:
+        return self._game().attendance.filter(character__in=Character.objects.open_to(self.member))
+
+    @action(["post"], detail=True, url_path="check-in")
+    @route(CheckIn, Attendance, role=Role.STORYTELLER)
+    def check_in(self, character: Character, override: str = "") -> Any:
+        return games.check_in(self.member, self._game(), character)
+
+    @action(["post"], detail=True, url_path="undo-check-in")
+    @route(CheckIn, role=Role.STORYTELLER)
+    def undo_check_in(self, **fields: Any) -> None:
+        games.undo_check_in(self.member, self._game(), **fields)

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.urls import reverse
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from characters.services import claims
+from chronicles import models
+from chronicles.services.invites import find_invite, revoke_invite
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, SiteViewSet, route
+from chronicles.web.pages import public_url
+
+
+class NewInvite(Shape):
+    role = s.ChoiceField(models.Role.values, required=False)
+    days = s.IntegerField(required=False, min_value=1, max_value=365)
+    uses = s.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=10_000,
+        help_text="By default there is no limit for players, and 1 for staff or with a character.",
+    )
+    character = Ref(Character.objects.open_to, required=False, allow_null=True)
+
+
+class Invite(Shape):
+    id = s.UUIDField()
+    code = s.CharField()
+    url = s.SerializerMethodField()
+    role = s.ChoiceField(models.Role.values)
+    character = s.UUIDField(source="claim.character_id", allow_null=True)
+    uses_left = s.IntegerField(allow_null=True)
+    expires_at = s.DateTimeField()
+    revoked_at = s.DateTimeField(allow_null=True)
+
+    def get_url(self, invite: models.Invite) -> str:
+        return public_url(self.context["request"], reverse("join", args=[invite.code]))
+
+
+class Invites(ChronicleViewSet):
+    role = models.Role.STORYTELLER
+
+    def _all(self) -> Any:
+        return models.Invite.objects.visible_to(self.member).select_related("claim")
+
+    @route(gives=Invite, many=True)
+    def list(self) -> Any:
+        return self._all()
+
+    @route(gives=Invite)
+    def retrieve(self) -> Any:
+        return self.find(self._all())
+
+    @route(NewInvite, Invite, status=201)
+    def create(self, **fields: Any) -> Any:
+        return claims.invite(self.member, **fields)
+
+    @action(["post"], detail=True)
+    @route(gives=Invite)
+    def revoke(self) -> Any:
+        return revoke_invite(self.member, self.find(self._all()))
+
+
+class Joined(Shape):
+    id = s.UUIDField(help_text="The membership.")
+    chronicle = s.UUIDField(source="chronicle_id")
+    role = s.ChoiceField(models.Role.values)
+
+
+class Joining(SiteViewSet):
+    lookup_value_converter = "slug"
+    lookup_url_kwarg = "code"
+
+    @action(["post"], detail=True)
+    @route(gives=Joined)
+    def accept(self) -> Any:
+        return claims.accept_invite(self.user, find_invite(self.kwargs["code"], str(self.user.pk)))

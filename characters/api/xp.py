@@ -1,0 +1,88 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters import ledger, models
+from characters.services import awards
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Shape, Xp, route
+
+
+class Entry(Shape):
+    id = s.UUIDField()
+    character = s.UUIDField(source="character_id")
+    kind = s.ChoiceField(models.Kind.values)
+    amount = Xp(source="xp", help_text="Spends are negative.")
+    reason = s.CharField()
+    changes = s.DictField(help_text="{trait: [from, to]}")
+    by = s.CharField()
+    at = s.DateTimeField(source="effective_at")
+    recorded_at = s.DateTimeField(source="created_at")
+    reverses = s.UUIDField(source="reverses_id", allow_null=True)
+    overruled = s.ListField(child=s.CharField())
+    override = s.CharField(allow_blank=True)
+
+
+class Line(Entry):
+    balance = Xp(help_text="Earned less spent, after this entry.")
+
+    def to_representation(self, line: ledger.Line) -> Any:
+        more = {"by": line.entry.by, "balance": line.balance}
+        return super().to_representation(vars(line.entry) | more)
+
+
+class NewAward(Overrulable):
+    characters = s.ListField(child=s.UUIDField(), max_length=10_000)
+    amount = Xp(help_text="Less than 0 deducts.")
+    reason = Reason()
+
+
+class Award(Shape):
+    id = s.UUIDField(help_text="The first of the entries.")
+    characters = s.ListField(child=s.UUIDField())
+    amount = Xp()
+    reason = s.CharField()
+    entries = Entry(many=True)
+
+
+class Reversing(Overrulable):
+    reason = Reason()
+
+
+class Entries(ChronicleViewSet):
+    """Journal entries. They can be reversed, and never changed."""
+
+    def _all(self) -> Any:
+        return models.Entry.objects.visible_to(self.member).select_related("by__user")
+
+    @route(gives=Entry)
+    def retrieve(self) -> Any:
+        return self.find(self._all())
+
+    @action(["post"], detail=True, url_path="reverse", url_name="reverse")
+    @route(Reversing, Entry, status=201, role=Role.ADMIN)
+    def take_back(self, **fields: Any) -> Any:
+        return awards.reverse_entry(self.member, self.find(self._all()), **fields)
+
+
+class Awards(ChronicleViewSet):
+    """An award is one journal entry for each character."""
+
+    def _all(self) -> Any:
+        entries = models.Entry.objects.visible_to(self.member).filter(kind=models.Kind.AWARD)
+        return entries.select_related("by__user").order_by("effective_at", "id")
+
+    @route(gives=Entry, many=True)
+    def list(self) -> Any:
+        return self._all()
+
+    @route(gives=Entry)
+    def retrieve(self) -> Any:
+        return self.find(self._all())
+
+    @route(NewAward, Award, status=201, role=Role.STORYTELLER)
+    def create(self, **fields: Any) -> Any:
+        entries = awards.award_xp(self.member, **fields)
+        characters = [entry.character_id for entry in entries]
+        return fields | {"id": entries[0].id, "characters": characters, "entries": entries}

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from characters.models import Character
+from chronicles.models import Member
+from chronicles.web.pages import to
+
+SHOWN = 150
+
+
+class Picker(forms.Select):
+    """A plain select, which gains a search box once a chronicle outgrows it."""
+
+    template_name = "forms/picker.html"
+
+    def __init__(self, field: "CharacterField", url: str) -> None:
+        super().__init__()
+        self.field, self.url = field, url
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        allowed = self.field.allowed
+        options = list(allowed.values_list("id", "name")[: SHOWN + 1])
+        search_url = self.url if len(options) > SHOWN else None
+        if value and str(value) not in (str(pk) for pk, _name in options):
+            try:
+                options = [*allowed.filter(pk=value).values_list("id", "name"), *options]
+            except ValidationError:
+                value = None  # not an id at all
+        self.choices = [("", ""), *options]
+        return super().get_context(name, value, attrs) | {"search_url": search_url}
+
+
+class CharacterField(forms.ModelChoiceField[Character]):
+    """One of the active characters that the member may know of."""
+
+    def __init__(
+        self, member: Member, allowed: QuerySet[Character] | None = None, **options: Any
+    ) -> None:
+        if allowed is None:
+            allowed = Character.objects.visible_to(member).active()
+        super().__init__(allowed, **options)
+        self.allowed = allowed
+        self.widget = Picker(self, to(member, "character-options"))
+        self.widget.is_required = self.required

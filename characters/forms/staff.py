@@ -1,0 +1,97 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from characters.forms.picker import CharacterField
+from characters.forms.sheet import listing_choices
+from characters.models import Character, Status
+from characters.roster import narrowed
+from chronicles.models import Member, Role
+from chronicles.services import invites
+from chronicles.web.forms import Chips, DayField, Form, ReasonField, XpField
+
+
+class RosterForm(Form):
+    q = forms.CharField(label=_("Name"), required=False, widget=forms.SearchInput)
+    clan = forms.ChoiceField(label=_("Clan"), required=False)
+    discipline = forms.ChoiceField(label=_("Has Discipline"), required=False)
+    dots = forms.TypedChoiceField(
+        label=_("At least"), choices=[(n, "●" * n) for n in range(1, 6)], coerce=int, required=False
+    )
+    can_teach = forms.ChoiceField(label=_("Can teach"), required=False)
+    status = forms.ChoiceField(
+        label=_("Status"), choices=[("", _("In play")), *Status.choices], required=False
+    )
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        self.member, rules = member, member.rules
+        disciplines = listing_choices(rules.disciplines.values())
+        taught = [x for x in rules.disciplines.values() if x.needs_teacher]
+        self.set_choices(
+            clan=listing_choices(rules.clans.values()),
+            discipline=disciplines,
+            can_teach=listing_choices(taught),
+        )
+
+    def characters(self) -> Any:
+        self.is_valid()  # a filter that makes no sense is shown as an error, and left out
+        return narrowed(self.member, **{k: v for k, v in self.cleaned_data.items() if v})
+
+    def is_narrowed(self) -> bool:
+        return any(self.data.get(name) for name in ("clan", "discipline", "can_teach", "status"))
+
+
+class IdsField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> Any:
+        return [forms.UUIDField().clean(one) for one in value or []]
+
+
+class AwardForm(Form):
+    amount = XpField(label=_("XP"), help_text=_("Halves and fifths are fine. Less than 0 deducts."))
+    reason = ReasonField()
+    everyone = forms.BooleanField(label=_("Every active player character"), required=False)
+    characters = IdsField(required=False)
+    override = ReasonField(required=False)
+
+
+class GameForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=120)
+    date = DayField(label=_("Date"))
+    xp = XpField(label=_("XP for attending"), min_value=Decimal(0), initial=0)
+
+
+class InviteForm(Form):
+    role = forms.ChoiceField(
+        label=_("Role"), choices=Role.choices, initial=Role.PLAYER, widget=Chips
+    )
+    days = forms.IntegerField(
+        label=_("Days until it expires"), min_value=1, max_value=365, initial=invites.DAYS
+    )
+
+    def __init__(self, data: Any, member: Member, **options: Any) -> None:
+        super().__init__(data, **options)
+        if not member.is_admin:
+            del self.fields["role"]
+        unplayed = Q(player=None) | Q(player__left_at__isnull=False) | Q(player__user=None)
+        self.fields["character"] = CharacterField(
+            member,
+            Character.objects.open_to(member).active().filter(unplayed),
+            label=_("Comes with a character"),
+            required=False,
+            help_text=_("Then it works once. A plain player’s invite lets in a whole room."),
+        )
+
+
+class TrackerForm(Form):
+    tracker = forms.SlugField()
+    level = forms.IntegerField()
+
+
+class AsOfForm(Form):
+    as_of = DayField(label=_("See the sheet as of"))

@@ -1,0 +1,70 @@
+"""Balances. They are sums over the journal, worked out here and nowhere else."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import QuerySet, Sum
+
+from characters.models import Character, Entry, Hold, Kind
+
+
+@dataclass
+class Balance:
+    earned: int = 0
+    spent: int = 0
+    held: int = 0
+
+    @property
+    def unspent(self) -> int:
+        return self.earned - self.spent
+
+    @property
+    def available(self) -> int:
+        return self.unspent - self.held
+
+    def add(self, kind: str, xp: int) -> None:
+        """A refund lowers what was spent; it is not earned a second time."""
+        if kind == Kind.AWARD:
+            self.earned += xp
+        else:
+            self.spent -= xp
+
+
+def balances(
+    characters: QuerySet[Character] | Iterable[Character], as_of: datetime | None = None
+) -> dict[UUID, Balance]:
+    found: dict[UUID, Balance] = defaultdict(Balance)
+    entries = Entry.objects.filter(character__in=characters).order_by()
+    if as_of:
+        entries = entries.filter(effective_at__lte=as_of)
+    else:
+        holds = Hold.objects.filter(character__in=characters)
+        for character_id, held in holds.values_list("character").annotate(Sum("xp")):
+            found[character_id].held = held
+    for character_id, kind, xp in entries.values_list("character", "kind").annotate(Sum("xp")):
+        found[character_id].add(kind, xp)
+    return found
+
+
+def balance(character: Character, as_of: datetime | None = None) -> Balance:
+    return balances([character], as_of)[character.pk]
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    earned: int
+    spent: int
+    balance: int
+
+
+def running(entries: Iterable[Entry]) -> list[Line]:
+    """One character's entries, oldest first, each with the totals after it."""
+    total, lines = Balance(), []
+    for entry in entries:
+        total.add(entry.kind, entry.xp)
+        lines.append(Line(entry, total.earned, total.spent, total.unspent))
+    return lines

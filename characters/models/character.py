@@ -1,0 +1,133 @@
+import unicodedata
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from chronicles.models import Chronicle, Invite, Member, Record
+from rulebook.rules import Rules
+from rulebook.sheet import Sheet, trait_name
+from rulebook.trackers import Tracker, trackers
+
+# Letters that Unicode does not decompose, and the apostrophe that phones type.
+PLAIN = str.maketrans("łøđðħı’", "loddhi'")
+
+
+def fold(name: str) -> str:
+    """For searching and sorting alike on both databases: “lucja” finds “Łucja”."""
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(PLAIN))
+    return " ".join("".join(x for x in letters if not unicodedata.combining(x)).split())
+
+
+class Status(models.TextChoices):
+    DRAFT = "draft", _("Draft")
+    SUBMITTED = "submitted", _("Waiting for approval")
+    ACTIVE = "active", _("Active")
+    RETIRED = "retired", _("Retired")
+    DEAD = "dead", _("Dead")
+    WITHDRAWN = "withdrawn", _("Withdrawn")  # never came into play
+
+
+IN_THE_MAKING = (Status.DRAFT, Status.SUBMITTED)
+PLAYED = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def _of(self, member: Member) -> "CharacterQuerySet":
+        return self.filter(chronicle_id=member.chronicle_id)
+
+    def visible_to(self, member: Member) -> "CharacterQuerySet":
+        """Those whose name and public notes the member may know."""
+        if member.is_storyteller:
+            return self._of(member)
+        return self._of(member).filter(Q(player=member) | Q(listed=True, status__in=PLAYED))
+
+    def open_to(self, member: Member) -> "CharacterQuerySet":
+        """Those whose sheet the member may read."""
+        return self._of(member) if member.is_storyteller else self.filter(player=member)
+
+    def books_open_to(self, member: Member) -> "CharacterQuerySet":
+        """Those whose ledger the member may read. An auditor gets no storyteller characters."""
+        if member.may_audit and not member.is_storyteller:
+            return self._of(member).filter(player__isnull=False)
+        return self.open_to(member)
+
+    def active(self) -> "CharacterQuerySet":
+        return self.filter(status=Status.ACTIVE)
+
+    def search(self, words: str) -> "CharacterQuerySet":
+        return self.filter(*(Q(folded_name__contains=word) for word in fold(words).split()[:8]))
+
+
+class Character(Record):
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="characters")
+    player = models.ForeignKey(
+        Member, models.PROTECT, null=True, blank=True, related_name="characters"
+    )
+    name = models.CharField(max_length=120)
+    folded_name = models.TextField(editable=False)
+    status = models.CharField(max_length=20, choices=Status, default=Status.ACTIVE)
+    listed = models.BooleanField(default=False)
+    # Imported, and the books are not yet open: corrections still belong to the opening sheet.
+    provisional = models.BooleanField(default=False)
+
+    # The sheet. Only `journal.write` changes these four.
+    creature = models.CharField(max_length=40)
+    clan = models.CharField(max_length=80, blank=True)
+    chosen_discipline = models.CharField(max_length=80, blank=True)
+    traits = models.JSONField(default=dict, blank=True)
+
+    names = models.JSONField(default=dict, blank=True)  # freely named traits, as they were typed
+    details = models.JSONField(default=dict, blank=True)  # sire, predator type, covenant…
+    signs = models.JSONField(default=list, blank=True)  # how the Beast shows when a power fails
+    trackers = models.JSONField(default=dict, blank=True)  # one that is absent is at rest
+    public_notes = models.TextField(blank=True)
+    notes = models.TextField(blank=True)  # the player's, which storytellers can read
+    storyteller_notes = models.TextField(blank=True)
+
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["folded_name", "id"]
+        indexes = [models.Index(fields=["chronicle", "folded_name", "id"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(self.creature, self.clan, self.chosen_discipline, self.traits)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == Status.ACTIVE
+
+    @property
+    def in_the_making(self) -> bool:
+        return self.status in IN_THE_MAKING
+
+    def is_played_by(self, member: Member) -> bool:
+        return self.player_id == member.pk
+
+    def is_open_to(self, member: Member) -> bool:
+        return member.is_storyteller or self.is_played_by(member)
+
+    def trait_name(self, rules: Rules, trait: str) -> str:
+        return str(self.names.get(trait) or trait_name(rules, trait, self.creature))
+
+    def levels(self, rules: Rules) -> dict[Tracker, int]:
+        """Where each tracker stands. A fallen trait may have lowered its top since it was set."""
+        return {
+            tracker: min(self.trackers.get(slug, tracker.at_rest), tracker.most)
+            for slug, tracker in trackers(rules, self.sheet).items()
+        }
+
+    def level(self, rules: Rules, slug: str) -> int | None:
+        return next((n for t, n in self.levels(rules).items() if t.slug == slug), None)
+
+
+class Claim(Record):
+    """The character that comes with an invite."""
+
+    invite = models.OneToOneField(Invite, models.CASCADE, related_name="claim")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="claims")

@@ -1,0 +1,76 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from characters.models.character import Character
+from chronicles.models import Chronicle, GameDate, Member, Record
+
+
+class Kind(models.TextChoices):
+    OPENING = "opening", _("Opening sheet")
+    AWARD = "award", _("Award")
+    PURCHASE = "purchase", _("Purchase")
+    SPEND = "spend", _("Spent")  # in older books, on something that the opening sheet includes
+    EDIT = "edit", _("Direct edit")
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def visible_to(self, member: Member) -> "EntryQuerySet":
+        """The whole journal of an open sheet; for an auditor, other people's ledgers too."""
+        theirs = models.Q(character__in=Character.objects.open_to(member))
+        if member.may_audit and not member.is_storyteller:
+            theirs |= ~models.Q(xp=0) & models.Q(character__player__isnull=False)
+        return self.filter(theirs, chronicle_id=member.chronicle_id)
+
+    def ledger(self) -> "EntryQuerySet":
+        return self.exclude(xp=0)
+
+    def standing(self) -> "EntryQuerySet":
+        """Neither a reversal nor reversed."""
+        return self.filter(reverses=None, reversal=None)
+
+
+class Entry(Record):
+    """One change to a sheet, its XP, or both. Append-only; `created_at` is when it was recorded."""
+
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="entries")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="entries", db_index=False)
+    number = models.PositiveIntegerField()  # its place in this character's journal
+    kind = models.CharField(max_length=20, choices=Kind)  # a reversal has its original's
+    xp = models.IntegerField(default=0)  # hundredths; spends are negative
+    changes = models.JSONField(default=dict)  # rulebook.sheet.Changes
+    reason = models.TextField()
+    facts = models.JSONField(default=dict)  # the price, cap and evidence that applied at the time
+    overruled = models.JSONField(default=list)  # refusal codes
+    override = models.TextField(blank=True)  # why they were overruled
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+", db_index=False)
+    # Who played the character then: it may change hands later.
+    player = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
+    effective_at = models.DateTimeField(default=timezone.now)
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["effective_at", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["character", "number"], name="one_entry_a_number")
+        ]
+        indexes = [models.Index(fields=["chronicle", "effective_at"])]
+
+
+class Hold(Record):
+    """XP set aside for a request that is waiting. It goes when the request is decided."""
+
+    character = models.ForeignKey(Character, models.PROTECT, related_name="holds")
+    xp = models.IntegerField()
+
+
+class Attendance(Record):
+    game = models.ForeignKey(GameDate, models.PROTECT, related_name="attendance")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="attendance")
+    award = models.OneToOneField(Entry, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["game", "character"], name="one_check_in")]

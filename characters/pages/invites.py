@@ -1,0 +1,76 @@
+from uuid import UUID
+
+from django.contrib.auth import login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from characters.forms.staff import InviteForm
+from characters.models import Claim
+from characters.services import claims
+from chronicles.errors import Throttled
+from chronicles.forms import SignUpForm
+from chronicles.models import Invite, Member, Role, User
+from chronicles.services.invites import find_invite, revoke_invite
+from chronicles.web.errors import too_many
+from chronicles.web.pages import button, done, page, posted, public_url, show, to
+from chronicles.web.paging import paged
+
+
+@page(Role.STORYTELLER)
+def invites(request: HttpRequest, member: Member) -> HttpResponse:
+    form = InviteForm(posted(request), member, initial={"character": request.GET.get("character")})
+    if form.is_valid():
+        with form.catching():
+            return redirect(to(member, "invite", claims.invite(member, **form.cleaned_data).id))
+    usable = Invite.objects.visible_to(member).usable().select_related("claim__character")
+    return show(request, "characters/invites.html", form=form, invites=paged(request, usable))
+
+
+@page(Role.STORYTELLER)
+def invite(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    found = get_object_or_404(Invite.objects.visible_to(member), pk=id)
+    link = public_url(request, reverse("join", args=[found.code]))
+    return show(request, "characters/invite.html", invite=found, link=link)
+
+
+@button(Role.STORYTELLER)
+def revoke(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    revoke_invite(member, Invite(pk=id))
+    return done(request, _("Revoked. That link no longer works."), to(member, "invites"))
+
+
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    user = request.user if isinstance(request.user, User) else None
+    try:
+        found = find_invite(code, str(user.pk) if user else request.META.get("REMOTE_ADDR", ""))
+    except Throttled as throttled:
+        return too_many(request, throttled)
+    if not found.is_usable:
+        return _spent(request, user, found)
+
+    claim = Claim.objects.filter(invite=found).select_related("character").first()
+    form = SignUpForm(None if user else posted(request))
+    if (user and request.method == "POST") or form.is_valid():
+        try:
+            with form.catching():
+                if user:
+                    member = claims.accept_invite(user, found)
+                else:
+                    member = claims.sign_up(form.account(), found)
+                    login(request, member.user)
+                theirs = claim and member.characters.filter(pk=claim.character_id).first()
+                return redirect(to(member, "sheet", theirs.pk) if theirs else to(member, "home"))
+        except Http404:
+            return _spent(request, user, found)
+    name = claim.character.name if claim else ""
+    return show(request, "characters/join.html", form=form, invite=found, character_name=name)
+
+
+def _spent(request: HttpRequest, user: User | None, invite: Invite) -> HttpResponse:
+    """People scan their slip again to get back to the game."""
+    member = user and user.memberships.filter(chronicle=invite.chronicle, left_at=None).first()
+    if member:
+        return redirect(to(member, "home"))
+    return show(request, "characters/invite_spent.html", 404)

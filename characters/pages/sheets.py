@@ -1,0 +1,145 @@
+from datetime import datetime, time
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from characters import journal, ledger
+from characters.display import lay_out, lineage
+from characters.forms.editing import NotesForm
+from characters.forms.picker import SHOWN
+from characters.forms.sheet import SheetForm
+from characters.forms.staff import AsOfForm, RosterForm, TrackerForm
+from characters.models import Character
+from characters.services import sheets
+from chronicles.models import Member, Role
+from chronicles.web.pages import button, cleaned, done, is_htmx, page, posted, show, to
+from chronicles.web.paging import paged
+from rulebook.sheet import BLANK, newborn
+
+
+def open_character(member: Member, id: UUID) -> Character:
+    return get_object_or_404(
+        Character.objects.open_to(member).select_related("player__user"), pk=id
+    )
+
+
+@page()
+def roster(request: HttpRequest, member: Member) -> HttpResponse:
+    form = RosterForm(request.GET, member)
+    found = paged(request, form.characters())
+    readable = [character for character in found if character.is_open_to(member)]
+    balances = ledger.balances(readable)
+    rows = [
+        {"id": x.id, "name": x.name, "public_notes": x.public_notes}
+        if x not in readable
+        else {
+            "id": x.id,
+            "name": x.name,
+            "character": x,
+            "lineage": lineage(member.rules, x.sheet),
+            "xp": balances[x.id],
+        }
+        for x in found
+    ]
+    return show(request, "characters/roster.html", form=form, page=found, rows=rows)
+
+
+@page()
+def options(request: HttpRequest, member: Member) -> HttpResponse:
+    """What a picker's search box finds."""
+    found = Character.objects.visible_to(member).active().search(request.GET.get("find", ""))
+    return show(request, "forms/picker.html#options", found=found.values("id", "name")[:SHOWN])
+
+
+@page()
+def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    visible = Character.objects.visible_to(member).select_related("player__user")
+    character = get_object_or_404(visible, pk=id)
+    if not character.is_open_to(member):
+        public = {"name": character.name, "public_notes": character.public_notes}
+        return show(request, "characters/public.html", None, **public)
+
+    form = AsOfForm(request.GET if "as_of" in request.GET else None)
+    as_of, then = None, character.sheet
+    if form.is_valid():
+        as_of = datetime.combine(form.cleaned_data["as_of"], time.max, member.chronicle.zone)
+        then = journal.sheet_as_of(character, as_of)
+    return show(
+        request,
+        "characters/sheet.html",
+        character=character,
+        layout=lay_out(member.rules, character, then) if then != BLANK else None,
+        levels=character.levels(member.rules),
+        balance=ledger.balance(character, as_of),
+        details=sorted(character.details.items()),
+        storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
+        as_of=as_of,
+        form=form,
+    )
+
+
+@button()
+def tracker(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = open_character(member, id)
+    data = cleaned(TrackerForm(request.POST))
+    character = sheets.set_trackers(member, character, {data["tracker"]: data["level"]})
+    if not is_htmx(request):
+        return redirect(to(member, "sheet", id))
+    levels = character.levels(member.rules)
+    return show(request, "characters/_trackers.html", 200, character=character, levels=levels)
+
+
+def _usernames(member: Member) -> list[str]:
+    people = Member.objects.visible_to(member).order_by("user__handle")
+    return list(people.values_list("user__username", flat=True)[:SHOWN])
+
+
+@page(Role.STORYTELLER)
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    start = newborn(member.rules)
+    blank = Character(creature=start.creature, traits=start.traits)
+    form = SheetForm(posted(request), member, blank)
+    del form.fields["reason"]
+    if form.is_valid():
+        with form.catching():
+            fields = {name: form.cleaned_data[name] for name in form.own_fields()}
+            fields["listed"] |= bool(fields["player"])
+            made = sheets.create_character(member, form.typed_sheet(), names=form.names(), **fields)
+            return done(request, _("Created."), to(member, "sheet", made.id))
+    return show(request, "characters/edit.html", form=form, usernames=_usernames(member))
+
+
+@page(Role.STORYTELLER)
+def edit(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = open_character(member, id)
+    form = SheetForm(posted(request), member, character)
+    if form.is_valid():
+        with form.catching():
+            edits, seen = form.edits()
+            reason = form.cleaned_data["reason"]
+            sheets.edit_character(
+                member, character, edits, seen=seen, names=form.names(), reason=reason
+            )
+            return done(request, _("Saved."), to(member, "sheet", id))
+    context = {"form": form, "character": character, "usernames": _usernames(member)}
+    return show(request, "characters/edit.html", None, **context)
+
+
+@page()
+def notes(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = open_character(member, id)
+    form = NotesForm(posted(request), member, character)
+    if form.is_valid():
+        with form.catching():
+            edits, seen = form.edits()
+            sheets.edit_character(member, character, edits, seen=seen)
+            return done(request, _("Saved."), to(member, "sheet", id))
+    return show(request, "characters/notes.html", form=form, character=character)
+
+
+@button()
+def status(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    sheets.set_status(member, open_character(member, id), request.POST.get("status", ""))
+    return done(request, _("Saved. The history stays."), to(member, "sheet", id))

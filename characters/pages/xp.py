@@ -1,0 +1,65 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from characters import journal, ledger
+from characters.chart import chart
+from characters.forms.staff import AwardForm
+from characters.models import Character, Entry
+from characters.services import awards
+from chronicles.models import Member, Role
+from chronicles.web.forms import ReasonForm
+from chronicles.web.pages import back, button, cleaned, done, page, posted, show, to
+from chronicles.web.paging import paged
+
+
+@page()
+def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
+    entries = Entry.objects.visible_to(member).filter(character=character)
+    lines = ledger.running(entries.select_related("by__user"))
+    shown = paged(request, lines[::-1], 50)
+    return show(
+        request,
+        "characters/ledger.html",
+        character=character,
+        is_open=character.is_open_to(member),
+        balance=ledger.balance(character),
+        chart=chart([(x.entry.effective_at, x.earned, x.spent) for x in lines if x.entry.xp]),
+        page=shown,
+        rows=[(x, journal.describe(member.rules, character, x.entry.changes)) for x in shown],
+        reversed_ids={line.entry.reverses_id for line in lines},
+    )
+
+
+@button(Role.ADMIN)
+def reverse(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    awards.reverse_entry(member, Entry(pk=id), **cleaned(ReasonForm(request.POST)))
+    return done(request, _("Reversed."), back(request, member))
+
+
+@page(Role.STORYTELLER)
+def award(request: HttpRequest, member: Member) -> HttpResponse:
+    form = AwardForm(posted(request))
+    if form.is_valid():
+        with form.catching():
+            data = form.cleaned_data
+            if data.pop("everyone"):
+                data["characters"] += awards.everyone_playing(member).values_list("pk", flat=True)
+            count = len(awards.award_xp(member, **data))
+            message = ngettext("Awarded to %d character.", "Awarded to %d characters.", count)
+            return done(request, message % count, to(member, "award"))
+
+    # Those already ticked stay in the list while the storyteller searches for more.
+    asked = AwardForm(request.POST or request.GET)
+    asked.is_valid()
+    characters = Character.objects.open_to(member).active().select_related("player__user")
+    ticked = list(characters.filter(pk__in=asked.cleaned_data.get("characters", [])))
+    found = characters.search(request.GET.get("q", "")).exclude(pk__in=[x.pk for x in ticked])
+    shown = paged(request, found, 40)
+    balances = ledger.balances([*ticked, *shown])
+    rows = [(x, balances[x.pk], x in ticked) for x in (*ticked, *shown)]
+    return show(request, "characters/award.html", form=form, rows=rows, more=shown.has_next)

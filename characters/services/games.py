@@ -1,0 +1,58 @@
+from datetime import date, datetime, time
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters import journal
+from characters.models import Attendance, Character, Entry
+from characters.services.awards import award_entry, awarded_in_month, take_back
+from chronicles.models import GameDate, Member, Role
+from chronicles.writing import fresh, log, required, service
+from rulebook.awards import room_under_cap
+
+
+@service(Role.STORYTELLER)
+def schedule_game(member: Member, name: str, date: date, xp: int = 0) -> GameDate:
+    log(member, _("scheduled %(name)s for %(date)s"), name=name, date=date)
+    return member.chronicle.games.create(name=required(name, "name"), date=date, xp=xp)
+
+
+@service(Role.STORYTELLER)
+def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate:
+    """Those who are already checked in keep what they were awarded."""
+    game = fresh(member.chronicle.games.all(), game)
+    for field, value in fields.items():
+        setattr(game, field, value)
+    game.save()
+    log(member, _("changed the game date %(name)s"), name=game)
+    return game
+
+
+@service(Role.STORYTELLER)
+def check_in(member: Member, game: GameDate, character: Character) -> Attendance:
+    """Awards the game's XP once, however often it is called, as far as the monthly cap allows."""
+    game = fresh(member.chronicle.games.all(), game)
+    character = fresh(Character.objects.open_to(member).active(), character)
+    attendance, first = Attendance.objects.get_or_create(game=game, character=character)
+    if first and character.player_id:
+        # A check-in typed up days later still counts toward the month of the game.
+        at = min(timezone.now(), datetime.combine(game.date, time.max, member.chronicle.zone))
+        month = awarded_in_month(member, [character], at).get(character.pk, 0)
+        if amount := min(game.xp, room_under_cap(member.rules, month)):
+            reason = (
+                _("Attended %(game)s") if amount == game.xp else _("Attended %(game)s (capped)")
+            )
+            fields = {"effective_at": at, "facts": {"game": str(game.pk)}}
+            entry = award_entry(member, character, amount, reason % {"game": game}, **fields)
+            attendance.award = journal.write(member.rules, entry)[0]
+            attendance.save()
+    return attendance
+
+
+@service(Role.STORYTELLER)
+def undo_check_in(member: Member, game: GameDate, character: Character, override: str = "") -> None:
+    game = fresh(member.chronicle.games.all(), game)
+    if attendance := game.attendance.filter(character=character).first():
+        if award := Entry.objects.standing().filter(pk=attendance.award_id).first():  # type: ignore[misc]
+            take_back(member, award, _("Not at %(game)s after all") % {"game": game}, override)
+        attendance.delete()

@@ -1,0 +1,143 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from characters import journal
+from characters.models import Character, Kind, Status
+from characters.models.character import PLAYED, fold
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, log, required, service
+from rulebook.sheet import BLANK, Sheet
+
+PLAYERS_FIELDS = ("public_notes", "notes", "signs")
+DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details")
+FIELDS = (*DRAFT_FIELDS, "player", "listed", "storyteller_notes")
+MOST_DETAILS, MOST_SIGNS = 500, 20
+
+
+def named_trait(kind: str, name: str) -> str:
+    """The trait for a freely named merit, ritual and so on."""
+    return f"{kind}:{(slugify(name) or slugify(name, allow_unicode=True))[:80]}"
+
+
+def editable_fields(member: Member, character: Character) -> tuple[str, ...]:
+    if member.is_storyteller:
+        return FIELDS
+    return DRAFT_FIELDS if character.status == Status.DRAFT else PLAYERS_FIELDS
+
+
+def current(character: Character, key: str) -> Any:
+    """A field or a trait, in the form that an edit gives it."""
+    if key == "player":
+        return str(character.player_id or "")
+    return getattr(character, key) if key in FIELDS else character.sheet.value(key)
+
+
+def _set_fields(member: Member, character: Character, fields: Mapping[str, Any]) -> None:
+    for field, value in fields.items():
+        setattr(character, field, value)
+    character.name = required(character.name, "name")
+    character.folded_name = fold(character.name)
+    if fields.get("player") and fields["player"].chronicle_id != member.chronicle_id:
+        raise ValidationError({"player": _("Choose a member of this chronicle.")})
+    for field, most in (("details", MOST_DETAILS), ("signs", MOST_SIGNS)):
+        if len(getattr(character, field)) > most:
+            raise ValidationError({field: _("Keep to %(most)d or fewer.") % {"most": most}})
+
+
+def open_sheet(member: Member, sheet: Sheet, reason: str = "", **fields: Any) -> Character:
+    """A new character and the first entry of their journal, for services that make them."""
+    character = Character(chronicle_id=member.chronicle_id, listed=bool(fields.get("player")))
+    _set_fields(member, character, fields)
+    character.save()
+    changes = BLANK.changes_to(sheet)
+    entry = journal.draft(member, character, Kind.OPENING, reason or _("Created"), changes=changes)
+    journal.write(member.rules, entry)
+    return character
+
+
+@service(Role.STORYTELLER)
+def create_character(
+    member: Member, /, sheet: Sheet, levels: Mapping[str, int] | None = None, **fields: Any
+) -> Character:
+    """Active at once, with no XP. Nothing here is held to the rules of creation."""
+    character = open_sheet(member, sheet, **fields)
+    return set_trackers(member, character, levels) if levels else character
+
+
+@service(Role.PLAYER)
+def edit_character(
+    member: Member,
+    character: Character,
+    edits: Mapping[str, Any],
+    *,
+    seen: Mapping[str, Any] | None = None,
+    names: Mapping[str, str] | None = None,
+    reason: str = "",
+) -> Character:
+    """`edits` holds fields and traits. `seen` is what they held when the editor read them."""
+    character = fresh(Character.objects.open_to(member), character)
+    fields = {key: value for key, value in edits.items() if key in FIELDS}
+    ratings = {key: [None, value] for key, value in edits.items() if key not in FIELDS}
+    changes = character.sheet.changes_to(character.sheet.after(ratings))
+    if fields.keys() - editable_fields(member, character):
+        raise PermissionDenied
+    if (changes or names) and character.status != Status.DRAFT:
+        member.require(Role.STORYTELLER)
+    _check_unchanged(character, edits, seen or {})
+
+    if "player" in fields and fields["player"] != character.player:
+        who = fields["player"] or _("the storytellers")
+        log(member, _("handed %(name)s to %(who)s"), name=character, who=who)
+    _set_fields(member, character, fields | {"names": character.names | dict(names or {})})
+    character.save()
+    if changes:
+        if character.in_the_making or character.provisional:
+            kind, reason = Kind.OPENING, reason or _("Opening sheet revised")
+        else:
+            journal.check_sheet(member.rules, character.sheet.after(changes))
+            kind, reason = Kind.EDIT, required(reason)
+        journal.write(member.rules, journal.draft(member, character, kind, reason, changes=changes))
+    return character
+
+
+def _check_unchanged(
+    character: Character, edits: Mapping[str, Any], seen: Mapping[str, Any]
+) -> None:
+    now = {key: current(character, key) for key in edits.keys() & seen.keys()}
+    if moved := {key: value for key, value in now.items() if value not in (seen[key], edits[key])}:
+        raise Conflict(_("Somebody else changed this while you were editing."), moved)
+
+
+@service(Role.PLAYER)
+def set_trackers(member: Member, character: Character, levels: Mapping[str, int]) -> Character:
+    character = fresh(Character.objects.open_to(member), character)
+    trackers = {tracker.slug: tracker for tracker in character.levels(member.rules)}
+    for slug, level in levels.items():
+        if slug not in trackers:
+            raise ValidationError({slug: _("This character has no such tracker.")})
+        if not 0 <= level <= trackers[slug].most:
+            facts = {"name": trackers[slug].name, "most": trackers[slug].most}
+            raise ValidationError({slug: _("%(name)s runs from 0 to %(most)d here.") % facts})
+    character.trackers |= levels
+    character.save(update_fields=["trackers"])
+    return character
+
+
+@service(Role.PLAYER)
+def set_status(member: Member, character: Character, status: str) -> Character:
+    """Retire, kill or bring back. A player may retire their own. The history stays."""
+    character = fresh(Character.objects.open_to(member), character)
+    if not (character.is_active and status == Status.RETIRED):
+        member.require(Role.STORYTELLER)
+    if character.status not in PLAYED or status not in PLAYED:
+        raise Conflict(_("Only a character who has come into play can retire, die or return."))
+    if status != character.status:
+        character.status = status
+        character.save(update_fields=["status"])
+        log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
+    return character

@@ -1,0 +1,79 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+from rest_framework.response import Response
+
+from chronicles.models import User
+from chronicles.services import accounts
+from chronicles.web.api import Shape, SiteViewSet, route
+from chronicles.web.once import unrecorded
+from chronicles.web.pages import public_url
+
+
+class Token(Shape):
+    id = s.UUIDField(read_only=True)
+    name = s.CharField(max_length=80)
+    created_at = s.DateTimeField(read_only=True)
+
+
+class NewToken(Token):
+    key = s.CharField(help_text="Shown this once.")
+
+
+class Tokens(SiteViewSet):
+    """The caller's API tokens."""
+
+    @route(gives=Token, many=True)
+    def list(self) -> Any:
+        return self.user.tokens.all()
+
+    @route(Token, NewToken, status=201)
+    def create(self, name: str) -> Any:
+        token = accounts.make_token(
+            self.user, name, self.request.headers.get("Idempotency-Key", "")
+        )
+        return unrecorded(Response(NewToken(token).data, 201))
+
+    @route()
+    def destroy(self) -> None:
+        accounts.revoke_token(self.user, self.find(self.user.tokens.all()))
+
+
+class Account(Shape):
+    id = s.UUIDField(read_only=True)
+    username = s.CharField(read_only=True)
+    runs_site = s.BooleanField(read_only=True)
+    may_create_chronicles = s.BooleanField()
+
+
+class Link(Shape):
+    url = s.CharField()
+
+
+def secret_link(view: SiteViewSet, path: str) -> Response:
+    return unrecorded(Response({"url": public_url(view.request, path)}))
+
+
+class Accounts(SiteViewSet):
+    """The caller's account. Whoever runs the site sees them all."""
+
+    def _all(self) -> Any:
+        found = User.objects.order_by("handle")
+        return found if self.user.runs_site else found.filter(pk=self.user.pk)
+
+    @route(gives=Account, many=True)
+    def list(self) -> Any:
+        return self._all()
+
+    @route(Account, Account)
+    def partial_update(self, may_create_chronicles: bool | None = None) -> Any:
+        other = self.find(self._all())
+        if may_create_chronicles is None:
+            return other
+        return accounts.allow_chronicles(self.user, other, may_create_chronicles)
+
+    @action(["post"], detail=True, url_path="reset-link")
+    @route(gives=Link)
+    def reset_link(self) -> Any:
+        return secret_link(self, accounts.operator_reset_link(self.user, self.find(self._all())))

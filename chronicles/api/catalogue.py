@@ -1,0 +1,97 @@
+"""These shapes describe the catalogue. The rulebook's own models check the values."""
+
+from typing import Any, get_args
+
+from rest_framework import serializers as s
+
+from chronicles.models import Role
+from chronicles.services import catalogue
+from chronicles.web.api import ChronicleViewSet, Shape, route
+from rulebook.catalogue import Action, Mark
+
+
+def _slug(**options: Any) -> s.CharField:
+    return s.CharField(max_length=80, **options)
+
+
+def _maybe(*choices: str) -> s.ChoiceField:
+    return s.ChoiceField(choices, required=False, allow_null=True)
+
+
+class Listing(Shape):
+    slug = _slug(required=False, help_text="Made from the name if absent. It never changes.")
+    name = s.CharField(max_length=80)
+    notes = s.CharField(required=False, allow_blank=True)
+    retired = s.BooleanField(required=False)
+
+
+class Clan(Listing):
+    disciplines = s.ListField(child=_slug(), required=False)
+    blood = s.ChoiceField(["clan", "caitiff", "thin"], required=False)
+
+
+class Discipline(Listing):
+    type = s.ChoiceField(["mental", "social", "physical"], required=False)
+    masquerade_risk = s.CharField(required=False, allow_blank=True)
+    resonance = _slug(required=False)
+    needs_teacher = s.BooleanField(required=False)
+    price = _maybe("alchemy", "sorcery")
+    rites = _maybe("ritual", "ceremony", "rite")
+
+
+class Dots(Shape):
+    discipline = _slug()
+    dots = s.IntegerField()
+
+
+class Power(Listing):
+    kind = s.ChoiceField(["power", "devotion", "rite"], required=False)
+    discipline = _slug(required=False, allow_null=True)
+    level = s.IntegerField(required=False)
+    amalgam = Dots(required=False, allow_null=True)
+    prerequisite_powers = s.ListField(
+        child=s.ListField(child=_slug()), required=False, help_text="One from each inner list."
+    )
+    prerequisite_dots = s.ListField(
+        child=Dots(many=True), required=False, help_text="One from each inner list."
+    )
+    xp = s.IntegerField(required=False, help_text="A Devotion's price.")
+    action = _maybe(*get_args(Action))
+    rouse_checks = s.IntegerField(required=False)
+    vitae = s.ListField(child=s.IntegerField(), required=False, help_text="[least, most]")
+    willpower = s.ListField(child=s.IntegerField(), required=False, help_text="[least, most]")
+    attribute = _slug(required=False, allow_null=True)
+    skill = _slug(required=False, allow_null=True)
+    pool_disciplines = s.ListField(child=_slug(), required=False)
+    pool_takes = s.ChoiceField(["higher", "lower"], required=False)
+    opposition = _maybe("contested", "resisted")
+    opposed_attribute = _slug(required=False, allow_null=True)
+    target_successes = s.IntegerField(required=False)
+    duration = s.CharField(required=False, allow_null=True)
+    marks = s.ListField(child=s.ChoiceField(get_args(Mark)), required=False)
+
+
+def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:
+    class Listings(ChronicleViewSet):
+        """The ruleset's catalogue, with the chronicle's additions and corrections."""
+
+        lookup_value_converter = "slug"
+        lookup_url_kwarg = "slug"
+
+        @route(gives=shape, many=True)
+        def list(self) -> Any:
+            return [*catalogue.listings(self.member, kind).values()]
+
+        @route(gives=shape)
+        def retrieve(self) -> Any:
+            return catalogue.listing_or_404(self.member, kind, self.kwargs["slug"])
+
+        @route(shape, shape, status=201, role=Role.STORYTELLER)
+        def create(self, **facts: Any) -> Any:
+            return catalogue.add_listing(self.member, kind, facts)
+
+        @route(shape, shape, role=Role.STORYTELLER)
+        def partial_update(self, **facts: Any) -> Any:
+            return catalogue.correct_listing(self.member, kind, self.kwargs["slug"], facts)
+
+    return Listings

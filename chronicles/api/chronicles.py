@@ -1,0 +1,84 @@
+from typing import Any
+
+from rest_framework import serializers as s
+
+from chronicles.models import Member, Role
+from chronicles.services.chronicles import change_chronicle, create_chronicle, house_rules_in_force
+from chronicles.services.members import member_or_404
+from chronicles.web.api import ChronicleViewSet, Shape, SiteViewSet, route
+from rulebook.rules import RULESETS
+
+
+class HouseRules(Shape):
+    prices = s.DictField(child=s.FloatField(), required=False)
+    actions = s.IntegerField(required=False)
+    lesson_is_extra_action = s.BooleanField(required=False)
+    signature_needs_teacher = s.BooleanField(required=False)
+    monthly_xp_cap = s.FloatField(required=False, allow_null=True)
+    boundary_miles = s.FloatField(required=False, allow_null=True)
+    dawn_hour = s.IntegerField(required=False)
+    rouse_success_chance = s.FloatField(required=False)
+
+    def to_internal_value(self, data: Any) -> Any:
+        # A misspelt rule is passed on to be refused, rather than dropped in silence.
+        return {**data, **parsed} if (parsed := super().to_internal_value(data)) else data
+
+
+class ChronicleChange(Shape):
+    name = s.CharField(max_length=120)
+    time_zone = s.CharField(max_length=64)
+    latitude = s.FloatField(required=False, allow_null=True)
+    longitude = s.FloatField(required=False, allow_null=True)
+    house_rules = HouseRules(required=False)
+
+
+class NewChronicle(ChronicleChange):
+    ruleset = s.ChoiceField(RULESETS, default=RULESETS[0])
+
+
+class Chronicle(NewChronicle):
+    id = s.UUIDField()
+    role = s.ChoiceField(Role.values, help_text="The caller's.")
+
+    def to_representation(self, member: Member) -> Any:
+        chronicle = member.chronicle
+        more = {"role": member.role, "house_rules": house_rules_in_force(chronicle)}
+        return super().to_representation(vars(chronicle) | more)
+
+
+class Chronicles(SiteViewSet):
+    @route(gives=Chronicle, many=True)
+    def list(self) -> Any:
+        mine = self.user.memberships.filter(left_at=None).select_related("chronicle")
+        return mine.order_by("chronicle__name", "id")
+
+    @route(NewChronicle, Chronicle, status=201)
+    def create(self, **fields: Any) -> Any:
+        return create_chronicle(self.user, **fields)
+
+    @route(gives=Chronicle)
+    def retrieve(self) -> Any:
+        return member_or_404(self.user, self.kwargs["id"])
+
+    @route(ChronicleChange, Chronicle)
+    def partial_update(self, **fields: Any) -> Any:
+        member = member_or_404(self.user, self.kwargs["id"])
+        change_chronicle(member, **fields)
+        return member
+
+
+class LogLine(Shape):
+    id = s.UUIDField()
+    at = s.DateTimeField(source="created_at")
+    by = s.CharField()
+    text = s.CharField()
+
+
+class Log(ChronicleViewSet):
+    """Who changed the chronicle's people, rules and catalogue; newest first."""
+
+    role = Role.ADMIN
+
+    @route(gives=LogLine, many=True)
+    def list(self) -> Any:
+        return self.member.chronicle.log.select_related("by__user")

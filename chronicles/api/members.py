@@ -1,0 +1,55 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from chronicles import models
+from chronicles.api.accounts import Link, secret_link
+from chronicles.services import members
+from chronicles.web.api import ChronicleViewSet, Shape, route
+
+
+class Member(Shape):
+    id = s.UUIDField(read_only=True)
+    username = s.CharField(source="__str__", read_only=True)
+    role = s.ChoiceField(models.Role.values)
+    auditor = s.BooleanField()
+    playing = s.BooleanField(read_only=True)
+
+
+class Playing(Shape):
+    playing = s.BooleanField()
+
+
+class Members(ChronicleViewSet):
+    """Staff see everybody; a player sees themselves."""
+
+    def _all(self) -> Any:
+        return models.Member.objects.visible_to(self.member).order_by("user__handle")
+
+    @route(gives=Member, many=True)
+    def list(self) -> Any:
+        return self._all()
+
+    @route(gives=Member)
+    def retrieve(self) -> Any:
+        return self.find(self._all())
+
+    @route(Member, Member)
+    def partial_update(self, **fields: Any) -> Any:
+        return members.change_member(self.member, self.find(self._all()), **fields)
+
+    @route()
+    def destroy(self) -> None:
+        members.remove_member(self.member, self.find(self._all()))
+
+    @action(["post"], detail=True, url_path="reset-link")
+    @route(gives=Link)
+    def reset_link(self) -> Any:
+        return secret_link(self, members.issue_reset_link(self.member, self.find(self._all())))
+
+    @action(["post"], detail=False)
+    @route(Playing, Member)
+    def playing(self, playing: bool) -> Any:
+        """Staff put their powers aside, and get a player's view until they switch back."""
+        return members.switch_playing(self.member, playing)

@@ -1,0 +1,74 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from chronicles.models.base import Record
+
+
+class UserManager(BaseUserManager["User"]):
+    def named(self, username: str) -> models.QuerySet["User"]:
+        return self.filter(handle=User.handle_of(username))
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.named(username or "").get()
+
+
+class User(AbstractBaseUser, Record):
+    username = models.CharField(
+        _("username"), max_length=60, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    # Phones capitalise as they please, and SQLite folds only ASCII.
+    handle = models.CharField(max_length=180, unique=True, editable=False)
+    email = models.EmailField(_("email"), blank=True)
+    runs_site = models.BooleanField(default=False)
+    may_create_chronicles = models.BooleanField(default=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.handle = self.handle_of(self.username)
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def handle_of(cls, username: str) -> str:
+        return cls.normalize_username(username).casefold()
+
+
+class ApiToken(Record):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+
+    key = ""  # known only to the request that made the token
+
+    class Meta:
+        ordering = ["-created_at"]
+
+
+class Receipt(Record):
+    """The first answer to a POST, kept so that a repeat has no second effect."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=64)
+    fingerprint = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField(default=0)
+    headers = models.JSONField(default=dict)
+    body = models.BinaryField(default=b"")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_receipt_a_key")]
+        indexes = [models.Index(fields=["created_at"])]
+
+
+class Attempt(Record):
+    """One try at something guessable. In the database, so that every server counts the same."""
+
+    key = models.CharField(max_length=64, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["created_at"])]

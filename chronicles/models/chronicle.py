@@ -1,0 +1,74 @@
+from functools import cached_property, lru_cache
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.db import models
+
+from chronicles.models.base import Record
+from rulebook.catalogue import Clan, Discipline, Listing, Power
+from rulebook.house import HouseRules
+from rulebook.rules import RULESETS, Rules, load
+
+LISTINGS: dict[str, type[Listing]] = {"clans": Clan, "disciplines": Discipline, "powers": Power}
+
+
+class Chronicle(Record):
+    name = models.CharField(max_length=120)
+    ruleset = models.CharField(max_length=20, choices=[(x, load(x).ruleset.name) for x in RULESETS])
+    time_zone = models.CharField(max_length=64)
+    latitude = models.FloatField(null=True, blank=True)
+    longitude = models.FloatField(null=True, blank=True)
+    house_rules = models.JSONField(default=dict, blank=True)  # only what differs from the defaults
+    # Changes with every catalogue entry, so that no server needs telling to drop its cache.
+    catalogue_stamp = models.UUIDField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def rules(self) -> Rules:
+        rules = load(self.ruleset)
+        if self.catalogue_stamp:
+            rules = _with_own_catalogue(self.ruleset, self.id, self.catalogue_stamp)
+        return rules.with_house(HouseRules.model_validate(self.house_rules))
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class CatalogueEntry(Record):
+    """A chronicle's own clan, Discipline or power, or its correction to a shipped one."""
+
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="catalogue")
+    kind = models.CharField(max_length=20, choices=[(kind, kind) for kind in LISTINGS])
+    slug = models.CharField(max_length=80)
+    facts = models.JSONField()
+
+    class Meta:
+        ordering = ["created_at", "slug"]
+        constraints = [
+            models.UniqueConstraint(fields=["chronicle", "kind", "slug"], name="one_entry_a_slug")
+        ]
+
+
+@lru_cache(maxsize=128)
+def _with_own_catalogue(ruleset: str, chronicle_id: UUID, stamp: UUID) -> Rules:
+    entries = CatalogueEntry.objects.filter(chronicle_id=chronicle_id)
+    return load(ruleset).with_listings(LISTINGS[x.kind].model_validate(x.facts) for x in entries)
+
+
+class GameDate(Record):
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="games")
+    name = models.CharField(max_length=120)
+    date = models.DateField()
+    xp = models.IntegerField(default=0)  # hundredths, for attending
+
+    class Meta:
+        ordering = ["-date", "-created_at"]
+
+    def __str__(self) -> str:
+        return self.name

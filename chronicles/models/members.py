@@ -1,0 +1,124 @@
+import secrets
+
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from chronicles.models.accounts import User
+from chronicles.models.base import Record
+from chronicles.models.chronicle import Chronicle
+from rulebook.rules import Rules
+
+
+class Role(models.TextChoices):
+    PLAYER = "player", _("Player")
+    STORYTELLER = "storyteller", _("Storyteller")
+    ADMIN = "admin", _("Admin")
+
+
+def rank(role: str) -> int:
+    return Role.values.index(role)
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def present(self) -> "MemberQuerySet":
+        return self.filter(left_at=None, user__isnull=False)
+
+    def staff(self) -> "MemberQuerySet":
+        """Those who see a storyteller's pages just now."""
+        return self.present().filter(role__in=[Role.STORYTELLER, Role.ADMIN], playing=False)
+
+    def visible_to(self, member: "Member") -> "MemberQuerySet":
+        found = self.present().filter(chronicle_id=member.chronicle_id).select_related("user")
+        return found if member.is_storyteller else found.filter(pk=member.pk)
+
+
+class Member(Record):
+    """History points here, so a member is never deleted; their account may be."""
+
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="members")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role, default=Role.PLAYER)
+    auditor = models.BooleanField(default=False)
+    playing = models.BooleanField(default=False)  # staff who have put their powers aside
+    left_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chronicle", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return self.user.username if self.user else gettext("a former member")
+
+    @property
+    def rules(self) -> Rules:
+        return self.chronicle.rules
+
+    def acts_as(self, role: str) -> bool:
+        return not self.left_at and rank(Role.PLAYER if self.playing else self.role) >= rank(role)
+
+    def require(self, role: str) -> None:
+        if not self.acts_as(role):
+            raise PermissionDenied
+
+    @property
+    def is_storyteller(self) -> bool:
+        return self.acts_as(Role.STORYTELLER)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.acts_as(Role.ADMIN)
+
+    @property
+    def may_audit(self) -> bool:
+        return self.is_admin or (self.auditor and not self.playing)
+
+
+def new_code() -> str:
+    return secrets.token_hex(12)
+
+
+class InviteQuerySet(models.QuerySet["Invite"]):
+    def visible_to(self, member: Member) -> "InviteQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        if member.is_admin:
+            return found
+        # Whoever can read a code can use it, so storytellers see only those for players.
+        return found.filter(role=Role.PLAYER) if member.is_storyteller else self.none()
+
+    def usable(self) -> "InviteQuerySet":
+        return self.filter(revoked_at=None, expires_at__gt=timezone.now()).exclude(uses_left=0)
+
+
+class Invite(Record):
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="invites")
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    code = models.CharField(max_length=40, unique=True, default=new_code)
+    role = models.CharField(max_length=20, choices=Role)
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True, blank=True)
+    uses_left = models.PositiveIntegerField(null=True, blank=True)  # null is no limit
+
+    objects = InviteQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    @property
+    def is_usable(self) -> bool:
+        return not self.revoked_at and self.expires_at > timezone.now() and self.uses_left != 0
+
+
+class LogLine(Record):
+    """Who changed the chronicle itself. Changes to a sheet are in that sheet's journal."""
+
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="log")
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["-created_at"]
+        indexes = [models.Index(fields=["chronicle", "-created_at"])]

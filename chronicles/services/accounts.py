@@ -1,0 +1,93 @@
+import hashlib
+import secrets
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import IntegrityError, transaction
+from django.http import Http404
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
+
+from chronicles.models import ApiToken, User
+from chronicles.passwords import reset_path
+
+
+def new_account(username: str, password: str | None) -> User:
+    """Not yet saved: hashing is slow, and must not happen under a lock."""
+    user = User(username=User.normalize_username(username))
+    user.set_password(password)
+    user.clean_fields(exclude=["handle"])
+    return user
+
+
+def save_account(user: User) -> User:
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise ValidationError({"username": _("That name is taken. Choose another.")}) from None
+    return user
+
+
+def _first_account_key() -> str:
+    return salted_hmac("first-account", "", algorithm="sha256").hexdigest()[:32]
+
+
+def first_account_path() -> str | None:
+    if User.objects.filter(runs_site=True).exists():
+        return None
+    return reverse("first-account", args=[_first_account_key()])
+
+
+def check_first_account_key(key: str) -> None:
+    if not (first_account_path() and constant_time_compare(key, _first_account_key())):
+        raise Http404
+
+
+@transaction.atomic
+def create_first_account(key: str, user: User) -> User:
+    check_first_account_key(key)
+    user.runs_site = user.may_create_chronicles = True
+    return save_account(user)
+
+
+@transaction.atomic
+def ensure_founder(username: str) -> User:
+    """For the command line, where whoever runs the machine vouches for the account."""
+    user = User.objects.named(username).first() or new_account(username, None)
+    user.may_create_chronicles = True
+    return save_account(user)
+
+
+def require_operator(user: User) -> None:
+    if not user.runs_site:
+        raise PermissionDenied
+
+
+def allow_chronicles(operator: User, user: User, allowed: bool) -> User:
+    require_operator(operator)
+    user.may_create_chronicles = allowed or user.runs_site
+    user.save(update_fields=["may_create_chronicles"])
+    return user
+
+
+def operator_reset_link(operator: User, user: User) -> str:
+    require_operator(operator)
+    return reset_path(user)
+
+
+def token_digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+def make_token(user: User, name: str, seed: str = "") -> ApiToken:
+    """The same `seed` gives the same token, so a repeat makes no second and no key is stored."""
+    material = f"{user.pk}:{name}:{seed or secrets.token_hex()}"
+    key = salted_hmac("api-token", material, algorithm="sha256").hexdigest()[:40]
+    token, _made = ApiToken.objects.get_or_create(digest=token_digest(key), user=user, name=name)
+    token.key = key
+    return token
+
+
+def revoke_token(user: User, token: ApiToken) -> None:
+    user.tokens.filter(pk=token.pk).delete()

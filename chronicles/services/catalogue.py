@@ -1,0 +1,67 @@
+import uuid
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import Http404
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from chronicles.models import CatalogueEntry, Member, Role
+from chronicles.models.chronicle import LISTINGS
+from chronicles.values import parse
+from chronicles.writing import log, service
+from rulebook.catalogue import Listing
+
+MOST_ENTRIES = 2000
+
+
+def listings(member: Member, kind: str) -> dict[str, Any]:
+    return dict(getattr(member.rules, kind))
+
+
+def listing_or_404(member: Member, kind: str, slug: str) -> Listing:
+    if slug not in listings(member, kind):
+        raise Http404
+    listing: Listing = listings(member, kind)[slug]
+    return listing
+
+
+@service(Role.STORYTELLER)
+def add_listing(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
+    slug = facts.get("slug") or slugify(facts["name"])[:80]
+    if slug in listings(member, kind):
+        field = "slug" if facts.get("slug") else "name"
+        raise ValidationError({field: _("The catalogue has this already. Correct that entry.")})
+    if not slug:
+        raise ValidationError({"name": _("Put a Latin letter or a digit in the name.")})
+    if member.chronicle.catalogue.count() >= MOST_ENTRIES:
+        raise ValidationError(_("A chronicle may add %(most)d entries.") % {"most": MOST_ENTRIES})
+    listing = _store(member, kind, {**facts, "slug": slug})
+    log(member, _("added %(name)s to the catalogue"), name=listing.name)
+    return listing
+
+
+@service(Role.STORYTELLER)
+def correct_listing(member: Member, kind: str, slug: str, facts: dict[str, Any]) -> Listing:
+    """Nothing is ever deleted: `retired` takes an entry out of play and breaks no sheet."""
+    old = listing_or_404(member, kind, slug)
+    listing = _store(member, kind, {**old.model_dump(), **facts, "slug": slug})
+    if changed := [name.replace("_", " ") for name, new in listing if new != getattr(old, name)]:
+        log(member, _("corrected %(name)s: %(what)s"), name=listing.name, what=", ".join(changed))
+    return listing
+
+
+def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
+    chronicle, listing = member.chronicle, parse(LISTINGS[kind], facts)
+    if faults := dict(chronicle.rules.faults(listing)):
+        raise ValidationError(faults)
+    CatalogueEntry.objects.update_or_create(
+        chronicle=chronicle,
+        kind=kind,
+        slug=listing.slug,
+        defaults={"facts": listing.model_dump(mode="json", exclude_defaults=True)},
+    )
+    chronicle.catalogue_stamp = uuid.uuid4()
+    chronicle.save(update_fields=["catalogue_stamp"])
+    del chronicle.rules
+    return listing

@@ -1,0 +1,90 @@
+import zoneinfo
+from functools import cache
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from chronicles.models import Chronicle, Member, Role, User
+from chronicles.values import parse
+from chronicles.writing import log, service
+from rulebook.house import HouseRules
+from rulebook.rules import load
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def _check(chronicle: Chronicle) -> None:
+    chronicle.clean_fields()
+    if chronicle.time_zone not in time_zones():
+        raise ValidationError({"time_zone": _("Give a zone such as Europe/London.")})
+    if (chronicle.latitude is None) != (chronicle.longitude is None):
+        missing = "latitude" if chronicle.latitude is None else "longitude"
+        raise ValidationError({missing: _("Give both latitude and longitude, or neither.")})
+    for field, most in (("latitude", 90), ("longitude", 180)):
+        if not abs(getattr(chronicle, field) or 0) <= most:
+            raise ValidationError({field: _("This runs from −%(n)d to %(n)d.") % {"n": most}})
+
+
+def require_founder(user: User) -> None:
+    if not user.may_create_chronicles:
+        raise PermissionDenied(_("Ask whoever runs the site to let you create chronicles."))
+
+
+@transaction.atomic
+def create_chronicle(
+    user: User, house_rules: dict[str, Any] | None = None, **fields: Any
+) -> Member:
+    require_founder(user)
+    chronicle = Chronicle(**fields)
+    chronicle.house_rules = _merged(chronicle, house_rules or {})
+    _check(chronicle)
+    chronicle.save()
+    member = Member.objects.create(chronicle=chronicle, user=user, role=Role.ADMIN)
+    log(member, _("founded the chronicle"))
+    return member
+
+
+def _merged(chronicle: Chronicle, changes: dict[str, Any]) -> dict[str, Any]:
+    prices = {**chronicle.house_rules.get("prices", {}), **changes.get("prices", {})}
+    if unknown := sorted(prices.keys() - load(chronicle.ruleset).ruleset.prices.keys()):
+        message = _("This ruleset has no price called %(name)s.") % {"name": ", ".join(unknown)}
+        raise ValidationError({"house_rules": message})
+    house = parse(HouseRules, {**chronicle.house_rules, **changes, "prices": prices})
+    return house.model_dump(mode="json", exclude_unset=True)
+
+
+@service(Role.ADMIN)
+def change_chronicle(
+    member: Member, /, house_rules: dict[str, Any] | None = None, **fields: Any
+) -> Chronicle:
+    chronicle = member.chronicle
+    before = _settings(chronicle)
+    for field, value in fields.items():
+        setattr(chronicle, field, value)
+    chronicle.house_rules = _merged(chronicle, house_rules or {})
+    _check(chronicle)
+    chronicle.save()
+    del chronicle.rules
+    for name, new in _settings(chronicle).items():
+        if new != before[name]:
+            facts = {"name": name.replace("_", " "), "old": before[name], "new": new}
+            log(member, _("changed %(name)s from %(old)s to %(new)s"), **facts)
+    return chronicle
+
+
+def house_rules_in_force(chronicle: Chronicle) -> dict[str, Any]:
+    house, ruleset = chronicle.rules.house, chronicle.rules.ruleset
+    whole = house.model_copy(update={"prices": ruleset.prices | house.prices})
+    return whole.model_dump(mode="json")
+
+
+def _settings(chronicle: Chronicle) -> dict[str, Any]:
+    house = house_rules_in_force(chronicle)
+    prices = {f"{name} price": price for name, price in house.pop("prices").items()}
+    plain = {x: getattr(chronicle, x) for x in ("name", "time_zone", "latitude", "longitude")}
+    return plain | house | prices

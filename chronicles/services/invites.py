@@ -1,0 +1,68 @@
+from datetime import timedelta
+
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chronicles import throttle
+from chronicles.models import Invite, Member, Role, User
+from chronicles.models.members import rank
+from chronicles.writing import fresh, lock, log, service
+
+DAYS = 14
+WRONG_CODES_A_MINUTE = 20
+
+
+@service(Role.STORYTELLER)
+def create_invite(
+    member: Member, role: str = Role.PLAYER, days: int = DAYS, uses: int | None = None
+) -> Invite:
+    """One code can let a whole room of players in; staff are invited one at a time."""
+    if role != Role.PLAYER:
+        member.require(Role.ADMIN)
+        uses = uses or 1
+    log(member, _("made an invite for the role of %(role)s"), role=role)
+    return Invite.objects.create(
+        chronicle=member.chronicle,
+        by=member,
+        role=role,
+        uses_left=uses,
+        expires_at=timezone.now() + timedelta(days=days),
+    )
+
+
+@service(Role.STORYTELLER)
+def revoke_invite(member: Member, invite: Invite) -> Invite:
+    invite = fresh(Invite.objects.visible_to(member), invite)
+    if not invite.revoked_at:
+        invite.revoked_at = timezone.now()
+        invite.save()
+        log(member, _("revoked an invite for the role of %(role)s"), role=invite.role)
+    return invite
+
+
+def find_invite(code: str, asker: str) -> Invite:
+    """Only made-up codes count against the asker, since a whole venue shares one address."""
+    invite = Invite.objects.select_related("chronicle").filter(code=code).first()
+    if not invite:
+        throttle.attempt(f"invite:{asker}", WRONG_CODES_A_MINUTE)
+        raise Http404
+    return invite
+
+
+def join(user: User, invite: Invite) -> Member:
+    """Runs inside the caller's transaction. An invite never lowers a role."""
+    chronicle = lock(invite.chronicle_id)
+    invite = fresh(Invite.objects.usable(), invite)
+    member = Member.objects.filter(chronicle=chronicle, user=user).first()
+    if member and member.left_at and member.left_at > invite.created_at:
+        raise Http404  # somebody who was removed needs a new invite
+    if not member or member.left_at or rank(invite.role) > rank(member.role):
+        member = member or Member(chronicle=chronicle, user=user)
+        member.role, member.left_at = invite.role, None
+        member.save()
+        Invite.objects.filter(pk=invite.pk, uses_left__gt=0).update(
+            uses_left=(invite.uses_left or 1) - 1
+        )
+        log(member, _("joined as %(role)s"), role=invite.role)
+    return member

@@ -1,0 +1,91 @@
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chronicles.errors import Conflict
+from chronicles.models import Invite, Member, Role, User
+from chronicles.models.members import rank
+from chronicles.passwords import reset_path
+from chronicles.writing import fresh, log, service
+
+
+def member_or_404(user: User, chronicle_id: UUID) -> Member:
+    found = Member.objects.select_related("chronicle").filter(user=user, left_at=None)
+    try:
+        member = found.get(chronicle_id=chronicle_id)
+    except Member.DoesNotExist:
+        raise Http404 from None
+    member.user = user
+    return member
+
+
+def _step_down(member: Member) -> None:
+    admins = Member.objects.present().filter(chronicle_id=member.chronicle_id, role=Role.ADMIN)
+    if member.role == Role.ADMIN and not admins.exclude(pk=member.pk).exists():
+        raise Conflict(_("A chronicle needs an admin. Make somebody else one first."))
+    # Otherwise an invite kept from before would let them straight back up.
+    theirs = Invite.objects.usable().filter(by=member).exclude(role=Role.PLAYER)
+    theirs.update(revoked_at=timezone.now())
+
+
+@service(Role.ADMIN)
+def change_member(
+    member: Member, other: Member, role: str | None = None, auditor: bool | None = None
+) -> Member:
+    other = fresh(Member.objects.visible_to(member), other)
+    if role and role != other.role:
+        if rank(role) < rank(other.role):
+            _step_down(other)
+        other.role, other.playing = role, other.playing and role != Role.PLAYER
+        log(member, _("changed the role of %(who)s to %(role)s"), who=other, role=role)
+    if auditor is not None and auditor != other.auditor:
+        other.auditor = auditor
+        text = _("made %(who)s an auditor") if auditor else _("stood %(who)s down as an auditor")
+        log(member, text, who=other)
+    other.save(update_fields=["role", "playing", "auditor"])
+    return other
+
+
+@service(Role.PLAYER)
+def remove_member(member: Member, other: Member) -> None:
+    """An admin removes anybody, and anybody may leave. Their characters and history stay."""
+    other = fresh(Member.objects.visible_to(member), other)
+    if other != member:
+        member.require(Role.ADMIN)
+    _step_down(other)
+    other.left_at, other.role = timezone.now(), Role.PLAYER
+    other.auditor = other.playing = False
+    other.save(update_fields=["left_at", "role", "auditor", "playing"])
+    log(member, _("left the chronicle") if other == member else _("removed %(who)s"), who=other)
+
+
+@service(Role.PLAYER)
+def switch_playing(member: Member, playing: bool) -> Member:
+    if member.role == Role.PLAYER:
+        raise PermissionDenied
+    if playing != member.playing:
+        member.playing = playing
+        member.save(update_fields=["playing"])
+        log(member, _("switched to playing") if playing else _("switched back to staff"))
+    return member
+
+
+@service(Role.ADMIN)
+def issue_reset_link(member: Member, other: Member) -> str:
+    other = fresh(Member.objects.visible_to(member), other)
+    user = other.user
+    # Whoever holds the link can become that account, so it must reach no further than this admin.
+    if (
+        not user
+        or user.runs_site
+        or user.may_create_chronicles
+        or user.memberships.exclude(pk=other.pk).exists()
+    ):
+        raise PermissionDenied(
+            _("This account is not this chronicle’s alone. Ask whoever runs the site for a link.")
+        )
+    log(member, _("issued a password reset link for %(who)s"), who=other)
+    return reset_path(user)

@@ -1,0 +1,79 @@
+"""Built in: templates need not load these."""
+
+import secrets
+from functools import cache
+from typing import Any
+
+import segno
+from django import template
+from django.template.defaulttags import CsrfTokenNode
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import ngettext
+
+from chronicles.web import pages
+from rulebook import describe, words
+from rulebook import xp as experience
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def to(context: template.Context, name: str, *args: object) -> str:
+    """`url`, inside the current chronicle."""
+    return pages.to(context["member"], name, *args)
+
+
+@register.simple_tag(takes_context=True)
+def once(context: template.Context) -> SafeString:
+    """Goes in every POST form: the CSRF token, and the key that makes a double tap harmless."""
+    key = '{}<input type="hidden" name="once" value="{}">'
+    return format_html(key, CsrfTokenNode().render(context), secrets.token_hex(12))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    svg = '<svg class="icon" aria-hidden="true"><use href="/static/icons.svg#{}"/></svg>'
+    return format_html(svg, name)
+
+
+@register.simple_tag
+def qr(url: str, label: str) -> SafeString:
+    image = segno.make_qr(url).svg_data_uri(scale=6, border=3, light="white")
+    return format_html('<img class="qr" src="{}" alt="{}">', image, label)
+
+
+@register.filter
+def xp(amount: int | None) -> str:
+    return str(experience.number(amount or 0)).replace("-", "−")
+
+
+@register.filter
+def signed_xp(amount: int) -> str:
+    return f"+{xp(amount)}" if amount > 0 else xp(amount)
+
+
+@cache
+def _dots(rating: int, out_of: int, label: str) -> SafeString:
+    marks = mark_safe("<b></b>" * rating + "<i></i>" * (out_of - rating))
+    return format_html('<span class="dots" role="img" aria-label="{}">{}</span>', label, marks)
+
+
+@register.filter
+def dots(rating: int, out_of: int = 5) -> SafeString:
+    return _dots(rating, out_of, ngettext("%d dot", "%d dots", rating) % rating)
+
+
+@register.filter
+def get(mapping: Any, key: object) -> Any:
+    return mapping.get(key)
+
+
+@register.filter
+def unslug(slug: str) -> str:
+    return words.title(slug)
+
+
+register.filter("cost", describe.cost)
+register.filter("duration", describe.duration)
+register.simple_tag(describe.needs, name="needs")

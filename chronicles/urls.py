@@ -1,0 +1,45 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from chronicles.api import catalogue as catalogue_api
+from chronicles.api.accounts import Accounts, Tokens
+from chronicles.api.chronicles import Chronicles, Log
+from chronicles.api.members import Members
+from chronicles.pages import accounts, chronicles, members
+from chronicles.web.api import routes
+from chronicles.web.pages import Urls
+
+site_pages: Urls = [
+    path("", chronicles.start, name="start"),
+    path("chronicles/", chronicles.chronicles, name="chronicles"),
+    path("chronicles/new/", chronicles.new_chronicle, name="new-chronicle"),
+    path("first/<slug:key>/", accounts.first_account, name="first-account"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
+    path("account/", accounts.account, name="account"),
+    path("account/password/", accounts.ChangePassword.as_view(), name="change-password"),
+    path("account/theme/", accounts.theme, name="theme"),
+    path("account/tokens/<uuid:id>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("site/", accounts.site_accounts, name="site-accounts"),
+    path("site/<uuid:id>/allow/", accounts.allow_chronicles, name="allow-chronicles"),
+    path("site/<uuid:id>/reset-link/", accounts.site_reset_link, name="site-reset-link"),
+]
+chronicle_pages: Urls = [
+    path("settings/", chronicles.settings, name="settings"),
+    path("house-rules/", chronicles.house_rules, name="house-rules"),
+    path("log/", chronicles.log, name="log"),
+    path("playing/", members.playing, name="playing"),
+    path("people/", members.people, name="people"),
+    path("people/<uuid:id>/", members.person, name="person"),
+    path("people/<uuid:id>/remove/", members.remove, name="remove-member"),
+    path("people/<uuid:id>/reset-link/", members.reset_link, name="reset-link"),
+]
+site_api = routes(accounts=Accounts, tokens=Tokens, chronicles=Chronicles)
+chronicle_api = routes(
+    members=Members,
+    log=Log,
+    clans=catalogue_api.viewset("clans", catalogue_api.Clan),
+    disciplines=catalogue_api.viewset("disciplines", catalogue_api.Discipline),
+    powers=catalogue_api.viewset("powers", catalogue_api.Power),
+)

@@ -1,0 +1,1 @@
+"""What every page and API route is built on."""

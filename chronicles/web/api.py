@@ -1,0 +1,167 @@
+"""API routes parse, call a service, and serialise what it returns."""
+
+from collections.abc import Callable
+from datetime import datetime
+from decimal import Decimal
+from functools import wraps
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+from rest_framework.viewsets import GenericViewSet
+
+from chronicles.models import Member, Role, User
+from chronicles.services.members import member_or_404
+from chronicles.web.forms import check_year
+from chronicles.web.pages import Urls
+from rulebook import xp
+
+
+class Shape(serializers.Serializer[Any]):
+    """The fields of a request or a reply. It never saves: services do."""
+
+    @property
+    def member(self) -> Member:
+        return cast(Member, self.context["view"].member)
+
+
+class SiteViewSet(GenericViewSet[Any]):
+    lookup_value_converter = "uuid"
+    lookup_url_kwarg = "id"
+    serializer_class = Shape  # each route declares its own
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def find(self, allowed: QuerySet[Any]) -> Any:
+        """The record that the URL names, if it is among `allowed`."""
+        return get_object_or_404(allowed, pk=self.kwargs["id"])
+
+
+class ChronicleViewSet(SiteViewSet):
+    """Routes under `chronicles/{id}/`. `role` is the least that may call them."""
+
+    role: str = Role.PLAYER
+    member: Member
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        with timezone.override(None):  # puts back the zone that `initial` sets
+            return super().dispatch(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.member = member_or_404(self.user, kwargs["chronicle_id"])
+        self.member.require(self.role)
+        timezone.activate(self.member.chronicle.zone)
+
+
+def route(
+    takes: type[Shape] | None = None,
+    gives: type[Shape] | None = None,
+    *,
+    status: int = 200,
+    many: bool = False,
+    query: type[Shape] | None = None,
+    role: str | None = None,
+) -> Callable[[Callable[..., Any]], Callable[..., Response]]:
+    """Declares a route's shapes once, for parsing, for the reply and for the schema.
+
+    The method gets the parsed fields as keyword arguments, and returns what is to be serialised.
+    `many` makes that a paged list. `role` is checked before the body is read.
+    """
+
+    def decorate(method: Callable[..., Any]) -> Callable[..., Response]:
+        @extend_schema(
+            request=takes,
+            parameters=[query] if query else [],
+            responses={status if gives else 204: gives(many=True) if gives and many else gives},
+        )
+        @wraps(method)
+        def handle(view: SiteViewSet, request: Request, **path: Any) -> Response:
+            if role:
+                cast(ChronicleViewSet, view).member.require(role)
+            context = view.get_serializer_context()
+            fields: dict[str, Any] = {}
+            for shape in filter(None, (query, takes)):
+                data = request.query_params.dict() if shape is query else request.data
+                parsed = shape(data=data, context=context, partial=request.method == "PATCH")
+                parsed.is_valid(raise_exception=True)
+                fields |= parsed.validated_data
+            result = method(view, **fields)
+            if isinstance(result, Response):
+                return result
+            if not gives:
+                return Response(status=204)
+            if many:
+                page = view.paginate_queryset(result)
+                return view.get_paginated_response(gives(page, many=True, context=context).data)
+            return Response(gives(result, context=context).data, status)
+
+        return handle
+
+    return decorate
+
+
+def routes(**viewsets: type[SiteViewSet]) -> Urls:
+    router = SimpleRouter(use_regex_path=False)
+    for name, viewset in viewsets.items():
+        router.register(name.replace("_", "-"), viewset, basename=name.replace("_", "-"))
+    return list(router.urls)
+
+
+@extend_schema_field({"type": "string", "format": "uuid"})
+class Ref(serializers.UUIDField):
+    """The id of a record. One that is hidden gets the same answer as one that is absent."""
+
+    def __init__(self, allowed: Callable[[Member], QuerySet[Any]], **options: Any) -> None:
+        self.allowed = allowed
+        super().__init__(**options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        allowed = self.allowed(self.context["view"].member)
+        return get_object_or_404(allowed, pk=super().to_internal_value(data))
+
+
+@extend_schema_field({"type": "number"})
+class Xp(serializers.DecimalField):
+    """A JSON number outside, whole hundredths inside."""
+
+    def __init__(self, **options: Any) -> None:
+        limits: dict[str, Any] = {"min_value": Decimal(-xp.MOST), "max_value": Decimal(xp.MOST)}
+        super().__init__(max_digits=8, decimal_places=2, **limits | options)
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        amount = super().run_validation(data)
+        return None if amount is None else xp.hundredths(amount)
+
+    def to_representation(self, value: Any) -> Any:
+        return xp.number(value)
+
+
+class Moment(serializers.DateTimeField):
+    """A time with no offset is read in the chronicle's zone."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        check_year(value)
+        return super().enforce_timezone(value)
+
+
+class Reason(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=500, **options)
+
+
+class Overrulable(Shape):
+    override = Reason(
+        required=False,
+        allow_blank=True,
+        help_text=_("A storyteller’s reason to overrule. Ignored where nothing is refused."),
+    )

@@ -1,0 +1,39 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import filesizeformat
+from django.utils.cache import patch_vary_headers
+from django.utils.translation import gettext as _
+
+from chronicles.web import errors
+
+Handler = Callable[[HttpRequest], HttpResponse]
+FORM_OVERHEAD = 64 * 1024  # what an upload's other fields and boundaries may add
+
+
+def private_replies(handler: Handler) -> Handler:
+    """Nothing that the app answers may be kept by a proxy, or by a phone that is handed on."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = handler(request)
+        response.headers.setdefault("Cache-Control", "private, no-store")
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    return middleware
+
+
+def input_limits(handler: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        upload = request.content_type == "multipart/form-data"
+        most = settings.UPLOAD_MAX_SIZE if upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        if length.isdecimal() and int(length) > most + upload * FORM_OVERHEAD:
+            advice = _("The limit is %(size)s.") % {"size": filesizeformat(most)}
+            return errors.error(request, 413, _("That is too large"), advice)
+        if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
+            return errors.bad_request(request)  # PostgreSQL cannot hold or compare a NUL
+        return handler(request)
+
+    return middleware

@@ -1,0 +1,96 @@
+"""A POST that is repeated has no second effect, and gets the first answer.
+
+Programs send an `Idempotency-Key` header. Forms carry a key that the server put in them.
+"""
+
+import hashlib
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chronicles.models import Receipt
+from chronicles.web.errors import error
+from chronicles.web.middleware import Handler
+from chronicles.web.tokens import caller
+
+KEPT = timedelta(days=7)
+FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+REPLAYED_HEADERS = ("Content-Type", "Location", "HX-Redirect")
+R = TypeVar("R", bound=HttpResponse)
+
+
+def unrecorded(response: R) -> R:
+    """For an answer that holds a secret, from a view that is safe to repeat."""
+    response.unrecorded = True  # type: ignore[attr-defined]
+    return response
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _fingerprint(request: HttpRequest) -> str:
+    if request.content_type not in FORMS:
+        return _digest(request.get_full_path(), request.body)
+    files = []
+    for upload in request.FILES.values():
+        files.append(hashlib.sha256(upload.read()).digest())  # type: ignore[union-attr]
+        upload.seek(0)  # type: ignore[union-attr]
+    return _digest(request.get_full_path(), sorted(request.POST.lists()), files)
+
+
+def _worth_keeping(response: HttpResponse, from_form: bool) -> bool:
+    if getattr(response, "unrecorded", False) or response.streaming:
+        return False
+    if from_form:  # a form that comes back with errors may be sent again
+        return response.status_code in (302, 303) or "HX-Redirect" in response
+    return response.status_code < 500 and response.status_code not in (401, 429)
+
+
+def once_only(handler: Handler) -> Callable[[HttpRequest], Any]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method != "POST":
+            return handler(request)
+        header = request.headers.get("Idempotency-Key")
+        form_key = request.content_type == FORMS[0] and request.POST.get("once")
+        if not (header or form_key) or not (user := caller(request)):
+            return handler(request)
+        fingerprint = _fingerprint(request)
+        # A form sent again with other values, after the Back button, is a new act.
+        key = _digest(header) if header else fingerprint
+        with transaction.atomic():
+            # The unique key makes a simultaneous repeat wait here until the first has committed.
+            receipt, first = Receipt.objects.get_or_create(
+                user=user, key=key, defaults={"fingerprint": fingerprint}
+            )
+            if not first:
+                return _replay(request, receipt, fingerprint)
+            response = handler(request)
+            if response.status_code >= 500:
+                transaction.set_rollback(True)
+            elif _worth_keeping(response, from_form=not header):
+                _keep(receipt, response)
+            else:
+                receipt.delete()
+        return response
+
+    return middleware
+
+
+def _keep(receipt: Receipt, response: HttpResponse) -> None:
+    receipt.status, receipt.body = response.status_code, response.content
+    receipt.headers = {name: response[name] for name in REPLAYED_HEADERS if name in response}
+    receipt.save()
+    Receipt.objects.filter(user=receipt.user, created_at__lt=timezone.now() - KEPT).delete()
+
+
+def _replay(request: HttpRequest, receipt: Receipt, fingerprint: str) -> HttpResponse:
+    if receipt.fingerprint != fingerprint:
+        advice = _("This Idempotency-Key went with a different request.")
+        return error(request, 409, _("Already used"), advice)
+    return HttpResponse(bytes(receipt.body), status=receipt.status, headers=receipt.headers)

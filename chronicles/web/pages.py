@@ -1,0 +1,132 @@
+"""Pages are plain functions. A POST that works redirects; one that fails shows its form again."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import render
+from django.urls import URLPattern, URLResolver, reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from chronicles.errors import Conflict, Refused
+from chronicles.models import Member, Role, User
+from chronicles.services.members import member_or_404
+
+Urls = list[URLPattern | URLResolver]
+View = Callable[..., HttpResponse]
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def signed_in(view: View) -> View:
+    """The view gets `(request, user, ...)`."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, **path: Any) -> HttpResponse:
+        if request.user.is_authenticated:
+            return view(request, request.user, **path)
+        if is_htmx(request):  # htmx would swap the sign-in page into a panel
+            return HttpResponseClientRedirect(reverse("sign-in"))
+        return redirect_to_login(request.get_full_path())
+
+    return checked
+
+
+def page(role: str = Role.PLAYER) -> Callable[[View], View]:
+    """A chronicle's page, shown in its time zone. The view gets `(request, member, ...)`."""
+
+    def decorate(view: View) -> View:
+        @signed_in
+        @wraps(view)
+        def entered(request: HttpRequest, user: User, chronicle_id: UUID, **path: Any) -> Any:
+            member = member_or_404(user, chronicle_id)
+            member.require(role)
+            request.member = member  # type: ignore[attr-defined]
+            with timezone.override(member.chronicle.zone):
+                return view(request, member, **path)
+
+        return entered
+
+    return decorate
+
+
+def button(role: str = Role.PLAYER) -> Callable[[View], View]:
+    """A POST with no form page of its own. A refusal gets a page that offers to overrule it."""
+
+    def decorate(view: View) -> View:
+        @page(role)
+        @require_POST
+        @wraps(view)
+        def pressed(request: HttpRequest, member: Member, **path: Any) -> HttpResponse:
+            try:
+                return view(request, member, **path)
+            except Refused as refused:
+                return _refusal_page(request, member, refused)
+            except Conflict as conflict:
+                messages.error(request, str(conflict))
+            except ValidationError as error:
+                messages.error(request, " ".join(error.messages))
+            return HttpResponseRedirect(back(request, member))
+
+        return pressed
+
+    return decorate
+
+
+def _refusal_page(request: HttpRequest, member: Member, refused: Refused) -> HttpResponse:
+    own = ("csrfmiddlewaretoken", "once", "next", "override")
+    sent = [(k, v) for k, values in request.POST.lists() for v in values if k not in own]
+    context = {"refusals": refused.refusals, "sent": sent, "back": back(request, member)}
+    return show(request, "refused.html", status=422, **context)
+
+
+def show(
+    request: HttpRequest, template: str, status: int | None = None, **context: Any
+) -> HttpResponse:
+    context.setdefault("member", getattr(request, "member", None))
+    status = status or (400 if request.method == "POST" else 200)
+    return render(request, template, context, status=status)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For a button's few fields, whose faults are shown as a message."""
+    if not form.is_valid():
+        raise ValidationError(form.errors.as_data())
+    return form.cleaned_data
+
+
+def to(member: Member, name: str, *args: object) -> str:
+    return reverse(name, args=[member.chronicle_id, *args])
+
+
+def back(request: HttpRequest, member: Member) -> str:
+    asked = request.POST.get("next") or request.headers.get("Referer", "")
+    safe = url_has_allowed_host_and_scheme(asked, request.get_host()) and asked.isprintable()
+    return asked if safe else to(member, "home")
+
+
+def done(request: HttpRequest, message: str, url: str) -> HttpResponse:
+    if message:
+        messages.success(request, message)
+    return HttpResponseRedirect(url)
+
+
+def public_url(request: HttpRequest, path: str) -> str:
+    """A link that works on somebody else's phone."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

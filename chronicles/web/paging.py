@@ -1,0 +1,55 @@
+"""Pages of a list, with no total: counting costs more the larger a chronicle grows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from rest_framework.pagination import BasePagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: list[T]
+    number: int
+    has_next: bool
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self.items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+
+def paged(request: HttpRequest, items: QuerySet[Any, T] | Sequence[T], size: int = 30) -> Page[T]:
+    asked = request.GET.get("page", "")
+    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
+    found = list(items[(number - 1) * size : number * size + 1])
+    return Page(found[:size], number, len(found) > size)
+
+
+class Pagination(BasePagination):
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        page = paged(request, queryset, 100)
+        following = replace_query_param(request.build_absolute_uri(), "page", page.number + 1)
+        self.next = following if page.has_next else None
+        return page.items
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.next})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "type": "object",
+            "required": ["results", "next"],
+            "properties": {"results": schema, "next": {"type": "string", "nullable": True}},
+        }
+
+    def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
+        return [{"name": "page", "in": "query", "schema": {"type": "integer", "minimum": 1}}]

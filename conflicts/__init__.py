@@ -1,0 +1,1 @@
+"""Game night: scenes, attention, effects, combat and Clashes of Wills."""

@@ -1,0 +1,1 @@
+"""How dots are learned and traits bought, and the audit that proves them."""

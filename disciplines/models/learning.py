@@ -1,0 +1,186 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character, Entry, Hold
+from chronicles.models import Chronicle, Member, Record
+from disciplines.models.downtime import Period
+from rulebook.prices import RITUAL_KINDS, Purchase, Terms
+from rulebook.requests import Logged
+from rulebook.rules import Rules
+from rulebook.sheet import trait_name
+
+
+class Decidable(Record):
+    """Something that one member logs and another decides."""
+
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+", db_index=False)
+    decided_by = models.ForeignKey(
+        Member, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    decided_at = models.DateTimeField(null=True)
+    overruled = models.JSONField(default=list)  # refusal codes
+    override = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class DrinkQuerySet(models.QuerySet["Drink"]):
+    def visible_to(self, member: Member) -> "DrinkQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        if member.is_storyteller:
+            return found
+        return found.filter(Q(drinker__player=member) | Q(donor__player=member, secret=False))
+
+    def to_confirm(self, member: Member) -> "DrinkQuerySet":
+        """Those from the member's own characters."""
+        return self.filter(donor__player=member, secret=False, status=Drink.Status.PENDING)
+
+    def confirmed(self) -> "DrinkQuerySet":
+        return self.filter(status=Drink.Status.CONFIRMED)
+
+    def unused(self) -> "DrinkQuerySet":
+        using = Request.objects.live().filter(drink=models.OuterRef("pk"))
+        return self.confirmed().exclude(models.Exists(using))
+
+
+class Drink(Decidable):
+    class Status(models.TextChoices):
+        PENDING = "pending", _("Waiting")
+        CONFIRMED = "confirmed", _("Confirmed")
+        DECLINED = "declined", _("Declined")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="drinks")
+    drinker = models.ForeignKey(Character, models.PROTECT, related_name="drinks")
+    donor = models.ForeignKey(Character, models.PROTECT, related_name="drinks_given")
+    discipline = models.CharField(max_length=80, blank=True)
+    secret = models.BooleanField(default=False)  # stolen: the donor's player never hears of it
+    status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
+
+    objects = DrinkQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at", "id"]
+        indexes = [models.Index(fields=["chronicle", "status", "created_at"])]
+
+
+class RequestQuerySet(models.QuerySet["Request"]):
+    def visible_to(self, member: Member) -> "RequestQuerySet":
+        """In full. An auditor gets approved ones, which are the evidence for ledger entries."""
+        found = self.filter(chronicle_id=member.chronicle_id)
+        if member.is_storyteller:
+            return found
+        allowed = Q(character__player=member)
+        if member.may_audit:
+            allowed |= Q(character__player__isnull=False, entry__isnull=False)
+        return found.filter(allowed)
+
+    def taught_by(self, member: Member) -> "RequestQuerySet":
+        """A teacher's player learns who asks and for which Discipline, and nothing more."""
+        return self.filter(teacher__player=member)
+
+    def pending(self) -> "RequestQuerySet":
+        return self.filter(status=Request.Status.PENDING)
+
+    def live(self) -> "RequestQuerySet":
+        """Those that hold or have spent their XP, actions and drink."""
+        return self.filter(status__in=[Request.Status.PENDING, Request.Status.APPROVED])
+
+
+class Request(Decidable):
+    """A dot, or anything else that XP buys, from logging to decision."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", _("Waiting")
+        APPROVED = "approved", _("Approved")
+        REJECTED = "rejected", _("Rejected")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        UNDONE = "undone", _("Undone")
+
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="requests")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="requests")
+    number = models.PositiveIntegerField()  # its place among this character's requests
+    period = models.ForeignKey(Period, models.PROTECT, null=True, related_name="requests")
+    status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
+    reason = models.TextField(blank=True)  # why it was rejected or undone
+
+    trait = models.CharField(max_length=100)
+    name = models.CharField(max_length=80, blank=True)  # of a freely named trait, as typed
+    power = models.CharField(max_length=80, blank=True)
+    facts = models.JSONField()  # rulebook.prices.Terms, as they were at logging
+    actions = models.PositiveSmallIntegerField()  # from the terms, so that the database can sum
+
+    resonance = models.CharField(max_length=20, blank=True)
+    drink = models.ForeignKey(Drink, models.PROTECT, null=True, related_name="requests")
+    teacher = models.ForeignKey(Character, models.PROTECT, null=True, related_name="lessons")
+    consented_by = models.ForeignKey(
+        Member, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+
+    hold = models.OneToOneField(Hold, models.SET_NULL, null=True, related_name="+")
+    entry = models.OneToOneField(Entry, models.PROTECT, null=True, related_name="request")
+
+    objects = RequestQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at", "number"]
+        indexes = [models.Index(fields=["chronicle", "status", "created_at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["drink"],
+                condition=Q(status__in=["pending", "approved"]),
+                name="one_dot_a_drink",
+            )
+        ]
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**self.facts)
+
+    @property
+    def purchase(self) -> Purchase:
+        return Purchase(self.trait, self.power, self.terms.rating)
+
+    @property
+    def logged(self) -> Logged:
+        return Logged(self.purchase, self.terms)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status == self.Status.PENDING
+
+    def label(self, rules: Rules) -> str:
+        return purchase_label(rules, self.purchase, self.terms.rating, self.name)
+
+
+def purchase_label(rules: Rules, purchase: Purchase, rating: int, name: str = "") -> str:
+    """“Dominate 2 (Mesmerize)”, “Body of Will”, “Haven 1”."""
+    name = name or trait_name(rules, purchase.trait)
+    if purchase.kind in ("power", "specialty"):
+        return name
+    if purchase.kind in RITUAL_KINDS:
+        return _("%(name)s (level %(level)d)") % {"name": name, "level": rating}
+    picked = f" ({rules.powers[purchase.power].name})" if purchase.power else ""
+    return f"{name} {rating}{picked}"
+
+
+class Draft(Record):
+    """What a character in the making wants to buy with starting XP. Priced on approval."""
+
+    character = models.OneToOneField(Character, models.PROTECT, related_name="draft")
+    purchases = models.JSONField(default=list)
+    note = models.TextField(blank=True)  # a storyteller's, on sending it back
+
+
+class Review(Record):
+    """An audit finding that somebody has looked into. Findings themselves are never stored."""
+
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="reviews")
+    finding = models.UUIDField()
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    note = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chronicle", "finding"], name="one_review")]

@@ -1,0 +1,1 @@
+"""The site: settings, URLs, the command line, and what spans the apps."""

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from chronicles.models import User
+from chronicles.passwords import reset_path
+from larp.server import migrate_if_needed
+
+
+class Command(BaseCommand):
+    help = "Prints a link with which an account sets a new password."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *, name: str, **options: Any) -> str:
+        migrate_if_needed()
+        user = User.objects.named(name).first()
+        if not user:
+            raise CommandError(f"There is no account called {name}.")
+        return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(user)

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from chronicles.services import accounts
+from larp import server
+
+
+class Command(BaseCommand):
+    help = "Migrates if needed, then serves."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        server.add_arguments(parser)
+
+    def handle(self, *, port: int, lan: bool, workers: int, **options: Any) -> None:
+        server.migrate_if_needed()
+        address = server.announce(port, lan)
+        if path := accounts.first_account_path():
+            self.stdout.write(f"Create the first account with this one-time link:\n{address}{path}")
+        self.stdout.flush()
+        server.serve(port, lan, workers)

@@ -1,0 +1,62 @@
+"""Bringing the database up to date, and serving."""
+
+import os
+from argparse import ArgumentParser
+
+import ifaddr
+import segno
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, connections
+from django.db.migrations.executor import MigrationExecutor
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+
+def migrate_if_needed() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--lan", action="store_true", help="let phones on this network in")
+    parser.add_argument("--workers", type=int, default=2, help="processes (default: 2)")
+
+
+def _lan_address() -> str:
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
+    # Venue routers hand out 192.168 addresses; the others are more often a VPN or a container's.
+    return min(usable, key=lambda ip: not ip.startswith("192.168."), default="127.0.0.1")
+
+
+def announce(port: int, lan: bool) -> str:
+    """Prints the address to open, and returns it."""
+    address = settings.PUBLIC_URL or f"http://{_lan_address() if lan else '127.0.0.1'}:{port}"
+    print(f"Seneschal is at {address}/", flush=True)
+    if lan:
+        # Links and QR codes must work on a phone, even when they are made on this machine.
+        settings.PUBLIC_URL = os.environ["SENESCHAL_URL"] = address
+        segno.make_qr(f"{address}/").terminal(compact=True)
+    return address
+
+
+def serve(port: int, lan: bool, workers: int) -> None:
+    for open_connection in connections.all():  # a forked worker must not inherit one
+        open_connection.close()
+        if hasattr(open_connection, "close_pool"):
+            open_connection.close_pool()
+    Granian(
+        "larp.wsgi:application",
+        address="0.0.0.0" if lan else "127.0.0.1",
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=4,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.error,
+    ).serve()

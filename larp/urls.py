@@ -1,0 +1,46 @@
+from csp.decorators import csp_update
+from django.conf import settings
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+import characters.urls
+import chronicles.urls
+import conflicts.urls
+import disciplines.urls
+import larp.files.urls
+from larp import home
+
+APPS = (chronicles.urls, characters.urls, disciplines.urls, conflicts.urls, larp.files.urls)
+
+chronicle_pages = [
+    path("", home.home, name="home"),
+    path("more/", home.more, name="more"),
+    *(url for app in APPS for url in app.chronicle_pages),
+]
+api = [
+    *(url for app in APPS for url in app.site_api),
+    path(
+        "chronicles/<uuid:chronicle_id>/",
+        include([url for app in APPS for url in app.chronicle_api]),
+    ),
+]
+# Swagger UI styles its own elements inline.
+api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
+    SpectacularSwaggerSplitView.as_view(url_name="api-schema")
+)
+
+urlpatterns = [
+    path("healthz", home.healthz, name="healthz"),
+    *(url for app in APPS for url in app.site_pages),
+    path("c/<uuid:chronicle_id>/", include(chronicle_pages)),
+    path("api/v1/", include((api, "api"))),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs/", api_docs, name="api-docs"),
+]
+if settings.DEMO:
+    urlpatterns.insert(0, path("", include("larp.demo.urls")))
+
+handler400 = "chronicles.web.errors.bad_request"
+handler403 = "chronicles.web.errors.forbidden"
+handler404 = "chronicles.web.errors.not_found"
+handler500 = "chronicles.web.errors.server_error"

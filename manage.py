@@ -1,0 +1,4 @@
+#!/usr/bin/env python
+from larp.cli import main
+
+main()

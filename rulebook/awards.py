@@ -1,0 +1,36 @@
+"""What may stand in the way of giving XP, or of taking it away."""
+
+from collections.abc import Iterator
+
+from rulebook import xp
+from rulebook.refusals import Refusal, refuse
+from rulebook.rules import Rules
+from rulebook.words import _
+
+
+def monthly_cap(rules: Rules) -> int | None:
+    cap = rules.house.monthly_xp_cap
+    return None if cap is None else xp.hundredths(cap)
+
+
+def room_under_cap(rules: Rules, this_month: int) -> int:
+    cap = monthly_cap(rules)
+    return xp.hundredths(xp.MOST) if cap is None else max(cap - this_month, 0)
+
+
+def check_cap(rules: Rules, name: str, amount: int, this_month: int) -> Iterator[Refusal]:
+    if amount > (room := room_under_cap(rules, this_month)):
+        message = _("%(name)s has room for %(room)s more XP under this month’s cap.")
+        yield refuse("over-cap", message, name=name, room=xp.number(room))
+
+
+def check_funds(name: str, cost: int, available: int) -> Iterator[Refusal]:
+    if cost > max(available, 0):
+        yield refuse(
+            "not-enough-xp",
+            _("This takes %(cost)s XP and %(name)s has %(available)s available: %(short)s short."),
+            name=name,
+            cost=xp.number(cost),
+            available=xp.number(available),
+            short=xp.number(cost - available),
+        )

@@ -1,0 +1,63 @@
+"""Requests that build on one another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rulebook.learning import bought, check_purchase
+from rulebook.prices import FREE, Purchase, Terms, terms
+from rulebook.refusals import Refusal, refuse
+from rulebook.rules import Rules
+from rulebook.sheet import Sheet
+from rulebook.words import _
+
+
+@dataclass(frozen=True)
+class Logged:
+    purchase: Purchase
+    terms: Terms
+
+
+def project(rules: Rules, sheet: Sheet, queue: Sequence[Logged]) -> Sheet:
+    """The sheet as it will be if all of these are approved."""
+    for logged in queue:
+        sheet = bought(rules, sheet, logged.purchase)
+    return sheet
+
+
+def _obstacles(rules: Rules, sheet: Sheet, logged: Logged) -> dict[str, Refusal]:
+    found = list(check_purchase(rules, sheet, logged.purchase))
+    now, then = terms(rules, sheet, logged.purchase), logged.terms
+    if now.rating != then.rating or (then.price == FREE and now.price != FREE):
+        message = _("The sheet has changed since this was priced. Reject it, to be logged again.")
+        found.append(refuse("sheet-changed", message))
+    return {refusal.code: refusal for refusal in found}
+
+
+def check_turn(
+    rules: Rules, sheet: Sheet, earlier: Sequence[Logged], logged: Logged
+) -> list[Refusal]:
+    """What stops a request being approved now, given the earlier ones that are still pending."""
+    now = _obstacles(rules, sheet, logged)
+    in_turn = _obstacles(rules, project(rules, sheet, earlier), logged)
+    found = [refusal for code, refusal in now.items() if code in in_turn]
+    if now.keys() - in_turn.keys():
+        message = _("This builds on an earlier request. Decide that one first.")
+        found.append(refuse("earlier-request-pending", message))
+    return found
+
+
+def resting_on(rules: Rules, sheet: Sheet, first: Logged, later: Sequence[Logged]) -> list[int]:
+    """Which of `later` would fall if `first` went. `sheet` is as it stood before `first`."""
+    with_it, without, falling = bought(rules, sheet, first.purchase), sheet, []
+    for index, logged in enumerate(later):
+        if _obstacles(rules, without, logged).keys() - _obstacles(rules, with_it, logged).keys():
+            falling.append(index)
+        else:
+            without = bought(rules, without, logged.purchase)
+        with_it = bought(rules, with_it, logged.purchase)
+    return falling
+
+
+def later_purchase_depends(what: str) -> Refusal:
+    message = _("%(what)s rests on this. Undo or reject that first.")
+    return refuse("later-purchase-depends", message, what=what)

@@ -1,0 +1,41 @@
+// Every form works without this file. It adds the comforts that a strict CSP keeps out of the HTML.
+document.documentElement.classList.add("scripted");
+
+const trouble = document.getElementById("trouble");
+const showTrouble = (kind) => {
+  trouble.textContent = trouble.dataset[kind];
+  trouble.hidden = false;
+};
+
+// htmx shows nothing when a request fails.
+document.addEventListener("htmx:sendError", () => showTrouble("offline"));
+document.addEventListener("htmx:timeout", () => showTrouble("offline"));
+document.addEventListener("htmx:responseError", () => showTrouble("failed"));
+document.addEventListener("htmx:afterRequest", (event) => {
+  if (event.detail.successful) trouble.hidden = true;
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  // A second tap would cancel the first one's answer. The server ignores a repeat in any case.
+  if (form.ariaBusy || (question && !confirm(question))) return event.preventDefault();
+  form.ariaBusy = "true";
+  setTimeout(() => (form.ariaBusy = null), 2000);
+});
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("input[readonly]")) target.select();
+  if (target.matches("[data-tick-all]")) {
+    for (const box of document.getElementsByName(target.dataset.tickAll)) box.checked = true;
+  }
+});
+
+for (const select of document.querySelectorAll("[data-guess-zone]")) {
+  select.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+document.querySelector("[aria-invalid=true], form .notice.error")?.scrollIntoView({ block: "center" });

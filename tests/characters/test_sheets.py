@@ -1,0 +1,170 @@
+import json
+
+import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from characters.forms.editing import NotesForm
+from characters.forms.sheet import SheetForm
+from characters.models import Character
+from characters.services.sheets import edit_character, set_status
+from tests.cast import Api, as_posted, signed_in
+
+
+def test_a_storyteller_makes_a_character_through_the_api(cast):
+    made = Api(cast.storyteller).post(
+        "characters/",
+        name="Imre",
+        clan="ventrue",
+        player="PIA",
+        attributes={"resolve": 3},
+        merits={"haven": 2},
+        disciplines={"dominate": 1},
+        powers=["compel"],
+    )
+    assert made.status_code == 201
+    sheet = Api(cast.player).get(f"characters/{made.json()['id']}/").json()
+    assert (sheet["attributes"]["resolve"], sheet["attributes"]["wits"]) == (3, 1)
+    assert (sheet["merits"], sheet["powers"], sheet["player"]) == ({"haven": 2}, ["compel"], "pia")
+    assert (sheet["willpower"], sheet["hunger"], sheet["listed"]) == (4, 1, True)
+    assert sheet["xp"] == {"earned": 0, "spent": 0, "held": 0, "available": 0}
+    assert "storyteller_notes" not in sheet
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("clan", "daeva"),
+        ("creature", "dragon"),
+        ("player", "nobody"),
+        ("potency", 11),
+        ("willpower", 9),
+        ("disciplines", {"dominate": 6}),
+        ("attributes", {"presence": 2}),
+        ("powers", ["flight"]),
+        ("merits", {"!": 1}),
+    ],
+)
+def test_a_bad_field_is_named_and_nothing_is_made(cast, field, value):
+    reply = Api(cast.storyteller).post("characters/", name="Imre", **{field: value})
+    assert (reply.status_code, list(reply.json())) == (400, [field])
+    assert not Character.objects.exists()
+
+
+def test_other_players_get_name_and_public_notes_and_only_if_listed(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player, fields={"public_notes": "A banker."})
+    prince = cast.vampire("The Prince", "ventrue")
+    otto = Api(cast.other)
+    assert otto.get("characters/").json()["results"] == [
+        {"id": str(imre.id), "name": "Imre", "public_notes": "A banker."}
+    ]
+    assert otto.get(f"characters/{prince.id}/").status_code == 404
+    assert otto.get("characters/?clan=ventrue").json()["results"] == []
+    edit_character(cast.storyteller, prince, {"listed": True})
+    assert otto.get(f"characters/{prince.id}/").json()["name"] == "The Prince"
+
+
+def test_the_form_makes_a_whole_character(cast):
+    client = signed_in(cast.storyteller)
+    blank = as_posted(client.get(cast.url("new-character")).context["form"])
+    typed = {
+        "name": "Łucja",
+        "player": "pia",
+        "clan": "tremere",
+        "discipline:auspex": 1,
+        "powers:auspex": ["heightened-senses"],
+        "named:merit": "Iron Will ●●\r\nHaven 3",
+        "details": "Sire: Mara",
+    }
+    assert client.post(cast.url("new-character"), blank | typed).status_code == 302
+    lucja = Character.objects.search("lucja").get()
+    assert lucja.sheet.of_kind("merit") == {"iron-will": 2, "haven": 3}
+    assert (lucja.player, lucja.details, lucja.listed) == (cast.player, {"Sire": "Mara"}, True)
+    page = signed_in(cast.player).get(cast.url("sheet", lucja.id)).text
+    assert all(text in page for text in ("Heightened Senses", "Iron Will", "Mara", "Tremere"))
+
+
+def test_a_direct_edit_needs_a_reason_and_is_journalled(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player)
+    with pytest.raises(ValidationError):
+        edit_character(cast.storyteller, imre, {"attribute:wits": 3, "notes": "x"}, reason=" ")
+    with pytest.raises(PermissionDenied):
+        edit_character(cast.player, imre, {"attribute:wits": 3}, reason="Please")
+    assert Character.objects.get().notes == ""
+    edit_character(cast.storyteller, imre, {"attribute:wits": 3}, reason="Diablerie")
+    entry = imre.entries.last()
+    assert (entry.kind, entry.changes, entry.xp) == ("edit", {"attribute:wits": [1, 3]}, 0)
+
+
+def test_a_stale_edit_page_leaves_alone_what_it_did_not_change(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player, dominate=["compel"])
+    opened = as_posted(SheetForm(None, cast.storyteller, imre))
+    edit_character(cast.player, imre, {"notes": "Written meanwhile"})
+    edit_character(
+        cast.admin, imre, {"discipline:dominate": 2, "power:mesmerize": 1}, reason="Plot"
+    )
+
+    url = cast.url("edit-character", imre.id)
+    reply = signed_in(cast.storyteller).post(url, opened | {"storyteller_notes": "Doomed"})
+    assert reply.status_code == 302
+    imre.refresh_from_db()
+    assert (imre.notes, imre.storyteller_notes) == ("Written meanwhile", "Doomed")
+    assert imre.sheet.of_kind("power") == {"compel": 1, "mesmerize": 1}
+
+
+def test_two_people_editing_one_text_both_keep_it_until_one_chooses(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player)
+    opened = as_posted(NotesForm(None, cast.player, imre))
+    edit_character(cast.storyteller, imre, {"notes": "Sam’s version"})
+
+    client, url = signed_in(cast.player), cast.url("notes", imre.id)
+    reply = client.post(url, opened | {"notes": "Pia’s version"})
+    assert "Sam’s version" in reply.text
+    assert "Pia’s version" in reply.text
+    assert Character.objects.get().notes == "Sam’s version"
+    assert "storyteller_notes" not in json.loads(reply.context["form"]["seen"].value())
+
+    assert client.post(url, as_posted(reply.context["form"])).status_code == 302
+    assert Character.objects.get().notes == "Pia’s version"
+
+
+def test_the_api_refuses_a_stale_version_but_a_secret_note_does_not_stale_it(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player)
+    pia, path = Api(cast.player), f"characters/{imre.id}/"
+    version = pia.get(path).json()["version"]
+    edit_character(cast.storyteller, imre, {"storyteller_notes": "Doomed"})
+    assert pia.patch(path, notes="Mine", version=version).status_code == 200
+    assert pia.patch(path, notes="Mine again", version=version).status_code == 409
+    assert pia.patch(path, storyteller_notes="").status_code == 403
+
+
+def test_trackers_are_tapped_within_their_range_and_stay_out_of_the_journal(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player)
+    client, url = signed_in(cast.player), cast.url("tracker", imre.id)
+    client.post(url, {"tracker": "hunger", "level": 4})
+    client.post(url, {"tracker": "hunger", "level": 6})
+    imre.refresh_from_db()
+    assert (imre.level(cast.rules, "hunger"), imre.entries.count()) == (4, 1)
+
+
+def test_a_player_may_retire_a_character_but_not_bring_them_back(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player, xp=5)
+    set_status(cast.player, imre, "retired")
+    with pytest.raises(PermissionDenied):
+        set_status(cast.player, imre, "active")
+    assert len(Api(cast.player).get(f"characters/{imre.id}/ledger/").json()["results"]) == 1
+
+
+def test_the_roster_answers_who_has_what_and_who_can_teach(cast):
+    cast.vampire("Seer", "toreador", auspex=3)
+    cast.vampire("Novice", "toreador", auspex=2, oblivion=1)
+    cast.vampire("Keeper", "lasombra", oblivion=1)
+
+    def names(query):
+        return [
+            x["name"] for x in Api(cast.storyteller).get(f"characters/?{query}").json()["results"]
+        ]
+
+    assert names("discipline=auspex&dots=3") == ["Seer"]
+    assert names("can_teach=oblivion") == ["Keeper"]
+    page = signed_in(cast.storyteller).get(cast.url("roster"), {"can_teach": "oblivion"})
+    assert [row["name"] for row in page.context["rows"]] == ["Keeper"]

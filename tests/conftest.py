@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.cast import Cast, unguard_journal
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cast(db):
+    return Cast("lotn")
+
+
+@pytest.fixture
+def requiem(db):
+    return Cast("requiem")
+
+
+@pytest.fixture(autouse=True)
+def _flushable(request):
+    """A test that commits is cleaned up by a flush, which the journal's triggers would refuse."""
+    marker = request.node.get_closest_marker("django_db")
+    commits = {"transactional_db", "live_server"} & set(request.fixturenames)
+    if commits or (marker and marker.kwargs.get("transaction")):
+        request.getfixturevalue("transactional_db")
+        yield
+        unguard_journal()
+    else:
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"  # CI has everything installed, so a skip hides a fault
+        report.longrepr = str(report.longrepr)
+    return report
