@@ -68,12 +68,7 @@ def reversal(member: Member, entry: Entry, reason: str, overruling: Overruling) 
         raise Conflict(_("A reversal cannot be reversed. Make a new entry instead."))
     if earlier := Entry.objects.filter(reverses=entry).first():
         raise Conflict(_("Already reversed by %(who)s.") % {"who": earlier.by})
-    sheet = entry.character.sheet
-    undone: Changes = {}
-    for key, (old, new) in entry.changes.items():
-        now = sheet.value(key)
-        # By the difference, so that dots which came later are left standing.
-        undone[key] = [now, old if isinstance(now, str) else max(now - (new - old), 0)]
+    undone = entry.character.sheet.undoing(entry.changes)
     fields = {"xp": -entry.xp, "changes": undone, "reverses": entry}
     return draft(member, entry.character, entry.kind, reason, overruling, **fields)
 

@@ -85,6 +85,9 @@ PRICE_NAMES = {
 
 class HouseRulesForm(Form):
     actions = forms.IntegerField(label=_("Downtime actions in a period"), min_value=0, max_value=99)
+    starting_xp = forms.DecimalField(
+        label=_("Starting XP"), required=False, help_text=_("Leave it empty for the ruleset’s.")
+    )
     monthly_xp_cap = forms.DecimalField(
         label=_("Monthly XP cap"), required=False, help_text=_("Leave it empty for no cap.")
     )

@@ -5,7 +5,7 @@ from chronicles.api import catalogue as catalogue_api
 from chronicles.api.accounts import Accounts, Tokens
 from chronicles.api.chronicles import Chronicles, Log
 from chronicles.api.members import Members
-from chronicles.pages import accounts, chronicles, members
+from chronicles.pages import accounts, catalogue, chronicles, members
 from chronicles.web.api import routes
 from chronicles.web.pages import Urls
 
@@ -28,6 +28,9 @@ site_pages: Urls = [
 chronicle_pages: Urls = [
     path("settings/", chronicles.settings, name="settings"),
     path("house-rules/", chronicles.house_rules, name="house-rules"),
+    path("catalogue/", catalogue.browse, name="catalogue"),
+    path("catalogue/<slug:kind>/", catalogue.edit, name="new-listing"),
+    path("catalogue/<slug:kind>/<slug:slug>/", catalogue.edit, name="listing"),
     path("log/", chronicles.log, name="log"),
     path("playing/", members.playing, name="playing"),
     path("people/", members.people, name="people"),

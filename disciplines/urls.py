@@ -1,18 +1,46 @@
 from django.urls import path
 
-from chronicles.pages.chronicles import log as unbuilt
+from chronicles.web.api import routes
 from chronicles.web.pages import Urls
+from disciplines.api.audit import Audit, Reviews
+from disciplines.api.downtime import Actions, Budgets, Periods
+from disciplines.api.drafts import Drafts
+from disciplines.api.drinks import Drinks
+from disciplines.api.learning import Learning
+from disciplines.api.plans import Plans
+from disciplines.pages import audit, downtime, drafts, learn, periods, queue, requests
 
-# The frame links to these names. Each points at another page until its own is built.
 site_pages: Urls = []
 chronicle_pages: Urls = [
-    path("downtime/", unbuilt, name="downtime"),
-    path("drafts/new/", unbuilt, name="new-draft"),
-    path("drafts/<uuid:id>/", unbuilt, name="draft"),
-    path("characters/<uuid:id>/learn/", unbuilt, name="learn"),
-    path("characters/<uuid:id>/spend/", unbuilt, name="spend"),
-    path("characters/<uuid:id>/downtime/", unbuilt, name="character-downtime"),
-    path("requests/<uuid:id>/", unbuilt, name="request"),
+    path("characters/<uuid:id>/learn/", learn.learn, name="learn"),
+    path("characters/<uuid:id>/spend/", learn.spend, name="spend"),
+    path("characters/<uuid:id>/plan/", learn.planner, name="plan"),
+    path("characters/<uuid:id>/downtime/", downtime.of_character, name="character-downtime"),
+    path("characters/<uuid:id>/drink/", downtime.drink, name="drink"),
+    path("characters/<uuid:id>/action/", downtime.write_action, name="write-action"),
+    path("downtime/", queue.downtime, name="downtime"),
+    path("downtime/approve/", queue.approve_many, name="approve-many"),
+    path("downtime/release/", queue.release, name="release-answers"),
+    path("requests/<uuid:id>/", requests.detail, name="request"),
+    path("requests/<uuid:id>/decide/", requests.decide, name="decide-request"),
+    path("entries/<uuid:id>/evidence/", requests.evidence, name="evidence"),
+    path("drinks/<uuid:id>/decide/", requests.decide_drink, name="decide-drink"),
+    path("actions/<uuid:id>/withdraw/", downtime.withdraw_action, name="withdraw-action"),
+    path("actions/<uuid:id>/answer/", queue.answer, name="answer-action"),
+    path("periods/", periods.periods, name="periods"),
+    path("periods/<uuid:id>/", periods.period, name="period"),
+    path("drafts/new/", drafts.new, name="new-draft"),
+    path("drafts/<uuid:id>/", drafts.review, name="draft"),
+    path("drafts/<uuid:id>/dots/", drafts.dots, name="draft-dots"),
+    path("drafts/<uuid:id>/decide/", drafts.decide, name="decide-draft"),
+    path("audit/", audit.findings, name="audit"),
+    path("audit/balances/", audit.balances, name="balances"),
+    path("audit/review/<uuid:id>/", audit.review, name="review"),
 ]
 site_api: Urls = []
-chronicle_api: Urls = []
+chronicle_api: Urls = [
+    *routes(periods=Periods, budgets=Budgets, actions=Actions, drinks=Drinks, learning=Learning),
+    *routes(drafts=Drafts, reviews=Reviews),
+    path("plan/", Plans.as_view({"get": "cheapest"}), name="plan"),
+    path("audit/", Audit.as_view({"get": "report"}), name="audit"),
+]

@@ -1,9 +1,20 @@
 """Each role's first page, which answers “what needs me now?”."""
 
-from django.http import HttpRequest, HttpResponse
+from datetime import timedelta
+from typing import Any
 
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from characters.models import Status
+from characters.models.character import IN_THE_MAKING
 from chronicles.models import Member, User
 from chronicles.web.pages import page, show
+from disciplines.models import DowntimeAction, Request
+from disciplines.prospects import Prospects
+from disciplines.waiting import asked_of, queue_lengths
+
+NEWS = timedelta(days=14)
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -11,9 +22,41 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok", content_type="text/plain")
 
 
+def _as_a_player(member: Member) -> dict[str, Any]:
+    mine = list(member.characters.filter(status__in=(Status.ACTIVE, *IN_THE_MAKING))[:10])
+    if not mine:
+        return {}
+    lately = {"character__in": mine, "decided_at__gte": timezone.now() - NEWS}
+    decided = Request.objects.filter(**lately).exclude(decided_by=member).order_by("-decided_at")
+    actions = DowntimeAction.objects.select_related("character")
+    return {
+        "mine": [Prospects(member.rules, character) for character in mine],
+        "decided": [(x, x.label(member.rules)) for x in decided[:5]],
+        "answered": actions.filter(status=DowntimeAction.Status.ANSWERED, **lately).reverse()[:3],
+        "unsent": actions.filter(
+            character__in=mine, status=DowntimeAction.Status.DRAFT, by=member
+        ).exclude(text=""),
+        **asked_of(member),
+    }
+
+
+def _as_staff(member: Member) -> dict[str, Any]:
+    chronicle, now, lengths = member.chronicle, timezone.now(), queue_lengths(member)
+    return {
+        "lengths": lengths,
+        "waiting": any(lengths.values()),
+        "period": chronicle.periods.filter(opens_at__lte=now, closes_at__gte=now).first(),
+        "alone": not chronicle.members.present().exclude(pk=member.pk).exists(),
+        "no_characters": not chronicle.characters.exists(),
+    }
+
+
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
-    return show(request, "home.html")
+    context = _as_a_player(member) | (_as_staff(member) if member.is_storyteller else {})
+    # A game that runs past midnight is still tonight's.
+    game = member.chronicle.games.filter(date__gte=timezone.localdate() - timedelta(days=1)).last()
+    return show(request, "home.html", None, game=game, **context)
 
 
 @page()

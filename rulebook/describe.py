@@ -5,7 +5,7 @@ from rulebook.rules import Rules
 from rulebook.words import _
 
 
-def _span(points: tuple[int, int]) -> str:
+def span(points: tuple[int, int]) -> str:
     least, most = points
     return str(most) if least == most else f"{least}–{most}"
 
@@ -20,8 +20,8 @@ def cost(power: Power) -> str:
     parts = [
         actions.get(power.action or ""),
         power.rouse_checks and rouse % {"n": power.rouse_checks},
-        power.vitae[1] and _("%(n)s Vitae") % {"n": _span(power.vitae)},
-        power.willpower[1] and _("%(n)s Willpower") % {"n": _span(power.willpower)},
+        power.vitae[1] and _("%(n)s Vitae") % {"n": span(power.vitae)},
+        power.willpower[1] and _("%(n)s Willpower") % {"n": span(power.willpower)},
     ]
     return ", ".join(str(part) for part in parts if part) or _("free")
 

@@ -20,6 +20,7 @@ class HouseRules(Value):
     actions: Annotated[int, Field(ge=0, le=99)] = 3
     lesson_is_extra_action: bool = True
     signature_needs_teacher: bool = True
+    starting_xp: Amount | None = None  # in place of the ruleset's
     monthly_xp_cap: Amount | None = None
     boundary_miles: Annotated[float, Field(gt=0, le=25_000)] | None = None
     dawn_hour: Annotated[int, Field(ge=0, le=23)] = 6  # where there is no sunrise to go by

@@ -18,6 +18,7 @@ class Purchase:
     trait: str
     power: str = ""  # picked with a dot of a Discipline
     level: int = 1  # of a ritual or ceremony
+    name: str = ""  # of a freely named trait, as typed
 
     @property
     def kind(self) -> str:

@@ -1,13 +1,13 @@
 """Requests that build on one another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rulebook.learning import bought, check_purchase
-from rulebook.prices import FREE, Purchase, Terms, terms
+from rulebook.prices import FREE, RITUAL_KINDS, Purchase, Terms, terms
 from rulebook.refusals import Refusal, refuse
 from rulebook.rules import Rules
-from rulebook.sheet import Sheet
+from rulebook.sheet import Changes, Sheet, trait_name
 from rulebook.words import _
 
 
@@ -58,6 +58,29 @@ def resting_on(rules: Rules, sheet: Sheet, first: Logged, later: Sequence[Logged
     return falling
 
 
-def later_purchase_depends(what: str) -> Refusal:
-    message = _("%(what)s rests on this. Undo or reject that first.")
-    return refuse("later-purchase-depends", message, what=what)
+def check_undo(
+    rules: Rules, sheet: Sheet, first: Logged, made: Sequence[Changes], later: Sequence[Logged]
+) -> Iterator[Refusal]:
+    """`made` is what `first` and the purchases since have changed. `later` adds those pending."""
+    trait = first.purchase.trait
+    before = sheet
+    for changes in reversed(made):
+        before = before.after(before.undoing(changes))
+    resting = [later[index] for index in resting_on(rules, before, first, later)]
+    names = [label(rules, x.purchase, x.terms.rating) for x in resting]
+    if not names and sheet.rating(trait) > made[0].get(trait, [0, 1])[1]:  # by a direct edit
+        names = [label(rules, Purchase(trait), sheet.rating(trait))]
+    if names:
+        message = _("This has to be taken back first: %(what)s.")
+        yield refuse("later-purchase-depends", message, what=", ".join(names))
+
+
+def label(rules: Rules, purchase: Purchase, rating: int) -> str:
+    """“Dominate 2 (Mesmerize)”, “Body of Will”, “Haven 1”."""
+    name = purchase.name or trait_name(rules, purchase.trait)
+    if purchase.kind in ("power", "specialty"):
+        return name
+    if purchase.kind in RITUAL_KINDS:
+        return _("%(name)s (level %(level)d)") % {"name": name, "level": rating}
+    picked = f" ({rules.powers[purchase.power].name})" if purchase.power else ""
+    return f"{name} {rating}{picked}"

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Literal, Self, TypeVar
 
@@ -19,6 +19,25 @@ V = TypeVar("V", bound=Value)
 class Formula(Value):
     base: int = 0
     traits: tuple[str, ...]
+
+
+class Spread(Value):
+    """Starting dots: these very ratings, or so many dots for each group on top of the free ones."""
+
+    ratings: tuple[int, ...] = ()
+    by_group: tuple[int, ...] = ()
+    free: int = 0
+
+
+class Creation(Value):
+    attributes: Spread
+    skills: Spread
+    discipline_dots: int
+    in_clan_ratings: tuple[int, ...] = ()
+    in_clan_dots: int = 0
+    advantages: tuple[str, ...]  # kinds of trait
+    advantage_dots: int
+    xp: int = 0
 
 
 class Ruleset(Value):
@@ -37,6 +56,7 @@ class Ruleset(Value):
     named_kinds: tuple[str, ...]  # kinds of trait that a chronicle names freely
     resonances: dict[str, str] = {}
     conditions: tuple[str, ...] = ()
+    creation: Creation
     prices: dict[str, Amount]
     priced_by_rating: tuple[str, ...] = ()  # the other prices are flat
     vitae_held: tuple[int, ...] = ()
@@ -76,7 +96,7 @@ class Rules:
             powers={**self.powers, **{x.slug: x for x in own if isinstance(x, Power)}},
         )
 
-    @property
+    @cached_property
     def prices(self) -> dict[str, int]:
         """In hundredths."""
         prices = self.ruleset.prices | self.house.prices
@@ -91,7 +111,7 @@ class Rules:
         for field, slug, known in self._references(listing):
             if slug and slug not in known:
                 yield field, _("There is no “%(slug)s” in this chronicle.") % {"slug": slug}
-        if isinstance(listing, Power) and listing.slug in self._leading_to(listing):
+        if isinstance(listing, Power) and listing.slug in self.leading_to(listing):
             yield "prerequisite_powers", _("A power cannot be its own prerequisite.")
 
     def _references(self, listing: Listing) -> Iterator[tuple[str, str | None, Iterable[str]]]:
@@ -110,7 +130,8 @@ class Rules:
                 yield "opposed_attribute", listing.opposed_attribute, self.ruleset.attribute_slugs
                 yield "skill", listing.skill, self.ruleset.skill_slugs
 
-    def _leading_to(self, power: Power) -> set[str]:
+    def leading_to(self, power: Power) -> set[str]:
+        """Its prerequisite powers, and theirs."""
         found: set[str] = set()
         waiting = [power]
         while waiting:

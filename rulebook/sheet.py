@@ -70,6 +70,14 @@ class Sheet:
     def value(self, key: str) -> str | int:
         return str(getattr(self, key)) if key in IDENTITY else self.rating(key)
 
+    def undoing(self, changes: Changes) -> Changes:
+        """What takes them back: by the difference, so that dots which came later stay."""
+        undone: Changes = {}
+        for key, (old, new) in changes.items():
+            now = self.value(key)
+            undone[key] = [now, old if isinstance(now, str) else max(now - (new - old), 0)]
+        return undone
+
     def changes_to(self, other: "Sheet") -> Changes:
         keys = (*IDENTITY, *{**self.traits, **other.traits})
         pairs = {key: [self.value(key), other.value(key)] for key in keys}

@@ -92,7 +92,9 @@ class NotesForm(Form):
         return {name: current(self.character, name) for name in self.own_fields()}
 
     def as_typed(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.own_fields()}
+        return {
+            name: self.cleaned_data[name] for name in self.own_fields() if name in self.cleaned_data
+        }
 
     def clean_seen(self) -> dict[str, Any]:
         seen = self.cleaned_data["seen"]

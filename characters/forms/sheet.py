@@ -161,7 +161,9 @@ class SheetForm(NotesForm):
 
     def as_typed(self) -> dict[str, Any]:
         # A power or merit that was there and is no longer typed has been removed.
-        typed = {key: 0 for key in self.cleaned_data["seen"] if ":" in key} | super().as_typed()
+        typed = {
+            key: 0 for key in self.cleaned_data.get("seen", ()) if ":" in key
+        } | super().as_typed()
         for name, value in self.cleaned_data.items():
             if kind_of(name) == "powers":
                 typed |= {f"power:{slug}": 1 for slug in value}

@@ -112,6 +112,9 @@ class Character(Record):
     def is_open_to(self, member: Member) -> bool:
         return member.is_storyteller or self.is_played_by(member)
 
+    def is_visible_to(self, member: Member) -> bool:
+        return self.is_open_to(member) or (self.listed and self.status in PLAYED)
+
     def trait_name(self, rules: Rules, trait: str) -> str:
         return str(self.names.get(trait) or trait_name(rules, trait, self.creature))
 

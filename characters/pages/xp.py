@@ -21,7 +21,9 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
     entries = Entry.objects.visible_to(member).filter(character=character)
     lines = ledger.running(entries.select_related("by__user"))
-    shown = paged(request, lines[::-1], 50)
+    newest = lines[::-1]
+    linked = [n for n, x in enumerate(newest) if str(x.entry.id) == request.GET.get("entry")]
+    shown = paged(request, newest, 50, showing=linked[0] if linked else 0)
     return show(
         request,
         "characters/ledger.html",

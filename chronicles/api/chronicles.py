@@ -14,6 +14,7 @@ class HouseRules(Shape):
     actions = s.IntegerField(required=False)
     lesson_is_extra_action = s.BooleanField(required=False)
     signature_needs_teacher = s.BooleanField(required=False)
+    starting_xp = s.FloatField(required=False, allow_null=True)
     monthly_xp_cap = s.FloatField(required=False, allow_null=True)
     boundary_miles = s.FloatField(required=False, allow_null=True)
     dawn_hour = s.IntegerField(required=False)

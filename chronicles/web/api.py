@@ -129,6 +129,9 @@ class Ref(serializers.UUIDField):
         allowed = self.allowed(self.context["view"].member)
         return get_object_or_404(allowed, pk=super().to_internal_value(data))
 
+    def to_representation(self, value: Any) -> Any:
+        return str(getattr(value, "pk", value))
+
 
 @extend_schema_field({"type": "number"})
 class Xp(serializers.DecimalField):

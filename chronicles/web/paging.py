@@ -27,9 +27,12 @@ class Page(Generic[T]):
         return len(self.items)
 
 
-def paged(request: HttpRequest, items: QuerySet[Any, T] | Sequence[T], size: int = 30) -> Page[T]:
+def paged(
+    request: HttpRequest, items: QuerySet[Any, T] | Sequence[T], size: int = 30, showing: int = 0
+) -> Page[T]:
+    """The page asked for, or else the one with the item at `showing`."""
     asked = request.GET.get("page", "")
-    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
+    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else showing // size + 1
     found = list(items[(number - 1) * size : number * size + 1])
     return Page(found[:size], number, len(found) > size)
 

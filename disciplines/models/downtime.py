@@ -12,7 +12,6 @@ class Period(Record):
     opens_at = models.DateTimeField()
     closes_at = models.DateTimeField()
     actions = models.PositiveSmallIntegerField()
-    hold_answers = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-opens_at", "-created_at"]

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -5,10 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character, Entry, Hold
 from chronicles.models import Chronicle, Member, Record
 from disciplines.models.downtime import Period
-from rulebook.prices import RITUAL_KINDS, Purchase, Terms
-from rulebook.requests import Logged
+from rulebook.prices import Purchase, Terms
+from rulebook.requests import Logged, label
 from rulebook.rules import Rules
-from rulebook.sheet import trait_name
 
 
 class Decidable(Record):
@@ -31,7 +32,9 @@ class DrinkQuerySet(models.QuerySet["Drink"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        return found.filter(Q(drinker__player=member) | Q(donor__player=member, secret=False))
+        # A storyteller may log one for a character whom the donor's player must not know of.
+        told = Q(secret=False) & (Q(drinker__listed=True) | Q(status=Drink.Status.PENDING))
+        return found.filter(Q(drinker__player=member) | (Q(donor__player=member) & told))
 
     def to_confirm(self, member: Member) -> "DrinkQuerySet":
         """Those from the member's own characters."""
@@ -79,7 +82,15 @@ class RequestQuerySet(models.QuerySet["Request"]):
 
     def taught_by(self, member: Member) -> "RequestQuerySet":
         """A teacher's player learns who asks and for which Discipline, and nothing more."""
-        return self.filter(teacher__player=member)
+        told = Q(character__listed=True) | Q(by=models.F("character__player"))
+        return self.filter(told, teacher__player=member)
+
+    def known_to(self, member: Member) -> "RequestQuerySet":
+        return self.visible_to(member) | self.taught_by(member)
+
+    def unanswered(self) -> "RequestQuerySet":
+        """Lessons that wait for the teacher."""
+        return self.pending().filter(teacher__isnull=False, consented_by=None)
 
     def pending(self) -> "RequestQuerySet":
         return self.filter(status=Request.Status.PENDING)
@@ -135,13 +146,13 @@ class Request(Decidable):
             )
         ]
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         return Terms(**self.facts)
 
     @property
     def purchase(self) -> Purchase:
-        return Purchase(self.trait, self.power, self.terms.rating)
+        return Purchase(self.trait, self.power, self.terms.rating, self.name)
 
     @property
     def logged(self) -> Logged:
@@ -151,19 +162,12 @@ class Request(Decidable):
     def is_pending(self) -> bool:
         return self.status == self.Status.PENDING
 
+    def is_open_to(self, member: Member) -> bool:
+        audited = member.may_audit and self.entry_id and self.character.player_id
+        return self.character.is_open_to(member) or bool(audited)
+
     def label(self, rules: Rules) -> str:
-        return purchase_label(rules, self.purchase, self.terms.rating, self.name)
-
-
-def purchase_label(rules: Rules, purchase: Purchase, rating: int, name: str = "") -> str:
-    """“Dominate 2 (Mesmerize)”, “Body of Will”, “Haven 1”."""
-    name = name or trait_name(rules, purchase.trait)
-    if purchase.kind in ("power", "specialty"):
-        return name
-    if purchase.kind in RITUAL_KINDS:
-        return _("%(name)s (level %(level)d)") % {"name": name, "level": rating}
-    picked = f" ({rules.powers[purchase.power].name})" if purchase.power else ""
-    return f"{name} {rating}{picked}"
+        return label(rules, self.purchase, self.terms.rating)
 
 
 class Draft(Record):
@@ -173,14 +177,20 @@ class Draft(Record):
     purchases = models.JSONField(default=list)
     note = models.TextField(blank=True)  # a storyteller's, on sending it back
 
+    @property
+    def wanted(self) -> list[Purchase]:
+        return [Purchase(**purchase) for purchase in self.purchases]
+
 
 class Review(Record):
     """An audit finding that somebody has looked into. Findings themselves are never stored."""
 
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="reviews")
-    finding = models.UUIDField()
+    character = models.ForeignKey(Character, models.PROTECT, related_name="reviews")
+    key = models.CharField(max_length=80)  # which of that character's findings
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     note = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["chronicle", "finding"], name="one_review")]
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["character", "key"], name="one_review")]

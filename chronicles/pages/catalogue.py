@@ -1,0 +1,46 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from chronicles.catalogue_forms import FORMS
+from chronicles.models import Member, Role
+from chronicles.services import catalogue
+from chronicles.web.pages import done, page, posted, show, to
+from rulebook.catalogue import Clan, Power
+
+
+@page()
+def browse(request: HttpRequest, member: Member) -> HttpResponse:
+    """The clans, or one Discipline's powers, or the Devotions."""
+    rules, asked = member.rules, request.GET.get("of", "")
+    discipline = rules.disciplines.get(asked)
+    devotions = [power for power in rules.powers.values() if not power.discipline]
+    clans = [(x, [rules.disciplines[y].name for y in x.disciplines]) for x in rules.clans.values()]
+    return show(
+        request,
+        "chronicles/catalogue.html",
+        of=asked if discipline or asked == "devotions" else "",
+        discipline=discipline,
+        blood=discipline and rules.ruleset.resonances.get(discipline.resonance),
+        powers=rules.powers_of(asked) if discipline else devotions,
+        has_devotions=bool(devotions),
+        clans=clans,
+    )
+
+
+@page(Role.STORYTELLER)
+def edit(request: HttpRequest, member: Member, kind: str, slug: str = "") -> HttpResponse:
+    if kind not in FORMS:
+        raise Http404
+    listing = catalogue.listing_or_404(member, kind, slug) if slug else None
+    form = FORMS[kind](posted(request), member.rules, listing)
+    form.initial.setdefault("discipline", request.GET.get("of"))
+    if form.is_valid():
+        with form.catching():
+            if listing:
+                saved = catalogue.correct_listing(member, kind, slug, form.facts())
+            else:
+                saved = catalogue.add_listing(member, kind, form.facts())
+            of = (saved.discipline or "devotions") if isinstance(saved, Power) else saved.slug
+            query = "" if isinstance(saved, Clan) else f"?of={of}"
+            return done(request, _("Saved."), to(member, "catalogue") + query)
+    return show(request, "chronicles/listing.html", form=form, listing=listing, kind=kind)

@@ -1,0 +1,80 @@
+from typing import Any
+
+from rest_framework import serializers as s
+
+from characters.api.shapes import Balance
+from characters.ledger import balances
+from chronicles.web.api import ChronicleViewSet, Reason, Ref, Shape, route
+from disciplines.audit.checks import CHECKS
+from disciplines.audit.report import audit, audited_by, link
+from disciplines.services.reviews import review_finding
+
+
+class Review(Shape):
+    id = s.UUIDField(read_only=True)
+    character = Ref(audited_by)
+    key = s.CharField(max_length=80, help_text="The finding's.")
+    note = Reason()
+    by = s.CharField(read_only=True)
+    created_at = s.DateTimeField(read_only=True)
+
+
+class Finding(Shape):
+    id = s.UUIDField()
+    code = s.ChoiceField([*CHECKS])
+    character = s.UUIDField(source="character.id")
+    key = s.CharField()
+    message = s.CharField()
+    entries = s.ListField(child=s.UUIDField())
+    review = Review(allow_null=True)
+
+
+class Books(Shape):
+    id = s.UUIDField()
+    name = s.CharField()
+    xp = Balance()
+
+
+class Report(Shape):
+    findings = Finding(many=True)
+    characters = Books(many=True)
+
+
+class AuditQuery(Shape):
+    character = s.UUIDField(required=False)
+    code = s.ChoiceField([*CHECKS], required=False)
+    reviewed = s.BooleanField(required=False)
+
+
+class Audit(ChronicleViewSet):
+    @route(gives=Report, query=AuditQuery)
+    def report(self, character: Any = None, **filters: Any) -> Any:
+        """For admins and auditors. Replays every journal."""
+        characters = audited_by(self.member).filter(**{"pk": character} if character else {})
+        findings, books = (
+            audit(self.member.chronicle, characters).narrowed(**filters),
+            balances(characters),
+        )
+        return {
+            "findings": link(findings),
+            "characters": [x | {"xp": books[x["id"]]} for x in characters.values("id", "name")],
+        }
+
+
+class Reviews(ChronicleViewSet):
+    def _all(self) -> Any:
+        reviews = self.member.chronicle.reviews.filter(character__in=audited_by(self.member))
+        return reviews.select_related("character", "by__user")
+
+    @route(gives=Review, many=True)
+    def list(self) -> Any:
+        return self._all()
+
+    @route(gives=Review)
+    def retrieve(self) -> Any:
+        return self.find(self._all())
+
+    @route(Review, Review, status=201)
+    def create(self, **fields: Any) -> Any:
+        """Marks a finding as reviewed."""
+        return review_finding(self.member, **fields)

@@ -1,0 +1,171 @@
+from typing import Any
+
+from django.db import transaction
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, route
+from disciplines.budget import open_budgets, silent_in
+from disciplines.models import DowntimeAction
+from disciplines.services import actions, periods
+
+
+class Period(Shape):
+    id = s.UUIDField(read_only=True)
+    name = s.CharField(max_length=120)
+    opens_at = Moment()
+    closes_at = Moment()
+    actions = s.IntegerField(min_value=0, max_value=99, required=False)
+
+
+class Allowance(Shape):
+    id = s.UUIDField(read_only=True)
+    character = Ref(Character.objects.open_to)
+    extra_actions = s.IntegerField(min_value=0, max_value=99, required=False)
+    closes_at = Moment(required=False, allow_null=True)
+
+
+class Named(Shape):
+    id = s.UUIDField()
+    name = s.CharField()
+
+
+class Periods(ChronicleViewSet):
+    def _one(self) -> Any:
+        return self.find(self.member.chronicle.periods.all())
+
+    @route(gives=Period, many=True)
+    def list(self) -> Any:
+        return self.member.chronicle.periods.all()
+
+    @route(gives=Period)
+    def retrieve(self) -> Any:
+        return self._one()
+
+    @route(Period, Period, status=201, role=Role.STORYTELLER)
+    def create(self, **fields: Any) -> Any:
+        return periods.open_period(self.member, **fields)
+
+    @route(Period, Period, role=Role.STORYTELLER)
+    def partial_update(self, **fields: Any) -> Any:
+        return periods.change_period(self.member, self._one(), **fields)
+
+    @action(["get"], detail=True)
+    @route(gives=Allowance, many=True)
+    def allowances(self) -> Any:
+        mine = Character.objects.open_to(self.member)
+        return self._one().allowances.filter(character__in=mine).select_related("character")
+
+    @allowances.mapping.post
+    @route(Allowance, Allowance, status=201, role=Role.STORYTELLER)
+    def allow(self, **fields: Any) -> Any:
+        """Extra actions or a later deadline for one character, replacing any earlier grant."""
+        return periods.grant_allowance(self.member, self._one(), **fields)
+
+    @action(["get"], detail=True)
+    @route(gives=Named, many=True, role=Role.STORYTELLER)
+    def unsubmitted(self) -> Any:
+        """Players' characters who have submitted nothing."""
+        return silent_in(self._one())
+
+
+class ForCharacter(Shape):
+    character = Ref(Character.objects.open_to)
+
+
+class Budget(Shape):
+    period = s.UUIDField(source="period.id")
+    total = s.IntegerField()
+    left = s.IntegerField()
+    closes_at = s.DateTimeField()
+
+
+class Budgets(ChronicleViewSet):
+    @route(gives=Budget, many=True, query=ForCharacter)
+    def list(self, character: Character) -> Any:
+        """A character's actions in each period that is open to them."""
+        return open_budgets(character)
+
+
+class Text(Shape):
+    text = s.CharField(max_length=20_000, allow_blank=True)
+
+
+class NewAction(Text, ForCharacter, Overrulable):
+    draft = s.BooleanField(required=False, help_text="Keep it, unsubmitted.")
+
+
+class Answer(Overrulable):
+    answer = s.CharField(max_length=20_000)
+    hold = s.BooleanField(required=False, help_text="Until answers are released.")
+
+
+class Action(Text):
+    id = s.UUIDField()
+    character = s.UUIDField(source="character_id")
+    period = s.UUIDField(source="period_id", allow_null=True)
+    status = s.ChoiceField(DowntimeAction.Status.values)
+    answer = s.CharField(allow_blank=True)
+
+    def to_representation(self, action: DowntimeAction) -> Any:
+        return super().to_representation(action.as_seen_by(self.member))
+
+
+class ActionQuery(Shape):
+    character = s.UUIDField(required=False)
+    period = s.UUIDField(required=False)
+
+
+class Released(Shape):
+    released = s.IntegerField()
+
+
+class Actions(ChronicleViewSet):
+    """Downtime actions in free text."""
+
+    def _one(self) -> Any:
+        return self.find(DowntimeAction.objects.visible_to(self.member))
+
+    @route(gives=Action, many=True, query=ActionQuery)
+    def list(self, **filters: Any) -> Any:
+        return DowntimeAction.objects.visible_to(self.member).filter(**filters)
+
+    @route(gives=Action)
+    def retrieve(self) -> Any:
+        return self._one()
+
+    @route(NewAction, Action, status=201)
+    def create(self, draft: bool = False, override: str = "", **fields: Any) -> Any:
+        with transaction.atomic():
+            saved = actions.save_action(self.member, **fields)
+            return saved if draft else actions.submit_action(self.member, saved, override)
+
+    @route(Text, Action)
+    def partial_update(self, text: str | None = None) -> Any:
+        """Rewrites a draft."""
+        draft = self._one()
+        text = draft.text if text is None else text
+        return actions.save_action(self.member, draft.character, text, draft.pk)
+
+    @action(["post"], detail=True)
+    @route(Overrulable, Action)
+    def submit(self, **fields: Any) -> Any:
+        return actions.submit_action(self.member, self._one(), **fields)
+
+    @action(["post"], detail=True)
+    @route(gives=Action)
+    def withdraw(self) -> Any:
+        return actions.withdraw_action(self.member, self._one())
+
+    @action(["post"], detail=True)
+    @route(Answer, Action, role=Role.STORYTELLER)
+    def answer(self, **fields: Any) -> Any:
+        return actions.answer_action(self.member, self._one(), **fields)
+
+    @action(["post"], detail=False)
+    @route(gives=Released, role=Role.STORYTELLER)
+    def release(self) -> Any:
+        """Sends every held answer."""
+        return {"released": actions.release_answers(self.member)}

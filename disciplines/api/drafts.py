@@ -1,0 +1,107 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.api import shapes
+from characters.models import Character, Status
+from characters.models.character import IN_THE_MAKING
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Shape, Xp, route
+from disciplines.api.downtime import Named
+from disciplines.api.learning import Wanted, wanted
+from disciplines.api.plans import Refusal
+from disciplines.making import Making
+from disciplines.services import drafts
+
+
+class NewDraft(Shape):
+    name = s.CharField(max_length=120)
+    clan = shapes.OptionalSlug()
+
+
+class Count(Shape):
+    part = s.CharField()
+    wanted = s.CharField()
+    found = s.CharField()
+    met = s.BooleanField()
+
+
+class StartingPurchase(Shape):
+    trait = s.CharField(source="purchase.trait")
+    power = s.CharField(source="purchase.power", allow_blank=True)
+    cost = Xp(source="terms.cost")
+    refusals = Refusal(many=True)
+
+
+class Draft(Shape):
+    id = s.UUIDField(source="character.id", help_text="The character's.")
+    name = s.CharField(source="character.name")
+    status = s.ChoiceField(Status.values, source="character.status")
+    note = s.CharField(source="draft.note", allow_blank=True)
+    counts = Count(many=True)
+    purchases = StartingPurchase(many=True, source="priced")
+    xp = shapes.Balance(source="balance")
+
+    def to_representation(self, character: Character) -> Any:
+        return super().to_representation(Making(self.member.rules, character))
+
+
+class Index(Shape):
+    index = s.IntegerField(min_value=0, help_text="Its place in `purchases`, from 0.")
+
+
+class Note(Shape):
+    reason = Reason(required=False, help_text="Needed from a storyteller.")
+
+
+class Drafts(ChronicleViewSet):
+    """Characters in the making. Their dots are set with `PATCH characters/{id}/`."""
+
+    def _one(self) -> Any:
+        return self.find(Character.objects.open_to(self.member))
+
+    def _all(self) -> Any:
+        return Character.objects.open_to(self.member).filter(status__in=IN_THE_MAKING)
+
+    @route(gives=Named, many=True)
+    def list(self) -> Any:
+        return self._all()
+
+    @route(gives=Draft)
+    def retrieve(self) -> Any:
+        return self.find(self._all())
+
+    @route(NewDraft, Draft, status=201)
+    def create(self, **fields: Any) -> Any:
+        return drafts.start_draft(self.member, **fields)
+
+    @action(["post"], detail=True)
+    @route(Wanted, Draft)
+    def spend(self, **fields: Any) -> Any:
+        return drafts.spend_starting_xp(self.member, self._one(), wanted(self.member, **fields))
+
+    @action(["post"], detail=True)
+    @route(Index, Draft)
+    def unspend(self, index: int) -> Any:
+        return drafts.unspend_starting_xp(self.member, self._one(), index)
+
+    @action(["post"], detail=True)
+    @route(gives=Draft)
+    def submit(self) -> Any:
+        return drafts.submit_draft(self.member, self._one())
+
+    @action(["post"], detail=True, url_path="return", url_name="return")
+    @route(Note, Draft)
+    def send_back(self, **fields: Any) -> Any:
+        return drafts.return_draft(self.member, self._one(), **fields)
+
+    @action(["post"], detail=True)
+    @route(gives=Draft)
+    def discard(self) -> Any:
+        return drafts.discard_draft(self.member, self._one())
+
+    @action(["post"], detail=True)
+    @route(Overrulable, Draft, role=Role.STORYTELLER)
+    def approve(self, **fields: Any) -> Any:
+        return drafts.approve_draft(self.member, self._one(), **fields)

@@ -1,0 +1,83 @@
+from collections.abc import Iterable
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.api.shapes import OptionalSlug
+from characters.models import Character
+from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, route
+from disciplines import models
+from disciplines.evidence import draughts
+from disciplines.services import drinks
+
+
+class NewDrink(Overrulable):
+    drinker = Ref(Character.objects.visible_to)
+    donor = Ref(Character.objects.visible_to)
+    discipline = OptionalSlug()
+    secret = s.BooleanField(required=False, help_text="Stolen: for storytellers alone to confirm.")
+
+
+class Drink(Shape):
+    id = s.UUIDField()
+    drinker = s.UUIDField(source="drinker_id")
+    donor = s.UUIDField(allow_null=True, help_text="Null if the caller may not know of them.")
+    discipline = s.CharField(allow_null=True)
+    secret = s.BooleanField()
+    status = s.ChoiceField(models.Drink.Status.values)
+    bond = s.IntegerField(allow_null=True, help_text="Drinks from this donor. Null to the donor.")
+    unused = s.BooleanField(help_text="Ready for a dot.")
+    created_at = s.DateTimeField()
+
+
+class DrinkQuery(Shape):
+    drinker = s.UUIDField(required=False)
+    status = s.ChoiceField(models.Drink.Status.values, required=False)
+
+
+class Drinks(ChronicleViewSet):
+    def _all(self) -> Any:
+        return models.Drink.objects.visible_to(self.member).select_related("drinker", "donor")
+
+    def _facts(self, found: Iterable[models.Drink]) -> Any:
+        return [
+            vars(x.drink)
+            | {"bond": x.bond, "unused": x.unused, "discipline": x.drink.discipline or None}
+            | {"donor": x.drink.donor_id if x.drink.donor.is_visible_to(self.member) else None}
+            for x in draughts(self.member, found)
+        ]
+
+    def _fact(self, drink: models.Drink) -> Any:
+        return self._facts([drink])[0]
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        return self._facts(super().paginate_queryset(queryset) or [])
+
+    @route(gives=Drink, many=True, query=DrinkQuery)
+    def list(self, **filters: Any) -> Any:
+        return self._all().filter(**filters)
+
+    @route(gives=Drink)
+    def retrieve(self) -> Any:
+        return self._fact(self.find(self._all()))
+
+    @route(NewDrink, Drink, status=201)
+    def create(self, **fields: Any) -> Any:
+        """A storyteller's is confirmed at once, unless they play the drinker."""
+        return self._fact(drinks.log_drink(self.member, **fields))
+
+    @action(["post"], detail=True)
+    @route(Overrulable, Drink)
+    def confirm(self, **fields: Any) -> Any:
+        return self._fact(drinks.confirm_drink(self.member, self.find(self._all()), **fields))
+
+    @action(["post"], detail=True)
+    @route(gives=Drink)
+    def decline(self) -> Any:
+        return self._fact(drinks.decline_drink(self.member, self.find(self._all())))
+
+    @action(["post"], detail=True)
+    @route(gives=Drink)
+    def withdraw(self) -> Any:
+        return self._fact(drinks.withdraw_drink(self.member, self.find(self._all())))

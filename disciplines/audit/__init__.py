@@ -1,0 +1,1 @@
+"""The audit: each journal replayed, with the prices and rules that its entries recorded."""

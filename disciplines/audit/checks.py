@@ -1,0 +1,204 @@
+"""One check for each kind of finding. They read recorded facts, never today's prices."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import date
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from characters import journal
+from characters.models import Kind
+from chronicles.models import Chronicle
+from disciplines.audit.books import Books, Evidence, Line
+from rulebook.prices import Terms
+from rulebook.sheet import IDENTITY, Sheet, slug_of
+from rulebook.xp import number
+
+Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
+
+
+def _is_history(line: Line) -> bool:
+    """Imported or starting XP, which no storyteller here awarded or approved."""
+    return line.kind == Kind.SPEND or "opening" in line.facts
+
+
+def _terms(facts: Any) -> Terms | None:
+    try:
+        return Terms(**facts)
+    except TypeError:
+        return None  # which is itself a finding
+
+
+def _who(line: Line) -> str:
+    return line.who or _("a former member")
+
+
+def overspent(books: Books, chronicle: Chronicle) -> Found:
+    """Older books are often out of order, so of them only the final balance is asked."""
+    final, balance = sum(line.xp for line in books.lines), 0
+    reversed_ = {line.reverses for line in books.lines}
+    dips = []
+    for line in books.lines:
+        balance += line.xp
+        if line.xp < 0 and balance < 0 and line.number not in reversed_ and not _is_history(line):
+            dips.append((line, balance))
+    if final < 0 and not dips:
+        dips = [([line for line in books.lines if line.xp < 0][-1], final)]
+    message = _("“%(what)s” left the balance %(short)s XP below zero.")
+    for line, low in dips:
+        yield message % {"what": line.reason, "short": number(-low)}, [line]
+
+
+def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
+    by_number = {line.number: line for line in books.lines}
+    for line in books.lines:
+        if line.reverses in by_number and line.xp != -(first := by_number[line.reverses]).xp:
+            message = _("“%(what)s” moved %(paid)s XP, but its reversal moved %(back)s.")
+            facts = {"what": first.reason, "paid": number(first.xp), "back": number(line.xp)}
+            yield message % facts, [first, line]
+    for line in books.standing:
+        if line.kind != Kind.PURCHASE or not (terms := _terms(line.facts.get("terms"))):
+            continue
+        request = books.evidence.get(line.number)
+        logged = (request and _terms(request.terms)) or terms
+        prices = {terms.cost, logged.cost} - {-line.xp}
+        reached = line.changes.get(request.trait, [0, None])[1] if request else None
+        if prices:
+            message = _("“%(what)s” was priced at %(price)s XP, but %(paid)s was paid.")
+            facts = {"what": line.reason, "price": number(prices.pop()), "paid": number(-line.xp)}
+            yield message % facts, [line]
+        elif reached not in (None, terms.rating):
+            message = _("“%(what)s” was priced for rating %(priced)d, but gave rating %(got)d.")
+            yield message % {"what": line.reason, "priced": terms.rating, "got": reached}, [line]
+
+
+def _entitled(line: Line, request: Evidence | None) -> bool:
+    """Whether the entry changes only what its kind may."""
+    if line.kind == Kind.PURCHASE and request:
+        return line.changes.keys() <= {request.trait, f"power:{request.power}"}
+    return line.kind in (Kind.OPENING, Kind.EDIT, Kind.PURCHASE)
+
+
+def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
+    def in_words(changes: dict[str, Any]) -> str:
+        return ", ".join(journal.describe(chronicle.rules, books.character, changes))
+
+    values: dict[str, Any] = dict.fromkeys(IDENTITY, "")
+    for line in books.lines:
+        if not line.changes:
+            continue
+        # A later entry starts from the tampered sheet, and would otherwise cover the gap.
+        gaps = {
+            key: [values.get(key, 0), old]
+            for key, (old, _new) in line.changes.items()
+            if old != values.get(key, 0)
+        }
+        if gaps:
+            message = _("Before “%(what)s” the sheet changed with no entry: %(gaps)s.")
+            yield message % {"what": line.reason, "gaps": in_words(gaps)}, [line]
+        elif not _entitled(line, books.evidence.get(line.number)):
+            message = _("“%(what)s” changed more than was bought: %(changes)s.")
+            yield message % {"what": line.reason, "changes": in_words(line.changes)}, [line]
+        values.update((key, new) for key, (_old, new) in line.changes.items())
+    identity = {key: values.pop(key) for key in IDENTITY}
+    replayed = Sheet(**identity).with_ratings(values)
+    if replayed != books.character.sheet and (gaps := replayed.changes_to(books.character.sheet)):
+        yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
+
+
+def _lacking(line: Line, request: Evidence | None) -> list[str]:
+    terms = _terms(line.facts.get("terms"))
+    if not request or not terms:
+        return [_("a request")]
+    drank = request.drank and request.drink_of == slug_of(request.trait)
+    gaps = [
+        (terms.actions and not request.in_period, {"no-open-period"}, _("a downtime period")),
+        (
+            terms.resonance not in ("", request.resonance),
+            {"wrong-resonance"},
+            _("the right Resonance"),
+        ),
+        (terms.drink and not drank, {"drink-needed"}, _("a confirmed drink")),
+        (
+            terms.teacher and not request.taught,
+            {"teacher-needed", "teacher-has-not-agreed"},
+            _("a teacher’s consent"),
+        ),
+    ]
+    # What a storyteller waived is listed as an override instead.
+    return [what for gap, waivers, what in gaps if gap and waivers.isdisjoint(line.overruled)]
+
+
+def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
+    for line in books.standing:
+        if line.kind == Kind.PURCHASE and (gaps := _lacking(line, books.evidence.get(line.number))):
+            message = _("“%(what)s” lacks %(gaps)s.")
+            yield message % {"what": line.reason, "gaps": ", ".join(gaps)}, [line]
+
+
+def self_approved(books: Books, chronicle: Chronicle) -> Found:
+    """A bulk award or a check-in that includes one's own character favours nobody."""
+    for line in books.lines:
+        if not (line.own or line.overruled):
+            continue
+        shared = line.facts.get("among", 1) > 1 or "game" in line.facts
+        exempt = shared or line.kind == Kind.OPENING or _is_history(line)
+        if (line.own and not exempt) or "own-character" in line.overruled:
+            message = _("“%(what)s” was decided by whoever plays the character.")
+            yield message % {"what": line.reason}, [line]
+
+
+def override(books: Books, chronicle: Chronicle) -> Found:
+    for line in books.lines:
+        if line.overruled:
+            message = _("“%(what)s”, entered by %(who)s, overrules %(rules)s: “%(why)s”")
+            facts = {"what": line.reason, "rules": ", ".join(line.overruled), "why": line.override}
+        elif line.kind == Kind.EDIT and not line.reverses:
+            message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")
+            changes = journal.describe(chronicle.rules, books.character, line.changes)
+            facts = {"what": ", ".join(changes), "why": line.reason}
+        else:
+            continue
+        yield message % {"who": _who(line), **facts}, [line]
+
+
+def _awards(books: Books, chronicle: Chronicle) -> Iterator[tuple[Line, date]]:
+    zone = chronicle.zone
+    for line in books.standing:
+        if line.kind == Kind.AWARD and line.xp > 0 and not _is_history(line):
+            yield line, line.at.astimezone(zone).date()
+
+
+def over_cap(books: Books, chronicle: Chronicle) -> Found:
+    months = Counter[tuple[int, int]]()
+    for line, day in _awards(books, chronicle):
+        months[day.year, day.month] += line.xp
+        total, cap = months[day.year, day.month], line.facts.get("cap")
+        if cap is not None and total > cap:
+            message = _("“%(what)s” brought the month to %(total)s XP, over the cap of %(cap)s.")
+            yield (
+                message % {"what": line.reason, "total": number(total), "cap": number(cap)},
+                [line],
+            )
+
+
+def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
+    seen: dict[object, Line] = {}
+    for line, day in _awards(books, chronicle):
+        occasion = line.facts.get("game") or (line.xp, line.reason.casefold(), day)
+        if (first := seen.setdefault(occasion, line)) is not line:
+            message = _("%(xp)s XP for “%(what)s” was awarded twice.")
+            yield message % {"xp": number(line.xp), "what": line.reason}, [first, line]
+
+
+CHECKS: dict[str, Callable[[Books, Chronicle], Found]] = {
+    "overspent": overspent,
+    "price-mismatch": price_mismatch,
+    "dots-unaccounted": dots_unaccounted,
+    "missing-evidence": missing_evidence,
+    "self-approved": self_approved,
+    "override": override,
+    "over-cap": over_cap,
+    "duplicate-award": duplicate_award,
+}

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.forms.sheet import SheetForm, listing_choices
+from characters.services.sheets import FIELDS
+from chronicles.models import Member
+from chronicles.web.forms import Form
+from rulebook.creation import free_kinds
+from rulebook.sheet import Sheet, newborn
+
+
+class NewDraftForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=120)
+    clan = forms.ChoiceField(
+        label=_("Clan"), required=False, help_text=_("You can change it later, and lose nothing.")
+    )
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        self.set_choices(clan=listing_choices(member.rules.clans.values()))
+
+
+class DotsForm(SheetForm):
+    """The sheet, less what a new character does not choose. An imported extra can be removed."""
+
+    def add_fields(self) -> None:
+        super().add_fields()
+        rules, sheet = self.member.rules, self.character.sheet
+        usual = newborn(rules, "vampire", sheet.clan)
+        given = [x for x in ("creature", "potency", "humanity") if sheet.value(x) == usual.value(x)]
+        unused = [x for x in rules.ruleset.named_kinds if not sheet.of_kind(x)]
+        for_xp = [f"named:{kind}" for kind in unused if kind not in free_kinds(rules)]
+        for name in ("player", "listed", "storyteller_notes", "reason", *given, *for_xp):
+            del self.fields[name]
+        if not self.fields.get("powers:", forms.Field()).initial:
+            self.fields.pop("powers:", None)  # Devotions
+
+    def so_far(self) -> Sheet:
+        """The sheet as it is typed, without what does not make sense yet."""
+        self.is_valid()
+        typed = {key: [None, x] for key, x in self.as_typed().items() if key not in FIELDS}
+        sheet = self.character.sheet.after(typed)
+        if "potency" in self.fields:
+            return sheet
+        return sheet.with_ratings({"potency": newborn(self.member.rules, clan=sheet.clan).potency})

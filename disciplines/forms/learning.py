@@ -1,0 +1,74 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.forms.picker import CharacterField
+from characters.forms.sheet import listing_choices
+from characters.models import Character
+from chronicles.models import Member
+from chronicles.web.forms import Form, ReasonField, TextField
+from disciplines.prospects import read_purchase
+from rulebook.prices import Purchase
+
+
+def _others(member: Member, character: Character, label: Any, **options: Any) -> CharacterField:
+    others = Character.objects.visible_to(member).active().exclude(pk=character.pk)
+    return CharacterField(member, others, label=label, **options)
+
+
+class PurchaseForm(Form):
+    trait = forms.CharField(max_length=100, widget=forms.HiddenInput)
+    power = forms.CharField(max_length=80, required=False, widget=forms.HiddenInput)
+    resonance = forms.CharField(max_length=20, required=False, widget=forms.HiddenInput)
+    name = forms.CharField(label=_("Name"), max_length=80, required=False)
+    level = forms.ChoiceField(
+        label=_("Level"), choices=[(n, n) for n in range(1, 6)], required=False
+    )
+    override = ReasonField(required=False)
+
+    def __init__(self, data: Any, member: Member, character: Character) -> None:
+        super().__init__(data)
+        self.member = member
+        hint = _("Ask them in play first. They are not checked until they agree.")
+        self.fields["teacher"] = _others(
+            member, character, _("Teacher"), required=False, help_text=hint
+        )
+
+    def purchase(self) -> Purchase:
+        data = self.cleaned_data
+        level = int(data["level"] or 1)
+        return read_purchase(self.member.rules, data["trait"], data["power"], level, data["name"])
+
+    def means(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in ("resonance", "teacher", "override")}
+
+
+class DrinkForm(Form):
+    discipline = forms.ChoiceField(
+        label=_("Discipline to learn from it"),
+        required=False,
+        help_text=_("With none, the drink counts only toward a blood bond."),
+    )
+    secret = forms.BooleanField(
+        label=_("Stolen: tell the storytellers, and not the donor’s player"), required=False
+    )
+    override = ReasonField(required=False)
+
+    def __init__(self, data: Any, member: Member, character: Character, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["donor"] = _others(member, character, _("Donor"))
+        self.set_choices(discipline=listing_choices(member.rules.disciplines.values()))
+        self.order_fields(["donor"])
+
+
+class ActionForm(Form):
+    id = forms.UUIDField(widget=forms.HiddenInput)
+    text = TextField(label=_("What do you do?"), required=False, rows=6)
+    override = ReasonField(required=False)
+
+
+class AnswerForm(Form):
+    answer = TextField(label=_("Answer"), rows=6)
+    hold = forms.BooleanField(required=False)
+    override = ReasonField(required=False)

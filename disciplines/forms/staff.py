@@ -1,0 +1,79 @@
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from characters.forms.picker import CharacterField
+from chronicles.models import Member
+from chronicles.web.forms import Form, MomentField, ReasonField
+from disciplines.audit.checks import CHECKS
+
+
+class PeriodForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=120)
+    opens_at = MomentField(label=_("Opens"))
+    closes_at = MomentField(label=_("Deadline"))
+    actions = forms.IntegerField(label=_("Actions for each character"), min_value=0, max_value=99)
+
+    @staticmethod
+    def suggestion(member: Member) -> dict[str, Any]:
+        """By the calendar and not by adding hours, so a clock change leaves it at 23:59."""
+        now = timezone.localtime()
+        closes_at = datetime.combine(now.date() + timedelta(weeks=3), time(23, 59), now.tzinfo)
+        return {"opens_at": now, "closes_at": closes_at, "actions": member.rules.house.actions}
+
+
+class AllowanceForm(Form):
+    extra_actions = forms.IntegerField(
+        label=_("Extra actions"), min_value=0, max_value=99, initial=0
+    )
+    closes_at = MomentField(label=_("Later deadline"), required=False)
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data, prefix="allow")
+        self.fields["character"] = CharacterField(member, label=_("Character"))
+        self.order_fields(["character"])
+
+
+class QueueForm(Form):
+    q = forms.CharField(label=_("Character"), required=False, widget=forms.SearchInput)
+    kind = forms.ChoiceField(
+        label=_("For"),
+        required=False,
+        choices=[("", _("Anything")), ("discipline", _("Disciplines")), ("other", _("The rest"))],
+    )
+    decided = forms.ChoiceField(
+        label=_("Show"), required=False, choices=[("", _("Waiting")), ("yes", _("Decided"))]
+    )
+
+
+class ApprovalForm(Form):
+    requests = forms.Field(widget=forms.MultipleHiddenInput, required=False)
+
+    def clean_requests(self) -> list[Any]:
+        if not self.cleaned_data["requests"]:
+            raise forms.ValidationError(_("Tick the requests to approve."))
+        return [forms.UUIDField().clean(id) for id in self.cleaned_data["requests"][:100]]
+
+
+class AuditForm(Form):
+    q = forms.CharField(label=_("Character"), required=False, widget=forms.SearchInput)
+    code = forms.ChoiceField(
+        label=_("Finding"), required=False, choices=[("", _("Any")), *((x, x) for x in CHECKS)]
+    )
+    show = forms.ChoiceField(
+        label=_("Show"),
+        required=False,
+        choices=[("", _("Not reviewed")), ("reviewed", _("Reviewed")), ("all", _("All"))],
+    )
+
+    def filters(self) -> dict[str, Any]:
+        reviewed = {"": False, "reviewed": True, "all": None}[self.cleaned_data.get("show", "")]
+        return {"code": self.cleaned_data.get("code", ""), "reviewed": reviewed}
+
+
+class ReviewForm(Form):
+    key = forms.CharField(max_length=80)
+    note = ReasonField()

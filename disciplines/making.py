@@ -1,0 +1,58 @@
+"""A character in the making, as the player and the storyteller both see one."""
+
+from functools import cached_property
+
+from characters.ledger import Balance, balance
+from characters.models import Character, Kind
+from disciplines.models import Draft
+from disciplines.prospects import Prospects
+from rulebook import creation
+from rulebook.awards import check_funds
+from rulebook.prices import Purchase, Terms
+from rulebook.refusals import Refusal
+from rulebook.requests import label
+from rulebook.rules import Rules
+
+
+class Making(Prospects):
+    """Starting XP is priced afresh at every look, so that changing clan loses nothing."""
+
+    def __init__(self, rules: Rules, character: Character) -> None:
+        super().__init__(rules, character)
+        self.draft = Draft.objects.filter(character=character).first() or Draft(character=character)
+        self.priced, self.sheet = creation.spend(rules, character.sheet, self.draft.wanted)
+
+    @cached_property
+    def starting_xp(self) -> int:
+        """None for a sheet that came with XP of its own, from a file."""
+        brought = self.character.entries.filter(kind=Kind.AWARD, facts__has_key="opening")
+        return (
+            0
+            if brought.exists() or not self.character.in_the_making
+            else creation.starting_xp(self.rules)
+        )
+
+    @cached_property
+    def balance(self) -> Balance:
+        found = balance(self.character)
+        found.earned += self.starting_xp
+        found.held += sum(x.terms.cost for x in self.priced)
+        return found
+
+    @cached_property
+    def counts(self) -> list[creation.Count]:
+        return creation.counts(self.rules, self.character.sheet)
+
+    def purchases(self) -> list[tuple[str, creation.Priced]]:
+        return [(label(self.rules, x.purchase, x.terms.rating), x) for x in self.priced]
+
+    def terms(self, purchase: Purchase) -> Terms:
+        return creation.terms_at_creation(self.rules, self.sheet, purchase)
+
+    def check_means(self, purchase: Purchase, resonance: str, teacher: bool) -> list[Refusal]:
+        cost = self.terms(purchase).cost
+        return list(check_funds(self.character.name, cost, self.balance.available))
+
+    def check_spending(self) -> list[Refusal]:
+        funds = check_funds(self.character.name, self.balance.held, self.balance.unspent)
+        return [*(refusal for x in self.priced for refusal in x.refusals), *funds]

@@ -1,0 +1,83 @@
+from collections import Counter
+from collections.abc import Iterable
+from uuid import UUID
+
+from defusedcsv import csv
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters import ledger
+from characters.chart import chart
+from characters.models import Character
+from chronicles.models import Member
+from chronicles.web.pages import back, button, cleaned, done, page, show
+from chronicles.web.paging import paged
+from disciplines.audit.report import Finding, audit, audited_by, link
+from disciplines.forms.staff import AuditForm, ReviewForm
+from disciplines.services.reviews import review_finding
+from rulebook.xp import number
+
+PAGE = 40
+
+
+def _balances(characters: Iterable[Character]) -> list[tuple[Character, ledger.Balance]]:
+    books = ledger.balances(characters := list(characters))
+    return [(character, books[character.pk]) for character in characters]
+
+
+def _download(name: str, header: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
+    disposition = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    response = HttpResponse("\ufeff", "text/csv; charset=utf-8", headers=disposition)  # for Excel
+    csv.writer(response).writerows([header.split(), *rows])
+    return response
+
+
+def _row(x: Finding) -> list[object]:
+    day = timezone.localdate(x.at) if x.at else ""
+    review = [str(x.review.by), x.review.note] if x.review else ["", ""]
+    return [x.code, x.character.name, day, x.message, " ".join(map(str, x.entries)), *review]
+
+
+@page()
+def findings(request: HttpRequest, member: Member) -> HttpResponse:
+    form = AuditForm(request.GET)
+    form.is_valid()
+    characters = audited_by(member).search(form.cleaned_data.get("q", ""))
+    report = audit(member.chronicle, characters)
+    found = report.narrowed(**form.filters())
+    if "csv" in request.GET:
+        header = "code character date message entries reviewed_by note"
+        return _download("findings", header, map(_row, link(found)))
+    shown = paged(request, found)
+    link(shown.items)
+    return show(
+        request,
+        "disciplines/audit.html",
+        form=form,
+        report=report,
+        page=shown,
+        tally=Counter(x.code for x in report.narrowed(reviewed=False)).items(),
+        chart=chart(report.over_time()),
+        rows=_balances(characters.only("name")[:PAGE]),
+    )
+
+
+@page()
+def balances(request: HttpRequest, member: Member) -> HttpResponse:
+    characters = audited_by(member).search(request.GET.get("q", ""))
+    if "csv" in request.GET:
+        sums, books = ("earned", "spent", "held", "available"), ledger.balances(characters)
+        rows = (
+            [name, *(number(getattr(books[pk], x)) for x in sums)]
+            for pk, name in characters.values_list("pk", "name")
+        )
+        return _download("balances", " ".join(("character", *sums)), rows)
+    shown = paged(request, characters.only("name"), PAGE)
+    return show(request, "disciplines/balances.html", page=shown, rows=_balances(shown))
+
+
+@button()
+def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    review_finding(member, Character(pk=id), **cleaned(ReviewForm(request.POST)))
+    return done(request, _("Marked as reviewed."), back(request, member))

@@ -1,0 +1,96 @@
+"""Making a character: a name, then dots, then starting XP and sending it in."""
+
+from uuid import UUID
+
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from characters.display import lay_out
+from characters.models import Status
+from characters.pages.sheets import open_character
+from chronicles.models import Member
+from chronicles.web.forms import ReasonForm
+from chronicles.web.pages import button, cleaned, done, is_htmx, page, posted, show, to
+from disciplines.forms.drafts import DotsForm, NewDraftForm
+from disciplines.making import Making
+from disciplines.services import drafts
+from rulebook import creation
+
+
+@page()
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    form = NewDraftForm(posted(request), member)
+    if form.is_valid():
+        with form.catching():
+            started = drafts.start_draft(member, **form.cleaned_data)
+            return redirect(to(member, "draft-dots", started.id))
+    return show(request, "disciplines/new_draft.html", form=form)
+
+
+@page()
+def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    """htmx posts here at every change, for the counts alone."""
+    character = open_character(member, id)
+    if character.status != Status.DRAFT:
+        return redirect(to(member, "draft", id))
+    form = DotsForm(posted(request), member, character)
+    if form.is_valid() and not is_htmx(request):
+        with form.catching():
+            edits, seen = form.edits()
+            drafts.revise_draft(member, character, edits, seen=seen, names=form.names())
+            after = request.path if "stay" in request.POST else to(member, "draft", id)
+            return done(request, _("Saved. It is not submitted yet."), after)
+    rules, sheet = member.rules, form.so_far() if form.is_bound else character.sheet
+    own = rules.clans[sheet.clan].disciplines if sheet.clan in rules.clans else ()
+    return show(
+        request,
+        "disciplines/dots.html" + ("#counts" if is_htmx(request) else ""),
+        200 if is_htmx(request) else None,
+        character=character,
+        form=form,
+        counts={count.part: count for count in creation.counts(rules, sheet)},
+        in_clan=[rules.disciplines[slug].name for slug in own],
+    )
+
+
+@page()
+def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = open_character(member, id)
+    if not character.in_the_making:
+        return redirect(to(member, "sheet", id))
+    making = Making(member.rules, character)
+    return show(
+        request,
+        "disciplines/draft.html",
+        character=character,
+        making=making,
+        balance=making.balance,
+        layout=lay_out(member.rules, character, making.sheet),
+        is_mine=character.is_played_by(member),
+    )
+
+
+@button()
+def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character, data = open_character(member, id), cleaned(ReasonForm(request.POST))
+    match request.POST.get("do", "").split(":"):
+        case ["submit"]:
+            drafts.submit_draft(member, character)
+            message = _("Sent to the storytellers.")
+        case ["return"]:
+            drafts.return_draft(member, character, data["reason"])
+            message = _("It is a draft again.")
+        case ["approve"]:
+            drafts.approve_draft(member, character, data["override"])
+            message = _("Approved for play.")
+        case ["discard"]:
+            drafts.discard_draft(member, character)
+            return done(request, _("Discarded."), to(member, "home"))
+        case ["unspend", index] if index.isdecimal() and len(index) < 4:
+            drafts.unspend_starting_xp(member, character, int(index))
+            message = _("Removed.")
+        case _unknown:
+            raise BadRequest
+    return done(request, message, to(member, "draft", id))

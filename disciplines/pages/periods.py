@@ -1,0 +1,45 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from chronicles.models import Member, Role
+from chronicles.web.pages import done, page, posted, show, to
+from chronicles.web.paging import paged
+from disciplines.budget import silent_in
+from disciplines.forms.staff import AllowanceForm, PeriodForm
+from disciplines.services.periods import change_period, grant_allowance, open_period
+
+
+@page(Role.STORYTELLER)
+def periods(request: HttpRequest, member: Member) -> HttpResponse:
+    form = PeriodForm(posted(request), initial=PeriodForm.suggestion(member))
+    if form.is_valid():
+        with form.catching():
+            opened = open_period(member, **form.cleaned_data)
+            return done(request, _("Saved."), to(member, "period", opened.id))
+    shown = paged(request, member.chronicle.periods.all())
+    return show(request, "disciplines/periods.html", form=form, page=shown)
+
+
+@page(Role.STORYTELLER)
+def period(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    period = get_object_or_404(member.chronicle.periods, pk=id)
+    allowing = "allow" in request.POST
+    form = PeriodForm(None if allowing else posted(request), initial=vars(period))
+    allowance = AllowanceForm(request.POST if allowing else None, member)
+    for sent, change in ((form, change_period), (allowance, grant_allowance)):
+        if sent.is_valid():
+            with sent.catching():
+                change(member, period, **sent.cleaned_data)
+                return done(request, _("Saved."), request.path)
+    return show(
+        request,
+        "disciplines/period.html",
+        period=period,
+        form=form,
+        allowance=allowance,
+        allowances=period.allowances.select_related("character").reverse()[:100],
+        page=paged(request, silent_in(period)),
+    )

@@ -1,0 +1,33 @@
+"""What drinks, requests and downtime actions share: one member logs, and another decides."""
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chronicles.errors import Conflict
+from chronicles.models import Member
+from chronicles.writing import Overruling
+from disciplines.models import DowntimeAction, Drink, Request
+
+Decidable = Drink | Request | DowntimeAction
+
+
+def already_decided(record: Decidable) -> Conflict:
+    facts = {"who": record.decided_by, "status": record.get_status_display().lower()}
+    return Conflict(_("Already decided by %(who)s: %(status)s.") % facts)
+
+
+def check_undecided(record: Decidable) -> None:
+    if record.status != "pending":
+        raise already_decided(record)
+
+
+def decide(member: Member, record: Decidable, status: str) -> None:
+    record.status, record.decided_by, record.decided_at = status, member, timezone.now()
+    record.save()
+
+
+def note_overruling(record: Drink | Request, overruling: Overruling) -> None:
+    """Adds to what was overruled earlier, so that all of it reaches the journal."""
+    record.overruled = list(dict.fromkeys([*record.overruled, *overruling.codes]))
+    reasons = dict.fromkeys(filter(None, (record.override, overruling.reason)))
+    record.override = " · ".join(reasons)

@@ -1,0 +1,135 @@
+"""Making a character: a player's draft, from its first dots to a storyteller's approval."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters import journal
+from characters.models import Character, Kind, Status
+from characters.models.character import IN_THE_MAKING
+from characters.services.awards import OPENING_XP, award_entry
+from characters.services.sheets import edit_character, open_sheet
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import enforce, fresh, log, required, service
+from disciplines.making import Making
+from disciplines.services.learning import MOST_PENDING, grant, new_request
+from rulebook.creation import check_counts
+from rulebook.learning import check_not_own, check_purchase
+from rulebook.prices import Purchase
+from rulebook.sheet import newborn
+
+MOST_DRAFTS = 10
+
+
+def _making(member: Member, character: Character, *statuses: str) -> Making:
+    character = fresh(Character.objects.open_to(member), character)
+    if character.status in statuses:
+        return Making(member.rules, character)
+    if character.in_the_making:
+        message = _("Not just now: this character is marked “%(status)s”.")
+        raise Conflict(message % {"status": character.get_status_display()})
+    last = character.entries.filter(kind=Kind.OPENING).latest("number")
+    raise Conflict(_("Already decided by %(who)s.") % {"who": last.by})
+
+
+def _move(making: Making, status: str) -> Character:
+    making.character.status = status
+    making.character.save(update_fields=["status", "listed"])
+    return making.character
+
+
+@service(Role.PLAYER)
+def start_draft(member: Member, name: str, clan: str = "") -> Character:
+    if member.characters.filter(status__in=IN_THE_MAKING).count() >= MOST_DRAFTS:
+        raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MOST_DRAFTS})
+    sheet = newborn(member.rules, "vampire", clan)
+    return open_sheet(member, sheet, name=name, player=member, status=Status.DRAFT, listed=False)
+
+
+@service(Role.PLAYER)
+def revise_draft(
+    member: Member, /, character: Character, edits: Mapping[str, Any], **options: Any
+) -> Character:
+    """An edit in which Blood Potency follows the clan, since thin blood has none."""
+    character = _making(member, character, Status.DRAFT).character
+    if "clan" in edits:
+        old, new = (newborn(member.rules, clan=x).potency for x in (character.clan, edits["clan"]))
+        edits = {"potency": new, **edits} if old != new else edits
+    return edit_character(member, character, edits, **options)
+
+
+@service(Role.PLAYER)
+def spend_starting_xp(member: Member, character: Character, purchase: Purchase) -> Character:
+    making = _making(member, character, Status.DRAFT)
+    if len(making.priced) >= MOST_PENDING:
+        raise ValidationError(_("A draft may hold %(n)d purchases.") % {"n": MOST_PENDING})
+    enforce(
+        member, [*check_purchase(member.rules, making.sheet, purchase), *making.lacks(purchase)]
+    )
+    making.draft.purchases.append(asdict(purchase))
+    making.draft.save()
+    return making.character
+
+
+@service(Role.PLAYER)
+def unspend_starting_xp(member: Member, character: Character, index: int) -> Character:
+    making = _making(member, character, Status.DRAFT)
+    if not 0 <= index < len(making.priced):
+        raise Conflict(_("That purchase has gone already."))
+    del making.draft.purchases[index]
+    making.draft.save()
+    return making.character
+
+
+@service(Role.PLAYER)
+def submit_draft(member: Member, character: Character) -> Character:
+    """The counts may be off: a storyteller can allow that, and sees them before deciding."""
+    making = _making(member, character, Status.DRAFT)
+    enforce(member, making.check_spending())
+    return _move(making, Status.SUBMITTED)
+
+
+@service(Role.PLAYER)
+def return_draft(member: Member, character: Character, reason: str = "") -> Character:
+    """A storyteller sends it back with a note, or its player takes it back."""
+    making = _making(member, character, Status.SUBMITTED)
+    if not making.character.is_played_by(member):
+        making.draft.note = required(reason)
+        making.draft.save()
+    return _move(making, Status.DRAFT)
+
+
+@service(Role.PLAYER)
+def discard_draft(member: Member, character: Character) -> Character:
+    making = _making(member, character, *IN_THE_MAKING)
+    journal.write(
+        member.rules, journal.draft(member, making.character, Kind.OPENING, _("Discarded"))
+    )
+    return _move(making, Status.WITHDRAWN)
+
+
+@service(Role.STORYTELLER)
+def approve_draft(member: Member, character: Character, override: str = "") -> Character:
+    """Starting purchases become ordinary approved requests, which can be audited and undone."""
+    making = _making(member, character, Status.SUBMITTED)
+    rules, character = member.rules, making.character
+    broken = [
+        *check_not_own(character.is_played_by(member)),
+        *check_counts(rules, character.sheet),
+        *making.check_spending(),
+    ]
+    overruling = enforce(member, broken, override)
+    entries = [journal.draft(member, character, Kind.OPENING, _("Approved for play"), overruling)]
+    if xp := making.starting_xp:
+        entries.append(award_entry(member, character, xp, _("Starting XP"), facts=OPENING_XP))
+    journal.write(rules, *entries)
+    for priced in making.priced:
+        grant(member, new_request(member, character, priced.purchase, priced.terms))
+    making.draft.purchases, making.draft.note, character.listed = [], "", True
+    making.draft.save()
+    log(member, _("approved %(name)s for play"), name=character)
+    return _move(making, Status.ACTIVE)

@@ -1,0 +1,82 @@
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import enforce, fresh, service
+from disciplines.models import Drink
+from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
+from rulebook.learning import check_active, check_donor, check_not_own
+
+
+@service(Role.PLAYER)
+def log_drink(
+    member: Member,
+    drinker: Character,
+    donor: Character,
+    discipline: str = "",
+    secret: bool = False,
+    override: str = "",
+) -> Drink:
+    """The donor is not looked at until the drink is confirmed, or players could read sheets."""
+    drinker = fresh(Character.objects.visible_to(member), drinker)
+    donor = fresh(Character.objects.visible_to(member), donor)
+    if not drinker.is_open_to(member):
+        raise PermissionDenied
+    if drinker == donor:
+        raise ValidationError({"donor": _("Choose somebody other than the drinker.")})
+    if discipline and discipline not in member.rules.disciplines:
+        message = _("There is no “%(slug)s” in this chronicle.") % {"slug": discipline}
+        raise ValidationError({"discipline": message})
+    enforce(member, check_active(drinker.name, drinker.is_active), override)
+    drink = member.chronicle.drinks.create(
+        drinker=drinker, donor=donor, discipline=discipline, secret=secret, by=member
+    )
+    if member.is_storyteller and not drinker.is_played_by(member):
+        return confirm_drink(member, drink, override)
+    return drink
+
+
+def is_donors_player(member: Member, drink: Drink) -> bool:
+    return drink.donor.is_played_by(member) and not drink.secret
+
+
+def _to_decide(member: Member, drink: Drink) -> Drink:
+    drink = fresh(Drink.objects.visible_to(member), drink)
+    if not is_donors_player(member, drink):
+        member.require(Role.STORYTELLER)
+    check_undecided(drink)
+    return drink
+
+
+@service(Role.PLAYER)
+def confirm_drink(member: Member, drink: Drink, override: str = "") -> Drink:
+    drink = _to_decide(member, drink)
+    own = drink.drinker.is_played_by(member) and not is_donors_player(member, drink)
+    broken = [*check_not_own(own), *check_donor(member.rules, drink.donor.sheet, drink.discipline)]
+    note_overruling(drink, enforce(member, broken, override))
+    decide(member, drink, Drink.Status.CONFIRMED)
+    return drink
+
+
+@service(Role.PLAYER)
+def decline_drink(member: Member, drink: Drink) -> Drink:
+    drink = _to_decide(member, drink)
+    decide(member, drink, Drink.Status.DECLINED)
+    return drink
+
+
+@service(Role.PLAYER)
+def withdraw_drink(member: Member, drink: Drink) -> Drink:
+    """Once it is confirmed it counts toward a bond, so only a storyteller can strike it out."""
+    drink = fresh(Drink.objects.visible_to(member), drink)
+    if not drink.drinker.is_open_to(member):
+        raise PermissionDenied
+    if drink.status == Drink.Status.CONFIRMED and member.is_storyteller:
+        if not Drink.objects.unused().filter(pk=drink.pk).exists():
+            raise Conflict(_("A dot uses this drink. Reject or undo that first."))
+    elif drink.status != Drink.Status.PENDING:
+        raise already_decided(drink)
+    decide(member, drink, Drink.Status.WITHDRAWN)
+    return drink

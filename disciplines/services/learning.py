@@ -1,0 +1,219 @@
+"""A request's life: logged, then approved, rejected or withdrawn, and perhaps undone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.translation import gettext as _
+
+from characters import journal
+from characters.ledger import balance
+from characters.models import Character, Hold, Kind
+from chronicles.errors import Conflict, Refused
+from chronicles.models import Member, Role
+from chronicles.writing import Overruling, enforce, fresh, required, service
+from disciplines.budget import budget_for
+from disciplines.models import Request
+from disciplines.prospects import Prospects, pending_for
+from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
+from rulebook import learning
+from rulebook.awards import check_funds
+from rulebook.prices import Purchase, Terms
+from rulebook.refusals import Refusal
+from rulebook.requests import check_turn, check_undo, project, resting_on
+
+MOST_PENDING = 50
+
+
+def new_request(
+    member: Member, character: Character, purchase: Purchase, terms: Terms, **evidence: Any
+) -> Request:
+    return Request(
+        chronicle_id=member.chronicle_id,
+        character=character,
+        number=character.requests.count() + 1,
+        by=member,
+        trait=purchase.trait,
+        name=purchase.name,
+        power=purchase.power,
+        facts=asdict(terms),
+        actions=terms.actions,
+        **evidence,
+    )
+
+
+@service(Role.PLAYER)
+def log_learning(
+    member: Member,
+    character: Character,
+    purchase: Purchase,
+    resonance: str = "",
+    teacher: Character | None = None,
+    override: str = "",
+) -> Request:
+    """Holds the XP, the actions and the drink, and fixes the price."""
+    rules, visible = member.rules, Character.objects.visible_to(member)
+    character, teacher = fresh(visible, character), teacher and fresh(visible, teacher)
+    if not character.is_open_to(member):
+        raise PermissionDenied
+    if teacher == character:
+        raise ValidationError({"teacher": _("Choose somebody other than the learner.")})
+    if resonance and rules.ruleset.resonances and resonance not in rules.ruleset.resonances:
+        known = ", ".join(rules.ruleset.resonances)
+        raise ValidationError({"resonance": _("Give one of: %(known)s.") % {"known": known}})
+    prospects = Prospects(rules, character)
+    if len(prospects.pending) >= MOST_PENDING:
+        raise ValidationError(
+            _("A character may have %(n)d requests waiting.") % {"n": MOST_PENDING}
+        )
+
+    broken = [
+        *learning.check_purchase(rules, prospects.sheet, purchase),
+        *prospects.check_means(purchase, resonance, teacher=teacher is not None),
+    ]
+    overruling = enforce(member, broken, override)
+    journal.check_sheet(rules, learning.bought(rules, prospects.sheet, purchase))
+    terms = prospects.terms(purchase)
+    budget = budget_for(prospects.budgets, terms.actions)
+    request = new_request(
+        member,
+        character,
+        purchase,
+        terms,
+        period=budget and budget.period,
+        resonance=resonance if rules.ruleset.resonances else "",
+        drink=prospects.drinks.get(purchase.slug) if terms.drink else None,
+        teacher=teacher if terms.teacher else None,
+        hold=Hold.objects.create(character=character, xp=terms.cost),
+    )
+    note_overruling(request, overruling)
+    request.save()
+    return request
+
+
+def obstacles(
+    member: Member, request: Request, pending: Sequence[Request], unspent: int
+) -> list[Refusal]:
+    """What would stop this member approving. What was overruled at logging stays overruled."""
+    character, terms = request.character, request.terms
+    earlier = [x.logged for x in pending if x.number < request.number]
+    agreed = bool(request.consented_by_id) or not request.teacher_id
+    broken = [
+        *learning.check_active(character.name, character.is_active),
+        *check_turn(member.rules, character.sheet, earlier, request.logged),
+        *learning.check_agreed(terms, agreed),
+        *check_funds(character.name, terms.cost, unspent),
+        *learning.check_not_own(character.is_played_by(member)),
+    ]
+    return [refusal for refusal in broken if refusal.code not in request.overruled]
+
+
+def _close(member: Member, request: Request, status: str, reason: str = "") -> None:
+    hold, request.hold, request.reason = request.hold, None, reason
+    decide(member, request, status)
+    if hold:
+        hold.delete()
+
+
+def grant(member: Member, request: Request) -> Request:
+    """The dot, its power and the ledger entry."""
+    rules, character, purchase = member.rules, request.character, request.purchase
+    if request.drink:
+        note_overruling(request, Overruling(tuple(request.drink.overruled), request.drink.override))
+    if purchase.name:
+        character.names = {purchase.trait: purchase.name} | character.names
+        character.save(update_fields=["names"])
+    entry = journal.draft(
+        member,
+        character,
+        Kind.PURCHASE,
+        request.label(rules),
+        Overruling(tuple(request.overruled), request.override),
+        xp=-request.terms.cost,
+        changes=character.sheet.changes_to(learning.bought(rules, character.sheet, purchase)),
+        facts={"terms": request.facts},
+    )
+    request.entry = journal.write(rules, entry)[0]
+    _close(member, request, Request.Status.APPROVED)
+    return request
+
+
+@service(Role.STORYTELLER)
+def approve_learning(member: Member, request: Request, override: str = "") -> Request:
+    request = fresh(Request.objects.visible_to(member), request)
+    check_undecided(request)
+    character = request.character
+    broken = obstacles(member, request, pending_for(character), balance(character).unspent)
+    note_overruling(request, enforce(member, broken, override))
+    return grant(member, request)
+
+
+@service(Role.STORYTELLER)
+def approve_many(member: Member, ids: Iterable[UUID]) -> dict[Request, str]:
+    """In the order of logging. Each maps to why it was left, or to nothing if it was approved."""
+    outcomes = {}
+    for request in Request.objects.visible_to(member).filter(pk__in=ids).order_by("number"):
+        try:
+            outcomes[approve_learning(member, request)] = ""
+        except (Refused, Conflict) as error:
+            outcomes[request] = str(error)
+        except ValidationError as error:
+            outcomes[request] = " ".join(error.messages)
+    return outcomes
+
+
+def send_back(member: Member, request: Request, status: str, reason: str = "") -> Request:
+    """Releases what it held, and sends back those that rest on it."""
+    rules, pending = member.rules, pending_for(request.character)
+    earlier = [x.logged for x in pending if x.number < request.number]
+    later = [x for x in pending if x.number > request.number]
+    before = project(rules, request.character.sheet, earlier)
+    rested = _("It rested on %(what)s.") % {"what": request.label(rules)}
+    for index in resting_on(rules, before, request.logged, [x.logged for x in later]):
+        _close(member, later[index], status, rested)
+    _close(member, request, status, reason)
+    return request
+
+
+@service(Role.STORYTELLER)
+def reject_learning(member: Member, request: Request, reason: str, override: str = "") -> Request:
+    request = fresh(Request.objects.visible_to(member), request)
+    check_undecided(request)
+    own = learning.check_not_own(request.character.is_played_by(member))
+    note_overruling(request, enforce(member, own, override))
+    return send_back(member, request, Request.Status.REJECTED, required(reason))
+
+
+@service(Role.PLAYER)
+def withdraw_learning(member: Member, request: Request) -> Request:
+    request = fresh(Request.objects.known_to(member), request)
+    if not request.character.is_open_to(member):
+        raise PermissionDenied
+    check_undecided(request)
+    return send_back(member, request, Request.Status.WITHDRAWN)
+
+
+@service(Role.STORYTELLER)
+def undo_learning(member: Member, request: Request, reason: str, override: str = "") -> Request:
+    """Refunds the price that was paid, and frees the actions and the drink."""
+    request = fresh(Request.objects.visible_to(member), request)
+    if request.is_pending:
+        raise Conflict(_("This has not been approved. Reject it instead."))
+    if request.status != Request.Status.APPROVED or not request.entry:
+        raise already_decided(request)
+    rules, character, reason = member.rules, request.character, required(reason)
+    approved = character.requests.filter(status=Request.Status.APPROVED).select_related("entry")
+    since = list(approved.filter(entry__number__gt=request.entry.number).order_by("entry__number"))
+    made = [x.entry.changes for x in (request, *since) if x.entry]
+    later = [x.logged for x in (*since, *pending_for(character))]
+    broken = [
+        *learning.check_not_own(character.is_played_by(member)),
+        *check_undo(rules, character.sheet, request.logged, made, later),
+    ]
+    overruling = enforce(member, broken, override)
+    why = _("%(what)s undone: %(why)s") % {"what": request.entry.reason, "why": reason}
+    journal.write(rules, journal.reversal(member, request.entry, why, overruling))
+    _close(member, request, Request.Status.UNDONE, reason)
+    return request

@@ -1,0 +1,47 @@
+"""A teacher's answer. Their sheet and actions are checked here, where only they hear of it."""
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import enforce, fresh, service
+from disciplines.budget import budget_in
+from disciplines.models import Request
+from disciplines.services.deciding import check_undecided, note_overruling
+from disciplines.services.learning import send_back
+from rulebook.learning import check_actions, check_active, check_not_own, check_teacher
+
+
+def _asked(member: Member, request: Request) -> tuple[Request, Character]:
+    request = fresh(Request.objects.known_to(member), request)
+    if not (request.teacher and request.teacher.is_played_by(member)):
+        member.require(Role.STORYTELLER)
+    if not request.teacher:
+        raise Conflict(_("This request asks for no lesson."))
+    check_undecided(request)
+    if request.consented_by:
+        raise Conflict(_("Already decided by %(who)s: agreed.") % {"who": request.consented_by})
+    return request, request.teacher
+
+
+@service(Role.PLAYER)
+def consent_to_teach(member: Member, request: Request, override: str = "") -> Request:
+    request, teacher = _asked(member, request)
+    broken = [
+        *check_not_own(request.character.is_played_by(member) and not teacher.is_played_by(member)),
+        *check_active(teacher.name, teacher.is_active),
+        *check_teacher(member.rules, teacher.sheet, request.purchase.slug),
+    ]
+    if teacher.player_id and request.period:  # a storyteller character has no budget to teach from
+        broken += check_actions(teacher.name, 1, budget_in(teacher, request.period).left)
+    note_overruling(request, enforce(member, broken, override))
+    request.consented_by = member
+    request.save()
+    return request
+
+
+@service(Role.PLAYER)
+def decline_to_teach(member: Member, request: Request) -> Request:
+    request, _teacher = _asked(member, request)
+    return send_back(member, request, Request.Status.REJECTED, _("The teacher declined."))

@@ -1,0 +1,21 @@
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, required, service
+from disciplines.audit.report import audit, audited_by
+from disciplines.models import Review
+
+
+@service(Role.PLAYER)
+def review_finding(member: Member, character: Character, key: str, note: str) -> Review:
+    character = fresh(audited_by(member), character)
+    found = audit(member.chronicle, audited_by(member).filter(pk=character.pk)).findings
+    finding = next((x for x in found if x.key == key), None)
+    if not finding:
+        raise Conflict(_("The audit no longer has that finding."))
+    if finding.review:
+        raise Conflict(_("Already reviewed by %(who)s.") % {"who": finding.review.by})
+    note = required(note, "note")
+    return member.chronicle.reviews.create(character=character, key=key, by=member, note=note)

@@ -1,0 +1,1 @@
+"""Sample chronicles, played out through the real services."""
