@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import Count
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from characters.ledger import balances
 from characters.models import Character
@@ -34,7 +35,8 @@ def ticks(member: Member, request: Request) -> list[tuple[bool, str]]:
         price += f", {terms.price.replace('_', '-')}"
     found = [(True, price)]
     if terms.actions:
-        text = _("Actions in %(period)s: %(n)d") if request.period else _("No period was open")
+        text = ngettext("%(n)d action, %(period)s", "%(n)d actions, %(period)s", terms.actions)
+        text = text if request.period else _("No period was open")
         found.append((bool(request.period), text % {"n": terms.actions, "period": request.period}))
     if terms.resonance:
         blood = rules.ruleset.resonances[terms.resonance]

@@ -38,4 +38,4 @@ document.addEventListener("click", ({ target }) => {
 for (const select of document.querySelectorAll("[data-guess-zone]")) {
   select.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
-document.querySelector("[aria-invalid=true], form .notice.error")?.scrollIntoView({ block: "center" });
+document.querySelector("[data-posted] :is([aria-invalid=true], form .notice.error)")?.scrollIntoView({ block: "center" });

@@ -69,10 +69,10 @@ def _scheme(character: Character, text: str) -> DowntimeAction:
     )
 
 
-def _open_period(troupe: Troupe, name: str) -> None:
+def _open_period(troupe: Troupe) -> None:
     today = timezone.localtime(timezone=troupe.admin.chronicle.zone)
     deadline = datetime.combine(today.date() + timedelta(days=24), time(23, 59), today.tzinfo)
-    periods.open_period(troupe.storyteller, f"After {name}", today, deadline)
+    periods.open_period(troupe.storyteller, f"{today:%B} downtime", today, deadline)
 
 
 def _game(troupe: Troupe, name: str) -> None:
@@ -143,7 +143,7 @@ def play(ruleset: str) -> Troupe:
         night = now - (len(past) - month) * MONTH + timedelta(days=20)
         with _at(night):
             _game(troupe, name)
-            _open_period(troupe, name)
+            _open_period(troupe)
         with _at(night + timedelta(days=3)):
             if name != past[-1]:
                 _downtime(troupe, month)

@@ -1,0 +1,77 @@
+from datetime import date
+
+from characters.services import claims, games
+from tests.access.table import (
+    ACCOUNTS,
+    ADMIN,
+    ANYBODY,
+    MEMBERS,
+    OWNER,
+    OWNER_ACTS,
+    OWNERS_ONLY,
+    STAFF,
+    STAFF_KNOW,
+    get,
+    patch,
+    post,
+)
+
+
+def rows(world):
+    hero, hidden = world.hero, world.hidden
+    award = world.award(hero, 2, OWNERS_ONLY)
+    game = games.schedule_game(world.storyteller, "Court", date(2030, 1, 1), 100)
+    games.check_in(world.storyteller, game, hidden)
+    invite = claims.invite(world.storyteller)
+    staff_invite = claims.invite(world.admin, "admin")
+    return [
+        get("join", ANYBODY, invite.code),
+        get("roster", MEMBERS),
+        get("roster", MEMBERS, discipline="celerity", dots=1),
+        get("character-options", MEMBERS),
+        get("new-character", STAFF),
+        get("sheet", MEMBERS, hero),
+        get("sheet", STAFF_KNOW, hidden),
+        get("edit-character", STAFF, hero),
+        get("notes", OWNER, hero),
+        post("tracker", OWNER, hero, tracker="hunger", level=2),
+        post("status", OWNER, hero, status="retired"),
+        post("status", "in 404 404 403 ok ok", hero, status="dead"),
+        get("ledger", OWNER, hero),
+        post("reverse-entry", ADMIN, award, reason="A slip"),
+        get("award", STAFF),
+        get("games", MEMBERS),
+        post("games", STAFF, name="Court", date="2030-02-01", xp=1),
+        get("game", STAFF, game),
+        post("check-in", STAFF, game, hero),
+        get("invites", STAFF),
+        get("invite", STAFF, invite),
+        get("invite", "in 404 403 403 404 ok", staff_invite),
+        post("revoke-invite", STAFF, invite),
+        post("api:invites-accept", ACCOUNTS, invite.code),
+        get("api:characters-list", MEMBERS),
+        post("api:characters-list", STAFF, name="Anna"),
+        get("api:characters-detail", MEMBERS, hero),
+        get("api:characters-detail", STAFF_KNOW, hidden),
+        patch("api:characters-detail", OWNER_ACTS, hero, public_notes="Tall"),
+        patch("api:characters-detail", STAFF, hero, potency=5, reason="Diablerie"),
+        get("api:characters-journal", OWNER, hero),
+        get("api:characters-ledger", OWNER, hero),
+        get("api:entries-detail", OWNER, award),
+        post("api:entries-reverse", ADMIN, award, reason="A slip"),
+        get("api:awards-list", MEMBERS),
+        post("api:awards-list", STAFF, characters=[hero], amount=1, reason="Costume"),
+        get("api:awards-detail", OWNER, award),
+        get("api:games-list", MEMBERS),
+        post("api:games-list", STAFF, name="Court", date="2030-02-01"),
+        get("api:games-detail", MEMBERS, game),
+        patch("api:games-detail", STAFF, game, xp=2),
+        get("api:games-attendance", MEMBERS, game),
+        post("api:games-check-in", STAFF, game, character=hero),
+        post("api:games-undo-check-in", STAFF, game, character=hidden),
+        get("api:invites-list", STAFF),
+        post("api:invites-list", STAFF, role="player"),
+        post("api:invites-list", ADMIN, role="storyteller"),
+        get("api:invites-detail", STAFF, invite),
+        post("api:invites-revoke", STAFF, invite),
+    ]

@@ -1,0 +1,81 @@
+from chronicles.passwords import reset_path
+from chronicles.services.accounts import make_token
+from tests.access.table import (
+    ACCOUNTS,
+    ADMIN,
+    ANYBODY,
+    MEMBERS,
+    OPERATOR,
+    OWNER,
+    OWNER_ALONE,
+    STAFF,
+    delete,
+    get,
+    patch,
+    post,
+)
+
+FOUNDER = OPERATOR
+SELF_OR_ADMIN = "in 404 404 ok 403 ok"
+ADMIN_OF_A_MEMBER = "in 404 404 403 403 ok"
+SELF_OR_OPERATOR = "in 404 404 403 404 ok"
+
+
+def rows(world):
+    pia, token = world.player, make_token(world.player.user, "bot")
+    new = {"name": "Graz", "ruleset": "lotn", "time_zone": "UTC"}
+    yield from [
+        get("healthz", ANYBODY),
+        get("api-schema", ANYBODY),
+        get("api-docs", ANYBODY),
+        get("start", ACCOUNTS),
+        get("sign-in", ANYBODY),
+        post("sign-out", ANYBODY),
+        get("first-account", ANYBODY, "a-wrong-key"),
+        get("reset-password", ANYBODY, *reset_path(pia.user).split("/")[2:4]),
+        post("theme", ANYBODY),
+        get("chronicles", ACCOUNTS),
+        get("account", ACCOUNTS),
+        get("change-password", ACCOUNTS),
+        post("new-chronicle", FOUNDER, **new),
+        post("revoke-token", OWNER_ALONE, token),
+        get("site-accounts", OPERATOR),
+        post("allow-chronicles", OPERATOR, pia.user),
+        post("site-reset-link", OPERATOR, pia.user),
+        get("home", MEMBERS),
+        get("more", MEMBERS),
+        get("settings", ADMIN),
+        get("house-rules", MEMBERS),
+        post("house-rules", "in 404 403 403 403 400"),
+        get("catalogue", MEMBERS, of="dominate"),
+        get("new-listing", STAFF, "powers"),
+        get("listing", STAFF, "clans", "ventrue"),
+        get("log", ADMIN),
+        post("playing", STAFF, playing="yes"),
+        get("people", STAFF),
+        get("person", ADMIN, pia),
+        post("remove-member", SELF_OR_ADMIN, pia),
+        post("reset-link", ADMIN, pia),
+        get("api:accounts-list", ACCOUNTS),
+        patch("api:accounts-detail", SELF_OR_OPERATOR, pia.user, may_create_chronicles=True),
+        post("api:accounts-reset-link", SELF_OR_OPERATOR, pia.user),
+        get("api:tokens-list", ACCOUNTS),
+        post("api:tokens-list", ACCOUNTS, name="bot"),
+        delete("api:tokens-detail", OWNER_ALONE, token),
+        get("api:chronicles-list", ACCOUNTS),
+        post("api:chronicles-list", FOUNDER, **new),
+        get("api:chronicles-detail", MEMBERS),
+        patch("api:chronicles-detail", ADMIN, name="Graz"),
+        get("api:members-list", MEMBERS),
+        post("api:members-playing", STAFF, playing=True),
+        get("api:members-detail", OWNER, pia),
+        patch("api:members-detail", ADMIN_OF_A_MEMBER, pia, role="admin"),
+        delete("api:members-detail", SELF_OR_ADMIN, pia),
+        post("api:members-reset-link", ADMIN_OF_A_MEMBER, pia),
+        get("api:log-list", ADMIN),
+    ]
+    for kind, slug in {"clans": "ventrue", "disciplines": "auspex", "powers": "compel"}.items():
+        yield get(f"api:{kind}-list", MEMBERS)
+        yield post(f"api:{kind}-list", STAFF, name="Ours", discipline="auspex")
+        yield get(f"api:{kind}-detail", MEMBERS, slug)
+        yield patch(f"api:{kind}-detail", STAFF, slug, notes="Corrected")
