@@ -44,6 +44,8 @@ class Member(Record):
     auditor = models.BooleanField(default=False)
     playing = models.BooleanField(default=False)  # staff who have put their powers aside
     left_at = models.DateTimeField(null=True, blank=True)
+    # The username of somebody who came in an export, and so has history here but no account.
+    known_as = models.CharField(max_length=60, blank=True)
 
     objects = MemberQuerySet.as_manager()
 
@@ -51,7 +53,7 @@ class Member(Record):
         constraints = [models.UniqueConstraint(fields=["chronicle", "user"], name="one_membership")]
 
     def __str__(self) -> str:
-        return self.user.username if self.user else gettext("a former member")
+        return self.user.username if self.user else self.known_as or gettext("a former member")
 
     @property
     def rules(self) -> Rules:

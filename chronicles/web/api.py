@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Any, cast
 
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -71,21 +72,21 @@ def route(
     many: bool = False,
     query: type[Shape] | None = None,
     role: str | None = None,
-) -> Callable[[Callable[..., Any]], Callable[..., Response]]:
+) -> Callable[[Callable[..., Any]], Callable[..., HttpResponse]]:
     """Declares a route's shapes once, for parsing, for the reply and for the schema.
 
     The method gets the parsed fields as keyword arguments, and returns what is to be serialised.
     `many` makes that a paged list. `role` is checked before the body is read.
     """
 
-    def decorate(method: Callable[..., Any]) -> Callable[..., Response]:
+    def decorate(method: Callable[..., Any]) -> Callable[..., HttpResponse]:
         @extend_schema(
             request=takes,
             parameters=[query] if query else [],
             responses={status if gives else 204: gives(many=True) if gives and many else gives},
         )
         @wraps(method)
-        def handle(view: SiteViewSet, request: Request, **path: Any) -> Response:
+        def handle(view: SiteViewSet, request: Request, **path: Any) -> HttpResponse:
             if role:
                 cast(ChronicleViewSet, view).member.require(role)
             context = view.get_serializer_context()
@@ -96,7 +97,7 @@ def route(
                 parsed.is_valid(raise_exception=True)
                 fields |= parsed.validated_data
             result = method(view, **fields)
-            if isinstance(result, Response):
+            if isinstance(result, HttpResponse):
                 return result
             if not gives:
                 return Response(status=204)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from characters.models import Character, Entry, Kind
 from disciplines.models import Drink, Request
@@ -67,7 +68,7 @@ def _lines(characters: list[Character]) -> Iterator[tuple[Any, ...]]:
         "character_id",
         *Line._fields[:8],
         "effective_at",
-        "by__user__username",
+        Coalesce("by__user__username", "by__known_as"),
         _whether(by=F("player")),
         "reverses__number",
     ).iterator()

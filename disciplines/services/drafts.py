@@ -42,10 +42,14 @@ def _move(making: Making, status: str) -> Character:
     return making.character
 
 
-@service(Role.PLAYER)
-def start_draft(member: Member, name: str, clan: str = "") -> Character:
+def check_room_for_draft(member: Member) -> None:
     if member.characters.filter(status__in=IN_THE_MAKING).count() >= MOST_DRAFTS:
         raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MOST_DRAFTS})
+
+
+@service(Role.PLAYER)
+def start_draft(member: Member, name: str, clan: str = "") -> Character:
+    check_room_for_draft(member)
     sheet = newborn(member.rules, "vampire", clan)
     return open_sheet(member, sheet, name=name, player=member, status=Status.DRAFT, listed=False)
 

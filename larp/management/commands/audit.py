@@ -8,6 +8,7 @@ from characters.ledger import balances
 from characters.models import Status
 from chronicles.models import Chronicle
 from disciplines.audit.report import audit
+from larp.management.common import say
 from larp.server import migrate_if_needed
 from rulebook.xp import number
 
@@ -19,25 +20,21 @@ class Command(BaseCommand):
         parser.add_argument("chronicle_id", type=UUID)
         parser.add_argument("--unreviewed", action="store_true", help="leave out reviewed findings")
 
-    def _say(self, line: str) -> None:
-        # Names are typed by players, and must not be able to drive a terminal.
-        self.stdout.write("".join(x if x.isprintable() else " " for x in line))
-
     def handle(self, *, chronicle_id: UUID, unreviewed: bool, **options: Any) -> None:
         migrate_if_needed()
         if not (chronicle := Chronicle.objects.filter(pk=chronicle_id).first()):
             raise CommandError(f"There is no chronicle {chronicle_id}.", returncode=2)
         characters = chronicle.characters.exclude(status=Status.WITHDRAWN)
         report, books = audit(chronicle, characters), balances(characters)
-        self._say(f"{chronicle}: {report.characters} characters, {report.entries} entries")
-        self._say("   earned     spent      held available")
+        say(self, f"{chronicle}: {report.characters} characters, {report.entries} entries")
+        say(self, "   earned     spent      held available")
         for pk, name in characters.values_list("pk", "name"):
             sums = (books[pk].earned, books[pk].spent, books[pk].held, books[pk].available)
-            self._say(" ".join(f"{number(amount):>9}" for amount in sums) + f"  {name}")
+            say(self, " ".join(f"{number(amount):>9}" for amount in sums) + f"  {name}")
         findings = report.narrowed(reviewed=False if unreviewed else None)
         for x in findings:
             review = f" [reviewed by {x.review.by}: {x.review.note}]" if x.review else ""
-            self._say(f"{x.code}: {x.character}: {x.message}{review}")
+            say(self, f"{x.code}: {x.character}: {x.message}{review}")
         if findings:
             raise CommandError(f"Findings: {len(findings)}")
-        self._say("No findings.")
+        say(self, "No findings.")

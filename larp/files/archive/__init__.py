@@ -1,0 +1,1 @@
+"""A whole chronicle as one JSON file, and back."""

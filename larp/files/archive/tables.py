@@ -1,0 +1,52 @@
+"""What an export holds. It follows the models, so a new one is exported without a word here."""
+
+from typing import Any
+
+from django.apps import apps
+from django.db import models
+
+from chronicles.models import Chronicle
+
+Model = type[models.Model]
+APPS = ("chronicles", "characters", "disciplines", "conflicts", "larp")
+SETTINGS = ("time_zone", "latitude", "longitude", "house_rules")
+LEFT_OUT = {
+    "chronicles.chronicle": "its settings head the file",
+    "chronicles.user": "an account belongs to the installation",
+    "chronicles.apitoken": "an account belongs to the installation",
+    "chronicles.receipt": "an account belongs to the installation",
+    "chronicles.attempt": "an account belongs to the installation",
+    "chronicles.invite": "its code is a key to this installation",
+    "characters.claim": "it goes with an invite",
+    "larp.import": "it may hold somebody's upload",
+}
+
+
+def tables() -> dict[str, Model]:
+    found = (x for app in APPS for x in apps.get_app_config(app).get_models(True))
+    return {x._meta.label_lower: x for x in found if x._meta.label_lower not in LEFT_OUT}
+
+
+def columns(model: Model) -> dict[str, "models.Field[Any, Any]"]:
+    """All but a counter, which the database sets, and a link to the chronicle or to an account."""
+    return {
+        field.name: field
+        for field in model._meta.concrete_fields
+        if not isinstance(field, models.AutoField)
+        and not (field.is_relation and _leads_outside(field))
+    }
+
+
+def _leads_outside(field: Any) -> bool:
+    return field.related_model._meta.label_lower in ("chronicles.chronicle", "chronicles.user")
+
+
+def path_to_chronicle(model: Model) -> str:
+    """The shortest chain of links that are never null."""
+    chains: list[tuple[Any, list[str]]] = [(model, [])]
+    for reached, names in chains:
+        if reached is Chronicle:
+            return "__".join(names)
+        links = (x for x in reached._meta.concrete_fields if x.is_relation and not x.null)
+        chains += [(x.related_model, [*names, x.name]) for x in links if x.name not in names]
+    raise LookupError(f"{model._meta.label} belongs to no chronicle. Add it to LEFT_OUT.")

@@ -1,0 +1,157 @@
+"""The whole installation in one zip: a manifest, the database and the secret key."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chronicles.models import Chronicle, User
+
+FORMAT, VERSION = "seneschal-backup", 1
+MANIFEST, DATABASE, KEY = "manifest.json", "database", "secret-key"
+
+
+class BackupError(Exception):
+    pass
+
+
+def back_up(path: Path) -> None:
+    """Consistent while the server writes. The file appears whole, or not at all."""
+    applied = sorted(MigrationRecorder(connection).applied_migrations())
+    if not applied:
+        raise BackupError(_("There is nothing to back up yet in %s.") % settings.HOME)
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or _manifest(path))):
+        raise BackupError(_("%s is not an earlier backup, so it is left alone.") % path)
+    manifest = {
+        "format": FORMAT,
+        "version": VERSION,
+        "made_at": timezone.now().isoformat(),
+        "database": connection.vendor,
+        "migrations": applied,
+    }
+    if not path.parent.is_dir():
+        raise BackupError(_("There is no folder %s.") % path.parent)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        copy, packed = Path(folder, DATABASE), Path(folder, "backup")
+        if connection.vendor == "sqlite":
+            _copy_sqlite(connection.settings_dict["NAME"], copy)
+        else:
+            _run("pg_dump", "--format=custom", "--compress=0", f"--file={copy}")
+        packed.touch(0o600)  # it holds every secret in the game
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(MANIFEST, json.dumps(manifest))
+            archive.write(copy, DATABASE)
+            if (settings.HOME / KEY).exists():
+                archive.write(settings.HOME / KEY, KEY)
+        packed.replace(path)
+
+
+def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
+    if (
+        plan
+        and connection.vendor == "sqlite"
+        and MigrationRecorder(connection).applied_migrations()
+    ):
+        folder = settings.HOME / "backups"
+        folder.mkdir(exist_ok=True)
+        back_up(folder / f"before-migration-{timezone.now():%Y%m%d-%H%M%S-%f}.zip")
+
+
+def restore(path: Path) -> None:
+    """Leaves the database as the backup's release had it; the caller migrates."""
+    _check(path)
+    tables = connection.introspection.table_names()
+    if any(x._meta.db_table in tables and x._base_manager.exists() for x in (User, Chronicle)):
+        message = _("This installation is not empty. Restore into a new data folder or database.")
+        raise BackupError(message)
+    with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                copy = Path(archive.extract(DATABASE, folder))
+                key = Path(archive.extract(KEY, folder)) if KEY in archive.namelist() else None
+            if connection.vendor == "sqlite":
+                connection.close()
+                _copy_sqlite(copy, connection.settings_dict["NAME"])
+            else:
+                _restore_postgresql(copy)
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sqlite3.DatabaseError) as error:
+            raise BackupError(_("This backup is damaged: %s") % error) from None
+        if key:
+            key.chmod(0o600)
+            key.replace(settings.HOME / KEY)
+
+
+def _manifest(path: Path) -> dict[str, Any] | None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            found = json.loads(archive.read(MANIFEST))
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+        return None
+    return found if isinstance(found, dict) and found.get("format") == FORMAT else None
+
+
+def _check(path: Path) -> None:
+    if not (manifest := _manifest(path)):
+        raise BackupError(_("%s is not a Seneschal backup, or it is cut short.") % path)
+    loader = MigrationLoader(None)
+    known = {*loader.disk_migrations}
+    known |= {old for migration in loader.disk_migrations.values() for old in migration.replaces}
+    if manifest["version"] > VERSION or any(tuple(x) not in known for x in manifest["migrations"]):
+        raise BackupError(_("A later release of Seneschal made this backup. Upgrade first."))
+    if manifest["database"] != connection.vendor:
+        message = _(
+            "This is a backup of %(theirs)s, and this installation uses %(ours)s. "
+            "To change databases, export each chronicle and import it."
+        )
+        raise BackupError(message % {"theirs": manifest["database"], "ours": connection.vendor})
+
+
+def _copy_sqlite(source: str | Path, target: str | Path) -> None:
+    # Copying the file would miss the rows that are still in its write-ahead log.
+    with closing(sqlite3.connect(source, 60)) as live, closing(sqlite3.connect(target, 60)) as copy:
+        live.backup(copy)
+
+
+def _restore_postgresql(dump: Path) -> None:
+    _run("pg_restore", "--list", str(dump))  # before anything is dropped
+    # They are empty, but a later release's tables would keep the dump's from being replaced.
+    ours = connection.introspection.django_table_names(only_existing=True)
+    with connection.cursor() as cursor:
+        for table in (*ours, MigrationRecorder.Migration._meta.db_table):
+            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
+    _run(
+        "pg_restore",
+        "--single-transaction",
+        "--clean",
+        "--if-exists",
+        "--no-owner",
+        "--no-acl",
+        str(dump),
+    )
+
+
+def _run(program: str, *arguments: str) -> None:
+    if not shutil.which(program):
+        raise BackupError(_("Install PostgreSQL’s client programs: %s is needed.") % program)
+    # Django's arguments for psql end with the database, and put the password in the environment.
+    (_psql, *where, name), secrets = connection.client.settings_to_cmd_args_env(
+        connection.settings_dict, []
+    )
+    command = [program, "--no-password", *where, f"--dbname={name}", *arguments]
+    done = subprocess.run(command, env=os.environ | (secrets or {}), capture_output=True, text=True)
+    if done.returncode:
+        raise BackupError(done.stderr.strip())

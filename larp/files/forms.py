@@ -1,0 +1,51 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from chronicles.web.forms import Chips, Form
+from larp.files.planner import ADDS, EXPLAINS
+from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
+from larp.files.reading.values import Choices
+
+COLUMN = "column:"
+
+
+class UploadForm(Form):
+    file = forms.FileField(label=_("File"), help_text=_("Up to 20 MB. You see a preview first."))
+
+
+class ChoicesForm(Form):
+    dates = forms.ChoiceField(
+        label=_("How the file writes dates"),
+        choices=[
+            (DAY_FIRST, _("Day first: 03/10 is 3 October")),
+            (MONTH_FIRST, _("Month first: 03/10 is 10 March")),
+        ],
+        required=False,
+        widget=Chips,
+    )
+    log = forms.ChoiceField(
+        label=_("These characters already have XP totals. What do the log’s entries do?"),
+        choices=[(EXPLAINS, _("They explain the totals")), (ADDS, _("They add to the totals"))],
+        required=False,
+        widget=Chips,
+    )
+    replace = forms.BooleanField(
+        label=_("Replace the dots and XP of provisional characters who match"), required=False
+    )
+    skip_strangers = forms.BooleanField(
+        label=_("Skip rows for characters who are not in the chronicle"), required=False
+    )
+
+    def choices(self) -> Choices:
+        self.is_valid()  # an answer that is not on offer counts as none
+        columns = {x.removeprefix(COLUMN): self.data[x] for x in self.data if x.startswith(COLUMN)}
+        return Choices(**self.cleaned_data, columns=columns)
+
+
+class WithdrawalForm(Form):
+    characters = forms.Field(widget=forms.MultipleHiddenInput, required=False)
+
+    def clean_characters(self) -> Any:
+        return [forms.UUIDField().clean(one) for one in self.cleaned_data["characters"]]

@@ -1,0 +1,127 @@
+"""Bringing a file in: read it, plan, and write all of the plan or none."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters import journal
+from characters.models import Entry, Kind
+from characters.services.awards import OPENING_XP
+from characters.services.sheets import FIELDS, open_sheet
+from chronicles.models import Member, Role
+from chronicles.writing import log, service
+from disciplines.models import Draft
+from larp.files import formats
+from larp.files.archive.load import load_chronicle
+from larp.files.history import reason_for
+from larp.files.plan import Plan, Step, Verdict
+from larp.files.planner import Planner
+from larp.files.reading.cells import tidy
+from larp.files.reading.values import Choices, Reading
+from larp.models import Import
+
+Progress = Callable[[int, int], None]  # steps done, and steps in all
+BATCH = 2000  # entries held in memory at once
+WAITS = timedelta(days=1)
+GIVEN = (*FIELDS, "status", "provisional", "names", "trackers")
+
+
+def start_reading(member: Member, choices: Choices) -> Reading:
+    return Reading(member.rules, member.chronicle.zone, choices)
+
+
+def preview(member: Member, content: bytes, reading: Reading) -> Plan:
+    if not formats.read(content, reading).archive:
+        return Planner(member, reading).made()
+    with transaction.atomic():  # only the database can say whether a whole chronicle will load
+        plan = load_chronicle(member, reading)
+        transaction.set_rollback(True)
+    member.chronicle.refresh_from_db()
+    return plan
+
+
+def import_file(
+    member: Member, name: str, content: bytes, reading: Reading, progress: Progress | None = None
+) -> tuple[Import, Plan]:
+    """The file is read before the lock is taken, so that a slow one holds nobody up."""
+    return _bring_in(member, name, formats.read(content, reading), progress)
+
+
+@service(Role.PLAYER)
+def _bring_in(
+    member: Member, name: str, reading: Reading, progress: Progress | None
+) -> tuple[Import, Plan]:
+    if reading.archive:
+        plan = load_chronicle(member, reading)
+    else:
+        plan = Planner(member, reading).made()
+        _carry_out(member, plan, progress)
+    Import.objects.waiting_for(member).delete()
+    record = _record(member, name)
+    record.done, record.format, record.warnings = True, reading.format, reading.warnings
+    record.new_characters, record.new_entries = plan.new_characters, plan.new_entries
+    record.save()
+    text = _("imported %(name)s (new characters: %(characters)d, XP entries: %(entries)d)")
+    log(member, text, name=record.name, characters=plan.new_characters, entries=plan.new_entries)
+    return record, plan
+
+
+def _record(member: Member, name: str) -> Import:
+    name = tidy(name.encode(errors="replace").decode())[:255]
+    draft = not member.is_storyteller
+    return Import(chronicle_id=member.chronicle_id, by=member, name=name, as_draft=draft)
+
+
+def _carry_out(member: Member, plan: Plan, progress: Progress | None) -> None:
+    waiting: list[Entry] = []
+    now = timezone.now()
+    for done, step in enumerate(plan.steps, 1):
+        _write_sheet(member, step)
+        for line in step.lines:
+            facts = OPENING_XP | ({"forward": True} if line.forward else {})
+            entry = journal.draft(
+                member,
+                step.character,
+                line.kind,
+                reason_for(line),
+                xp=line.xp,
+                facts=facts,
+                effective_at=line.at or now,
+            )
+            waiting.append(entry)
+            if len(waiting) == BATCH:
+                journal.write(member.rules, *waiting)
+                waiting.clear()
+        if progress:
+            progress(done, len(plan.steps))
+    journal.write(member.rules, *waiting)
+
+
+def _write_sheet(member: Member, step: Step) -> None:
+    character, arrival = step.character, step.arrival
+    if step.verdict == Verdict.NEW:
+        fields = {name: getattr(character, name) for name in GIVEN}
+        step.character = open_sheet(member, character.sheet, _("Imported"), **fields)
+        if character.in_the_making:
+            Draft.objects.create(character=step.character)
+    elif step.verdict == Verdict.REPLACED and arrival:
+        character.names |= arrival.names
+        character.details |= arrival.details
+        character.save(update_fields=["names", "details"])
+        if changes := character.sheet.changes_to(arrival.sheet):
+            entry = journal.draft(member, character, Kind.OPENING, _("Imported"), changes=changes)
+            journal.write(member.rules, entry)
+
+
+@service(Role.PLAYER)
+def hold_for_preview(member: Member, name: str, content: bytes) -> Import:
+    """Each member has one file waiting at the most, and none waits for long."""
+    waiting = Import.objects.filter(chronicle_id=member.chronicle_id, done=False)
+    (waiting.filter(by=member) | waiting.filter(created_at__lt=timezone.now() - WAITS)).delete()
+    record = _record(member, name)
+    record.content = content
+    record.save()
+    return record

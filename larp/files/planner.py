@@ -1,0 +1,169 @@
+"""Matching what was read against the chronicle. It writes nothing."""
+
+from collections import defaultdict
+
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Status
+from characters.models.character import fold
+from chronicles.models import Member, User
+from disciplines.services.drafts import check_room_for_draft
+from larp.files import history
+from larp.files.plan import Plan, Step, Verdict
+from larp.files.reading.limits import Unreadable, at_most
+from larp.files.reading.values import Account, Arrival, Reading
+from rulebook.xp import number
+
+EXPLAINS, ADDS = "explains", "adds"
+MOST_IN_A_DRAFT = 2000  # entries
+
+
+class Planner:
+    def __init__(self, member: Member, reading: Reading) -> None:
+        self.member, self.reading, self.plan = member, reading, Plan(reading)
+        people = Member.objects.visible_to(member)
+        self.people = {x.user.handle: x for x in people if x.user}
+        # Only sheets that the member may read, or a match would betray a secret character.
+        known = Character.objects.open_to(member).exclude(status=Status.WITHDRAWN)
+        wanted = {fold(x.name) for x in reading.characters} | reading.log.keys()
+        found = known.select_related("player__user").order_by("created_at", "id").iterator()
+        matches = [character for character in found if character.folded_name in wanted]
+        ledgers = history.recorded(matches)
+        self.by_name: dict[str, list[Step]] = defaultdict(list)
+        for character in matches:
+            step = Step(character, Verdict.KEPT, old=ledgers[character.pk])
+            self.by_name[character.folded_name].append(step)
+
+    def made(self) -> Plan:
+        reading = self.reading
+        if not self.member.is_storyteller:
+            if reading.log or len(reading.characters) != 1:
+                raise PermissionDenied(_("A player may bring one character. Ask a storyteller."))
+            at_most(len(reading.characters[0].lines), MOST_IN_A_DRAFT, _("entries"))
+        arrivals = defaultdict[str, list[Arrival]](list)
+        for arrival in reading.characters:
+            self._place(arrival, arrivals[fold(arrival.name)])
+        for name, account in reading.log.items():
+            if step := self._owner(account, self.by_name[name]):
+                self._log(step, account)
+        for step in self.plan.steps:
+            self._settle(step)
+        return self.plan
+
+    def _place(self, arrival: Arrival, namesakes: list[Arrival]) -> None:
+        if arrival in namesakes[-20:]:
+            self.reading.warn(_("The file has this character twice. One is taken."), arrival.name)
+            return
+        if namesakes:
+            self.reading.warn(_("Several characters have this name. Each is taken."), arrival.name)
+        # The second of a name in the file matches the second of that name here.
+        steps = self.by_name[fold(arrival.name)]
+        if len(steps) <= len(namesakes):
+            steps.append(Step(self._character(arrival), Verdict.NEW, lines=[*arrival.lines]))
+        step = steps[len(namesakes)]
+        step.arrival = arrival
+        namesakes.append(arrival)
+        self.plan.steps.append(step)
+        if step.verdict == Verdict.KEPT:
+            self._compare(step, arrival)
+
+    def _character(self, arrival: Arrival) -> Character:
+        member, sheet, notes = self.member, arrival.sheet, dict(arrival.notes)
+        character = Character(chronicle_id=member.chronicle_id, name=arrival.name, **vars(sheet))
+        for name in ("names", "details", "trackers", "signs"):
+            setattr(character, name, getattr(arrival, name).copy())
+        if not member.is_storyteller:
+            check_room_for_draft(member)
+            character.player, character.status = member, Status.DRAFT
+            private = (notes.get("notes"), notes.pop("storyteller_notes", ""))
+            notes["notes"] = "\n\n".join(filter(None, private))
+        else:
+            character.status, character.provisional = arrival.status, True
+            character.listed = bool(arrival.player) if arrival.listed is None else arrival.listed
+            character.player = self.people.get(User.handle_of(arrival.player))
+            if arrival.player and not character.player:
+                character.details[_("Player")] = arrival.player[:120]
+                message = _("The player is not a member yet. Print a slip to invite them.")
+                self.reading.warn(message, arrival.name)
+        for name, text in notes.items():
+            setattr(character, name, text)
+        return character
+
+    def _compare(self, step: Step, arrival: Arrival) -> None:
+        fresh = history.unrecorded(self.reading, arrival.lines, step.old)
+        now = step.balance
+        stated = (arrival.earned, arrival.available) in ((None, None), (now.earned, now.unspent))
+        if step.character.sheet == arrival.sheet and stated and not fresh:
+            return
+        correctable = step.character.provisional and self.member.is_storyteller
+        self.plan.may_replace |= correctable
+        if correctable and self.reading.choices.replace:
+            step.verdict, step.lines = Verdict.REPLACED, fresh
+            if arrival.earned is None and arrival.lines:
+                stated_by_lines = history.total(arrival.lines)
+                arrival.earned, arrival.available = stated_by_lines.earned, stated_by_lines.unspent
+        else:
+            message = _("Already here, and left as they are, though the file differs.")
+            self.reading.warn(message, arrival.name)
+
+    def _owner(self, account: Account, steps: list[Step]) -> Step | None:
+        living = steps if len(steps) == 1 else [x for x in steps if x.character.is_active]
+        if len(living) == 1:
+            return living[0]
+        if steps:
+            message = _("%(place)s: several characters are called “%(name)s”. Rename one first.")
+            raise Unreadable(message, place=account.place, name=account.name)
+        if not self.reading.choices.skip_strangers:
+            message = _(
+                "%(place)s: no character is called “%(name)s”. "
+                "Import the roster first, mend the name, or choose to skip such rows."
+            )
+            raise Unreadable(message, place=account.place, name=account.name)
+        self.reading.warn(_("Not in the chronicle, so their entries are left out."), account.name)
+        return None
+
+    def _log(self, step: Step, account: Account) -> None:
+        reading = self.reading
+        if not step.arrival:
+            self.plan.steps.append(step)
+        fresh = history.unrecorded(reading, account.lines, step.old)
+        if not fresh:
+            return
+        step.lines += fresh
+        if step.verdict == Verdict.KEPT:
+            step.verdict = Verdict.LOGGED
+            if any(line.forward for line in step.old) and self._explains(step.character):
+                step.lines += history.itemised(reading, step.character.name, fresh, step.old)
+        elif (arrival := step.arrival) and arrival.earned and not self._explains(step.character):
+            added = history.total(account.lines)
+            arrival.earned += added.earned
+            arrival.available = added.unspent + (arrival.available or 0)
+
+    def _explains(self, character: Character) -> bool:
+        """Unless told, a log explains the totals until the books are opened, and then adds."""
+        self.plan.asks_about_log = True
+        if chosen := self.reading.choices.log:
+            return chosen == EXPLAINS
+        self.reading.warn(
+            _("The log is taken to explain the totals already imported, not to add to them.")
+            if character.provisional
+            else _("The books are open, so the log is taken to add to the totals."),
+            character.name,
+        )
+        return character.provisional
+
+    def _settle(self, step: Step) -> None:
+        if step.arrival and step.verdict in (Verdict.NEW, Verdict.REPLACED):
+            step.lines += history.to_reach(self.reading, step.arrival, step.old + step.lines)
+        if step.verdict == Verdict.NEW:
+            step.lines = history.in_order(step.lines)
+        name, balance = step.character.name, step.balance
+        if step.lines and balance.unspent < 0:
+            message = _("%(xp)s XP more is spent than was earned. The audit will list it.")
+            self.reading.warn(message, name, xp=number(-balance.unspent))
+        if step.lines and balance.spent < 0:
+            message = _("%(xp)s XP more is unspent than was ever earned.")
+            self.reading.warn(message, name, xp=number(-balance.spent))
+        if any(not line.reason for line in step.lines):
+            self.reading.warn(_("Some entries give no reason."), name)

@@ -1,0 +1,1 @@
+"""What every format is read with. Nothing here touches the database."""

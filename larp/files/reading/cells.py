@@ -1,0 +1,78 @@
+"""Dots, XP and lists as people type them. Each raises ValueError with a sentence for its reader."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from rulebook import xp
+
+NOTHING = {"", "-", "--", "–", "—", "−", "¬", "n/a", "na", "none", "null"}
+FULL, HOLLOW = "●•⬤⚫◉∙·■◆★", "○◦◯⚪□◇☆"
+RATING = re.compile(
+    rf"(?:(?P<number>[0-9]{{1,3}})(?:[.,]0+)?(?:th|st|nd|rd)?|(?P<dots>[{FULL}{HOLLOW}\ufe0f ]+))"
+    r"[†‡*]*(?: ?(?:dots?|(?P<note>\(.*\))))?",
+    re.IGNORECASE,
+)
+RATED = re.compile(rf"(?:[ :]x?\(?(?P<number>[0-9]{{1,2}})\)?|(?P<dots>[{FULL}]+)[{HOLLOW}]*)†?$")
+AMOUNT = re.compile(r"([+-]?) ?([0-9]{0,9})(?:[.,]([0-9]{1,20}))?(?: ?xp)?", re.IGNORECASE)
+INVISIBLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
+
+
+def tidy(text: str) -> str:
+    """On one line, with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
+
+
+def short(text: str) -> str:
+    """Enough of a user's text to find it by."""
+    return Truncator(tidy(text[:200])).chars(80)
+
+
+def is_nothing(text: str) -> bool:
+    return text.strip().lower() in NOTHING
+
+
+def rating(text: str) -> tuple[int, str]:
+    """The dots in “●●○”, “•••†” or “3 (Knives)”, and the remark that came with them."""
+    if is_nothing(text):
+        return 0, ""
+    if not (found := RATING.fullmatch(tidy(text))):
+        message = _("“%(text)s” is not a rating. Write a whole number or dots, such as 3 or ●●●.")
+        raise ValueError(message % {"text": short(text)})
+    dots = int(found["number"] or sum(mark in FULL for mark in found["dots"]))
+    return dots, found["note"] or ""
+
+
+def rated(text: str) -> tuple[str, int | None]:
+    """“Haven 2” and “Haven ●●” are Haven with two dots."""
+    if not (found := RATED.search(text, max(len(text) - 20, 0))):
+        return text, None
+    return text[: found.start()].strip(" :"), int(found["number"] or len(found["dots"]))
+
+
+def items(text: str) -> list[str]:
+    """A list in one cell. Commas part it unless something stronger does, or inside brackets."""
+    parting = r"[;\n|]" if re.search(r"[;\n|]", text) else r",(?![^()]{0,80}\))"
+    return [tidy(item) for item in re.split(parting, text) if not is_nothing(item)]
+
+
+def amount(text: str) -> int:
+    """Hundredths of XP, from “2.5”, “2,5”, “+5”, “−3” or an accountant's “(3)”."""
+    plain = re.sub(r"^\((.*)\)$", r"-\1", tidy(text)).replace("−", "-").replace("–", "-")
+    found = AMOUNT.fullmatch(plain)
+    if not found or not (found[2] or found[3]):
+        raise ValueError(_("“%(text)s” is not an amount of XP.") % {"text": short(text)})
+    sign, whole, fraction = found[1], found[2] or "0", found[3] or "0"
+    if len(fraction) == 3 and 0 < int(whole) < 1000:
+        message = _(
+            "“%(text)s” may be thousands or a fraction. Write it with two decimals or none."
+        )
+        raise ValueError(message % {"text": short(text)})
+    number = Decimal(f"{sign}{whole}.{fraction}")
+    if abs(number) > xp.MOST:
+        message = _("“%(text)s” is more than the %(most)s XP that one entry can hold.")
+        raise ValueError(message % {"text": short(text), "most": f"{xp.MOST:,}"})
+    return xp.hundredths(number)

@@ -1,0 +1,162 @@
+"""Which column of a spreadsheet is which."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from characters.display import KIND_NAMES
+from larp.files.reading import limits
+from larp.files.reading.cells import short
+from larp.files.reading.grids import TOP, Row, letter
+from larp.files.reading.limits import Unreadable
+from larp.files.reading.values import Column, Reading
+from larp.files.reading.words import key
+from rulebook.rules import Rules
+from rulebook.sheet import BARE_TRAITS, trait_name
+
+# Each meaning, its label, and the headings that it goes by.
+KNOWN = {
+    "name": (gettext_lazy("Character"), "name, character, character name, pc, pc name, char"),
+    "player": (gettext_lazy("Player"), "player, player name, played by, username"),
+    "status": (gettext_lazy("In play"), "in play, character status"),
+    "listed": (gettext_lazy("Listed"), "listed"),
+    "creature": (gettext_lazy("Creature"), "creature, creature type, splat"),
+    "clan": (gettext_lazy("Clan"), "clan"),
+    "chosen_discipline": (gettext_lazy("Chosen Discipline"), "chosen discipline"),
+    "earned": (
+        gettext_lazy("XP earned"),
+        "xp earned, earned xp, earned, xp total, total xp, total, xp gained, gained, awarded",
+    ),
+    "spent": (gettext_lazy("XP spent"), "xp spent, spent xp, spent, xp used, used xp"),
+    "available": (
+        gettext_lazy("XP unspent"),
+        "xp unspent, unspent xp, unspent, xp left, xp available, available xp, available, "
+        "xp remaining, remaining xp, remaining, current xp, xp balance, balance",
+    ),
+    "powers": (gettext_lazy("Powers"), "powers, discipline powers, devotions, rites"),
+    "list:attribute": (gettext_lazy("Attributes"), "attributes"),
+    "list:skill": (gettext_lazy("Skills"), "skills, abilities"),
+    "list:discipline": (gettext_lazy("Disciplines"), "disciplines"),
+    "list:merit": (KIND_NAMES["merit"], "merits"),
+    "list:flaw": (KIND_NAMES["flaw"], "flaws"),
+    "list:background": (KIND_NAMES["background"], "backgrounds"),
+    "list:specialty": (KIND_NAMES["specialty"], "specialties, specialities"),
+    "list:ritual": (KIND_NAMES["ritual"], "rituals"),
+    "list:ceremony": (KIND_NAMES["ceremony"], "ceremonies"),
+    "details": (gettext_lazy("Details"), "details"),
+    "signs": (gettext_lazy("Signs of the Beast"), "signs of the beast"),
+    "public_notes": (gettext_lazy("Public notes"), "public notes"),
+    "notes": (gettext_lazy("Notes"), "notes, note, private notes, comment, comments"),
+    "storyteller_notes": (
+        gettext_lazy("Storyteller notes"),
+        "storyteller notes, st notes, gm notes, staff notes, secrets, secret",
+    ),
+    "date": (gettext_lazy("Date"), "date, when, timestamp, game date"),
+    "xp": (gettext_lazy("XP"), "xp, amount, change, xp change, xp amount, points"),
+    "kind": (gettext_lazy("Kind of entry"), "kind of entry, kind, type, entry type"),
+    "reason": (gettext_lazy("Reason"), "reason, description, for, why, event"),
+    "text": (gettext_lazy("Keep as text"), ""),
+    "skip": (gettext_lazy("Leave out"), ""),
+}
+HEADINGS = {
+    key(x): meaning for meaning, (_l, names) in KNOWN.items() for x in names.split(", ") if x
+}
+
+
+def meanings(rules: Rules) -> dict[str, str]:
+    """Whatever a column can be taken for, with its label."""
+    traits = [
+        *BARE_TRAITS,
+        *(f"attribute:{slug}" for slug in rules.ruleset.attribute_slugs),
+        *(f"skill:{slug}" for slug in rules.ruleset.skill_slugs),
+        *(f"discipline:{slug}" for slug in rules.disciplines),
+    ]
+    labels = {meaning: str(label) for meaning, (label, _names) in KNOWN.items()}
+    return labels | {trait: trait_name(rules, trait) for trait in traits}
+
+
+def guess(reading: Reading, heading: str) -> str:
+    plain = re.sub(r"(?i)\bexp(eriences?)?\b", "xp", heading[:200])
+    return HEADINGS.get(key(plain)) or reading.words.trait(heading) or "text"
+
+
+def likeness(reading: Reading, row: list[str]) -> tuple[int, int]:
+    """How like a header a row is. With no known heading anywhere, the fullest row wins."""
+    filled = [cell for cell in row[: limits.MOST_COLUMNS] if cell]
+    known = {guess(reading, cell) for cell in filled} - {"text"}
+    return len(known) * (len(known) > 1) + ("name" in known and len(filled) > 1), len(filled)
+
+
+@dataclass
+class Table:
+    tab: str  # empty where there is only one
+    columns: list[Column]
+    rows: Iterator[Row]
+
+    def having(self, *wanted: str) -> list[Column]:
+        return [column for column in self.columns if column.meaning in wanted]
+
+    def cell(self, row: list[str], meaning: str) -> str:
+        return next((row[x.index] for x in self.having(meaning) if row[x.index]), "")
+
+    def place(self, number: int, column: Column | None = None) -> str:
+        place = _("Row %(row)d") % {"row": number}
+        if column:
+            facts = {"row": place, "letter": letter(column.index), "heading": short(column.heading)}
+            place = _("%(row)s, column %(letter)s (%(heading)s)") % facts
+        return f"{short(self.tab)}: {place}" if self.tab else place
+
+    def named_rows(self, reading: Reading, most: int) -> list[Row]:
+        """One more than `most` at the most. A row with no name is a blank template."""
+        names, width, found = self.having("name"), len(self.columns), list[Row]()
+        for number, row in self.rows:
+            row += [""] * (width - len(row))
+            name = next((key(row[x.index]) for x in names if key(row[x.index])), "")
+            if not any(row[x.index].strip("-–—¬ ") for x in names) or self._is_header(row):
+                continue
+            if name in ("total", "totals", "grandtotal"):
+                reading.warn(
+                    _("%(place)s holds totals, and is left out."), place=self.place(number)
+                )
+            elif any(row[width:]):
+                message = _(
+                    "%(place)s has more cells than the header has columns. "
+                    "Put quotation marks round any cell that holds the separator."
+                )
+                raise Unreadable(message, place=self.place(number))
+            else:
+                found.append((number, row))
+                limits.at_most(len(found) * width, limits.MOST_VALUES, _("cells"))
+                if len(found) > most:
+                    break
+        return found
+
+    def _is_header(self, row: list[str]) -> bool:
+        return all(row[x.index] == x.heading for x in self.columns if x.meaning != "text")
+
+
+def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
+    if not (top := list(islice(rows, TOP))):
+        return None
+    start = max(range(len(top)), key=lambda index: likeness(reading, top[index][1]))
+    header, below = top[start][1], top[start + 1 :]
+    limits.at_most(len(header), limits.MOST_COLUMNS, _("columns"))
+    chosen, known = reading.choices.columns, meanings(reading.rules)
+    by_heading = {key(heading): meaning for heading, meaning in chosen.items() if len(heading) > 2}
+    columns = []
+    for index, heading in enumerate(header):
+        place = f"{tab}!{letter(index)}" if tab else letter(index)
+        meaning = chosen.get(place) or by_heading.get(key(heading)) or guess(reading, heading)
+        if meaning not in known:
+            message = _("A column cannot be taken for “%(meaning)s”.")
+            raise Unreadable(message, "columns", meaning=short(meaning))
+        example = next((row[index] for _n, row in below if row[index : index + 1] > [""]), "")
+        heading = heading or _("Column %(letter)s") % {"letter": letter(index)}
+        columns.append(Column(index, place, heading, meaning, short(example)))
+    reading.columns += columns
+    limits.at_most(len(reading.columns), limits.MOST_COLUMNS, _("columns"))
+    return Table(tab, columns, chain(below, rows))

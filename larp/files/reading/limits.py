@@ -1,0 +1,35 @@
+"""What a file may hold. docs/files.md states the same figures."""
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+MOST_CHARACTERS = 5_000
+MOST_ENTRIES = 200_000
+MOST_UNPACKED = 100 * 1024 * 1024
+MOST_COLUMNS = 1_000
+MOST_VALUES = 5_000_000  # cells in a spreadsheet, or values in JSON
+DEEPEST_XML = 20
+
+
+class Unreadable(ValidationError):
+    """Why a file is refused. `field` names the choice that would settle it, if one would."""
+
+    def __init__(self, message: str, field: str = "file", **facts: object) -> None:
+        super().__init__({field: message % facts if facts else message})
+
+
+def at_most(count: int, most: int, things: str) -> None:
+    if count > most:
+        message = _("This file holds more than %(most)s %(things)s, which is the limit.")
+        raise Unreadable(message, most=f"{most:,}", things=things)
+
+
+def check_counts(characters: int = 0, entries: int = 0) -> None:
+    at_most(characters, MOST_CHARACTERS, _("characters"))
+    at_most(entries, MOST_ENTRIES, _("entries"))
+
+
+def check_unpacked(size: int) -> None:
+    if size > MOST_UNPACKED:
+        message = _("Unpacked, this file is larger than %(most)d MB, which is the limit.")
+        raise Unreadable(message, most=MOST_UNPACKED >> 20)

@@ -1,0 +1,131 @@
+"""A spreadsheet with one row a character."""
+
+from django.utils.translation import gettext as _
+
+from characters.models.character import PLAYED
+from larp.files.reading import cells, limits
+from larp.files.reading.columns import KNOWN, Table
+from larp.files.reading.limits import Unreadable
+from larp.files.reading.scribe import Scribe
+from larp.files.reading.values import Column, Reading
+from larp.files.reading.words import key
+from rulebook import xp
+from rulebook.sheet import IDENTITY, kind_of, slug_of
+
+SHEET_COLUMNS = ("attribute", "discipline", "potency", "powers", "list")
+XP_COLUMNS = ("earned", "spent", "available", "xp")
+
+
+def has_sheets(table: Table) -> bool:
+    return any(kind_of(column.meaning) in SHEET_COLUMNS for column in table.columns)
+
+
+def is_roster(table: Table) -> bool:
+    """Skills prove nothing: an influence tracker has Finance and Politics too, and often a clan."""
+    if has_sheets(table) or any("x" in key(x.heading) for x in table.having(*XP_COLUMNS)):
+        return True
+    vague = [x for x in table.columns if x.example and kind_of(x.meaning) in ("text", "skill")]
+    telling = table.having("clan", "creature") or len(table.having(*XP_COLUMNS)) > 1
+    return bool(telling) and len(vague) * 3 <= len(table.columns)
+
+
+def read_roster(reading: Reading, table: Table) -> None:
+    rows = table.named_rows(reading, limits.MOST_CHARACTERS)
+    limits.check_counts(characters=len(rows))
+    for number, row in rows:
+        scribe = Scribe(reading, table.cell(row, "name"), table.place(number))
+        totals: dict[str, int] = {}
+        for column in table.columns:
+            if text := row[column.index]:
+                try:
+                    _take(scribe, column, text, totals)
+                except ValueError as error:
+                    raise Unreadable(f"{table.place(number, column)}: {error}") from None
+        if sum(map(bool, row)) == 1:
+            scribe.warn(_("This row holds nothing but a name."))
+        _settle(scribe, totals)
+        scribe.finish()
+
+
+def _take(scribe: Scribe, column: Column, text: str, totals: dict[str, int]) -> None:
+    meaning = column.meaning
+    if meaning not in KNOWN:
+        dots, remark = cells.rating(text)
+        scribe.detail(column.heading, remark)
+        if not cells.is_nothing(text):
+            scribe.rate(meaning, dots)
+    elif meaning == "skip" or cells.is_nothing(text):
+        return
+    elif meaning == "name":
+        if cells.tidy(text) != scribe.arrival.name:
+            scribe.detail(column.heading, text)
+    elif meaning in IDENTITY:
+        scribe.identity(meaning, text)
+    elif meaning in XP_COLUMNS:
+        amount = cells.amount(text)
+        if totals.setdefault(meaning, amount) != amount:
+            scribe.detail(column.heading, text)
+            message = _("Two columns disagree. The first is taken, and “%(name)s” stays as text.")
+            scribe.warn(message, name=cells.short(column.heading))
+    elif meaning.endswith("notes"):
+        scribe.note(text, meaning)
+    elif meaning.startswith("list:"):
+        for name, dots_given in map(cells.rated, cells.items(text)):
+            scribe.trait(slug_of(meaning), name, 1 if dots_given is None else dots_given)
+    else:
+        _take_words(scribe, column, text)
+
+
+def _take_words(scribe: Scribe, column: Column, text: str) -> None:
+    match column.meaning:
+        case "player":
+            scribe.arrival.player = cells.tidy(text)
+        case "listed":
+            scribe.arrival.listed = text.lower() not in ("no", "n", "false", "0")
+        case "powers":
+            for name in cells.items(text):
+                scribe.power(name)
+        case "signs":
+            scribe.signs(text.splitlines())
+        case "details":
+            for label, colon, rest in (line.partition(":") for line in text.splitlines()):
+                scribe.detail(*(label, rest) if colon else (column.heading, label))
+        case "status":
+            scribe.status(text)
+        # A column called Status may as well hold standing in the city.
+        case _ if key(column.heading) == "status" and text.lower() in PLAYED:
+            scribe.status(text)
+        case _:
+            scribe.detail(column.heading, text)
+            message = _("The column “%(name)s” is not known here, and stays on the sheets as text.")
+            scribe.reading.warn(message, name=cells.short(column.heading))
+
+
+def _settle(scribe: Scribe, totals: dict[str, int]) -> None:
+    """Any two of earned, spent and unspent give the third."""
+    if "xp" in totals:
+        taken_for = "available" if "earned" in totals else "earned"
+        label = _("unspent") if taken_for == "available" else _("earned")
+        if taken_for in totals:
+            scribe.detail(_("XP"), str(xp.number(totals["xp"])))
+            label = _("text")
+        totals.setdefault(taken_for, totals["xp"])
+        scribe.reading.warn(_("A column that says only XP is taken as %(what)s."), what=label)
+    if not totals:
+        return
+    spent = abs(totals.get("spent", 0))
+    earned = totals.get("earned", max(totals.get("available", 0) + spent, 0))
+    available = totals.get("available", earned - spent)
+    if totals.keys() == {"earned"}:
+        scribe.reading.warn(
+            _("Where the file gives only XP earned, all of it is taken as unspent.")
+        )
+    if "spent" in totals and earned - spent != available:
+        message = _(
+            "%(earned)s XP earned less %(spent)s spent is not the %(left)s that the file leaves. "
+            "Earned and unspent are taken."
+        )
+        scribe.warn(
+            message, earned=xp.number(earned), spent=xp.number(spent), left=xp.number(available)
+        )
+    scribe.arrival.earned, scribe.arrival.available = earned, available

@@ -1,0 +1,122 @@
+"""The plain value that every format produces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.utils.translation import gettext as _
+
+from characters.models import Kind, Status
+from larp.files.reading.words import Vocabulary
+from rulebook.rules import Rules
+from rulebook.sheet import Sheet
+
+MOST_WARNINGS, MOST_NAMED = 1000, 5
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Answers to what a file leaves open. An empty one leaves it to Seneschal."""
+
+    dates: str = ""  # `day-first` or `month-first`
+    log: str = ""  # an XP log `explains` the totals that were imported, or `adds` to them
+    replace: bool = False  # the sheets of matching characters, while they are provisional
+    skip_strangers: bool = False  # an XP log's rows for characters who are not in the chronicle
+    columns: Mapping[str, str] = field(default_factory=dict)  # letter or heading: meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One entry of an XP history."""
+
+    kind: str  # Kind.AWARD or Kind.SPEND
+    xp: int
+    reason: str = ""
+    at: datetime | None = None
+    forward: bool = False  # a total that came without its history
+
+
+def brought_forward(earned: int, unspent: int) -> list[Line]:
+    """The lines that stand for totals whose history is not known."""
+    lines = [
+        Line(Kind.AWARD, earned, _("Brought forward: XP earned"), forward=True),
+        Line(Kind.SPEND, unspent - earned, _("Brought forward: XP spent"), forward=True),
+    ]
+    return [line for line in lines if line.xp]
+
+
+@dataclass
+class Arrival:
+    """A character as a file gives them."""
+
+    name: str
+    sheet: Sheet = field(default_factory=Sheet)
+    player: str = ""
+    status: str = Status.ACTIVE
+    listed: bool | None = None
+    names: dict[str, str] = field(default_factory=dict)
+    details: dict[str, str] = field(default_factory=dict)
+    trackers: dict[str, int] = field(default_factory=dict)
+    signs: list[str] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)  # by the character's field
+    earned: int | None = None
+    available: int | None = None
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass
+class Account:
+    """An XP log's rows for one name."""
+
+    name: str
+    place: str  # of the first row
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass
+class Column:
+    index: int
+    key: str  # “C”, or “Roster!C” in a workbook with several tabs
+    heading: str
+    meaning: str
+    example: str = ""
+
+
+@dataclass
+class Reading:
+    """A format fills this in as it goes, so a refusal still leaves the columns to correct."""
+
+    rules: Rules
+    zone: ZoneInfo
+    choices: Choices = field(default_factory=Choices)
+    format: str = ""
+    characters: list[Arrival] = field(default_factory=list)
+    log: dict[str, Account] = field(default_factory=dict)  # by folded name
+    columns: list[Column] = field(default_factory=list)
+    archive: dict[str, Any] | None = None  # a whole chronicle, in place of all the above
+    _warned: dict[str, dict[str, None]] = field(default_factory=dict)
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return Vocabulary(self.rules)
+
+    def warn(self, message: str, who: str = "", **facts: object) -> None:
+        message = message % facts if facts else message
+        if message not in self._warned and len(self._warned) >= MOST_WARNINGS:
+            message = _("There are more warnings than can be listed.")
+        self._warned.setdefault(message, {})[who] = None
+
+    @property
+    def warnings(self) -> list[str]:
+        """One for each thing, however many characters it concerns."""
+        found = []
+        for message, concerned in self._warned.items():
+            names = [name for name in concerned if name]
+            who = ", ".join(names[:MOST_NAMED])
+            if more := len(names[MOST_NAMED:]):
+                who = _("%(names)s and %(more)d more") % {"names": who, "more": more}
+            found.append(f"{who}: {message}" if who else message)
+        return found

@@ -1,0 +1,88 @@
+"""A spreadsheet with one row an XP entry."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from characters.models import Kind
+from characters.models.character import fold
+from larp.files.reading import cells, limits
+from larp.files.reading.columns import Table
+from larp.files.reading.dates import Calendar
+from larp.files.reading.limits import Unreadable
+from larp.files.reading.roster import has_sheets
+from larp.files.reading.values import Account, Column, Line, Reading
+
+# What a column of kinds may say: the entry's kind, and its sign whatever sign was typed.
+KINDS = {
+    **dict.fromkeys(["spend", "spent", "purchase", "buy", "bought", "debit"], (Kind.SPEND, -1)),
+    **dict.fromkeys(["refund", "refunded", "unspend"], (Kind.SPEND, 1)),
+    **dict.fromkeys(["deduction", "deduct", "deducted", "penalty"], (Kind.AWARD, -1)),
+    **dict.fromkeys(["award", "awarded", "earn", "earned", "credit"], (Kind.AWARD, 0)),
+}
+READ = ("name", "date", "xp", "earned", "spent", "available", "kind", "skip")
+
+
+def is_log(table: Table) -> bool:
+    if table.having("xp"):
+        return bool(table.having("date", "reason")) and not has_sheets(table)
+    return bool(table.having("earned", "spent") and table.having("date")) and not has_sheets(table)
+
+
+def read_log(reading: Reading, table: Table) -> None:
+    rows = table.named_rows(reading, limits.MOST_ENTRIES)
+    limits.check_counts(entries=len(rows) + sum(len(x.lines) for x in reading.log.values()))
+    # Beside a column of amounts, “earned” and “spent” are running totals.
+    amounts = table.having("xp")[:1] or table.having("earned", "spent")
+    dated = next(iter(table.having("date")), None)
+    others = [x for x in table.columns if x.meaning not in READ]
+    days = (row[dated.index] for _number, row in rows) if dated else ()
+    calendar = Calendar(days, reading.zone, reading.choices.dates)
+    accounts: dict[str, Account] = {}
+    for number, row in rows:
+        name = table.cell(row, "name")
+        if name not in accounts:
+            opened = Account(cells.short(name), table.place(number, table.having("name")[0]))
+            accounts[name] = reading.log.setdefault(fold(cells.tidy(name)), opened)
+            limits.check_counts(characters=len(reading.log))
+        at = None
+        if dated and not cells.is_nothing(row[dated.index]):
+            at = calendar.moment(row[dated.index], table.place(number, dated))
+        else:
+            reading.warn(_("An entry with no date is dated today."), accounts[name].name)
+        reason = _reason(reading, others, row)
+        lines = [Line(kind, xp, reason, at) for kind, xp in _moves(table, amounts, number, row)]
+        if not lines:
+            reading.warn(_("%(place)s moves no XP, and is left out."), place=table.place(number))
+        accounts[name].lines += lines
+
+
+def _moves(
+    table: Table, amounts: list[Column], number: int, row: list[str]
+) -> Iterator[tuple[str, int]]:
+    for column in amounts:
+        try:
+            xp = 0 if cells.is_nothing(row[column.index]) else cells.amount(row[column.index])
+        except ValueError as error:
+            raise Unreadable(f"{table.place(number, column)}: {error}") from None
+        said = KINDS.get(column.meaning) or KINDS.get(table.cell(row, "kind").lower())
+        kind, sign = said or (Kind.AWARD if xp > 0 else Kind.SPEND, 0)
+        if xp:
+            yield kind, sign * abs(xp) or xp
+
+
+def _reason(reading: Reading, columns: list[Column], row: list[str]) -> str:
+    parts = []
+    for column in columns:
+        if not (text := cells.tidy(row[column.index])):
+            continue
+        if column.meaning in ("reason", "notes"):
+            parts.append(text)
+        elif column.meaning == "storyteller_notes":  # the player can read a reason
+            message = _("The column “%(name)s” is left out, since players read their own ledgers.")
+            reading.warn(message, name=cells.short(column.heading))
+        else:
+            parts.append(f"{cells.short(column.heading)}: {text}")
+            message = _("The column “%(name)s” is kept as text in each entry’s reason.")
+            reading.warn(message, name=cells.short(column.heading))
+    return " · ".join(parts)

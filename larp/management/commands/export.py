@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from larp.files.downloads import EXPORTS, export
+from larp.management.common import first_admin, plain_errors
+from larp.server import migrate_if_needed
+
+
+class Command(BaseCommand):
+    help = "Writes a chronicle's complete export, or its roster or ledger."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("chronicle_id")
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--as", dest="what", choices=EXPORTS, default="chronicle.json")
+
+    def handle(self, *, chronicle_id: str, file: Path, what: str, **options: Any) -> str:
+        migrate_if_needed()
+        with plain_errors():
+            file.write_bytes(export(first_admin(chronicle_id), what).content)
+        return f"Exported to {file}."

@@ -1,0 +1,75 @@
+from argparse import ArgumentParser
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+
+from larp.files import importing
+from larp.files.plan import Plan
+from larp.files.planner import ADDS, EXPLAINS
+from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
+from larp.files.reading.values import Choices
+from larp.management.common import first_admin, plain_errors, say
+from larp.server import migrate_if_needed
+from rulebook.xp import number
+
+EVERY = 250  # characters between reports of progress
+
+
+class Command(BaseCommand):
+    help = "Imports a roster, an XP log, a character or a whole chronicle."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("chronicle_id")
+        add("file", type=Path)
+        add("--dry-run", action="store_true", help="print what was read, and write nothing")
+        add("--dates", choices=[DAY_FIRST, MONTH_FIRST], default="")
+        add("--log", choices=[EXPLAINS, ADDS], default="", help="what it does to imported totals")
+        add("--replace", action="store_true", help="provisional characters who match")
+        add("--skip-strangers", action="store_true", help="a log's rows for unknown names")
+        add("--column", action="append", default=[], metavar="LETTER=MEANING")
+
+    def handle(self, *, chronicle_id: str, file: Path, dry_run: bool, **options: Any) -> str:
+        migrate_if_needed()
+        member = first_admin(chronicle_id)
+        answers = {x: options[x] for x in ("dates", "log", "replace", "skip_strangers")}
+        columns = dict(pair.rpartition("=")[::2] for pair in options["column"])
+        reading = importing.start_reading(member, Choices(**answers, columns=columns))
+        with plain_errors(), file.open("rb") as opened:
+            content = opened.read(settings.UPLOAD_MAX_SIZE + 1)
+            if dry_run:
+                plan = importing.preview(member, content, reading)
+            else:
+                _record, plan = importing.import_file(
+                    member, file.name, content, reading, self._progress
+                )
+        self._report(plan, in_full=dry_run or options["verbosity"] > 1)
+        counts = f"New characters: {plan.new_characters}. XP entries: {plan.new_entries}."
+        return f"{counts} {'Nothing was written.' if dry_run else 'Imported.'}"
+
+    def _progress(self, done: int, total: int) -> None:
+        if done % EVERY == 0:
+            self.stderr.write(f"{done} of {total} characters…", style_func=str)
+
+    def _report(self, plan: Plan, in_full: bool) -> None:
+        reading, write = plan.reading, partial(say, self)
+        write(reading.format)
+        if reading.columns:
+            write("Columns: " + ", ".join(f"{x.key}={x.meaning}" for x in reading.columns))
+        for step in plan.steps:
+            (layout, ratings), xp = step.laid_out(reading.rules), step.balance
+            facts = [layout.lineage, *(f"{x.name} {x.dots}" for x in layout.disciplines)]
+            facts += [f"earned {number(xp.earned)}", f"available {number(xp.unspent)}"]
+            write(f"{step.character.name} ({step.verdict.label.lower()}): {', '.join(facts)}")
+            if not in_full:
+                continue
+            for text in (*ratings, *map(": ".join, step.character.details.items())):
+                write(f"  {text}")
+            for line in step.lines:
+                day = line.at.astimezone(reading.zone).date() if line.at else "today"
+                write(f"  {day}  {number(line.xp):+}  {line.reason}")
+        for warning in reading.warnings:
+            write(f"Warning: {warning}")

@@ -1,0 +1,38 @@
+"""What the commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+from django.utils.translation import gettext as _
+
+from chronicles.models import Member, Role
+from larp.files.backup import BackupError
+
+
+def say(command: BaseCommand, line: str) -> None:
+    """Names are typed by players, and must not be able to drive a terminal."""
+    command.stdout.write("".join(x if x.isprintable() else " " for x in line))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """The cause and exit status 1, with no traceback."""
+    try:
+        yield
+    except ValidationError as error:
+        raise CommandError(" ".join(error.messages)) from error
+    except (BackupError, OSError, OperationalError, PermissionDenied) as error:
+        raise CommandError(str(error)) from error
+
+
+def first_admin(chronicle_id: str) -> Member:
+    """Whoever runs a command acts as the chronicle's longest-standing admin."""
+    try:
+        admins = Member.objects.staff().filter(chronicle_id=chronicle_id, role=Role.ADMIN)
+        return admins.earliest("created_at")
+    except (ValidationError, Member.DoesNotExist):
+        message = _("There is no chronicle %s, or none of its admins is acting as staff.")
+        raise CommandError(message % chronicle_id) from None

@@ -1,0 +1,16 @@
+// A large file takes a while, and the browser's own spinner is easy to miss on a phone.
+let ticking;
+addEventListener("submit", (event) => {
+  const working = event.target.querySelector("[data-working]");
+  if (!working || event.defaultPrevented) return;
+  const started = Date.now();
+  clearInterval(ticking);
+  working.hidden = false;
+  ticking = setInterval(() => {
+    working.querySelector("time").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
+  }, 1000);
+});
+addEventListener("pageshow", () => {
+  clearInterval(ticking);
+  for (const working of document.querySelectorAll("[data-working]")) working.hidden = true;
+});

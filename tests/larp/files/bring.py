@@ -1,0 +1,98 @@
+"""Short ways to bring a file in."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from openpyxl import Workbook
+
+from tests.cast import Api
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def sample(name):
+    return (SAMPLES / name).read_text("utf-8")
+
+
+def upload(content, name="upload"):
+    content = json.dumps(content) if isinstance(content, dict) else content
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def send(member, content, **choices):
+    api = Api(member)
+    return api.client.post(api.base + "imports/", {"file": upload(content), **choices})
+
+
+def bring(member, content, **choices):
+    response = send(member, content, **choices)
+    assert response.status_code == (200 if choices.get("dry_run") else 201), response.content
+    return response.json()
+
+
+def only(member, content, **choices):
+    """The one character in a file, and the warnings as one text."""
+    outcome = bring(member, content, **choices)
+    (character,) = outcome["characters"]
+    return character, "\n".join(outcome["warnings"])
+
+
+def refusal(member, content, **choices):
+    before = member.chronicle.characters.count(), member.chronicle.entries.count()
+    response = send(member, content, **choices)
+    assert response.status_code == 400, response.content
+    assert (member.chronicle.characters.count(), member.chronicle.entries.count()) == before
+    return " ".join(text for texts in response.json().values() for text in texts)
+
+
+def ledger(member, character):
+    found = Api(member).get(f"characters/{character['id']}/ledger/").json()["results"]
+    return [(x["at"][:10], x["amount"], x["reason"]) for x in found]
+
+
+def xp(character):
+    return character["xp"]["earned"], character["xp"]["available"]
+
+
+def plain(outcome):
+    """Characters without what differs from one installation to the next."""
+    own = ("id", "version", "verdict")
+    return [{k: v for k, v in x.items() if k not in own} for x in outcome["characters"]]
+
+
+def xlsx(**tabs):
+    book, out = Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in tabs.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+def ods(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f"<table:table-row>{''.join(cell.format(escape(x)) for x in row)}</table:table-row>"
+        for row in rows
+    )
+    spaces = " ".join(
+        f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"'
+        for x in ("office", "table", "text", "manifest")
+    )
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Roster">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return out.getvalue()

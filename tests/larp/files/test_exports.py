@@ -1,0 +1,79 @@
+import io
+import json
+
+import pytest
+from django.core.management import call_command
+from openpyxl import load_workbook
+
+from characters.models import Character
+from tests.cast import Api, Cast, signed_in
+from tests.larp.files.bring import bring, ledger, only, plain, sample, xp
+
+FORMULA = '=HYPERLINK("x"|y)'
+
+
+def exported(member, file):
+    response = Api(member).get(f"exports/?file={file}")
+    assert response.status_code == 200, response.content
+    return response.content
+
+
+def sheets(member):
+    found = Api(member).get("characters/").json()["results"]
+    return plain({"characters": found})
+
+
+@pytest.fixture
+def played(requiem):
+    bring(requiem.admin, sample("roster.csv"))
+    notes = {"notes": "One\nTwo", "storyteller_notes": "A spy", "signs": ["Frost", "Moths"]}
+    odd = requiem.vampire(FORMULA, "mekhet", requiem.other, xp=7.2, fields=notes, auspex=2)
+    requiem.award(odd, -1, "-late")
+    requiem.creature("Grey", "werewolf")
+    return requiem
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_roster_and_ledger_import_again(played, ending):
+    elsewhere = Cast("requiem").admin
+    assert bring(elsewhere, exported(played.admin, f"roster.{ending}"))["warnings"] == []
+    assert sheets(elsewhere) == sheets(played.admin)
+    outcome = bring(elsewhere, exported(played.admin, f"ledger.{ending}"))
+    assert sheets(elsewhere) == sheets(played.admin)
+    (odd,) = (x for x in outcome["characters"] if x["name"] == FORMULA)
+    assert (-1, "-late") in [line[1:] for line in ledger(elsewhere, odd)]
+    assert bring(played.admin, exported(played.admin, f"ledger.{ending}"))["new_entries"] == 0
+
+
+@pytest.mark.parametrize("what", ["roster", "ledger"])
+def test_a_name_that_starts_with_an_equals_sign_stays_text(played, what):
+    assert "\"'=HYPERLINK" in exported(played.admin, f"{what}.csv").decode()
+    book = load_workbook(io.BytesIO(exported(played.admin, f"{what}.xlsx")))
+    assert {x.data_type for row in book.active for x in row if x.value == FORMULA} == {"s"}
+
+
+def test_a_player_exports_only_what_they_may_read(played):
+    odd = Character.objects.get(name=FORMULA)
+    assert b"A spy" in exported(played.admin, "roster.csv")
+    for file in ("roster.csv", "ledger.csv"):
+        text = exported(played.other, file).decode()
+        assert "HYPERLINK" in text
+        assert not any(secret in text for secret in ("A spy", "Søren", "Mirela", "Grey"))
+    assert b"A spy" not in Api(played.other).get(f"exports/{odd.pk}/").content
+    assert Api(played.player).get(f"exports/{odd.pk}/").status_code == 404
+    assert Api(played.storyteller).get("exports/?file=chronicle.json").status_code == 403
+
+
+def test_a_player_takes_their_character_to_another_chronicle(cast):
+    theirs, _warnings = only(cast.admin, sample("progeny.json").replace('""', '"pia"'))
+    response = signed_in(cast.player).get(cast.url("export-character", theirs["id"]))
+    assert 'filename="zofia-laska-' in response["Content-Disposition"]
+    moved, _warnings = only(Cast().player, response.content)
+    same = ("name", "clan", "attributes", "skills", "disciplines", "powers", "merits", "details")
+    assert [moved[key] for key in same] == [theirs[key] for key in same]
+    assert (moved["status"], xp(moved)) == ("draft", (35, 5))
+
+
+def test_the_command(played, tmp_path):
+    call_command("export", str(played.chronicle.pk), tmp_path / "out")
+    assert json.loads((tmp_path / "out").read_bytes())["format"] == "seneschal-chronicle"

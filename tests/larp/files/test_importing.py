@@ -1,0 +1,135 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from characters import journal
+from characters.models import Character, Entry, Kind
+from larp.models import Import
+from tests.cast import Api, Cast, race, signed_in
+from tests.larp.files.bring import SAMPLES, bring, only, plain, sample, send, upload, xp
+
+ROSTER = sample("roster.csv")
+
+
+def test_a_dry_run_says_the_same_and_writes_nothing(requiem):
+    previewed = bring(requiem.admin, ROSTER, dry_run=True)
+    assert [x["id"] for x in previewed["characters"]] == [None, None]
+    assert (Character.objects.count(), Import.objects.count()) == (0, 0)
+    assert plain(bring(requiem.admin, ROSTER)) == plain(previewed)
+
+
+@pytest.mark.parametrize("name", ["roster.csv", "progeny.json", "foundry.json", "grapevine.gex"])
+def test_importing_twice_makes_no_duplicates(cast, name):
+    first = bring(cast.admin, sample(name))
+    count = Entry.objects.count()
+    second = bring(cast.admin, sample(name))
+    assert [x["id"] for x in second["characters"]] == [x["id"] for x in first["characters"]]
+    assert Entry.objects.count() == count
+    assert "differs" not in " ".join(second["warnings"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_people_importing_at_once_make_no_duplicates():
+    cast = Cast("requiem")
+    race(lambda: bring(cast.admin, ROSTER), lambda: bring(cast.storyteller, ROSTER))
+    assert (Character.objects.count(), Import.objects.count()) == (2, 2)
+
+
+def test_namesakes_stay_apart_and_a_repeated_row_counts_once(cast):
+    for _twice in range(2):
+        bring(cast.admin, "Name,Auspex\nAnn,1\nAnn,2\nAnn,1")
+    assert sorted(x.sheet.dots("auspex") for x in Character.objects.all()) == [1, 2]
+
+
+def test_a_failure_halfway_leaves_nothing(requiem, monkeypatch):
+    def fail(member, character, kind, *more, **fields):
+        assert kind == Kind.OPENING, "the disk is full"
+        return draft(member, character, kind, *more, **fields)
+
+    draft = journal.draft
+    monkeypatch.setattr(journal, "draft", fail)
+    with pytest.raises(AssertionError, match="disk is full"):
+        send(requiem.admin, ROSTER)
+    assert not Character.objects.exists()
+
+
+def test_a_match_is_left_alone_unless_replaced_while_provisional(cast):
+    before, after = (f"Name,Auspex,XP earned,XP left\nAnn,{x}" for x in ("1,9,4", "2,20,5"))
+    bring(cast.admin, before)
+    ann, warnings = only(cast.admin, after)
+    assert (ann["disciplines"], xp(ann), "differs" in warnings) == ({"auspex": 1}, (9, 4), True)
+    ann, _warnings = only(cast.admin, after, replace=True)
+    assert (ann["disciplines"], xp(ann)) == ({"auspex": 2}, (20, 5))
+    Api(cast.admin).post("books/open/")
+    assert only(cast.admin, before, replace=True)[0]["disciplines"] == {"auspex": 2}
+
+
+def test_until_the_books_are_opened_a_sheet_is_corrected_or_withdrawn_freely(cast):
+    ann, bob = bring(cast.storyteller, "Name,Auspex\nAnn,1\nBob,1")["characters"]
+    sam, path = Api(cast.storyteller), f"characters/{ann['id']}/"
+    assert sam.patch(path, disciplines={"auspex": 2}).status_code == 200
+    assert sam.post("books/withdraw/", characters=[bob["id"]]).json() == {"characters": 1}
+    assert [x["name"] for x in sam.get("books/").json()["results"]] == ["Ann"]
+    assert set(Entry.objects.values_list("kind", flat=True)) == {Kind.OPENING}
+
+    assert sam.post("books/open/").status_code == 403
+    assert Api(cast.admin).post("books/open/").json() == {"characters": 1}
+    assert sam.patch(path, disciplines={"auspex": 3}).status_code == 400  # it needs a reason now
+    assert sam.post("books/withdraw/", characters=[ann["id"]]).status_code == 409
+    assert only(cast.admin, "Name,Auspex\nBob,2")[0]["id"] != bob["id"]
+
+
+def test_a_players_file_is_a_draft_of_their_own(cast):
+    secret = cast.vampire("Žofia Łaska", "ventrue")
+    file = sample("progeny.json").replace('"player": ""', '"player": "otto"')
+    zofia, warnings = only(cast.player, file)
+    assert (zofia["status"], zofia["player"], zofia["listed"]) == ("draft", "pia", False)
+    assert zofia["id"] != str(secret.pk)
+    assert "Already here" not in warnings
+    assert Character.objects.get(pk=zofia["id"]).draft.purchases == []
+
+
+@pytest.mark.parametrize("name", ["roster.csv", "log.csv"])
+def test_a_player_brings_no_roster_and_no_log(requiem, name):
+    requiem.vampire("Mirela Voss", "gangrel", requiem.player)
+    assert send(requiem.player, sample(name)).status_code == 403
+    assert Entry.objects.count() == 1
+
+
+def test_earlier_imports_are_listed_for_those_who_may_see_them(cast):
+    staffs, own = bring(cast.admin, ROSTER), bring(cast.player, sample("progeny.json"))
+
+    def listed(member):
+        return {x["id"] for x in Api(member).get("imports/").json()["results"]}
+
+    assert listed(cast.storyteller) == {staffs["id"], own["id"]}
+    assert (listed(cast.player), listed(cast.other)) == ({own["id"]}, set())
+
+
+def test_the_page_imports_only_what_it_has_previewed(requiem):
+    client = signed_in(requiem.storyteller)
+    url = client.post(requiem.url("files"), {"file": upload(ROSTER)}).url
+    assert signed_in(requiem.admin).get(url).status_code == 404
+    shown = client.get(url).context
+    form = {f"column:{x.key}": x.meaning for x, _label in shown["columns"]}
+    form["column:L"] = "storyteller_notes"
+    again = client.post(url, form | {"confirm": shown["seal"]})
+    assert not Character.objects.exists()
+    assert client.post(url, form | {"confirm": again.context["seal"]}).status_code == 302
+    assert Character.objects.get(clan="daeva").storyteller_notes == "The Choir"
+    assert bytes(Import.objects.get().content) == b""
+
+
+def test_the_command(requiem):
+    def run(name, *flags):
+        return call_command("import", str(requiem.chronicle.pk), str(SAMPLES / name), *flags)
+
+    with pytest.raises(CommandError, match="no character is called “Søren"):
+        run("log.csv")
+    with pytest.raises(CommandError, match="No such file"):
+        run("absent.csv")
+    assert "Nothing was written" in run("roster.csv", "--dry-run")
+    assert not Character.objects.exists()
+    assert "New characters: 2" in run("roster.csv", "--column", "Coterie=skip")
+    assert Character.objects.get(clan="daeva").details == {}
+    with pytest.raises(CommandError, match="no chronicle"):
+        call_command("import", "nonsense", "x.csv")
