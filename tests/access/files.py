@@ -1,0 +1,59 @@
+from larp.files import importing
+from larp.files.reading.values import Choices
+from tests.access.table import (
+    ADMIN,
+    HIDDEN_NAME,
+    MEMBERS,
+    OWNER,
+    OWNER_ALONE,
+    OWNERS_ONLY,
+    STAFF,
+    STAFF_KNOW,
+    get,
+    post,
+)
+from tests.larp.files.bring import upload
+
+ONE = b"Name,Auspex\nAnn,1"
+
+
+def imported(member, text):
+    reading = importing.start_reading(member, Choices())
+    return importing.import_file(member, "file.csv", text.encode(), reading)
+
+
+def rows(world):
+    hero, hidden = world.hero, world.hidden
+    world.award(hero, 2, OWNERS_ONLY)
+    world.award(hidden, 2)
+    staffs, plan = imported(world.storyteller, f"Name,Clan\n{HIDDEN_NAME} Two,Baali")
+    provisional = plan.steps[0].character
+    own, _plan = imported(world.player, f"Name,Clan\nCy,{OWNERS_ONLY}")
+    waiting = importing.hold_for_preview(world.player, OWNERS_ONLY, ONE)
+    return [
+        get("files", MEMBERS),
+        post("files", MEMBERS, file=upload(ONE)),
+        get("import-preview", OWNER_ALONE, waiting),
+        get("import", STAFF_KNOW, staffs),
+        get("import", OWNER, own),
+        get("opening-books", STAFF),
+        post("open-books", ADMIN),
+        post("withdraw-imported", STAFF, characters=provisional),
+        get("export", ADMIN),
+        get("export", MEMBERS, file="roster.csv"),
+        get("export", MEMBERS, file="ledger.csv"),
+        get("export-character", OWNER, hero),
+        get("export-character", STAFF_KNOW, hidden),
+        get("api:imports-list", MEMBERS),
+        post("api:imports-list", MEMBERS, file=upload(ONE)),
+        post("api:imports-list", STAFF, file=upload(ONE + b"\nBob,2")),
+        post("api:imports-list", STAFF, file=upload(f"Date,Name,XP\n2025-01-01,{HIDDEN_NAME},1")),
+        get("api:imports-detail", STAFF_KNOW, staffs),
+        get("api:imports-detail", OWNER, own),
+        get("api:books-list", STAFF),
+        post("api:books-open", ADMIN),
+        post("api:books-withdraw", STAFF, characters=[provisional]),
+        get("api:exports-list", ADMIN),
+        get("api:exports-list", MEMBERS, file="roster.csv"),
+        get("api:exports-detail", OWNER, hero),
+    ]
