@@ -2,10 +2,10 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from chronicles.api import catalogue as catalogue_api
-from chronicles.api.accounts import Accounts, Tokens
+from chronicles.api.accounts import Accounts, PasswordResets, Tokens
 from chronicles.api.chronicles import Chronicles, Log
 from chronicles.api.members import Members
-from chronicles.pages import accounts, catalogue, chronicles, members
+from chronicles.pages import accounts, catalogue, chronicles, members, site
 from chronicles.web.api import routes
 from chronicles.web.pages import Urls
 
@@ -16,14 +16,18 @@ site_pages: Urls = [
     path("first/<slug:key>/", accounts.first_account, name="first-account"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("forgotten/", accounts.forgotten_password, name="forgotten-password"),
     path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
     path("account/", accounts.account, name="account"),
     path("account/password/", accounts.ChangePassword.as_view(), name="change-password"),
+    path("account/mail/", accounts.mail_settings, name="mail-settings"),
+    path("account/delete/", accounts.delete, name="delete-account"),
     path("account/theme/", accounts.theme, name="theme"),
     path("account/tokens/<uuid:id>/revoke/", accounts.revoke_token, name="revoke-token"),
-    path("site/", accounts.site_accounts, name="site-accounts"),
-    path("site/<uuid:id>/allow/", accounts.allow_chronicles, name="allow-chronicles"),
-    path("site/<uuid:id>/reset-link/", accounts.site_reset_link, name="site-reset-link"),
+    path("site/", site.site_accounts, name="site-accounts"),
+    path("site/<uuid:id>/allow/", site.allow_chronicles, name="allow-chronicles"),
+    path("site/<uuid:id>/share/", site.share_site, name="share-site"),
+    path("site/<uuid:id>/reset-link/", site.site_reset_link, name="site-reset-link"),
 ]
 chronicle_pages: Urls = [
     path("settings/", chronicles.settings, name="settings"),
@@ -38,7 +42,9 @@ chronicle_pages: Urls = [
     path("people/<uuid:id>/remove/", members.remove, name="remove-member"),
     path("people/<uuid:id>/reset-link/", members.reset_link, name="reset-link"),
 ]
-site_api = routes(accounts=Accounts, tokens=Tokens, chronicles=Chronicles)
+site_api = routes(
+    accounts=Accounts, password_resets=PasswordResets, tokens=Tokens, chronicles=Chronicles
+)
 chronicle_api = routes(
     members=Members,
     log=Log,

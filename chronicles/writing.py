@@ -74,4 +74,9 @@ def required(text: str, field: str = "reason") -> str:
 
 
 def log(member: Member, text: str, **facts: object) -> None:
-    LogLine.objects.create(chronicle_id=member.chronicle_id, by=member, text=text % facts)
+    """A line may name one other member, as `who`."""
+    line = LogLine(chronicle_id=member.chronicle_id, by=member)
+    if isinstance(who := facts.get("who"), Member):
+        line.about, facts["who"] = who, LogLine.MARK
+    line.text = text % facts
+    line.save()

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from larp.home_folder import home_folder, secret_key
 
@@ -32,6 +33,15 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+SENDS_MAIL = bool(env.str("SENESCHAL_SMTP_URL", "")) and not DEMO
+if SENDS_MAIL:
+    if not PUBLIC_URL:
+        raise ImproperlyConfigured("Mail holds links, so SENESCHAL_SMTP_URL needs SENESCHAL_URL.")
+    vars().update(env.email_url("SENESCHAL_SMTP_URL"))
+    DEFAULT_FROM_EMAIL = env.str("SENESCHAL_MAIL_FROM", "") or f"seneschal@{ALLOWED_HOSTS[-1]}"
+EMAIL_TIMEOUT = 20
 
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(url)

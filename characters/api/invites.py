@@ -7,7 +7,7 @@ from rest_framework.decorators import action
 from characters.models import Character
 from characters.services import claims
 from chronicles import models
-from chronicles.services.invites import find_invite, revoke_invite
+from chronicles.services.invites import find_invite, mail_invite, revoke_invite
 from chronicles.web.api import ChronicleViewSet, Ref, Shape, SiteViewSet, route
 from chronicles.web.pages import public_url
 
@@ -38,6 +38,10 @@ class Invite(Shape):
         return public_url(self.context["request"], reverse("join", args=[invite.code]))
 
 
+class Addressee(Shape):
+    address = s.EmailField(max_length=254)
+
+
 class Invites(ChronicleViewSet):
     role = models.Role.STORYTELLER
 
@@ -60,6 +64,12 @@ class Invites(ChronicleViewSet):
     @route(gives=Invite)
     def revoke(self) -> Any:
         return revoke_invite(self.member, self.find(self._all()))
+
+    @action(["post"], detail=True)
+    @route(Addressee)
+    def mail(self, address: str) -> None:
+        """Sends the invite's link. 409 where the site sends no mail."""
+        mail_invite(self.member, self.find(self._all()), address)
 
 
 class Joined(Shape):

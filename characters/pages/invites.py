@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -9,10 +10,11 @@ from django.utils.translation import gettext as _
 from characters.forms.staff import InviteForm
 from characters.models import Claim
 from characters.services import claims
+from chronicles.account_forms import AddressForm
 from chronicles.errors import Throttled
 from chronicles.forms import SignUpForm
 from chronicles.models import Invite, Member, Role, User
-from chronicles.services.invites import find_invite, revoke_invite
+from chronicles.services.invites import find_invite, mail_invite, revoke_invite
 from chronicles.web.errors import too_many
 from chronicles.web.pages import button, done, page, posted, public_url, show, to
 from chronicles.web.paging import paged
@@ -32,7 +34,13 @@ def invites(request: HttpRequest, member: Member) -> HttpResponse:
 def invite(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Invite.objects.visible_to(member), pk=id)
     link = public_url(request, reverse("join", args=[found.code]))
-    return show(request, "characters/invite.html", invite=found, link=link)
+    form = AddressForm(posted(request))
+    if form.is_valid():
+        with form.catching():
+            mail_invite(member, found, **form.cleaned_data)
+            return done(request, _("The invite is on its way."), request.path)
+    context = {"invite": found, "link": link, "form": form if settings.SENDS_MAIL else None}
+    return show(request, "characters/invite.html", None, **context)
 
 
 @button(Role.STORYTELLER)

@@ -2,10 +2,12 @@ from typing import Any
 
 from rest_framework import serializers as s
 from rest_framework.decorators import action
+from rest_framework.permissions import AllowAny
 from rest_framework.response import Response
 
 from chronicles.models import User
 from chronicles.services import accounts
+from chronicles.services.deletion import delete_account
 from chronicles.web.api import Shape, SiteViewSet, route
 from chronicles.web.once import unrecorded
 from chronicles.web.pages import public_url
@@ -47,6 +49,26 @@ class Account(Shape):
     may_create_chronicles = s.BooleanField()
 
 
+class Confirmation(Shape):
+    password = s.CharField(
+        write_only=True,
+        required=False,
+        allow_blank=True,
+        trim_whitespace=False,
+        max_length=200,
+        help_text="The caller's, if the account has one.",
+    )
+
+
+class MailSettings(Shape):
+    email = s.EmailField(allow_blank=True, max_length=254)
+    wants_mail = s.BooleanField(help_text="Whether to be mailed when something needs you.")
+
+
+class MailChange(MailSettings, Confirmation):
+    """A new address needs the password."""
+
+
 class Link(Shape):
     url = s.CharField()
 
@@ -77,3 +99,40 @@ class Accounts(SiteViewSet):
     @route(gives=Link)
     def reset_link(self) -> Any:
         return secret_link(self, accounts.operator_reset_link(self.user, self.find(self._all())))
+
+    @action(["post"], detail=True, url_path="share-site")
+    @route(gives=Account)
+    def share_site(self) -> Any:
+        """Lets that account run the site too."""
+        return accounts.share_site(self.user, self.find(self._all()))
+
+    @action(["get"], detail=False)
+    @route(gives=MailSettings)
+    def mail(self) -> Any:
+        """The caller's own."""
+        return self.user
+
+    @mail.mapping.patch
+    @route(MailChange, MailSettings)
+    def change_mail(self, **fields: Any) -> Any:
+        return accounts.set_mail(self.user, **fields)
+
+    @action(["post"], detail=True, url_path="delete", url_name="delete")
+    @route(Confirmation)
+    def erase(self, password: str = "") -> Any:
+        """Deletes the caller's own account. Their characters and history stay, unnamed."""
+        delete_account(self.find(User.objects.filter(pk=self.user.pk)), password)
+        return unrecorded(Response(status=204))
+
+
+class Forgotten(Shape):
+    name = s.CharField(max_length=254, help_text="A username or an address.")
+
+
+class PasswordResets(SiteViewSet):
+    permission_classes = [AllowAny]
+
+    @route(Forgotten)
+    def create(self, name: str) -> None:
+        """Mails a link, and answers the same for any name. 409 where the site sends no mail."""
+        accounts.mail_reset_link(name)

@@ -72,7 +72,7 @@ class LogLine(Shape):
     id = s.UUIDField()
     at = s.DateTimeField(source="created_at")
     by = s.CharField()
-    text = s.CharField()
+    text = s.CharField(source="__str__")
 
 
 class Log(ChronicleViewSet):
@@ -82,4 +82,4 @@ class Log(ChronicleViewSet):
 
     @route(gives=LogLine, many=True)
     def list(self) -> Any:
-        return self.member.chronicle.log.select_related("by__user")
+        return self.member.chronicle.log.select_related("by__user", "about__user")

@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ('username', models.CharField(max_length=60, unique=True, validators=[django.contrib.auth.validators.UnicodeUsernameValidator()], verbose_name='username')),
                 ('handle', models.CharField(editable=False, max_length=180, unique=True)),
                 ('email', models.EmailField(blank=True, max_length=254, verbose_name='email')),
+                ('wants_mail', models.BooleanField(default=True)),
                 ('runs_site', models.BooleanField(default=False)),
                 ('may_create_chronicles', models.BooleanField(default=False)),
             ],
@@ -70,9 +71,10 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('key', models.CharField(db_index=True, max_length=64)),
+                ('expires_at', models.DateTimeField(db_index=True)),
             ],
             options={
-                'indexes': [models.Index(fields=['created_at'], name='chronicles__created_1b4785_idx')],
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
@@ -108,6 +110,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('text', models.TextField()),
+                ('about', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='chronicles.member')),
                 ('chronicle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='log', to='chronicles.chronicle')),
                 ('by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='chronicles.member')),
             ],

@@ -23,6 +23,7 @@ class User(AbstractBaseUser, Record):
     # Phones capitalise as they please, and SQLite folds only ASCII.
     handle = models.CharField(max_length=180, unique=True, editable=False)
     email = models.EmailField(_("email"), blank=True)
+    wants_mail = models.BooleanField(default=True)  # when something needs them
     runs_site = models.BooleanField(default=False)
     may_create_chronicles = models.BooleanField(default=False)
 
@@ -66,9 +67,7 @@ class Receipt(Record):
 
 
 class Attempt(Record):
-    """One try at something guessable. In the database, so that every server counts the same."""
+    """One go at something rationed. In the database, so that every server counts the same."""
 
     key = models.CharField(max_length=64, db_index=True)
-
-    class Meta:
-        indexes = [models.Index(fields=["created_at"])]
+    expires_at = models.DateTimeField(db_index=True)

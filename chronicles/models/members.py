@@ -120,7 +120,14 @@ class LogLine(Record):
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="log")
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     text = models.TextField()
+    # Named by a mark in the text, so that their name goes when their account does.
+    about = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    MARK = "\N{OBJECT REPLACEMENT CHARACTER}"
 
     class Meta:
         ordering = ["-created_at"]
         indexes = [models.Index(fields=["chronicle", "-created_at"])]
+
+    def __str__(self) -> str:
+        return self.text.replace(self.MARK, str(self.about)) if self.about else self.text

@@ -1,8 +1,9 @@
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth import views as auth
 from django.contrib.auth.forms import AuthenticationForm
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,16 +14,17 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from chronicles import throttle
-from chronicles.errors import Throttled
+from chronicles.account_forms import DeletionForm, ForgottenForm, MailForm
+from chronicles.errors import Conflict, Throttled
 from chronicles.forms import SignUpForm, TokenForm
 from chronicles.models import User
 from chronicles.passwords import ResetTokens
 from chronicles.services import accounts
+from chronicles.services.deletion import delete_account
 from chronicles.web.errors import too_many
-from chronicles.web.pages import done, posted, public_url, show, signed_in
-from chronicles.web.paging import paged
+from chronicles.web.once import unrecorded
+from chronicles.web.pages import done, posted, show, signed_in
 
-GUESSES_A_MINUTE = 5
 YEAR = 365 * 24 * 3600
 
 
@@ -36,10 +38,9 @@ class SignIn(auth.LoginView):
     redirect_authenticated_user = True
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        # By account, not by address: a whole venue signs in from behind one router.
-        subject = "sign-in:" + User.handle_of(request.POST.get("username", "").strip()[:200])
+        subject = accounts.guessing_at(request.POST.get("username", ""))
         try:
-            throttle.attempt(subject, GUESSES_A_MINUTE)
+            throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
         except Throttled as throttled:
             return too_many(request, throttled)
         response = super().post(request, *args, **kwargs)
@@ -68,6 +69,20 @@ class ResetPassword(auth.PasswordResetConfirmView):
         return super().form_valid(form)
 
 
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = ForgottenForm(posted(request))
+    if form.is_valid():
+        try:
+            accounts.mail_reset_link(**form.cleaned_data)
+        except Throttled as throttled:
+            return too_many(request, throttled)
+        except Conflict:
+            return redirect("forgotten-password")
+        message = _("If that account has an address, a link is on its way there.")
+        return done(request, message, reverse("sign-in"))
+    return show(request, "accounts/forgotten.html", form=form, sends_mail=settings.SENDS_MAIL)
+
+
 def first_account(request: HttpRequest, key: str) -> HttpResponse:
     try:
         accounts.check_first_account_key(key)
@@ -89,7 +104,29 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
         made = accounts.make_token(user, form.cleaned_data["name"], request.POST.get("once", ""))
         form = TokenForm()
     context = {"form": form, "made": made, "tokens": user.tokens.all()}
-    return show(request, "accounts/account.html", 200 if made else None, **context)
+    status = 200 if made else None
+    return show(request, "accounts/account.html", status, sends_mail=settings.SENDS_MAIL, **context)
+
+
+@signed_in
+def mail_settings(request: HttpRequest, user: User) -> HttpResponse:
+    form = MailForm(posted(request), initial={"email": user.email, "wants_mail": user.wants_mail})
+    if form.is_valid():
+        with form.catching():
+            accounts.set_mail(user, **form.cleaned_data)
+            return done(request, _("Saved."), reverse("account"))
+    return show(request, "accounts/mail.html", form=form, sends_mail=settings.SENDS_MAIL)
+
+
+@signed_in
+def delete(request: HttpRequest, user: User) -> HttpResponse:
+    form = DeletionForm(posted(request))
+    if form.is_valid():
+        with form.catching():
+            delete_account(user, **form.cleaned_data)
+            logout(request)
+            return unrecorded(done(request, _("Your account is deleted."), reverse("sign-in")))
+    return show(request, "accounts/delete.html", form=form)
 
 
 @signed_in
@@ -105,28 +142,3 @@ def theme(request: HttpRequest) -> HttpResponse:
     chosen = "light" if request.POST.get("theme") == "light" else "dark"
     response.set_cookie("theme", chosen, max_age=YEAR, samesite="Lax")
     return response
-
-
-@signed_in
-def site_accounts(request: HttpRequest, user: User) -> HttpResponse:
-    accounts.require_operator(user)
-    found = User.objects.filter(handle__contains=User.handle_of(request.GET.get("q", "")))
-    return show(request, "accounts/site.html", accounts=paged(request, found.order_by("handle")))
-
-
-@signed_in
-@require_POST
-def allow_chronicles(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
-    accounts.require_operator(user)
-    other = get_object_or_404(User, pk=id)
-    accounts.allow_chronicles(user, other, request.POST.get("allowed") == "yes")
-    return done(request, _("Saved."), reverse("site-accounts"))
-
-
-@signed_in
-@require_POST
-def site_reset_link(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
-    accounts.require_operator(user)
-    other = get_object_or_404(User, pk=id)
-    link = public_url(request, accounts.operator_reset_link(user, other))
-    return show(request, "accounts/reset_link.html", 200, link=link, who=other)

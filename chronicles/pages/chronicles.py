@@ -57,5 +57,5 @@ def house_rules(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page(Role.ADMIN)
 def log(request: HttpRequest, member: Member) -> HttpResponse:
-    lines = member.chronicle.log.select_related("by__user")
+    lines = member.chronicle.log.select_related("by__user", "about__user")
     return show(request, "chronicles/log.html", lines=paged(request, lines, 50))

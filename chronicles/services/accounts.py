@@ -3,13 +3,18 @@ import secrets
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.http import Http404
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
+from chronicles import mail, throttle
 from chronicles.models import ApiToken, User
 from chronicles.passwords import reset_path
+
+GUESSES_A_MINUTE = 5
+RESETS_AN_HOUR = 3
 
 
 def new_account(username: str, password: str | None) -> User:
@@ -69,6 +74,51 @@ def allow_chronicles(operator: User, user: User, allowed: bool) -> User:
     user.may_create_chronicles = allowed or user.runs_site
     user.save(update_fields=["may_create_chronicles"])
     return user
+
+
+def share_site(operator: User, user: User) -> User:
+    """There is no taking it back: an operator can already become any account."""
+    require_operator(operator)
+    user.runs_site = user.may_create_chronicles = True
+    user.save(update_fields=["runs_site", "may_create_chronicles"])
+    return user
+
+
+def guessing_at(username: str) -> str:
+    """Guesses count by account, not by address: a whole venue is behind one router."""
+    return "sign-in:" + User.handle_of(username.strip()[:200])
+
+
+def confirm_password(user: User, password: str) -> None:
+    """An account from the command line has none, and its token is all the proof there is."""
+    if user.has_usable_password():
+        throttle.attempt(guessing_at(user.username), GUESSES_A_MINUTE)
+        if not user.check_password(password):
+            raise ValidationError({"password": _("That is not your password.")})
+        throttle.forgive(guessing_at(user.username))
+
+
+def set_mail(
+    user: User, email: str | None = None, wants_mail: bool | None = None, password: str = ""
+) -> User:
+    if email is not None and email != user.email:
+        confirm_password(user, password)  # whoever reads that mailbox can reset the password
+        user.email = email
+    if wants_mail is not None:
+        user.wants_mail = wants_mail
+    user.save(update_fields=["email", "wants_mail"])
+    return user
+
+
+def mail_reset_link(name: str) -> None:
+    """`name` is a username or an address. The caller cannot tell whether it is known."""
+    mail.require_mail()
+    handle = User.handle_of(name)
+    throttle.attempt(f"reset:{handle}", RESETS_AN_HOUR, throttle.HOUR)
+    for user in User.objects.filter(Q(handle=handle) | Q(email__iexact=name)).exclude(email=""):
+        # Many spellings reach one mailbox, and each has a count of its own above.
+        if throttle.first_in(throttle.WINDOW * 5, f"reset-mail:{user.pk}"):
+            mail.send(user.email, "reset", reset_path(user), user=user)
 
 
 def operator_reset_link(operator: User, user: User) -> str:

@@ -1,16 +1,19 @@
 from datetime import timedelta
 
 from django.http import Http404
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chronicles import throttle
+from chronicles import mail, throttle
+from chronicles.errors import Conflict
 from chronicles.models import Invite, Member, Role, User
 from chronicles.models.members import rank
 from chronicles.writing import fresh, lock, log, service
 
 DAYS = 14
 WRONG_CODES_A_MINUTE = 20
+MAILS_AN_HOUR = 100
 
 
 @service(Role.STORYTELLER)
@@ -39,6 +42,19 @@ def revoke_invite(member: Member, invite: Invite) -> Invite:
         invite.save()
         log(member, _("revoked an invite for the role of %(role)s"), role=invite.role)
     return invite
+
+
+@service(Role.STORYTELLER)
+def mail_invite(member: Member, invite: Invite, address: str) -> None:
+    """The address is not kept."""
+    invite = fresh(Invite.objects.visible_to(member), invite)
+    mail.require_mail()
+    if not invite.is_usable:
+        raise Conflict(_("This invite is used, expired or revoked."))
+    throttle.attempt(f"invite-mail:{member.user_id}", MAILS_AN_HOUR, throttle.HOUR)
+    with timezone.override(member.chronicle.zone):
+        mail.send(address, "invite", reverse("join", args=[invite.code]), invite=invite, by=member)
+    log(member, _("mailed an invite for the role of %(role)s"), role=invite.role)
 
 
 def find_invite(code: str, asker: str) -> Invite:

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.errors import Conflict, Refused
+from chronicles.errors import Conflict, Refused, Throttled
 from rulebook import xp
 from rulebook.refusals import Refusal
 
@@ -39,6 +39,8 @@ class Form(forms.Form):
             self.refusals = refused.refusals
         except Conflict as conflict:
             self.conflicted(conflict)
+        except Throttled as throttled:
+            self.add_error(None, str(throttled))
         except ValidationError as error:
             for field, faults in error.update_error_dict({}).items():
                 shown = field in self.fields and not self[field].is_hidden

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from chronicles.models import Receipt
@@ -31,7 +32,8 @@ def unrecorded(response: R) -> R:
 
 
 def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+    # Keyed, because a body may hold a password.
+    return salted_hmac("receipt", repr(parts), algorithm="sha256").hexdigest()
 
 
 def _fingerprint(request: HttpRequest) -> str:

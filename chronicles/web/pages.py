@@ -18,7 +18,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from chronicles.errors import Conflict, Refused
+from chronicles.errors import Conflict, Refused, Throttled
 from chronicles.models import Member, Role, User
 from chronicles.services.members import member_or_404
 
@@ -74,8 +74,8 @@ def button(role: str = Role.PLAYER) -> Callable[[View], View]:
                 return view(request, member, **path)
             except Refused as refused:
                 return _refusal_page(request, member, refused)
-            except Conflict as conflict:
-                messages.error(request, str(conflict))
+            except (Conflict, Throttled) as error:
+                messages.error(request, str(error))
             except ValidationError as error:
                 messages.error(request, " ".join(error.messages))
             return HttpResponseRedirect(back(request, member))

@@ -10,6 +10,7 @@ from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, log, required, service
+from disciplines import nudges
 from disciplines.budget import budget_for, open_budgets
 from disciplines.models import DowntimeAction
 from disciplines.services.deciding import already_decided, check_undecided, decide
@@ -51,6 +52,7 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
     action.period = budget.period if budget else None
     action.status, action.created_at = Status.PENDING, timezone.now()
     action.save()
+    nudges.staff(member)
     return action
 
 
@@ -85,6 +87,7 @@ def answer_action(
 @service(Role.STORYTELLER)
 def release_answers(member: Member) -> int:
     held = member.chronicle.downtime_actions.filter(status=Status.HELD)
+    nudges.players(member, "answer", held.values_list("character__player", flat=True))
     if released := held.update(status=Status.ANSWERED):
         log(member, _("released held answers: %(n)d"), n=released)
     return released

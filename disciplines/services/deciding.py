@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from chronicles.errors import Conflict
 from chronicles.models import Member
 from chronicles.writing import Overruling
+from disciplines import nudges
 from disciplines.models import DowntimeAction, Drink, Request
 
 Decidable = Drink | Request | DowntimeAction
@@ -24,6 +25,7 @@ def check_undecided(record: Decidable) -> None:
 def decide(member: Member, record: Decidable, status: str) -> None:
     record.status, record.decided_by, record.decided_at = status, member, timezone.now()
     record.save()
+    nudges.decided(member, record)
 
 
 def note_overruling(record: Drink | Request, overruling: Overruling) -> None:

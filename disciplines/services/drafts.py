@@ -15,6 +15,7 @@ from characters.services.sheets import edit_character, open_sheet
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, log, required, service
+from disciplines import nudges
 from disciplines.making import Making
 from disciplines.services.learning import MOST_PENDING, grant, new_request
 from rulebook.creation import check_counts
@@ -94,6 +95,7 @@ def submit_draft(member: Member, character: Character) -> Character:
     """The counts may be off: a storyteller can allow that, and sees them before deciding."""
     making = _making(member, character, Status.DRAFT)
     enforce(member, making.check_spending())
+    nudges.staff(member)
     return _move(making, Status.SUBMITTED)
 
 
@@ -104,6 +106,7 @@ def return_draft(member: Member, character: Character, reason: str = "") -> Char
     if not making.character.is_played_by(member):
         making.draft.note = required(reason)
         making.draft.save()
+    nudges.players(member, "decision", [making.character.player_id])
     return _move(making, Status.DRAFT)
 
 
@@ -135,5 +138,6 @@ def approve_draft(member: Member, character: Character, override: str = "") -> C
         grant(member, new_request(member, character, priced.purchase, priced.terms))
     making.draft.purchases, making.draft.note, character.listed = [], "", True
     making.draft.save()
+    nudges.players(member, "decision", [character.player_id])
     log(member, _("approved %(name)s for play"), name=character)
     return _move(making, Status.ACTIVE)

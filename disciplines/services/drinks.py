@@ -5,6 +5,7 @@ from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, service
+from disciplines import nudges
 from disciplines.models import Drink
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
 from rulebook.learning import check_active, check_donor, check_not_own
@@ -35,6 +36,7 @@ def log_drink(
     )
     if member.is_storyteller and not drinker.is_played_by(member):
         return confirm_drink(member, drink, override)
+    nudges.drink_logged(member, drink)
     return drink
 
 

@@ -14,6 +14,7 @@ from characters.models import Character, Hold, Kind
 from chronicles.errors import Conflict, Refused
 from chronicles.models import Member, Role
 from chronicles.writing import Overruling, enforce, fresh, required, service
+from disciplines import nudges
 from disciplines.budget import budget_for
 from disciplines.models import Request
 from disciplines.prospects import Prospects, pending_for
@@ -90,6 +91,7 @@ def log_learning(
     )
     note_overruling(request, overruling)
     request.save()
+    nudges.request_logged(member, request)
     return request
 
 

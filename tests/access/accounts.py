@@ -1,0 +1,21 @@
+from characters.services import claims
+from tests.access.table import ACCOUNTS, ANYBODY, OPERATOR, get, patch, post
+
+
+def rows(world):
+    pia, invite = world.player.user, claims.invite(world.storyteller)
+    pia.set_unusable_password()
+    pia.save()
+    return [
+        get("forgotten-password", ANYBODY),
+        get("mail-settings", ACCOUNTS),
+        get("delete-account", ACCOUNTS),
+        post("share-site", OPERATOR, pia),
+        get("api:accounts-mail", ACCOUNTS),
+        patch("api:accounts-mail", ACCOUNTS, wants_mail=False),
+        post("api:accounts-share-site", "in 404 404 403 404 ok", pia),
+        post("api:accounts-delete", "in 404 404 ok 404 404", pia),
+        # Mail is off unless it is set up.
+        post("api:password-resets-list", "409 " * 6, name="pia"),
+        post("api:invites-mail", "in 404 403 403 409 409", invite, address="new@example.org"),
+    ]
