@@ -1,13 +1,73 @@
-from django.urls import path
+from django.urls import include, path
+from rest_framework.routers import SimpleRouter
 
-from chronicles.pages.chronicles import log as unbuilt
+from chronicles.web.api import routes
 from chronicles.web.pages import Urls
+from conflicts.api.activations import Activations, SceneActivations
+from conflicts.api.attention import AllAttention, SceneAttention
+from conflicts.api.clashes import Clashes
+from conflicts.api.effects import Conditions, Effects
+from conflicts.api.night import Deeds, Night
+from conflicts.api.scenes import Scenes
+from conflicts.pages import attention, clashes, combat, effects, night, powers, scenes
 
-# The frame links to these names. Each points at another page until its own is built.
+# A panel has hundreds of buttons, so it spells these out after `base`: reversing each is slow.
+tonight: Urls = [
+    path("", night.tonight, name="tonight"),
+    path("log/", night.log, name="night-log"),
+    path("log/<uuid:id>/undo/", night.take_back, name="undo-deed"),
+    path("dawn/", night.dawn, name="call-dawn"),
+    path("end/", night.end, name="end-night"),
+    path("join/", scenes.join, name="join-scene"),
+    path("scenes/new/", scenes.new, name="new-scene"),
+    path("scenes/<uuid:id>/", scenes.scene, name="scene"),
+    path("scenes/<uuid:id>/end/", scenes.end, name="end-scene"),
+    path("scenes/<uuid:id>/mortal/", scenes.mortal, name="add-mortal"),
+    path("scenes/<uuid:id>/people/", scenes.people, name="scene-people"),
+    path("scenes/<uuid:id>/people/add/", scenes.add, name="add-to-scene"),
+    path("scenes/<uuid:id>/people/<uuid:character_id>/", scenes.person, name="scene-person"),
+    path("scenes/<uuid:id>/people/<uuid:character_id>/meet/", attention.meet, name="meet"),
+    path("scenes/<uuid:id>/people/<uuid:character_id>/leave/", scenes.leave, name="leave-scene"),
+    path("scenes/<uuid:id>/attention/", attention.record, name="record-attention"),
+    path("scenes/<uuid:id>/combat/", combat.order, name="combat"),
+    path("scenes/<uuid:id>/combat/next/", combat.advance, name="next-count"),
+    path("scenes/<uuid:id>/combat/back/", combat.go_back, name="previous-count"),
+    path("scenes/<uuid:id>/combat/end/", combat.end, name="end-combat"),
+    path("attention/<uuid:id>/concede/", attention.concede, name="concede-attention"),
+    path("attention/<uuid:id>/reveal/", attention.reveal, name="reveal-attention"),
+    path("attention/<uuid:id>/end/", attention.end, name="end-attention"),
+    path("use/", powers.use, name="use-power"),
+    path("uses/<uuid:id>/", powers.activation, name="activation"),
+    path("uses/<uuid:id>/allow/", powers.allow, name="allow-power"),
+    path("uses/<uuid:id>/relent/", powers.relent, name="relent"),
+    path("uses/<uuid:id>/drop/", powers.drop, name="drop-power"),
+    path("effects/", effects.all_effects, name="effects"),
+    path("effects/all/", effects.all_effects, {"past": True}, name="past-effects"),
+    path("effects/new/", effects.new, name="new-effect"),
+    path("effects/<uuid:id>/end/", effects.end, name="end-effect"),
+    path("effects/<uuid:id>/reveal/", effects.reveal, name="reveal-effect"),
+    path("characters/<uuid:id>/tracker/", effects.tracker, name="night-tracker"),
+    path("characters/<uuid:id>/conditions/", effects.add_condition, name="add-condition"),
+    path("conditions/<uuid:id>/lift/", effects.lift_condition, name="lift-condition"),
+]
+nested = SimpleRouter(use_regex_path=False)
+nested.register("scenes/<uuid:scene_id>/attention", SceneAttention, "scene-attention")
+nested.register("scenes/<uuid:scene_id>/activations", SceneActivations, "scene-activations")
+nested.register("characters/<uuid:character_id>/conditions", Conditions, "conditions")
+
 site_pages: Urls = []
 chronicle_pages: Urls = [
-    path("tonight/", unbuilt, name="tonight"),
-    path("clashes/new/", unbuilt, name="new-clash"),
+    path("tonight/", include(tonight)),
+    path("clashes/", clashes.past, name="clashes"),
+    path("clashes/new/", clashes.new, name="new-clash"),
+    path("clashes/<uuid:id>/", clashes.clash, name="clash"),
+    path("clashes/<uuid:id>/settle/", clashes.settle, name="settle-clash"),
+    path("clashes/<uuid:id>/side/", clashes.side, name="change-side"),
+    path("clashes/<uuid:id>/dismiss/", clashes.dismiss, name="dismiss-clash"),
 ]
 site_api: Urls = []
-chronicle_api: Urls = []
+chronicle_api: Urls = [
+    *nested.urls,
+    *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
+    *routes(effects=Effects, deeds=Deeds, night=Night),
+]

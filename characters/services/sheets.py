@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from characters import journal
 from characters.models import Character, Kind, Status
 from characters.models.character import PLAYED, fold
+from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, log, required, service
@@ -95,6 +96,8 @@ def edit_character(
         log(member, _("handed %(name)s to %(who)s"), name=character, who=who)
     _set_fields(member, character, fields | {"names": character.names | dict(names or {})})
     character.save()
+    if fields.keys() & {"name", "player", "listed"}:
+        live.stir(member.chronicle_id)
     if changes:
         if character.in_the_making or character.provisional:
             kind, reason = Kind.OPENING, reason or _("Opening sheet revised")
@@ -125,6 +128,7 @@ def set_trackers(member: Member, character: Character, levels: Mapping[str, int]
             raise ValidationError({slug: _("%(name)s runs from 0 to %(most)d here.") % facts})
     character.trackers |= levels
     character.save(update_fields=["trackers"])
+    live.stir(member.chronicle_id, [character.player_id])
     return character
 
 
@@ -139,5 +143,6 @@ def set_status(member: Member, character: Character, status: str) -> Character:
     if status != character.status:
         character.status = status
         character.save(update_fields=["status"])
+        live.stir(member.chronicle_id, [character.player_id])
         log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
     return character

@@ -1,0 +1,154 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from chronicles.models import Member, Role
+from chronicles.web.api import Moment, Overrulable, Ref, Shape, route
+from conflicts import board, models
+from conflicts.account import Account
+from conflicts.api import shapes
+from conflicts.api.effects import Effect
+from conflicts.api.scenes import InScene
+from conflicts.services import activations
+from rulebook.using import SIGHTS
+
+
+def _characters(**options: Any) -> s.ListField:
+    most = activations.MOST_TARGETS
+    return s.ListField(
+        child=Ref(Character.objects.visible_to), required=False, max_length=most, **options
+    )
+
+
+class Ruling(Overrulable):
+    succeeded = s.BooleanField(
+        required=False, allow_null=True, help_text="Decided at the table. For storytellers."
+    )
+    successes = shapes.successes(required=False, help_text="From real dice. For storytellers.")
+    modifier = shapes.modifier()
+    had_attention = s.BooleanField(
+        required=False, help_text="Answers `no-focus`. From a player it is a claim."
+    )
+    rouse_failures = s.IntegerField(
+        required=False, min_value=0, max_value=5, help_text="If absent, the server throws."
+    )
+
+
+class NewActivation(Ruling):
+    character = Ref(Character.objects.open_to)
+    power = s.CharField(max_length=80)
+    targets = _characters()
+    relenting = _characters(help_text="Targets who do not resist. For storytellers.")
+    resisting = _characters(help_text="Targets who spend Willpower. For storytellers.")
+    openly = s.BooleanField(required=False, help_text="The targets are told, and may relent.")
+    sight = s.ChoiceField(SIGHTS, required=False)
+    at = Moment(required=False, allow_null=True, help_text="Earlier than now. For storytellers.")
+    miles = s.FloatField(required=False, allow_null=True, min_value=0, max_value=1e9)
+    body_location = s.CharField(required=False, allow_blank=True, max_length=200)
+    weapon = s.BooleanField(required=False, help_text="It is done with a physical weapon.")
+    vitae = s.IntegerField(required=False, min_value=0, help_text="Where the cost is a range.")
+    willpower = s.IntegerField(required=False, min_value=0, help_text="Likewise.")
+    spend_willpower = s.BooleanField(required=False, help_text="For three more dice.")
+
+
+class Aim(shapes.Pooled, shapes.Thrown):
+    """The pool and dice are the target’s, in a contested roll. Only storytellers get them."""
+
+    target = s.UUIDField(allow_null=True)
+    relents = s.BooleanField()
+    succeeded = s.BooleanField(allow_null=True)
+
+
+class Activation(shapes.Pooled, shapes.Thrown):
+    """A player’s `pool` leaves out what a victim’s Resistance took off it."""
+
+    id = s.UUIDField()
+    status = s.ChoiceField(models.Activation.Status.values)
+    scene = s.UUIDField(allow_null=True)
+    character = s.UUIDField(allow_null=True)
+    power = s.CharField()
+    at = s.DateTimeField(allow_null=True)
+    opposing_pool = s.IntegerField(allow_null=True, help_text="The highest, of several.")
+    succeeded = s.BooleanField(allow_null=True)
+    targets = Aim(many=True)
+    paid = s.DictField(child=s.IntegerField(), help_text="How the user’s trackers moved.")
+    sign = s.CharField(allow_blank=True, help_text="How the Beast showed, on a failure.")
+    effects = Effect(many=True)
+    clashes = s.ListField(child=s.UUIDField(), help_text="Those noticed. For storytellers.")
+
+    def to_representation(self, instance: Any) -> Any:
+        return super().to_representation(_facts(self.member, instance))
+
+
+def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
+    told = Account(member, use)
+    effects = models.Effect.objects.visible_to(member).filter(activation=use)
+    clashes = models.Clash.objects.visible_to(member).filter(began_by=use.deed)
+    aims = [
+        {
+            "target": aim.target and aim.target.pk,
+            "relents": aim.relents,
+            "succeeded": aim.succeeded,
+            **shapes.pool_facts(aim.parts),
+            **shapes.roll_facts(aim.roll),
+        }
+        for aim in told.aims
+    ]
+    return {
+        **{name: getattr(use, name) for name in ("id", "status", "power", "at", "succeeded")},
+        **shapes.pool_facts(told.parts),
+        **shapes.roll_facts(told.roll),
+        "scene": use.scene_id,
+        "character": told.user and told.user.pk,
+        "opposing_pool": max((x["pool"] for x in aims if x["parts"]), default=None),
+        "targets": aims,
+        "paid": told.paid,
+        "sign": use.sign,
+        "effects": effects.select_related("user", "target") if use.deed_id else [],
+        "clashes": [x.pk for x in clashes] if member.is_storyteller and use.deed_id else [],
+    }
+
+
+class ActivationQuery(Shape):
+    status = s.ChoiceField(models.Activation.Status.values, required=False)
+
+
+class SceneActivations(InScene):
+    def _visible(self) -> Any:
+        return board.with_aims(self.within(models.Activation.objects.visible_to(self.member)))
+
+    @route(gives=Activation, many=True, query=ActivationQuery)
+    def list(self, **filters: Any) -> Any:
+        return self._visible().filter(**filters)
+
+    @route(gives=Activation)
+    def retrieve(self) -> Any:
+        return self.find(self._visible())
+
+    @route(NewActivation, Activation, status=201)
+    def create(self, **fields: Any) -> Any:
+        """Uses a power. A player’s power on somebody else is `pending` until it is ruled on."""
+        return activations.use_power(self.member, scene=self.scene(), **fields)
+
+
+class Activations(SceneActivations):
+    """In any scene, or in none."""
+
+    @action(["post"], detail=True)
+    @route(Ruling, Activation, role=Role.STORYTELLER)
+    def allow(self, **ruling: Any) -> Any:
+        return activations.allow(self.member, self.find(self._visible()), **ruling)
+
+    @action(["post"], detail=True)
+    @route(gives=Activation)
+    def relent(self) -> Any:
+        """The target’s player concedes a power that was used openly."""
+        return activations.relent(self.member, self.find(self._visible()))
+
+    @action(["post"], detail=True)
+    @route(gives=Activation)
+    def drop(self) -> Any:
+        """A storyteller declines a request, or its player withdraws it."""
+        return activations.drop_request(self.member, self.find(self._visible()))

@@ -1,0 +1,70 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from chronicles.web.api import Overrulable, Ref, Shape, route
+from conflicts import models
+from conflicts.api.scenes import InScene
+from conflicts.services import attention
+from rulebook.focus import KINDS
+
+
+class NewAttention(Overrulable):
+    character = Ref(Character.objects.visible_to, help_text="Whose attention it is.")
+    on = Ref(Character.objects.visible_to)
+    kind = s.ChoiceField(KINDS)
+    weapon = s.BooleanField(required=False, help_text="An attack with a physical weapon.")
+
+
+class Attention(Shape):
+    """A conversation is one record, and runs both ways."""
+
+    id = s.UUIDField()
+    scene = s.UUIDField(source="scene_id", allow_null=True)
+    character = s.UUIDField(source="character_id")
+    on = s.UUIDField(source="on_id")
+    kind = s.ChoiceField(KINDS)
+    status = s.ChoiceField(["pending", "held"], help_text="A player’s claim is pending at first.")
+    secret_from = s.UUIDField(source="secret_from_id", allow_null=True)
+
+
+class AttentionRoutes(InScene):
+    def _visible(self) -> Any:
+        return self.within(models.Attention.objects.visible_to(self.member))
+
+    @route(gives=Attention, many=True)
+    def list(self) -> Any:
+        return self._visible()
+
+    @route(gives=Attention)
+    def retrieve(self) -> Any:
+        return self.find(self._visible())
+
+
+class SceneAttention(AttentionRoutes):
+    @route(NewAttention, Attention, status=201)
+    def create(self, **fields: Any) -> Any:
+        scene: Any = self.scene()
+        return attention.record_attention(self.member, scene, **fields)
+
+
+class AllAttention(AttentionRoutes):
+    """In any scene, or in none."""
+
+    @action(["post"], detail=True)
+    @route(gives=Attention)
+    def concede(self) -> Any:
+        return attention.concede_attention(self.member, self.find(self._visible()))
+
+    @action(["post"], detail=True)
+    @route(gives=Attention)
+    def reveal(self) -> Any:
+        return attention.reveal_attention(self.member, self.find(self._visible()))
+
+    @action(["post"], detail=True)
+    @route()
+    def end(self) -> None:
+        """Also turns a claim down."""
+        attention.end_attention(self.member, self.find(self._visible()))

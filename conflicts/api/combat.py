@@ -1,0 +1,108 @@
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
+from conflicts import board, sight
+from conflicts.models import Scene
+from conflicts.services import combat
+from conflicts.services.scenes import MOST_PRESENT
+from rulebook.combat import HIGHEST, LOWEST, Count
+
+
+class Fighter(Shape):
+    character = Ref(Character.objects.open_to)
+    initiative = s.IntegerField(
+        required=False, min_value=LOWEST, max_value=HIGHEST, help_text="By default, the sheet’s."
+    )
+
+
+class Order(Shape):
+    order = Fighter(many=True, max_length=MOST_PRESENT)  # type: ignore[call-arg]
+
+    def validate_order(self, fighters: list[dict[str, Any]]) -> combat.Order:
+        order = {x["character"]: x.get("initiative") for x in fighters}
+        if len(order) < len(fighters):
+            raise s.ValidationError(_("Name each character once."))
+        return order
+
+
+class Step(Shape):
+    """The turn and count that the caller last saw, for a 409 if somebody else has moved on."""
+
+    turn = s.IntegerField(required=False)
+    count = s.IntegerField(required=False)
+
+    def validate(self, attrs: dict[str, int]) -> dict[str, Count]:
+        if len(attrs) == 1:
+            raise s.ValidationError(_("Give both the turn and the count, or neither."))
+        return {"seen": Count(**attrs)} if attrs else {}
+
+
+class Place(Shape):
+    character = s.UUIDField()
+    initiative = s.IntegerField()
+
+
+class Combat(Shape):
+    turn = s.IntegerField()
+    count = s.IntegerField()
+    acting = s.ListField(child=s.UUIDField(), help_text="Those on this count, in order.")
+    order = Place(many=True)
+
+    def to_representation(self, instance: Any) -> Any:
+        order = [{"character": x.pk, "initiative": count} for count, x in instance.order]
+        facts = {"order": order, "acting": [x.pk for x in instance.acting]}
+        return super().to_representation(vars(instance.now) | facts)
+
+
+class CombatRoutes(ChronicleViewSet):
+    def scene(self) -> Any:
+        return self.find(Scene.objects.visible_to(self.member))
+
+    def _fight(self) -> board.Fight:
+        scene = self.scene()
+        if fight := board.fight(self.member, scene.combat(), sight.company(self.member, scene)):
+            return fight
+        raise Http404
+
+    @action(["get"], detail=True, url_path="combat", url_name="combat")
+    @route(gives=Combat)
+    def standing(self) -> Any:
+        return self._fight()
+
+    @standing.mapping.post
+    @route(Order, Combat, role=Role.STORYTELLER)
+    def set_order(self, order: combat.Order) -> Any:
+        """Starts a combat, or gives a running one a new order. Those left out drop out."""
+        combat.set_order(self.member, self.scene(), order)
+        return self._fight()
+
+    @action(["post"], detail=True, url_path="combat/join")
+    @route(Order, Combat, role=Role.STORYTELLER)
+    def join_combat(self, order: combat.Order) -> Any:
+        """Adds latecomers, and leaves the others where they are."""
+        combat.set_order(self.member, self.scene(), order, keep_others=True)
+        return self._fight()
+
+    @action(["post"], detail=True, url_path="combat/advance")
+    @route(Step, Combat, role=Role.STORYTELLER)
+    def advance(self, **step: Any) -> Any:
+        combat.advance(self.member, self.scene(), **step)
+        return self._fight()
+
+    @action(["post"], detail=True, url_path="combat/back")
+    @route(Step, Combat, role=Role.STORYTELLER)
+    def go_back(self, **step: Any) -> Any:
+        combat.go_back(self.member, self.scene(), **step)
+        return self._fight()
+
+    @action(["post"], detail=True, url_path="combat/end")
+    @route(role=Role.STORYTELLER)
+    def end_combat(self) -> None:
+        combat.end_combat(self.member, self.scene())

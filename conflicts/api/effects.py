@@ -1,0 +1,137 @@
+from datetime import datetime
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, route
+from conflicts import models, sight
+from conflicts.api import shapes
+from conflicts.models.effects import How
+from conflicts.services import conditions, effects
+from conflicts.wording import MARK_NAMES, NATURE_NAMES
+from rulebook.durations import ENDINGS
+
+
+class Effect(Shape):
+    id = s.UUIDField()
+    power = s.CharField()
+    name = s.CharField()
+    user = s.UUIDField(allow_null=True, help_text="Null where the caller may not know who.")
+    target = s.UUIDField(allow_null=True, help_text="The user, for a power with no target.")
+    duration = s.CharField()
+    began_at = s.DateTimeField()
+    ends_on = s.ChoiceField(ENDINGS)
+    ends_at = s.DateTimeField(allow_null=True, help_text="Dawn is a time on the clock too.")
+    ends_turn = s.IntegerField(allow_null=True)
+    ends_count = s.IntegerField(allow_null=True)
+    ended_at = s.DateTimeField(allow_null=True)
+    ended_on = s.ChoiceField(How.values, allow_null=True, help_text="What did end it.")
+    revealed = s.BooleanField(help_text="Whether the target knows of it.")
+    transformative = s.BooleanField()
+    obscuring = s.BooleanField()
+    out_of_body = s.BooleanField()
+    body_location = s.CharField(allow_blank=True)
+
+    def to_representation(self, instance: Any) -> Any:
+        member, effect = self.member, instance
+        user, target = sight.known_user(member, effect), sight.known(member, effect.target)
+        facts = {
+            "user": user and user.pk,
+            "target": target and target.pk,
+            "ended_at": effect.over_at,
+            "ended_on": sight.known_ending(member, effect),
+            "body_location": effect.body_location if effect.user.is_open_to(member) else "",
+        }
+        return super().to_representation(vars(effect) | facts)
+
+
+class NewEffect(Overrulable):
+    target = Ref(Character.objects.open_to)
+    user = Ref(Character.objects.open_to, required=False, help_text="By default, the target.")
+    power = s.CharField(required=False, max_length=80)
+    name = s.CharField(required=False, max_length=80, help_text="In place of `power`.")
+    duration = shapes.duration()
+    marks = s.ListField(child=s.ChoiceField(list(MARK_NAMES)), required=False, max_length=9)
+    natures = s.ListField(
+        child=s.ChoiceField(list(NATURE_NAMES)),
+        required=False,
+        max_length=9,
+        help_text="These decide what it clashes with.",
+    )
+    basis = shapes.Basis(required=False)
+    scene = Ref(models.Scene.objects.visible_to, required=False, allow_null=True)
+    at = Moment(required=False)
+    body_location = s.CharField(required=False, allow_blank=True, max_length=200)
+    revealed = s.BooleanField(required=False)
+
+
+class EffectQuery(Shape):
+    at = Moment(required=False, help_text="Those in force then. By default, now.")
+    q = s.CharField(required=False, allow_blank=True, help_text="Words in the power’s name.")
+    target = Ref(Character.objects.open_to, required=False)
+    user = Ref(Character.objects.open_to, required=False)
+
+
+class Effects(ChronicleViewSet):
+    def _effect(self) -> Any:
+        return self.find(models.Effect.objects.visible_to(self.member))
+
+    @route(gives=Effect, many=True, query=EffectQuery)
+    def list(self, at: datetime | None = None, q: str = "", **parties: Character) -> Any:
+        found = models.Effect.objects.known_to(self.member, at).filter(name__icontains=q, **parties)
+        return found.select_related("user", "target")
+
+    @route(gives=Effect)
+    def retrieve(self) -> Any:
+        return self._effect()
+
+    @route(NewEffect, Effect, status=201, role=Role.STORYTELLER)
+    def create(self, **fields: Any) -> Any:
+        """By hand, with no cost and no roll."""
+        return effects.add_effect(self.member, **fields)
+
+    @action(["post"], detail=True)
+    @route(gives=Effect)
+    def end(self) -> Any:
+        return effects.end_effect(self.member, self._effect())
+
+    @action(["post"], detail=True)
+    @route(gives=Effect)
+    def reveal(self) -> Any:
+        """Tells the target."""
+        return effects.reveal_effect(self.member, self._effect())
+
+
+class Condition(Shape):
+    id = s.UUIDField(read_only=True)
+    character = s.UUIDField(read_only=True, source="character_id")
+    condition = s.CharField(max_length=80, source="slug")
+
+
+class Conditions(ChronicleViewSet):
+    def _character(self) -> Character:
+        allowed = Character.objects.open_to(self.member)
+        return get_object_or_404(allowed, pk=self.kwargs["character_id"])
+
+    def _standing(self) -> Any:
+        return self._character().conditions.filter(ended_at=None)
+
+    @route(gives=Condition, many=True)
+    def list(self) -> Any:
+        return self._standing()
+
+    @route(gives=Condition)
+    def retrieve(self) -> Any:
+        return self.find(self._standing())
+
+    @route(Condition, Condition, status=201)
+    def create(self, slug: str) -> Any:
+        return conditions.add_condition(self.member, self._character(), slug)
+
+    @route()
+    def destroy(self) -> None:
+        conditions.lift_condition(self.member, self.find(self._standing()))

@@ -1,0 +1,72 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
+from conflicts import models
+from conflicts.services import night, undo
+
+
+class Deed(Shape):
+    id = s.UUIDField()
+    text = s.CharField()
+    scene = s.UUIDField(source="scene_id", allow_null=True)
+    by = s.CharField()
+    created_at = s.DateTimeField()
+    overruled = s.ListField(child=s.CharField(), help_text="Refusal codes.")
+    override = s.CharField(allow_blank=True)
+    undoable = s.BooleanField(source="is_undoable")
+    undone_at = s.DateTimeField(allow_null=True)
+
+
+class DeedQuery(Shape):
+    scene = Ref(models.Scene.objects.visible_to, required=False)
+
+
+class Deeds(ChronicleViewSet):
+    """The log of the night, newest first."""
+
+    role = Role.STORYTELLER
+
+    def _visible(self) -> Any:
+        return models.Deed.objects.visible_to(self.member).select_related("by__user")
+
+    @route(gives=Deed, many=True, query=DeedQuery)
+    def list(self, **filters: Any) -> Any:
+        return self._visible().filter(**filters)
+
+    @route(gives=Deed)
+    def retrieve(self) -> Any:
+        return self.find(self._visible())
+
+    @action(["post"], detail=True, url_path="undo", url_name="undo")
+    @route(gives=Deed)
+    def take_back(self) -> Any:
+        """409 while something later rests on it."""
+        return undo.undo(self.member, self.find(self._visible()))
+
+
+class NightsEnd(Shape):
+    drop = s.ListField(
+        child=s.UUIDField(),
+        required=False,
+        max_length=2000,
+        help_text="Open-ended effects and Conditions that are not to be kept.",
+    )
+
+
+class Night(ChronicleViewSet):
+    role = Role.STORYTELLER
+
+    @action(["post"], detail=False)
+    @route(gives=Deed)
+    def dawn(self) -> Any:
+        return night.call_dawn(self.member)
+
+    @action(["post"], detail=False)
+    @route(NightsEnd, Deed)
+    def end(self, **fields: Any) -> Any:
+        """Closes the scenes, calls dawn and resets the trackers."""
+        return night.end_night(self.member, **fields)

@@ -1,0 +1,138 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.models import Character
+from chronicles.models import Role
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
+from conflicts import board, models, sight
+from conflicts.api.combat import Combat, CombatRoutes
+from conflicts.api.effects import Effect
+from conflicts.services import scenes
+
+
+class Arrivals(Shape):
+    characters = s.ListField(child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT)
+
+
+class NewScene(Shape):
+    name = s.CharField(max_length=120)
+    characters = s.ListField(
+        child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT, required=False
+    )
+
+
+class Scene(Shape):
+    id = s.UUIDField()
+    name = s.CharField()
+    code = s.CharField(help_text="What a player joins with.")
+    characters = s.ListField(child=s.UUIDField(), help_text="Those whom the caller can perceive.")
+    combat = Combat(allow_null=True)
+    created_at = s.DateTimeField()
+    ended_at = s.DateTimeField(allow_null=True)
+
+    def to_representation(self, instance: Any) -> Any:
+        here = list(sight.company(self.member, instance))
+        fight = None if instance.ended_at else board.fight(self.member, instance.combat(), here)
+        facts = {"characters": [x.pk for x in here], "combat": fight}
+        return super().to_representation(vars(instance) | facts)
+
+
+class Person(Shape):
+    character = s.UUIDField(source="character.pk")
+    name = s.CharField(source="character.name")
+    mortal = s.BooleanField(help_text="Counts as mortal, for powers that do more to mortals.")
+    trackers = s.SerializerMethodField()
+    conditions = s.SerializerMethodField()
+    effects = Effect(many=True)
+    obscured = s.BooleanField()
+    transformed = s.BooleanField()
+    journey = Effect(allow_null=True, help_text="The effect that has them out of their body.")
+    seen_by = s.ListField(child=s.CharField(), help_text="The names of those who see them anyway.")
+
+    def get_trackers(self, person: board.Person) -> dict[str, int]:
+        return {tracker.slug: level for tracker, level in person.levels.items()}
+
+    def get_conditions(self, person: board.Person) -> list[str]:
+        return [condition.slug for condition in person.conditions]
+
+
+class Somebody(Shape):
+    character = Ref(Character.objects.open_to)
+
+
+class SceneCode(Somebody):
+    code = s.CharField(max_length=20)
+
+
+class Mortal(Shape):
+    id = s.UUIDField(read_only=True)
+    name = s.CharField(required=False, allow_blank=True, max_length=120)
+
+
+class SceneQuery(Shape):
+    open = s.BooleanField(required=False, help_text="Only those that have not ended.")
+
+
+class Scenes(CombatRoutes):
+    @route(gives=Scene, many=True, query=SceneQuery)
+    def list(self, open: bool = False) -> Any:
+        found = models.Scene.objects.visible_to(self.member)
+        return found.open() if open else found
+
+    @route(gives=Scene)
+    def retrieve(self) -> Any:
+        return self.scene()
+
+    @route(NewScene, Scene, status=201, role=Role.STORYTELLER)
+    def create(self, **fields: Any) -> Any:
+        return scenes.start_scene(self.member, **fields)
+
+    @action(["post"], detail=True)
+    @route(gives=Scene, role=Role.STORYTELLER)
+    def end(self) -> Any:
+        return scenes.end_scene(self.member, self.scene())
+
+    @action(["get"], detail=True)
+    @route(gives=Person, many=True, role=Role.STORYTELLER)
+    def people(self) -> Any:
+        """Who is here, and in what state."""
+        return [*board.people(self.member, sight.company(self.member, self.scene())).values()]
+
+    @people.mapping.post
+    @route(Arrivals, Scene, role=Role.STORYTELLER)
+    def add_people(self, **fields: Any) -> Any:
+        return scenes.add_to_scene(self.member, self.scene(), **fields)
+
+    @action(["post"], detail=True)
+    @route(Mortal, Mortal, status=201, role=Role.STORYTELLER)
+    def mortal(self, name: str = "") -> Any:
+        """Makes a throwaway mortal in this scene."""
+        return scenes.add_mortal(self.member, self.scene(), name)
+
+    @action(["post"], detail=False)
+    @route(SceneCode, Scene)
+    def join(self, **fields: Any) -> Any:
+        return scenes.join_scene(self.member, **fields)
+
+    @action(["post"], detail=True)
+    @route(Somebody)
+    def leave(self, character: Character) -> None:
+        scenes.leave_scene(self.member, self.scene(), character)
+
+
+class InScene(ChronicleViewSet):
+    """Routes that are offered under a scene, and may also be without one."""
+
+    def scene(self) -> models.Scene | None:
+        if "scene_id" not in self.kwargs:
+            return None
+        visible = models.Scene.objects.visible_to(self.member)
+        return get_object_or_404(visible, pk=self.kwargs["scene_id"])
+
+    def within(self, found: QuerySet[Any]) -> Any:
+        scene = self.scene()
+        return found.filter(scene=scene) if scene else found

@@ -1,0 +1,128 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.forms.picker import CharacterField
+from chronicles.models import Member
+from chronicles.web.forms import Chips, Form, ManyChips, MomentField
+from conflicts.forms.clash import MODIFIERS, bases, basis_from
+from conflicts.wording import DURATIONS, MARK_NAMES, NATURE_NAMES
+from rulebook import rolls
+from rulebook.catalogue import Power
+
+OUTCOMES = {"worked": True, "failed": False}
+
+
+class UseForm(Form):
+    """Only what this power, and this member, have a say in. `upfront` is shown unfolded."""
+
+    rouse_failures = forms.TypedChoiceField(
+        label=_("Rouse checks"), widget=Chips, coerce=int, empty_value=None, required=False
+    )
+    vitae = forms.IntegerField(label=_("Vitae to spend"), required=False)
+    willpower = forms.IntegerField(label=_("Willpower to spend"), required=False)
+    body_location = forms.CharField(label=_("Where the body lies"), required=False, max_length=200)
+    miles = forms.FloatField(label=_("How far, in miles"), required=False, min_value=0)
+    spend_willpower = forms.BooleanField(label=_("Spend Willpower for 3 dice"), required=False)
+    openly = forms.BooleanField(label=_("Openly: the target is told"), required=False)
+
+    relent = forms.BooleanField(label=_("The target relents"), required=False)
+    resist = forms.BooleanField(label=_("The target spends Willpower to resist"), required=False)
+    modifier = forms.TypedChoiceField(
+        label=_("Modifier"),
+        choices=MODIFIERS,
+        initial=0,
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    successes = forms.IntegerField(
+        label=_("Successes, from real dice"), required=False, min_value=0, max_value=200
+    )
+    sight = forms.ChoiceField(
+        label=_("The target is seen"),
+        required=False,
+        choices=[
+            ("own-senses", _("With the user’s own senses")),
+            ("technology", _("Through a camera")),
+            ("none", _("Not at all")),
+        ],
+    )
+    at = MomentField(label=_("It happened earlier, at"), required=False)
+
+    def __init__(self, data: Any, member: Member, power: Power) -> None:
+        super().__init__(data)
+        rules, staff = member.rules, member.is_storyteller
+        rolled, journey = rolls.is_rolled(rules, power), "out-of-body" in power.marks
+        upfront = {
+            "rouse_failures": power.rouse_checks,
+            "vitae": power.vitae[0] != power.vitae[1],
+            "willpower": power.willpower[0] != power.willpower[1],
+            "body_location": journey,
+            "miles": journey,
+            "spend_willpower": rolled,
+            "openly": True,
+        }
+        folded = {
+            "relent": staff,
+            "resist": staff and rolls.is_opposed(rules, power),
+            "modifier": staff and rolled,
+            "successes": staff and rolled,
+            "sight": staff and not rules.ruleset.rolls_dice,
+            "at": staff,
+        }
+        failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, power.rouse_checks + 1)]
+        self.set_choices(rouse_failures=[("", _("Throw for me")), (0, _("Passed")), *failed])
+        for name in ("vitae", "willpower"):
+            least, most = getattr(power, name)
+            self.fields[name].initial = least
+            self.fields[name].widget.attrs |= {"min": least, "max": most}
+        self.fields = {x: self.fields[x] for x, shown in (upfront | folded).items() if shown}
+        self.upfront = [self[x] for x in self.fields if x in upfront]
+        self.folded = [self[x] for x in self.fields if x in folded]
+
+    @property
+    def unfolded(self) -> bool:
+        return any(x.errors or x.name in self.changed_data for x in self.folded if self.is_bound)
+
+
+class EffectForm(Form):
+    name = forms.CharField(
+        label=_("Power or effect"),
+        max_length=80,
+        widget=forms.TextInput({"list": "powers"}),
+        help_text=_("One from the catalogue, or anything else."),
+    )
+    duration = forms.ChoiceField(
+        label=_("Lasts"),
+        required=False,
+        choices=[("", _("As the power says")), *list(DURATIONS.items())[1:]],
+    )
+    revealed = forms.BooleanField(label=_("The target knows of it"), required=False)
+    at = MomentField(label=_("It began earlier, at"), required=False)
+    marks = forms.MultipleChoiceField(
+        label=_("What it does"), choices=MARK_NAMES.items(), widget=ManyChips, required=False
+    )
+    body_location = forms.CharField(label=_("Where the body lies"), required=False, max_length=200)
+    natures = forms.MultipleChoiceField(
+        label=_("It clashes as"), choices=NATURE_NAMES.items(), widget=ManyChips, required=False
+    )
+    basis = forms.ChoiceField(label=_("In a clash it rolls potency and"), required=False)
+
+    def __init__(self, data: Any, member: Member, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.rules = member.rules
+        self.fields["target"] = CharacterField(member, label=_("On whom"))
+        self.fields["user"] = CharacterField(member, label=_("Whose work it is"), required=False)
+        self.set_choices(basis=[("", _("As the power says")), *bases(member)])
+        self.order_fields(["name", "target", "user"])
+
+    def effect(self) -> dict[str, Any]:
+        said = self.cleaned_data
+        slugs = {power.name.casefold(): slug for slug, power in self.rules.powers.items()}
+        power = slugs.get(said["name"].casefold(), "")
+        return said | {
+            "power": power,
+            "basis": basis_from(said["basis"]) if said["basis"] else None,
+        }

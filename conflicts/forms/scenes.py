@@ -1,0 +1,74 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from chronicles.web.forms import Chips, Form
+from conflicts.services.combat import Order
+from rulebook.combat import HIGHEST, LOWEST
+from rulebook.focus import KINDS
+
+
+class SceneForm(Form):
+    name = forms.CharField(
+        label=_("Where, or what about"),
+        max_length=120,
+        widget=forms.TextInput({"placeholder": _("The Prince’s study")}),
+    )
+
+
+class JoinForm(Form):
+    code = forms.CharField(
+        label=_("The scene’s code"),
+        max_length=20,
+        widget=forms.TextInput({"autocapitalize": "characters", "autocomplete": "off"}),
+    )
+    character = forms.ChoiceField(label=_("As"), widget=Chips)
+
+    def __init__(self, data: Any, own: Sequence[Character], code: str) -> None:
+        super().__init__(data, initial={"code": code, "character": own[0].pk if own else None})
+        self.set_choices(character=[(x.pk, x.name) for x in own])
+
+
+class AttentionForm(Form):
+    character = forms.UUIDField()
+    on = forms.UUIDField()
+    kind = forms.ChoiceField(choices=[(kind, kind) for kind in KINDS])
+    weapon = forms.BooleanField(required=False)
+
+
+class StepForm(Form):
+    turn = forms.IntegerField()
+    count = forms.IntegerField()
+
+
+class OrderForm(Form):
+    """For everybody in the scene: whether they fight, and on which count."""
+
+    def __init__(self, data: Any, here: Sequence[Character], counts: Mapping[UUID, int]) -> None:
+        super().__init__(data)
+        # Those who fight already come first and in their order, so that ties stay as they are.
+        places = {pk: place for place, pk in enumerate(counts)}
+        self.here = sorted(here, key=lambda x: places.get(x.pk, len(places)))
+        for x in self.here:
+            self.fields[f"in-{x.pk}"] = forms.BooleanField(
+                label=x.name, required=False, initial=x.pk in counts or not counts
+            )
+            label = _("Initiative of %(name)s") % {"name": x}
+            self.fields[f"at-{x.pk}"] = forms.IntegerField(
+                required=False,
+                min_value=LOWEST,
+                max_value=HIGHEST,
+                initial=counts.get(x.pk),
+                widget=forms.NumberInput({"aria-label": label, "placeholder": _("Sheet")}),
+            )
+
+    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"in-{x.pk}"], self[f"at-{x.pk}"]) for x in self.here]
+
+    def order(self) -> Order:
+        said = self.cleaned_data
+        return {x: said[f"at-{x.pk}"] for x in self.here if said[f"in-{x.pk}"]}

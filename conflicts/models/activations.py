@@ -1,0 +1,84 @@
+from django.db import models
+from django.db.models import Q
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models.attention import Attention
+from conflicts.models.deeds import Deed
+from conflicts.models.rolled import Rolled
+from conflicts.models.scenes import Combat, Scene
+from rulebook.dice import Part
+
+
+class ActivationQuerySet(models.QuerySet["Activation"]):
+    def open_to(self, member: Member) -> "ActivationQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        return found if member.is_storyteller else found.filter(character__player=member)
+
+    def visible_to(self, member: Member) -> "ActivationQuerySet":
+        """A target knows of a power only if its user chose to use it openly."""
+        if member.is_storyteller:
+            return self.open_to(member)
+        aimed = Aim.objects.filter(target__player=member).values("activation")
+        return self.filter(Q(character__player=member) | Q(openly=True, pk__in=aimed))
+
+    def pending(self) -> "ActivationQuerySet":
+        return self.filter(status=Activation.Status.PENDING, scene__ended_at=None)
+
+
+class Activation(Rolled):
+    """One use of a power, or a player's request for one."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        DONE = "done"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+        UNDONE = "undone"
+
+    status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
+    scene = models.ForeignKey(
+        Scene, models.PROTECT, null=True, blank=True, related_name="activations"
+    )
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    power = models.CharField(max_length=80)
+    name = models.CharField(max_length=80)
+    choices = models.JSONField(default=dict, blank=True)
+    openly = models.BooleanField(default=False)
+
+    deed = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(null=True, blank=True)
+    combat = models.ForeignKey(Combat, models.PROTECT, null=True, blank=True, related_name="+")
+    turn = models.PositiveIntegerField(null=True, blank=True)
+    paid = models.JSONField(default=dict, blank=True)  # how the user's trackers moved
+    resistance = models.JSONField(default=list, blank=True)  # terms off the victim's sheet: secret
+    succeeded = models.BooleanField(null=True)
+    sign = models.TextField(blank=True)
+
+    objects = ActivationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+        indexes = [models.Index(fields=["chronicle", "status"])]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [Part(*term) for term in (*self.terms, *self.resistance)]
+
+
+class Aim(Rolled):
+    """One target of an activation. The pool is theirs, in a contested roll."""
+
+    activation = models.ForeignKey(Activation, models.PROTECT, related_name="aims")
+    place = models.PositiveIntegerField()
+    target = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    relents = models.BooleanField(default=False)
+    resists = models.BooleanField(default=False)
+    # The target's attention, where the power needed it.
+    attention = models.ForeignKey(
+        Attention, models.SET_NULL, null=True, blank=True, related_name="aims"
+    )
+    succeeded = models.BooleanField(null=True)
+
+    class Meta:
+        ordering = ["place"]

@@ -1,0 +1,78 @@
+from collections.abc import Hashable
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models.deeds import Span
+from conflicts.models.effects import Effect
+from conflicts.models.scenes import Presence, Scene
+from rulebook import focus
+
+
+class AttentionQuerySet(models.QuerySet["Attention"]):
+    def current(self) -> "AttentionQuerySet":
+        """What holds now, and claims that wait for an answer."""
+        now = timezone.now()
+        return self.filter(
+            Q(ends_at=None) | Q(ends_at__gt=now),
+            ended_at=None,
+            scene__ended_at=None,
+            effect__ended_at=None,
+        )
+
+    def known_to(self, member: Member) -> "AttentionQuerySet":
+        """What concerns the member and is no secret from them, hidden characters aside."""
+        found = self.current().filter(chronicle_id=member.chronicle_id)
+        if member.is_storyteller:
+            return found
+        own = Q(character__player=member) | Q(on__player=member)
+        return found.filter(own).exclude(secret_from__player=member)
+
+    def visible_to(self, member: Member) -> "AttentionQuerySet":
+        if member.is_storyteller:
+            return self.known_to(member)
+        own = list(member.characters.values_list("pk", flat=True))
+        hidden = Effect.objects.filter(chronicle_id=member.chronicle_id).hidden_from(own)
+        found, known = self.known_to(member), Character.objects.visible_to(member)
+        for party in ("character", "on"):
+            # One who hides drops out of it just as one who leaves does.
+            here = Presence.objects.filter(scene=OuterRef("scene"), character=OuterRef(party))
+            seen = Exists(here.exclude(character__in=hidden))
+            found = found.filter(Q(scene=None) | seen, **{f"{party}__in": known})
+        return found
+
+
+class Attention(Span):
+    scene = models.ForeignKey(
+        Scene, models.PROTECT, null=True, blank=True, related_name="attention"
+    )
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    on = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=20, choices=[(x, x) for x in focus.KINDS])
+    # A player's claim counts once this character's player, or a storyteller, grants it.
+    asked_of = models.ForeignKey(Character, models.PROTECT, null=True, blank=True, related_name="+")
+    secret_from = models.ForeignKey(
+        Character, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    effect = models.ForeignKey(Effect, models.CASCADE, null=True, blank=True, related_name="+")
+    ends_at = models.DateTimeField(null=True, blank=True)  # with its effect; at dawn with no scene
+
+    objects = AttentionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at", "id"]
+
+    @property
+    def status(self) -> str:
+        return "pending" if self.asked_of_id else "held"
+
+    @property
+    def directions(self) -> set[tuple[Hashable, Hashable]]:
+        return (
+            set()
+            if self.asked_of_id
+            else focus.directions(self.kind, self.character_id, self.on_id)
+        )

@@ -1,0 +1,64 @@
+from django.db import models
+
+from characters.models import Character
+from chronicles.models import Chronicle, Member, Record
+
+
+class Owned(Record):
+    chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class DeedQuerySet(models.QuerySet["Deed"]):
+    def visible_to(self, member: Member) -> "DeedQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        return found if member.is_storyteller else self.none()
+
+
+class Deed(Owned):
+    """A line in the night's log. What it began, ended and cost points here, so it can be undone."""
+
+    class Kind(models.TextChoices):
+        ACT = "act"
+        NOTE = "note"  # has nothing to undo
+        DAWN = "dawn"
+        NIGHTS_END = "nights-end"  # resets the trackers, so nothing before it can be undone
+
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.ACT)
+    scene = models.ForeignKey("Scene", models.PROTECT, null=True, blank=True, related_name="deeds")
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    text = models.TextField()
+    overruled = models.JSONField(default=list, blank=True)  # refusal codes
+    override = models.TextField(blank=True)
+    undone_at = models.DateTimeField(null=True, blank=True)
+
+    objects = DeedQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["chronicle", "number"], name="deed_order")]
+
+    @property
+    def is_undoable(self) -> bool:
+        return self.kind in (self.Kind.ACT, self.Kind.DAWN) and not self.undone_at
+
+
+class Payment(Owned):
+    deed = models.ForeignKey(Deed, models.PROTECT, related_name="payments")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    tracker = models.CharField(max_length=20)
+    change = models.IntegerField()
+
+
+class Span(Owned):
+    """Something that one deed begins and another may end."""
+
+    began_by = models.ForeignKey(Deed, models.PROTECT, related_name="+")
+    ended_by = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True

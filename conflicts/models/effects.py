@@ -1,0 +1,173 @@
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from uuid import UUID
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models.deeds import Owned, Span
+from conflicts.models.scenes import Combat, Scene
+from rulebook.combat import Count
+from rulebook.durations import ENDINGS
+from rulebook.words import title
+
+
+class How(models.TextChoices):
+    CLOCK = "clock", _("ran out")
+    DAWN = "dawn", _("ended at dawn")
+    SCENE = "scene", _("ended with the scene")
+    COUNT = "count", _("ended on its count")
+    COMBAT = "combat", _("ended with the combat")
+    CONDITION = "condition", _("ended by a Condition")
+    REPLACEMENT = "replacement", _("replaced")
+    CLASH = "clash", _("lost a Clash of Wills")
+    CHOICE = "choice", _("ended by choice")
+
+
+class EffectQuerySet(models.QuerySet["Effect"]):
+    def visible_to(self, member: Member) -> "EffectQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        if member.is_storyteller:
+            return found
+        return found.filter(Q(user__player=member) | Q(target__player=member, revealed=True))
+
+    def running(self, at: datetime | None = None) -> "EffectQuerySet":
+        """Begun and not ended. One of these may have given way to a rival until their clash."""
+        at = at or timezone.now()
+        return self.filter(
+            Q(ended_at=None) | Q(ended_at__gt=at),
+            Q(ends_at=None) | Q(ends_at__gt=at),
+            began_at__lte=at,
+        )
+
+    def in_force(self, at: datetime | None = None) -> "EffectQuerySet":
+        at = at or timezone.now()
+        return self.running(at).filter(Q(yielded_to=None) | Q(yielded_to__began_at__gt=at))
+
+    def known_to(self, member: Member, at: datetime | None = None) -> "EffectQuerySet":
+        """In force as far as the member knows: a player is told nothing of a rival's power."""
+        found = self.visible_to(member)
+        return found.in_force(at) if member.is_storyteller else found.running(at)
+
+    def open_ended(self) -> "EffectQuerySet":
+        return self.running().filter(ends_on="choice")
+
+    def hiding(self, at: datetime | None = None) -> "EffectQuerySet":
+        return self.running(at).filter(Q(obscuring=True) | Q(out_of_body=True))
+
+    def hidden_from(self, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
+        """The characters whom none of these can perceive."""
+        pierced = Piercing.objects.filter(seer__in=seers).values("effect")
+        return hidden_by(self.hiding(at).exclude(pk__in=pierced), seers)
+
+
+def hidden_by(effects: Iterable["Effect"], seers: Collection[UUID] = ()) -> set[UUID]:
+    """Nobody is hidden from themselves, or from the one who hides them."""
+    return {pk for x in effects if x.user_id not in seers for pk in x.hides} - set(seers)
+
+
+class Effect(Span):
+    """It keeps the facts that it began with, so a change to the catalogue rewrites nothing."""
+
+    activation = models.ForeignKey(
+        "Activation", models.PROTECT, null=True, blank=True, related_name="effects"
+    )
+    power = models.CharField(max_length=80)
+    name = models.CharField(max_length=80)
+    basis = models.JSONField(null=True, blank=True)  # for a clash, if it is not in the catalogue
+    user = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    target = models.ForeignKey(Character, models.PROTECT, related_name="effects")
+    revealed = models.BooleanField(default=False)  # to the target
+    anonymous = models.BooleanField(default=False)  # its user was hidden when they were told
+
+    natures = models.JSONField(default=list, blank=True)
+    transformative = models.BooleanField(default=False)
+    obscuring = models.BooleanField(default=False)
+    out_of_body = models.BooleanField(default=False)
+    body_location = models.CharField(max_length=200, blank=True)
+
+    duration = models.CharField(max_length=40)
+    began_at = models.DateTimeField()
+    scene = models.ForeignKey(Scene, models.PROTECT, null=True, blank=True, related_name="effects")
+    combat = models.ForeignKey(
+        Combat, models.PROTECT, null=True, blank=True, related_name="effects"
+    )
+    ends_on = models.CharField(max_length=20, choices=[(x, x) for x in ENDINGS])
+    ends_at = models.DateTimeField(null=True, blank=True)
+    ends_turn = models.PositiveIntegerField(null=True, blank=True)
+    ends_count = models.IntegerField(null=True, blank=True)
+    ended_how = models.CharField(max_length=20, choices=How, blank=True)
+    # A power does not stack, so of two rivals' one gives way. Their clash may turn that round.
+    yielded_to = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    objects = EffectQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-began_at", "-created_at", "id"]
+        indexes = [models.Index(fields=["chronicle", "-began_at"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def hides(self) -> set[UUID]:
+        hidden = ((self.target_id, self.obscuring), (self.user_id, self.out_of_body))
+        return {pk for pk, is_hidden in hidden if is_hidden}
+
+    @property
+    def last_count(self) -> Count | None:
+        if self.ends_turn is None or self.ends_count is None:
+            return None
+        return Count(self.ends_turn, self.ends_count)
+
+    @property
+    def over(self) -> How | None:
+        """How it ended, if it has."""
+        if self.ended_how:
+            return How(self.ended_how)
+        if self.ends_at and self.ends_at <= timezone.now():
+            return How.CLOCK if self.ends_on == "clock" else How.DAWN
+        return None
+
+    @property
+    def over_at(self) -> datetime | None:
+        return self.ended_at or (self.ends_at if self.over else None)
+
+    def rivals(self) -> EffectQuerySet:
+        """What cannot be on the target together with this: the same power, or another form."""
+        alike = Q(power=self.power) | (Q(transformative=True) if self.transformative else Q())
+        return Effect.objects.filter(alike, target=self.target_id).exclude(pk=self.pk)
+
+
+class Piercing(Owned):
+    """One who has won a clash against an effect sees through it. It still fools everybody else."""
+
+    effect = models.ForeignKey(Effect, models.CASCADE, related_name="piercings")
+    seer = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    clash = models.ForeignKey("Clash", models.PROTECT, related_name="piercings")
+
+
+class ConditionQuerySet(models.QuerySet["Condition"]):
+    def visible_to(self, member: Member) -> "ConditionQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        return found if member.is_storyteller else found.filter(character__player=member)
+
+    def standing(self) -> "ConditionQuerySet":
+        return self.filter(ended_at=None)
+
+
+class Condition(Span):
+    character = models.ForeignKey(Character, models.PROTECT, related_name="conditions")
+    slug = models.CharField(max_length=80)
+
+    objects = ConditionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["slug", "id"]
+
+    def __str__(self) -> str:
+        return title(self.slug)

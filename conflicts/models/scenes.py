@@ -1,0 +1,92 @@
+import secrets
+
+from django.db import models
+from django.db.models import Q
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models.deeds import Deed, Owned, Span
+from rulebook.combat import Count
+
+CODE_LETTERS = "ACDEFHJKMNPRTUVWXY34679"  # none that is mistaken for another in the dark
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _letter in range(5))
+
+
+class SceneQuerySet(models.QuerySet["Scene"]):
+    def visible_to(self, member: Member) -> "SceneQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        if member.is_storyteller:
+            return found
+        return found.filter(
+            pk__in=Presence.objects.filter(character__player=member).values("scene")
+        )
+
+    def open(self) -> "SceneQuerySet":
+        return self.filter(ended_at=None)
+
+
+class Scene(Owned):
+    name = models.CharField(max_length=120)
+    code = models.CharField(max_length=8, default=new_code)
+    ended_by = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = SceneQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def combat(self) -> "Combat | None":
+        return self.combats.filter(ended_at=None).first()
+
+
+class PresenceQuerySet(models.QuerySet["Presence"]):
+    def current(self) -> "PresenceQuerySet":
+        return self.filter(scene__ended_at=None)
+
+
+class Presence(Owned):
+    scene = models.ForeignKey(Scene, models.PROTECT, related_name="presences")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="presences")
+    throwaway = models.BooleanField(
+        default=False
+    )  # made for this scene, and retired at night's end
+
+    objects = PresenceQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "character"], name="here_once")]
+
+
+class Combat(Span):
+    scene = models.ForeignKey(Scene, models.PROTECT, related_name="combats")
+    turn = models.PositiveIntegerField()
+    count = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["scene"], condition=Q(ended_at=None), name="one_combat_at_a_time"
+            )
+        ]
+
+    @property
+    def now(self) -> Count:
+        return Count(self.turn, self.count)
+
+
+class Fighter(Owned):
+    combat = models.ForeignKey(Combat, models.PROTECT, related_name="fighters")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    initiative = models.IntegerField()
+    place = models.PositiveIntegerField()  # keeps ties in the order that they were given
+
+    class Meta:
+        ordering = ["-initiative", "place"]
+        constraints = [models.UniqueConstraint(fields=["combat", "character"], name="fights_once")]

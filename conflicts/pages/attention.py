@@ -1,0 +1,47 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from characters.models import Character
+from chronicles.models import Member
+from chronicles.web.pages import cleaned, page, show, to
+from conflicts import sight
+from conflicts.forms.scenes import AttentionForm
+from conflicts.models import Attention, Scene
+from conflicts.pages.base import override, said, tap
+from conflicts.pages.scenes import visible_scene
+from conflicts.services import attention
+
+
+@page()
+def meet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
+    """What a player can say has passed between their character and another."""
+    scene = visible_scene(member, id)
+    here = sight.company(member, scene)
+    other = get_object_or_404(here, pk=character_id)
+    own = here.filter(player=member).exclude(pk=other.pk)
+    return show(request, "conflicts/meet.html", scene=scene, other=other, own=own)
+
+
+@tap()
+def record(request: HttpRequest, member: Member, id: UUID) -> str:
+    data = cleaned(AttentionForm(said(request)))
+    data |= {name: Character(pk=data[name]) for name in ("character", "on")}
+    attention.record_attention(member, Scene(pk=id), override=override(request), **data)
+    return to(member, "scene", id) if member.is_storyteller else to(member, "tonight")
+
+
+@tap()
+def concede(request: HttpRequest, member: Member, id: UUID) -> None:
+    attention.concede_attention(member, Attention(pk=id))
+
+
+@tap()
+def reveal(request: HttpRequest, member: Member, id: UUID) -> None:
+    attention.reveal_attention(member, Attention(pk=id))
+
+
+@tap()
+def end(request: HttpRequest, member: Member, id: UUID) -> None:
+    attention.end_attention(member, Attention(pk=id))

@@ -1,0 +1,75 @@
+"""What game night's pages share: live panels, and buttons that ask rather than refuse."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from chronicles import live
+from chronicles.errors import Refused
+from chronicles.models import Member, Role
+from chronicles.web.pages import View, back, button, done, is_htmx, show, to
+from rulebook.refusals import Refusal
+
+Drawing = tuple[dict[str, Any], datetime | None]  # a panel's context, and when it goes stale
+
+
+def live_page(
+    request: HttpRequest, member: Member, name: str, draw: Callable[[], Drawing]
+) -> HttpResponse:
+    """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or answers that panel's poll."""
+    context: dict[str, Any] = {}
+
+    def render() -> live.Panel:
+        facts, until = draw()
+        context.update(facts, member=member, base=to(member, "tonight"))
+        return live.Panel(render_to_string(f"conflicts/_{name}.html", context), until)
+
+    polling = is_htmx(request) and "seen" in request.GET
+    seen = request.GET["seen"] if polling else ""
+    if not (panel := live.changed(member, request.path, seen, render)):
+        return HttpResponse(status=204)
+    template = "conflicts/_live.html" if polling else f"conflicts/{name}.html"
+    return show(request, template, 200, panel=panel, **context)
+
+
+def said(request: HttpRequest) -> QueryDict:
+    """A panel is one form, so each of its buttons carries its facts in the address."""
+    both = request.GET.copy()
+    both.update(request.POST)
+    return both
+
+
+def override(request: HttpRequest) -> str:
+    """In a scene, overruling takes one tap and no reason."""
+    return _("A storyteller’s call") if request.POST.get("overrule") else ""
+
+
+def questions(refusals: Iterable[Refusal]) -> dict[str, Any]:
+    refusals = list(refusals)
+    return {"refusals": refusals, "only_focus": {x.code for x in refusals} == {"no-focus"}}
+
+
+def tap(role: str = Role.PLAYER) -> Callable[[Callable[..., str | None]], View]:
+    """A button that leads back to where it was pressed, unless the view returns an address."""
+
+    def decorate(view: Callable[..., str | None]) -> View:
+        @button(role)
+        @wraps(view)
+        def tapped(request: HttpRequest, member: Member, **path: Any) -> HttpResponse:
+            try:
+                return done(request, "", view(request, member, **path) or back(request, member))
+            except Refused as refused:
+                own = ("csrfmiddlewaretoken", "once", "next")
+                sent = [pair for pair in request.POST.items() if pair[0] not in own]
+                context = {"sent": sent, "back": back(request, member)}
+                context |= questions(refused.refusals)
+                return show(request, "conflicts/question.html", 422, **context)
+
+        return tapped
+
+    return decorate

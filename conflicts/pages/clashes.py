@@ -1,0 +1,115 @@
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from characters.models import Character
+from chronicles.errors import Conflict, Refused
+from chronicles.models import Member, Role
+from chronicles.web.pages import cleaned, done, is_htmx, page, show, to
+from chronicles.web.paging import paged
+from conflicts import board, lineup, sight
+from conflicts.forms import clash as forms
+from conflicts.models import Clash
+from conflicts.pages.base import Drawing, live_page, override, questions, said, tap
+from conflicts.services import clashes
+from conflicts.services.effects import current_scene
+from conflicts.wording import DURATIONS
+
+
+@page(Role.STORYTELLER)
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    data, rules = request.POST or request.GET, member.rules
+    rows = forms.side_forms(member, data)
+    sides = {row: row.side() for row in rows if row.is_valid()}
+    context: dict[str, Any] = {"rows": rows, "q": "" if "add" in data else data.get("q", "")}
+    contestants = []
+    for place, (row, side) in enumerate(sides.items()):
+        row.contestant = lineup.contestant(rules, side, place)
+        contestants.append(row.contestant)
+
+    how = request.POST.get("how")
+    try:
+        if len(sides) == len(rows) and how:
+            scene = current_scene(*(row.character for row in rows))
+            options: dict[str, Any] = {"wait": how == "wait", "override": override(request)}
+            made = clashes.call_clash(member, list(sides.values()), scene=scene, **options)
+            return done(request, "", to(member, "clash", made.pk))
+        if len(contestants) > 1:
+            lineup.check_pools(contestants)
+    except Refused:
+        pass  # the preview below names them
+    except (Conflict, ValidationError) as error:
+        context["faults"] = getattr(error, "messages", [str(error)])
+    if len(contestants) > 1 and "faults" not in context:
+        context["contestants"] = lineup.with_chances(contestants)
+
+    chosen = [row.character for row in rows]
+    context |= questions(lineup.refusals(rules, contestants)) | {
+        "candidates": [x for x in sight.at_hand(member, context["q"]) if x not in chosen],
+        "bases": forms.bases(member),
+        "durations": DURATIONS.items(),
+        "modifiers": forms.MODIFIERS,
+    }
+    template = "conflicts/new_clash.html" + ("#lineup" if is_htmx(request) else "")
+    return show(request, template, 400 if how else 200, **context)
+
+
+@page(Role.STORYTELLER)
+def past(request: HttpRequest, member: Member) -> HttpResponse:
+    found = Clash.objects.visible_to(member).exclude(status=Clash.Status.DISMISSED)
+    return show(
+        request, "conflicts/clashes.html", page=paged(request, board.with_sides(member, found))
+    )
+
+
+def _clash(member: Member, id: UUID) -> Any:
+    return get_object_or_404(board.with_sides(member, Clash.objects.visible_to(member)), pk=id)
+
+
+@page()
+def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    def draw() -> Drawing:
+        clash = _clash(member, id)
+        context = {"clash": clash}
+        if member.is_storyteller and clash.is_waiting:
+            tied = lineup.still_in(lineup.with_chances(clash.sides))
+            length = forms.LengthForm()
+            length.set_choices(character=[(x.character_id, x.character) for x in tied])
+            context |= {"tied": tied, "typed": forms.SuccessesForm(None, tied), "length": length}
+        elif member.is_storyteller:
+            context["pierced"] = clash.piercings.select_related("effect__target", "seer")
+            lost = clash.contestants.filter(effect__ended_by__isnull=False)
+            context["lost"] = lost.filter(effect__ended_by=clash.ended_by).select_related(
+                "effect__target"
+            )
+        return context, None
+
+    return live_page(request, member, "clash", draw)
+
+
+@tap(Role.STORYTELLER)
+def settle(request: HttpRequest, member: Member, id: UUID) -> str:
+    clash, options = _clash(member, id), dict[str, Any](override=override(request))
+    if "typed" in request.POST and clash.is_waiting:
+        typed = cleaned(forms.SuccessesForm(request.POST, lineup.still_in(clash.sides)))
+        options["successes"] = {UUID(pk): successes for pk, successes in typed.items()}
+    for pk in forms.ids(request.POST.getlist("winner")):
+        options["winner"] = Character(pk=pk)
+    clashes.settle_clash(member, clash, **options)
+    return to(member, "clash", id)
+
+
+@tap()
+def side(request: HttpRequest, member: Member, id: UUID) -> None:
+    clash, data = _clash(member, id), cleaned(forms.SideChangeForm(said(request)))
+    character = Character(pk=data.pop("character"))
+    changes = {field: value for field, value in data.items() if value not in (None, "")}
+    clashes.change_side(member, clash, character, override(request), **changes)
+
+
+@tap(Role.STORYTELLER)
+def dismiss(request: HttpRequest, member: Member, id: UUID) -> None:
+    clashes.dismiss_clash(member, Clash(pk=id))

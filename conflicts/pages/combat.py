@@ -1,0 +1,41 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+
+from chronicles.models import Member, Role
+from chronicles.web.pages import cleaned, done, page, posted, show, to
+from conflicts import sight
+from conflicts.forms.scenes import OrderForm, StepForm
+from conflicts.models import Scene
+from conflicts.pages.base import said, tap
+from conflicts.pages.scenes import visible_scene
+from conflicts.services import combat
+from rulebook.combat import Count
+
+
+@page(Role.STORYTELLER)
+def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    scene = visible_scene(member, id)
+    running = scene.combat()
+    counts = dict(running.fighters.values_list("character", "initiative")) if running else {}
+    form = OrderForm(posted(request), list(sight.company(member, scene)), counts)
+    if form.is_valid():
+        with form.catching():
+            combat.set_order(member, scene, form.order())
+            return done(request, "", to(member, "scene", id))
+    return show(request, "conflicts/order.html", form=form, scene=scene, running=running)
+
+
+@tap(Role.STORYTELLER)
+def advance(request: HttpRequest, member: Member, id: UUID) -> None:
+    combat.advance(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))))
+
+
+@tap(Role.STORYTELLER)
+def go_back(request: HttpRequest, member: Member, id: UUID) -> None:
+    combat.go_back(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))))
+
+
+@tap(Role.STORYTELLER)
+def end(request: HttpRequest, member: Member, id: UUID) -> None:
+    combat.end_combat(member, Scene(pk=id))

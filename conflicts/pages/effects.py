@@ -1,0 +1,66 @@
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from characters.forms.staff import TrackerForm
+from characters.models import Character
+from characters.services.sheets import set_trackers
+from chronicles.models import Member, Role
+from chronicles.web.pages import cleaned, done, page, posted, show, to
+from chronicles.web.paging import paged
+from conflicts.forms.powers import EffectForm
+from conflicts.models import Condition, Effect, Presence
+from conflicts.pages.base import override, questions, said, tap
+from conflicts.services import conditions, effects
+
+
+@page(Role.STORYTELLER)
+def all_effects(request: HttpRequest, member: Member, past: bool = False) -> HttpResponse:
+    found = Effect.objects.visible_to(member)
+    found = found if past else found.running()
+    if words := request.GET.get("q", "").strip():
+        named = Character.objects.open_to(member).search(words)
+        found = found.filter(Q(name__icontains=words) | Q(user__in=named) | Q(target__in=named))
+    about = Exists(Presence.objects.current().filter(character=OuterRef("user")))
+    listed = paged(request, found.annotate(user_is_about=about).select_related("user", "target"))
+    context = {"page": listed, "past": past, "base": to(member, "tonight")}
+    return show(request, "conflicts/effects.html", None, **context)
+
+
+@page(Role.STORYTELLER)
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    form = EffectForm(posted(request), member, initial={"target": request.GET.get("target")})
+    if form.is_valid():
+        with form.catching():
+            made = effects.add_effect(member, override=override(request), **form.effect())
+            where = to(member, "scene", made.scene_id) if made.scene_id else to(member, "effects")
+            return done(request, _("Added."), where)
+    return show(request, "conflicts/new_effect.html", form=form, **questions(form.refusals))
+
+
+@tap()
+def end(request: HttpRequest, member: Member, id: UUID) -> None:
+    effects.end_effect(member, Effect(pk=id))
+
+
+@tap()
+def reveal(request: HttpRequest, member: Member, id: UUID) -> None:
+    effects.reveal_effect(member, Effect(pk=id))
+
+
+@tap()
+def add_condition(request: HttpRequest, member: Member, id: UUID) -> None:
+    conditions.add_condition(member, Character(pk=id), request.POST.get("condition", ""))
+
+
+@tap()
+def lift_condition(request: HttpRequest, member: Member, id: UUID) -> None:
+    conditions.lift_condition(member, Condition(pk=id))
+
+
+@tap()
+def tracker(request: HttpRequest, member: Member, id: UUID) -> None:
+    data = cleaned(TrackerForm(said(request)))
+    set_trackers(member, Character(pk=id), {data["tracker"]: data["level"]})

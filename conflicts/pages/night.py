@@ -1,0 +1,72 @@
+from uuid import UUID
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chronicles.models import Member, Role
+from chronicles.web.pages import done, page, show, to
+from chronicles.web.paging import paged
+from conflicts import board
+from conflicts.forms.clash import ids
+from conflicts.models import Attention, Condition, Deed, Effect, Scene
+from conflicts.pages.base import Drawing, live_page, tap
+from conflicts.phone import phone
+from conflicts.services import night, undo
+from conflicts.services.deeds import sky
+
+MOST_ASKED = 400  # of each kind, which keeps the form within the limit on fields
+
+
+def _overview(member: Member) -> Drawing:
+    scenes = Scene.objects.visible_to(member).open().annotate(size=Count("presences"))
+    claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
+    dawn = sky(member.chronicle).dawn_after(timezone.now())
+    context = board.waiting(member) | {
+        "scenes": list(scenes.order_by("-created_at", "id")),
+        "claims": board.links(board.named(claims)),
+        "deeds": list(Deed.objects.visible_to(member)[:6]),
+        "dawn": dawn,
+    }
+    return context, dawn
+
+
+@page()
+def tonight(request: HttpRequest, member: Member) -> HttpResponse:
+    if member.is_storyteller:
+        return live_page(request, member, "tonight", lambda: _overview(member))
+    return live_page(request, member, "phone", lambda: phone(member))
+
+
+@page(Role.STORYTELLER)
+def log(request: HttpRequest, member: Member) -> HttpResponse:
+    deeds = paged(request, Deed.objects.visible_to(member).select_related("by__user", "scene"), 50)
+    return show(request, "conflicts/log.html", deeds=deeds, base=to(member, "tonight"))
+
+
+@tap(Role.STORYTELLER)
+def take_back(request: HttpRequest, member: Member, id: UUID) -> None:
+    undo.undo(member, Deed(pk=id))
+
+
+@tap(Role.STORYTELLER)
+def dawn(request: HttpRequest, member: Member) -> None:
+    night.call_dawn(member)
+
+
+@page(Role.STORYTELLER)
+def end(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        asked, kept = (set(ids(request.POST.getlist(name))) for name in ("asked", "keep"))
+        night.end_night(member, drop=asked - kept)
+        return done(request, _("The night is over. Sleep well."), to(member, "tonight"))
+    effects = Effect.objects.visible_to(member).open_ended().select_related("user", "target")
+    conditions = Condition.objects.visible_to(member).standing().select_related("character")
+    return show(
+        request,
+        "conflicts/end_night.html",
+        scenes=Scene.objects.visible_to(member).open(),
+        effects=effects[:MOST_ASKED],
+        conditions=conditions[:MOST_ASKED],
+    )

@@ -1,0 +1,159 @@
+"""Using a power is three steps: who, which, and on whom."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.models import Member, Role
+from chronicles.web.pages import done, page, posted, show, to
+from conflicts import board, phone, sight, situation
+from conflicts.account import Account
+from conflicts.forms.clash import ids
+from conflicts.forms.powers import OUTCOMES, UseForm
+from conflicts.models import Activation, Aim, Clash, Scene
+from conflicts.pages.base import override, questions, tap
+from conflicts.services import activations
+from conflicts.services.deeds import in_play
+from conflicts.services.effects import current_scene
+from rulebook import bodies, durations, focus, rolls, using
+from rulebook.catalogue import Power
+from rulebook.dice import Part
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Somebody whom the power might be aimed at."""
+
+    character: Character
+    why_not: str
+    mortal: bool
+    defence: list[Part]
+
+
+def _marks(
+    member: Member, user: Character, power: Power, scene: Scene | None, offered: list[Character]
+) -> list[Mark]:
+    rules, staff = member.rules, member.is_storyteller
+    aims = [Aim(target=x) for x in offered if x != user]
+    marks = []
+    for aim, target in zip(aims, situation.targets_of(member, user, aims, scene), strict=True):
+        why_not = ""
+        if not target.there:
+            why_not = _("Hidden from %(user)s") % {"user": user}
+        elif focus.needs_focus(power) and not target.attending:
+            why_not = _("Not attending to %(user)s") % {"user": user}
+        mortal = staff and bodies.counts_as_mortal(rules, target.sheet)
+        defence = rolls.defence(rules, target, power) if staff else []
+        marks.append(Mark(aim.target, why_not, mortal, defence))
+    return sorted(marks, key=lambda mark: bool(mark.why_not))
+
+
+def _afterwards(member: Member, use: Activation) -> str:
+    if use.throws or use.sign:
+        return to(member, "activation", use.pk)
+    on_board = member.is_storyteller and use.scene_id
+    return to(member, "scene", use.scene_id) if on_board else to(member, "tonight")
+
+
+def _said(request: HttpRequest, form: UseForm, targets: list[Character]) -> dict[str, Any]:
+    said = {name: x for name, x in form.cleaned_data.items() if x not in (None, "")}
+    for name, field in (("relenting", "relent"), ("resisting", "resist")):
+        said[name] = targets if said.pop(field, False) else []
+    return said | _ruling(request)
+
+
+def _ruling(request: HttpRequest) -> dict[str, Any]:
+    ruling: dict[str, Any] = {"override": override(request)}
+    if request.POST.get("had_attention"):
+        ruling["had_attention"] = True
+    if (outcome := request.POST.get("outcome") or request.POST.get("asked")) in OUTCOMES:
+        ruling["succeeded"] = OUTCOMES[outcome]
+    return ruling
+
+
+def _aim(
+    request: HttpRequest, member: Member, user: Character, power: Power, scene: Scene | None
+) -> HttpResponse:
+    rules, form = member.rules, UseForm(posted(request), member, power)
+    chosen = ids(request.POST.getlist("target"))
+    targets = [Character(pk=pk) for pk in chosen]
+    needs_target = focus.needs_focus(power) or bool(power.opposition)
+    if form.is_valid():
+        if needs_target and not targets:
+            form.add_error(None, _("Choose whom it is used on."))
+        else:
+            with form.catching():
+                said = _said(request, form, targets)
+                use = activations.use_power(member, user, power.slug, targets, scene=scene, **said)
+                return done(request, "", _afterwards(member, use))
+
+    here = scene or (None if member.is_storyteller else current_scene(user))
+    words = request.GET.get("q", "")
+    offered = list(sight.company(member, here)) if here else sight.at_hand(member, words)
+    state = situation.user_of(member, user, scene.combat() if scene else None)
+    context = questions(form.refusals) | {
+        "marks": _marks(member, user, power, here, offered),
+        "chosen": chosen,
+        "needs_target": needs_target,
+        "searchable": not here,
+        "pool": rolls.pool(rules, user.sheet, power),
+        "lasts": durations.of(rules, power),
+        "cannot_pay": list(using.cost_refusals(rules, state, power, using.Choices())),
+    }
+    return show(
+        request, "conflicts/aim.html", None, form=form, user_character=user, power=power, **context
+    )
+
+
+@page()
+def use(request: HttpRequest, member: Member) -> HttpResponse:
+    scene = None
+    for pk in ids(request.GET.getlist("scene")):
+        scene = get_object_or_404(Scene.objects.visible_to(member), pk=pk)
+    if not (who := ids(request.GET.getlist("character"))):
+        offered = sight.company(member, scene) if scene else in_play(member)
+        if member.is_storyteller and not scene:
+            offered = sight.at_hand(member, request.GET.get("q", ""))  # type: ignore[assignment]
+        offered_now = [x for x in offered if x.is_open_to(member)]
+        return show(request, "conflicts/who.html", None, characters=offered_now, scene=scene)
+    user = get_object_or_404(in_play(member), pk=who[0])
+    if "power" not in request.GET:
+        powers = phone.powers(member.rules, user)
+        return show(
+            request, "conflicts/which.html", None, character=user, powers=powers, scene=scene
+        )
+    if not (power := member.rules.powers.get(request.GET["power"])):
+        raise Http404
+    return _aim(request, member, user, power, scene)
+
+
+@page()
+def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    use = get_object_or_404(board.with_aims(Activation.objects.visible_to(member)), pk=id)
+    context: dict[str, Any] = {"told": Account(member, use)}
+    if member.is_storyteller and use.deed:
+        noticed = Clash.objects.waiting().filter(began_by=use.deed)
+        context |= {"clashes": board.with_sides(member, noticed), "deed": use.deed}
+        context |= {"effects": use.effects.select_related("target"), "scene": use.scene}
+    return show(request, "conflicts/activation.html", None, base=to(member, "tonight"), **context)
+
+
+@tap(Role.STORYTELLER)
+def allow(request: HttpRequest, member: Member, id: UUID) -> str | None:
+    use = activations.allow(member, Activation(pk=id), **_ruling(request))
+    return to(member, "activation", id) if use.throws else None
+
+
+@tap()
+def relent(request: HttpRequest, member: Member, id: UUID) -> None:
+    activations.relent(member, Activation(pk=id))
+
+
+@tap()
+def drop(request: HttpRequest, member: Member, id: UUID) -> None:
+    activations.drop_request(member, Activation(pk=id))

@@ -1,0 +1,155 @@
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Attendance, Character
+from chronicles.models import Member, Role
+from chronicles.web.pages import done, page, posted, public_url, show, to
+from conflicts import board, picture, sight
+from conflicts.forms.clash import ids
+from conflicts.forms.scenes import JoinForm, SceneForm
+from conflicts.models import Attention, Effect, Scene
+from conflicts.pages.base import Drawing, live_page, tap
+from conflicts.services import scenes
+from conflicts.services.deeds import in_play
+from conflicts.wording import KIND_NAMES
+from rulebook.bodies import ENDS_A_FORM
+
+
+def visible_scene(member: Member, id: UUID) -> Scene:
+    return get_object_or_404(Scene.objects.visible_to(member), pk=id)
+
+
+def _board(member: Member, scene: Scene) -> Drawing:
+    here = list(sight.company(member, scene))
+    people, combat = board.people(member, here), scene.combat()
+    attention = board.named(Attention.objects.visible_to(member).filter(scene=scene))
+    links = board.links(attention)
+    context = board.waiting(member, scene) | {
+        "scene": scene,
+        "people": people.values(),
+        "claims": [x for x in links if x.attention.asked_of_id],
+        "links": [x for x in links if not x.attention.asked_of_id],
+        "picture": picture.draw(x.attention for x in links),
+        "deeds": list(scene.deeds.all()[:6]),
+    }
+    if combat and (fight := board.fight(member, combat, here)):
+        able = {count for count, x in fight.order if not people[x.pk].down}
+        context["fight"], context["ended"] = fight, board.ended_on_this_count(combat, able)
+        context["fighters"] = [(count, people[x.pk]) for count, x in fight.order]
+    effects = [x for one in people.values() for x in (*one.effects, one.journey) if x]
+    return context, board.next_change([*effects, *attention])
+
+
+@page(Role.STORYTELLER)
+def scene(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    return live_page(request, member, "board", lambda: _board(member, visible_scene(member, id)))
+
+
+@page(Role.STORYTELLER)
+def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
+    """One character of a scene, with everything that they might do next one tap away."""
+
+    def draw() -> Drawing:
+        scene = visible_scene(member, id)
+        here = list(sight.company(member, scene))
+        character = get_object_or_404(Character.objects.open_to(member), pk=character_id)
+        theirs = board.people(member, [character])[character_id]
+        held = Attention.objects.visible_to(member).filter(scene=scene)
+        ways = {(way, x.kind) for x in held for way in x.directions}
+        others = [
+            (
+                x,
+                [
+                    (kind, name, ((character_id, x.pk), kind) in ways)
+                    for kind, name in KIND_NAMES.items()
+                ],
+            )
+            for x in here
+            if x != character
+        ]
+        working = Effect.objects.running().filter(user=character).exclude(target=character)
+        offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
+        context = {
+            "scene": scene,
+            "person": theirs,
+            "others": others,
+            "working": list(working.select_related("target")),
+            "offered": [x for x in offered if x not in {had.slug for had in theirs.conditions}],
+        }
+        return context, board.next_change([*theirs.effects, *working])
+
+    return live_page(request, member, "person", draw)
+
+
+def _callers(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:
+    """Who might be added: those checked in tonight, and those whom a search finds."""
+    today, words = timezone.localdate(), request.GET.get("q", "")
+    came = Attendance.objects.filter(game__date__range=(today - timedelta(1), today))
+    free = in_play(member).search(words)
+    free = free.exclude(presences__scene=scene) if scene else free
+    checked_in = list(free.filter(pk__in=came.values("character"))[: scenes.MOST_PRESENT])
+    return {"checked_in": checked_in, "others": [x for x in free[:40] if x not in checked_in]}
+
+
+def _ticked(request: HttpRequest) -> list[Character]:
+    return [Character(pk=pk) for pk in ids(request.POST.getlist("character"))]
+
+
+@page(Role.STORYTELLER)
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    form = SceneForm(posted(request))
+    if form.is_valid():
+        with form.catching():
+            made = scenes.start_scene(member, form.cleaned_data["name"], _ticked(request))
+            return done(request, "", to(member, "scene", made.pk))
+    context = _callers(request, member, None) | {"ticked": _ticked(request)}
+    return show(request, "conflicts/new_scene.html", None, form=form, **context)
+
+
+@page(Role.STORYTELLER)
+def people(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    scene = visible_scene(member, id)
+    link = public_url(request, f"{to(member, 'join-scene')}?code={scene.code}")
+    context = _callers(request, member, scene)
+    return show(request, "conflicts/people.html", None, scene=scene, link=link, **context)
+
+
+@tap(Role.STORYTELLER)
+def add(request: HttpRequest, member: Member, id: UUID) -> None:
+    scenes.add_to_scene(member, Scene(pk=id), _ticked(request))
+
+
+@tap(Role.STORYTELLER)
+def mortal(request: HttpRequest, member: Member, id: UUID) -> None:
+    scenes.add_mortal(member, Scene(pk=id))
+
+
+@tap()
+def leave(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> str:
+    scenes.leave_scene(member, Scene(pk=id), Character(pk=character_id))
+    return to(member, "scene", id) if member.is_storyteller else to(member, "tonight")
+
+
+@tap(Role.STORYTELLER)
+def end(request: HttpRequest, member: Member, id: UUID) -> str:
+    scenes.end_scene(member, Scene(pk=id))
+    return to(member, "tonight")
+
+
+@page()
+def join(request: HttpRequest, member: Member) -> HttpResponse:
+    own = list(member.characters.filter(pk__in=in_play(member)))
+    form = JoinForm(posted(request), own, request.GET.get("code", ""))
+    if form.is_valid():
+        with form.catching():
+            character = Character(pk=form.cleaned_data["character"])
+            joined = scenes.join_scene(member, form.cleaned_data["code"], character)
+            message = _("You are in: %(scene)s.") % {"scene": joined}
+            return done(request, message, to(member, "tonight"))
+    return show(request, "conflicts/join.html", form=form, own=own)

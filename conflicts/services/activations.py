@@ -1,0 +1,156 @@
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import enforce, fresh, service
+from conflicts import situation
+from conflicts.models import Activation, Aim, Scene
+from conflicts.services.deeds import in_play, note, open_scene, stir
+from conflicts.services.effects import combat_at, current_scene, moment
+from conflicts.services.scenes import seat
+from conflicts.services.working import at_others, work
+from conflicts.sight import company
+from rulebook import focus, using
+from rulebook.refusals import Refusal
+from rulebook.using import Choices, Target
+
+MOST_TARGETS = 50
+
+
+def _judge(
+    member: Member, use: Activation, aims: Sequence[Aim], at: datetime
+) -> tuple[list[Target], list[Refusal]]:
+    rules, choices = member.rules, Choices(**use.choices)
+    power = rules.powers[use.power]
+    if faults := dict(using.faults(power, choices)):
+        raise ValidationError(faults)
+    user = situation.user_of(member, use.character, combat_at(use.scene, at))
+    targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
+    for aim in aims:
+        aim.attention = aim.attention if focus.needs_focus(power) else None
+    return targets, using.refusals(rules, user, power, targets, choices)
+
+
+def _scene_for(
+    member: Member, scene: Scene | None, user: Character, targets: Sequence[Character]
+) -> Scene | None:
+    if not scene:
+        # A player's own scene comes first: which scene their target is in may be a secret.
+        return current_scene(user, *(targets if member.is_storyteller else ()))
+    scene = open_scene(member, scene)
+    if member.is_storyteller:
+        seat(member, scene, [user])
+    fresh(Character.objects.filter(presences__scene=scene), user)
+    return scene
+
+
+@service(Role.PLAYER)
+def use_power(
+    member: Member,
+    /,
+    character: Character,
+    power: str,
+    targets: Sequence[Character] = (),
+    *,
+    scene: Scene | None = None,
+    relenting: Collection[Character] = (),
+    resisting: Collection[Character] = (),
+    openly: bool = False,
+    at: datetime | None = None,
+    override: str = "",
+    **choices: Any,
+) -> Activation:
+    """A player's power on somebody else waits for a ruling. `choices` are those of `Choices`."""
+    user, said = fresh(in_play(member), character), Choices(**choices)
+    results = replace(said, succeeded=None, successes=None, modifier=0) != said
+    if (results or at or relenting or resisting) and not member.is_storyteller:
+        raise PermissionDenied(
+            _("Only a storyteller records results, modifiers and earlier times.")
+        )
+    if power not in member.rules.powers:
+        message = _("There is no “%(slug)s” in this chronicle.") % {"slug": power}
+        raise ValidationError({"power": message})
+    if not {*relenting, *resisting} <= set(targets) or len(targets) > MOST_TARGETS:
+        message = _("Name up to %(most)d targets, among them all who relent or resist.")
+        raise ValidationError({"targets": message % {"most": MOST_TARGETS}})
+
+    scene = _scene_for(member, scene, user, targets)
+    allowed = company(member, None if member.is_storyteller else scene)
+    owned = {"chronicle_id": member.chronicle_id}
+    use = Activation(**owned, scene=scene, character=user, power=power, openly=openly)
+    use.name, use.choices = member.rules.powers[power].name, choices
+    aims = [
+        Aim(**owned, activation=use, place=place, target=fresh(allowed, target))
+        for place, target in enumerate(dict.fromkeys(targets))
+    ]
+    for aim in aims:
+        aim.relents, aim.resists = aim.target in relenting, aim.target in resisting
+
+    at = moment(at)
+    found, broken = _judge(member, use, aims, at)
+    overruling = enforce(member, broken, override)
+    if member.is_storyteller or not found:
+        work(member, use, aims, found, at, overruling)
+    else:
+        use.save()
+        Aim.objects.bulk_create(aims)
+        stir(member, [user.pk, *(aim.target_id for aim in aims if openly)])
+    return use
+
+
+def _pending(member: Member, use: Activation) -> tuple[Activation, list[Aim]]:
+    use = fresh(Activation.objects.visible_to(member).select_related("character", "scene"), use)
+    if not Activation.objects.pending().filter(pk=use.pk).exists():
+        raise Conflict(_("That has been settled already."))
+    return use, list(use.aims.select_related("target"))
+
+
+@service(Role.STORYTELLER)
+def allow(member: Member, /, use: Activation, override: str = "", **choices: Any) -> Activation:
+    """Rules on a player's request: it is rolled, or its result is given."""
+    use, aims = _pending(member, use)
+    use.choices, at = use.choices | choices, timezone.now()
+    targets, broken = _judge(member, use, aims, at)
+    work(member, use, aims, targets, at, enforce(member, broken, override))
+    return use
+
+
+@service(Role.PLAYER)
+def relent(member: Member, use: Activation) -> Activation:
+    """Once every target has, the power works with no storyteller."""
+    use, aims = _pending(member, use)
+    if not (own := [aim for aim in at_others(use, aims) if aim.target.is_open_to(member)]):
+        raise PermissionDenied(_("Only a target can relent."))
+    for aim in own:
+        aim.relents = True
+        aim.save(update_fields=["relents"])
+    stir(member, [use.character_id, *(aim.target_id for aim in own)])
+    if all(aim.relents for aim in at_others(use, aims)):
+        targets, broken = _judge(member, use, aims, at := timezone.now())
+        if not broken:  # why not is the user's secret, so that is left for a storyteller
+            work(member, use, aims, targets, at, enforce(member, ()))
+    return use
+
+
+@service(Role.PLAYER)
+def drop_request(member: Member, use: Activation) -> Activation:
+    """A storyteller declines it, or its player withdraws it. Nothing has been paid."""
+    use, aims = _pending(member, use)
+    if not use.character.is_open_to(member):
+        raise PermissionDenied(_("Leave it unanswered, and a storyteller will rule."))
+    declined = member.is_storyteller
+    use.status = Activation.Status.DECLINED if declined else Activation.Status.WITHDRAWN
+    use.save(update_fields=["status"])
+    if declined:
+        facts = {"user": use.character, "power": use.name}
+        note(member, _("Not allowed: %(power)s by %(user)s") % facts, use.scene)
+    stir(member, [use.character_id, *(aim.target_id for aim in aims if use.openly)])
+    return use

@@ -1,0 +1,126 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import enforce, fresh, service
+from conflicts.models import Attention, Deed, Effect, Scene
+from conflicts.services.deeds import close, note, open_scene, record, sky, stir
+from conflicts.services.scenes import seat
+from conflicts.sight import company
+from conflicts.wording import attention_text
+from rulebook import bodies
+
+
+def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: Any) -> Attention:
+    """Turns one character's attention on another. Outside a scene it lapses at dawn."""
+    attention = Attention(character=character, on=on, kind=kind, **fields)
+    attention.chronicle_id, attention.began_by, attention.scene = (
+        deed.chronicle_id,
+        deed,
+        deed.scene,
+    )
+    if attention.effect:
+        attention.ends_at = attention.effect.ends_at
+    if not attention.scene:
+        dawn = sky(deed.by.chronicle).dawn_after(timezone.now())
+        attention.ends_at = min(attention.ends_at or dawn, dawn)
+    attention.save()
+    stir(deed.by, [character.pk, on.pk])
+    return attention
+
+
+def _asked_of(member: Member, character: Character, on: Character, kind: str) -> Character | None:
+    """A player's own attention is theirs to give. Anybody else's has to be granted."""
+    others = [x for x in (character, on) if not x.is_open_to(member)]
+    if len(others) == 2:
+        raise Http404
+    return others[0] if others and (others[0] == character or kind == "conversation") else None
+
+
+@service(Role.PLAYER)
+def record_attention(
+    member: Member,
+    scene: Scene,
+    character: Character,
+    on: Character,
+    kind: str,
+    weapon: bool = False,
+    override: str = "",
+) -> Attention:
+    scene = open_scene(member, scene)
+    allowed = company(member, None if member.is_storyteller else scene)
+    character, on = fresh(allowed, character), fresh(allowed, on)
+    if character == on:
+        raise ValidationError({"on": _("Attention goes to somebody else.")})
+    asked_of = _asked_of(member, character, on, kind)
+    forms = Effect.objects.running().filter(target=character, transformative=True)
+    armed = weapon and character.is_open_to(member) and forms.exists()
+    overruling = enforce(member, [bodies.weapon_refusal(character.name)] * armed, override)
+
+    wanted = Attention(character=character, on=on, kind=kind).directions
+    known = Attention.objects.known_to(member).filter(scene=scene, kind=kind, effect=None)
+    for old in known.filter(
+        character__in=[character, on], on__in=[character, on], secret_from=None
+    ):
+        if old.directions == wanted or (asked_of and old.asked_of == asked_of):
+            return old
+    if member.is_storyteller:
+        seat(member, scene, [character, on])
+    text = attention_text(character, on, kind)
+    text = _("Claimed: %(what)s") % {"what": text} if asked_of else text
+    deed = record(member, text, scene, overruling=overruling)
+    return turn(deed, character, on, kind, asked_of=asked_of)
+
+
+@service(Role.PLAYER)
+def concede_attention(member: Member, attention: Attention) -> Attention:
+    attention = fresh(Attention.objects.visible_to(member), attention)
+    if not attention.asked_of:
+        raise Conflict(_("That has been granted already."))
+    if not attention.asked_of.is_open_to(member):
+        raise PermissionDenied(_("The other player or a storyteller has to grant that."))
+    attention.asked_of = None
+    attention.save(update_fields=["asked_of"])
+    text = attention_text(attention.character, attention.on, attention.kind)
+    note(member, _("Granted: %(what)s") % {"what": text}, attention.scene)
+    stir(member, [attention.character_id, attention.on_id])
+    return attention
+
+
+def may_end(member: Member, attention: Attention) -> bool:
+    """A player cannot shrug off an attack that they made, or a compulsion."""
+    freely_given = attention.kind in ("gaze", "conversation")
+    return member.is_storyteller or freely_given or bool(attention.asked_of_id)
+
+
+@service(Role.PLAYER)
+def end_attention(member: Member, attention: Attention) -> None:
+    """Also turns a claim down."""
+    attention = fresh(Attention.objects.visible_to(member), attention)
+    if not may_end(member, attention):
+        raise PermissionDenied(_("Only a storyteller can end that."))
+    text = attention_text(attention.character, attention.on, attention.kind)
+    deed = record(member, _("Over: %(what)s") % {"what": text}, attention.scene)
+    same = {x: getattr(attention, x) for x in ("scene", "character", "on", "kind", "asked_of")}
+    close(deed, Attention.objects.known_to(member).filter(**same))
+    stir(member, [attention.character_id, attention.on_id])
+
+
+@service(Role.PLAYER)
+def reveal_attention(member: Member, attention: Attention) -> Attention:
+    attention = fresh(Attention.objects.visible_to(member), attention)
+    if told := attention.secret_from:
+        attention.secret_from = None
+        attention.save(update_fields=["secret_from"])
+        text = attention_text(attention.character, attention.on, attention.kind)
+        note(
+            member, _("%(name)s was told: %(what)s") % {"name": told, "what": text}, attention.scene
+        )
+        stir(member, [attention.character_id, attention.on_id])
+    return attention

@@ -1,0 +1,165 @@
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import Overruling, enforce, fresh, service
+from conflicts import chance, lineup
+from conflicts.lineup import Side
+from conflicts.models import Clash, Contestant, Deed, Effect, Scene
+from conflicts.services import verdicts
+from conflicts.services.deeds import close, names, open_scene, pay, record, stir
+from conflicts.services.noticing import open_clash
+from rulebook import clash as rule
+from rulebook.dice import Roll
+from rulebook.durations import settle
+
+
+def _waiting(member: Member, clash: Clash) -> Clash:
+    clash = fresh(Clash.objects.visible_to(member), clash)
+    if not clash.is_waiting:
+        raise Conflict(_("This clash has been settled already."))
+    return clash
+
+
+def _fresh_side(member: Member, side: Side) -> Side:
+    effect = side.effect and fresh(Effect.objects.visible_to(member), side.effect)
+    character = fresh(Character.objects.open_to(member), side.character)
+    return replace(side, character=character, effect=effect)
+
+
+def _described(contestants: Sequence[Contestant]) -> str:
+    return names(f"{x.character} ({x.name})" for x in contestants)
+
+
+@service(Role.STORYTELLER)
+def call_clash(
+    member: Member,
+    sides: Sequence[Side],
+    *,
+    scene: Scene | None = None,
+    wait: bool = False,
+    successes: Mapping[UUID, int] | None = None,
+    winner: Character | None = None,
+    override: str = "",
+) -> Clash:
+    """Settled at once, unless it is to wait for Willpower or for real dice."""
+    scene = scene and open_scene(member, scene)
+    contestants = lineup.line_up(member.rules, [_fresh_side(member, side) for side in sides])
+    overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
+    verdicts.link_effects(contestants)
+    text = _("Clash of Wills called: %(sides)s") % {"sides": _described(contestants)}
+    deed = record(member, text, scene, overruling=overruling)
+    clash = open_clash(deed, scene, contestants)
+    return clash if wait else _settle(member, clash, successes, winner, overruling, deed)
+
+
+@service(Role.STORYTELLER)
+def settle_clash(
+    member: Member,
+    clash: Clash,
+    successes: Mapping[UUID, int] | None = None,
+    winner: Character | None = None,
+    override: str = "",
+) -> Clash:
+    """Rolls, or takes one round's successes from real dice, or a winner from the table."""
+    clash = _waiting(member, clash)
+    unrolled = list(clash.contestants.filter(throws=[]).select_related("character"))
+    # What was overruled when the clash was called is not asked again.
+    settled = clash.began_by.overruled if not clash.noticed else ()
+    broken = [x for x in lineup.willpower_refusals(member.rules, unrolled) if x.code not in settled]
+    return _settle(member, clash, successes, winner, enforce(member, broken, override))
+
+
+def _throw(contestants: list[Contestant], successes: Mapping[UUID, int] | None) -> None:
+    rolls, tied = [x.rolls for x in contestants], lineup.still_in(contestants)
+    if successes is None:
+        rolls = rule.roll_off(lineup.pools(contestants), chance.source, rolls)
+    elif successes.keys() == {x.character_id for x in tied}:
+        rolls = rule.with_round(
+            rolls, {x.place: Roll(None, successes[x.character_id]) for x in tied}
+        )
+    else:
+        message = _("Give successes for these and no others: %(names)s.")
+        raise ValidationError({"successes": message % {"names": names(x.character for x in tied)}})
+    for x, own in zip(contestants, rolls, strict=True):
+        x.throws = own
+    Contestant.objects.bulk_update(contestants, ["throws"])
+
+
+def _settle(
+    member: Member,
+    clash: Clash,
+    successes: Mapping[UUID, int] | None,
+    winner: Character | None,
+    overruling: Overruling,
+    deed: Deed | None = None,
+) -> Clash:
+    contestants = list(clash.contestants.select_related("character", "effect"))
+    if winner and (successes or winner not in [x.character for x in contestants]):
+        raise ValidationError({"winner": _("Name one of the contestants, and give no successes.")})
+    if not winner:
+        _throw(contestants, successes)
+    ahead = [x for x in contestants if x.character == winner] or lineup.still_in(contestants)
+    stir(member, [x.character_id for x in contestants])
+    if len(ahead) > 1:
+        text = _("Clash of Wills tied: %(sides)s") % {"sides": _described(ahead)}
+        record(member, text, clash.scene, Deed.Kind.NOTE, overruling)
+        return clash
+
+    losers = [x for x in contestants if x not in ahead]
+    sides = {"winner": _described(ahead), "losers": _described(losers)}
+    text = _("%(winner)s won a Clash of Wills against %(losers)s") % sides
+    if deed:
+        Deed.objects.filter(pk=deed.pk).update(text=text)
+    deed = deed or record(member, text, clash.scene, overruling=overruling)
+    for x in contestants:
+        pay(deed, x.character, {"willpower": -bool(x.willpower)})
+    verdicts.apply(deed, ahead[0], losers)
+    verdict = {"status": Clash.Status.DECIDED, "winner": ahead[0].character}
+    close(deed, Clash.objects.filter(pk=clash.pk), None, **verdict)
+    return Clash.objects.get(pk=clash.pk)
+
+
+@service(Role.PLAYER)
+def change_side(
+    member: Member, /, clash: Clash, character: Character, override: str = "", **changes: Any
+) -> Clash:
+    """A storyteller sets `present`, `aware` and `duration`. A player answers about `willpower`."""
+    clash = _waiting(member, clash)
+    side = get_object_or_404(
+        Contestant.objects.visible_to(member), clash=clash, character=character
+    )
+    if changes.keys() - {"willpower"} and not member.is_storyteller:
+        raise PermissionDenied
+    if side.throws:
+        raise Conflict(_("The dice are cast. A tie is rolled again with the same pools."))
+    if False in (changes.get("present"), changes.get("aware")):
+        changes.setdefault("willpower", None)
+    for field, value in changes.items():
+        setattr(side, field, value)
+    side.duration = settle(side.duration, side.character.sheet)
+    lineup.check_pools([side])
+    overruling = enforce(member, lineup.willpower_refusals(member.rules, [side]), override)
+    if overruling.codes:
+        text = _("%(name)s may spend Willpower in a clash") % {"name": side.character}
+        record(member, text, clash.scene, Deed.Kind.NOTE, overruling)
+    side.save()
+    stir(member, [side.character_id])
+    return clash
+
+
+@service(Role.STORYTELLER)
+def dismiss_clash(member: Member, clash: Clash) -> Clash:
+    clash = _waiting(member, clash)
+    sides = _described(list(clash.contestants.select_related("character")))
+    deed = record(member, _("No clash after all: %(sides)s") % {"sides": sides}, clash.scene)
+    verdicts.dismiss(deed, Clash.objects.filter(pk=clash.pk))
+    return Clash.objects.get(pk=clash.pk)

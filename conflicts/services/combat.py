@@ -1,0 +1,106 @@
+from collections.abc import Mapping
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import service
+from conflicts import chance
+from conflicts.models import Combat, Condition, Effect, Fighter, Scene
+from conflicts.models.effects import How
+from conflicts.services import ending
+from conflicts.services.deeds import names, note, open_scene, record, stir_scene
+from conflicts.services.scenes import seat, stop_combat
+from rulebook import combat as rule
+from rulebook.bodies import CANNOT_ACT
+from rulebook.combat import Count
+
+Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
+
+
+def _running(scene: Scene, seen: Count | None = None) -> Combat:
+    if not (combat := scene.combat()):
+        raise Conflict(_("There is no combat in this scene."))
+    if seen and seen != combat.now:
+        raise Conflict(_("Somebody else has moved the count already."))
+    return combat
+
+
+def _counts(combat: Combat) -> set[int]:
+    """Those on which somebody can act. With everybody down, the turns still pass."""
+    fighters = combat.fighters.values_list("initiative", flat=True)
+    down = Condition.objects.standing().filter(slug__in=CANNOT_ACT).values("character")
+    return set(fighters.exclude(character__in=down)) or set(fighters) or {combat.count}
+
+
+def _move(combat: Combat, to: Count) -> None:
+    combat.turn, combat.count = to.turn, to.count
+    combat.save(update_fields=["turn", "count"])
+    stir_scene(combat.scene)
+
+
+@service(Role.STORYTELLER)
+def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = False) -> Combat:
+    """Starts a combat or re-orders one, whose count stays. `keep_others` is for joining late."""
+    scene = open_scene(member, scene)
+    cast = Character.objects.open_to(member).in_bulk([x.pk for x in order])
+    if not order or len(cast) < len(order):
+        raise ValidationError({"order": _("Choose who fights.")})
+    seat(member, scene, cast.values())
+    combat = scene.combat()
+    old = dict(combat.fighters.values_list("character", "initiative")) if combat else {}
+    counts = dict(old) if keep_others else {}
+    for character, count in order.items():
+        if count is None:
+            count = old.get(character.pk)
+        if count is None:
+            count = rule.initiative(member.rules, cast[character.pk].sheet, chance.source)
+        counts[character.pk] = count
+
+    listing = names(f"{cast[x.pk]} {counts[x.pk]}" for x in order)
+    text = _("Initiative: %(order)s") if combat else _("Combat began: %(order)s")
+    deed = note(member, text % {"order": listing}, scene)
+    owned = {"chronicle_id": member.chronicle_id}
+    fight = combat or Combat.objects.create(**owned, began_by=deed, scene=scene, turn=1, count=0)
+    fight.fighters.all().delete()
+    Fighter.objects.bulk_create(
+        Fighter(**owned, combat=fight, character_id=pk, initiative=count, place=place)
+        for place, (pk, count) in enumerate(counts.items())
+    )
+    _move(fight, fight.now if combat else rule.first(_counts(fight)))
+    return fight
+
+
+@service(Role.STORYTELLER)
+def advance(member: Member, scene: Scene, seen: Count | None = None) -> Combat:
+    """Effects end as their count is reached or passed, before anybody acts on it."""
+    combat = _running(scene := open_scene(member, scene), seen)
+    _move(combat, rule.after(combat.now, _counts(combat)))
+    counted = Effect.objects.running().filter(combat=combat).select_related("target")
+    if due := [x for x in counted if x.last_count and combat.now.has_reached(x.last_count)]:
+        facts = {"turn": combat.turn, "count": combat.count}
+        text = _("Ended on count %(count)d of turn %(turn)d: ") % facts
+        deed = note(member, text + names(f"{x} ({x.target})" for x in due), scene)
+        ending.end(deed, due, How.COUNT)
+    return combat
+
+
+@service(Role.STORYTELLER)
+def go_back(member: Member, scene: Scene, seen: Count | None = None) -> Combat:
+    """What had ended on the count that is left runs again."""
+    combat = _running(open_scene(member, scene), seen)
+    if not (previous := rule.before(combat.now, _counts(combat))):
+        raise Conflict(_("This is the first count of the combat."))
+    _move(combat, previous)
+    counted_out = list(combat.effects.filter(ended_how=How.COUNT))
+    ending.resume(counted_out)
+    ending.tell(combat.began_by, [x for x in counted_out if not x.over])
+    return combat
+
+
+@service(Role.STORYTELLER)
+def end_combat(member: Member, scene: Scene) -> None:
+    _running(scene := open_scene(member, scene))
+    stop_combat(record(member, _("Combat ended"), scene), scene)

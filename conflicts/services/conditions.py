@@ -1,0 +1,51 @@
+from django.core.exceptions import ValidationError
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, service
+from conflicts.models import Condition, Effect
+from conflicts.models.effects import How
+from conflicts.services import ending
+from conflicts.services.deeds import close, record, stir
+from conflicts.services.effects import current_scene
+from rulebook.bodies import ENDS_A_FORM
+from rulebook.words import title
+
+MOST_CONDITIONS = 30
+
+
+@service(Role.PLAYER)
+def add_condition(member: Member, character: Character, condition: str) -> Condition:
+    character = fresh(Character.objects.open_to(member), character)
+    if not (slug := slugify(condition, allow_unicode=True)[:80]):
+        raise ValidationError({"condition": _("Name the Condition.")})
+    standing = {x.slug: x for x in character.conditions.filter(ended_at=None)}
+    forms = Effect.objects.running().filter(target=character, transformative=True)
+    felled = list(forms) if slug in ENDS_A_FORM else []
+    if slug in standing and not felled:
+        return standing[slug]
+    if slug not in standing and len(standing) >= MOST_CONDITIONS:
+        raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
+
+    text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
+    deed = record(member, text, current_scene(character))
+    ending.end(deed, felled, How.CONDITION)
+    stir(member, [character.pk])
+    return standing.get(slug) or Condition.objects.create(
+        chronicle_id=member.chronicle_id, began_by=deed, character=character, slug=slug
+    )
+
+
+@service(Role.PLAYER)
+def lift_condition(member: Member, condition: Condition) -> None:
+    condition = fresh(Condition.objects.visible_to(member), condition)
+    if condition.ended_at:
+        raise Conflict(_("That Condition has been lifted already."))
+    facts = {"name": condition.character, "condition": condition}
+    text = _("%(name)s: no longer %(condition)s") % facts
+    deed = record(member, text, current_scene(condition.character))
+    close(deed, Condition.objects.filter(pk=condition.pk))
+    stir(member, [condition.character_id])

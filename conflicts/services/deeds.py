@@ -1,0 +1,106 @@
+"""What game night's services share: the log, costs, and telling the screens."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.models.character import CharacterQuerySet
+from chronicles import live
+from chronicles.errors import Conflict
+from chronicles.models import Chronicle, Member
+from chronicles.writing import Overruling, fresh
+from conflicts.models import Deed, Payment, Presence, Scene
+from rulebook.dawn import Sky
+
+
+def in_play(member: Member) -> CharacterQuerySet:
+    """Those whom the member may act for."""
+    return Character.objects.open_to(member).active()
+
+
+def open_scene(member: Member, scene: Scene) -> Scene:
+    scene = fresh(Scene.objects.visible_to(member), scene)
+    if scene.ended_at:
+        raise Conflict(_("That scene has ended."))
+    return scene
+
+
+def sky(chronicle: Chronicle) -> Sky:
+    hour = chronicle.rules.house.dawn_hour
+    return Sky(chronicle.zone, hour, chronicle.latitude, chronicle.longitude)
+
+
+def names(things: Iterable[object]) -> str:
+    return ", ".join(map(str, things))
+
+
+def record(
+    member: Member,
+    text: str,
+    scene: Scene | None = None,
+    kind: str = Deed.Kind.ACT,
+    overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
+) -> Deed:
+    last = Deed.objects.filter(chronicle_id=member.chronicle_id).aggregate(n=Max("number"))["n"]
+    live.stir(member.chronicle_id, [])
+    return Deed.objects.create(
+        chronicle_id=member.chronicle_id,
+        number=(last or 0) + 1,
+        kind=kind,
+        scene=scene,
+        by=member,
+        text=text,
+        overruled=list(overruling.codes),
+        override=overruling.reason,
+    )
+
+
+def note(member: Member, text: str, scene: Scene | None = None) -> Deed:
+    return record(member, text, scene, Deed.Kind.NOTE)
+
+
+def close(deed: Deed, spans: QuerySet[Any], at: datetime | None = None, **fields: Any) -> None:
+    spans.filter(ended_at=None).update(ended_by=deed, ended_at=at or timezone.now(), **fields)
+
+
+def stir(member: Member, characters: Iterable[UUID], around: bool = False) -> None:
+    """Their players' screens look again; with `around`, so do those of all who are near them."""
+    concerned = Q(pk__in=(characters := list(characters)))
+    if around:
+        scenes = Presence.objects.current().filter(character__in=characters).values("scene")
+        concerned |= Q(pk__in=Presence.objects.filter(scene__in=scenes).values("character"))
+    players = Character.objects.filter(concerned).order_by().values_list("player", flat=True)
+    live.stir(member.chronicle_id, players)
+
+
+def stir_scene(scene: Scene) -> None:
+    live.stir(scene.chronicle_id, scene.presences.values_list("character__player", flat=True))
+
+
+def move_trackers(member: Member, character: Character, by: Mapping[str, int]) -> dict[str, int]:
+    """Moves each as far as it will go, and says how far that was."""
+    character.refresh_from_db(fields=["trackers"])
+    moved = {}
+    for tracker, level in character.levels(member.rules).items():
+        new = min(max(level + by.get(tracker.slug, 0), 0), tracker.most)
+        if new != level:
+            character.trackers[tracker.slug], moved[tracker.slug] = new, new - level
+    if moved:
+        character.save(update_fields=["trackers"])
+        live.stir(member.chronicle_id, [character.player_id])
+    return moved
+
+
+def pay(deed: Deed, character: Character, by: Mapping[str, int]) -> dict[str, int]:
+    moved = move_trackers(deed.by, character, by) if any(by.values()) else {}
+    Payment.objects.bulk_create(
+        Payment(chronicle_id=deed.chronicle_id, deed=deed, character=character, tracker=x, change=n)
+        for x, n in moved.items()
+    )
+    return moved

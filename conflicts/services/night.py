@@ -1,0 +1,45 @@
+from collections.abc import Collection
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles import live
+from chronicles.models import Member, Role
+from chronicles.writing import service
+from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effect, Scene
+from conflicts.models.effects import How
+from conflicts.services import ending, verdicts
+from conflicts.services.deeds import close, in_play, record
+from conflicts.services.scenes import close_scene, retire_throwaway
+
+
+def _dawn(member: Member, deed: Deed) -> None:
+    ending.end(deed, Effect.objects.visible_to(member).running().filter(ending.BY_DAWN), How.DAWN)
+    close(deed, Attention.objects.visible_to(member).filter(scene=None))
+    live.stir(member.chronicle_id)
+
+
+@service(Role.STORYTELLER)
+def call_dawn(member: Member) -> Deed:
+    deed = record(member, _("Dawn was called"), kind=Deed.Kind.DAWN)
+    _dawn(member, deed)
+    return deed
+
+
+@service(Role.STORYTELLER)
+def end_night(member: Member, drop: Collection[UUID] = ()) -> Deed:
+    """`drop` holds the open-ended effects and the Conditions that are not to be kept."""
+    deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
+    for scene in Scene.objects.visible_to(member).open():
+        close_scene(deed, scene)
+    _dawn(member, deed)
+    verdicts.dismiss(deed, Clash.objects.visible_to(member).waiting())
+    asked = Activation.objects.visible_to(member).filter(status=Activation.Status.PENDING)
+    asked.update(status=Activation.Status.DECLINED)
+    ending.end(deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), How.CHOICE)
+    close(deed, Condition.objects.visible_to(member).filter(pk__in=drop))
+    Character.objects.open_to(member).exclude(trackers={}).update(trackers={})
+    for mortal in in_play(member).filter(presences__throwaway=True):
+        retire_throwaway(member, mortal)
+    return deed

@@ -1,0 +1,97 @@
+"""A power that meets an opposing effect makes a clash, which waits for a storyteller."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from characters.models import Character
+from conflicts.lineup import Side, contestant
+from conflicts.models import Clash, Contestant, Deed, Effect, Scene
+from conflicts.services.deeds import close, stir
+from rulebook.clash import MOST_CONTESTANTS
+from rulebook.natures import opposing
+
+
+def open_clash(
+    deed: Deed, scene: Scene | None, contestants: Sequence[Contestant], noticed: bool = False
+) -> Clash:
+    """It takes the place of any offer that it covers."""
+    effects = {x.effect_id for x in contestants}
+    characters = {x.character_id for x in contestants}
+    offers = Clash.objects.waiting().filter(noticed=True, contestants__effect__in=effects - {None})
+    covered = [
+        offer.pk
+        for offer in offers.prefetch_related("contestants__effect")
+        if all(
+            x.character_id in characters
+            and (not x.effect or x.effect.over or x.effect_id in effects)
+            for x in offer.contestants.all()
+        )
+    ]
+    close(deed, Clash.objects.filter(pk__in=covered), status=Clash.Status.DISMISSED)
+    clash = Clash.objects.create(
+        chronicle_id=deed.chronicle_id, began_by=deed, scene=scene, noticed=noticed
+    )
+    for x in contestants:
+        x.clash = clash
+    Contestant.objects.bulk_create(contestants)
+    stir(deed.by, characters)
+    return clash
+
+
+def _offer(deed: Deed, scene: Scene | None, side: Side, rivals: Sequence[Effect]) -> None:
+    sides = [*(Side(effect.user, effect=effect) for effect in rivals), side]
+    here = (
+        set(scene.presences.values_list("character", flat=True)) if scene else {side.character.pk}
+    )
+    journeys = Effect.objects.running().filter(user__in=here, out_of_body=True)
+    here -= set(journeys.values_list("user", flat=True))
+    sides = [replace(x, present=x.character.pk in here) for x in sides[-MOST_CONTESTANTS:]]
+    contestants = [contestant(deed.by.rules, x, place) for place, x in enumerate(sides)]
+    open_clash(deed, scene, contestants, noticed=True)
+
+
+def _have_met(side: Side, rival: Effect) -> bool:
+    if rival.piercings.filter(seer=side.character).exists():
+        return True
+    if side.effect and side.effect.piercings.filter(seer=rival.user_id).exists():
+        return True
+    own = Contestant.objects.filter(character=side.character, clash__contestants__effect=rival)
+    if side.effect:
+        return own.filter(effect=side.effect).exclude(clash__status=Clash.Status.UNDONE).exists()
+    return own.filter(clash__status=Clash.Status.WAITING).exists()
+
+
+def notice(
+    deed: Deed, scene: Scene | None, side: Side, natures: Collection[str], target: Character
+) -> None:
+    others = Effect.objects.running().exclude(user=side.character).select_related("user")
+    others = others.order_by("began_at", "began_by__number")
+    for opposition, nature in opposing(natures):
+        if opposition.meet == "on-target" and target != side.character:
+            found = others.filter(target=target)
+        elif opposition.meet == "in-scene" and scene:
+            found = others.filter(target__presences__scene=scene).exclude(target=side.character)
+        else:
+            continue
+        rivals = [effect for effect in found if nature in effect.natures]
+        if not opposition.exclusive:
+            for rival in rivals:
+                if not _have_met(side, rival):
+                    _offer(deed, scene, side, [rival])
+            continue
+        # One effect for each rival: the one that this power pushed aside, or else their latest.
+        rivals.sort(key=lambda effect: effect.yielded_to_id is not None)
+        if one_each := {x.user_id: x for x in rivals if x.user_id != x.target_id}:
+            _offer(deed, scene, side, list(one_each.values()))
+
+
+def notice_effect(deed: Deed, scene: Scene | None, effect: Effect) -> None:
+    if not effect.over:
+        notice(deed, scene, Side(effect.user, effect=effect), effect.natures, effect.target)
+
+
+def notice_arrivals(deed: Deed, scene: Scene, characters: Iterable[Character]) -> None:
+    """What they carry in may meet what is at work here already."""
+    for effect in Effect.objects.running().filter(target__in=characters).select_related("user"):
+        natures = [x for x in effect.natures if all(o.meet == "in-scene" for o, _ in opposing([x]))]
+        notice(deed, scene, Side(effect.user, effect=effect), natures, effect.user)

@@ -1,0 +1,147 @@
+from collections.abc import Iterable, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Status
+from characters.services.sheets import create_character, edit_character, set_status
+from chronicles import live
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, required, service
+from conflicts.models import Attention, Deed, Effect, Fighter, Presence, Scene
+from conflicts.models.effects import How
+from conflicts.models.scenes import new_code
+from conflicts.services import ending, verdicts
+from conflicts.services.deeds import (
+    close,
+    in_play,
+    names,
+    note,
+    open_scene,
+    record,
+    stir_scene,
+)
+from conflicts.services.noticing import notice_arrivals
+from rulebook.sheet import newborn
+
+MOST_PRESENT = 300
+
+
+def seat(member: Member, scene: Scene, characters: Iterable[Character]) -> None:
+    """Brings in those who are not there yet. The caller has checked who may."""
+    here = set(scene.presences.values_list("character", flat=True))
+    new = [x for x in dict.fromkeys(characters) if x.pk not in here]
+    if len(here) + len(new) > MOST_PRESENT:
+        message = _("A scene holds %(most)d characters at most.") % {"most": MOST_PRESENT}
+        raise ValidationError({"characters": message})
+    if new:
+        Presence.objects.bulk_create(
+            Presence(chronicle_id=scene.chronicle_id, scene=scene, character=x) for x in new
+        )
+        deed = note(member, _("Arrived: %(names)s") % {"names": names(new)}, scene)
+        notice_arrivals(deed, scene, new)
+        stir_scene(scene)
+
+
+@service(Role.STORYTELLER)
+def add_to_scene(member: Member, scene: Scene, characters: Sequence[Character]) -> Scene:
+    scene = open_scene(member, scene)
+    found = list(in_play(member).filter(pk__in=[x.pk for x in characters]))
+    if len(found) < len(set(characters)):
+        raise ValidationError({"characters": _("Only active characters can be in a scene.")})
+    seat(member, scene, found)
+    return scene
+
+
+@service(Role.STORYTELLER)
+def start_scene(member: Member, name: str, characters: Sequence[Character] = ()) -> Scene:
+    scene = Scene(chronicle_id=member.chronicle_id, name=required(name, "name"))
+    while Scene.objects.visible_to(member).open().filter(code=scene.code).exists():
+        scene.code = new_code()
+    scene.save()
+    note(member, _("%(scene)s began") % {"scene": scene}, scene)
+    return add_to_scene(member, scene, characters)
+
+
+@service(Role.STORYTELLER)
+def add_mortal(member: Member, scene: Scene, name: str = "") -> Character:
+    """An ordinary person, with two dots in each Attribute, who is retired when the night ends."""
+    scene = open_scene(member, scene)
+    ordinary = {f"attribute:{slug}": 2 for slug in member.rules.ruleset.attribute_slugs}
+    sheet = newborn(member.rules, "mortal").with_ratings(ordinary)
+    tonight = Presence.objects.filter(chronicle=scene.chronicle_id, throwaway=True)
+    number = tonight.filter(character__status=Status.ACTIVE).count() + 1
+    name = name.strip() or _("Mortal %(number)d") % {"number": number}
+    mortal = create_character(member, sheet, name=name, listed=True)
+    seat(member, scene, [mortal])
+    scene.presences.filter(character=mortal).update(throwaway=True)
+    return mortal
+
+
+def retire_throwaway(member: Member, character: Character) -> None:
+    """Unless the story has kept hold of them."""
+    held = Effect.objects.running().filter(target=character).exists()
+    if not (held or character.player_id or character.presences.filter(scene__ended_at=None)):
+        edit_character(member, character, {"listed": False})
+        set_status(member, character, Status.RETIRED)
+
+
+@service(Role.PLAYER)
+def leave_scene(member: Member, scene: Scene, character: Character) -> None:
+    scene = open_scene(member, scene)
+    here = Character.objects.open_to(member).filter(presences__scene=scene)
+    character = fresh(here, character)
+    deed = note(member, _("Left: %(name)s") % {"name": character}, scene)
+    stir_scene(scene)
+    # An attack holds until the scene is over, so stepping out and back in does not clear it.
+    theirs = Attention.objects.filter(Q(character=character) | Q(on=character), scene=scene)
+    close(deed, theirs.exclude(kind="attack"))
+    Fighter.objects.filter(combat__scene=scene, combat__ended_at=None, character=character).delete()
+    presence = scene.presences.get(character=character)
+    presence.delete()
+    if presence.throwaway and member.is_storyteller and character.is_active:
+        retire_throwaway(member, character)
+
+
+def scene_by_code(member: Member, code: str) -> Scene:
+    scenes = Scene.objects.open().filter(chronicle_id=member.chronicle_id)
+    if scene := scenes.filter(code="".join(code.split()).upper()).first():
+        return scene
+    raise ValidationError({"code": _("No scene has that code just now. Ask a storyteller.")})
+
+
+@service(Role.PLAYER)
+def join_scene(member: Member, code: str, character: Character) -> Scene:
+    """They leave any other scene, unless their senses are out of their body."""
+    scene, character = scene_by_code(member, code), fresh(in_play(member), character)
+    if not Effect.objects.running().filter(user=character, out_of_body=True).exists():
+        for other in (
+            Scene.objects.open().filter(presences__character=character).exclude(pk=scene.pk)
+        ):
+            leave_scene(member, other, character)
+    seat(member, scene, [character])
+    return scene
+
+
+def stop_combat(deed: Deed, scene: Scene) -> None:
+    ending.end(deed, Effect.objects.running().filter(combat__scene=scene), How.COMBAT)
+    close(deed, scene.attention.filter(kind="attack"))
+    close(deed, scene.combats.all())
+    stir_scene(scene)
+
+
+def close_scene(deed: Deed, scene: Scene) -> None:
+    stop_combat(deed, scene)
+    ending.end(deed, Effect.objects.running().filter(scene=scene, ends_on="scene"), How.SCENE)
+    verdicts.dismiss(deed, scene.clashes.filter(ended_at=None))
+    close(deed, Scene.objects.filter(pk=scene.pk))
+    asking = scene.activations.filter(deed=None).values_list("character__player", flat=True)
+    live.stir(scene.chronicle_id, asking)
+
+
+@service(Role.STORYTELLER)
+def end_scene(member: Member, scene: Scene) -> Scene:
+    scene = open_scene(member, scene)
+    close_scene(record(member, _("%(scene)s ended") % {"scene": scene}, scene), scene)
+    return Scene.objects.get(pk=scene.pk)

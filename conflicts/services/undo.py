@@ -1,0 +1,102 @@
+from collections.abc import Iterator
+from uuid import uuid4
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chronicles import live
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, service
+from conflicts.models import (
+    Activation,
+    Aim,
+    Attention,
+    Clash,
+    Combat,
+    Condition,
+    Contestant,
+    Deed,
+    Effect,
+    Scene,
+)
+from conflicts.services import ending, verdicts
+from conflicts.services.deeds import move_trackers
+
+REOPENED = {"ended_by": None, "ended_at": None}
+STANDING = (Clash.Status.WAITING, Clash.Status.DECIDED)
+
+
+def _resting_on(deed: Deed) -> Iterator[Deed | None]:
+    """Later deeds that would make no sense without this one."""
+    yield from Deed.objects.filter(chronicle=deed.chronicle_id, kind=Deed.Kind.NIGHTS_END)[:1]
+    begun = Effect.objects.filter(began_by=deed)
+    yield from (
+        x.ended_by for x in Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
+    )
+    clashes = Clash.objects.filter(contestants__effect__in=begun, status__in=STANDING)
+    yield from (x.ended_by or x.began_by for x in clashes)
+    aims = Aim.objects.filter(attention__began_by=deed, activation__status=Activation.Status.DONE)
+    yield from (aim.activation.deed for aim in aims)
+    touched = Q(began_by=deed) | Q(ended_by=deed) | Q(contestants__clash__ended_by=deed)
+    for effect in Effect.objects.filter(touched):
+        yield from (rival.began_by for rival in effect.rivals().select_related("began_by"))
+    scenes = Combat.objects.filter(ended_by=deed).values("scene")
+    yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
+    yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
+    yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
+
+
+def _offer_again(clash: Clash) -> None:
+    """The dice that were rolled stay on record, so the second try is a clash of its own."""
+    again = Clash.objects.create(
+        chronicle_id=clash.chronicle_id,
+        began_by=clash.began_by,
+        scene=clash.scene,
+        noticed=clash.noticed,
+    )
+    contestants = list(clash.contestants.all())
+    for x in contestants:
+        x.pk, x.clash, x.throws = uuid4(), again, []
+    Contestant.objects.bulk_create(contestants)
+
+
+def _undo_clashes(deed: Deed) -> None:
+    ended = Clash.objects.filter(ended_by=deed)
+    for clash in ended.filter(status=Clash.Status.DECIDED):
+        verdicts.take_back(clash)
+        if clash.began_by != deed:
+            _offer_again(clash)
+    ended.filter(status=Clash.Status.DECIDED).update(status=Clash.Status.UNDONE)
+    ended.filter(status=Clash.Status.DISMISSED).update(status=Clash.Status.WAITING, **REOPENED)
+    Clash.objects.filter(began_by=deed).update(status=Clash.Status.UNDONE, ended_at=deed.undone_at)
+
+
+@service(Role.STORYTELLER)
+def undo(member: Member, deed: Deed) -> Deed:
+    """Removes what it began, brings back what it ended, and gives back what it cost."""
+    deed = fresh(Deed.objects.visible_to(member), deed)
+    if not deed.is_undoable:
+        raise Conflict(_("There is nothing to undo in that."))
+    for later in _resting_on(deed):
+        if later and later.number > deed.number:
+            raise Conflict(_("Something later rests on that: “%(what)s”.") % {"what": later.text})
+    deed.undone_at = timezone.now()
+    deed.save(update_fields=["undone_at"])
+
+    for payment in deed.payments.select_related("character"):
+        move_trackers(member, payment.character, {payment.tracker: -payment.change})
+    _undo_clashes(deed)
+    Activation.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
+    for model in (Attention, Effect, Condition):
+        model.objects.filter(began_by=deed).delete()
+    for reopened in (Scene, Combat, Attention):
+        reopened.objects.filter(ended_by=deed).update(**REOPENED)
+    alike = Condition.objects.standing().filter(
+        character=OuterRef("character"), slug=OuterRef("slug")
+    )
+    Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
+    ending.resume(Effect.objects.filter(ended_by=deed))
+    live.stir(member.chronicle_id)
+    return deed

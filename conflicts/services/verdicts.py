@@ -1,0 +1,77 @@
+"""What a clash's outcome does to the effects in it (RULES 7.6)."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from django.db.models import QuerySet
+
+from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
+from conflicts.models.effects import How
+from conflicts.services import ending
+from conflicts.services.deeds import close, stir
+from rulebook.natures import is_exclusive, is_veil
+
+
+def compete(one: Effect, other: Effect) -> bool:
+    """Whether only one of them can endure."""
+    rivals = one.target_id == other.target_id and one.user_id != other.user_id
+    return rivals and is_exclusive(one.natures, other.natures)
+
+
+def link_effects(contestants: Sequence[Contestant]) -> None:
+    """Where only a power was named, finds the running effect that the verdict is about."""
+    users = [x.character_id for x in contestants]
+    powers = {x.character_id: x.power for x in contestants}
+    running = Effect.objects.running().filter(user__in=users, power__in=powers.values())
+    found = [effect for effect in running if powers[effect.user_id] == effect.power]
+    for x in contestants:
+        own = [effect for effect in found if effect.user_id == x.character_id]
+        competing = [effect for effect in own if any(compete(effect, other) for other in found)]
+        veils = [effect for effect in own if is_veil(effect.natures)]
+        x.effect = x.effect or next(iter(competing or veils), None)
+
+
+def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
+    own = winner.effect
+    for effect in (x.effect for x in losers if x.effect and not x.effect.over):
+        if own and compete(own, effect):
+            ending.end(deed, [effect], How.CLASH)
+        elif is_veil(effect.natures) and not (own and is_veil(own.natures)):
+            Piercing.objects.create(
+                chronicle_id=deed.chronicle_id,
+                effect=effect,
+                seer=winner.character,
+                clash=winner.clash,
+            )
+    if own and own.yielded_to_id and not own.over:
+        later = own.rivals().filter(began_at__gte=own.began_at)
+        # It holds after all, so what had pushed it aside never took.
+        if not later.running().exists():
+            later.update(yielded_to=own)
+            Effect.objects.filter(pk=own.pk).update(yielded_to=None)
+    _replace_yielded(deed, Effect.objects.filter(contestants__clash=winner.clash))
+
+
+def _replace_yielded(deed: Deed, effects: QuerySet[Effect]) -> None:
+    yielded = Effect.objects.running().filter(pk__in=effects, yielded_to__isnull=False)
+    ending.end(deed, yielded, How.REPLACEMENT)
+
+
+def dismiss(deed: Deed, clashes: QuerySet[Clash]) -> None:
+    """With no clash, the later use of a power simply replaces the earlier."""
+    contestants = Contestant.objects.filter(clash__in=clashes)
+    _replace_yielded(deed, Effect.objects.filter(pk__in=contestants.values("effect")))
+    stir(deed.by, contestants.values_list("character", flat=True))
+    close(deed, clashes, status=Clash.Status.DISMISSED)
+
+
+def take_back(clash: Clash) -> None:
+    """Puts the effects as they stood before the verdict: each gave way to the next."""
+    clash.piercings.all().delete()
+    effects = Effect.objects.filter(contestants__clash=clash)
+    effects = effects.order_by("began_at", "began_by__number")
+    for power, target in set(effects.values_list("power", "target")):
+        alike = list(effects.filter(power=power, target=target))
+        if len(alike) > 1:
+            for effect, following in zip_longest(alike, alike[1:]):
+                Effect.objects.filter(pk=effect.pk).update(yielded_to=following)

@@ -1,0 +1,120 @@
+"""A power that has been allowed is paid for, rolled, and leaves its effects and attention."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.models import Member
+from chronicles.writing import Overruling
+from conflicts import chance
+from conflicts.lineup import Side
+from conflicts.models import Activation, Aim, Deed, Effect
+from conflicts.services.attention import turn
+from conflicts.services.deeds import names, pay, record, sky, stir
+from conflicts.services.effects import combat_at, lay
+from conflicts.services.noticing import notice, notice_effect
+from rulebook import durations, focus, rolls, using
+from rulebook.natures import natures_of
+from rulebook.using import Choices, Target
+
+
+def at_others(use: Activation, aims: Sequence[Aim]) -> list[Aim]:
+    return [aim for aim in aims if aim.target_id != use.character_id]
+
+
+def _text(use: Activation, aims: Sequence[Aim]) -> str:
+    facts = {"user": use.character, "power": use.name, "targets": names(x.target for x in aims)}
+    if use.succeeded:
+        text = _("%(user)s used %(power)s on %(targets)s") if aims else _("%(user)s used %(power)s")
+    elif aims:
+        text = _("%(user)s tried %(power)s on %(targets)s, and failed")
+    else:
+        text = _("%(user)s tried %(power)s, and failed")
+    return text % facts
+
+
+def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]) -> None:
+    rules, user = member.rules, use.character
+    power, choices = rules.powers[use.power], Choices(**use.choices)
+    outcome = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source)
+    use.terms, use.resistance, use.succeeded = outcome.parts, outcome.resistance, outcome.succeeded
+    use.throws = [outcome.roll] if outcome.roll else []
+    if rules.ruleset.rolls_dice and not use.succeeded:
+        use.sign = rolls.sign_of_the_beast(user.signs, chance.source)
+    for aim in aims:
+        aim.succeeded = use.succeeded
+    for aim, fate in zip(at_others(use, aims), outcome.fates, strict=True):
+        aim.succeeded, aim.terms = fate.succeeded, fate.parts
+        aim.throws = [fate.roll] if fate.roll else []
+
+
+def _take_hold(deed: Deed, use: Activation, target: Character) -> Effect | None:
+    rules, user = deed.by.rules, use.character
+    power, natures = rules.powers[use.power], natures_of(rules, rules.powers[use.power])
+    successes = use.rolls[0].successes if use.rolls else None
+    duration = durations.settle(durations.of(rules, power), user.sheet, successes)
+    if not durations.lingers(duration):
+        notice(deed, use.scene, Side(user, power.slug), natures, target)
+        return None
+    effect = lay(
+        deed,
+        power.marks,
+        activation=use,
+        power=power.slug,
+        name=power.name,
+        user=user,
+        target=target,
+        duration=duration,
+        natures=natures,
+        scene=use.scene,
+        began_at=use.at,
+        body_location=use.choices.get("body_location", ""),
+        revealed=use.openly or target == user,
+    )
+    notice_effect(deed, use.scene, effect)
+    return effect
+
+
+def _draw_attention(deed: Deed, use: Activation, aim: Aim, effect: Effect | None) -> None:
+    rules, user, target = deed.by.rules, use.character, aim.target
+    power, secret = rules.powers[use.power], None if use.openly else aim.target
+    if focus.needs_focus(power) and use.choices.get("had_attention") and not aim.attention_id:
+        aim.attention = turn(deed, target, user, "gaze", secret_from=secret)
+    if focus.is_attack(rules, power):
+        turn(deed, user, target, "attack", secret_from=secret)
+    if effect and "compelling" in effect.natures:
+        turn(deed, target, user, "compelled", secret_from=secret, effect=effect)
+
+
+def work(
+    member: Member,
+    use: Activation,
+    aims: Sequence[Aim],
+    targets: Sequence[Target],
+    at: datetime,
+    overruling: Overruling,
+) -> None:
+    rules, user, others = member.rules, use.character, at_others(use, aims)
+    _roll(member, use, aims, targets)
+    deed = record(member, _text(use, others), use.scene, overruling=overruling)
+    use.status, use.deed, use.at = Activation.Status.DONE, deed, at
+    if combat := combat_at(use.scene, at):
+        use.combat, use.turn = combat, combat.turn
+    due = using.payment(rules, rules.powers[use.power], Choices(**use.choices), chance.source)
+    use.paid = pay(deed, user, due)
+    use.save()
+
+    if use.succeeded and not aims:
+        _take_hold(deed, use, user)
+    tonight = sky(member.chronicle).dawn_after(at) > timezone.now()
+    for aim in aims:
+        effect = _take_hold(deed, use, aim.target) if aim.succeeded else None
+        if aim in others and tonight:  # what happened on an earlier night holds nobody's eye now
+            _draw_attention(deed, use, aim, effect)
+        if aim.resists and rolls.is_opposed(rules, rules.powers[use.power]) and not aim.relents:
+            pay(deed, aim.target, {"willpower": -1})
+        aim.save()
+    stir(member, [user.pk, *(aim.target_id for aim in aims if use.openly)])

@@ -1,0 +1,88 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django import template
+from django.utils import formats, timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from conflicts import board
+from conflicts.models import Activation, Attention, Clash, Effect, Scene
+from rulebook import dice as rule
+from rulebook.dice import Part, Roll
+from rulebook.durations import DAY
+from rulebook.trackers import Tracker
+
+register = template.Library()
+register.filter("size", rule.size)
+
+
+@register.filter
+def summed(parts: list[Part]) -> str:
+    """“Blood Potency 2 + Auspex 3 = 5 dice”."""
+    terms = " ".join(f"{'−' if x.dice < 0 else '+'} {x.name} {abs(x.dice)}" for x in parts)
+    pool = rule.size(parts)
+    total = ngettext("%d die", "%d dice", pool) % pool if pool > 0 else _("a chance die")
+    return f"{terms.removeprefix('+ ')} = {total}"
+
+
+@register.filter
+def percent(chance: float) -> str:
+    if 0 < chance < 0.001 or 0.999 < chance < 1:
+        return "< 0.1%" if chance < 0.5 else "> 99.9%"
+    return f"{chance:.1%}"
+
+
+@register.simple_tag
+def dice(roll: Roll, parts: list[Part]) -> SafeString:
+    pool, hits = rule.size(parts), roll.successes
+    faces = ((rule.succeeds(die, pool) and " hit", die) for die in roll.dice or ())
+    drawn = format_html_join(" ", '<span class="die{}">{}</span>', ((x or "", y) for x, y in faces))
+    words = ngettext("%d success", "%d successes", hits) % hits
+    return format_html('<p class="dice">{} <strong>{}</strong></p>', drawn, words)
+
+
+@register.filter
+def levels(trackers: Mapping[Tracker, int]) -> SafeString:
+    rows = ((tracker.name, level, tracker.most) for tracker, level in trackers.items())
+    return format_html_join(" ", "<span>{} <b>{}</b>/{}</span>", rows)
+
+
+@register.simple_tag
+def options(choices: Iterable[tuple[object, object]], chosen: str) -> SafeString:
+    rows = ((key, " selected" if str(key) == chosen else "", label) for key, label in choices)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+
+
+@register.filter
+def until(effect: Effect) -> str:
+    """When it ends. A script turns the `time` into a countdown."""
+    if effect.last_count:
+        return _("until count %(count)d of turn %(turn)d") % vars(effect.last_count)
+    if effect.ends_at and effect.ends_on in ("clock", "dawn"):
+        at = timezone.localtime(effect.ends_at)
+        when = formats.date_format(at, "H:i" if at - effect.began_at <= DAY else "j M Y, H:i")
+        text = _("until dawn, %(when)s") if effect.ends_on == "dawn" else _("until %(when)s")
+        return format_html('<time datetime="{}">{}</time>', at.isoformat(), text % {"when": when})
+    return {"scene": _("for the scene"), "never": _("permanent")}.get(
+        effect.ends_on, _("until ended")
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tonight_in_brief(context: template.Context) -> dict[str, Any]:
+    """For the home page: the member's open scenes, and how much waits for their answer."""
+    member = context["member"]
+    claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
+    requests = Activation.objects.visible_to(member).pending()
+    clashes = Clash.objects.visible_to(member).waiting()
+    if member.is_storyteller:
+        count = claims.count() + requests.count() + clashes.count()
+    else:
+        asked = [x for clash in board.with_sides(member, clashes) for x in clash.sides]  # type: ignore[attr-defined]
+        count = sum(x.may_spend and x.willpower is None for x in asked)
+        count += claims.filter(asked_of__player=member).count()
+        count += requests.filter(aims__target__player=member, aims__relents=False).count()
+    return {"scenes": Scene.objects.visible_to(member).open()[:8], "waiting": count}

@@ -1,0 +1,34 @@
+"""Mortal, changed and absent bodies (RULES 3.11 and 6)."""
+
+from collections.abc import Iterator
+
+from rulebook.refusals import Refusal, refuse
+from rulebook.rules import Rules
+from rulebook.sheet import Sheet, is_thin_blooded
+from rulebook.words import _
+
+REACH_MILES = 75
+CANNOT_ACT = ("asleep", "unconscious", "torpor", "dead")
+ENDS_A_FORM = (*CANNOT_ACT, "helpless")
+
+
+def counts_as_mortal(rules: Rules, sheet: Sheet) -> bool:
+    if sheet.creature == "vampire" and is_thin_blooded(rules, sheet):
+        return not sheet.has_merit("vampiric-resiliency", "vampiric-resilience")
+    return rules.creatures[sheet.creature].mortal
+
+
+def weapon_refusal(name: str) -> Refusal:
+    message = _("%(name)s is transformed and can use no weapon. End the form first.")
+    return refuse("transformed", message, name=name)
+
+
+def journey_refusals(
+    rules: Rules, leaves_body: bool, miles: float | None, body_location: str
+) -> Iterator[Refusal]:
+    reach = min(REACH_MILES, rules.house.boundary_miles or REACH_MILES)
+    if miles and miles > reach:
+        message = _("That is too far. Keep within %(reach)g miles of the body.")
+        yield refuse("out-of-range", message, reach=reach)
+    if leaves_body and not body_location.strip():
+        yield refuse("body-location-needed", _("Say where the body lies."))

@@ -1,0 +1,39 @@
+"""Pools of d10s (RULES 7.4). The source of chance is always passed in."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import NamedTuple
+
+SUCCESS, AGAIN = 8, 10
+EXCEPTIONAL = 5  # successes
+WILLPOWER_DICE = 3
+
+
+class Part(NamedTuple):
+    """One term in the sum behind a pool."""
+
+    name: str
+    dice: int
+
+
+class Roll(NamedTuple):
+    dice: list[int] | None  # None where real dice were rolled and only the successes typed in
+    successes: int
+
+
+def size(parts: Iterable[Part]) -> int:
+    return sum(part.dice for part in parts)
+
+
+def succeeds(die: int, pool: int) -> bool:
+    return die >= (SUCCESS if pool > 0 else AGAIN)
+
+
+def roll(pool: int, source: Random) -> Roll:
+    """Each ten is followed by the die that it earned. An empty pool rolls one chance die."""
+    dice = []
+    for _die in range(max(pool, 1)):
+        dice.append(source.randint(1, 10))
+        while pool > 0 and dice[-1] == AGAIN:
+            dice.append(source.randint(1, 10))
+    return Roll(dice, sum(succeeds(die, pool) for die in dice))

@@ -1,0 +1,24 @@
+"""Gaze and Focus (RULES 5)."""
+
+from collections.abc import Hashable
+
+from rulebook.catalogue import Power
+from rulebook.natures import natures_of
+from rulebook.rules import Rules
+
+KINDS = ("gaze", "conversation", "attack", "compelled")
+
+
+def directions(kind: str, who: Hashable, on: Hashable) -> set[tuple[Hashable, Hashable]]:
+    """Whose attention this puts on whom. Only a conversation runs both ways."""
+    return {(who, on), (on, who)} if kind == "conversation" else {(who, on)}
+
+
+def needs_focus(power: Power) -> bool:
+    return "gaze" in power.marks
+
+
+def is_attack(rules: Rules, power: Power) -> bool:
+    """Any power aimed at somebody is one, unless it is physical and harmless."""
+    physical = all(rules.disciplines[slug].type == "physical" for slug in power.disciplines)
+    return not physical or bool(power.opposition) or "harmful" in natures_of(rules, power)

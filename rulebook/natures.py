@@ -1,0 +1,60 @@
+"""What a power does, as far as the general rules care, and which powers oppose which."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import Literal
+
+from rulebook.catalogue import Mark, Power, Value
+from rulebook.rules import Rules, load, read_data
+
+
+class Nature(Value):
+    powers: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    own_powers_of: tuple[str, ...] = ()  # a chronicle's own powers take after their Discipline
+
+
+class Opposition(Value):
+    between: tuple[str, str]
+    meet: Literal["on-target", "in-scene"]
+    exclusive: bool = False  # only one can endure; otherwise the first sees through the second
+
+
+@cache
+def natures(ruleset: str) -> dict[str, Nature]:
+    return {name: Nature(**fields) for name, fields in read_data(f"{ruleset}/natures").items()}
+
+
+@cache
+def oppositions() -> list[Opposition]:
+    return [Opposition(**fields) for fields in read_data("oppositions")["opposition"]]
+
+
+def natures_of(rules: Rules, power: Power) -> list[str]:
+    own = power.slug not in load(rules.ruleset.slug).powers
+    return [
+        name
+        for name, nature in natures(rules.ruleset.slug).items()
+        if power.slug in nature.powers
+        or set(power.marks) & set(nature.marks)
+        or (own and power.discipline in nature.own_powers_of)
+    ]
+
+
+def opposing(own: Collection[str]) -> Iterator[tuple[Opposition, str]]:
+    """What a power of these natures clashes with when it is used, and where."""
+    for opposition in oppositions():
+        first, second = opposition.between
+        if first in own:
+            yield opposition, second
+        elif second in own and opposition.meet == "in-scene":
+            yield opposition, first
+
+
+def is_exclusive(one: Collection[str], other: Collection[str]) -> bool:
+    return any(opposition.exclusive and rival in other for opposition, rival in opposing(one))
+
+
+def is_veil(own: Collection[str]) -> bool:
+    """Whether the winner of a clash sees through it."""
+    return any(not x.exclusive and x.between[1] in own for x in oppositions())

@@ -1,0 +1,90 @@
+// Game night's comforts. Every form works without them.
+(() => {
+  const RETRY_MS = 1500;
+  const PATIENCE_MS = 8000;
+  const toast = document.getElementById("toast");
+  let skew = 0; // a phone's clock may be minutes out
+
+  document.addEventListener("htmx:beforeRequest", (event) => {
+    if (document.hidden && event.target.id === "live") event.preventDefault();
+  });
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && document.getElementById("live")) htmx.trigger("#live", "wake");
+  });
+
+  const tick = () => {
+    for (const time of document.querySelectorAll("main time[datetime]")) {
+      const left = Math.max(Math.ceil((Date.parse(time.dateTime) - Date.now() - skew) / 1000), 0);
+      if (left < 86400) {
+        time.dataset.left = new Date(left * 1000).toISOString().slice(11, 19).replace(/^00:|^0/, "");
+      }
+    }
+  };
+  const readClock = () => {
+    const live = document.getElementById("live");
+    if (live) skew = Date.parse(live.dataset.now) - Date.now();
+    tick();
+  };
+  readClock();
+  setInterval(tick, 1000);
+  document.addEventListener("htmx:afterSwap", readClock);
+
+  // The form carries a key, so the server acts once however often this sends it.
+  const deliver = async (url, body, redirect) => {
+    for (;;) {
+      const patience = new AbortController();
+      setTimeout(() => patience.abort(), PATIENCE_MS);
+      try {
+        const reply = await fetch(url, { method: "POST", body, redirect, signal: patience.signal });
+        if (![502, 503, 504].includes(reply.status)) return [reply, await reply.text()];
+      } catch {
+        // the connection failed, so try again
+      }
+      toast.textContent = toast.dataset.retrying;
+      showTrouble("offline");
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  };
+
+  // The browser sends the same again, and shows the answer that the server has kept.
+  const showAnswer = (url, body) => {
+    const form = Object.assign(document.createElement("form"), { method: "post", action: url });
+    for (const [name, value] of body) {
+      form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    }
+    document.body.append(form);
+    form.submit();
+  };
+
+  const showPanel = (html) => {
+    const page = new DOMParser().parseFromString(html, "text/html");
+    toast.textContent = page.querySelector("main > .notice")?.textContent ?? "";
+    setTimeout(() => (toast.textContent = ""), 6000);
+    htmx.swap("#live", page.getElementById("live").outerHTML, { swapStyle: "outerHTML" });
+  };
+
+  // Taps go out in the order that they were made. The same tap twice is one tap.
+  const unsent = new Set();
+  let queue = Promise.resolve();
+  document.addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (event.defaultPrevented || !form.matches("[data-retry]")) return;
+    event.preventDefault();
+    const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
+    const body = new URLSearchParams(new FormData(form));
+    if (submitter?.name) body.append(submitter.name, submitter.value);
+    const tap = `${url} ${body}`;
+    const inPanel = form.closest("#live");
+    if (unsent.has(tap)) return;
+    unsent.add(tap);
+    const send = async () => {
+      const [reply, html] = await deliver(url, body, inPanel ? "follow" : "manual");
+      toast.textContent = "";
+      trouble.hidden = true;
+      if (!inPanel || !reply.ok) showAnswer(url, body);
+      else if (new URL(reply.url).pathname !== location.pathname) location.assign(reply.url);
+      else showPanel(html);
+    };
+    queue = queue.then(send).catch(reportError).finally(() => unsent.delete(tap));
+  });
+})();
