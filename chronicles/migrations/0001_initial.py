@@ -100,6 +100,7 @@ class Migration(migrations.Migration):
                 ('auditor', models.BooleanField(default=False)),
                 ('playing', models.BooleanField(default=False)),
                 ('left_at', models.DateTimeField(blank=True, null=True)),
+                ('known_as', models.CharField(blank=True, max_length=60)),
                 ('stamp', models.UUIDField(editable=False, null=True)),
                 ('chronicle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='members', to='chronicles.chronicle')),
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='memberships', to=settings.AUTH_USER_MODEL)),

@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('chronicles', '0002_member_known_as'),
+        ('chronicles', '0001_initial'),
     ]
 
     operations = [

@@ -1,0 +1,149 @@
+from conflicts.lineup import Side
+from conflicts.services import activations, attention, clashes, combat, conditions, effects, scenes
+from rulebook.clash import Basis
+from tests.access.table import MEMBERS, OWNER, OWNER_ACTS, STAFF, STAFF_KNOW, delete, get, post
+
+OTHER_ANSWERS = "in 404 ok 403 ok ok"  # the owner has asked the other player
+OTHER_PLAYS = "in 404 ok 404 ok ok"
+
+
+def rows(world):
+    staff, hero, rival, hidden = world.storyteller, world.hero, world.rival, world.hidden
+    scene = scenes.start_scene(staff, "Court", [hero, rival, hidden])
+    aside = scenes.start_scene(staff, "Cellar", [hidden])
+    combat.set_order(staff, scene, {hero: 5, rival: 3, hidden: 9})
+    combat.advance(staff, scene)
+    gaze = attention.record_attention(staff, scene, rival, hero, "gaze")
+    attention.record_attention(staff, scene, hidden, hero, "conversation")
+    claim = attention.record_attention(world.player, scene, hero, rival, "conversation")
+    used = activations.use_power(staff, hero, "compel", [rival], scene=scene)
+    activations.use_power(staff, hero, "compel", [hidden], scene=scene)
+    secret = activations.use_power(world.player, hero, "compel", [rival], scene=scene)
+    asked = activations.use_power(world.player, hero, "compel", [rival], scene=scene, openly=True)
+    attack = scene.attention.get(kind="attack", on=rival)
+    effect = used.effects.get()
+    borne = effects.add_effect(staff, hero, user=hidden, name="Dread", revealed=True)
+    prone = conditions.add_condition(staff, hero, "prone")
+    sides = [Side(hero, "compel", aware=True), Side(hidden, basis=Basis(dots=2))]
+    clash = clashes.call_clash(staff, sides, wait=True)
+    deed = prone.began_by
+    contestants = [{"character": x, "basis": {"dots": 2}} for x in (hero, rival)]
+    order = [{"character": hero, "initiative": 4}]
+    use = {"character": hero, "power": "compel"}
+    eyes = {"character": hero, "on": rival, "kind": "gaze"}
+    return [
+        get("tonight", MEMBERS),
+        get("night-log", STAFF),
+        post("undo-deed", STAFF, deed),
+        post("call-dawn", STAFF),
+        get("end-night", STAFF),
+        post("end-night", STAFF),
+        get("join-scene", MEMBERS, code=aside.code),
+        get("new-scene", STAFF),
+        post("new-scene", STAFF, name="Garden"),
+        get("scene", STAFF, scene),
+        post("end-scene", STAFF, scene),
+        post("add-mortal", STAFF, scene),
+        get("scene-people", STAFF, scene),
+        post("add-to-scene", STAFF, aside, character=hero),
+        get("scene-person", STAFF, scene, hero),
+        get("meet", MEMBERS, scene, rival),
+        get("meet", STAFF_KNOW, scene, hidden),
+        post("leave-scene", OWNER, scene, hero),
+        post("record-attention", MEMBERS, scene, **eyes),
+        post("record-attention", STAFF_KNOW, scene, **eyes | {"on": hidden}),
+        get("combat", STAFF, scene),
+        post("next-count", STAFF, scene, turn=1, count=5),
+        post("previous-count", STAFF, scene, turn=1, count=5),
+        post("end-combat", STAFF, scene),
+        post("concede-attention", OTHER_ANSWERS, claim),
+        post("reveal-attention", OWNER, attack),
+        post("end-attention", MEMBERS, gaze),
+        post("end-attention", "in 404 404 403 ok ok", attack),
+        get("use-power", MEMBERS),
+        get("use-power", MEMBERS, scene=scene),
+        get("use-power", OWNER, character=hero),
+        get("use-power", OWNER, **use),
+        get("use-power", OWNER, scene=scene, **use),
+        get("activation", OWNER, used),
+        get("activation", MEMBERS, asked),
+        post("allow-power", STAFF, secret),
+        post("relent", OTHER_ANSWERS, asked),
+        post("drop-power", OWNER, secret),
+        post("drop-power", OWNER_ACTS, asked),
+        get("effects", STAFF),
+        get("past-effects", STAFF),
+        get("new-effect", STAFF),
+        post("end-effect", OWNER, effect),
+        post("end-effect", "in 404 404 403 ok ok", borne),
+        post("reveal-effect", OWNER, effect),
+        post("night-tracker", OWNER, hero, tracker="hunger", level=2),
+        post("add-condition", OWNER, hero, condition="asleep"),
+        post("lift-condition", OWNER, prone),
+        get("clashes", STAFF),
+        get("new-clash", STAFF, who=hero),
+        get("clash", OWNER, clash),
+        post("settle-clash", STAFF, clash),
+        post("change-side", OWNER, clash, character=hero, willpower="true"),
+        post("change-side", STAFF_KNOW, clash, character=hidden, willpower="false"),
+        post("dismiss-clash", STAFF, clash),
+        get("api:clashes-list", MEMBERS),
+        post("api:clashes-list", STAFF, contestants=contestants),
+        post("api:clashes-preview", STAFF, contestants=contestants),
+        get("api:clashes-detail", OWNER, clash),
+        post("api:clashes-settle", STAFF, clash),
+        post("api:clashes-side", OWNER, clash, character=hero, willpower=True),
+        post("api:clashes-side", "in 404 404 403 ok ok", clash, character=hero, present=False),
+        post("api:clashes-dismiss", STAFF, clash),
+        get("api:scenes-list", MEMBERS),
+        post("api:scenes-list", STAFF, name="Garden", characters=[hero]),
+        get("api:scenes-detail", MEMBERS, scene),
+        get("api:scenes-detail", STAFF_KNOW, aside),
+        post("api:scenes-end", STAFF, scene),
+        get("api:scenes-people", STAFF, scene),
+        post("api:scenes-people", STAFF, aside, characters=[hero]),
+        post("api:scenes-mortal", STAFF, scene),
+        post("api:scenes-join", OWNER, code=aside.code, character=hero),
+        post("api:scenes-leave", OTHER_PLAYS, scene, character=rival),
+        get("api:scenes-combat", MEMBERS, scene),
+        post("api:scenes-combat", STAFF, scene, order=order),
+        post("api:scenes-join-combat", STAFF, scene, order=order),
+        post("api:scenes-advance", STAFF, scene),
+        post("api:scenes-go-back", STAFF, scene),
+        post("api:scenes-end-combat", STAFF, scene),
+        get("api:scene-attention-list", MEMBERS, scene),
+        get("api:scene-attention-list", STAFF_KNOW, aside),
+        post("api:scene-attention-list", MEMBERS, scene, **eyes),
+        get("api:scene-attention-detail", OWNER, scene, attack),
+        get("api:attention-list", MEMBERS),
+        get("api:attention-detail", OWNER, attack),
+        post("api:attention-concede", OTHER_ANSWERS, claim),
+        post("api:attention-reveal", OWNER, attack),
+        post("api:attention-end", MEMBERS, gaze),
+        get("api:scene-activations-list", MEMBERS, scene),
+        post("api:scene-activations-list", OWNER, scene, targets=[rival], **use),
+        post("api:scene-activations-list", STAFF_KNOW, scene, targets=[hidden], **use),
+        post("api:scene-activations-list", "in 404 404 403 ok ok", scene, succeeded=True, **use),
+        get("api:scene-activations-detail", OWNER, scene, secret),
+        get("api:activations-list", MEMBERS),
+        post("api:activations-list", OWNER, targets=[rival], **use),
+        get("api:activations-detail", OWNER, used),
+        post("api:activations-allow", STAFF, secret),
+        post("api:activations-relent", OTHER_ANSWERS, asked),
+        post("api:activations-drop", OWNER, secret),
+        get("api:effects-list", MEMBERS),
+        post("api:effects-list", STAFF, target=hero, name="Cursed"),
+        get("api:effects-detail", OWNER, effect),
+        get("api:effects-detail", OWNER, borne),
+        post("api:effects-end", OWNER, effect),
+        post("api:effects-reveal", OWNER, effect),
+        get("api:conditions-list", OWNER, hero),
+        post("api:conditions-list", OWNER, hero, condition="asleep"),
+        get("api:conditions-detail", OWNER, hero, prone),
+        delete("api:conditions-detail", OWNER, hero, prone),
+        get("api:deeds-list", STAFF),
+        get("api:deeds-detail", STAFF, deed),
+        post("api:deeds-undo", STAFF, deed),
+        post("api:night-dawn", STAFF),
+        post("api:night-end", STAFF),
+    ]
