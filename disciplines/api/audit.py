@@ -13,7 +13,7 @@ from disciplines.services.reviews import review_finding
 class Review(Shape):
     id = s.UUIDField(read_only=True)
     character = Ref(audited_by)
-    key = s.CharField(max_length=80, help_text="The finding's.")
+    finding = s.CharField(source="key", max_length=80, help_text="Its `key`.")
     note = Reason()
     by = s.CharField(read_only=True)
     created_at = s.DateTimeField(read_only=True)

@@ -142,7 +142,7 @@ def _audit(world):
         post("review", ADMIN, world.rival, key="override:3", note="Fair"),
         get("api:audit", ADMIN),
         get("api:reviews-list", ADMIN),
-        post("api:reviews-list", ADMIN, character=world.rival, key="override:3", note="Fair"),
+        post("api:reviews-list", ADMIN, character=world.rival, finding="override:3", note="Fair"),
         get("api:reviews-detail", ADMIN, review),
     ]
 

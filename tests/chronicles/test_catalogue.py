@@ -1,0 +1,91 @@
+import pytest
+
+from chronicles.catalogue_forms import FORMS
+from rulebook.rules import load
+from tests.cast import Api, Cast, as_posted, signed_in
+from tests.disciplines.downtime import approve, learn, open_period
+
+
+def submit(cast, url, **typed):
+    client = signed_in(cast.storyteller)
+    return client.post(url, as_posted(client.get(url).context["form"]) | typed)
+
+
+def test_a_clan_discipline_and_amalgam_made_in_pages_can_be_learned(cast):
+    submit(
+        cast,
+        cast.url("new-listing", "disciplines"),
+        name="Melpominee",
+        type="social",
+        resonance="sanguine",
+    )
+    submit(
+        cast,
+        cast.url("new-listing", "clans"),
+        name="Daughters",
+        blood="clan",
+        disciplines=["melpominee"],
+    )
+    power = {"name": "Far Voice", "kind": "power", "discipline": "melpominee"}
+    submit(
+        cast,
+        cast.url("new-listing", "powers"),
+        **power,
+        amalgam="presence 1",
+        duration="Minutes: 5",
+    )
+    assert cast.rules.powers["far-voice"].duration == "minutes:5"
+
+    open_period(cast)
+    singer = cast.vampire("Aria", "daughters", cast.player, xp=5, presence=1)
+    assert approve(cast, learn(singer, "melpominee", "far-voice")).entry.xp == -500
+    assert "far-voice" not in Cast().rules.powers
+
+
+@pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
+def test_saving_any_entry_untouched_changes_nothing(ruleset):
+    rules = load(ruleset)
+    for kind, form in FORMS.items():
+        for listing in getattr(rules, kind).values():
+            sent = form(as_posted(form(None, rules, listing)), rules, listing)
+            assert sent.is_valid(), sent.errors
+            assert type(listing).model_validate(listing.model_dump() | sent.facts()) == listing
+
+
+@pytest.mark.parametrize(
+    ("field", "typed"),
+    [
+        ("amalgam", "Flight 2"),
+        ("amalgam", "Presence"),
+        ("prerequisite_powers", "Compel"),
+        ("duration", "ages"),
+        ("willpower", "some"),
+    ],
+)
+def test_a_bad_correction_is_said_beside_its_field(cast, field, typed):
+    page = submit(cast, cast.url("listing", "powers", "compel"), **{field: typed})
+    assert list(page.context["form"].errors) == [field]
+    assert not cast.chronicle.catalogue.exists()
+
+
+def test_the_api_adds_a_power_and_pages_through_the_whole_catalogue(cast):
+    api, own = (
+        Api(cast.storyteller),
+        {"slug": "hush", "name": "Hush", "discipline": "obfuscate", "level": 2},
+    )
+    assert api.post("powers/", **own, marks=["obscuring"]).status_code == 201
+    assert list(api.post("powers/", **own).json()) == ["slug"]
+    first = api.get("powers/").json()
+    rest = api.client.get(first["next"]).json()
+    assert (len(first["results"]), rest["next"], rest["results"][-1]["slug"]) == (100, None, "hush")
+
+
+def test_house_rules_are_merged_in(cast):
+    api, path = Api(cast.admin), f"/api/v1/chronicles/{cast.chronicle.pk}/"
+    api.patch(path, house_rules={"prices": {"in_clan": 6}})
+    prices = api.patch(path, house_rules={"prices": {"caitiff": 6.5}}).json()["house_rules"][
+        "prices"
+    ]
+    assert [prices[x] for x in ("in_clan", "caitiff", "out_of_clan")] == [6, 6.5, 7]
+    for bad in ({"prices": {"in_clan": -1}}, {"prices": {"wings": 1}}, {"wings": 1}):
+        assert api.patch(path, house_rules=bad).status_code == 400

@@ -1,0 +1,38 @@
+"""A double tap never does anything twice."""
+
+import re
+from pathlib import Path
+
+from django.conf import settings
+
+from tests.cast import Api, signed_in, xp_of
+
+
+def test_a_repeated_key_gets_the_first_answer_and_another_body_409(cast):
+    kit = cast.vampire("Kit", "caitiff", cast.player)
+    api, body = Api(cast.storyteller), {"characters": [kit], "amount": 1, "reason": "Court"}
+    first, again = (api.post("awards/", key="k", **body) for _tap in range(2))
+    assert (again.status_code, again.content, xp_of(kit)[0]) == (201, first.content, 1)
+    assert api.post("awards/", key="k", **body | {"amount": 2}).status_code == 409
+    assert Api(cast.admin).post("awards/", key="k", **body).json()["id"] != first.json()["id"]
+
+
+def test_a_form_sent_twice_acts_once(cast):
+    kit = cast.vampire("Kit", "caitiff", cast.player)
+    client, url = signed_in(cast.storyteller), cast.url("award")
+    for visit in (1, 2):
+        once = re.search(r'name="once" value="(\w+)"', client.get(url).text)[1]
+        form = {"once": once, "characters": kit.pk, "amount": 1, "reason": "Court"}
+        for _tap in range(2):
+            client.post(
+                url,
+                "&".join(f"{k}={v}" for k, v in form.items()),
+                "application/x-www-form-urlencoded",
+            )
+        assert xp_of(kit)[0] == visit
+
+
+def test_every_form_that_posts_carries_its_token():
+    for template in Path(settings.ASSETS, "templates").rglob("*.html"):
+        for form in re.findall(r'<form[^>]*method="post".*?</form>', template.read_text(), re.S):
+            assert re.search(r"{% (once|csrf_token|include|partial) ", form), template.name

@@ -1,0 +1,92 @@
+from random import Random
+
+import pytest
+
+from chronicles.errors import Conflict
+from chronicles.services.chronicles import change_chronicle
+from disciplines.making import Making
+from disciplines.services import drafts
+from larp.demo.sheets import deal_sheet
+from rulebook.prices import Purchase
+from tests.cast import Api, as_posted, refusal_codes, refused, signed_in, xp_of
+
+
+@pytest.fixture
+def draft(cast):
+    started = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    dots = deal_sheet(Random(1), cast.rules, "vampire", "ventrue").traits
+    return drafts.revise_draft(cast.player, started, dots)
+
+
+def send_and_approve(cast, draft, **options):
+    return drafts.approve_draft(
+        cast.storyteller, drafts.submit_draft(cast.player, draft), **options
+    )
+
+
+def test_starting_xp_is_spent_with_no_downtime_and_the_audit_is_clean(cast, draft):
+    drafts.spend_starting_xp(cast.player, draft, Purchase("discipline:oblivion", "shadow-cloak"))
+    drafts.spend_starting_xp(cast.player, draft, Purchase("discipline:presence", "awe"))
+    with refused("not-enough-xp"):
+        drafts.spend_starting_xp(cast.player, draft, Purchase("potency"))
+    made = send_and_approve(cast, draft)
+    assert (made.status, made.listed, xp_of(made)) == ("active", True, (20, 17, 0, 3))
+    assert made.sheet.dots("oblivion") == 1
+    assert Api(cast.admin).get("audit/").json()["findings"] == []
+    with pytest.raises(Conflict, match="Already decided by sam"):
+        drafts.approve_draft(cast.admin, made)
+
+
+def test_changing_clan_loses_nothing_and_prices_the_purchases_again(cast, draft):
+    drafts.spend_starting_xp(cast.player, draft, Purchase("discipline:celerity", "cats-grace"))
+    changed = drafts.revise_draft(cast.player, draft, {"clan": "toreador"})
+    assert changed.traits == draft.traits
+    assert [Making(cast.rules, x).balance.held for x in (draft, changed)] == [700, 500]
+    assert drafts.revise_draft(cast.player, draft, {"clan": "thin-blooded"}).sheet.potency == 0
+
+
+def test_a_sheet_that_misses_the_counts_needs_an_override_which_the_audit_lists(cast, draft):
+    drafts.revise_draft(cast.player, draft, {"potency": 4})
+    with refused("creation-unmet"):
+        send_and_approve(cast, draft)
+    drafts.approve_draft(cast.storyteller, draft, override="An elder, as agreed")
+    assert [x["code"] for x in Api(cast.admin).get("audit/").json()["findings"]] == ["override"]
+
+
+def test_a_submitted_draft_is_frozen_until_it_is_sent_back(cast, draft):
+    drafts.submit_draft(cast.player, draft)
+    api, path = Api(cast.player), f"characters/{draft.pk}/"
+    assert api.patch(path, skills={"brawl": 5}).status_code == 403
+    drafts.return_draft(cast.storyteller, draft, "Name a sire")
+    assert api.get(f"drafts/{draft.pk}/").json()["note"] == "Name a sire"
+    assert api.patch(path, skills={"brawl": 5}).status_code == 200
+
+
+def test_a_draft_is_unknown_to_others_and_cannot_learn(cast, draft, period):
+    assert Api(cast.other).get("characters/").json()["results"] == []
+    answer = Api(cast.player).post("learning/", character=draft, trait="merit:haven")
+    assert "not-in-play" in refusal_codes(answer)
+
+
+def test_the_house_may_set_the_starting_xp(cast, draft):
+    change_chronicle(cast.admin, house_rules={"starting_xp": 35})
+    assert xp_of(send_and_approve(cast, draft))[0] == 35
+
+
+def test_the_form_counts_as_one_types_and_saves_only_when_asked(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    form = as_posted(client.get(url).context["form"])
+    form |= {"clan": "brujah", "discipline:potence": 2, "named:background": "Haven 3", "name": ""}
+    counted = client.post(url, form, headers={"HX-Request": "true"}).text
+    assert "2 dots, 2 of them in-clan" in counted
+    assert "So far: 3 dots" in counted
+    assert draft.entries.count() == 1
+    assert client.post(url, form | {"name": "Cosima Lenz"}).status_code == 302
+    draft.refresh_from_db()
+    assert (draft.name, draft.clan, draft.traits["background:haven"], draft.traits["humanity"]) == (
+        "Cosima Lenz",
+        "brujah",
+        3,
+        7,
+    )

@@ -1,0 +1,75 @@
+"""The real command, in a process and a data folder of its own."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import requests
+from django.conf import settings
+
+
+def command(folder, *args):
+    env = {k: v for k, v in os.environ.items() if k != "DATABASE_URL"} | {
+        "SENESCHAL_HOME": str(folder)
+    }
+    return {
+        "args": [sys.executable, settings.ASSETS / "manage.py", *args],
+        "env": env,
+        "cwd": folder,
+        "text": True,
+    }
+
+
+@contextmanager
+def serving(folder, verb):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    web, base = requests.Session(), f"http://127.0.0.1:{port}"
+    web.trust_env = False
+    with (folder / "out").open("w") as out:
+        server = subprocess.Popen(
+            **command(folder, verb, "--port", str(port), "--workers", "1"), stdout=out
+        )
+    try:
+        while server.poll() is None:
+            with suppress(requests.ConnectionError):
+                web.get(f"{base}/healthz").raise_for_status()
+                break
+            time.sleep(0.2)
+        yield web, base, (folder / "out").read_text()
+    finally:
+        web.close()
+        server.terminate()
+        server.wait()
+
+
+def test_serve_starts_from_nothing_and_token_opens_the_api(tmp_path):
+    with serving(tmp_path, "serve") as (web, base, printed):
+        assert (
+            web.get(re.search(r"http\S+/first/\S+", printed)[0], allow_redirects=False).status_code
+            == 200
+        )
+        assert "Who will you be" not in web.get(base).text
+        assert "Traceback" not in web.get(f"{base}/nowhere/").text
+        token = subprocess.check_output(**command(tmp_path, "token", "ada"))
+        web.headers["Authorization"] = f"Token {token.strip()}"
+        made = web.post(f"{base}/api/v1/chronicles/", json={"name": "Graz", "time_zone": "UTC"})
+    assert "No findings" in subprocess.check_output(**command(tmp_path, "audit", made.json()["id"]))
+
+
+def test_the_demo_signs_in_with_one_click_and_keeps_apart_from_real_data(tmp_path):
+    with serving(tmp_path, "demo") as (web, base, _printed):
+        seats = re.findall(r'name="seat" value="(.+?)">(\w+)', web.get(base).text)
+        assert [role for _seat, role in seats] == ["Player", "Storyteller", "Admin"] * 2
+        for seat, role in seats:
+            home = web.post(base, {"seat": seat, "csrfmiddlewaretoken": web.cookies["csrftoken"]})
+            assert f"Good evening, {role.lower()}" in home.text
+            assert ("Requests to decide" in home.text) == (role != "Player")
+            if role == "Admin":
+                found = re.findall(r'data-finding="(.+?)"', web.get(f"{home.url}audit/").text)
+                assert sorted(found) == ["duplicate-award", "override"]
+    assert [path.parent.name for path in tmp_path.rglob("seneschal.sqlite3")] == ["demo"]

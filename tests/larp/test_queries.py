@@ -1,0 +1,61 @@
+"""A page asks the database no more for a large chronicle than for a small one."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.cast import Api, signed_in
+from tests.disciplines.downtime import approve, buy, drink, learn, open_period, scheme
+
+PAGES = [
+    ("player", "sheet", True, 8),
+    ("player", "ledger", True, 8),
+    ("player", "learn", True, 10),
+    ("player", "spend", True, 10),
+    ("player", "character-downtime", True, 16),
+    ("player", "home", False, 20),
+    ("player", "roster", False, 8),
+    ("storyteller", "roster", False, 8),
+    ("storyteller", "award", False, 8),
+    ("storyteller", "downtime", False, 12),
+    ("storyteller", "home", False, 20),
+    ("admin", "audit", False, 12),
+    ("admin", "balances", False, 8),
+]
+
+
+def grow(cast, hero, names):
+    for name in names:
+        other = cast.vampire(name, "brujah", cast.join(name), xp=20, celerity=1)
+        approve(cast, learn(other, "potence", "prowess"), buy(hero, f"merit:{name}"))
+        drink(cast, hero, other, "celerity"), buy(other, "skill:brawl"), scheme(other), scheme(hero)
+
+
+def counts(cast, hero):
+    found = {}
+    for role, page, of_hero, _most in PAGES:
+        client = signed_in(getattr(cast, role))
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(cast.url(page, *[hero.pk] * of_hero)).status_code == 200
+        found[role, page] = len(queries)
+    api = Api(cast.admin)
+    for route in ("characters", "learning", "drinks", "actions", "awards", "members", "audit"):
+        with CaptureQueriesContext(connection) as queries:
+            assert api.get(f"{route}/").status_code == 200
+        found["api", route] = len(queries)
+    return found
+
+
+@pytest.mark.django_db
+def test_query_counts_are_small_and_do_not_grow(cast):
+    open_period(cast, actions=20)
+    hero = cast.vampire("Isolde", "ventrue", cast.player, xp=90)
+    grow(cast, hero, ["a"])
+    small = counts(cast, hero)
+    grow(cast, hero, "bcdef")
+    assert counts(cast, hero) == small
+    assert [
+        (role, page, small[role, page])
+        for role, page, _hero, most in PAGES
+        if small[role, page] > most
+    ] == []
