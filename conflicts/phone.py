@@ -10,7 +10,7 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts import board, sight
 from conflicts.account import Account
-from conflicts.models import Activation, Attention, Clash, Deed, Effect, Scene
+from conflicts.models import Activation, Attention, Clash, Deed, Effect, Piercing, Scene
 from conflicts.services.attention import may_end
 from conflicts.services.deeds import in_play
 from rulebook import rolls
@@ -68,6 +68,8 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     attention = board.named(Attention.objects.visible_to(member))
     own, links = {x.character.pk for x in people}, board.links(attention)
 
+    pierced = Piercing.objects.filter(seer__in=own).values("effect")
+    veils = list(Effect.objects.running().filter(pk__in=pierced).select_related("target"))
     tonight = _this_night(member)
     uses = Activation.objects.visible_to(member)
     settled = uses.filter(tonight).exclude(status__in=["pending", "withdrawn", "undone"])
@@ -77,6 +79,7 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
         "people": [(x, powers(member.rules, x.character)) for x in people],
         "scenes": [_scene(member, scene) for scene in scenes],
         "effects": [_felt(member, effect) for effect in effects],
+        "pierced": [(x.name, sight.known(member, x.target)) for x in veils],
         "claims": [x for x in links if x.attention.asked_of_id in own],
         "links": [
             (x, may_end(member, x.attention)) for x in links if x.attention.asked_of_id not in own
@@ -86,4 +89,4 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
         "clashes": list(board.with_sides(member, clashes)[:RECENT]),
     }
     hiding = Effect.objects.filter(chronicle_id=member.chronicle_id).hiding() if scenes else ()
-    return context, board.next_change([*effects, *attention, *hiding])
+    return context, board.next_change([*effects, *attention, *veils, *hiding])

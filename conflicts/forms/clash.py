@@ -69,9 +69,10 @@ class SideForm(Form):
     ) -> None:
         rules = member.rules
         self.character, self.effects = character, {str(x.pk): x for x in effects}
-        own = [power for power, _pool in phone.powers(rules, character)]
-        self.natures = {x.slug: natures_of(rules, x) for x in own}
-        self.natures |= {key: x.natures for key, x in self.effects.items()}
+        borne = {x.power for x in effects if x.target_id == x.user_id}
+        own = [x for x, _pool in phone.powers(rules, character) if x.slug not in borne]
+        self.natures = {key: x.natures for key, x in self.effects.items()}
+        self.natures |= {x.slug: natures_of(rules, x) for x in own}
         self.offered = [
             (key, x.name, "" if x.user_id == x.target_id else x.target.name, True)
             for key, x in self.effects.items()
@@ -110,7 +111,7 @@ class SideForm(Form):
 
 def side_forms(member: Member, data: QueryDict) -> list[SideForm]:
     chosen = ids([*data.getlist("who"), *data.getlist("add")])[:MOST_CONTESTANTS]
-    chosen = [pk for pk in chosen if str(pk) != data.get("remove")]
+    chosen = [pk for pk in chosen if str(pk) != data.get("drop")]
     cast = Character.objects.open_to(member).in_bulk(chosen)
     running = Effect.objects.visible_to(member).running().filter(user__in=chosen)
     effects = list(running.select_related("target"))

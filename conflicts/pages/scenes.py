@@ -36,7 +36,7 @@ def _board(member: Member, scene: Scene) -> Drawing:
         "claims": [x for x in links if x.attention.asked_of_id],
         "links": [x for x in links if not x.attention.asked_of_id],
         "picture": picture.draw(x.attention for x in links),
-        "deeds": list(scene.deeds.all()[:6]),
+        "deeds": list(scene.deeds.all()[:4]),
     }
     if combat and (fight := board.fight(member, combat, here)):
         able = {count for count, x in fight.order if not people[x.pk].down}

@@ -17,6 +17,7 @@ from chronicles.models import Member
 from disciplines.models import DowntimeAction, Request
 from disciplines.prospects import Prospects
 from disciplines.services import actions, drafts, drinks, learning, periods
+from larp.demo.night import stage
 from larp.demo.sheets import best_pick, deal_sheet
 from larp.demo.troupe import Troupe, gather
 from rulebook.prices import Purchase
@@ -151,6 +152,7 @@ def play(ruleset: str) -> Troupe:
                 _slips(troupe)
                 _waiting(troupe)
     _game(troupe, tonight)
+    stage(troupe)
     for character in troupe.played:
         character.refresh_from_db()
     return troupe
