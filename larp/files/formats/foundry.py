@@ -13,6 +13,7 @@ from larp.files.reading.loose import Dots, Loose, Xp
 from larp.files.reading.scribe import Scribe, in_words
 from larp.files.reading.source import Source, parsed
 from larp.files.reading.values import Line, Reading, brought_forward
+from larp.files.reading.words import key
 
 DISCIPLINES = {"sorcery": "Blood Sorcery", "alchemy": "Thin-Blood Alchemy"}
 RITES = {"rituals": "ritual", "ceremonies": "ceremony"}  # they pose as Disciplines
@@ -90,7 +91,7 @@ def read(source: Source, reading: Reading) -> None:
             scribe.detail(_("Dice pools"), in_words(system.rest.get(pools)))
     kind = str(system.rest.get("spcType") or "vampire") if actor.type == "spc" else actor.type
     scribe.identity("creature", "vampire" if kind == "character" else kind)
-    if not any(item.type == "clan" for item in actor.items):
+    if not any(key(item.type) == "clan" for item in actor.items):
         clan = system.clan.get("value") if isinstance(system.clan, dict) else system.clan
         scribe.identity("clan", in_words(clan))
     _read_traits(scribe, system)
@@ -123,16 +124,16 @@ def _read_traits(scribe: Scribe, system: System) -> None:
 
 
 def _read_item(scribe: Scribe, item: Item) -> None:
-    facts = item.system
-    if item.type == "clan":
+    facts, kind, discipline = item.system, key(item.type), key(item.system.discipline)
+    if kind == "clan":
         scribe.identity("clan", item.name)
-    elif item.type == "power" and facts.discipline in RITES:
-        scribe.trait(RITES[facts.discipline], item.name, facts.level)
-    elif item.type == "power":
-        scribe.power(item.name, DISCIPLINES.get(facts.discipline, facts.discipline))
-    elif item.type == "feature":
-        scribe.trait(facts.featuretype, item.name, facts.points)
-    elif item.type == "predatorType":
+    elif kind == "power" and discipline in RITES:
+        scribe.trait(RITES[discipline], item.name, facts.level)
+    elif kind == "power":
+        scribe.power(item.name, DISCIPLINES.get(discipline, facts.discipline))
+    elif kind == "feature":
+        scribe.trait(key(facts.featuretype), item.name, facts.points)
+    elif kind == "predatortype":
         scribe.detail(_("Predator type"), item.name)
     elif item.name:
         scribe.unknown(_("item"), item.name, capfirst(item.type), item.name)

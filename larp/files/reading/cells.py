@@ -35,11 +35,19 @@ def is_nothing(text: str) -> bool:
     return text.strip().lower() in NOTHING
 
 
+def _figure(text: str) -> str:
+    """With plain digits, and written out where a spreadsheet gave it as 3.8E+01."""
+    plain = unicodedata.normalize("NFKC", tidy(text))
+    if re.fullmatch(r"[+-]?[0-9]{1,9}([.,][0-9]{1,20})?[eE][+-]?[0-9]{1,2}", plain):
+        return f"{Decimal(plain.replace(',', '.')):.2f}"
+    return plain
+
+
 def rating(text: str) -> tuple[int, str]:
     """The dots in “●●○”, “•••†” or “3 (Knives)”, and the remark that came with them."""
     if is_nothing(text):
         return 0, ""
-    if not (found := RATING.fullmatch(tidy(text))):
+    if not (found := RATING.fullmatch(_figure(text))):
         message = _("“%(text)s” is not a rating. Write a whole number or dots, such as 3 or ●●●.")
         raise ValueError(message % {"text": short(text)})
     dots = int(found["number"] or sum(mark in FULL for mark in found["dots"]))
@@ -61,7 +69,7 @@ def items(text: str) -> list[str]:
 
 def amount(text: str) -> int:
     """Hundredths of XP, from “2.5”, “2,5”, “+5”, “−3” or an accountant's “(3)”."""
-    plain = re.sub(r"^\((.*)\)$", r"-\1", tidy(text)).replace("−", "-").replace("–", "-")
+    plain = re.sub(r"^\((.*)\)$", r"-\1", _figure(text)).replace("−", "-").replace("–", "-")
     found = AMOUNT.fullmatch(plain)
     if not found or not (found[2] or found[3]):
         raise ValueError(_("“%(text)s” is not an amount of XP.") % {"text": short(text)})

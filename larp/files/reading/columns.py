@@ -116,7 +116,7 @@ class Table:
         for number, row in self.rows:
             row += [""] * (width - len(row))
             name = next((key(row[x.index]) for x in names if key(row[x.index])), "")
-            if not any(row[x.index].strip("-–—¬ ") for x in names) or self._is_header(row):
+            if not any(row[x.index].strip("-–—¬`_*= ") for x in names) or self._is_header(row):
                 continue
             if name in ("total", "totals", "grandtotal"):
                 reading.warn(

@@ -120,6 +120,8 @@ def _settle(scribe: Scribe, totals: dict[str, int]) -> None:
         scribe.reading.warn(
             _("Where the file gives only XP earned, all of it is taken as unspent.")
         )
+    if "earned" not in totals and "spent" not in totals:
+        scribe.warn(_("Only unspent XP is given, so that is also taken as all that was earned."))
     if "spent" in totals and earned - spent != available:
         message = _(
             "%(earned)s XP earned less %(spent)s spent is not the %(left)s that the file leaves. "

@@ -44,8 +44,9 @@ class Source:
     def text(self) -> str:
         from charset_normalizer import from_bytes
 
-        # A row of dots looks like noise to the library, so no amount of noise rules a text out.
-        best = from_bytes(self.content, cp_isolation=ENCODINGS, threshold=100).best()
+        # Dots and Chinese names look like noise to the library, so our order ranks what it finds.
+        found = from_bytes(self.content, cp_isolation=ENCODINGS, threshold=100)
+        best = min(found, key=lambda match: ENCODINGS.index(match.encoding), default=None)
         if best is None or "\0" in (text := str(best)):
             raise Unreadable(_("This is not text in UTF-8, UTF-16 or the Windows encoding."))
         return text.lstrip("\ufeff")

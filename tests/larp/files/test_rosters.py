@@ -49,6 +49,7 @@ SAVED_AS = {
     "header twice": saved([*ROWS[:2], ROWS[0], ROWS[2]]),
     "spaces": saved([[f" {x}  " for x in row] for row in ROWS]),
     "capitals": saved([[x if x == "Coterie" else f"{x.upper()}:" for x in ROWS[0]], *ROWS[1:]]),
+    "exponents": ROSTER.replace("41.5", "4.15E+01").replace(",12,", ",１２,"),
     "backwards": saved([row[::-1] for row in ROWS]),
     "xlsx": xlsx(
         Roster=[["Title"], [], *([int(x) if x.isdigit() else x for x in r] for r in ROWS)]
@@ -67,6 +68,11 @@ def test_a_roster_reads_the_same_however_it_was_saved(requiem, way):
 @pytest.mark.parametrize("name", ["Søren", "Zoë “Œil” Müller", "Þórður", "É"])
 def test_a_short_file_keeps_its_letters(cast, name, encoding):
     assert only(cast.admin, f"Name,Auspex\n{name},1".encode(encoding))[0]["name"] == name
+
+
+@pytest.mark.parametrize("name", ["多亥旧缴多亥旧缴", "Łucja Woźniak", "ليلى", "🦇"])
+def test_utf_8_is_never_taken_for_the_windows_encoding(cast, name):
+    assert only(cast.admin, f"Name,Auspex\n{name},1")[0]["name"] == name
 
 
 def test_what_is_not_known_stays_as_text_and_is_named(cast):
