@@ -8,9 +8,17 @@ import chronicles.urls
 import conflicts.urls
 import disciplines.urls
 import larp.files.urls
+import larp.paper.urls
 from larp import home
 
-APPS = (chronicles.urls, characters.urls, disciplines.urls, conflicts.urls, larp.files.urls)
+APPS = (
+    chronicles.urls,
+    characters.urls,
+    disciplines.urls,
+    conflicts.urls,
+    larp.files.urls,
+    larp.paper.urls,
+)
 
 chronicle_pages = [
     path("", home.home, name="home"),

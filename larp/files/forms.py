@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -44,8 +45,14 @@ class ChoicesForm(Form):
         return Choices(**self.cleaned_data, columns=columns)
 
 
-class WithdrawalForm(Form):
-    characters = forms.Field(widget=forms.MultipleHiddenInput, required=False)
+class IdsField(forms.Field):
+    """Ticked boxes. The service that gets them says whether they may be touched."""
 
-    def clean_characters(self) -> Any:
-        return [forms.UUIDField().clean(one) for one in self.cleaned_data["characters"]]
+    widget = forms.MultipleHiddenInput
+
+    def clean(self, value: Any) -> list[UUID]:
+        return [forms.UUIDField().clean(one) for one in value or ()]
+
+
+class WithdrawalForm(Form):
+    characters = IdsField()

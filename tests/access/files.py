@@ -1,3 +1,6 @@
+from datetime import date
+
+from characters.services import claims, games
 from larp.files import importing
 from larp.files.reading.values import Choices
 from tests.access.table import (
@@ -30,7 +33,27 @@ def rows(world):
     provisional = plan.steps[0].character
     own, _plan = imported(world.player, f"Name,Clan\nCy,{OWNERS_ONLY}")
     waiting = importing.hold_for_preview(world.player, OWNERS_ONLY, ONE)
+    game = games.schedule_game(world.storyteller, "Court", date(2030, 1, 1))
+    claims.invite(world.storyteller, character=provisional)
     return [
+        get("paper", MEMBERS),
+        post("paper", MEMBERS, document="sheets"),
+        post("paper", STAFF, document="slips"),
+        *(
+            row
+            for name in ("print", "api:paper-list")
+            for row in (
+                get(name, MEMBERS, document="badges", who="everyone", game=game),
+                get(name, OWNER, document="sheets", characters=hero),
+                get(name, STAFF_KNOW, document="cards", characters=hidden),
+                *(get(name, STAFF, document=x) for x in ("sign-in", "slips", "pack")),
+            )
+        ),
+        get("check-sheet", OWNER, hero, "1-abc"),
+        get("check-sheet", STAFF_KNOW, hidden, "1-abc"),
+        get("badge", STAFF, hidden),
+        get("api:paper-check", OWNER, character=hero, stamp="1-abc"),
+        post("api:paper-invites", STAFF),
         get("files", MEMBERS),
         post("files", MEMBERS, file=upload(ONE)),
         get("import-preview", OWNER_ALONE, waiting),

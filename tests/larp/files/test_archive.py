@@ -20,18 +20,24 @@ from chronicles.errors import Conflict, Refused
 from chronicles.models import Member
 from chronicles.services.catalogue import add_listing
 from chronicles.services.chronicles import change_chronicle, create_chronicle
+from conflicts.lineup import Side
+from conflicts.services import activations, clashes, combat, conditions, effects, scenes
 from disciplines.audit.report import audit
 from disciplines.services import actions, drinks, learning
 from disciplines.services.reviews import review_finding
 from larp.demo.history import play
 from larp.files.archive.tables import LEFT_OUT, path_to_chronicle, tables
+from rulebook.clash import Basis
 from rulebook.prices import Purchase
+from tests.access import conflicts as night
+from tests.access.table import World
 from tests.cast import Api, Cast, account
 from tests.larp.files.bring import bring, refusal, send
 from tests.larp.files.test_limits import ODD, places
 
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 LISTS = ("characters", "awards", "learning", "drinks", "periods", "games", "actions", "powers")
+LISTS += ("scenes", "effects", "clashes")
 TEXT = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), max_size=12)
 
 
@@ -103,6 +109,12 @@ def test_the_demo_moves_whole_with_what_was_reviewed(db):
     assert_moves_whole(admin)
 
 
+def test_a_night_in_full_swing_moves_whole(db):
+    world = World()
+    night.rows(world)
+    assert_moves_whole(world.admin)
+
+
 def acts(cast, who, other, text, amount):
     admin, skill = cast.admin, Purchase("skill:occult")
     request, entry = who.requests.last(), who.entries.last()
@@ -115,20 +127,27 @@ def acts(cast, who, other, text, amount):
         lambda: request and learning.undo_learning(admin, request, text),
         lambda: drinks.log_drink(admin, who, other),
         lambda: games.check_in(admin, games.schedule_game(admin, text, date(2025, 1, 1), 50), who),
+        lambda: effects.add_effect(admin, who, user=other, name=text, duration="week"),
+        lambda: conditions.add_condition(admin, who, "prone"),
+        lambda: clashes.call_clash(admin, [Side(x, basis=Basis(dots=2)) for x in (who, other)]),
+        lambda: combat.set_order(admin, scenes.start_scene(admin, text, [who]), {who: 4}),
+        lambda: activations.use_power(admin, who, "feral-whispers", [other], override=text),
         lambda: add_listing(admin, "clans", {"name": f"Clan {amount}", "notes": text}),
         lambda: change_chronicle(admin, house_rules={"prices": {"skill": abs(amount) / 100}}),
     ]
 
 
 def test_export_then_import_is_the_identity(db):
-    steps = st.tuples(st.integers(0, 9), st.booleans(), TEXT, st.integers(-900, 3000))
+    steps = st.tuples(st.integers(0, 14), st.booleans(), TEXT, st.integers(-900, 3000))
 
-    @settings(max_examples=12, phases=[Phase.generate])
-    @given(st.sampled_from(["lotn", "requiem"]), TEXT, st.lists(steps, min_size=6, max_size=20))
+    @settings(max_examples=8, phases=[Phase.generate])
+    @given(st.sampled_from(["lotn", "requiem"]), TEXT, st.lists(steps, min_size=10, max_size=25))
     def moves(ruleset, name, script):
         with transaction.atomic():
             cast = Cast(ruleset)
-            ann = cast.vampire(f"Ann {name}", "gangrel", cast.player, xp=20)
+            ann = cast.vampire(
+                f"Ann {name}", "gangrel", cast.player, xp=20, animalism=["feral-whispers"]
+            )
             pair = [ann, cast.vampire("Bob", "ventrue", cast.admin)]
             for act, first, text, amount in script:
                 with suppress(Refused, Conflict, ValidationError):

@@ -1,0 +1,60 @@
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.decorators import action
+
+from characters.api.xp import Entry
+from characters.models import Character
+from chronicles.models import Role
+from chronicles.web.api import Ref, Shape, route
+from larp.files.api import Count, FileViewSet, gives_file
+from larp.paper import printing, stamps
+from larp.paper.slips import invite_unclaimed
+
+
+class Choice(Shape):
+    who = s.ChoiceField(list(printing.WHO), required=False, help_text="`present` needs `game`.")
+    game = Ref(lambda member: member.chronicle.games.all(), required=False)
+
+
+class Unclaimed(Choice):
+    characters = s.ListField(child=s.UUIDField(), required=False, max_length=printing.MOST)
+
+
+class Order(Choice):
+    document = s.ChoiceField(list(printing.DOCUMENTS), default="sheets")
+    paper = s.ChoiceField(list(printing.PAPERS), required=False)
+    characters = s.CharField(required=False, help_text="Ids, with commas between.")
+
+    def validate_characters(self, ids: str) -> Any:
+        return Unclaimed().fields["characters"].run_validation(ids.split(","))
+
+
+class Printed(Shape):
+    character = Ref(Character.objects.open_to)
+    stamp = s.SlugField(help_text="The last part of the URL in the sheet's QR code.")
+
+
+class Currency(Shape):
+    current = s.BooleanField()
+    since = Entry(many=True, help_text="The latest 50 journal entries since it was printed.")
+
+
+class Paper(FileViewSet):
+    @gives_file("pdf", operation_id="paper_print")
+    @route(query=Order)
+    def list(self, **order: Any) -> Any:
+        """A player may print their own sheets, cards and badges."""
+        return printing.print_out(self.request, self.member, **order)
+
+    @action(["post"], detail=False)
+    @route(Unclaimed, Count, role=Role.STORYTELLER)
+    def invites(self, **choice: Any) -> Any:
+        """Makes the invites that slips carry, for those of these who have no player."""
+        characters = printing.chosen(self.member, "slips", **choice)
+        return {"characters": invite_unclaimed(self.member, characters)}
+
+    @action(["get"], detail=False, url_path="check", url_name="check")
+    @route(gives=Currency, query=Printed)
+    def is_current(self, character: Character, stamp: str) -> Any:
+        return stamps.check(self.member, character, stamp)

@@ -1,0 +1,26 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.models import GameDate, Member
+from chronicles.web.pages import to
+
+
+@dataclass(frozen=True)
+class Job:
+    """Who is printing, and whom."""
+
+    member: Member
+    characters: list[Character]
+    game: GameDate | None
+    public: Callable[[str], str]  # a path as a URL that works on a phone
+
+    def link(self, name: str, *args: object) -> str:
+        return self.public(to(self.member, name, *args))
+
+
+def player_of(character: Character) -> str:
+    """A member, or the name that an imported file gave."""
+    return str(character.player or character.details.get(_("Player"), ""))

@@ -1,0 +1,216 @@
+"""The marks that every document is made of. Lengths are millimetres, and type sizes points."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import segno
+from django.utils import timezone
+from django.utils.formats import date_format
+from fpdf import FPDF
+
+FONTS = Path(__file__).parent / "fonts"
+INK, BLOOD, GREY, FAINT = (25, 20, 21), (140, 20, 34), (95, 86, 82), (190, 183, 178)
+MARGIN, DOT = 15, 2.8
+Colour = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Type:
+    face: str
+    size: float
+    colour: Colour = INK
+
+    @property
+    def leading(self) -> float:
+        return self.size * (0.42 if self.face == "serif" else 0.46)
+
+
+TITLE, HEADING = Type("serif", 26), Type("serif", 14, BLOOD)
+NAME, BODY = Type("serif", 12), Type("serif", 10.5)
+PLAIN, SMALL = Type("sans", 8), Type("sans", 6.5, GREY)
+
+
+class Press(FPDF):
+    """Sets text a line at a time, since the library's tables refuse a row taller than a page."""
+
+    def __init__(self, paper: str, title: str, chronicle: str) -> None:
+        super().__init__(format=paper)
+        self.set_title(title)
+        self.set_creator("Seneschal")
+        self.set_auto_page_break(False)
+        for face in ("serif", "sans"):
+            self.add_font(face, fname=FONTS / f"{face}.ttf")
+        self.chronicle, self.caption = chronicle, title
+        self.today = date_format(timezone.localdate(), "j F Y")
+        self.left, self.span, self.bottom = MARGIN, self.w - 2 * MARGIN, self.h - MARGIN - 3
+        self.framed = False
+
+    # Text
+
+    def _font(self, type: Type) -> Any:
+        return self.fonts[type.face]
+
+    def printable(self, text: str, type: Type) -> str:
+        """A letter that the font lacks loses its accents, or else prints as a question mark."""
+        known = self._font(type).cmap
+
+        def letter(x: str) -> str:
+            bare = unicodedata.normalize("NFKD", x)[0]
+            return bare if ord(bare) in known else "" if unicodedata.combining(x) else "?"
+
+        words = unicodedata.normalize("NFC", re.sub(r"[^\S\xa0]+", " ", text).strip())
+        return "".join(x if ord(x) in known else letter(x) for x in words)
+
+    def measure(self, text: str, type: Type) -> float:
+        widths = self._font(type).cw
+        return float(sum(widths[ord(x)] for x in text) * type.size / 1000 / self.k)
+
+    def wrap(self, text: str, type: Type, width: float) -> list[str]:
+        lines = []
+        for paragraph in text.splitlines():
+            line, used = "", 0.0
+            for letter in self.printable(paragraph, type):
+                line, used = line + letter, used + self.measure(letter, type)
+                if used > width and len(line) > 1:
+                    head, space, tail = line.rpartition(" ")
+                    head, line = (head, tail) if space else (line[:-1], letter)
+                    lines.append(head)
+                    used = self.measure(line, type)
+            lines.append(line)
+        return lines
+
+    def put(
+        self, x: float, y: float, text: str, type: Type, width: float, align: float = 0
+    ) -> float:
+        """One line on the baseline `y`, set smaller if it would not fit. Returns its length."""
+        text = self.printable(text, type)
+        length = self.measure(text, type)
+        scale = min(width / length, 1) if length else 1
+        self.set_font(type.face, size=type.size * scale)
+        self.set_text_color(*type.colour)
+        self.text(x + (width - length * scale) * align, y, text)
+        return length * scale
+
+    def block(self, x: float, y: float, text: str, type: Type, width: float, most: int) -> float:
+        """Up to `most` lines below `y`. Returns the last baseline."""
+        lines = self.wrap(text, type, width)
+        for number, line in enumerate(lines[:most], 1):
+            y += type.leading
+            self.put(x, y, line + "…" * (number == most < len(lines)), type, width)
+        return y
+
+    # Marks
+
+    def pen(self, colour: Colour, width: float = 0.2) -> None:
+        self.set_draw_color(*colour)
+        self.set_fill_color(*colour)
+        self.set_line_width(width)
+
+    def rule(self, x: float, y: float, width: float, colour: Colour = FAINT) -> None:
+        self.pen(colour)
+        self.line(x, y, x + width, y)
+
+    def dots(self, right: float, y: float, rating: int, out_of: int = 5) -> float:
+        """Ending at `right`. Returns where they begin."""
+        count = max(rating, out_of)
+        left = right - count * DOT
+        self.pen(INK, 0.18)
+        for index in range(count):
+            self.circle(left + index * DOT + 1.7, y - 1, 1.05, "DF" if index < rating else "D")
+        return left
+
+    def boxes(self, x: float, y: float, count: int, width: float) -> float:
+        """Returns their height."""
+        self.pen(INK)
+        across = 10 if count <= 30 else 15
+        step = width / across
+        for index in range(count):
+            row, column = divmod(index, across)
+            self.rect(x + column * step, y + row * step, step * 0.75, step * 0.75)
+        return -(-count // across) * step
+
+    def diamond(self, x: float, y: float, size: float = 1) -> None:
+        self.pen(BLOOD)
+        self.polygon([(x - size, y), (x, y - size), (x + size, y), (x, y + size)], style="F")
+
+    def qr(self, x: float, y: float, size: float, url: str) -> None:
+        rows = segno.make_qr(url).matrix
+        step = size / len(rows)
+        self.pen((0, 0, 0))
+        for down, row in enumerate(rows):
+            across = 0
+            for dark, run in groupby(row):
+                length = len(list(run))
+                if dark:  # a hair taller than the row, so that no seam shows between rows
+                    self.rect(x + across * step, y + down * step, length * step, step + 0.03, "F")
+                across += length
+
+    # Pages
+
+    def turn(self) -> None:
+        self.add_page()
+        self.y = MARGIN
+        if self.framed:
+            for inset, width in ((8, 0.6), (9.2, 0.15)):
+                self.pen(BLOOD, width)
+                self.rect(inset, inset, self.w - 2 * inset, self.h - 2 * inset)
+            for x in (8.6, self.w - 8.6):
+                for y in (8.6, self.h - 8.6):
+                    self.diamond(x, y, 2.2)
+        foot = f"{self.caption} · {self.chronicle} · {self.today}"
+        self.put(self.left, self.h - 11.5, foot, SMALL, self.span, 0.5)
+
+    def need(self, height: float) -> None:
+        if self.y + height > self.bottom:
+            self.turn()
+
+    def heading(self, text: str, with_next: float = 12) -> None:
+        self.need(9 + with_next)
+        self.y += 6.5
+        gap = self.put(self.left, self.y, text, HEADING, self.span, 0.5) / 2 + 4
+        for side in (-1, 1):
+            self.rule(self.w / 2 + side * gap, self.y - 1.3, side * (self.span / 2 - gap), BLOOD)
+            self.diamond(self.w / 2 + side * gap, self.y - 1.3)
+        self.y += 1.5
+
+    def row(self, cells: Sequence[tuple[str, Type, float]], pad: float = 1.5) -> None:
+        """Text, type and share of the width for each cell. A long row runs on to the next page."""
+        wrapped = [self.wrap(text, type, share * self.span - 3) for text, type, share in cells]
+        count, leading = max(map(len, wrapped)), max(type.leading for _t, type, _s in cells)
+        self.need(min(count, 6) * leading + pad)
+        for index in range(count):
+            self.need(leading)
+            self.y, x = self.y + leading, float(self.left)
+            for lines, (_text, type, share) in zip(wrapped, cells, strict=True):
+                if lines[index:]:
+                    self.put(x, self.y, lines[index], type, share * self.span)
+                x += share * self.span
+        self.y += pad
+
+    def ruled(self, shares: Sequence[float] = (), until: float = 0) -> None:
+        """Lines to write on, to the foot of the page."""
+        top = self.y
+        while self.y + 8 <= (until or self.bottom):
+            self.y += 8
+            self.rule(self.left, self.y, self.span)
+        for index in range(1, len(shares)):
+            x = self.left + sum(shares[:index]) * self.span - 1.5
+            self.line(x, top, x, self.y)
+
+    def tiles(
+        self, across: int, down: int, width: float, height: float
+    ) -> Iterator[tuple[float, float]]:
+        """The corner of one cut-out after another, over as many pages as are asked for."""
+        left, top = (self.w - across * width) / 2, (self.h - down * height) / 2 - 2
+        while True:
+            self.turn()
+            for index in range(across * down):
+                x, y = left + index % across * width, top + index // across * height
+                self.pen(FAINT, 0.1)
+                self.rect(x, y, width, height)
+                yield x, y

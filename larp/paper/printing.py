@@ -1,0 +1,114 @@
+"""Choosing whom to print, and printing them. Pages and the API both come here."""
+
+from collections.abc import Sequence
+from functools import partial
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from characters.models import Character
+from chronicles.models import GameDate, Member, Role
+from chronicles.web.pages import public_url
+from larp.files.downloads import download
+from larp.paper.job import Job
+
+MOST = 500  # characters in one file
+DOCUMENTS = {
+    "sheets": gettext_lazy("Character sheets"),
+    "cards": gettext_lazy("Power cards"),
+    "badges": gettext_lazy("Badges"),
+    "sign-in": gettext_lazy("Sign-in list"),
+    "slips": gettext_lazy("Invite slips"),
+    "pack": gettext_lazy("Storyteller’s pack"),
+}
+FOR_PLAYERS = ("sheets", "cards", "badges")
+WHO = {
+    "players": gettext_lazy("Played or listed"),
+    "everyone": gettext_lazy("Everyone active"),
+    "present": gettext_lazy("Checked in"),
+}
+PUBLIC = Q(player__isnull=False) | Q(listed=True)
+PAPERS = {"a4": "A4", "letter": gettext_lazy("Letter")}
+
+
+def usual_paper(member: Member) -> str:
+    north_american = ("America/", "US/", "Canada/", "Pacific/Honolulu")
+    return "letter" if member.chronicle.time_zone.startswith(north_american) else "a4"
+
+
+def _suiting(document: str) -> Q:
+    """Unless asked for, a secret character is on nothing that lies on a table or gets a player."""
+    awaited = Q(provisional=True) | Q(details__has_key=_("Player"))
+    usual = {"sheets": PUBLIC | awaited, "cards": PUBLIC | awaited, "slips": awaited, "pack": Q()}
+    return usual.get(document, PUBLIC)
+
+
+def chosen(
+    member: Member,
+    document: str,
+    characters: Sequence[UUID] = (),
+    who: str = "",
+    game: GameDate | None = None,
+) -> list[Character]:
+    found = Character.objects.open_to(member).select_related("player__user")
+    if characters:
+        found = found.filter(pk__in=characters)
+        if found.count() < len(set(characters)):
+            raise Http404
+    elif who == "present":
+        if not game:
+            raise ValidationError({"game": _("Choose the game that they are checked in to.")})
+        found = found.filter(attendance__game=game)
+    else:
+        found = found.active().filter(
+            {"everyone": Q(), "players": PUBLIC}.get(who, _suiting(document))
+        )
+    if len(some := list(found[: MOST + 1])) > MOST:
+        message = _("One file holds %d characters at most. Name some, or print those checked in.")
+        raise ValidationError(message % MOST)
+    return some
+
+
+def print_out(
+    request: HttpRequest,
+    member: Member,
+    document: str,
+    paper: str = "",
+    characters: Sequence[UUID] = (),
+    who: str = "",
+    game: GameDate | None = None,
+) -> HttpResponse:
+    from larp.paper import cutouts, lists, sheets
+    from larp.paper.press import Press
+
+    if document not in FOR_PLAYERS:
+        member.require(Role.STORYTELLER)
+    job = Job(
+        member, chosen(member, document, characters, who, game), game, partial(public_url, request)
+    )
+    title = str(DOCUMENTS[document])
+    if len(job.characters) == 1 and document in FOR_PLAYERS:
+        title = f"{job.characters[0].name} · {title}"
+    press = Press(paper or usual_paper(member), title, member.chronicle.name)
+    draw = {
+        "sheets": sheets.draw,
+        "cards": cutouts.cards,
+        "badges": cutouts.badges,
+        "slips": cutouts.slips,
+        "sign-in": lists.sign_in,
+        "pack": lists.pack,
+    }
+    draw[document](press, job)
+    if not press.page:
+        reasons = {
+            "cards": _("None of those characters has a power yet."),
+            "slips": _("None of those is waiting for a player. Tick who should get a slip."),
+        }
+        raise ValidationError(
+            reasons.get(document) or _("No character fits that choice. Tick some.")
+        )
+    return download(bytes(press.output()), title, "pdf")

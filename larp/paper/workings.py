@@ -1,0 +1,50 @@
+"""A power's numbers for one character, each with the sum behind it."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from rulebook import clash, describe, durations, rolls
+from rulebook.catalogue import Power
+from rulebook.dice import Part, size
+from rulebook.rules import Rules
+from rulebook.sheet import Sheet
+from rulebook.words import title
+
+
+@dataclass(frozen=True)
+class Workings:
+    cost: str
+    duration: str
+    pool: list[Part]  # empty where nothing is rolled
+    against: str
+    clash: list[Part]
+
+
+def work_out(rules: Rules, sheet: Sheet, power: Power) -> Workings:
+    written = durations.of(rules, power)
+    settled = durations.settle(written, sheet)
+    against = ""
+    if rolls.is_opposed(rules, power):
+        contested, resisted = _("contested by %s + potency"), _("less the target’s %s")
+        wording = contested if power.opposition == "contested" else resisted
+        against = wording % title(power.opposed_attribute or "")
+    return Workings(
+        cost=describe.cost(power),
+        # A length that goes by Blood Potency is known now; one that goes by the roll is not.
+        duration=describe.duration(settled if written.endswith(":bp") else written),
+        pool=rolls.pool(rules, sheet, power),
+        against=against,
+        clash=clash.base_pool(rules, sheet, power)
+        + [Part(_("duration"), x.dice) for x in clash.bonuses(settled)],
+    )
+
+
+def dice(parts: list[Part]) -> str:
+    count = size(parts)
+    return ngettext("%d die", "%d dice", count) % count if count > 0 else _("a chance die")
+
+
+def summed(parts: list[Part]) -> str:
+    return " + ".join(f"{part.name}\xa0{part.dice}".replace("\xa0-", "\xa0−") for part in parts)
