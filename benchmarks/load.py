@@ -1,0 +1,85 @@
+"""A convention on loopback: phones polling in scenes of 20, while storytellers record gazes."""
+
+import json
+import subprocess
+from itertools import permutations
+from pathlib import Path
+from random import Random
+from statistics import quantiles
+
+from django.conf import settings
+
+from benchmarks.server import cookie, serving
+from benchmarks.world import World, build
+from chronicles.services.accounts import make_token
+from chronicles.web.pages import to
+from conflicts.models import Attention
+from conflicts.services.scenes import start_scene
+from disciplines.audit.report import audit
+
+IN_A_SCENE, ARRIVALS_A_SECOND = 20, 25
+
+
+def _plan(world: World, seconds: int) -> dict[str, object]:
+    admin, everyone, actions = world.admin, world.characters, []
+    assert admin.user
+    screens = [{"path": to(admin, "tonight"), "cookie": cookie(x.player)} for x in everyone]
+    for start in range(0, len(everyone), IN_A_SCENE):
+        cast = everyone[start : start + IN_A_SCENE]
+        scene = start_scene(admin, f"Room {start}", cast)
+        screens.append({"path": to(admin, "scene", scene.pk), "cookie": cookie(admin)})
+        path = f"/api/v1/chronicles/{admin.chronicle_id}/scenes/{scene.pk}/attention/"
+        actions += [
+            (path, {"character": str(one.pk), "on": str(other.pk), "kind": "gaze"})
+            for one, other in permutations(cast, 2)
+        ]
+    Random(1).shuffle(actions)
+    return {
+        "screens": screens,
+        "actions": actions,
+        "token": f"Token {make_token(admin.user, 'load').key}",
+        "ramp": len(screens) // ARRIVALS_A_SECOND + 5,
+        "seconds": seconds,
+    }
+
+
+def _convention(locust: str, phones: int, seconds: int) -> str:
+    world = build(phones)
+    plan = json.loads(json.dumps(_plan(world, seconds)))
+    (settings.HOME / "plan.json").write_text(json.dumps(plan))
+    with serving() as server:
+        options = {
+            "locustfile": Path(__file__).with_name("locustfile.py"),
+            "host": f"http://127.0.0.1:{server.port}",
+            "users": len(plan["screens"]) + 5,
+            "spawn-rate": ARRIVALS_A_SECOND,
+            "run-time": plan["ramp"] + seconds + 10,
+            "loglevel": "ERROR",
+        }
+        flags = [f"--{name}={value}" for name, value in options.items()]
+        subprocess.run([locust, "--headless", "--only-summary", *flags], capture_output=True)
+        memory = server.megabytes()
+    result = json.loads((settings.HOME / "result.json").read_text())
+    (settings.HOME / "result.json").unlink()
+
+    chronicle, cuts = world.admin.chronicle, quantiles(result["times"], n=100)
+    stored = [str(x.pk) for x in Attention.objects.filter(chronicle=chronicle)]
+    cells = [
+        phones,
+        f"{len(result['times']) / seconds:.0f}",
+        *(f"{cuts[n - 1]:.0f} ms" for n in (50, 95, 99)),
+        len(result["errors"]),
+        result["redrawn"],
+        f"{len(result['accepted'])}, "
+        + ("yes" if sorted(stored) == sorted(result["accepted"]) else "NO"),
+        len(audit(chronicle, chronicle.characters.all()).findings),
+        f"{memory:.0f} MB",
+    ]
+    return " | ".join(map(str, cells))
+
+
+def run(locust: str, crowds: list[int], seconds: int) -> None:
+    print("| Phones | Requests a second | p50 | p95 | p99 | Errors | Screens redrawn |", end=" ")
+    print("Actions, each stored once | Findings | Memory |\n" + "|---" * 10 + "|")
+    for phones in crowds:
+        print(f"| {_convention(locust, phones, seconds)} |", flush=True)

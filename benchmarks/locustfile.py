@@ -1,0 +1,74 @@
+"""Phones and boards at a convention. Locust runs this in an environment of its own."""
+
+import json
+import os
+import random
+import re
+import time
+import uuid
+from pathlib import Path
+
+import gevent
+from locust import FastHttpUser, events, task
+
+FOLDER = Path(os.environ["SENESCHAL_HOME"])
+PLAN = json.loads((FOLDER / "plan.json").read_text())
+RESULT = {"times": [], "errors": [], "accepted": [], "redrawn": 0}
+COUNT_FROM = time.monotonic() + PLAN["ramp"]
+
+
+@events.request.add_listener
+def record(response_time, exception, **facts):
+    if exception:
+        RESULT["errors"].append(str(exception))
+    if time.monotonic() >= COUNT_FROM:
+        RESULT["times"].append(response_time)
+
+
+@events.quitting.add_listener
+def save(**facts):
+    (FOLDER / "result.json").write_text(json.dumps(RESULT))
+
+
+def every(seconds):
+    """By the clock, so that a slow answer does not thin out the load."""
+    due = time.monotonic()
+    while due < COUNT_FROM + PLAN["seconds"]:
+        yield
+        due += seconds
+        gevent.sleep(max(due - time.monotonic(), 0))
+
+
+class Screen(FastHttpUser):
+    """A phone, or a storyteller's board."""
+
+    @task
+    def watch(self):
+        screen = PLAN["screens"].pop()
+        path, headers, seen = screen["path"], {"Cookie": screen["cookie"]}, ""
+        for _turn in every(2):
+            reply = self.client.get(path + seen, headers=headers, allow_redirects=False)
+            if reply.status_code == 200:
+                RESULT["redrawn"] += bool(seen)
+                seen = re.search(r"\?seen=\w+", reply.text)[0]
+                headers["HX-Request"] = "true"
+            elif reply.status_code != 204:
+                RESULT["errors"].append(f"{reply.status_code} from a poll")
+        gevent.sleep(60)
+
+
+class Storyteller(FastHttpUser):
+    """Five of them, each recording a gaze a second."""
+
+    fixed_count = 5
+
+    @task
+    def act(self):
+        gevent.sleep(max(COUNT_FROM - time.monotonic(), 0) + random.random())
+        for _turn in every(1):
+            path, body = PLAN["actions"].pop()
+            headers = {"Authorization": PLAN["token"], "Idempotency-Key": str(uuid.uuid4())}
+            reply = self.client.post(path, json=body, headers=headers)
+            if reply.status_code == 201:
+                RESULT["accepted"].append(reply.json()["id"])
+        gevent.sleep(60)

@@ -1,0 +1,121 @@
+"""How long pages take, against a floor that is measured in the same run."""
+
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import median
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from benchmarks.server import Server, cookie, fetch, serving
+from benchmarks.world import World, build
+from chronicles.services.accounts import make_token
+from chronicles.web.pages import to
+from conflicts.services.attention import record_attention
+from conflicts.services.effects import add_effect
+from conflicts.services.scenes import start_scene
+from rulebook.sheet import known_powers
+
+ROUNDS, WARM_UP, AUDITS = 60, 10, 3
+
+
+@dataclass
+class Probe:
+    name: str
+    target: float | None  # times the floor
+    path: str
+    headers: dict[str, str]
+    body: str = ""
+    status: int = 200
+
+    def queries(self) -> int:
+        method = "POST" if self.body else "GET"
+        headers = self.headers | {"Host": "localhost"}
+        for _first_fills_caches in range(2):
+            with CaptureQueriesContext(connection) as asked:
+                Client().generic(method, self.path, self.body, "application/json", headers=headers)
+        return len(asked)
+
+
+def _probes(world: World, server: Server) -> list[Probe]:
+    admin, (hero, rival, *_rest) = world.admin, world.characters
+    assert admin.user
+    cast = world.characters[:40]
+    scene = start_scene(admin, "Elysium", cast)
+    for one, other in zip(cast[:20], cast[20:], strict=True):
+        record_attention(admin, scene, one, other, "conversation")
+    for one, other in zip(cast[:10], cast[30:], strict=True):
+        add_effect(admin, user=one, target=other, name="Awed", duration="hours:3")
+    player, staff = {"Cookie": cookie(hero.player)}, {"Cookie": cookie(admin)}
+    token = make_token(admin.user, "benchmark").key
+    program = {"Authorization": f"Token {token}", "Content-Type": "application/json"}
+    sides = [
+        {"character": str(x.pk), "power": known_powers(admin.rules, x.sheet)[0].slug}
+        for x in (hero, rival)
+    ]
+    tonight = to(admin, "tonight")
+    seen = re.findall(r"\?seen=\w+", fetch(server.connect(), tonight, player).body.decode())[0]
+    preview = f"/api/v1/chronicles/{admin.chronicle_id}/clashes/preview/"
+    return [
+        Probe("Floor", None, "/floor", player),
+        Probe("Character sheet", 6, to(admin, "sheet", hero.pk), player),
+        Probe("Player's XP", 6, to(admin, "ledger", hero.pk), player),
+        Probe("Learning", 6, to(admin, "learn", hero.pk) + "?discipline=dominate", player),
+        Probe("Player's home", None, to(admin, "home"), player),
+        Probe("Staff character list", 8, to(admin, "roster"), staff),
+        Probe("The same, searched", 8, to(admin, "roster") + "?q=ward+7", staff),
+        Probe("Staff XP balances", 8, to(admin, "balances"), staff),
+        Probe("Awarding XP", 8, to(admin, "award"), staff),
+        Probe("Queue", 8, to(admin, "downtime"), staff),
+        Probe("Staff home", None, to(admin, "home"), staff),
+        Probe("Scene board of 40", 10, to(admin, "scene", scene.pk), staff),
+        Probe("Clash preview", 10, preview, program, json.dumps({"contestants": sides})),
+        Probe("Unchanged poll", 1.2, tonight + seen, player | {"HX-Request": "true"}, status=204),
+    ]
+
+
+def _first_visit(server: Server, sheet: Probe) -> float:
+    """Kilobytes as sent, for the page and all that it loads but fonts."""
+    link = server.connect()
+    page = fetch(link, sheet.path, sheet.headers)
+    loaded = re.findall(
+        r'<(?:link|script|img|use)\b[^>]*?(?:href|src)="([^"#]+)', page.body.decode()
+    )
+    assert all(path.startswith("/") for path in loaded), "something comes from another host"
+    return (page.size + sum(fetch(link, path, {}).size for path in set(loaded))) / 1000
+
+
+def run(sizes: list[int]) -> None:
+    worlds = {size: build(size) for size in sizes}
+    with serving() as server:
+        probes = {size: _probes(world, server) for size, world in worlds.items()}
+        # Several connections, to reach both workers. Pages take turns, so noise falls on all alike.
+        links, times = [server.connect() for _link in range(4)], defaultdict(list)
+        for turn in range(WARM_UP + ROUNDS):
+            for size in sizes:
+                for probe in probes[size]:
+                    reply = fetch(links[turn % 4], probe.path, probe.headers, probe.body)
+                    assert reply.status == probe.status, (probe.name, reply.status)
+                    times[size, probe.name] += [reply.seconds * 1000] * (turn >= WARM_UP)
+
+        print(
+            f"| Page | Queries | Target | {' | '.join(f'{size:,} characters' for size in sizes)} |"
+        )
+        print("|---" * (3 + len(sizes)) + "|")
+        for probe in probes[sizes[-1]]:
+            pairs = [(median(times[n, probe.name]), median(times[n, "Floor"])) for n in sizes]
+            cells = " | ".join(f"{ms:.1f} ms, {ms / floor:.1f} ×" for ms, floor in pairs)
+            target = f"{probe.target} ×" if probe.target else ""
+            print(f"| {probe.name} | {probe.queries()} | {target} | {cells} |")
+        memory, audits = server.megabytes(), []
+        for size, world in worlds.items():
+            staff, path = {"Cookie": cookie(world.admin)}, to(world.admin, "audit")
+            replies = [fetch(server.connect(), path, staff) for _turn in range(AUDITS)]
+            assert b"The books are clean" in replies[0].body, size
+            audits.append(f"{median(x.seconds for x in replies):.2f} s")
+        print(f"| Full audit | | 2 s for 1,000 | {' | '.join(audits)} |")
+        print(f"\nFirst visit to a sheet: {_first_visit(server, probes[sizes[0]][1]):.1f} kB")
+        print(f"Server memory: {memory:.0f} MB, and {server.megabytes():.0f} MB after the audits")

@@ -1,0 +1,79 @@
+"""The real server, on loopback, and a client that keeps its connection as a browser does."""
+
+import gzip
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+
+from django.conf import settings
+from django.test import Client
+
+from chronicles.models import Member
+
+
+def cookie(member: Member | None) -> str:
+    assert member
+    assert member.user
+    client, name = Client(), settings.SESSION_COOKIE_NAME
+    client.force_login(member.user)
+    return f"{name}={client.cookies[name].value}"
+
+
+@dataclass
+class Reply:
+    status: int
+    size: int  # as sent
+    body: bytes
+    seconds: float
+
+
+@dataclass
+class Server:
+    port: int
+    pid: int
+
+    def connect(self) -> HTTPConnection:
+        return HTTPConnection("127.0.0.1", self.port, timeout=300)
+
+    def megabytes(self) -> float:
+        """Proportional set size, of the server and its workers. Linux only."""
+        tasks = Path(f"/proc/{self.pid}/task").glob("*/children")
+        pids = [self.pid, *(pid for task in tasks for pid in task.read_text().split())]
+        lines = (
+            x for pid in pids for x in Path(f"/proc/{pid}/smaps_rollup").read_text().split("\n")
+        )
+        return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) * 1024 / 1e6
+
+
+def fetch(connection: HTTPConnection, path: str, headers: dict[str, str], body: str = "") -> Reply:
+    start = time.perf_counter()
+    sent = {"Accept-Encoding": "gzip", **headers}
+    connection.request("POST" if body else "GET", path, body.encode() or None, sent)
+    response = connection.getresponse()
+    raw, seconds = response.read(), time.perf_counter() - start
+    zipped = response.headers["Content-Encoding"] == "gzip"
+    return Reply(response.status, len(raw), gzip.decompress(raw) if zipped else raw, seconds)
+
+
+@contextmanager
+def serving() -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "django", "serve", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            server = Server(port, process.pid)
+            while process.poll() is None:
+                with suppress(ConnectionError):
+                    fetch(server.connect(), "/healthz", {})
+                    break
+                time.sleep(0.2)
+            yield server
+        finally:
+            process.terminate()

@@ -1,0 +1,108 @@
+"""Large chronicles. Rows are written in bulk, and the audit then vouches for them."""
+
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from random import Random
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from characters import journal
+from characters.models import Character, Entry, Hold, Kind
+from characters.models.character import fold
+from chronicles.models import Member, Role, User
+from chronicles.services.accounts import ensure_founder
+from chronicles.services.chronicles import create_chronicle
+from disciplines.models import Period, Request
+from disciplines.services.periods import open_period
+from larp.demo.sheets import best_pick, deal_sheet
+from rulebook.learning import bought
+from rulebook.prices import Purchase, terms
+from rulebook.sheet import BLANK
+
+CLANS = ("ventrue", "brujah", "toreador", "nosferatu", "malkavian", "gangrel")
+AWARDS, PURCHASES = 12, 8  # 20 ledger entries each
+
+
+@dataclass
+class World:
+    admin: Member
+    characters: list[Character]
+
+
+def _request(character: Character, purchase: Purchase, number: int, period: Period) -> Request:
+    priced = terms(period.chronicle.rules, character.sheet, purchase)
+    return Request(
+        chronicle=period.chronicle,
+        character=character,
+        by_id=character.player_id or "",
+        number=number,
+        period=period,
+        trait=purchase.trait,
+        power=purchase.power,
+        facts=asdict(priced),
+        actions=priced.actions,
+        resonance=priced.resonance,
+    )
+
+
+def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> list[Any]:
+    """A player, their character and its history. One in ten has a request waiting."""
+    rules, name = admin.rules, f"{admin.chronicle}-{n}"
+    user = User(username=name, handle=name, password="!")
+    player = Member(chronicle=admin.chronicle, user=user, role=Role.PLAYER)
+    sheet = deal_sheet(dice, rules, "vampire", CLANS[n % len(CLANS)])
+    name = f"{dice.choice(('Anna', 'Bela', 'Cora', 'Dario', 'Edith'))} of Ward {n}"
+    character = Character(
+        chronicle=admin.chronicle, player=player, name=name, folded_name=fold(name), listed=True
+    )
+    character.creature, character.clan, character.traits = "vampire", sheet.clan, sheet.traits
+    entries = [
+        journal.draft(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))
+    ]
+    entries += [
+        journal.draft(admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None})
+        for game in range(AWARDS)
+    ]
+    own, rows = rules.clans[sheet.clan].disciplines, []
+    traits = [f"discipline:{x}" for x in own] + [f"skill:{x}" for x in rules.ruleset.skill_slugs]
+    for number, trait in enumerate(traits[:PURCHASES], 1):
+        sheet, purchase = character.sheet, Purchase(trait)
+        if purchase.kind == "discipline":
+            purchase = Purchase(trait, best_pick(rules, sheet, purchase.slug))
+        request = _request(character, purchase, number, past)
+        character.traits = bought(rules, sheet, purchase).traits
+        paid = {"xp": -request.terms.cost, "facts": {"terms": request.facts}}
+        changes, label = sheet.changes_to(character.sheet), request.label(rules)
+        entries.append(
+            journal.draft(admin, character, Kind.PURCHASE, label, changes=changes, **paid)
+        )
+        request.status, request.entry, request.decided_by = "approved", entries[-1], admin
+        request.decided_at = past.closes_at
+        rows.append(request)
+    if n % 10 == 0:
+        dot = Purchase(f"discipline:{own[2]}", best_pick(rules, character.sheet, own[2]))
+        request = _request(character, dot, PURCHASES + 1, now)
+        request.hold = Hold(character=character, xp=request.terms.cost)
+        rows += [request.hold, request]
+    for number, entry in enumerate(entries, 1):
+        entry.number, entry.effective_at = number, past.opens_at + timedelta(weeks=number)
+    return [user, player, character, *entries, *rows]
+
+
+@transaction.atomic
+def build(size: int) -> World:
+    admin = create_chronicle(
+        ensure_founder("admin"), name=f"c{size}", ruleset="lotn", time_zone="Europe/Vienna"
+    )
+    today, dice, characters = timezone.now(), Random(size), []
+    past = open_period(admin, "Last year", today - timedelta(365), today - timedelta(30))
+    now = open_period(admin, "This month", today - timedelta(1), today + timedelta(20))
+    for start in range(0, size, 500):
+        numbers = range(start, min(start + 500, size))
+        rows = [row for n in numbers for row in _life(admin, n, past, now, dice)]
+        for model in (User, Member, Character, Entry, Hold, Request):
+            model.objects.bulk_create([x for x in rows if type(x) is model], batch_size=500)
+        characters += [x for x in rows if isinstance(x, Character)]
+    return World(admin, characters)
