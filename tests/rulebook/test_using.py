@@ -191,10 +191,10 @@ def test_the_transformed_use_other_powers_but_no_weapons():
 
 
 def test_who_counts_as_mortal():
-    mortal = [creature("mortal"), creature("ghoul"), vampire("thin-blood")]
+    mortal = [creature("mortal"), creature("ghoul"), vampire("thin-blooded")]
     others = [vampire("brujah"), *map(creature, ("changeling", "mage", "werewolf"))]
     for spelling in ("resiliency", "resilience"):
-        others.append(vampire("thin-blood", traits={f"merit:vampiric-{spelling}": 1}))
+        others.append(vampire("thin-blooded", traits={f"merit:vampiric-{spelling}": 1}))
     assert all(bodies.counts_as_mortal(LOTN, sheet) for sheet in mortal)
     assert not any(bodies.counts_as_mortal(LOTN, sheet) for sheet in others)
 
