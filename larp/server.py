@@ -51,7 +51,7 @@ def serve(port: int, lan: bool, workers: int) -> None:
             open_connection.close_pool()
     Granian(
         "larp.wsgi:application",
-        address="0.0.0.0" if lan else "127.0.0.1",
+        address="0.0.0.0" if lan else settings.BIND,
         port=port,
         interface=Interfaces.WSGI,
         workers=workers,

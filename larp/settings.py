@@ -22,6 +22,7 @@ DEBUG = env.bool("SENESCHAL_DEBUG", False)
 SECRET_KEY = env.str("SENESCHAL_SECRET_KEY", "") or secret_key(HOME)
 
 PUBLIC_URL = env.str("SENESCHAL_URL", "").rstrip("/")
+BIND = env.str("SENESCHAL_BIND", "127.0.0.1")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if env.bool("SENESCHAL_LAN", False):
     ALLOWED_HOSTS = ["*"]  # a laptop at a venue goes by whatever address the router gave it
@@ -81,6 +82,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "larp.logs.request_log",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -184,6 +186,16 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
-    "loggers": {"django": {"handlers": ["console"], "level": "ERROR"}},
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "filters": {"discreet": {"()": "larp.logs.WithoutAddresses"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["discreet"]}
+    },
+    "loggers": {
+        "django": {"handlers": ["console"], "level": "ERROR"},
+        "seneschal": {
+            "handlers": ["console"],
+            "level": env.str("SENESCHAL_LOG", "warning").upper(),
+        },
+    },
 }

@@ -2,8 +2,17 @@
 
 from typing import Any
 
-from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied, ValidationError
+from django.conf import settings
+from django.core.exceptions import (
+    NON_FIELD_ERRORS,
+    PermissionDenied,
+    RequestDataTooBig,
+    TooManyFieldsSent,
+    TooManyFilesSent,
+    ValidationError,
+)
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.defaultfilters import filesizeformat
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
@@ -22,6 +31,8 @@ def error(request: HttpRequest, status: int, heading: str, advice: str) -> HttpR
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        return too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     return error(request, 400, _("That made no sense"), _("The request was malformed."))
 
 
@@ -36,6 +47,18 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     return error(request, 404, _("Nothing here"), _("It does not exist, or is not yours to see."))
+
+
+def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    advice = _("This address belongs to a button. Go back to its page and press it there.")
+    response = error(request, 405, _("Not a page"), advice)
+    response["Allow"] = allowed
+    return response
+
+
+def too_large(request: HttpRequest, most: int) -> HttpResponse:
+    advice = _("The limit is %(size)s.") % {"size": filesizeformat(most)}
+    return error(request, 413, _("That is too large"), advice)
 
 
 def too_many(request: HttpRequest, throttled: Throttled) -> HttpResponse:

@@ -1,10 +1,8 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import filesizeformat
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.utils.cache import patch_vary_headers
-from django.utils.translation import gettext as _
 
 from chronicles.web import errors
 
@@ -30,10 +28,12 @@ def input_limits(handler: Handler) -> Handler:
         most = settings.UPLOAD_MAX_SIZE if upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         length = request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and int(length) > most + upload * FORM_OVERHEAD:
-            advice = _("The limit is %(size)s.") % {"size": filesizeformat(most)}
-            return errors.error(request, 413, _("That is too large"), advice)
+            return errors.too_large(request, most)
         if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
             return errors.bad_request(request)  # PostgreSQL cannot hold or compare a NUL
-        return handler(request)
+        response = handler(request)
+        if isinstance(response, HttpResponseNotAllowed):  # Django's is a blank page
+            return errors.wrong_method(request, response["Allow"])
+        return response
 
     return middleware

@@ -1,0 +1,64 @@
+"""Logs that say what happened, and hold no secret.
+
+An address may hold an invite's code or a reset token, and a query a character's name. So a request
+is logged by its route, with only the ids filled in.
+"""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.functional import empty
+
+Handler = Callable[[HttpRequest], HttpResponse]
+logger = logging.getLogger("seneschal.requests")
+SLOW_SECONDS = 2
+
+
+def route_of(request: HttpRequest) -> str:
+    if not (match := request.resolver_match):
+        return "(no route)"
+
+    def fill(part: re.Match[str]) -> str:
+        value = match.kwargs.get(part[1])
+        return str(value) if isinstance(value, UUID) else f"<{part[1]}>"
+
+    return "/" + re.sub(r"<(?:\w+:)?(\w+)>", fill, match.route)
+
+
+class WithoutAddresses(logging.Filter):
+    """Django's own report of a failure names the whole path."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if isinstance(request := getattr(record, "request", None), HttpRequest):
+            if record.name == "django.request":
+                record.msg, record.args = "%s failed", (route_of(request),)
+            else:
+                record.exc_info = None  # a suspicious request is no fault in the code
+        return True
+
+
+def _account(request: HttpRequest) -> object:
+    user = getattr(request, "user", None)
+    # Asking a user that nobody has loaded would make a query, perhaps of a database that is down.
+    loaded = getattr(user, "_wrapped", user)
+    return (loaded is not empty and getattr(loaded, "pk", None)) or "-"
+
+
+def request_log(handler: Handler) -> Handler:
+    """Reads that go well are left out, or polls would drown the rest."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        began = time.monotonic()
+        response = handler(request)
+        took, status = time.monotonic() - began, response.status_code
+        amiss = status >= 500 or took > SLOW_SECONDS
+        if amiss or status >= 400 or request.method not in ("GET", "HEAD"):
+            facts = (request.method, route_of(request), status, took * 1000, _account(request))
+            logger.log(logging.WARNING if amiss else logging.INFO, "%s %s %d %dms %s", *facts)
+        return response
+
+    return middleware
