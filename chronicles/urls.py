@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from chronicles.api import catalogue as catalogue_api
@@ -15,7 +14,7 @@ site_pages: Urls = [
     path("chronicles/new/", chronicles.new_chronicle, name="new-chronicle"),
     path("first/<slug:key>/", accounts.first_account, name="first-account"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", accounts.SignOut.as_view(), name="sign-out"),
     path("forgotten/", accounts.forgotten_password, name="forgotten-password"),
     path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
     path("account/", accounts.account, name="account"),

@@ -38,7 +38,7 @@ class Felt:
     on_self: bool
 
 
-def _felt(member: Member, effect: Effect) -> Felt:
+def felt(member: Member, effect: Effect) -> Felt:
     user, target = sight.known_user(member, effect), sight.known(member, effect.target)
     own = effect.user.is_open_to(member)
     return Felt(effect, user, target, own, effect.user_id == effect.target_id)
@@ -78,7 +78,7 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     context = {
         "people": [(x, powers(member.rules, x.character)) for x in people],
         "scenes": [_scene(member, scene) for scene in scenes],
-        "effects": [_felt(member, effect) for effect in effects],
+        "effects": [felt(member, effect) for effect in effects],
         "pierced": [(x.name, sight.known(member, x.target)) for x in veils],
         "claims": [x for x in links if x.attention.asked_of_id in own],
         "links": [

@@ -9,7 +9,7 @@ import conflicts.urls
 import disciplines.urls
 import larp.files.urls
 import larp.paper.urls
-from larp import home
+from larp import home, offline
 
 APPS = (
     chronicles.urls,
@@ -39,6 +39,8 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
 
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
+    path("service-worker.js", offline.service_worker, name="service-worker"),
+    path("offline/<uuid:account>/", offline.copy, name="offline-copy"),
     *(url for app in APPS for url in app.site_pages),
     path("c/<uuid:chronicle_id>/", include(chronicle_pages)),
     path("api/v1/", include((api, "api"))),

@@ -49,6 +49,17 @@ class SignIn(auth.LoginView):
         return response
 
 
+def _wiping(response: HttpResponse) -> HttpResponse:
+    """Has the browser drop its offline copy of the player's sheets."""
+    response["Clear-Site-Data"] = '"storage"'
+    return response
+
+
+class SignOut(auth.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return _wiping(super().post(request, *args, **kwargs))
+
+
 class ChangePassword(auth.PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("account")
@@ -125,7 +136,8 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
         with form.catching():
             delete_account(user, **form.cleaned_data)
             logout(request)
-            return unrecorded(done(request, _("Your account is deleted."), reverse("sign-in")))
+            gone = done(request, _("Your account is deleted."), reverse("sign-in"))
+            return unrecorded(_wiping(gone))
     return show(request, "accounts/delete.html", form=form)
 
 

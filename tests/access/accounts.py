@@ -1,5 +1,5 @@
 from characters.services import claims
-from tests.access.table import ACCOUNTS, ANYBODY, OPERATOR, get, patch, post
+from tests.access.table import ACCOUNTS, ANYBODY, OPERATOR, OWNER_ALONE, get, patch, post
 
 
 def rows(world):
@@ -8,6 +8,8 @@ def rows(world):
     pia.save()
     return [
         get("forgotten-password", ANYBODY),
+        get("service-worker", ANYBODY),
+        get("offline-copy", OWNER_ALONE, pia),
         get("mail-settings", ACCOUNTS),
         get("delete-account", ACCOUNTS),
         post("share-site", OPERATOR, pia),

@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 from tests.cast import signed_in
 
 PHONE = {"width": 360, "height": 740}
+VENUE = "laptop.test"  # a name for this machine that browsers do not trust as they do localhost
 LAPTOP = {"width": 1280, "height": 800}
 
 
@@ -18,7 +19,10 @@ def chromium():
     if not path:
         pytest.skip("Chromium is not installed, so the browser tests are skipped.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(
+            executable_path=path,
+            args=[f"--host-resolver-rules=MAP {VENUE} 127.0.0.1", "--no-proxy-server"],
+        )
         yield browser
         browser.close()
 
@@ -38,6 +42,7 @@ def browse(chromium, live_server):
         page.on("dialog", lambda dialog: dialog.accept())
 
     def open_page(member=None, phone=False, **options):
+        options.setdefault("service_workers", "block")  # one would get round `page.route`
         context = chromium.new_context(
             base_url=live_server.url, viewport=PHONE if phone else LAPTOP, **options
         )

@@ -1,0 +1,33 @@
+// Shows the copy that offline.js keeps, when the server cannot be reached. It stores nothing itself.
+const PATIENCE = 4000;
+
+addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+const answers = (reply) => reply.status < 502; // above that, a proxy is speaking for a dead server
+
+// A weak signal hangs rather than fails. A long export is slow too, so ask something quick.
+const silence = (reply) =>
+  new Promise((_never, giveUp) => {
+    const ask = () => fetch("/healthz", { signal: AbortSignal.timeout(PATIENCE) }).catch(giveUp);
+    const timer = setTimeout(ask, PATIENCE);
+    const stop = () => clearTimeout(timer);
+    reply.then(stop, stop);
+  });
+
+const page = async (request) => {
+  const reply = fetch(request);
+  if (await Promise.race([reply.then(answers), silence(reply)]).catch(() => false)) return reply;
+  return (await caches.match("/offline/", { ignoreVary: true })) ?? reply;
+};
+
+// The copy's styles, script and font. Each save renews them.
+const asset = async (request) =>
+  (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.method !== "GET") return;
+  if (request.mode === "navigate") event.respondWith(page(request));
+  else if (request.destination) event.respondWith(asset(request));
+});
