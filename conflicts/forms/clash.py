@@ -139,6 +139,13 @@ class SuccessesForm(Form):
                 label=x.character.name, min_value=0, max_value=200
             )
 
+    def successes(self) -> dict[UUID, int]:
+        return {UUID(pk): successes for pk, successes in self.cleaned_data.items()}
+
+
+class WinnerForm(Form):
+    winner = forms.UUIDField()
+
 
 class LengthForm(Form):
     character = forms.ChoiceField(label=gettext_lazy("Whose power"))

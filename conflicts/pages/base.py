@@ -34,7 +34,7 @@ def live_page(
     if not (panel := live.changed(member, request.path, seen, render)):
         return HttpResponse(status=204)
     template = "conflicts/_live.html" if polling else f"conflicts/{name}.html"
-    return show(request, template, 200, panel=panel, **context)
+    return show(request, template, None, panel=panel, **context)
 
 
 def said(request: HttpRequest) -> QueryDict:

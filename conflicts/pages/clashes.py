@@ -13,7 +13,8 @@ from chronicles.web.paging import paged
 from conflicts import board, lineup, sight
 from conflicts.forms import clash as forms
 from conflicts.models import Clash
-from conflicts.pages.base import Drawing, live_page, override, questions, said, tap
+from conflicts.models.effects import How
+from conflicts.pages.base import live_page, override, questions, said, tap
 from conflicts.services import clashes
 from conflicts.services.effects import current_scene
 from conflicts.wording import DURATIONS
@@ -69,36 +70,49 @@ def _clash(member: Member, id: UUID) -> Any:
     return get_object_or_404(board.with_sides(member, Clash.objects.visible_to(member)), pk=id)
 
 
+def _drawing(member: Member, clash: Any) -> dict[str, Any]:
+    if not member.is_storyteller:
+        return {"clash": clash}
+    if not clash.is_waiting:
+        lost = clash.contestants.filter(
+            effect__ended_how=How.CLASH, effect__ended_by=clash.ended_by
+        )
+        pierced = clash.piercings.select_related("effect__target", "seer")
+        return {"clash": clash, "lost": lost.select_related("effect__target"), "pierced": pierced}
+    tied, length = lineup.still_in(lineup.with_chances(clash.sides)), forms.LengthForm()
+    length.set_choices(character=[(x.character_id, x.character) for x in tied])
+    return {
+        "clash": clash,
+        "tied": tied,
+        "typed": forms.SuccessesForm(None, tied),
+        "length": length,
+    }
+
+
 @page()
 def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    def draw() -> Drawing:
-        clash = _clash(member, id)
-        context = {"clash": clash}
-        if member.is_storyteller and clash.is_waiting:
-            tied = lineup.still_in(lineup.with_chances(clash.sides))
-            length = forms.LengthForm()
-            length.set_choices(character=[(x.character_id, x.character) for x in tied])
-            context |= {"tied": tied, "typed": forms.SuccessesForm(None, tied), "length": length}
-        elif member.is_storyteller:
-            context["pierced"] = clash.piercings.select_related("effect__target", "seer")
-            lost = clash.contestants.filter(effect__ended_by__isnull=False)
-            context["lost"] = lost.filter(effect__ended_by=clash.ended_by).select_related(
-                "effect__target"
-            )
-        return context, None
-
-    return live_page(request, member, "clash", draw)
+    """A POST brings one round's successes, from real dice."""
+    faulty = {}
+    if request.method == "POST":
+        member.require(Role.STORYTELLER)
+        waiting = _clash(member, id)
+        typed = forms.SuccessesForm(request.POST, lineup.still_in(waiting.sides))
+        if typed.is_valid():
+            with typed.catching():
+                clashes.settle_clash(member, waiting, typed.successes(), override=override(request))
+                return done(request, "", request.path)
+        faulty = {"typed": typed} | questions(typed.refusals)
+    return live_page(
+        request, member, "clash", lambda: (_drawing(member, _clash(member, id)) | faulty, None)
+    )
 
 
 @tap(Role.STORYTELLER)
 def settle(request: HttpRequest, member: Member, id: UUID) -> str:
-    clash, options = _clash(member, id), dict[str, Any](override=override(request))
-    if "typed" in request.POST and clash.is_waiting:
-        typed = cleaned(forms.SuccessesForm(request.POST, lineup.still_in(clash.sides)))
-        options["successes"] = {UUID(pk): successes for pk, successes in typed.items()}
-    for pk in forms.ids(request.POST.getlist("winner")):
-        options["winner"] = Character(pk=pk)
-    clashes.settle_clash(member, clash, **options)
+    winner = None
+    if "winner" in request.POST:
+        winner = Character(pk=cleaned(forms.WinnerForm(request.POST))["winner"])
+    clashes.settle_clash(member, Clash(pk=id), winner=winner, override=override(request))
     return to(member, "clash", id)
 
 

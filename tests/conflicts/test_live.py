@@ -1,0 +1,135 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from characters.services.sheets import edit_character, set_trackers
+from chronicles import live
+from chronicles.services.members import switch_playing
+from conflicts.services import combat, conditions, scenes
+from tests.cast import signed_in
+
+HTMX = {"HX-Request": "true"}
+SIGNING_IN = 2  # the session and the user, as for any page
+
+
+class Screen:
+    def __init__(self, member, url):
+        self.browser = signed_in(member)
+        self._note(self.browser.get(url))
+
+    def _note(self, reply):
+        if reply.status_code == 200:
+            self.url = re.search(r'hx-get="([^"]+seen=\w+)"', reply.text)[1]
+        return reply
+
+    def poll(self):
+        return self._note(self.browser.get(self.url, headers=HTMX))
+
+
+@pytest.fixture
+def screens(night):
+    board = Screen(night.storyteller, night.url("scene", night.scene.pk))
+    return board, Screen(night.player, night.url("tonight"))
+
+
+def test_an_unchanged_poll_is_one_query_and_a_204(screens, django_assert_num_queries):
+    for screen in screens:
+        with django_assert_num_queries(SIGNING_IN + 1):
+            assert screen.poll().status_code == 204
+
+
+def test_a_server_that_has_never_seen_the_page_also_answers_204(screens):
+    live._digests.clear()
+    assert [screen.poll().status_code for screen in screens] == [204, 204]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda night: set_trackers(night.admin, night.isolde, {"health": 1}),
+        lambda night: edit_character(night.admin, night.jenny, {"name": "Jennifer"}),
+        lambda night: edit_character(
+            night.admin, night.isolde, {"attribute:stamina": 3}, reason="Slip"
+        ),
+        lambda night: conditions.add_condition(night.admin, night.isolde, "prone"),
+        lambda night: night.attend(night.jenny, night.isolde),
+        lambda night: night.use(night.wren, "unseen-passage"),
+        lambda night: night.use(night.isolde, "awe", night.jenny, by=night.player),
+        lambda night: scenes.add_mortal(night.admin, night.scene),
+        lambda night: scenes.leave_scene(night.other, night.scene, night.mateo),
+        lambda night: combat.set_order(night.admin, night.scene, {night.jenny: 4}),
+        lambda night: scenes.end_scene(night.admin, night.scene),
+    ],
+)
+def test_a_change_reaches_the_board_and_the_phone_once(night, screens, change):
+    change(night)
+    assert [x.poll().status_code for x in (*screens, *screens)] == [200, 200, 204, 204]
+
+
+def test_what_concerns_other_players_costs_a_phone_nothing(
+    night, screens, django_assert_num_queries
+):
+    night.use(night.mateo, "entrancement", night.jenny, rouse_failures=1)
+    with django_assert_num_queries(SIGNING_IN + 1):
+        screens[1].poll()
+
+
+def test_an_effect_that_runs_out_changes_the_screens_with_no_write(night, screens, clock):
+    night.use(night.isolde, "entrancement", night.jenny)
+    night.use(night.selene, "subsume-the-spirit", body_location="The crypt")
+    bystander = Screen(night.other, night.url("tonight"))
+    assert [x.poll().status_code for x in screens] == [200, 200]
+    clock.shift(3599)
+    assert {x.poll().status_code for x in (*screens, bystander)} == {204}
+    clock.shift(1)
+    assert {x.poll().status_code for x in (*screens, bystander)} == {200}
+
+
+def test_a_storyteller_who_switches_to_playing_loses_the_board(night, screens):
+    switch_playing(night.storyteller, True)
+    assert screens[0].poll().status_code == 403
+
+
+def test_a_panel_holds_nothing_that_could_be_typed_in(night):
+    night.dominate(night.isolde, night.jenny)
+    night.dominate(night.mateo, night.jenny)
+    staff = [("tonight",), ("scene", night.scene.pk), ("clash", night.offers()[0].pk)]
+    staff.append(("scene-person", night.scene.pk, night.isolde.pk))
+    for member, page in [(night.player, ("tonight",)), *((night.storyteller, x) for x in staff)]:
+        panel = signed_in(member).get(night.url(*page) + "?seen=0", headers=HTMX).text
+        assert "<button" in panel
+        assert not re.search(r'<(select|textarea|details|input(?! type="hidden"))', panel)
+
+
+def test_queries_do_not_grow_with_the_scene(night):
+    staff, phone, crowd = signed_in(night.storyteller), signed_in(night.player), []
+
+    def fill(size):
+        while len(crowd) < size:
+            crowd.append(mortal := scenes.add_mortal(night.storyteller, night.scene))
+            night.dominate(night.isolde, mortal)
+            night.use(night.isolde, "awe", mortal, by=night.player)
+            conditions.add_condition(night.storyteller, mortal, "prone")
+        night.dominate(night.mateo, crowd[-1])
+        combat.set_order(night.storyteller, night.scene, dict.fromkeys(crowd, 3))
+
+    def counts():
+        lineup = "&".join(f"who={x.pk}" for x in [night.isolde, *crowd[:5]])
+        pages = [
+            (staff, night.url("scene", night.scene.pk)),
+            (staff, f"{night.url('new-clash')}?{lineup}"),
+            (staff, night.url("tonight")),
+            (phone, night.url("tonight")),
+        ]
+        for browser, url in pages:
+            with CaptureQueriesContext(connection) as queries:
+                assert browser.get(url).status_code == 200
+            yield len(queries)
+
+    fill(1)
+    few = list(counts())
+    fill(12)
+    assert list(counts()) == few
+    assert all(count <= most for count, most in zip(few, (18, 7, 12, 26), strict=True)), few
