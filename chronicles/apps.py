@@ -1,6 +1,8 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext
 
+from chronicles import sqlite_plans
 from rulebook.words import translate_with
 
 
@@ -9,3 +11,4 @@ class ChroniclesConfig(AppConfig):
 
     def ready(self) -> None:
         translate_with(gettext)
+        post_migrate.connect(sqlite_plans.install, sender=self)

@@ -1,7 +1,9 @@
 """Bringing the database up to date, and serving."""
 
+import gc
 import os
 from argparse import ArgumentParser
+from importlib import import_module
 
 import ifaddr
 import segno
@@ -9,6 +11,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
+from django.urls import reverse
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -44,7 +47,16 @@ def announce(port: int, lan: bool) -> str:
     return address
 
 
+def _load_everything() -> None:
+    """Before the workers fork, so that they share these pages of memory."""
+    import_module("larp.wsgi")
+    reverse("healthz")
+    gc.collect()
+    gc.freeze()  # or each worker's collector would write to them, and so copy them
+
+
 def serve(port: int, lan: bool, workers: int) -> None:
+    _load_everything()
     for open_connection in connections.all():  # a forked worker must not inherit one
         open_connection.close()
         if hasattr(open_connection, "close_pool"):

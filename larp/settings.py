@@ -155,6 +155,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 LANGUAGE_CODE = "en-gb"
+USE_I18N = False  # all text is marked, but looking it up is wasted until a translation exists
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {

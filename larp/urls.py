@@ -11,11 +11,12 @@ import larp.files.urls
 import larp.paper.urls
 from larp import home, offline
 
+# Patterns are tried in turn, and most requests are game night's polls.
 APPS = (
-    chronicles.urls,
+    conflicts.urls,
     characters.urls,
     disciplines.urls,
-    conflicts.urls,
+    chronicles.urls,
     larp.files.urls,
     larp.paper.urls,
 )
@@ -39,10 +40,10 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
 
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
+    path("c/<uuid:chronicle_id>/", include(chronicle_pages)),
+    *(url for app in APPS for url in app.site_pages),
     path("service-worker.js", offline.service_worker, name="service-worker"),
     path("offline/<uuid:account>/", offline.copy, name="offline-copy"),
-    *(url for app in APPS for url in app.site_pages),
-    path("c/<uuid:chronicle_id>/", include(chronicle_pages)),
     path("api/v1/", include((api, "api"))),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/v1/docs/", api_docs, name="api-docs"),

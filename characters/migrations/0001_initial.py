@@ -120,4 +120,8 @@ class Migration(migrations.Migration):
             model_name='attendance',
             constraint=models.UniqueConstraint(fields=('game', 'character'), name='one_check_in'),
         ),
+        migrations.AddIndex(
+            model_name='character',
+            index=models.Index(fields=['chronicle', 'status', 'folded_name', 'id'], name='characters__chronic_f83b5a_idx'),
+        ),
     ]

@@ -89,7 +89,10 @@ class Character(Record):
 
     class Meta:
         ordering = ["folded_name", "id"]
-        indexes = [models.Index(fields=["chronicle", "folded_name", "id"])]
+        indexes = [
+            models.Index(fields=["chronicle", "folded_name", "id"]),
+            models.Index(fields=["chronicle", "status", "folded_name", "id"]),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -20,7 +21,7 @@ from chronicles.web.paging import paged
 def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
     entries = Entry.objects.visible_to(member).filter(character=character)
-    lines = ledger.running(entries.select_related("by__user"))
+    lines = ledger.running(entries.annotate(who=F("by__user__username")))
     newest = lines[::-1]
     linked = [n for n, x in enumerate(newest) if str(x.entry.id) == request.GET.get("entry")]
     shown = paged(request, newest, 50, showing=linked[0] if linked else 0)
@@ -61,7 +62,7 @@ def award(request: HttpRequest, member: Member) -> HttpResponse:
     characters = Character.objects.open_to(member).active().select_related("player__user")
     ticked = list(characters.filter(pk__in=asked.cleaned_data.get("characters", [])))
     found = characters.search(request.GET.get("q", "")).exclude(pk__in=[x.pk for x in ticked])
-    shown = paged(request, found, 40)
+    shown = paged(request, found)
     balances = ledger.balances([*ticked, *shown])
     rows = [(x, balances[x.pk], x in ticked) for x in (*ticked, *shown)]
     return show(request, "characters/award.html", form=form, rows=rows, more=shown.has_next)

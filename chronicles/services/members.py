@@ -11,11 +11,13 @@ from chronicles.models.members import rank
 from chronicles.passwords import reset_path
 from chronicles.writing import fresh, log, service
 
+# Built once, since every request asks it.
+_SEATED = Member.objects.select_related("chronicle").filter(left_at=None)
+
 
 def member_or_404(user: User, chronicle_id: UUID) -> Member:
-    found = Member.objects.select_related("chronicle").filter(user=user, left_at=None)
     try:
-        member = found.get(chronicle_id=chronicle_id)
+        member = _SEATED.get(user_id=user.pk, chronicle_id=chronicle_id)
     except Member.DoesNotExist:
         raise Http404 from None
     member.user = user

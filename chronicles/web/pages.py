@@ -1,7 +1,7 @@
 """Pages are plain functions. A POST that works redirects; one that fails shows its form again."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any
 from uuid import UUID
 
@@ -111,8 +111,13 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
+@lru_cache(maxsize=4096)  # reversing is slow, and every page links to the same few
+def _reversed(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
 def to(member: Member, name: str, *args: object) -> str:
-    return reverse(name, args=[member.chronicle_id, *args])
+    return _reversed(name, member.chronicle_id, *args)
 
 
 def back(request: HttpRequest, member: Member) -> str:

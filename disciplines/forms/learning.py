@@ -29,7 +29,12 @@ class PurchaseForm(Form):
 
     def __init__(self, data: Any, member: Member, character: Character) -> None:
         super().__init__(data)
-        self.member = member
+        self.member, self.character = member, character
+        if self.is_bound:
+            self.ask_for_a_teacher()
+
+    def ask_for_a_teacher(self) -> None:
+        member, character = self.member, self.character
         hint = _("Ask them in play first. They are not checked until they agree.")
         self.fields["teacher"] = _others(
             member, character, _("Teacher"), required=False, help_text=hint

@@ -52,6 +52,8 @@ def _show(
 
 def _next_step(prospects: Prospects, form: PurchaseForm, purchase: Purchase) -> dict[str, Any]:
     terms = prospects.terms(purchase)
+    if terms.teacher:
+        form.ask_for_a_teacher()
     lacks = form.refusals or prospects.lacks(purchase)
     return {
         "purchase": purchase,

@@ -58,7 +58,7 @@ def _queue(request: HttpRequest, member: Member) -> HttpResponse:
     form, lengths = QueueForm(request.GET), queue_lengths(member)
     form.is_valid()
     tab = asked if (asked := request.GET.get("tab", "")) in lengths else "requests"
-    shown = paged(request, _listed(member, tab, **form.cleaned_data), 20)
+    shown = paged(request, _listed(member, tab, **form.cleaned_data), 12)
     context: dict[str, Any] = {"form": form, "tab": tab, "lengths": lengths, "page": shown}
     if tab == "requests":
         context["cases"] = evidence.cases(member, shown)
