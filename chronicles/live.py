@@ -7,7 +7,7 @@ one rendering, and tells nobody anything.
 
 import hashlib
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -20,6 +20,7 @@ from chronicles.models import Member, Role
 
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
 _digests = LocMemCache("live", {"TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 10_000}})
+STATE = ("id", "stamp", "role", "playing", "left_at")
 
 
 def stir(chronicle_id: uuid.UUID, players: Iterable[uuid.UUID | None] | None = None) -> None:
@@ -41,13 +42,19 @@ class Panel:
         return hashlib.blake2s(self.html.encode(), digest_size=12).hexdigest()
 
 
-def changed(member: Member, name: str, seen: str, draw: Callable[[], Panel]) -> Panel | None:
-    """The panel, unless `seen` is its digest."""
-    state = (member.pk, member.stamp, member.is_storyteller, member.chronicle.catalogue_stamp)
-    key = ":".join(map(str, (name, *state)))
-    digest, until = _digests.get(key, ("", None))
-    if seen and seen == digest and not (until and until <= timezone.now()):
-        return None
-    panel = draw()
-    _digests.set(key, (panel.digest, panel.until))
-    return None if seen == panel.digest else panel
+def _key(page: str, *state: object) -> str:
+    return ":".join(map(str, (page, *state)))
+
+
+def is_unchanged(user_id: object, chronicle_id: uuid.UUID, page: str, seen: str) -> bool:
+    """One small query. False may only mean that this server has yet to look."""
+    members = Member.objects.filter(user=user_id, chronicle=chronicle_id)  # type: ignore[misc]
+    for state in members.values_list(*STATE):
+        digest, until = _digests.get(_key(page, *state), ("", None))
+        return bool(digest) and seen == digest and not (until and until <= timezone.now())
+    return False
+
+
+def remember(member: Member, page: str, panel: Panel) -> None:
+    """`member` was read before the panel was drawn, so a write in between is not missed."""
+    _digests.set(_key(page, *(getattr(member, x) for x in STATE)), (panel.digest, panel.until))

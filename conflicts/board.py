@@ -19,7 +19,6 @@ from conflicts.models import (
     Aim,
     Attention,
     Clash,
-    Combat,
     Condition,
     Contestant,
     Effect,
@@ -30,6 +29,7 @@ from conflicts.models.effects import How
 from conflicts.wording import attention_text
 from rulebook import bodies
 from rulebook import combat as rule
+from rulebook.rules import Rules
 from rulebook.trackers import Tracker
 
 OBSCURED, OUT_OF_BODY = gettext_lazy("Obscured"), gettext_lazy("Out of body")
@@ -39,14 +39,24 @@ UNLISTED = gettext_lazy("Not listed to players")
 
 @dataclass
 class Person:
+    rules: Rules
     character: Character
-    lineage: str
-    mortal: bool
-    levels: dict[Tracker, int]
     conditions: list[Condition] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)  # on them
     journey: Effect | None = None  # out of the body
     seen_by: list[str] = field(default_factory=list)  # those who have pierced their hiding
+
+    @property
+    def lineage(self) -> str:
+        return lineage(self.rules, self.character.sheet)
+
+    @property
+    def mortal(self) -> bool:
+        return bodies.counts_as_mortal(self.rules, self.character.sheet)
+
+    @property
+    def levels(self) -> dict[Tracker, int]:
+        return self.character.levels(self.rules)
 
     @property
     def obscured(self) -> bool:
@@ -78,27 +88,32 @@ class Person:
         return any(condition.slug in bodies.CANNOT_ACT for condition in self.conditions)
 
 
-def people(member: Member, characters: Iterable[Character]) -> dict[UUID, Person]:
-    """For characters whose sheets the member may read."""
-    rules = member.rules
-    found = {
-        x.pk: Person(
-            x, lineage(rules, x.sheet), bodies.counts_as_mortal(rules, x.sheet), x.levels(rules)
-        )
-        for x in characters
-    }
-    for condition in Condition.objects.standing().filter(character__in=list(found)):
+def effects_in(scene: Scene) -> list[Effect]:
+    """Those on anybody there, and those that have anybody there out of their body."""
+    here = scene.presences.values("character")
+    found = Effect.objects.in_force().filter(
+        Q(target__in=here) | Q(user__in=here, out_of_body=True)
+    )
+    return list(found.annotate(user_name=F("user__name")))
+
+
+def people(
+    member: Member, characters: Iterable[Character], effects: Sequence[Effect]
+) -> dict[UUID, Person]:
+    """For characters whose sheets the member may read, and effects that they may know of."""
+    found = {x.pk: Person(member.rules, x) for x in characters}
+    for condition in (
+        Condition.objects.visible_to(member).standing().filter(character__in=list(found))
+    ):
         found[condition.character_id].conditions.append(condition)
-    theirs = Q(target__in=list(found)) | Q(user__in=list(found), out_of_body=True)
-    effects = Effect.objects.known_to(member).filter(theirs).annotate(user_name=F("user__name"))
     for effect in effects:
         if effect.target_id in found:
             found[effect.target_id].effects.append(effect)
         if effect.out_of_body and effect.user_id in found:
             found[effect.user_id].journey = effect
     if member.is_storyteller and (hiding := {x.pk: x.hides for x in effects if x.hides}):
-        piercings = Piercing.objects.filter(effect__in=hiding).order_by("created_at")
-        for effect_id, seer in piercings.values_list("effect", "seer__name"):
+        piercings = Piercing.objects.filter(effect__in=hiding).order_by("seer__name")
+        for effect_id, seer in piercings.values_list("effect", "seer__name").distinct():
             for pk in hiding[effect_id] & found.keys():
                 found[pk].seen_by.append(seer)
     return found
@@ -110,6 +125,7 @@ def next_change(things: Iterable[Effect | Attention]) -> datetime | None:
 
 @dataclass(frozen=True)
 class Fight:
+    combat_id: UUID
     now: rule.Count
     order: list[tuple[int, Character]]
 
@@ -118,23 +134,34 @@ class Fight:
         return [character for count, character in self.order if count == self.now.count]
 
 
-def fight(member: Member, combat: Combat | None, seen: Iterable[Character]) -> Fight | None:
+def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | None:
     """With only the fighters who are `seen`, and for a player only their counts."""
-    if not combat:
-        return None
+    running = scene.combats.filter(ended_at=None).order_by(
+        "-fighters__initiative", "fighters__place"
+    )
+    rows = list(
+        running.values_list("id", "turn", "count", "fighters__initiative", "fighters__character")
+    )
     cast = {x.pk: x for x in seen}
-    fighters = combat.fighters.values_list("initiative", "character")
-    order = [(count, cast[pk]) for count, pk in fighters if pk in cast]
-    if member.is_storyteller:
-        return Fight(combat.now, order)
-    return Fight(rule.as_seen(combat.now, {count for count, _ in order}), order) if order else None
+    order = [(count, cast[pk]) for *_combat, count, pk in rows if pk in cast]
+    if not (rows if member.is_storyteller else order):
+        return None
+    combat_id, now = rows[0][0], rule.Count(*rows[0][1:3])
+    if not member.is_storyteller:
+        now = rule.as_seen(now, {count for count, _fighter in order})
+    return Fight(combat_id, now, order)
 
 
-def ended_on_this_count(combat: Combat, counts: Collection[int]) -> list[Effect]:
-    previous = rule.before(combat.now, counts) if counts else None
-    ended = combat.effects.filter(ended_how=How.COUNT).select_related("target")
+def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[tuple[str, str]]:
+    """The names of each effect and its target."""
+    previous = rule.before(fight.now, counts) if counts else None
+    ended = Effect.objects.filter(combat=fight.combat_id, ended_how=How.COUNT)
     return [
-        x for x in ended if x.last_count and not (previous and previous.has_reached(x.last_count))
+        (name, target)
+        for name, target, *end in ended.values_list(
+            "name", "target__name", "ends_turn", "ends_count"
+        )
+        if not (previous and previous.has_reached(rule.Count(*(n or 0 for n in end))))
     ]
 
 

@@ -1,16 +1,19 @@
 """Tonight as one player knows it. Every secret is gone before a template sees any of this."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q
+from django.utils import timezone
 
 from characters.models import Character
 from chronicles.models import Member
 from conflicts import board, sight
 from conflicts.account import Account
-from conflicts.models import Activation, Attention, Clash, Deed, Effect, Piercing, Scene
+from conflicts.models import Activation, Attention, Clash, Effect, Piercing, Scene
+from conflicts.models.effects import hidden_by
 from conflicts.services.attention import may_end
 from conflicts.services.deeds import in_play
 from rulebook import rolls
@@ -20,6 +23,7 @@ from rulebook.rules import Rules
 from rulebook.sheet import known_powers
 
 RECENT = 3
+VERDICT_SHOWN = timedelta(minutes=10)
 
 
 def powers(rules: Rules, character: Character) -> list[tuple[Power, list[Part]]]:
@@ -44,40 +48,44 @@ def felt(member: Member, effect: Effect) -> Felt:
     return Felt(effect, user, target, own, effect.user_id == effect.target_id)
 
 
-def _scene(member: Member, scene: Scene) -> dict[str, Any]:
-    here = list(sight.company(member, scene))
+def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
+    here = list(sight.company(member, scene, hidden))
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],
         "others": [x for x in here if not x.is_played_by(member)],
-        "fight": board.fight(member, scene.combat(), here),
+        "fight": board.fight(member, scene, here),
     }
 
 
-def _this_night(member: Member) -> Q:
-    ends = Deed.objects.filter(chronicle_id=member.chronicle_id, kind=Deed.Kind.NIGHTS_END)
-    last = ends.values_list("created_at", flat=True).first()
-    return Q(created_at__gt=last) if last else Q()
+def _clashes(member: Member) -> list[Clash]:
+    news = Q(status=Clash.Status.DECIDED, ended_at__gt=timezone.now() - VERDICT_SHOWN)
+    found = Clash.objects.visible_to(member).filter(news | Q(status=Clash.Status.WAITING))
+    return list(board.with_sides(member, found))
 
 
 def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     """Also says when the clock alone may next change it."""
-    people = board.people(member, in_play(member)).values()
-    scenes = list(Scene.objects.visible_to(member).open())
     effects = list(Effect.objects.known_to(member).select_related("user", "target"))
-    attention = board.named(Attention.objects.visible_to(member))
-    own, links = {x.character.pk for x in people}, board.links(attention)
+    people = board.people(member, in_play(member), effects).values()
+    own = set(member.characters.values_list("pk", flat=True))
+    pierced = Piercing.objects.filter(seer__in=own).values_list("effect", flat=True)
+    veils = (
+        list(Effect.objects.running().filter(pk__in=pierced).select_related("target"))
+        if pierced
+        else []
+    )
+    hiding = list(Effect.objects.filter(chronicle_id=member.chronicle_id).hiding())
+    hidden = hidden_by((x for x in hiding if x not in veils), own)
+    attention = board.named(Attention.objects.visible_to(member, hidden))
+    links = board.links(attention)
 
-    pierced = Piercing.objects.filter(seer__in=own).values("effect")
-    veils = list(Effect.objects.running().filter(pk__in=pierced).select_related("target"))
-    tonight = _this_night(member)
     uses = Activation.objects.visible_to(member)
-    settled = uses.filter(tonight).exclude(status__in=["pending", "withdrawn", "undone"])
-    clashes = Clash.objects.visible_to(member).filter(tonight, status__in=["waiting", "decided"])
-    clashes = clashes.order_by("-status", "-created_at", "id")  # those that wait come first
+    settled = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
+    clashes = _clashes(member)
     context = {
         "people": [(x, powers(member.rules, x.character)) for x in people],
-        "scenes": [_scene(member, scene) for scene in scenes],
+        "scenes": [_scene(member, x, hidden) for x in Scene.objects.visible_to(member).open()],
         "effects": [felt(member, effect) for effect in effects],
         "pierced": [(x.name, sight.known(member, x.target)) for x in veils],
         "claims": [x for x in links if x.attention.asked_of_id in own],
@@ -86,7 +94,8 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
         ],
         "requests": [Account(member, x) for x in board.with_aims(uses.pending())],
         "recent": [Account(member, x) for x in board.with_aims(settled)[:RECENT]],
-        "clashes": list(board.with_sides(member, clashes)[:RECENT]),
+        "clashes": clashes,
     }
-    hiding = Effect.objects.filter(chronicle_id=member.chronicle_id).hiding() if scenes else ()
-    return context, board.next_change([*effects, *attention, *veils, *hiding])
+    changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
+    changes += filter(None, [board.next_change([*effects, *attention, *veils, *hiding])])
+    return context, min(changes, default=None)

@@ -15,7 +15,9 @@ def hidden_from(member: Member, seers: Collection[UUID], at: datetime | None = N
     return Effect.objects.filter(chronicle_id=member.chronicle_id).hidden_from(seers, at)
 
 
-def company(member: Member, scene: Scene | None) -> CharacterQuerySet:
+def company(
+    member: Member, scene: Scene | None, hidden: set[UUID] | None = None
+) -> CharacterQuerySet:
     """Those in the scene, as far as the member knows. With no scene, all whom they know of."""
     known = Character.objects.visible_to(member)
     if not scene:
@@ -25,8 +27,9 @@ def company(member: Member, scene: Scene | None) -> CharacterQuerySet:
         return here
     if scene.ended_at:  # or whoever hid there would show up once their power had lapsed
         return here.filter(player=member)
-    own = list(member.characters.values_list("pk", flat=True))
-    return here.exclude(pk__in=hidden_from(member, own))
+    return here.exclude(
+        pk__in=Effect.objects.hidden_from_member(member) if hidden is None else hidden
+    )
 
 
 def known(member: Member, character: Character) -> Character | None:

@@ -20,9 +20,9 @@ MOST_SHEETS = 10  # in each chronicle
 
 def _chronicle(member: Member) -> str:
     member.playing = True  # never saved: staff get what they would see as players, and no more
-    people = board.people(member, member.characters.active()[:MOST_SHEETS]).values()
+    effects = list(Effect.objects.known_to(member).select_related("user", "target"))
+    people = board.people(member, member.characters.active()[:MOST_SHEETS], effects).values()
     balances = ledger.balances([person.character for person in people])
-    effects = Effect.objects.known_to(member).select_related("user", "target")
     felt = [phone.felt(member, effect) for effect in effects]
     sheets: list[dict[str, Any]] = [
         {

@@ -32,7 +32,7 @@ def pool(rules: Rules, sheet: Sheet, power: Power) -> list[Part]:
     if power.skill:
         skill = rated(rules, sheet, f"skill:{power.skill}")
         penalty = UNSKILLED_MENTAL if power.skill in rules.ruleset.skills["mental"] else UNSKILLED
-        unskilled = Part(_("%(skill)s, unskilled") % {"skill": skill.name}, penalty)
+        unskilled = Part(_("Unskilled (%(skill)s)") % {"skill": skill.name}, penalty)
         parts.append(skill if skill.dice else unskilled)
     pick = max if power.pool_takes == "higher" else min
     discipline = pick(power.pool_disciplines or power.disciplines, key=sheet.dots)

@@ -67,7 +67,7 @@ class CombatRoutes(ChronicleViewSet):
 
     def _fight(self) -> board.Fight:
         scene = self.scene()
-        if fight := board.fight(self.member, scene.combat(), sight.company(self.member, scene)):
+        if fight := board.fight(self.member, scene, sight.company(self.member, scene)):
             return fight
         raise Http404
 

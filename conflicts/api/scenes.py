@@ -36,7 +36,7 @@ class Scene(Shape):
 
     def to_representation(self, instance: Any) -> Any:
         here = list(sight.company(self.member, instance))
-        fight = None if instance.ended_at else board.fight(self.member, instance.combat(), here)
+        fight = board.fight(self.member, instance, here)
         facts = {"characters": [x.pk for x in here], "combat": fight}
         return super().to_representation(vars(instance) | facts)
 
@@ -100,7 +100,9 @@ class Scenes(CombatRoutes):
     @route(gives=Person, many=True, role=Role.STORYTELLER)
     def people(self) -> Any:
         """Who is here, and in what state."""
-        return [*board.people(self.member, sight.company(self.member, self.scene())).values()]
+        scene = self.scene()
+        here, effects = sight.company(self.member, scene), board.effects_in(scene)
+        return [*board.people(self.member, here, effects).values()]
 
     @people.mapping.post
     @route(Arrivals, Scene, role=Role.STORYTELLER)

@@ -1,14 +1,15 @@
 from collections.abc import Hashable
+from uuid import UUID
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from characters.models import Character
 from chronicles.models import Member
 from conflicts.models.deeds import Span
 from conflicts.models.effects import Effect
-from conflicts.models.scenes import Presence, Scene
+from conflicts.models.scenes import Scene
 from rulebook import focus
 
 
@@ -31,16 +32,16 @@ class AttentionQuerySet(models.QuerySet["Attention"]):
         own = Q(character__player=member) | Q(on__player=member)
         return found.filter(own).exclude(secret_from__player=member)
 
-    def visible_to(self, member: Member) -> "AttentionQuerySet":
+    def visible_to(self, member: Member, hidden: set[UUID] | None = None) -> "AttentionQuerySet":
+        """`hidden` saves looking again, for a caller who knows who is hidden from the member."""
+        found = self.known_to(member)
         if member.is_storyteller:
-            return self.known_to(member)
-        own = list(member.characters.values_list("pk", flat=True))
-        hidden = Effect.objects.filter(chronicle_id=member.chronicle_id).hidden_from(own)
-        found, known = self.known_to(member), Character.objects.visible_to(member)
+            return found
+        hidden = Effect.objects.hidden_from_member(member) if hidden is None else hidden
+        known = Character.objects.visible_to(member).values("pk")
         for party in ("character", "on"):
             # One who hides drops out of it just as one who leaves does.
-            here = Presence.objects.filter(scene=OuterRef("scene"), character=OuterRef(party))
-            seen = Exists(here.exclude(character__in=hidden))
+            seen = Q(scene__presences__character=F(party)) & ~Q(**{f"{party}__in": hidden})
             found = found.filter(Q(scene=None) | seen, **{f"{party}__in": known})
         return found
 

@@ -64,6 +64,10 @@ class EffectQuerySet(models.QuerySet["Effect"]):
         pierced = Piercing.objects.filter(seer__in=seers).values("effect")
         return hidden_by(self.hiding(at).exclude(pk__in=pierced), seers)
 
+    def hidden_from_member(self, member: Member) -> set[UUID]:
+        own = list(member.characters.values_list("pk", flat=True))
+        return self.filter(chronicle_id=member.chronicle_id).hidden_from(own)
+
 
 def hidden_by(effects: Iterable["Effect"], seers: Collection[UUID] = ()) -> set[UUID]:
     """Nobody is hidden from themselves, or from the one who hides them."""

@@ -18,22 +18,37 @@ from rulebook.refusals import Refusal
 Drawing = tuple[dict[str, Any], datetime | None]  # a panel's context, and when it goes stale
 
 
+def _seen(request: HttpRequest) -> str:
+    return request.GET.get("seen", "") if is_htmx(request) else ""
+
+
+def polled(view: View) -> View:
+    """Answers an unchanged poll before the page so much as loads the chronicle."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, **path: Any) -> HttpResponse:
+        seen, user = _seen(request), request.user.pk
+        if seen and user and live.is_unchanged(user, path["chronicle_id"], request.path, seen):
+            return HttpResponse(status=204)
+        return view(request, **path)
+
+    return answer
+
+
 def live_page(
-    request: HttpRequest, member: Member, name: str, draw: Callable[[], Drawing]
+    request: HttpRequest,
+    member: Member,
+    name: str,
+    context: dict[str, Any],
+    until: datetime | None = None,
 ) -> HttpResponse:
-    """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or answers that panel's poll."""
-    context: dict[str, Any] = {}
-
-    def render() -> live.Panel:
-        facts, until = draw()
-        context.update(facts, member=member, base=to(member, "tonight"))
-        return live.Panel(render_to_string(f"conflicts/_{name}.html", context), until)
-
-    polling = is_htmx(request) and "seen" in request.GET
-    seen = request.GET["seen"] if polling else ""
-    if not (panel := live.changed(member, request.path, seen, render)):
+    """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or to a poll the panel alone."""
+    context |= {"member": member, "base": to(member, "tonight")}
+    panel = live.Panel(render_to_string(f"conflicts/_{name}.html", context), until)
+    live.remember(member, request.path, panel)
+    if _seen(request) == panel.digest:
         return HttpResponse(status=204)
-    template = "conflicts/_live.html" if polling else f"conflicts/{name}.html"
+    template = "conflicts/_live.html" if _seen(request) else f"conflicts/{name}.html"
     return show(request, template, None, panel=panel, **context)
 
 

@@ -1,5 +1,6 @@
 """Using a power is three steps: who, which, and on whom."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -50,7 +51,7 @@ def _marks(
         mortal = staff and bodies.counts_as_mortal(rules, target.sheet)
         defence = rolls.defence(rules, target, power) if staff else []
         marks.append(Mark(aim.target, why_not, mortal, defence))
-    return sorted(marks, key=lambda mark: bool(mark.why_not))
+    return marks
 
 
 def _afterwards(member: Member, use: Activation) -> str:
@@ -95,12 +96,15 @@ def _aim(
     here = scene or (None if member.is_storyteller else current_scene(user))
     words = request.GET.get("q", "")
     offered = list(sight.company(member, here)) if here else sight.at_hand(member, words)
+    if not here:  # those who were ticked stay, whatever the search finds
+        offered += sight.company(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
     state = situation.user_of(member, user, scene.combat() if scene else None)
+    marks = _marks(member, user, power, here, offered)
     context = questions(form.refusals) | {
-        "marks": _marks(member, user, power, here, offered),
+        "marks": sorted(marks, key=lambda x: (x.character.pk not in chosen, bool(x.why_not))),
         "chosen": chosen,
         "needs_target": needs_target,
-        "searchable": not here,
+        "searchable": not (here or form.refusals),
         "pool": rolls.pool(rules, user.sheet, power),
         "lasts": durations.of(rules, power),
         "cannot_pay": list(using.cost_refusals(rules, state, power, using.Choices())),
@@ -110,17 +114,23 @@ def _aim(
     )
 
 
+def _users(request: HttpRequest, member: Member, scene: Scene | None) -> Iterable[Character]:
+    if scene:
+        return in_play(member).filter(presences__scene=scene)
+    if member.is_storyteller:
+        return sight.at_hand(member, request.GET.get("q", ""))
+    return in_play(member)
+
+
 @page()
 def use(request: HttpRequest, member: Member) -> HttpResponse:
     scene = None
     for pk in ids(request.GET.getlist("scene")):
         scene = get_object_or_404(Scene.objects.visible_to(member), pk=pk)
     if not (who := ids(request.GET.getlist("character"))):
-        offered = sight.company(member, scene) if scene else in_play(member)
-        if member.is_storyteller and not scene:
-            offered = sight.at_hand(member, request.GET.get("q", ""))  # type: ignore[assignment]
-        offered_now = [x for x in offered if x.is_open_to(member)]
-        return show(request, "conflicts/who.html", None, characters=offered_now, scene=scene)
+        return show(
+            request, "conflicts/who.html", characters=_users(request, member, scene), scene=scene
+        )
     user = get_object_or_404(in_play(member), pk=who[0])
     if "power" not in request.GET:
         powers = phone.powers(member.rules, user)

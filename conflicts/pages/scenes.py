@@ -2,6 +2,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -14,7 +15,7 @@ from conflicts import board, picture, sight
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
 from conflicts.models import Attention, Effect, Scene
-from conflicts.pages.base import Drawing, live_page, tap
+from conflicts.pages.base import Drawing, live_page, polled, tap
 from conflicts.services import scenes
 from conflicts.services.deeds import in_play
 from conflicts.wording import KIND_NAMES
@@ -26,8 +27,8 @@ def visible_scene(member: Member, id: UUID) -> Scene:
 
 
 def _board(member: Member, scene: Scene) -> Drawing:
-    here = list(sight.company(member, scene))
-    people, combat = board.people(member, here), scene.combat()
+    here, effects = list(sight.company(member, scene)), board.effects_in(scene)
+    people = board.people(member, here, effects)
     attention = board.named(Attention.objects.visible_to(member).filter(scene=scene))
     links = board.links(attention)
     context = board.waiting(member, scene) | {
@@ -38,53 +39,44 @@ def _board(member: Member, scene: Scene) -> Drawing:
         "picture": picture.draw(x.attention for x in links),
         "deeds": list(scene.deeds.all()[:4]),
     }
-    if combat and (fight := board.fight(member, combat, here)):
+    if fight := board.fight(member, scene, here):
         able = {count for count, x in fight.order if not people[x.pk].down}
-        context["fight"], context["ended"] = fight, board.ended_on_this_count(combat, able)
+        context["fight"], context["ended"] = fight, board.ended_on_this_count(fight, able)
         context["fighters"] = [(count, people[x.pk]) for count, x in fight.order]
-    effects = [x for one in people.values() for x in (*one.effects, one.journey) if x]
     return context, board.next_change([*effects, *attention])
 
 
+@polled
 @page(Role.STORYTELLER)
 def scene(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    return live_page(request, member, "board", lambda: _board(member, visible_scene(member, id)))
+    return live_page(request, member, "board", *_board(member, visible_scene(member, id)))
 
 
+@polled
 @page(Role.STORYTELLER)
 def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """One character of a scene, with everything that they might do next one tap away."""
-
-    def draw() -> Drawing:
-        scene = visible_scene(member, id)
-        here = list(sight.company(member, scene))
-        character = get_object_or_404(Character.objects.open_to(member), pk=character_id)
-        theirs = board.people(member, [character])[character_id]
-        held = Attention.objects.visible_to(member).filter(scene=scene)
-        ways = {(way, x.kind) for x in held for way in x.directions}
-        others = [
-            (
-                x,
-                [
-                    (kind, name, ((character_id, x.pk), kind) in ways)
-                    for kind, name in KIND_NAMES.items()
-                ],
-            )
-            for x in here
-            if x != character
-        ]
-        working = Effect.objects.running().filter(user=character).exclude(target=character)
-        offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
-        context = {
-            "scene": scene,
-            "person": theirs,
-            "others": others,
-            "working": list(working.select_related("target")),
-            "offered": [x for x in offered if x not in {had.slug for had in theirs.conditions}],
-        }
-        return context, board.next_change([*theirs.effects, *working])
-
-    return live_page(request, member, "person", draw)
+    scene = visible_scene(member, id)
+    character = get_object_or_404(Character.objects.open_to(member), pk=character_id)
+    concerned = Effect.objects.in_force().filter(Q(user=character) | Q(target=character))
+    effects = list(concerned.select_related("user", "target"))
+    theirs = board.people(member, [character], effects)[character_id]
+    held = Attention.objects.visible_to(member).filter(scene=scene)
+    ways = {(way, x.kind): x.pk for x in held for way in x.directions}
+    kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
+    others = sight.company(member, scene).exclude(pk=character_id).values_list("id", "name")
+    offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
+    context = {
+        "scene": scene,
+        "person": theirs,
+        "effects": effects,
+        "others": [
+            (str(pk), name, [(*kind, ways.get(((character_id, pk), kind[0]))) for kind in kinds])
+            for pk, name in others
+        ],
+        "offered": [x for x in offered if x not in {had.slug for had in theirs.conditions}],
+    }
+    return live_page(request, member, "person", context, board.next_change(effects))
 
 
 def _callers(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -8,8 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from conflicts import board
-from conflicts.models import Activation, Attention, Clash, Effect, Scene
+from conflicts.models import Activation, Aim, Attention, Clash, Contestant, Effect, Scene
 from rulebook import dice as rule
 from rulebook.dice import Part, Roll
 from rulebook.durations import DAY
@@ -46,7 +46,13 @@ def dice(roll: Roll, parts: list[Part]) -> SafeString:
 
 @register.filter
 def levels(trackers: Mapping[Tracker, int]) -> SafeString:
-    rows = ((tracker.name, level, tracker.most) for tracker, level in trackers.items())
+    return _levels(
+        tuple((tracker.name, level, tracker.most) for tracker, level in trackers.items())
+    )
+
+
+@lru_cache(maxsize=4096)
+def _levels(rows: tuple[tuple[str, int, int], ...]) -> SafeString:
     return format_html_join(" ", "<span>{} <b>{}</b>/{}</span>", rows)
 
 
@@ -75,14 +81,18 @@ def until(effect: Effect) -> str:
 def tonight_in_brief(context: template.Context) -> dict[str, Any]:
     """For the home page: the member's open scenes, and how much waits for their answer."""
     member = context["member"]
-    claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
-    requests = Activation.objects.visible_to(member).pending()
-    clashes = Clash.objects.visible_to(member).waiting()
+    claims = Attention.objects.known_to(member).filter(asked_of__isnull=False)
     if member.is_storyteller:
-        count = claims.count() + requests.count() + clashes.count()
+        requests = Activation.objects.visible_to(member).pending()
+        waiting: list[Any] = [claims, requests, Clash.objects.visible_to(member).waiting()]
     else:
-        asked = [x for clash in board.with_sides(member, clashes) for x in clash.sides]  # type: ignore[attr-defined]
-        count = sum(x.may_spend and x.willpower is None for x in asked)
-        count += claims.filter(asked_of__player=member).count()
-        count += requests.filter(aims__target__player=member, aims__relents=False).count()
+        sides = Contestant.objects.visible_to(member).filter(clash__status=Clash.Status.WAITING)
+        aims = Aim.objects.filter(target__player=member, relents=False, activation__openly=True)
+        waiting = [
+            sides.filter(present=True, willpower=None, throws=[]),
+            aims.filter(activation__status="pending", activation__scene__ended_at=None),
+        ]
+        if claims.exists():
+            waiting.append(Attention.objects.visible_to(member).filter(asked_of__player=member))
+    count = sum(things.count() for things in waiting)
     return {"scenes": Scene.objects.visible_to(member).open()[:8], "waiting": count}

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from characters.services.sheets import edit_character, set_trackers
 from chronicles import live
 from chronicles.services.members import switch_playing
-from conflicts.services import combat, conditions, scenes
+from conflicts.services import clashes, combat, conditions, scenes
 from tests.cast import signed_in
 
 HTMX = {"HX-Request": "true"}
@@ -132,4 +132,14 @@ def test_queries_do_not_grow_with_the_scene(night):
     few = list(counts())
     fill(12)
     assert list(counts()) == few
-    assert all(count <= most for count, most in zip(few, (18, 7, 12, 26), strict=True)), few
+    assert all(count <= most for count, most in zip(few, (16, 7, 12, 19), strict=True)), few
+
+
+def test_a_verdict_stays_on_the_phone_for_ten_minutes(night, screens, clock):
+    clash = night.clash((night.isolde, "compel"), (night.mateo, "compel"), wait=True)
+    clashes.change_side(night.storyteller, clash, night.isolde, aware=True)
+    assert "Spend Willpower" in screens[1].poll().text
+    night.verdict(night.mateo)
+    assert "Your power gives way" in screens[1].poll().text
+    clock.shift(600)
+    assert "Clash of Wills" not in screens[1].poll().text
