@@ -110,7 +110,9 @@ def main(folder: Path, largest: int) -> bool:
         measure("Import of that export", "import", chronicle(), folder / "export")
     measure("Backup of all the above", "backup", folder / "backup.zip")
     (seconds, megabytes), (at_scale, _megabytes) = found[1000], found[largest]
-    return seconds < 30 and megabytes < 300 and at_scale <= seconds * largest / 1000 and printing < 10
+    return (
+        seconds < 30 and megabytes < 300 and at_scale <= seconds * largest / 1000 and printing < 10
+    )
 
 
 if __name__ == "__main__":

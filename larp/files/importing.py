@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters import journal
-from characters.models import Entry, Kind
-from characters.services.awards import OPENING_XP
+from characters.models import Character, Entry, Kind
+from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import FIELDS, open_sheet
 from chronicles.models import Member, Role
 from chronicles.writing import log, service
@@ -20,7 +21,7 @@ from larp.files.history import reason_for
 from larp.files.plan import Plan, Step, Verdict
 from larp.files.planner import Planner
 from larp.files.reading.cells import tidy
-from larp.files.reading.values import Choices, Reading
+from larp.files.reading.values import Choices, Line, Reading
 from larp.models import Import
 
 Progress = Callable[[int, int], None]  # steps done, and steps in all
@@ -77,27 +78,25 @@ def _record(member: Member, name: str) -> Import:
 
 def _carry_out(member: Member, plan: Plan, progress: Progress | None) -> None:
     waiting: list[Entry] = []
-    now = timezone.now()
     for done, step in enumerate(plan.steps, 1):
         _write_sheet(member, step)
         for line in step.lines:
-            facts = OPENING_XP | ({"forward": True} if line.forward else {})
-            entry = journal.draft(
-                member,
-                step.character,
-                line.kind,
-                reason_for(line),
-                xp=line.xp,
-                facts=facts,
-                effective_at=line.at or now,
-            )
-            waiting.append(entry)
+            waiting.append(_entry(member, step.character, line))
             if len(waiting) == BATCH:
                 journal.write(member.rules, *waiting)
                 waiting.clear()
         if progress:
             progress(done, len(plan.steps))
     journal.write(member.rules, *waiting)
+
+
+def _entry(member: Member, character: Character, line: Line) -> Entry:
+    fields: dict[str, Any] = {"effective_at": line.at or timezone.now()}
+    opening = character.provisional or character.in_the_making or line.forward
+    if line.kind == Kind.AWARD and not opening:  # or a file would be a way round the audit
+        return award_entry(member, character, line.xp, reason_for(line), **fields)
+    fields["facts"] = OPENING_XP | ({"forward": True} if line.forward else {})
+    return journal.draft(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
 
 
 def _write_sheet(member: Member, step: Step) -> None:

@@ -57,6 +57,7 @@ def preview(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         fault, asks = " ".join(error.messages), next(iter(error.update_error_dict({})))
     except PermissionDenied as denied:
         fault = str(denied) or _("Only an admin can bring in a whole chronicle.")
+        reading = importing.start_reading(member, Choices())  # no answer would help
     labels = meanings(member.rules)
     columns = [
         x for x in reading.columns if x.example or x.meaning != "text" or x.key in choices.columns

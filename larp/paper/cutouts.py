@@ -52,7 +52,7 @@ def _card(press: Press, x: float, y: float, rules: Rules, who: Character, power:
     for label, figure, working in facts:
         if figure:
             press.put(x, y + 4.7, label.upper(), SMALL, 9)
-            y = press.block(x + 10, y + 0.3, capfirst(str(figure)), BODY, width - 10, 2)
+            y = press.block(x + 10, y + 0.3, capfirst(str(figure)), BODY, width - 10, 3)
             y = press.block(x + 10, y, working, SMALL, width - 10, 3)
     if (room_for := int((foot - y - 5) / SMALL.leading)) > 0:
         press.block(x, y + 1.5, power.notes, SMALL, width, room_for)

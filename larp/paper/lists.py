@@ -72,7 +72,7 @@ def pack(press: Press, job: Job) -> None:
     sections = [
         (
             _("Standing effects"),
-            {_("On"): 0.25, _("What"): 0.27, _("By"): 0.22, _("Until"): 0.26},
+            {_("On"): 0.25, _("What"): 0.27, _("By"): 0.22, _("Lasts"): 0.26},
             list(_effects(job)),
         ),
         (
@@ -114,7 +114,7 @@ def _effects(job: Job) -> Iterator[list[str]]:
     for effect in effects.order_by("target__folded_name", "began_at"):
         until = describe.duration(effect.duration)
         if effect.ends_at:
-            until = date_format(timezone.localtime(effect.ends_at), "j M Y, H:i")
+            until = _("until %s") % date_format(timezone.localtime(effect.ends_at), "j M Y, H:i")
         pool = contestant(job.member.rules, Side(effect.user, effect=effect)).pool
         what = _("%(power)s (clash pool %(pool)d)") % {"power": effect.name, "pool": pool or 0}
         if not effect.revealed and effect.target_id != effect.user_id:
@@ -122,7 +122,7 @@ def _effects(job: Job) -> Iterator[list[str]]:
         yield [effect.target.name, what, effect.user.name, until]
     conditions = Condition.objects.visible_to(job.member).standing()
     for condition in conditions.filter(character__in=job.characters).select_related("character"):
-        yield [condition.character.name, str(condition), "", _("lifted")]
+        yield [condition.character.name, str(condition), "", _("until lifted")]
 
 
 def _answers(job: Job) -> Iterator[list[str]]:

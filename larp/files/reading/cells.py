@@ -4,7 +4,6 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from rulebook import xp
@@ -28,7 +27,8 @@ def tidy(text: str) -> str:
 
 def short(text: str) -> str:
     """Enough of a user's text to find it by."""
-    return Truncator(tidy(text[:200])).chars(80)
+    line = tidy(text[:200])
+    return line if len(line) <= 80 else line[:79] + "…"
 
 
 def is_nothing(text: str) -> bool:

@@ -18,6 +18,7 @@ from larp.files.reading.words import key
 from rulebook.rules import Rules
 from rulebook.sheet import BARE_TRAITS, trait_name
 
+MOST_OFFERED = 1800  # columns of all tabs together: each is a field in the preview's form
 # Each meaning, its label, and the headings that it goes by.
 KNOWN = {
     "name": (gettext_lazy("Character"), "name, character, character name, pc, pc name, char"),
@@ -130,7 +131,7 @@ class Table:
                 raise Unreadable(message, place=self.place(number))
             else:
                 found.append((number, row))
-                limits.at_most(len(found) * width, limits.MOST_VALUES, _("cells"))
+                limits.at_most(len(found) * width, limits.MOST_CELLS, _("cells"))
                 if len(found) > most:
                     break
         return found
@@ -157,6 +158,6 @@ def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
         example = next((row[index] for _n, row in below if row[index : index + 1] > [""]), "")
         heading = heading or _("Column %(letter)s") % {"letter": letter(index)}
         columns.append(Column(index, place, heading, meaning, short(example)))
-    reading.columns += columns
-    limits.at_most(len(reading.columns), limits.MOST_COLUMNS, _("columns"))
+    if len(reading.columns) + len(columns) <= MOST_OFFERED:
+        reading.columns += columns
     return Table(tab, columns, chain(below, rows))

@@ -32,7 +32,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     cells = 0
     for number, row in rows:
         if "".join(row).strip():
-            limits.at_most(cells := cells + len(row), limits.MOST_VALUES, _("cells"))
+            limits.at_most(cells := cells + len(row), limits.MOST_CELLS, _("cells"))
             yield number, [cell.strip() for cell in row]
 
 
@@ -72,7 +72,7 @@ def _workbook(content: bytes) -> dict[str, Iterator[Row]]:
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
         limits.check_unpacked(sum(part.file_size for part in parts))
-    bounds = map(str, (limits.MOST_VALUES, limits.MOST_UNPACKED))
+    bounds = map(str, (limits.MOST_CELLS, limits.MOST_UNPACKED))
     command = [sys.executable, "-P", workbook.__file__, *bounds]
     try:
         done = subprocess.run(command, input=content, capture_output=True, timeout=SECONDS)
@@ -84,7 +84,7 @@ def _workbook(content: bytes) -> dict[str, Iterator[Row]]:
         raise Unreadable(_("This is not an XLSX or ODS workbook, or it is damaged."))
     if done.returncode:
         message = _("This workbook is damaged, or spans more than the limit of %(most)s cells.")
-        raise Unreadable(message, most=f"{limits.MOST_VALUES:,}")
+        raise Unreadable(message, most=f"{limits.MOST_CELLS:,}")
     return {name: _filled(enumerate(rows, 1)) for name, rows in json.loads(done.stdout)}
 
 

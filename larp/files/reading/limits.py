@@ -7,7 +7,8 @@ MOST_CHARACTERS = 5_000
 MOST_ENTRIES = 200_000
 MOST_UNPACKED = 100 * 1024 * 1024
 MOST_COLUMNS = 1_000
-MOST_VALUES = 5_000_000  # cells in a spreadsheet, or values in JSON
+MOST_CELLS = 5_000_000
+MOST_VALUES = 8_000_000  # in JSON, where a list or an object counts three times
 DEEPEST_XML = 20
 
 

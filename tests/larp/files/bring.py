@@ -12,6 +12,7 @@ from openpyxl import Workbook
 from tests.cast import Api
 
 SAMPLES = Path(__file__).parent / "samples"
+FROZEN = Path(__file__).parent / "frozen"
 
 
 def sample(name):

@@ -32,7 +32,7 @@ from rulebook.prices import Purchase
 from tests.access import conflicts as night
 from tests.access.table import World
 from tests.cast import Api, Cast, account
-from tests.larp.files.bring import bring, refusal, send
+from tests.larp.files.bring import FROZEN, bring, refusal, send, xp
 from tests.larp.files.test_limits import ODD, places
 
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -164,6 +164,17 @@ def file(cast):
     request = learning.log_learning(cast.admin, ann, Purchase("skill:occult"), override="Yes")
     learning.approve_learning(cast.admin, request, "Yes")
     return export(cast.admin)
+
+
+def test_the_first_releases_exports_still_open(db):
+    target = empty()
+    whole = bring(target, (FROZEN / "chronicle-1.json").read_bytes())["characters"][0]
+    (alone,) = bring(empty(), (FROZEN / "character-1.json").read_bytes())["characters"]
+    for isolde in (whole, alone):
+        assert (isolde["name"], isolde["powers"]) == ("Isolde", ["compel"])
+        assert (isolde["skills"], xp(isolde)) == ({"occult": 1}, (50, 47))
+    assert Api(target).get("scenes/").json()["results"]
+    assert [note for *_finding, note in findings(target)] == ["Agreed"]
 
 
 def test_it_imports_once_and_a_dry_run_not_at_all(cast, file):

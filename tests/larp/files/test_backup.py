@@ -14,6 +14,8 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from tests.larp.files.bring import FROZEN
+
 POSTGRES = os.environ.get("DATABASE_URL", "")
 WRITER = """
 from tests.cast import Cast
@@ -103,6 +105,14 @@ def test_sqlite_backs_itself_up_before_a_migration_and_the_backup_opens_later(tm
             "chronicles"
         }
     assert "Restored" in new.run("restore", file)
+
+
+def test_the_first_releases_backup_still_opens(tmp_path):
+    new = Installation(tmp_path)
+    assert "Chronicles: 1. Accounts: 4." in new.run("restore", FROZEN / "backup-1.zip")
+    chronicle = json.loads((FROZEN / "chronicle-1.json").read_bytes())["chronicle"]["id"]
+    new.run("export", chronicle, tmp_path / "export")  # which reads every table
+    assert b"Isolde" in (tmp_path / "export").read_bytes()
 
 
 @pytest.mark.parametrize(

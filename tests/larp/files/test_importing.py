@@ -3,6 +3,7 @@ from django.core.management import CommandError, call_command
 
 from characters import journal
 from characters.models import Character, Entry, Kind
+from chronicles.services.chronicles import change_chronicle
 from larp.models import Import
 from tests.cast import Api, Cast, race, signed_in
 from tests.larp.files.bring import SAMPLES, bring, only, plain, sample, send, upload, xp
@@ -76,6 +77,28 @@ def test_until_the_books_are_opened_a_sheet_is_corrected_or_withdrawn_freely(cas
     assert sam.patch(path, disciplines={"auspex": 3}).status_code == 400  # it needs a reason now
     assert sam.post("books/withdraw/", characters=[ann["id"]]).status_code == 409
     assert only(cast.admin, "Name,Auspex\nBob,2")[0]["id"] != bob["id"]
+
+
+def audited(cast):
+    return [(x["code"], x["message"]) for x in Api(cast.admin).get("audit/").json()["findings"]]
+
+
+def test_the_audit_starts_clean_or_says_what_does_not_add_up(cast):
+    change_chronicle(cast.admin, house_rules={"monthly_xp_cap": 1})
+    for name in ("roster.csv", "log.csv", "progeny.json", "foundry.json", "grapevine.gex"):
+        bring(cast.admin, sample(name))
+    assert audited(cast) == []
+    ann, warnings = only(cast.admin, "Name,XP earned,XP spent\nAnn,10,12.5")
+    assert "2.5 XP more is spent than was earned" in warnings
+    assert [(code, "2.5 XP below" in text) for code, text in audited(cast)] == [("overspent", True)]
+    Api(cast.admin).post("books/withdraw/", characters=[ann["id"]])
+    assert audited(cast) == []
+
+
+def test_once_the_books_are_open_a_log_is_no_way_round_the_audit(cast):
+    cast.vampire("Ann", "brujah", cast.storyteller)
+    bring(cast.storyteller, "Date,Name,XP\n2025-01-01,Ann,50")
+    assert [code for code, _text in audited(cast)] == ["self-approved"]
 
 
 def test_a_players_file_is_a_draft_of_their_own(cast):
