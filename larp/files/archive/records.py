@@ -13,12 +13,16 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from pydantic_core import to_json
 
 from chronicles.models import Chronicle
 from chronicles.web.forms import check_year
 from larp.files.archive.tables import Model, columns, tables
 from larp.files.reading.cells import short
 from larp.files.reading.limits import Unreadable
+from rulebook.clash import Basis
+from rulebook.dice import Part, Roll
+from rulebook.prices import Purchase
 
 AN_ID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 Small = Annotated[int, pydantic.Field(ge=0, le=100)]
@@ -34,6 +38,13 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
         "signs": list[str],
         "overruled": list[str],
         "changes": dict[str, Change],
+        "purchases": list[Purchase],
+        "natures": list[str],
+        "basis": Basis,
+        "paid": dict[str, int],
+        "terms": list[Part],
+        "resistance": list[Part],
+        "throws": list[Roll],
     }.items()
 }
 
@@ -100,7 +111,8 @@ class Records:
 
     def _json(self, field: Any, value: Any) -> Any:
         if shape := SHAPES.get(field.name):
-            return shape.validate_python(value, strict=True)
+            shape.validate_json(to_json(value), strict=True)
+            return value
         if not isinstance(value, type(field.get_default()) if field.has_default() else dict | list):
             raise TypeError(value)
         return self._renamed(value)

@@ -151,13 +151,14 @@ def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
     columns = []
     for index, heading in enumerate(header):
         place = f"{tab}!{letter(index)}" if tab else letter(index)
-        meaning = chosen.get(place) or by_heading.get(key(heading)) or guess(reading, heading)
+        guessed = guess(reading, heading)
+        meaning = chosen.get(place) or by_heading.get(key(heading)) or guessed
         if meaning not in known:
             message = _("A column cannot be taken for “%(meaning)s”.")
             raise Unreadable(message, "columns", meaning=short(meaning))
         example = next((row[index] for _n, row in below if row[index : index + 1] > [""]), "")
         heading = heading or _("Column %(letter)s") % {"letter": letter(index)}
-        columns.append(Column(index, place, heading, meaning, short(example)))
+        columns.append(Column(index, place, heading, meaning, short(example), meaning != guessed))
     if len(reading.columns) + len(columns) <= MOST_OFFERED:
         reading.columns += columns
     return Table(tab, columns, chain(below, rows))

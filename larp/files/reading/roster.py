@@ -20,13 +20,18 @@ def has_sheets(table: Table) -> bool:
     return any(kind_of(column.meaning) in SHEET_COLUMNS for column in table.columns)
 
 
+def says_xp(columns: list[Column]) -> bool:
+    """“Total” or “Points” may count anything, unless the user says otherwise."""
+    return any(column.chosen or "xp" in key(column.heading) for column in columns)
+
+
 def is_roster(table: Table) -> bool:
     """Skills prove nothing: an influence tracker has Finance and Politics too, and often a clan."""
-    if has_sheets(table) or any("x" in key(x.heading) for x in table.having(*XP_COLUMNS)):
+    if has_sheets(table) or says_xp(table.having(*XP_COLUMNS)):
         return True
     vague = [x for x in table.columns if x.example and kind_of(x.meaning) in ("text", "skill")]
     telling = table.having("clan", "creature") or len(table.having(*XP_COLUMNS)) > 1
-    return bool(telling) and len(vague) * 3 <= len(table.columns)
+    return bool(telling) and len(vague) * 4 < len(table.columns)
 
 
 def read_roster(reading: Reading, table: Table) -> None:

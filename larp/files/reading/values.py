@@ -83,6 +83,7 @@ class Column:
     heading: str
     meaning: str
     example: str = ""
+    chosen: bool = False  # by the user, against the guess
 
 
 @dataclass

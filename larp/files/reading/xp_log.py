@@ -10,7 +10,7 @@ from larp.files.reading import cells, limits
 from larp.files.reading.columns import Table
 from larp.files.reading.dates import Calendar
 from larp.files.reading.limits import Unreadable
-from larp.files.reading.roster import has_sheets
+from larp.files.reading.roster import has_sheets, says_xp
 from larp.files.reading.values import Account, Column, Line, Reading
 
 # What a column of kinds may say: the entry's kind, and its sign whatever sign was typed.
@@ -24,9 +24,11 @@ READ = ("name", "date", "xp", "earned", "spent", "available", "kind", "skip")
 
 
 def is_log(table: Table) -> bool:
-    if table.having("xp"):
-        return bool(table.having("date", "reason")) and not has_sheets(table)
-    return bool(table.having("earned", "spent") and table.having("date")) and not has_sheets(table)
+    amounts = table.having("xp") or table.having("earned", "spent")
+    told = table.having("date", "reason") if table.having("xp") else table.having("date")
+    if not (amounts and told) or has_sheets(table):
+        return False
+    return says_xp(amounts) or not any(column.example for column in table.having("text"))
 
 
 def read_log(reading: Reading, table: Table) -> None:

@@ -104,6 +104,8 @@ def test_totals_that_do_not_add_up_are_named(cast):
     "tracker",
     [
         "Character Name,Influence,Level\nAnn,Police,3",
+        "Character Name,Player,Clan,Influence\nAnn,Jo,Ventrue,Police",
+        "Date,Character Name,Influence,Points\n2025-01-01,Ann,Police,3",
         "Character Name,Clan,Finance,Politics,Police,Total\nAnn,Ventrue,2,1,1,4",
     ],
 )
