@@ -18,7 +18,7 @@ def user_of(member: Member, character: Character, combat: Combat | None) -> User
         done = Activation.objects.filter(character=character, status=Activation.Status.DONE)
         spent = -sum(x.paid.get("vitae", 0) for x in done.filter(combat=combat, turn=combat.turn))
     levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
-    forms = Effect.objects.running().filter(target=character, transformative=True)
+    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
     return User(character.name, character.sheet, levels, forms.exists(), spent)
 
 

@@ -59,7 +59,7 @@ def record_attention(
     if character == on:
         raise ValidationError({"on": _("Attention goes to somebody else.")})
     asked_of = _asked_of(member, character, on, kind)
-    forms = Effect.objects.running().filter(target=character, transformative=True)
+    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
     armed = weapon and character.is_open_to(member) and forms.exists()
     overruling = enforce(member, [bodies.weapon_refusal(character.name)] * armed, override)
 

@@ -170,3 +170,10 @@ def test_an_opponents_pool_cannot_be_read_from_a_roll(requiem, power):
     for url in pages:
         assert "Resolve 4" in signed_in(requiem.storyteller).get(url).text
         assert "Resolve" not in signed_in(requiem.player).get(url).text
+
+
+def test_no_refusal_gives_away_a_form_that_was_put_on_in_secret(night):
+    toad = {"user": night.selene, "name": "Toad", "marks": ["transformative"]}
+    effects.add_effect(night.storyteller, night.mateo, **toad)
+    assert night.attend(night.mateo, night.jenny, "attack", by=night.other, weapon=True).pk
+    assert night.use(night.mateo, "coagulate", by=night.other, weapon=True).succeeded
