@@ -43,7 +43,7 @@ class Panel:
 
 
 def _key(page: str, *state: object) -> str:
-    return ":".join(map(str, (page, *state)))
+    return hashlib.blake2s(":".join(map(str, (page, *state))).encode()).hexdigest()
 
 
 def is_unchanged(user_id: object, chronicle_id: uuid.UUID, page: str, seen: str) -> bool:

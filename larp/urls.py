@@ -1,7 +1,5 @@
-from csp.decorators import csp_update
 from django.conf import settings
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 import characters.urls
 import chronicles.urls
@@ -9,7 +7,7 @@ import conflicts.urls
 import disciplines.urls
 import larp.files.urls
 import larp.paper.urls
-from larp import home, offline
+from larp import home, offline, reference
 
 # Patterns are tried in turn, and most requests are game night's polls.
 APPS = (
@@ -33,10 +31,6 @@ api = [
         include([url for app in APPS for url in app.chronicle_api]),
     ),
 ]
-# Swagger UI styles its own elements inline.
-api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
-    SpectacularSwaggerSplitView.as_view(url_name="api-schema")
-)
 
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
@@ -45,8 +39,8 @@ urlpatterns = [
     path("service-worker.js", offline.service_worker, name="service-worker"),
     path("offline/<uuid:account>/", offline.copy, name="offline-copy"),
     path("api/v1/", include((api, "api"))),
-    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
-    path("api/v1/docs/", api_docs, name="api-docs"),
+    path("api/v1/schema/", reference.schema, name="api-schema"),
+    path("api/v1/docs/", reference.reference, name="api-docs"),
 ]
 if settings.DEMO:
     urlpatterns.insert(0, path("", include("larp.demo.urls")))

@@ -38,6 +38,12 @@ class SiteViewSet(GenericViewSet[Any]):
     lookup_url_kwarg = "id"
     serializer_class = Shape  # each route declares its own
 
+    def __init_subclass__(cls) -> None:
+        # `@action` throws away what the decorators below it have told the schema.
+        for method in vars(cls).values():
+            if hasattr(method, "mapping") and hasattr(method, "describe"):
+                method.describe(method)
+
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
@@ -79,12 +85,14 @@ def route(
     `many` makes that a paged list. `role` is checked before the body is read.
     """
 
+    describe = extend_schema(
+        request=takes,
+        parameters=[query] if query else [],
+        responses={status if gives else 204: gives(many=True) if gives and many else gives},
+    )
+
     def decorate(method: Callable[..., Any]) -> Callable[..., HttpResponse]:
-        @extend_schema(
-            request=takes,
-            parameters=[query] if query else [],
-            responses={status if gives else 204: gives(many=True) if gives and many else gives},
-        )
+        @describe
         @wraps(method)
         def handle(view: SiteViewSet, request: Request, **path: Any) -> HttpResponse:
             if role:
@@ -106,6 +114,7 @@ def route(
                 return view.get_paginated_response(gives(page, many=True, context=context).data)
             return Response(gives(result, context=context).data, status)
 
+        handle.describe = describe  # type: ignore[attr-defined]
         return handle
 
     return decorate

@@ -20,7 +20,7 @@ class NewDraft(Shape):
     clan = shapes.OptionalSlug()
 
 
-class Count(Shape):
+class DraftCount(Shape):
     part = s.CharField()
     wanted = s.CharField()
     found = s.CharField()
@@ -39,7 +39,7 @@ class Draft(Shape):
     name = s.CharField(source="character.name")
     status = s.ChoiceField(Status.values, source="character.status")
     note = s.CharField(source="draft.note", allow_blank=True)
-    counts = Count(many=True)
+    counts = DraftCount(many=True)
     purchases = StartingPurchase(many=True, source="priced")
     xp = shapes.Balance(source="balance")
 

@@ -160,7 +160,12 @@ class FileViewSet(ChronicleViewSet):
 
 
 def gives_file(*endings: str, **more: Any) -> Callable[[Handler], Handler]:
-    types = {(200, downloads.TYPES[x].partition(";")[0]): OpenApiTypes.BINARY for x in endings}
+    types = {
+        (200, downloads.TYPES[x].partition(";")[0]): OpenApiTypes.OBJECT
+        if x == "json"
+        else OpenApiTypes.BINARY
+        for x in endings
+    }
     return extend_schema(responses=types, **more)
 
 

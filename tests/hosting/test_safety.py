@@ -8,14 +8,12 @@ import sys
 import pytest
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
 from django.test import Client
 
 from characters.services import claims
 from chronicles.services.accounts import make_token
 from larp import server
-from tests.access.table import World
-from tests.access.test_every_url import TABLES, send
+from tests.access.tour import TABLES, Tour, is_page
 from tests.cast import Api, signed_in
 from tests.hosting.test_deletion import tables_holding
 
@@ -49,18 +47,15 @@ def test_the_hosting_page_lists_every_variable():
 
 @pytest.mark.parametrize("table", TABLES)
 def test_every_answer_has_a_strict_csp_and_is_kept_by_no_proxy(db, table):
-    world, client = World(), Client()
-    for row in (row for row in TABLES[table].rows(world) if row.method == "get"):
-        client.force_login(world.admin.user)
-        with transaction.atomic():
-            reply = send(client, row, row.url(world))
-            transaction.set_rollback(True)
+    tour = Tour(table)
+    for row in (row for row in tour.rows if row.method == "get"):
+        reply = tour.visit(row, "admin")
         policy = set(reply["Content-Security-Policy"].split("; "))
-        if row.name == "api-docs":
-            policy.remove("style-src 'self' 'unsafe-inline'")
-        if reply.get("Content-Type") == "application/pdf":  # a browser's viewer is an object
+        if row.name == "print":  # some browsers count their PDF viewer as an object
             policy ^= {"object-src 'self'", "object-src 'none'"}
         assert policy == STRICT, row.name
+        if is_page(reply):  # the policy would silently drop these
+            assert not re.search(r"<script(?![^>]* src=)|<style|<[^<>]* (style|on\w+)=", reply.text)
         assert {"private", "no-store"} <= set(reply["Cache-Control"].split(", ")), row.name
 
 

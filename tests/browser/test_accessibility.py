@@ -1,0 +1,95 @@
+"""axe on every page in the tables of access, in both themes."""
+
+import re
+
+import pytest
+from axe_playwright_python.base import AXE_SCRIPT
+from django.test import Client
+
+from tests.access.tour import TABLES, Tour, is_page, undone
+from tests.browser.conftest import LAPTOP, PHONE
+
+# Each page is drawn in one tab, since loading axe afresh takes longer than running it.
+SHOW = """async (html) => {
+    const page = new DOMParser().parseFromString(html, "text/html").documentElement;
+    page.classList.add("scripted");
+    for (const folded of page.querySelectorAll("details")) folded.open = true;
+    const styles = [...page.querySelectorAll("link[rel=stylesheet]")];
+    const loaded = styles.map((link) => new Promise((done) => (link.onload = done)));
+    document.documentElement.replaceWith(page);
+    await Promise.all(loaded);
+}"""
+CHECK = """async () => {
+    const grave = ({ impact }) => ["serious", "critical"].includes(impact);
+    const usual = (x) => x.enabled && !x.tags.includes("experimental");
+    const rules = axe._audit.rules.filter((x) => usual(x) || x.id === "target-size");
+    const colours = ["color-contrast", "link-in-text-block"];  // a theme changes nothing else
+    const themes = { dark: rules.filter(grave).map((x) => x.id), light: colours };
+    const faults = [];
+    for (const [theme, runOnly] of Object.entries(themes)) {
+        document.documentElement.dataset.theme = theme;
+        const found = await axe.run({ runOnly, resultTypes: ["violations"], preload: false });
+        for (const { id, nodes } of found.violations) {
+            faults.push(...nodes.map(({ html }) => `${theme} ${id} ${html.slice(0, 150)}`));
+        }
+    }
+    return faults;
+}"""
+
+
+@pytest.fixture(scope="module")
+def tab(chromium):
+    def static(route):
+        reply = client.get(route.request.url)
+        route.fulfill(body=reply.getvalue(), content_type=reply["Content-Type"])
+
+    client, tab = Client(), chromium.new_page()
+    tab.route("**/*", lambda route: route.fulfill(body="", content_type="text/html"))
+    tab.route("**/static/**/*.*", static)
+    tab.route("**/static/*.*", static)
+    tab.goto("http://testserver/")
+    tab.evaluate(AXE_SCRIPT)
+    yield tab
+    tab.close()
+
+
+def faults_in(tab, html, size=PHONE):
+    tab.set_viewport_size(size)
+    tab.evaluate(SHOW, html)
+    return tab.evaluate(CHECK)
+
+
+def replies(tour):
+    """Each page, what it says to a form sent empty, and an error page."""
+    yield "not-found", "owner", tour.be("owner").get("/nowhere/")
+    for row, who, reply in tour.pages():
+        yield row.name, who, reply
+        if re.search(r'<form[^>]* method="post">', reply.text):
+            with undone():
+                again = tour.be(who).post(reply.wsgi_request.get_full_path())
+            if again.status_code in (200, 400) and is_page(again):
+                yield f"{row.name}, sent empty", who, again
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_axe_finds_no_serious_fault(db, tab, table, settings):
+    settings.SENDS_MAIL, faults, seen = True, [], {}
+    for name, who, reply in replies(Tour(table)):
+        if "<html" not in reply.text:
+            continue  # a fragment is checked in the page that holds it
+        # A page is checked again only for markup that it has not shown yet.
+        markup = set(re.findall(r'<(\w+)(?:[^>]* class="([^"]*)")?', reply.text))
+        known = seen.setdefault(reply.templates[0].name, set())
+        if markup - known:
+            known |= markup
+            size = LAPTOP if who == "admin" else PHONE
+            faults += [f"{name} as {who}: {x}" for x in faults_in(tab, reply.text, size)]
+    assert len(seen) > 1
+    assert not faults, "\n".join(faults)
+
+
+def test_axe_would_find_a_fault_in_either_theme(db, tab):
+    page = Client().get("/sign-in/").text
+    page = page.replace("<h1>", '<button></button><p><font color="#e0d8c8">Faint</font></p><h1>')
+    found = {" ".join(fault.split()[:2]) for fault in faults_in(tab, page)}
+    assert found == {"dark button-name", "light color-contrast"}
