@@ -72,9 +72,9 @@ def settle_clash(
     """Rolls, or takes one round's successes from real dice, or a winner from the table."""
     clash = _waiting(member, clash)
     unrolled = list(clash.contestants.filter(throws=[]).select_related("character"))
-    # What was overruled when the clash was called is not asked again.
-    settled = clash.began_by.overruled if not clash.noticed else ()
-    broken = [x for x in lineup.willpower_refusals(member.rules, unrolled) if x.code not in settled]
+    # Presence and awareness were checked when the Willpower was offered. It may have gone since.
+    checked = {"not-present", "not-aware", *(() if clash.noticed else clash.began_by.overruled)}
+    broken = [x for x in lineup.willpower_refusals(member.rules, unrolled) if x.code not in checked]
     return _settle(member, clash, successes, winner, enforce(member, broken, override))
 
 

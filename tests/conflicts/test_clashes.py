@@ -165,3 +165,13 @@ def test_two_storytellers_who_roll_at_once_get_one_verdict(night):
     replies = race(*(lambda api=api: api.post(f"clashes/{clash['id']}/settle/") for api in apis))
     assert sorted(reply.status_code for reply in replies) == [200, 409]
     assert night.level(night.isolde, "willpower") == 3
+
+
+def test_what_was_overruled_is_not_asked_again_but_willpower_that_has_gone_is(night):
+    api = Api(night.storyteller)
+    path = f"clashes/{api.post('clashes/', contestants=sides(night), wait=True).json()['id']}/"
+    api.post(path + "side/", character=night.isolde, willpower=True, override="She suspects")
+    set_trackers(night.player, night.isolde, {"willpower": 0})
+    assert refusal_codes(api.post(path + "settle/")) == {"no-willpower"}
+    set_trackers(night.player, night.isolde, {"willpower": 1})
+    assert api.post(path + "settle/").json()["status"] == "decided"
