@@ -15,7 +15,7 @@ from tests.cast import account, signed_in
 MODULES = [
     import_module(f"tests.access.{x.name}")
     for x in pkgutil.iter_modules(tests.access.__path__)
-    if not x.name.startswith("test_")
+    if not x.name.startswith("test_") and x.name != "tour"  # the tour imports this module
 ]
 TABLES = {
     module.__name__.rpartition(".")[2]: module for module in MODULES if hasattr(module, "rows")
