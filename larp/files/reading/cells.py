@@ -69,7 +69,9 @@ def items(text: str) -> list[str]:
 
 def amount(text: str) -> int:
     """Hundredths of XP, from “2.5”, “2,5”, “+5”, “−3” or an accountant's “(3)”."""
-    plain = re.sub(r"^\((.*)\)$", r"-\1", _figure(text)).replace("−", "-").replace("–", "-")
+    plain = (
+        re.sub(r"^\((.*)\)$|^(.+)-$", r"-\1\2", _figure(text)).replace("−", "-").replace("–", "-")
+    )
     found = AMOUNT.fullmatch(plain)
     if not found or not (found[2] or found[3]):
         raise ValueError(_("“%(text)s” is not an amount of XP.") % {"text": short(text)})

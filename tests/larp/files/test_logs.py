@@ -89,6 +89,12 @@ def test_a_stranger_in_the_log_refuses_it_unless_skipped(admin):
     )
 
 
+@pytest.mark.parametrize("spend", ["-3", "−3", "(3)", "3-", '"-3,00 XP"'])
+def test_a_spend_as_people_write_it(admin, spend):
+    mirela, _warnings = only(admin, f"Date,Name,XP\n2025-05-17,Mirela Voss,{spend}", log="adds")
+    assert xp(mirela) == (12, -3)
+
+
 def test_earned_and_spent_in_columns_of_their_own(admin):
     file = "Date;Character;Earned;Spent;For\n2025-05-17;Mirela Voss;2,5;1;May"
     mirela, _warnings = only(admin, file, log="adds")
