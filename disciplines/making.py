@@ -41,7 +41,12 @@ class Making(Prospects):
 
     @cached_property
     def counts(self) -> list[creation.Count]:
-        return creation.counts(self.rules, self.character.sheet)
+        in_play = not self.character.in_the_making
+        return [] if in_play else creation.counts(self.rules, self.character.sheet)
+
+    @property
+    def unfinished(self) -> bool:
+        return not all(count.met for count in self.counts)
 
     def purchases(self) -> list[tuple[str, creation.Priced]]:
         return [(label(self.rules, x.purchase, x.terms.rating), x) for x in self.priced]

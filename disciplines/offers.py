@@ -18,7 +18,7 @@ KINDS = {
     "attribute": _("Attributes"),
     "skill": _("Skills"),
     "blood": _("Blood and Humanity"),
-    "power": _("Single powers"),
+    "power": _("Devotions, rites and single powers"),
     **KIND_NAMES,
 }
 

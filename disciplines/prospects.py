@@ -35,7 +35,8 @@ def read_purchase(
     if not (is_trait(rules, trait) and prices.is_for_sale(rules, trait)):
         field = kind if kind in ("discipline", "power") else "trait"
         message = _("There is no “%(slug)s” to buy in this chronicle.")
-        raise ValidationError({field: message % {"slug": slug_of(trait) or trait}})
+        slug = trait if field == "trait" else slug_of(trait)
+        raise ValidationError({field: message % {"slug": slug}})
     if power and power not in rules.powers:
         message = _("There is no “%(slug)s” in this chronicle.")
         raise ValidationError({"power": message % {"slug": power}})

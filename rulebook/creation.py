@@ -50,8 +50,7 @@ def check_counts(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
 
 def _tally(ratings: Iterable[int]) -> str:
     tally = sorted(Counter(filter(None, ratings)).items(), reverse=True)
-    each = _("%(count)d at %(rating)d")
-    return ", ".join(each % {"count": n, "rating": rating} for rating, n in tally) or _("none")
+    return ", ".join(f"{n} × {'●' * rating}" for rating, n in tally) or _("none")
 
 
 def _spread(
@@ -133,7 +132,9 @@ def _the_rest(rules: Rules, sheet: Sheet) -> Count:
         if kind_of(key) not in (*chosen, "chosen_discipline")
     ] + [_("no clan")] * (not sheet.clan)
     wanted = _("a vampire of a clan, with starting Blood Potency and Humanity")
-    return Count("rest", _("The rest"), wanted, ", ".join(extras) or _("just that"), not extras)
+    return Count(
+        "rest", _("Clan and blood"), wanted, ", ".join(extras) or _("as given"), not extras
+    )
 
 
 @dataclass(frozen=True)

@@ -57,17 +57,19 @@ def _check_in_play(listing: Discipline | Power) -> Refusals:
         yield refuse("retired", message, name=listing.name)
 
 
+def _check_alchemist(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
+    if discipline.price == "alchemy" and not is_thin_blooded(rules, sheet):
+        message = _("Only thin-bloods learn %(name)s. Choose another Discipline.")
+        yield refuse("not-thin-blooded", message, name=discipline.name)
+
+
 def check_dot(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
     """Whether the next dot is open to this character, whatever power is picked with it."""
     yield from _check_vampire(sheet)
     yield from _check_in_play(discipline)
     yield from _check_room(rules, sheet, f"discipline:{discipline.slug}", 5)
-    thin = is_thin_blooded(rules, sheet)
-    if discipline.price == "alchemy":
-        if not thin:
-            message = _("Only thin-bloods learn %(name)s. Choose another Discipline.")
-            yield refuse("not-thin-blooded", message, name=discipline.name)
-    elif thin:
+    yield from _check_alchemist(rules, sheet, discipline)
+    if discipline.price != "alchemy" and is_thin_blooded(rules, sheet):
         has_merit = sheet.has_merit(*DISCIPLINE_MERITS)
         if not has_merit:
             yield refuse(
@@ -127,6 +129,7 @@ def _check_single_power(rules: Rules, sheet: Sheet, power: Power) -> Refusals:
     price = power_price(rules, sheet, power)
     if price == "ghoul_power":
         yield from check_power(rules, sheet, power, max(sheet.dots(power.discipline), 1))
+        yield from _check_alchemist(rules, sheet, rules.disciplines[power.discipline or ""])
         return
     yield from _check_vampire(sheet)
     yield from check_power(rules, sheet, power, sheet.dots(power.discipline))
@@ -197,9 +200,9 @@ def check_agreed(terms: Terms, agreed: bool) -> Refusals:
 
 def check_donor(rules: Rules, donor: Sheet, discipline: str) -> Refusals:
     if donor.creature != "vampire":
-        yield refuse("donor-not-vampire", _("The donor is not a vampire. Decline this drink."))
+        yield refuse("donor-not-vampire", _("The donor is not a vampire. It takes another donor."))
     if discipline and not donor.dots(discipline):
-        message = _("The donor has no %(name)s. Decline this drink.")
+        message = _("The donor has no %(name)s. It takes another donor.")
         yield refuse("donor-lacks-discipline", message, name=rules.disciplines[discipline].name)
 
 

@@ -136,7 +136,7 @@ def faults(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, str]]:
     """What makes a sheet meaningless, as trait and message. No storyteller can overrule these."""
     unknown = _("There is no “%(slug)s” in this chronicle.")
     if sheet.creature not in rules.creatures:
-        yield "creature", unknown % {"slug": sheet.creature}
+        yield "creature", _("Give one of: %(known)s.") % {"known": ", ".join(rules.creatures)}
     if sheet.clan and sheet.clan not in rules.clans:
         yield "clan", unknown % {"slug": sheet.clan}
     if sheet.chosen_discipline and sheet.chosen_discipline not in rules.disciplines:

@@ -12,7 +12,7 @@ from rest_framework import serializers as s
 from characters import models
 from characters.forms.sheet import player_named
 from characters.services.sheets import FIELDS, current, editable_fields, named_trait
-from chronicles.models import Member
+from chronicles.models import Member, Role
 from chronicles.web.api import Reason, Shape, Xp
 from rulebook.rules import Rules
 from rulebook.sheet import BARE_TRAITS, IDENTITY, Sheet, comes_with_dots, kind_of, known_powers
@@ -92,6 +92,7 @@ class NewCharacter(Shape):
     storyteller_notes = _text()
 
     def validate_player(self, username: str | None) -> Member | None:
+        self.member.require(Role.STORYTELLER)
         return player_named(self.member, username) if username else None
 
     def validate_details(self, details: dict[str, str]) -> dict[str, str]:

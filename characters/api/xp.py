@@ -38,12 +38,16 @@ class NewAward(Overrulable):
     reason = Reason()
 
 
-class Award(Shape):
-    id = s.UUIDField(help_text="The first of the entries.")
+class Award(Entry):
+    """One character's entry. The reply to a POST is the first, and lists all that were made."""
+
     characters = s.ListField(child=s.UUIDField())
-    amount = Xp()
-    reason = s.CharField()
     entries = Entry(many=True)
+
+    def to_representation(self, award: Any) -> Any:
+        entries = award if isinstance(award, list) else [award]
+        more = {"by": entries[0].by, "characters": [x.character_id for x in entries]}
+        return super().to_representation(vars(entries[0]) | more | {"entries": entries})
 
 
 class Reversing(Overrulable):
@@ -73,16 +77,14 @@ class Awards(ChronicleViewSet):
         entries = models.Entry.objects.visible_to(self.member).filter(kind=models.Kind.AWARD)
         return entries.select_related("by__user").order_by("effective_at", "id")
 
-    @route(gives=Entry, many=True)
+    @route(gives=Award, many=True)
     def list(self) -> Any:
         return self._all()
 
-    @route(gives=Entry)
+    @route(gives=Award)
     def retrieve(self) -> Any:
         return self.find(self._all())
 
     @route(NewAward, Award, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> Any:
-        entries = awards.award_xp(self.member, **fields)
-        characters = [entry.character_id for entry in entries]
-        return fields | {"id": entries[0].id, "characters": characters, "entries": entries}
+        return awards.award_xp(self.member, **fields)

@@ -21,7 +21,9 @@ RATED_LINE = re.compile(r"(?P<name>.*?)(?:\s(?P<number>[0-9]{1,2})|\s?(?P<dots>[
 
 def dots_field(label: str, rating: int = 0, most: int = 5) -> forms.TypedChoiceField:
     most = max(most, rating)
-    marks = [(n, "●" * n + "○" * (most - n) if most <= 5 else str(n)) for n in range(most + 1)]
+    marks = [
+        (n, "●" * n + "○" * (most - n) if most <= 5 else str(n or "—")) for n in range(most + 1)
+    ]
     return forms.TypedChoiceField(  # type: ignore[call-arg]
         label=label,
         choices=marks,

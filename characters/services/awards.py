@@ -75,7 +75,7 @@ def award_xp(
         funds = balances(found)
         broken = {x: [*check_funds(x.name, -amount, funds[x.pk].available)] for x in found}
     enforce(member, [refusal for each in broken.values() for refusal in each], override)
-    fields = {"effective_at": at, "facts": {"among": len(found)}}
+    fields = {"effective_at": at, "facts": {"among": len({x.player_id for x in found} - {None})}}
     entries = [
         award_entry(member, x, amount, reason, overruling=enforce(member, each, override), **fields)
         for x, each in broken.items()

@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from chronicles.models import Member, Role
@@ -64,6 +66,8 @@ class Chronicles(SiteViewSet):
     @route(ChronicleChange, Chronicle)
     def partial_update(self, **fields: Any) -> Any:
         member = member_or_404(self.user, self.kwargs["id"])
+        if self.request.data.get("ruleset", member.chronicle.ruleset) != member.chronicle.ruleset:
+            raise ValidationError({"ruleset": _("This cannot be changed later.")})
         change_chronicle(member, **fields)
         return member
 

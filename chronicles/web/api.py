@@ -152,7 +152,8 @@ class Xp(serializers.DecimalField):
         super().__init__(max_digits=8, decimal_places=2, **limits | options)
 
     def run_validation(self, data: Any = serializers.empty) -> Any:
-        amount = super().run_validation(data)
+        # A program's 0.1 + 0.2 means 0.3.
+        amount = super().run_validation(round(data, 9) if isinstance(data, float) else data)
         return None if amount is None else xp.hundredths(amount)
 
     def to_representation(self, value: Any) -> Any:

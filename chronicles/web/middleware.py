@@ -1,13 +1,24 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseNotAllowed,
+    HttpResponsePermanentRedirect,
+)
+from django.middleware.common import CommonMiddleware
 from django.utils.cache import patch_vary_headers
 
 from chronicles.web import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 64 * 1024  # what an upload's other fields and boundaries may add
+
+
+class Slashes(CommonMiddleware):
+    # After a 301 a client sends its POST again as a GET, which looks like success.
+    response_redirect_class = type("Moved", (HttpResponsePermanentRedirect,), {"status_code": 308})
 
 
 def private_replies(handler: Handler) -> Handler:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 from rest_framework.decorators import action
@@ -33,9 +34,9 @@ def wanted(
 ) -> Purchase:
     rules, listed = member.rules, member.rules.powers.get(power)
     if trait and discipline:
-        raise s.ValidationError({"trait": _("Give a Discipline or a trait, but not both.")})
+        raise ValidationError({"trait": _("Give a Discipline or a trait, but not both.")})
     if not (trait or discipline or power):
-        raise s.ValidationError({"discipline": _("Give a Discipline, a power or a trait.")})
+        raise ValidationError({"discipline": _("Give a Discipline, a power or a trait.")})
     if listed and listed.kind == "devotion":
         discipline = ""  # it never comes with a dot, so naming a Discipline asks for none
     trait = trait or (f"discipline:{discipline}" if discipline else f"power:{power}")

@@ -28,7 +28,7 @@ class Line(NamedTuple):
     override: str
     at: datetime
     who: str | None
-    own: bool | None  # made by whoever played the character then
+    own: bool | None  # made by whoever played the character then, or does now
     reverses: int | None  # a number
 
 
@@ -58,8 +58,8 @@ class Books:
         return [line for line in self.lines if not line.reverses and line.number not in gone]
 
 
-def _whether(**conditions: Any) -> ExpressionWrapper[Q]:
-    return ExpressionWrapper(Q(**conditions), BooleanField())
+def _whether(*either: Q, **conditions: Any) -> ExpressionWrapper[Q]:
+    return ExpressionWrapper(Q(*either, **conditions), BooleanField())
 
 
 def _lines(characters: list[Character]) -> Iterator[tuple[Any, ...]]:
@@ -69,7 +69,7 @@ def _lines(characters: list[Character]) -> Iterator[tuple[Any, ...]]:
         *Line._fields[:8],
         "effective_at",
         Coalesce("by__user__username", "by__known_as"),
-        _whether(by=F("player")),
+        _whether(Q(by=F("player")) | Q(by=F("character__player"))),
         "reverses__number",
     ).iterator()
 

@@ -138,7 +138,7 @@ def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
 
 
 def self_approved(books: Books, chronicle: Chronicle) -> Found:
-    """A bulk award or a check-in that includes one's own character favours nobody."""
+    """A check-in, or an award that another player shares, favours nobody."""
     for line in books.lines:
         if not (line.own or line.overruled):
             continue

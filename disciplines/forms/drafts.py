@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -8,7 +9,7 @@ from characters.services.sheets import FIELDS
 from chronicles.models import Member
 from chronicles.web.forms import Form
 from rulebook.creation import free_kinds
-from rulebook.sheet import Sheet, newborn
+from rulebook.sheet import Sheet, is_thin_blooded, newborn
 
 
 class NewDraftForm(Form):
@@ -36,6 +37,18 @@ class DotsForm(SheetForm):
             del self.fields[name]
         if not self.fields.get("powers:", forms.Field()).initial:
             self.fields.pop("powers:", None)  # Devotions
+
+    def is_current(self) -> bool:
+        self.is_valid()
+        return bool(self.cleaned_data.get("seen") == self.as_stored())
+
+    def to_keep(self) -> str:
+        """Empty when nothing has been changed."""
+        fields = [(name, self.data.getlist(name)) for name in self.fields]  # type: ignore[attr-defined]
+        return urlencode(fields, doseq=True) if self.errors or self.edits()[0] else ""
+
+    def is_thin_blooded(self) -> bool:
+        return is_thin_blooded(self.member.rules, Sheet(clan=self["clan"].value() or ""))
 
     def so_far(self) -> Sheet:
         """The sheet as it is typed, without what does not make sense yet."""

@@ -70,6 +70,7 @@ class DrinkForm(Form):
 class ActionForm(Form):
     id = forms.UUIDField(widget=forms.HiddenInput)
     text = TextField(label=_("What do you do?"), required=False, rows=6)
+    seen = TextField(required=False)
     override = ReasonField(required=False)
 
 

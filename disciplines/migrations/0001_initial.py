@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('purchases', models.JSONField(default=list)),
                 ('note', models.TextField(blank=True)),
+                ('typed', models.TextField(blank=True)),
                 ('character', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='draft', to='characters.character')),
             ],
             options={

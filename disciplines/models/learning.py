@@ -176,6 +176,8 @@ class Draft(Record):
     character = models.OneToOneField(Character, models.PROTECT, related_name="draft")
     purchases = models.JSONField(default=list)
     note = models.TextField(blank=True)  # a storyteller's, on sending it back
+    # The form as last typed. Saving each keystroke to the sheet would flood its journal.
+    typed = models.TextField(blank=True)
 
     @property
     def wanted(self) -> list[Purchase]:

@@ -71,7 +71,8 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
     if form.is_valid():
         with form.catching():
             data = form.cleaned_data
-            draft = actions.save_action(member, character, data["text"], data["id"])
+            seen = None if "submit" in request.POST else data["seen"]
+            draft = actions.save_action(member, character, data["text"], data["id"], seen)
             if is_htmx(request):
                 return show(request, "disciplines/action.html#saved", 200, draft=draft)
             if "submit" not in request.POST:

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
@@ -31,12 +31,16 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page()
 def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    """htmx posts here at every change, for the counts alone."""
+    """htmx posts here at every change, to keep what is typed and to count it."""
     character = open_character(member, id)
     if character.status != Status.DRAFT:
         return redirect(to(member, "draft", id))
-    form = DotsForm(posted(request), member, character)
-    if form.is_valid() and not is_htmx(request):
+    typed = Making(member.rules, character).draft.typed if character.is_played_by(member) else ""
+    form = DotsForm(posted(request) or QueryDict(typed) or None, member, character)
+    if request.POST and is_htmx(request):
+        if form.is_current():  # or this came in after Save
+            drafts.keep_typing(member, character, form.to_keep())
+    elif request.POST and form.is_valid():
         with form.catching():
             edits, seen = form.edits()
             drafts.revise_draft(member, character, edits, seen=seen, names=form.names())
@@ -61,6 +65,8 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if not character.in_the_making:
         return redirect(to(member, "sheet", id))
     making = Making(member.rules, character)
+    if making.draft.typed and character.status == Status.DRAFT and character.is_played_by(member):
+        return done(request, _("Here is where you left off."), to(member, "draft-dots", id))
     return show(
         request,
         "disciplines/draft.html",

@@ -55,12 +55,15 @@ def _next_step(prospects: Prospects, form: PurchaseForm, purchase: Purchase) -> 
     if terms.teacher:
         form.ask_for_a_teacher()
     lacks = form.refusals or prospects.lacks(purchase)
+    needs_drink = any(x.code == "drink-needed" for x in lacks)
+    drunk = prospects.character.drinks.filter(discipline=purchase.slug, status="pending")
     return {
+        "drink_waits": needs_drink and drunk.exists(),
         "purchase": purchase,
         "terms": terms,
         "blood": prospects.rules.ruleset.resonances.get(terms.resonance),
         "refusals": lacks,
-        "needs_drink": any(x.code == "drink-needed" for x in lacks),
+        "needs_drink": needs_drink,
         "may_log": form.member.is_storyteller or bool(form.refusals) or not lacks,
     }
 

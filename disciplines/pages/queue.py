@@ -91,6 +91,7 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             action = actions.answer_action(member, action, **form.cleaned_data)
             queue = to(member, "downtime") + "?tab=actions"
             return done(request, f"{action.get_status_display()}.", queue)
+        action.refresh_from_db()
     return show(request, "disciplines/answer.html", action=action, form=form)
 
 

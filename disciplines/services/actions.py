@@ -21,9 +21,12 @@ Status = DowntimeAction.Status
 
 @service(Role.PLAYER)
 def save_action(
-    member: Member, character: Character, text: str, id: UUID | None = None
+    member: Member, character: Character, text: str, id: UUID | None = None, seen: str | None = None
 ) -> DowntimeAction:
-    """Keeps a draft. A page names the `id` beforehand, so that all its saves go to one draft."""
+    """Keeps a draft. A page names the `id` beforehand, so that all its saves go to one draft.
+
+    `seen` is the text that the writer last knew it to have.
+    """
     character = fresh(Character.objects.open_to(member), character)
     owner = {"chronicle_id": member.chronicle_id, "character": character, "by": member}
     action, _new = DowntimeAction.objects.get_or_create(owner, pk=id or uuid4())
@@ -31,6 +34,8 @@ def save_action(
         raise Http404
     if action.status != Status.DRAFT:
         raise Conflict(_("This action has been submitted already."))
+    if seen is not None and action.text != seen and not text.startswith(action.text):
+        raise Conflict(_("This draft was changed elsewhere. Reload to see that, or submit this."))
     action.text = text
     action.save()
     return action

@@ -17,6 +17,7 @@ from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, log, required, service
 from disciplines import nudges
 from disciplines.making import Making
+from disciplines.models import Draft
 from disciplines.services.learning import MOST_PENDING, grant, new_request
 from rulebook.creation import check_counts
 from rulebook.learning import check_not_own, check_purchase
@@ -61,10 +62,19 @@ def revise_draft(
 ) -> Character:
     """An edit in which Blood Potency follows the clan, since thin blood has none."""
     character = _making(member, character, Status.DRAFT).character
+    Draft.objects.filter(character=character).update(typed="")
     if "clan" in edits:
         old, new = (newborn(member.rules, clan=x).potency for x in (character.clan, edits["clan"]))
         edits = {"potency": new, **edits} if old != new else edits
     return edit_character(member, character, edits, **options)
+
+
+@service(Role.PLAYER)
+def keep_typing(member: Member, character: Character, typed: str) -> None:
+    making = _making(member, character, Status.DRAFT)
+    if making.character.is_played_by(member):
+        making.draft.typed = typed
+        making.draft.save()
 
 
 @service(Role.PLAYER)

@@ -24,6 +24,7 @@ from rulebook.awards import check_funds
 from rulebook.prices import Purchase, Terms
 from rulebook.refusals import Refusal
 from rulebook.requests import check_turn, check_undo, project, resting_on
+from rulebook.sheet import highest
 
 MOST_PENDING = 50
 
@@ -75,6 +76,8 @@ def log_learning(
         *prospects.check_means(purchase, resonance, teacher=teacher is not None),
     ]
     overruling = enforce(member, broken, override)
+    if prospects.terms(purchase).rating > highest(purchase.trait):
+        raise Refused(x for x in broken if x.code == "max-dots")  # no sheet can hold it
     journal.check_sheet(rules, learning.bought(rules, prospects.sheet, purchase))
     terms = prospects.terms(purchase)
     budget = budget_for(prospects.budgets, terms.actions)

@@ -57,15 +57,19 @@ def test_three_people_see_a_first_dot_of_oblivion_through(cast, browse):
 def test_a_draft_action_saves_itself(cast, browse):
     open_period(cast)
     isolde = cast.vampire("Isolde", "ventrue", cast.player)
-    page = browse(cast.player, phone=True)
+    page, patience = browse(cast.player, phone=True), iter(range(1, 150))
     page.goto(cast.url("write-action", isolde.pk))
     page.get_by_label("What do you do?").fill("I follow the Sheriff.")
     expect(page.locator("#saved")).to_contain_text("Not submitted Your draft is saved.")
-    page.reload()
+    page.get_by_label("What do you do?").fill("I follow the Prince.")
+    tap(page, "Back", "link")  # sooner than the pause that would save it
+    while DowntimeAction.objects.get().text != "I follow the Prince." and next(patience):
+        page.wait_for_timeout(100)
+    page.goto(cast.url("write-action", isolde.pk))
     tap(page, "Submit")
     expect(page.get_by_text("2 actions left")).to_be_visible()
     assert list(DowntimeAction.objects.values_list("text", "status")) == [
-        ("I follow the Sheriff.", "pending")
+        ("I follow the Prince.", "pending")
     ]
 
 

@@ -58,6 +58,16 @@ def test_a_bad_award_names_its_field_and_awards_nothing(cast, kit, field, value)
     assert xp_of(kit)[0] == 0
 
 
+def test_an_award_reads_back_as_it_was_made_and_a_floats_noise_is_forgiven(cast, kit):
+    api = Api(cast.storyteller)
+    made = api.post("awards/", characters=[kit], amount=0.1 + 0.2, reason="Beats").json()
+    assert (api.get(f"awards/{made['id']}/").json(), made["amount"]) == (made, 0.3)
+
+
+def test_a_post_without_its_slash_is_not_turned_into_a_get(cast):
+    assert Api(cast.storyteller).post("awards", amount=1).status_code == 308
+
+
 def test_a_bulk_award_goes_to_all_or_to_none(cast, kit):
     change_chronicle(cast.admin, house_rules={"monthly_xp_cap": 5})
     full = cast.vampire("Wren", "malkavian", cast.other, xp=5)

@@ -107,6 +107,19 @@ def test_direct_edits_and_overruled_rules_are_listed(cast, isolde):
     assert "drink-needed" in overruled["message"]
 
 
+def test_handing_a_character_off_or_adding_an_extra_to_an_award_hides_nothing(cast, period):
+    own, extra = (
+        cast.vampire("Ottilie", "toreador", cast.storyteller),
+        cast.vampire("Extra", "brujah"),
+    )
+    award_xp(cast.storyteller, [own.pk, extra.pk], 500, "Both of us")
+    request = learn(own, "presence", "awe")
+    edit_character(cast.storyteller, own, {"player": None})
+    approve(cast, request)
+    edit_character(cast.storyteller, own, {"player": cast.storyteller})
+    assert codes(cast) == ["self-approved"] * 2
+
+
 def test_deciding_for_ones_own_character_is_listed_but_a_bulk_award_is_not(cast, isolde):
     own = cast.vampire("Ottilie", "toreador", cast.storyteller)
     award_xp(cast.storyteller, [own.pk, isolde.pk], 500, "Everybody")

@@ -37,6 +37,12 @@ def test_each_out_of_clan_dot_takes_a_new_drink_and_a_new_action(cast, isolde, d
     assert (xp_of(isolde)[1], open_budgets(isolde)[0].left) == (7 + 14, 1)
 
 
+def test_the_page_does_not_ask_for_a_second_drink_while_one_waits(cast, isolde, dario):
+    log_drink(cast.player, isolde, dario, "celerity")
+    page = signed_in(cast.player).get(cast.url("learn", isolde.pk), {"discipline": "celerity"}).text
+    assert ("waits to be confirmed" in page, cast.url("drink", isolde.pk) in page) == (True, False)
+
+
 def test_a_drink_serves_the_discipline_that_it_names(cast, isolde, dario):
     drink(cast, isolde, dario, "celerity")
     drink(cast, isolde, dario)

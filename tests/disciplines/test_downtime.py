@@ -49,6 +49,14 @@ def test_the_page_saves_one_draft_and_a_late_save_cannot_touch_what_was_submitte
     ]
 
 
+def test_a_stale_tab_does_not_overwrite_a_draft(cast, isolde):
+    draft = save_action(cast.player, isolde, "I spy")
+    save_action(cast.player, isolde, "I spy on the Sheriff", draft.pk, seen="I spy")
+    with pytest.raises(Conflict):
+        save_action(cast.player, isolde, "I spy!", draft.pk, seen="I spy")
+    assert DowntimeAction.objects.get().text == "I spy on the Sheriff"
+
+
 def test_the_server_enforces_the_deadline_and_keeps_what_was_typed(cast, isolde, period):
     client, url = signed_in(cast.player), cast.url("write-action", isolde.pk)
     form = as_posted(client.get(url).context["form"]) | {"text": "Just in time", "submit": ""}

@@ -73,7 +73,7 @@ def test_the_house_may_set_the_starting_xp(cast, draft):
     assert xp_of(send_and_approve(cast, draft))[0] == 35
 
 
-def test_the_form_counts_as_one_types_and_saves_only_when_asked(cast):
+def test_the_form_counts_and_keeps_what_is_typed_without_flooding_the_journal(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
     client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
     form = as_posted(client.get(url).context["form"])
@@ -82,7 +82,11 @@ def test_the_form_counts_as_one_types_and_saves_only_when_asked(cast):
     assert "2 dots, 2 of them in-clan" in counted
     assert "So far: 3 dots" in counted
     assert draft.entries.count() == 1
+    back = client.get(cast.url("draft", draft.pk), follow=True).context["form"]
+    assert (back["clan"].value(), back["named:background"].value()) == ("brujah", "Haven 3")
     assert client.post(url, form | {"name": "Cosima Lenz"}).status_code == 302
+    client.post(url, form, headers={"HX-Request": "true"})  # one that was still on its way
+    assert client.get(cast.url("draft", draft.pk)).status_code == 200
     draft.refresh_from_db()
     assert (draft.name, draft.clan, draft.traits["background:haven"], draft.traits["humanity"]) == (
         "Cosima Lenz",

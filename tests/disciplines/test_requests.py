@@ -219,7 +219,7 @@ def test_a_storyteller_who_is_playing_cannot_overrule(cast, period):
 
 def test_no_override_makes_a_sixth_dot(cast, period):
     elder = cast.vampire("Elder", "ventrue", cast.player, xp=50, dominate=5)
-    with pytest.raises(ValidationError):
+    with refused("max-dots"):
         learn(elder, "dominate", "compel", by=cast.storyteller, override="Ancient")
     assert xp_of(elder) == (50, 0, 0, 50)
 

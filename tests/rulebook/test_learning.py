@@ -112,6 +112,7 @@ def test_alchemy_is_for_thin_bloods_and_takes_no_merit_drink_or_resonance():
         ),
         (vampire("ventrue", dominate=5), dot("dominate", "compel"), "max-dots"),
         (vampire("nosferatu", animalism=2), dot("animalism", "unliving-hive"), "amalgam-unmet"),
+        (creature("ghoul"), Purchase("power:haze"), "not-thin-blooded"),
         (creature("mortal"), dot("dominate", "compel"), "not-a-vampire"),
         (vampire("ventrue", dominate=["compel"]), Purchase("power:cloud-memory"), "dot-needed"),
         (vampire("ventrue", wits=5), Purchase("attribute:wits"), "max-dots"),
