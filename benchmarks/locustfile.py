@@ -31,12 +31,11 @@ def save(**facts):
 
 
 def every(seconds):
-    """By the clock, so that a slow answer does not thin out the load."""
-    due = time.monotonic()
-    while due < COUNT_FROM + PLAN["seconds"]:
+    """Like a page's timer: by the clock, and skipping a turn that a slow answer has overrun."""
+    start = time.monotonic()
+    while time.monotonic() < COUNT_FROM + PLAN["seconds"]:
         yield
-        due += seconds
-        gevent.sleep(max(due - time.monotonic(), 0))
+        gevent.sleep(seconds - (time.monotonic() - start) % seconds)
 
 
 class Screen(FastHttpUser):
