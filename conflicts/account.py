@@ -32,7 +32,8 @@ class Account:
 
     @property
     def user(self) -> Character | None:
-        return known(self.member, self.use.character)
+        unseen = self.use.anonymous and not self.is_users
+        return None if unseen else known(self.member, self.use.character)
 
     @property
     def parts(self) -> list[Part]:

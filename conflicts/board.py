@@ -148,7 +148,10 @@ def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | No
         return None
     combat_id, now = rows[0][0], rule.Count(*rows[0][1:3])
     if not member.is_storyteller:
-        now = rule.as_seen(now, {count for count, _fighter in order})
+        felled = Condition.objects.disabling().filter(character__in=[x for _n, x in order])
+        down = set(felled.values_list("character", flat=True))
+        able = {count for count, x in order if x.pk not in down}
+        now = rule.as_seen(now, able or {count for count, _fighter in order})
     return Fight(combat_id, now, order)
 
 

@@ -1,6 +1,6 @@
 """Whom a member, or a character, can tell is there."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from uuid import UUID
 
@@ -13,6 +13,11 @@ from conflicts.models.effects import How
 
 def hidden_from(member: Member, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
     return Effect.objects.filter(chronicle_id=member.chronicle_id).hidden_from(seers, at)
+
+
+def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> bool:
+    """Whether any of them cannot perceive the user, and so must not be told whose power it is."""
+    return any(user.pk in hidden_from(member, [target.pk]) for target in targets)
 
 
 def company(

@@ -7,16 +7,26 @@ from django.db.models import Q
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Attention, Combat, Effect, Scene
-from conflicts.sight import hidden_from
+from conflicts import board
+from conflicts.models import Activation, Aim, Attention, Effect, Scene
+from conflicts.sight import company, hidden_from
 from rulebook.using import Target, User
 
 
-def user_of(member: Member, character: Character, combat: Combat | None) -> User:
+def fight_at(member: Member, scene: Scene | None, at: datetime) -> board.Fight | None:
+    """As the member knows it, so that a player's power never begins on a hidden one's count."""
+    combat = scene.combat() if scene else None
+    if not (scene and combat and combat.created_at <= at):
+        return None
+    return board.fight(member, scene, () if member.is_storyteller else company(member, scene))
+
+
+def user_of(member: Member, character: Character, fight: board.Fight | None) -> User:
     spent = None
-    if combat:
+    if fight:
         done = Activation.objects.filter(character=character, status=Activation.Status.DONE)
-        spent = -sum(x.paid.get("vitae", 0) for x in done.filter(combat=combat, turn=combat.turn))
+        done = done.filter(combat=fight.combat_id, turn=fight.now.turn)
+        spent = -sum(x.paid.get("vitae", 0) for x in done)
     levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
     forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
     return User(character.name, character.sheet, levels, forms.exists(), spent)

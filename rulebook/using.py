@@ -42,6 +42,7 @@ class Choices:
 
     sight: str = "own-senses"
     had_attention: bool = False
+    unseen: bool = False  # the targets are told of the power, but not whose it is
     miles: float | None = None
     body_location: str = ""
     weapon: bool = False

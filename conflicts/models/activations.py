@@ -62,6 +62,10 @@ class Activation(Rolled):
         indexes = [models.Index(fields=["chronicle", "status"])]
 
     @property
+    def anonymous(self) -> bool:
+        return bool(self.choices.get("unseen"))
+
+    @property
     def parts(self) -> list[Part]:
         return [Part(*term) for term in (*self.terms, *self.resistance)]
 

@@ -3,7 +3,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -11,6 +11,7 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.models.deeds import Owned, Span
 from conflicts.models.scenes import Combat, Scene
+from rulebook.bodies import CANNOT_ACT
 from rulebook.combat import Count
 from rulebook.durations import ENDINGS
 from rulebook.words import title
@@ -33,7 +34,9 @@ class EffectQuerySet(models.QuerySet["Effect"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        return found.filter(Q(user__player=member) | Q(target__player=member, revealed=True))
+        # One added by hand with no user counts as its target's own, and may still be a secret.
+        on_others = Q(user__player=member) & ~Q(user=F("target"))
+        return found.filter(on_others | Q(target__player=member, revealed=True))
 
     def running(self, at: datetime | None = None) -> "EffectQuerySet":
         """Begun and not ended. One of these may have given way to a rival until their clash."""
@@ -162,6 +165,9 @@ class ConditionQuerySet(models.QuerySet["Condition"]):
 
     def standing(self) -> "ConditionQuerySet":
         return self.filter(ended_at=None)
+
+    def disabling(self) -> "ConditionQuerySet":
+        return self.standing().filter(slug__in=CANNOT_ACT)
 
 
 class Condition(Span):

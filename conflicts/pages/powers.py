@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -98,7 +99,7 @@ def _aim(
     offered = list(sight.company(member, here)) if here else sight.at_hand(member, words)
     if not here:  # those who were ticked stay, whatever the search finds
         offered += sight.company(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
-    state = situation.user_of(member, user, scene.combat() if scene else None)
+    state = situation.user_of(member, user, situation.fight_at(member, here, timezone.now()))
     marks = _marks(member, user, power, here, offered)
     context = questions(form.refusals) | {
         "marks": sorted(marks, key=lambda x: (x.character.pk not in chosen, bool(x.why_not))),

@@ -14,10 +14,10 @@ from chronicles.writing import enforce, fresh, service
 from conflicts import situation
 from conflicts.models import Activation, Aim, Scene
 from conflicts.services.deeds import in_play, note, open_scene, stir
-from conflicts.services.effects import combat_at, current_scene, moment
+from conflicts.services.effects import current_scene, moment
 from conflicts.services.scenes import seat
 from conflicts.services.working import at_others, work
-from conflicts.sight import company
+from conflicts.sight import company, is_unseen
 from rulebook import focus, using
 from rulebook.refusals import Refusal
 from rulebook.using import Choices, Target
@@ -32,7 +32,7 @@ def _judge(
     power = rules.powers[use.power]
     if faults := dict(using.faults(power, choices)):
         raise ValidationError(faults)
-    user = situation.user_of(member, use.character, combat_at(use.scene, at))
+    user = situation.user_of(member, use.character, situation.fight_at(member, use.scene, at))
     targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
@@ -93,6 +93,8 @@ def use_power(
     ]
     for aim in aims:
         aim.relents, aim.resists = aim.target in relenting, aim.target in resisting
+    if openly and is_unseen(member, user, [aim.target for aim in aims]):
+        use.choices["unseen"] = True
 
     at = moment(at)
     found, broken = _judge(member, use, aims, at)

@@ -14,7 +14,6 @@ from conflicts.services import ending
 from conflicts.services.deeds import names, note, open_scene, record, stir_scene
 from conflicts.services.scenes import seat, stop_combat
 from rulebook import combat as rule
-from rulebook.bodies import CANNOT_ACT
 from rulebook.combat import Count
 
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
@@ -31,7 +30,7 @@ def _running(scene: Scene, seen: Count | None = None) -> Combat:
 def _counts(combat: Combat) -> set[int]:
     """Those on which somebody can act. With everybody down, the turns still pass."""
     fighters = combat.fighters.values_list("initiative", flat=True)
-    down = Condition.objects.standing().filter(slug__in=CANNOT_ACT).values("character")
+    down = Condition.objects.disabling().values("character")
     return set(fighters.exclude(character__in=down)) or set(fighters) or {combat.count}
 
 

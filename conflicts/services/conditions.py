@@ -11,7 +11,7 @@ from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import close, record, stir
 from conflicts.services.effects import current_scene
-from rulebook.bodies import ENDS_A_FORM
+from rulebook.bodies import CANNOT_ACT, ENDS_A_FORM
 from rulebook.words import title
 
 MOST_CONDITIONS = 30
@@ -33,7 +33,7 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
     deed = record(member, text, current_scene(character))
     ending.end(deed, felled, How.CONDITION)
-    stir(member, [character.pk])
+    stir(member, [character.pk], around=slug in CANNOT_ACT)
     return standing.get(slug) or Condition.objects.create(
         chronicle_id=member.chronicle_id, began_by=deed, character=character, slug=slug
     )
@@ -48,4 +48,4 @@ def lift_condition(member: Member, condition: Condition) -> None:
     text = _("%(name)s: no longer %(condition)s") % facts
     deed = record(member, text, current_scene(condition.character))
     close(deed, Condition.objects.filter(pk=condition.pk))
-    stir(member, [condition.character_id])
+    stir(member, [condition.character_id], around=condition.slug in CANNOT_ACT)

@@ -11,14 +11,15 @@ from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, service
+from conflicts import situation
 from conflicts.lineup import check_basis
-from conflicts.models import Attention, Combat, Condition, Deed, Effect, Scene
+from conflicts.models import Attention, Condition, Deed, Effect, Scene
 from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import note, open_scene, record, sky
 from conflicts.services.noticing import notice_effect
 from conflicts.services.verdicts import compete
-from conflicts.sight import hidden_from
+from conflicts.sight import is_unseen
 from rulebook import bodies, durations
 from rulebook.clash import Basis
 from rulebook.natures import natures_of
@@ -39,15 +40,6 @@ def current_scene(*characters: Character) -> Scene | None:
     for character in characters:
         scenes = scenes.filter(presences__character=character)
     return scenes.first()
-
-
-def combat_at(scene: Scene | None, at: datetime) -> Combat | None:
-    combat = scene.combat() if scene else None
-    return combat if combat and combat.created_at <= at else None
-
-
-def _unseen(member: Member, user: Character, by: Character) -> bool:
-    return user.pk in hidden_from(member, [by.pk])
 
 
 def _cut_short(deed: Deed, effect: Effect) -> None:
@@ -79,13 +71,14 @@ def lay(deed: Deed, marks: Collection[str], **fields: Any) -> Effect:
         **fields,
     )
     start, heavens = effect.began_at, sky(deed.by.chronicle)
-    combat = combat_at(effect.scene, start)
-    end = durations.ending(effect.duration, start, heavens, combat.now if combat else None)
+    fight = situation.fight_at(deed.by, effect.scene, start)
+    end = durations.ending(effect.duration, start, heavens, fight.now if fight else None)
     if effect.transformative or (end.on == "scene" and not effect.scene):
         end = durations.no_later_than(heavens.dawn_after(start), end)
     effect.ends_on, effect.ends_at = end.on, end.at
-    if end.count:
-        effect.combat, effect.ends_turn, effect.ends_count = combat, end.count.turn, end.count.count
+    if fight and end.count:
+        effect.combat_id = fight.combat_id
+        effect.ends_turn, effect.ends_count = end.count.turn, end.count.count
     effect.save()
 
     _cut_short(deed, effect)
@@ -119,6 +112,7 @@ def add_effect(
 ) -> Effect:
     """By hand, with no cost and no roll: a power of the catalogue, or anything with a name."""
     rules, cast = member.rules, Character.objects.open_to(member)
+    revealed = revealed or user == target
     target, user = fresh(cast, target), fresh(cast, user or target)
     slug = power or slugify(name, allow_unicode=True)[:80]
     if listed := rules.powers.get(slug):
@@ -151,7 +145,7 @@ def add_effect(
         began_at=moment(at),
         body_location=body_location,
         revealed=revealed,
-        anonymous=revealed and _unseen(member, user, target),
+        anonymous=revealed and is_unseen(member, user, [target]),
     )
     notice_effect(deed, scene, effect)
     return effect
@@ -176,13 +170,14 @@ def end_effect(member: Member, effect: Effect) -> Effect:
 
 @service(Role.PLAYER)
 def reveal_effect(member: Member, effect: Effect) -> Effect:
-    """Tells the target of it, and of the attention that came with it."""
+    """Tells the target of it, and of the attention that came with it unless its user is hidden."""
     effect = _users_own(member, effect)
     if not effect.revealed:
-        effect.revealed, effect.anonymous = True, _unseen(member, effect.user, effect.target)
+        effect.revealed, effect.anonymous = True, is_unseen(member, effect.user, [effect.target])
         effect.save(update_fields=["revealed", "anonymous"])
         caused = Attention.objects.filter(began_by=effect.began_by_id, secret_from=effect.target)
-        caused.update(secret_from=None)
+        if not effect.anonymous:
+            caused.update(secret_from=None)
         text = _("%(target)s was told of %(effect)s") % {"effect": effect, "target": effect.target}
         ending.tell(note(member, text, current_scene(effect.target)), [effect])
     return effect

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.models import Member
 from chronicles.writing import Overruling
-from conflicts import chance
+from conflicts import chance, situation
 from conflicts.lineup import Side
 from conflicts.models import Activation, Aim, Deed, Effect
 from conflicts.services.attention import turn
 from conflicts.services.deeds import names, pay, record, sky, stir
-from conflicts.services.effects import combat_at, lay
+from conflicts.services.effects import lay
 from conflicts.services.noticing import notice, notice_effect
 from rulebook import durations, focus, rolls, using
 from rulebook.natures import natures_of
@@ -73,6 +73,7 @@ def _take_hold(deed: Deed, use: Activation, target: Character) -> Effect | None:
         began_at=use.at,
         body_location=use.choices.get("body_location", ""),
         revealed=use.openly or target == user,
+        anonymous=use.anonymous,
     )
     notice_effect(deed, use.scene, effect)
     return effect
@@ -80,7 +81,8 @@ def _take_hold(deed: Deed, use: Activation, target: Character) -> Effect | None:
 
 def _draw_attention(deed: Deed, use: Activation, aim: Aim, effect: Effect | None) -> None:
     rules, user, target = deed.by.rules, use.character, aim.target
-    power, secret = rules.powers[use.power], None if use.openly else aim.target
+    power = rules.powers[use.power]
+    secret = None if use.openly and not use.anonymous else target
     if focus.needs_focus(power) and use.choices.get("had_attention") and not aim.attention_id:
         aim.attention = turn(deed, target, user, "gaze", secret_from=secret)
     if focus.is_attack(rules, power):
@@ -101,8 +103,8 @@ def work(
     _roll(member, use, aims, targets)
     deed = record(member, _text(use, others), use.scene, overruling=overruling)
     use.status, use.deed, use.at = Activation.Status.DONE, deed, at
-    if combat := combat_at(use.scene, at):
-        use.combat, use.turn = combat, combat.turn
+    if fight := situation.fight_at(member, use.scene, at):
+        use.combat_id, use.turn = fight.combat_id, fight.now.turn
     due = using.payment(rules, rules.powers[use.power], Choices(**use.choices), chance.source)
     use.paid = pay(deed, user, due)
     use.save()

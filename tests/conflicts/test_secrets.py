@@ -6,7 +6,8 @@ from uuid import uuid4
 import pytest
 
 from characters.services.sheets import set_trackers
-from conflicts.services import activations, combat, effects, scenes
+from conflicts.services import activations, combat, conditions, effects, scenes
+from rulebook.combat import Count
 from tests.cast import Api, signed_in
 
 RANDOM = re.compile(r'name="(once|csrfmiddlewaretoken)" value="\w+"|data-now="[^"]+"')
@@ -177,3 +178,75 @@ def test_no_refusal_gives_away_a_form_that_was_put_on_in_secret(night):
     effects.add_effect(night.storyteller, night.mateo, **toad)
     assert night.attend(night.mateo, night.jenny, "attack", by=night.other, weapon=True).pk
     assert night.use(night.mateo, "coagulate", by=night.other, weapon=True).succeeded
+
+
+def test_an_effect_added_by_hand_with_no_user_is_a_secret_like_any_other(night, otto):
+    before, poll = otto.everything(), otto.watch()
+    curse = effects.add_effect(night.storyteller, night.mateo, name="Curse")
+    assert (poll().status_code, otto.everything()) == (204, before)
+    for page in (night.url("effects"), night.url("scene-person", night.scene.pk, night.mateo.pk)):
+        assert f"{curse.pk}/reveal/" in signed_in(night.storyteller).get(page).text
+    effects.reveal_effect(night.storyteller, curse)
+    assert "Curse" in poll().text
+
+
+def test_one_who_is_named_as_the_user_of_an_effect_on_themselves_knows_of_it(night, otto):
+    effects.add_effect(night.storyteller, night.mateo, user=night.mateo, name="War form")
+    assert "War form" in otto.everything()["effects/"]
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize("openly", [True, False])
+def test_a_hidden_user_is_never_named_by_a_power_that_its_target_knows_of(
+    night, otto, together, openly
+):
+    hiding = night.use(night.wren, "unseen-passage").effects.get()
+    if not together:
+        scenes.leave_scene(night.watcher, night.scene, night.wren)
+    told = {"openly": openly, "override": "For the story", "scene": None}
+    effect = night.use(night.wren, "monologue", night.mateo, **told).effects.get()
+    effects.reveal_effect(night.storyteller, effect)
+    effects.end_effect(night.watcher, hiding)
+    scenes.add_to_scene(night.storyteller, night.scene, [night.wren])
+    seen = otto.everything()
+    assert "Monologue" in seen["effects/"]
+    assert str(night.wren.pk) not in seen["effects/"] + seen["activations/"] + seen["attention/"]
+
+
+def test_a_hidden_player_can_ask_a_target_to_relent_without_being_named(night, otto):
+    night.use(night.isolde, "unseen-passage", override="For the story")
+    night.use(night.isolde, "entrancement", night.mateo, by=night.player, openly=True)
+    seen = otto.everything()
+    assert "<strong>Somebody</strong> uses" in seen[night.url("tonight")]
+    assert not re.search(f"Isolde|{night.isolde.pk}", "".join(seen.values()))
+
+
+@pytest.mark.parametrize("count", [6, 5])
+def test_a_hidden_fighter_does_not_make_the_count_stop_at_one_who_is_down(night, otto, count):
+    night.use(night.wren, "unseen-passage")
+    conditions.add_condition(night.storyteller, night.jenny, "unconscious")
+    order = {night.isolde: 9, night.jenny: 6, night.wren: count, night.mateo: 4}
+    combat.set_order(night.storyteller, night.scene, order)
+    before, poll = otto.everything(), otto.watch()
+    combat.advance(night.storyteller, night.scene)
+    assert (poll().status_code, otto.everything()) == (204, before)
+
+
+def test_a_players_own_power_does_not_begin_on_a_hidden_fighters_count(requiem):
+    staff, scene = requiem.storyteller, requiem.scene
+    strong = requiem.vampire("Bruno", "daeva", requiem.other, vigor=1)
+    requiem.use(requiem.wren, "cloak-of-night")
+
+    def surge():
+        return requiem.use(strong, "vigor", by=requiem.other, vitae=1).effects.get().last_count
+
+    scenes.add_to_scene(staff, scene, [strong])
+    combat.set_order(staff, scene, {requiem.wren: 12})
+    assert [surge(), surge()] == [None, None]  # for all that he knows, there is no fight
+
+    combat.set_order(staff, scene, {requiem.wren: 12, strong: 4})
+    combat.advance(staff, scene)
+    assert combat.advance(staff, scene).now == Count(2, 12)
+    assert surge() == Count(2, 4)
+    combat.advance(staff, scene)
+    assert surge() == Count(3, 4)
