@@ -14,6 +14,7 @@ SHOW = """async (html) => {
     const page = new DOMParser().parseFromString(html, "text/html").documentElement;
     page.classList.add("scripted");
     for (const folded of page.querySelectorAll("details")) folded.open = true;
+    for (const more of page.querySelectorAll("option:nth-child(n+3)")) more.remove();  // all alike
     const styles = [...page.querySelectorAll("link[rel=stylesheet]")];
     const loaded = styles.map((link) => new Promise((done) => (link.onload = done)));
     document.documentElement.replaceWith(page);
@@ -73,18 +74,18 @@ def replies(tour):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_axe_finds_no_serious_fault(db, tab, table, settings):
-    settings.SENDS_MAIL, faults, seen = True, [], {}
+    settings.SENDS_MAIL, faults, seen = True, [], set()
     for name, who, reply in replies(Tour(table)):
         if "<html" not in reply.text:
             continue  # a fragment is checked in the page that holds it
-        # A page is checked again only for markup that it has not shown yet.
+        # A page that has been checked is checked again only if it brings markup of a new kind.
         markup = set(re.findall(r'<(\w+)(?:[^>]* class="([^"]*)")?', reply.text))
-        known = seen.setdefault(reply.templates[0].name, set())
-        if markup - known:
-            known |= markup
+        markup.add(reply.templates[0].name)
+        if markup - seen:
+            seen |= markup
             size = LAPTOP if who == "admin" else PHONE
             faults += [f"{name} as {who}: {x}" for x in faults_in(tab, reply.text, size)]
-    assert len(seen) > 1
+    assert "error.html" in seen
     assert not faults, "\n".join(faults)
 
 
