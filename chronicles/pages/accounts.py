@@ -64,6 +64,14 @@ class ChangePassword(auth.PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("account")
 
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        subject = f"old-password:{request.user.pk}"  # a borrowed phone could guess here
+        try:
+            throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
+        except Throttled as throttled:
+            return too_many(request, throttled)
+        return super().post(request, *args, **kwargs)
+
     def form_valid(self, form: Any) -> HttpResponse:
         messages.success(self.request, _("Your password is changed."))
         return super().form_valid(form)

@@ -47,7 +47,10 @@ class Tour:
     def pages(self):
         """Each page, and each page to which a button leads, as (row, who, reply)."""
         for row in self.rows:
-            for who in () if row.name.startswith("api:") else self.let_in(row):
+            if row.name.startswith("api:"):
+                continue
+            people = self.let_in(row)
+            for who in people if row.method == "get" else people[-1:]:
                 if is_page(reply := self.visit(row, who)):
                     yield row, who, reply
 

@@ -8,6 +8,8 @@ from chronicles.errors import Conflict, Throttled
 from chronicles.models import Invite, User
 from chronicles.services import accounts, members
 from chronicles.services.deletion import delete_account
+from tests.access.test_every_url import send
+from tests.access.tour import TABLES, Tour
 from tests.cast import Api, Cast, account, race, signed_in, xp_of
 from tests.disciplines.downtime import approve, buy, open_period
 
@@ -66,6 +68,18 @@ def test_the_books_stay_whole_and_the_name_is_left_nowhere(cast, zoe):
     assert cast.chronicle.characters.filter(name="Anna").count() == 1
 
 
+@pytest.mark.parametrize("table", TABLES)
+def test_no_page_or_route_copies_a_username_into_stored_text(db, table):
+    for name in ("ada", "sam", "pia", "otto"):
+        user = account(name, may_create_chronicles=True)
+        User.objects.filter(pk=user.pk).update(username=f"{NAME}.{name}")  # found by its handle
+    tour = Tour(table)
+    for row in (row for row in tour.rows if row.method != "get"):
+        for who in tour.let_in(row):
+            send(tour.be(who), row, row.url(tour.world))
+    assert tables_holding(NAME) == {"User"}
+
+
 def test_the_api_deletes_too_and_the_token_dies(zoe):
     api, path = Api(zoe), f"/api/v1/accounts/{zoe.user.pk}/delete/"
     assert api.post(path, password="wrong").json() == {"password": ["That is not your password."]}
@@ -80,6 +94,12 @@ def test_a_borrowed_phone_cannot_guess_the_password_here(zoe):
             delete_account(zoe.user, "wrong")
     with pytest.raises(Throttled):
         delete_account(zoe.user, PASSWORD)
+
+
+def test_nor_where_the_password_is_changed(zoe):
+    client, guess = signed_in(zoe), {"old_password": "wrong"}
+    answers = [client.post("/account/password/", guess).status_code for _ in range(6)]
+    assert answers == [200] * 5 + [429]
 
 
 def test_the_last_admin_hands_over_first(cast):
