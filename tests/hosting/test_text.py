@@ -13,6 +13,7 @@ from characters.models import Character
 from chronicles.models import LogLine
 from chronicles.services.catalogue import add_listing
 from conflicts.models import Effect
+from disciplines.models import Draft
 from tests.access.tour import TABLES, Tour, is_page, undone
 from tests.cast import unguard_journal
 
@@ -66,6 +67,7 @@ def plant(world):
             rows.filter(pk=pk).update(**{field.name: f"{script(str(field))}{n}"})
         if not field.unique:
             rows.update(**{field.name: script(str(field))})
+    Draft.objects.update(typed=urlencode({"name": script("disciplines.Draft.typed")}))  # a form
 
 
 def test_a_script_in_every_text_column_is_shown_as_text(db, settings):
