@@ -1,8 +1,10 @@
 """Matching what was read against the chronicle. It writes nothing."""
 
 from collections import defaultdict
+from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
@@ -165,5 +167,9 @@ class Planner:
         if step.lines and balance.spent < 0:
             message = _("%(xp)s XP more is unspent than was ever earned.")
             self.reading.warn(message, name, xp=number(-balance.spent))
+        tomorrow = timezone.now() + timedelta(days=1)  # a bare day is read as its noon
+        if late := max((x.at for x in step.lines if x.at and x.at > tomorrow), default=None):
+            message = _("An entry is dated %(day)s, which is yet to come. It counts at once.")
+            self.reading.warn(message, name, day=late.astimezone(self.reading.zone).date())
         if any(not line.reason for line in step.lines):
             self.reading.warn(_("Some entries give no reason."), name)

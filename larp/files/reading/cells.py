@@ -15,7 +15,17 @@ RATING = re.compile(
     r"[†‡*]*(?: ?(?:dots?|(?P<note>\(.*\))))?",
     re.IGNORECASE,
 )
-RATED = re.compile(rf"(?:[ :]x?\(?(?P<number>[0-9]{{1,2}})\)?|(?P<dots>[{FULL}]+)[{HOLLOW}]*)†?$")
+RATED = re.compile(
+    rf"(?:[ :=][x×]?\(?(?P<number>[0-9]{{1,2}})\)?|(?P<dots>[{FULL}]+)[{HOLLOW}]*)†?"
+    r"(?P<remark> \([^()]*[^()0-9][^()]*\))?$"
+)
+# Where one rated item ends and the next begins, though nothing stronger than this parts them.
+AFTER_DOTS = re.compile(rf"(?<=[0-9{FULL}{HOLLOW}†)]) ?[,/&+] ?(?=[^\W\d])(?![^()]{{0,80}}\))")
+# Traits from the catalogue have no figures in their names, so a space after one is enough.
+AFTER_TRAIT = re.compile(
+    rf"(?:[,/&+]|(?<=[0-9{FULL}{HOLLOW}†)]) (?:and )?(?=[^\W\d]))(?![^()]{{0,80}}\))"
+)
+ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err:[0-9]{3}")
 AMOUNT = re.compile(r"([+-]?) ?([0-9]{0,9})(?:[.,]([0-9]{1,20}))?(?: ?xp)?", re.IGNORECASE)
 INVISIBLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
 
@@ -35,8 +45,16 @@ def is_nothing(text: str) -> bool:
     return text.strip().lower() in NOTHING
 
 
+def is_error(text: str) -> bool:
+    """What a spreadsheet shows for a formula that failed."""
+    return bool(ERROR.fullmatch(text))
+
+
 def _figure(text: str) -> str:
     """With plain digits, and written out where a spreadsheet gave it as 3.8E+01."""
+    if is_error(text) or text.startswith("="):
+        message = _("“%(text)s” is a formula with no result. Mend it, or type the figure in.")
+        raise ValueError(message % {"text": short(text)})
     plain = unicodedata.normalize("NFKC", tidy(text))
     if re.fullmatch(r"[+-]?[0-9]{1,9}([.,][0-9]{1,20})?[eE][+-]?[0-9]{1,2}", plain):
         return f"{Decimal(plain.replace(',', '.')):.2f}"
@@ -55,16 +73,34 @@ def rating(text: str) -> tuple[int, str]:
 
 
 def rated(text: str) -> tuple[str, int | None]:
-    """“Haven 2” and “Haven ●●” are Haven with two dots."""
-    if not (found := RATED.search(text, max(len(text) - 20, 0))):
+    """“Haven 2” and “Haven ●●” are Haven with two dots, and “Haven 2 (Crypt)” is Haven (Crypt)."""
+    if not (found := RATED.search(text, max(len(text) - 120, 0))):
         return text, None
-    return text[: found.start()].strip(" :"), int(found["number"] or len(found["dots"]))
+    name = text[: found.start()].rstrip(" :=-–").lstrip(" :") + (found["remark"] or "")
+    return name, int(found["number"] or len(found["dots"]))
 
 
 def items(text: str) -> list[str]:
     """A list in one cell. Commas part it unless something stronger does, or inside brackets."""
     parting = r"[;\n|]" if re.search(r"[;\n|]", text) else r",(?![^()]{0,80}\))"
     return [tidy(item) for item in re.split(parting, text) if not is_nothing(item)]
+
+
+def rated_items(text: str) -> list[str]:
+    """A list of freely named traits, in which people mix their separators."""
+    if text.endswith(";"):  # how an export says that its commas belong to the names
+        return items(text)
+    found: list[str] = []
+    for item in items(text):
+        parts = AFTER_DOTS.split(item)
+        found += parts if all(rated(part)[1] is not None for part in parts[:-1]) else [item]
+    return found
+
+
+def listed_items(item: str) -> list[str]:
+    """“Auspex2 and Vigor 3/Majesty ●” is three traits."""
+    spaced = re.sub(r"(?<=[^\W\d]{2})(?=[0-9])", " ", item)
+    return [tidy(part) for part in AFTER_TRAIT.split(spaced) if not is_nothing(part)]
 
 
 def amount(text: str) -> int:

@@ -1,7 +1,7 @@
 """Which column of a spreadsheet is which."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.display import KIND_NAMES
 from larp.files.reading import limits
-from larp.files.reading.cells import short
+from larp.files.reading.cells import is_error, is_nothing, short
 from larp.files.reading.grids import TOP, Row, letter
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.values import Column, Reading
@@ -32,7 +32,7 @@ KNOWN = {
         gettext_lazy("XP earned"),
         "xp earned, earned xp, earned, xp total, total xp, total, xp gained, gained, awarded",
     ),
-    "spent": (gettext_lazy("XP spent"), "xp spent, spent xp, spent, xp used, used xp"),
+    "spent": (gettext_lazy("XP spent"), "xp spent, spent xp, spent, xp used, used xp, xp cost"),
     "available": (
         gettext_lazy("XP unspent"),
         "xp unspent, unspent xp, unspent, xp left, xp available, available xp, available, "
@@ -67,6 +67,9 @@ HEADINGS = {
     key(x): meaning for meaning, (_l, names) in KNOWN.items() for x in names.split(", ") if x
 }
 
+# Beside “Character”, “Name” is likely the player's. Beside “Name”, “PC” is likely a tick box.
+SURENESS = {"name": 1, "pc": 0, "char": 0}
+
 
 def meanings(rules: Rules) -> dict[str, str]:
     """Whatever a column can be taken for, with its label."""
@@ -83,6 +86,14 @@ def meanings(rules: Rules) -> dict[str, str]:
 def guess(reading: Reading, heading: str) -> str:
     plain = re.sub(r"(?i)\bexp(eriences?)?\b", "xp", heading[:200])
     return HEADINGS.get(key(plain)) or reading.words.trait(heading) or "text"
+
+
+def _guesses(reading: Reading, header: list[str]) -> list[str]:
+    """Of several columns that may name the character, only the surest does."""
+    found = [guess(reading, heading) for heading in header]
+    names = {i: SURENESS.get(key(x), 2) for i, x in enumerate(header) if found[i] == "name"}
+    surest = max(names.values(), default=0)
+    return ["text" if names.get(i, surest) < surest else x for i, x in enumerate(found)]
 
 
 def likeness(reading: Reading, row: list[str]) -> tuple[int, int]:
@@ -111,15 +122,24 @@ class Table:
             place = _("%(row)s, column %(letter)s (%(heading)s)") % facts
         return f"{short(self.tab)}: {place}" if self.tab else place
 
-    def named_rows(self, reading: Reading, most: int) -> list[Row]:
-        """One more than `most` at the most. A row with no name is a blank template."""
+    def named_rows(self, reading: Reading, most: int, amounts: Sequence[Column] = ()) -> list[Row]:
+        """One more than `most` at the most.
+
+        A row with no name is a blank template, and is worth a warning only if it has `amounts`.
+        """
         names, width, found = self.having("name"), len(self.columns), list[Row]()
+        nameless = list[int]()
         for number, row in self.rows:
             row += [""] * (width - len(row))
             name = next((key(row[x.index]) for x in names if key(row[x.index])), "")
-            if not any(row[x.index].strip("-–—¬`_*= ") for x in names) or self._is_header(row):
+            if self._is_header(row):
                 continue
-            if name in ("total", "totals", "grandtotal"):
+            if not any(row[x.index].strip("-–—¬`_*= ") for x in names):
+                if any(not is_nothing(row[x.index].strip("0.,")) for x in amounts):
+                    nameless.append(number)
+            elif is_error(self.cell(row, "name")):
+                nameless.append(number)
+            elif name in ("total", "totals", "grandtotal"):
                 reading.warn(
                     _("%(place)s holds totals, and is left out."), place=self.place(number)
                 )
@@ -134,6 +154,9 @@ class Table:
                 limits.at_most(len(found) * width, limits.MOST_CELLS, _("cells"))
                 if len(found) > most:
                     break
+        if nameless:
+            message = _("%(place)s has no name, and is left out. Such rows: %(count)d.")
+            reading.warn(message, place=self.place(nameless[0]), count=len(nameless))
         return found
 
     def _is_header(self, row: list[str]) -> bool:
@@ -149,9 +172,8 @@ def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
     chosen, known = reading.choices.columns, meanings(reading.rules)
     by_heading = {key(heading): meaning for heading, meaning in chosen.items() if len(heading) > 2}
     columns = []
-    for index, heading in enumerate(header):
+    for index, (heading, guessed) in enumerate(zip(header, _guesses(reading, header), strict=True)):
         place = f"{tab}!{letter(index)}" if tab else letter(index)
-        guessed = guess(reading, heading)
         meaning = chosen.get(place) or by_heading.get(key(heading)) or guessed
         if meaning not in known:
             message = _("A column cannot be taken for “%(meaning)s”.")

@@ -64,6 +64,8 @@ def _take(scribe: Scribe, column: Column, text: str, totals: dict[str, int]) -> 
     elif meaning == "name":
         if cells.tidy(text) != scribe.arrival.name:
             scribe.detail(column.heading, text)
+            message = _("Two columns give a name. The first is taken, and the other stays as text.")
+            scribe.warn(message)
     elif meaning in IDENTITY:
         scribe.identity(meaning, text)
     elif meaning in XP_COLUMNS:
@@ -75,10 +77,30 @@ def _take(scribe: Scribe, column: Column, text: str, totals: dict[str, int]) -> 
     elif meaning.endswith("notes"):
         scribe.note(text, meaning)
     elif meaning.startswith("list:"):
-        for name, dots_given in map(cells.rated, cells.items(text)):
-            scribe.trait(slug_of(meaning), name, 1 if dots_given is None else dots_given)
+        _take_list(scribe, column, text)
     else:
         _take_words(scribe, column, text)
+
+
+def _take_list(scribe: Scribe, column: Column, text: str) -> None:
+    kind, words = slug_of(column.meaning), scribe.reading.words
+    if kind not in ("attribute", "skill", "discipline"):
+        for name, dots in map(cells.rated, cells.rated_items(text)):
+            scribe.trait(kind, name, 1 if dots is None else dots)
+        return
+    for item in cells.items(text):
+        whole = words.slug(kind, cells.rated(item)[0])  # a chronicle's own may have any name
+        for name, dots in map(cells.rated, [item] if whole else cells.listed_items(item)):
+            bare, bracket, remark = name.partition(" (")
+            if bracket and not words.slug(kind, name) and words.slug(kind, bare):
+                scribe.detail(name := bare, f"({remark}")
+            if dots is not None:
+                scribe.trait(kind, name, dots)
+            elif words.slug(kind, name):
+                scribe.trait(kind, name, 1)
+                scribe.warn(_("%(name)s is listed with no dots, and is given one."), name=name)
+            else:
+                scribe.unknown(_("trait"), name, column.heading, name)
 
 
 def _take_words(scribe: Scribe, column: Column, text: str) -> None:
@@ -88,8 +110,10 @@ def _take_words(scribe: Scribe, column: Column, text: str) -> None:
         case "listed":
             scribe.arrival.listed = text.lower() not in ("no", "n", "false", "0")
         case "powers":
-            for name in cells.items(text):
-                scribe.power(name)
+            for item in cells.items(text):
+                whole = scribe.reading.words.slug("power", item)
+                for name in [item] if whole else cells.items(item):
+                    scribe.power(name)
         case "signs":
             scribe.signs(text.splitlines())
         case "details":

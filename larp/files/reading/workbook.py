@@ -6,11 +6,38 @@ and aborts the process if they are refused. Here that costs one small process, n
 
 import io
 import json
+import re
 import sys
+import zipfile
+import zlib
 from contextlib import suppress
 
 MOST_MEMORY = 512 * 1024 * 1024
 DAMAGED, LOCKED, TOO_LARGE = 3, 4, 5  # exit codes
+# The library reads these cells as empty, which would pass for no dots or XP, so they become text.
+UNSEEN = [
+    (rb'(<c [^<>]{0,200})\bt="e"', rb'\1t="str"'),  # an error in XLSX
+    (rb'(?: office:string-value="")? calcext:value-type="error"', b""),  # an error in ODS
+    (  # a formula that was never worked out
+        rb'(<c r="\w+"(?: s="\d+")?)><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>',
+        rb'\1 t="str"><v>=\2</v></c>',
+    ),
+]
+
+
+def _errors_as_text(content: bytes) -> bytes:
+    out = io.BytesIO()
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(out, "w") as new:
+            for name in dict.fromkeys(old.namelist()):
+                part = old.read(name)
+                if name == "content.xml" or name.startswith("xl/worksheets/"):
+                    for unseen, as_text in UNSEEN:
+                        part = re.sub(unseen, as_text, part)
+                new.writestr(name, part)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        return content  # XLS is no zip, and the library names any other fault
+    return out.getvalue()
 
 
 def _text(value: object) -> str:
@@ -29,7 +56,7 @@ def main(most_cells: int, most_text: int) -> int:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     tabs = []
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(_errors_as_text(sys.stdin.buffer.read())))
         for tab in book.sheets_metadata:
             rows = []
             if tab.visible == SheetVisibleEnum.Visible:

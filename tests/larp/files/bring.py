@@ -78,13 +78,12 @@ def xlsx(**tabs):
 
 def ods(rows):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    body = "".join(
-        f"<table:table-row>{''.join(cell.format(escape(x)) for x in row)}</table:table-row>"
-        for row in rows
-    )
+    error = cell.replace('"string"', '"string" office:string-value="" calcext:value-type="error"')
+    lines = ("".join((error if x[:1] == "#" else cell).format(escape(x)) for x in r) for r in rows)
+    body = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
     spaces = " ".join(
         f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"'
-        for x in ("office", "table", "text", "manifest")
+        for x in ("office", "table", "text", "manifest", "calcext")
     )
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:

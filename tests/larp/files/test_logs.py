@@ -113,3 +113,30 @@ def test_a_workbook_with_roster_and_log_brings_forward_only_the_difference(cast)
     count = Entry.objects.count()
     bring(cast.admin, file)
     assert Entry.objects.count() == count
+
+
+def test_an_amount_with_no_name_is_not_dropped_in_silence(admin):
+    file = "Date,Name,XP\n2025-05-17,Mirela Voss,2\n,,0\n2025-05-18,,3\n2025-05-19,,4"
+    assert "Row 4 has no name, and is left out. Such rows: 2." in only(admin, file)[1]
+
+
+def test_a_kind_that_is_not_known_is_kept_and_named(admin):
+    file = "Date,Name,Type,XP\n2025-05-17,Mirela Voss,XP Spend,2\n2025-05-18,Mirela Voss,Travel,3"
+    mirela, warnings = only(admin, file, log="adds")
+    assert ledger(admin, mirela)[1] == ("2025-05-18", 3, "Travel")
+    assert xp(mirela) == (15, 1)
+    assert "“Travel” is not known" in warnings
+
+
+@pytest.mark.parametrize(("first", "left"), [("3", -1), ("-3", -5)])
+def test_a_negative_among_positive_spends_is_a_refund(admin, first, left):
+    file = f"Date,Name,Spent\n2025-05-17,Mirela Voss,{first}\n2025-05-18,Mirela Voss,-2"
+    mirela, warnings = only(admin, file, log="adds")
+    assert xp(mirela) == (12, left)
+    assert ("taken as refunds" in warnings) == (first == "3")
+
+
+def test_a_running_total_and_a_day_yet_to_come_are_named(admin):
+    _mirela, warnings = only(admin, "Date,Name,XP,Balance\n2152-05-17,Mirela Voss,2,14")
+    assert "“Balance” is left out" in warnings
+    assert "dated 2152-05-17, which is yet to come" in warnings

@@ -136,3 +136,63 @@ def test_a_column_can_be_taken_for_something_else(cast):
 )
 def test_a_bad_cell_refuses_the_whole_file_by_row_and_column(cast, row, cause):
     assert cause in refusal(cast.admin, f"Name,Auspex,XP earned\nAnn,1,5\n{row}")
+
+
+@pytest.mark.parametrize("save", [saved, ods, lambda rows: xlsx(Roster=rows)])
+def test_a_failed_formula_is_never_read_as_nothing(cast, save):
+    rows = [["Name", "XP earned", "XP left"], ["Ann", "10", "3"]]
+    cause = refusal(cast.admin, save([*rows, ["Bob", "10", "#REF!"]]))
+    assert "Row 3, column C (XP left): “#REF!” is a formula with no result" in cause
+    ann, warnings = only(cast.admin, save([*rows, ["#N/A", "#N/A", "0"]]))
+    assert ann["name"] == "Ann"
+    assert "Row 3 has no name" in warnings
+
+
+def test_a_formula_that_was_never_worked_out_is_refused(cast):
+    file = xlsx(Roster=[["Name", "XP earned", "XP left"], ["Ann", 10, "=B2-7"]])
+    assert "“=B2-7” is a formula with no result" in refusal(cast.admin, file)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "other"),
+    [("Name,Character", "Jo Smith,Ann", "Name"), ("PC,Name", "yes,Ann", "PC")],
+)
+def test_the_surest_heading_names_the_character(cast, header, row, other):
+    ann, warnings = only(cast.admin, f"{header},Auspex\n{row},1\nUnused,,0")
+    assert (ann["name"], list(ann["details"])) == ("Ann", [other])
+    assert f"“{other}”" in warnings
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Auspex 2; Celerity ●, Potence (3)",
+        "Auspex 2 Celerity 1 Potence 3",
+        "Auspex: 2/Celerity x1/Potence - 3",
+        "Auspex2, Celerity=1 and Potence3",
+        "Auspex ●●○ (sight, mostly) Celerity ●\nPotence ×3",
+    ],
+)
+def test_a_list_of_disciplines_as_people_type_it(cast, typed):
+    ann, _warnings = only(cast.admin, saved([["Name", "Disciplines"], ["Ann", typed]]))
+    assert ann["disciplines"] == {"auspex": 2, "celerity": 1, "potence": 3}
+
+
+def test_dots_that_a_list_does_not_give_are_not_made_up_in_silence(cast):
+    ann, warnings = only(cast.admin, "Name,Disciplines\nAnn,Auspex; Daimoinon")
+    assert (ann["disciplines"], ann["details"]) == ({"auspex": 1}, {"Disciplines": "Daimoinon"})
+    assert "Auspex is listed with no dots" in warnings
+
+
+def test_merits_and_powers_may_mix_their_separators(cast):
+    merits = "Haven 2 (Crypt, big), Herd 3\nAllies (Police) (2)/Fame ●; Tall, dark 1"
+    rows = [["Name", "Merits", "Powers"], ["Ann", merits, "Compel, Mesmerize; Awe"]]
+    ann, _warnings = only(cast.admin, saved(rows))
+    assert set(ann["powers"]) == {"compel", "mesmerize", "awe"}
+    assert ann["merits"] == {
+        "haven-crypt-big": 2,
+        "herd": 3,
+        "allies-police": 2,
+        "fame": 1,
+        "tall-dark": 1,
+    }
