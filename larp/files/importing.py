@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +13,7 @@ from characters import journal
 from characters.models import Character, Entry, Kind
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import FIELDS, open_sheet
+from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import log, service
 from disciplines.models import Draft
@@ -51,10 +53,17 @@ def import_file(
     return _bring_in(member, name, formats.read(content, reading), progress)
 
 
+def import_held(member: Member, held: Import, reading: Reading) -> None:
+    """Its record keeps the id that it waited under, which makes a double tap harmless."""
+    _bring_in(member, held.name, formats.read(bytes(held.content), reading), None, held.pk)
+
+
 @service(Role.PLAYER)
 def _bring_in(
-    member: Member, name: str, reading: Reading, progress: Progress | None
+    member: Member, name: str, reading: Reading, progress: Progress | None, id: UUID | None = None
 ) -> tuple[Import, Plan]:
+    if id and not Import.objects.waiting_for(member).filter(pk=id).exists():
+        raise Conflict(_("This file is no longer waiting to be imported."))
     if reading.archive:
         plan = load_chronicle(member, reading)
     else:
@@ -62,6 +71,7 @@ def _bring_in(
         _carry_out(member, plan, progress)
     Import.objects.waiting_for(member).delete()
     record = _record(member, name)
+    record.pk = id or record.pk
     record.done, record.format, record.warnings = True, reading.format, reading.warnings
     record.new_characters, record.new_entries = plan.new_characters, plan.new_entries
     record.save()

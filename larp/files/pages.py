@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 from characters import ledger
 from characters.display import lay_out
 from characters.pages.sheets import open_character
+from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.web.paging import paged
@@ -43,6 +44,9 @@ def _seal(choices: Choices) -> str:
 
 @page()
 def preview(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    outcome = redirect(to(member, "import", id))
+    if Import.objects.visible_to(member).filter(pk=id, by=member).exists():
+        return outcome
     held = get_object_or_404(Import.objects.waiting_for(member), pk=id)
     form, content = ChoicesForm(request.POST), bytes(held.content)
     choices = form.choices()
@@ -50,9 +54,13 @@ def preview(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     try:
         # Only what has been previewed is imported: a changed answer gets a new preview first.
         if request.POST.get("confirm") == _seal(choices):
-            record, _plan = importing.import_file(member, held.name, content, reading)
-            return redirect(to(member, "import", record.pk))
+            importing.import_held(member, held, reading)
+            return outcome
         plan = importing.preview(member, content, reading)
+    except Conflict as conflict:
+        if Import.objects.visible_to(member).filter(pk=id).exists():  # another tap came first
+            return outcome
+        fault = str(conflict)
     except ValidationError as error:
         fault, asks = " ".join(error.messages), next(iter(error.update_error_dict({})))
     except PermissionDenied as denied:

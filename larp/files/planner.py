@@ -13,6 +13,7 @@ from chronicles.models import Member, User
 from disciplines.services.drafts import check_room_for_draft
 from larp.files import history
 from larp.files.plan import Plan, Step, Verdict
+from larp.files.reading.cells import tidy
 from larp.files.reading.limits import Unreadable, at_most
 from larp.files.reading.values import Account, Arrival, Reading
 from rulebook.xp import number
@@ -69,6 +70,7 @@ class Planner:
         self.plan.steps.append(step)
         if step.verdict == Verdict.KEPT:
             self._compare(step, arrival)
+            self._name_what_stays(step.character, arrival)
 
     def _character(self, arrival: Arrival) -> Character:
         member, sheet, notes = self.member, arrival.sheet, dict(arrival.notes)
@@ -108,6 +110,23 @@ class Planner:
         else:
             message = _("Already here, and left as they are, though the file differs.")
             self.reading.warn(message, arrival.name)
+
+    def _name_what_stays(self, character: Character, arrival: Arrival) -> None:
+        """No import changes these for a character who is here, even one that replaces."""
+        if not self.member.is_storyteller:  # a player must not be able to guess at secret notes
+            return
+        player = self.people.get(User.handle_of(arrival.player))
+        differs = {
+            _("player"): player and player != character.player,
+            _("status"): arrival.status not in (Status.ACTIVE, character.status),
+            _("notes"): any(
+                tidy(text) not in tidy(getattr(character, name))
+                for name, text in arrival.notes.items()
+            ),
+        }
+        if parts := ", ".join(part for part, differing in differs.items() if differing):
+            message = _("The file differs in what only the sheet’s Edit page changes: %(parts)s.")
+            self.reading.warn(message, arrival.name, parts=parts)
 
     def _owner(self, account: Account, steps: list[Step]) -> Step | None:
         living = steps if len(steps) == 1 else [x for x in steps if x.character.is_active]

@@ -23,6 +23,7 @@ def read(source: Source, reading: Reading) -> None:
         name: columns.table(reading, name if len(tabs) > 1 else "", rows)
         for name, rows in tabs.items()
     }
+    columns.check_choices(reading, list(filter(None, tables.values())))
     kinds = {}
     for name, table in tables.items():
         if table and table.having("name") and is_log(table):

@@ -184,3 +184,12 @@ def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
     if len(reading.columns) + len(columns) <= MOST_OFFERED:
         reading.columns += columns
     return Table(tab, columns, chain(below, rows))
+
+
+def check_choices(reading: Reading, tables: list[Table]) -> None:
+    """A choice that fits no column is a slip, and the guess must not stand in for it."""
+    places = {column.key for one in tables for column in one.columns}
+    headings = {key(column.heading) for one in tables for column in one.columns}
+    for name in reading.choices.columns:
+        if name not in places and not (len(name) > 2 and key(name) in headings):
+            raise Unreadable(_("This file has no column “%(name)s”."), "columns", name=short(name))

@@ -3,10 +3,13 @@ from django.core.management import CommandError, call_command
 
 from characters import journal
 from characters.models import Character, Entry, Kind
+from chronicles.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
+from larp.files import importing
+from larp.files.reading.values import Choices
 from larp.models import Import
 from tests.cast import Api, Cast, race, signed_in
-from tests.larp.files.bring import SAMPLES, bring, only, plain, sample, send, upload, xp
+from tests.larp.files.bring import SAMPLES, bring, only, plain, refusal, sample, send, upload, xp
 
 ROSTER = sample("roster.csv")
 
@@ -156,3 +159,31 @@ def test_the_command(requiem):
     assert Character.objects.get(clan="daeva").details == {}
     with pytest.raises(CommandError, match="no chronicle"):
         call_command("import", "nonsense", "x.csv")
+
+
+def test_the_preview_takes_no_receipt_and_a_double_tap_imports_once(requiem):
+    member = requiem.storyteller
+    client = signed_in(member)
+    url = client.post(requiem.url("files"), {"file": upload(ROSTER)}).url
+    page, held = client.get(url), Import.objects.get()
+    assert 'name="once"' not in page.text.partition("<main")[2].partition("</main>")[0]
+    form = {f"column:{x.key}": x.meaning for x, _label in page.context["columns"]}
+    first, second = (client.post(url, form | {"confirm": page.context["seal"]}) for _ in range(2))
+    assert first.url == second.url
+    assert client.get(first.url).context["record"].new_characters == 2
+    with pytest.raises(Conflict):  # a tap that found the file waiting, then waited for the lock
+        importing.import_held(member, held, importing.start_reading(member, Choices()))
+    assert (Import.objects.count(), Character.objects.count()) == (1, 2)
+
+
+def test_what_a_mended_file_cannot_change_is_named(cast):
+    file = "Name,Auspex,Player,Notes,In play\nAnn,1,,Tall,active"
+    bring(cast.admin, file)
+    assert "differs" not in only(cast.admin, file)[1]
+    mended = file.replace(",Tall,active", "pia,Short,dead")
+    assert "changes: player, status, notes." in only(cast.admin, mended, replace=True)[1]
+
+
+def test_a_choice_for_a_column_that_is_not_there_is_refused(requiem):
+    cause = refusal(requiem.admin, ROSTER, columns='{"Cotterie": "storyteller_notes"}')
+    assert "no column “Cotterie”" in cause
