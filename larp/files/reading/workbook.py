@@ -26,18 +26,19 @@ UNSEEN = [
 
 
 def _errors_as_text(content: bytes) -> bytes:
-    out = io.BytesIO()
+    out, changes = io.BytesIO(), 0
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(out, "w") as new:
             for name in dict.fromkeys(old.namelist()):
                 part = old.read(name)
                 if name == "content.xml" or name.startswith("xl/worksheets/"):
                     for unseen, as_text in UNSEEN:
-                        part = re.sub(unseen, as_text, part)
+                        part, count = re.subn(unseen, as_text, part)
+                        changes += count
                 new.writestr(name, part)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         return content  # XLS is no zip, and the library names any other fault
-    return out.getvalue()
+    return out.getvalue() if changes else content  # packed, it leaves the library more memory
 
 
 def _text(value: object) -> str:
