@@ -108,7 +108,10 @@ def print_out(
             "cards": _("None of those characters has a power yet."),
             "slips": _("None of those is waiting for a player. Tick who should get a slip."),
         }
-        raise ValidationError(
-            reasons.get(document) or _("No character fits that choice. Tick some.")
-        )
+        reason = reasons.get(document) or _("No character fits that choice. Tick some.")
+        # Opening the books turns a roster with no Player column into just such characters.
+        if not (job.characters or who) and Character.objects.open_to(member).active().exists():
+            hint = _("Unlisted characters with no player are left out. Choose “%(all)s” for them.")
+            reason = f"{reason} {hint % {'all': WHO['everyone']}}"
+        raise ValidationError(reason)
     return download(bytes(press.output()), title, "pdf")

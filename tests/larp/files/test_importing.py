@@ -187,3 +187,13 @@ def test_what_a_mended_file_cannot_change_is_named(cast):
 def test_a_choice_for_a_column_that_is_not_there_is_refused(requiem):
     cause = refusal(requiem.admin, ROSTER, columns='{"Cotterie": "storyteller_notes"}')
     assert "no column “Cotterie”" in cause
+
+
+@pytest.mark.parametrize("document", ["sheets", "slips"])
+def test_paper_says_how_to_print_a_roster_that_named_no_players(cast, document):
+    bring(cast.admin, "Name,Auspex\nAnn,1")
+    api = Api(cast.admin)
+    api.post("books/open/")
+    assert "Everyone active" in api.get(f"paper/?document={document}").text
+    api.post("paper/invites/", who="everyone")
+    assert api.get(f"paper/?document={document}&who=everyone").status_code == 200
