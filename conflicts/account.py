@@ -10,6 +10,7 @@ from chronicles.models import Member
 from conflicts.models import Activation
 from conflicts.sight import known
 from rulebook.dice import Part, Roll
+from rulebook.words import title
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ class Account:
             "withdrawn": _("Withdrawn"),
             "undone": _("Undone"),
         }[self.use.status]
+
+    @property
+    def summary(self) -> str:
+        costs = "".join(f" {title(tracker)} {change:+d}." for tracker, change in self.paid.items())
+        return f"{self.use.name}: {self.verdict}.{costs}"
 
     @property
     def targets(self) -> str:

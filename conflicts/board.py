@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 from django.utils.translation import gettext_lazy
 
 from characters.display import lineage
@@ -191,6 +191,9 @@ def named(attention: QuerySet[Attention]) -> Sequence[Attention]:
 def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
     """Each clash gets `sides`: the contestants whom the member may see."""
     sides = Contestant.objects.visible_to(member).select_related("character")
+    if member.is_storyteller:
+        on_others = ~Q(effect__target=F("character"))
+        sides = sides.annotate(victim=Case(When(on_others, then="effect__target__name")))
     return clashes.prefetch_related(Prefetch("contestants", sides, "sides"))
 
 

@@ -6,7 +6,8 @@ from rulebook.catalogue import Power
 from rulebook.natures import natures_of
 from rulebook.rules import Rules
 
-KINDS = ("gaze", "conversation", "attack", "compelled")
+FREELY_GIVEN = ("gaze", "conversation")
+KINDS = (*FREELY_GIVEN, "attack", "compelled")
 
 
 def directions(kind: str, who: Hashable, on: Hashable) -> set[tuple[Hashable, Hashable]]:

@@ -107,7 +107,7 @@ def cost_refusals(rules: Rules, user: User, power: Power, choices: Choices) -> I
         yield refuse("cannot-pay", message, name=user.name, due=due["vitae"])
     limit = vitae_per_turn(rules, user.sheet)
     if user.vitae_this_turn is not None and user.vitae_this_turn + due["vitae"] > limit:
-        message = _("%(name)s can spend %(limit)d Vitae a turn. Pay over several turns, or wait.")
+        message = _("%(name)s can spend %(limit)d Vitae a turn. Wait, or ask a storyteller.")
         yield refuse("cannot-pay", message, name=user.name, limit=limit)
 
 

@@ -3,6 +3,7 @@
   const RETRY_MS = 1500;
   const PATIENCE_MS = 8000;
   const toast = document.getElementById("toast");
+  let fading;
   let skew = 0; // a phone's clock may be minutes out
 
   document.addEventListener("htmx:beforeRequest", (event) => {
@@ -59,7 +60,7 @@
   const showPanel = (html) => {
     const page = new DOMParser().parseFromString(html, "text/html");
     toast.textContent = page.querySelector("main > .notice")?.textContent ?? "";
-    setTimeout(() => (toast.textContent = ""), 6000);
+    fading = setTimeout(() => (toast.textContent = ""), 6000);
     htmx.swap("#live", page.getElementById("live").outerHTML, { swapStyle: "outerHTML" });
   };
 
@@ -75,9 +76,11 @@
     if (submitter?.name) body.append(submitter.name, submitter.value);
     const tap = `${url} ${body}`;
     const inPanel = form.closest("#live");
+    if (inPanel) form.ariaBusy = null; // all its buttons share one form, and the next must work
     if (unsent.has(tap)) return;
     unsent.add(tap);
     const send = async () => {
+      clearTimeout(fading); // or an earlier tap's timer would wipe what this one has to say
       const [reply, html] = await deliver(url, body, inPanel ? "follow" : "manual");
       toast.textContent = "";
       trouble.hidden = true;

@@ -22,7 +22,7 @@ def _characters(**options: Any) -> s.ListField:
     )
 
 
-class Ruling(Overrulable):
+class Ruling(shapes.Lenient, Overrulable):
     succeeded = s.BooleanField(
         required=False, allow_null=True, help_text="Decided at the table. For storytellers."
     )

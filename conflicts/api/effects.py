@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 from typing import Any
 
@@ -49,9 +50,13 @@ class Effect(Shape):
         return super().to_representation(vars(effect) | facts)
 
 
-class NewEffect(Overrulable):
+class NewEffect(shapes.Lenient, Overrulable):
     target = Ref(Character.objects.open_to)
-    user = Ref(Character.objects.open_to, required=False, help_text="By default, the target.")
+    user = Ref(
+        Character.objects.open_to,
+        required=False,
+        help_text="By default, the target, who is not told.",
+    )
     power = s.CharField(required=False, max_length=80)
     name = s.CharField(required=False, max_length=80, help_text="In place of `power`.")
     duration = shapes.duration()
@@ -69,8 +74,14 @@ class NewEffect(Overrulable):
     revealed = s.BooleanField(required=False)
 
 
+class QueryMoment(Moment):
+    def to_internal_value(self, value: Any) -> Any:
+        # In a query string, an offset's plus that was not escaped arrives as a space.
+        return super().to_internal_value(re.sub(r"(:[\d.]+) (?=[\d:]+$)", r"\1+", value))
+
+
 class EffectQuery(Shape):
-    at = Moment(required=False, help_text="Those in force then. By default, now.")
+    at = QueryMoment(required=False, help_text="Those in force then. By default, now.")
     q = s.CharField(required=False, allow_blank=True, help_text="Words in the power’s name.")
     target = Ref(Character.objects.open_to, required=False)
     user = Ref(Character.objects.open_to, required=False)

@@ -9,6 +9,7 @@ from characters.models import Character
 from chronicles.models import Role
 from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
 from conflicts import board, models, sight
+from conflicts.api import shapes
 from conflicts.api.combat import Combat, CombatRoutes
 from conflicts.api.effects import Effect
 from conflicts.services import scenes
@@ -18,7 +19,7 @@ class Arrivals(Shape):
     characters = s.ListField(child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT)
 
 
-class NewScene(Shape):
+class NewScene(shapes.Lenient):
     name = s.CharField(max_length=120)
     characters = s.ListField(
         child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT, required=False
@@ -68,7 +69,7 @@ class SceneCode(Somebody):
     code = s.CharField(max_length=20)
 
 
-class Mortal(Shape):
+class Mortal(shapes.Lenient):
     id = s.UUIDField(read_only=True)
     name = s.CharField(required=False, allow_blank=True, max_length=120)
 

@@ -13,6 +13,16 @@ from rulebook.catalogue import DURATION
 from rulebook.dice import Part, Roll
 
 
+class Lenient(Shape):
+    # Many programs send null for what they have no value for. That is the same as leaving it out.
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict):
+            optional = {name for name, field in self.fields.items() if not field.required}
+            if unsaid := {name for name in optional if data.get(name, "") is None}:
+                data = {name: value for name, value in data.items() if name not in unsaid}
+        return super().to_internal_value(data)
+
+
 class Term(Shape):
     name = s.CharField()
     dice = s.IntegerField()
@@ -39,7 +49,7 @@ class Thrown(Shape):
     successes = s.IntegerField(allow_null=True)
 
 
-class Basis(Shape):
+class Basis(Lenient):
     """What a power outside the catalogue rolls in a clash. Give one of the three."""
 
     dots = s.IntegerField(required=False, min_value=0, max_value=10)

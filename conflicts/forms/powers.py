@@ -42,6 +42,7 @@ class UseForm(Form):
     )
     sight = forms.ChoiceField(
         label=_("The target is seen"),
+        initial="own-senses",
         required=False,
         choices=[
             ("own-senses", _("With the user’s own senses")),

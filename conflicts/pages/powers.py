@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -55,9 +56,16 @@ def _marks(
     return marks
 
 
-def _afterwards(member: Member, use: Activation) -> str:
+def _report(request: HttpRequest, member: Member, use: Activation) -> str | None:
+    """Dice and signs of the Beast get a page, whose address this is. The rest gets a line."""
     if use.throws or use.sign:
         return to(member, "activation", use.pk)
+    if use.deed:  # a request has a card of its own, which keeps up with the ruling
+        messages.success(request, Account(member, use).summary)
+    return None
+
+
+def _home(member: Member, use: Activation) -> str:
     on_board = member.is_storyteller and use.scene_id
     return to(member, "scene", use.scene_id) if on_board else to(member, "tonight")
 
@@ -92,7 +100,7 @@ def _aim(
             with form.catching():
                 said = _said(request, form, targets)
                 use = activations.use_power(member, user, power.slug, targets, scene=scene, **said)
-                return done(request, "", _afterwards(member, use))
+                return done(request, "", _report(request, member, use) or _home(member, use))
 
     here = scene or (None if member.is_storyteller else current_scene(user))
     words = request.GET.get("q", "")
@@ -157,7 +165,7 @@ def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @tap(Role.STORYTELLER)
 def allow(request: HttpRequest, member: Member, id: UUID) -> str | None:
     use = activations.allow(member, Activation(pk=id), **_ruling(request))
-    return to(member, "activation", id) if use.throws else None
+    return _report(request, member, use)
 
 
 @tap()

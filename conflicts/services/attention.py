@@ -14,7 +14,7 @@ from conflicts.services.deeds import close, note, open_scene, record, sky, stir
 from conflicts.services.scenes import seat
 from conflicts.sight import company
 from conflicts.wording import attention_text
-from rulebook import bodies
+from rulebook import bodies, focus
 
 
 def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: Any) -> Attention:
@@ -95,7 +95,7 @@ def concede_attention(member: Member, attention: Attention) -> Attention:
 
 def may_end(member: Member, attention: Attention) -> bool:
     """A player cannot shrug off an attack that they made, or a compulsion."""
-    freely_given = attention.kind in ("gaze", "conversation")
+    freely_given = attention.kind in focus.FREELY_GIVEN
     return member.is_storyteller or freely_given or bool(attention.asked_of_id)
 
 

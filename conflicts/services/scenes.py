@@ -23,6 +23,7 @@ from conflicts.services.deeds import (
     stir_scene,
 )
 from conflicts.services.noticing import notice_arrivals
+from rulebook.focus import FREELY_GIVEN
 from rulebook.sheet import newborn
 
 MOST_PRESENT = 300
@@ -94,9 +95,9 @@ def leave_scene(member: Member, scene: Scene, character: Character) -> None:
     character = fresh(here, character)
     deed = note(member, _("Left: %(name)s") % {"name": character}, scene)
     stir_scene(scene)
-    # An attack holds until the scene is over, so stepping out and back in does not clear it.
+    # Stepping out and back in does not clear an attack or a compulsion.
     theirs = Attention.objects.filter(Q(character=character) | Q(on=character), scene=scene)
-    close(deed, theirs.exclude(kind="attack"))
+    close(deed, theirs.filter(kind__in=FREELY_GIVEN))
     Fighter.objects.filter(combat__scene=scene, combat__ended_at=None, character=character).delete()
     presence = scene.presences.get(character=character)
     presence.delete()

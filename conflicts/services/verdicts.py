@@ -9,7 +9,7 @@ from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
 from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import close, stir
-from rulebook.natures import is_exclusive, is_veil
+from rulebook.natures import is_exclusive, is_veil, natures_of
 
 
 def compete(one: Effect, other: Effect) -> bool:
@@ -32,9 +32,12 @@ def link_effects(contestants: Sequence[Contestant]) -> None:
 
 
 def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
-    own = winner.effect
+    own, rules = winner.effect, deed.by.rules
+    # A winner who only named a power has used it on the victim of the effect that it met.
+    named = rules.powers.get(winner.power)
+    natures = natures_of(rules, named) if named else []
     for effect in (x.effect for x in losers if x.effect and not x.effect.over):
-        if own and compete(own, effect):
+        if compete(own, effect) if own else is_exclusive(natures, effect.natures):
             ending.end(deed, [effect], How.CLASH)
         elif is_veil(effect.natures) and not (own and is_veil(own.natures)):
             Piercing.objects.create(

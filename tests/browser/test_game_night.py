@@ -158,6 +158,18 @@ def test_a_tap_whose_answer_is_lost_is_retried_without_doubling(night, browse):
     expect(sam.locator("#trouble")).to_be_hidden()
 
 
+def test_quick_taps_on_different_buttons_all_count_and_a_double_tap_counts_once(night, browse):
+    combat.set_order(night.storyteller, night.scene, {night.isolde: 9, night.jenny: 5})
+    sam = opened(browse, night.storyteller, night.url("scene", night.scene.pk), phone=True)
+    sam.context.set_offline(True)
+    for button in ("#next", "#mortal", "#mortal"):
+        sam.locator(button).click()
+    sam.context.set_offline(False)
+    shows(sam, "Turn 1, count 5")
+    shows(sam, "Mortal 1")
+    assert night.scene.presences.filter(throwaway=True).count() == 1
+
+
 def test_a_poll_spares_what_is_being_typed_and_pauses_while_the_tab_is_hidden(night, browse):
     url = night.url("scene-person", night.scene.pk, night.isolde.pk)
     sam = browse(night.storyteller)

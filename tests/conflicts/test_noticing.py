@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 
 from conflicts import sight
+from conflicts.lineup import Side
 from conflicts.services import clashes, effects, scenes
 from rulebook.clash import Basis
-from tests.cast import refused
+from tests.cast import refused, signed_in
 from tests.conflicts.night import EVENING, how_it_ended
 
 
@@ -123,3 +124,23 @@ def test_a_failed_power_meets_nothing(night):
     night.dominate(night.isolde, night.jenny)
     night.use(night.mateo, "mesmerize", night.jenny, had_attention=True, succeeded=False)
     assert (night.offers(), night.effects()) == ([], [("mesmerize", "Isolde", "Jenny")])
+
+
+def test_a_domination_ends_when_it_loses_to_a_command_that_was_never_recorded(night):
+    hers = night.dominate(night.isolde, night.jenny)
+
+    def lose_to(power):
+        sides = [Side(night.isolde, effect=hers), Side(night.mateo, power)]
+        clashes.call_clash(night.storyteller, sides, winner=night.mateo)
+        return how_it_ended(hers)
+
+    assert lose_to("awe") is None
+    assert lose_to("compel") == "clash"
+
+
+def test_an_offer_says_whom_the_powers_are_on(night, rivals):
+    (offer,) = night.offers()
+    for url in (night.url("tonight"), night.url("clash", offer.pk)):
+        assert signed_in(night.storyteller).get(url).text.count("Mesmerize → Jenny") == 2
+    clashes.change_side(night.storyteller, offer, night.isolde, aware=True)
+    assert "Jenny" not in signed_in(night.player).get(night.url("clash", offer.pk)).text

@@ -194,3 +194,31 @@ def test_junk_in_any_field_is_never_a_500(night, staff, junk):
         data = dict.fromkeys(fields, junk)
         assert staff.post(url, data | {"who": [isolde, night.mateo.pk]}).status_code < 500
         assert staff.get(url.partition("?")[0], data | {"who": isolde}).status_code < 500
+
+
+def test_a_power_with_no_dice_to_show_still_says_how_it_went_and_what_it_cost(night, staff):
+    form = {"outcome": "failed", "rouse_failures": 1}
+    page = staff.post(aiming(night, night.isolde, "awe"), form, follow=True)
+    assert "Awe: It failed. Hunger +1." in page.text
+
+    phone, form = signed_in(night.player), {"target": night.jenny.pk, "rouse_failures": 1}
+    phone.post(aiming(night, night.isolde, "entrancement"), form)
+    allow = night.url("allow-power", Activation.objects.pending().get().pk)
+    page = staff.post(allow, {"outcome": "worked", "next": night.url("tonight")}, follow=True)
+    assert "Entrancement: It worked. Hunger +1." in page.text
+
+
+def test_a_players_request_in_requiem_can_be_decided_at_the_table(requiem):
+    asked = requiem.use(requiem.isolde, "entombed-command", requiem.jenny, by=requiem.player)
+    staff = signed_in(requiem.storyteller)
+    assert 'name="outcome" value="failed"' in staff.get(requiem.url("tonight")).text
+    staff.post(requiem.url("allow-power", asked.pk), {"outcome": "failed"})
+    asked.refresh_from_db()
+    assert (asked.succeeded, asked.throws) == (False, [])
+
+
+@pytest.mark.parametrize(("sight", "unfolded"), [("own-senses", False), ("technology", True)])
+def test_a_question_unfolds_the_rarer_choices_only_if_one_was_made(night, staff, sight, unfolded):
+    form = {"target": night.jenny.pk, "outcome": "worked", "sight": sight}
+    page = staff.post(aiming(night, night.isolde, "compel"), form)
+    assert ("<details open>" in page.text) == unfolded

@@ -225,3 +225,10 @@ def test_bad_input_is_named_and_changes_nothing(night, field, value):
     reply = Api(night.storyteller).post(f"scenes/{night.scene.pk}/activations/", **fields)
     assert (reply.status_code, list(reply.json())) == (400, [field])
     assert not Activation.objects.exists()
+
+
+def test_stepping_out_of_a_scene_and_back_in_does_not_end_a_compulsion(night):
+    night.use(night.isolde, "monologue", night.mateo)
+    scenes.leave_scene(night.other, night.scene, night.mateo)
+    scenes.join_scene(night.other, night.scene.code, night.mateo)
+    assert night.use(night.isolde, "compel", night.mateo).succeeded
