@@ -7,7 +7,7 @@ from disciplines.api.downtime import Actions, Budgets, Periods
 from disciplines.api.drafts import Drafts
 from disciplines.api.drinks import Drinks
 from disciplines.api.learning import Learning
-from disciplines.api.plans import Plans
+from disciplines.api.plans import Offers, Plans
 from disciplines.pages import audit, downtime, drafts, learn, periods, queue, requests
 
 site_pages: Urls = []
@@ -40,7 +40,7 @@ chronicle_pages: Urls = [
 site_api: Urls = []
 chronicle_api: Urls = [
     *routes(periods=Periods, budgets=Budgets, actions=Actions, drinks=Drinks, learning=Learning),
-    *routes(drafts=Drafts, reviews=Reviews),
+    *routes(drafts=Drafts, offers=Offers, reviews=Reviews),
     path("plan/", Plans.as_view({"get": "cheapest"}), name="plan"),
     path("audit/", Audit.as_view({"get": "report"}), name="audit"),
 ]

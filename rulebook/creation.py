@@ -48,6 +48,13 @@ def check_counts(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
             yield refuse("creation-unmet", message, **vars(count))
 
 
+def check_xp_brought(rules: Rules, earned: int) -> Iterator[Refusal]:
+    if earned > starting_xp(rules):
+        message = _("The sheet comes with %(earned)s XP, and a new character gets %(usual)s.")
+        facts = {"earned": xp.number(earned), "usual": xp.number(starting_xp(rules))}
+        yield refuse("creation-unmet", message, **facts)
+
+
 def _tally(ratings: Iterable[int]) -> str:
     tally = sorted(Counter(filter(None, ratings)).items(), reverse=True)
     return ", ".join(f"{n} × {'●' * rating}" for rating, n in tally) or _("none")
@@ -131,9 +138,9 @@ def _the_rest(rules: Rules, sheet: Sheet) -> Count:
         for key, (_old, new) in changes.items()
         if kind_of(key) not in (*chosen, "chosen_discipline")
     ] + [_("no clan")] * (not sheet.clan)
-    wanted = _("a vampire of a clan, with starting Blood Potency and Humanity")
+    wanted = _("a vampire of a clan, with starting Blood Potency and Humanity, and no extras")
     return Count(
-        "rest", _("Clan and blood"), wanted, ", ".join(extras) or _("as given"), not extras
+        "rest", _("Everything else"), wanted, ", ".join(extras) or _("as given"), not extras
     )
 
 

@@ -39,7 +39,7 @@ class NewAward(Overrulable):
 
 
 class Award(Entry):
-    """One character's entry. The reply to a POST is the first, and lists all that were made."""
+    """One character's entry. Made or read singly, it lists all that were awarded with it."""
 
     characters = s.ListField(child=s.UUIDField())
     entries = Entry(many=True)
@@ -83,7 +83,9 @@ class Awards(ChronicleViewSet):
 
     @route(gives=Award)
     def retrieve(self) -> Any:
-        return self.find(self._all())
+        first = self.find(self._all())
+        alike = {x: getattr(first, x) for x in ("by", "effective_at", "reason", "xp")}
+        return [first, *self._all().filter(**alike).exclude(pk=first.pk)]
 
     @route(NewAward, Award, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> Any:

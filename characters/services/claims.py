@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Claim
+from chronicles import live
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, invites
 from chronicles.writing import fresh, log, service
@@ -39,6 +40,7 @@ def accept_invite(user: User, invite: Invite) -> Member:
         if not Member.objects.present().filter(characters=character).exists():
             character.player, character.listed = member, True
             character.save(update_fields=["player", "listed"])
+            live.stir(member.chronicle_id, [member.pk])
             log(member, _("claimed %(name)s"), name=character)
         Invite.objects.filter(pk=invite.pk).update(uses_left=0)
         others = Invite.objects.usable().filter(claim__character=character)

@@ -12,7 +12,7 @@ from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, log, required, service
-from rulebook.sheet import BLANK, Sheet
+from rulebook.sheet import BLANK, Sheet, newborn
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
 DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details")
@@ -82,6 +82,9 @@ def edit_character(
 ) -> Character:
     """`edits` holds fields and traits. `seen` is what they held when the editor read them."""
     character = fresh(Character.objects.open_to(member), character)
+    if character.status == Status.DRAFT and "clan" in edits:  # thin blood has no Blood Potency
+        old, new = (newborn(member.rules, clan=x).potency for x in (character.clan, edits["clan"]))
+        edits = {"potency": new, **edits} if old != new else edits
     fields = {key: value for key, value in edits.items() if key in FIELDS}
     ratings = {key: [None, value] for key, value in edits.items() if key not in FIELDS}
     changes = character.sheet.changes_to(character.sheet.after(ratings))

@@ -30,6 +30,10 @@ class Tokens(SiteViewSet):
     def list(self) -> Any:
         return self.user.tokens.all()
 
+    @route(gives=Token)
+    def retrieve(self) -> Any:
+        return self.find(self.user.tokens.all())
+
     @route(Token, NewToken, status=201)
     def create(self, name: str) -> Any:
         token = accounts.make_token(

@@ -40,10 +40,20 @@ class User(AbstractBaseUser, Record):
         return cls.normalize_username(username).casefold()
 
 
+class LiveTokens(models.Manager["ApiToken"]):
+    def get_queryset(self) -> models.QuerySet["ApiToken"]:
+        return super().get_queryset().filter(revoked=False)
+
+
 class ApiToken(Record):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=80)
     digest = models.CharField(max_length=64, unique=True)
+
+    revoked = models.BooleanField(default=False)  # kept, or a repeated POST would make it again
+
+    objects = LiveTokens()
+    ever_made = models.Manager["ApiToken"]()
 
     key = ""  # known only to the request that made the token
 

@@ -84,7 +84,7 @@ class ResetPassword(auth.PasswordResetConfirmView):
     success_url = reverse_lazy("start")
 
     def form_valid(self, form: Any) -> HttpResponse:
-        form.user.tokens.all().delete()  # a reset may be how the account is being taken back
+        form.user.tokens.update(revoked=True)  # a reset may be how the account is being taken back
         return super().form_valid(form)
 
 
@@ -120,8 +120,9 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
     form = TokenForm(posted(request))
     made = None
     if form.is_valid():
-        made = accounts.make_token(user, form.cleaned_data["name"], request.POST.get("once", ""))
-        form = TokenForm()
+        with form.catching():
+            made = accounts.make_token(user, seed=request.POST.get("once", ""), **form.cleaned_data)
+            form = TokenForm()
     context = {"form": form, "made": made, "tokens": user.tokens.all()}
     status = 200 if made else None
     return show(request, "accounts/account.html", status, sends_mail=settings.SENDS_MAIL, **context)

@@ -10,6 +10,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from chronicles import mail, throttle
+from chronicles.errors import Conflict
 from chronicles.models import ApiToken, User
 from chronicles.passwords import reset_path
 
@@ -132,12 +133,16 @@ def token_digest(key: str) -> str:
 
 def make_token(user: User, name: str, seed: str = "") -> ApiToken:
     """The same `seed` gives the same token, so a repeat makes no second and no key is stored."""
-    material = f"{user.pk}:{name}:{seed or secrets.token_hex()}"
+    material = f"{user.pk}:{seed or secrets.token_hex()}"
     key = salted_hmac("api-token", material, algorithm="sha256").hexdigest()[:40]
-    token, _made = ApiToken.objects.get_or_create(digest=token_digest(key), user=user, name=name)
+    token, _made = ApiToken.ever_made.get_or_create(
+        {"name": name}, digest=token_digest(key), user=user
+    )
+    if token.revoked or token.name != name:
+        raise Conflict(_("That request has made a token already. Send a new one."))
     token.key = key
     return token
 
 
 def revoke_token(user: User, token: ApiToken) -> None:
-    user.tokens.filter(pk=token.pk).delete()
+    user.tokens.filter(pk=token.pk).update(revoked=True)

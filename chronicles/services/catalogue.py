@@ -60,7 +60,7 @@ def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
         chronicle=chronicle,
         kind=kind,
         slug=listing.slug,
-        defaults={"facts": listing.model_dump(mode="json", exclude_defaults=True)},
+        defaults={"facts": listing.model_dump(mode="json")},
     )
     chronicle.catalogue_stamp = uuid.uuid4()
     chronicle.save(update_fields=["catalogue_stamp"])

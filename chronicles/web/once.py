@@ -88,7 +88,7 @@ def _keep(receipt: Receipt, response: HttpResponse) -> None:
     receipt.status, receipt.body = response.status_code, response.content
     receipt.headers = {name: response[name] for name in REPLAYED_HEADERS if name in response}
     receipt.save()
-    Receipt.objects.filter(user=receipt.user, created_at__lt=timezone.now() - KEPT).delete()
+    Receipt.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
 
 
 def _replay(request: HttpRequest, receipt: Receipt, fingerprint: str) -> HttpResponse:

@@ -11,7 +11,7 @@ class TokenAuthentication(authentication.TokenAuthentication):
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         try:
-            return User.objects.get(tokens__digest=token_digest(key)), None
+            return User.objects.get(tokens__digest=token_digest(key), tokens__revoked=False), None
         except User.DoesNotExist:
             raise exceptions.AuthenticationFailed(_("Invalid token.")) from None
 

@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 
 from characters.api.shapes import Balance
 from characters.ledger import balances
-from chronicles.web.api import ChronicleViewSet, Reason, Ref, Shape, route
+from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, route
 from disciplines.audit.checks import CHECKS
 from disciplines.audit.report import audit, audited_by, link
 from disciplines.services.reviews import review_finding
@@ -17,6 +17,10 @@ class Review(Shape):
     note = Reason()
     by = s.CharField(read_only=True)
     created_at = s.DateTimeField(read_only=True)
+
+
+class NewReview(Review, Overrulable):
+    pass
 
 
 class Finding(Shape):
@@ -51,10 +55,8 @@ class Audit(ChronicleViewSet):
     def report(self, character: Any = None, **filters: Any) -> Any:
         """For admins and auditors. Replays every journal."""
         characters = audited_by(self.member).filter(**{"pk": character} if character else {})
-        findings, books = (
-            audit(self.member.chronicle, characters).narrowed(**filters),
-            balances(characters),
-        )
+        report = audit(self.member.chronicle, characters, discreet=not self.member.is_storyteller)
+        findings, books = report.narrowed(**filters), balances(characters)
         return {
             "findings": link(findings),
             "characters": [x | {"xp": books[x["id"]]} for x in characters.values("id", "name")],
@@ -74,7 +76,7 @@ class Reviews(ChronicleViewSet):
     def retrieve(self) -> Any:
         return self.find(self._all())
 
-    @route(Review, Review, status=201)
+    @route(NewReview, Review, status=201)
     def create(self, **fields: Any) -> Any:
         """Marks a finding as reviewed."""
         return review_finding(self.member, **fields)

@@ -30,6 +30,7 @@ class DraftCount(Shape):
 class StartingPurchase(Shape):
     trait = s.CharField(source="purchase.trait")
     power = s.CharField(source="purchase.power", allow_blank=True)
+    rating = s.IntegerField(source="terms.rating")
     cost = Xp(source="terms.cost")
     refusals = Refusal(many=True)
 
@@ -47,8 +48,9 @@ class Draft(Shape):
         return super().to_representation(Making(self.member.rules, character))
 
 
-class Index(Shape):
-    index = s.IntegerField(min_value=0, help_text="Its place in `purchases`, from 0.")
+class Bought(Shape):
+    trait = s.CharField(max_length=100)
+    rating = s.IntegerField()
 
 
 class Note(Shape):
@@ -82,9 +84,9 @@ class Drafts(ChronicleViewSet):
         return drafts.spend_starting_xp(self.member, self._one(), wanted(self.member, **fields))
 
     @action(["post"], detail=True)
-    @route(Index, Draft)
-    def unspend(self, index: int) -> Any:
-        return drafts.unspend_starting_xp(self.member, self._one(), index)
+    @route(Bought, Draft)
+    def unspend(self, **fields: Any) -> Any:
+        return drafts.unspend_starting_xp(self.member, self._one(), **fields)
 
     @action(["post"], detail=True)
     @route(gives=Draft)

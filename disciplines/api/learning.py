@@ -10,6 +10,8 @@ from characters.models import Character
 from chronicles.models import Member, Role
 from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, Xp, route
 from disciplines import models
+from disciplines.api.plans import Refusal
+from disciplines.evidence import cases
 from disciplines.prospects import read_purchase
 from disciplines.services import learning, lessons
 from rulebook.prices import Purchase
@@ -153,6 +155,12 @@ class Learning(ChronicleViewSet):
             key: fields.pop(key) for key in ("resonance", "teacher", "override") if key in fields
         }
         return learning.log_learning(self.member, character, wanted(self.member, **fields), **means)
+
+    @action(["get"], detail=True)
+    @route(gives=Refusal, many=True, role=Role.STORYTELLER)
+    def obstacles(self) -> Any:
+        """What would refuse the caller's approval just now."""
+        return cases(self.member, [self._one()])[0].obstacles
 
     @action(["post"], detail=True)
     @route(Overrulable, Request, role=Role.STORYTELLER)

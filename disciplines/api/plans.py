@@ -5,6 +5,7 @@ from rest_framework import serializers as s
 from characters.models import Character
 from chronicles.services.catalogue import listing_or_404
 from chronicles.web.api import ChronicleViewSet, Shape, Xp, route
+from disciplines import offers
 from disciplines.api.downtime import ForCharacter
 from disciplines.prospects import Prospects
 from rulebook.planner import plan
@@ -19,12 +20,8 @@ class Goal(ForCharacter):
     power = s.CharField(max_length=80)
 
 
-class Step(Shape):
-    """`trait`, `power` and `resonance` are what `learning/` takes."""
-
+class Priced(Shape):
     trait = s.CharField(source="purchase.trait")
-    power = s.CharField(source="purchase.power", allow_blank=True)
-    any_pick = s.BooleanField(help_text="Only the dot matters, and the power is a suggestion.")
     rating = s.IntegerField(source="terms.rating")
     cost = Xp(source="terms.cost")
     actions = s.IntegerField(source="terms.actions")
@@ -33,12 +30,38 @@ class Step(Shape):
     teacher = s.BooleanField(source="terms.teacher")
 
 
+class Step(Priced):
+    """`trait`, `power` and `resonance` are what `learning/` takes."""
+
+    power = s.CharField(source="purchase.power", allow_blank=True)
+    any_pick = s.BooleanField(help_text="Only the dot matters, and the power is a suggestion.")
+
+
 class Plan(Shape):
     steps = Step(many=True)
     cost = Xp()
     actions = s.IntegerField()
     periods = s.IntegerField(allow_null=True)
     refusals = Refusal(many=True, help_text="Why there is no way, or the first step must wait.")
+
+
+class OfferQuery(ForCharacter):
+    kind = s.ChoiceField(["discipline", *offers.KINDS], default="discipline")
+
+
+class Offer(Priced):
+    name = s.CharField()
+    refusals = Refusal(many=True)
+
+
+class Offers(ChronicleViewSet):
+    @route(gives=Offer, many=True, query=OfferQuery)
+    def list(self, character: Character, kind: str) -> Any:
+        """What a character could buy next, with its price."""
+        prospects = Prospects(self.member.rules, character)
+        if kind == "discipline":
+            return offers.dot_offers(prospects)
+        return offers.trait_offers(prospects, kind)
 
 
 class Plans(ChronicleViewSet):

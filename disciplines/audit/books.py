@@ -43,6 +43,7 @@ class Evidence(NamedTuple):
     drank: bool | None
     drink_of: str | None
     taught: bool
+    waived: bool | None  # a rule about the donor or the teacher
 
 
 @dataclass
@@ -89,6 +90,7 @@ def _evidence(characters: list[Character]) -> Iterator[tuple[Any, ...]]:
             _whether(drink__status=Drink.Status.CONFIRMED, drink__drinker=F("character")),
             "drink__discipline",
             _whether(teacher__isnull=False, consented_by__isnull=False),
+            _whether(Q(lesson_override__gt="") | Q(drink__override__gt="")),
         )
         .iterator()
     )

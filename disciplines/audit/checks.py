@@ -158,6 +158,9 @@ def override(books: Books, chronicle: Chronicle) -> Found:
             message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")
             changes = journal.describe(chronicle.rules, books.character, line.changes)
             facts = {"what": ", ".join(changes), "why": line.reason}
+        elif (request := books.evidence.get(line.number)) and request.waived:
+            message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
+            facts = {"what": line.reason}
         else:
             continue
         yield message % {"who": _who(line), **facts}, [line]

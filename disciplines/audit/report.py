@@ -5,6 +5,7 @@ from datetime import datetime
 from uuid import UUID, uuid5
 
 from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
 
 from characters.ledger import Balance
 from characters.models import Character, Entry, Status
@@ -65,7 +66,8 @@ def _fingerprint(books: Books) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
-def audit(chronicle: Chronicle, characters: CharacterQuerySet) -> Report:
+def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = False) -> Report:
+    """`discreet` is for a reader who may see ledgers and not sheets."""
     reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
     report = Report()
     for books in read(characters):
@@ -76,6 +78,8 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet) -> Report:
                 report.days[line.at.toordinal()].add(line.kind, line.xp)
         for code, check in CHECKS.items():
             for message, lines in check(books, chronicle):
+                if discreet and (code == "dots-unaccounted" or not all(x.xp for x in lines)):
+                    message = _("This concerns the sheet and not its XP. An admin can read more.")
                 key = f"{code}:{lines[-1].number if lines else _fingerprint(books)}"
                 numbers, at = [x.number for x in lines], lines[-1].at if lines else None
                 review = reviews.get((books.character.pk, key))

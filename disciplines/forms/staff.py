@@ -77,3 +77,4 @@ class AuditForm(Form):
 class ReviewForm(Form):
     key = forms.CharField(max_length=80)
     note = ReasonField()
+    override = ReasonField(required=False)

@@ -115,6 +115,7 @@ class Migration(migrations.Migration):
                 ('power', models.CharField(blank=True, max_length=80)),
                 ('facts', models.JSONField()),
                 ('actions', models.PositiveSmallIntegerField()),
+                ('lesson_override', models.TextField(blank=True)),
                 ('resonance', models.CharField(blank=True, max_length=20)),
                 ('by', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='chronicles.member')),
                 ('character', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='requests', to='characters.character')),

@@ -129,6 +129,8 @@ class Request(Decidable):
     consented_by = models.ForeignKey(
         Member, models.PROTECT, null=True, related_name="+", db_index=False
     )
+    # For storytellers alone, like a drink's: it would tell the learner about the teacher's sheet.
+    lesson_override = models.TextField(blank=True)
 
     hold = models.OneToOneField(Hold, models.SET_NULL, null=True, related_name="+")
     entry = models.OneToOneField(Entry, models.PROTECT, null=True, related_name="request")

@@ -44,7 +44,7 @@ def findings(request: HttpRequest, member: Member) -> HttpResponse:
     form = AuditForm(request.GET)
     form.is_valid()
     characters = audited_by(member).search(form.cleaned_data.get("q", ""))
-    report = audit(member.chronicle, characters)
+    report = audit(member.chronicle, characters, discreet=not member.is_storyteller)
     found = report.narrowed(**form.filters())
     if "csv" in request.GET:
         header = "code character date message entries reviewed_by note"

@@ -81,7 +81,7 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button()
 def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character, data = open_character(member, id), cleaned(ReasonForm(request.POST))
-    match request.POST.get("do", "").split(":"):
+    match request.POST.get("do", "").split(":", 2):
         case ["submit"]:
             drafts.submit_draft(member, character)
             message = _("Sent to the storytellers.")
@@ -94,8 +94,8 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         case ["discard"]:
             drafts.discard_draft(member, character)
             return done(request, _("Discarded."), to(member, "home"))
-        case ["unspend", index] if index.isdecimal() and len(index) < 4:
-            drafts.unspend_starting_xp(member, character, int(index))
+        case ["unspend", rating, trait] if rating.isdecimal() and len(rating) < 4:
+            drafts.unspend_starting_xp(member, character, trait, int(rating))
             message = _("Removed.")
         case _unknown:
             raise BadRequest

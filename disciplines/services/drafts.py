@@ -12,6 +12,7 @@ from characters.models import Character, Kind, Status
 from characters.models.character import IN_THE_MAKING
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import edit_character, open_sheet
+from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, log, required, service
@@ -19,7 +20,7 @@ from disciplines import nudges
 from disciplines.making import Making
 from disciplines.models import Draft
 from disciplines.services.learning import MOST_PENDING, grant, new_request
-from rulebook.creation import check_counts
+from rulebook.creation import check_counts, check_xp_brought
 from rulebook.learning import check_not_own, check_purchase
 from rulebook.prices import Purchase
 from rulebook.sheet import newborn
@@ -41,6 +42,7 @@ def _making(member: Member, character: Character, *statuses: str) -> Making:
 def _move(making: Making, status: str) -> Character:
     making.character.status = status
     making.character.save(update_fields=["status", "listed"])
+    live.stir(making.character.chronicle_id, [making.character.player_id])
     return making.character
 
 
@@ -60,12 +62,8 @@ def start_draft(member: Member, name: str, clan: str = "") -> Character:
 def revise_draft(
     member: Member, /, character: Character, edits: Mapping[str, Any], **options: Any
 ) -> Character:
-    """An edit in which Blood Potency follows the clan, since thin blood has none."""
     character = _making(member, character, Status.DRAFT).character
     Draft.objects.filter(character=character).update(typed="")
-    if "clan" in edits:
-        old, new = (newborn(member.rules, clan=x).potency for x in (character.clan, edits["clan"]))
-        edits = {"potency": new, **edits} if old != new else edits
     return edit_character(member, character, edits, **options)
 
 
@@ -91,11 +89,12 @@ def spend_starting_xp(member: Member, character: Character, purchase: Purchase) 
 
 
 @service(Role.PLAYER)
-def unspend_starting_xp(member: Member, character: Character, index: int) -> Character:
+def unspend_starting_xp(member: Member, character: Character, trait: str, rating: int) -> Character:
     making = _making(member, character, Status.DRAFT)
-    if not 0 <= index < len(making.priced):
+    bought = [(x.purchase.trait, x.terms.rating) for x in making.priced]
+    if (trait, rating) not in bought:
         raise Conflict(_("That purchase has gone already."))
-    del making.draft.purchases[index]
+    del making.draft.purchases[bought.index((trait, rating))]
     making.draft.save()
     return making.character
 
@@ -137,6 +136,7 @@ def approve_draft(member: Member, character: Character, override: str = "") -> C
     broken = [
         *check_not_own(character.is_played_by(member)),
         *check_counts(rules, character.sheet),
+        *check_xp_brought(rules, making.balance.earned),
         *making.check_spending(),
     ]
     overruling = enforce(member, broken, override)

@@ -125,8 +125,6 @@ def _close(member: Member, request: Request, status: str, reason: str = "") -> N
 def grant(member: Member, request: Request) -> Request:
     """The dot, its power and the ledger entry."""
     rules, character, purchase = member.rules, request.character, request.purchase
-    if request.drink:
-        note_overruling(request, Overruling(tuple(request.drink.overruled), request.drink.override))
     if purchase.name:
         character.names = {purchase.trait: purchase.name} | character.names
         character.save(update_fields=["names"])

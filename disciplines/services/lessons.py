@@ -8,7 +8,7 @@ from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, service
 from disciplines.budget import budget_in
 from disciplines.models import Request
-from disciplines.services.deciding import check_undecided, note_overruling
+from disciplines.services.deciding import check_undecided
 from disciplines.services.learning import send_back
 from rulebook.learning import check_actions, check_active, check_not_own, check_teacher
 
@@ -35,7 +35,7 @@ def consent_to_teach(member: Member, request: Request, override: str = "") -> Re
     ]
     if teacher.player_id and request.period:  # a storyteller character has no budget to teach from
         broken += check_actions(teacher.name, 1, budget_in(teacher, request.period).left)
-    note_overruling(request, enforce(member, broken, override))
+    request.lesson_override = enforce(member, broken, override).reason
     request.consented_by = member
     request.save()
     return request

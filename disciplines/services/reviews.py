@@ -3,13 +3,16 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
-from chronicles.writing import fresh, required, service
+from chronicles.writing import enforce, fresh, required, service
 from disciplines.audit.report import audit, audited_by
 from disciplines.models import Review
+from rulebook.learning import check_not_own
 
 
 @service(Role.PLAYER)
-def review_finding(member: Member, character: Character, key: str, note: str) -> Review:
+def review_finding(
+    member: Member, character: Character, key: str, note: str, override: str = ""
+) -> Review:
     character = fresh(audited_by(member), character)
     found = audit(member.chronicle, audited_by(member).filter(pk=character.pk)).findings
     finding = next((x for x in found if x.key == key), None)
@@ -18,4 +21,6 @@ def review_finding(member: Member, character: Character, key: str, note: str) ->
     if finding.review:
         raise Conflict(_("Already reviewed by %(who)s.") % {"who": finding.review.by})
     note = required(note, "note")
+    if why := enforce(member, check_not_own(character.is_played_by(member)), override).reason:
+        note = _("%(note)s (My own character: %(why)s)") % {"note": note, "why": why}
     return member.chronicle.reviews.create(character=character, key=key, by=member, note=note)

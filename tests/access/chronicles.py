@@ -61,6 +61,7 @@ def rows(world):
         post("api:accounts-reset-link", SELF_OR_OPERATOR, pia.user),
         get("api:tokens-list", ACCOUNTS),
         post("api:tokens-list", ACCOUNTS, name="bot"),
+        get("api:tokens-detail", OWNER_ALONE, token),
         delete("api:tokens-detail", OWNER_ALONE, token),
         get("api:chronicles-list", ACCOUNTS),
         post("api:chronicles-list", FOUNDER, **new),

@@ -70,6 +70,8 @@ def _learning(world):
         post("api:learning-withdraw", OWNER, pending),
         post("api:learning-consent", TEACHER, lesson),
         post("api:learning-decline", TEACHER, lesson),
+        get("api:learning-obstacles", STAFF, lesson),
+        get("api:offers-list", OWNER, character=hero, kind="merit"),
         get("api:plan", OWNER, character=hero, power="awe"),
     ]
 
@@ -123,7 +125,7 @@ def _drafts(world):
         post("api:drafts-list", MEMBERS, name="Anna"),
         get("api:drafts-detail", OWNER, draft),
         post("api:drafts-spend", OWNER, draft, trait="skill:melee"),
-        post("api:drafts-unspend", OWNER, draft, index=0),
+        post("api:drafts-unspend", OWNER, draft, trait="skill:brawl", rating=1),
         post("api:drafts-submit", OWNER, draft),
         post("api:drafts-return", OWNER, sent, reason="Pick a clan"),
         post("api:drafts-discard", OWNER, draft),

@@ -60,7 +60,12 @@ def test_a_bad_award_names_its_field_and_awards_nothing(cast, kit, field, value)
 
 def test_an_award_reads_back_as_it_was_made_and_a_floats_noise_is_forgiven(cast, kit):
     api = Api(cast.storyteller)
-    made = api.post("awards/", characters=[kit], amount=0.1 + 0.2, reason="Beats").json()
+    made = api.post(
+        "awards/",
+        characters=[kit, cast.vampire("Wren", "brujah")],
+        amount=0.1 + 0.2,
+        reason="Beats",
+    ).json()
     assert (api.get(f"awards/{made['id']}/").json(), made["amount"]) == (made, 0.3)
 
 

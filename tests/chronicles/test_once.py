@@ -36,3 +36,19 @@ def test_every_form_that_posts_carries_its_token():
     for template in Path(settings.ASSETS, "templates").rglob("*.html"):
         for form in re.findall(r'<form[^>]*method="post".*?</form>', template.read_text(), re.S):
             assert re.search(r"{% (once|csrf_token|include|partial) ", form), template.name
+
+
+def test_a_repeat_does_not_bring_a_revoked_token_back(cast):
+    api, path = Api(cast.player), "/api/v1/tokens/"
+    made = api.post(path, key="k", name="bot").json()
+    assert api.post(path, key="k", name="bot").json() == made
+    assert api.post(path, key="k", name="other").status_code == 409
+    api.send("DELETE", f"{path}{made['id']}/")
+    assert api.post(path, key="k", name="bot").status_code == 409
+    bot = {"Authorization": f"Token {made['key']}"}
+    assert api.client.get(path, headers=bot).status_code == 401
+
+
+def test_null_for_an_optional_field_is_the_same_as_leaving_it_out(cast):
+    made = Api(cast.storyteller).post("characters/", name="Anna", potency=None, skills=None)
+    assert (made.status_code, made.json()["potency"]) == (201, 1)

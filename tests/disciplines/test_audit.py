@@ -14,9 +14,10 @@ from characters.services.sheets import edit_character
 from chronicles.services.chronicles import change_chronicle
 from chronicles.services.members import change_member
 from disciplines.models import Drink, Request
+from disciplines.services.drinks import log_drink
 from disciplines.services.learning import approve_learning, undo_learning
 from disciplines.services.lessons import consent_to_teach
-from tests.cast import Api, signed_in, unguard_journal
+from tests.cast import Api, refusal_codes, signed_in, unguard_journal
 from tests.disciplines.downtime import approve, buy, drink, learn
 
 
@@ -130,6 +131,27 @@ def test_deciding_for_ones_own_character_is_listed_but_a_bulk_award_is_not(cast,
     assert codes(cast) == ["override", "self-approved"]
 
 
+def test_nobody_reviews_their_own_character_unnoticed(cast):
+    own = cast.vampire("Ottilie", "toreador", cast.admin)
+    award_xp(cast.admin, [own.pk], 5000, "I earned it")
+    review = {"character": own, "finding": findings(cast)[0]["key"], "note": "Fine"}
+    assert refusal_codes(Api(cast.admin).post("reviews/", **review)) == {"own-character"}
+    assert "My own" in Api(cast.admin).post("reviews/", **review, override="Alone").json()["note"]
+
+
+def test_an_overruled_donor_or_teacher_is_listed_and_kept_from_the_learner(cast, isolde):
+    wolf = cast.creature("Ash", "werewolf", fields={"listed": True})
+    log_drink(cast.storyteller, isolde, wolf, "oblivion", override="Secretly a wolf")
+    request = learn(isolde, "oblivion", "shadow-cloak", teacher=wolf)
+    approve(cast, consent_to_teach(cast.storyteller, request, override="Secretly a wolf"))
+    assert codes(cast) == ["override"]
+    page = cast.url("request", request.pk)
+    assert signed_in(cast.storyteller).get(page).text.count("Secretly a wolf") == 2
+    told = [signed_in(cast.player).get(x) for x in (page, cast.url("ledger", isolde.pk))]
+    told += map(Api(cast.player).get, ("learning/", "drinks/", f"characters/{isolde.pk}/ledger/"))
+    assert not any(x in y.text for x in ("Secretly", "donor-not", "not-qualified") for y in told)
+
+
 def test_the_cap_is_the_one_that_stood_at_the_time(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
     change_chronicle(cast.admin, house_rules={"monthly_xp_cap": 5})
@@ -202,7 +224,9 @@ def test_an_auditor_reads_ledgers_and_evidence_and_nothing_more(cast, isolde):
     api, client = Api(cast.other), signed_in(cast.other)
 
     report = api.get("audit/")
-    assert ("Frenzy" in report.text, "Listener" in report.text) == (True, False)
+    assert [x["code"] for x in report.json()["findings"]] == ["override"]
+    for text in (report.text, client.get(cast.url("audit")).text):
+        assert [x for x in ("Frenzy", "Humanity", "Listener") if x in text] == []
     evidence = client.get(cast.url("evidence", bought.entry_id), follow=True).text
     assert ("A drink from somebody" in evidence, "Listener" in evidence) == (True, False)
     key = report.json()["findings"][0]["key"]

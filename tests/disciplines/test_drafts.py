@@ -2,6 +2,8 @@ from random import Random
 
 import pytest
 
+from characters import journal
+from characters.services.awards import OPENING_XP, award_entry
 from chronicles.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
 from disciplines.making import Making
@@ -94,3 +96,19 @@ def test_the_form_counts_and_keeps_what_is_typed_without_flooding_the_journal(ca
         3,
         7,
     )
+
+
+def test_a_repeated_removal_takes_no_other_purchase(cast, draft):
+    for merit in ("haven", "herd"):
+        drafts.spend_starting_xp(cast.player, draft, Purchase(f"merit:{merit}"))
+    client, url = signed_in(cast.player), cast.url("decide-draft", draft.pk)
+    for _tap in range(2):
+        client.post(url, {"do": "unspend:1:merit:haven"})
+    assert [x.purchase.trait for x in Making(cast.rules, draft).priced] == ["merit:herd"]
+
+
+def test_more_xp_than_a_new_character_gets_needs_an_override(cast, draft):
+    journal.write(cast.rules, award_entry(cast.player, draft, 500_00, "Mine", facts=OPENING_XP))
+    with refused("creation-unmet") as caught:
+        send_and_approve(cast, draft)
+    assert "comes with 500 XP" in str(caught.value)

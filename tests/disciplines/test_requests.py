@@ -84,6 +84,14 @@ def test_nonsense_is_refused_by_field(cast, isolde, sent, field):
     assert (answer.status_code, list(answer.json())) == (400, [field])
 
 
+def test_the_api_tells_prices_and_what_stands_in_the_way(cast, dario):
+    offers = Api(cast.other).get(f"offers/?character={dario.pk}").json()["results"]
+    assert [offers[0][x] for x in ("name", "cost", "resonance")] == ["Celerity", 10, "choleric"]
+    _first, second = learn(dario, "potence", "soaring-leap"), learn(dario, "potence", "prowess")
+    found = Api(cast.storyteller).get(f"learning/{second.pk}/obstacles/").json()["results"]
+    assert [x["code"] for x in found] == ["earlier-request-pending"]
+
+
 def test_nine_xp_against_a_ten_xp_dot_is_1_short(cast, period):
     poor = cast.vampire("Kit", "ventrue", cast.player, xp=9, dominate=["compel"])
     with refused("not-enough-xp") as caught:

@@ -153,7 +153,7 @@ def test_an_invite_gives_its_time_in_the_chronicles_zone(cast, inbox):
     assert reader == "new"
     assert text.startswith("You are invited to Wien & <Graz> Bcc: spy@example.org\n")
     assert f"{SITE}/join/{invite.code}/" in text
-    assert "15 Jul 2031, 8:30 p.m. (Europe/Vienna)" in text
+    assert "15 Jul 2031, 20:30 (Europe/Vienna)" in text
     assert "Anna" not in text
 
 

@@ -31,7 +31,6 @@ TYPED = [
     if isinstance(field, models.CharField | models.TextField)
     and not (field.choices or NOT_TYPED.fullmatch(field.name))
 ]
-ON_NO_PAGE = ["disciplines.Drink.override"]  # it is copied to the journal, and shown from there
 LABELS = [*map(str, TYPED), "names", "details", "signs", "catalogue", "typed"]
 
 
