@@ -79,7 +79,7 @@ def test_a_script_in_every_text_column_is_shown_as_text(db, settings):
                 faults |= {f"{row.name} as {who}: {x}" for x in faults_in(reply.text)}
                 shown |= {label for label in LABELS if escape(script(label)) in reply.text}
     assert not faults, "\n".join(sorted(faults))
-    assert set(LABELS) - shown == {"typed", *ON_NO_PAGE}
+    assert set(LABELS) - shown == {"typed"}
 
 
 class Forms(HTMLParser):
