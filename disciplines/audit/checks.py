@@ -20,7 +20,7 @@ Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
 
 def _is_history(line: Line) -> bool:
     """Imported or starting XP, which no storyteller here awarded or approved."""
-    return line.kind == Kind.SPEND or "opening" in line.facts
+    return "opening" in line.facts
 
 
 def _terms(facts: Any) -> Terms | None:
@@ -161,6 +161,9 @@ def override(books: Books, chronicle: Chronicle) -> Found:
         elif (request := books.evidence.get(line.number)) and request.waived:
             message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
             facts = {"what": line.reason}
+        elif line.kind == Kind.SPEND and line.xp > 0 and not _is_history(line):
+            message = _("%(who)s refunded %(xp)s XP with no purchase to undo: “%(why)s”")
+            facts = {"xp": str(number(line.xp)), "why": line.reason}
         else:
             continue
         yield message % {"who": _who(line), **facts}, [line]

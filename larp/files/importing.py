@@ -105,7 +105,8 @@ def _entry(member: Member, character: Character, line: Line) -> Entry:
     opening = character.provisional or character.in_the_making or line.forward
     if line.kind == Kind.AWARD and not opening:  # or a file would be a way round the audit
         return award_entry(member, character, line.xp, reason_for(line), **fields)
-    fields["facts"] = OPENING_XP | ({"forward": True} if line.forward else {})
+    if opening:
+        fields["facts"] = OPENING_XP | ({"forward": True} if line.forward else {})
     return journal.draft(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
 
 

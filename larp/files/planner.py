@@ -156,6 +156,8 @@ class Planner:
             step.verdict = Verdict.LOGGED
             if any(line.forward for line in step.old) and self._explains(step.character):
                 step.lines += history.itemised(reading, step.character.name, fresh, step.old)
+                # What is given back comes first, or the audit would see a dip that never was.
+                step.lines.sort(key=lambda line: not (line.forward and line.xp > 0))
         elif (arrival := step.arrival) and arrival.earned and not self._explains(step.character):
             added = history.total(account.lines)
             arrival.earned += added.earned

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from characters import journal
 from characters.models import Character, Entry
-from characters.services.awards import award_xp, reverse_entry
+from characters.services.awards import OPENING_XP, award_xp, reverse_entry
 from characters.services.sheets import edit_character
 from chronicles.services.chronicles import change_chronicle
 from chronicles.services.members import change_member
@@ -178,7 +178,8 @@ def test_a_duplicate_award_is_corrected_by_reversing_it(cast):
 
 def test_older_books_are_judged_by_their_final_balance(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
-    journal.write(cast.rules, journal.draft(cast.admin, kit, "spend", "Auspex", xp=-600))
+    spend = journal.draft(cast.admin, kit, "spend", "Auspex", xp=-600, facts=OPENING_XP)
+    journal.write(cast.rules, spend)
     assert codes(cast) == ["overspent"]
     cast.award(kit, 6)
     assert codes(cast) == []

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from characters.models import Entry
+from disciplines.audit.report import audit
 from larp.files.books import open_books
 from tests.larp.files.bring import bring, ledger, only, refusal, sample, xlsx, xp
 
@@ -140,3 +141,24 @@ def test_a_running_total_and_a_day_yet_to_come_are_named(admin):
     _mirela, warnings = only(admin, "Date,Name,XP,Balance\n2152-05-17,Mirela Voss,2,14")
     assert "“Balance” is left out" in warnings
     assert "dated 2152-05-17, which is yet to come" in warnings
+
+
+def codes(admin):
+    found = audit(admin.chronicle, admin.chronicle.characters.all()).findings
+    return sorted(x.code for x in found)
+
+
+@pytest.mark.parametrize(("opened", "found"), [(False, []), (True, ["override", "self-approved"])])
+def test_a_refund_to_ones_own_character_is_audited_once_the_books_are_open(cast, opened, found):
+    bring(cast.storyteller, "Name,Player,Auspex\nOwn,sam,1")
+    if opened:
+        open_books(cast.admin)
+    own, _warnings = only(cast.storyteller, "Date,Name,XP,Kind\n2025-05-17,Own,50,refund")
+    assert (xp(own), codes(cast.admin)) == ((0, 50), found)
+
+
+@pytest.mark.parametrize(("log", "found"), [("explains", []), ("adds", ["overspent"])])
+def test_a_later_spend_overspends_only_if_it_adds_to_the_totals(admin, log, found):
+    open_books(admin)
+    bring(admin, "Date,Name,XP\n2025-05-17,Mirela Voss,-5\n2025-05-18,Mirela Voss,6", log=log)
+    assert codes(admin) == found
