@@ -44,9 +44,16 @@ class Source:
     def text(self) -> str:
         from charset_normalizer import from_bytes
 
-        # Dots and Chinese names look like noise to the library, so our order ranks what it finds.
-        found = from_bytes(self.content, cp_isolation=ENCODINGS, threshold=100)
-        best = min(found, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+        # Judging by looks, the library takes “−3” in UTF-8 for Windows text, and dots for noise.
+        # With a sample of one byte and no bar on noise, it goes by what decodes the whole file.
+        best = from_bytes(
+            self.content,
+            cp_isolation=ENCODINGS,
+            steps=1,
+            chunk_size=1,
+            threshold=100,
+            preemptive_behaviour=False,
+        ).best()
         if best is None or "\0" in (text := str(best)):
             raise Unreadable(_("This is not text in UTF-8, UTF-16 or the Windows encoding."))
         return text.lstrip("\ufeff")

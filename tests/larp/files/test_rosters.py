@@ -70,7 +70,7 @@ def test_a_short_file_keeps_its_letters(cast, name, encoding):
     assert only(cast.admin, f"Name,Auspex\n{name},1".encode(encoding))[0]["name"] == name
 
 
-@pytest.mark.parametrize("name", ["多亥旧缴多亥旧缴", "Łucja Woźniak", "ليلى", "🦇"])
+@pytest.mark.parametrize("name", ["多亥旧缴多亥旧缴", "Łucja Woźniak", "ليلى", "🦇", "Иван"])
 def test_utf_8_is_never_taken_for_the_windows_encoding(cast, name):
     assert only(cast.admin, f"Name,Auspex\n{name},1")[0]["name"] == name
 
