@@ -180,9 +180,11 @@ class Exports(FileViewSet):
         """The whole chronicle is for admins. A roster or ledger holds what the caller may read."""
         return downloads.export(self.member, file)
 
+
+class CharacterFiles(FileViewSet):
     @gives_file("json")
-    @route()
-    def retrieve(self) -> Any:
-        """One character, by their id."""
+    @action(["get"], detail=True)
+    def export(self, request: Request, **path: Any) -> HttpResponse:
+        """One character's sheet and ledger, as a file that imports again."""
         character = self.find(Character.objects.open_to(self.member))
         return downloads.export_character(self.member, character)

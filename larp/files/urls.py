@@ -16,4 +16,6 @@ chronicle_pages: Urls = [
     path("characters/<uuid:id>/export/", pages.export_character, name="export-character"),
 ]
 site_api: Urls = []
-chronicle_api = routes(imports=api.Imports, books=api.Books, exports=api.Exports)
+chronicle_api = routes(
+    imports=api.Imports, books=api.Books, exports=api.Exports, characters=api.CharacterFiles
+)

@@ -78,5 +78,6 @@ def rows(world):
         post("api:books-withdraw", STAFF, characters=[provisional]),
         get("api:exports-list", ADMIN),
         get("api:exports-list", MEMBERS, file="roster.csv"),
-        get("api:exports-detail", OWNER, hero),
+        get("api:characters-export", OWNER, hero),
+        get("api:characters-export", STAFF_KNOW, hidden),
     ]

@@ -3,9 +3,11 @@ import json
 
 import pytest
 from django.core.management import call_command
+from django.test import Client
 from openpyxl import load_workbook
 
 from characters.models import Character
+from larp.files.downloads import TYPES
 from tests.cast import Api, Cast, signed_in
 from tests.larp.files.bring import bring, ledger, only, plain, sample, xp
 
@@ -21,6 +23,11 @@ def exported(member, file):
 def sheets(member):
     found = Api(member).get("characters/").json()["results"]
     return plain({"characters": found})
+
+
+@pytest.fixture(scope="module")
+def paths():
+    return Client().get("/api/v1/schema/").json()["paths"]
 
 
 @pytest.fixture
@@ -59,8 +66,8 @@ def test_a_player_exports_only_what_they_may_read(played):
         text = exported(played.other, file).decode()
         assert "HYPERLINK" in text
         assert not any(secret in text for secret in ("A spy", "Søren", "Mirela", "Grey"))
-    assert b"A spy" not in Api(played.other).get(f"exports/{odd.pk}/").content
-    assert Api(played.player).get(f"exports/{odd.pk}/").status_code == 404
+    assert b"A spy" not in Api(played.other).get(f"characters/{odd.pk}/export/").content
+    assert Api(played.player).get(f"characters/{odd.pk}/export/").status_code == 404
     assert Api(played.storyteller).get("exports/?file=chronicle.json").status_code == 403
 
 
@@ -77,3 +84,24 @@ def test_a_player_takes_their_character_to_another_chronicle(cast):
 def test_the_command(played, tmp_path):
     call_command("export", str(played.chronicle.pk), tmp_path / "out")
     assert json.loads((tmp_path / "out").read_bytes())["format"] == "seneschal-chronicle"
+
+
+@pytest.mark.parametrize(
+    ("route", "endings"),
+    [
+        ("exports/", ["json", "json.gz", "csv", "xlsx"]),
+        ("characters/{id}/export/", ["json"]),
+        ("paper/", ["pdf"]),
+    ],
+)
+def test_the_schema_describes_a_file_and_not_a_list(paths, route, endings):
+    operation = paths["/api/v1/chronicles/{chronicle_id}/" + route]["get"]
+    replies = {code: x for code, x in operation["responses"].items() if code < "400"}
+    assert list(replies) == ["200"]
+    content = replies["200"]["content"]
+    assert content.keys() == {TYPES[x].partition(";")[0] for x in endings}
+    for kind, body in content.items():
+        assert body["schema"]["type"] == ("object" if kind == "application/json" else "string")
+    assert not operation["operationId"].endswith("list")
+    asked = {x["name"] for x in operation["parameters"] if x["in"] == "query"}
+    assert asked <= {"file", "document", "paper", "who", "game", "characters"}
