@@ -55,6 +55,9 @@ class Archive(pydantic.BaseModel):
 @service(Role.ADMIN)
 def load_chronicle(member: Member, reading: Reading) -> Plan:
     archive, chronicle = parsed(Archive, reading.archive), member.chronicle
+    if reading.limited:
+        entries = archive.table(Entry._meta.label_lower)
+        limits.check_counts(len(archive.table(CHARACTERS).rows), len(entries.rows))
     _check_fits(member, archive)
     records = Records(chronicle, archive.tables)
     first = [records.new_id(str(old)) for old in archive.table(MEMBERS).column("id")[:500]]
@@ -87,8 +90,6 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
 
 
 def _check_fits(member: Member, archive: Archive) -> None:
-    entries = archive.table(Entry._meta.label_lower)
-    limits.check_counts(len(archive.table(CHARACTERS).rows), len(entries.rows))
     if (ruleset := archive.chronicle.ruleset) != member.chronicle.ruleset:
         name = load(ruleset).ruleset.name if ruleset in RULESETS else short(ruleset)
         message = _("This export needs a chronicle whose ruleset is %(name)s.")

@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
 from chronicles.models import Chronicle
-from chronicles.web.forms import check_year
 from larp.files.archive.tables import Model, columns, tables
 from larp.files.reading.cells import short
 from larp.files.reading.limits import Unreadable
@@ -25,6 +24,9 @@ from rulebook.dice import Part, Roll
 from rulebook.prices import Purchase
 
 AN_ID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+# Wider than what may be typed, since an effect's end is worked out. Only the calendar's edges,
+# where arithmetic overflows, are damage.
+YEARS = range(1000, 9000)
 Small = Annotated[int, pydantic.Field(ge=0, le=100)]
 Change = Annotated[list[Small] | list[str], pydantic.Field(min_length=2, max_length=2)]
 # JSON that holds no ids, by its field's name. Any other must be of its default's type.
@@ -131,10 +133,9 @@ def _plain(field: Any, choices: set[Any], given: Any) -> Any:
     if value is None or isinstance(given, dict | list):
         raise TypeError(given)
     field.run_validators(value)
-    if isinstance(value, date):
-        check_year(value)
     if (
         (choices and value not in choices and not (field.blank and value == ""))
+        or (isinstance(value, date) and value.year not in YEARS)
         or (isinstance(value, datetime) and timezone.is_naive(value))
         or (isinstance(value, int | float) and not abs(value) < 2**31)
     ):

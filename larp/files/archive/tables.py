@@ -20,6 +20,7 @@ LEFT_OUT = {
     "characters.claim": "it goes with an invite",
     "larp.import": "it may hold somebody's upload",
 }
+UNSENT = {"disciplines.Draft.typed"}  # a form that only its player has seen
 
 
 def tables() -> dict[str, Model]:
@@ -28,11 +29,12 @@ def tables() -> dict[str, Model]:
 
 
 def columns(model: Model) -> dict[str, "models.Field[Any, Any]"]:
-    """All but a counter, which the database sets, and a link to the chronicle or to an account."""
+    """All but the database's counter, unsent text, and links to the chronicle or an account."""
     return {
         field.name: field
         for field in model._meta.concrete_fields
         if not isinstance(field, models.AutoField)
+        and f"{model._meta.label}.{field.name}" not in UNSENT
         and not (field.is_relation and _leads_outside(field))
     }
 

@@ -14,7 +14,7 @@ from larp.files.reading.values import Reading
 
 
 def read(content: bytes, reading: Reading) -> Reading:
-    source = Source(content)
+    source = Source(content, reading.limited)
     formats = (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__))
     found = next((module for module in formats if module.recognises(source)), None)
     if not found:

@@ -1,5 +1,6 @@
 """Seneschal's own exports: one character, or a whole chronicle."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -9,7 +10,7 @@ from pydantic import AfterValidator, AwareDatetime
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.loose import Dots, Loose, Xp
 from larp.files.reading.scribe import Scribe
-from larp.files.reading.source import Source, parsed
+from larp.files.reading.source import Source, parsed, unpacked
 from larp.files.reading.values import Line, Reading
 from rulebook.sheet import BARE_TRAITS, IDENTITY, kind_of, slug_of
 from rulebook.words import title
@@ -46,6 +47,12 @@ class Character(Loose):
     notes: str = ""
     storyteller_notes: str = ""
     ledger: list[Entry] = []
+
+
+def opens_as_chronicle(content: bytes) -> bool:
+    """Told from the first bytes, so that nothing else is unpacked or parsed without limits."""
+    opening = rb'\s*\{\s*"format"\s*:\s*"%s"' % CHRONICLE.encode()
+    return bool(re.match(opening, unpacked(content, 200)))
 
 
 def recognises(source: Source) -> bool:

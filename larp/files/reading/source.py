@@ -22,21 +22,25 @@ PICTURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def _unpacked(content: bytes) -> bytes:
+def unpacked(content: bytes, most: int) -> bytes:
+    """A gzipped file's first `most` bytes, or all for -1. Any other file comes back as it is."""
+    if not content.startswith(b"\x1f\x8b"):
+        return content
     try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.MOST_UNPACKED + 1)
+        return gzip.GzipFile(fileobj=io.BytesIO(content)).read(most)
     except (OSError, EOFError, zlib.error):
         raise Unreadable(_("This packed file is damaged or cut short.")) from None
-    limits.check_unpacked(len(content))
-    return content
 
 
 class Source:
-    def __init__(self, content: bytes) -> None:
-        if len(content) > settings.UPLOAD_MAX_SIZE:
+    def __init__(self, content: bytes, limited: bool = True) -> None:
+        if limited and len(content) > settings.UPLOAD_MAX_SIZE:
             message = _("This file is larger than %(most)d MB, which is the limit.")
             raise Unreadable(message, most=settings.UPLOAD_MAX_SIZE >> 20)
-        self.content = _unpacked(content) if content.startswith(b"\x1f\x8b") else content
+        self.limited = limited
+        self.content = unpacked(content, limits.MOST_UNPACKED + 1 if limited else -1)
+        if limited:
+            limits.check_unpacked(len(self.content))
         if not self.content.strip():
             raise Unreadable(_("This file is empty."))
 
@@ -74,9 +78,10 @@ class Source:
         """The object that the file holds. Empty if it holds anything else."""
         if self.shape != "json":
             return {}
-        # Counted before parsing, since a list costs thirty times the memory of its brackets.
-        values = self.text.count(",") + 2 * (self.text.count("[") + self.text.count("{"))
-        limits.at_most(values, limits.MOST_VALUES, _("values"))
+        if self.limited:
+            # Counted before parsing, since a list costs thirty times the memory of its brackets.
+            values = self.text.count(",") + 2 * (self.text.count("[") + self.text.count("{"))
+            limits.at_most(values, limits.MOST_VALUES, _("values"))
         if re.search(r"(?<!\\)(\\\\)*+\\u0000", self.text):
             raise Unreadable(_("Text may not hold a NUL character."))
         try:

@@ -93,6 +93,7 @@ class Reading:
     rules: Rules
     zone: ZoneInfo
     choices: Choices = field(default_factory=Choices)
+    limited: bool = True  # false only for a whole chronicle that the command reads
     format: str = ""
     characters: list[Arrival] = field(default_factory=list)
     log: dict[str, Account] = field(default_factory=dict)  # by folded name

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from larp.files import importing
+from larp.files.formats.seneschal import opens_as_chronicle
 from larp.files.plan import Plan
 from larp.files.planner import ADDS, EXPLAINS
 from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
@@ -40,6 +41,8 @@ class Command(BaseCommand):
         reading = importing.start_reading(member, Choices(**answers, columns=columns))
         with plain_errors(), file.open("rb") as opened:
             content = opened.read(settings.UPLOAD_MAX_SIZE + 1)
+            if opens_as_chronicle(content):  # whatever was exported must be able to come back
+                content, reading.limited = content + opened.read(), False
             if dry_run:
                 plan = importing.preview(member, content, reading)
             else:

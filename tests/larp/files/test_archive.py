@@ -1,5 +1,6 @@
 """A whole chronicle, out and in again."""
 
+import gzip
 import json
 import re
 from contextlib import suppress
@@ -8,6 +9,7 @@ from datetime import date
 import pytest
 from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.core.management import CommandError, call_command
 from django.db import transaction
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -23,10 +25,12 @@ from chronicles.services.chronicles import change_chronicle, create_chronicle
 from conflicts.lineup import Side
 from conflicts.services import activations, clashes, combat, conditions, effects, scenes
 from disciplines.audit.report import audit
+from disciplines.models import Draft
 from disciplines.services import actions, drinks, learning
 from disciplines.services.reviews import review_finding
 from larp.demo.history import play
 from larp.files.archive.tables import LEFT_OUT, path_to_chronicle, tables
+from larp.files.reading import limits
 from rulebook.clash import Basis
 from rulebook.prices import Purchase
 from tests.access import conflicts as night
@@ -239,3 +243,42 @@ def test_a_damaged_export_is_refused_or_reads_without_a_500(file):
             transaction.set_rollback(True)
 
     mangle()
+
+
+def test_an_export_holds_no_unsent_form(cast):
+    bring(cast.player, "Name,Auspex\nAnn,1")
+    assert Draft.objects.update(typed="notes=Half+a+thought") == 1
+    file = export(cast.admin)
+    assert "Half+a+thought" not in json.dumps(file)
+    bring(empty(), file)
+    assert sorted(Draft.objects.values_list("typed", flat=True)) == ["", "notes=Half+a+thought"]
+
+
+def test_an_effect_that_ends_centuries_from_now_moves_whole(cast):
+    effects.add_effect(
+        cast.admin, cast.vampire("Ann", "brujah"), name="Curse", duration="weeks:9999"
+    )
+    assert_moves_whole(cast.admin)
+
+
+@pytest.mark.parametrize("year", ["0001", "9999"])
+def test_a_date_at_the_calendars_edge_is_damage(file, year):
+    entries = file["tables"]["characters.entry"]
+    entries["rows"][0][entries["columns"].index("effective_at")] = f"{year}-01-01T00:00:00Z"
+    assert "column effective_at" in refusal(empty(), file)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_the_command_reads_a_whole_chronicle_of_any_size(
+    file, pack, tmp_path, monkeypatch, settings
+):
+    target, path, content = empty(), tmp_path / "file", pack(json.dumps(file).encode())
+    for limit in ("MOST_CHARACTERS", "MOST_ENTRIES", "MOST_VALUES", "MOST_UNPACKED"):
+        monkeypatch.setattr(limits, limit, 0)
+        assert "which is the limit" in refusal(target, content)
+    settings.UPLOAD_MAX_SIZE = 500
+    path.write_bytes(pack(b"Name,Auspex\nAnn,1"))
+    with pytest.raises(CommandError, match="which is the limit"):
+        call_command("import", str(target.chronicle_id), str(path))
+    path.write_bytes(content)
+    assert "New characters: 1" in call_command("import", str(target.chronicle_id), str(path))
