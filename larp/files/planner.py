@@ -19,6 +19,7 @@ from larp.files.reading.values import Account, Arrival, Reading
 from rulebook.xp import number
 
 EXPLAINS, ADDS = "explains", "adds"
+AWAITED_PLAYER = "Player"  # a stored key of `details`, so it is the same in every language
 MOST_IN_A_DRAFT = 2000  # entries
 
 
@@ -87,7 +88,7 @@ class Planner:
             character.listed = bool(arrival.player) if arrival.listed is None else arrival.listed
             character.player = self.people.get(User.handle_of(arrival.player))
             if arrival.player and not character.player:
-                character.details[_("Player")] = arrival.player[:120]
+                character.details[AWAITED_PLAYER] = arrival.player[:120]
                 message = _("The player is not a member yet. Print a slip to invite them.")
                 self.reading.warn(message, arrival.name)
         for name, text in notes.items():

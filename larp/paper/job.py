@@ -1,11 +1,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.utils.translation import gettext as _
-
 from characters.models import Character
 from chronicles.models import GameDate, Member
 from chronicles.web.pages import to
+from larp.files.planner import AWAITED_PLAYER
 
 
 @dataclass(frozen=True)
@@ -23,4 +22,4 @@ class Job:
 
 def player_of(character: Character) -> str:
     """A member, or the name that an imported file gave."""
-    return str(character.player or character.details.get(_("Player"), ""))
+    return str(character.player or character.details.get(AWAITED_PLAYER, ""))

@@ -14,6 +14,7 @@ from characters.models import Character
 from chronicles.models import GameDate, Member, Role
 from chronicles.web.pages import public_url
 from larp.files.downloads import download
+from larp.files.planner import AWAITED_PLAYER
 from larp.paper.job import Job
 
 MOST = 500  # characters in one file
@@ -42,7 +43,7 @@ def usual_paper(member: Member) -> str:
 
 def _suiting(document: str) -> Q:
     """Unless asked for, a secret character is on nothing that lies on a table or gets a player."""
-    awaited = Q(provisional=True) | Q(details__has_key=_("Player"))
+    awaited = Q(provisional=True) | Q(details__has_key=AWAITED_PLAYER)
     usual = {"sheets": PUBLIC | awaited, "cards": PUBLIC | awaited, "slips": awaited, "pack": Q()}
     return usual.get(document, PUBLIC)
 

@@ -12,6 +12,7 @@ from characters.services.sheets import edit_character, set_trackers
 from chronicles.models import Invite
 from conflicts.services import effects, scenes
 from disciplines.services import actions, periods
+from larp.files.books import open_books
 from tests.cast import Api, account, signed_in
 from tests.larp.files.bring import bring
 
@@ -150,3 +151,12 @@ def test_the_pack_holds_a_night_without_devices(requiem):
     for fact in ("Dominate 6", "The Lying Mind (clash pool 10)", "I ask around.", "night’s log"):
         assert fact in text
     assert (text.count("Rats."), "Half a plot" in text) == (3000, False)
+
+
+def test_a_player_named_by_a_file_gets_a_slip_whatever_the_language(cast, monkeypatch):
+    with monkeypatch.context() as german:
+        german.setattr("larp.files.planner._", lambda text: text.replace("Player", "Spieler"))
+        bring(cast.admin, "Name,Player,Auspex\nAnn,Jo Reed,1")
+    open_books(cast.admin)
+    sent = signed_in(cast.admin).post(cast.url("paper"), {"document": "slips"}, follow=True)
+    assert "JO REED Ann" in words(*PdfReader(io.BytesIO(sent.content)).pages)
