@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
+from django.http import Http404
 from django.utils.translation import gettext as _
 
-from chronicles.models import Member, Role
+from chronicles.models import Member, Role, User
+from chronicles.services.members import member_or_404
 from larp.files.backup import BackupError
 
 
@@ -31,10 +34,18 @@ def plain_errors() -> Iterator[None]:
 
 
 def first_admin(chronicle_id: str) -> Member:
-    """Whoever runs a command acts as the chronicle's longest-standing admin."""
+    """Unless told otherwise, a command acts as the chronicle's longest-standing admin."""
     try:
         admins = Member.objects.staff().filter(chronicle_id=chronicle_id, role=Role.ADMIN)
         return admins.earliest("created_at")
     except (ValidationError, Member.DoesNotExist):
         message = _("There is no chronicle %s, or none of its admins is acting as staff.")
         raise CommandError(message % chronicle_id) from None
+
+
+def member_called(chronicle_id: str, name: str) -> Member:
+    try:
+        return member_or_404(User.objects.get(handle=User.handle_of(name)), UUID(chronicle_id))
+    except (ValueError, User.DoesNotExist, Http404):
+        message = _("There is no chronicle %(id)s, or “%(name)s” is not a member of it.")
+        raise CommandError(message % {"id": chronicle_id, "name": name}) from None

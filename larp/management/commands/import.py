@@ -12,7 +12,7 @@ from larp.files.plan import Plan
 from larp.files.planner import ADDS, EXPLAINS
 from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
 from larp.files.reading.values import Choices
-from larp.management.common import first_admin, plain_errors, say
+from larp.management.common import first_admin, member_called, plain_errors, say
 from larp.server import migrate_if_needed
 from rulebook.xp import number
 
@@ -27,6 +27,7 @@ class Command(BaseCommand):
         add("chronicle_id")
         add("file", type=Path)
         add("--dry-run", action="store_true", help="print what was read, and write nothing")
+        add("--as-user", metavar="NAME", help="who imports; by default the longest-standing admin")
         add("--dates", choices=[DAY_FIRST, MONTH_FIRST], default="")
         add("--log", choices=[EXPLAINS, ADDS], default="", help="what it does to imported totals")
         add("--replace", action="store_true", help="provisional characters who match")
@@ -35,7 +36,8 @@ class Command(BaseCommand):
 
     def handle(self, *, chronicle_id: str, file: Path, dry_run: bool, **options: Any) -> str:
         migrate_if_needed()
-        member = first_admin(chronicle_id)
+        name = options["as_user"]
+        member = first_admin(chronicle_id) if name is None else member_called(chronicle_id, name)
         answers = {x: options[x] for x in ("dates", "log", "replace", "skip_strangers")}
         columns = dict(pair.rpartition("=")[::2] for pair in options["column"])
         reading = importing.start_reading(member, Choices(**answers, columns=columns))

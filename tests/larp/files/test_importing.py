@@ -8,7 +8,7 @@ from chronicles.services.chronicles import change_chronicle
 from larp.files import importing
 from larp.files.reading.values import Choices
 from larp.models import Import
-from tests.cast import Api, Cast, race, signed_in
+from tests.cast import Api, Cast, account, race, signed_in
 from tests.larp.files.bring import SAMPLES, bring, only, plain, refusal, sample, send, upload, xp
 
 ROSTER = sample("roster.csv")
@@ -197,3 +197,18 @@ def test_paper_says_how_to_print_a_roster_that_named_no_players(cast, document):
     assert "Everyone active" in api.get(f"paper/?document={document}").text
     api.post("paper/invites/", who="everyone")
     assert api.get(f"paper/?document={document}&who=everyone").status_code == 200
+
+
+def test_the_command_is_the_named_members_act_or_else_the_first_admins(cast, tmp_path):
+    def run(name, *flags):
+        (file := tmp_path / name).write_text(f"Name,Auspex\n{name},1")
+        call_command("import", str(cast.chronicle.pk), str(file), *flags)
+        character = Character.objects.get(name=name)
+        return Import.objects.get(name=name).by, character.entries.get().by, character.status
+
+    assert run("Ann") == (cast.admin, cast.admin, "active")
+    assert run("Bob", "--as-user", "Sam") == (cast.storyteller, cast.storyteller, "active")
+    assert run("Cy", "--as-user", "pia") == (cast.player, cast.player, "draft")
+    for name in (account("stranger").username, "nobody", ""):
+        with pytest.raises(CommandError, match="not a member"):
+            run("Di", "--as-user", name)
