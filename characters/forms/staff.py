@@ -11,7 +11,7 @@ from characters.models import Character, Status
 from characters.roster import narrowed
 from chronicles.models import Member, Role
 from chronicles.services import invites
-from chronicles.web.forms import Chips, DayField, Form, ReasonField, XpField
+from chronicles.web.forms import Chips, DayField, Form, IdsField, ReasonField, XpField
 
 
 class RosterForm(Form):
@@ -43,13 +43,6 @@ class RosterForm(Form):
 
     def is_narrowed(self) -> bool:
         return any(self.data.get(name) for name in ("clan", "discipline", "can_teach", "status"))
-
-
-class IdsField(forms.Field):
-    widget = forms.MultipleHiddenInput
-
-    def to_python(self, value: Any) -> Any:
-        return [forms.UUIDField().clean(one) for one in value or []]
 
 
 class AwardForm(Form):

@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from typing import Any, cast
+from uuid import UUID
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -93,6 +94,15 @@ class ReasonField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         options.setdefault("label", _("Reason"))
         super().__init__(max_length=500, **options)
+
+
+class IdsField(forms.Field):
+    """Ticked boxes. The service that gets them says whether they may be touched."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[UUID]:
+        return [forms.UUIDField().clean(one) for one in value or ()]
 
 
 class Chips(forms.RadioSelect):

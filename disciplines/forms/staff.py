@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.forms.picker import CharacterField
 from chronicles.models import Member
-from chronicles.web.forms import Form, MomentField, ReasonField
+from chronicles.web.forms import Form, IdsField, MomentField, ReasonField
 from disciplines.audit.checks import CHECKS
 
 
@@ -50,12 +50,10 @@ class QueueForm(Form):
 
 
 class ApprovalForm(Form):
-    requests = forms.Field(widget=forms.MultipleHiddenInput, required=False)
+    requests = IdsField(error_messages={"required": _("Tick the requests to approve.")})
 
     def clean_requests(self) -> list[Any]:
-        if not self.cleaned_data["requests"]:
-            raise forms.ValidationError(_("Tick the requests to approve."))
-        return [forms.UUIDField().clean(id) for id in self.cleaned_data["requests"][:100]]
+        return list(self.cleaned_data["requests"][:100])
 
 
 class AuditForm(Form):

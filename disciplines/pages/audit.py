@@ -2,7 +2,6 @@ from collections import Counter
 from collections.abc import Iterable
 from uuid import UUID
 
-from defusedcsv import csv
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,6 +10,7 @@ from characters import ledger
 from characters.chart import chart
 from characters.models import Character
 from chronicles.models import Member
+from chronicles.web.downloads import as_csv, file_reply
 from chronicles.web.pages import back, button, cleaned, done, page, show
 from chronicles.web.paging import paged
 from disciplines.audit.report import Finding, audit, audited_by, link
@@ -27,10 +27,7 @@ def _balances(characters: Iterable[Character]) -> list[tuple[Character, ledger.B
 
 
 def _download(name: str, header: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
-    disposition = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    response = HttpResponse("\ufeff", "text/csv; charset=utf-8", headers=disposition)  # for Excel
-    csv.writer(response).writerows([header.split(), *rows])
-    return response
+    return file_reply(as_csv([header.split(), *rows]), name, "csv")
 
 
 def _row(x: Finding) -> list[object]:

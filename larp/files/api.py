@@ -16,6 +16,7 @@ from characters.api import shapes
 from characters.models import Character
 from chronicles.models import Role
 from chronicles.web.api import ChronicleViewSet, Shape, route
+from chronicles.web.downloads import TYPES
 from larp import models
 from larp.files import books, downloads, importing
 from larp.files.plan import Plan, Verdict
@@ -161,7 +162,7 @@ class FileViewSet(ChronicleViewSet):
 
 def gives_file(*endings: str, **more: Any) -> Callable[[Handler], Handler]:
     types = {
-        (200, downloads.TYPES[x].partition(";")[0]): OpenApiTypes.OBJECT
+        (200, TYPES[x].partition(";")[0]): OpenApiTypes.OBJECT
         if x == "json"
         else OpenApiTypes.BINARY
         for x in endings

@@ -6,36 +6,28 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.models.character import fold
 from chronicles.models import Member
+from chronicles.web.downloads import as_csv, file_reply
 from larp.files import exports
 from larp.files.archive.dump import dump_chronicle
 
-TYPES = {
-    "json": "application/json",
-    "json.gz": "application/gzip",
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "pdf": "application/pdf",
-}
 EXPORTS: dict[str, Callable[[Member], bytes]] = {
     "chronicle.json": dump_chronicle,
-    "roster.csv": lambda member: exports.as_csv(exports.roster(member)),
-    "ledger.csv": lambda member: exports.as_csv(exports.ledger(member)),
+    "roster.csv": lambda member: as_csv(exports.roster(member)),
+    "ledger.csv": lambda member: as_csv(exports.ledger(member)),
     "roster.xlsx": lambda member: exports.as_xlsx({_("Roster"): exports.roster(member)}),
     "ledger.xlsx": lambda member: exports.as_xlsx({_("Ledger"): exports.ledger(member)}),
 }
 
 
 def download(content: bytes, title: str, ending: str) -> HttpResponse:
-    name = f"{slugify(fold(title))[:80] or 'seneschal'}-{timezone.localdate()}.{ending}"
-    disposition = content_disposition_header(ending != "pdf", name)
-    return HttpResponse(content, TYPES[ending], headers={"Content-Disposition": disposition})
+    name = f"{slugify(fold(title))[:80] or 'seneschal'}-{timezone.localdate()}"
+    return file_reply(content, name, ending)
 
 
 def export(member: Member, file: str) -> HttpResponse:

@@ -106,14 +106,6 @@ def ledger(member: Member) -> Rows:
         yield [local, name, number(xp), said[xp < 0], reason]
 
 
-def as_csv(rows: Rows) -> bytes:
-    from defusedcsv import csv
-
-    out = io.StringIO()
-    csv.writer(out).writerows(rows)
-    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel reads it as Windows text
-
-
 def as_xlsx(tabs: dict[str, Rows]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell

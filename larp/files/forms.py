@@ -1,10 +1,7 @@
-from typing import Any
-from uuid import UUID
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.web.forms import Chips, Form
+from chronicles.web.forms import Chips, Form, IdsField
 from larp.files.planner import ADDS, EXPLAINS
 from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
 from larp.files.reading.values import Choices
@@ -45,14 +42,5 @@ class ChoicesForm(Form):
         return Choices(**self.cleaned_data, columns=columns)
 
 
-class IdsField(forms.Field):
-    """Ticked boxes. The service that gets them says whether they may be touched."""
-
-    widget = forms.MultipleHiddenInput
-
-    def clean(self, value: Any) -> list[UUID]:
-        return [forms.UUIDField().clean(one) for one in value or ()]
-
-
 class WithdrawalForm(Form):
-    characters = IdsField()
+    characters = IdsField(required=False)

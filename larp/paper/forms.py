@@ -4,8 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member
-from chronicles.web.forms import Chips, Form
-from larp.files.forms import IdsField
+from chronicles.web.forms import Chips, Form, IdsField
 from larp.paper.printing import DOCUMENTS, PAPERS, WHO, usual_paper
 
 
@@ -21,7 +20,7 @@ class PaperForm(Form):
         help_text=_("By default, unlisted storyteller characters are only in the pack."),
     )
     game = forms.ModelChoiceField[Any](None, label=_("Game"), required=False, empty_label="—")
-    characters = IdsField()
+    characters = IdsField(required=False)
 
     def __init__(self, data: Any, member: Member, **options: Any) -> None:
         super().__init__(data, **options)

@@ -4,9 +4,11 @@ import re
 from datetime import datetime
 from typing import Annotated, Literal
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, AwareDatetime
 
+from chronicles.web.forms import check_year
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.loose import Dots, Loose, Xp
 from larp.files.reading.scribe import Scribe
@@ -20,8 +22,10 @@ VERSION = 1
 
 
 def _in_range(moment: datetime) -> datetime:
-    if not 1900 <= moment.year <= 2200:
-        raise ValueError(_("Give a year from 1900 to 2200"))
+    try:
+        check_year(moment)
+    except ValidationError as error:  # pydantic names the place only of a ValueError
+        raise ValueError(error.messages[0]) from None
     return moment
 
 

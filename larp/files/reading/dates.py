@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from django.core.exceptions import ValidationError
 from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext as _
 
+from chronicles.web.forms import check_year
 from larp.files.reading.cells import short, tidy
 from larp.files.reading.limits import Unreadable
 
@@ -56,7 +58,7 @@ class Calendar:
                 raise Unreadable(message, "dates", **facts)
             try:
                 self._known[text] = self._read(text)
-            except (ValueError, OverflowError):
+            except (ValueError, OverflowError, ValidationError):
                 message = _("%(place)s: “%(text)s” is not a date. Write it as 2026-10-17.")
                 if _order_shown(text) not in (None, "", self.order):
                     message = _("%(place)s: “%(text)s” does not fit dates that are %(order)s.")
@@ -68,8 +70,7 @@ class Calendar:
         with suppress(ValueError):
             found = parse_datetime(text.strip().upper()) if ":" in text else None
         found = found or datetime.combine(self._day(_parts(text)), _clock(text))
-        if not 1900 <= found.year <= 2200:
-            raise ValueError(text)
+        check_year(found)
         return found if found.tzinfo else found.replace(tzinfo=self.zone)
 
     def _day(self, parts: list[str]) -> date:

@@ -7,7 +7,7 @@ from django.test import Client
 from openpyxl import load_workbook
 
 from characters.models import Character
-from larp.files.downloads import TYPES
+from chronicles.web.downloads import TYPES
 from tests.cast import Api, Cast, signed_in
 from tests.larp.files.bring import bring, ledger, only, plain, sample, xp
 

@@ -162,3 +162,11 @@ def test_a_later_spend_overspends_only_if_it_adds_to_the_totals(admin, log, foun
     open_books(admin)
     bring(admin, "Date,Name,XP\n2025-05-17,Mirela Voss,-5\n2025-05-18,Mirela Voss,6", log=log)
     assert codes(admin) == found
+
+
+def test_a_year_out_of_range_is_refused_with_its_place(admin):
+    file = "Date,Name,XP\n2201-05-17,Mirela Voss,2"
+    assert "Row 2, column A (Date): “2201-05-17” is not a date" in refusal(admin, file)
+    entry = {"at": "1899-05-17T12:00:00Z", "kind": "award", "amount": 1}
+    file = {"format": "seneschal-character", "version": 1, "name": "Ann", "ledger": [entry]}
+    assert refusal(admin, file) == "At ledger.0.at: Give a year from 1900 to 2200."

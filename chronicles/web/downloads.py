@@ -1,0 +1,27 @@
+"""Replies that are files."""
+
+import io
+from collections.abc import Iterable
+
+from defusedcsv import csv
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+TYPES = {
+    "json": "application/json",
+    "json.gz": "application/gzip",
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "pdf": "application/pdf",
+}
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel reads it as Windows text
+
+
+def file_reply(content: bytes, name: str, ending: str) -> HttpResponse:
+    disposition = content_disposition_header(ending != "pdf", f"{name}.{ending}")
+    return HttpResponse(content, TYPES[ending], headers={"Content-Disposition": disposition})
