@@ -1,4 +1,4 @@
-"""Each installation here is a real one, in processes of its own."""
+"""Each installation here is a real one, outside the tests' own process."""
 
 import json
 import os
@@ -17,6 +17,20 @@ from django.db import connection
 from tests.larp.files.bring import FROZEN
 
 POSTGRES = os.environ.get("DATABASE_URL", "")
+# Starting Django costs more than most commands do, so one process runs several in turn.
+COMMANDS = """
+import json, sys
+from django.db import connections
+from larp.cli import main
+for words in json.loads(sys.argv[1]):
+    sys.argv[1:] = words
+    main()
+    connections.close_all()
+"""
+NO_BACKUPS = """
+import os
+assert not os.path.exists(os.path.join(os.environ["SENESCHAL_HOME"], "backups"))
+"""
 WRITER = """
 from tests.cast import Cast
 cast = Cast()
@@ -37,18 +51,25 @@ except IntegrityError:
 """
 
 
+def shell(code):
+    return "shell", "-v0", "-c", code
+
+
 class Installation:
     def __init__(self, home, url=""):
         self.home = home
         self.env = os.environ | {"SENESCHAL_HOME": str(home), "DATABASE_URL": url}
 
-    def start(self, *words):
-        command = [sys.executable, str(settings.PACKAGE.parent / "manage.py"), *map(str, words)]
+    def start(self, *commands):
+        command = [sys.executable, "-c", COMMANDS, json.dumps(commands, default=str)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.Popen(command, env=self.env, text=True, **pipes)
+        return subprocess.Popen(
+            command, cwd=settings.PACKAGE.parent, env=self.env, text=True, **pipes
+        )
 
-    def run(self, *words, status=0):
-        process = self.start(*words)
+    def run(self, *commands, status=0):
+        """Stops at the first command that fails."""
+        process = self.start(*commands)
         output = process.communicate(timeout=120)[0]
         assert process.returncode == status, output
         assert "Traceback" not in output
@@ -78,40 +99,39 @@ def install(tmp_path):
 
 def test_a_backup_taken_during_writes_restores_whole(install, tmp_path):
     old, new, file = install(), install(), tmp_path / "night.zip"
-    old.run("migrate")
-    with old.start("shell", "-v0", "-c", WRITER) as writer:
+    with old.start(("migrate", "-v0"), shell(WRITER)) as writer:
         try:
             assert [writer.stdout.readline() for _award in range(5)] == ["\n"] * 5
-            old.run("backup", file)
+            old.run(("backup", file))
             assert writer.poll() is None
         finally:
             writer.kill()
     assert file.stat().st_mode & 0o077 == 0
-    assert "Chronicles: 1. Accounts: 4." in new.run("restore", file)
-    ann, bob = json.loads(new.run("shell", "-v0", "-c", READER))
+    output = new.run(("restore", file), shell(READER), ("restore", file), status=1)
+    restored, earned, refused = output.splitlines()
+    assert "Chronicles: 1. Accounts: 4." in restored
+    ann, bob = json.loads(earned)
     assert ann == bob >= 500
     assert (new.home / "secret-key").read_text() == (old.home / "secret-key").read_text()
-    assert "not empty" in new.run("restore", file, status=1)
+    assert "not empty" in refused
 
 
 def test_sqlite_backs_itself_up_before_a_migration_and_the_backup_opens_later(tmp_path):
     old, new = Installation(tmp_path / "old"), Installation(tmp_path / "new")
-    old.run("migrate", "chronicles")
-    assert not (old.home / "backups").exists()
-    old.run("token", "ada")
+    old.run(("migrate", "chronicles"), shell(NO_BACKUPS), ("token", "ada"))
     (file,) = (old.home / "backups").iterdir()
     with zipfile.ZipFile(file) as archive:
         assert {app for app, _name in json.loads(archive.read("manifest.json"))["migrations"]} == {
             "chronicles"
         }
-    assert "Restored" in new.run("restore", file)
+    assert "Restored" in new.run(("restore", file))
 
 
 def test_the_first_releases_backup_still_opens(tmp_path):
     new = Installation(tmp_path)
-    assert "Chronicles: 1. Accounts: 4." in new.run("restore", FROZEN / "backup-1.zip")
     chronicle = json.loads((FROZEN / "chronicle-1.json").read_bytes())["chronicle"]["id"]
-    new.run("export", chronicle, tmp_path / "export")  # which reads every table
+    export = "export", chronicle, tmp_path / "export"  # which reads every table
+    assert "Chronicles: 1. Accounts: 4." in new.run(("restore", FROZEN / "backup-1.zip"), export)
     assert b"Isolde" in (tmp_path / "export").read_bytes()
 
 
