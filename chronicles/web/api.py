@@ -34,7 +34,7 @@ class Shape(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         # Many programs send null for what they have no value for, meaning to leave it out.
-        if isinstance(data, dict):
+        if type(data) is dict:  # a form has no nulls, and its QueryDict must stay one
             plain = {k for k, x in self.fields.items() if not (x.required or x.allow_null)}
             data = {k: v for k, v in data.items() if v is not None or k not in plain}
         return super().to_internal_value(data)
