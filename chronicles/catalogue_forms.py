@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from chronicles.web.forms import Form, ManyChips, TextField
 from rulebook import describe
-from rulebook.catalogue import DURATION, Action, Listing, Mark, Power
+from rulebook.catalogue import DURATION, Action, Listing, Mark, NatureName, Power
+from rulebook.natures import natures_of
 from rulebook.rules import Rules
 from rulebook.words import title
 
@@ -119,6 +120,13 @@ class PowerForm(ListingForm):
     marks = forms.MultipleChoiceField(
         label=_("Marks"), choices=[(x, x) for x in get_args(Mark)], required=False, widget=ManyChips
     )
+    natures = forms.MultipleChoiceField(
+        label=_("Natures"),
+        choices=[(x, x) for x in get_args(NatureName)],
+        required=False,
+        widget=ManyChips,
+        help_text=_("They decide what it clashes with. A new power with none goes by Discipline."),
+    )
 
     def prepare(self, listing: Power | None) -> None:
         rules, ruleset, blank = self.rules, self.rules.ruleset, [("", "—")]
@@ -141,9 +149,16 @@ class PowerForm(ListingForm):
                 prerequisite_powers="\n".join(
                     describe.powers(rules, x) for x in listing.prerequisite_powers
                 ),
+                natures=natures_of(rules, listing),
                 vitae=describe.span(listing.vitae),
                 willpower=describe.span(listing.willpower),
             )
+
+    def facts(self) -> dict[str, Any]:
+        facts = super().facts()
+        if "natures" not in self.changed_data:  # so that it goes on following the ruleset
+            del facts["natures"]
+        return facts
 
     def _slug(self, name: str, listings: Mapping[str, Listing]) -> str:
         by_name = {slugify(x.name): slug for slug, x in listings.items()}

@@ -1,8 +1,8 @@
 """A scene as a storyteller sees it, read in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -19,6 +19,7 @@ from conflicts.models import (
     Aim,
     Attention,
     Clash,
+    Combat,
     Condition,
     Contestant,
     Effect,
@@ -85,7 +86,8 @@ class Person:
 
     @property
     def down(self) -> bool:
-        return any(condition.slug in bodies.CANNOT_ACT for condition in self.conditions)
+        felled = any(condition.slug in bodies.CANNOT_ACT for condition in self.conditions)
+        return felled or not self.character.is_active
 
 
 def effects_in(scene: Scene) -> list[Effect]:
@@ -134,25 +136,33 @@ class Fight:
         return [character for count, character in self.order if count == self.now.count]
 
 
+def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
+    """By scene, with only the fighters who are `seen` there, and for a player only their counts."""
+    running = Combat.objects.filter(scene__in=list(seen), ended_at=None)
+    rows = running.order_by("-fighters__initiative", "fighters__place").values_list(
+        "scene", "id", "turn", "count", "fighters__initiative", "fighters__character"
+    )
+    cast = {(scene, x.pk): x for scene, here in seen.items() for x in here}
+    found: dict[UUID, Fight] = {}
+    for scene, combat, turn, count, initiative, pk in rows:
+        order = found.setdefault(scene, Fight(combat, rule.Count(turn, count), [])).order
+        if (scene, pk) in cast:
+            order.append((initiative, cast[scene, pk]))
+    if member.is_storyteller:
+        return found
+    fighters = [x for each in found.values() for _count, x in each.order]
+    felled = Condition.objects.disabling().filter(character__in=fighters)
+    down = set(felled.values_list("character", flat=True))
+    return {scene: _as_seen(x, down) for scene, x in found.items() if x.order}
+
+
+def _as_seen(fight: Fight, down: Collection[UUID]) -> Fight:
+    able = {count for count, x in fight.order if x.is_active and x.pk not in down}
+    return replace(fight, now=rule.as_seen(fight.now, able or {n for n, _x in fight.order}))
+
+
 def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | None:
-    """With only the fighters who are `seen`, and for a player only their counts."""
-    running = scene.combats.filter(ended_at=None).order_by(
-        "-fighters__initiative", "fighters__place"
-    )
-    rows = list(
-        running.values_list("id", "turn", "count", "fighters__initiative", "fighters__character")
-    )
-    cast = {x.pk: x for x in seen}
-    order = [(count, cast[pk]) for *_combat, count, pk in rows if pk in cast]
-    if not (rows if member.is_storyteller else order):
-        return None
-    combat_id, now = rows[0][0], rule.Count(*rows[0][1:3])
-    if not member.is_storyteller:
-        felled = Condition.objects.disabling().filter(character__in=[x for _n, x in order])
-        down = set(felled.values_list("character", flat=True))
-        able = {count for count, x in order if x.pk not in down}
-        now = rule.as_seen(now, able or {count for count, _fighter in order})
-    return Fight(combat_id, now, order)
+    return fights(member, {scene.pk: seen}).get(scene.pk)
 
 
 def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[tuple[str, str]]:

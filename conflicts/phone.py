@@ -44,7 +44,7 @@ class Felt:
 
 def felt(member: Member, effect: Effect) -> Felt:
     user, target = sight.known_user(member, effect), sight.known(member, effect.target)
-    own = effect.user.is_open_to(member)
+    own = effect.answers_to(member)
     return Felt(effect, user, target, own, effect.user_id == effect.target_id)
 
 

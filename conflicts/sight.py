@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from uuid import UUID
 
+from django.db.models import F
+
 from characters.models import Character
-from characters.models.character import PLAYED, CharacterQuerySet
+from characters.models.character import CharacterQuerySet
 from chronicles.models import Member
 from conflicts.models import Effect, Presence, Scene
 from conflicts.models.effects import How
@@ -20,26 +22,40 @@ def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> 
     return any(user.pk in hidden_from(member, [target.pk]) for target in targets)
 
 
-def company(
-    member: Member, scene: Scene | None, hidden: set[UUID] | None = None
-) -> CharacterQuerySet:
-    """Those in the scene, as far as the member knows. With no scene, all whom they know of."""
-    known = Character.objects.visible_to(member)
-    if not scene:
-        return known
-    here = known.filter(presences__scene=scene)
+def _perceived(member: Member, ended: bool, hidden: set[UUID] | None = None) -> CharacterQuerySet:
+    """Those whom the member would notice in a scene."""
+    found = Character.objects.visible_to(member)
     if member.is_storyteller:
-        return here
-    if scene.ended_at:  # or whoever hid there would show up once their power had lapsed
-        return here.filter(player=member)
-    return here.exclude(
+        return found
+    if ended:  # or whoever hid there would show up once their power had lapsed
+        return found.filter(player=member)
+    return found.exclude(
         pk__in=Effect.objects.hidden_from_member(member) if hidden is None else hidden
     )
 
 
+def company(
+    member: Member, scene: Scene | None, hidden: set[UUID] | None = None
+) -> CharacterQuerySet:
+    """Those in the scene, as far as the member knows. With no scene, all whom they know of."""
+    if not scene:
+        return Character.objects.visible_to(member)
+    return _perceived(member, bool(scene.ended_at), hidden).filter(presences__scene=scene)
+
+
+def companies(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:
+    """The `company` of each, in a fixed number of queries."""
+    found: dict[UUID, list[Character]] = {x.pk: [] for x in scenes}
+    for ended in {bool(x.ended_at) for x in scenes}:
+        alike = [x for x in scenes if bool(x.ended_at) == ended]
+        here = _perceived(member, ended).filter(presences__scene__in=alike)
+        for character in here.annotate(scene_id=F("presences__scene")):
+            found[character.scene_id].append(character)  # type: ignore[attr-defined]
+    return found
+
+
 def known(member: Member, character: Character) -> Character | None:
-    is_public = character.listed and character.status in PLAYED
-    return character if is_public or character.is_open_to(member) else None
+    return character if character.is_visible_to(member) else None
 
 
 def known_user(member: Member, effect: Effect) -> Character | None:

@@ -1,4 +1,4 @@
-"""Mortal, changed and absent bodies (RULES 3.11 and 6)."""
+"""Mortal, changed and absent bodies."""
 
 from collections.abc import Iterator
 

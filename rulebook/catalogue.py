@@ -19,6 +19,9 @@ Name = Annotated[str, Field(min_length=1, max_length=80)]
 Points = Annotated[int, Field(ge=0, le=75)]
 Action = Literal["none", "simple", "standard", "simple+standard"]
 Mark = Literal["gaze", "transformative", "obscuring", "out-of-body"]
+NatureName = Literal[
+    "command", "memory", "hiding", "mask", "sense", "reading", "compelling", "harmful", "weapon"
+]
 
 
 class Value(BaseModel):
@@ -82,6 +85,7 @@ class Power(Listing):
 
     duration: Annotated[str, Field(pattern=DURATION)] | None = None
     marks: tuple[Mark, ...] = ()
+    natures: Annotated[tuple[NatureName, ...], Field(max_length=9)] | None = None  # or as shipped
 
     @model_validator(mode="after")
     def hangs_together(self) -> Self:

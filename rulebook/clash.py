@@ -1,4 +1,4 @@
-"""The Clash of Wills (RULES 7)."""
+"""The Clash of Wills: pools, Willpower, and rolling off until one stands above all."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random

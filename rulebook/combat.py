@@ -1,4 +1,4 @@
-"""Initiative counts, which run from high to low (RULES 4)."""
+"""Initiative counts, which run from high to low."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,6 +1,7 @@
 """A power's facts in words."""
 
 from rulebook.catalogue import Dots, Power
+from rulebook.dice import Part, size
 from rulebook.rules import Rules
 from rulebook.words import _
 
@@ -24,6 +25,18 @@ def cost(power: Power) -> str:
         power.willpower[1] and _("%(n)s Willpower") % {"n": span(power.willpower)},
     ]
     return ", ".join(str(part) for part in parts if part) or _("free")
+
+
+def dice(parts: list[Part]) -> str:
+    if (count := size(parts)) < 1:
+        return _("a chance die")
+    return _("1 die") if count == 1 else _("%(n)d dice") % {"n": count}
+
+
+def terms(parts: list[Part], space: str = " ") -> str:
+    """“Wits 2 + Auspex 3 − Unskilled 1”. `space` goes between a name and its number."""
+    signed = (f"{'−' if x.dice < 0 else '+'} {x.name}{space}{abs(x.dice)}" for x in parts)
+    return " ".join(signed).removeprefix("+ ")
 
 
 def duration(written: str | None) -> str:

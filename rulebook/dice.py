@@ -1,4 +1,4 @@
-"""Pools of d10s (RULES 7.4). The source of chance is always passed in."""
+"""Pools of d10s. The source of chance is always passed in."""
 
 from collections.abc import Iterable
 from random import Random

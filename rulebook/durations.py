@@ -86,6 +86,17 @@ def ending(duration: str, start: datetime, sky: Sky, now: Count | None = None) -
     return Ending({"scene": "scene", "permanent": "never"}.get(unit, "choice"))
 
 
+def ends_by_dawn(ends_on: str, transformative: bool, in_scene: bool) -> bool:
+    """Whatever its duration: a form, and a scene's power that has no scene to end with."""
+    return transformative or (ends_on == "scene" and not in_scene)
+
+
+def called_dawn_ends(duration: str, ends_on: str, transformative: bool, in_scene: bool) -> bool:
+    """A storyteller may call dawn early. Powers of several nights keep to the calendar."""
+    one_night = ends_on == "dawn" and _measure(duration)[1] == 1
+    return one_night or ends_by_dawn(ends_on, transformative, in_scene)
+
+
 def no_later_than(dawn: datetime, end: Ending) -> Ending:
     if end.at and end.at < dawn:
         return end

@@ -1,4 +1,4 @@
-"""Gaze and Focus (RULES 5)."""
+"""Gaze and Focus: whose attention is on whom, and which powers need it."""
 
 from collections.abc import Hashable
 

@@ -31,13 +31,18 @@ def oppositions() -> list[Opposition]:
 
 
 def natures_of(rules: Rules, power: Power) -> list[str]:
+    """What the chronicle says, or else the shipped data. A mark brings its nature either way."""
     own = power.slug not in load(rules.ruleset.slug).powers
+
+    def has(name: str, nature: Nature) -> bool:
+        if power.natures is not None:
+            return name in power.natures
+        return power.slug in nature.powers or (own and power.discipline in nature.own_powers_of)
+
     return [
         name
         for name, nature in natures(rules.ruleset.slug).items()
-        if power.slug in nature.powers
-        or set(power.marks) & set(nature.marks)
-        or (own and power.discipline in nature.own_powers_of)
+        if has(name, nature) or set(power.marks) & set(nature.marks)
     ]
 
 
@@ -58,3 +63,17 @@ def is_exclusive(one: Collection[str], other: Collection[str]) -> bool:
 def is_veil(own: Collection[str]) -> bool:
     """Whether the winner of a clash sees through it."""
     return any(not x.exclusive and x.between[1] in own for x in oppositions())
+
+
+def only_one_endures(one: Collection[str], other: Collection[str], rivals: bool) -> bool:
+    """`rivals` is whether two users have put them on the same victim."""
+    return rivals and is_exclusive(one, other)
+
+
+def losers_fate(
+    winner: Collection[str], loser: Collection[str], rivals: bool, winner_veiled: bool
+) -> Literal["ends", "pierced", "stands"]:
+    """A power that loses a clash fails in that conflict alone, unless only one can endure."""
+    if only_one_endures(winner, loser, rivals):
+        return "ends"
+    return "pierced" if is_veil(loser) and not winner_veiled else "stands"

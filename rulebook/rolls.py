@@ -1,4 +1,4 @@
-"""Whether a power works: its pool, what opposes it, and the dice (RULES 3.3 to 3.5)."""
+"""Whether a power works: its pool, what opposes it, and the dice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,11 @@ WILLPOWER_RESISTANCE = 2
 
 def is_rolled(rules: Rules, power: Power) -> bool:
     return rules.ruleset.rolls_dice and bool(power.attribute)
+
+
+def needs_ruling(rules: Rules, power: Power) -> bool:
+    """A rite is an extended roll, for which the catalogue has no pool. The table makes it."""
+    return rules.ruleset.rolls_dice and power.kind == "rite" and not power.attribute
 
 
 def is_opposed(rules: Rules, power: Power) -> bool:
@@ -97,7 +102,9 @@ def attempt(
         own = Roll(None, choices.successes)
     elif parts and choices.succeeded is None:
         own = roll(size(parts + resistance), source)
-    works = choices.succeeded if choices.succeeded is not None else not own or own.successes > 0
+    needed = max(power.target_successes, 1) if needs_ruling(rules, power) else 1
+    reached = not own or own.successes >= needed
+    works = reached if choices.succeeded is None else choices.succeeded
 
     def fate(target: Target, theirs: list[Part]) -> Fate:
         theirs = theirs if power.opposition == "contested" else []

@@ -1,4 +1,4 @@
-"""Whether a power may be used, and what it costs (RULES 3)."""
+"""Whether a power may be used, and what it costs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -146,6 +146,6 @@ def set_status(member: Member, character: Character, status: str) -> Character:
     if status != character.status:
         character.status = status
         character.save(update_fields=["status"])
-        live.stir(member.chronicle_id, [character.player_id])
+        live.stir(member.chronicle_id)  # anybody may be in a fight with them
         log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
     return character

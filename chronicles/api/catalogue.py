@@ -7,7 +7,8 @@ from rest_framework import serializers as s
 from chronicles.models import Role
 from chronicles.services import catalogue
 from chronicles.web.api import ChronicleViewSet, Shape, route
-from rulebook.catalogue import Action, Mark
+from rulebook.catalogue import Action, Mark, NatureName
+from rulebook.natures import natures_of
 
 
 def _slug(**options: Any) -> s.CharField:
@@ -69,6 +70,16 @@ class Power(Listing):
     target_successes = s.IntegerField(required=False)
     duration = s.CharField(required=False, allow_null=True)
     marks = s.ListField(child=s.ChoiceField(get_args(Mark)), required=False)
+    natures = s.ListField(
+        child=s.ChoiceField(get_args(NatureName)),
+        required=False,
+        allow_null=True,
+        help_text="These decide what it clashes with. Send null for the ruleset’s own.",
+    )
+
+    def to_representation(self, instance: Any) -> Any:
+        natures = natures_of(self.member.chronicle.rules, instance)
+        return super().to_representation(instance) | {"natures": natures}
 
 
 def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:

@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers as s
@@ -61,7 +63,7 @@ class Aim(shapes.Pooled, shapes.Thrown):
     succeeded = s.BooleanField(allow_null=True)
 
 
-class Activation(shapes.Pooled, shapes.Thrown):
+class Activation(shapes.Batched, shapes.Pooled, shapes.Thrown):
     """A player’s `pool` leaves out what a victim’s Resistance took off it."""
 
     id = s.UUIDField()
@@ -78,14 +80,24 @@ class Activation(shapes.Pooled, shapes.Thrown):
     effects = Effect(many=True)
     clashes = s.ListField(child=s.UUIDField(), help_text="Those noticed. For storytellers.")
 
-    def to_representation(self, instance: Any) -> Any:
-        return super().to_representation(_facts(self.member, instance))
+    def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
+        member, effects, clashes = self.member, defaultdict(list), defaultdict(list)
+        left = models.Effect.objects.visible_to(member).filter(activation__in=records)
+        for effect in left.select_related("user", "target"):
+            effects[effect.activation_id].append(effect)
+        if member.is_storyteller:
+            deeds = [x.deed_id for x in records if x.deed_id]
+            noticed = models.Clash.objects.visible_to(member).filter(began_by__in=deeds)
+            for deed, pk in noticed.values_list("began_by", "pk"):
+                clashes[deed].append(pk)
+        return {
+            x.pk: _facts(member, x) | {"effects": effects[x.pk], "clashes": clashes[x.deed_id]}
+            for x in records
+        }
 
 
 def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
     told = Account(member, use)
-    effects = models.Effect.objects.visible_to(member).filter(activation=use)
-    clashes = models.Clash.objects.visible_to(member).filter(began_by=use.deed)
     aims = [
         {
             "target": aim.target and aim.target.pk,
@@ -106,8 +118,6 @@ def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
         "targets": aims,
         "paid": told.paid,
         "sign": use.sign,
-        "effects": effects.select_related("user", "target") if use.deed_id else [],
-        "clashes": [x.pk for x in clashes] if member.is_storyteller and use.deed_id else [],
     }
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -26,7 +27,7 @@ class NewScene(shapes.Lenient):
     )
 
 
-class Scene(Shape):
+class Scene(shapes.Batched):
     id = s.UUIDField()
     name = s.CharField()
     code = s.CharField(help_text="What a player joins with.")
@@ -35,11 +36,13 @@ class Scene(Shape):
     created_at = s.DateTimeField()
     ended_at = s.DateTimeField(allow_null=True)
 
-    def to_representation(self, instance: Any) -> Any:
-        here = list(sight.company(self.member, instance))
-        fight = board.fight(self.member, instance, here)
-        facts = {"characters": [x.pk for x in here], "combat": fight}
-        return super().to_representation(vars(instance) | facts)
+    def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
+        here = sight.companies(self.member, records)
+        fights = board.fights(self.member, here)
+        return {
+            x.pk: vars(x) | {"characters": [y.pk for y in here[x.pk]], "combat": fights.get(x.pk)}
+            for x in records
+        }
 
 
 class Person(Shape):

@@ -1,6 +1,6 @@
 """Fields that several of game night's routes share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -21,6 +21,20 @@ class Lenient(Shape):
             if unsaid := {name for name in optional if data.get(name, "") is None}:
                 data = {name: value for name, value in data.items() if name not in unsaid}
         return super().to_internal_value(data)
+
+
+class Batched(Shape):
+    # For a reply that needs more than its record: a whole page's facts are read at once.
+    _page: dict[Any, dict[str, Any]] | None = None
+
+    def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
+        raise NotImplementedError
+
+    def to_representation(self, instance: Any) -> Any:
+        if self._page is None:
+            page = self.parent.instance if isinstance(self.parent, s.ListSerializer) else None
+            self._page = self.facts(page or [instance])
+        return super().to_representation(self._page[instance.pk])
 
 
 class Term(Shape):

@@ -69,7 +69,7 @@ class UseForm(Form):
             "relent": staff,
             "resist": staff and rolls.is_opposed(rules, power),
             "modifier": staff and rolled,
-            "successes": staff and rolled,
+            "successes": staff and (rolled or rolls.needs_ruling(rules, power)),
             "sight": staff and not rules.ruleset.rolls_dice,
             "at": staff,
         }

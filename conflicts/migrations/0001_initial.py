@@ -121,6 +121,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('ended_at', models.DateTimeField(blank=True, null=True)),
                 ('slug', models.CharField(max_length=80)),
+                ('imposed', models.BooleanField(default=False)),
                 ('character', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='conditions', to='characters.character')),
                 ('chronicle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='chronicles.chronicle')),
                 ('began_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='conflicts.deed')),
@@ -183,6 +184,7 @@ class Migration(migrations.Migration):
                 ('basis', models.JSONField(blank=True, null=True)),
                 ('revealed', models.BooleanField(default=False)),
                 ('anonymous', models.BooleanField(default=False)),
+                ('imposed', models.BooleanField(default=False)),
                 ('natures', models.JSONField(blank=True, default=list)),
                 ('transformative', models.BooleanField(default=False)),
                 ('obscuring', models.BooleanField(default=False)),
@@ -343,7 +345,27 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='effect',
-            index=models.Index(fields=['chronicle', '-began_at'], name='conflicts_e_chronic_ed80e8_idx'),
+            index=models.Index(models.F('chronicle'), models.Func('ended_at', 'ends_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '9999-12-31 00:00:00+00')"), name='open_effect_by_chronicle'),
+        ),
+        migrations.AddIndex(
+            model_name='effect',
+            index=models.Index(models.F('user'), models.Func('ended_at', 'ends_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '9999-12-31 00:00:00+00')"), name='open_effect_by_user'),
+        ),
+        migrations.AddIndex(
+            model_name='effect',
+            index=models.Index(models.F('target'), models.Func('ended_at', 'ends_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '9999-12-31 00:00:00+00')"), name='open_effect_by_target'),
+        ),
+        migrations.AddIndex(
+            model_name='attention',
+            index=models.Index(models.F('chronicle'), models.Func('ended_at', 'ends_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '9999-12-31 00:00:00+00')"), name='open_focus_by_chronicle'),
+        ),
+        migrations.AddIndex(
+            model_name='attention',
+            index=models.Index(models.F('character'), models.Func('ended_at', 'ends_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '9999-12-31 00:00:00+00')"), name='open_focus_by_character'),
+        ),
+        migrations.AddIndex(
+            model_name='attention',
+            index=models.Index(models.F('on'), models.Func('ended_at', 'ends_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '9999-12-31 00:00:00+00')"), name='open_focus_by_on'),
         ),
         migrations.AddConstraint(
             model_name='deed',

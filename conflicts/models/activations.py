@@ -1,10 +1,9 @@
 from django.db import models
-from django.db.models import Q
 
 from characters.models import Character
 from chronicles.models import Member
 from conflicts.models.attention import Attention
-from conflicts.models.deeds import Deed
+from conflicts.models.deeds import Deed, own_ids
 from conflicts.models.rolled import Rolled
 from conflicts.models.scenes import Combat, Scene
 from rulebook.dice import Part
@@ -13,14 +12,17 @@ from rulebook.dice import Part
 class ActivationQuerySet(models.QuerySet["Activation"]):
     def open_to(self, member: Member) -> "ActivationQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
-        return found if member.is_storyteller else found.filter(character__player=member)
+        return found if member.is_storyteller else found.filter(character__in=own_ids(member))
 
     def visible_to(self, member: Member) -> "ActivationQuerySet":
         """A target knows of a power only if its user chose to use it openly."""
         if member.is_storyteller:
             return self.open_to(member)
-        aimed = Aim.objects.filter(target__player=member).values("activation")
-        return self.filter(Q(character__player=member) | Q(openly=True, pk__in=aimed))
+        # With OR in place of a union, a database may walk the chronicle's whole history.
+        used = Activation.objects.filter(character__in=own_ids(member)).order_by().values("pk")
+        aimed = Aim.objects.filter(target__in=own_ids(member), activation__openly=True)
+        known = used.union(aimed.order_by().values("activation"), all=True)
+        return self.filter(chronicle_id=member.chronicle_id, pk__in=known)
 
     def pending(self) -> "ActivationQuerySet":
         return self.filter(status=Activation.Status.PENDING, scene__ended_at=None)

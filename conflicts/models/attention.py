@@ -3,11 +3,12 @@ from uuid import UUID
 
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models.deeds import Span
+from conflicts.models.deeds import OPEN_UNTIL, Span, open_by, own_ids
 from conflicts.models.effects import Effect
 from conflicts.models.scenes import Scene
 from rulebook import focus
@@ -16,9 +17,8 @@ from rulebook import focus
 class AttentionQuerySet(models.QuerySet["Attention"]):
     def current(self) -> "AttentionQuerySet":
         """What holds now, and claims that wait for an answer."""
-        now = timezone.now()
         return self.filter(
-            Q(ends_at=None) | Q(ends_at__gt=now),
+            GreaterThan(OPEN_UNTIL, timezone.now()),
             ended_at=None,
             scene__ended_at=None,
             effect__ended_at=None,
@@ -29,7 +29,7 @@ class AttentionQuerySet(models.QuerySet["Attention"]):
         found = self.current().filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        own = Q(character__player=member) | Q(on__player=member)
+        own = Q(character__in=own_ids(member)) | Q(on__in=own_ids(member))
         return found.filter(own).exclude(secret_from__player=member)
 
     def visible_to(self, member: Member, hidden: set[UUID] | None = None) -> "AttentionQuerySet":
@@ -65,6 +65,7 @@ class Attention(Span):
 
     class Meta:
         ordering = ["created_at", "id"]
+        indexes = open_by("focus", "chronicle", "character", "on")
 
     @property
     def status(self) -> str:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from characters.models import Character
@@ -51,6 +53,25 @@ class Payment(Owned):
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     tracker = models.CharField(max_length=20)
     change = models.IntegerField()
+
+
+# When a span that has `ends_at` stops. It is indexed, so that finding what is still open reads no
+# history. The last date is in the SQL, because SQLite matches no parameter to an index.
+OPEN_UNTIL = models.Func(
+    "ended_at",
+    "ends_at",
+    template="COALESCE(%(expressions)s, '9999-12-31 00:00:00+00')",
+    output_field=models.DateTimeField(),
+)
+
+
+def open_by(model: str, *fields: str) -> list[models.Index]:
+    return [models.Index(models.F(x), OPEN_UNTIL, name=f"open_{model}_by_{x}") for x in fields]
+
+
+def own_ids(member: Member) -> models.QuerySet[Character, Any]:
+    """To filter by. A join on the player would be tried against every row of the chronicle."""
+    return member.characters.values("pk")
 
 
 class Span(Owned):

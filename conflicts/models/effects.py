@@ -4,16 +4,17 @@ from uuid import UUID
 
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.models import Member
-from conflicts.models.deeds import Owned, Span
+from conflicts.models.deeds import OPEN_UNTIL, Owned, Span, open_by, own_ids
 from conflicts.models.scenes import Combat, Scene
 from rulebook.bodies import CANNOT_ACT
 from rulebook.combat import Count
-from rulebook.durations import ENDINGS
+from rulebook.durations import ENDINGS, called_dawn_ends
 from rulebook.words import title
 
 
@@ -35,21 +36,23 @@ class EffectQuerySet(models.QuerySet["Effect"]):
         if member.is_storyteller:
             return found
         # One added by hand with no user counts as its target's own, and may still be a secret.
-        on_others = Q(user__player=member) & ~Q(user=F("target"))
-        return found.filter(on_others | Q(target__player=member, revealed=True))
+        on_others = Q(user__in=own_ids(member)) & ~Q(user=F("target"))
+        return found.filter(on_others | Q(target__in=own_ids(member), revealed=True))
 
     def running(self, at: datetime | None = None) -> "EffectQuerySet":
         """Begun and not ended. One of these may have given way to a rival until their clash."""
-        at = at or timezone.now()
-        return self.filter(
-            Q(ended_at=None) | Q(ended_at__gt=at),
-            Q(ends_at=None) | Q(ends_at__gt=at),
-            began_at__lte=at,
+        now = timezone.now()
+        at = at or now
+        found = self.filter(
+            GreaterThan(OPEN_UNTIL, at), Q(ends_at=None) | Q(ends_at__gt=at), began_at__lte=at
         )
+        # One who is out of play has no form. A status has no date, so the past is left as it was.
+        in_play = Q(transformative=False) | Q(target__status=Status.ACTIVE)
+        return found if at < now else found.filter(in_play)
 
     def in_force(self, at: datetime | None = None) -> "EffectQuerySet":
-        at = at or timezone.now()
-        return self.running(at).filter(Q(yielded_to=None) | Q(yielded_to__began_at__gt=at))
+        not_yet = Q(yielded_to__began_at__gt=at or timezone.now())
+        return self.running(at).filter(Q(yielded_to=None) | not_yet)
 
     def known_to(self, member: Member, at: datetime | None = None) -> "EffectQuerySet":
         """In force as far as the member knows: a player is told nothing of a rival's power."""
@@ -90,6 +93,7 @@ class Effect(Span):
     target = models.ForeignKey(Character, models.PROTECT, related_name="effects")
     revealed = models.BooleanField(default=False)  # to the target
     anonymous = models.BooleanField(default=False)  # its user was hidden when they were told
+    imposed = models.BooleanField(default=False)  # by hand with no user: the target stands in
 
     natures = models.JSONField(default=list, blank=True)
     transformative = models.BooleanField(default=False)
@@ -115,7 +119,7 @@ class Effect(Span):
 
     class Meta:
         ordering = ["-began_at", "-created_at", "id"]
-        indexes = [models.Index(fields=["chronicle", "-began_at"])]
+        indexes = open_by("effect", "chronicle", "user", "target")
 
     def __str__(self) -> str:
         return self.name
@@ -138,11 +142,21 @@ class Effect(Span):
             return How(self.ended_how)
         if self.ends_at and self.ends_at <= timezone.now():
             return How.CLOCK if self.ends_on == "clock" else How.DAWN
-        return None
+        return How.CONDITION if self.transformative and not self.target.is_active else None
 
     @property
     def over_at(self) -> datetime | None:
-        return self.ended_at or (self.ends_at if self.over else None)
+        ran_out = self.ends_at and self.ends_at <= timezone.now()
+        return self.ended_at or (self.ends_at if ran_out else None)
+
+    @property
+    def ends_with_the_night(self) -> bool:
+        in_scene = self.scene_id is not None
+        return called_dawn_ends(self.duration, self.ends_on, self.transformative, in_scene)
+
+    def answers_to(self, member: Member) -> bool:
+        """Whether it is the member's to end or reveal."""
+        return member.is_storyteller or (not self.imposed and self.user.is_played_by(member))
 
     def rivals(self) -> EffectQuerySet:
         """What cannot be on the target together with this: the same power, or another form."""
@@ -173,6 +187,7 @@ class ConditionQuerySet(models.QuerySet["Condition"]):
 class Condition(Span):
     character = models.ForeignKey(Character, models.PROTECT, related_name="conditions")
     slug = models.CharField(max_length=80)
+    imposed = models.BooleanField(default=False)  # by a storyteller, so no player can lift it
 
     objects = ConditionQuerySet.as_manager()
 

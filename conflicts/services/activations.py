@@ -18,7 +18,7 @@ from conflicts.services.effects import current_scene, moment
 from conflicts.services.scenes import seat
 from conflicts.services.working import at_others, work
 from conflicts.sight import company, is_unseen
-from rulebook import focus, using
+from rulebook import focus, rolls, using
 from rulebook.refusals import Refusal
 from rulebook.using import Choices, Target
 
@@ -37,6 +37,10 @@ def _judge(
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
     return targets, using.refusals(rules, user, power, targets, choices)
+
+
+def _needs_ruling(member: Member, use: Activation) -> bool:
+    return rolls.needs_ruling(member.rules, member.rules.powers[use.power])
 
 
 def _scene_for(
@@ -68,7 +72,7 @@ def use_power(
     override: str = "",
     **choices: Any,
 ) -> Activation:
-    """A player's power on somebody else waits for a ruling. `choices` are those of `Choices`."""
+    """A player's rite, or power on another, waits for a ruling. `choices` are as in `Choices`."""
     user, said = fresh(in_play(member), character), Choices(**choices)
     results = replace(said, succeeded=None, successes=None, modifier=0) != said
     if (results or at or relenting or resisting) and not member.is_storyteller:
@@ -99,7 +103,7 @@ def use_power(
     at = moment(at)
     found, broken = _judge(member, use, aims, at)
     overruling = enforce(member, broken, override)
-    if member.is_storyteller or not found:
+    if member.is_storyteller or not (found or _needs_ruling(member, use)):
         work(member, use, aims, found, at, overruling)
     else:
         use.save()
@@ -135,7 +139,7 @@ def relent(member: Member, use: Activation) -> Activation:
         aim.relents = True
         aim.save(update_fields=["relents"])
     stir(member, [use.character_id, *(aim.target_id for aim in own)])
-    if all(aim.relents for aim in at_others(use, aims)):
+    if all(aim.relents for aim in at_others(use, aims)) and not _needs_ruling(member, use):
         targets, broken = _judge(member, use, aims, at := timezone.now())
         if not broken:  # why not is the user's secret, so that is left for a storyteller
             work(member, use, aims, targets, at, enforce(member, ()))

@@ -71,7 +71,7 @@ def record_attention(
         if old.directions == wanted or (asked_of and old.asked_of == asked_of):
             return old
     if member.is_storyteller:
-        seat(member, scene, [character, on])
+        seat(member, scene, [character, on], "on" if character.is_active else "character")
     text = attention_text(character, on, kind)
     text = _("Claimed: %(what)s") % {"what": text} if asked_of else text
     deed = record(member, text, scene, overruling=overruling)

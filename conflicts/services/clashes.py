@@ -51,6 +51,9 @@ def call_clash(
     override: str = "",
 ) -> Clash:
     """Settled at once, unless it is to wait for Willpower or for real dice."""
+    if wait and (winner or successes is not None):
+        message = _("A clash that waits has no result yet. Give this when you settle it.")
+        raise ValidationError({"winner" if winner else "successes": message})
     scene = scene and open_scene(member, scene)
     contestants = lineup.line_up(member.rules, [_fresh_side(member, side) for side in sides])
     overruling = enforce(member, lineup.refusals(member.rules, contestants), override)

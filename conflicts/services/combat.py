@@ -3,7 +3,7 @@ from collections.abc import Mapping
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import service
@@ -31,7 +31,8 @@ def _counts(combat: Combat) -> set[int]:
     """Those on which somebody can act. With everybody down, the turns still pass."""
     fighters = combat.fighters.values_list("initiative", flat=True)
     down = Condition.objects.disabling().values("character")
-    return set(fighters.exclude(character__in=down)) or set(fighters) or {combat.count}
+    able = fighters.filter(character__status=Status.ACTIVE).exclude(character__in=down)
+    return set(able) or set(fighters) or {combat.count}
 
 
 def _move(combat: Combat, to: Count) -> None:
@@ -47,7 +48,7 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
     cast = Character.objects.open_to(member).in_bulk([x.pk for x in order])
     if not order or len(cast) < len(order):
         raise ValidationError({"order": _("Choose who fights.")})
-    seat(member, scene, cast.values())
+    seat(member, scene, cast.values(), "order")
     combat = scene.combat()
     old = dict(combat.fighters.values_list("character", "initiative")) if combat else {}
     counts = dict(old) if keep_others else {}

@@ -1,4 +1,4 @@
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -25,6 +25,9 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     standing = {x.slug: x for x in character.conditions.filter(ended_at=None)}
     forms = Effect.objects.running().filter(target=character, transformative=True)
     felled = list(forms) if slug in ENDS_A_FORM else []
+    if slug in standing and member.is_storyteller:  # or a player could get in first, and lift it
+        standing[slug].imposed = True
+        standing[slug].save(update_fields=["imposed"])
     if slug in standing and not felled:
         return standing[slug]
     if slug not in standing and len(standing) >= MOST_CONDITIONS:
@@ -35,13 +38,19 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     ending.end(deed, felled, How.CONDITION)
     stir(member, [character.pk], around=slug in CANNOT_ACT)
     return standing.get(slug) or Condition.objects.create(
-        chronicle_id=member.chronicle_id, began_by=deed, character=character, slug=slug
+        chronicle_id=member.chronicle_id,
+        began_by=deed,
+        character=character,
+        slug=slug,
+        imposed=member.is_storyteller,
     )
 
 
 @service(Role.PLAYER)
 def lift_condition(member: Member, condition: Condition) -> None:
     condition = fresh(Condition.objects.visible_to(member), condition)
+    if condition.imposed and not member.is_storyteller:
+        raise PermissionDenied(_("A storyteller gave that Condition, so ask one to lift it."))
     if condition.ended_at:
         raise Conflict(_("That Condition has been lifted already."))
     facts = {"name": condition.character, "condition": condition}

@@ -50,7 +50,7 @@ def _cut_short(deed: Deed, effect: Effect) -> None:
     if effect.transformative:
         falls = Condition.objects.filter(character=effect.target, slug__in=bodies.ENDS_A_FORM)
         ends += [(x.created_at, How.CONDITION) for x in falls.filter(created_at__gt=since)]
-    if Effect.objects.filter(ending.BY_DAWN, pk=effect.pk).exists():
+    if effect.ends_with_the_night:
         dawns = Deed.objects.filter(chronicle=deed.chronicle_id, kind__in=ending.DAWNS)
         ends += [
             (x.created_at, How.DAWN) for x in dawns.filter(created_at__gt=since, undone_at=None)
@@ -61,7 +61,7 @@ def _cut_short(deed: Deed, effect: Effect) -> None:
 
 
 def lay(deed: Deed, marks: Collection[str], **fields: Any) -> Effect:
-    """Begins an effect, and ends those that cannot be there with it (RULES 3.7 and 6.2)."""
+    """Begins an effect, and ends those that cannot be there with it."""
     effect = Effect(
         chronicle_id=deed.chronicle_id,
         began_by=deed,
@@ -73,7 +73,7 @@ def lay(deed: Deed, marks: Collection[str], **fields: Any) -> Effect:
     start, heavens = effect.began_at, sky(deed.by.chronicle)
     fight = situation.fight_at(deed.by, effect.scene, start)
     end = durations.ending(effect.duration, start, heavens, fight.now if fight else None)
-    if effect.transformative or (end.on == "scene" and not effect.scene):
+    if durations.ends_by_dawn(end.on, effect.transformative, bool(effect.scene)):
         end = durations.no_later_than(heavens.dawn_after(start), end)
     effect.ends_on, effect.ends_at = end.on, end.at
     if fight and end.count:
@@ -112,7 +112,7 @@ def add_effect(
 ) -> Effect:
     """By hand, with no cost and no roll: a power of the catalogue, or anything with a name."""
     rules, cast = member.rules, Character.objects.open_to(member)
-    revealed = revealed or user == target
+    revealed, imposed = revealed or user == target, user is None
     target, user = fresh(cast, target), fresh(cast, user or target)
     slug = power or slugify(name, allow_unicode=True)[:80]
     if listed := rules.powers.get(slug):
@@ -145,6 +145,7 @@ def add_effect(
         began_at=moment(at),
         body_location=body_location,
         revealed=revealed,
+        imposed=imposed,
         anonymous=revealed and is_unseen(member, user, [target]),
     )
     notice_effect(deed, scene, effect)
@@ -153,7 +154,7 @@ def add_effect(
 
 def _users_own(member: Member, effect: Effect) -> Effect:
     effect = fresh(Effect.objects.visible_to(member).select_related("user", "target"), effect)
-    if not effect.user.is_open_to(member):
+    if not effect.answers_to(member):
         raise PermissionDenied(_("Only its user or a storyteller can do that."))
     return effect
 

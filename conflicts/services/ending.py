@@ -3,19 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import Q
 from django.utils import timezone
 
 from conflicts.models import Condition, Deed, Effect
 from conflicts.services.deeds import stir
 from rulebook.bodies import ENDS_A_FORM
 
-# What a storyteller's call of dawn ends. Powers of several nights keep to the calendar.
-BY_DAWN = (
-    Q(transformative=True)
-    | Q(ends_on="dawn", duration__in=["night", "nights:1", "session"])
-    | Q(ends_on="scene", scene=None)
-)
 DAWNS = (Deed.Kind.DAWN, Deed.Kind.NIGHTS_END)
 
 
@@ -50,8 +43,7 @@ def _would_have_ended(effect: Effect, deed: Deed) -> bool:
     felled = Condition.objects.filter(character=effect.target_id, slug__in=ENDS_A_FORM)
     if effect.transformative and felled.filter(began_by__in=later).exists():
         return True
-    dawned = later.filter(kind__in=DAWNS).exists()
-    return dawned and Effect.objects.filter(BY_DAWN, pk=effect.pk).exists()
+    return effect.ends_with_the_night and later.filter(kind__in=DAWNS).exists()
 
 
 def resume(effects: Iterable[Effect]) -> None:

@@ -15,7 +15,8 @@ from conflicts.services.scenes import close_scene, retire_throwaway
 
 
 def _dawn(member: Member, deed: Deed) -> None:
-    ending.end(deed, Effect.objects.visible_to(member).running().filter(ending.BY_DAWN), How.DAWN)
+    running = Effect.objects.visible_to(member).running()
+    ending.end(deed, [x for x in running if x.ends_with_the_night], How.DAWN)
     close(deed, Attention.objects.visible_to(member).filter(scene=None))
     live.stir(member.chronicle_id)
 

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from django.http import Http404
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
@@ -29,13 +30,17 @@ from rulebook.sheet import newborn
 MOST_PRESENT = 300
 
 
-def seat(member: Member, scene: Scene, characters: Iterable[Character]) -> None:
+def seat(
+    member: Member, scene: Scene, characters: Iterable[Character], field: str = "characters"
+) -> None:
     """Brings in those who are not there yet. The caller has checked who may."""
     here = set(scene.presences.values_list("character", flat=True))
     new = [x for x in dict.fromkeys(characters) if x.pk not in here]
+    if not all(x.is_active for x in new):
+        raise ValidationError({field: _("Only active characters can be in a scene.")})
     if len(here) + len(new) > MOST_PRESENT:
         message = _("A scene holds %(most)d characters at most.") % {"most": MOST_PRESENT}
-        raise ValidationError({"characters": message})
+        raise ValidationError({field: message})
     if new:
         Presence.objects.bulk_create(
             Presence(chronicle_id=scene.chronicle_id, scene=scene, character=x) for x in new
@@ -48,9 +53,9 @@ def seat(member: Member, scene: Scene, characters: Iterable[Character]) -> None:
 @service(Role.STORYTELLER)
 def add_to_scene(member: Member, scene: Scene, characters: Sequence[Character]) -> Scene:
     scene = open_scene(member, scene)
-    found = list(in_play(member).filter(pk__in=[x.pk for x in characters]))
+    found = list(Character.objects.open_to(member).filter(pk__in=[x.pk for x in characters]))
     if len(found) < len(set(characters)):
-        raise ValidationError({"characters": _("Only active characters can be in a scene.")})
+        raise Http404
     seat(member, scene, found)
     return scene
 
@@ -136,6 +141,7 @@ def close_scene(deed: Deed, scene: Scene) -> None:
     stop_combat(deed, scene)
     ending.end(deed, Effect.objects.running().filter(scene=scene, ends_on="scene"), How.SCENE)
     verdicts.dismiss(deed, scene.clashes.filter(ended_at=None))
+    close(deed, scene.attention.all())  # which takes it out of the index of what is open
     close(deed, Scene.objects.filter(pk=scene.pk))
     asking = scene.activations.filter(deed=None).values_list("character__player", flat=True)
     live.stir(scene.chronicle_id, asking)

@@ -1,4 +1,4 @@
-"""What a clash's outcome does to the effects in it (RULES 7.6)."""
+"""What a clash's outcome does to the effects in it."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -9,13 +9,15 @@ from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
 from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import close, stir
-from rulebook.natures import is_exclusive, is_veil, natures_of
+from rulebook.natures import is_veil, losers_fate, natures_of, only_one_endures
+
+
+def _are_rivals(one: Effect, other: Effect) -> bool:
+    return one.target_id == other.target_id and one.user_id != other.user_id
 
 
 def compete(one: Effect, other: Effect) -> bool:
-    """Whether only one of them can endure."""
-    rivals = one.target_id == other.target_id and one.user_id != other.user_id
-    return rivals and is_exclusive(one.natures, other.natures)
+    return only_one_endures(one.natures, other.natures, _are_rivals(one, other))
 
 
 def link_effects(contestants: Sequence[Contestant]) -> None:
@@ -35,11 +37,13 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
     own, rules = winner.effect, deed.by.rules
     # A winner who only named a power has used it on the victim of the effect that it met.
     named = rules.powers.get(winner.power)
-    natures = natures_of(rules, named) if named else []
+    natures = own.natures if own else natures_of(rules, named) if named else []
+    veiled = bool(own) and is_veil(natures)
     for effect in (x.effect for x in losers if x.effect and not x.effect.over):
-        if compete(own, effect) if own else is_exclusive(natures, effect.natures):
+        fate = losers_fate(natures, effect.natures, not own or _are_rivals(own, effect), veiled)
+        if fate == "ends":
             ending.end(deed, [effect], How.CLASH)
-        elif is_veil(effect.natures) and not (own and is_veil(own.natures)):
+        elif fate == "pierced":
             Piercing.objects.create(
                 chronicle_id=deed.chronicle_id,
                 effect=effect,

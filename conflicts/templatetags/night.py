@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from conflicts.models import Activation, Aim, Attention, Clash, Contestant, Effect, Scene
+from rulebook import describe
 from rulebook import dice as rule
 from rulebook.dice import Part, Roll
 from rulebook.durations import DAY
@@ -22,10 +23,7 @@ register.filter("size", rule.size)
 @register.filter
 def summed(parts: list[Part]) -> str:
     """“Blood Potency 2 + Auspex 3 = 5 dice”."""
-    terms = " ".join(f"{'−' if x.dice < 0 else '+'} {x.name} {abs(x.dice)}" for x in parts)
-    pool = rule.size(parts)
-    total = ngettext("%d die", "%d dice", pool) % pool if pool > 0 else _("a chance die")
-    return f"{terms.removeprefix('+ ')} = {total}"
+    return f"{describe.terms(parts)} = {describe.dice(parts)}"
 
 
 @register.filter

@@ -10,8 +10,9 @@ from characters.models import Character
 from larp.paper.job import Job, player_of
 from larp.paper.press import BLOOD, BODY, NAME, PLAIN, SMALL, Press, Type
 from larp.paper.slips import open_invites
-from larp.paper.workings import dice, summed, work_out
+from larp.paper.workings import summed, work_out
 from rulebook.catalogue import Power
+from rulebook.describe import dice
 from rulebook.rules import Rules
 from rulebook.sheet import known_powers
 

@@ -117,7 +117,7 @@ def _effects(job: Job) -> Iterator[list[str]]:
             until = _("until %s") % date_format(timezone.localtime(effect.ends_at), "j M Y, H:i")
         pool = contestant(job.member.rules, Side(effect.user, effect=effect)).pool
         what = _("%(power)s (clash pool %(pool)d)") % {"power": effect.name, "pool": pool or 0}
-        if not effect.revealed and effect.target_id != effect.user_id:
+        if not effect.revealed:
             what += "\n" + _("The target has not been told.")
         yield [effect.target.name, what, effect.user.name, until]
     conditions = Condition.objects.visible_to(job.member).standing()

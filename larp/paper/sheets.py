@@ -11,8 +11,9 @@ from characters.models import Character
 from larp.paper.job import Job, player_of
 from larp.paper.press import BODY, GREY, NAME, PLAIN, SMALL, TITLE, Press, Type
 from larp.paper.stamps import last_numbers, stamp
-from larp.paper.workings import dice, work_out
+from larp.paper.workings import work_out
 from rulebook.catalogue import Power
+from rulebook.describe import dice
 from rulebook.rules import Rules
 from rulebook.xp import number
 

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from rulebook import clash, describe, durations, rolls
 from rulebook.catalogue import Power
-from rulebook.dice import Part, size
+from rulebook.dice import Part
 from rulebook.rules import Rules
 from rulebook.sheet import Sheet
 from rulebook.words import title
@@ -41,10 +40,5 @@ def work_out(rules: Rules, sheet: Sheet, power: Power) -> Workings:
     )
 
 
-def dice(parts: list[Part]) -> str:
-    count = size(parts)
-    return ngettext("%d die", "%d dice", count) % count if count > 0 else _("a chance die")
-
-
 def summed(parts: list[Part]) -> str:
-    return " + ".join(f"{part.name}\xa0{part.dice}".replace("\xa0-", "\xa0−") for part in parts)
+    return describe.terms(parts, "\xa0")  # so that no line ends between a name and its number

@@ -23,7 +23,7 @@ def rows(world):
     attack = scene.attention.get(kind="attack", on=rival)
     effect = used.effects.get()
     borne = effects.add_effect(staff, hero, user=hidden, name="Dread", revealed=True)
-    prone = conditions.add_condition(staff, hero, "prone")
+    prone = conditions.add_condition(hero.player, hero, "prone")
     sides = [Side(hero, "compel", aware=True), Side(hidden, basis=Basis(dots=2))]
     clash = clashes.call_clash(staff, sides, wait=True)
     deed = prone.began_by

@@ -175,3 +175,13 @@ def test_what_was_overruled_is_not_asked_again_but_willpower_that_has_gone_is(ni
     assert refusal_codes(api.post(path + "settle/")) == {"no-willpower"}
     set_trackers(night.player, night.isolde, {"willpower": 1})
     assert api.post(path + "settle/").json()["status"] == "decided"
+
+
+def test_a_clash_that_waits_takes_no_result(night):
+    ids = [str(x.pk) for x in (night.isolde, night.mateo)]
+    sides = [{"character": pk, "power": "mesmerize"} for pk in ids]
+    scores = [{"character": pk, "successes": n} for n, pk in enumerate(ids)]
+    for result in ({"winner": ids[0]}, {"successes": scores}):
+        reply = Api(night.storyteller).post("clashes/", contestants=sides, wait=True, **result)
+        assert (reply.status_code, reply.json().keys()) == (400, result.keys())
+    assert night.offers() == []

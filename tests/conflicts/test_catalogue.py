@@ -1,0 +1,55 @@
+"""What a power's entry decides on game night."""
+
+import pytest
+
+from chronicles.catalogue_forms import PowerForm
+from conflicts.services import activations
+from rulebook.durations import called_dawn_ends
+from rulebook.natures import losers_fate
+from tests.cast import Api
+
+
+def test_a_chronicle_says_what_its_powers_oppose(night):
+    api, facts = Api(night.storyteller), {"discipline": "dominate", "level": 1}
+    assert api.post("powers/", name="Obey", **facts).json()["natures"] == ["command"]
+    assert api.post("powers/", name="Blur", natures=["mask"], **facts).json()["natures"] == ["mask"]
+    assert api.post("powers/", name="Odd", natures=["odd"], **facts).status_code == 400
+    assert api.patch("powers/mesmerize/", natures=[]).json()["natures"] == []
+    assert api.patch("powers/mesmerize/", natures=None).json()["natures"] == ["command"]
+
+
+def test_the_form_stores_natures_only_once_they_are_changed(night):
+    def facts(natures):
+        data = {"name": "Mesmerize", "kind": "power", "level": 2, "xp": 0, "rouse_checks": 1}
+        form = PowerForm(data | {"natures": natures}, night.rules, night.rules.powers["mesmerize"])
+        assert form.is_valid(), form.errors
+        return form.facts()
+
+    assert "natures" not in facts(["command"])
+    assert facts(["memory"])["natures"] == ["memory"]
+
+
+@pytest.mark.parametrize(
+    ("result", "worked"),
+    [({"succeeded": False}, False), ({"successes": 4}, False), ({"successes": 5}, True)],
+)
+def test_a_rite_waits_for_the_result_from_the_table(requiem, result, worked):
+    acolyte = requiem.vampire("Acolyte", "mekhet", requiem.player, cruac=2)
+    acolyte.traits["power:the-hydras-vitae"] = 1
+    acolyte.save()
+    rite = requiem.use(acolyte, "the-hydras-vitae", by=requiem.player, scene=None)
+    assert rite.status == "pending"
+    assert activations.allow(requiem.storyteller, rite, **result).succeeded is worked
+
+
+def test_what_a_called_dawn_ends():
+    assert called_dawn_ends("nights:1", "dawn", transformative=False, in_scene=True)
+    assert not called_dawn_ends("nights:2", "dawn", transformative=False, in_scene=True)
+    assert called_dawn_ends("week", "dawn", transformative=True, in_scene=True)
+    assert called_dawn_ends("scene", "scene", transformative=False, in_scene=False)
+
+
+def test_what_becomes_of_a_power_that_loses():
+    assert losers_fate(["command"], ["command"], rivals=True, winner_veiled=False) == "ends"
+    assert losers_fate(["command"], ["command"], rivals=False, winner_veiled=False) == "stands"
+    assert losers_fate(["sense"], ["hiding"], rivals=False, winner_veiled=False) == "pierced"
