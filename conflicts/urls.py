@@ -8,6 +8,7 @@ from conflicts.api.attention import AllAttention, SceneAttention
 from conflicts.api.clashes import Clashes
 from conflicts.api.effects import Conditions, Effects
 from conflicts.api.night import Deeds, Night
+from conflicts.api.powers import UsablePowers
 from conflicts.api.scenes import Scenes
 from conflicts.pages import attention, clashes, combat, effects, night, powers, scenes
 
@@ -54,6 +55,7 @@ nested = SimpleRouter(use_regex_path=False)
 nested.register("scenes/<uuid:scene_id>/attention", SceneAttention, "scene-attention")
 nested.register("scenes/<uuid:scene_id>/activations", SceneActivations, "scene-activations")
 nested.register("characters/<uuid:character_id>/conditions", Conditions, "conditions")
+nested.register("characters/<uuid:character_id>/powers", UsablePowers, "usable-powers")
 
 site_pages: Urls = []
 chronicle_pages: Urls = [

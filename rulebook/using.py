@@ -14,6 +14,7 @@ from rulebook.trackers import MOST_HUNGER, vitae_per_turn
 from rulebook.words import _
 
 SIGHTS = ("own-senses", "technology", "none")
+BY_TRACKERS = ("cannot-pay", "no-willpower")  # refusals that say nothing of an earlier night
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, service
 from conflicts import situation
 from conflicts.models import Activation, Aim, Scene
-from conflicts.services.deeds import in_play, note, open_scene, stir
+from conflicts.services.deeds import in_play, is_tonight, note, open_scene, stir
 from conflicts.services.effects import current_scene, moment
 from conflicts.services.scenes import seat
 from conflicts.services.working import at_others, work
@@ -36,7 +36,10 @@ def _judge(
     targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
-    return targets, using.refusals(rules, user, power, targets, choices)
+    broken = using.refusals(rules, user, power, targets, choices)
+    if not is_tonight(member, at):
+        broken = [x for x in broken if x.code not in using.BY_TRACKERS]
+    return targets, broken
 
 
 def _needs_ruling(member: Member, use: Activation) -> bool:

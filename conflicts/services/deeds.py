@@ -36,6 +36,10 @@ def sky(chronicle: Chronicle) -> Sky:
     return Sky(chronicle.zone, hour, chronicle.latitude, chronicle.longitude)
 
 
+def is_tonight(member: Member, at: datetime) -> bool:
+    return sky(member.chronicle).dawn_after(at) > timezone.now()
+
+
 def names(things: Iterable[object]) -> str:
     return ", ".join(map(str, things))
 

@@ -79,6 +79,10 @@ def lay(deed: Deed, marks: Collection[str], **fields: Any) -> Effect:
     if fight and end.count:
         effect.combat_id = fight.combat_id
         effect.ends_turn, effect.ends_count = end.count.turn, end.count.count
+    # What the target was told of goes on, so it does not vanish when its user renews it in secret.
+    renewed = effect.rivals().running(start).filter(power=effect.power, user=effect.user)
+    if not effect.revealed and (told := renewed.filter(revealed=True).first()):
+        effect.revealed, effect.anonymous = True, told.anonymous
     effect.save()
 
     _cut_short(deed, effect)

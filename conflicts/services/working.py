@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -13,7 +12,7 @@ from conflicts import chance, situation
 from conflicts.lineup import Side
 from conflicts.models import Activation, Aim, Deed, Effect
 from conflicts.services.attention import turn
-from conflicts.services.deeds import names, pay, record, sky, stir
+from conflicts.services.deeds import is_tonight, names, pay, record, stir
 from conflicts.services.effects import lay
 from conflicts.services.noticing import notice, notice_effect
 from rulebook import durations, focus, rolls, using
@@ -106,17 +105,18 @@ def work(
     if fight := situation.fight_at(member, use.scene, at):
         use.combat_id, use.turn = fight.combat_id, fight.now.turn
     due = using.payment(rules, rules.powers[use.power], Choices(**use.choices), chance.source)
-    use.paid = pay(deed, user, due)
+    tonight = is_tonight(member, at)  # an earlier night's trackers are gone
+    use.paid = pay(deed, user, due) if tonight else {}
     use.save()
 
     if use.succeeded and not aims:
         _take_hold(deed, use, user)
-    tonight = sky(member.chronicle).dawn_after(at) > timezone.now()
     for aim in aims:
         effect = _take_hold(deed, use, aim.target) if aim.succeeded else None
         if aim in others and tonight:  # what happened on an earlier night holds nobody's eye now
             _draw_attention(deed, use, aim, effect)
-        if aim.resists and rolls.is_opposed(rules, rules.powers[use.power]) and not aim.relents:
+        resisted = aim.resists and rolls.is_opposed(rules, rules.powers[use.power])
+        if resisted and tonight and not aim.relents:
             pay(deed, aim.target, {"willpower": -1})
         aim.save()
     stir(member, [user.pk, *(aim.target_id for aim in aims if use.openly)])

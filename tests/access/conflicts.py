@@ -137,6 +137,7 @@ def rows(world):
         get("api:effects-detail", OWNER, borne),
         post("api:effects-end", OWNER, effect),
         post("api:effects-reveal", OWNER, effect),
+        get("api:usable-powers-list", OWNER, hero),
         get("api:conditions-list", OWNER, hero),
         post("api:conditions-list", OWNER, hero, condition="asleep"),
         get("api:conditions-detail", OWNER, hero, prone),

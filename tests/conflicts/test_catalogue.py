@@ -53,3 +53,11 @@ def test_what_becomes_of_a_power_that_loses():
     assert losers_fate(["command"], ["command"], rivals=True, winner_veiled=False) == "ends"
     assert losers_fate(["command"], ["command"], rivals=False, winner_veiled=False) == "stands"
     assert losers_fate(["sense"], ["hiding"], rivals=False, winner_veiled=False) == "pierced"
+
+
+def test_a_player_reads_their_own_powers_with_pools(requiem):
+    api = Api(requiem.player)
+    found = api.get(f"characters/{requiem.isolde.pk}/powers/").json()["results"]
+    mesmerize = next(x for x in found if x["slug"] == "mesmerize")
+    assert (mesmerize["pool"], mesmerize["vitae"]) == (8, [0, 0])
+    assert api.get(f"characters/{requiem.mateo.pk}/powers/").status_code == 404

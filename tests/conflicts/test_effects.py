@@ -173,3 +173,18 @@ def test_ending_the_night_keeps_what_is_chosen_and_resets_the_trackers(night):
     for mortal, status in ((passer_by, Status.RETIRED), (witness, Status.ACTIVE)):
         mortal.refresh_from_db()
         assert mortal.status == status
+
+
+def test_a_revealed_effect_stays_in_sight_when_it_is_renewed_in_secret(night):
+    night.use(night.mateo, "entrancement", night.isolde, openly=True)
+    again = night.use(night.mateo, "entrancement", night.isolde).effects.get()
+    assert [x["id"] for x in Api(night.player).get("effects/").json()["results"]] == [str(again.pk)]
+
+
+def test_a_power_of_an_earlier_night_leaves_the_trackers_alone(night):
+    before = night.level(night.mateo, "hunger")
+    night.use(night.mateo, "shapechange", rouse_failures=1, at=EVENING - timedelta(days=2))
+    assert night.level(night.mateo, "hunger") == before
+    for _each in range(5 - before):
+        night.use(night.mateo, "shapechange", rouse_failures=1)
+    assert night.use(night.mateo, "shapechange", at=EVENING - timedelta(days=1)).succeeded
