@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from random import Random
 from statistics import median
 
 from django.db import connection
@@ -92,11 +93,12 @@ def run(sizes: list[int]) -> None:
     worlds = {size: build(size) for size in sizes}
     with serving() as server:
         probes = {size: _probes(world, server) for size, world in worlds.items()}
-        # Several connections, to reach both workers. Pages take turns, so noise falls on all alike.
+        # Several connections, to reach both workers. Pages are shuffled, so that noise and
+        # a warm processor cache fall on all alike.
         links, times = [server.connect() for _link in range(4)], defaultdict(list)
         for turn in range(WARM_UP + ROUNDS):
             for size in sizes:
-                for probe in probes[size]:
+                for probe in Random(turn).sample(probes[size], len(probes[size])):
                     reply = fetch(links[turn % 4], probe.path, probe.headers, probe.body)
                     assert reply.status == probe.status, (probe.name, reply.status)
                     times[size, probe.name] += [reply.seconds * 1000] * (turn >= WARM_UP)

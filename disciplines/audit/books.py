@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
@@ -14,7 +15,7 @@ from characters.models import Character, Entry, Kind
 from disciplines.models import Drink, Request
 from rulebook.sheet import Changes
 
-AT_ONCE = 400  # characters
+AT_ONCE = 100  # characters
 
 
 class Line(NamedTuple):
@@ -100,9 +101,8 @@ def read(characters: QuerySet[Character]) -> Iterator[Books]:
     # The journal only grows, so a sheet read with its last number is a snapshot without a lock.
     newest = Entry.objects.filter(character=OuterRef("pk")).order_by("-number").values("number")
     lean = characters.defer("notes", "public_notes", "storyteller_notes", "details", "signs")
-    everyone = list(lean.annotate(last=Subquery(newest[:1])))
-    for start in range(0, len(everyone), AT_ONCE):
-        some: list[Any] = everyone[start : start + AT_ONCE]
+    everyone: Iterator[Any] = lean.annotate(last=Subquery(newest[:1])).iterator(AT_ONCE)
+    while some := list(islice(everyone, AT_ONCE)):
         lines, evidence = defaultdict(list), defaultdict[Any, dict[int, Evidence]](dict)
         for character_id, *fields in _lines(some):
             lines[character_id].append(Line(*fields))
