@@ -24,7 +24,7 @@ def _characters(**options: Any) -> s.ListField:
     )
 
 
-class Ruling(shapes.Lenient, Overrulable):
+class Ruling(Overrulable):
     succeeded = s.BooleanField(
         required=False, allow_null=True, help_text="Decided at the table. For storytellers."
     )

@@ -6,13 +6,12 @@ from rest_framework.decorators import action
 from characters.models import Character
 from chronicles.web.api import Overrulable, Ref, Shape, route
 from conflicts import models
-from conflicts.api import shapes
 from conflicts.api.scenes import InScene
 from conflicts.services import attention
 from rulebook.focus import KINDS
 
 
-class NewAttention(shapes.Lenient, Overrulable):
+class NewAttention(Overrulable):
     character = Ref(Character.objects.visible_to, help_text="Whose attention it is.")
     on = Ref(Character.objects.visible_to)
     kind = s.ChoiceField(KINDS)

@@ -14,7 +14,7 @@ from conflicts.services import clashes
 from rulebook.clash import MOST_CONTESTANTS
 
 
-class Side(shapes.Lenient):
+class Side(Shape):
     character = Ref(Character.objects.open_to)
     power = s.CharField(required=False, max_length=80)
     basis = shapes.Basis(required=False)
@@ -39,7 +39,7 @@ class Score(Shape):
     successes = shapes.successes()
 
 
-class Settlement(shapes.Lenient, Overrulable):
+class Settlement(Overrulable):
     """With neither `successes` nor `winner`, the server rolls."""
 
     successes = s.ListField(
@@ -57,7 +57,7 @@ class NewClash(Settlement):
     wait = s.BooleanField(required=False, help_text="For players’ Willpower, or for real dice.")
 
 
-class SideChange(shapes.Lenient, Overrulable):
+class SideChange(Overrulable):
     character = Ref(Character.objects.open_to)
     willpower = s.BooleanField(required=False)
     present = s.BooleanField(required=False, help_text="For storytellers, as are the next two.")

@@ -9,14 +9,13 @@ from characters.models import Character
 from chronicles.models import Role
 from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
 from conflicts import board, sight
-from conflicts.api import shapes
 from conflicts.models import Scene
 from conflicts.services import combat
 from conflicts.services.scenes import MOST_PRESENT
 from rulebook.combat import HIGHEST, LOWEST, Count
 
 
-class Fighter(shapes.Lenient):
+class Fighter(Shape):
     character = Ref(Character.objects.open_to)
     initiative = s.IntegerField(
         required=False, min_value=LOWEST, max_value=HIGHEST, help_text="By default, the sheet’s."
@@ -33,7 +32,7 @@ class Order(Shape):
         return order
 
 
-class Step(shapes.Lenient):
+class Step(Shape):
     """The turn and count that the caller last saw, for a 409 if somebody else has moved on."""
 
     turn = s.IntegerField(required=False)

@@ -50,7 +50,7 @@ class Effect(Shape):
         return super().to_representation(vars(effect) | facts)
 
 
-class NewEffect(shapes.Lenient, Overrulable):
+class NewEffect(Overrulable):
     target = Ref(Character.objects.open_to)
     user = Ref(
         Character.objects.open_to,

@@ -20,7 +20,7 @@ class Arrivals(Shape):
     characters = s.ListField(child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT)
 
 
-class NewScene(shapes.Lenient):
+class NewScene(Shape):
     name = s.CharField(max_length=120)
     characters = s.ListField(
         child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT, required=False
@@ -72,7 +72,7 @@ class SceneCode(Somebody):
     code = s.CharField(max_length=20)
 
 
-class Mortal(shapes.Lenient):
+class Mortal(Shape):
     id = s.UUIDField(read_only=True)
     name = s.CharField(required=False, allow_blank=True, max_length=120)
 

@@ -13,16 +13,6 @@ from rulebook.catalogue import DURATION
 from rulebook.dice import Part, Roll
 
 
-class Lenient(Shape):
-    # Many programs send null for what they have no value for. That is the same as leaving it out.
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, dict):
-            optional = {name for name, field in self.fields.items() if not field.required}
-            if unsaid := {name for name in optional if data.get(name, "") is None}:
-                data = {name: value for name, value in data.items() if name not in unsaid}
-        return super().to_internal_value(data)
-
-
 class Batched(Shape):
     # For a reply that needs more than its record: a whole page's facts are read at once.
     _page: dict[Any, dict[str, Any]] | None = None
@@ -63,7 +53,7 @@ class Thrown(Shape):
     successes = s.IntegerField(allow_null=True)
 
 
-class Basis(Lenient):
+class Basis(Shape):
     """What a power outside the catalogue rolls in a clash. Give one of the three."""
 
     dots = s.IntegerField(required=False, min_value=0, max_value=10)
