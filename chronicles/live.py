@@ -11,12 +11,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.core.cache.backends.locmem import LocMemCache
-from django.db.models import Q
+from django.db import connection
+from django.db.models import Exists, Q
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from chronicles.models import Member, Role
+from chronicles.web.middleware import Handler
 
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
 _digests = LocMemCache("live", {"TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 10_000}})
@@ -42,19 +47,45 @@ class Panel:
         return hashlib.blake2s(self.html.encode(), digest_size=12).hexdigest()
 
 
-def _key(page: str, *state: object) -> str:
-    return hashlib.blake2s(":".join(map(str, (page, *state))).encode()).hexdigest()
+def _key(session_key: str | None, page: str) -> str:
+    return hashlib.blake2s(f"{session_key}:{page}".encode()).hexdigest()
 
 
-def is_unchanged(user_id: object, chronicle_id: uuid.UUID, page: str, seen: str) -> bool:
-    """One small query. False may only mean that this server has yet to look."""
-    members = Member.objects.filter(user=user_id, chronicle=chronicle_id)  # type: ignore[misc]
-    for state in members.values_list(*STATE):
-        digest, until = _digests.get(_key(page, *state), ("", None))
-        return bool(digest) and seen == digest and not (until and until <= timezone.now())
-    return False
-
-
-def remember(member: Member, page: str, panel: Panel) -> None:
+def remember(request: HttpRequest, member: Member, panel: Panel) -> None:
     """`member` was read before the panel was drawn, so a write in between is not missed."""
-    _digests.set(_key(page, *(getattr(member, x) for x in STATE)), (panel.digest, panel.until))
+    session_key = request.session.session_key
+    as_they_were = Member.objects.filter(
+        Exists(Session.objects.filter(pk=session_key)),
+        user__password=member.user and member.user.password,
+        **{name: getattr(member, name) for name in STATE},
+    )
+    # Kept as SQL, because building a query costs many times what running it does.
+    query = as_they_were.values("pk").query.sql_with_params()
+    _digests.set(_key(session_key, request.path), (panel.digest, panel.until, query))
+
+
+def seen(request: HttpRequest) -> str:
+    """The digest that a poll says it has."""
+    return request.GET.get("seen", "") if "HTTP_HX_REQUEST" in request.META else ""
+
+
+def _is_unchanged(request: HttpRequest) -> bool:
+    """False may only mean that this server has yet to look."""
+    key = _key(request.COOKIES.get(settings.SESSION_COOKIE_NAME), request.path)
+    digest, until, query = _digests.get(key, (None, None, None))
+    if seen(request) != digest or (until and until <= timezone.now()):
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(*query)
+        return bool(cursor.fetchall())
+
+
+def unchanged_polls(handler: Handler) -> Handler:
+    """Most of a game night's requests. They are answered in one query, before any other work."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method == "GET" and seen(request) and _is_unchanged(request):
+            return HttpResponse(status=204, headers={"Cache-Control": "private, no-store"})
+        return handler(request)
+
+    return middleware

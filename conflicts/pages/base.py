@@ -12,27 +12,10 @@ from django.utils.translation import gettext as _
 from chronicles import live
 from chronicles.errors import Refused
 from chronicles.models import Member, Role
-from chronicles.web.pages import View, back, button, done, is_htmx, show, to
+from chronicles.web.pages import View, back, button, done, show, to
 from rulebook.refusals import Refusal
 
 Drawing = tuple[dict[str, Any], datetime | None]  # a panel's context, and when it goes stale
-
-
-def _seen(request: HttpRequest) -> str:
-    return request.GET.get("seen", "") if is_htmx(request) else ""
-
-
-def polled(view: View) -> View:
-    """Answers an unchanged poll before the page so much as loads the chronicle."""
-
-    @wraps(view)
-    def answer(request: HttpRequest, **path: Any) -> HttpResponse:
-        seen, user = _seen(request), request.user.pk
-        if seen and user and live.is_unchanged(user, path["chronicle_id"], request.path, seen):
-            return HttpResponse(status=204)
-        return view(request, **path)
-
-    return answer
 
 
 def live_page(
@@ -45,10 +28,10 @@ def live_page(
     """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or to a poll the panel alone."""
     context |= {"member": member, "base": to(member, "tonight")}
     panel = live.Panel(render_to_string(f"conflicts/_{name}.html", context), until)
-    live.remember(member, request.path, panel)
-    if _seen(request) == panel.digest:
+    live.remember(request, member, panel)
+    if live.seen(request) == panel.digest:
         return HttpResponse(status=204)
-    template = "conflicts/_live.html" if _seen(request) else f"conflicts/{name}.html"
+    template = "conflicts/_live.html" if live.seen(request) else f"conflicts/{name}.html"
     return show(request, template, None, panel=panel, **context)
 
 

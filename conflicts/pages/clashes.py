@@ -14,7 +14,7 @@ from conflicts import board, lineup, sight
 from conflicts.forms import clash as forms
 from conflicts.models import Clash
 from conflicts.models.effects import How
-from conflicts.pages.base import live_page, override, polled, questions, said, tap
+from conflicts.pages.base import live_page, override, questions, said, tap
 from conflicts.services import clashes
 from conflicts.services.effects import current_scene
 from conflicts.wording import DURATIONS
@@ -89,7 +89,6 @@ def _drawing(member: Member, clash: Any) -> dict[str, Any]:
     }
 
 
-@polled
 @page()
 def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     """A POST brings one round's successes, from real dice."""

@@ -11,7 +11,7 @@ from chronicles.web.paging import paged
 from conflicts import board
 from conflicts.forms.clash import ids
 from conflicts.models import Attention, Condition, Deed, Effect, Scene
-from conflicts.pages.base import Drawing, live_page, polled, tap
+from conflicts.pages.base import Drawing, live_page, tap
 from conflicts.phone import phone
 from conflicts.services import night, undo
 from conflicts.services.deeds import sky
@@ -32,7 +32,6 @@ def _overview(member: Member) -> Drawing:
     return context, dawn
 
 
-@polled
 @page()
 def tonight(request: HttpRequest, member: Member) -> HttpResponse:
     if member.is_storyteller:

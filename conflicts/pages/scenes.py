@@ -15,7 +15,7 @@ from conflicts import board, picture, sight
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
 from conflicts.models import Attention, Effect, Scene
-from conflicts.pages.base import Drawing, live_page, polled, tap
+from conflicts.pages.base import Drawing, live_page, tap
 from conflicts.services import scenes
 from conflicts.services.deeds import in_play
 from conflicts.wording import KIND_NAMES
@@ -46,13 +46,11 @@ def _board(member: Member, scene: Scene) -> Drawing:
     return context, board.next_change([*effects, *attention])
 
 
-@polled
 @page(Role.STORYTELLER)
 def scene(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return live_page(request, member, "board", *_board(member, visible_scene(member, id)))
 
 
-@polled
 @page(Role.STORYTELLER)
 def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """One character of a scene, with everything that they might do next one tap away."""

@@ -1,17 +1,18 @@
 import re
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from characters.services.sheets import edit_character, set_trackers
 from chronicles import live
-from chronicles.services.members import switch_playing
+from chronicles.models import User
+from chronicles.services.members import remove_member, switch_playing
 from conflicts.services import clashes, combat, conditions, scenes
 from tests.cast import signed_in
 
 HTMX = {"HX-Request": "true"}
-SIGNING_IN = 2  # the session and the user, as for any page
 
 
 class Screen:
@@ -36,8 +37,22 @@ def screens(night):
 
 def test_an_unchanged_poll_is_one_query_and_a_204(screens, django_assert_num_queries):
     for screen in screens:
-        with django_assert_num_queries(SIGNING_IN + 1):
+        with django_assert_num_queries(1):
             assert screen.poll().status_code == 204
+
+
+@pytest.mark.parametrize(
+    "shut_out",
+    [
+        lambda night: Session.objects.all().delete(),
+        lambda night: User.objects.update(password="another"),
+        lambda night: remove_member(night.admin, night.player),
+    ],
+)
+def test_a_poll_is_not_answered_for_somebody_who_has_been_shut_out(night, screens, shut_out):
+    shut_out(night)
+    reply = screens[1].browser.get(screens[1].url, headers=HTMX)
+    assert reply.status_code == 404 or reply["HX-Redirect"] == "/sign-in/"
 
 
 def test_a_server_that_has_never_seen_the_page_also_answers_204(screens):
@@ -72,7 +87,7 @@ def test_what_concerns_other_players_costs_a_phone_nothing(
     night, screens, django_assert_num_queries
 ):
     night.use(night.mateo, "entrancement", night.jenny, rouse_failures=1)
-    with django_assert_num_queries(SIGNING_IN + 1):
+    with django_assert_num_queries(1):
         screens[1].poll()
 
 
