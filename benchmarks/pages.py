@@ -73,6 +73,7 @@ def _probes(world: World, server: Server) -> list[Probe]:
         Probe("Queue", 8, to(admin, "downtime"), staff),
         Probe("Staff home", None, to(admin, "home"), staff),
         Probe("Scene board of 40", 10, to(admin, "scene", scene.pk), staff),
+        Probe("A phone in that scene", None, tonight, player),
         Probe("Clash preview", 10, preview, program, json.dumps({"contestants": sides})),
         Probe("Unchanged poll", 1.2, tonight + seen, player | {"HX-Request": "true"}, status=204),
     ]

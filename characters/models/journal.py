@@ -17,10 +17,13 @@ class Kind(models.TextChoices):
 class EntryQuerySet(models.QuerySet["Entry"]):
     def visible_to(self, member: Member) -> "EntryQuerySet":
         """The whole journal of an open sheet; for an auditor, other people's ledgers too."""
+        found = self.filter(chronicle_id=member.chronicle_id)
+        if member.is_storyteller:
+            return found
         theirs = models.Q(character__in=Character.objects.open_to(member))
-        if member.may_audit and not member.is_storyteller:
+        if member.may_audit:
             theirs |= ~models.Q(xp=0) & models.Q(character__player__isnull=False)
-        return self.filter(theirs, chronicle_id=member.chronicle_id)
+        return found.filter(theirs)
 
     def ledger(self) -> "EntryQuerySet":
         return self.exclude(xp=0)

@@ -2,7 +2,7 @@ from collections.abc import Hashable
 from uuid import UUID
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
@@ -38,11 +38,12 @@ class AttentionQuerySet(models.QuerySet["Attention"]):
         if member.is_storyteller:
             return found
         hidden = Effect.objects.hidden_from_member(member) if hidden is None else hidden
-        known = Character.objects.visible_to(member).values("pk")
         for party in ("character", "on"):
             # One who hides drops out of it just as one who leaves does.
             seen = Q(scene__presences__character=F(party)) & ~Q(**{f"{party}__in": hidden})
-            found = found.filter(Q(scene=None) | seen, **{f"{party}__in": known})
+            # With IN in place of EXISTS, SQLite lists the whole roster first.
+            known = Exists(Character.objects.visible_to(member).filter(pk=OuterRef(party)))
+            found = found.filter(Q(scene=None) | seen, known)
         return found
 
 

@@ -42,9 +42,9 @@ class Allowance(Record):
 class DowntimeActionQuerySet(models.QuerySet["DowntimeAction"]):
     def visible_to(self, member: Member) -> "DowntimeActionQuerySet":
         """A draft is its writer's alone."""
-        found = self.filter(
-            chronicle_id=member.chronicle_id, character__in=Character.objects.open_to(member)
-        )
+        found = self.filter(chronicle_id=member.chronicle_id)
+        if not member.is_storyteller:
+            found = found.filter(character__in=Character.objects.open_to(member))
         return found.filter(~models.Q(status="draft") | models.Q(by=member))
 
 

@@ -1,9 +1,8 @@
-"""Neither old nights nor long lists cost more."""
+"""Neither old nights, nor absent characters, nor long lists cost more."""
 
 from datetime import timedelta
 from uuid import uuid4
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -38,8 +37,35 @@ def test_lists_take_a_fixed_number_of_queries(night):
     assert list(counts()) == few
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="counts the steps of SQLite's machine")
-def test_old_nights_cost_the_phone_and_the_board_nothing(night):
+def copy(record, changes):
+    model = type(record)
+    facts = {x.attname: getattr(record, x.attname) for x in model._meta.concrete_fields}
+    return model.objects.bulk_create(
+        model(**facts | change | {"id": uuid4()}) for change in changes
+    )
+
+
+def steps_of_sqlite(browser, url):
+    ticks = []
+    connection.connection.set_progress_handler(lambda: ticks.append(1), 10)
+    try:
+        assert browser.get(url).status_code == 200
+    finally:
+        connection.connection.set_progress_handler(None, 0)
+    return 10 * len(ticks)
+
+
+def rows_read_by_postgresql(browser, url):
+    read = "SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_user_tables"
+    with connection.cursor() as cursor:
+        # It would rightly read tables this small whole, so ask what it does with large ones.
+        cursor.execute("ANALYZE; SET LOCAL enable_seqscan = off")
+        before = cursor.execute(read).fetchone()[0]
+        assert browser.get(url).status_code == 200
+        return cursor.execute(read).fetchone()[0] - before
+
+
+def test_old_nights_and_a_long_roster_cost_the_phone_and_the_board_nothing(night):
     old = scenes.start_scene(night.storyteller, "Last year", [night.selene, night.jenny])
     effect = night.dominate(night.selene, night.jenny, scene=old)
     scenes.end_scene(night.storyteller, old)
@@ -48,21 +74,13 @@ def test_old_nights_cost_the_phone_and_the_board_nothing(night):
     night.dominate(night.isolde, effect.target)
     staff, phone = signed_in(night.storyteller), signed_in(night.player)
     tonight, scene = night.url("tonight"), night.url("scene", night.scene.pk)
-
-    def steps(browser, url):
-        ticks = []
-        connection.connection.set_progress_handler(lambda: ticks.append(1), 10)
-        try:
-            assert browser.get(url).status_code == 200
-        finally:
-            connection.connection.set_progress_handler(None, 0)
-        return 10 * len(ticks)
-
+    work = steps_of_sqlite if connection.vendor == "sqlite" else rows_read_by_postgresql
     pages = [(phone, tonight), (staff, tonight), (staff, scene)]
-    before = [steps(*page) for page in pages]
+    before = [work(*page) for page in pages]
+    extras = copy(night.selene, [{"name": f"Extra {n}", "player_id": None} for n in range(500)])
     for record in history:
-        model = type(record)
-        facts = {x.attname: getattr(record, x.attname) for x in model._meta.concrete_fields}
-        model.objects.bulk_create(model(**facts | {"id": uuid4()}) for _n in range(500))
-    added = [steps(*page) - was for page, was in zip(pages, before, strict=True)]
+        doer = "user_id" if isinstance(record, Effect) else "character_id"
+        copy(record, [{doer: extra.pk} for extra in extras] * 6)
+    added = [work(*page) - was for page, was in zip(pages, before, strict=True)]
+    assert min(before) > 0
     assert max(added) < 500, added
