@@ -20,7 +20,7 @@ from conflicts.services.effects import add_effect
 from conflicts.services.scenes import start_scene
 from rulebook.sheet import known_powers
 
-ROUNDS, WARM_UP, AUDITS = 60, 10, 3
+ROUNDS, WARM_UP, AUDITS = 200, 10, 3
 
 
 @dataclass
@@ -94,15 +94,15 @@ def run(sizes: list[int]) -> None:
     worlds = {size: build(size) for size in sizes}
     with serving() as server:
         probes = {size: _probes(world, server) for size, world in worlds.items()}
-        # Several connections, to reach both workers. Pages are shuffled, so that noise and
-        # a warm processor cache fall on all alike.
+        # Several connections, to reach both workers. Pages and sizes are shuffled, so that noise
+        # and a warm processor cache fall on all alike.
         links, times = [server.connect() for _link in range(4)], defaultdict(list)
+        visits = [(size, probe) for size in sizes for probe in probes[size]]
         for turn in range(WARM_UP + ROUNDS):
-            for size in sizes:
-                for probe in Random(turn).sample(probes[size], len(probes[size])):
-                    reply = fetch(links[turn % 4], probe.path, probe.headers, probe.body)
-                    assert reply.status == probe.status, (probe.name, reply.status)
-                    times[size, probe.name] += [reply.seconds * 1000] * (turn >= WARM_UP)
+            for size, probe in Random(turn).sample(visits, len(visits)):
+                reply = fetch(links[turn % 4], probe.path, probe.headers, probe.body)
+                assert reply.status == probe.status, (probe.name, reply.status)
+                times[size, probe.name] += [reply.seconds * 1000] * (turn >= WARM_UP)
 
         print(
             f"| Page | Queries | Target | {' | '.join(f'{size:,} characters' for size in sizes)} |"
