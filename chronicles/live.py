@@ -10,12 +10,13 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.cache.backends.locmem import LocMemCache
 from django.db import connection
-from django.db.models import Exists, Q
+from django.db.models import Exists, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.safestring import SafeString
@@ -28,12 +29,14 @@ _digests = LocMemCache("live", {"TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 10_0
 STATE = ("id", "stamp", "role", "playing", "left_at")
 
 
-def stir(chronicle_id: uuid.UUID, players: Iterable[uuid.UUID | None] | None = None) -> None:
+def stir(
+    chronicle_id: uuid.UUID, players: Iterable[uuid.UUID | None] | None = None, staff: bool = True
+) -> None:
     """Has the staff's screens look again, and those of these players. None is every player."""
     members = Member.objects.filter(chronicle_id=chronicle_id)
     if players is not None:
-        staff = Q(role__in=[Role.STORYTELLER, Role.ADMIN])
-        members = members.filter(staff | Q(pk__in=[pk for pk in players if pk]))
+        roles = [Role.STORYTELLER, Role.ADMIN] if staff else []
+        members = members.filter(Q(role__in=roles) | Q(pk__in=[pk for pk in players if pk]))
     members.update(stamp=uuid.uuid4())
 
 
@@ -41,6 +44,7 @@ def stir(chronicle_id: uuid.UUID, players: Iterable[uuid.UUID | None] | None = N
 class Panel:
     html: SafeString
     until: datetime | None = None  # when the clock alone may change it
+    news: QuerySet[Any] | None = None  # rows yet to be written, any of which may change it
 
     @property
     def digest(self) -> str:
@@ -59,6 +63,8 @@ def remember(request: HttpRequest, member: Member, panel: Panel) -> None:
         user__password=member.user and member.user.password,
         **{name: getattr(member, name) for name in STATE},
     )
+    if panel.news is not None:
+        as_they_were = as_they_were.filter(~Exists(panel.news))
     # Kept as SQL, because building a query costs many times what running it does.
     query = as_they_were.values("pk").query.sql_with_params()
     _digests.set(_key(session_key, request.path), (panel.digest, panel.until, query))

@@ -15,7 +15,6 @@ from conflicts.account import Account
 from conflicts.models import Activation, Attention, Clash, Effect, Piercing, Scene
 from conflicts.models.effects import hidden_by
 from conflicts.services.attention import may_end
-from conflicts.services.deeds import in_play
 from rulebook import rolls
 from rulebook.catalogue import Power
 from rulebook.dice import Part
@@ -67,9 +66,9 @@ def _clashes(member: Member) -> list[Clash]:
 def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     """Also says when the clock alone may next change it."""
     effects = list(Effect.objects.known_to(member).select_related("user", "target"))
-    people = board.people(member, in_play(member), effects).values()
-    own = set(member.characters.values_list("pk", flat=True))
-    pierced = Piercing.objects.filter(seer__in=own).values_list("effect", flat=True)
+    own = {x.pk: x for x in member.characters.all()}
+    people = board.people(member, [x for x in own.values() if x.is_active], effects).values()
+    pierced = Piercing.objects.filter(seer__in=list(own)).values_list("effect", flat=True)
     veils = (
         list(Effect.objects.running().filter(pk__in=pierced).select_related("target"))
         if pierced

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import wraps
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -13,9 +14,17 @@ from chronicles import live
 from chronicles.errors import Refused
 from chronicles.models import Member, Role
 from chronicles.web.pages import View, back, button, done, show, to
+from conflicts.models import Deed
 from rulebook.refusals import Refusal
 
-Drawing = tuple[dict[str, Any], datetime | None]  # a panel's context, and when it goes stale
+# A panel's context, and the time and the deeds that will make it stale.
+Drawing = tuple[dict[str, Any], datetime | None, QuerySet[Deed]]
+
+
+def lately(deeds: QuerySet[Deed], most: int) -> tuple[list[Deed], QuerySet[Deed]]:
+    """The latest, and those to come. Read it first, so that one done meanwhile is to come."""
+    latest = list(deeds[:most])
+    return latest, deeds.filter(number__gt=latest[0].number if latest else 0)
 
 
 def live_page(
@@ -24,10 +33,11 @@ def live_page(
     name: str,
     context: dict[str, Any],
     until: datetime | None = None,
+    news: QuerySet[Deed] | None = None,
 ) -> HttpResponse:
     """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or to a poll the panel alone."""
     context |= {"member": member, "base": to(member, "tonight")}
-    panel = live.Panel(render_to_string(f"conflicts/_{name}.html", context), until)
+    panel = live.Panel(render_to_string(f"conflicts/_{name}.html", context), until, news)
     live.remember(request, member, panel)
     if live.seen(request) == panel.digest:
         return HttpResponse(status=204)

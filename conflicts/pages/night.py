@@ -11,7 +11,7 @@ from chronicles.web.paging import paged
 from conflicts import board
 from conflicts.forms.clash import ids
 from conflicts.models import Attention, Condition, Deed, Effect, Scene
-from conflicts.pages.base import Drawing, live_page, tap
+from conflicts.pages.base import Drawing, lately, live_page, tap
 from conflicts.phone import phone
 from conflicts.services import night, undo
 from conflicts.services.deeds import sky
@@ -20,16 +20,17 @@ MOST_ASKED = 400  # of each kind, which keeps the form within the limit on field
 
 
 def _overview(member: Member) -> Drawing:
+    deeds, news = lately(Deed.objects.visible_to(member), 6)
     scenes = Scene.objects.visible_to(member).open().annotate(size=Count("presences"))
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
     dawn = sky(member.chronicle).dawn_after(timezone.now())
     context = board.waiting(member) | {
         "scenes": list(scenes.order_by("-created_at", "id")),
         "claims": board.links(board.named(claims)),
-        "deeds": list(Deed.objects.visible_to(member)[:6]),
+        "deeds": deeds,
         "dawn": dawn,
     }
-    return context, dawn
+    return context, dawn, news
 
 
 @page()

@@ -15,7 +15,7 @@ from conflicts import board, picture, sight
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
 from conflicts.models import Attention, Effect, Scene
-from conflicts.pages.base import Drawing, live_page, tap
+from conflicts.pages.base import Drawing, lately, live_page, tap
 from conflicts.services import scenes
 from conflicts.services.deeds import in_play
 from conflicts.wording import KIND_NAMES
@@ -27,6 +27,7 @@ def visible_scene(member: Member, id: UUID) -> Scene:
 
 
 def _board(member: Member, scene: Scene) -> Drawing:
+    deeds, news = lately(scene.deeds.all(), 4)
     here, effects = list(sight.company(member, scene)), board.effects_in(scene)
     people = board.people(member, here, effects)
     attention = board.named(Attention.objects.visible_to(member).filter(scene=scene))
@@ -37,13 +38,13 @@ def _board(member: Member, scene: Scene) -> Drawing:
         "claims": [x for x in links if x.attention.asked_of_id],
         "links": [x for x in links if not x.attention.asked_of_id],
         "picture": picture.draw(x.attention for x in links),
-        "deeds": list(scene.deeds.all()[:4]),
+        "deeds": deeds,
     }
     if fight := board.fight(member, scene, here):
         able = {count for count, x in fight.order if not people[x.pk].down}
         context["fight"], context["ended"] = fight, board.ended_on_this_count(fight, able)
         context["fighters"] = [(count, people[x.pk]) for count, x in fight.order]
-    return context, board.next_change([*effects, *attention])
+    return context, board.next_change([*effects, *attention]), news
 
 
 @page(Role.STORYTELLER)
@@ -55,6 +56,7 @@ def scene(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """One character of a scene, with everything that they might do next one tap away."""
     scene = visible_scene(member, id)
+    _deeds, news = lately(scene.deeds.all(), 1)
     character = get_object_or_404(Character.objects.open_to(member), pk=character_id)
     concerned = Effect.objects.in_force().filter(Q(user=character) | Q(target=character))
     effects = list(concerned.select_related("user", "target"))
@@ -74,7 +76,7 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
         ],
         "offered": [x for x in offered if x not in {had.slug for had in theirs.conditions}],
     }
-    return live_page(request, member, "person", context, board.next_change(effects))
+    return live_page(request, member, "person", context, board.next_change(effects), news)
 
 
 def _callers(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:

@@ -6,15 +6,22 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, service
 from conflicts.models import Attention, Deed, Effect, Scene
-from conflicts.services.deeds import close, note, open_scene, record, sky, stir
+from conflicts.services.deeds import close, note, open_scene, record, sky
 from conflicts.services.scenes import seat
 from conflicts.sight import company
 from conflicts.wording import attention_text
 from rulebook import bodies, focus
+
+
+def _tell_players(attention: Attention) -> None:
+    """The staff learn of it from its deed."""
+    players = [attention.character.player_id, attention.on.player_id]
+    live.stir(attention.chronicle_id, players, staff=False)
 
 
 def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: Any) -> Attention:
@@ -31,7 +38,7 @@ def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: A
         dawn = sky(deed.by.chronicle).dawn_after(timezone.now())
         attention.ends_at = min(attention.ends_at or dawn, dawn)
     attention.save()
-    stir(deed.by, [character.pk, on.pk])
+    _tell_players(attention)
     return attention
 
 
@@ -74,7 +81,7 @@ def record_attention(
         seat(member, scene, [character, on], "on" if character.is_active else "character")
     text = attention_text(character, on, kind)
     text = _("Claimed: %(what)s") % {"what": text} if asked_of else text
-    deed = record(member, text, scene, overruling=overruling)
+    deed = record(member, text, scene, overruling=overruling, local=True)
     return turn(deed, character, on, kind, asked_of=asked_of)
 
 
@@ -89,7 +96,7 @@ def concede_attention(member: Member, attention: Attention) -> Attention:
     attention.save(update_fields=["asked_of"])
     text = attention_text(attention.character, attention.on, attention.kind)
     note(member, _("Granted: %(what)s") % {"what": text}, attention.scene)
-    stir(member, [attention.character_id, attention.on_id])
+    _tell_players(attention)
     return attention
 
 
@@ -106,10 +113,10 @@ def end_attention(member: Member, attention: Attention) -> None:
     if not may_end(member, attention):
         raise PermissionDenied(_("Only a storyteller can end that."))
     text = attention_text(attention.character, attention.on, attention.kind)
-    deed = record(member, _("Over: %(what)s") % {"what": text}, attention.scene)
+    deed = record(member, _("Over: %(what)s") % {"what": text}, attention.scene, local=True)
     same = {x: getattr(attention, x) for x in ("scene", "character", "on", "kind", "asked_of")}
     close(deed, Attention.objects.known_to(member).filter(**same))
-    stir(member, [attention.character_id, attention.on_id])
+    _tell_players(attention)
 
 
 @service(Role.PLAYER)
@@ -122,5 +129,5 @@ def reveal_attention(member: Member, attention: Attention) -> Attention:
         note(
             member, _("%(name)s was told: %(what)s") % {"name": told, "what": text}, attention.scene
         )
-        stir(member, [attention.character_id, attention.on_id])
+        _tell_players(attention)
     return attention

@@ -50,9 +50,12 @@ def record(
     scene: Scene | None = None,
     kind: str = Deed.Kind.ACT,
     overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
+    local: bool = False,
 ) -> Deed:
+    """A `local` deed changes no other scene's board. Those that show it watch the log."""
     last = Deed.objects.filter(chronicle_id=member.chronicle_id).aggregate(n=Max("number"))["n"]
-    live.stir(member.chronicle_id, [])
+    if not local:
+        live.stir(member.chronicle_id, [])
     return Deed.objects.create(
         chronicle_id=member.chronicle_id,
         number=(last or 0) + 1,

@@ -9,7 +9,7 @@ from characters.services.sheets import edit_character, set_trackers
 from chronicles import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
-from conflicts.services import clashes, combat, conditions, scenes
+from conflicts.services import attention, clashes, combat, conditions, scenes
 from tests.cast import signed_in
 
 HTMX = {"HX-Request": "true"}
@@ -89,6 +89,25 @@ def test_what_concerns_other_players_costs_a_phone_nothing(
     night.use(night.mateo, "entrancement", night.jenny, rouse_failures=1)
     with django_assert_num_queries(1):
         screens[1].poll()
+
+
+def test_attention_redraws_only_the_screens_that_show_it(night, django_assert_num_queries):
+    staff, scene = night.storyteller, night.scene.pk
+    elsewhere = scenes.start_scene(staff, "The cellar", [night.isolde])
+    other_board = Screen(staff, night.url("scene", elsewhere.pk))
+    pages = [("tonight",), ("scene", scene), ("scene-person", scene, night.jenny.pk)]
+    showing = [Screen(staff, night.url(*page)) for page in pages]
+    showing.append(Screen(night.player, night.url("tonight")))
+
+    def check():
+        assert [x.poll().status_code for x in showing] == [200] * 4
+        with django_assert_num_queries(5):
+            assert [x.poll().status_code for x in (*showing, other_board)] == [204] * 5
+
+    gaze = attention.record_attention(staff, night.scene, night.jenny, night.isolde, "gaze")
+    check()
+    attention.end_attention(staff, gaze)
+    check()
 
 
 def test_an_effect_that_runs_out_changes_the_screens_with_no_write(night, screens, clock):
