@@ -45,6 +45,8 @@ class Screen(FastHttpUser):
     def watch(self):
         screen = PLAN["screens"].pop()
         path, headers, seen = screen["path"], {"Cookie": screen["cookie"]}, ""
+        # Locust starts its users in batches, but phones do not poll in step.
+        gevent.sleep(random.uniform(0, 2))
         for _turn in every(2):
             reply = self.client.get(path + seen, headers=headers, allow_redirects=False)
             if reply.status_code == 200:
