@@ -148,7 +148,7 @@ def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUI
         order = found.setdefault(scene, Fight(combat, rule.Count(turn, count), [])).order
         if (scene, pk) in cast:
             order.append((initiative, cast[scene, pk]))
-    if member.is_storyteller:
+    if member.is_storyteller or not found:
         return found
     fighters = [x for each in found.values() for _count, x in each.order]
     felled = Condition.objects.disabling().filter(character__in=fighters)
