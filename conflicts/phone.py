@@ -79,7 +79,7 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     attention = board.named(Attention.objects.visible_to(member, hidden))
     links = board.links(attention)
 
-    uses = board.with_aims(Activation.objects.visible_to(member))
+    uses = Activation.objects.visible_to(member)
     settled = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
     clashes = _clashes(member)
     context = {
@@ -91,8 +91,8 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
         "links": [
             (x, may_end(member, x.attention)) for x in links if x.attention.asked_of_id not in own
         ],
-        "requests": [Account(member, x) for x in uses.pending()],
-        "recent": [Account(member, x) for x in settled[:RECENT]],
+        "requests": [Account(member, x) for x in board.with_aims(uses.pending())],
+        "recent": [Account(member, x) for x in board.with_aims(settled)[:RECENT]],
         "clashes": clashes,
     }
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
