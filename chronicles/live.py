@@ -22,7 +22,8 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from chronicles.models import Member, Role
-from chronicles.web.middleware import Handler
+from chronicles.web.middleware import PRIVATE, Handler
+from chronicles.web.pages import is_htmx
 
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
 _digests = LocMemCache("live", {"TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 10_000}})
@@ -72,7 +73,7 @@ def remember(request: HttpRequest, member: Member, panel: Panel) -> None:
 
 def seen(request: HttpRequest) -> str:
     """The digest that a poll says it has."""
-    return request.GET.get("seen", "") if "HTTP_HX_REQUEST" in request.META else ""
+    return request.GET.get("seen", "") if is_htmx(request) else ""
 
 
 def _is_unchanged(request: HttpRequest) -> bool:
@@ -91,7 +92,7 @@ def unchanged_polls(handler: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method == "GET" and seen(request) and _is_unchanged(request):
-            return HttpResponse(status=204, headers={"Cache-Control": "private, no-store"})
+            return HttpResponse(status=204, headers={"Cache-Control": PRIVATE})
         return handler(request)
 
     return middleware

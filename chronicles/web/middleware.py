@@ -14,6 +14,7 @@ from chronicles.web import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 64 * 1024  # what an upload's other fields and boundaries may add
+PRIVATE = "private, no-store"
 
 
 class Slashes(CommonMiddleware):
@@ -26,7 +27,7 @@ def private_replies(handler: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = handler(request)
-        response.headers.setdefault("Cache-Control", "private, no-store")
+        response.headers.setdefault("Cache-Control", PRIVATE)
         patch_vary_headers(response, ["HX-Request"])
         return response
 

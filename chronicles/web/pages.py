@@ -27,7 +27,7 @@ View = Callable[..., HttpResponse]
 
 
 def is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
+    return "HTTP_HX_REQUEST" in request.META  # `headers` would copy them all, for every poll
 
 
 def signed_in(view: View) -> View:
