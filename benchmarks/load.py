@@ -38,7 +38,6 @@ def _plan(world: World, seconds: int) -> dict[str, object]:
         "screens": screens,
         "actions": actions,
         "token": f"Token {make_token(admin.user, 'load').key}",
-        "ramp": len(screens) // ARRIVALS_A_SECOND + 5,
         "seconds": seconds,
     }
 
@@ -53,7 +52,7 @@ def _convention(locust: str, phones: int, seconds: int) -> str:
             "host": f"http://127.0.0.1:{server.port}",
             "users": len(plan["screens"]) + 5,
             "spawn-rate": ARRIVALS_A_SECOND,
-            "run-time": plan["ramp"] + seconds + 10,
+            "run-time": phones + seconds + 60,  # in case some phone never gets in
             "loglevel": "ERROR",
         }
         flags = [f"--{name}={value}" for name, value in options.items()]

@@ -9,19 +9,32 @@ import uuid
 from pathlib import Path
 
 import gevent
+from gevent.event import Event
 from locust import FastHttpUser, events, task
 
 FOLDER = Path(os.environ["SENESCHAL_HOME"])
 PLAN = json.loads((FOLDER / "plan.json").read_text())
 RESULT = {"times": [], "errors": [], "accepted": [], "redrawn": 0}
-COUNT_FROM = time.monotonic() + PLAN["ramp"]
+SCREENS, ARRIVED, BEGUN, OVER = len(PLAN["screens"]), [], Event(), Event()
+
+
+@events.test_start.add_listener
+def keep_time(environment, **facts):
+    def convention():
+        BEGUN.wait()
+        gevent.sleep(PLAN["seconds"])
+        OVER.set()
+        gevent.sleep(10)  # for the last answers
+        environment.runner.quit()
+
+    gevent.spawn(convention)
 
 
 @events.request.add_listener
 def record(response_time, exception, **facts):
     if exception:
         RESULT["errors"].append(str(exception))
-    if time.monotonic() >= COUNT_FROM:
+    if BEGUN.is_set():
         RESULT["times"].append(response_time)
 
 
@@ -33,7 +46,7 @@ def save(**facts):
 def every(seconds):
     """Like a page's timer: by the clock, and skipping a turn that a slow answer has overrun."""
     start = time.monotonic()
-    while time.monotonic() < COUNT_FROM + PLAN["seconds"]:
+    while not OVER.is_set():
         yield
         gevent.sleep(seconds - (time.monotonic() - start) % seconds)
 
@@ -51,6 +64,10 @@ class Screen(FastHttpUser):
             reply = self.client.get(path + seen, headers=headers, allow_redirects=False)
             if reply.status_code == 200:
                 RESULT["redrawn"] += bool(seen)
+                if not seen:
+                    ARRIVED.append(path)
+                if len(ARRIVED) == SCREENS:
+                    BEGUN.set()
                 seen = re.search(r"\?seen=\w+", reply.text)[0]
                 headers["HX-Request"] = "true"
             elif reply.status_code != 204:
@@ -65,7 +82,8 @@ class Storyteller(FastHttpUser):
 
     @task
     def act(self):
-        gevent.sleep(max(COUNT_FROM - time.monotonic(), 0) + random.random())
+        BEGUN.wait()
+        gevent.sleep(random.random())
         for _turn in every(1):
             path, body = PLAN["actions"].pop()
             headers = {"Authorization": PLAN["token"], "Idempotency-Key": str(uuid.uuid4())}

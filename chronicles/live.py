@@ -9,7 +9,7 @@ import hashlib
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -25,8 +25,9 @@ from chronicles.models import Member, Role
 from chronicles.web.middleware import PRIVATE, Handler
 from chronicles.web.pages import is_htmx
 
+KEPT = timedelta(hours=1)
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
-_digests = LocMemCache("live", {"TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 10_000}})
+_digests = LocMemCache("live", {"TIMEOUT": KEPT.seconds, "OPTIONS": {"MAX_ENTRIES": 10_000}})
 STATE = ("id", "stamp", "role", "playing", "left_at")
 
 
@@ -60,7 +61,7 @@ def remember(request: HttpRequest, member: Member, panel: Panel) -> None:
     """`member` was read before the panel was drawn, so a write in between is not missed."""
     session_key = request.session.session_key
     as_they_were = Member.objects.filter(
-        Exists(Session.objects.filter(pk=session_key)),
+        Exists(Session.objects.filter(pk=session_key, expire_date__gt=timezone.now() + KEPT)),
         user__password=member.user and member.user.password,
         **{name: getattr(member, name) for name in STATE},
     )

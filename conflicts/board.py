@@ -8,22 +8,20 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Case, F, Prefetch, Q, QuerySet, When
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy
 
 from characters.display import lineage
 from characters.models import Character
 from chronicles.models import Member
+from chronicles.prepared import Prepared
 from conflicts.models import (
-    Activation,
-    Aim,
     Attention,
-    Clash,
     Combat,
     Condition,
-    Contestant,
     Effect,
     Piercing,
+    Presence,
     Scene,
 )
 from conflicts.models.effects import How
@@ -90,13 +88,19 @@ class Person:
         return felled or not self.character.is_active
 
 
-def effects_in(scene: Scene) -> list[Effect]:
+@Prepared
+def effects_in(scene_id: UUID) -> QuerySet[Effect]:
     """Those on anybody there, and those that have anybody there out of their body."""
-    here = scene.presences.values("character")
+    here = Presence.objects.filter(scene=scene_id).values("character")
     found = Effect.objects.in_force().filter(
         Q(target__in=here) | Q(user__in=here, out_of_body=True)
     )
-    return list(found.annotate(user_name=F("user__name")))
+    return found.annotate(user_name=F("user__name"))
+
+
+@Prepared
+def _conditions(member: Member, *characters: UUID) -> QuerySet[Condition]:
+    return Condition.objects.visible_to(member).standing().filter(character__in=characters)
 
 
 def people(
@@ -104,9 +108,7 @@ def people(
 ) -> dict[UUID, Person]:
     """For characters whose sheets the member may read, and effects that they may know of."""
     found = {x.pk: Person(member.rules, x) for x in characters}
-    for condition in (
-        Condition.objects.visible_to(member).standing().filter(character__in=list(found))
-    ):
+    for condition in _conditions(member, *found):
         found[condition.character_id].conditions.append(condition)
     for effect in effects:
         if effect.target_id in found:
@@ -136,15 +138,19 @@ class Fight:
         return [character for count, character in self.order if count == self.now.count]
 
 
-def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
-    """By scene, with only the fighters who are `seen` there, and for a player only their counts."""
-    running = Combat.objects.filter(scene__in=list(seen), ended_at=None)
-    rows = running.order_by("-fighters__initiative", "fighters__place").values_list(
+@Prepared
+def _fighters(*scenes: UUID) -> QuerySet[Combat, Any]:
+    running = Combat.objects.filter(scene__in=scenes, ended_at=None)
+    return running.order_by("-fighters__initiative", "fighters__place").values_list(
         "scene", "id", "turn", "count", "fighters__initiative", "fighters__character"
     )
+
+
+def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
+    """By scene, with only the fighters who are `seen` there, and for a player only their counts."""
     cast = {(scene, x.pk): x for scene, here in seen.items() for x in here}
     found: dict[UUID, Fight] = {}
-    for scene, combat, turn, count, initiative, pk in rows:
+    for scene, combat, turn, count, initiative, pk in _fighters(*seen):
         order = found.setdefault(scene, Fight(combat, rule.Count(turn, count), [])).order
         if (scene, pk) in cast:
             order.append((initiative, cast[scene, pk]))
@@ -194,30 +200,10 @@ def links(attention: Iterable[Attention]) -> list[Link]:
     return [Link(x, attention_text(x.who, x.whom, x.kind)) for x in firsts]  # type: ignore[attr-defined]
 
 
-def named(attention: QuerySet[Attention]) -> Sequence[Attention]:
-    return list(attention.annotate(who=F("character__name"), whom=F("on__name")))
+def named(attention: QuerySet[Attention]) -> QuerySet[Attention]:
+    return attention.annotate(who=F("character__name"), whom=F("on__name"))
 
 
-def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
-    """Each clash gets `sides`: the contestants whom the member may see."""
-    sides = Contestant.objects.visible_to(member).select_related("character")
-    if member.is_storyteller:
-        on_others = ~Q(effect__target=F("character"))
-        sides = sides.annotate(victim=Case(When(on_others, then="effect__target__name")))
-    return clashes.prefetch_related(Prefetch("contestants", sides, "sides"))
-
-
-def with_aims(activations: QuerySet[Activation]) -> QuerySet[Activation]:
-    aims = Prefetch("aims", Aim.objects.select_related("target"))
-    return activations.select_related("character").prefetch_related(aims)
-
-
-def waiting(member: Member, scene: Scene | None = None) -> dict[str, Any]:
-    """The requests and clashes that wait for a storyteller."""
-    within = {"scene": scene} if scene else {}
-    requests = Activation.objects.visible_to(member).pending().filter(**within)
-    clashes = Clash.objects.visible_to(member).waiting().filter(**within)
-    return {
-        "requests": list(with_aims(requests.order_by("created_at", "id"))[:30]),
-        "clashes": list(with_sides(member, clashes.order_by("created_at", "id"))[:30]),
-    }
+@Prepared
+def attention_in(scene_id: UUID) -> QuerySet[Attention]:
+    return named(Attention.objects.current().filter(scene=scene_id))

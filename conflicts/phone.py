@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
-from django.utils import timezone
+from django.db.models import Q, QuerySet, Value
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts import board, sight
+from chronicles.prepared import Prepared, now
+from conflicts import board, sight, waiting
 from conflicts.account import Account
 from conflicts.models import Activation, Attention, Clash, Effect, Piercing, Scene
 from conflicts.models.effects import hidden_by
@@ -47,8 +47,57 @@ def felt(member: Member, effect: Effect) -> Felt:
     return Felt(effect, user, target, own, effect.user_id == effect.target_id)
 
 
+@Prepared
+def _characters(member: Member) -> QuerySet[Character]:
+    return Character.objects.filter(player=member)
+
+
+@Prepared
+def _scenes(member: Member) -> QuerySet[Scene]:
+    return Scene.objects.visible_to(member).open()
+
+
+@Prepared
+def _effects(member: Member) -> QuerySet[Effect]:
+    return Effect.objects.known_to(member).select_related("user", "target")
+
+
+@Prepared
+def _pierced(member: Member) -> QuerySet[Effect]:
+    pierced = Piercing.objects.filter(seer__player=member).values("effect")
+    return Effect.objects.running().filter(pk__in=pierced).select_related("target")
+
+
+@Prepared
+def _hiding(member: Member) -> QuerySet[Effect]:
+    return Effect.objects.filter(chronicle_id=member.chronicle_id).hiding().order_by()
+
+
+@Prepared
+def _attention(member: Member, *hidden: UUID) -> QuerySet[Attention]:
+    return board.named(Attention.objects.visible_to(member, hidden))
+
+
+@Prepared
+def _requests(member: Member) -> QuerySet[Activation]:
+    return Activation.objects.visible_to(member).pending().select_related("character")
+
+
+@Prepared
+def _recent(member: Member) -> QuerySet[Activation]:
+    settled = [Activation.Status.DONE, Activation.Status.DECLINED]
+    found = Activation.objects.visible_to(member).filter(status__in=settled)
+    return found.select_related("character")[:RECENT]
+
+
+@Prepared
+def _clashes(member: Member) -> QuerySet[Clash]:
+    news = Q(status=Clash.Status.DECIDED, ended_at__gt=Value(now()) - VERDICT_SHOWN)
+    return Clash.objects.visible_to(member).filter(news | Q(status=Clash.Status.WAITING))
+
+
 def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
-    here = list(sight.company(member, scene, hidden))
+    here = sight.company_now(member, scene.pk, *hidden)
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],
@@ -57,42 +106,27 @@ def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
     }
 
 
-def _clashes(member: Member) -> list[Clash]:
-    news = Q(status=Clash.Status.DECIDED, ended_at__gt=timezone.now() - VERDICT_SHOWN)
-    found = Clash.objects.visible_to(member).filter(news | Q(status=Clash.Status.WAITING))
-    return list(board.with_sides(member, found))
-
-
 def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     """Also says when the clock alone may next change it."""
-    effects = list(Effect.objects.known_to(member).select_related("user", "target"))
-    own = {x.pk: x for x in member.characters.all()}
+    effects, veils, hiding = _effects(member), _pierced(member), _hiding(member)
+    own = {x.pk: x for x in _characters(member)}
     people = board.people(member, [x for x in own.values() if x.is_active], effects).values()
-    pierced = Piercing.objects.filter(seer__in=list(own)).values_list("effect", flat=True)
-    veils = (
-        list(Effect.objects.running().filter(pk__in=pierced).select_related("target"))
-        if pierced
-        else []
-    )
-    hiding = list(Effect.objects.filter(chronicle_id=member.chronicle_id).hiding().order_by())
     hidden = hidden_by((x for x in hiding if x not in veils), own)
-    attention = board.named(Attention.objects.visible_to(member, hidden))
+    attention = _attention(member, *hidden)
     links = board.links(attention)
-
-    uses = Activation.objects.visible_to(member)
-    settled = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
-    clashes = _clashes(member)
+    requests, recent, clashes = _requests(member), _recent(member), _clashes(member)
+    waiting.fill_in(member, requests + recent, clashes)
     context = {
         "people": [(x, powers(member.rules, x.character)) for x in people],
-        "scenes": [_scene(member, x, hidden) for x in Scene.objects.visible_to(member).open()],
+        "scenes": [_scene(member, x, hidden) for x in _scenes(member)],
         "effects": [felt(member, effect) for effect in effects],
         "pierced": [(x.name, sight.known(member, x.target)) for x in veils],
         "claims": [x for x in links if x.attention.asked_of_id in own],
         "links": [
             (x, may_end(member, x.attention)) for x in links if x.attention.asked_of_id not in own
         ],
-        "requests": [Account(member, x) for x in board.with_aims(uses.pending())],
-        "recent": [Account(member, x) for x in board.with_aims(settled)[:RECENT]],
+        "requests": [Account(member, x) for x in requests],
+        "recent": [Account(member, x) for x in recent],
         "clashes": clashes,
     }
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from characters.models import Character
 from characters.models.character import CharacterQuerySet
 from chronicles.models import Member
+from chronicles.prepared import Prepared
 from conflicts.models import Effect, Presence, Scene
 from conflicts.models.effects import How
 
@@ -22,7 +23,9 @@ def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> 
     return any(user.pk in hidden_from(member, [target.pk]) for target in targets)
 
 
-def _perceived(member: Member, ended: bool, hidden: set[UUID] | None = None) -> CharacterQuerySet:
+def _perceived(
+    member: Member, ended: bool, hidden: Collection[UUID] | None = None
+) -> CharacterQuerySet:
     """Those whom the member would notice in a scene."""
     found = Character.objects.visible_to(member)
     if member.is_storyteller:
@@ -35,12 +38,20 @@ def _perceived(member: Member, ended: bool, hidden: set[UUID] | None = None) -> 
 
 
 def company(
-    member: Member, scene: Scene | None, hidden: set[UUID] | None = None
+    member: Member, scene: Scene | None, hidden: Collection[UUID] | None = None
 ) -> CharacterQuerySet:
     """Those in the scene, as far as the member knows. With no scene, all whom they know of."""
     if not scene:
         return Character.objects.visible_to(member)
     return _perceived(member, bool(scene.ended_at), hidden).filter(presences__scene=scene)
+
+
+@Prepared
+def company_now(member: Member, scene_id: UUID, *hidden: UUID) -> QuerySet[Character]:
+    """The `company` of a scene that is open, or that a storyteller looks at. For live panels."""
+    sheet = ("creature", "clan", "chosen_discipline", "traits", "trackers", "listed")
+    shown = ("name", "player", "status", *(sheet if member.is_storyteller else ()))
+    return company(member, Scene(pk=scene_id), hidden).only(*shown)
 
 
 def companies(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:

@@ -8,12 +8,13 @@ from rest_framework.decorators import action
 from characters.models import Character
 from chronicles.models import Member, Role
 from chronicles.web.api import Moment, Overrulable, Ref, Shape, route
-from conflicts import board, models
+from conflicts import models
 from conflicts.account import Account
 from conflicts.api import shapes
 from conflicts.api.effects import Effect
 from conflicts.api.scenes import InScene
 from conflicts.services import activations
+from conflicts.waiting import with_aims
 from rulebook.using import SIGHTS
 
 
@@ -127,7 +128,7 @@ class ActivationQuery(Shape):
 
 class SceneActivations(InScene):
     def _visible(self) -> Any:
-        return board.with_aims(self.within(models.Activation.objects.visible_to(self.member)))
+        return with_aims(self.within(models.Activation.objects.visible_to(self.member)))
 
     @route(gives=Activation, many=True, query=ActivationQuery)
     def list(self, **filters: Any) -> Any:

@@ -8,9 +8,10 @@ from characters.models import Character
 from chronicles.models import Member, Role
 from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, route
 from chronicles.writing import enforce
-from conflicts import board, lineup, models
+from conflicts import lineup, models
 from conflicts.api import shapes
 from conflicts.services import clashes
+from conflicts.waiting import with_sides
 from rulebook.clash import MOST_CONTESTANTS
 
 
@@ -131,7 +132,7 @@ class Clashes(ChronicleViewSet):
     @route(gives=Clash, many=True, query=ClashQuery)
     def list(self, **filters: Any) -> Any:
         found = models.Clash.objects.visible_to(self.member).filter(**filters)
-        return board.with_sides(self.member, found)
+        return with_sides(self.member, found)
 
     @route(gives=Clash)
     def retrieve(self) -> Any:

@@ -105,7 +105,7 @@ class Scenes(CombatRoutes):
     def people(self) -> Any:
         """Who is here, and in what state."""
         scene = self.scene()
-        here, effects = sight.company(self.member, scene), board.effects_in(scene)
+        here, effects = sight.company(self.member, scene), board.effects_in(scene.pk)
         return [*board.people(self.member, here, effects).values()]
 
     @people.mapping.post

@@ -1,12 +1,12 @@
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from uuid import UUID
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.lookups import GreaterThan
-from django.utils import timezone
 
 from characters.models import Character
+from chronicles import prepared
 from chronicles.models import Member
 from conflicts.models.deeds import OPEN_UNTIL, Span, open_by, own_ids
 from conflicts.models.effects import Effect
@@ -18,7 +18,7 @@ class AttentionQuerySet(models.QuerySet["Attention"]):
     def current(self) -> "AttentionQuerySet":
         """What holds now, and claims that wait for an answer."""
         return self.filter(
-            GreaterThan(OPEN_UNTIL, timezone.now()),
+            GreaterThan(OPEN_UNTIL, prepared.now()),
             ended_at=None,
             scene__ended_at=None,
             effect__ended_at=None,
@@ -32,7 +32,9 @@ class AttentionQuerySet(models.QuerySet["Attention"]):
         own = Q(character__in=own_ids(member)) | Q(on__in=own_ids(member))
         return found.filter(own).exclude(secret_from__player=member)
 
-    def visible_to(self, member: Member, hidden: set[UUID] | None = None) -> "AttentionQuerySet":
+    def visible_to(
+        self, member: Member, hidden: Collection[UUID] | None = None
+    ) -> "AttentionQuerySet":
         """`hidden` saves looking again, for a caller who knows who is hidden from the member."""
         found = self.known_to(member)
         if member.is_storyteller:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character, Status
+from chronicles import prepared
 from chronicles.models import Member
 from conflicts.models.deeds import OPEN_UNTIL, Owned, Span, open_by, own_ids
 from conflicts.models.scenes import Combat, Scene
@@ -41,7 +42,7 @@ class EffectQuerySet(models.QuerySet["Effect"]):
 
     def running(self, at: datetime | None = None) -> "EffectQuerySet":
         """Begun and not ended. One of these may have given way to a rival until their clash."""
-        now = timezone.now()
+        now = prepared.now()
         at = at or now
         found = self.filter(
             GreaterThan(OPEN_UNTIL, at), Q(ends_at=None) | Q(ends_at__gt=at), began_at__lte=at
@@ -51,7 +52,7 @@ class EffectQuerySet(models.QuerySet["Effect"]):
         return found if at < now else found.filter(in_play)
 
     def in_force(self, at: datetime | None = None) -> "EffectQuerySet":
-        not_yet = Q(yielded_to__began_at__gt=at or timezone.now())
+        not_yet = Q(yielded_to__began_at__gt=at or prepared.now())
         return self.running(at).filter(Q(yielded_to=None) | not_yet)
 
     def known_to(self, member: Member, at: datetime | None = None) -> "EffectQuerySet":

@@ -10,13 +10,14 @@ from chronicles.errors import Conflict, Refused
 from chronicles.models import Member, Role
 from chronicles.web.pages import cleaned, done, is_htmx, page, show, to
 from chronicles.web.paging import paged
-from conflicts import board, lineup, sight
+from conflicts import lineup, sight
 from conflicts.forms import clash as forms
 from conflicts.models import Clash
 from conflicts.models.effects import How
 from conflicts.pages.base import live_page, override, questions, said, tap
 from conflicts.services import clashes
 from conflicts.services.effects import current_scene
+from conflicts.waiting import with_sides
 from conflicts.wording import DURATIONS
 
 
@@ -61,13 +62,11 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 @page(Role.STORYTELLER)
 def past(request: HttpRequest, member: Member) -> HttpResponse:
     found = Clash.objects.visible_to(member).exclude(status=Clash.Status.DISMISSED)
-    return show(
-        request, "conflicts/clashes.html", page=paged(request, board.with_sides(member, found))
-    )
+    return show(request, "conflicts/clashes.html", page=paged(request, with_sides(member, found)))
 
 
 def _clash(member: Member, id: UUID) -> Any:
-    return get_object_or_404(board.with_sides(member, Clash.objects.visible_to(member)), pk=id)
+    return get_object_or_404(with_sides(member, Clash.objects.visible_to(member)), pk=id)
 
 
 def _drawing(member: Member, clash: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, show, to
 from chronicles.web.paging import paged
-from conflicts import board
+from conflicts import board, waiting
 from conflicts.forms.clash import ids
 from conflicts.models import Attention, Condition, Deed, Effect, Scene
 from conflicts.pages.base import Drawing, lately, live_page, tap
@@ -24,7 +24,7 @@ def _overview(member: Member) -> Drawing:
     scenes = Scene.objects.visible_to(member).open().annotate(size=Count("presences"))
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
     dawn = sky(member.chronicle).dawn_after(timezone.now())
-    context = board.waiting(member) | {
+    context = waiting.for_a_storyteller(member) | {
         "scenes": list(scenes.order_by("-created_at", "id")),
         "claims": board.links(board.named(claims)),
         "deeds": deeds,

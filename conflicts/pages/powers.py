@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, posted, show, to
-from conflicts import board, phone, sight, situation
+from conflicts import phone, sight, situation
 from conflicts.account import Account
 from conflicts.forms.clash import ids
 from conflicts.forms.powers import OUTCOMES, UseForm
@@ -23,6 +23,7 @@ from conflicts.pages.base import override, questions, tap
 from conflicts.services import activations
 from conflicts.services.deeds import in_play
 from conflicts.services.effects import current_scene
+from conflicts.waiting import with_aims, with_sides
 from rulebook import bodies, durations, focus, rolls, using
 from rulebook.catalogue import Power
 from rulebook.dice import Part
@@ -153,11 +154,11 @@ def use(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page()
 def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    use = get_object_or_404(board.with_aims(Activation.objects.visible_to(member)), pk=id)
+    use = get_object_or_404(with_aims(Activation.objects.visible_to(member)), pk=id)
     context: dict[str, Any] = {"told": Account(member, use)}
     if member.is_storyteller and use.deed:
         noticed = Clash.objects.waiting().filter(began_by=use.deed)
-        context |= {"clashes": board.with_sides(member, noticed), "deed": use.deed}
+        context |= {"clashes": with_sides(member, noticed), "deed": use.deed}
         context |= {"effects": use.effects.select_related("target"), "scene": use.scene}
     return show(request, "conflicts/activation.html", None, base=to(member, "tonight"), **context)
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from characters.models import Attendance, Character
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, posted, public_url, show, to
-from conflicts import board, picture, sight
+from conflicts import board, picture, sight, waiting
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
 from conflicts.models import Attention, Effect, Scene
@@ -28,11 +28,11 @@ def visible_scene(member: Member, id: UUID) -> Scene:
 
 def _board(member: Member, scene: Scene) -> Drawing:
     deeds, news = lately(scene.deeds.all(), 4)
-    here, effects = list(sight.company(member, scene)), board.effects_in(scene)
+    here, effects = sight.company_now(member, scene.pk), board.effects_in(scene.pk)
     people = board.people(member, here, effects)
-    attention = board.named(Attention.objects.visible_to(member).filter(scene=scene))
+    attention = board.attention_in(scene.pk)
     links = board.links(attention)
-    context = board.waiting(member, scene) | {
+    context = waiting.for_a_storyteller(member, scene.pk) | {
         "scene": scene,
         "people": people.values(),
         "claims": [x for x in links if x.attention.asked_of_id],

@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -177,3 +178,11 @@ def test_a_verdict_stays_on_the_phone_for_ten_minutes(night, screens, clock):
     assert "Your power gives way" in screens[1].poll().text
     clock.shift(600)
     assert "Clash of Wills" not in screens[1].poll().text
+
+
+def test_a_poll_is_not_answered_once_its_session_has_run_out(night, clock):
+    phone = Screen(night.player, night.url("tonight"))
+    clock.shift(timedelta(days=90, minutes=-5))
+    assert phone.poll().status_code == 204
+    clock.shift(timedelta(minutes=6))
+    assert phone.browser.get(phone.url, headers=HTMX)["HX-Redirect"] == "/sign-in/"
