@@ -80,7 +80,7 @@ class Prepared(Generic[P, Row]):
         compiler, query = copy(compiled), copy(compiled.query)
         compiler.connection = connections["default"]
         compiler.as_sql = lambda: (sql, tuple(real.get(x, x) for x in parameters))
-        if query.values_select:
+        if query.has_select_fields:  # from `values_list`
             return list(compiler.results_iter(tuple_expected=True))
         query.get_compiler = lambda using: compiler
         return list(QuerySet(query.model, query))

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
+from uuid import UUID
 
 from django.db.models import Exists, F, FilteredRelation, Func, OuterRef, Q, QuerySet, Subquery
-from django.utils import timezone
 
 from characters.models import Character
+from chronicles.prepared import Prepared, now
 from disciplines.models import DowntimeAction, Period, Request
 
 
@@ -27,45 +29,45 @@ def _total(found: QuerySet[Request] | QuerySet[DowntimeAction], sql: str, field:
     return Subquery(here.values(total=Func(field, function=sql)))
 
 
-def _budgets(character: Character, periods: QuerySet[Period], when: Q) -> list[Budget]:
+def _tallied(character: UUID, periods: QuerySet[Period]) -> QuerySet[Any]:
     live = Request.objects.live()
     lessons = live.filter(teacher=character, consented_by__isnull=False)
     written = DowntimeAction.objects.filter(
         character=character, status__in=DowntimeAction.SUBMITTED
     )
-    found = (
-        periods.alias(
-            own=FilteredRelation("allowances", condition=Q(allowances__character=character))
-        )
-        .annotate(
-            extra=F("own__extra_actions"),
-            extended=F("own__closes_at"),
-            learning=_total(live.filter(character=character), "SUM", "actions"),
-            teaching=_total(lessons, "COUNT", "status"),
-            other=_total(written, "COUNT", "status"),
-        )
-        .filter(when)
+    return periods.alias(
+        own=FilteredRelation("allowances", condition=Q(allowances__character=character))
+    ).annotate(
+        extra=F("own__extra_actions"),
+        extended=F("own__closes_at"),
+        learning=_total(live.filter(character=character), "SUM", "actions"),
+        teaching=_total(lessons, "COUNT", "status"),
+        other=_total(written, "COUNT", "status"),
     )
-    return [
-        Budget(
-            x,
-            total=x.actions + (x.extra or 0),
-            used=(x.learning or 0) + x.teaching + x.other,
-            closes_at=max(x.closes_at, x.extended or x.closes_at),
-        )
-        for x in found
-    ]
+
+
+def _budget(period: Any) -> Budget:
+    return Budget(
+        period,
+        total=period.actions + (period.extra or 0),
+        used=(period.learning or 0) + period.teaching + period.other,
+        closes_at=max(period.closes_at, period.extended or period.closes_at),
+    )
 
 
 def budget_in(character: Character, period: Period) -> Budget:
-    return _budgets(character, Period.objects.filter(pk=period.pk), Q())[0]
+    return _budget(_tallied(character.pk, Period.objects.all()).get(pk=period.pk))
+
+
+@Prepared
+def _open_periods(chronicle: UUID, character: UUID) -> QuerySet[Any]:
+    begun = Period.objects.filter(chronicle_id=chronicle, opens_at__lte=now())
+    return _tallied(character, begun).filter(Q(closes_at__gte=now()) | Q(extended__gte=now()))
 
 
 def open_budgets(character: Character) -> list[Budget]:
     """The one that closes first comes first. Periods may overlap, as may an extended deadline."""
-    now = timezone.now()
-    begun = Period.objects.filter(chronicle_id=character.chronicle_id, opens_at__lte=now)
-    found = _budgets(character, begun, Q(closes_at__gte=now) | Q(extended__gte=now))
+    found = map(_budget, _open_periods(character.chronicle_id, character.pk))
     return sorted(found, key=lambda budget: budget.closes_at)
 
 

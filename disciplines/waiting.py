@@ -2,30 +2,43 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 
 from characters.models import Character, Status
 from chronicles.models import Member
+from chronicles.prepared import Prepared
 from disciplines.evidence import draughts, lesson
 from disciplines.models import DowntimeAction, Drink, Request
 
 MOST_COUNTED = 99
+QUEUES: dict[str, tuple[type[Request | Drink | DowntimeAction | Character], str]] = {
+    "requests": (Request, Request.Status.PENDING),
+    "drinks": (Drink, Drink.Status.PENDING),
+    "actions": (DowntimeAction, DowntimeAction.Status.PENDING),
+    "drafts": (Character, Status.SUBMITTED),
+}
 
 
-def queues(member: Member) -> dict[str, QuerySet[Any]]:
+def queue(member: Member, kind: str) -> QuerySet[Any]:
     """For storytellers."""
-    chronicle = member.chronicle
-    return {
-        "requests": chronicle.requests.filter(status=Request.Status.PENDING),
-        "drinks": chronicle.drinks.filter(status=Drink.Status.PENDING),
-        "actions": chronicle.downtime_actions.filter(status=DowntimeAction.Status.PENDING),
-        "drafts": chronicle.characters.filter(status=Status.SUBMITTED),
-    }
+    model, status = QUEUES[kind]
+    return model.objects.filter(chronicle_id=member.chronicle_id, status=status)
+
+
+@Prepared
+def _kinds_waiting(member: Member) -> QuerySet[Any, Any]:
+    """The name of a queue, once for each thing in it. Counting stops early, to slow no page."""
+    parts: list[QuerySet[Any, Any]] = []
+    for kind, (model, _status) in QUEUES.items():
+        some = queue(member, kind).order_by().values("pk")[: MOST_COUNTED + 1]
+        parts.append(model.objects.filter(pk__in=some).order_by().values_list(Value(kind)))
+    return parts[0].union(*parts[1:], all=True)
 
 
 def queue_lengths(member: Member) -> dict[str, str]:
-    """Empty where nothing waits. Counting stops early, so a long queue slows no page."""
-    lengths = {kind: x.order_by()[: MOST_COUNTED + 1].count() for kind, x in queues(member).items()}
+    """Empty where nothing waits."""
+    waiting = _kinds_waiting(member)
+    lengths = {kind: waiting.count((kind,)) for kind in QUEUES}
     return {k: f"{MOST_COUNTED}+" if n > MOST_COUNTED else str(n or "") for k, n in lengths.items()}
 
 

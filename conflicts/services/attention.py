@@ -1,6 +1,8 @@
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,6 +11,7 @@ from characters.models import Character
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.prepared import Prepared
 from chronicles.writing import enforce, fresh, service
 from conflicts.models import Attention, Deed, Effect, Scene
 from conflicts.services.deeds import close, note, open_scene, record, sky
@@ -50,6 +53,16 @@ def _asked_of(member: Member, character: Character, on: Character, kind: str) ->
     return others[0] if others and (others[0] == character or kind == "conversation") else None
 
 
+def _is_transformed(member: Member, character: Character) -> bool:
+    return Effect.objects.known_to(member).filter(target=character, transformative=True).exists()
+
+
+@Prepared
+def _between(member: Member, scene_id: UUID, *pair: UUID) -> QuerySet[Attention]:
+    known = Attention.objects.known_to(member).filter(scene=scene_id, effect=None, secret_from=None)
+    return known.filter(character__in=pair, on__in=pair)
+
+
 @service(Role.PLAYER)
 def record_attention(
     member: Member,
@@ -66,16 +79,13 @@ def record_attention(
     if character == on:
         raise ValidationError({"on": _("Attention goes to somebody else.")})
     asked_of = _asked_of(member, character, on, kind)
-    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
-    armed = weapon and character.is_open_to(member) and forms.exists()
+    armed = weapon and character.is_open_to(member) and _is_transformed(member, character)
     overruling = enforce(member, [bodies.weapon_refusal(character.name)] * armed, override)
 
     wanted = Attention(character=character, on=on, kind=kind).directions
-    known = Attention.objects.known_to(member).filter(scene=scene, kind=kind, effect=None)
-    for old in known.filter(
-        character__in=[character, on], on__in=[character, on], secret_from=None
-    ):
-        if old.directions == wanted or (asked_of and old.asked_of == asked_of):
+    for old in _between(member, scene.pk, character.pk, on.pk):
+        same = old.directions == wanted or (asked_of and old.asked_of == asked_of)
+        if same and old.kind == kind:
             return old
     if member.is_storyteller:
         seat(member, scene, [character, on], "on" if character.is_active else "character")

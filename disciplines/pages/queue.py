@@ -18,7 +18,7 @@ from disciplines.forms.learning import AnswerForm
 from disciplines.forms.staff import ApprovalForm, QueueForm
 from disciplines.models import DowntimeAction
 from disciplines.services import actions, learning
-from disciplines.waiting import queue_lengths, queues
+from disciplines.waiting import queue, queue_lengths
 
 Status = DowntimeAction.Status
 
@@ -35,7 +35,7 @@ def downtime(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _listed(member: Member, tab: str, q: str = "", kind: str = "", decided: str = "") -> Any:
-    found, chronicle = queues(member)[tab], member.chronicle
+    found, chronicle = queue(member, tab), member.chronicle
     if tab == "drafts":
         return found.search(q).select_related("player__user")  # type: ignore[attr-defined]
     if tab == "actions":
@@ -89,8 +89,8 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             action = actions.answer_action(member, action, **form.cleaned_data)
-            queue = to(member, "downtime") + "?tab=actions"
-            return done(request, f"{action.get_status_display()}.", queue)
+            tab = to(member, "downtime") + "?tab=actions"
+            return done(request, f"{action.get_status_display()}.", tab)
         action.refresh_from_db()
     return show(request, "disciplines/answer.html", action=action, form=form)
 
