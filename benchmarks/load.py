@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import sys
+from collections import Counter
 from itertools import permutations
 from pathlib import Path
 from random import Random
@@ -61,14 +63,22 @@ def _convention(locust: str, phones: int, seconds: int) -> str:
     result = json.loads((settings.HOME / "result.json").read_text())
     (settings.HOME / "result.json").unlink()
 
-    chronicle, cuts = world.admin.chronicle, quantiles(result["times"], n=100)
+    for error, times in Counter(result["errors"]).most_common(3):
+        print(f"{times} × {error}", file=sys.stderr)
+
+    def percentile(n: int, status: int | None = None) -> str:
+        times = [ms for code, ms in result["times"] if status in (None, code)]
+        return f"{quantiles(times, n=100)[n - 1]:.0f} ms"
+
+    chronicle = world.admin.chronicle
     stored = [str(x.pk) for x in Attention.objects.filter(chronicle=chronicle)]
     cells = [
         phones,
         f"{len(result['times']) / seconds:.0f}",
-        *(f"{cuts[n - 1]:.0f} ms" for n in (50, 95, 99)),
+        *(percentile(n) for n in (50, 95, 99)),
         len(result["errors"]),
-        result["redrawn"],
+        f"{result['redrawn']}, {percentile(95, 200)}",
+        percentile(95, 201),
         f"{len(result['accepted'])}, "
         + ("yes" if sorted(stored) == sorted(result["accepted"]) else "NO"),
         len(audit(chronicle, chronicle.characters.all()).findings),
@@ -78,7 +88,7 @@ def _convention(locust: str, phones: int, seconds: int) -> str:
 
 
 def run(locust: str, crowds: list[int], seconds: int) -> None:
-    print("| Phones | Requests a second | p50 | p95 | p99 | Errors | Screens redrawn |", end=" ")
-    print("Actions, each stored once | Findings | Memory |\n" + "|---" * 10 + "|")
+    print("| Phones | Requests a second | p50 | p95 | p99 | Errors | Redraws, p95 |", end=" ")
+    print("p95 of actions | Actions, each stored once | Findings | Memory |\n" + "|---" * 11 + "|")
     for phones in crowds:
         print(f"| {_convention(locust, phones, seconds)} |", flush=True)

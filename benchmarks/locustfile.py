@@ -31,11 +31,11 @@ def keep_time(environment, **facts):
 
 
 @events.request.add_listener
-def record(response_time, exception, **facts):
+def record(response_time, response, exception, **facts):
     if exception:
         RESULT["errors"].append(str(exception))
     if BEGUN.is_set():
-        RESULT["times"].append(response_time)
+        RESULT["times"].append((response.status_code, response_time))
 
 
 @events.quitting.add_listener
