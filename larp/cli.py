@@ -2,10 +2,22 @@
 
 import os
 import sys
+from importlib import import_module
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from larp import __version__
 from larp.home_folder import home_folder
+
+
+def _usage() -> str:
+    django.setup()
+    own = sorted(name for name, app in get_commands().items() if app == "larp")
+    lines = [f"  {name:15}{load_command_class('larp', name).help}" for name in own]
+    more = "`seneschal COMMAND --help` says more. `seneschal help` lists Django's commands too."
+    return "\n".join(["Usage: seneschal COMMAND", "", *lines, "", more])
 
 
 def main() -> None:
@@ -18,4 +30,13 @@ def main() -> None:
         os.environ.pop("DATABASE_URL", None)
     if command in (["demo"], ["serve"]) and "--lan" in flags:
         os.environ["SENESCHAL_LAN"] = "1"
-    execute_from_command_line(["seneschal", *sys.argv[1:]])
+    try:
+        import_module("larp.settings")
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    if command in ([], ["--help"], ["-h"]):
+        print(_usage())
+    elif command == ["--version"]:
+        print(f"Seneschal {__version__}")
+    else:
+        execute_from_command_line(["seneschal", *sys.argv[1:]])

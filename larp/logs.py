@@ -38,6 +38,9 @@ class WithoutAddresses(logging.Filter):
                 record.msg, record.args = "%s failed", (route_of(request),)
             else:
                 record.exc_info = None  # a suspicious request is no fault in the code
+            if record.name == "django.security.DisallowedHost":
+                advice = "A request came for %r. If that is this site's name, set SENESCHAL_URL."
+                record.msg, record.args = advice, (request.META.get("HTTP_HOST", "")[:100],)
         return True
 
 

@@ -2,13 +2,14 @@
 
 import gc
 import os
+import socket
 from argparse import ArgumentParser
 from importlib import import_module
 
 import ifaddr
 import segno
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
@@ -29,6 +30,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, default=2, help="processes (default: 2)")
 
 
+def _interface(lan: bool) -> str:
+    return "0.0.0.0" if lan else str(settings.BIND)
+
+
+def check_port(port: int, lan: bool) -> None:
+    """Granian would share the port with another Seneschal, and each would get half the phones."""
+    family = socket.AF_INET6 if ":" in _interface(lan) else socket.AF_INET
+    try:
+        socket.create_server((_interface(lan), port), family=family).close()
+    except (OSError, OverflowError) as error:
+        advice = "Stop any other server there, or choose another with --port."
+        raise CommandError(f"Port {port} cannot be used: {error}. {advice}") from error
+
+
 def _lan_address() -> str:
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
     usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
@@ -40,6 +55,7 @@ def announce(port: int, lan: bool) -> str:
     """Prints the address to open, and returns it."""
     address = settings.PUBLIC_URL or f"http://{_lan_address() if lan else '127.0.0.1'}:{port}"
     print(f"Seneschal is at {address}/", flush=True)
+    print(f"Its data folder is {settings.HOME}", flush=True)
     if lan:
         # Links and QR codes must work on a phone, even when they are made on this machine.
         settings.PUBLIC_URL = os.environ["SENESCHAL_URL"] = address
@@ -63,7 +79,7 @@ def serve(port: int, lan: bool, workers: int) -> None:
             open_connection.close_pool()
     Granian(
         "larp.wsgi:application",
-        address="0.0.0.0" if lan else settings.BIND,
+        address=_interface(lan),
         port=port,
         interface=Interfaces.WSGI,
         workers=workers,

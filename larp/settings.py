@@ -22,6 +22,8 @@ DEBUG = env.bool("SENESCHAL_DEBUG", False)
 SECRET_KEY = env.str("SENESCHAL_SECRET_KEY", "") or secret_key(HOME)
 
 PUBLIC_URL = env.str("SENESCHAL_URL", "").rstrip("/")
+if PUBLIC_URL and not PUBLIC_URL.startswith(("https://", "http://")):
+    raise ImproperlyConfigured("SENESCHAL_URL must start with https:// or http://.")
 BIND = env.str("SENESCHAL_BIND", "127.0.0.1")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if env.bool("SENESCHAL_LAN", False):
@@ -183,6 +185,9 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],  # choices stay inline: naming them would add to the contract
 }
 
+LOG_LEVEL = (env.str("SENESCHAL_LOG", "") or "warning").upper()
+if LOG_LEVEL not in ("INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("SENESCHAL_LOG must be info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -193,9 +198,6 @@ LOGGING = {
     },
     "loggers": {
         "django": {"handlers": ["console"], "level": "ERROR"},
-        "seneschal": {
-            "handlers": ["console"],
-            "level": env.str("SENESCHAL_LOG", "warning").upper(),
-        },
+        "seneschal": {"handlers": ["console"], "level": LOG_LEVEL},
     },
 }

@@ -8,8 +8,12 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import pytest
 import requests
 from django.conf import settings
+from django.core.management import CommandError, call_command
+
+from larp import __version__
 
 
 def command(folder, *args):
@@ -73,3 +77,39 @@ def test_the_demo_signs_in_with_one_click_and_keeps_apart_from_real_data(tmp_pat
                 found = re.findall(r'data-finding="(.+?)"', web.get(f"{home.url}audit/").text)
                 assert sorted(found) == ["duplicate-award", "override"]
     assert [path.parent.name for path in tmp_path.rglob("seneschal.sqlite3")] == ["demo"]
+
+
+def refusal(folder, *args, **variables):
+    asked = command(folder, *args)
+    asked["env"] |= variables
+    ran = subprocess.run(**asked, capture_output=True, timeout=60)
+    assert ran.returncode == 1
+    assert "Traceback" not in ran.stderr
+    return ran.stderr
+
+
+def test_a_second_server_does_not_share_the_firsts_port(tmp_path):
+    with serving(tmp_path, "serve") as (_web, base, printed):
+        assert f"data folder is {tmp_path}" in printed
+        for verb in ("serve", "demo"):
+            assert "cannot be used" in refusal(tmp_path, verb, "--port", base.rpartition(":")[2])
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("SENESCHAL_URL", "larp.example.org"), ("SENESCHAL_LOG", "verbose")]
+)
+def test_a_wrong_setting_is_named(tmp_path, name, value):
+    assert refusal(tmp_path, "check", **{name: value}).startswith(f"{name} must")
+
+
+def test_a_test_mail_with_mail_off_says_so(mailoutbox):
+    with pytest.raises(CommandError, match="Mail is off"):
+        call_command("sendtestemail", "ada@example.org")
+    assert mailoutbox == []
+
+
+def test_help_and_version_are_seneschals(tmp_path):
+    usage = subprocess.check_output(**command(tmp_path, "--help"))
+    assert "Migrates if needed, then serves." in usage
+    assert "flush" not in usage
+    assert subprocess.check_output(**command(tmp_path, "--version")) == f"Seneschal {__version__}\n"

@@ -19,6 +19,7 @@ class Command(BaseCommand):
     def handle(self, *, port: int, lan: bool, workers: int, fresh: bool, **options: Any) -> None:
         if not settings.DEMO:
             raise CommandError("Run this as `seneschal demo`, which gives it a folder of its own.")
+        server.check_port(port, lan)
         if fresh:
             for file in settings.HOME.glob("seneschal.sqlite3*"):
                 file.unlink()

@@ -20,4 +20,6 @@ class Command(BaseCommand):
         user = User.objects.named(name).first()
         if not user:
             raise CommandError(f"There is no account called {name}.")
+        if not settings.PUBLIC_URL:
+            self.stderr.write("If the site has another address, put that first.", style_func=str)
         return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(user)

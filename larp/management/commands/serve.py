@@ -14,6 +14,7 @@ class Command(BaseCommand):
         server.add_arguments(parser)
 
     def handle(self, *, port: int, lan: bool, workers: int, **options: Any) -> None:
+        server.check_port(port, lan)
         server.migrate_if_needed()
         address = server.announce(port, lan)
         if path := accounts.first_account_path():
