@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Chronicle, Role, User
@@ -17,8 +18,13 @@ class SignUpForm(Form):
     username = forms.CharField(
         label=_("Username"),
         max_length=60,
+        validators=[
+            UnicodeUsernameValidator(
+                message=_("Use letters, digits and . _ - @ +, with no spaces.")
+            )
+        ],
         widget=USERNAME_INPUT,
-        help_text=_("Your own name or a nickname, with no spaces."),
+        help_text=_("One word, such as your first name or a nickname."),
     )
     password = forms.CharField(
         label=_("Password"),

@@ -42,7 +42,7 @@ DURATIONS = {
 
 def attention_text(character: object, on: object, kind: str) -> str:
     sentences = {
-        "gaze": _("%(who)s meets the eyes of %(whom)s"),
+        "gaze": _("%(who)s looks into the eyes of %(whom)s"),
         "conversation": _("%(who)s and %(whom)s talk"),
         "attack": _("%(who)s has gone for %(whom)s"),
         "compelled": _("%(who)s must attend to %(whom)s"),

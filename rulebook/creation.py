@@ -57,7 +57,9 @@ def check_xp_brought(rules: Rules, earned: int) -> Iterator[Refusal]:
 
 def _tally(ratings: Iterable[int]) -> str:
     tally = sorted(Counter(filter(None, ratings)).items(), reverse=True)
-    return ", ".join(f"{n} × {'●' * rating}" for rating, n in tally) or _("none")
+    return ", ".join(
+        f"{n}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{'●' * rating}" for rating, n in tally
+    ) or _("none")
 
 
 def _spread(

@@ -8,8 +8,9 @@ const showTrouble = (kind) => {
 };
 
 // htmx shows nothing when a request fails.
-document.addEventListener("htmx:sendError", () => showTrouble("offline"));
-document.addEventListener("htmx:timeout", () => showTrouble("offline"));
+const showLoss = ({ detail }) => showTrouble(detail.requestConfig.verb === "post" ? "unsaved" : "offline");
+document.addEventListener("htmx:sendError", showLoss);
+document.addEventListener("htmx:timeout", showLoss);
 document.addEventListener("htmx:responseError", () => showTrouble("failed"));
 document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.successful) trouble.hidden = true;

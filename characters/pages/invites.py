@@ -15,7 +15,7 @@ from chronicles.errors import Throttled
 from chronicles.forms import SignUpForm
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
-from chronicles.web.errors import too_many
+from chronicles.web.errors import error, too_many
 from chronicles.web.pages import button, done, page, posted, public_url, show, to
 from chronicles.web.paging import paged
 
@@ -55,6 +55,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         found = find_invite(code, str(user.pk) if user else request.META.get("REMOTE_ADDR", ""))
     except Throttled as throttled:
         return too_many(request, throttled)
+    except Http404:
+        advice = _("Check the link, or ask your storyteller for a new one.")
+        return error(request, 404, _("No such invite"), advice)
     if not found.is_usable:
         return _spent(request, user, found)
 

@@ -37,6 +37,9 @@ class SignIn(auth.LoginView):
     form_class = SignInForm
     redirect_authenticated_user = True
 
+    def is_new_site(self) -> bool:
+        return bool(accounts.first_account_path())
+
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         subject = accounts.guessing_at(request.POST.get("username", ""))
         try:

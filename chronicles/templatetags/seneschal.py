@@ -3,6 +3,7 @@
 import secrets
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import segno
 from django import template
@@ -41,6 +42,11 @@ def icon(name: str) -> SafeString:
 def qr(url: str, label: str) -> SafeString:
     image = segno.make_qr(url).svg_data_uri(scale=6, border=3, light="white")
     return format_html('<img class="qr" src="{}" alt="{}">', image, label)
+
+
+@register.filter
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 @register.filter

@@ -26,7 +26,7 @@ class Deed(Owned):
         ACT = "act"
         NOTE = "note"  # has nothing to undo
         DAWN = "dawn"
-        NIGHTS_END = "nights-end"  # resets the trackers, so nothing before it can be undone
+        NIGHTS_END = "nights-end"
 
     number = models.PositiveIntegerField()
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.ACT)
@@ -36,6 +36,7 @@ class Deed(Owned):
     overruled = models.JSONField(default=list, blank=True)  # refusal codes
     override = models.TextField(blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
+    sealed = models.BooleanField(default=False)  # by the night's end, which resets the trackers
 
     objects = DeedQuerySet.as_manager()
 
@@ -45,7 +46,7 @@ class Deed(Owned):
 
     @property
     def is_undoable(self) -> bool:
-        return self.kind in (self.Kind.ACT, self.Kind.DAWN) and not self.undone_at
+        return self.kind in (self.Kind.ACT, self.Kind.DAWN) and not (self.undone_at or self.sealed)
 
 
 class Payment(Owned):

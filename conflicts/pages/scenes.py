@@ -6,7 +6,6 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from characters.models import Attendance, Character
 from chronicles.models import Member, Role
@@ -141,7 +140,6 @@ def join(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             character = Character(pk=form.cleaned_data["character"])
-            joined = scenes.join_scene(member, form.cleaned_data["code"], character)
-            message = _("You are in: %(scene)s.") % {"scene": joined}
-            return done(request, message, to(member, "tonight"))
+            scenes.join_scene(member, form.cleaned_data["code"], character)
+            return done(request, "", to(member, "tonight"))
     return show(request, "conflicts/join.html", form=form, own=own)

@@ -30,7 +30,6 @@ STANDING = (Clash.Status.WAITING, Clash.Status.DECIDED)
 
 def _resting_on(deed: Deed) -> Iterator[Deed | None]:
     """Later deeds that would make no sense without this one."""
-    yield from Deed.objects.filter(chronicle=deed.chronicle_id, kind=Deed.Kind.NIGHTS_END)[:1]
     begun = Effect.objects.filter(began_by=deed)
     yield from (
         x.ended_by for x in Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
@@ -77,6 +76,8 @@ def _undo_clashes(deed: Deed) -> None:
 def undo(member: Member, deed: Deed) -> Deed:
     """Removes what it began, brings back what it ended, and gives back what it cost."""
     deed = fresh(Deed.objects.visible_to(member), deed)
+    if deed.sealed:
+        raise Conflict(_("The night ended, so that can no longer be undone."))
     if not deed.is_undoable:
         raise Conflict(_("There is nothing to undo in that."))
     for later in _resting_on(deed):

@@ -152,7 +152,9 @@ def self_approved(books: Books, chronicle: Chronicle) -> Found:
 def override(books: Books, chronicle: Chronicle) -> Found:
     for line in books.lines:
         if line.overruled:
-            message = _("“%(what)s”, entered by %(who)s, overrules %(rules)s: “%(why)s”")
+            message = _(
+                "“%(what)s”, entered by %(who)s, overrules the refusal %(rules)s: “%(why)s”"
+            )
             facts = {"what": line.reason, "rules": ", ".join(line.overruled), "why": line.override}
         elif line.kind == Kind.EDIT and not line.reverses:
             message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")

@@ -11,7 +11,8 @@ from characters.services.sheets import set_trackers
 from chronicles.web.once import FORMS
 from conflicts.models import Activation, Attention, Clash, Combat, Effect, Scene
 from conflicts.services import combat, scenes
-from tests.cast import signed_in
+from conflicts.services.night import end_night
+from tests.cast import Api, signed_in
 
 SCRIPT = '<script>alert("x")</script>'
 
@@ -222,3 +223,14 @@ def test_a_question_unfolds_the_rarer_choices_only_if_one_was_made(night, staff,
     form = {"target": night.jenny.pk, "outcome": "worked", "sight": sight}
     page = staff.post(aiming(night, night.isolde, "compel"), form)
     assert ("<details open>" in page.text) == unfolded
+
+
+def test_nothing_offers_undo_once_the_night_has_ended(night, staff):
+    night.attend(night.jenny, night.isolde)
+    pages = (night.url("tonight"), night.url("scene", night.scene.pk))
+    assert all("/undo/" in staff.get(page).text for page in pages)
+    end_night(night.storyteller)
+    assert not any("/undo/" in staff.get(page).text for page in pages)
+    assert {x["undoable"] for x in Api(night.storyteller).get("deeds/").json()["results"]} == {
+        False
+    }
