@@ -35,6 +35,8 @@ def _plan(world: World, seconds: int) -> dict[str, object]:
             (path, {"character": str(one.pk), "on": str(other.pk), "kind": "gaze"})
             for one, other in permutations(cast, 2)
         ]
+    if len(actions) < 5 * seconds:
+        sys.exit("So few phones would run out of gazes to record.")
     Random(1).shuffle(actions)
     return {
         "screens": screens,
@@ -65,6 +67,9 @@ def _convention(locust: str, phones: int, seconds: int) -> str:
 
     for error, times in Counter(result["errors"]).most_common(3):
         print(f"{times} × {error}", file=sys.stderr)
+
+    if not result["accepted"]:
+        sys.exit(f"With {phones} phones, the convention never began.")
 
     def percentile(n: int, status: int | None = None) -> str:
         times = [ms for code, ms in result["times"] if status in (None, code)]

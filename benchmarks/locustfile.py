@@ -15,7 +15,8 @@ from locust import FastHttpUser, events, task
 FOLDER = Path(os.environ["SENESCHAL_HOME"])
 PLAN = json.loads((FOLDER / "plan.json").read_text())
 RESULT = {"times": [], "errors": [], "accepted": [], "redrawn": 0}
-SCREENS, ARRIVED, BEGUN, OVER = len(PLAN["screens"]), [], Event(), Event()
+SCREENS, ARRIVED, WAITING = len(PLAN["screens"]), [], set()
+BEGUN, OVER = Event(), Event()
 
 
 @events.test_start.add_listener
@@ -38,8 +39,16 @@ def record(response_time, response, exception, **facts):
         RESULT["times"].append((response.status_code, response_time))
 
 
+@events.user_error.add_listener
+def give_up(user_instance, exception, **facts):
+    RESULT["errors"].append(f"The benchmark itself failed: {exception!r}")
+    gevent.spawn(user_instance.environment.runner.quit)
+    gevent.sleep(60)  # or Locust would start the task again
+
+
 @events.quitting.add_listener
 def save(**facts):
+    RESULT["errors"] += ["No answer by the end"] * len(WAITING)
     (FOLDER / "result.json").write_text(json.dumps(RESULT))
 
 
@@ -47,7 +56,9 @@ def every(seconds):
     """Like a page's timer: by the clock, and skipping a turn that a slow answer has overrun."""
     start = time.monotonic()
     while not OVER.is_set():
+        WAITING.add(gevent.getcurrent())
         yield
+        WAITING.remove(gevent.getcurrent())
         gevent.sleep(seconds - (time.monotonic() - start) % seconds)
 
 
@@ -70,7 +81,7 @@ class Screen(FastHttpUser):
                     BEGUN.set()
                 seen = re.search(r"\?seen=\w+", reply.text)[0]
                 headers["HX-Request"] = "true"
-            elif reply.status_code != 204:
+            elif reply.status_code in range(300, 400):  # Locust reports the other failures
                 RESULT["errors"].append(f"{reply.status_code} from a poll")
         gevent.sleep(60)
 

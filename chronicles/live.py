@@ -27,7 +27,9 @@ from chronicles.web.pages import is_htmx
 
 KEPT = timedelta(hours=1)
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
-_digests = LocMemCache("live", {"TIMEOUT": KEPT.seconds, "OPTIONS": {"MAX_ENTRIES": 10_000}})
+_digests = LocMemCache(
+    "live", {"TIMEOUT": KEPT.total_seconds(), "OPTIONS": {"MAX_ENTRIES": 10_000}}
+)
 STATE = ("id", "stamp", "role", "playing", "left_at")
 
 

@@ -2,7 +2,8 @@
 
 A prepared query is an ordinary queryset, built for stand-in arguments whose ids are swapped for the
 real ones on each call. So it may depend on a member's id, chronicle and rights, on other ids, and
-on `now()`, and on nothing else. It cannot prefetch.
+on `now()`, and on nothing else. Sums with the time must be done in SQL. Its rows are records or
+`values_list` tuples, and it cannot prefetch.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ from uuid import UUID, uuid4
 
 from django.db import connection, connections
 from django.db.models import QuerySet, UUIDField
+from django.db.models.query import ModelIterable, ValuesListIterable
 from django.utils import timezone
 
 from chronicles.models import Member
@@ -54,16 +56,19 @@ def _refuse(*query: object) -> NoReturn:
     raise TypeError("A prepared query cannot be built from the answer to another.")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)  # up to 90 kB each, and every number of ids makes another
 def _compile(build: Callable[..., QuerySet[Any, Any]], shape: tuple[Rights | None, ...]) -> Any:
     stand_ins, token = [_stand_in(x) for x in shape], _stand_in_time.set(_SOME_DAY)
     try:
         with connection.execute_wrapper(_refuse):
-            query = build(*stand_ins).query
+            built: Any = build(*stand_ins)
     finally:
         _stand_in_time.reset(token)
+    kinds = (ModelIterable, ValuesListIterable)
+    if built._prefetch_related_lookups or built._iterable_class not in kinds:
+        raise TypeError("A prepared query gives plain records or tuples.")
     # Without `elide_empty`, a query that can match nothing has SQL like any other.
-    compiler = query.get_compiler("default", elide_empty=False)
+    compiler = built.query.get_compiler("default", elide_empty=False)
     return compiler, *compiler.as_sql(), _parameters(stand_ins, _SOME_DAY)
 
 
@@ -74,6 +79,8 @@ class Prepared(Generic[P, Row]):
         self.build = build
 
     def __call__(self, *args: P.args, **no_keywords: P.kwargs) -> list[Row]:
+        if no_keywords:
+            raise TypeError("A prepared query takes no keywords.")
         compiled, sql, parameters, stand_ins = _compile(self.build, tuple(map(_rights, args)))
         real = dict(zip(stand_ins, _parameters(args, timezone.now()), strict=True))
         # Copies, because threads share the compiled query but not a connection.

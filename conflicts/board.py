@@ -205,5 +205,7 @@ def named(attention: QuerySet[Attention]) -> QuerySet[Attention]:
 
 
 @Prepared
-def attention_in(scene_id: UUID) -> QuerySet[Attention]:
-    return named(Attention.objects.current().filter(scene=scene_id))
+def attention_in(member: Member, scene_id: UUID) -> QuerySet[Attention]:
+    """For storytellers."""
+    found = Attention.objects.known_to(member).filter(scene=scene_id)
+    return named(found if member.is_storyteller else found.none())

@@ -92,7 +92,8 @@ def _recent(member: Member) -> QuerySet[Activation]:
 
 @Prepared
 def _clashes(member: Member) -> QuerySet[Clash]:
-    news = Q(status=Clash.Status.DECIDED, ended_at__gt=Value(now()) - VERDICT_SHOWN)
+    since = Value(now()) - VERDICT_SHOWN  # in SQL, so that it moves with the clock
+    news = Q(status=Clash.Status.DECIDED, ended_at__gt=since)
     return Clash.objects.visible_to(member).filter(news | Q(status=Clash.Status.WAITING))
 
 

@@ -48,10 +48,12 @@ def company(
 
 @Prepared
 def company_now(member: Member, scene_id: UUID, *hidden: UUID) -> QuerySet[Character]:
-    """The `company` of a scene that is open, or that a storyteller looks at. For live panels."""
-    sheet = ("creature", "clan", "chosen_discipline", "traits", "trackers", "listed")
-    shown = ("name", "player", "status", *(sheet if member.is_storyteller else ()))
-    return company(member, Scene(pk=scene_id), hidden).only(*shown)
+    """As much of the `company` as a live panel shows. For a player, only of an open scene."""
+    here = _perceived(member, ended=False, hidden=hidden)
+    if member.is_storyteller:
+        return here.filter(presences__scene=scene_id).defer("names", "details", "signs")
+    here = here.filter(presences__scene=scene_id, presences__scene__ended_at=None)
+    return here.only("name", "player", "status")
 
 
 def companies(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:

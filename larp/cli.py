@@ -23,6 +23,9 @@ def _usage() -> str:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "larp.settings"
     command, flags = sys.argv[1:2], sys.argv[2:]
+    if command == ["--version"]:
+        print(f"Seneschal {__version__}")
+        return
     # Settings are read before a command's own arguments, so what they depend on is settled here.
     if command == ["demo"]:
         os.environ["SENESCHAL_HOME"] = str(home_folder() / "demo")
@@ -32,11 +35,9 @@ def main() -> None:
         os.environ["SENESCHAL_LAN"] = "1"
     try:
         import_module("larp.settings")
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, OSError) as error:
         sys.exit(str(error))
     if command in ([], ["--help"], ["-h"]):
         print(_usage())
-    elif command == ["--version"]:
-        print(f"Seneschal {__version__}")
     else:
         execute_from_command_line(["seneschal", *sys.argv[1:]])

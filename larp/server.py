@@ -41,7 +41,7 @@ def check_port(port: int, lan: bool) -> None:
         socket.create_server((_interface(lan), port), family=family).close()
     except (OSError, OverflowError) as error:
         advice = "Stop any other server there, or choose another with --port."
-        raise CommandError(f"Port {port} cannot be used: {error}. {advice}") from error
+        raise CommandError(f"Port {port} cannot be used ({error}). {advice}") from error
 
 
 def _lan_address() -> str:

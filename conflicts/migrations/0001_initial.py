@@ -107,7 +107,6 @@ class Migration(migrations.Migration):
                 ('overruled', models.JSONField(blank=True, default=list)),
                 ('override', models.TextField(blank=True)),
                 ('undone_at', models.DateTimeField(blank=True, null=True)),
-                ('sealed', models.BooleanField(default=False)),
                 ('by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='chronicles.member')),
                 ('chronicle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='chronicles.chronicle')),
             ],

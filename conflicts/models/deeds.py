@@ -1,6 +1,9 @@
+from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import LessThan
 
 from characters.models import Character
 from chronicles.models import Chronicle, Member, Record
@@ -16,6 +19,9 @@ class Owned(Record):
 class DeedQuerySet(models.QuerySet["Deed"]):
     def visible_to(self, member: Member) -> "DeedQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
+        ends = found.filter(kind=Deed.Kind.NIGHTS_END).values("number")
+        last_end = Coalesce(models.Subquery(ends[:1]), 0)
+        found = found.annotate(sealed=LessThan(models.F("number"), last_end))  # type: ignore[no-redef]
         return found if member.is_storyteller else self.none()
 
 
@@ -36,13 +42,20 @@ class Deed(Owned):
     overruled = models.JSONField(default=list, blank=True)  # refusal codes
     override = models.TextField(blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
-    sealed = models.BooleanField(default=False)  # by the night's end, which resets the trackers
 
     objects = DeedQuerySet.as_manager()
 
     class Meta:
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["chronicle", "number"], name="deed_order")]
+
+    @cached_property
+    def sealed(self) -> bool:
+        """By a night's end, which resets the trackers. `visible_to` reads it for a whole list."""
+        if self.scene and not self.scene.ended_at:
+            return False
+        later = Deed.objects.filter(chronicle_id=self.chronicle_id, number__gt=self.number)
+        return later.filter(kind=self.Kind.NIGHTS_END).exists()
 
     @property
     def is_undoable(self) -> bool:

@@ -29,7 +29,7 @@ def _board(member: Member, scene: Scene) -> Drawing:
     deeds, news = lately(scene.deeds.all(), 4)
     here, effects = sight.company_now(member, scene.pk), board.effects_in(scene.pk)
     people = board.people(member, here, effects)
-    attention = board.attention_in(scene.pk)
+    attention = board.attention_in(member, scene.pk)
     links = board.links(attention)
     context = waiting.for_a_storyteller(member, scene.pk) | {
         "scene": scene,

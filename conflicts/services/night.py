@@ -32,7 +32,6 @@ def call_dawn(member: Member) -> Deed:
 def end_night(member: Member, drop: Collection[UUID] = ()) -> Deed:
     """`drop` holds the open-ended effects and the Conditions that are not to be kept."""
     deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
-    Deed.objects.visible_to(member).filter(sealed=False).update(sealed=True)
     for scene in Scene.objects.visible_to(member).open():
         close_scene(deed, scene)
     _dawn(member, deed)
