@@ -39,17 +39,17 @@ def record(response_time, response, exception, **facts):
         RESULT["times"].append((response.status_code, response_time))
 
 
-@events.user_error.add_listener
-def give_up(user_instance, exception, **facts):
-    RESULT["errors"].append(f"The benchmark itself failed: {exception!r}")
-    gevent.spawn(user_instance.environment.runner.quit)
-    gevent.sleep(60)  # or Locust would start the task again
-
-
 @events.quitting.add_listener
 def save(**facts):
     RESULT["errors"] += ["No answer by the end"] * len(WAITING)
     (FOLDER / "result.json").write_text(json.dumps(RESULT))
+
+
+@events.user_error.add_listener
+def give_up(exception, **facts):
+    RESULT["errors"].append(f"The benchmark itself failed: {exception!r}")
+    save()
+    os._exit(1)  # or Locust would start the task again, and carry on
 
 
 def every(seconds):

@@ -3,6 +3,7 @@
 import gc
 import os
 import socket
+import sys
 from argparse import ArgumentParser
 from importlib import import_module
 
@@ -16,6 +17,8 @@ from django.urls import reverse
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+
+MOST_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
 
 
 def migrate_if_needed() -> None:
@@ -71,6 +74,20 @@ def _load_everything() -> None:
     gc.freeze()  # or each worker's collector would write to them, and so copy them
 
 
+def _room_for_connections() -> int:
+    """A process is often allowed only 1,024 open files, or 256, until it asks for more."""
+    if sys.platform == "win32":
+        return MOST_CONNECTIONS
+    import resource
+
+    spare = 128  # for the database, uploads and so on
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = min(x for x in (MOST_CONNECTIONS + spare, hard) if x != resource.RLIM_INFINITY)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted - spare
+
+
 def serve(port: int, lan: bool, workers: int) -> None:
     _load_everything()
     for open_connection in connections.all():  # a forked worker must not inherit one
@@ -84,6 +101,7 @@ def serve(port: int, lan: bool, workers: int) -> None:
         interface=Interfaces.WSGI,
         workers=workers,
         blocking_threads=4,
+        backpressure=_room_for_connections(),
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.error,

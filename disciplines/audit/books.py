@@ -1,14 +1,24 @@
 """Reads journals for the audit, as plain rows: model instances would take most of its time."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db.models import BooleanField, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import (
+    BooleanField,
+    ExpressionWrapper,
+    F,
+    JSONField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+)
 from django.db.models.functions import Coalesce
 
 from characters.models import Character, Entry, Kind
@@ -60,6 +70,20 @@ class Books:
         return [line for line in self.lines if not line.reverses and line.number not in gone]
 
 
+_decoded = lru_cache(maxsize=256)(json.loads)
+
+
+class _SharedJson(JSONField[Any, Any]):
+    """Most values are empty or repeat another, and the audit changes none."""
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        return _decoded(value)
+
+
+def _json(field: str) -> ExpressionWrapper[F]:
+    return ExpressionWrapper(F(field), _SharedJson())
+
+
 def _whether(*either: Q, **conditions: Any) -> ExpressionWrapper[Q]:
     return ExpressionWrapper(Q(*either, **conditions), BooleanField())
 
@@ -68,7 +92,7 @@ def _lines(characters: list[Character]) -> Iterator[tuple[Any, ...]]:
     entries = Entry.objects.filter(character__in=characters).order_by("character_id", "number")
     return entries.values_list(
         "character_id",
-        *Line._fields[:8],
+        *(_json(x) if x in ("changes", "facts", "overruled") else x for x in Line._fields[:8]),
         "effective_at",
         Coalesce("by__user__username", "by__known_as"),
         _whether(Q(by=F("player")) | Q(by=F("character__player"))),
@@ -85,7 +109,7 @@ def _evidence(characters: list[Character]) -> Iterator[tuple[Any, ...]]:
             "entry__number",
             "trait",
             "power",
-            "facts",
+            _json("facts"),
             "resonance",
             _whether(period__isnull=False),
             _whether(drink__status=Drink.Status.CONFIRMED, drink__drinker=F("character")),

@@ -2,11 +2,13 @@
 
 import os
 import re
+import resource
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from http.client import HTTPConnection
 
 import pytest
 import requests
@@ -113,3 +115,19 @@ def test_help_and_version_are_seneschals(tmp_path):
     assert "Migrates if needed, then serves." in usage
     assert "flush" not in usage
     assert subprocess.check_output(**command(tmp_path, "--version")) == f"Seneschal {__version__}\n"
+
+
+def test_idle_connections_do_not_keep_the_next_phone_out(tmp_path):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (1024, hard))  # what a server usually inherits
+        _web, base, _printed = stack.enter_context(serving(tmp_path, "serve"))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (2048, hard))
+        for _phone in range(1200):
+            phone = HTTPConnection(base.removeprefix("http://"), timeout=20)
+            stack.callback(phone.close)
+            phone.request("GET", "/healthz")
+            reply = phone.getresponse()
+            reply.read()
+            assert reply.status == 200
