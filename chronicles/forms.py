@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.utils.translation import gettext_lazy as _
@@ -15,7 +16,7 @@ USERNAME_INPUT = forms.TextInput({"autocomplete": "username", "autocapitalize": 
 
 
 class SignUpForm(Form):
-    username = forms.CharField(
+    username = UsernameField(  # normalises before it validates, as the account does
         label=_("Username"),
         max_length=60,
         validators=[

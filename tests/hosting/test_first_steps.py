@@ -2,6 +2,7 @@
 
 from django.test import Client
 
+from chronicles.models import User
 from chronicles.services.accounts import first_account_path
 from tests.cast import account, signed_in
 
@@ -36,3 +37,9 @@ def test_a_request_for_another_name_logs_the_setting_to_change(db, caplog):
     Client().get("/", headers={"Host": "larp.example.org"})
     assert "SENESCHAL_URL" in caplog.text
     assert "ALLOWED_HOSTS" not in caplog.text
+
+
+def test_a_name_typed_with_a_combining_accent_is_accepted(db):
+    typed = {"username": "Zoe\N{COMBINING DIAERESIS}", "password": "a long dark night"}
+    assert Client().post(first_account_path(), typed).status_code == 302
+    assert User.objects.get().username == "Zo\N{LATIN SMALL LETTER E WITH DIAERESIS}"
