@@ -37,13 +37,11 @@ def _perceived(
     )
 
 
-def company(
-    member: Member, scene: Scene | None, hidden: Collection[UUID] | None = None
-) -> CharacterQuerySet:
+def company(member: Member, scene: Scene | None) -> CharacterQuerySet:
     """Those in the scene, as far as the member knows. With no scene, all whom they know of."""
     if not scene:
         return Character.objects.visible_to(member)
-    return _perceived(member, bool(scene.ended_at), hidden).filter(presences__scene=scene)
+    return _perceived(member, bool(scene.ended_at)).filter(presences__scene=scene)
 
 
 @Prepared

@@ -18,11 +18,12 @@ class Owned(Record):
 
 class DeedQuerySet(models.QuerySet["Deed"]):
     def visible_to(self, member: Member) -> "DeedQuerySet":
+        if not member.is_storyteller:
+            return self.none()
         found = self.filter(chronicle_id=member.chronicle_id)
         ends = found.filter(kind=Deed.Kind.NIGHTS_END).values("number")
         last_end = Coalesce(models.Subquery(ends[:1]), 0)
-        found = found.annotate(sealed=LessThan(models.F("number"), last_end))  # type: ignore[no-redef]
-        return found if member.is_storyteller else self.none()
+        return found.annotate(sealed=LessThan(models.F("number"), last_end))  # type: ignore[no-redef]
 
 
 class Deed(Owned):
