@@ -12,7 +12,7 @@ from characters.api import shapes
 from characters.api.xp import Line
 from characters.models import Character, Entry, Status
 from characters.roster import narrowed
-from characters.services import sheets
+from characters.services import sheets, trackers
 from chronicles.errors import Conflict
 from chronicles.models import Role
 from chronicles.web.api import ChronicleViewSet, Moment, Shape, route
@@ -84,7 +84,7 @@ class Characters(ChronicleViewSet):
             edits = shapes.own_fields(data) | traits
             character = sheets.edit_character(member, character, edits, reason=reason)
             if levels := shapes.levels(data):
-                character = sheets.set_trackers(member, character, levels)
+                character = trackers.set_trackers(member, character, levels)
             if data.get("status", character.status) != character.status:
                 character = sheets.set_status(member, character, data["status"])
         return self._facts(character)

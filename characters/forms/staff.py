@@ -83,7 +83,7 @@ class InviteForm(Form):
 
 class TrackerForm(Form):
     tracker = forms.SlugField()
-    level = forms.IntegerField()
+    step = forms.IntegerField(min_value=-1, max_value=1)
 
 
 class AsOfForm(Form):

@@ -12,9 +12,9 @@ from characters.forms.picker import SHOWN
 from characters.forms.sheet import SheetForm
 from characters.forms.staff import AsOfForm, RosterForm, TrackerForm
 from characters.models import Character
-from characters.services import sheets
+from characters.services import sheets, trackers
 from chronicles.models import Member, Role
-from chronicles.web.pages import button, cleaned, done, is_htmx, page, posted, show, to
+from chronicles.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.web.paging import paged
 from rulebook.sheet import BLANK, newborn
 
@@ -82,13 +82,8 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @button()
 def tracker(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    character = open_character(member, id)
-    data = cleaned(TrackerForm(request.POST))
-    character = sheets.set_trackers(member, character, {data["tracker"]: data["level"]})
-    if not is_htmx(request):
-        return redirect(to(member, "sheet", id))
-    levels = character.levels(member.rules)
-    return show(request, "characters/_trackers.html", 200, character=character, levels=levels)
+    trackers.step_tracker(member, open_character(member, id), **cleaned(TrackerForm(request.POST)))
+    return redirect(to(member, "sheet", id))
 
 
 def _usernames(member: Member) -> list[str]:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from characters import journal
 from characters.models import Character, Kind, Status
 from characters.models.character import PLAYED, fold
+from characters.services.trackers import set_trackers
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
@@ -117,22 +118,6 @@ def _check_unchanged(
     now = {key: current(character, key) for key in edits.keys() & seen.keys()}
     if moved := {key: value for key, value in now.items() if value not in (seen[key], edits[key])}:
         raise Conflict(_("Somebody else changed this while you were editing."), moved)
-
-
-@service(Role.PLAYER)
-def set_trackers(member: Member, character: Character, levels: Mapping[str, int]) -> Character:
-    character = fresh(Character.objects.open_to(member), character)
-    trackers = {tracker.slug: tracker for tracker in character.levels(member.rules)}
-    for slug, level in levels.items():
-        if slug not in trackers:
-            raise ValidationError({slug: _("This character has no such tracker.")})
-        if not 0 <= level <= trackers[slug].most:
-            facts = {"name": trackers[slug].name, "most": trackers[slug].most}
-            raise ValidationError({slug: _("%(name)s runs from 0 to %(most)d here.") % facts})
-    character.trackers |= levels
-    character.save(update_fields=["trackers"])
-    live.stir(member.chronicle_id, [character.player_id])
-    return character
 
 
 @service(Role.PLAYER)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from characters.forms.staff import TrackerForm
 from characters.models import Character
-from characters.services.sheets import set_trackers
+from characters.services.trackers import step_tracker
 from chronicles.models import Member, Role
 from chronicles.web.pages import cleaned, done, page, posted, show, to
 from chronicles.web.paging import paged
@@ -62,5 +62,4 @@ def lift_condition(request: HttpRequest, member: Member, id: UUID) -> None:
 
 @tap()
 def tracker(request: HttpRequest, member: Member, id: UUID) -> None:
-    data = cleaned(TrackerForm(said(request)))
-    set_trackers(member, Character(pk=id), {data["tracker"]: data["level"]})
+    step_tracker(member, Character(pk=id), **cleaned(TrackerForm(said(request))))

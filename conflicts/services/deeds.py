@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.models.character import CharacterQuerySet
+from characters.services.trackers import move_trackers
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Chronicle, Member
@@ -88,20 +89,6 @@ def stir(member: Member, characters: Iterable[UUID], around: bool = False) -> No
 
 def stir_scene(scene: Scene) -> None:
     live.stir(scene.chronicle_id, scene.presences.values_list("character__player", flat=True))
-
-
-def move_trackers(member: Member, character: Character, by: Mapping[str, int]) -> dict[str, int]:
-    """Moves each as far as it will go, and says how far that was."""
-    character.refresh_from_db(fields=["trackers"])
-    moved = {}
-    for tracker, level in character.levels(member.rules).items():
-        new = min(max(level + by.get(tracker.slug, 0), 0), tracker.most)
-        if new != level:
-            character.trackers[tracker.slug], moved[tracker.slug] = new, new - level
-    if moved:
-        character.save(update_fields=["trackers"])
-        live.stir(member.chronicle_id, [character.player_id])
-    return moved
 
 
 def pay(deed: Deed, character: Character, by: Mapping[str, int]) -> dict[str, int]:

@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from characters.services.trackers import move_trackers
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
@@ -22,7 +23,6 @@ from conflicts.models import (
     Scene,
 )
 from conflicts.services import ending, verdicts
-from conflicts.services.deeds import move_trackers
 
 REOPENED = {"ended_by": None, "ended_at": None}
 STANDING = (Clash.Status.WAITING, Clash.Status.DECIDED)

@@ -77,7 +77,7 @@ def rows(world):
         post("end-effect", OWNER, effect),
         post("end-effect", "in 404 404 403 ok ok", borne),
         post("reveal-effect", OWNER, effect),
-        post("night-tracker", OWNER, hero, tracker="hunger", level=2),
+        post("night-tracker", OWNER, hero, tracker="hunger", step=1),
         post("add-condition", OWNER, hero, condition="asleep"),
         post("lift-condition", OWNER, prone),
         get("clashes", STAFF),

@@ -1,6 +1,6 @@
 import pytest
 
-from characters.services.sheets import set_trackers
+from characters.services.trackers import set_trackers
 from conflicts.models import Clash, Deed
 from tests.cast import Api, race, refusal_codes
 

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from characters.models import Status
-from characters.services.sheets import set_trackers
+from characters.services.trackers import set_trackers
 from chronicles.services.catalogue import correct_listing
 from conflicts.models import Condition, Scene
 from conflicts.services import conditions, effects, scenes

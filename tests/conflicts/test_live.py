@@ -6,7 +6,8 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from characters.services.sheets import edit_character, set_trackers
+from characters.services.sheets import edit_character
+from characters.services.trackers import set_trackers
 from chronicles import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing

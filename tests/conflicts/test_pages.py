@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 from characters.services import games
-from characters.services.sheets import set_trackers
+from characters.services.trackers import set_trackers
 from chronicles.web.once import FORMS
 from conflicts.models import Activation, Attention, Clash, Combat, Effect, Scene
 from conflicts.services import combat, scenes
@@ -187,7 +187,7 @@ def test_junk_in_any_field_is_never_a_500(night, staff, junk):
         night.url("next-count", scene): ["turn", "count"],
         night.url("new-effect"): ["name", "target", "duration", "marks", "basis", "at"],
         night.url("add-condition", isolde): ["condition"],
-        night.url("night-tracker", isolde): ["tracker", "level"],
+        night.url("night-tracker", isolde): ["tracker", "step"],
         night.url("new-scene"): ["name", "character"],
         night.url("end-night"): ["asked", "keep"],
     }

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from characters.services.sheets import set_trackers
+from characters.services.trackers import set_trackers
 from conflicts.models import Activation, Attention
 from conflicts.services import activations, attention, combat, effects, scenes
 from tests.cast import Api, refusal_codes, refused

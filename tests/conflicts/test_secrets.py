@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 
-from characters.services.sheets import set_trackers
+from characters.services.trackers import set_trackers
 from conflicts.services import activations, combat, conditions, effects, scenes
 from rulebook.combat import Count
 from tests.cast import Api, signed_in

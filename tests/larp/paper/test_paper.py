@@ -8,7 +8,8 @@ from django.utils import timezone
 from pypdf import PdfReader
 
 from characters.services import games
-from characters.services.sheets import edit_character, set_trackers
+from characters.services.sheets import edit_character
+from characters.services.trackers import set_trackers
 from chronicles.models import Invite
 from conflicts.services import effects, scenes
 from disciplines.services import actions, periods

@@ -1,0 +1,57 @@
+"""Hunger, Willpower and the like, which change too often to be in the journal."""
+
+from collections.abc import Mapping
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles import live
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, service
+from rulebook.trackers import Tracker
+
+
+def _tracker(member: Member, character: Character, slug: str) -> Tracker:
+    for tracker in character.levels(member.rules):
+        if tracker.slug == slug:
+            return tracker
+    raise ValidationError({slug: _("This character has no such tracker.")})
+
+
+def _store(member: Member, character: Character, levels: Mapping[str, int]) -> None:
+    character.trackers |= levels
+    character.save(update_fields=["trackers"])
+    live.stir(member.chronicle_id, [character.player_id])
+
+
+@service(Role.PLAYER)
+def set_trackers(member: Member, character: Character, levels: Mapping[str, int]) -> Character:
+    character = fresh(Character.objects.open_to(member), character)
+    for slug, level in levels.items():
+        tracker = _tracker(member, character, slug)
+        if not 0 <= level <= tracker.most:
+            facts = {"name": tracker.name, "most": tracker.most}
+            raise ValidationError({slug: _("%(name)s runs from 0 to %(most)d here.") % facts})
+    _store(member, character, levels)
+    return character
+
+
+@service(Role.PLAYER)
+def step_tracker(member: Member, character: Character, tracker: str, step: int) -> None:
+    """A tap. It counts from the stored level, since the page may have missed a wound or a cost."""
+    character = fresh(Character.objects.open_to(member), character)
+    move_trackers(member, character, {_tracker(member, character, tracker).slug: step})
+
+
+def move_trackers(member: Member, character: Character, by: Mapping[str, int]) -> dict[str, int]:
+    """For services: moves each as far as it will go, and says how far that was."""
+    character.refresh_from_db(fields=["trackers"])
+    levels, moved = {}, {}
+    for tracker, level in character.levels(member.rules).items():
+        new = min(max(level + by.get(tracker.slug, 0), 0), tracker.most)
+        if new != level:
+            levels[tracker.slug], moved[tracker.slug] = new, new - level
+    if moved:
+        _store(member, character, levels)
+    return moved
