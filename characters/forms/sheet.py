@@ -13,7 +13,16 @@ from characters.services.sheets import FIELDS, named_trait
 from chronicles.models import Member, User
 from chronicles.web.forms import ManyChips, ReasonField
 from rulebook.catalogue import Listing, Power
-from rulebook.sheet import BLANK, IDENTITY, Sheet, comes_with_dots, highest, kind_of, slug_of
+from rulebook.sheet import (
+    BLANK,
+    IDENTITY,
+    Sheet,
+    comes_with_dots,
+    highest,
+    is_in_clan,
+    kind_of,
+    slug_of,
+)
 from rulebook.words import title
 
 RATED_LINE = re.compile(r"(?P<name>.*?)(?:\s(?P<number>[0-9]{1,2})|\s?(?P<dots>[●•]+)○*)?")
@@ -201,7 +210,9 @@ class SheetForm(NotesForm):
         return self._grouped("skill", self.member.rules.ruleset.skills)
 
     def disciplines(self) -> Iterable[DisciplineFields]:
-        names = {slug: x.name for slug, x in self.member.rules.disciplines.items()}
+        rules, sheet = self.member.rules, self.character.sheet
+        slugs = sorted(rules.disciplines, key=lambda slug: not is_in_clan(rules, sheet, slug))
+        names = {slug: rules.disciplines[slug].name for slug in slugs}
         for slug, name in (names | {"": str(_("Devotions"))}).items():
             keys = (f"discipline:{slug}", f"powers:{slug}")
             dots, powers = (self[key] if key in self.fields else None for key in keys)

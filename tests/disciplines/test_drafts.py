@@ -112,3 +112,9 @@ def test_more_xp_than_a_new_character_gets_needs_an_override(cast, draft):
     with refused("creation-unmet") as caught:
         send_and_approve(cast, draft)
     assert "comes with 500 XP" in str(caught.value)
+
+
+def test_the_clans_own_disciplines_are_offered_first(cast, draft):
+    form = signed_in(cast.player).get(cast.url("draft-dots", draft.pk)).context["form"]
+    offered = [one.name for one in form.disciplines()]
+    assert offered[:4] == ["Dominate", "Fortitude", "Presence", "Animalism"]
