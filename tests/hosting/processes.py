@@ -51,6 +51,12 @@ class Server:
     def run(self, *args):
         return subprocess.check_output(**self._command(*args), text=True).strip()
 
+    def refusal(self, *args):
+        done = subprocess.run(**self._command(*args), capture_output=True, text=True, timeout=120)
+        assert done.returncode == 1
+        assert "Traceback" not in done.stderr
+        return done.stderr
+
     def start(self):
         serve = self._command("serve", "--port", str(self.port), "--workers", "1")
         with self.output.open("a") as out:
