@@ -21,7 +21,20 @@ from granian.log import LogLevels
 MOST_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
 
 
+def check_encoding() -> None:
+    """PostgreSQL that was installed with no locale makes databases that refuse “Łukasz” in JSON."""
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW server_encoding")
+        (encoding,) = cursor.fetchone()
+    if encoding != "UTF8":
+        advice = "Make it with `createdb --locale C.UTF-8 --encoding UTF8 --template template0`."
+        raise CommandError(f"The database must be UTF8, and this one is {encoding}. {advice}")
+
+
 def migrate_if_needed() -> None:
+    check_encoding()
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0)

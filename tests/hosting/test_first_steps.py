@@ -1,10 +1,12 @@
 """What somebody who has just installed it is told."""
 
+import psycopg
 from django.test import Client
 
 from chronicles.models import User
 from chronicles.services.accounts import first_account_path
 from tests.cast import account, signed_in
+from tests.hosting.processes import Server, free_port, own_postgres
 
 
 def test_sign_in_points_to_the_first_link_until_somebody_runs_the_site(db):
@@ -43,3 +45,12 @@ def test_a_name_typed_with_a_combining_accent_is_accepted(db):
     typed = {"username": "Zoe\N{COMBINING DIAERESIS}", "password": "a long dark night"}
     assert Client().post(first_account_path(), typed).status_code == 302
     assert User.objects.get().username == "Zo\N{LATIN SMALL LETTER E WITH DIAERESIS}"
+
+
+def test_a_database_that_cannot_hold_every_name_is_refused(tmp_path):
+    with own_postgres() as cluster:
+        with psycopg.connect(cluster.url, autocommit=True) as admin:
+            admin.execute("CREATE DATABASE plain ENCODING SQL_ASCII LOCALE 'C' TEMPLATE template0")
+        server = Server(tmp_path, cluster.url.removesuffix("postgres") + "plain")
+        for command in (("serve", "--port", str(free_port())), ("restore", "backup.zip")):
+            assert "must be UTF8, and this one is SQL_ASCII" in server.refusal(*command)

@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand
 from chronicles.models import Chronicle, User
 from larp.files.backup import restore
 from larp.management.common import plain_errors
-from larp.server import migrate_if_needed
+from larp.server import check_encoding, migrate_if_needed
 
 
 class Command(BaseCommand):
@@ -18,6 +18,7 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> str:
         with plain_errors():
+            check_encoding()
             restore(file)
         migrate_if_needed()
         return (
