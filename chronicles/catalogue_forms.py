@@ -8,7 +8,8 @@ from django import forms
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.web.forms import Form, ManyChips, TextField
+from chronicles.web.forms import ManyChips, TextField
+from chronicles.web.merging import MergingForm
 from rulebook import describe
 from rulebook.catalogue import DURATION, Action, Listing, Mark, NatureName, Power
 from rulebook.natures import natures_of
@@ -29,7 +30,7 @@ def _named(listings: Mapping[str, Listing]) -> list[tuple[str, str]]:
     return [(slug, listing.name) for slug, listing in listings.items()]
 
 
-class ListingForm(Form):
+class ListingForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=80)
     notes = TextField(
         label=_("Notes"),

@@ -10,6 +10,7 @@ from chronicles.models import Chronicle, Role, User
 from chronicles.services.accounts import new_account
 from chronicles.services.chronicles import house_rules_in_force, time_zones
 from chronicles.web.forms import Chips, Form
+from chronicles.web.merging import MergingForm
 from rulebook.rules import RULESETS, load
 
 USERNAME_INPUT = forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
@@ -66,7 +67,7 @@ class ChronicleForm(Form):
     )
 
 
-class SettingsForm(ChronicleForm):
+class SettingsForm(ChronicleForm, MergingForm):
     ruleset = None  # type: ignore[assignment]
 
 
@@ -90,7 +91,7 @@ PRICE_NAMES = {
 }
 
 
-class HouseRulesForm(Form):
+class HouseRulesForm(MergingForm):
     actions = forms.IntegerField(label=_("Downtime actions in a period"), min_value=0, max_value=99)
     starting_xp = forms.DecimalField(
         label=_("Starting XP"), required=False, help_text=_("Leave it empty for the ruleset’s.")
@@ -148,7 +149,7 @@ class HouseRulesForm(Form):
         return {name: data[name] for name in self.rule_names} | {"prices": prices}
 
 
-class MemberForm(Form):
+class MemberForm(MergingForm):
     role = forms.ChoiceField(label=_("Role"), choices=Role.choices, widget=Chips)
     auditor = forms.BooleanField(
         label=_("Auditor"),

@@ -12,6 +12,7 @@ from characters.roster import narrowed
 from chronicles.models import Member, Role
 from chronicles.services import invites
 from chronicles.web.forms import Chips, DayField, Form, IdsField, ReasonField, XpField
+from chronicles.web.merging import MergingForm
 
 
 class RosterForm(Form):
@@ -53,7 +54,7 @@ class AwardForm(Form):
     override = ReasonField(required=False)
 
 
-class GameForm(Form):
+class GameForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=120)
     date = DayField(label=_("Date"))
     xp = XpField(label=_("XP for attending"), min_value=Decimal(0), initial=0)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from chronicles.web.forms import Chips, Form
+from chronicles.web.merging import MergingForm
 from conflicts.services.combat import Order
 from rulebook.combat import HIGHEST, LOWEST
 from rulebook.focus import KINDS
@@ -45,11 +46,12 @@ class StepForm(Form):
     count = forms.IntegerField()
 
 
-class OrderForm(Form):
+class OrderForm(MergingForm):
     """For everybody in the scene: whether they fight, and on which count."""
 
     def __init__(self, data: Any, here: Sequence[Character], counts: Mapping[UUID, int]) -> None:
         super().__init__(data)
+        self.running = bool(counts)
         # Those who fight already come first and in their order, so that ties stay as they are.
         places = {pk: place for place, pk in enumerate(counts)}
         self.here = sorted(here, key=lambda x: places.get(x.pk, len(places)))
@@ -65,6 +67,10 @@ class OrderForm(Form):
                 initial=counts.get(x.pk),
                 widget=forms.NumberInput({"aria-label": label, "placeholder": _("Sheet")}),
             )
+
+    def clean(self) -> None:
+        if "reorder" in self.data and not self.running:
+            raise forms.ValidationError(_("That combat has ended. This would start another."))
 
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"in-{x.pk}"], self[f"at-{x.pk}"]) for x in self.here]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.forms.picker import CharacterField
 from chronicles.models import Member
 from chronicles.web.forms import Form, IdsField, MomentField, ReasonField
+from chronicles.web.merging import MergingForm
 from disciplines.audit.checks import CHECKS
 
 
@@ -23,6 +24,10 @@ class PeriodForm(Form):
         now = timezone.localtime()
         closes_at = datetime.combine(now.date() + timedelta(weeks=3), time(23, 59), now.tzinfo)
         return {"opens_at": now, "closes_at": closes_at, "actions": member.rules.house.actions}
+
+
+class ChangePeriodForm(PeriodForm, MergingForm):
+    """A new period's suggested times move with the clock, and are nobody's change."""
 
 
 class AllowanceForm(Form):

@@ -8,7 +8,7 @@ from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, posted, show, to
 from chronicles.web.paging import paged
 from disciplines.budget import silent_in
-from disciplines.forms.staff import AllowanceForm, PeriodForm
+from disciplines.forms.staff import AllowanceForm, ChangePeriodForm, PeriodForm
 from disciplines.services.periods import change_period, grant_allowance, open_period
 
 
@@ -27,7 +27,7 @@ def periods(request: HttpRequest, member: Member) -> HttpResponse:
 def period(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     period = get_object_or_404(member.chronicle.periods, pk=id)
     allowing = "allow" in request.POST
-    form = PeriodForm(None if allowing else posted(request), initial=vars(period))
+    form = ChangePeriodForm(None if allowing else posted(request), initial=vars(period))
     allowance = AllowanceForm(request.POST if allowing else None, member)
     for sent, change in ((form, change_period), (allowance, grant_allowance)):
         if sent.is_valid():
