@@ -30,7 +30,10 @@ def _chronicle(member: Member) -> str:
             "person": person,
             "layout": lay_out(member.rules, character),
             "balance": balances[character.pk],
-            "powers": phone.powers(member.rules, character),
+            "powers": [
+                (power, member.rules.disciplines.get(power.discipline or ""), pool)
+                for power, pool in phone.powers(member.rules, character)
+            ],
             "effects": [x for x in felt if character in (x.user, x.target)],
         }
         for person in people

@@ -64,8 +64,9 @@
     htmx.swap("#live", page.getElementById("live").outerHTML, { swapStyle: "outerHTML" });
   };
 
-  // Taps go out in the order that they were made. The same tap twice is one tap.
+  // Taps go out in the order that they were made. The same tap twice is one tap, except on a tracker.
   const unsent = new Set();
+  let steps = 0;
   let queue = Promise.resolve();
   document.addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
@@ -74,6 +75,7 @@
     const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
     const body = new URLSearchParams(new FormData(form));
     if (submitter?.name) body.append(submitter.name, submitter.value);
+    if (body.has("step")) body.set("once", body.get("once") + ++steps);
     const tap = `${url} ${body}`;
     const inPanel = form.closest("#live");
     if (inPanel) form.ariaBusy = null; // all its buttons share one form, and the next must work

@@ -210,7 +210,7 @@ class SheetForm(NotesForm):
         return self._grouped("skill", self.member.rules.ruleset.skills)
 
     def disciplines(self) -> Iterable[DisciplineFields]:
-        rules, sheet = self.member.rules, self.character.sheet
+        rules, sheet = self.member.rules, Sheet(clan=self["clan"].value() or "")
         slugs = sorted(rules.disciplines, key=lambda slug: not is_in_clan(rules, sheet, slug))
         names = {slug: rules.disciplines[slug].name for slug in slugs}
         for slug, name in (names | {"": str(_("Devotions"))}).items():

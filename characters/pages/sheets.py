@@ -83,7 +83,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button()
 def tracker(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     trackers.step_tracker(member, open_character(member, id), **cleaned(TrackerForm(request.POST)))
-    return redirect(to(member, "sheet", id))
+    return redirect(to(member, "sheet", id))  # for htmx too: only a redirect leaves a receipt
 
 
 def _usernames(member: Member) -> list[str]:

@@ -67,6 +67,7 @@ def test_a_sheet_with_its_powers_and_effects_is_readable_and_shows_its_age(world
         expect(page.get_by_role("status")).to_contain_text("This copy was saved 3 hours ago.")
     for text in ("Isolde", "Compel", "Dread · on you", "Over by now", "Strength", OWNERS_ONLY):
         expect(page.locator("main")).to_contain_text(text)
+    expect(page.get_by_role("listitem").filter(has_text="Compel")).to_contain_text("Dominate 1")
     expect(page.get_by_text("Compel")).to_have_count(1)
     expect(page.locator("body")).to_have_css("background-color", "rgb(15, 13, 14)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

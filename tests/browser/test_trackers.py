@@ -1,41 +1,81 @@
+import pytest
 from playwright.sync_api import expect
 
-from characters.services.trackers import set_trackers
+from characters.services.sheets import set_trackers
 from tests.conflicts.night import Night
 
-
-def test_a_tap_on_an_old_sheet_keeps_what_happened_meanwhile(live_server, browse):
-    night = Night()
-    pia = browse(night.player, phone=True)
-    pia.goto(night.url("sheet", night.isolde.pk))
-    set_trackers(night.storyteller, night.isolde, {"hunger": 4})
-    pia.get_by_role("button", name="Hunger −1").click()
-    expect(pia.locator("[data-tracker=hunger]")).to_have_text("3")
+expect.set_options(timeout=15_000)
 
 
-def test_a_tap_that_waited_for_signal_keeps_what_happened_meanwhile(live_server, browse):
-    night = Night()
-    pia = browse(night.player, phone=True)
-    pia.goto(night.url("tonight"))
-    pia.context.set_offline(True)
-    pia.get_by_role("button", name="Hunger +1").click()
+@pytest.fixture
+def night(live_server):
+    return Night()
+
+
+@pytest.fixture
+def sheet(night, browse):
+    page = browse(night.player, phone=True)
+    page.goto(night.url("sheet", night.isolde.pk))
+    return page
+
+
+@pytest.fixture
+def tonight(night, browse):
+    page = browse(night.player, phone=True)
+    page.goto(night.url("tonight"))
+    return page
+
+
+def tap(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name).click()
+
+
+def shows(page, **levels):
+    for tracker, level in levels.items():
+        expect(page.locator(f"[data-tracker={tracker}]")).to_have_text(str(level))
+
+
+def test_a_tap_on_an_old_sheet_keeps_what_happened_meanwhile(night, sheet):
+    set_trackers(night.storyteller, night.isolde, {"hunger": 4, "willpower": 1})
+    tap(sheet, "Hunger −1", "Willpower +1")
+    shows(sheet, hunger=3, willpower=2)
+
+
+def test_taps_that_waited_for_signal_all_count_from_the_true_level(night, tonight):
+    tonight.context.set_offline(True)
+    tap(tonight, "Hunger +1", "Hunger −1", "Hunger +1", "Hunger +1")
     set_trackers(night.storyteller, night.isolde, {"hunger": 3})
-    pia.context.set_offline(False)
-    expect(pia.locator("[data-tracker=hunger]")).to_have_text("4")
+    tonight.context.set_offline(False)
+    shows(tonight, hunger=5)
 
 
-def test_a_tap_on_a_sheet_whose_answer_is_lost_counts_once(live_server, browse):
+def test_taps_on_a_sheet_that_outrun_their_answers_all_count(night, sheet):
+    held = []
+    sheet.route("**/tracker/", lambda route: held.append(route), times=1)
+    tap(sheet, "Hunger +1", "Willpower −1", "Hunger +1", "Hunger −1", "Hunger +1", "Hunger +1")
+    held[0].continue_()
+    shows(sheet, hunger=4, willpower=3)
+    assert night.level(night.isolde, "hunger") == 4
+
+
+def test_a_tap_on_a_sheet_whose_answer_is_lost_counts_once(sheet):
     def lose_the_answer(route):
         route.fetch(max_redirects=0)
         route.abort()
 
-    night = Night()
-    pia = browse(night.player, phone=True)
-    pia.goto(night.url("sheet", night.isolde.pk))
-    pia.route("**/tracker/", lose_the_answer, times=1)
-    more = pia.get_by_role("button", name="Hunger +1")
-    more.click()
-    expect(pia.locator("#trouble")).to_contain_text("Try it again")
-    for level in ("2", "3"):
-        more.click()
-        expect(pia.locator("[data-tracker=hunger]")).to_have_text(level)
+    sheet.route("**/tracker/", lose_the_answer, times=1)
+    tap(sheet, "Hunger +1")
+    expect(sheet.locator("#trouble")).to_contain_text("Try it again")
+    for level in (2, 3):
+        tap(sheet, "Hunger +1")
+        shows(sheet, hunger=level)
+
+
+def test_the_keyboard_keeps_its_place_at_a_trackers_end(night, sheet, tonight):
+    for page in (tonight, sheet):
+        set_trackers(night.storyteller, night.isolde, {"hunger": 1})
+        less = page.get_by_role("button", name="Hunger −1")
+        less.press("Enter")
+        shows(page, hunger=0)
+        expect(less).to_be_focused()

@@ -140,10 +140,11 @@ def test_the_api_refuses_a_stale_version_but_a_secret_note_does_not_stale_it(cas
 def test_trackers_are_tapped_within_their_range_and_stay_out_of_the_journal(cast):
     imre = cast.vampire("Imre", "ventrue", cast.player)
     client, url = signed_in(cast.player), cast.url("tracker", imre.id)
-    for step in (1, 1, 1, 1, 1, 1, -1, -3):
+    for step in (1, 1, 1, 1, 1, 1, -1):
         client.post(url, {"tracker": "hunger", "step": step})
     imre.refresh_from_db()
     assert (imre.level(cast.rules, "hunger"), imre.entries.count()) == (4, 1)
+    assert "equal to -1" in client.post(url, {"tracker": "hunger", "step": -3}, follow=True).text
     assert "no such tracker" in client.post(url, {"tracker": "vitae", "step": 1}, follow=True).text
     too_high = Api(cast.player).patch(f"characters/{imre.id}/", hunger=6)
     assert too_high.status_code == 400

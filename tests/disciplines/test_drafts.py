@@ -118,3 +118,6 @@ def test_the_clans_own_disciplines_are_offered_first(cast, draft):
     form = signed_in(cast.player).get(cast.url("draft-dots", draft.pk)).context["form"]
     offered = [one.name for one in form.disciplines()]
     assert offered[:4] == ["Dominate", "Fortitude", "Presence", "Animalism"]
+    typed = {"clan": "brujah"}
+    form = signed_in(cast.player).post(cast.url("draft-dots", draft.pk), typed).context["form"]
+    assert [one.name for one in form.disciplines()][:3] == ["Celerity", "Potence", "Presence"]
