@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from characters.services.sheets import set_trackers
+from characters.services.trackers import set_trackers
 from tests.conflicts.night import Night
 
 expect.set_options(timeout=15_000)
