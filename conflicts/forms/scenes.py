@@ -1,6 +1,5 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -8,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character
 from chronicles.web.forms import Chips, Form
 from chronicles.web.merging import MergingForm
+from conflicts.models import Combat
 from conflicts.services.combat import Order
 from rulebook.combat import HIGHEST, LOWEST
 from rulebook.focus import KINDS
@@ -49,9 +49,10 @@ class StepForm(Form):
 class OrderForm(MergingForm):
     """For everybody in the scene: whether they fight, and on which count."""
 
-    def __init__(self, data: Any, here: Sequence[Character], counts: Mapping[UUID, int]) -> None:
+    def __init__(self, data: Any, here: Sequence[Character], running: Combat | None) -> None:
         super().__init__(data)
-        self.running = bool(counts)
+        self.running = running
+        counts = dict(running.fighters.values_list("character", "initiative")) if running else {}
         # Those who fight already come first and in their order, so that ties stay as they are.
         places = {pk: place for place, pk in enumerate(counts)}
         self.here = sorted(here, key=lambda x: places.get(x.pk, len(places)))

@@ -16,14 +16,12 @@ from rulebook.combat import Count
 @page(Role.STORYTELLER)
 def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
-    running = scene.combat()
-    counts = dict(running.fighters.values_list("character", "initiative")) if running else {}
-    form = OrderForm(posted(request), list(sight.company(member, scene)), counts)
+    form = OrderForm(posted(request), list(sight.company(member, scene)), scene.combat())
     if form.is_valid():
         with form.catching():
             combat.set_order(member, scene, form.order())
             return done(request, "", to(member, "scene", id))
-    return show(request, "conflicts/order.html", form=form, scene=scene, running=running)
+    return show(request, "conflicts/order.html", form=form, scene=scene)
 
 
 @tap(Role.STORYTELLER)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from characters.services.games import schedule_game
 from chronicles.services.members import change_member
-from conflicts.services import combat
+from conflicts.services import combat, scenes
 from tests.conflicts.night import Night
 from tests.disciplines.downtime import open_period
 
@@ -106,3 +106,11 @@ def test_an_old_order_does_not_start_an_ended_combat_again(night, browse):
     save(page)
     expect(page.locator("main")).to_contain_text("That combat has ended.")
     assert night.scene.combat() is None
+
+
+def test_a_combat_that_every_fighter_has_left_takes_a_new_order(night, browse):
+    fight = combat.set_order(night.admin, night.scene, {night.isolde: 9})
+    scenes.leave_scene(night.admin, night.scene, night.isolde)
+    page = opened(browse, night.storyteller, night.url("combat", night.scene.pk))
+    save(page, **{f"at-{night.jenny.pk}": "5"})
+    assert dict(fight.fighters.values_list("character__name", "initiative")).get("Jenny") == 5
