@@ -24,6 +24,8 @@ STORED = """async () => {
     }
     return stored;
 }"""
+# Unlike `caches.open`, this cannot bring back, empty, a cache that the page has just wiped.
+COPY = """async () => (await caches.match("/offline/", { ignoreVary: true }))?.text() ?? ''"""
 
 
 @pytest.fixture
@@ -42,9 +44,9 @@ def world(transactional_db):
     return world
 
 
-def until(page, holds):
+def until(page, holds, read=STORED):
     for _ in range(150):
-        if holds(page.evaluate(STORED)):
+        if holds(page.evaluate(read)):
             return
         page.wait_for_timeout(100)
     pytest.fail(f"The browser holds {list(page.evaluate(STORED))}")
@@ -138,7 +140,7 @@ def test_the_next_person_to_sign_in_replaces_it(world, browse):
         box.fill(PASSWORD)
     page.get_by_role("button", name="Set the password").click()
     page.wait_for_url("**/c/*/")
-    until(page, lambda stored: "Mateo" in stored.get("/offline/", ""))
+    until(page, lambda copy: "Mateo" in copy, COPY)
     assert page.evaluate("caches.keys()") == [f"/offline/{world.other.user.pk}/"]
 
 
