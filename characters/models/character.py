@@ -1,4 +1,6 @@
+import operator
 import unicodedata
+from functools import reduce
 
 from django.db import models
 from django.db.models import Q
@@ -28,6 +30,21 @@ class Status(models.TextChoices):
     WITHDRAWN = "withdrawn", _("Withdrawn")  # never came into play
 
 
+class Ownership(models.TextChoices):
+    """Whose a character is. A player who has no account here yet is a member with no user."""
+
+    PLAYED = "played", _("Played")
+    UNCLAIMED = "unclaimed", _("Not yet claimed")
+    LEFT = "left", _("Left by its player")
+    STORYTELLERS = "storytellers", _("Storyteller character")
+
+
+OWNED = {
+    Ownership.PLAYED: Q(player__user__isnull=False, player__left_at=None),
+    Ownership.UNCLAIMED: Q(player__isnull=False, player__user=None, player__left_at=None),
+    Ownership.LEFT: Q(player__left_at__isnull=False),
+    Ownership.STORYTELLERS: Q(player=None),
+}
 IN_THE_MAKING = (Status.DRAFT, Status.SUBMITTED)
 PLAYED = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
 
@@ -53,7 +70,20 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         return self.open_to(member)
 
     def active(self) -> "CharacterQuerySet":
+        """Those who are in play. Nothing but the status says whether a character is."""
         return self.filter(status=Status.ACTIVE)
+
+    def owned(self, *kinds: Ownership) -> "CharacterQuerySet":
+        return self.filter(reduce(operator.or_, (OWNED[kind] for kind in kinds)))
+
+    def of_players(self) -> "CharacterQuerySet":
+        """Those with a player who is still in the club, whether or not they have signed up."""
+        return self.owned(Ownership.PLAYED, Ownership.UNCLAIMED)
+
+    def claimable(self) -> "CharacterQuerySet":
+        """Those that an invite may carry."""
+        unplayed = self.owned(Ownership.UNCLAIMED, Ownership.LEFT, Ownership.STORYTELLERS)
+        return unplayed.exclude(status__in=(Status.DEAD, Status.WITHDRAWN))
 
     def search(self, words: str) -> "CharacterQuerySet":
         return self.filter(*(Q(folded_name__contains=word) for word in fold(words).split()[:8]))
@@ -108,6 +138,21 @@ class Character(Record):
     @property
     def in_the_making(self) -> bool:
         return self.status in IN_THE_MAKING
+
+    @property
+    def ownership(self) -> Ownership:
+        if not self.player:
+            return Ownership.STORYTELLERS
+        if self.player.left_at:
+            return Ownership.LEFT
+        return Ownership.PLAYED if self.player.user_id else Ownership.UNCLAIMED
+
+    @property
+    def whose(self) -> str:
+        """“pia”, “Bob (not yet claimed)”, “Left by its player” or “Storyteller character”."""
+        if self.ownership == Ownership.UNCLAIMED:
+            return _("%(player)s (not yet claimed)") % {"player": self.player}
+        return str(self.player if self.ownership == Ownership.PLAYED else self.ownership.label)
 
     def is_played_by(self, member: Member) -> bool:
         return self.player_id == member.pk
