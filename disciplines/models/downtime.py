@@ -59,6 +59,7 @@ class DowntimeAction(Record):
         WITHDRAWN = "withdrawn", _("Withdrawn")
 
     SUBMITTED = (Status.PENDING, Status.HELD, Status.ANSWERED)
+    UNANSWERED = (Status.PENDING, Status.HELD)  # as far as the player knows
 
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="downtime_actions")
     character = models.ForeignKey(Character, models.PROTECT, related_name="downtime_actions")
@@ -77,8 +78,10 @@ class DowntimeAction(Record):
         indexes = [models.Index(fields=["chronicle", "status", "created_at"])]
 
     def as_seen_by(self, member: Member) -> "DowntimeAction":
-        """To a player a held answer does not exist yet. Never save what this returns."""
-        if self.status == self.Status.HELD and not member.is_storyteller:
-            self.status, self.answer = self.Status.PENDING, ""
-            self.decided_by = self.decided_at = None
+        """To a player an answer exists only once it is sent. Never save what this returns."""
+        if member.is_storyteller or self.status == self.Status.ANSWERED:
+            return self
+        self.answer = ""
+        if self.status == self.Status.HELD:
+            self.status, self.decided_by, self.decided_at = self.Status.PENDING, None, None
         return self

@@ -37,8 +37,9 @@ class DrinkQuerySet(models.QuerySet["Drink"]):
         return found.filter(Q(drinker__player=member) | (Q(donor__player=member) & told))
 
     def to_confirm(self, member: Member) -> "DrinkQuerySet":
-        """Those from the member's own characters."""
-        return self.filter(donor__player=member, secret=False, status=Drink.Status.PENDING)
+        """Those from the member's own characters who are in play."""
+        asked = self.filter(secret=False, status=Drink.Status.PENDING)
+        return asked.filter(donor__in=member.characters.active())
 
     def confirmed(self) -> "DrinkQuerySet":
         return self.filter(status=Drink.Status.CONFIRMED)

@@ -63,13 +63,12 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
 
 @service(Role.PLAYER)
 def withdraw_action(member: Member, action: DowntimeAction) -> DowntimeAction:
-    """A held answer does not stand in the way, since the player must not learn of it."""
+    """A held answer is kept for staff. It is no obstacle, since the player must not know of it."""
     action = fresh(DowntimeAction.objects.visible_to(member), action)
-    if action.status not in (Status.PENDING, Status.HELD):
+    if action.status not in DowntimeAction.UNANSWERED:
         if action.status == Status.DRAFT:
             raise Conflict(_("This action has not been submitted."))
         raise already_decided(action)
-    action.answer = ""
     decide(member, action, Status.WITHDRAWN)
     return action
 

@@ -115,7 +115,7 @@ def obstacles(
     return [refusal for refusal in broken if refusal.code not in request.overruled]
 
 
-def _close(member: Member, request: Request, status: str, reason: str = "") -> None:
+def close_request(member: Member, request: Request, status: str, reason: str = "") -> None:
     hold, request.hold, request.reason = request.hold, None, reason
     decide(member, request, status)
     if hold:
@@ -139,7 +139,7 @@ def grant(member: Member, request: Request) -> Request:
         facts={"terms": request.facts},
     )
     request.entry = journal.write(rules, entry)[0]
-    _close(member, request, Request.Status.APPROVED)
+    close_request(member, request, Request.Status.APPROVED)
     return request
 
 
@@ -175,8 +175,8 @@ def send_back(member: Member, request: Request, status: str, reason: str = "") -
     before = project(rules, request.character.sheet, earlier)
     rested = _("It rested on %(what)s.") % {"what": request.label(rules)}
     for index in resting_on(rules, before, request.logged, [x.logged for x in later]):
-        _close(member, later[index], status, rested)
-    _close(member, request, status, reason)
+        close_request(member, later[index], status, rested)
+    close_request(member, request, status, reason)
     return request
 
 
@@ -218,5 +218,5 @@ def undo_learning(member: Member, request: Request, reason: str, override: str =
     overruling = enforce(member, broken, override)
     why = _("%(what)s undone: %(why)s") % {"what": request.entry.reason, "why": reason}
     journal.write(rules, journal.reversal(member, request.entry, why, overruling))
-    _close(member, request, Request.Status.UNDONE, reason)
+    close_request(member, request, Request.Status.UNDONE, reason)
     return request

@@ -1,0 +1,44 @@
+"""A character who retires or dies, and a player who has gone."""
+
+from characters.models import Character, Status
+from disciplines.budget import open_budgets
+from disciplines.models import Drink
+from disciplines.services.actions import answer_action
+from disciplines.services.drinks import log_drink
+from disciplines.services.leaving import end_pending
+from disciplines.waiting import asked_of, queue
+from tests.cast import Api, xp_of
+from tests.disciplines.downtime import drink, learn, scheme, status_of
+
+
+def dies(member, character):
+    Character.objects.filter(pk=character.pk).update(status=Status.DEAD)
+    end_pending(member, character)
+
+
+def test_leaving_play_releases_all_that_she_held(cast, isolde, dario):
+    drunk = drink(cast, isolde, dario, "celerity")
+    requests = [learn(isolde, "celerity", "cats-grace"), learn(isolde, "dominate", "compel")]
+    others = [log_drink(cast.player, isolde, dario), scheme(isolde)]
+    dies(cast.player, isolde)
+    assert status_of(*requests, *others) == ["withdrawn"] * 4
+    assert (xp_of(isolde)[2], open_budgets(isolde)[0].left) == (0, 3)
+    assert list(Drink.objects.unused()) == [drunk]
+
+
+def test_leaving_play_keeps_a_held_answer_for_staff_alone(cast, isolde):
+    action = answer_action(cast.storyteller, scheme(isolde), "He saw you.", hold=True)
+    dies(cast.player, isolde)
+    read = [Api(x).get(f"actions/{action.pk}/").json() for x in (cast.player, cast.storyteller)]
+    assert [x["answer"] for x in read] == ["", "He saw you."]
+
+
+def test_nobody_waits_on_a_character_who_has_left_play(cast, isolde):
+    mateo = cast.vampire("Mateo", "lasombra", cast.other, oblivion=["shadow-cloak"])
+    drink(cast, isolde, mateo, "oblivion")
+    lesson = learn(isolde, "oblivion", "oblivions-sight", teacher=mateo)
+    drunk = log_drink(cast.player, isolde, mateo)
+    dies(cast.storyteller, mateo)
+    assert (status_of(lesson), xp_of(isolde)[2]) == (["rejected"], 0)
+    assert not any(asked_of(cast.other).values())
+    assert list(queue(cast.storyteller, "drinks")) == [drunk]
