@@ -1,6 +1,7 @@
 """Built in: templates need not load these."""
 
 import secrets
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import ngettext
 
+from chronicles.shown import as_shown
 from chronicles.web import pages
 from rulebook import describe, words
 from rulebook import xp as experience
@@ -30,6 +32,12 @@ def once(context: template.Context) -> SafeString:
     """Goes in every POST form: the CSRF token, and the key that makes a double tap harmless."""
     key = '{}<input type="hidden" name="once" value="{}">'
     return format_html(key, CsrfTokenNode().render(context), secrets.token_hex(12))
+
+
+@register.simple_tag
+def shown(lines: Iterable[object]) -> SafeString:
+    """Goes in a form that decides something: see `chronicles.shown`."""
+    return format_html('<input type="hidden" name="shown" value="{}">', as_shown(lines))
 
 
 @register.simple_tag

@@ -186,3 +186,11 @@ class Overrulable(Shape):
         allow_blank=True,
         help_text=_("A storyteller’s reason to overrule. Ignored where nothing is refused."),
     )
+
+
+class Shown(Shape):
+    shown = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text=_("The `shown` that you last read. If that has changed, the answer is 409."),
+    )
