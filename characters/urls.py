@@ -1,6 +1,5 @@
 from django.urls import path
 
-from characters.api.characters import Characters
 from characters.api.games import Games
 from characters.api.invites import Invites, Joining
 from characters.api.xp import Awards, Entries
@@ -17,7 +16,6 @@ chronicle_pages: Urls = [
     path("characters/<uuid:id>/edit/", sheets.edit, name="edit-character"),
     path("characters/<uuid:id>/notes/", sheets.notes, name="notes"),
     path("characters/<uuid:id>/tracker/", sheets.tracker, name="tracker"),
-    path("characters/<uuid:id>/status/", sheets.status, name="status"),
     path("characters/<uuid:id>/ledger/", xp.books, name="ledger"),
     path("entries/<uuid:id>/reverse/", xp.reverse, name="reverse-entry"),
     path("award/", xp.award, name="award"),
@@ -29,6 +27,4 @@ chronicle_pages: Urls = [
     path("invites/<uuid:id>/revoke/", invites.revoke, name="revoke-invite"),
 ]
 site_api = routes(invites=Joining)
-chronicle_api = routes(
-    characters=Characters, entries=Entries, awards=Awards, games=Games, invites=Invites
-)
+chronicle_api = routes(entries=Entries, awards=Awards, games=Games, invites=Invites)

@@ -80,7 +80,9 @@ class Person:
             (not self.character.listed, "", UNLISTED),
         )
         shown: list[tuple[str, object]] = [(tone, name) for holds, tone, name in states if holds]
-        return shown + [("warn", condition) for condition in self.conditions]
+        if not self.character.is_active:
+            shown.append(("bad", self.character.get_status_display()))
+        return shown + [("warn", x) for x in self.conditions if x.slug != bodies.DEAD]
 
     @property
     def down(self) -> bool:

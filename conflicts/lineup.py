@@ -49,6 +49,9 @@ def _source(rules: Rules, side: Side) -> Power | Basis:
             raise _fault(_("That effect is not the work of %(name)s."), name=side.character)
         own = Basis(**effect.basis) if effect.basis else None
         return own or rules.powers.get(effect.power) or Basis(resistance=True)
+    if not side.character.is_active:
+        message = _("%(name)s is out of play. Only an effect that they left can clash.")
+        raise _fault(message, name=side.character)
     if bool(side.power) == bool(side.basis):
         raise _fault(_("Give %(name)s either a power or a basis."), name=side.character)
     check_basis(rules, side.character, side.basis, "contestants")
@@ -75,7 +78,7 @@ def contestant(rules: Rules, side: Side, place: int = 0) -> Contestant:
         effect=side.effect,
         terms=clash.base_pool(rules, sheet, source) + modifier,
         duration=durations.settle(side.duration or duration, sheet),
-        present=side.present,
+        present=side.present and side.character.is_active,
         aware=side.aware,
         willpower=side.willpower,
     )

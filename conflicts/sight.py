@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from characters.models import Character
+from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
 from chronicles.models import Member
 from chronicles.prepared import Prepared
@@ -32,7 +32,7 @@ def _perceived(
         return found
     if ended:  # or whoever hid there would show up once their power had lapsed
         return found.filter(player=member)
-    return found.exclude(
+    return found.filter(Q(status=Status.ACTIVE) | Q(player=member)).exclude(
         pk__in=Effect.objects.hidden_from_member(member) if hidden is None else hidden
     )
 

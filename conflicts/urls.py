@@ -5,12 +5,13 @@ from chronicles.web.api import routes
 from chronicles.web.pages import Urls
 from conflicts.api.activations import Activations, SceneActivations
 from conflicts.api.attention import AllAttention, SceneAttention
+from conflicts.api.characters import Characters
 from conflicts.api.clashes import Clashes
 from conflicts.api.effects import Conditions, Effects
 from conflicts.api.night import Deeds, Night
 from conflicts.api.powers import UsablePowers
 from conflicts.api.scenes import Scenes
-from conflicts.pages import attention, clashes, combat, effects, night, powers, scenes
+from conflicts.pages import attention, clashes, combat, effects, night, powers, scenes, sheets
 
 # A panel has hundreds of buttons, so it spells these out after `base`: reversing each is slow.
 tonight: Urls = [
@@ -60,6 +61,7 @@ nested.register("characters/<uuid:character_id>/powers", UsablePowers, "usable-p
 site_pages: Urls = []
 chronicle_pages: Urls = [
     path("tonight/", include(tonight)),
+    path("characters/<uuid:id>/status/", sheets.status, name="status"),
     path("clashes/", clashes.past, name="clashes"),
     path("clashes/new/", clashes.new, name="new-clash"),
     path("clashes/<uuid:id>/", clashes.clash, name="clash"),
@@ -71,5 +73,5 @@ site_api: Urls = []
 chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
-    *routes(effects=Effects, deeds=Deeds, night=Night),
+    *routes(effects=Effects, deeds=Deeds, night=Night, characters=Characters),
 ]

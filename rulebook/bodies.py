@@ -8,8 +8,9 @@ from rulebook.sheet import Sheet, is_thin_blooded
 from rulebook.words import _
 
 REACH_MILES = 75
-CANNOT_ACT = ("asleep", "unconscious", "torpor", "dead")
-ENDS_A_FORM = (*CANNOT_ACT, "helpless")
+DEAD = "dead"
+CANNOT_ACT = ("asleep", "unconscious", "torpor")
+ENDS_A_FORM = (*CANNOT_ACT, "helpless", DEAD)
 
 
 def counts_as_mortal(rules: Rules, sheet: Sheet) -> bool:

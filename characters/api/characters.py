@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
@@ -16,7 +15,6 @@ from characters.services import sheets, trackers
 from chronicles.errors import Conflict
 from chronicles.models import Role
 from chronicles.web.api import ChronicleViewSet, Moment, Shape, route
-from chronicles.writing import lock
 from rulebook.sheet import BLANK, newborn
 
 
@@ -33,8 +31,10 @@ class AsOf(Shape):
     as_of = Moment(required=False, help_text="Traits and XP as they stood then.")
 
 
-class Characters(ChronicleViewSet):
-    def _facts(self, character: Character) -> dict[str, Any]:
+class Sheets(ChronicleViewSet):
+    # The routes under `characters/` but PATCH, which may change a status and so is in `conflicts`.
+
+    def facts(self, character: Character) -> dict[str, Any]:
         return shapes.facts(self.member, character, ledger.balance(character))
 
     def paginate_queryset(self, queryset: Any) -> Any:
@@ -67,27 +67,22 @@ class Characters(ChronicleViewSet):
             made = sheets.create_character(
                 self.member, sheet, shapes.levels(data), **shapes.own_fields(data)
             )
-        return self._facts(made)
+        return self.facts(made)
 
-    @route(shapes.CharacterChange, shapes.Character)
-    def partial_update(self, reason: str = "", version: str = "", **data: Any) -> Any:
+    def edit(self, reason: str = "", version: str = "", **data: Any) -> Character:
+        """Call it under the lock."""
         member = self.member
-        with transaction.atomic(), shapes.faults_by_field():
-            lock(member.chronicle_id)  # from reading the version to the last change
-            character = self.find(Character.objects.visible_to(member))
-            if not character.is_open_to(member):
-                member.require(Role.STORYTELLER)
-            if version and version != shapes.version(member, character):
-                raise Conflict(_("This character has been edited since you read it."))
-            sheet = shapes.edited_sheet(member.rules, character.sheet, data)
-            traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
-            edits = shapes.own_fields(data) | traits
-            character = sheets.edit_character(member, character, edits, reason=reason)
-            if levels := shapes.levels(data):
-                character = trackers.set_trackers(member, character, levels)
-            if data.get("status", character.status) != character.status:
-                character = sheets.set_status(member, character, data["status"])
-        return self._facts(character)
+        character = self.find(Character.objects.visible_to(member))
+        if not character.is_open_to(member):
+            member.require(Role.STORYTELLER)
+        if version and version != shapes.version(member, character):
+            raise Conflict(_("This character has been edited since you read it."))
+        sheet = shapes.edited_sheet(member.rules, character.sheet, data)
+        traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
+        edits = shapes.own_fields(data) | traits
+        edited = sheets.edit_character(member, character, edits, reason=reason)
+        levels = shapes.levels(data)
+        return trackers.set_trackers(member, edited, levels) if levels else edited
 
     def _entries(self) -> Any:
         character = self.find(Character.objects.books_open_to(self.member))

@@ -75,6 +75,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         balance=ledger.balance(character, as_of),
         details=sorted(character.details.items()),
         storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
+        claimable=member.is_storyteller and visible.claimable().filter(pk=id).exists(),
         as_of=as_of,
         form=form,
     )
@@ -132,9 +133,3 @@ def notes(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             sheets.edit_character(member, character, edits, seen=seen)
             return done(request, _("Saved."), to(member, "sheet", id))
     return show(request, "characters/notes.html", form=form, character=character)
-
-
-@button()
-def status(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    sheets.set_status(member, open_character(member, id), request.POST.get("status", ""))
-    return done(request, _("Saved. The history stays."), to(member, "sheet", id))

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from characters import journal
 from characters.models import Character, Kind, Status
-from characters.models.character import PLAYED, fold
+from characters.models.character import fold
 from characters.services.trackers import set_trackers
 from chronicles import live
 from chronicles.errors import Conflict
@@ -118,19 +118,3 @@ def _check_unchanged(
     now = {key: current(character, key) for key in edits.keys() & seen.keys()}
     if moved := {key: value for key, value in now.items() if value not in (seen[key], edits[key])}:
         raise Conflict(_("Somebody else changed this while you were editing."), moved)
-
-
-@service(Role.PLAYER)
-def set_status(member: Member, character: Character, status: str) -> Character:
-    """Retire, kill or bring back. A player may retire their own. The history stays."""
-    character = fresh(Character.objects.open_to(member), character)
-    if not (character.is_active and status == Status.RETIRED):
-        member.require(Role.STORYTELLER)
-    if character.status not in PLAYED or status not in PLAYED:
-        raise Conflict(_("Only a character who has come into play can retire, die or return."))
-    if status != character.status:
-        character.status = status
-        character.save(update_fields=["status"])
-        live.stir(member.chronicle_id)  # anybody may be in a fight with them
-        log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
-    return character

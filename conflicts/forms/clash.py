@@ -71,6 +71,7 @@ class SideForm(Form):
         self.character, self.effects = character, {str(x.pk): x for x in effects}
         borne = {x.power for x in effects if x.target_id == x.user_id}
         own = [x for x, _pool in phone.powers(rules, character) if x.slug not in borne]
+        own = own if character.is_active else []
         self.natures = {key: x.natures for key, x in self.effects.items()}
         self.natures |= {x.slug: natures_of(rules, x) for x in own}
         self.offered = [

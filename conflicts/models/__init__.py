@@ -1,7 +1,7 @@
 from conflicts.models.activations import Activation, Aim
 from conflicts.models.attention import Attention
 from conflicts.models.clashes import Clash, Contestant
-from conflicts.models.deeds import Deed, Payment
+from conflicts.models.deeds import Deed, Payment, StatusChange
 from conflicts.models.effects import Condition, Effect, Piercing
 from conflicts.models.scenes import Combat, Fighter, Presence, Scene
 
@@ -20,4 +20,5 @@ __all__ = [
     "Piercing",
     "Presence",
     "Scene",
+    "StatusChange",
 ]

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import LessThan
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.models import Chronicle, Member, Record
 
 
@@ -68,6 +68,13 @@ class Payment(Owned):
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     tracker = models.CharField(max_length=20)
     change = models.IntegerField()
+
+
+class StatusChange(Owned):
+    deed = models.ForeignKey(Deed, models.PROTECT, related_name="status_changes")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    before = models.CharField(max_length=20, choices=Status)
+    after = models.CharField(max_length=20, choices=Status)
 
 
 # When a span that has `ends_at` stops. It is indexed, so that finding what is still open reads no

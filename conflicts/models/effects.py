@@ -13,7 +13,7 @@ from chronicles import prepared
 from chronicles.models import Member
 from conflicts.models.deeds import OPEN_UNTIL, Owned, Span, open_by, own_ids
 from conflicts.models.scenes import Combat, Scene
-from rulebook.bodies import CANNOT_ACT
+from rulebook.bodies import CANNOT_ACT, DEAD
 from rulebook.combat import Count
 from rulebook.durations import ENDINGS, called_dawn_ends
 from rulebook.words import title
@@ -180,6 +180,10 @@ class ConditionQuerySet(models.QuerySet["Condition"]):
 
     def standing(self) -> "ConditionQuerySet":
         return self.filter(ended_at=None)
+
+    def passing(self) -> "ConditionQuerySet":
+        """Those that the end of a night may lift, as it may not a death."""
+        return self.standing().exclude(slug=DEAD)
 
     def disabling(self) -> "ConditionQuerySet":
         return self.standing().filter(slug__in=CANNOT_ACT)

@@ -28,12 +28,11 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     sides = {row: row.side() for row in rows if row.is_valid()}
     context: dict[str, Any] = {"rows": rows, "q": "" if "add" in data else data.get("q", "")}
     contestants = []
-    for place, (row, side) in enumerate(sides.items()):
-        row.contestant = lineup.contestant(rules, side, place)
-        contestants.append(row.contestant)
-
     how = request.POST.get("how")
     try:
+        for place, (row, side) in enumerate(sides.items()):
+            row.contestant = lineup.contestant(rules, side, place)
+            contestants.append(row.contestant)
         if len(sides) == len(rows) and how:
             scene = current_scene(*(row.character for row in rows))
             options: dict[str, Any] = {"wait": how == "wait", "override": override(request)}

@@ -16,7 +16,7 @@ from rulebook.combat import Count
 @page(Role.STORYTELLER)
 def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
-    form = OrderForm(posted(request), list(sight.company(member, scene)), scene.combat())
+    form = OrderForm(posted(request), list(sight.company(member, scene).active()), scene.combat())
     if form.is_valid():
         with form.catching():
             combat.set_order(member, scene, form.order())

@@ -1,10 +1,11 @@
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from characters.models import Status
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, show, to
 from chronicles.web.paging import paged
@@ -21,7 +22,8 @@ MOST_ASKED = 400  # of each kind, which keeps the form within the limit on field
 
 def _overview(member: Member) -> Drawing:
     deeds, news = lately(Deed.objects.visible_to(member), 6)
-    scenes = Scene.objects.visible_to(member).open().annotate(size=Count("presences"))
+    size = Count("presences", filter=Q(presences__character__status=Status.ACTIVE))
+    scenes = Scene.objects.visible_to(member).open().annotate(size=size)
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
     dawn = sky(member.chronicle).dawn_after(timezone.now())
     context = waiting.for_a_storyteller(member) | {
@@ -63,7 +65,7 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         night.end_night(member, drop=asked - kept)
         return done(request, _("The night is over. Sleep well."), to(member, "tonight"))
     effects = Effect.objects.visible_to(member).open_ended().select_related("user", "target")
-    conditions = Condition.objects.visible_to(member).standing().select_related("character")
+    conditions = Condition.objects.visible_to(member).passing().select_related("character")
     return show(
         request,
         "conflicts/end_night.html",

@@ -47,7 +47,9 @@ def _marks(
     marks = []
     for aim, target in zip(aims, situation.targets_of(member, user, aims, scene), strict=True):
         why_not = ""
-        if not target.there:
+        if not aim.target.is_active:
+            why_not = aim.target.get_status_display()
+        elif not target.there:
             why_not = _("Hidden from %(user)s") % {"user": user}
         elif focus.needs_focus(power) and not target.attending:
             why_not = _("Not attending to %(user)s") % {"user": user}

@@ -63,7 +63,8 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     held = Attention.objects.visible_to(member).filter(scene=scene)
     ways = {(way, x.kind): x.pk for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
-    others = sight.company(member, scene).exclude(pk=character_id).values_list("id", "name")
+    here = sight.company(member, scene).active()
+    others = here.exclude(pk=character_id).values_list("id", "name")
     offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
     context = {
         "scene": scene,

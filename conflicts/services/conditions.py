@@ -2,7 +2,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, service
@@ -11,7 +11,8 @@ from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import close, record, stir
 from conflicts.services.effects import current_scene
-from rulebook.bodies import CANNOT_ACT, ENDS_A_FORM
+from conflicts.services.status import record_status
+from rulebook.bodies import CANNOT_ACT, DEAD, ENDS_A_FORM
 from rulebook.words import title
 
 MOST_CONDITIONS = 30
@@ -22,6 +23,8 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     character = fresh(Character.objects.open_to(member), character)
     if not (slug := slugify(condition, allow_unicode=True)[:80]):
         raise ValidationError({"condition": _("Name the Condition.")})
+    if slug == DEAD:
+        record_status(member, character, Status.DEAD)
     standing = {x.slug: x for x in character.conditions.filter(ended_at=None)}
     forms = Effect.objects.running().filter(target=character, transformative=True)
     felled = list(forms) if slug in ENDS_A_FORM else []
@@ -42,7 +45,7 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
         began_by=deed,
         character=character,
         slug=slug,
-        imposed=member.is_storyteller,
+        imposed=member.is_storyteller or slug == DEAD,  # she came in dead, by an import
     )
 
 
@@ -53,6 +56,9 @@ def lift_condition(member: Member, condition: Condition) -> None:
         raise PermissionDenied(_("A storyteller gave that Condition, so ask one to lift it."))
     if condition.ended_at:
         raise Conflict(_("That Condition has been lifted already."))
+    if condition.slug == DEAD and condition.character.status == Status.DEAD:
+        record_status(member, condition.character, Status.ACTIVE)
+        return
     facts = {"name": condition.character, "condition": condition}
     text = _("%(name)s: no longer %(condition)s") % facts
     deed = record(member, text, current_scene(condition.character))

@@ -39,8 +39,8 @@ def end_night(member: Member, drop: Collection[UUID] = ()) -> Deed:
     asked = Activation.objects.visible_to(member).filter(status=Activation.Status.PENDING)
     asked.update(status=Activation.Status.DECLINED)
     ending.end(deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), How.CHOICE)
-    close(deed, Condition.objects.visible_to(member).filter(pk__in=drop))
+    close(deed, Condition.objects.visible_to(member).passing().filter(pk__in=drop))
     Character.objects.open_to(member).exclude(trackers={}).update(trackers={})
     for mortal in in_play(member).filter(presences__throwaway=True):
-        retire_throwaway(member, mortal)
+        retire_throwaway(deed, mortal)
     return deed

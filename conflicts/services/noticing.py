@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from characters.models import Character
+from characters.models import Character, Status
 from conflicts.lineup import Side, contestant
 from conflicts.models import Clash, Contestant, Deed, Effect, Scene
 from conflicts.services.deeds import close, stir
@@ -70,7 +70,8 @@ def notice(
         if opposition.meet == "on-target" and target != side.character:
             found = others.filter(target=target)
         elif opposition.meet == "in-scene" and scene:
-            found = others.filter(target__presences__scene=scene).exclude(target=side.character)
+            here = others.filter(target__presences__scene=scene, target__status=Status.ACTIVE)
+            found = here.exclude(target=side.character)
         else:
             continue
         rivals = [effect for effect in found if nature in effect.natures]

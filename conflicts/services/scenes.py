@@ -6,7 +6,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from characters.services.sheets import create_character, edit_character, set_status
+from characters.services.sheets import create_character, edit_character
 from chronicles import live
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, required, service
@@ -24,6 +24,7 @@ from conflicts.services.deeds import (
     stir_scene,
 )
 from conflicts.services.noticing import notice_arrivals
+from conflicts.services.status import change_status
 from rulebook.focus import FREELY_GIVEN
 from rulebook.sheet import newborn
 
@@ -85,12 +86,12 @@ def add_mortal(member: Member, scene: Scene, name: str = "") -> Character:
     return mortal
 
 
-def retire_throwaway(member: Member, character: Character) -> None:
+def retire_throwaway(deed: Deed, character: Character) -> None:
     """Unless the story has kept hold of them."""
     held = Effect.objects.running().filter(target=character).exists()
     if not (held or character.player_id or character.presences.filter(scene__ended_at=None)):
-        edit_character(member, character, {"listed": False})
-        set_status(member, character, Status.RETIRED)
+        edit_character(deed.by, character, {"listed": False})
+        change_status(deed, character, Status.RETIRED)
 
 
 @service(Role.PLAYER)
@@ -107,7 +108,7 @@ def leave_scene(member: Member, scene: Scene, character: Character) -> None:
     presence = scene.presences.get(character=character)
     presence.delete()
     if presence.throwaway and member.is_storyteller and character.is_active:
-        retire_throwaway(member, character)
+        retire_throwaway(deed, character)
 
 
 def scene_by_code(member: Member, code: str) -> Scene:

@@ -21,8 +21,9 @@ from conflicts.models import (
     Deed,
     Effect,
     Scene,
+    StatusChange,
 )
-from conflicts.services import ending, verdicts
+from conflicts.services import ending, status, verdicts
 
 REOPENED = {"ended_by": None, "ended_at": None}
 STANDING = (Clash.Status.WAITING, Clash.Status.DECIDED)
@@ -45,6 +46,8 @@ def _resting_on(deed: Deed) -> Iterator[Deed | None]:
     yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
     yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
     yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
+    changes = StatusChange.objects.filter(character__in=deed.status_changes.values("character"))
+    yield from (x.deed for x in changes.filter(deed__undone_at=None).select_related("deed"))
 
 
 def _offer_again(clash: Clash) -> None:
@@ -90,6 +93,8 @@ def undo(member: Member, deed: Deed) -> Deed:
         move_trackers(member, payment.character, {payment.tracker: -payment.change})
     _undo_clashes(deed)
     Activation.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
+    dropped = Activation.objects.filter(dropped_by=deed)
+    dropped.update(status=Activation.Status.PENDING, dropped_by=None)
     for model in (Attention, Effect, Condition):
         model.objects.filter(began_by=deed).delete()
     for reopened in (Scene, Combat, Attention):
@@ -99,5 +104,7 @@ def undo(member: Member, deed: Deed) -> Deed:
     )
     Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
     ending.resume(Effect.objects.filter(ended_by=deed))
+    for change in deed.status_changes.select_related("character"):
+        status.take_back(member, change)
     live.stir(member.chronicle_id)
     return deed

@@ -6,7 +6,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from characters.forms.editing import NotesForm
 from characters.forms.sheet import SheetForm
 from characters.models import Character
-from characters.services.sheets import edit_character, set_status
+from characters.services.sheets import edit_character
+from conflicts.services.status import set_status
 from tests.cast import Api, as_posted, signed_in
 
 

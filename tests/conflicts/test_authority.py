@@ -6,9 +6,9 @@ import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from characters.models import Status
-from characters.services.sheets import set_status
 from conflicts import board, phone, sight
 from conflicts.services import combat, conditions, effects, scenes
+from conflicts.services.status import set_status
 from larp.paper import lists
 from tests.conflicts.night import how_it_ended
 

@@ -4,11 +4,12 @@ import pytest
 import time_machine
 from django.core.exceptions import ValidationError
 
-from characters.services.sheets import edit_character, set_status
+from characters.services.sheets import edit_character
 from chronicles.errors import Conflict
 from chronicles.services.catalogue import correct_listing
 from chronicles.services.chronicles import change_chronicle
 from chronicles.services.members import switch_playing
+from conflicts.services.status import set_status
 from disciplines.budget import open_budgets
 from disciplines.services.learning import (
     approve_learning,
@@ -190,7 +191,7 @@ def test_the_dead_do_not_learn(cast, isolde):
     set_status(cast.storyteller, isolde, "dead")
     with refused("not-in-play"):
         learn(isolde, "presence", "awe")
-    with refused("not-in-play"):
+    with pytest.raises(Conflict, match="withdrawn"):
         approve(cast, request)
 
 

@@ -1,0 +1,106 @@
+"""Retiring, dying and coming back. A character is in play if, and only if, her status says so."""
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Status
+from characters.models.character import PLAYED
+from chronicles import live
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, log, service
+from conflicts.models import (
+    Activation,
+    Aim,
+    Attention,
+    Clash,
+    Condition,
+    Deed,
+    Effect,
+    StatusChange,
+)
+from conflicts.models.effects import How
+from conflicts.services import ending, verdicts
+from conflicts.services.deeds import close, record
+from conflicts.services.effects import current_scene
+from disciplines.services.leaving import end_pending
+from rulebook.bodies import DEAD
+
+
+@service(Role.PLAYER)
+def set_status(member: Member, character: Character, status: str) -> Character:
+    """Retire, kill or bring back. A player may retire their own. The history stays."""
+    character = fresh(Character.objects.open_to(member), character)
+    if not (character.is_active and status == Status.RETIRED):
+        member.require(Role.STORYTELLER)
+    record_status(member, character, status)
+    return character
+
+
+def record_status(member: Member, character: Character, status: str) -> None:
+    """As a line of its own in the night's log. The caller has checked who may."""
+    if character.status not in PLAYED or status not in PLAYED:
+        raise Conflict(_("Only a character who has come into play can retire, die or return."))
+    if status != character.status:
+        texts = {
+            Status.ACTIVE: _("%(name)s is back in play"),
+            Status.RETIRED: _("%(name)s retired"),
+            Status.DEAD: _("%(name)s died"),
+        }
+        text = texts[Status(status)] % {"name": character}
+        change_status(record(member, text, current_scene(character)), character, status)
+
+
+def change_status(deed: Deed, character: Character, status: str) -> None:
+    """She keeps her place in a scene and its order, so that a slip costs nothing to undo."""
+    owned = {"chronicle_id": deed.chronicle_id, "character": character}
+    StatusChange.objects.create(**owned, deed=deed, before=character.status, after=status)
+    if status != Status.ACTIVE:  # first, because one who is out of play has no form to find
+        forms = Effect.objects.running().filter(target=character, transformative=True)
+        ending.end(deed, forms, How.CONDITION)
+    _store(deed.by, character, status)
+    # The Condition shows the death to those who read Conditions. Nothing is decided by it.
+    deaths = Condition.objects.standing().filter(character=character, slug=DEAD)
+    if status != Status.DEAD:
+        close(deed, deaths)
+    elif not deaths.exists():
+        Condition.objects.create(**owned, began_by=deed, slug=DEAD, imposed=deed.by.is_storyteller)
+    if status != Status.ACTIVE:
+        _leave_play(deed, character)
+
+
+def _store(member: Member, character: Character, status: str) -> None:
+    character.status = status
+    character.save(update_fields=["status"])
+    live.stir(member.chronicle_id)  # anybody may be in a fight with them
+    log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
+
+
+def _leave_play(deed: Deed, character: Character) -> None:
+    """Powers that she has used run their course. All that still waits on her ends."""
+    end_pending(deed.by, character)
+    asked = Activation.objects.filter(chronicle=deed.chronicle_id).pending()
+    aims = Aim.objects.filter(activation=OuterRef("pk"))
+    at_her_alone = Exists(aims.filter(target=character)) & ~Exists(
+        aims.filter(target__status=Status.ACTIVE)
+    )
+    dropped = asked.filter(Q(character=character) | at_her_alone)
+    dropped.update(status=Activation.Status.WITHDRAWN, dropped_by=deed)
+    verdicts.dismiss(deed, Clash.objects.waiting().filter(contestants__character=character))
+    close(deed, Attention.objects.current().filter(Q(character=character) | Q(on=character)))
+
+
+def take_back(member: Member, change: StatusChange) -> None:
+    """For `undo`, which brings back what the deed ended. Her downtime stays withdrawn."""
+    if change.after == Status.ACTIVE:  # she leaves play again, and so does what she has begun since
+        record_status(member, change.character, change.before)
+    else:
+        _store(member, change.character, change.before)
+
+
+def apply_old_deaths(member: Member) -> None:
+    """In an export of the first release, the Dead Condition left its character in play."""
+    dead = Condition.objects.visible_to(member).standing().filter(slug=DEAD)
+    for death in dead.filter(character__status__in=(Status.ACTIVE, Status.RETIRED)):
+        death.began_by.by = member  # whoever recorded it has no account here
+        change_status(death.began_by, death.character, Status.DEAD)

@@ -1,0 +1,150 @@
+"""Death is one fact, wherever it is recorded."""
+
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from characters.models import Character, Hold, Status
+from chronicles.errors import Conflict
+from conflicts.models import Activation, Attention, Condition, StatusChange
+from conflicts.services import activations, combat, conditions
+from conflicts.services.night import end_night
+from conflicts.services.status import apply_old_deaths, set_status
+from tests.cast import Api, signed_in
+from tests.conflicts.night import how_it_ended
+from tests.disciplines.downtime import learn, open_period, status_of
+
+WAYS = {
+    "sheet": lambda n, x: signed_in(n.storyteller).post(n.url("status", x.pk), {"status": "dead"}),
+    "api": lambda n, x: Api(n.storyteller).patch(f"characters/{x.pk}/", status="dead"),
+    "scene": lambda n, x: signed_in(n.storyteller).post(
+        n.url("add-condition", x.pk), {"condition": "Dead"}
+    ),
+    "condition": lambda n, x: Api(n.storyteller).post(
+        f"characters/{x.pk}/conditions/", condition="dead"
+    ),
+}
+
+
+def state(night, character):
+    """The status and the Conditions, as a program reads them."""
+    api, path = Api(night.storyteller), f"characters/{character.pk}/"
+    found = api.get(path + "conditions/").json()["results"]
+    return api.get(path).json()["status"], [x["condition"] for x in found]
+
+
+def pending_lesson(night):
+    open_period(night)
+    night.award(night.mateo, 30)
+    return learn(night.mateo, "dominate", "cloud-memory")
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_death_settles_all_that_waits_on_him_and_can_be_undone(night, way):
+    mateo, lesson = night.mateo, pending_lesson(night)
+    form = night.use(mateo, "shapechange").effects.get()
+    night.dominate(night.isolde, night.jenny)
+    his = night.dominate(mateo, night.jenny, "compel")
+    asked = night.use(mateo, "entrancement", night.jenny, by=night.other)
+    at_him = night.use(night.isolde, "entrancement", mateo, by=night.player)
+    at_both = night.use(night.isolde, "entrancement", mateo, night.jenny, by=night.player)
+    combat.set_order(night.storyteller, night.scene, {night.isolde: 9, mateo: 7, night.jenny: 5})
+    attention = Attention.objects.current().count()
+
+    assert WAYS[way](night, mateo).status_code < 400
+    death = night.last_deed()
+    assert (state(night, mateo), death.text) == (("dead", ["dead"]), "Mateo died")
+    assert status_of(lesson, asked, at_him, at_both) == [*["withdrawn"] * 3, "pending"]
+    assert (night.offers(), how_it_ended(form), how_it_ended(his)) == ([], "condition", None)
+    assert not Attention.objects.current().filter(character=mateo).exists()
+    seen = Api(night.player).get(f"scenes/{night.scene.pk}/").json()
+    assert str(mateo.pk) not in str(seen)
+    assert combat.advance(night.storyteller, night.scene).count == 5
+    with pytest.raises(Conflict):
+        activations.allow(night.storyteller, asked)
+
+    night.undo(death)
+    assert (state(night, mateo), status_of(asked, at_him)) == (("active", []), ["pending"] * 2)
+    assert (len(night.offers()), how_it_ended(form)) == (1, None)
+    assert Attention.objects.current().count() == attention
+    assert combat.go_back(night.storyteller, night.scene).count == 7
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_lifting_the_condition_and_the_sheets_button_both_bring_him_back(night, way):
+    WAYS[way](night, night.mateo)
+    path = f"characters/{night.mateo.pk}/conditions/{Condition.objects.get().pk}/"
+    assert Api(night.other).send("DELETE", path).status_code == 403
+    assert Api(night.storyteller).send("DELETE", path).status_code == 204
+    assert state(night, night.mateo) == ("active", [])
+    night.undo()
+    assert state(night, night.mateo) == ("dead", ["dead"])
+    set_status(night.storyteller, night.mateo, Status.ACTIVE)
+    assert state(night, night.mateo) == ("active", [])
+
+
+def test_a_player_takes_back_only_a_death_that_they_recorded(night):
+    death = conditions.add_condition(night.other, night.mateo, "dead")
+    assert state(night, night.mateo) == ("dead", ["dead"])
+    conditions.lift_condition(night.other, death)
+    assert state(night, night.mateo) == ("active", [])
+
+
+def test_a_death_is_not_undone_past_a_later_change_of_status(night):
+    set_status(night.storyteller, night.mateo, Status.DEAD)
+    death = night.last_deed()
+    set_status(night.storyteller, night.mateo, Status.RETIRED)
+    with pytest.raises(Conflict, match="Mateo retired"):
+        night.undo(death)
+    night.undo()
+    assert state(night, night.mateo) == ("dead", ["dead"])
+
+
+def test_the_end_of_the_night_raises_nobody(night):
+    death = conditions.add_condition(night.storyteller, night.mateo, "dead")
+    assert str(death.pk) not in signed_in(night.storyteller).get(night.url("end-night")).text
+    end_night(night.storyteller, drop=[death.pk])
+    assert state(night, night.mateo) == ("dead", ["dead"])
+
+
+def test_the_dead_clash_only_through_what_they_left(night):
+    his = night.dominate(night.mateo, night.jenny)
+    set_status(night.storyteller, night.mateo, Status.DEAD)
+    hers = {"character": night.isolde, "power": "compel"}
+
+    def clash(**side):
+        sides = [hers, {"character": night.mateo, **side}]
+        return Api(night.storyteller).post("clashes/", contestants=sides, wait=True)
+
+    assert clash(power="compel").status_code == 400
+    assert clash(effect=his).json()["contestants"][1]["present"] is False
+
+
+@pytest.mark.parametrize("source", ["database", "export"])
+def test_the_first_releases_dead_condition_becomes_a_death(night, source):
+    lesson = pending_lesson(night)
+    asked = night.use(night.mateo, "entrancement", night.jenny, by=night.other)
+    old = conditions.add_condition(night.storyteller, night.mateo, "prone")
+    lifted = conditions.add_condition(night.storyteller, night.isolde, "prone")
+    conditions.lift_condition(night.storyteller, lifted)
+    Condition.objects.update(slug="dead")
+    if source == "database":
+        import_module("conflicts.migrations.0003_one_death").apply_deaths(apps, None)
+    else:
+        apply_old_deaths(night.admin)
+    assert list(Character.objects.filter(status=Status.DEAD)) == [night.mateo]
+    assert (status_of(lesson, asked), Hold.objects.count()) == (["withdrawn"] * 2, 0)
+    assert StatusChange.objects.get().deed == old.began_by
+    night.undo(old.began_by)
+    assert state(night, night.mateo) == ("active", [])
+    assert Activation.objects.pending().get() == asked
+
+
+@pytest.mark.parametrize(("left", "offered"), [(False, False), (True, True)])
+def test_the_sheet_offers_staff_an_invite_whenever_it_can_be_claimed(night, left, offered):
+    if left:
+        night.other.left_at = night.scene.created_at
+        night.other.save()
+    page = signed_in(night.storyteller).get(night.url("sheet", night.mateo.pk))
+    assert ("Invite a player" in page.text) == offered
