@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.display import CATEGORY_NAMES, KIND_NAMES
 from characters.forms.editing import LinesField, NotesForm
 from characters.services.sheets import FIELDS, named_trait
+from characters.typed_traits import read_traits, write_traits
 from chronicles.models import Member, User
 from chronicles.web.forms import ManyChips, ReasonField
 from rulebook.catalogue import Listing, Power
@@ -24,8 +24,6 @@ from rulebook.sheet import (
     slug_of,
 )
 from rulebook.words import title
-
-RATED_LINE = re.compile(r"(?P<name>.*?)(?:\s(?P<number>[0-9]{1,2})|\s?(?P<dots>[●•]+)○*)?")
 
 
 def dots_field(label: str, rating: int = 0, most: int = 5) -> forms.TypedChoiceField:
@@ -58,17 +56,11 @@ class NamedTraitsField(LinesField):
 
     def clean(self, value: Any) -> Any:
         found = {}
-        for line in super().clean(value):
-            parts = RATED_LINE.fullmatch(line)
-            assert parts  # every part of the pattern is optional
-            name, dots = (
-                parts["name"].strip(" :,"),
-                int(parts["number"] or len(parts["dots"] or "●")),
-            )
+        for name, dots in read_traits("\n".join(super().clean(value)), self.kind):
             trait = named_trait(self.kind, name)
             if not slug_of(trait) or len(name) > 80 or dots > highest(trait) or trait in found:
                 message = _("“%(line)s” needs a short name of its own, and at most %(most)d dots.")
-                raise ValidationError(message % {"line": line, "most": highest(trait)})
+                raise ValidationError(message % {"line": f"{name} {dots}", "most": highest(trait)})
             found[trait] = (name, dots)
         return found
 
@@ -131,11 +123,11 @@ class SheetForm(NotesForm):
         for discipline in (*rules.disciplines, None):
             self._add_powers(discipline, sheet)
         for kind in rules.ruleset.named_kinds:
-            lines = sorted(
-                f"{self.character.trait_name(rules, f'{kind}:{slug}')} {dots}"
+            held = [
+                (self.character.trait_name(rules, f"{kind}:{slug}"), dots)
                 for slug, dots in sheet.of_kind(kind).items()
-            )
-            add(f"named:{kind}", NamedTraitsField(kind, initial=lines))
+            ]
+            add(f"named:{kind}", NamedTraitsField(kind, initial=write_traits(held, kind)))
 
     def _add_powers(self, discipline: str | None, sheet: Sheet) -> None:
         rules, held = self.member.rules, sheet.of_kind("power")

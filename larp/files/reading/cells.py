@@ -6,21 +6,15 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
+from characters.typed_traits import FULL, HOLLOW
 from rulebook import xp
 
 NOTHING = {"", "-", "--", "–", "—", "−", "¬", "n/a", "na", "none", "null"}
-FULL, HOLLOW = "●•⬤⚫◉∙·■◆★", "○◦◯⚪□◇☆"
 RATING = re.compile(
     rf"(?:(?P<number>[0-9]{{1,3}})(?:[.,]0+)?(?:th|st|nd|rd)?|(?P<dots>[{FULL}{HOLLOW}\ufe0f ]+))"
     r"[†‡*]*(?: ?(?:dots?|(?P<note>\(.*\))))?",
     re.IGNORECASE,
 )
-RATED = re.compile(
-    rf"(?:[ :=][x×]?\(?(?P<number>[0-9]{{1,2}})\)?|(?P<dots>[{FULL}]+)[{HOLLOW}]*)†?"
-    r"(?P<remark> \([^()]*[^()0-9][^()]*\))?$"
-)
-# Where one rated item ends and the next begins, though nothing stronger than this parts them.
-AFTER_DOTS = re.compile(rf"(?<=[0-9{FULL}{HOLLOW}†)]) ?[,/&+] ?(?=[^\W\d])(?![^()]{{0,80}}\))")
 # Traits from the catalogue have no figures in their names, so a space after one is enough.
 AFTER_TRAIT = re.compile(
     rf"(?:[,/&+]|(?<=[0-9{FULL}{HOLLOW}†)]) (?:and )?(?=[^\W\d]))(?![^()]{{0,80}}\))"
@@ -72,29 +66,10 @@ def rating(text: str) -> tuple[int, str]:
     return dots, found["note"] or ""
 
 
-def rated(text: str) -> tuple[str, int | None]:
-    """“Haven 2” and “Haven ●●” are Haven with two dots, and “Haven 2 (Crypt)” is Haven (Crypt)."""
-    if not (found := RATED.search(text, max(len(text) - 120, 0))):
-        return text, None
-    name = text[: found.start()].rstrip(" :=-–").lstrip(" :") + (found["remark"] or "")
-    return name, int(found["number"] or len(found["dots"]))
-
-
 def items(text: str) -> list[str]:
     """A list in one cell. Commas part it unless something stronger does, or inside brackets."""
     parting = r"[;\n|]" if re.search(r"[;\n|]", text) else r",(?![^()]{0,80}\))"
     return [tidy(item) for item in re.split(parting, text) if not is_nothing(item)]
-
-
-def rated_items(text: str) -> list[str]:
-    """A list of freely named traits, in which people mix their separators."""
-    if text.endswith(";"):  # how an export says that its commas belong to the names
-        return items(text)
-    found: list[str] = []
-    for item in items(text):
-        parts = AFTER_DOTS.split(item)
-        found += parts if all(rated(part)[1] is not None for part in parts[:-1]) else [item]
-    return found
 
 
 def listed_items(item: str) -> list[str]:

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from characters.models.character import PLAYED
+from characters.typed_traits import rated, read_traits
 from larp.files.reading import cells, limits
 from larp.files.reading.columns import KNOWN, Table
 from larp.files.reading.limits import Unreadable
@@ -85,12 +86,13 @@ def _take(scribe: Scribe, column: Column, text: str, totals: dict[str, int]) -> 
 def _take_list(scribe: Scribe, column: Column, text: str) -> None:
     kind, words = slug_of(column.meaning), scribe.reading.words
     if kind not in ("attribute", "skill", "discipline"):
-        for name, dots in map(cells.rated, cells.rated_items(text)):
-            scribe.trait(kind, name, 1 if dots is None else dots)
+        for name, dots in read_traits(text, kind):
+            if not cells.is_nothing(name):
+                scribe.trait(kind, name, dots)
         return
     for item in cells.items(text):
-        whole = words.slug(kind, cells.rated(item)[0])  # a chronicle's own may have any name
-        for name, dots in map(cells.rated, [item] if whole else cells.listed_items(item)):
+        whole = words.slug(kind, rated(item)[0])  # a chronicle's own may have any name
+        for name, dots in map(rated, [item] if whole else cells.listed_items(item)):
             bare, bracket, remark = name.partition(" (")
             if bracket and not words.slug(kind, name) and words.slug(kind, bare):
                 scribe.detail(name := bare, f"({remark}")
