@@ -36,6 +36,9 @@ class NewImport(Shape):
     )
     replace = s.BooleanField(default=False, help_text="Provisional characters who match.")
     skip_strangers = s.BooleanField(default=False, help_text="A log's rows for unknown names.")
+    unclaimed = s.BooleanField(
+        default=False, help_text="Characters with no player named are players’, yet to be claimed."
+    )
     columns = s.JSONField(
         required=False, help_text='Meanings by letter or heading: `{"C": "potency"}`.'
     )

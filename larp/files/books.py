@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
+from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Invite, Member, Role
 from chronicles.writing import log, service
 from disciplines.models import Request
+from disciplines.services.leaving import end_pending
 
 
 def provisional(member: Member) -> CharacterQuerySet:
@@ -47,4 +49,7 @@ def withdraw(member: Member, characters: Iterable[UUID]) -> int:
     found = found.exclude(status=Status.WITHDRAWN)
     if names := ", ".join(found.values_list("name", flat=True)):
         log(member, _("withdrew %(names)s"), names=names)
+        live.stir(member.chronicle_id)  # anybody may be in a scene with them
+    for character in found:
+        end_pending(member, character)
     return found.update(status=Status.WITHDRAWN, listed=False, player=None)

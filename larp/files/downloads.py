@@ -15,6 +15,7 @@ from chronicles.models import Member
 from chronicles.web.downloads import as_csv, file_reply
 from larp.files import exports
 from larp.files.archive.dump import dump_chronicle
+from larp.files.snapshot import snapshot
 
 EXPORTS: dict[str, Callable[[Member], bytes]] = {
     "chronicle.json": dump_chronicle,
@@ -31,7 +32,8 @@ def download(content: bytes, title: str, ending: str) -> HttpResponse:
 
 
 def export(member: Member, file: str) -> HttpResponse:
-    content, (what, ending) = EXPORTS[file](member), file.split(".")
+    with snapshot():
+        content, (what, ending) = EXPORTS[file](member), file.split(".")
     if ending == "json" and len(content) > settings.UPLOAD_MAX_SIZE:  # so that it can come back
         content, ending = gzip.compress(content, 6), "json.gz"
     return download(content, f"{member.chronicle.name} {what}", ending)

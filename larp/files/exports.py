@@ -10,15 +10,21 @@ from pydantic_core import to_json
 from characters.ledger import balances
 from characters.models import Character, Entry, Kind, Status
 from characters.models.character import PLAYED
+from characters.typed_traits import write_traits
 from chronicles.models import Member
-from larp.files.formats.seneschal import CHARACTER, VERSION
+from larp.files.formats.seneschal import CHARACTER, VERSIONS
 from larp.files.reading.cells import INVISIBLE
 from larp.files.reading.columns import meanings
-from rulebook.sheet import IDENTITY, is_trait, kind_of, slug_of
+from rulebook.sheet import IDENTITY, Sheet, is_trait, kind_of, slug_of
 from rulebook.xp import number
 
 Rows = Iterator[list[Any]]
 NOTES = ("public_notes", "notes", "storyteller_notes")
+
+
+def player_of(character: Character) -> str:
+    """A member, or somebody who has yet to claim the sheet. Never one who has left."""
+    return str(character.player) if character.player and not character.player.left_at else ""
 
 
 def _notes(member: Member) -> tuple[str, ...]:
@@ -30,7 +36,7 @@ def character_json(member: Member, character: Character) -> bytes:
     fields = ("name", *IDENTITY, "traits", "names", "details", "trackers", "signs", *_notes(member))
     facts = {
         "format": CHARACTER,
-        "version": VERSION,
+        "version": VERSIONS[CHARACTER],
         "ruleset": member.chronicle.ruleset,
         "status": Status.ACTIVE if character.in_the_making else character.status,
         **{name: getattr(character, name) for name in fields},
@@ -57,6 +63,11 @@ def _listed(names: Iterable[str]) -> str:
     return f"{text};" if "," in text else text  # so that no comma is taken to part the list
 
 
+def _rated(names: dict[str, str], sheet: Sheet, kind: str) -> str:
+    held = [(name, sheet.rating(trait)) for trait, name in names.items() if kind_of(trait) == kind]
+    return "; ".join(write_traits(held, kind))
+
+
 def roster(member: Member) -> Rows:
     rules, headings = member.rules, _headings(member)
     lists = [f"list:{kind}" for kind in rules.ruleset.named_kinds]
@@ -72,15 +83,8 @@ def roster(member: Member) -> Rows:
         cells = {
             **{name: getattr(character, name) for name in ("name", "status", *NOTES)},
             **{trait: sheet.rating(trait) for trait in traits},
-            **{
-                meaning: _listed(
-                    f"{name} {sheet.rating(trait)}"
-                    for trait, name in named.items()
-                    if kind_of(trait) == slug_of(meaning)
-                )
-                for meaning in lists
-            },
-            "player": str(character.player.user or "") if character.player else "",
+            **{meaning: _rated(named, sheet, slug_of(meaning)) for meaning in lists},
+            "player": player_of(character),
             "listed": "yes" if character.listed else "no",
             "creature": rules.creatures[sheet.creature].name,
             "clan": sheet.clan and rules.clans[sheet.clan].name,

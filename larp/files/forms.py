@@ -35,6 +35,11 @@ class ChoicesForm(Form):
     skip_strangers = forms.BooleanField(
         label=_("Skip rows for characters who are not in the chronicle"), required=False
     )
+    unclaimed = forms.BooleanField(
+        label=_("Characters with no player named belong to players who have yet to join"),
+        help_text=_("They are listed, and get invite slips. Otherwise they are the storytellers’."),
+        required=False,
+    )
 
     def choices(self) -> Choices:
         self.is_valid()  # an answer that is not on offer counts as none

@@ -87,6 +87,7 @@ def _record(member: Member, name: str) -> Import:
 
 
 def _carry_out(member: Member, plan: Plan, progress: Progress | None) -> None:
+    Member.objects.bulk_create(plan.new_players, batch_size=500)
     waiting: list[Entry] = []
     for done, step in enumerate(plan.steps, 1):
         _write_sheet(member, step)

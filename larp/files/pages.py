@@ -74,6 +74,7 @@ def preview(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         "dates": asks == "dates",
         "log": plan and plan.asks_about_log,
         "replace": plan and plan.may_replace,
+        "unclaimed": plan and plan.may_be_unclaimed,
         "skip_strangers": fault and reading.log and asks != "dates",
     }
     shown = {x.key: x.meaning for x in columns}

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 from characters.display import Layout, lay_out
 from characters.ledger import Balance
 from characters.models import Character
+from chronicles.models import Member
 from larp.files import history
 from larp.files.reading.values import Arrival, Line, Reading
 from rulebook.rules import Rules
@@ -61,6 +62,8 @@ class Plan:
     steps: list[Step] = field(default_factory=list)
     asks_about_log: bool = False
     may_replace: bool = False
+    may_be_unclaimed: bool = False
+    new_players: list[Member] = field(default_factory=list)  # unsaved
     restored_entries: int = 0  # of a whole chronicle
 
     @property

@@ -9,25 +9,24 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import fold
-from chronicles.models import Member, User
+from chronicles.models import Member
 from disciplines.services.drafts import check_room_for_draft
 from larp.files import history
 from larp.files.plan import Plan, Step, Verdict
+from larp.files.players import Players
 from larp.files.reading.cells import tidy
 from larp.files.reading.limits import Unreadable, at_most
 from larp.files.reading.values import Account, Arrival, Reading
 from rulebook.xp import number
 
 EXPLAINS, ADDS = "explains", "adds"
-AWAITED_PLAYER = "Player"  # a stored key of `details`, so it is the same in every language
 MOST_IN_A_DRAFT = 2000  # entries
 
 
 class Planner:
     def __init__(self, member: Member, reading: Reading) -> None:
         self.member, self.reading, self.plan = member, reading, Plan(reading)
-        people = Member.objects.visible_to(member)
-        self.people = {x.user.handle: x for x in people if x.user}
+        self.players = Players(member)
         # Only sheets that the member may read, or a match would betray a secret character.
         known = Character.objects.open_to(member).exclude(status=Status.WITHDRAWN)
         wanted = {fold(x.name) for x in reading.characters} | reading.log.keys()
@@ -53,6 +52,8 @@ class Planner:
                 self._log(step, account)
         for step in self.plan.steps:
             self._settle(step)
+        taken = {step.character.player_id for step in self.plan.steps}
+        self.plan.new_players = [x for x in self.players.new if x.pk in taken]
         return self.plan
 
     def _place(self, arrival: Arrival, namesakes: list[Arrival]) -> None:
@@ -85,15 +86,22 @@ class Planner:
             notes["notes"] = "\n\n".join(filter(None, private))
         else:
             character.status, character.provisional = arrival.status, True
-            character.listed = bool(arrival.player) if arrival.listed is None else arrival.listed
-            character.player = self.people.get(User.handle_of(arrival.player))
-            if arrival.player and not character.player:
-                character.details[AWAITED_PLAYER] = arrival.player[:120]
-                message = _("The player is not a member yet. Print a slip to invite them.")
-                self.reading.warn(message, arrival.name)
+            character.player = self._player(arrival)
+            character.listed = bool(character.player) if arrival.listed is None else arrival.listed
         for name, text in notes.items():
             setattr(character, name, text)
         return character
+
+    def _player(self, arrival: Arrival) -> Member | None:
+        name = arrival.player
+        self.plan.may_be_unclaimed |= not name
+        if not name and self.reading.choices.unclaimed:
+            name = _("The player of %(name)s") % {"name": arrival.name}
+        player = self.players.named(name)
+        if player and not player.user:
+            message = _("The player is not a member yet. Print a slip to invite them.")
+            self.reading.warn(message, arrival.name)
+        return player
 
     def _compare(self, step: Step, arrival: Arrival) -> None:
         fresh = history.unrecorded(self.reading, arrival.lines, step.old)
@@ -116,7 +124,7 @@ class Planner:
         """No import changes these for a character who is here, even one that replaces."""
         if not self.member.is_storyteller:  # a player must not be able to guess at secret notes
             return
-        player = self.people.get(User.handle_of(arrival.player))
+        player = self.players.named(arrival.player)
         differs = {
             _("player"): player and player != character.player,
             _("status"): arrival.status not in (Status.ACTIVE, character.status),

@@ -7,7 +7,8 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from larp.paper.job import Job, player_of
+from larp.files.exports import player_of
+from larp.paper.job import Job
 from larp.paper.press import BLOOD, BODY, NAME, PLAIN, SMALL, Press, Type
 from larp.paper.slips import open_invites
 from larp.paper.workings import summed, work_out

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from characters.models import Character
 from chronicles.models import GameDate, Member
 from chronicles.web.pages import to
-from larp.files.planner import AWAITED_PLAYER
 
 
 @dataclass(frozen=True)
@@ -18,8 +17,3 @@ class Job:
 
     def link(self, name: str, *args: object) -> str:
         return self.public(to(self.member, name, *args))
-
-
-def player_of(character: Character) -> str:
-    """A member, or the name that an imported file gave."""
-    return str(character.player or character.details.get(AWAITED_PLAYER, ""))

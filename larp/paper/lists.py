@@ -12,7 +12,8 @@ from characters.models import Character
 from conflicts.lineup import Side, contestant
 from conflicts.models import Condition, Effect
 from disciplines.models import DowntimeAction
-from larp.paper.job import Job, player_of
+from larp.files.exports import player_of
+from larp.paper.job import Job
 from larp.paper.press import BLOOD, BODY, PLAIN, SMALL, TITLE, Press
 from larp.paper.workings import work_out
 from rulebook import clash, describe

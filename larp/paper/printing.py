@@ -10,11 +10,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.models import Character
+from characters.models import Character, Ownership
+from characters.models.character import OWNED
 from chronicles.models import GameDate, Member, Role
 from chronicles.web.pages import public_url
 from larp.files.downloads import download
-from larp.files.planner import AWAITED_PLAYER
 from larp.paper.job import Job
 
 MOST = 500  # characters in one file
@@ -32,7 +32,11 @@ WHO = {
     "everyone": gettext_lazy("Everyone active"),
     "present": gettext_lazy("Checked in"),
 }
-PUBLIC = Q(player__isnull=False) | Q(listed=True)
+PUBLIC = (
+    OWNED[Ownership.PLAYED]
+    | OWNED[Ownership.UNCLAIMED]
+    | OWNED[Ownership.STORYTELLERS] & Q(listed=True)
+)
 PAPERS = {"a4": "A4", "letter": gettext_lazy("Letter")}
 
 
@@ -42,9 +46,9 @@ def usual_paper(member: Member) -> str:
 
 
 def _suiting(document: str) -> Q:
-    """Unless asked for, a secret character is on nothing that lies on a table or gets a player."""
-    awaited = Q(provisional=True) | Q(details__has_key=AWAITED_PLAYER)
-    usual = {"sheets": PUBLIC | awaited, "cards": PUBLIC | awaited, "slips": awaited, "pack": Q()}
+    """Unless asked for, a secret character is on nothing that lies on a table."""
+    imported = PUBLIC | Q(provisional=True)
+    usual = {"sheets": imported, "cards": imported, "pack": Q()}
     return usual.get(document, PUBLIC)
 
 
@@ -56,6 +60,9 @@ def chosen(
     game: GameDate | None = None,
 ) -> list[Character]:
     found = Character.objects.open_to(member).select_related("player__user")
+    if document == "slips" and not characters:
+        # A slip gives a sheet away, so any but an unclaimed one has to be asked for by name.
+        found = found.claimable().owned(Ownership.UNCLAIMED)
     if characters:
         found = found.filter(pk__in=characters)
         if found.count() < len(set(characters)):
@@ -64,7 +71,7 @@ def chosen(
         if not game:
             raise ValidationError({"game": _("Choose the game that they are checked in to.")})
         found = found.filter(attendance__game=game)
-    else:
+    elif document != "slips":
         found = found.active().filter(
             {"everyone": Q(), "players": PUBLIC}.get(who, _suiting(document))
         )
@@ -111,7 +118,8 @@ def print_out(
         }
         reason = reasons.get(document) or _("No character fits that choice. Tick some.")
         # Opening the books turns a roster with no Player column into just such characters.
-        if not (job.characters or who) and Character.objects.open_to(member).active().exists():
+        unasked = not (job.characters or who or document == "slips")
+        if unasked and Character.objects.open_to(member).active().exists():
             hint = _("Unlisted characters with no player are left out. Choose “%(all)s” for them.")
             reason = f"{reason} {hint % {'all': WHO['everyone']}}"
         raise ValidationError(reason)

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from characters.display import Layout, Rated, lay_out
 from characters.ledger import Balance, balances
 from characters.models import Character
-from larp.paper.job import Job, player_of
+from larp.files.exports import player_of
+from larp.paper.job import Job
 from larp.paper.press import BODY, GREY, NAME, PLAIN, SMALL, TITLE, Press, Type
 from larp.paper.stamps import last_numbers, stamp
 from larp.paper.workings import work_out

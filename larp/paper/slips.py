@@ -7,6 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from characters.models import Character
+from characters.models.character import CharacterQuerySet
 from characters.services import claims
 from chronicles.models import Invite, Member, Role
 from chronicles.writing import service
@@ -15,11 +16,13 @@ DAYS = 60  # slips are printed before one game, and some wait for the next
 WORTH_PRINTING = timedelta(days=7)
 
 
+def _claimable(characters: Sequence[Character]) -> CharacterQuerySet:
+    return Character.objects.claimable().filter(pk__in=[x.pk for x in characters])
+
+
 def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, Invite]:
     """For each who has no player, the invite that lasts longest."""
-    unclaimed = Character.objects.filter(pk__in=[x.pk for x in characters]).exclude(
-        player__in=Member.objects.present().filter(chronicle_id=member.chronicle_id)
-    )
+    unclaimed = _claimable(characters)
     usable = Invite.objects.visible_to(member).usable().filter(role=Role.PLAYER)
     found = usable.filter(claim__character__in=unclaimed).select_related("claim")
     return {invite.claim.character_id: invite for invite in found.order_by("expires_at")}
@@ -28,9 +31,8 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
 @service(Role.STORYTELLER)
 def invite_unclaimed(member: Member, characters: Sequence[Character]) -> int:
     """Printing again reuses the invites, so the slips already handed out still work."""
-    present = set(Member.objects.visible_to(member).values_list("pk", flat=True))
     invites, soon = open_invites(member, characters), timezone.now() + WORTH_PRINTING
-    unclaimed = [character for character in characters if character.player_id not in present]
+    unclaimed = _claimable(characters)
     for character in unclaimed:
         if character.pk not in invites or invites[character.pk].expires_at < soon:
             claims.invite(member, days=DAYS, character=character)

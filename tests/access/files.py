@@ -30,11 +30,12 @@ def rows(world):
     world.award(hero, 2, OWNERS_ONLY)
     world.award(hidden, 2)
     staffs, plan = imported(world.storyteller, f"Name,Clan\n{HIDDEN_NAME} Two,Baali")
+    _record, awaited = imported(world.storyteller, "Name,Player,Clan\nDi,Jo Reed,Brujah")
+    claims.invite(world.storyteller, character=awaited.steps[0].character)
     provisional = plan.steps[0].character
     own, _plan = imported(world.player, f"Name,Clan\nCy,{OWNERS_ONLY}")
     waiting = importing.hold_for_preview(world.player, OWNERS_ONLY, ONE)
     game = games.schedule_game(world.storyteller, "Court", date(2030, 1, 1))
-    claims.invite(world.storyteller, character=provisional)
     return [
         get("paper", MEMBERS),
         post("paper", MEMBERS, document="sheets"),

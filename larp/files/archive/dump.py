@@ -6,11 +6,10 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from pydantic_core import to_json
 
-from chronicles.models import Member, Role
-from chronicles.writing import service
+from chronicles.models import Chronicle, Member, Role
 from disciplines.models import DowntimeAction
 from larp.files.archive.tables import SETTINGS, Model, columns, path_to_chronicle, tables
-from larp.files.formats.seneschal import CHRONICLE, VERSION
+from larp.files.formats.seneschal import CHRONICLE, VERSIONS
 
 
 def _rows(member: Member, model: Model) -> QuerySet[Any]:
@@ -23,13 +22,13 @@ def _rows(member: Member, model: Model) -> QuerySet[Any]:
     return found.order_by().values_list(*wanted)
 
 
-@service(Role.ADMIN)
 def dump_chronicle(member: Member) -> bytes:
-    """Under the lock, so that no table is a moment later than another. One record a line."""
-    chronicle, out = member.chronicle, io.BytesIO()
+    """One record a line. Call it in a snapshot, so that no table is later than another."""
+    member.require(Role.ADMIN)
+    chronicle, out = Chronicle.objects.get(pk=member.chronicle_id), io.BytesIO()
     head = {
         "format": CHRONICLE,
-        "version": VERSION,
+        "version": VERSIONS[CHRONICLE],
         "exported_at": timezone.now(),
         "chronicle": {x: getattr(chronicle, x) for x in ("id", "name", "ruleset", *SETTINGS)},
     }

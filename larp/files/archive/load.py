@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Entry, Status
+from characters.models import Character, Entry, Ownership, Status
 from characters.models.character import fold
 from chronicles.models import Member, Role, User
 from chronicles.services.chronicles import change_chronicle
@@ -19,6 +19,7 @@ from larp.files import history
 from larp.files.archive.proof import proofread
 from larp.files.archive.records import Records, Table
 from larp.files.archive.tables import tables
+from larp.files.archive.upgrades import upgrade
 from larp.files.plan import Plan, Step, Verdict
 from larp.files.reading import limits
 from larp.files.reading.cells import short
@@ -45,6 +46,7 @@ class Heading(Settings):
 
 
 class Archive(pydantic.BaseModel):
+    version: int
     chronicle: Heading
     tables: dict[str, Table]
 
@@ -79,11 +81,12 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
     try:
         with transaction.atomic():
             _write(member, archive, records)
+            upgrade(member, archive.version)
             proofread(member)
             apply_old_deaths(member)
     except (IntegrityError, DataError):
         raise Unreadable(_("This export is damaged: its records contradict each other.")) from None
-    if chronicle.members.filter(user=None).exists():
+    if chronicle.characters.owned(Ownership.UNCLAIMED).exists():
         message = _(
             "Accounts are not exported. Print slips, so that players can claim their sheets."
         )

@@ -18,7 +18,7 @@ from rulebook.sheet import BARE_TRAITS, IDENTITY, kind_of, slug_of
 from rulebook.words import title
 
 CHARACTER, CHRONICLE = "seneschal-character", "seneschal-chronicle"
-VERSION = 1
+VERSIONS = {CHARACTER: 1, CHRONICLE: 2}
 
 
 def _in_range(moment: datetime) -> datetime:
@@ -64,7 +64,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, reading: Reading) -> None:
-    if source.json.get("version") not in range(1, VERSION + 1):
+    if source.json.get("version") not in range(1, VERSIONS[source.json["format"]] + 1):
         raise Unreadable(_("A later release of Seneschal wrote this export. Upgrade to read it."))
     if source.json["format"] == CHRONICLE:
         reading.format, reading.archive = _("Seneschal chronicle"), source.json

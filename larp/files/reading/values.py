@@ -25,6 +25,7 @@ class Choices:
     log: str = ""  # an XP log `explains` the totals that were imported, or `adds` to them
     replace: bool = False  # the sheets of matching characters, while they are provisional
     skip_strangers: bool = False  # an XP log's rows for characters who are not in the chronicle
+    unclaimed: bool = False  # characters with no player named are players', not storytellers'
     columns: Mapping[str, str] = field(default_factory=dict)  # letter or heading: meaning
 
 

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,13 +33,14 @@ class Command(BaseCommand):
         add("--log", choices=[EXPLAINS, ADDS], default="", help="what it does to imported totals")
         add("--replace", action="store_true", help="provisional characters who match")
         add("--skip-strangers", action="store_true", help="a log's rows for unknown names")
+        add("--unclaimed", action="store_true", help="characters with no player named are players'")
         add("--column", action="append", default=[], metavar="LETTER=MEANING")
 
     def handle(self, *, chronicle_id: str, file: Path, dry_run: bool, **options: Any) -> str:
         migrate_if_needed()
         name = options["as_user"]
         member = first_admin(chronicle_id) if name is None else member_called(chronicle_id, name)
-        answers = {x: options[x] for x in ("dates", "log", "replace", "skip_strangers")}
+        answers = {x.name: options[x.name] for x in fields(Choices) if x.name != "columns"}
         columns = dict(pair.rpartition("=")[::2] for pair in options["column"])
         reading = importing.start_reading(member, Choices(**answers, columns=columns))
         with plain_errors(), file.open("rb") as opened:

@@ -21,7 +21,7 @@ def freeze():
     from disciplines.services import learning, reviews
     from larp.files import backup, exports
     from larp.files.archive.dump import dump_chronicle
-    from larp.files.formats.seneschal import VERSION
+    from larp.files.formats.seneschal import CHARACTER, CHRONICLE, VERSIONS
     from rulebook.prices import Purchase
     from tests.access import conflicts
     from tests.access.table import World
@@ -35,9 +35,15 @@ def freeze():
     hero = edit_character(admin, hero, {"humanity": 6}, reason="A frenzy")
     (finding,) = audit(admin.chronicle, admin.chronicle.characters.all()).findings
     reviews.review_finding(admin, hero, finding.key, "Agreed")
-    (FROZEN / f"chronicle-{VERSION}.json").write_bytes(dump_chronicle(admin))
-    (FROZEN / f"character-{VERSION}.json").write_bytes(exports.character_json(admin, hero))
-    backup.back_up(FROZEN / f"backup-{backup.VERSION}.zip")
+    written = {
+        f"chronicle-{VERSIONS[CHRONICLE]}.json": dump_chronicle(admin),
+        f"character-{VERSIONS[CHARACTER]}.json": exports.character_json(admin, hero),
+    }
+    for name, content in written.items():
+        if not (FROZEN / name).exists():
+            (FROZEN / name).write_bytes(content)
+    if not (packed := FROZEN / f"backup-{backup.VERSION}.zip").exists():
+        backup.back_up(packed)
 
 
 if __name__ == "__main__":

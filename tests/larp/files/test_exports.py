@@ -8,7 +8,8 @@ from openpyxl import load_workbook
 
 from characters.models import Character
 from chronicles.web.downloads import TYPES
-from tests.cast import Api, Cast, signed_in
+from larp.files.archive import dump
+from tests.cast import Api, Cast, race, signed_in
 from tests.larp.files.bring import bring, ledger, only, plain, sample, xp
 
 FORMULA = '=HYPERLINK("x"|y)'
@@ -105,3 +106,18 @@ def test_the_schema_describes_a_file_and_not_a_list(paths, route, endings):
     assert not operation["operationId"].endswith("list")
     asked = {x["name"] for x in operation["parameters"] if x["in"] == "query"}
     assert asked <= {"file", "document", "paper", "who", "game", "characters"}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_export_is_one_moments_records_and_holds_no_writer_up(monkeypatch):
+    cast, rows, written = Cast(), dump._rows, []
+    ann = cast.vampire("Ann", "brujah", cast.player)
+
+    def write_meanwhile(member, model):
+        if model is Character:  # the members are read by now, and the journal is not
+            written.extend(race(lambda: cast.award(ann, 5, "Meanwhile")))
+        return rows(member, model)
+
+    monkeypatch.setattr(dump, "_rows", write_meanwhile)
+    assert b"Meanwhile" not in exported(cast.admin, "chronicle.json")
+    assert [entry.reason for entry in written] == ["Meanwhile"]

@@ -189,14 +189,13 @@ def test_a_choice_for_a_column_that_is_not_there_is_refused(requiem):
     assert "no column “Cotterie”" in cause
 
 
-@pytest.mark.parametrize("document", ["sheets", "slips"])
-def test_paper_says_how_to_print_a_roster_that_named_no_players(cast, document):
+def test_paper_says_how_to_print_a_roster_that_named_no_players(cast):
     bring(cast.admin, "Name,Auspex\nAnn,1")
     api = Api(cast.admin)
     api.post("books/open/")
-    assert "Everyone active" in api.get(f"paper/?document={document}").text
-    api.post("paper/invites/", who="everyone")
-    assert api.get(f"paper/?document={document}&who=everyone").status_code == 200
+    assert "Everyone active" in api.get("paper/?document=sheets").text
+    assert api.get("paper/?document=sheets&who=everyone").status_code == 200
+    assert "Tick who should get a slip" in api.get("paper/?document=slips").text
 
 
 def test_the_command_is_the_named_members_act_or_else_the_first_admins(cast, tmp_path):

@@ -154,10 +154,8 @@ def test_the_pack_holds_a_night_without_devices(requiem):
     assert (text.count("Rats."), "Half a plot" in text) == (3000, False)
 
 
-def test_a_player_named_by_a_file_gets_a_slip_whatever_the_language(cast, monkeypatch):
-    with monkeypatch.context() as german:
-        german.setattr("larp.files.planner._", lambda text: text.replace("Player", "Spieler"))
-        bring(cast.admin, "Name,Player,Auspex\nAnn,Jo Reed,1")
+def test_a_player_named_by_a_file_gets_a_slip_once_the_books_are_open_too(cast):
+    bring(cast.admin, "Name,Player,Auspex\nAnn,Jo Reed,1")
     open_books(cast.admin)
     sent = signed_in(cast.admin).post(cast.url("paper"), {"document": "slips"}, follow=True)
     assert "JO REED Ann" in words(*PdfReader(io.BytesIO(sent.content)).pages)
