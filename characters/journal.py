@@ -14,8 +14,7 @@ from chronicles.errors import Conflict
 from chronicles.models import Member
 from chronicles.writing import Overruling
 from rulebook.rules import Rules
-from rulebook.sheet import BLANK, IDENTITY, Changes, Sheet, faults
-from rulebook.words import title
+from rulebook.sheet import BLANK, IDENTITY, Changes, Sheet, faults, identity_name
 
 SHEET_FIELDS = [*IDENTITY, "traits"]
 
@@ -94,7 +93,8 @@ def describe(rules: Rules, character: Character, changes: Changes) -> list[str]:
     for key, (old, new) in sorted(changes.items()):
         name = character.trait_name(rules, key)
         if key in IDENTITY:
-            lines.append(f"{name} {title(old) or '—'} → {title(new) or '—'}")
+            old, new = (identity_name(rules, key, slug) or "—" for slug in (old, new))
+            lines.append(f"{name} {old} → {new}")
         elif key.startswith("power:"):
             lines.append(f"{'+' if new else '−'} {name}")
         else:

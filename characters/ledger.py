@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from characters.models import Character, Entry, Hold, Kind
 
@@ -68,3 +68,15 @@ def running(entries: Iterable[Entry]) -> list[Line]:
         total.add(entry.kind, entry.xp)
         lines.append(Line(entry, total.earned, total.spent, total.unspent))
     return lines
+
+
+def refundable(character: Character) -> int:
+    """What older books spent and no edit has refunded. A purchase is refunded by undoing it."""
+    entries = character.entries.filter(kind__in=(Kind.SPEND, Kind.EDIT))
+    return max(-int(entries.aggregate(xp=Sum("xp", default=0))["xp"]), 0)
+
+
+def with_books(characters: QuerySet[Character]) -> QuerySet[Character]:
+    """Those whose balance is worth listing: a storyteller's character seldom has any XP."""
+    moved = Entry.objects.ledger().filter(character=OuterRef("pk"))
+    return characters.filter(Q(player__isnull=False) | Exists(moved))

@@ -36,4 +36,5 @@ def narrowed(
         found = _with_dots(found, can_teach, 1).active().filter(creature="vampire")
         if (clans := teaching_clans(member.rules, can_teach)) is not None:
             found = found.filter(clan__in=clans)
-    return found.search(q).select_related("player__user")
+    found = found.search_with_players(q) if member.is_storyteller else found.search(q)
+    return found.select_related("player__user")

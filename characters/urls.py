@@ -2,7 +2,7 @@ from django.urls import path
 
 from characters.api.games import Games
 from characters.api.invites import Invites, Joining
-from characters.api.xp import Awards, Entries
+from characters.api.xp import Awards
 from characters.pages import games, invites, sheets, xp
 from chronicles.web.api import routes
 from chronicles.web.pages import Urls
@@ -17,14 +17,15 @@ chronicle_pages: Urls = [
     path("characters/<uuid:id>/notes/", sheets.notes, name="notes"),
     path("characters/<uuid:id>/tracker/", sheets.tracker, name="tracker"),
     path("characters/<uuid:id>/ledger/", xp.books, name="ledger"),
-    path("entries/<uuid:id>/reverse/", xp.reverse, name="reverse-entry"),
     path("award/", xp.award, name="award"),
     path("games/", games.game_dates, name="games"),
     path("games/<uuid:id>/", games.game, name="game"),
+    path("games/<uuid:id>/remove/", games.remove, name="remove-game"),
+    path("games/<uuid:id>/door/<uuid:character_id>/", games.door_row, name="door-row"),
     path("games/<uuid:id>/check-in/<uuid:character_id>/", games.check_in, name="check-in"),
     path("invites/", invites.invites, name="invites"),
     path("invites/<uuid:id>/", invites.invite, name="invite"),
     path("invites/<uuid:id>/revoke/", invites.revoke, name="revoke-invite"),
 ]
 site_api = routes(invites=Joining)
-chronicle_api = routes(entries=Entries, awards=Awards, games=Games, invites=Invites)
+chronicle_api = routes(awards=Awards, games=Games, invites=Invites)

@@ -6,6 +6,7 @@ from disciplines.api.audit import Audit, Reviews
 from disciplines.api.downtime import Actions, Budgets, Periods
 from disciplines.api.drafts import Drafts
 from disciplines.api.drinks import Drinks
+from disciplines.api.entries import Entries
 from disciplines.api.learning import Learning
 from disciplines.api.plans import Offers, Plans
 from disciplines.pages import audit, downtime, drafts, learn, periods, queue, requests
@@ -33,6 +34,7 @@ chronicle_pages: Urls = [
     path("drafts/<uuid:id>/", drafts.review, name="draft"),
     path("drafts/<uuid:id>/dots/", drafts.dots, name="draft-dots"),
     path("drafts/<uuid:id>/decide/", drafts.decide, name="decide-draft"),
+    path("entries/<uuid:id>/reverse/", audit.reverse, name="reverse-entry"),
     path("audit/", audit.findings, name="audit"),
     path("audit/balances/", audit.balances, name="balances"),
     path("audit/review/<uuid:id>/", audit.review, name="review"),
@@ -40,7 +42,7 @@ chronicle_pages: Urls = [
 site_api: Urls = []
 chronicle_api: Urls = [
     *routes(periods=Periods, budgets=Budgets, actions=Actions, drinks=Drinks, learning=Learning),
-    *routes(drafts=Drafts, offers=Offers, reviews=Reviews),
+    *routes(drafts=Drafts, offers=Offers, reviews=Reviews, entries=Entries),
     path("plan/", Plans.as_view({"get": "cheapest"}), name="plan"),
     path("audit/", Audit.as_view({"get": "report"}), name="audit"),
 ]

@@ -125,6 +125,10 @@ FORM_RENDERER = "chronicles.web.forms.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "larp.static_files.VersionedStorage"},
+}
 WHITENOISE_USE_FINDERS = True  # served from where they lie, so there is no collectstatic step
 
 AUTH_USER_MODEL = "chronicles.User"

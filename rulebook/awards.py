@@ -34,3 +34,8 @@ def check_funds(name: str, cost: int, available: int) -> Iterator[Refusal]:
             available=xp.number(available),
             short=xp.number(cost - available),
         )
+
+
+def toward_cap(this_month: int, amount: int) -> int:
+    """A deduction takes back some of the month's awards, and makes no more room than they took."""
+    return max(this_month + amount, 0)

@@ -68,6 +68,11 @@ def check_dot(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
     yield from _check_vampire(sheet)
     yield from _check_in_play(discipline)
     yield from _check_room(rules, sheet, f"discipline:{discipline.slug}", 5)
+    yield from check_blood(rules, sheet, discipline)
+
+
+def check_blood(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
+    """Thin-bloods alone have Alchemy, and they have little else."""
     yield from _check_alchemist(rules, sheet, discipline)
     if discipline.price != "alchemy" and is_thin_blooded(rules, sheet):
         has_merit = sheet.has_merit(*DISCIPLINE_MERITS)
@@ -103,6 +108,11 @@ def check_power(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals
         yield refuse(
             "power-known", _("%(power)s is already known. Pick another."), power=power.name
         )
+    yield from check_needs(rules, sheet, power, dots)
+
+
+def check_needs(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals:
+    """What a power rests on, for as long as it is held."""
     if power.discipline and power.level > dots:
         message = _("%(power)s is level %(level)d. Reach that many dots first.")
         yield refuse("power-too-high", message, power=power.name, level=power.level)
@@ -143,11 +153,16 @@ def _check_ritual(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
     yield from _check_vampire(sheet)
     if sheet.rating(purchase.trait):
         yield refuse("power-known", _("That one is already known. Name another."))
-    arts = [x for x in rules.disciplines.values() if x.rites == purchase.kind]
-    if all(sheet.dots(art.slug) < purchase.level for art in arts):
+    yield from check_art(rules, sheet, purchase.kind, purchase.level)
+
+
+def check_art(rules: Rules, sheet: Sheet, kind: str, level: int) -> Refusals:
+    """A ritual or ceremony needs its level in the Discipline."""
+    arts = [x for x in rules.disciplines.values() if x.rites == kind]
+    if all(sheet.dots(art.slug) < level for art in arts):
         message = _("Level %(level)d needs %(name)s %(level)d first.")
         name = _(" or ").join(art.name for art in arts)
-        yield refuse("power-too-high", message, level=purchase.level, name=name)
+        yield refuse("power-too-high", message, level=level, name=name)
 
 
 @dataclass(frozen=True)

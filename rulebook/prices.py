@@ -1,5 +1,6 @@
 """What a purchase takes: XP, actions, blood and a teacher."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rulebook import xp
@@ -120,11 +121,18 @@ def power_price(rules: Rules, sheet: Sheet, power: Power) -> str | None:
 
 
 def _fills_an_empty_dot(rules: Rules, sheet: Sheet, power: Power) -> bool:
-    """Each dot brings one pick, of a level no higher than that dot."""
     held = [x for x in known_powers(rules, sheet) if x.discipline == power.discipline]
     levels = [x.level for x in held if x.kind == power.kind]
-    dots = sheet.dots(power.discipline)
+    return _has_room(levels, sheet.dots(power.discipline), power.level)
+
+
+def _has_room(levels: Sequence[int], dots: int, new: int) -> bool:
+    """Each dot brings one pick, of a level no higher than that dot."""
     return all(
-        sum(level >= floor for level in levels) < dots - floor + 1
-        for floor in range(1, power.level + 1)
+        sum(level >= floor for level in levels) < dots - floor + 1 for floor in range(1, new + 1)
     )
+
+
+def fit_dots(levels: Sequence[int], dots: int) -> bool:
+    """Whether powers of these levels could all have been picked with so many dots."""
+    return all(_has_room(levels[:index], dots, level) for index, level in enumerate(levels))

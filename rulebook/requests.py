@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rulebook.learning import bought, check_purchase
+from rulebook.legality import breaches
 from rulebook.prices import FREE, RITUAL_KINDS, Purchase, Terms, terms
 from rulebook.refusals import Refusal, refuse
 from rulebook.rules import Rules
@@ -48,7 +49,11 @@ def check_turn(
 
 def resting_on(rules: Rules, sheet: Sheet, first: Logged, later: Sequence[Logged]) -> list[int]:
     """Which of `later` would fall if `first` went. `sheet` is as it stood before `first`."""
-    with_it, without, falling = bought(rules, sheet, first.purchase), sheet, []
+    return _falling(rules, bought(rules, sheet, first.purchase), sheet, later)
+
+
+def _falling(rules: Rules, with_it: Sheet, without: Sheet, later: Sequence[Logged]) -> list[int]:
+    falling = []
     for index, logged in enumerate(later):
         if _obstacles(rules, without, logged).keys() - _obstacles(rules, with_it, logged).keys():
             falling.append(index)
@@ -58,21 +63,27 @@ def resting_on(rules: Rules, sheet: Sheet, first: Logged, later: Sequence[Logged
     return falling
 
 
-def check_undo(
-    rules: Rules, sheet: Sheet, first: Logged, made: Sequence[Changes], later: Sequence[Logged]
+def check_reversal(
+    rules: Rules, sheet: Sheet, changes: Changes, pending: Sequence[Logged]
 ) -> Iterator[Refusal]:
-    """`made` is what `first` and the purchases since have changed. `later` adds those pending."""
-    trait = first.purchase.trait
-    before = sheet
-    for changes in reversed(made):
-        before = before.after(before.undoing(changes))
-    resting = [later[index] for index in resting_on(rules, before, first, later)]
-    names = [label(rules, x.purchase, x.terms.rating) for x in resting]
-    if not names and sheet.rating(trait) > made[0].get(trait, [0, 1])[1]:  # by a direct edit
-        names = [label(rules, Purchase(trait), sheet.rating(trait))]
-    if names:
-        message = _("This has to be taken back first: %(what)s.")
-        yield refuse("later-purchase-depends", message, what=", ".join(names))
+    """Whether a purchase or an edit, which made these changes, can be taken back."""
+    without = sheet.after(sheet.undoing(changes))
+    moved = [
+        trait_name(rules, key) for key, (_old, new) in changes.items() if sheet.value(key) != new
+    ]
+    waiting = [pending[index] for index in _falling(rules, sheet, without, pending)]
+    before = breaches(rules, sheet)
+    broken = [text for key, text in breaches(rules, without).items() if key not in before]
+    if moved:
+        message = _("Changed again since: %(what)s. Take the later change back first.")
+        yield refuse("later-purchase-depends", message, what=", ".join(moved))
+    elif broken:
+        message = _("The sheet rests on this. %(what)s Take the later change back first.")
+        yield refuse("later-purchase-depends", message, what=" ".join(broken))
+    if waiting:
+        names = ", ".join(label(rules, x.purchase, x.terms.rating) for x in waiting)
+        message = _("A waiting request rests on this. Reject or withdraw it first: %(what)s.")
+        yield refuse("later-purchase-depends", message, what=names)
 
 
 def label(rules: Rules, purchase: Purchase, rating: int) -> str:

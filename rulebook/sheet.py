@@ -132,6 +132,13 @@ def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
     return title((slug or kind).replace("_", "-"))
 
 
+def identity_name(rules: Rules, key: str, slug: str) -> str:
+    """What the chronicle now calls a creature, a clan or a chosen Discipline."""
+    lists = (rules.creatures, rules.clans, rules.disciplines)
+    found = lists[IDENTITY.index(key)].get(slug)
+    return found.name if found else title(slug)
+
+
 def faults(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, str]]:
     """What makes a sheet meaningless, as trait and message. No storyteller can overrule these."""
     unknown = _("There is no “%(slug)s” in this chronicle.")

@@ -2,8 +2,6 @@
 (() => {
   const RETRY_MS = 1500;
   const PATIENCE_MS = 8000;
-  const toast = document.getElementById("toast");
-  let fading;
   let skew = 0; // a phone's clock may be minutes out
 
   document.addEventListener("htmx:beforeRequest", (event) => {
@@ -41,7 +39,7 @@
       } catch {
         // the connection failed, so try again
       }
-      toast.textContent = toast.dataset.retrying;
+      showToast(toast.dataset.retrying, true);
       showTrouble("offline");
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
@@ -59,8 +57,7 @@
 
   const showPanel = (html) => {
     const page = new DOMParser().parseFromString(html, "text/html");
-    toast.textContent = page.querySelector("main > .notice")?.textContent ?? "";
-    fading = setTimeout(() => (toast.textContent = ""), 6000);
+    showNotices(page);
     htmx.swap("#live", page.getElementById("live").outerHTML, { swapStyle: "outerHTML" });
   };
 
@@ -82,9 +79,8 @@
     if (unsent.has(tap)) return;
     unsent.add(tap);
     const send = async () => {
-      clearTimeout(fading); // or an earlier tap's timer would wipe what this one has to say
       const [reply, html] = await deliver(url, body, inPanel ? "follow" : "manual");
-      toast.textContent = "";
+      showToast("");
       trouble.hidden = true;
       if (!inPanel || !reply.ok) showAnswer(url, body);
       else if (new URL(reply.url).pathname !== location.pathname) location.assign(reply.url);

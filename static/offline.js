@@ -19,8 +19,12 @@
     if (reply.type === "opaqueredirect" || reply.status === 404) return caches.delete(copy);
     if (!reply.ok) return;
     const links = (await reply.clone().text()).matchAll(/(?:href|src)="(\/static\/[^"]+)"/g);
-    await cache.addAll([...new Set([...links].map((link) => link[1]))]);
+    const assets = new Set([...links].map((link) => new URL(link[1], location).href));
+    await cache.addAll([...assets]);
     await cache.put("/offline/", reply);
+    for (const { url } of await cache.keys()) {
+      if (url.includes("/static/") && !assets.has(url)) await cache.delete(url);
+    }
   };
 
   const saveSoon = () => {

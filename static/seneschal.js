@@ -16,6 +16,22 @@ document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.successful) trouble.hidden = true;
 });
 
+// An answer that redraws only part of the page says its notice here, where it moves nothing.
+const toast = document.getElementById("toast");
+let fading;
+const showToast = (text, lasting = false) => {
+  clearTimeout(fading);
+  toast.textContent = text;
+  if (!lasting) fading = setTimeout(() => (toast.textContent = ""), 6000);
+};
+const showNotices = (page) =>
+  showToast([...page.querySelectorAll("main > .notice[role=status]")].map((x) => x.textContent).join(" "));
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.verb !== "post" || detail.target.id === "main") return;
+  const page = new DOMParser().parseFromString(detail.serverResponse, "text/html");
+  if (page.querySelector("main > .notice[role=status]")) showNotices(page);
+});
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   const form = event.target;

@@ -9,8 +9,10 @@ const answers = (reply) => reply.status < 502; // above that, a proxy is speakin
 // A weak signal hangs rather than fails. A long export is slow too, so ask something quick.
 const silence = (reply) =>
   new Promise((_never, giveUp) => {
-    const ask = () => fetch("/healthz", { signal: AbortSignal.timeout(PATIENCE) }).catch(giveUp);
-    const timer = setTimeout(ask, PATIENCE);
+    let timer = setTimeout(() => {
+      timer = setTimeout(giveUp, PATIENCE);
+      fetch("/healthz").then(() => clearTimeout(timer), giveUp);
+    }, PATIENCE);
     const stop = () => clearTimeout(timer);
     reply.then(stop, stop);
   });

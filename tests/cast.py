@@ -49,9 +49,10 @@ class Cast:
         return Member.objects.create(chronicle=self.chronicle, user=user, role=role, **fields)
 
     def creature(self, name, kind, clan="", player=None, xp=0, fields=None, **ratings):
-        """Ratings are written as in `tests.rulebook.sheets`."""
+        """Ratings are written as in `tests.rulebook.sheets`. Nobody opens their own sheet."""
+        by = self.admin if player == self.storyteller else self.storyteller
         sheet = creature(kind, clan, self.rules, **ratings)
-        made = create_character(self.storyteller, sheet, name=name, player=player, **fields or {})
+        made = create_character(by, sheet, name=name, player=player, **fields or {})
         if xp:
             self.award(made, xp, "To start with")
         return made

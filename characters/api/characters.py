@@ -69,7 +69,7 @@ class Sheets(ChronicleViewSet):
             )
         return self.facts(made)
 
-    def edit(self, reason: str = "", version: str = "", **data: Any) -> Character:
+    def edit(self, reason: str = "", version: str = "", refund: int = 0, **data: Any) -> Character:
         """Call it under the lock."""
         member = self.member
         character = self.find(Character.objects.visible_to(member))
@@ -80,7 +80,7 @@ class Sheets(ChronicleViewSet):
         sheet = shapes.edited_sheet(member.rules, character.sheet, data)
         traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
         edits = shapes.own_fields(data) | traits
-        edited = sheets.edit_character(member, character, edits, reason=reason)
+        edited = sheets.edit_character(member, character, edits, reason=reason, refund=refund)
         levels = shapes.levels(data)
         return trackers.set_trackers(member, edited, levels) if levels else edited
 

@@ -26,6 +26,7 @@ class Attendance(Shape):
     id = s.UUIDField()
     character = s.UUIDField(source="character_id")
     award = s.UUIDField(source="award_id", allow_null=True, help_text="The journal entry.")
+    withheld = Xp(help_text="What the monthly cap had no room for.")
 
 
 class Games(ChronicleViewSet):
@@ -50,6 +51,11 @@ class Games(ChronicleViewSet):
     def partial_update(self, **fields: Any) -> Any:
         return games.change_game(self.member, self._game(), **fields)
 
+    @route(role=Role.STORYTELLER)
+    def destroy(self) -> None:
+        """409 while anybody is checked in."""
+        games.remove_game(self.member, self._game())
+
     @action(["get"], detail=True)
     @route(gives=Attendance, many=True)
     def attendance(self) -> Any:
@@ -57,8 +63,8 @@ class Games(ChronicleViewSet):
 
     @action(["post"], detail=True, url_path="check-in")
     @route(CheckIn, Attendance, role=Role.STORYTELLER)
-    def check_in(self, character: Character, override: str = "") -> Any:
-        return games.check_in(self.member, self._game(), character)
+    def check_in(self, **fields: Any) -> Any:
+        return games.check_in(self.member, self._game(), **fields)
 
     @action(["post"], detail=True, url_path="undo-check-in")
     @route(CheckIn, role=Role.STORYTELLER)

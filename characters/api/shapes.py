@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -109,6 +110,22 @@ class CharacterChange(NewCharacter):
     reason = Reason(required=False, allow_blank=True, help_text="Needed to change a trait.")
     version = s.CharField(required=False, help_text="As last read. If it is stale: 409.")
     status = s.ChoiceField(["active", "retired", "dead"], required=False)
+    refund = Xp(
+        required=False,
+        min_value=Decimal(0),
+        help_text="XP that older books spent on a trait which this change takes away.",
+    )
+    ownership = s.ChoiceField(
+        models.Ownership.values,
+        required=False,
+        help_text="As last read. Beside it, a null `player` leaves the character as it is.",
+    )
+
+    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+        read = data.pop("ownership", None)
+        if read in (models.Ownership.UNCLAIMED, models.Ownership.LEFT) and not data.get("player"):
+            data.pop("player", None)
+        return data
 
 
 class Character(NewCharacter):
@@ -116,6 +133,8 @@ class Character(NewCharacter):
 
     id = s.UUIDField()
     status = s.ChoiceField(models.Status.values, required=False)
+    ownership = s.ChoiceField(models.Ownership.values, required=False)
+    awaits = s.CharField(required=False, allow_null=True, help_text="Who has yet to claim it.")
     xp = Balance(required=False)
     version = s.CharField(required=False)
 
@@ -154,7 +173,9 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
             key: getattr(character, key)
             for key in ("status", "listed", "details", "signs", "notes")
         },
-        "player": character.player and character.player.user,
+        "ownership": character.ownership,
+        "player": character.player if character.ownership == models.Ownership.PLAYED else None,
+        "awaits": character.player if character.ownership == models.Ownership.UNCLAIMED else None,
         "xp": xp,
         "version": version(member, character),
     }

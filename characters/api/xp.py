@@ -1,7 +1,6 @@
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters import ledger, models
 from characters.services import awards
@@ -48,26 +47,6 @@ class Award(Entry):
         entries = award if isinstance(award, list) else [award]
         more = {"by": entries[0].by, "characters": [x.character_id for x in entries]}
         return super().to_representation(vars(entries[0]) | more | {"entries": entries})
-
-
-class Reversing(Overrulable):
-    reason = Reason()
-
-
-class Entries(ChronicleViewSet):
-    """Journal entries. They can be reversed, and never changed."""
-
-    def _all(self) -> Any:
-        return models.Entry.objects.visible_to(self.member).select_related("by__user")
-
-    @route(gives=Entry)
-    def retrieve(self) -> Any:
-        return self.find(self._all())
-
-    @action(["post"], detail=True, url_path="reverse", url_name="reverse")
-    @route(Reversing, Entry, status=201, role=Role.ADMIN)
-    def take_back(self, **fields: Any) -> Any:
-        return awards.reverse_entry(self.member, self.find(self._all()), **fields)
 
 
 class Awards(ChronicleViewSet):

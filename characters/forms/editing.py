@@ -11,7 +11,7 @@ from characters.models import Character
 from characters.services.sheets import FIELDS, current, editable_fields
 from chronicles.errors import Conflict
 from chronicles.models import Member
-from chronicles.web.forms import Form, TextField
+from chronicles.web.forms import Form, HiddenJsonField, TextField
 
 
 class LinesField(TextField):
@@ -68,7 +68,7 @@ class NotesForm(Form):
     storyteller_notes = TextField(
         label=_("Storyteller notes"), required=False, help_text=_("The player never sees these.")
     )
-    seen = forms.JSONField(required=False, widget=forms.HiddenInput)
+    seen = HiddenJsonField(required=False)
 
     def __init__(self, data: Any, member: Member, character: Character) -> None:
         super().__init__(data)

@@ -1,17 +1,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from characters import ledger
 from characters.display import CATEGORY_NAMES, KIND_NAMES
 from characters.forms.editing import LinesField, NotesForm
 from characters.services.sheets import FIELDS, named_trait
 from characters.typed_traits import read_traits, write_traits
 from chronicles.models import Member, User
-from chronicles.web.forms import ManyChips, ReasonField
+from chronicles.web.forms import ManyChips, ReasonField, XpField
 from rulebook.catalogue import Listing, Power
 from rulebook.sheet import (
     BLANK,
@@ -91,9 +93,21 @@ class SheetForm(NotesForm):
         help_text=_("The player can read it, and the audit lists the change as an override."),
     )
 
+    refund = XpField(
+        label=_("XP to refund"),
+        required=False,
+        min_value=Decimal(0),
+        help_text=_("For a trait that older books paid for, and that this edit takes away."),
+    )
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["player"] = self.character.player and self.character.player.user
+        self.initial["player"] = self._whose()
+        if not ledger.refundable(self.character):
+            self.fields["refund"].widget = forms.HiddenInput()
+
+    def _whose(self) -> str:
+        return self.character.whose if self.character.player else ""
 
     def add_fields(self) -> None:
         rules, sheet, add = self.member.rules, self.character.sheet, self.fields.__setitem__
@@ -149,18 +163,15 @@ class SheetForm(NotesForm):
             )
 
     def clean_player(self) -> Member | None:
-        name, now = self.cleaned_data["player"], self.character.player
-        if not name:
-            return None
-        if now and now.user and now.user.handle == User.handle_of(name):
-            return now  # even if they have left
-        return player_named(self.member, name)
+        name, seen = self.cleaned_data["player"], self.cleaned_data.get("seen", {})
+        if name == seen.get("whose", self._whose()):
+            return self.character.player  # untouched, whoever it is by now
+        return player_named(self.member, name) if name else None
 
     def as_stored(self) -> dict[str, Any]:
         sheet = self.character.sheet
-        return (
-            super().as_stored() | {key: sheet.value(key) for key in IDENTITY} | dict(sheet.traits)
-        )
+        identity = {key: sheet.value(key) for key in IDENTITY}
+        return super().as_stored() | identity | dict(sheet.traits) | {"whose": self._whose()}
 
     def as_typed(self) -> dict[str, Any]:
         # A power or merit that was there and is no longer typed has been removed.
@@ -172,13 +183,13 @@ class SheetForm(NotesForm):
                 typed |= {f"power:{slug}": 1 for slug in value}
             elif kind_of(name) == "named":
                 typed |= {trait: dots for trait, (_name, dots) in value.items()}
-            elif name not in (*FIELDS, "seen", "reason"):
+            elif name not in (*FIELDS, "seen", "reason", "refund"):
                 typed[name] = value
         return typed
 
     def edits(self) -> tuple[dict[str, Any], dict[str, Any]]:
         edits, seen = super().edits()
-        if "player" in edits and str(getattr(edits["player"], "pk", "")) == seen["player"]:
+        if "player" in edits and edits["player"] == self.character.player:
             del edits["player"]
         return edits, seen
 

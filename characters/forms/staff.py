@@ -2,7 +2,6 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from characters.forms.picker import CharacterField
@@ -53,6 +52,17 @@ class AwardForm(Form):
     characters = IdsField(required=False)
     override = ReasonField(required=False)
 
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        self.member = member
+
+    def clean(self) -> None:
+        """The page offers only those in play, and may have been open for a while."""
+        ticked = self.cleaned_data.get("characters", [])
+        gone = Character.objects.open_to(self.member).filter(pk__in=ticked)
+        if names := ", ".join(x.name for x in gone.exclude(status=Status.ACTIVE)):
+            self.add_error(None, _("Nothing is awarded yet. No longer in play: %s.") % names)
+
 
 class GameForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=120)
@@ -72,10 +82,9 @@ class InviteForm(Form):
         super().__init__(data, **options)
         if not member.is_admin:
             del self.fields["role"]
-        unplayed = Q(player=None) | Q(player__left_at__isnull=False) | Q(player__user=None)
         self.fields["character"] = CharacterField(
             member,
-            Character.objects.open_to(member).active().filter(unplayed),
+            Character.objects.open_to(member).claimable(),
             label=_("Comes with a character"),
             required=False,
             help_text=_("Then it works once. A plain player’s invite lets in a whole room."),

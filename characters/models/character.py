@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.models import Chronicle, Invite, Member, Record
+from chronicles.models import Chronicle, Invite, Member, Record, User
 from rulebook.rules import Rules
 from rulebook.sheet import Sheet, trait_name
 from rulebook.trackers import Tracker, trackers
@@ -45,6 +45,7 @@ OWNED = {
     Ownership.LEFT: Q(player__left_at__isnull=False),
     Ownership.STORYTELLERS: Q(player=None),
 }
+OF_PLAYERS = (Ownership.PLAYED, Ownership.UNCLAIMED)
 IN_THE_MAKING = (Status.DRAFT, Status.SUBMITTED)
 PLAYED = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
 
@@ -78,7 +79,7 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def of_players(self) -> "CharacterQuerySet":
         """Those with a player who is still in the club, whether or not they have signed up."""
-        return self.owned(Ownership.PLAYED, Ownership.UNCLAIMED)
+        return self.owned(*OF_PLAYERS)
 
     def claimable(self) -> "CharacterQuerySet":
         """Those that an invite may carry."""
@@ -87,6 +88,17 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def search(self, words: str) -> "CharacterQuerySet":
         return self.filter(*(Q(folded_name__contains=word) for word in fold(words).split()[:8]))
+
+    def search_with_players(self, words: str) -> "CharacterQuerySet":
+        """For staff, who know who plays whom."""
+        return self.filter(
+            *(
+                Q(folded_name__contains=fold(word))
+                | Q(player__user__handle__contains=User.handle_of(word), player__left_at=None)
+                | Q(player__known_as__icontains=word)
+                for word in words.replace("\0", "").split()[:8]
+            )
+        )
 
 
 class Character(Record):
@@ -178,7 +190,7 @@ class Character(Record):
 
 
 class Claim(Record):
-    """The character that comes with an invite."""
+    """The character that comes with an invite, until it is handed to somebody else."""
 
     invite = models.OneToOneField(Invite, models.CASCADE, related_name="claim")
-    character = models.ForeignKey(Character, models.PROTECT, related_name="claims")
+    character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="claims")

@@ -73,6 +73,7 @@ class Attendance(Record):
     game = models.ForeignKey(GameDate, models.PROTECT, related_name="attendance")
     character = models.ForeignKey(Character, models.PROTECT, related_name="attendance")
     award = models.OneToOneField(Entry, models.PROTECT, null=True, related_name="+")
+    withheld = models.IntegerField(default=0)  # hundredths that the monthly cap had no room for
 
     class Meta:
         ordering = ["created_at"]

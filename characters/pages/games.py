@@ -1,15 +1,18 @@
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.contrib import messages
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from characters.forms.staff import GameForm
-from characters.models import Attendance, Character
+from characters.models import Character, Status
+from characters.models.character import CharacterQuerySet
 from characters.services import games
 from chronicles.models import GameDate, Member, Role
-from chronicles.web.pages import back, button, done, page, posted, show, to
+from chronicles.web.forms import ReasonForm
+from chronicles.web.pages import back, button, cleaned, done, is_htmx, page, posted, show, to
 from chronicles.web.paging import paged
 from rulebook import xp
 
@@ -35,18 +38,59 @@ def game(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if form.is_valid():
         games.change_game(member, game, **form.cleaned_data)
         return done(request, _("Saved."), to(member, "game", id))
-    here = Exists(Attendance.objects.filter(game=game, character=OuterRef("pk")))
-    found = Character.objects.open_to(member).active().search(request.GET.get("q", ""))
-    characters = paged(request, found.annotate(here=here).select_related("player__user"), 60)
-    context = {"game": game, "characters": characters, "count": game.attendance.count()}
-    return show(request, "characters/game.html", None, form=form, **context)
+    words, others = request.GET.get("q", ""), "others" in request.GET
+    characters = _at_the_door(member, game)
+    found = characters.active()
+    if words.strip():
+        found = found.search_with_players(words)
+    else:
+        found = found.exclude(pk__in=found.of_players()) if others else found.of_players()
+    context = {
+        "characters": paged(request, found, 60),
+        "out_of_play": characters.filter(attendance__game=game).exclude(status=Status.ACTIVE),
+        "others": others,
+        "count": _count(game),
+    }
+    return show(request, "characters/game.html", None, form=form, game=game, **context)
+
+
+def _at_the_door(member: Member, game: GameDate) -> CharacterQuerySet:
+    """`withheld` is null for those who are not checked in."""
+    theirs = game.attendance.filter(character=OuterRef("pk")).values("withheld")
+    found = Character.objects.open_to(member).select_related("player__user")
+    return found.annotate(withheld=Subquery(theirs))
+
+
+def _count(game: GameDate) -> int:
+    return game.attendance.filter(character__in=Character.objects.active()).count()
+
+
+@page(Role.STORYTELLER)
+def door_row(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
+    """One row and the count. A tap redraws no more, so the next row stays where it is."""
+    game = get_object_or_404(member.chronicle.games, pk=id)
+    character = get_object_or_404(_at_the_door(member, game), pk=character_id)
+    context = {"game": game, "character": character, "count": _count(game)}
+    return show(request, "characters/door_row.html", None, **context)
 
 
 @button(Role.STORYTELLER)
 def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     game, character = GameDate(pk=id), Character(pk=character_id)
+    override = cleaned(ReasonForm(request.POST))["override"]
     if request.POST.get("here") == "no":
-        games.undo_check_in(member, game, character, request.POST.get("override", "")[:500])
-    else:
-        games.check_in(member, game, character)
-    return done(request, "", back(request, member))
+        games.undo_check_in(member, game, character, override)
+    elif (came := games.check_in(member, game, character, override)).withheld:
+        message = _("%(name)s is checked in, but the monthly cap withholds %(xp)s XP.")
+        messages.warning(
+            request, message % {"name": came.character, "xp": xp.number(came.withheld)}
+        )
+    return redirect(
+        to(member, "door-row", id, character_id) if is_htmx(request) else back(request, member)
+    )
+
+
+@button(Role.STORYTELLER)
+def remove(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    games.remove_game(member, GameDate(pk=id))
+    return done(request, _("The game is removed."), to(member, "games"))

@@ -1,11 +1,13 @@
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from characters.forms.staff import InviteForm
 from characters.models import Claim
@@ -18,6 +20,10 @@ from chronicles.services.invites import find_invite, mail_invite, revoke_invite
 from chronicles.web.errors import error, too_many
 from chronicles.web.pages import button, done, page, posted, public_url, show, to
 from chronicles.web.paging import paged
+
+SHEET_GONE = gettext_lazy(
+    "The sheet that came with this invite is no longer free. Ask a storyteller."
+)
 
 
 @page(Role.STORYTELLER)
@@ -61,7 +67,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if not found.is_usable:
         return _spent(request, user, found)
 
-    claim = Claim.objects.filter(invite=found).select_related("character").first()
+    character, had_one = claims.promised(found), Claim.objects.filter(invite=found).exists()
     form = SignUpForm(None if user else posted(request))
     if (user and request.method == "POST") or form.is_valid():
         try:
@@ -71,12 +77,15 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
                 else:
                     member = claims.sign_up(form.account(), found)
                     login(request, member.user)
-                theirs = claim and member.characters.filter(pk=claim.character_id).first()
-                return redirect(to(member, "sheet", theirs.pk) if theirs else to(member, "home"))
+                if theirs := member.characters.filter(claims__invite=found).first():
+                    return redirect(to(member, "sheet", theirs.pk))
+                if had_one:
+                    messages.warning(request, SHEET_GONE)
+                return redirect(to(member, "home"))
         except Http404:
             return _spent(request, user, found)
-    name = claim.character.name if claim else ""
-    return show(request, "characters/join.html", form=form, invite=found, character_name=name)
+    context = {"character_name": character and character.name, "gone": had_one and SHEET_GONE}
+    return show(request, "characters/join.html", None, form=form, invite=found, **context)
 
 
 def _spent(request: HttpRequest, user: User | None, invite: Invite) -> HttpResponse:

@@ -114,9 +114,15 @@ def edit(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             edits, seen = form.edits()
-            reason = form.cleaned_data["reason"]
+            reason, refund = form.cleaned_data["reason"], form.cleaned_data["refund"] or 0
             sheets.edit_character(
-                member, character, edits, seen=seen, names=form.names(), reason=reason
+                member,
+                character,
+                edits,
+                seen=seen,
+                names=form.names(),
+                reason=reason,
+                refund=refund,
             )
             return done(request, _("Saved."), to(member, "sheet", id))
     context = {"form": form, "character": character, "usernames": _usernames(member)}

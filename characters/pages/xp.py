@@ -1,9 +1,8 @@
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from characters import journal, ledger
@@ -12,8 +11,7 @@ from characters.forms.staff import AwardForm
 from characters.models import Character, Entry
 from characters.services import awards
 from chronicles.models import Member, Role
-from chronicles.web.forms import ReasonForm
-from chronicles.web.pages import back, button, cleaned, done, page, posted, show, to
+from chronicles.web.pages import done, page, posted, show, to
 from chronicles.web.paging import paged
 
 
@@ -21,7 +19,7 @@ from chronicles.web.paging import paged
 def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
     entries = Entry.objects.visible_to(member).filter(character=character)
-    lines = ledger.running(entries.annotate(who=F("by__user__username")))
+    lines = ledger.running(entries.annotate(who=Coalesce("by__user__username", "by__known_as")))
     newest = lines[::-1]
     linked = [n for n, x in enumerate(newest) if str(x.entry.id) == request.GET.get("entry")]
     shown = paged(request, newest, 50, showing=linked[0] if linked else 0)
@@ -38,15 +36,9 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     )
 
 
-@button(Role.ADMIN)
-def reverse(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    awards.reverse_entry(member, Entry(pk=id), **cleaned(ReasonForm(request.POST)))
-    return done(request, _("Reversed."), back(request, member))
-
-
 @page(Role.STORYTELLER)
 def award(request: HttpRequest, member: Member) -> HttpResponse:
-    form = AwardForm(posted(request))
+    form = AwardForm(posted(request), member)
     if form.is_valid():
         with form.catching():
             data = form.cleaned_data
@@ -57,12 +49,14 @@ def award(request: HttpRequest, member: Member) -> HttpResponse:
             return done(request, message % count, to(member, "award"))
 
     # Those already ticked stay in the list while the storyteller searches for more.
-    asked = AwardForm(request.POST or request.GET)
+    asked = AwardForm(request.POST or request.GET, member)
     asked.is_valid()
     characters = Character.objects.open_to(member).active().select_related("player__user")
     ticked = list(characters.filter(pk__in=asked.cleaned_data.get("characters", [])))
-    found = characters.search(request.GET.get("q", "")).exclude(pk__in=[x.pk for x in ticked])
-    shown = paged(request, found)
+    words = request.GET.get("q", "")
+    # Storyteller characters seldom earn XP, so they are found by name and not listed.
+    found = characters.search_with_players(words) if words.strip() else characters.of_players()
+    shown = paged(request, found.exclude(pk__in=[x.pk for x in ticked]))
     balances = ledger.balances([*ticked, *shown])
     rows = [(x, balances[x.pk], x in ticked) for x in (*ticked, *shown)]
     return show(request, "characters/award.html", form=form, rows=rows, more=shown.has_next)

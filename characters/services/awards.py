@@ -1,10 +1,11 @@
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,10 +13,10 @@ from django.utils.translation import gettext as _
 from characters import journal
 from characters.ledger import balance, balances
 from characters.models import Character, Entry, Kind
-from chronicles.errors import Conflict
 from chronicles.models import Member, Role
-from chronicles.writing import Overruling, enforce, fresh, required, service
-from rulebook.awards import check_cap, check_funds, monthly_cap
+from chronicles.writing import Overruling, enforce, required, service
+from rulebook.awards import check_cap, check_funds, monthly_cap, toward_cap
+from rulebook.refusals import Refusal
 
 # In an award's facts: starting XP and imported history count toward no month's cap.
 OPENING_XP = {"opening": True}
@@ -30,12 +31,14 @@ def awarded_in_month(
     awards = Entry.objects.standing().filter(
         character__in=characters,
         kind=Kind.AWARD,
-        xp__gt=0,
         effective_at__gte=first,
         effective_at__lt=following,
     )
-    counted = awards.exclude(facts__has_key="opening").order_by()
-    return dict(counted.values_list("character").annotate(Sum("xp")))
+    counted = awards.exclude(facts__has_key="opening").order_by("number")
+    months = Counter[UUID]()
+    for character_id, amount in counted.values_list("character", "xp"):
+        months[character_id] = toward_cap(months[character_id], amount)
+    return months
 
 
 def award_entry(
@@ -46,7 +49,7 @@ def award_entry(
 
 
 def everyone_playing(member: Member) -> QuerySet[Character]:
-    return Character.objects.open_to(member).active().filter(player__isnull=False)
+    return Character.objects.open_to(member).active().of_players()
 
 
 @service(Role.STORYTELLER)
@@ -83,19 +86,11 @@ def award_xp(
     return journal.write(member.rules, *entries)
 
 
-def take_back(member: Member, entry: Entry, reason: str, override: str) -> Entry:
+def take_back(
+    member: Member, entry: Entry, reason: str, override: str, broken: Iterable[Refusal] = ()
+) -> Entry:
     reversal = journal.reversal(member, entry, reason, Overruling())
-    available = balance(entry.character).available
-    overruling = enforce(member, check_funds(entry.character.name, entry.xp, available), override)
+    funds = check_funds(entry.character.name, entry.xp, balance(entry.character).available)
+    overruling = enforce(member, [*broken, *funds], override)
     reversal.overruled, reversal.override = list(overruling.codes), overruling.reason
     return journal.write(member.rules, reversal)[0]
-
-
-@service(Role.ADMIN)
-def reverse_entry(member: Member, entry: Entry, reason: str, override: str = "") -> Entry:
-    entry = fresh(Entry.objects.visible_to(member), entry)
-    if entry.kind == Kind.OPENING:
-        raise Conflict(_("An opening sheet cannot be reversed. Edit the sheet instead."))
-    if entry.kind == Kind.PURCHASE:
-        raise Conflict(_("A purchase is taken back by undoing its request."))
-    return take_back(member, entry, required(reason), override)

@@ -1,15 +1,42 @@
-"""Invites, which may carry a character."""
+"""How a character changes hands: by an edit, or by an invite that carries it."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Claim
+from characters.models import Character, Claim, Ownership
 from chronicles import live
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, invites
-from chronicles.writing import fresh, log, service
+from chronicles.writing import fresh, lock, log, service
+
+
+def hand_over(character: Character, player: Member | None, *, claimed: bool = False) -> None:
+    """Call it under the lock, and save the character. `claimed` is by an invite made for it."""
+    if player == character.player:
+        return
+    if character.notes and not _may_read_notes(character, player, claimed):
+        heading = _("Private notes of a former player:")
+        kept = (character.storyteller_notes, f"{heading}\n{character.notes}")
+        character.storyteller_notes, character.notes = "\n\n".join(filter(None, kept)), ""
+    character.player = player
+    Claim.objects.filter(character=character, invite__in=Invite.objects.usable()).update(
+        character=None
+    )
+
+
+def _may_read_notes(character: Character, player: Member | None, claimed: bool) -> bool:
+    """Private notes are their writer's. Staff write theirs for whoever comes to play it."""
+    if character.ownership == Ownership.UNCLAIMED:
+        awaited = User.handle_of(str(character.player))
+        return claimed or bool(player and player.user and player.user.handle == awaited)
+    return character.ownership == Ownership.STORYTELLERS
+
+
+def promised(invite: Invite) -> Character | None:
+    """The character that the invite can still deliver."""
+    return Character.objects.claimable().filter(claims__invite=invite).first()
 
 
 @service(Role.STORYTELLER)
@@ -23,8 +50,11 @@ def invite(
     if not character:
         return invites.create_invite(member, role, days, uses)
     character = fresh(Character.objects.open_to(member), character)
-    if character.player and Member.objects.present().filter(pk=character.player.pk).exists():
-        message = _("%(name)s already has a player. Take them off the sheet first.")
+    if not Character.objects.claimable().filter(pk=character.pk).exists():
+        played = _("%(name)s already has a player. Take them off the sheet first.")
+        message = (
+            played if character.ownership == Ownership.PLAYED else _("%(name)s is out of play.")
+        )
         raise ValidationError({"character": message % {"name": character}})
     made = invites.create_invite(member, role, days, uses=1)
     Claim.objects.create(invite=made, character=character)
@@ -33,18 +63,18 @@ def invite(
 
 @transaction.atomic
 def accept_invite(user: User, invite: Invite) -> Member:
+    lock(invite.chronicle_id)
+    character = promised(invite)  # asked first: a player who comes back has hers again on joining
     member = invites.join(user, invite)
-    if claim := Claim.objects.filter(invite=invite).select_related("character").first():
-        character = claim.character
-        # A storyteller may have given the sheet to somebody else since the invite was made.
-        if not Member.objects.present().filter(characters=character).exists():
-            character.player, character.listed = member, True
-            character.save(update_fields=["player", "listed"])
-            live.stir(member.chronicle_id, [member.pk])
-            log(member, _("claimed %(name)s"), name=character)
-        Invite.objects.filter(pk=invite.pk).update(uses_left=0)
+    Invite.objects.filter(pk=invite.pk, claim__isnull=False).update(uses_left=0)
+    if character:
         others = Invite.objects.usable().filter(claim__character=character)
         others.update(revoked_at=timezone.now())
+        character.listed |= character.ownership == Ownership.STORYTELLERS
+        hand_over(character, member, claimed=True)
+        character.save()
+        live.stir(member.chronicle_id)
+        log(member, _("claimed %(name)s"), name=character)
     return member
 
 

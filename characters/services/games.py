@@ -5,10 +5,13 @@ from django.utils.translation import gettext as _
 
 from characters import journal
 from characters.models import Attendance, Character, Entry
+from characters.models.character import OF_PLAYERS, PLAYED
 from characters.services.awards import award_entry, awarded_in_month, take_back
+from chronicles.errors import Conflict
 from chronicles.models import GameDate, Member, Role
-from chronicles.writing import fresh, log, required, service
+from chronicles.writing import enforce, fresh, log, required, service
 from rulebook.awards import room_under_cap
+from rulebook.learning import check_active
 
 
 @service(Role.STORYTELLER)
@@ -29,23 +32,39 @@ def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate
 
 
 @service(Role.STORYTELLER)
-def check_in(member: Member, game: GameDate, character: Character) -> Attendance:
+def remove_game(member: Member, game: GameDate) -> None:
+    game = fresh(member.chronicle.games.all(), game)
+    if game.attendance.exists():
+        raise Conflict(_("People are checked in to this game. Undo their check-ins first."))
+    log(member, _("removed the game date %(name)s"), name=game)
+    game.delete()
+
+
+@service(Role.STORYTELLER)
+def check_in(
+    member: Member, game: GameDate, character: Character, override: str = ""
+) -> Attendance:
     """Awards the game's XP once, however often it is called, as far as the monthly cap allows."""
     game = fresh(member.chronicle.games.all(), game)
-    character = fresh(Character.objects.open_to(member).active(), character)
-    attendance, first = Attendance.objects.get_or_create(game=game, character=character)
-    if first and character.player_id:
+    character = fresh(Character.objects.open_to(member).filter(status__in=PLAYED), character)
+    if earlier := game.attendance.filter(character=character).first():
+        return earlier
+    overruling = enforce(member, check_active(character.name, character.is_active), override)
+    attendance = Attendance(game=game, character=character)
+    if character.ownership in OF_PLAYERS:
         # A check-in typed up days later still counts toward the month of the game.
         at = min(timezone.now(), datetime.combine(game.date, time.max, member.chronicle.zone))
         month = awarded_in_month(member, [character], at).get(character.pk, 0)
-        if amount := min(game.xp, room_under_cap(member.rules, month)):
+        amount = min(game.xp, room_under_cap(member.rules, month))
+        attendance.withheld = game.xp - amount
+        if amount:
             reason = (
-                _("Attended %(game)s") if amount == game.xp else _("Attended %(game)s (capped)")
+                _("Attended %(game)s (capped)") if attendance.withheld else _("Attended %(game)s")
             )
-            fields = {"effective_at": at, "facts": {"game": str(game.pk)}}
+            fields = {"effective_at": at, "facts": {"game": str(game.pk)}, "overruling": overruling}
             entry = award_entry(member, character, amount, reason % {"game": game}, **fields)
             attendance.award = journal.write(member.rules, entry)[0]
-            attendance.save()
+    attendance.save()
     return attendance
 
 

@@ -5,15 +5,17 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from characters import journal
+from characters import journal, ledger
 from characters.models import Character, Kind, Status
 from characters.models.character import fold
+from characters.services.claims import hand_over
 from characters.services.trackers import set_trackers
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, log, required, service
-from rulebook.sheet import BLANK, Sheet, newborn
+from rulebook.sheet import BLANK, Changes, Sheet, newborn
+from rulebook.xp import number
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
 DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details")
@@ -40,12 +42,15 @@ def current(character: Character, key: str) -> Any:
 
 
 def _set_fields(member: Member, character: Character, fields: Mapping[str, Any]) -> None:
+    player = fields.get("player", character.player)
+    if player and player.chronicle_id != member.chronicle_id:
+        raise ValidationError({"player": _("Choose a member of this chronicle.")})
     for field, value in fields.items():
-        setattr(character, field, value)
+        if field != "player":
+            setattr(character, field, value)
     character.name = required(character.name, "name")
     character.folded_name = fold(character.name)
-    if fields.get("player") and fields["player"].chronicle_id != member.chronicle_id:
-        raise ValidationError({"player": _("Choose a member of this chronicle.")})
+    hand_over(character, player)
     for field, most in (("details", MOST_DETAILS), ("signs", MOST_SIGNS)):
         if len(getattr(character, field)) > most:
             raise ValidationError({field: _("Keep to %(most)d or fewer.") % {"most": most}})
@@ -53,7 +58,8 @@ def _set_fields(member: Member, character: Character, fields: Mapping[str, Any])
 
 def open_sheet(member: Member, sheet: Sheet, reason: str = "", **fields: Any) -> Character:
     """A new character and the first entry of their journal, for services that make them."""
-    character = Character(chronicle_id=member.chronicle_id, listed=bool(fields.get("player")))
+    player = fields.get("player")
+    character = Character(chronicle_id=member.chronicle_id, player=player, listed=bool(player))
     _set_fields(member, character, fields)
     character.save()
     changes = BLANK.changes_to(sheet)
@@ -80,8 +86,12 @@ def edit_character(
     seen: Mapping[str, Any] | None = None,
     names: Mapping[str, str] | None = None,
     reason: str = "",
+    refund: int = 0,
 ) -> Character:
-    """`edits` holds fields and traits. `seen` is what they held when the editor read them."""
+    """`edits` holds fields and traits. `seen` is what they held when the editor read them.
+
+    `refund` gives back XP that older books spent on a trait which this edit takes away.
+    """
     character = fresh(Character.objects.open_to(member), character)
     if character.status == Status.DRAFT and "clan" in edits:  # thin blood has no Blood Potency
         old, new = (newborn(member.rules, clan=x).potency for x in (character.clan, edits["clan"]))
@@ -91,25 +101,39 @@ def edit_character(
     changes = character.sheet.changes_to(character.sheet.after(ratings))
     if fields.keys() - editable_fields(member, character):
         raise PermissionDenied
-    if (changes or names) and character.status != Status.DRAFT:
+    if refund or ((changes or names) and character.status != Status.DRAFT):
         member.require(Role.STORYTELLER)
     _check_unchanged(character, edits, seen or {})
 
-    if "player" in fields and fields["player"] != character.player:
+    # A program sends back all that it read, which must not undo what a hand-over does.
+    fields = {key: value for key, value in fields.items() if value != getattr(character, key)}
+    if "player" in fields:
         who = fields["player"] or _("the storytellers")
         log(member, _("handed %(name)s to %(who)s"), name=character, who=who)
     _set_fields(member, character, fields | {"names": character.names | dict(names or {})})
     character.save()
     if fields.keys() & {"name", "player", "listed"}:
         live.stir(member.chronicle_id)
-    if changes:
-        if character.in_the_making or character.provisional:
-            kind, reason = Kind.OPENING, reason or _("Opening sheet revised")
-        else:
-            journal.check_sheet(member.rules, character.sheet.after(changes))
-            kind, reason = Kind.EDIT, required(reason)
-        journal.write(member.rules, journal.draft(member, character, kind, reason, changes=changes))
+    if changes or refund:
+        _write_edit(member, character, changes, reason, refund)
     return character
+
+
+def _write_edit(
+    member: Member, character: Character, changes: Changes, reason: str, refund: int
+) -> None:
+    if refund and not changes:
+        raise ValidationError({"refund": _("Take away the trait that this XP was spent on.")})
+    if refund and refund > (most := ledger.refundable(character)):
+        message = _("Older books show %(xp)s XP spent. Undo a purchase, or award the rest.")
+        raise ValidationError({"refund": message % {"xp": number(most)}})
+    if (character.in_the_making or character.provisional) and not refund:
+        kind, reason = Kind.OPENING, reason or _("Opening sheet revised")
+    else:
+        journal.check_sheet(member.rules, character.sheet.after(changes))
+        kind, reason = Kind.EDIT, required(reason)
+    entry = journal.draft(member, character, kind, reason, changes=changes, xp=refund)
+    journal.write(member.rules, entry)
 
 
 def _check_unchanged(

@@ -24,7 +24,8 @@ class HouseRules(Shape):
 
     def to_internal_value(self, data: Any) -> Any:
         # A misspelt rule is passed on to be refused, rather than dropped in silence.
-        return {**data, **parsed} if (parsed := super().to_internal_value(data)) else data
+        parsed = super().to_internal_value(data)
+        return {name: data[name] for name in data.keys() - self.fields.keys()} | parsed
 
 
 class ChronicleChange(Shape):

@@ -22,6 +22,7 @@ from chronicles.models import Member, Role, User
 from chronicles.services.members import member_or_404
 from chronicles.web.forms import check_year
 from chronicles.web.pages import Urls
+from chronicles.web.parsing import check_lengths
 from rulebook import xp
 
 
@@ -109,6 +110,7 @@ def route(
             for shape in filter(None, (query, takes)):
                 data = request.query_params.dict() if shape is query else request.data
                 parsed = shape(data=data, context=context, partial=request.method == "PATCH")
+                check_lengths(parsed, data)
                 parsed.is_valid(raise_exception=True)
                 fields |= parsed.validated_data
             result = method(view, **fields)

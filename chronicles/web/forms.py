@@ -96,6 +96,24 @@ class ReasonField(forms.CharField):
         super().__init__(max_length=500, **options)
 
 
+class HiddenJsonField(forms.JSONField):
+    """What a page keeps for itself. Django lets some of the decoder's errors through."""
+
+    widget = forms.HiddenInput
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return super().to_python(value)
+        except (ValueError, RecursionError):
+            raise ValidationError(_("This page is damaged. Open it again.")) from None
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        try:
+            return self.to_python(data)
+        except ValidationError:
+            return initial
+
+
 class IdsField(forms.Field):
     """Ticked boxes. The service that gets them says whether they may be touched."""
 

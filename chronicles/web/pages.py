@@ -16,7 +16,7 @@ from django.urls import URLPattern, URLResolver, reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, reselect, reswap, retarget
 
 from chronicles.errors import Conflict, Refused, Throttled
 from chronicles.models import Member, Role, User
@@ -89,7 +89,9 @@ def _refusal_page(request: HttpRequest, member: Member, refused: Refused) -> Htt
     own = ("csrfmiddlewaretoken", "once", "next", "override")
     sent = [(k, v) for k, values in request.POST.lists() for v in values if k not in own]
     context = {"refusals": refused.refusals, "sent": sent, "back": back(request, member)}
-    return show(request, "refused.html", status=422, **context)
+    response = show(request, "refused.html", status=422, **context)
+    # The button may have asked htmx for one row, and this is a whole page.
+    return reswap(reselect(retarget(response, "#main"), "#main"), "outerHTML")
 
 
 def show(

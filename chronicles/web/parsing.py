@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
-from rest_framework import parsers
+from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError
 
 DEEPEST = 20
+MAX_ITEMS = 1000  # in a list or a map whose field sets no limit of its own
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -38,3 +39,19 @@ class JSONParser(parsers.JSONParser):
         except RecursionError:
             raise ParseError(_("JSON may nest %(most)d deep.") % {"most": DEEPEST}) from None
         return body
+
+
+def check_lengths(field: serializers.Field[Any, Any, Any, Any], data: Any) -> None:
+    """DRF checks a list's length only after it has validated, and so looked up, every item."""
+    if isinstance(field, serializers.Serializer) and isinstance(data, Mapping):
+        for name, inner in field.fields.items():
+            try:
+                check_lengths(inner, inner.get_value(data))
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({name: error.detail}) from None
+    elif (child := getattr(field, "child", None)) is not None and isinstance(data, list | dict):
+        limit = getattr(field, "max_length", None) or MAX_ITEMS
+        if len(data) > limit:
+            raise serializers.ValidationError(_("Send at most %(limit)d.") % {"limit": limit})
+        for item in data.values() if isinstance(data, dict) else data:
+            check_lengths(child, item)

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from characters.api.shapes import Balance
-from characters.ledger import balances
+from characters.ledger import balances, with_books
 from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, route
 from disciplines.audit.checks import CHECKS
 from disciplines.audit.report import audit, audited_by, link
@@ -57,9 +57,10 @@ class Audit(ChronicleViewSet):
         characters = audited_by(self.member).filter(**{"pk": character} if character else {})
         report = audit(self.member.chronicle, characters, discreet=not self.member.is_storyteller)
         findings, books = report.narrowed(**filters), balances(characters)
+        listed = with_books(characters).values("id", "name")
         return {
             "findings": link(findings),
-            "characters": [x | {"xp": books[x["id"]]} for x in characters.values("id", "name")],
+            "characters": [x | {"xp": books[x["id"]]} for x in listed],
         }
 
 

@@ -1,7 +1,7 @@
 """One check for each kind of finding. They read recorded facts, never today's prices."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import Any
 
@@ -11,6 +11,8 @@ from characters import journal
 from characters.models import Kind
 from chronicles.models import Chronicle
 from disciplines.audit.books import Books, Evidence, Line
+from rulebook.awards import toward_cap
+from rulebook.legality import breaches
 from rulebook.prices import Terms
 from rulebook.sheet import IDENTITY, Sheet, slug_of
 from rulebook.xp import number
@@ -21,6 +23,10 @@ Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
 def _is_history(line: Line) -> bool:
     """Imported or starting XP, which no storyteller here awarded or approved."""
     return "opening" in line.facts
+
+
+def _is_opening(line: Line) -> bool:
+    return line.kind == Kind.OPENING or _is_history(line)
 
 
 def _terms(facts: Any) -> Terms | None:
@@ -107,6 +113,13 @@ def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
         yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
 
 
+def illegal_sheet(books: Books, chronicle: Chronicle) -> Found:
+    """By today's catalogue. A draft is checked when it is approved."""
+    character = books.character
+    if not character.in_the_making and (found := breaches(chronicle.rules, character.sheet)):
+        yield _("The sheet breaks the rules. %(what)s") % {"what": " ".join(found.values())}, []
+
+
 def _lacking(line: Line, request: Evidence | None) -> list[str]:
     terms = _terms(line.facts.get("terms"))
     if not request or not terms:
@@ -137,14 +150,26 @@ def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
             yield message % {"what": line.reason, "gaps": ", ".join(gaps)}, [line]
 
 
+def _unapproved_opening(books: Books) -> list[Line]:
+    """What its own player entered or imported, on a sheet that never went through approval."""
+    lines: list[Line] = []
+    for line in () if books.character.in_the_making else books.lines:
+        if line.kind == Kind.OPENING and not line.changes:
+            return []
+        if line.own and _is_opening(line):
+            lines.append(line)
+    return lines
+
+
 def self_approved(books: Books, chronicle: Chronicle) -> Found:
     """A check-in, or an award that another player shares, favours nobody."""
+    if lines := _unapproved_opening(books):
+        yield _("The opening sheet or XP was entered by whoever plays the character."), lines[-1:]
     for line in books.lines:
         if not (line.own or line.overruled):
             continue
         shared = line.facts.get("among", 1) > 1 or "game" in line.facts
-        exempt = shared or line.kind == Kind.OPENING or _is_history(line)
-        if (line.own and not exempt) or "own-character" in line.overruled:
+        if (line.own and not (shared or _is_opening(line))) or "own-character" in line.overruled:
             message = _("“%(what)s” was decided by whoever plays the character.")
             yield message % {"what": line.reason}, [line]
 
@@ -159,6 +184,7 @@ def override(books: Books, chronicle: Chronicle) -> Found:
         elif line.kind == Kind.EDIT and not line.reverses:
             message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")
             changes = journal.describe(chronicle.rules, books.character, line.changes)
+            changes += [_("%(xp)s XP refunded") % {"xp": number(line.xp)}] * bool(line.xp)
             facts = {"what": ", ".join(changes), "why": line.reason}
         elif (request := books.evidence.get(line.number)) and request.waived:
             message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
@@ -174,36 +200,57 @@ def override(books: Books, chronicle: Chronicle) -> Found:
 def _awards(books: Books, chronicle: Chronicle) -> Iterator[tuple[Line, date]]:
     zone = chronicle.zone
     for line in books.standing:
-        if line.kind == Kind.AWARD and line.xp > 0 and not _is_history(line):
+        if line.kind == Kind.AWARD and not _is_history(line):
             yield line, line.at.astimezone(zone).date()
 
 
 def over_cap(books: Books, chronicle: Chronicle) -> Found:
-    months = Counter[tuple[int, int]]()
+    months, over = Counter[date](), []
     for line, day in _awards(books, chronicle):
-        months[day.year, day.month] += line.xp
-        total, cap = months[day.year, day.month], line.facts.get("cap")
-        if cap is not None and total > cap:
-            message = _("“%(what)s” brought the month to %(total)s XP, over the cap of %(cap)s.")
-            yield (
-                message % {"what": line.reason, "total": number(total), "cap": number(cap)},
-                [line],
-            )
+        month, cap = day.replace(day=1), line.facts.get("cap")
+        months[month] = toward_cap(months[month], line.xp)
+        if cap is not None and line.xp > 0 and months[month] > cap:
+            over.append((line, month, months[month], cap))
+    message = _("“%(what)s” brought the month to %(total)s XP, over the cap of %(cap)s.")
+    for line, month, total, cap in over:
+        if months[month] > cap:  # unless a deduction has put it right
+            facts = {"what": line.reason, "total": number(total), "cap": number(cap)}
+            yield message % facts, [line]
+
+
+def _occasions(line: Line, day: date, check_ins: Iterable[Line]) -> Iterator[object]:
+    """What an award may be for. One by hand may repeat that day's check-in in other words."""
+    words = " ".join(line.reason.casefold().split())
+    yield line.xp, day, words
+    if game := line.facts.get("game"):
+        yield game
+        return
+    attended = _("Attended").casefold()
+    for check_in in check_ins:
+        name = check_in.reason.casefold().removeprefix(attended).strip()
+        if name in words or _("attend") in words:
+            yield check_in.facts["game"]
 
 
 def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
+    awards = [(line, day) for line, day in _awards(books, chronicle) if line.xp > 0]
+    check_ins = defaultdict(list)
+    for line, day in awards:
+        if "game" in line.facts:
+            check_ins[line.xp, day].append(line)
     seen: dict[object, Line] = {}
-    for line, day in _awards(books, chronicle):
-        occasion = line.facts.get("game") or (line.xp, line.reason.casefold(), day)
-        if (first := seen.setdefault(occasion, line)) is not line:
+    for line, day in awards:
+        occasions = _occasions(line, day, check_ins.get((line.xp, day), ()))
+        if earlier := [first for x in occasions if (first := seen.setdefault(x, line)) is not line]:
             message = _("%(xp)s XP for “%(what)s” was awarded twice.")
-            yield message % {"xp": number(line.xp), "what": line.reason}, [first, line]
+            yield message % {"xp": number(line.xp), "what": line.reason}, [earlier[0], line]
 
 
 CHECKS: dict[str, Callable[[Books, Chronicle], Found]] = {
     "overspent": overspent,
     "price-mismatch": price_mismatch,
     "dots-unaccounted": dots_unaccounted,
+    "illegal-sheet": illegal_sheet,
     "missing-evidence": missing_evidence,
     "self-approved": self_approved,
     "override": override,

@@ -15,6 +15,8 @@ from disciplines.audit.books import AT_ONCE, Books, read
 from disciplines.audit.checks import CHECKS
 from disciplines.models import Review
 
+OF_SHEETS = ("dots-unaccounted", "illegal-sheet")
+
 
 @dataclass
 class Finding:
@@ -78,7 +80,7 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
                 report.days[line.at.toordinal()].add(line.kind, line.xp)
         for code, check in CHECKS.items():
             for message, lines in check(books, chronicle):
-                if discreet and (code == "dots-unaccounted" or not all(x.xp for x in lines)):
+                if discreet and (code in OF_SHEETS or not all(x.xp for x in lines)):
                     message = _("This concerns the sheet and not its XP. An admin can read more.")
                 key = f"{code}:{lines[-1].number if lines else _fingerprint(books)}"
                 numbers, at = [x.number for x in lines], lines[-1].at if lines else None

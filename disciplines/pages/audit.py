@@ -8,13 +8,15 @@ from django.utils.translation import gettext as _
 
 from characters import ledger
 from characters.chart import chart
-from characters.models import Character
-from chronicles.models import Member
+from characters.models import Character, Entry
+from chronicles.models import Member, Role
 from chronicles.web.downloads import as_csv, file_reply
+from chronicles.web.forms import ReasonForm
 from chronicles.web.pages import back, button, cleaned, done, page, show
 from chronicles.web.paging import paged
 from disciplines.audit.report import Finding, audit, audited_by, link
 from disciplines.forms.staff import AuditForm, ReviewForm
+from disciplines.services.corrections import reverse_entry
 from disciplines.services.reviews import review_finding
 from rulebook.xp import number
 
@@ -48,6 +50,7 @@ def findings(request: HttpRequest, member: Member) -> HttpResponse:
         return _download("findings", header, map(_row, link(found)))
     shown = paged(request, found)
     link(shown.items)
+    rows = _balances(ledger.with_books(characters).only("name")[: PAGE + 1])
     return show(
         request,
         "disciplines/audit.html",
@@ -56,13 +59,14 @@ def findings(request: HttpRequest, member: Member) -> HttpResponse:
         page=shown,
         tally=Counter(x.code for x in report.narrowed(reviewed=False)).items(),
         chart=chart(report.over_time()),
-        rows=_balances(characters.only("name")[:PAGE]),
+        rows=rows[:PAGE],
+        more_rows=len(rows) > PAGE,
     )
 
 
 @page()
 def balances(request: HttpRequest, member: Member) -> HttpResponse:
-    characters = audited_by(member).search(request.GET.get("q", ""))
+    characters = ledger.with_books(audited_by(member).search(request.GET.get("q", "")))
     if "csv" in request.GET:
         sums, books = ("earned", "spent", "held", "available"), ledger.balances(characters)
         rows = (
@@ -78,3 +82,9 @@ def balances(request: HttpRequest, member: Member) -> HttpResponse:
 def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     review_finding(member, Character(pk=id), **cleaned(ReviewForm(request.POST)))
     return done(request, _("Marked as reviewed."), back(request, member))
+
+
+@button(Role.ADMIN)
+def reverse(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    reverse_entry(member, Entry(pk=id), **cleaned(ReasonForm(request.POST)))
+    return done(request, _("Reversed."), back(request, member))

@@ -18,12 +18,13 @@ from disciplines import nudges
 from disciplines.budget import budget_for
 from disciplines.models import Request
 from disciplines.prospects import Prospects, pending_for
+from disciplines.services.corrections import resting_on_entry
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
 from rulebook import learning
 from rulebook.awards import check_funds
 from rulebook.prices import Purchase, Terms
 from rulebook.refusals import Refusal
-from rulebook.requests import check_turn, check_undo, project, resting_on
+from rulebook.requests import check_turn, project, resting_on
 from rulebook.sheet import highest
 
 MOST_PENDING = 50
@@ -207,13 +208,9 @@ def undo_learning(member: Member, request: Request, reason: str, override: str =
     if request.status != Request.Status.APPROVED or not request.entry:
         raise already_decided(request)
     rules, character, reason = member.rules, request.character, required(reason)
-    approved = character.requests.filter(status=Request.Status.APPROVED).select_related("entry")
-    since = list(approved.filter(entry__number__gt=request.entry.number).order_by("entry__number"))
-    made = [x.entry.changes for x in (request, *since) if x.entry]
-    later = [x.logged for x in (*since, *pending_for(character))]
     broken = [
         *learning.check_not_own(character.is_played_by(member)),
-        *check_undo(rules, character.sheet, request.logged, made, later),
+        *resting_on_entry(member, request.entry),
     ]
     overruling = enforce(member, broken, override)
     why = _("%(what)s undone: %(why)s") % {"what": request.entry.reason, "why": reason}

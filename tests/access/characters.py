@@ -11,6 +11,7 @@ from tests.access.table import (
     OWNERS_ONLY,
     STAFF,
     STAFF_KNOW,
+    delete,
     get,
     patch,
     post,
@@ -22,6 +23,7 @@ def rows(world):
     award = world.award(hero, 2, OWNERS_ONLY)
     game = games.schedule_game(world.storyteller, "Court", date(2030, 1, 1), 100)
     games.check_in(world.storyteller, game, hidden)
+    mistake = games.schedule_game(world.storyteller, "Cuort", date(2030, 1, 2))
     invite = claims.invite(world.storyteller)
     staff_invite = claims.invite(world.admin, "admin")
     return [
@@ -43,7 +45,10 @@ def rows(world):
         get("games", MEMBERS),
         post("games", STAFF, name="Court", date="2030-02-01", xp=1),
         get("game", STAFF, game),
+        get("game", STAFF, game, others=""),
         post("check-in", STAFF, game, hero),
+        get("door-row", STAFF, game, hidden),
+        post("remove-game", STAFF, mistake),
         get("invites", STAFF),
         get("invite", STAFF, invite),
         get("invite", "in 404 403 403 404 ok", staff_invite),
@@ -66,6 +71,7 @@ def rows(world):
         post("api:games-list", STAFF, name="Court", date="2030-02-01"),
         get("api:games-detail", MEMBERS, game),
         patch("api:games-detail", STAFF, game, xp=2),
+        delete("api:games-detail", STAFF, mistake),
         get("api:games-attendance", MEMBERS, game),
         post("api:games-check-in", STAFF, game, character=hero),
         post("api:games-undo-check-in", STAFF, game, character=hidden),

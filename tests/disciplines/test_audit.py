@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from characters import journal
 from characters.models import Character, Entry
-from characters.services.awards import OPENING_XP, award_xp, reverse_entry
+from characters.services.awards import OPENING_XP, award_xp
 from characters.services.sheets import edit_character
 from chronicles.services.chronicles import change_chronicle
 from chronicles.services.members import change_member
 from disciplines.models import Drink, Request
+from disciplines.services.corrections import reverse_entry
 from disciplines.services.drinks import log_drink
 from disciplines.services.learning import approve_learning, undo_learning
 from disciplines.services.lessons import consent_to_teach

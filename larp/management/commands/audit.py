@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.core.management.base import BaseCommand, CommandError
 
-from characters.ledger import balances
+from characters.ledger import balances, with_books
 from characters.models import Status
 from chronicles.models import Chronicle
 from disciplines.audit.report import audit
@@ -28,7 +28,7 @@ class Command(BaseCommand):
         report, books = audit(chronicle, characters), balances(characters)
         say(self, f"{chronicle}: {report.characters} characters, {report.entries} entries")
         say(self, "   earned     spent      held available")
-        for pk, name in characters.values_list("pk", "name"):
+        for pk, name in with_books(characters).values_list("pk", "name"):
             sums = (books[pk].earned, books[pk].spent, books[pk].held, books[pk].available)
             say(self, " ".join(f"{number(amount):>9}" for amount in sums) + f"  {name}")
         findings = report.narrowed(reviewed=False if unreviewed else None)

@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 
 from characters.models import Character
 from characters.services import claims, games
-from characters.services.awards import reverse_entry
 from characters.services.sheets import edit_character
 from chronicles.errors import Conflict, Refused
 from chronicles.models import Member
@@ -27,6 +26,7 @@ from conflicts.services import activations, clashes, combat, conditions, effects
 from disciplines.audit.report import audit
 from disciplines.models import Draft
 from disciplines.services import actions, drinks, learning
+from disciplines.services.corrections import reverse_entry
 from disciplines.services.reviews import review_finding
 from larp.demo.history import play
 from larp.files.archive.tables import LEFT_OUT, path_to_chronicle, tables
@@ -70,7 +70,10 @@ def seen(admin):
         rows, url = [], f"{name}/"
         while url:
             page = api.get(url).json()
-            rows += [x | {"player": None, "version": None} for x in page["results"]]
+            rows += [
+                x | dict.fromkeys(("player", "ownership", "awaits", "version"))
+                for x in page["results"]
+            ]
             url = page["next"] and page["next"].removeprefix("http://testserver")
         shown[name] = sorted(map(anonymous, rows))
     for character in admin.chronicle.characters.all():

@@ -1,0 +1,30 @@
+"""Taking a journal entry back. It lives here because a waiting request may rest on the entry."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from characters.models import Entry, Kind
+from characters.services.awards import take_back
+from chronicles.errors import Conflict
+from chronicles.models import Member, Role
+from chronicles.writing import fresh, required, service
+from disciplines.prospects import pending_for
+from rulebook.refusals import Refusal
+from rulebook.requests import check_reversal
+
+
+def resting_on_entry(member: Member, entry: Entry) -> Iterator[Refusal]:
+    character = entry.character
+    pending = [request.logged for request in pending_for(character)]
+    return check_reversal(member.rules, character.sheet, entry.changes, pending)
+
+
+@service(Role.ADMIN)
+def reverse_entry(member: Member, entry: Entry, reason: str, override: str = "") -> Entry:
+    entry = fresh(Entry.objects.visible_to(member), entry)
+    if entry.kind == Kind.OPENING:
+        raise Conflict(_("An opening sheet cannot be reversed. Edit the sheet instead."))
+    if entry.kind == Kind.PURCHASE:
+        raise Conflict(_("A purchase is taken back by undoing its request."))
+    return take_back(member, entry, required(reason), override, resting_on_entry(member, entry))
