@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import F
 from django.utils import timezone
 
 from characters.models import Character
@@ -24,8 +25,8 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
     """For each who has no player, the invite that lasts longest."""
     unclaimed = _claimable(characters)
     usable = Invite.objects.visible_to(member).usable().filter(role=Role.PLAYER)
-    found = usable.filter(claim__character__in=unclaimed).select_related("claim")
-    return {invite.claim.character_id: invite for invite in found.order_by("expires_at")}
+    found = usable.filter(claim__character__in=unclaimed).annotate(carries=F("claim__character"))
+    return {invite.carries: invite for invite in found.order_by("expires_at")}
 
 
 @service(Role.STORYTELLER)
