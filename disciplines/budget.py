@@ -30,8 +30,7 @@ def _total(found: QuerySet[Request] | QuerySet[DowntimeAction], sql: str, field:
 
 
 def _tallied(character: UUID, periods: QuerySet[Period]) -> QuerySet[Any]:
-    live = Request.objects.live()
-    lessons = live.filter(teacher=character, consented_by__isnull=False)
+    lessons = Request.objects.agreed().filter(teacher=character)
     written = DowntimeAction.objects.filter(
         character=character, status__in=DowntimeAction.SUBMITTED
     )
@@ -40,7 +39,7 @@ def _tallied(character: UUID, periods: QuerySet[Period]) -> QuerySet[Any]:
     ).annotate(
         extra=F("own__extra_actions"),
         extended=F("own__closes_at"),
-        learning=_total(live.filter(character=character), "SUM", "actions"),
+        learning=_total(Request.objects.live().filter(character=character), "SUM", "actions"),
         teaching=_total(lessons, "COUNT", "status"),
         other=_total(written, "COUNT", "status"),
     )
@@ -77,14 +76,16 @@ def budget_for(budgets: list[Budget], needed: int) -> Budget | None:
 
 
 def silent_in(period: Period) -> QuerySet[Character]:
-    """Players' characters who have submitted nothing."""
+    """Players' characters who have used none of their actions."""
     theirs = {"period": period, "character": OuterRef("pk")}
+    learning = Request.objects.live().filter(actions__gt=0, **theirs)
+    teaching = Request.objects.agreed().filter(period=period, teacher=OuterRef("pk"))
+    written = DowntimeAction.objects.filter(status__in=DowntimeAction.SUBMITTED, **theirs)
     return (
         Character.objects.active()
-        .filter(chronicle_id=period.chronicle_id, player__isnull=False)
-        .exclude(Exists(Request.objects.live().filter(**theirs)))
-        .exclude(
-            Exists(DowntimeAction.objects.filter(status__in=DowntimeAction.SUBMITTED, **theirs))
+        .of_players()
+        .filter(
+            ~Exists(learning), ~Exists(teaching), ~Exists(written), chronicle_id=period.chronicle_id
         )
         .select_related("player__user")
     )

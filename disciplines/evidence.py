@@ -11,18 +11,29 @@ from django.utils.translation import ngettext
 
 from characters.ledger import balances
 from characters.models import Character
+from characters.models.character import Ownership
 from chronicles.models import Member
+from disciplines import summaries
 from disciplines.models import Drink, Request
 from disciplines.services.learning import obstacles
 from rulebook.refusals import Refusal
 from rulebook.sheet import trait_name
 from rulebook.xp import number
 
-RELATED = ("character", "period", "teacher", "drink__donor")
+RELATED = ("character", "period", "teacher__player", "drink__donor")
 
 
 def name_for(member: Member, character: Character) -> str:
     return character.name if character.is_visible_to(member) else _("somebody")
+
+
+def absence(member: Member, character: Character) -> str:
+    """For a storyteller: why no player will answer for this teacher or donor."""
+    if not member.is_storyteller:
+        return ""
+    if not character.is_active:
+        return character.get_status_display().lower()
+    return "" if character.ownership == Ownership.PLAYED else character.ownership.label.lower()
 
 
 def ticks(member: Member, request: Request) -> list[tuple[bool, str]]:
@@ -50,7 +61,10 @@ def ticks(member: Member, request: Request) -> list[tuple[bool, str]]:
     if request.teacher:
         agreed = bool(request.consented_by_id)
         text = _("%(who)s agreed to teach") if agreed else _("%(who)s has not agreed to teach")
-        found.append((agreed, text % {"who": name_for(member, request.teacher)}))
+        who = name_for(member, request.teacher)
+        if request.is_pending and (why := absence(member, request.teacher)):
+            who = f"{who} ({why})"
+        found.append((agreed, text % {"who": who}))
     elif terms.teacher:
         found.append((False, _("No teacher")))
     return found
@@ -67,6 +81,10 @@ class Case:
     def in_turn(self) -> bool:
         """Nothing stops it once the earlier ones are approved."""
         return all(x.code == "earlier-request-pending" for x in self.obstacles)
+
+    @property
+    def summary(self) -> list[str]:
+        return list(summaries.of_request(bool(self.request.consented_by_id), self.obstacles))
 
 
 def cases(member: Member, requests: Iterable[Request]) -> list[Case]:
@@ -95,7 +113,15 @@ def lesson(member: Member, request: Request) -> dict[str, object]:
         "learner": request.character.name,
         "teacher": request.teacher,
         "subject": trait_name(member.rules, request.trait),
+        "is_pending": request.is_pending,
     }
+
+
+def lessons_given(member: Member, teacher: Character) -> list[dict[str, object]]:
+    """The latest that took an action. One to a learner whom the member may not know of is bare."""
+    given = list(teacher.lessons.agreed().select_related("character", "period").reverse()[:20])
+    told = Request.objects.known_to(member).filter(pk__in=[x.pk for x in given])
+    return [(lesson(member, x) if x in told else {}) | {"period": x.period} for x in given]
 
 
 def bonds(drinkers: Iterable[UUID]) -> dict[tuple[UUID, UUID], int]:
@@ -111,6 +137,10 @@ class Draught:
     discipline: str
     bond: int | None  # for the drinker and storytellers
     unused: bool
+
+    @property
+    def summary(self) -> list[str]:
+        return list(summaries.of_drink(self.drink, self.bond))
 
 
 def draughts(member: Member, drinks: Iterable[Drink]) -> list[Draught]:

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from characters.ledger import Balance, balance
 from characters.models import Character, Kind
+from disciplines import summaries
 from disciplines.models import Draft
 from disciplines.prospects import Prospects
 from rulebook import creation
@@ -46,10 +47,19 @@ class Making(Prospects):
 
     @property
     def unfinished(self) -> bool:
-        return not all(count.met for count in self.counts)
+        return bool(self.retired) or not all(count.met for count in self.counts)
+
+    @property
+    def retired(self) -> list[Refusal]:
+        return list(creation.check_on_offer(self.rules, self.character.sheet))
 
     def purchases(self) -> list[tuple[str, creation.Priced]]:
         return [(label(self.rules, x.purchase, x.terms.rating), x) for x in self.priced]
+
+    @property
+    def summary(self) -> list[str]:
+        earned = self.balance.earned
+        return list(summaries.of_draft(self.rules, self.character, earned, self.purchases()))
 
     def terms(self, purchase: Purchase) -> Terms:
         return creation.terms_at_creation(self.rules, self.sheet, purchase)

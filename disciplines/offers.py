@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 
 from characters.display import KIND_NAMES
+from disciplines import summaries
 from disciplines.prospects import Prospects
 from rulebook.catalogue import Discipline, Power
-from rulebook.learning import check_dot, check_power, check_purchase
+from rulebook.learning import check_dot, check_power, check_purchase, is_retired
 from rulebook.prices import Purchase, Terms, is_for_sale, power_price, standing
 from rulebook.refusals import Refusal
+from rulebook.rules import Rules
 from rulebook.sheet import comes_with_dots, is_in_clan, knows
 
 STANDINGS = {"in_clan": _("in-clan"), "out_of_clan": _("out-of-clan"), "caitiff": _("Caitiff")}
@@ -30,7 +32,12 @@ class Offer:
     dots: int  # counting those that are waiting
     terms: Terms
     refusals: list[Refusal]
+    summary: list[str]
     note: str = ""
+
+
+def summary(prospects: Prospects, purchase: Purchase) -> list[str]:
+    return list(summaries.of_purchase(prospects.rules, purchase, prospects.terms(purchase)))
 
 
 def dot_offers(prospects: Prospects) -> list[Offer]:
@@ -45,6 +52,7 @@ def dot_offers(prospects: Prospects) -> list[Offer]:
             sheet.dots(discipline.slug),
             prospects.terms(purchase),
             list(check_dot(rules, sheet, discipline)),
+            summary(prospects, purchase),
             str(STANDINGS[standing(rules, sheet, discipline.slug)]),
         )
 
@@ -59,6 +67,13 @@ def picks(prospects: Prospects, discipline: str) -> list[tuple[Power, list[Refus
     if not rules.ruleset.picks_powers:
         return [(x, []) for x in unknown if comes_with_dots(rules, x) and x.level == dots]
     return [(power, list(check_power(rules, sheet, power, dots))) for power in unknown]
+
+
+def goals(rules: Rules) -> dict[str, list[Power]]:
+    """The powers that the planner offers, by Discipline."""
+    groups = {x.name: rules.powers_of(slug) for slug, x in rules.disciplines.items()}
+    groups[str(_("Devotions"))] = [x for x in rules.powers.values() if not x.discipline]
+    return {name: [x for x in each if not is_retired(rules, x)] for name, each in groups.items()}
 
 
 def kinds_for_sale(prospects: Prospects) -> dict[str, str]:
@@ -77,7 +92,7 @@ def _traits(prospects: Prospects, kind: str) -> Iterator[str]:
         for power in rules.powers.values():
             sold = power.kind == "devotion" or power_price(rules, sheet, power)
             near = sheet.creature == "ghoul" or any(map(sheet.dots, power.disciplines))
-            if sold and near and not (power.retired or knows(rules, sheet, power)):
+            if sold and near and not (is_retired(rules, power) or knows(rules, sheet, power)):
                 yield f"power:{power.slug}"
     else:
         listed = {"attribute": rules.ruleset.attribute_slugs, "skill": rules.ruleset.skill_slugs}
@@ -93,6 +108,13 @@ def trait_offers(prospects: Prospects, kind: str) -> list[Offer]:
         name = prospects.character.trait_name(rules, trait)
         refusals = list(check_purchase(rules, sheet, purchase)) or prospects.lacks(purchase)
         offers.append(
-            Offer(purchase, name, sheet.rating(trait), prospects.terms(purchase), refusals)
+            Offer(
+                purchase,
+                name,
+                sheet.rating(trait),
+                prospects.terms(purchase),
+                refusals,
+                summary(prospects, purchase),
+            )
         )
     return sorted(offers, key=lambda x: bool(x.refusals)) if kind == "power" else offers

@@ -6,6 +6,7 @@ from functools import cached_property
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from characters.display import lineage
 from characters.ledger import Balance, balance
 from characters.models import Character
 from characters.services.sheets import named_trait
@@ -70,6 +71,10 @@ class Prospects:
         """The oldest unused one of each Discipline."""
         unused = Drink.objects.unused().filter(drinker=self.character)
         return {drink.discipline: drink for drink in unused.reverse()}
+
+    @property
+    def lineage(self) -> str:
+        return lineage(self.rules, self.character.sheet)
 
     def terms(self, purchase: Purchase) -> Terms:
         return prices.terms(self.rules, self.sheet, purchase)

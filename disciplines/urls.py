@@ -30,6 +30,7 @@ chronicle_pages: Urls = [
     path("actions/<uuid:id>/answer/", queue.answer, name="answer-action"),
     path("periods/", periods.periods, name="periods"),
     path("periods/<uuid:id>/", periods.period, name="period"),
+    path("periods/<uuid:id>/end-allowance/", periods.end_allowance, name="end-allowance"),
     path("drafts/new/", drafts.new, name="new-draft"),
     path("drafts/<uuid:id>/", drafts.review, name="draft"),
     path("drafts/<uuid:id>/dots/", drafts.dots, name="draft-dots"),

@@ -15,6 +15,7 @@ QUEUES: dict[str, tuple[type[Request | Drink | DowntimeAction | Character], str]
     "requests": (Request, Request.Status.PENDING),
     "drinks": (Drink, Drink.Status.PENDING),
     "actions": (DowntimeAction, DowntimeAction.Status.PENDING),
+    "held": (DowntimeAction, DowntimeAction.Status.HELD),
     "drafts": (Character, Status.SUBMITTED),
 }
 

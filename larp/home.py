@@ -3,10 +3,11 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from characters.models import Status
+from characters.models import Entry, Status
 from characters.models.character import IN_THE_MAKING
 from chronicles.models import Member, User
 from chronicles.web.pages import page, show
@@ -15,6 +16,7 @@ from disciplines.prospects import Prospects
 from disciplines.waiting import asked_of, queue_lengths
 
 NEWS = timedelta(days=14)
+LAST_NIGHT_ENDS = timedelta(hours=6)  # a game that runs past midnight is still tonight's
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -22,9 +24,20 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok", content_type="text/plain")
 
 
+def _discarded(member: Member) -> QuerySet[Entry]:
+    """The last entry of each of the member's characters that somebody else has lately withdrawn."""
+    later = Entry.objects.filter(character=OuterRef("character"), number__gt=OuterRef("number"))
+    last = Entry.objects.filter(
+        ~Exists(later),
+        character__in=member.characters.filter(status=Status.WITHDRAWN),
+        created_at__gte=timezone.now() - NEWS,
+    )
+    return last.exclude(by=member).select_related("character", "by__user").reverse()[:5]
+
+
 def _as_a_player(member: Member) -> dict[str, Any]:
-    mine = list(member.characters.filter(status__in=(Status.ACTIVE, *IN_THE_MAKING))[:10])
-    if not mine:
+    living = member.characters.filter(status__in=(Status.ACTIVE, *IN_THE_MAKING))
+    if not (mine := list(living.annotate(note=F("draft__note"))[:10])):
         return {}
     lately = {"character__in": mine, "decided_at__gte": timezone.now() - NEWS}
     decided = Request.objects.filter(**lately).exclude(decided_by=member).order_by("-decided_at")
@@ -54,9 +67,9 @@ def _as_staff(member: Member) -> dict[str, Any]:
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = _as_a_player(member) | (_as_staff(member) if member.is_storyteller else {})
-    # A game that runs past midnight is still tonight's.
-    game = member.chronicle.games.filter(date__gte=timezone.localdate() - timedelta(days=1)).last()
-    return show(request, "home.html", None, game=game, **context)
+    tonight = (timezone.localtime() - LAST_NIGHT_ENDS).date()
+    game = member.chronicle.games.filter(date__gte=tonight).last()
+    return show(request, "home.html", None, game=game, discarded=_discarded(member), **context)
 
 
 @page()

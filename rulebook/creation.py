@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rulebook import xp
-from rulebook.learning import bought, check_power, check_purchase
+from rulebook.learning import bought, check_not_retired, check_power, check_purchase
 from rulebook.prices import FREE, Purchase, Terms, power_price, terms
 from rulebook.refusals import Refusal, refuse
 from rulebook.rules import Rules, Spread
@@ -46,6 +46,15 @@ def check_counts(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
     for count in counts(rules, sheet):
         if not count.met:
             yield refuse("creation-unmet", message, **vars(count))
+
+
+def check_on_offer(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
+    """A retired power is among the faults of the counts."""
+    if clan := rules.clans.get(sheet.clan):
+        yield from check_not_retired(clan)
+    for slug, discipline in rules.disciplines.items():
+        if sheet.dots(slug) or slug == sheet.chosen_discipline:
+            yield from check_not_retired(discipline)
 
 
 def check_xp_brought(rules: Rules, earned: int) -> Iterator[Refusal]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rulebook import describe
 from rulebook.awards import check_funds
-from rulebook.catalogue import Discipline, Power
+from rulebook.catalogue import Discipline, Listing, Power
 from rulebook.prices import RITUAL_KINDS, Purchase, Terms, new_rating, power_price
 from rulebook.refusals import Refusal, refuse
 from rulebook.rules import Rules
@@ -51,10 +51,14 @@ def _check_room(rules: Rules, sheet: Sheet, trait: str, most: int) -> Refusals:
         yield refuse("max-dots", message, name=trait_name(rules, trait))
 
 
-def _check_in_play(listing: Discipline | Power) -> Refusals:
+def check_not_retired(listing: Listing) -> Refusals:
     if listing.retired:
         message = _("%(name)s is retired from this chronicle. Choose something else.")
         yield refuse("retired", message, name=listing.name)
+
+
+def is_retired(rules: Rules, power: Power) -> bool:
+    return power.retired or bool(power.discipline and rules.disciplines[power.discipline].retired)
 
 
 def _check_alchemist(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
@@ -66,7 +70,7 @@ def _check_alchemist(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refu
 def check_dot(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
     """Whether the next dot is open to this character, whatever power is picked with it."""
     yield from _check_vampire(sheet)
-    yield from _check_in_play(discipline)
+    yield from check_not_retired(discipline)
     yield from _check_room(rules, sheet, f"discipline:{discipline.slug}", 5)
     yield from check_blood(rules, sheet, discipline)
 
@@ -103,7 +107,7 @@ def _check_pick(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
 
 def check_power(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals:
     """Whether a power can join a sheet that has `dots` in its Discipline."""
-    yield from _check_in_play(power)
+    yield from check_not_retired(power)
     if knows(rules, sheet, power):
         yield refuse(
             "power-known", _("%(power)s is already known. Pick another."), power=power.name
@@ -137,6 +141,8 @@ def check_needs(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals
 
 def _check_single_power(rules: Rules, sheet: Sheet, power: Power) -> Refusals:
     price = power_price(rules, sheet, power)
+    if power.discipline:
+        yield from check_not_retired(rules.disciplines[power.discipline])
     if price == "ghoul_power":
         yield from check_power(rules, sheet, power, max(sheet.dots(power.discipline), 1))
         yield from _check_alchemist(rules, sheet, rules.disciplines[power.discipline or ""])

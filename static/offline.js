@@ -1,5 +1,10 @@
 // Keeps one page, the player's own sheets, for service-worker.js to show when there is no signal.
 // The cache is named after that page's address, which names the account.
+document.querySelector("[data-signs-out]")?.addEventListener("submit", () => {
+  // What autosave.js has not yet been able to send.
+  for (const key of Object.keys(localStorage)) if (key.startsWith("typed:")) localStorage.removeItem(key);
+});
+
 (async () => {
   if (!navigator.serviceWorker || !window.caches) return; // plain http has neither
   const { copy } = document.currentScript.dataset;

@@ -15,6 +15,7 @@ from characters.typed_traits import read_traits, write_traits
 from chronicles.models import Member, User
 from chronicles.web.forms import ManyChips, ReasonField, XpField
 from rulebook.catalogue import Listing, Power
+from rulebook.learning import is_retired
 from rulebook.sheet import (
     BLANK,
     IDENTITY,
@@ -130,7 +131,10 @@ class SheetForm(NotesForm):
         for kind, slugs in (
             ("attribute", rules.ruleset.attribute_slugs),
             ("skill", rules.ruleset.skill_slugs),
-            ("discipline", rules.disciplines),
+            (
+                "discipline",
+                [k for k, x in rules.disciplines.items() if sheet.dots(k) or not x.retired],
+            ),
         ):
             for trait in (f"{kind}:{slug}" for slug in slugs):
                 add(trait, dots_field(self.character.trait_name(rules, trait), sheet.rating(trait)))
@@ -147,7 +151,8 @@ class SheetForm(NotesForm):
         rules, held = self.member.rules, sheet.of_kind("power")
 
         def offered(power: Power) -> bool:
-            return power.slug in held or not (power.retired or comes_with_dots(rules, power))
+            retired = power.retired if sheet.dots(discipline) else is_retired(rules, power)
+            return power.slug in held or not (retired or comes_with_dots(rules, power))
 
         powers = [x for x in rules.powers.values() if x.discipline == discipline and offered(x)]
         if powers:

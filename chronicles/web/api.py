@@ -20,6 +20,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from chronicles.models import Member, Role, User
 from chronicles.services.members import member_or_404
+from chronicles.shown import as_shown
 from chronicles.web.forms import check_year
 from chronicles.web.pages import Urls
 from chronicles.web.parsing import check_lengths
@@ -188,6 +189,17 @@ class Overrulable(Shape):
         allow_blank=True,
         help_text=_("A storyteller’s reason to overrule. Ignored where nothing is refused."),
     )
+
+
+class Summary(serializers.CharField):
+    """The `shown` of a reply, from its lines: see `chronicles.shown`."""
+
+    def __init__(self, **options: Any) -> None:
+        help_text = _("Send it with a decision, to be refused if this has changed since.")
+        super().__init__(allow_blank=True, help_text=help_text, **options)
+
+    def to_representation(self, lines: Any) -> str:
+        return as_shown(lines)
 
 
 class Shown(Shape):

@@ -6,7 +6,9 @@ from rest_framework.decorators import action
 
 from characters.models import Character
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, route
+from chronicles.shown import as_shown
+from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, Shown, route
+from disciplines import summaries
 from disciplines.budget import open_budgets, silent_in
 from disciplines.models import DowntimeAction
 from disciplines.services import actions, periods
@@ -61,13 +63,13 @@ class Periods(ChronicleViewSet):
     @allowances.mapping.post
     @route(Allowance, Allowance, status=201, role=Role.STORYTELLER)
     def allow(self, **fields: Any) -> Any:
-        """Extra actions or a later deadline for one character, replacing any earlier grant."""
+        """Extra actions or a later deadline for one character. What is left out stays as it was."""
         return periods.grant_allowance(self.member, self._one(), **fields)
 
     @action(["get"], detail=True)
     @route(gives=Named, many=True, role=Role.STORYTELLER)
     def unsubmitted(self) -> Any:
-        """Players' characters who have submitted nothing."""
+        """Players' characters who have used none of their actions."""
         return silent_in(self._one())
 
 
@@ -93,11 +95,20 @@ class Text(Shape):
     text = s.CharField(max_length=20_000, allow_blank=True)
 
 
+class Rewrite(Text):
+    seen = s.CharField(
+        max_length=20_000,
+        allow_blank=True,
+        required=False,
+        help_text="The text that you last read. If that has changed, the answer is 409.",
+    )
+
+
 class NewAction(Text, ForCharacter, Overrulable):
     draft = s.BooleanField(required=False, help_text="Keep it, unsubmitted.")
 
 
-class Answer(Overrulable):
+class Answer(Overrulable, Shown):
     answer = s.CharField(max_length=20_000)
     hold = s.BooleanField(required=False, help_text="Until answers are released.")
 
@@ -108,6 +119,10 @@ class Action(Text):
     period = s.UUIDField(source="period_id", allow_null=True)
     status = s.ChoiceField(DowntimeAction.Status.values)
     answer = s.CharField(allow_blank=True)
+    shown = s.SerializerMethodField(help_text="Send it with an answer, to replace none unseen.")
+
+    def get_shown(self, action: DowntimeAction) -> str:
+        return as_shown(summaries.of_answer(action))
 
     def to_representation(self, action: DowntimeAction) -> Any:
         return super().to_representation(action.as_seen_by(self.member))
@@ -116,6 +131,12 @@ class Action(Text):
 class ActionQuery(Shape):
     character = s.UUIDField(required=False)
     period = s.UUIDField(required=False)
+
+
+class Release(Shape):
+    characters = s.ListField(
+        child=s.UUIDField(), max_length=100, required=False, help_text="Default: everybody."
+    )
 
 
 class Released(Shape):
@@ -142,12 +163,12 @@ class Actions(ChronicleViewSet):
             saved = actions.save_action(self.member, **fields)
             return saved if draft else actions.submit_action(self.member, saved, override)
 
-    @route(Text, Action)
-    def partial_update(self, text: str | None = None) -> Any:
+    @route(Rewrite, Action)
+    def partial_update(self, text: str | None = None, seen: str | None = None) -> Any:
         """Rewrites a draft."""
         draft = self._one()
         text = draft.text if text is None else text
-        return actions.save_action(self.member, draft.character, text, draft.pk)
+        return actions.save_action(self.member, draft.character, text, draft.pk, seen)
 
     @action(["post"], detail=True)
     @route(Overrulable, Action)
@@ -165,7 +186,7 @@ class Actions(ChronicleViewSet):
         return actions.answer_action(self.member, self._one(), **fields)
 
     @action(["post"], detail=False)
-    @route(gives=Released, role=Role.STORYTELLER)
-    def release(self) -> Any:
-        """Sends every held answer."""
-        return {"released": actions.release_answers(self.member)}
+    @route(Release, Released, role=Role.STORYTELLER)
+    def release(self, **fields: Any) -> Any:
+        """Sends held answers."""
+        return {"released": actions.release_answers(self.member, **fields)}

@@ -7,7 +7,16 @@ from characters.api import shapes
 from characters.models import Character, Status
 from characters.models.character import IN_THE_MAKING
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Shape, Xp, route
+from chronicles.web.api import (
+    ChronicleViewSet,
+    Overrulable,
+    Reason,
+    Shape,
+    Shown,
+    Summary,
+    Xp,
+    route,
+)
 from disciplines.api.downtime import Named
 from disciplines.api.learning import Wanted, wanted
 from disciplines.api.plans import Refusal
@@ -43,6 +52,7 @@ class Draft(Shape):
     counts = DraftCount(many=True)
     purchases = StartingPurchase(many=True, source="priced")
     xp = shapes.Balance(source="balance")
+    shown = Summary(source="summary")
 
     def to_representation(self, character: Character) -> Any:
         return super().to_representation(Making(self.member.rules, character))
@@ -53,8 +63,16 @@ class Bought(Shape):
     rating = s.IntegerField()
 
 
-class Note(Shape):
-    reason = Reason(required=False, help_text="Needed from a storyteller.")
+class Spending(Wanted, Shown):
+    pass
+
+
+class Approval(Overrulable, Shown):
+    pass
+
+
+class Note(Shown):
+    reason = Reason(required=False, help_text="For the player. Needed to send it back.")
 
 
 class Drafts(ChronicleViewSet):
@@ -79,9 +97,10 @@ class Drafts(ChronicleViewSet):
         return drafts.start_draft(self.member, **fields)
 
     @action(["post"], detail=True)
-    @route(Wanted, Draft)
-    def spend(self, **fields: Any) -> Any:
-        return drafts.spend_starting_xp(self.member, self._one(), wanted(self.member, **fields))
+    @route(Spending, Draft)
+    def spend(self, shown: str | None = None, **fields: Any) -> Any:
+        purchase = wanted(self.member, **fields)
+        return drafts.spend_starting_xp(self.member, self._one(), purchase, shown)
 
     @action(["post"], detail=True)
     @route(Bought, Draft)
@@ -89,9 +108,9 @@ class Drafts(ChronicleViewSet):
         return drafts.unspend_starting_xp(self.member, self._one(), **fields)
 
     @action(["post"], detail=True)
-    @route(gives=Draft)
-    def submit(self) -> Any:
-        return drafts.submit_draft(self.member, self._one())
+    @route(Shown, Draft)
+    def submit(self, **fields: Any) -> Any:
+        return drafts.submit_draft(self.member, self._one(), **fields)
 
     @action(["post"], detail=True, url_path="return", url_name="return")
     @route(Note, Draft)
@@ -99,11 +118,11 @@ class Drafts(ChronicleViewSet):
         return drafts.return_draft(self.member, self._one(), **fields)
 
     @action(["post"], detail=True)
-    @route(gives=Draft)
-    def discard(self) -> Any:
-        return drafts.discard_draft(self.member, self._one())
+    @route(Note, Draft)
+    def discard(self, **fields: Any) -> Any:
+        return drafts.discard_draft(self.member, self._one(), **fields)
 
     @action(["post"], detail=True)
-    @route(Overrulable, Draft, role=Role.STORYTELLER)
+    @route(Approval, Draft, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> Any:
         return drafts.approve_draft(self.member, self._one(), **fields)

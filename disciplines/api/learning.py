@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from characters.api.shapes import OptionalSlug
 from characters.models import Character
 from chronicles.models import Member, Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, Xp, route
+from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, Shown, Xp, route
 from disciplines import models
 from disciplines.api.plans import Refusal
 from disciplines.evidence import cases
@@ -45,7 +45,7 @@ def wanted(
     return read_purchase(rules, trait, power, **named)
 
 
-class NewRequest(Wanted, Overrulable):
+class NewRequest(Wanted, Overrulable, Shown):
     character = Ref(Character.objects.visible_to)
     resonance = OptionalSlug()
     teacher = Ref(Character.objects.visible_to, required=False, allow_null=True)
@@ -151,9 +151,8 @@ class Learning(ChronicleViewSet):
 
     @route(NewRequest, Request, status=201)
     def create(self, character: Character, **fields: Any) -> Any:
-        means = {
-            key: fields.pop(key) for key in ("resonance", "teacher", "override") if key in fields
-        }
+        keys = fields.keys() & {"resonance", "teacher", "override", "shown"}
+        means = {key: fields.pop(key) for key in keys}
         return learning.log_learning(self.member, character, wanted(self.member, **fields), **means)
 
     @action(["get"], detail=True)
@@ -205,3 +204,9 @@ class Learning(ChronicleViewSet):
     def decline(self) -> Any:
         """The teacher's no, which rejects the request."""
         return lessons.decline_to_teach(self.member, self._one())
+
+    @action(["post"], detail=True, url_path="withdraw-consent")
+    @route(gives=Request)
+    def withdraw_consent(self) -> Any:
+        """The teacher's change of mind before approval, which rejects the request."""
+        return lessons.withdraw_consent(self.member, self._one())

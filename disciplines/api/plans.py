@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 
 from characters.models import Character
 from chronicles.services.catalogue import listing_or_404
-from chronicles.web.api import ChronicleViewSet, Shape, Xp, route
+from chronicles.web.api import ChronicleViewSet, Shape, Summary, Xp, route
 from disciplines import offers
 from disciplines.api.downtime import ForCharacter
 from disciplines.prospects import Prospects
@@ -51,6 +51,7 @@ class OfferQuery(ForCharacter):
 
 class Offer(Priced):
     name = s.CharField()
+    shown = Summary(source="summary")
     refusals = Refusal(many=True)
 
 

@@ -2,14 +2,16 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from characters.forms.sheet import SheetForm, listing_choices
+from characters.models import Character
 from characters.services.sheets import FIELDS
 from chronicles.models import Member
 from chronicles.web.forms import Form
 from rulebook.creation import free_kinds
-from rulebook.sheet import Sheet, is_thin_blooded, newborn
+from rulebook.sheet import Sheet, is_thin_blooded, kind_of, newborn, slug_of
 
 
 class NewDraftForm(Form):
@@ -37,6 +39,31 @@ class DotsForm(SheetForm):
             del self.fields[name]
         if not self.fields.get("powers:", forms.Field()).initial:
             self.fields.pop("powers:", None)  # Devotions
+
+    @classmethod
+    def as_left(cls, typed: str, member: Member, character: Character) -> "DotsForm | None":
+        """What the player typed and did not save. What has been saved since, anywhere, wins."""
+        if not typed:
+            return None
+        data = QueryDict(typed, mutable=True)
+        left = cls(data, member, character)
+        left.is_valid()
+        then, now = left.cleaned_data.get("seen", {}), left.as_stored()
+        moved = {left._field_of(x) for x in then | now if then.get(x) != now.get(x)}
+        for field in cls(None, member, character):
+            # A field that was not on the form then has nothing typed in it.
+            new = field.name not in data and kind_of(field.name) != "powers"
+            if new or field.name in (*moved, "seen"):
+                value = field.value()
+                data.setlist(field.name, value if isinstance(value, list) else [value])
+        form = cls(data, member, character)
+        return form if form.to_keep() else None
+
+    def _field_of(self, key: str) -> str:
+        if kind_of(key) == "power":
+            power = self.member.rules.powers.get(slug_of(key))
+            return f"powers:{(power and power.discipline) or ''}"
+        return key if key in self.fields else f"named:{kind_of(key)}"
 
     def is_current(self) -> bool:
         self.is_valid()

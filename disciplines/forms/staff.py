@@ -2,6 +2,7 @@ from datetime import datetime, time, timedelta
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -32,14 +33,28 @@ class ChangePeriodForm(PeriodForm, MergingForm):
 
 class AllowanceForm(Form):
     extra_actions = forms.IntegerField(
-        label=_("Extra actions"), min_value=0, max_value=99, initial=0
+        label=_("Extra actions"), min_value=0, max_value=99, required=False
     )
-    closes_at = MomentField(label=_("Later deadline"), required=False)
+    closes_at = MomentField(
+        label=_("Later deadline"),
+        required=False,
+        help_text=_("What you leave empty stays as it is."),
+    )
 
     def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data, prefix="allow")
         self.fields["character"] = CharacterField(member, label=_("Character"))
         self.order_fields(["character"])
+
+    def clean(self) -> dict[str, Any]:
+        given = {name: x for name, x in self.cleaned_data.items() if x is not None}
+        if not self.errors and len(given) == 1:
+            raise ValidationError(_("Give extra actions, a later deadline, or both."))
+        return given
+
+
+class WhoseForm(Form):
+    character = forms.UUIDField()
 
 
 class QueueForm(Form):

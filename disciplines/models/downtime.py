@@ -24,6 +24,11 @@ class Period(Record):
         return self.opens_at <= timezone.now() <= self.closes_at
 
 
+class AllowanceQuerySet(models.QuerySet["Allowance"]):
+    def granted(self) -> "AllowanceQuerySet":
+        return self.exclude(extra_actions=0, closes_at=None)
+
+
 class Allowance(Record):
     """Extra actions or a later deadline, for one character in one period."""
 
@@ -31,6 +36,8 @@ class Allowance(Record):
     character = models.ForeignKey(Character, models.PROTECT, related_name="allowances")
     extra_actions = models.PositiveSmallIntegerField(default=0)
     closes_at = models.DateTimeField(null=True, blank=True)
+
+    objects = AllowanceQuerySet.as_manager()
 
     class Meta:
         ordering = ["created_at"]
@@ -46,6 +53,13 @@ class DowntimeActionQuerySet(models.QuerySet["DowntimeAction"]):
         if not member.is_storyteller:
             found = found.filter(character__in=Character.objects.open_to(member))
         return found.filter(~models.Q(status="draft") | models.Q(by=member))
+
+    def held(self) -> "DowntimeActionQuerySet":
+        return self.filter(status=DowntimeAction.Status.HELD)
+
+    def unsent(self) -> "DowntimeActionQuerySet":
+        """Those that were withdrawn while an answer was held."""
+        return self.filter(status=DowntimeAction.Status.WITHDRAWN).exclude(answer="")
 
 
 class DowntimeAction(Record):
@@ -70,6 +84,8 @@ class DowntimeAction(Record):
     answer = models.TextField(blank=True)
     decided_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
+    overruled = models.JSONField(default=list)  # refusal codes
+    override = models.TextField(blank=True, default="")
 
     objects = DowntimeActionQuerySet.as_manager()
 

@@ -93,6 +93,10 @@ class RequestQuerySet(models.QuerySet["Request"]):
         """Lessons that wait for the teacher."""
         return self.pending().filter(teacher__isnull=False, consented_by=None)
 
+    def agreed(self) -> "RequestQuerySet":
+        """Lessons that have taken the teacher's action."""
+        return self.live().filter(consented_by__isnull=False)
+
     def pending(self) -> "RequestQuerySet":
         return self.filter(status=Request.Status.PENDING)
 

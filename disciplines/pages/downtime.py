@@ -40,6 +40,7 @@ def of_character(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
         cases=evidence.cases(member, lists[0]),
         actions=[action.as_seen_by(member) for action in lists[1]],
         draughts=evidence.draughts(member, lists[2]),
+        lessons=evidence.lessons_given(member, character),
         thrall=THRALL_DRINKS,
         page=max(lists, key=lambda shown: shown.has_next),
         **asked_of(member, character),
@@ -81,7 +82,16 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
             return done(request, _("Submitted."), to(member, "character-downtime", id))
     template = "disciplines/action.html" + ("#unsaved" if is_htmx(request) else "")
     prospects = Prospects(member.rules, character)
-    return show(request, template, character=character, prospects=prospects, form=form, draft=draft)
+    submitted = character.downtime_actions.exclude(status=DowntimeAction.Status.DRAFT).count()
+    return show(
+        request,
+        template,
+        character=character,
+        prospects=prospects,
+        form=form,
+        draft=draft,
+        submitted=submitted,
+    )
 
 
 @button()

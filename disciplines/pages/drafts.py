@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
@@ -29,17 +29,25 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "disciplines/new_draft.html", form=form)
 
 
+def _as_left(member: Member, making: Making) -> DotsForm | None:
+    character = making.character
+    mine = character.status == Status.DRAFT and character.is_played_by(member)
+    return DotsForm.as_left(making.draft.typed, member, character) if mine else None
+
+
 @page()
 def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    """htmx posts here at every change, to keep what is typed and to count it."""
+    """`autosave.js` posts here at every change, to keep what is typed and to count it."""
     character = open_character(member, id)
     if character.status != Status.DRAFT:
         return redirect(to(member, "draft", id))
-    typed = Making(member.rules, character).draft.typed if character.is_played_by(member) else ""
-    form = DotsForm(posted(request) or QueryDict(typed) or None, member, character)
+    making = Making(member.rules, character)
+    left = None if request.POST else _as_left(member, making)
+    form, kept = left or DotsForm(posted(request), member, character), False
     if request.POST and is_htmx(request):
-        if form.is_current():  # or this came in after Save
-            drafts.keep_typing(member, character, form.to_keep())
+        with form.catching():
+            if form.is_current():  # or this came in after Save
+                kept = drafts.keep_typing(member, character, form.to_keep())
     elif request.POST and form.is_valid():
         with form.catching():
             edits, seen = form.edits()
@@ -55,7 +63,10 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         character=character,
         form=form,
         counts={count.part: count for count in creation.counts(rules, sheet)},
-        in_clan=[rules.disciplines[slug].name for slug in own],
+        in_clan=[rules.disciplines[x].name for x in own if not rules.disciplines[x].retired],
+        note=making.draft.note,
+        kept=kept,
+        is_mine=character.is_played_by(member),
     )
 
 
@@ -65,7 +76,7 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if not character.in_the_making:
         return redirect(to(member, "sheet", id))
     making = Making(member.rules, character)
-    if making.draft.typed and character.status == Status.DRAFT and character.is_played_by(member):
+    if _as_left(member, making):
         return done(request, _("Here is where you left off."), to(member, "draft-dots", id))
     return show(
         request,
@@ -73,6 +84,7 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         character=character,
         making=making,
         balance=making.balance,
+        summary=making.summary,
         layout=lay_out(member.rules, character, making.sheet),
         is_mine=character.is_played_by(member),
     )
@@ -81,18 +93,19 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button()
 def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character, data = open_character(member, id), cleaned(ReasonForm(request.POST))
+    shown = request.POST.get("shown")
     match request.POST.get("do", "").split(":", 2):
         case ["submit"]:
-            drafts.submit_draft(member, character)
+            drafts.submit_draft(member, character, shown)
             message = _("Sent to the storytellers.")
         case ["return"]:
-            drafts.return_draft(member, character, data["reason"])
+            drafts.return_draft(member, character, data["reason"], shown)
             message = _("It is a draft again.")
         case ["approve"]:
-            drafts.approve_draft(member, character, data["override"])
+            drafts.approve_draft(member, character, data["override"], shown)
             message = _("Approved for play.")
         case ["discard"]:
-            drafts.discard_draft(member, character)
+            drafts.discard_draft(member, character, data["reason"], shown)
             return done(request, _("Discarded."), to(member, "home"))
         case ["unspend", rating, trait] if rating.isdecimal() and len(rating) < 4:
             drafts.unspend_starting_xp(member, character, trait, int(rating))

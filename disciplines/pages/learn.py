@@ -30,13 +30,13 @@ def _shop(request: HttpRequest, member: Member, id: UUID) -> tuple[Prospects, Pu
 def _buy(
     request: HttpRequest, prospects: Prospects, form: PurchaseForm, after: str = ""
 ) -> HttpResponse | None:
-    member, character = form.member, prospects.character
+    member, character, shown = form.member, prospects.character, request.POST.get("shown")
     if form.is_valid():
         with form.catching():
             if character.in_the_making:
-                spend_starting_xp(member, character, form.purchase())
+                spend_starting_xp(member, character, form.purchase(), shown)
                 return done(request, _("Added."), to(member, "draft", character.id))
-            logged = log_learning(member, character, form.purchase(), **form.means())
+            logged = log_learning(member, character, form.purchase(), **form.means(), shown=shown)
             message = _("Logged: %(what)s. It now waits for a storyteller.")
             after = after or to(member, "character-downtime", character.id)
             return done(request, message % {"what": logged.label(member.rules)}, after)
@@ -61,6 +61,7 @@ def _next_step(prospects: Prospects, form: PurchaseForm, purchase: Purchase) -> 
         "drink_waits": needs_drink and drunk.exists(),
         "purchase": purchase,
         "terms": terms,
+        "summary": offers.summary(prospects, purchase),
         "blood": prospects.rules.ruleset.resonances.get(terms.resonance),
         "refusals": lacks,
         "needs_drink": needs_drink,
@@ -102,7 +103,14 @@ def spend(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         "offers": offers.trait_offers(prospects, kind),
     }
     if kind in member.rules.ruleset.named_kinds:
-        context |= {"new": prospects.terms(Purchase(f"{kind}:")), "by_level": kind in RITUAL_KINDS}
+        new = Purchase(f"{kind}:")
+        context |= {
+            "new": prospects.terms(new),
+            "summary": offers.summary(prospects, new),
+            "by_level": kind in RITUAL_KINDS,
+        }
+    traits = [kind, *(x.purchase.trait for x in context["offers"])]
+    context["on_offer"] = request.POST.get("trait") in traits
     return _show(request, "spend", prospects, form, refusals=form.refusals, **context)
 
 
@@ -112,8 +120,6 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if bought := _buy(request, prospects, form, after=request.get_full_path()):
         return bought
     rules, context = member.rules, {}
-    groups = {x.name: rules.powers_of(slug) for slug, x in rules.disciplines.items()}
-    groups[_("Devotions")] = [x for x in rules.powers.values() if not x.discipline]
     if goal := rules.powers.get(request.GET.get("power", "")):
         found = plan(rules, prospects.sheet, goal)
         bloods = rules.ruleset.resonances
@@ -129,4 +135,4 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             "teachers": [rules.disciplines[slug].name for slug in found.teachers],
             **(_next_step(prospects, form, found.steps[0].purchase) if found.steps else {}),
         }
-    return _show(request, "plan", prospects, form, groups=groups, goal=goal, **context)
+    return _show(request, "plan", prospects, form, groups=offers.goals(rules), goal=goal, **context)

@@ -1,15 +1,20 @@
+from functools import partial
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from characters.models import Character
 from chronicles.models import Member, Role
-from chronicles.web.pages import done, page, posted, show, to
+from chronicles.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.web.paging import paged
+from disciplines import summaries
 from disciplines.budget import silent_in
-from disciplines.forms.staff import AllowanceForm, ChangePeriodForm, PeriodForm
+from disciplines.forms.staff import AllowanceForm, ChangePeriodForm, PeriodForm, WhoseForm
+from disciplines.models import Period
 from disciplines.services.periods import change_period, grant_allowance, open_period
+from disciplines.waiting import queue_lengths
 
 
 @page(Role.STORYTELLER)
@@ -20,7 +25,9 @@ def periods(request: HttpRequest, member: Member) -> HttpResponse:
             opened = open_period(member, **form.cleaned_data)
             return done(request, _("Saved."), to(member, "period", opened.id))
     shown = paged(request, member.chronicle.periods.all())
-    return show(request, "disciplines/periods.html", form=form, page=shown)
+    return show(
+        request, "disciplines/periods.html", form=form, page=shown, lengths=queue_lengths(member)
+    )
 
 
 @page(Role.STORYTELLER)
@@ -29,7 +36,8 @@ def period(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     allowing = "allow" in request.POST
     form = ChangePeriodForm(None if allowing else posted(request), initial=vars(period))
     allowance = AllowanceForm(request.POST if allowing else None, member)
-    for sent, change in ((form, change_period), (allowance, grant_allowance)):
+    allow = partial(grant_allowance, shown=request.POST.get("shown"))
+    for sent, change in ((form, change_period), (allowance, allow)):
         if sent.is_valid():
             with sent.catching():
                 change(member, period, **sent.cleaned_data)
@@ -40,6 +48,16 @@ def period(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         period=period,
         form=form,
         allowance=allowance,
-        allowances=period.allowances.select_related("character").reverse()[:100],
+        allowances=period.allowances.granted().select_related("character"),
+        summary=list(summaries.of_allowances(period)),
         page=paged(request, silent_in(period)),
+        lengths=queue_lengths(member),
     )
+
+
+@button(Role.STORYTELLER)
+def end_allowance(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = cleaned(WhoseForm(request.POST))["character"]
+    shown = request.POST.get("shown")
+    grant_allowance(member, Period(pk=id), Character(pk=character), 0, None, shown)
+    return done(request, _("Taken back."), to(member, "period", id))

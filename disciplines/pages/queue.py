@@ -4,16 +4,17 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
+from characters.display import lineage
 from characters.models import Character
 from chronicles.models import Member, Role
 from chronicles.web.pages import back, button, cleaned, done, page, posted, show, to
 from chronicles.web.paging import paged
-from disciplines import evidence
+from disciplines import evidence, summaries
 from disciplines.forms.learning import AnswerForm
 from disciplines.forms.staff import ApprovalForm, QueueForm
 from disciplines.models import DowntimeAction
@@ -21,6 +22,7 @@ from disciplines.services import actions, learning
 from disciplines.waiting import queue, queue_lengths
 
 Status = DowntimeAction.Status
+TABS = ("requests", "drinks", "actions", "drafts")
 
 
 @page()
@@ -34,13 +36,19 @@ def downtime(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "disciplines/choose.html", characters=playing)
 
 
+def _named(member: Member, q: str) -> QuerySet[Character]:
+    return Character.objects.open_to(member).search(q)
+
+
 def _listed(member: Member, tab: str, q: str = "", kind: str = "", decided: str = "") -> Any:
     found, chronicle = queue(member, tab), member.chronicle
     if tab == "drafts":
         return found.search(q).select_related("player__user")  # type: ignore[attr-defined]
     if tab == "actions":
-        statuses = [Status.ANSWERED] if decided else [Status.PENDING, Status.HELD]
-        found = chronicle.downtime_actions.filter(status__in=statuses)
+        written = DowntimeAction.objects.visible_to(member)
+        found = written.filter(status__in=DowntimeAction.UNANSWERED)
+        if decided:
+            found = written.filter(status=Status.ANSWERED) | written.unsent()
     elif decided:
         found = getattr(chronicle, tab).exclude(status="pending")
     if tab == "requests" and kind:
@@ -48,8 +56,8 @@ def _listed(member: Member, tab: str, q: str = "", kind: str = "", decided: str 
         found = found.filter(dots if kind == "discipline" else ~dots)
     if q:
         whose = "drinker__in" if tab == "drinks" else "character__in"
-        found = found.filter(**{whose: Character.objects.open_to(member).search(q)})
-    related = {"requests": evidence.RELATED, "drinks": ("drinker", "donor")}
+        found = found.filter(**{whose: _named(member, q)})
+    related = {"requests": evidence.RELATED, "drinks": ("drinker", "donor__player")}
     found = found.select_related(*related.get(tab, ("character", "period")))
     return found.reverse() if decided else found
 
@@ -57,15 +65,21 @@ def _listed(member: Member, tab: str, q: str = "", kind: str = "", decided: str 
 def _queue(request: HttpRequest, member: Member) -> HttpResponse:
     form, lengths = QueueForm(request.GET), queue_lengths(member)
     form.is_valid()
-    tab = asked if (asked := request.GET.get("tab", "")) in lengths else "requests"
+    tab = asked if (asked := request.GET.get("tab", "")) in TABS else "requests"
     shown = paged(request, _listed(member, tab, **form.cleaned_data), 12)
     context: dict[str, Any] = {"form": form, "tab": tab, "lengths": lengths, "page": shown}
     if tab == "requests":
         context["cases"] = evidence.cases(member, shown)
     elif tab == "drinks":
-        context["draughts"] = evidence.draughts(member, shown)
-    elif tab == "actions":
-        context["held"] = member.chronicle.downtime_actions.filter(status=Status.HELD).count()
+        context["draughts"] = [
+            (x, evidence.absence(member, x.drink.donor)) for x in evidence.draughts(member, shown)
+        ]
+    elif tab == "drafts":
+        context["drafts"] = [(x, lineage(member.rules, x.sheet)) for x in shown]
+    elif not form.cleaned_data.get("decided"):
+        named = _named(member, form.cleaned_data.get("q", ""))
+        held = DowntimeAction.objects.visible_to(member).held().filter(character__in=named)
+        context["held"] = list(summaries.of_held(held))
     return show(request, "disciplines/queue.html", None, **context)
 
 
@@ -86,16 +100,26 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     submitted = DowntimeAction.objects.visible_to(member).exclude(status=Status.DRAFT)
     action = get_object_or_404(submitted, pk=id)
     form = AnswerForm(posted(request), initial={"answer": action.answer})
+    shown = request.POST.get("shown")
     if form.is_valid():
         with form.catching():
-            action = actions.answer_action(member, action, **form.cleaned_data)
+            action = actions.answer_action(member, action, **form.cleaned_data, shown=shown)
             tab = to(member, "downtime") + "?tab=actions"
             return done(request, f"{action.get_status_display()}.", tab)
         action.refresh_from_db()
-    return show(request, "disciplines/answer.html", action=action, form=form)
+    unsent = submitted.unsent().filter(character=action.character_id, period=action.period_id)
+    return show(
+        request,
+        "disciplines/answer.html",
+        action=action,
+        form=form,
+        summary=summaries.of_answer(action),
+        unsent=unsent.exclude(pk=id).reverse()[:5],
+    )
 
 
 @button(Role.STORYTELLER)
 def release(request: HttpRequest, member: Member) -> HttpResponse:
-    message = _("Answers released: %(n)d.") % {"n": actions.release_answers(member)}
-    return done(request, message, back(request, member))
+    named = _named(member, cleaned(QueueForm(request.POST))["q"])
+    released = actions.release_answers(member, named, request.POST.get("shown"))
+    return done(request, _("Answers released: %(n)d.") % {"n": released}, back(request, member))

@@ -34,7 +34,7 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     data = cleaned(ReasonForm(request.POST))
     match request.POST.get("do"):
         case "approve":
-            learning.approve_learning(member, found, data["override"])
+            learning.approve_learning(member, found, data["override"], request.POST.get("shown"))
             message = _("Approved: %(what)s.") % {"what": found.label(member.rules)}
         case "reject":
             learning.reject_learning(member, found, **data)
@@ -51,6 +51,9 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         case "decline":
             lessons.decline_to_teach(member, found)
             message = _("The lesson is declined.")
+        case "withdraw-consent":
+            lessons.withdraw_consent(member, found)
+            message = _("The lesson is off, and its action is free again.")
         case _unknown:
             raise BadRequest
     return done(request, message, back(request, member))
@@ -59,15 +62,14 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button()
 def decide_drink(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Drink.objects.visible_to(member), pk=id)
+    data, shown = cleaned(ReasonForm(request.POST)), request.POST.get("shown")
     match request.POST.get("do"):
         case "confirm":
-            found = drinks.confirm_drink(
-                member, found, cleaned(ReasonForm(request.POST))["override"]
-            )
+            found = drinks.confirm_drink(member, found, data["override"], shown)
         case "decline":
             found = drinks.decline_drink(member, found)
         case "withdraw":
-            found = drinks.withdraw_drink(member, found)
+            found = drinks.withdraw_drink(member, found, shown)
         case _unknown:
             raise BadRequest
     return done(request, f"{found.get_status_display()}.", back(request, member))

@@ -1,5 +1,6 @@
 """Downtime actions in the player's own words."""
 
+from collections.abc import Iterable
 from uuid import UUID, uuid4
 
 from django.http import Http404
@@ -9,11 +10,12 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import enforce, fresh, log, required, service
-from disciplines import nudges
+from disciplines import nudges, summaries
 from disciplines.budget import budget_for, open_budgets
 from disciplines.models import DowntimeAction
-from disciplines.services.deciding import already_decided, check_undecided, decide
+from disciplines.services.deciding import already_decided, decide, note_overruling
 from rulebook.learning import check_actions, check_active, check_not_own
 
 Status = DowntimeAction.Status
@@ -52,8 +54,7 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
         *check_active(character.name, character.is_active),
         *check_actions(character.name, 1, budget.left if budget else None),
     ]
-    if overruled := enforce(member, broken, override).reason:
-        log(member, _("let %(name)s take an action: %(why)s"), name=character, why=overruled)
+    note_overruling(action, enforce(member, broken, override))
     action.period = budget.period if budget else None
     action.status, action.created_at = Status.PENDING, timezone.now()
     action.save()
@@ -75,22 +76,34 @@ def withdraw_action(member: Member, action: DowntimeAction) -> DowntimeAction:
 
 @service(Role.STORYTELLER)
 def answer_action(
-    member: Member, action: DowntimeAction, answer: str, hold: bool = False, override: str = ""
+    member: Member,
+    action: DowntimeAction,
+    answer: str,
+    hold: bool = False,
+    override: str = "",
+    shown: str | None = None,
 ) -> DowntimeAction:
-    """Whoever holds an answer may rewrite it."""
+    """Any storyteller may rewrite a held answer."""
     action = fresh(DowntimeAction.objects.visible_to(member).exclude(status=Status.DRAFT), action)
-    if not (action.status == Status.HELD and action.decided_by_id == member.pk):
-        check_undecided(action)
-    character, action.answer = action.character, required(answer, "answer")
-    if overruled := enforce(member, check_not_own(character.is_played_by(member)), override).reason:
-        log(member, _("answered for their own %(name)s: %(why)s"), name=character, why=overruled)
+    if action.status not in DowntimeAction.UNANSWERED:
+        raise already_decided(action)
+    check_shown(shown, summaries.of_answer(action))
+    action.answer = required(answer, "answer")
+    own = check_not_own(action.character.is_played_by(member))
+    note_overruling(action, enforce(member, own, override))
     decide(member, action, Status.HELD if hold else Status.ANSWERED)
     return action
 
 
 @service(Role.STORYTELLER)
-def release_answers(member: Member) -> int:
-    held = member.chronicle.downtime_actions.filter(status=Status.HELD)
+def release_answers(
+    member: Member, characters: Iterable[Character | UUID] | None = None, shown: str | None = None
+) -> int:
+    """Those held for these characters, or for everybody."""
+    held = DowntimeAction.objects.visible_to(member).held()
+    if characters is not None:
+        held = held.filter(character__in=characters)
+    check_shown(shown, summaries.of_held(held))
     nudges.players(member, "answer", held.values_list("character__player", flat=True))
     if released := held.update(status=Status.ANSWERED):
         log(member, _("released held answers: %(n)d"), n=released)

@@ -28,8 +28,8 @@ def decide(member: Member, record: Decidable, status: str) -> None:
     nudges.decided(member, record)
 
 
-def note_overruling(record: Drink | Request, overruling: Overruling) -> None:
-    """Adds to what was overruled earlier, so that all of it reaches the journal."""
+def note_overruling(record: Decidable, overruling: Overruling) -> None:
+    """Adds to what was overruled earlier, so that the audit lists all of it."""
     record.overruled = list(dict.fromkeys([*record.overruled, *overruling.codes]))
     reasons = dict.fromkeys(filter(None, (record.override, overruling.reason)))
     record.override = " · ".join(reasons)

@@ -15,12 +15,13 @@ from characters.services.sheets import edit_character, open_sheet
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import enforce, fresh, log, required, service
-from disciplines import nudges
+from disciplines import nudges, summaries
 from disciplines.making import Making
 from disciplines.models import Draft
 from disciplines.services.learning import MOST_PENDING, grant, new_request
-from rulebook.creation import check_counts, check_xp_brought
+from rulebook.creation import check_counts, check_on_offer, check_xp_brought
 from rulebook.learning import check_not_own, check_purchase
 from rulebook.prices import Purchase
 from rulebook.sheet import newborn
@@ -28,10 +29,14 @@ from rulebook.sheet import newborn
 MOST_DRAFTS = 10
 
 
-def _making(member: Member, character: Character, *statuses: str) -> Making:
+def _making(
+    member: Member, character: Character, *statuses: str, shown: str | None = None
+) -> Making:
     character = fresh(Character.objects.open_to(member), character)
     if character.status in statuses:
-        return Making(member.rules, character)
+        making = Making(member.rules, character)
+        check_shown(shown, making.summary)
+        return making
     if character.in_the_making:
         message = _("Not just now: this character is marked “%(status)s”.")
         raise Conflict(message % {"status": character.get_status_display()})
@@ -55,6 +60,7 @@ def check_room_for_draft(member: Member) -> None:
 def start_draft(member: Member, name: str, clan: str = "") -> Character:
     check_room_for_draft(member)
     sheet = newborn(member.rules, "vampire", clan)
+    enforce(member, check_on_offer(member.rules, sheet))
     return open_sheet(member, sheet, name=name, player=member, status=Status.DRAFT, listed=False)
 
 
@@ -63,23 +69,29 @@ def revise_draft(
     member: Member, /, character: Character, edits: Mapping[str, Any], **options: Any
 ) -> Character:
     character = _making(member, character, Status.DRAFT).character
-    Draft.objects.filter(character=character).update(typed="")
+    if character.is_played_by(member):
+        Draft.objects.filter(character=character).update(typed="")
     return edit_character(member, character, edits, **options)
 
 
 @service(Role.PLAYER)
-def keep_typing(member: Member, character: Character, typed: str) -> None:
+def keep_typing(member: Member, character: Character, typed: str) -> bool:
+    """Only its player's typing is kept, or a storyteller's would replace it."""
     making = _making(member, character, Status.DRAFT)
-    if making.character.is_played_by(member):
+    if mine := making.character.is_played_by(member):
         making.draft.typed = typed
         making.draft.save()
+    return mine
 
 
 @service(Role.PLAYER)
-def spend_starting_xp(member: Member, character: Character, purchase: Purchase) -> Character:
+def spend_starting_xp(
+    member: Member, character: Character, purchase: Purchase, shown: str | None = None
+) -> Character:
     making = _making(member, character, Status.DRAFT)
     if len(making.priced) >= MOST_PENDING:
         raise ValidationError(_("A draft may hold %(n)d purchases.") % {"n": MOST_PENDING})
+    check_shown(shown, summaries.of_purchase(member.rules, purchase, making.terms(purchase)))
     enforce(
         member, [*check_purchase(member.rules, making.sheet, purchase), *making.lacks(purchase)]
     )
@@ -100,18 +112,21 @@ def unspend_starting_xp(member: Member, character: Character, trait: str, rating
 
 
 @service(Role.PLAYER)
-def submit_draft(member: Member, character: Character) -> Character:
+def submit_draft(member: Member, character: Character, shown: str | None = None) -> Character:
     """The counts may be off: a storyteller can allow that, and sees them before deciding."""
-    making = _making(member, character, Status.DRAFT)
+    making = _making(member, character, Status.DRAFT, shown=shown)
     enforce(member, making.check_spending())
+    Draft.objects.filter(character=character).update(typed="")
     nudges.staff(member)
     return _move(making, Status.SUBMITTED)
 
 
 @service(Role.PLAYER)
-def return_draft(member: Member, character: Character, reason: str = "") -> Character:
+def return_draft(
+    member: Member, character: Character, reason: str = "", shown: str | None = None
+) -> Character:
     """A storyteller sends it back with a note, or its player takes it back."""
-    making = _making(member, character, Status.SUBMITTED)
+    making = _making(member, character, Status.SUBMITTED, shown=shown)
     if not making.character.is_played_by(member):
         making.draft.note = required(reason)
         making.draft.save()
@@ -120,22 +135,27 @@ def return_draft(member: Member, character: Character, reason: str = "") -> Char
 
 
 @service(Role.PLAYER)
-def discard_draft(member: Member, character: Character) -> Character:
-    making = _making(member, character, *IN_THE_MAKING)
-    journal.write(
-        member.rules, journal.draft(member, making.character, Kind.OPENING, _("Discarded"))
-    )
+def discard_draft(
+    member: Member, character: Character, reason: str = "", shown: str | None = None
+) -> Character:
+    making = _making(member, character, *IN_THE_MAKING, shown=shown)
+    why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
+    journal.write(member.rules, journal.draft(member, making.character, Kind.OPENING, why))
+    nudges.players(member, "decision", [making.character.player_id])
     return _move(making, Status.WITHDRAWN)
 
 
 @service(Role.STORYTELLER)
-def approve_draft(member: Member, character: Character, override: str = "") -> Character:
+def approve_draft(
+    member: Member, character: Character, override: str = "", shown: str | None = None
+) -> Character:
     """Starting purchases become ordinary approved requests, which can be audited and undone."""
-    making = _making(member, character, Status.SUBMITTED)
+    making = _making(member, character, Status.SUBMITTED, shown=shown)
     rules, character = member.rules, making.character
     broken = [
         *check_not_own(character.is_played_by(member)),
         *check_counts(rules, character.sheet),
+        *making.retired,
         *check_xp_brought(rules, making.balance.earned),
         *making.check_spending(),
     ]

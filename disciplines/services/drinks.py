@@ -4,8 +4,10 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import enforce, fresh, service
 from disciplines import nudges
+from disciplines.evidence import draughts
 from disciplines.models import Drink
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
 from rulebook.learning import check_active, check_donor, check_not_own
@@ -20,7 +22,7 @@ def log_drink(
     secret: bool = False,
     override: str = "",
 ) -> Drink:
-    """The donor is not looked at until the drink is confirmed, or players could read sheets."""
+    """The donor's sheet is not looked at until the drink is confirmed, or players could read it."""
     drinker = fresh(Character.objects.visible_to(member), drinker)
     donor = fresh(Character.objects.visible_to(member), donor)
     if not drinker.is_open_to(member):
@@ -30,10 +32,17 @@ def log_drink(
     if discipline and discipline not in member.rules.disciplines:
         message = _("There is no “%(slug)s” in this chronicle.") % {"slug": discipline}
         raise ValidationError({"discipline": message})
-    enforce(member, check_active(drinker.name, drinker.is_active), override)
-    drink = member.chronicle.drinks.create(
-        drinker=drinker, donor=donor, discipline=discipline, secret=secret, by=member
+    broken = [x for one in (drinker, donor) for x in check_active(one.name, one.is_active)]
+    drink = Drink(
+        chronicle_id=member.chronicle_id,
+        drinker=drinker,
+        donor=donor,
+        discipline=discipline,
+        secret=secret,
+        by=member,
     )
+    note_overruling(drink, enforce(member, broken, override))
+    drink.save()
     if member.is_storyteller and not drinker.is_played_by(member):
         return confirm_drink(member, drink, override)
     nudges.drink_logged(member, drink)
@@ -42,6 +51,11 @@ def log_drink(
 
 def is_donors_player(member: Member, drink: Drink) -> bool:
     return drink.donor.is_played_by(member) and not drink.secret
+
+
+def _check_shown(member: Member, drink: Drink, shown: str | None) -> None:
+    if shown is not None:
+        check_shown(shown, draughts(member, [drink])[0].summary)
 
 
 def _to_decide(member: Member, drink: Drink) -> Drink:
@@ -53,8 +67,11 @@ def _to_decide(member: Member, drink: Drink) -> Drink:
 
 
 @service(Role.PLAYER)
-def confirm_drink(member: Member, drink: Drink, override: str = "") -> Drink:
+def confirm_drink(
+    member: Member, drink: Drink, override: str = "", shown: str | None = None
+) -> Drink:
     drink = _to_decide(member, drink)
+    _check_shown(member, drink, shown)
     own = drink.drinker.is_played_by(member) and not is_donors_player(member, drink)
     broken = [*check_not_own(own), *check_donor(member.rules, drink.donor.sheet, drink.discipline)]
     note_overruling(drink, enforce(member, broken, override))
@@ -70,7 +87,7 @@ def decline_drink(member: Member, drink: Drink) -> Drink:
 
 
 @service(Role.PLAYER)
-def withdraw_drink(member: Member, drink: Drink) -> Drink:
+def withdraw_drink(member: Member, drink: Drink, shown: str | None = None) -> Drink:
     """Once it is confirmed it counts toward a bond, so only a storyteller can strike it out."""
     drink = fresh(Drink.objects.visible_to(member), drink)
     if not drink.drinker.is_open_to(member):
@@ -80,5 +97,6 @@ def withdraw_drink(member: Member, drink: Drink) -> Drink:
             raise Conflict(_("A dot uses this drink. Reject or undo that first."))
     elif drink.status != Drink.Status.PENDING:
         raise already_decided(drink)
+    _check_shown(member, drink, shown)
     decide(member, drink, Drink.Status.WITHDRAWN)
     return drink

@@ -13,8 +13,9 @@ from characters.ledger import balance
 from characters.models import Character, Hold, Kind
 from chronicles.errors import Conflict, Refused
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import Overruling, enforce, fresh, required, service
-from disciplines import nudges
+from disciplines import nudges, summaries
 from disciplines.budget import budget_for
 from disciplines.models import Request
 from disciplines.prospects import Prospects, pending_for
@@ -55,6 +56,7 @@ def log_learning(
     resonance: str = "",
     teacher: Character | None = None,
     override: str = "",
+    shown: str | None = None,
 ) -> Request:
     """Holds the XP, the actions and the drink, and fixes the price."""
     rules, visible = member.rules, Character.objects.visible_to(member)
@@ -72,15 +74,18 @@ def log_learning(
             _("A character may have %(n)d requests waiting.") % {"n": MOST_PENDING}
         )
 
+    terms = prospects.terms(purchase)
+    check_shown(shown, summaries.of_purchase(rules, purchase, terms))
     broken = [
         *learning.check_purchase(rules, prospects.sheet, purchase),
         *prospects.check_means(purchase, resonance, teacher=teacher is not None),
     ]
+    if teacher and terms.teacher:
+        broken += learning.check_active(teacher.name, teacher.is_active)
     overruling = enforce(member, broken, override)
-    if prospects.terms(purchase).rating > highest(purchase.trait):
+    if terms.rating > highest(purchase.trait):
         raise Refused(x for x in broken if x.code == "max-dots")  # no sheet can hold it
     journal.check_sheet(rules, learning.bought(rules, prospects.sheet, purchase))
-    terms = prospects.terms(purchase)
     budget = budget_for(prospects.budgets, terms.actions)
     request = new_request(
         member,
@@ -145,11 +150,14 @@ def grant(member: Member, request: Request) -> Request:
 
 
 @service(Role.STORYTELLER)
-def approve_learning(member: Member, request: Request, override: str = "") -> Request:
+def approve_learning(
+    member: Member, request: Request, override: str = "", shown: str | None = None
+) -> Request:
     request = fresh(Request.objects.visible_to(member), request)
     check_undecided(request)
     character = request.character
     broken = obstacles(member, request, pending_for(character), balance(character).unspent)
+    check_shown(shown, summaries.of_request(bool(request.consented_by_id), broken))
     note_overruling(request, enforce(member, broken, override))
     return grant(member, request)
 

@@ -20,14 +20,18 @@ def _asked(member: Member, request: Request) -> tuple[Request, Character]:
     if not request.teacher:
         raise Conflict(_("This request asks for no lesson."))
     check_undecided(request)
+    return request, request.teacher
+
+
+def _check_unanswered(request: Request) -> None:
     if request.consented_by:
         raise Conflict(_("Already decided by %(who)s: agreed.") % {"who": request.consented_by})
-    return request, request.teacher
 
 
 @service(Role.PLAYER)
 def consent_to_teach(member: Member, request: Request, override: str = "") -> Request:
     request, teacher = _asked(member, request)
+    _check_unanswered(request)
     broken = [
         *check_not_own(request.character.is_played_by(member) and not teacher.is_played_by(member)),
         *check_active(teacher.name, teacher.is_active),
@@ -44,4 +48,14 @@ def consent_to_teach(member: Member, request: Request, override: str = "") -> Re
 @service(Role.PLAYER)
 def decline_to_teach(member: Member, request: Request) -> Request:
     request, _teacher = _asked(member, request)
+    _check_unanswered(request)
     return send_back(member, request, Request.Status.REJECTED, _("The teacher declined."))
+
+
+@service(Role.PLAYER)
+def withdraw_consent(member: Member, request: Request) -> Request:
+    """Until the dot is approved. Teacher and learner both get their actions back."""
+    request, _teacher = _asked(member, request)
+    if not request.consented_by:
+        raise Conflict(_("Nobody has agreed to this lesson."))
+    return send_back(member, request, Request.Status.REJECTED, _("The teacher has withdrawn."))

@@ -1,4 +1,5 @@
 from datetime import datetime
+from types import EllipsisType
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -6,7 +7,9 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import fresh, log, required, service
+from disciplines import summaries
 from disciplines.models import Allowance, Period
 
 
@@ -43,16 +46,23 @@ def grant_allowance(
     member: Member,
     period: Period,
     character: Character,
-    extra_actions: int = 0,
-    closes_at: datetime | None = None,
+    extra_actions: int | EllipsisType = ...,
+    closes_at: datetime | EllipsisType | None = ...,
+    shown: str | None = None,
 ) -> Allowance:
-    """Replaces whatever the character was allowed before."""
+    """Whichever of the two is left out stays as it was."""
     period = fresh(member.chronicle.periods.all(), period)
     character = fresh(Character.objects.open_to(member), character)
-    if closes_at and closes_at <= period.closes_at:
-        raise ValidationError({"closes_at": _("Give a time after the period’s own deadline.")})
-    facts = {"name": character, "period": period, "n": extra_actions}
+    check_shown(shown, summaries.of_allowances(period))
+    allowance, _new = Allowance.objects.get_or_create(period=period, character=character)
+    if extra_actions is not ...:
+        allowance.extra_actions = extra_actions
+    if closes_at is not ...:
+        if closes_at and closes_at <= period.closes_at:
+            raise ValidationError({"closes_at": _("Give a time after the period’s own deadline.")})
+        allowance.closes_at = closes_at
+    allowance.save()
+    facts = {"name": character, "period": period, "n": allowance.extra_actions}
     text = _("gave %(name)s %(n)d extra actions in %(period)s")
-    log(member, text + (_(", and a later deadline") if closes_at else ""), **facts)
-    granted = {"extra_actions": extra_actions, "closes_at": closes_at}
-    return Allowance.objects.update_or_create(granted, period=period, character=character)[0]
+    log(member, text + (_(", and a later deadline") if allowance.closes_at else ""), **facts)
+    return allowance

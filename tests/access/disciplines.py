@@ -1,5 +1,5 @@
 from characters.services.sheets import edit_character
-from disciplines.services import actions, drafts, drinks, reviews
+from disciplines.services import actions, drafts, drinks, lessons, reviews
 from rulebook.prices import Purchase
 from tests.access.table import (
     ADMIN,
@@ -27,6 +27,10 @@ def _learning(world):
     pending = buy(hero, "merit:secret", name=OWNERS_ONLY)
     drink(world, hero, rival, "oblivion")
     lesson = learn(hero, "oblivion", "oblivions-sight", teacher=rival)
+    drink(world, hero, rival, "blood-sorcery")
+    taught = {"teacher": rival, "by": world.storyteller, "override": "For the tests"}
+    agreed = learn(hero, "blood-sorcery", "corrosive-vitae", **taught)
+    lessons.consent_to_teach(world.storyteller, agreed, STORYTELLERS_ONLY)
     asked = drinks.log_drink(world.player, hero, rival, "oblivion")
     stolen = drinks.log_drink(world.player, hero, rival, secret=True)
     drink(world, world.hidden, hero)
@@ -50,6 +54,7 @@ def _learning(world):
         post("decide-request", KNOWN_THEN_STAFF, bought, do="undo", reason="No"),
         post("decide-request", OWNER_ACTS, lesson, do="withdraw"),
         post("decide-request", TEACHER, lesson, do="consent"),
+        post("decide-request", TEACHER, agreed, do="withdraw-consent"),
         post("decide-drink", TEACHER, asked, do="confirm"),
         post("decide-drink", KNOWN_THEN_STAFF, stolen, do="confirm"),
         get("api:drinks-list", MEMBERS),
@@ -70,6 +75,7 @@ def _learning(world):
         post("api:learning-withdraw", OWNER, pending),
         post("api:learning-consent", TEACHER, lesson),
         post("api:learning-decline", TEACHER, lesson),
+        post("api:learning-withdraw-consent", TEACHER, agreed),
         get("api:learning-obstacles", STAFF, lesson),
         get("api:offers-list", OWNER, character=hero, kind="merit"),
         get("api:plan", OWNER, character=hero, power="awe"),
@@ -90,6 +96,7 @@ def _downtime(world, period):
         post("release-answers", STAFF),
         get("periods", STAFF),
         get("period", STAFF, period),
+        post("end-allowance", STAFF, period, character=hero),
         get("api:periods-list", MEMBERS),
         post("api:periods-list", STAFF, name="Spring", **times),
         get("api:periods-detail", MEMBERS, period),

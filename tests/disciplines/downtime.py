@@ -1,5 +1,7 @@
 """Short ways to do things in downtime."""
 
+import html
+import re
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,6 +9,7 @@ from django.utils import timezone
 from chronicles.models import Member
 from disciplines.services import actions, drinks, learning, periods
 from rulebook.prices import Purchase
+from tests.cast import Api
 
 
 def open_period(cast, actions=None, days=7):
@@ -53,3 +56,17 @@ def scheme(character, text="I spy on the Sheriff."):
 
 def status_of(*records):
     return [type(x).objects.get(pk=x.pk).status for x in records]
+
+
+def shown_on(client, url, before=""):
+    """What the page's first deciding form carries, or the last one `before` some text."""
+    page = client.get(url).text
+    found = re.findall(
+        r'name="shown" value="([^"]*)"', page[: page.index(before)] if before else page
+    )
+    return html.unescape(found[-1 if before else 0])
+
+
+def amend(cast, kind, slug, **fields):
+    """Changes an entry of the catalogue."""
+    assert Api(cast.storyteller).patch(f"{kind}/{slug}/", **fields).status_code == 200

@@ -40,7 +40,7 @@ def test_the_page_saves_one_draft_and_a_late_save_cannot_touch_what_was_submitte
     client, url = signed_in(cast.player), cast.url("write-action", isolde.pk)
     form, htmx = as_posted(client.get(url).context["form"]), {"HX-Request": "true"}
     for text in ("I", "I spy"):
-        assert "Not submitted" in client.post(url, form | {"text": text}, headers=htmx).text
+        assert "draft is saved" in client.post(url, form | {"text": text}, headers=htmx).text
     assert client.get(url).context["form"]["text"].value() == "I spy"
     client.post(url, form | {"text": "I spy on him", "submit": ""})
     assert "Not saved" in client.post(url, form | {"text": "I spy on"}, headers=htmx).text
@@ -108,11 +108,10 @@ def test_held_answers_look_unanswered_until_they_are_released_together(cast, iso
     )
 
 
-def test_a_second_storyteller_does_not_overwrite_an_answer(cast, isolde):
-    action = answer_action(cast.storyteller, scheme(isolde), "Yes", hold=True)
+def test_a_second_storyteller_does_not_overwrite_an_answer_that_was_sent(cast, isolde):
+    action = answer_action(cast.storyteller, scheme(isolde), "Yes")
     with pytest.raises(Conflict, match="Already decided by sam"):
         answer_action(cast.admin, action, "No")
-    assert answer_action(cast.storyteller, action, "Yes, but").answer == "Yes, but"
 
 
 def test_who_has_not_submitted(cast, isolde, dario, period):
