@@ -13,6 +13,7 @@ from characters.models.character import CharacterQuerySet
 from chronicles.models import Chronicle, Member
 from disciplines.audit.books import AT_ONCE, Books, read
 from disciplines.audit.checks import CHECKS
+from disciplines.audit.overrulings import overruled_for
 from disciplines.models import Review
 
 OF_SHEETS = ("dots-unaccounted", "illegal-sheet")
@@ -71,7 +72,7 @@ def _fingerprint(books: Books) -> str:
 def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = False) -> Report:
     """`discreet` is for a reader who may see ledgers and not sheets."""
     reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
-    report = Report()
+    report, overruled = Report(), overruled_for(characters)
     for books in read(characters):
         report.characters += 1
         report.entries += len(books.lines)
@@ -86,6 +87,14 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
                 numbers, at = [x.number for x in lines], lines[-1].at if lines else None
                 review = reviews.get((books.character.pk, key))
                 finding = Finding(code, books.character, key, message, numbers, at, review)
+                report.findings.append(finding)
+        for one in overruled.get(books.character.pk, ()):
+            for code, message in one.findings():
+                if discreet:
+                    message = _("This concerns downtime and not XP. An admin can read more.")
+                key = f"{code}:{one.key}"
+                review = reviews.get((books.character.pk, key))
+                finding = Finding(code, books.character, key, message, [], one.at, review)
                 report.findings.append(finding)
     return report
 
