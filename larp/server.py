@@ -1,12 +1,17 @@
 """Bringing the database up to date, and serving."""
 
 import gc
+import multiprocessing
 import os
+import signal
 import socket
 import sys
+import threading
 from argparse import ArgumentParser
 from importlib import import_module
+from typing import Any
 
+import django
 import ifaddr
 import segno
 from django.conf import settings
@@ -15,10 +20,13 @@ from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 MOST_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
+# Forked workers share most of their memory. macOS's own libraries are not safe across a fork.
+FORKS = sys.platform == "linux"
 
 
 def check_encoding() -> None:
@@ -43,7 +51,9 @@ def migrate_if_needed() -> None:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--lan", action="store_true", help="let phones on this network in")
-    parser.add_argument("--workers", type=int, default=2, help="processes (default: 2)")
+    parser.add_argument(
+        "--workers", type=int, default=2 if FORKS else 1, help="processes (default: %(default)s)"
+    )
 
 
 def _interface(lan: bool) -> str:
@@ -81,7 +91,7 @@ def announce(port: int, lan: bool) -> str:
 
 def _load_everything() -> None:
     """Before the workers fork, so that they share these pages of memory."""
-    import_module("larp.wsgi")
+    import_module("larp.asgi")
     reverse("healthz")
     gc.collect()
     gc.freeze()  # or each worker's collector would write to them, and so copy them
@@ -101,21 +111,48 @@ def _room_for_connections() -> int:
     return wanted - spare
 
 
+def _exit_with(parent: multiprocessing.process.BaseProcess) -> None:
+    parent.join()
+    os._exit(1)  # as abruptly as the parent: what is not committed is rolled back
+
+
+def _start_worker() -> Any:
+    """A worker that outlived a killed server would keep its port."""
+    parent = multiprocessing.parent_process()
+    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+    django.setup()
+    return import_module("larp.asgi").application
+
+
+def _stop_with_terminal(server: Granian) -> None:
+    """Granian takes SIGHUP as an order to reload. Under `nohup` it stays ignored."""
+    if sys.platform != "win32":
+        ignored = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        handler = signal.SIG_IGN if ignored else lambda *_: signal.raise_signal(signal.SIGTERM)
+        server.on_startup(lambda: signal.signal(signal.SIGHUP, handler))
+
+
 def serve(port: int, lan: bool, workers: int) -> None:
-    _load_everything()
+    if FORKS:
+        multiprocessing.set_start_method("fork", force=True)  # not the default from Python 3.14
+        _load_everything()
     for open_connection in connections.all():  # a forked worker must not inherit one
         open_connection.close()
         if hasattr(open_connection, "close_pool"):
             open_connection.close_pool()
-    Granian(
-        "larp.wsgi:application",
+    server = Granian(
+        "larp.asgi:application",
         address=_interface(lan),
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
+        http=HTTPModes.http1,  # while it guesses the version, a silent client has no deadline
+        http1_settings=HTTP1Settings(header_read_timeout=settings.REQUEST_TIMEOUT * 1000),
+        websockets=False,
         workers=workers,
-        blocking_threads=4,
         backpressure=_room_for_connections(),
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.error,
-    ).serve()
+    )
+    _stop_with_terminal(server)
+    server.serve(target_loader=_start_worker, wrap_loader=False)

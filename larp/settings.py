@@ -1,5 +1,7 @@
 """Safe as it comes. docs/hosting.md lists the environment variables."""
 
+import os
+import zoneinfo
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,10 +10,12 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from larp import addresses
 from larp.home_folder import home_folder, secret_key
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
+env = environ.Env()  # not for text: it takes a value that starts with $ for another variable's name
+zoneinfo.reset_tzpath([])  # the pinned tzdata, and not the system's, which may be years old
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and styles inside this package; a checkout has them beside it.
@@ -19,12 +23,12 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 HOME = home_folder()
 DEMO = env.bool("SENESCHAL_DEMO", False)
 DEBUG = env.bool("SENESCHAL_DEBUG", False)
-SECRET_KEY = env.str("SENESCHAL_SECRET_KEY", "") or secret_key(HOME)
+SECRET_KEY = os.environ.get("SENESCHAL_SECRET_KEY", "") or secret_key(HOME)
 
-PUBLIC_URL = env.str("SENESCHAL_URL", "").rstrip("/")
+PUBLIC_URL = os.environ.get("SENESCHAL_URL", "").rstrip("/")
 if PUBLIC_URL and not PUBLIC_URL.startswith(("https://", "http://")):
     raise ImproperlyConfigured("SENESCHAL_URL must start with https:// or http://.")
-BIND = env.str("SENESCHAL_BIND", "127.0.0.1")
+BIND = os.environ.get("SENESCHAL_BIND", "127.0.0.1")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if env.bool("SENESCHAL_LAN", False):
     ALLOWED_HOSTS = ["*"]  # a laptop at a venue goes by whatever address the router gave it
@@ -38,17 +42,20 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-SENDS_MAIL = bool(env.str("SENESCHAL_SMTP_URL", "")) and not DEMO
+SENDS_MAIL = bool(os.environ.get("SENESCHAL_SMTP_URL", "")) and not DEMO
 if SENDS_MAIL:
     if not PUBLIC_URL:
         raise ImproperlyConfigured("Mail holds links, so SENESCHAL_SMTP_URL needs SENESCHAL_URL.")
-    vars().update(env.email_url("SENESCHAL_SMTP_URL"))
-    DEFAULT_FROM_EMAIL = env.str("SENESCHAL_MAIL_FROM", "") or f"seneschal@{ALLOWED_HOSTS[-1]}"
+    vars().update(addresses.mail_server(os.environ["SENESCHAL_SMTP_URL"]))
+    DEFAULT_FROM_EMAIL = (
+        os.environ.get("SENESCHAL_MAIL_FROM", "") or f"seneschal@{ALLOWED_HOSTS[-1]}"
+    )
 EMAIL_TIMEOUT = 20
 
+MAX_WAL_SIZE = 4 * 1024 * 1024
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(url)
-    if (url := env.str("DATABASE_URL", ""))
+    "default": addresses.database(url)
+    if (url := os.environ.get("DATABASE_URL", ""))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "seneschal.sqlite3"}
 }
 _database = DATABASES["default"]
@@ -58,11 +65,16 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL",
+        # larp/checkpoints.py makes the checkpoints, once the log has outgrown this size.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=0; "
+        f"PRAGMA journal_size_limit={MAX_WAL_SIZE}",
     }
 else:
     _database["CONN_HEALTH_CHECKS"] = True
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 10, "timeout": 10}
+    # The pause between tries to reconnect doubles until they are given up. The next request
+    # starts them over, so giving up soon is what brings the site back soon.
+    _pool = {"min_size": 1, "max_size": 10, "timeout": 10, "reconnect_timeout": 3}
+    _database.setdefault("OPTIONS", {})["pool"] = _pool
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -84,6 +96,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "larp.logs.request_log",
+    "larp.checkpoints.after_writes",
     "django.middleware.security.SecurityMiddleware",
     "chronicles.live.unchanged_polls",
     "django.middleware.gzip.GZipMiddleware",
@@ -148,6 +161,7 @@ CSRF_FAILURE_VIEW = "chronicles.web.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 UPLOAD_MAX_SIZE = 20 * 1024 * 1024
+REQUEST_TIMEOUT = 20  # seconds for which a request's headers, or its body, may stall
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -189,7 +203,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],  # choices stay inline: naming them would add to the contract
 }
 
-LOG_LEVEL = (env.str("SENESCHAL_LOG", "") or "warning").upper()
+LOG_LEVEL = (os.environ.get("SENESCHAL_LOG", "") or "warning").upper()
 if LOG_LEVEL not in ("INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured("SENESCHAL_LOG must be info, warning or error.")
 LOGGING = {

@@ -35,8 +35,8 @@ def suites_database():
 class Server:
     """`seneschal serve`. It shares a database and a key with the others, and no folder."""
 
-    def __init__(self, folder, database, **env):
-        self.port, self.output = free_port(), folder / "output"
+    def __init__(self, folder, database, *flags, **env):
+        self.port, self.output, self.flags = free_port(), folder / "output", flags
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = os.environ | {
             "SENESCHAL_HOME": str(folder),
@@ -58,7 +58,7 @@ class Server:
         return done.stderr
 
     def start(self):
-        serve = self._command("serve", "--port", str(self.port), "--workers", "1")
+        serve = self._command("serve", "--port", str(self.port), "--workers", "1", *self.flags)
         with self.output.open("a") as out:
             self.process = subprocess.Popen(**serve, stdout=out, stderr=out, process_group=0)
         return self

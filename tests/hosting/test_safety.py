@@ -39,7 +39,7 @@ def test_check_deploy_is_clean_with_the_recipes_settings(tmp_path):
 
 
 def test_the_hosting_page_lists_every_variable():
-    read = re.findall(r"env\.\w+\(\"(\w+)", (settings.PACKAGE / "settings.py").read_text())
+    read = re.findall(r"env\w*\.\w+\(\"(\w+)", (settings.PACKAGE / "settings.py").read_text())
     page = (settings.ASSETS / "docs" / "hosting.md").read_text()
     set_by_the_command = {"SENESCHAL_DEMO", "SENESCHAL_LAN"}
     assert {name for name in read if f"| `{name}`" not in page} == set_by_the_command

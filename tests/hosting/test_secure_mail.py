@@ -15,8 +15,8 @@ LOGIN, PASSWORD = "club@example.org", "p@ss/w:rd+#?% 1"
 
 
 class Provider:
-    def __init__(self, scheme, folder):
-        self.scheme, self.folder, self.logins = scheme, folder, []
+    def __init__(self, scheme, folder, **options):
+        self.scheme, self.folder, self.logins, self.password = scheme, folder, [], PASSWORD
         authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         authority.issue_cert("127.0.0.1").configure_cert(tls)
         authority.cert_pem.write_to_path(folder / "trusted.pem")
@@ -25,19 +25,19 @@ class Provider:
         secure = {
             "smtp+tls": {"tls_context": tls, "require_starttls": True},
             "smtp+ssl": {"ssl_context": tls, "auth_require_tls": False},
-        }[scheme]
+        }[scheme.replace("smtps", "smtp+ssl")]
         self.smtp = Controller(
             Inbox(),
             "127.0.0.1",
             free_port(),
             authenticator=self.check,
             server_hostname="localhost",
-            **secure,
+            **secure | options,
         )
 
     def check(self, server, session, envelope, mechanism, given):
         self.logins.append(pair := (given.login.decode(), given.password.decode()))
-        return AuthResult(success=pair == (LOGIN, PASSWORD), handled=False)
+        return AuthResult(success=pair == (LOGIN, self.password), handled=False)
 
     def site(self, password=PASSWORD, trusting="trusted.pem"):
         login = f"{quote(LOGIN, safe='')}:{quote(password, safe='')}"
@@ -73,3 +73,16 @@ def test_an_impostor_gets_no_password(provider):
     error = provider.site(trusting="another.pem").refusal("sendtestemail", "ada@example.org")
     assert "certificate verify failed" in error
     assert provider.logins == []
+
+
+@pytest.mark.parametrize(("scheme", "lacks"), [("smtps", "LOGIN"), ("smtp+tls", "PLAIN")])
+def test_a_password_need_not_be_ascii(tmp_path, scheme, lacks):
+    provider = Provider(scheme, tmp_path, auth_exclude_mechanism=[lacks])
+    provider.password = "Blutsbrüder €"
+    provider.smtp.start()
+    try:
+        provider.site(provider.password).run("sendtestemail", "ada@example.org")
+        assert "535" in provider.site("Blutsbrüder").refusal("sendtestemail", "ada@example.org")
+    finally:
+        provider.smtp.stop()
+    assert len(provider.smtp.handler.received) == 1
