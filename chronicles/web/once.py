@@ -8,13 +8,13 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from chronicles.models import Receipt
+from chronicles.models import Receipt, User
 from chronicles.web.errors import error
 from chronicles.web.middleware import Handler
 from chronicles.web.tokens import caller
@@ -54,6 +54,51 @@ def _worth_keeping(response: HttpResponse, from_form: bool) -> bool:
     return response.status_code < 500 and response.status_code not in (401, 429)
 
 
+class Repeated(BaseException):
+    """Stops a view that was about to write. It is no `Exception`, or Django would answer 500."""
+
+    def __init__(self, receipt: Receipt) -> None:
+        self.receipt = receipt
+
+
+class Reservation:
+    """Reserves a key just before a request's first write, or the first savepoint of a service.
+
+    Until then it holds back SQLite's BEGIN, which takes the write lock. So nobody waits while a
+    request is parsed or checked, or an upload is read.
+    """
+
+    def __init__(self, user: User, key: str, fingerprint: str) -> None:
+        self.user, self.key, self.fingerprint = user, key, fingerprint
+        self.begin, self.writing = "", False
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        if not self.writing and sql.startswith("BEGIN"):
+            self.begin = sql
+            return None
+        if not sql.startswith("SELECT"):
+            self.make()
+        return execute(sql, *rest)
+
+    def check(self) -> None:
+        if earlier := Receipt.objects.filter(user=self.user, key=self.key).first():
+            raise Repeated(earlier)
+
+    def make(self) -> None:
+        if self.writing:
+            return
+        self.writing = True
+        if self.begin:
+            with connection.cursor() as cursor:
+                cursor.execute(self.begin)
+        # The unique key makes a simultaneous repeat wait here until the first has committed.
+        self.receipt, first = Receipt.objects.get_or_create(
+            user=self.user, key=self.key, defaults={"fingerprint": self.fingerprint}
+        )
+        if not first:
+            raise Repeated(self.receipt)
+
+
 def once_only(handler: Handler) -> Callable[[HttpRequest], Any]:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method != "POST":
@@ -64,24 +109,29 @@ def once_only(handler: Handler) -> Callable[[HttpRequest], Any]:
             return handler(request)
         fingerprint = _fingerprint(request)
         # A form sent again with other values, after the Back button, is a new act.
-        key = _digest(header) if header else fingerprint
-        with transaction.atomic():
-            # The unique key makes a simultaneous repeat wait here until the first has committed.
-            receipt, first = Receipt.objects.get_or_create(
-                user=user, key=key, defaults={"fingerprint": fingerprint}
-            )
-            if not first:
-                return _replay(request, receipt, fingerprint)
-            response = handler(request)
-            if response.status_code >= 500:
-                transaction.set_rollback(True)
-            elif _worth_keeping(response, from_form=not header):
-                _keep(receipt, response)
-            else:
-                receipt.delete()
+        reservation = Reservation(user, _digest(header) if header else fingerprint, fingerprint)
+        try:
+            reservation.check()
+            with connection.execute_wrapper(reservation), transaction.atomic():
+                response = handler(request)
+                _settle(reservation, response, from_form=not header)
+        except Repeated as repeated:
+            return _replay(request, repeated.receipt, fingerprint)
         return response
 
     return middleware
+
+
+def _settle(reservation: Reservation, response: HttpResponse, from_form: bool) -> None:
+    if response.status_code >= 500:
+        transaction.set_rollback(True)
+    elif _worth_keeping(response, from_form):
+        reservation.make()
+        _keep(reservation.receipt, response)
+    elif reservation.writing:
+        reservation.receipt.delete()
+    else:
+        reservation.check()  # it may have been refused only because its twin got there first
 
 
 def _keep(receipt: Receipt, response: HttpResponse) -> None:
