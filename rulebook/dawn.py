@@ -16,13 +16,21 @@ class Sky:
     latitude: float | None = None
     longitude: float | None = None
 
+    def _sunrise(self, day: date) -> datetime | None:
+        if self.latitude is None or self.longitude is None:
+            return None
+        try:
+            return sunrise(Observer(self.latitude, self.longitude), day, self.zone).astimezone(UTC)
+        except ValueError:
+            return None
+
     def dawn_on(self, day: date) -> datetime:
-        dawn = datetime.combine(day, time(self.set_hour), self.zone)
-        if self.latitude is not None and self.longitude is not None:
-            try:
-                dawn = sunrise(Observer(self.latitude, self.longitude), day, self.zone)
-            except ValueError:  # polar night, or the midnight sun
-                return dawn.astimezone(UTC)
+        dawn = self._sunrise(day)
+        if not dawn:
+            # astral also misses the one day on which sunrise moves across midnight in Greenwich.
+            before, after = (self._sunrise(day + timedelta(x)) for x in (-1, 1))
+            dawn = before + (after - before) / 2 if before and after else None
+        dawn = dawn or datetime.combine(day, time(self.set_hour), self.zone)
         return dawn.astimezone(UTC).replace(microsecond=0)
 
     def dawn_after(self, moment: datetime, nights: int = 1) -> datetime:

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -108,3 +109,19 @@ def test_initiative_comes_from_the_sheet():
     assert combat.initiative(LOTN, vampire("brujah", composure=3, awareness=2), Loaded(7)) == 5
     quick = vampire("daeva", REQUIEM, dexterity=3, composure=2)
     assert combat.initiative(REQUIEM, quick, Loaded(7)) == 12
+
+
+@pytest.mark.parametrize(
+    "sky",
+    [
+        Sky(ZoneInfo("Asia/Kolkata"), 12, 28.61, 77.21),
+        Sky(ZoneInfo("Europe/Helsinki"), 12, 65.01, 25.47),
+        Sky(ZoneInfo("Asia/Dhaka"), 12, 23.81, 90.41),
+    ],
+)
+def test_sunrise_has_no_gap_where_it_crosses_midnight_in_greenwich(sky):
+    dawns = [
+        sky.dawn_on(datetime(2026, 1, 1, tzinfo=UTC).date() + timedelta(x)) for x in range(730)
+    ]
+    for one, following in pairwise(dawns):
+        assert abs(following - one - timedelta(1)) < timedelta(minutes=10)
