@@ -8,11 +8,13 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -20,13 +22,23 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.models import Chronicle, User
+from larp.files.replacing import replacing, scratch_folder
 
 FORMAT, VERSION = "seneschal-backup", 1
 MANIFEST, DATABASE, KEY = "manifest.json", "database", "secret-key"
 
 
-class BackupError(Exception):
+class BackupError(CommandError):
     pass
+
+
+@contextmanager
+def _disk_errors(outcome: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        advice = _("Check that the disk has room and can be written to.")
+        raise BackupError(f"{outcome} ({error}). {advice}") from error
 
 
 def back_up(path: Path) -> None:
@@ -45,19 +57,25 @@ def back_up(path: Path) -> None:
     }
     if not path.parent.is_dir():
         raise BackupError(_("There is no folder %s.") % path.parent)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        copy, packed = Path(folder, DATABASE), Path(folder, "backup")
+    # Even if this is killed, no copy of the database is left outside the data folder.
+    with (
+        _disk_errors(_("No backup was made")),
+        scratch_folder(settings.HOME) as folder,
+        tempfile.TemporaryFile(dir=path.parent) as packed,
+    ):
+        copy = folder / DATABASE
         if connection.vendor == "sqlite":
             _copy_sqlite(connection.settings_dict["NAME"], copy)
         else:
             _run("pg_dump", "--format=custom", "--compress=0", f"--file={copy}")
-        packed.touch(0o600)  # it holds every secret in the game
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(MANIFEST, json.dumps(manifest))
             archive.write(copy, DATABASE)
             if (settings.HOME / KEY).exists():
                 archive.write(settings.HOME / KEY, KEY)
-        packed.replace(path)
+        packed.seek(0)
+        with replacing(path) as draft, draft.open("wb") as target:
+            shutil.copyfileobj(packed, target)
 
 
 def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
@@ -78,7 +96,7 @@ def restore(path: Path) -> None:
     if any(x._meta.db_table in tables and x._base_manager.exists() for x in (User, Chronicle)):
         message = _("This installation is not empty. Restore into a new data folder or database.")
         raise BackupError(message)
-    with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
+    with _disk_errors(_("Nothing was restored")), scratch_folder(settings.HOME) as folder:
         try:
             with zipfile.ZipFile(path) as archive:
                 copy = Path(archive.extract(DATABASE, folder))
@@ -88,6 +106,8 @@ def restore(path: Path) -> None:
                 _copy_sqlite(copy, connection.settings_dict["NAME"])
             else:
                 _restore_postgresql(copy)
+        except sqlite3.OperationalError:
+            raise  # the disk's fault, and not the file's
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sqlite3.DatabaseError) as error:
             raise BackupError(_("This backup is damaged: %s") % error) from None
         if key:
@@ -147,11 +167,14 @@ def _restore_postgresql(dump: Path) -> None:
 def _run(program: str, *arguments: str) -> None:
     if not shutil.which(program):
         raise BackupError(_("Install PostgreSQL’s client programs: %s is needed.") % program)
-    # Django's arguments for psql end with the database, and put the password in the environment.
-    (_psql, *where, name), secrets = connection.client.settings_to_cmd_args_env(
-        connection.settings_dict, []
-    )
-    command = [program, "--no-password", *where, f"--dbname={name}", *arguments]
-    done = subprocess.run(command, env=os.environ | (secrets or {}), capture_output=True, text=True)
+    from psycopg import conninfo, pq
+
+    # Exactly where the site itself connects. Django's arguments for psql leave options out.
+    known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
+    where = {k: v for k, v in connection.get_connection_params().items() if k in known}
+    # Anybody on this machine can read a command line.
+    secrets = {"PGPASSWORD": str(where.pop("password"))} if "password" in where else {}
+    command = [program, "--no-password", f"--dbname={conninfo.make_conninfo(**where)}", *arguments]
+    done = subprocess.run(command, env=os.environ | secrets, capture_output=True, text=True)
     if done.returncode:
         raise BackupError(done.stderr.strip())

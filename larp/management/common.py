@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.files import locks
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 from django.http import Http404
@@ -12,7 +14,6 @@ from django.utils.translation import gettext as _
 
 from chronicles.models import Member, Role, User
 from chronicles.services.members import member_or_404
-from larp.files.backup import BackupError
 
 
 def say(command: BaseCommand, line: str) -> None:
@@ -29,8 +30,20 @@ def plain_errors() -> Iterator[None]:
         yield
     except ValidationError as error:
         raise CommandError(" ".join(error.messages)) from error
-    except (BackupError, OSError, OperationalError, PermissionDenied) as error:
+    except (OSError, OperationalError, PermissionDenied) as error:
         raise CommandError(str(error)) from error
+
+
+@contextmanager
+def using_folder(alone: bool = False) -> Iterator[None]:
+    """Servers may share the data folder, but not with a command that replaces its database."""
+    with (settings.HOME / "in-use.lock").open("a") as file:
+        if locks.lock(file, (locks.LOCK_EX if alone else locks.LOCK_SH) | locks.LOCK_NB):
+            yield
+        elif alone:
+            raise CommandError(_("A server is running on %s. Stop it first.") % settings.HOME)
+        else:
+            raise CommandError(_("A backup is being restored into %s.") % settings.HOME)
 
 
 def first_admin(chronicle_id: str) -> Member:

@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 from chronicles.models import Chronicle
 from larp import server
 from larp.demo.history import build
+from larp.management.common import using_folder
 
 
 class Command(BaseCommand):
@@ -21,12 +22,14 @@ class Command(BaseCommand):
             raise CommandError("Run this as `seneschal demo`, which gives it a folder of its own.")
         server.check_port(port, lan)
         if fresh:
-            for file in settings.HOME.glob("seneschal.sqlite3*"):
-                file.unlink()
+            with using_folder(alone=True):
+                for file in settings.HOME.glob("seneschal.sqlite3*"):
+                    file.unlink()
         server.migrate_if_needed()
         if not Chronicle.objects.exists():
             self.stdout.write("Playing out some months of two chronicles…")
             self.stdout.flush()
             build()
         server.announce(port, lan)
-        server.serve(port, lan, workers)
+        with using_folder():
+            server.serve(port, lan, workers)

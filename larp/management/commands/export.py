@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from larp.files.downloads import EXPORTS, export
+from larp.files.replacing import replacing
 from larp.management.common import first_admin, plain_errors
 from larp.server import migrate_if_needed
 
@@ -20,5 +21,7 @@ class Command(BaseCommand):
     def handle(self, *, chronicle_id: str, file: Path, what: str, **options: Any) -> str:
         migrate_if_needed()
         with plain_errors():
-            file.write_bytes(export(first_admin(chronicle_id), what).content)
+            content = export(first_admin(chronicle_id), what).content
+            with replacing(file) as draft:
+                draft.write_bytes(content)
         return f"Exported to {file}."

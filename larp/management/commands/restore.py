@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand
 
 from chronicles.models import Chronicle, User
 from larp.files.backup import restore
-from larp.management.common import plain_errors
+from larp.management.common import plain_errors, using_folder
 from larp.server import check_encoding, migrate_if_needed
 
 
@@ -17,10 +17,10 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> str:
-        with plain_errors():
+        with plain_errors(), using_folder(alone=True):
             check_encoding()
             restore(file)
-        migrate_if_needed()
+            migrate_if_needed()
         return (
             f"Restored. Chronicles: {Chronicle.objects.count()}. Accounts: {User.objects.count()}."
         )

@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand
 
 from chronicles.services import accounts
 from larp import server
+from larp.management.common import using_folder
 
 
 class Command(BaseCommand):
@@ -13,6 +14,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         server.add_arguments(parser)
 
+    @using_folder()
     def handle(self, *, port: int, lan: bool, workers: int, **options: Any) -> None:
         server.check_port(port, lan)
         server.migrate_if_needed()
