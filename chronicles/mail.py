@@ -1,6 +1,7 @@
 """Mail, which is optional. It leaves after the commit, from a thread that nothing waits for.
 
-A mail that cannot be sent is logged and dropped: whatever it said is on the site as well.
+Somebody who asks for a mail is told at once if the mail server will not take it. Any other mail
+that cannot be sent is logged and dropped: whatever it said is on the site as well.
 """
 
 import logging
@@ -10,9 +11,11 @@ from collections.abc import Iterable
 from datetime import timedelta
 from functools import cache
 from queue import Full, Queue
+from smtplib import SMTP, SMTPRecipientsRefused, SMTPResponseException
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, get_connection
+from django.core.mail.message import sanitize_address
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -26,11 +29,46 @@ from chronicles.models.members import MemberQuerySet
 
 logger = logging.getLogger("seneschal.mail")
 MOST_WAITING = 2000
+CHECK_SECONDS = 5
+# A silent mail server must not get to hold every thread that answers requests.
+_checking = threading.BoundedSemaphore(2)
 
 
-def require_mail() -> None:
+def require_mail(address: str = "") -> None:
+    """Asks the mail server whether it would take a mail, to `address` if that is no secret.
+
+    It waits for the answer, so it comes before any write.
+    """
     if not settings.SENDS_MAIL:
         raise Conflict(_("This site sends no mail."))
+    if not _checking.acquire(blocking=False):
+        raise Conflict(_("The mail server is busy, so nothing was sent. Try again in a moment."))
+    try:
+        with get_connection(timeout=CHECK_SECONDS) as backend:
+            if isinstance(server := getattr(backend, "connection", None), SMTP):
+                _offer(server, address)
+    except SMTPRecipientsRefused:
+        raise Conflict(_("The mail server refuses that address, so nothing was sent.")) from None
+    except (OSError, ValueError) as error:
+        _log_failure(error)
+        message = _("The mail server is not taking mail, so nothing was sent. Try again later.")
+        raise Conflict(message) from None
+    finally:
+        _checking.release()
+
+
+def _offer(server: SMTP, address: str) -> None:
+    """The start of a mail, which is then left unwritten."""
+    server.ehlo_or_helo_if_needed()
+    if (reply := server.mail(sanitize_address(settings.DEFAULT_FROM_EMAIL, "utf-8")))[0] >= 400:
+        raise SMTPResponseException(*reply)
+    if address and (reply := server.rcpt(sanitize_address(address, "utf-8")))[0] >= 400:
+        raise SMTPRecipientsRefused({address: reply})
+
+
+def _log_failure(error: Exception) -> None:
+    """Only its kind, because its text may hold the address."""
+    logger.error("A mail was not sent: %s.", type(error).__name__)
 
 
 def send(address: str, template: str, path: str, **context: object) -> None:
@@ -74,7 +112,7 @@ def _deliver(waiting: Queue[EmailMessage]) -> None:
         message = waiting.get()
         try:
             message.send()
-        except Exception as error:  # only its kind is logged, because its text may hold the address
-            logger.error("A mail was not sent: %s.", type(error).__name__)
+        except Exception as error:
+            _log_failure(error)
         finally:
             waiting.task_done()

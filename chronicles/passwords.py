@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from chronicles.models import User
+from chronicles.models import Member, Role, User
 
 
 class Hasher(Argon2PasswordHasher):
@@ -14,7 +16,14 @@ class Hasher(Argon2PasswordHasher):
     parallelism = 1
 
 
-class ResetTokens(PasswordResetTokenGenerator):
+class IssuedTokens(PasswordResetTokenGenerator):
+    """The links of one issuer. With none, they are mailed or come from the command line."""
+
+    def __init__(self, issuer: Member | User | None = None) -> None:
+        super().__init__()
+        if issuer:
+            self.key_salt += f"{issuer.pk}{getattr(issuer, 'stepped_down_at', '')}"
+
     def _make_hash_value(self, user: User, timestamp: int) -> str:
         # A link that an admin holds must die when the account gains a life outside their chronicle.
         chronicles = sorted(user.memberships.values_list("chronicle_id", flat=True))
@@ -22,6 +31,15 @@ class ResetTokens(PasswordResetTokenGenerator):
         return f"{super()._make_hash_value(user, timestamp)}{standing}"
 
 
-def reset_path(user: User) -> str:
+class ResetTokens(PasswordResetTokenGenerator):
+    """A link works only while whoever issued it may still issue it, and has never stepped down."""
+
+    def check_token(self, user: Any, token: str | None) -> bool:
+        admins = Member.objects.present().filter(role=Role.ADMIN, chronicle__members__user=user)
+        issuers = (None, *admins, *User.objects.filter(runs_site=True))
+        return any(IssuedTokens(issuer).check_token(user, token) for issuer in issuers)
+
+
+def reset_path(user: User, issuer: Member | User | None = None) -> str:
     uidb64 = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("reset-password", args=[uidb64, ResetTokens().make_token(user)])
+    return reverse("reset-password", args=[uidb64, IssuedTokens(issuer).make_token(user)])

@@ -138,5 +138,5 @@ class PasswordResets(SiteViewSet):
 
     @route(Forgotten)
     def create(self, name: str) -> None:
-        """Mails a link, and answers the same for any name. 409 where the site sends no mail."""
+        """Mails a link, and answers the same for any name. 409 if no mail can be sent."""
         accounts.mail_reset_link(name)

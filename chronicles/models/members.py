@@ -44,6 +44,7 @@ class Member(Record):
     auditor = models.BooleanField(default=False)
     playing = models.BooleanField(default=False)  # staff who have put their powers aside
     left_at = models.DateTimeField(null=True, blank=True)
+    stepped_down_at = models.DateTimeField(null=True, blank=True)  # last demoted, or removed
     # The username of somebody who came in an export, and so has history here but no account.
     known_as = models.CharField(max_length=60, blank=True)
     stamp = models.UUIDField(null=True, editable=False)  # see chronicles/live.py

@@ -98,9 +98,13 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
             accounts.mail_reset_link(**form.cleaned_data)
         except Throttled as throttled:
             return too_many(request, throttled)
-        except Conflict:
+        except Conflict as conflict:
+            messages.error(request, str(conflict))
             return redirect("forgotten-password")
-        message = _("If that account has an address, a link is on its way there.")
+        message = _(
+            "If that account has an address, a link is on its way there. "
+            "If none comes, ask your chronicle’s admin for one."
+        )
         return done(request, message, reverse("sign-in"))
     return show(request, "accounts/forgotten.html", form=form, sends_mail=settings.SENDS_MAIL)
 

@@ -1,5 +1,6 @@
 import hashlib
 import secrets
+from contextlib import suppress
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
@@ -10,7 +11,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from chronicles import mail, throttle
-from chronicles.errors import Conflict
+from chronicles.errors import Conflict, Throttled
 from chronicles.models import ApiToken, User
 from chronicles.passwords import reset_path
 
@@ -117,14 +118,16 @@ def mail_reset_link(name: str) -> None:
     handle = User.handle_of(name)
     throttle.attempt(f"reset:{handle}", RESETS_AN_HOUR, throttle.HOUR)
     for user in User.objects.filter(Q(handle=handle) | Q(email__iexact=name)).exclude(email=""):
-        # Many spellings reach one mailbox, and each has a count of its own above.
-        if throttle.first_in(throttle.WINDOW * 5, f"reset-mail:{user.pk}"):
+        # Many spellings reach one mailbox, and each has a count of its own above. This limit is
+        # silent, so it leaves room for every try at both the name and the address.
+        with suppress(Throttled):
+            throttle.attempt(f"reset-mail:{user.pk}", 2 * RESETS_AN_HOUR, throttle.HOUR)
             mail.send(user.email, "reset", reset_path(user), user=user)
 
 
 def operator_reset_link(operator: User, user: User) -> str:
     require_operator(operator)
-    return reset_path(user)
+    return reset_path(user, issuer=operator)
 
 
 def token_digest(key: str) -> str:

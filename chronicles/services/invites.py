@@ -44,11 +44,16 @@ def revoke_invite(member: Member, invite: Invite) -> Invite:
     return invite
 
 
-@service(Role.STORYTELLER)
 def mail_invite(member: Member, invite: Invite, address: str) -> None:
     """The address is not kept."""
+    member.require(Role.STORYTELLER)
+    mail.require_mail(address)
+    _mail_invite(member, invite, address)
+
+
+@service(Role.STORYTELLER)
+def _mail_invite(member: Member, invite: Invite, address: str) -> None:
     invite = fresh(Invite.objects.visible_to(member), invite)
-    mail.require_mail()
     if not invite.is_usable:
         raise Conflict(_("This invite is used, expired or revoked."))
     throttle.attempt(f"invite-mail:{member.user_id}", MAILS_AN_HOUR, throttle.HOUR)

@@ -31,9 +31,10 @@ def _step_down(member: Member) -> None:
     admins = Member.objects.present().filter(chronicle_id=member.chronicle_id, role=Role.ADMIN)
     if member.role == Role.ADMIN and not admins.exclude(pk=member.pk).exists():
         raise Conflict(_("A chronicle needs an admin. Make somebody else one first."))
-    # Otherwise an invite kept from before would let them straight back up.
-    theirs = Invite.objects.usable().filter(by=member).exclude(role=Role.PLAYER)
-    theirs.update(revoked_at=timezone.now())
+    # She may have kept the links and invites that she made, and could come back in by them.
+    member.stepped_down_at = timezone.now()
+    member.save(update_fields=["stepped_down_at"])
+    Invite.objects.usable().filter(by=member).update(revoked_at=member.stepped_down_at)
 
 
 @service(Role.ADMIN)
@@ -93,4 +94,4 @@ def issue_reset_link(member: Member, other: Member) -> str:
             _("This account is not this chronicle’s alone. Ask whoever runs the site for a link.")
         )
     log(member, _("issued a password reset link for %(who)s"), who=other)
-    return reset_path(user)
+    return reset_path(user, issuer=fresh(Member.objects.all(), member))

@@ -183,7 +183,7 @@ def test_asking_for_a_reset_tells_nothing_and_is_limited(cast, inbox):
     known = answers("pia")
     assert known == answers("nobody")
     assert [status for status, _text in known] == [200, 200, 200, 429]
-    assert inbox.readers() == ["pia"]
+    assert inbox.readers() == ["pia"] * 3  # each time that it said so
 
 
 def test_a_change_that_is_rolled_back_sends_nothing(cast, inbox):
