@@ -19,6 +19,7 @@ from chronicles.web.api import ChronicleViewSet, Shape, route
 from chronicles.web.downloads import TYPES
 from larp import models
 from larp.files import books, downloads, importing
+from larp.files.overlap import NEW, SAME
 from larp.files.plan import Plan, Verdict
 from larp.files.planner import ADDS, EXPLAINS
 from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
@@ -33,6 +34,9 @@ class NewImport(Shape):
     dates = s.ChoiceField([DAY_FIRST, MONTH_FIRST], required=False)
     log = s.ChoiceField(
         [EXPLAINS, ADDS], required=False, help_text="What an XP log does to imported totals."
+    )
+    overlap = s.ChoiceField(
+        [SAME, NEW], required=False, help_text="Whether a log is an earlier one, perhaps mended."
     )
     replace = s.BooleanField(default=False, help_text="Provisional characters who match.")
     skip_strangers = s.BooleanField(default=False, help_text="A log's rows for unknown names.")

@@ -2,6 +2,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.web.forms import Chips, Form, IdsField
+from larp.files.overlap import NEW, SAME
 from larp.files.planner import ADDS, EXPLAINS
 from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
 from larp.files.reading.values import Choices
@@ -29,8 +30,15 @@ class ChoicesForm(Form):
         required=False,
         widget=Chips,
     )
+    overlap = forms.ChoiceField(
+        label=_("Is this a log that was imported before?"),
+        choices=[(SAME, _("The same log, perhaps mended")), (NEW, _("A new log"))],
+        required=False,
+        widget=Chips,
+    )
     replace = forms.BooleanField(
-        label=_("Replace the dots and XP of provisional characters who match"), required=False
+        label=_("Replace the dots, XP and details of provisional characters who match"),
+        required=False,
     )
     skip_strangers = forms.BooleanField(
         label=_("Skip rows for characters who are not in the chronicle"), required=False

@@ -1,16 +1,17 @@
 """Fitting the XP in a file to the XP that a character already has."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from characters.ledger import Balance
 from characters.models import Character, Entry, Kind
-from larp.files.reading.values import Arrival, Line, Reading, brought_forward
+from larp.files.reading.values import Account, Arrival, Line, Reading, brought_forward
 from rulebook.xp import number
 
 AT_ONCE = 500  # characters
@@ -24,33 +25,26 @@ def total(lines: Iterable[Line]) -> Balance:
 
 
 def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
+    """Without what a mended file has taken back, so that it can be mended again."""
     found = defaultdict(list)
+    entries = Entry.objects.filter(~Q(xp=0) | Q(facts__has_key="forward"))
+    fields = ("pk", "character", "kind", "xp", "reason", "effective_at", "facts", "reverses")
     for start in range(0, len(characters), AT_ONCE):
-        entries = Entry.objects.ledger().filter(character__in=characters[start : start + AT_ONCE])
-        fields = ("character", "kind", "xp", "reason", "effective_at", "facts__forward")
-        for character_id, kind, xp, reason, at, forward in entries.values_list(*fields).iterator():
-            found[character_id].append(Line(kind, xp, reason, at, bool(forward)))
+        some = entries.filter(character__in=characters[start : start + AT_ONCE])
+        reversals = dict(some.exclude(reverses=None).values_list("reverses", "facts"))
+        for pk, owner, kind, xp, reason, at, facts, reverses in some.values_list(
+            *fields
+        ).iterator():
+            if "mended" in reversals.get(reverses or pk, ()):
+                continue
+            forward = "forward" in facts
+            stands = "opening" in facts and not (forward or reverses or pk in reversals)
+            found[owner].append(Line(kind, xp, reason, at, forward, pk if stands else None))
     return found
 
 
 def reason_for(line: Line) -> str:
     return line.reason or _("No reason was recorded")
-
-
-def unrecorded(reading: Reading, lines: list[Line], old: list[Line]) -> list[Line]:
-    """Counted, so that two equal awards on one night stay two, and a second import adds none."""
-
-    def mark(line: Line, dated: bool) -> object:
-        day = line.at.astimezone(reading.zone).date() if dated and line.at else None
-        return line.xp, " ".join(reason_for(line).casefold().split()), day
-
-    there = Counter(mark(line, dated) for line in old for dated in (True, False))
-    fresh = []
-    for line in lines:
-        there[own := mark(line, True)] -= 1
-        if there[own] < 0:
-            fresh.append(line)
-    return fresh
 
 
 def to_reach(reading: Reading, arrival: Arrival, lines: list[Line]) -> list[Line]:
@@ -59,6 +53,8 @@ def to_reach(reading: Reading, arrival: Arrival, lines: list[Line]) -> list[Line
         return []
     so_far = total(lines)
     missing = brought_forward(arrival.earned - so_far.earned, arrival.available - so_far.unspent)
+    if not (lines or missing):  # a total of nothing is still a total, for a later log to explain
+        return [Line(Kind.AWARD, 0, _("Brought forward: XP earned"), forward=True)]
     if missing and not all(line.forward for line in lines):
         message = _(
             "The entries come to %(earned)s XP earned and %(left)s unspent, but the totals are "
@@ -87,6 +83,16 @@ def itemised(reading: Reading, name: str, log: list[Line], old: list[Line]) -> l
         Line(Kind.AWARD, -moved.earned, _("Brought forward: less what the log earned"), at, True),
     ]
     return [line for line in lines if line.xp]
+
+
+def check_totals(reading: Reading, account: Account, balance: Balance) -> None:
+    for stated in account.totals:
+        if all(getattr(balance, counts) != stated.xp for counts in stated.of):
+            message = _(
+                "The log’s “%(name)s” ends at %(stated)s, but the ledger will come to %(sum)s."
+            )
+            facts = {"stated": number(stated.xp), "sum": number(getattr(balance, stated.of[0]))}
+            reading.warn(message, account.name, name=stated.heading, **facts)
 
 
 def in_order(lines: list[Line]) -> list[Line]:

@@ -33,7 +33,8 @@ GIVEN = (*FIELDS, "status", "provisional", "names", "trackers")
 
 
 def start_reading(member: Member, choices: Choices) -> Reading:
-    return Reading(member.rules, member.chronicle.zone, choices)
+    zone, own = member.chronicle.zone, not member.is_storyteller
+    return Reading(member.rules, zone, choices, own=own, whole=member.is_admin)
 
 
 def preview(member: Member, content: bytes, reading: Reading) -> Plan:
@@ -104,15 +105,21 @@ def _carry_out(member: Member, plan: Plan, progress: Progress | None) -> None:
 def _entry(member: Member, character: Character, line: Line) -> Entry:
     fields: dict[str, Any] = {"effective_at": line.at or timezone.now()}
     opening = character.provisional or character.in_the_making or line.forward
-    if line.kind == Kind.AWARD and not opening:  # or a file would be a way round the audit
+    if line.reverses:
+        fields |= {"reverses_id": line.reverses, "facts": OPENING_XP | {"mended": True}}
+    elif line.kind == Kind.AWARD and not opening:  # or a file would be a way round the audit
         return award_entry(member, character, line.xp, reason_for(line), **fields)
-    if opening:
+    elif opening:
         fields["facts"] = OPENING_XP | ({"forward": True} if line.forward else {})
     return journal.draft(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
 
 
 def _write_sheet(member: Member, step: Step) -> None:
     character, arrival = step.character, step.arrival
+    for name, text in step.texts.items():
+        setattr(character, name, text)
+    if step.texts and step.verdict != Verdict.NEW:
+        character.save(update_fields=list(step.texts))
     if step.verdict == Verdict.NEW:
         fields = {name: getattr(character, name) for name in GIVEN}
         step.character = open_sheet(member, character.sheet, _("Imported"), **fields)
@@ -120,8 +127,7 @@ def _write_sheet(member: Member, step: Step) -> None:
             Draft.objects.create(character=step.character)
     elif step.verdict == Verdict.REPLACED and arrival:
         character.names |= arrival.names
-        character.details |= arrival.details
-        character.save(update_fields=["names", "details"])
+        character.save(update_fields=["names"])
         if changes := character.sheet.changes_to(arrival.sheet):
             entry = journal.draft(member, character, Kind.OPENING, _("Imported"), changes=changes)
             journal.write(member.rules, entry)

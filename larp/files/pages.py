@@ -18,7 +18,7 @@ from chronicles.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.web.paging import paged
 from larp.files import books, downloads, importing
 from larp.files.forms import ChoicesForm, UploadForm, WithdrawalForm
-from larp.files.reading.columns import meanings
+from larp.files.reading.columns import TEXTS, meanings
 from larp.files.reading.values import Choices
 from larp.models import Import
 
@@ -68,14 +68,17 @@ def preview(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         reading = importing.start_reading(member, Choices())  # no answer would help
     labels = meanings(member.rules)
     columns = [
-        x for x in reading.columns if x.example or x.meaning != "text" or x.key in choices.columns
+        x
+        for x in reading.columns
+        if x.example or x.meaning not in TEXTS or x.key in choices.columns
     ]
     asked = {
         "dates": asks == "dates",
         "log": plan and plan.asks_about_log,
+        "overlap": asks == "overlap",
         "replace": plan and plan.may_replace,
         "unclaimed": plan and plan.may_be_unclaimed,
-        "skip_strangers": fault and reading.log and asks != "dates",
+        "skip_strangers": fault and reading.log and asks == "file",
     }
     shown = {x.key: x.meaning for x in columns}
     return show(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy
@@ -30,12 +31,18 @@ class Step:
     arrival: Arrival | None = None
     old: list[Line] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # to be written
+    texts: dict[str, Any] = field(default_factory=dict)  # details and notes, where they change
 
     @property
     def sheet(self) -> Sheet:
         """As it will be."""
         replaced = self.verdict == Verdict.REPLACED
         return self.arrival.sheet if self.arrival and replaced else self.character.sheet
+
+    @property
+    def details(self) -> dict[str, str]:
+        """As they will be."""
+        return dict(self.texts.get("details", self.character.details))
 
     def laid_out(self, rules: Rules) -> tuple[Layout, list[str]]:
         """The sheet, and its ratings as a few lines of text."""
@@ -72,4 +79,4 @@ class Plan:
 
     @property
     def new_entries(self) -> int:
-        return self.restored_entries + sum(len(step.lines) for step in self.steps)
+        return self.restored_entries + sum(bool(x.xp) for step in self.steps for x in step.lines)

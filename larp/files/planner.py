@@ -11,16 +11,20 @@ from characters.models import Character, Status
 from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.services.drafts import check_room_for_draft
-from larp.files import history
+from larp.files import history, overlap, texts
 from larp.files.plan import Plan, Step, Verdict
 from larp.files.players import Players
-from larp.files.reading.cells import tidy
+from larp.files.reading.cells import short, tidy
 from larp.files.reading.limits import Unreadable, at_most
-from larp.files.reading.values import Account, Arrival, Reading
+from larp.files.reading.values import Account, Arrival, Line, Reading
 from rulebook.xp import number
 
 EXPLAINS, ADDS = "explains", "adds"
 MOST_IN_A_DRAFT = 2000  # entries
+
+
+def _described(line: Line) -> str:
+    return f"“{number(line.xp):+} {short(history.reason_for(line))}”"
 
 
 class Planner:
@@ -47,11 +51,13 @@ class Planner:
         arrivals = defaultdict[str, list[Arrival]](list)
         for arrival in reading.characters:
             self._place(arrival, arrivals[fold(arrival.name)])
-        for name, account in reading.log.items():
-            if step := self._owner(account, self.by_name[name]):
-                self._log(step, account)
+        owners = ((self._owner(x, self.by_name[name]), x) for name, x in reading.log.items())
+        logs = [(step, account) for step, account in owners if step]
+        self._take_logs(logs)
         for step in self.plan.steps:
             self._settle(step)
+        for step, account in logs:
+            history.check_totals(reading, account, step.balance)
         taken = {step.character.player_id for step in self.plan.steps}
         self.plan.new_players = [x for x in self.players.new if x.pk in taken]
         return self.plan
@@ -72,7 +78,7 @@ class Planner:
         self.plan.steps.append(step)
         if step.verdict == Verdict.KEPT:
             self._compare(step, arrival)
-            self._name_what_stays(step.character, arrival)
+            self._name_what_stays(step, arrival)
 
     def _character(self, arrival: Arrival) -> Character:
         member, sheet, notes = self.member, arrival.sheet, dict(arrival.notes)
@@ -90,6 +96,10 @@ class Planner:
             character.listed = bool(character.player) if arrival.listed is None else arrival.listed
         for name, text in notes.items():
             setattr(character, name, text)
+        staffs = character.storyteller_notes
+        character.storyteller_notes = texts.staff_notes(
+            self.reading, arrival.name, staffs, arrival.secrets
+        )
         return character
 
     def _player(self, arrival: Arrival) -> Member | None:
@@ -104,15 +114,19 @@ class Planner:
         return player
 
     def _compare(self, step: Step, arrival: Arrival) -> None:
-        fresh = history.unrecorded(self.reading, arrival.lines, step.old)
-        now = step.balance
+        reading, now = self.reading, step.balance
+        span = overlap.days_spanned(reading, arrival.lines)
+        found = overlap.compare(reading, arrival.lines, step.old, span)
         stated = (arrival.earned, arrival.available) in ((None, None), (now.earned, now.unspent))
-        if step.character.sheet == arrival.sheet and stated and not fresh:
+        # A player must not be able to guess at secret notes.
+        rewritten = {} if reading.own else texts.replaced(reading, step.character, arrival)
+        if step.character.sheet == arrival.sheet and stated and not (found.fresh or rewritten):
             return
         correctable = step.character.provisional and self.member.is_storyteller
         self.plan.may_replace |= correctable
         if correctable and self.reading.choices.replace:
-            step.verdict, step.lines = Verdict.REPLACED, fresh
+            step.verdict, step.texts = Verdict.REPLACED, rewritten
+            step.lines = found.fresh + (found.taken_back if arrival.lines else [])
             if arrival.earned is None and arrival.lines:
                 stated_by_lines = history.total(arrival.lines)
                 arrival.earned, arrival.available = stated_by_lines.earned, stated_by_lines.unspent
@@ -120,17 +134,18 @@ class Planner:
             message = _("Already here, and left as they are, though the file differs.")
             self.reading.warn(message, arrival.name)
 
-    def _name_what_stays(self, character: Character, arrival: Arrival) -> None:
+    def _name_what_stays(self, step: Step, arrival: Arrival) -> None:
         """No import changes these for a character who is here, even one that replaces."""
         if not self.member.is_storyteller:  # a player must not be able to guess at secret notes
             return
-        player = self.players.named(arrival.player)
+        character, player = step.character, self.players.named(arrival.player)
         differs = {
             _("player"): player and player != character.player,
             _("status"): arrival.status not in (Status.ACTIVE, character.status),
             _("notes"): any(
                 tidy(text) not in tidy(getattr(character, name))
                 for name, text in arrival.notes.items()
+                if name != "storyteller_notes"
             ),
         }
         if parts := ", ".join(part for part, differing in differs.items() if differing):
@@ -144,6 +159,10 @@ class Planner:
         if steps:
             message = _("%(place)s: several characters are called “%(name)s”. Rename one first.")
             raise Unreadable(message, place=account.place, name=account.name)
+        if account.is_tab:
+            message = _("No character is called “%(name)s”, so that tab is left out.")
+            self.reading.warn(message, name=account.name)
+            return None
         if not self.reading.choices.skip_strangers:
             message = _(
                 "%(place)s: no character is called “%(name)s”. "
@@ -153,23 +172,72 @@ class Planner:
         self.reading.warn(_("Not in the chronicle, so their entries are left out."), account.name)
         return None
 
-    def _log(self, step: Step, account: Account) -> None:
+    def _take_logs(self, logs: list[tuple[Step, Account]]) -> None:
         reading = self.reading
-        if not step.arrival:
+        span = overlap.days_spanned(reading, [x for _step, one in logs for x in one.lines])
+        found = [overlap.compare(reading, one.lines, step.old, span) for step, one in logs]
+        for (step, _account), each in zip(logs, found, strict=True):
+            if not step.character.provisional:  # the books are open, and only an admin reverses
+                each.missing = []
+        same = self._is_the_same_log([step for step, _account in logs], found)
+        for (step, account), each in zip(logs, found, strict=True):
+            self._log(step, account, each.fresh + (each.taken_back if same else each.undated))
+            for line in each.missing if same else ():
+                message = _("%(entry)s is not in the mended log, and is taken back.")
+                reading.warn(message, account.name, entry=_described(line))
+            for line in [] if step.character.provisional else each.changed:
+                message = _(
+                    "%(entry)s is here with another amount. Both count until one is reversed."
+                )
+                reading.warn(message, account.name, entry=_described(line))
+
+    def _is_the_same_log(self, steps: list[Step], found: list[overlap.Overlap]) -> bool:
+        """Nothing in a file says so. Where the answer would change a figure, it has to be given."""
+        choices = self.reading.choices
+        if choices.overlap:
+            return choices.overlap == overlap.SAME
+        alike = any(each.repeated or each.changed for each in found)
+        for step, each in zip(steps, found, strict=True):
+            if each.undated:
+                line, why = (
+                    each.undated[0],
+                    _("%(name)s has %(entry)s already, and the log gives no date."),
+                )
+            elif alike and each.missing:
+                line, why = (
+                    each.missing[0],
+                    _("%(name)s has %(entry)s from an import, and this log differs."),
+                )
+            else:
+                continue
+            if choices.replace:
+                return True
+            ask = _(
+                "Say whether this is the same log, whose rows take the place of what it gave "
+                "before, or a new one, whose rows add to that."
+            )
+            facts = {"name": step.character.name, "entry": _described(line)}
+            raise Unreadable(f"{why % facts} {ask}", "overlap")
+        return False
+
+    def _log(self, step: Step, account: Account, lines: list[Line]) -> None:
+        reading, character, arrival = self.reading, step.character, step.arrival
+        if not arrival:
             self.plan.steps.append(step)
-        fresh = history.unrecorded(reading, account.lines, step.old)
-        if not fresh:
-            return
-        step.lines += fresh
-        if step.verdict == Verdict.KEPT:
+        had = step.texts.get("storyteller_notes", character.storyteller_notes)
+        if (notes := texts.staff_notes(reading, character.name, had, account.secrets)) != had:
+            step.texts["storyteller_notes"] = notes
+        step.lines += lines
+        totalled = step.verdict != Verdict.KEPT and arrival and arrival.earned is not None
+        if step.verdict == Verdict.KEPT and lines:
             step.verdict = Verdict.LOGGED
-            if any(line.forward for line in step.old) and self._explains(step.character):
-                step.lines += history.itemised(reading, step.character.name, fresh, step.old)
+            if any(line.forward for line in step.old) and self._explains(character):
+                step.lines += history.itemised(reading, character.name, lines, step.old)
                 # What is given back comes first, or the audit would see a dip that never was.
                 step.lines.sort(key=lambda line: not (line.forward and line.xp > 0))
-        elif (arrival := step.arrival) and arrival.earned and not self._explains(step.character):
+        elif totalled and arrival and not self._explains(character):
             added = history.total(account.lines)
-            arrival.earned += added.earned
+            arrival.earned = added.earned + (arrival.earned or 0)
             arrival.available = added.unspent + (arrival.available or 0)
 
     def _explains(self, character: Character) -> bool:

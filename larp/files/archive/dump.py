@@ -9,7 +9,8 @@ from pydantic_core import to_json
 from chronicles.models import Chronicle, Member, Role
 from disciplines.models import DowntimeAction
 from larp.files.archive.tables import SETTINGS, Model, columns, path_to_chronicle, tables
-from larp.files.formats.seneschal import CHRONICLE, VERSIONS
+from larp.files.formats.seneschal import VERSIONS
+from larp.files.reading.source import CHRONICLE
 
 
 def _rows(member: Member, model: Model) -> QuerySet[Any]:

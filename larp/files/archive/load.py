@@ -14,7 +14,6 @@ from characters.models.character import fold
 from chronicles.models import Member, Role, User
 from chronicles.services.chronicles import change_chronicle
 from chronicles.writing import service
-from conflicts.services.status import apply_old_deaths
 from larp.files import history
 from larp.files.archive.proof import proofread
 from larp.files.archive.records import Records, Table
@@ -81,9 +80,8 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
     try:
         with transaction.atomic():
             _write(member, archive, records)
-            upgrade(member, archive.version)
             proofread(member)
-            apply_old_deaths(member)
+            upgrade(member, archive.version)
     except (IntegrityError, DataError):
         raise Unreadable(_("This export is damaged: its records contradict each other.")) from None
     if chronicle.characters.owned(Ownership.UNCLAIMED).exists():

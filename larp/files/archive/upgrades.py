@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from characters.models import Status
 from chronicles.models import Member
+from conflicts.services.status import apply_old_deaths
 from larp.files.players import Players
 
 
@@ -24,7 +25,9 @@ def _give_named_players_a_member(member: Member) -> None:
 
 
 # By the last version that needs them.
-STEPS: dict[int, list[Callable[[Member], None]]] = {1: [_give_named_players_a_member]}
+STEPS: dict[int, list[Callable[[Member], None]]] = {
+    1: [_give_named_players_a_member, apply_old_deaths]
+}
 
 
 def upgrade(member: Member, version: int) -> None:

@@ -14,12 +14,12 @@ from larp.files.reading.values import Reading
 
 
 def read(content: bytes, reading: Reading) -> Reading:
-    source = Source(content, reading.limited)
+    source = Source(content, reading.limited, reading.whole)
     formats = (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__))
     found = next((module for module in formats if module.recognises(source)), None)
     if not found:
         message = _(
-            "Seneschal does not read this kind of file. It reads spreadsheets (CSV, XLSX, ODS), "
+            "This is not a file that Seneschal reads. It reads spreadsheets (CSV, XLSX, ODS), "
             "JSON from Progeny or Foundry, Grapevine XML, and its own exports."
         )
         raise Unreadable(message)

@@ -14,6 +14,7 @@ from larp.files.reading import cells, limits
 from larp.files.reading.dates import Calendar, is_only_a_time
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.scribe import Scribe
+from larp.files.reading.secret_text import SecretText
 from larp.files.reading.source import Source
 from larp.files.reading.values import Line, Reading
 
@@ -26,6 +27,7 @@ LISTS = {
     "merits": "merit",
     "flaws": "flaw",
 }
+LEVELS = {"", "basic", "int.", "adv."}  # a power's usual note, which its dots already say
 MOST_ELEMENTS = 1_000_000
 
 
@@ -47,7 +49,8 @@ def _parse(text: str) -> Element:
             limits.at_most(depth, limits.DEEPEST_XML, _("levels of nesting"))
             element.tag = element.tag.lower()
     except ParseError as error:
-        raise Unreadable(_("This XML is broken: %(why)s."), why=error) from None
+        message = _("This XML is broken or cut short, at line %(line)d.")
+        raise Unreadable(message, line=error.position[0]) from None
     except DefusedXmlException:
         raise Unreadable(_("This XML declares entities, which are never expanded.")) from None
     root: Element = element
@@ -60,19 +63,28 @@ def read(source: Source, reading: Reading) -> None:
         raise Unreadable(message)
     reading.format = _("Grapevine file")
     root = _parse(source.text)
+    marks = SecretText(root)
+    secrets = [marks.take(element) for element in root]
     days = (x.attrib[name] for x in root.iter() for name in DATED if name in x.attrib)
     calendar = Calendar(days, reading.zone, reading.choices.dates)
-    for number, element in enumerate(root, 1):
-        name = element.get("name", "")
+    for number, (element, hidden) in enumerate(zip(root, secrets, strict=True), 1):
+        name, record = element.get("name", ""), _("Record %(number)d") % {"number": number}
         if reading.words.slug("creature", element.tag):
-            place = cells.short(name) or _("Record %(number)d") % {"number": number}
-            _read_character(Scribe(reading, name, place), element, calendar)
-        elif name:
+            scribe = Scribe(
+                reading, name or (record if hidden else ""), cells.short(name) or record
+            )
+            if hidden:
+                scribe.arrival.secrets += hidden
+                scribe.warn(_("Text that is marked [ST] goes in the storytellers’ notes only."))
+            _read_character(scribe, element, calendar, marks)
+        elif element.attrib or len(element) or (element.text or "").strip():
             message = _("Grapevine’s “%(kind)s” records have no sheet here, and are left out.")
             reading.warn(message, cells.short(name), kind=cells.short(element.tag))
 
 
-def _read_character(scribe: Scribe, element: Element, calendar: Calendar) -> None:
+def _read_character(
+    scribe: Scribe, element: Element, calendar: Calendar, marks: SecretText
+) -> None:
     scribe.identity("creature", element.tag)
     scribe.identity("clan", element.get("clan", ""))
     scribe.generation(element.get("generation", ""))
@@ -89,7 +101,11 @@ def _read_character(scribe: Scribe, element: Element, calendar: Calendar) -> Non
             _read_xp(scribe, child, calendar)
         elif text := " ".join([*child.attrib.values(), *child.itertext()]).strip():
             # Grapevine's notes and biographies have storytellers' secrets written into them.
-            scribe.note(f"{capfirst(child.tag)}: {text}", "storyteller_notes")
+            text = f"{capfirst(child.tag)}: {text}"
+            if marks.has(text):
+                scribe.arrival.secrets.append(cells.INVISIBLE.sub("", text))
+            else:
+                scribe.note(text, "storyteller_notes")
     scribe.finish()
 
 
@@ -98,16 +114,18 @@ def _read_traits(scribe: Scribe, traits: Element) -> None:
     dots, others = Counter[str](), []
     for trait in traits:
         name, value = cells.tidy(trait.get("name", "")), trait.get("val", "1").strip()
+        note = cells.tidy(trait.get("note", ""))
         if heading.lower() == "disciplines":  # each is one power, and its value is its price
             discipline, *path = (part.strip() for part in name.split(":"))
             dots[discipline] += 1
             scribe.power(": ".join(path), discipline)
+            scribe.detail(name, "" if note.lower() in LEVELS else note)
         elif heading.lower() in LISTS and re.fullmatch("[0-9]{1,3}", value):
-            scribe.trait(LISTS[heading.lower()], name, int(value))
-            scribe.detail(name, trait.get("note", ""))
+            scribe.trait(LISTS[heading.lower()], name, int(value), note)
+            scribe.detail(name, note)
         else:
-            note = f" ({trait.get('note')})" if trait.get("note") else ""
-            others.append(name + (f" ×{value}" if value != "1" else "") + note)
+            times = f" ×{value}" if value not in ("", "1") else ""
+            others.append(name + times + (note and f" ({note})"))
     for discipline, count in dots.items():
         scribe.trait("discipline", discipline, count)
     if text := ", ".join(others):
@@ -124,7 +142,7 @@ def _xp(element: Element, name: str, place: str) -> int:
 
 
 def _read_xp(scribe: Scribe, experience: Element, calendar: Calendar) -> None:
-    arrival, total, at = scribe.arrival, Balance(), None
+    arrival, total, at, slips = scribe.arrival, Balance(), None, []
     for number, entry in enumerate(experience, 1):
         place = _("%(name)s, XP entry %(number)d") % {"name": scribe.place, "number": number}
         day, reason = entry.get("date", ""), cells.tidy(entry.get("reason", ""))
@@ -151,8 +169,16 @@ def _read_xp(scribe: Scribe, experience: Element, calendar: Calendar) -> None:
             if line.xp:
                 total.add(line.kind, line.xp)
                 arrival.lines.append(line)
+        stated = [cells.amount_in(entry.get(name, "")) for name in ("earned", "unspent")]
+        if None not in stated and stated != [total.earned, total.unspent]:
+            slips.append(number)
         if reason and not (earned or unspent):
             scribe.detail(_("XP comments"), f"{reason} ({at:%Y-%m-%d})" if at else reason)
+    if slips:
+        message = _(
+            "At XP entry %(number)d, the file’s running totals are not the sum of its entries."
+        )
+        scribe.warn(message, number=slips[0])
     if "earned" in experience.attrib and "unspent" in experience.attrib:
         arrival.earned = _xp(experience, "earned", scribe.place)
         arrival.available = _xp(experience, "unspent", scribe.place)

@@ -3,25 +3,40 @@
 import re
 from collections import Counter
 
-from django.utils.text import camel_case_to_spaces, capfirst
 from django.utils.translation import gettext as _
 from pydantic import Field
 
 from larp.files.reading.loose import Dots, Loose, Xp
-from larp.files.reading.scribe import Scribe, in_words
+from larp.files.reading.markup import label_for
+from larp.files.reading.scribe import Scribe
 from larp.files.reading.source import Source, parsed
 from larp.files.reading.values import Reading
+from larp.files.reading.words import key
 
-# Progeny's own bookkeeping, and what Seneschal works out for itself.
-NOT_KEPT = {
-    "id",
-    "version",
-    "characterVersion",
-    "availableDisciplineNames",
-    "willpower",
-    "maxHealth",
+BOOKKEEPING = ("id", "version", "characterVersion", "availableDisciplineNames")
+STORY = {"sire", "ambition", "desire", "sect", "chronicle", "touchstones"}
+# Progeny files these among the merits.
+BACKGROUNDS = {"allies", "contact", "contacts", "fame", "haven", "herd", "influence", "mask"}
+BACKGROUNDS |= {"mawla", "resources", "retainer", "retainers", "status"}
+# Progeny's file has only what the player chose. It adds these itself when it prints a sheet.
+PREDATOR_GRANTS = {
+    "alleycat": "Criminal Contacts 3, Humanity −1",
+    "bagger": "Iron Gullet 3, Enemy 2",
+    "bloodleech": "Humanity −1, Blood Potency +1",
+    "cleaver": "Herd 2, Dark Secret 1",
+    "consensualist": "Masquerade Breacher 1, Prey Exclusion 1, Humanity +1",
+    "extortionist": "3 dots between Contacts and Resources, Enemy 2",
+    "farmer": "Farmer 2, Humanity +1",
+    "graverobber": "Iron Gullet 3, Haven 1, Obvious Predator 2",
+    "grimreaper": "Allies 1, Prey Exclusion 1, Humanity +1",
+    "montero": "Retainers 2, Humanity −1",
+    "pursuer": "Bloodhound 1, Contacts 1, Humanity −1",
+    "roadsidekiller": "Herd 2, Prey Exclusion 1",
+    "sandman": "Resources 1",
+    "scenequeen": "Fame 1, Contact 1",
+    "siren": "Beautiful 2, Enemy 1",
+    "trapdoor": "Haven 1",
 }
-STORY = {"sire", "ambition", "desire", "sect", "chronicle", "touchstones", "skillSpecialties"}
 
 
 class Pick(Loose):
@@ -31,15 +46,24 @@ class Pick(Loose):
     type: str = ""
 
 
+class Specialty(Loose):
+    name: str = ""
+    skill: str = ""
+
+
 class Predator(Loose):
     name: str = ""
-    specialties: list[Loose] = Field([], alias="pickedSpecialties")
+    discipline: str = Field("", alias="pickedDiscipline")
+    specialties: list[Specialty] = Field([], alias="pickedSpecialties")
     picks: list[Pick] = Field([], alias="pickedMeritsAndFlaws")
 
 
 class Tonight(Loose):
     hunger: Dots | None = None
     spent: Xp = Field(0, alias="experienceSpent")
+    normal: Dots = Field(0, alias="superficialDamage")
+    aggravated: Dots = Field(0, alias="aggravatedDamage")
+    stains: Dots = Field(0, alias="humanityStains")
 
 
 class Character(Loose):
@@ -60,6 +84,9 @@ class Character(Loose):
     merits: list[Pick] = []
     flaws: list[Pick] = []
     predator: Predator = Field(Predator(), alias="predatorType")
+    specialties: list[Specialty] = Field([], alias="skillSpecialties")
+    health: Dots = Field(0, alias="maxHealth")
+    willpower: Dots = 0
     experience: Xp = 0
     ephemeral: Tonight = Tonight()
 
@@ -101,7 +128,10 @@ def read(source: Source, reading: Reading) -> None:
     }
     for kind, picked in picks.items():
         for pick in picked:
-            scribe.trait("flaw" if pick.type == "flaw" else kind, pick.name, pick.level)
+            scribe.trait(_kind(pick, kind), pick.name, pick.level)
+    described = (*given.powers, *(pick for picked in picks.values() for pick in picked))
+    scribe.leave_out(name for part in (*described, given.predator) for name in part.filled())
+    scribe.lengths = {"health": given.health, "willpower": given.willpower}
 
     _keep_the_story(scribe, given)
     arrival = scribe.arrival
@@ -112,13 +142,29 @@ def read(source: Source, reading: Reading) -> None:
     scribe.finish()
 
 
+def _kind(pick: Pick, listed_as: str) -> str:
+    if pick.type == "flaw":
+        return "flaw"
+    bare = key(re.split(r"[(:]", pick.name)[0])
+    return "background" if listed_as == "merit" and bare in BACKGROUNDS else listed_as
+
+
 def _keep_the_story(scribe: Scribe, given: Character) -> None:
+    predator, tonight = given.predator, given.ephemeral
     scribe.note(f"{given.description}\n\n{given.notes}")
-    scribe.detail(_("Predator type"), given.predator.name)
-    scribe.detail(_("Skill specialties"), in_words([x.rest for x in given.predator.specialties]))
-    for name, value in given.rest.items():
-        label, text = capfirst(camel_case_to_spaces(name)), in_words(value)
+    scribe.detail(_("Predator type"), predator.name)
+    grants = (
+        predator.discipline and f"{predator.discipline.title()} 1",
+        PREDATOR_GRANTS.get(key(predator.name)),
+    )
+    scribe.as_text(_("Predator type’s grants in Progeny"), ", ".join(filter(None, grants)))
+    for one in (*given.specialties, *predator.specialties):
+        text = f"{one.name} ({one.skill.title()})" if one.skill and one.name else one.name
+        scribe.detail(_("Skill specialties"), text)
+    scribe.wounds(_("Damage"), tonight.normal, tonight.aggravated)
+    scribe.as_text(_("Stains"), tonight.stains)
+    for name, text in (given.filled(*BOOKKEEPING) | tonight.filled()).items():
         if name in STORY:
-            scribe.detail(label, text)
-        elif text and name not in NOT_KEPT:
-            scribe.unknown(_("field"), name, label, text)
+            scribe.detail(label_for(name), text)
+        else:
+            scribe.unknown(_("field"), name, label_for(name), text)

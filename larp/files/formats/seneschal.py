@@ -1,6 +1,5 @@
 """Seneschal's own exports: one character, or a whole chronicle."""
 
-import re
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -12,12 +11,12 @@ from chronicles.web.forms import check_year
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.loose import Dots, Loose, Xp
 from larp.files.reading.scribe import Scribe
-from larp.files.reading.source import Source, parsed, unpacked
+from larp.files.reading.source import CHRONICLE, Source, parsed
 from larp.files.reading.values import Line, Reading
 from rulebook.sheet import BARE_TRAITS, IDENTITY, kind_of, slug_of
 from rulebook.words import title
 
-CHARACTER, CHRONICLE = "seneschal-character", "seneschal-chronicle"
+CHARACTER = "seneschal-character"
 VERSIONS = {CHARACTER: 1, CHRONICLE: 2}
 
 
@@ -53,12 +52,6 @@ class Character(Loose):
     ledger: list[Entry] = []
 
 
-def opens_as_chronicle(content: bytes) -> bool:
-    """Told from the first bytes, so that nothing else is unpacked or parsed without limits."""
-    opening = rb'\s*\{\s*"format"\s*:\s*"%s"' % CHRONICLE.encode()
-    return bool(re.match(opening, unpacked(content, 200)))
-
-
 def recognises(source: Source) -> bool:
     return source.json.get("format") in (CHARACTER, CHRONICLE)
 
@@ -86,6 +79,7 @@ def read(source: Source, reading: Reading) -> None:
     for field in ("public_notes", "notes", "storyteller_notes"):
         scribe.note(getattr(given, field), field)
     scribe.status(given.status)
+    scribe.leave_out(given.filled("format", "version", "ruleset"))
     scribe.signs(given.signs)
     scribe.arrival.trackers = given.trackers
     scribe.arrival.lines = [

@@ -78,6 +78,14 @@ def listed_items(item: str) -> list[str]:
     return [tidy(part) for part in AFTER_TRAIT.split(spaced) if not is_nothing(part)]
 
 
+def amount_in(text: str) -> int | None:
+    """For a cell that need not hold one."""
+    try:
+        return amount(text) if text else None
+    except ValueError:
+        return None
+
+
 def amount(text: str) -> int:
     """Hundredths of XP, from “2.5”, “2,5”, “+5”, “−3” or an accountant's “(3)”."""
     plain = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from django.utils.translation import gettext as _
@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.display import KIND_NAMES
 from larp.files.reading import limits
-from larp.files.reading.cells import is_error, is_nothing, short
+from larp.files.reading.cells import amount_in, is_error, is_nothing, short
 from larp.files.reading.grids import TOP, Row, letter
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.values import Column, Reading
@@ -30,14 +30,19 @@ KNOWN = {
     "chosen_discipline": (gettext_lazy("Chosen Discipline"), "chosen discipline"),
     "earned": (
         gettext_lazy("XP earned"),
-        "xp earned, earned xp, earned, xp total, total xp, total, xp gained, gained, awarded",
+        "xp earned, earned xp, earned, xp total, total xp, total, xp gained, gained, awarded, "
+        "xp awarded, total earned, total xp earned, running total, cumulative, cumulative xp",
     ),
-    "spent": (gettext_lazy("XP spent"), "xp spent, spent xp, spent, xp used, used xp, xp cost"),
+    "spent": (
+        gettext_lazy("XP spent"),
+        "xp spent, spent xp, spent, xp used, used xp, xp cost, total spent, total xp spent",
+    ),
     "available": (
         gettext_lazy("XP unspent"),
         "xp unspent, unspent xp, unspent, xp left, xp available, available xp, available, "
-        "xp remaining, remaining xp, remaining, current xp, xp balance, balance",
+        "xp remaining, remaining xp, remaining, current xp, xp balance, balance, running balance",
     ),
+    "beats": (gettext_lazy("Beats"), "beats, beat"),
     "powers": (gettext_lazy("Powers"), "powers, discipline powers, devotions, rites"),
     "list:attribute": (gettext_lazy("Attributes"), "attributes"),
     "list:skill": (gettext_lazy("Skills"), "skills, abilities"),
@@ -60,12 +65,19 @@ KNOWN = {
     "xp": (gettext_lazy("XP"), "xp, amount, change, xp change, xp amount, points"),
     "kind": (gettext_lazy("Kind of entry"), "kind of entry, kind, type, entry type"),
     "reason": (gettext_lazy("Reason"), "reason, description, for, why, event"),
-    "text": (gettext_lazy("Keep as text"), ""),
+    "their_xp": (gettext_lazy("XP of the character in the heading"), ""),
+    "staff_text": (gettext_lazy("Text for storytellers only"), ""),
+    "text": (gettext_lazy("Text that the player reads"), ""),
     "skip": (gettext_lazy("Leave out"), ""),
 }
 HEADINGS = {
     key(x): meaning for meaning, (_l, names) in KNOWN.items() for x in names.split(", ") if x
 }
+UNKNOWN = "staff_text"  # until somebody says otherwise
+TEXTS = (UNKNOWN, "text")
+FIGURES = ("xp", "earned", "spent", "available")
+NUMBERED = re.compile(r"(.+?)[ #_(]*[0-9]{1,2}\)?:?")  # “Merit 1”, “Merit 2”
+TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "totalxp", "xptotal"}
 
 # Beside “Character”, “Name” is likely the player's. Beside “Name”, “PC” is likely a tick box.
 SURENESS = {"name": 1, "pc": 0, "char": 0}
@@ -85,21 +97,37 @@ def meanings(rules: Rules) -> dict[str, str]:
 
 def guess(reading: Reading, heading: str) -> str:
     plain = re.sub(r"(?i)\bexp(eriences?)?\b", "xp", heading[:200])
-    return HEADINGS.get(key(plain)) or reading.words.trait(heading) or "text"
+    return HEADINGS.get(key(plain)) or reading.words.trait(heading) or _list(plain) or UNKNOWN
 
 
-def _guesses(reading: Reading, header: list[str]) -> list[str]:
-    """Of several columns that may name the character, only the surest does."""
+def _list(heading: str) -> str | None:
+    """Numbered columns are one list."""
+    if not (numbered := NUMBERED.fullmatch(heading)):
+        return None
+    one = key(numbered[1])
+    found = HEADINGS.get(re.sub("y$", "ie", one) + "s") or HEADINGS.get(one, "")
+    return found if found.startswith(("list:", "powers")) or found.endswith("notes") else None
+
+
+def _guesses(reading: Reading, header: list[str], examples: list[str]) -> list[str]:
     found = [guess(reading, heading) for heading in header]
+    # Of several columns that may name the character, only the surest does.
     names = {i: SURENESS.get(key(x), 2) for i, x in enumerate(header) if found[i] == "name"}
     surest = max(names.values(), default=0)
-    return ["text" if names.get(i, surest) < surest else x for i, x in enumerate(found)]
+    found = [UNKNOWN if names.get(i, surest) < surest else x for i, x in enumerate(found)]
+    # A log with no column of names or of amounts has one column for each character.
+    amounts = [x for x, y in zip(header, found, strict=True) if y in (*FIGURES, "beats")]
+    if not names and {"date", "reason"} & {*found} and {*map(key, amounts)} <= TOTALS:
+        for index, (heading, example) in enumerate(zip(header, examples, strict=True)):
+            if found[index] == UNKNOWN and heading and amount_in(example) is not None:
+                found[index] = "their_xp"
+    return ["text" if x == UNKNOWN and reading.own else x for x in found]
 
 
 def likeness(reading: Reading, row: list[str]) -> tuple[int, int]:
     """How like a header a row is. With no known heading anywhere, the fullest row wins."""
     filled = [cell for cell in row[: limits.MOST_COLUMNS] if cell]
-    known = {guess(reading, cell) for cell in filled} - {"text"}
+    known = {guess(reading, cell) for cell in filled} - {UNKNOWN}
     return len(known) * (len(known) > 1) + ("name" in known and len(filled) > 1), len(filled)
 
 
@@ -108,12 +136,18 @@ class Table:
     tab: str  # empty where there is only one
     columns: list[Column]
     rows: Iterator[Row]
+    title: list[Row]  # what stands above the header
+    owner: str = ""  # of a log that has no column of names
+    totals: list[Row] = field(default_factory=list)  # rows that sum others, once those are read
 
     def having(self, *wanted: str) -> list[Column]:
         return [column for column in self.columns if column.meaning in wanted]
 
     def cell(self, row: list[str], meaning: str) -> str:
         return next((row[x.index] for x in self.having(meaning) if row[x.index]), "")
+
+    def name(self, row: list[str]) -> str:
+        return self.owner or self.cell(row, "name")
 
     def place(self, number: int, column: Column | None = None) -> str:
         place = _("Row %(row)d") % {"row": number}
@@ -122,27 +156,29 @@ class Table:
             place = _("%(row)s, column %(letter)s (%(heading)s)") % facts
         return f"{short(self.tab)}: {place}" if self.tab else place
 
-    def named_rows(self, reading: Reading, most: int, amounts: Sequence[Column] = ()) -> list[Row]:
+    def filled_rows(self, reading: Reading, most: int, amounts: Sequence[Column] = ()) -> list[Row]:
         """One more than `most` at the most.
 
         A row with no name is a blank template, and is worth a warning only if it has `amounts`.
         """
         names, width, found = self.having("name"), len(self.columns), list[Row]()
+        # The word “Total” stands in place of a name, or else anywhere in a row that has no date.
+        labels, dates = self.having("name", "date", "reason", "notes", *TEXTS), self.having("date")
         nameless = list[int]()
         for number, row in self.rows:
             row += [""] * (width - len(row))
-            name = next((key(row[x.index]) for x in names if key(row[x.index])), "")
             if self._is_header(row):
                 continue
-            if not any(row[x.index].strip("-–—¬`_*= ") for x in names):
+            named = any(row[x.index].strip("-–—¬`_*= ") for x in names)
+            entry = any(row[x.index][-1:].isdigit() for x in dates) if amounts else named
+            if any(key(row[x.index]) in TOTALS for x in (names if entry else labels)):
+                self.totals.append((number, row))
+                limits.at_most(len(self.totals), most, _("rows of totals"))
+            elif names and not named:
                 if any(not is_nothing(row[x.index].strip("0.,")) for x in amounts):
                     nameless.append(number)
-            elif is_error(self.cell(row, "name")):
+            elif any(is_error(row[x.index]) for x in names):
                 nameless.append(number)
-            elif name in ("total", "totals", "grandtotal"):
-                reading.warn(
-                    _("%(place)s holds totals, and is left out."), place=self.place(number)
-                )
             elif any(row[width:]):
                 message = _(
                     "%(place)s has more cells than the header has columns. "
@@ -160,7 +196,7 @@ class Table:
         return found
 
     def _is_header(self, row: list[str]) -> bool:
-        return all(row[x.index] == x.heading for x in self.columns if x.meaning != "text")
+        return all(row[x.index] == x.heading for x in self.columns if x.meaning not in TEXTS)
 
 
 def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
@@ -171,19 +207,24 @@ def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
     limits.at_most(len(header), limits.MOST_COLUMNS, _("columns"))
     chosen, known = reading.choices.columns, meanings(reading.rules)
     by_heading = {key(heading): meaning for heading, meaning in chosen.items() if len(heading) > 2}
-    columns = []
-    for index, (heading, guessed) in enumerate(zip(header, _guesses(reading, header), strict=True)):
+    examples = [
+        next((row[index] for _n, row in below if row[index : index + 1] > [""]), "")
+        for index in range(len(header))
+    ]
+    columns, guesses = [], _guesses(reading, header, examples)
+    for index, (heading, guessed) in enumerate(zip(header, guesses, strict=True)):
         place = f"{tab}!{letter(index)}" if tab else letter(index)
         meaning = chosen.get(place) or by_heading.get(key(heading)) or guessed
         if meaning not in known:
             message = _("A column cannot be taken for “%(meaning)s”.")
             raise Unreadable(message, "columns", meaning=short(meaning))
-        example = next((row[index] for _n, row in below if row[index : index + 1] > [""]), "")
         heading = heading or _("Column %(letter)s") % {"letter": letter(index)}
-        columns.append(Column(index, place, heading, meaning, short(example), meaning != guessed))
+        columns.append(
+            Column(index, place, heading, meaning, short(examples[index]), meaning != guessed)
+        )
     if len(reading.columns) + len(columns) <= MOST_OFFERED:
         reading.columns += columns
-    return Table(tab, columns, chain(below, rows))
+    return Table(tab, columns, chain(below, rows), top[:start])
 
 
 def check_choices(reading: Reading, tables: list[Table]) -> None:

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from larp.files.reading import limits, workbook
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.source import Source
+from larp.files.reading.values import Reading
 
 Row = tuple[int, list[str]]
 TOP = 50  # the header is among this many filled rows
@@ -67,11 +68,13 @@ def _csv(text: str, likeness: Callable[[list[str]], tuple[int, int]]) -> Iterato
     return _filled(_separated(text, max(",;\t|", key=fit)))
 
 
-def _workbook(content: bytes) -> dict[str, Iterator[Row]]:
+def _workbook(content: bytes, reading: Reading) -> dict[str, Iterator[Row]]:
     # A zip that cannot be listed is left for the workbook's reader to refuse.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        limits.check_unpacked(sum(part.file_size for part in parts))
+        limits.check_unpacked(sum(part.file_size for part in parts), limits.MOST_UNPACKED)
+        if any("comments" in part.filename.lower() for part in parts):
+            reading.warn(_("Comments that are attached to cells are left out."))
     bounds = map(str, (limits.MOST_CELLS, limits.MOST_UNPACKED))
     command = [sys.executable, "-P", workbook.__file__, *bounds]
     try:
@@ -89,9 +92,9 @@ def _workbook(content: bytes) -> dict[str, Iterator[Row]]:
 
 
 def tabs(
-    source: Source, likeness: Callable[[list[str]], tuple[int, int]]
+    source: Source, reading: Reading, likeness: Callable[[list[str]], tuple[int, int]]
 ) -> dict[str, Iterator[Row]]:
     """`likeness` says how like a header a row is, which is how the separator is found."""
     if source.shape == "workbook":
-        return _workbook(source.content)
+        return _workbook(source.content, reading)
     return {"": _csv(source.text, likeness)}

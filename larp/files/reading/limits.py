@@ -30,7 +30,7 @@ def check_counts(characters: int = 0, entries: int = 0) -> None:
     at_most(entries, MOST_ENTRIES, _("entries"))
 
 
-def check_unpacked(size: int) -> None:
-    if size > MOST_UNPACKED:
+def check_unpacked(size: int, most: int) -> None:
+    if size > most:
         message = _("Unpacked, this file is larger than %(most)d MB, which is the limit.")
-        raise Unreadable(message, most=MOST_UNPACKED >> 20)
+        raise Unreadable(message, most=most >> 20)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from larp.files.reading.cells import amount
+from larp.files.reading.markup import in_words
 
 
 def _hundredths(value: object) -> int:
@@ -30,3 +31,7 @@ class Loose(BaseModel):
     @property
     def rest(self) -> dict[str, Any]:
         return self.model_extra or {}
+
+    def filled(self, *but: str) -> dict[str, str]:
+        """The unknown fields that hold anything, as text."""
+        return {k: text for k, x in self.rest.items() if k not in but and (text := in_words(x))}

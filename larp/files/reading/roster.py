@@ -2,19 +2,19 @@
 
 from django.utils.translation import gettext as _
 
-from characters.models.character import PLAYED
 from characters.typed_traits import rated, read_traits
 from larp.files.reading import cells, limits
-from larp.files.reading.columns import KNOWN, Table
+from larp.files.reading.columns import FIGURES, KNOWN, TEXTS, Table
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.scribe import Scribe
+from larp.files.reading.totals import check_sums
 from larp.files.reading.values import Column, Reading
-from larp.files.reading.words import key
+from larp.files.reading.words import STATUSES, key
 from rulebook import xp
 from rulebook.sheet import IDENTITY, kind_of, slug_of
 
 SHEET_COLUMNS = ("attribute", "discipline", "potency", "powers", "list")
-XP_COLUMNS = ("earned", "spent", "available", "xp")
+XP_COLUMNS = (*FIGURES, "beats")
 
 
 def has_sheets(table: Table) -> bool:
@@ -23,21 +23,22 @@ def has_sheets(table: Table) -> bool:
 
 def says_xp(columns: list[Column]) -> bool:
     """“Total” or “Points” may count anything, unless the user says otherwise."""
-    return any(column.chosen or "xp" in key(column.heading) for column in columns)
+    return any(x.chosen or x.meaning == "beats" or "xp" in key(x.heading) for x in columns)
 
 
 def is_roster(table: Table) -> bool:
     """Skills prove nothing: an influence tracker has Finance and Politics too, and often a clan."""
     if has_sheets(table) or says_xp(table.having(*XP_COLUMNS)):
         return True
-    vague = [x for x in table.columns if x.example and kind_of(x.meaning) in ("text", "skill")]
+    vague = [x for x in table.columns if x.example and kind_of(x.meaning) in (*TEXTS, "skill")]
     telling = table.having("clan", "creature") or len(table.having(*XP_COLUMNS)) > 1
     return bool(telling) and len(vague) * 4 < len(table.columns)
 
 
 def read_roster(reading: Reading, table: Table) -> None:
-    rows = table.named_rows(reading, limits.MOST_CHARACTERS)
+    rows = table.filled_rows(reading, limits.MOST_CHARACTERS)
     limits.check_counts(characters=len(rows))
+    check_sums(reading, table, rows, table.having(*XP_COLUMNS))
     for number, row in rows:
         scribe = Scribe(reading, table.cell(row, "name"), table.place(number))
         totals: dict[str, int] = {}
@@ -60,12 +61,14 @@ def _take(scribe: Scribe, column: Column, text: str, totals: dict[str, int]) -> 
         scribe.detail(column.heading, remark)
         if not cells.is_nothing(text):
             scribe.rate(meaning, dots)
-    elif meaning == "skip" or cells.is_nothing(text):
+    elif cells.is_nothing(text):
         return
+    elif meaning == "skip":
+        scribe.arrival.withheld.append((column.heading, text))
     elif meaning == "name":
         if cells.tidy(text) != scribe.arrival.name:
-            scribe.detail(column.heading, text)
-            message = _("Two columns give a name. The first is taken, and the other stays as text.")
+            scribe.for_staff(column.heading, text)
+            message = _("Two columns give a name. The second goes in the storytellers’ notes.")
             scribe.warn(message)
     elif meaning in IDENTITY:
         scribe.identity(meaning, text)
@@ -77,6 +80,8 @@ def _take(scribe: Scribe, column: Column, text: str, totals: dict[str, int]) -> 
             scribe.warn(message, name=cells.short(column.heading))
     elif meaning.endswith("notes"):
         scribe.note(text, meaning)
+        if meaning == "storyteller_notes":
+            scribe.arrival.withheld.append((column.heading, text))
     elif meaning.startswith("list:"):
         _take_list(scribe, column, text)
     else:
@@ -122,18 +127,32 @@ def _take_words(scribe: Scribe, column: Column, text: str) -> None:
             for label, colon, rest in (line.partition(":") for line in text.splitlines()):
                 scribe.detail(*(label, rest) if colon else (column.heading, label))
         case "status":
-            scribe.status(text)
+            scribe.status({"yes": "active", "no": "retired"}.get(text.lower(), text))
         # A column called Status may as well hold standing in the city.
-        case _ if key(column.heading) == "status" and text.lower() in PLAYED:
+        case _ if key(column.heading) == "status" and key(text) in STATUSES:
             scribe.status(text)
-        case _:
+        case _ if column.meaning == "text" or scribe.reading.own:
             scribe.detail(column.heading, text)
-            message = _("The column “%(name)s” is not known here, and stays on the sheets as text.")
+            message = _(
+                "The column “%(name)s” stays on the sheets as text, which the player reads."
+            )
             scribe.reading.warn(message, name=cells.short(column.heading))
+        case _:
+            scribe.for_staff(column.heading, text)
+            message = _(
+                "The column “%(name)s” is not known here, so it goes in the storytellers’ notes. "
+                "To show it to players, take it for “%(text)s”."
+            )
+            scribe.reading.warn(message, name=cells.short(column.heading), text=KNOWN["text"][0])
 
 
 def _settle(scribe: Scribe, totals: dict[str, int]) -> None:
     """Any two of earned, spent and unspent give the third."""
+    beats = totals.pop("beats", 0) * xp.BEAT // 100
+    if beats:
+        scribe.reading.warn(
+            _("Each Beat is a fifth of an XP, and adds to what is earned and unspent.")
+        )
     if "xp" in totals:
         taken_for = "available" if "earned" in totals else "earned"
         label = _("unspent") if taken_for == "available" else _("earned")
@@ -142,7 +161,7 @@ def _settle(scribe: Scribe, totals: dict[str, int]) -> None:
             label = _("text")
         totals.setdefault(taken_for, totals["xp"])
         scribe.reading.warn(_("A column that says only XP is taken as %(what)s."), what=label)
-    if not totals:
+    if not (totals or beats):
         return
     spent = abs(totals.get("spent", 0))
     earned = totals.get("earned", max(totals.get("available", 0) + spent, 0))
@@ -161,4 +180,4 @@ def _settle(scribe: Scribe, totals: dict[str, int]) -> None:
         scribe.warn(
             message, earned=xp.number(earned), spent=xp.number(spent), left=xp.number(available)
         )
-    scribe.arrival.earned, scribe.arrival.available = earned, available
+    scribe.arrival.earned, scribe.arrival.available = earned + beats, available + beats

@@ -1,31 +1,25 @@
 """Writes down what a format finds about one character. What it does not know stays as text."""
 
-import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
-from html import unescape
 
 from django.utils.translation import gettext as _
 
-from characters.models import Status
-from characters.models.character import PLAYED
 from characters.services.sheets import MOST_DETAILS, MOST_SIGNS, named_trait
+from characters.typed_traits import USUAL_DOTS
 from larp.files.reading.cells import INVISIBLE, is_nothing, rating, short, tidy
 from larp.files.reading.limits import Unreadable, check_counts
 from larp.files.reading.values import Arrival, Reading
+from larp.files.reading.words import STATUSES, key
 from rulebook.sheet import MOST_TRAITS, comes_with_dots, highest, newborn, slug_of, trait_name
 from rulebook.trackers import trackers
 
 LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000
 
 
-def in_words(value: object) -> str:
-    """Any JSON as plain text, without its markup or its empty parts."""
-    if isinstance(value, dict):
-        return ", ".join(f"{k} {text}" for k, v in value.items() if (text := in_words(v)))
-    if isinstance(value, list):
-        return "; ".join(filter(None, map(in_words, value)))
-    lines = re.sub(r"(?i)</(p|div|li|h\d)>|<br ?/?>", "\n", str(value or ""))
-    return unescape(re.sub(r"</?[A-Za-z][^<>]*>", "", lines)).strip()
+def detail_label(label: str) -> str:
+    return tidy(label.replace(":", " "))[:120] or _("Other")
 
 
 class Scribe:
@@ -33,6 +27,8 @@ class Scribe:
         self.reading, self.rules, self.place = reading, reading.rules, place
         self.arrival = Arrival(tidy(name))
         self.ratings: dict[str, int] = {}
+        self.named: list[tuple[str, str, int, str]] = []  # kind, name, dots and label
+        self.lengths: dict[str, int] = {}  # of Health and Willpower, as the file has them
         if not 0 < len(self.arrival.name) <= LONGEST_NAME:
             raise self.refusal(
                 _("a character needs a name of 1 to %(most)d letters."), LONGEST_NAME
@@ -50,11 +46,29 @@ class Scribe:
         if len(notes[field]) > LONGEST_NOTES:
             raise self.refusal(_("notes may run to %(most)d letters."), LONGEST_NOTES)
 
+    def describe(self, label: str, text: str) -> None:
+        """Text that may be a book's, and too long to be worth refusing the file for."""
+        if text and len(self.arrival.notes.get("notes", "") + label + text) < LONGEST_NOTES - 4:
+            self.note(f"{label}: {text}")
+        elif text:
+            message = _("The notes are full, so the text of “%(name)s” is left out.")
+            self.warn(message, name=short(label))
+
+    def for_staff(self, label: str, text: str) -> None:
+        """What may be a secret, for all that anybody has said."""
+        self.note(f"{label}: {text}", "storyteller_notes")
+        self.arrival.withheld.append((label, text))
+
+    def leave_out(self, names: Iterable[str]) -> None:
+        if listed := ", ".join(map(short, list(dict.fromkeys(names))[:50])):
+            self.warn(_("These parts of the file are left out: %(names)s."), names=listed)
+
     def detail(self, label: str, text: str) -> None:
         if is_nothing(text):
             return
-        details, label = self.arrival.details, tidy(label.replace(":", " "))[:120] or _("Other")
-        joined = ", ".join(filter(None, (details.get(label), tidy(text))))
+        details, label = self.arrival.details, detail_label(label)
+        lines = (tidy(line).removeprefix("• ") for line in text.splitlines())
+        joined = ", ".join(filter(None, (details.get(label), "; ".join(filter(None, lines)))))
         if len(joined) > LONGEST_DETAIL or len(details) >= MOST_DETAILS - 2:
             self.note(f"{label}: {text}")
         else:
@@ -78,8 +92,8 @@ class Scribe:
             self.unknown(label.lower(), name, label, name)
 
     def status(self, text: str) -> None:
-        if (status := tidy(text).lower()) in PLAYED:
-            self.arrival.status = Status(status)
+        if status := STATUSES.get(key(text)):
+            self.arrival.status = status
         elif not is_nothing(text):
             self.unknown(_("status"), text, _("Status"), text)
 
@@ -89,6 +103,16 @@ class Scribe:
             self.rate("generation", rating(text)[0])
         except ValueError:
             self.unknown(_("generation"), text, _("Generation"), text)
+
+    def wounds(self, label: str, normal: int, aggravated: int) -> None:
+        kinds = ((_("%d normal"), normal), (_("%d aggravated"), aggravated))
+        self.as_text(label, ", ".join(text % count for text, count in kinds if count))
+
+    def as_text(self, label: str, value: object) -> None:
+        """What a sheet has no field for."""
+        if value:
+            self.detail(label, str(value))
+            self.warn(_("“%(name)s” has no field here, and stays as text."), name=short(label))
 
     def rate(self, trait: str, dots: int) -> None:
         name, most = self.arrival.names.get(trait) or trait_name(self.rules, trait), highest(trait)
@@ -103,7 +127,7 @@ class Scribe:
         if len(self.ratings) > MOST_TRAITS - 20:  # leaves room for what every sheet starts with
             raise self.refusal(_("a sheet holds at most %(most)d traits."), MOST_TRAITS - 20)
 
-    def trait(self, kind: str, name: str, dots: int) -> None:
+    def trait(self, kind: str, name: str, dots: int, label: str = "") -> None:
         """An Attribute, a Skill or a Discipline, or one of the kinds that are named freely."""
         name = tidy(name)
         listed = {"attribute": _("Attribute"), "skill": _("Skill"), "discipline": _("Discipline")}
@@ -113,11 +137,36 @@ class Scribe:
             elif dots:
                 self.unknown(listed[kind], name, name, str(dots))
             return
+        self.named.append((kind, name, dots, label))
+        if len(self.named) > 2 * MOST_TRAITS:
+            raise self.refusal(_("a sheet holds at most %(most)d traits."), MOST_TRAITS - 20)
+
+    def _rate_named(self) -> None:
+        """Two Contacts stay two: each takes its label, or else a number, into its name."""
+        times, met = Counter(named_trait(*x[:2]) for x in self.named), Counter[str]()
+        for kind, name, dots, label in self.named:
+            met[trait := named_trait(kind, name)] += 1
+            if times[trait] > 1 and slug_of(trait):
+                self.warn(_("“%(name)s” is given more than once. Each is kept."), name=short(name))
+                labelled = f"{name} ({tidy(label)})"
+                if (
+                    label
+                    and len(labelled) <= 80
+                    and named_trait(kind, labelled) not in self.ratings
+                ):
+                    name = labelled
+                elif trait in self.ratings:
+                    name = f"{name} (#{met[trait]})"
+            self._rate_one_named(kind, name, dots)
+
+    def _rate_one_named(self, kind: str, name: str, dots: int) -> None:
         trait = named_trait(kind, name)
         fits = dots and slug_of(trait) and len(name) <= 80 and trait not in self.ratings
         if fits and kind in self.rules.ruleset.named_kinds:
             self.arrival.names[trait] = name
             self.rate(trait, dots)
+            if USUAL_DOTS < dots <= highest(trait):
+                self.warn(_("“%(name)s” is given %(dots)d dots."), name=name, dots=dots)
         elif name:
             self.detail(kind.title(), f"{name} {dots or ''}")
             self.warn(
@@ -128,17 +177,27 @@ class Scribe:
         """One that the file puts in another Discipline merely shares a name with ours."""
         slug = self.reading.words.slug("power", name)
         theirs = self.reading.words.slug("discipline", discipline)
-        if slug and (not discipline or theirs in self.rules.powers[slug].disciplines):
+        ours = self.rules.powers.get(slug or "")
+        # An amalgam belongs to its own Discipline, and not to the second one that it needs.
+        if ours and (
+            not discipline or theirs in ([ours.discipline] if ours.discipline else ours.disciplines)
+        ):
             self.rate(f"power:{slug}", 1)
         elif not is_nothing(name):
             text = f"{name} ({discipline.title()})" if discipline else name
             self.unknown(_("power"), name, _("Other powers"), text)
 
     def signs(self, signs: list[str]) -> None:
+        if signs[MOST_SIGNS:]:
+            self.note("\n".join(signs[MOST_SIGNS:]))
+            self.warn(
+                _("Signs of the Beast past the first %(most)d go in the notes."), most=MOST_SIGNS
+            )
         self.arrival.signs = [tidy(sign)[:2000] for sign in signs[:MOST_SIGNS] if tidy(sign)]
 
     def finish(self) -> None:
         arrival, rules = self.arrival, self.rules
+        self._rate_named()
         start = newborn(rules, arrival.sheet.creature, arrival.sheet.clan)
         sheet = replace(arrival.sheet, traits=start.traits).with_ratings(self.ratings)
         for power in map(rules.powers.__getitem__, sheet.of_kind("power")):
@@ -150,10 +209,23 @@ class Scribe:
         if rules.ruleset.picks_powers:
             picked = [rules.powers[slug].discipline for slug in sheet.of_kind("power")]
             for slug, dots in sheet.of_kind("discipline").items():
-                if dots > picked.count(slug):
-                    name = rules.disciplines[slug].name
+                name, count = rules.disciplines[slug].name, picked.count(slug)
+                if dots > count:
                     self.warn(_("%(name)s has a power still to be picked."), name=name)
+                elif dots < count:
+                    message = _(
+                        "%(name)s %(dots)d has %(count)d powers, more than its dots. They are kept."
+                    )
+                    self.warn(message, name=name, dots=dots, count=count)
         theirs = trackers(rules, sheet)
+        for slug, length in self.lengths.items():
+            if length and length != theirs[slug].most:
+                facts = {"name": theirs[slug].name, "ours": theirs[slug].most, "theirs": length}
+                self.detail(_("%(name)s in the file") % facts, str(length))
+                self.warn(
+                    _("%(name)s comes to %(ours)d here. The file’s %(theirs)d stays as text."),
+                    **facts,
+                )
         levels = {slug: level for slug, level in arrival.trackers.items() if slug in theirs}
         arrival.trackers = {x: min(max(n, 0), theirs[x].most) for x, n in levels.items()}
         arrival.sheet = sheet

@@ -13,9 +13,11 @@ from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from larp.files.reading import limits
+from larp.files.reading.cells import short
 from larp.files.reading.limits import Unreadable
 
 V = TypeVar("V", bound=pydantic.BaseModel)
+CHRONICLE = "seneschal-chronicle"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # XLSX and ODS; XLS, or any that has a password
 PICTURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 # Left to choose among all encodings, the library reads a short file's “Søren” as “Sřren”.
@@ -32,16 +34,24 @@ def unpacked(content: bytes, most: int) -> bytes:
         raise Unreadable(_("This packed file is damaged or cut short.")) from None
 
 
+def opens_as_chronicle(content: bytes) -> bool:
+    """Told from the first bytes, so that nothing else is unpacked or parsed without limits."""
+    opening = rb'\s*\{\s*"format"\s*:\s*"%s"' % CHRONICLE.encode()
+    return bool(re.match(opening, unpacked(content, 200)))
+
+
 class Source:
-    def __init__(self, content: bytes, limited: bool = True) -> None:
+    def __init__(self, content: bytes, limited: bool = True, whole: bool = False) -> None:
+        """Only a `whole` chronicle unpacks to more than could have been sent unpacked."""
         if limited and len(content) > settings.UPLOAD_MAX_SIZE:
             message = _("This file is larger than %(most)d MB, which is the limit.")
             raise Unreadable(message, most=settings.UPLOAD_MAX_SIZE >> 20)
-        self.limited = limited
-        self.content = unpacked(content, limits.MOST_UNPACKED + 1 if limited else -1)
+        self.limited, self.is_export = limited, opens_as_chronicle(content)
+        most = limits.MOST_UNPACKED if whole and self.is_export else settings.UPLOAD_MAX_SIZE
+        self.content = unpacked(content, most + 1 if limited else -1)
         if limited:
-            limits.check_unpacked(len(self.content))
-        if not self.content.strip():
+            limits.check_unpacked(len(self.content), most)
+        if not self.content or self.content.isspace():
             raise Unreadable(_("This file is empty."))
 
     @cached_property
@@ -65,6 +75,8 @@ class Source:
     @cached_property
     def shape(self) -> str:
         """`workbook`, `json`, `xml`, `text`, or `binary` for anything else."""
+        if self.is_export:
+            return "json"
         if self.content.startswith(WORKBOOKS):
             return "workbook"
         if self.content.startswith(PICTURES) or re.search(rb"^[\1-\10]|\0{4}", self.content[:512]):
@@ -78,16 +90,20 @@ class Source:
         """The object that the file holds. Empty if it holds anything else."""
         if self.shape != "json":
             return {}
+        # An export is UTF-8 already, and as text it could take four times the memory.
+        data = self.content if self.is_export else self.text.encode()
         if self.limited:
             # Counted before parsing, since a list costs thirty times the memory of its brackets.
-            values = self.text.count(",") + 2 * (self.text.count("[") + self.text.count("{"))
+            values = data.count(b",") + 2 * (data.count(b"[") + data.count(b"{"))
             limits.at_most(values, limits.MOST_VALUES, _("values"))
-        if re.search(r"(?<!\\)(\\\\)*+\\u0000", self.text):
+        if re.search(rb"(?<!\\)(\\\\)*+\\u0000", data):
             raise Unreadable(_("Text may not hold a NUL character."))
         try:
-            found = from_json(self.text, allow_inf_nan=False)  # it refuses deep nesting too
+            found = from_json(data, allow_inf_nan=False)  # it refuses deep nesting too
         except ValueError as error:
-            raise Unreadable(_("This JSON is broken: %(why)s."), why=error) from None
+            message = _("This JSON is broken, cut short or nested too deep, at line %(line)s.")
+            line = re.search(r"line ([0-9]+)", str(error))
+            raise Unreadable(message, line=line[1] if line else 1) from None
         return found if isinstance(found, dict) else {}
 
 
@@ -97,5 +113,10 @@ def parsed(kind: type[V], given: object) -> V:
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))[:200]
-        why = fault["msg"].removeprefix("Value error, ").removesuffix(".")
+        if fault["type"] == "value_error":  # one of our own checks, in our own words
+            why = str(fault["ctx"]["error"]).removesuffix(".")
+        elif fault["type"] == "missing":
+            why = _("this is missing")
+        else:
+            why = _("“%(text)s” does not belong there") % {"text": short(str(fault["input"]))}
         raise Unreadable(_("At %(place)s: %(why)s."), place=place, why=why) from None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
@@ -23,6 +24,7 @@ class Choices:
 
     dates: str = ""  # `day-first` or `month-first`
     log: str = ""  # an XP log `explains` the totals that were imported, or `adds` to them
+    overlap: str = ""  # a log that resembles an earlier one is the `same` log, or a `new` one
     replace: bool = False  # the sheets of matching characters, while they are provisional
     skip_strangers: bool = False  # an XP log's rows for characters who are not in the chronicle
     unclaimed: bool = False  # characters with no player named are players', not storytellers'
@@ -38,6 +40,8 @@ class Line:
     reason: str = ""
     at: datetime | None = None
     forward: bool = False  # a total that came without its history
+    imported: UUID | None = None  # the entry, if an import wrote it and may still take it back
+    reverses: UUID | None = None  # the entry that a mended file no longer has
 
 
 def brought_forward(earned: int, unspent: int) -> list[Line]:
@@ -63,9 +67,20 @@ class Arrival:
     trackers: dict[str, int] = field(default_factory=dict)
     signs: list[str] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)  # by the character's field
+    secrets: list[str] = field(default_factory=list)  # the storytellers', whoever brings the file
+    withheld: list[tuple[str, str]] = field(default_factory=list)  # label, text: not the player's
     earned: int | None = None
     available: int | None = None
     lines: list[Line] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Total:
+    """Where a column of running totals ends."""
+
+    heading: str
+    xp: int
+    of: tuple[str, ...]  # what it may count: `unspent`, `earned` or `spent`
 
 
 @dataclass
@@ -75,6 +90,9 @@ class Account:
     name: str
     place: str  # of the first row
     lines: list[Line] = field(default_factory=list)
+    totals: list[Total] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)  # for the storytellers' notes
+    is_tab: bool = False  # named by its tab, which may be no character's
 
 
 @dataclass
@@ -95,6 +113,8 @@ class Reading:
     zone: ZoneInfo
     choices: Choices = field(default_factory=Choices)
     limited: bool = True  # false only for a whole chronicle that the command reads
+    own: bool = False  # a player's own file, in which no column is kept from her
+    whole: bool = False  # it may be a whole chronicle, which alone unpacks past an upload's size
     format: str = ""
     characters: list[Arrival] = field(default_factory=list)
     log: dict[str, Account] = field(default_factory=dict)  # by folded name

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from characters.models import Status
 from characters.models.character import fold
 from rulebook.catalogue import Creature, Listing
 from rulebook.rules import Rules
@@ -13,6 +14,9 @@ from rulebook.sheet import BARE_TRAITS
 SYNONYMS = [
     ("potency", "blood potency", "bp"),
     ("generation", "gen"),
+    ("humanity", "hum"),
+    ("banu haqim", "assamite", "children of haqim"),
+    ("ministry", "followers of set", "follower of set", "setite"),
     ("marksmanship", "firearms"),
     ("driving", "drive"),
     ("crafts", "craft"),
@@ -27,6 +31,11 @@ SYNONYMS = [
         for name in ("strength", "dexterity", "stamina", "charisma", "manipulation", "intelligence")
     ),
 ]
+STATUSES = {
+    **dict.fromkeys(["active", "alive", "inplay"], Status.ACTIVE),
+    **dict.fromkeys(["retired", "inactive", "shelved", "archived"], Status.RETIRED),
+    **dict.fromkeys(["dead", "deceased", "destroyed", "finaldeath", "ashed"], Status.DEAD),
+}
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +74,10 @@ class Vocabulary:
         }
 
     def slug(self, kind: str, name: str) -> str | None:
-        return self._kinds[kind].get(key(name))
+        known, plain = self._kinds[kind], key(name)
+        if kind == "clan" and plain not in known:  # “Malkavians”, “Clan Ventrue”
+            plain = plain.removeprefix("clan").removesuffix("s")
+        return known.get(plain)
 
     def trait(self, name: str) -> str | None:
         """For a name that does not say its kind, such as a column's heading."""

@@ -10,8 +10,14 @@ import re
 import sys
 import zipfile
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 
+from defusedxml.ElementTree import ParseError, iterparse
+
+Ranges = list[tuple[tuple[int, int], tuple[int, int]]]  # each one's first and last row and column
+Merged = dict[str, Ranges]  # by tab
+ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 MOST_MEMORY = 512 * 1024 * 1024
 DAMAGED, LOCKED, TOO_LARGE = 3, 4, 5  # exit codes
 # The library reads these cells as empty, which would pass for no dots or XP, so they become text.
@@ -25,20 +31,54 @@ UNSEEN = [
 ]
 
 
-def _errors_as_text(content: bytes) -> bytes:
+def _parts(content: bytes) -> Iterator[tuple[str, bytes]]:
+    """None is unpacked past the size that it declares, which the caller has checked."""
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
+        for part in {part.filename: part for part in book.infolist()}.values():
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile
+            with book.open(part) as opened:
+                yield part.filename, opened.read(part.file_size + 1)
+
+
+def _prepared(content: bytes, merged: Merged) -> bytes:
+    """With errors as text. Fills in the merged cells of ODS, which the library does not give."""
+    if not content.startswith(b"PK"):  # XLS is no zip
+        return content
     out, changes = io.BytesIO(), 0
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(out, "w") as new:
-            for name in dict.fromkeys(old.namelist()):
-                part = old.read(name)
-                if name == "content.xml" or name.startswith("xl/worksheets/"):
-                    for unseen, as_text in UNSEEN:
-                        part, count = re.subn(unseen, as_text, part)
-                        changes += count
-                new.writestr(name, part)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        return content  # XLS is no zip, and the library names any other fault
+    with zipfile.ZipFile(out, "w") as new:
+        for name, part in _parts(content):
+            if name == "content.xml" or name.startswith("xl/worksheets/"):
+                for unseen, as_text in UNSEEN:
+                    part, count = re.subn(unseen, as_text, part)
+                    changes += count
+            if name == "content.xml" and b"number-rows-spanned" in part:
+                _find_merged(part, merged)
+            new.writestr(name, part)
     return out.getvalue() if changes else content  # packed, it leaves the library more memory
+
+
+def _find_merged(ods: bytes, merged: Merged) -> None:
+    tab, row, column = "", 0, 0
+    for event, element in iterparse(io.BytesIO(ods), ("start", "end")):
+        tag, get = element.tag.removeprefix(ODS), element.get
+        if event == "start" and tag == "table":
+            tab, row = get(ODS + "name", ""), 0
+        elif event == "end" and tag == "table-row":
+            row, column = row + int(get(ODS + "number-rows-repeated", 1)), 0
+            element.clear()
+        elif event == "end" and tag in ("table-cell", "covered-table-cell"):
+            if (down := int(get(ODS + "number-rows-spanned", 1))) > 1:
+                merged.setdefault(tab, []).append(((row, column), (row + down - 1, column)))
+            column += int(get(ODS + "number-columns-repeated", 1))
+
+
+def _fill_down(rows: list[list[str]], ranges: Ranges) -> None:
+    """A cell that is merged over several rows belongs to each of them."""
+    for (top, left), (bottom, _right) in ranges:
+        if top < len(rows) and left < len(rows[top]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
 
 
 def _text(value: object) -> str:
@@ -55,9 +95,14 @@ def main(most_cells: int, most_text: int) -> int:
 
         resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    tabs = []
+    tabs, merged = [], Merged()
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(_errors_as_text(sys.stdin.buffer.read())))
+        content = _prepared(sys.stdin.buffer.read(), merged)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, ParseError):
+        return DAMAGED
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        del content  # the library has its own copy
         for tab in book.sheets_metadata:
             rows = []
             if tab.visible == SheetVisibleEnum.Visible:
@@ -66,6 +111,7 @@ def main(most_cells: int, most_text: int) -> int:
                 if (most_cells := most_cells - (bottom + 1) * (right + 1)) < 0:
                     return TOO_LARGE
                 rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+                _fill_down(rows, sheet.merged_cell_ranges or merged.get(tab.name, []))
             tabs.append([tab.name, rows])
     except PasswordError:
         return LOCKED

@@ -1,124 +1,124 @@
-"""A spreadsheet with one row an XP entry."""
+"""An XP log: one row an entry, with characters named in a column, in headings, or by the tab."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from characters.models import Kind
 from characters.models.character import fold
 from larp.files.reading import cells, limits
-from larp.files.reading.columns import Table
+from larp.files.reading.amounts import Figures, kind_named
+from larp.files.reading.columns import FIGURES, Table
 from larp.files.reading.dates import Calendar
 from larp.files.reading.grids import Row
-from larp.files.reading.limits import Unreadable
 from larp.files.reading.roster import has_sheets, says_xp
-from larp.files.reading.values import Account, Column, Line, Reading
-from larp.files.reading.words import key
+from larp.files.reading.values import Account, Column, Line, Reading, Total
 
-# What a column of kinds may say: the entry's kind, and its sign whatever sign was typed.
-KINDS = {
-    **dict.fromkeys(["spend", "spent", "purchase", "buy", "bought", "debit"], (Kind.SPEND, -1)),
-    **dict.fromkeys(["spending", "expense", "expenditure", "purchased", "cost"], (Kind.SPEND, -1)),
-    **dict.fromkeys(["refund", "refunded", "unspend"], (Kind.SPEND, 1)),
-    **dict.fromkeys(["deduction", "deduct", "deducted", "penalty"], (Kind.AWARD, -1)),
-    **dict.fromkeys(["award", "awarded", "earn", "earned", "credit", "gain"], (Kind.AWARD, 0)),
-}
-READ = ("name", "date", "xp", "earned", "spent", "available", "kind", "skip")
+READ = ("name", "date", *FIGURES, "beats", "their_xp", "kind", "skip")
+IN_THE_REASON = ("reason", "notes", "public_notes")
 
 
 def is_log(table: Table) -> bool:
-    amounts = table.having("xp") or table.having("earned", "spent")
-    told = table.having("date", "reason") if table.having("xp") else table.having("date")
+    own = table.having("xp", "beats")
+    amounts = own or table.having("earned", "spent")
+    told = (
+        table.having("date", "reason") if own or not table.having("name") else table.having("date")
+    )
     if not (amounts and told) or has_sheets(table):
         return False
-    return says_xp(amounts) or not any(column.example for column in table.having("text"))
+    unknown = any(column.example for column in table.having("text", "staff_text"))
+    return says_xp(amounts) or len(amounts) > 1 or not unknown
 
 
 def read_log(reading: Reading, table: Table) -> None:
-    # Beside a column of amounts, “earned” and “spent” are running totals.
-    amounts = table.having("xp")[:1] or table.having("earned", "spent")
-    rows = table.named_rows(reading, limits.MOST_ENTRIES, amounts)
+    amounts = table.having("xp", "beats", "earned", "spent")
+    rows = table.filled_rows(reading, limits.MOST_ENTRIES, amounts)
+    _read_rows(reading, table, rows, _calendar(reading, table, rows))
+
+
+def read_columns(reading: Reading, table: Table) -> None:
+    """Each character's column is a log of its own, which shares the dates and reasons."""
+    theirs, sums = table.having("their_xp"), table.having(*FIGURES, "beats")
+    rows = table.filled_rows(reading, limits.MOST_ENTRIES, theirs)
+    calendar = _calendar(reading, table, rows)
+    shared = [x for x in table.columns if x not in theirs and x not in sums]
+    for column in theirs:
+        own = replace(table, columns=[*shared, replace(column, meaning="xp")], owner=column.heading)
+        if filled := [x for x in rows if not cells.is_nothing(x[1][column.index])]:
+            _read_rows(reading, own, filled, calendar)
+    for column in sums:
+        reading.warn(_("The column “%(name)s” is left out."), name=cells.short(column.heading))
+
+
+def _calendar(reading: Reading, table: Table, rows: list[Row]) -> Calendar:
+    dated = table.having("date")
+    for column in dated[1:]:
+        if column.example:
+            message = _("The column “%(name)s” is left out. Entries are dated by “%(taken)s”.")
+            name, taken = cells.short(column.heading), cells.short(dated[0].heading)
+            reading.warn(message, name=name, taken=taken)
+    days = (row[dated[0].index] for _number, row in rows) if dated else ()
+    return Calendar(days, reading.zone, reading.choices.dates)
+
+
+def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calendar) -> None:
     limits.check_counts(entries=len(rows) + sum(len(x.lines) for x in reading.log.values()))
-    dated = next(iter(table.having("date")), None)
-    for column in table.having("date", "xp", "earned", "spent", "available"):
-        if column.example and column not in (*amounts, dated):
-            message = _("The column “%(name)s” is left out. Entries are read from “%(taken)s”.")
-            taken = dated if dated and column.meaning == "date" else amounts[0]
-            reading.warn(
-                message, name=cells.short(column.heading), taken=cells.short(taken.heading)
-            )
-    signed = [x for x in amounts if x.meaning == "spent" and _has_both_signs(table, x, rows)]
-    for column in signed:
-        message = _("“%(name)s” has amounts of both signs. The negative ones are taken as refunds.")
-        reading.warn(message, name=cells.short(column.heading))
-    others = [x for x in table.columns if x.meaning not in READ]
-    days = (row[dated.index] for _number, row in rows) if dated else ()
-    calendar = Calendar(days, reading.zone, reading.choices.dates)
-    accounts: dict[str, Account] = {}
-    for number, row in rows:
-        name = table.cell(row, "name")
-        if name not in accounts:
-            opened = Account(cells.short(name), table.place(number, table.having("name")[0]))
-            accounts[name] = reading.log.setdefault(fold(cells.tidy(name)), opened)
+    figures, dated = Figures(table, rows), next(iter(table.having("date")), None)
+    amounts, others = figures.amounts(reading), [x for x in table.columns if x.meaning not in READ]
+    for index, (number, row) in enumerate(rows):
+        name = table.name(row)
+        if not (account := reading.log.get(figures.names[name])):
+            account = reading.log[figures.names[name]] = _account(table, name, number)
             limits.check_counts(characters=len(reading.log))
+        if not (moves := list(amounts.lines(index))):
+            reading.warn(_("%(place)s moves no XP, and is left out."), place=table.place(number))
+            continue
         at = None
         if dated and not cells.is_nothing(row[dated.index]):
             at = calendar.moment(row[dated.index], table.place(number, dated))
         else:
-            reading.warn(_("An entry with no date is dated today."), accounts[name].name)
-        reason = _reason(reading, others, row)
-        if not cells.is_nothing(said := table.cell(row, "kind")) and _kind(said) is None:
+            reading.warn(_("An entry with no date is dated today."), account.name)
+        reason, secrets = _texts(reading, others, row)
+        if not cells.is_nothing(said := table.cell(row, "kind")) and kind_named(said) is None:
             reason = " · ".join(filter(None, (reason, cells.tidy(said))))
             message = _(
                 "The kind “%(name)s” is not known here, and stays in the reason. "
                 "Such an entry is an award, or a spend if it is negative."
             )
             reading.warn(message, name=cells.short(said))
-        moves = _moves(table, amounts, signed, number, row)
-        lines = [Line(kind, xp, reason, at) for kind, xp in moves]
-        if not lines:
-            reading.warn(_("%(place)s moves no XP, and is left out."), place=table.place(number))
-        accounts[name].lines += lines
+        if secrets:
+            entry = " ".join(filter(None, (at and f"{at:%Y-%m-%d}", cells.short(reason))))
+            account.secrets.append(" · ".join(filter(None, (entry, secrets))))
+        account.lines += [Line(kind, xp, reason, at) for kind, xp in moves]
+    for column, ways in amounts.checks:
+        for name, xp in ways[0].ends.items():
+            counts = tuple(way.counts for way in ways)
+            reading.log[name].totals.append(Total(cells.short(column.heading), xp, counts))
 
 
-def _kind(text: str) -> tuple[Kind, int] | None:
-    return KINDS.get(key(text).removeprefix("xp").removesuffix("xp"))
+def _account(table: Table, name: str, number: int) -> Account:
+    place = table.place(number, next(iter(table.having("name", "xp")), None))
+    return Account(cells.short(name), place, is_tab=fold(name) == fold(table.tab))
 
 
-def _amount(table: Table, column: Column, number: int, row: list[str]) -> int:
-    try:
-        return 0 if cells.is_nothing(row[column.index]) else cells.amount(row[column.index])
-    except ValueError as error:
-        raise Unreadable(f"{table.place(number, column)}: {error}") from None
-
-
-def _has_both_signs(table: Table, column: Column, rows: list[Row]) -> bool:
-    return len({xp > 0 for row in rows if (xp := _amount(table, column, *row))}) > 1
-
-
-def _moves(
-    table: Table, amounts: list[Column], signed: list[Column], number: int, row: list[str]
-) -> Iterator[tuple[str, int]]:
-    for column in amounts:
-        xp = _amount(table, column, number, row)
-        said = KINDS.get(column.meaning) or _kind(table.cell(row, "kind"))
-        kind, sign = said or (Kind.AWARD if xp > 0 else Kind.SPEND, 0)
-        if xp:
-            yield kind, -xp if column in signed else sign * abs(xp) or xp
-
-
-def _reason(reading: Reading, columns: list[Column], row: list[str]) -> str:
-    parts = []
+def _texts(reading: Reading, columns: list[Column], row: list[str]) -> tuple[str, str]:
+    """The reason, which the player reads, and what is for storytellers."""
+    reason, secrets = [], []
     for column in columns:
         if not (text := cells.tidy(row[column.index])):
             continue
-        if column.meaning in ("reason", "notes"):
-            parts.append(text)
-        elif column.meaning == "storyteller_notes":  # the player can read a reason
-            message = _("The column “%(name)s” is left out, since players read their own ledgers.")
-            reading.warn(message, name=cells.short(column.heading))
+        name = cells.short(column.heading)
+        if column.meaning in IN_THE_REASON:
+            reason.append(text)
+        elif column.meaning == "text":
+            reason.append(f"{name}: {text}")
+            message = _(
+                "The column “%(name)s” goes in each entry’s reason, which the player reads."
+            )
+            reading.warn(message, name=name)
         else:
-            parts.append(f"{cells.short(column.heading)}: {text}")
-            message = _("The column “%(name)s” is kept as text in each entry’s reason.")
-            reading.warn(message, name=cells.short(column.heading))
-    return " · ".join(parts)
+            secrets.append(f"{name}: {text}")
+            message = _(
+                "The column “%(name)s” goes in the storytellers’ notes, and not the ledger."
+            )
+            reading.warn(message, name=name)
+    return " · ".join(reason), " · ".join(secrets)

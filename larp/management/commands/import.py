@@ -8,10 +8,11 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from larp.files import importing
-from larp.files.formats.seneschal import opens_as_chronicle
+from larp.files.overlap import NEW, SAME
 from larp.files.plan import Plan
 from larp.files.planner import ADDS, EXPLAINS
 from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
+from larp.files.reading.source import opens_as_chronicle
 from larp.files.reading.values import Choices
 from larp.management.common import first_admin, member_called, plain_errors, say
 from larp.server import migrate_if_needed
@@ -31,6 +32,7 @@ class Command(BaseCommand):
         add("--as-user", metavar="NAME", help="who imports; by default the longest-standing admin")
         add("--dates", choices=[DAY_FIRST, MONTH_FIRST], default="")
         add("--log", choices=[EXPLAINS, ADDS], default="", help="what it does to imported totals")
+        add("--overlap", choices=[SAME, NEW], default="", help="a log that is like an earlier one")
         add("--replace", action="store_true", help="provisional characters who match")
         add("--skip-strangers", action="store_true", help="a log's rows for unknown names")
         add("--unclaimed", action="store_true", help="characters with no player named are players'")
@@ -73,7 +75,7 @@ class Command(BaseCommand):
             write(f"{step.character.name} ({step.verdict.label.lower()}): {', '.join(facts)}")
             if not in_full:
                 continue
-            for text in (*ratings, *map(": ".join, step.character.details.items())):
+            for text in (*ratings, *map(": ".join, step.details.items())):
                 write(f"  {text}")
             for line in step.lines:
                 day = line.at.astimezone(reading.zone).date() if line.at else "today"

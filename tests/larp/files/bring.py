@@ -76,11 +76,17 @@ def xlsx(**tabs):
     return out.getvalue()
 
 
-def ods(rows):
+def ods(rows, spans=None):
+    """`spans` has the number of rows that a text's cell is merged over."""
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     error = cell.replace('"string"', '"string" office:string-value="" calcext:value-type="error"')
     lines = ("".join((error if x[:1] == "#" else cell).format(escape(x)) for x in r) for r in rows)
     body = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
+    for text, down in (spans or {}).items():
+        spanning = f'table:number-rows-spanned="{down}" office:value-type'
+        body = body.replace(
+            cell.format(text), cell.format(text).replace("office:value-type", spanning)
+        )
     spaces = " ".join(
         f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"'
         for x in ("office", "table", "text", "manifest", "calcext")

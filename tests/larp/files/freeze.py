@@ -21,7 +21,8 @@ def freeze():
     from disciplines.services import learning, reviews
     from larp.files import backup, exports
     from larp.files.archive.dump import dump_chronicle
-    from larp.files.formats.seneschal import CHARACTER, CHRONICLE, VERSIONS
+    from larp.files.formats.seneschal import CHARACTER, VERSIONS
+    from larp.files.reading.source import CHRONICLE
     from rulebook.prices import Purchase
     from tests.access import conflicts
     from tests.access.table import World

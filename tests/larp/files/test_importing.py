@@ -156,7 +156,7 @@ def test_the_command(requiem):
     assert "Nothing was written" in run("roster.csv", "--dry-run")
     assert not Character.objects.exists()
     assert "New characters: 2" in run("roster.csv", "--column", "Coterie=skip")
-    assert Character.objects.get(clan="daeva").details == {}
+    assert Character.objects.get(clan="daeva").storyteller_notes == ""
     with pytest.raises(CommandError, match="no chronicle"):
         call_command("import", "nonsense", "x.csv")
 
@@ -211,3 +211,11 @@ def test_the_command_is_the_named_members_act_or_else_the_first_admins(cast, tmp
     for name in (account("stranger").username, "nobody", ""):
         with pytest.raises(CommandError, match="not a member"):
             run("Di", "--as-user", name)
+
+
+def test_withdrawing_a_character_has_live_screens_look_again(cast):
+    ann, _warnings = only(cast.admin, "Name,Player,Auspex\nAnn,pia,1")
+    stamps = cast.chronicle.members.values_list("stamp", flat=True)
+    before = set(stamps.all())
+    Api(cast.admin).post("books/withdraw/", characters=[ann["id"]])
+    assert not before & set(stamps.all())

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import tracemalloc
 import zipfile
 
 import pytest
@@ -12,6 +13,7 @@ from larp.files.reading import limits
 from tests.larp.files.bring import refusal, sample, send, xlsx
 
 SAMPLES = ["roster.csv", "log.csv", "progeny.json", "foundry.json", "grapevine.gex"]
+EXPORT = b'{"format": "seneschal-chronicle"'
 ODD = st.sampled_from(
     [None, "", "x", -1, 10**30, 1e308, 2.5, True, [], {}, [[]], [None], {"a": {}}, "٣", "9" * 5000]
 )
@@ -39,13 +41,43 @@ def test_more_than_200000_entries(cast):
     assert "more than 200,000 entries" in refusal(cast.admin, file)
 
 
+def zipped(content):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", content)
+    return packed.getvalue()
+
+
 def test_unpacked_size_is_bounded(cast, monkeypatch):
     monkeypatch.setattr(limits, "MOST_UNPACKED", 1 << 20)
-    packed, blank = io.BytesIO(), b" " * (2 << 20)
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", blank)
-    for file in (packed.getvalue(), gzip.compress(blank)):
+    blank = b" " * (2 << 20)
+    for file in (zipped(blank), gzip.compress(EXPORT + blank)):
         assert "Unpacked, this file is larger than 1 MB" in refusal(cast.admin, file)
+
+
+@pytest.mark.parametrize(
+    ("who", "opening", "size", "limit"),
+    [
+        ("player", b"x", 95, 20),
+        ("player", EXPORT, 95, 20),
+        ("admin", b"x", 95, 20),
+        ("admin", EXPORT, 101, 100),
+    ],
+)
+def test_a_gzip_is_refused_before_it_is_decoded(cast, who, opening, size, limit):
+    file = gzip.compress(opening + b" " * (size << 20), 1)
+    tracemalloc.start()
+    try:
+        assert f"larger than {limit} MB" in refusal(getattr(cast, who), file)
+        assert tracemalloc.get_traced_memory()[1] < (2 * limit + 10) << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_zip_that_understates_its_size_is_damaged(cast):
+    size = (1 << 20).to_bytes(4, "little")
+    file = zipped(b" " * (1 << 20)).replace(size, (9).to_bytes(4, "little"))
+    assert "not an XLSX or ODS workbook, or it is damaged" in refusal(cast.admin, file)
 
 
 @pytest.mark.parametrize("corner", ["ZZ10000", "ZZ100000", "XFD1048576"])
@@ -57,7 +89,7 @@ def test_one_cell_in_the_far_corner_does_not_take_the_server_down(cast, corner):
 
 
 def test_nesting_is_bounded(cast):
-    assert "recursion limit" in refusal(cast.admin, '{"a":' * 5000)
+    assert "nested too deep" in refusal(cast.admin, '{"a":' * 5000)
     assert "nesting" in refusal(cast.admin, "<grapevine>" + "<a>" * 5000)
 
 

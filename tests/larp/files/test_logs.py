@@ -139,7 +139,8 @@ def test_a_negative_among_positive_spends_is_a_refund(admin, first, left):
 
 def test_a_running_total_and_a_day_yet_to_come_are_named(admin):
     _mirela, warnings = only(admin, "Date,Name,XP,Balance\n2152-05-17,Mirela Voss,2,14")
-    assert "“Balance” is left out" in warnings
+    assert "“Balance” is taken as a running total" in warnings
+    assert "“Balance” ends at 14, but the ledger will come to 0" in warnings
     assert "dated 2152-05-17, which is yet to come" in warnings
 
 

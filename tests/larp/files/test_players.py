@@ -7,9 +7,9 @@ import pytest
 from django.apps import apps
 
 from characters.models import Claim, Status
-from characters.services.sheets import set_status
 from chronicles.models import Member
 from chronicles.services.members import remove_member
+from conflicts.services.status import set_status
 from disciplines.models import Draft
 from tests.cast import Api
 from tests.larp.files.bring import bring

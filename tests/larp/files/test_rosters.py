@@ -3,6 +3,7 @@ import io
 import json
 
 import pytest
+from openpyxl import load_workbook
 
 from tests.larp.files.bring import bring, ods, only, plain, refusal, sample, xlsx, xp
 
@@ -26,7 +27,7 @@ def test_a_roster_becomes_sheets_and_opening_balances(requiem):
     assert soren["merits"] == {"haven": 2, "status-city-invictus": 1}
     assert (soren["player"], xp(soren)) == ("pia", (41.5, 6.5))
     assert (mirela["disciplines"], mirela["player"], xp(mirela)) == ({"vigor": 2}, None, (12, 0))
-    assert soren["details"] == {"Coterie": "The Choir"}
+    assert (soren["details"], soren["storyteller_notes"]) == ({}, "Coterie: The Choir")
     assert ["Coterie" in warning for warning in outcome["warnings"]] == [True]
 
 
@@ -159,7 +160,7 @@ def test_a_formula_that_was_never_worked_out_is_refused(cast):
 )
 def test_the_surest_heading_names_the_character(cast, header, row, other):
     ann, warnings = only(cast.admin, f"{header},Auspex\n{row},1\nUnused,,0")
-    assert (ann["name"], list(ann["details"])) == ("Ann", [other])
+    assert (ann["name"], ann["storyteller_notes"].partition(":")[0]) == ("Ann", other)
     assert f"“{other}”" in warnings
 
 
@@ -196,3 +197,65 @@ def test_merits_and_powers_may_mix_their_separators(cast):
         "fame": 1,
         "tall-dark": 1,
     }
+
+
+def test_old_names_short_headings_and_numbered_columns(cast):
+    file = (
+        "Name,Clan,Status,Hum,Merit 1,Merit #2,Discipline 1\n"
+        "Ann,Assamites,Active,6,Contacts (Police) 2,Contacts (Press) 1,Celerity 2\n"
+        "Bob,Followers of Set,Inactive,5,Allies 2,Allies 1,\n"
+        "Cy,Malkavians,Deceased,4,,,"
+    )
+    ann, bob, cy = found = bring(cast.admin, file)["characters"]
+    assert [(x["clan"], x["status"], x["humanity"]) for x in found] == [
+        ("banu-haqim", "active", 6),
+        ("the-ministry", "retired", 5),
+        ("malkavian", "dead", 4),
+    ]
+    assert ann["merits"] == {"contacts-police": 2, "contacts-press": 1}
+    assert (ann["disciplines"], bob["merits"]) == ({"celerity": 2}, {"allies": 2, "allies-2": 1})
+    assert cy["details"] == {}
+
+
+def merged(ending):
+    rows = [
+        ["Clan", "Name", "Dominate"],
+        ["Ventrue", "Ann", "2"],
+        ["", "Bob", "1"],
+        ["", "Cy", "1"],
+    ]
+    if ending == "ods":
+        return ods(rows, spans={"Ventrue": 2})
+    book, out = load_workbook(io.BytesIO(xlsx(Roster=rows))), io.BytesIO()
+    book.active.merge_cells("A2:A3")
+    book.save(out)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods"])
+def test_a_cell_merged_over_rows_belongs_to_each(cast, ending):
+    found = bring(cast.admin, merged(ending))["characters"]
+    assert [x["clan"] for x in found] == ["ventrue", "ventrue", None]
+
+
+@pytest.mark.parametrize(
+    ("file", "totals"),
+    [
+        ("Name,Clan,Beats,Experiences\nAnn,Mekhet,3,4", (4.6, 4.6)),
+        ("Name,Beats,XP earned,XP left\nAnn,2,10,4", (10.4, 4.4)),
+        ("Name,Beats\nAnn,7", (1.4, 1.4)),
+    ],
+)
+def test_a_beat_is_a_fifth_of_an_experience(requiem, file, totals):
+    assert xp(only(requiem.admin, file)[0]) == totals
+
+
+@pytest.mark.parametrize(("total", "named"), [(30, False), (35, True)])
+def test_a_row_of_totals_checks_the_rows_above_it(cast, total, named):
+    outcome = bring(cast.admin, f"Name,XP earned\nAnn,10\nBob,20\nTotal,{total}")
+    slip = f"Row 4, column B (XP earned) says {total}, but the rows above it come to 30."
+    assert (outcome["new_characters"], slip in outcome["warnings"]) == (2, named)
+
+
+def test_a_title_is_not_dropped_in_silence(cast):
+    assert "left out: “Season four”" in only(cast.admin, "Season four\nName,Auspex\nAnn,1")[1]
