@@ -10,7 +10,9 @@ addEventListener("submit", (event) => {
     working.querySelector("time").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
   }, 1000);
 });
-addEventListener("pageshow", () => {
+const finished = () => {
   clearInterval(ticking);
   for (const working of document.querySelectorAll("[data-working]")) working.hidden = true;
-});
+};
+addEventListener("pageshow", finished);
+addEventListener("file-saved", finished);

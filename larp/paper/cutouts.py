@@ -3,7 +3,7 @@
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.text import capfirst
+from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -42,7 +42,7 @@ def _card(press: Press, x: float, y: float, rules: Rules, who: Character, power:
     home = " · ".join(rules.disciplines[slug].name for slug in power.disciplines)
     room = press.dots(x + width, y + 8, power.level, 0) - x if power.discipline else width
     press.put(x, y + 7.7, home.upper(), SMALL, room - 2)
-    press.put(x, y + 14, power.name, Type("serif", 15, BLOOD), width)
+    press.headline(x, y + 14, power.name, Type("serif", 15, BLOOD), width)
     press.rule(x, y := y + 16, width)
     pool = ", ".join(filter(None, (summed(worked.pool), worked.against)))
     facts = [
@@ -58,7 +58,7 @@ def _card(press: Press, x: float, y: float, rules: Rules, who: Character, power:
             y = press.block(x + 10, y, working, SMALL, width - 10, 3)
     if (room_for := int((foot - y - 5) / SMALL.leading)) > 0:
         press.block(x, y + 1.5, power.notes, SMALL, width, room_for)
-    press.put(x, foot, f"{who.name} · {press.today}", SMALL, width, 0.5)
+    press.put(x, foot, f"{Truncator(who.name).chars(24)} · {press.today}", SMALL, width, 0.5)
 
 
 def badges(press: Press, job: Job) -> None:
@@ -82,14 +82,16 @@ def slips(press: Press, job: Job) -> None:
         invite = invites[character.pk]
         link = job.public(reverse("join", args=[invite.code]))
         _frame(press, x, y, 180, 49)
-        heading = " · ".join(filter(None, (press.chronicle, player_of(character))))
+        heading = " · ".join(
+            filter(None, (Truncator(press.chronicle).chars(40), player_of(character)))
+        )
         press.put(x + 8, y + 10, heading.upper(), SMALL, 125)
-        press.put(x + 8, y + 20, character.name, LARGE, 125)
+        press.headline(x + 8, y + 20, character.name, LARGE, 125)
         advice = _(
             "Scan the code to claim this character. It works once, for whoever scans it first, "
             "until %s."
         )
         last_day = date_format(timezone.localtime(invite.expires_at), "j F Y")
         press.block(x + 8, y + 23, advice % last_day, BODY, 125, 2)
-        press.put(x + 8, y + 41, link, PLAIN, 125)
+        press.block(x + 8, y + 35, link, PLAIN, 125, 3)
         press.qr(x + 140, y + 8.5, 32, link)

@@ -21,6 +21,7 @@ SHOWN = 150  # characters to tick; their ids must fit in a URL
 def _desk(request: HttpRequest, member: Member, form: PaperForm) -> HttpResponse:
     characters = Character.objects.open_to(member).active().values("id", "name")[:SHOWN]
     context = {"form": form, "characters": characters, "ticked": form["characters"].value() or []}
+    context["address_warning"] = printing.address_warning(request)
     return show(request, "files/paper.html", 400 if form.is_bound else 200, **context)
 
 

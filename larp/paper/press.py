@@ -3,19 +3,22 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
 
 import segno
 from django.utils import timezone
 from django.utils.formats import date_format
+from django.utils.text import Truncator
 from fpdf import FPDF
 
 FONTS = Path(__file__).parent / "fonts"
 INK, BLOOD, GREY, FAINT = (25, 20, 21), (140, 20, 34), (95, 86, 82), (190, 183, 178)
 MARGIN, DOT = 15, 2.8
+MIN_SIZE = 6.5  # anything smaller cannot be read in a dark room
+FALLBACK = "sans"  # the face that has the dots, arrows and other symbols
 Colour = tuple[int, int, int]
 
 
@@ -49,26 +52,30 @@ class Press(FPDF):
         self.today = date_format(timezone.localdate(), "j F Y")
         self.left, self.span, self.bottom = MARGIN, self.w - 2 * MARGIN, self.h - MARGIN - 3
         self.framed = False
+        self.warning = ""  # at the foot of every page
 
     # Text
 
-    def _font(self, type: Type) -> Any:
-        return self.fonts[type.face]
+    def _font(self, letter: str, type: Type) -> Any:
+        font: Any = self.fonts[type.face]
+        return font if ord(letter) in font.cmap else self.fonts[FALLBACK]
 
     def printable(self, text: str, type: Type) -> str:
-        """A letter that the font lacks loses its accents, or else prints as a question mark."""
-        known = self._font(type).cmap
+        """A letter that both fonts lack is spelled plainly, or else prints as a question mark."""
 
-        def letter(x: str) -> str:
-            bare = unicodedata.normalize("NFKD", x)[0]
-            return bare if ord(bare) in known else "" if unicodedata.combining(x) else "?"
+        def known(x: str) -> bool:
+            return ord(x) in self._font(x, type).cmap
+
+        def plainly(x: str) -> str:
+            if unicodedata.category(x) in ("Mn", "Me", "Cf"):  # an accent, or a mark with no shape
+                return ""
+            return "".join(filter(known, unicodedata.normalize("NFKD", x))) or "?"
 
         words = unicodedata.normalize("NFC", re.sub(r"[^\S\xa0]+", " ", text).strip())
-        return "".join(x if ord(x) in known else letter(x) for x in words)
+        return "".join(x if known(x) else plainly(x) for x in words)
 
     def measure(self, text: str, type: Type) -> float:
-        widths = self._font(type).cw
-        return float(sum(widths[ord(x)] for x in text) * type.size / 1000 / self.k)
+        return float(sum(self._font(x, type).cw[ord(x)] for x in text) * type.size / 1000 / self.k)
 
     def wrap(self, text: str, type: Type, width: float) -> list[str]:
         lines = []
@@ -87,14 +94,35 @@ class Press(FPDF):
     def put(
         self, x: float, y: float, text: str, type: Type, width: float, align: float = 0
     ) -> float:
-        """One line on the baseline `y`, set smaller if it would not fit. Returns its length."""
-        text = self.printable(text, type)
-        length = self.measure(text, type)
-        scale = min(width / length, 1) if length else 1
-        self.set_font(type.face, size=type.size * scale)
+        """One line on the baseline `y`. Returns its length.
+
+        If it would not fit, it is set a little smaller, and then cut short.
+        """
+        if not (text := self.printable(text, type)):
+            return 0
+        if (length := self.measure(text, type)) > width:
+            size = max(type.size * width / length, type.size * 0.7, min(type.size, MIN_SIZE))
+            type = replace(type, size=size)
+            if self.measure(text, type) > width + 0.01:
+                ends = accumulate(self.measure(letter, type) for letter in text)
+                room = width - self.measure("…", type)
+                text = text[: sum(end <= room for end in ends)].rstrip() + "…"
+            length = self.measure(text, type)
+        x += (width - length) * align
         self.set_text_color(*type.colour)
-        self.text(x + (width - length * scale) * align, y, text)
-        return length * scale
+        for face, letters in groupby(text, lambda letter: self._font(letter, type).fontkey):
+            self.set_font(face, size=type.size)
+            self.text(x, y, run := "".join(letters))
+            x += self.measure(run, type)
+        return length
+
+    def headline(self, x: float, y: float, text: str, type: Type, width: float) -> None:
+        """A name. One that is too long for its line gets two smaller ones in the same room."""
+        if self.measure(self.printable(text, type), type) * 0.7 <= width:
+            self.put(x, y, text, type, width)
+        else:
+            half = replace(type, size=max(type.size / 2, 8))
+            self.block(x, y + 0.8 - 2 * half.leading, text, half, width, 2)
 
     def block(self, x: float, y: float, text: str, type: Type, width: float, most: int) -> float:
         """Up to `most` lines below `y`. Returns the last baseline."""
@@ -162,8 +190,10 @@ class Press(FPDF):
             for x in (8.6, self.w - 8.6):
                 for y in (8.6, self.h - 8.6):
                     self.diamond(x, y, 2.2)
-        foot = f"{self.caption} · {self.chronicle} · {self.today}"
+        names = (Truncator(x).chars(50) for x in (self.caption, self.chronicle))
+        foot = " · ".join((*names, self.today))
         self.put(self.left, self.h - 11.5, foot, SMALL, self.span, 0.5)
+        self.put(self.left, self.h - 5, self.warning, Type("sans", 8, BLOOD), self.span, 0.5)
 
     def need(self, height: float) -> None:
         if self.y + height > self.bottom:

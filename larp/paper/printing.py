@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -13,6 +14,7 @@ from django.utils.translation import gettext_lazy
 from characters.models import Character, Ownership
 from characters.models.character import OWNED
 from chronicles.models import GameDate, Member, Role
+from chronicles.templatetags.seneschal import is_local
 from chronicles.web.pages import public_url
 from larp.files.downloads import download
 from larp.paper.job import Job
@@ -27,6 +29,7 @@ DOCUMENTS = {
     "pack": gettext_lazy("Storyteller’s pack"),
 }
 FOR_PLAYERS = ("sheets", "cards", "badges")
+WITH_CODES = ("sheets", "badges", "slips")
 WHO = {
     "players": gettext_lazy("Played or listed"),
     "everyone": gettext_lazy("Everyone active"),
@@ -43,6 +46,15 @@ PAPERS = {"a4": "A4", "letter": gettext_lazy("Letter")}
 def usual_paper(member: Member) -> str:
     north_american = ("America/", "US/", "Canada/", "Pacific/Honolulu")
     return "letter" if member.chronicle.time_zone.startswith(north_american) else "a4"
+
+
+def address_warning(request: HttpRequest) -> str:
+    if not is_local(url := public_url(request, "/")):
+        return ""
+    message = _(
+        "QR codes printed from %s work only on this computer. Print from the address that phones use."
+    )
+    return message % urlsplit(url).hostname
 
 
 def _suiting(document: str) -> Q:
@@ -102,6 +114,8 @@ def print_out(
     if len(job.characters) == 1 and document in FOR_PLAYERS:
         title = f"{job.characters[0].name} · {title}"
     press = Press(paper or usual_paper(member), title, member.chronicle.name)
+    if document in WITH_CODES:
+        press.warning = address_warning(request)
     draw = {
         "sheets": sheets.draw,
         "cards": cutouts.cards,

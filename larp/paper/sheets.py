@@ -1,7 +1,7 @@
 """Character sheets. They are handed to players, so no storyteller's note is on them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
@@ -10,7 +10,7 @@ from characters.ledger import Balance, balances
 from characters.models import Character
 from larp.files.exports import player_of
 from larp.paper.job import Job
-from larp.paper.press import BODY, GREY, NAME, PLAIN, SMALL, TITLE, Press, Type
+from larp.paper.press import BODY, DOT, GREY, NAME, PLAIN, SMALL, TITLE, Press, Type
 from larp.paper.stamps import last_numbers, stamp
 from larp.paper.workings import work_out
 from rulebook.catalogue import Power
@@ -90,7 +90,7 @@ def _sheet(press: Press, rules: Rules, character: Character, xp: Balance, link: 
 def _head(press: Press, character: Character, layout: Layout, xp: Balance, link: str) -> None:
     x, y, width = press.left, press.y, press.span - QR - 8
     press.put(x, y + 2.5, press.chronicle.upper(), SMALL, width)
-    press.put(x, y + 12, character.name, TITLE, width)
+    press.headline(x, y + 12, character.name, TITLE, width)
     generation = layout.standing.get("generation")
     facts = [layout.lineage, generation and "{} {}".format(*generation)]
     facts += [(who := player_of(character)) and _("played by %s") % who]
@@ -116,9 +116,20 @@ def _column(press: Press, index: int) -> tuple[float, float]:
     return press.left + index * (width + GUTTER), width
 
 
+def _lines(press: Press, item: Item) -> list[Item]:
+    """A name too long for its column runs on, and the dots end its last line."""
+    dots = 0 if item.dots is None else max(item.dots, 5) * DOT + 1.5
+    room = _column(press, 0)[1] - item.indent - dots
+    if press.measure(press.printable(item.text, item.type), item.type) * 0.85 <= room:
+        return [item]
+    *first, last = press.wrap(item.text, item.type, room)
+    return [*(replace(item, text=x, dots=None) for x in first), replace(item, text=last)]
+
+
 def _section(press: Press, heading: str, whole: list[list[Item]]) -> None:
     """Each block goes to the shortest of three columns, or over the page if none has room."""
     step = MOST_IN_A_BLOCK - 1
+    whole = [[line for item in block for line in _lines(press, item)] for block in whole]
     blocks = [
         [block[0], *block[start : start + step]]
         for block in whole

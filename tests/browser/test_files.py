@@ -61,3 +61,24 @@ def test_the_preview_and_a_scanned_badge_on_a_phone(browse):
     expect(page.get_by_text("Here", exact=True)).to_have_count(2)
     sound(page)
     assert (xp_of(ann)[0], scene.presences.get().character) == (3, ann)
+
+
+def test_on_an_iphones_home_screen_a_file_never_takes_the_pages_place(browse):
+    cast = Cast()
+    ann = cast.vampire("Ann", "brujah", cast.player)
+    page = browse(cast.storyteller, phone=True)
+    page.add_init_script("navigator.standalone = true")
+    for url, role, name, ending in (
+        (cast.url("sheet", ann.pk), "button", "Print the sheet", ".pdf"),
+        (cast.url("files"), "link", "Roster as CSV", ".csv"),
+        (cast.url("paper"), "button", "Print Badges", ".pdf"),
+    ):
+        page.goto(url)
+        with page.expect_download() as saving:
+            page.get_by_role(role, name=name).click()
+        assert saving.value.url.startswith("blob:")
+        assert saving.value.suggested_filename.endswith(ending)
+        assert page.url.endswith(url)
+    expect(page.locator("[data-working]")).to_be_hidden()
+    press(page, "Print Invite slips")
+    expect(page.get_by_text("Tick who should get a slip")).to_be_visible()

@@ -97,12 +97,12 @@ def _take_list(scribe: Scribe, column: Column, text: str) -> None:
         return
     for item in cells.items(text):
         whole = words.slug(kind, rated(item)[0])  # a chronicle's own may have any name
-        for name, dots in map(rated, [item] if whole else cells.listed_items(item)):
+        for name, given in map(rated, [item] if whole else cells.listed_items(item)):
             bare, bracket, remark = name.partition(" (")
             if bracket and not words.slug(kind, name) and words.slug(kind, bare):
                 scribe.detail(name := bare, f"({remark}")
-            if dots is not None:
-                scribe.trait(kind, name, dots)
+            if given is not None:
+                scribe.trait(kind, name, given)
             elif words.slug(kind, name):
                 scribe.trait(kind, name, 1)
                 scribe.warn(_("%(name)s is listed with no dots, and is given one."), name=name)

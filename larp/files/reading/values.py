@@ -126,7 +126,7 @@ class Reading:
     def words(self) -> Vocabulary:
         return Vocabulary(self.rules)
 
-    def warn(self, message: str, who: str = "", **facts: object) -> None:
+    def warn(self, message: str, who: str = "", /, **facts: object) -> None:
         message = message % facts if facts else message
         if message not in self._warned and len(self._warned) >= MOST_WARNINGS:
             message = _("There are more warnings than can be listed.")

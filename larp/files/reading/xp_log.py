@@ -86,7 +86,7 @@ def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calend
             )
             reading.warn(message, name=cells.short(said))
         if secrets:
-            entry = " ".join(filter(None, (at and f"{at:%Y-%m-%d}", cells.short(reason))))
+            entry = " ".join(filter(None, (f"{at:%Y-%m-%d}" if at else "", cells.short(reason))))
             account.secrets.append(" · ".join(filter(None, (entry, secrets))))
         account.lines += [Line(kind, xp, reason, at) for kind, xp in moves]
     for column, ways in amounts.checks:

@@ -151,7 +151,7 @@ def codes(admin):
 
 @pytest.mark.parametrize(("opened", "found"), [(False, []), (True, ["override", "self-approved"])])
 def test_a_refund_to_ones_own_character_is_audited_once_the_books_are_open(cast, opened, found):
-    bring(cast.storyteller, "Name,Player,Auspex\nOwn,sam,1")
+    bring(cast.admin, "Name,Player,Auspex\nOwn,sam,1")
     if opened:
         open_books(cast.admin)
     own, _warnings = only(cast.storyteller, "Date,Name,XP,Kind\n2025-05-17,Own,50,refund")

@@ -159,3 +159,38 @@ def test_a_player_named_by_a_file_gets_a_slip_once_the_books_are_open_too(cast):
     open_books(cast.admin)
     sent = signed_in(cast.admin).post(cast.url("paper"), {"document": "slips"}, follow=True)
     assert "JO REED Ann" in words(*PdfReader(io.BytesIO(sent.content)).pages)
+
+
+def test_dots_and_other_symbols_print_as_themselves(cast):
+    notes = "Haven ●●○ ★ ✓ ♥\ufe0f ☥ → ½ ≥ 3 Nguyễn"
+    cast.vampire("Ann ★", "brujah", cast.player, fields={"notes": notes})
+    text = words(*printed(cast.player, "sheets"))
+    assert "Haven●●○★✓♥☥→½≥3Nguyễn" in text.replace(" ", "")
+    assert "?" not in text
+
+
+@pytest.mark.parametrize("document", ["sheets", "cards", "badges", "sign-in", "slips", "pack"])
+def test_a_long_name_is_wrapped_and_never_set_too_small_to_read(cast, document):
+    name, merit = "Maximiliana " + "von Hohenberg " * 7 + "Ende", "Contacts " * 8 + "Ultimo"
+    bring(
+        cast.admin,
+        f"Name,Player,Auspex,Merits,Powers\n{name},{'Jo ' * 20},1,{merit} 3,Heightened Senses",
+    )
+    Api(cast.admin).post("paper/invites/")
+    pages, sizes = printed(cast.admin, document), []
+    for page in pages:
+        page.extract_text(visitor_text=lambda text, *more: text.strip() and sizes.append(more[-1]))
+    assert min(sizes) >= 6.5
+    assert (name in words(*pages)) == (document != "cards")
+    assert ("Ultimo" in words(*pages)) == (document == "sheets")
+
+
+@pytest.mark.parametrize("public", ["", "https://larp.example"])
+def test_codes_that_no_phone_can_open_are_warned_of(cast, settings, public):
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = public, ["127.0.0.1"]
+    cast.vampire("Ann", "brujah", cast.player)
+    client, here = signed_in(cast.admin), {"Host": "127.0.0.1:8000"}
+    paper = client.get(cast.url("print"), {"document": "badges"}, headers=here).content
+    desk = client.get(cast.url("paper"), headers=here).text
+    for text in (desk, words(*PdfReader(io.BytesIO(paper)).pages)):
+        assert ("printed from 127.0.0.1 work only on this computer" in text) == (not public)
