@@ -15,7 +15,6 @@ chronicle_pages: Urls = [
     path("characters/<uuid:id>/", sheets.sheet, name="sheet"),
     path("characters/<uuid:id>/edit/", sheets.edit, name="edit-character"),
     path("characters/<uuid:id>/notes/", sheets.notes, name="notes"),
-    path("characters/<uuid:id>/tracker/", sheets.tracker, name="tracker"),
     path("characters/<uuid:id>/ledger/", xp.books, name="ledger"),
     path("award/", xp.award, name="award"),
     path("games/", games.game_dates, name="games"),

@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext, gettext_lazy
 
 from characters.display import lineage
 from characters.models import Character
@@ -43,7 +43,7 @@ class Person:
     conditions: list[Condition] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)  # on them
     journey: Effect | None = None  # out of the body
-    seen_by: list[str] = field(default_factory=list)  # those who have pierced their hiding
+    seen_by: list[str] = field(default_factory=list)  # those who have pierced all that hides them
 
     @property
     def lineage(self) -> str:
@@ -118,10 +118,13 @@ def people(
         if effect.out_of_body and effect.user_id in found:
             found[effect.user_id].journey = effect
     if member.is_storyteller and (hiding := {x.pk: x.hides for x in effects if x.hides}):
-        piercings = Piercing.objects.filter(effect__in=hiding).order_by("seer__name")
-        for effect_id, seer in piercings.values_list("effect", "seer__name").distinct():
-            for pk in hiding[effect_id] & found.keys():
-                found[pk].seen_by.append(seer)
+        seers: dict[UUID, set[tuple[str, UUID]]] = defaultdict(set)
+        piercings = Piercing.objects.filter(effect__in=hiding)
+        for effect_id, name, seer in piercings.values_list("effect", "seer__name", "seer"):
+            seers[effect_id].add((name, seer))
+        for pk, person in found.items():
+            if each := [seers[effect_id] for effect_id, hides in hiding.items() if pk in hides]:
+                person.seen_by = [name for name, _seer in sorted(set.intersection(*each))]
     return found
 
 
@@ -134,6 +137,16 @@ class Fight:
     combat_id: UUID
     now: rule.Count
     order: list[tuple[int, Character]]
+
+    @property
+    def fighters(self) -> list[Character]:
+        return [character for _count, character in self.order]
+
+    @property
+    def lines(self) -> list[str]:
+        """What a tap on the count rests on: see `chronicles.shown`."""
+        now = gettext("Turn %(turn)d, count %(count)d") % vars(self.now)
+        return [now, *(f"{count} {character}" for count, character in self.order)]
 
     @property
     def acting(self) -> list[Character]:
@@ -158,13 +171,17 @@ def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUI
             order.append((initiative, cast[scene, pk]))
     if member.is_storyteller or not found:
         return found
-    fighters = [x for each in found.values() for _count, x in each.order]
-    felled = Condition.objects.disabling().filter(character__in=fighters)
-    down = set(felled.values_list("character", flat=True))
-    return {scene: _as_seen(x, down) for scene, x in found.items() if x.order}
+    down = down_among(x for each in found.values() for x in each.fighters)
+    return {scene: as_seen(x, down) for scene, x in found.items() if x.order}
 
 
-def _as_seen(fight: Fight, down: Collection[UUID]) -> Fight:
+def down_among(fighters: Iterable[Character]) -> set[UUID]:
+    felled = Condition.objects.disabling().filter(character__in=list(fighters))
+    return set(felled.values_list("character", flat=True))
+
+
+def as_seen(fight: Fight, down: Collection[UUID]) -> Fight:
+    """For one who knows of no fighters but those in its order."""
     able = {count for count, x in fight.order if x.is_active and x.pk not in down}
     return replace(fight, now=rule.as_seen(fight.now, able or {n for n, _x in fight.order}))
 

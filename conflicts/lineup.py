@@ -93,9 +93,13 @@ def check_pools(contestants: Sequence[Contestant]) -> None:
         raise _fault(_("A pool may hold %(most)d dice at most."), most=MOST_DICE)
 
 
-def line_up(rules: Rules, sides: Sequence[Side]) -> list[Contestant]:
-    if not 2 <= len(sides) <= MOST_CONTESTANTS:
+def check_number(sides: int) -> None:
+    if not 2 <= sides <= MOST_CONTESTANTS:
         raise _fault(_("A clash takes from 2 to %(most)d contestants."), most=MOST_CONTESTANTS)
+
+
+def line_up(rules: Rules, sides: Sequence[Side]) -> list[Contestant]:
+    check_number(len(sides))
     if len({side.character.pk for side in sides}) < len(sides):
         raise _fault(_("Nobody clashes with themselves. Name each character once."))
     contestants = [contestant(rules, side, place) for place, side in enumerate(sides)]

@@ -5,19 +5,30 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.models import Member
 from chronicles.prepared import Prepared, now
 from conflicts import board, sight, waiting
 from conflicts.account import Account
-from conflicts.models import Activation, Attention, Clash, Effect, Piercing, Scene
+from conflicts.models import (
+    Activation,
+    Attention,
+    Clash,
+    Effect,
+    Fighter,
+    Piercing,
+    Presence,
+    Scene,
+)
+from conflicts.models.deeds import own_ids
 from conflicts.models.effects import hidden_by
 from conflicts.services.attention import may_end
 from rulebook import rolls
 from rulebook.catalogue import Power
 from rulebook.dice import Part
+from rulebook.natures import meets_in_scene
 from rulebook.rules import Rules
 from rulebook.sheet import known_powers
 
@@ -44,7 +55,9 @@ class Felt:
 def felt(member: Member, effect: Effect) -> Felt:
     user, target = sight.known_user(member, effect), sight.known(member, effect.target)
     own = effect.answers_to(member)
-    return Felt(effect, user, target, own, effect.user_id == effect.target_id)
+    return Felt(
+        sight.with_known_end(member, effect), user, target, own, effect.user_id == effect.target_id
+    )
 
 
 @Prepared
@@ -107,6 +120,27 @@ def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
     }
 
 
+def _seen_through(
+    veils: list[Effect], scenes: list[dict[str, Any]], hidden: set[UUID]
+) -> list[Effect]:
+    """To name a disguise, or one of two hiding powers, would say that its wearer is about."""
+    here = {x.pk for scene in scenes for x in (*scene["own"], *scene["others"])}
+
+    def is_in_view(pk: UUID) -> bool:
+        return pk in here if scenes else pk not in hidden
+
+    return [x for x in veils if is_in_view(x.target_id) or not meets_in_scene(x.natures)]
+
+
+@Prepared
+def _fights_left(member: Member) -> QuerySet[Fighter]:
+    back = Presence.objects.filter(scene=OuterRef("combat__scene"), character=OuterRef("character"))
+    own = Fighter.objects.filter(character__in=own_ids(member), character__status=Status.ACTIVE)
+    return own.filter(~Exists(back), combat__ended_at=None).select_related(
+        "combat__scene", "character"
+    )
+
+
 def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     """Also says when the clock alone may next change it."""
     effects, veils, hiding = _effects(member), _pierced(member), _hiding(member)
@@ -117,11 +151,14 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     links = board.links(attention)
     requests, recent, clashes = _requests(member), _recent(member), _clashes(member)
     waiting.fill_in(member, requests + recent, clashes)
+    scenes = [_scene(member, x, hidden) for x in _scenes(member)]
+    seen_through = _seen_through(veils, scenes, hidden)
     context = {
         "people": [(x, powers(member.rules, x.character)) for x in people],
-        "scenes": [_scene(member, x, hidden) for x in _scenes(member)],
+        "scenes": scenes,
+        "fights_left": _fights_left(member),
         "effects": [felt(member, effect) for effect in effects],
-        "pierced": [(x.name, sight.known(member, x.target)) for x in veils],
+        "pierced": [(x.name, sight.known(member, x.target)) for x in seen_through],
         "claims": [x for x in links if x.attention.asked_of_id in own],
         "links": [
             (x, may_end(member, x.attention)) for x in links if x.attention.asked_of_id not in own
@@ -133,3 +170,17 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
     changes += filter(None, [board.next_change([*effects, *attention, *veils, *hiding])])
     return context, min(changes, default=None)
+
+
+@Prepared
+def _effects_on(member: Member, character_id: UUID) -> QuerySet[Effect]:
+    on_her = Q(target=character_id) | Q(user=character_id, out_of_body=True)
+    return Effect.objects.known_to(member).filter(on_her).select_related("user", "target")
+
+
+def state_of(member: Member, character: Character) -> tuple[dict[str, Any], datetime | None]:
+    """The part of a sheet that changes in play, and when the clock alone may next change it."""
+    effects = _effects_on(member, character.pk)
+    person = board.people(member, [character], effects)[character.pk]
+    context = {"person": person, "effects": [felt(member, effect) for effect in effects]}
+    return context, board.next_change(effects)

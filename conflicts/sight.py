@@ -1,6 +1,7 @@
 """Whom a member, or a character, can tell is there."""
 
 from collections.abc import Collection, Iterable
+from copy import copy
 from datetime import datetime
 from uuid import UUID
 
@@ -10,8 +11,11 @@ from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
 from chronicles.models import Member
 from chronicles.prepared import Prepared
+from chronicles.web.paging import Page, first_page
 from conflicts.models import Effect, Presence, Scene
 from conflicts.models.effects import How
+
+MAX_OFFERED = 40
 
 
 def hidden_from(member: Member, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
@@ -21,6 +25,15 @@ def hidden_from(member: Member, seers: Collection[UUID], at: datetime | None = N
 def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> bool:
     """Whether any of them cannot perceive the user, and so must not be told whose power it is."""
     return any(user.pk in hidden_from(member, [target.pk]) for target in targets)
+
+
+def perceived_by(
+    member: Member, character: Character, cast: Iterable[Character]
+) -> list[Character]:
+    """Those of `cast` whom she would notice, and whom her phone, if she has one, would show."""
+    hidden, player = hidden_from(member, [character.pk]), character.player_id
+    noticed = [x for x in cast if x.pk not in hidden and x.is_active]
+    return [x for x in noticed if x.listed or not player or x.player_id == player]
 
 
 def _perceived(
@@ -74,15 +87,23 @@ def known_user(member: Member, effect: Effect) -> Character | None:
     return None if unseen else known(member, effect.user)
 
 
+def with_known_end(member: Member, effect: Effect) -> Effect:
+    """To be shown, and never saved: the count of a hidden fighter would give them away."""
+    if effect.count_is_secret and not effect.answers_to(member):
+        effect = copy(effect)
+        effect.ends_turn = effect.ends_count = None
+    return effect
+
+
 def known_ending(member: Member, effect: Effect) -> str | None:
     """That a rival's power ended it is no player's to know."""
     by_a_rival = effect.over in (How.CLASH, How.REPLACEMENT)
     return None if by_a_rival and not member.is_storyteller else effect.over
 
 
-def at_hand(member: Member, words: str = "", most: int = 40) -> list[Character]:
+def at_hand(member: Member, words: str = "") -> Page[Character]:
     """Whom to offer first: those in a scene, then anybody. A player's list has no such order."""
     found = Character.objects.visible_to(member).active().search(words)
     about = Presence.objects.current().filter(chronicle_id=member.chronicle_id).values("character")
-    first = found.filter(pk__in=about)[:most] if member.is_storyteller else found.none()
-    return list(dict.fromkeys([*first, *found[:most]]))[:most]
+    first = found.filter(pk__in=about)[:MAX_OFFERED] if member.is_storyteller else found.none()
+    return first_page(list(dict.fromkeys([*first, *found[: MAX_OFFERED + 1]])), MAX_OFFERED)

@@ -1,31 +1,62 @@
 """What the rules need to know of a power's user and its targets, as things stand."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from uuid import UUID
 
 from django.db.models import Q
 
 from characters.models import Character
 from chronicles.models import Member
 from conflicts import board
-from conflicts.models import Activation, Aim, Attention, Effect, Scene
-from conflicts.sight import company, hidden_from
+from conflicts.models import Activation, Aim, Attention, Effect, Fighter, Scene
+from conflicts.sight import company, hidden_from, perceived_by
+from rulebook.combat import Count
 from rulebook.using import Target, User
 
 
-def fight_at(member: Member, scene: Scene | None, at: datetime) -> board.Fight | None:
-    """As the member knows it, so that a player's power never begins on a hidden one's count."""
+@dataclass(frozen=True)
+class Timing:
+    """When in a combat a power is used."""
+
+    combat_id: UUID
+    now: Count
+
+
+def timing(member: Member, user: Character, scene: Scene | None, at: datetime) -> Timing | None:
+    """As its user knows the fight, so that a power never begins on a hidden fighter's count."""
     combat = scene.combat() if scene else None
     if not (scene and combat and combat.created_at <= at):
         return None
-    return board.fight(member, scene, () if member.is_storyteller else company(member, scene))
+    fight = board.fight(member, scene, company(member, scene))
+    if fight and (member.is_storyteller or not user.is_played_by(member)):  # who may know more
+        known = perceived_by(member, user, fight.fighters)
+        if any(x.is_active for x in fight.acting) and not set(fight.acting) & set(known):
+            seen = replace(fight, order=[(n, x) for n, x in fight.order if x in known])
+            fight = board.as_seen(seen, board.down_among(known)) if known else None
+    return Timing(fight.combat_id, fight.now) if fight else None
 
 
-def user_of(member: Member, character: Character, fight: board.Fight | None) -> User:
+def timing_of(member: Member, use: Activation, at: datetime) -> Timing | None:
+    """A request keeps the count on which it was made, for as long as that combat lasts."""
+    if use.combat and not use.combat.ended_at and use.turn and use.count is not None:
+        return Timing(use.combat.pk, Count(use.turn, use.count))
+    return timing(member, use.character, use.scene, at)
+
+
+def is_secret_from(member: Member, target: Character, when: Timing) -> bool:
+    """Whether the count is that of fighters whom the target cannot see."""
+    standing = Fighter.objects.filter(combat=when.combat_id, initiative=when.now.count)
+    acting = [x.character for x in standing.select_related("character") if x.character.is_active]
+    return bool(acting) and not perceived_by(member, target, acting)
+
+
+def user_of(member: Member, character: Character, when: Timing | None) -> User:
     spent = None
-    if fight:
+    if when:
         done = Activation.objects.filter(character=character, status=Activation.Status.DONE)
-        done = done.filter(combat=fight.combat_id, turn=fight.now.turn)
+        done = done.filter(combat=when.combat_id, turn=when.now.turn)
         spent = -sum(x.paid.get("vitae", 0) for x in done)
     levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
     forms = Effect.objects.known_to(member).filter(target=character, transformative=True)

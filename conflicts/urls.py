@@ -48,6 +48,7 @@ tonight: Urls = [
     path("effects/new/", effects.new, name="new-effect"),
     path("effects/<uuid:id>/end/", effects.end, name="end-effect"),
     path("effects/<uuid:id>/reveal/", effects.reveal, name="reveal-effect"),
+    path("characters/<uuid:id>/", sheets.state, name="sheet-panel"),
     path("characters/<uuid:id>/tracker/", effects.tracker, name="night-tracker"),
     path("characters/<uuid:id>/conditions/", effects.add_condition, name="add-condition"),
     path("conditions/<uuid:id>/lift/", effects.lift_condition, name="lift-condition"),

@@ -7,6 +7,7 @@ from django.db.models import Case, F, Prefetch, Q, QuerySet, When, prefetch_rela
 
 from chronicles.models import Member
 from chronicles.prepared import Prepared
+from chronicles.web.paging import first_page
 from conflicts.models import Activation, Aim, Clash, Contestant
 
 MOST_SHOWN = 30
@@ -43,7 +44,7 @@ def fill_in(member: Member, uses: list[Activation], clashes: list[Clash]) -> Non
 
 def _oldest(found: QuerySet[Any], scenes: tuple[UUID, ...]) -> QuerySet[Any]:
     found = found.filter(scene__in=scenes) if scenes else found
-    return found.order_by("created_at", "id")[:MOST_SHOWN]
+    return found.order_by("created_at", "id")[: MOST_SHOWN + 1]
 
 
 @Prepared
@@ -61,4 +62,7 @@ def for_a_storyteller(member: Member, *scenes: UUID) -> dict[str, Any]:
     """What waits in these scenes, or with none named, anywhere."""
     requests, clashes = _requests(member, *scenes), _clashes(member, *scenes)
     fill_in(member, requests, clashes)
-    return {"requests": requests, "clashes": clashes}
+    return {
+        "requests": first_page(requests, MOST_SHOWN),
+        "clashes": first_page(clashes, MOST_SHOWN),
+    }

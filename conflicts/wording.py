@@ -1,7 +1,12 @@
 """Game night's facts as sentences, for the log and for pages."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+
+from conflicts.models import Activation, Aim, Contestant
+from rulebook import describe
 
 KIND_NAMES = {
     "gaze": gettext_lazy("Gaze"),
@@ -48,3 +53,20 @@ def attention_text(character: object, on: object, kind: str) -> str:
         "compelled": _("%(who)s must attend to %(whom)s"),
     }
     return sentences[kind] % {"who": character, "whom": on}
+
+
+def request_lines(use: Activation, aims: Iterable[Aim]) -> list[str]:
+    """What a ruling rests on and may change while it waits: see `chronicles.shown`."""
+    targets = [
+        _("%(name)s (relents)") % {"name": x.target} if x.relents else str(x.target) for x in aims
+    ]
+    return [f"{use.name} → {', '.join(targets)}" if targets else use.name]
+
+
+def clash_lines(contestants: Iterable[Contestant]) -> list[str]:
+    """Likewise for a verdict: each pool, and the round that is to be rolled."""
+    line = _("%(name)s with %(dice)s, in round %(round)d")
+    return [
+        line % {"name": x.character, "dice": describe.dice(x.parts), "round": len(x.throws) + 1}
+        for x in contestants
+    ]

@@ -65,15 +65,35 @@ def is_veil(own: Collection[str]) -> bool:
     return any(not x.exclusive and x.between[1] in own for x in oppositions())
 
 
+def sees_through(seer: Collection[str], veil: Collection[str]) -> bool:
+    return any(
+        not x.exclusive and x.between[0] in seer and x.between[1] in veil for x in oppositions()
+    )
+
+
+def opposes(one: Collection[str], other: Collection[str]) -> bool:
+    return is_exclusive(one, other) or sees_through(one, other) or sees_through(other, one)
+
+
+def meets_in_scene(own: Collection[str]) -> bool:
+    return any(opposition.meet == "in-scene" for opposition, _rival in opposing(own))
+
+
 def only_one_endures(one: Collection[str], other: Collection[str], rivals: bool) -> bool:
     """`rivals` is whether two users have put them on the same victim."""
     return rivals and is_exclusive(one, other)
 
 
 def losers_fate(
-    winner: Collection[str], loser: Collection[str], rivals: bool, winner_veiled: bool
+    winner: Collection[str] | None, loser: Collection[str], rivals: bool
 ) -> Literal["ends", "pierced", "stands"]:
-    """A power that loses a clash fails in that conflict alone, unless only one can endure."""
+    """A power that loses a clash fails in that conflict alone, unless only one can endure.
+
+    `winner` is None for a power of which nothing is known but that a storyteller set it against
+    the loser.
+    """
+    if winner is None:
+        return "pierced" if is_veil(loser) else "stands"
     if only_one_endures(winner, loser, rivals):
         return "ends"
-    return "pierced" if is_veil(loser) and not winner_veiled else "stands"
+    return "pierced" if sees_through(winner, loser) else "stands"

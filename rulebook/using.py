@@ -93,6 +93,22 @@ def knowing_refusals(rules: Rules, name: str, sheet: Sheet, power: Power) -> Ite
         yield refuse("power-not-known", message, **facts)
 
 
+def over_a_turn(
+    rules: Rules, name: str, sheet: Sheet, power: Power, choices: Choices
+) -> Refusal | None:
+    """In combat: the power alone costs more Vitae than any turn allows."""
+    if rules.ruleset.fuel != "vitae":
+        return None
+    due, limit = price(power, choices)["vitae"], vitae_per_turn(rules, sheet)
+    if due <= limit:
+        return None
+    message = _(
+        "This costs %(due)d Vitae, and %(name)s can spend %(limit)d a turn. "
+        "A storyteller rules on when it is paid."
+    )
+    return refuse("cannot-pay", message, name=name, due=due, limit=limit)
+
+
 def cost_refusals(rules: Rules, user: User, power: Power, choices: Choices) -> Iterator[Refusal]:
     due = price(power, choices)
     if power.rouse_checks and user.levels.get("hunger") == MOST_HUNGER:
@@ -108,8 +124,9 @@ def cost_refusals(rules: Rules, user: User, power: Power, choices: Choices) -> I
         yield refuse("cannot-pay", message, name=user.name, due=due["vitae"])
     limit = vitae_per_turn(rules, user.sheet)
     if user.vitae_this_turn is not None and user.vitae_this_turn + due["vitae"] > limit:
-        message = _("%(name)s can spend %(limit)d Vitae a turn. Wait, or ask a storyteller.")
-        yield refuse("cannot-pay", message, name=user.name, limit=limit)
+        message = _("%(name)s can spend %(limit)d Vitae a turn. Wait for the next one.")
+        waits = refuse("cannot-pay", message, name=user.name, limit=limit)
+        yield over_a_turn(rules, user.name, user.sheet, power, choices) or waits
 
 
 def target_refusals(

@@ -1,5 +1,6 @@
 // Game night's comforts. Every form works without them.
 (() => {
+  const SETTLE_MS = 500;
   const RETRY_MS = 1500;
   const PATIENCE_MS = 8000;
   let skew = 0; // a phone's clock may be minutes out
@@ -27,6 +28,23 @@
   readClock();
   setInterval(tick, 1000);
   document.addEventListener("htmx:afterSwap", readClock);
+
+  // Somebody else's act may move a button just as a finger comes down. For a moment it takes no tap.
+  const controls = () => [...document.querySelectorAll("#live :is(a, button)")];
+  const placeOf = (control) => {
+    const { left, top } = control.getBoundingClientRect();
+    const what = control.id || `${control.getAttribute("formaction") ?? control.href} ${control.value}`;
+    return `${what} ${Math.round(left)} ${Math.round(top)}`;
+  };
+  let places = new Set();
+  const notePlaces = () => (places = new Set(controls().map(placeOf)));
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap && notePlaces());
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    if (target.id !== "live") return;
+    const moved = controls().filter((control) => !places.has(placeOf(control)));
+    for (const control of moved) control.dataset.moved = "";
+    setTimeout(() => moved.forEach((control) => delete control.dataset.moved), SETTLE_MS);
+  });
 
   // The form carries a key, so the server acts once however often this sends it.
   const deliver = async (url, body, redirect) => {

@@ -2,7 +2,7 @@ from datetime import datetime, time
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from characters import journal, ledger
@@ -10,11 +10,11 @@ from characters.display import lay_out, lineage
 from characters.forms.editing import NotesForm
 from characters.forms.picker import SHOWN
 from characters.forms.sheet import SheetForm
-from characters.forms.staff import AsOfForm, RosterForm, TrackerForm
+from characters.forms.staff import AsOfForm, ListedField, RosterForm
 from characters.models import Character
-from characters.services import sheets, trackers
+from characters.services import sheets
 from chronicles.models import Member, Role
-from chronicles.web.pages import button, cleaned, done, page, posted, show, to
+from chronicles.web.pages import done, page, posted, show, to
 from chronicles.web.paging import paged
 from rulebook.sheet import BLANK, newborn
 
@@ -71,7 +71,6 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         "characters/sheet.html",
         character=character,
         layout=lay_out(member.rules, character, then) if then != BLANK else None,
-        levels=character.levels(member.rules),
         balance=ledger.balance(character, as_of),
         details=sorted(character.details.items()),
         storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
@@ -79,12 +78,6 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         as_of=as_of,
         form=form,
     )
-
-
-@button()
-def tracker(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    trackers.step_tracker(member, open_character(member, id), **cleaned(TrackerForm(request.POST)))
-    return redirect(to(member, "sheet", id))  # for htmx too: only a redirect leaves a receipt
 
 
 def _usernames(member: Member) -> list[str]:
@@ -98,10 +91,12 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     blank = Character(creature=start.creature, traits=start.traits)
     form = SheetForm(posted(request), member, blank)
     del form.fields["reason"]
+    form.fields["listed"] = ListedField()
     if form.is_valid():
         with form.catching():
             fields = {name: form.cleaned_data[name] for name in form.own_fields()}
-            fields["listed"] |= bool(fields["player"])
+            if fields["listed"] is None:
+                del fields["listed"]
             made = sheets.create_character(member, form.typed_sheet(), names=form.names(), **fields)
             return done(request, _("Created."), to(member, "sheet", made.id))
     return show(request, "characters/edit.html", form=form, usernames=_usernames(member))

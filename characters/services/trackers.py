@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles import live
+from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, service
 from rulebook.trackers import Tracker
@@ -41,7 +42,10 @@ def set_trackers(member: Member, character: Character, levels: Mapping[str, int]
 def step_tracker(member: Member, character: Character, tracker: str, step: int) -> None:
     """A tap. It counts from the stored level, since the page may have missed a wound or a cost."""
     character = fresh(Character.objects.open_to(member), character)
-    move_trackers(member, character, {_tracker(member, character, tracker).slug: step})
+    found = _tracker(member, character, tracker)
+    if step and not move_trackers(member, character, {found.slug: step}):
+        facts = {"name": found.name, "level": found.most if step > 0 else 0}
+        raise Conflict(_("%(name)s is at %(level)d already, and can go no further.") % facts)
 
 
 def move_trackers(member: Member, character: Character, by: Mapping[str, int]) -> dict[str, int]:

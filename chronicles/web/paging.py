@@ -37,6 +37,12 @@ def paged(
     return Page(found[:size], number, len(found) > size)
 
 
+def first_page(items: QuerySet[Any, T] | Sequence[T], size: int) -> Page[T]:
+    """For a list that is cut short, and has to say so."""
+    found = list(items[: size + 1])
+    return Page(found[:size], 1, len(found) > size)
+
+
 class Pagination(BasePagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         page = paged(request, queryset, 100)

@@ -44,7 +44,10 @@ class Settlement(Overrulable):
     """With neither `successes` nor `winner`, the server rolls."""
 
     successes = s.ListField(
-        child=Score(), required=False, help_text="One round of real dice. A tie waits for more."
+        child=Score(),
+        required=False,
+        max_length=MOST_CONTESTANTS,
+        help_text="One round of real dice. A tie waits for more.",
     )
     winner = Ref(Character.objects.open_to, required=False, help_text="Decided at the table.")
 
@@ -54,7 +57,12 @@ class Settlement(Overrulable):
 
 class NewClash(Settlement):
     contestants = Side(many=True, max_length=MOST_CONTESTANTS)  # type: ignore[call-arg]
-    scene = Ref(models.Scene.objects.visible_to, required=False, allow_null=True)
+    scene = Ref(
+        models.Scene.objects.visible_to,
+        required=False,
+        allow_null=True,
+        help_text="By default, the open scene that the contestants share.",
+    )
     wait = s.BooleanField(required=False, help_text="For players’ Willpower, or for real dice.")
 
 

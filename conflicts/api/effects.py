@@ -38,7 +38,7 @@ class Effect(Shape):
     body_location = s.CharField(allow_blank=True)
 
     def to_representation(self, instance: Any) -> Any:
-        member, effect = self.member, instance
+        member, effect = self.member, sight.with_known_end(self.member, instance)
         user, target = sight.known_user(member, effect), sight.known(member, effect.target)
         facts = {
             "user": user and user.pk,

@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy
 from characters.models import Character
 from chronicles.models import Member
 from chronicles.web.forms import Form
-from conflicts import lineup, phone
+from conflicts import guessing, lineup
+from conflicts.guessing import Option
 from conflicts.models import Contestant, Effect
 from conflicts.wording import DURATIONS
 from rulebook.catalogue import DURATION
 from rulebook.clash import MOST_CONTESTANTS, Basis
-from rulebook.natures import is_veil, natures_of, opposing
 from rulebook.words import title
 
 MODIFIERS = [(n, f"{n:+d}" if n else "—") for n in range(5, -6, -1)]
@@ -49,6 +49,7 @@ class SideForm(Form):
     """One contestant. The page draws these fields by hand, which is several times quicker."""
 
     using = forms.ChoiceField()
+    guessed = forms.CharField(required=False)  # while `using` is still this, nobody has chosen
     basis = forms.ChoiceField(required=False)
     name = forms.CharField(required=False, max_length=80)
     duration = forms.RegexField(DURATION, required=False)
@@ -60,36 +61,15 @@ class SideForm(Form):
     contestant: Contestant | None = None
 
     def __init__(
-        self,
-        data: QueryDict,
-        member: Member,
-        character: Character,
-        effects: Sequence[Effect],
-        against: Sequence[str],
+        self, data: QueryDict, member: Member, character: Character, offered: Sequence[Option]
     ) -> None:
-        rules = member.rules
-        self.character, self.effects = character, {str(x.pk): x for x in effects}
-        borne = {x.power for x in effects if x.target_id == x.user_id}
-        own = [x for x, _pool in phone.powers(rules, character) if x.slug not in borne]
-        own = own if character.is_active else []
-        self.natures = {key: x.natures for key, x in self.effects.items()}
-        self.natures |= {x.slug: natures_of(rules, x) for x in own}
-        self.offered = [
-            (key, x.name, "" if x.user_id == x.target_id else x.target.name, True)
-            for key, x in self.effects.items()
-        ] + [(x.slug, x.name, "", False) for x in own]
-
-        def fitness(key: str) -> tuple[bool, bool]:
-            natures = self.natures[key]
-            fits = any(rival in natures for _how, rival in opposing(against))
-            fits |= any(rival in against for _how, rival in opposing(natures))
-            return fits, any(opposing(natures)) or is_veil(natures)
-
-        data = data.copy()
-        data.setdefault(f"{character.pk}-using", max(self.natures, key=fitness, default="-"))
         super().__init__(data, prefix=str(character.pk))
+        self.character, self.offered = character, offered
+        self.effects = {x.key: x.effect for x in offered if x.effect}
         self.said = {name: data.get(self.add_prefix(name), "") for name in self.fields}
-        self.set_choices(using=[(x, x) for x in (*self.natures, "-")], basis=bases(member))
+        self.set_choices(
+            using=[(x, x) for x in (*(x.key for x in offered), "-")], basis=bases(member)
+        )
 
     def side(self) -> lineup.Side:
         said = self.cleaned_data
@@ -110,18 +90,38 @@ class SideForm(Form):
         )
 
 
+def _with_guesses(data: QueryDict, offered: Mapping[UUID, Sequence[Option]]) -> QueryDict:
+    """Guesses are made again when the line-up changes, and never as the dice are rolled."""
+    again = ("add" in data or "drop" in data) and "how" not in data
+    data, chosen = data.copy(), {}
+    for pk, options in offered.items():
+        using = data.get(f"{pk}-using")
+        if using and not (again and using == data.get(f"{pk}-guessed")):
+            chosen[pk] = [x for x in options if x.key == using]
+    guesses = guessing.guess({**offered, **chosen})
+    for pk in offered.keys() - chosen.keys():
+        data[f"{pk}-using"] = data[f"{pk}-guessed"] = guesses[pk].key if pk in guesses else "-"
+    return data
+
+
+def named_sides(data: QueryDict) -> list[UUID]:
+    return [
+        x for x in ids([*data.getlist("who"), *data.getlist("add")]) if str(x) != data.get("drop")
+    ]
+
+
 def side_forms(member: Member, data: QueryDict) -> list[SideForm]:
-    chosen = ids([*data.getlist("who"), *data.getlist("add")])[:MOST_CONTESTANTS]
-    chosen = [pk for pk in chosen if str(pk) != data.get("drop")]
-    cast = Character.objects.open_to(member).in_bulk(chosen)
-    running = Effect.objects.visible_to(member).running().filter(user__in=chosen)
+    named = named_sides(data)[:MOST_CONTESTANTS]
+    cast = Character.objects.open_to(member).in_bulk(named)
+    running = Effect.objects.visible_to(member).running().filter(user__in=named)
     effects = list(running.select_related("target"))
-    found: list[SideForm] = []
-    for character in (cast[pk] for pk in chosen if pk in cast):
-        against = [n for x in found for n in x.natures.get(x.said["using"], ())]
-        own = [effect for effect in effects if effect.user_id == character.pk]
-        found.append(SideForm(data, member, character, own, against))
-    return found
+    offered = {
+        pk: guessing.options(member.rules, cast[pk], [x for x in effects if x.user_id == pk])
+        for pk in named
+        if pk in cast
+    }
+    data = _with_guesses(data, offered)
+    return [SideForm(data, member, cast[pk], options) for pk, options in offered.items()]
 
 
 class SideChangeForm(Form):

@@ -88,6 +88,26 @@ class UseForm(Form):
         return any(x.errors or x.name in self.changed_data for x in self.folded if self.is_bound)
 
 
+class RulingForm(Form):
+    """What a storyteller may bring from the table to a player's request."""
+
+    successes = forms.IntegerField(
+        label=_("Successes, from real dice"), required=False, min_value=0, max_value=200
+    )
+    modifier = forms.IntegerField(label=_("Modifier"), required=False, min_value=-60, max_value=60)
+    rouse_failures = forms.IntegerField(label=_("Rouse checks failed"), required=False, min_value=0)
+
+    def for_power(self, member: Member, power: Power) -> "RulingForm":
+        rolled = rolls.is_rolled(member.rules, power)
+        asked = {
+            "successes": rolled or rolls.needs_ruling(member.rules, power),
+            "modifier": rolled,
+            "rouse_failures": power.rouse_checks,
+        }
+        self.fields = {name: x for name, x in self.fields.items() if asked[name]}
+        return self
+
+
 class EffectForm(Form):
     name = forms.CharField(
         label=_("Power or effect"),

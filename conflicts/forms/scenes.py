@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -29,8 +29,9 @@ class JoinForm(Form):
     )
     character = forms.ChoiceField(label=_("As"), widget=Chips)
 
-    def __init__(self, data: Any, own: Sequence[Character], code: str) -> None:
-        super().__init__(data, initial={"code": code, "character": own[0].pk if own else None})
+    def __init__(self, data: Any, own: Sequence[Character], link: Mapping[str, Any]) -> None:
+        character = link.get("character") or (own[0].pk if own else None)
+        super().__init__(data, initial={"code": link.get("code", ""), "character": character})
         self.set_choices(character=[(x.pk, x.name) for x in own])
 
 

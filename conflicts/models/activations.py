@@ -54,6 +54,7 @@ class Activation(Rolled):
     at = models.DateTimeField(null=True, blank=True)
     combat = models.ForeignKey(Combat, models.PROTECT, null=True, blank=True, related_name="+")
     turn = models.PositiveIntegerField(null=True, blank=True)
+    count = models.IntegerField(null=True, blank=True)  # as its user knew it, when they asked
     paid = models.JSONField(default=dict, blank=True)  # how the user's trackers moved
     resistance = models.JSONField(default=list, blank=True)  # terms off the victim's sheet: secret
     succeeded = models.BooleanField(null=True)

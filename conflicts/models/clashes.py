@@ -36,7 +36,10 @@ class Clash(Span):
 
     class Meta:
         ordering = ["-created_at", "id"]
-        indexes = [models.Index(fields=["chronicle", "status"])]
+        indexes = [
+            models.Index(fields=["chronicle", "status"]),
+            models.Index(fields=["chronicle", "-created_at", "id"]),  # for the page of past ones
+        ]
 
     @property
     def is_waiting(self) -> bool:

@@ -112,6 +112,7 @@ class Effect(Span):
     ends_at = models.DateTimeField(null=True, blank=True)
     ends_turn = models.PositiveIntegerField(null=True, blank=True)
     ends_count = models.IntegerField(null=True, blank=True)
+    count_is_secret = models.BooleanField(default=False)  # it is of one whom the target cannot see
     ended_how = models.CharField(max_length=20, choices=How, blank=True)
     # A power does not stack, so of two rivals' one gives way. Their clash may turn that round.
     yielded_to = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -120,7 +121,10 @@ class Effect(Span):
 
     class Meta:
         ordering = ["-began_at", "-created_at", "id"]
-        indexes = open_by("effect", "chronicle", "user", "target")
+        indexes = [
+            *open_by("effect", "chronicle", "user", "target"),
+            models.Index(fields=["chronicle", "-created_at", "id"]),  # for the page of past ones
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -1,7 +1,6 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 
 from characters.models import Character
 from chronicles.models import Member
@@ -9,7 +8,7 @@ from chronicles.web.pages import cleaned, page, show, to
 from conflicts import sight
 from conflicts.forms.scenes import AttentionForm
 from conflicts.models import Attention, Scene
-from conflicts.pages.base import override, said, tap
+from conflicts.pages.base import gone, override, said, tap
 from conflicts.pages.scenes import visible_scene
 from conflicts.services import attention
 
@@ -19,7 +18,8 @@ def meet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> 
     """What a player can say has passed between their character and another."""
     scene = visible_scene(member, id)
     here = sight.company(member, scene)
-    other = get_object_or_404(here, pk=character_id)
+    if not (other := here.filter(pk=character_id).first()):
+        return gone(request, to(member, "tonight"))
     own = here.filter(player=member).exclude(pk=other.pk)
     return show(request, "conflicts/meet.html", scene=scene, other=other, own=own)
 

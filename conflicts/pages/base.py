@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
@@ -27,6 +27,17 @@ def lately(deeds: QuerySet[Deed], most: int) -> tuple[list[Deed], QuerySet[Deed]
     return latest, deeds.filter(number__gt=latest[0].number if latest else 0)
 
 
+def draw(
+    member: Member,
+    name: str,
+    context: dict[str, Any],
+    until: datetime | None = None,
+    news: QuerySet[Deed] | None = None,
+) -> live.Panel:
+    context |= {"member": member, "base": to(member, "tonight")}
+    return live.Panel(render_to_string(f"conflicts/_{name}.html", context), until, news)
+
+
 def live_page(
     request: HttpRequest,
     member: Member,
@@ -36,8 +47,7 @@ def live_page(
     news: QuerySet[Deed] | None = None,
 ) -> HttpResponse:
     """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or to a poll the panel alone."""
-    context |= {"member": member, "base": to(member, "tonight")}
-    panel = live.Panel(render_to_string(f"conflicts/_{name}.html", context), until, news)
+    panel = draw(member, name, context, until, news)
     live.remember(request, member, panel)
     if live.seen(request) == panel.digest:
         return HttpResponse(status=204)
@@ -57,9 +67,22 @@ def override(request: HttpRequest) -> str:
     return _("A storyteller’s call") if request.POST.get("overrule") else ""
 
 
+def shown(request: HttpRequest) -> str | None:
+    return said(request).get("shown")
+
+
+def ruling(request: HttpRequest) -> dict[str, Any]:
+    return {"override": override(request), "shown": shown(request)}
+
+
 def questions(refusals: Iterable[Refusal]) -> dict[str, Any]:
     refusals = list(refusals)
     return {"refusals": refusals, "only_focus": {x.code for x in refusals} == {"no-focus"}}
+
+
+def gone(request: HttpRequest, way_back: str) -> HttpResponse:
+    """It reads the same for one who hid, one who left and one who never was."""
+    return show(request, "conflicts/gone.html", 404, back=way_back)
 
 
 def tap(role: str = Role.PLAYER) -> Callable[[Callable[..., str | None]], View]:
@@ -77,6 +100,8 @@ def tap(role: str = Role.PLAYER) -> Callable[[Callable[..., str | None]], View]:
                 context = {"sent": sent, "back": back(request, member)}
                 context |= questions(refused.refusals)
                 return show(request, "conflicts/question.html", 422, **context)
+            except Http404:
+                return gone(request, back(request, member))
 
         return tapped
 

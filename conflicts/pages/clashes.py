@@ -14,11 +14,11 @@ from conflicts import lineup, sight
 from conflicts.forms import clash as forms
 from conflicts.models import Clash
 from conflicts.models.effects import How
-from conflicts.pages.base import live_page, override, questions, said, tap
+from conflicts.pages.base import live_page, override, questions, ruling, said, tap
 from conflicts.services import clashes
-from conflicts.services.effects import current_scene
 from conflicts.waiting import with_sides
-from conflicts.wording import DURATIONS
+from conflicts.wording import DURATIONS, clash_lines
+from rulebook.clash import MOST_CONTESTANTS
 
 
 @page(Role.STORYTELLER)
@@ -33,10 +33,11 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
         for place, (row, side) in enumerate(sides.items()):
             row.contestant = lineup.contestant(rules, side, place)
             contestants.append(row.contestant)
+        if (named := len(forms.named_sides(data))) > MOST_CONTESTANTS:
+            lineup.check_number(named)
         if len(sides) == len(rows) and how:
-            scene = current_scene(*(row.character for row in rows))
             options: dict[str, Any] = {"wait": how == "wait", "override": override(request)}
-            made = clashes.call_clash(member, list(sides.values()), scene=scene, **options)
+            made = clashes.call_clash(member, list(sides.values()), **options)
             return done(request, "", to(member, "clash", made.pk))
         if len(contestants) > 1:
             lineup.check_pools(contestants)
@@ -47,9 +48,10 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     if len(contestants) > 1 and "faults" not in context:
         context["contestants"] = lineup.with_chances(contestants)
 
-    chosen = [row.character for row in rows]
+    chosen, found = [row.character for row in rows], sight.at_hand(member, context["q"])
     context |= questions(lineup.refusals(rules, contestants)) | {
-        "candidates": [x for x in sight.at_hand(member, context["q"]) if x not in chosen],
+        "candidates": [x for x in found if x not in chosen],
+        "more_candidates": found.has_next,
         "bases": forms.bases(member),
         "durations": DURATIONS.items(),
         "modifiers": forms.MODIFIERS,
@@ -82,6 +84,7 @@ def _drawing(member: Member, clash: Any) -> dict[str, Any]:
     return {
         "clash": clash,
         "tied": tied,
+        "lines": clash_lines(clash.sides),
         "typed": forms.SuccessesForm(None, tied),
         "length": length,
     }
@@ -97,7 +100,7 @@ def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         typed = forms.SuccessesForm(request.POST, lineup.still_in(waiting.sides))
         if typed.is_valid():
             with typed.catching():
-                clashes.settle_clash(member, waiting, typed.successes(), override=override(request))
+                clashes.settle_clash(member, waiting, typed.successes(), **ruling(request))
                 return done(request, "", request.path)
         faulty = {"typed": typed} | questions(typed.refusals)
     return live_page(request, member, "clash", _drawing(member, _clash(member, id)) | faulty)
@@ -108,7 +111,7 @@ def settle(request: HttpRequest, member: Member, id: UUID) -> str:
     winner = None
     if "winner" in request.POST:
         winner = Character(pk=cleaned(forms.WinnerForm(request.POST))["winner"])
-    clashes.settle_clash(member, Clash(pk=id), winner=winner, override=override(request))
+    clashes.settle_clash(member, Clash(pk=id), winner=winner, **ruling(request))
     return to(member, "clash", id)
 
 

@@ -7,7 +7,7 @@ from chronicles.web.pages import cleaned, done, page, posted, show, to
 from conflicts import sight
 from conflicts.forms.scenes import OrderForm, StepForm
 from conflicts.models import Scene
-from conflicts.pages.base import said, tap
+from conflicts.pages.base import said, shown, tap
 from conflicts.pages.scenes import visible_scene
 from conflicts.services import combat
 from rulebook.combat import Count
@@ -26,14 +26,14 @@ def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @tap(Role.STORYTELLER)
 def advance(request: HttpRequest, member: Member, id: UUID) -> None:
-    combat.advance(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))))
+    combat.advance(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))), shown(request))
 
 
 @tap(Role.STORYTELLER)
 def go_back(request: HttpRequest, member: Member, id: UUID) -> None:
-    combat.go_back(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))))
+    combat.go_back(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))), shown(request))
 
 
 @tap(Role.STORYTELLER)
 def end(request: HttpRequest, member: Member, id: UUID) -> None:
-    combat.end_combat(member, Scene(pk=id))
+    combat.end_combat(member, Scene(pk=id), shown(request))

@@ -19,7 +19,7 @@ from conflicts.services import conditions, effects
 @page(Role.STORYTELLER)
 def all_effects(request: HttpRequest, member: Member, past: bool = False) -> HttpResponse:
     found = Effect.objects.visible_to(member)
-    found = found if past else found.running()
+    found = found.order_by("-created_at", "id") if past else found.running()
     if words := request.GET.get("q", "").strip():
         named = Character.objects.open_to(member).search(words)
         found = found.filter(Q(name__icontains=words) | Q(user__in=named) | Q(target__in=named))

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from characters.models import Status
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, show, to
-from chronicles.web.paging import paged
+from chronicles.web.paging import first_page, paged
 from conflicts import board, waiting
 from conflicts.forms.clash import ids
 from conflicts.models import Attention, Condition, Deed, Effect, Scene
@@ -70,6 +70,7 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         "conflicts/end_night.html",
         scenes=Scene.objects.visible_to(member).open(),
-        effects=effects[:MOST_ASKED],
-        conditions=conditions[:MOST_ASKED],
+        effects=first_page(effects, MOST_ASKED),
+        conditions=first_page(conditions, MOST_ASKED),
+        in_all={"effects": effects.count, "conditions": conditions.count},
     )

@@ -12,14 +12,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles.errors import Conflict
 from chronicles.models import Member, Role
-from chronicles.web.pages import done, page, posted, show, to
+from chronicles.web.pages import cleaned, done, page, posted, show, to
 from conflicts import phone, sight, situation
 from conflicts.account import Account
 from conflicts.forms.clash import ids
-from conflicts.forms.powers import OUTCOMES, UseForm
+from conflicts.forms.powers import OUTCOMES, RulingForm, UseForm
 from conflicts.models import Activation, Aim, Clash, Scene
-from conflicts.pages.base import override, questions, tap
+from conflicts.pages.base import gone, override, questions, shown, tap
 from conflicts.services import activations
 from conflicts.services.deeds import in_play
 from conflicts.services.effects import current_scene
@@ -97,24 +98,33 @@ def _aim(
     targets = [Character(pk=pk) for pk in chosen]
     needs_target = focus.needs_focus(power) or bool(power.opposition)
     if form.is_valid():
-        if needs_target and not targets:
+        if needs_target and not (targets or "nobody" in request.POST):
             form.add_error(None, _("Choose whom it is used on."))
         else:
             with form.catching():
                 said = _said(request, form, targets)
-                use = activations.use_power(member, user, power.slug, targets, scene=scene, **said)
+                try:
+                    use = activations.use_power(
+                        member, user, power.slug, targets, scene=scene, **said
+                    )
+                except Http404:  # the same words for one who hid and one who left
+                    raise Conflict(
+                        _("Somebody whom you chose is no longer there. Choose again.")
+                    ) from None
                 return done(request, "", _report(request, member, use) or _home(member, use))
 
     here = scene or (None if member.is_storyteller else current_scene(user))
     words = request.GET.get("q", "")
-    offered = list(sight.company(member, here)) if here else sight.at_hand(member, words)
+    found = None if here else sight.at_hand(member, words)
+    offered = list(sight.company(member, here) if found is None else found)
     if not here:  # those who were ticked stay, whatever the search finds
         offered += sight.company(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
-    state = situation.user_of(member, user, situation.fight_at(member, here, timezone.now()))
+    state = situation.user_of(member, user, situation.timing(member, user, here, timezone.now()))
     marks = _marks(member, user, power, here, offered)
     context = questions(form.refusals) | {
         "marks": sorted(marks, key=lambda x: (x.character.pk not in chosen, bool(x.why_not))),
         "chosen": chosen,
+        "more": found and found.has_next,
         "needs_target": needs_target,
         "searchable": not (here or form.refusals),
         "pool": rolls.pool(rules, user.sheet, power),
@@ -137,13 +147,15 @@ def _users(request: HttpRequest, member: Member, scene: Scene | None) -> Iterabl
 @page()
 def use(request: HttpRequest, member: Member) -> HttpResponse:
     scene = None
-    for pk in ids(request.GET.getlist("scene")):
-        scene = get_object_or_404(Scene.objects.visible_to(member), pk=pk)
+    for pk in ids(request.GET.getlist("scene"))[:1]:
+        if not (scene := Scene.objects.visible_to(member).filter(pk=pk).first()):
+            return gone(request, to(member, "tonight"))
     if not (who := ids(request.GET.getlist("character"))):
         return show(
             request, "conflicts/who.html", characters=_users(request, member, scene), scene=scene
         )
-    user = get_object_or_404(in_play(member), pk=who[0])
+    if not (user := in_play(member).filter(pk=who[0]).first()):
+        return gone(request, to(member, "tonight"))
     if "power" not in request.GET:
         powers = phone.powers(member.rules, user)
         return show(
@@ -162,12 +174,18 @@ def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         noticed = Clash.objects.waiting().filter(began_by=use.deed)
         context |= {"clashes": with_sides(member, noticed), "deed": use.deed}
         context |= {"effects": use.effects.select_related("target"), "scene": use.scene}
+    power = member.rules.powers.get(use.power)
+    if member.is_storyteller and power and use.status == Activation.Status.PENDING:
+        context["form"] = RulingForm(None).for_power(member, power)
     return show(request, "conflicts/activation.html", None, base=to(member, "tonight"), **context)
 
 
 @tap(Role.STORYTELLER)
 def allow(request: HttpRequest, member: Member, id: UUID) -> str | None:
-    use = activations.allow(member, Activation(pk=id), **_ruling(request))
+    dice = {k: v for k, v in cleaned(RulingForm(request.POST)).items() if v is not None}
+    use = activations.allow(
+        member, Activation(pk=id), shown=shown(request), **dice, **_ruling(request)
+    )
     return _report(request, member, use)
 
 
@@ -178,4 +196,4 @@ def relent(request: HttpRequest, member: Member, id: UUID) -> None:
 
 @tap()
 def drop(request: HttpRequest, member: Member, id: UUID) -> None:
-    activations.drop_request(member, Activation(pk=id))
+    activations.drop_request(member, Activation(pk=id), shown(request))

@@ -10,6 +10,7 @@ from django.utils import timezone
 from characters.models import Attendance, Character
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, posted, public_url, show, to
+from chronicles.web.paging import first_page
 from conflicts import board, picture, sight, waiting
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
@@ -61,7 +62,8 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     effects = list(concerned.select_related("user", "target"))
     theirs = board.people(member, [character], effects)[character_id]
     held = Attention.objects.visible_to(member).filter(scene=scene)
-    ways = {(way, x.kind): x.pk for x in held for way in x.directions}
+    held = board.named(held.filter(Q(character=character) | Q(on=character)))
+    ways = {(way, x.kind) for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
     here = sight.company(member, scene).active()
     others = here.exclude(pk=character_id).values_list("id", "name")
@@ -71,10 +73,11 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
         "person": theirs,
         "effects": effects,
         "others": [
-            (str(pk), name, [(*kind, ways.get(((character_id, pk), kind[0]))) for kind in kinds])
+            (str(pk), name, [(*kind, ((character_id, pk), kind[0]) in ways) for kind in kinds])
             for pk, name in others
         ],
-        "offered": [x for x in offered if x not in {had.slug for had in theirs.conditions}],
+        "links": board.links(x for x in held if not x.asked_of_id),
+        "offered": [(x, x in {had.slug for had in theirs.conditions}) for x in offered],
     }
     return live_page(request, member, "person", context, board.next_change(effects), news)
 
@@ -85,8 +88,9 @@ def _callers(request: HttpRequest, member: Member, scene: Scene | None) -> dict[
     came = Attendance.objects.filter(game__date__range=(today - timedelta(1), today))
     free = in_play(member).search(words)
     free = free.exclude(presences__scene=scene) if scene else free
-    checked_in = list(free.filter(pk__in=came.values("character"))[: scenes.MOST_PRESENT])
-    return {"checked_in": checked_in, "others": [x for x in free[:40] if x not in checked_in]}
+    checked_in = first_page(free.filter(pk__in=came.values("character")), scenes.MOST_PRESENT)
+    others = first_page(free.exclude(pk__in=came.values("character")), sight.MAX_OFFERED)
+    return {"checked_in": checked_in, "others": others}
 
 
 def _ticked(request: HttpRequest) -> list[Character]:
@@ -137,7 +141,7 @@ def end(request: HttpRequest, member: Member, id: UUID) -> str:
 @page()
 def join(request: HttpRequest, member: Member) -> HttpResponse:
     own = list(member.characters.filter(pk__in=in_play(member)))
-    form = JoinForm(posted(request), own, request.GET.get("code", ""))
+    form = JoinForm(posted(request), own, request.GET)
     if form.is_valid():
         with form.catching():
             character = Character(pk=form.cleaned_data["character"])

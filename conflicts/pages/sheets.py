@@ -3,11 +3,15 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles import live
 from chronicles.models import Member
-from chronicles.web.pages import button, done, to
+from chronicles.web.pages import button, done, page, to
+from conflicts.pages.base import live_page
+from conflicts.phone import state_of
 from conflicts.services.status import set_status
 
 
@@ -15,3 +19,14 @@ from conflicts.services.status import set_status
 def status(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     set_status(member, Character(pk=id), request.POST.get("status", ""))
     return done(request, _("Saved. The history stays."), to(member, "sheet", id))
+
+
+@page()
+def state(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    """What the sheet's panel polls."""
+    character = get_object_or_404(Character.objects.open_to(member), pk=id)
+    if not live.seen(request):
+        return redirect(to(member, "sheet", id))
+    context, until = state_of(member, character)
+    context["home"] = to(member, "sheet", id)
+    return live_page(request, member, "state", context, until)

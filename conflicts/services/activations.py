@@ -10,14 +10,16 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import enforce, fresh, service
 from conflicts import situation
 from conflicts.models import Activation, Aim, Scene
 from conflicts.services.deeds import in_play, is_tonight, note, open_scene, stir
 from conflicts.services.effects import current_scene, moment
 from conflicts.services.scenes import seat
-from conflicts.services.working import at_others, work
+from conflicts.services.working import at_others, keep_timing, work
 from conflicts.sight import company, is_unseen
+from conflicts.wording import request_lines
 from rulebook import focus, rolls, using
 from rulebook.refusals import Refusal
 from rulebook.using import Choices, Target
@@ -32,7 +34,7 @@ def _judge(
     power = rules.powers[use.power]
     if faults := dict(using.faults(power, choices)):
         raise ValidationError(faults)
-    user = situation.user_of(member, use.character, situation.fight_at(member, use.scene, at))
+    user = situation.user_of(member, use.character, situation.timing_of(member, use, at))
     targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
@@ -44,6 +46,11 @@ def _judge(
 
 def _needs_ruling(member: Member, use: Activation) -> bool:
     return rolls.needs_ruling(member.rules, member.rules.powers[use.power])
+
+
+def _too_dear(member: Member, use: Activation) -> Refusal | None:
+    power, user = member.rules.powers[use.power], use.character
+    return using.over_a_turn(member.rules, user.name, user.sheet, power, Choices(**use.choices))
 
 
 def _scene_for(
@@ -85,7 +92,7 @@ def use_power(
     if power not in member.rules.powers:
         message = _("There is no “%(slug)s” in this chronicle.") % {"slug": power}
         raise ValidationError({"power": message})
-    if not {*relenting, *resisting} <= set(targets) or len(targets) > MOST_TARGETS:
+    if len(targets) > MOST_TARGETS or not {*relenting, *resisting} <= set(targets):
         message = _("Name up to %(most)d targets, among them all who relent or resist.")
         raise ValidationError({"targets": message % {"most": MOST_TARGETS}})
 
@@ -105,10 +112,13 @@ def use_power(
 
     at = moment(at)
     found, broken = _judge(member, use, aims, at)
-    overruling = enforce(member, broken, override)
-    if member.is_storyteller or not (found or _needs_ruling(member, use)):
+    # Waiting a turn would not help her to pay, so she may ask how it is paid.
+    asks = [] if member.is_storyteller else [x for x in broken if x == _too_dear(member, use)]
+    overruling = enforce(member, [x for x in broken if x not in asks], override)
+    if member.is_storyteller or not (found or asks or _needs_ruling(member, use)):
         work(member, use, aims, found, at, overruling)
     else:
+        keep_timing(member, use, at)
         use.save()
         Aim.objects.bulk_create(aims)
         stir(member, [user.pk, *(aim.target_id for aim in aims if openly)])
@@ -123,9 +133,12 @@ def _pending(member: Member, use: Activation) -> tuple[Activation, list[Aim]]:
 
 
 @service(Role.STORYTELLER)
-def allow(member: Member, /, use: Activation, override: str = "", **choices: Any) -> Activation:
+def allow(
+    member: Member, /, use: Activation, override: str = "", shown: str | None = None, **choices: Any
+) -> Activation:
     """Rules on a player's request: it is rolled, or its result is given."""
     use, aims = _pending(member, use)
+    check_shown(shown, request_lines(use, aims))
     use.choices, at = use.choices | choices, timezone.now()
     targets, broken = _judge(member, use, aims, at)
     work(member, use, aims, targets, at, enforce(member, broken, override))
@@ -150,12 +163,13 @@ def relent(member: Member, use: Activation) -> Activation:
 
 
 @service(Role.PLAYER)
-def drop_request(member: Member, use: Activation) -> Activation:
+def drop_request(member: Member, use: Activation, shown: str | None = None) -> Activation:
     """A storyteller declines it, or its player withdraws it. Nothing has been paid."""
     use, aims = _pending(member, use)
     if not use.character.is_open_to(member):
         raise PermissionDenied(_("Leave it unanswered, and a storyteller will rule."))
-    declined = member.is_storyteller
+    if declined := member.is_storyteller:  # the lines are not for players
+        check_shown(shown, request_lines(use, aims))
     use.status = Activation.Status.DECLINED if declined else Activation.Status.WITHDRAWN
     use.save(update_fields=["status"])
     if declined:

@@ -10,13 +10,16 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import Overruling, enforce, fresh, service
 from conflicts import chance, lineup
 from conflicts.lineup import Side
 from conflicts.models import Clash, Contestant, Deed, Effect, Scene
 from conflicts.services import verdicts
 from conflicts.services.deeds import close, names, open_scene, pay, record, stir
+from conflicts.services.effects import current_scene
 from conflicts.services.noticing import open_clash
+from conflicts.wording import clash_lines
 from rulebook import clash as rule
 from rulebook.dice import Roll
 from rulebook.durations import settle
@@ -50,12 +53,15 @@ def call_clash(
     winner: Character | None = None,
     override: str = "",
 ) -> Clash:
-    """Settled at once, unless it is to wait for Willpower or for real dice."""
+    """Settled at once, unless it is to wait for Willpower or for real dice.
+
+    With no scene named, it is in the one that the contestants share.
+    """
     if wait and (winner or successes is not None):
         message = _("A clash that waits has no result yet. Give this when you settle it.")
         raise ValidationError({"winner" if winner else "successes": message})
-    scene = scene and open_scene(member, scene)
     contestants = lineup.line_up(member.rules, [_fresh_side(member, side) for side in sides])
+    scene = open_scene(member, scene) if scene else current_scene(*(x.character for x in sides))
     overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
     verdicts.link_effects(contestants)
     text = _("Clash of Wills called: %(sides)s") % {"sides": _described(contestants)}
@@ -71,9 +77,11 @@ def settle_clash(
     successes: Mapping[UUID, int] | None = None,
     winner: Character | None = None,
     override: str = "",
+    shown: str | None = None,
 ) -> Clash:
     """Rolls, or takes one round's successes from real dice, or a winner from the table."""
     clash = _waiting(member, clash)
+    check_shown(shown, clash_lines(clash.contestants.select_related("character")))
     unrolled = list(clash.contestants.filter(throws=[]).select_related("character"))
     # Presence and awareness were checked when the Willpower was offered. It may have gone since.
     checked = {"not-present", "not-aware", *(() if clash.noticed else clash.began_by.overruled)}

@@ -6,30 +6,35 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Status
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import service
-from conflicts import chance
+from conflicts import board, chance
 from conflicts.models import Combat, Condition, Effect, Fighter, Scene
 from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import names, note, open_scene, record, stir_scene
-from conflicts.services.scenes import seat, stop_combat
+from conflicts.services.scenes import check_size, seat, stop_combat
+from conflicts.sight import company
 from rulebook import combat as rule
 from rulebook.combat import Count
 
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
 
 
-def _running(scene: Scene, seen: Count | None = None) -> Combat:
+def _running(member: Member, scene: Scene, seen: Count | None, shown: str | None) -> Combat:
     if not (combat := scene.combat()):
         raise Conflict(_("There is no combat in this scene."))
     if seen and seen != combat.now:
         raise Conflict(_("Somebody else has moved the count already."))
+    if shown is not None and (fight := board.fight(member, scene, company(member, scene))):
+        check_shown(shown, fight.lines)
     return combat
 
 
 def _counts(combat: Combat) -> set[int]:
     """Those on which somebody can act. With everybody down, the turns still pass."""
-    fighters = combat.fighters.values_list("initiative", flat=True)
+    here = combat.fighters.filter(character__presences__scene=combat.scene_id)
+    fighters = here.values_list("initiative", flat=True)
     down = Condition.objects.disabling().values("character")
     able = fighters.filter(character__status=Status.ACTIVE).exclude(character__in=down)
     return set(able) or set(fighters) or {combat.count}
@@ -44,6 +49,7 @@ def _move(combat: Combat, to: Count) -> None:
 @service(Role.STORYTELLER)
 def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = False) -> Combat:
     """Starts a combat or re-orders one, whose count stays. `keep_others` is for joining late."""
+    check_size(len(order), "order")
     scene = open_scene(member, scene)
     cast = Character.objects.open_to(member).in_bulk([x.pk for x in order])
     if not order or len(cast) < len(order):
@@ -51,7 +57,8 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
     seat(member, scene, cast.values(), "order")
     combat = scene.combat()
     old = dict(combat.fighters.values_list("character", "initiative")) if combat else {}
-    counts = dict(old) if keep_others else {}
+    here = set(scene.presences.values_list("character", flat=True))
+    counts = {pk: count for pk, count in old.items() if keep_others or pk not in here}
     for character, count in order.items():
         if count is None:
             count = old.get(character.pk)
@@ -74,9 +81,11 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
 
 
 @service(Role.STORYTELLER)
-def advance(member: Member, scene: Scene, seen: Count | None = None) -> Combat:
+def advance(
+    member: Member, scene: Scene, seen: Count | None = None, shown: str | None = None
+) -> Combat:
     """Effects end as their count is reached or passed, before anybody acts on it."""
-    combat = _running(scene := open_scene(member, scene), seen)
+    combat = _running(member, scene := open_scene(member, scene), seen, shown)
     _move(combat, rule.after(combat.now, _counts(combat)))
     counted = Effect.objects.running().filter(combat=combat).select_related("target")
     if due := [x for x in counted if x.last_count and combat.now.has_reached(x.last_count)]:
@@ -88,9 +97,11 @@ def advance(member: Member, scene: Scene, seen: Count | None = None) -> Combat:
 
 
 @service(Role.STORYTELLER)
-def go_back(member: Member, scene: Scene, seen: Count | None = None) -> Combat:
+def go_back(
+    member: Member, scene: Scene, seen: Count | None = None, shown: str | None = None
+) -> Combat:
     """What had ended on the count that is left runs again."""
-    combat = _running(open_scene(member, scene), seen)
+    combat = _running(member, open_scene(member, scene), seen, shown)
     if not (previous := rule.before(combat.now, _counts(combat))):
         raise Conflict(_("This is the first count of the combat."))
     _move(combat, previous)
@@ -101,6 +112,6 @@ def go_back(member: Member, scene: Scene, seen: Count | None = None) -> Combat:
 
 
 @service(Role.STORYTELLER)
-def end_combat(member: Member, scene: Scene) -> None:
-    _running(scene := open_scene(member, scene))
+def end_combat(member: Member, scene: Scene, shown: str | None = None) -> None:
+    _running(member, scene := open_scene(member, scene), None, shown)
     stop_combat(record(member, _("Combat ended"), scene), scene)

@@ -13,7 +13,7 @@ from chronicles.models import Member, Role
 from chronicles.writing import enforce, fresh, service
 from conflicts import situation
 from conflicts.lineup import check_basis
-from conflicts.models import Attention, Condition, Deed, Effect, Scene
+from conflicts.models import Attention, Condition, Deed, Effect, Piercing, Scene
 from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import note, open_scene, record, sky
@@ -55,12 +55,16 @@ def _cut_short(deed: Deed, effect: Effect) -> None:
         ends += [
             (x.created_at, How.DAWN) for x in dawns.filter(created_at__gt=since, undone_at=None)
         ]
+    # A late ruling may come after the count on which it was to end.
+    fight = effect.last_count and situation.timing(deed.by, effect.user, effect.scene, since)
+    if fight and effect.last_count and fight.now.has_reached(effect.last_count):
+        ends.append((since, How.COUNT))
     if ends and not (effect.ends_at and effect.ends_at <= min(ends)[0]):
         at, how = min(ends)
         ending.end(deed, [effect], how, at)
 
 
-def lay(deed: Deed, marks: Collection[str], **fields: Any) -> Effect:
+def lay(deed: Deed, marks: Collection[str], when: situation.Timing | None, **fields: Any) -> Effect:
     """Begins an effect, and ends those that cannot be there with it."""
     effect = Effect(
         chronicle_id=deed.chronicle_id,
@@ -71,19 +75,24 @@ def lay(deed: Deed, marks: Collection[str], **fields: Any) -> Effect:
         **fields,
     )
     start, heavens = effect.began_at, sky(deed.by.chronicle)
-    fight = situation.fight_at(deed.by, effect.scene, start)
-    end = durations.ending(effect.duration, start, heavens, fight.now if fight else None)
+    end = durations.ending(effect.duration, start, heavens, when.now if when else None)
     if durations.ends_by_dawn(end.on, effect.transformative, bool(effect.scene)):
         end = durations.no_later_than(heavens.dawn_after(start), end)
     effect.ends_on, effect.ends_at = end.on, end.at
-    if fight and end.count:
-        effect.combat_id = fight.combat_id
+    if when and end.count:
+        effect.combat_id = when.combat_id
+        effect.count_is_secret = situation.is_secret_from(deed.by, effect.target, when)
         effect.ends_turn, effect.ends_count = end.count.turn, end.count.count
     # What the target was told of goes on, so it does not vanish when its user renews it in secret.
     renewed = effect.rivals().running(start).filter(power=effect.power, user=effect.user)
     if not effect.revealed and (told := renewed.filter(revealed=True).first()):
         effect.revealed, effect.anonymous = True, told.anonymous
     effect.save()
+    # Only its duration starts over, so whoever saw through it still does.
+    Piercing.objects.bulk_create(
+        Piercing(chronicle_id=x.chronicle_id, effect=effect, seer_id=x.seer_id, clash_id=x.clash_id)
+        for x in Piercing.objects.filter(effect__in=renewed)
+    )
 
     _cut_short(deed, effect)
     for rival in effect.rivals().running(start):
@@ -135,9 +144,11 @@ def add_effect(
     scene = open_scene(member, scene) if scene else current_scene(target)
     text = _("%(effect)s put on %(target)s by hand") % {"effect": name, "target": target}
     deed = record(member, text, scene, overruling=overruling)
+    at = moment(at)
     effect = lay(
         deed,
         marks,
+        situation.timing(member, user, scene, at),
         power=slug,
         name=name,
         user=user,
@@ -146,7 +157,7 @@ def add_effect(
         natures=sorted({*natures, *(["hiding"] if "obscuring" in marks else [])}),
         basis=basis and basis.model_dump(exclude_none=True),
         scene=scene,
-        began_at=moment(at),
+        began_at=at,
         body_location=body_location,
         revealed=revealed,
         imposed=imposed,

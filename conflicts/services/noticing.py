@@ -1,14 +1,19 @@
 """A power that meets an opposing effect makes a clash, which waits for a storyteller."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
+
+from django.utils import timezone
 
 from characters.models import Character, Status
+from chronicles.models import Member
 from conflicts.lineup import Side, contestant
-from conflicts.models import Clash, Contestant, Deed, Effect, Scene
-from conflicts.services.deeds import close, stir
+from conflicts.models import Activation, Clash, Contestant, Deed, Effect, Scene
+from conflicts.services.deeds import close, is_tonight, stir
 from rulebook.clash import MOST_CONTESTANTS
-from rulebook.natures import opposing
+from rulebook.durations import DAY
+from rulebook.natures import is_veil, meets_in_scene, natures_of, opposing, sees_through
 
 
 def open_clash(
@@ -86,13 +91,50 @@ def notice(
             _offer(deed, scene, side, list(one_each.values()))
 
 
+def _senses_in_use(member: Member, seers: Iterable[Any]) -> Iterator[tuple[Side, list[str]]]:
+    """An always-on power leaves no effect. Once it has been used, it is at work for the night."""
+    rules, now = member.rules, timezone.now()
+    passive = [x for x in rules.powers.values() if x.duration == "passive"]
+    senses = {x.slug: own for x in passive if meets_in_scene(own := natures_of(rules, x))}
+    used = Activation.objects.filter(
+        character__in=seers,
+        character__status=Status.ACTIVE,
+        power__in=senses,
+        status=Activation.Status.DONE,
+        succeeded=True,
+        at__gt=now - DAY,
+    )
+    for use in used.select_related("character"):
+        if use.at and is_tonight(member, use.at):
+            yield Side(use.character, use.power), senses[use.power]
+
+
+def _notice_senses(deed: Deed, scene: Scene, seers: Iterable[Any], veils: Sequence[Effect]) -> None:
+    for side, natures in _senses_in_use(deed.by, seers) if veils else ():
+        for veil in veils:
+            own = side.character.pk in (veil.user_id, veil.target_id)
+            if own or not (meets_in_scene(veil.natures) and sees_through(natures, veil.natures)):
+                continue
+            fought = veil.contestants.filter(clash__contestants__character=side.character)
+            if not (_have_met(side, veil) or fought.exclude(clash__status=Clash.Status.UNDONE)):
+                _offer(deed, scene, side, [veil])
+
+
 def notice_effect(deed: Deed, scene: Scene | None, effect: Effect) -> None:
     if not effect.over:
         notice(deed, scene, Side(effect.user, effect=effect), effect.natures, effect.target)
+    if scene and not effect.over and is_veil(effect.natures):
+        _notice_senses(deed, scene, scene.presences.values("character"), [effect])
 
 
-def notice_arrivals(deed: Deed, scene: Scene, characters: Iterable[Character]) -> None:
+def notice_arrivals(deed: Deed, scene: Scene, characters: Collection[Character]) -> None:
     """What they carry in may meet what is at work here already."""
     for effect in Effect.objects.running().filter(target__in=characters).select_related("user"):
         natures = [x for x in effect.natures if all(o.meet == "in-scene" for o, _ in opposing([x]))]
         notice(deed, scene, Side(effect.user, effect=effect), natures, effect.user)
+    here = scene.presences.values("character")
+    veils = Effect.objects.running().filter(target__in=here, target__status=Status.ACTIVE)
+    present = [x for x in veils.select_related("user") if is_veil(x.natures)]
+    arrived = {x.pk for x in characters}
+    _notice_senses(deed, scene, here, [x for x in present if x.target_id in arrived])
+    _notice_senses(deed, scene, arrived, present)

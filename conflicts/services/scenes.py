@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -31,6 +32,12 @@ from rulebook.sheet import newborn
 MOST_PRESENT = 300
 
 
+def check_size(size: int, field: str = "characters") -> None:
+    if size > MOST_PRESENT:
+        message = _("A scene holds %(most)d characters at most.") % {"most": MOST_PRESENT}
+        raise ValidationError({field: message})
+
+
 def seat(
     member: Member, scene: Scene, characters: Iterable[Character], field: str = "characters"
 ) -> None:
@@ -39,9 +46,7 @@ def seat(
     new = [x for x in dict.fromkeys(characters) if x.pk not in here]
     if not all(x.is_active for x in new):
         raise ValidationError({field: _("Only active characters can be in a scene.")})
-    if len(here) + len(new) > MOST_PRESENT:
-        message = _("A scene holds %(most)d characters at most.") % {"most": MOST_PRESENT}
-        raise ValidationError({field: message})
+    check_size(len(here) + len(new), field)
     if new:
         Presence.objects.bulk_create(
             Presence(chronicle_id=scene.chronicle_id, scene=scene, character=x) for x in new
@@ -53,6 +58,7 @@ def seat(
 
 @service(Role.STORYTELLER)
 def add_to_scene(member: Member, scene: Scene, characters: Sequence[Character]) -> Scene:
+    check_size(len(characters))
     scene = open_scene(member, scene)
     found = list(Character.objects.open_to(member).filter(pk__in=[x.pk for x in characters]))
     if len(found) < len(set(characters)):
@@ -71,15 +77,25 @@ def start_scene(member: Member, name: str, characters: Sequence[Character] = ())
     return add_to_scene(member, scene, characters)
 
 
+def _unused_name(member: Member) -> str:
+    """Not that of anybody in play, nor of a passer-by who has been and gone tonight."""
+    ends = Deed.objects.filter(chronicle=member.chronicle_id, kind=Deed.Kind.NIGHTS_END)
+    last_end = ends.values_list("created_at", flat=True).first()
+    pattern = _("Mortal %(number)d")
+    alike = Character.objects.open_to(member).filter(name__startswith=pattern.partition("%")[0])
+    if last_end:
+        alike = alike.filter(Q(status=Status.ACTIVE) | Q(created_at__gt=last_end))
+    taken = set(alike.values_list("name", flat=True))
+    return next(name for n in count(1) if (name := pattern % {"number": n}) not in taken)
+
+
 @service(Role.STORYTELLER)
 def add_mortal(member: Member, scene: Scene, name: str = "") -> Character:
     """An ordinary person, with two dots in each Attribute, who is retired when the night ends."""
     scene = open_scene(member, scene)
     ordinary = {f"attribute:{slug}": 2 for slug in member.rules.ruleset.attribute_slugs}
     sheet = newborn(member.rules, "mortal").with_ratings(ordinary)
-    tonight = Presence.objects.filter(chronicle=scene.chronicle_id, throwaway=True)
-    number = tonight.filter(character__status=Status.ACTIVE).count() + 1
-    name = name.strip() or _("Mortal %(number)d") % {"number": number}
+    name = name.strip() or _unused_name(member)
     mortal = create_character(member, sheet, name=name, listed=True)
     seat(member, scene, [mortal])
     scene.presences.filter(character=mortal).update(throwaway=True)
@@ -104,7 +120,8 @@ def leave_scene(member: Member, scene: Scene, character: Character) -> None:
     # Stepping out and back in does not clear an attack or a compulsion.
     theirs = Attention.objects.filter(Q(character=character) | Q(on=character), scene=scene)
     close(deed, theirs.filter(kind__in=FREELY_GIVEN))
-    Fighter.objects.filter(combat__scene=scene, combat__ended_at=None, character=character).delete()
+    if member.is_storyteller:  # a player keeps her place in the order, for when she comes back
+        Fighter.objects.filter(combat=scene.combat(), character=character).delete()
     presence = scene.presences.get(character=character)
     presence.delete()
     if presence.throwaway and member.is_storyteller and character.is_active:

@@ -9,7 +9,7 @@ from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
 from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import close, stir
-from rulebook.natures import is_veil, losers_fate, natures_of, only_one_endures
+from rulebook.natures import is_veil, losers_fate, meets_in_scene, natures_of, only_one_endures
 
 
 def _are_rivals(one: Effect, other: Effect) -> bool:
@@ -18,6 +18,13 @@ def _are_rivals(one: Effect, other: Effect) -> bool:
 
 def compete(one: Effect, other: Effect) -> bool:
     return only_one_endures(one.natures, other.natures, _are_rivals(one, other))
+
+
+def _veil(own: Sequence[Effect]) -> Effect | None:
+    """Of several memories that one power has altered, a guess would give a secret away."""
+    veils = [x for x in own if is_veil(x.natures)]
+    veils.sort(key=lambda x: x.target_id != x.user_id)
+    return veils[0] if len(veils) == 1 or (veils and meets_in_scene(veils[0].natures)) else None
 
 
 def link_effects(contestants: Sequence[Contestant]) -> None:
@@ -29,8 +36,7 @@ def link_effects(contestants: Sequence[Contestant]) -> None:
     for x in contestants:
         own = [effect for effect in found if effect.user_id == x.character_id]
         competing = [effect for effect in own if any(compete(effect, other) for other in found)]
-        veils = [effect for effect in own if is_veil(effect.natures)]
-        x.effect = x.effect or next(iter(competing or veils), None)
+        x.effect = x.effect or next(iter(competing), None) or _veil(own)
 
 
 def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
@@ -38,9 +44,9 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
     # A winner who only named a power has used it on the victim of the effect that it met.
     named = rules.powers.get(winner.power)
     natures = own.natures if own else natures_of(rules, named) if named else []
-    veiled = bool(own) and is_veil(natures)
+    known = natures if natures or named else None
     for effect in (x.effect for x in losers if x.effect and not x.effect.over):
-        fate = losers_fate(natures, effect.natures, not own or _are_rivals(own, effect), veiled)
+        fate = losers_fate(known, effect.natures, not own or _are_rivals(own, effect))
         if fate == "ends":
             ending.end(deed, [effect], How.CLASH)
         elif fate == "pierced":

@@ -15,6 +15,7 @@ from conflicts.services.attention import turn
 from conflicts.services.deeds import is_tonight, names, pay, record, stir
 from conflicts.services.effects import lay
 from conflicts.services.noticing import notice, notice_effect
+from conflicts.situation import Timing
 from rulebook import durations, focus, rolls, using
 from rulebook.natures import natures_of
 from rulebook.using import Choices, Target
@@ -22,6 +23,12 @@ from rulebook.using import Choices, Target
 
 def at_others(use: Activation, aims: Sequence[Aim]) -> list[Aim]:
     return [aim for aim in aims if aim.target_id != use.character_id]
+
+
+def keep_timing(member: Member, use: Activation, at: datetime) -> Timing | None:
+    if when := situation.timing_of(member, use, at):
+        use.combat_id, use.turn, use.count = when.combat_id, when.now.turn, when.now.count
+    return when
 
 
 def _text(use: Activation, aims: Sequence[Aim]) -> str:
@@ -50,7 +57,9 @@ def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequenc
         aim.throws = [fate.roll] if fate.roll else []
 
 
-def _take_hold(deed: Deed, use: Activation, target: Character) -> Effect | None:
+def _take_hold(
+    deed: Deed, use: Activation, target: Character, when: Timing | None
+) -> Effect | None:
     rules, user = deed.by.rules, use.character
     power, natures = rules.powers[use.power], natures_of(rules, rules.powers[use.power])
     successes = use.rolls[0].successes if use.rolls else None
@@ -61,6 +70,7 @@ def _take_hold(deed: Deed, use: Activation, target: Character) -> Effect | None:
     effect = lay(
         deed,
         power.marks,
+        when,
         activation=use,
         power=power.slug,
         name=power.name,
@@ -102,17 +112,16 @@ def work(
     _roll(member, use, aims, targets)
     deed = record(member, _text(use, others), use.scene, overruling=overruling)
     use.status, use.deed, use.at = Activation.Status.DONE, deed, at
-    if fight := situation.fight_at(member, use.scene, at):
-        use.combat_id, use.turn = fight.combat_id, fight.now.turn
+    when = keep_timing(member, use, at)
     due = using.payment(rules, rules.powers[use.power], Choices(**use.choices), chance.source)
     tonight = is_tonight(member, at)  # an earlier night's trackers are gone
     use.paid = pay(deed, user, due) if tonight else {}
     use.save()
 
     if use.succeeded and not aims:
-        _take_hold(deed, use, user)
+        _take_hold(deed, use, user, when)
     for aim in aims:
-        effect = _take_hold(deed, use, aim.target) if aim.succeeded else None
+        effect = _take_hold(deed, use, aim.target, when) if aim.succeeded else None
         if aim in others and tonight:  # what happened on an earlier night holds nobody's eye now
             _draw_attention(deed, use, aim, effect)
         resisted = aim.resists and rolls.is_opposed(rules, rules.powers[use.power])

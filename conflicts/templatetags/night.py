@@ -9,15 +9,34 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from characters.models import Character
+from chronicles.live import Panel
+from chronicles.shown import as_shown
+from chronicles.web.paging import first_page
+from conflicts import phone, wording
 from conflicts.models import Activation, Aim, Attention, Clash, Contestant, Effect, Scene
+from conflicts.pages.base import draw
 from rulebook import describe
 from rulebook import dice as rule
+from rulebook.catalogue import Power
 from rulebook.dice import Part, Roll
 from rulebook.durations import DAY
+from rulebook.rules import Rules
 from rulebook.trackers import Tracker
 
 register = template.Library()
 register.filter("size", rule.size)
+register.filter("as_shown", as_shown)
+
+
+@register.filter
+def request_lines(use: Activation) -> list[str]:
+    return wording.request_lines(use, use.aims.all())
+
+
+@register.filter
+def power_in(use: Activation, rules: Rules) -> Power | None:
+    return rules.powers.get(use.power)
 
 
 @register.filter
@@ -70,9 +89,8 @@ def until(effect: Effect) -> str:
         when = formats.date_format(at, "H:i" if at - effect.began_at <= DAY else "j M Y, H:i")
         text = _("until dawn, %(when)s") if effect.ends_on == "dawn" else _("until %(when)s")
         return format_html('<time datetime="{}">{}</time>', at.isoformat(), text % {"when": when})
-    return {"scene": _("for the scene"), "never": _("permanent")}.get(
-        effect.ends_on, _("until ended")
-    )
+    texts = {"scene": _("for the scene"), "never": _("permanent"), "count": _("for some turns")}
+    return texts.get(effect.ends_on, _("until ended"))
 
 
 @register.simple_tag(takes_context=True)
@@ -93,4 +111,10 @@ def tonight_in_brief(context: template.Context) -> dict[str, Any]:
         if claims.exists():
             waiting.append(Attention.objects.visible_to(member).filter(asked_of__player=member))
     count = sum(things.count() for things in waiting)
-    return {"scenes": Scene.objects.visible_to(member).open()[:8], "waiting": count}
+    return {"scenes": first_page(Scene.objects.visible_to(member).open(), 8), "waiting": count}
+
+
+@register.simple_tag(takes_context=True)
+def sheet_panel(context: template.Context, character: Character) -> Panel:
+    """For the sheet, which knows nothing of game night."""
+    return draw(context["member"], "state", *phone.state_of(context["member"], character))

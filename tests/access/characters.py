@@ -36,7 +36,6 @@ def rows(world):
         get("sheet", STAFF_KNOW, hidden),
         get("edit-character", STAFF, hero),
         get("notes", OWNER, hero),
-        post("tracker", OWNER, hero, tracker="hunger", step=1),
         post("status", OWNER, hero, status="retired"),
         post("status", "in 404 404 403 ok ok", hero, status="dead"),
         get("ledger", OWNER, hero),

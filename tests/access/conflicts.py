@@ -77,6 +77,7 @@ def rows(world):
         post("end-effect", OWNER, effect),
         post("end-effect", "in 404 404 403 ok ok", borne),
         post("reveal-effect", OWNER, effect),
+        get("sheet-panel", OWNER, hero),
         post("night-tracker", OWNER, hero, tracker="hunger", step=1),
         post("add-condition", OWNER, hero, condition="asleep"),
         post("lift-condition", OWNER, prone),

@@ -140,7 +140,7 @@ def test_the_api_refuses_a_stale_version_but_a_secret_note_does_not_stale_it(cas
 
 def test_trackers_are_tapped_within_their_range_and_stay_out_of_the_journal(cast):
     imre = cast.vampire("Imre", "ventrue", cast.player)
-    client, url = signed_in(cast.player), cast.url("tracker", imre.id)
+    client, url = signed_in(cast.player), cast.url("night-tracker", imre.id)
     for step in (1, 1, 1, 1, 1, 1, -1):
         client.post(url, {"tracker": "hunger", "step": step})
     imre.refresh_from_db()

@@ -50,9 +50,9 @@ def test_what_a_called_dawn_ends():
 
 
 def test_what_becomes_of_a_power_that_loses():
-    assert losers_fate(["command"], ["command"], rivals=True, winner_veiled=False) == "ends"
-    assert losers_fate(["command"], ["command"], rivals=False, winner_veiled=False) == "stands"
-    assert losers_fate(["sense"], ["hiding"], rivals=False, winner_veiled=False) == "pierced"
+    assert losers_fate(["command"], ["command"], rivals=True) == "ends"
+    assert losers_fate(["command"], ["command"], rivals=False) == "stands"
+    assert losers_fate(["sense"], ["hiding"], rivals=False) == "pierced"
 
 
 def test_a_player_reads_their_own_powers_with_pools(requiem):

@@ -84,3 +84,21 @@ def test_old_nights_and_a_long_roster_cost_the_phone_and_the_board_nothing(night
     added = [work(*page) - was for page, was in zip(pages, before, strict=True)]
     assert min(before) > 0
     assert max(added) < 500, added
+
+
+def test_the_pages_of_past_effects_and_clashes_cost_no_more_as_history_grows(night):
+    effect = night.dominate(night.selene, night.jenny)
+    clash = night.clash((night.isolde, "compel"), (night.mateo, "compel"))
+    staff = signed_in(night.storyteller)
+    work = steps_of_sqlite if connection.vendor == "sqlite" else rows_read_by_postgresql
+
+    def grow(rows):
+        for record in (effect, clash):
+            days = [EVENING - timedelta(days=n + 1) for n in range(rows)]
+            copy(record, [{"created_at": day, "ended_at": day} for day in days])
+        return [work(staff, night.url(x)) for x in ("past-effects", "clashes", "effects")]
+
+    before = grow(300)
+    added = [after - was for after, was in zip(grow(2700), before, strict=True)]
+    assert min(before) > 0
+    assert max(added) < 500, added

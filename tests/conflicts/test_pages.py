@@ -124,7 +124,7 @@ def test_a_player_joins_by_code_and_so_leaves_the_scene_before(night):
 def test_those_checked_in_tonight_are_offered_first(night, staff):
     game = games.schedule_game(night.storyteller, "Court", date(2026, 1, 15))
     games.check_in(night.storyteller, game, night.wren)
-    assert staff.get(night.url("new-scene")).context["checked_in"] == [night.wren]
+    assert staff.get(night.url("new-scene")).context["checked_in"].items == [night.wren]
 
 
 def test_initiative_is_typed_or_left_to_the_sheet(night, staff):
