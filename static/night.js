@@ -29,6 +29,17 @@
   setInterval(tick, 1000);
   document.addEventListener("htmx:afterSwap", readClock);
 
+  // Above a panel that goes on changing, a notice would soon be out of date.
+  if (document.querySelector("main > #live")) {
+    showNotices(document);
+    for (const notice of document.querySelectorAll("main > .notice[role=status]")) notice.remove();
+  }
+
+  // The line-up's search narrows it as one types, and Enter has nothing to add.
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("#lineup input")) event.preventDefault();
+  });
+
   // Somebody else's act may move a button just as a finger comes down. For a moment it takes no tap.
   const controls = () => [...document.querySelectorAll("#live :is(a, button)")];
   const placeOf = (control) => {
@@ -76,6 +87,7 @@
   const showPanel = (html) => {
     const page = new DOMParser().parseFromString(html, "text/html");
     showNotices(page);
+    notePlaces();
     htmx.swap("#live", page.getElementById("live").outerHTML, { swapStyle: "outerHTML" });
   };
 

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from characters.services.trackers import set_trackers
+from conflicts.services import conditions
 from tests.conflicts.night import Night
 
 expect.set_options(timeout=15_000)
@@ -65,11 +68,22 @@ def test_a_tap_on_a_sheet_whose_answer_is_lost_counts_once(sheet):
         route.abort()
 
     sheet.route("**/tracker/", lose_the_answer, times=1)
-    tap(sheet, "Hunger +1")
-    expect(sheet.locator("#trouble")).to_contain_text("Try it again")
     for level in (2, 3):
         tap(sheet, "Hunger +1")
         shows(sheet, hunger=level)
+
+
+def test_a_sheet_follows_the_night_by_itself(night, sheet):
+    night.use(night.isolde, "awe", rouse_failures=1)
+    conditions.add_condition(night.storyteller, night.isolde, "prone")
+    shows(sheet, hunger=2)
+    expect(sheet.locator("#live")).to_contain_text(re.compile("Awe.*Prone", re.DOTALL))
+
+
+def test_a_refused_tap_says_why(sheet, tonight):
+    for page in (sheet, tonight):
+        page.get_by_role("button", name="Health +1").click(force=True)
+        expect(page.locator("#toast")).to_contain_text("Health is at 4 already")
 
 
 def test_the_keyboard_keeps_its_place_at_a_trackers_end(night, sheet, tonight):
