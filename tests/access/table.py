@@ -6,7 +6,7 @@ from django.urls import NoReverseMatch, reverse
 
 from tests.cast import Cast
 
-# "in" is a request to sign in, and "ok" any other answer below 400.
+# "in" is a request to sign in, and "ok" any other answer below 400 that brings no error message.
 PEOPLE = "anonymous stranger other owner storyteller admin"
 ANYBODY = "ok  ok  ok  ok  ok  ok"
 ACCOUNTS = "in  ok  ok  ok  ok  ok"

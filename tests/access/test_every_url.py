@@ -3,12 +3,14 @@ import pkgutil
 from importlib import import_module
 
 import pytest
+from django.contrib import messages
 from django.core.files.base import File
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 import tests.access
+from tests.access.reading import readable
 from tests.access.table import KEPT_FROM, PEOPLE, World
 from tests.cast import account, signed_in
 
@@ -47,6 +49,10 @@ def send(client, row, url):
 def verdict(response):
     if response.status_code == 401 or response.get("Location", "").startswith("/sign-in/?next"):
         return "in"
+    if any(
+        message.level == messages.ERROR for message in messages.get_messages(response.wsgi_request)
+    ):
+        return "refused"  # a button says no by going back with a message
     return "ok" if response.status_code < 400 else str(response.status_code)
 
 
@@ -62,14 +68,14 @@ def test_each_person_gets_what_the_table_says_and_no_secret(db, table):
             client.cookies = type(jar)(jar)
             with transaction.atomic():
                 response = send(client, row, row.url(world))
-                body = response.getvalue().lower()
+                body = readable(response).lower()
                 transaction.set_rollback(True)
             if verdict(response) != expected:
                 faults.append(f"{row.method} {row.name} as {who}: {verdict(response)}")
             faults += [
                 f"{row.method} {row.name} shows {who} {secret}"
                 for secret, kept_from in KEPT_FROM.items()
-                if who in kept_from and secret.lower().encode() in body
+                if who in kept_from and secret.lower() in body
             ]
     assert not faults, "\n".join(faults)
 

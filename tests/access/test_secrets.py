@@ -1,0 +1,161 @@
+"""A chronicle with secrets gives a player exactly what the same chronicle gives without them.
+
+Every row of every table is sent as that player, before the secrets are planted and after.
+"""
+
+import difflib
+import re
+from dataclasses import replace
+from random import Random
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from characters.models import Character
+from characters.services import games
+from characters.services.sheets import edit_character
+from conflicts import chance
+from conflicts.models import Combat, Scene
+from conflicts.services import activations, attention, combat, effects, scenes
+from disciplines.services import actions, drinks
+from tests.access.reading import readable
+from tests.access.test_every_url import send
+from tests.access.tour import TABLES, Tour, undone
+from tests.disciplines.downtime import open_period, scheme
+from tests.larp.files.bring import bring
+
+AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+KEYS = re.compile(r'name="(once|csrfmiddlewaretoken)" value="\w+"|"key":"[^"]+"')
+POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')
+GRAPEVINE = """<grapevine version="3">
+<vampire name="Gesa" clan="Ventrue" player="{player}" sire="Mara{secret}">
+  <experience unspent="2" earned="2"><entry date="7/24/2018" change="2" type="0" reason="July{secret}"/></experience>
+  <traitlist name="Backgrounds"><trait name="Haven" val="2" note="A flat{secret}"/></traitlist>
+  <notes>Tall.{secret}</notes>
+</vampire></grapevine>"""  # noqa: E501
+ROSTER = "Name,Player,Clan,Plot hooks\nRosa,{player},Brujah,{secret}"
+
+
+class Secrets:
+    """The ground for them is laid at once, and `plant` adds nothing but secrets."""
+
+    MARKS = ("zz-notes", "zz-grapevine", "zz-column", "zz-effect", "zz-answer", "zz-diary")
+    MARKS += ("Zz-unlisted",)
+
+    def __init__(self, world, who):
+        self.world, self.staff = world, world.storyteller
+        seats = [(world.player, world.hero), (world.other, world.rival)]
+        (self.viewer, self.mine), (self.fellow, self.theirs) = seats[:: 1 if who == "owner" else -1]
+        self.watcher = world.vampire(
+            "Wren", "malkavian", fields={"listed": True}, obfuscate=["unseen-passage"]
+        )
+        if not world.chronicle.periods.exists():
+            open_period(world, actions=9)
+        self.action = scheme(self.mine)
+        self.imported = self.bring_files("", "")
+
+    def bring_files(self, grapevine, column):
+        files = [GRAPEVINE.format(player=self.viewer, secret=grapevine)]
+        files.append(ROSTER.format(player=self.viewer, secret=column))
+        return [bring(self.staff, x, replace=True)["characters"][0]["id"] for x in files]
+
+    def plant(self):
+        staff, mine, theirs = self.staff, self.mine, self.theirs
+        edit_character(staff, mine, {"storyteller_notes": "zz-notes"})
+        self.bring_files("[ST]zz-grapevine[/ST]", "zz-column")
+        actions.answer_action(staff, self.action, "zz-answer", hold=True)
+        effects.add_effect(staff, mine, user=self.watcher, name="zz-effect")
+
+        unlisted = self.world.vampire("Zz-unlisted", "tremere", xp=5, auspex=2)
+        scenes.start_scene(staff, "Zz-unlisted’s crypt", [unlisted])
+        for game in self.world.chronicle.games.filter(attendance__isnull=False).distinct():
+            games.check_in(staff, game, unlisted)
+
+        edit_character(self.fellow, theirs, {"notes": "zz-diary"})
+        drinks.log_drink(self.fellow, theirs, mine, secret=True)
+        scheme(theirs, "zz-diary")
+        self.hide_a_fighter()
+
+    def hide_a_fighter(self):
+        staff, watcher = self.staff, self.watcher
+        activations.use_power(staff, watcher, "unseen-passage", rouse_failures=0)
+        for scene in Scene.objects.visible_to(self.viewer):
+            scenes.add_to_scene(staff, scene, [watcher])
+            attention.record_attention(staff, scene, watcher, self.mine, "gaze")
+            if Combat.objects.filter(scene=scene).exists():
+                for_now = Combat.objects.get(scene=scene).count
+                combat.set_order(staff, scene, {watcher: for_now - 1}, keep_others=True)
+                assert combat.advance(staff, scene).count == for_now - 1
+
+    def rows(self, rows):
+        """What is asked of the hero is asked of the imported characters too."""
+        hero = self.world.hero
+        about_her = [x for x in rows if x.method == "get" and hero in (*x.args, *x.data.values())]
+        return rows + [
+            replace(
+                row,
+                args=tuple(other if x == hero else x for x in row.args),
+                data={key: other if x == hero else x for key, x in row.data.items()},
+            )
+            for row in about_her
+            for other in Character.objects.filter(pk__in=self.imported)
+        ]
+
+
+def everything(tour, rows, who):
+    """Each reply and the page that it leads to, but for the keys and ids that are made afresh."""
+    seen = []
+    for row in rows:
+        chance.source = Random(1)
+        with undone():
+            replies = [send(tour.be(who), row, row.url(tour.world))]
+            if replies[0].status_code == 302:
+                replies.append(tour.client.get(replies[0].url, follow=True))
+            text = KEYS.sub("", "\n".join(map(readable, replies)))
+        seen.append(text if row.method == "get" else AN_ID.sub("id", re.sub(r"seen=\w+", "", text)))
+    return seen
+
+
+def differences(rows, before, after):
+    for row, old, new in zip(rows, before, after, strict=True):
+        if old != new:
+            pieces = [re.split(r"\n|(?<=[,>])", text) for text in (old, new)]
+            lines = [x for x in difflib.unified_diff(*pieces, n=0) if x[0] in "+-"]
+            yield f"{row.method} {row.name} {row.data}: {lines[2:12]}"
+
+
+@pytest.fixture(autouse=True)
+def _own_dice(monkeypatch):
+    monkeypatch.setattr(chance, "source", Random(1))
+
+
+@pytest.mark.parametrize("who", ["owner", "other"])
+@pytest.mark.parametrize("table", TABLES)
+def test_secrets_change_nothing_that_a_player_gets(db, table, who):
+    tour = Tour(table)
+    secrets = Secrets(tour.world, who)
+    rows = secrets.rows(tour.rows)
+    with time_machine.travel(timezone.now(), tick=False):
+        before = everything(tour, rows, who)
+        secrets.plant()
+        polls = {url for page in before for url in POLL.findall(page)}
+        stirred = [
+            url
+            for url in polls
+            if tour.be(who).get(url, headers={"HX-Request": "true"}).status_code != 204
+        ]
+        faults = [*differences(rows, before, everything(tour, rows, who)), *stirred]
+    assert not faults, "\n".join(faults)
+    assert polls or table != "conflicts"
+
+
+def test_staff_find_every_secret_by_the_same_walk(db):
+    tour = Tour("files")
+    secrets = Secrets(tour.world, "owner")
+    secrets.plant()
+    rows = secrets.rows(tour.rows)
+    seen = everything(tour, rows, "admin")
+    assert [mark for mark in Secrets.MARKS if mark not in "".join(seen)] == []
+    printed = [text for row, text in zip(rows, seen, strict=True) if row.name == "print"]
+    assert "Zz-unlisted" in "".join(printed)
