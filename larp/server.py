@@ -124,7 +124,7 @@ def _start_worker() -> Any:
     return import_module("larp.asgi").application
 
 
-def _stop_with_terminal(server: Granian) -> None:
+def _stop_with_terminal(server: Any) -> None:
     """Granian takes SIGHUP as an order to reload. Under `nohup` it stays ignored."""
     if sys.platform != "win32":
         ignored = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN

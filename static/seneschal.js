@@ -41,9 +41,11 @@ document.addEventListener("submit", (event) => {
   form.ariaBusy = "true";
   setTimeout(() => (form.ariaBusy = null), 2000);
 });
-addEventListener("pageshow", () => {
-  for (const form of document.forms) form.ariaBusy = null;
-});
+for (const ready of ["pageshow", "file-saved"]) {
+  addEventListener(ready, () => {
+    for (const form of document.forms) form.ariaBusy = null;
+  });
+}
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches("input[readonly]")) target.select();

@@ -61,8 +61,8 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     concerned = Effect.objects.in_force().filter(Q(user=character) | Q(target=character))
     effects = list(concerned.select_related("user", "target"))
     theirs = board.people(member, [character], effects)[character_id]
-    held = Attention.objects.visible_to(member).filter(scene=scene)
-    held = board.named(held.filter(Q(character=character) | Q(on=character)))
+    in_scene = Attention.objects.visible_to(member).filter(scene=scene)
+    held = board.named(in_scene.filter(Q(character=character) | Q(on=character)))
     ways = {(way, x.kind) for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
     here = sight.company(member, scene).active()

@@ -153,7 +153,8 @@ def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
 def _unapproved_opening(books: Books) -> list[Line]:
     """What its own player entered or imported, on a sheet that never went through approval."""
     lines: list[Line] = []
-    for line in () if books.character.in_the_making else books.lines:
+    unsettled = books.character.in_the_making or books.character.provisional
+    for line in () if unsettled else books.lines:
         if line.kind == Kind.OPENING and not line.changes:
             return []
         if line.own and _is_opening(line):

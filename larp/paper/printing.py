@@ -52,7 +52,7 @@ def address_warning(request: HttpRequest) -> str:
     if not is_local(url := public_url(request, "/")):
         return ""
     message = _(
-        "QR codes printed from %s work only on this computer. Print from the address that phones use."
+        "QR codes printed from %s work only on this computer. Use the address that phones use."
     )
     return message % urlsplit(url).hostname
 

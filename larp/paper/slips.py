@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import F
 from django.utils import timezone
 
-from characters.models import Character
+from characters.models import Character, Claim
 from characters.models.character import CharacterQuerySet
 from characters.services import claims
 from chronicles.models import Invite, Member, Role
@@ -25,8 +24,9 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
     """For each who has no player, the invite that lasts longest."""
     unclaimed = _claimable(characters)
     usable = Invite.objects.visible_to(member).usable().filter(role=Role.PLAYER)
-    found = usable.filter(claim__character__in=unclaimed).annotate(carries=F("claim__character"))
-    return {invite.carries: invite for invite in found.order_by("expires_at")}
+    found = Claim.objects.filter(character__in=unclaimed, invite__in=usable)
+    by_expiry = found.select_related("invite").order_by("invite__expires_at")
+    return {x.character_id: x.invite for x in by_expiry if x.character_id}
 
 
 @service(Role.STORYTELLER)

@@ -27,7 +27,6 @@ def _learning(world):
     pending = buy(hero, "merit:secret", name=OWNERS_ONLY)
     drink(world, hero, rival, "oblivion")
     lesson = learn(hero, "oblivion", "oblivions-sight", teacher=rival)
-    drink(world, hero, rival, "blood-sorcery")
     taught = {"teacher": rival, "by": world.storyteller, "override": "For the tests"}
     agreed = learn(hero, "blood-sorcery", "corrosive-vitae", **taught)
     lessons.consent_to_teach(world.storyteller, agreed, STORYTELLERS_ONLY)

@@ -1,4 +1,4 @@
-"""Whatever is done to a club's books, in whatever order, each sheet is legal or the audit says so."""
+"""Whatever is done to the books, in whatever order, each sheet is legal or the audit says so."""
 
 from collections import Counter
 from contextlib import contextmanager

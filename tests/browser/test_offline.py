@@ -162,12 +162,12 @@ def test_it_can_be_installed_and_a_first_visit_stays_under_50_kb(world, browse, 
     assert sum(len(gzip.compress(reply.body(), 6)) for reply in replies) < 50_000
 
 
-def test_a_tap_on_the_sheet_with_no_signal_says_that_it_is_not_saved(world, browse):
+def test_a_tap_on_the_sheet_with_no_signal_says_so_and_is_sent_later(world, browse):
     page = with_a_copy(browse(world.player), world.url("sheet", world.hero.pk))
     page.context.set_offline(True)
     page.get_by_role("button", name="Hunger +1").click()
-    expect(page.get_by_role("alert")).to_contain_text("may not have been saved")
+    expect(page.get_by_role("alert")).to_contain_text("No connection")
+    expect(page.locator("#toast")).to_contain_text("Your tap is kept")
     page.context.set_offline(False)
-    page.get_by_role("button", name="Hunger +1").click()
     expect(page.locator("[data-tracker=hunger]")).to_have_text("2")
     expect(page.get_by_role("alert")).to_be_hidden()

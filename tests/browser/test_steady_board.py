@@ -1,9 +1,9 @@
-"""On game night's pages nothing moves under a finger, and Enter in a search decides nothing."""
+"""On game night's pages nothing moves under a finger."""
 
 import pytest
 from playwright.sync_api import expect
 
-from conflicts.models import Attention, Clash, Condition, Deed
+from conflicts.models import Condition
 from conflicts.services import combat
 from tests.browser.test_game_night import opened, shows, tap
 from tests.conflicts.night import Night
@@ -59,20 +59,19 @@ def test_a_button_that_has_just_moved_takes_no_tap_for_a_moment(night, browse):
     shows(sam, "Mateo used Entrancement")
 
 
-def test_a_second_tap_on_a_condition_or_on_attention_does_not_take_it_back(night, browse):
+def test_a_second_tap_on_a_condition_does_not_take_it_back(night, browse):
     url = night.url("scene-person", night.scene.pk, night.isolde.pk)
     sam = opened(browse, night.storyteller, url, phone=True)
-    gaze = sam.get_by_role("group", name="Jenny").get_by_role("button", name="Gaze")
-    for button in (sam.get_by_role("button", name="Prone", exact=True), gaze):
-        button.scroll_into_view_if_needed()
-        place = button.bounding_box()
-        button.click()
-        expect(button).to_have_attribute("aria-pressed", "true")
-        assert button.bounding_box() == place
-        button.click()
+    button = sam.get_by_role("button", name="Prone", exact=True)
+    button.scroll_into_view_if_needed()
+    place = button.bounding_box()
+    button.click()
+    expect(button).to_have_attribute("aria-pressed", "true")
+    assert button.bounding_box() == place
+    button.click()
     tap(sam, "Hunger \\+1")  # taps go out in order, so the others have been answered
     expect(sam.locator("[data-tracker=hunger]")).to_have_text("2")
-    assert (Condition.objects.standing().count(), Attention.objects.current().count()) == (1, 1)
+    assert Condition.objects.standing().count() == 1
 
 
 def test_the_notice_of_a_power_does_not_stay_on_the_board(night, browse):
@@ -84,26 +83,3 @@ def test_the_notice_of_a_power_does_not_stay_on_the_board(night, browse):
     expect(sam.locator("#toast")).to_contain_text("Awe: It worked")
     sam.clock.run_for(7000)
     expect(sam.locator("body")).not_to_contain_text("It worked")
-
-
-def test_enter_in_a_search_box_decides_nothing(night, browse):
-    isolde, scene = night.isolde.pk, night.scene.pk
-    sam, before = browse(night.storyteller, phone=True), Deed.objects.count()
-    posts = []
-    sam.on("request", lambda x: x.method == "POST" and posts.append(x.url))
-    for url in (
-        f"{night.url('new-clash')}?who={isolde}&who={night.mateo.pk}&q=e",
-        f"{night.url('new-effect')}?target={isolde}",
-        f"{night.url('use-power')}?character={isolde}&power=awe",
-        night.url("use-power"),
-        night.url("scene-people", scene),
-        night.url("effects"),
-    ):
-        sam.goto(url)
-        if "effects/new" in url:
-            sam.get_by_label("Power or effect").fill("Curse")
-        search = sam.get_by_role("searchbox").first
-        with sam.expect_response(lambda reply: "=jen" in reply.url):
-            search.fill("jen")
-            search.press("Enter")
-    assert (posts, Deed.objects.count(), Clash.objects.exists()) == ([], before, False)

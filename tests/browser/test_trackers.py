@@ -55,7 +55,7 @@ def test_taps_that_waited_for_signal_all_count_from_the_true_level(night, tonigh
 
 def test_taps_on_a_sheet_that_outrun_their_answers_all_count(night, sheet):
     held = []
-    sheet.route("**/tracker/", lambda route: held.append(route), times=1)
+    sheet.route("**/tracker/?*", lambda route: held.append(route), times=1)
     tap(sheet, "Hunger +1", "Willpower −1", "Hunger +1", "Hunger −1", "Hunger +1", "Hunger +1")
     held[0].continue_()
     shows(sheet, hunger=4, willpower=3)
@@ -67,7 +67,7 @@ def test_a_tap_on_a_sheet_whose_answer_is_lost_counts_once(sheet):
         route.fetch(max_redirects=0)
         route.abort()
 
-    sheet.route("**/tracker/", lose_the_answer, times=1)
+    sheet.route("**/tracker/?*", lose_the_answer, times=1)
     for level in (2, 3):
         tap(sheet, "Hunger +1")
         shows(sheet, hunger=level)

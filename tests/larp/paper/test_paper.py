@@ -181,7 +181,8 @@ def test_a_long_name_is_wrapped_and_never_set_too_small_to_read(cast, document):
     for page in pages:
         page.extract_text(visitor_text=lambda text, *more: text.strip() and sizes.append(more[-1]))
     assert min(sizes) >= 6.5
-    assert (name in words(*pages)) == (document != "cards")
+    # In a table, each line of the name is followed by that of the next column.
+    assert (words(*pages).count("Hohenberg") >= 7) == (document != "cards")
     assert ("Ultimo" in words(*pages)) == (document == "sheets")
 
 
