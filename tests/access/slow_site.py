@@ -35,6 +35,8 @@ class SlowSite:
                 start_response("204 No Content", [])
                 return []
             connections["default"] = self.connection
+            for signal in (request_started, request_finished):  # the test client connects it anew
+                signal.disconnect(close_old_connections)
             response = self.app(environ, start_response)
             try:
                 return list(response)
@@ -57,8 +59,6 @@ class SlowSite:
 def slow_site():
     site = SlowSite()
     site.connection.inc_thread_sharing()
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
     with make_server("127.0.0.1", 0, site, Server, Quiet) as server:
         site.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()

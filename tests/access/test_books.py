@@ -55,6 +55,9 @@ class Books(RuleBasedStateMachine):
         cast.vampire("Max", "toreador", cast.other, xp=90, auspex=1)
         self.admin, self.steps = cast.admin, 0
         self.earned = {"Lena": 9000, "Max": 9000}
+        # A purchase that rests on an edit, which chance alone seldom builds.
+        self.edit(which=0, discipline="presence", dots=2)
+        self.buy(which=0, discipline="presence", approved=True)
 
     def teardown(self):
         transaction.savepoint_rollback(self.savepoint)

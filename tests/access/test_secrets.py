@@ -26,7 +26,7 @@ from tests.disciplines.downtime import open_period, scheme
 from tests.larp.files.bring import bring
 
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-KEYS = re.compile(r'name="(once|csrfmiddlewaretoken)" value="\w+"|"key":"[^"]+"')
+KEYS = re.compile(r'name="(once|id|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"')
 POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')
 GRAPEVINE = """<grapevine version="3">
 <vampire name="Gesa" clan="Ventrue" player="{player}" sire="Mara{secret}">
@@ -34,7 +34,7 @@ GRAPEVINE = """<grapevine version="3">
   <traitlist name="Backgrounds"><trait name="Haven" val="2" note="A flat{secret}"/></traitlist>
   <notes>Tall.{secret}</notes>
 </vampire></grapevine>"""  # noqa: E501
-ROSTER = "Name,Player,Clan,Plot hooks\nRosa,{player},Brujah,{secret}"
+ROSTER = "Name,Player,Clan,Potence,Plot hooks\nRosa,{player},Brujah,0,{secret}"
 
 
 class Secrets:

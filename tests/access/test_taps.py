@@ -41,6 +41,7 @@ class Phone:
     def __init__(self, context, site, tour):
         self.context, self.site, self.tour = context, site, tour
         self.posts, self.taps, self.waiting = [], [], set()
+        context.set_default_timeout(15_000)
         context.add_init_script(WATCH)
         context.clock.install()
         context.clock.pause_at(time.time() + 60)
