@@ -100,8 +100,10 @@
     if (event.defaultPrevented || !form.matches("[data-retry]")) return;
     event.preventDefault();
     const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
-    const body = new URLSearchParams(new FormData(form));
-    if (submitter?.name) body.append(submitter.name, submitter.value);
+    const fields = [...new FormData(form)];
+    if (submitter?.name) fields.push([submitter.name, submitter.value]);
+    // A browser ends lines with CRLF, and the server knows a repeat only if it is the same.
+    const body = new URLSearchParams(fields.map(([name, x]) => [name, x.replace(/\r?\n/g, "\r\n")]));
     if (body.has("step")) body.set("once", body.get("once") + ++steps);
     const tap = `${url} ${body}`;
     const inPanel = form.closest("#live");

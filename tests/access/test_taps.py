@@ -17,11 +17,11 @@ from tests.access.slow_site import slow_site
 from tests.access.tour import TABLES, Tour
 from tests.browser.conftest import PHONE, chromium  # noqa: F401
 
-# On a tracker every tap counts: see tests/browser/test_trackers.py.
+# On a tracker every tap counts, and `hx-get` only redraws. See tests/browser/test_trackers.py.
 BUTTONS = """(html) => [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("button")]
     .map((x, place) => ({ x, place }))
     .filter(({ x }) => x.form?.method === "post" && x.type === "submit" && !x.disabled)
-    .filter(({ x }) => !x.closest(".tracker, .no-script"))
+    .filter(({ x }) => !x.closest(".tracker, .no-script, [hidden], button[hx-get]"))
     .map(({ x, place }) => [place, x.getAttribute("formaction") ?? x.form.getAttribute("action"), x.name, x.value])"""  # noqa: E501
 FILL_IN = """() => {
     for (const folded of document.querySelectorAll("details")) folded.open = true;
@@ -122,7 +122,7 @@ def test_a_double_tap_does_what_one_tap_does(phone_for, table):
         with phone.at(path, who) as page:
             phone.tap_again_and_again(page.locator("button").nth(place))
             if len(set(phone.posts)) != 1 or len(phone.taps) != 1:
-                faults.append(f"{kind}: {[url for url, _body in phone.posts]} {phone.taps}")
+                faults.append(f"{kind}: {phone.posts} {phone.taps}")
     assert found
     assert not faults, "\n".join(faults)
 
