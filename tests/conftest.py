@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.cast import Cast, unguard_journal
+from tests.installations import install  # noqa: F401
 
 settings.register_profile(
     "seeded",

@@ -18,6 +18,8 @@ def rows(world):
         post("api:accounts-share-site", "in 404 404 403 404 ok", pia),
         post("api:accounts-delete", "in 404 404 ok 404 404", pia),
         # Mail is off unless it is set up.
+        post("forgotten-password", "refused " * 6, name="pia"),
+        post("invite", "in 404 403 403 400 400", invite, address="new@example.org"),
         post("api:password-resets-list", "409 " * 6, name="pia"),
         post("api:invites-mail", "in 404 403 403 409 409", invite, address="new@example.org"),
     ]

@@ -4,11 +4,9 @@ import os
 import re
 import socket
 from datetime import UTC, datetime, timedelta
-from email import message_from_bytes, policy
 
 import pytest
 import time_machine
-from aiosmtpd.controller import Controller
 from django.db import transaction
 from django.test import Client
 
@@ -20,36 +18,15 @@ from chronicles.services.chronicles import change_chronicle
 from disciplines.services import actions, drafts, drinks, learning
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import buy, drink, learn, open_period, scheme
-from tests.hosting.processes import free_port
+from tests.smtp import SITE, Inbox, listening, turn_mail_on
 
-SITE = "https://larp.example.org"
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-class Inbox:
-    def __init__(self):
-        self.received = []
-
-    async def handle_DATA(self, server, session, envelope):
-        self.received.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
-
-    def take(self):
-        """What has come since the last look, as (first name of the reader, subject and text)."""
-        mail.outbox(os.getpid()).join()
-        taken, self.received = self.received, []
-        return [(x["To"].split("@")[0], f"{x['Subject']}\n{x.get_content()}") for x in taken]
-
-    def readers(self):
-        return sorted(reader for reader, _text in self.take())
 
 
 @pytest.fixture
 def mailing(settings, cast):
     """Mail is on, everybody has an address, and nothing listens at the mail server's port yet."""
-    settings.SENDS_MAIL, settings.PUBLIC_URL = True, SITE
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    turn_mail_on(settings)
     for user in User.objects.all():
         User.objects.filter(pk=user.pk).update(email=f"{user}@example.org")
     open_period(cast, actions=9)
@@ -61,11 +38,8 @@ def mailing(settings, cast):
 
 @pytest.fixture
 def inbox(mailing):
-    server = Controller(Inbox(), "127.0.0.1", mailing.EMAIL_PORT, server_hostname="localhost")
-    server.start()
-    yield server.handler
-    server.handler.take()
-    server.stop()
+    with listening(Inbox(), mailing.EMAIL_PORT) as inbox:
+        yield inbox
 
 
 def test_mail_is_off_as_it_comes(cast, mailoutbox):
@@ -208,3 +182,20 @@ def test_a_hanging_mail_server_is_not_waited_for(cast, mailing):
         logged = Api(cast.player).post("drinks/", drinker=cast.hero, donor=cast.rival)
         assert logged.status_code == 201
         assert mail.outbox(os.getpid()).unfinished_tasks == 3
+
+
+def test_whoever_asks_for_a_mail_hears_that_the_server_is_down(cast, mailing):
+    invite = cast.url("invite", claims.invite(cast.storyteller).pk)
+    for reply in (
+        Client().post("/forgotten/", {"name": "pia"}, follow=True),
+        signed_in(cast.storyteller).post(invite, {"address": "new@x.org"}),
+    ):
+        assert "not taking mail, so nothing was sent" in reply.text
+        assert "on its way" not in reply.text
+
+
+def test_an_address_that_the_server_refuses_is_named_as_the_cause(cast, inbox):
+    invite = cast.url("invite", claims.invite(cast.storyteller).pk)
+    reply = signed_in(cast.storyteller).post(invite, {"address": "nobody@x.org"})
+    assert "refuses that address" in reply.text
+    assert inbox.take() == []

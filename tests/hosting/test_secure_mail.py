@@ -9,7 +9,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from tests.hosting.processes import Server, free_port
-from tests.hosting.test_mail import SITE, Inbox
+from tests.smtp import SITE, Inbox
 
 LOGIN, PASSWORD = "club@example.org", "p@ss/w:rd+#?% 1"
 

@@ -2,31 +2,18 @@
 
 import json
 import os
-import subprocess
-import sys
-import uuid
+import signal
 import zipfile
-from urllib.parse import urlsplit
 
 import psycopg
 import pytest
-from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from tests.hosting.processes import Server, own_postgres, running
+from tests.installations import Installation, shell
 from tests.larp.files.bring import FROZEN
 
-POSTGRES = os.environ.get("DATABASE_URL", "")
-# Starting Django costs more than most commands do, so one process runs several in turn.
-COMMANDS = """
-import json, sys
-from django.db import connections
-from larp.cli import main
-for words in json.loads(sys.argv[1]):
-    sys.argv[1:] = words
-    main()
-    connections.close_all()
-"""
 NO_BACKUPS = """
 import os
 assert not os.path.exists(os.path.join(os.environ["SENESCHAL_HOME"], "backups"))
@@ -49,52 +36,16 @@ try:
 except IntegrityError:
     print([x.earned for x in balances(Character.objects.all()).values()])
 """
-
-
-def shell(code):
-    return "shell", "-v0", "-c", code
-
-
-class Installation:
-    def __init__(self, home, url=""):
-        self.home = home
-        self.env = os.environ | {"SENESCHAL_HOME": str(home), "DATABASE_URL": url}
-
-    def start(self, *commands):
-        command = [sys.executable, "-c", COMMANDS, json.dumps(commands, default=str)]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.Popen(
-            command, cwd=settings.PACKAGE.parent, env=self.env, text=True, **pipes
-        )
-
-    def run(self, *commands, status=0):
-        """Stops at the first command that fails."""
-        process = self.start(*commands)
-        output = process.communicate(timeout=120)[0]
-        assert process.returncode == status, output
-        assert "Traceback" not in output
-        return output
-
-
-@pytest.fixture
-def install(tmp_path):
-    """Makes an empty installation, on the database that the tests run on."""
-    names = []
-
-    def execute(statement):
-        with psycopg.connect(POSTGRES, autocommit=True) as server:
-            server.execute(statement)
-
-    def make():
-        names.append(name := f"backup_{uuid.uuid4().hex}")
-        if not POSTGRES:
-            return Installation(tmp_path / name)
-        execute(f"CREATE DATABASE {name}")
-        return Installation(tmp_path / name, urlsplit(POSTGRES)._replace(path=f"/{name}").geturl())
-
-    yield make
-    for name in names if POSTGRES else ():
-        execute(f"DROP DATABASE {name} WITH (FORCE)")
+# No file may grow past a size, which is how a full disk looks to the program.
+FULL_DISK = """
+import resource, signal
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (%d, resource.RLIM_INFINITY))
+"""
+SIGNAL_WHILE_PACKING = """
+import os, zipfile
+zipfile.ZipFile.write = lambda *args, os=os: os.kill(os.getpid(), %d)
+"""
 
 
 def test_a_backup_taken_during_writes_restores_whole(install, tmp_path):
@@ -159,3 +110,54 @@ def test_a_backup_overwrites_nothing_but_a_backup(db, tmp_path):
     with pytest.raises(CommandError, match="left alone"):
         call_command("backup", file)
     assert file.read_text() == "Chapter one"
+
+
+@pytest.fixture
+def club(tmp_path):
+    site = Installation(tmp_path / "home")
+    site.run(("restore", FROZEN / "backup-1.zip"))
+    site.chronicle = json.loads((FROZEN / "chronicle-1.json").read_bytes())["chronicle"]["id"]
+    site.shelf = tmp_path / "shelf"
+    site.shelf.mkdir()
+    return site
+
+
+def test_a_full_disk_is_named_and_costs_no_earlier_file(club, tmp_path):
+    backup, export = club.shelf / "backup.zip", club.shelf / "export.json"
+    club.run(("backup", backup), ("export", club.chronicle, export))
+    before = {x: x.read_bytes() for x in club.shelf.iterdir()}
+    assert "disk has room" in club.run(shell(FULL_DISK % 100_000), ("backup", backup), status=1)
+    opened = "token", "ada"  # so that SQLite's own files are there already
+    club.run(opened, shell(FULL_DISK % 1000), ("export", club.chronicle, export), status=1)
+    assert {x: x.read_bytes() for x in club.shelf.iterdir()} == before
+
+    new = Installation(tmp_path / "new")
+    refusal = new.run(shell(FULL_DISK % 100_000), ("restore", backup), status=1)
+    assert "disk has room" in refusal
+    assert "damaged" not in refusal
+    assert "Restored" in new.run(("restore", backup))
+
+
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+def test_an_interrupted_backup_leaves_nothing_beside_its_target(club, ending, status):
+    club.run(shell(SIGNAL_WHILE_PACKING % ending), ("backup", club.shelf / "x.zip"), status=status)
+    assert list(club.shelf.iterdir()) == []
+
+
+def test_nothing_is_restored_under_a_running_server(tmp_path):
+    with running(Server(tmp_path, f"sqlite:///{tmp_path}/site")) as (server,):
+        assert "Stop it first" in server.refusal("restore", FROZEN / "backup-1.zip")
+
+
+def test_the_database_may_be_named_in_the_query(tmp_path):
+    with own_postgres() as postgres:
+        with psycopg.connect(postgres.url, autocommit=True) as server:
+            for name in ("old", "new"):
+                server.execute(f"CREATE DATABASE {name}")
+        query = f"?host={postgres.folder}&port={postgres.port}&user=postgres"
+        old, new = (Installation(tmp_path / x, f"postgres:///{x}{query}") for x in ("old", "new"))
+        for site in (old, new):
+            site.env["PATH"] = f"{postgres.programs}{os.pathsep}{site.env['PATH']}"
+            site.env["PGHOST"] = str(tmp_path)  # where no server is, should the query be ignored
+        old.run(("token", "ada"), ("backup", tmp_path / "backup.zip"))
+        assert "Accounts: 1." in new.run(("restore", tmp_path / "backup.zip"))

@@ -1,0 +1,72 @@
+"""What each release stored opens whole. Its samples have a row in every table."""
+
+import json
+import zipfile
+
+import pytest
+from django.db import connection
+
+from tests.cast import Api
+from tests.installations import Installation, shell
+from tests.larp.files.bring import bring
+from tests.larp.files.test_archive import anonymous, empty
+from tests.releases.test_api import RELEASES
+
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda x: x.name)
+READ_ALL = """
+import json
+from django.apps import apps
+from chronicles.models import Member
+from django.test.utils import setup_test_environment
+from tests.cast import Api
+print(json.dumps({x._meta.db_table: len(x._base_manager.all()) for x in apps.get_models(True)}))
+setup_test_environment()
+print(json.dumps(Api(Member.objects.get(role="admin")).get("exports/").json()))
+"""
+
+
+def records(export):
+    return {
+        label: [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+        for label, table in export["tables"].items()
+    }
+
+
+def lost(old, new, compared=json.dumps):
+    """The old records that no new one matches in every column. A stamp only says when to redraw."""
+    new = records(new)
+    for label, rows in records(old).items():
+        assert rows, label
+        columns = [x for x in rows[0] if x != "stamp"]
+        kept = {compared([row[x] for x in columns]) for row in new[label]}
+        yield from ((label, row) for row in rows if compared([row[x] for x in columns]) not in kept)
+
+
+def read(release, name):
+    return json.loads((release / name).read_bytes())
+
+
+def opened(release, site, *commands):
+    *_said, counts, export = site.run(*commands, shell(READ_ALL)).splitlines()
+    assert read(release, "rows.json").items() <= json.loads(counts).items()
+    return json.loads(export)
+
+
+def test_its_database_opens(release, tmp_path):
+    with zipfile.ZipFile(release / "sqlite.zip") as backup:
+        (tmp_path / "seneschal.sqlite3").write_bytes(backup.read("database"))
+    export = opened(release, Installation(tmp_path), ("migrate", "-v0"))
+    assert list(lost(read(release, "chronicle.json"), export)) == []
+
+
+def test_its_backup_restores(release, install):
+    export = opened(release, install(), ("restore", release / f"{connection.vendor}.zip"))
+    assert all(records(export).values())
+
+
+def test_its_exports_import(release, db):
+    old, admin = read(release, "chronicle.json"), empty()
+    bring(admin, old)
+    assert list(lost(old, Api(admin).get("exports/").json(), anonymous)) == []
+    (isolde,) = bring(empty(), read(release, "character.json"))["characters"]
+    assert (isolde["name"], sorted(isolde["powers"])) == ("Isolde", ["cats-grace", "compel"])

@@ -1,0 +1,59 @@
+"""An SMTP server on loopback."""
+
+import os
+from contextlib import contextmanager
+from email import message_from_bytes, policy
+
+from aiosmtpd.controller import Controller
+
+from chronicles import mail
+from tests.hosting.processes import free_port
+
+SITE = "https://larp.example.org"
+
+
+class Inbox:
+    def __init__(self):
+        self.received, self.refusal = [], ""
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if not self.refusal:
+            envelope.mail_from = address
+        return self.refusal or "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("nobody@"):
+            return "550 No such mailbox"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.received.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+    def take(self):
+        """What has come since the last look, as (first name of the reader, subject and text)."""
+        mail.outbox(os.getpid()).join()
+        taken, self.received = self.received, []
+        return [(x["To"].split("@")[0], f"{x['Subject']}\n{x.get_content()}") for x in taken]
+
+    def readers(self):
+        return sorted(reader for reader, _text in self.take())
+
+
+def turn_mail_on(settings):
+    """Nothing listens at the mail server's port yet."""
+    settings.SENDS_MAIL, settings.PUBLIC_URL = True, SITE
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+
+
+@contextmanager
+def listening(inbox, port):
+    server = Controller(inbox, "127.0.0.1", port, server_hostname="localhost")
+    server.start()
+    try:
+        yield inbox
+        inbox.take()
+    finally:
+        server.stop()
