@@ -47,6 +47,16 @@ for (const ready of ["pageshow", "file-saved"]) {
   });
 }
 
+// Long text that is not kept as it is typed would be lost by a stray tap on a link.
+let lastSent;
+document.addEventListener("submit", ({ target }) => (lastSent = target), true);
+document.addEventListener("input", ({ target }) => target.form === lastSent && (lastSent = null));
+addEventListener("beforeunload", (event) => {
+  const unsaved = (box) => box.form !== lastSent && box.value.trim() !== box.defaultValue.trim();
+  const boxes = [...document.querySelectorAll("textarea:not([data-autosave] *)")];
+  if (boxes.some(unsaved)) event.preventDefault();
+});
+
 document.addEventListener("click", ({ target }) => {
   if (target.matches("input[readonly]")) target.select();
   if (target.matches("[data-tick-all]")) {

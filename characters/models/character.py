@@ -144,6 +144,10 @@ class Character(Record):
         return Sheet(self.creature, self.clan, self.chosen_discipline, self.traits)
 
     @property
+    def status_shown(self) -> list[str]:
+        return [self.get_status_display()]
+
+    @property
     def is_active(self) -> bool:
         return self.status == Status.ACTIVE
 

@@ -36,7 +36,8 @@ def game(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     initial = {"name": game.name, "date": game.date, "xp": xp.number(game.xp)}
     form = GameForm(posted(request), initial=initial)
     if form.is_valid():
-        games.change_game(member, game, **form.cleaned_data)
+        if games.change_game(member, game, **form.cleaned_data).xp != game.xp and _count(game):
+            messages.warning(request, _("Those who are checked in keep what they were awarded."))
         return done(request, _("Saved."), to(member, "game", id))
     words, others = request.GET.get("q", ""), "others" in request.GET
     characters = _at_the_door(member, game)
@@ -50,15 +51,18 @@ def game(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         "out_of_play": characters.filter(attendance__game=game).exclude(status=Status.ACTIVE),
         "others": others,
         "count": _count(game),
+        "summary": games.summary(game),
     }
     return show(request, "characters/game.html", None, form=form, game=game, **context)
 
 
 def _at_the_door(member: Member, game: GameDate) -> CharacterQuerySet:
     """`withheld` is null for those who are not checked in."""
-    theirs = game.attendance.filter(character=OuterRef("pk")).values("withheld")
+    theirs = game.attendance.filter(character=OuterRef("pk"))
     found = Character.objects.open_to(member).select_related("player__user")
-    return found.annotate(withheld=Subquery(theirs))
+    return found.annotate(
+        withheld=Subquery(theirs.values("withheld")), paid=Subquery(theirs.values("award__xp"))
+    )
 
 
 def _count(game: GameDate) -> int:
@@ -71,16 +75,17 @@ def door_row(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
     game = get_object_or_404(member.chronicle.games, pk=id)
     character = get_object_or_404(_at_the_door(member, game), pk=character_id)
     context = {"game": game, "character": character, "count": _count(game)}
-    return show(request, "characters/door_row.html", None, **context)
+    return show(request, "characters/door_row.html", None, summary=games.summary(game), **context)
 
 
 @button(Role.STORYTELLER)
 def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     game, character = GameDate(pk=id), Character(pk=character_id)
     override = cleaned(ReasonForm(request.POST))["override"]
+    shown = request.POST.get("shown")
     if request.POST.get("here") == "no":
         games.undo_check_in(member, game, character, override)
-    elif (came := games.check_in(member, game, character, override)).withheld:
+    elif (came := games.check_in(member, game, character, override, shown)).withheld:
         message = _("%(name)s is checked in, but the monthly cap withholds %(xp)s XP.")
         messages.warning(
             request, message % {"name": came.character, "xp": xp.number(came.withheld)}

@@ -9,9 +9,11 @@ from characters.models.character import OF_PLAYERS, PLAYED
 from characters.services.awards import award_entry, awarded_in_month, take_back
 from chronicles.errors import Conflict
 from chronicles.models import GameDate, Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import enforce, fresh, log, required, service
 from rulebook.awards import room_under_cap
 from rulebook.learning import check_active
+from rulebook.xp import number
 
 
 @service(Role.STORYTELLER)
@@ -40,15 +42,24 @@ def remove_game(member: Member, game: GameDate) -> None:
     game.delete()
 
 
+def summary(game: GameDate) -> list[str]:
+    return [_("%(xp)s XP for attending") % {"xp": number(game.xp)}]
+
+
 @service(Role.STORYTELLER)
 def check_in(
-    member: Member, game: GameDate, character: Character, override: str = ""
+    member: Member,
+    game: GameDate,
+    character: Character,
+    override: str = "",
+    shown: str | None = None,
 ) -> Attendance:
     """Awards the game's XP once, however often it is called, as far as the monthly cap allows."""
     game = fresh(member.chronicle.games.all(), game)
     character = fresh(Character.objects.open_to(member).filter(status__in=PLAYED), character)
     if earlier := game.attendance.filter(character=character).first():
         return earlier
+    check_shown(shown, summary(game))
     overruling = enforce(member, check_active(character.name, character.is_active), override)
     attendance = Attendance(game=game, character=character)
     if character.ownership in OF_PLAYERS:
@@ -64,6 +75,9 @@ def check_in(
             fields = {"effective_at": at, "facts": {"game": str(game.pk)}, "overruling": overruling}
             entry = award_entry(member, character, amount, reason % {"game": game}, **fields)
             attendance.award = journal.write(member.rules, entry)[0]
+    if overruling.codes and not attendance.award:  # or the reason would be on no record
+        text = _("checked in %(name)s, who is out of play: “%(why)s”")
+        log(member, text, name=character, why=overruling.reason)
     attendance.save()
     return attendance
 

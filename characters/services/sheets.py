@@ -122,7 +122,8 @@ def edit_character(
 def _write_edit(
     member: Member, character: Character, changes: Changes, reason: str, refund: int
 ) -> None:
-    if refund and not changes:
+    lowered = (new < old for old, new in changes.values() if isinstance(old, int))
+    if refund and not any(lowered):
         raise ValidationError({"refund": _("Take away the trait that this XP was spent on.")})
     if refund and refund > (most := ledger.refundable(character)):
         message = _("Older books show %(xp)s XP spent. Undo a purchase, or award the rest.")

@@ -114,9 +114,9 @@ def set_mail(
 
 def mail_reset_link(name: str) -> None:
     """`name` is a username or an address. The caller cannot tell whether it is known."""
-    mail.require_mail()
     handle = User.handle_of(name)
     throttle.attempt(f"reset:{handle}", RESETS_AN_HOUR, throttle.HOUR)
+    mail.require_mail()
     for user in User.objects.filter(Q(handle=handle) | Q(email__iexact=name)).exclude(email=""):
         # Many spellings reach one mailbox, and each has a count of its own above. This limit is
         # silent, so it leaves room for every try at both the name and the address.

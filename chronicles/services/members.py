@@ -27,14 +27,17 @@ def member_or_404(user: User, chronicle_id: UUID) -> Member:
     raise Http404
 
 
-def _step_down(member: Member) -> None:
+def _step_down(member: Member, role: str = Role.PLAYER) -> None:
     admins = Member.objects.present().filter(chronicle_id=member.chronicle_id, role=Role.ADMIN)
     if member.role == Role.ADMIN and not admins.exclude(pk=member.pk).exists():
         raise Conflict(_("A chronicle needs an admin. Make somebody else one first."))
     # She may have kept the links and invites that she made, and could come back in by them.
     member.stepped_down_at = timezone.now()
     member.save(update_fields=["stepped_down_at"])
-    Invite.objects.usable().filter(by=member).update(revoked_at=member.stepped_down_at)
+    made = Invite.objects.usable().filter(by=member)
+    if role == Role.STORYTELLER:  # she may still invite players, and their slips are printed
+        made = made.exclude(role=Role.PLAYER)
+    made.update(revoked_at=member.stepped_down_at)
 
 
 @service(Role.ADMIN)
@@ -44,7 +47,7 @@ def change_member(
     other = fresh(Member.objects.visible_to(member), other)
     if role and role != other.role:
         if rank(role) < rank(other.role):
-            _step_down(other)
+            _step_down(other, role)
         other.role, other.playing = role, other.playing and role != Role.PLAYER
         log(member, _("changed the role of %(who)s to %(role)s"), who=other, role=role)
     if auditor is not None and auditor != other.auditor:

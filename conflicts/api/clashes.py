@@ -46,7 +46,6 @@ class Settlement(Overrulable):
     successes = s.ListField(
         child=Score(),
         required=False,
-        max_length=MOST_CONTESTANTS,
         help_text="One round of real dice. A tie waits for more.",
     )
     winner = Ref(Character.objects.open_to, required=False, help_text="Decided at the table.")

@@ -1,36 +1,42 @@
-"""In the first release, the Dead Condition left its character in play."""
+"""In the first release, the Dead Condition left its character in play, and leaving play ended
+nothing that was pending."""
 
 from django.db import migrations
+from django.db.models import F
+from django.utils import timezone
 
 
-def apply_deaths(apps, schema_editor):
-    conditions = apps.get_model("conflicts", "Condition").objects
-    deaths = conditions.filter(
+def apply_deaths(apps, schema_editor, **scope):
+    def rows(label):
+        return apps.get_model(label).objects.filter(**scope)
+
+    deaths = rows("conflicts.Condition").filter(
         slug="dead", ended_at=None, character__status__in=("active", "retired")
     )
-    for death in list(deaths.select_related("character", "began_by")):
-        character, deed = death.character, death.began_by
-        apps.get_model("conflicts", "StatusChange").objects.create(
+    for death in list(deaths.select_related("character")):
+        character = death.character
+        rows("conflicts.StatusChange").create(
             chronicle_id=death.chronicle_id,
-            deed=deed,
+            deed_id=death.began_by_id,
             character=character,
             before=character.status,
             after="dead",
         )
-        character.status = "dead"
-        character.save(update_fields=["status"])
+        rows("characters.Character").filter(pk=character.pk).update(status="dead")
+        powers = rows("conflicts.Activation").filter(character=character, status="pending")
+        powers.update(status="withdrawn", dropped_by=death.began_by_id)
 
-        pending = {"character": character, "status": "pending"}
-        powers = apps.get_model("conflicts", "Activation").objects.filter(**pending)
-        powers.update(status="withdrawn", dropped_by=deed)
-        apps.get_model("disciplines", "Request").objects.filter(**pending).update(
-            status="withdrawn",
-            reason="The character left play.",
-            decided_by=deed.by_id,
-            decided_at=death.created_at,
-            hold=None,
-        )
-        apps.get_model("characters", "Hold").objects.filter(character=character).delete()
+    gone = rows("characters.Character").filter(status__in=("dead", "retired"))
+    pending = {"character__in": gone, "status": "pending"}
+    rows("conflicts.Activation").filter(**pending).update(status="withdrawn")
+    rows("disciplines.Request").filter(**pending).update(
+        status="withdrawn",
+        reason="The character left play.",
+        decided_by=F("by"),
+        decided_at=timezone.now(),
+        hold=None,
+    )
+    apps.get_model("characters.Hold").objects.filter(character__in=gone).delete()
 
 
 class Migration(migrations.Migration):

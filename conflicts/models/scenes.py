@@ -3,7 +3,7 @@ import secrets
 from django.db import models
 from django.db.models import Q
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.models import Member
 from conflicts.models.deeds import Deed, Owned, Span
 from rulebook.combat import Count
@@ -20,9 +20,10 @@ class SceneQuerySet(models.QuerySet["Scene"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        return found.filter(
-            pk__in=Presence.objects.filter(character__player=member).values("scene")
-        )
+        # One who is out of play keeps her place, but no longer sees what goes on there.
+        own = Presence.objects.filter(character__player=member)
+        seen = own.filter(Q(character__status=Status.ACTIVE) | Q(scene__ended_at__isnull=False))
+        return found.filter(pk__in=seen.values("scene"))
 
     def open(self) -> "SceneQuerySet":
         return self.filter(ended_at=None)

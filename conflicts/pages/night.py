@@ -62,13 +62,14 @@ def dawn(request: HttpRequest, member: Member) -> None:
 def end(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         asked, kept = (set(ids(request.POST.getlist(name))) for name in ("asked", "keep"))
-        night.end_night(member, drop=asked - kept)
+        night.end_night(member, drop=asked - kept, shown=request.POST.get("shown"))
         return done(request, _("The night is over. Sleep well."), to(member, "tonight"))
     effects = Effect.objects.visible_to(member).open_ended().select_related("user", "target")
     conditions = Condition.objects.visible_to(member).passing().select_related("character")
     return show(
         request,
         "conflicts/end_night.html",
+        summary=night.summary(member),
         scenes=Scene.objects.visible_to(member).open(),
         effects=first_page(effects, MOST_ASKED),
         conditions=first_page(conditions, MOST_ASKED),

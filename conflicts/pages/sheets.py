@@ -17,7 +17,7 @@ from conflicts.services.status import set_status
 
 @button()
 def status(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    set_status(member, Character(pk=id), request.POST.get("status", ""))
+    set_status(member, Character(pk=id), request.POST.get("status", ""), request.POST.get("shown"))
     return done(request, _("Saved. The history stays."), to(member, "sheet", id))
 
 

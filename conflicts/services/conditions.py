@@ -8,7 +8,7 @@ from chronicles.models import Member, Role
 from chronicles.writing import fresh, service
 from conflicts.models import Condition, Effect
 from conflicts.models.effects import How
-from conflicts.services import ending
+from conflicts.services import ending, undo
 from conflicts.services.deeds import close, record, stir
 from conflicts.services.effects import current_scene
 from conflicts.services.status import record_status
@@ -24,6 +24,8 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     if not (slug := slugify(condition, allow_unicode=True)[:80]):
         raise ValidationError({"condition": _("Name the Condition.")})
     if slug == DEAD:
+        if character.status == Status.RETIRED:
+            member.require(Role.STORYTELLER)
         record_status(member, character, Status.DEAD)
     standing = {x.slug: x for x in character.conditions.filter(ended_at=None)}
     forms = Effect.objects.running().filter(target=character, transformative=True)
@@ -57,10 +59,20 @@ def lift_condition(member: Member, condition: Condition) -> None:
     if condition.ended_at:
         raise Conflict(_("That Condition has been lifted already."))
     if condition.slug == DEAD and condition.character.status == Status.DEAD:
-        record_status(member, condition.character, Status.ACTIVE)
+        _lift_death(member, condition)
         return
     facts = {"name": condition.character, "condition": condition}
     text = _("%(name)s: no longer %(condition)s") % facts
     deed = record(member, text, current_scene(condition.character))
     close(deed, Condition.objects.filter(pk=condition.pk))
     stir(member, [condition.character_id], around=condition.slug in CANNOT_ACT)
+
+
+def _lift_death(member: Member, death: Condition) -> None:
+    """A player undoes it, or dying for a moment would free her of every Gaze and clash."""
+    if member.is_storyteller:
+        record_status(member, death.character, Status.ACTIVE)
+    elif undo.obstacle(death.began_by):
+        raise Conflict(_("Too much has happened since. Ask a storyteller to bring them back."))
+    else:
+        undo.take_back(member, death.began_by)

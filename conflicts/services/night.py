@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles import live
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import service
 from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effect, Scene
 from conflicts.models.effects import How
@@ -28,9 +29,18 @@ def call_dawn(member: Member) -> Deed:
     return deed
 
 
+def summary(member: Member) -> list[str]:
+    """Which night would end."""
+    ended = Deed.objects.visible_to(member).filter(kind=Deed.Kind.NIGHTS_END).count()
+    scenes = Scene.objects.visible_to(member).open()
+    lines = [_("The scene “%(name)s” is open") % {"name": scene} for scene in scenes]
+    return [_("Night %(number)d") % {"number": ended + 1}, *lines]
+
+
 @service(Role.STORYTELLER)
-def end_night(member: Member, drop: Collection[UUID] = ()) -> Deed:
+def end_night(member: Member, drop: Collection[UUID] = (), shown: str | None = None) -> Deed:
     """`drop` holds the open-ended effects and the Conditions that are not to be kept."""
+    check_shown(shown, summary(member))
     deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
     for scene in Scene.objects.visible_to(member).open():
         close_scene(deed, scene)

@@ -8,6 +8,7 @@ from characters.models.character import PLAYED
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import fresh, log, service
 from conflicts.models import (
     Activation,
@@ -28,9 +29,13 @@ from rulebook.bodies import DEAD
 
 
 @service(Role.PLAYER)
-def set_status(member: Member, character: Character, status: str) -> Character:
+def set_status(
+    member: Member, character: Character, status: str, shown: str | None = None
+) -> Character:
     """Retire, kill or bring back. A player may retire their own. The history stays."""
     character = fresh(Character.objects.open_to(member), character)
+    if status != character.status:
+        check_shown(shown, character.status_shown)
     if not (character.is_active and status == Status.RETIRED):
         member.require(Role.STORYTELLER)
     record_status(member, character, status)
@@ -49,6 +54,9 @@ def record_status(member: Member, character: Character, status: str) -> None:
         }
         text = texts[Status(status)] % {"name": character}
         change_status(record(member, text, current_scene(character)), character, status)
+    if member.is_storyteller:  # a death that staff have confirmed is no longer the player's to lift
+        Condition.objects.standing().filter(character=character, slug=DEAD).update(imposed=True)
+        live.stir(member.chronicle_id, [character.player_id])
 
 
 def change_status(deed: Deed, character: Character, status: str) -> None:
@@ -64,9 +72,9 @@ def change_status(deed: Deed, character: Character, status: str) -> None:
     if status != Status.DEAD:
         close(deed, deaths)
     elif not deaths.exists():
-        Condition.objects.create(**owned, began_by=deed, slug=DEAD, imposed=deed.by.is_storyteller)
+        Condition.objects.create(**owned, began_by=deed, slug=DEAD)
     if status != Status.ACTIVE:
-        _leave_play(deed, character)
+        leave_play(deed, character)
 
 
 def _store(member: Member, character: Character, status: str) -> None:
@@ -76,7 +84,7 @@ def _store(member: Member, character: Character, status: str) -> None:
     log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
 
 
-def _leave_play(deed: Deed, character: Character) -> None:
+def leave_play(deed: Deed, character: Character) -> None:
     """Powers that she has used run their course. All that still waits on her ends."""
     end_pending(deed.by, character)
     asked = Activation.objects.filter(chronicle=deed.chronicle_id).pending()
@@ -96,11 +104,3 @@ def take_back(member: Member, change: StatusChange) -> None:
         record_status(member, change.character, change.before)
     else:
         _store(member, change.character, change.before)
-
-
-def apply_old_deaths(member: Member) -> None:
-    """In an export of the first release, the Dead Condition left its character in play."""
-    dead = Condition.objects.visible_to(member).standing().filter(slug=DEAD)
-    for death in dead.filter(character__status__in=(Status.ACTIVE, Status.RETIRED)):
-        death.began_by.by = member  # whoever recorded it has no account here
-        change_status(death.began_by, death.character, Status.DEAD)

@@ -75,17 +75,29 @@ def _undo_clashes(deed: Deed) -> None:
     Clash.objects.filter(began_by=deed).update(status=Clash.Status.UNDONE, ended_at=deed.undone_at)
 
 
-@service(Role.STORYTELLER)
-def undo(member: Member, deed: Deed) -> Deed:
-    """Removes what it began, brings back what it ended, and gives back what it cost."""
-    deed = fresh(Deed.objects.visible_to(member), deed)
+def obstacle(deed: Deed) -> str:
+    """Why it cannot be undone, if it cannot. This may name a secret."""
     if deed.sealed:
-        raise Conflict(_("The night ended, so that can no longer be undone."))
+        return _("The night ended, so that can no longer be undone.")
     if not deed.is_undoable:
-        raise Conflict(_("There is nothing to undo in that."))
+        return _("There is nothing to undo in that.")
     for later in _resting_on(deed):
         if later and later.number > deed.number:
-            raise Conflict(_("Something later rests on that: “%(what)s”.") % {"what": later.text})
+            return _("Something later rests on that: “%(what)s”.") % {"what": later.text}
+    return ""
+
+
+@service(Role.STORYTELLER)
+def undo(member: Member, deed: Deed) -> Deed:
+    deed = fresh(Deed.objects.visible_to(member), deed)
+    if reason := obstacle(deed):
+        raise Conflict(reason)
+    take_back(member, deed)
+    return deed
+
+
+def take_back(member: Member, deed: Deed) -> None:
+    """Removes what it began, brings back what it ended, and gives back what it cost."""
     deed.undone_at = timezone.now()
     deed.save(update_fields=["undone_at"])
 
@@ -107,4 +119,3 @@ def undo(member: Member, deed: Deed) -> Deed:
     for change in deed.status_changes.select_related("character"):
         status.take_back(member, change)
     live.stir(member.chronicle_id)
-    return deed

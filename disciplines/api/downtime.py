@@ -63,7 +63,12 @@ class Periods(ChronicleViewSet):
     @allowances.mapping.post
     @route(Allowance, Allowance, status=201, role=Role.STORYTELLER)
     def allow(self, **fields: Any) -> Any:
-        """Extra actions or a later deadline for one character. What is left out stays as it was."""
+        """Extra actions or a later deadline for one character.
+
+        Given one, the other stays as it was. Given neither, both are taken away.
+        """
+        if fields.keys() == {"character"}:
+            fields |= {"extra_actions": 0, "closes_at": None}
         return periods.grant_allowance(self.member, self._one(), **fields)
 
     @action(["get"], detail=True)
@@ -91,11 +96,11 @@ class Budgets(ChronicleViewSet):
         return open_budgets(character)
 
 
-class Text(Shape):
+class Written(Shape):
     text = s.CharField(max_length=20_000, allow_blank=True)
 
 
-class Rewrite(Text):
+class Text(Written):
     seen = s.CharField(
         max_length=20_000,
         allow_blank=True,
@@ -104,7 +109,7 @@ class Rewrite(Text):
     )
 
 
-class NewAction(Text, ForCharacter, Overrulable):
+class NewAction(Written, ForCharacter, Overrulable):
     draft = s.BooleanField(required=False, help_text="Keep it, unsubmitted.")
 
 
@@ -113,7 +118,7 @@ class Answer(Overrulable, Shown):
     hold = s.BooleanField(required=False, help_text="Until answers are released.")
 
 
-class Action(Text):
+class Action(Written):
     id = s.UUIDField()
     character = s.UUIDField(source="character_id")
     period = s.UUIDField(source="period_id", allow_null=True)
@@ -163,7 +168,7 @@ class Actions(ChronicleViewSet):
             saved = actions.save_action(self.member, **fields)
             return saved if draft else actions.submit_action(self.member, saved, override)
 
-    @route(Rewrite, Action)
+    @route(Text, Action)
     def partial_update(self, text: str | None = None, seen: str | None = None) -> Any:
         """Rewrites a draft."""
         draft = self._one()

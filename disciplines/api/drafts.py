@@ -63,10 +63,6 @@ class Bought(Shape):
     rating = s.IntegerField()
 
 
-class Spending(Wanted, Shown):
-    pass
-
-
 class Approval(Overrulable, Shown):
     pass
 
@@ -97,7 +93,7 @@ class Drafts(ChronicleViewSet):
         return drafts.start_draft(self.member, **fields)
 
     @action(["post"], detail=True)
-    @route(Spending, Draft)
+    @route(Wanted, Draft)
     def spend(self, shown: str | None = None, **fields: Any) -> Any:
         purchase = wanted(self.member, **fields)
         return drafts.spend_starting_xp(self.member, self._one(), purchase, shown)

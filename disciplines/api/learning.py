@@ -17,7 +17,7 @@ from disciplines.services import learning, lessons
 from rulebook.prices import Purchase
 
 
-class Wanted(Shape):
+class Wanted(Shown):
     """A dot is `discipline` and perhaps `power`; a Devotion, rite or formula is `power` alone."""
 
     discipline = OptionalSlug()
@@ -45,7 +45,7 @@ def wanted(
     return read_purchase(rules, trait, power, **named)
 
 
-class NewRequest(Wanted, Overrulable, Shown):
+class NewRequest(Wanted, Overrulable):
     character = Ref(Character.objects.visible_to)
     resonance = OptionalSlug()
     teacher = Ref(Character.objects.visible_to, required=False, allow_null=True)

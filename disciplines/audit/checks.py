@@ -1,8 +1,11 @@
 """One check for each kind of finding. They read recorded facts, never today's prices."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from datetime import date
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -18,6 +21,8 @@ from rulebook.sheet import IDENTITY, Sheet, slug_of
 from rulebook.xp import number
 
 Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
+ATTENDING = re.compile(r"\b(attend\w*|came|door|check(ed)?[- ]?in|game|present)\b")
+TYPED_UP_WITHIN = timedelta(days=27)  # after that, it is likely next month's game of that name
 
 
 def _is_history(line: Line) -> bool:
@@ -219,32 +224,40 @@ def over_cap(books: Books, chronicle: Chronicle) -> Found:
             yield message % facts, [line]
 
 
-def _occasions(line: Line, day: date, check_ins: Iterable[Line]) -> Iterator[object]:
-    """What an award may be for. One by hand may repeat that day's check-in in other words."""
-    words = " ".join(line.reason.casefold().split())
-    yield line.xp, day, words
-    if game := line.facts.get("game"):
-        yield game
-        return
-    attended = _("Attended").casefold()
-    for check_in in check_ins:
-        name = check_in.reason.casefold().removeprefix(attended).strip()
-        if name in words or _("attend") in words:
-            yield check_in.facts["game"]
+def _words(line: Line) -> str:
+    return " ".join(line.reason.casefold().split())
+
+
+def _occasion(line: Line) -> frozenset[str]:
+    """“Attended the Elysium”, “Elysium attendance” and “Elysium” are one."""
+    words = re.findall(r"\w+", ATTENDING.sub("", _words(line)))
+    return frozenset(words) - {"the", "at", "to", "for", "in", "xp"}
+
+
+def _repeats(line: Line, day: date, check_in: Line, its_day: date) -> bool:
+    """Whether an award by hand may be this check-in in other words."""
+    if day != its_day:
+        return _occasion(line) == _occasion(check_in)
+    return bool(ATTENDING.search(_words(line))) or _occasion(check_in) <= _occasion(line)
 
 
 def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
     awards = [(line, day) for line, day in _awards(books, chronicle) if line.xp > 0]
-    check_ins = defaultdict(list)
-    for line, day in awards:
-        if "game" in line.facts:
-            check_ins[line.xp, day].append(line)
+    check_ins = sorted((x for x in awards if "game" in x[0].facts), key=itemgetter(1))
     seen: dict[object, Line] = {}
     for line, day in awards:
-        occasions = _occasions(line, day, check_ins.get((line.xp, day), ()))
-        if earlier := [first for x in occasions if (first := seen.setdefault(x, line)) is not line]:
-            message = _("%(xp)s XP for “%(what)s” was awarded twice.")
-            yield message % {"xp": number(line.xp), "what": line.reason}, [earlier[0], line]
+        facts = {"xp": number(line.xp), "what": line.reason}
+        marks = filter(None, ((line.xp, day, _words(line)), line.facts.get("game")))
+        if earlier := [first for x in marks if (first := seen.setdefault(x, line)) is not line]:
+            yield _("%(xp)s XP for “%(what)s” was awarded twice.") % facts, [earlier[0], line]
+        elif "game" not in line.facts:
+            start = bisect_left(check_ins, day - TYPED_UP_WITHIN, key=itemgetter(1))
+            end = bisect_right(check_ins, day, key=itemgetter(1))
+            for check_in, its_day in reversed(check_ins[start:end]):
+                if check_in.xp == line.xp and _repeats(line, day, check_in, its_day):
+                    pair = sorted((check_in, line), key=attrgetter("number"))
+                    yield _("%(xp)s XP for “%(what)s” may repeat a check-in.") % facts, pair
+                    break
 
 
 CHECKS: dict[str, Callable[[Books, Chronicle], Found]] = {

@@ -1,5 +1,6 @@
 """What storytellers overruled in downtime, where no journal entry records it."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
@@ -29,8 +30,9 @@ class Overruled(NamedTuple):
 
     @property
     def key(self) -> str:
-        """By its time, which an export keeps, as it does not keep ids."""
-        return f"{self.kind}-{self.at.timestamp():.3f}"
+        """An export keeps times, and not ids. Overruled again, it needs another review."""
+        what = hashlib.sha256(repr((self.codes, self.reason)).encode()).hexdigest()[:8]
+        return f"{self.kind}-{self.at.timestamp():.3f}-{what}"
 
     def findings(self) -> Iterator[tuple[str, str]]:
         """Each a code and a message."""

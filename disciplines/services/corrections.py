@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from characters.ledger import refundable
 from characters.models import Entry, Kind
 from characters.services.awards import take_back
 from chronicles.errors import Conflict
@@ -27,4 +28,6 @@ def reverse_entry(member: Member, entry: Entry, reason: str, override: str = "")
         raise Conflict(_("An opening sheet cannot be reversed. Edit the sheet instead."))
     if entry.kind == Kind.PURCHASE:
         raise Conflict(_("A purchase is taken back by undoing its request."))
+    if entry.kind == Kind.SPEND and -entry.xp > refundable(entry.character):
+        raise Conflict(_("That XP has been given back already. Reverse the refund first."))
     return take_back(member, entry, required(reason), override, resting_on_entry(member, entry))

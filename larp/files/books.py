@@ -13,9 +13,14 @@ from characters.models.character import CharacterQuerySet
 from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Invite, Member, Role
+from chronicles.shown import check_shown
 from chronicles.writing import log, service
+from conflicts.models import Deed
+from conflicts.services.deeds import note
+from conflicts.services.status import leave_play
 from disciplines.models import Request
 from disciplines.services.leaving import end_pending
+from larp.models import Import
 
 
 def provisional(member: Member) -> CharacterQuerySet:
@@ -23,9 +28,23 @@ def provisional(member: Member) -> CharacterQuerySet:
     return found.exclude(status=Status.WITHDRAWN)
 
 
+def summary(member: Member) -> list[str]:
+    """What opening the books would settle: how many, and from which imports."""
+    if not (count := provisional(member).count()):
+        return []
+    last = Import.objects.visible_to(member).filter(as_draft=False).first()
+    lines = [_("Provisional characters: %(count)d") % {"count": count}]
+    if last:
+        at = timezone.localtime(last.created_at, member.chronicle.zone)
+        lines.append(_("Last import: %(name)s, %(at)s") % {"name": last.name, "at": f"{at:%F %T}"})
+    return lines
+
+
 @service(Role.ADMIN)
-def open_books(member: Member) -> int:
+def open_books(member: Member, shown: str | None = None) -> int:
     """From here on, a change to these sheets takes a reason and shows in the audit."""
+    if waiting := summary(member):  # a second tap finds nobody, and does no harm
+        check_shown(shown, waiting)
     if count := provisional(member).update(provisional=False):
         log(member, _("opened the books (characters: %(count)d)"), count=count)
     return count
@@ -50,6 +69,12 @@ def withdraw(member: Member, characters: Iterable[UUID]) -> int:
     if names := ", ".join(found.values_list("name", flat=True)):
         log(member, _("withdrew %(names)s"), names=names)
         live.stir(member.chronicle_id)  # anybody may be in a scene with them
+    # An empty night's log stays empty, so that a whole chronicle can still be imported.
+    played = names and Deed.objects.visible_to(member).exists()
+    deed = note(member, _("Withdrawn: %(names)s") % {"names": names}) if played else None
     for character in found:
-        end_pending(member, character)
+        if deed:
+            leave_play(deed, character)
+        else:
+            end_pending(member, character)
     return found.update(status=Status.WITHDRAWN, listed=False, player=None)

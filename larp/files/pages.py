@@ -117,12 +117,12 @@ def opening(request: HttpRequest, member: Member) -> HttpResponse:
         layout = lay_out(member.rules, character)
         unpicked = sum(block.unpicked for block in layout.disciplines)
         rows.append((character, layout.lineage, unpicked, funds[character.pk]))
-    return show(request, "files/books.html", page=found, rows=rows)
+    return show(request, "files/books.html", page=found, rows=rows, summary=books.summary(member))
 
 
 @button(Role.ADMIN)
 def open_books(request: HttpRequest, member: Member) -> HttpResponse:
-    count = books.open_books(member)
+    count = books.open_books(member, request.POST.get("shown"))
     message = ngettext(
         "The books are open for %d character.", "The books are open for %d characters.", count
     )

@@ -4,13 +4,16 @@ from importlib import import_module
 
 import pytest
 from django.apps import apps
+from django.core.exceptions import PermissionDenied
 
 from characters.models import Character, Hold, Status
 from chronicles.errors import Conflict
 from conflicts.models import Activation, Attention, Condition, StatusChange
 from conflicts.services import activations, combat, conditions
 from conflicts.services.night import end_night
-from conflicts.services.status import apply_old_deaths, set_status
+from conflicts.services.status import set_status
+from larp.files import books
+from larp.files.archive.upgrades import upgrade
 from tests.cast import Api, signed_in
 from tests.conflicts.night import how_it_ended
 from tests.disciplines.downtime import learn, open_period, status_of
@@ -132,7 +135,7 @@ def test_the_first_releases_dead_condition_becomes_a_death(night, source):
     if source == "database":
         import_module("conflicts.migrations.0003_one_death").apply_deaths(apps, None)
     else:
-        apply_old_deaths(night.admin)
+        upgrade(night.admin, 1)
     assert list(Character.objects.filter(status=Status.DEAD)) == [night.mateo]
     assert (status_of(lesson, asked), Hold.objects.count()) == (["withdrawn"] * 2, 0)
     assert StatusChange.objects.get().deed == old.began_by
@@ -148,3 +151,60 @@ def test_the_sheet_offers_staff_an_invite_whenever_it_can_be_claimed(night, left
         night.other.save()
     page = signed_in(night.storyteller).get(night.url("sheet", night.mateo.pk))
     assert ("Invite a player" in page.text) == offered
+
+
+def test_a_players_own_death_frees_him_of_nothing_once_he_takes_it_back(night):
+    gaze = night.attend(night.isolde, night.mateo)
+    conditions.lift_condition(
+        night.other, conditions.add_condition(night.other, night.mateo, "dead")
+    )
+    assert Attention.objects.current().get() == gaze
+
+
+def test_a_player_cannot_come_out_of_retirement_by_dying(night):
+    set_status(night.storyteller, night.mateo, Status.RETIRED)
+    with pytest.raises(PermissionDenied):
+        conditions.add_condition(night.other, night.mateo, "dead")
+
+
+def test_a_death_that_staff_confirm_is_no_longer_the_players_to_lift(night):
+    death = conditions.add_condition(night.other, night.mateo, "dead")
+    set_status(night.storyteller, night.mateo, Status.DEAD)
+    with pytest.raises(PermissionDenied):
+        conditions.lift_condition(night.other, death)
+
+
+def test_a_page_left_open_does_not_retire_the_dead(night):
+    client, (shown,) = signed_in(night.storyteller), night.mateo.status_shown
+    assert f'name="shown" value="{shown}"' in client.get(night.url("sheet", night.mateo.pk)).text
+    set_status(night.storyteller, night.mateo, Status.DEAD)
+    client.post(night.url("status", night.mateo.pk), {"status": "retired", "shown": shown})
+    assert state(night, night.mateo) == ("dead", ["dead"])
+
+
+def test_the_dead_do_not_watch_the_scene(night):
+    def watches():
+        page = signed_in(night.other).get(night.url("tonight")).text
+        return night.scene.name in page, Api(night.other).get("scenes/").json()["count"]
+
+    night.scene.presences.filter(character__player=night.other).exclude(
+        character=night.mateo
+    ).delete()
+    assert watches() == (True, 1)
+    set_status(night.storyteller, night.mateo, Status.DEAD)
+    assert watches() == (False, 0)
+
+
+def test_what_was_pending_for_those_whom_the_first_release_retired_is_withdrawn(night):
+    lesson = pending_lesson(night)
+    asked = night.use(night.mateo, "entrancement", night.jenny, by=night.other)
+    Character.objects.filter(pk=night.mateo.pk).update(status=Status.RETIRED)
+    upgrade(night.admin, 1)
+    assert (status_of(lesson, asked), Hold.objects.count()) == (["withdrawn"] * 2, 0)
+
+
+def test_a_withdrawn_character_holds_nobodys_gaze(night):
+    night.attend(night.mateo, night.isolde)
+    Character.objects.filter(pk=night.mateo.pk).update(provisional=True)
+    books.withdraw(night.storyteller, [night.mateo.pk])
+    assert not Attention.objects.current().exists()

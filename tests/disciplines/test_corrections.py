@@ -1,5 +1,7 @@
 """Edits, reversals and refunds leave a legal sheet, or the audit says why not."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -9,6 +11,7 @@ from characters.models import Character, Entry, Kind
 from characters.services.awards import OPENING_XP
 from characters.services.games import check_in, schedule_game
 from characters.services.sheets import create_character, edit_character
+from chronicles.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
 from disciplines.services.corrections import reverse_entry
 from disciplines.services.learning import undo_learning
@@ -146,3 +149,29 @@ def test_a_refund_needs_a_change_and_is_no_more_than_the_old_books_spent(cast, i
     assert staff.patch(path, refund=10, **lower).json()["xp"]["available"] == 12
     with pytest.raises(ValidationError):
         edit(cast, imported, auspex=0, refund=100)
+
+
+def test_old_spending_is_given_back_once_and_only_for_what_is_taken_away(cast, imported):
+    with pytest.raises(ValidationError):
+        edit(cast, imported, auspex=3, refund=500)
+    edit(cast, imported, auspex=1, refund=1000)
+    with pytest.raises(Conflict, match="given back already"):
+        reverse_entry(cast.admin, Entry.objects.get(kind=Kind.SPEND), "Never bought")
+
+
+@pytest.mark.parametrize(
+    ("reason", "days", "found"),
+    [
+        ("Came to the game", 0, True),
+        ("winter court", 0, True),
+        ("Attendance at the Winter Court", 3, True),
+        ("Winter Court: best costume", 3, False),
+        ("Attended Elysium", 3, False),
+        ("Attended Winter Court", 30, False),
+    ],
+)
+def test_an_award_by_hand_may_repeat_a_check_in(cast, lena, reason, days, found):
+    day = timezone.now().astimezone(cast.chronicle.zone).date() - timedelta(days=days)
+    check_in(cast.storyteller, schedule_game(cast.storyteller, "Winter Court", day, 300), lena)
+    cast.award(lena, 3, reason)
+    assert codes(cast) == ["duplicate-award"] * found

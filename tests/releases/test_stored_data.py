@@ -61,7 +61,7 @@ def test_its_database_opens(release, tmp_path):
 
 def test_its_backup_restores(release, install):
     export = opened(release, install(), ("restore", release / f"{connection.vendor}.zip"))
-    assert all(records(export).values())
+    assert all(records(export)[label] for label in read(release, "chronicle.json")["tables"])
 
 
 def test_its_exports_import(release, db):

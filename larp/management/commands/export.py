@@ -19,8 +19,8 @@ class Command(BaseCommand):
         parser.add_argument("--as", dest="what", choices=EXPORTS, default="chronicle.json")
 
     def handle(self, *, chronicle_id: str, file: Path, what: str, **options: Any) -> str:
-        migrate_if_needed()
         with plain_errors():
+            migrate_if_needed()
             content = export(first_admin(chronicle_id), what).content
             with replacing(file) as draft:
                 draft.write_bytes(content)

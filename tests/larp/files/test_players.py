@@ -104,3 +104,15 @@ def test_after_a_move_slips_are_for_unclaimed_characters_only(moved, choice):
 def test_a_storyteller_character_gets_a_slip_when_asked_for_by_name(moved):
     named = moved.chronicle.characters.filter(name__in=["Prince", "Dead"])
     assert slipped(moved, characters=list(named)) == ["Prince"]
+
+
+def test_what_the_first_release_showed_of_a_storytellers_text_is_hidden(cast):
+    texts = {"notes": "Mine. [ST]A spy\n[/ST] Also mine.", "public_notes": "Ask an [ST] first"}
+    ann = cast.vampire("Ann", "brujah", cast.player)
+    details = {"Sire": "Mara [st]Baali[/st]", "Haven": "[ST]Bugged[/ST]"}
+    cast.chronicle.characters.filter(pk=ann.pk).update(details=details, **texts)
+    bring(old := empty(), json.dumps(export(cast.admin) | {"version": 1}))
+    ann = old.chronicle.characters.get()
+    assert (ann.notes, ann.details) == ("Mine. Also mine.", {"Sire": "Mara"})
+    assert ann.public_notes == texts["public_notes"]
+    assert all(x in ann.storyteller_notes for x in ("A spy", "Baali", "Bugged"))
