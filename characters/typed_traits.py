@@ -15,6 +15,8 @@ RATED = re.compile(
 DOTS_FIRST = re.compile(
     rf"(?:(?P<number>[1-5])(?:[x×]| dots?(?: of| in)?) |{DOTS}(?<![*•·]) ?)(.+)"
 )
+ROMAN = ["I", "II", "III", "IV", "V"]
+OTHERWISE = re.compile(rf"([^:]+?) (?:\(?[-−+]([1-5])\)?|({'|'.join(ROMAN)}))")  # “Enemy -2”
 QUOTED = re.compile(r"[“\"](.+)[”\"] ([0-9]{1,2})")
 LINE = re.compile(r"(?:“[^”\n]{0,80}”|\([^()\n]{0,80}\)|[^;\n|])+")
 # What may part two traits on one line. Inside brackets nothing does.
@@ -30,6 +32,8 @@ def rated(text: str) -> tuple[str, int | None]:
         name = text[: found.start()].rstrip(" :=-–,").lstrip(" :") + (found["remark"] or "")
     elif found := DOTS_FIRST.fullmatch(text):
         name = found[3]
+    elif found := OTHERWISE.fullmatch(text):
+        return found[1], int(found[2] or ROMAN.index(found[3]) + 1)
     else:
         return text, None
     return name, int(found["number"] or len(found["dots"]))
@@ -50,6 +54,8 @@ def _named(item: str, kind: str) -> tuple[str, int]:
     if quoted := QUOTED.fullmatch(item):
         return quoted[1], int(quoted[2])
     (name, dots), found = rated(item), _rating(item)
+    if kind == "specialty" and not found and OTHERWISE.fullmatch(item):
+        return item, 1
     if dots and found and found["number"] and not (found["mark"] or found["unit"]):
         labelled = LABEL.search(item[: found.start()])
         if dots > 1 if kind == "specialty" else dots > USUAL_DOTS and labelled:

@@ -54,8 +54,14 @@ def page(role: str = Role.PLAYER) -> Callable[[View], View]:
             member = member_or_404(user, chronicle_id)
             member.require(role)
             request.member = member  # type: ignore[attr-defined]
-            with timezone.override(member.chronicle.zone):
-                return view(request, member, **path)
+            try:
+                with timezone.override(member.chronicle.zone):
+                    return view(request, member, **path)
+            except Conflict as error:  # a view with typing to keep catches this itself
+                if request.method != "POST":
+                    raise
+                messages.error(request, str(error))
+                return HttpResponseRedirect(request.get_full_path())
 
         return entered
 

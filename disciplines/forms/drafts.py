@@ -43,9 +43,9 @@ class DotsForm(SheetForm):
     @classmethod
     def as_left(cls, typed: str, member: Member, character: Character) -> "DotsForm | None":
         """What the player typed and did not save. What has been saved since, anywhere, wins."""
-        if not typed:
-            return None
         data = QueryDict(typed, mutable=True)
+        if not typed or data.get("by", str(member.pk)) != str(member.pk):  # an earlier player's
+            return None
         left = cls(data, member, character)
         left.is_valid()
         then, now = left.cleaned_data.get("seen", {}), left.as_stored()
@@ -72,6 +72,7 @@ class DotsForm(SheetForm):
     def to_keep(self) -> str:
         """Empty when nothing has been changed."""
         fields = [(name, self.data.getlist(name)) for name in self.fields]  # type: ignore[attr-defined]
+        fields.append(("by", [str(self.member.pk)]))
         return urlencode(fields, doseq=True) if self.errors or self.edits()[0] else ""
 
     def is_thin_blooded(self) -> bool:

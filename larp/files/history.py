@@ -31,7 +31,9 @@ def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
     fields = ("pk", "character", "kind", "xp", "reason", "effective_at", "facts", "reverses")
     for start in range(0, len(characters), AT_ONCE):
         some = entries.filter(character__in=characters[start : start + AT_ONCE])
-        reversals = dict(some.exclude(reverses=None).values_list("reverses", "facts"))
+        pairs = some.exclude(reverses=None).values_list("reverses", "facts", "reverses__facts")
+        reversals = {pk: facts for pk, facts, _first in pairs}
+        undone = {pk: first for pk, _facts, first in pairs}
         for pk, owner, kind, xp, reason, at, facts, reverses in some.values_list(
             *fields
         ).iterator():
@@ -39,7 +41,9 @@ def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
                 continue
             forward = "forward" in facts
             stands = "opening" in facts and not (forward or reverses or pk in reversals)
-            found[owner].append(Line(kind, xp, reason, at, forward, pk if stands else None))
+            line = Line(kind, xp, reason, at, forward, pk if stands else None)
+            local = "opening" not in facts and "opening" not in undone.get(reverses, ())
+            found[owner].append(replace(line, source=facts.get("source", ""), local=local))
     return found
 
 
@@ -51,6 +55,10 @@ def to_reach(reading: Reading, arrival: Arrival, lines: list[Line]) -> list[Line
     """What must be brought forward for these lines to end at the totals that the file states."""
     if arrival.earned is None or arrival.available is None:
         return []
+    if here := total(line for line in lines if line.local).unspent:
+        message = _("%(xp)s XP was entered here since the import, and comes on top of the file’s.")
+        reading.warn(message, arrival.name, xp=number(here))
+    lines = [line for line in lines if not line.local]
     so_far = total(lines)
     missing = brought_forward(arrival.earned - so_far.earned, arrival.available - so_far.unspent)
     if not (lines or missing):  # a total of nothing is still a total, for a later log to explain

@@ -110,7 +110,9 @@ def _entry(member: Member, character: Character, line: Line) -> Entry:
     elif line.kind == Kind.AWARD and not opening:  # or a file would be a way round the audit
         return award_entry(member, character, line.xp, reason_for(line), **fields)
     elif opening:
-        fields["facts"] = OPENING_XP | ({"forward": True} if line.forward else {})
+        fields["facts"] = OPENING_XP | (
+            {"forward": True} if line.forward else {"source": line.source}
+        )
     return journal.draft(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
 
 

@@ -7,11 +7,12 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Status
+from characters.models import Character, Entry, Status
 from characters.models.character import fold
 from chronicles.models import Member
+from disciplines.models import Request
 from disciplines.services.drafts import check_room_for_draft
-from larp.files import history, overlap, texts
+from larp.files import books, history, overlap, texts
 from larp.files.plan import Plan, Step, Verdict
 from larp.files.players import Players
 from larp.files.reading.cells import short, tidy
@@ -71,7 +72,8 @@ class Planner:
         # The second of a name in the file matches the second of that name here.
         steps = self.by_name[fold(arrival.name)]
         if len(steps) <= len(namesakes):
-            steps.append(Step(self._character(arrival), Verdict.NEW, lines=[*arrival.lines]))
+            steps.append(Step(self._character(arrival), Verdict.NEW))
+            steps[-1].lines = overlap.with_source(arrival.lines, overlap.new_source(arrival.lines))
         step = steps[len(namesakes)]
         step.arrival = arrival
         namesakes.append(arrival)
@@ -115,18 +117,23 @@ class Planner:
 
     def _compare(self, step: Step, arrival: Arrival) -> None:
         reading, now = self.reading, step.balance
-        span = overlap.days_spanned(reading, arrival.lines)
-        found = overlap.compare(reading, arrival.lines, step.old, span)
+        found = overlap.compare(reading, arrival.lines, step.old)
+        source = overlap.find_missing(reading, arrival.lines, [found])
         stated = (arrival.earned, arrival.available) in ((None, None), (now.earned, now.unspent))
         # A player must not be able to guess at secret notes.
         rewritten = {} if reading.own else texts.replaced(reading, step.character, arrival)
         if step.character.sheet == arrival.sheet and stated and not (found.fresh or rewritten):
             return
         correctable = step.character.provisional and self.member.is_storyteller
+        if correctable and Request.objects.live().filter(character=step.character).exists():
+            message = _("They have requests here, so no file replaces them. Edit the sheet.")
+            reading.warn(message, arrival.name)
+            return
         self.plan.may_replace |= correctable
         if correctable and self.reading.choices.replace:
             step.verdict, step.texts = Verdict.REPLACED, rewritten
-            step.lines = found.fresh + (found.taken_back if arrival.lines else [])
+            source = overlap.new_source(arrival.lines) if source is None else source
+            step.lines = overlap.with_source(found.fresh, source) + found.taken_back
             if arrival.earned is None and arrival.lines:
                 stated_by_lines = history.total(arrival.lines)
                 arrival.earned, arrival.available = stated_by_lines.earned, stated_by_lines.unspent
@@ -174,14 +181,21 @@ class Planner:
 
     def _take_logs(self, logs: list[tuple[Step, Account]]) -> None:
         reading = self.reading
-        span = overlap.days_spanned(reading, [x for _step, one in logs for x in one.lines])
-        found = [overlap.compare(reading, one.lines, step.old, span) for step, one in logs]
+        rows = [line for _step, account in logs for line in account.lines]
+        found = [overlap.compare(reading, account.lines, step.old) for step, account in logs]
+        source = overlap.find_missing(reading, rows, found)
+        for step, moved in self._moved_from(source, logs, found):
+            logs = [*logs, (step, Account(step.character.name, ""))]
+            found.append(overlap.Overlap(missing=moved))
         for (step, _account), each in zip(logs, found, strict=True):
             if not step.character.provisional:  # the books are open, and only an admin reverses
                 each.missing = []
         same = self._is_the_same_log([step for step, _account in logs], found)
+        if source is None or reading.choices.overlap == overlap.NEW:
+            source = overlap.new_source(rows)
         for (step, account), each in zip(logs, found, strict=True):
-            self._log(step, account, each.fresh + (each.taken_back if same else each.undated))
+            lines = each.fresh + (each.taken_back if same else each.undated)
+            self._log(step, account, overlap.with_source(lines, source))
             for line in each.missing if same else ():
                 message = _("%(entry)s is not in the mended log, and is taken back.")
                 reading.warn(message, account.name, entry=_described(line))
@@ -191,19 +205,38 @@ class Planner:
                 )
                 reading.warn(message, account.name, entry=_described(line))
 
+    def _moved_from(
+        self, source: str | None, logs: list[tuple[Step, Account]], found: list[overlap.Overlap]
+    ) -> list[tuple[Step, list[Line]]]:
+        """Those whom the log no longer names, with their rows that it now gives to another."""
+        fresh = {overlap.mark(self.reading, line) for each in found for line in each.fresh}
+        if not (source and fresh):
+            return []
+        given = Entry.objects.filter(chronicle=self.member.chronicle_id, facts__source=source)
+        theirs = books.provisional(self.member).filter(pk__in=given.values("character"))
+        taken = [*self.plan.steps, *(step for step, _account in logs)]
+        named = {step.character.pk for step in taken}
+        absent = [x for x in theirs if x.pk not in named]
+        ledgers, moved = history.recorded(absent), []
+        for character in absent:
+            old = ledgers[character.pk]
+            rows = [x for x in old if x.imported and x.source == source]
+            if rows := [x for x in rows if overlap.mark(self.reading, x) in fresh]:
+                moved.append((Step(character, Verdict.KEPT, old=old), rows))
+        return moved
+
     def _is_the_same_log(self, steps: list[Step], found: list[overlap.Overlap]) -> bool:
         """Nothing in a file says so. Where the answer would change a figure, it has to be given."""
         choices = self.reading.choices
         if choices.overlap:
             return choices.overlap == overlap.SAME
-        alike = any(each.repeated or each.changed for each in found)
         for step, each in zip(steps, found, strict=True):
             if each.undated:
                 line, why = (
                     each.undated[0],
                     _("%(name)s has %(entry)s already, and the log gives no date."),
                 )
-            elif alike and each.missing:
+            elif each.missing:
                 line, why = (
                     each.missing[0],
                     _("%(name)s has %(entry)s from an import, and this log differs."),
@@ -211,6 +244,7 @@ class Planner:
             else:
                 continue
             if choices.replace:
+                self.reading.warn(_("This is taken for the same log as before, and replaces it."))
                 return True
             ask = _(
                 "Say whether this is the same log, whose rows take the place of what it gave "

@@ -185,7 +185,7 @@ def test_a_page_left_open_does_not_retire_the_dead(night):
 def test_the_dead_do_not_watch_the_scene(night):
     def watches():
         page = signed_in(night.other).get(night.url("tonight")).text
-        return night.scene.name in page, Api(night.other).get("scenes/").json()["count"]
+        return night.scene.name in page, len(Api(night.other).get("scenes/").json()["results"])
 
     night.scene.presences.filter(character__player=night.other).exclude(
         character=night.mateo

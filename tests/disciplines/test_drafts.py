@@ -4,6 +4,7 @@ import pytest
 
 from characters import journal
 from characters.services.awards import OPENING_XP, award_entry
+from characters.services.sheets import edit_character
 from chronicles.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
 from disciplines.making import Making
@@ -121,3 +122,14 @@ def test_the_clans_own_disciplines_are_offered_first(cast, draft):
     typed = {"clan": "brujah"}
     form = signed_in(cast.player).post(cast.url("draft-dots", draft.pk), typed).context["form"]
     assert [one.name for one in form.disciplines()][:3] == ["Celerity", "Potence", "Presence"]
+
+
+def test_what_one_player_left_unsaved_does_not_reach_the_next(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    form = as_posted(client.get(url).context["form"]) | {"notes": "My secret"}
+    client.post(url, form, headers={"HX-Request": "true"})
+    assert "My secret" in client.get(url).text
+    edit_character(cast.storyteller, draft, {"player": cast.other})
+    page = signed_in(cast.other).get(url)
+    assert (page.status_code, "My secret" in page.text) == (200, False)

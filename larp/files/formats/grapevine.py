@@ -63,7 +63,7 @@ def read(source: Source, reading: Reading) -> None:
         raise Unreadable(message)
     reading.format = _("Grapevine file")
     root = _parse(source.text)
-    marks = SecretText(root)
+    marks = SecretText(root.get("stcommentstart", ""), root.get("stcommentend", ""))
     secrets = [marks.take(element) for element in root]
     days = (x.attrib[name] for x in root.iter() for name in DATED if name in x.attrib)
     calendar = Calendar(days, reading.zone, reading.choices.dates)

@@ -39,8 +39,8 @@ def _read_table(reading: Reading, table: columns.Table) -> str:
 def read(source: Source, reading: Reading) -> None:
     tabs = grids.tabs(source, reading, partial(columns.likeness, reading))
     tables = {
-        name: columns.table(reading, name if len(tabs) > 1 else "", rows)
-        for name, rows in tabs.items()
+        name: columns.table(reading, name if len(tabs) > 1 else "", *tab)
+        for name, tab in tabs.items()
     }
     columns.check_choices(reading, list(filter(None, tables.values())))
     kinds = {}

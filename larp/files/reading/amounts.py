@@ -15,23 +15,11 @@ from larp.files.reading.columns import FIGURES, Table
 from larp.files.reading.grids import Row
 from larp.files.reading.limits import Unreadable
 from larp.files.reading.values import Column, Reading
-from larp.files.reading.words import key
+from larp.files.reading.words import KINDS, key, kind_named
 from rulebook.xp import BEAT
 
-# What a column of kinds may say: the entry's kind, and its sign whatever sign was typed.
-KINDS = {
-    **dict.fromkeys(["spend", "spent", "purchase", "buy", "bought", "debit"], (Kind.SPEND, -1)),
-    **dict.fromkeys(["spending", "expense", "expenditure", "purchased", "cost"], (Kind.SPEND, -1)),
-    **dict.fromkeys(["refund", "refunded", "unspend"], (Kind.SPEND, 1)),
-    **dict.fromkeys(["deduction", "deduct", "deducted", "penalty"], (Kind.AWARD, -1)),
-    **dict.fromkeys(["award", "awarded", "earn", "earned", "credit", "gain"], (Kind.AWARD, 0)),
-}
 KEEPS_COUNT = re.compile("total|running|cumulative")
 MAX_FIGURES = 6  # columns that are weighed against each other
-
-
-def kind_named(text: str) -> tuple[Kind, int] | None:
-    return KINDS.get(key(text).removeprefix("xp").removesuffix("xp"))
 
 
 @dataclass
@@ -137,7 +125,9 @@ class Figures:
             totals.report(reading, self.table, column, fits[0])
         for column in self.unread:
             reading.warn(_("The column “%(name)s” is left out."), name=cells.short(column.heading))
-        totals.check_sums(reading, self.table, self.rows, best.columns)
+        said = zip(self.rows, self.kinds, strict=True)
+        debits = {number for (number, _row), kind in said if kind and kind[1] < 0}
+        totals.check_sums(reading, self.table, self.rows, best.columns, debits)
         return best
 
     def _check_cells(self, column: Column) -> None:

@@ -1,7 +1,7 @@
 """Which column of a spreadsheet is which."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -10,11 +10,12 @@ from django.utils.translation import gettext_lazy
 
 from characters.display import KIND_NAMES
 from larp.files.reading import limits
-from larp.files.reading.cells import amount_in, is_error, is_nothing, short
+from larp.files.reading.cells import amount_in, is_error, is_nothing, short, tidy
 from larp.files.reading.grids import TOP, Row, letter
 from larp.files.reading.limits import Unreadable
+from larp.files.reading.secret_text import SecretText
 from larp.files.reading.values import Column, Reading
-from larp.files.reading.words import key
+from larp.files.reading.words import key, kind_named
 from rulebook.rules import Rules
 from rulebook.sheet import BARE_TRAITS, trait_name
 
@@ -78,6 +79,14 @@ TEXTS = (UNKNOWN, "text")
 FIGURES = ("xp", "earned", "spent", "available")
 NUMBERED = re.compile(r"(.+?)[ #_(]*[0-9]{1,2}\)?:?")  # “Merit 1”, “Merit 2”
 TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "totalxp", "xptotal"}
+LEFT = ("balance", "remaining", "unspent", "available", "left")
+SUMS = TOTALS | {
+    *(f"total{xp}{x}" for xp in ("", "xp") for x in ("earned", "awarded", "spent", *LEFT)),
+    *(way % x for way in ("%s", "xp%s", "%sxp", "current%s", "closing%s") for x in LEFT),
+}
+UNSHOWN = ("storyteller_notes", "staff_text", "skip")  # meanings that no player reads
+PROSE = ("notes", "public_notes", "details", "signs", "reason", "text")
+MARKS = SecretText()
 
 # Beside “Character”, “Name” is likely the player's. Beside “Name”, “PC” is likely a tick box.
 SURENESS = {"name": 1, "pc": 0, "char": 0}
@@ -115,6 +124,12 @@ def _guesses(reading: Reading, header: list[str], examples: list[str]) -> list[s
     names = {i: SURENESS.get(key(x), 2) for i, x in enumerate(header) if found[i] == "name"}
     surest = max(names.values(), default=0)
     found = [UNKNOWN if names.get(i, surest) < surest else x for i, x in enumerate(found)]
+    if {"date", "reason"} & {*found} and {*FIGURES} & {*found}:
+        for index, (heading, example) in enumerate(zip(header, examples, strict=True)):
+            if found[index] == UNKNOWN and key(heading) in ("cost", "costs", "debit"):
+                found[index] = "spent"
+            elif found[index] == UNKNOWN and "kind" not in found and kind_named(example):
+                found[index] = "kind"
     # A log with no column of names or of amounts has one column for each character.
     amounts = [x for x, y in zip(header, found, strict=True) if y in (*FIGURES, "beats")]
     if not names and {"date", "reason"} & {*found} and {*map(key, amounts)} <= TOTALS:
@@ -139,6 +154,7 @@ class Table:
     title: list[Row]  # what stands above the header
     owner: str = ""  # of a log that has no column of names
     totals: list[Row] = field(default_factory=list)  # rows that sum others, once those are read
+    secrets: dict[int, list[str]] = field(default_factory=dict)  # cells with [ST] text, by row
 
     def having(self, *wanted: str) -> list[Column]:
         return [column for column in self.columns if column.meaning in wanted]
@@ -162,16 +178,23 @@ class Table:
         A row with no name is a blank template, and is worth a warning only if it has `amounts`.
         """
         names, width, found = self.having("name"), len(self.columns), list[Row]()
-        # The word “Total” stands in place of a name, or else anywhere in a row that has no date.
-        labels, dates = self.having("name", "date", "reason", "notes", *TEXTS), self.having("date")
-        nameless = list[int]()
+        nameless, begun = list[int](), set[str]()
         for number, row in self.rows:
             row += [""] * (width - len(row))
             if self._is_header(row):
                 continue
+            self._take_secrets(reading, number, row)
             named = any(row[x.index].strip("-–—¬`_*= ") for x in names)
-            entry = any(row[x.index][-1:].isdigit() for x in dates) if amounts else named
-            if any(key(row[x.index]) in TOTALS for x in (names if entry else labels)):
+            word = self._summing(row, in_name=named and not amounts)
+            dated = any(row[x.index][-1:].isdigit() for x in self.having("date"))
+            # A log may open with the total that older books came to.
+            opens = word and amounts and self.name(row) not in begun and (named or self.owner)
+            if opens and word != self.name(row) and (dated or key(word) not in TOTALS):
+                message = _("%(place)s is their first, so “%(word)s” is taken as an entry.")
+                reading.warn(message, place=self.place(number), word=short(word))
+                word = ""
+            begun.add(self.name(row))
+            if word:
                 self.totals.append((number, row))
                 limits.at_most(len(self.totals), most, _("rows of totals"))
             elif names and not named:
@@ -195,11 +218,26 @@ class Table:
             reading.warn(message, place=self.place(nameless[0]), count=len(nameless))
         return found
 
+    def _summing(self, row: list[str], in_name: bool) -> str:
+        """The cell that makes this a row of totals."""
+        labels = self.having(
+            "name", *(() if in_name else ("date", "kind", "reason", "notes", *TEXTS))
+        )
+        return next((row[x.index] for x in labels if key(row[x.index]) in SUMS), "")
+
+    def _take_secrets(self, reading: Reading, number: int, row: list[str]) -> None:
+        for column in self.columns if "[" in "".join(row) else ():
+            text = row[column.index]
+            if column.meaning not in UNSHOWN and MARKS.has(text):
+                self.secrets.setdefault(number, []).append(f"{column.heading}: {tidy(text)}")
+                row[column.index] = MARKS.public(text)
+                reading.warn(_("Text that is marked [ST] goes in the storytellers’ notes."))
+
     def _is_header(self, row: list[str]) -> bool:
         return all(row[x.index] == x.heading for x in self.columns if x.meaning not in TEXTS)
 
 
-def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
+def table(reading: Reading, tab: str, rows: Iterator[Row], hidden: Container[int]) -> Table | None:
     if not (top := list(islice(rows, TOP))):
         return None
     start = max(range(len(top)), key=lambda index: likeness(reading, top[index][1]))
@@ -214,6 +252,10 @@ def table(reading: Reading, tab: str, rows: Iterator[Row]) -> Table | None:
     columns, guesses = [], _guesses(reading, header, examples)
     for index, (heading, guessed) in enumerate(zip(header, guesses, strict=True)):
         place = f"{tab}!{letter(index)}" if tab else letter(index)
+        if index in hidden and guessed in PROSE and not reading.own:
+            guessed = UNKNOWN
+            message = _("The column “%(name)s” is hidden, so it is taken for the storytellers’.")
+            reading.warn(message, name=short(heading))
         meaning = chosen.get(place) or by_heading.get(key(heading)) or guessed
         if meaning not in known:
             message = _("A column cannot be taken for “%(meaning)s”.")

@@ -19,6 +19,7 @@ from larp.files.reading.source import Source
 from larp.files.reading.values import Reading
 
 Row = tuple[int, list[str]]
+Tab = tuple[Iterator[Row], set[int]]  # and the columns that are hidden
 TOP = 50  # the header is among this many filled rows
 SECONDS = 60
 END = "\uffff"  # a last line, which goes missing if a quotation is never closed
@@ -68,7 +69,7 @@ def _csv(text: str, likeness: Callable[[list[str]], tuple[int, int]]) -> Iterato
     return _filled(_separated(text, max(",;\t|", key=fit)))
 
 
-def _workbook(content: bytes, reading: Reading) -> dict[str, Iterator[Row]]:
+def _workbook(content: bytes, reading: Reading) -> dict[str, Tab]:
     # A zip that cannot be listed is left for the workbook's reader to refuse.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
@@ -88,13 +89,14 @@ def _workbook(content: bytes, reading: Reading) -> dict[str, Iterator[Row]]:
     if done.returncode:
         message = _("This workbook is damaged, or spans more than the limit of %(most)s cells.")
         raise Unreadable(message, most=f"{limits.MOST_CELLS:,}")
-    return {name: _filled(enumerate(rows, 1)) for name, rows in json.loads(done.stdout)}
+    found = json.loads(done.stdout)
+    return {name: (_filled(enumerate(rows, 1)), {*hidden}) for name, rows, hidden in found}
 
 
 def tabs(
     source: Source, reading: Reading, likeness: Callable[[list[str]], tuple[int, int]]
-) -> dict[str, Iterator[Row]]:
+) -> dict[str, Tab]:
     """`likeness` says how like a header a row is, which is how the separator is found."""
     if source.shape == "workbook":
         return _workbook(source.content, reading)
-    return {"": _csv(source.text, likeness)}
+    return {"": (_csv(source.text, likeness), set())}

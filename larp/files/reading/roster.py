@@ -41,6 +41,7 @@ def read_roster(reading: Reading, table: Table) -> None:
     check_sums(reading, table, rows, table.having(*XP_COLUMNS))
     for number, row in rows:
         scribe = Scribe(reading, table.cell(row, "name"), table.place(number))
+        scribe.arrival.secrets += table.secrets.get(number, ())
         totals: dict[str, int] = {}
         for column in table.columns:
             if text := row[column.index]:
@@ -94,6 +95,10 @@ def _take_list(scribe: Scribe, column: Column, text: str) -> None:
         for name, dots in read_traits(text, kind):
             if not cells.is_nothing(name):
                 scribe.trait(kind, name, dots)
+            if dots == 1 and name[-1:].isdigit() and kind != "specialty":
+                scribe.warn(
+                    _("“%(name)s” is taken as a name, with one dot."), name=cells.short(name)
+                )
         return
     for item in cells.items(text):
         whole = words.slug(kind, rated(item)[0])  # a chronicle's own may have any name

@@ -1,4 +1,4 @@
-"""Grapevine hides from players whatever stands between [ST] and [/ST], in any field."""
+"""What stands between [ST] and [/ST] is kept from players: Grapevine's habit, in any file."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -9,9 +9,9 @@ from larp.files.reading.cells import INVISIBLE, tidy
 
 
 class SecretText:
-    def __init__(self, root: Element) -> None:
+    def __init__(self, start: str = "", end: str = "") -> None:
         """A game file may name marks of its own, which then count as well."""
-        start, end = (root.get(f"stcomment{x}", "").strip()[:40] for x in ("start", "end"))
+        start, end = start.strip()[:40], end.strip()[:40]
         opening = "|".join([r"\[ ?st ?\]", *([re.escape(start)] if start else [])])
         closing = "|".join([r"\[ ?/ ?st ?\]", *([re.escape(end)] if end else [])])
         self.marks = re.compile(f"({opening})|{closing}", re.IGNORECASE)

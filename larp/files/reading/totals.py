@@ -1,12 +1,14 @@
 """Checking a spreadsheet against the totals that it carries: rows of sums, and running totals."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from heapq import merge
 
 from django.utils.translation import gettext as _
 
+from characters.ledger import Balance
+from characters.models import Kind
 from larp.files.reading.cells import amount_in, short
 from larp.files.reading.columns import Table
 from larp.files.reading.grids import Row
@@ -18,22 +20,36 @@ COUNTS = {"unspent": (1, -1), "earned": (1, 0), "spent": (0, 1)}
 MAY_COUNT = {"available": ["unspent"], "spent": ["spent"]}  # any other heading may count either
 
 
-def check_sums(reading: Reading, table: Table, rows: list[Row], columns: list[Column]) -> None:
-    """A row of totals may sum all that is above it, its own section, or its character's rows."""
+def check_sums(
+    reading: Reading,
+    table: Table,
+    rows: list[Row],
+    columns: list[Column],
+    debits: Container[int] = (),
+) -> None:
+    """A row of totals may sum all that is above it, its own section, or its character's rows.
+
+    Of those, it may give what was earned, spent or left. `debits` are negative, whatever is typed.
+    """
     summing = {row_number for row_number, _row in table.totals}
     for column in columns if summing else ():
-        whole, section, by_name = 0, 0, Counter[str]()
+        whole, section, by_name = Balance(), Balance(), defaultdict[str, Balance](Balance)
         for row_number, row in merge(rows, table.totals):
             xp, name = amount_in(row[column.index]), table.name(row)
             if row_number not in summing:
-                whole, section = whole + (xp or 0), section + (xp or 0)
-                by_name[name] += xp or 0
+                xp = -abs(xp or 0) if row_number in debits else xp or 0
+                for one in (whole, section, by_name[name]):
+                    one.add(Kind.AWARD if xp > 0 else Kind.SPEND, xp)
                 continue
-            if xp is not None and xp not in (whole, section, by_name.get(name)):
+            own = by_name.get(name, whole)
+            sums = {
+                y for x in (whole, section, own) for y in (x.unspent, x.earned, x.spent, -x.spent)
+            }
+            if xp is not None and xp not in (sums - {0} or {0}) | {own.unspent}:
                 message = _("%(place)s says %(stated)s, but the rows above it come to %(sum)s.")
-                facts = {"stated": number(xp), "sum": number(by_name.get(name, whole))}
+                facts = {"stated": number(xp), "sum": number(own.unspent)}
                 reading.warn(message, place=table.place(row_number, column), **facts)
-            section = 0
+            section = Balance()
     if summing:
         message = _("%(place)s holds totals, and is left out. Such rows: %(count)d.")
         reading.warn(message, place=table.place(min(summing)), count=len(summing))

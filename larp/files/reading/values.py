@@ -42,6 +42,8 @@ class Line:
     forward: bool = False  # a total that came without its history
     imported: UUID | None = None  # the entry, if an import wrote it and may still take it back
     reverses: UUID | None = None  # the entry that a mended file no longer has
+    source: str = ""  # the same for all that one log gave, however often it is mended
+    local: bool = False  # it was awarded or spent here, and no file gave it
 
 
 def brought_forward(earned: int, unspent: int) -> list[Line]:

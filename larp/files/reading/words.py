@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from characters.models import Status
+from characters.models import Kind, Status
 from characters.models.character import fold
 from rulebook.catalogue import Creature, Listing
 from rulebook.rules import Rules
@@ -59,6 +59,20 @@ def _index(names: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def _listed(listings: Mapping[str, Listing | Creature], prefix: str = "") -> list[tuple[str, str]]:
     return [(name, prefix + x.slug) for x in listings.values() for name in (x.slug, x.name)]
+
+
+# What a column of kinds may say: the entry's kind, and its sign whatever sign was typed.
+KINDS = {
+    **dict.fromkeys(["spend", "spent", "purchase", "buy", "bought", "debit"], (Kind.SPEND, -1)),
+    **dict.fromkeys(["spending", "expense", "expenditure", "purchased", "cost"], (Kind.SPEND, -1)),
+    **dict.fromkeys(["refund", "refunded", "unspend"], (Kind.SPEND, 1)),
+    **dict.fromkeys(["deduction", "deduct", "deducted", "penalty"], (Kind.AWARD, -1)),
+    **dict.fromkeys(["award", "awarded", "earn", "earned", "credit", "gain"], (Kind.AWARD, 0)),
+}
+
+
+def kind_named(text: str) -> tuple[Kind, int] | None:
+    return KINDS.get(key(text).removeprefix("xp").removesuffix("xp"))
 
 
 class Vocabulary:

@@ -10,6 +10,7 @@ import re
 import sys
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -18,6 +19,8 @@ from defusedxml.ElementTree import ParseError, iterparse
 Ranges = list[tuple[tuple[int, int], tuple[int, int]]]  # each one's first and last row and column
 Merged = dict[str, Ranges]  # by tab
 ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+WIDEST = 1000  # columns: more than a table may have
 MOST_MEMORY = 512 * 1024 * 1024
 DAMAGED, LOCKED, TOO_LARGE = 3, 4, 5  # exit codes
 # The library reads these cells as empty, which would pass for no dots or XP, so they become text.
@@ -73,6 +76,34 @@ def _find_merged(ods: bytes, merged: Merged) -> None:
             column += int(get(ODS + "number-columns-repeated", 1))
 
 
+def _hidden_columns(content: bytes) -> dict[str, list[int]]:
+    """By tab. The library reads them like any other."""
+    hidden, files, tabs = defaultdict[str, list[int]](list), {}, dict[str, str]()
+    for name, part in _parts(content) if content.startswith(b"PK") else ():
+        if name in ("xl/workbook.xml", "xl/_rels/workbook.xml.rels"):
+            for _event, x in iterparse(io.BytesIO(part)):
+                files[x.get("Id")] = x.get("Target", "").rpartition("/")[2]
+                tabs |= {x.get(RELATION): x.get("name", "")} if x.get(RELATION) else {}
+        elif name.startswith("xl/worksheets/") and b"hidden=" in part:
+            for _event, x in iterparse(io.BytesIO(part), ("start",)):
+                if x.tag.endswith("}sheetData"):
+                    break
+                if x.tag.endswith("}col") and x.get("hidden") in ("1", "true"):
+                    span = range(int(x.get("min", 1)) - 1, int(x.get("max", 0)))
+                    hidden[name.rpartition("/")[2]] += span[:WIDEST]
+        elif name == "content.xml" and b'visibility="collapse"' in part:
+            tab, at = "", 0
+            for event, x in iterparse(io.BytesIO(part), ("start", "end")):
+                if event == "end":
+                    x.clear()
+                elif x.tag == ODS + "table":
+                    tab, at = x.get(ODS + "name", ""), 0
+                elif x.tag == ODS + "table-column":
+                    span = range(at, at := at + int(x.get(ODS + "number-columns-repeated", 1)))
+                    hidden[tab] += span[:WIDEST] if x.get(ODS + "visibility") == "collapse" else []
+    return {tab: hidden[files.get(id, "")] for id, tab in tabs.items()} or hidden
+
+
 def _fill_down(rows: list[list[str]], ranges: Ranges) -> None:
     """A cell that is merged over several rows belongs to each of them."""
     for (top, left), (bottom, _right) in ranges:
@@ -98,6 +129,7 @@ def main(most_cells: int, most_text: int) -> int:
     tabs, merged = [], Merged()
     try:
         content = _prepared(sys.stdin.buffer.read(), merged)
+        hidden = _hidden_columns(content)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, ParseError):
         return DAMAGED
     try:
@@ -112,7 +144,7 @@ def main(most_cells: int, most_text: int) -> int:
                     return TOO_LARGE
                 rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
                 _fill_down(rows, sheet.merged_cell_ranges or merged.get(tab.name, []))
-            tabs.append([tab.name, rows])
+            tabs.append([tab.name, rows, hidden.get(tab.name, [])])
     except PasswordError:
         return LOCKED
     except CalamineError as error:

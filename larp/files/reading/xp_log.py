@@ -1,20 +1,24 @@
 """An XP log: one row an entry, with characters named in a column, in headings, or by the tab."""
 
+import re
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from characters.models import Kind
 from characters.models.character import fold
 from larp.files.reading import cells, limits
-from larp.files.reading.amounts import Figures, kind_named
+from larp.files.reading.amounts import Figures
 from larp.files.reading.columns import FIGURES, Table
 from larp.files.reading.dates import Calendar
 from larp.files.reading.grids import Row
 from larp.files.reading.roster import has_sheets, says_xp
 from larp.files.reading.values import Account, Column, Line, Reading, Total
+from larp.files.reading.words import kind_named
 
 READ = ("name", "date", *FIGURES, "beats", "their_xp", "kind", "skip")
-IN_THE_REASON = ("reason", "notes", "public_notes")
+IN_THE_REASON = ("text", "notes", "public_notes")
+SPENDING = re.compile(r"(xp )?(spen[dt]|bought|purchased?)\b", re.IGNORECASE)
 
 
 def is_log(table: Table) -> bool:
@@ -85,7 +89,13 @@ def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calend
                 "Such an entry is an award, or a spend if it is negative."
             )
             reading.warn(message, name=cells.short(said))
-        if secrets:
+        if SPENDING.match(reason) and not said and all(x == Kind.AWARD for x, _xp in moves):
+            message = _(
+                "%(place)s is taken as an award, though it says “%(reason)s”. "
+                "A spend needs a minus sign, or a column that says which rows are spends."
+            )
+            reading.warn(message, place=table.place(number), reason=cells.short(reason))
+        if secrets := " · ".join(filter(None, (secrets, *table.secrets.get(number, ())))):
             entry = " ".join(filter(None, (f"{at:%Y-%m-%d}" if at else "", cells.short(reason))))
             account.secrets.append(" · ".join(filter(None, (entry, secrets))))
         account.lines += [Line(kind, xp, reason, at) for kind, xp in moves]
@@ -107,10 +117,10 @@ def _texts(reading: Reading, columns: list[Column], row: list[str]) -> tuple[str
         if not (text := cells.tidy(row[column.index])):
             continue
         name = cells.short(column.heading)
-        if column.meaning in IN_THE_REASON:
+        if column.meaning == "reason":
             reason.append(text)
-        elif column.meaning == "text":
-            reason.append(f"{name}: {text}")
+        elif column.meaning in IN_THE_REASON:
+            reason.append(f"{name}: {text}" if column.meaning == "text" else text)
             message = _(
                 "The column “%(name)s” goes in each entry’s reason, which the player reads."
             )

@@ -5,6 +5,7 @@ import pytest
 from characters.models import Entry
 from larp.files.books import open_books
 from tests.cast import signed_in
+from tests.disciplines.downtime import learn, open_period
 from tests.larp.files.bring import bring, only, refusal, sample, upload, xlsx, xp
 from tests.larp.files.test_logs import codes
 
@@ -98,3 +99,48 @@ def test_a_mended_history_replaces_its_entries(cast):
     only(cast.admin, file.replace("Winter court", "Yule court"), replace=True)
     awards = Entry.objects.standing().filter(reason__endswith="court")
     assert [x.reason for x in awards] == ["Yule court"]
+
+
+def test_a_mended_log_takes_back_no_other_logs_rows(admin):
+    bring(admin, LOG)
+    bring(admin, "Date,Name,XP,Reason\n2025-03-15,Ann,-3,Brawl")
+    assert xp(only(admin, MENDED, overlap="same")[0]) == (7.5, 4.5)
+
+
+@pytest.mark.parametrize(
+    ("row", "answer", "earned"),
+    [
+        (1, {"overlap": "same"}, 26),
+        (1, {}, 30),
+        (3, {"overlap": "same"}, 29),
+        (3, {"replace": True}, 29),
+    ],
+)
+def test_a_first_or_last_row_can_be_taken_out(admin, row, answer, earned):
+    bring(admin, LOG)
+    lines = LOG.splitlines()
+    del lines[row]
+    assert xp(only(admin, "\n".join(lines), **answer)[0])[0] == earned
+
+
+def test_a_row_that_moves_to_another_name_leaves_the_first(admin):
+    bring(admin, "Name,Auspex\nBob,1")
+    bring(admin, LOG.replace("Ann,25", "Bob,25"))
+    found = bring(admin, LOG, overlap="same")["characters"]
+    assert {x["name"]: xp(x)[0] for x in found} == {"Ann": 30, "Bob": 0}
+
+
+def test_replacing_a_roster_keeps_what_was_awarded_here(cast):
+    bring(cast.admin, "Name,XP earned\nAnn,10")
+    cast.award(cast.chronicle.characters.get(), 3)
+    ann, warnings = only(cast.admin, "Name,XP earned\nAnn,20", replace=True)
+    assert (xp(ann), "3 XP was entered here" in warnings) == ((23, 23), True)
+
+
+def test_no_file_replaces_a_sheet_that_something_was_bought_for(cast):
+    roster = "Name,Player,Clan,Auspex,XP earned\nAnn,pia,Toreador,0,10"
+    bring(cast.admin, roster)
+    open_period(cast)
+    learn(cast.chronicle.characters.get(), "auspex", "heightened-senses")
+    ann, warnings = only(cast.admin, roster.replace(",10", ",1"), replace=True)
+    assert (xp(ann)[0], "no file replaces them" in warnings) == (10, True)
