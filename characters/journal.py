@@ -9,7 +9,6 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry
-from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member
 from chronicles.writing import Overruling
@@ -59,8 +58,6 @@ def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
             for field in SHEET_FIELDS:
                 setattr(character, field, getattr(sheet, field))
             character.save(update_fields=SHEET_FIELDS)
-    if changed := [entry.character for entry in entries if entry.changes]:
-        live.stir(changed[0].chronicle_id, [character.player_id for character in changed])
     return Entry.objects.bulk_create(entries, batch_size=500)
 
 

@@ -138,9 +138,10 @@ class PowerForm(ListingForm):
             opposed_attribute=attributes,
             skill=blank + [(slug, title(slug)) for slug in ruleset.skill_slugs],
         )
-        rolled = ("vitae", "attribute", "skill", "opposition", "opposed_attribute")
-        for name in ("rouse_checks", "amalgam") if ruleset.rolls_dice else rolled:
-            del self.fields[name]
+        rolled = ("attribute", "skill", "opposition", "opposed_attribute")
+        used = dict.fromkeys(rolled, ruleset.rolls_dice) | {"amalgam": ruleset.has_amalgams}
+        used |= {"vitae": ruleset.fuel == "vitae", "rouse_checks": ruleset.fuel == "hunger"}
+        self.fields = {name: x for name, x in self.fields.items() if used.get(name, True)}
         if listing:
             self.initial.update(
                 amalgam=describe.dots(rules, (listing.amalgam,)) if listing.amalgam else "",

@@ -1,6 +1,6 @@
 """How a service says no, besides Django's ValidationError, PermissionDenied and Http404."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from rulebook.refusals import Refusal
 
@@ -14,11 +14,7 @@ class Refused(Exception):
 
 
 class Conflict(Exception):
-    """Already decided, or edited since it was read. `now` has what the edited fields hold."""
-
-    def __init__(self, message: str, now: Mapping[str, object] | None = None) -> None:
-        super().__init__(message)
-        self.now = now or {}
+    """Already decided, or edited since it was read."""
 
 
 class Throttled(Exception):

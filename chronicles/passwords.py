@@ -16,19 +16,15 @@ class Hasher(Argon2PasswordHasher):
     parallelism = 1
 
 
-class IssuedTokens(PasswordResetTokenGenerator):
-    """The links of one issuer. With none, they are mailed or come from the command line."""
-
-    def __init__(self, issuer: Member | User | None = None) -> None:
-        super().__init__()
-        if issuer:
-            self.key_salt += f"{issuer.pk}{getattr(issuer, 'stepped_down_at', '')}"
-
-    def _make_hash_value(self, user: User, timestamp: int) -> str:
-        # A link that an admin holds must die when the account gains a life outside their chronicle.
-        chronicles = sorted(user.memberships.values_list("chronicle_id", flat=True))
-        standing = (chronicles, user.runs_site, user.may_create_chronicles)
-        return f"{super()._make_hash_value(user, timestamp)}{standing}"
+def _tokens(user: User, issuer: Member | User | None) -> PasswordResetTokenGenerator:
+    """One issuer's links for one account. Those from mail or a command have no issuer."""
+    tokens = PasswordResetTokenGenerator()
+    # A link that an admin holds must stop working when the account gains rights elsewhere.
+    chronicles = sorted(user.memberships.values_list("chronicle_id", flat=True))
+    tokens.key_salt += f"{chronicles}{user.runs_site}{user.may_create_chronicles}"
+    if issuer:
+        tokens.key_salt += f"{issuer.pk}{getattr(issuer, 'stepped_down_at', '')}"
+    return tokens
 
 
 class ResetTokens(PasswordResetTokenGenerator):
@@ -37,9 +33,11 @@ class ResetTokens(PasswordResetTokenGenerator):
     def check_token(self, user: Any, token: str | None) -> bool:
         admins = Member.objects.present().filter(role=Role.ADMIN, chronicle__members__user=user)
         issuers = (None, *admins, *User.objects.filter(runs_site=True))
-        return any(IssuedTokens(issuer).check_token(user, token) for issuer in issuers)
+        return bool(user) and any(
+            _tokens(user, issuer).check_token(user, token) for issuer in issuers
+        )
 
 
 def reset_path(user: User, issuer: Member | User | None = None) -> str:
     uidb64 = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("reset-password", args=[uidb64, IssuedTokens(issuer).make_token(user)])
+    return reverse("reset-password", args=[uidb64, _tokens(user, issuer).make_token(user)])

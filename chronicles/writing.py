@@ -1,6 +1,7 @@
 """What every service is built on: one transaction, under the chronicle's lock."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.errors import Refused
 from chronicles.models import Chronicle, LogLine, Member
+from chronicles.models.watched import noting_changes
 from rulebook.refusals import Refusal
 
 P = ParamSpec("P")
@@ -26,20 +28,27 @@ def lock(chronicle_id: UUID) -> Chronicle:
     return Chronicle.objects.select_for_update(no_key=True).get(pk=chronicle_id)
 
 
+@contextmanager
+def locked(member: Member) -> Iterator[None]:
+    """One transaction under the chronicle's lock, after which the live panels hear of it."""
+    with transaction.atomic(), noting_changes():
+        member.chronicle = lock(member.chronicle_id)
+        # They may have been demoted while this request waited for the lock.
+        member.refresh_from_db(fields=["role", "auditor", "playing", "left_at"])
+        yield
+
+
 def service(role: str) -> Callable[[Service[P, R]], Service[P, R]]:
     """Marks a change of state, and the least role that may make it."""
 
     def decorate(change: Service[P, R]) -> Service[P, R]:
         @wraps(change)
-        def locked(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> R:
-            with transaction.atomic():
-                member.chronicle = lock(member.chronicle_id)
-                # They may have been demoted while this request waited for the lock.
-                member.refresh_from_db(fields=["role", "auditor", "playing", "left_at"])
+        def guarded(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            with locked(member):
                 member.require(role)
                 return change(member, *args, **kwargs)
 
-        return locked
+        return guarded
 
     return decorate
 

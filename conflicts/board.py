@@ -1,7 +1,7 @@
 """A scene as a storyteller sees it, read in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -14,7 +14,6 @@ from django.utils.translation import gettext, gettext_lazy
 from characters.display import lineage
 from characters.models import Character
 from chronicles.models import Member
-from chronicles.prepared import Prepared
 from conflicts.models import (
     Attention,
     Combat,
@@ -86,31 +85,24 @@ class Person:
 
     @property
     def down(self) -> bool:
-        felled = any(condition.slug in bodies.CANNOT_ACT for condition in self.conditions)
-        return felled or not self.character.is_active
+        return not bodies.can_act(self.character.is_active, (x.slug for x in self.conditions))
 
 
-@Prepared
-def effects_in(scene_id: UUID) -> QuerySet[Effect]:
+def effects_in(scene_id: UUID) -> list[Effect]:
     """Those on anybody there, and those that have anybody there out of their body."""
     here = Presence.objects.filter(scene=scene_id).values("character")
     found = Effect.objects.in_force().filter(
         Q(target__in=here) | Q(user__in=here, out_of_body=True)
     )
-    return found.annotate(user_name=F("user__name"))
-
-
-@Prepared
-def _conditions(member: Member, *characters: UUID) -> QuerySet[Condition]:
-    return Condition.objects.visible_to(member).standing().filter(character__in=characters)
+    return list(found.annotate(user_name=F("user__name")))
 
 
 def people(
-    member: Member, characters: Iterable[Character], effects: Sequence[Effect]
+    member: Member, characters: Iterable[Character], effects: Collection[Effect]
 ) -> dict[UUID, Person]:
     """For characters whose sheets the member may read, and effects that they may know of."""
     found = {x.pk: Person(member.rules, x) for x in characters}
-    for condition in _conditions(member, *found):
+    for condition in Condition.objects.visible_to(member).standing().filter(character__in=found):
         found[condition.character_id].conditions.append(condition)
     for effect in effects:
         if effect.target_id in found:
@@ -148,42 +140,43 @@ class Fight:
         now = gettext("Turn %(turn)d, count %(count)d") % vars(self.now)
         return [now, *(f"{count} {character}" for count, character in self.order)]
 
+    def acting_counts(self, unable: Collection[UUID]) -> set[int]:
+        return rule.acting_counts([(count, x.pk not in unable) for count, x in self.order])
+
     @property
     def acting(self) -> list[Character]:
         return [character for count, character in self.order if count == self.now.count]
-
-
-@Prepared
-def _fighters(*scenes: UUID) -> QuerySet[Combat, Any]:
-    running = Combat.objects.filter(scene__in=scenes, ended_at=None)
-    return running.order_by("-fighters__initiative", "fighters__place").values_list(
-        "scene", "id", "turn", "count", "fighters__initiative", "fighters__character"
-    )
 
 
 def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
     """By scene, with only the fighters who are `seen` there, and for a player only their counts."""
     cast = {(scene, x.pk): x for scene, here in seen.items() for x in here}
     found: dict[UUID, Fight] = {}
-    for scene, combat, turn, count, initiative, pk in _fighters(*seen):
+    running = Combat.objects.filter(scene__in=list(seen), ended_at=None)
+    rows = running.order_by("-fighters__initiative", "fighters__place").values_list(
+        "scene", "id", "turn", "count", "fighters__initiative", "fighters__character"
+    )
+    for scene, combat, turn, count, initiative, pk in rows:
         order = found.setdefault(scene, Fight(combat, rule.Count(turn, count), [])).order
         if (scene, pk) in cast:
             order.append((initiative, cast[scene, pk]))
     if member.is_storyteller or not found:
         return found
-    down = down_among(x for each in found.values() for x in each.fighters)
-    return {scene: as_seen(x, down) for scene, x in found.items() if x.order}
+    unable = unable_to_act([x for each in found.values() for x in each.fighters])
+    return {scene: as_seen(x, unable) for scene, x in found.items() if x.order}
 
 
-def down_among(fighters: Iterable[Character]) -> set[UUID]:
-    felled = Condition.objects.disabling().filter(character__in=list(fighters))
-    return set(felled.values_list("character", flat=True))
+def unable_to_act(fighters: Collection[Character]) -> set[UUID]:
+    held = defaultdict(list)
+    current = Condition.objects.standing().filter(character__in=fighters)
+    for pk, slug in current.values_list("character", "slug"):
+        held[pk].append(slug)
+    return {x.pk for x in fighters if not bodies.can_act(x.is_active, held[x.pk])}
 
 
-def as_seen(fight: Fight, down: Collection[UUID]) -> Fight:
+def as_seen(fight: Fight, unable: Collection[UUID]) -> Fight:
     """For one who knows of no fighters but those in its order."""
-    able = {count for count, x in fight.order if x.is_active and x.pk not in down}
-    return replace(fight, now=rule.as_seen(fight.now, able or {n for n, _x in fight.order}))
+    return replace(fight, now=rule.as_seen(fight.now, fight.acting_counts(unable)))
 
 
 def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | None:
@@ -221,10 +214,3 @@ def links(attention: Iterable[Attention]) -> list[Link]:
 
 def named(attention: QuerySet[Attention]) -> QuerySet[Attention]:
     return attention.annotate(who=F("character__name"), whom=F("on__name"))
-
-
-@Prepared
-def attention_in(member: Member, scene_id: UUID) -> QuerySet[Attention]:
-    """For storytellers."""
-    found = Attention.objects.known_to(member).filter(scene=scene_id)
-    return named(found if member.is_storyteller else found.none())

@@ -1,15 +1,17 @@
 """Tonight as one player knows it. Every secret is gone before a template sees any of this."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
 
-from characters.models import Character, Status
+from characters.models import Character
+from chronicles.live import PanelData
 from chronicles.models import Member
-from chronicles.prepared import Prepared, now
 from conflicts import board, sight, waiting
 from conflicts.account import Account
 from conflicts.models import (
@@ -22,9 +24,8 @@ from conflicts.models import (
     Presence,
     Scene,
 )
-from conflicts.models.deeds import own_ids
-from conflicts.models.effects import hidden_by
-from conflicts.services.attention import may_end
+from conflicts.models.effects import HIDING, hidden_by
+from conflicts.models.scenes import players_key
 from rulebook import rolls
 from rulebook.catalogue import Power
 from rulebook.dice import Part
@@ -60,58 +61,8 @@ def felt(member: Member, effect: Effect) -> Felt:
     )
 
 
-@Prepared
-def _characters(member: Member) -> QuerySet[Character]:
-    return Character.objects.filter(player=member)
-
-
-@Prepared
-def _scenes(member: Member) -> QuerySet[Scene]:
-    return Scene.objects.visible_to(member).open()
-
-
-@Prepared
-def _effects(member: Member) -> QuerySet[Effect]:
-    return Effect.objects.known_to(member).select_related("user", "target")
-
-
-@Prepared
-def _pierced(member: Member) -> QuerySet[Effect]:
-    pierced = Piercing.objects.filter(seer__player=member).values("effect")
-    return Effect.objects.running().filter(pk__in=pierced).select_related("target")
-
-
-@Prepared
-def _hiding(member: Member) -> QuerySet[Effect]:
-    return Effect.objects.filter(chronicle_id=member.chronicle_id).hiding().order_by()
-
-
-@Prepared
-def _attention(member: Member, *hidden: UUID) -> QuerySet[Attention]:
-    return board.named(Attention.objects.visible_to(member, hidden))
-
-
-@Prepared
-def _requests(member: Member) -> QuerySet[Activation]:
-    return Activation.objects.visible_to(member).pending().select_related("character")
-
-
-@Prepared
-def _recent(member: Member) -> QuerySet[Activation]:
-    settled = [Activation.Status.DONE, Activation.Status.DECLINED]
-    found = Activation.objects.visible_to(member).filter(status__in=settled)
-    return found.select_related("character")[:RECENT]
-
-
-@Prepared
-def _clashes(member: Member) -> QuerySet[Clash]:
-    since = Value(now()) - VERDICT_SHOWN  # in SQL, so that it moves with the clock
-    news = Q(status=Clash.Status.DECIDED, ended_at__gt=since)
-    return Clash.objects.visible_to(member).filter(news | Q(status=Clash.Status.WAITING))
-
-
 def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
-    here = sight.company_now(member, scene.pk, *hidden)
+    here = list(sight.company(member, scene, hidden).only("name", "player", "status"))
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],
@@ -132,36 +83,54 @@ def _seen_through(
     return [x for x in veils if is_in_view(x.target_id) or not meets_in_scene(x.natures)]
 
 
-@Prepared
-def _fights_left(member: Member) -> QuerySet[Fighter]:
+def _fights_left(own: Collection[UUID]) -> list[Fighter]:
     back = Presence.objects.filter(scene=OuterRef("combat__scene"), character=OuterRef("character"))
-    own = Fighter.objects.filter(character__in=own_ids(member), character__status=Status.ACTIVE)
-    return own.filter(~Exists(back), combat__ended_at=None).select_related(
-        "combat__scene", "character"
+    found = Fighter.objects.filter(~Exists(back), character__in=own, combat__ended_at=None)
+    return list(found.select_related("combat__scene", "character"))
+
+
+def _pierced_and_hiding(member: Member, own: Collection[UUID]) -> tuple[list[Effect], list[Effect]]:
+    """The effects that the member's characters see through, and the others that hide somebody."""
+    pierced = Exists(Piercing.objects.filter(effect=OuterRef("pk"), seer__in=own))
+    running = Effect.objects.running().filter(chronicle=member.chronicle_id)
+    found: Any = (
+        running.annotate(seen=pierced).filter(Q(seen=True) | HIDING).select_related("target")
     )
+    return [x for x in found if x.seen], [x for x in found if not x.seen]
 
 
-def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
-    """Also says when the clock alone may next change it."""
-    effects, veils, hiding = _effects(member), _pierced(member), _hiding(member)
-    own = {x.pk: x for x in _characters(member)}
-    people = board.people(member, [x for x in own.values() if x.is_active], effects).values()
-    hidden = hidden_by((x for x in hiding if x not in veils), own)
-    attention = _attention(member, *hidden)
-    links = board.links(attention)
-    requests, recent, clashes = _requests(member), _recent(member), _clashes(member)
-    waiting.fill_in(member, requests + recent, clashes)
-    scenes = [_scene(member, x, hidden) for x in _scenes(member)]
-    seen_through = _seen_through(veils, scenes, hidden)
+def _uses_and_clashes(member: Member) -> tuple[list[Activation], list[Activation], list[Clash]]:
+    uses = waiting.with_aims(Activation.objects.visible_to(member))
+    recent = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])[:RECENT]
+    decided = Q(status=Clash.Status.DECIDED, ended_at__gt=timezone.now() - VERDICT_SHOWN)
+    clashes = Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
+    return list(uses.pending()), list(recent), list(waiting.with_sides(member, clashes))  # type: ignore[attr-defined]
+
+
+def phone(member: Member) -> PanelData:
+    own = {x.pk: x for x in member.characters.all()}
+    active = {pk: x for pk, x in own.items() if x.is_active}
+    effects = list(Effect.objects.known_to(member).select_related("user", "target"))
+    veils, hiding = _pierced_and_hiding(member, own)
+    hidden = hidden_by(hiding, own)
+    attention = list(board.named(Attention.objects.visible_to(member, hidden)))
+    links, fights_left = board.links(attention), _fights_left(active)
+    requests, recent, clashes = _uses_and_clashes(member)
+    scenes = [_scene(member, x, hidden) for x in Scene.objects.visible_to(member).open()]
+    people = board.people(member, active.values(), effects).values()
     context = {
         "people": [(x, powers(member.rules, x.character)) for x in people],
         "scenes": scenes,
-        "fights_left": _fights_left(member),
+        "fights_left": fights_left,
         "effects": [felt(member, effect) for effect in effects],
-        "pierced": [(x.name, sight.known(member, x.target)) for x in seen_through],
+        "pierced": [
+            (x.name, sight.known(member, x.target)) for x in _seen_through(veils, scenes, hidden)
+        ],
         "claims": [x for x in links if x.attention.asked_of_id in own],
         "links": [
-            (x, may_end(member, x.attention)) for x in links if x.attention.asked_of_id not in own
+            (x, x.attention.may_be_ended_by(member))
+            for x in links
+            if x.attention.asked_of_id not in own
         ],
         "requests": [Account(member, x) for x in requests],
         "recent": [Account(member, x) for x in recent],
@@ -169,18 +138,19 @@ def phone(member: Member) -> tuple[dict[str, Any], datetime | None]:
     }
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
     changes += filter(None, [board.next_change([*effects, *attention, *veils, *hiding])])
-    return context, min(changes, default=None)
+    places = [x["scene"].pk for x in scenes] + [x.combat.scene_id for x in fights_left]
+    watches = [
+        *(x.pk for x in (member, *own.values(), *requests, *recent, *clashes)),
+        *(x.target_id for x in veils),
+        *map(players_key, places + [x.scene_id for x in requests]),
+    ]
+    return PanelData(context, min(changes, default=None), watches)
 
 
-@Prepared
-def _effects_on(member: Member, character_id: UUID) -> QuerySet[Effect]:
-    on_her = Q(target=character_id) | Q(user=character_id, out_of_body=True)
-    return Effect.objects.known_to(member).filter(on_her).select_related("user", "target")
-
-
-def state_of(member: Member, character: Character) -> tuple[dict[str, Any], datetime | None]:
-    """The part of a sheet that changes in play, and when the clock alone may next change it."""
-    effects = _effects_on(member, character.pk)
+def state_of(member: Member, character: Character) -> PanelData:
+    """The part of a sheet that changes in play."""
+    on_her = Q(target=character) | Q(user=character, out_of_body=True)
+    effects = list(Effect.objects.known_to(member).filter(on_her).select_related("user", "target"))
     person = board.people(member, [character], effects)[character.pk]
     context = {"person": person, "effects": [felt(member, effect) for effect in effects]}
-    return context, board.next_change(effects)
+    return PanelData(context, board.next_change(effects), [x.pk for x in (character, *effects)])

@@ -5,12 +5,11 @@ from copy import copy
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
 from chronicles.models import Member
-from chronicles.prepared import Prepared
 from chronicles.web.paging import Page, first_page
 from conflicts.models import Effect, Presence, Scene
 from conflicts.models.effects import How
@@ -50,21 +49,16 @@ def _perceived(
     )
 
 
-def company(member: Member, scene: Scene | None) -> CharacterQuerySet:
-    """Those in the scene, as far as the member knows. With no scene, all whom they know of."""
+def company(
+    member: Member, scene: Scene | None, hidden: Collection[UUID] | None = None
+) -> CharacterQuerySet:
+    """Those in the scene, as far as the member knows. With no scene, all whom they know of.
+
+    `hidden` saves two queries, for a caller who knows who is hidden from the member.
+    """
     if not scene:
         return Character.objects.visible_to(member)
-    return _perceived(member, bool(scene.ended_at)).filter(presences__scene=scene)
-
-
-@Prepared
-def company_now(member: Member, scene_id: UUID, *hidden: UUID) -> QuerySet[Character]:
-    """As much of the `company` as a live panel shows. For a player, only of an open scene."""
-    here = _perceived(member, ended=False, hidden=hidden)
-    if member.is_storyteller:
-        return here.filter(presences__scene=scene_id).defer("names", "details", "signs")
-    here = here.filter(presences__scene=scene_id, presences__scene__ended_at=None)
-    return here.only("name", "player", "status")
+    return _perceived(member, bool(scene.ended_at), hidden).filter(presences__scene=scene)
 
 
 def companies(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:
@@ -107,3 +101,8 @@ def at_hand(member: Member, words: str = "") -> Page[Character]:
     about = Presence.objects.current().filter(chronicle_id=member.chronicle_id).values("character")
     first = found.filter(pk__in=about)[:MAX_OFFERED] if member.is_storyteller else found.none()
     return first_page(list(dict.fromkeys([*first, *found[: MAX_OFFERED + 1]])), MAX_OFFERED)
+
+
+def in_play(member: Member) -> CharacterQuerySet:
+    """Those whom the member may act for."""
+    return Character.objects.open_to(member).active()

@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils import timezone
 
 from characters.models import Character
 from chronicles.models import Member
@@ -34,7 +35,7 @@ def timing(member: Member, user: Character, scene: Scene | None, at: datetime) -
         known = perceived_by(member, user, fight.fighters)
         if any(x.is_active for x in fight.acting) and not set(fight.acting) & set(known):
             seen = replace(fight, order=[(n, x) for n, x in fight.order if x in known])
-            fight = board.as_seen(seen, board.down_among(known)) if known else None
+            fight = board.as_seen(seen, board.unable_to_act(known)) if known else None
     return Timing(fight.combat_id, fight.now) if fight else None
 
 
@@ -99,3 +100,15 @@ def targets_of(
         )
         for aim in aims
     ]
+
+
+def current_scene(*characters: Character) -> Scene | None:
+    """The open scene that they share, or the latest of several."""
+    scenes = Scene.objects.open()
+    for character in characters:
+        scenes = scenes.filter(presences__character=character)
+    return scenes.first()
+
+
+def is_tonight(member: Member, at: datetime) -> bool:
+    return member.chronicle.dawn.dawn_after(at) > timezone.now()

@@ -13,7 +13,6 @@ from conflicts.api.powers import UsablePowers
 from conflicts.api.scenes import Scenes
 from conflicts.pages import attention, clashes, combat, effects, night, powers, scenes, sheets
 
-# A panel has hundreds of buttons, so it spells these out after `base`: reversing each is slow.
 tonight: Urls = [
     path("", night.tonight, name="tonight"),
     path("log/", night.log, name="night-log"),

@@ -6,7 +6,6 @@ from django.db.models import QuerySet, Value
 
 from characters.models import Character, Status
 from chronicles.models import Member
-from chronicles.prepared import Prepared
 from disciplines.evidence import draughts, lesson
 from disciplines.models import DowntimeAction, Drink, Request
 
@@ -26,7 +25,6 @@ def queue(member: Member, kind: str) -> QuerySet[Any]:
     return model.objects.filter(chronicle_id=member.chronicle_id, status=status)
 
 
-@Prepared
 def _kinds_waiting(member: Member) -> QuerySet[Any, Any]:
     """The name of a queue, once for each thing in it. Counting stops early, to slow no page."""
     parts: list[QuerySet[Any, Any]] = []
@@ -38,7 +36,7 @@ def _kinds_waiting(member: Member) -> QuerySet[Any, Any]:
 
 def queue_lengths(member: Member) -> dict[str, str]:
     """Empty where nothing waits."""
-    waiting = _kinds_waiting(member)
+    waiting = list(_kinds_waiting(member))
     lengths = {kind: waiting.count((kind,)) for kind in QUEUES}
     return {k: f"{MOST_COUNTED}+" if n > MOST_COUNTED else str(n or "") for k, n in lengths.items()}
 

@@ -11,9 +11,10 @@ from collections.abc import Callable
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.functional import empty
 
-Handler = Callable[[HttpRequest], HttpResponse]
+from chronicles.web import ACCOUNT_ID
+
+Handler = Callable[[HttpRequest], HttpResponse]  # logging is set up before the apps can be imported
 logger = logging.getLogger("seneschal.requests")
 SLOW_SECONDS = 2
 
@@ -45,10 +46,8 @@ class WithoutAddresses(logging.Filter):
 
 
 def _account(request: HttpRequest) -> object:
-    user = getattr(request, "user", None)
-    # Asking a user that nobody has loaded would make a query, perhaps of a database that is down.
-    loaded = getattr(user, "_wrapped", user)
-    return (loaded is not empty and getattr(loaded, "pk", None)) or "-"
+    """`request.user` may make a query, perhaps of a database that is down."""
+    return request.META.get(ACCOUNT_ID) or "-"
 
 
 def request_log(handler: Handler) -> Handler:

@@ -200,7 +200,8 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": r"/api/v1(/chronicles/\{chronicle_id\})?",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "POSTPROCESSING_HOOKS": [],  # choices stay inline: naming them would add to the contract
+    # Without the usual hook, choices stay inline. Naming them would add to the contract.
+    "POSTPROCESSING_HOOKS": ["chronicles.web.schema.without_limits_on_replies"],
 }
 
 LOG_LEVEL = (os.environ.get("SENESCHAL_LOG", "") or "warning").upper()

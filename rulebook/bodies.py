@@ -1,6 +1,6 @@
 """Mortal, changed and absent bodies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rulebook.refusals import Refusal, refuse
 from rulebook.rules import Rules
@@ -11,6 +11,10 @@ REACH_MILES = 75
 DEAD = "dead"
 CANNOT_ACT = ("asleep", "unconscious", "torpor")
 ENDS_A_FORM = (*CANNOT_ACT, "helpless", DEAD)
+
+
+def can_act(in_play: bool, conditions: Iterable[str]) -> bool:
+    return in_play and not any(slug in CANNOT_ACT for slug in conditions)
 
 
 def counts_as_mortal(rules: Rules, sheet: Sheet) -> bool:

@@ -21,8 +21,13 @@ class Count:
 
 
 def initiative(rules: Rules, sheet: Sheet, source: Random) -> int:
-    die = source.randint(1, 10) if rules.ruleset.rolls_dice else 0
+    die = source.randint(1, 10) if rules.ruleset.rolls_initiative else 0
     return derive(rules.ruleset.initiative, sheet) + die
+
+
+def acting_counts(fighters: Collection[tuple[int, bool]]) -> set[int]:
+    """From each one's count, and whether they can act. With everybody down, turns still pass."""
+    return {count for count, able in fighters if able} or {count for count, _able in fighters}
 
 
 def first(counts: Collection[int]) -> Count:

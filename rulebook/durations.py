@@ -1,8 +1,10 @@
 """How long a power lasts, when it ends, and what that is worth in a clash."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from rulebook.bodies import ENDS_A_FORM
 from rulebook.catalogue import Power
 from rulebook.combat import Count
 from rulebook.dawn import Sky
@@ -44,8 +46,7 @@ def of(rules: Rules, power: Power) -> str:
         return power.duration
     if "transformative" in power.marks:
         return "night"
-    costs_an_action = power.action not in (None, "none")
-    return "hours:1" if costs_an_action and not rules.ruleset.rolls_dice else OPEN_ENDED
+    return OPEN_ENDED if power.action in (None, "none") else rules.ruleset.default_duration
 
 
 def _measure(duration: str) -> tuple[str, int]:
@@ -74,8 +75,22 @@ class Ending:
     count: Count | None = None
 
 
-def ending(duration: str, start: datetime, sky: Sky, now: Count | None = None) -> Ending:
-    """`now` is the initiative count, in a combat."""
+def ending(
+    duration: str,
+    start: datetime,
+    sky: Sky,
+    now: Count | None = None,
+    transformative: bool = False,
+    in_scene: bool = True,
+) -> Ending:
+    """When it is due to end, if nothing ends it sooner. `now` is the count, in a combat."""
+    end, dawn = _by_duration(duration, start, sky, now), sky.dawn_after(start)
+    if not _ends_by_dawn(end.on, transformative, in_scene) or (end.at and end.at < dawn):
+        return end
+    return replace(end, at=dawn) if end.on in ("scene", "count") else Ending("dawn", dawn)
+
+
+def _by_duration(duration: str, start: datetime, sky: Sky, now: Count | None) -> Ending:
     unit, number = _measure(duration)
     if unit == "turns" and now:
         return Ending("count", count=Count(now.turn + number, now.count))
@@ -86,18 +101,44 @@ def ending(duration: str, start: datetime, sky: Sky, now: Count | None = None) -
     return Ending({"scene": "scene", "permanent": "never"}.get(unit, "choice"))
 
 
-def ends_by_dawn(ends_on: str, transformative: bool, in_scene: bool) -> bool:
+def _ends_by_dawn(ends_on: str, transformative: bool, in_scene: bool) -> bool:
     """Whatever its duration: a form, and a scene's power that has no scene to end with."""
     return transformative or (ends_on == "scene" and not in_scene)
 
 
-def called_dawn_ends(duration: str, ends_on: str, transformative: bool, in_scene: bool) -> bool:
-    """A storyteller may call dawn early. Powers of several nights keep to the calendar."""
-    one_night = ends_on == "dawn" and _measure(duration)[1] == 1
-    return one_night or ends_by_dawn(ends_on, transformative, in_scene)
+@dataclass(frozen=True)
+class Lifetime:
+    """The facts of an effect that decide what ends it."""
+
+    duration: str
+    ends_on: str
+    transformative: bool = False
+    in_scene: bool = True
+    last_count: Count | None = None
 
 
-def no_later_than(dawn: datetime, end: Ending) -> Ending:
-    if end.at and end.at < dawn:
-        return end
-    return replace(end, at=dawn) if end.on in ("scene", "count") else Ending("dawn", dawn)
+@dataclass(frozen=True)
+class Events:
+    """What has happened in an effect's own scene and combat, and to its target."""
+
+    dawn_called: bool = False
+    scene_ended: bool = False
+    combat_ended: bool = False
+    count: Count | None = None
+    conditions: Collection[str] = ()
+
+
+def ended_by(effect: Lifetime, events: Events) -> str | None:
+    """Which of the events ends the effect, if any does."""
+    # A storyteller may call dawn early. Powers of several nights keep to the calendar.
+    one_night = effect.ends_on == "dawn" and _measure(effect.duration)[1] == 1
+    tonight = one_night or _ends_by_dawn(effect.ends_on, effect.transformative, effect.in_scene)
+    last = effect.last_count
+    ends = {
+        "count": last and events.count and events.count.has_reached(last),
+        "combat": last and events.combat_ended,
+        "scene": effect.ends_on == "scene" and events.scene_ended,
+        "condition": effect.transformative and {*events.conditions} & {*ENDS_A_FORM},
+        "dawn": tonight and events.dawn_called,
+    }
+    return next((how for how, holds in ends.items() if holds), None)

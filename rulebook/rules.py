@@ -45,6 +45,11 @@ class Ruleset(Value):
     name: str
     picks_powers: bool  # one with each dot; otherwise every power up to the dots
     rolls_dice: bool  # to use a power; otherwise challenges are thrown by hand
+    rolls_initiative: bool  # a die is added to it
+    needs_line_of_sight: bool  # to a power's target
+    has_signs: bool  # of the Beast, which show when a power fails
+    has_amalgams: bool
+    default_duration: str  # of a power that takes an action and states none
     drink_for_every_dot: bool  # out-of-clan; otherwise only with a teacher
     teacher_in_clan: bool
     fuel: Literal["hunger", "vitae"]

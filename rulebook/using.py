@@ -133,7 +133,7 @@ def target_refusals(
     rules: Rules, user: User, power: Power, target: Target, choices: Choices
 ) -> Iterator[Refusal]:
     names = {"user": user.name, "target": target.name}
-    needs_sight = not rules.ruleset.rolls_dice
+    needs_sight = rules.ruleset.needs_line_of_sight
     if not target.there:
         message = _("As far as %(user)s can tell, that target is not there. Choose another.")
         yield refuse("no-line-of-sight" if needs_sight else "not-present", message, **names)

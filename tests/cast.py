@@ -16,6 +16,7 @@ from chronicles.errors import Refused
 from chronicles.models import Member, User
 from chronicles.services.accounts import make_token
 from chronicles.services.chronicles import create_chronicle
+from chronicles.web.merging import MergingForm
 from rulebook.xp import hundredths, number
 from tests.rulebook.sheets import creature
 
@@ -83,6 +84,8 @@ def signed_in(member):
 def as_posted(form):
     """What a browser would send for a form that nobody has touched."""
     values = {field.name: field.value() for field in form}
+    if isinstance(form, MergingForm):
+        values["opened"] = form.stored()
     return {name: x for name, x in values.items() if x is not None and x is not False}
 
 

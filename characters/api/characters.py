@@ -4,7 +4,6 @@ from typing import Any
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters import journal, ledger
 from characters.api import shapes
@@ -14,7 +13,7 @@ from characters.roster import narrowed
 from characters.services import sheets, trackers
 from chronicles.errors import Conflict
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Moment, Shape, route
+from chronicles.web.api import ChronicleViewSet, Moment, Shape, action, route
 from rulebook.sheet import BLANK, newborn
 
 
@@ -89,14 +88,12 @@ class Sheets(ChronicleViewSet):
         entries = Entry.objects.visible_to(self.member).filter(character=character)
         return entries.select_related("by__user")
 
-    @action(["get"], detail=True, url_path="ledger", url_name="ledger")
-    @route(gives=Line, many=True)
+    @action("get", gives=Line, many=True, path="ledger", name="ledger")
     def xp_entries(self) -> Any:
         """The entries that move XP, oldest first."""
         return ledger.running(self._entries().ledger())
 
-    @action(["get"], detail=True, url_path="journal", url_name="journal")
-    @route(gives=Line, many=True)
+    @action("get", gives=Line, many=True, path="journal", name="journal")
     def all_entries(self) -> Any:
         """Every change to the sheet, oldest first."""
         return ledger.running(self._entries())

@@ -2,12 +2,11 @@ from decimal import Decimal
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from characters.services import games
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, Xp, route
+from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, Xp, action, route
 from chronicles.web.forms import check_year
 
 
@@ -56,17 +55,14 @@ class Games(ChronicleViewSet):
         """409 while anybody is checked in."""
         games.remove_game(self.member, self._game())
 
-    @action(["get"], detail=True)
-    @route(gives=Attendance, many=True)
+    @action("get", gives=Attendance, many=True)
     def attendance(self) -> Any:
         return self._game().attendance.filter(character__in=Character.objects.open_to(self.member))
 
-    @action(["post"], detail=True, url_path="check-in")
-    @route(CheckIn, Attendance, role=Role.STORYTELLER)
+    @action("post", CheckIn, Attendance, role=Role.STORYTELLER, path="check-in")
     def check_in(self, **fields: Any) -> Any:
         return games.check_in(self.member, self._game(), **fields)
 
-    @action(["post"], detail=True, url_path="undo-check-in")
-    @route(CheckIn, role=Role.STORYTELLER)
+    @action("post", CheckIn, role=Role.STORYTELLER, path="undo-check-in")
     def undo_check_in(self, **fields: Any) -> None:
         games.undo_check_in(self.member, self._game(), **fields)

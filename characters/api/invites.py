@@ -2,13 +2,12 @@ from typing import Any
 
 from django.urls import reverse
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from characters.services import claims
 from chronicles import models
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, SiteViewSet, route
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, SiteViewSet, action, route
 from chronicles.web.pages import public_url
 
 
@@ -60,13 +59,11 @@ class Invites(ChronicleViewSet):
     def create(self, **fields: Any) -> Any:
         return claims.invite(self.member, **fields)
 
-    @action(["post"], detail=True)
-    @route(gives=Invite)
+    @action("post", gives=Invite)
     def revoke(self) -> Any:
         return revoke_invite(self.member, self.find(self._all()))
 
-    @action(["post"], detail=True)
-    @route(Addressee)
+    @action("post", Addressee)
     def mail(self, address: str) -> None:
         """Sends the invite's link. 409 where the site sends no mail."""
         mail_invite(self.member, self.find(self._all()), address)
@@ -82,7 +79,6 @@ class Joining(SiteViewSet):
     lookup_value_converter = "slug"
     lookup_url_kwarg = "code"
 
-    @action(["post"], detail=True)
-    @route(gives=Joined)
+    @action("post", gives=Joined)
     def accept(self) -> Any:
         return claims.accept_invite(self.user, find_invite(self.kwargs["code"], str(self.user.pk)))

@@ -12,7 +12,7 @@ from rest_framework import serializers as s
 
 from characters import models
 from characters.forms.sheet import player_named
-from characters.services.sheets import FIELDS, current, editable_fields, named_trait
+from characters.services.sheets import FIELDS, editable_fields, named_trait
 from chronicles.models import Member, Role
 from chronicles.web.api import Reason, Shape, Xp
 from rulebook.rules import Rules
@@ -144,7 +144,8 @@ class Character(NewCharacter):
 
 def version(member: Member, character: models.Character) -> str:
     """Covers only what this member can see, or it would betray a storyteller's note."""
-    fields = [current(character, key) for key in editable_fields(member, character)]
+    own = vars(character) | {"player": str(character.player_id or "")}
+    fields = [own[key] for key in editable_fields(member, character)]
     facts = [sorted(x.items()) if isinstance(x, dict) else x for x in (*fields, character.traits)]
     facts += [character.sheet.value(key) for key in IDENTITY]
     return salted_hmac("character", repr(facts), algorithm="sha256").hexdigest()[:20]

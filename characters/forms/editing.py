@@ -1,4 +1,4 @@
-"""Forms that send only what their user changed, so that two editors lose nothing."""
+"""A character's name, details and notes."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from characters.services.sheets import FIELDS, current, editable_fields
-from chronicles.errors import Conflict
 from chronicles.models import Member
-from chronicles.web.forms import Form, HiddenJsonField, TextField
+from chronicles.web.forms import TextField
+from chronicles.web.merging import MergingForm
 
 
 class LinesField(TextField):
@@ -43,7 +43,7 @@ class DetailsField(LinesField):
         return super().prepare_value(value)
 
 
-class NotesForm(Form):
+class NotesForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=120)
     details = DetailsField(
         label=_("Details"),
@@ -68,19 +68,17 @@ class NotesForm(Form):
     storyteller_notes = TextField(
         label=_("Storyteller notes"), required=False, help_text=_("The player never sees these.")
     )
-    seen = HiddenJsonField(required=False)
 
     def __init__(self, data: Any, member: Member, character: Character) -> None:
         super().__init__(data)
         self.member, self.character = member, character
         self.add_fields()
         allowed = set(editable_fields(member, character))
-        if not member.rules.ruleset.rolls_dice:
+        if not member.rules.ruleset.has_signs:
             allowed.remove("signs")
         for name in set(FIELDS) - allowed:
             self.fields.pop(name, None)
-        self.initial.update({name: current(character, name) for name in self.own_fields()})
-        self.initial["seen"] = self.as_stored()
+        self.initial.update({name: getattr(character, name) for name in self.own_fields()})
 
     def add_fields(self) -> None:
         """For forms that edit more than notes."""
@@ -88,35 +86,11 @@ class NotesForm(Form):
     def own_fields(self) -> Iterable[str]:
         return [name for name in self.fields if name in FIELDS]
 
-    def as_stored(self) -> dict[str, Any]:
-        return {name: current(self.character, name) for name in self.own_fields()}
-
     def as_typed(self) -> dict[str, Any]:
         return {
             name: self.cleaned_data[name] for name in self.own_fields() if name in self.cleaned_data
         }
 
-    def clean_seen(self) -> dict[str, Any]:
-        seen = self.cleaned_data["seen"]
-        return seen if isinstance(seen, dict) else self.as_stored()
-
-    def edits(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What the user changed, and what those things held when the page was opened."""
-        seen, typed = self.cleaned_data["seen"], self.as_typed()
-        before = {key: seen.get(key, 0) for key in typed}
-        edits = {key: new for key, new in typed.items() if new != before[key]}
-        return edits, {key: before[key] for key in edits}
-
-    def conflicted(self, conflict: Conflict) -> None:
-        """Shows the other person's version beside this one. Saving again then replaces theirs."""
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["seen"] = self.fields["seen"].prepare_value(
-            self.cleaned_data["seen"] | dict(conflict.now)
-        )
-        self.add_error(None, _("Nothing is saved yet: somebody else changed this meanwhile."))
-        for key, value in conflict.now.items():
-            field = key if key in self.fields else None
-            message = _("%(what)s now reads “%(now)s”. Save again to replace that with yours.")
-            what = self[key].label if field else self.character.trait_name(self.member.rules, key)
-            now = self.fields[key].prepare_value(value) if field else value
-            self.add_error(field, message % {"what": what, "now": now})
+    def edits(self) -> dict[str, Any]:
+        """The fields and traits that differ from the stored ones."""
+        return {k: x for k, x in self.as_typed().items() if x != current(self.character, k)}

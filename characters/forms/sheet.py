@@ -52,6 +52,8 @@ def listing_choices(listings: Iterable[Listing], keep: str = "") -> list[tuple[s
 class NamedTraitsField(LinesField):
     """Lines such as “Haven 2”, cleaned to {trait: (name, dots)}."""
 
+    merges_lines = True
+
     def __init__(self, kind: str, **options: Any) -> None:
         self.kind = kind
         hint = _("One a line, with its dots: “Haven 2”.") if kind == "merit" else ""
@@ -168,35 +170,21 @@ class SheetForm(NotesForm):
             )
 
     def clean_player(self) -> Member | None:
-        name, seen = self.cleaned_data["player"], self.cleaned_data.get("seen", {})
-        if name == seen.get("whose", self._whose()):
-            return self.character.player  # untouched, whoever it is by now
+        if (name := self.cleaned_data["player"]) == self._whose():
+            return self.character.player  # who may have no account, and so no username
         return player_named(self.member, name) if name else None
-
-    def as_stored(self) -> dict[str, Any]:
-        sheet = self.character.sheet
-        identity = {key: sheet.value(key) for key in IDENTITY}
-        return super().as_stored() | identity | dict(sheet.traits) | {"whose": self._whose()}
 
     def as_typed(self) -> dict[str, Any]:
         # A power or merit that was there and is no longer typed has been removed.
-        typed = {
-            key: 0 for key in self.cleaned_data.get("seen", ()) if ":" in key
-        } | super().as_typed()
+        typed = {key: 0 for key in self.character.traits if ":" in key} | super().as_typed()
         for name, value in self.cleaned_data.items():
             if kind_of(name) == "powers":
                 typed |= {f"power:{slug}": 1 for slug in value}
             elif kind_of(name) == "named":
                 typed |= {trait: dots for trait, (_name, dots) in value.items()}
-            elif name not in (*FIELDS, "seen", "reason", "refund"):
+            elif name not in (*FIELDS, "reason", "refund"):
                 typed[name] = value
         return typed
-
-    def edits(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        edits, seen = super().edits()
-        if "player" in edits and edits["player"] == self.character.player:
-            del edits["player"]
-        return edits, seen
 
     def names(self) -> dict[str, str]:
         named = [value for name, value in self.cleaned_data.items() if kind_of(name) == "named"]

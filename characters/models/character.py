@@ -1,5 +1,6 @@
 import operator
 import unicodedata
+from collections.abc import Collection, Iterator
 from functools import reduce
 
 from django.db import models
@@ -7,6 +8,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Chronicle, Invite, Member, Record, User
+from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.rules import Rules
 from rulebook.sheet import Sheet, trait_name
 from rulebook.trackers import Tracker, trackers
@@ -50,7 +52,7 @@ IN_THE_MAKING = (Status.DRAFT, Status.SUBMITTED)
 PLAYED = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
 
 
-class CharacterQuerySet(models.QuerySet["Character"]):
+class CharacterQuerySet(WatchedQuerySet["Character"]):
     def _of(self, member: Member) -> "CharacterQuerySet":
         return self.filter(chronicle_id=member.chronicle_id)
 
@@ -101,7 +103,7 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         )
 
 
-class Character(Record):
+class Character(Watched):
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="characters")
     player = models.ForeignKey(
         Member, models.PROTECT, null=True, blank=True, related_name="characters"
@@ -138,6 +140,11 @@ class Character(Record):
 
     def __str__(self) -> str:
         return self.name
+
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from (self.pk, self.player_id)
+        if {"name", "player", "listed", "status"} & {*(fields or ())}:  # any player may see these
+            yield self.chronicle_id
 
     @property
     def sheet(self) -> Sheet:

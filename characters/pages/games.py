@@ -30,7 +30,7 @@ def game_dates(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "characters/games.html", form=form, games=dates)
 
 
-@page(Role.STORYTELLER)
+@page(Role.STORYTELLER, edits=True)
 def game(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     game = get_object_or_404(member.chronicle.games, pk=id)
     initial = {"name": game.name, "date": game.date, "xp": xp.number(game.xp)}

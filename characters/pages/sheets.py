@@ -102,35 +102,28 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "characters/edit.html", form=form, usernames=_usernames(member))
 
 
-@page(Role.STORYTELLER)
+@page(Role.STORYTELLER, edits=True)
 def edit(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     form = SheetForm(posted(request), member, character)
     if form.is_valid():
         with form.catching():
-            edits, seen = form.edits()
-            reason, refund = form.cleaned_data["reason"], form.cleaned_data["refund"] or 0
-            sheets.edit_character(
-                member,
-                character,
-                edits,
-                seen=seen,
-                names=form.names(),
-                reason=reason,
-                refund=refund,
-            )
+            why = {
+                "reason": form.cleaned_data["reason"],
+                "refund": form.cleaned_data["refund"] or 0,
+            }
+            sheets.edit_character(member, character, form.edits(), names=form.names(), **why)
             return done(request, _("Saved."), to(member, "sheet", id))
     context = {"form": form, "character": character, "usernames": _usernames(member)}
     return show(request, "characters/edit.html", None, **context)
 
 
-@page()
+@page(edits=True)
 def notes(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     form = NotesForm(posted(request), member, character)
     if form.is_valid():
         with form.catching():
-            edits, seen = form.edits()
-            sheets.edit_character(member, character, edits, seen=seen)
+            sheets.edit_character(member, character, form.edits())
             return done(request, _("Saved."), to(member, "sheet", id))
     return show(request, "characters/notes.html", form=form, character=character)

@@ -6,7 +6,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Claim, Ownership
-from chronicles import live
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, invites
 from chronicles.writing import fresh, lock, log, service
@@ -72,8 +71,7 @@ def accept_invite(user: User, invite: Invite) -> Member:
         others.update(revoked_at=timezone.now())
         character.listed |= character.ownership == Ownership.STORYTELLERS
         hand_over(character, member, claimed=True)
-        character.save()
-        live.stir(member.chronicle_id)
+        character.save(update_fields=["player", "listed", "notes", "storyteller_notes"])
         log(member, _("claimed %(name)s"), name=character)
     return member
 

@@ -10,10 +10,9 @@ from characters.models import Character, Kind, Status
 from characters.models.character import fold
 from characters.services.claims import hand_over
 from characters.services.trackers import set_trackers
-from chronicles import live
-from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, log, required, service
+from rulebook.rules import Rules
 from rulebook.sheet import BLANK, Changes, Sheet, newborn
 from rulebook.xp import number
 
@@ -36,8 +35,6 @@ def editable_fields(member: Member, character: Character) -> tuple[str, ...]:
 
 def current(character: Character, key: str) -> Any:
     """A field or a trait, in the form that an edit gives it."""
-    if key == "player":
-        return str(character.player_id or "")
     return getattr(character, key) if key in FIELDS else character.sheet.value(key)
 
 
@@ -83,40 +80,40 @@ def edit_character(
     character: Character,
     edits: Mapping[str, Any],
     *,
-    seen: Mapping[str, Any] | None = None,
     names: Mapping[str, str] | None = None,
     reason: str = "",
     refund: int = 0,
 ) -> Character:
-    """`edits` holds fields and traits. `seen` is what they held when the editor read them.
-
-    `refund` gives back XP that older books spent on a trait which this edit takes away.
-    """
+    """`edits` holds fields and traits. `refund` is XP that older books spent on one that goes."""
     character = fresh(Character.objects.open_to(member), character)
-    if character.status == Status.DRAFT and "clan" in edits:  # thin blood has no Blood Potency
-        old, new = (newborn(member.rules, clan=x).potency for x in (character.clan, edits["clan"]))
-        edits = {"potency": new, **edits} if old != new else edits
     fields = {key: value for key, value in edits.items() if key in FIELDS}
-    ratings = {key: [None, value] for key, value in edits.items() if key not in FIELDS}
-    changes = character.sheet.changes_to(character.sheet.after(ratings))
+    changes = _changes(member.rules, character, edits)
     if fields.keys() - editable_fields(member, character):
         raise PermissionDenied
     if refund or ((changes or names) and character.status != Status.DRAFT):
         member.require(Role.STORYTELLER)
-    _check_unchanged(character, edits, seen or {})
+    _save_fields(member, character, fields | {"names": character.names | dict(names or {})})
+    if changes or refund:
+        _write_edit(member, character, changes, reason, refund)
+    return character
 
-    # A program sends back all that it read, which must not undo what a hand-over does.
+
+def _changes(rules: Rules, character: Character, edits: Mapping[str, Any]) -> Changes:
+    ratings: Changes = {key: [None, value] for key, value in edits.items() if key not in FIELDS}
+    if character.status == Status.DRAFT and "clan" in edits:  # thin blood has no Blood Potency
+        old, new = (newborn(rules, clan=x).potency for x in (character.clan, edits["clan"]))
+        ratings = ({"potency": [old, new]} if old != new else {}) | ratings
+    return character.sheet.changes_to(character.sheet.after(ratings))
+
+
+def _save_fields(member: Member, character: Character, fields: Mapping[str, Any]) -> None:
+    # A program sends back all that it read, which must not undo what a hand-over does to notes.
     fields = {key: value for key, value in fields.items() if value != getattr(character, key)}
     if "player" in fields:
         who = fields["player"] or _("the storytellers")
         log(member, _("handed %(name)s to %(who)s"), name=character, who=who)
-    _set_fields(member, character, fields | {"names": character.names | dict(names or {})})
-    character.save()
-    if fields.keys() & {"name", "player", "listed"}:
-        live.stir(member.chronicle_id)
-    if changes or refund:
-        _write_edit(member, character, changes, reason, refund)
-    return character
+    _set_fields(member, character, fields)
+    character.save(update_fields={*fields, "folded_name", "notes", "storyteller_notes"})
 
 
 def _write_edit(
@@ -135,11 +132,3 @@ def _write_edit(
         kind, reason = Kind.EDIT, required(reason)
     entry = journal.draft(member, character, kind, reason, changes=changes, xp=refund)
     journal.write(member.rules, entry)
-
-
-def _check_unchanged(
-    character: Character, edits: Mapping[str, Any], seen: Mapping[str, Any]
-) -> None:
-    now = {key: current(character, key) for key in edits.keys() & seen.keys()}
-    if moved := {key: value for key, value in now.items() if value not in (seen[key], edits[key])}:
-        raise Conflict(_("Somebody else changed this while you were editing."), moved)

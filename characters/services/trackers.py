@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, service
@@ -23,7 +22,6 @@ def _tracker(member: Member, character: Character, slug: str) -> Tracker:
 def _store(member: Member, character: Character, levels: Mapping[str, int]) -> None:
     character.trackers |= levels
     character.save(update_fields=["trackers"])
-    live.stir(member.chronicle_id, [character.player_id])
 
 
 @service(Role.PLAYER)

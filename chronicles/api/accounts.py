@@ -1,14 +1,13 @@
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 from rest_framework.permissions import AllowAny
 from rest_framework.response import Response
 
 from chronicles.models import User
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
-from chronicles.web.api import Shape, SiteViewSet, route
+from chronicles.web.api import Shape, SiteViewSet, action, route
 from chronicles.web.once import unrecorded
 from chronicles.web.pages import public_url
 
@@ -99,19 +98,16 @@ class Accounts(SiteViewSet):
             return other
         return accounts.allow_chronicles(self.user, other, may_create_chronicles)
 
-    @action(["post"], detail=True, url_path="reset-link")
-    @route(gives=Link)
+    @action("post", gives=Link, path="reset-link")
     def reset_link(self) -> Any:
         return secret_link(self, accounts.operator_reset_link(self.user, self.find(self._all())))
 
-    @action(["post"], detail=True, url_path="share-site")
-    @route(gives=Account)
+    @action("post", gives=Account, path="share-site")
     def share_site(self) -> Any:
         """Lets that account run the site too."""
         return accounts.share_site(self.user, self.find(self._all()))
 
-    @action(["get"], detail=False)
-    @route(gives=MailSettings)
+    @action("get", gives=MailSettings, detail=False)
     def mail(self) -> Any:
         """The caller's own."""
         return self.user
@@ -121,8 +117,7 @@ class Accounts(SiteViewSet):
     def change_mail(self, **fields: Any) -> Any:
         return accounts.set_mail(self.user, **fields)
 
-    @action(["post"], detail=True, url_path="delete", url_name="delete")
-    @route(Confirmation)
+    @action("post", Confirmation, path="delete", name="delete")
     def erase(self, password: str = "") -> Any:
         """Deletes the caller's own account. Their characters and history stay, unnamed."""
         delete_account(self.find(User.objects.filter(pk=self.user.pk)), password)

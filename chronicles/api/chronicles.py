@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from chronicles.models import Member, Role
+from chronicles.queries.members import member_or_404
 from chronicles.services.chronicles import change_chronicle, create_chronicle, house_rules_in_force
-from chronicles.services.members import member_or_404
 from chronicles.web.api import ChronicleViewSet, Shape, SiteViewSet, route
 from rulebook.rules import RULESETS
 

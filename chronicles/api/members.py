@@ -1,12 +1,11 @@
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from chronicles import models
 from chronicles.api.accounts import Link, secret_link
 from chronicles.services import members
-from chronicles.web.api import ChronicleViewSet, Shape, route
+from chronicles.web.api import ChronicleViewSet, Shape, action, route
 
 
 class Member(Shape):
@@ -43,13 +42,11 @@ class Members(ChronicleViewSet):
     def destroy(self) -> None:
         members.remove_member(self.member, self.find(self._all()))
 
-    @action(["post"], detail=True, url_path="reset-link")
-    @route(gives=Link)
+    @action("post", gives=Link, path="reset-link")
     def reset_link(self) -> Any:
         return secret_link(self, members.issue_reset_link(self.member, self.find(self._all())))
 
-    @action(["post"], detail=False)
-    @route(Playing, Member)
+    @action("post", Playing, Member, detail=False)
     def playing(self, playing: bool) -> Any:
         """Staff put their powers aside, and get a player's view until they switch back."""
         return members.switch_playing(self.member, playing)

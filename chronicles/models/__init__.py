@@ -2,11 +2,13 @@ from chronicles.models.accounts import ApiToken, Attempt, Receipt, User
 from chronicles.models.base import Record
 from chronicles.models.chronicle import CatalogueEntry, Chronicle, GameDate
 from chronicles.models.members import Invite, LogLine, Member, Role
+from chronicles.models.watched import Change, Watched, WatchedQuerySet
 
 __all__ = [
     "ApiToken",
     "Attempt",
     "CatalogueEntry",
+    "Change",
     "Chronicle",
     "GameDate",
     "Invite",
@@ -16,4 +18,6 @@ __all__ = [
     "Record",
     "Role",
     "User",
+    "Watched",
+    "WatchedQuerySet",
 ]

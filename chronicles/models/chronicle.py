@@ -5,14 +5,16 @@ from zoneinfo import ZoneInfo
 from django.db import models
 
 from chronicles.models.base import Record
+from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.catalogue import Clan, Discipline, Listing, Power
+from rulebook.dawn import Sky
 from rulebook.house import HouseRules
 from rulebook.rules import RULESETS, Rules, load
 
 LISTINGS: dict[str, type[Listing]] = {"clans": Clan, "disciplines": Discipline, "powers": Power}
 
 
-class Chronicle(Record):
+class Chronicle(Watched):
     name = models.CharField(max_length=120)
     ruleset = models.CharField(max_length=20, choices=[(x, load(x).ruleset.name) for x in RULESETS])
     time_zone = models.CharField(max_length=64)
@@ -21,12 +23,23 @@ class Chronicle(Record):
     house_rules = models.JSONField(default=dict, blank=True)  # only what differs from the defaults
     # Changes with every catalogue entry, so that no server needs telling to drop its cache.
     catalogue_stamp = models.UUIDField(null=True, editable=False)
+    last_change = models.BigIntegerField(default=0, editable=False)  # a `Change`'s id
+
+    objects = WatchedQuerySet.as_manager()
 
     class Meta:
         ordering = ["name", "id"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def chronicle_id(self) -> UUID:
+        return self.pk
+
+    @property
+    def dawn(self) -> Sky:
+        return Sky(self.zone, self.rules.house.dawn_hour, self.latitude, self.longitude)
 
     @cached_property
     def rules(self) -> Rules:

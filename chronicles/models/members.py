@@ -47,7 +47,6 @@ class Member(Record):
     stepped_down_at = models.DateTimeField(null=True, blank=True)  # last demoted, or removed
     # The username of somebody who came in an export, and so has history here but no account.
     known_as = models.CharField(max_length=60, blank=True)
-    stamp = models.UUIDField(null=True, editable=False)  # see chronicles/live.py
 
     objects = MemberQuerySet.as_manager()
 

@@ -27,7 +27,7 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
     )
 
 
-@page(Role.STORYTELLER)
+@page(Role.STORYTELLER, edits=True)
 def edit(request: HttpRequest, member: Member, kind: str, slug: str = "") -> HttpResponse:
     if kind not in FORMS:
         raise Http404

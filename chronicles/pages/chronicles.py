@@ -32,7 +32,7 @@ def new_chronicle(request: HttpRequest, user: User) -> HttpResponse:
     return show(request, "chronicles/new.html", form=form)
 
 
-@page(Role.ADMIN)
+@page(Role.ADMIN, edits=True)
 def settings(request: HttpRequest, member: Member) -> HttpResponse:
     form = SettingsForm(posted(request), initial=model_to_dict(member.chronicle))
     if form.is_valid():
@@ -42,7 +42,7 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "chronicles/settings.html", form=form)
 
 
-@page()
+@page(edits=True)
 def house_rules(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         member.require(Role.ADMIN)

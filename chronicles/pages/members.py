@@ -19,7 +19,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "chronicles/people.html", people=paged(request, found))
 
 
-@page(Role.ADMIN)
+@page(Role.ADMIN, edits=True)
 def person(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     other = get_object_or_404(Member.objects.visible_to(member), pk=id)
     form = MemberForm(posted(request), initial={"role": other.role, "auditor": other.auditor})

@@ -6,7 +6,6 @@ from django.http import Http404
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from chronicles import live
 from chronicles.models import CatalogueEntry, Member, Role
 from chronicles.models.chronicle import LISTINGS
 from chronicles.values import parse
@@ -65,5 +64,4 @@ def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
     chronicle.catalogue_stamp = uuid.uuid4()
     chronicle.save(update_fields=["catalogue_stamp"])
     del chronicle.rules
-    live.stir(chronicle.pk)
     return listing

@@ -6,7 +6,6 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chronicles import live
 from chronicles.models import Chronicle, Member, Role, User
 from chronicles.values import parse
 from chronicles.writing import log, service
@@ -71,7 +70,6 @@ def change_chronicle(
     _check(chronicle)
     chronicle.save()
     del chronicle.rules
-    live.stir(chronicle.pk)  # dawn, the time zone and the house rules all show on live screens
     for name, new in _settings(chronicle).items():
         if new != before[name]:
             facts = {"name": name.replace("_", " "), "old": before[name], "new": new}

@@ -1,30 +1,12 @@
-from uuid import UUID
-
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
-from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.errors import Conflict
-from chronicles.models import Invite, Member, Role, User
+from chronicles.models import Invite, Member, Role
 from chronicles.models.members import rank
 from chronicles.passwords import reset_path
-from chronicles.prepared import Prepared
 from chronicles.writing import fresh, log, service
-
-
-@Prepared
-def _seated(user_id: UUID, chronicle_id: UUID) -> QuerySet[Member]:
-    found = Member.objects.filter(user=user_id, chronicle=chronicle_id, left_at=None)
-    return found.select_related("chronicle")
-
-
-def member_or_404(user: User, chronicle_id: UUID) -> Member:
-    for member in _seated(user.pk, chronicle_id):
-        member.user = user
-        return member
-    raise Http404
 
 
 def _step_down(member: Member, role: str = Role.PLAYER) -> None:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import segno
 from django import template
 from django.template.defaulttags import CsrfTokenNode
+from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import ngettext
@@ -42,8 +43,8 @@ def shown(lines: Iterable[object]) -> SafeString:
 
 @register.simple_tag
 def icon(name: str) -> SafeString:
-    svg = '<svg class="icon" aria-hidden="true"><use href="/static/icons.svg#{}"/></svg>'
-    return format_html(svg, name)
+    svg = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
+    return format_html(svg, static("icons.svg"), name)
 
 
 @register.simple_tag

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema, extend_schema_field
-from rest_framework import serializers
+from rest_framework import decorators, serializers
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,12 +19,15 @@ from rest_framework.routers import SimpleRouter
 from rest_framework.viewsets import GenericViewSet
 
 from chronicles.models import Member, Role, User
-from chronicles.services.members import member_or_404
+from chronicles.queries.members import member_or_404
 from chronicles.shown import as_shown
+from chronicles.web import ACCOUNT_ID
 from chronicles.web.forms import check_year
 from chronicles.web.pages import Urls
 from chronicles.web.parsing import check_lengths
 from rulebook import xp
+
+M = TypeVar("M", bound=Model)
 
 
 class Shape(serializers.Serializer[Any]):
@@ -47,17 +50,14 @@ class SiteViewSet(GenericViewSet[Any]):
     lookup_url_kwarg = "id"
     serializer_class = Shape  # each route declares its own
 
-    def __init_subclass__(cls) -> None:
-        # `@action` throws away what the decorators below it have told the schema.
-        for method in vars(cls).values():
-            if hasattr(method, "mapping") and hasattr(method, "describe"):
-                method.describe(method)
+    def perform_authentication(self, request: Request) -> None:
+        request.META[ACCOUNT_ID] = request.user.pk
 
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
 
-    def find(self, allowed: QuerySet[Any]) -> Any:
+    def find(self, allowed: QuerySet[M]) -> M:
         """The record that the URL names, if it is among `allowed`."""
         return get_object_or_404(allowed, pk=self.kwargs["id"])
 
@@ -87,7 +87,8 @@ def route(
     many: bool = False,
     query: type[Shape] | None = None,
     role: str | None = None,
-) -> Callable[[Callable[..., Any]], Callable[..., HttpResponse]]:
+    extra: Callable[[Any], Any] = lambda view: view,
+) -> Callable[[Callable[..., Any]], Any]:
     """Declares a route's shapes once, for parsing, for the reply and for the schema.
 
     The method gets the parsed fields as keyword arguments, and returns what is to be serialised.
@@ -100,8 +101,9 @@ def route(
         responses={status if gives else 204: gives(many=True) if gives and many else gives},
     )
 
-    def decorate(method: Callable[..., Any]) -> Callable[..., HttpResponse]:
+    def decorate(method: Callable[..., Any]) -> Any:
         @describe
+        @extra  # DRF's `action` would discard a description that came before it
         @wraps(method)
         def handle(view: SiteViewSet, request: Request, **path: Any) -> HttpResponse:
             if role:
@@ -124,10 +126,24 @@ def route(
                 return view.get_paginated_response(gives(page, many=True, context=context).data)
             return Response(gives(result, context=context).data, status)
 
-        handle.describe = describe  # type: ignore[attr-defined]
         return handle
 
     return decorate
+
+
+def action(
+    method: Any,
+    takes: type[Shape] | None = None,
+    gives: type[Shape] | None = None,
+    *,
+    detail: bool = True,
+    path: str | None = None,
+    name: str | None = None,
+    **options: Any,
+) -> "Callable[[Callable[..., Any]], decorators.ViewSetAction[Any]]":
+    """A `route` beyond the usual five. Its `path` is by default its method's name."""
+    extra = decorators.action([method], detail, url_path=path, url_name=name)
+    return route(takes, gives, extra=extra, **options)
 
 
 def routes(**viewsets: type[SiteViewSet]) -> Urls:

@@ -38,17 +38,12 @@ class Form(forms.Form):
             yield
         except Refused as refused:
             self.refusals = refused.refusals
-        except Conflict as conflict:
-            self.conflicted(conflict)
-        except Throttled as throttled:
-            self.add_error(None, str(throttled))
+        except (Conflict, Throttled) as error:
+            self.add_error(None, str(error))
         except ValidationError as error:
             for field, faults in error.update_error_dict({}).items():
                 shown = field in self.fields and not self[field].is_hidden
                 self.add_error(field if shown else None, ValidationError(faults))
-
-    def conflicted(self, conflict: Conflict) -> None:
-        self.add_error(None, str(conflict))
 
 
 def check_year(moment: date) -> None:
@@ -94,24 +89,6 @@ class ReasonField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         options.setdefault("label", _("Reason"))
         super().__init__(max_length=500, **options)
-
-
-class HiddenJsonField(forms.JSONField):
-    """What a page keeps for itself. Django lets some of the decoder's errors through."""
-
-    widget = forms.HiddenInput
-
-    def to_python(self, value: Any) -> Any:
-        try:
-            return super().to_python(value)
-        except (ValueError, RecursionError):
-            raise ValidationError(_("This page is damaged. Open it again.")) from None
-
-    def bound_data(self, data: Any, initial: Any) -> Any:
-        try:
-            return self.to_python(data)
-        except ValidationError:
-            return initial
 
 
 class IdsField(forms.Field):

@@ -1,6 +1,7 @@
 """Pages are plain functions. A POST that works redirects; one that fails shows its form again."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import lru_cache, wraps
 from typing import Any
 from uuid import UUID
@@ -20,7 +21,9 @@ from django_htmx.http import HttpResponseClientRedirect, reselect, reswap, retar
 
 from chronicles.errors import Conflict, Refused, Throttled
 from chronicles.models import Member, Role, User
-from chronicles.services.members import member_or_404
+from chronicles.queries.members import member_or_404
+from chronicles.web import ACCOUNT_ID
+from chronicles.writing import locked
 
 Urls = list[URLPattern | URLResolver]
 View = Callable[..., HttpResponse]
@@ -36,6 +39,7 @@ def signed_in(view: View) -> View:
     @wraps(view)
     def checked(request: HttpRequest, **path: Any) -> HttpResponse:
         if request.user.is_authenticated:
+            request.META[ACCOUNT_ID] = request.user.pk
             return view(request, request.user, **path)
         if is_htmx(request):  # htmx would swap the sign-in page into a panel
             return HttpResponseClientRedirect(reverse("sign-in"))
@@ -44,8 +48,11 @@ def signed_in(view: View) -> View:
     return checked
 
 
-def page(role: str = Role.PLAYER) -> Callable[[View], View]:
-    """A chronicle's page, shown in its time zone. The view gets `(request, member, ...)`."""
+def page(role: str = Role.PLAYER, edits: bool = False) -> Callable[[View], View]:
+    """A chronicle's page, shown in its time zone. The view gets `(request, member, ...)`.
+
+    With `edits`, a POST holds the chronicle's lock from before it reads the record.
+    """
 
     def decorate(view: View) -> View:
         @signed_in
@@ -54,8 +61,9 @@ def page(role: str = Role.PLAYER) -> Callable[[View], View]:
             member = member_or_404(user, chronicle_id)
             member.require(role)
             request.member = member  # type: ignore[attr-defined]
+            lock = locked(member) if edits and request.method == "POST" else nullcontext()
             try:
-                with timezone.override(member.chronicle.zone):
+                with timezone.override(member.chronicle.zone), lock:
                     return view(request, member, **path)
             except Conflict as error:  # a view with typing to keep catches this itself
                 if request.method != "POST":

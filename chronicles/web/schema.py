@@ -37,17 +37,19 @@ class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         return [ONCE] if self.method == "POST" else []
 
-    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        shape = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        # Limits are on what one request may send. A balance is a sum, and may pass them.
-        for field in shape.get("properties", {}).values() if direction == "response" else ():
-            for limit in ("minimum", "maximum", "maxLength"):
-                field.pop(limit, None)
-        return shape
-
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation = super().get_operation(*args, **kwargs)
         if operation:
             errors = READING if self.method == "GET" else READING | WRITING
             operation["responses"] = errors | operation["responses"]
         return operation
+
+
+def without_limits_on_replies(result: dict[str, Any], **generator: Any) -> dict[str, Any]:
+    """Limits are on what one request may send. A balance is a sum, and may pass them."""
+    for name, component in result["components"]["schemas"].items():
+        is_request = name.endswith("Request") and name != "Request"
+        for field in () if is_request else component.get("properties", {}).values():
+            for limit in ("minimum", "maximum", "maxLength"):
+                field.pop(limit, None)
+    return result

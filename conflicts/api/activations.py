@@ -3,11 +3,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from chronicles.models import Member, Role
-from chronicles.web.api import Moment, Overrulable, Ref, Shape, route
+from chronicles.web.api import Moment, Overrulable, Ref, Shape, action, route
 from conflicts import models
 from conflicts.account import Account
 from conflicts.api import shapes
@@ -147,19 +146,16 @@ class SceneActivations(InScene):
 class Activations(SceneActivations):
     """In any scene, or in none."""
 
-    @action(["post"], detail=True)
-    @route(Ruling, Activation, role=Role.STORYTELLER)
+    @action("post", Ruling, Activation, role=Role.STORYTELLER)
     def allow(self, **ruling: Any) -> Any:
         return activations.allow(self.member, self.find(self._visible()), **ruling)
 
-    @action(["post"], detail=True)
-    @route(gives=Activation)
+    @action("post", gives=Activation)
     def relent(self) -> Any:
         """The target’s player concedes a power that was used openly."""
         return activations.relent(self.member, self.find(self._visible()))
 
-    @action(["post"], detail=True)
-    @route(gives=Activation)
+    @action("post", gives=Activation)
     def drop(self) -> Any:
         """A storyteller declines a request, or its player withdraws it."""
         return activations.drop_request(self.member, self.find(self._visible()))

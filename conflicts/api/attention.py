@@ -1,10 +1,9 @@
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
-from chronicles.web.api import Overrulable, Ref, Shape, route
+from chronicles.web.api import Overrulable, Ref, Shape, action, route
 from conflicts import models
 from conflicts.api.scenes import InScene
 from conflicts.services import attention
@@ -53,18 +52,15 @@ class SceneAttention(AttentionRoutes):
 class AllAttention(AttentionRoutes):
     """In any scene, or in none."""
 
-    @action(["post"], detail=True)
-    @route(gives=Attention)
+    @action("post", gives=Attention)
     def concede(self) -> Any:
         return attention.concede_attention(self.member, self.find(self._visible()))
 
-    @action(["post"], detail=True)
-    @route(gives=Attention)
+    @action("post", gives=Attention)
     def reveal(self) -> Any:
         return attention.reveal_attention(self.member, self.find(self._visible()))
 
-    @action(["post"], detail=True)
-    @route()
+    @action("post")
     def end(self) -> None:
         """Also turns a claim down."""
         attention.end_attention(self.member, self.find(self._visible()))

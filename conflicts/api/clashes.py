@@ -2,11 +2,10 @@ from typing import Any
 from uuid import UUID
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from chronicles.models import Member, Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, route
+from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, action, route
 from chronicles.writing import enforce
 from conflicts import lineup, models
 from conflicts.api import shapes
@@ -149,26 +148,22 @@ class Clashes(ChronicleViewSet):
     def create(self, contestants: Any, **options: Any) -> Any:
         return clashes.call_clash(self.member, contestants, **options)
 
-    @action(["post"], detail=False)
-    @route(NewClash, Preview, role=Role.STORYTELLER)
+    @action("post", NewClash, Preview, role=Role.STORYTELLER, detail=False)
     def preview(self, contestants: Any, override: str = "", **ignored: Any) -> Any:
         """Pools and exact chances. Nothing is spent or stored."""
         found = lineup.line_up(self.member.rules, contestants)
         enforce(self.member, lineup.refusals(self.member.rules, found), override)
         return {"contestants": lineup.with_chances(found)}
 
-    @action(["post"], detail=True)
-    @route(Settlement, Clash, role=Role.STORYTELLER)
+    @action("post", Settlement, Clash, role=Role.STORYTELLER)
     def settle(self, **options: Any) -> Any:
         return clashes.settle_clash(self.member, self._clash(), **options)
 
-    @action(["post"], detail=True)
-    @route(SideChange, Clash)
+    @action("post", SideChange, Clash)
     def side(self, **changes: Any) -> Any:
         """Changes one contestant before the roll. A player answers about Willpower here."""
         return clashes.change_side(self.member, self._clash(), **changes)
 
-    @action(["post"], detail=True)
-    @route(gives=Clash, role=Role.STORYTELLER)
+    @action("post", gives=Clash, role=Role.STORYTELLER)
     def dismiss(self) -> Any:
         return clashes.dismiss_clash(self.member, self._clash())

@@ -3,11 +3,10 @@ from typing import Any
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, action, route
 from conflicts import board, sight
 from conflicts.models import Scene
 from conflicts.services import combat
@@ -71,8 +70,7 @@ class CombatRoutes(ChronicleViewSet):
             return fight
         raise Http404
 
-    @action(["get"], detail=True, url_path="combat", url_name="combat")
-    @route(gives=Combat)
+    @action("get", gives=Combat, path="combat", name="combat")
     def standing(self) -> Any:
         return self._fight()
 
@@ -83,26 +81,22 @@ class CombatRoutes(ChronicleViewSet):
         combat.set_order(self.member, self.scene(), order)
         return self._fight()
 
-    @action(["post"], detail=True, url_path="combat/join")
-    @route(Order, Combat, role=Role.STORYTELLER)
+    @action("post", Order, Combat, role=Role.STORYTELLER, path="combat/join")
     def join_combat(self, order: combat.Order) -> Any:
         """Adds latecomers, and leaves the others where they are."""
         combat.set_order(self.member, self.scene(), order, keep_others=True)
         return self._fight()
 
-    @action(["post"], detail=True, url_path="combat/advance")
-    @route(Step, Combat, role=Role.STORYTELLER)
+    @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/advance")
     def advance(self, **step: Any) -> Any:
         combat.advance(self.member, self.scene(), **step)
         return self._fight()
 
-    @action(["post"], detail=True, url_path="combat/back")
-    @route(Step, Combat, role=Role.STORYTELLER)
+    @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/back")
     def go_back(self, **step: Any) -> Any:
         combat.go_back(self.member, self.scene(), **step)
         return self._fight()
 
-    @action(["post"], detail=True, url_path="combat/end")
-    @route(role=Role.STORYTELLER)
+    @action("post", role=Role.STORYTELLER, path="combat/end")
     def end_combat(self) -> None:
         combat.end_combat(self.member, self.scene())

@@ -4,11 +4,10 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, route
+from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, action, route
 from conflicts import models, sight
 from conflicts.api import shapes
 from conflicts.models.effects import How
@@ -105,13 +104,11 @@ class Effects(ChronicleViewSet):
         """By hand, with no cost and no roll."""
         return effects.add_effect(self.member, **fields)
 
-    @action(["post"], detail=True)
-    @route(gives=Effect)
+    @action("post", gives=Effect)
     def end(self) -> Any:
         return effects.end_effect(self.member, self._effect())
 
-    @action(["post"], detail=True)
-    @route(gives=Effect)
+    @action("post", gives=Effect)
     def reveal(self) -> Any:
         """Tells the target."""
         return effects.reveal_effect(self.member, self._effect())

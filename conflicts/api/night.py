@@ -1,10 +1,9 @@
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, action, route
 from conflicts import models
 from conflicts.services import night, undo
 
@@ -41,8 +40,7 @@ class Deeds(ChronicleViewSet):
     def retrieve(self) -> Any:
         return self.find(self._visible())
 
-    @action(["post"], detail=True, url_path="undo", url_name="undo")
-    @route(gives=Deed)
+    @action("post", gives=Deed, path="undo", name="undo")
     def take_back(self) -> Any:
         """409 while something later rests on it."""
         return undo.undo(self.member, self.find(self._visible()))
@@ -60,13 +58,11 @@ class NightsEnd(Shape):
 class Night(ChronicleViewSet):
     role = Role.STORYTELLER
 
-    @action(["post"], detail=False)
-    @route(gives=Deed)
+    @action("post", gives=Deed, detail=False)
     def dawn(self) -> Any:
         return night.call_dawn(self.member)
 
-    @action(["post"], detail=False)
-    @route(NightsEnd, Deed)
+    @action("post", NightsEnd, Deed, detail=False)
     def end(self, **fields: Any) -> Any:
         """Closes the scenes, calls dawn and resets the trackers."""
         return night.end_night(self.member, **fields)

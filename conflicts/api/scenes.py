@@ -4,11 +4,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, route
+from chronicles.web.api import ChronicleViewSet, Ref, Shape, action, route
 from conflicts import board, models, sight
 from conflicts.api import shapes
 from conflicts.api.combat import Combat, CombatRoutes
@@ -95,13 +94,11 @@ class Scenes(CombatRoutes):
     def create(self, **fields: Any) -> Any:
         return scenes.start_scene(self.member, **fields)
 
-    @action(["post"], detail=True)
-    @route(gives=Scene, role=Role.STORYTELLER)
+    @action("post", gives=Scene, role=Role.STORYTELLER)
     def end(self) -> Any:
         return scenes.end_scene(self.member, self.scene())
 
-    @action(["get"], detail=True)
-    @route(gives=Person, many=True, role=Role.STORYTELLER)
+    @action("get", gives=Person, many=True, role=Role.STORYTELLER)
     def people(self) -> Any:
         """Who is here, and in what state."""
         scene = self.scene()
@@ -113,19 +110,16 @@ class Scenes(CombatRoutes):
     def add_people(self, **fields: Any) -> Any:
         return scenes.add_to_scene(self.member, self.scene(), **fields)
 
-    @action(["post"], detail=True)
-    @route(Mortal, Mortal, status=201, role=Role.STORYTELLER)
+    @action("post", Mortal, Mortal, status=201, role=Role.STORYTELLER)
     def mortal(self, name: str = "") -> Any:
         """Makes a throwaway mortal in this scene."""
         return scenes.add_mortal(self.member, self.scene(), name)
 
-    @action(["post"], detail=False)
-    @route(SceneCode, Scene)
+    @action("post", SceneCode, Scene, detail=False)
     def join(self, **fields: Any) -> Any:
         return scenes.join_scene(self.member, **fields)
 
-    @action(["post"], detail=True)
-    @route(Somebody)
+    @action("post", Somebody)
     def leave(self, character: Character) -> None:
         scenes.leave_scene(self.member, self.scene(), character)
 

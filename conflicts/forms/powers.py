@@ -70,7 +70,7 @@ class UseForm(Form):
             "resist": staff and rolls.is_opposed(rules, power),
             "modifier": staff and rolled,
             "successes": staff and (rolled or rolls.needs_ruling(rules, power)),
-            "sight": staff and not rules.ruleset.rolls_dice,
+            "sight": staff and rules.ruleset.needs_line_of_sight,
             "at": staff,
         }
         failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, power.rouse_checks + 1)]

@@ -2,6 +2,7 @@ from django.db import models
 
 from characters.models import Character
 from chronicles.models import Member
+from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.attention import Attention
 from conflicts.models.deeds import Deed, own_ids
 from conflicts.models.rolled import Rolled
@@ -9,7 +10,7 @@ from conflicts.models.scenes import Combat, Scene
 from rulebook.dice import Part
 
 
-class ActivationQuerySet(models.QuerySet["Activation"]):
+class ActivationQuerySet(WatchedQuerySet["Activation"]):
     def open_to(self, member: Member) -> "ActivationQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
         return found if member.is_storyteller else found.filter(character__in=own_ids(member))
@@ -88,6 +89,8 @@ class Aim(Rolled):
         Attention, models.SET_NULL, null=True, blank=True, related_name="aims"
     )
     succeeded = models.BooleanField(null=True)
+
+    objects = WatchedQuerySet.as_manager()
 
     class Meta:
         ordering = ["place"]

@@ -4,21 +4,22 @@ from uuid import UUID
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.lookups import GreaterThan
+from django.utils import timezone
 
 from characters.models import Character
-from chronicles import prepared
 from chronicles.models import Member
+from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import OPEN_UNTIL, Span, open_by, own_ids
 from conflicts.models.effects import Effect
 from conflicts.models.scenes import Scene
 from rulebook import focus
 
 
-class AttentionQuerySet(models.QuerySet["Attention"]):
+class AttentionQuerySet(WatchedQuerySet["Attention"]):
     def current(self) -> "AttentionQuerySet":
         """What holds now, and claims that wait for an answer."""
         return self.filter(
-            GreaterThan(OPEN_UNTIL, prepared.now()),
+            GreaterThan(OPEN_UNTIL, timezone.now()),
             ended_at=None,
             scene__ended_at=None,
             effect__ended_at=None,
@@ -81,3 +82,7 @@ class Attention(Span):
             if self.asked_of_id
             else focus.directions(self.kind, self.character_id, self.on_id)
         )
+
+    def may_be_ended_by(self, member: Member) -> bool:
+        """A player cannot end an attack that they made, or a compulsion."""
+        return member.is_storyteller or self.kind in focus.FREELY_GIVEN or bool(self.asked_of_id)

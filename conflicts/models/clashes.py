@@ -2,6 +2,7 @@ from django.db import models
 
 from characters.models import Character
 from chronicles.models import Member
+from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import Span
 from conflicts.models.effects import Effect
 from conflicts.models.rolled import Rolled
@@ -10,7 +11,7 @@ from rulebook import clash
 from rulebook.dice import Part
 
 
-class ClashQuerySet(models.QuerySet["Clash"]):
+class ClashQuerySet(WatchedQuerySet["Clash"]):
     def visible_to(self, member: Member) -> "ClashQuerySet":
         if member.is_storyteller:
             return self.filter(chronicle_id=member.chronicle_id)
@@ -46,7 +47,7 @@ class Clash(Span):
         return self.status == self.Status.WAITING
 
 
-class ContestantQuerySet(models.QuerySet["Contestant"]):
+class ContestantQuerySet(WatchedQuerySet["Contestant"]):
     def visible_to(self, member: Member) -> "ContestantQuerySet":
         """A player sees their own side, and only of a clash that they are aware of."""
         found = self.filter(chronicle_id=member.chronicle_id)

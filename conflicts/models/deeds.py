@@ -1,3 +1,4 @@
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -6,17 +7,18 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import LessThan
 
 from characters.models import Character, Status
-from chronicles.models import Chronicle, Member, Record
+from chronicles.models import Chronicle, Member
+from chronicles.models.watched import Watched, WatchedQuerySet
 
 
-class Owned(Record):
+class Owned(Watched):
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="+")
 
     class Meta:
         abstract = True
 
 
-class DeedQuerySet(models.QuerySet["Deed"]):
+class DeedQuerySet(WatchedQuerySet["Deed"]):
     def visible_to(self, member: Member) -> "DeedQuerySet":
         if not member.is_storyteller:
             return self.none()
@@ -50,6 +52,11 @@ class Deed(Owned):
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["chronicle", "number"], name="deed_order")]
 
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from super().touches(fields)
+        if self.undone_at:  # an undo deletes records by cascade, which notes nothing
+            yield self.chronicle_id
+
     @cached_property
     def sealed(self) -> bool:
         """By a night's end, which resets the trackers. `visible_to` reads it for a whole list."""
@@ -69,12 +76,16 @@ class Payment(Owned):
     tracker = models.CharField(max_length=20)
     change = models.IntegerField()
 
+    objects = WatchedQuerySet.as_manager()
+
 
 class StatusChange(Owned):
     deed = models.ForeignKey(Deed, models.PROTECT, related_name="status_changes")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     before = models.CharField(max_length=20, choices=Status)
     after = models.CharField(max_length=20, choices=Status)
+
+    objects = WatchedQuerySet.as_manager()
 
 
 # When a span that has `ends_at` stops. It is indexed, so that finding what is still open reads no

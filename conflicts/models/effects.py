@@ -1,4 +1,4 @@
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from uuid import UUID
 
@@ -9,14 +9,16 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character, Status
-from chronicles import prepared
 from chronicles.models import Member
+from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import OPEN_UNTIL, Owned, Span, open_by, own_ids
-from conflicts.models.scenes import Combat, Scene
-from rulebook.bodies import CANNOT_ACT, DEAD
+from conflicts.models.scenes import Combat, Scene, keys_around
+from rulebook.bodies import DEAD, can_act
 from rulebook.combat import Count
-from rulebook.durations import ENDINGS, called_dawn_ends
+from rulebook.durations import ENDINGS, Events, Lifetime, ended_by
 from rulebook.words import title
+
+HIDING = Q(obscuring=True) | Q(out_of_body=True)
 
 
 class How(models.TextChoices):
@@ -31,7 +33,7 @@ class How(models.TextChoices):
     CHOICE = "choice", _("ended by choice")
 
 
-class EffectQuerySet(models.QuerySet["Effect"]):
+class EffectQuerySet(WatchedQuerySet["Effect"]):
     def visible_to(self, member: Member) -> "EffectQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
@@ -42,7 +44,7 @@ class EffectQuerySet(models.QuerySet["Effect"]):
 
     def running(self, at: datetime | None = None) -> "EffectQuerySet":
         """Begun and not ended. One of these may have given way to a rival until their clash."""
-        now = prepared.now()
+        now = timezone.now()
         at = at or now
         found = self.filter(
             GreaterThan(OPEN_UNTIL, at), Q(ends_at=None) | Q(ends_at__gt=at), began_at__lte=at
@@ -52,7 +54,7 @@ class EffectQuerySet(models.QuerySet["Effect"]):
         return found if at < now else found.filter(in_play)
 
     def in_force(self, at: datetime | None = None) -> "EffectQuerySet":
-        not_yet = Q(yielded_to__began_at__gt=at or prepared.now())
+        not_yet = Q(yielded_to__began_at__gt=at or timezone.now())
         return self.running(at).filter(Q(yielded_to=None) | not_yet)
 
     def known_to(self, member: Member, at: datetime | None = None) -> "EffectQuerySet":
@@ -64,7 +66,7 @@ class EffectQuerySet(models.QuerySet["Effect"]):
         return self.running().filter(ends_on="choice")
 
     def hiding(self, at: datetime | None = None) -> "EffectQuerySet":
-        return self.running(at).filter(Q(obscuring=True) | Q(out_of_body=True))
+        return self.running(at).filter(HIDING)
 
     def hidden_from(self, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
         """The characters whom none of these can perceive."""
@@ -129,6 +131,9 @@ class Effect(Span):
     def __str__(self) -> str:
         return self.name
 
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from (*super().touches(fields), *keys_around(self.hides))
+
     @property
     def hides(self) -> set[UUID]:
         hidden = ((self.target_id, self.obscuring), (self.user_id, self.out_of_body))
@@ -154,10 +159,10 @@ class Effect(Span):
         ran_out = self.ends_at and self.ends_at <= timezone.now()
         return self.ended_at or (self.ends_at if ran_out else None)
 
-    @property
-    def ends_with_the_night(self) -> bool:
+    def ended_by_events(self, events: Events) -> How | None:
         in_scene = self.scene_id is not None
-        return called_dawn_ends(self.duration, self.ends_on, self.transformative, in_scene)
+        facts = (self.duration, self.ends_on, self.transformative, in_scene, self.last_count)
+        return How(how) if (how := ended_by(Lifetime(*facts), events)) else None
 
     def answers_to(self, member: Member) -> bool:
         """Whether it is the member's to end or reveal."""
@@ -176,8 +181,10 @@ class Piercing(Owned):
     seer = models.ForeignKey(Character, models.PROTECT, related_name="+")
     clash = models.ForeignKey("Clash", models.PROTECT, related_name="piercings")
 
+    objects = WatchedQuerySet.as_manager()
 
-class ConditionQuerySet(models.QuerySet["Condition"]):
+
+class ConditionQuerySet(WatchedQuerySet["Condition"]):
     def visible_to(self, member: Member) -> "ConditionQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
         return found if member.is_storyteller else found.filter(character__player=member)
@@ -188,9 +195,6 @@ class ConditionQuerySet(models.QuerySet["Condition"]):
     def passing(self) -> "ConditionQuerySet":
         """Those that the end of a night may lift, as it may not a death."""
         return self.standing().exclude(slug=DEAD)
-
-    def disabling(self) -> "ConditionQuerySet":
-        return self.standing().filter(slug__in=CANNOT_ACT)
 
 
 class Condition(Span):
@@ -205,3 +209,8 @@ class Condition(Span):
 
     def __str__(self) -> str:
         return title(self.slug)
+
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from super().touches(fields)
+        if not can_act(True, [self.slug]):  # which moves the count that others see
+            yield from keys_around([self.character_id])

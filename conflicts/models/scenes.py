@@ -1,10 +1,13 @@
 import secrets
+from collections.abc import Collection, Iterable, Iterator
+from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
 
 from characters.models import Character, Status
 from chronicles.models import Member
+from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import Deed, Owned, Span
 from rulebook.combat import Count
 
@@ -15,7 +18,18 @@ def new_code() -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _letter in range(5))
 
 
-class SceneQuerySet(models.QuerySet["Scene"]):
+def players_key(scene_id: UUID | None) -> str:
+    """What a phone watches of a scene. The scene's own id is touched by all that happens there."""
+    return f"players:{scene_id}"
+
+
+def keys_around(characters: Iterable[UUID]) -> Iterator[str]:
+    """For a change that the others in their scenes can see."""
+    scenes = Presence.objects.current().filter(character__in=characters)
+    return map(players_key, scenes.values_list("scene", flat=True))
+
+
+class SceneQuerySet(WatchedQuerySet["Scene"]):
     def visible_to(self, member: Member) -> "SceneQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
@@ -43,11 +57,14 @@ class Scene(Owned):
     def __str__(self) -> str:
         return self.name
 
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from (*super().touches(fields), players_key(self.pk))
+
     def combat(self) -> "Combat | None":
         return self.combats.filter(ended_at=None).first()
 
 
-class PresenceQuerySet(models.QuerySet["Presence"]):
+class PresenceQuerySet(WatchedQuerySet["Presence"]):
     def current(self) -> "PresenceQuerySet":
         return self.filter(scene__ended_at=None)
 
@@ -64,11 +81,16 @@ class Presence(Owned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["scene", "character"], name="here_once")]
 
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from (*super().touches(fields), players_key(self.scene_id))
+
 
 class Combat(Span):
     scene = models.ForeignKey(Scene, models.PROTECT, related_name="combats")
     turn = models.PositiveIntegerField()
     count = models.IntegerField()
+
+    objects = WatchedQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -76,6 +98,9 @@ class Combat(Span):
                 fields=["scene"], condition=Q(ended_at=None), name="one_combat_at_a_time"
             )
         ]
+
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from (*super().touches(fields), players_key(self.scene_id))
 
     @property
     def now(self) -> Count:
@@ -87,6 +112,8 @@ class Fighter(Owned):
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     initiative = models.IntegerField()
     place = models.PositiveIntegerField()  # keeps ties in the order that they were given
+
+    objects = WatchedQuerySet.as_manager()
 
     class Meta:
         ordering = ["-initiative", "place"]

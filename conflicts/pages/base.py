@@ -1,58 +1,35 @@
 """What game night's pages share: live panels, and buttons that ask rather than refuse."""
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
 from functools import wraps
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from chronicles import live
 from chronicles.errors import Refused
+from chronicles.live import PanelData
 from chronicles.models import Member, Role
-from chronicles.web.pages import View, back, button, done, show, to
-from conflicts.models import Deed
+from chronicles.web.pages import View, back, button, done, show
 from rulebook.refusals import Refusal
 
-# A panel's context, and the time and the deeds that will make it stale.
-Drawing = tuple[dict[str, Any], datetime | None, QuerySet[Deed]]
+
+def draw(member: Member, name: str, data: PanelData) -> live.Panel:
+    return live.Panel(
+        render_to_string(f"conflicts/_{name}.html", data.context | {"member": member})
+    )
 
 
-def lately(deeds: QuerySet[Deed], most: int) -> tuple[list[Deed], QuerySet[Deed]]:
-    """The latest, and those to come. Read it first, so that one done meanwhile is to come."""
-    latest = list(deeds[:most])
-    return latest, deeds.filter(number__gt=latest[0].number if latest else 0)
-
-
-def draw(
-    member: Member,
-    name: str,
-    context: dict[str, Any],
-    until: datetime | None = None,
-    news: QuerySet[Deed] | None = None,
-) -> live.Panel:
-    context |= {"member": member, "base": to(member, "tonight")}
-    return live.Panel(render_to_string(f"conflicts/_{name}.html", context), until, news)
-
-
-def live_page(
-    request: HttpRequest,
-    member: Member,
-    name: str,
-    context: dict[str, Any],
-    until: datetime | None = None,
-    news: QuerySet[Deed] | None = None,
-) -> HttpResponse:
+def live_page(request: HttpRequest, member: Member, name: str, data: PanelData) -> HttpResponse:
     """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or to a poll the panel alone."""
-    panel = draw(member, name, context, until, news)
-    live.remember(request, member, panel)
+    panel = draw(member, name, data)
+    live.remember(request, member, data, panel.digest)
     if live.seen(request) == panel.digest:
         return HttpResponse(status=204)
     template = "conflicts/_live.html" if live.seen(request) else f"conflicts/{name}.html"
-    return show(request, template, None, panel=panel, **context)
+    return show(request, template, None, panel=panel, **data.context)
 
 
 def said(request: HttpRequest) -> QueryDict:

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from characters.models import Character
 from chronicles.errors import Conflict, Refused
+from chronicles.live import PanelData
 from chronicles.models import Member, Role
 from chronicles.web.pages import cleaned, done, is_htmx, page, show, to
 from chronicles.web.paging import paged
@@ -103,7 +104,8 @@ def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
                 clashes.settle_clash(member, waiting, typed.successes(), **ruling(request))
                 return done(request, "", request.path)
         faulty = {"typed": typed} | questions(typed.refusals)
-    return live_page(request, member, "clash", _drawing(member, _clash(member, id)) | faulty)
+    context = _drawing(member, _clash(member, id)) | faulty
+    return live_page(request, member, "clash", PanelData(context))
 
 
 @tap(Role.STORYTELLER)

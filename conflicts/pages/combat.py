@@ -13,7 +13,7 @@ from conflicts.services import combat
 from rulebook.combat import Count
 
 
-@page(Role.STORYTELLER)
+@page(Role.STORYTELLER, edits=True)
 def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
     form = OrderForm(posted(request), list(sight.company(member, scene).active()), scene.combat())

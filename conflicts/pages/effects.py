@@ -25,7 +25,7 @@ def all_effects(request: HttpRequest, member: Member, past: bool = False) -> Htt
         found = found.filter(Q(name__icontains=words) | Q(user__in=named) | Q(target__in=named))
     about = Exists(Presence.objects.current().filter(character=OuterRef("user")))
     listed = paged(request, found.annotate(user_is_about=about).select_related("user", "target"))
-    context = {"page": listed, "past": past, "base": to(member, "tonight")}
+    context = {"page": listed, "past": past}
     return show(request, "conflicts/effects.html", None, **context)
 
 

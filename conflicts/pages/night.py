@@ -6,46 +6,45 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Status
+from chronicles.live import PanelData
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, show, to
 from chronicles.web.paging import first_page, paged
 from conflicts import board, waiting
 from conflicts.forms.clash import ids
 from conflicts.models import Attention, Condition, Deed, Effect, Scene
-from conflicts.pages.base import Drawing, lately, live_page, tap
+from conflicts.pages.base import live_page, tap
 from conflicts.phone import phone
 from conflicts.services import night, undo
-from conflicts.services.deeds import sky
 
 MOST_ASKED = 400  # of each kind, which keeps the form within the limit on fields
 
 
-def _overview(member: Member) -> Drawing:
-    deeds, news = lately(Deed.objects.visible_to(member), 6)
+def _overview(member: Member) -> PanelData:
     size = Count("presences", filter=Q(presences__character__status=Status.ACTIVE))
     scenes = Scene.objects.visible_to(member).open().annotate(size=size)
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
-    dawn = sky(member.chronicle).dawn_after(timezone.now())
+    dawn = member.chronicle.dawn.dawn_after(timezone.now())
     context = waiting.for_a_storyteller(member) | {
         "scenes": list(scenes.order_by("-created_at", "id")),
         "claims": board.links(board.named(claims)),
-        "deeds": deeds,
+        "deeds": Deed.objects.visible_to(member)[:6],
         "dawn": dawn,
     }
-    return context, dawn, news
+    return PanelData(context, dawn)
 
 
 @page()
 def tonight(request: HttpRequest, member: Member) -> HttpResponse:
     if member.is_storyteller:
-        return live_page(request, member, "tonight", *_overview(member))
-    return live_page(request, member, "phone", *phone(member))
+        return live_page(request, member, "tonight", _overview(member))
+    return live_page(request, member, "phone", phone(member))
 
 
 @page(Role.STORYTELLER)
 def log(request: HttpRequest, member: Member) -> HttpResponse:
     deeds = paged(request, Deed.objects.visible_to(member).select_related("by__user", "scene"), 50)
-    return show(request, "conflicts/log.html", deeds=deeds, base=to(member, "tonight"))
+    return show(request, "conflicts/log.html", deeds=deeds)
 
 
 @tap(Role.STORYTELLER)

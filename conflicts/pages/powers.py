@@ -22,8 +22,8 @@ from conflicts.forms.powers import OUTCOMES, RulingForm, UseForm
 from conflicts.models import Activation, Aim, Clash, Scene
 from conflicts.pages.base import gone, override, questions, shown, tap
 from conflicts.services import activations
-from conflicts.services.deeds import in_play
-from conflicts.services.effects import current_scene
+from conflicts.sight import in_play
+from conflicts.situation import current_scene
 from conflicts.waiting import with_aims, with_sides
 from rulebook import bodies, durations, focus, rolls, using
 from rulebook.catalogue import Power
@@ -177,7 +177,7 @@ def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     power = member.rules.powers.get(use.power)
     if member.is_storyteller and power and use.status == Activation.Status.PENDING:
         context["form"] = RulingForm(None).for_power(member, power)
-    return show(request, "conflicts/activation.html", None, base=to(member, "tonight"), **context)
+    return show(request, "conflicts/activation.html", None, **context)
 
 
 @tap(Role.STORYTELLER)

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from characters.models import Attendance, Character
+from chronicles.live import PanelData
 from chronicles.models import Member, Role
 from chronicles.web.pages import done, page, posted, public_url, show, to
 from chronicles.web.paging import first_page
@@ -15,9 +16,9 @@ from conflicts import board, picture, sight, waiting
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
 from conflicts.models import Attention, Effect, Scene
-from conflicts.pages.base import Drawing, lately, live_page, tap
+from conflicts.pages.base import live_page, tap
 from conflicts.services import scenes
-from conflicts.services.deeds import in_play
+from conflicts.sight import in_play
 from conflicts.wording import KIND_NAMES
 from rulebook.bodies import ENDS_A_FORM
 
@@ -26,37 +27,38 @@ def visible_scene(member: Member, id: UUID) -> Scene:
     return get_object_or_404(Scene.objects.visible_to(member), pk=id)
 
 
-def _board(member: Member, scene: Scene) -> Drawing:
-    deeds, news = lately(scene.deeds.all(), 4)
-    here, effects = sight.company_now(member, scene.pk), board.effects_in(scene.pk)
+def _board(member: Member, scene: Scene) -> PanelData:
+    here = list(sight.company(member, scene).defer("names", "details", "signs"))
+    effects = board.effects_in(scene.pk)
     people = board.people(member, here, effects)
-    attention = board.attention_in(member, scene.pk)
+    attention = list(board.named(Attention.objects.known_to(member).filter(scene=scene)))
     links = board.links(attention)
-    context = waiting.for_a_storyteller(member, scene.pk) | {
+    waits = waiting.for_a_storyteller(member, scene=scene)
+    context = waits | {
         "scene": scene,
         "people": people.values(),
         "claims": [x for x in links if x.attention.asked_of_id],
         "links": [x for x in links if not x.attention.asked_of_id],
         "picture": picture.draw(x.attention for x in links),
-        "deeds": deeds,
+        "deeds": scene.deeds.all()[:4],
     }
     if fight := board.fight(member, scene, here):
-        able = {count for count, x in fight.order if not people[x.pk].down}
+        able = fight.acting_counts({pk for pk, person in people.items() if person.down})
         context["fight"], context["ended"] = fight, board.ended_on_this_count(fight, able)
         context["fighters"] = [(count, people[x.pk]) for count, x in fight.order]
-    return context, board.next_change([*effects, *attention]), news
+    watches = [x.pk for x in (scene, *here, *effects, *waits["requests"], *waits["clashes"])]
+    return PanelData(context, board.next_change([*effects, *attention]), watches)
 
 
 @page(Role.STORYTELLER)
 def scene(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    return live_page(request, member, "board", *_board(member, visible_scene(member, id)))
+    return live_page(request, member, "board", _board(member, visible_scene(member, id)))
 
 
 @page(Role.STORYTELLER)
 def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """One character of a scene, with everything that they might do next one tap away."""
     scene = visible_scene(member, id)
-    _deeds, news = lately(scene.deeds.all(), 1)
     character = get_object_or_404(Character.objects.open_to(member), pk=character_id)
     concerned = Effect.objects.in_force().filter(Q(user=character) | Q(target=character))
     effects = list(concerned.select_related("user", "target"))
@@ -79,7 +81,7 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
         "links": board.links(x for x in held if not x.asked_of_id),
         "offered": [(x, x in {had.slug for had in theirs.conditions}) for x in offered],
     }
-    return live_page(request, member, "person", context, board.next_change(effects), news)
+    return live_page(request, member, "person", PanelData(context, board.next_change(effects)))
 
 
 def _callers(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:

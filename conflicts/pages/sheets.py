@@ -27,6 +27,6 @@ def state(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.open_to(member), pk=id)
     if not live.seen(request):
         return redirect(to(member, "sheet", id))
-    context, until = state_of(member, character)
-    context["home"] = to(member, "sheet", id)
-    return live_page(request, member, "state", context, until)
+    data = state_of(member, character)
+    data.context["home"] = to(member, "sheet", id)
+    return live_page(request, member, "state", data)

@@ -14,11 +14,12 @@ from chronicles.shown import check_shown
 from chronicles.writing import enforce, fresh, service
 from conflicts import situation
 from conflicts.models import Activation, Aim, Scene
-from conflicts.services.deeds import in_play, is_tonight, note, open_scene, stir
-from conflicts.services.effects import current_scene, moment
+from conflicts.services.deeds import note, open_scene
+from conflicts.services.effects import moment
 from conflicts.services.scenes import seat
 from conflicts.services.working import at_others, keep_timing, work
-from conflicts.sight import company, is_unseen
+from conflicts.sight import company, in_play, is_unseen
+from conflicts.situation import current_scene, is_tonight
 from conflicts.wording import request_lines
 from rulebook import focus, rolls, using
 from rulebook.refusals import Refusal
@@ -66,6 +67,32 @@ def _scene_for(
     return scene
 
 
+def _check_may_say(member: Member, choices: Choices, speaks_for_others: bool) -> None:
+    gives_results = replace(choices, succeeded=None, successes=None, modifier=0) != choices
+    if (gives_results or speaks_for_others) and not member.is_storyteller:
+        message = _("Only a storyteller records results, modifiers and earlier times.")
+        raise PermissionDenied(message)
+
+
+def _check_named(
+    member: Member, power: str, targets: Sequence[Character], answering: set[Character]
+) -> None:
+    if power not in member.rules.powers:
+        message = _("There is no “%(slug)s” in this chronicle.") % {"slug": power}
+        raise ValidationError({"power": message})
+    if len(targets) > MOST_TARGETS or not answering <= set(targets):
+        message = _("Name up to %(most)d targets, among them all who relent or resist.")
+        raise ValidationError({"targets": message % {"most": MOST_TARGETS}})
+
+
+def _aims(member: Member, use: Activation, targets: Sequence[Character]) -> list[Aim]:
+    allowed = company(member, None if member.is_storyteller else use.scene)
+    return [
+        Aim(chronicle_id=use.chronicle_id, activation=use, place=place, target=fresh(allowed, x))
+        for place, x in enumerate(dict.fromkeys(targets))
+    ]
+
+
 @service(Role.PLAYER)
 def use_power(
     member: Member,
@@ -83,34 +110,25 @@ def use_power(
     **choices: Any,
 ) -> Activation:
     """A player's rite, or power on another, waits for a ruling. `choices` are as in `Choices`."""
-    user, said = fresh(in_play(member), character), Choices(**choices)
-    results = replace(said, succeeded=None, successes=None, modifier=0) != said
-    if (results or at or relenting or resisting) and not member.is_storyteller:
-        raise PermissionDenied(
-            _("Only a storyteller records results, modifiers and earlier times.")
-        )
-    if power not in member.rules.powers:
-        message = _("There is no “%(slug)s” in this chronicle.") % {"slug": power}
-        raise ValidationError({"power": message})
-    if len(targets) > MOST_TARGETS or not {*relenting, *resisting} <= set(targets):
-        message = _("Name up to %(most)d targets, among them all who relent or resist.")
-        raise ValidationError({"targets": message % {"most": MOST_TARGETS}})
-
+    user = fresh(in_play(member), character)
+    _check_may_say(member, Choices(**choices), bool(at or relenting or resisting))
+    _check_named(member, power, targets, {*relenting, *resisting})
     scene = _scene_for(member, scene, user, targets)
-    allowed = company(member, None if member.is_storyteller else scene)
-    owned = {"chronicle_id": member.chronicle_id}
-    use = Activation(**owned, scene=scene, character=user, power=power, openly=openly)
-    use.name, use.choices = member.rules.powers[power].name, choices
-    aims = [
-        Aim(**owned, activation=use, place=place, target=fresh(allowed, target))
-        for place, target in enumerate(dict.fromkeys(targets))
-    ]
+    use = Activation(chronicle_id=member.chronicle_id, scene=scene, character=user, power=power)
+    use.name, use.choices, use.openly = member.rules.powers[power].name, choices, openly
+    aims = _aims(member, use, targets)
     for aim in aims:
         aim.relents, aim.resists = aim.target in relenting, aim.target in resisting
     if openly and is_unseen(member, user, [aim.target for aim in aims]):
         use.choices["unseen"] = True
 
-    at = moment(at)
+    _carry_out_or_ask(member, use, aims, moment(at), override)
+    return use
+
+
+def _carry_out_or_ask(
+    member: Member, use: Activation, aims: Sequence[Aim], at: datetime, override: str
+) -> None:
     found, broken = _judge(member, use, aims, at)
     # Waiting a turn would not help her to pay, so she may ask how it is paid.
     asks = [] if member.is_storyteller else [x for x in broken if x == _too_dear(member, use)]
@@ -121,8 +139,6 @@ def use_power(
         keep_timing(member, use, at)
         use.save()
         Aim.objects.bulk_create(aims)
-        stir(member, [user.pk, *(aim.target_id for aim in aims if openly)])
-    return use
 
 
 def _pending(member: Member, use: Activation) -> tuple[Activation, list[Aim]]:
@@ -154,7 +170,6 @@ def relent(member: Member, use: Activation) -> Activation:
     for aim in own:
         aim.relents = True
         aim.save(update_fields=["relents"])
-    stir(member, [use.character_id, *(aim.target_id for aim in own)])
     if all(aim.relents for aim in at_others(use, aims)) and not _needs_ruling(member, use):
         targets, broken = _judge(member, use, aims, at := timezone.now())
         if not broken:  # why not is the user's secret, so that is left for a storyteller
@@ -175,5 +190,4 @@ def drop_request(member: Member, use: Activation, shown: str | None = None) -> A
     if declined:
         facts = {"user": use.character, "power": use.name}
         note(member, _("Not allowed: %(power)s by %(user)s") % facts, use.scene)
-    stir(member, [use.character_id, *(aim.target_id for aim in aims if use.openly)])
     return use

@@ -1,30 +1,20 @@
 from typing import Any
-from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
-from chronicles.prepared import Prepared
 from chronicles.writing import enforce, fresh, service
 from conflicts.models import Attention, Deed, Effect, Scene
-from conflicts.services.deeds import close, note, open_scene, record, sky
+from conflicts.services.deeds import close, note, open_scene, record
 from conflicts.services.scenes import seat
 from conflicts.sight import company
 from conflicts.wording import attention_text
-from rulebook import bodies, focus
-
-
-def _tell_players(attention: Attention) -> None:
-    """The staff learn of it from its deed."""
-    players = [attention.character.player_id, attention.on.player_id]
-    live.stir(attention.chronicle_id, players, staff=False)
+from rulebook import bodies
 
 
 def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: Any) -> Attention:
@@ -38,10 +28,9 @@ def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: A
     if attention.effect:
         attention.ends_at = attention.effect.ends_at
     if not attention.scene:
-        dawn = sky(deed.by.chronicle).dawn_after(timezone.now())
+        dawn = deed.by.chronicle.dawn.dawn_after(timezone.now())
         attention.ends_at = min(attention.ends_at or dawn, dawn)
     attention.save()
-    _tell_players(attention)
     return attention
 
 
@@ -55,12 +44,6 @@ def _asked_of(member: Member, character: Character, on: Character, kind: str) ->
 
 def _is_transformed(member: Member, character: Character) -> bool:
     return Effect.objects.known_to(member).filter(target=character, transformative=True).exists()
-
-
-@Prepared
-def _between(member: Member, scene_id: UUID, *pair: UUID) -> QuerySet[Attention]:
-    known = Attention.objects.known_to(member).filter(scene=scene_id, effect=None, secret_from=None)
-    return known.filter(character__in=pair, on__in=pair)
 
 
 @service(Role.PLAYER)
@@ -83,7 +66,8 @@ def record_attention(
     overruling = enforce(member, [bodies.weapon_refusal(character.name)] * armed, override)
 
     wanted = Attention(character=character, on=on, kind=kind).directions
-    for old in _between(member, scene.pk, character.pk, on.pk):
+    known = Attention.objects.known_to(member).filter(scene=scene, effect=None, secret_from=None)
+    for old in known.filter(character__in=(character, on), on__in=(character, on)):
         same = old.directions == wanted or (asked_of and old.asked_of == asked_of)
         if same and old.kind == kind:
             return old
@@ -91,7 +75,7 @@ def record_attention(
         seat(member, scene, [character, on], "on" if character.is_active else "character")
     text = attention_text(character, on, kind)
     text = _("Claimed: %(what)s") % {"what": text} if asked_of else text
-    deed = record(member, text, scene, overruling=overruling, local=True)
+    deed = record(member, text, scene, overruling=overruling)
     return turn(deed, character, on, kind, asked_of=asked_of)
 
 
@@ -106,27 +90,19 @@ def concede_attention(member: Member, attention: Attention) -> Attention:
     attention.save(update_fields=["asked_of"])
     text = attention_text(attention.character, attention.on, attention.kind)
     note(member, _("Granted: %(what)s") % {"what": text}, attention.scene)
-    _tell_players(attention)
     return attention
-
-
-def may_end(member: Member, attention: Attention) -> bool:
-    """A player cannot shrug off an attack that they made, or a compulsion."""
-    freely_given = attention.kind in focus.FREELY_GIVEN
-    return member.is_storyteller or freely_given or bool(attention.asked_of_id)
 
 
 @service(Role.PLAYER)
 def end_attention(member: Member, attention: Attention) -> None:
     """Also turns a claim down."""
     attention = fresh(Attention.objects.visible_to(member), attention)
-    if not may_end(member, attention):
+    if not attention.may_be_ended_by(member):
         raise PermissionDenied(_("Only a storyteller can end that."))
     text = attention_text(attention.character, attention.on, attention.kind)
-    deed = record(member, _("Over: %(what)s") % {"what": text}, attention.scene, local=True)
+    deed = record(member, _("Over: %(what)s") % {"what": text}, attention.scene)
     same = {x: getattr(attention, x) for x in ("scene", "character", "on", "kind", "asked_of")}
     close(deed, Attention.objects.known_to(member).filter(**same))
-    _tell_players(attention)
 
 
 @service(Role.PLAYER)
@@ -139,5 +115,4 @@ def reveal_attention(member: Member, attention: Attention) -> Attention:
         note(
             member, _("%(name)s was told: %(what)s") % {"name": told, "what": text}, attention.scene
         )
-        _tell_players(attention)
     return attention

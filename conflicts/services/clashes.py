@@ -16,9 +16,9 @@ from conflicts import chance, lineup
 from conflicts.lineup import Side
 from conflicts.models import Clash, Contestant, Deed, Effect, Scene
 from conflicts.services import verdicts
-from conflicts.services.deeds import close, names, open_scene, pay, record, stir
-from conflicts.services.effects import current_scene
+from conflicts.services.deeds import close, names, open_scene, pay, record
 from conflicts.services.noticing import open_clash
+from conflicts.situation import current_scene
 from conflicts.wording import clash_lines
 from rulebook import clash as rule
 from rulebook.dice import Roll
@@ -119,7 +119,6 @@ def _settle(
     if not winner:
         _throw(contestants, successes)
     ahead = [x for x in contestants if x.character == winner] or lineup.still_in(contestants)
-    stir(member, [x.character_id for x in contestants])
     if len(ahead) > 1:
         text = _("Clash of Wills tied: %(sides)s") % {"sides": _described(ahead)}
         record(member, text, clash.scene, Deed.Kind.NOTE, overruling)
@@ -163,7 +162,6 @@ def change_side(
         text = _("%(name)s may spend Willpower in a clash") % {"name": side.character}
         record(member, text, clash.scene, Deed.Kind.NOTE, overruling)
     side.save()
-    stir(member, [side.character_id])
     return clash
 
 

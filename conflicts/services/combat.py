@@ -3,20 +3,21 @@ from collections.abc import Mapping
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Status
+from characters.models import Character
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.shown import check_shown
 from chronicles.writing import service
 from conflicts import board, chance
-from conflicts.models import Combat, Condition, Effect, Fighter, Scene
+from conflicts.models import Combat, Effect, Fighter, Scene
 from conflicts.models.effects import How
 from conflicts.services import ending
-from conflicts.services.deeds import names, note, open_scene, record, stir_scene
+from conflicts.services.deeds import names, note, open_scene, record
 from conflicts.services.scenes import check_size, seat, stop_combat
 from conflicts.sight import company
 from rulebook import combat as rule
 from rulebook.combat import Count
+from rulebook.durations import Events
 
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
 
@@ -32,18 +33,15 @@ def _running(member: Member, scene: Scene, seen: Count | None, shown: str | None
 
 
 def _counts(combat: Combat) -> set[int]:
-    """Those on which somebody can act. With everybody down, the turns still pass."""
     here = combat.fighters.filter(character__presences__scene=combat.scene_id)
-    fighters = here.values_list("initiative", flat=True)
-    down = Condition.objects.disabling().values("character")
-    able = fighters.filter(character__status=Status.ACTIVE).exclude(character__in=down)
-    return set(able) or set(fighters) or {combat.count}
+    order = [(x.initiative, x.character) for x in here.select_related("character")]
+    fight = board.Fight(combat.pk, combat.now, order)
+    return fight.acting_counts(board.unable_to_act(fight.fighters)) or {combat.count}
 
 
 def _move(combat: Combat, to: Count) -> None:
     combat.turn, combat.count = to.turn, to.count
     combat.save(update_fields=["turn", "count"])
-    stir_scene(combat.scene)
 
 
 @service(Role.STORYTELLER)
@@ -88,7 +86,7 @@ def advance(
     combat = _running(member, scene := open_scene(member, scene), seen, shown)
     _move(combat, rule.after(combat.now, _counts(combat)))
     counted = Effect.objects.running().filter(combat=combat).select_related("target")
-    if due := [x for x in counted if x.last_count and combat.now.has_reached(x.last_count)]:
+    if due := [x for x in counted if x.ended_by_events(Events(count=combat.now))]:
         facts = {"turn": combat.turn, "count": combat.count}
         text = _("Ended on count %(count)d of turn %(turn)d: ") % facts
         deed = note(member, text + names(f"{x} ({x.target})" for x in due), scene)
@@ -105,9 +103,7 @@ def go_back(
     if not (previous := rule.before(combat.now, _counts(combat))):
         raise Conflict(_("This is the first count of the combat."))
     _move(combat, previous)
-    counted_out = list(combat.effects.filter(ended_how=How.COUNT))
-    ending.resume(counted_out)
-    ending.tell(combat.began_by, [x for x in counted_out if not x.over])
+    ending.resume(combat.effects.filter(ended_how=How.COUNT))
     return combat
 
 

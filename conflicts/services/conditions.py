@@ -6,13 +6,14 @@ from characters.models import Character, Status
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, service
-from conflicts.models import Condition, Effect
+from conflicts.models import Condition
 from conflicts.models.effects import How
 from conflicts.services import ending, undo
-from conflicts.services.deeds import close, record, stir
-from conflicts.services.effects import current_scene
+from conflicts.services.deeds import close, record
 from conflicts.services.status import record_status
-from rulebook.bodies import CANNOT_ACT, DEAD, ENDS_A_FORM
+from conflicts.situation import current_scene
+from rulebook.bodies import DEAD
+from rulebook.durations import Events
 from rulebook.words import title
 
 MOST_CONDITIONS = 30
@@ -28,20 +29,19 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
             member.require(Role.STORYTELLER)
         record_status(member, character, Status.DEAD)
     standing = {x.slug: x for x in character.conditions.filter(ended_at=None)}
-    forms = Effect.objects.running().filter(target=character, transformative=True)
-    felled = list(forms) if slug in ENDS_A_FORM else []
+    running, events = character.effects.running(), Events(conditions=[slug])
+    ended = [x for x in running if x.ended_by_events(events)]
     if slug in standing and member.is_storyteller:  # or a player could get in first, and lift it
         standing[slug].imposed = True
         standing[slug].save(update_fields=["imposed"])
-    if slug in standing and not felled:
+    if slug in standing and not ended:
         return standing[slug]
     if slug not in standing and len(standing) >= MOST_CONDITIONS:
         raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
 
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
     deed = record(member, text, current_scene(character))
-    ending.end(deed, felled, How.CONDITION)
-    stir(member, [character.pk], around=slug in CANNOT_ACT)
+    ending.end(deed, ended, How.CONDITION)
     return standing.get(slug) or Condition.objects.create(
         chronicle_id=member.chronicle_id,
         began_by=deed,
@@ -65,7 +65,6 @@ def lift_condition(member: Member, condition: Condition) -> None:
     text = _("%(name)s: no longer %(condition)s") % facts
     deed = record(member, text, current_scene(condition.character))
     close(deed, Condition.objects.filter(pk=condition.pk))
-    stir(member, [condition.character_id], around=condition.slug in CANNOT_ACT)
 
 
 def _lift_death(member: Member, death: Condition) -> None:

@@ -1,28 +1,19 @@
-"""What game night's services share: the log, costs, and telling the screens."""
+"""What game night's services share: the log, and costs."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
-from uuid import UUID
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from characters.models.character import CharacterQuerySet
 from characters.services.trackers import move_trackers
-from chronicles import live
 from chronicles.errors import Conflict
-from chronicles.models import Chronicle, Member
+from chronicles.models import Member
 from chronicles.writing import Overruling, fresh
-from conflicts.models import Deed, Payment, Presence, Scene
-from rulebook.dawn import Sky
-
-
-def in_play(member: Member) -> CharacterQuerySet:
-    """Those whom the member may act for."""
-    return Character.objects.open_to(member).active()
+from conflicts.models import Deed, Payment, Scene
 
 
 def open_scene(member: Member, scene: Scene) -> Scene:
@@ -30,15 +21,6 @@ def open_scene(member: Member, scene: Scene) -> Scene:
     if scene.ended_at:
         raise Conflict(_("That scene has ended."))
     return scene
-
-
-def sky(chronicle: Chronicle) -> Sky:
-    hour = chronicle.rules.house.dawn_hour
-    return Sky(chronicle.zone, hour, chronicle.latitude, chronicle.longitude)
-
-
-def is_tonight(member: Member, at: datetime) -> bool:
-    return sky(member.chronicle).dawn_after(at) > timezone.now()
 
 
 def names(things: Iterable[object]) -> str:
@@ -51,12 +33,8 @@ def record(
     scene: Scene | None = None,
     kind: str = Deed.Kind.ACT,
     overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
-    local: bool = False,
 ) -> Deed:
-    """A `local` deed changes no other scene's board. Those that show it watch the log."""
     last = Deed.objects.filter(chronicle_id=member.chronicle_id).aggregate(n=Max("number"))["n"]
-    if not local:
-        live.stir(member.chronicle_id, [])
     return Deed.objects.create(
         chronicle_id=member.chronicle_id,
         number=(last or 0) + 1,
@@ -75,20 +53,6 @@ def note(member: Member, text: str, scene: Scene | None = None) -> Deed:
 
 def close(deed: Deed, spans: QuerySet[Any], at: datetime | None = None, **fields: Any) -> None:
     spans.filter(ended_at=None).update(ended_by=deed, ended_at=at or timezone.now(), **fields)
-
-
-def stir(member: Member, characters: Iterable[UUID], around: bool = False) -> None:
-    """Their players' screens look again; with `around`, so do those of all who are near them."""
-    concerned = Q(pk__in=(characters := list(characters)))
-    if around:
-        scenes = Presence.objects.current().filter(character__in=characters).values("scene")
-        concerned |= Q(pk__in=Presence.objects.filter(scene__in=scenes).values("character"))
-    players = Character.objects.filter(concerned).order_by().values_list("player", flat=True)
-    live.stir(member.chronicle_id, players)
-
-
-def stir_scene(scene: Scene) -> None:
-    live.stir(scene.chronicle_id, scene.presences.values_list("character__player", flat=True))
 
 
 def pay(deed: Deed, character: Character, by: Mapping[str, int]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
@@ -16,13 +16,17 @@ from conflicts.lineup import check_basis
 from conflicts.models import Attention, Condition, Deed, Effect, Piercing, Scene
 from conflicts.models.effects import How
 from conflicts.services import ending
-from conflicts.services.deeds import note, open_scene, record, sky
+from conflicts.services.deeds import note, open_scene, record
+from conflicts.services.ending import DAWNS
 from conflicts.services.noticing import notice_effect
 from conflicts.services.verdicts import compete
 from conflicts.sight import is_unseen
+from conflicts.situation import current_scene
 from rulebook import bodies, durations
 from rulebook.clash import Basis
+from rulebook.durations import Events
 from rulebook.natures import natures_of
+from rulebook.rules import Rules
 
 CLOCK_DRIFT = timedelta(minutes=5)  # between the caller's clock and the server's
 
@@ -34,34 +38,31 @@ def moment(at: datetime | None) -> datetime:
     return min(at or now, now)
 
 
-def current_scene(*characters: Character) -> Scene | None:
-    """The open scene that they share, or the latest of several."""
-    scenes = Scene.objects.open()
-    for character in characters:
-        scenes = scenes.filter(presences__character=character)
-    return scenes.first()
-
-
-def _cut_short(deed: Deed, effect: Effect) -> None:
+def _end_if_overtaken(deed: Deed, effect: Effect) -> None:
     """One that is recorded late may have been ended by what has happened since."""
     since = effect.began_at
-    later = effect.rivals().filter(began_at__gt=since).values_list("began_at", flat=True)
-    ends = [(at, How.REPLACEMENT) for at in later]
-    if effect.transformative:
-        falls = Condition.objects.filter(character=effect.target, slug__in=bodies.ENDS_A_FORM)
-        ends += [(x.created_at, How.CONDITION) for x in falls.filter(created_at__gt=since)]
-    if effect.ends_with_the_night:
-        dawns = Deed.objects.filter(chronicle=deed.chronicle_id, kind__in=ending.DAWNS)
-        ends += [
-            (x.created_at, How.DAWN) for x in dawns.filter(created_at__gt=since, undone_at=None)
-        ]
+    conditions = Condition.objects.filter(character=effect.target, created_at__gt=since)
+    deeds = Deed.objects.filter(chronicle=deed.chronicle_id, created_at__gt=since, undone_at=None)
+    history = [(x.created_at, Events(conditions=[x.slug])) for x in conditions]
+    history += [(x.created_at, Events(dawn_called=True)) for x in deeds.filter(kind__in=DAWNS)]
     # A late ruling may come after the count on which it was to end.
-    fight = effect.last_count and situation.timing(deed.by, effect.user, effect.scene, since)
-    if fight and effect.last_count and fight.now.has_reached(effect.last_count):
-        ends.append((since, How.COUNT))
+    if effect.last_count and (fight := situation.timing(deed.by, effect.user, effect.scene, since)):
+        history.append((since, Events(count=fight.now)))
+    ends = [(at, how) for at, events in history if (how := effect.ended_by_events(events))]
+    ends += [(x.began_at, How.REPLACEMENT) for x in effect.rivals().filter(began_at__gt=since)]
     if ends and not (effect.ends_at and effect.ends_at <= min(ends)[0]):
         at, how = min(ends)
         ending.end(deed, [effect], how, at)
+
+
+def _set_end(member: Member, effect: Effect, when: situation.Timing | None) -> None:
+    facts = (when.now if when else None, effect.transformative, bool(effect.scene))
+    end = durations.ending(effect.duration, effect.began_at, member.chronicle.dawn, *facts)
+    effect.ends_on, effect.ends_at = end.on, end.at
+    if when and end.count:
+        effect.combat_id = when.combat_id
+        effect.count_is_secret = situation.is_secret_from(member, effect.target, when)
+        effect.ends_turn, effect.ends_count = end.count.turn, end.count.count
 
 
 def lay(deed: Deed, marks: Collection[str], when: situation.Timing | None, **fields: Any) -> Effect:
@@ -74,15 +75,8 @@ def lay(deed: Deed, marks: Collection[str], when: situation.Timing | None, **fie
         out_of_body="out-of-body" in marks,
         **fields,
     )
-    start, heavens = effect.began_at, sky(deed.by.chronicle)
-    end = durations.ending(effect.duration, start, heavens, when.now if when else None)
-    if durations.ends_by_dawn(end.on, effect.transformative, bool(effect.scene)):
-        end = durations.no_later_than(heavens.dawn_after(start), end)
-    effect.ends_on, effect.ends_at = end.on, end.at
-    if when and end.count:
-        effect.combat_id = when.combat_id
-        effect.count_is_secret = situation.is_secret_from(deed.by, effect.target, when)
-        effect.ends_turn, effect.ends_count = end.count.turn, end.count.count
+    start = effect.began_at
+    _set_end(deed.by, effect, when)
     # What the target was told of goes on, so it does not vanish when its user renews it in secret.
     renewed = effect.rivals().running(start).filter(power=effect.power, user=effect.user)
     if not effect.revealed and (told := renewed.filter(revealed=True).first()):
@@ -94,15 +88,33 @@ def lay(deed: Deed, marks: Collection[str], when: situation.Timing | None, **fie
         for x in Piercing.objects.filter(effect__in=renewed)
     )
 
-    _cut_short(deed, effect)
+    _end_if_overtaken(deed, effect)
     for rival in effect.rivals().running(start):
         if effect.over or rival.over or effect.transformative or not compete(effect, rival):
             ending.end(deed, [rival], How.REPLACEMENT, start)
         elif not rival.yielded_to_id:
             rival.yielded_to = effect
             rival.save(update_fields=["yielded_to"])
-    ending.tell(deed, [effect])
     return effect
+
+
+class EffectKind(NamedTuple):
+    slug: str
+    name: str
+    duration: str = durations.OPEN_ENDED
+    marks: Collection[str] = ()
+    natures: Collection[str] = ()
+
+
+def _kind_of_effect(rules: Rules, power: str, name: str) -> EffectKind:
+    """A power of the catalogue, or anything else that has a name."""
+    slug = power or slugify(name, allow_unicode=True)[:80]
+    if listed := rules.powers.get(slug):
+        duration, natures = durations.of(rules, listed), natures_of(rules, listed)
+        return EffectKind(slug, listed.name, duration, listed.marks, natures)
+    if power or not slug:
+        raise ValidationError({"power": _("Choose a power of this chronicle, or give a name.")})
+    return EffectKind(slug, name)
 
 
 @service(Role.STORYTELLER)
@@ -123,18 +135,13 @@ def add_effect(
     revealed: bool = False,
     override: str = "",
 ) -> Effect:
-    """By hand, with no cost and no roll: a power of the catalogue, or anything with a name."""
+    """By hand, with no cost and no roll."""
     rules, cast = member.rules, Character.objects.open_to(member)
     revealed, imposed = revealed or user == target, user is None
     target, user = fresh(cast, target), fresh(cast, user or target)
-    slug = power or slugify(name, allow_unicode=True)[:80]
-    if listed := rules.powers.get(slug):
-        name, marks = listed.name, {*marks, *listed.marks}
-        duration = duration or durations.of(rules, listed)
-        natures = [*natures, *natures_of(rules, listed)]
-    elif power or not slug:
-        raise ValidationError({"power": _("Choose a power of this chronicle, or give a name.")})
-    duration = durations.settle(duration or durations.OPEN_ENDED, user.sheet)
+    kind = _kind_of_effect(rules, power, name)
+    marks = {*marks, *kind.marks}
+    duration = durations.settle(duration or kind.duration, user.sheet)
     if not durations.lingers(duration):
         raise ValidationError({"duration": _("An effect has to last. Say for how long.")})
     check_basis(rules, user, basis, "basis")
@@ -142,19 +149,19 @@ def add_effect(
     overruling = enforce(member, broken, override)
 
     scene = open_scene(member, scene) if scene else current_scene(target)
-    text = _("%(effect)s put on %(target)s by hand") % {"effect": name, "target": target}
+    text = _("%(effect)s put on %(target)s by hand") % {"effect": kind.name, "target": target}
     deed = record(member, text, scene, overruling=overruling)
     at = moment(at)
     effect = lay(
         deed,
         marks,
         situation.timing(member, user, scene, at),
-        power=slug,
-        name=name,
+        power=kind.slug,
+        name=kind.name,
         user=user,
         target=target,
         duration=duration,
-        natures=sorted({*natures, *(["hiding"] if "obscuring" in marks else [])}),
+        natures=sorted({*natures, *kind.natures, *(["hiding"] if "obscuring" in marks else [])}),
         basis=basis and basis.model_dump(exclude_none=True),
         scene=scene,
         began_at=at,
@@ -195,5 +202,5 @@ def reveal_effect(member: Member, effect: Effect) -> Effect:
         if not effect.anonymous:
             caused.update(secret_from=None)
         text = _("%(target)s was told of %(effect)s") % {"effect": effect, "target": effect.target}
-        ending.tell(note(member, text, current_scene(effect.target)), [effect])
+        note(member, text, current_scene(effect.target))
     return effect

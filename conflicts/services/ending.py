@@ -6,26 +6,24 @@ from datetime import datetime
 from django.utils import timezone
 
 from conflicts.models import Condition, Deed, Effect
-from conflicts.services.deeds import stir
-from rulebook.bodies import ENDS_A_FORM
+from rulebook.durations import Events
 
 DAWNS = (Deed.Kind.DAWN, Deed.Kind.NIGHTS_END)
 
 
-def tell(deed: Deed, effects: Iterable[Effect]) -> None:
-    if effects := list(effects):
-        parties = {pk for effect in effects for pk in (effect.user_id, effect.target_id)}
-        stir(deed.by, parties, around=any(effect.hides for effect in effects))
-
-
 def end(deed: Deed, effects: Iterable[Effect], how: str, at: datetime | None = None) -> None:
-    effects = list(effects)
     for effect in effects:
         # One that a later deed has ended already stays that deed's to undo.
         effect.ended_by_id = effect.ended_by_id or deed.pk
         effect.ended_at, effect.ended_how = at or timezone.now(), how
         effect.save(update_fields=["ended_by", "ended_at", "ended_how"])
-    tell(deed, effects)
+
+
+def end_due(deed: Deed, effects: Iterable[Effect], events: Events) -> None:
+    """Those of the effects that the rules end after these events."""
+    for effect in effects:
+        if how := effect.ended_by_events(events):
+            end(deed, [effect], how)
 
 
 def is_succeeded(effect: Effect, deed: Deed) -> bool:
@@ -33,23 +31,24 @@ def is_succeeded(effect: Effect, deed: Deed) -> bool:
     return effect.rivals().filter(began_by__number__gt=deed.number).exists()
 
 
-def _would_have_ended(effect: Effect, deed: Deed) -> bool:
-    if effect.ends_on == "scene" and effect.scene and effect.scene.ended_at:
-        return True
-    combat, last = effect.combat, effect.last_count
-    if combat and last and (combat.ended_at or combat.now.has_reached(last)):
-        return True
+def _events_since(deed: Deed, effect: Effect) -> Events:
     later = Deed.objects.filter(chronicle=deed.chronicle_id, number__gt=deed.number, undone_at=None)
-    felled = Condition.objects.filter(character=effect.target_id, slug__in=ENDS_A_FORM)
-    if effect.transformative and felled.filter(began_by__in=later).exists():
-        return True
-    return effect.ends_with_the_night and later.filter(kind__in=DAWNS).exists()
+    conditions = Condition.objects.filter(character=effect.target_id, began_by__in=later)
+    return Events(
+        dawn_called=later.filter(kind__in=DAWNS).exists(),
+        scene_ended=bool(effect.scene and effect.scene.ended_at),
+        combat_ended=bool(effect.combat and effect.combat.ended_at),
+        count=effect.combat.now if effect.combat else None,
+        conditions=[x.slug for x in conditions],
+    )
 
 
 def resume(effects: Iterable[Effect]) -> None:
     """Takes back their ending, unless something else would have ended them since."""
     for effect in effects:
         deed = effect.ended_by
-        if deed and not is_succeeded(effect, deed) and not _would_have_ended(effect, deed):
+        if not deed or is_succeeded(effect, deed):
+            continue
+        if not effect.ended_by_events(_events_since(deed, effect)):
             effect.ended_by, effect.ended_at, effect.ended_how = None, None, ""
             effect.save(update_fields=["ended_by", "ended_at", "ended_how"])

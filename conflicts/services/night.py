@@ -4,22 +4,21 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles import live
 from chronicles.models import Member, Role
 from chronicles.shown import check_shown
 from chronicles.writing import service
 from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effect, Scene
 from conflicts.models.effects import How
 from conflicts.services import ending, verdicts
-from conflicts.services.deeds import close, in_play, record
+from conflicts.services.deeds import close, record
 from conflicts.services.scenes import close_scene, retire_throwaway
+from conflicts.sight import in_play
+from rulebook.durations import Events
 
 
 def _dawn(member: Member, deed: Deed) -> None:
-    running = Effect.objects.visible_to(member).running()
-    ending.end(deed, [x for x in running if x.ends_with_the_night], How.DAWN)
+    ending.end_due(deed, Effect.objects.visible_to(member).running(), Events(dawn_called=True))
     close(deed, Attention.objects.visible_to(member).filter(scene=None))
-    live.stir(member.chronicle_id)
 
 
 @service(Role.STORYTELLER)

@@ -10,7 +10,8 @@ from characters.models import Character, Status
 from chronicles.models import Member
 from conflicts.lineup import Side, contestant
 from conflicts.models import Activation, Clash, Contestant, Deed, Effect, Scene
-from conflicts.services.deeds import close, is_tonight, stir
+from conflicts.services.deeds import close
+from conflicts.situation import is_tonight
 from rulebook.clash import MOST_CONTESTANTS
 from rulebook.durations import DAY
 from rulebook.natures import is_veil, meets_in_scene, natures_of, opposing, sees_through
@@ -39,7 +40,6 @@ def open_clash(
     for x in contestants:
         x.clash = clash
     Contestant.objects.bulk_create(contestants)
-    stir(deed.by, characters)
     return clash
 
 

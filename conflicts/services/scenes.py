@@ -8,24 +8,16 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.services.sheets import create_character, edit_character
-from chronicles import live
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, required, service
 from conflicts.models import Attention, Deed, Effect, Fighter, Presence, Scene
-from conflicts.models.effects import How
 from conflicts.models.scenes import new_code
 from conflicts.services import ending, verdicts
-from conflicts.services.deeds import (
-    close,
-    in_play,
-    names,
-    note,
-    open_scene,
-    record,
-    stir_scene,
-)
+from conflicts.services.deeds import close, names, note, open_scene, record
 from conflicts.services.noticing import notice_arrivals
 from conflicts.services.status import change_status
+from conflicts.sight import in_play
+from rulebook.durations import Events
 from rulebook.focus import FREELY_GIVEN
 from rulebook.sheet import newborn
 
@@ -53,7 +45,6 @@ def seat(
         )
         deed = note(member, _("Arrived: %(names)s") % {"names": names(new)}, scene)
         notice_arrivals(deed, scene, new)
-        stir_scene(scene)
 
 
 @service(Role.STORYTELLER)
@@ -116,7 +107,6 @@ def leave_scene(member: Member, scene: Scene, character: Character) -> None:
     here = Character.objects.open_to(member).filter(presences__scene=scene)
     character = fresh(here, character)
     deed = note(member, _("Left: %(name)s") % {"name": character}, scene)
-    stir_scene(scene)
     # Stepping out and back in does not clear an attack or a compulsion.
     theirs = Attention.objects.filter(Q(character=character) | Q(on=character), scene=scene)
     close(deed, theirs.filter(kind__in=FREELY_GIVEN))
@@ -149,20 +139,19 @@ def join_scene(member: Member, code: str, character: Character) -> Scene:
 
 
 def stop_combat(deed: Deed, scene: Scene) -> None:
-    ending.end(deed, Effect.objects.running().filter(combat__scene=scene), How.COMBAT)
+    ending.end_due(
+        deed, Effect.objects.running().filter(combat__scene=scene), Events(combat_ended=True)
+    )
     close(deed, scene.attention.filter(kind="attack"))
     close(deed, scene.combats.all())
-    stir_scene(scene)
 
 
 def close_scene(deed: Deed, scene: Scene) -> None:
     stop_combat(deed, scene)
-    ending.end(deed, Effect.objects.running().filter(scene=scene, ends_on="scene"), How.SCENE)
+    ending.end_due(deed, scene.effects.running(), Events(scene_ended=True))
     verdicts.dismiss(deed, scene.clashes.filter(ended_at=None))
     close(deed, scene.attention.all())  # which takes it out of the index of what is open
     close(deed, Scene.objects.filter(pk=scene.pk))
-    asking = scene.activations.filter(deed=None).values_list("character__player", flat=True)
-    live.stir(scene.chronicle_id, asking)
 
 
 @service(Role.STORYTELLER)

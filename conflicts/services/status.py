@@ -5,7 +5,6 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import PLAYED
-from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.shown import check_shown
@@ -17,15 +16,14 @@ from conflicts.models import (
     Clash,
     Condition,
     Deed,
-    Effect,
     StatusChange,
 )
-from conflicts.models.effects import How
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
-from conflicts.services.effects import current_scene
+from conflicts.situation import current_scene
 from disciplines.services.leaving import end_pending
 from rulebook.bodies import DEAD
+from rulebook.durations import Events
 
 
 @service(Role.PLAYER)
@@ -56,7 +54,6 @@ def record_status(member: Member, character: Character, status: str) -> None:
         change_status(record(member, text, current_scene(character)), character, status)
     if member.is_storyteller:  # a death that staff have confirmed is no longer the player's to lift
         Condition.objects.standing().filter(character=character, slug=DEAD).update(imposed=True)
-        live.stir(member.chronicle_id, [character.player_id])
 
 
 def change_status(deed: Deed, character: Character, status: str) -> None:
@@ -64,8 +61,7 @@ def change_status(deed: Deed, character: Character, status: str) -> None:
     owned = {"chronicle_id": deed.chronicle_id, "character": character}
     StatusChange.objects.create(**owned, deed=deed, before=character.status, after=status)
     if status != Status.ACTIVE:  # first, because one who is out of play has no form to find
-        forms = Effect.objects.running().filter(target=character, transformative=True)
-        ending.end(deed, forms, How.CONDITION)
+        ending.end_due(deed, character.effects.running(), Events(conditions=[DEAD]))
     _store(deed.by, character, status)
     # The Condition shows the death to those who read Conditions. Nothing is decided by it.
     deaths = Condition.objects.standing().filter(character=character, slug=DEAD)
@@ -80,7 +76,6 @@ def change_status(deed: Deed, character: Character, status: str) -> None:
 def _store(member: Member, character: Character, status: str) -> None:
     character.status = status
     character.save(update_fields=["status"])
-    live.stir(member.chronicle_id)  # anybody may be in a fight with them
     log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
 
 

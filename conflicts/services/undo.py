@@ -6,7 +6,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.services.trackers import move_trackers
-from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.writing import fresh, service
@@ -118,4 +117,3 @@ def take_back(member: Member, deed: Deed) -> None:
     ending.resume(Effect.objects.filter(ended_by=deed))
     for change in deed.status_changes.select_related("character"):
         status.take_back(member, change)
-    live.stir(member.chronicle_id)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
 from conflicts.models.effects import How
 from conflicts.services import ending
-from conflicts.services.deeds import close, stir
+from conflicts.services.deeds import close
 from rulebook.natures import is_veil, losers_fate, meets_in_scene, natures_of, only_one_endures
 
 
@@ -74,7 +74,6 @@ def dismiss(deed: Deed, clashes: QuerySet[Clash]) -> None:
     """With no clash, the later use of a power simply replaces the earlier."""
     contestants = Contestant.objects.filter(clash__in=clashes)
     _replace_yielded(deed, Effect.objects.filter(pk__in=contestants.values("effect")))
-    stir(deed.by, contestants.values_list("character", flat=True))
     close(deed, clashes, status=Clash.Status.DISMISSED)
 
 

@@ -12,10 +12,10 @@ from conflicts import chance, situation
 from conflicts.lineup import Side
 from conflicts.models import Activation, Aim, Deed, Effect
 from conflicts.services.attention import turn
-from conflicts.services.deeds import is_tonight, names, pay, record, stir
+from conflicts.services.deeds import names, pay, record
 from conflicts.services.effects import lay
 from conflicts.services.noticing import notice, notice_effect
-from conflicts.situation import Timing
+from conflicts.situation import Timing, is_tonight
 from rulebook import durations, focus, rolls, using
 from rulebook.natures import natures_of
 from rulebook.using import Choices, Target
@@ -48,7 +48,7 @@ def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequenc
     outcome = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source)
     use.terms, use.resistance, use.succeeded = outcome.parts, outcome.resistance, outcome.succeeded
     use.throws = [outcome.roll] if outcome.roll else []
-    if rules.ruleset.rolls_dice and not use.succeeded:
+    if rules.ruleset.has_signs and not use.succeeded:
         use.sign = rolls.sign_of_the_beast(user.signs, chance.source)
     for aim in aims:
         aim.succeeded = use.succeeded
@@ -128,4 +128,3 @@ def work(
         if resisted and tonight and not aim.relents:
             pay(deed, aim.target, {"willpower": -1})
         aim.save()
-    stir(member, [user.pk, *(aim.target_id for aim in aims if use.openly)])

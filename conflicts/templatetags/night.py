@@ -117,4 +117,4 @@ def tonight_in_brief(context: template.Context) -> dict[str, Any]:
 @register.simple_tag(takes_context=True)
 def sheet_panel(context: template.Context, character: Character) -> Panel:
     """For the sheet, which knows nothing of game night."""
-    return draw(context["member"], "state", *phone.state_of(context["member"], character))
+    return draw(context["member"], "state", phone.state_of(context["member"], character))

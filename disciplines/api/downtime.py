@@ -2,12 +2,20 @@ from typing import Any
 
 from django.db import transaction
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.models import Character
 from chronicles.models import Role
 from chronicles.shown import as_shown
-from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, Shown, route
+from chronicles.web.api import (
+    ChronicleViewSet,
+    Moment,
+    Overrulable,
+    Ref,
+    Shape,
+    Shown,
+    action,
+    route,
+)
 from disciplines import summaries
 from disciplines.budget import open_budgets, silent_in
 from disciplines.models import DowntimeAction
@@ -54,8 +62,7 @@ class Periods(ChronicleViewSet):
     def partial_update(self, **fields: Any) -> Any:
         return periods.change_period(self.member, self._one(), **fields)
 
-    @action(["get"], detail=True)
-    @route(gives=Allowance, many=True)
+    @action("get", gives=Allowance, many=True)
     def allowances(self) -> Any:
         mine = Character.objects.open_to(self.member)
         return self._one().allowances.filter(character__in=mine).select_related("character")
@@ -71,8 +78,7 @@ class Periods(ChronicleViewSet):
             fields |= {"extra_actions": 0, "closes_at": None}
         return periods.grant_allowance(self.member, self._one(), **fields)
 
-    @action(["get"], detail=True)
-    @route(gives=Named, many=True, role=Role.STORYTELLER)
+    @action("get", gives=Named, many=True, role=Role.STORYTELLER)
     def unsubmitted(self) -> Any:
         """Players' characters who have used none of their actions."""
         return silent_in(self._one())
@@ -175,23 +181,19 @@ class Actions(ChronicleViewSet):
         text = draft.text if text is None else text
         return actions.save_action(self.member, draft.character, text, draft.pk, seen)
 
-    @action(["post"], detail=True)
-    @route(Overrulable, Action)
+    @action("post", Overrulable, Action)
     def submit(self, **fields: Any) -> Any:
         return actions.submit_action(self.member, self._one(), **fields)
 
-    @action(["post"], detail=True)
-    @route(gives=Action)
+    @action("post", gives=Action)
     def withdraw(self) -> Any:
         return actions.withdraw_action(self.member, self._one())
 
-    @action(["post"], detail=True)
-    @route(Answer, Action, role=Role.STORYTELLER)
+    @action("post", Answer, Action, role=Role.STORYTELLER)
     def answer(self, **fields: Any) -> Any:
         return actions.answer_action(self.member, self._one(), **fields)
 
-    @action(["post"], detail=False)
-    @route(Release, Released, role=Role.STORYTELLER)
+    @action("post", Release, Released, role=Role.STORYTELLER, detail=False)
     def release(self, **fields: Any) -> Any:
         """Sends held answers."""
         return {"released": actions.release_answers(self.member, **fields)}

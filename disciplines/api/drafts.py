@@ -1,7 +1,6 @@
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.api import shapes
 from characters.models import Character, Status
@@ -15,6 +14,7 @@ from chronicles.web.api import (
     Shown,
     Summary,
     Xp,
+    action,
     route,
 )
 from disciplines.api.downtime import Named
@@ -92,33 +92,27 @@ class Drafts(ChronicleViewSet):
     def create(self, **fields: Any) -> Any:
         return drafts.start_draft(self.member, **fields)
 
-    @action(["post"], detail=True)
-    @route(Wanted, Draft)
+    @action("post", Wanted, Draft)
     def spend(self, shown: str | None = None, **fields: Any) -> Any:
         purchase = wanted(self.member, **fields)
         return drafts.spend_starting_xp(self.member, self._one(), purchase, shown)
 
-    @action(["post"], detail=True)
-    @route(Bought, Draft)
+    @action("post", Bought, Draft)
     def unspend(self, **fields: Any) -> Any:
         return drafts.unspend_starting_xp(self.member, self._one(), **fields)
 
-    @action(["post"], detail=True)
-    @route(Shown, Draft)
+    @action("post", Shown, Draft)
     def submit(self, **fields: Any) -> Any:
         return drafts.submit_draft(self.member, self._one(), **fields)
 
-    @action(["post"], detail=True, url_path="return", url_name="return")
-    @route(Note, Draft)
+    @action("post", Note, Draft, path="return", name="return")
     def send_back(self, **fields: Any) -> Any:
         return drafts.return_draft(self.member, self._one(), **fields)
 
-    @action(["post"], detail=True)
-    @route(Note, Draft)
+    @action("post", Note, Draft)
     def discard(self, **fields: Any) -> Any:
         return drafts.discard_draft(self.member, self._one(), **fields)
 
-    @action(["post"], detail=True)
-    @route(Approval, Draft, role=Role.STORYTELLER)
+    @action("post", Approval, Draft, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> Any:
         return drafts.approve_draft(self.member, self._one(), **fields)

@@ -2,11 +2,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.api.shapes import OptionalSlug
 from characters.models import Character
-from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, route
+from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, action, route
 from disciplines import models
 from disciplines.evidence import draughts
 from disciplines.services import drinks
@@ -67,17 +66,14 @@ class Drinks(ChronicleViewSet):
         """A storyteller's is confirmed at once, unless they play the drinker."""
         return self._fact(drinks.log_drink(self.member, **fields))
 
-    @action(["post"], detail=True)
-    @route(Overrulable, Drink)
+    @action("post", Overrulable, Drink)
     def confirm(self, **fields: Any) -> Any:
         return self._fact(drinks.confirm_drink(self.member, self.find(self._all()), **fields))
 
-    @action(["post"], detail=True)
-    @route(gives=Drink)
+    @action("post", gives=Drink)
     def decline(self) -> Any:
         return self._fact(drinks.decline_drink(self.member, self.find(self._all())))
 
-    @action(["post"], detail=True)
-    @route(gives=Drink)
+    @action("post", gives=Drink)
     def withdraw(self) -> Any:
         return self._fact(drinks.withdraw_drink(self.member, self.find(self._all())))

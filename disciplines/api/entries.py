@@ -1,11 +1,9 @@
 from typing import Any
 
-from rest_framework.decorators import action
-
 from characters import models
 from characters.api.xp import Entry
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, route
+from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, action, route
 from disciplines.services.corrections import reverse_entry
 
 
@@ -23,7 +21,6 @@ class Entries(ChronicleViewSet):
     def retrieve(self) -> Any:
         return self.find(self._all())
 
-    @action(["post"], detail=True, url_path="reverse", url_name="reverse")
-    @route(Reversing, Entry, status=201, role=Role.ADMIN)
+    @action("post", Reversing, Entry, status=201, role=Role.ADMIN, path="reverse", name="reverse")
     def take_back(self, **fields: Any) -> Any:
         return reverse_entry(self.member, self.find(self._all()), **fields)

@@ -3,12 +3,21 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.api.shapes import OptionalSlug
 from characters.models import Character
 from chronicles.models import Member, Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, Shown, Xp, route
+from chronicles.web.api import (
+    ChronicleViewSet,
+    Overrulable,
+    Reason,
+    Ref,
+    Shape,
+    Shown,
+    Xp,
+    action,
+    route,
+)
 from disciplines import models
 from disciplines.api.plans import Refusal
 from disciplines.evidence import cases
@@ -155,19 +164,16 @@ class Learning(ChronicleViewSet):
         means = {key: fields.pop(key) for key in keys}
         return learning.log_learning(self.member, character, wanted(self.member, **fields), **means)
 
-    @action(["get"], detail=True)
-    @route(gives=Refusal, many=True, role=Role.STORYTELLER)
+    @action("get", gives=Refusal, many=True, role=Role.STORYTELLER)
     def obstacles(self) -> Any:
         """What would refuse the caller's approval just now."""
         return cases(self.member, [self._one()])[0].obstacles
 
-    @action(["post"], detail=True)
-    @route(Overrulable, Request, role=Role.STORYTELLER)
+    @action("post", Overrulable, Request, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> Any:
         return learning.approve_learning(self.member, self._one(), **fields)
 
-    @action(["post"], detail=False, url_path="approve-many")
-    @route(Ids, Outcomes, role=Role.STORYTELLER)
+    @action("post", Ids, Outcomes, role=Role.STORYTELLER, detail=False, path="approve-many")
     def approve_many(self, requests: Any) -> Any:
         """Approves those that can be, and says why the others were left."""
         outcomes = {x.id: why for x, why in learning.approve_many(self.member, requests).items()}
@@ -177,36 +183,30 @@ class Learning(ChronicleViewSet):
             "left": [{"id": id, "why": why} for id, why in outcomes.items() if why],
         }
 
-    @action(["post"], detail=True)
-    @route(Why, Request, role=Role.STORYTELLER)
+    @action("post", Why, Request, role=Role.STORYTELLER)
     def reject(self, reason: str = "", override: str = "") -> Any:
         reason = reason or _("No reason was given.")
         return learning.reject_learning(self.member, self._one(), reason, override)
 
-    @action(["post"], detail=True)
-    @route(Why, Request, role=Role.STORYTELLER)
+    @action("post", Why, Request, role=Role.STORYTELLER)
     def undo(self, reason: str = "", override: str = "") -> Any:
         reason = reason or _("No reason was given.")
         return learning.undo_learning(self.member, self._one(), reason, override)
 
-    @action(["post"], detail=True)
-    @route(gives=Request)
+    @action("post", gives=Request)
     def withdraw(self) -> Any:
         return learning.withdraw_learning(self.member, self._one())
 
-    @action(["post"], detail=True)
-    @route(Overrulable, Request)
+    @action("post", Overrulable, Request)
     def consent(self, **fields: Any) -> Any:
         return lessons.consent_to_teach(self.member, self._one(), **fields)
 
-    @action(["post"], detail=True)
-    @route(gives=Request)
+    @action("post", gives=Request)
     def decline(self) -> Any:
         """The teacher's no, which rejects the request."""
         return lessons.decline_to_teach(self.member, self._one())
 
-    @action(["post"], detail=True, url_path="withdraw-consent")
-    @route(gives=Request)
+    @action("post", gives=Request, path="withdraw-consent")
     def withdraw_consent(self) -> Any:
         """The teacher's change of mind before approval, which rejects the request."""
         return lessons.withdraw_consent(self.member, self._one())

@@ -11,7 +11,7 @@ from characters.services.sheets import FIELDS
 from chronicles.models import Member
 from chronicles.web.forms import Form
 from rulebook.creation import free_kinds
-from rulebook.sheet import Sheet, is_thin_blooded, kind_of, newborn, slug_of
+from rulebook.sheet import Sheet, is_thin_blooded, newborn
 
 
 class NewDraftForm(Form):
@@ -47,33 +47,21 @@ class DotsForm(SheetForm):
         if not typed or data.get("by", str(member.pk)) != str(member.pk):  # an earlier player's
             return None
         left = cls(data, member, character)
-        left.is_valid()
-        then, now = left.cleaned_data.get("seen", {}), left.as_stored()
-        moved = {left._field_of(x) for x in then | now if then.get(x) != now.get(x)}
-        for field in cls(None, member, character):
-            # A field that was not on the form then has nothing typed in it.
-            new = field.name not in data and kind_of(field.name) != "powers"
-            if new or field.name in (*moved, "seen"):
-                value = field.value()
-                data.setlist(field.name, value if isinstance(value, list) else [value])
+        conflicts, data = left.merge(), left.data.copy()  # type: ignore[attr-defined]
+        for name, theirs in conflicts.items():
+            data.setlist(name, theirs)
+        data["opened"] = left.stored()
         form = cls(data, member, character)
         return form if form.to_keep() else None
 
-    def _field_of(self, key: str) -> str:
-        if kind_of(key) == "power":
-            power = self.member.rules.powers.get(slug_of(key))
-            return f"powers:{(power and power.discipline) or ''}"
-        return key if key in self.fields else f"named:{kind_of(key)}"
-
     def is_current(self) -> bool:
-        self.is_valid()
-        return bool(self.cleaned_data.get("seen") == self.as_stored())
+        return self.data.get("opened") in (None, self.stored())
 
     def to_keep(self) -> str:
         """Empty when nothing has been changed."""
         fields = [(name, self.data.getlist(name)) for name in self.fields]  # type: ignore[attr-defined]
-        fields.append(("by", [str(self.member.pk)]))
-        return urlencode(fields, doseq=True) if self.errors or self.edits()[0] else ""
+        fields += [("by", [str(self.member.pk)]), ("opened", [self.stored()])]
+        return urlencode(fields, doseq=True) if self.errors or self.edits() else ""
 
     def is_thin_blooded(self) -> bool:
         return is_thin_blooded(self.member.rules, Sheet(clan=self["clan"].value() or ""))

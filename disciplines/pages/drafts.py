@@ -35,7 +35,7 @@ def _as_left(member: Member, making: Making) -> DotsForm | None:
     return DotsForm.as_left(making.draft.typed, member, character) if mine else None
 
 
-@page()
+@page(edits=True)
 def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     """`autosave.js` posts here at every change, to keep what is typed and to count it."""
     character = open_character(member, id)
@@ -50,8 +50,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
                 kept = drafts.keep_typing(member, character, form.to_keep())
     elif request.POST and form.is_valid():
         with form.catching():
-            edits, seen = form.edits()
-            drafts.revise_draft(member, character, edits, seen=seen, names=form.names())
+            drafts.revise_draft(member, character, form.edits(), names=form.names())
             after = request.path if "stay" in request.POST else to(member, "draft", id)
             return done(request, _("Saved. It is not submitted yet."), after)
     rules, sheet = member.rules, form.so_far() if form.is_bound else character.sheet

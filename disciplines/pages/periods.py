@@ -30,7 +30,7 @@ def periods(request: HttpRequest, member: Member) -> HttpResponse:
     )
 
 
-@page(Role.STORYTELLER)
+@page(Role.STORYTELLER, edits=True)
 def period(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     period = get_object_or_404(member.chronicle.periods, pk=id)
     allowing = "allow" in request.POST

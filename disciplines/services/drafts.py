@@ -12,7 +12,6 @@ from characters.models import Character, Kind, Status
 from characters.models.character import IN_THE_MAKING
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import edit_character, open_sheet
-from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Member, Role
 from chronicles.shown import check_shown
@@ -47,7 +46,6 @@ def _making(
 def _move(making: Making, status: str) -> Character:
     making.character.status = status
     making.character.save(update_fields=["status", "listed"])
-    live.stir(making.character.chronicle_id, [making.character.player_id])
     return making.character
 
 

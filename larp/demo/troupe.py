@@ -55,7 +55,7 @@ def gather(ruleset: str) -> Troupe:
             player=player,
             public_notes=notes,
             details={"Sire": dice.choice(script["others"][:4])[0]},
-            signs=["The lights flicker", "A dog begins to howl"] * rules.ruleset.rolls_dice,
+            signs=["The lights flicker", "A dog begins to howl"] * rules.ruleset.has_signs,
             storyteller_notes="Owes the Prince a boon, and does not know it yet.",
         )
         for (name, clan, notes), player in zip(script["players"], players, strict=True)

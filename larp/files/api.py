@@ -5,7 +5,6 @@ from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -15,7 +14,7 @@ from characters import ledger
 from characters.api import shapes
 from characters.models import Character
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Shape, route
+from chronicles.web.api import ChronicleViewSet, Shape, action, route
 from chronicles.web.downloads import TYPES
 from larp import models
 from larp.files import books, downloads, importing
@@ -145,13 +144,11 @@ class Books(ChronicleViewSet):
         """Imported characters whose books are not yet open."""
         return books.provisional(self.member)
 
-    @action(["post"], detail=False)
-    @route(gives=Count, role=Role.ADMIN)
+    @action("post", gives=Count, role=Role.ADMIN, detail=False)
     def open(self) -> Any:
         return {"characters": books.open_books(self.member)}
 
-    @action(["post"], detail=False)
-    @route(Withdrawal, Count)
+    @action("post", Withdrawal, Count, detail=False)
     def withdraw(self, characters: Any) -> Any:
         return {"characters": books.withdraw(self.member, characters)}
 
@@ -191,8 +188,8 @@ class Exports(FileViewSet):
 
 class CharacterFiles(FileViewSet):
     @gives_file("json")
-    @action(["get"], detail=True)
-    def export(self, request: Request, **path: Any) -> HttpResponse:
+    @action("get")
+    def export(self) -> HttpResponse:
         """One character's sheet and ledger, as a file that imports again."""
         character = self.find(Character.objects.open_to(self.member))
         return downloads.export_character(self.member, character)

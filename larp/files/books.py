@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
-from chronicles import live
 from chronicles.errors import Conflict
 from chronicles.models import Invite, Member, Role
 from chronicles.shown import check_shown
@@ -68,7 +67,6 @@ def withdraw(member: Member, characters: Iterable[UUID]) -> int:
     found = found.exclude(status=Status.WITHDRAWN)
     if names := ", ".join(found.values_list("name", flat=True)):
         log(member, _("withdrew %(names)s"), names=names)
-        live.stir(member.chronicle_id)  # anybody may be in a scene with them
     # An empty night's log stays empty, so that a whole chronicle can still be imported.
     played = names and Deed.objects.visible_to(member).exists()
     deed = note(member, _("Withdrawn: %(names)s") % {"names": names}) if played else None

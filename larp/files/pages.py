@@ -1,5 +1,6 @@
 import hashlib
 import json
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -18,8 +19,9 @@ from chronicles.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.web.paging import paged
 from larp.files import books, downloads, importing
 from larp.files.forms import ChoicesForm, UploadForm, WithdrawalForm
+from larp.files.plan import Plan
 from larp.files.reading.columns import TEXTS, meanings
-from larp.files.reading.values import Choices
+from larp.files.reading.values import Choices, Reading
 from larp.models import Import
 
 SHOWN = 200  # characters in a preview
@@ -38,65 +40,78 @@ def files(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "files/files.html", None, **context)
 
 
-def _seal(choices: Choices) -> str:
+def _digest(choices: Choices) -> str:
     return hashlib.sha256(json.dumps(vars(choices), sort_keys=True).encode()).hexdigest()
+
+
+@dataclass
+class Preview:
+    reading: Reading
+    plan: Plan | None = None
+    fault: str = ""
+    asks: str = ""  # the choice that would settle the fault
+
+    def questions(self) -> list[str]:
+        plan = self.plan
+        due = {
+            "dates": self.asks == "dates",
+            "log": plan and plan.asks_about_log,
+            "overlap": self.asks == "overlap",
+            "replace": plan and plan.may_replace,
+            "unclaimed": plan and plan.may_be_unclaimed,
+            "skip_strangers": self.reading.log and self.asks == "file",
+        }
+        return [name for name in due if due[name] or getattr(self.reading.choices, name)]
 
 
 @page()
 def preview(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    outcome = redirect(to(member, "import", id))
-    if Import.objects.visible_to(member).filter(pk=id, by=member).exists():
-        return outcome
-    held = get_object_or_404(Import.objects.waiting_for(member), pk=id)
-    form, content = ChoicesForm(request.POST), bytes(held.content)
-    choices = form.choices()
-    reading, plan, fault, asks = importing.start_reading(member, choices), None, "", ""
-    try:
+    imported = Import.objects.visible_to(member).filter(pk=id, by=member)
+    if not imported.exists():
+        held = get_object_or_404(Import.objects.waiting_for(member), pk=id)
+        form = ChoicesForm(request.POST)
         # Only what has been previewed is imported: a changed answer gets a new preview first.
-        if request.POST.get("confirm") == _seal(choices):
-            importing.import_held(member, held, reading)
-            return outcome
-        plan = importing.preview(member, content, reading)
+        confirmed = request.POST.get("confirm") == _digest(form.choices())
+        tried = _try(member, held, form.choices(), confirmed)
+        if not imported.exists():  # by this tap, or by another that came first
+            return _show_preview(request, member, held, form, tried)
+    return redirect(to(member, "import", id))
+
+
+def _try(member: Member, held: Import, choices: Choices, confirmed: bool) -> Preview:
+    reading = importing.start_reading(member, choices)
+    try:
+        if not confirmed:
+            return Preview(reading, importing.preview(member, bytes(held.content), reading))
+        importing.import_held(member, held, reading)
+        return Preview(reading)
     except Conflict as conflict:
-        if Import.objects.visible_to(member).filter(pk=id).exists():  # another tap came first
-            return outcome
-        fault = str(conflict)
+        return Preview(reading, fault=str(conflict))
     except ValidationError as error:
-        fault, asks = " ".join(error.messages), next(iter(error.update_error_dict({})))
+        asks = next(iter(error.update_error_dict({})))
+        return Preview(reading, fault=" ".join(error.messages), asks=asks)
     except PermissionDenied as denied:
         fault = str(denied) or _("Only an admin can bring in a whole chronicle.")
-        reading = importing.start_reading(member, Choices())  # no answer would help
-    labels = meanings(member.rules)
-    columns = [
-        x
-        for x in reading.columns
-        if x.example or x.meaning not in TEXTS or x.key in choices.columns
-    ]
-    asked = {
-        "dates": asks == "dates",
-        "log": plan and plan.asks_about_log,
-        "overlap": asks == "overlap",
-        "replace": plan and plan.may_replace,
-        "unclaimed": plan and plan.may_be_unclaimed,
-        "skip_strangers": fault and reading.log and asks == "file",
+        return Preview(importing.start_reading(member, Choices()), fault=fault)  # no answer helps
+
+
+def _show_preview(
+    request: HttpRequest, member: Member, held: Import, form: ChoicesForm, tried: Preview
+) -> HttpResponse:
+    reading, plan, labels = tried.reading, tried.plan, meanings(member.rules)
+    chosen = reading.choices.columns
+    columns = [x for x in reading.columns if x.example or x.meaning not in TEXTS or x.key in chosen]
+    context = {
+        "held": held,
+        "rows": plan and [(x, *x.laid_out(reading.rules)) for x in plan.steps[:SHOWN]],
+        "unshown": plan and len(plan.steps[SHOWN:]),
+        "questions": [form[name] for name in tried.questions()],
+        "unanswered": plan and plan.asks_about_log and not reading.choices.log,
+        "columns": [(x, labels[x.meaning]) for x in columns],
+        "options": format_html_join("", '<option value="{}">{}</option>', labels.items()),
+        "seal": _digest(Choices(**form.cleaned_data, columns={x.key: x.meaning for x in columns})),
     }
-    shown = {x.key: x.meaning for x in columns}
-    return show(
-        request,
-        "files/preview.html",
-        200,
-        held=held,
-        reading=reading,
-        plan=plan,
-        fault=fault,
-        rows=plan and [(x, *x.laid_out(reading.rules)) for x in plan.steps[:SHOWN]],
-        unshown=plan and len(plan.steps[SHOWN:]),
-        questions=[form[name] for name, due in asked.items() if due or getattr(choices, name)],
-        unanswered=plan and plan.asks_about_log and not choices.log,
-        columns=[(x, labels[x.meaning]) for x in columns],
-        options=format_html_join("", '<option value="{}">{}</option>', labels.items()),
-        seal=_seal(Choices(**form.cleaned_data, columns=shown)),
-    )
+    return show(request, "files/preview.html", 200, **vars(tried), **context)
 
 
 @page()

@@ -13,7 +13,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from chronicles.models import Member, Role, User
-from chronicles.services.members import member_or_404
+from chronicles.queries.members import member_or_404
 
 
 def say(command: BaseCommand, line: str) -> None:

@@ -1,12 +1,11 @@
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.decorators import action
 
 from characters.api.xp import Entry
 from characters.models import Character
 from chronicles.models import Role
-from chronicles.web.api import Ref, Shape, route
+from chronicles.web.api import Ref, Shape, action, route
 from larp.files.api import Count, FileViewSet, gives_file
 from larp.paper import printing, stamps
 from larp.paper.slips import invite_unclaimed
@@ -47,14 +46,12 @@ class Paper(FileViewSet):
         """A player may print their own sheets, cards and badges."""
         return printing.print_out(self.request, self.member, **order)
 
-    @action(["post"], detail=False)
-    @route(Unclaimed, Count, role=Role.STORYTELLER)
+    @action("post", Unclaimed, Count, role=Role.STORYTELLER, detail=False)
     def invites(self, **choice: Any) -> Any:
         """Makes the invites that slips carry, for those of these who have no player."""
         characters = printing.chosen(self.member, "slips", **choice)
         return {"characters": invite_unclaimed(self.member, characters)}
 
-    @action(["get"], detail=False, url_path="check", url_name="check")
-    @route(gives=Currency, query=Printed)
+    @action("get", gives=Currency, query=Printed, detail=False, path="check", name="check")
     def is_current(self, character: Character, stamp: str) -> Any:
         return stamps.check(self.member, character, stamp)

@@ -10,8 +10,8 @@ from django.test import TestCase
 from chronicles import mail
 from chronicles.models import User
 from tests.access.table import KEPT_FROM
-from tests.access.test_every_url import send, verdict
-from tests.access.tour import TABLES, Tour, undone
+from tests.access.test_every_url import TABLES, send, verdict
+from tests.access.tour import Tour, undone
 from tests.smtp import SITE, Inbox, listening, turn_mail_on
 
 NAMES = ("Isolde", "Mateo", *KEPT_FROM)

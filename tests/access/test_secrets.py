@@ -20,8 +20,8 @@ from conflicts.models import Combat, Scene
 from conflicts.services import activations, attention, combat, effects, scenes
 from disciplines.services import actions, drinks
 from tests.access.reading import readable
-from tests.access.test_every_url import send
-from tests.access.tour import TABLES, Tour, undone
+from tests.access.test_every_url import TABLES, send
+from tests.access.tour import Tour, undone
 from tests.disciplines.downtime import open_period, scheme
 from tests.larp.files.bring import bring
 

@@ -14,7 +14,8 @@ from django.urls import resolve
 
 from characters.forms import picker
 from tests.access.slow_site import slow_site
-from tests.access.tour import TABLES, Tour
+from tests.access.test_every_url import TABLES
+from tests.access.tour import Tour
 from tests.browser.conftest import PHONE, chromium  # noqa: F401
 
 # On a tracker every tap counts, and `hx-get` only redraws. See tests/browser/test_trackers.py.

@@ -6,7 +6,8 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from django.test import Client
 
-from tests.access.tour import TABLES, Tour, is_page, undone
+from tests.access.test_every_url import TABLES
+from tests.access.tour import Tour, is_page, undone
 from tests.browser.conftest import LAPTOP, PHONE
 
 # Each page is drawn in one tab, since loading axe afresh takes longer than running it.

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
@@ -122,7 +120,7 @@ def test_two_people_editing_one_text_both_keep_it_until_one_chooses(cast):
     assert "Sam’s version" in reply.text
     assert "Pia’s version" in reply.text
     assert Character.objects.get().notes == "Sam’s version"
-    assert "storyteller_notes" not in json.loads(reply.context["form"]["seen"].value())
+    assert "storyteller_notes" not in reply.text
 
     assert client.post(url, as_posted(reply.context["form"])).status_code == 302
     assert Character.objects.get().notes == "Pia’s version"

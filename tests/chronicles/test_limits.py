@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from chronicles.models import Member
+from chronicles.models.watched import Change
 from chronicles.services.chronicles import change_chronicle
 from tests.cast import Api, signed_in
 
@@ -38,16 +38,17 @@ def test_a_null_house_rule_is_left_as_it_was(cast, name):
     assert cast.rules.house == before
 
 
-@pytest.mark.parametrize("seen", ["1" * 5000, "[" * 50_000, "{"], ids=["digits", "deep", "cut"])
+@pytest.mark.parametrize("opened", ["1" * 5000, "&" * 50_000, "%"], ids=["digits", "many", "cut"])
 @pytest.mark.parametrize("page", ["notes", "edit-character"])
-def test_a_damaged_form_says_so_and_keeps_what_was_typed(cast, page, seen):
-    url = cast.url(page, cast.vampire("Anna", "ventrue").pk)
-    reply = signed_in(cast.storyteller).post(url, {"seen": seen, "name": "Anna", "notes": "Kept"})
-    assert reply.status_code == 400
-    assert "Kept" in reply.text
+def test_a_damaged_form_changes_nothing_and_keeps_what_was_typed(cast, page, opened):
+    anna = cast.vampire("Anna", "ventrue", fields={"notes": "Old"})
+    sent = {"opened": opened, "name": "Anna", "notes": "Kept"}
+    reply = signed_in(cast.storyteller).post(cast.url(page, anna.pk), sent)
+    anna.refresh_from_db()
+    assert (reply.status_code, anna.notes, "Kept" in reply.text) == (400, "Old", True)
 
 
 def test_a_change_of_settings_reaches_every_live_screen(cast):
-    before = dict(Member.objects.values_list("pk", "stamp"))
+    Change.objects.all().delete()
     change_chronicle(cast.admin, time_zone="America/Vancouver")
-    assert all(stamp != before[pk] for pk, stamp in Member.objects.values_list("pk", "stamp"))
+    assert Change.objects.get().keys == str(cast.chronicle.pk)

@@ -4,7 +4,6 @@ import pytest
 
 from chronicles.catalogue_forms import PowerForm
 from conflicts.services import activations
-from rulebook.durations import called_dawn_ends
 from rulebook.natures import losers_fate
 from tests.cast import Api
 
@@ -40,13 +39,6 @@ def test_a_rite_waits_for_the_result_from_the_table(requiem, result, worked):
     rite = requiem.use(acolyte, "the-hydras-vitae", by=requiem.player, scene=None)
     assert rite.status == "pending"
     assert activations.allow(requiem.storyteller, rite, **result).succeeded is worked
-
-
-def test_what_a_called_dawn_ends():
-    assert called_dawn_ends("nights:1", "dawn", transformative=False, in_scene=True)
-    assert not called_dawn_ends("nights:2", "dawn", transformative=False, in_scene=True)
-    assert called_dawn_ends("week", "dawn", transformative=True, in_scene=True)
-    assert called_dawn_ends("scene", "scene", transformative=False, in_scene=False)
 
 
 def test_what_becomes_of_a_power_that_loses():

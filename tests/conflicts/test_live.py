@@ -58,7 +58,7 @@ def test_a_poll_is_not_answered_for_somebody_who_has_been_shut_out(night, screen
 
 
 def test_a_server_that_has_never_seen_the_page_also_answers_204(screens):
-    live._digests.clear()
+    live._drawn.clear()
     assert [screen.poll().status_code for screen in screens] == [204, 204]
 
 
@@ -95,7 +95,7 @@ def test_what_concerns_other_players_costs_a_phone_nothing(
 
 def test_attention_redraws_only_the_screens_that_show_it(night, django_assert_num_queries):
     staff, scene = night.storyteller, night.scene.pk
-    elsewhere = scenes.start_scene(staff, "The cellar", [night.isolde])
+    elsewhere = scenes.start_scene(staff, "The cellar", [night.wren])
     other_board = Screen(staff, night.url("scene", elsewhere.pk))
     pages = [("tonight",), ("scene", scene), ("scene-person", scene, night.jenny.pk)]
     showing = [Screen(staff, night.url(*page)) for page in pages]
@@ -110,6 +110,15 @@ def test_attention_redraws_only_the_screens_that_show_it(night, django_assert_nu
     check()
     attention.end_attention(staff, gaze)
     check()
+
+
+def test_a_power_redraws_no_other_scenes_board(night, django_assert_num_queries):
+    stranger = night.vampire("Stranger", "brujah")
+    elsewhere = scenes.start_scene(night.storyteller, "The cellar", [stranger])
+    board = Screen(night.storyteller, night.url("scene", elsewhere.pk))
+    night.dominate(night.isolde, night.jenny)
+    with django_assert_num_queries(1):
+        assert board.poll().status_code == 204
 
 
 def test_an_effect_that_runs_out_changes_the_screens_with_no_write(night, screens, clock):

@@ -8,8 +8,8 @@ from chronicles.errors import Conflict, Throttled
 from chronicles.models import Invite, User
 from chronicles.services import accounts, members
 from chronicles.services.deletion import delete_account
-from tests.access.test_every_url import send
-from tests.access.tour import TABLES, Tour
+from tests.access.test_every_url import TABLES, send
+from tests.access.tour import Tour
 from tests.cast import Api, Cast, account, race, signed_in, xp_of
 from tests.disciplines.downtime import approve, buy, open_period
 

@@ -13,7 +13,8 @@ from django.test import Client
 from characters.services import claims
 from chronicles.services.accounts import make_token
 from larp import server
-from tests.access.tour import TABLES, Tour, is_page
+from tests.access.test_every_url import TABLES
+from tests.access.tour import Tour, is_page
 from tests.cast import Api, signed_in
 from tests.hosting.test_deletion import tables_holding
 

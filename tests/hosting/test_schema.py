@@ -14,7 +14,8 @@ from requests import Request
 from schemathesis import GenerationMode, checks
 from schemathesis.core.failures import FailureGroup
 
-from tests.access.tour import TABLES, Tour, undone
+from tests.access.test_every_url import TABLES
+from tests.access.tour import Tour, undone
 
 EXAMPLES = int(os.environ.get("FUZZ", 3))
 checks.load_all_checks()

@@ -14,7 +14,8 @@ from chronicles.models import LogLine
 from chronicles.services.catalogue import add_listing
 from conflicts.models import Effect
 from disciplines.models import Draft
-from tests.access.tour import TABLES, Tour, is_page, undone
+from tests.access.test_every_url import TABLES
+from tests.access.tour import Tour, is_page, undone
 from tests.cast import unguard_journal
 
 # Columns that hold a slug, a code or the like. Any other text column gets a script.

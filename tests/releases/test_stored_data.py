@@ -33,7 +33,7 @@ def records(export):
 
 
 def lost(old, new, compared=json.dumps):
-    """The old records that no new one matches in every column. A stamp only says when to redraw."""
+    """The old records that no new one matches in every column but version 1's `stamp`."""
     new = records(new)
     for label, rows in records(old).items():
         assert rows, label

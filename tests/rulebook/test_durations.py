@@ -7,6 +7,7 @@ import pytest
 from rulebook import combat, durations
 from rulebook.combat import Count
 from rulebook.dawn import Sky
+from rulebook.durations import Events, Lifetime
 from rulebook.rules import RULESETS, load
 from tests.rulebook.dice import Loaded
 from tests.rulebook.sheets import LOTN, REQUIEM, vampire
@@ -125,3 +126,27 @@ def test_sunrise_has_no_gap_where_it_crosses_midnight_in_greenwich(sky):
     ]
     for one, following in pairwise(dawns):
         assert abs(following - one - timedelta(1)) < timedelta(minutes=10)
+
+
+@pytest.mark.parametrize(
+    ("effect", "events", "how"),
+    [
+        (Lifetime("nights:1", "dawn"), Events(dawn_called=True), "dawn"),
+        (Lifetime("nights:2", "dawn"), Events(dawn_called=True), None),
+        (Lifetime("week", "dawn", transformative=True), Events(dawn_called=True), "dawn"),
+        (Lifetime("scene", "scene", in_scene=False), Events(dawn_called=True), "dawn"),
+        (Lifetime("scene", "scene"), Events(dawn_called=True), None),
+        (Lifetime("scene", "scene"), Events(scene_ended=True), "scene"),
+        (
+            Lifetime("night", "dawn", transformative=True),
+            Events(conditions=["torpor"]),
+            "condition",
+        ),
+        (Lifetime("night", "dawn"), Events(conditions=["torpor"]), None),
+        (Lifetime("turns:1", "count", last_count=Count(2, 8)), Events(count=Count(2, 9)), None),
+        (Lifetime("turns:1", "count", last_count=Count(2, 8)), Events(count=Count(2, 7)), "count"),
+        (Lifetime("turns:1", "count", last_count=Count(2, 8)), Events(combat_ended=True), "combat"),
+    ],
+)
+def test_what_ends_an_effect_before_its_time(effect, events, how):
+    assert durations.ended_by(effect, events) == how

@@ -18,7 +18,7 @@ from larp.files import history
 from larp.files.archive.proof import proofread
 from larp.files.archive.records import Records, Table
 from larp.files.archive.tables import tables
-from larp.files.archive.upgrades import upgrade
+from larp.files.archive.upgrades import drop_old_columns, upgrade
 from larp.files.plan import Plan, Step, Verdict
 from larp.files.reading import limits
 from larp.files.reading.cells import short
@@ -61,6 +61,7 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
         entries = archive.table(Entry._meta.label_lower)
         limits.check_counts(len(archive.table(CHARACTERS).rows), len(entries.rows))
     _check_fits(member, archive)
+    drop_old_columns(archive.tables, archive.version)
     records = Records(chronicle, archive.tables)
     first = [records.new_id(str(old)) for old in archive.table(MEMBERS).column("id")[:500]]
     first += [records.new_id(str(old)) for old in archive.table(CHARACTERS).column("id")[:1]]

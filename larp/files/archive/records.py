@@ -77,16 +77,17 @@ class Records:
     def of(self, label: str) -> Iterator[models.Model]:
         model, table = tables()[label], self.given[label]
         known = columns(model)
-        if strange := [name for name in table.columns if name not in known]:
+        if strange := [name for name in table.columns if name and name not in known]:
             message = _("The table %(table)s has no column “%(name)s” in this release.")
             raise Unreadable(message, table=label, name=short(strange[0]))
-        readers = [(x, known[x].attname, self._reader(known[x])) for x in table.columns]
+        readers = [(x, known[x].attname, self._reader(known[x])) for x in table.columns if x]
         home = self._home(model)
         for number, row in enumerate(table.rows, 1):
             fields, name = dict(home), ""
             try:
-                for (name, attname, reader), value in zip(readers, row, strict=True):  # noqa: B007
-                    fields[attname] = reader(value)
+                values = dict(zip(table.columns, row, strict=True))
+                for name, attname, reader in readers:
+                    fields[attname] = reader(values[name])
             except (ValidationError, ValueError, TypeError, OverflowError):
                 message = _("Table %(table)s, row %(row)d, column %(name)s: this value is damaged.")
                 raise Unreadable(message, table=label, row=number, name=name) from None

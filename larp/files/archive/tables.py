@@ -16,6 +16,7 @@ LEFT_OUT = {
     "chronicles.apitoken": "an account belongs to the installation",
     "chronicles.receipt": "an account belongs to the installation",
     "chronicles.attempt": "an account belongs to the installation",
+    "chronicles.change": "it only tells this installation's screens to redraw",
     "chronicles.invite": "its code is a key to this installation",
     "characters.claim": "it goes with an invite",
     "larp.import": "it may hold somebody's upload",

@@ -8,6 +8,7 @@ from importlib import import_module
 from django.apps import apps
 
 from chronicles.models import Member
+from larp.files.archive.records import Table
 
 # The last version of the export that needs each.
 STEPS = [
@@ -15,6 +16,14 @@ STEPS = [
     (1, "larp.migrations.0003_storytellers_text"),
     (1, "conflicts.migrations.0003_one_death"),
 ]
+DROPPED_COLUMNS = [(1, "chronicles.member", "stamp")]
+
+
+def drop_old_columns(tables: dict[str, Table], version: int) -> None:
+    """Before the records are loaded. A column with no name is not read."""
+    for last, label, name in DROPPED_COLUMNS:
+        if version <= last and (table := tables.get(label)):
+            table.columns = ["" if column == name else column for column in table.columns]
 
 
 def upgrade(member: Member, version: int) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 from django.utils.translation import gettext as _
 from pydantic import Field
 
+from larp.files.reading.cells import tidy
 from larp.files.reading.loose import Dots, Loose, Xp
 from larp.files.reading.markup import label_for
 from larp.files.reading.scribe import Scribe
@@ -111,7 +112,7 @@ def read(source: Source, reading: Reading) -> None:
             scribe.rate(trait, dots)
 
     # Dots are the number of powers, whatever their levels, until the file starts to state them.
-    disciplines = dict(Counter(power.discipline.lower() for power in given.powers))
+    disciplines = dict(Counter(tidy(power.discipline).lower() for power in given.powers))
     if _states_dots(given.rest.get("version")):
         disciplines |= {name.rpartition(":")[2].lower(): n for name, n in given.levels.items()}
     rated = {"attribute": given.attributes, "skill": given.skills, "discipline": disciplines}

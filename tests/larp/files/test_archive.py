@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 from characters.models import Character
 from characters.services import claims, games
 from characters.services.sheets import edit_character
-from chronicles import live
 from chronicles.errors import Conflict, Refused
 from chronicles.models import Member
 from chronicles.services.catalogue import add_listing
@@ -83,7 +82,6 @@ def seen(admin):
 
 
 def assert_moves_whole(admin):
-    live.stir(admin.chronicle_id)  # as an import does, which gives every member a stamp
     file, target = export(admin), empty(admin.chronicle.ruleset)
     bring(target, file)
     target.refresh_from_db()

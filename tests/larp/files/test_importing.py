@@ -4,6 +4,7 @@ from django.core.management import CommandError, call_command
 from characters import journal
 from characters.models import Character, Entry, Kind
 from chronicles.errors import Conflict
+from chronicles.models.watched import Change
 from chronicles.services.chronicles import change_chronicle
 from larp.files import importing
 from larp.files.reading.values import Choices
@@ -215,7 +216,5 @@ def test_the_command_is_the_named_members_act_or_else_the_first_admins(cast, tmp
 
 def test_withdrawing_a_character_has_live_screens_look_again(cast):
     ann, _warnings = only(cast.admin, "Name,Player,Auspex\nAnn,pia,1")
-    stamps = cast.chronicle.members.values_list("stamp", flat=True)
-    before = set(stamps.all())
     Api(cast.admin).post("books/withdraw/", characters=[ann["id"]])
-    assert not before & set(stamps.all())
+    assert str(cast.chronicle.pk) in Change.objects.latest("id").keys

@@ -1,0 +1,96 @@
+"""Records that live panels show. Writing one notes a `Change`, which the panels' polls read."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import timedelta
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.apps import apps
+from django.db import models
+from django.utils import timezone
+
+from chronicles.models.base import Record
+
+KEPT = timedelta(hours=2)
+MAX_KEYS = 300  # a larger change has every panel redrawn
+W = TypeVar("W", bound="Watched")
+_batch = ContextVar[dict[UUID, set[str]] | None]("batch", default=None)
+
+
+class Change(models.Model):
+    """The keys that one service touched. The chronicle's id among them stands for every key."""
+
+    chronicle = models.ForeignKey("Chronicle", models.CASCADE, related_name="+", db_index=False)
+    keys = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["chronicle", "id"])]
+
+
+@contextmanager
+def noting_changes() -> Iterator[dict[UUID, set[str]]]:
+    """Gathers keys by chronicle. The outermost use stores them, while the lock is still held."""
+    if (batch := _batch.get()) is not None:
+        yield batch
+        return
+    token = _batch.set(batch := {})
+    try:
+        yield batch
+    finally:
+        _batch.reset(token)
+    for chronicle_id, keys in batch.items():
+        text = " ".join(keys) if len(keys) <= MAX_KEYS else str(chronicle_id)
+        change = Change.objects.create(chronicle_id=chronicle_id, keys=text)
+        chronicles = apps.get_model("chronicles.Chronicle")._base_manager  # which notes nothing
+        chronicles.filter(pk=chronicle_id).update(last_change=change.pk)
+        if change.pk % 100 == 0:
+            Change.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
+
+
+def _note(records: Iterable[Any], fields: Collection[str] | None) -> None:
+    with noting_changes() as batch:
+        for record in records:
+            batch.setdefault(record.chronicle_id, set()).update(map(str, record.touches(fields)))
+
+
+class WatchedQuerySet(models.QuerySet[W]):
+    def update(self, **fields: Any) -> int:
+        _note(self.all(), fields)
+        return super().update(**fields)
+
+    def delete(self) -> tuple[int, dict[str, int]]:
+        _note(self.all(), None)
+        return super().delete()
+
+    def bulk_create(self, *args: Any, **options: Any) -> list[W]:
+        _note(made := super().bulk_create(*args, **options), None)
+        return made
+
+
+class Watched(Record):
+    """Its `objects` must come from a `WatchedQuerySet`."""
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **options: Any) -> None:
+        super().save(*args, **options)
+        _note([self], options.get("update_fields"))
+
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        _note([self], None)
+        return super().delete(*args, **options)
+
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        """The keys of a write: its own id, and those of the watched records that it links to.
+
+        `fields` are those written, or None for the whole record.
+        """
+        yield self.pk
+        for field in self._meta.concrete_fields:
+            linked = isinstance(field.related_model, type) and field.name != "chronicle"
+            if linked and issubclass(field.related_model, Watched):  # type: ignore[arg-type]
+                yield from filter(None, [getattr(self, field.attname)])
