@@ -13,11 +13,11 @@ from django.conf import settings
 
 from benchmarks.server import cookie, serving
 from benchmarks.world import World, build
+from chronicles.core.web.pages import to
 from chronicles.services.accounts import make_token
-from chronicles.web.pages import to
 from conflicts.models import Attention
 from conflicts.services.scenes import start_scene
-from disciplines.audit.report import audit
+from disciplines.queries.audit.report import audit
 
 IN_A_SCENE, ARRIVALS_A_SECOND = 20, 25
 

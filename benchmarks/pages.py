@@ -13,12 +13,12 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.server import Server, cookie, fetch, serving
 from benchmarks.world import World, build
+from chronicles.core.web.pages import to
 from chronicles.services.accounts import make_token
-from chronicles.web.pages import to
 from conflicts.services.attention import record_attention
 from conflicts.services.effects import add_effect
 from conflicts.services.scenes import start_scene
-from rulebook.sheet import known_powers
+from rulebook.character.sheet import known_powers
 
 ROUNDS, WARM_UP, AUDITS = 200, 10, 3
 

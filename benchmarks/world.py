@@ -8,18 +8,18 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from characters import journal
 from characters.models import Character, Entry, Hold, Kind
 from characters.models.character import fold
+from characters.services import journal
 from chronicles.models import Member, Role, User
 from chronicles.services.accounts import ensure_founder
 from chronicles.services.chronicles import create_chronicle
+from demo.sheets import best_pick, deal_sheet
 from disciplines.models import Period, Request
 from disciplines.services.periods import open_period
-from larp.demo.sheets import best_pick, deal_sheet
-from rulebook.learning import bought
-from rulebook.prices import Purchase, terms
-from rulebook.sheet import BLANK
+from rulebook.character.sheet import BLANK
+from rulebook.learning.checks import bought
+from rulebook.learning.prices import Purchase, terms
 
 CLANS = ("ventrue", "brujah", "toreador", "nosferatu", "malkavian", "gangrel")
 AWARDS, PURCHASES = 12, 8  # 20 ledger entries each

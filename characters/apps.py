@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
-from characters import append_only
+from characters.models import append_only
 
 
 class CharactersConfig(AppConfig):

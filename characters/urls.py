@@ -4,8 +4,8 @@ from characters.api.games import Games
 from characters.api.invites import Invites, Joining
 from characters.api.xp import Awards
 from characters.pages import games, invites, sheets, xp
-from chronicles.web.api import routes
-from chronicles.web.pages import Urls
+from chronicles.core.web.api import routes
+from chronicles.core.web.pages import Urls
 
 site_pages: Urls = [path("join/<slug:code>/", invites.join, name="join")]
 chronicle_pages: Urls = [

@@ -2,8 +2,8 @@ from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext
 
-from chronicles import sqlite_plans
-from rulebook.words import translate_with
+from chronicles.core import sqlite_plans
+from rulebook.core.words import translate_with
 
 
 class ChroniclesConfig(AppConfig):

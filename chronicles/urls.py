@@ -4,9 +4,9 @@ from chronicles.api import catalogue as catalogue_api
 from chronicles.api.accounts import Accounts, PasswordResets, Tokens
 from chronicles.api.chronicles import Chronicles, Log
 from chronicles.api.members import Members
+from chronicles.core.web.api import routes
+from chronicles.core.web.pages import Urls
 from chronicles.pages import accounts, catalogue, chronicles, members, site
-from chronicles.web.api import routes
-from chronicles.web.pages import Urls
 
 site_pages: Urls = [
     path("", chronicles.start, name="start"),

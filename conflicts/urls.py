@@ -1,8 +1,8 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from chronicles.web.api import routes
-from chronicles.web.pages import Urls
+from chronicles.core.web.api import routes
+from chronicles.core.web.pages import Urls
 from conflicts.api.activations import Activations, SceneActivations
 from conflicts.api.attention import AllAttention, SceneAttention
 from conflicts.api.characters import Characters

@@ -1,7 +1,7 @@
 from django.urls import path
 
-from chronicles.web.api import routes
-from chronicles.web.pages import Urls
+from chronicles.core.web.api import routes
+from chronicles.core.web.pages import Urls
 from disciplines.api.audit import Audit, Reviews
 from disciplines.api.downtime import Actions, Budgets, Periods
 from disciplines.api.drafts import Drafts

@@ -45,7 +45,7 @@ def database(url: str) -> Config:
 def mail_server(url: str) -> Config:
     config = _read("SENESCHAL_SMTP_URL", url, environ.Env.email_url_config)
     if url.startswith("smtp"):
-        config["EMAIL_BACKEND"] = "chronicles.smtp.Backend"
+        config["EMAIL_BACKEND"] = "chronicles.core.smtp.Backend"
     # django-environ takes smtps for STARTTLS. Elsewhere it means TLS from the first byte.
     if url.startswith("smtps:") and config["EMAIL_PORT"] != STARTTLS_PORT:
         config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}

@@ -1,12 +1,8 @@
 from django.apps import AppConfig
-from django.db.models.signals import pre_migrate
 
 
-class LarpConfig(AppConfig):
+class SiteConfig(AppConfig):
+    """For its commands. It has no models."""
+
     name = "larp"
-
-    def ready(self) -> None:
-        from larp.files.backup import back_up_before_migrating
-
-        # A signal, so that Django's own `migrate` is covered as well as `serve`.
-        pre_migrate.connect(back_up_before_migrating, sender=self)
+    label = "site"

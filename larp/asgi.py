@@ -18,7 +18,7 @@ from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 
-from chronicles.web.middleware import size_limit
+from chronicles.core.web.middleware import size_limit
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
 MIN_BYTES_A_SECOND = 2000

@@ -79,6 +79,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "larp",
+    "exchange",
     "conflicts",
     "disciplines",
     "characters",
@@ -98,19 +99,19 @@ MIDDLEWARE = [
     "larp.logs.request_log",
     "larp.checkpoints.after_writes",
     "django.middleware.security.SecurityMiddleware",
-    "chronicles.live.unchanged_polls",
+    "chronicles.core.live.unchanged_polls",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "chronicles.web.middleware.Slashes",
+    "chronicles.core.web.middleware.Slashes",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "chronicles.web.middleware.private_replies",
-    "chronicles.web.middleware.input_limits",
-    "chronicles.web.once.once_only",
+    "chronicles.core.web.middleware.private_replies",
+    "chronicles.core.web.middleware.input_limits",
+    "chronicles.core.web.once.once_only",
 ]
 ROOT_URLCONF = "larp.urls"
 WSGI_APPLICATION = "larp.wsgi.application"
@@ -134,7 +135,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "chronicles.web.forms.Renderer"
+FORM_RENDERER = "chronicles.core.web.forms.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
@@ -145,7 +146,7 @@ STORAGES = {
 WHITENOISE_USE_FINDERS = True  # served from where they lie, so there is no collectstatic step
 
 AUTH_USER_MODEL = "chronicles.User"
-PASSWORD_HASHERS = ["chronicles.passwords.Hasher"]
+PASSWORD_HASHERS = ["chronicles.core.passwords.Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -156,7 +157,7 @@ LOGIN_REDIRECT_URL = "start"
 # Browsers share cookies between ports, and the demo must not sign anybody out of the real site.
 SESSION_COOKIE_NAME = "seneschal_demo" if DEMO else "seneschal"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # games are a month apart
-CSRF_FAILURE_VIEW = "chronicles.web.errors.stale_form"
+CSRF_FAILURE_VIEW = "chronicles.core.web.errors.stale_form"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
@@ -181,16 +182,16 @@ TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "chronicles.web.tokens.TokenAuthentication",
+        "chronicles.core.web.tokens.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["chronicles.web.parsing.JSONParser"],
-    "DEFAULT_PAGINATION_CLASS": "chronicles.web.paging.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "chronicles.web.schema.Schema",
+    "DEFAULT_PARSER_CLASSES": ["chronicles.core.web.parsing.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "chronicles.core.web.paging.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "chronicles.core.web.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "chronicles.web.errors.api_error",
+    "EXCEPTION_HANDLER": "chronicles.core.web.errors.api_error",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -201,7 +202,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     # Without the usual hook, choices stay inline. Naming them would add to the contract.
-    "POSTPROCESSING_HOOKS": ["chronicles.web.schema.without_limits_on_replies"],
+    "POSTPROCESSING_HOOKS": ["chronicles.core.web.schema.without_limits_on_replies"],
 }
 
 LOG_LEVEL = (os.environ.get("SENESCHAL_LOG", "") or "warning").upper()

@@ -5,9 +5,9 @@ import characters.urls
 import chronicles.urls
 import conflicts.urls
 import disciplines.urls
-import larp.files.urls
-import larp.paper.urls
-from larp import home, offline, reference
+import exchange.urls
+import printing.urls
+from larp.pages import home, offline, reference
 
 # Patterns are tried in turn, and most requests are game night's polls.
 APPS = (
@@ -15,8 +15,8 @@ APPS = (
     characters.urls,
     disciplines.urls,
     chronicles.urls,
-    larp.files.urls,
-    larp.paper.urls,
+    exchange.urls,
+    printing.urls,
 )
 
 chronicle_pages = [
@@ -43,9 +43,9 @@ urlpatterns = [
     path("api/v1/docs/", reference.reference, name="api-docs"),
 ]
 if settings.DEMO:
-    urlpatterns.insert(0, path("", include("larp.demo.urls")))
+    urlpatterns.insert(0, path("", include("demo.urls")))
 
-handler400 = "chronicles.web.errors.bad_request"
-handler403 = "chronicles.web.errors.forbidden"
-handler404 = "chronicles.web.errors.not_found"
-handler500 = "chronicles.web.errors.server_error"
+handler400 = "chronicles.core.web.errors.bad_request"
+handler403 = "chronicles.core.web.errors.forbidden"
+handler404 = "chronicles.core.web.errors.not_found"
+handler500 = "chronicles.core.web.errors.server_error"

@@ -9,15 +9,15 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
-from characters.ledger import balance
+from characters.queries.ledger import balance
 from characters.services.awards import award_xp
 from characters.services.sheets import create_character
-from chronicles.errors import Refused
+from chronicles.core.errors import Refused
+from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member, User
 from chronicles.services.accounts import make_token
 from chronicles.services.chronicles import create_chronicle
-from chronicles.web.merging import MergingForm
-from rulebook.xp import hundredths, number
+from rulebook.core.xp import hundredths, number
 from tests.rulebook.sheets import creature
 
 

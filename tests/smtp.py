@@ -6,8 +6,8 @@ from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 
-from chronicles import mail
-from tests.hosting.processes import free_port
+from chronicles.core import mail
+from tests.larp.processes import free_port
 
 SITE = "https://larp.example.org"
 

@@ -5,16 +5,17 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
-from characters import journal, ledger
-from characters.api import shapes
+from characters.api import serializers
 from characters.api.xp import Line
 from characters.models import Character, Entry, Status
-from characters.roster import narrowed
+from characters.queries import ledger
+from characters.queries.history import sheet_as_of
+from characters.queries.roster import narrowed
 from characters.services import sheets, trackers
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.web.api import ChronicleViewSet, Moment, Shape, action, route
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Moment, Shape, action, route
-from rulebook.sheet import BLANK, newborn
+from rulebook.character.sheet import BLANK, newborn
 
 
 class RosterQuery(Shape):
@@ -34,37 +35,37 @@ class Sheets(ChronicleViewSet):
     # The routes under `characters/` but PATCH, which may change a status and so is in `conflicts`.
 
     def facts(self, character: Character) -> dict[str, Any]:
-        return shapes.facts(self.member, character, ledger.balance(character))
+        return serializers.facts(self.member, character, ledger.balance(character))
 
     def paginate_queryset(self, queryset: Any) -> Any:
         page = super().paginate_queryset(queryset) or []
         if self.action != "list":
             return page
         balances = ledger.balances(page)
-        return [shapes.facts(self.member, x, balances[x.pk]) for x in page]
+        return [serializers.facts(self.member, x, balances[x.pk]) for x in page]
 
-    @route(gives=shapes.Character, many=True, query=RosterQuery)
+    @route(gives=serializers.Character, many=True, query=RosterQuery)
     def list(self, **filters: Any) -> Any:
         return narrowed(self.member, **filters)
 
-    @route(gives=shapes.Character, query=AsOf)
+    @route(gives=serializers.Character, query=AsOf)
     def retrieve(self, as_of: datetime | None = None) -> Any:
         character = self.find(Character.objects.visible_to(self.member))
-        facts = shapes.facts(self.member, character, ledger.balance(character, as_of))
+        facts = serializers.facts(self.member, character, ledger.balance(character, as_of))
         if as_of and character.is_open_to(self.member):
-            if (then := journal.sheet_as_of(character, as_of)) == BLANK:
+            if (then := sheet_as_of(character, as_of)) == BLANK:
                 raise Http404
-            facts |= shapes.sheet_facts(self.member.rules, then)
+            facts |= serializers.sheet_facts(self.member.rules, then)
         return facts
 
-    @route(shapes.NewCharacter, shapes.Character, status=201, role=Role.STORYTELLER)
+    @route(serializers.NewCharacter, serializers.Character, status=201, role=Role.STORYTELLER)
     def create(self, **data: Any) -> Any:
         rules = self.member.rules
         start = newborn(rules, data.get("creature", "vampire"), data.get("clan", ""))
-        sheet = shapes.edited_sheet(rules, start, data)
-        with shapes.faults_by_field():
+        sheet = serializers.edited_sheet(rules, start, data)
+        with serializers.faults_by_field():
             made = sheets.create_character(
-                self.member, sheet, shapes.levels(data), **shapes.own_fields(data)
+                self.member, sheet, serializers.levels(data), **serializers.own_fields(data)
             )
         return self.facts(made)
 
@@ -74,13 +75,13 @@ class Sheets(ChronicleViewSet):
         character = self.find(Character.objects.visible_to(member))
         if not character.is_open_to(member):
             member.require(Role.STORYTELLER)
-        if version and version != shapes.version(member, character):
+        if version and version != serializers.version(member, character):
             raise Conflict(_("This character has been edited since you read it."))
-        sheet = shapes.edited_sheet(member.rules, character.sheet, data)
+        sheet = serializers.edited_sheet(member.rules, character.sheet, data)
         traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
-        edits = shapes.own_fields(data) | traits
+        edits = serializers.own_fields(data) | traits
         edited = sheets.edit_character(member, character, edits, reason=reason, refund=refund)
-        levels = shapes.levels(data)
+        levels = serializers.levels(data)
         return trackers.set_trackers(member, edited, levels) if levels else edited
 
     def _entries(self) -> Any:

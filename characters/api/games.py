@@ -5,9 +5,9 @@ from rest_framework import serializers as s
 
 from characters.models import Character
 from characters.services import games
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Shape, Xp, action, route
+from chronicles.core.web.forms import check_year
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, Xp, action, route
-from chronicles.web.forms import check_year
 
 
 class Game(Shape):

@@ -6,9 +6,9 @@ from rest_framework import serializers as s
 from characters.models import Character
 from characters.services import claims
 from chronicles import models
+from chronicles.core.web.api import ChronicleViewSet, Ref, Shape, SiteViewSet, action, route
+from chronicles.core.web.pages import public_url
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, SiteViewSet, action, route
-from chronicles.web.pages import public_url
 
 
 class NewInvite(Shape):

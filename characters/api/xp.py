@@ -2,10 +2,11 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from characters import ledger, models
+from characters import models
+from characters.queries import ledger
 from characters.services import awards
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Shape, Xp, route
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Shape, Xp, route
 
 
 class Entry(Shape):

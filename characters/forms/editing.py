@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from characters.services.sheets import FIELDS, current, editable_fields
+from chronicles.core.web.forms import TextField
+from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member
-from chronicles.web.forms import TextField
-from chronicles.web.merging import MergingForm
 
 
 class LinesField(TextField):

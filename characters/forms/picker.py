@@ -5,8 +5,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from characters.models import Character
+from chronicles.core.web.pages import to
 from chronicles.models import Member
-from chronicles.web.pages import to
 
 SHOWN = 150
 

@@ -7,16 +7,15 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from characters import ledger
-from characters.display import CATEGORY_NAMES, KIND_NAMES
 from characters.forms.editing import LinesField, NotesForm
-from characters.services.sheets import FIELDS, named_trait
-from characters.typed_traits import read_traits, write_traits
+from characters.forms.typed_traits import read_traits, write_traits
+from characters.models.character import named_trait
+from characters.queries import ledger
+from characters.queries.layout import CATEGORY_NAMES, KIND_NAMES
+from characters.services.sheets import FIELDS
+from chronicles.core.web.forms import ManyChips, ReasonField, XpField
 from chronicles.models import Member, User
-from chronicles.web.forms import ManyChips, ReasonField, XpField
-from rulebook.catalogue import Listing, Power
-from rulebook.learning import is_retired
-from rulebook.sheet import (
+from rulebook.character.sheet import (
     BLANK,
     IDENTITY,
     Sheet,
@@ -26,7 +25,9 @@ from rulebook.sheet import (
     kind_of,
     slug_of,
 )
-from rulebook.words import title
+from rulebook.core.words import title
+from rulebook.learning.checks import is_retired
+from rulebook.rulesets.catalogue import Listing, Power
 
 
 def dots_field(label: str, rating: int = 0, most: int = 5) -> forms.TypedChoiceField:

@@ -7,11 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from characters.forms.picker import CharacterField
 from characters.forms.sheet import listing_choices
 from characters.models import Character, Status
-from characters.roster import narrowed
+from characters.queries.roster import narrowed
+from chronicles.core.web.forms import Chips, DayField, Form, IdsField, ReasonField, XpField
+from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member, Role
 from chronicles.services import invites
-from chronicles.web.forms import Chips, DayField, Form, IdsField, ReasonField, XpField
-from chronicles.web.merging import MergingForm
 
 
 class RosterForm(Form):

@@ -5,13 +5,14 @@ from functools import reduce
 
 from django.db import models
 from django.db.models import Q
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Chronicle, Invite, Member, Record, User
 from chronicles.models.watched import Watched, WatchedQuerySet
-from rulebook.rules import Rules
-from rulebook.sheet import Sheet, trait_name
-from rulebook.trackers import Tracker, trackers
+from rulebook.character.sheet import Sheet, trait_name
+from rulebook.character.trackers import Tracker, trackers
+from rulebook.rulesets.rules import Rules
 
 # Letters that Unicode does not decompose, and the apostrophe that phones type.
 PLAIN = str.maketrans("łøđðħı’", "loddhi'")
@@ -205,3 +206,8 @@ class Claim(Record):
 
     invite = models.OneToOneField(Invite, models.CASCADE, related_name="claim")
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="claims")
+
+
+def named_trait(kind: str, name: str) -> str:
+    """The trait for a freely named merit, ritual and so on."""
+    return f"{kind}:{(slugify(name) or slugify(name, allow_unicode=True))[:80]}"

@@ -10,11 +10,11 @@ from characters.forms.staff import GameForm
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
 from characters.services import games
+from chronicles.core.web.forms import ReasonForm
+from chronicles.core.web.pages import back, button, cleaned, done, is_htmx, page, posted, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import GameDate, Member, Role
-from chronicles.web.forms import ReasonForm
-from chronicles.web.pages import back, button, cleaned, done, is_htmx, page, posted, show, to
-from chronicles.web.paging import paged
-from rulebook import xp
+from rulebook.core import xp
 
 
 @page()

@@ -12,14 +12,13 @@ from django.utils.translation import gettext_lazy
 from characters.forms.staff import InviteForm
 from characters.models import Claim
 from characters.services import claims
-from chronicles.account_forms import AddressForm
-from chronicles.errors import Throttled
-from chronicles.forms import SignUpForm
+from chronicles.core.errors import Throttled
+from chronicles.core.web.errors import error, too_many
+from chronicles.core.web.pages import button, done, page, posted, public_url, show, to
+from chronicles.core.web.paging import paged
+from chronicles.forms.accounts import AddressForm, SignUpForm
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
-from chronicles.web.errors import error, too_many
-from chronicles.web.pages import button, done, page, posted, public_url, show, to
-from chronicles.web.paging import paged
 
 SHEET_GONE = gettext_lazy(
     "The sheet that came with this invite is no longer free. Ask a storyteller."

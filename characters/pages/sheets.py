@@ -5,18 +5,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from characters import journal, ledger
-from characters.display import lay_out, lineage
 from characters.forms.editing import NotesForm
 from characters.forms.picker import SHOWN
 from characters.forms.sheet import SheetForm
 from characters.forms.staff import AsOfForm, ListedField, RosterForm
 from characters.models import Character
+from characters.queries import ledger
+from characters.queries.history import sheet_as_of
+from characters.queries.layout import lay_out, lineage
 from characters.services import sheets
+from chronicles.core.web.pages import done, page, posted, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.web.pages import done, page, posted, show, to
-from chronicles.web.paging import paged
-from rulebook.sheet import BLANK, newborn
+from rulebook.character.sheet import BLANK, newborn
 
 
 def open_character(member: Member, id: UUID) -> Character:
@@ -65,7 +66,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     as_of, then = None, character.sheet
     if form.is_valid():
         as_of = datetime.combine(form.cleaned_data["as_of"], time.max, member.chronicle.zone)
-        then = journal.sheet_as_of(character, as_of)
+        then = sheet_as_of(character, as_of)
     return show(
         request,
         "characters/sheet.html",

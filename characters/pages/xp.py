@@ -5,14 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import ngettext
 
-from characters import journal, ledger
-from characters.chart import chart
 from characters.forms.staff import AwardForm
 from characters.models import Character, Entry
+from characters.pages.chart import chart
+from characters.queries import ledger
+from characters.queries.history import describe_changes
 from characters.services import awards
+from chronicles.core.web.pages import done, page, posted, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.web.pages import done, page, posted, show, to
-from chronicles.web.paging import paged
 
 
 @page()
@@ -31,7 +32,7 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         balance=ledger.balance(character),
         chart=chart([(x.entry.effective_at, x.earned, x.spent) for x in lines if x.entry.xp]),
         page=shown,
-        rows=[(x, journal.describe(member.rules, character, x.entry.changes)) for x in shown],
+        rows=[(x, describe_changes(member.rules, character, x.entry.changes)) for x in shown],
         reversed_ids={line.entry.reverses_id for line in lines},
     )
 

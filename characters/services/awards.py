@@ -1,6 +1,5 @@
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -10,35 +9,16 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters import journal
-from characters.ledger import balance, balances
 from characters.models import Character, Entry, Kind
+from characters.queries.ledger import awarded_in_month, balance, balances
+from characters.services import journal
+from chronicles.core.services import Overruling, enforce, required, service
 from chronicles.models import Member, Role
-from chronicles.writing import Overruling, enforce, required, service
-from rulebook.awards import check_cap, check_funds, monthly_cap, toward_cap
-from rulebook.refusals import Refusal
+from rulebook.core.refusals import Refusal
+from rulebook.learning.awards import check_cap, check_funds, monthly_cap
 
 # In an award's facts: starting XP and imported history count toward no month's cap.
 OPENING_XP = {"opening": True}
-
-
-def awarded_in_month(
-    member: Member, characters: Iterable[Character], moment: datetime
-) -> dict[UUID, int]:
-    local = moment.astimezone(member.chronicle.zone)
-    first = local.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-    following = (first + timedelta(days=32)).replace(day=1)
-    awards = Entry.objects.standing().filter(
-        character__in=characters,
-        kind=Kind.AWARD,
-        effective_at__gte=first,
-        effective_at__lt=following,
-    )
-    counted = awards.exclude(facts__has_key="opening").order_by("number")
-    months = Counter[UUID]()
-    for character_id, amount in counted.values_list("character", "xp"):
-        months[character_id] = toward_cap(months[character_id], amount)
-    return months
 
 
 def award_entry(

@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Claim, Ownership
+from chronicles.core.services import fresh, lock, log, service
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, invites
-from chronicles.writing import fresh, lock, log, service
 
 
 def hand_over(character: Character, player: Member | None, *, claimed: bool = False) -> None:

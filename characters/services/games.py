@@ -3,17 +3,18 @@ from datetime import date, datetime, time
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters import journal
 from characters.models import Attendance, Character, Entry
 from characters.models.character import OF_PLAYERS, PLAYED
-from characters.services.awards import award_entry, awarded_in_month, take_back
-from chronicles.errors import Conflict
+from characters.queries.ledger import awarded_in_month
+from characters.services import journal
+from characters.services.awards import award_entry, take_back
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, log, required, service
+from chronicles.core.shown import check_shown
 from chronicles.models import GameDate, Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import enforce, fresh, log, required, service
-from rulebook.awards import room_under_cap
-from rulebook.learning import check_active
-from rulebook.xp import number
+from rulebook.core.xp import number
+from rulebook.learning.awards import room_under_cap
+from rulebook.learning.checks import check_active
 
 
 @service(Role.STORYTELLER)

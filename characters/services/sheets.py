@@ -2,29 +2,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from characters import journal, ledger
 from characters.models import Character, Kind, Status
 from characters.models.character import fold
+from characters.queries import ledger
+from characters.services import journal
 from characters.services.claims import hand_over
 from characters.services.trackers import set_trackers
+from chronicles.core.services import fresh, log, required, service
 from chronicles.models import Member, Role
-from chronicles.writing import fresh, log, required, service
-from rulebook.rules import Rules
-from rulebook.sheet import BLANK, Changes, Sheet, newborn
-from rulebook.xp import number
+from rulebook.character.sheet import BLANK, Changes, Sheet, newborn
+from rulebook.core.xp import number
+from rulebook.rulesets.rules import Rules
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
 DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details")
 FIELDS = (*DRAFT_FIELDS, "player", "listed", "storyteller_notes")
 MOST_DETAILS, MOST_SIGNS = 500, 20
-
-
-def named_trait(kind: str, name: str) -> str:
-    """The trait for a freely named merit, ritual and so on."""
-    return f"{kind}:{(slugify(name) or slugify(name, allow_unicode=True))[:80]}"
 
 
 def editable_fields(member: Member, character: Character) -> tuple[str, ...]:

@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import fresh, service
 from chronicles.models import Member, Role
-from chronicles.writing import fresh, service
-from rulebook.trackers import Tracker
+from rulebook.character.trackers import Tracker
 
 
 def _tracker(member: Member, character: Character, slug: str) -> Tracker:

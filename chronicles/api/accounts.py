@@ -4,12 +4,12 @@ from rest_framework import serializers as s
 from rest_framework.permissions import AllowAny
 from rest_framework.response import Response
 
+from chronicles.core.web.api import Shape, SiteViewSet, action, route
+from chronicles.core.web.once import unrecorded
+from chronicles.core.web.pages import public_url
 from chronicles.models import User
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
-from chronicles.web.api import Shape, SiteViewSet, action, route
-from chronicles.web.once import unrecorded
-from chronicles.web.pages import public_url
 
 
 class Token(Shape):

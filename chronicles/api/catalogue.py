@@ -4,11 +4,12 @@ from typing import Any, get_args
 
 from rest_framework import serializers as s
 
+from chronicles.core.web.api import ChronicleViewSet, Shape, route
 from chronicles.models import Role
+from chronicles.queries.catalogue import listing_or_404, listings
 from chronicles.services import catalogue
-from chronicles.web.api import ChronicleViewSet, Shape, route
-from rulebook.catalogue import Action, Mark, NatureName
-from rulebook.natures import natures_of
+from rulebook.play.natures import natures_of
+from rulebook.rulesets.catalogue import Action, Mark, NatureName
 
 
 def _slug(**options: Any) -> s.CharField:
@@ -91,11 +92,11 @@ def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:
 
         @route(gives=shape, many=True)
         def list(self) -> Any:
-            return [*catalogue.listings(self.member, kind).values()]
+            return [*listings(self.member, kind).values()]
 
         @route(gives=shape)
         def retrieve(self) -> Any:
-            return catalogue.listing_or_404(self.member, kind, self.kwargs["slug"])
+            return listing_or_404(self.member, kind, self.kwargs["slug"])
 
         @route(shape, shape, status=201, role=Role.STORYTELLER)
         def create(self, **facts: Any) -> Any:

@@ -4,11 +4,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
+from chronicles.core.web.api import ChronicleViewSet, Shape, SiteViewSet, route
 from chronicles.models import Member, Role
 from chronicles.queries.members import member_or_404
-from chronicles.services.chronicles import change_chronicle, create_chronicle, house_rules_in_force
-from chronicles.web.api import ChronicleViewSet, Shape, SiteViewSet, route
-from rulebook.rules import RULESETS
+from chronicles.queries.settings import house_rules_in_force
+from chronicles.services.chronicles import change_chronicle, create_chronicle
+from rulebook.rulesets.rules import RULESETS
 
 
 class HouseRules(Shape):

@@ -4,8 +4,8 @@ from rest_framework import serializers as s
 
 from chronicles import models
 from chronicles.api.accounts import Link, secret_link
+from chronicles.core.web.api import ChronicleViewSet, Shape, action, route
 from chronicles.services import members
-from chronicles.web.api import ChronicleViewSet, Shape, action, route
 
 
 class Member(Shape):

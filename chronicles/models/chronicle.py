@@ -6,10 +6,10 @@ from django.db import models
 
 from chronicles.models.base import Record
 from chronicles.models.watched import Watched, WatchedQuerySet
-from rulebook.catalogue import Clan, Discipline, Listing, Power
-from rulebook.dawn import Sky
-from rulebook.house import HouseRules
-from rulebook.rules import RULESETS, Rules, load
+from rulebook.play.dawn import Sky
+from rulebook.rulesets.catalogue import Clan, Discipline, Listing, Power
+from rulebook.rulesets.house import HouseRules
+from rulebook.rulesets.rules import RULESETS, Rules, load
 
 LISTINGS: dict[str, type[Listing]] = {"clans": Clan, "disciplines": Discipline, "powers": Power}
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from chronicles.models.accounts import User
 from chronicles.models.base import Record
 from chronicles.models.chronicle import Chronicle
-from rulebook.rules import Rules
+from rulebook.rulesets.rules import Rules
 
 
 class Role(models.TextChoices):

@@ -5,31 +5,31 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.contrib.auth import views as auth
-from django.contrib.auth.forms import AuthenticationForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse, reverse_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from chronicles import throttle
-from chronicles.account_forms import DeletionForm, ForgottenForm, MailForm
-from chronicles.errors import Conflict, Throttled
-from chronicles.forms import SignUpForm, TokenForm
+from chronicles.core import throttle
+from chronicles.core.errors import Conflict, Throttled
+from chronicles.core.passwords import ResetTokens
+from chronicles.core.web.errors import too_many
+from chronicles.core.web.once import unrecorded
+from chronicles.core.web.pages import done, posted, show, signed_in
+from chronicles.forms.accounts import (
+    DeletionForm,
+    ForgottenForm,
+    MailForm,
+    SignInForm,
+    SignUpForm,
+    TokenForm,
+)
 from chronicles.models import User
-from chronicles.passwords import ResetTokens
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
-from chronicles.web.errors import too_many
-from chronicles.web.once import unrecorded
-from chronicles.web.pages import done, posted, show, signed_in
 
 YEAR = 365 * 24 * 3600
-
-
-class SignInForm(AuthenticationForm):
-    error_messages = {"invalid_login": gettext_lazy("That username and password do not match.")}
 
 
 class SignIn(auth.LoginView):
@@ -53,7 +53,7 @@ class SignIn(auth.LoginView):
 
 
 def _wiping(response: HttpResponse) -> HttpResponse:
-    """Has the browser drop its offline copy of the player's sheets."""
+    """Has the browser delete its offline copy of the player's sheets."""
     response["Clear-Site-Data"] = '"storage"'
     return response
 

@@ -1,11 +1,12 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from chronicles.catalogue_forms import FORMS
+from chronicles.core.web.pages import done, page, posted, show, to
+from chronicles.forms.catalogue import FORMS
 from chronicles.models import Member, Role
+from chronicles.queries.catalogue import listing_or_404
 from chronicles.services import catalogue
-from chronicles.web.pages import done, page, posted, show, to
-from rulebook.catalogue import Clan, Power
+from rulebook.rulesets.catalogue import Clan, Power
 
 
 @page()
@@ -31,7 +32,7 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
 def edit(request: HttpRequest, member: Member, kind: str, slug: str = "") -> HttpResponse:
     if kind not in FORMS:
         raise Http404
-    listing = catalogue.listing_or_404(member, kind, slug) if slug else None
+    listing = listing_or_404(member, kind, slug) if slug else None
     form = FORMS[kind](posted(request), member.rules, listing)
     form.initial.setdefault("discipline", request.GET.get("of"))
     if form.is_valid():

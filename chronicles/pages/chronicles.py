@@ -3,11 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from chronicles.forms import ChronicleForm, HouseRulesForm, SettingsForm
+from chronicles.core.web.pages import done, page, posted, show, signed_in, to
+from chronicles.core.web.paging import paged
+from chronicles.forms.chronicles import ChronicleForm, HouseRulesForm, SettingsForm
 from chronicles.models import Member, Role, User
 from chronicles.services.chronicles import change_chronicle, create_chronicle, require_founder
-from chronicles.web.pages import done, page, posted, show, signed_in, to
-from chronicles.web.paging import paged
 
 
 @signed_in

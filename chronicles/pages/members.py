@@ -5,11 +5,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from chronicles.forms import MemberForm
+from chronicles.core.web.pages import button, done, page, posted, public_url, show, to
+from chronicles.core.web.paging import paged
+from chronicles.forms.chronicles import MemberForm
 from chronicles.models import Member, Role, User
 from chronicles.services import members
-from chronicles.web.pages import button, done, page, posted, public_url, show, to
-from chronicles.web.paging import paged
 
 
 @page(Role.STORYTELLER)

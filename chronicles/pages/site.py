@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from chronicles.core.web.pages import done, public_url, show, signed_in
+from chronicles.core.web.paging import paged
 from chronicles.models import User
 from chronicles.services import accounts
-from chronicles.web.pages import done, public_url, show, signed_in
-from chronicles.web.paging import paged
 
 
 @signed_in

@@ -1,4 +1,3 @@
-import hashlib
 import secrets
 from contextlib import suppress
 
@@ -10,10 +9,11 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
-from chronicles import mail, throttle
-from chronicles.errors import Conflict, Throttled
+from chronicles.core import mail, throttle
+from chronicles.core.errors import Conflict, Throttled
+from chronicles.core.passwords import reset_path
 from chronicles.models import ApiToken, User
-from chronicles.passwords import reset_path
+from chronicles.models.accounts import token_digest
 
 GUESSES_A_MINUTE = 5
 RESETS_AN_HOUR = 3
@@ -128,10 +128,6 @@ def mail_reset_link(name: str) -> None:
 def operator_reset_link(operator: User, user: User) -> str:
     require_operator(operator)
     return reset_path(user, issuer=operator)
-
-
-def token_digest(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()
 
 
 def make_token(user: User, name: str, seed: str = "") -> ApiToken:

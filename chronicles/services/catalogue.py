@@ -2,28 +2,17 @@ import uuid
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import Http404
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from chronicles.core.services import log, service
+from chronicles.core.values import parse
 from chronicles.models import CatalogueEntry, Member, Role
 from chronicles.models.chronicle import LISTINGS
-from chronicles.values import parse
-from chronicles.writing import log, service
-from rulebook.catalogue import Listing
+from chronicles.queries.catalogue import listing_or_404, listings
+from rulebook.rulesets.catalogue import Listing
 
 MOST_ENTRIES = 2000
-
-
-def listings(member: Member, kind: str) -> dict[str, Any]:
-    return dict(getattr(member.rules, kind))
-
-
-def listing_or_404(member: Member, kind: str, slug: str) -> Listing:
-    if slug not in listings(member, kind):
-        raise Http404
-    listing: Listing = listings(member, kind)[slug]
-    return listing
 
 
 @service(Role.STORYTELLER)

@@ -1,21 +1,15 @@
-import zoneinfo
-from functools import cache
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from chronicles.core.services import log, service
+from chronicles.core.values import parse
 from chronicles.models import Chronicle, Member, Role, User
-from chronicles.values import parse
-from chronicles.writing import log, service
-from rulebook.house import HouseRules
-from rulebook.rules import load
-
-
-@cache
-def time_zones() -> list[str]:
-    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+from chronicles.queries.settings import house_rules_in_force, time_zones
+from rulebook.rulesets.house import HouseRules
+from rulebook.rulesets.rules import load
 
 
 def _check(chronicle: Chronicle) -> None:
@@ -75,12 +69,6 @@ def change_chronicle(
             facts = {"name": name.replace("_", " "), "old": before[name], "new": new}
             log(member, _("changed %(name)s from %(old)s to %(new)s"), **facts)
     return chronicle
-
-
-def house_rules_in_force(chronicle: Chronicle) -> dict[str, Any]:
-    house, ruleset = chronicle.rules.house, chronicle.rules.ruleset
-    whole = house.model_copy(update={"prices": ruleset.prices | house.prices})
-    return whole.model_dump(mode="json")
 
 
 def _settings(chronicle: Chronicle) -> dict[str, Any]:

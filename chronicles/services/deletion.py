@@ -7,11 +7,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import lock
 from chronicles.models import Member, Receipt, User
 from chronicles.services.accounts import confirm_password
 from chronicles.services.members import remove_member
-from chronicles.writing import lock
 
 
 def delete_account(user: User, password: str) -> None:

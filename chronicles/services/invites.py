@@ -5,11 +5,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chronicles import mail, throttle
-from chronicles.errors import Conflict
+from chronicles.core import mail, throttle
+from chronicles.core.errors import Conflict
+from chronicles.core.services import fresh, lock, log, service
 from chronicles.models import Invite, Member, Role, User
 from chronicles.models.members import rank
-from chronicles.writing import fresh, lock, log, service
 
 DAYS = 14
 WRONG_CODES_A_MINUTE = 20

@@ -2,11 +2,11 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.passwords import reset_path
+from chronicles.core.services import fresh, log, service
 from chronicles.models import Invite, Member, Role
 from chronicles.models.members import rank
-from chronicles.passwords import reset_path
-from chronicles.writing import fresh, log, service
 
 
 def _step_down(member: Member, role: str = Role.PLAYER) -> None:

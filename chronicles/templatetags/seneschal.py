@@ -14,10 +14,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import ngettext
 
-from chronicles.shown import as_shown
-from chronicles.web import pages
-from rulebook import describe, words
-from rulebook import xp as experience
+from chronicles.core.shown import as_shown
+from chronicles.core.web import pages
+from rulebook.core import words
+from rulebook.core import xp as experience
+from rulebook.rulesets import describe
 
 register = template.Library()
 
@@ -37,7 +38,7 @@ def once(context: template.Context) -> SafeString:
 
 @register.simple_tag
 def shown(lines: Iterable[object]) -> SafeString:
-    """Goes in a form that decides something: see `chronicles.shown`."""
+    """Goes in a form that decides something: see `chronicles.core.shown`."""
     return format_html('<input type="hidden" name="shown" value="{}">', as_shown(lines))
 
 

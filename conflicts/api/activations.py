@@ -5,16 +5,16 @@ from typing import Any
 from rest_framework import serializers as s
 
 from characters.models import Character
+from chronicles.core.web.api import Moment, Overrulable, Ref, Shape, action, route
 from chronicles.models import Member, Role
-from chronicles.web.api import Moment, Overrulable, Ref, Shape, action, route
 from conflicts import models
-from conflicts.account import Account
-from conflicts.api import shapes
+from conflicts.api import serializers
 from conflicts.api.effects import Effect
 from conflicts.api.scenes import InScene
+from conflicts.queries.reports import Account
+from conflicts.queries.waiting import with_aims
 from conflicts.services import activations
-from conflicts.waiting import with_aims
-from rulebook.using import SIGHTS
+from rulebook.play.using import SIGHTS
 
 
 def _characters(**options: Any) -> s.ListField:
@@ -28,8 +28,8 @@ class Ruling(Overrulable):
     succeeded = s.BooleanField(
         required=False, allow_null=True, help_text="Decided at the table. For storytellers."
     )
-    successes = shapes.successes(required=False, help_text="From real dice. For storytellers.")
-    modifier = shapes.modifier()
+    successes = serializers.successes(required=False, help_text="From real dice. For storytellers.")
+    modifier = serializers.modifier()
     had_attention = s.BooleanField(
         required=False, help_text="Answers `no-focus`. From a player it is a claim."
     )
@@ -55,7 +55,7 @@ class NewActivation(Ruling):
     spend_willpower = s.BooleanField(required=False, help_text="For three more dice.")
 
 
-class Aim(shapes.Pooled, shapes.Thrown):
+class Aim(serializers.Pooled, serializers.Thrown):
     """The pool and dice are the target’s, in a contested roll. Only storytellers get them."""
 
     target = s.UUIDField(allow_null=True)
@@ -63,7 +63,7 @@ class Aim(shapes.Pooled, shapes.Thrown):
     succeeded = s.BooleanField(allow_null=True)
 
 
-class Activation(shapes.Batched, shapes.Pooled, shapes.Thrown):
+class Activation(serializers.Batched, serializers.Pooled, serializers.Thrown):
     """A player’s `pool` leaves out what a victim’s Resistance took off it."""
 
     id = s.UUIDField()
@@ -103,15 +103,15 @@ def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
             "target": aim.target and aim.target.pk,
             "relents": aim.relents,
             "succeeded": aim.succeeded,
-            **shapes.pool_facts(aim.parts),
-            **shapes.roll_facts(aim.roll),
+            **serializers.pool_facts(aim.parts),
+            **serializers.roll_facts(aim.roll),
         }
         for aim in told.aims
     ]
     return {
         **{name: getattr(use, name) for name in ("id", "status", "power", "at", "succeeded")},
-        **shapes.pool_facts(told.parts),
-        **shapes.roll_facts(told.roll),
+        **serializers.pool_facts(told.parts),
+        **serializers.roll_facts(told.roll),
         "scene": use.scene_id,
         "character": told.user and told.user.pk,
         "opposing_pool": max((x["pool"] for x in aims if x["parts"]), default=None),

@@ -3,11 +3,11 @@ from typing import Any
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.web.api import Overrulable, Ref, Shape, action, route
+from chronicles.core.web.api import Overrulable, Ref, Shape, action, route
 from conflicts import models
 from conflicts.api.scenes import InScene
 from conflicts.services import attention
-from rulebook.focus import KINDS
+from rulebook.play.focus import KINDS
 
 
 class NewAttention(Overrulable):

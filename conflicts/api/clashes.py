@@ -4,31 +4,32 @@ from uuid import UUID
 from rest_framework import serializers as s
 
 from characters.models import Character
+from chronicles.core.services import enforce
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Shape, action, route
 from chronicles.models import Member, Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, action, route
-from chronicles.writing import enforce
-from conflicts import lineup, models
-from conflicts.api import shapes
+from conflicts import models
+from conflicts.api import serializers
+from conflicts.queries import lineup
+from conflicts.queries.waiting import with_sides
 from conflicts.services import clashes
-from conflicts.waiting import with_sides
-from rulebook.clash import MOST_CONTESTANTS
+from rulebook.play.clash import MOST_CONTESTANTS
 
 
 class Side(Shape):
     character = Ref(Character.objects.open_to)
     power = s.CharField(required=False, max_length=80)
-    basis = shapes.Basis(required=False)
+    basis = serializers.Basis(required=False)
     effect = Ref(
         models.Effect.objects.visible_to,
         required=False,
         help_text="An effect of theirs, in place of a power.",
     )
     name = s.CharField(required=False, max_length=80, help_text="Of a power given by `basis`.")
-    duration = shapes.duration()
+    duration = serializers.duration()
     present = s.BooleanField(default=True)
     aware = s.BooleanField(default=False)
     willpower = s.BooleanField(required=False)
-    modifier = shapes.modifier()
+    modifier = serializers.modifier()
 
     def validate(self, attrs: dict[str, Any]) -> lineup.Side:
         return lineup.Side(**attrs)
@@ -36,7 +37,7 @@ class Side(Shape):
 
 class Score(Shape):
     character = s.UUIDField()
-    successes = shapes.successes()
+    successes = serializers.successes()
 
 
 class Settlement(Overrulable):
@@ -69,10 +70,10 @@ class SideChange(Overrulable):
     willpower = s.BooleanField(required=False)
     present = s.BooleanField(required=False, help_text="For storytellers, as are the next two.")
     aware = s.BooleanField(required=False)
-    duration = shapes.duration()
+    duration = serializers.duration()
 
 
-class Contestant(shapes.Pooled):
+class Contestant(serializers.Pooled):
     character = s.UUIDField(source="character_id")
     power = s.CharField()
     name = s.CharField()
@@ -90,7 +91,7 @@ class Preview(Shape):
     contestants = Favourite(many=True)
 
 
-class Throw(shapes.Thrown):
+class Throw(serializers.Thrown):
     character = s.UUIDField()
 
 

@@ -5,13 +5,13 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from characters.models import Character
+from chronicles.core.web.api import ChronicleViewSet, Ref, Shape, action, route
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, action, route
-from conflicts import board, sight
 from conflicts.models import Scene
+from conflicts.queries import board, sight
 from conflicts.services import combat
 from conflicts.services.scenes import MOST_PRESENT
-from rulebook.combat import HIGHEST, LOWEST, Count
+from rulebook.play.combat import HIGHEST, LOWEST, Count
 
 
 class Fighter(Shape):

@@ -6,14 +6,15 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
+from chronicles.core.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, action, route
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, action, route
-from conflicts import models, sight
-from conflicts.api import shapes
+from conflicts import models
+from conflicts.api import serializers
 from conflicts.models.effects import How
+from conflicts.queries import sight
+from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from conflicts.services import conditions, effects
-from conflicts.wording import MARK_NAMES, NATURE_NAMES
-from rulebook.durations import ENDINGS
+from rulebook.play.durations import ENDINGS
 
 
 class Effect(Shape):
@@ -58,7 +59,7 @@ class NewEffect(Overrulable):
     )
     power = s.CharField(required=False, max_length=80)
     name = s.CharField(required=False, max_length=80, help_text="In place of `power`.")
-    duration = shapes.duration()
+    duration = serializers.duration()
     marks = s.ListField(child=s.ChoiceField(list(MARK_NAMES)), required=False, max_length=9)
     natures = s.ListField(
         child=s.ChoiceField(list(NATURE_NAMES)),
@@ -66,7 +67,7 @@ class NewEffect(Overrulable):
         max_length=9,
         help_text="These decide what it clashes with.",
     )
-    basis = shapes.Basis(required=False)
+    basis = serializers.Basis(required=False)
     scene = Ref(models.Scene.objects.visible_to, required=False, allow_null=True)
     at = Moment(required=False)
     body_location = s.CharField(required=False, allow_blank=True, max_length=200)

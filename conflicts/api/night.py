@@ -2,8 +2,8 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from chronicles.core.web.api import ChronicleViewSet, Ref, Shape, action, route
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, action, route
 from conflicts import models
 from conflicts.services import night, undo
 

@@ -4,13 +4,14 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.web.api import ChronicleViewSet, route
-from conflicts import phone
-from conflicts.api import shapes
-from rulebook import describe, durations
+from chronicles.core.web.api import ChronicleViewSet, route
+from conflicts.api import serializers
+from conflicts.queries import phone
+from rulebook.play import durations
+from rulebook.rulesets import describe
 
 
-class UsablePower(shapes.Pooled):
+class UsablePower(serializers.Pooled):
     slug = s.CharField()
     name = s.CharField()
     cost = s.CharField(help_text="In words.")
@@ -28,7 +29,7 @@ class UsablePowers(ChronicleViewSet):
         character = get_object_or_404(allowed, pk=self.kwargs["character_id"])
         return [
             dict(power)
-            | shapes.pool_facts(pool)
+            | serializers.pool_facts(pool)
             | {"cost": describe.cost(power), "duration": durations.of(rules, power)}
             for power, pool in phone.powers(rules, character)
         ]

@@ -6,12 +6,13 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
+from chronicles.core.web.api import ChronicleViewSet, Ref, Shape, action, route
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Ref, Shape, action, route
-from conflicts import board, models, sight
-from conflicts.api import shapes
+from conflicts import models
+from conflicts.api import serializers
 from conflicts.api.combat import Combat, CombatRoutes
 from conflicts.api.effects import Effect
+from conflicts.queries import board, sight
 from conflicts.services import scenes
 
 
@@ -26,7 +27,7 @@ class NewScene(Shape):
     )
 
 
-class Scene(shapes.Batched):
+class Scene(serializers.Batched):
     id = s.UUIDField()
     name = s.CharField()
     code = s.CharField(help_text="What a player joins with.")

@@ -11,15 +11,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.models import Character
+from chronicles.core.web.forms import Form
 from chronicles.models import Member
-from chronicles.web.forms import Form
-from conflicts import guessing, lineup
-from conflicts.guessing import Option
 from conflicts.models import Contestant, Effect
-from conflicts.wording import DURATIONS
-from rulebook.catalogue import DURATION
-from rulebook.clash import MOST_CONTESTANTS, Basis
-from rulebook.words import title
+from conflicts.queries import guessing, lineup
+from conflicts.queries.guessing import Option
+from conflicts.queries.wording import DURATIONS
+from rulebook.core.words import title
+from rulebook.play.clash import MOST_CONTESTANTS, Basis
+from rulebook.rulesets.catalogue import DURATION
 
 MODIFIERS = [(n, f"{n:+d}" if n else "—") for n in range(5, -6, -1)]
 

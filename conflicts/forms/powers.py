@@ -4,12 +4,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from characters.forms.picker import CharacterField
+from chronicles.core.web.forms import Chips, Form, ManyChips, MomentField
 from chronicles.models import Member
-from chronicles.web.forms import Chips, Form, ManyChips, MomentField
 from conflicts.forms.clash import MODIFIERS, bases, basis_from
-from conflicts.wording import DURATIONS, MARK_NAMES, NATURE_NAMES
-from rulebook import rolls
-from rulebook.catalogue import Power
+from conflicts.queries.wording import DURATIONS, MARK_NAMES, NATURE_NAMES
+from rulebook.play import rolls
+from rulebook.rulesets.catalogue import Power
 
 OUTCOMES = {"worked": True, "failed": False}
 

@@ -5,12 +5,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from chronicles.web.forms import Chips, Form
-from chronicles.web.merging import MergingForm
+from chronicles.core.web.forms import Chips, Form
+from chronicles.core.web.merging import MergingForm
 from conflicts.models import Combat
 from conflicts.services.combat import Order
-from rulebook.combat import HIGHEST, LOWEST
-from rulebook.focus import KINDS
+from rulebook.play.combat import HIGHEST, LOWEST
+from rulebook.play.focus import KINDS
 
 
 class SceneForm(Form):

@@ -7,7 +7,7 @@ from conflicts.models.attention import Attention
 from conflicts.models.deeds import Deed, own_ids
 from conflicts.models.rolled import Rolled
 from conflicts.models.scenes import Combat, Scene
-from rulebook.dice import Part
+from rulebook.core.dice import Part
 
 
 class ActivationQuerySet(WatchedQuerySet["Activation"]):

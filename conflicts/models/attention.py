@@ -12,7 +12,7 @@ from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import OPEN_UNTIL, Span, open_by, own_ids
 from conflicts.models.effects import Effect
 from conflicts.models.scenes import Scene
-from rulebook import focus
+from rulebook.play import focus
 
 
 class AttentionQuerySet(WatchedQuerySet["Attention"]):

@@ -7,8 +7,8 @@ from conflicts.models.deeds import Span
 from conflicts.models.effects import Effect
 from conflicts.models.rolled import Rolled
 from conflicts.models.scenes import Scene
-from rulebook import clash
-from rulebook.dice import Part
+from rulebook.core.dice import Part
+from rulebook.play import clash
 
 
 class ClashQuerySet(WatchedQuerySet["Clash"]):

@@ -13,10 +13,10 @@ from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import OPEN_UNTIL, Owned, Span, open_by, own_ids
 from conflicts.models.scenes import Combat, Scene, keys_around
-from rulebook.bodies import DEAD, can_act
-from rulebook.combat import Count
-from rulebook.durations import ENDINGS, Events, Lifetime, ended_by
-from rulebook.words import title
+from rulebook.core.words import title
+from rulebook.play.bodies import DEAD, can_act
+from rulebook.play.combat import Count
+from rulebook.play.durations import ENDINGS, Events, Lifetime, ended_by
 
 HIDING = Q(obscuring=True) | Q(out_of_body=True)
 

@@ -1,7 +1,7 @@
 from django.db import models
 
 from conflicts.models.deeds import Owned
-from rulebook.dice import Part, Roll
+from rulebook.core.dice import Part, Roll
 
 
 class Rolled(Owned):

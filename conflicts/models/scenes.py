@@ -9,7 +9,7 @@ from characters.models import Character, Status
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import Deed, Owned, Span
-from rulebook.combat import Count
+from rulebook.play.combat import Count
 
 CODE_LETTERS = "ACDEFHJKMNPRTUVWXY34679"  # none that is mistaken for another in the dark
 

@@ -3,13 +3,13 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from characters.models import Character
+from chronicles.core.web.pages import cleaned, page, show, to
 from chronicles.models import Member
-from chronicles.web.pages import cleaned, page, show, to
-from conflicts import sight
 from conflicts.forms.scenes import AttentionForm
 from conflicts.models import Attention, Scene
 from conflicts.pages.base import gone, override, said, tap
 from conflicts.pages.scenes import visible_scene
+from conflicts.queries import sight
 from conflicts.services import attention
 
 

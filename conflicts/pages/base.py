@@ -8,12 +8,12 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from chronicles import live
-from chronicles.errors import Refused
-from chronicles.live import PanelData
+from chronicles.core import live
+from chronicles.core.errors import Refused
+from chronicles.core.live import PanelData
+from chronicles.core.web.pages import View, back, button, done, show
 from chronicles.models import Member, Role
-from chronicles.web.pages import View, back, button, done, show
-from rulebook.refusals import Refusal
+from rulebook.core.refusals import Refusal
 
 
 def draw(member: Member, name: str, data: PanelData) -> live.Panel:

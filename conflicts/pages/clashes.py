@@ -6,20 +6,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from characters.models import Character
-from chronicles.errors import Conflict, Refused
-from chronicles.live import PanelData
+from chronicles.core.errors import Conflict, Refused
+from chronicles.core.live import PanelData
+from chronicles.core.web.pages import cleaned, done, is_htmx, page, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.web.pages import cleaned, done, is_htmx, page, show, to
-from chronicles.web.paging import paged
-from conflicts import lineup, sight
 from conflicts.forms import clash as forms
 from conflicts.models import Clash
 from conflicts.models.effects import How
 from conflicts.pages.base import live_page, override, questions, ruling, said, tap
+from conflicts.queries import lineup, sight
+from conflicts.queries.waiting import with_sides
+from conflicts.queries.wording import DURATIONS, clash_lines
 from conflicts.services import clashes
-from conflicts.waiting import with_sides
-from conflicts.wording import DURATIONS, clash_lines
-from rulebook.clash import MOST_CONTESTANTS
+from rulebook.play.clash import MOST_CONTESTANTS
 
 
 @page(Role.STORYTELLER)

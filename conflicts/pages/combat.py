@@ -2,15 +2,15 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
+from chronicles.core.web.pages import cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
-from chronicles.web.pages import cleaned, done, page, posted, show, to
-from conflicts import sight
 from conflicts.forms.scenes import OrderForm, StepForm
 from conflicts.models import Scene
 from conflicts.pages.base import said, shown, tap
 from conflicts.pages.scenes import visible_scene
+from conflicts.queries import sight
 from conflicts.services import combat
-from rulebook.combat import Count
+from rulebook.play.combat import Count
 
 
 @page(Role.STORYTELLER, edits=True)

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from characters.forms.staff import TrackerForm
 from characters.models import Character
 from characters.services.trackers import step_tracker
+from chronicles.core.web.pages import cleaned, done, page, posted, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.web.pages import cleaned, done, page, posted, show, to
-from chronicles.web.paging import paged
 from conflicts.forms.powers import EffectForm
 from conflicts.models import Condition, Effect, Presence
 from conflicts.pages.base import override, questions, said, tap

@@ -6,15 +6,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Status
-from chronicles.live import PanelData
+from chronicles.core.live import PanelData
+from chronicles.core.web.pages import done, page, show, to
+from chronicles.core.web.paging import first_page, paged
 from chronicles.models import Member, Role
-from chronicles.web.pages import done, page, show, to
-from chronicles.web.paging import first_page, paged
-from conflicts import board, waiting
 from conflicts.forms.clash import ids
 from conflicts.models import Attention, Condition, Deed, Effect, Scene
 from conflicts.pages.base import live_page, tap
-from conflicts.phone import phone
+from conflicts.queries import board, waiting
+from conflicts.queries.phone import phone
 from conflicts.services import night, undo
 
 MOST_ASKED = 400  # of each kind, which keeps the form within the limit on fields

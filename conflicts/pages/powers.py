@@ -12,22 +12,22 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.web.pages import cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
-from chronicles.web.pages import cleaned, done, page, posted, show, to
-from conflicts import phone, sight, situation
-from conflicts.account import Account
 from conflicts.forms.clash import ids
 from conflicts.forms.powers import OUTCOMES, RulingForm, UseForm
 from conflicts.models import Activation, Aim, Clash, Scene
 from conflicts.pages.base import gone, override, questions, shown, tap
+from conflicts.queries import phone, sight, situation
+from conflicts.queries.reports import Account
+from conflicts.queries.sight import in_play
+from conflicts.queries.situation import current_scene
+from conflicts.queries.waiting import with_aims, with_sides
 from conflicts.services import activations
-from conflicts.sight import in_play
-from conflicts.situation import current_scene
-from conflicts.waiting import with_aims, with_sides
-from rulebook import bodies, durations, focus, rolls, using
-from rulebook.catalogue import Power
-from rulebook.dice import Part
+from rulebook.core.dice import Part
+from rulebook.play import bodies, durations, focus, rolls, using
+from rulebook.rulesets.catalogue import Power
 
 
 @dataclass(frozen=True)

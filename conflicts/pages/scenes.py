@@ -8,19 +8,20 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from characters.models import Attendance, Character
-from chronicles.live import PanelData
+from chronicles.core.live import PanelData
+from chronicles.core.web.pages import done, page, posted, public_url, show, to
+from chronicles.core.web.paging import first_page
 from chronicles.models import Member, Role
-from chronicles.web.pages import done, page, posted, public_url, show, to
-from chronicles.web.paging import first_page
-from conflicts import board, picture, sight, waiting
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
 from conflicts.models import Attention, Effect, Scene
+from conflicts.pages import picture
 from conflicts.pages.base import live_page, tap
+from conflicts.queries import board, sight, waiting
+from conflicts.queries.sight import in_play
+from conflicts.queries.wording import KIND_NAMES
 from conflicts.services import scenes
-from conflicts.sight import in_play
-from conflicts.wording import KIND_NAMES
-from rulebook.bodies import ENDS_A_FORM
+from rulebook.play.bodies import ENDS_A_FORM
 
 
 def visible_scene(member: Member, id: UUID) -> Scene:

@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles import live
+from chronicles.core import live
+from chronicles.core.web.pages import button, done, page, to
 from chronicles.models import Member
-from chronicles.web.pages import button, done, page, to
 from conflicts.pages.base import live_page
-from conflicts.phone import state_of
+from conflicts.queries.phone import state_of
 from conflicts.services.status import set_status
 
 

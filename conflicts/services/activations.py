@@ -8,22 +8,22 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import enforce, fresh, service
-from conflicts import situation
 from conflicts.models import Activation, Aim, Scene
+from conflicts.queries import situation
+from conflicts.queries.sight import company, in_play, is_unseen
+from conflicts.queries.situation import current_scene, is_tonight
+from conflicts.queries.wording import request_lines
 from conflicts.services.deeds import note, open_scene
 from conflicts.services.effects import moment
+from conflicts.services.outcomes import at_others, keep_timing, work
 from conflicts.services.scenes import seat
-from conflicts.services.working import at_others, keep_timing, work
-from conflicts.sight import company, in_play, is_unseen
-from conflicts.situation import current_scene, is_tonight
-from conflicts.wording import request_lines
-from rulebook import focus, rolls, using
-from rulebook.refusals import Refusal
-from rulebook.using import Choices, Target
+from rulebook.core.refusals import Refusal
+from rulebook.play import focus, rolls, using
+from rulebook.play.using import Choices, Target
 
 MOST_TARGETS = 50
 

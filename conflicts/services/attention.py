@@ -6,15 +6,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, service
 from chronicles.models import Member, Role
-from chronicles.writing import enforce, fresh, service
 from conflicts.models import Attention, Deed, Effect, Scene
+from conflicts.queries.sight import company
+from conflicts.queries.wording import attention_text
 from conflicts.services.deeds import close, note, open_scene, record
 from conflicts.services.scenes import seat
-from conflicts.sight import company
-from conflicts.wording import attention_text
-from rulebook import bodies
+from rulebook.play import bodies
 
 
 def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: Any) -> Attention:

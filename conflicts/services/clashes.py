@@ -8,21 +8,21 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import Overruling, enforce, fresh, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import Overruling, enforce, fresh, service
-from conflicts import chance, lineup
-from conflicts.lineup import Side
 from conflicts.models import Clash, Contestant, Deed, Effect, Scene
-from conflicts.services import verdicts
+from conflicts.queries import lineup
+from conflicts.queries.lineup import Side
+from conflicts.queries.situation import current_scene
+from conflicts.queries.wording import clash_lines
+from conflicts.services import chance, verdicts
 from conflicts.services.deeds import close, names, open_scene, pay, record
 from conflicts.services.noticing import open_clash
-from conflicts.situation import current_scene
-from conflicts.wording import clash_lines
-from rulebook import clash as rule
-from rulebook.dice import Roll
-from rulebook.durations import settle
+from rulebook.core.dice import Roll
+from rulebook.play import clash as rule
+from rulebook.play.durations import settle
 
 
 def _waiting(member: Member, clash: Clash) -> Clash:

@@ -4,20 +4,20 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import service
-from conflicts import board, chance
 from conflicts.models import Combat, Effect, Fighter, Scene
 from conflicts.models.effects import How
-from conflicts.services import ending
+from conflicts.queries import board
+from conflicts.queries.sight import company
+from conflicts.services import chance, ending
 from conflicts.services.deeds import names, note, open_scene, record
 from conflicts.services.scenes import check_size, seat, stop_combat
-from conflicts.sight import company
-from rulebook import combat as rule
-from rulebook.combat import Count
-from rulebook.durations import Events
+from rulebook.play import combat as rule
+from rulebook.play.combat import Count
+from rulebook.play.durations import Events
 
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
 

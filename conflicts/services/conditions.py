@@ -3,18 +3,18 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import fresh, service
 from chronicles.models import Member, Role
-from chronicles.writing import fresh, service
 from conflicts.models import Condition
 from conflicts.models.effects import How
+from conflicts.queries.situation import current_scene
 from conflicts.services import ending, undo
 from conflicts.services.deeds import close, record
 from conflicts.services.status import record_status
-from conflicts.situation import current_scene
-from rulebook.bodies import DEAD
-from rulebook.durations import Events
-from rulebook.words import title
+from rulebook.core.words import title
+from rulebook.play.bodies import DEAD
+from rulebook.play.durations import Events
 
 MOST_CONDITIONS = 30
 

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.services.trackers import move_trackers
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import Overruling, fresh
 from chronicles.models import Member
-from chronicles.writing import Overruling, fresh
 from conflicts.models import Deed, Payment, Scene
 
 

@@ -8,25 +8,25 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, service
 from chronicles.models import Member, Role
-from chronicles.writing import enforce, fresh, service
-from conflicts import situation
-from conflicts.lineup import check_basis
 from conflicts.models import Attention, Condition, Deed, Effect, Piercing, Scene
 from conflicts.models.effects import How
+from conflicts.queries import situation
+from conflicts.queries.lineup import check_basis
+from conflicts.queries.sight import is_unseen
+from conflicts.queries.situation import current_scene
 from conflicts.services import ending
 from conflicts.services.deeds import note, open_scene, record
 from conflicts.services.ending import DAWNS
 from conflicts.services.noticing import notice_effect
 from conflicts.services.verdicts import compete
-from conflicts.sight import is_unseen
-from conflicts.situation import current_scene
-from rulebook import bodies, durations
-from rulebook.clash import Basis
-from rulebook.durations import Events
-from rulebook.natures import natures_of
-from rulebook.rules import Rules
+from rulebook.play import bodies, durations
+from rulebook.play.clash import Basis
+from rulebook.play.durations import Events
+from rulebook.play.natures import natures_of
+from rulebook.rulesets.rules import Rules
 
 CLOCK_DRIFT = timedelta(minutes=5)  # between the caller's clock and the server's
 

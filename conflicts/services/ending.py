@@ -6,7 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from conflicts.models import Condition, Deed, Effect
-from rulebook.durations import Events
+from rulebook.play.durations import Events
 
 DAWNS = (Deed.Kind.DAWN, Deed.Kind.NIGHTS_END)
 

@@ -4,16 +4,16 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles.core.services import service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import service
 from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effect, Scene
 from conflicts.models.effects import How
+from conflicts.queries.sight import in_play
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
 from conflicts.services.scenes import close_scene, retire_throwaway
-from conflicts.sight import in_play
-from rulebook.durations import Events
+from rulebook.play.durations import Events
 
 
 def _dawn(member: Member, deed: Deed) -> None:

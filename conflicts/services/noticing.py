@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from characters.models import Character, Status
 from chronicles.models import Member
-from conflicts.lineup import Side, contestant
 from conflicts.models import Activation, Clash, Contestant, Deed, Effect, Scene
+from conflicts.queries.lineup import Side, contestant
+from conflicts.queries.situation import is_tonight
 from conflicts.services.deeds import close
-from conflicts.situation import is_tonight
-from rulebook.clash import MOST_CONTESTANTS
-from rulebook.durations import DAY
-from rulebook.natures import is_veil, meets_in_scene, natures_of, opposing, sees_through
+from rulebook.play.clash import MOST_CONTESTANTS
+from rulebook.play.durations import DAY
+from rulebook.play.natures import is_veil, meets_in_scene, natures_of, opposing, sees_through
 
 
 def open_clash(

@@ -8,18 +8,18 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.services.sheets import create_character, edit_character
+from chronicles.core.services import fresh, required, service
 from chronicles.models import Member, Role
-from chronicles.writing import fresh, required, service
 from conflicts.models import Attention, Deed, Effect, Fighter, Presence, Scene
 from conflicts.models.scenes import new_code
+from conflicts.queries.sight import in_play
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, names, note, open_scene, record
 from conflicts.services.noticing import notice_arrivals
 from conflicts.services.status import change_status
-from conflicts.sight import in_play
-from rulebook.durations import Events
-from rulebook.focus import FREELY_GIVEN
-from rulebook.sheet import newborn
+from rulebook.character.sheet import newborn
+from rulebook.play.durations import Events
+from rulebook.play.focus import FREELY_GIVEN
 
 MOST_PRESENT = 300
 

@@ -5,10 +5,10 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import PLAYED
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import fresh, log, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import fresh, log, service
 from conflicts.models import (
     Activation,
     Aim,
@@ -18,12 +18,12 @@ from conflicts.models import (
     Deed,
     StatusChange,
 )
+from conflicts.queries.situation import current_scene
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
-from conflicts.situation import current_scene
 from disciplines.services.leaving import end_pending
-from rulebook.bodies import DEAD
-from rulebook.durations import Events
+from rulebook.play.bodies import DEAD
+from rulebook.play.durations import Events
 
 
 @service(Role.PLAYER)

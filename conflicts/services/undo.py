@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.services.trackers import move_trackers
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import fresh, service
 from chronicles.models import Member, Role
-from chronicles.writing import fresh, service
 from conflicts.models import (
     Activation,
     Aim,

@@ -9,7 +9,7 @@ from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
 from conflicts.models.effects import How
 from conflicts.services import ending
 from conflicts.services.deeds import close
-from rulebook.natures import is_veil, losers_fate, meets_in_scene, natures_of, only_one_endures
+from rulebook.play.natures import is_veil, losers_fate, meets_in_scene, natures_of, only_one_endures
 
 
 def _are_rivals(one: Effect, other: Effect) -> bool:

@@ -10,19 +10,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from characters.models import Character
-from chronicles.live import Panel
-from chronicles.shown import as_shown
-from chronicles.web.paging import first_page
-from conflicts import phone, wording
+from chronicles.core.live import Panel
+from chronicles.core.shown import as_shown
+from chronicles.core.web.paging import first_page
 from conflicts.models import Activation, Aim, Attention, Clash, Contestant, Effect, Scene
 from conflicts.pages.base import draw
-from rulebook import describe
-from rulebook import dice as rule
-from rulebook.catalogue import Power
-from rulebook.dice import Part, Roll
-from rulebook.durations import DAY
-from rulebook.rules import Rules
-from rulebook.trackers import Tracker
+from conflicts.queries import phone, wording
+from rulebook.character.trackers import Tracker
+from rulebook.core import dice as rule
+from rulebook.core.dice import Part, Roll
+from rulebook.play.durations import DAY
+from rulebook.rulesets import describe
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
 
 register = template.Library()
 register.filter("size", rule.size)

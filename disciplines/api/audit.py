@@ -2,11 +2,11 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from characters.api.shapes import Balance
-from characters.ledger import balances, with_books
-from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, route
-from disciplines.audit.checks import CHECKS
-from disciplines.audit.report import audit, audited_by, link
+from characters.api.serializers import Balance
+from characters.queries.ledger import balances, with_books
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, route
+from disciplines.queries.audit.checks import CHECKS
+from disciplines.queries.audit.report import audit, audited_by, link
 from disciplines.services.reviews import review_finding
 
 

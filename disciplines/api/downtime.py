@@ -4,9 +4,8 @@ from django.db import transaction
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.models import Role
-from chronicles.shown import as_shown
-from chronicles.web.api import (
+from chronicles.core.shown import as_shown
+from chronicles.core.web.api import (
     ChronicleViewSet,
     Moment,
     Overrulable,
@@ -16,9 +15,10 @@ from chronicles.web.api import (
     action,
     route,
 )
-from disciplines import summaries
-from disciplines.budget import open_budgets, silent_in
+from chronicles.models import Role
 from disciplines.models import DowntimeAction
+from disciplines.queries import summaries
+from disciplines.queries.budget import open_budgets, silent_in
 from disciplines.services import actions, periods
 
 

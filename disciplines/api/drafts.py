@@ -2,11 +2,10 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from characters.api import shapes
+from characters.api import serializers
 from characters.models import Character, Status
 from characters.models.character import IN_THE_MAKING
-from chronicles.models import Role
-from chronicles.web.api import (
+from chronicles.core.web.api import (
     ChronicleViewSet,
     Overrulable,
     Reason,
@@ -17,16 +16,17 @@ from chronicles.web.api import (
     action,
     route,
 )
+from chronicles.models import Role
 from disciplines.api.downtime import Named
 from disciplines.api.learning import Wanted, wanted
 from disciplines.api.plans import Refusal
-from disciplines.making import Making
+from disciplines.queries.drafts import Making
 from disciplines.services import drafts
 
 
 class NewDraft(Shape):
     name = s.CharField(max_length=120)
-    clan = shapes.OptionalSlug()
+    clan = serializers.OptionalSlug()
 
 
 class DraftCount(Shape):
@@ -51,7 +51,7 @@ class Draft(Shape):
     note = s.CharField(source="draft.note", allow_blank=True)
     counts = DraftCount(many=True)
     purchases = StartingPurchase(many=True, source="priced")
-    xp = shapes.Balance(source="balance")
+    xp = serializers.Balance(source="balance")
     shown = Summary(source="summary")
 
     def to_representation(self, character: Character) -> Any:

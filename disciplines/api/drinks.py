@@ -3,11 +3,11 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from characters.api.shapes import OptionalSlug
+from characters.api.serializers import OptionalSlug
 from characters.models import Character
-from chronicles.web.api import ChronicleViewSet, Overrulable, Ref, Shape, action, route
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Shape, action, route
 from disciplines import models
-from disciplines.evidence import draughts
+from disciplines.queries.evidence import draughts
 from disciplines.services import drinks
 
 

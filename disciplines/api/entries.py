@@ -2,8 +2,8 @@ from typing import Any
 
 from characters import models
 from characters.api.xp import Entry
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, action, route
 from chronicles.models import Role
-from chronicles.web.api import ChronicleViewSet, Overrulable, Reason, action, route
 from disciplines.services.corrections import reverse_entry
 
 

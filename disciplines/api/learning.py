@@ -4,10 +4,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
-from characters.api.shapes import OptionalSlug
+from characters.api.serializers import OptionalSlug
 from characters.models import Character
-from chronicles.models import Member, Role
-from chronicles.web.api import (
+from chronicles.core.web.api import (
     ChronicleViewSet,
     Overrulable,
     Reason,
@@ -18,12 +17,13 @@ from chronicles.web.api import (
     action,
     route,
 )
+from chronicles.models import Member, Role
 from disciplines import models
 from disciplines.api.plans import Refusal
-from disciplines.evidence import cases
-from disciplines.prospects import read_purchase
+from disciplines.queries.buyer import read_purchase
+from disciplines.queries.evidence import cases
 from disciplines.services import learning, lessons
-from rulebook.prices import Purchase
+from rulebook.learning.prices import Purchase
 
 
 class Wanted(Shown):

@@ -3,12 +3,12 @@ from typing import Any
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.services.catalogue import listing_or_404
-from chronicles.web.api import ChronicleViewSet, Shape, Summary, Xp, route
-from disciplines import offers
+from chronicles.core.web.api import ChronicleViewSet, Shape, Summary, Xp, route
+from chronicles.queries.catalogue import listing_or_404
 from disciplines.api.downtime import ForCharacter
-from disciplines.prospects import Prospects
-from rulebook.planner import plan
+from disciplines.queries import offers
+from disciplines.queries.buyer import Prospects
+from rulebook.learning.planner import plan
 
 
 class Refusal(Shape):

@@ -8,10 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from characters.forms.sheet import SheetForm, listing_choices
 from characters.models import Character
 from characters.services.sheets import FIELDS
+from chronicles.core.web.forms import Form
 from chronicles.models import Member
-from chronicles.web.forms import Form
-from rulebook.creation import free_kinds
-from rulebook.sheet import Sheet, is_thin_blooded, newborn
+from rulebook.character.sheet import Sheet, is_thin_blooded, newborn
+from rulebook.learning.creation import free_kinds
 
 
 class NewDraftForm(Form):

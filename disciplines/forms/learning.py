@@ -6,10 +6,10 @@ from django.utils.translation import gettext_lazy as _
 from characters.forms.picker import CharacterField
 from characters.forms.sheet import listing_choices
 from characters.models import Character
+from chronicles.core.web.forms import Form, ReasonField, TextField
 from chronicles.models import Member
-from chronicles.web.forms import Form, ReasonField, TextField
-from disciplines.prospects import read_purchase
-from rulebook.prices import Purchase
+from disciplines.queries.buyer import read_purchase
+from rulebook.learning.prices import Purchase
 
 
 def _others(member: Member, character: Character, label: Any, **options: Any) -> CharacterField:

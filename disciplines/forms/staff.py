@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from characters.forms.picker import CharacterField
+from chronicles.core.web.forms import Form, IdsField, MomentField, ReasonField
+from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member
-from chronicles.web.forms import Form, IdsField, MomentField, ReasonField
-from chronicles.web.merging import MergingForm
-from disciplines.audit.checks import CHECKS
+from disciplines.queries.audit.checks import CHECKS
 
 
 class PeriodForm(Form):

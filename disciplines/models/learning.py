@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character, Entry, Hold
 from chronicles.models import Chronicle, Member, Record
 from disciplines.models.downtime import Period
-from rulebook.prices import Purchase, Terms
-from rulebook.requests import Logged, label
-from rulebook.rules import Rules
+from rulebook.learning.prices import Purchase, Terms
+from rulebook.learning.requests import Logged, label
+from rulebook.rulesets.rules import Rules
 
 
 class Decidable(Record):

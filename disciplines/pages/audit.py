@@ -6,19 +6,19 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters import ledger
-from characters.chart import chart
 from characters.models import Character, Entry
+from characters.pages.chart import chart
+from characters.queries import ledger
+from chronicles.core.web.downloads import as_csv, file_reply
+from chronicles.core.web.forms import ReasonForm
+from chronicles.core.web.pages import back, button, cleaned, done, page, show
+from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.web.downloads import as_csv, file_reply
-from chronicles.web.forms import ReasonForm
-from chronicles.web.pages import back, button, cleaned, done, page, show
-from chronicles.web.paging import paged
-from disciplines.audit.report import Finding, audit, audited_by, link
 from disciplines.forms.staff import AuditForm, ReviewForm
+from disciplines.queries.audit.report import Finding, audit, audited_by, link
 from disciplines.services.corrections import reverse_entry
 from disciplines.services.reviews import review_finding
-from rulebook.xp import number
+from rulebook.core.xp import number
 
 PAGE = 40
 

@@ -7,16 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from characters.pages.sheets import open_character
+from chronicles.core.web.pages import back, button, done, is_htmx, page, posted, show, to
+from chronicles.core.web.paging import Page, paged
 from chronicles.models import Member
-from chronicles.web.pages import back, button, done, is_htmx, page, posted, show, to
-from chronicles.web.paging import Page, paged
-from disciplines import evidence
 from disciplines.forms.learning import ActionForm, DrinkForm
 from disciplines.models import DowntimeAction, Drink
-from disciplines.prospects import Prospects
+from disciplines.queries import evidence
+from disciplines.queries.buyer import Prospects
+from disciplines.queries.waiting import asked_of
 from disciplines.services import actions, drinks
-from disciplines.waiting import asked_of
-from rulebook.learning import THRALL_DRINKS
+from rulebook.learning.checks import THRALL_DRINKS
 
 
 @page()

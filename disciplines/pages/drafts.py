@@ -7,16 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from characters.display import lay_out
 from characters.models import Status
 from characters.pages.sheets import open_character
+from characters.queries.layout import lay_out
+from chronicles.core.web.forms import ReasonForm
+from chronicles.core.web.pages import button, cleaned, done, is_htmx, page, posted, show, to
 from chronicles.models import Member
-from chronicles.web.forms import ReasonForm
-from chronicles.web.pages import button, cleaned, done, is_htmx, page, posted, show, to
 from disciplines.forms.drafts import DotsForm, NewDraftForm
-from disciplines.making import Making
+from disciplines.queries.drafts import Making
 from disciplines.services import drafts
-from rulebook import creation
+from rulebook.learning import creation
 
 
 @page()

@@ -8,17 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from characters.pages.sheets import open_character
+from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.models import Member
-from chronicles.web.pages import done, page, posted, show, to
-from disciplines import offers
 from disciplines.forms.learning import PurchaseForm
-from disciplines.making import Making
-from disciplines.prospects import Prospects
+from disciplines.queries import offers
+from disciplines.queries.buyer import Prospects
+from disciplines.queries.drafts import Making
 from disciplines.services.drafts import spend_starting_xp
 from disciplines.services.learning import log_learning
-from rulebook.planner import plan
-from rulebook.prices import RITUAL_KINDS, Purchase
-from rulebook.requests import label
+from rulebook.learning.planner import plan
+from rulebook.learning.prices import RITUAL_KINDS, Purchase
+from rulebook.learning.requests import label
 
 
 def _shop(request: HttpRequest, member: Member, id: UUID) -> tuple[Prospects, PurchaseForm]:

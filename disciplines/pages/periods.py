@@ -6,15 +6,15 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles.core.web.pages import button, cleaned, done, page, posted, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.web.pages import button, cleaned, done, page, posted, show, to
-from chronicles.web.paging import paged
-from disciplines import summaries
-from disciplines.budget import silent_in
 from disciplines.forms.staff import AllowanceForm, ChangePeriodForm, PeriodForm, WhoseForm
 from disciplines.models import Period
+from disciplines.queries import summaries
+from disciplines.queries.budget import silent_in
+from disciplines.queries.waiting import queue_lengths
 from disciplines.services.periods import change_period, grant_allowance, open_period
-from disciplines.waiting import queue_lengths
 
 
 @page(Role.STORYTELLER)

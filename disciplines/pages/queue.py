@@ -9,17 +9,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from characters.display import lineage
 from characters.models import Character
+from characters.queries.layout import lineage
+from chronicles.core.web.pages import back, button, cleaned, done, page, posted, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.web.pages import back, button, cleaned, done, page, posted, show, to
-from chronicles.web.paging import paged
-from disciplines import evidence, summaries
 from disciplines.forms.learning import AnswerForm
 from disciplines.forms.staff import ApprovalForm, QueueForm
 from disciplines.models import DowntimeAction
+from disciplines.queries import evidence, summaries
+from disciplines.queries.waiting import queue, queue_lengths
 from disciplines.services import actions, learning
-from disciplines.waiting import queue, queue_lengths
 
 Status = DowntimeAction.Status
 TABS = ("requests", "drinks", "actions", "drafts")

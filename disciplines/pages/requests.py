@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
+from chronicles.core.web.forms import ReasonForm
+from chronicles.core.web.pages import back, button, cleaned, done, page, show, to
 from chronicles.models import Member
-from chronicles.web.forms import ReasonForm
-from chronicles.web.pages import back, button, cleaned, done, page, show, to
-from disciplines.evidence import cases
 from disciplines.models import Drink, Request
+from disciplines.queries.evidence import cases
 from disciplines.services import drinks, learning, lessons
 
 

@@ -8,15 +8,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, log, required, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import enforce, fresh, log, required, service
-from disciplines import nudges, summaries
-from disciplines.budget import budget_for, open_budgets
 from disciplines.models import DowntimeAction
+from disciplines.queries import summaries
+from disciplines.queries.budget import budget_for, open_budgets
+from disciplines.services import notifications
 from disciplines.services.deciding import already_decided, decide, note_overruling
-from rulebook.learning import check_actions, check_active, check_not_own
+from rulebook.learning.checks import check_actions, check_active, check_not_own
 
 Status = DowntimeAction.Status
 
@@ -58,7 +59,7 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
     action.period = budget.period if budget else None
     action.status, action.created_at = Status.PENDING, timezone.now()
     action.save()
-    nudges.staff(member)
+    notifications.staff(member)
     return action
 
 
@@ -104,7 +105,7 @@ def release_answers(
     if characters is not None:
         held = held.filter(character__in=characters)
     check_shown(shown, summaries.of_held(held))
-    nudges.players(member, "answer", held.values_list("character__player", flat=True))
+    notifications.players(member, "answer", held.values_list("character__player", flat=True))
     if released := held.update(status=Status.ANSWERED):
         log(member, _("released held answers: %(n)d"), n=released)
     return released

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from characters.ledger import refundable
 from characters.models import Entry, Kind
+from characters.queries.ledger import refundable
 from characters.services.awards import take_back
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import fresh, required, service
 from chronicles.models import Member, Role
-from chronicles.writing import fresh, required, service
-from disciplines.prospects import pending_for
-from rulebook.refusals import Refusal
-from rulebook.requests import check_reversal
+from disciplines.queries.buyer import pending_for
+from rulebook.core.refusals import Refusal
+from rulebook.learning.requests import check_reversal
 
 
 def resting_on_entry(member: Member, entry: Entry) -> Iterator[Refusal]:

@@ -3,11 +3,11 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import Overruling
 from chronicles.models import Member
-from chronicles.writing import Overruling
-from disciplines import nudges
 from disciplines.models import DowntimeAction, Drink, Request
+from disciplines.services import notifications
 
 Decidable = Drink | Request | DowntimeAction
 
@@ -25,7 +25,7 @@ def check_undecided(record: Decidable) -> None:
 def decide(member: Member, record: Decidable, status: str) -> None:
     record.status, record.decided_by, record.decided_at = status, member, timezone.now()
     record.save()
-    nudges.decided(member, record)
+    notifications.decided(member, record)
 
 
 def note_overruling(record: Decidable, overruling: Overruling) -> None:

@@ -7,25 +7,24 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters import journal
 from characters.models import Character, Kind, Status
 from characters.models.character import IN_THE_MAKING
+from characters.services import journal
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import edit_character, open_sheet
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, log, required, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import enforce, fresh, log, required, service
-from disciplines import nudges, summaries
-from disciplines.making import Making
 from disciplines.models import Draft
+from disciplines.queries import summaries
+from disciplines.queries.drafts import Making, check_room_for_draft
+from disciplines.services import notifications
 from disciplines.services.learning import MOST_PENDING, grant, new_request
-from rulebook.creation import check_counts, check_on_offer, check_xp_brought
-from rulebook.learning import check_not_own, check_purchase
-from rulebook.prices import Purchase
-from rulebook.sheet import newborn
-
-MOST_DRAFTS = 10
+from rulebook.character.sheet import newborn
+from rulebook.learning.checks import check_not_own, check_purchase
+from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought
+from rulebook.learning.prices import Purchase
 
 
 def _making(
@@ -47,11 +46,6 @@ def _move(making: Making, status: str) -> Character:
     making.character.status = status
     making.character.save(update_fields=["status", "listed"])
     return making.character
-
-
-def check_room_for_draft(member: Member) -> None:
-    if member.characters.filter(status__in=IN_THE_MAKING).count() >= MOST_DRAFTS:
-        raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MOST_DRAFTS})
 
 
 @service(Role.PLAYER)
@@ -115,7 +109,7 @@ def submit_draft(member: Member, character: Character, shown: str | None = None)
     making = _making(member, character, Status.DRAFT, shown=shown)
     enforce(member, making.check_spending())
     Draft.objects.filter(character=character).update(typed="")
-    nudges.staff(member)
+    notifications.staff(member)
     return _move(making, Status.SUBMITTED)
 
 
@@ -128,7 +122,7 @@ def return_draft(
     if not making.character.is_played_by(member):
         making.draft.note = required(reason)
         making.draft.save()
-    nudges.players(member, "decision", [making.character.player_id])
+    notifications.players(member, "decision", [making.character.player_id])
     return _move(making, Status.DRAFT)
 
 
@@ -139,7 +133,7 @@ def discard_draft(
     making = _making(member, character, *IN_THE_MAKING, shown=shown)
     why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
     journal.write(member.rules, journal.draft(member, making.character, Kind.OPENING, why))
-    nudges.players(member, "decision", [making.character.player_id])
+    notifications.players(member, "decision", [making.character.player_id])
     return _move(making, Status.WITHDRAWN)
 
 
@@ -166,6 +160,6 @@ def approve_draft(
         grant(member, new_request(member, character, priced.purchase, priced.terms))
     making.draft.purchases, making.draft.note, character.listed = [], "", True
     making.draft.save()
-    nudges.players(member, "decision", [character.player_id])
+    notifications.players(member, "decision", [character.player_id])
     log(member, _("approved %(name)s for play"), name=character)
     return _move(making, Status.ACTIVE)

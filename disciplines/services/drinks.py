@@ -2,15 +2,15 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import enforce, fresh, service
-from disciplines import nudges
-from disciplines.evidence import draughts
 from disciplines.models import Drink
+from disciplines.queries.evidence import draughts
+from disciplines.services import notifications
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
-from rulebook.learning import check_active, check_donor, check_not_own
+from rulebook.learning.checks import check_active, check_donor, check_not_own
 
 
 @service(Role.PLAYER)
@@ -45,7 +45,7 @@ def log_drink(
     drink.save()
     if member.is_storyteller and not drinker.is_played_by(member):
         return confirm_drink(member, drink, override)
-    nudges.drink_logged(member, drink)
+    notifications.drink_logged(member, drink)
     return drink
 
 

@@ -1,6 +1,6 @@
 """A request's life: logged, then approved, rejected or withdrawn, and perhaps undone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 from uuid import UUID
@@ -8,25 +8,24 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
-from characters import journal
-from characters.ledger import balance
 from characters.models import Character, Hold, Kind
-from chronicles.errors import Conflict, Refused
+from characters.queries.ledger import balance
+from characters.services import journal
+from chronicles.core.errors import Conflict, Refused
+from chronicles.core.services import Overruling, enforce, fresh, required, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import Overruling, enforce, fresh, required, service
-from disciplines import nudges, summaries
-from disciplines.budget import budget_for
 from disciplines.models import Request
-from disciplines.prospects import Prospects, pending_for
+from disciplines.queries import summaries
+from disciplines.queries.budget import budget_for
+from disciplines.queries.buyer import Prospects, obstacles, pending_for
+from disciplines.services import notifications
 from disciplines.services.corrections import resting_on_entry
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
-from rulebook import learning
-from rulebook.awards import check_funds
-from rulebook.prices import Purchase, Terms
-from rulebook.refusals import Refusal
-from rulebook.requests import check_turn, project, resting_on
-from rulebook.sheet import highest
+from rulebook.character.sheet import highest
+from rulebook.learning import checks
+from rulebook.learning.prices import Purchase, Terms
+from rulebook.learning.requests import project, resting_on
 
 MOST_PENDING = 50
 
@@ -77,15 +76,15 @@ def log_learning(
     terms = prospects.terms(purchase)
     check_shown(shown, summaries.of_purchase(rules, purchase, terms))
     broken = [
-        *learning.check_purchase(rules, prospects.sheet, purchase),
+        *checks.check_purchase(rules, prospects.sheet, purchase),
         *prospects.check_means(purchase, resonance, teacher=teacher is not None),
     ]
     if teacher and terms.teacher:
-        broken += learning.check_active(teacher.name, teacher.is_active)
+        broken += checks.check_active(teacher.name, teacher.is_active)
     overruling = enforce(member, broken, override)
     if terms.rating > highest(purchase.trait):
         raise Refused(x for x in broken if x.code == "max-dots")  # no sheet can hold it
-    journal.check_sheet(rules, learning.bought(rules, prospects.sheet, purchase))
+    journal.check_sheet(rules, checks.bought(rules, prospects.sheet, purchase))
     budget = budget_for(prospects.budgets, terms.actions)
     request = new_request(
         member,
@@ -100,25 +99,8 @@ def log_learning(
     )
     note_overruling(request, overruling)
     request.save()
-    nudges.request_logged(member, request)
+    notifications.request_logged(member, request)
     return request
-
-
-def obstacles(
-    member: Member, request: Request, pending: Sequence[Request], unspent: int
-) -> list[Refusal]:
-    """What would stop this member approving. What was overruled at logging stays overruled."""
-    character, terms = request.character, request.terms
-    earlier = [x.logged for x in pending if x.number < request.number]
-    agreed = bool(request.consented_by_id) or not request.teacher_id
-    broken = [
-        *learning.check_active(character.name, character.is_active),
-        *check_turn(member.rules, character.sheet, earlier, request.logged),
-        *learning.check_agreed(terms, agreed),
-        *check_funds(character.name, terms.cost, unspent),
-        *learning.check_not_own(character.is_played_by(member)),
-    ]
-    return [refusal for refusal in broken if refusal.code not in request.overruled]
 
 
 def close_request(member: Member, request: Request, status: str, reason: str = "") -> None:
@@ -141,7 +123,7 @@ def grant(member: Member, request: Request) -> Request:
         request.label(rules),
         Overruling(tuple(request.overruled), request.override),
         xp=-request.terms.cost,
-        changes=character.sheet.changes_to(learning.bought(rules, character.sheet, purchase)),
+        changes=character.sheet.changes_to(checks.bought(rules, character.sheet, purchase)),
         facts={"terms": request.facts},
     )
     request.entry = journal.write(rules, entry)[0]
@@ -193,7 +175,7 @@ def send_back(member: Member, request: Request, status: str, reason: str = "") -
 def reject_learning(member: Member, request: Request, reason: str, override: str = "") -> Request:
     request = fresh(Request.objects.visible_to(member), request)
     check_undecided(request)
-    own = learning.check_not_own(request.character.is_played_by(member))
+    own = checks.check_not_own(request.character.is_played_by(member))
     note_overruling(request, enforce(member, own, override))
     return send_back(member, request, Request.Status.REJECTED, required(reason))
 
@@ -217,7 +199,7 @@ def undo_learning(member: Member, request: Request, reason: str, override: str =
         raise already_decided(request)
     rules, character, reason = member.rules, request.character, required(reason)
     broken = [
-        *learning.check_not_own(character.is_played_by(member)),
+        *checks.check_not_own(character.is_played_by(member)),
         *resting_on_entry(member, request.entry),
     ]
     overruling = enforce(member, broken, override)

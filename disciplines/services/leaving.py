@@ -4,9 +4,9 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.models import Member
-from disciplines import nudges
 from disciplines.models import DowntimeAction, Drink, Request
-from disciplines.prospects import pending_for
+from disciplines.queries.buyer import pending_for
+from disciplines.services import notifications
 from disciplines.services.deciding import decide
 from disciplines.services.learning import close_request, send_back
 
@@ -28,4 +28,4 @@ def end_pending(member: Member, character: Character) -> None:
     while lesson := Request.objects.unanswered().filter(teacher=character).first():
         send_back(member, lesson, Request.Status.REJECTED, _("The teacher cannot give the lesson."))
     if character.drinks_given.filter(status=Drink.Status.PENDING).exists():
-        nudges.staff(member)
+        notifications.staff(member)

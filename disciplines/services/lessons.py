@@ -3,14 +3,14 @@
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, service
 from chronicles.models import Member, Role
-from chronicles.writing import enforce, fresh, service
-from disciplines.budget import budget_in
 from disciplines.models import Request
+from disciplines.queries.budget import budget_in
 from disciplines.services.deciding import check_undecided
 from disciplines.services.learning import send_back
-from rulebook.learning import check_actions, check_active, check_not_own, check_teacher
+from rulebook.learning.checks import check_actions, check_active, check_not_own, check_teacher
 
 
 def _asked(member: Member, request: Request) -> tuple[Request, Character]:

@@ -6,11 +6,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles.core.services import fresh, log, required, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from chronicles.shown import check_shown
-from chronicles.writing import fresh, log, required, service
-from disciplines import summaries
 from disciplines.models import Allowance, Period
+from disciplines.queries import summaries
 
 
 def _save(period: Period) -> Period:

@@ -1,12 +1,12 @@
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, fresh, required, service
 from chronicles.models import Member, Role
-from chronicles.writing import enforce, fresh, required, service
-from disciplines.audit.report import audit, audited_by
 from disciplines.models import Review
-from rulebook.learning import check_not_own
+from disciplines.queries.audit.report import audit, audited_by
+from rulebook.learning.checks import check_not_own
 
 
 @service(Role.PLAYER)

@@ -1,4 +1,4 @@
-from chronicles.passwords import reset_path
+from chronicles.core.passwords import reset_path
 from chronicles.services.accounts import make_token
 from tests.access.table import (
     ACCOUNTS,

@@ -1,6 +1,6 @@
-from conflicts.lineup import Side
+from conflicts.queries.lineup import Side
 from conflicts.services import activations, attention, clashes, combat, conditions, effects, scenes
-from rulebook.clash import Basis
+from rulebook.play.clash import Basis
 from tests.access.table import MEMBERS, OWNER, OWNER_ACTS, STAFF, STAFF_KNOW, delete, get, post
 
 OTHER_ANSWERS = "in 404 ok 403 ok ok"  # the owner has asked the other player

@@ -1,6 +1,6 @@
 from characters.services.sheets import edit_character
 from disciplines.services import actions, drafts, drinks, lessons, reviews
-from rulebook.prices import Purchase
+from rulebook.learning.prices import Purchase
 from tests.access.table import (
     ADMIN,
     MEMBERS,

@@ -1,8 +1,8 @@
 from datetime import date
 
 from characters.services import claims, games
-from larp.files import importing
-from larp.files.reading.values import Choices
+from exchange.reading.values import Choices
+from exchange.services import importing
 from tests.access.table import (
     ADMIN,
     HIDDEN_NAME,
@@ -15,7 +15,7 @@ from tests.access.table import (
     get,
     post,
 )
-from tests.larp.files.bring import upload
+from tests.exchange.bring import upload
 
 ONE = b"Name,Auspex\nAnn,1"
 

@@ -9,25 +9,25 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from characters.ledger import balance
 from characters.models import Entry, Kind, Ownership
+from characters.queries.ledger import balance
 from characters.services import awards, claims
 from characters.services.sheets import edit_character
-from chronicles.errors import Conflict, Refused
+from chronicles.core.errors import Conflict, Refused
 from chronicles.models import Member
 from chronicles.services.chronicles import create_chronicle
 from chronicles.services.members import remove_member
 from conflicts.services.status import set_status
-from disciplines.audit.report import audit
 from disciplines.models import Request
-from disciplines.prospects import Prospects
+from disciplines.queries.audit.report import audit
+from disciplines.queries.buyer import Prospects
 from disciplines.services import learning
 from disciplines.services.corrections import reverse_entry
-from larp.files.books import open_books
-from rulebook.learning import check_power
+from exchange.services.books import open_books
+from rulebook.learning.checks import check_power
 from tests.cast import Api, Cast, account
 from tests.disciplines.downtime import learn, open_period
-from tests.larp.files.bring import bring
+from tests.exchange.bring import bring
 
 WHICH, DISCIPLINES = st.integers(0, 30), st.sampled_from(["presence", "auspex"])
 # What a direct edit or an overruling may bring. Anything else is a fault in the books.

@@ -7,7 +7,7 @@ import pytest
 from django.conf import settings
 from django.test import TestCase
 
-from chronicles import mail
+from chronicles.core import mail
 from chronicles.models import User
 from tests.access.table import KEPT_FROM
 from tests.access.test_every_url import TABLES, send, verdict

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.apps import apps
 
-from chronicles import live
+from chronicles.core import live
 from chronicles.models.watched import Watched, WatchedQuerySet
 from tests.access.test_every_url import TABLES, send
 from tests.access.tour import Tour, undone

@@ -15,15 +15,14 @@ from django.utils import timezone
 from characters.models import Character
 from characters.services import games
 from characters.services.sheets import edit_character
-from conflicts import chance
 from conflicts.models import Combat, Scene
-from conflicts.services import activations, attention, combat, effects, scenes
+from conflicts.services import activations, attention, chance, combat, effects, scenes
 from disciplines.services import actions, drinks
 from tests.access.reading import readable
 from tests.access.test_every_url import TABLES, send
 from tests.access.tour import Tour, undone
 from tests.disciplines.downtime import open_period, scheme
-from tests.larp.files.bring import bring
+from tests.exchange.bring import bring
 
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 KEYS = re.compile(r'name="(once|id|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"')

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from characters.services.games import schedule_game
 from conflicts.services.scenes import start_scene
 from tests.cast import Cast, xp_of
-from tests.larp.files.bring import sample
+from tests.exchange.bring import sample
 
 
 def sound(page):

@@ -3,9 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from conflicts import chance
 from conflicts.models import Clash, Deed
-from conflicts.services import combat, scenes
+from conflicts.services import chance, combat, scenes
 from tests.conflicts.night import Night
 from tests.rulebook.dice import Loaded
 

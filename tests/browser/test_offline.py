@@ -9,7 +9,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import Error, expect
 
-from chronicles.passwords import reset_path
+from chronicles.core.passwords import reset_path
 from conflicts.services.effects import add_effect
 from tests.access.table import HIDDEN_NAME, OWNERS_ONLY, STORYTELLERS_ONLY, World
 

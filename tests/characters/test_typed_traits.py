@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from characters.forms.sheet import NamedTraitsField
-from characters.typed_traits import read_traits, write_traits
-from tests.larp.files.bring import only, xlsx
+from characters.forms.typed_traits import read_traits, write_traits
+from tests.exchange.bring import only, xlsx
 
 THREE = {"Resources": 3, "Haven": 2, "Herd": 2}
 TYPED = [

@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection, transaction
 from characters.models import Entry
 from characters.services.games import check_in, schedule_game, undo_check_in
 from characters.services.sheets import edit_character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
 from disciplines.services.corrections import reverse_entry
 from tests.cast import Api, race, refusal_codes, refused, signed_in, unguard_journal, xp_of

@@ -1,7 +1,7 @@
 import pytest
 
-from chronicles.catalogue_forms import FORMS
-from rulebook.rules import load
+from chronicles.forms.catalogue import FORMS
+from rulebook.rulesets.rules import load
 from tests.cast import Api, Cast, as_posted, signed_in
 from tests.disciplines.downtime import approve, learn, open_period
 
@@ -47,7 +47,9 @@ def test_saving_any_entry_untouched_changes_nothing(ruleset):
     rules = load(ruleset)
     for kind, form in FORMS.items():
         for listing in getattr(rules, kind).values():
-            sent = form(as_posted(form(None, rules, listing)), rules, listing)
+            untouched = as_posted(form(None, rules, listing))
+            del untouched["opened"]
+            sent = form(untouched, rules, listing)
             assert sent.is_valid(), sent.errors
             assert type(listing).model_validate(listing.model_dump() | sent.facts()) == listing
 

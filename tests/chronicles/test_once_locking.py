@@ -9,10 +9,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from characters.models import Character
+from chronicles.core.web import once
+from chronicles.core.web.parsing import JSONParser
 from chronicles.models import Receipt
-from chronicles.web import once
-from chronicles.web.parsing import JSONParser
-from larp.files import formats
+from exchange import formats
 from tests.cast import Api, race
 
 pytestmark = pytest.mark.django_db(transaction=True)

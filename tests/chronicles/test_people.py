@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import reverse
 
 from characters.services.claims import accept_invite, invite
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
 from chronicles.models import User
 from chronicles.services.accounts import first_account_path
 from chronicles.services.invites import revoke_invite
@@ -151,12 +151,3 @@ def test_a_token_is_shown_once_and_can_be_revoked(db):
     assert made.key not in client.get(reverse("account")).text
     client.post(reverse("revoke-token", args=[made.pk]))
     assert bot.get("/api/v1/chronicles/").status_code == 401
-
-
-@pytest.mark.parametrize(("role", "left"), [("storyteller", ["player"]), ("player", [])])
-def test_one_who_steps_down_keeps_only_invites_that_she_may_still_make(cast, role, left):
-    made = [invite(cast.admin, role=x) for x in ("player", "storyteller", "admin")]
-    change_member(cast.join("bea", "admin"), cast.admin, role)
-    for one in made:
-        one.refresh_from_db()
-    assert [x.role for x in made if x.is_usable] == left

@@ -1,7 +1,7 @@
 import pytest
 
-from chronicles.errors import Conflict
-from chronicles.shown import as_shown, check_shown
+from chronicles.core.errors import Conflict
+from chronicles.core.shown import as_shown, check_shown
 
 
 def difference(then, now):

@@ -7,8 +7,8 @@ from django.apps import apps
 from django.test import Client
 
 from characters.services import claims
+from chronicles.core.passwords import reset_path
 from chronicles.models import Invite, Member
-from chronicles.passwords import reset_path
 from chronicles.services import accounts, members
 from chronicles.services.deletion import delete_account
 
@@ -51,7 +51,8 @@ def test_her_links_and_invites_end_and_other_peoples_do_not(cast, way):
     assert all([resets(link), *map(admits, invites)])
 
     WAYS[way](cast, eve)
-    assert not any([resets(link), *map(admits, invites)])
+    assert not resets(link)
+    assert [*map(admits, invites)] == [way == "demoted" and x.role == "player" for x in invites]
     assert all([resets(adas), resets(mailed), admits(other)])
 
 

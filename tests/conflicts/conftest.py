@@ -3,7 +3,7 @@ from random import Random
 import pytest
 import time_machine
 
-from conflicts import chance
+from conflicts.services import chance
 from tests.conflicts.night import EVENING, Night
 from tests.rulebook.dice import Loaded
 

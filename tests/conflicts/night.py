@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from conflicts.lineup import Side
 from conflicts.models import Clash, Deed, Effect
+from conflicts.queries.lineup import Side
 from conflicts.services import activations, attention, clashes, scenes
 from conflicts.services.undo import undo
 from tests.cast import Cast

@@ -6,10 +6,10 @@ import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from characters.models import Status
-from conflicts import board, phone, sight
+from conflicts.queries import board, phone, sight
 from conflicts.services import combat, conditions, effects, scenes
 from conflicts.services.status import set_status
-from larp.paper import lists
+from printing.pdf import lists
 from tests.conflicts.night import how_it_ended
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from chronicles.catalogue_forms import PowerForm
+from chronicles.forms.catalogue import PowerForm
 from conflicts.services import activations
-from rulebook.natures import losers_fate
+from rulebook.play.natures import losers_fate
 from tests.cast import Api
 
 

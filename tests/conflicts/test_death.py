@@ -7,13 +7,13 @@ from django.apps import apps
 from django.core.exceptions import PermissionDenied
 
 from characters.models import Character, Hold, Status
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
 from conflicts.models import Activation, Attention, Condition, StatusChange
 from conflicts.services import activations, combat, conditions
 from conflicts.services.night import end_night
 from conflicts.services.status import set_status
-from larp.files import books
-from larp.files.archive.upgrades import upgrade
+from exchange.services import books
+from exchange.services.archive.upgrades import upgrade
 from tests.cast import Api, signed_in
 from tests.conflicts.night import how_it_ended
 from tests.disciplines.downtime import learn, open_period, status_of

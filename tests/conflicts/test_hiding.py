@@ -5,11 +5,11 @@ from itertools import permutations
 
 import pytest
 
-from conflicts.lineup import Side
 from conflicts.models import Clash, Piercing
+from conflicts.queries.lineup import Side
 from conflicts.services import activations, clashes, combat, effects, scenes
-from rulebook.clash import Basis
-from rulebook.combat import Count
+from rulebook.play.clash import Basis
+from rulebook.play.combat import Count
 from tests.cast import Api, signed_in
 from tests.conflicts.night import how_it_ended
 

@@ -12,12 +12,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from characters.models import Character
-from chronicles.errors import Conflict, Refused
-from conflicts import chance
+from chronicles.core.errors import Conflict, Refused
 from conflicts.models import Condition, Deed, Effect
-from conflicts.services import clashes, combat, conditions, effects, scenes
+from conflicts.services import chance, clashes, combat, conditions, effects, scenes
 from conflicts.services.night import call_dawn
-from rulebook.trackers import trackers
+from rulebook.character.trackers import trackers
 from tests.conflicts.night import EVENING
 
 NUMBER = st.integers(0, 11)

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from characters.services.sheets import edit_character
 from characters.services.trackers import set_trackers
-from chronicles import live
+from chronicles.core import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
 from conflicts.services import attention, clashes, combat, conditions, scenes

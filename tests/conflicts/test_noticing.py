@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from conflicts import sight
-from conflicts.lineup import Side
+from conflicts.queries import sight
+from conflicts.queries.lineup import Side
 from conflicts.services import clashes, effects, scenes
-from rulebook.clash import Basis
+from rulebook.play.clash import Basis
 from tests.cast import refused, signed_in
 from tests.conflicts.night import EVENING, how_it_ended
 

@@ -8,7 +8,7 @@ import pytest
 
 from characters.services import games
 from characters.services.trackers import set_trackers
-from chronicles.web.once import FORMS
+from chronicles.core.web.once import FORMS
 from conflicts.models import Activation, Attention, Clash, Combat, Effect, Scene
 from conflicts.services import combat, scenes
 from conflicts.services.night import end_night

@@ -7,7 +7,7 @@ import pytest
 
 from characters.services.trackers import set_trackers
 from conflicts.services import activations, combat, conditions, effects, scenes
-from rulebook.combat import Count
+from rulebook.play.combat import Count
 from tests.cast import Api, signed_in
 
 RANDOM = re.compile(r'name="(once|csrfmiddlewaretoken)" value="\w+"|data-now="[^"]+"')

@@ -1,8 +1,8 @@
 import pytest
 
-from chronicles.errors import Conflict
-from conflicts import sight
+from chronicles.core.errors import Conflict
 from conflicts.models import Attention, Clash, Condition, Scene
+from conflicts.queries import sight
 from conflicts.services import clashes, combat, conditions, effects, scenes
 from conflicts.services.night import call_dawn, end_night
 from tests.cast import Api

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from chronicles.models import Member
 from disciplines.services import actions, drinks, learning, periods
-from rulebook.prices import Purchase
+from rulebook.learning.prices import Purchase
 from tests.cast import Api
 
 

@@ -9,16 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from characters.ledger import balance
-from chronicles.errors import Conflict, Refused
+from characters.queries.ledger import balance
+from chronicles.core.errors import Conflict, Refused
 from chronicles.services.chronicles import change_chronicle
-from disciplines.audit.report import audit
-from disciplines.budget import open_budgets
 from disciplines.models import Request
-from disciplines.prospects import Prospects
+from disciplines.queries.audit.report import audit
+from disciplines.queries.budget import open_budgets
+from disciplines.queries.buyer import Prospects
 from disciplines.services import learning
-from rulebook.learning import check_power
-from rulebook.prices import Purchase
+from rulebook.learning.checks import check_power
+from rulebook.learning.prices import Purchase
 from tests.cast import Api, Cast, xp_of
 from tests.disciplines.downtime import buy, drink, learn, open_period
 

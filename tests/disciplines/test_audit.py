@@ -7,8 +7,8 @@ import time_machine
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from characters import journal
 from characters.models import Character, Entry
+from characters.services import journal
 from characters.services.awards import OPENING_XP, award_xp
 from characters.services.sheets import edit_character
 from chronicles.services.chronicles import change_chronicle

@@ -6,8 +6,8 @@ import pytest
 import time_machine
 
 from characters.services.games import schedule_game
-from chronicles.errors import Conflict
-from disciplines.budget import open_budgets, silent_in
+from chronicles.core.errors import Conflict
+from disciplines.queries.budget import open_budgets, silent_in
 from disciplines.services import drafts
 from disciplines.services.actions import answer_action, withdraw_action
 from disciplines.services.lessons import consent_to_teach, withdraw_consent

@@ -3,8 +3,8 @@
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from chronicles.errors import Conflict
-from disciplines.budget import open_budgets
+from chronicles.core.errors import Conflict
+from disciplines.queries.budget import open_budgets
 from disciplines.services.drinks import confirm_drink, decline_drink, log_drink, withdraw_drink
 from disciplines.services.learning import reject_learning, undo_learning
 from disciplines.services.lessons import consent_to_teach, decline_to_teach

@@ -6,12 +6,12 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from characters import journal
 from characters.models import Character, Entry, Kind
+from characters.services import journal
 from characters.services.awards import OPENING_XP
 from characters.services.games import check_in, schedule_game
 from characters.services.sheets import create_character, edit_character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
 from disciplines.services.corrections import reverse_entry
 from disciplines.services.learning import undo_learning

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
-from chronicles.errors import Conflict
-from disciplines.budget import open_budgets
+from chronicles.core.errors import Conflict
 from disciplines.models import DowntimeAction, Period
+from disciplines.queries.budget import open_budgets
 from disciplines.services.actions import (
     answer_action,
     release_answers,

@@ -2,15 +2,15 @@ from random import Random
 
 import pytest
 
-from characters import journal
+from characters.services import journal
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import edit_character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
-from disciplines.making import Making
+from demo.sheets import deal_sheet
+from disciplines.queries.drafts import Making
 from disciplines.services import drafts
-from larp.demo.sheets import deal_sheet
-from rulebook.prices import Purchase
+from rulebook.learning.prices import Purchase
 from tests.cast import Api, as_posted, refusal_codes, refused, signed_in, xp_of
 
 

@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from characters.models import Character, Status
 from chronicles.models import Member
-from disciplines.budget import open_budgets
 from disciplines.models import Drink
+from disciplines.queries.budget import open_budgets
+from disciplines.queries.waiting import asked_of, queue
 from disciplines.services.actions import answer_action
 from disciplines.services.drinks import log_drink
 from disciplines.services.leaving import end_pending
-from disciplines.waiting import asked_of, queue
 from tests.cast import Api, refused, signed_in, xp_of
 from tests.disciplines.downtime import drink, learn, scheme, status_of
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from chronicles.services.chronicles import change_chronicle
-from disciplines.budget import open_budgets
+from disciplines.queries.budget import open_budgets
 from disciplines.services import drafts
 from disciplines.services.actions import answer_action
 from disciplines.services.drinks import confirm_drink, log_drink

@@ -1,6 +1,6 @@
 """The audit lists what was overruled, whether or not it has reached a journal."""
 
-from disciplines.audit.report import audit, audited_by
+from disciplines.queries.audit.report import audit, audited_by
 from disciplines.services.actions import answer_action, save_action, submit_action
 from disciplines.services.drinks import log_drink
 from disciplines.services.learning import reject_learning

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chronicles.errors import Conflict, Refused
+from chronicles.core.errors import Conflict, Refused
 from disciplines.services.learning import approve_learning, undo_learning
 from tests.cast import Api, race, xp_of
 from tests.disciplines.downtime import approve, buy, drink, learn, scheme

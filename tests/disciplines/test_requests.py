@@ -5,12 +5,12 @@ import time_machine
 from django.core.exceptions import ValidationError
 
 from characters.services.sheets import edit_character
-from chronicles.errors import Conflict
+from chronicles.core.errors import Conflict
 from chronicles.services.catalogue import correct_listing
 from chronicles.services.chronicles import change_chronicle
 from chronicles.services.members import switch_playing
 from conflicts.services.status import set_status
-from disciplines.budget import open_budgets
+from disciplines.queries.budget import open_budgets
 from disciplines.services.learning import (
     approve_learning,
     approve_many,

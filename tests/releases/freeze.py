@@ -18,7 +18,7 @@ from django.test.utils import setup_test_environment
 
 
 def fill_every_table():
-    from chronicles import throttle
+    from chronicles.core import throttle
     from tests.access.table import World
     from tests.access.test_every_url import TABLES
     from tests.cast import Api, signed_in

@@ -7,9 +7,9 @@ import pytest
 from django.db import connection
 
 from tests.cast import Api
+from tests.exchange.bring import bring
+from tests.exchange.test_archive import anonymous, empty
 from tests.installations import Installation, shell
-from tests.larp.files.bring import bring
-from tests.larp.files.test_archive import anonymous, empty
 from tests.releases.test_api import RELEASES
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda x: x.name)

@@ -1,7 +1,7 @@
 """Sheets written the way a player would say them."""
 
-from rulebook.rules import load
-from rulebook.sheet import newborn
+from rulebook.character.sheet import newborn
+from rulebook.rulesets.rules import load
 
 LOTN = load("lotn")
 REQUIEM = load("requiem")

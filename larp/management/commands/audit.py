@@ -4,13 +4,13 @@ from uuid import UUID
 
 from django.core.management.base import BaseCommand, CommandError
 
-from characters.ledger import balances, with_books
 from characters.models import Status
+from characters.queries.ledger import balances, with_books
 from chronicles.models import Chronicle
-from disciplines.audit.report import audit
+from disciplines.queries.audit.report import audit
 from larp.management.common import say
 from larp.server import migrate_if_needed
-from rulebook.xp import number
+from rulebook.core.xp import number
 
 
 class Command(BaseCommand):

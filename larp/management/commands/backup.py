@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from larp.files.backup import back_up
+from exchange.services.backup import back_up
 from larp.management.common import plain_errors
 
 

@@ -5,8 +5,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from chronicles.models import Chronicle
+from demo.history import build
 from larp import server
-from larp.demo.history import build
 from larp.management.common import using_folder
 
 

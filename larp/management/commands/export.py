@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from larp.files.downloads import EXPORTS, export
-from larp.files.replacing import replacing
+from exchange.queries.downloads import EXPORTS, export
+from exchange.services.replacing import replacing
 from larp.management.common import first_admin, plain_errors
 from larp.server import migrate_if_needed
 

@@ -7,16 +7,16 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from larp.files import importing
-from larp.files.overlap import NEW, SAME
-from larp.files.plan import Plan
-from larp.files.planner import ADDS, EXPLAINS
-from larp.files.reading.dates import DAY_FIRST, MONTH_FIRST
-from larp.files.reading.source import opens_as_chronicle
-from larp.files.reading.values import Choices
+from exchange.queries.logs import ADDS, EXPLAINS
+from exchange.queries.overlap import NEW, SAME
+from exchange.queries.plan import Plan
+from exchange.reading.dates import DAY_FIRST, MONTH_FIRST
+from exchange.reading.source import opens_as_chronicle
+from exchange.reading.values import Choices
+from exchange.services import importing
 from larp.management.common import first_admin, member_called, plain_errors, say
 from larp.server import migrate_if_needed
-from rulebook.xp import number
+from rulebook.core.xp import number
 
 EVERY = 250  # characters between reports of progress
 

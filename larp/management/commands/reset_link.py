@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
+from chronicles.core.passwords import reset_path
 from chronicles.models import User
-from chronicles.passwords import reset_path
 from larp.server import migrate_if_needed
 
 

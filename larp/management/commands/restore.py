@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from chronicles.models import Chronicle, User
-from larp.files.backup import restore
+from exchange.services.backup import restore
 from larp.management.common import plain_errors, using_folder
 from larp.server import check_encoding, migrate_if_needed
 

@@ -1,0 +1,35 @@
+"""Reading a journal back."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from characters.models import Character
+from rulebook.character.sheet import BLANK, IDENTITY, Changes, Sheet, identity_name
+from rulebook.rulesets.rules import Rules
+
+
+def replay(changes: Iterable[Changes]) -> Sheet:
+    sheet = BLANK
+    for change in changes:
+        sheet = sheet.after(change)
+    return sheet
+
+
+def sheet_as_of(character: Character, moment: datetime) -> Sheet:
+    entries = character.entries.filter(effective_at__lte=moment).order_by("number")
+    return replay(entries.values_list("changes", flat=True))
+
+
+def describe_changes(rules: Rules, character: Character, changes: Changes) -> list[str]:
+    """Changes in words: “Dominate 1 → 2”, “+ Mesmerize”."""
+    lines = []
+    for key, (old, new) in sorted(changes.items()):
+        name = character.trait_name(rules, key)
+        if key in IDENTITY:
+            old, new = (identity_name(rules, key, slug) or "—" for slug in (old, new))
+            lines.append(f"{name} {old} → {new}")
+        elif key.startswith("power:"):
+            lines.append(f"{'+' if new else '−'} {name}")
+        else:
+            lines.append(f"{name} {old} → {new}")
+    return lines

@@ -1,0 +1,71 @@
+"""Writing to the journal and reading it back. Writers are services, so they hold the lock."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Entry
+from chronicles.core.errors import Conflict
+from chronicles.core.services import Overruling
+from chronicles.models import Member
+from rulebook.character.sheet import IDENTITY, Sheet, faults
+from rulebook.rulesets.rules import Rules
+
+SHEET_FIELDS = [*IDENTITY, "traits"]
+
+
+def draft(
+    member: Member,
+    character: Character,
+    kind: str,
+    reason: str,
+    overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
+    **fields: Any,
+) -> Entry:
+    """An entry that is yet to be written."""
+    return Entry(
+        chronicle_id=member.chronicle_id,
+        character=character,
+        kind=kind,
+        reason=reason,
+        by=member,
+        player_id=character.player_id,
+        overruled=list(overruling.codes),
+        override=overruling.reason,
+        **fields,
+    )
+
+
+def check_sheet(rules: Rules, sheet: Sheet) -> None:
+    if found := dict(faults(rules, sheet)):
+        raise ValidationError(found)
+
+
+def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
+    """Appends entries and applies their changes, which is the only way that a sheet changes."""
+    written = Entry.objects.filter(character__in={entry.character_id for entry in entries})
+    last = dict(written.order_by().values_list("character").annotate(Max("number")))
+    for entry in entries:
+        character = entry.character
+        entry.number = last[character.pk] = last.get(character.pk, 0) + 1
+        if entry.changes:
+            sheet = character.sheet.after(entry.changes)
+            check_sheet(rules, sheet)
+            for field in SHEET_FIELDS:
+                setattr(character, field, getattr(sheet, field))
+            character.save(update_fields=SHEET_FIELDS)
+    return Entry.objects.bulk_create(entries, batch_size=500)
+
+
+def reversal(member: Member, entry: Entry, reason: str, overruling: Overruling) -> Entry:
+    """The entry that takes another back, at the price that was paid."""
+    if entry.reverses_id:
+        raise Conflict(_("A reversal cannot be reversed. Make a new entry instead."))
+    if earlier := Entry.objects.filter(reverses=entry).first():
+        raise Conflict(_("Already reversed by %(who)s.") % {"who": earlier.by})
+    undone = entry.character.sheet.undoing(entry.changes)
+    fields = {"xp": -entry.xp, "changes": undone, "reverses": entry}
+    return draft(member, entry.character, entry.kind, reason, overruling, **fields)

@@ -1,0 +1,91 @@
+"""What every service is built on: one transaction, under the chronicle's lock."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from chronicles.core.errors import Refused
+from chronicles.models import Chronicle, LogLine, Member
+from chronicles.models.watched import noting_changes
+from rulebook.core.refusals import Refusal
+
+P = ParamSpec("P")
+R = TypeVar("R")
+M = TypeVar("M", bound=models.Model)
+Service = Callable[Concatenate[Member, P], R]
+
+
+def lock(chronicle_id: UUID) -> Chronicle:
+    """Writers to one chronicle take turns. On SQLite the transaction itself is the lock."""
+    return Chronicle.objects.select_for_update(no_key=True).get(pk=chronicle_id)
+
+
+@contextmanager
+def locked(member: Member) -> Iterator[None]:
+    """One transaction under the chronicle's lock, after which the live panels hear of it."""
+    with transaction.atomic(), noting_changes():
+        member.chronicle = lock(member.chronicle_id)
+        # They may have been demoted while this request waited for the lock.
+        member.refresh_from_db(fields=["role", "auditor", "playing", "left_at"])
+        yield
+
+
+def service(role: str) -> Callable[[Service[P, R]], Service[P, R]]:
+    """Marks a change of state, and the least role that may make it."""
+
+    def decorate(change: Service[P, R]) -> Service[P, R]:
+        @wraps(change)
+        def guarded(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            with locked(member):
+                member.require(role)
+                return change(member, *args, **kwargs)
+
+        return guarded
+
+    return decorate
+
+
+def fresh(allowed: models.QuerySet[M], record: M) -> M:
+    """Reads a record again under the lock, from those that the member may touch."""
+    return get_object_or_404(allowed, pk=record.pk)
+
+
+@dataclass(frozen=True)
+class Overruling:
+    """The rules that a storyteller set aside, and why. Empty when none was broken."""
+
+    codes: tuple[str, ...] = ()
+    reason: str = ""
+
+
+def enforce(member: Member, refusals: Iterable[Refusal], override: str = "") -> Overruling:
+    """Refuses, unless a storyteller has given a reason to overrule."""
+    broken = list(refusals)
+    if not broken:
+        return Overruling()
+    if not (member.is_storyteller and override.strip()):
+        raise Refused(broken)
+    return Overruling(tuple(dict.fromkeys(refusal.code for refusal in broken)), override.strip())
+
+
+def required(text: str, field: str = "reason") -> str:
+    if not text.strip():
+        raise ValidationError({field: _("This cannot be left blank.")})
+    return text.strip()
+
+
+def log(member: Member, text: str, **facts: object) -> None:
+    """A line may name one other member, as `who`."""
+    line = LogLine(chronicle_id=member.chronicle_id, by=member)
+    if isinstance(who := facts.get("who"), Member):
+        line.about, facts["who"] = who, LogLine.MARK
+    line.text = text % facts
+    line.save()

@@ -1,0 +1,74 @@
+"""Forms that edit a record, and keep what somebody else saved while they were open."""
+
+from urllib.parse import parse_qs
+
+from django import forms
+from django.utils.datastructures import MultiValueDict
+from django.utils.html import format_html
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from chronicles.core.web.forms import Form
+
+
+def _untouched(field: forms.BoundField) -> list[str]:
+    """What a browser would send for the stored value."""
+    stored = field.field.prepare_value(field.initial)
+    if isinstance(field.field, forms.BooleanField):
+        return ["on"] if stored else []
+    shown = field.field.widget.format_value(stored)
+    return _normalised(shown if isinstance(shown, list) else [shown or ""])
+
+
+def _normalised(values: list[str]) -> list[str]:
+    return sorted(value.replace("\r\n", "\n") for value in values if value)
+
+
+def _merged(field: forms.Field, *versions: list[str]) -> list[str] | None:
+    """Both people's changes to a list of ticks or of lines. None for any other field."""
+    if lines := getattr(field, "merges_lines", False):
+        versions = tuple("".join(version).splitlines() for version in versions)
+    elif not isinstance(field, forms.MultipleChoiceField):
+        return None
+    then, now, typed = versions
+    kept = [x for x in dict.fromkeys(typed + now) if x not in then or (x in typed and x in now)]
+    return ["\n".join(kept)] if lines else kept
+
+
+class MergingForm(Form):
+    """Its initial values are the stored ones, and its page includes `form.opened`.
+
+    A field that only somebody else changed takes their value. One that both changed is an error.
+    Its view is a `page(edits=True)`, so that nothing changes between the merge and the write.
+    """
+
+    def stored(self) -> str:
+        return urlencode({field.html_name: _untouched(field) for field in self}, doseq=True)
+
+    def opened(self) -> SafeString:
+        return format_html('<input type="hidden" name="opened" value="{}">', self.stored())
+
+    def full_clean(self) -> None:
+        conflicts = self.merge()
+        super().full_clean()
+        message = _("Somebody else has changed this to “%s”. Save again to replace that.")
+        for name, theirs in conflicts.items():
+            self.add_error(name, message % ", ".join(theirs))
+
+    def merge(self) -> dict[str, list[str]]:
+        """Brings the others' changes into the data. Returns theirs for the fields in conflict."""
+        if "opened" not in self.data:
+            return {}
+        opened, conflicts = MultiValueDict(parse_qs(self.data["opened"])), {}
+        self.data = sent = self.data.copy()  # type: ignore[attr-defined]
+        for field in self:
+            name, now = field.html_name, _untouched(field)
+            then, typed = opened.getlist(name), _normalised(sent.getlist(name))
+            if now in (then, typed):
+                continue
+            if (merged := now if typed == then else _merged(field.field, then, now, typed)) is None:
+                conflicts[name] = now
+            else:
+                sent.setlist(name, merged)
+        return conflicts

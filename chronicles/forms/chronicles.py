@@ -1,0 +1,123 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from chronicles.core.web.forms import Chips, Form
+from chronicles.core.web.merging import MergingForm
+from chronicles.models import Chronicle, Role
+from chronicles.queries.settings import house_rules_in_force, time_zones
+from rulebook.rulesets.rules import RULESETS, load
+
+
+class ChronicleForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=120)
+    ruleset = forms.ChoiceField(
+        label=_("Ruleset"),
+        choices=[(slug, load(slug).ruleset.name) for slug in RULESETS],
+        initial=RULESETS[0],
+        widget=Chips,
+        help_text=_("This cannot be changed later."),
+    )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [("", ""), *((zone, zone.replace("_", " ")) for zone in time_zones())],
+        widget=forms.Select({"data-guess-zone": True}),
+    )
+    latitude = forms.FloatField(
+        label=_("Latitude"), required=False, help_text=_("With longitude, gives the time of dawn.")
+    )
+    longitude = forms.FloatField(
+        label=_("Longitude"), required=False, help_text=_("West of Greenwich is negative.")
+    )
+
+
+class SettingsForm(ChronicleForm, MergingForm):
+    ruleset = None  # type: ignore[assignment]
+
+
+PRICE_NAMES = {
+    "in_clan": _("In-clan Discipline"),
+    "out_of_clan": _("Out-of-clan Discipline"),
+    "caitiff": _("Caitiff’s Discipline"),
+    "alchemy": _("Thin-Blood Alchemy"),
+    "sorcery": _("Crúac or Theban Sorcery"),
+    "attribute": _("Attribute"),
+    "skill": _("Skill"),
+    "specialty": _("Specialty"),
+    "potency": _("Blood Potency"),
+    "humanity": _("Humanity"),
+    "merit": _("Merit"),
+    "background": _("Background"),
+    "ritual": _("Ritual or Ceremony"),
+    "rite": _("Rite"),
+    "formula": _("Formula"),
+    "ghoul_power": _("Ghoul’s power"),
+}
+
+
+class HouseRulesForm(MergingForm):
+    actions = forms.IntegerField(label=_("Downtime actions in a period"), min_value=0, max_value=99)
+    starting_xp = forms.DecimalField(
+        label=_("Starting XP"), required=False, help_text=_("Leave it empty for the ruleset’s.")
+    )
+    monthly_xp_cap = forms.DecimalField(
+        label=_("Monthly XP cap"), required=False, help_text=_("Leave it empty for no cap.")
+    )
+    boundary_miles = forms.FloatField(
+        label=_("The game’s boundary, in miles"),
+        required=False,
+        help_text=_("Out-of-body senses reach this far, or 75 miles if that is less."),
+    )
+    dawn_hour = forms.IntegerField(
+        label=_("Hour of dawn"), help_text=_("Used without coordinates, or when no sun rises.")
+    )
+    rouse_success_chance = forms.FloatField(
+        label=_("Chance of passing a Rouse check"),
+        help_text=_("From 0 to 1, for when Seneschal throws it."),
+    )
+    lesson_is_extra_action = forms.BooleanField(
+        label=_("A lesson costs the learner an action on top of the feeding"), required=False
+    )
+    signature_needs_teacher = forms.BooleanField(
+        label=_("Another clan’s signature Discipline needs a drink and a teacher"), required=False
+    )
+
+    def __init__(self, data: Any, chronicle: Chronicle) -> None:
+        house, ruleset = house_rules_in_force(chronicle), chronicle.rules.ruleset
+        super().__init__(data, initial=house)
+        by_blood = ruleset.drink_for_every_dot
+        del self.fields["signature_needs_teacher" if by_blood else "lesson_is_extra_action"]
+        if ruleset.fuel != "hunger":
+            del self.fields["rouse_success_chance"]
+        self.rule_names, self.price_names = list(self.fields), list(ruleset.prices)
+        for name in self.price_names:
+            by_rating = name in ruleset.priced_by_rating
+            self.fields[f"price_{name}"] = forms.DecimalField(
+                label=PRICE_NAMES[name],
+                initial=house["prices"][name],
+                min_value=0,
+                max_value=1000,
+                decimal_places=2,
+                help_text=_("× the new rating") if by_rating else _("each"),
+            )
+
+    def rules(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.rule_names]
+
+    def prices(self) -> list[forms.BoundField]:
+        return [self[f"price_{name}"] for name in self.price_names]
+
+    def house_rules(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        prices = {name: data[f"price_{name}"] for name in self.price_names}
+        return {name: data[name] for name in self.rule_names} | {"prices": prices}
+
+
+class MemberForm(MergingForm):
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, widget=Chips)
+    auditor = forms.BooleanField(
+        label=_("Auditor"),
+        required=False,
+        help_text=_("Reads players’ ledgers and evidence, and marks findings. Nothing more."),
+    )

@@ -1,0 +1,79 @@
+"""Fields that several of game night's routes share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from rest_framework import serializers as s
+
+from chronicles.core.values import parse
+from chronicles.core.web.api import Shape
+from rulebook.core.dice import Part, Roll
+from rulebook.play import clash
+from rulebook.rulesets.catalogue import DURATION
+
+
+class Batched(Shape):
+    # For a reply that needs more than its record: a whole page's facts are read at once.
+    _page: dict[Any, dict[str, Any]] | None = None
+
+    def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
+        raise NotImplementedError
+
+    def to_representation(self, instance: Any) -> Any:
+        if self._page is None:
+            page = self.parent.instance if isinstance(self.parent, s.ListSerializer) else None
+            self._page = self.facts(page or [instance])
+        return super().to_representation(self._page[instance.pk])
+
+
+class Term(Shape):
+    name = s.CharField()
+    dice = s.IntegerField()
+
+
+def pool_facts(parts: Iterable[Part]) -> dict[str, Any]:
+    parts = list(parts)
+    return {"parts": parts, "pool": sum(part.dice for part in parts) if parts else None}
+
+
+def roll_facts(roll: Roll | None) -> dict[str, Any]:
+    return roll._asdict() if roll else {"dice": None, "successes": None}
+
+
+class Pooled(Shape):
+    pool = s.IntegerField(allow_null=True, help_text="0 or less rolls a chance die.")
+    parts = Term(many=True)
+
+
+class Thrown(Shape):
+    dice = s.ListField(
+        child=s.IntegerField(), allow_null=True, help_text="Each ten is followed by its reroll."
+    )
+    successes = s.IntegerField(allow_null=True)
+
+
+class Basis(Shape):
+    """What a power outside the catalogue rolls in a clash. Give one of the three."""
+
+    dots = s.IntegerField(required=False, min_value=0, max_value=10)
+    trait = s.CharField(required=False, max_length=80)
+    resistance = s.BooleanField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> clash.Basis:
+        try:
+            return parse(clash.Basis, {k: v for k, v in attrs.items() if v is not False})
+        except ValidationError as error:
+            raise s.ValidationError(error.messages) from None
+
+
+def duration() -> s.RegexField:
+    return s.RegexField(DURATION, required=False, help_text="By default, the power’s.")
+
+
+def successes(**options: Any) -> s.IntegerField:
+    return s.IntegerField(min_value=0, max_value=200, **options)
+
+
+def modifier() -> s.IntegerField:
+    return s.IntegerField(required=False, min_value=-60, max_value=60, help_text="Extra dice.")

@@ -1,0 +1,216 @@
+"""A scene as a storyteller sees it, read in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext, gettext_lazy
+
+from characters.models import Character
+from characters.queries.layout import lineage
+from chronicles.models import Member
+from conflicts.models import (
+    Attention,
+    Combat,
+    Condition,
+    Effect,
+    Piercing,
+    Presence,
+    Scene,
+)
+from conflicts.models.effects import How
+from conflicts.queries.wording import attention_text
+from rulebook.character.trackers import Tracker
+from rulebook.play import bodies
+from rulebook.play import combat as rule
+from rulebook.rulesets.rules import Rules
+
+OBSCURED, OUT_OF_BODY = gettext_lazy("Obscured"), gettext_lazy("Out of body")
+TRANSFORMED, MORTAL = gettext_lazy("Transformed"), gettext_lazy("Counts as mortal")
+UNLISTED = gettext_lazy("Not listed to players")
+
+
+@dataclass
+class Person:
+    rules: Rules
+    character: Character
+    conditions: list[Condition] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)  # on them
+    journey: Effect | None = None  # out of the body
+    seen_by: list[str] = field(default_factory=list)  # those who have pierced all that hides them
+
+    @property
+    def lineage(self) -> str:
+        return lineage(self.rules, self.character.sheet)
+
+    @property
+    def mortal(self) -> bool:
+        return bodies.counts_as_mortal(self.rules, self.character.sheet)
+
+    @property
+    def levels(self) -> dict[Tracker, int]:
+        return self.character.levels(self.rules)
+
+    @property
+    def obscured(self) -> bool:
+        return any(effect.obscuring for effect in self.effects)
+
+    @property
+    def transformed(self) -> bool:
+        return any(effect.transformative for effect in self.effects)
+
+    @property
+    def hidden(self) -> bool:
+        return self.obscured or bool(self.journey)
+
+    @cached_property
+    def badges(self) -> list[tuple[str, object]]:
+        """Each with its tone."""
+        states = (
+            (self.obscured, "bad", OBSCURED),
+            (self.journey, "bad", OUT_OF_BODY),
+            (self.transformed, "bad", TRANSFORMED),
+            (self.mortal, "", MORTAL),
+            (not self.character.listed, "", UNLISTED),
+        )
+        shown: list[tuple[str, object]] = [(tone, name) for holds, tone, name in states if holds]
+        if not self.character.is_active:
+            shown.append(("bad", self.character.get_status_display()))
+        return shown + [("warn", x) for x in self.conditions if x.slug != bodies.DEAD]
+
+    @property
+    def down(self) -> bool:
+        return not bodies.can_act(self.character.is_active, (x.slug for x in self.conditions))
+
+
+def effects_in(scene_id: UUID) -> list[Effect]:
+    """Those on anybody there, and those that have anybody there out of their body."""
+    here = Presence.objects.filter(scene=scene_id).values("character")
+    found = Effect.objects.in_force().filter(
+        Q(target__in=here) | Q(user__in=here, out_of_body=True)
+    )
+    return list(found.annotate(user_name=F("user__name")))
+
+
+def people(
+    member: Member, characters: Iterable[Character], effects: Collection[Effect]
+) -> dict[UUID, Person]:
+    """For characters whose sheets the member may read, and effects that they may know of."""
+    found = {x.pk: Person(member.rules, x) for x in characters}
+    for condition in Condition.objects.visible_to(member).standing().filter(character__in=found):
+        found[condition.character_id].conditions.append(condition)
+    for effect in effects:
+        if effect.target_id in found:
+            found[effect.target_id].effects.append(effect)
+        if effect.out_of_body and effect.user_id in found:
+            found[effect.user_id].journey = effect
+    if member.is_storyteller and (hiding := {x.pk: x.hides for x in effects if x.hides}):
+        seers: dict[UUID, set[tuple[str, UUID]]] = defaultdict(set)
+        piercings = Piercing.objects.filter(effect__in=hiding)
+        for effect_id, name, seer in piercings.values_list("effect", "seer__name", "seer"):
+            seers[effect_id].add((name, seer))
+        for pk, person in found.items():
+            if each := [seers[effect_id] for effect_id, hides in hiding.items() if pk in hides]:
+                person.seen_by = [name for name, _seer in sorted(set.intersection(*each))]
+    return found
+
+
+def next_change(things: Iterable[Effect | Attention]) -> datetime | None:
+    return min((x.ends_at for x in things if x.ends_at), default=None)
+
+
+@dataclass(frozen=True)
+class Fight:
+    combat_id: UUID
+    now: rule.Count
+    order: list[tuple[int, Character]]
+
+    @property
+    def fighters(self) -> list[Character]:
+        return [character for _count, character in self.order]
+
+    @property
+    def lines(self) -> list[str]:
+        """What a tap on the count rests on: see `chronicles.core.shown`."""
+        now = gettext("Turn %(turn)d, count %(count)d") % vars(self.now)
+        return [now, *(f"{count} {character}" for count, character in self.order)]
+
+    def acting_counts(self, unable: Collection[UUID]) -> set[int]:
+        return rule.acting_counts([(count, x.pk not in unable) for count, x in self.order])
+
+    @property
+    def acting(self) -> list[Character]:
+        return [character for count, character in self.order if count == self.now.count]
+
+
+def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
+    """By scene, with only the fighters who are `seen` there, and for a player only their counts."""
+    cast = {(scene, x.pk): x for scene, here in seen.items() for x in here}
+    found: dict[UUID, Fight] = {}
+    running = Combat.objects.filter(scene__in=list(seen), ended_at=None)
+    rows = running.order_by("-fighters__initiative", "fighters__place").values_list(
+        "scene", "id", "turn", "count", "fighters__initiative", "fighters__character"
+    )
+    for scene, combat, turn, count, initiative, pk in rows:
+        order = found.setdefault(scene, Fight(combat, rule.Count(turn, count), [])).order
+        if (scene, pk) in cast:
+            order.append((initiative, cast[scene, pk]))
+    if member.is_storyteller or not found:
+        return found
+    unable = unable_to_act([x for each in found.values() for x in each.fighters])
+    return {scene: as_seen(x, unable) for scene, x in found.items() if x.order}
+
+
+def unable_to_act(fighters: Collection[Character]) -> set[UUID]:
+    held = defaultdict(list)
+    current = Condition.objects.standing().filter(character__in=fighters)
+    for pk, slug in current.values_list("character", "slug"):
+        held[pk].append(slug)
+    return {x.pk for x in fighters if not bodies.can_act(x.is_active, held[x.pk])}
+
+
+def as_seen(fight: Fight, unable: Collection[UUID]) -> Fight:
+    """For one who knows of no fighters but those in its order."""
+    return replace(fight, now=rule.as_seen(fight.now, fight.acting_counts(unable)))
+
+
+def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | None:
+    return fights(member, {scene.pk: seen}).get(scene.pk)
+
+
+def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[tuple[str, str]]:
+    """The names of each effect and its target."""
+    previous = rule.before(fight.now, counts) if counts else None
+    ended = Effect.objects.filter(combat=fight.combat_id, ended_how=How.COUNT)
+    return [
+        (name, target)
+        for name, target, *end in ended.values_list(
+            "name", "target__name", "ends_turn", "ends_count"
+        )
+        if not (previous and previous.has_reached(rule.Count(*(n or 0 for n in end))))
+    ]
+
+
+@dataclass(frozen=True)
+class Link:
+    """Attention, in words. Several attacks by one character on another are one link."""
+
+    attention: Attention
+    text: str
+
+
+def links(attention: Iterable[Attention]) -> list[Link]:
+    alike: dict[tuple[Any, ...], list[Attention]] = defaultdict(list)
+    for x in attention:
+        alike[x.character_id, x.on_id, x.kind, x.asked_of_id].append(x)
+    firsts = (min(same, key=lambda x: bool(x.secret_from_id)) for same in alike.values())
+    return [Link(x, attention_text(x.who, x.whom, x.kind)) for x in firsts]  # type: ignore[attr-defined]
+
+
+def named(attention: QuerySet[Attention]) -> QuerySet[Attention]:
+    return attention.annotate(who=F("character__name"), whom=F("on__name"))

@@ -1,0 +1,156 @@
+"""Tonight as one player knows it. Every secret is gone before a template sees any of this."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from characters.models import Character
+from chronicles.core.live import PanelData
+from chronicles.models import Member
+from conflicts.models import (
+    Activation,
+    Attention,
+    Clash,
+    Effect,
+    Fighter,
+    Piercing,
+    Presence,
+    Scene,
+)
+from conflicts.models.effects import HIDING, hidden_by
+from conflicts.models.scenes import players_key
+from conflicts.queries import board, sight, waiting
+from conflicts.queries.reports import Account
+from rulebook.character.sheet import known_powers
+from rulebook.core.dice import Part
+from rulebook.play import rolls
+from rulebook.play.natures import meets_in_scene
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
+
+RECENT = 3
+VERDICT_SHOWN = timedelta(minutes=10)
+
+
+def powers(rules: Rules, character: Character) -> list[tuple[Power, list[Part]]]:
+    """What they can use, with the pool of each."""
+    own = known_powers(rules, character.sheet)
+    own.sort(key=lambda power: (not power.discipline, power.discipline, power.level, power.name))
+    return [(power, rolls.pool(rules, character.sheet, power)) for power in own]
+
+
+@dataclass(frozen=True)
+class Felt:
+    effect: Effect
+    user: Character | None
+    target: Character | None
+    is_own: bool  # the member's to end or reveal
+    on_self: bool
+
+
+def felt(member: Member, effect: Effect) -> Felt:
+    user, target = sight.known_user(member, effect), sight.known(member, effect.target)
+    own = effect.answers_to(member)
+    return Felt(
+        sight.with_known_end(member, effect), user, target, own, effect.user_id == effect.target_id
+    )
+
+
+def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
+    here = list(sight.company(member, scene, hidden).only("name", "player", "status"))
+    return {
+        "scene": scene,
+        "own": [x for x in here if x.is_played_by(member)],
+        "others": [x for x in here if not x.is_played_by(member)],
+        "fight": board.fight(member, scene, here),
+    }
+
+
+def _seen_through(
+    veils: list[Effect], scenes: list[dict[str, Any]], hidden: set[UUID]
+) -> list[Effect]:
+    """To name a disguise, or one of two hiding powers, would say that its wearer is about."""
+    here = {x.pk for scene in scenes for x in (*scene["own"], *scene["others"])}
+
+    def is_in_view(pk: UUID) -> bool:
+        return pk in here if scenes else pk not in hidden
+
+    return [x for x in veils if is_in_view(x.target_id) or not meets_in_scene(x.natures)]
+
+
+def _fights_left(own: Collection[UUID]) -> list[Fighter]:
+    back = Presence.objects.filter(scene=OuterRef("combat__scene"), character=OuterRef("character"))
+    found = Fighter.objects.filter(~Exists(back), character__in=own, combat__ended_at=None)
+    return list(found.select_related("combat__scene", "character"))
+
+
+def _pierced_and_hiding(member: Member, own: Collection[UUID]) -> tuple[list[Effect], list[Effect]]:
+    """The effects that the member's characters see through, and the others that hide somebody."""
+    pierced = Exists(Piercing.objects.filter(effect=OuterRef("pk"), seer__in=own))
+    running = Effect.objects.running().filter(chronicle=member.chronicle_id)
+    found: Any = (
+        running.annotate(seen=pierced).filter(Q(seen=True) | HIDING).select_related("target")
+    )
+    return [x for x in found if x.seen], [x for x in found if not x.seen]
+
+
+def _uses_and_clashes(member: Member) -> tuple[list[Activation], list[Activation], list[Clash]]:
+    uses = waiting.with_aims(Activation.objects.visible_to(member))
+    recent = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])[:RECENT]
+    decided = Q(status=Clash.Status.DECIDED, ended_at__gt=timezone.now() - VERDICT_SHOWN)
+    clashes = Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
+    return list(uses.pending()), list(recent), list(waiting.with_sides(member, clashes))  # type: ignore[attr-defined]
+
+
+def phone(member: Member) -> PanelData:
+    own = {x.pk: x for x in member.characters.all()}
+    active = {pk: x for pk, x in own.items() if x.is_active}
+    effects = list(Effect.objects.known_to(member).select_related("user", "target"))
+    veils, hiding = _pierced_and_hiding(member, own)
+    hidden = hidden_by(hiding, own)
+    attention = list(board.named(Attention.objects.visible_to(member, hidden)))
+    links, fights_left = board.links(attention), _fights_left(active)
+    requests, recent, clashes = _uses_and_clashes(member)
+    scenes = [_scene(member, x, hidden) for x in Scene.objects.visible_to(member).open()]
+    people = board.people(member, active.values(), effects).values()
+    context = {
+        "people": [(x, powers(member.rules, x.character)) for x in people],
+        "scenes": scenes,
+        "fights_left": fights_left,
+        "effects": [felt(member, effect) for effect in effects],
+        "pierced": [
+            (x.name, sight.known(member, x.target)) for x in _seen_through(veils, scenes, hidden)
+        ],
+        "claims": [x for x in links if x.attention.asked_of_id in own],
+        "links": [
+            (x, x.attention.may_be_ended_by(member))
+            for x in links
+            if x.attention.asked_of_id not in own
+        ],
+        "requests": [Account(member, x) for x in requests],
+        "recent": [Account(member, x) for x in recent],
+        "clashes": clashes,
+    }
+    changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
+    changes += filter(None, [board.next_change([*effects, *attention, *veils, *hiding])])
+    places = [x["scene"].pk for x in scenes] + [x.combat.scene_id for x in fights_left]
+    watches = [
+        *(x.pk for x in (member, *own.values(), *requests, *recent, *clashes)),
+        *(x.target_id for x in veils),
+        *map(players_key, places + [x.scene_id for x in requests]),
+    ]
+    return PanelData(context, min(changes, default=None), watches)
+
+
+def state_of(member: Member, character: Character) -> PanelData:
+    """The part of a sheet that changes in play."""
+    on_her = Q(target=character) | Q(user=character, out_of_body=True)
+    effects = list(Effect.objects.known_to(member).filter(on_her).select_related("user", "target"))
+    person = board.people(member, [character], effects)[character.pk]
+    context = {"person": person, "effects": [felt(member, effect) for effect in effects]}
+    return PanelData(context, board.next_change(effects), [x.pk for x in (character, *effects)])

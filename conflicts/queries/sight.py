@@ -1,0 +1,108 @@
+"""Whom a member, or a character, can tell is there."""
+
+from collections.abc import Collection, Iterable
+from copy import copy
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import F, Q
+
+from characters.models import Character, Status
+from characters.models.character import CharacterQuerySet
+from chronicles.core.web.paging import Page, first_page
+from chronicles.models import Member
+from conflicts.models import Effect, Presence, Scene
+from conflicts.models.effects import How
+
+MAX_OFFERED = 40
+
+
+def hidden_from(member: Member, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
+    return Effect.objects.filter(chronicle_id=member.chronicle_id).hidden_from(seers, at)
+
+
+def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> bool:
+    """Whether any of them cannot perceive the user, and so must not be told whose power it is."""
+    return any(user.pk in hidden_from(member, [target.pk]) for target in targets)
+
+
+def perceived_by(
+    member: Member, character: Character, cast: Iterable[Character]
+) -> list[Character]:
+    """Those of `cast` whom she would notice, and whom her phone, if she has one, would show."""
+    hidden, player = hidden_from(member, [character.pk]), character.player_id
+    noticed = [x for x in cast if x.pk not in hidden and x.is_active]
+    return [x for x in noticed if x.listed or not player or x.player_id == player]
+
+
+def _perceived(
+    member: Member, ended: bool, hidden: Collection[UUID] | None = None
+) -> CharacterQuerySet:
+    """Those whom the member would notice in a scene."""
+    found = Character.objects.visible_to(member)
+    if member.is_storyteller:
+        return found
+    if ended:  # or whoever hid there would show up once their power had lapsed
+        return found.filter(player=member)
+    return found.filter(Q(status=Status.ACTIVE) | Q(player=member)).exclude(
+        pk__in=Effect.objects.hidden_from_member(member) if hidden is None else hidden
+    )
+
+
+def company(
+    member: Member, scene: Scene | None, hidden: Collection[UUID] | None = None
+) -> CharacterQuerySet:
+    """Those in the scene, as far as the member knows. With no scene, all whom they know of.
+
+    `hidden` saves two queries, for a caller who knows who is hidden from the member.
+    """
+    if not scene:
+        return Character.objects.visible_to(member)
+    return _perceived(member, bool(scene.ended_at), hidden).filter(presences__scene=scene)
+
+
+def companies(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:
+    """The `company` of each, in a fixed number of queries."""
+    found: dict[UUID, list[Character]] = {x.pk: [] for x in scenes}
+    for ended in {bool(x.ended_at) for x in scenes}:
+        alike = [x for x in scenes if bool(x.ended_at) == ended]
+        here = _perceived(member, ended).filter(presences__scene__in=alike)
+        for character in here.annotate(scene_id=F("presences__scene")):
+            found[character.scene_id].append(character)  # type: ignore[attr-defined]
+    return found
+
+
+def known(member: Member, character: Character) -> Character | None:
+    return character if character.is_visible_to(member) else None
+
+
+def known_user(member: Member, effect: Effect) -> Character | None:
+    unseen = effect.anonymous and not effect.user.is_open_to(member)
+    return None if unseen else known(member, effect.user)
+
+
+def with_known_end(member: Member, effect: Effect) -> Effect:
+    """To be shown, and never saved: the count of a hidden fighter would give them away."""
+    if effect.count_is_secret and not effect.answers_to(member):
+        effect = copy(effect)
+        effect.ends_turn = effect.ends_count = None
+    return effect
+
+
+def known_ending(member: Member, effect: Effect) -> str | None:
+    """That a rival's power ended it is no player's to know."""
+    by_a_rival = effect.over in (How.CLASH, How.REPLACEMENT)
+    return None if by_a_rival and not member.is_storyteller else effect.over
+
+
+def at_hand(member: Member, words: str = "") -> Page[Character]:
+    """Whom to offer first: those in a scene, then anybody. A player's list has no such order."""
+    found = Character.objects.visible_to(member).active().search(words)
+    about = Presence.objects.current().filter(chronicle_id=member.chronicle_id).values("character")
+    first = found.filter(pk__in=about)[:MAX_OFFERED] if member.is_storyteller else found.none()
+    return first_page(list(dict.fromkeys([*first, *found[: MAX_OFFERED + 1]])), MAX_OFFERED)
+
+
+def in_play(member: Member) -> CharacterQuerySet:
+    """Those whom the member may act for."""
+    return Character.objects.open_to(member).active()

@@ -1,0 +1,114 @@
+"""What the rules need to know of a power's user and its targets, as things stand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models import Activation, Aim, Attention, Effect, Fighter, Scene
+from conflicts.queries import board
+from conflicts.queries.sight import company, hidden_from, perceived_by
+from rulebook.play.combat import Count
+from rulebook.play.using import Target, User
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When in a combat a power is used."""
+
+    combat_id: UUID
+    now: Count
+
+
+def timing(member: Member, user: Character, scene: Scene | None, at: datetime) -> Timing | None:
+    """As its user knows the fight, so that a power never begins on a hidden fighter's count."""
+    combat = scene.combat() if scene else None
+    if not (scene and combat and combat.created_at <= at):
+        return None
+    fight = board.fight(member, scene, company(member, scene))
+    if fight and (member.is_storyteller or not user.is_played_by(member)):  # who may know more
+        known = perceived_by(member, user, fight.fighters)
+        if any(x.is_active for x in fight.acting) and not set(fight.acting) & set(known):
+            seen = replace(fight, order=[(n, x) for n, x in fight.order if x in known])
+            fight = board.as_seen(seen, board.unable_to_act(known)) if known else None
+    return Timing(fight.combat_id, fight.now) if fight else None
+
+
+def timing_of(member: Member, use: Activation, at: datetime) -> Timing | None:
+    """A request keeps the count on which it was made, for as long as that combat lasts."""
+    if use.combat and not use.combat.ended_at and use.turn and use.count is not None:
+        return Timing(use.combat.pk, Count(use.turn, use.count))
+    return timing(member, use.character, use.scene, at)
+
+
+def is_secret_from(member: Member, target: Character, when: Timing) -> bool:
+    """Whether the count is that of fighters whom the target cannot see."""
+    standing = Fighter.objects.filter(combat=when.combat_id, initiative=when.now.count)
+    acting = [x.character for x in standing.select_related("character") if x.character.is_active]
+    return bool(acting) and not perceived_by(member, target, acting)
+
+
+def user_of(member: Member, character: Character, when: Timing | None) -> User:
+    spent = None
+    if when:
+        done = Activation.objects.filter(character=character, status=Activation.Status.DONE)
+        done = done.filter(combat=when.combat_id, turn=when.now.turn)
+        spent = -sum(x.paid.get("vitae", 0) for x in done)
+    levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
+    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
+    return User(character.name, character.sheet, levels, forms.exists(), spent)
+
+
+def targets_of(
+    member: Member,
+    user: Character,
+    aims: Sequence[Aim],
+    scene: Scene | None,
+    at: datetime | None = None,
+) -> list[Target]:
+    """As the member knows them, so that no refusal rests on a secret. Each aim gets its focus."""
+    if not aims:
+        return []
+    attention = Attention.objects.known_to(member).filter(Q(on=user) | Q(character=user))
+    held = list(attention.filter(Q(scene=scene) | Q(scene=None)) if scene else attention)
+    missing = set()
+    if member.is_storyteller:  # a player is offered only those whom they can see
+        missing = hidden_from(member, [user.pk], at)
+        if scene:
+            here = set(scene.presences.values_list("character", flat=True))
+            missing |= {aim.target_id for aim in aims} - here
+
+    for aim in aims:
+        if not aim.attention_id:
+            aim.attention = next(
+                (x for x in held if (aim.target_id, user.pk) in x.directions), None
+            )
+    return [
+        Target(
+            aim.target.name,
+            aim.target.sheet,
+            there=aim.target_id not in missing,
+            attending=bool(aim.attention_id) or aim.relents,
+            relents=aim.relents,
+            resists=aim.resists,
+            willpower=aim.target.level(member.rules, "willpower") or 0,
+        )
+        for aim in aims
+    ]
+
+
+def current_scene(*characters: Character) -> Scene | None:
+    """The open scene that they share, or the latest of several."""
+    scenes = Scene.objects.open()
+    for character in characters:
+        scenes = scenes.filter(presences__character=character)
+    return scenes.first()
+
+
+def is_tonight(member: Member, at: datetime) -> bool:
+    return member.chronicle.dawn.dawn_after(at) > timezone.now()

@@ -1,0 +1,37 @@
+"""Requests and clashes, with the targets and sides that a page shows of them."""
+
+from typing import Any
+
+from django.db.models import Case, F, Prefetch, Q, QuerySet, When
+
+from chronicles.core.web.paging import first_page
+from chronicles.models import Member
+from conflicts.models import Activation, Aim, Clash, Contestant
+
+MOST_SHOWN = 30
+
+
+def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
+    """Each clash gets `sides`: the contestants whom the member may see."""
+    seen = Contestant.objects.visible_to(member).select_related("character")
+    if member.is_storyteller:
+        on_others = ~Q(effect__target=F("character"))
+        seen = seen.annotate(victim=Case(When(on_others, then="effect__target__name")))
+    return clashes.prefetch_related(Prefetch("contestants", seen, "sides"))
+
+
+def with_aims(uses: QuerySet[Activation]) -> QuerySet[Activation]:
+    aims = Prefetch("aims", Aim.objects.select_related("target"))
+    return uses.select_related("character").prefetch_related(aims)
+
+
+def for_a_storyteller(member: Member, **where: Any) -> dict[str, Any]:
+    """The oldest that wait."""
+    found = {
+        "requests": with_aims(Activation.objects.visible_to(member).pending()),
+        "clashes": with_sides(member, Clash.objects.visible_to(member).waiting()),
+    }
+    return {
+        name: first_page(rows.filter(**where).order_by("created_at", "id"), MOST_SHOWN)
+        for name, rows in found.items()
+    }

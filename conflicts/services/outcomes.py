@@ -1,0 +1,131 @@
+"""A power that has been allowed is paid for, rolled, and leaves its effects and attention."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.core.services import Overruling
+from chronicles.models import Member
+from conflicts.models import Activation, Aim, Deed, Effect
+from conflicts.queries import situation
+from conflicts.queries.lineup import Side
+from conflicts.queries.situation import Timing, is_tonight
+from conflicts.services import chance
+from conflicts.services.attention import turn
+from conflicts.services.deeds import names, pay, record
+from conflicts.services.effects import lay
+from conflicts.services.noticing import notice, notice_effect
+from rulebook.play import durations, focus, rolls, using
+from rulebook.play.natures import natures_of
+from rulebook.play.using import Choices, Target
+
+
+def at_others(use: Activation, aims: Sequence[Aim]) -> list[Aim]:
+    return [aim for aim in aims if aim.target_id != use.character_id]
+
+
+def keep_timing(member: Member, use: Activation, at: datetime) -> Timing | None:
+    if when := situation.timing_of(member, use, at):
+        use.combat_id, use.turn, use.count = when.combat_id, when.now.turn, when.now.count
+    return when
+
+
+def _text(use: Activation, aims: Sequence[Aim]) -> str:
+    facts = {"user": use.character, "power": use.name, "targets": names(x.target for x in aims)}
+    if use.succeeded:
+        text = _("%(user)s used %(power)s on %(targets)s") if aims else _("%(user)s used %(power)s")
+    elif aims:
+        text = _("%(user)s tried %(power)s on %(targets)s, and failed")
+    else:
+        text = _("%(user)s tried %(power)s, and failed")
+    return text % facts
+
+
+def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]) -> None:
+    rules, user = member.rules, use.character
+    power, choices = rules.powers[use.power], Choices(**use.choices)
+    outcome = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source)
+    use.terms, use.resistance, use.succeeded = outcome.parts, outcome.resistance, outcome.succeeded
+    use.throws = [outcome.roll] if outcome.roll else []
+    if rules.ruleset.has_signs and not use.succeeded:
+        use.sign = rolls.sign_of_the_beast(user.signs, chance.source)
+    for aim in aims:
+        aim.succeeded = use.succeeded
+    for aim, fate in zip(at_others(use, aims), outcome.fates, strict=True):
+        aim.succeeded, aim.terms = fate.succeeded, fate.parts
+        aim.throws = [fate.roll] if fate.roll else []
+
+
+def _take_hold(
+    deed: Deed, use: Activation, target: Character, when: Timing | None
+) -> Effect | None:
+    rules, user = deed.by.rules, use.character
+    power, natures = rules.powers[use.power], natures_of(rules, rules.powers[use.power])
+    successes = use.rolls[0].successes if use.rolls else None
+    duration = durations.settle(durations.of(rules, power), user.sheet, successes)
+    if not durations.lingers(duration):
+        notice(deed, use.scene, Side(user, power.slug), natures, target)
+        return None
+    effect = lay(
+        deed,
+        power.marks,
+        when,
+        activation=use,
+        power=power.slug,
+        name=power.name,
+        user=user,
+        target=target,
+        duration=duration,
+        natures=natures,
+        scene=use.scene,
+        began_at=use.at,
+        body_location=use.choices.get("body_location", ""),
+        revealed=use.openly or target == user,
+        anonymous=use.anonymous,
+    )
+    notice_effect(deed, use.scene, effect)
+    return effect
+
+
+def _draw_attention(deed: Deed, use: Activation, aim: Aim, effect: Effect | None) -> None:
+    rules, user, target = deed.by.rules, use.character, aim.target
+    power = rules.powers[use.power]
+    secret = None if use.openly and not use.anonymous else target
+    if focus.needs_focus(power) and use.choices.get("had_attention") and not aim.attention_id:
+        aim.attention = turn(deed, target, user, "gaze", secret_from=secret)
+    if focus.is_attack(rules, power):
+        turn(deed, user, target, "attack", secret_from=secret)
+    if effect and "compelling" in effect.natures:
+        turn(deed, target, user, "compelled", secret_from=secret, effect=effect)
+
+
+def work(
+    member: Member,
+    use: Activation,
+    aims: Sequence[Aim],
+    targets: Sequence[Target],
+    at: datetime,
+    overruling: Overruling,
+) -> None:
+    rules, user, others = member.rules, use.character, at_others(use, aims)
+    _roll(member, use, aims, targets)
+    deed = record(member, _text(use, others), use.scene, overruling=overruling)
+    use.status, use.deed, use.at = Activation.Status.DONE, deed, at
+    when = keep_timing(member, use, at)
+    due = using.payment(rules, rules.powers[use.power], Choices(**use.choices), chance.source)
+    tonight = is_tonight(member, at)  # an earlier night's trackers are gone
+    use.paid = pay(deed, user, due) if tonight else {}
+    use.save()
+
+    if use.succeeded and not aims:
+        _take_hold(deed, use, user, when)
+    for aim in aims:
+        effect = _take_hold(deed, use, aim.target, when) if aim.succeeded else None
+        if aim in others and tonight:  # what happened on an earlier night holds nobody's eye now
+            _draw_attention(deed, use, aim, effect)
+        resisted = aim.resists and rolls.is_opposed(rules, rules.powers[use.power])
+        if resisted and tonight and not aim.relents:
+            pay(deed, aim.target, {"willpower": -1})
+        aim.save()

@@ -1,0 +1,163 @@
+"""Months of games and downtime, and what is still waiting tonight."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, time, timedelta
+
+import time_machine
+from django.db import transaction
+from django.utils import timezone
+
+from characters.models import Character
+from characters.services import games
+from characters.services.awards import award_xp
+from characters.services.sheets import edit_character
+from chronicles.core.errors import Refused
+from chronicles.models import Member
+from demo.night import stage
+from demo.sheets import best_pick, deal_sheet
+from demo.troupe import Troupe, gather
+from disciplines.models import DowntimeAction, Request
+from disciplines.queries.buyer import Prospects
+from disciplines.services import actions, drafts, drinks, learning, periods
+from rulebook.core.xp import hundredths
+from rulebook.learning.prices import Purchase
+from rulebook.rulesets.rules import RULESETS
+
+MONTH = timedelta(days=28)
+SCHEMES = [
+    ("I follow the Sheriff for three nights.", "Twice he visits a house that should be empty."),
+    ("I buy the debts of the café opposite Elysium.", "Done. Somebody else was bidding, too."),
+    ("I ask my contacts who has been feeding in my domain.", "A courier, in a hurry, and alone."),
+]
+
+
+@contextmanager
+def _at(moment: datetime) -> Iterator[None]:
+    with time_machine.travel(moment.timestamp()):
+        yield
+
+
+def _player(character: Character) -> Member:
+    assert character.player
+    return character.player
+
+
+def _learn(character: Character, discipline: str, teacher: Character | None = None) -> Request:
+    character.refresh_from_db()
+    player = _player(character)
+    prospects = Prospects(player.rules, character)
+    pick = best_pick(player.rules, prospects.sheet, discipline)
+    purchase = Purchase(f"discipline:{discipline}", pick)
+    resonance = prospects.terms(purchase).resonance
+    return learning.log_learning(player, character, purchase, resonance, teacher)
+
+
+def _spend(troupe: Troupe, character: Character) -> Request | None:
+    """A dot or a Skill, if they can afford it."""
+    rules, dice = troupe.admin.rules, troupe.dice
+    with suppress(Refused):
+        if own := rules.clans[character.clan].disciplines:
+            return _learn(character, dice.choice(own))
+        skill = Purchase(f"skill:{dice.choice(rules.ruleset.skill_slugs)}")
+        return learning.log_learning(_player(character), character, skill)
+    return None
+
+
+def _scheme(character: Character, text: str) -> DowntimeAction:
+    return actions.submit_action(
+        _player(character), actions.save_action(_player(character), character, text)
+    )
+
+
+def _open_period(troupe: Troupe) -> None:
+    today = timezone.localtime(timezone=troupe.admin.chronicle.zone)
+    deadline = datetime.combine(today.date() + timedelta(days=24), time(23, 59), today.tzinfo)
+    periods.open_period(troupe.storyteller, f"{today:%B} downtime", today, deadline)
+
+
+def _game(troupe: Troupe, name: str) -> None:
+    xp, today = (
+        hundredths(troupe.script["game_xp"]),
+        timezone.localdate(timezone=troupe.admin.chronicle.zone),
+    )
+    game = games.schedule_game(troupe.storyteller, name, today, xp)
+    for character in troupe.played:
+        if character in troupe.played[:6] or troupe.dice.random() < 0.85:
+            games.check_in(troupe.admin, game, character)
+
+
+def _downtime(troupe: Troupe, month: int) -> None:
+    """The first few save up, for what they ask tonight."""
+    spenders = troupe.played[5:] + troupe.played[:1] * (month == 1)
+    for character in spenders:
+        staff = troupe.admin if character.player == troupe.storyteller else troupe.storyteller
+        if request := _spend(troupe, character):
+            learning.approve_learning(staff, request)
+    text, answer = SCHEMES[month % len(SCHEMES)]
+    actions.answer_action(troupe.storyteller, _scheme(troupe.played[0], text), answer)
+
+
+def _slips(troupe: Troupe) -> None:
+    """Something for the audit to find."""
+    for _twice in range(2):
+        award_xp(troupe.storyteller, [troupe.played[7].pk], 100, "Ran the door")
+    reason = "Frenzied in front of the whole court"
+    edit_character(troupe.storyteller, troupe.played[8], {"humanity": 6}, reason=reason)
+
+
+def _waiting(troupe: Troupe) -> None:
+    hero, second, third, fourth, fifth, *rest = troupe.played
+    rules, script, staff = troupe.admin.rules, troupe.script, troupe.storyteller
+
+    def having(discipline: str) -> Character:
+        everyone = (*rest, *troupe.others, *troupe.played)
+        return next(x for x in everyone if x.sheet.dots(discipline))
+
+    for _twice in range(2):  # the second builds on the first
+        _learn(second, rules.clans[second.clan].disciplines[2])
+    teacher = having(script["lesson"])
+    drinks.log_drink(staff, fourth, teacher, script["lesson"])
+    _learn(fourth, script["lesson"], teacher)
+    _learn(third, rules.clans[third.clan].disciplines[1])
+    learning.log_learning(_player(fifth), fifth, Purchase("skill:occult"))
+    drinks.log_drink(staff, hero, having(script["stolen"]), script["stolen"])
+    drinks.log_drink(_player(fifth), fifth, hero, "dominate")
+    drinks.log_drink(_player(third), third, troupe.others[0], "dominate", secret=True)
+    for character, (text, _answer) in zip(rest, SCHEMES, strict=False):
+        _scheme(character, text)
+
+    name, clan = script["newcomer"]
+    draft = drafts.start_draft(player := _player(rest[-2]), name, clan)
+    drafts.revise_draft(player, draft, deal_sheet(troupe.dice, rules, "vampire", clan).traits)
+    drafts.submit_draft(player, draft)
+
+
+def play(ruleset: str) -> Troupe:
+    now = timezone.now()
+    with _at(now - 4 * MONTH - timedelta(days=10)):
+        troupe = gather(ruleset)
+        welcome = hundredths(troupe.script["game_xp"] * 2)
+        award_xp(troupe.admin, [x.pk for x in troupe.played], welcome, "Wrote a background")
+    *past, tonight = troupe.script["venues"]
+    for month, name in enumerate(past):
+        night = now - (len(past) - month) * MONTH + timedelta(days=20)
+        with _at(night):
+            _game(troupe, name)
+            _open_period(troupe)
+        with _at(night + timedelta(days=3)):
+            if name != past[-1]:
+                _downtime(troupe, month)
+            else:
+                _slips(troupe)
+                _waiting(troupe)
+    _game(troupe, tonight)
+    stage(troupe)
+    for character in troupe.played:
+        character.refresh_from_db()
+    return troupe
+
+
+@transaction.atomic
+def build() -> list[Troupe]:
+    return [play(ruleset) for ruleset in RULESETS]

@@ -1,0 +1,115 @@
+"""Tonight's game, stopped in the middle: a court with a clash on offer, and a fight outside."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from characters.models import Character
+from conflicts.models import Activation, Clash, Scene
+from conflicts.queries.lineup import Side
+from conflicts.services import activations, attention, clashes, combat, conditions, effects, scenes
+from demo.troupe import Troupe
+from rulebook.play.clash import Basis
+
+
+class Stage:
+    """Short ways to say what happens, with characters given by the start of their names."""
+
+    def __init__(self, troupe: Troupe, name: str, cast: str) -> None:
+        self.who, self.staff = troupe.named, troupe.storyteller
+        self.scene: Scene = scenes.start_scene(self.staff, name, [*map(self.who, cast.split(", "))])
+
+    def attend(self, name: str, on: str, kind: str) -> None:
+        attention.record_attention(self.staff, self.scene, self.who(name), self.who(on), kind)
+
+    def use(self, name: str, power: str, *targets: str, **choices: Any) -> Activation:
+        aimed = [*map(self.who, targets)]
+        return activations.use_power(
+            self.staff, self.who(name), power, aimed, scene=self.scene, **choices
+        )
+
+    def ask(self, name: str, power: str, target: str) -> None:
+        """From the player's own phone."""
+        user = self.who(name)
+        player = user.player or self.staff
+        activations.use_power(player, user, power, [self.who(target)], scene=self.scene)
+
+    def put(self, name: str, /, **facts: Any) -> None:
+        effects.add_effect(self.staff, self.who(name), **facts)
+
+    def fight(self, *order: tuple[str, int]) -> None:
+        counts: dict[Character, int | None] = {self.who(name): count for name, count in order}
+        counts[scenes.add_mortal(self.staff, self.scene, "A night watchman")] = 3
+        combat.set_order(self.staff, self.scene, counts)
+
+    def tell(self, name: str) -> None:
+        """Their phone asks about Willpower in the clash that is on offer."""
+        offer = Clash.objects.waiting().filter(contestants__character=self.who(name))[0]
+        clashes.change_side(self.staff, offer, self.who(name), aware=True)
+
+
+def _vienna(troupe: Troupe) -> None:
+    last_spring = timezone.now() - timedelta(days=240)
+    yard = Stage(troupe, "The coach yard", "Dario, Farid, Łucja, The Sheriff, Ash")
+    yard.put("Ash", name="War form", marks=["transformative"])
+    yard.use("Łucja", "feral-weapons", rouse_failures=1)
+    yard.fight(("The Sheriff", 9), ("Farid", 8), ("Ash", 8), ("Łucja", 6), ("Dario", 5))
+    yard.attend("Ash", "The Sheriff", "attack")
+    combat.advance(yard.staff, yard.scene)
+    yard.use("Farid", "extinguish-vitae", "Łucja", rouse_failures=0)
+    conditions.add_condition(yard.staff, yard.who("Dario"), "prone")
+
+    cast = "Isolde, Mateo, Selene, Jenny, Wren, Prince, Inspector, The Listener"
+    court = Stage(troupe, "The Prince’s box", cast)
+    court.put("Inspector", power="forgetful-mind", user=court.who("Prince"), at=last_spring)
+    court.use("Wren", "unseen-passage", rouse_failures=0)
+    court.use("The Listener", "subsume-the-spirit", body_location="The cellar, behind the boiler")
+    court.use("Prince", "daunt", rouse_failures=0)
+    court.attend("Isolde", "Inspector", "conversation")
+    court.attend("Inspector", "Mateo", "gaze")
+    court.attend("Jenny", "Prince", "compelled")
+    court.use("Selene", "sense-the-unseen", rouse_failures=0)
+    seeing = Clash.objects.waiting().filter(scene=court.scene)[0]
+    clashes.settle_clash(court.staff, seeing, winner=court.who("Selene"))
+    court.use("Isolde", "mesmerize", "Inspector", rouse_failures=1)
+    court.use("Mateo", "mesmerize", "Inspector", rouse_failures=0)
+    court.tell("Isolde")
+    court.ask("Jenny", "scry-the-soul", "Isolde")
+
+
+def _new_orleans(troupe: Troupe) -> None:
+    levee = Stage(troupe, "On the levee", "Marcus, Gator, Sister Agathe, Runs")
+    levee.put("Runs", name="Gauru form", marks=["transformative"])
+    levee.fight(("Marcus", 12), ("Runs", 11), ("Gator", 8), ("Sister Agathe", 8))
+    levee.use("Marcus", "celerity", vitae=1)
+    combat.advance(levee.staff, levee.scene)
+    levee.attend("Runs", "Gator", "attack")
+    levee.use("Sister Agathe", "face-of-the-beast", "Runs")
+    conditions.add_condition(levee.staff, levee.who("Gator"), "knocked down")
+
+    cast = "Celeste, Lucien, Odile, Prince, Detective, Bishop, Mama"
+    court = Stage(troupe, "The riverboat’s saloon", cast)
+    court.put(
+        "Detective",
+        name="Never Here",
+        user=court.who("Mr Ledger"),
+        duration="permanent",
+        natures=["memory"],
+        basis=Basis(trait="manipulation"),
+        at=timezone.now() - timedelta(days=240),
+    )
+    sides = [Side(court.who("Odile"), "uncanny-perception", aware=True, willpower=True)]
+    clashes.call_clash(court.staff, [*sides, Side(court.who("Bishop"), "touch-of-shadow")])
+    court.put("Bishop", power="cloak-of-night")
+    court.put("Mama", power="twilight-projection", body_location="A pew in St Augustine’s")
+    court.attend("Celeste", "Detective", "conversation")
+    court.attend("Detective", "Lucien", "gaze")
+    court.use("Celeste", "mesmerize", "Detective", succeeded=True)
+    court.use("Lucien", "mesmerize", "Detective", succeeded=True)
+    court.tell("Celeste")
+    court.ask("Odile", "uncanny-perception", "Detective")
+
+
+def stage(troupe: Troupe) -> None:
+    {"lotn": _vienna, "requiem": _new_orleans}[troupe.admin.chronicle.ruleset](troupe)

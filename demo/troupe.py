@@ -1,0 +1,73 @@
+"""A sample chronicle's people and characters."""
+
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from random import Random
+from typing import Any
+
+from characters.models import Character
+from characters.services import claims
+from characters.services.sheets import create_character
+from chronicles.models import Member, Role, User
+from chronicles.services import accounts
+from chronicles.services.chronicles import create_chronicle
+from demo.sheets import deal_sheet
+
+PLAYERS = "alex bo chris dana eli fran gus hana ivo jo kai lee mika noa"
+
+
+@dataclass
+class Troupe:
+    script: dict[str, Any]  # its part of casts.toml
+    dice: Random
+    admin: Member
+    storyteller: Member
+    player: Member
+    played: list[Character]  # the demo player's first
+    others: list[Character]  # the storytellers'
+
+    def named(self, name: str) -> Character:
+        return self.admin.chronicle.characters.get(name__startswith=name)
+
+
+def _account(name: str) -> User:
+    known = User.objects.named(name).first()
+    return known or accounts.save_account(accounts.new_account(name, None))
+
+
+def _join(admin: Member, name: str, role: str = Role.PLAYER) -> Member:
+    return claims.accept_invite(_account(name), claims.invite(admin, role, uses=1))
+
+
+def gather(ruleset: str) -> Troupe:
+    script = tomllib.loads(files("demo").joinpath("casts.toml").read_text("utf-8"))[ruleset]
+    place = {key: script[key] for key in ("name", "time_zone", "latitude", "longitude")}
+    admin = create_chronicle(accounts.ensure_founder("admin"), ruleset=ruleset, **place)
+    storyteller, rules = _join(admin, "storyteller", Role.STORYTELLER), admin.rules
+    players = [_join(admin, name) for name in ("player", *PLAYERS.split())] + [storyteller]
+    dice = Random(ruleset)
+    played = [
+        create_character(
+            admin,
+            deal_sheet(dice, rules, "vampire", clan),
+            name=name,
+            player=player,
+            public_notes=notes,
+            details={"Sire": dice.choice(script["others"][:4])[0]},
+            signs=["The lights flicker", "A dog begins to howl"] * rules.ruleset.has_signs,
+            storyteller_notes="Owes the Prince a boon, and does not know it yet.",
+        )
+        for (name, clan, notes), player in zip(script["players"], players, strict=True)
+    ]
+    others = [
+        create_character(
+            storyteller,
+            deal_sheet(dice, rules, creature, clan, elder=True),
+            name=name,
+            listed=bool(notes),
+            public_notes=notes,
+        )
+        for name, creature, clan, notes in script["others"]
+    ]
+    return Troupe(script, dice, admin, storyteller, players[0], played, others)

@@ -1,0 +1,273 @@
+"""One check for each kind of finding. They read recorded facts, never today's prices."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from characters.models import Kind
+from characters.queries.history import describe_changes
+from chronicles.models import Chronicle
+from disciplines.queries.audit.books import Books, Evidence, Line
+from rulebook.character.sheet import IDENTITY, Sheet, slug_of
+from rulebook.core.xp import number
+from rulebook.learning.awards import toward_cap
+from rulebook.learning.legality import breaches
+from rulebook.learning.prices import Terms
+
+Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
+ATTENDING = re.compile(r"\b(attend\w*|came|door|check(ed)?[- ]?in|game|present)\b")
+TYPED_UP_WITHIN = timedelta(days=27)  # after that, it is likely next month's game of that name
+
+
+def _is_history(line: Line) -> bool:
+    """Imported or starting XP, which no storyteller here awarded or approved."""
+    return "opening" in line.facts
+
+
+def _is_opening(line: Line) -> bool:
+    return line.kind == Kind.OPENING or _is_history(line)
+
+
+def _terms(facts: Any) -> Terms | None:
+    try:
+        return Terms(**facts)
+    except TypeError:
+        return None  # which is itself a finding
+
+
+def _who(line: Line) -> str:
+    return line.who or _("a former member")
+
+
+def overspent(books: Books, chronicle: Chronicle) -> Found:
+    """Older books are often out of order, so of them only the final balance is asked."""
+    final, balance = sum(line.xp for line in books.lines), 0
+    reversed_ = {line.reverses for line in books.lines}
+    dips = []
+    for line in books.lines:
+        balance += line.xp
+        if line.xp < 0 and balance < 0 and line.number not in reversed_ and not _is_history(line):
+            dips.append((line, balance))
+    if final < 0 and not dips:
+        dips = [([line for line in books.lines if line.xp < 0][-1], final)]
+    message = _("“%(what)s” left the balance %(short)s XP below zero.")
+    for line, low in dips:
+        yield message % {"what": line.reason, "short": number(-low)}, [line]
+
+
+def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
+    by_number = {line.number: line for line in books.lines}
+    for line in books.lines:
+        if line.reverses in by_number and line.xp != -(first := by_number[line.reverses]).xp:
+            message = _("“%(what)s” moved %(paid)s XP, but its reversal moved %(back)s.")
+            facts = {"what": first.reason, "paid": number(first.xp), "back": number(line.xp)}
+            yield message % facts, [first, line]
+    for line in books.standing:
+        if line.kind != Kind.PURCHASE or not (terms := _terms(line.facts.get("terms"))):
+            continue
+        request = books.evidence.get(line.number)
+        logged = (request and _terms(request.terms)) or terms
+        prices = {terms.cost, logged.cost} - {-line.xp}
+        reached = line.changes.get(request.trait, [0, None])[1] if request else None
+        if prices:
+            message = _("“%(what)s” was priced at %(price)s XP, but %(paid)s was paid.")
+            facts = {"what": line.reason, "price": number(prices.pop()), "paid": number(-line.xp)}
+            yield message % facts, [line]
+        elif reached not in (None, terms.rating):
+            message = _("“%(what)s” was priced for rating %(priced)d, but gave rating %(got)d.")
+            yield message % {"what": line.reason, "priced": terms.rating, "got": reached}, [line]
+
+
+def _entitled(line: Line, request: Evidence | None) -> bool:
+    """Whether the entry changes only what its kind may."""
+    if line.kind == Kind.PURCHASE and request:
+        return line.changes.keys() <= {request.trait, f"power:{request.power}"}
+    return line.kind in (Kind.OPENING, Kind.EDIT, Kind.PURCHASE)
+
+
+def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
+    def in_words(changes: dict[str, Any]) -> str:
+        return ", ".join(describe_changes(chronicle.rules, books.character, changes))
+
+    values: dict[str, Any] = dict.fromkeys(IDENTITY, "")
+    for line in books.lines:
+        if not line.changes:
+            continue
+        # A later entry starts from the tampered sheet, and would otherwise cover the gap.
+        gaps = {
+            key: [values.get(key, 0), old]
+            for key, (old, _new) in line.changes.items()
+            if old != values.get(key, 0)
+        }
+        if gaps:
+            message = _("Before “%(what)s” the sheet changed with no entry: %(gaps)s.")
+            yield message % {"what": line.reason, "gaps": in_words(gaps)}, [line]
+        elif not _entitled(line, books.evidence.get(line.number)):
+            message = _("“%(what)s” changed more than was bought: %(changes)s.")
+            yield message % {"what": line.reason, "changes": in_words(line.changes)}, [line]
+        values.update((key, new) for key, (_old, new) in line.changes.items())
+    identity = {key: values.pop(key) for key in IDENTITY}
+    replayed = Sheet(**identity).with_ratings(values)
+    if replayed != books.character.sheet and (gaps := replayed.changes_to(books.character.sheet)):
+        yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
+
+
+def illegal_sheet(books: Books, chronicle: Chronicle) -> Found:
+    """By today's catalogue. A draft is checked when it is approved."""
+    character = books.character
+    if not character.in_the_making and (found := breaches(chronicle.rules, character.sheet)):
+        yield _("The sheet breaks the rules. %(what)s") % {"what": " ".join(found.values())}, []
+
+
+def _lacking(line: Line, request: Evidence | None) -> list[str]:
+    terms = _terms(line.facts.get("terms"))
+    if not request or not terms:
+        return [_("a request")]
+    drank = request.drank and request.drink_of == slug_of(request.trait)
+    gaps = [
+        (terms.actions and not request.in_period, {"no-open-period"}, _("a downtime period")),
+        (
+            terms.resonance not in ("", request.resonance),
+            {"wrong-resonance"},
+            _("the right Resonance"),
+        ),
+        (terms.drink and not drank, {"drink-needed"}, _("a confirmed drink")),
+        (
+            terms.teacher and not request.taught,
+            {"teacher-needed", "teacher-has-not-agreed"},
+            _("a teacher’s consent"),
+        ),
+    ]
+    # What a storyteller waived is listed as an override instead.
+    return [what for gap, waivers, what in gaps if gap and waivers.isdisjoint(line.overruled)]
+
+
+def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
+    for line in books.standing:
+        if line.kind == Kind.PURCHASE and (gaps := _lacking(line, books.evidence.get(line.number))):
+            message = _("“%(what)s” lacks %(gaps)s.")
+            yield message % {"what": line.reason, "gaps": ", ".join(gaps)}, [line]
+
+
+def _unapproved_opening(books: Books) -> list[Line]:
+    """What its own player entered or imported, on a sheet that never went through approval."""
+    lines: list[Line] = []
+    unsettled = books.character.in_the_making or books.character.provisional
+    for line in () if unsettled else books.lines:
+        if line.kind == Kind.OPENING and not line.changes:
+            return []
+        if line.own and _is_opening(line):
+            lines.append(line)
+    return lines
+
+
+def self_approved(books: Books, chronicle: Chronicle) -> Found:
+    """A check-in, or an award that another player shares, favours nobody."""
+    if lines := _unapproved_opening(books):
+        yield _("The opening sheet or XP was entered by whoever plays the character."), lines[-1:]
+    for line in books.lines:
+        if not (line.own or line.overruled):
+            continue
+        shared = line.facts.get("among", 1) > 1 or "game" in line.facts
+        if (line.own and not (shared or _is_opening(line))) or "own-character" in line.overruled:
+            message = _("“%(what)s” was decided by whoever plays the character.")
+            yield message % {"what": line.reason}, [line]
+
+
+def override(books: Books, chronicle: Chronicle) -> Found:
+    for line in books.lines:
+        if line.overruled:
+            message = _(
+                "“%(what)s”, entered by %(who)s, overrules the refusal %(rules)s: “%(why)s”"
+            )
+            facts = {"what": line.reason, "rules": ", ".join(line.overruled), "why": line.override}
+        elif line.kind == Kind.EDIT and not line.reverses:
+            message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")
+            changes = describe_changes(chronicle.rules, books.character, line.changes)
+            changes += [_("%(xp)s XP refunded") % {"xp": number(line.xp)}] * bool(line.xp)
+            facts = {"what": ", ".join(changes), "why": line.reason}
+        elif (request := books.evidence.get(line.number)) and request.waived:
+            message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
+            facts = {"what": line.reason}
+        elif line.kind == Kind.SPEND and line.xp > 0 and not _is_history(line):
+            message = _("%(who)s refunded %(xp)s XP with no purchase to undo: “%(why)s”")
+            facts = {"xp": str(number(line.xp)), "why": line.reason}
+        else:
+            continue
+        yield message % {"who": _who(line), **facts}, [line]
+
+
+def _awards(books: Books, chronicle: Chronicle) -> Iterator[tuple[Line, date]]:
+    zone = chronicle.zone
+    for line in books.standing:
+        if line.kind == Kind.AWARD and not _is_history(line):
+            yield line, line.at.astimezone(zone).date()
+
+
+def over_cap(books: Books, chronicle: Chronicle) -> Found:
+    months, over = Counter[date](), []
+    for line, day in _awards(books, chronicle):
+        month, cap = day.replace(day=1), line.facts.get("cap")
+        months[month] = toward_cap(months[month], line.xp)
+        if cap is not None and line.xp > 0 and months[month] > cap:
+            over.append((line, month, months[month], cap))
+    message = _("“%(what)s” brought the month to %(total)s XP, over the cap of %(cap)s.")
+    for line, month, total, cap in over:
+        if months[month] > cap:  # unless a deduction has put it right
+            facts = {"what": line.reason, "total": number(total), "cap": number(cap)}
+            yield message % facts, [line]
+
+
+def _words(line: Line) -> str:
+    return " ".join(line.reason.casefold().split())
+
+
+def _occasion(line: Line) -> frozenset[str]:
+    """“Attended the Elysium”, “Elysium attendance” and “Elysium” are one."""
+    words = re.findall(r"\w+", ATTENDING.sub("", _words(line)))
+    return frozenset(words) - {"the", "at", "to", "for", "in", "xp"}
+
+
+def _repeats(line: Line, day: date, check_in: Line, its_day: date) -> bool:
+    """Whether an award by hand may be this check-in in other words."""
+    if day != its_day:
+        return _occasion(line) == _occasion(check_in)
+    return bool(ATTENDING.search(_words(line))) or _occasion(check_in) <= _occasion(line)
+
+
+def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
+    awards = [(line, day) for line, day in _awards(books, chronicle) if line.xp > 0]
+    check_ins = sorted((x for x in awards if "game" in x[0].facts), key=itemgetter(1))
+    seen: dict[object, Line] = {}
+    for line, day in awards:
+        facts = {"xp": number(line.xp), "what": line.reason}
+        marks = filter(None, ((line.xp, day, _words(line)), line.facts.get("game")))
+        if earlier := [first for x in marks if (first := seen.setdefault(x, line)) is not line]:
+            yield _("%(xp)s XP for “%(what)s” was awarded twice.") % facts, [earlier[0], line]
+        elif "game" not in line.facts:
+            start = bisect_left(check_ins, day - TYPED_UP_WITHIN, key=itemgetter(1))
+            end = bisect_right(check_ins, day, key=itemgetter(1))
+            for check_in, its_day in reversed(check_ins[start:end]):
+                if check_in.xp == line.xp and _repeats(line, day, check_in, its_day):
+                    pair = sorted((check_in, line), key=attrgetter("number"))
+                    yield _("%(xp)s XP for “%(what)s” may repeat a check-in.") % facts, pair
+                    break
+
+
+CHECKS: dict[str, Callable[[Books, Chronicle], Found]] = {
+    "overspent": overspent,
+    "price-mismatch": price_mismatch,
+    "dots-unaccounted": dots_unaccounted,
+    "illegal-sheet": illegal_sheet,
+    "missing-evidence": missing_evidence,
+    "self-approved": self_approved,
+    "override": override,
+    "over-cap": over_cap,
+    "duplicate-award": duplicate_award,
+}

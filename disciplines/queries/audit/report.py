@@ -1,0 +1,113 @@
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID, uuid5
+
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Entry, Status
+from characters.models.character import CharacterQuerySet
+from characters.queries.ledger import Balance
+from chronicles.models import Chronicle, Member
+from disciplines.models import Review
+from disciplines.queries.audit.books import AT_ONCE, Books, read
+from disciplines.queries.audit.checks import CHECKS
+from disciplines.queries.audit.overrulings import overruled_for
+
+OF_SHEETS = ("dots-unaccounted", "illegal-sheet")
+
+
+@dataclass
+class Finding:
+    code: str
+    character: Character
+    key: str  # the same at every audit, so that a review stays with it
+    message: str
+    numbers: list[int]  # of the entries behind it
+    at: datetime | None
+    review: Review | None = None
+    entries: list[UUID] = field(default_factory=list)  # filled by `link`
+
+    @property
+    def id(self) -> UUID:
+        return uuid5(self.character.pk, self.key)
+
+
+@dataclass
+class Report:
+    findings: list[Finding] = field(default_factory=list)
+    characters: int = 0
+    entries: int = 0
+    days: dict[int, Balance] = field(default_factory=lambda: defaultdict(Balance))
+
+    def over_time(self) -> list[tuple[datetime, int, int]]:
+        """Everybody's XP earned and spent, so far, on each day that it moved."""
+        earned, spent, points = 0, 0, []
+        for day, moved in sorted(self.days.items()):
+            earned, spent = earned + moved.earned, spent + moved.spent
+            points.append((datetime.fromordinal(day), earned, spent))
+        return points
+
+    def narrowed(self, code: str = "", reviewed: bool | None = None) -> list[Finding]:
+        return [
+            x for x in self.findings if code in ("", x.code) and reviewed in (None, bool(x.review))
+        ]
+
+
+def audited_by(member: Member) -> CharacterQuerySet:
+    if not member.may_audit:
+        raise PermissionDenied
+    return Character.objects.books_open_to(member).exclude(status=Status.WITHDRAWN)
+
+
+def _fingerprint(books: Books) -> str:
+    """For a finding with no entry behind it: when the sheet changes again, it is a new one."""
+    sheet = books.character.sheet
+    facts = (sheet.creature, sheet.clan, sheet.chosen_discipline, sorted(sheet.traits.items()))
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = False) -> Report:
+    """`discreet` is for a reader who may see ledgers and not sheets."""
+    reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
+    report, overruled = Report(), overruled_for(characters)
+    for books in read(characters):
+        report.characters += 1
+        report.entries += len(books.lines)
+        for line in books.lines:
+            if line.xp:
+                report.days[line.at.toordinal()].add(line.kind, line.xp)
+        for code, check in CHECKS.items():
+            for message, lines in check(books, chronicle):
+                if discreet and (code in OF_SHEETS or not all(x.xp for x in lines)):
+                    message = _("This concerns the sheet and not its XP. An admin can read more.")
+                key = f"{code}:{lines[-1].number if lines else _fingerprint(books)}"
+                numbers, at = [x.number for x in lines], lines[-1].at if lines else None
+                review = reviews.get((books.character.pk, key))
+                finding = Finding(code, books.character, key, message, numbers, at, review)
+                report.findings.append(finding)
+        for one in overruled.get(books.character.pk, ()):
+            for code, message in one.findings():
+                if discreet:
+                    message = _("This concerns downtime and not XP. An admin can read more.")
+                key = f"{code}:{one.key}"
+                review = reviews.get((books.character.pk, key))
+                finding = Finding(code, books.character, key, message, [], one.at, review)
+                report.findings.append(finding)
+    return report
+
+
+def link(findings: list[Finding]) -> list[Finding]:
+    """Looks up the ids of the entries behind these findings."""
+    for start in range(0, len(findings), AT_ONCE):
+        some = findings[start : start + AT_ONCE]
+        entries = Entry.objects.filter(
+            character__in={x.character for x in some},
+            number__in={number for x in some for number in x.numbers},
+        )
+        ids = {(c, n): pk for c, n, pk in entries.values_list("character_id", "number", "pk")}
+        for finding in some:
+            finding.entries = [ids[finding.character.pk, number] for number in finding.numbers]
+    return findings

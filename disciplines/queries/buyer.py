@@ -1,0 +1,120 @@
+"""What a character could buy next, counting on the requests that are already waiting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.models.character import named_trait
+from characters.queries.layout import lineage
+from characters.queries.ledger import Balance, balance
+from chronicles.models import Member
+from disciplines.models import Drink, Request
+from disciplines.queries.budget import Budget, budget_for, open_budgets
+from rulebook.character.sheet import Sheet, is_trait, kind_of, slug_of
+from rulebook.core.refusals import Refusal
+from rulebook.learning import checks, prices
+from rulebook.learning.awards import check_funds
+from rulebook.learning.prices import Purchase, Terms
+from rulebook.learning.requests import check_turn, project
+from rulebook.rulesets.rules import Rules
+
+
+def pending_for(character: Character) -> list[Request]:
+    return list(Request.objects.pending().filter(character=character).order_by("number"))
+
+
+def read_purchase(
+    rules: Rules, trait: str, power: str = "", level: int = 1, name: str = ""
+) -> Purchase:
+    """A purchase from what somebody sent. A freely named trait may be `merit` and a `name`."""
+    kind, name = kind_of(trait), name.strip()
+    if kind in rules.ruleset.named_kinds:
+        trait = named_trait(kind, name or slug_of(trait))
+        if not slug_of(trait):
+            raise ValidationError({"name": _("Give it a name.")})
+    if not (is_trait(rules, trait) and prices.is_for_sale(rules, trait)):
+        field = kind if kind in ("discipline", "power") else "trait"
+        message = _("There is no “%(slug)s” to buy in this chronicle.")
+        slug = trait if field == "trait" else slug_of(trait)
+        raise ValidationError({field: message % {"slug": slug}})
+    if power and power not in rules.powers:
+        message = _("There is no “%(slug)s” in this chronicle.")
+        raise ValidationError({"power": message % {"slug": power}})
+    name = name if kind in rules.ruleset.named_kinds else ""
+    return Purchase(trait, power if kind == "discipline" else "", level, name)
+
+
+@dataclass
+class Prospects:
+    rules: Rules
+    character: Character
+
+    @cached_property
+    def pending(self) -> list[Request]:
+        return pending_for(self.character)
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return project(self.rules, self.character.sheet, [x.logged for x in self.pending])
+
+    @cached_property
+    def balance(self) -> Balance:
+        return balance(self.character)
+
+    @cached_property
+    def budgets(self) -> list[Budget]:
+        return open_budgets(self.character)
+
+    @cached_property
+    def drinks(self) -> dict[str, Drink]:
+        """The oldest unused one of each Discipline."""
+        unused = Drink.objects.unused().filter(drinker=self.character)
+        return {drink.discipline: drink for drink in unused.reverse()}
+
+    @property
+    def lineage(self) -> str:
+        return lineage(self.rules, self.character.sheet)
+
+    def terms(self, purchase: Purchase) -> Terms:
+        return prices.terms(self.rules, self.sheet, purchase)
+
+    def check_means(self, purchase: Purchase, resonance: str, teacher: bool) -> list[Refusal]:
+        terms, name = self.terms(purchase), self.character.name
+        budget = budget_for(self.budgets, terms.actions)
+        means = checks.Means(
+            name,
+            xp=self.balance.available,
+            actions_left=budget.left if budget else None,
+            resonance=resonance,
+            drink=terms.drink and purchase.slug in self.drinks,
+            teacher=teacher,
+        )
+        return [
+            *checks.check_active(name, self.character.is_active),
+            *checks.check_means(self.rules, purchase, terms, means),
+        ]
+
+    def lacks(self, purchase: Purchase) -> list[Refusal]:
+        """What stands in the way, given that the form will supply Resonance and teacher."""
+        return self.check_means(purchase, self.terms(purchase).resonance, teacher=True)
+
+
+def obstacles(
+    member: Member, request: Request, pending: Sequence[Request], unspent: int
+) -> list[Refusal]:
+    """What would stop this member approving. What was overruled at logging stays overruled."""
+    character, terms = request.character, request.terms
+    earlier = [x.logged for x in pending if x.number < request.number]
+    agreed = bool(request.consented_by_id) or not request.teacher_id
+    broken = [
+        *checks.check_active(character.name, character.is_active),
+        *check_turn(member.rules, character.sheet, earlier, request.logged),
+        *checks.check_agreed(terms, agreed),
+        *check_funds(character.name, terms.cost, unspent),
+        *checks.check_not_own(character.is_played_by(member)),
+    ]
+    return [refusal for refusal in broken if refusal.code not in request.overruled]

@@ -1,0 +1,161 @@
+"""Requests and drinks as one member may read them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Count
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from characters.models import Character
+from characters.models.character import Ownership
+from characters.queries.ledger import balances
+from chronicles.models import Member
+from disciplines.models import Drink, Request
+from disciplines.queries import summaries
+from disciplines.queries.buyer import obstacles
+from rulebook.character.sheet import trait_name
+from rulebook.core.refusals import Refusal
+from rulebook.core.xp import number
+
+RELATED = ("character", "period", "teacher__player", "drink__donor")
+
+
+def name_for(member: Member, character: Character) -> str:
+    return character.name if character.is_visible_to(member) else _("somebody")
+
+
+def absence(member: Member, character: Character) -> str:
+    """For a storyteller: why no player will answer for this teacher or donor."""
+    if not member.is_storyteller:
+        return ""
+    if not character.is_active:
+        return character.get_status_display().lower()
+    return "" if character.ownership == Ownership.PLAYED else character.ownership.label.lower()
+
+
+def ticks(member: Member, request: Request) -> list[tuple[bool, str]]:
+    """Each thing that the request takes, and whether it is there."""
+    terms, rules = request.terms, member.rules
+    price = _("%(cost)s XP") % {"cost": number(terms.cost)}
+    if terms.times > 1:
+        price += f" = {terms.times} × {number(terms.rate)}"
+    if terms.price in ("in_clan", "out_of_clan", "caitiff"):
+        price += f", {terms.price.replace('_', '-')}"
+    found = [(True, price)]
+    if terms.actions:
+        text = ngettext("%(n)d action, %(period)s", "%(n)d actions, %(period)s", terms.actions)
+        text = text if request.period else _("No period was open")
+        found.append((bool(request.period), text % {"n": terms.actions, "period": request.period}))
+    if terms.resonance:
+        blood = rules.ruleset.resonances[terms.resonance]
+        found.append((request.resonance == terms.resonance, blood))
+    if request.drink:
+        found.append(
+            (True, _("A drink from %(who)s") % {"who": name_for(member, request.drink.donor)})
+        )
+    elif terms.drink:
+        found.append((False, _("No drink")))
+    if request.teacher:
+        agreed = bool(request.consented_by_id)
+        text = _("%(who)s agreed to teach") if agreed else _("%(who)s has not agreed to teach")
+        who = name_for(member, request.teacher)
+        if request.is_pending and (why := absence(member, request.teacher)):
+            who = f"{who} ({why})"
+        found.append((agreed, text % {"who": who}))
+    elif terms.teacher:
+        found.append((False, _("No teacher")))
+    return found
+
+
+@dataclass(frozen=True)
+class Case:
+    request: Request
+    label: str
+    ticks: list[tuple[bool, str]]
+    obstacles: list[Refusal]  # for a storyteller, while it waits
+
+    @property
+    def in_turn(self) -> bool:
+        """Nothing stops it once the earlier ones are approved."""
+        return all(x.code == "earlier-request-pending" for x in self.obstacles)
+
+    @property
+    def summary(self) -> list[str]:
+        return list(summaries.of_request(bool(self.request.consented_by_id), self.obstacles))
+
+
+def cases(member: Member, requests: Iterable[Request]) -> list[Case]:
+    requests = list(requests)
+    waiting = {x.character for x in requests if x.is_pending and member.is_storyteller}
+    funds, pending = balances(waiting), defaultdict(list)
+    for request in Request.objects.pending().filter(character__in=waiting).order_by("number"):
+        pending[request.character_id].append(request)
+    return [
+        Case(
+            x,
+            x.label(member.rules),
+            ticks(member, x),
+            obstacles(member, x, pending[x.character_id], funds[x.character_id].unspent)
+            if x.is_pending and member.is_storyteller
+            else [],
+        )
+        for x in requests
+    ]
+
+
+def lesson(member: Member, request: Request) -> dict[str, object]:
+    """All that a teacher's player is told."""
+    return {
+        "id": request.id,
+        "learner": request.character.name,
+        "teacher": request.teacher,
+        "subject": trait_name(member.rules, request.trait),
+        "is_pending": request.is_pending,
+    }
+
+
+def lessons_given(member: Member, teacher: Character) -> list[dict[str, object]]:
+    """The latest that took an action. One to a learner whom the member may not know of is bare."""
+    given = list(teacher.lessons.agreed().select_related("character", "period").reverse()[:20])
+    told = Request.objects.known_to(member).filter(pk__in=[x.pk for x in given])
+    return [(lesson(member, x) if x in told else {}) | {"period": x.period} for x in given]
+
+
+def bonds(drinkers: Iterable[UUID]) -> dict[tuple[UUID, UUID], int]:
+    """Confirmed drinks, by drinker and donor."""
+    drunk = Drink.objects.confirmed().filter(drinker__in=drinkers).order_by()
+    return {(a, b): n for a, b, n in drunk.values_list("drinker", "donor").annotate(Count("pk"))}
+
+
+@dataclass(frozen=True)
+class Draught:
+    drink: Drink
+    donor: str
+    discipline: str
+    bond: int | None  # for the drinker and storytellers
+    unused: bool
+
+    @property
+    def summary(self) -> list[str]:
+        return list(summaries.of_drink(self.drink, self.bond))
+
+
+def draughts(member: Member, drinks: Iterable[Drink]) -> list[Draught]:
+    drinks = list(drinks)
+    theirs = [x for x in drinks if x.drinker.is_open_to(member)]
+    counts = bonds({x.drinker_id for x in theirs})
+    unused = Drink.objects.unused().filter(pk__in=[x.pk for x in theirs if x.discipline])
+    spare = set(unused.values_list("pk", flat=True))
+    return [
+        Draught(
+            x,
+            name_for(member, x.donor),
+            trait_name(member.rules, f"discipline:{x.discipline}") if x.discipline else "",
+            counts.get((x.drinker_id, x.donor_id), 0) if x in theirs else None,
+            x.pk in spare,
+        )
+        for x in drinks
+    ]

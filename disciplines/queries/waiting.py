@@ -1,0 +1,53 @@
+"""What waits for a member: the storytellers' queue, and a player's drinks and lessons."""
+
+from typing import Any
+
+from django.db.models import QuerySet, Value
+
+from characters.models import Character, Status
+from chronicles.models import Member
+from disciplines.models import DowntimeAction, Drink, Request
+from disciplines.queries.evidence import draughts, lesson
+
+MOST_COUNTED = 99
+QUEUES: dict[str, tuple[type[Request | Drink | DowntimeAction | Character], str]] = {
+    "requests": (Request, Request.Status.PENDING),
+    "drinks": (Drink, Drink.Status.PENDING),
+    "actions": (DowntimeAction, DowntimeAction.Status.PENDING),
+    "held": (DowntimeAction, DowntimeAction.Status.HELD),
+    "drafts": (Character, Status.SUBMITTED),
+}
+
+
+def queue(member: Member, kind: str) -> QuerySet[Any]:
+    """For storytellers."""
+    model, status = QUEUES[kind]
+    return model.objects.filter(chronicle_id=member.chronicle_id, status=status)
+
+
+def _kinds_waiting(member: Member) -> QuerySet[Any, Any]:
+    """The name of a queue, once for each thing in it. Counting stops early, to slow no page."""
+    parts: list[QuerySet[Any, Any]] = []
+    for kind, (model, _status) in QUEUES.items():
+        some = queue(member, kind).order_by().values("pk")[: MOST_COUNTED + 1]
+        parts.append(model.objects.filter(pk__in=some).order_by().values_list(Value(kind)))
+    return parts[0].union(*parts[1:], all=True)
+
+
+def queue_lengths(member: Member) -> dict[str, str]:
+    """Empty where nothing waits."""
+    waiting = list(_kinds_waiting(member))
+    lengths = {kind: waiting.count((kind,)) for kind in QUEUES}
+    return {k: f"{MOST_COUNTED}+" if n > MOST_COUNTED else str(n or "") for k, n in lengths.items()}
+
+
+def asked_of(member: Member, character: Character | None = None) -> dict[str, Any]:
+    """Drinks to confirm and lessons to agree to, for one of the member's characters or all."""
+    drinks = Drink.objects.to_confirm(member).select_related("drinker", "donor")
+    lessons = Request.objects.taught_by(member).unanswered().select_related("character", "teacher")
+    if character:
+        drinks, lessons = drinks.filter(donor=character), lessons.filter(teacher=character)
+    return {
+        "drinks_asked": draughts(member, drinks[:20]),
+        "lessons_asked": [lesson(member, request) for request in lessons[:20]],
+    }

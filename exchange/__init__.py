@@ -1,0 +1,1 @@
+"""A game in and out of files: import, export and backup."""

@@ -1,0 +1,31 @@
+"""One module a format. Each has `recognises(source)` and `read(source, reading)`.
+
+A module in this folder is found by being here.
+"""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from django.utils.translation import gettext as _
+
+from exchange.reading.limits import Unreadable, check_counts
+from exchange.reading.source import Source
+from exchange.reading.values import Reading
+
+
+def read(content: bytes, reading: Reading) -> Reading:
+    source = Source(content, reading.limited, reading.whole)
+    formats = (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__))
+    found = next((module for module in formats if module.recognises(source)), None)
+    if not found:
+        message = _(
+            "This is not a file that Seneschal reads. It reads spreadsheets (CSV, XLSX, ODS), "
+            "JSON from Progeny or Foundry, Grapevine XML, and its own exports."
+        )
+        raise Unreadable(message)
+    found.read(source, reading)
+    if not (reading.characters or reading.log or reading.archive):
+        raise Unreadable(_("This file holds no characters and no XP entries."))
+    histories = [x.lines for x in reading.characters] + [x.lines for x in reading.log.values()]
+    check_counts(entries=sum(map(len, histories)))
+    return reading

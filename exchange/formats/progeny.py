@@ -1,0 +1,171 @@
+"""A character from Progeny, the V5 character creator."""
+
+import re
+from collections import Counter
+
+from django.utils.translation import gettext as _
+from pydantic import Field
+
+from exchange.reading.builder import Scribe
+from exchange.reading.cells import tidy
+from exchange.reading.lenient import Dots, Loose, Xp
+from exchange.reading.markup import label_for
+from exchange.reading.source import Source, parsed
+from exchange.reading.values import Reading
+from exchange.reading.words import key
+
+BOOKKEEPING = ("id", "version", "characterVersion", "availableDisciplineNames")
+STORY = {"sire", "ambition", "desire", "sect", "chronicle", "touchstones"}
+# Progeny files these among the merits.
+BACKGROUNDS = {"allies", "contact", "contacts", "fame", "haven", "herd", "influence", "mask"}
+BACKGROUNDS |= {"mawla", "resources", "retainer", "retainers", "status"}
+# Progeny's file has only what the player chose. It adds these itself when it prints a sheet.
+PREDATOR_GRANTS = {
+    "alleycat": "Criminal Contacts 3, Humanity −1",
+    "bagger": "Iron Gullet 3, Enemy 2",
+    "bloodleech": "Humanity −1, Blood Potency +1",
+    "cleaver": "Herd 2, Dark Secret 1",
+    "consensualist": "Masquerade Breacher 1, Prey Exclusion 1, Humanity +1",
+    "extortionist": "3 dots between Contacts and Resources, Enemy 2",
+    "farmer": "Farmer 2, Humanity +1",
+    "graverobber": "Iron Gullet 3, Haven 1, Obvious Predator 2",
+    "grimreaper": "Allies 1, Prey Exclusion 1, Humanity +1",
+    "montero": "Retainers 2, Humanity −1",
+    "pursuer": "Bloodhound 1, Contacts 1, Humanity −1",
+    "roadsidekiller": "Herd 2, Prey Exclusion 1",
+    "sandman": "Resources 1",
+    "scenequeen": "Fame 1, Contact 1",
+    "siren": "Beautiful 2, Enemy 1",
+    "trapdoor": "Haven 1",
+}
+
+
+class Pick(Loose):
+    name: str
+    level: Dots = 1
+    discipline: str = ""
+    type: str = ""
+
+
+class Specialty(Loose):
+    name: str = ""
+    skill: str = ""
+
+
+class Predator(Loose):
+    name: str = ""
+    discipline: str = Field("", alias="pickedDiscipline")
+    specialties: list[Specialty] = Field([], alias="pickedSpecialties")
+    picks: list[Pick] = Field([], alias="pickedMeritsAndFlaws")
+
+
+class Tonight(Loose):
+    hunger: Dots | None = None
+    spent: Xp = Field(0, alias="experienceSpent")
+    normal: Dots = Field(0, alias="superficialDamage")
+    aggravated: Dots = Field(0, alias="aggravatedDamage")
+    stains: Dots = Field(0, alias="humanityStains")
+
+
+class Character(Loose):
+    name: str = ""
+    clan: str = ""
+    player: str = ""
+    description: str = ""
+    notes: str = ""
+    generation: Dots | None = None
+    humanity: Dots | None = None
+    potency: Dots | None = Field(None, alias="bloodPotency")
+    attributes: dict[str, Dots] = {}
+    skills: dict[str, Dots] = {}
+    powers: list[Pick] = Field([], alias="disciplines")
+    levels: dict[str, Dots] = Field({}, alias="disciplineLevels")
+    rituals: list[Pick] = []
+    ceremonies: list[Pick] = []
+    merits: list[Pick] = []
+    flaws: list[Pick] = []
+    predator: Predator = Field(Predator(), alias="predatorType")
+    specialties: list[Specialty] = Field([], alias="skillSpecialties")
+    health: Dots = Field(0, alias="maxHealth")
+    willpower: Dots = 0
+    experience: Xp = 0
+    ephemeral: Tonight = Tonight()
+
+
+def recognises(source: Source) -> bool:
+    return {"attributes", "disciplines"} <= source.json.keys() and "system" not in source.json
+
+
+def _states_dots(version: object) -> bool:
+    """From version 9. One that is absent, or is the text `progeny_1.0.0`, is older."""
+    return bool(re.fullmatch(r"9|[1-9][0-9]+", str(version)))
+
+
+def read(source: Source, reading: Reading) -> None:
+    reading.format = _("Progeny character")
+    given = parsed(Character, source.json)
+    scribe = Scribe(reading, given.name, _("At name"))
+    scribe.identity("clan", given.clan)
+    for trait in ("potency", "humanity", "generation"):
+        # Progeny leaves Humanity at 0 until it has worked the figure out.
+        if (dots := getattr(given, trait)) or (dots == 0 and trait == "potency"):
+            scribe.rate(trait, dots)
+
+    # Dots are the number of powers, whatever their levels, until the file starts to state them.
+    disciplines = dict(Counter(tidy(power.discipline).lower() for power in given.powers))
+    if _states_dots(given.rest.get("version")):
+        disciplines |= {name.rpartition(":")[2].lower(): n for name, n in given.levels.items()}
+    rated = {"attribute": given.attributes, "skill": given.skills, "discipline": disciplines}
+    for kind, ratings in rated.items():
+        for name, dots in ratings.items():
+            scribe.trait(kind, name.title(), dots)
+    for power in given.powers:
+        scribe.power(power.name, power.discipline)
+    picks = {
+        "ritual": given.rituals,
+        "ceremony": given.ceremonies,
+        "merit": given.merits + given.predator.picks,
+        "flaw": given.flaws,
+    }
+    for kind, picked in picks.items():
+        for pick in picked:
+            scribe.trait(_kind(pick, kind), pick.name, pick.level)
+    described = (*given.powers, *(pick for picked in picks.values() for pick in picked))
+    scribe.leave_out(name for part in (*described, given.predator) for name in part.filled())
+    scribe.lengths = {"health": given.health, "willpower": given.willpower}
+
+    _keep_the_story(scribe, given)
+    arrival = scribe.arrival
+    arrival.player = given.player
+    arrival.earned, arrival.available = given.experience, given.experience - given.ephemeral.spent
+    if given.ephemeral.hunger is not None:
+        arrival.trackers["hunger"] = given.ephemeral.hunger
+    scribe.finish()
+
+
+def _kind(pick: Pick, listed_as: str) -> str:
+    if pick.type == "flaw":
+        return "flaw"
+    bare = key(re.split(r"[(:]", pick.name)[0])
+    return "background" if listed_as == "merit" and bare in BACKGROUNDS else listed_as
+
+
+def _keep_the_story(scribe: Scribe, given: Character) -> None:
+    predator, tonight = given.predator, given.ephemeral
+    scribe.note(f"{given.description}\n\n{given.notes}")
+    scribe.detail(_("Predator type"), predator.name)
+    grants = (
+        predator.discipline and f"{predator.discipline.title()} 1",
+        PREDATOR_GRANTS.get(key(predator.name)),
+    )
+    scribe.as_text(_("Predator type’s grants in Progeny"), ", ".join(filter(None, grants)))
+    for one in (*given.specialties, *predator.specialties):
+        text = f"{one.name} ({one.skill.title()})" if one.skill and one.name else one.name
+        scribe.detail(_("Skill specialties"), text)
+    scribe.wounds(_("Damage"), tonight.normal, tonight.aggravated)
+    scribe.as_text(_("Stains"), tonight.stains)
+    for name, text in (given.filled(*BOOKKEEPING) | tonight.filled()).items():
+        if name in STORY:
+            scribe.detail(label_for(name), text)
+        else:
+            scribe.unknown(_("field"), name, label_for(name), text)

@@ -1,0 +1,88 @@
+"""Seneschal's own exports: one character, or a whole chronicle."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from pydantic import AfterValidator, AwareDatetime
+
+from chronicles.core.web.forms import check_year
+from exchange.reading.builder import Scribe
+from exchange.reading.lenient import Dots, Loose, Xp
+from exchange.reading.limits import Unreadable
+from exchange.reading.source import CHRONICLE, Source, parsed
+from exchange.reading.values import Line, Reading
+from rulebook.character.sheet import BARE_TRAITS, IDENTITY, kind_of, slug_of
+from rulebook.core.words import title
+
+CHARACTER = "seneschal-character"
+VERSIONS = {CHARACTER: 1, CHRONICLE: 2}
+
+
+def _in_range(moment: datetime) -> datetime:
+    try:
+        check_year(moment)
+    except ValidationError as error:  # pydantic names the place only of a ValueError
+        raise ValueError(error.messages[0]) from None
+    return moment
+
+
+class Entry(Loose):
+    at: Annotated[AwareDatetime, AfterValidator(_in_range)]
+    kind: Literal["award", "spend"]
+    amount: Xp
+    reason: str = ""
+
+
+class Character(Loose):
+    name: str = ""
+    status: str = ""
+    creature: str = ""
+    clan: str = ""
+    chosen_discipline: str = ""
+    traits: dict[str, Dots] = {}
+    names: dict[str, str] = {}
+    details: dict[str, str] = {}
+    trackers: dict[str, Dots] = {}
+    signs: list[str] = []
+    public_notes: str = ""
+    notes: str = ""
+    storyteller_notes: str = ""
+    ledger: list[Entry] = []
+
+
+def recognises(source: Source) -> bool:
+    return source.json.get("format") in (CHARACTER, CHRONICLE)
+
+
+def read(source: Source, reading: Reading) -> None:
+    if source.json.get("version") not in range(1, VERSIONS[source.json["format"]] + 1):
+        raise Unreadable(_("A later release of Seneschal wrote this export. Upgrade to read it."))
+    if source.json["format"] == CHRONICLE:
+        reading.format, reading.archive = _("Seneschal chronicle"), source.json
+        return
+    reading.format = _("Seneschal character")
+    given = parsed(Character, source.json)
+    scribe = Scribe(reading, given.name, _("At name"))
+    for part in IDENTITY:
+        scribe.identity(part, getattr(given, part))
+    for trait, dots in given.traits.items():
+        if trait in BARE_TRAITS:
+            scribe.rate(trait, dots)
+        elif kind_of(trait) == "power":
+            scribe.power(slug_of(trait))
+        else:
+            scribe.trait(kind_of(trait), given.names.get(trait) or title(slug_of(trait)), dots)
+    for label, text in given.details.items():
+        scribe.detail(label, text)
+    for field in ("public_notes", "notes", "storyteller_notes"):
+        scribe.note(getattr(given, field), field)
+    scribe.status(given.status)
+    scribe.leave_out(given.filled("format", "version", "ruleset"))
+    scribe.signs(given.signs)
+    scribe.arrival.trackers = given.trackers
+    scribe.arrival.lines = [
+        Line(x.kind, x.amount, x.reason, x.at) for x in given.ledger if x.amount
+    ]
+    scribe.finish()

@@ -1,0 +1,94 @@
+"""What an export holds. It follows the models, so a new one is exported with no change here."""
+
+import io
+from typing import Any
+
+from django.apps import apps
+from django.db import models
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from pydantic_core import to_json
+
+from chronicles.models import Chronicle, Member, Role
+from disciplines.models import DowntimeAction
+from exchange.formats.seneschal import VERSIONS
+from exchange.reading.source import CHRONICLE
+
+Model = type[models.Model]
+APPS = ("chronicles", "characters", "disciplines", "conflicts", "larp")
+SETTINGS = ("time_zone", "latitude", "longitude", "house_rules")
+LEFT_OUT = {
+    "chronicles.chronicle": "its settings head the file",
+    "chronicles.user": "an account belongs to the installation",
+    "chronicles.apitoken": "an account belongs to the installation",
+    "chronicles.receipt": "an account belongs to the installation",
+    "chronicles.attempt": "an account belongs to the installation",
+    "chronicles.change": "it only tells this installation's screens to redraw",
+    "chronicles.invite": "its code is a key to this installation",
+    "characters.claim": "it goes with an invite",
+    "larp.import": "it may hold somebody's upload",
+}
+UNSENT = {"disciplines.Draft.typed"}  # a form that only its player has seen
+
+
+def tables() -> dict[str, Model]:
+    found = (x for app in APPS for x in apps.get_app_config(app).get_models(True))
+    return {x._meta.label_lower: x for x in found if x._meta.label_lower not in LEFT_OUT}
+
+
+def columns(model: Model) -> dict[str, "models.Field[Any, Any]"]:
+    """All but the database's counter, unsent text, and links to the chronicle or an account."""
+    return {
+        field.name: field
+        for field in model._meta.concrete_fields
+        if not isinstance(field, models.AutoField)
+        and f"{model._meta.label}.{field.name}" not in UNSENT
+        and not (field.is_relation and _leads_outside(field))
+    }
+
+
+def _leads_outside(field: Any) -> bool:
+    return field.related_model._meta.label_lower in ("chronicles.chronicle", "chronicles.user")
+
+
+def path_to_chronicle(model: Model) -> str:
+    """The shortest chain of links that are never null."""
+    chains: list[tuple[Any, list[str]]] = [(model, [])]
+    for reached, names in chains:
+        if reached is Chronicle:
+            return "__".join(names)
+        links = (x for x in reached._meta.concrete_fields if x.is_relation and not x.null)
+        chains += [(x.related_model, [*names, x.name]) for x in links if x.name not in names]
+    raise LookupError(f"{model._meta.label} belongs to no chronicle. Add it to LEFT_OUT.")
+
+
+def _rows(member: Member, model: Model) -> QuerySet[Any]:
+    found = model._base_manager.filter(**{path_to_chronicle(model): member.chronicle_id})
+    if model is DowntimeAction:  # one that is not yet submitted is hidden even from an admin
+        found = DowntimeAction.objects.visible_to(member)
+    wanted: list[Any] = [field.attname for field in columns(model).values()]
+    if model is Member:
+        wanted[wanted.index("known_as")] = Coalesce("user__username", "known_as")
+    return found.order_by().values_list(*wanted)
+
+
+def dump_chronicle(member: Member) -> bytes:
+    """One record a line. Call it in a snapshot, so that no table is later than another."""
+    member.require(Role.ADMIN)
+    chronicle, out = Chronicle.objects.get(pk=member.chronicle_id), io.BytesIO()
+    head = {
+        "format": CHRONICLE,
+        "version": VERSIONS[CHRONICLE],
+        "exported_at": timezone.now(),
+        "chronicle": {x: getattr(chronicle, x) for x in ("id", "name", "ruleset", *SETTINGS)},
+    }
+    out.write(to_json(head).removesuffix(b"}") + b',\n"tables":{')
+    for place, (label, model) in enumerate(tables().items()):
+        opening = to_json(label), to_json(list(columns(model)))
+        out.write(b"," * bool(place) + b'\n%s:{"columns":%s,"rows":[' % opening)
+        for number, row in enumerate(_rows(member, model).iterator()):
+            out.write(b"," * bool(number) + b"\n" + to_json(row))
+        out.write(b"]}")
+    out.write(b"}}\n")
+    return out.getvalue()

@@ -1,0 +1,140 @@
+"""One character as JSON, and the roster and ledger as spreadsheets. All of them import again."""
+
+import io
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.utils.translation import override
+from pydantic_core import to_json
+
+from characters.forms.typed_traits import write_traits
+from characters.models import Character, Entry, Kind, Status
+from characters.models.character import PLAYED
+from characters.queries.ledger import balances
+from chronicles.models import Member
+from exchange.formats.seneschal import CHARACTER, VERSIONS
+from exchange.reading.cells import INVISIBLE
+from exchange.reading.columns import meanings
+from rulebook.character.sheet import IDENTITY, Sheet, is_trait, kind_of, slug_of
+from rulebook.core.xp import number
+
+Rows = Iterator[list[Any]]
+NOTES = ("public_notes", "notes", "storyteller_notes")
+
+
+def player_of(character: Character) -> str:
+    """A member, or somebody who has yet to claim the sheet. Never one who has left."""
+    return str(character.player) if character.player and not character.player.left_at else ""
+
+
+def _notes(member: Member) -> tuple[str, ...]:
+    return NOTES if member.is_storyteller else NOTES[:2]
+
+
+def character_json(member: Member, character: Character) -> bytes:
+    entries = Entry.objects.visible_to(member).filter(character=character).ledger()
+    fields = ("name", *IDENTITY, "traits", "names", "details", "trackers", "signs", *_notes(member))
+    facts = {
+        "format": CHARACTER,
+        "version": VERSIONS[CHARACTER],
+        "ruleset": member.chronicle.ruleset,
+        "status": Status.ACTIVE if character.in_the_making else character.status,
+        **{name: getattr(character, name) for name in fields},
+        "ledger": [
+            {
+                "at": entry.effective_at,
+                "kind": Kind.AWARD if entry.kind == Kind.AWARD else Kind.SPEND,
+                "amount": number(entry.xp),
+                "reason": entry.reason,
+            }
+            for entry in entries
+        ],
+    }
+    return to_json(facts, indent=1)
+
+
+def _headings(member: Member) -> dict[str, str]:
+    with override(None):  # in English, which is how the importer knows them
+        return meanings(member.rules)
+
+
+def _listed(names: Iterable[str]) -> str:
+    text = "; ".join(sorted(names))
+    return f"{text};" if "," in text else text  # so that no comma is taken to part the list
+
+
+def _rated(names: dict[str, str], sheet: Sheet, kind: str) -> str:
+    held = [(name, sheet.rating(trait)) for trait, name in names.items() if kind_of(trait) == kind]
+    return "; ".join(write_traits(held, kind))
+
+
+def roster(member: Member) -> Rows:
+    rules, headings = member.rules, _headings(member)
+    lists = [f"list:{kind}" for kind in rules.ruleset.named_kinds]
+    traits = [meaning for meaning in headings if is_trait(rules, meaning)]
+    first = ["name", "player", "status", "listed", *IDENTITY, "earned", "spent", "available"]
+    columns = [*first, *traits, "powers", *lists, "details", "signs", *_notes(member)]
+    yield [headings[meaning] for meaning in columns]
+    characters = Character.objects.open_to(member).filter(status__in=PLAYED)
+    funds = balances(characters)
+    for character in characters.select_related("player__user").iterator():
+        sheet, xp = character.sheet, funds[character.pk]
+        named = {trait: character.trait_name(rules, trait) for trait in sheet.traits}
+        cells = {
+            **{name: getattr(character, name) for name in ("name", "status", *NOTES)},
+            **{trait: sheet.rating(trait) for trait in traits},
+            **{meaning: _rated(named, sheet, slug_of(meaning)) for meaning in lists},
+            "player": player_of(character),
+            "listed": "yes" if character.listed else "no",
+            "creature": rules.creatures[sheet.creature].name,
+            "clan": sheet.clan and rules.clans[sheet.clan].name,
+            "chosen_discipline": (x := sheet.chosen_discipline) and rules.disciplines[x].name,
+            "earned": number(xp.earned),
+            "spent": number(xp.spent),
+            "available": number(xp.unspent),
+            "powers": _listed(name for trait, name in named.items() if kind_of(trait) == "power"),
+            "details": "\n".join(f"{label}: {text}" for label, text in character.details.items()),
+            "signs": "\n".join(character.signs),
+        }
+        yield [cells[meaning] for meaning in columns]
+
+
+def ledger(member: Member) -> Rows:
+    headings, zone = _headings(member), member.chronicle.zone
+    yield [headings[meaning] for meaning in ("date", "name", "xp", "kind", "reason")]
+    entries = Entry.objects.visible_to(member).ledger().filter(character__status__in=PLAYED)
+    fields = ("effective_at", "character__name", "xp", "kind", "reason")
+    for at, name, xp, kind, reason in entries.values_list(*fields).iterator():
+        said = ("award", "deduction") if kind == Kind.AWARD else ("refund", "spend")
+        local = at.astimezone(zone).replace(tzinfo=None, microsecond=0)
+        yield [local, name, number(xp), said[xp < 0], reason]
+
+
+def as_xlsx(tabs: dict[str, Rows]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    def text(value: str) -> Any:
+        cell = WriteOnlyCell(sheet, INVISIBLE.sub("", value))
+        cell.data_type = "s"  # the library would take “=…” for a formula
+        return cell
+
+    book = Workbook(write_only=True)
+    for name, rows in tabs.items():
+        sheet, header = book.create_sheet(name), next(rows)
+        sheet.freeze_panes = "B2"
+        for index, heading in enumerate(header, 1):
+            wide = index < 3 or index == len(header)
+            width = 26 if wide else max(len(heading) + 3, 10)
+            sheet.column_dimensions[get_column_letter(index)].width = width
+        bold = list(map(text, header))
+        for cell in bold:
+            cell.font = Font(bold=True)
+        sheet.append(bold)
+        for row in rows:
+            sheet.append([(x and text(x)) or None if isinstance(x, str) else x for x in row])
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()

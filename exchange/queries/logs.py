@@ -1,0 +1,152 @@
+"""Matching an XP log to the characters, and to what earlier files gave them."""
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Entry
+from chronicles.models import Member
+from exchange.queries import history, overlap, texts
+from exchange.queries.plan import Plan, Step, Verdict
+from exchange.queries.provisional import provisional
+from exchange.reading.cells import short
+from exchange.reading.limits import Unreadable
+from exchange.reading.values import Account, Line
+from rulebook.core.xp import number
+
+EXPLAINS, ADDS = "explains", "adds"
+
+
+def _described(line: Line) -> str:
+    return f"“{number(line.xp):+} {short(history.reason_for(line))}”"
+
+
+class LogPlanner:
+    def __init__(self, member: Member, plan: Plan) -> None:
+        self.member, self.plan, self.reading = member, plan, plan.reading
+
+    def owner(self, account: Account, steps: list[Step]) -> Step | None:
+        living = steps if len(steps) == 1 else [x for x in steps if x.character.is_active]
+        if len(living) == 1:
+            return living[0]
+        if steps:
+            message = _("%(place)s: several characters are called “%(name)s”. Rename one first.")
+            raise Unreadable(message, place=account.place, name=account.name)
+        if account.is_tab:
+            message = _("No character is called “%(name)s”, so that tab is left out.")
+            self.reading.warn(message, name=account.name)
+            return None
+        if not self.reading.choices.skip_strangers:
+            message = _(
+                "%(place)s: no character is called “%(name)s”. "
+                "Import the roster first, mend the name, or choose to skip such rows."
+            )
+            raise Unreadable(message, place=account.place, name=account.name)
+        self.reading.warn(_("Not in the chronicle, so their entries are left out."), account.name)
+        return None
+
+    def take(self, logs: list[tuple[Step, Account]]) -> None:
+        reading = self.reading
+        rows = [line for _step, account in logs for line in account.lines]
+        found = [overlap.compare(reading, account.lines, step.old) for step, account in logs]
+        source = overlap.find_missing(reading, rows, found)
+        for step, moved in self._moved_from(source, logs, found):
+            logs = [*logs, (step, Account(step.character.name, ""))]
+            found.append(overlap.Overlap(missing=moved))
+        for (step, _account), each in zip(logs, found, strict=True):
+            if not step.character.provisional:  # the books are open, and only an admin reverses
+                each.missing = []
+        same = self._is_the_same_log([step for step, _account in logs], found)
+        if source is None or reading.choices.overlap == overlap.NEW:
+            source = overlap.new_source(rows)
+        for (step, account), each in zip(logs, found, strict=True):
+            lines = each.fresh + (each.taken_back if same else each.undated)
+            self._log(step, account, overlap.with_source(lines, source))
+            for line in each.missing if same else ():
+                message = _("%(entry)s is not in the mended log, and is taken back.")
+                reading.warn(message, account.name, entry=_described(line))
+            for line in [] if step.character.provisional else each.changed:
+                message = _(
+                    "%(entry)s is here with another amount. Both count until one is reversed."
+                )
+                reading.warn(message, account.name, entry=_described(line))
+
+    def _moved_from(
+        self, source: str | None, logs: list[tuple[Step, Account]], found: list[overlap.Overlap]
+    ) -> list[tuple[Step, list[Line]]]:
+        """Those whom the log no longer names, with their rows that it now gives to another."""
+        fresh = {overlap.mark(self.reading, line) for each in found for line in each.fresh}
+        if not (source and fresh):
+            return []
+        given = Entry.objects.filter(chronicle=self.member.chronicle_id, facts__source=source)
+        theirs = provisional(self.member).filter(pk__in=given.values("character"))
+        taken = [*self.plan.steps, *(step for step, _account in logs)]
+        named = {step.character.pk for step in taken}
+        absent = [x for x in theirs if x.pk not in named]
+        ledgers, moved = history.recorded(absent), []
+        for character in absent:
+            old = ledgers[character.pk]
+            rows = [x for x in old if x.imported and x.source == source]
+            if rows := [x for x in rows if overlap.mark(self.reading, x) in fresh]:
+                moved.append((Step(character, Verdict.KEPT, old=old), rows))
+        return moved
+
+    def _is_the_same_log(self, steps: list[Step], found: list[overlap.Overlap]) -> bool:
+        """Nothing in a file says so. Where the answer would change a figure, it has to be given."""
+        choices = self.reading.choices
+        if choices.overlap:
+            return choices.overlap == overlap.SAME
+        for step, each in zip(steps, found, strict=True):
+            if each.undated:
+                line, why = (
+                    each.undated[0],
+                    _("%(name)s has %(entry)s already, and the log gives no date."),
+                )
+            elif each.missing:
+                line, why = (
+                    each.missing[0],
+                    _("%(name)s has %(entry)s from an import, and this log differs."),
+                )
+            else:
+                continue
+            if choices.replace:
+                self.reading.warn(_("This is taken for the same log as before, and replaces it."))
+                return True
+            ask = _(
+                "Say whether this is the same log, whose rows take the place of what it gave "
+                "before, or a new one, whose rows add to that."
+            )
+            facts = {"name": step.character.name, "entry": _described(line)}
+            raise Unreadable(f"{why % facts} {ask}", "overlap")
+        return False
+
+    def _log(self, step: Step, account: Account, lines: list[Line]) -> None:
+        reading, character, arrival = self.reading, step.character, step.arrival
+        if not arrival:
+            self.plan.steps.append(step)
+        had = step.texts.get("storyteller_notes", character.storyteller_notes)
+        if (notes := texts.staff_notes(reading, character.name, had, account.secrets)) != had:
+            step.texts["storyteller_notes"] = notes
+        step.lines += lines
+        totalled = step.verdict != Verdict.KEPT and arrival and arrival.earned is not None
+        if step.verdict == Verdict.KEPT and lines:
+            step.verdict = Verdict.LOGGED
+            if any(line.forward for line in step.old) and self._explains(character):
+                step.lines += history.itemised(reading, character.name, lines, step.old)
+                # What is given back comes first, or the audit would see a dip that never was.
+                step.lines.sort(key=lambda line: not (line.forward and line.xp > 0))
+        elif totalled and arrival and not self._explains(character):
+            added = history.total(account.lines)
+            arrival.earned = added.earned + (arrival.earned or 0)
+            arrival.available = added.unspent + (arrival.available or 0)
+
+    def _explains(self, character: Character) -> bool:
+        """Unless told, a log explains the totals until the books are opened, and then adds."""
+        self.plan.asks_about_log = True
+        if chosen := self.reading.choices.log:
+            return chosen == EXPLAINS
+        self.reading.warn(
+            _("The log is taken to explain the totals already imported, not to add to them.")
+            if character.provisional
+            else _("The books are open, so the log is taken to add to the totals."),
+            character.name,
+        )
+        return character.provisional

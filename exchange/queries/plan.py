@@ -1,0 +1,82 @@
+"""What an import would do. A preview shows this, and the import then carries it out."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy
+
+from characters.models import Character
+from characters.queries.layout import Layout, lay_out
+from characters.queries.ledger import Balance
+from chronicles.models import Member
+from exchange.queries import history
+from exchange.reading.values import Arrival, Line, Reading
+from rulebook.character.sheet import Sheet
+from rulebook.rulesets.rules import Rules
+
+
+class Verdict(models.TextChoices):
+    NEW = "new", gettext_lazy("New")
+    KEPT = "kept", gettext_lazy("Already here")
+    REPLACED = "replaced", gettext_lazy("Replaced")
+    LOGGED = "logged", gettext_lazy("Gains entries")
+
+
+@dataclass
+class Step:
+    character: Character  # unsaved, if new
+    verdict: Verdict
+    arrival: Arrival | None = None
+    old: list[Line] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)  # to be written
+    texts: dict[str, Any] = field(default_factory=dict)  # details and notes, where they change
+
+    @property
+    def sheet(self) -> Sheet:
+        """As it will be."""
+        replaced = self.verdict == Verdict.REPLACED
+        return self.arrival.sheet if self.arrival and replaced else self.character.sheet
+
+    @property
+    def details(self) -> dict[str, str]:
+        """As they will be."""
+        return dict(self.texts.get("details", self.character.details))
+
+    def laid_out(self, rules: Rules) -> tuple[Layout, list[str]]:
+        """The sheet, and its ratings as a few lines of text."""
+        layout = lay_out(rules, self.character, self.sheet)
+        groups = [
+            layout.standing.values(),
+            *(chain(*x.values()) for x in (layout.attributes, layout.skills, layout.named)),
+        ]
+        lines = [", ".join(f"{name} {dots}" for name, dots in group if dots) for group in groups]
+        for one in layout.disciplines:
+            powers = ", ".join(power.name for power in one.powers)
+            lines.append(f"{one.name} {one.dots}" + (powers and f": {powers}"))
+        lines.append(", ".join(power.name for power in layout.devotions))
+        return layout, list(filter(None, lines))
+
+    @property
+    def balance(self) -> Balance:
+        return history.total([*self.old, *self.lines])
+
+
+@dataclass
+class Plan:
+    reading: Reading
+    steps: list[Step] = field(default_factory=list)
+    asks_about_log: bool = False
+    may_replace: bool = False
+    may_be_unclaimed: bool = False
+    new_players: list[Member] = field(default_factory=list)  # unsaved
+    restored_entries: int = 0  # of a whole chronicle
+
+    @property
+    def new_characters(self) -> int:
+        return sum(step.verdict == Verdict.NEW for step in self.steps)
+
+    @property
+    def new_entries(self) -> int:
+        return self.restored_entries + sum(bool(x.xp) for step in self.steps for x in step.lines)

@@ -1,0 +1,30 @@
+"""Whom a file means by a player's name."""
+
+from characters.models.character import fold
+from chronicles.models import Member, User
+from exchange.reading.cells import is_nothing, tidy
+
+MAX_NAME = 60  # letters, as in Member.known_as
+STAFF = {"npc", "spc", "st", "gm", "staff", "storyteller", "storytellers"}
+
+
+class Players:
+    """One who has no account here is a member with no user, whose characters are unclaimed."""
+
+    def __init__(self, member: Member) -> None:
+        self.chronicle_id, self.new = member.chronicle_id, list[Member]()
+        self.present = {x.user.handle: x for x in Member.objects.visible_to(member) if x.user}
+        awaited = member.chronicle.members.filter(user=None, left_at=None)
+        self.awaited = {fold(x.known_as): x for x in awaited if member.is_storyteller}
+
+    def named(self, name: str) -> Member | None:
+        """Unsaved, and listed in `new`, if nobody has that name. None means the storytellers."""
+        name = tidy(name)[:MAX_NAME]
+        if present := self.present.get(User.handle_of(name)):
+            return present
+        if is_nothing(name) or fold(name) in STAFF:
+            return None
+        if fold(name) not in self.awaited:
+            self.new.append(Member(chronicle_id=self.chronicle_id, known_as=name))
+            self.awaited[fold(name)] = self.new[-1]
+        return self.awaited[fold(name)]

@@ -1,0 +1,47 @@
+"""What an import does to the details and notes of a character who is here already."""
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from exchange.reading.builder import LONGEST_NOTES, detail_label
+from exchange.reading.cells import INVISIBLE, tidy
+from exchange.reading.values import Arrival, Reading
+
+
+def staff_notes(reading: Reading, name: str, notes: str, texts: list[str]) -> str:
+    """With those of the texts that they do not hold yet."""
+    there = tidy(notes)
+    for text in dict.fromkeys(texts):
+        if len(notes) + len(text) > 5 * LONGEST_NOTES:
+            reading.warn(_("The storytellers’ notes are full, so some text is left out."), name)
+            break
+        if tidy(text) not in there:
+            notes = f"{notes}\n\n{text}".strip()
+    return notes
+
+
+def replaced(reading: Reading, character: Character, arrival: Arrival) -> dict[str, object]:
+    """The fields that change. What the file now keeps from the player leaves her sheet."""
+    gone = {detail_label(label) for label, _text in arrival.withheld}
+    details = {label: text for label, text in character.details.items() if label not in gone}
+    secret = [*arrival.notes.get("storyteller_notes", "").split("\n\n"), *arrival.secrets]
+    fields: dict[str, object] = {
+        "details": details | arrival.details,
+        "notes": _without(character.notes, arrival),
+        "public_notes": _without(character.public_notes, arrival),
+        "storyteller_notes": staff_notes(
+            reading, arrival.name, character.storyteller_notes, secret
+        ),
+    }
+    return {name: value for name, value in fields.items() if value != getattr(character, name)}
+
+
+def _without(notes: str, arrival: Arrival) -> str:
+    """An earlier import wrote each as a paragraph of its own, with or without its label."""
+    padded = f"\n\n{notes}\n\n".replace("\r\n", "\n")
+    kept = padded
+    for label, text in arrival.withheld:
+        text = INVISIBLE.sub("", text).replace("\r\n", "\n").strip()
+        for paragraph in (text, f"{detail_label(label)}: {text}", f"{label}: {text}"):
+            kept = kept.replace(f"\n\n{paragraph}\n\n", "\n\n")
+    return notes if kept == padded else kept.strip()

@@ -1,0 +1,241 @@
+"""Writes down what a format finds about one character. What it does not know stays as text."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from characters.forms.typed_traits import USUAL_DOTS
+from characters.models.character import named_trait
+from characters.services.sheets import MOST_DETAILS, MOST_SIGNS
+from exchange.reading.cells import INVISIBLE, is_nothing, rating, short, tidy
+from exchange.reading.limits import Unreadable, check_counts
+from exchange.reading.values import Arrival, Reading
+from exchange.reading.words import STATUSES, key
+from rulebook.character.sheet import (
+    MOST_TRAITS,
+    comes_with_dots,
+    highest,
+    newborn,
+    slug_of,
+    trait_name,
+)
+from rulebook.character.trackers import trackers
+
+LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000
+
+
+def detail_label(label: str) -> str:
+    return tidy(label.replace(":", " "))[:120] or _("Other")
+
+
+class Scribe:
+    def __init__(self, reading: Reading, name: str, place: str) -> None:
+        self.reading, self.rules, self.place = reading, reading.rules, place
+        self.arrival = Arrival(tidy(name))
+        self.ratings: dict[str, int] = {}
+        self.named: list[tuple[str, str, int, str]] = []  # kind, name, dots and label
+        self.lengths: dict[str, int] = {}  # of Health and Willpower, as the file has them
+        if not 0 < len(self.arrival.name) <= LONGEST_NAME:
+            raise self.refusal(
+                _("a character needs a name of 1 to %(most)d letters."), LONGEST_NAME
+            )
+
+    def refusal(self, message: str, most: int) -> Unreadable:
+        return Unreadable(f"{self.place}: " + message % {"most": most})
+
+    def warn(self, message: str, **facts: object) -> None:
+        self.reading.warn(message, self.arrival.name, **facts)
+
+    def note(self, text: str, field: str = "notes") -> None:
+        notes, text = self.arrival.notes, INVISIBLE.sub("", text).replace("\r\n", "\n").strip()
+        notes[field] = f"{notes.get(field, '')}\n\n{text}".strip()
+        if len(notes[field]) > LONGEST_NOTES:
+            raise self.refusal(_("notes may run to %(most)d letters."), LONGEST_NOTES)
+
+    def describe(self, label: str, text: str) -> None:
+        """Text that may be a book's, and too long to be worth refusing the file for."""
+        if text and len(self.arrival.notes.get("notes", "") + label + text) < LONGEST_NOTES - 4:
+            self.note(f"{label}: {text}")
+        elif text:
+            message = _("The notes are full, so the text of “%(name)s” is left out.")
+            self.warn(message, name=short(label))
+
+    def for_staff(self, label: str, text: str) -> None:
+        """What may be a secret, for all that anybody has said."""
+        self.note(f"{label}: {text}", "storyteller_notes")
+        self.arrival.withheld.append((label, text))
+
+    def leave_out(self, names: Iterable[str]) -> None:
+        if listed := ", ".join(map(short, list(dict.fromkeys(names))[:50])):
+            self.warn(_("These parts of the file are left out: %(names)s."), names=listed)
+
+    def detail(self, label: str, text: str) -> None:
+        if is_nothing(text):
+            return
+        details, label = self.arrival.details, detail_label(label)
+        lines = (tidy(line).removeprefix("• ") for line in text.splitlines())
+        joined = ", ".join(filter(None, (details.get(label), "; ".join(filter(None, lines)))))
+        if len(joined) > LONGEST_DETAIL or len(details) >= MOST_DETAILS - 2:
+            self.note(f"{label}: {text}")
+        else:
+            details[label] = joined
+
+    def unknown(self, what: str, name: str, label: str, text: str) -> None:
+        self.detail(label, text)
+        message = _("The %(what)s “%(name)s” is not known here, and stays on the sheet as text.")
+        self.warn(message, what=what, name=short(name))
+
+    def identity(self, part: str, name: str) -> None:
+        """The creature, the clan or the chosen Discipline."""
+        kind, label = {
+            "creature": ("creature", _("Creature")),
+            "clan": ("clan", _("Clan")),
+            "chosen_discipline": ("discipline", _("Chosen Discipline")),
+        }[part]
+        if slug := self.reading.words.slug(kind, name):
+            self.arrival.sheet = self.arrival.sheet.after({part: ["", slug]})
+        elif not is_nothing(name):
+            self.unknown(label.lower(), name, label, name)
+
+    def status(self, text: str) -> None:
+        if status := STATUSES.get(key(text)):
+            self.arrival.status = status
+        elif not is_nothing(text):
+            self.unknown(_("status"), text, _("Status"), text)
+
+    def generation(self, text: str) -> None:
+        """Other programs keep it as free text."""
+        try:
+            self.rate("generation", rating(text)[0])
+        except ValueError:
+            self.unknown(_("generation"), text, _("Generation"), text)
+
+    def wounds(self, label: str, normal: int, aggravated: int) -> None:
+        kinds = ((_("%d normal"), normal), (_("%d aggravated"), aggravated))
+        self.as_text(label, ", ".join(text % count for text, count in kinds if count))
+
+    def as_text(self, label: str, value: object) -> None:
+        """What a sheet has no field for."""
+        if value:
+            self.detail(label, str(value))
+            self.warn(_("“%(name)s” has no field here, and stays as text."), name=short(label))
+
+    def rate(self, trait: str, dots: int) -> None:
+        name, most = self.arrival.names.get(trait) or trait_name(self.rules, trait), highest(trait)
+        if not 0 <= dots <= most:
+            self.detail(_("%(name)s in the file") % {"name": name}, str(dots))
+            message = _("%(name)s runs from 0 to %(most)d here. The file’s %(dots)d stays as text.")
+            self.warn(message, name=name, most=most, dots=dots)
+            dots = min(max(dots, 0), most)
+        if self.ratings.get(trait) and dots and dots != self.ratings[trait]:
+            self.warn(_("%(name)s is given twice. The higher rating is taken."), name=name)
+        self.ratings[trait] = max(dots, self.ratings.get(trait, 0))
+        if len(self.ratings) > MOST_TRAITS - 20:  # leaves room for what every sheet starts with
+            raise self.refusal(_("a sheet holds at most %(most)d traits."), MOST_TRAITS - 20)
+
+    def trait(self, kind: str, name: str, dots: int, label: str = "") -> None:
+        """An Attribute, a Skill or a Discipline, or one of the kinds that are named freely."""
+        name = tidy(name)
+        listed = {"attribute": _("Attribute"), "skill": _("Skill"), "discipline": _("Discipline")}
+        if kind in listed:
+            if slug := self.reading.words.slug(kind, name):
+                self.rate(f"{kind}:{slug}", dots)
+            elif dots:
+                self.unknown(listed[kind], name, name, str(dots))
+            return
+        self.named.append((kind, name, dots, label))
+        if len(self.named) > 2 * MOST_TRAITS:
+            raise self.refusal(_("a sheet holds at most %(most)d traits."), MOST_TRAITS - 20)
+
+    def _rate_named(self) -> None:
+        """Two Contacts stay two: each takes its label, or else a number, into its name."""
+        times, met = Counter(named_trait(*x[:2]) for x in self.named), Counter[str]()
+        for kind, name, dots, label in self.named:
+            met[trait := named_trait(kind, name)] += 1
+            if times[trait] > 1 and slug_of(trait):
+                self.warn(_("“%(name)s” is given more than once. Each is kept."), name=short(name))
+                labelled = f"{name} ({tidy(label)})"
+                if (
+                    label
+                    and len(labelled) <= 80
+                    and named_trait(kind, labelled) not in self.ratings
+                ):
+                    name = labelled
+                elif trait in self.ratings:
+                    name = f"{name} (#{met[trait]})"
+            self._rate_one_named(kind, name, dots)
+
+    def _rate_one_named(self, kind: str, name: str, dots: int) -> None:
+        trait = named_trait(kind, name)
+        fits = dots and slug_of(trait) and len(name) <= 80 and trait not in self.ratings
+        if fits and kind in self.rules.ruleset.named_kinds:
+            self.arrival.names[trait] = name
+            self.rate(trait, dots)
+            if USUAL_DOTS < dots <= highest(trait):
+                self.warn(_("“%(name)s” is given %(dots)d dots."), name=name, dots=dots)
+        elif name:
+            self.detail(kind.title(), f"{name} {dots or ''}")
+            self.warn(
+                _("“%(name)s” has no place for its dots, and stays as text."), name=short(name)
+            )
+
+    def power(self, name: str, discipline: str = "") -> None:
+        """One that the file puts in another Discipline merely shares a name with ours."""
+        slug = self.reading.words.slug("power", name)
+        theirs = self.reading.words.slug("discipline", discipline)
+        ours = self.rules.powers.get(slug or "")
+        # An amalgam belongs to its own Discipline, and not to the second one that it needs.
+        if ours and (
+            not discipline or theirs in ([ours.discipline] if ours.discipline else ours.disciplines)
+        ):
+            self.rate(f"power:{slug}", 1)
+        elif not is_nothing(name):
+            text = f"{name} ({discipline.title()})" if discipline else name
+            self.unknown(_("power"), name, _("Other powers"), text)
+
+    def signs(self, signs: list[str]) -> None:
+        if signs[MOST_SIGNS:]:
+            self.note("\n".join(signs[MOST_SIGNS:]))
+            self.warn(
+                _("Signs of the Beast past the first %(most)d go in the notes."), most=MOST_SIGNS
+            )
+        self.arrival.signs = [tidy(sign)[:2000] for sign in signs[:MOST_SIGNS] if tidy(sign)]
+
+    def finish(self) -> None:
+        arrival, rules = self.arrival, self.rules
+        self._rate_named()
+        start = newborn(rules, arrival.sheet.creature, arrival.sheet.clan)
+        sheet = replace(arrival.sheet, traits=start.traits).with_ratings(self.ratings)
+        for power in map(rules.powers.__getitem__, sheet.of_kind("power")):
+            if power.discipline and power.level > sheet.dots(power.discipline):
+                message = _("%(power)s is level %(level)d here, above their dots. It is kept.")
+                self.warn(message, power=power.name, level=power.level)
+            elif comes_with_dots(rules, power):
+                sheet = sheet.with_ratings({f"power:{power.slug}": 0})
+        if rules.ruleset.picks_powers:
+            picked = [rules.powers[slug].discipline for slug in sheet.of_kind("power")]
+            for slug, dots in sheet.of_kind("discipline").items():
+                name, count = rules.disciplines[slug].name, picked.count(slug)
+                if dots > count:
+                    self.warn(_("%(name)s has a power still to be picked."), name=name)
+                elif dots < count:
+                    message = _(
+                        "%(name)s %(dots)d has %(count)d powers, more than its dots. They are kept."
+                    )
+                    self.warn(message, name=name, dots=dots, count=count)
+        theirs = trackers(rules, sheet)
+        for slug, length in self.lengths.items():
+            if length and length != theirs[slug].most:
+                facts = {"name": theirs[slug].name, "ours": theirs[slug].most, "theirs": length}
+                self.detail(_("%(name)s in the file") % facts, str(length))
+                self.warn(
+                    _("%(name)s comes to %(ours)d here. The file’s %(theirs)d stays as text."),
+                    **facts,
+                )
+        levels = {slug: level for slug, level in arrival.trackers.items() if slug in theirs}
+        arrival.trackers = {x: min(max(n, 0), theirs[x].most) for x, n in levels.items()}
+        arrival.sheet = sheet
+        self.reading.characters.append(arrival)
+        check_counts(characters=len(self.reading.characters))

@@ -1,0 +1,147 @@
+"""The plain value that every format produces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.utils.translation import gettext as _
+
+from characters.models import Kind, Status
+from exchange.reading.words import Vocabulary
+from rulebook.character.sheet import Sheet
+from rulebook.rulesets.rules import Rules
+
+MOST_WARNINGS, MOST_NAMED = 1000, 5
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Answers to what a file leaves open. An empty one leaves it to Seneschal."""
+
+    dates: str = ""  # `day-first` or `month-first`
+    log: str = ""  # an XP log `explains` the totals that were imported, or `adds` to them
+    overlap: str = ""  # a log that resembles an earlier one is the `same` log, or a `new` one
+    replace: bool = False  # the sheets of matching characters, while they are provisional
+    skip_strangers: bool = False  # an XP log's rows for characters who are not in the chronicle
+    unclaimed: bool = False  # characters with no player named are players', not storytellers'
+    columns: Mapping[str, str] = field(default_factory=dict)  # letter or heading: meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One entry of an XP history."""
+
+    kind: str  # Kind.AWARD or Kind.SPEND
+    xp: int
+    reason: str = ""
+    at: datetime | None = None
+    forward: bool = False  # a total that came without its history
+    imported: UUID | None = None  # the entry, if an import wrote it and may still take it back
+    reverses: UUID | None = None  # the entry that a mended file no longer has
+    source: str = ""  # the same for all that one log gave, however often it is mended
+    local: bool = False  # it was awarded or spent here, and no file gave it
+
+
+def brought_forward(earned: int, unspent: int) -> list[Line]:
+    """The lines that stand for totals whose history is not known."""
+    lines = [
+        Line(Kind.AWARD, earned, _("Brought forward: XP earned"), forward=True),
+        Line(Kind.SPEND, unspent - earned, _("Brought forward: XP spent"), forward=True),
+    ]
+    return [line for line in lines if line.xp]
+
+
+@dataclass
+class Arrival:
+    """A character as a file gives them."""
+
+    name: str
+    sheet: Sheet = field(default_factory=Sheet)
+    player: str = ""
+    status: str = Status.ACTIVE
+    listed: bool | None = None
+    names: dict[str, str] = field(default_factory=dict)
+    details: dict[str, str] = field(default_factory=dict)
+    trackers: dict[str, int] = field(default_factory=dict)
+    signs: list[str] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)  # by the character's field
+    secrets: list[str] = field(default_factory=list)  # the storytellers', whoever brings the file
+    withheld: list[tuple[str, str]] = field(default_factory=list)  # label, text: not the player's
+    earned: int | None = None
+    available: int | None = None
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Total:
+    """Where a column of running totals ends."""
+
+    heading: str
+    xp: int
+    of: tuple[str, ...]  # what it may count: `unspent`, `earned` or `spent`
+
+
+@dataclass
+class Account:
+    """An XP log's rows for one name."""
+
+    name: str
+    place: str  # of the first row
+    lines: list[Line] = field(default_factory=list)
+    totals: list[Total] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)  # for the storytellers' notes
+    is_tab: bool = False  # named by its tab, which may be no character's
+
+
+@dataclass
+class Column:
+    index: int
+    key: str  # “C”, or “Roster!C” in a workbook with several tabs
+    heading: str
+    meaning: str
+    example: str = ""
+    chosen: bool = False  # by the user, against the guess
+
+
+@dataclass
+class Reading:
+    """A format fills this in as it goes, so a refusal still leaves the columns to correct."""
+
+    rules: Rules
+    zone: ZoneInfo
+    choices: Choices = field(default_factory=Choices)
+    limited: bool = True  # false only for a whole chronicle that the command reads
+    own: bool = False  # a player's own file, in which no column is kept from her
+    whole: bool = False  # it may be a whole chronicle, which alone unpacks past an upload's size
+    format: str = ""
+    characters: list[Arrival] = field(default_factory=list)
+    log: dict[str, Account] = field(default_factory=dict)  # by folded name
+    columns: list[Column] = field(default_factory=list)
+    archive: dict[str, Any] | None = None  # a whole chronicle, in place of all the above
+    _warned: dict[str, dict[str, None]] = field(default_factory=dict)
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return Vocabulary(self.rules)
+
+    def warn(self, message: str, who: str = "", /, **facts: object) -> None:
+        message = message % facts if facts else message
+        if message not in self._warned and len(self._warned) >= MOST_WARNINGS:
+            message = _("There are more warnings than can be listed.")
+        self._warned.setdefault(message, {})[who] = None
+
+    @property
+    def warnings(self) -> list[str]:
+        """One for each thing, however many characters it concerns."""
+        found = []
+        for message, concerned in self._warned.items():
+            names = [name for name in concerned if name]
+            who = ", ".join(names[:MOST_NAMED])
+            if more := len(names[MOST_NAMED:]):
+                who = _("%(names)s and %(more)d more") % {"names": who, "more": more}
+            found.append(f"{who}: {message}" if who else message)
+        return found

@@ -1,0 +1,52 @@
+"""Reads a loaded chronicle as its pages will, so that a damaged export is refused whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from characters.models import Character
+from characters.services import journal
+from chronicles.models import Member
+from disciplines.queries.audit.books import read
+from disciplines.queries.audit.report import audit
+from disciplines.queries.drafts import Making
+from exchange.reading.limits import Unreadable
+from rulebook.character.sheet import BLANK
+from rulebook.learning.prices import Terms
+
+TERMS = TypeAdapter(Terms)
+
+
+@contextmanager
+def _reading(what: object) -> Iterator[None]:
+    try:
+        yield
+    except (ValidationError, ValueError, TypeError, LookupError, AttributeError):
+        raise Unreadable(_("This export is damaged at %(what)s."), what=what) from None
+
+
+def proofread(member: Member) -> None:
+    chronicle, rules = member.chronicle, member.rules
+    for listing in (*rules.clans.values(), *rules.disciplines.values(), *rules.powers.values()):
+        with _reading(listing.name):
+            if faults := dict(rules.faults(listing)):
+                raise ValidationError(faults)
+    characters = Character.objects.open_to(member)
+    for books in read(characters):
+        with _reading(books.character.name):
+            journal.check_sheet(rules, books.character.sheet)
+            sheet = BLANK
+            for changes in filter(None, (line.changes for line in books.lines)):
+                journal.check_sheet(rules, sheet := sheet.after(changes))
+            if books.character.in_the_making:
+                Making(rules, books.character).purchases()
+    with _reading(_("a request")):
+        for request in chronicle.requests.iterator():
+            TERMS.validate_json(to_json(request.facts), strict=True)
+            request.label(rules)
+    with _reading(_("the audit")):
+        audit(chronicle, characters)

@@ -1,0 +1,21 @@
+from django.urls import path
+
+from chronicles.core.web.api import routes
+from chronicles.core.web.pages import Urls
+from exchange import api, pages
+
+site_pages: Urls = []
+chronicle_pages: Urls = [
+    path("files/", pages.files, name="files"),
+    path("files/preview/<uuid:id>/", pages.preview, name="import-preview"),
+    path("files/imports/<uuid:id>/", pages.imported, name="import"),
+    path("files/books/", pages.opening, name="opening-books"),
+    path("files/books/open/", pages.open_books, name="open-books"),
+    path("files/books/withdraw/", pages.withdraw, name="withdraw-imported"),
+    path("files/export/", pages.export, name="export"),
+    path("characters/<uuid:id>/export/", pages.export_character, name="export-character"),
+]
+site_api: Urls = []
+chronicle_api = routes(
+    imports=api.Imports, books=api.Books, exports=api.Exports, characters=api.CharacterFiles
+)

@@ -1,1 +1,0 @@
-"""A game in and out of files: import, export, backup and print."""

@@ -1,0 +1,58 @@
+from typing import Any
+
+from rest_framework import serializers as s
+
+from characters.api.xp import Entry
+from characters.models import Character
+from chronicles.core.web.api import Ref, Shape, action, route
+from chronicles.models import Role
+from exchange.api import Count, FileViewSet, gives_file
+from printing.pdf import documents
+from printing.queries import selection, stamps
+from printing.services import invite_unclaimed
+
+
+class Choice(Shape):
+    who = s.ChoiceField(list(selection.WHO), required=False, help_text="`present` needs `game`.")
+    game = Ref(lambda member: member.chronicle.games.all(), required=False)
+
+
+class Unclaimed(Choice):
+    characters = s.ListField(child=s.UUIDField(), required=False, max_length=selection.MOST)
+
+
+class Order(Choice):
+    document = s.ChoiceField(list(documents.DOCUMENTS), default="sheets")
+    paper = s.ChoiceField(list(documents.PAPERS), required=False)
+    characters = s.CharField(required=False, help_text="Ids, with commas between.")
+
+    def validate_characters(self, ids: str) -> Any:
+        return Unclaimed().fields["characters"].run_validation(ids.split(","))
+
+
+class Printed(Shape):
+    character = Ref(Character.objects.open_to)
+    stamp = s.SlugField(help_text="The last part of the URL in the sheet's QR code.")
+
+
+class Currency(Shape):
+    current = s.BooleanField()
+    since = Entry(many=True, help_text="The latest 50 journal entries since it was printed.")
+
+
+class Paper(FileViewSet):
+    @gives_file("pdf", operation_id="paper_print")
+    @route(query=Order)
+    def list(self, **order: Any) -> Any:
+        """A player may print their own sheets, cards and badges."""
+        return documents.print_out(self.request, self.member, **order)
+
+    @action("post", Unclaimed, Count, role=Role.STORYTELLER, detail=False)
+    def invites(self, **choice: Any) -> Any:
+        """Makes the invites that slips carry, for those of these who have no player."""
+        characters = selection.chosen(self.member, "slips", **choice)
+        return {"characters": invite_unclaimed(self.member, characters)}
+
+    @action("get", gives=Currency, query=Printed, detail=False, path="check", name="check")
+    def is_current(self, character: Character, stamp: str) -> Any:
+        return stamps.check(self.member, character, stamp)

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from chronicles.core.web.forms import Chips, Form, IdsField
+from chronicles.models import Member
+from printing.pdf.documents import DOCUMENTS, PAPERS, usual_paper
+from printing.queries.selection import WHO
+
+
+class PaperForm(Form):
+    document = forms.ChoiceField(choices=list(DOCUMENTS.items()), widget=forms.HiddenInput)
+    paper = forms.ChoiceField(
+        label=_("Paper"), choices=list(PAPERS.items()), required=False, widget=Chips
+    )
+    who = forms.ChoiceField(
+        label=_("Whom"),
+        choices=[("", _("Whoever suits the document")), *WHO.items()],
+        required=False,
+        help_text=_("By default, unlisted storyteller characters are only in the pack."),
+    )
+    game = forms.ModelChoiceField[Any](None, label=_("Game"), required=False, empty_label="—")
+    characters = IdsField(required=False)
+
+    def __init__(self, data: Any, member: Member, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["game"].queryset = member.chronicle.games.all()  # type: ignore[attr-defined]
+        self.initial["paper"] = usual_paper(member)

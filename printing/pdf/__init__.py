@@ -1,0 +1,1 @@
+"""Drawing the documents. The PDF library is imported on first use."""

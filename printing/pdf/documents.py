@@ -1,0 +1,92 @@
+"""Which documents there are, and printing one. Pages and the API both come here."""
+
+from collections.abc import Sequence
+from functools import partial
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from characters.models import Character
+from chronicles.core.web.pages import public_url
+from chronicles.models import GameDate, Member, Role
+from chronicles.templatetags.seneschal import is_local
+from exchange.queries.downloads import download
+from printing.pdf.job import Job
+from printing.queries.selection import WHO, chosen
+
+DOCUMENTS = {
+    "sheets": gettext_lazy("Character sheets"),
+    "cards": gettext_lazy("Power cards"),
+    "badges": gettext_lazy("Badges"),
+    "sign-in": gettext_lazy("Sign-in list"),
+    "slips": gettext_lazy("Invite slips"),
+    "pack": gettext_lazy("Storyteller’s pack"),
+}
+FOR_PLAYERS = ("sheets", "cards", "badges")
+WITH_CODES = ("sheets", "badges", "slips")
+PAPERS = {"a4": "A4", "letter": gettext_lazy("Letter")}
+
+
+def usual_paper(member: Member) -> str:
+    north_american = ("America/", "US/", "Canada/", "Pacific/Honolulu")
+    return "letter" if member.chronicle.time_zone.startswith(north_american) else "a4"
+
+
+def address_warning(request: HttpRequest) -> str:
+    if not is_local(url := public_url(request, "/")):
+        return ""
+    message = _(
+        "QR codes printed from %s work only on this computer. Use the address that phones use."
+    )
+    return message % urlsplit(url).hostname
+
+
+def print_out(
+    request: HttpRequest,
+    member: Member,
+    document: str,
+    paper: str = "",
+    characters: Sequence[UUID] = (),
+    who: str = "",
+    game: GameDate | None = None,
+) -> HttpResponse:
+    from printing.pdf import cutouts, lists, sheets
+    from printing.pdf.writer import Press
+
+    if document not in FOR_PLAYERS:
+        member.require(Role.STORYTELLER)
+    job = Job(
+        member, chosen(member, document, characters, who, game), game, partial(public_url, request)
+    )
+    title = str(DOCUMENTS[document])
+    if len(job.characters) == 1 and document in FOR_PLAYERS:
+        title = f"{job.characters[0].name} · {title}"
+    press = Press(paper or usual_paper(member), title, member.chronicle.name)
+    if document in WITH_CODES:
+        press.warning = address_warning(request)
+    draw = {
+        "sheets": sheets.draw,
+        "cards": cutouts.cards,
+        "badges": cutouts.badges,
+        "slips": cutouts.slips,
+        "sign-in": lists.sign_in,
+        "pack": lists.pack,
+    }
+    draw[document](press, job)
+    if not press.page:
+        reasons = {
+            "cards": _("None of those characters has a power yet."),
+            "slips": _("None of those is waiting for a player. Tick who should get a slip."),
+        }
+        reason = reasons.get(document) or _("No character fits that choice. Tick some.")
+        # Opening the books turns a roster with no Player column into just such characters.
+        unasked = not (job.characters or who or document == "slips")
+        if unasked and Character.objects.open_to(member).active().exists():
+            hint = _("Unlisted characters with no player are left out. Choose “%(all)s” for them.")
+            reason = f"{reason} {hint % {'all': WHO['everyone']}}"
+        raise ValidationError(reason)
+    return download(bytes(press.output()), title, "pdf")

@@ -1,0 +1,159 @@
+"""The sign-in list, and the storyteller's pack for a night with no devices."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.queries.layout import lay_out
+from conflicts.models import Condition, Effect
+from conflicts.queries.lineup import Side, contestant
+from disciplines.models import DowntimeAction
+from exchange.queries.exports import player_of
+from printing.pdf.job import Job
+from printing.pdf.writer import BLOOD, BODY, PLAIN, SMALL, TITLE, Press
+from printing.queries.powers import work_out
+from rulebook.core.dice import WILLPOWER_DICE, size
+from rulebook.play import clash
+from rulebook.rulesets import describe
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
+
+Columns = dict[str, float]  # heading: share of the width
+
+
+def _title(press: Press, job: Job, warning: str = "") -> None:
+    press.turn()
+    night = f" · {job.game.name} · {date_format(job.game.date, 'j F Y')}" if job.game else ""
+    press.put(press.left, press.y + 2, (press.chronicle + night).upper(), SMALL, press.span)
+    press.put(press.left, press.y + 12, press.caption, TITLE, press.span)
+    press.put(press.left, press.y + 12, warning, PLAIN, press.span, 1)
+    press.y += 16
+
+
+def _header(press: Press, columns: Columns) -> None:
+    press.row([(name.upper(), SMALL, share) for name, share in columns.items()])
+    press.rule(press.left, press.y, press.span, BLOOD)
+
+
+def _table(press: Press, columns: Columns, rows: Iterable[Sequence[str]], pad: float = 1.8) -> None:
+    _header(press, columns)
+    for cells in rows:
+        if press.y + 28 > press.bottom:
+            press.turn()
+            _header(press, columns)
+        press.y += pad - 1.8
+        types = [BODY, *[PLAIN] * (len(cells) - 1)]
+        press.row(list(zip(cells, types, columns.values(), strict=True)), pad)
+        press.rule(press.left, press.y, press.span)
+
+
+def sign_in(press: Press, job: Job) -> None:
+    _title(press, job)
+    columns = {_("Character"): 0.34, _("Player"): 0.22, _("Signature"): 0.3, _("Notes"): 0.14}
+    _table(press, columns, ([x.name, player_of(x), "", ""] for x in job.characters), 2.7)
+    press.ruled()
+
+
+def pack(press: Press, job: Job) -> None:
+    _title(press, job, _("For storytellers’ eyes only"))
+    rules = job.member.rules
+    press.heading(_("Clash of Wills"))
+    advice = _("Potency is included. Willpower adds %d, for one who is present and aware.")
+    press.row([(advice % WILLPOWER_DICE, PLAIN, 1)], 2.5)
+    columns = {
+        _("Character"): 0.25,
+        _("Standing"): 0.21,
+        _("Dice, by Discipline"): 0.19,
+        _("Powers with another pool, duration included"): 0.35,
+    }
+    _table(press, columns, (_pools(rules, character) for character in job.characters))
+    sections = [
+        (
+            _("Standing effects"),
+            {_("On"): 0.25, _("What"): 0.27, _("By"): 0.22, _("Lasts"): 0.26},
+            list(_effects(job)),
+        ),
+        (
+            _("Downtime answers"),
+            {_("Character"): 0.25, _("Asked"): 0.35, _("Answer"): 0.4},
+            list(_answers(job)),
+        ),
+    ]
+    for heading, columns, rows in sections:
+        press.heading(heading, 36)
+        if rows:
+            _table(press, columns, rows)
+        else:
+            press.row([(_("None."), PLAIN, 1)])
+    _blank_log(press)
+
+
+def _pools(rules: Rules, character: Character) -> list[str]:
+    sheet, layout = character.sheet, lay_out(rules, character)
+    potency, usual, others = clash.potency(rules, sheet), [], []
+    held: list[tuple[int | None, Power]] = [(None, power) for power in layout.devotions]
+    for block in layout.disciplines:
+        pool = size(clash.base_pool(rules, sheet, clash.Basis(dots=block.dots)))
+        usual.append(f"{block.name} {pool}")
+        held += [(pool, power) for power in block.powers]
+    for expected, power in held:
+        if (own := size(work_out(rules, sheet, power).clash)) != expected:
+            others.append(f"{power.name}\xa0{own}")
+    resistance = size(clash.base_pool(rules, sheet, clash.Basis(resistance=True)))
+    standing = [", ".join([layout.lineage, *(f"{x.name} {x.dice}" for x in potency if x.dice)])]
+    standing.append(_("Willpower left %d") % (character.level(rules, "willpower") or 0))
+    by_discipline = usual or [_("By Resistance %d") % resistance]
+    return [character.name, "\n".join(standing), "\n".join(by_discipline), ", ".join(others)]
+
+
+def _effects(job: Job) -> Iterator[list[str]]:
+    """All of them: one whose user stays at home can still be met in a clash."""
+    effects = Effect.objects.known_to(job.member).select_related("user", "target")
+    for effect in effects.order_by("target__folded_name", "began_at"):
+        until = describe.duration(effect.duration)
+        if effect.ends_at:
+            until = _("until %s") % date_format(timezone.localtime(effect.ends_at), "j M Y, H:i")
+        pool = contestant(job.member.rules, Side(effect.user, effect=effect)).pool
+        what = _("%(power)s (clash pool %(pool)d)") % {"power": effect.name, "pool": pool or 0}
+        if not effect.revealed:
+            what += "\n" + _("The target has not been told.")
+        yield [effect.target.name, what, effect.user.name, until]
+    conditions = Condition.objects.visible_to(job.member).standing()
+    for condition in conditions.filter(character__in=job.characters).select_related("character"):
+        yield [condition.character.name, str(condition), "", _("until lifted")]
+
+
+def _answers(job: Job) -> Iterator[list[str]]:
+    """Those of the latest period that has any, and those that are still held back."""
+    actions = DowntimeAction.objects.visible_to(job.member)
+    given = Q(status=DowntimeAction.Status.ANSWERED)
+    periods = actions.filter(given, period__isnull=False).order_by("-period__opens_at")
+    if latest := periods.values_list("period__opens_at", flat=True).first():
+        given &= Q(decided_at__gte=latest)
+    wanted = given | Q(status=DowntimeAction.Status.HELD)
+    actions = actions.filter(wanted, character__in=job.characters)
+    for action in actions.select_related("character").order_by("character", "created_at"):
+        held = _("Not yet released: ") if action.status == action.Status.HELD else ""
+        yield [action.character.name, action.text, held + action.answer]
+
+
+def _blank_log(press: Press) -> None:
+    """Its columns are what the pages will ask for in the morning."""
+    uses = {_("Time"): 0.09, _("Who"): 0.2, _("Power"): 0.21, _("On whom"): 0.2}
+    uses |= {_("Worked?"): 0.1, _("Cost, and how long"): 0.2}
+    clashes = {_("Time"): 0.09, _("Who, with what, and successes"): 0.33}
+    clashes |= {_("Against whom, with what, and successes"): 0.38, _("Winner"): 0.2}
+    others = {_("Who"): 0.25, _("XP, a drink (from whom), a Condition"): 0.4, _("Why"): 0.35}
+    press.turn()
+    for heading, columns, until in (
+        (_("The night’s log: powers"), uses, 0),
+        (_("The night’s log: clashes"), clashes, press.h / 2),
+        (_("The night’s log: everything else"), others, 0),
+    ):
+        press.heading(heading)
+        _header(press, columns)
+        press.ruled(list(columns.values()), until)

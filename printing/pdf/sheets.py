@@ -1,0 +1,182 @@
+"""Character sheets. They are handed to players, so no storyteller's note is on them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.queries.layout import Layout, Rated, lay_out
+from characters.queries.ledger import Balance, balances
+from exchange.queries.exports import player_of
+from printing.pdf.job import Job
+from printing.pdf.writer import BODY, DOT, GREY, NAME, PLAIN, SMALL, TITLE, Press, Type
+from printing.queries.powers import work_out
+from printing.queries.stamps import last_numbers, stamp
+from rulebook.core.xp import number
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.describe import dice
+from rulebook.rulesets.rules import Rules
+
+GUTTER, QR = 7, 23
+MOST_IN_A_BLOCK = 13  # lines; a longer list goes on in the next column
+
+
+@dataclass(frozen=True)
+class Item:
+    """One line in a column."""
+
+    text: str
+    type: Type = BODY
+    dots: int | None = None
+    height: float = 4.3
+    indent: float = 0
+
+
+def draw(press: Press, job: Job) -> None:
+    press.framed = True
+    funds, numbers = balances(job.characters), last_numbers(job.characters)
+    for character in job.characters:
+        press.caption = character.name
+        press.turn()
+        link = job.link("check-sheet", character.pk, stamp(character, numbers[character.pk]))
+        _sheet(press, job.member.rules, character, funds[character.pk], link)
+        if press.bottom - press.y > 26:
+            press.heading(_("Tonight"))
+            press.ruled()
+        if len(job.characters) > 1 and press.page % 2:  # the back of the leaf is theirs too
+            press.turn()
+            press.ruled()
+
+
+def _sheet(press: Press, rules: Rules, character: Character, xp: Balance, link: str) -> None:
+    layout = lay_out(rules, character)
+    _head(press, character, layout, xp, link)
+    _section(press, _("Attributes"), _rated(layout.attributes))
+    _section(press, _("Skills"), _rated(layout.skills))
+    _blood(press, rules, character, layout)
+
+    def powers(held: Iterable[Power]) -> list[Item]:
+        items = []
+        for power in held:
+            worked = work_out(rules, character.sheet, power)
+            facts = (worked.pool and dice(worked.pool), worked.cost, worked.duration)
+            items.append(Item(power.name, height=4.3, indent=2))
+            items.append(Item(" · ".join(str(x) for x in facts if x), SMALL, height=2.9, indent=2))
+        return items
+
+    unpicked = Item(_("A power still to be picked"), Type("serif", 10.5, GREY), indent=2)
+    blocks = [
+        [Item(x.name, NAME, x.dots, 5.2), *powers(x.powers), *[unpicked] * x.unpicked]
+        for x in layout.disciplines
+    ]
+    if layout.devotions:
+        blocks.append([Item(_("Devotions"), NAME, height=5.2), *powers(layout.devotions)])
+    _section(press, _("Disciplines"), blocks)
+    _section(press, _("Advantages and flaws"), _rated(layout.named))
+    story = {
+        **dict(sorted(character.details.items())),
+        _("Signs of the Beast"): " · ".join(character.signs),
+        _("Known to all"): character.public_notes,
+        _("Notes"): character.notes,
+    }
+    if any(story.values()):
+        press.heading(_("Particulars"), 6)
+    for label, text in story.items():
+        if text:
+            press.row([(label, Type("sans", 7, GREY), 0.18), (text, BODY, 0.82)], 0.3)
+
+
+def _head(press: Press, character: Character, layout: Layout, xp: Balance, link: str) -> None:
+    x, y, width = press.left, press.y, press.span - QR - 8
+    press.put(x, y + 2.5, press.chronicle.upper(), SMALL, width)
+    press.headline(x, y + 12, character.name, TITLE, width)
+    generation = layout.standing.get("generation")
+    facts = [layout.lineage, generation and "{} {}".format(*generation)]
+    facts += [(who := player_of(character)) and _("played by %s") % who]
+    facts += ["" if character.is_active else character.get_status_display()]
+    press.put(x, y + 18.5, " · ".join(str(fact) for fact in facts if fact), NAME, width)
+    figures = {"earned": xp.earned, "spent": xp.spent, "left": xp.unspent}
+    line = _("%(earned)s XP earned · %(spent)s spent · %(left)s unspent")
+    press.put(x, y + 24, line % {k: number(v) for k, v in figures.items()}, PLAIN, width)
+    press.qr(x + press.span - QR, y - 1, QR, link)
+    press.put(x + press.span - QR, y + QR + 2.6, press.today, SMALL, QR, 0.5)
+    press.y = y + QR + 2.5
+
+
+def _rated(groups: dict[str, Rated]) -> list[list[Item]]:
+    return [
+        [Item(heading.upper(), SMALL, height=3), *(Item(name, dots=dots) for name, dots in rated)]
+        for heading, rated in groups.items()
+    ]
+
+
+def _column(press: Press, index: int) -> tuple[float, float]:
+    width = (press.span - 2 * GUTTER) / 3
+    return press.left + index * (width + GUTTER), width
+
+
+def _lines(press: Press, item: Item) -> list[Item]:
+    """A name too long for its column runs on, and the dots end its last line."""
+    dots = 0 if item.dots is None else max(item.dots, 5) * DOT + 1.5
+    room = _column(press, 0)[1] - item.indent - dots
+    if press.measure(press.printable(item.text, item.type), item.type) * 0.85 <= room:
+        return [item]
+    *first, last = press.wrap(item.text, item.type, room)
+    return [*(replace(item, text=x, dots=None) for x in first), replace(item, text=last)]
+
+
+def _section(press: Press, heading: str, whole: list[list[Item]]) -> None:
+    """Each block goes to the shortest of three columns, or over the page if none has room."""
+    step = MOST_IN_A_BLOCK - 1
+    whole = [[line for item in block for line in _lines(press, item)] for block in whole]
+    blocks = [
+        [block[0], *block[start : start + step]]
+        for block in whole
+        for start in range(1, max(len(block), 2), step)
+    ]
+    heights = [sum(item.height for item in block) + 1 for block in blocks]
+    if not blocks:
+        return
+    press.heading(heading, max(heights[:3]))
+    feet = [press.y] * 3
+    for block, height in zip(blocks, heights, strict=True):
+        if min(feet) + height > press.bottom:
+            press.turn()
+            feet = [press.y] * 3
+        index = feet.index(min(feet))
+        (x, width), y = _column(press, index), feet[index]
+        for item in block:
+            _item(press, x + item.indent, y := y + item.height, width - item.indent, item)
+        feet[index] += height
+    press.y = max(feet)
+
+
+def _item(press: Press, x: float, y: float, width: float, item: Item, out_of: int = 5) -> None:
+    if item.dots is None:
+        press.put(x, y, item.text, item.type, width)
+        return
+    room = press.dots(x + width, y, item.dots, out_of) - x - 1.5
+    length = press.put(x, y, item.text, item.type, room)
+    if room - length > 2:
+        press.rule(x + length + 1, y, room - length - 1)
+
+
+def _blood(press: Press, rules: Rules, character: Character, layout: Layout) -> None:
+    """Boxes are left empty, to be marked in pencil."""
+    press.heading(_("Blood and will"))
+    top = press.y + 4.3
+    standing = [rated for trait, rated in layout.standing.items() if trait != "generation"]
+    for index, (name, dots) in enumerate(standing):
+        x, width = _column(press, 0)
+        _item(press, x, top + index * 5, width, Item(name, dots=dots), 10)
+    feet = [top, top]
+    for index, (tracker, level) in enumerate(character.levels(rules).items()):
+        side = index // 2
+        (x, width), y = _column(press, 1 + side), feet[side]
+        press.put(x, y, tracker.name, BODY, 16)
+        feet[side] += max(press.boxes(x + 17, y - 2.7, tracker.most, width - 16), 4) + 1
+        if level != tracker.at_rest:
+            press.put(x, feet[side] - 2, _("now %d") % level, SMALL, 16)
+            feet[side] += 2
+    press.y = max(*feet, top + 10) - 4

@@ -1,0 +1,45 @@
+"""A power's numbers for one character, each with the sum behind it."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from rulebook.character.sheet import Sheet
+from rulebook.core.dice import Part
+from rulebook.core.words import title
+from rulebook.play import clash, durations, rolls
+from rulebook.rulesets import describe
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
+
+
+@dataclass(frozen=True)
+class Workings:
+    cost: str
+    duration: str
+    pool: list[Part]  # empty where nothing is rolled
+    against: str
+    clash: list[Part]
+
+
+def work_out(rules: Rules, sheet: Sheet, power: Power) -> Workings:
+    written = durations.of(rules, power)
+    settled = durations.settle(written, sheet)
+    against = ""
+    if rolls.is_opposed(rules, power):
+        contested, resisted = _("contested by %s + potency"), _("less the target’s %s")
+        wording = contested if power.opposition == "contested" else resisted
+        against = wording % title(power.opposed_attribute or "")
+    return Workings(
+        cost=describe.cost(power),
+        # A length that goes by Blood Potency is known now; one that goes by the roll is not.
+        duration=describe.duration(settled if written.endswith(":bp") else written),
+        pool=rolls.pool(rules, sheet, power),
+        against=against,
+        clash=clash.base_pool(rules, sheet, power)
+        + [Part(_("duration"), x.dice) for x in clash.bonuses(settled)],
+    )
+
+
+def summed(parts: list[Part]) -> str:
+    return describe.terms(parts, "\xa0")  # so that no line ends between a name and its number

@@ -1,0 +1,80 @@
+"""Whom to print, and the invites that their slips carry."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.http import Http404
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from characters.models import Character, Claim, Ownership
+from characters.models.character import OWNED, CharacterQuerySet
+from chronicles.models import GameDate, Invite, Member, Role
+
+
+def claimable(characters: Sequence[Character]) -> CharacterQuerySet:
+    return Character.objects.claimable().filter(pk__in=[x.pk for x in characters])
+
+
+def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, Invite]:
+    """For each who has no player, the invite that lasts longest."""
+    unclaimed = claimable(characters)
+    usable = Invite.objects.visible_to(member).usable().filter(role=Role.PLAYER)
+    found = Claim.objects.filter(character__in=unclaimed, invite__in=usable)
+    by_expiry = found.select_related("invite").order_by("invite__expires_at")
+    return {x.character_id: x.invite for x in by_expiry if x.character_id}
+
+
+MOST = 500  # characters in one file
+
+
+WHO = {
+    "players": gettext_lazy("Played or listed"),
+    "everyone": gettext_lazy("Everyone active"),
+    "present": gettext_lazy("Checked in"),
+}
+
+
+PUBLIC = (
+    OWNED[Ownership.PLAYED]
+    | OWNED[Ownership.UNCLAIMED]
+    | OWNED[Ownership.STORYTELLERS] & Q(listed=True)
+)
+
+
+def _suiting(document: str) -> Q:
+    """Unless asked for, a secret character is on nothing that lies on a table."""
+    imported = PUBLIC | Q(provisional=True)
+    usual = {"sheets": imported, "cards": imported, "pack": Q()}
+    return usual.get(document, PUBLIC)
+
+
+def chosen(
+    member: Member,
+    document: str,
+    characters: Sequence[UUID] = (),
+    who: str = "",
+    game: GameDate | None = None,
+) -> list[Character]:
+    found = Character.objects.open_to(member).select_related("player__user")
+    if document == "slips" and not characters:
+        # A slip gives a sheet away, so any but an unclaimed one has to be asked for by name.
+        found = found.claimable().owned(Ownership.UNCLAIMED)
+    if characters:
+        found = found.filter(pk__in=characters)
+        if found.count() < len(set(characters)):
+            raise Http404
+    elif who == "present":
+        if not game:
+            raise ValidationError({"game": _("Choose the game that they are checked in to.")})
+        found = found.filter(attendance__game=game)
+    elif document != "slips":
+        found = found.active().filter(
+            {"everyone": Q(), "players": PUBLIC}.get(who, _suiting(document))
+        )
+    if len(some := list(found[: MOST + 1])) > MOST:
+        message = _("One file holds %d characters at most. Name some, or print those checked in.")
+        raise ValidationError(message % MOST)
+    return some

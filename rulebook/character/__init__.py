@@ -1,0 +1,1 @@
+"""A sheet and its trackers."""

@@ -1,0 +1,1 @@
+"""XP, dice, refusals and wording, which all rules use."""

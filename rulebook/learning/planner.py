@@ -1,0 +1,113 @@
+"""The cheapest legal way to a power. It reads one sheet, so it cannot reveal who has what."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from rulebook.character.sheet import Sheet, knows
+from rulebook.core.refusals import Refusal, refuse
+from rulebook.core.words import _
+from rulebook.learning.checks import bought, check_dot, check_power, check_purchase
+from rulebook.learning.prices import Purchase, Terms, terms
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
+
+MOST_TRIED = 2000  # sheets; a chronicle's own prerequisites could otherwise branch without end
+
+
+@dataclass(frozen=True)
+class Step:
+    purchase: Purchase
+    terms: Terms
+    any_pick: bool = False  # only the dot matters, and the power is a suggestion
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Step, ...] = ()
+    refusals: tuple[Refusal, ...] = ()  # why there is no way
+
+    @property
+    def cost(self) -> int:
+        return sum(step.terms.cost for step in self.steps)
+
+    @property
+    def actions(self) -> int:
+        return sum(step.terms.actions for step in self.steps)
+
+    @property
+    def drinks(self) -> list[str]:
+        return [step.purchase.slug for step in self.steps if step.terms.drink]
+
+    @property
+    def teachers(self) -> list[str]:
+        return [step.purchase.slug for step in self.steps if step.terms.teacher]
+
+    @property
+    def resonances(self) -> list[str]:
+        return [step.terms.resonance for step in self.steps if step.terms.resonance]
+
+    def periods(self, budget: int) -> int | None:
+        """With `budget` actions in each. None if some step takes more than that."""
+        periods, left = 0, 0
+        for needed in (step.terms.actions for step in self.steps):
+            if needed > budget:
+                return None
+            if needed > left:
+                periods, left = periods + 1, budget
+            left -= needed
+        return periods
+
+
+def plan(rules: Rules, sheet: Sheet, goal: Power) -> Plan:
+    """Dijkstra's search over sheets, by XP and then by actions."""
+    if knows(rules, sheet, goal):
+        message = _("%(power)s is already known, or on its way.")
+        return Plan(refusals=(refuse("power-known", message, power=goal.name),))
+    useful = [goal, *(rules.powers[slug] for slug in sorted(rules.leading_to(goal)))]
+    disciplines = list(dict.fromkeys(slug for power in useful for slug in power.disciplines))
+    order, tried = count(), set[tuple[int, ...]]()
+    waiting = [(0, 0, 0, next(order), sheet, Plan())]
+    while waiting and len(tried) < MOST_TRIED:
+        *_rank, now, so_far = heapq.heappop(waiting)
+        if knows(rules, now, goal):
+            return so_far
+        progress = (*map(now.dots, disciplines), *(knows(rules, now, x) for x in useful))
+        if progress in tried:
+            continue
+        tried.add(progress)
+        for step in _next_steps(rules, now, useful, disciplines):
+            longer = Plan((*so_far.steps, step))
+            rank = (longer.cost, longer.actions, len(longer.steps), next(order))
+            heapq.heappush(waiting, (*rank, bought(rules, now, step.purchase), longer))
+    return Plan(refusals=tuple(dict.fromkeys(_why_not(rules, sheet, goal))))
+
+
+def _next_steps(
+    rules: Rules, sheet: Sheet, useful: list[Power], disciplines: list[str]
+) -> Iterator[Step]:
+    def legal(purchase: Purchase) -> bool:
+        return not any(check_purchase(rules, sheet, purchase))
+
+    wanted = [Purchase(f"power:{power.slug}") for power in useful]
+    if rules.ruleset.picks_powers:
+        wanted += [Purchase(f"discipline:{x.discipline}", x.slug) for x in useful if x.discipline]
+    else:
+        wanted += [Purchase(f"discipline:{slug}") for slug in disciplines]
+    yield from (Step(x, terms(rules, sheet, x)) for x in filter(legal, wanted))
+
+    for slug in disciplines if rules.ruleset.picks_powers else ():
+        others = (x for x in rules.powers_of(slug) if x not in useful)
+        picks = (Purchase(f"discipline:{slug}", power.slug) for power in others)
+        if pick := next(filter(legal, picks), None):
+            yield Step(pick, terms(rules, sheet, pick), any_pick=True)
+
+
+def _why_not(rules: Rules, sheet: Sheet, goal: Power) -> list[Refusal]:
+    needed = [x for x in goal.disciplines if x == goal.discipline or sheet.dots(x) < 5]
+    found = [x for slug in needed for x in check_dot(rules, sheet, rules.disciplines[slug])]
+    found += check_power(rules, sheet, goal, dots=5)
+    if not found:
+        found += check_purchase(rules, sheet, Purchase(f"power:{goal.slug}"))
+    return found

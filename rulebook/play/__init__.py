@@ -1,0 +1,1 @@
+"""Game night: powers, effects, attention, combat and clashes."""

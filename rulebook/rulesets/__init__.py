@@ -1,0 +1,1 @@
+"""The rulesets as data, with a chronicle's own catalogue and house rules."""

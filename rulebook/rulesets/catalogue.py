@@ -1,0 +1,117 @@
+"""Clans, Disciplines and powers: the shape of the shipped data and of a chronicle's own."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from rulebook.core.words import _
+
+_COUNT = r"[1-9][0-9]{0,3}"
+DURATION = (
+    rf"^((turns|minutes|hours|days|nights|weeks):({_COUNT}|successes|bp|bp\*animal-stamina|1-2)"
+    "|instant|scene|session|night|week|month|year|permanent|passive|indefinite|frenzy"
+    "|until-(ended|triggered|resolved)|as-(base-power|loyalty)"
+    "|while-(interred|stationary|ghouled))$"
+)
+
+Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
+Name = Annotated[str, Field(min_length=1, max_length=80)]
+Points = Annotated[int, Field(ge=0, le=75)]
+Action = Literal["none", "simple", "standard", "simple+standard"]
+Mark = Literal["gaze", "transformative", "obscuring", "out-of-body"]
+NatureName = Literal[
+    "command", "memory", "hiding", "mask", "sense", "reading", "compelling", "harmful", "weapon"
+]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Listing(Value):
+    slug: Slug
+    name: Name
+    notes: Annotated[str, Field(max_length=4000)] = ""
+    retired: bool = False  # stays on the sheets that have it, but cannot be learned
+
+
+class Clan(Listing):
+    disciplines: Annotated[tuple[Slug, ...], Field(max_length=5)] = ()
+    blood: Literal["clan", "caitiff", "thin"] = "clan"
+
+
+class Discipline(Listing):
+    type: Literal["mental", "social", "physical"] = "mental"
+    masquerade_risk: Annotated[str, Field(max_length=40)] = ""
+    resonance: str = "variable"  # accepts any
+    needs_teacher: bool = False  # for the first dot, out-of-clan
+    price: Literal["alchemy", "sorcery"] | None = None  # the same whatever the clan
+    rites: Literal["ritual", "ceremony", "rite"] | None = None
+
+
+class Dots(Value):
+    discipline: Slug
+    dots: Annotated[int, Field(ge=1, le=5)]
+
+
+class Power(Listing):
+    kind: Literal["power", "devotion", "rite"] = "power"
+    discipline: Slug | None = None  # a Devotion has none
+    level: Annotated[int, Field(ge=1, le=5)] = 1
+    amalgam: Dots | None = None
+    # Each inner tuple is a choice, and one of every choice is needed.
+    prerequisite_powers: Annotated[
+        tuple[Annotated[tuple[Slug, ...], Field(min_length=1, max_length=4)], ...],
+        Field(max_length=3),
+    ] = ()
+    prerequisite_dots: Annotated[
+        tuple[Annotated[tuple[Dots, ...], Field(min_length=1, max_length=3)], ...],
+        Field(max_length=4),
+    ] = ()
+    xp: Annotated[int, Field(ge=0, le=1000)] = 0  # a Devotion's price
+
+    action: Action | None = None
+    rouse_checks: Annotated[int, Field(ge=0, le=5)] = 0
+    vitae: tuple[Points, Points] = (0, 0)  # least and most; chosen on activation
+    willpower: tuple[Points, Points] = (0, 0)
+
+    attribute: Slug | None = None
+    skill: Slug | None = None
+    pool_disciplines: tuple[Slug, ...] = ()  # where the pool does not add `discipline`
+    pool_takes: Literal["higher", "lower"] = "higher"
+    opposition: Literal["contested", "resisted"] | None = None
+    opposed_attribute: Slug | None = None
+    target_successes: Annotated[int, Field(ge=0, le=100)] = 0
+
+    duration: Annotated[str, Field(pattern=DURATION)] | None = None
+    marks: tuple[Mark, ...] = ()
+    natures: Annotated[tuple[NatureName, ...], Field(max_length=9)] | None = None  # or as shipped
+
+    @model_validator(mode="after")
+    def hangs_together(self) -> Self:
+        if self.kind == "devotion" and not self.prerequisite_dots:
+            raise ValueError(_("A Devotion needs prerequisite dots."))
+        if self.kind != "devotion" and not self.discipline:
+            raise ValueError(_("Choose the Discipline that this belongs to."))
+        if self.amalgam and self.amalgam.discipline == self.discipline:
+            raise ValueError(_("An amalgam needs a second, different Discipline."))
+        if self.opposition and not self.opposed_attribute:
+            raise ValueError(_("Choose the Attribute that opposes this power."))
+        if self.vitae[0] > self.vitae[1] or self.willpower[0] > self.willpower[1]:
+            raise ValueError(_("The least cost cannot be more than the most."))
+        return self
+
+    @property
+    def disciplines(self) -> tuple[str, ...]:
+        """Every Discipline that it belongs to: two for an amalgam, a Devotion's prerequisites."""
+        named = [self.discipline, self.amalgam and self.amalgam.discipline]
+        named += [option.discipline for choice in self.prerequisite_dots for option in choice]
+        return tuple(dict.fromkeys(slug for slug in named if slug))
+
+
+class Creature(Value):
+    slug: Slug
+    name: Name
+    potency: str = ""  # what it calls its Blood Potency; a mortal has none
+    fuel: str = ""
+    mortal: bool = False

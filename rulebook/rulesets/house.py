@@ -1,0 +1,27 @@
+"""What a chronicle may set for itself."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field, PlainSerializer
+
+from rulebook.core import xp
+from rulebook.rulesets.catalogue import Value
+
+Amount = Annotated[
+    Decimal,
+    Field(ge=0, le=1000, decimal_places=2),
+    PlainSerializer(lambda amount: xp.number(xp.hundredths(amount)), when_used="json"),
+]
+
+
+class HouseRules(Value):
+    prices: dict[str, Amount] = Field(default_factory=dict)  # laid over the ruleset's
+    actions: Annotated[int, Field(ge=0, le=99)] = 3
+    lesson_is_extra_action: bool = True
+    signature_needs_teacher: bool = True
+    starting_xp: Amount | None = None  # in place of the ruleset's
+    monthly_xp_cap: Amount | None = None
+    boundary_miles: Annotated[float, Field(gt=0, le=25_000)] | None = None
+    dawn_hour: Annotated[int, Field(ge=0, le=23)] = 6  # where there is no sunrise to go by
+    rouse_success_chance: Annotated[float, Field(ge=0, le=1)] = 0.5

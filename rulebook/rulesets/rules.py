@@ -1,0 +1,171 @@
+"""A ruleset is data. `Rules` is one of them with a chronicle's additions and house rules."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any, Literal, Self, TypeVar
+
+from rulebook.core import xp
+from rulebook.core.words import _
+from rulebook.rulesets.catalogue import Clan, Creature, Discipline, Listing, Power, Value
+from rulebook.rulesets.house import Amount, HouseRules
+
+RULESETS = ("lotn", "requiem")
+V = TypeVar("V", bound=Value)
+
+
+class Formula(Value):
+    base: int = 0
+    traits: tuple[str, ...]
+
+
+class Spread(Value):
+    """Starting dots: these very ratings, or so many dots for each group on top of the free ones."""
+
+    ratings: tuple[int, ...] = ()
+    by_group: tuple[int, ...] = ()
+    free: int = 0
+
+
+class Creation(Value):
+    attributes: Spread
+    skills: Spread
+    discipline_dots: int
+    in_clan_ratings: tuple[int, ...] = ()
+    in_clan_dots: int = 0
+    advantages: tuple[str, ...]  # kinds of trait
+    advantage_dots: int
+    xp: int = 0
+
+
+class Ruleset(Value):
+    slug: str
+    name: str
+    picks_powers: bool  # one with each dot; otherwise every power up to the dots
+    rolls_dice: bool  # to use a power; otherwise challenges are thrown by hand
+    rolls_initiative: bool  # a die is added to it
+    needs_line_of_sight: bool  # to a power's target
+    has_signs: bool  # of the Beast, which show when a power fails
+    has_amalgams: bool
+    default_duration: str  # of a power that takes an action and states none
+    drink_for_every_dot: bool  # out-of-clan; otherwise only with a teacher
+    teacher_in_clan: bool
+    fuel: Literal["hunger", "vitae"]
+    health: Formula
+    willpower: Formula
+    initiative: Formula
+    attributes: dict[str, tuple[str, ...]]  # by category
+    skills: dict[str, tuple[str, ...]]
+    named_kinds: tuple[str, ...]  # kinds of trait that a chronicle names freely
+    resonances: dict[str, str] = {}
+    conditions: tuple[str, ...] = ()
+    creation: Creation
+    prices: dict[str, Amount]
+    priced_by_rating: tuple[str, ...] = ()  # the other prices are flat
+    vitae_held: tuple[int, ...] = ()
+    vitae_per_turn: tuple[int, ...] = ()
+
+    @property
+    def attribute_slugs(self) -> list[str]:
+        return [slug for group in self.attributes.values() for slug in group]
+
+    @property
+    def skill_slugs(self) -> list[str]:
+        return [slug for group in self.skills.values() for slug in group]
+
+
+@dataclass(frozen=True)
+class Rules:
+    ruleset: Ruleset
+    creatures: Mapping[str, Creature]
+    clans: Mapping[str, Clan]
+    disciplines: Mapping[str, Discipline]
+    powers: Mapping[str, Power]
+    house: HouseRules
+
+    def with_house(self, house: HouseRules) -> Self:
+        return replace(self, house=house)
+
+    def with_listings(self, listings: Iterable[Listing]) -> Self:
+        """Adds a chronicle's own entries. One with a known slug corrects that entry."""
+        own = list(listings)
+        return replace(
+            self,
+            clans={**self.clans, **{x.slug: x for x in own if isinstance(x, Clan)}},
+            disciplines={
+                **self.disciplines,
+                **{x.slug: x for x in own if isinstance(x, Discipline)},
+            },
+            powers={**self.powers, **{x.slug: x for x in own if isinstance(x, Power)}},
+        )
+
+    @cached_property
+    def prices(self) -> dict[str, int]:
+        """In hundredths."""
+        prices = self.ruleset.prices | self.house.prices
+        return {name: xp.hundredths(price) for name, price in prices.items()}
+
+    def powers_of(self, discipline: str) -> list[Power]:
+        listed = [power for power in self.powers.values() if power.discipline == discipline]
+        return sorted(listed, key=lambda power: (power.level, power.name))
+
+    def faults(self, listing: Listing) -> Iterator[tuple[str, str]]:
+        """Field and message for whatever an entry refers to that these rules do not have."""
+        for field, slug, known in self._references(listing):
+            if slug and slug not in known:
+                yield field, _("There is no “%(slug)s” in this chronicle.") % {"slug": slug}
+        if isinstance(listing, Power) and listing.slug in self.leading_to(listing):
+            yield "prerequisite_powers", _("A power cannot be its own prerequisite.")
+
+    def _references(self, listing: Listing) -> Iterator[tuple[str, str | None, Iterable[str]]]:
+        match listing:
+            case Clan():
+                yield from (("disciplines", x, self.disciplines) for x in listing.disciplines)
+            case Discipline():
+                yield "resonance", listing.resonance, [*self.ruleset.resonances, "variable"]
+                yield "price", listing.price, self.ruleset.prices
+            case Power():
+                for slug in (*listing.disciplines, *listing.pool_disciplines):
+                    yield "discipline", slug, self.disciplines
+                for choice in listing.prerequisite_powers:
+                    yield from (("prerequisite_powers", x, self.powers) for x in choice)
+                yield "attribute", listing.attribute, self.ruleset.attribute_slugs
+                yield "opposed_attribute", listing.opposed_attribute, self.ruleset.attribute_slugs
+                yield "skill", listing.skill, self.ruleset.skill_slugs
+
+    def leading_to(self, power: Power) -> set[str]:
+        """Its prerequisite powers, and theirs."""
+        found: set[str] = set()
+        waiting = [power]
+        while waiting:
+            new = {slug for choice in waiting.pop().prerequisite_powers for slug in choice} - found
+            found |= new
+            waiting += [self.powers[slug] for slug in new if slug in self.powers]
+        return found
+
+
+def read_data(name: str) -> dict[str, Any]:
+    return tomllib.loads(
+        files("rulebook.rulesets").joinpath(f"data/{name}.toml").read_text("utf-8")
+    )
+
+
+def _listed(kind: type[V], name: str) -> dict[str, V]:
+    return {
+        slug: kind.model_validate({"slug": slug, **fields})
+        for slug, fields in read_data(name).items()
+    }
+
+
+@cache
+def load(slug: str) -> Rules:
+    return Rules(
+        ruleset=Ruleset(slug=slug, **read_data(f"{slug}/ruleset")),
+        creatures=_listed(Creature, "creatures"),
+        clans=_listed(Clan, f"{slug}/clans"),
+        disciplines=_listed(Discipline, f"{slug}/disciplines"),
+        powers=_listed(Power, f"{slug}/powers"),
+        house=HouseRules(),
+    )
