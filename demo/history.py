@@ -18,7 +18,7 @@ from demo.night import stage
 from demo.sheets import best_pick, deal_sheet
 from demo.troupe import Troupe, gather
 from disciplines.models import DowntimeAction, Request
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from disciplines.services import actions, drafts, drinks, learning, periods
 from rulebook.core.xp import hundredths
 from rulebook.learning.prices import Purchase
@@ -46,10 +46,10 @@ def _player(character: Character) -> Member:
 def _learn(character: Character, discipline: str, teacher: Character | None = None) -> Request:
     character.refresh_from_db()
     player = _player(character)
-    prospects = Prospects(player.rules, character)
-    pick = best_pick(player.rules, prospects.sheet, discipline)
+    buyer = Buyer(player.rules, character)
+    pick = best_pick(player.rules, buyer.sheet, discipline)
     purchase = Purchase(f"discipline:{discipline}", pick)
-    resonance = prospects.terms(purchase).resonance
+    resonance = buyer.terms(purchase).resonance
     return learning.log_learning(player, character, purchase, resonance, teacher)
 
 
@@ -98,7 +98,7 @@ def _downtime(troupe: Troupe, month: int) -> None:
     actions.answer_action(troupe.storyteller, _scheme(troupe.played[0], text), answer)
 
 
-def _slips(troupe: Troupe) -> None:
+def _mistakes(troupe: Troupe) -> None:
     """Something for the audit to find."""
     for _twice in range(2):
         award_xp(troupe.storyteller, [troupe.played[7].pk], 100, "Ran the door")
@@ -149,7 +149,7 @@ def play(ruleset: str) -> Troupe:
             if name != past[-1]:
                 _downtime(troupe, month)
             else:
-                _slips(troupe)
+                _mistakes(troupe)
                 _waiting(troupe)
     _game(troupe, tonight)
     stage(troupe)

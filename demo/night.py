@@ -43,7 +43,7 @@ class Stage:
         counts[scenes.add_mortal(self.staff, self.scene, "A night watchman")] = 3
         combat.set_order(self.staff, self.scene, counts)
 
-    def tell(self, name: str) -> None:
+    def make_aware(self, name: str) -> None:
         """Their phone asks about Willpower in the clash that is on offer."""
         offer = Clash.objects.waiting().filter(contestants__character=self.who(name))[0]
         clashes.change_side(self.staff, offer, self.who(name), aware=True)
@@ -74,7 +74,7 @@ def _vienna(troupe: Troupe) -> None:
     clashes.settle_clash(court.staff, seeing, winner=court.who("Selene"))
     court.use("Isolde", "mesmerize", "Inspector", rouse_failures=1)
     court.use("Mateo", "mesmerize", "Inspector", rouse_failures=0)
-    court.tell("Isolde")
+    court.make_aware("Isolde")
     court.ask("Jenny", "scry-the-soul", "Isolde")
 
 
@@ -107,7 +107,7 @@ def _new_orleans(troupe: Troupe) -> None:
     court.attend("Detective", "Lucien", "gaze")
     court.use("Celeste", "mesmerize", "Detective", succeeded=True)
     court.use("Lucien", "mesmerize", "Detective", succeeded=True)
-    court.tell("Celeste")
+    court.make_aware("Celeste")
     court.ask("Odile", "uncanny-perception", "Detective")
 
 

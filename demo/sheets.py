@@ -2,7 +2,7 @@
 
 from random import Random
 
-from rulebook.character.sheet import Sheet, newborn
+from rulebook.character.sheet import Sheet, starting_sheet
 from rulebook.learning.checks import check_power
 from rulebook.rulesets.rules import Rules, Spread
 
@@ -28,7 +28,7 @@ def best_pick(rules: Rules, sheet: Sheet, discipline: str) -> str:
 
 def deal_sheet(dice: Random, rules: Rules, creature: str, clan: str, elder: bool = False) -> Sheet:
     ruleset, creation = rules.ruleset, rules.ruleset.creation
-    sheet = newborn(rules, creature, clan).with_ratings(
+    sheet = starting_sheet(rules, creature, clan).with_ratings(
         _deal(dice, "attribute", [*ruleset.attributes.values()], creation.attributes)
         | _deal(dice, "skill", [*ruleset.skills.values()], creation.skills)
     )

@@ -9,7 +9,7 @@ from chronicles.core.web.pages import show, to
 from chronicles.models import Chronicle, Member, Role
 
 
-def doors(request: HttpRequest) -> HttpResponse:
+def sign_in(request: HttpRequest) -> HttpResponse:
     seats = Member.objects.present().filter(user__handle__in=Role.values).select_related("user")
     if request.method == "POST":
         asked = [x for x in seats if str(x.pk) == request.POST.get("seat")]
@@ -20,7 +20,7 @@ def doors(request: HttpRequest) -> HttpResponse:
         chronicle: {str(x): x.pk for x in seats if x.chronicle_id == chronicle.pk}
         for chronicle in Chronicle.objects.order_by("created_at")
     }
-    return show(request, "demo/doors.html", chronicles=by_chronicle)
+    return show(request, "demo/sign_in.html", chronicles=by_chronicle)
 
 
-urlpatterns = [path("", doors), path("sign-in/", doors)]
+urlpatterns = [path("", sign_in), path("sign-in/", sign_in)]

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -13,7 +14,7 @@ from rest_framework.response import Response
 from characters.api import serializers
 from characters.models import Character
 from characters.queries import ledger
-from chronicles.core.web.api import ChronicleViewSet, Shape, action, route
+from chronicles.core.web.api import ChronicleViewSet, Serializer, action, route
 from chronicles.core.web.downloads import TYPES
 from chronicles.models import Role
 from exchange import models
@@ -29,7 +30,7 @@ from exchange.services import books, importing
 Handler = Callable[..., HttpResponse]
 
 
-class NewImport(Shape):
+class NewImport(Serializer):
     file = s.FileField()
     dry_run = s.BooleanField(default=False, help_text="Say what would happen, and write nothing.")
     dates = s.ChoiceField([DAY_FIRST, MONTH_FIRST], required=False)
@@ -57,13 +58,13 @@ class ImportedCharacter(serializers.Character):
     verdict = s.ChoiceField(Verdict.values)
 
 
-class Column(Shape):
+class Column(Serializer):
     key = s.CharField()
     heading = s.CharField()
     meaning = s.CharField()
 
 
-class Outcome(Shape):
+class Outcome(Serializer):
     id = s.UUIDField(allow_null=True, help_text="Null in a dry run.")
     format = s.CharField()
     new_characters = s.IntegerField()
@@ -87,20 +88,20 @@ class Imports(ChronicleViewSet):
 
     parser_classes = [MultiPartParser]
 
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[models.Import]:
         return models.Import.objects.visible_to(self.member).select_related("by__user")
 
     @route(gives=Import, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[models.Import]:
         return self._all()
 
     @route(gives=Import)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Import:
         return self.find(self._all())
 
     @extend_schema(responses={200: Imported, 201: Imported})
     @route(NewImport, Imported, status=201)
-    def create(self, file: Any, dry_run: bool, **choices: Any) -> Any:
+    def create(self, file: Any, dry_run: bool, **choices: Any) -> dict[str, Any] | Response:
         member, content = self.member, file.read()
         reading = importing.start_reading(member, Choices(**choices))
         if dry_run:
@@ -125,16 +126,16 @@ class Imports(ChronicleViewSet):
         return {"id": id, "characters": characters, **counts, **read}
 
 
-class Provisional(Shape):
+class Provisional(Serializer):
     id = s.UUIDField()
     name = s.CharField()
 
 
-class Withdrawal(Shape):
+class Withdrawal(Serializer):
     characters = s.ListField(child=s.UUIDField(), max_length=5000)
 
 
-class Count(Shape):
+class Count(Serializer):
     characters = s.IntegerField()
 
 
@@ -142,16 +143,16 @@ class Books(ChronicleViewSet):
     role = Role.STORYTELLER
 
     @route(gives=Provisional, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[Character]:
         """Imported characters whose books are not yet open."""
         return provisional(self.member)
 
     @action("post", gives=Count, role=Role.ADMIN, detail=False)
-    def open(self) -> Any:
+    def open(self) -> dict[str, Any]:
         return {"characters": books.open_books(self.member)}
 
     @action("post", Withdrawal, Count, detail=False)
-    def withdraw(self, characters: Any) -> Any:
+    def withdraw(self, characters: Any) -> dict[str, Any]:
         return {"characters": books.withdraw(self.member, characters)}
 
 
@@ -176,14 +177,14 @@ def gives_file(*endings: str, **more: Any) -> Callable[[Handler], Handler]:
     return extend_schema(responses=types, **more)
 
 
-class ExportQuery(Shape):
+class ExportQuery(Serializer):
     file = s.ChoiceField(list(downloads.EXPORTS), default="chronicle.json")
 
 
 class Exports(FileViewSet):
     @gives_file("json", "json.gz", "csv", "xlsx", operation_id="exports_download")
     @route(query=ExportQuery)
-    def list(self, file: str) -> Any:
+    def list(self, file: str) -> HttpResponse:
         """The whole chronicle is for admins. A roster or ledger holds what the caller may read."""
         return downloads.export(self.member, file)
 

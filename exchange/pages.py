@@ -39,7 +39,7 @@ def files(request: HttpRequest, member: Member) -> HttpResponse:
     earlier = Import.objects.visible_to(member).select_related("by__user").defer("warnings")
     waiting = member.is_storyteller and provisional(member).count()
     context = {"form": form, "earlier": paged(request, earlier, 10), "provisional": waiting}
-    return show(request, "files/files.html", None, **context)
+    return show(request, "exchange/files.html", None, **context)
 
 
 def _digest(choices: Choices) -> str:
@@ -113,7 +113,7 @@ def _show_preview(
         "options": format_html_join("", '<option value="{}">{}</option>', labels.items()),
         "seal": _digest(Choices(**form.cleaned_data, columns={x.key: x.meaning for x in columns})),
     }
-    return show(request, "files/preview.html", 200, **vars(tried), **context)
+    return show(request, "exchange/preview.html", 200, **vars(tried), **context)
 
 
 @page()
@@ -122,7 +122,7 @@ def imported(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     draft = record.as_draft and record.by.characters.filter(status="draft").order_by("created_at")
     context = {"record": record, "draft": draft and record.by == member and draft.last()}
     waiting = member.is_storyteller and provisional(member).exists()
-    return show(request, "files/imported.html", None, provisional=waiting, **context)
+    return show(request, "exchange/imported.html", None, provisional=waiting, **context)
 
 
 @page(Role.STORYTELLER)
@@ -134,7 +134,9 @@ def opening(request: HttpRequest, member: Member) -> HttpResponse:
         layout = lay_out(member.rules, character)
         unpicked = sum(block.unpicked for block in layout.disciplines)
         rows.append((character, layout.lineage, unpicked, funds[character.pk]))
-    return show(request, "files/books.html", page=found, rows=rows, summary=opening_summary(member))
+    return show(
+        request, "exchange/books.html", page=found, rows=rows, summary=opening_summary(member)
+    )
 
 
 @button(Role.ADMIN)

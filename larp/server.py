@@ -24,7 +24,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
-MOST_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
+MAX_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
 # Forked workers share most of their memory. macOS's own libraries are not safe across a fork.
 FORKS = sys.platform == "linux"
 
@@ -100,12 +100,12 @@ def _load_everything() -> None:
 def _room_for_connections() -> int:
     """A process is often allowed only 1,024 open files, or 256, until it asks for more."""
     if sys.platform == "win32":
-        return MOST_CONNECTIONS
+        return MAX_CONNECTIONS
     import resource
 
     spare = 128  # for the database, uploads and so on
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = min(x for x in (MOST_CONNECTIONS + spare, hard) if x != resource.RLIM_INFINITY)
+    wanted = min(x for x in (MAX_CONNECTIONS + spare, hard) if x != resource.RLIM_INFINITY)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return wanted - spare

@@ -1,24 +1,28 @@
 from typing import Any
 
+from django.http import HttpResponse
 from rest_framework import serializers as s
 
 from characters.api.xp import Entry
 from characters.models import Character
-from chronicles.core.web.api import Ref, Shape, action, route
+from chronicles.core.web.api import Ref, Serializer, action, route
 from chronicles.models import Role
 from exchange.api import Count, FileViewSet, gives_file
 from printing.pdf import documents
 from printing.queries import selection, stamps
+from printing.queries.stamps import Check
 from printing.services import invite_unclaimed
 
 
-class Choice(Shape):
+class Choice(Serializer):
     who = s.ChoiceField(list(selection.WHO), required=False, help_text="`present` needs `game`.")
     game = Ref(lambda member: member.chronicle.games.all(), required=False)
 
 
 class Unclaimed(Choice):
-    characters = s.ListField(child=s.UUIDField(), required=False, max_length=selection.MOST)
+    characters = s.ListField(
+        child=s.UUIDField(), required=False, max_length=selection.MAX_CHARACTERS
+    )
 
 
 class Order(Choice):
@@ -30,12 +34,12 @@ class Order(Choice):
         return Unclaimed().fields["characters"].run_validation(ids.split(","))
 
 
-class Printed(Shape):
+class Printed(Serializer):
     character = Ref(Character.objects.open_to)
     stamp = s.SlugField(help_text="The last part of the URL in the sheet's QR code.")
 
 
-class Currency(Shape):
+class Currency(Serializer):
     current = s.BooleanField()
     since = Entry(many=True, help_text="The latest 50 journal entries since it was printed.")
 
@@ -43,16 +47,16 @@ class Currency(Shape):
 class Paper(FileViewSet):
     @gives_file("pdf", operation_id="paper_print")
     @route(query=Order)
-    def list(self, **order: Any) -> Any:
+    def list(self, **order: Any) -> HttpResponse:
         """A player may print their own sheets, cards and badges."""
         return documents.print_out(self.request, self.member, **order)
 
     @action("post", Unclaimed, Count, role=Role.STORYTELLER, detail=False)
-    def invites(self, **choice: Any) -> Any:
+    def invites(self, **choice: Any) -> dict[str, Any]:
         """Makes the invites that slips carry, for those of these who have no player."""
         characters = selection.chosen(self.member, "slips", **choice)
         return {"characters": invite_unclaimed(self.member, characters)}
 
     @action("get", gives=Currency, query=Printed, detail=False, path="check", name="check")
-    def is_current(self, character: Character, stamp: str) -> Any:
+    def is_current(self, character: Character, stamp: str) -> Check:
         return stamps.check(self.member, character, stamp)

@@ -19,11 +19,11 @@ from printing.services import invite_unclaimed
 SHOWN = 150  # characters to tick; their ids must fit in a URL
 
 
-def _desk(request: HttpRequest, member: Member, form: PaperForm) -> HttpResponse:
+def _print_page(request: HttpRequest, member: Member, form: PaperForm) -> HttpResponse:
     characters = Character.objects.open_to(member).active().values("id", "name")[:SHOWN]
     context = {"form": form, "characters": characters, "ticked": form["characters"].value() or []}
     context["address_warning"] = documents.address_warning(request)
-    return show(request, "files/paper.html", 400 if form.is_bound else 200, **context)
+    return show(request, "printing/paper.html", 400 if form.is_bound else 200, **context)
 
 
 @page()
@@ -39,7 +39,7 @@ def paper(request: HttpRequest, member: Member) -> HttpResponse:
             for own in ("csrfmiddlewaretoken", "once"):
                 query.pop(own, None)
             return redirect(f"{to(member, 'print')}?{query.urlencode()}")
-    return _desk(request, member, form)
+    return _print_page(request, member, form)
 
 
 @page()
@@ -48,7 +48,7 @@ def print_out(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             return documents.print_out(request, member, **form.cleaned_data)
-    return _desk(request, member, form)
+    return _print_page(request, member, form)
 
 
 @page()
@@ -57,7 +57,7 @@ def check_sheet(request: HttpRequest, member: Member, id: UUID, stamp: str) -> H
     check = stamps.check(member, character, stamp)
     since = [(x, describe_changes(member.rules, character, x.changes)) for x in check.since]
     return show(
-        request, "files/check.html", character=character, current=check.current, since=since
+        request, "printing/check.html", character=character, current=check.current, since=since
     )
 
 
@@ -71,7 +71,7 @@ def badge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     present = set(character.presences.filter(scene__ended_at=None).values_list("scene", flat=True))
     return show(
         request,
-        "files/badge.html",
+        "printing/badge.html",
         character=character,
         games=[(game, game.pk in came) for game in games],
         scenes=[(scene, scene.pk in present) for scene in scenes],

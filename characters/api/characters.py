@@ -1,6 +1,8 @@
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
@@ -8,17 +10,18 @@ from rest_framework import serializers as s
 from characters.api import serializers
 from characters.api.xp import Line
 from characters.models import Character, Entry, Status
+from characters.models.journal import EntryQuerySet
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.roster import narrowed
 from characters.services import sheets, trackers
 from chronicles.core.errors import Conflict
-from chronicles.core.web.api import ChronicleViewSet, Moment, Shape, action, route
+from chronicles.core.web.api import ChronicleViewSet, Moment, Serializer, action, route
 from chronicles.models import Role
-from rulebook.character.sheet import BLANK, newborn
+from rulebook.character.sheet import BLANK, starting_sheet
 
 
-class RosterQuery(Shape):
+class RosterQuery(Serializer):
     q = s.CharField(required=False, allow_blank=True, help_text="Words in the name.")
     clan = s.SlugField(required=False)
     discipline = s.SlugField(required=False, help_text="Has this Discipline, at `dots` or more.")
@@ -27,7 +30,7 @@ class RosterQuery(Shape):
     status = s.ChoiceField(Status.values, required=False)
 
 
-class AsOf(Shape):
+class AsOf(Serializer):
     as_of = Moment(required=False, help_text="Traits and XP as they stood then.")
 
 
@@ -45,11 +48,11 @@ class Sheets(ChronicleViewSet):
         return [serializers.facts(self.member, x, balances[x.pk]) for x in page]
 
     @route(gives=serializers.Character, many=True, query=RosterQuery)
-    def list(self, **filters: Any) -> Any:
+    def list(self, **filters: Any) -> QuerySet[Character]:
         return narrowed(self.member, **filters)
 
     @route(gives=serializers.Character, query=AsOf)
-    def retrieve(self, as_of: datetime | None = None) -> Any:
+    def retrieve(self, as_of: datetime | None = None) -> dict[str, Any]:
         character = self.find(Character.objects.visible_to(self.member))
         facts = serializers.facts(self.member, character, ledger.balance(character, as_of))
         if as_of and character.is_open_to(self.member):
@@ -59,9 +62,9 @@ class Sheets(ChronicleViewSet):
         return facts
 
     @route(serializers.NewCharacter, serializers.Character, status=201, role=Role.STORYTELLER)
-    def create(self, **data: Any) -> Any:
+    def create(self, **data: Any) -> dict[str, Any]:
         rules = self.member.rules
-        start = newborn(rules, data.get("creature", "vampire"), data.get("clan", ""))
+        start = starting_sheet(rules, data.get("creature", "vampire"), data.get("clan", ""))
         sheet = serializers.edited_sheet(rules, start, data)
         with serializers.faults_by_field():
             made = sheets.create_character(
@@ -84,17 +87,17 @@ class Sheets(ChronicleViewSet):
         levels = serializers.levels(data)
         return trackers.set_trackers(member, edited, levels) if levels else edited
 
-    def _entries(self) -> Any:
+    def _entries(self) -> EntryQuerySet:
         character = self.find(Character.objects.books_open_to(self.member))
         entries = Entry.objects.visible_to(self.member).filter(character=character)
         return entries.select_related("by__user")
 
     @action("get", gives=Line, many=True, path="ledger", name="ledger")
-    def xp_entries(self) -> Any:
+    def xp_entries(self) -> Sequence[ledger.Line]:
         """The entries that move XP, oldest first."""
         return ledger.running(self._entries().ledger())
 
     @action("get", gives=Line, many=True, path="journal", name="journal")
-    def all_entries(self) -> Any:
+    def all_entries(self) -> Sequence[ledger.Line]:
         """Every change to the sheet, oldest first."""
         return ledger.running(self._entries())

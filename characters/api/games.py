@@ -1,16 +1,26 @@
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
+from characters import models
 from characters.models import Character
 from characters.services import games
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Shape, Xp, action, route
+from chronicles.core.web.api import (
+    ChronicleViewSet,
+    Overrulable,
+    Ref,
+    Serializer,
+    Xp,
+    action,
+    route,
+)
 from chronicles.core.web.forms import check_year
-from chronicles.models import Role
+from chronicles.models import GameDate, Role
 
 
-class Game(Shape):
+class Game(Serializer):
     id = s.UUIDField(read_only=True)
     name = s.CharField(max_length=120)
     date = s.DateField(validators=[check_year])
@@ -21,7 +31,7 @@ class CheckIn(Overrulable):
     character = Ref(Character.objects.open_to)
 
 
-class Attendance(Shape):
+class Attendance(Serializer):
     id = s.UUIDField()
     character = s.UUIDField(source="character_id")
     award = s.UUIDField(source="award_id", allow_null=True, help_text="The journal entry.")
@@ -31,23 +41,23 @@ class Attendance(Shape):
 class Games(ChronicleViewSet):
     """Game dates, and who came."""
 
-    def _game(self) -> Any:
+    def _game(self) -> GameDate:
         return self.find(self.member.chronicle.games.all())
 
     @route(gives=Game, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[GameDate]:
         return self.member.chronicle.games.all()
 
     @route(gives=Game)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> GameDate:
         return self._game()
 
     @route(Game, Game, status=201, role=Role.STORYTELLER)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> GameDate:
         return games.schedule_game(self.member, **fields)
 
     @route(Game, Game, role=Role.STORYTELLER)
-    def partial_update(self, **fields: Any) -> Any:
+    def partial_update(self, **fields: Any) -> GameDate:
         return games.change_game(self.member, self._game(), **fields)
 
     @route(role=Role.STORYTELLER)
@@ -56,11 +66,11 @@ class Games(ChronicleViewSet):
         games.remove_game(self.member, self._game())
 
     @action("get", gives=Attendance, many=True)
-    def attendance(self) -> Any:
+    def attendance(self) -> QuerySet[models.Attendance]:
         return self._game().attendance.filter(character__in=Character.objects.open_to(self.member))
 
     @action("post", CheckIn, Attendance, role=Role.STORYTELLER, path="check-in")
-    def check_in(self, **fields: Any) -> Any:
+    def check_in(self, **fields: Any) -> models.Attendance:
         return games.check_in(self.member, self._game(), **fields)
 
     @action("post", CheckIn, role=Role.STORYTELLER, path="undo-check-in")

@@ -1,17 +1,19 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from rest_framework import serializers as s
 
 from characters.models import Character
 from characters.services import claims
 from chronicles import models
-from chronicles.core.web.api import ChronicleViewSet, Ref, Shape, SiteViewSet, action, route
+from chronicles.core.web.api import ChronicleViewSet, Ref, Serializer, SiteViewSet, action, route
 from chronicles.core.web.pages import public_url
+from chronicles.models import Member
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
 
 
-class NewInvite(Shape):
+class NewInvite(Serializer):
     role = s.ChoiceField(models.Role.values, required=False)
     days = s.IntegerField(required=False, min_value=1, max_value=365)
     uses = s.IntegerField(
@@ -23,7 +25,7 @@ class NewInvite(Shape):
     character = Ref(Character.objects.open_to, required=False, allow_null=True)
 
 
-class Invite(Shape):
+class Invite(Serializer):
     id = s.UUIDField()
     code = s.CharField()
     url = s.SerializerMethodField()
@@ -37,30 +39,30 @@ class Invite(Shape):
         return public_url(self.context["request"], reverse("join", args=[invite.code]))
 
 
-class Addressee(Shape):
+class Addressee(Serializer):
     address = s.EmailField(max_length=254)
 
 
 class Invites(ChronicleViewSet):
     role = models.Role.STORYTELLER
 
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[models.Invite]:
         return models.Invite.objects.visible_to(self.member).select_related("claim")
 
     @route(gives=Invite, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[models.Invite]:
         return self._all()
 
     @route(gives=Invite)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Invite:
         return self.find(self._all())
 
     @route(NewInvite, Invite, status=201)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> models.Invite:
         return claims.invite(self.member, **fields)
 
     @action("post", gives=Invite)
-    def revoke(self) -> Any:
+    def revoke(self) -> models.Invite:
         return revoke_invite(self.member, self.find(self._all()))
 
     @action("post", Addressee)
@@ -69,7 +71,7 @@ class Invites(ChronicleViewSet):
         mail_invite(self.member, self.find(self._all()), address)
 
 
-class Joined(Shape):
+class Joined(Serializer):
     id = s.UUIDField(help_text="The membership.")
     chronicle = s.UUIDField(source="chronicle_id")
     role = s.ChoiceField(models.Role.values)
@@ -80,5 +82,5 @@ class Joining(SiteViewSet):
     lookup_url_kwarg = "code"
 
     @action("post", gives=Joined)
-    def accept(self) -> Any:
+    def accept(self) -> Member:
         return claims.accept_invite(self.user, find_invite(self.kwargs["code"], str(self.user.pk)))

@@ -14,7 +14,7 @@ from characters import models
 from characters.forms.sheet import player_named
 from characters.models.character import named_trait
 from characters.services.sheets import FIELDS, editable_fields
-from chronicles.core.web.api import Reason, Shape, Xp
+from chronicles.core.web.api import Reason, Serializer, Xp
 from chronicles.models import Member, Role
 from rulebook.character.sheet import (
     BARE_TRAITS,
@@ -63,14 +63,14 @@ class OptionalSlug(s.CharField):
         return super().run_validation(data) or ""
 
 
-class Balance(Shape):
+class Balance(Serializer):
     earned = Xp()
     spent = Xp()
     held = Xp()
     available = Xp()
 
 
-class NewCharacter(Shape):
+class NewCharacter(Serializer):
     name = s.CharField(max_length=120)
     creature = s.CharField(required=False, max_length=40)
     clan = OptionalSlug()
@@ -146,7 +146,7 @@ class Character(NewCharacter):
     xp = Balance(required=False)
     version = s.CharField(required=False)
 
-    def to_representation(self, facts: dict[str, Any]) -> Any:
+    def to_representation(self, facts: dict[str, Any]) -> dict[str, Any]:
         return {k: v for k, v in super().to_representation(facts).items() if k in facts}
 
 

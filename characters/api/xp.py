@@ -1,15 +1,17 @@
+from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters import models
 from characters.queries import ledger
 from characters.services import awards
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Shape, Xp, route
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Serializer, Xp, route
 from chronicles.models import Role
 
 
-class Entry(Shape):
+class Entry(Serializer):
     id = s.UUIDField()
     character = s.UUIDField(source="character_id")
     kind = s.ChoiceField(models.Kind.values)
@@ -27,7 +29,7 @@ class Entry(Shape):
 class Line(Entry):
     balance = Xp(help_text="Earned less spent, after this entry.")
 
-    def to_representation(self, line: ledger.Line) -> Any:
+    def to_representation(self, line: ledger.Line) -> dict[str, Any]:
         more = {"by": line.entry.by, "balance": line.balance}
         return super().to_representation(vars(line.entry) | more)
 
@@ -44,7 +46,7 @@ class Award(Entry):
     characters = s.ListField(child=s.UUIDField())
     entries = Entry(many=True)
 
-    def to_representation(self, award: Any) -> Any:
+    def to_representation(self, award: Any) -> dict[str, Any]:
         entries = award if isinstance(award, list) else [award]
         more = {"by": entries[0].by, "characters": [x.character_id for x in entries]}
         return super().to_representation(vars(entries[0]) | more | {"entries": entries})
@@ -53,20 +55,20 @@ class Award(Entry):
 class Awards(ChronicleViewSet):
     """An award is one journal entry for each character."""
 
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[models.Entry]:
         entries = models.Entry.objects.visible_to(self.member).filter(kind=models.Kind.AWARD)
         return entries.select_related("by__user").order_by("effective_at", "id")
 
     @route(gives=Award, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[models.Entry]:
         return self._all()
 
     @route(gives=Award)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> Sequence[Any]:
         first = self.find(self._all())
         alike = {x: getattr(first, x) for x in ("by", "effective_at", "reason", "xp")}
         return [first, *self._all().filter(**alike).exclude(pk=first.pk)]
 
     @route(NewAward, Award, status=201, role=Role.STORYTELLER)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> Sequence[models.Entry]:
         return awards.award_xp(self.member, **fields)

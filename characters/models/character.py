@@ -58,23 +58,23 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         return self.filter(chronicle_id=member.chronicle_id)
 
     def visible_to(self, member: Member) -> "CharacterQuerySet":
-        """Those whose name and public notes the member may know."""
+        """The characters whose name and public notes the member may know."""
         if member.is_storyteller:
             return self._of(member)
         return self._of(member).filter(Q(player=member) | Q(listed=True, status__in=PLAYED))
 
     def open_to(self, member: Member) -> "CharacterQuerySet":
-        """Those whose sheet the member may read."""
+        """The characters whose sheet the member may read."""
         return self._of(member) if member.is_storyteller else self.filter(player=member)
 
     def books_open_to(self, member: Member) -> "CharacterQuerySet":
-        """Those whose ledger the member may read. An auditor gets no storyteller characters."""
+        """Whose ledger the member may read. An auditor gets no storyteller characters."""
         if member.may_audit and not member.is_storyteller:
             return self._of(member).filter(player__isnull=False)
         return self.open_to(member)
 
     def active(self) -> "CharacterQuerySet":
-        """Those who are in play. Nothing but the status says whether a character is."""
+        """The characters in play. Only the status decides that."""
         return self.filter(status=Status.ACTIVE)
 
     def owned(self, *kinds: Ownership) -> "CharacterQuerySet":
@@ -125,7 +125,7 @@ class Character(Watched):
     names = models.JSONField(default=dict, blank=True)  # freely named traits, as they were typed
     details = models.JSONField(default=dict, blank=True)  # sire, predator type, covenant…
     signs = models.JSONField(default=list, blank=True)  # how the Beast shows when a power fails
-    trackers = models.JSONField(default=dict, blank=True)  # one that is absent is at rest
+    trackers = models.JSONField(default=dict, blank=True)  # an absent one has its resting level
     public_notes = models.TextField(blank=True)
     notes = models.TextField(blank=True)  # the player's, which storytellers can read
     storyteller_notes = models.TextField(blank=True)
@@ -191,9 +191,9 @@ class Character(Watched):
         return str(self.names.get(trait) or trait_name(rules, trait, self.creature))
 
     def levels(self, rules: Rules) -> dict[Tracker, int]:
-        """Where each tracker stands. A fallen trait may have lowered its top since it was set."""
+        """Each tracker's level. A lowered trait may have reduced its maximum since it was set."""
         return {
-            tracker: min(self.trackers.get(slug, tracker.at_rest), tracker.most)
+            tracker: min(self.trackers.get(slug, tracker.at_rest), tracker.maximum)
             for slug, tracker in trackers(rules, self.sheet).items()
         }
 

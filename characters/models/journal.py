@@ -28,7 +28,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def ledger(self) -> "EntryQuerySet":
         return self.exclude(xp=0)
 
-    def standing(self) -> "EntryQuerySet":
+    def unreversed(self) -> "EntryQuerySet":
         """Neither a reversal nor reversed."""
         return self.filter(reverses=None, reversal=None)
 
@@ -63,7 +63,7 @@ class Entry(Record):
 
 
 class Hold(Record):
-    """XP set aside for a request that is waiting. It goes when the request is decided."""
+    """XP set aside for a request that is waiting. It is deleted when the request is decided."""
 
     character = models.ForeignKey(Character, models.PROTECT, related_name="holds")
     xp = models.IntegerField()

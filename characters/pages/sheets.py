@@ -17,7 +17,7 @@ from characters.services import sheets
 from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from rulebook.character.sheet import BLANK, newborn
+from rulebook.character.sheet import BLANK, starting_sheet
 
 
 def open_character(member: Member, id: UUID) -> Character:
@@ -88,7 +88,7 @@ def _usernames(member: Member) -> list[str]:
 
 @page(Role.STORYTELLER)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
-    start = newborn(member.rules)
+    start = starting_sheet(member.rules)
     blank = Character(creature=start.creature, traits=start.traits)
     form = SheetForm(posted(request), member, blank)
     del form.fields["reason"]

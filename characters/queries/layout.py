@@ -36,7 +36,7 @@ class DisciplineBlock:
 @dataclass(frozen=True)
 class Layout:
     lineage: str
-    standing: dict[str, tuple[str, int]]  # potency, Humanity and generation, where it has them
+    vitals: dict[str, tuple[str, int]]  # potency, Humanity and generation, where it has them
     attributes: dict[str, Rated]
     skills: dict[str, Rated]
     disciplines: list[DisciplineBlock]
@@ -78,7 +78,7 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
     }
     return Layout(
         lineage=lineage(rules, sheet),
-        standing={
+        vitals={
             trait: (character.trait_name(rules, trait), sheet.rating(trait))
             for trait in BARE_TRAITS
             if sheet.rating(trait)

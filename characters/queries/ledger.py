@@ -73,7 +73,7 @@ def running(entries: Iterable[Entry]) -> list[Line]:
 
 
 def refundable(character: Character) -> int:
-    """What older books spent and no edit has refunded. A purchase is refunded by undoing it."""
+    """Imported spending that no edit has refunded. A purchase is refunded by undoing it."""
     entries = character.entries.filter(kind__in=(Kind.SPEND, Kind.EDIT))
     return max(-int(entries.aggregate(xp=Sum("xp", default=0))["xp"]), 0)
 
@@ -90,7 +90,7 @@ def awarded_in_month(
     local = moment.astimezone(member.chronicle.zone)
     first = local.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
     following = (first + timedelta(days=32)).replace(day=1)
-    awards = Entry.objects.standing().filter(
+    awards = Entry.objects.unreversed().filter(
         character__in=characters,
         kind=Kind.AWARD,
         effective_at__gte=first,

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Claim, Ownership
-from chronicles.core.services import fresh, lock, log, service
+from chronicles.core.services import lock, log, reload_visible, service
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, invites
 
@@ -26,7 +26,7 @@ def hand_over(character: Character, player: Member | None, *, claimed: bool = Fa
 
 
 def _may_read_notes(character: Character, player: Member | None, claimed: bool) -> bool:
-    """Private notes are their writer's. Staff write theirs for whoever comes to play it."""
+    """A player's notes are hers alone. Staff write theirs for whoever will play the character."""
     if character.ownership == Ownership.UNCLAIMED:
         awaited = User.handle_of(str(character.player))
         return claimed or bool(player and player.user and player.user.handle == awaited)
@@ -48,7 +48,7 @@ def invite(
 ) -> Invite:
     if not character:
         return invites.create_invite(member, role, days, uses)
-    character = fresh(Character.objects.open_to(member), character)
+    character = reload_visible(Character.objects.open_to(member), character)
     if not Character.objects.claimable().filter(pk=character.pk).exists():
         played = _("%(name)s already has a player. Take them off the sheet first.")
         message = (
@@ -63,7 +63,7 @@ def invite(
 @transaction.atomic
 def accept_invite(user: User, invite: Invite) -> Member:
     lock(invite.chronicle_id)
-    character = promised(invite)  # asked first: a player who comes back has hers again on joining
+    character = promised(invite)  # read first: rejoining ends a claim on her old sheet
     member = invites.join(user, invite)
     Invite.objects.filter(pk=invite.pk, claim__isnull=False).update(uses_left=0)
     if character:

@@ -9,7 +9,7 @@ from characters.queries.ledger import awarded_in_month
 from characters.services import journal
 from characters.services.awards import award_entry, take_back
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, log, required, service
+from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import GameDate, Member, Role
 from rulebook.core.xp import number
@@ -26,7 +26,7 @@ def schedule_game(member: Member, name: str, date: date, xp: int = 0) -> GameDat
 @service(Role.STORYTELLER)
 def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate:
     """Those who are already checked in keep what they were awarded."""
-    game = fresh(member.chronicle.games.all(), game)
+    game = reload_visible(member.chronicle.games.all(), game)
     for field, value in fields.items():
         setattr(game, field, value)
     game.save()
@@ -36,7 +36,7 @@ def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate
 
 @service(Role.STORYTELLER)
 def remove_game(member: Member, game: GameDate) -> None:
-    game = fresh(member.chronicle.games.all(), game)
+    game = reload_visible(member.chronicle.games.all(), game)
     if game.attendance.exists():
         raise Conflict(_("People are checked in to this game. Undo their check-ins first."))
     log(member, _("removed the game date %(name)s"), name=game)
@@ -56,8 +56,10 @@ def check_in(
     shown: str | None = None,
 ) -> Attendance:
     """Awards the game's XP once, however often it is called, as far as the monthly cap allows."""
-    game = fresh(member.chronicle.games.all(), game)
-    character = fresh(Character.objects.open_to(member).filter(status__in=PLAYED), character)
+    game = reload_visible(member.chronicle.games.all(), game)
+    character = reload_visible(
+        Character.objects.open_to(member).filter(status__in=PLAYED), character
+    )
     if earlier := game.attendance.filter(character=character).first():
         return earlier
     check_shown(shown, summary(game))
@@ -85,8 +87,8 @@ def check_in(
 
 @service(Role.STORYTELLER)
 def undo_check_in(member: Member, game: GameDate, character: Character, override: str = "") -> None:
-    game = fresh(member.chronicle.games.all(), game)
+    game = reload_visible(member.chronicle.games.all(), game)
     if attendance := game.attendance.filter(character=character).first():
-        if award := Entry.objects.standing().filter(pk=attendance.award_id).first():  # type: ignore[misc]
+        if award := Entry.objects.unreversed().filter(pk=attendance.award_id).first():  # type: ignore[misc]
             take_back(member, award, _("Not at %(game)s after all") % {"game": game}, override)
         attendance.delete()

@@ -10,16 +10,16 @@ from characters.queries import ledger
 from characters.services import journal
 from characters.services.claims import hand_over
 from characters.services.trackers import set_trackers
-from chronicles.core.services import fresh, log, required, service
+from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
-from rulebook.character.sheet import BLANK, Changes, Sheet, newborn
+from rulebook.character.sheet import BLANK, Changes, Sheet, starting_sheet
 from rulebook.core.xp import number
 from rulebook.rulesets.rules import Rules
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
 DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details")
 FIELDS = (*DRAFT_FIELDS, "player", "listed", "storyteller_notes")
-MOST_DETAILS, MOST_SIGNS = 500, 20
+MAX_DETAILS, MAX_SIGNS = 500, 20
 
 
 def editable_fields(member: Member, character: Character) -> tuple[str, ...]:
@@ -43,7 +43,7 @@ def _set_fields(member: Member, character: Character, fields: Mapping[str, Any])
     character.name = required(character.name, "name")
     character.folded_name = fold(character.name)
     hand_over(character, player)
-    for field, most in (("details", MOST_DETAILS), ("signs", MOST_SIGNS)):
+    for field, most in (("details", MAX_DETAILS), ("signs", MAX_SIGNS)):
         if len(getattr(character, field)) > most:
             raise ValidationError({field: _("Keep to %(most)d or fewer.") % {"most": most}})
 
@@ -80,7 +80,7 @@ def edit_character(
     refund: int = 0,
 ) -> Character:
     """`edits` holds fields and traits. `refund` is XP that older books spent on one that goes."""
-    character = fresh(Character.objects.open_to(member), character)
+    character = reload_visible(Character.objects.open_to(member), character)
     fields = {key: value for key, value in edits.items() if key in FIELDS}
     changes = _changes(member.rules, character, edits)
     if fields.keys() - editable_fields(member, character):
@@ -96,7 +96,7 @@ def edit_character(
 def _changes(rules: Rules, character: Character, edits: Mapping[str, Any]) -> Changes:
     ratings: Changes = {key: [None, value] for key, value in edits.items() if key not in FIELDS}
     if character.status == Status.DRAFT and "clan" in edits:  # thin blood has no Blood Potency
-        old, new = (newborn(rules, clan=x).potency for x in (character.clan, edits["clan"]))
+        old, new = (starting_sheet(rules, clan=x).potency for x in (character.clan, edits["clan"]))
         ratings = ({"potency": [old, new]} if old != new else {}) | ratings
     return character.sheet.changes_to(character.sheet.after(ratings))
 

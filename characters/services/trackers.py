@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import fresh, service
+from chronicles.core.services import reload_visible, service
 from chronicles.models import Member, Role
 from rulebook.character.trackers import Tracker
 
@@ -26,11 +26,11 @@ def _store(member: Member, character: Character, levels: Mapping[str, int]) -> N
 
 @service(Role.PLAYER)
 def set_trackers(member: Member, character: Character, levels: Mapping[str, int]) -> Character:
-    character = fresh(Character.objects.open_to(member), character)
+    character = reload_visible(Character.objects.open_to(member), character)
     for slug, level in levels.items():
         tracker = _tracker(member, character, slug)
-        if not 0 <= level <= tracker.most:
-            facts = {"name": tracker.name, "most": tracker.most}
+        if not 0 <= level <= tracker.maximum:
+            facts = {"name": tracker.name, "most": tracker.maximum}
             raise ValidationError({slug: _("%(name)s runs from 0 to %(most)d here.") % facts})
     _store(member, character, levels)
     return character
@@ -38,11 +38,11 @@ def set_trackers(member: Member, character: Character, levels: Mapping[str, int]
 
 @service(Role.PLAYER)
 def step_tracker(member: Member, character: Character, tracker: str, step: int) -> None:
-    """A tap. It counts from the stored level, since the page may have missed a wound or a cost."""
-    character = fresh(Character.objects.open_to(member), character)
+    """One step from the stored level, since the page may have missed a wound or a cost."""
+    character = reload_visible(Character.objects.open_to(member), character)
     found = _tracker(member, character, tracker)
     if step and not move_trackers(member, character, {found.slug: step}):
-        facts = {"name": found.name, "level": found.most if step > 0 else 0}
+        facts = {"name": found.name, "level": found.maximum if step > 0 else 0}
         raise Conflict(_("%(name)s is at %(level)d already, and can go no further.") % facts)
 
 
@@ -51,7 +51,7 @@ def move_trackers(member: Member, character: Character, by: Mapping[str, int]) -
     character.refresh_from_db(fields=["trackers"])
     levels, moved = {}, {}
     for tracker, level in character.levels(member.rules).items():
-        new = min(max(level + by.get(tracker.slug, 0), 0), tracker.most)
+        new = min(max(level + by.get(tracker.slug, 0), 0), tracker.maximum)
         if new != level:
             levels[tracker.slug], moved[tracker.slug] = new, new - level
     if moved:

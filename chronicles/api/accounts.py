@@ -1,18 +1,19 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 from rest_framework.permissions import AllowAny
 from rest_framework.response import Response
 
-from chronicles.core.web.api import Shape, SiteViewSet, action, route
+from chronicles.core.web.api import Serializer, SiteViewSet, action, route
 from chronicles.core.web.once import unrecorded
 from chronicles.core.web.pages import public_url
-from chronicles.models import User
+from chronicles.models import ApiToken, User
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
 
 
-class Token(Shape):
+class Token(Serializer):
     id = s.UUIDField(read_only=True)
     name = s.CharField(max_length=80)
     created_at = s.DateTimeField(read_only=True)
@@ -26,15 +27,15 @@ class Tokens(SiteViewSet):
     """The caller's API tokens."""
 
     @route(gives=Token, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[ApiToken]:
         return self.user.tokens.all()
 
     @route(gives=Token)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> ApiToken:
         return self.find(self.user.tokens.all())
 
     @route(Token, NewToken, status=201)
-    def create(self, name: str) -> Any:
+    def create(self, name: str) -> Response:
         token = accounts.make_token(
             self.user, name, self.request.headers.get("Idempotency-Key", "")
         )
@@ -45,14 +46,14 @@ class Tokens(SiteViewSet):
         accounts.revoke_token(self.user, self.find(self.user.tokens.all()))
 
 
-class Account(Shape):
+class Account(Serializer):
     id = s.UUIDField(read_only=True)
     username = s.CharField(read_only=True)
     runs_site = s.BooleanField(read_only=True)
     may_create_chronicles = s.BooleanField()
 
 
-class Confirmation(Shape):
+class Confirmation(Serializer):
     password = s.CharField(
         write_only=True,
         required=False,
@@ -63,7 +64,7 @@ class Confirmation(Shape):
     )
 
 
-class MailSettings(Shape):
+class MailSettings(Serializer):
     email = s.EmailField(allow_blank=True, max_length=254)
     wants_mail = s.BooleanField(help_text="Whether to be mailed when something needs you.")
 
@@ -72,7 +73,7 @@ class MailChange(MailSettings, Confirmation):
     """A new address needs the password."""
 
 
-class Link(Shape):
+class Link(Serializer):
     url = s.CharField()
 
 
@@ -83,48 +84,48 @@ def secret_link(view: SiteViewSet, path: str) -> Response:
 class Accounts(SiteViewSet):
     """The caller's account. Whoever runs the site sees them all."""
 
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[User]:
         found = User.objects.order_by("handle")
         return found if self.user.runs_site else found.filter(pk=self.user.pk)
 
     @route(gives=Account, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[User]:
         return self._all()
 
     @route(Account, Account)
-    def partial_update(self, may_create_chronicles: bool | None = None) -> Any:
+    def partial_update(self, may_create_chronicles: bool | None = None) -> User:
         other = self.find(self._all())
         if may_create_chronicles is None:
             return other
         return accounts.allow_chronicles(self.user, other, may_create_chronicles)
 
     @action("post", gives=Link, path="reset-link")
-    def reset_link(self) -> Any:
+    def reset_link(self) -> Response:
         return secret_link(self, accounts.operator_reset_link(self.user, self.find(self._all())))
 
     @action("post", gives=Account, path="share-site")
-    def share_site(self) -> Any:
+    def share_site(self) -> User:
         """Lets that account run the site too."""
         return accounts.share_site(self.user, self.find(self._all()))
 
     @action("get", gives=MailSettings, detail=False)
-    def mail(self) -> Any:
+    def mail(self) -> User:
         """The caller's own."""
         return self.user
 
     @mail.mapping.patch
     @route(MailChange, MailSettings)
-    def change_mail(self, **fields: Any) -> Any:
+    def change_mail(self, **fields: Any) -> User:
         return accounts.set_mail(self.user, **fields)
 
     @action("post", Confirmation, path="delete", name="delete")
-    def erase(self, password: str = "") -> Any:
+    def erase(self, password: str = "") -> Response:
         """Deletes the caller's own account. Their characters and history stay, unnamed."""
         delete_account(self.find(User.objects.filter(pk=self.user.pk)), password)
         return unrecorded(Response(status=204))
 
 
-class Forgotten(Shape):
+class Forgotten(Serializer):
     name = s.CharField(max_length=254, help_text="A username or an address.")
 
 

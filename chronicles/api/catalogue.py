@@ -1,14 +1,16 @@
 """These shapes describe the catalogue. The rulebook's own models check the values."""
 
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from rest_framework import serializers as s
 
-from chronicles.core.web.api import ChronicleViewSet, Shape, route
+from chronicles.core.web.api import ChronicleViewSet, Serializer, route
 from chronicles.models import Role
 from chronicles.queries.catalogue import listing_or_404, listings
 from chronicles.services import catalogue
 from rulebook.play.natures import natures_of
+from rulebook.rulesets import catalogue as rulebook_catalogue
 from rulebook.rulesets.catalogue import Action, Mark, NatureName
 
 
@@ -20,7 +22,7 @@ def _maybe(*choices: str) -> s.ChoiceField:
     return s.ChoiceField(choices, required=False, allow_null=True)
 
 
-class Listing(Shape):
+class Listing(Serializer):
     slug = _slug(required=False, help_text="Made from the name if absent. It never changes.")
     name = s.CharField(max_length=80)
     notes = s.CharField(required=False, allow_blank=True)
@@ -41,7 +43,7 @@ class Discipline(Listing):
     rites = _maybe("ritual", "ceremony", "rite")
 
 
-class Dots(Shape):
+class Dots(Serializer):
     discipline = _slug()
     dots = s.IntegerField()
 
@@ -78,7 +80,7 @@ class Power(Listing):
         help_text="These decide what it clashes with. Send null for the ruleset’s own.",
     )
 
-    def to_representation(self, instance: Any) -> Any:
+    def to_representation(self, instance: Any) -> dict[str, Any]:
         natures = natures_of(self.member.chronicle.rules, instance)
         return super().to_representation(instance) | {"natures": natures}
 
@@ -91,19 +93,19 @@ def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:
         lookup_url_kwarg = "slug"
 
         @route(gives=shape, many=True)
-        def list(self) -> Any:
+        def list(self) -> Sequence[Any]:
             return [*listings(self.member, kind).values()]
 
         @route(gives=shape)
-        def retrieve(self) -> Any:
+        def retrieve(self) -> rulebook_catalogue.Listing:
             return listing_or_404(self.member, kind, self.kwargs["slug"])
 
         @route(shape, shape, status=201, role=Role.STORYTELLER)
-        def create(self, **facts: Any) -> Any:
+        def create(self, **facts: Any) -> rulebook_catalogue.Listing:
             return catalogue.add_listing(self.member, kind, facts)
 
         @route(shape, shape, role=Role.STORYTELLER)
-        def partial_update(self, **facts: Any) -> Any:
+        def partial_update(self, **facts: Any) -> rulebook_catalogue.Listing:
             return catalogue.correct_listing(self.member, kind, self.kwargs["slug"], facts)
 
     return Listings

@@ -1,10 +1,12 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
-from chronicles.core.web.api import ChronicleViewSet, Shape, SiteViewSet, route
+from chronicles import models
+from chronicles.core.web.api import ChronicleViewSet, Serializer, SiteViewSet, route
 from chronicles.models import Member, Role
 from chronicles.queries.members import member_or_404
 from chronicles.queries.settings import house_rules_in_force
@@ -12,7 +14,7 @@ from chronicles.services.chronicles import change_chronicle, create_chronicle
 from rulebook.rulesets.rules import RULESETS
 
 
-class HouseRules(Shape):
+class HouseRules(Serializer):
     prices = s.DictField(child=s.FloatField(), required=False)
     actions = s.IntegerField(required=False)
     lesson_is_extra_action = s.BooleanField(required=False)
@@ -29,7 +31,7 @@ class HouseRules(Shape):
         return {name: data[name] for name in data.keys() - self.fields.keys()} | parsed
 
 
-class ChronicleChange(Shape):
+class ChronicleChange(Serializer):
     name = s.CharField(max_length=120)
     time_zone = s.CharField(max_length=64)
     latitude = s.FloatField(required=False, allow_null=True)
@@ -45,7 +47,7 @@ class Chronicle(NewChronicle):
     id = s.UUIDField()
     role = s.ChoiceField(Role.values, help_text="The caller's.")
 
-    def to_representation(self, member: Member) -> Any:
+    def to_representation(self, member: Member) -> dict[str, Any]:
         chronicle = member.chronicle
         more = {"role": member.role, "house_rules": house_rules_in_force(chronicle)}
         return super().to_representation(vars(chronicle) | more)
@@ -53,20 +55,20 @@ class Chronicle(NewChronicle):
 
 class Chronicles(SiteViewSet):
     @route(gives=Chronicle, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[Member]:
         mine = self.user.memberships.filter(left_at=None).select_related("chronicle")
         return mine.order_by("chronicle__name", "id")
 
     @route(NewChronicle, Chronicle, status=201)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> Member:
         return create_chronicle(self.user, **fields)
 
     @route(gives=Chronicle)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> Member:
         return member_or_404(self.user, self.kwargs["id"])
 
     @route(ChronicleChange, Chronicle)
-    def partial_update(self, **fields: Any) -> Any:
+    def partial_update(self, **fields: Any) -> Member:
         member = member_or_404(self.user, self.kwargs["id"])
         if self.request.data.get("ruleset", member.chronicle.ruleset) != member.chronicle.ruleset:
             raise ValidationError({"ruleset": _("This cannot be changed later.")})
@@ -74,7 +76,7 @@ class Chronicles(SiteViewSet):
         return member
 
 
-class LogLine(Shape):
+class LogLine(Serializer):
     id = s.UUIDField()
     at = s.DateTimeField(source="created_at")
     by = s.CharField()
@@ -87,5 +89,5 @@ class Log(ChronicleViewSet):
     role = Role.ADMIN
 
     @route(gives=LogLine, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[models.LogLine]:
         return self.member.chronicle.log.select_related("by__user", "about__user")

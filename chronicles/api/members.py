@@ -1,14 +1,16 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
+from rest_framework.response import Response
 
 from chronicles import models
 from chronicles.api.accounts import Link, secret_link
-from chronicles.core.web.api import ChronicleViewSet, Shape, action, route
+from chronicles.core.web.api import ChronicleViewSet, Serializer, action, route
 from chronicles.services import members
 
 
-class Member(Shape):
+class Member(Serializer):
     id = s.UUIDField(read_only=True)
     username = s.CharField(source="__str__", read_only=True)
     role = s.ChoiceField(models.Role.values)
@@ -16,26 +18,26 @@ class Member(Shape):
     playing = s.BooleanField(read_only=True)
 
 
-class Playing(Shape):
+class Playing(Serializer):
     playing = s.BooleanField()
 
 
 class Members(ChronicleViewSet):
     """Staff see everybody; a player sees themselves."""
 
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[models.Member]:
         return models.Member.objects.visible_to(self.member).order_by("user__handle")
 
     @route(gives=Member, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[models.Member]:
         return self._all()
 
     @route(gives=Member)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Member:
         return self.find(self._all())
 
     @route(Member, Member)
-    def partial_update(self, **fields: Any) -> Any:
+    def partial_update(self, **fields: Any) -> models.Member:
         return members.change_member(self.member, self.find(self._all()), **fields)
 
     @route()
@@ -43,10 +45,10 @@ class Members(ChronicleViewSet):
         members.remove_member(self.member, self.find(self._all()))
 
     @action("post", gives=Link, path="reset-link")
-    def reset_link(self) -> Any:
+    def reset_link(self) -> Response:
         return secret_link(self, members.issue_reset_link(self.member, self.find(self._all())))
 
     @action("post", Playing, Member, detail=False)
-    def playing(self, playing: bool) -> Any:
+    def playing(self, playing: bool) -> models.Member:
         """Staff put their powers aside, and get a player's view until they switch back."""
         return members.switch_playing(self.member, playing)

@@ -1,4 +1,4 @@
-"""How a service says no, besides Django's ValidationError, PermissionDenied and Http404."""
+"""What services raise, besides Django's ValidationError, PermissionDenied and Http404."""
 
 from collections.abc import Iterable
 

@@ -28,9 +28,9 @@ from chronicles.models import Member
 from chronicles.models.members import MemberQuerySet
 
 logger = logging.getLogger("seneschal.mail")
-MOST_WAITING = 2000
+MAX_WAITING = 2000
 CHECK_SECONDS = 5
-# A silent mail server must not get to hold every thread that answers requests.
+# A mail server that hangs must not tie up every request thread.
 _checking = threading.BoundedSemaphore(2)
 
 
@@ -58,7 +58,7 @@ def require_mail(address: str = "") -> None:
 
 
 def _offer(server: SMTP, address: str) -> None:
-    """The start of a mail, which is then left unwritten."""
+    """Sends MAIL and RCPT, but no message."""
     server.ehlo_or_helo_if_needed()
     if (reply := server.mail(sanitize_address(settings.DEFAULT_FROM_EMAIL, "utf-8")))[0] >= 400:
         raise SMTPResponseException(*reply)
@@ -80,22 +80,29 @@ def send(address: str, template: str, path: str, **context: object) -> None:
     transaction.on_commit(lambda: _post(message))
 
 
-def nudge(actor: Member, members: MemberQuerySet, about: str, quiet: timedelta) -> None:
-    """Says that something waits, and never what. Then that subject is `quiet` for a while."""
+def notify(actor: Member, members: MemberQuerySet, about: str, quiet: timedelta) -> None:
+    """Says that something waits, and never what. No more on that subject is sent during `quiet`."""
     chronicle = actor.chronicle
     willing = members.present().filter(user__wants_mail=True).exclude(user__email="")
     readers: Iterable[tuple[object, str]] = willing.values_list("pk", "user__email")
     with timezone.override(chronicle.zone):
         for pk, address in readers:
-            if pk != actor.pk and throttle.first_in(quiet, f"nudge:{pk}:{about}"):
+            if pk != actor.pk and throttle.first_in(quiet, f"notified:{pk}:{about}"):
                 home = reverse("home", args=[chronicle.pk])
-                send(address, "nudge", home, chronicle=chronicle, about=about, at=timezone.now())
+                send(
+                    address,
+                    "notification",
+                    home,
+                    chronicle=chronicle,
+                    about=about,
+                    at=timezone.now(),
+                )
 
 
 @cache
 def outbox(process: int) -> Queue[EmailMessage]:
     """One for each process, since a fork inherits no threads."""
-    waiting: Queue[EmailMessage] = Queue(MOST_WAITING)
+    waiting: Queue[EmailMessage] = Queue(MAX_WAITING)
     threading.Thread(target=_deliver, args=[waiting], name="mail", daemon=True).start()
     return waiting
 
@@ -104,7 +111,7 @@ def _post(message: EmailMessage) -> None:
     try:
         outbox(os.getpid()).put_nowait(message)
     except Full:
-        logger.error("A mail was dropped: %d are waiting for the mail server.", MOST_WAITING)
+        logger.error("A mail was dropped: %d are waiting for the mail server.", MAX_WAITING)
 
 
 def _deliver(waiting: Queue[EmailMessage]) -> None:

@@ -53,8 +53,8 @@ def service(role: str) -> Callable[[Service[P, R]], Service[P, R]]:
     return decorate
 
 
-def fresh(allowed: models.QuerySet[M], record: M) -> M:
-    """Reads a record again under the lock, from those that the member may touch."""
+def reload_visible(allowed: models.QuerySet[M], record: M) -> M:
+    """Reads a record again under the lock. It is 404 unless it is among `allowed`."""
     return get_object_or_404(allowed, pk=record.pk)
 
 

@@ -78,7 +78,7 @@ class Receipt(Record):
 
 
 class Attempt(Record):
-    """One go at something rationed. In the database, so that every server counts the same."""
+    """One rate-limited try. In the database, so that every server counts the same."""
 
     key = models.CharField(max_length=64, db_index=True)
     expires_at = models.DateTimeField(db_index=True)

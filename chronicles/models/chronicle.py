@@ -6,7 +6,7 @@ from django.db import models
 
 from chronicles.models.base import Record
 from chronicles.models.watched import Watched, WatchedQuerySet
-from rulebook.play.dawn import Sky
+from rulebook.play.dawn import DawnTimes
 from rulebook.rulesets.catalogue import Clan, Discipline, Listing, Power
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import RULESETS, Rules, load
@@ -38,8 +38,8 @@ class Chronicle(Watched):
         return self.pk
 
     @property
-    def dawn(self) -> Sky:
-        return Sky(self.zone, self.rules.house.dawn_hour, self.latitude, self.longitude)
+    def dawn(self) -> DawnTimes:
+        return DawnTimes(self.zone, self.rules.house.dawn_hour, self.latitude, self.longitude)
 
     @cached_property
     def rules(self) -> Rules:

@@ -27,7 +27,7 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.filter(left_at=None, user__isnull=False)
 
     def staff(self) -> "MemberQuerySet":
-        """Those who see a storyteller's pages just now."""
+        """Storytellers and admins who have not switched to playing."""
         return self.present().filter(role__in=[Role.STORYTELLER, Role.ADMIN], playing=False)
 
     def visible_to(self, member: "Member") -> "MemberQuerySet":
@@ -42,7 +42,7 @@ class Member(Record):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role, default=Role.PLAYER)
     auditor = models.BooleanField(default=False)
-    playing = models.BooleanField(default=False)  # staff who have put their powers aside
+    playing = models.BooleanField(default=False)  # staff who have switched to a player's view
     left_at = models.DateTimeField(null=True, blank=True)
     stepped_down_at = models.DateTimeField(null=True, blank=True)  # last demoted, or removed
     # The username of somebody who came in an export, and so has history here but no account.
@@ -121,7 +121,7 @@ class LogLine(Record):
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="log")
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     text = models.TextField()
-    # Named by a mark in the text, so that their name goes when their account does.
+    # The text holds MARK in place of their name, so that deleting their account removes it.
     about = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
 
     MARK = "\N{OBJECT REPLACEMENT CHARACTER}"

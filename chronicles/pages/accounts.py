@@ -68,7 +68,9 @@ class ChangePassword(auth.PasswordChangeView):
     success_url = reverse_lazy("account")
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        subject = f"old-password:{request.user.pk}"  # a borrowed phone could guess here
+        subject = (
+            f"old-password:{request.user.pk}"  # somebody on a borrowed phone could guess it here
+        )
         try:
             throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
         except Throttled as throttled:
@@ -87,7 +89,7 @@ class ResetPassword(auth.PasswordResetConfirmView):
     success_url = reverse_lazy("start")
 
     def form_valid(self, form: Any) -> HttpResponse:
-        form.user.tokens.update(revoked=True)  # a reset may be how the account is being taken back
+        form.user.tokens.update(revoked=True)  # whoever stole the password may have made some
         return super().form_valid(form)
 
 

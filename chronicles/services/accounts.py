@@ -60,7 +60,7 @@ def create_first_account(key: str, user: User) -> User:
 
 @transaction.atomic
 def ensure_founder(username: str) -> User:
-    """For the command line, where whoever runs the machine vouches for the account."""
+    """For the command line, whose user is trusted to create chronicles."""
     user = User.objects.named(username).first() or new_account(username, None)
     user.may_create_chronicles = True
     return save_account(user)
@@ -79,7 +79,7 @@ def allow_chronicles(operator: User, user: User, allowed: bool) -> User:
 
 
 def share_site(operator: User, user: User) -> User:
-    """There is no taking it back: an operator can already become any account."""
+    """It cannot be undone: an operator can already reset any account's password."""
     require_operator(operator)
     user.runs_site = user.may_create_chronicles = True
     user.save(update_fields=["runs_site", "may_create_chronicles"])

@@ -12,7 +12,7 @@ from chronicles.models.chronicle import LISTINGS
 from chronicles.queries.catalogue import listing_or_404, listings
 from rulebook.rulesets.catalogue import Listing
 
-MOST_ENTRIES = 2000
+MAX_ENTRIES = 2000
 
 
 @service(Role.STORYTELLER)
@@ -23,8 +23,8 @@ def add_listing(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
         raise ValidationError({field: _("The catalogue has this already. Correct that entry.")})
     if not slug:
         raise ValidationError({"name": _("Put a Latin letter or a digit in the name.")})
-    if member.chronicle.catalogue.count() >= MOST_ENTRIES:
-        raise ValidationError(_("A chronicle may add %(most)d entries.") % {"most": MOST_ENTRIES})
+    if member.chronicle.catalogue.count() >= MAX_ENTRIES:
+        raise ValidationError(_("A chronicle may add %(most)d entries.") % {"most": MAX_ENTRIES})
     listing = _store(member, kind, {**facts, "slug": slug})
     log(member, _("added %(name)s to the catalogue"), name=listing.name)
     return listing

@@ -1,4 +1,4 @@
-"""Deleting an account. History points at members, which stay, so no book is touched."""
+"""Deleting an account. History points at members, which stay, so no journal changes."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from chronicles.services.members import remove_member
 def delete_account(user: User, password: str) -> None:
     confirm_password(user, password)  # outside the transaction, or a wrong guess would not count
     with transaction.atomic():
-        _check_site_is_left_in_hand(user)
+        _check_another_runs_the_site(user)
         # Always locked in one order, or two people leaving at once could deadlock.
         for member in user.memberships.filter(left_at=None).order_by("chronicle_id"):
             _leave(member)
@@ -25,7 +25,7 @@ def delete_account(user: User, password: str) -> None:
         User.objects.filter(pk=user.pk).delete()
 
 
-def _check_site_is_left_in_hand(user: User) -> None:
+def _check_another_runs_the_site(user: User) -> None:
     if not user.runs_site:
         return
     operators = User.objects.filter(runs_site=True).order_by("pk").select_for_update(no_key=True)
@@ -36,7 +36,7 @@ def _check_site_is_left_in_hand(user: User) -> None:
 def _leave(member: Member) -> None:
     chronicle = lock(member.chronicle_id)
     if not Member.objects.present().filter(chronicle=chronicle).exclude(pk=member.pk).exists():
-        # Nobody may walk into a chronicle that has no admin.
+        # Nobody may join a chronicle that has no admin.
         chronicle.invites.usable().update(revoked_at=timezone.now())
         Member.objects.filter(pk=member.pk).update(left_at=timezone.now())
         return

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.core import mail, throttle
 from chronicles.core.errors import Conflict
-from chronicles.core.services import fresh, lock, log, service
+from chronicles.core.services import lock, log, reload_visible, service
 from chronicles.models import Invite, Member, Role, User
 from chronicles.models.members import rank
 
@@ -36,7 +36,7 @@ def create_invite(
 
 @service(Role.STORYTELLER)
 def revoke_invite(member: Member, invite: Invite) -> Invite:
-    invite = fresh(Invite.objects.visible_to(member), invite)
+    invite = reload_visible(Invite.objects.visible_to(member), invite)
     if not invite.revoked_at:
         invite.revoked_at = timezone.now()
         invite.save()
@@ -53,7 +53,7 @@ def mail_invite(member: Member, invite: Invite, address: str) -> None:
 
 @service(Role.STORYTELLER)
 def _mail_invite(member: Member, invite: Invite, address: str) -> None:
-    invite = fresh(Invite.objects.visible_to(member), invite)
+    invite = reload_visible(Invite.objects.visible_to(member), invite)
     if not invite.is_usable:
         raise Conflict(_("This invite is used, expired or revoked."))
     throttle.attempt(f"invite-mail:{member.user_id}", MAILS_AN_HOUR, throttle.HOUR)
@@ -74,7 +74,7 @@ def find_invite(code: str, asker: str) -> Invite:
 def join(user: User, invite: Invite) -> Member:
     """Runs inside the caller's transaction. An invite never lowers a role."""
     chronicle = lock(invite.chronicle_id)
-    invite = fresh(Invite.objects.usable(), invite)
+    invite = reload_visible(Invite.objects.usable(), invite)
     member = Member.objects.filter(chronicle=chronicle, user=user).first()
     if member and member.left_at and member.left_at > invite.created_at:
         raise Http404  # somebody who was removed needs a new invite

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.errors import Conflict
 from chronicles.core.passwords import reset_path
-from chronicles.core.services import fresh, log, service
+from chronicles.core.services import log, reload_visible, service
 from chronicles.models import Invite, Member, Role
 from chronicles.models.members import rank
 
@@ -13,7 +13,7 @@ def _step_down(member: Member, role: str = Role.PLAYER) -> None:
     admins = Member.objects.present().filter(chronicle_id=member.chronicle_id, role=Role.ADMIN)
     if member.role == Role.ADMIN and not admins.exclude(pk=member.pk).exists():
         raise Conflict(_("A chronicle needs an admin. Make somebody else one first."))
-    # She may have kept the links and invites that she made, and could come back in by them.
+    # She may have kept copies of her reset links and invites, and could use them to get back in.
     member.stepped_down_at = timezone.now()
     member.save(update_fields=["stepped_down_at"])
     made = Invite.objects.usable().filter(by=member)
@@ -26,7 +26,7 @@ def _step_down(member: Member, role: str = Role.PLAYER) -> None:
 def change_member(
     member: Member, other: Member, role: str | None = None, auditor: bool | None = None
 ) -> Member:
-    other = fresh(Member.objects.visible_to(member), other)
+    other = reload_visible(Member.objects.visible_to(member), other)
     if role and role != other.role:
         if rank(role) < rank(other.role):
             _step_down(other, role)
@@ -43,7 +43,7 @@ def change_member(
 @service(Role.PLAYER)
 def remove_member(member: Member, other: Member) -> None:
     """An admin removes anybody, and anybody may leave. Their characters and history stay."""
-    other = fresh(Member.objects.visible_to(member), other)
+    other = reload_visible(Member.objects.visible_to(member), other)
     if other != member:
         member.require(Role.ADMIN)
     _step_down(other)
@@ -66,7 +66,7 @@ def switch_playing(member: Member, playing: bool) -> Member:
 
 @service(Role.ADMIN)
 def issue_reset_link(member: Member, other: Member) -> str:
-    other = fresh(Member.objects.visible_to(member), other)
+    other = reload_visible(Member.objects.visible_to(member), other)
     user = other.user
     # Whoever holds the link can become that account, so it must reach no further than this admin.
     if (
@@ -79,4 +79,4 @@ def issue_reset_link(member: Member, other: Member) -> str:
             _("This account is not this chronicle’s alone. Ask whoever runs the site for a link.")
         )
     log(member, _("issued a password reset link for %(who)s"), who=other)
-    return reset_path(user, issuer=fresh(Member.objects.all(), member))
+    return reset_path(user, issuer=reload_visible(Member.objects.all(), member))

@@ -2,23 +2,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import Moment, Overrulable, Ref, Shape, action, route
+from chronicles.core.web.api import Moment, Overrulable, Ref, Serializer, action, route
 from chronicles.models import Member, Role
 from conflicts import models
 from conflicts.api import serializers
 from conflicts.api.effects import Effect
 from conflicts.api.scenes import InScene
-from conflicts.queries.reports import Account
+from conflicts.queries.reports import ActivationReport
 from conflicts.queries.waiting import with_aims
 from conflicts.services import activations
 from rulebook.play.using import SIGHTS
 
 
 def _characters(**options: Any) -> s.ListField:
-    most = activations.MOST_TARGETS
+    most = activations.MAX_TARGETS
     return s.ListField(
         child=Ref(Character.objects.visible_to), required=False, max_length=most, **options
     )
@@ -97,7 +98,7 @@ class Activation(serializers.Batched, serializers.Pooled, serializers.Thrown):
 
 
 def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
-    told = Account(member, use)
+    report = ActivationReport(member, use)
     aims = [
         {
             "target": aim.target and aim.target.pk,
@@ -106,39 +107,39 @@ def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
             **serializers.pool_facts(aim.parts),
             **serializers.roll_facts(aim.roll),
         }
-        for aim in told.aims
+        for aim in report.aims
     ]
     return {
         **{name: getattr(use, name) for name in ("id", "status", "power", "at", "succeeded")},
-        **serializers.pool_facts(told.parts),
-        **serializers.roll_facts(told.roll),
+        **serializers.pool_facts(report.parts),
+        **serializers.roll_facts(report.roll),
         "scene": use.scene_id,
-        "character": told.user and told.user.pk,
+        "character": report.user and report.user.pk,
         "opposing_pool": max((x["pool"] for x in aims if x["parts"]), default=None),
         "targets": aims,
-        "paid": told.paid,
+        "paid": report.paid,
         "sign": use.sign,
     }
 
 
-class ActivationQuery(Shape):
+class ActivationQuery(Serializer):
     status = s.ChoiceField(models.Activation.Status.values, required=False)
 
 
 class SceneActivations(InScene):
-    def _visible(self) -> Any:
+    def _visible(self) -> QuerySet[models.Activation]:
         return with_aims(self.within(models.Activation.objects.visible_to(self.member)))
 
     @route(gives=Activation, many=True, query=ActivationQuery)
-    def list(self, **filters: Any) -> Any:
+    def list(self, **filters: Any) -> QuerySet[models.Activation]:
         return self._visible().filter(**filters)
 
     @route(gives=Activation)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Activation:
         return self.find(self._visible())
 
     @route(NewActivation, Activation, status=201)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> models.Activation:
         """Uses a power. A player’s power on somebody else is `pending` until it is ruled on."""
         return activations.use_power(self.member, scene=self.scene(), **fields)
 
@@ -147,15 +148,15 @@ class Activations(SceneActivations):
     """In any scene, or in none."""
 
     @action("post", Ruling, Activation, role=Role.STORYTELLER)
-    def allow(self, **ruling: Any) -> Any:
+    def allow(self, **ruling: Any) -> models.Activation:
         return activations.allow(self.member, self.find(self._visible()), **ruling)
 
     @action("post", gives=Activation)
-    def relent(self) -> Any:
+    def relent(self) -> models.Activation:
         """The target’s player concedes a power that was used openly."""
         return activations.relent(self.member, self.find(self._visible()))
 
     @action("post", gives=Activation)
-    def drop(self) -> Any:
+    def drop(self) -> models.Activation:
         """A storyteller declines a request, or its player withdraws it."""
         return activations.drop_request(self.member, self.find(self._visible()))

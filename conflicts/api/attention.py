@@ -1,9 +1,10 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import Overrulable, Ref, Shape, action, route
+from chronicles.core.web.api import Overrulable, Ref, Serializer, action, route
 from conflicts import models
 from conflicts.api.scenes import InScene
 from conflicts.services import attention
@@ -17,7 +18,7 @@ class NewAttention(Overrulable):
     weapon = s.BooleanField(required=False, help_text="An attack with a physical weapon.")
 
 
-class Attention(Shape):
+class Attention(Serializer):
     """A conversation is one record, and runs both ways."""
 
     id = s.UUIDField()
@@ -30,21 +31,21 @@ class Attention(Shape):
 
 
 class AttentionRoutes(InScene):
-    def _visible(self) -> Any:
+    def _visible(self) -> QuerySet[models.Attention]:
         return self.within(models.Attention.objects.visible_to(self.member))
 
     @route(gives=Attention, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[Any]:
         return self._visible()
 
     @route(gives=Attention)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Attention:
         return self.find(self._visible())
 
 
 class SceneAttention(AttentionRoutes):
     @route(NewAttention, Attention, status=201)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> models.Attention:
         scene: Any = self.scene()
         return attention.record_attention(self.member, scene, **fields)
 
@@ -53,11 +54,11 @@ class AllAttention(AttentionRoutes):
     """In any scene, or in none."""
 
     @action("post", gives=Attention)
-    def concede(self) -> Any:
+    def concede(self) -> models.Attention:
         return attention.concede_attention(self.member, self.find(self._visible()))
 
     @action("post", gives=Attention)
-    def reveal(self) -> Any:
+    def reveal(self) -> models.Attention:
         return attention.reveal_attention(self.member, self.find(self._visible()))
 
     @action("post")

@@ -9,7 +9,7 @@ from conflicts.services.status import set_status
 
 class Characters(Sheets):
     @route(serializers.CharacterChange, serializers.Character)
-    def partial_update(self, status: str = "", **data: Any) -> Any:
+    def partial_update(self, status: str = "", **data: Any) -> dict[str, Any]:
         # Locked from reading the version to the last change.
         with locked(self.member), serializers.faults_by_field():
             character = self.edit(**data)

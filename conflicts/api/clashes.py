@@ -1,21 +1,22 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
 from chronicles.core.services import enforce
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Shape, action, route
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Serializer, action, route
 from chronicles.models import Member, Role
 from conflicts import models
 from conflicts.api import serializers
 from conflicts.queries import lineup
 from conflicts.queries.waiting import with_sides
 from conflicts.services import clashes
-from rulebook.play.clash import MOST_CONTESTANTS
+from rulebook.play.clash import MAX_CONTESTANTS
 
 
-class Side(Shape):
+class Side(Serializer):
     character = Ref(Character.objects.open_to)
     power = s.CharField(required=False, max_length=80)
     basis = serializers.Basis(required=False)
@@ -35,7 +36,7 @@ class Side(Shape):
         return lineup.Side(**attrs)
 
 
-class Score(Shape):
+class Score(Serializer):
     character = s.UUIDField()
     successes = serializers.successes()
 
@@ -55,7 +56,7 @@ class Settlement(Overrulable):
 
 
 class NewClash(Settlement):
-    contestants = Side(many=True, max_length=MOST_CONTESTANTS)  # type: ignore[call-arg]
+    contestants = Side(many=True, max_length=MAX_CONTESTANTS)  # type: ignore[call-arg]
     scene = Ref(
         models.Scene.objects.visible_to,
         required=False,
@@ -87,7 +88,7 @@ class Favourite(Contestant):
     chance = s.FloatField(allow_null=True, help_text="Null past 8 contestants.")
 
 
-class Preview(Shape):
+class Preview(Serializer):
     contestants = Favourite(many=True)
 
 
@@ -95,7 +96,7 @@ class Throw(serializers.Thrown):
     character = s.UUIDField()
 
 
-class Clash(Shape):
+class Clash(Serializer):
     """A player gets their own side alone, and `winner` only if it is theirs."""
 
     id = s.UUIDField()
@@ -107,7 +108,7 @@ class Clash(Shape):
     winner = s.UUIDField(allow_null=True)
     created_at = s.DateTimeField()
 
-    def to_representation(self, instance: Any) -> Any:
+    def to_representation(self, instance: Any) -> dict[str, Any]:
         return super().to_representation(_facts(self.member, instance))
 
 
@@ -128,43 +129,43 @@ def _facts(member: Member, clash: models.Clash) -> dict[str, Any]:
     }
 
 
-class ClashQuery(Shape):
+class ClashQuery(Serializer):
     status = s.ChoiceField(models.Clash.Status.values, required=False)
 
 
 class Clashes(ChronicleViewSet):
-    def _clash(self) -> Any:
+    def _clash(self) -> models.Clash:
         return self.find(models.Clash.objects.visible_to(self.member))
 
     @route(gives=Clash, many=True, query=ClashQuery)
-    def list(self, **filters: Any) -> Any:
+    def list(self, **filters: Any) -> QuerySet[models.Clash]:
         found = models.Clash.objects.visible_to(self.member).filter(**filters)
         return with_sides(self.member, found)
 
     @route(gives=Clash)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Clash:
         return self._clash()
 
     @route(NewClash, Clash, status=201, role=Role.STORYTELLER)
-    def create(self, contestants: Any, **options: Any) -> Any:
+    def create(self, contestants: Any, **options: Any) -> models.Clash:
         return clashes.call_clash(self.member, contestants, **options)
 
     @action("post", NewClash, Preview, role=Role.STORYTELLER, detail=False)
-    def preview(self, contestants: Any, override: str = "", **ignored: Any) -> Any:
+    def preview(self, contestants: Any, override: str = "", **ignored: Any) -> dict[str, Any]:
         """Pools and exact chances. Nothing is spent or stored."""
         found = lineup.line_up(self.member.rules, contestants)
         enforce(self.member, lineup.refusals(self.member.rules, found), override)
         return {"contestants": lineup.with_chances(found)}
 
     @action("post", Settlement, Clash, role=Role.STORYTELLER)
-    def settle(self, **options: Any) -> Any:
+    def settle(self, **options: Any) -> models.Clash:
         return clashes.settle_clash(self.member, self._clash(), **options)
 
     @action("post", SideChange, Clash)
-    def side(self, **changes: Any) -> Any:
+    def side(self, **changes: Any) -> models.Clash:
         """Changes one contestant before the roll. A player answers about Willpower here."""
         return clashes.change_side(self.member, self._clash(), **changes)
 
     @action("post", gives=Clash, role=Role.STORYTELLER)
-    def dismiss(self) -> Any:
+    def dismiss(self) -> models.Clash:
         return clashes.dismiss_clash(self.member, self._clash())

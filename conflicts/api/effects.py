@@ -2,22 +2,31 @@ import re
 from datetime import datetime
 from typing import Any
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, Moment, Overrulable, Ref, Shape, action, route
+from chronicles.core.web.api import (
+    ChronicleViewSet,
+    Moment,
+    Overrulable,
+    Ref,
+    Serializer,
+    action,
+    route,
+)
 from chronicles.models import Role
 from conflicts import models
 from conflicts.api import serializers
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 from conflicts.queries import sight
 from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from conflicts.services import conditions, effects
 from rulebook.play.durations import ENDINGS
 
 
-class Effect(Shape):
+class Effect(Serializer):
     id = s.UUIDField()
     power = s.CharField()
     name = s.CharField()
@@ -30,14 +39,14 @@ class Effect(Shape):
     ends_turn = s.IntegerField(allow_null=True)
     ends_count = s.IntegerField(allow_null=True)
     ended_at = s.DateTimeField(allow_null=True)
-    ended_on = s.ChoiceField(How.values, allow_null=True, help_text="What did end it.")
+    ended_on = s.ChoiceField(EndReason.values, allow_null=True, help_text="What did end it.")
     revealed = s.BooleanField(help_text="Whether the target knows of it.")
     transformative = s.BooleanField()
     obscuring = s.BooleanField()
     out_of_body = s.BooleanField()
     body_location = s.CharField(allow_blank=True)
 
-    def to_representation(self, instance: Any) -> Any:
+    def to_representation(self, instance: Any) -> dict[str, Any]:
         member, effect = self.member, sight.with_known_end(self.member, instance)
         user, target = sight.known_user(member, effect), sight.known(member, effect.target)
         facts = {
@@ -80,7 +89,7 @@ class QueryMoment(Moment):
         return super().to_internal_value(re.sub(r"(:[\d.]+) (?=[\d:]+$)", r"\1+", value))
 
 
-class EffectQuery(Shape):
+class EffectQuery(Serializer):
     at = QueryMoment(required=False, help_text="Those in force then. By default, now.")
     q = s.CharField(required=False, allow_blank=True, help_text="Words in the power’s name.")
     target = Ref(Character.objects.open_to, required=False)
@@ -88,34 +97,36 @@ class EffectQuery(Shape):
 
 
 class Effects(ChronicleViewSet):
-    def _effect(self) -> Any:
+    def _effect(self) -> models.Effect:
         return self.find(models.Effect.objects.visible_to(self.member))
 
     @route(gives=Effect, many=True, query=EffectQuery)
-    def list(self, at: datetime | None = None, q: str = "", **parties: Character) -> Any:
+    def list(
+        self, at: datetime | None = None, q: str = "", **parties: Character
+    ) -> QuerySet[models.Effect]:
         found = models.Effect.objects.known_to(self.member, at).filter(name__icontains=q, **parties)
         return found.select_related("user", "target")
 
     @route(gives=Effect)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Effect:
         return self._effect()
 
     @route(NewEffect, Effect, status=201, role=Role.STORYTELLER)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> models.Effect:
         """By hand, with no cost and no roll."""
         return effects.add_effect(self.member, **fields)
 
     @action("post", gives=Effect)
-    def end(self) -> Any:
+    def end(self) -> models.Effect:
         return effects.end_effect(self.member, self._effect())
 
     @action("post", gives=Effect)
-    def reveal(self) -> Any:
+    def reveal(self) -> models.Effect:
         """Tells the target."""
         return effects.reveal_effect(self.member, self._effect())
 
 
-class Condition(Shape):
+class Condition(Serializer):
     id = s.UUIDField(read_only=True)
     character = s.UUIDField(read_only=True, source="character_id")
     condition = s.CharField(max_length=80, source="slug")
@@ -126,21 +137,21 @@ class Conditions(ChronicleViewSet):
         allowed = Character.objects.open_to(self.member)
         return get_object_or_404(allowed, pk=self.kwargs["character_id"])
 
-    def _standing(self) -> Any:
+    def _current(self) -> QuerySet[models.Condition]:
         return self._character().conditions.filter(ended_at=None)
 
     @route(gives=Condition, many=True)
-    def list(self) -> Any:
-        return self._standing()
+    def list(self) -> QuerySet[models.Condition]:
+        return self._current()
 
     @route(gives=Condition)
-    def retrieve(self) -> Any:
-        return self.find(self._standing())
+    def retrieve(self) -> models.Condition:
+        return self.find(self._current())
 
     @route(Condition, Condition, status=201)
-    def create(self, slug: str) -> Any:
+    def create(self, slug: str) -> models.Condition:
         return conditions.add_condition(self.member, self._character(), slug)
 
     @route()
     def destroy(self) -> None:
-        conditions.lift_condition(self.member, self.find(self._standing()))
+        conditions.lift_condition(self.member, self.find(self._current()))

@@ -1,14 +1,15 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
-from chronicles.core.web.api import ChronicleViewSet, Ref, Shape, action, route
+from chronicles.core.web.api import ChronicleViewSet, Ref, Serializer, action, route
 from chronicles.models import Role
 from conflicts import models
 from conflicts.services import night, undo
 
 
-class Deed(Shape):
+class Deed(Serializer):
     id = s.UUIDField()
     text = s.CharField()
     scene = s.UUIDField(source="scene_id", allow_null=True)
@@ -20,7 +21,7 @@ class Deed(Shape):
     undone_at = s.DateTimeField(allow_null=True)
 
 
-class DeedQuery(Shape):
+class DeedQuery(Serializer):
     scene = Ref(models.Scene.objects.visible_to, required=False)
 
 
@@ -29,24 +30,24 @@ class Deeds(ChronicleViewSet):
 
     role = Role.STORYTELLER
 
-    def _visible(self) -> Any:
+    def _visible(self) -> QuerySet[models.Deed]:
         return models.Deed.objects.visible_to(self.member).select_related("by__user")
 
     @route(gives=Deed, many=True, query=DeedQuery)
-    def list(self, **filters: Any) -> Any:
+    def list(self, **filters: Any) -> QuerySet[models.Deed]:
         return self._visible().filter(**filters)
 
     @route(gives=Deed)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Deed:
         return self.find(self._visible())
 
     @action("post", gives=Deed, path="undo", name="undo")
-    def take_back(self) -> Any:
+    def take_back(self) -> models.Deed:
         """409 while something later rests on it."""
         return undo.undo(self.member, self.find(self._visible()))
 
 
-class NightsEnd(Shape):
+class NightsEnd(Serializer):
     drop = s.ListField(
         child=s.UUIDField(),
         required=False,
@@ -59,10 +60,10 @@ class Night(ChronicleViewSet):
     role = Role.STORYTELLER
 
     @action("post", gives=Deed, detail=False)
-    def dawn(self) -> Any:
+    def dawn(self) -> models.Deed:
         return night.call_dawn(self.member)
 
     @action("post", NightsEnd, Deed, detail=False)
-    def end(self, **fields: Any) -> Any:
+    def end(self, **fields: Any) -> models.Deed:
         """Closes the scenes, calls dawn and resets the trackers."""
         return night.end_night(self.member, **fields)

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, Ref, Shape, action, route
+from chronicles.core.web.api import ChronicleViewSet, Ref, Serializer, action, route
 from chronicles.models import Role
 from conflicts import models
 from conflicts.api import serializers
@@ -16,14 +16,14 @@ from conflicts.queries import board, sight
 from conflicts.services import scenes
 
 
-class Arrivals(Shape):
-    characters = s.ListField(child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT)
+class Arrivals(Serializer):
+    characters = s.ListField(child=Ref(Character.objects.open_to), max_length=scenes.MAX_PRESENT)
 
 
-class NewScene(Shape):
+class NewScene(Serializer):
     name = s.CharField(max_length=120)
     characters = s.ListField(
-        child=Ref(Character.objects.open_to), max_length=scenes.MOST_PRESENT, required=False
+        child=Ref(Character.objects.open_to), max_length=scenes.MAX_PRESENT, required=False
     )
 
 
@@ -37,7 +37,7 @@ class Scene(serializers.Batched):
     ended_at = s.DateTimeField(allow_null=True)
 
     def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
-        here = sight.companies(self.member, records)
+        here = sight.present_in_each(self.member, records)
         fights = board.fights(self.member, here)
         return {
             x.pk: vars(x) | {"characters": [y.pk for y in here[x.pk]], "combat": fights.get(x.pk)}
@@ -45,7 +45,7 @@ class Scene(serializers.Batched):
         }
 
 
-class Person(Shape):
+class Person(Serializer):
     character = s.UUIDField(source="character.pk")
     name = s.CharField(source="character.name")
     mortal = s.BooleanField(help_text="Counts as mortal, for powers that do more to mortals.")
@@ -64,7 +64,7 @@ class Person(Shape):
         return [condition.slug for condition in person.conditions]
 
 
-class Somebody(Shape):
+class Somebody(Serializer):
     character = Ref(Character.objects.open_to)
 
 
@@ -72,52 +72,52 @@ class SceneCode(Somebody):
     code = s.CharField(max_length=20)
 
 
-class Mortal(Shape):
+class Mortal(Serializer):
     id = s.UUIDField(read_only=True)
     name = s.CharField(required=False, allow_blank=True, max_length=120)
 
 
-class SceneQuery(Shape):
+class SceneQuery(Serializer):
     open = s.BooleanField(required=False, help_text="Only those that have not ended.")
 
 
 class Scenes(CombatRoutes):
     @route(gives=Scene, many=True, query=SceneQuery)
-    def list(self, open: bool = False) -> Any:
+    def list(self, open: bool = False) -> QuerySet[models.Scene]:
         found = models.Scene.objects.visible_to(self.member)
         return found.open() if open else found
 
     @route(gives=Scene)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Scene:
         return self.scene()
 
     @route(NewScene, Scene, status=201, role=Role.STORYTELLER)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> models.Scene:
         return scenes.start_scene(self.member, **fields)
 
     @action("post", gives=Scene, role=Role.STORYTELLER)
-    def end(self) -> Any:
+    def end(self) -> models.Scene:
         return scenes.end_scene(self.member, self.scene())
 
     @action("get", gives=Person, many=True, role=Role.STORYTELLER)
-    def people(self) -> Any:
+    def people(self) -> Sequence[Any]:
         """Who is here, and in what state."""
         scene = self.scene()
-        here, effects = sight.company(self.member, scene), board.effects_in(scene.pk)
+        here, effects = sight.present_in(self.member, scene), board.effects_in(scene.pk)
         return [*board.people(self.member, here, effects).values()]
 
     @people.mapping.post
     @route(Arrivals, Scene, role=Role.STORYTELLER)
-    def add_people(self, **fields: Any) -> Any:
+    def add_people(self, **fields: Any) -> models.Scene:
         return scenes.add_to_scene(self.member, self.scene(), **fields)
 
     @action("post", Mortal, Mortal, status=201, role=Role.STORYTELLER)
-    def mortal(self, name: str = "") -> Any:
+    def mortal(self, name: str = "") -> Character:
         """Makes a throwaway mortal in this scene."""
         return scenes.add_mortal(self.member, self.scene(), name)
 
     @action("post", SceneCode, Scene, detail=False)
-    def join(self, **fields: Any) -> Any:
+    def join(self, **fields: Any) -> models.Scene:
         return scenes.join_scene(self.member, **fields)
 
     @action("post", Somebody)
@@ -134,6 +134,6 @@ class InScene(ChronicleViewSet):
         visible = models.Scene.objects.visible_to(self.member)
         return get_object_or_404(visible, pk=self.kwargs["scene_id"])
 
-    def within(self, found: QuerySet[Any]) -> Any:
+    def within(self, found: QuerySet[M]) -> QuerySet[M]:
         scene = self.scene()
         return found.filter(scene=scene) if scene else found

@@ -7,27 +7,27 @@ from django.core.exceptions import ValidationError
 from rest_framework import serializers as s
 
 from chronicles.core.values import parse
-from chronicles.core.web.api import Shape
+from chronicles.core.web.api import Serializer
 from rulebook.core.dice import Part, Roll
 from rulebook.play import clash
 from rulebook.rulesets.catalogue import DURATION
 
 
-class Batched(Shape):
+class Batched(Serializer):
     # For a reply that needs more than its record: a whole page's facts are read at once.
     _page: dict[Any, dict[str, Any]] | None = None
 
     def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
         raise NotImplementedError
 
-    def to_representation(self, instance: Any) -> Any:
+    def to_representation(self, instance: Any) -> dict[str, Any]:
         if self._page is None:
             page = self.parent.instance if isinstance(self.parent, s.ListSerializer) else None
             self._page = self.facts(page or [instance])
         return super().to_representation(self._page[instance.pk])
 
 
-class Term(Shape):
+class Term(Serializer):
     name = s.CharField()
     dice = s.IntegerField()
 
@@ -41,19 +41,19 @@ def roll_facts(roll: Roll | None) -> dict[str, Any]:
     return roll._asdict() if roll else {"dice": None, "successes": None}
 
 
-class Pooled(Shape):
+class Pooled(Serializer):
     pool = s.IntegerField(allow_null=True, help_text="0 or less rolls a chance die.")
     parts = Term(many=True)
 
 
-class Thrown(Shape):
+class Thrown(Serializer):
     dice = s.ListField(
         child=s.IntegerField(), allow_null=True, help_text="Each ten is followed by its reroll."
     )
     successes = s.IntegerField(allow_null=True)
 
 
-class Basis(Shape):
+class Basis(Serializer):
     """What a power outside the catalogue rolls in a clash. Give one of the three."""
 
     dots = s.IntegerField(required=False, min_value=0, max_value=10)

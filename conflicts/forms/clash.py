@@ -18,7 +18,7 @@ from conflicts.queries import guessing, lineup
 from conflicts.queries.guessing import Option
 from conflicts.queries.wording import DURATIONS
 from rulebook.core.words import title
-from rulebook.play.clash import MOST_CONTESTANTS, Basis
+from rulebook.play.clash import MAX_CONTESTANTS, Basis
 from rulebook.rulesets.catalogue import DURATION
 
 MODIFIERS = [(n, f"{n:+d}" if n else "—") for n in range(5, -6, -1)]
@@ -66,26 +66,29 @@ class SideForm(Form):
         super().__init__(data, prefix=str(character.pk))
         self.character, self.offered = character, offered
         self.effects = {x.key: x.effect for x in offered if x.effect}
-        self.said = {name: data.get(self.add_prefix(name), "") for name in self.fields}
+        self.values = {name: data.get(self.add_prefix(name), "") for name in self.fields}
         self.set_choices(
             using=[(x, x) for x in (*(x.key for x in offered), "-")], basis=bases(member)
         )
 
     def side(self) -> lineup.Side:
-        said = self.cleaned_data
-        using = said["using"]
+        values = self.cleaned_data
+        using = values["using"]
         source: dict[str, Any] = {"power": using}
         if using == "-":
-            source = {"basis": basis_from(said["basis"] or "resistance:yes"), "name": said["name"]}
+            source = {
+                "basis": basis_from(values["basis"] or "resistance:yes"),
+                "name": values["name"],
+            }
         elif using in self.effects:
             source = {"effect": self.effects[using]}
         return lineup.Side(
             self.character,
-            duration=said["duration"],
-            modifier=said["modifier"] or 0,
-            present=not said["away"],
-            aware=said["aware"],
-            willpower=said["willpower"] or None,
+            duration=values["duration"],
+            modifier=values["modifier"] or 0,
+            present=not values["away"],
+            aware=values["aware"],
+            willpower=values["willpower"] or None,
             **source,
         )
 
@@ -111,7 +114,7 @@ def named_sides(data: QueryDict) -> list[UUID]:
 
 
 def side_forms(member: Member, data: QueryDict) -> list[SideForm]:
-    named = named_sides(data)[:MOST_CONTESTANTS]
+    named = named_sides(data)[:MAX_CONTESTANTS]
     cast = Character.objects.open_to(member).in_bulk(named)
     running = Effect.objects.visible_to(member).running().filter(user__in=named)
     effects = list(running.select_related("target"))

@@ -140,10 +140,10 @@ class EffectForm(Form):
         self.order_fields(["name", "target", "user"])
 
     def effect(self) -> dict[str, Any]:
-        said = self.cleaned_data
+        values = self.cleaned_data
         slugs = {power.name.casefold(): slug for slug, power in self.rules.powers.items()}
-        power = slugs.get(said["name"].casefold(), "")
-        return said | {
+        power = slugs.get(values["name"].casefold(), "")
+        return values | {
             "power": power,
-            "basis": basis_from(said["basis"]) if said["basis"] else None,
+            "basis": basis_from(values["basis"]) if values["basis"] else None,
         }

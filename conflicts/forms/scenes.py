@@ -78,5 +78,5 @@ class OrderForm(MergingForm):
         return [(self[f"in-{x.pk}"], self[f"at-{x.pk}"]) for x in self.here]
 
     def order(self) -> Order:
-        said = self.cleaned_data
-        return {x: said[f"at-{x.pk}"] for x in self.here if said[f"in-{x.pk}"]}
+        values = self.cleaned_data
+        return {x: values[f"at-{x.pk}"] for x in self.here if values[f"in-{x.pk}"]}

@@ -50,7 +50,7 @@ class Activation(Rolled):
     openly = models.BooleanField(default=False)
 
     deed = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
-    # A death or a retirement, whose undoing makes it a request again.
+    # The death or retirement that withdrew it. Undoing that makes it pending again.
     dropped_by = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
     at = models.DateTimeField(null=True, blank=True)
     combat = models.ForeignKey(Combat, models.PROTECT, null=True, blank=True, related_name="+")

@@ -26,7 +26,7 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
         )
 
     def known_to(self, member: Member) -> "AttentionQuerySet":
-        """What concerns the member and is no secret from them, hidden characters aside."""
+        """What involves the member's characters and is no secret from them. It ignores hiding."""
         found = self.current().filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found

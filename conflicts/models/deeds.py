@@ -11,7 +11,7 @@ from chronicles.models import Chronicle, Member
 from chronicles.models.watched import Watched, WatchedQuerySet
 
 
-class Owned(Watched):
+class NightRecord(Watched):
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="+")
 
     class Meta:
@@ -28,8 +28,8 @@ class DeedQuerySet(WatchedQuerySet["Deed"]):
         return found.annotate(sealed=LessThan(models.F("number"), last_end))  # type: ignore[no-redef]
 
 
-class Deed(Owned):
-    """A line in the night's log. What it began, ended and cost points here, so it can be undone."""
+class Deed(NightRecord):
+    """A line in the night's log. What it began, ended and cost links to it, so it can be undone."""
 
     class Kind(models.TextChoices):
         ACT = "act"
@@ -59,7 +59,7 @@ class Deed(Owned):
 
     @cached_property
     def sealed(self) -> bool:
-        """By a night's end, which resets the trackers. `visible_to` reads it for a whole list."""
+        """Whether a night's end has come since, which bars undo. `visible_to` annotates it too."""
         if self.scene and not self.scene.ended_at:
             return False
         later = Deed.objects.filter(chronicle_id=self.chronicle_id, number__gt=self.number)
@@ -70,7 +70,7 @@ class Deed(Owned):
         return self.kind in (self.Kind.ACT, self.Kind.DAWN) and not (self.undone_at or self.sealed)
 
 
-class Payment(Owned):
+class Payment(NightRecord):
     deed = models.ForeignKey(Deed, models.PROTECT, related_name="payments")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     tracker = models.CharField(max_length=20)
@@ -79,7 +79,7 @@ class Payment(Owned):
     objects = WatchedQuerySet.as_manager()
 
 
-class StatusChange(Owned):
+class StatusChange(NightRecord):
     deed = models.ForeignKey(Deed, models.PROTECT, related_name="status_changes")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     before = models.CharField(max_length=20, choices=Status)
@@ -107,7 +107,7 @@ def own_ids(member: Member) -> models.QuerySet[Character, Any]:
     return member.characters.values("pk")
 
 
-class Span(Owned):
+class Span(NightRecord):
     """Something that one deed begins and another may end."""
 
     began_by = models.ForeignKey(Deed, models.PROTECT, related_name="+")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character, Status
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
-from conflicts.models.deeds import OPEN_UNTIL, Owned, Span, open_by, own_ids
+from conflicts.models.deeds import OPEN_UNTIL, NightRecord, Span, open_by, own_ids
 from conflicts.models.scenes import Combat, Scene, keys_around
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD, can_act
@@ -21,7 +21,7 @@ from rulebook.play.durations import ENDINGS, Events, Lifetime, ended_by
 HIDING = Q(obscuring=True) | Q(out_of_body=True)
 
 
-class How(models.TextChoices):
+class EndReason(models.TextChoices):
     CLOCK = "clock", _("ran out")
     DAWN = "dawn", _("ended at dawn")
     SCENE = "scene", _("ended with the scene")
@@ -43,13 +43,13 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         return found.filter(on_others | Q(target__in=own_ids(member), revealed=True))
 
     def running(self, at: datetime | None = None) -> "EffectQuerySet":
-        """Begun and not ended. One of these may have given way to a rival until their clash."""
+        """Begun and not ended, including those that a rival suspends until their clash."""
         now = timezone.now()
         at = at or now
         found = self.filter(
             GreaterThan(OPEN_UNTIL, at), Q(ends_at=None) | Q(ends_at__gt=at), began_at__lte=at
         )
-        # One who is out of play has no form. A status has no date, so the past is left as it was.
+        # Leaving play ends a form. A status has no date, so this is not applied to the past.
         in_play = Q(transformative=False) | Q(target__status=Status.ACTIVE)
         return found if at < now else found.filter(in_play)
 
@@ -96,7 +96,7 @@ class Effect(Span):
     target = models.ForeignKey(Character, models.PROTECT, related_name="effects")
     revealed = models.BooleanField(default=False)  # to the target
     anonymous = models.BooleanField(default=False)  # its user was hidden when they were told
-    imposed = models.BooleanField(default=False)  # by hand with no user: the target stands in
+    imposed = models.BooleanField(default=False)  # added by hand with no user: `user` is the target
 
     natures = models.JSONField(default=list, blank=True)
     transformative = models.BooleanField(default=False)
@@ -114,9 +114,11 @@ class Effect(Span):
     ends_at = models.DateTimeField(null=True, blank=True)
     ends_turn = models.PositiveIntegerField(null=True, blank=True)
     ends_count = models.IntegerField(null=True, blank=True)
-    count_is_secret = models.BooleanField(default=False)  # it is of one whom the target cannot see
-    ended_how = models.CharField(max_length=20, choices=How, blank=True)
-    # A power does not stack, so of two rivals' one gives way. Their clash may turn that round.
+    count_is_secret = models.BooleanField(
+        default=False
+    )  # it is the count of a fighter hidden from the target
+    ended_how = models.CharField(max_length=20, choices=EndReason, blank=True)
+    # Powers do not stack, so a rival's later one suspends this. Their clash may reverse that.
     yielded_to = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
 
     objects = EffectQuerySet.as_manager()
@@ -146,23 +148,23 @@ class Effect(Span):
         return Count(self.ends_turn, self.ends_count)
 
     @property
-    def over(self) -> How | None:
+    def over(self) -> EndReason | None:
         """How it ended, if it has."""
         if self.ended_how:
-            return How(self.ended_how)
+            return EndReason(self.ended_how)
         if self.ends_at and self.ends_at <= timezone.now():
-            return How.CLOCK if self.ends_on == "clock" else How.DAWN
-        return How.CONDITION if self.transformative and not self.target.is_active else None
+            return EndReason.CLOCK if self.ends_on == "clock" else EndReason.DAWN
+        return EndReason.CONDITION if self.transformative and not self.target.is_active else None
 
     @property
     def over_at(self) -> datetime | None:
         ran_out = self.ends_at and self.ends_at <= timezone.now()
         return self.ended_at or (self.ends_at if ran_out else None)
 
-    def ended_by_events(self, events: Events) -> How | None:
+    def ended_by_events(self, events: Events) -> EndReason | None:
         in_scene = self.scene_id is not None
         facts = (self.duration, self.ends_on, self.transformative, in_scene, self.last_count)
-        return How(how) if (how := ended_by(Lifetime(*facts), events)) else None
+        return EndReason(how) if (how := ended_by(Lifetime(*facts), events)) else None
 
     def answers_to(self, member: Member) -> bool:
         """Whether it is the member's to end or reveal."""
@@ -174,7 +176,7 @@ class Effect(Span):
         return Effect.objects.filter(alike, target=self.target_id).exclude(pk=self.pk)
 
 
-class Piercing(Owned):
+class Piercing(NightRecord):
     """One who has won a clash against an effect sees through it. It still fools everybody else."""
 
     effect = models.ForeignKey(Effect, models.CASCADE, related_name="piercings")
@@ -189,12 +191,12 @@ class ConditionQuerySet(WatchedQuerySet["Condition"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         return found if member.is_storyteller else found.filter(character__player=member)
 
-    def standing(self) -> "ConditionQuerySet":
+    def current(self) -> "ConditionQuerySet":
         return self.filter(ended_at=None)
 
     def passing(self) -> "ConditionQuerySet":
-        """Those that the end of a night may lift, as it may not a death."""
-        return self.standing().exclude(slug=DEAD)
+        """Those that the end of a night may lift: all but death."""
+        return self.current().exclude(slug=DEAD)
 
 
 class Condition(Span):

@@ -1,10 +1,10 @@
 from django.db import models
 
-from conflicts.models.deeds import Owned
+from conflicts.models.deeds import NightRecord
 from rulebook.core.dice import Part, Roll
 
 
-class Rolled(Owned):
+class Rolled(NightRecord):
     """The terms of a pool as they stood, and every die that was rolled for it."""
 
     terms = models.JSONField(default=list, blank=True)  # [name, dice]

@@ -8,7 +8,7 @@ from django.db.models import Q
 from characters.models import Character, Status
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
-from conflicts.models.deeds import Deed, Owned, Span
+from conflicts.models.deeds import Deed, NightRecord, Span
 from rulebook.play.combat import Count
 
 CODE_LETTERS = "ACDEFHJKMNPRTUVWXY34679"  # none that is mistaken for another in the dark
@@ -43,7 +43,7 @@ class SceneQuerySet(WatchedQuerySet["Scene"]):
         return self.filter(ended_at=None)
 
 
-class Scene(Owned):
+class Scene(NightRecord):
     name = models.CharField(max_length=120)
     code = models.CharField(max_length=8, default=new_code)
     ended_by = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
@@ -69,7 +69,7 @@ class PresenceQuerySet(WatchedQuerySet["Presence"]):
         return self.filter(scene__ended_at=None)
 
 
-class Presence(Owned):
+class Presence(NightRecord):
     scene = models.ForeignKey(Scene, models.PROTECT, related_name="presences")
     character = models.ForeignKey(Character, models.PROTECT, related_name="presences")
     throwaway = models.BooleanField(
@@ -107,7 +107,7 @@ class Combat(Span):
         return Count(self.turn, self.count)
 
 
-class Fighter(Owned):
+class Fighter(NightRecord):
     combat = models.ForeignKey(Combat, models.PROTECT, related_name="fighters")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     initiative = models.IntegerField()

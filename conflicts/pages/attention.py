@@ -7,7 +7,7 @@ from chronicles.core.web.pages import cleaned, page, show, to
 from chronicles.models import Member
 from conflicts.forms.scenes import AttentionForm
 from conflicts.models import Attention, Scene
-from conflicts.pages.base import gone, override, said, tap
+from conflicts.pages.base import gone, override, params, tap
 from conflicts.pages.scenes import visible_scene
 from conflicts.queries import sight
 from conflicts.services import attention
@@ -17,7 +17,7 @@ from conflicts.services import attention
 def meet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """What a player can say has passed between their character and another."""
     scene = visible_scene(member, id)
-    here = sight.company(member, scene)
+    here = sight.present_in(member, scene)
     if not (other := here.filter(pk=character_id).first()):
         return gone(request, to(member, "tonight"))
     own = here.filter(player=member).exclude(pk=other.pk)
@@ -26,7 +26,7 @@ def meet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> 
 
 @tap()
 def record(request: HttpRequest, member: Member, id: UUID) -> str:
-    data = cleaned(AttentionForm(said(request)))
+    data = cleaned(AttentionForm(params(request)))
     data |= {name: Character(pk=data[name]) for name in ("character", "on")}
     attention.record_attention(member, Scene(pk=id), override=override(request), **data)
     return to(member, "scene", id) if member.is_storyteller else to(member, "tonight")

@@ -1,4 +1,4 @@
-"""What game night's pages share: live panels, and buttons that ask rather than refuse."""
+"""What game night's pages share: live panels, and buttons that offer to overrule a refusal."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -32,7 +32,7 @@ def live_page(request: HttpRequest, member: Member, name: str, data: PanelData) 
     return show(request, template, None, panel=panel, **data.context)
 
 
-def said(request: HttpRequest) -> QueryDict:
+def params(request: HttpRequest) -> QueryDict:
     """A panel is one form, so each of its buttons carries its facts in the address."""
     both = request.GET.copy()
     both.update(request.POST)
@@ -45,7 +45,7 @@ def override(request: HttpRequest) -> str:
 
 
 def shown(request: HttpRequest) -> str | None:
-    return said(request).get("shown")
+    return params(request).get("shown")
 
 
 def ruling(request: HttpRequest) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def questions(refusals: Iterable[Refusal]) -> dict[str, Any]:
 
 
 def gone(request: HttpRequest, way_back: str) -> HttpResponse:
-    """It reads the same for one who hid, one who left and one who never was."""
+    """The same answer whether the character is hidden, has left or does not exist."""
     return show(request, "conflicts/gone.html", 404, back=way_back)
 
 

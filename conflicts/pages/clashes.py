@@ -13,13 +13,13 @@ from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
 from conflicts.forms import clash as forms
 from conflicts.models import Clash
-from conflicts.models.effects import How
-from conflicts.pages.base import live_page, override, questions, ruling, said, tap
+from conflicts.models.effects import EndReason
+from conflicts.pages.base import live_page, override, params, questions, ruling, tap
 from conflicts.queries import lineup, sight
 from conflicts.queries.waiting import with_sides
 from conflicts.queries.wording import DURATIONS, clash_lines
 from conflicts.services import clashes
-from rulebook.play.clash import MOST_CONTESTANTS
+from rulebook.play.clash import MAX_CONTESTANTS
 
 
 @page(Role.STORYTELLER)
@@ -34,7 +34,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
         for place, (row, side) in enumerate(sides.items()):
             row.contestant = lineup.contestant(rules, side, place)
             contestants.append(row.contestant)
-        if (named := len(forms.named_sides(data))) > MOST_CONTESTANTS:
+        if (named := len(forms.named_sides(data))) > MAX_CONTESTANTS:
             lineup.check_number(named)
         if len(sides) == len(rows) and how:
             options: dict[str, Any] = {"wait": how == "wait", "override": override(request)}
@@ -49,7 +49,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     if len(contestants) > 1 and "faults" not in context:
         context["contestants"] = lineup.with_chances(contestants)
 
-    chosen, found = [row.character for row in rows], sight.at_hand(member, context["q"])
+    chosen, found = [row.character for row in rows], sight.candidates(member, context["q"])
     context |= questions(lineup.refusals(rules, contestants)) | {
         "candidates": [x for x in found if x not in chosen],
         "more_candidates": found.has_next,
@@ -71,12 +71,12 @@ def _clash(member: Member, id: UUID) -> Any:
     return get_object_or_404(with_sides(member, Clash.objects.visible_to(member)), pk=id)
 
 
-def _drawing(member: Member, clash: Any) -> dict[str, Any]:
+def _panel_context(member: Member, clash: Any) -> dict[str, Any]:
     if not member.is_storyteller:
         return {"clash": clash}
     if not clash.is_waiting:
         lost = clash.contestants.filter(
-            effect__ended_how=How.CLASH, effect__ended_by=clash.ended_by
+            effect__ended_how=EndReason.CLASH, effect__ended_by=clash.ended_by
         )
         pierced = clash.piercings.select_related("effect__target", "seer")
         return {"clash": clash, "lost": lost.select_related("effect__target"), "pierced": pierced}
@@ -104,7 +104,7 @@ def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
                 clashes.settle_clash(member, waiting, typed.successes(), **ruling(request))
                 return done(request, "", request.path)
         faulty = {"typed": typed} | questions(typed.refusals)
-    context = _drawing(member, _clash(member, id)) | faulty
+    context = _panel_context(member, _clash(member, id)) | faulty
     return live_page(request, member, "clash", PanelData(context))
 
 
@@ -119,7 +119,7 @@ def settle(request: HttpRequest, member: Member, id: UUID) -> str:
 
 @tap()
 def side(request: HttpRequest, member: Member, id: UUID) -> None:
-    clash, data = _clash(member, id), cleaned(forms.SideChangeForm(said(request)))
+    clash, data = _clash(member, id), cleaned(forms.SideChangeForm(params(request)))
     character = Character(pk=data.pop("character"))
     changes = {field: value for field, value in data.items() if value not in (None, "")}
     clashes.change_side(member, clash, character, override(request), **changes)

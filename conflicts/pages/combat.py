@@ -6,7 +6,7 @@ from chronicles.core.web.pages import cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
 from conflicts.forms.scenes import OrderForm, StepForm
 from conflicts.models import Scene
-from conflicts.pages.base import said, shown, tap
+from conflicts.pages.base import params, shown, tap
 from conflicts.pages.scenes import visible_scene
 from conflicts.queries import sight
 from conflicts.services import combat
@@ -16,7 +16,9 @@ from rulebook.play.combat import Count
 @page(Role.STORYTELLER, edits=True)
 def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
-    form = OrderForm(posted(request), list(sight.company(member, scene).active()), scene.combat())
+    form = OrderForm(
+        posted(request), list(sight.present_in(member, scene).active()), scene.combat()
+    )
     if form.is_valid():
         with form.catching():
             combat.set_order(member, scene, form.order())
@@ -26,12 +28,16 @@ def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @tap(Role.STORYTELLER)
 def advance(request: HttpRequest, member: Member, id: UUID) -> None:
-    combat.advance(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))), shown(request))
+    combat.advance(
+        member, Scene(pk=id), Count(**cleaned(StepForm(params(request)))), shown(request)
+    )
 
 
 @tap(Role.STORYTELLER)
 def go_back(request: HttpRequest, member: Member, id: UUID) -> None:
-    combat.go_back(member, Scene(pk=id), Count(**cleaned(StepForm(said(request)))), shown(request))
+    combat.go_back(
+        member, Scene(pk=id), Count(**cleaned(StepForm(params(request)))), shown(request)
+    )
 
 
 @tap(Role.STORYTELLER)

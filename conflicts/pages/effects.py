@@ -12,7 +12,7 @@ from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
 from conflicts.forms.powers import EffectForm
 from conflicts.models import Condition, Effect, Presence
-from conflicts.pages.base import override, questions, said, tap
+from conflicts.pages.base import override, params, questions, tap
 from conflicts.services import conditions, effects
 
 
@@ -62,4 +62,4 @@ def lift_condition(request: HttpRequest, member: Member, id: UUID) -> None:
 
 @tap()
 def tracker(request: HttpRequest, member: Member, id: UUID) -> None:
-    step_tracker(member, Character(pk=id), **cleaned(TrackerForm(said(request))))
+    step_tracker(member, Character(pk=id), **cleaned(TrackerForm(params(request))))

@@ -17,7 +17,7 @@ from conflicts.queries import board, waiting
 from conflicts.queries.phone import phone
 from conflicts.services import night, undo
 
-MOST_ASKED = 400  # of each kind, which keeps the form within the limit on fields
+MAX_ASKED = 400  # of each kind, which keeps the form within the limit on fields
 
 
 def _overview(member: Member) -> PanelData:
@@ -70,7 +70,7 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         "conflicts/end_night.html",
         summary=night.summary(member),
         scenes=Scene.objects.visible_to(member).open(),
-        effects=first_page(effects, MOST_ASKED),
-        conditions=first_page(conditions, MOST_ASKED),
+        effects=first_page(effects, MAX_ASKED),
+        conditions=first_page(conditions, MAX_ASKED),
         in_all={"effects": effects.count, "conditions": conditions.count},
     )

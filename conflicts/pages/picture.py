@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.text import Truncator
 
 WIDTH, RADIUS = 340, 17  # of the picture, and of one character's circle
-MOST_DRAWN = 16  # past this, only the list can be read
+MAX_DRAWN = 16  # past this, only the list can be read
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def draw(attention: Iterable[Any]) -> Picture | None:
     """Takes attention that has `who` and `whom`, the two names."""
     held = [x for x in attention if not x.asked_of_id]
     names = {pk: name for x in held for pk, name in ((x.character_id, x.who), (x.on_id, x.whom))}
-    if not 0 < len(names) <= MOST_DRAWN:
+    if not 0 < len(names) <= MAX_DRAWN:
         return None
     height = 110 if len(names) == 2 else 170 + 16 * len(names)
     nodes = {}

@@ -20,7 +20,7 @@ from conflicts.forms.powers import OUTCOMES, RulingForm, UseForm
 from conflicts.models import Activation, Aim, Clash, Scene
 from conflicts.pages.base import gone, override, questions, shown, tap
 from conflicts.queries import phone, sight, situation
-from conflicts.queries.reports import Account
+from conflicts.queries.reports import ActivationReport
 from conflicts.queries.sight import in_play
 from conflicts.queries.situation import current_scene
 from conflicts.queries.waiting import with_aims, with_sides
@@ -31,7 +31,7 @@ from rulebook.rulesets.catalogue import Power
 
 
 @dataclass(frozen=True)
-class Mark:
+class TargetOption:
     """Somebody whom the power might be aimed at."""
 
     character: Character
@@ -40,9 +40,9 @@ class Mark:
     defence: list[Part]
 
 
-def _marks(
+def _target_options(
     member: Member, user: Character, power: Power, scene: Scene | None, offered: list[Character]
-) -> list[Mark]:
+) -> list[TargetOption]:
     rules, staff = member.rules, member.is_storyteller
     aims = [Aim(target=x) for x in offered if x != user]
     marks = []
@@ -56,16 +56,16 @@ def _marks(
             why_not = _("Not attending to %(user)s") % {"user": user}
         mortal = staff and bodies.counts_as_mortal(rules, target.sheet)
         defence = rolls.defence(rules, target, power) if staff else []
-        marks.append(Mark(aim.target, why_not, mortal, defence))
+        marks.append(TargetOption(aim.target, why_not, mortal, defence))
     return marks
 
 
 def _report(request: HttpRequest, member: Member, use: Activation) -> str | None:
-    """Dice and signs of the Beast get a page, whose address this is. The rest gets a line."""
+    """The address of the result's page if there are dice or a sign. Otherwise it adds a message."""
     if use.throws or use.sign:
         return to(member, "activation", use.pk)
     if use.deed:  # a request has a card of its own, which keeps up with the ruling
-        messages.success(request, Account(member, use).summary)
+        messages.success(request, ActivationReport(member, use).summary)
     return None
 
 
@@ -74,11 +74,11 @@ def _home(member: Member, use: Activation) -> str:
     return to(member, "scene", use.scene_id) if on_board else to(member, "tonight")
 
 
-def _said(request: HttpRequest, form: UseForm, targets: list[Character]) -> dict[str, Any]:
-    said = {name: x for name, x in form.cleaned_data.items() if x not in (None, "")}
+def _choices(request: HttpRequest, form: UseForm, targets: list[Character]) -> dict[str, Any]:
+    params = {name: x for name, x in form.cleaned_data.items() if x not in (None, "")}
     for name, field in (("relenting", "relent"), ("resisting", "resist")):
-        said[name] = targets if said.pop(field, False) else []
-    return said | _ruling(request)
+        params[name] = targets if params.pop(field, False) else []
+    return params | _ruling(request)
 
 
 def _ruling(request: HttpRequest) -> dict[str, Any]:
@@ -102,10 +102,10 @@ def _aim(
             form.add_error(None, _("Choose whom it is used on."))
         else:
             with form.catching():
-                said = _said(request, form, targets)
+                params = _choices(request, form, targets)
                 try:
                     use = activations.use_power(
-                        member, user, power.slug, targets, scene=scene, **said
+                        member, user, power.slug, targets, scene=scene, **params
                     )
                 except Http404:  # the same words for one who hid and one who left
                     raise Conflict(
@@ -115,12 +115,12 @@ def _aim(
 
     here = scene or (None if member.is_storyteller else current_scene(user))
     words = request.GET.get("q", "")
-    found = None if here else sight.at_hand(member, words)
-    offered = list(sight.company(member, here) if found is None else found)
+    found = None if here else sight.candidates(member, words)
+    offered = list(sight.present_in(member, here) if found is None else found)
     if not here:  # those who were ticked stay, whatever the search finds
-        offered += sight.company(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
+        offered += sight.present_in(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
     state = situation.user_of(member, user, situation.timing(member, user, here, timezone.now()))
-    marks = _marks(member, user, power, here, offered)
+    marks = _target_options(member, user, power, here, offered)
     context = questions(form.refusals) | {
         "marks": sorted(marks, key=lambda x: (x.character.pk not in chosen, bool(x.why_not))),
         "chosen": chosen,
@@ -140,7 +140,7 @@ def _users(request: HttpRequest, member: Member, scene: Scene | None) -> Iterabl
     if scene:
         return in_play(member).filter(presences__scene=scene)
     if member.is_storyteller:
-        return sight.at_hand(member, request.GET.get("q", ""))
+        return sight.candidates(member, request.GET.get("q", ""))
     return in_play(member)
 
 
@@ -169,7 +169,7 @@ def use(request: HttpRequest, member: Member) -> HttpResponse:
 @page()
 def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     use = get_object_or_404(with_aims(Activation.objects.visible_to(member)), pk=id)
-    context: dict[str, Any] = {"told": Account(member, use)}
+    context: dict[str, Any] = {"report": ActivationReport(member, use)}
     if member.is_storyteller and use.deed:
         noticed = Clash.objects.waiting().filter(began_by=use.deed)
         context |= {"clashes": with_sides(member, noticed), "deed": use.deed}

@@ -29,7 +29,7 @@ def visible_scene(member: Member, id: UUID) -> Scene:
 
 
 def _board(member: Member, scene: Scene) -> PanelData:
-    here = list(sight.company(member, scene).defer("names", "details", "signs"))
+    here = list(sight.present_in(member, scene).defer("names", "details", "signs"))
     effects = board.effects_in(scene.pk)
     people = board.people(member, here, effects)
     attention = list(board.named(Attention.objects.known_to(member).filter(scene=scene)))
@@ -68,7 +68,7 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     held = board.named(in_scene.filter(Q(character=character) | Q(on=character)))
     ways = {(way, x.kind) for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
-    here = sight.company(member, scene).active()
+    here = sight.present_in(member, scene).active()
     others = here.exclude(pk=character_id).values_list("id", "name")
     offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
     context = {
@@ -85,13 +85,13 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     return live_page(request, member, "person", PanelData(context, board.next_change(effects)))
 
 
-def _callers(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:
+def _addable(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:
     """Who might be added: those checked in tonight, and those whom a search finds."""
     today, words = timezone.localdate(), request.GET.get("q", "")
     came = Attendance.objects.filter(game__date__range=(today - timedelta(1), today))
     free = in_play(member).search(words)
     free = free.exclude(presences__scene=scene) if scene else free
-    checked_in = first_page(free.filter(pk__in=came.values("character")), scenes.MOST_PRESENT)
+    checked_in = first_page(free.filter(pk__in=came.values("character")), scenes.MAX_PRESENT)
     others = first_page(free.exclude(pk__in=came.values("character")), sight.MAX_OFFERED)
     return {"checked_in": checked_in, "others": others}
 
@@ -107,7 +107,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
         with form.catching():
             made = scenes.start_scene(member, form.cleaned_data["name"], _ticked(request))
             return done(request, "", to(member, "scene", made.pk))
-    context = _callers(request, member, None) | {"ticked": _ticked(request)}
+    context = _addable(request, member, None) | {"ticked": _ticked(request)}
     return show(request, "conflicts/new_scene.html", None, form=form, **context)
 
 
@@ -115,7 +115,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 def people(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
     link = public_url(request, f"{to(member, 'join-scene')}?code={scene.code}")
-    context = _callers(request, member, scene)
+    context = _addable(request, member, scene)
     return show(request, "conflicts/people.html", None, scene=scene, link=link, **context)
 
 

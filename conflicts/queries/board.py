@@ -23,7 +23,7 @@ from conflicts.models import (
     Presence,
     Scene,
 )
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 from conflicts.queries.wording import attention_text
 from rulebook.character.trackers import Tracker
 from rulebook.play import bodies
@@ -102,7 +102,7 @@ def people(
 ) -> dict[UUID, Person]:
     """For characters whose sheets the member may read, and effects that they may know of."""
     found = {x.pk: Person(member.rules, x) for x in characters}
-    for condition in Condition.objects.visible_to(member).standing().filter(character__in=found):
+    for condition in Condition.objects.visible_to(member).current().filter(character__in=found):
         found[condition.character_id].conditions.append(condition)
     for effect in effects:
         if effect.target_id in found:
@@ -136,7 +136,7 @@ class Fight:
 
     @property
     def lines(self) -> list[str]:
-        """What a tap on the count rests on: see `chronicles.core.shown`."""
+        """What the combat buttons show: see `chronicles.core.shown`."""
         now = gettext("Turn %(turn)d, count %(count)d") % vars(self.now)
         return [now, *(f"{count} {character}" for count, character in self.order)]
 
@@ -168,7 +168,7 @@ def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUI
 
 def unable_to_act(fighters: Collection[Character]) -> set[UUID]:
     held = defaultdict(list)
-    current = Condition.objects.standing().filter(character__in=fighters)
+    current = Condition.objects.current().filter(character__in=fighters)
     for pk, slug in current.values_list("character", "slug"):
         held[pk].append(slug)
     return {x.pk for x in fighters if not bodies.can_act(x.is_active, held[x.pk])}
@@ -186,7 +186,7 @@ def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | No
 def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[tuple[str, str]]:
     """The names of each effect and its target."""
     previous = rule.before(fight.now, counts) if counts else None
-    ended = Effect.objects.filter(combat=fight.combat_id, ended_how=How.COUNT)
+    ended = Effect.objects.filter(combat=fight.combat_id, ended_how=EndReason.COUNT)
     return [
         (name, target)
         for name, target, *end in ended.values_list(

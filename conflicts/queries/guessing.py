@@ -14,7 +14,7 @@ from rulebook.rulesets.rules import Rules
 
 @dataclass(frozen=True)
 class Option:
-    """A power that is at work already, or one that its user has."""
+    """A running effect, or a power that its user knows."""
 
     key: str
     name: str
@@ -36,7 +36,7 @@ def options(rules: Rules, character: Character, effects: Sequence[Effect]) -> li
 
 
 def _fit(one: Option, other: Option) -> tuple[bool, int]:
-    """Of two powers that oppose each other: whether they have met, and how many are at work."""
+    """A sort key for two opposing powers: whether they have met, and how many are running."""
     at_work = [x for x in (one, other) if x.effect]
     on_one_victim = one.victim is not None and one.victim == other.victim
     in_one_scene = any(is_veil(x.natures) and meets_in_scene(x.natures) for x in at_work)
@@ -44,7 +44,7 @@ def _fit(one: Option, other: Option) -> tuple[bool, int]:
 
 
 def _alone(option: Option) -> tuple[bool, bool]:
-    """What is at work on somebody else comes last: it is a secret that may have no part in this."""
+    """A sort key. An effect on somebody else comes last, since it may be an unrelated secret."""
     return not option.victim, any(opposing(option.natures)) or is_veil(option.natures)
 
 

@@ -11,7 +11,7 @@ from conflicts.models import Contestant, Effect
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal
 from rulebook.play import clash, durations, odds
-from rulebook.play.clash import MOST_CONTESTANTS, MOST_DICE, Basis
+from rulebook.play.clash import MAX_CONTESTANTS, MAX_DICE, Basis
 from rulebook.play.using import knowing_refusals
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -89,13 +89,13 @@ def pools(contestants: Sequence[Contestant]) -> list[int]:
 
 
 def check_pools(contestants: Sequence[Contestant]) -> None:
-    if max(pools(contestants)) > MOST_DICE:
-        raise _fault(_("A pool may hold %(most)d dice at most."), most=MOST_DICE)
+    if max(pools(contestants)) > MAX_DICE:
+        raise _fault(_("A pool may hold %(most)d dice at most."), most=MAX_DICE)
 
 
 def check_number(sides: int) -> None:
-    if not 2 <= sides <= MOST_CONTESTANTS:
-        raise _fault(_("A clash takes from 2 to %(most)d contestants."), most=MOST_CONTESTANTS)
+    if not 2 <= sides <= MAX_CONTESTANTS:
+        raise _fault(_("A clash takes from 2 to %(most)d contestants."), most=MAX_CONTESTANTS)
 
 
 def line_up(rules: Rules, sides: Sequence[Side]) -> list[Contestant]:
@@ -123,7 +123,7 @@ def refusals(rules: Rules, contestants: Sequence[Contestant]) -> Iterator[Refusa
 
 
 def still_in(contestants: Sequence[Contestant]) -> list[Contestant]:
-    return [contestants[who] for who in clash.standing([x.rolls for x in contestants])]
+    return [contestants[who] for who in clash.leaders([x.rolls for x in contestants])]
 
 
 def with_chances(contestants: Sequence[Contestant]) -> Sequence[Contestant]:

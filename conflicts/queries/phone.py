@@ -25,7 +25,7 @@ from conflicts.models import (
 from conflicts.models.effects import HIDING, hidden_by
 from conflicts.models.scenes import players_key
 from conflicts.queries import board, sight, waiting
-from conflicts.queries.reports import Account
+from conflicts.queries.reports import ActivationReport
 from rulebook.character.sheet import known_powers
 from rulebook.core.dice import Part
 from rulebook.play import rolls
@@ -45,7 +45,7 @@ def powers(rules: Rules, character: Character) -> list[tuple[Power, list[Part]]]
 
 
 @dataclass(frozen=True)
-class Felt:
+class KnownEffect:
     effect: Effect
     user: Character | None
     target: Character | None
@@ -53,16 +53,16 @@ class Felt:
     on_self: bool
 
 
-def felt(member: Member, effect: Effect) -> Felt:
+def known_effect(member: Member, effect: Effect) -> KnownEffect:
     user, target = sight.known_user(member, effect), sight.known(member, effect.target)
     own = effect.answers_to(member)
-    return Felt(
+    return KnownEffect(
         sight.with_known_end(member, effect), user, target, own, effect.user_id == effect.target_id
     )
 
 
 def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
-    here = list(sight.company(member, scene, hidden).only("name", "player", "status"))
+    here = list(sight.present_in(member, scene, hidden).only("name", "player", "status"))
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],
@@ -74,7 +74,7 @@ def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
 def _seen_through(
     veils: list[Effect], scenes: list[dict[str, Any]], hidden: set[UUID]
 ) -> list[Effect]:
-    """To name a disguise, or one of two hiding powers, would say that its wearer is about."""
+    """Only for targets in view: naming the effect would reveal that its target is nearby."""
     here = {x.pk for scene in scenes for x in (*scene["own"], *scene["others"])}
 
     def is_in_view(pk: UUID) -> bool:
@@ -122,7 +122,7 @@ def phone(member: Member) -> PanelData:
         "people": [(x, powers(member.rules, x.character)) for x in people],
         "scenes": scenes,
         "fights_left": fights_left,
-        "effects": [felt(member, effect) for effect in effects],
+        "effects": [known_effect(member, effect) for effect in effects],
         "pierced": [
             (x.name, sight.known(member, x.target)) for x in _seen_through(veils, scenes, hidden)
         ],
@@ -132,8 +132,8 @@ def phone(member: Member) -> PanelData:
             for x in links
             if x.attention.asked_of_id not in own
         ],
-        "requests": [Account(member, x) for x in requests],
-        "recent": [Account(member, x) for x in recent],
+        "requests": [ActivationReport(member, x) for x in requests],
+        "recent": [ActivationReport(member, x) for x in recent],
         "clashes": clashes,
     }
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
@@ -152,5 +152,5 @@ def state_of(member: Member, character: Character) -> PanelData:
     on_her = Q(target=character) | Q(user=character, out_of_body=True)
     effects = list(Effect.objects.known_to(member).filter(on_her).select_related("user", "target"))
     person = board.people(member, [character], effects)[character.pk]
-    context = {"person": person, "effects": [felt(member, effect) for effect in effects]}
+    context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}
     return PanelData(context, board.next_change(effects), [x.pk for x in (character, *effects)])

@@ -14,7 +14,7 @@ from rulebook.core.words import title
 
 
 @dataclass(frozen=True)
-class Victim:
+class TargetReport:
     target: Character | None
     relents: bool
     succeeded: bool | None
@@ -23,7 +23,7 @@ class Victim:
 
 
 @dataclass(frozen=True)
-class Account:
+class ActivationReport:
     member: Member
     use: Activation
 
@@ -73,10 +73,10 @@ class Account:
         return ", ".join(str(aim.target or _("somebody")) for aim in self.aims)
 
     @cached_property
-    def aims(self) -> list[Victim]:
+    def aims(self) -> list[TargetReport]:
         staff = self.member.is_storyteller
         return [
-            Victim(
+            TargetReport(
                 known(self.member, aim.target),
                 aim.relents,
                 aim.succeeded,

@@ -1,4 +1,4 @@
-"""Whom a member, or a character, can tell is there."""
+"""Which characters a member, or another character, can perceive."""
 
 from collections.abc import Collection, Iterable
 from copy import copy
@@ -12,7 +12,7 @@ from characters.models.character import CharacterQuerySet
 from chronicles.core.web.paging import Page, first_page
 from chronicles.models import Member
 from conflicts.models import Effect, Presence, Scene
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 
 MAX_OFFERED = 40
 
@@ -29,7 +29,7 @@ def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> 
 def perceived_by(
     member: Member, character: Character, cast: Iterable[Character]
 ) -> list[Character]:
-    """Those of `cast` whom she would notice, and whom her phone, if she has one, would show."""
+    """Those of `cast` who are not hidden from her, nor unknown to her player."""
     hidden, player = hidden_from(member, [character.pk]), character.player_id
     noticed = [x for x in cast if x.pk not in hidden and x.is_active]
     return [x for x in noticed if x.listed or not player or x.player_id == player]
@@ -49,7 +49,7 @@ def _perceived(
     )
 
 
-def company(
+def present_in(
     member: Member, scene: Scene | None, hidden: Collection[UUID] | None = None
 ) -> CharacterQuerySet:
     """Those in the scene, as far as the member knows. With no scene, all whom they know of.
@@ -61,8 +61,8 @@ def company(
     return _perceived(member, bool(scene.ended_at), hidden).filter(presences__scene=scene)
 
 
-def companies(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:
-    """The `company` of each, in a fixed number of queries."""
+def present_in_each(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:
+    """The `present_in` of each, in a fixed number of queries."""
     found: dict[UUID, list[Character]] = {x.pk: [] for x in scenes}
     for ended in {bool(x.ended_at) for x in scenes}:
         alike = [x for x in scenes if bool(x.ended_at) == ended]
@@ -90,12 +90,12 @@ def with_known_end(member: Member, effect: Effect) -> Effect:
 
 
 def known_ending(member: Member, effect: Effect) -> str | None:
-    """That a rival's power ended it is no player's to know."""
-    by_a_rival = effect.over in (How.CLASH, How.REPLACEMENT)
+    """How it ended. A player is not told that a rival's power did it."""
+    by_a_rival = effect.over in (EndReason.CLASH, EndReason.REPLACEMENT)
     return None if by_a_rival and not member.is_storyteller else effect.over
 
 
-def at_hand(member: Member, words: str = "") -> Page[Character]:
+def candidates(member: Member, words: str = "") -> Page[Character]:
     """Whom to offer first: those in a scene, then anybody. A player's list has no such order."""
     found = Character.objects.visible_to(member).active().search(words)
     about = Presence.objects.current().filter(chronicle_id=member.chronicle_id).values("character")

@@ -12,7 +12,7 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Attention, Effect, Fighter, Scene
 from conflicts.queries import board
-from conflicts.queries.sight import company, hidden_from, perceived_by
+from conflicts.queries.sight import hidden_from, perceived_by, present_in
 from rulebook.play.combat import Count
 from rulebook.play.using import Target, User
 
@@ -30,7 +30,7 @@ def timing(member: Member, user: Character, scene: Scene | None, at: datetime) -
     combat = scene.combat() if scene else None
     if not (scene and combat and combat.created_at <= at):
         return None
-    fight = board.fight(member, scene, company(member, scene))
+    fight = board.fight(member, scene, present_in(member, scene))
     if fight and (member.is_storyteller or not user.is_played_by(member)):  # who may know more
         known = perceived_by(member, user, fight.fighters)
         if any(x.is_active for x in fight.acting) and not set(fight.acting) & set(known):
@@ -48,8 +48,10 @@ def timing_of(member: Member, use: Activation, at: datetime) -> Timing | None:
 
 def is_secret_from(member: Member, target: Character, when: Timing) -> bool:
     """Whether the count is that of fighters whom the target cannot see."""
-    standing = Fighter.objects.filter(combat=when.combat_id, initiative=when.now.count)
-    acting = [x.character for x in standing.select_related("character") if x.character.is_active]
+    on_the_count = Fighter.objects.filter(combat=when.combat_id, initiative=when.now.count)
+    acting = [
+        x.character for x in on_the_count.select_related("character") if x.character.is_active
+    ]
     return bool(acting) and not perceived_by(member, target, acting)
 
 

@@ -8,7 +8,7 @@ from chronicles.core.web.paging import first_page
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Clash, Contestant
 
-MOST_SHOWN = 30
+MAX_SHOWN = 30
 
 
 def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
@@ -32,6 +32,6 @@ def for_a_storyteller(member: Member, **where: Any) -> dict[str, Any]:
         "clashes": with_sides(member, Clash.objects.visible_to(member).waiting()),
     }
     return {
-        name: first_page(rows.filter(**where).order_by("created_at", "id"), MOST_SHOWN)
+        name: first_page(rows.filter(**where).order_by("created_at", "id"), MAX_SHOWN)
         for name, rows in found.items()
     }

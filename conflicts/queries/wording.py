@@ -56,7 +56,7 @@ def attention_text(character: object, on: object, kind: str) -> str:
 
 
 def request_lines(use: Activation, aims: Iterable[Aim]) -> list[str]:
-    """What a ruling rests on and may change while it waits: see `chronicles.core.shown`."""
+    """What may change while a request waits: see `chronicles.core.shown`."""
     targets = [
         _("%(name)s (relents)") % {"name": x.target} if x.relents else str(x.target) for x in aims
     ]

@@ -9,26 +9,26 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, service
+from chronicles.core.services import enforce, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Activation, Aim, Scene
 from conflicts.queries import situation
-from conflicts.queries.sight import company, in_play, is_unseen
+from conflicts.queries.sight import in_play, is_unseen, present_in
 from conflicts.queries.situation import current_scene, is_tonight
 from conflicts.queries.wording import request_lines
 from conflicts.services.deeds import note, open_scene
 from conflicts.services.effects import moment
-from conflicts.services.outcomes import at_others, keep_timing, work
-from conflicts.services.scenes import seat
+from conflicts.services.outcomes import at_others, carry_out, keep_timing
+from conflicts.services.scenes import bring_into_scene
 from rulebook.core.refusals import Refusal
 from rulebook.play import focus, rolls, using
 from rulebook.play.using import Choices, Target
 
-MOST_TARGETS = 50
+MAX_TARGETS = 50
 
 
-def _judge(
+def _check(
     member: Member, use: Activation, aims: Sequence[Aim], at: datetime
 ) -> tuple[list[Target], list[Refusal]]:
     rules, choices = member.rules, Choices(**use.choices)
@@ -49,7 +49,7 @@ def _needs_ruling(member: Member, use: Activation) -> bool:
     return rolls.needs_ruling(member.rules, member.rules.powers[use.power])
 
 
-def _too_dear(member: Member, use: Activation) -> Refusal | None:
+def _over_vitae_limit(member: Member, use: Activation) -> Refusal | None:
     power, user = member.rules.powers[use.power], use.character
     return using.over_a_turn(member.rules, user.name, user.sheet, power, Choices(**use.choices))
 
@@ -62,8 +62,8 @@ def _scene_for(
         return current_scene(user, *(targets if member.is_storyteller else ()))
     scene = open_scene(member, scene)
     if member.is_storyteller:
-        seat(member, scene, [user])
-    fresh(Character.objects.filter(presences__scene=scene), user)
+        bring_into_scene(member, scene, [user])
+    reload_visible(Character.objects.filter(presences__scene=scene), user)
     return scene
 
 
@@ -80,15 +80,20 @@ def _check_named(
     if power not in member.rules.powers:
         message = _("There is no “%(slug)s” in this chronicle.") % {"slug": power}
         raise ValidationError({"power": message})
-    if len(targets) > MOST_TARGETS or not answering <= set(targets):
+    if len(targets) > MAX_TARGETS or not answering <= set(targets):
         message = _("Name up to %(most)d targets, among them all who relent or resist.")
-        raise ValidationError({"targets": message % {"most": MOST_TARGETS}})
+        raise ValidationError({"targets": message % {"most": MAX_TARGETS}})
 
 
 def _aims(member: Member, use: Activation, targets: Sequence[Character]) -> list[Aim]:
-    allowed = company(member, None if member.is_storyteller else use.scene)
+    allowed = present_in(member, None if member.is_storyteller else use.scene)
     return [
-        Aim(chronicle_id=use.chronicle_id, activation=use, place=place, target=fresh(allowed, x))
+        Aim(
+            chronicle_id=use.chronicle_id,
+            activation=use,
+            place=place,
+            target=reload_visible(allowed, x),
+        )
         for place, x in enumerate(dict.fromkeys(targets))
     ]
 
@@ -110,7 +115,7 @@ def use_power(
     **choices: Any,
 ) -> Activation:
     """A player's rite, or power on another, waits for a ruling. `choices` are as in `Choices`."""
-    user = fresh(in_play(member), character)
+    user = reload_visible(in_play(member), character)
     _check_may_say(member, Choices(**choices), bool(at or relenting or resisting))
     _check_named(member, power, targets, {*relenting, *resisting})
     scene = _scene_for(member, scene, user, targets)
@@ -129,12 +134,14 @@ def use_power(
 def _carry_out_or_ask(
     member: Member, use: Activation, aims: Sequence[Aim], at: datetime, override: str
 ) -> None:
-    found, broken = _judge(member, use, aims, at)
-    # Waiting a turn would not help her to pay, so she may ask how it is paid.
-    asks = [] if member.is_storyteller else [x for x in broken if x == _too_dear(member, use)]
+    found, broken = _check(member, use, aims, at)
+    # If no turn allows that much Vitae, a player may ask for a ruling instead of being refused.
+    asks = (
+        [] if member.is_storyteller else [x for x in broken if x == _over_vitae_limit(member, use)]
+    )
     overruling = enforce(member, [x for x in broken if x not in asks], override)
     if member.is_storyteller or not (found or asks or _needs_ruling(member, use)):
-        work(member, use, aims, found, at, overruling)
+        carry_out(member, use, aims, found, at, overruling)
     else:
         keep_timing(member, use, at)
         use.save()
@@ -142,7 +149,9 @@ def _carry_out_or_ask(
 
 
 def _pending(member: Member, use: Activation) -> tuple[Activation, list[Aim]]:
-    use = fresh(Activation.objects.visible_to(member).select_related("character", "scene"), use)
+    use = reload_visible(
+        Activation.objects.visible_to(member).select_related("character", "scene"), use
+    )
     if not Activation.objects.pending().filter(pk=use.pk).exists():
         raise Conflict(_("That has been settled already."))
     return use, list(use.aims.select_related("target"))
@@ -156,8 +165,8 @@ def allow(
     use, aims = _pending(member, use)
     check_shown(shown, request_lines(use, aims))
     use.choices, at = use.choices | choices, timezone.now()
-    targets, broken = _judge(member, use, aims, at)
-    work(member, use, aims, targets, at, enforce(member, broken, override))
+    targets, broken = _check(member, use, aims, at)
+    carry_out(member, use, aims, targets, at, enforce(member, broken, override))
     return use
 
 
@@ -171,9 +180,9 @@ def relent(member: Member, use: Activation) -> Activation:
         aim.relents = True
         aim.save(update_fields=["relents"])
     if all(aim.relents for aim in at_others(use, aims)) and not _needs_ruling(member, use):
-        targets, broken = _judge(member, use, aims, at := timezone.now())
-        if not broken:  # why not is the user's secret, so that is left for a storyteller
-            work(member, use, aims, targets, at, enforce(member, ()))
+        targets, broken = _check(member, use, aims, at := timezone.now())
+        if not broken:  # the refusals are the user's secret, so staff rule
+            carry_out(member, use, aims, targets, at, enforce(member, ()))
     return use
 
 

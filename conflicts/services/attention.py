@@ -7,17 +7,19 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, service
+from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Attention, Deed, Effect, Scene
-from conflicts.queries.sight import company
+from conflicts.queries.sight import present_in
 from conflicts.queries.wording import attention_text
 from conflicts.services.deeds import close, note, open_scene, record
-from conflicts.services.scenes import seat
+from conflicts.services.scenes import bring_into_scene
 from rulebook.play import bodies
 
 
-def turn(deed: Deed, character: Character, on: Character, kind: str, **fields: Any) -> Attention:
+def direct_attention(
+    deed: Deed, character: Character, on: Character, kind: str, **fields: Any
+) -> Attention:
     """Turns one character's attention on another. Outside a scene it lapses at dawn."""
     attention = Attention(character=character, on=on, kind=kind, **fields)
     attention.chronicle_id, attention.began_by, attention.scene = (
@@ -57,8 +59,8 @@ def record_attention(
     override: str = "",
 ) -> Attention:
     scene = open_scene(member, scene)
-    allowed = company(member, None if member.is_storyteller else scene)
-    character, on = fresh(allowed, character), fresh(allowed, on)
+    allowed = present_in(member, None if member.is_storyteller else scene)
+    character, on = reload_visible(allowed, character), reload_visible(allowed, on)
     if character == on:
         raise ValidationError({"on": _("Attention goes to somebody else.")})
     asked_of = _asked_of(member, character, on, kind)
@@ -72,16 +74,18 @@ def record_attention(
         if same and old.kind == kind:
             return old
     if member.is_storyteller:
-        seat(member, scene, [character, on], "on" if character.is_active else "character")
+        bring_into_scene(
+            member, scene, [character, on], "on" if character.is_active else "character"
+        )
     text = attention_text(character, on, kind)
     text = _("Claimed: %(what)s") % {"what": text} if asked_of else text
     deed = record(member, text, scene, overruling=overruling)
-    return turn(deed, character, on, kind, asked_of=asked_of)
+    return direct_attention(deed, character, on, kind, asked_of=asked_of)
 
 
 @service(Role.PLAYER)
 def concede_attention(member: Member, attention: Attention) -> Attention:
-    attention = fresh(Attention.objects.visible_to(member), attention)
+    attention = reload_visible(Attention.objects.visible_to(member), attention)
     if not attention.asked_of:
         raise Conflict(_("That has been granted already."))
     if not attention.asked_of.is_open_to(member):
@@ -96,7 +100,7 @@ def concede_attention(member: Member, attention: Attention) -> Attention:
 @service(Role.PLAYER)
 def end_attention(member: Member, attention: Attention) -> None:
     """Also turns a claim down."""
-    attention = fresh(Attention.objects.visible_to(member), attention)
+    attention = reload_visible(Attention.objects.visible_to(member), attention)
     if not attention.may_be_ended_by(member):
         raise PermissionDenied(_("Only a storyteller can end that."))
     text = attention_text(attention.character, attention.on, attention.kind)
@@ -107,7 +111,7 @@ def end_attention(member: Member, attention: Attention) -> None:
 
 @service(Role.PLAYER)
 def reveal_attention(member: Member, attention: Attention) -> Attention:
-    attention = fresh(Attention.objects.visible_to(member), attention)
+    attention = reload_visible(Attention.objects.visible_to(member), attention)
     if told := attention.secret_from:
         attention.secret_from = None
         attention.save(update_fields=["secret_from"])

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import Overruling, enforce, fresh, service
+from chronicles.core.services import Overruling, enforce, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Clash, Contestant, Deed, Effect, Scene
@@ -26,15 +26,15 @@ from rulebook.play.durations import settle
 
 
 def _waiting(member: Member, clash: Clash) -> Clash:
-    clash = fresh(Clash.objects.visible_to(member), clash)
+    clash = reload_visible(Clash.objects.visible_to(member), clash)
     if not clash.is_waiting:
         raise Conflict(_("This clash has been settled already."))
     return clash
 
 
-def _fresh_side(member: Member, side: Side) -> Side:
-    effect = side.effect and fresh(Effect.objects.visible_to(member), side.effect)
-    character = fresh(Character.objects.open_to(member), side.character)
+def _reloaded(member: Member, side: Side) -> Side:
+    effect = side.effect and reload_visible(Effect.objects.visible_to(member), side.effect)
+    character = reload_visible(Character.objects.open_to(member), side.character)
     return replace(side, character=character, effect=effect)
 
 
@@ -60,7 +60,7 @@ def call_clash(
     if wait and (winner or successes is not None):
         message = _("A clash that waits has no result yet. Give this when you settle it.")
         raise ValidationError({"winner" if winner else "successes": message})
-    contestants = lineup.line_up(member.rules, [_fresh_side(member, side) for side in sides])
+    contestants = lineup.line_up(member.rules, [_reloaded(member, side) for side in sides])
     scene = open_scene(member, scene) if scene else current_scene(*(x.character for x in sides))
     overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
     verdicts.link_effects(contestants)

@@ -9,12 +9,12 @@ from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Combat, Effect, Fighter, Scene
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 from conflicts.queries import board
-from conflicts.queries.sight import company
+from conflicts.queries.sight import present_in
 from conflicts.services import chance, ending
 from conflicts.services.deeds import names, note, open_scene, record
-from conflicts.services.scenes import check_size, seat, stop_combat
+from conflicts.services.scenes import bring_into_scene, check_size, stop_combat
 from rulebook.play import combat as rule
 from rulebook.play.combat import Count
 from rulebook.play.durations import Events
@@ -27,7 +27,7 @@ def _running(member: Member, scene: Scene, seen: Count | None, shown: str | None
         raise Conflict(_("There is no combat in this scene."))
     if seen and seen != combat.now:
         raise Conflict(_("Somebody else has moved the count already."))
-    if shown is not None and (fight := board.fight(member, scene, company(member, scene))):
+    if shown is not None and (fight := board.fight(member, scene, present_in(member, scene))):
         check_shown(shown, fight.lines)
     return combat
 
@@ -52,7 +52,7 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
     cast = Character.objects.open_to(member).in_bulk([x.pk for x in order])
     if not order or len(cast) < len(order):
         raise ValidationError({"order": _("Choose who fights.")})
-    seat(member, scene, cast.values(), "order")
+    bring_into_scene(member, scene, cast.values(), "order")
     combat = scene.combat()
     old = dict(combat.fighters.values_list("character", "initiative")) if combat else {}
     here = set(scene.presences.values_list("character", flat=True))
@@ -90,7 +90,7 @@ def advance(
         facts = {"turn": combat.turn, "count": combat.count}
         text = _("Ended on count %(count)d of turn %(turn)d: ") % facts
         deed = note(member, text + names(f"{x} ({x.target})" for x in due), scene)
-        ending.end(deed, due, How.COUNT)
+        ending.end(deed, due, EndReason.COUNT)
     return combat
 
 
@@ -103,7 +103,7 @@ def go_back(
     if not (previous := rule.before(combat.now, _counts(combat))):
         raise Conflict(_("This is the first count of the combat."))
     _move(combat, previous)
-    ending.resume(combat.effects.filter(ended_how=How.COUNT))
+    ending.resume(combat.effects.filter(ended_how=EndReason.COUNT))
     return combat
 
 

@@ -4,10 +4,10 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from chronicles.core.errors import Conflict
-from chronicles.core.services import fresh, service
+from chronicles.core.services import reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Condition
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 from conflicts.queries.situation import current_scene
 from conflicts.services import ending, undo
 from conflicts.services.deeds import close, record
@@ -16,33 +16,33 @@ from rulebook.core.words import title
 from rulebook.play.bodies import DEAD
 from rulebook.play.durations import Events
 
-MOST_CONDITIONS = 30
+MAX_CONDITIONS = 30
 
 
 @service(Role.PLAYER)
 def add_condition(member: Member, character: Character, condition: str) -> Condition:
-    character = fresh(Character.objects.open_to(member), character)
+    character = reload_visible(Character.objects.open_to(member), character)
     if not (slug := slugify(condition, allow_unicode=True)[:80]):
         raise ValidationError({"condition": _("Name the Condition.")})
     if slug == DEAD:
         if character.status == Status.RETIRED:
             member.require(Role.STORYTELLER)
         record_status(member, character, Status.DEAD)
-    standing = {x.slug: x for x in character.conditions.filter(ended_at=None)}
+    current = {x.slug: x for x in character.conditions.filter(ended_at=None)}
     running, events = character.effects.running(), Events(conditions=[slug])
     ended = [x for x in running if x.ended_by_events(events)]
-    if slug in standing and member.is_storyteller:  # or a player could get in first, and lift it
-        standing[slug].imposed = True
-        standing[slug].save(update_fields=["imposed"])
-    if slug in standing and not ended:
-        return standing[slug]
-    if slug not in standing and len(standing) >= MOST_CONDITIONS:
+    if slug in current and member.is_storyteller:  # or a player could get in first, and lift it
+        current[slug].imposed = True
+        current[slug].save(update_fields=["imposed"])
+    if slug in current and not ended:
+        return current[slug]
+    if slug not in current and len(current) >= MAX_CONDITIONS:
         raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
 
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
     deed = record(member, text, current_scene(character))
-    ending.end(deed, ended, How.CONDITION)
-    return standing.get(slug) or Condition.objects.create(
+    ending.end(deed, ended, EndReason.CONDITION)
+    return current.get(slug) or Condition.objects.create(
         chronicle_id=member.chronicle_id,
         began_by=deed,
         character=character,
@@ -53,7 +53,7 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
 
 @service(Role.PLAYER)
 def lift_condition(member: Member, condition: Condition) -> None:
-    condition = fresh(Condition.objects.visible_to(member), condition)
+    condition = reload_visible(Condition.objects.visible_to(member), condition)
     if condition.imposed and not member.is_storyteller:
         raise PermissionDenied(_("A storyteller gave that Condition, so ask one to lift it."))
     if condition.ended_at:

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
-from chronicles.core.services import Overruling, fresh
+from chronicles.core.services import Overruling, reload_visible
 from chronicles.models import Member
 from conflicts.models import Deed, Payment, Scene
 
 
 def open_scene(member: Member, scene: Scene) -> Scene:
-    scene = fresh(Scene.objects.visible_to(member), scene)
+    scene = reload_visible(Scene.objects.visible_to(member), scene)
     if scene.ended_at:
         raise Conflict(_("That scene has ended."))
     return scene

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, service
+from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Attention, Condition, Deed, Effect, Piercing, Scene
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 from conflicts.queries import situation
 from conflicts.queries.lineup import check_basis
 from conflicts.queries.sight import is_unseen
@@ -49,7 +49,9 @@ def _end_if_overtaken(deed: Deed, effect: Effect) -> None:
     if effect.last_count and (fight := situation.timing(deed.by, effect.user, effect.scene, since)):
         history.append((since, Events(count=fight.now)))
     ends = [(at, how) for at, events in history if (how := effect.ended_by_events(events))]
-    ends += [(x.began_at, How.REPLACEMENT) for x in effect.rivals().filter(began_at__gt=since)]
+    ends += [
+        (x.began_at, EndReason.REPLACEMENT) for x in effect.rivals().filter(began_at__gt=since)
+    ]
     if ends and not (effect.ends_at and effect.ends_at <= min(ends)[0]):
         at, how = min(ends)
         ending.end(deed, [effect], how, at)
@@ -65,7 +67,9 @@ def _set_end(member: Member, effect: Effect, when: situation.Timing | None) -> N
         effect.ends_turn, effect.ends_count = end.count.turn, end.count.count
 
 
-def lay(deed: Deed, marks: Collection[str], when: situation.Timing | None, **fields: Any) -> Effect:
+def begin_effect(
+    deed: Deed, marks: Collection[str], when: situation.Timing | None, **fields: Any
+) -> Effect:
     """Begins an effect, and ends those that cannot be there with it."""
     effect = Effect(
         chronicle_id=deed.chronicle_id,
@@ -77,7 +81,7 @@ def lay(deed: Deed, marks: Collection[str], when: situation.Timing | None, **fie
     )
     start = effect.began_at
     _set_end(deed.by, effect, when)
-    # What the target was told of goes on, so it does not vanish when its user renews it in secret.
+    # If the target knew of it, it stays known. Otherwise a secret renewal would seem to end it.
     renewed = effect.rivals().running(start).filter(power=effect.power, user=effect.user)
     if not effect.revealed and (told := renewed.filter(revealed=True).first()):
         effect.revealed, effect.anonymous = True, told.anonymous
@@ -91,7 +95,7 @@ def lay(deed: Deed, marks: Collection[str], when: situation.Timing | None, **fie
     _end_if_overtaken(deed, effect)
     for rival in effect.rivals().running(start):
         if effect.over or rival.over or effect.transformative or not compete(effect, rival):
-            ending.end(deed, [rival], How.REPLACEMENT, start)
+            ending.end(deed, [rival], EndReason.REPLACEMENT, start)
         elif not rival.yielded_to_id:
             rival.yielded_to = effect
             rival.save(update_fields=["yielded_to"])
@@ -138,7 +142,7 @@ def add_effect(
     """By hand, with no cost and no roll."""
     rules, cast = member.rules, Character.objects.open_to(member)
     revealed, imposed = revealed or user == target, user is None
-    target, user = fresh(cast, target), fresh(cast, user or target)
+    target, user = reload_visible(cast, target), reload_visible(cast, user or target)
     kind = _kind_of_effect(rules, power, name)
     marks = {*marks, *kind.marks}
     duration = durations.settle(duration or kind.duration, user.sheet)
@@ -152,7 +156,7 @@ def add_effect(
     text = _("%(effect)s put on %(target)s by hand") % {"effect": kind.name, "target": target}
     deed = record(member, text, scene, overruling=overruling)
     at = moment(at)
-    effect = lay(
+    effect = begin_effect(
         deed,
         marks,
         situation.timing(member, user, scene, at),
@@ -175,7 +179,9 @@ def add_effect(
 
 
 def _users_own(member: Member, effect: Effect) -> Effect:
-    effect = fresh(Effect.objects.visible_to(member).select_related("user", "target"), effect)
+    effect = reload_visible(
+        Effect.objects.visible_to(member).select_related("user", "target"), effect
+    )
     if not effect.answers_to(member):
         raise PermissionDenied(_("Only its user or a storyteller can do that."))
     return effect
@@ -187,7 +193,7 @@ def end_effect(member: Member, effect: Effect) -> Effect:
     if effect.over:
         raise Conflict(_("That effect has ended already."))
     text = _("%(effect)s on %(target)s ended") % {"effect": effect, "target": effect.target}
-    ending.end(record(member, text, current_scene(effect.target)), [effect], How.CHOICE)
+    ending.end(record(member, text, current_scene(effect.target)), [effect], EndReason.CHOICE)
     return effect
 
 

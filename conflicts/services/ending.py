@@ -26,7 +26,7 @@ def end_due(deed: Deed, effects: Iterable[Effect], events: Events) -> None:
             end(deed, [effect], how)
 
 
-def is_succeeded(effect: Effect, deed: Deed) -> bool:
+def is_superseded(effect: Effect, deed: Deed) -> bool:
     """Whether the same power, or another form, has come to the target since that deed."""
     return effect.rivals().filter(began_by__number__gt=deed.number).exists()
 
@@ -47,7 +47,7 @@ def resume(effects: Iterable[Effect]) -> None:
     """Takes back their ending, unless something else would have ended them since."""
     for effect in effects:
         deed = effect.ended_by
-        if not deed or is_succeeded(effect, deed):
+        if not deed or is_superseded(effect, deed):
             continue
         if not effect.ended_by_events(_events_since(deed, effect)):
             effect.ended_by, effect.ended_at, effect.ended_how = None, None, ""

@@ -8,7 +8,7 @@ from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effect, Scene
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 from conflicts.queries.sight import in_play
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
@@ -47,7 +47,9 @@ def end_night(member: Member, drop: Collection[UUID] = (), shown: str | None = N
     verdicts.dismiss(deed, Clash.objects.visible_to(member).waiting())
     asked = Activation.objects.visible_to(member).filter(status=Activation.Status.PENDING)
     asked.update(status=Activation.Status.DECLINED)
-    ending.end(deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), How.CHOICE)
+    ending.end(
+        deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), EndReason.CHOICE
+    )
     close(deed, Condition.objects.visible_to(member).passing().filter(pk__in=drop))
     Character.objects.open_to(member).exclude(trackers={}).update(trackers={})
     for mortal in in_play(member).filter(presences__throwaway=True):

@@ -12,7 +12,7 @@ from conflicts.models import Activation, Clash, Contestant, Deed, Effect, Scene
 from conflicts.queries.lineup import Side, contestant
 from conflicts.queries.situation import is_tonight
 from conflicts.services.deeds import close
-from rulebook.play.clash import MOST_CONTESTANTS
+from rulebook.play.clash import MAX_CONTESTANTS
 from rulebook.play.durations import DAY
 from rulebook.play.natures import is_veil, meets_in_scene, natures_of, opposing, sees_through
 
@@ -20,7 +20,7 @@ from rulebook.play.natures import is_veil, meets_in_scene, natures_of, opposing,
 def open_clash(
     deed: Deed, scene: Scene | None, contestants: Sequence[Contestant], noticed: bool = False
 ) -> Clash:
-    """It takes the place of any offer that it covers."""
+    """It dismisses any waiting offer between the same contestants and effects."""
     effects = {x.effect_id for x in contestants}
     characters = {x.character_id for x in contestants}
     offers = Clash.objects.waiting().filter(noticed=True, contestants__effect__in=effects - {None})
@@ -50,7 +50,7 @@ def _offer(deed: Deed, scene: Scene | None, side: Side, rivals: Sequence[Effect]
     )
     journeys = Effect.objects.running().filter(user__in=here, out_of_body=True)
     here -= set(journeys.values_list("user", flat=True))
-    sides = [replace(x, present=x.character.pk in here) for x in sides[-MOST_CONTESTANTS:]]
+    sides = [replace(x, present=x.character.pk in here) for x in sides[-MAX_CONTESTANTS:]]
     contestants = [contestant(deed.by.rules, x, place) for place, x in enumerate(sides)]
     open_clash(deed, scene, contestants, noticed=True)
 
@@ -92,7 +92,7 @@ def notice(
 
 
 def _senses_in_use(member: Member, seers: Iterable[Any]) -> Iterator[tuple[Side, list[str]]]:
-    """An always-on power leaves no effect. Once it has been used, it is at work for the night."""
+    """An always-on power leaves no effect. Once used, it counts as active for the night."""
     rules, now = member.rules, timezone.now()
     passive = [x for x in rules.powers.values() if x.duration == "passive"]
     senses = {x.slug: own for x in passive if meets_in_scene(own := natures_of(rules, x))}
@@ -128,7 +128,7 @@ def notice_effect(deed: Deed, scene: Scene | None, effect: Effect) -> None:
 
 
 def notice_arrivals(deed: Deed, scene: Scene, characters: Collection[Character]) -> None:
-    """What they carry in may meet what is at work here already."""
+    """Offers clashes between the newcomers' effects and those already in the scene."""
     for effect in Effect.objects.running().filter(target__in=characters).select_related("user"):
         natures = [x for x in effect.natures if all(o.meet == "in-scene" for o, _ in opposing([x]))]
         notice(deed, scene, Side(effect.user, effect=effect), natures, effect.user)

@@ -13,9 +13,9 @@ from conflicts.queries import situation
 from conflicts.queries.lineup import Side
 from conflicts.queries.situation import Timing, is_tonight
 from conflicts.services import chance
-from conflicts.services.attention import turn
+from conflicts.services.attention import direct_attention
 from conflicts.services.deeds import names, pay, record
-from conflicts.services.effects import lay
+from conflicts.services.effects import begin_effect
 from conflicts.services.noticing import notice, notice_effect
 from rulebook.play import durations, focus, rolls, using
 from rulebook.play.natures import natures_of
@@ -58,7 +58,7 @@ def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequenc
         aim.throws = [fate.roll] if fate.roll else []
 
 
-def _take_hold(
+def _leave_effect(
     deed: Deed, use: Activation, target: Character, when: Timing | None
 ) -> Effect | None:
     rules, user = deed.by.rules, use.character
@@ -68,7 +68,7 @@ def _take_hold(
     if not durations.lingers(duration):
         notice(deed, use.scene, Side(user, power.slug), natures, target)
         return None
-    effect = lay(
+    effect = begin_effect(
         deed,
         power.marks,
         when,
@@ -94,14 +94,14 @@ def _draw_attention(deed: Deed, use: Activation, aim: Aim, effect: Effect | None
     power = rules.powers[use.power]
     secret = None if use.openly and not use.anonymous else target
     if focus.needs_focus(power) and use.choices.get("had_attention") and not aim.attention_id:
-        aim.attention = turn(deed, target, user, "gaze", secret_from=secret)
+        aim.attention = direct_attention(deed, target, user, "gaze", secret_from=secret)
     if focus.is_attack(rules, power):
-        turn(deed, user, target, "attack", secret_from=secret)
+        direct_attention(deed, user, target, "attack", secret_from=secret)
     if effect and "compelling" in effect.natures:
-        turn(deed, target, user, "compelled", secret_from=secret, effect=effect)
+        direct_attention(deed, target, user, "compelled", secret_from=secret, effect=effect)
 
 
-def work(
+def carry_out(
     member: Member,
     use: Activation,
     aims: Sequence[Aim],
@@ -115,15 +115,15 @@ def work(
     use.status, use.deed, use.at = Activation.Status.DONE, deed, at
     when = keep_timing(member, use, at)
     due = using.payment(rules, rules.powers[use.power], Choices(**use.choices), chance.source)
-    tonight = is_tonight(member, at)  # an earlier night's trackers are gone
+    tonight = is_tonight(member, at)  # trackers have been reset since an earlier night
     use.paid = pay(deed, user, due) if tonight else {}
     use.save()
 
     if use.succeeded and not aims:
-        _take_hold(deed, use, user, when)
+        _leave_effect(deed, use, user, when)
     for aim in aims:
-        effect = _take_hold(deed, use, aim.target, when) if aim.succeeded else None
-        if aim in others and tonight:  # what happened on an earlier night holds nobody's eye now
+        effect = _leave_effect(deed, use, aim.target, when) if aim.succeeded else None
+        if aim in others and tonight:  # attention from an earlier night has lapsed
             _draw_attention(deed, use, aim, effect)
         resisted = aim.resists and rolls.is_opposed(rules, rules.powers[use.power])
         if resisted and tonight and not aim.relents:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.services.sheets import create_character, edit_character
-from chronicles.core.services import fresh, required, service
+from chronicles.core.services import reload_visible, required, service
 from chronicles.models import Member, Role
 from conflicts.models import Attention, Deed, Effect, Fighter, Presence, Scene
 from conflicts.models.scenes import new_code
@@ -17,20 +17,20 @@ from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, names, note, open_scene, record
 from conflicts.services.noticing import notice_arrivals
 from conflicts.services.status import change_status
-from rulebook.character.sheet import newborn
+from rulebook.character.sheet import starting_sheet
 from rulebook.play.durations import Events
 from rulebook.play.focus import FREELY_GIVEN
 
-MOST_PRESENT = 300
+MAX_PRESENT = 300
 
 
 def check_size(size: int, field: str = "characters") -> None:
-    if size > MOST_PRESENT:
-        message = _("A scene holds %(most)d characters at most.") % {"most": MOST_PRESENT}
+    if size > MAX_PRESENT:
+        message = _("A scene holds %(most)d characters at most.") % {"most": MAX_PRESENT}
         raise ValidationError({field: message})
 
 
-def seat(
+def bring_into_scene(
     member: Member, scene: Scene, characters: Iterable[Character], field: str = "characters"
 ) -> None:
     """Brings in those who are not there yet. The caller has checked who may."""
@@ -54,7 +54,7 @@ def add_to_scene(member: Member, scene: Scene, characters: Sequence[Character]) 
     found = list(Character.objects.open_to(member).filter(pk__in=[x.pk for x in characters]))
     if len(found) < len(set(characters)):
         raise Http404
-    seat(member, scene, found)
+    bring_into_scene(member, scene, found)
     return scene
 
 
@@ -85,16 +85,16 @@ def add_mortal(member: Member, scene: Scene, name: str = "") -> Character:
     """An ordinary person, with two dots in each Attribute, who is retired when the night ends."""
     scene = open_scene(member, scene)
     ordinary = {f"attribute:{slug}": 2 for slug in member.rules.ruleset.attribute_slugs}
-    sheet = newborn(member.rules, "mortal").with_ratings(ordinary)
+    sheet = starting_sheet(member.rules, "mortal").with_ratings(ordinary)
     name = name.strip() or _unused_name(member)
     mortal = create_character(member, sheet, name=name, listed=True)
-    seat(member, scene, [mortal])
+    bring_into_scene(member, scene, [mortal])
     scene.presences.filter(character=mortal).update(throwaway=True)
     return mortal
 
 
 def retire_throwaway(deed: Deed, character: Character) -> None:
-    """Unless the story has kept hold of them."""
+    """Unless they are under an effect, have a player, or are in another scene."""
     held = Effect.objects.running().filter(target=character).exists()
     if not (held or character.player_id or character.presences.filter(scene__ended_at=None)):
         edit_character(deed.by, character, {"listed": False})
@@ -105,7 +105,7 @@ def retire_throwaway(deed: Deed, character: Character) -> None:
 def leave_scene(member: Member, scene: Scene, character: Character) -> None:
     scene = open_scene(member, scene)
     here = Character.objects.open_to(member).filter(presences__scene=scene)
-    character = fresh(here, character)
+    character = reload_visible(here, character)
     deed = note(member, _("Left: %(name)s") % {"name": character}, scene)
     # Stepping out and back in does not clear an attack or a compulsion.
     theirs = Attention.objects.filter(Q(character=character) | Q(on=character), scene=scene)
@@ -128,13 +128,13 @@ def scene_by_code(member: Member, code: str) -> Scene:
 @service(Role.PLAYER)
 def join_scene(member: Member, code: str, character: Character) -> Scene:
     """They leave any other scene, unless their senses are out of their body."""
-    scene, character = scene_by_code(member, code), fresh(in_play(member), character)
+    scene, character = scene_by_code(member, code), reload_visible(in_play(member), character)
     if not Effect.objects.running().filter(user=character, out_of_body=True).exists():
         for other in (
             Scene.objects.open().filter(presences__character=character).exclude(pk=scene.pk)
         ):
             leave_scene(member, other, character)
-    seat(member, scene, [character])
+    bring_into_scene(member, scene, [character])
     return scene
 
 
@@ -150,7 +150,7 @@ def close_scene(deed: Deed, scene: Scene) -> None:
     stop_combat(deed, scene)
     ending.end_due(deed, scene.effects.running(), Events(scene_ended=True))
     verdicts.dismiss(deed, scene.clashes.filter(ended_at=None))
-    close(deed, scene.attention.all())  # which takes it out of the index of what is open
+    close(deed, scene.attention.all())  # so that the index of open attention stays small
     close(deed, Scene.objects.filter(pk=scene.pk))
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Status
 from characters.models.character import PLAYED
 from chronicles.core.errors import Conflict
-from chronicles.core.services import fresh, log, service
+from chronicles.core.services import log, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import (
@@ -31,7 +31,7 @@ def set_status(
     member: Member, character: Character, status: str, shown: str | None = None
 ) -> Character:
     """Retire, kill or bring back. A player may retire their own. The history stays."""
-    character = fresh(Character.objects.open_to(member), character)
+    character = reload_visible(Character.objects.open_to(member), character)
     if status != character.status:
         check_shown(shown, character.status_shown)
     if not (character.is_active and status == Status.RETIRED):
@@ -53,18 +53,18 @@ def record_status(member: Member, character: Character, status: str) -> None:
         text = texts[Status(status)] % {"name": character}
         change_status(record(member, text, current_scene(character)), character, status)
     if member.is_storyteller:  # a death that staff have confirmed is no longer the player's to lift
-        Condition.objects.standing().filter(character=character, slug=DEAD).update(imposed=True)
+        Condition.objects.current().filter(character=character, slug=DEAD).update(imposed=True)
 
 
 def change_status(deed: Deed, character: Character, status: str) -> None:
     """She keeps her place in a scene and its order, so that a slip costs nothing to undo."""
     owned = {"chronicle_id": deed.chronicle_id, "character": character}
     StatusChange.objects.create(**owned, deed=deed, before=character.status, after=status)
-    if status != Status.ACTIVE:  # first, because one who is out of play has no form to find
+    if status != Status.ACTIVE:  # first: `running` hides the forms of those out of play
         ending.end_due(deed, character.effects.running(), Events(conditions=[DEAD]))
     _store(deed.by, character, status)
     # The Condition shows the death to those who read Conditions. Nothing is decided by it.
-    deaths = Condition.objects.standing().filter(character=character, slug=DEAD)
+    deaths = Condition.objects.current().filter(character=character, slug=DEAD)
     if status != Status.DEAD:
         close(deed, deaths)
     elif not deaths.exists():

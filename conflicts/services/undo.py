@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
-from chronicles.core.services import fresh, service
+from chronicles.core.services import reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import (
     Activation,
@@ -25,7 +25,7 @@ from conflicts.models import (
 from conflicts.services import ending, status, verdicts
 
 REOPENED = {"ended_by": None, "ended_at": None}
-STANDING = (Clash.Status.WAITING, Clash.Status.DECIDED)
+LIVE_CLASHES = (Clash.Status.WAITING, Clash.Status.DECIDED)
 
 
 def _resting_on(deed: Deed) -> Iterator[Deed | None]:
@@ -34,7 +34,7 @@ def _resting_on(deed: Deed) -> Iterator[Deed | None]:
     yield from (
         x.ended_by for x in Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
     )
-    clashes = Clash.objects.filter(contestants__effect__in=begun, status__in=STANDING)
+    clashes = Clash.objects.filter(contestants__effect__in=begun, status__in=LIVE_CLASHES)
     yield from (x.ended_by or x.began_by for x in clashes)
     aims = Aim.objects.filter(attention__began_by=deed, activation__status=Activation.Status.DONE)
     yield from (aim.activation.deed for aim in aims)
@@ -88,7 +88,7 @@ def obstacle(deed: Deed) -> str:
 
 @service(Role.STORYTELLER)
 def undo(member: Member, deed: Deed) -> Deed:
-    deed = fresh(Deed.objects.visible_to(member), deed)
+    deed = reload_visible(Deed.objects.visible_to(member), deed)
     if reason := obstacle(deed):
         raise Conflict(reason)
     take_back(member, deed)
@@ -110,7 +110,7 @@ def take_back(member: Member, deed: Deed) -> None:
         model.objects.filter(began_by=deed).delete()
     for reopened in (Scene, Combat, Attention):
         reopened.objects.filter(ended_by=deed).update(**REOPENED)
-    alike = Condition.objects.standing().filter(
+    alike = Condition.objects.current().filter(
         character=OuterRef("character"), slug=OuterRef("slug")
     )
     Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from django.db.models import QuerySet
 
 from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
-from conflicts.models.effects import How
+from conflicts.models.effects import EndReason
 from conflicts.services import ending
 from conflicts.services.deeds import close
 from rulebook.play.natures import is_veil, losers_fate, meets_in_scene, natures_of, only_one_endures
@@ -21,7 +21,7 @@ def compete(one: Effect, other: Effect) -> bool:
 
 
 def _veil(own: Sequence[Effect]) -> Effect | None:
-    """Of several memories that one power has altered, a guess would give a secret away."""
+    """The one veil that is meant. Among several altered memories, a guess could reveal a secret."""
     veils = [x for x in own if is_veil(x.natures)]
     veils.sort(key=lambda x: x.target_id != x.user_id)
     return veils[0] if len(veils) == 1 or (veils and meets_in_scene(veils[0].natures)) else None
@@ -48,7 +48,7 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
     for effect in (x.effect for x in losers if x.effect and not x.effect.over):
         fate = losers_fate(known, effect.natures, not own or _are_rivals(own, effect))
         if fate == "ends":
-            ending.end(deed, [effect], How.CLASH)
+            ending.end(deed, [effect], EndReason.CLASH)
         elif fate == "pierced":
             Piercing.objects.create(
                 chronicle_id=deed.chronicle_id,
@@ -58,7 +58,7 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
             )
     if own and own.yielded_to_id and not own.over:
         later = own.rivals().filter(began_at__gte=own.began_at)
-        # It holds after all, so what had pushed it aside never took.
+        # It won, so the later effect that had suspended it never took hold.
         if not later.running().exists():
             later.update(yielded_to=own)
             Effect.objects.filter(pk=own.pk).update(yielded_to=None)
@@ -67,7 +67,7 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
 
 def _replace_yielded(deed: Deed, effects: QuerySet[Effect]) -> None:
     yielded = Effect.objects.running().filter(pk__in=effects, yielded_to__isnull=False)
-    ending.end(deed, yielded, How.REPLACEMENT)
+    ending.end(deed, yielded, EndReason.REPLACEMENT)
 
 
 def dismiss(deed: Deed, clashes: QuerySet[Clash]) -> None:
@@ -78,7 +78,7 @@ def dismiss(deed: Deed, clashes: QuerySet[Clash]) -> None:
 
 
 def take_back(clash: Clash) -> None:
-    """Puts the effects as they stood before the verdict: each gave way to the next."""
+    """Restores the effects to before the verdict, when each was suspended by the next."""
     clash.piercings.all().delete()
     effects = Effect.objects.filter(contestants__clash=clash)
     effects = effects.order_by("began_at", "began_by__number")

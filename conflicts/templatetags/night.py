@@ -64,7 +64,7 @@ def dice(roll: Roll, parts: list[Part]) -> SafeString:
 @register.filter
 def levels(trackers: Mapping[Tracker, int]) -> SafeString:
     return _levels(
-        tuple((tracker.name, level, tracker.most) for tracker, level in trackers.items())
+        tuple((tracker.name, level, tracker.maximum) for tracker, level in trackers.items())
     )
 
 

@@ -1,16 +1,18 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.api.serializers import Balance
 from characters.queries.ledger import balances, with_books
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Shape, route
+from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Serializer, route
+from disciplines import models
 from disciplines.queries.audit.checks import CHECKS
 from disciplines.queries.audit.report import audit, audited_by, link
 from disciplines.services.reviews import review_finding
 
 
-class Review(Shape):
+class Review(Serializer):
     id = s.UUIDField(read_only=True)
     character = Ref(audited_by)
     finding = s.CharField(source="key", max_length=80, help_text="Its `key`.")
@@ -23,7 +25,7 @@ class NewReview(Review, Overrulable):
     pass
 
 
-class Finding(Shape):
+class Finding(Serializer):
     id = s.UUIDField()
     code = s.ChoiceField([*CHECKS])
     character = s.UUIDField(source="character.id")
@@ -33,18 +35,18 @@ class Finding(Shape):
     review = Review(allow_null=True)
 
 
-class Books(Shape):
+class Books(Serializer):
     id = s.UUIDField()
     name = s.CharField()
     xp = Balance()
 
 
-class Report(Shape):
+class Report(Serializer):
     findings = Finding(many=True)
     characters = Books(many=True)
 
 
-class AuditQuery(Shape):
+class AuditQuery(Serializer):
     character = s.UUIDField(required=False)
     code = s.ChoiceField([*CHECKS], required=False)
     reviewed = s.BooleanField(required=False)
@@ -52,7 +54,7 @@ class AuditQuery(Shape):
 
 class Audit(ChronicleViewSet):
     @route(gives=Report, query=AuditQuery)
-    def report(self, character: Any = None, **filters: Any) -> Any:
+    def report(self, character: Any = None, **filters: Any) -> dict[str, Any]:
         """For admins and auditors. Replays every journal."""
         characters = audited_by(self.member).filter(**{"pk": character} if character else {})
         report = audit(self.member.chronicle, characters, discreet=not self.member.is_storyteller)
@@ -65,19 +67,19 @@ class Audit(ChronicleViewSet):
 
 
 class Reviews(ChronicleViewSet):
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[models.Review]:
         reviews = self.member.chronicle.reviews.filter(character__in=audited_by(self.member))
         return reviews.select_related("character", "by__user")
 
     @route(gives=Review, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[models.Review]:
         return self._all()
 
     @route(gives=Review)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Review:
         return self.find(self._all())
 
     @route(NewReview, Review, status=201)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> models.Review:
         """Marks a finding as reviewed."""
         return review_finding(self.member, **fields)

@@ -1,6 +1,8 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
@@ -10,19 +12,20 @@ from chronicles.core.web.api import (
     Moment,
     Overrulable,
     Ref,
-    Shape,
+    Serializer,
     Shown,
     action,
     route,
 )
 from chronicles.models import Role
+from disciplines import models
 from disciplines.models import DowntimeAction
-from disciplines.queries import summaries
+from disciplines.queries import budget, summaries
 from disciplines.queries.budget import open_budgets, silent_in
 from disciplines.services import actions, periods
 
 
-class Period(Shape):
+class Period(Serializer):
     id = s.UUIDField(read_only=True)
     name = s.CharField(max_length=120)
     opens_at = Moment()
@@ -30,46 +33,46 @@ class Period(Shape):
     actions = s.IntegerField(min_value=0, max_value=99, required=False)
 
 
-class Allowance(Shape):
+class Allowance(Serializer):
     id = s.UUIDField(read_only=True)
     character = Ref(Character.objects.open_to)
     extra_actions = s.IntegerField(min_value=0, max_value=99, required=False)
     closes_at = Moment(required=False, allow_null=True)
 
 
-class Named(Shape):
+class Named(Serializer):
     id = s.UUIDField()
     name = s.CharField()
 
 
 class Periods(ChronicleViewSet):
-    def _one(self) -> Any:
+    def _one(self) -> models.Period:
         return self.find(self.member.chronicle.periods.all())
 
     @route(gives=Period, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[models.Period]:
         return self.member.chronicle.periods.all()
 
     @route(gives=Period)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Period:
         return self._one()
 
     @route(Period, Period, status=201, role=Role.STORYTELLER)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> models.Period:
         return periods.open_period(self.member, **fields)
 
     @route(Period, Period, role=Role.STORYTELLER)
-    def partial_update(self, **fields: Any) -> Any:
+    def partial_update(self, **fields: Any) -> models.Period:
         return periods.change_period(self.member, self._one(), **fields)
 
     @action("get", gives=Allowance, many=True)
-    def allowances(self) -> Any:
+    def allowances(self) -> QuerySet[models.Allowance]:
         mine = Character.objects.open_to(self.member)
         return self._one().allowances.filter(character__in=mine).select_related("character")
 
     @allowances.mapping.post
     @route(Allowance, Allowance, status=201, role=Role.STORYTELLER)
-    def allow(self, **fields: Any) -> Any:
+    def allow(self, **fields: Any) -> models.Allowance:
         """Extra actions or a later deadline for one character.
 
         Given one, the other stays as it was. Given neither, both are taken away.
@@ -79,16 +82,16 @@ class Periods(ChronicleViewSet):
         return periods.grant_allowance(self.member, self._one(), **fields)
 
     @action("get", gives=Named, many=True, role=Role.STORYTELLER)
-    def unsubmitted(self) -> Any:
+    def unsubmitted(self) -> QuerySet[Character]:
         """Players' characters who have used none of their actions."""
         return silent_in(self._one())
 
 
-class ForCharacter(Shape):
+class ForCharacter(Serializer):
     character = Ref(Character.objects.open_to)
 
 
-class Budget(Shape):
+class Budget(Serializer):
     period = s.UUIDField(source="period.id")
     total = s.IntegerField()
     left = s.IntegerField()
@@ -97,12 +100,12 @@ class Budget(Shape):
 
 class Budgets(ChronicleViewSet):
     @route(gives=Budget, many=True, query=ForCharacter)
-    def list(self, character: Character) -> Any:
+    def list(self, character: Character) -> Sequence[budget.Budget]:
         """A character's actions in each period that is open to them."""
         return open_budgets(character)
 
 
-class Written(Shape):
+class Written(Serializer):
     text = s.CharField(max_length=20_000, allow_blank=True)
 
 
@@ -135,65 +138,65 @@ class Action(Written):
     def get_shown(self, action: DowntimeAction) -> str:
         return as_shown(summaries.of_answer(action))
 
-    def to_representation(self, action: DowntimeAction) -> Any:
+    def to_representation(self, action: DowntimeAction) -> dict[str, Any]:
         return super().to_representation(action.as_seen_by(self.member))
 
 
-class ActionQuery(Shape):
+class ActionQuery(Serializer):
     character = s.UUIDField(required=False)
     period = s.UUIDField(required=False)
 
 
-class Release(Shape):
+class Release(Serializer):
     characters = s.ListField(
         child=s.UUIDField(), max_length=100, required=False, help_text="Default: everybody."
     )
 
 
-class Released(Shape):
+class Released(Serializer):
     released = s.IntegerField()
 
 
 class Actions(ChronicleViewSet):
     """Downtime actions in free text."""
 
-    def _one(self) -> Any:
+    def _one(self) -> DowntimeAction:
         return self.find(DowntimeAction.objects.visible_to(self.member))
 
     @route(gives=Action, many=True, query=ActionQuery)
-    def list(self, **filters: Any) -> Any:
+    def list(self, **filters: Any) -> QuerySet[DowntimeAction]:
         return DowntimeAction.objects.visible_to(self.member).filter(**filters)
 
     @route(gives=Action)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> DowntimeAction:
         return self._one()
 
     @route(NewAction, Action, status=201)
-    def create(self, draft: bool = False, override: str = "", **fields: Any) -> Any:
+    def create(self, draft: bool = False, override: str = "", **fields: Any) -> DowntimeAction:
         with transaction.atomic():
             saved = actions.save_action(self.member, **fields)
             return saved if draft else actions.submit_action(self.member, saved, override)
 
     @route(Text, Action)
-    def partial_update(self, text: str | None = None, seen: str | None = None) -> Any:
+    def partial_update(self, text: str | None = None, seen: str | None = None) -> DowntimeAction:
         """Rewrites a draft."""
         draft = self._one()
         text = draft.text if text is None else text
         return actions.save_action(self.member, draft.character, text, draft.pk, seen)
 
     @action("post", Overrulable, Action)
-    def submit(self, **fields: Any) -> Any:
+    def submit(self, **fields: Any) -> DowntimeAction:
         return actions.submit_action(self.member, self._one(), **fields)
 
     @action("post", gives=Action)
-    def withdraw(self) -> Any:
+    def withdraw(self) -> DowntimeAction:
         return actions.withdraw_action(self.member, self._one())
 
     @action("post", Answer, Action, role=Role.STORYTELLER)
-    def answer(self, **fields: Any) -> Any:
+    def answer(self, **fields: Any) -> DowntimeAction:
         return actions.answer_action(self.member, self._one(), **fields)
 
     @action("post", Release, Released, role=Role.STORYTELLER, detail=False)
-    def release(self, **fields: Any) -> Any:
+    def release(self, **fields: Any) -> dict[str, Any]:
         """Sends held answers."""
         return {"released": actions.release_answers(self.member, **fields)}

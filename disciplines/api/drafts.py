@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.api import serializers
@@ -9,7 +10,7 @@ from chronicles.core.web.api import (
     ChronicleViewSet,
     Overrulable,
     Reason,
-    Shape,
+    Serializer,
     Shown,
     Summary,
     Xp,
@@ -20,23 +21,23 @@ from chronicles.models import Role
 from disciplines.api.downtime import Named
 from disciplines.api.learning import Wanted, wanted
 from disciplines.api.plans import Refusal
-from disciplines.queries.drafts import Making
+from disciplines.queries.drafts import DraftBuyer
 from disciplines.services import drafts
 
 
-class NewDraft(Shape):
+class NewDraft(Serializer):
     name = s.CharField(max_length=120)
     clan = serializers.OptionalSlug()
 
 
-class DraftCount(Shape):
+class DraftCount(Serializer):
     part = s.CharField()
     wanted = s.CharField()
     found = s.CharField()
     met = s.BooleanField()
 
 
-class StartingPurchase(Shape):
+class StartingPurchase(Serializer):
     trait = s.CharField(source="purchase.trait")
     power = s.CharField(source="purchase.power", allow_blank=True)
     rating = s.IntegerField(source="terms.rating")
@@ -44,7 +45,7 @@ class StartingPurchase(Shape):
     refusals = Refusal(many=True)
 
 
-class Draft(Shape):
+class Draft(Serializer):
     id = s.UUIDField(source="character.id", help_text="The character's.")
     name = s.CharField(source="character.name")
     status = s.ChoiceField(Status.values, source="character.status")
@@ -54,11 +55,11 @@ class Draft(Shape):
     xp = serializers.Balance(source="balance")
     shown = Summary(source="summary")
 
-    def to_representation(self, character: Character) -> Any:
-        return super().to_representation(Making(self.member.rules, character))
+    def to_representation(self, character: Character) -> dict[str, Any]:
+        return super().to_representation(DraftBuyer(self.member.rules, character))
 
 
-class Bought(Shape):
+class Bought(Serializer):
     trait = s.CharField(max_length=100)
     rating = s.IntegerField()
 
@@ -74,45 +75,45 @@ class Note(Shown):
 class Drafts(ChronicleViewSet):
     """Characters in the making. Their dots are set with `PATCH characters/{id}/`."""
 
-    def _one(self) -> Any:
+    def _one(self) -> Character:
         return self.find(Character.objects.open_to(self.member))
 
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[Character]:
         return Character.objects.open_to(self.member).filter(status__in=IN_THE_MAKING)
 
     @route(gives=Named, many=True)
-    def list(self) -> Any:
+    def list(self) -> QuerySet[Character]:
         return self._all()
 
     @route(gives=Draft)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> Character:
         return self.find(self._all())
 
     @route(NewDraft, Draft, status=201)
-    def create(self, **fields: Any) -> Any:
+    def create(self, **fields: Any) -> Character:
         return drafts.start_draft(self.member, **fields)
 
     @action("post", Wanted, Draft)
-    def spend(self, shown: str | None = None, **fields: Any) -> Any:
+    def spend(self, shown: str | None = None, **fields: Any) -> Character:
         purchase = wanted(self.member, **fields)
         return drafts.spend_starting_xp(self.member, self._one(), purchase, shown)
 
     @action("post", Bought, Draft)
-    def unspend(self, **fields: Any) -> Any:
+    def unspend(self, **fields: Any) -> Character:
         return drafts.unspend_starting_xp(self.member, self._one(), **fields)
 
     @action("post", Shown, Draft)
-    def submit(self, **fields: Any) -> Any:
+    def submit(self, **fields: Any) -> Character:
         return drafts.submit_draft(self.member, self._one(), **fields)
 
     @action("post", Note, Draft, path="return", name="return")
-    def send_back(self, **fields: Any) -> Any:
+    def send_back(self, **fields: Any) -> Character:
         return drafts.return_draft(self.member, self._one(), **fields)
 
     @action("post", Note, Draft)
-    def discard(self, **fields: Any) -> Any:
+    def discard(self, **fields: Any) -> Character:
         return drafts.discard_draft(self.member, self._one(), **fields)
 
     @action("post", Approval, Draft, role=Role.STORYTELLER)
-    def approve(self, **fields: Any) -> Any:
+    def approve(self, **fields: Any) -> Character:
         return drafts.approve_draft(self.member, self._one(), **fields)

@@ -1,6 +1,8 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
@@ -11,7 +13,7 @@ from chronicles.core.web.api import (
     Overrulable,
     Reason,
     Ref,
-    Shape,
+    Serializer,
     Shown,
     Xp,
     action,
@@ -23,6 +25,7 @@ from disciplines.api.plans import Refusal
 from disciplines.queries.buyer import read_purchase
 from disciplines.queries.evidence import cases
 from disciplines.services import learning, lessons
+from rulebook.core import refusals
 from rulebook.learning.prices import Purchase
 
 
@@ -60,7 +63,7 @@ class NewRequest(Wanted, Overrulable):
     teacher = Ref(Character.objects.visible_to, required=False, allow_null=True)
 
 
-class Request(Shape):
+class Request(Serializer):
     """A teacher's player gets `id`, `status`, `character`, `discipline`, `teacher`, `consented`."""
 
     id = s.UUIDField()
@@ -85,7 +88,7 @@ class Request(Shape):
     decided_by = s.CharField(required=False, allow_null=True)
     created_at = s.DateTimeField(required=False)
 
-    def to_representation(self, x: models.Request) -> Any:
+    def to_representation(self, x: models.Request) -> dict[str, Any]:
         member, purchase = self.member, x.purchase
         facts: dict[str, Any] = {
             "id": x.id,
@@ -117,7 +120,7 @@ class Request(Shape):
         return {k: v for k, v in super().to_representation(facts).items() if k in facts}
 
 
-class RequestQuery(Shape):
+class RequestQuery(Serializer):
     character = s.UUIDField(required=False)
     status = s.ChoiceField(models.Request.Status.values, required=False)
 
@@ -126,16 +129,16 @@ class Why(Overrulable):
     reason = Reason(required=False)
 
 
-class Ids(Shape):
+class Ids(Serializer):
     requests = s.ListField(child=s.UUIDField(), max_length=100)
 
 
-class Outcome(Shape):
+class Outcome(Serializer):
     id = s.UUIDField()
     why = s.CharField()
 
 
-class Outcomes(Shape):
+class Outcomes(Serializer):
     approved = s.ListField(child=s.UUIDField())
     left = Outcome(many=True)
 
@@ -143,38 +146,38 @@ class Outcomes(Shape):
 class Learning(ChronicleViewSet):
     """Requests for dots, and for everything else that XP buys."""
 
-    def _all(self) -> Any:
+    def _all(self) -> QuerySet[models.Request]:
         known = models.Request.objects.known_to(self.member)
         return known.select_related("character", "teacher", "decided_by__user")
 
-    def _one(self) -> Any:
+    def _one(self) -> models.Request:
         return self.find(self._all())
 
     @route(gives=Request, many=True, query=RequestQuery)
-    def list(self, **filters: Any) -> Any:
+    def list(self, **filters: Any) -> QuerySet[models.Request]:
         return self._all().filter(**filters)
 
     @route(gives=Request)
-    def retrieve(self) -> Any:
+    def retrieve(self) -> models.Request:
         return self._one()
 
     @route(NewRequest, Request, status=201)
-    def create(self, character: Character, **fields: Any) -> Any:
+    def create(self, character: Character, **fields: Any) -> models.Request:
         keys = fields.keys() & {"resonance", "teacher", "override", "shown"}
         means = {key: fields.pop(key) for key in keys}
         return learning.log_learning(self.member, character, wanted(self.member, **fields), **means)
 
     @action("get", gives=Refusal, many=True, role=Role.STORYTELLER)
-    def obstacles(self) -> Any:
+    def obstacles(self) -> Sequence[refusals.Refusal]:
         """What would refuse the caller's approval just now."""
         return cases(self.member, [self._one()])[0].obstacles
 
     @action("post", Overrulable, Request, role=Role.STORYTELLER)
-    def approve(self, **fields: Any) -> Any:
+    def approve(self, **fields: Any) -> models.Request:
         return learning.approve_learning(self.member, self._one(), **fields)
 
     @action("post", Ids, Outcomes, role=Role.STORYTELLER, detail=False, path="approve-many")
-    def approve_many(self, requests: Any) -> Any:
+    def approve_many(self, requests: Any) -> dict[str, Any]:
         """Approves those that can be, and says why the others were left."""
         outcomes = {x.id: why for x, why in learning.approve_many(self.member, requests).items()}
         outcomes = dict.fromkeys(requests, _("Not found.")) | outcomes
@@ -184,29 +187,29 @@ class Learning(ChronicleViewSet):
         }
 
     @action("post", Why, Request, role=Role.STORYTELLER)
-    def reject(self, reason: str = "", override: str = "") -> Any:
+    def reject(self, reason: str = "", override: str = "") -> models.Request:
         reason = reason or _("No reason was given.")
         return learning.reject_learning(self.member, self._one(), reason, override)
 
     @action("post", Why, Request, role=Role.STORYTELLER)
-    def undo(self, reason: str = "", override: str = "") -> Any:
+    def undo(self, reason: str = "", override: str = "") -> models.Request:
         reason = reason or _("No reason was given.")
         return learning.undo_learning(self.member, self._one(), reason, override)
 
     @action("post", gives=Request)
-    def withdraw(self) -> Any:
+    def withdraw(self) -> models.Request:
         return learning.withdraw_learning(self.member, self._one())
 
     @action("post", Overrulable, Request)
-    def consent(self, **fields: Any) -> Any:
+    def consent(self, **fields: Any) -> models.Request:
         return lessons.consent_to_teach(self.member, self._one(), **fields)
 
     @action("post", gives=Request)
-    def decline(self) -> Any:
+    def decline(self) -> models.Request:
         """The teacher's no, which rejects the request."""
         return lessons.decline_to_teach(self.member, self._one())
 
     @action("post", gives=Request, path="withdraw-consent")
-    def withdraw_consent(self) -> Any:
+    def withdraw_consent(self) -> models.Request:
         """The teacher's change of mind before approval, which rejects the request."""
         return lessons.withdraw_consent(self.member, self._one())

@@ -1,17 +1,18 @@
+from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, Shape, Summary, Xp, route
+from chronicles.core.web.api import ChronicleViewSet, Serializer, Summary, Xp, route
 from chronicles.queries.catalogue import listing_or_404
 from disciplines.api.downtime import ForCharacter
 from disciplines.queries import offers
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from rulebook.learning.planner import plan
 
 
-class Refusal(Shape):
+class Refusal(Serializer):
     code = s.CharField()
     message = s.CharField()
 
@@ -20,7 +21,7 @@ class Goal(ForCharacter):
     power = s.CharField(max_length=80)
 
 
-class Priced(Shape):
+class Priced(Serializer):
     trait = s.CharField(source="purchase.trait")
     rating = s.IntegerField(source="terms.rating")
     cost = Xp(source="terms.cost")
@@ -37,7 +38,7 @@ class Step(Priced):
     any_pick = s.BooleanField(help_text="Only the dot matters, and the power is a suggestion.")
 
 
-class Plan(Shape):
+class Plan(Serializer):
     steps = Step(many=True)
     cost = Xp()
     actions = s.IntegerField()
@@ -57,23 +58,23 @@ class Offer(Priced):
 
 class Offers(ChronicleViewSet):
     @route(gives=Offer, many=True, query=OfferQuery)
-    def list(self, character: Character, kind: str) -> Any:
+    def list(self, character: Character, kind: str) -> Sequence[offers.Offer]:
         """What a character could buy next, with its price."""
-        prospects = Prospects(self.member.rules, character)
+        buyer = Buyer(self.member.rules, character)
         if kind == "discipline":
-            return offers.dot_offers(prospects)
-        return offers.trait_offers(prospects, kind)
+            return offers.dot_offers(buyer)
+        return offers.trait_offers(buyer, kind)
 
 
 class Plans(ChronicleViewSet):
     @route(gives=Plan, query=Goal)
-    def cheapest(self, character: Character, power: str) -> Any:
+    def cheapest(self, character: Character, power: str) -> dict[str, Any]:
         """The cheapest legal way to a power, after the requests that are waiting."""
-        rules, prospects = self.member.rules, Prospects(self.member.rules, character)
+        rules, buyer = self.member.rules, Buyer(self.member.rules, character)
         goal = rules.powers[listing_or_404(self.member, "powers", power).slug]
-        found = plan(rules, prospects.sheet, goal)
+        found = plan(rules, buyer.sheet, goal)
         return {
             **{name: getattr(found, name) for name in ("steps", "cost", "actions")},
             "periods": found.periods(rules.house.actions),
-            "refusals": found.refusals or prospects.lacks(found.steps[0].purchase),
+            "refusals": found.refusals or buyer.lacks(found.steps[0].purchase),
         }

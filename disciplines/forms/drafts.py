@@ -10,7 +10,7 @@ from characters.models import Character
 from characters.services.sheets import FIELDS
 from chronicles.core.web.forms import Form
 from chronicles.models import Member
-from rulebook.character.sheet import Sheet, is_thin_blooded, newborn
+from rulebook.character.sheet import Sheet, is_thin_blooded, starting_sheet
 from rulebook.learning.creation import free_kinds
 
 
@@ -31,7 +31,7 @@ class DotsForm(SheetForm):
     def add_fields(self) -> None:
         super().add_fields()
         rules, sheet = self.member.rules, self.character.sheet
-        usual = newborn(rules, "vampire", sheet.clan)
+        usual = starting_sheet(rules, "vampire", sheet.clan)
         given = [x for x in ("creature", "potency", "humanity") if sheet.value(x) == usual.value(x)]
         unused = [x for x in rules.ruleset.named_kinds if not sheet.of_kind(x)]
         for_xp = [f"named:{kind}" for kind in unused if kind not in free_kinds(rules)]
@@ -67,10 +67,12 @@ class DotsForm(SheetForm):
         return is_thin_blooded(self.member.rules, Sheet(clan=self["clan"].value() or ""))
 
     def so_far(self) -> Sheet:
-        """The sheet as it is typed, without what does not make sense yet."""
+        """The sheet as it is typed, without the fields that are not valid yet."""
         self.is_valid()
         typed = {key: [None, x] for key, x in self.as_typed().items() if key not in FIELDS}
         sheet = self.character.sheet.after(typed)
         if "potency" in self.fields:
             return sheet
-        return sheet.with_ratings({"potency": newborn(self.member.rules, clan=sheet.clan).potency})
+        return sheet.with_ratings(
+            {"potency": starting_sheet(self.member.rules, clan=sheet.clan).potency}
+        )

@@ -28,7 +28,7 @@ class PeriodForm(Form):
 
 
 class ChangePeriodForm(PeriodForm, MergingForm):
-    """A new period's suggested times move with the clock, and are nobody's change."""
+    """Only this one merges: a new period's suggested times change with the clock."""
 
 
 class AllowanceForm(Form):

@@ -13,7 +13,7 @@ from chronicles.models import Member
 from disciplines.forms.learning import ActionForm, DrinkForm
 from disciplines.models import DowntimeAction, Drink
 from disciplines.queries import evidence
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of
 from disciplines.services import actions, drinks
 from rulebook.learning.checks import THRALL_DRINKS
@@ -36,10 +36,10 @@ def of_character(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
         request,
         "disciplines/downtime.html",
         character=character,
-        prospects=Prospects(member.rules, character),
+        buyer=Buyer(member.rules, character),
         cases=evidence.cases(member, lists[0]),
         actions=[action.as_seen_by(member) for action in lists[1]],
-        draughts=evidence.draughts(member, lists[2]),
+        known_drinks=evidence.known_drinks(member, lists[2]),
         lessons=evidence.lessons_given(member, character),
         thrall=THRALL_DRINKS,
         page=max(lists, key=lambda shown: shown.has_next),
@@ -81,13 +81,13 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
             actions.submit_action(member, draft, data["override"])
             return done(request, _("Submitted."), to(member, "character-downtime", id))
     template = "disciplines/action.html" + ("#unsaved" if is_htmx(request) else "")
-    prospects = Prospects(member.rules, character)
+    buyer = Buyer(member.rules, character)
     submitted = character.downtime_actions.exclude(status=DowntimeAction.Status.DRAFT).count()
     return show(
         request,
         template,
         character=character,
-        prospects=prospects,
+        buyer=buyer,
         form=form,
         draft=draft,
         submitted=submitted,

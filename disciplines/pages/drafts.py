@@ -14,7 +14,7 @@ from chronicles.core.web.forms import ReasonForm
 from chronicles.core.web.pages import button, cleaned, done, is_htmx, page, posted, show, to
 from chronicles.models import Member
 from disciplines.forms.drafts import DotsForm, NewDraftForm
-from disciplines.queries.drafts import Making
+from disciplines.queries.drafts import DraftBuyer
 from disciplines.services import drafts
 from rulebook.learning import creation
 
@@ -29,10 +29,10 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "disciplines/new_draft.html", form=form)
 
 
-def _as_left(member: Member, making: Making) -> DotsForm | None:
-    character = making.character
+def _as_left(member: Member, buyer: DraftBuyer) -> DotsForm | None:
+    character = buyer.character
     mine = character.status == Status.DRAFT and character.is_played_by(member)
-    return DotsForm.as_left(making.draft.typed, member, character) if mine else None
+    return DotsForm.as_left(buyer.draft.typed, member, character) if mine else None
 
 
 @page(edits=True)
@@ -41,12 +41,12 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     if character.status != Status.DRAFT:
         return redirect(to(member, "draft", id))
-    making = Making(member.rules, character)
-    left = None if request.POST else _as_left(member, making)
+    buyer = DraftBuyer(member.rules, character)
+    left = None if request.POST else _as_left(member, buyer)
     form, kept = left or DotsForm(posted(request), member, character), False
     if request.POST and is_htmx(request):
         with form.catching():
-            if form.is_current():  # or this came in after Save
+            if form.is_current():  # otherwise this autosave arrived after Save
                 kept = drafts.keep_typing(member, character, form.to_keep())
     elif request.POST and form.is_valid():
         with form.catching():
@@ -63,7 +63,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         form=form,
         counts={count.part: count for count in creation.counts(rules, sheet)},
         in_clan=[rules.disciplines[x].name for x in own if not rules.disciplines[x].retired],
-        note=making.draft.note,
+        note=buyer.draft.note,
         kept=kept,
         is_mine=character.is_played_by(member),
     )
@@ -74,17 +74,17 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     if not character.in_the_making:
         return redirect(to(member, "sheet", id))
-    making = Making(member.rules, character)
-    if _as_left(member, making):
+    buyer = DraftBuyer(member.rules, character)
+    if _as_left(member, buyer):
         return done(request, _("Here is where you left off."), to(member, "draft-dots", id))
     return show(
         request,
         "disciplines/draft.html",
         character=character,
-        making=making,
-        balance=making.balance,
-        summary=making.summary,
-        layout=lay_out(member.rules, character, making.sheet),
+        buyer=buyer,
+        balance=buyer.balance,
+        summary=buyer.summary,
+        layout=lay_out(member.rules, character, buyer.sheet),
         is_mine=character.is_played_by(member),
     )
 

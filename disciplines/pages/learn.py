@@ -12,8 +12,8 @@ from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.models import Member
 from disciplines.forms.learning import PurchaseForm
 from disciplines.queries import offers
-from disciplines.queries.buyer import Prospects
-from disciplines.queries.drafts import Making
+from disciplines.queries.buyer import Buyer
+from disciplines.queries.drafts import DraftBuyer
 from disciplines.services.drafts import spend_starting_xp
 from disciplines.services.learning import log_learning
 from rulebook.learning.planner import plan
@@ -21,16 +21,16 @@ from rulebook.learning.prices import RITUAL_KINDS, Purchase
 from rulebook.learning.requests import label
 
 
-def _shop(request: HttpRequest, member: Member, id: UUID) -> tuple[Prospects, PurchaseForm]:
+def _buyer_and_form(request: HttpRequest, member: Member, id: UUID) -> tuple[Buyer, PurchaseForm]:
     character = open_character(member, id)
-    prospects = (Making if character.in_the_making else Prospects)(member.rules, character)
-    return prospects, PurchaseForm(posted(request), member, character)
+    buyer = (DraftBuyer if character.in_the_making else Buyer)(member.rules, character)
+    return buyer, PurchaseForm(posted(request), member, character)
 
 
 def _buy(
-    request: HttpRequest, prospects: Prospects, form: PurchaseForm, after: str = ""
+    request: HttpRequest, buyer: Buyer, form: PurchaseForm, after: str = ""
 ) -> HttpResponse | None:
-    member, character, shown = form.member, prospects.character, request.POST.get("shown")
+    member, character, shown = form.member, buyer.character, request.POST.get("shown")
     if form.is_valid():
         with form.catching():
             if character.in_the_making:
@@ -44,25 +44,25 @@ def _buy(
 
 
 def _show(
-    request: HttpRequest, template: str, prospects: Prospects, form: PurchaseForm, **context: Any
+    request: HttpRequest, template: str, buyer: Buyer, form: PurchaseForm, **context: Any
 ) -> HttpResponse:
-    context |= {"prospects": prospects, "character": prospects.character, "form": form}
+    context |= {"buyer": buyer, "character": buyer.character, "form": form}
     return show(request, f"disciplines/{template}.html", None, **context)
 
 
-def _next_step(prospects: Prospects, form: PurchaseForm, purchase: Purchase) -> dict[str, Any]:
-    terms = prospects.terms(purchase)
+def _next_step(buyer: Buyer, form: PurchaseForm, purchase: Purchase) -> dict[str, Any]:
+    terms = buyer.terms(purchase)
     if terms.teacher:
         form.ask_for_a_teacher()
-    lacks = form.refusals or prospects.lacks(purchase)
+    lacks = form.refusals or buyer.lacks(purchase)
     needs_drink = any(x.code == "drink-needed" for x in lacks)
-    drunk = prospects.character.drinks.filter(discipline=purchase.slug, status="pending")
+    drunk = buyer.character.drinks.filter(discipline=purchase.slug, status="pending")
     return {
         "drink_waits": needs_drink and drunk.exists(),
         "purchase": purchase,
         "terms": terms,
-        "summary": offers.summary(prospects, purchase),
-        "blood": prospects.rules.ruleset.resonances.get(terms.resonance),
+        "summary": offers.summary(buyer, purchase),
+        "blood": buyer.rules.ruleset.resonances.get(terms.resonance),
         "refusals": lacks,
         "needs_drink": needs_drink,
         "may_log": form.member.is_storyteller or bool(form.refusals) or not lacks,
@@ -71,15 +71,15 @@ def _next_step(prospects: Prospects, form: PurchaseForm, purchase: Purchase) -> 
 
 @page()
 def learn(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    prospects, form = _shop(request, member, id)
-    if bought := _buy(request, prospects, form):
+    buyer, form = _buyer_and_form(request, member, id)
+    if bought := _buy(request, buyer, form):
         return bought
-    dots = offers.dot_offers(prospects)
+    dots = offers.dot_offers(buyer)
     chosen = next((x for x in dots if x.purchase.slug == request.GET.get("discipline")), None)
     if not chosen:
-        return _show(request, "learn", prospects, form, dots=dots)
-    picks = offers.picks(prospects, chosen.purchase.slug)
-    step = _next_step(prospects, form, chosen.purchase)
+        return _show(request, "learn", buyer, form, dots=dots)
+    picks = offers.picks(buyer, chosen.purchase.slug)
+    step = _next_step(buyer, form, chosen.purchase)
     if chosen.refusals and not form.refusals:
         step |= {"refusals": chosen.refusals, "may_log": member.is_storyteller}
     context = {
@@ -87,41 +87,41 @@ def learn(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         "closed_picks": [(power, refusals) for power, refusals in picks if refusals],
         "picked": request.POST.get("power") or request.GET.get("power"),
     }
-    return _show(request, "learn", prospects, form, dots=dots, chosen=chosen, **step, **context)
+    return _show(request, "learn", buyer, form, dots=dots, chosen=chosen, **step, **context)
 
 
 @page()
 def spend(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    prospects, form = _shop(request, member, id)
-    if bought := _buy(request, prospects, form):
+    buyer, form = _buyer_and_form(request, member, id)
+    if bought := _buy(request, buyer, form):
         return bought
-    kinds = offers.kinds_for_sale(prospects)
+    kinds = offers.kinds_for_sale(buyer)
     kind = asked if (asked := request.GET.get("kind", "")) in kinds else "attribute"
     context: dict[str, Any] = {
         "kinds": kinds,
         "kind": kind,
-        "offers": offers.trait_offers(prospects, kind),
+        "offers": offers.trait_offers(buyer, kind),
     }
     if kind in member.rules.ruleset.named_kinds:
         new = Purchase(f"{kind}:")
         context |= {
-            "new": prospects.terms(new),
-            "summary": offers.summary(prospects, new),
+            "new": buyer.terms(new),
+            "summary": offers.summary(buyer, new),
             "by_level": kind in RITUAL_KINDS,
         }
     traits = [kind, *(x.purchase.trait for x in context["offers"])]
     context["on_offer"] = request.POST.get("trait") in traits
-    return _show(request, "spend", prospects, form, refusals=form.refusals, **context)
+    return _show(request, "spend", buyer, form, refusals=form.refusals, **context)
 
 
 @page()
 def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    prospects, form = _shop(request, member, id)
-    if bought := _buy(request, prospects, form, after=request.get_full_path()):
+    buyer, form = _buyer_and_form(request, member, id)
+    if bought := _buy(request, buyer, form, after=request.get_full_path()):
         return bought
     rules, context = member.rules, {}
     if goal := rules.powers.get(request.GET.get("power", "")):
-        found = plan(rules, prospects.sheet, goal)
+        found = plan(rules, buyer.sheet, goal)
         bloods = rules.ruleset.resonances
         context = {
             "plan": found,
@@ -133,6 +133,6 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             "hunts": Counter(bloods[slug] for slug in found.resonances).items(),
             "drinks": Counter(rules.disciplines[slug].name for slug in found.drinks).items(),
             "teachers": [rules.disciplines[slug].name for slug in found.teachers],
-            **(_next_step(prospects, form, found.steps[0].purchase) if found.steps else {}),
+            **(_next_step(buyer, form, found.steps[0].purchase) if found.steps else {}),
         }
-    return _show(request, "plan", prospects, form, groups=offers.goals(rules), goal=goal, **context)
+    return _show(request, "plan", buyer, form, groups=offers.goals(rules), goal=goal, **context)

@@ -71,8 +71,9 @@ def _queue(request: HttpRequest, member: Member) -> HttpResponse:
     if tab == "requests":
         context["cases"] = evidence.cases(member, shown)
     elif tab == "drinks":
-        context["draughts"] = [
-            (x, evidence.absence(member, x.drink.donor)) for x in evidence.draughts(member, shown)
+        context["known_drinks"] = [
+            (x, evidence.absence(member, x.drink.donor))
+            for x in evidence.known_drinks(member, shown)
         ]
     elif tab == "drafts":
         context["drafts"] = [(x, lineage(member.rules, x.sheet)) for x in shown]

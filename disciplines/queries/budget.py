@@ -68,7 +68,7 @@ def open_budgets(character: Character) -> list[Budget]:
 
 
 def budget_for(budgets: list[Budget], needed: int) -> Budget | None:
-    """The first with room, or else the one that comes nearest."""
+    """The first with enough actions left, or else the one with the most."""
     return max(budgets, key=lambda budget: min(budget.left, needed), default=None)
 
 

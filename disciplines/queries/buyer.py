@@ -1,4 +1,4 @@
-"""What a character could buy next, counting on the requests that are already waiting."""
+"""A character as a buyer: her sheet with the waiting requests applied, and her means."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def read_purchase(
 
 
 @dataclass
-class Prospects:
+class Buyer:
     rules: Rules
     character: Character
 
@@ -99,7 +99,7 @@ class Prospects:
         ]
 
     def lacks(self, purchase: Purchase) -> list[Refusal]:
-        """What stands in the way, given that the form will supply Resonance and teacher."""
+        """The refusals that remain if the form supplies the Resonance and a teacher."""
         return self.check_means(purchase, self.terms(purchase).resonance, teacher=True)
 
 

@@ -1,4 +1,4 @@
-"""A character in the making, as the player and the storyteller both see one."""
+"""A draft character as a buyer, who spends starting XP and needs no downtime."""
 
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from characters.queries.ledger import Balance, balance
 from chronicles.models import Member
 from disciplines.models import Draft
 from disciplines.queries import summaries
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from rulebook.core.refusals import Refusal
 from rulebook.learning import creation
 from rulebook.learning.awards import check_funds
@@ -20,7 +20,7 @@ from rulebook.learning.requests import label
 from rulebook.rulesets.rules import Rules
 
 
-class Making(Prospects):
+class DraftBuyer(Buyer):
     """Starting XP is priced afresh at every look, so that changing clan loses nothing."""
 
     def __init__(self, rules: Rules, character: Character) -> None:
@@ -30,7 +30,7 @@ class Making(Prospects):
 
     @cached_property
     def starting_xp(self) -> int:
-        """None for a sheet that came with XP of its own, from a file."""
+        """Zero for a sheet that was imported with XP of its own."""
         brought = self.character.entries.filter(kind=Kind.AWARD, facts__has_key="opening")
         return (
             0
@@ -78,9 +78,9 @@ class Making(Prospects):
         return [*(refusal for x in self.priced for refusal in x.refusals), *funds]
 
 
-MOST_DRAFTS = 10
+MAX_DRAFTS = 10
 
 
 def check_room_for_draft(member: Member) -> None:
-    if member.characters.filter(status__in=IN_THE_MAKING).count() >= MOST_DRAFTS:
-        raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MOST_DRAFTS})
+    if member.characters.filter(status__in=IN_THE_MAKING).count() >= MAX_DRAFTS:
+        raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MAX_DRAFTS})

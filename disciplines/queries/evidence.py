@@ -36,8 +36,8 @@ def absence(member: Member, character: Character) -> str:
     return "" if character.ownership == Ownership.PLAYED else character.ownership.label.lower()
 
 
-def ticks(member: Member, request: Request) -> list[tuple[bool, str]]:
-    """Each thing that the request takes, and whether it is there."""
+def checklist(member: Member, request: Request) -> list[tuple[bool, str]]:
+    """Each requirement of the request, and whether it is met."""
     terms, rules = request.terms, member.rules
     price = _("%(cost)s XP") % {"cost": number(terms.cost)}
     if terms.times > 1:
@@ -74,12 +74,12 @@ def ticks(member: Member, request: Request) -> list[tuple[bool, str]]:
 class Case:
     request: Request
     label: str
-    ticks: list[tuple[bool, str]]
+    checklist: list[tuple[bool, str]]
     obstacles: list[Refusal]  # for a storyteller, while it waits
 
     @property
     def in_turn(self) -> bool:
-        """Nothing stops it once the earlier ones are approved."""
+        """Whether it waits only for earlier requests to be approved."""
         return all(x.code == "earlier-request-pending" for x in self.obstacles)
 
     @property
@@ -97,7 +97,7 @@ def cases(member: Member, requests: Iterable[Request]) -> list[Case]:
         Case(
             x,
             x.label(member.rules),
-            ticks(member, x),
+            checklist(member, x),
             obstacles(member, x, pending[x.character_id], funds[x.character_id].unspent)
             if x.is_pending and member.is_storyteller
             else [],
@@ -118,7 +118,7 @@ def lesson(member: Member, request: Request) -> dict[str, object]:
 
 
 def lessons_given(member: Member, teacher: Character) -> list[dict[str, object]]:
-    """The latest that took an action. One to a learner whom the member may not know of is bare."""
+    """The latest agreed lessons. For a learner whom the member may not know of, only the period."""
     given = list(teacher.lessons.agreed().select_related("character", "period").reverse()[:20])
     told = Request.objects.known_to(member).filter(pk__in=[x.pk for x in given])
     return [(lesson(member, x) if x in told else {}) | {"period": x.period} for x in given]
@@ -131,7 +131,7 @@ def bonds(drinkers: Iterable[UUID]) -> dict[tuple[UUID, UUID], int]:
 
 
 @dataclass(frozen=True)
-class Draught:
+class KnownDrink:
     drink: Drink
     donor: str
     discipline: str
@@ -143,14 +143,14 @@ class Draught:
         return list(summaries.of_drink(self.drink, self.bond))
 
 
-def draughts(member: Member, drinks: Iterable[Drink]) -> list[Draught]:
+def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
     drinks = list(drinks)
     theirs = [x for x in drinks if x.drinker.is_open_to(member)]
     counts = bonds({x.drinker_id for x in theirs})
     unused = Drink.objects.unused().filter(pk__in=[x.pk for x in theirs if x.discipline])
     spare = set(unused.values_list("pk", flat=True))
     return [
-        Draught(
+        KnownDrink(
             x,
             name_for(member, x.donor),
             trait_name(member.rules, f"discipline:{x.discipline}") if x.discipline else "",

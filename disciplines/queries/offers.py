@@ -7,15 +7,19 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.queries.layout import KIND_NAMES
 from disciplines.queries import summaries
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from rulebook.character.sheet import comes_with_dots, is_in_clan, knows
 from rulebook.core.refusals import Refusal
 from rulebook.learning.checks import check_dot, check_power, check_purchase, is_retired
-from rulebook.learning.prices import Purchase, Terms, is_for_sale, power_price, standing
+from rulebook.learning.prices import Purchase, Terms, is_for_sale, power_price, price_category
 from rulebook.rulesets.catalogue import Discipline, Power
 from rulebook.rulesets.rules import Rules
 
-STANDINGS = {"in_clan": _("in-clan"), "out_of_clan": _("out-of-clan"), "caitiff": _("Caitiff")}
+PRICE_CATEGORIES = {
+    "in_clan": _("in-clan"),
+    "out_of_clan": _("out-of-clan"),
+    "caitiff": _("Caitiff"),
+}
 KINDS = {
     "attribute": _("Attributes"),
     "skill": _("Skills"),
@@ -36,13 +40,13 @@ class Offer:
     note: str = ""
 
 
-def summary(prospects: Prospects, purchase: Purchase) -> list[str]:
-    return list(summaries.of_purchase(prospects.rules, purchase, prospects.terms(purchase)))
+def summary(buyer: Buyer, purchase: Purchase) -> list[str]:
+    return list(summaries.of_purchase(buyer.rules, purchase, buyer.terms(purchase)))
 
 
-def dot_offers(prospects: Prospects) -> list[Offer]:
+def dot_offers(buyer: Buyer) -> list[Offer]:
     """In-clan first."""
-    rules, sheet = prospects.rules, prospects.sheet
+    rules, sheet = buyer.rules, buyer.sheet
 
     def offer(discipline: Discipline) -> Offer:
         purchase = Purchase(f"discipline:{discipline.slug}")
@@ -50,19 +54,19 @@ def dot_offers(prospects: Prospects) -> list[Offer]:
             purchase,
             discipline.name,
             sheet.dots(discipline.slug),
-            prospects.terms(purchase),
+            buyer.terms(purchase),
             list(check_dot(rules, sheet, discipline)),
-            summary(prospects, purchase),
-            str(STANDINGS[standing(rules, sheet, discipline.slug)]),
+            summary(buyer, purchase),
+            str(PRICE_CATEGORIES[price_category(rules, sheet, discipline.slug)]),
         )
 
     offers = [offer(x) for x in rules.disciplines.values() if not x.retired]
     return sorted(offers, key=lambda x: (not is_in_clan(rules, sheet, x.purchase.slug), not x.dots))
 
 
-def picks(prospects: Prospects, discipline: str) -> list[tuple[Power, list[Refusal]]]:
+def picks(buyer: Buyer, discipline: str) -> list[tuple[Power, list[Refusal]]]:
     """The powers that the next dot could bring, each with what stands in its way."""
-    rules, sheet, dots = prospects.rules, prospects.sheet, prospects.sheet.dots(discipline) + 1
+    rules, sheet, dots = buyer.rules, buyer.sheet, buyer.sheet.dots(discipline) + 1
     unknown = [x for x in rules.powers_of(discipline) if not (x.retired or knows(rules, sheet, x))]
     if not rules.ruleset.picks_powers:
         return [(x, []) for x in unknown if comes_with_dots(rules, x) and x.level == dots]
@@ -76,16 +80,16 @@ def goals(rules: Rules) -> dict[str, list[Power]]:
     return {name: [x for x in each if not is_retired(rules, x)] for name, each in groups.items()}
 
 
-def kinds_for_sale(prospects: Prospects) -> dict[str, str]:
-    rules = prospects.rules
+def kinds_for_sale(buyer: Buyer) -> dict[str, str]:
+    rules = buyer.rules
     named = [kind for kind in rules.ruleset.named_kinds if is_for_sale(rules, f"{kind}:")]
     return {
         kind: str(name) for kind, name in KINDS.items() if kind in named or kind not in KIND_NAMES
     }
 
 
-def _traits(prospects: Prospects, kind: str) -> Iterator[str]:
-    rules, sheet = prospects.rules, prospects.sheet
+def _traits(buyer: Buyer, kind: str) -> Iterator[str]:
+    rules, sheet = buyer.rules, buyer.sheet
     if kind == "blood":
         yield from ("potency", "humanity")
     elif kind == "power":
@@ -100,21 +104,21 @@ def _traits(prospects: Prospects, kind: str) -> Iterator[str]:
         yield from (f"{kind}:{slug}" for slug in listed.get(kind, raised))
 
 
-def trait_offers(prospects: Prospects, kind: str) -> list[Offer]:
+def trait_offers(buyer: Buyer, kind: str) -> list[Offer]:
     """Everything of one kind, except what the buyer has yet to name."""
-    rules, sheet, offers = prospects.rules, prospects.sheet, []
-    for trait in _traits(prospects, kind):
+    rules, sheet, offers = buyer.rules, buyer.sheet, []
+    for trait in _traits(buyer, kind):
         purchase = Purchase(trait)
-        name = prospects.character.trait_name(rules, trait)
-        refusals = list(check_purchase(rules, sheet, purchase)) or prospects.lacks(purchase)
+        name = buyer.character.trait_name(rules, trait)
+        refusals = list(check_purchase(rules, sheet, purchase)) or buyer.lacks(purchase)
         offers.append(
             Offer(
                 purchase,
                 name,
                 sheet.rating(trait),
-                prospects.terms(purchase),
+                buyer.terms(purchase),
                 refusals,
-                summary(prospects, purchase),
+                summary(buyer, purchase),
             )
         )
     return sorted(offers, key=lambda x: bool(x.refusals)) if kind == "power" else offers

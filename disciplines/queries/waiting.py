@@ -7,9 +7,9 @@ from django.db.models import QuerySet, Value
 from characters.models import Character, Status
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Drink, Request
-from disciplines.queries.evidence import draughts, lesson
+from disciplines.queries.evidence import known_drinks, lesson
 
-MOST_COUNTED = 99
+MAX_COUNTED = 99
 QUEUES: dict[str, tuple[type[Request | Drink | DowntimeAction | Character], str]] = {
     "requests": (Request, Request.Status.PENDING),
     "drinks": (Drink, Drink.Status.PENDING),
@@ -29,7 +29,7 @@ def _kinds_waiting(member: Member) -> QuerySet[Any, Any]:
     """The name of a queue, once for each thing in it. Counting stops early, to slow no page."""
     parts: list[QuerySet[Any, Any]] = []
     for kind, (model, _status) in QUEUES.items():
-        some = queue(member, kind).order_by().values("pk")[: MOST_COUNTED + 1]
+        some = queue(member, kind).order_by().values("pk")[: MAX_COUNTED + 1]
         parts.append(model.objects.filter(pk__in=some).order_by().values_list(Value(kind)))
     return parts[0].union(*parts[1:], all=True)
 
@@ -38,7 +38,7 @@ def queue_lengths(member: Member) -> dict[str, str]:
     """Empty where nothing waits."""
     waiting = list(_kinds_waiting(member))
     lengths = {kind: waiting.count((kind,)) for kind in QUEUES}
-    return {k: f"{MOST_COUNTED}+" if n > MOST_COUNTED else str(n or "") for k, n in lengths.items()}
+    return {k: f"{MAX_COUNTED}+" if n > MAX_COUNTED else str(n or "") for k, n in lengths.items()}
 
 
 def asked_of(member: Member, character: Character | None = None) -> dict[str, Any]:
@@ -48,6 +48,6 @@ def asked_of(member: Member, character: Character | None = None) -> dict[str, An
     if character:
         drinks, lessons = drinks.filter(donor=character), lessons.filter(teacher=character)
     return {
-        "drinks_asked": draughts(member, drinks[:20]),
+        "drinks_asked": known_drinks(member, drinks[:20]),
         "lessons_asked": [lesson(member, request) for request in lessons[:20]],
     }

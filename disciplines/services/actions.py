@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, log, required, service
+from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.models import DowntimeAction
@@ -30,7 +30,7 @@ def save_action(
 
     `seen` is the text that the writer last knew it to have.
     """
-    character = fresh(Character.objects.open_to(member), character)
+    character = reload_visible(Character.objects.open_to(member), character)
     owner = {"chronicle_id": member.chronicle_id, "character": character, "by": member}
     action, _new = DowntimeAction.objects.get_or_create(owner, pk=id or uuid4())
     if (action.character_id, action.by_id) != (character.pk, member.pk):
@@ -46,7 +46,7 @@ def save_action(
 
 @service(Role.PLAYER)
 def submit_action(member: Member, action: DowntimeAction, override: str = "") -> DowntimeAction:
-    action = fresh(DowntimeAction.objects.visible_to(member), action)
+    action = reload_visible(DowntimeAction.objects.visible_to(member), action)
     if action.status != Status.DRAFT:
         raise Conflict(_("This action has been submitted already."))
     character, action.text = action.character, required(action.text, "text")
@@ -66,7 +66,7 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
 @service(Role.PLAYER)
 def withdraw_action(member: Member, action: DowntimeAction) -> DowntimeAction:
     """A held answer is kept for staff. It is no obstacle, since the player must not know of it."""
-    action = fresh(DowntimeAction.objects.visible_to(member), action)
+    action = reload_visible(DowntimeAction.objects.visible_to(member), action)
     if action.status not in DowntimeAction.UNANSWERED:
         if action.status == Status.DRAFT:
             raise Conflict(_("This action has not been submitted."))
@@ -85,7 +85,9 @@ def answer_action(
     shown: str | None = None,
 ) -> DowntimeAction:
     """Any storyteller may rewrite a held answer."""
-    action = fresh(DowntimeAction.objects.visible_to(member).exclude(status=Status.DRAFT), action)
+    action = reload_visible(
+        DowntimeAction.objects.visible_to(member).exclude(status=Status.DRAFT), action
+    )
     if action.status not in DowntimeAction.UNANSWERED:
         raise already_decided(action)
     check_shown(shown, summaries.of_answer(action))

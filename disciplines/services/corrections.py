@@ -8,7 +8,7 @@ from characters.models import Entry, Kind
 from characters.queries.ledger import refundable
 from characters.services.awards import take_back
 from chronicles.core.errors import Conflict
-from chronicles.core.services import fresh, required, service
+from chronicles.core.services import reload_visible, required, service
 from chronicles.models import Member, Role
 from disciplines.queries.buyer import pending_for
 from rulebook.core.refusals import Refusal
@@ -23,7 +23,7 @@ def resting_on_entry(member: Member, entry: Entry) -> Iterator[Refusal]:
 
 @service(Role.ADMIN)
 def reverse_entry(member: Member, entry: Entry, reason: str, override: str = "") -> Entry:
-    entry = fresh(Entry.objects.visible_to(member), entry)
+    entry = reload_visible(Entry.objects.visible_to(member), entry)
     if entry.kind == Kind.OPENING:
         raise Conflict(_("An opening sheet cannot be reversed. Edit the sheet instead."))
     if entry.kind == Kind.PURCHASE:

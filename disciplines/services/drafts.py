@@ -13,28 +13,28 @@ from characters.services import journal
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import edit_character, open_sheet
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, log, required, service
+from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.models import Draft
 from disciplines.queries import summaries
-from disciplines.queries.drafts import Making, check_room_for_draft
+from disciplines.queries.drafts import DraftBuyer, check_room_for_draft
 from disciplines.services import notifications
-from disciplines.services.learning import MOST_PENDING, grant, new_request
-from rulebook.character.sheet import newborn
+from disciplines.services.learning import MAX_PENDING, grant, new_request
+from rulebook.character.sheet import starting_sheet
 from rulebook.learning.checks import check_not_own, check_purchase
 from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought
 from rulebook.learning.prices import Purchase
 
 
-def _making(
+def _reloaded_draft(
     member: Member, character: Character, *statuses: str, shown: str | None = None
-) -> Making:
-    character = fresh(Character.objects.open_to(member), character)
+) -> DraftBuyer:
+    character = reload_visible(Character.objects.open_to(member), character)
     if character.status in statuses:
-        making = Making(member.rules, character)
-        check_shown(shown, making.summary)
-        return making
+        buyer = DraftBuyer(member.rules, character)
+        check_shown(shown, buyer.summary)
+        return buyer
     if character.in_the_making:
         message = _("Not just now: this character is marked “%(status)s”.")
         raise Conflict(message % {"status": character.get_status_display()})
@@ -42,16 +42,16 @@ def _making(
     raise Conflict(_("Already decided by %(who)s.") % {"who": last.by})
 
 
-def _move(making: Making, status: str) -> Character:
-    making.character.status = status
-    making.character.save(update_fields=["status", "listed"])
-    return making.character
+def _move(buyer: DraftBuyer, status: str) -> Character:
+    buyer.character.status = status
+    buyer.character.save(update_fields=["status", "listed"])
+    return buyer.character
 
 
 @service(Role.PLAYER)
 def start_draft(member: Member, name: str, clan: str = "") -> Character:
     check_room_for_draft(member)
-    sheet = newborn(member.rules, "vampire", clan)
+    sheet = starting_sheet(member.rules, "vampire", clan)
     enforce(member, check_on_offer(member.rules, sheet))
     return open_sheet(member, sheet, name=name, player=member, status=Status.DRAFT, listed=False)
 
@@ -60,7 +60,7 @@ def start_draft(member: Member, name: str, clan: str = "") -> Character:
 def revise_draft(
     member: Member, /, character: Character, edits: Mapping[str, Any], **options: Any
 ) -> Character:
-    character = _making(member, character, Status.DRAFT).character
+    character = _reloaded_draft(member, character, Status.DRAFT).character
     if character.is_played_by(member):
         Draft.objects.filter(character=character).update(typed="")
     return edit_character(member, character, edits, **options)
@@ -69,10 +69,10 @@ def revise_draft(
 @service(Role.PLAYER)
 def keep_typing(member: Member, character: Character, typed: str) -> bool:
     """Only its player's typing is kept, or a storyteller's would replace it."""
-    making = _making(member, character, Status.DRAFT)
-    if mine := making.character.is_played_by(member):
-        making.draft.typed = typed
-        making.draft.save()
+    buyer = _reloaded_draft(member, character, Status.DRAFT)
+    if mine := buyer.character.is_played_by(member):
+        buyer.draft.typed = typed
+        buyer.draft.save()
     return mine
 
 
@@ -80,37 +80,35 @@ def keep_typing(member: Member, character: Character, typed: str) -> bool:
 def spend_starting_xp(
     member: Member, character: Character, purchase: Purchase, shown: str | None = None
 ) -> Character:
-    making = _making(member, character, Status.DRAFT)
-    if len(making.priced) >= MOST_PENDING:
-        raise ValidationError(_("A draft may hold %(n)d purchases.") % {"n": MOST_PENDING})
-    check_shown(shown, summaries.of_purchase(member.rules, purchase, making.terms(purchase)))
-    enforce(
-        member, [*check_purchase(member.rules, making.sheet, purchase), *making.lacks(purchase)]
-    )
-    making.draft.purchases.append(asdict(purchase))
-    making.draft.save()
-    return making.character
+    buyer = _reloaded_draft(member, character, Status.DRAFT)
+    if len(buyer.priced) >= MAX_PENDING:
+        raise ValidationError(_("A draft may hold %(n)d purchases.") % {"n": MAX_PENDING})
+    check_shown(shown, summaries.of_purchase(member.rules, purchase, buyer.terms(purchase)))
+    enforce(member, [*check_purchase(member.rules, buyer.sheet, purchase), *buyer.lacks(purchase)])
+    buyer.draft.purchases.append(asdict(purchase))
+    buyer.draft.save()
+    return buyer.character
 
 
 @service(Role.PLAYER)
 def unspend_starting_xp(member: Member, character: Character, trait: str, rating: int) -> Character:
-    making = _making(member, character, Status.DRAFT)
-    bought = [(x.purchase.trait, x.terms.rating) for x in making.priced]
+    buyer = _reloaded_draft(member, character, Status.DRAFT)
+    bought = [(x.purchase.trait, x.terms.rating) for x in buyer.priced]
     if (trait, rating) not in bought:
         raise Conflict(_("That purchase has gone already."))
-    del making.draft.purchases[bought.index((trait, rating))]
-    making.draft.save()
-    return making.character
+    del buyer.draft.purchases[bought.index((trait, rating))]
+    buyer.draft.save()
+    return buyer.character
 
 
 @service(Role.PLAYER)
 def submit_draft(member: Member, character: Character, shown: str | None = None) -> Character:
     """The counts may be off: a storyteller can allow that, and sees them before deciding."""
-    making = _making(member, character, Status.DRAFT, shown=shown)
-    enforce(member, making.check_spending())
+    buyer = _reloaded_draft(member, character, Status.DRAFT, shown=shown)
+    enforce(member, buyer.check_spending())
     Draft.objects.filter(character=character).update(typed="")
     notifications.staff(member)
-    return _move(making, Status.SUBMITTED)
+    return _move(buyer, Status.SUBMITTED)
 
 
 @service(Role.PLAYER)
@@ -118,23 +116,23 @@ def return_draft(
     member: Member, character: Character, reason: str = "", shown: str | None = None
 ) -> Character:
     """A storyteller sends it back with a note, or its player takes it back."""
-    making = _making(member, character, Status.SUBMITTED, shown=shown)
-    if not making.character.is_played_by(member):
-        making.draft.note = required(reason)
-        making.draft.save()
-    notifications.players(member, "decision", [making.character.player_id])
-    return _move(making, Status.DRAFT)
+    buyer = _reloaded_draft(member, character, Status.SUBMITTED, shown=shown)
+    if not buyer.character.is_played_by(member):
+        buyer.draft.note = required(reason)
+        buyer.draft.save()
+    notifications.players(member, "decision", [buyer.character.player_id])
+    return _move(buyer, Status.DRAFT)
 
 
 @service(Role.PLAYER)
 def discard_draft(
     member: Member, character: Character, reason: str = "", shown: str | None = None
 ) -> Character:
-    making = _making(member, character, *IN_THE_MAKING, shown=shown)
+    buyer = _reloaded_draft(member, character, *IN_THE_MAKING, shown=shown)
     why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
-    journal.write(member.rules, journal.draft(member, making.character, Kind.OPENING, why))
-    notifications.players(member, "decision", [making.character.player_id])
-    return _move(making, Status.WITHDRAWN)
+    journal.write(member.rules, journal.draft(member, buyer.character, Kind.OPENING, why))
+    notifications.players(member, "decision", [buyer.character.player_id])
+    return _move(buyer, Status.WITHDRAWN)
 
 
 @service(Role.STORYTELLER)
@@ -142,24 +140,24 @@ def approve_draft(
     member: Member, character: Character, override: str = "", shown: str | None = None
 ) -> Character:
     """Starting purchases become ordinary approved requests, which can be audited and undone."""
-    making = _making(member, character, Status.SUBMITTED, shown=shown)
-    rules, character = member.rules, making.character
+    buyer = _reloaded_draft(member, character, Status.SUBMITTED, shown=shown)
+    rules, character = member.rules, buyer.character
     broken = [
         *check_not_own(character.is_played_by(member)),
         *check_counts(rules, character.sheet),
-        *making.retired,
-        *check_xp_brought(rules, making.balance.earned),
-        *making.check_spending(),
+        *buyer.retired,
+        *check_xp_brought(rules, buyer.balance.earned),
+        *buyer.check_spending(),
     ]
     overruling = enforce(member, broken, override)
     entries = [journal.draft(member, character, Kind.OPENING, _("Approved for play"), overruling)]
-    if xp := making.starting_xp:
+    if xp := buyer.starting_xp:
         entries.append(award_entry(member, character, xp, _("Starting XP"), facts=OPENING_XP))
     journal.write(rules, *entries)
-    for priced in making.priced:
+    for priced in buyer.priced:
         grant(member, new_request(member, character, priced.purchase, priced.terms))
-    making.draft.purchases, making.draft.note, character.listed = [], "", True
-    making.draft.save()
+    buyer.draft.purchases, buyer.draft.note, character.listed = [], "", True
+    buyer.draft.save()
     notifications.players(member, "decision", [character.player_id])
     log(member, _("approved %(name)s for play"), name=character)
-    return _move(making, Status.ACTIVE)
+    return _move(buyer, Status.ACTIVE)

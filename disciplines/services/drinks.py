@@ -3,11 +3,11 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, service
+from chronicles.core.services import enforce, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.models import Drink
-from disciplines.queries.evidence import draughts
+from disciplines.queries.evidence import known_drinks
 from disciplines.services import notifications
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
 from rulebook.learning.checks import check_active, check_donor, check_not_own
@@ -23,8 +23,8 @@ def log_drink(
     override: str = "",
 ) -> Drink:
     """The donor's sheet is not looked at until the drink is confirmed, or players could read it."""
-    drinker = fresh(Character.objects.visible_to(member), drinker)
-    donor = fresh(Character.objects.visible_to(member), donor)
+    drinker = reload_visible(Character.objects.visible_to(member), drinker)
+    donor = reload_visible(Character.objects.visible_to(member), donor)
     if not drinker.is_open_to(member):
         raise PermissionDenied
     if drinker == donor:
@@ -55,11 +55,11 @@ def is_donors_player(member: Member, drink: Drink) -> bool:
 
 def _check_shown(member: Member, drink: Drink, shown: str | None) -> None:
     if shown is not None:
-        check_shown(shown, draughts(member, [drink])[0].summary)
+        check_shown(shown, known_drinks(member, [drink])[0].summary)
 
 
 def _to_decide(member: Member, drink: Drink) -> Drink:
-    drink = fresh(Drink.objects.visible_to(member), drink)
+    drink = reload_visible(Drink.objects.visible_to(member), drink)
     if not is_donors_player(member, drink):
         member.require(Role.STORYTELLER)
     check_undecided(drink)
@@ -89,7 +89,7 @@ def decline_drink(member: Member, drink: Drink) -> Drink:
 @service(Role.PLAYER)
 def withdraw_drink(member: Member, drink: Drink, shown: str | None = None) -> Drink:
     """Once it is confirmed it counts toward a bond, so only a storyteller can strike it out."""
-    drink = fresh(Drink.objects.visible_to(member), drink)
+    drink = reload_visible(Drink.objects.visible_to(member), drink)
     if not drink.drinker.is_open_to(member):
         raise PermissionDenied
     if drink.status == Drink.Status.CONFIRMED and member.is_storyteller:

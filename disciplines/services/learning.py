@@ -12,13 +12,13 @@ from characters.models import Character, Hold, Kind
 from characters.queries.ledger import balance
 from characters.services import journal
 from chronicles.core.errors import Conflict, Refused
-from chronicles.core.services import Overruling, enforce, fresh, required, service
+from chronicles.core.services import Overruling, enforce, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.models import Request
 from disciplines.queries import summaries
 from disciplines.queries.budget import budget_for
-from disciplines.queries.buyer import Prospects, obstacles, pending_for
+from disciplines.queries.buyer import Buyer, obstacles, pending_for
 from disciplines.services import notifications
 from disciplines.services.corrections import resting_on_entry
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
@@ -27,7 +27,7 @@ from rulebook.learning import checks
 from rulebook.learning.prices import Purchase, Terms
 from rulebook.learning.requests import project, resting_on
 
-MOST_PENDING = 50
+MAX_PENDING = 50
 
 
 def new_request(
@@ -59,7 +59,10 @@ def log_learning(
 ) -> Request:
     """Holds the XP, the actions and the drink, and fixes the price."""
     rules, visible = member.rules, Character.objects.visible_to(member)
-    character, teacher = fresh(visible, character), teacher and fresh(visible, teacher)
+    character, teacher = (
+        reload_visible(visible, character),
+        teacher and reload_visible(visible, teacher),
+    )
     if not character.is_open_to(member):
         raise PermissionDenied
     if teacher == character:
@@ -67,25 +70,25 @@ def log_learning(
     if resonance and rules.ruleset.resonances and resonance not in rules.ruleset.resonances:
         known = ", ".join(rules.ruleset.resonances)
         raise ValidationError({"resonance": _("Give one of: %(known)s.") % {"known": known}})
-    prospects = Prospects(rules, character)
-    if len(prospects.pending) >= MOST_PENDING:
+    buyer = Buyer(rules, character)
+    if len(buyer.pending) >= MAX_PENDING:
         raise ValidationError(
-            _("A character may have %(n)d requests waiting.") % {"n": MOST_PENDING}
+            _("A character may have %(n)d requests waiting.") % {"n": MAX_PENDING}
         )
 
-    terms = prospects.terms(purchase)
+    terms = buyer.terms(purchase)
     check_shown(shown, summaries.of_purchase(rules, purchase, terms))
     broken = [
-        *checks.check_purchase(rules, prospects.sheet, purchase),
-        *prospects.check_means(purchase, resonance, teacher=teacher is not None),
+        *checks.check_purchase(rules, buyer.sheet, purchase),
+        *buyer.check_means(purchase, resonance, teacher=teacher is not None),
     ]
     if teacher and terms.teacher:
         broken += checks.check_active(teacher.name, teacher.is_active)
     overruling = enforce(member, broken, override)
     if terms.rating > highest(purchase.trait):
         raise Refused(x for x in broken if x.code == "max-dots")  # no sheet can hold it
-    journal.check_sheet(rules, checks.bought(rules, prospects.sheet, purchase))
-    budget = budget_for(prospects.budgets, terms.actions)
+    journal.check_sheet(rules, checks.bought(rules, buyer.sheet, purchase))
+    budget = budget_for(buyer.budgets, terms.actions)
     request = new_request(
         member,
         character,
@@ -93,7 +96,7 @@ def log_learning(
         terms,
         period=budget and budget.period,
         resonance=resonance if rules.ruleset.resonances else "",
-        drink=prospects.drinks.get(purchase.slug) if terms.drink else None,
+        drink=buyer.drinks.get(purchase.slug) if terms.drink else None,
         teacher=teacher if terms.teacher else None,
         hold=Hold.objects.create(character=character, xp=terms.cost),
     )
@@ -135,7 +138,7 @@ def grant(member: Member, request: Request) -> Request:
 def approve_learning(
     member: Member, request: Request, override: str = "", shown: str | None = None
 ) -> Request:
-    request = fresh(Request.objects.visible_to(member), request)
+    request = reload_visible(Request.objects.visible_to(member), request)
     check_undecided(request)
     character = request.character
     broken = obstacles(member, request, pending_for(character), balance(character).unspent)
@@ -159,7 +162,7 @@ def approve_many(member: Member, ids: Iterable[UUID]) -> dict[Request, str]:
 
 
 def send_back(member: Member, request: Request, status: str, reason: str = "") -> Request:
-    """Releases what it held, and sends back those that rest on it."""
+    """Closes it and the requests that depend on it, and releases what they held."""
     rules, pending = member.rules, pending_for(request.character)
     earlier = [x.logged for x in pending if x.number < request.number]
     later = [x for x in pending if x.number > request.number]
@@ -173,7 +176,7 @@ def send_back(member: Member, request: Request, status: str, reason: str = "") -
 
 @service(Role.STORYTELLER)
 def reject_learning(member: Member, request: Request, reason: str, override: str = "") -> Request:
-    request = fresh(Request.objects.visible_to(member), request)
+    request = reload_visible(Request.objects.visible_to(member), request)
     check_undecided(request)
     own = checks.check_not_own(request.character.is_played_by(member))
     note_overruling(request, enforce(member, own, override))
@@ -182,7 +185,7 @@ def reject_learning(member: Member, request: Request, reason: str, override: str
 
 @service(Role.PLAYER)
 def withdraw_learning(member: Member, request: Request) -> Request:
-    request = fresh(Request.objects.known_to(member), request)
+    request = reload_visible(Request.objects.known_to(member), request)
     if not request.character.is_open_to(member):
         raise PermissionDenied
     check_undecided(request)
@@ -192,7 +195,7 @@ def withdraw_learning(member: Member, request: Request) -> Request:
 @service(Role.STORYTELLER)
 def undo_learning(member: Member, request: Request, reason: str, override: str = "") -> Request:
     """Refunds the price that was paid, and frees the actions and the drink."""
-    request = fresh(Request.objects.visible_to(member), request)
+    request = reload_visible(Request.objects.visible_to(member), request)
     if request.is_pending:
         raise Conflict(_("This has not been approved. Reject it instead."))
     if request.status != Request.Status.APPROVED or not request.entry:

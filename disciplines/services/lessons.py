@@ -1,10 +1,10 @@
-"""A teacher's answer. Their sheet and actions are checked here, where only they hear of it."""
+"""A teacher's answer. Their sheet is checked only now, so that no refusal shows it to others."""
 
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, service
+from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Role
 from disciplines.models import Request
 from disciplines.queries.budget import budget_in
@@ -14,7 +14,7 @@ from rulebook.learning.checks import check_actions, check_active, check_not_own,
 
 
 def _asked(member: Member, request: Request) -> tuple[Request, Character]:
-    request = fresh(Request.objects.known_to(member), request)
+    request = reload_visible(Request.objects.known_to(member), request)
     if not (request.teacher and request.teacher.is_played_by(member)):
         member.require(Role.STORYTELLER)
     if not request.teacher:

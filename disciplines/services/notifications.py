@@ -17,25 +17,25 @@ PLAYERS_QUIET = timedelta(hours=1)
 STAFF_QUIET = timedelta(hours=12)
 
 
-def _with_mail(tell: Callable[P, None]) -> Callable[P, None]:
+def _with_mail(notify: Callable[P, None]) -> Callable[P, None]:
     """A site that sends no mail makes no queries for it."""
 
-    @wraps(tell)
-    def told(*args: P.args, **kwargs: P.kwargs) -> None:
+    @wraps(notify)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
         if settings.SENDS_MAIL:
-            tell(*args, **kwargs)
+            notify(*args, **kwargs)
 
-    return told
+    return guarded
 
 
 @_with_mail
 def players(actor: Member, about: str, ids: Iterable[UUID | None]) -> None:
-    mail.nudge(actor, Member.objects.filter(pk__in=list(ids)), about, PLAYERS_QUIET)
+    mail.notify(actor, Member.objects.filter(pk__in=list(ids)), about, PLAYERS_QUIET)
 
 
 @_with_mail
 def staff(actor: Member) -> None:
-    mail.nudge(actor, actor.chronicle.members.staff(), "queue", STAFF_QUIET)
+    mail.notify(actor, actor.chronicle.members.staff(), "queue", STAFF_QUIET)
 
 
 @_with_mail

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.core.services import fresh, log, required, service
+from chronicles.core.services import log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.models import Allowance, Period
@@ -34,7 +34,7 @@ def open_period(
 
 @service(Role.STORYTELLER)
 def change_period(member: Member, /, period: Period, **fields: Any) -> Period:
-    period = fresh(member.chronicle.periods.all(), period)
+    period = reload_visible(member.chronicle.periods.all(), period)
     for field, value in fields.items():
         setattr(period, field, value)
     log(member, _("changed the downtime period %(name)s"), name=period)
@@ -51,8 +51,8 @@ def grant_allowance(
     shown: str | None = None,
 ) -> Allowance:
     """Whichever of the two is left out stays as it was."""
-    period = fresh(member.chronicle.periods.all(), period)
-    character = fresh(Character.objects.open_to(member), character)
+    period = reload_visible(member.chronicle.periods.all(), period)
+    character = reload_visible(Character.objects.open_to(member), character)
     check_shown(shown, summaries.of_allowances(period))
     allowance, _new = Allowance.objects.get_or_create(period=period, character=character)
     if extra_actions is not ...:

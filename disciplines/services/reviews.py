@@ -2,7 +2,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, fresh, required, service
+from chronicles.core.services import enforce, reload_visible, required, service
 from chronicles.models import Member, Role
 from disciplines.models import Review
 from disciplines.queries.audit.report import audit, audited_by
@@ -13,7 +13,7 @@ from rulebook.learning.checks import check_not_own
 def review_finding(
     member: Member, character: Character, key: str, note: str, override: str = ""
 ) -> Review:
-    character = fresh(audited_by(member), character)
+    character = reload_visible(audited_by(member), character)
     found = audit(member.chronicle, audited_by(member).filter(pk=character.pk)).findings
     finding = next((x for x in found if x.key == key), None)
     if not finding:

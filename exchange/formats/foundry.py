@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from pydantic import AliasChoices, Field
 
 from characters.models import Kind
-from exchange.reading.builder import Scribe
+from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import short, tidy
-from exchange.reading.lenient import Dots, Loose, Xp
+from exchange.reading.lenient import Dots, LenientModel, Xp
 from exchange.reading.limits import Unreadable
 from exchange.reading.markup import in_words, label_for
 from exchange.reading.source import Source, parsed
@@ -28,44 +28,44 @@ YEAR_2200 = 7_258_118_400_000  # in milliseconds
 INNER = AliasChoices("system", "data")  # the second is from before Foundry 10
 
 
-class Rated(Loose):
+class Rated(LenientModel):
     value: Dots = 0
-    bonuses: list[Loose] = []  # a Skill's specialties
+    bonuses: list[LenientModel] = []  # a Skill's specialties
 
 
-class Humanity(Loose):
+class Humanity(LenientModel):
     value: Dots = 0
     stains: Dots = 0
 
 
-class Track(Loose):
+class Track(LenientModel):
     max: Dots = 0
     superficial: Dots = 0
     aggravated: Dots = 0
 
 
-class Bio(Loose):
+class Bio(LenientModel):
     age: dict[str, Any] = {}
     history: str = ""
 
 
-class Totals(Loose):
+class Totals(LenientModel):
     value: Xp = 0
     max: Xp = 0
 
 
-class Experience(Loose):
+class Experience(LenientModel):
     name: str = ""
     value: Xp = 0
     timestamp: Annotated[float, Field(ge=0, le=YEAR_2200)] | None = None
 
 
-class Blood(Loose):
+class Blood(LenientModel):
     potency: Dots | None = None
     generation: str = ""
 
 
-class System(Loose):
+class System(LenientModel):
     attributes: dict[str, Rated] = {}
     abilities: dict[str, Rated] = {}  # what older actors call Attributes
     skills: dict[str, Rated] = {}
@@ -82,7 +82,7 @@ class System(Loose):
     clan: dict[str, Any] | str = ""
 
 
-class ItemFacts(Loose):
+class ItemFacts(LenientModel):
     discipline: str = ""
     level: Dots = 1
     featuretype: str = "merit"
@@ -90,13 +90,13 @@ class ItemFacts(Loose):
     description: str = ""
 
 
-class Item(Loose):
+class Item(LenientModel):
     name: str = ""
     type: str = ""
     system: ItemFacts = Field(ItemFacts(), validation_alias=INNER)
 
 
-class Actor(Loose):
+class Actor(LenientModel):
     name: str = ""
     type: str
     system: System = Field(validation_alias=INNER)
@@ -117,103 +117,103 @@ def read(source: Source, reading: Reading) -> None:
         )
         raise Unreadable(message, name=short(in_words(source.json.get("name"))))
     actor = parsed(Actor, source.json)
-    system, scribe = actor.system, Scribe(reading, actor.name, _("At name"))
+    system, builder = actor.system, SheetBuilder(reading, actor.name, _("At name"))
     kind = str(system.rest.get("spcType") or "vampire") if actor.type == "spc" else actor.type
-    scribe.identity("creature", "vampire" if kind == "character" else kind)
+    builder.identity("creature", "vampire" if kind == "character" else kind)
     if not any(key(item.type) == "clan" for item in actor.items):
         clan = system.clan.get("value") if isinstance(system.clan, dict) else system.clan
-        scribe.identity("clan", in_words(clan))
-    _read_traits(scribe, system)
-    _read_tracks(scribe, system)
+        builder.identity("clan", in_words(clan))
+    _read_traits(builder, system)
+    _read_tracks(builder, system)
     if actor.type == "spc":
-        _read_pools(scribe, system)
-    _read_story(scribe, system)
+        _read_pools(builder, system)
+    _read_story(builder, system)
     for item in actor.items:
-        _read_item(scribe, item)
-    _read_xp(scribe, system)
-    scribe.leave_out([*actor.filled(), *(x for item in actor.items for x in item.system.filled())])
-    scribe.finish()
+        _read_item(builder, item)
+    _read_xp(builder, system)
+    builder.leave_out([*actor.filled(), *(x for item in actor.items for x in item.system.filled())])
+    builder.finish()
 
 
-def _read_tracks(scribe: Scribe, system: System) -> None:
-    scribe.lengths = {"health": system.health.max, "willpower": system.willpower.max}
+def _read_tracks(builder: SheetBuilder, system: System) -> None:
+    builder.lengths = {"health": system.health.max, "willpower": system.willpower.max}
     for label, track in ((_("Damage"), system.health), (_("Willpower damage"), system.willpower)):
-        scribe.wounds(label, track.superficial, track.aggravated)
-    scribe.as_text(_("Stains"), system.humanity and system.humanity.stains)
+        builder.wounds(label, track.superficial, track.aggravated)
+    builder.as_text(_("Stains"), system.humanity and system.humanity.stains)
     if system.hunger:
-        scribe.arrival.trackers["hunger"] = system.hunger.value
+        builder.incoming.trackers["hunger"] = system.hunger.value
 
 
-def _read_pools(scribe: Scribe, system: System) -> None:
+def _read_pools(builder: SheetBuilder, system: System) -> None:
     """Health and Willpower come from Attributes here, so those are set to give the file's."""
     for pools in POOLS:
-        scribe.detail(_("Dice pools"), in_words(system.rest.get(pools)))
+        builder.detail(_("Dice pools"), in_words(system.rest.get(pools)))
     message = _(
         "A Foundry storyteller character has no Attributes. Each is 1, but for those that are "
         "set to give its Health and Willpower."
     )
-    scribe.warn(message)
-    for slug, length in scribe.lengths.items():
-        formula = getattr(scribe.rules.ruleset, slug)
+    builder.warn(message)
+    for slug, length in builder.lengths.items():
+        formula = getattr(builder.rules.ruleset, slug)
         traits = [x for x in formula.traits if kind_of(x) == "attribute"]
         for index, trait in enumerate(traits if length else ()):
             share = (length - formula.base + index) // len(traits)
-            scribe.ratings[trait] = min(max(share, 1), highest(trait))
+            builder.ratings[trait] = min(max(share, 1), highest(trait))
 
 
-def _read_story(scribe: Scribe, system: System) -> None:
+def _read_story(builder: SheetBuilder, system: System) -> None:
     ages = {"trueage": _("True age"), "apparent": _("Apparent age")}
     for name, value in (system.headers | system.bio.age | system.blood.rest).items():
         if name != "generation":
-            scribe.detail(ages.get(name) or label_for(name), in_words(value))
+            builder.detail(ages.get(name) or label_for(name), in_words(value))
     for name, text in system.bio.filled().items():
-        scribe.detail(_("Date of") if name == "dateof" else label_for(name), text)
+        builder.detail(_("Date of") if name == "dateof" else label_for(name), text)
     if history := in_words(system.bio.history):
-        scribe.note(f"{_('History')}: {history}")
+        builder.note(f"{_('History')}: {history}")
     for name in STORY:
-        scribe.note(in_words(system.rest.get(name)))
+        builder.note(in_words(system.rest.get(name)))
     if unknown := system.filled("spcType", *STORY, *POOLS):
-        scribe.arrival.secrets += [f"{label_for(name)}: {text}" for name, text in unknown.items()]
+        builder.incoming.secrets += [f"{label_for(name)}: {text}" for name, text in unknown.items()]
         message = _("These are not known here, so they go in the storytellers’ notes: %(names)s.")
-        scribe.warn(message, names=", ".join(map(short, list(unknown)[:50])))
+        builder.warn(message, names=", ".join(map(short, list(unknown)[:50])))
 
 
-def _read_traits(scribe: Scribe, system: System) -> None:
+def _read_traits(builder: SheetBuilder, system: System) -> None:
     rated = {"attribute": system.abilities | system.attributes, "skill": system.skills}
     for kind, ratings in (rated | {"discipline": system.disciplines}).items():
         for name, rating in ratings.items():
             if name not in RITES:
-                scribe.trait(kind, DISCIPLINES.get(name, name.title()), rating.value)
+                builder.trait(kind, DISCIPLINES.get(name, name.title()), rating.value)
             for bonus in rating.bonuses:
                 if specialty := in_words(bonus.rest.get("source")):
-                    scribe.detail(_("Skill specialties"), f"{specialty} ({name.title()})")
-    if system.blood.potency is not None and scribe.arrival.sheet.creature == "vampire":
-        scribe.rate("potency", system.blood.potency)
+                    builder.detail(_("Skill specialties"), f"{specialty} ({name.title()})")
+    if system.blood.potency is not None and builder.incoming.sheet.creature == "vampire":
+        builder.rate("potency", system.blood.potency)
     if system.humanity:
-        scribe.rate("humanity", system.humanity.value)
+        builder.rate("humanity", system.humanity.value)
     # Foundry's sheet writes the first, and Progeny the second.
-    scribe.generation(in_words(system.headers.get("generation")) or system.blood.generation)
+    builder.generation(in_words(system.headers.get("generation")) or system.blood.generation)
 
 
-def _read_item(scribe: Scribe, item: Item) -> None:
+def _read_item(builder: SheetBuilder, item: Item) -> None:
     facts, kind, discipline = item.system, key(item.type), key(item.system.discipline)
     description = in_words(facts.description)
-    scribe.describe(tidy(item.name), description)
+    builder.describe(tidy(item.name), description)
     if kind == "clan":
-        scribe.identity("clan", item.name)
+        builder.identity("clan", item.name)
     elif kind == "power" and discipline in RITES:
-        scribe.trait(RITES[discipline], item.name, facts.level)
+        builder.trait(RITES[discipline], item.name, facts.level)
     elif kind == "power":
-        scribe.power(item.name, DISCIPLINES.get(discipline, facts.discipline))
+        builder.power(item.name, DISCIPLINES.get(discipline, facts.discipline))
     elif kind == "feature":
-        scribe.trait(key(facts.featuretype), item.name, facts.points, description)
+        builder.trait(key(facts.featuretype), item.name, facts.points, description)
     elif kind == "predatortype":
-        scribe.detail(_("Predator type"), item.name)
+        builder.detail(_("Predator type"), item.name)
     elif item.name:
-        scribe.unknown(_("item"), item.name, capfirst(item.type), item.name)
+        builder.unknown(_("item"), item.name, capfirst(item.type), item.name)
 
 
-def _read_xp(scribe: Scribe, system: System) -> None:
+def _read_xp(builder: SheetBuilder, system: System) -> None:
     # An actor that Progeny wrote has its XP in `value`, and 0 for `max`.
     earned = system.exp.max or max(system.exp.value, 0)
     lines = brought_forward(earned, system.exp.value)
@@ -222,4 +222,4 @@ def _read_xp(scribe: Scribe, system: System) -> None:
         kind = Kind.AWARD if entry.value > 0 else Kind.SPEND
         if entry.value:
             lines.append(Line(kind, entry.value, tidy(entry.name), at))
-    scribe.arrival.lines = lines
+    builder.incoming.lines = lines

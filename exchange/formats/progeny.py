@@ -6,9 +6,9 @@ from collections import Counter
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from exchange.reading.builder import Scribe
+from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import tidy
-from exchange.reading.lenient import Dots, Loose, Xp
+from exchange.reading.lenient import Dots, LenientModel, Xp
 from exchange.reading.markup import label_for
 from exchange.reading.source import Source, parsed
 from exchange.reading.values import Reading
@@ -40,26 +40,26 @@ PREDATOR_GRANTS = {
 }
 
 
-class Pick(Loose):
+class Pick(LenientModel):
     name: str
     level: Dots = 1
     discipline: str = ""
     type: str = ""
 
 
-class Specialty(Loose):
+class Specialty(LenientModel):
     name: str = ""
     skill: str = ""
 
 
-class Predator(Loose):
+class Predator(LenientModel):
     name: str = ""
     discipline: str = Field("", alias="pickedDiscipline")
     specialties: list[Specialty] = Field([], alias="pickedSpecialties")
     picks: list[Pick] = Field([], alias="pickedMeritsAndFlaws")
 
 
-class Tonight(Loose):
+class Tonight(LenientModel):
     hunger: Dots | None = None
     spent: Xp = Field(0, alias="experienceSpent")
     normal: Dots = Field(0, alias="superficialDamage")
@@ -67,7 +67,7 @@ class Tonight(Loose):
     stains: Dots = Field(0, alias="humanityStains")
 
 
-class Character(Loose):
+class Character(LenientModel):
     name: str = ""
     clan: str = ""
     player: str = ""
@@ -104,12 +104,12 @@ def _states_dots(version: object) -> bool:
 def read(source: Source, reading: Reading) -> None:
     reading.format = _("Progeny character")
     given = parsed(Character, source.json)
-    scribe = Scribe(reading, given.name, _("At name"))
-    scribe.identity("clan", given.clan)
+    builder = SheetBuilder(reading, given.name, _("At name"))
+    builder.identity("clan", given.clan)
     for trait in ("potency", "humanity", "generation"):
         # Progeny leaves Humanity at 0 until it has worked the figure out.
         if (dots := getattr(given, trait)) or (dots == 0 and trait == "potency"):
-            scribe.rate(trait, dots)
+            builder.rate(trait, dots)
 
     # Dots are the number of powers, whatever their levels, until the file starts to state them.
     disciplines = dict(Counter(tidy(power.discipline).lower() for power in given.powers))
@@ -118,9 +118,9 @@ def read(source: Source, reading: Reading) -> None:
     rated = {"attribute": given.attributes, "skill": given.skills, "discipline": disciplines}
     for kind, ratings in rated.items():
         for name, dots in ratings.items():
-            scribe.trait(kind, name.title(), dots)
+            builder.trait(kind, name.title(), dots)
     for power in given.powers:
-        scribe.power(power.name, power.discipline)
+        builder.power(power.name, power.discipline)
     picks = {
         "ritual": given.rituals,
         "ceremony": given.ceremonies,
@@ -129,18 +129,18 @@ def read(source: Source, reading: Reading) -> None:
     }
     for kind, picked in picks.items():
         for pick in picked:
-            scribe.trait(_kind(pick, kind), pick.name, pick.level)
+            builder.trait(_kind(pick, kind), pick.name, pick.level)
     described = (*given.powers, *(pick for picked in picks.values() for pick in picked))
-    scribe.leave_out(name for part in (*described, given.predator) for name in part.filled())
-    scribe.lengths = {"health": given.health, "willpower": given.willpower}
+    builder.leave_out(name for part in (*described, given.predator) for name in part.filled())
+    builder.lengths = {"health": given.health, "willpower": given.willpower}
 
-    _keep_the_story(scribe, given)
-    arrival = scribe.arrival
-    arrival.player = given.player
-    arrival.earned, arrival.available = given.experience, given.experience - given.ephemeral.spent
+    _keep_the_story(builder, given)
+    incoming = builder.incoming
+    incoming.player = given.player
+    incoming.earned, incoming.available = given.experience, given.experience - given.ephemeral.spent
     if given.ephemeral.hunger is not None:
-        arrival.trackers["hunger"] = given.ephemeral.hunger
-    scribe.finish()
+        incoming.trackers["hunger"] = given.ephemeral.hunger
+    builder.finish()
 
 
 def _kind(pick: Pick, listed_as: str) -> str:
@@ -150,22 +150,22 @@ def _kind(pick: Pick, listed_as: str) -> str:
     return "background" if listed_as == "merit" and bare in BACKGROUNDS else listed_as
 
 
-def _keep_the_story(scribe: Scribe, given: Character) -> None:
+def _keep_the_story(builder: SheetBuilder, given: Character) -> None:
     predator, tonight = given.predator, given.ephemeral
-    scribe.note(f"{given.description}\n\n{given.notes}")
-    scribe.detail(_("Predator type"), predator.name)
+    builder.note(f"{given.description}\n\n{given.notes}")
+    builder.detail(_("Predator type"), predator.name)
     grants = (
         predator.discipline and f"{predator.discipline.title()} 1",
         PREDATOR_GRANTS.get(key(predator.name)),
     )
-    scribe.as_text(_("Predator type’s grants in Progeny"), ", ".join(filter(None, grants)))
+    builder.as_text(_("Predator type’s grants in Progeny"), ", ".join(filter(None, grants)))
     for one in (*given.specialties, *predator.specialties):
         text = f"{one.name} ({one.skill.title()})" if one.skill and one.name else one.name
-        scribe.detail(_("Skill specialties"), text)
-    scribe.wounds(_("Damage"), tonight.normal, tonight.aggravated)
-    scribe.as_text(_("Stains"), tonight.stains)
+        builder.detail(_("Skill specialties"), text)
+    builder.wounds(_("Damage"), tonight.normal, tonight.aggravated)
+    builder.as_text(_("Stains"), tonight.stains)
     for name, text in (given.filled(*BOOKKEEPING) | tonight.filled()).items():
         if name in STORY:
-            scribe.detail(label_for(name), text)
+            builder.detail(label_for(name), text)
         else:
-            scribe.unknown(_("field"), name, label_for(name), text)
+            builder.unknown(_("field"), name, label_for(name), text)

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from pydantic import AfterValidator, AwareDatetime
 
 from chronicles.core.web.forms import check_year
-from exchange.reading.builder import Scribe
-from exchange.reading.lenient import Dots, Loose, Xp
+from exchange.reading.builder import SheetBuilder
+from exchange.reading.lenient import Dots, LenientModel, Xp
 from exchange.reading.limits import Unreadable
 from exchange.reading.source import CHRONICLE, Source, parsed
 from exchange.reading.values import Line, Reading
@@ -28,14 +28,14 @@ def _in_range(moment: datetime) -> datetime:
     return moment
 
 
-class Entry(Loose):
+class Entry(LenientModel):
     at: Annotated[AwareDatetime, AfterValidator(_in_range)]
     kind: Literal["award", "spend"]
     amount: Xp
     reason: str = ""
 
 
-class Character(Loose):
+class Character(LenientModel):
     name: str = ""
     status: str = ""
     creature: str = ""
@@ -64,25 +64,25 @@ def read(source: Source, reading: Reading) -> None:
         return
     reading.format = _("Seneschal character")
     given = parsed(Character, source.json)
-    scribe = Scribe(reading, given.name, _("At name"))
+    builder = SheetBuilder(reading, given.name, _("At name"))
     for part in IDENTITY:
-        scribe.identity(part, getattr(given, part))
+        builder.identity(part, getattr(given, part))
     for trait, dots in given.traits.items():
         if trait in BARE_TRAITS:
-            scribe.rate(trait, dots)
+            builder.rate(trait, dots)
         elif kind_of(trait) == "power":
-            scribe.power(slug_of(trait))
+            builder.power(slug_of(trait))
         else:
-            scribe.trait(kind_of(trait), given.names.get(trait) or title(slug_of(trait)), dots)
+            builder.trait(kind_of(trait), given.names.get(trait) or title(slug_of(trait)), dots)
     for label, text in given.details.items():
-        scribe.detail(label, text)
+        builder.detail(label, text)
     for field in ("public_notes", "notes", "storyteller_notes"):
-        scribe.note(getattr(given, field), field)
-    scribe.status(given.status)
-    scribe.leave_out(given.filled("format", "version", "ruleset"))
-    scribe.signs(given.signs)
-    scribe.arrival.trackers = given.trackers
-    scribe.arrival.lines = [
+        builder.note(getattr(given, field), field)
+    builder.status(given.status)
+    builder.leave_out(given.filled("format", "version", "ruleset"))
+    builder.signs(given.signs)
+    builder.incoming.trackers = given.trackers
+    builder.incoming.lines = [
         Line(x.kind, x.amount, x.reason, x.at) for x in given.ledger if x.amount
     ]
-    scribe.finish()
+    builder.finish()

@@ -16,7 +16,6 @@ from exchange.formats.seneschal import VERSIONS
 from exchange.reading.source import CHRONICLE
 
 Model = type[models.Model]
-APPS = ("chronicles", "characters", "disciplines", "conflicts", "larp")
 SETTINGS = ("time_zone", "latitude", "longitude", "house_rules")
 LEFT_OUT = {
     "chronicles.chronicle": "its settings head the file",
@@ -33,7 +32,8 @@ UNSENT = {"disciplines.Draft.typed"}  # a form that only its player has seen
 
 
 def tables() -> dict[str, Model]:
-    found = (x for app in APPS for x in apps.get_app_config(app).get_models(True))
+    own = [x for x in apps.get_app_configs() if not x.name.startswith("django.")]
+    found = (model for app in reversed(own) for model in app.get_models(True))
     return {x._meta.label_lower: x for x in found if x._meta.label_lower not in LEFT_OUT}
 
 

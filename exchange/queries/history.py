@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry, Kind
 from characters.queries.ledger import Balance
-from exchange.reading.values import Account, Arrival, Line, Reading, brought_forward
+from exchange.reading.values import CharacterLog, ImportedCharacter, Line, Reading, brought_forward
 from rulebook.core.xp import number
 
-AT_ONCE = 500  # characters
+BATCH_SIZE = 500  # characters
 
 
 def total(lines: Iterable[Line]) -> Balance:
@@ -25,12 +25,12 @@ def total(lines: Iterable[Line]) -> Balance:
 
 
 def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
-    """Without what a mended file has taken back, so that it can be mended again."""
+    """Each character's XP entries, without those that a mended file has taken back."""
     found = defaultdict(list)
     entries = Entry.objects.filter(~Q(xp=0) | Q(facts__has_key="forward"))
     fields = ("pk", "character", "kind", "xp", "reason", "effective_at", "facts", "reverses")
-    for start in range(0, len(characters), AT_ONCE):
-        some = entries.filter(character__in=characters[start : start + AT_ONCE])
+    for start in range(0, len(characters), BATCH_SIZE):
+        some = entries.filter(character__in=characters[start : start + BATCH_SIZE])
         pairs = some.exclude(reverses=None).values_list("reverses", "facts", "reverses__facts")
         reversals = {pk: facts for pk, facts, _first in pairs}
         undone = {pk: first for pk, _facts, first in pairs}
@@ -51,16 +51,16 @@ def reason_for(line: Line) -> str:
     return line.reason or _("No reason was recorded")
 
 
-def to_reach(reading: Reading, arrival: Arrival, lines: list[Line]) -> list[Line]:
+def to_reach(reading: Reading, incoming: ImportedCharacter, lines: list[Line]) -> list[Line]:
     """What must be brought forward for these lines to end at the totals that the file states."""
-    if arrival.earned is None or arrival.available is None:
+    if incoming.earned is None or incoming.available is None:
         return []
     if here := total(line for line in lines if line.local).unspent:
         message = _("%(xp)s XP was entered here since the import, and comes on top of the file’s.")
-        reading.warn(message, arrival.name, xp=number(here))
+        reading.warn(message, incoming.name, xp=number(here))
     lines = [line for line in lines if not line.local]
     so_far = total(lines)
-    missing = brought_forward(arrival.earned - so_far.earned, arrival.available - so_far.unspent)
+    missing = brought_forward(incoming.earned - so_far.earned, incoming.available - so_far.unspent)
     if not (lines or missing):  # a total of nothing is still a total, for a later log to explain
         return [Line(Kind.AWARD, 0, _("Brought forward: XP earned"), forward=True)]
     if missing and not all(line.forward for line in lines):
@@ -68,9 +68,9 @@ def to_reach(reading: Reading, arrival: Arrival, lines: list[Line]) -> list[Line
             "The entries come to %(earned)s XP earned and %(left)s unspent, but the totals are "
             "%(stated)s and %(stated_left)s. The difference is brought forward."
         )
-        figures = (so_far.earned, so_far.unspent, arrival.earned, arrival.available)
+        figures = (so_far.earned, so_far.unspent, incoming.earned, incoming.available)
         names = ("earned", "left", "stated", "stated_left")
-        reading.warn(message, arrival.name, **dict(zip(names, map(number, figures), strict=True)))
+        reading.warn(message, incoming.name, **dict(zip(names, map(number, figures), strict=True)))
     return missing
 
 
@@ -93,14 +93,14 @@ def itemised(reading: Reading, name: str, log: list[Line], old: list[Line]) -> l
     return [line for line in lines if line.xp]
 
 
-def check_totals(reading: Reading, account: Account, balance: Balance) -> None:
-    for stated in account.totals:
+def check_totals(reading: Reading, own_log: CharacterLog, balance: Balance) -> None:
+    for stated in own_log.totals:
         if all(getattr(balance, counts) != stated.xp for counts in stated.of):
             message = _(
                 "The log’s “%(name)s” ends at %(stated)s, but the ledger will come to %(sum)s."
             )
             facts = {"stated": number(stated.xp), "sum": number(getattr(balance, stated.of[0]))}
-            reading.warn(message, account.name, name=stated.heading, **facts)
+            reading.warn(message, own_log.name, name=stated.heading, **facts)
 
 
 def in_order(lines: list[Line]) -> list[Line]:

@@ -9,7 +9,7 @@ from exchange.queries.plan import Plan, Step, Verdict
 from exchange.queries.provisional import provisional
 from exchange.reading.cells import short
 from exchange.reading.limits import Unreadable
-from exchange.reading.values import Account, Line
+from exchange.reading.values import CharacterLog, Line
 from rulebook.core.xp import number
 
 EXPLAINS, ADDS = "explains", "adds"
@@ -23,74 +23,77 @@ class LogPlanner:
     def __init__(self, member: Member, plan: Plan) -> None:
         self.member, self.plan, self.reading = member, plan, plan.reading
 
-    def owner(self, account: Account, steps: list[Step]) -> Step | None:
+    def owner(self, own_log: CharacterLog, steps: list[Step]) -> Step | None:
         living = steps if len(steps) == 1 else [x for x in steps if x.character.is_active]
         if len(living) == 1:
             return living[0]
         if steps:
             message = _("%(place)s: several characters are called “%(name)s”. Rename one first.")
-            raise Unreadable(message, place=account.place, name=account.name)
-        if account.is_tab:
+            raise Unreadable(message, place=own_log.place, name=own_log.name)
+        if own_log.is_tab:
             message = _("No character is called “%(name)s”, so that tab is left out.")
-            self.reading.warn(message, name=account.name)
+            self.reading.warn(message, name=own_log.name)
             return None
         if not self.reading.choices.skip_strangers:
             message = _(
                 "%(place)s: no character is called “%(name)s”. "
                 "Import the roster first, mend the name, or choose to skip such rows."
             )
-            raise Unreadable(message, place=account.place, name=account.name)
-        self.reading.warn(_("Not in the chronicle, so their entries are left out."), account.name)
+            raise Unreadable(message, place=own_log.place, name=own_log.name)
+        self.reading.warn(_("Not in the chronicle, so their entries are left out."), own_log.name)
         return None
 
-    def take(self, logs: list[tuple[Step, Account]]) -> None:
+    def take(self, logs: list[tuple[Step, CharacterLog]]) -> None:
         reading = self.reading
-        rows = [line for _step, account in logs for line in account.lines]
-        found = [overlap.compare(reading, account.lines, step.old) for step, account in logs]
+        rows = [line for _step, own_log in logs for line in own_log.lines]
+        found = [overlap.compare(reading, own_log.lines, step.old) for step, own_log in logs]
         source = overlap.find_missing(reading, rows, found)
         for step, moved in self._moved_from(source, logs, found):
-            logs = [*logs, (step, Account(step.character.name, ""))]
+            logs = [*logs, (step, CharacterLog(step.character.name, ""))]
             found.append(overlap.Overlap(missing=moved))
-        for (step, _account), each in zip(logs, found, strict=True):
+        for (step, _character_log), each in zip(logs, found, strict=True):
             if not step.character.provisional:  # the books are open, and only an admin reverses
                 each.missing = []
-        same = self._is_the_same_log([step for step, _account in logs], found)
+        same = self._is_the_same_log([step for step, _character_log in logs], found)
         if source is None or reading.choices.overlap == overlap.NEW:
             source = overlap.new_source(rows)
-        for (step, account), each in zip(logs, found, strict=True):
-            lines = each.fresh + (each.taken_back if same else each.undated)
-            self._log(step, account, overlap.with_source(lines, source))
+        for (step, own_log), each in zip(logs, found, strict=True):
+            lines = each.added + (each.taken_back if same else each.undated)
+            self._log(step, own_log, overlap.with_source(lines, source))
             for line in each.missing if same else ():
                 message = _("%(entry)s is not in the mended log, and is taken back.")
-                reading.warn(message, account.name, entry=_described(line))
+                reading.warn(message, own_log.name, entry=_described(line))
             for line in [] if step.character.provisional else each.changed:
                 message = _(
                     "%(entry)s is here with another amount. Both count until one is reversed."
                 )
-                reading.warn(message, account.name, entry=_described(line))
+                reading.warn(message, own_log.name, entry=_described(line))
 
     def _moved_from(
-        self, source: str | None, logs: list[tuple[Step, Account]], found: list[overlap.Overlap]
+        self,
+        source: str | None,
+        logs: list[tuple[Step, CharacterLog]],
+        found: list[overlap.Overlap],
     ) -> list[tuple[Step, list[Line]]]:
         """Those whom the log no longer names, with their rows that it now gives to another."""
-        fresh = {overlap.mark(self.reading, line) for each in found for line in each.fresh}
-        if not (source and fresh):
+        added = {overlap.mark(self.reading, line) for each in found for line in each.added}
+        if not (source and added):
             return []
         given = Entry.objects.filter(chronicle=self.member.chronicle_id, facts__source=source)
         theirs = provisional(self.member).filter(pk__in=given.values("character"))
-        taken = [*self.plan.steps, *(step for step, _account in logs)]
+        taken = [*self.plan.steps, *(step for step, _character_log in logs)]
         named = {step.character.pk for step in taken}
         absent = [x for x in theirs if x.pk not in named]
         ledgers, moved = history.recorded(absent), []
         for character in absent:
             old = ledgers[character.pk]
-            rows = [x for x in old if x.imported and x.source == source]
-            if rows := [x for x in rows if overlap.mark(self.reading, x) in fresh]:
+            rows = [x for x in old if x.entry_id and x.source == source]
+            if rows := [x for x in rows if overlap.mark(self.reading, x) in added]:
                 moved.append((Step(character, Verdict.KEPT, old=old), rows))
         return moved
 
     def _is_the_same_log(self, steps: list[Step], found: list[overlap.Overlap]) -> bool:
-        """Nothing in a file says so. Where the answer would change a figure, it has to be given."""
+        """A file cannot show this, so the user is asked if the answer would change a figure."""
         choices = self.reading.choices
         if choices.overlap:
             return choices.overlap == overlap.SAME
@@ -118,25 +121,25 @@ class LogPlanner:
             raise Unreadable(f"{why % facts} {ask}", "overlap")
         return False
 
-    def _log(self, step: Step, account: Account, lines: list[Line]) -> None:
-        reading, character, arrival = self.reading, step.character, step.arrival
-        if not arrival:
+    def _log(self, step: Step, own_log: CharacterLog, lines: list[Line]) -> None:
+        reading, character, incoming = self.reading, step.character, step.incoming
+        if not incoming:
             self.plan.steps.append(step)
         had = step.texts.get("storyteller_notes", character.storyteller_notes)
-        if (notes := texts.staff_notes(reading, character.name, had, account.secrets)) != had:
+        if (notes := texts.staff_notes(reading, character.name, had, own_log.secrets)) != had:
             step.texts["storyteller_notes"] = notes
         step.lines += lines
-        totalled = step.verdict != Verdict.KEPT and arrival and arrival.earned is not None
+        totalled = step.verdict != Verdict.KEPT and incoming and incoming.earned is not None
         if step.verdict == Verdict.KEPT and lines:
             step.verdict = Verdict.LOGGED
             if any(line.forward for line in step.old) and self._explains(character):
                 step.lines += history.itemised(reading, character.name, lines, step.old)
                 # What is given back comes first, or the audit would see a dip that never was.
                 step.lines.sort(key=lambda line: not (line.forward and line.xp > 0))
-        elif totalled and arrival and not self._explains(character):
-            added = history.total(account.lines)
-            arrival.earned = added.earned + (arrival.earned or 0)
-            arrival.available = added.unspent + (arrival.available or 0)
+        elif totalled and incoming and not self._explains(character):
+            added = history.total(own_log.lines)
+            incoming.earned = added.earned + (incoming.earned or 0)
+            incoming.available = added.unspent + (incoming.available or 0)
 
     def _explains(self, character: Character) -> bool:
         """Unless told, a log explains the totals until the books are opened, and then adds."""

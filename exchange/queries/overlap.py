@@ -24,7 +24,7 @@ class Mark(NamedTuple):
 class Overlap:
     """For one character."""
 
-    fresh: list[Line] = field(default_factory=list)  # nothing here is like them
+    added: list[Line] = field(default_factory=list)  # nothing here is like them
     undated: list[Line] = field(default_factory=list)  # like one that is here, or that very one
     matched: list[Line] = field(default_factory=list)  # here, and in the file
     changed: list[Line] = field(default_factory=list)  # here, and in the file with another amount
@@ -35,7 +35,7 @@ class Overlap:
     def taken_back(self) -> list[Line]:
         text = _("Not in the mended file: %(reason)s")
         return [
-            replace(x, xp=-x.xp, reason=text % {"reason": x.reason}, reverses=x.imported)
+            replace(x, xp=-x.xp, reason=text % {"reason": x.reason}, reverses=x.entry_id)
             for x in self.missing
         ]
 
@@ -70,16 +70,16 @@ def compare(reading: Reading, lines: list[Line], old: list[Line]) -> Overlap:
         if like:
             matched[like.pop()] = place
     places = set(matched.values())
-    found.fresh = [line for place, line in enumerate(lines) if place not in places]
+    found.added = [line for place, line in enumerate(lines) if place not in places]
     found.undated = [lines[place] for place in sorted(places) if not lines[place].at]
 
-    other_amount = {mark(reading, line)[1:] for line in found.fresh}
+    other_amount = {mark(reading, line)[1:] for line in found.added}
     for index, (line, (_xp, reason, day)) in enumerate(zip(old, marks, strict=True)):
         if index in matched:
             found.matched.append(line)
         elif not line.forward:
             found.changed += [line] * bool({(reason, day), (reason, None)} & other_amount)
-            found.unmatched += [line] * bool(line.imported)
+            found.unmatched += [line] * bool(line.entry_id)
     return found
 
 
@@ -89,7 +89,7 @@ def find_missing(reading: Reading, lines: list[Line], found: list[Overlap]) -> s
     A file may begin later than that log did, so what came before stays, unless the user says that
     it is the same log. The first release kept no source: its rows may be any log's.
     """
-    alike = Counter(x.source for one in found for x in one.matched + one.changed if x.imported)
+    alike = Counter(x.source for one in found for x in one.matched + one.changed if x.entry_id)
     if not alike:
         return None
     ((source, _count),) = alike.most_common(1)
@@ -98,10 +98,10 @@ def find_missing(reading: Reading, lines: list[Line], found: list[Overlap]) -> s
     if source:
         first, last = date.min if reading.choices.overlap == SAME else first, date.max
     for one in found:
-        fresh, changed = {mark(reading, line)[:2] for line in one.fresh}, set(one.changed)
+        added, changed = {mark(reading, line)[:2] for line in one.added}, set(one.changed)
         for line in one.unmatched:
             xp, reason, day = mark(reading, line)
-            mended = line in changed or (xp, reason) in fresh
+            mended = line in changed or (xp, reason) in added
             if line.source == source and (mended or (day and first <= day <= last)):
                 one.missing.append(line)
     return source

@@ -12,7 +12,7 @@ from characters.queries.layout import Layout, lay_out
 from characters.queries.ledger import Balance
 from chronicles.models import Member
 from exchange.queries import history
-from exchange.reading.values import Arrival, Line, Reading
+from exchange.reading.values import ImportedCharacter, Line, Reading
 from rulebook.character.sheet import Sheet
 from rulebook.rulesets.rules import Rules
 
@@ -28,7 +28,7 @@ class Verdict(models.TextChoices):
 class Step:
     character: Character  # unsaved, if new
     verdict: Verdict
-    arrival: Arrival | None = None
+    incoming: ImportedCharacter | None = None
     old: list[Line] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # to be written
     texts: dict[str, Any] = field(default_factory=dict)  # details and notes, where they change
@@ -37,7 +37,7 @@ class Step:
     def sheet(self) -> Sheet:
         """As it will be."""
         replaced = self.verdict == Verdict.REPLACED
-        return self.arrival.sheet if self.arrival and replaced else self.character.sheet
+        return self.incoming.sheet if self.incoming and replaced else self.character.sheet
 
     @property
     def details(self) -> dict[str, str]:
@@ -48,7 +48,7 @@ class Step:
         """The sheet, and its ratings as a few lines of text."""
         layout = lay_out(rules, self.character, self.sheet)
         groups = [
-            layout.standing.values(),
+            layout.vitals.values(),
             *(chain(*x.values()) for x in (layout.attributes, layout.skills, layout.named)),
         ]
         lines = [", ".join(f"{name} {dots}" for name, dots in group if dots) for group in groups]

@@ -1,4 +1,4 @@
-"""Whom a file means by a player's name."""
+"""Matching a player's name in a file to a member."""
 
 from characters.models.character import fold
 from chronicles.models import Member, User

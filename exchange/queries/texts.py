@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from exchange.reading.builder import LONGEST_NOTES, detail_label
 from exchange.reading.cells import INVISIBLE, tidy
-from exchange.reading.values import Arrival, Reading
+from exchange.reading.values import ImportedCharacter, Reading
 
 
 def staff_notes(reading: Reading, name: str, notes: str, texts: list[str]) -> str:
@@ -20,27 +20,29 @@ def staff_notes(reading: Reading, name: str, notes: str, texts: list[str]) -> st
     return notes
 
 
-def replaced(reading: Reading, character: Character, arrival: Arrival) -> dict[str, object]:
+def replaced(
+    reading: Reading, character: Character, incoming: ImportedCharacter
+) -> dict[str, object]:
     """The fields that change. What the file now keeps from the player leaves her sheet."""
-    gone = {detail_label(label) for label, _text in arrival.withheld}
+    gone = {detail_label(label) for label, _text in incoming.withheld}
     details = {label: text for label, text in character.details.items() if label not in gone}
-    secret = [*arrival.notes.get("storyteller_notes", "").split("\n\n"), *arrival.secrets]
+    secret = [*incoming.notes.get("storyteller_notes", "").split("\n\n"), *incoming.secrets]
     fields: dict[str, object] = {
-        "details": details | arrival.details,
-        "notes": _without(character.notes, arrival),
-        "public_notes": _without(character.public_notes, arrival),
+        "details": details | incoming.details,
+        "notes": _without(character.notes, incoming),
+        "public_notes": _without(character.public_notes, incoming),
         "storyteller_notes": staff_notes(
-            reading, arrival.name, character.storyteller_notes, secret
+            reading, incoming.name, character.storyteller_notes, secret
         ),
     }
     return {name: value for name, value in fields.items() if value != getattr(character, name)}
 
 
-def _without(notes: str, arrival: Arrival) -> str:
+def _without(notes: str, incoming: ImportedCharacter) -> str:
     """An earlier import wrote each as a paragraph of its own, with or without its label."""
     padded = f"\n\n{notes}\n\n".replace("\r\n", "\n")
     kept = padded
-    for label, text in arrival.withheld:
+    for label, text in incoming.withheld:
         text = INVISIBLE.sub("", text).replace("\r\n", "\n").strip()
         for paragraph in (text, f"{detail_label(label)}: {text}", f"{label}: {text}"):
             kept = kept.replace(f"\n\n{paragraph}\n\n", "\n\n")

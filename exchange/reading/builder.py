@@ -1,4 +1,4 @@
-"""Writes down what a format finds about one character. What it does not know stays as text."""
+"""Builds one imported character from what a format finds. Anything unknown stays as text."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,17 +8,17 @@ from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import USUAL_DOTS
 from characters.models.character import named_trait
-from characters.services.sheets import MOST_DETAILS, MOST_SIGNS
+from characters.services.sheets import MAX_DETAILS, MAX_SIGNS
 from exchange.reading.cells import INVISIBLE, is_nothing, rating, short, tidy
 from exchange.reading.limits import Unreadable, check_counts
-from exchange.reading.values import Arrival, Reading
+from exchange.reading.values import ImportedCharacter, Reading
 from exchange.reading.words import STATUSES, key
 from rulebook.character.sheet import (
-    MOST_TRAITS,
+    MAX_TRAITS,
     comes_with_dots,
     highest,
-    newborn,
     slug_of,
+    starting_sheet,
     trait_name,
 )
 from rulebook.character.trackers import trackers
@@ -30,14 +30,14 @@ def detail_label(label: str) -> str:
     return tidy(label.replace(":", " "))[:120] or _("Other")
 
 
-class Scribe:
+class SheetBuilder:
     def __init__(self, reading: Reading, name: str, place: str) -> None:
         self.reading, self.rules, self.place = reading, reading.rules, place
-        self.arrival = Arrival(tidy(name))
+        self.incoming = ImportedCharacter(tidy(name))
         self.ratings: dict[str, int] = {}
         self.named: list[tuple[str, str, int, str]] = []  # kind, name, dots and label
         self.lengths: dict[str, int] = {}  # of Health and Willpower, as the file has them
-        if not 0 < len(self.arrival.name) <= LONGEST_NAME:
+        if not 0 < len(self.incoming.name) <= LONGEST_NAME:
             raise self.refusal(
                 _("a character needs a name of 1 to %(most)d letters."), LONGEST_NAME
             )
@@ -46,26 +46,26 @@ class Scribe:
         return Unreadable(f"{self.place}: " + message % {"most": most})
 
     def warn(self, message: str, **facts: object) -> None:
-        self.reading.warn(message, self.arrival.name, **facts)
+        self.reading.warn(message, self.incoming.name, **facts)
 
     def note(self, text: str, field: str = "notes") -> None:
-        notes, text = self.arrival.notes, INVISIBLE.sub("", text).replace("\r\n", "\n").strip()
+        notes, text = self.incoming.notes, INVISIBLE.sub("", text).replace("\r\n", "\n").strip()
         notes[field] = f"{notes.get(field, '')}\n\n{text}".strip()
         if len(notes[field]) > LONGEST_NOTES:
             raise self.refusal(_("notes may run to %(most)d letters."), LONGEST_NOTES)
 
     def describe(self, label: str, text: str) -> None:
-        """Text that may be a book's, and too long to be worth refusing the file for."""
-        if text and len(self.arrival.notes.get("notes", "") + label + text) < LONGEST_NOTES - 4:
+        """A description, perhaps from a book. If it is too long it is left out, and not refused."""
+        if text and len(self.incoming.notes.get("notes", "") + label + text) < LONGEST_NOTES - 4:
             self.note(f"{label}: {text}")
         elif text:
             message = _("The notes are full, so the text of “%(name)s” is left out.")
             self.warn(message, name=short(label))
 
     def for_staff(self, label: str, text: str) -> None:
-        """What may be a secret, for all that anybody has said."""
+        """For text that may be a secret: it goes in the storytellers' notes."""
         self.note(f"{label}: {text}", "storyteller_notes")
-        self.arrival.withheld.append((label, text))
+        self.incoming.withheld.append((label, text))
 
     def leave_out(self, names: Iterable[str]) -> None:
         if listed := ", ".join(map(short, list(dict.fromkeys(names))[:50])):
@@ -74,10 +74,10 @@ class Scribe:
     def detail(self, label: str, text: str) -> None:
         if is_nothing(text):
             return
-        details, label = self.arrival.details, detail_label(label)
+        details, label = self.incoming.details, detail_label(label)
         lines = (tidy(line).removeprefix("• ") for line in text.splitlines())
         joined = ", ".join(filter(None, (details.get(label), "; ".join(filter(None, lines)))))
-        if len(joined) > LONGEST_DETAIL or len(details) >= MOST_DETAILS - 2:
+        if len(joined) > LONGEST_DETAIL or len(details) >= MAX_DETAILS - 2:
             self.note(f"{label}: {text}")
         else:
             details[label] = joined
@@ -95,13 +95,13 @@ class Scribe:
             "chosen_discipline": ("discipline", _("Chosen Discipline")),
         }[part]
         if slug := self.reading.words.slug(kind, name):
-            self.arrival.sheet = self.arrival.sheet.after({part: ["", slug]})
+            self.incoming.sheet = self.incoming.sheet.after({part: ["", slug]})
         elif not is_nothing(name):
             self.unknown(label.lower(), name, label, name)
 
     def status(self, text: str) -> None:
         if status := STATUSES.get(key(text)):
-            self.arrival.status = status
+            self.incoming.status = status
         elif not is_nothing(text):
             self.unknown(_("status"), text, _("Status"), text)
 
@@ -123,7 +123,7 @@ class Scribe:
             self.warn(_("“%(name)s” has no field here, and stays as text."), name=short(label))
 
     def rate(self, trait: str, dots: int) -> None:
-        name, most = self.arrival.names.get(trait) or trait_name(self.rules, trait), highest(trait)
+        name, most = self.incoming.names.get(trait) or trait_name(self.rules, trait), highest(trait)
         if not 0 <= dots <= most:
             self.detail(_("%(name)s in the file") % {"name": name}, str(dots))
             message = _("%(name)s runs from 0 to %(most)d here. The file’s %(dots)d stays as text.")
@@ -132,8 +132,8 @@ class Scribe:
         if self.ratings.get(trait) and dots and dots != self.ratings[trait]:
             self.warn(_("%(name)s is given twice. The higher rating is taken."), name=name)
         self.ratings[trait] = max(dots, self.ratings.get(trait, 0))
-        if len(self.ratings) > MOST_TRAITS - 20:  # leaves room for what every sheet starts with
-            raise self.refusal(_("a sheet holds at most %(most)d traits."), MOST_TRAITS - 20)
+        if len(self.ratings) > MAX_TRAITS - 20:  # leaves room for what every sheet starts with
+            raise self.refusal(_("a sheet holds at most %(most)d traits."), MAX_TRAITS - 20)
 
     def trait(self, kind: str, name: str, dots: int, label: str = "") -> None:
         """An Attribute, a Skill or a Discipline, or one of the kinds that are named freely."""
@@ -146,8 +146,8 @@ class Scribe:
                 self.unknown(listed[kind], name, name, str(dots))
             return
         self.named.append((kind, name, dots, label))
-        if len(self.named) > 2 * MOST_TRAITS:
-            raise self.refusal(_("a sheet holds at most %(most)d traits."), MOST_TRAITS - 20)
+        if len(self.named) > 2 * MAX_TRAITS:
+            raise self.refusal(_("a sheet holds at most %(most)d traits."), MAX_TRAITS - 20)
 
     def _rate_named(self) -> None:
         """Two Contacts stay two: each takes its label, or else a number, into its name."""
@@ -171,7 +171,7 @@ class Scribe:
         trait = named_trait(kind, name)
         fits = dots and slug_of(trait) and len(name) <= 80 and trait not in self.ratings
         if fits and kind in self.rules.ruleset.named_kinds:
-            self.arrival.names[trait] = name
+            self.incoming.names[trait] = name
             self.rate(trait, dots)
             if USUAL_DOTS < dots <= highest(trait):
                 self.warn(_("“%(name)s” is given %(dots)d dots."), name=name, dots=dots)
@@ -196,18 +196,18 @@ class Scribe:
             self.unknown(_("power"), name, _("Other powers"), text)
 
     def signs(self, signs: list[str]) -> None:
-        if signs[MOST_SIGNS:]:
-            self.note("\n".join(signs[MOST_SIGNS:]))
+        if signs[MAX_SIGNS:]:
+            self.note("\n".join(signs[MAX_SIGNS:]))
             self.warn(
-                _("Signs of the Beast past the first %(most)d go in the notes."), most=MOST_SIGNS
+                _("Signs of the Beast past the first %(most)d go in the notes."), most=MAX_SIGNS
             )
-        self.arrival.signs = [tidy(sign)[:2000] for sign in signs[:MOST_SIGNS] if tidy(sign)]
+        self.incoming.signs = [tidy(sign)[:2000] for sign in signs[:MAX_SIGNS] if tidy(sign)]
 
     def finish(self) -> None:
-        arrival, rules = self.arrival, self.rules
+        incoming, rules = self.incoming, self.rules
         self._rate_named()
-        start = newborn(rules, arrival.sheet.creature, arrival.sheet.clan)
-        sheet = replace(arrival.sheet, traits=start.traits).with_ratings(self.ratings)
+        start = starting_sheet(rules, incoming.sheet.creature, incoming.sheet.clan)
+        sheet = replace(incoming.sheet, traits=start.traits).with_ratings(self.ratings)
         for power in map(rules.powers.__getitem__, sheet.of_kind("power")):
             if power.discipline and power.level > sheet.dots(power.discipline):
                 message = _("%(power)s is level %(level)d here, above their dots. It is kept.")
@@ -227,15 +227,15 @@ class Scribe:
                     self.warn(message, name=name, dots=dots, count=count)
         theirs = trackers(rules, sheet)
         for slug, length in self.lengths.items():
-            if length and length != theirs[slug].most:
-                facts = {"name": theirs[slug].name, "ours": theirs[slug].most, "theirs": length}
+            if length and length != theirs[slug].maximum:
+                facts = {"name": theirs[slug].name, "ours": theirs[slug].maximum, "theirs": length}
                 self.detail(_("%(name)s in the file") % facts, str(length))
                 self.warn(
                     _("%(name)s comes to %(ours)d here. The file’s %(theirs)d stays as text."),
                     **facts,
                 )
-        levels = {slug: level for slug, level in arrival.trackers.items() if slug in theirs}
-        arrival.trackers = {x: min(max(n, 0), theirs[x].most) for x, n in levels.items()}
-        arrival.sheet = sheet
-        self.reading.characters.append(arrival)
+        levels = {slug: level for slug, level in incoming.trackers.items() if slug in theirs}
+        incoming.trackers = {x: min(max(n, 0), theirs[x].maximum) for x, n in levels.items()}
+        incoming.sheet = sheet
+        self.reading.characters.append(incoming)
         check_counts(characters=len(self.reading.characters))

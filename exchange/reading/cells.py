@@ -101,7 +101,7 @@ def amount(text: str) -> int:
         )
         raise ValueError(message % {"text": short(text)})
     number = Decimal(f"{sign}{whole}.{fraction}")
-    if abs(number) > xp.MOST:
+    if abs(number) > xp.MAX_AMOUNT:
         message = _("“%(text)s” is more than the %(most)s XP that one entry can hold.")
-        raise ValueError(message % {"text": short(text), "most": f"{xp.MOST:,}"})
+        raise ValueError(message % {"text": short(text), "most": f"{xp.MAX_AMOUNT:,}"})
     return xp.hundredths(number)

@@ -19,7 +19,7 @@ from exchange.reading.words import key, kind_named
 from rulebook.character.sheet import BARE_TRAITS, trait_name
 from rulebook.rulesets.rules import Rules
 
-MOST_OFFERED = 1800  # columns of all tabs together: each is a field in the preview's form
+MAX_OFFERED = 1800  # columns of all tabs together: each is a field in the preview's form
 # Each meaning, its label, and the headings that it goes by.
 KNOWN = {
     "name": (gettext_lazy("Character"), "name, character, character name, pc, pc name, char"),
@@ -141,7 +141,7 @@ def _guesses(reading: Reading, header: list[str], examples: list[str]) -> list[s
 
 def likeness(reading: Reading, row: list[str]) -> tuple[int, int]:
     """How like a header a row is. With no known heading anywhere, the fullest row wins."""
-    filled = [cell for cell in row[: limits.MOST_COLUMNS] if cell]
+    filled = [cell for cell in row[: limits.MAX_COLUMNS] if cell]
     known = {guess(reading, cell) for cell in filled} - {UNKNOWN}
     return len(known) * (len(known) > 1) + ("name" in known and len(filled) > 1), len(filled)
 
@@ -210,7 +210,7 @@ class Table:
                 raise Unreadable(message, place=self.place(number))
             else:
                 found.append((number, row))
-                limits.at_most(len(found) * width, limits.MOST_CELLS, _("cells"))
+                limits.at_most(len(found) * width, limits.MAX_CELLS, _("cells"))
                 if len(found) > most:
                     break
         if nameless:
@@ -242,7 +242,7 @@ def table(reading: Reading, tab: str, rows: Iterator[Row], hidden: Container[int
         return None
     start = max(range(len(top)), key=lambda index: likeness(reading, top[index][1]))
     header, below = top[start][1], top[start + 1 :]
-    limits.at_most(len(header), limits.MOST_COLUMNS, _("columns"))
+    limits.at_most(len(header), limits.MAX_COLUMNS, _("columns"))
     chosen, known = reading.choices.columns, meanings(reading.rules)
     by_heading = {key(heading): meaning for heading, meaning in chosen.items() if len(heading) > 2}
     examples = [
@@ -264,13 +264,13 @@ def table(reading: Reading, tab: str, rows: Iterator[Row], hidden: Container[int
         columns.append(
             Column(index, place, heading, meaning, short(examples[index]), meaning != guessed)
         )
-    if len(reading.columns) + len(columns) <= MOST_OFFERED:
+    if len(reading.columns) + len(columns) <= MAX_OFFERED:
         reading.columns += columns
     return Table(tab, columns, chain(below, rows), top[:start])
 
 
 def check_choices(reading: Reading, tables: list[Table]) -> None:
-    """A choice that fits no column is a slip, and the guess must not stand in for it."""
+    """Refuses a choice that names no column, or the guess would be used in silence."""
     places = {column.key for one in tables for column in one.columns}
     headings = {key(column.heading) for one in tables for column in one.columns}
     for name in reading.choices.columns:

@@ -34,7 +34,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     cells = 0
     for number, row in rows:
         if "".join(row).strip():
-            limits.at_most(cells := cells + len(row), limits.MOST_CELLS, _("cells"))
+            limits.at_most(cells := cells + len(row), limits.MAX_CELLS, _("cells"))
             yield number, [cell.strip() for cell in row]
 
 
@@ -73,10 +73,10 @@ def _workbook(content: bytes, reading: Reading) -> dict[str, Tab]:
     # A zip that cannot be listed is left for the workbook's reader to refuse.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        limits.check_unpacked(sum(part.file_size for part in parts), limits.MOST_UNPACKED)
+        limits.check_unpacked(sum(part.file_size for part in parts), limits.MAX_UNPACKED)
         if any("comments" in part.filename.lower() for part in parts):
             reading.warn(_("Comments that are attached to cells are left out."))
-    bounds = map(str, (limits.MOST_CELLS, limits.MOST_UNPACKED))
+    bounds = map(str, (limits.MAX_CELLS, limits.MAX_UNPACKED))
     command = [sys.executable, "-P", workbook.__file__, *bounds]
     try:
         done = subprocess.run(command, input=content, capture_output=True, timeout=SECONDS)
@@ -88,7 +88,7 @@ def _workbook(content: bytes, reading: Reading) -> dict[str, Tab]:
         raise Unreadable(_("This is not an XLSX or ODS workbook, or it is damaged."))
     if done.returncode:
         message = _("This workbook is damaged, or spans more than the limit of %(most)s cells.")
-        raise Unreadable(message, most=f"{limits.MOST_CELLS:,}")
+        raise Unreadable(message, most=f"{limits.MAX_CELLS:,}")
     found = json.loads(done.stdout)
     return {name: (_filled(enumerate(rows, 1)), {*hidden}) for name, rows, hidden in found}
 

@@ -1,4 +1,4 @@
-"""The parts that other programs' JSON is described with."""
+"""Base types for reading other programs' JSON."""
 
 from typing import Annotated, Any
 
@@ -16,7 +16,7 @@ Dots = Annotated[int, Field(ge=-999, le=999)]
 Xp = Annotated[int, BeforeValidator(_hundredths)]
 
 
-class Loose(BaseModel):
+class LenientModel(BaseModel):
     """Null and empty text mean the same as absent, and unknown fields are kept."""
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)

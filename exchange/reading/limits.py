@@ -3,13 +3,13 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-MOST_CHARACTERS = 5_000
-MOST_ENTRIES = 200_000
-MOST_UNPACKED = 100 * 1024 * 1024
-MOST_COLUMNS = 1_000
-MOST_CELLS = 5_000_000
-MOST_VALUES = 8_000_000  # in JSON, where a list or an object counts three times
-DEEPEST_XML = 20
+MAX_CHARACTERS = 5_000
+MAX_ENTRIES = 200_000
+MAX_UNPACKED = 100 * 1024 * 1024
+MAX_COLUMNS = 1_000
+MAX_CELLS = 5_000_000
+MAX_VALUES = 8_000_000  # in JSON, where a list or an object counts three times
+MAX_XML_DEPTH = 20
 
 
 class Unreadable(ValidationError):
@@ -26,8 +26,8 @@ def at_most(count: int, most: int, things: str) -> None:
 
 
 def check_counts(characters: int = 0, entries: int = 0) -> None:
-    at_most(characters, MOST_CHARACTERS, _("characters"))
-    at_most(entries, MOST_ENTRIES, _("entries"))
+    at_most(characters, MAX_CHARACTERS, _("characters"))
+    at_most(entries, MAX_ENTRIES, _("entries"))
 
 
 def check_unpacked(size: int, most: int) -> None:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import rated, read_traits
 from exchange.reading import cells, limits
-from exchange.reading.builder import Scribe
+from exchange.reading.builder import SheetBuilder
 from exchange.reading.columns import FIGURES, KNOWN, TEXTS, Table
 from exchange.reading.limits import Unreadable
 from exchange.reading.totals import check_sums
@@ -36,67 +36,67 @@ def is_roster(table: Table) -> bool:
 
 
 def read_roster(reading: Reading, table: Table) -> None:
-    rows = table.filled_rows(reading, limits.MOST_CHARACTERS)
+    rows = table.filled_rows(reading, limits.MAX_CHARACTERS)
     limits.check_counts(characters=len(rows))
     check_sums(reading, table, rows, table.having(*XP_COLUMNS))
     for number, row in rows:
-        scribe = Scribe(reading, table.cell(row, "name"), table.place(number))
-        scribe.arrival.secrets += table.secrets.get(number, ())
+        builder = SheetBuilder(reading, table.cell(row, "name"), table.place(number))
+        builder.incoming.secrets += table.secrets.get(number, ())
         totals: dict[str, int] = {}
         for column in table.columns:
             if text := row[column.index]:
                 try:
-                    _take(scribe, column, text, totals)
+                    _take(builder, column, text, totals)
                 except ValueError as error:
                     raise Unreadable(f"{table.place(number, column)}: {error}") from None
         if sum(map(bool, row)) == 1:
-            scribe.warn(_("This row holds nothing but a name."))
-        _settle(scribe, totals)
-        scribe.finish()
+            builder.warn(_("This row holds nothing but a name."))
+        _settle(builder, totals)
+        builder.finish()
 
 
-def _take(scribe: Scribe, column: Column, text: str, totals: dict[str, int]) -> None:
+def _take(builder: SheetBuilder, column: Column, text: str, totals: dict[str, int]) -> None:
     meaning = column.meaning
     if meaning not in KNOWN:
         dots, remark = cells.rating(text)
-        scribe.detail(column.heading, remark)
+        builder.detail(column.heading, remark)
         if not cells.is_nothing(text):
-            scribe.rate(meaning, dots)
+            builder.rate(meaning, dots)
     elif cells.is_nothing(text):
         return
     elif meaning == "skip":
-        scribe.arrival.withheld.append((column.heading, text))
+        builder.incoming.withheld.append((column.heading, text))
     elif meaning == "name":
-        if cells.tidy(text) != scribe.arrival.name:
-            scribe.for_staff(column.heading, text)
+        if cells.tidy(text) != builder.incoming.name:
+            builder.for_staff(column.heading, text)
             message = _("Two columns give a name. The second goes in the storytellers’ notes.")
-            scribe.warn(message)
+            builder.warn(message)
     elif meaning in IDENTITY:
-        scribe.identity(meaning, text)
+        builder.identity(meaning, text)
     elif meaning in XP_COLUMNS:
         amount = cells.amount(text)
         if totals.setdefault(meaning, amount) != amount:
-            scribe.detail(column.heading, text)
+            builder.detail(column.heading, text)
             message = _("Two columns disagree. The first is taken, and “%(name)s” stays as text.")
-            scribe.warn(message, name=cells.short(column.heading))
+            builder.warn(message, name=cells.short(column.heading))
     elif meaning.endswith("notes"):
-        scribe.note(text, meaning)
+        builder.note(text, meaning)
         if meaning == "storyteller_notes":
-            scribe.arrival.withheld.append((column.heading, text))
+            builder.incoming.withheld.append((column.heading, text))
     elif meaning.startswith("list:"):
-        _take_list(scribe, column, text)
+        _take_list(builder, column, text)
     else:
-        _take_words(scribe, column, text)
+        _take_words(builder, column, text)
 
 
-def _take_list(scribe: Scribe, column: Column, text: str) -> None:
-    kind, words = slug_of(column.meaning), scribe.reading.words
+def _take_list(builder: SheetBuilder, column: Column, text: str) -> None:
+    kind, words = slug_of(column.meaning), builder.reading.words
     if kind not in ("attribute", "skill", "discipline"):
         for name, dots in read_traits(text, kind):
             if not cells.is_nothing(name):
-                scribe.trait(kind, name, dots)
+                builder.trait(kind, name, dots)
             if dots == 1 and name[-1:].isdigit() and kind != "specialty":
-                scribe.warn(
+                builder.warn(
                     _("“%(name)s” is taken as a name, with one dot."), name=cells.short(name)
                 )
         return
@@ -105,84 +105,84 @@ def _take_list(scribe: Scribe, column: Column, text: str) -> None:
         for name, given in map(rated, [item] if whole else cells.listed_items(item)):
             bare, bracket, remark = name.partition(" (")
             if bracket and not words.slug(kind, name) and words.slug(kind, bare):
-                scribe.detail(name := bare, f"({remark}")
+                builder.detail(name := bare, f"({remark}")
             if given is not None:
-                scribe.trait(kind, name, given)
+                builder.trait(kind, name, given)
             elif words.slug(kind, name):
-                scribe.trait(kind, name, 1)
-                scribe.warn(_("%(name)s is listed with no dots, and is given one."), name=name)
+                builder.trait(kind, name, 1)
+                builder.warn(_("%(name)s is listed with no dots, and is given one."), name=name)
             else:
-                scribe.unknown(_("trait"), name, column.heading, name)
+                builder.unknown(_("trait"), name, column.heading, name)
 
 
-def _take_words(scribe: Scribe, column: Column, text: str) -> None:
+def _take_words(builder: SheetBuilder, column: Column, text: str) -> None:
     match column.meaning:
         case "player":
-            scribe.arrival.player = cells.tidy(text)
+            builder.incoming.player = cells.tidy(text)
         case "listed":
-            scribe.arrival.listed = text.lower() not in ("no", "n", "false", "0")
+            builder.incoming.listed = text.lower() not in ("no", "n", "false", "0")
         case "powers":
             for item in cells.items(text):
-                whole = scribe.reading.words.slug("power", item)
+                whole = builder.reading.words.slug("power", item)
                 for name in [item] if whole else cells.items(item):
-                    scribe.power(name)
+                    builder.power(name)
         case "signs":
-            scribe.signs(text.splitlines())
+            builder.signs(text.splitlines())
         case "details":
             for label, colon, rest in (line.partition(":") for line in text.splitlines()):
-                scribe.detail(*(label, rest) if colon else (column.heading, label))
+                builder.detail(*(label, rest) if colon else (column.heading, label))
         case "status":
-            scribe.status({"yes": "active", "no": "retired"}.get(text.lower(), text))
+            builder.status({"yes": "active", "no": "retired"}.get(text.lower(), text))
         # A column called Status may as well hold standing in the city.
         case _ if key(column.heading) == "status" and key(text) in STATUSES:
-            scribe.status(text)
-        case _ if column.meaning == "text" or scribe.reading.own:
-            scribe.detail(column.heading, text)
+            builder.status(text)
+        case _ if column.meaning == "text" or builder.reading.own:
+            builder.detail(column.heading, text)
             message = _(
                 "The column “%(name)s” stays on the sheets as text, which the player reads."
             )
-            scribe.reading.warn(message, name=cells.short(column.heading))
+            builder.reading.warn(message, name=cells.short(column.heading))
         case _:
-            scribe.for_staff(column.heading, text)
+            builder.for_staff(column.heading, text)
             message = _(
                 "The column “%(name)s” is not known here, so it goes in the storytellers’ notes. "
                 "To show it to players, take it for “%(text)s”."
             )
-            scribe.reading.warn(message, name=cells.short(column.heading), text=KNOWN["text"][0])
+            builder.reading.warn(message, name=cells.short(column.heading), text=KNOWN["text"][0])
 
 
-def _settle(scribe: Scribe, totals: dict[str, int]) -> None:
+def _settle(builder: SheetBuilder, totals: dict[str, int]) -> None:
     """Any two of earned, spent and unspent give the third."""
     beats = totals.pop("beats", 0) * xp.BEAT // 100
     if beats:
-        scribe.reading.warn(
+        builder.reading.warn(
             _("Each Beat is a fifth of an XP, and adds to what is earned and unspent.")
         )
     if "xp" in totals:
         taken_for = "available" if "earned" in totals else "earned"
         label = _("unspent") if taken_for == "available" else _("earned")
         if taken_for in totals:
-            scribe.detail(_("XP"), str(xp.number(totals["xp"])))
+            builder.detail(_("XP"), str(xp.number(totals["xp"])))
             label = _("text")
         totals.setdefault(taken_for, totals["xp"])
-        scribe.reading.warn(_("A column that says only XP is taken as %(what)s."), what=label)
+        builder.reading.warn(_("A column that says only XP is taken as %(what)s."), what=label)
     if not (totals or beats):
         return
     spent = abs(totals.get("spent", 0))
     earned = totals.get("earned", max(totals.get("available", 0) + spent, 0))
     available = totals.get("available", earned - spent)
     if totals.keys() == {"earned"}:
-        scribe.reading.warn(
+        builder.reading.warn(
             _("Where the file gives only XP earned, all of it is taken as unspent.")
         )
     if "earned" not in totals and "spent" not in totals:
-        scribe.warn(_("Only unspent XP is given, so that is also taken as all that was earned."))
+        builder.warn(_("Only unspent XP is given, so that is also taken as all that was earned."))
     if "spent" in totals and earned - spent != available:
         message = _(
             "%(earned)s XP earned less %(spent)s spent is not the %(left)s that the file leaves. "
             "Earned and unspent are taken."
         )
-        scribe.warn(
+        builder.warn(
             message, earned=xp.number(earned), spent=xp.number(spent), left=xp.number(available)
         )
-    scribe.arrival.earned, scribe.arrival.available = earned + beats, available + beats
+    builder.incoming.earned, builder.incoming.available = earned + beats, available + beats

@@ -47,7 +47,7 @@ class Source:
             message = _("This file is larger than %(most)d MB, which is the limit.")
             raise Unreadable(message, most=settings.UPLOAD_MAX_SIZE >> 20)
         self.limited, self.is_export = limited, opens_as_chronicle(content)
-        most = limits.MOST_UNPACKED if whole and self.is_export else settings.UPLOAD_MAX_SIZE
+        most = limits.MAX_UNPACKED if whole and self.is_export else settings.UPLOAD_MAX_SIZE
         self.content = unpacked(content, most + 1 if limited else -1)
         if limited:
             limits.check_unpacked(len(self.content), most)
@@ -95,7 +95,7 @@ class Source:
         if self.limited:
             # Counted before parsing, since a list costs thirty times the memory of its brackets.
             values = data.count(b",") + 2 * (data.count(b"[") + data.count(b"{"))
-            limits.at_most(values, limits.MOST_VALUES, _("values"))
+            limits.at_most(values, limits.MAX_VALUES, _("values"))
         if re.search(rb"(?<!\\)(\\\\)*+\\u0000", data):
             raise Unreadable(_("Text may not hold a NUL character."))
         try:

@@ -1,4 +1,4 @@
-"""The plain value that every format produces."""
+"""The plain values that every format fills in."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from exchange.reading.words import Vocabulary
 from rulebook.character.sheet import Sheet
 from rulebook.rulesets.rules import Rules
 
-MOST_WARNINGS, MOST_NAMED = 1000, 5
+MAX_WARNINGS, MAX_NAMED = 1000, 5
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Line:
     reason: str = ""
     at: datetime | None = None
     forward: bool = False  # a total that came without its history
-    imported: UUID | None = None  # the entry, if an import wrote it and may still take it back
+    entry_id: UUID | None = None  # the entry, if an import wrote it and may still take it back
     reverses: UUID | None = None  # the entry that a mended file no longer has
     source: str = ""  # the same for all that one log gave, however often it is mended
     local: bool = False  # it was awarded or spent here, and no file gave it
@@ -56,7 +56,7 @@ def brought_forward(earned: int, unspent: int) -> list[Line]:
 
 
 @dataclass
-class Arrival:
+class ImportedCharacter:
     """A character as a file gives them."""
 
     name: str
@@ -86,7 +86,7 @@ class Total:
 
 
 @dataclass
-class Account:
+class CharacterLog:
     """An XP log's rows for one name."""
 
     name: str
@@ -118,8 +118,8 @@ class Reading:
     own: bool = False  # a player's own file, in which no column is kept from her
     whole: bool = False  # it may be a whole chronicle, which alone unpacks past an upload's size
     format: str = ""
-    characters: list[Arrival] = field(default_factory=list)
-    log: dict[str, Account] = field(default_factory=dict)  # by folded name
+    characters: list[ImportedCharacter] = field(default_factory=list)
+    log: dict[str, CharacterLog] = field(default_factory=dict)  # by folded name
     columns: list[Column] = field(default_factory=list)
     archive: dict[str, Any] | None = None  # a whole chronicle, in place of all the above
     _warned: dict[str, dict[str, None]] = field(default_factory=dict)
@@ -130,7 +130,7 @@ class Reading:
 
     def warn(self, message: str, who: str = "", /, **facts: object) -> None:
         message = message % facts if facts else message
-        if message not in self._warned and len(self._warned) >= MOST_WARNINGS:
+        if message not in self._warned and len(self._warned) >= MAX_WARNINGS:
             message = _("There are more warnings than can be listed.")
         self._warned.setdefault(message, {})[who] = None
 
@@ -140,8 +140,8 @@ class Reading:
         found = []
         for message, concerned in self._warned.items():
             names = [name for name in concerned if name]
-            who = ", ".join(names[:MOST_NAMED])
-            if more := len(names[MOST_NAMED:]):
+            who = ", ".join(names[:MAX_NAMED])
+            if more := len(names[MAX_NAMED:]):
                 who = _("%(names)s and %(more)d more") % {"names": who, "more": more}
             found.append(f"{who}: {message}" if who else message)
         return found

@@ -20,8 +20,8 @@ Ranges = list[tuple[tuple[int, int], tuple[int, int]]]  # each one's first and l
 Merged = dict[str, Ranges]  # by tab
 ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
-WIDEST = 1000  # columns: more than a table may have
-MOST_MEMORY = 512 * 1024 * 1024
+MAX_COLUMNS = 1000  # columns: more than a table may have
+MAX_MEMORY = 512 * 1024 * 1024
 DAMAGED, LOCKED, TOO_LARGE = 3, 4, 5  # exit codes
 # The library reads these cells as empty, which would pass for no dots or XP, so they become text.
 UNSEEN = [
@@ -90,7 +90,7 @@ def _hidden_columns(content: bytes) -> dict[str, list[int]]:
                     break
                 if x.tag.endswith("}col") and x.get("hidden") in ("1", "true"):
                     span = range(int(x.get("min", 1)) - 1, int(x.get("max", 0)))
-                    hidden[name.rpartition("/")[2]] += span[:WIDEST]
+                    hidden[name.rpartition("/")[2]] += span[:MAX_COLUMNS]
         elif name == "content.xml" and b'visibility="collapse"' in part:
             tab, at = "", 0
             for event, x in iterparse(io.BytesIO(part), ("start", "end")):
@@ -100,7 +100,9 @@ def _hidden_columns(content: bytes) -> dict[str, list[int]]:
                     tab, at = x.get(ODS + "name", ""), 0
                 elif x.tag == ODS + "table-column":
                     span = range(at, at := at + int(x.get(ODS + "number-columns-repeated", 1)))
-                    hidden[tab] += span[:WIDEST] if x.get(ODS + "visibility") == "collapse" else []
+                    hidden[tab] += (
+                        span[:MAX_COLUMNS] if x.get(ODS + "visibility") == "collapse" else []
+                    )
     return {tab: hidden[files.get(id, "")] for id, tab in tabs.items()} or hidden
 
 
@@ -124,7 +126,7 @@ def main(most_cells: int, most_text: int) -> int:
     with suppress(ImportError, ValueError, OSError):  # not every system can set a limit
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     tabs, merged = [], Merged()
     try:

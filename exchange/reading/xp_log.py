@@ -13,7 +13,7 @@ from exchange.reading.columns import FIGURES, Table
 from exchange.reading.dates import Calendar
 from exchange.reading.grids import Row
 from exchange.reading.roster import has_sheets, says_xp
-from exchange.reading.values import Account, Column, Line, Reading, Total
+from exchange.reading.values import CharacterLog, Column, Line, Reading, Total
 from exchange.reading.words import kind_named
 
 READ = ("name", "date", *FIGURES, "beats", "their_xp", "kind", "skip")
@@ -24,10 +24,10 @@ SPENDING = re.compile(r"(xp )?(spen[dt]|bought|purchased?)\b", re.IGNORECASE)
 def is_log(table: Table) -> bool:
     own = table.having("xp", "beats")
     amounts = own or table.having("earned", "spent")
-    told = (
+    described = (
         table.having("date", "reason") if own or not table.having("name") else table.having("date")
     )
-    if not (amounts and told) or has_sheets(table):
+    if not (amounts and described) or has_sheets(table):
         return False
     unknown = any(column.example for column in table.having("text", "staff_text"))
     return says_xp(amounts) or len(amounts) > 1 or not unknown
@@ -35,14 +35,14 @@ def is_log(table: Table) -> bool:
 
 def read_log(reading: Reading, table: Table) -> None:
     amounts = table.having("xp", "beats", "earned", "spent")
-    rows = table.filled_rows(reading, limits.MOST_ENTRIES, amounts)
+    rows = table.filled_rows(reading, limits.MAX_ENTRIES, amounts)
     _read_rows(reading, table, rows, _calendar(reading, table, rows))
 
 
 def read_columns(reading: Reading, table: Table) -> None:
     """Each character's column is a log of its own, which shares the dates and reasons."""
     theirs, sums = table.having("their_xp"), table.having(*FIGURES, "beats")
-    rows = table.filled_rows(reading, limits.MOST_ENTRIES, theirs)
+    rows = table.filled_rows(reading, limits.MAX_ENTRIES, theirs)
     calendar = _calendar(reading, table, rows)
     shared = [x for x in table.columns if x not in theirs and x not in sums]
     for column in theirs:
@@ -70,8 +70,8 @@ def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calend
     amounts, others = figures.amounts(reading), [x for x in table.columns if x.meaning not in READ]
     for index, (number, row) in enumerate(rows):
         name = table.name(row)
-        if not (account := reading.log.get(figures.names[name])):
-            account = reading.log[figures.names[name]] = _account(table, name, number)
+        if not (own_log := reading.log.get(figures.names[name])):
+            own_log = reading.log[figures.names[name]] = _character_log(table, name, number)
             limits.check_counts(characters=len(reading.log))
         if not (moves := list(amounts.lines(index))):
             reading.warn(_("%(place)s moves no XP, and is left out."), place=table.place(number))
@@ -80,7 +80,7 @@ def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calend
         if dated and not cells.is_nothing(row[dated.index]):
             at = calendar.moment(row[dated.index], table.place(number, dated))
         else:
-            reading.warn(_("An entry with no date is dated today."), account.name)
+            reading.warn(_("An entry with no date is dated today."), own_log.name)
         reason, secrets = _texts(reading, others, row)
         if not cells.is_nothing(said := table.cell(row, "kind")) and kind_named(said) is None:
             reason = " · ".join(filter(None, (reason, cells.tidy(said))))
@@ -97,17 +97,17 @@ def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calend
             reading.warn(message, place=table.place(number), reason=cells.short(reason))
         if secrets := " · ".join(filter(None, (secrets, *table.secrets.get(number, ())))):
             entry = " ".join(filter(None, (f"{at:%Y-%m-%d}" if at else "", cells.short(reason))))
-            account.secrets.append(" · ".join(filter(None, (entry, secrets))))
-        account.lines += [Line(kind, xp, reason, at) for kind, xp in moves]
+            own_log.secrets.append(" · ".join(filter(None, (entry, secrets))))
+        own_log.lines += [Line(kind, xp, reason, at) for kind, xp in moves]
     for column, ways in amounts.checks:
         for name, xp in ways[0].ends.items():
             counts = tuple(way.counts for way in ways)
             reading.log[name].totals.append(Total(cells.short(column.heading), xp, counts))
 
 
-def _account(table: Table, name: str, number: int) -> Account:
+def _character_log(table: Table, name: str, number: int) -> CharacterLog:
     place = table.place(number, next(iter(table.having("name", "xp")), None))
-    return Account(cells.short(name), place, is_tab=fold(name) == fold(table.tab))
+    return CharacterLog(cells.short(name), place, is_tab=fold(name) == fold(table.tab))
 
 
 def _texts(reading: Reading, columns: list[Column], row: list[str]) -> tuple[str, str]:

@@ -55,7 +55,7 @@ def import_file(
 
 
 def import_held(member: Member, held: Import, reading: Reading) -> None:
-    """Its record keeps the id that it waited under, which makes a double tap harmless."""
+    """The finished record keeps the held one's id, which makes a double tap harmless."""
     _bring_in(member, held.name, formats.read(bytes(held.content), reading), None, held.pk)
 
 
@@ -117,7 +117,7 @@ def _entry(member: Member, character: Character, line: Line) -> Entry:
 
 
 def _write_sheet(member: Member, step: Step) -> None:
-    character, arrival = step.character, step.arrival
+    character, incoming = step.character, step.incoming
     for name, text in step.texts.items():
         setattr(character, name, text)
     if step.texts and step.verdict != Verdict.NEW:
@@ -127,10 +127,10 @@ def _write_sheet(member: Member, step: Step) -> None:
         step.character = open_sheet(member, character.sheet, _("Imported"), **fields)
         if character.in_the_making:
             Draft.objects.create(character=step.character)
-    elif step.verdict == Verdict.REPLACED and arrival:
-        character.names |= arrival.names
+    elif step.verdict == Verdict.REPLACED and incoming:
+        character.names |= incoming.names
         character.save(update_fields=["names"])
-        if changes := character.sheet.changes_to(arrival.sheet):
+        if changes := character.sheet.changes_to(incoming.sheet):
             entry = journal.draft(member, character, Kind.OPENING, _("Imported"), changes=changes)
             journal.write(member.rules, entry)
 

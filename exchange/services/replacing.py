@@ -16,7 +16,7 @@ ABANDONED_SECONDS = 24 * 3600
 
 
 def _sweep(folder: Path) -> None:
-    """What a power cut left."""
+    """Removes folders that a crash left behind."""
     for old in folder.glob(f"{PREFIX}*"):
         with suppress(OSError):
             if old.stat().st_mtime < time.time() - ABANDONED_SECONDS:
@@ -25,7 +25,7 @@ def _sweep(folder: Path) -> None:
 
 @contextmanager
 def scratch_folder(within: Path) -> Iterator[Path]:
-    """It goes even if the process is told to end, which Python otherwise does on the spot."""
+    """It is removed even on SIGTERM, when Python would otherwise exit with no clean-up."""
     _sweep(within)
     endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     in_main = threading.current_thread() is threading.main_thread()

@@ -12,7 +12,7 @@ from characters.models.character import IN_THE_MAKING
 from chronicles.core.web.pages import page, show
 from chronicles.models import Member, User
 from disciplines.models import DowntimeAction, Request
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
 
 NEWS = timedelta(days=14)
@@ -43,7 +43,7 @@ def _as_a_player(member: Member) -> dict[str, Any]:
     decided = Request.objects.filter(**lately).exclude(decided_by=member).order_by("-decided_at")
     actions = DowntimeAction.objects.select_related("character")
     return {
-        "mine": [Prospects(member.rules, character) for character in mine],
+        "mine": [Buyer(member.rules, character) for character in mine],
         "decided": [(x, x.label(member.rules)) for x in decided[:5]],
         "answered": actions.filter(status=DowntimeAction.Status.ANSWERED, **lately).reverse()[:3],
         "unsent": actions.filter(

@@ -15,15 +15,15 @@ from chronicles.models import Member, User
 from conflicts.models import Effect
 from conflicts.queries import board, phone
 
-MOST_SHEETS = 10  # in each chronicle
+MAX_SHEETS = 10  # in each chronicle
 
 
 def _chronicle(member: Member) -> str:
     member.playing = True  # never saved: staff get what they would see as players, and no more
     effects = list(Effect.objects.known_to(member).select_related("user", "target"))
-    people = board.people(member, member.characters.active()[:MOST_SHEETS], effects).values()
+    people = board.people(member, member.characters.active()[:MAX_SHEETS], effects).values()
     balances = ledger.balances([person.character for person in people])
-    felt = [phone.felt(member, effect) for effect in effects]
+    known_effect = [phone.known_effect(member, effect) for effect in effects]
     sheets: list[dict[str, Any]] = [
         {
             "character": (character := person.character),
@@ -34,7 +34,7 @@ def _chronicle(member: Member) -> str:
                 (power, member.rules.disciplines.get(power.discipline or ""), pool)
                 for power, pool in phone.powers(member.rules, character)
             ],
-            "effects": [x for x in felt if character in (x.user, x.target)],
+            "effects": [x for x in known_effect if character in (x.user, x.target)],
         }
         for person in people
     ]

@@ -13,7 +13,7 @@ from chronicles.core.web.pages import show
 
 Json = dict[str, Any]
 LIMITS = ("format", "minimum", "maximum", "maxLength", "maxItems", "default")
-DEEPEST = 3
+MAX_DEPTH = 3
 
 
 @cache
@@ -46,7 +46,7 @@ def _fields(shape: Json, within: str = "") -> Iterator[Json]:
     for name, inner in shape.get("properties", {}).items():
         inner, path = _resolved(inner), within + name
         yield _field(path, inner, name in shape.get("required", ()))
-        if path.count(".") < DEEPEST:
+        if path.count(".") < MAX_DEPTH:
             items = inner.get("items")
             yield from _fields(items or inner, f"{path}[]." if items else f"{path}.")
 

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from exchange.queries.exports import player_of
 from printing.pdf.job import Job
-from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, Press, Type
-from printing.queries.powers import summed, work_out
+from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, PdfWriter, Type
+from printing.queries.powers import power_figures, summed
 from printing.queries.selection import open_invites
 from rulebook.character.sheet import known_powers
 from rulebook.rulesets.catalogue import Power
@@ -21,77 +21,77 @@ CARD = 62
 LARGE = Type("serif", 22)
 
 
-def _frame(press: Press, x: float, y: float, width: float, height: float) -> None:
-    press.pen(BLOOD, 0.3)
-    press.rect(x + 2.5, y + 2.5, width - 5, height - 5)
-    press.diamond(x + width / 2, y + 2.5, 1.4)
+def _frame(pdf: PdfWriter, x: float, y: float, width: float, height: float) -> None:
+    pdf.pen(BLOOD, 0.3)
+    pdf.rect(x + 2.5, y + 2.5, width - 5, height - 5)
+    pdf.diamond(x + width / 2, y + 2.5, 1.4)
 
 
-def cards(press: Press, job: Job) -> None:
-    rules, places = job.member.rules, press.tiles(3, 4, CARD, CARD)
+def cards(pdf: PdfWriter, job: Job) -> None:
+    rules, places = job.member.rules, pdf.tiles(3, 4, CARD, CARD)
     for character in job.characters:
         held = known_powers(rules, character.sheet)
         for power in sorted(held, key=lambda x: (x.discipline or "~", x.level, x.name)):
-            _card(press, *next(places), rules, character, power)
+            _card(pdf, *next(places), rules, character, power)
 
 
-def _card(press: Press, x: float, y: float, rules: Rules, who: Character, power: Power) -> None:
-    _frame(press, x, y, CARD, CARD)
-    worked, foot = work_out(rules, who.sheet, power), y + CARD - 5
+def _card(pdf: PdfWriter, x: float, y: float, rules: Rules, who: Character, power: Power) -> None:
+    _frame(pdf, x, y, CARD, CARD)
+    figures, foot = power_figures(rules, who.sheet, power), y + CARD - 5
     x, width = x + 5.5, CARD - 11
     home = " · ".join(rules.disciplines[slug].name for slug in power.disciplines)
-    room = press.dots(x + width, y + 8, power.level, 0) - x if power.discipline else width
-    press.put(x, y + 7.7, home.upper(), SMALL, room - 2)
-    press.headline(x, y + 14, power.name, Type("serif", 15, BLOOD), width)
-    press.rule(x, y := y + 16, width)
-    pool = ", ".join(filter(None, (summed(worked.pool), worked.against)))
+    room = pdf.dots(x + width, y + 8, power.level, 0) - x if power.discipline else width
+    pdf.put(x, y + 7.7, home.upper(), SMALL, room - 2)
+    pdf.headline(x, y + 14, power.name, Type("serif", 15, BLOOD), width)
+    pdf.rule(x, y := y + 16, width)
+    pool = ", ".join(filter(None, (summed(figures.pool), figures.against)))
     facts = [
-        (_("Pool"), worked.pool and dice(worked.pool), pool),
-        (_("Cost"), worked.cost, ""),
-        (_("Lasts"), worked.duration, ""),
-        (_("Clash"), dice(worked.clash), summed(worked.clash)),
+        (_("Pool"), figures.pool and dice(figures.pool), pool),
+        (_("Cost"), figures.cost, ""),
+        (_("Lasts"), figures.duration, ""),
+        (_("Clash"), dice(figures.clash), summed(figures.clash)),
     ]
     for label, figure, working in facts:
         if figure:
-            press.put(x, y + 4.7, label.upper(), SMALL, 9)
-            y = press.block(x + 10, y + 0.3, capfirst(str(figure)), BODY, width - 10, 3)
-            y = press.block(x + 10, y, working, SMALL, width - 10, 3)
+            pdf.put(x, y + 4.7, label.upper(), SMALL, 9)
+            y = pdf.block(x + 10, y + 0.3, capfirst(str(figure)), BODY, width - 10, 3)
+            y = pdf.block(x + 10, y, working, SMALL, width - 10, 3)
     if (room_for := int((foot - y - 5) / SMALL.leading)) > 0:
-        press.block(x, y + 1.5, power.notes, SMALL, width, room_for)
-    press.put(x, foot, f"{Truncator(who.name).chars(24)} · {press.today}", SMALL, width, 0.5)
+        pdf.block(x, y + 1.5, power.notes, SMALL, width, room_for)
+    pdf.put(x, foot, f"{Truncator(who.name).chars(24)} · {pdf.today}", SMALL, width, 0.5)
 
 
-def badges(press: Press, job: Job) -> None:
+def badges(pdf: PdfWriter, job: Job) -> None:
     """Worn in the open, so they say nothing of clan or creature."""
-    for character, (x, y) in zip(job.characters, press.tiles(2, 4, 90, 60), strict=False):
-        _frame(press, x, y, 90, 60)
-        press.put(x + 7, y + 10, press.chronicle.upper(), SMALL, 76)
-        lines = press.wrap(character.name, LARGE, 47)
-        if len(lines) > 3 or " ".join(lines) != press.printable(character.name, LARGE):
-            press.block(x + 7, y + 16, character.name, NAME, 47, 6)
+    for character, (x, y) in zip(job.characters, pdf.tiles(2, 4, 90, 60), strict=False):
+        _frame(pdf, x, y, 90, 60)
+        pdf.put(x + 7, y + 10, pdf.chronicle.upper(), SMALL, 76)
+        lines = pdf.wrap(character.name, LARGE, 47)
+        if len(lines) > 3 or " ".join(lines) != pdf.printable(character.name, LARGE):
+            pdf.block(x + 7, y + 16, character.name, NAME, 47, 6)
         else:
-            press.block(x + 7, y + 28 - 4.6 * len(lines), character.name, LARGE, 47, 3)
-        press.put(x + 7, y + 53, player_of(character), PLAIN, 47)
-        press.qr(x + 57, y + 17, 26, job.link("badge", character.pk))
+            pdf.block(x + 7, y + 28 - 4.6 * len(lines), character.name, LARGE, 47, 3)
+        pdf.put(x + 7, y + 53, player_of(character), PLAIN, 47)
+        pdf.qr(x + 57, y + 17, 26, job.link("badge", character.pk))
 
 
-def slips(press: Press, job: Job) -> None:
+def slips(pdf: PdfWriter, job: Job) -> None:
     invites = open_invites(job.member, job.characters)
     unclaimed = [character for character in job.characters if character.pk in invites]
-    for character, (x, y) in zip(unclaimed, press.tiles(1, 5, 180, 49), strict=False):
+    for character, (x, y) in zip(unclaimed, pdf.tiles(1, 5, 180, 49), strict=False):
         invite = invites[character.pk]
         link = job.public(reverse("join", args=[invite.code]))
-        _frame(press, x, y, 180, 49)
+        _frame(pdf, x, y, 180, 49)
         heading = " · ".join(
-            filter(None, (Truncator(press.chronicle).chars(40), player_of(character)))
+            filter(None, (Truncator(pdf.chronicle).chars(40), player_of(character)))
         )
-        press.put(x + 8, y + 10, heading.upper(), SMALL, 125)
-        press.headline(x + 8, y + 20, character.name, LARGE, 125)
+        pdf.put(x + 8, y + 10, heading.upper(), SMALL, 125)
+        pdf.headline(x + 8, y + 20, character.name, LARGE, 125)
         advice = _(
             "Scan the code to claim this character. It works once, for whoever scans it first, "
             "until %s."
         )
         last_day = date_format(timezone.localtime(invite.expires_at), "j F Y")
-        press.block(x + 8, y + 23, advice % last_day, BODY, 125, 2)
-        press.block(x + 8, y + 35, link, PLAIN, 125, 3)
-        press.qr(x + 140, y + 8.5, 32, link)
+        pdf.block(x + 8, y + 23, advice % last_day, BODY, 125, 2)
+        pdf.block(x + 8, y + 35, link, PLAIN, 125, 3)
+        pdf.qr(x + 140, y + 8.5, 32, link)

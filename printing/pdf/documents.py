@@ -55,7 +55,7 @@ def print_out(
     game: GameDate | None = None,
 ) -> HttpResponse:
     from printing.pdf import cutouts, lists, sheets
-    from printing.pdf.writer import Press
+    from printing.pdf.writer import PdfWriter
 
     if document not in FOR_PLAYERS:
         member.require(Role.STORYTELLER)
@@ -65,9 +65,9 @@ def print_out(
     title = str(DOCUMENTS[document])
     if len(job.characters) == 1 and document in FOR_PLAYERS:
         title = f"{job.characters[0].name} · {title}"
-    press = Press(paper or usual_paper(member), title, member.chronicle.name)
+    pdf = PdfWriter(paper or usual_paper(member), title, member.chronicle.name)
     if document in WITH_CODES:
-        press.warning = address_warning(request)
+        pdf.warning = address_warning(request)
     draw = {
         "sheets": sheets.draw,
         "cards": cutouts.cards,
@@ -76,8 +76,8 @@ def print_out(
         "sign-in": lists.sign_in,
         "pack": lists.pack,
     }
-    draw[document](press, job)
-    if not press.page:
+    draw[document](pdf, job)
+    if not pdf.page:
         reasons = {
             "cards": _("None of those characters has a power yet."),
             "slips": _("None of those is waiting for a player. Tick who should get a slip."),
@@ -89,4 +89,4 @@ def print_out(
             hint = _("Unlisted characters with no player are left out. Choose “%(all)s” for them.")
             reason = f"{reason} {hint % {'all': WHO['everyone']}}"
         raise ValidationError(reason)
-    return download(bytes(press.output()), title, "pdf")
+    return download(bytes(pdf.output()), title, "pdf")

@@ -14,8 +14,8 @@ from conflicts.queries.lineup import Side, contestant
 from disciplines.models import DowntimeAction
 from exchange.queries.exports import player_of
 from printing.pdf.job import Job
-from printing.pdf.writer import BLOOD, BODY, PLAIN, SMALL, TITLE, Press
-from printing.queries.powers import work_out
+from printing.pdf.writer import BLOOD, BODY, PLAIN, SMALL, TITLE, PdfWriter
+from printing.queries.powers import power_figures
 from rulebook.core.dice import WILLPOWER_DICE, size
 from rulebook.play import clash
 from rulebook.rulesets import describe
@@ -25,52 +25,54 @@ from rulebook.rulesets.rules import Rules
 Columns = dict[str, float]  # heading: share of the width
 
 
-def _title(press: Press, job: Job, warning: str = "") -> None:
-    press.turn()
+def _title(pdf: PdfWriter, job: Job, warning: str = "") -> None:
+    pdf.turn()
     night = f" · {job.game.name} · {date_format(job.game.date, 'j F Y')}" if job.game else ""
-    press.put(press.left, press.y + 2, (press.chronicle + night).upper(), SMALL, press.span)
-    press.put(press.left, press.y + 12, press.caption, TITLE, press.span)
-    press.put(press.left, press.y + 12, warning, PLAIN, press.span, 1)
-    press.y += 16
+    pdf.put(pdf.left, pdf.y + 2, (pdf.chronicle + night).upper(), SMALL, pdf.span)
+    pdf.put(pdf.left, pdf.y + 12, pdf.caption, TITLE, pdf.span)
+    pdf.put(pdf.left, pdf.y + 12, warning, PLAIN, pdf.span, 1)
+    pdf.y += 16
 
 
-def _header(press: Press, columns: Columns) -> None:
-    press.row([(name.upper(), SMALL, share) for name, share in columns.items()])
-    press.rule(press.left, press.y, press.span, BLOOD)
+def _header(pdf: PdfWriter, columns: Columns) -> None:
+    pdf.row([(name.upper(), SMALL, share) for name, share in columns.items()])
+    pdf.rule(pdf.left, pdf.y, pdf.span, BLOOD)
 
 
-def _table(press: Press, columns: Columns, rows: Iterable[Sequence[str]], pad: float = 1.8) -> None:
-    _header(press, columns)
+def _table(
+    pdf: PdfWriter, columns: Columns, rows: Iterable[Sequence[str]], pad: float = 1.8
+) -> None:
+    _header(pdf, columns)
     for cells in rows:
-        if press.y + 28 > press.bottom:
-            press.turn()
-            _header(press, columns)
-        press.y += pad - 1.8
+        if pdf.y + 28 > pdf.bottom:
+            pdf.turn()
+            _header(pdf, columns)
+        pdf.y += pad - 1.8
         types = [BODY, *[PLAIN] * (len(cells) - 1)]
-        press.row(list(zip(cells, types, columns.values(), strict=True)), pad)
-        press.rule(press.left, press.y, press.span)
+        pdf.row(list(zip(cells, types, columns.values(), strict=True)), pad)
+        pdf.rule(pdf.left, pdf.y, pdf.span)
 
 
-def sign_in(press: Press, job: Job) -> None:
-    _title(press, job)
+def sign_in(pdf: PdfWriter, job: Job) -> None:
+    _title(pdf, job)
     columns = {_("Character"): 0.34, _("Player"): 0.22, _("Signature"): 0.3, _("Notes"): 0.14}
-    _table(press, columns, ([x.name, player_of(x), "", ""] for x in job.characters), 2.7)
-    press.ruled()
+    _table(pdf, columns, ([x.name, player_of(x), "", ""] for x in job.characters), 2.7)
+    pdf.ruled()
 
 
-def pack(press: Press, job: Job) -> None:
-    _title(press, job, _("For storytellers’ eyes only"))
+def pack(pdf: PdfWriter, job: Job) -> None:
+    _title(pdf, job, _("For storytellers’ eyes only"))
     rules = job.member.rules
-    press.heading(_("Clash of Wills"))
+    pdf.heading(_("Clash of Wills"))
     advice = _("Potency is included. Willpower adds %d, for one who is present and aware.")
-    press.row([(advice % WILLPOWER_DICE, PLAIN, 1)], 2.5)
+    pdf.row([(advice % WILLPOWER_DICE, PLAIN, 1)], 2.5)
     columns = {
         _("Character"): 0.25,
         _("Standing"): 0.21,
         _("Dice, by Discipline"): 0.19,
         _("Powers with another pool, duration included"): 0.35,
     }
-    _table(press, columns, (_pools(rules, character) for character in job.characters))
+    _table(pdf, columns, (_pools(rules, character) for character in job.characters))
     sections = [
         (
             _("Standing effects"),
@@ -84,12 +86,12 @@ def pack(press: Press, job: Job) -> None:
         ),
     ]
     for heading, columns, rows in sections:
-        press.heading(heading, 36)
+        pdf.heading(heading, 36)
         if rows:
-            _table(press, columns, rows)
+            _table(pdf, columns, rows)
         else:
-            press.row([(_("None."), PLAIN, 1)])
-    _blank_log(press)
+            pdf.row([(_("None."), PLAIN, 1)])
+    _blank_log(pdf)
 
 
 def _pools(rules: Rules, character: Character) -> list[str]:
@@ -101,13 +103,13 @@ def _pools(rules: Rules, character: Character) -> list[str]:
         usual.append(f"{block.name} {pool}")
         held += [(pool, power) for power in block.powers]
     for expected, power in held:
-        if (own := size(work_out(rules, sheet, power).clash)) != expected:
+        if (own := size(power_figures(rules, sheet, power).clash)) != expected:
             others.append(f"{power.name}\xa0{own}")
     resistance = size(clash.base_pool(rules, sheet, clash.Basis(resistance=True)))
-    standing = [", ".join([layout.lineage, *(f"{x.name} {x.dice}" for x in potency if x.dice)])]
-    standing.append(_("Willpower left %d") % (character.level(rules, "willpower") or 0))
+    vitals = [", ".join([layout.lineage, *(f"{x.name} {x.dice}" for x in potency if x.dice)])]
+    vitals.append(_("Willpower left %d") % (character.level(rules, "willpower") or 0))
     by_discipline = usual or [_("By Resistance %d") % resistance]
-    return [character.name, "\n".join(standing), "\n".join(by_discipline), ", ".join(others)]
+    return [character.name, "\n".join(vitals), "\n".join(by_discipline), ", ".join(others)]
 
 
 def _effects(job: Job) -> Iterator[list[str]]:
@@ -122,7 +124,7 @@ def _effects(job: Job) -> Iterator[list[str]]:
         if not effect.revealed:
             what += "\n" + _("The target has not been told.")
         yield [effect.target.name, what, effect.user.name, until]
-    conditions = Condition.objects.visible_to(job.member).standing()
+    conditions = Condition.objects.visible_to(job.member).current()
     for condition in conditions.filter(character__in=job.characters).select_related("character"):
         yield [condition.character.name, str(condition), "", _("until lifted")]
 
@@ -141,19 +143,19 @@ def _answers(job: Job) -> Iterator[list[str]]:
         yield [action.character.name, action.text, held + action.answer]
 
 
-def _blank_log(press: Press) -> None:
+def _blank_log(pdf: PdfWriter) -> None:
     """Its columns are what the pages will ask for in the morning."""
     uses = {_("Time"): 0.09, _("Who"): 0.2, _("Power"): 0.21, _("On whom"): 0.2}
     uses |= {_("Worked?"): 0.1, _("Cost, and how long"): 0.2}
     clashes = {_("Time"): 0.09, _("Who, with what, and successes"): 0.33}
     clashes |= {_("Against whom, with what, and successes"): 0.38, _("Winner"): 0.2}
     others = {_("Who"): 0.25, _("XP, a drink (from whom), a Condition"): 0.4, _("Why"): 0.35}
-    press.turn()
+    pdf.turn()
     for heading, columns, until in (
         (_("The night’s log: powers"), uses, 0),
-        (_("The night’s log: clashes"), clashes, press.h / 2),
+        (_("The night’s log: clashes"), clashes, pdf.h / 2),
         (_("The night’s log: everything else"), others, 0),
     ):
-        press.heading(heading)
-        _header(press, columns)
-        press.ruled(list(columns.values()), until)
+        pdf.heading(heading)
+        _header(pdf, columns)
+        pdf.ruled(list(columns.values()), until)

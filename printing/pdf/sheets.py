@@ -10,8 +10,8 @@ from characters.queries.layout import Layout, Rated, lay_out
 from characters.queries.ledger import Balance, balances
 from exchange.queries.exports import player_of
 from printing.pdf.job import Job
-from printing.pdf.writer import BODY, DOT, GREY, NAME, PLAIN, SMALL, TITLE, Press, Type
-from printing.queries.powers import work_out
+from printing.pdf.writer import BODY, DOT, GREY, NAME, PLAIN, SMALL, TITLE, PdfWriter, Type
+from printing.queries.powers import power_figures
 from printing.queries.stamps import last_numbers, stamp
 from rulebook.core.xp import number
 from rulebook.rulesets.catalogue import Power
@@ -19,7 +19,7 @@ from rulebook.rulesets.describe import dice
 from rulebook.rulesets.rules import Rules
 
 GUTTER, QR = 7, 23
-MOST_IN_A_BLOCK = 13  # lines; a longer list goes on in the next column
+MAX_BLOCK_LINES = 13  # lines; a longer list goes on in the next column
 
 
 @dataclass(frozen=True)
@@ -33,34 +33,34 @@ class Item:
     indent: float = 0
 
 
-def draw(press: Press, job: Job) -> None:
-    press.framed = True
+def draw(pdf: PdfWriter, job: Job) -> None:
+    pdf.framed = True
     funds, numbers = balances(job.characters), last_numbers(job.characters)
     for character in job.characters:
-        press.caption = character.name
-        press.turn()
+        pdf.caption = character.name
+        pdf.turn()
         link = job.link("check-sheet", character.pk, stamp(character, numbers[character.pk]))
-        _sheet(press, job.member.rules, character, funds[character.pk], link)
-        if press.bottom - press.y > 26:
-            press.heading(_("Tonight"))
-            press.ruled()
-        if len(job.characters) > 1 and press.page % 2:  # the back of the leaf is theirs too
-            press.turn()
-            press.ruled()
+        _sheet(pdf, job.member.rules, character, funds[character.pk], link)
+        if pdf.bottom - pdf.y > 26:
+            pdf.heading(_("Tonight"))
+            pdf.ruled()
+        if len(job.characters) > 1 and pdf.page % 2:  # so that no two characters share a leaf
+            pdf.turn()
+            pdf.ruled()
 
 
-def _sheet(press: Press, rules: Rules, character: Character, xp: Balance, link: str) -> None:
+def _sheet(pdf: PdfWriter, rules: Rules, character: Character, xp: Balance, link: str) -> None:
     layout = lay_out(rules, character)
-    _head(press, character, layout, xp, link)
-    _section(press, _("Attributes"), _rated(layout.attributes))
-    _section(press, _("Skills"), _rated(layout.skills))
-    _blood(press, rules, character, layout)
+    _head(pdf, character, layout, xp, link)
+    _section(pdf, _("Attributes"), _rated(layout.attributes))
+    _section(pdf, _("Skills"), _rated(layout.skills))
+    _blood(pdf, rules, character, layout)
 
     def powers(held: Iterable[Power]) -> list[Item]:
         items = []
         for power in held:
-            worked = work_out(rules, character.sheet, power)
-            facts = (worked.pool and dice(worked.pool), worked.cost, worked.duration)
+            figures = power_figures(rules, character.sheet, power)
+            facts = (figures.pool and dice(figures.pool), figures.cost, figures.duration)
             items.append(Item(power.name, height=4.3, indent=2))
             items.append(Item(" · ".join(str(x) for x in facts if x), SMALL, height=2.9, indent=2))
         return items
@@ -72,8 +72,8 @@ def _sheet(press: Press, rules: Rules, character: Character, xp: Balance, link: 
     ]
     if layout.devotions:
         blocks.append([Item(_("Devotions"), NAME, height=5.2), *powers(layout.devotions)])
-    _section(press, _("Disciplines"), blocks)
-    _section(press, _("Advantages and flaws"), _rated(layout.named))
+    _section(pdf, _("Disciplines"), blocks)
+    _section(pdf, _("Advantages and flaws"), _rated(layout.named))
     story = {
         **dict(sorted(character.details.items())),
         _("Signs of the Beast"): " · ".join(character.signs),
@@ -81,27 +81,27 @@ def _sheet(press: Press, rules: Rules, character: Character, xp: Balance, link: 
         _("Notes"): character.notes,
     }
     if any(story.values()):
-        press.heading(_("Particulars"), 6)
+        pdf.heading(_("Particulars"), 6)
     for label, text in story.items():
         if text:
-            press.row([(label, Type("sans", 7, GREY), 0.18), (text, BODY, 0.82)], 0.3)
+            pdf.row([(label, Type("sans", 7, GREY), 0.18), (text, BODY, 0.82)], 0.3)
 
 
-def _head(press: Press, character: Character, layout: Layout, xp: Balance, link: str) -> None:
-    x, y, width = press.left, press.y, press.span - QR - 8
-    press.put(x, y + 2.5, press.chronicle.upper(), SMALL, width)
-    press.headline(x, y + 12, character.name, TITLE, width)
-    generation = layout.standing.get("generation")
+def _head(pdf: PdfWriter, character: Character, layout: Layout, xp: Balance, link: str) -> None:
+    x, y, width = pdf.left, pdf.y, pdf.span - QR - 8
+    pdf.put(x, y + 2.5, pdf.chronicle.upper(), SMALL, width)
+    pdf.headline(x, y + 12, character.name, TITLE, width)
+    generation = layout.vitals.get("generation")
     facts = [layout.lineage, generation and "{} {}".format(*generation)]
     facts += [(who := player_of(character)) and _("played by %s") % who]
     facts += ["" if character.is_active else character.get_status_display()]
-    press.put(x, y + 18.5, " · ".join(str(fact) for fact in facts if fact), NAME, width)
+    pdf.put(x, y + 18.5, " · ".join(str(fact) for fact in facts if fact), NAME, width)
     figures = {"earned": xp.earned, "spent": xp.spent, "left": xp.unspent}
     line = _("%(earned)s XP earned · %(spent)s spent · %(left)s unspent")
-    press.put(x, y + 24, line % {k: number(v) for k, v in figures.items()}, PLAIN, width)
-    press.qr(x + press.span - QR, y - 1, QR, link)
-    press.put(x + press.span - QR, y + QR + 2.6, press.today, SMALL, QR, 0.5)
-    press.y = y + QR + 2.5
+    pdf.put(x, y + 24, line % {k: number(v) for k, v in figures.items()}, PLAIN, width)
+    pdf.qr(x + pdf.span - QR, y - 1, QR, link)
+    pdf.put(x + pdf.span - QR, y + QR + 2.6, pdf.today, SMALL, QR, 0.5)
+    pdf.y = y + QR + 2.5
 
 
 def _rated(groups: dict[str, Rated]) -> list[list[Item]]:
@@ -111,25 +111,25 @@ def _rated(groups: dict[str, Rated]) -> list[list[Item]]:
     ]
 
 
-def _column(press: Press, index: int) -> tuple[float, float]:
-    width = (press.span - 2 * GUTTER) / 3
-    return press.left + index * (width + GUTTER), width
+def _column(pdf: PdfWriter, index: int) -> tuple[float, float]:
+    width = (pdf.span - 2 * GUTTER) / 3
+    return pdf.left + index * (width + GUTTER), width
 
 
-def _lines(press: Press, item: Item) -> list[Item]:
+def _lines(pdf: PdfWriter, item: Item) -> list[Item]:
     """A name too long for its column runs on, and the dots end its last line."""
     dots = 0 if item.dots is None else max(item.dots, 5) * DOT + 1.5
-    room = _column(press, 0)[1] - item.indent - dots
-    if press.measure(press.printable(item.text, item.type), item.type) * 0.85 <= room:
+    room = _column(pdf, 0)[1] - item.indent - dots
+    if pdf.measure(pdf.printable(item.text, item.type), item.type) * 0.85 <= room:
         return [item]
-    *first, last = press.wrap(item.text, item.type, room)
+    *first, last = pdf.wrap(item.text, item.type, room)
     return [*(replace(item, text=x, dots=None) for x in first), replace(item, text=last)]
 
 
-def _section(press: Press, heading: str, whole: list[list[Item]]) -> None:
+def _section(pdf: PdfWriter, heading: str, whole: list[list[Item]]) -> None:
     """Each block goes to the shortest of three columns, or over the page if none has room."""
-    step = MOST_IN_A_BLOCK - 1
-    whole = [[line for item in block for line in _lines(press, item)] for block in whole]
+    step = MAX_BLOCK_LINES - 1
+    whole = [[line for item in block for line in _lines(pdf, item)] for block in whole]
     blocks = [
         [block[0], *block[start : start + step]]
         for block in whole
@@ -138,45 +138,45 @@ def _section(press: Press, heading: str, whole: list[list[Item]]) -> None:
     heights = [sum(item.height for item in block) + 1 for block in blocks]
     if not blocks:
         return
-    press.heading(heading, max(heights[:3]))
-    feet = [press.y] * 3
+    pdf.heading(heading, max(heights[:3]))
+    feet = [pdf.y] * 3
     for block, height in zip(blocks, heights, strict=True):
-        if min(feet) + height > press.bottom:
-            press.turn()
-            feet = [press.y] * 3
+        if min(feet) + height > pdf.bottom:
+            pdf.turn()
+            feet = [pdf.y] * 3
         index = feet.index(min(feet))
-        (x, width), y = _column(press, index), feet[index]
+        (x, width), y = _column(pdf, index), feet[index]
         for item in block:
-            _item(press, x + item.indent, y := y + item.height, width - item.indent, item)
+            _item(pdf, x + item.indent, y := y + item.height, width - item.indent, item)
         feet[index] += height
-    press.y = max(feet)
+    pdf.y = max(feet)
 
 
-def _item(press: Press, x: float, y: float, width: float, item: Item, out_of: int = 5) -> None:
+def _item(pdf: PdfWriter, x: float, y: float, width: float, item: Item, out_of: int = 5) -> None:
     if item.dots is None:
-        press.put(x, y, item.text, item.type, width)
+        pdf.put(x, y, item.text, item.type, width)
         return
-    room = press.dots(x + width, y, item.dots, out_of) - x - 1.5
-    length = press.put(x, y, item.text, item.type, room)
+    room = pdf.dots(x + width, y, item.dots, out_of) - x - 1.5
+    length = pdf.put(x, y, item.text, item.type, room)
     if room - length > 2:
-        press.rule(x + length + 1, y, room - length - 1)
+        pdf.rule(x + length + 1, y, room - length - 1)
 
 
-def _blood(press: Press, rules: Rules, character: Character, layout: Layout) -> None:
+def _blood(pdf: PdfWriter, rules: Rules, character: Character, layout: Layout) -> None:
     """Boxes are left empty, to be marked in pencil."""
-    press.heading(_("Blood and will"))
-    top = press.y + 4.3
-    standing = [rated for trait, rated in layout.standing.items() if trait != "generation"]
-    for index, (name, dots) in enumerate(standing):
-        x, width = _column(press, 0)
-        _item(press, x, top + index * 5, width, Item(name, dots=dots), 10)
+    pdf.heading(_("Blood and will"))
+    top = pdf.y + 4.3
+    vitals = [rated for trait, rated in layout.vitals.items() if trait != "generation"]
+    for index, (name, dots) in enumerate(vitals):
+        x, width = _column(pdf, 0)
+        _item(pdf, x, top + index * 5, width, Item(name, dots=dots), 10)
     feet = [top, top]
     for index, (tracker, level) in enumerate(character.levels(rules).items()):
         side = index // 2
-        (x, width), y = _column(press, 1 + side), feet[side]
-        press.put(x, y, tracker.name, BODY, 16)
-        feet[side] += max(press.boxes(x + 17, y - 2.7, tracker.most, width - 16), 4) + 1
+        (x, width), y = _column(pdf, 1 + side), feet[side]
+        pdf.put(x, y, tracker.name, BODY, 16)
+        feet[side] += max(pdf.boxes(x + 17, y - 2.7, tracker.maximum, width - 16), 4) + 1
         if level != tracker.at_rest:
-            press.put(x, feet[side] - 2, _("now %d") % level, SMALL, 16)
+            pdf.put(x, feet[side] - 2, _("now %d") % level, SMALL, 16)
             feet[side] += 2
-    press.y = max(*feet, top + 10) - 4
+    pdf.y = max(*feet, top + 10) - 4

@@ -1,4 +1,4 @@
-"""The marks that every document is made of. Lengths are millimetres, and type sizes points."""
+"""The text and shapes of every document. Lengths are millimetres, and type sizes points."""
 
 import re
 import unicodedata
@@ -38,7 +38,7 @@ NAME, BODY = Type("serif", 12), Type("serif", 10.5)
 PLAIN, SMALL = Type("sans", 8), Type("sans", 6.5, GREY)
 
 
-class Press(FPDF):
+class PdfWriter(FPDF):
     """Sets text a line at a time, since the library's tables refuse a row taller than a page."""
 
     def __init__(self, paper: str, title: str, chronicle: str) -> None:

@@ -14,7 +14,7 @@ from rulebook.rulesets.rules import Rules
 
 
 @dataclass(frozen=True)
-class Workings:
+class PowerFigures:
     cost: str
     duration: str
     pool: list[Part]  # empty where nothing is rolled
@@ -22,7 +22,7 @@ class Workings:
     clash: list[Part]
 
 
-def work_out(rules: Rules, sheet: Sheet, power: Power) -> Workings:
+def power_figures(rules: Rules, sheet: Sheet, power: Power) -> PowerFigures:
     written = durations.of(rules, power)
     settled = durations.settle(written, sheet)
     against = ""
@@ -30,7 +30,7 @@ def work_out(rules: Rules, sheet: Sheet, power: Power) -> Workings:
         contested, resisted = _("contested by %s + potency"), _("less the target’s %s")
         wording = contested if power.opposition == "contested" else resisted
         against = wording % title(power.opposed_attribute or "")
-    return Workings(
+    return PowerFigures(
         cost=describe.cost(power),
         # A length that goes by Blood Potency is known now; one that goes by the roll is not.
         duration=describe.duration(settled if written.endswith(":bp") else written),

@@ -27,7 +27,7 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
     return {x.character_id: x.invite for x in by_expiry if x.character_id}
 
 
-MOST = 500  # characters in one file
+MAX_CHARACTERS = 500  # characters in one file
 
 
 WHO = {
@@ -44,8 +44,8 @@ PUBLIC = (
 )
 
 
-def _suiting(document: str) -> Q:
-    """Unless asked for, a secret character is on nothing that lies on a table."""
+def _usual_for(document: str) -> Q:
+    """By default a secret character is left off whatever players may see."""
     imported = PUBLIC | Q(provisional=True)
     usual = {"sheets": imported, "cards": imported, "pack": Q()}
     return usual.get(document, PUBLIC)
@@ -72,9 +72,9 @@ def chosen(
         found = found.filter(attendance__game=game)
     elif document != "slips":
         found = found.active().filter(
-            {"everyone": Q(), "players": PUBLIC}.get(who, _suiting(document))
+            {"everyone": Q(), "players": PUBLIC}.get(who, _usual_for(document))
         )
-    if len(some := list(found[: MOST + 1])) > MOST:
+    if len(some := list(found[: MAX_CHARACTERS + 1])) > MAX_CHARACTERS:
         message = _("One file holds %d characters at most. Name some, or print those checked in.")
-        raise ValidationError(message % MOST)
+        raise ValidationError(message % MAX_CHARACTERS)
     return some

@@ -19,7 +19,7 @@ Changes = dict[str, list[Any]]
 IDENTITY = ("creature", "clan", "chosen_discipline")
 HIGHEST = {"discipline": 5, "power": 1, "ritual": 5, "ceremony": 5, "generation": 16}
 BARE_TRAITS = ("potency", "humanity", "generation")
-MOST_TRAITS = 500
+MAX_TRAITS = 500
 
 
 def kind_of(trait: str) -> str:
@@ -87,8 +87,8 @@ class Sheet:
 BLANK = Sheet(creature="")  # before the first journal entry
 
 
-def newborn(rules: Rules, creature: str = "vampire", clan: str = "") -> Sheet:
-    """What a character has before anything is chosen."""
+def starting_sheet(rules: Rules, creature: str = "vampire", clan: str = "") -> Sheet:
+    """The ratings that a character has before anything is chosen."""
     sheet = Sheet(creature, clan)
     traits = {f"attribute:{slug}": 1 for slug in rules.ruleset.attribute_slugs}
     kind = rules.creatures.get(creature)
@@ -140,7 +140,7 @@ def identity_name(rules: Rules, key: str, slug: str) -> str:
 
 
 def faults(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, str]]:
-    """What makes a sheet meaningless, as trait and message. No storyteller can overrule these."""
+    """Unknown traits and impossible ratings, as trait and message. Nobody can overrule these."""
     unknown = _("There is no “%(slug)s” in this chronicle.")
     if sheet.creature not in rules.creatures:
         yield "creature", _("Give one of: %(known)s.") % {"known": ", ".join(rules.creatures)}
@@ -148,8 +148,8 @@ def faults(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, str]]:
         yield "clan", unknown % {"slug": sheet.clan}
     if sheet.chosen_discipline and sheet.chosen_discipline not in rules.disciplines:
         yield "chosen_discipline", unknown % {"slug": sheet.chosen_discipline}
-    if len(sheet.traits) > MOST_TRAITS:
-        yield "traits", _("A sheet holds at most %(most)d traits.") % {"most": MOST_TRAITS}
+    if len(sheet.traits) > MAX_TRAITS:
+        yield "traits", _("A sheet holds at most %(most)d traits.") % {"most": MAX_TRAITS}
     for trait, dots in sheet.traits.items():
         if not is_trait(rules, trait):
             yield trait, unknown % {"slug": slug_of(trait) or trait}

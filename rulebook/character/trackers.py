@@ -6,14 +6,14 @@ from rulebook.character.sheet import Sheet
 from rulebook.core.words import _
 from rulebook.rulesets.rules import Formula, Rules
 
-MOST_HUNGER = 5
+MAX_HUNGER = 5
 
 
 @dataclass(frozen=True)
 class Tracker:
     slug: str
     name: str
-    most: int
+    maximum: int
     at_rest: int
 
 
@@ -37,7 +37,7 @@ def trackers(rules: Rules, sheet: Sheet) -> dict[str, Tracker]:
         Tracker("willpower", _("Willpower"), willpower, willpower),
     ]
     if ruleset.fuel == "hunger" and sheet.creature == "vampire":
-        found.append(Tracker("hunger", _("Hunger"), MOST_HUNGER, 1))
+        found.append(Tracker("hunger", _("Hunger"), MAX_HUNGER, 1))
     elif ruleset.fuel == "vitae" and creature.fuel:
         # Other creatures keep their own fuel in the same tracker, under its own name.
         held = _by_potency(ruleset.vitae_held, sheet)

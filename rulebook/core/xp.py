@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-MOST = 100_000  # whole XP in one entry; keeps any sum far inside a database integer
+MAX_AMOUNT = 100_000  # whole XP in one entry; keeps any sum far inside a database integer
 BEAT = 20  # hundredths: a fifth of an Experience
 
 

@@ -15,7 +15,7 @@ def monthly_cap(rules: Rules) -> int | None:
 
 def room_under_cap(rules: Rules, this_month: int) -> int:
     cap = monthly_cap(rules)
-    return xp.hundredths(xp.MOST) if cap is None else max(cap - this_month, 0)
+    return xp.hundredths(xp.MAX_AMOUNT) if cap is None else max(cap - this_month, 0)
 
 
 def check_cap(rules: Rules, name: str, amount: int, this_month: int) -> Iterator[Refusal]:
@@ -37,5 +37,5 @@ def check_funds(name: str, cost: int, available: int) -> Iterator[Refusal]:
 
 
 def toward_cap(this_month: int, amount: int) -> int:
-    """A deduction takes back some of the month's awards, and makes no more room than they took."""
+    """A deduction frees room under the cap, but no more than the month's awards had used."""
     return max(this_month + amount, 0)

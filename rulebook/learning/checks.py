@@ -13,7 +13,7 @@ from rulebook.rulesets.catalogue import Discipline, Listing, Power
 from rulebook.rulesets.rules import Rules
 
 DISCIPLINE_MERITS = ("vampiric-discipline", "discipline-affinity")
-MOST_BOUGHT = {"potency": 10, "humanity": 10, "specialty": 1}
+MAX_RATING_FOR_XP = {"potency": 10, "humanity": 10, "specialty": 1}
 THRALL_DRINKS = 3
 Refusals = Iterator[Refusal]
 
@@ -26,7 +26,7 @@ def bought(rules: Rules, sheet: Sheet, purchase: Purchase) -> Sheet:
 
 
 def check_purchase(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
-    """Everything that the sheet alone decides."""
+    """The checks that need only the sheet, and no XP, actions or evidence."""
     if purchase.kind == "power":
         yield from _check_single_power(rules, sheet, rules.powers[purchase.slug])
     elif purchase.kind in RITUAL_KINDS:
@@ -37,7 +37,9 @@ def check_purchase(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
     else:
         if purchase.kind == "potency":
             yield from _check_vampire(sheet)
-        yield from _check_room(rules, sheet, purchase.trait, MOST_BOUGHT.get(purchase.kind, 5))
+        yield from _check_room(
+            rules, sheet, purchase.trait, MAX_RATING_FOR_XP.get(purchase.kind, 5)
+        )
 
 
 def _check_vampire(sheet: Sheet) -> Refusals:
@@ -76,7 +78,7 @@ def check_dot(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
 
 
 def check_blood(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
-    """Thin-bloods alone have Alchemy, and they have little else."""
+    """Only thin-bloods learn Alchemy. They need a merit for any other Discipline."""
     yield from _check_alchemist(rules, sheet, discipline)
     if discipline.price != "alchemy" and is_thin_blooded(rules, sheet):
         has_merit = sheet.has_merit(*DISCIPLINE_MERITS)
@@ -116,7 +118,7 @@ def check_power(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals
 
 
 def check_needs(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals:
-    """What a power rests on, for as long as it is held."""
+    """A power's prerequisites, which must stay met for as long as it is held."""
     if power.discipline and power.level > dots:
         message = _("%(power)s is level %(level)d. Reach that many dots first.")
         yield refuse("power-too-high", message, power=power.name, level=power.level)

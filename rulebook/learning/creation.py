@@ -9,7 +9,7 @@ from rulebook.character.sheet import (
     is_in_clan,
     is_thin_blooded,
     kind_of,
-    newborn,
+    starting_sheet,
     trait_name,
 )
 from rulebook.core import xp
@@ -56,7 +56,7 @@ def check_counts(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
 
 
 def check_on_offer(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
-    """A retired power is among the faults of the counts."""
+    """Refuses a retired clan or Discipline. `counts` reports retired powers."""
     if clan := rules.clans.get(sheet.clan):
         yield from check_not_retired(clan)
     for slug, discipline in rules.disciplines.items():
@@ -150,7 +150,7 @@ def free_kinds(rules: Rules) -> tuple[str, ...]:
 
 def _the_rest(rules: Rules, sheet: Sheet) -> Count:
     chosen = ("attribute", "skill", "discipline", "power", "generation", *free_kinds(rules))
-    changes = newborn(rules, "vampire", sheet.clan).changes_to(sheet)
+    changes = starting_sheet(rules, "vampire", sheet.clan).changes_to(sheet)
     extras = [
         f"{trait_name(rules, key)} {new}"
         for key, (_old, new) in changes.items()

@@ -13,7 +13,7 @@ from rulebook.learning.prices import Purchase, Terms, terms
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
-MOST_TRIED = 2000  # sheets; a chronicle's own prerequisites could otherwise branch without end
+MAX_TRIED = 2000  # sheets; a chronicle's own prerequisites could otherwise branch without end
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def plan(rules: Rules, sheet: Sheet, goal: Power) -> Plan:
     disciplines = list(dict.fromkeys(slug for power in useful for slug in power.disciplines))
     order, tried = count(), set[tuple[int, ...]]()
     waiting = [(0, 0, 0, next(order), sheet, Plan())]
-    while waiting and len(tried) < MOST_TRIED:
+    while waiting and len(tried) < MAX_TRIED:
         *_rank, now, so_far = heapq.heappop(waiting)
         if knows(rules, now, goal):
             return so_far

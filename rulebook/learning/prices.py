@@ -88,7 +88,7 @@ def _rate(rules: Rules, price: str, rating: int) -> tuple[int, int]:
     return rules.prices.get(price, 0), rating if price in rules.ruleset.priced_by_rating else 1
 
 
-def standing(rules: Rules, sheet: Sheet, discipline: str) -> str:
+def price_category(rules: Rules, sheet: Sheet, discipline: str) -> str:
     if is_in_clan(rules, sheet, discipline):
         return "in_clan"
     clan = rules.clans.get(sheet.clan)
@@ -101,7 +101,7 @@ def _dot_terms(rules: Rules, sheet: Sheet, discipline: Discipline, rating: int) 
     foreign = not is_in_clan(rules, sheet, discipline.slug)
     taught = foreign and rating == 1 and discipline.needs_teacher
     taught = taught and (by_blood or rules.house.signature_needs_teacher)
-    price = discipline.price or standing(rules, sheet, discipline.slug)
+    price = discipline.price or price_category(rules, sheet, discipline.slug)
     hunted = rules.ruleset.resonances and discipline.resonance != "variable"
     return Terms(
         rating,

@@ -48,7 +48,7 @@ def check_turn(
 
 
 def resting_on(rules: Rules, sheet: Sheet, first: Logged, later: Sequence[Logged]) -> list[int]:
-    """Which of `later` would fall if `first` went. `sheet` is as it stood before `first`."""
+    """The indexes in `later` of those that depend on `first`. `sheet` is from before `first`."""
     return _falling(rules, bought(rules, sheet, first.purchase), sheet, later)
 
 

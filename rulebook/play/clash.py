@@ -1,4 +1,4 @@
-"""The Clash of Wills: pools, Willpower, and rolling off until one stands above all."""
+"""The Clash of Wills: pools, Willpower, and rolling until one contestant leads."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
@@ -15,7 +15,7 @@ from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power, Value
 from rulebook.rulesets.rules import Rules
 
-MOST_CONTESTANTS, MOST_DICE = 20, 60
+MAX_CONTESTANTS, MAX_DICE = 20, 60
 RESISTANCES = ("attribute:resolve", "attribute:stamina", "attribute:composure")
 
 
@@ -84,7 +84,7 @@ def willpower_refusals(name: str, left: int, present: bool, aware: bool) -> Iter
         yield refuse("no-willpower", message, name=name)
 
 
-def standing(rolls: Sequence[Sequence[Roll]]) -> list[int]:
+def leaders(rolls: Sequence[Sequence[Roll]]) -> list[int]:
     """Given each contestant's rolls so far, the places of those who are still in the lead."""
     rounds = max(map(len, rolls))
     last = {who: own[-1].successes for who, own in enumerate(rolls) if own and len(own) == rounds}
@@ -98,8 +98,8 @@ def with_round(rolls: Sequence[Sequence[Roll]], new: Mapping[int, Roll]) -> list
 def roll_off(
     pools: Sequence[int], source: Random, so_far: Sequence[Sequence[Roll]] = ()
 ) -> list[list[Roll]]:
-    """Rolls until one stands above all. Only those tied for the lead roll again."""
+    """Rolls until one contestant leads. Only those tied for the lead roll again."""
     rolls = with_round(so_far or [[] for _pool in pools], {})
-    while len(tied := standing(rolls)) > 1:
+    while len(tied := leaders(rolls)) > 1:
         rolls = with_round(rolls, {who: roll(pools[who], source) for who in tied})
     return rolls

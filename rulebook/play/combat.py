@@ -47,5 +47,5 @@ def before(now: Count, counts: Collection[int]) -> Count | None:
 
 
 def as_seen(now: Count, counts: Collection[int]) -> Count:
-    """Where the fight stands for one who knows only these counts: it stops for nobody hidden."""
+    """The current count as shown to one who knows only these counts, so never a hidden one's."""
     return now if now.count in counts else before(now, counts) or first(counts)

@@ -8,7 +8,7 @@ from astral.sun import sunrise
 
 
 @dataclass(frozen=True)
-class Sky:
+class DawnTimes:
     """Dawn is sunrise, or a set hour where the place is unknown or the sun does not rise."""
 
     zone: ZoneInfo

@@ -8,7 +8,7 @@ from rulebook.character.sheet import Sheet
 from rulebook.core.dice import EXCEPTIONAL
 from rulebook.play.bodies import ENDS_A_FORM
 from rulebook.play.combat import Count
-from rulebook.play.dawn import Sky
+from rulebook.play.dawn import DawnTimes
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
@@ -31,7 +31,7 @@ ENDINGS = ("clock", "dawn", "scene", "count", "choice", "never")
 
 
 def settle(duration: str, sheet: Sheet, successes: int | None = None) -> str:
-    """Puts in the number that play decides. Without it, the power runs until it is ended."""
+    """Turns `weeks:bp` into `weeks:4`. If the number is unknown, it lasts until it is ended."""
     unit, _colon, measure = duration.partition(":")
     if not measure or measure.isdecimal():
         return duration
@@ -64,7 +64,7 @@ def clash_dice(duration: str) -> int:
 
 
 def lingers(duration: str) -> bool:
-    """Whether there is an effect to keep track of."""
+    """Whether the power leaves an effect to keep track of."""
     return duration not in ("instant", "passive")
 
 
@@ -78,7 +78,7 @@ class Ending:
 def ending(
     duration: str,
     start: datetime,
-    sky: Sky,
+    sky: DawnTimes,
     now: Count | None = None,
     transformative: bool = False,
     in_scene: bool = True,
@@ -90,7 +90,7 @@ def ending(
     return replace(end, at=dawn) if end.on in ("scene", "count") else Ending("dawn", dawn)
 
 
-def _by_duration(duration: str, start: datetime, sky: Sky, now: Count | None) -> Ending:
+def _by_duration(duration: str, start: datetime, sky: DawnTimes, now: Count | None) -> Ending:
     unit, number = _measure(duration)
     if unit == "turns" and now:
         return Ending("count", count=Count(now.turn + number, now.count))

@@ -31,7 +31,7 @@ def oppositions() -> list[Opposition]:
 
 
 def natures_of(rules: Rules, power: Power) -> list[str]:
-    """What the chronicle says, or else the shipped data. A mark brings its nature either way."""
+    """From the chronicle's entry, or else the shipped data. Some marks imply a nature."""
     own = power.slug not in load(rules.ruleset.slug).powers
 
     def has(name: str, nature: Nature) -> bool:
@@ -61,7 +61,7 @@ def is_exclusive(one: Collection[str], other: Collection[str]) -> bool:
 
 
 def is_veil(own: Collection[str]) -> bool:
-    """Whether the winner of a clash sees through it."""
+    """A veil hides or falsifies something. Whoever wins a clash against it sees through it."""
     return any(not x.exclusive and x.between[1] in own for x in oppositions())
 
 

@@ -7,7 +7,7 @@ from operator import mul
 
 from rulebook.core.dice import AGAIN, succeeds
 
-MOST_CONTESTANTS = 8  # the work triples with each one
+MAX_CONTESTANTS = 8  # the work triples with each one
 DEPTH = 15  # more tens in a row than this are rarer than a float can tell
 NEGLIGIBLE = 1e-18
 
@@ -67,6 +67,6 @@ def _chances(pools: tuple[int, ...]) -> tuple[float, ...]:
 
 
 def chances(pools: Sequence[int]) -> Sequence[float | None]:
-    if len(pools) > MOST_CONTESTANTS:
+    if len(pools) > MAX_CONTESTANTS:
         return [None] * len(pools)
     return _chances(tuple(max(pool, 0) for pool in pools))

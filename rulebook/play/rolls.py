@@ -58,7 +58,7 @@ def defence(rules: Rules, target: Target, power: Power) -> list[Part]:
 
 
 @dataclass(frozen=True)
-class Fate:
+class TargetResult:
     """How it went for one target. `parts` and `roll` are theirs, in a contest."""
 
     succeeded: bool
@@ -72,7 +72,7 @@ class Outcome:
     parts: list[Part]  # the user's own
     resistance: list[Part]  # what the best defended victim takes off them
     roll: Roll | None
-    fates: list[Fate]
+    fates: list[TargetResult]
 
 
 def own_pool(rules: Rules, sheet: Sheet, power: Power, choices: Choices) -> list[Part]:
@@ -106,12 +106,14 @@ def attempt(
     reached = not own or own.successes >= needed
     works = reached if choices.succeeded is None else choices.succeeded
 
-    def fate(target: Target, theirs: list[Part]) -> Fate:
+    def fate(target: Target, theirs: list[Part]) -> TargetResult:
         theirs = theirs if power.opposition == "contested" else []
         if not (own and theirs) or choices.succeeded is not None:
-            return Fate(works or target.relents, theirs)
+            return TargetResult(works or target.relents, theirs)
         against = roll(size(theirs), source)
-        return Fate(own.successes > against.successes, theirs, against)  # a tie is the defender's
+        return TargetResult(
+            own.successes > against.successes, theirs, against
+        )  # a tie is the defender's
 
     fates = list(map(fate, targets, defences))
     succeeded = any(x.succeeded for x in fates) if fates else works

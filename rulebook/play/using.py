@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rulebook.character.sheet import Sheet, comes_with_dots, knows
-from rulebook.character.trackers import MOST_HUNGER, vitae_per_turn
+from rulebook.character.trackers import MAX_HUNGER, vitae_per_turn
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.play import bodies, focus
@@ -14,7 +14,7 @@ from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 SIGHTS = ("own-senses", "technology", "none")
-BY_TRACKERS = ("cannot-pay", "no-willpower")  # refusals that say nothing of an earlier night
+BY_TRACKERS = ("cannot-pay", "no-willpower")  # waived for a power used on an earlier night
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Choices:
-    """All that may be said about one use of a power."""
+    """The options for one use of a power."""
 
     sight: str = "own-senses"
     had_attention: bool = False
@@ -111,7 +111,7 @@ def over_a_turn(
 
 def cost_refusals(rules: Rules, user: User, power: Power, choices: Choices) -> Iterator[Refusal]:
     due = price(power, choices)
-    if power.rouse_checks and user.levels.get("hunger") == MOST_HUNGER:
+    if power.rouse_checks and user.levels.get("hunger") == MAX_HUNGER:
         message = _("%(name)s is at Hunger 5 and can make no Rouse check. They must feed first.")
         yield refuse("cannot-pay", message, name=user.name)
     if due["willpower"] > user.levels.get("willpower", 0):

@@ -88,7 +88,7 @@ class Power(Listing):
     natures: Annotated[tuple[NatureName, ...], Field(max_length=9)] | None = None  # or as shipped
 
     @model_validator(mode="after")
-    def hangs_together(self) -> Self:
+    def check_consistent(self) -> Self:
         if self.kind == "devotion" and not self.prerequisite_dots:
             raise ValueError(_("A Devotion needs prerequisite dots."))
         if self.kind != "devotion" and not self.discipline:

@@ -20,7 +20,7 @@ from chronicles.services.members import remove_member
 from conflicts.services.status import set_status
 from disciplines.models import Request
 from disciplines.queries.audit.report import audit
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from disciplines.services import learning
 from disciplines.services.corrections import reverse_entry
 from exchange.services.books import open_books
@@ -94,7 +94,7 @@ class Books(RuleBasedStateMachine):
     @rule(which=WHICH, discipline=DISCIPLINES, approved=st.booleans())
     def buy(self, which, discipline, approved):
         character, rules = self.pick(self.characters(), which), self.admin.rules
-        sheet = Prospects(rules, character).sheet
+        sheet = Buyer(rules, character).sheet
         dots = sheet.dots(discipline) + 1
         legal = [
             x for x in rules.powers_of(discipline) if not any(check_power(rules, sheet, x, dots))
@@ -122,7 +122,7 @@ class Books(RuleBasedStateMachine):
 
     @rule(which=WHICH, override=st.sampled_from(["", "", "I know"]))
     def reverse_an_edit(self, which, override):
-        edits = Entry.objects.standing().filter(character__in=self.characters(), kind=Kind.EDIT)
+        edits = Entry.objects.unreversed().filter(character__in=self.characters(), kind=Kind.EDIT)
         if entry := self.pick(edits.order_by("character__name", "number"), which):
             with self.trying("reverse", may_break_a_sheet=bool(override)):
                 reverse_entry(self.admin, entry, "A slip", override)

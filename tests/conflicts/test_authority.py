@@ -15,7 +15,7 @@ from tests.conflicts.night import how_it_ended
 
 def test_a_player_cannot_end_what_a_storyteller_put_on_them(night):
     curse = effects.add_effect(night.storyteller, night.isolde, name="Curse", revealed=True)
-    assert not phone.felt(night.player, curse).is_own
+    assert not phone.known_effect(night.player, curse).is_own
     with pytest.raises(PermissionDenied):
         effects.end_effect(night.player, curse)
     assert effects.end_effect(night.storyteller, curse).over
@@ -50,7 +50,7 @@ def test_one_who_is_out_of_play_is_down_and_has_no_form(night, status):
     assert (night.effects(), how_it_ended(form)) == ([], "condition")
     assert board.people(staff, [mateo], [])[mateo.pk].down
     assert combat.advance(staff, night.scene).count == 5
-    here = sight.company(night.player, night.scene)
+    here = sight.present_in(night.player, night.scene)
     assert board.fight(night.player, night.scene, here).now.count == 5
 
 

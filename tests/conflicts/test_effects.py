@@ -118,7 +118,7 @@ def test_a_second_form_ends_the_first_and_wounds_and_conditions_stay(night):
         "replacement",
         [("form-of-mist", "Mateo", "Mateo")],
     )
-    assert (night.level(night.mateo, "health"), Condition.objects.standing().count()) == (2, 1)
+    assert (night.level(night.mateo, "health"), Condition.objects.current().count()) == (2, 1)
 
 
 def test_the_transformed_attack_with_no_weapon(night):
@@ -164,7 +164,7 @@ def test_ending_the_night_keeps_what_is_chosen_and_resets_the_trackers(night):
 
     end_night(staff, drop=[senses.pk, prone.pk])
     assert [x[0] for x in night.effects()] == ["forgetful-mind", "forgetful-mind", "unseen-passage"]
-    assert [x.slug for x in Condition.objects.standing()] == ["torpor"]
+    assert [x.slug for x in Condition.objects.current()] == ["torpor"]
     assert (night.level(night.wren, "hunger"), list(Scene.objects.open()), night.offers()) == (
         1,
         [],

@@ -121,7 +121,7 @@ def test_a_night_of_anything(night, clock):
         def trackers_stay_in_range(self):
             for character in Character.objects.all():
                 limits = trackers(staff.rules, character.sheet)
-                assert all(0 <= n <= limits[slug].most for slug, n in character.trackers.items())
+                assert all(0 <= n <= limits[slug].maximum for slug, n in character.trackers.items())
 
         @invariant()
         def nothing_outlives_its_end(self):

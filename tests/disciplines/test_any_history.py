@@ -15,7 +15,7 @@ from chronicles.services.chronicles import change_chronicle
 from disciplines.models import Request
 from disciplines.queries.audit.report import audit
 from disciplines.queries.budget import open_budgets
-from disciplines.queries.buyer import Prospects
+from disciplines.queries.buyer import Buyer
 from disciplines.services import learning
 from rulebook.learning.checks import check_power
 from rulebook.learning.prices import Purchase
@@ -73,7 +73,7 @@ def test_the_books_always_balance(db):
         @rule(who=WHO, discipline=DISCIPLINES, which=WHICH)
         def learn(self, who, discipline, which):
             character, rules = self.characters[who], self.cast.rules
-            sheet = Prospects(rules, character).sheet
+            sheet = Buyer(rules, character).sheet
             dots = sheet.dots(discipline) + 1
             legal = [
                 x

@@ -8,7 +8,7 @@ from characters.services.sheets import edit_character
 from chronicles.core.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
 from demo.sheets import deal_sheet
-from disciplines.queries.drafts import Making
+from disciplines.queries.drafts import DraftBuyer
 from disciplines.services import drafts
 from rulebook.learning.prices import Purchase
 from tests.cast import Api, as_posted, refusal_codes, refused, signed_in, xp_of
@@ -44,7 +44,7 @@ def test_changing_clan_loses_nothing_and_prices_the_purchases_again(cast, draft)
     drafts.spend_starting_xp(cast.player, draft, Purchase("discipline:celerity", "cats-grace"))
     changed = drafts.revise_draft(cast.player, draft, {"clan": "toreador"})
     assert changed.traits == draft.traits
-    assert [Making(cast.rules, x).balance.held for x in (draft, changed)] == [700, 500]
+    assert [DraftBuyer(cast.rules, x).balance.held for x in (draft, changed)] == [700, 500]
     assert drafts.revise_draft(cast.player, draft, {"clan": "thin-blooded"}).sheet.potency == 0
 
 
@@ -105,7 +105,7 @@ def test_a_repeated_removal_takes_no_other_purchase(cast, draft):
     client, url = signed_in(cast.player), cast.url("decide-draft", draft.pk)
     for _tap in range(2):
         client.post(url, {"do": "unspend:1:merit:haven"})
-    assert [x.purchase.trait for x in Making(cast.rules, draft).priced] == ["merit:herd"]
+    assert [x.purchase.trait for x in DraftBuyer(cast.rules, draft).priced] == ["merit:herd"]
 
 
 def test_more_xp_than_a_new_character_gets_needs_an_override(cast, draft):

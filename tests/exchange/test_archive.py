@@ -276,7 +276,7 @@ def test_the_command_reads_a_whole_chronicle_of_any_size(
     file, pack, tmp_path, monkeypatch, settings
 ):
     target, path, content = empty(), tmp_path / "file", pack(json.dumps(file).encode())
-    for limit in ("MOST_CHARACTERS", "MOST_ENTRIES", "MOST_VALUES", "MOST_UNPACKED"):
+    for limit in ("MAX_CHARACTERS", "MAX_ENTRIES", "MAX_VALUES", "MAX_UNPACKED"):
         monkeypatch.setattr(limits, limit, 0)
         assert "which is the limit" in refusal(target, content)
     settings.UPLOAD_MAX_SIZE = 500

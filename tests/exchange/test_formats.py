@@ -169,7 +169,7 @@ def test_a_foundry_storyteller_character_keeps_its_tracks_and_pools(cast, health
     file = {"name": "Guard", "type": "spc", "system": system | {"standarddicepools": pools}}
     assert only(cast.admin, file)[0]["details"] == {"Dice pools": "Physical 6, Social 3"}
     levels = cast.chronicle.characters.get().levels(cast.rules)
-    assert [tracker.most for tracker in levels][:2] == [health, willpower]
+    assert [tracker.maximum for tracker in levels][:2] == [health, willpower]
 
 
 def test_a_progeny_predator_type_damage_and_stains_stay_as_text(cast):

@@ -49,7 +49,7 @@ def zipped(content):
 
 
 def test_unpacked_size_is_bounded(cast, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_UNPACKED", 1 << 20)
+    monkeypatch.setattr(limits, "MAX_UNPACKED", 1 << 20)
     blank = b" " * (2 << 20)
     for file in (zipped(blank), gzip.compress(EXPORT + blank)):
         assert "Unpacked, this file is larger than 1 MB" in refusal(cast.admin, file)

@@ -76,7 +76,7 @@ def test_a_mended_log_that_explains_totals_leaves_them_standing(cast):
     bring(cast.admin, "Name,XP earned\nAnn,10")
     bring(cast.admin, LOG)
     assert xp(only(cast.admin, MENDED, overlap="same")[0]) == (10, 10)
-    assert Entry.objects.standing().filter(reason="April").get().xp == 250
+    assert Entry.objects.unreversed().filter(reason="April").get().xp == 250
 
 
 def test_replacing_spares_earlier_months_and_a_log_of_other_things(admin):
@@ -97,7 +97,7 @@ def test_a_mended_history_replaces_its_entries(cast):
     file = sample("foundry.json")
     bring(cast.admin, file)
     only(cast.admin, file.replace("Winter court", "Yule court"), replace=True)
-    awards = Entry.objects.standing().filter(reason__endswith="court")
+    awards = Entry.objects.unreversed().filter(reason__endswith="court")
     assert [x.reason for x in awards] == ["Yule court"]
 
 

@@ -1,6 +1,6 @@
 """Sheets written the way a player would say them."""
 
-from rulebook.character.sheet import newborn
+from rulebook.character.sheet import starting_sheet
 from rulebook.rulesets.rules import load
 
 LOTN = load("lotn")
@@ -23,7 +23,7 @@ def creature(kind, clan="", rules=LOTN, traits=None, **ratings):
             found[f"skill:{slug}"] = value
         else:
             found[slug] = value
-    return newborn(rules, kind, clan).with_ratings(found)
+    return starting_sheet(rules, kind, clan).with_ratings(found)
 
 
 def vampire(clan, rules=LOTN, **ratings):

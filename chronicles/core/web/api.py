@@ -30,7 +30,7 @@ from rulebook.core import xp
 M = TypeVar("M", bound=Model)
 
 
-class Shape(serializers.Serializer[Any]):
+class Serializer(serializers.Serializer[Any]):
     """The fields of a request or a reply. It never saves: services do."""
 
     @property
@@ -48,7 +48,7 @@ class Shape(serializers.Serializer[Any]):
 class SiteViewSet(GenericViewSet[Any]):
     lookup_value_converter = "uuid"
     lookup_url_kwarg = "id"
-    serializer_class = Shape  # each route declares its own
+    serializer_class = Serializer  # each route declares its own
 
     def perform_authentication(self, request: Request) -> None:
         request.META[ACCOUNT_ID] = request.user.pk
@@ -80,12 +80,12 @@ class ChronicleViewSet(SiteViewSet):
 
 
 def route(
-    takes: type[Shape] | None = None,
-    gives: type[Shape] | None = None,
+    takes: type[Serializer] | None = None,
+    gives: type[Serializer] | None = None,
     *,
     status: int = 200,
     many: bool = False,
-    query: type[Shape] | None = None,
+    query: type[Serializer] | None = None,
     role: str | None = None,
     extra: Callable[[Any], Any] = lambda view: view,
 ) -> Callable[[Callable[..., Any]], Any]:
@@ -133,8 +133,8 @@ def route(
 
 def action(
     method: Any,
-    takes: type[Shape] | None = None,
-    gives: type[Shape] | None = None,
+    takes: type[Serializer] | None = None,
+    gives: type[Serializer] | None = None,
     *,
     detail: bool = True,
     path: str | None = None,
@@ -174,7 +174,10 @@ class Xp(serializers.DecimalField):
     """A JSON number outside, whole hundredths inside."""
 
     def __init__(self, **options: Any) -> None:
-        limits: dict[str, Any] = {"min_value": Decimal(-xp.MOST), "max_value": Decimal(xp.MOST)}
+        limits: dict[str, Any] = {
+            "min_value": Decimal(-xp.MAX_AMOUNT),
+            "max_value": Decimal(xp.MAX_AMOUNT),
+        }
         super().__init__(max_digits=8, decimal_places=2, **limits | options)
 
     def run_validation(self, data: Any = serializers.empty) -> Any:
@@ -199,7 +202,7 @@ class Reason(serializers.CharField):
         super().__init__(max_length=500, **options)
 
 
-class Overrulable(Shape):
+class Overrulable(Serializer):
     override = Reason(
         required=False,
         allow_blank=True,
@@ -218,7 +221,7 @@ class Summary(serializers.CharField):
         return as_shown(lines)
 
 
-class Shown(Shape):
+class Shown(Serializer):
     shown = serializers.CharField(
         required=False,
         allow_blank=True,

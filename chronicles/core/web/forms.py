@@ -33,7 +33,7 @@ class Form(forms.Form):
 
     @contextmanager
     def catching(self) -> Iterator[None]:
-        """Turns a service's no into messages on this form, which keeps what was typed."""
+        """Turns a service's exceptions into messages on this form, which keeps what was typed."""
         try:
             yield
         except Refused as refused:
@@ -56,7 +56,10 @@ class XpField(forms.DecimalField):
     """Typed as XP, cleaned to whole hundredths."""
 
     def __init__(self, **options: Any) -> None:
-        limits: dict[str, Any] = {"min_value": Decimal(-xp.MOST), "max_value": Decimal(xp.MOST)}
+        limits: dict[str, Any] = {
+            "min_value": Decimal(-xp.MAX_AMOUNT),
+            "max_value": Decimal(xp.MAX_AMOUNT),
+        }
         super().__init__(decimal_places=2, **limits | options)
 
     def clean(self, value: Any) -> Any:

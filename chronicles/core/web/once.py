@@ -131,7 +131,7 @@ def _settle(reservation: Reservation, response: HttpResponse, from_form: bool) -
     elif reservation.writing:
         reservation.receipt.delete()
     else:
-        reservation.check()  # it may have been refused only because its twin got there first
+        reservation.check()  # a simultaneous repeat may have caused this refusal
 
 
 def _keep(receipt: Receipt, response: HttpResponse) -> None:

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError
 
-DEEPEST = 20
+MAX_DEPTH = 20
 MAX_ITEMS = 1000  # in a list or a map whose field sets no limit of its own
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def _check(value: object, depth: int = 0) -> None:
-    if depth > DEEPEST:
+    if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, str) and UNSTORABLE.search(value):
         raise ParseError(_("Text may not hold a NUL or half of a surrogate pair."))
@@ -37,7 +37,7 @@ class JSONParser(parsers.JSONParser):
             body = super().parse(stream, media_type, parser_context)
             _check(body)
         except RecursionError:
-            raise ParseError(_("JSON may nest %(most)d deep.") % {"most": DEEPEST}) from None
+            raise ParseError(_("JSON may nest %(most)d deep.") % {"most": MAX_DEPTH}) from None
         return body
 
 

@@ -25,7 +25,7 @@ from characters.models import Character, Entry, Kind
 from disciplines.models import Drink, Request
 from rulebook.character.sheet import Changes
 
-AT_ONCE = 100  # characters
+BATCH_SIZE = 100  # characters
 
 
 class Line(NamedTuple):
@@ -64,7 +64,7 @@ class Books:
     evidence: dict[int, Evidence]  # by entry number
 
     @cached_property
-    def standing(self) -> list[Line]:
+    def unreversed(self) -> list[Line]:
         """Neither reversals nor reversed."""
         gone = {line.reverses for line in self.lines}
         return [line for line in self.lines if not line.reverses and line.number not in gone]
@@ -125,8 +125,8 @@ def read(characters: QuerySet[Character]) -> Iterator[Books]:
     # The journal only grows, so a sheet read with its last number is a snapshot without a lock.
     newest = Entry.objects.filter(character=OuterRef("pk")).order_by("-number").values("number")
     lean = characters.defer("notes", "public_notes", "storyteller_notes", "details", "signs")
-    everyone: Iterator[Any] = lean.annotate(last=Subquery(newest[:1])).iterator(AT_ONCE)
-    while some := list(islice(everyone, AT_ONCE)):
+    everyone: Iterator[Any] = lean.annotate(last=Subquery(newest[:1])).iterator(BATCH_SIZE)
+    while some := list(islice(everyone, BATCH_SIZE)):
         lines, evidence = defaultdict(list), defaultdict[Any, dict[int, Evidence]](dict)
         for character_id, *fields in _lines(some):
             lines[character_id].append(Line(*fields))

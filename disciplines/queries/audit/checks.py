@@ -68,7 +68,7 @@ def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
             message = _("“%(what)s” moved %(paid)s XP, but its reversal moved %(back)s.")
             facts = {"what": first.reason, "paid": number(first.xp), "back": number(line.xp)}
             yield message % facts, [first, line]
-    for line in books.standing:
+    for line in books.unreversed:
         if line.kind != Kind.PURCHASE or not (terms := _terms(line.facts.get("terms"))):
             continue
         request = books.evidence.get(line.number)
@@ -149,7 +149,7 @@ def _lacking(line: Line, request: Evidence | None) -> list[str]:
 
 
 def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
-    for line in books.standing:
+    for line in books.unreversed:
         if line.kind == Kind.PURCHASE and (gaps := _lacking(line, books.evidence.get(line.number))):
             message = _("“%(what)s” lacks %(gaps)s.")
             yield message % {"what": line.reason, "gaps": ", ".join(gaps)}, [line]
@@ -168,7 +168,7 @@ def _unapproved_opening(books: Books) -> list[Line]:
 
 
 def self_approved(books: Books, chronicle: Chronicle) -> Found:
-    """A check-in, or an award that another player shares, favours nobody."""
+    """A check-in is exempt, and so is an award that another player shares."""
     if lines := _unapproved_opening(books):
         yield _("The opening sheet or XP was entered by whoever plays the character."), lines[-1:]
     for line in books.lines:
@@ -205,7 +205,7 @@ def override(books: Books, chronicle: Chronicle) -> Found:
 
 def _awards(books: Books, chronicle: Chronicle) -> Iterator[tuple[Line, date]]:
     zone = chronicle.zone
-    for line in books.standing:
+    for line in books.unreversed:
         if line.kind == Kind.AWARD and not _is_history(line):
             yield line, line.at.astimezone(zone).date()
 

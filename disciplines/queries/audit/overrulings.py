@@ -46,7 +46,7 @@ class Overruled(NamedTuple):
 
 
 def overruled_for(characters: QuerySet[Character]) -> dict[UUID, list[Overruled]]:
-    """Once a dot is approved, its entry speaks for its request, its drink and its lesson."""
+    """Once a dot is approved, the audit reads its overrulings from its journal entry instead."""
 
     def rows(kind: str, found: QuerySet[Any], whose: str, reason: str) -> QuerySet[Any, Any]:
         found = found.filter(**{f"{whose}__in": characters.values("pk")}).exclude(**{reason: ""})

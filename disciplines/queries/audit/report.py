@@ -12,7 +12,7 @@ from characters.models.character import CharacterQuerySet
 from characters.queries.ledger import Balance
 from chronicles.models import Chronicle, Member
 from disciplines.models import Review
-from disciplines.queries.audit.books import AT_ONCE, Books, read
+from disciplines.queries.audit.books import BATCH_SIZE, Books, read
 from disciplines.queries.audit.checks import CHECKS
 from disciplines.queries.audit.overrulings import overruled_for
 
@@ -63,7 +63,7 @@ def audited_by(member: Member) -> CharacterQuerySet:
 
 
 def _fingerprint(books: Books) -> str:
-    """For a finding with no entry behind it: when the sheet changes again, it is a new one."""
+    """The key of a finding that has no entry. It changes with the sheet, to be reviewed again."""
     sheet = books.character.sheet
     facts = (sheet.creature, sheet.clan, sheet.chosen_discipline, sorted(sheet.traits.items()))
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
@@ -101,8 +101,8 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
 
 def link(findings: list[Finding]) -> list[Finding]:
     """Looks up the ids of the entries behind these findings."""
-    for start in range(0, len(findings), AT_ONCE):
-        some = findings[start : start + AT_ONCE]
+    for start in range(0, len(findings), BATCH_SIZE):
+        some = findings[start : start + BATCH_SIZE]
         entries = Entry.objects.filter(
             character__in={x.character for x in some},
             number__in={number for x in some for number in x.numbers},

@@ -24,7 +24,7 @@ from exchange.reading.source import parsed
 from exchange.reading.values import Reading
 from exchange.services.archive.records import Records, Table
 from exchange.services.archive.upgrades import drop_old_columns, upgrade
-from exchange.services.archive.validation import proofread
+from exchange.services.archive.validation import validate_chronicle
 from rulebook.rulesets.rules import RULESETS, load
 
 BATCH = 2000
@@ -81,7 +81,7 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
     try:
         with transaction.atomic():
             _write(member, archive, records)
-            proofread(member)
+            validate_chronicle(member)
             upgrade(member, archive.version)
     except (IntegrityError, DataError):
         raise Unreadable(_("This export is damaged: its records contradict each other.")) from None

@@ -1,4 +1,4 @@
-"""Reads a loaded chronicle as its pages will, so that a damaged export is refused whole."""
+"""Validates a loaded chronicle as its pages will read it, so that a damaged export is refused."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from characters.services import journal
 from chronicles.models import Member
 from disciplines.queries.audit.books import read
 from disciplines.queries.audit.report import audit
-from disciplines.queries.drafts import Making
+from disciplines.queries.drafts import DraftBuyer
 from exchange.reading.limits import Unreadable
 from rulebook.character.sheet import BLANK
 from rulebook.learning.prices import Terms
@@ -29,7 +29,7 @@ def _reading(what: object) -> Iterator[None]:
         raise Unreadable(_("This export is damaged at %(what)s."), what=what) from None
 
 
-def proofread(member: Member) -> None:
+def validate_chronicle(member: Member) -> None:
     chronicle, rules = member.chronicle, member.rules
     for listing in (*rules.clans.values(), *rules.disciplines.values(), *rules.powers.values()):
         with _reading(listing.name):
@@ -43,7 +43,7 @@ def proofread(member: Member) -> None:
             for changes in filter(None, (line.changes for line in books.lines)):
                 journal.check_sheet(rules, sheet := sheet.after(changes))
             if books.character.in_the_making:
-                Making(rules, books.character).purchases()
+                DraftBuyer(rules, books.character).purchases()
     with _reading(_("a request")):
         for request in chronicle.requests.iterator():
             TERMS.validate_json(to_json(request.facts), strict=True)

@@ -96,7 +96,7 @@ def test_a_chance_die_succeeds_on_a_ten_alone_and_is_not_rolled_again(empty):
 def test_only_those_tied_for_the_lead_roll_again():
     rolls = clash.roll_off([1, 1, 2], Loaded(8, 2, 9, 3, 1, 1, 1, 4, 8, 5))
     assert [[roll.successes for roll in own] for own in rolls] == [[1, 0, 0], [0], [1, 0, 1]]
-    assert clash.standing(rolls) == [2]
+    assert clash.leaders(rolls) == [2]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_chances_sum_to_one_and_favour_the_larger_pool(pools):
 @pytest.mark.parametrize("pools", [[6, 4], [1, 0], [7, 4, 4], [0, 2, 3, 9]])
 def test_the_real_roller_agrees_with_the_odds(pools):
     source, clashes = Random(7), 6000
-    wins = Counter(clash.standing(clash.roll_off(pools, source))[0] for _clash in range(clashes))
+    wins = Counter(clash.leaders(clash.roll_off(pools, source))[0] for _clash in range(clashes))
     shares = [wins[who] / clashes for who in range(len(pools))]
     assert shares == pytest.approx(odds.chances(pools), abs=0.02)  # three standard deviations
 

@@ -6,15 +6,15 @@ import pytest
 
 from rulebook.play import combat, durations
 from rulebook.play.combat import Count
-from rulebook.play.dawn import Sky
+from rulebook.play.dawn import DawnTimes
 from rulebook.play.durations import Events, Lifetime
 from rulebook.rulesets.rules import RULESETS, load
 from tests.rulebook.dice import Loaded
 from tests.rulebook.sheets import LOTN, REQUIEM, vampire
 
-VIENNA = Sky(ZoneInfo("Europe/Vienna"), 6, 48.21, 16.37)
-TROMSO = Sky(ZoneInfo("Europe/Oslo"), 6, 69.65, 18.96)
-NOWHERE = Sky(VIENNA.zone, 6)
+VIENNA = DawnTimes(ZoneInfo("Europe/Vienna"), 6, 48.21, 16.37)
+TROMSO = DawnTimes(ZoneInfo("Europe/Oslo"), 6, 69.65, 18.96)
+NOWHERE = DawnTimes(VIENNA.zone, 6)
 
 
 def at(text, sky=VIENNA):
@@ -42,7 +42,7 @@ def test_where_the_sun_does_not_rise_dawn_is_the_set_hour(month):
     assert TROMSO.dawn_after(at(f"2026-{month}-20 22:00", TROMSO)) == at(f"2026-{month}-21 06:00")
 
 
-@pytest.mark.parametrize("sky", [TROMSO, Sky(ZoneInfo("Pacific/Kiritimati"), 6, 1.9, -157.4)])
+@pytest.mark.parametrize("sky", [TROMSO, DawnTimes(ZoneInfo("Pacific/Kiritimati"), 6, 1.9, -157.4)])
 def test_there_is_a_dawn_every_day_of_the_year(sky):
     evenings = [at("2026-01-01 22:00", sky) + timedelta(days) for days in range(365)]
     assert all(timedelta() < sky.dawn_after(x) - x < timedelta(hours=27) for x in evenings)
@@ -115,9 +115,9 @@ def test_initiative_comes_from_the_sheet():
 @pytest.mark.parametrize(
     "sky",
     [
-        Sky(ZoneInfo("Asia/Kolkata"), 12, 28.61, 77.21),
-        Sky(ZoneInfo("Europe/Helsinki"), 12, 65.01, 25.47),
-        Sky(ZoneInfo("Asia/Dhaka"), 12, 23.81, 90.41),
+        DawnTimes(ZoneInfo("Asia/Kolkata"), 12, 28.61, 77.21),
+        DawnTimes(ZoneInfo("Europe/Helsinki"), 12, 65.01, 25.47),
+        DawnTimes(ZoneInfo("Asia/Dhaka"), 12, 23.81, 90.41),
     ],
 )
 def test_sunrise_has_no_gap_where_it_crosses_midnight_in_greenwich(sky):

@@ -40,7 +40,7 @@ def test_in_requiem_dots_bring_every_power_up_to_them():
 
 def test_trackers_are_derived_from_the_sheet():
     ventrue = vampire("ventrue", REQUIEM, stamina=2, resilience=1, resolve=3, potency=5)
-    most = {slug: tracker.most for slug, tracker in trackers(REQUIEM, ventrue).items()}
+    most = {slug: tracker.maximum for slug, tracker in trackers(REQUIEM, ventrue).items()}
     assert most == {"health": 8, "willpower": 4, "vitae": 15}
-    most = {slug: t.most for slug, t in trackers(LOTN, vampire("brujah", stamina=2)).items()}
+    most = {slug: t.maximum for slug, t in trackers(LOTN, vampire("brujah", stamina=2)).items()}
     assert most == {"health": 5, "willpower": 2, "hunger": 5}
