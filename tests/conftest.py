@@ -17,6 +17,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow suites as well")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_left_out(item):
+        # What a browser does is the same on any database.
+        in_browser = "chromium" in item.fixturenames and os.environ.get("DATABASE_URL")
+        return in_browser or (item.get_closest_marker("slow") and not config.getoption("slow"))
+
+    config.hook.pytest_deselected(items=[x for x in items if is_left_out(x)])
+    items[:] = [x for x in items if not is_left_out(x)]
+
+
 @pytest.fixture
 def cast(db):
     return Cast("lotn")

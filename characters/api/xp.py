@@ -64,7 +64,7 @@ class Awards(ChronicleViewSet):
         return self._all()
 
     @route(gives=Award)
-    def retrieve(self) -> Sequence[Any]:
+    def retrieve(self) -> Sequence[models.Entry]:
         first = self.find(self._all())
         alike = {x: getattr(first, x) for x in ("by", "effective_at", "reason", "xp")}
         return [first, *self._all().filter(**alike).exclude(pk=first.pk)]

@@ -93,7 +93,7 @@ def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:
         lookup_url_kwarg = "slug"
 
         @route(gives=shape, many=True)
-        def list(self) -> Sequence[Any]:
+        def list(self) -> Sequence[rulebook_catalogue.Listing]:
             return [*listings(self.member, kind).values()]
 
         @route(gives=shape)

@@ -35,7 +35,7 @@ class AttentionRoutes(InScene):
         return self.within(models.Attention.objects.visible_to(self.member))
 
     @route(gives=Attention, many=True)
-    def list(self) -> QuerySet[Any]:
+    def list(self) -> QuerySet[models.Attention]:
         return self._visible()
 
     @route(gives=Attention)

@@ -24,7 +24,7 @@ class UsablePower(serializers.Pooled):
 
 class UsablePowers(ChronicleViewSet):
     @route(gives=UsablePower, many=True)
-    def list(self) -> Sequence[Any]:
+    def list(self) -> Sequence[dict[str, Any]]:
         """The powers that a character has, each with their pool and its cost."""
         rules, allowed = self.member.rules, Character.objects.open_to(self.member)
         character = get_object_or_404(allowed, pk=self.kwargs["character_id"])

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, Ref, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, M, Ref, Serializer, action, route
 from chronicles.models import Role
 from conflicts import models
 from conflicts.api import serializers
@@ -100,7 +100,7 @@ class Scenes(CombatRoutes):
         return scenes.end_scene(self.member, self.scene())
 
     @action("get", gives=Person, many=True, role=Role.STORYTELLER)
-    def people(self) -> Sequence[Any]:
+    def people(self) -> Sequence[board.Person]:
         """Who is here, and in what state."""
         scene = self.scene()
         here, effects = sight.present_in(self.member, scene), board.effects_in(scene.pk)

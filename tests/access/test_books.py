@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import contextmanager
 
+import pytest
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from hypothesis import settings
@@ -29,6 +30,7 @@ from tests.cast import Api, Cast, account
 from tests.disciplines.downtime import learn, open_period
 from tests.exchange.bring import bring
 
+pytestmark = pytest.mark.slow
 WHICH, DISCIPLINES = st.integers(0, 30), st.sampled_from(["presence", "auspex"])
 # What a direct edit or an overruling may bring. Anything else is a fault in the books.
 EXPLAINED = {"override", "illegal-sheet"}

@@ -14,6 +14,7 @@ from tests.access.test_every_url import TABLES, send, verdict
 from tests.access.tour import Tour, undone
 from tests.smtp import SITE, Inbox, listening, turn_mail_on
 
+pytestmark = pytest.mark.slow
 NAMES = ("Isolde", "Mateo", *KEPT_FROM)
 NUDGE = "mail/nudge.txt"
 TEMPLATES = settings.ASSETS / "templates" / "mail"

@@ -10,6 +10,7 @@ from chronicles.models.watched import Watched, WatchedQuerySet
 from tests.access.test_every_url import TABLES, send
 from tests.access.tour import Tour, undone
 
+pytestmark = pytest.mark.slow
 HTMX = {"HX-Request": "true"}
 POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')
 

@@ -18,6 +18,7 @@ from tests.access.test_every_url import TABLES
 from tests.access.tour import Tour
 from tests.browser.conftest import PHONE, chromium  # noqa: F401
 
+pytestmark = pytest.mark.slow
 # On a tracker every tap counts, and `hx-get` only redraws. See tests/browser/test_trackers.py.
 BUTTONS = """(html) => [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("button")]
     .map((x, place) => ({ x, place }))

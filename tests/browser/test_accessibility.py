@@ -10,6 +10,7 @@ from tests.access.test_every_url import TABLES
 from tests.access.tour import Tour, is_page, undone
 from tests.browser.conftest import LAPTOP, PHONE
 
+pytestmark = pytest.mark.slow
 # Each page is drawn in one tab, since loading axe afresh takes longer than running it.
 SHOW = """async (html) => {
     const page = new DOMParser().parseFromString(html, "text/html").documentElement;

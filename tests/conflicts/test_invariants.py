@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 from random import Random
 
+import pytest
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import settings
@@ -19,6 +20,7 @@ from conflicts.services.night import call_dawn
 from rulebook.character.trackers import trackers
 from tests.conflicts.night import EVENING
 
+pytestmark = pytest.mark.slow
 NUMBER = st.integers(0, 11)
 FORMS = st.sampled_from(["shapechange", "form-of-mist", "tenebrous-avatar"])
 AIMED = st.sampled_from(["mesmerize", "mesmerize", "compel", "awe", "entrancement", "blood-rash"])

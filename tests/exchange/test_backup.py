@@ -14,6 +14,7 @@ from tests.exchange.bring import FROZEN
 from tests.installations import Installation, shell
 from tests.larp.processes import Server, own_postgres, running
 
+pytestmark = pytest.mark.slow
 NO_BACKUPS = """
 import os
 assert not os.path.exists(os.path.join(os.environ["SENESCHAL_HOME"], "backups"))

@@ -17,6 +17,8 @@ from django.core.management import CommandError, call_command
 
 from larp import __version__
 
+pytestmark = pytest.mark.slow
+
 
 def command(folder, *args):
     env = {k: v for k, v in os.environ.items() if k != "DATABASE_URL"} | {

@@ -10,6 +10,7 @@ import requests
 
 from tests.larp.processes import Person, Server, own_postgres, running, suites_database
 
+pytestmark = pytest.mark.slow
 CLERKS, ANSWERS_BEFORE_THE_CRASH = 4, 30
 # XP earned, spent and held, and dots of Brawl, after each of a character's four steps.
 STAGES = [(0, 0, 0, 0), (5, 0, 0, 0), (5, 0, 3, 0), (5, 3, 0, 1)]

@@ -17,6 +17,7 @@ from schemathesis.core.failures import FailureGroup
 from tests.access.test_every_url import TABLES
 from tests.access.tour import Tour, undone
 
+pytestmark = pytest.mark.slow
 EXAMPLES = int(os.environ.get("FUZZ", 3))
 checks.load_all_checks()
 CHECKS = checks.CHECKS.get_by_names(

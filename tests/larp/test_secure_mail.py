@@ -11,6 +11,7 @@ from aiosmtpd.smtp import AuthResult
 from tests.larp.processes import Server, free_port
 from tests.smtp import SITE, Inbox
 
+pytestmark = pytest.mark.slow
 LOGIN, PASSWORD = "club@example.org", "p@ss/w:rd+#?% 1"
 
 

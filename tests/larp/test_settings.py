@@ -9,6 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from larp import addresses
 from tests.larp.processes import Person, Server, running
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_secret_key_may_start_with_a_dollar(tmp_path):
     site = Server(tmp_path, f"sqlite:///{tmp_path}/site", SENESCHAL_SECRET_KEY="$ecret")

@@ -18,6 +18,7 @@ from tests.access.test_every_url import TABLES
 from tests.access.tour import Tour, is_page, undone
 from tests.cast import unguard_journal
 
+pytestmark = pytest.mark.slow
 # Columns that hold a slug, a code or the like. Any other text column gets a script.
 NOT_TYPED = re.compile(
     "password|handle|digest|key|fingerprint|code|slug|time_zone|format|folded_name|creature|clan|"

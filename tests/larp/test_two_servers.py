@@ -13,7 +13,7 @@ from tests.cast import Api, race, xp_of
 from tests.disciplines.downtime import buy, open_period
 from tests.larp.processes import Person, Server, running, suites_database
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 PASSWORD = "a long passphrase"
 
 
