@@ -71,7 +71,7 @@ def test_a_second_tap_on_a_condition_does_not_take_it_back(night, browse):
     button.click()
     tap(sam, "Hunger \\+1")  # taps go out in order, so the others have been answered
     expect(sam.locator("[data-tracker=hunger]")).to_have_text("2")
-    assert Condition.objects.standing().count() == 1
+    assert Condition.objects.current().count() == 1
 
 
 def test_the_notice_of_a_power_does_not_stay_on_the_board(night, browse):

@@ -74,7 +74,7 @@ def test_what_is_saved_elsewhere_wins_over_unsaved_typing_and_the_rest_is_kept(c
     assert api.patch(path, name="Lenz", **changes).status_code == 200
     drafts.revise_draft(cast.storyteller, draft, {"attribute:wits": 3})
     left = client.get(url).context["form"]
-    assert left.edits()[0] == {"skill:brawl": 2}
+    assert left.edits() == {"skill:brawl": 2}
     assert (left["name"].value(), left["powers:dominate"].value()) == ("Lenz", ["compel"])
     api.patch(path, skills={"brawl": 1})
     assert client.get(cast.url("draft", draft.pk)).status_code == 200  # nothing is left off
