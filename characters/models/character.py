@@ -53,6 +53,12 @@ IN_THE_MAKING = (Status.DRAFT, Status.SUBMITTED)
 PLAYED = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
 
 
+def known_to_player(member: Member, via: str = "") -> Q:
+    """Her own characters, and the listed ones. `via` is a link to the character, such as `on__`."""
+    listed = Q((f"{via}listed", True), (f"{via}status__in", PLAYED))
+    return Q((f"{via}player", member)) | listed
+
+
 class CharacterQuerySet(WatchedQuerySet["Character"]):
     def _of(self, member: Member) -> "CharacterQuerySet":
         return self.filter(chronicle_id=member.chronicle_id)
@@ -61,7 +67,7 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         """The characters whose name and public notes the member may know."""
         if member.is_storyteller:
             return self._of(member)
-        return self._of(member).filter(Q(player=member) | Q(listed=True, status__in=PLAYED))
+        return self._of(member).filter(known_to_player(member))
 
     def open_to(self, member: Member) -> "CharacterQuerySet":
         """The characters whose sheet the member may read."""

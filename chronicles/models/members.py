@@ -1,4 +1,5 @@
 import secrets
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
@@ -47,6 +48,9 @@ class Member(Record):
     stepped_down_at = models.DateTimeField(null=True, blank=True)  # last demoted, or removed
     # The username of somebody who came in an export, and so has history here but no account.
     known_as = models.CharField(max_length=60, blank=True)
+
+    # A page that has read their characters sets this, which spares its queries many subqueries.
+    character_ids: list[UUID] | None = None
 
     objects = MemberQuerySet.as_manager()
 

@@ -2,11 +2,12 @@ from collections.abc import Collection, Hashable
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F, Q
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from characters.models import Character
+from characters.models.character import known_to_player
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import OPEN_UNTIL, Span, open_by, own_ids
@@ -30,8 +31,8 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
         found = self.current().filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        own = Q(character__in=own_ids(member)) | Q(on__in=own_ids(member))
-        return found.filter(own).exclude(secret_from__player=member)
+        own = own_ids(member)
+        return found.filter(Q(character__in=own) | Q(on__in=own), ~Q(secret_from__in=own))
 
     def visible_to(
         self, member: Member, hidden: Collection[UUID] | None = None
@@ -43,10 +44,9 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
         hidden = Effect.objects.hidden_from_member(member) if hidden is None else hidden
         for party in ("character", "on"):
             # One who hides drops out of it just as one who leaves does.
-            seen = Q(scene__presences__character=F(party)) & ~Q(**{f"{party}__in": hidden})
-            # With IN in place of EXISTS, SQLite lists the whole roster first.
-            known = Exists(Character.objects.visible_to(member).filter(pk=OuterRef(party)))
-            found = found.filter(Q(scene=None) | seen, known)
+            seen = Q(scene__presences__character=F(party))
+            seen &= ~Q((f"{party}__in", hidden)) if hidden else Q()
+            found = found.filter(Q(scene=None) | seen, known_to_player(member, f"{party}__"))
         return found
 
 

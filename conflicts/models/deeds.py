@@ -1,6 +1,6 @@
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from uuid import UUID
 
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -102,9 +102,11 @@ def open_by(model: str, *fields: str) -> list[models.Index]:
     return [models.Index(models.F(x), OPEN_UNTIL, name=f"open_{model}_by_{x}") for x in fields]
 
 
-def own_ids(member: Member) -> models.QuerySet[Character, Any]:
+def own_ids(member: Member) -> Iterable[UUID]:
     """To filter by. A join on the player would be tried against every row of the chronicle."""
-    return member.characters.values("pk")
+    if member.character_ids is None:
+        return member.characters.values_list("pk", flat=True)
+    return member.character_ids
 
 
 class Span(NightRecord):

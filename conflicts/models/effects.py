@@ -46,12 +46,10 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         """Begun and not ended, including those that a rival suspends until their clash."""
         now = timezone.now()
         at = at or now
-        found = self.filter(
-            GreaterThan(OPEN_UNTIL, at), Q(ends_at=None) | Q(ends_at__gt=at), began_at__lte=at
-        )
         # Leaving play ends a form. A status has no date, so this is not applied to the past.
-        in_play = Q(transformative=False) | Q(target__status=Status.ACTIVE)
-        return found if at < now else found.filter(in_play)
+        in_play = Q() if at < now else Q(transformative=False) | Q(target__status=Status.ACTIVE)
+        not_run_out = Q(ends_at=None) | Q(ends_at__gt=at)
+        return self.filter(GreaterThan(OPEN_UNTIL, at), not_run_out, in_play, began_at__lte=at)
 
     def in_force(self, at: datetime | None = None) -> "EffectQuerySet":
         not_yet = Q(yielded_to__began_at__gt=at or timezone.now())

@@ -1,6 +1,6 @@
 """Tonight as one player knows it. Every secret is gone before a template sees any of this."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -16,6 +16,7 @@ from conflicts.models import (
     Activation,
     Attention,
     Clash,
+    Combat,
     Effect,
     Fighter,
     Piercing,
@@ -61,13 +62,13 @@ def known_effect(member: Member, effect: Effect) -> KnownEffect:
     )
 
 
-def _scene(member: Member, scene: Scene, hidden: set[UUID]) -> dict[str, Any]:
-    here = list(sight.present_in(member, scene, hidden).only("name", "player", "status"))
+def _scene(member: Member, scene: Scene, hidden: set[UUID], fighting: bool) -> dict[str, Any]:
+    here = list(sight.present_in(member, scene, hidden).only("name", "player", "status", "listed"))
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],
         "others": [x for x in here if not x.is_played_by(member)],
-        "fight": board.fight(member, scene, here),
+        "fight": board.fight(member, scene, here) if fighting else None,
     }
 
 
@@ -83,40 +84,63 @@ def _seen_through(
     return [x for x in veils if is_in_view(x.target_id) or not meets_in_scene(x.natures)]
 
 
-def _fights_left(own: Collection[UUID]) -> list[Fighter]:
+def _scenes(
+    member: Member, active: Collection[UUID], hidden: set[UUID]
+) -> tuple[list[dict[str, Any]], list[Fighter]]:
+    """The member's open scenes, and their places in the fights of scenes that they have left."""
+    scenes = {x.pk: x for x in Scene.objects.open().filter(presences__character__in=active)}
+    theirs = Q(scene__in=scenes) | Q(fighters__character__in=active)
+    fighting = set(Combat.objects.filter(theirs, ended_at=None).values_list("scene", flat=True))
+    found = [_scene(member, x, hidden, pk in fighting) for pk, x in scenes.items()]
+    if not fighting:
+        return found, []
     back = Presence.objects.filter(scene=OuterRef("combat__scene"), character=OuterRef("character"))
-    found = Fighter.objects.filter(~Exists(back), character__in=own, combat__ended_at=None)
-    return list(found.select_related("combat__scene", "character"))
+    left = Fighter.objects.filter(~Exists(back), character__in=active, combat__ended_at=None)
+    return found, list(left.select_related("combat__scene", "character"))
 
 
 def _pierced_and_hiding(member: Member, own: Collection[UUID]) -> tuple[list[Effect], list[Effect]]:
     """The effects that the member's characters see through, and the others that hide somebody."""
-    pierced = Exists(Piercing.objects.filter(effect=OuterRef("pk"), seer__in=own))
+    pierced = {*Piercing.objects.filter(seer__in=own).values_list("effect", flat=True)}
     running = Effect.objects.running().filter(chronicle=member.chronicle_id)
-    found: Any = (
-        running.annotate(seen=pierced).filter(Q(seen=True) | HIDING).select_related("target")
-    )
-    return [x for x in found if x.seen], [x for x in found if not x.seen]
+    found = running.filter(Q(pk__in=pierced) | HIDING).order_by("-began_at", "id")
+    return [x for x in found if x.pk in pierced], [x for x in found if x.pk not in pierced]
 
 
-def _uses_and_clashes(member: Member) -> tuple[list[Activation], list[Activation], list[Clash]]:
+def _attach(effects: list[Effect], loaded: Iterable[Character]) -> None:
+    """Gives effects their user and target, reading only the characters that are not loaded."""
+    cast = {x.pk: x for x in loaded}
+    if missing := {pk for x in effects for pk in (x.user_id, x.target_id)} - cast.keys():
+        cast |= Character.objects.in_bulk(missing)
+    for effect in effects:
+        effect.user, effect.target = cast[effect.user_id], cast[effect.target_id]
+
+
+def _uses(member: Member) -> tuple[list[Activation], list[Activation]]:
+    """The pending requests, and the latest results."""
     uses = waiting.with_aims(Activation.objects.visible_to(member))
-    recent = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])[:RECENT]
+    settled = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
+    return list(uses.pending()), list(settled[:RECENT])  # type: ignore[attr-defined]
+
+
+def _clashes(member: Member) -> list[Clash]:
     decided = Q(status=Clash.Status.DECIDED, ended_at__gt=timezone.now() - VERDICT_SHOWN)
-    clashes = Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
-    return list(uses.pending()), list(recent), list(waiting.with_sides(member, clashes))  # type: ignore[attr-defined]
+    found = Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
+    return list(waiting.with_sides(member, found))
 
 
 def phone(member: Member) -> PanelData:
     own = {x.pk: x for x in member.characters.all()}
     active = {pk: x for pk, x in own.items() if x.is_active}
-    effects = list(Effect.objects.known_to(member).select_related("user", "target"))
+    member.character_ids = list(own)
+    effects = list(Effect.objects.known_to(member))
     veils, hiding = _pierced_and_hiding(member, own)
     hidden = hidden_by(hiding, own)
     attention = list(board.named(Attention.objects.visible_to(member, hidden)))
-    links, fights_left = board.links(attention), _fights_left(active)
-    requests, recent, clashes = _uses_and_clashes(member)
-    scenes = [_scene(member, x, hidden) for x in Scene.objects.visible_to(member).open()]
+    links = board.links(attention)
+    (requests, recent), clashes = _uses(member), _clashes(member)
+    scenes, fights_left = _scenes(member, active, hidden)
+    _attach(effects + veils, [*(x for each in scenes for x in each["others"]), *own.values()])
     people = board.people(member, active.values(), effects).values()
     context = {
         "people": [(x, powers(member.rules, x.character)) for x in people],
@@ -150,7 +174,8 @@ def phone(member: Member) -> PanelData:
 def state_of(member: Member, character: Character) -> PanelData:
     """The part of a sheet that changes in play."""
     on_her = Q(target=character) | Q(user=character, out_of_body=True)
-    effects = list(Effect.objects.known_to(member).filter(on_her).select_related("user", "target"))
+    effects = list(Effect.objects.known_to(member).filter(on_her))
+    _attach(effects, [character])
     person = board.people(member, [character], effects)[character.pk]
     context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}
     return PanelData(context, board.next_change(effects), [x.pk for x in (character, *effects)])

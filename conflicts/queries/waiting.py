@@ -9,6 +9,7 @@ from chronicles.models import Member
 from conflicts.models import Activation, Aim, Clash, Contestant
 
 MAX_SHOWN = 30
+AIMS = Prefetch("aims", Aim.objects.select_related("target"))
 
 
 def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
@@ -21,8 +22,7 @@ def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
 
 
 def with_aims(uses: QuerySet[Activation]) -> QuerySet[Activation]:
-    aims = Prefetch("aims", Aim.objects.select_related("target"))
-    return uses.select_related("character").prefetch_related(aims)
+    return uses.select_related("character").prefetch_related(AIMS)
 
 
 def for_a_storyteller(member: Member, **where: Any) -> dict[str, Any]:
