@@ -41,7 +41,7 @@ class Entry(Record):
     number = models.PositiveIntegerField()  # its place in this character's journal
     kind = models.CharField(max_length=20, choices=Kind)  # a reversal has its original's
     xp = models.IntegerField(default=0)  # hundredths; spends are negative
-    changes = models.JSONField(default=dict)  # rulebook.sheet.Changes
+    changes = models.JSONField(default=dict)  # the rulebook's `Changes`
     reason = models.TextField()
     facts = models.JSONField(default=dict)  # the price, cap and evidence that applied at the time
     overruled = models.JSONField(default=list)  # refusal codes

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from characters.models import Character
@@ -16,11 +16,9 @@ from conflicts.models import (
     Activation,
     Attention,
     Clash,
-    Combat,
     Effect,
     Fighter,
     Piercing,
-    Presence,
     Scene,
 )
 from conflicts.models.effects import HIDING, hidden_by
@@ -89,14 +87,18 @@ def _scenes(
 ) -> tuple[list[dict[str, Any]], list[Fighter]]:
     """The member's open scenes, and their places in the fights of scenes that they have left."""
     scenes = {x.pk: x for x in Scene.objects.open().filter(presences__character__in=active)}
-    theirs = Q(scene__in=scenes) | Q(fighters__character__in=active)
-    fighting = set(Combat.objects.filter(theirs, ended_at=None).values_list("scene", flat=True))
+    theirs = Q(combat__scene__in=scenes) | Q(character__in=active)
+    running = Fighter.objects.filter(theirs, combat__ended_at=None)
+    fighters = {(s, c): pk for pk, s, c in running.values_list("pk", "combat__scene", "character")}
+    fighting = {scene for scene, _character in fighters}
     found = [_scene(member, x, hidden, pk in fighting) for pk, x in scenes.items()]
-    if not fighting:
+    here = {(each["scene"].pk, x.pk) for each in found for x in each["own"]}
+    left = [pk for place, pk in fighters.items() if place[1] in active and place not in here]
+    if not left:
         return found, []
-    back = Presence.objects.filter(scene=OuterRef("combat__scene"), character=OuterRef("character"))
-    left = Fighter.objects.filter(~Exists(back), character__in=active, combat__ended_at=None)
-    return found, list(left.select_related("combat__scene", "character"))
+    return found, list(
+        Fighter.objects.filter(pk__in=left).select_related("combat__scene", "character")
+    )
 
 
 def _pierced_and_hiding(member: Member, own: Collection[UUID]) -> tuple[list[Effect], list[Effect]]:

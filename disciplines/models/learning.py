@@ -125,7 +125,7 @@ class Request(Decidable):
     trait = models.CharField(max_length=100)
     name = models.CharField(max_length=80, blank=True)  # of a freely named trait, as typed
     power = models.CharField(max_length=80, blank=True)
-    facts = models.JSONField()  # rulebook.prices.Terms, as they were at logging
+    facts = models.JSONField()  # the rulebook's `Terms`, as they were at logging
     actions = models.PositiveSmallIntegerField()  # from the terms, so that the database can sum
 
     resonance = models.CharField(max_length=20, blank=True)
