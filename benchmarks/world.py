@@ -59,10 +59,12 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
     )
     character.creature, character.clan, character.traits = "vampire", sheet.clan, sheet.traits
     entries = [
-        journal.draft(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))
+        journal.new_entry(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))
     ]
     entries += [
-        journal.draft(admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None})
+        journal.new_entry(
+            admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None}
+        )
         for game in range(AWARDS)
     ]
     own, rows = rules.clans[sheet.clan].disciplines, []
@@ -76,7 +78,7 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
         paid = {"xp": -request.terms.cost, "facts": {"terms": request.facts}}
         changes, label = sheet.changes_to(character.sheet), request.label(rules)
         entries.append(
-            journal.draft(admin, character, Kind.PURCHASE, label, changes=changes, **paid)
+            journal.new_entry(admin, character, Kind.PURCHASE, label, changes=changes, **paid)
         )
         request.status, request.entry, request.decided_by = "approved", entries[-1], admin
         request.decided_at = past.closes_at

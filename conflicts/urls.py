@@ -3,20 +3,19 @@ from rest_framework.routers import SimpleRouter
 
 from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
-from conflicts.api.activations import Activations, SceneActivations
+from conflicts.api.activations import Activations, SceneActivations, UsablePowers
 from conflicts.api.attention import AllAttention, SceneAttention
 from conflicts.api.characters import Characters
 from conflicts.api.clashes import Clashes
 from conflicts.api.effects import Conditions, Effects
 from conflicts.api.night import Deeds, Night
-from conflicts.api.powers import UsablePowers
 from conflicts.api.scenes import Scenes
 from conflicts.pages import attention, clashes, combat, effects, night, powers, scenes, sheets
 
 tonight: Urls = [
     path("", night.tonight, name="tonight"),
     path("log/", night.log, name="night-log"),
-    path("log/<uuid:id>/undo/", night.take_back, name="undo-deed"),
+    path("log/<uuid:id>/undo/", night.undo_deed, name="undo-deed"),
     path("dawn/", night.dawn, name="call-dawn"),
     path("end/", night.end, name="end-night"),
     path("join/", scenes.join, name="join-scene"),
@@ -58,7 +57,6 @@ nested.register("scenes/<uuid:scene_id>/activations", SceneActivations, "scene-a
 nested.register("characters/<uuid:character_id>/conditions", Conditions, "conditions")
 nested.register("characters/<uuid:character_id>/powers", UsablePowers, "usable-powers")
 
-site_pages: Urls = []
 chronicle_pages: Urls = [
     path("tonight/", include(tonight)),
     path("characters/<uuid:id>/status/", sheets.status, name="status"),
@@ -69,7 +67,6 @@ chronicle_pages: Urls = [
     path("clashes/<uuid:id>/side/", clashes.side, name="change-side"),
     path("clashes/<uuid:id>/dismiss/", clashes.dismiss, name="dismiss-clash"),
 ]
-site_api: Urls = []
 chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),

@@ -77,10 +77,8 @@ def _open_period(troupe: Troupe) -> None:
 
 
 def _game(troupe: Troupe, name: str) -> None:
-    xp, today = (
-        hundredths(troupe.script["game_xp"]),
-        timezone.localdate(timezone=troupe.admin.chronicle.zone),
-    )
+    xp = hundredths(troupe.script["game_xp"])
+    today = timezone.localdate(timezone=troupe.admin.chronicle.zone)
     game = games.schedule_game(troupe.storyteller, name, today, xp)
     for character in troupe.played:
         if character in troupe.played[:6] or troupe.dice.random() < 0.85:

@@ -13,7 +13,7 @@ from demo.troupe import Troupe
 from rulebook.play.clash import Basis
 
 
-class Stage:
+class SceneScript:
     """Short ways to say what happens, with characters given by the start of their names."""
 
     def __init__(self, troupe: Troupe, name: str, cast: str) -> None:
@@ -51,7 +51,7 @@ class Stage:
 
 def _vienna(troupe: Troupe) -> None:
     last_spring = timezone.now() - timedelta(days=240)
-    yard = Stage(troupe, "The coach yard", "Dario, Farid, Łucja, The Sheriff, Ash")
+    yard = SceneScript(troupe, "The coach yard", "Dario, Farid, Łucja, The Sheriff, Ash")
     yard.put("Ash", name="War form", marks=["transformative"])
     yard.use("Łucja", "feral-weapons", rouse_failures=1)
     yard.fight(("The Sheriff", 9), ("Farid", 8), ("Ash", 8), ("Łucja", 6), ("Dario", 5))
@@ -61,7 +61,7 @@ def _vienna(troupe: Troupe) -> None:
     conditions.add_condition(yard.staff, yard.who("Dario"), "prone")
 
     cast = "Isolde, Mateo, Selene, Jenny, Wren, Prince, Inspector, The Listener"
-    court = Stage(troupe, "The Prince’s box", cast)
+    court = SceneScript(troupe, "The Prince’s box", cast)
     court.put("Inspector", power="forgetful-mind", user=court.who("Prince"), at=last_spring)
     court.use("Wren", "unseen-passage", rouse_failures=0)
     court.use("The Listener", "subsume-the-spirit", body_location="The cellar, behind the boiler")
@@ -79,7 +79,7 @@ def _vienna(troupe: Troupe) -> None:
 
 
 def _new_orleans(troupe: Troupe) -> None:
-    levee = Stage(troupe, "On the levee", "Marcus, Gator, Sister Agathe, Runs")
+    levee = SceneScript(troupe, "On the levee", "Marcus, Gator, Sister Agathe, Runs")
     levee.put("Runs", name="Gauru form", marks=["transformative"])
     levee.fight(("Marcus", 12), ("Runs", 11), ("Gator", 8), ("Sister Agathe", 8))
     levee.use("Marcus", "celerity", vitae=1)
@@ -89,7 +89,7 @@ def _new_orleans(troupe: Troupe) -> None:
     conditions.add_condition(levee.staff, levee.who("Gator"), "knocked down")
 
     cast = "Celeste, Lucien, Odile, Prince, Detective, Bishop, Mama"
-    court = Stage(troupe, "The riverboat’s saloon", cast)
+    court = SceneScript(troupe, "The riverboat’s saloon", cast)
     court.put(
         "Detective",
         name="Never Here",

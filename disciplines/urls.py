@@ -2,16 +2,14 @@ from django.urls import path
 
 from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
-from disciplines.api.audit import Audit, Reviews
+from disciplines.api.audit import Audit, Entries, Reviews
 from disciplines.api.downtime import Actions, Budgets, Periods
 from disciplines.api.drafts import Drafts
 from disciplines.api.drinks import Drinks
-from disciplines.api.entries import Entries
 from disciplines.api.learning import Learning
 from disciplines.api.plans import Offers, Plans
 from disciplines.pages import audit, downtime, drafts, learn, periods, queue, requests
 
-site_pages: Urls = []
 chronicle_pages: Urls = [
     path("characters/<uuid:id>/learn/", learn.learn, name="learn"),
     path("characters/<uuid:id>/spend/", learn.spend, name="spend"),
@@ -40,7 +38,6 @@ chronicle_pages: Urls = [
     path("audit/balances/", audit.balances, name="balances"),
     path("audit/review/<uuid:id>/", audit.review, name="review"),
 ]
-site_api: Urls = []
 chronicle_api: Urls = [
     *routes(periods=Periods, budgets=Budgets, actions=Actions, drinks=Drinks, learning=Learning),
     *routes(drafts=Drafts, offers=Offers, reviews=Reviews, entries=Entries),

@@ -14,8 +14,9 @@ from rest_framework.response import Response
 from characters.api import serializers
 from characters.models import Character
 from characters.queries import ledger
-from chronicles.core.web.api import ChronicleViewSet, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
 from chronicles.core.web.downloads import TYPES
+from chronicles.core.web.serializers import Serializer
 from chronicles.models import Role
 from exchange import models
 from exchange.queries import downloads
@@ -88,16 +89,11 @@ class Imports(ChronicleViewSet):
 
     parser_classes = [MultiPartParser]
 
-    def _all(self) -> QuerySet[models.Import]:
+    list = lists(Import)
+    retrieve = retrieves(Import)
+
+    def get_queryset(self) -> QuerySet[models.Import]:
         return models.Import.objects.visible_to(self.member).select_related("by__user")
-
-    @route(gives=Import, many=True)
-    def list(self) -> QuerySet[models.Import]:
-        return self._all()
-
-    @route(gives=Import)
-    def retrieve(self) -> models.Import:
-        return self.find(self._all())
 
     @extend_schema(responses={200: Imported, 201: Imported})
     @route(NewImport, Imported, status=201)

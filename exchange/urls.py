@@ -4,7 +4,6 @@ from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
 from exchange import api, pages
 
-site_pages: Urls = []
 chronicle_pages: Urls = [
     path("files/", pages.files, name="files"),
     path("files/preview/<uuid:id>/", pages.preview, name="import-preview"),
@@ -15,7 +14,6 @@ chronicle_pages: Urls = [
     path("files/export/", pages.export, name="export"),
     path("characters/<uuid:id>/export/", pages.export_character, name="export-character"),
 ]
-site_api: Urls = []
 chronicle_api = routes(
     imports=api.Imports, books=api.Books, exports=api.Exports, characters=api.CharacterFiles
 )

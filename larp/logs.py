@@ -45,11 +45,6 @@ class WithoutAddresses(logging.Filter):
         return True
 
 
-def _account(request: HttpRequest) -> object:
-    """`request.user` may make a query, perhaps of a database that is down."""
-    return request.META.get(ACCOUNT_ID) or "-"
-
-
 def request_log(handler: Handler) -> Handler:
     """Reads that go well are left out, or polls would drown the rest."""
 
@@ -59,7 +54,8 @@ def request_log(handler: Handler) -> Handler:
         took, status = time.monotonic() - began, response.status_code
         amiss = status >= 500 or took > SLOW_SECONDS
         if amiss or status >= 400 or request.method not in ("GET", "HEAD"):
-            facts = (request.method, route_of(request), status, took * 1000, _account(request))
+            account = request.META.get(ACCOUNT_ID) or "-"  # `request.user` might make a query
+            facts = (request.method, route_of(request), status, took * 1000, account)
             logger.log(logging.WARNING if amiss else logging.INFO, "%s %s %d %dms %s", *facts)
         return response
 

@@ -111,6 +111,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "chronicles.core.web.middleware.private_replies",
     "chronicles.core.web.middleware.input_limits",
+    "chronicles.core.web.middleware.TooManyTries",
     "chronicles.core.web.once.once_only",
 ]
 ROOT_URLCONF = "larp.urls"

@@ -10,32 +10,25 @@ import printing.urls
 from larp.pages import home, offline, reference
 
 # Patterns are tried in turn, and most requests are game night's polls.
-APPS = (
-    conflicts.urls,
-    characters.urls,
-    disciplines.urls,
-    chronicles.urls,
-    exchange.urls,
-    printing.urls,
-)
+APPS = (conflicts, characters, disciplines, chronicles, exchange, printing)
 
 chronicle_pages = [
     path("", home.home, name="home"),
     path("more/", home.more, name="more"),
-    *(url for app in APPS for url in app.chronicle_pages),
+    *(url for app in APPS for url in app.urls.chronicle_pages),
 ]
 api = [
-    *(url for app in APPS for url in app.site_api),
+    *(url for app in (characters, chronicles) for url in app.urls.site_api),
     path(
         "chronicles/<uuid:chronicle_id>/",
-        include([url for app in APPS for url in app.chronicle_api]),
+        include([url for app in APPS for url in app.urls.chronicle_api]),
     ),
 ]
 
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
     path("c/<uuid:chronicle_id>/", include(chronicle_pages)),
-    *(url for app in APPS for url in app.site_pages),
+    *(url for app in (characters, chronicles) for url in app.urls.site_pages),
     path("service-worker.js", offline.service_worker, name="service-worker"),
     path("offline/<uuid:account>/", offline.copy, name="offline-copy"),
     path("api/v1/", include((api, "api"))),

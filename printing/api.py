@@ -5,7 +5,8 @@ from rest_framework import serializers as s
 
 from characters.api.xp import Entry
 from characters.models import Character
-from chronicles.core.web.api import Ref, Serializer, action, route
+from chronicles.core.web.api import action, route
+from chronicles.core.web.serializers import Ref, Serializer
 from chronicles.models import Role
 from exchange.api import Count, FileViewSet, gives_file
 from printing.pdf import documents

@@ -8,7 +8,6 @@ from printing import api, pages
 # Some browsers count their PDF viewer as a plugin.
 print_out = csp_replace({"object-src": ["'self'"]})(pages.print_out)
 
-site_pages: Urls = []
 # The last two are in QR codes on paper that outlives a release, so they never change.
 chronicle_pages: Urls = [
     path("paper/", pages.paper, name="paper"),
@@ -16,5 +15,4 @@ chronicle_pages: Urls = [
     path("check/<uuid:id>/<slug:stamp>/", pages.check_sheet, name="check-sheet"),
     path("badge/<uuid:id>/", pages.badge, name="badge"),
 ]
-site_api: Urls = []
 chronicle_api = routes(paper=api.Paper)

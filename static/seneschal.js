@@ -52,7 +52,8 @@ let lastSent;
 document.addEventListener("submit", ({ target }) => (lastSent = target), true);
 document.addEventListener("input", ({ target }) => target.form === lastSent && (lastSent = null));
 addEventListener("beforeunload", (event) => {
-  const unsaved = (box) => box.form !== lastSent && box.value.trim() !== box.defaultValue.trim();
+  const refused = document.querySelector("[data-posted]"); // what it shows was never saved
+  const unsaved = (box) => box.form !== lastSent && box.value.trim() !== (refused ? "" : box.defaultValue.trim());
   const boxes = [...document.querySelectorAll("textarea:not([data-autosave] *)")];
   if (boxes.some(unsaved)) event.preventDefault();
 });

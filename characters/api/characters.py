@@ -16,7 +16,8 @@ from characters.queries.history import sheet_as_of
 from characters.queries.roster import narrowed
 from characters.services import sheets, trackers
 from chronicles.core.errors import Conflict
-from chronicles.core.web.api import ChronicleViewSet, Moment, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, route
+from chronicles.core.web.serializers import Moment, Serializer
 from chronicles.models import Role
 from rulebook.character.sheet import BLANK, starting_sheet
 

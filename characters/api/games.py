@@ -7,16 +7,9 @@ from rest_framework import serializers as s
 from characters import models
 from characters.models import Character
 from characters.services import games
-from chronicles.core.web.api import (
-    ChronicleViewSet,
-    Overrulable,
-    Ref,
-    Serializer,
-    Xp,
-    action,
-    route,
-)
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
 from chronicles.core.web.forms import check_year
+from chronicles.core.web.serializers import Overrulable, Ref, Serializer, Xp
 from chronicles.models import GameDate, Role
 
 
@@ -41,16 +34,11 @@ class Attendance(Serializer):
 class Games(ChronicleViewSet):
     """Game dates, and who came."""
 
-    def _game(self) -> GameDate:
-        return self.find(self.member.chronicle.games.all())
+    list = lists(Game)
+    retrieve = retrieves(Game)
 
-    @route(gives=Game, many=True)
-    def list(self) -> QuerySet[GameDate]:
+    def get_queryset(self) -> QuerySet[GameDate]:
         return self.member.chronicle.games.all()
-
-    @route(gives=Game)
-    def retrieve(self) -> GameDate:
-        return self._game()
 
     @route(Game, Game, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> GameDate:
@@ -58,21 +46,23 @@ class Games(ChronicleViewSet):
 
     @route(Game, Game, role=Role.STORYTELLER)
     def partial_update(self, **fields: Any) -> GameDate:
-        return games.change_game(self.member, self._game(), **fields)
+        return games.change_game(self.member, self.get_object(), **fields)
 
     @route(role=Role.STORYTELLER)
     def destroy(self) -> None:
         """409 while anybody is checked in."""
-        games.remove_game(self.member, self._game())
+        games.remove_game(self.member, self.get_object())
 
     @action("get", gives=Attendance, many=True)
     def attendance(self) -> QuerySet[models.Attendance]:
-        return self._game().attendance.filter(character__in=Character.objects.open_to(self.member))
+        return self.find(self.get_queryset()).attendance.filter(
+            character__in=Character.objects.open_to(self.member)
+        )
 
     @action("post", CheckIn, Attendance, role=Role.STORYTELLER, path="check-in")
     def check_in(self, **fields: Any) -> models.Attendance:
-        return games.check_in(self.member, self._game(), **fields)
+        return games.check_in(self.member, self.get_object(), **fields)
 
     @action("post", CheckIn, role=Role.STORYTELLER, path="undo-check-in")
     def undo_check_in(self, **fields: Any) -> None:
-        games.undo_check_in(self.member, self._game(), **fields)
+        games.undo_check_in(self.member, self.get_object(), **fields)

@@ -7,8 +7,9 @@ from rest_framework import serializers as s
 from characters.models import Character
 from characters.services import claims
 from chronicles import models
-from chronicles.core.web.api import ChronicleViewSet, Ref, Serializer, SiteViewSet, action, route
+from chronicles.core.web.api import ChronicleViewSet, SiteViewSet, action, lists, retrieves, route
 from chronicles.core.web.pages import public_url
+from chronicles.core.web.serializers import Ref, Serializer
 from chronicles.models import Member
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
 
@@ -46,16 +47,11 @@ class Addressee(Serializer):
 class Invites(ChronicleViewSet):
     role = models.Role.STORYTELLER
 
-    def _all(self) -> QuerySet[models.Invite]:
+    list = lists(Invite)
+    retrieve = retrieves(Invite)
+
+    def get_queryset(self) -> QuerySet[models.Invite]:
         return models.Invite.objects.visible_to(self.member).select_related("claim")
-
-    @route(gives=Invite, many=True)
-    def list(self) -> QuerySet[models.Invite]:
-        return self._all()
-
-    @route(gives=Invite)
-    def retrieve(self) -> models.Invite:
-        return self.find(self._all())
 
     @route(NewInvite, Invite, status=201)
     def create(self, **fields: Any) -> models.Invite:
@@ -63,12 +59,12 @@ class Invites(ChronicleViewSet):
 
     @action("post", gives=Invite)
     def revoke(self) -> models.Invite:
-        return revoke_invite(self.member, self.find(self._all()))
+        return revoke_invite(self.member, self.get_object())
 
     @action("post", Addressee)
     def mail(self, address: str) -> None:
         """Sends the invite's link. 409 where the site sends no mail."""
-        mail_invite(self.member, self.find(self._all()), address)
+        mail_invite(self.member, self.get_object(), address)
 
 
 class Joined(Serializer):

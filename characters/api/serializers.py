@@ -14,7 +14,7 @@ from characters import models
 from characters.forms.sheet import player_named
 from characters.models.character import named_trait
 from characters.services.sheets import FIELDS, editable_fields
-from chronicles.core.web.api import Reason, Serializer, Xp
+from chronicles.core.web.serializers import Reason, Serializer, Xp
 from chronicles.models import Member, Role
 from rulebook.character.sheet import (
     BARE_TRAITS,

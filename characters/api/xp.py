@@ -7,7 +7,8 @@ from rest_framework import serializers as s
 from characters import models
 from characters.queries import ledger
 from characters.services import awards
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Serializer, Xp, route
+from chronicles.core.web.api import ChronicleViewSet, lists, route
+from chronicles.core.web.serializers import Overrulable, Reason, Serializer, Xp
 from chronicles.models import Role
 
 
@@ -55,19 +56,17 @@ class Award(Entry):
 class Awards(ChronicleViewSet):
     """An award is one journal entry for each character."""
 
-    def _all(self) -> QuerySet[models.Entry]:
+    list = lists(Award)
+
+    def get_queryset(self) -> QuerySet[models.Entry]:
         entries = models.Entry.objects.visible_to(self.member).filter(kind=models.Kind.AWARD)
         return entries.select_related("by__user").order_by("effective_at", "id")
 
-    @route(gives=Award, many=True)
-    def list(self) -> QuerySet[models.Entry]:
-        return self._all()
-
     @route(gives=Award)
     def retrieve(self) -> Sequence[models.Entry]:
-        first = self.find(self._all())
+        first = self.get_object()
         alike = {x: getattr(first, x) for x in ("by", "effective_at", "reason", "xp")}
-        return [first, *self._all().filter(**alike).exclude(pk=first.pk)]
+        return [first, *self.get_queryset().filter(**alike).exclude(pk=first.pk)]
 
     @route(NewAward, Award, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> Sequence[models.Entry]:

@@ -14,6 +14,7 @@ from characters.queries import ledger
 from characters.queries.layout import CATEGORY_NAMES, KIND_NAMES
 from characters.services.sheets import FIELDS
 from chronicles.core.web.forms import ManyChips, ReasonField, XpField
+from chronicles.core.web.merging import three_way
 from chronicles.models import Member, User
 from rulebook.character.sheet import (
     BLANK,
@@ -53,8 +54,6 @@ def listing_choices(listings: Iterable[Listing], keep: str = "") -> list[tuple[s
 class NamedTraitsField(LinesField):
     """Lines such as “Haven 2”, cleaned to {trait: (name, dots)}."""
 
-    merges_lines = True
-
     def __init__(self, kind: str, **options: Any) -> None:
         self.kind = kind
         hint = _("One a line, with its dots: “Haven 2”.") if kind == "merit" else ""
@@ -69,6 +68,13 @@ class NamedTraitsField(LinesField):
                 raise ValidationError(message % {"line": f"{name} {dots}", "most": highest(trait)})
             found[trait] = (name, dots)
         return found
+
+    def merge(self, *versions: list[str]) -> list[str] | None:
+        try:
+            merged = three_way(*(self.clean("".join(version)) for version in versions))
+        except ValidationError:
+            return None
+        return None if merged is None else ["\n".join(write_traits(merged.values(), self.kind))]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,2 @@
 from characters.models.character import Character, Claim, Ownership, Status
 from characters.models.journal import Attendance, Entry, Hold, Kind
-
-__all__ = ["Attendance", "Character", "Claim", "Entry", "Hold", "Kind", "Ownership", "Status"]

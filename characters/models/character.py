@@ -49,13 +49,13 @@ OWNED = {
     Ownership.STORYTELLERS: Q(player=None),
 }
 OF_PLAYERS = (Ownership.PLAYED, Ownership.UNCLAIMED)
-IN_THE_MAKING = (Status.DRAFT, Status.SUBMITTED)
-PLAYED = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
+UNAPPROVED = (Status.DRAFT, Status.SUBMITTED)
+EVER_IN_PLAY = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
 
 
 def known_to_player(member: Member, via: str = "") -> Q:
     """Her own characters, and the listed ones. `via` is a link to the character, such as `on__`."""
-    listed = Q((f"{via}listed", True), (f"{via}status__in", PLAYED))
+    listed = Q((f"{via}listed", True), (f"{via}status__in", EVER_IN_PLAY))
     return Q((f"{via}player", member)) | listed
 
 
@@ -150,7 +150,8 @@ class Character(Watched):
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from (self.pk, self.player_id)
-        if {"name", "player", "listed", "status"} & {*(fields or ())}:  # any player may see these
+        public = {"name", "player", "player_id", "listed", "status"}  # any player may see these
+        if fields is None or public & {*fields}:
             yield self.chronicle_id
 
     @property
@@ -166,8 +167,8 @@ class Character(Watched):
         return self.status == Status.ACTIVE
 
     @property
-    def in_the_making(self) -> bool:
-        return self.status in IN_THE_MAKING
+    def is_unapproved(self) -> bool:
+        return self.status in UNAPPROVED
 
     @property
     def ownership(self) -> Ownership:
@@ -191,7 +192,7 @@ class Character(Watched):
         return member.is_storyteller or self.is_played_by(member)
 
     def is_visible_to(self, member: Member) -> bool:
-        return self.is_open_to(member) or (self.listed and self.status in PLAYED)
+        return self.is_open_to(member) or (self.listed and self.status in EVER_IN_PLAY)
 
     def trait_name(self, rules: Rules, trait: str) -> str:
         return str(self.names.get(trait) or trait_name(rules, trait, self.creature))

@@ -12,8 +12,7 @@ from django.utils.translation import gettext_lazy
 from characters.forms.staff import InviteForm
 from characters.models import Claim
 from characters.services import claims
-from chronicles.core.errors import Throttled
-from chronicles.core.web.errors import error, too_many
+from chronicles.core.web.errors import error
 from chronicles.core.web.pages import button, done, page, posted, public_url, show, to
 from chronicles.core.web.paging import paged
 from chronicles.forms.accounts import AddressForm, SignUpForm
@@ -58,8 +57,6 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     try:
         found = find_invite(code, str(user.pk) if user else request.META.get("REMOTE_ADDR", ""))
-    except Throttled as throttled:
-        return too_many(request, throttled)
     except Http404:
         advice = _("Check the link, or ask your storyteller for a new one.")
         return error(request, 404, _("No such invite"), advice)

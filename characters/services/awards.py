@@ -25,7 +25,9 @@ def award_entry(
     member: Member, character: Character, amount: int, reason: str, **fields: Any
 ) -> Entry:
     facts = {"cap": monthly_cap(member.rules), **fields.pop("facts", {})}
-    return journal.draft(member, character, Kind.AWARD, reason, xp=amount, facts=facts, **fields)
+    return journal.new_entry(
+        member, character, Kind.AWARD, reason, xp=amount, facts=facts, **fields
+    )
 
 
 def everyone_playing(member: Member) -> QuerySet[Character]:

@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Attendance, Character, Entry
-from characters.models.character import OF_PLAYERS, PLAYED
+from characters.models.character import EVER_IN_PLAY, OF_PLAYERS
 from characters.queries.ledger import awarded_in_month
 from characters.services import journal
 from characters.services.awards import award_entry, take_back
@@ -58,7 +58,7 @@ def check_in(
     """Awards the game's XP once, however often it is called, as far as the monthly cap allows."""
     game = reload_visible(member.chronicle.games.all(), game)
     character = reload_visible(
-        Character.objects.open_to(member).filter(status__in=PLAYED), character
+        Character.objects.open_to(member).filter(status__in=EVER_IN_PLAY), character
     )
     if earlier := game.attendance.filter(character=character).first():
         return earlier

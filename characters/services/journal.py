@@ -17,7 +17,7 @@ from rulebook.rulesets.rules import Rules
 SHEET_FIELDS = [*IDENTITY, "traits"]
 
 
-def draft(
+def new_entry(
     member: Member,
     character: Character,
     kind: str,
@@ -68,4 +68,4 @@ def reversal(member: Member, entry: Entry, reason: str, overruling: Overruling) 
         raise Conflict(_("Already reversed by %(who)s.") % {"who": earlier.by})
     undone = entry.character.sheet.undoing(entry.changes)
     fields = {"xp": -entry.xp, "changes": undone, "reverses": entry}
-    return draft(member, entry.character, entry.kind, reason, overruling, **fields)
+    return new_entry(member, entry.character, entry.kind, reason, overruling, **fields)

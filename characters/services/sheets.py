@@ -55,7 +55,9 @@ def open_sheet(member: Member, sheet: Sheet, reason: str = "", **fields: Any) ->
     _set_fields(member, character, fields)
     character.save()
     changes = BLANK.changes_to(sheet)
-    entry = journal.draft(member, character, Kind.OPENING, reason or _("Created"), changes=changes)
+    entry = journal.new_entry(
+        member, character, Kind.OPENING, reason or _("Created"), changes=changes
+    )
     journal.write(member.rules, entry)
     return character
 
@@ -120,10 +122,10 @@ def _write_edit(
     if refund and refund > (most := ledger.refundable(character)):
         message = _("Older books show %(xp)s XP spent. Undo a purchase, or award the rest.")
         raise ValidationError({"refund": message % {"xp": number(most)}})
-    if (character.in_the_making or character.provisional) and not refund:
+    if (character.is_unapproved or character.provisional) and not refund:
         kind, reason = Kind.OPENING, reason or _("Opening sheet revised")
     else:
         journal.check_sheet(member.rules, character.sheet.after(changes))
         kind, reason = Kind.EDIT, required(reason)
-    entry = journal.draft(member, character, kind, reason, changes=changes, xp=refund)
+    entry = journal.new_entry(member, character, kind, reason, changes=changes, xp=refund)
     journal.write(member.rules, entry)

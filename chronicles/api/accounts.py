@@ -5,9 +5,10 @@ from rest_framework import serializers as s
 from rest_framework.permissions import AllowAny
 from rest_framework.response import Response
 
-from chronicles.core.web.api import Serializer, SiteViewSet, action, route
+from chronicles.core.web.api import SiteViewSet, action, lists, retrieves, route
 from chronicles.core.web.once import unrecorded
 from chronicles.core.web.pages import public_url
+from chronicles.core.web.serializers import Serializer
 from chronicles.models import ApiToken, User
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
@@ -26,13 +27,11 @@ class NewToken(Token):
 class Tokens(SiteViewSet):
     """The caller's API tokens."""
 
-    @route(gives=Token, many=True)
-    def list(self) -> QuerySet[ApiToken]:
-        return self.user.tokens.all()
+    list = lists(Token)
+    retrieve = retrieves(Token)
 
-    @route(gives=Token)
-    def retrieve(self) -> ApiToken:
-        return self.find(self.user.tokens.all())
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return self.user.tokens.all()
 
     @route(Token, NewToken, status=201)
     def create(self, name: str) -> Response:
@@ -43,7 +42,7 @@ class Tokens(SiteViewSet):
 
     @route()
     def destroy(self) -> None:
-        accounts.revoke_token(self.user, self.find(self.user.tokens.all()))
+        accounts.revoke_token(self.user, self.get_object())
 
 
 class Account(Serializer):
@@ -84,29 +83,27 @@ def secret_link(view: SiteViewSet, path: str) -> Response:
 class Accounts(SiteViewSet):
     """The caller's account. Whoever runs the site sees them all."""
 
-    def _all(self) -> QuerySet[User]:
+    list = lists(Account)
+
+    def get_queryset(self) -> QuerySet[User]:
         found = User.objects.order_by("handle")
         return found if self.user.runs_site else found.filter(pk=self.user.pk)
 
-    @route(gives=Account, many=True)
-    def list(self) -> QuerySet[User]:
-        return self._all()
-
     @route(Account, Account)
     def partial_update(self, may_create_chronicles: bool | None = None) -> User:
-        other = self.find(self._all())
+        other: User = self.get_object()
         if may_create_chronicles is None:
             return other
         return accounts.allow_chronicles(self.user, other, may_create_chronicles)
 
     @action("post", gives=Link, path="reset-link")
     def reset_link(self) -> Response:
-        return secret_link(self, accounts.operator_reset_link(self.user, self.find(self._all())))
+        return secret_link(self, accounts.operator_reset_link(self.user, self.get_object()))
 
     @action("post", gives=Account, path="share-site")
     def share_site(self) -> User:
         """Lets that account run the site too."""
-        return accounts.share_site(self.user, self.find(self._all()))
+        return accounts.share_site(self.user, self.get_object())
 
     @action("get", gives=MailSettings, detail=False)
     def mail(self) -> User:

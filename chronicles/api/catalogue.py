@@ -5,9 +5,10 @@ from typing import Any, get_args
 
 from rest_framework import serializers as s
 
-from chronicles.core.web.api import ChronicleViewSet, Serializer, route
+from chronicles.core.web.api import ChronicleViewSet, route
+from chronicles.core.web.serializers import Serializer
 from chronicles.models import Role
-from chronicles.queries.catalogue import listing_or_404, listings
+from chronicles.queries.settings import listing_or_404, listings
 from chronicles.services import catalogue
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import catalogue as rulebook_catalogue

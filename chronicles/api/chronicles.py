@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from chronicles import models
-from chronicles.core.web.api import ChronicleViewSet, Serializer, SiteViewSet, route
+from chronicles.core.web.api import ChronicleViewSet, SiteViewSet, route
+from chronicles.core.web.serializers import Serializer
 from chronicles.models import Member, Role
 from chronicles.queries.members import member_or_404
 from chronicles.queries.settings import house_rules_in_force

@@ -6,7 +6,8 @@ from rest_framework.response import Response
 
 from chronicles import models
 from chronicles.api.accounts import Link, secret_link
-from chronicles.core.web.api import ChronicleViewSet, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Serializer
 from chronicles.services import members
 
 
@@ -25,28 +26,23 @@ class Playing(Serializer):
 class Members(ChronicleViewSet):
     """Staff see everybody; a player sees themselves."""
 
-    def _all(self) -> QuerySet[models.Member]:
+    list = lists(Member)
+    retrieve = retrieves(Member)
+
+    def get_queryset(self) -> QuerySet[models.Member]:
         return models.Member.objects.visible_to(self.member).order_by("user__handle")
-
-    @route(gives=Member, many=True)
-    def list(self) -> QuerySet[models.Member]:
-        return self._all()
-
-    @route(gives=Member)
-    def retrieve(self) -> models.Member:
-        return self.find(self._all())
 
     @route(Member, Member)
     def partial_update(self, **fields: Any) -> models.Member:
-        return members.change_member(self.member, self.find(self._all()), **fields)
+        return members.change_member(self.member, self.get_object(), **fields)
 
     @route()
     def destroy(self) -> None:
-        members.remove_member(self.member, self.find(self._all()))
+        members.remove_member(self.member, self.get_object())
 
     @action("post", gives=Link, path="reset-link")
     def reset_link(self) -> Response:
-        return secret_link(self, members.issue_reset_link(self.member, self.find(self._all())))
+        return secret_link(self, members.issue_reset_link(self.member, self.get_object()))
 
     @action("post", Playing, Member, detail=False)
     def playing(self, playing: bool) -> models.Member:

@@ -34,7 +34,7 @@ CHANGES_SINCE = """
     WHERE m.id = %s AND m.role = %s AND m.playing = %s AND m.left_at IS NULL AND u.password = %s
 """
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
-_drawn = LocMemCache("live", {"TIMEOUT": KEPT.seconds / 2, "OPTIONS": {"MAX_ENTRIES": 10_000}})
+_rendered = LocMemCache("live", {"TIMEOUT": KEPT.seconds / 2, "OPTIONS": {"MAX_ENTRIES": 10_000}})
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,14 @@ class PanelData:
     watches: Collection[object] | None = None  # None has it redrawn after any change
 
 
-@dataclass(frozen=True)
-class Panel:
-    html: SafeString
-
+class Panel(SafeString):
     @property
     def digest(self) -> str:
-        return hashlib.blake2s(self.html.encode(), digest_size=12).hexdigest()
+        return hashlib.blake2s(self.encode(), digest_size=12).hexdigest()
 
 
 @dataclass(frozen=True)
-class Drawn:
+class RenderedPanel:
     """What a server remembers of the panel that it last drew for a browser."""
 
     digest: str
@@ -72,8 +69,8 @@ def remember(request: HttpRequest, member: Member, data: PanelData, digest: str)
     """`member` was read before the panel was drawn, so a write in between is not missed."""
     keys = None if data.watches is None else {*map(str, (member.chronicle_id, *data.watches))}
     viewer = (member.pk.hex, member.role, member.playing, member.user and member.user.password)
-    drawn = Drawn(digest, data.until, keys, member.chronicle.last_change, viewer)
-    _drawn.set(_cache_key(request.session.session_key, request.path), drawn)
+    rendered = RenderedPanel(digest, data.until, keys, member.chronicle.last_change, viewer)
+    _rendered.set(_cache_key(request.session.session_key, request.path), rendered)
 
 
 def seen(request: HttpRequest) -> str:
@@ -84,22 +81,26 @@ def seen(request: HttpRequest) -> str:
 def _is_unchanged(request: HttpRequest) -> bool:
     """False may only mean that this server has yet to look."""
     session_key, now = request.COOKIES.get(settings.SESSION_COOKIE_NAME), timezone.now()
-    drawn = _drawn.get(key := _cache_key(session_key, request.path))
-    if not drawn or seen(request) != drawn.digest or (drawn.until and drawn.until <= now):
+    rendered = _rendered.get(key := _cache_key(session_key, request.path))
+    if (
+        not rendered
+        or seen(request) != rendered.digest
+        or (rendered.until and rendered.until <= now)
+    ):
         return False
     with connection.cursor() as cursor:
-        cursor.execute(CHANGES_SINCE, [session_key, now, drawn.last_change, *drawn.viewer])
+        cursor.execute(CHANGES_SINCE, [session_key, now, rendered.last_change, *rendered.viewer])
         rows = cursor.fetchall()
     changes = {id: keys.split() for id, keys in rows if id}
-    if not rows or any(drawn.keys is None or drawn.keys & {*x} for x in changes.values()):
+    if not rows or any(rendered.keys is None or rendered.keys & {*x} for x in changes.values()):
         return False
     if changes:
-        _drawn.set(key, replace(drawn, last_change=max(changes)))
+        _rendered.set(key, replace(rendered, last_change=max(changes)))
     return True
 
 
 def unchanged_polls(handler: Handler) -> Handler:
-    """Answers them in one query, before any other work."""
+    """Answers an unchanged poll with 204 in one query, before any other work."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method == "GET" and seen(request) and _is_unchanged(request):

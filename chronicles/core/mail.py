@@ -82,6 +82,8 @@ def send(address: str, template: str, path: str, **context: object) -> None:
 
 def notify(actor: Member, members: MemberQuerySet, about: str, quiet: timedelta) -> None:
     """Says that something waits, and never what. No more on that subject is sent during `quiet`."""
+    if not settings.SENDS_MAIL:
+        return
     chronicle = actor.chronicle
     willing = members.present().filter(user__wants_mail=True).exclude(user__email="")
     readers: Iterable[tuple[object, str]] = willing.values_list("pk", "user__email")

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
+import pydantic
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models, transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -89,3 +90,18 @@ def log(member: Member, text: str, **facts: object) -> None:
         line.about, facts["who"] = who, LogLine.MARK
     line.text = text % facts
     line.save()
+
+
+V = TypeVar("V", bound=pydantic.BaseModel)
+
+
+def parse(kind: type[V], facts: dict[str, Any]) -> V:
+    """One of the rulebook's values, or Django's error by field."""
+    try:
+        return kind.model_validate(facts)
+    except pydantic.ValidationError as error:
+        by_field: dict[str, list[str]] = {}
+        for fault in error.errors():
+            field = str(fault["loc"][0]) if fault["loc"] else NON_FIELD_ERRORS
+            by_field.setdefault(field, []).append(fault["msg"].removeprefix("Value error, "))
+        raise ValidationError(by_field) from None

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from chronicles.core.web.forms import ManyChips, TextField
 from chronicles.core.web.merging import MergingForm
-from rulebook.core.words import title
+from rulebook.core.words import no_such, title
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import DURATION, Action, Listing, Mark, NatureName, Power
@@ -165,8 +165,7 @@ class PowerForm(ListingForm):
     def _slug(self, name: str, listings: Mapping[str, Listing]) -> str:
         by_name = {slugify(x.name): slug for slug, x in listings.items()}
         if slugify(name) not in by_name:
-            message = _("There is no “%(slug)s” in this chronicle.")
-            raise forms.ValidationError(message % {"slug": name})
+            raise forms.ValidationError(no_such(name))
         return by_name[slugify(name)]
 
     def _dots(self, text: str) -> dict[str, Any]:

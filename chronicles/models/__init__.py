@@ -3,21 +3,3 @@ from chronicles.models.base import Record
 from chronicles.models.chronicle import CatalogueEntry, Chronicle, GameDate
 from chronicles.models.members import Invite, LogLine, Member, Role
 from chronicles.models.watched import Change, Watched, WatchedQuerySet
-
-__all__ = [
-    "ApiToken",
-    "Attempt",
-    "CatalogueEntry",
-    "Change",
-    "Chronicle",
-    "GameDate",
-    "Invite",
-    "LogLine",
-    "Member",
-    "Receipt",
-    "Record",
-    "Role",
-    "User",
-    "Watched",
-    "WatchedQuerySet",
-]

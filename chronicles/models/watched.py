@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import timedelta
+from itertools import product
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -44,7 +45,7 @@ def noting_changes() -> Iterator[dict[UUID, set[str]]]:
     for chronicle_id, keys in batch.items():
         text = " ".join(keys) if len(keys) <= MAX_KEYS else str(chronicle_id)
         change = Change.objects.create(chronicle_id=chronicle_id, keys=text)
-        chronicles = apps.get_model("chronicles.Chronicle")._base_manager  # which notes nothing
+        chronicles = apps.get_model("chronicles.Chronicle")._base_manager  # it records no Change
         chronicles.filter(pk=chronicle_id).update(last_change=change.pk)
         if change.pk % 100 == 0:
             Change.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
@@ -58,15 +59,23 @@ def _note(records: Iterable[Any], fields: Collection[str] | None) -> None:
 
 class WatchedQuerySet(models.QuerySet[W]):
     def update(self, **fields: Any) -> int:
-        _note(self.all(), fields)
-        return super().update(**fields)
+        plain = {name: x for name, x in fields.items() if not hasattr(x, "resolve_expression")}
+        with noting_changes():
+            _note(records := list(self.all()), fields)
+            for record, (name, value) in product(records, plain.items()):
+                setattr(record, name, value)
+            _note(records, fields)  # for what they now link to
+            return super().update(**fields)
 
     def delete(self) -> tuple[int, dict[str, int]]:
-        _note(self.all(), None)
-        return super().delete()
+        with noting_changes():
+            _note(self.all(), None)
+            return super().delete()
+
+    delete.queryset_only = True  # type: ignore[attr-defined]  # as Django's is
 
     def bulk_create(self, *args: Any, **options: Any) -> list[W]:
-        _note(made := super().bulk_create(*args, **options), None)
+        _note(made := super().bulk_create(*args, **options), ())
         return made
 
 
@@ -77,8 +86,9 @@ class Watched(Record):
         abstract = True
 
     def save(self, *args: Any, **options: Any) -> None:
+        fields = () if self._state.adding else options.get("update_fields")
         super().save(*args, **options)
-        _note([self], options.get("update_fields"))
+        _note([self], fields)
 
     def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
         _note([self], None)
@@ -87,7 +97,7 @@ class Watched(Record):
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         """The keys of a write: its own id, and those of the watched records that it links to.
 
-        `fields` are those written, or None for the whole record.
+        `fields` are those that were changed: none for a new record, and None for all.
         """
         yield self.pk
         for field in self._meta.concrete_fields:

@@ -12,9 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from chronicles.core import throttle
-from chronicles.core.errors import Conflict, Throttled
+from chronicles.core.errors import Conflict
 from chronicles.core.passwords import ResetTokens
-from chronicles.core.web.errors import too_many
 from chronicles.core.web.once import unrecorded
 from chronicles.core.web.pages import done, posted, show, signed_in
 from chronicles.forms.accounts import (
@@ -42,10 +41,7 @@ class SignIn(auth.LoginView):
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         subject = accounts.guessing_at(request.POST.get("username", ""))
-        try:
-            throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
-        except Throttled as throttled:
-            return too_many(request, throttled)
+        throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
         response = super().post(request, *args, **kwargs)
         if request.user.is_authenticated:
             throttle.forgive(subject)
@@ -71,10 +67,7 @@ class ChangePassword(auth.PasswordChangeView):
         subject = (
             f"old-password:{request.user.pk}"  # somebody on a borrowed phone could guess it here
         )
-        try:
-            throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
-        except Throttled as throttled:
-            return too_many(request, throttled)
+        throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
         return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
@@ -98,8 +91,6 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             accounts.mail_reset_link(**form.cleaned_data)
-        except Throttled as throttled:
-            return too_many(request, throttled)
         except Conflict as conflict:
             messages.error(request, str(conflict))
             return redirect("forgotten-password")

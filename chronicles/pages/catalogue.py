@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.forms.catalogue import FORMS
 from chronicles.models import Member, Role
-from chronicles.queries.catalogue import listing_or_404
+from chronicles.queries.settings import listing_or_404
 from chronicles.services import catalogue
 from rulebook.rulesets.catalogue import Clan, Power
 

@@ -5,11 +5,10 @@ from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from chronicles.core.services import log, service
-from chronicles.core.values import parse
+from chronicles.core.services import log, parse, service
 from chronicles.models import CatalogueEntry, Member, Role
 from chronicles.models.chronicle import LISTINGS
-from chronicles.queries.catalogue import listing_or_404, listings
+from chronicles.queries.settings import listing_or_404, listings
 from rulebook.rulesets.catalogue import Listing
 
 MAX_ENTRIES = 2000

@@ -4,8 +4,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chronicles.core.services import log, service
-from chronicles.core.values import parse
+from chronicles.core.services import log, parse, service
 from chronicles.models import Chronicle, Member, Role, User
 from chronicles.queries.settings import house_rules_in_force, time_zones
 from rulebook.rulesets.house import HouseRules

@@ -3,19 +3,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import Moment, Overrulable, Ref, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Batched, Moment, Overrulable, Ref, Serializer
 from chronicles.models import Member, Role
 from conflicts import models
 from conflicts.api import serializers
 from conflicts.api.effects import Effect
 from conflicts.api.scenes import InScene
+from conflicts.queries import phone
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.waiting import with_aims
 from conflicts.services import activations
+from rulebook.play import durations
 from rulebook.play.using import SIGHTS
+from rulebook.rulesets import describe
 
 
 def _characters(**options: Any) -> s.ListField:
@@ -64,7 +69,7 @@ class Aim(serializers.Pooled, serializers.Thrown):
     succeeded = s.BooleanField(allow_null=True)
 
 
-class Activation(serializers.Batched, serializers.Pooled, serializers.Thrown):
+class Activation(Batched, serializers.Pooled, serializers.Thrown):
     """A player’s `pool` leaves out what a victim’s Resistance took off it."""
 
     id = s.UUIDField()
@@ -127,16 +132,11 @@ class ActivationQuery(Serializer):
 
 
 class SceneActivations(InScene):
-    def _visible(self) -> QuerySet[models.Activation]:
+    list = lists(Activation, query=ActivationQuery)
+    retrieve = retrieves(Activation)
+
+    def get_queryset(self) -> QuerySet[models.Activation]:
         return with_aims(self.within(models.Activation.objects.visible_to(self.member)))
-
-    @route(gives=Activation, many=True, query=ActivationQuery)
-    def list(self, **filters: Any) -> QuerySet[models.Activation]:
-        return self._visible().filter(**filters)
-
-    @route(gives=Activation)
-    def retrieve(self) -> models.Activation:
-        return self.find(self._visible())
 
     @route(NewActivation, Activation, status=201)
     def create(self, **fields: Any) -> models.Activation:
@@ -149,14 +149,38 @@ class Activations(SceneActivations):
 
     @action("post", Ruling, Activation, role=Role.STORYTELLER)
     def allow(self, **ruling: Any) -> models.Activation:
-        return activations.allow(self.member, self.find(self._visible()), **ruling)
+        return activations.allow(self.member, self.get_object(), **ruling)
 
     @action("post", gives=Activation)
     def relent(self) -> models.Activation:
         """The target’s player concedes a power that was used openly."""
-        return activations.relent(self.member, self.find(self._visible()))
+        return activations.relent(self.member, self.get_object())
 
     @action("post", gives=Activation)
     def drop(self) -> models.Activation:
         """A storyteller declines a request, or its player withdraws it."""
-        return activations.drop_request(self.member, self.find(self._visible()))
+        return activations.drop_request(self.member, self.get_object())
+
+
+class UsablePower(serializers.Pooled):
+    slug = s.CharField()
+    name = s.CharField()
+    cost = s.CharField(help_text="In words.")
+    rouse_checks = s.IntegerField()
+    vitae = s.ListField(child=s.IntegerField(), help_text="[least, most]")
+    willpower = s.ListField(child=s.IntegerField(), help_text="[least, most]")
+    duration = s.CharField()
+
+
+class UsablePowers(ChronicleViewSet):
+    @route(gives=UsablePower, many=True)
+    def list(self) -> Sequence[dict[str, Any]]:
+        """The powers that a character has, each with their pool and its cost."""
+        rules, allowed = self.member.rules, Character.objects.open_to(self.member)
+        character = get_object_or_404(allowed, pk=self.kwargs["character_id"])
+        return [
+            dict(power)
+            | serializers.pool_facts(pool)
+            | {"cost": describe.cost(power), "duration": durations.of(rules, power)}
+            for power, pool in phone.powers(rules, character)
+        ]

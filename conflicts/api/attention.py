@@ -4,7 +4,8 @@ from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import Overrulable, Ref, Serializer, action, route
+from chronicles.core.web.api import action, lists, retrieves, route
+from chronicles.core.web.serializers import Overrulable, Ref, Serializer
 from conflicts import models
 from conflicts.api.scenes import InScene
 from conflicts.services import attention
@@ -31,16 +32,11 @@ class Attention(Serializer):
 
 
 class AttentionRoutes(InScene):
-    def _visible(self) -> QuerySet[models.Attention]:
+    list = lists(Attention)
+    retrieve = retrieves(Attention)
+
+    def get_queryset(self) -> QuerySet[models.Attention]:
         return self.within(models.Attention.objects.visible_to(self.member))
-
-    @route(gives=Attention, many=True)
-    def list(self) -> QuerySet[models.Attention]:
-        return self._visible()
-
-    @route(gives=Attention)
-    def retrieve(self) -> models.Attention:
-        return self.find(self._visible())
 
 
 class SceneAttention(AttentionRoutes):
@@ -55,13 +51,13 @@ class AllAttention(AttentionRoutes):
 
     @action("post", gives=Attention)
     def concede(self) -> models.Attention:
-        return attention.concede_attention(self.member, self.find(self._visible()))
+        return attention.concede_attention(self.member, self.get_object())
 
     @action("post", gives=Attention)
     def reveal(self) -> models.Attention:
-        return attention.reveal_attention(self.member, self.find(self._visible()))
+        return attention.reveal_attention(self.member, self.get_object())
 
     @action("post")
     def end(self) -> None:
         """Also turns a claim down."""
-        attention.end_attention(self.member, self.find(self._visible()))
+        attention.end_attention(self.member, self.get_object())

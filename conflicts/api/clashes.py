@@ -6,7 +6,8 @@ from rest_framework import serializers as s
 
 from characters.models import Character
 from chronicles.core.services import enforce
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, retrieves, route
+from chronicles.core.web.serializers import Overrulable, Ref, Serializer
 from chronicles.models import Member, Role
 from conflicts import models
 from conflicts.api import serializers
@@ -45,9 +46,7 @@ class Settlement(Overrulable):
     """With neither `successes` nor `winner`, the server rolls."""
 
     successes = s.ListField(
-        child=Score(),
-        required=False,
-        help_text="One round of real dice. A tie waits for more.",
+        child=Score(), required=False, help_text="One round of real dice. A tie waits for more."
     )
     winner = Ref(Character.objects.open_to, required=False, help_text="Decided at the table.")
 
@@ -134,17 +133,15 @@ class ClashQuery(Serializer):
 
 
 class Clashes(ChronicleViewSet):
-    def _clash(self) -> models.Clash:
-        return self.find(models.Clash.objects.visible_to(self.member))
+    retrieve = retrieves(Clash)
+
+    def get_queryset(self) -> QuerySet[models.Clash]:
+        return models.Clash.objects.visible_to(self.member)
 
     @route(gives=Clash, many=True, query=ClashQuery)
     def list(self, **filters: Any) -> QuerySet[models.Clash]:
         found = models.Clash.objects.visible_to(self.member).filter(**filters)
         return with_sides(self.member, found)
-
-    @route(gives=Clash)
-    def retrieve(self) -> models.Clash:
-        return self._clash()
 
     @route(NewClash, Clash, status=201, role=Role.STORYTELLER)
     def create(self, contestants: Any, **options: Any) -> models.Clash:
@@ -159,13 +156,13 @@ class Clashes(ChronicleViewSet):
 
     @action("post", Settlement, Clash, role=Role.STORYTELLER)
     def settle(self, **options: Any) -> models.Clash:
-        return clashes.settle_clash(self.member, self._clash(), **options)
+        return clashes.settle_clash(self.member, self.get_object(), **options)
 
     @action("post", SideChange, Clash)
     def side(self, **changes: Any) -> models.Clash:
         """Changes one contestant before the roll. A player answers about Willpower here."""
-        return clashes.change_side(self.member, self._clash(), **changes)
+        return clashes.change_side(self.member, self.get_object(), **changes)
 
     @action("post", gives=Clash, role=Role.STORYTELLER)
     def dismiss(self) -> models.Clash:
-        return clashes.dismiss_clash(self.member, self._clash())
+        return clashes.dismiss_clash(self.member, self.get_object())

@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, Ref, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, route
+from chronicles.core.web.serializers import Ref, Serializer
 from chronicles.models import Role
 from conflicts.models import Scene
 from conflicts.queries import board, sight
@@ -62,11 +64,11 @@ class Combat(Serializer):
 
 
 class CombatRoutes(ChronicleViewSet):
-    def scene(self) -> Scene:
-        return self.find(Scene.objects.visible_to(self.member))
+    def get_queryset(self) -> QuerySet[Scene]:
+        return Scene.objects.visible_to(self.member)
 
     def _fight(self) -> board.Fight:
-        scene = self.scene()
+        scene = self.get_object()
         if fight := board.fight(self.member, scene, sight.present_in(self.member, scene)):
             return fight
         raise Http404
@@ -79,25 +81,25 @@ class CombatRoutes(ChronicleViewSet):
     @route(Order, Combat, role=Role.STORYTELLER)
     def set_order(self, order: combat.Order) -> Fight:
         """Starts a combat, or gives a running one a new order. Those left out drop out."""
-        combat.set_order(self.member, self.scene(), order)
+        combat.set_order(self.member, self.get_object(), order)
         return self._fight()
 
     @action("post", Order, Combat, role=Role.STORYTELLER, path="combat/join")
     def join_combat(self, order: combat.Order) -> Fight:
         """Adds latecomers, and leaves the others where they are."""
-        combat.set_order(self.member, self.scene(), order, keep_others=True)
+        combat.set_order(self.member, self.get_object(), order, keep_others=True)
         return self._fight()
 
     @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/advance")
     def advance(self, **step: Any) -> Fight:
-        combat.advance(self.member, self.scene(), **step)
+        combat.advance(self.member, self.get_object(), **step)
         return self._fight()
 
     @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/back")
     def go_back(self, **step: Any) -> Fight:
-        combat.go_back(self.member, self.scene(), **step)
+        combat.go_back(self.member, self.get_object(), **step)
         return self._fight()
 
     @action("post", role=Role.STORYTELLER, path="combat/end")
     def end_combat(self) -> None:
-        combat.end_combat(self.member, self.scene())
+        combat.end_combat(self.member, self.get_object())

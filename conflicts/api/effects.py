@@ -7,15 +7,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import (
-    ChronicleViewSet,
-    Moment,
-    Overrulable,
-    Ref,
-    Serializer,
-    action,
-    route,
-)
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Moment, Overrulable, Ref, Serializer
 from chronicles.models import Role
 from conflicts import models
 from conflicts.api import serializers
@@ -97,8 +90,10 @@ class EffectQuery(Serializer):
 
 
 class Effects(ChronicleViewSet):
-    def _effect(self) -> models.Effect:
-        return self.find(models.Effect.objects.visible_to(self.member))
+    retrieve = retrieves(Effect)
+
+    def get_queryset(self) -> QuerySet[models.Effect]:
+        return models.Effect.objects.visible_to(self.member)
 
     @route(gives=Effect, many=True, query=EffectQuery)
     def list(
@@ -107,10 +102,6 @@ class Effects(ChronicleViewSet):
         found = models.Effect.objects.known_to(self.member, at).filter(name__icontains=q, **parties)
         return found.select_related("user", "target")
 
-    @route(gives=Effect)
-    def retrieve(self) -> models.Effect:
-        return self._effect()
-
     @route(NewEffect, Effect, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> models.Effect:
         """By hand, with no cost and no roll."""
@@ -118,12 +109,12 @@ class Effects(ChronicleViewSet):
 
     @action("post", gives=Effect)
     def end(self) -> models.Effect:
-        return effects.end_effect(self.member, self._effect())
+        return effects.end_effect(self.member, self.get_object())
 
     @action("post", gives=Effect)
     def reveal(self) -> models.Effect:
         """Tells the target."""
-        return effects.reveal_effect(self.member, self._effect())
+        return effects.reveal_effect(self.member, self.get_object())
 
 
 class Condition(Serializer):
@@ -133,20 +124,15 @@ class Condition(Serializer):
 
 
 class Conditions(ChronicleViewSet):
+    list = lists(Condition)
+    retrieve = retrieves(Condition)
+
     def _character(self) -> Character:
         allowed = Character.objects.open_to(self.member)
         return get_object_or_404(allowed, pk=self.kwargs["character_id"])
 
-    def _current(self) -> QuerySet[models.Condition]:
+    def get_queryset(self) -> QuerySet[models.Condition]:
         return self._character().conditions.filter(ended_at=None)
-
-    @route(gives=Condition, many=True)
-    def list(self) -> QuerySet[models.Condition]:
-        return self._current()
-
-    @route(gives=Condition)
-    def retrieve(self) -> models.Condition:
-        return self.find(self._current())
 
     @route(Condition, Condition, status=201)
     def create(self, slug: str) -> models.Condition:
@@ -154,4 +140,4 @@ class Conditions(ChronicleViewSet):
 
     @route()
     def destroy(self) -> None:
-        conditions.lift_condition(self.member, self.find(self._current()))
+        conditions.lift_condition(self.member, self.get_object())

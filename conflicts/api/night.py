@@ -3,7 +3,8 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers as s
 
-from chronicles.core.web.api import ChronicleViewSet, Ref, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves
+from chronicles.core.web.serializers import Ref, Serializer
 from chronicles.models import Role
 from conflicts import models
 from conflicts.services import night, undo
@@ -30,21 +31,16 @@ class Deeds(ChronicleViewSet):
 
     role = Role.STORYTELLER
 
-    def _visible(self) -> QuerySet[models.Deed]:
+    list = lists(Deed, query=DeedQuery)
+    retrieve = retrieves(Deed)
+
+    def get_queryset(self) -> QuerySet[models.Deed]:
         return models.Deed.objects.visible_to(self.member).select_related("by__user")
 
-    @route(gives=Deed, many=True, query=DeedQuery)
-    def list(self, **filters: Any) -> QuerySet[models.Deed]:
-        return self._visible().filter(**filters)
-
-    @route(gives=Deed)
-    def retrieve(self) -> models.Deed:
-        return self.find(self._visible())
-
     @action("post", gives=Deed, path="undo", name="undo")
-    def take_back(self) -> models.Deed:
+    def undo_deed(self) -> models.Deed:
         """409 while something later rests on it."""
-        return undo.undo(self.member, self.find(self._visible()))
+        return undo.undo(self.member, self.get_object())
 
 
 class NightsEnd(Serializer):

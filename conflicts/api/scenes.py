@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, M, Ref, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, M, action, retrieves, route
+from chronicles.core.web.serializers import Batched, Ref, Serializer
 from chronicles.models import Role
 from conflicts import models
-from conflicts.api import serializers
 from conflicts.api.combat import Combat, CombatRoutes
 from conflicts.api.effects import Effect
 from conflicts.queries import board, sight
@@ -27,7 +27,7 @@ class NewScene(Serializer):
     )
 
 
-class Scene(serializers.Batched):
+class Scene(Batched):
     id = s.UUIDField()
     name = s.CharField()
     code = s.CharField(help_text="What a player joins with.")
@@ -82,14 +82,12 @@ class SceneQuery(Serializer):
 
 
 class Scenes(CombatRoutes):
+    retrieve = retrieves(Scene)
+
     @route(gives=Scene, many=True, query=SceneQuery)
     def list(self, open: bool = False) -> QuerySet[models.Scene]:
         found = models.Scene.objects.visible_to(self.member)
         return found.open() if open else found
-
-    @route(gives=Scene)
-    def retrieve(self) -> models.Scene:
-        return self.scene()
 
     @route(NewScene, Scene, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> models.Scene:
@@ -97,24 +95,24 @@ class Scenes(CombatRoutes):
 
     @action("post", gives=Scene, role=Role.STORYTELLER)
     def end(self) -> models.Scene:
-        return scenes.end_scene(self.member, self.scene())
+        return scenes.end_scene(self.member, self.get_object())
 
     @action("get", gives=Person, many=True, role=Role.STORYTELLER)
     def people(self) -> Sequence[board.Person]:
         """Who is here, and in what state."""
-        scene = self.scene()
+        scene = self.get_object()
         here, effects = sight.present_in(self.member, scene), board.effects_in(scene.pk)
         return [*board.people(self.member, here, effects).values()]
 
     @people.mapping.post
     @route(Arrivals, Scene, role=Role.STORYTELLER)
     def add_people(self, **fields: Any) -> models.Scene:
-        return scenes.add_to_scene(self.member, self.scene(), **fields)
+        return scenes.add_to_scene(self.member, self.get_object(), **fields)
 
     @action("post", Mortal, Mortal, status=201, role=Role.STORYTELLER)
     def mortal(self, name: str = "") -> Character:
         """Makes a throwaway mortal in this scene."""
-        return scenes.add_mortal(self.member, self.scene(), name)
+        return scenes.add_mortal(self.member, self.get_object(), name)
 
     @action("post", SceneCode, Scene, detail=False)
     def join(self, **fields: Any) -> models.Scene:
@@ -122,7 +120,7 @@ class Scenes(CombatRoutes):
 
     @action("post", Somebody)
     def leave(self, character: Character) -> None:
-        scenes.leave_scene(self.member, self.scene(), character)
+        scenes.leave_scene(self.member, self.get_object(), character)
 
 
 class InScene(ChronicleViewSet):

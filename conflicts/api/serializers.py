@@ -1,30 +1,16 @@
 """Fields that several of game night's routes share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from rest_framework import serializers as s
 
-from chronicles.core.values import parse
-from chronicles.core.web.api import Serializer
+from chronicles.core.services import parse
+from chronicles.core.web.serializers import Serializer
 from rulebook.core.dice import Part, Roll
 from rulebook.play import clash
 from rulebook.rulesets.catalogue import DURATION
-
-
-class Batched(Serializer):
-    # For a reply that needs more than its record: a whole page's facts are read at once.
-    _page: dict[Any, dict[str, Any]] | None = None
-
-    def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
-        raise NotImplementedError
-
-    def to_representation(self, instance: Any) -> dict[str, Any]:
-        if self._page is None:
-            page = self.parent.instance if isinstance(self.parent, s.ListSerializer) else None
-            self._page = self.facts(page or [instance])
-        return super().to_representation(self._page[instance.pk])
 
 
 class Term(Serializer):

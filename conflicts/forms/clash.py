@@ -49,7 +49,7 @@ class SideForm(Form):
     """One contestant. The page draws these fields by hand, which is several times quicker."""
 
     using = forms.ChoiceField()
-    guessed = forms.CharField(required=False)  # while `using` is still this, nobody has chosen
+    guessed = forms.CharField(required=False)  # if `using` equals this, it was only guessed
     basis = forms.ChoiceField(required=False)
     name = forms.CharField(required=False, max_length=80)
     duration = forms.RegexField(DURATION, required=False)

@@ -42,11 +42,6 @@ class AttentionForm(Form):
     weapon = forms.BooleanField(required=False)
 
 
-class StepForm(Form):
-    turn = forms.IntegerField()
-    count = forms.IntegerField()
-
-
 class OrderForm(MergingForm):
     """For everybody in the scene: whether they fight, and on which count."""
 

@@ -4,21 +4,3 @@ from conflicts.models.clashes import Clash, Contestant
 from conflicts.models.deeds import Deed, Payment, StatusChange
 from conflicts.models.effects import Condition, Effect, Piercing
 from conflicts.models.scenes import Combat, Fighter, Presence, Scene
-
-__all__ = [
-    "Activation",
-    "Aim",
-    "Attention",
-    "Clash",
-    "Combat",
-    "Condition",
-    "Contestant",
-    "Deed",
-    "Effect",
-    "Fighter",
-    "Payment",
-    "Piercing",
-    "Presence",
-    "Scene",
-    "StatusChange",
-]

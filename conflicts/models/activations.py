@@ -4,8 +4,7 @@ from characters.models import Character
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.attention import Attention
-from conflicts.models.deeds import Deed, own_ids
-from conflicts.models.rolled import Rolled
+from conflicts.models.deeds import Deed, Rolled, own_ids
 from conflicts.models.scenes import Combat, Scene
 from rulebook.core.dice import Part
 

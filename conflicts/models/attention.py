@@ -43,7 +43,7 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
             return found
         hidden = Effect.objects.hidden_from_member(member) if hidden is None else hidden
         for party in ("character", "on"):
-            # One who hides drops out of it just as one who leaves does.
+            # It is not shown if either party has left or is hidden.
             seen = Q(scene__presences__character=F(party))
             seen &= ~Q((f"{party}__in", hidden)) if hidden else Q()
             found = found.filter(Q(scene=None) | seen, known_to_player(member, f"{party}__"))

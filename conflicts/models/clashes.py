@@ -3,9 +3,8 @@ from django.db import models
 from characters.models import Character
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
-from conflicts.models.deeds import Span
+from conflicts.models.deeds import Rolled, Span
 from conflicts.models.effects import Effect
-from conflicts.models.rolled import Rolled
 from conflicts.models.scenes import Scene
 from rulebook.core.dice import Part
 from rulebook.play import clash

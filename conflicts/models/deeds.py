@@ -1,3 +1,5 @@
+"""The night's log, and the bases of game night's models."""
+
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from uuid import UUID
@@ -9,6 +11,7 @@ from django.db.models.lookups import LessThan
 from characters.models import Character, Status
 from chronicles.models import Chronicle, Member
 from chronicles.models.watched import Watched, WatchedQuerySet
+from rulebook.core.dice import Part, Roll
 
 
 class NightRecord(Watched):
@@ -54,7 +57,8 @@ class Deed(NightRecord):
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from super().touches(fields)
-        if self.undone_at:  # an undo deletes records by cascade, which notes nothing
+        # An undo deletes by cascade, which notes nothing. A night's end bars every other undo.
+        if self.undone_at or self.kind == self.Kind.NIGHTS_END:
             yield self.chronicle_id
 
     @cached_property
@@ -103,7 +107,7 @@ def open_by(model: str, *fields: str) -> list[models.Index]:
 
 
 def own_ids(member: Member) -> Iterable[UUID]:
-    """To filter by. A join on the player would be tried against every row of the chronicle."""
+    """The ids of the member's characters, for `__in`. A join would scan the whole chronicle."""
     if member.character_ids is None:
         return member.characters.values_list("pk", flat=True)
     return member.character_ids
@@ -118,3 +122,25 @@ class Span(NightRecord):
 
     class Meta:
         abstract = True
+
+
+class Rolled(NightRecord):
+    """The terms of a pool as they stood, and every die that was rolled for it."""
+
+    terms = models.JSONField(default=list, blank=True)  # [name, dice]
+    throws = models.JSONField(default=list, blank=True)  # [dice, successes], one for each round
+
+    class Meta:
+        abstract = True
+
+    @property
+    def parts(self) -> list[Part]:
+        return [Part(*term) for term in self.terms]
+
+    @property
+    def pool(self) -> int | None:
+        return sum(part.dice for part in self.parts) if self.terms else None
+
+    @property
+    def rolls(self) -> list[Roll]:
+        return [Roll(*throw) for throw in self.throws]

@@ -16,7 +16,7 @@ from conflicts.models.scenes import Combat, Scene, keys_around
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD, can_act
 from rulebook.play.combat import Count
-from rulebook.play.durations import ENDINGS, Events, Lifetime, ended_by
+from rulebook.play.durations import ENDINGS, Events, Lifetime, end_reason
 
 HIDING = Q(obscuring=True) | Q(out_of_body=True)
 
@@ -46,7 +46,7 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         """Begun and not ended, including those that a rival suspends until their clash."""
         now = timezone.now()
         at = at or now
-        # Leaving play ends a form. A status has no date, so this is not applied to the past.
+        # A form ends when its target leaves play. Status has no history, so the past ignores it.
         in_play = Q() if at < now else Q(transformative=False) | Q(target__status=Status.ACTIVE)
         not_run_out = Q(ends_at=None) | Q(ends_at__gt=at)
         return self.filter(GreaterThan(OPEN_UNTIL, at), not_run_out, in_play, began_at__lte=at)
@@ -162,7 +162,7 @@ class Effect(Span):
     def ended_by_events(self, events: Events) -> EndReason | None:
         in_scene = self.scene_id is not None
         facts = (self.duration, self.ends_on, self.transformative, in_scene, self.last_count)
-        return EndReason(how) if (how := ended_by(Lifetime(*facts), events)) else None
+        return EndReason(how) if (how := end_reason(Lifetime(*facts), events)) else None
 
     def answers_to(self, member: Member) -> bool:
         """Whether it is the member's to end or reveal."""
@@ -212,5 +212,5 @@ class Condition(Span):
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from super().touches(fields)
-        if not can_act(True, [self.slug]):  # which moves the count that others see
+        if not can_act(True, [self.slug]):  # the count shown to players skips them
             yield from keys_around([self.character_id])

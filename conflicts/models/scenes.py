@@ -19,7 +19,7 @@ def new_code() -> str:
 
 
 def players_key(scene_id: UUID | None) -> str:
-    """What a phone watches of a scene. The scene's own id is touched by all that happens there."""
+    """The key for changes that players can see. Boards watch the scene's id, which all touch."""
     return f"players:{scene_id}"
 
 

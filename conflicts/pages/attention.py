@@ -7,7 +7,7 @@ from chronicles.core.web.pages import cleaned, page, show, to
 from chronicles.models import Member
 from conflicts.forms.scenes import AttentionForm
 from conflicts.models import Attention, Scene
-from conflicts.pages.base import gone, override, params, tap
+from conflicts.pages.base import gone, override, params, tap, tap_on
 from conflicts.pages.scenes import visible_scene
 from conflicts.queries import sight
 from conflicts.services import attention
@@ -32,16 +32,6 @@ def record(request: HttpRequest, member: Member, id: UUID) -> str:
     return to(member, "scene", id) if member.is_storyteller else to(member, "tonight")
 
 
-@tap()
-def concede(request: HttpRequest, member: Member, id: UUID) -> None:
-    attention.concede_attention(member, Attention(pk=id))
-
-
-@tap()
-def reveal(request: HttpRequest, member: Member, id: UUID) -> None:
-    attention.reveal_attention(member, Attention(pk=id))
-
-
-@tap()
-def end(request: HttpRequest, member: Member, id: UUID) -> None:
-    attention.end_attention(member, Attention(pk=id))
+concede = tap_on(Attention, attention.concede_attention)
+reveal = tap_on(Attention, attention.reveal_attention)
+end = tap_on(Attention, attention.end_attention)

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
+from django.db.models import Model
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -16,7 +18,7 @@ from chronicles.models import Member, Role
 from rulebook.core.refusals import Refusal
 
 
-def draw(member: Member, name: str, data: PanelData) -> live.Panel:
+def render_panel(member: Member, name: str, data: PanelData) -> live.Panel:
     return live.Panel(
         render_to_string(f"conflicts/_{name}.html", data.context | {"member": member})
     )
@@ -24,7 +26,7 @@ def draw(member: Member, name: str, data: PanelData) -> live.Panel:
 
 def live_page(request: HttpRequest, member: Member, name: str, data: PanelData) -> HttpResponse:
     """Shows `conflicts/NAME.html` round its panel `_NAME.html`, or to a poll the panel alone."""
-    panel = draw(member, name, data)
+    panel = render_panel(member, name, data)
     live.remember(request, member, data, panel.digest)
     if live.seen(request) == panel.digest:
         return HttpResponse(status=204)
@@ -83,3 +85,12 @@ def tap(role: str = Role.PLAYER) -> Callable[[Callable[..., str | None]], View]:
         return tapped
 
     return decorate
+
+
+def tap_on(model: type[Model], change: Callable[..., object], role: str = Role.PLAYER) -> View:
+    """A `tap` that only hands the record in its URL to a service."""
+
+    def view(request: HttpRequest, member: Member, id: UUID) -> None:
+        change(member, model(pk=id))
+
+    return tap(role)(view)

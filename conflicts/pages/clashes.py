@@ -14,7 +14,7 @@ from chronicles.models import Member, Role
 from conflicts.forms import clash as forms
 from conflicts.models import Clash
 from conflicts.models.effects import EndReason
-from conflicts.pages.base import live_page, override, params, questions, ruling, tap
+from conflicts.pages.base import live_page, override, params, questions, ruling, tap, tap_on
 from conflicts.queries import lineup, sight
 from conflicts.queries.waiting import with_sides
 from conflicts.queries.wording import DURATIONS, clash_lines
@@ -125,6 +125,4 @@ def side(request: HttpRequest, member: Member, id: UUID) -> None:
     clashes.change_side(member, clash, character, override(request), **changes)
 
 
-@tap(Role.STORYTELLER)
-def dismiss(request: HttpRequest, member: Member, id: UUID) -> None:
-    clashes.dismiss_clash(member, Clash(pk=id))
+dismiss = tap_on(Clash, clashes.dismiss_clash, Role.STORYTELLER)

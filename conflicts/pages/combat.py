@@ -2,15 +2,14 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from chronicles.core.web.pages import cleaned, done, page, posted, show, to
+from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.models import Member, Role
-from conflicts.forms.scenes import OrderForm, StepForm
+from conflicts.forms.scenes import OrderForm
 from conflicts.models import Scene
-from conflicts.pages.base import params, shown, tap
+from conflicts.pages.base import shown, tap
 from conflicts.pages.scenes import visible_scene
 from conflicts.queries import sight
 from conflicts.services import combat
-from rulebook.play.combat import Count
 
 
 @page(Role.STORYTELLER, edits=True)
@@ -28,16 +27,12 @@ def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @tap(Role.STORYTELLER)
 def advance(request: HttpRequest, member: Member, id: UUID) -> None:
-    combat.advance(
-        member, Scene(pk=id), Count(**cleaned(StepForm(params(request)))), shown(request)
-    )
+    combat.advance(member, Scene(pk=id), shown=shown(request))
 
 
 @tap(Role.STORYTELLER)
 def go_back(request: HttpRequest, member: Member, id: UUID) -> None:
-    combat.go_back(
-        member, Scene(pk=id), Count(**cleaned(StepForm(params(request)))), shown(request)
-    )
+    combat.go_back(member, Scene(pk=id), shown=shown(request))
 
 
 @tap(Role.STORYTELLER)

@@ -12,7 +12,7 @@ from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
 from conflicts.forms.powers import EffectForm
 from conflicts.models import Condition, Effect, Presence
-from conflicts.pages.base import override, params, questions, tap
+from conflicts.pages.base import override, params, questions, tap, tap_on
 from conflicts.services import conditions, effects
 
 
@@ -41,25 +41,15 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @tap()
-def end(request: HttpRequest, member: Member, id: UUID) -> None:
-    effects.end_effect(member, Effect(pk=id))
-
-
-@tap()
-def reveal(request: HttpRequest, member: Member, id: UUID) -> None:
-    effects.reveal_effect(member, Effect(pk=id))
-
-
-@tap()
 def add_condition(request: HttpRequest, member: Member, id: UUID) -> None:
     conditions.add_condition(member, Character(pk=id), request.POST.get("condition", ""))
 
 
 @tap()
-def lift_condition(request: HttpRequest, member: Member, id: UUID) -> None:
-    conditions.lift_condition(member, Condition(pk=id))
-
-
-@tap()
 def tracker(request: HttpRequest, member: Member, id: UUID) -> None:
     step_tracker(member, Character(pk=id), **cleaned(TrackerForm(params(request))))
+
+
+end = tap_on(Effect, effects.end_effect)
+reveal = tap_on(Effect, effects.reveal_effect)
+lift_condition = tap_on(Condition, conditions.lift_condition)

@@ -1,5 +1,3 @@
-from uuid import UUID
-
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -12,7 +10,7 @@ from chronicles.core.web.paging import first_page, paged
 from chronicles.models import Member, Role
 from conflicts.forms.clash import ids
 from conflicts.models import Attention, Condition, Deed, Effect, Scene
-from conflicts.pages.base import live_page, tap
+from conflicts.pages.base import live_page, tap, tap_on
 from conflicts.queries import board, waiting
 from conflicts.queries.phone import phone
 from conflicts.services import night, undo
@@ -48,11 +46,6 @@ def log(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @tap(Role.STORYTELLER)
-def take_back(request: HttpRequest, member: Member, id: UUID) -> None:
-    undo.undo(member, Deed(pk=id))
-
-
-@tap(Role.STORYTELLER)
 def dawn(request: HttpRequest, member: Member) -> None:
     night.call_dawn(member)
 
@@ -74,3 +67,6 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         conditions=first_page(conditions, MAX_ASKED),
         in_all={"effects": effects.count, "conditions": conditions.count},
     )
+
+
+undo_deed = tap_on(Deed, undo.undo, Role.STORYTELLER)

@@ -18,7 +18,7 @@ from chronicles.models import Member, Role
 from conflicts.forms.clash import ids
 from conflicts.forms.powers import OUTCOMES, RulingForm, UseForm
 from conflicts.models import Activation, Aim, Clash, Scene
-from conflicts.pages.base import gone, override, questions, shown, tap
+from conflicts.pages.base import gone, override, questions, shown, tap, tap_on
 from conflicts.queries import phone, sight, situation
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.sight import in_play
@@ -190,10 +190,8 @@ def allow(request: HttpRequest, member: Member, id: UUID) -> str | None:
 
 
 @tap()
-def relent(request: HttpRequest, member: Member, id: UUID) -> None:
-    activations.relent(member, Activation(pk=id))
-
-
-@tap()
 def drop(request: HttpRequest, member: Member, id: UUID) -> None:
     activations.drop_request(member, Activation(pk=id), shown(request))
+
+
+relent = tap_on(Activation, activations.relent)

@@ -16,7 +16,7 @@ from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
 from conflicts.models import Attention, Effect, Scene
 from conflicts.pages import picture
-from conflicts.pages.base import live_page, tap
+from conflicts.pages.base import live_page, tap, tap_on
 from conflicts.queries import board, sight, waiting
 from conflicts.queries.sight import in_play
 from conflicts.queries.wording import KIND_NAMES
@@ -124,11 +124,6 @@ def add(request: HttpRequest, member: Member, id: UUID) -> None:
     scenes.add_to_scene(member, Scene(pk=id), _ticked(request))
 
 
-@tap(Role.STORYTELLER)
-def mortal(request: HttpRequest, member: Member, id: UUID) -> None:
-    scenes.add_mortal(member, Scene(pk=id))
-
-
 @tap()
 def leave(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> str:
     scenes.leave_scene(member, Scene(pk=id), Character(pk=character_id))
@@ -151,3 +146,6 @@ def join(request: HttpRequest, member: Member) -> HttpResponse:
             scenes.join_scene(member, form.cleaned_data["code"], character)
             return done(request, "", to(member, "tonight"))
     return show(request, "conflicts/join.html", form=form, own=own)
+
+
+mortal = tap_on(Scene, scenes.add_mortal, Role.STORYTELLER)

@@ -14,15 +14,7 @@ from django.utils.translation import gettext, gettext_lazy
 from characters.models import Character
 from characters.queries.layout import lineage
 from chronicles.models import Member
-from conflicts.models import (
-    Attention,
-    Combat,
-    Condition,
-    Effect,
-    Piercing,
-    Presence,
-    Scene,
-)
+from conflicts.models import Attention, Combat, Condition, Effect, Piercing, Presence, Scene
 from conflicts.models.effects import EndReason
 from conflicts.queries.wording import attention_text
 from rulebook.character.trackers import Tracker

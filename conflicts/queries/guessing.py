@@ -49,7 +49,7 @@ def _alone(option: Option) -> tuple[bool, bool]:
 
 
 def guess(offered: Mapping[UUID, Sequence[Option]]) -> dict[UUID, Option]:
-    """The best pair first, and then whatever fits those. A choice that is made has one option."""
+    """Picks the best opposing pair, then fits the rest. A user's own choice is its only option."""
     left = {pk: offered[pk] for pk in sorted(offered) if offered[pk]}
     pairs = [
         (one, mine, other, theirs)

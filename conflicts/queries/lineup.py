@@ -10,6 +10,7 @@ from characters.models import Character
 from conflicts.models import Contestant, Effect
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal
+from rulebook.core.words import no_such
 from rulebook.play import clash, durations, odds
 from rulebook.play.clash import MAX_CONTESTANTS, MAX_DICE, Basis
 from rulebook.play.using import knowing_refusals
@@ -57,7 +58,7 @@ def _source(rules: Rules, side: Side) -> Power | Basis:
     check_basis(rules, side.character, side.basis, "contestants")
     if source := side.basis or rules.powers.get(side.power):
         return source
-    raise _fault(_("There is no “%(slug)s” in this chronicle."), slug=side.power)
+    raise ValidationError({"contestants": no_such(side.power)})
 
 
 def contestant(rules: Rules, side: Side, place: int = 0) -> Contestant:

@@ -12,15 +12,7 @@ from django.utils import timezone
 from characters.models import Character
 from chronicles.core.live import PanelData
 from chronicles.models import Member
-from conflicts.models import (
-    Activation,
-    Attention,
-    Clash,
-    Effect,
-    Fighter,
-    Piercing,
-    Scene,
-)
+from conflicts.models import Activation, Attention, Clash, Effect, Fighter, Piercing, Scene
 from conflicts.models.effects import HIDING, hidden_by
 from conflicts.models.scenes import players_key
 from conflicts.queries import board, sight, waiting
@@ -94,11 +86,7 @@ def _scenes(
     found = [_scene(member, x, hidden, pk in fighting) for pk, x in scenes.items()]
     here = {(each["scene"].pk, x.pk) for each in found for x in each["own"]}
     left = [pk for place, pk in fighters.items() if place[1] in active and place not in here]
-    if not left:
-        return found, []
-    return found, list(
-        Fighter.objects.filter(pk__in=left).select_related("combat__scene", "character")
-    )
+    return found, list(running.filter(pk__in=left).select_related("combat__scene", "character"))
 
 
 def _pierced_and_hiding(member: Member, own: Collection[UUID]) -> tuple[list[Effect], list[Effect]]:
@@ -144,20 +132,16 @@ def phone(member: Member) -> PanelData:
     scenes, fights_left = _scenes(member, active, hidden)
     _attach(effects + veils, [*(x for each in scenes for x in each["others"]), *own.values()])
     people = board.people(member, active.values(), effects).values()
+    pierced = _seen_through(veils, scenes, hidden)
+    held = [x for x in links if x.attention.asked_of_id not in own]
     context = {
         "people": [(x, powers(member.rules, x.character)) for x in people],
         "scenes": scenes,
         "fights_left": fights_left,
         "effects": [known_effect(member, effect) for effect in effects],
-        "pierced": [
-            (x.name, sight.known(member, x.target)) for x in _seen_through(veils, scenes, hidden)
-        ],
-        "claims": [x for x in links if x.attention.asked_of_id in own],
-        "links": [
-            (x, x.attention.may_be_ended_by(member))
-            for x in links
-            if x.attention.asked_of_id not in own
-        ],
+        "pierced": [(x.name, sight.known(member, x.target)) for x in pierced],
+        "claims": [x for x in links if x not in held],
+        "links": [(x, x.attention.may_be_ended_by(member)) for x in held],
         "requests": [ActivationReport(member, x) for x in requests],
         "recent": [ActivationReport(member, x) for x in recent],
         "clashes": clashes,
@@ -175,8 +159,8 @@ def phone(member: Member) -> PanelData:
 
 def state_of(member: Member, character: Character) -> PanelData:
     """The part of a sheet that changes in play."""
-    on_her = Q(target=character) | Q(user=character, out_of_body=True)
-    effects = list(Effect.objects.known_to(member).filter(on_her))
+    affecting = Q(target=character) | Q(user=character, out_of_body=True)
+    effects = list(Effect.objects.known_to(member).filter(affecting))
     _attach(effects, [character])
     person = board.people(member, [character], effects)[character.pk]
     context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}

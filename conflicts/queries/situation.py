@@ -73,7 +73,7 @@ def targets_of(
     scene: Scene | None,
     at: datetime | None = None,
 ) -> list[Target]:
-    """As the member knows them, so that no refusal rests on a secret. Each aim gets its focus."""
+    """Targets as the member knows them, so that no refusal reveals a secret. Sets `attention`."""
     if not aims:
         return []
     attention = Attention.objects.known_to(member).filter(Q(on=user) | Q(character=user))

@@ -22,6 +22,7 @@ from conflicts.services.effects import moment
 from conflicts.services.outcomes import at_others, carry_out, keep_timing
 from conflicts.services.scenes import bring_into_scene
 from rulebook.core.refusals import Refusal
+from rulebook.core.words import no_such
 from rulebook.play import focus, rolls, using
 from rulebook.play.using import Choices, Target
 
@@ -78,8 +79,7 @@ def _check_named(
     member: Member, power: str, targets: Sequence[Character], answering: set[Character]
 ) -> None:
     if power not in member.rules.powers:
-        message = _("There is no “%(slug)s” in this chronicle.") % {"slug": power}
-        raise ValidationError({"power": message})
+        raise ValidationError({"power": no_such(power)})
     if len(targets) > MAX_TARGETS or not answering <= set(targets):
         message = _("Name up to %(most)d targets, among them all who relent or resist.")
         raise ValidationError({"targets": message % {"most": MAX_TARGETS}})
@@ -172,7 +172,7 @@ def allow(
 
 @service(Role.PLAYER)
 def relent(member: Member, use: Activation) -> Activation:
-    """Once every target has, the power works with no storyteller."""
+    """When all targets have relented, the power succeeds without a ruling."""
     use, aims = _pending(member, use)
     if not (own := [aim for aim in at_others(use, aims) if aim.target.is_open_to(member)]):
         raise PermissionDenied(_("Only a target can relent."))

@@ -21,12 +21,8 @@ def direct_attention(
     deed: Deed, character: Character, on: Character, kind: str, **fields: Any
 ) -> Attention:
     """Turns one character's attention on another. Outside a scene it lapses at dawn."""
+    fields |= {"chronicle_id": deed.chronicle_id, "began_by": deed, "scene": deed.scene}
     attention = Attention(character=character, on=on, kind=kind, **fields)
-    attention.chronicle_id, attention.began_by, attention.scene = (
-        deed.chronicle_id,
-        deed,
-        deed.scene,
-    )
     if attention.effect:
         attention.ends_at = attention.effect.ends_at
     if not attention.scene:

@@ -31,7 +31,7 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     current = {x.slug: x for x in character.conditions.filter(ended_at=None)}
     running, events = character.effects.running(), Events(conditions=[slug])
     ended = [x for x in running if x.ended_by_events(events)]
-    if slug in current and member.is_storyteller:  # or a player could get in first, and lift it
+    if slug in current and member.is_storyteller:  # so that the player can no longer lift it
         current[slug].imposed = True
         current[slug].save(update_fields=["imposed"])
     if slug in current and not ended:
@@ -68,10 +68,10 @@ def lift_condition(member: Member, condition: Condition) -> None:
 
 
 def _lift_death(member: Member, death: Condition) -> None:
-    """A player undoes it, or dying for a moment would free her of every Gaze and clash."""
+    """For a player it is an undo, so that the attention and clashes that it ended return."""
     if member.is_storyteller:
         record_status(member, death.character, Status.ACTIVE)
     elif undo.obstacle(death.began_by):
         raise Conflict(_("Too much has happened since. Ask a storyteller to bring them back."))
     else:
-        undo.take_back(member, death.began_by)
+        undo.revert(member, death.began_by)

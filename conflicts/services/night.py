@@ -29,7 +29,7 @@ def call_dawn(member: Member) -> Deed:
 
 
 def summary(member: Member) -> list[str]:
-    """Which night would end."""
+    """The lines that the form for ending the night shows."""
     ended = Deed.objects.visible_to(member).filter(kind=Deed.Kind.NIGHTS_END).count()
     scenes = Scene.objects.visible_to(member).open()
     lines = [_("The scene “%(name)s” is open") % {"name": scene} for scene in scenes]

@@ -4,20 +4,12 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from characters.models.character import PLAYED
+from characters.models.character import EVER_IN_PLAY
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from conflicts.models import (
-    Activation,
-    Aim,
-    Attention,
-    Clash,
-    Condition,
-    Deed,
-    StatusChange,
-)
+from conflicts.models import Activation, Aim, Attention, Clash, Condition, Deed, StatusChange
 from conflicts.queries.situation import current_scene
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
@@ -42,7 +34,7 @@ def set_status(
 
 def record_status(member: Member, character: Character, status: str) -> None:
     """As a line of its own in the night's log. The caller has checked who may."""
-    if character.status not in PLAYED or status not in PLAYED:
+    if character.status not in EVER_IN_PLAY or status not in EVER_IN_PLAY:
         raise Conflict(_("Only a character who has come into play can retire, die or return."))
     if status != character.status:
         texts = {
@@ -93,7 +85,7 @@ def leave_play(deed: Deed, character: Character) -> None:
     close(deed, Attention.objects.current().filter(Q(character=character) | Q(on=character)))
 
 
-def take_back(member: Member, change: StatusChange) -> None:
+def undo_change(member: Member, change: StatusChange) -> None:
     """For `undo`, which brings back what the deed ended. Her downtime stays withdrawn."""
     if change.after == Status.ACTIVE:  # she leaves play again, and so does what she has begun since
         record_status(member, change.character, change.before)

@@ -66,7 +66,7 @@ def _offer_again(clash: Clash) -> None:
 def _undo_clashes(deed: Deed) -> None:
     ended = Clash.objects.filter(ended_by=deed)
     for clash in ended.filter(status=Clash.Status.DECIDED):
-        verdicts.take_back(clash)
+        verdicts.undo_verdict(clash)
         if clash.began_by != deed:
             _offer_again(clash)
     ended.filter(status=Clash.Status.DECIDED).update(status=Clash.Status.UNDONE)
@@ -91,11 +91,11 @@ def undo(member: Member, deed: Deed) -> Deed:
     deed = reload_visible(Deed.objects.visible_to(member), deed)
     if reason := obstacle(deed):
         raise Conflict(reason)
-    take_back(member, deed)
+    revert(member, deed)
     return deed
 
 
-def take_back(member: Member, deed: Deed) -> None:
+def revert(member: Member, deed: Deed) -> None:
     """Removes what it began, brings back what it ended, and gives back what it cost."""
     deed.undone_at = timezone.now()
     deed.save(update_fields=["undone_at"])
@@ -116,4 +116,4 @@ def take_back(member: Member, deed: Deed) -> None:
     Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
     ending.resume(Effect.objects.filter(ended_by=deed))
     for change in deed.status_changes.select_related("character"):
-        status.take_back(member, change)
+        status.undo_change(member, change)

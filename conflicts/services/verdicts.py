@@ -77,7 +77,7 @@ def dismiss(deed: Deed, clashes: QuerySet[Clash]) -> None:
     close(deed, clashes, status=Clash.Status.DISMISSED)
 
 
-def take_back(clash: Clash) -> None:
+def undo_verdict(clash: Clash) -> None:
     """Restores the effects to before the verdict, when each was suspended by the next."""
     clash.piercings.all().delete()
     effects = Effect.objects.filter(contestants__clash=clash)

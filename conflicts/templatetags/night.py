@@ -14,7 +14,7 @@ from chronicles.core.live import Panel
 from chronicles.core.shown import as_shown
 from chronicles.core.web.paging import first_page
 from conflicts.models import Activation, Aim, Attention, Clash, Contestant, Effect, Scene
-from conflicts.pages.base import draw
+from conflicts.pages.base import render_panel
 from conflicts.queries import phone, wording
 from rulebook.character.trackers import Tracker
 from rulebook.core import dice as rule
@@ -117,4 +117,4 @@ def tonight_in_brief(context: template.Context) -> dict[str, Any]:
 @register.simple_tag(takes_context=True)
 def sheet_panel(context: template.Context, character: Character) -> Panel:
     """For the sheet, which knows nothing of game night."""
-    return draw(context["member"], "state", phone.state_of(context["member"], character))
+    return render_panel(context["member"], "state", phone.state_of(context["member"], character))

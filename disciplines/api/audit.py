@@ -3,13 +3,17 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers as s
 
+from characters import models
 from characters.api.serializers import Balance
+from characters.api.xp import Entry
 from characters.queries.ledger import balances, with_books
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Reason, Ref, Serializer, route
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Overrulable, Reason, Ref, Serializer
+from chronicles.models import Role
 from disciplines import models
 from disciplines.queries.audit.checks import CHECKS
 from disciplines.queries.audit.report import audit, audited_by, link
-from disciplines.services.reviews import review_finding
+from disciplines.services.corrections import reverse_entry, review_finding
 
 
 class Review(Serializer):
@@ -67,19 +71,31 @@ class Audit(ChronicleViewSet):
 
 
 class Reviews(ChronicleViewSet):
-    def _all(self) -> QuerySet[models.Review]:
+    list = lists(Review)
+    retrieve = retrieves(Review)
+
+    def get_queryset(self) -> QuerySet[models.Review]:
         reviews = self.member.chronicle.reviews.filter(character__in=audited_by(self.member))
         return reviews.select_related("character", "by__user")
-
-    @route(gives=Review, many=True)
-    def list(self) -> QuerySet[models.Review]:
-        return self._all()
-
-    @route(gives=Review)
-    def retrieve(self) -> models.Review:
-        return self.find(self._all())
 
     @route(NewReview, Review, status=201)
     def create(self, **fields: Any) -> models.Review:
         """Marks a finding as reviewed."""
         return review_finding(self.member, **fields)
+
+
+class Reversing(Overrulable):
+    reason = Reason()
+
+
+class Entries(ChronicleViewSet):
+    """Journal entries. They can be reversed, and never changed."""
+
+    retrieve = retrieves(Entry)
+
+    def get_queryset(self) -> QuerySet[models.Entry]:
+        return models.Entry.objects.visible_to(self.member).select_related("by__user")
+
+    @action("post", Reversing, Entry, status=201, role=Role.ADMIN, path="reverse", name="reverse")
+    def reverse_one(self, **fields: Any) -> models.Entry:
+        return reverse_entry(self.member, self.get_object(), **fields)

@@ -7,16 +7,8 @@ from rest_framework import serializers as s
 
 from characters.models import Character
 from chronicles.core.shown import as_shown
-from chronicles.core.web.api import (
-    ChronicleViewSet,
-    Moment,
-    Overrulable,
-    Ref,
-    Serializer,
-    Shown,
-    action,
-    route,
-)
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Moment, Overrulable, Ref, Serializer, Shown
 from chronicles.models import Role
 from disciplines import models
 from disciplines.models import DowntimeAction
@@ -46,16 +38,11 @@ class Named(Serializer):
 
 
 class Periods(ChronicleViewSet):
-    def _one(self) -> models.Period:
-        return self.find(self.member.chronicle.periods.all())
+    list = lists(Period)
+    retrieve = retrieves(Period)
 
-    @route(gives=Period, many=True)
-    def list(self) -> QuerySet[models.Period]:
+    def get_queryset(self) -> QuerySet[models.Period]:
         return self.member.chronicle.periods.all()
-
-    @route(gives=Period)
-    def retrieve(self) -> models.Period:
-        return self._one()
 
     @route(Period, Period, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> models.Period:
@@ -63,12 +50,13 @@ class Periods(ChronicleViewSet):
 
     @route(Period, Period, role=Role.STORYTELLER)
     def partial_update(self, **fields: Any) -> models.Period:
-        return periods.change_period(self.member, self._one(), **fields)
+        return periods.change_period(self.member, self.get_object(), **fields)
 
     @action("get", gives=Allowance, many=True)
     def allowances(self) -> QuerySet[models.Allowance]:
         mine = Character.objects.open_to(self.member)
-        return self._one().allowances.filter(character__in=mine).select_related("character")
+        found = models.Allowance.objects.filter(period=self.get_object(), character__in=mine)
+        return found.select_related("character")
 
     @allowances.mapping.post
     @route(Allowance, Allowance, status=201, role=Role.STORYTELLER)
@@ -79,12 +67,12 @@ class Periods(ChronicleViewSet):
         """
         if fields.keys() == {"character"}:
             fields |= {"extra_actions": 0, "closes_at": None}
-        return periods.grant_allowance(self.member, self._one(), **fields)
+        return periods.grant_allowance(self.member, self.get_object(), **fields)
 
     @action("get", gives=Named, many=True, role=Role.STORYTELLER)
     def unsubmitted(self) -> QuerySet[Character]:
         """Players' characters who have used none of their actions."""
-        return silent_in(self._one())
+        return silent_in(self.get_object())
 
 
 class ForCharacter(Serializer):
@@ -160,16 +148,11 @@ class Released(Serializer):
 class Actions(ChronicleViewSet):
     """Downtime actions in free text."""
 
-    def _one(self) -> DowntimeAction:
-        return self.find(DowntimeAction.objects.visible_to(self.member))
+    list = lists(Action, query=ActionQuery)
+    retrieve = retrieves(Action)
 
-    @route(gives=Action, many=True, query=ActionQuery)
-    def list(self, **filters: Any) -> QuerySet[DowntimeAction]:
-        return DowntimeAction.objects.visible_to(self.member).filter(**filters)
-
-    @route(gives=Action)
-    def retrieve(self) -> DowntimeAction:
-        return self._one()
+    def get_queryset(self) -> QuerySet[DowntimeAction]:
+        return DowntimeAction.objects.visible_to(self.member)
 
     @route(NewAction, Action, status=201)
     def create(self, draft: bool = False, override: str = "", **fields: Any) -> DowntimeAction:
@@ -180,21 +163,21 @@ class Actions(ChronicleViewSet):
     @route(Text, Action)
     def partial_update(self, text: str | None = None, seen: str | None = None) -> DowntimeAction:
         """Rewrites a draft."""
-        draft = self._one()
+        draft = self.get_object()
         text = draft.text if text is None else text
         return actions.save_action(self.member, draft.character, text, draft.pk, seen)
 
     @action("post", Overrulable, Action)
     def submit(self, **fields: Any) -> DowntimeAction:
-        return actions.submit_action(self.member, self._one(), **fields)
+        return actions.submit_action(self.member, self.get_object(), **fields)
 
     @action("post", gives=Action)
     def withdraw(self) -> DowntimeAction:
-        return actions.withdraw_action(self.member, self._one())
+        return actions.withdraw_action(self.member, self.get_object())
 
     @action("post", Answer, Action, role=Role.STORYTELLER)
     def answer(self, **fields: Any) -> DowntimeAction:
-        return actions.answer_action(self.member, self._one(), **fields)
+        return actions.answer_action(self.member, self.get_object(), **fields)
 
     @action("post", Release, Released, role=Role.STORYTELLER, detail=False)
     def release(self, **fields: Any) -> dict[str, Any]:

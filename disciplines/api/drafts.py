@@ -5,18 +5,9 @@ from rest_framework import serializers as s
 
 from characters.api import serializers
 from characters.models import Character, Status
-from characters.models.character import IN_THE_MAKING
-from chronicles.core.web.api import (
-    ChronicleViewSet,
-    Overrulable,
-    Reason,
-    Serializer,
-    Shown,
-    Summary,
-    Xp,
-    action,
-    route,
-)
+from characters.models.character import UNAPPROVED
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Overrulable, Reason, Serializer, Shown, Summary, Xp
 from chronicles.models import Role
 from disciplines.api.downtime import Named
 from disciplines.api.learning import Wanted, wanted
@@ -75,19 +66,14 @@ class Note(Shown):
 class Drafts(ChronicleViewSet):
     """Characters in the making. Their dots are set with `PATCH characters/{id}/`."""
 
+    list = lists(Named)
+    retrieve = retrieves(Draft)
+
     def _one(self) -> Character:
         return self.find(Character.objects.open_to(self.member))
 
-    def _all(self) -> QuerySet[Character]:
-        return Character.objects.open_to(self.member).filter(status__in=IN_THE_MAKING)
-
-    @route(gives=Named, many=True)
-    def list(self) -> QuerySet[Character]:
-        return self._all()
-
-    @route(gives=Draft)
-    def retrieve(self) -> Character:
-        return self.find(self._all())
+    def get_queryset(self) -> QuerySet[Character]:
+        return Character.objects.open_to(self.member).filter(status__in=UNAPPROVED)
 
     @route(NewDraft, Draft, status=201)
     def create(self, **fields: Any) -> Character:

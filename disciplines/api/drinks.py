@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -6,7 +6,8 @@ from rest_framework import serializers as s
 
 from characters.api.serializers import OptionalSlug
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, Overrulable, Ref, Serializer, action, route
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Batched, Overrulable, Ref, Serializer
 from disciplines import models
 from disciplines.queries.evidence import known_drinks
 from disciplines.services import drinks
@@ -19,7 +20,7 @@ class NewDrink(Overrulable):
     secret = s.BooleanField(required=False, help_text="Stolen: for storytellers alone to confirm.")
 
 
-class Drink(Serializer):
+class Drink(Batched):
     id = s.UUIDField()
     drinker = s.UUIDField(source="drinker_id")
     donor = s.UUIDField(allow_null=True, help_text="Null if the caller may not know of them.")
@@ -30,6 +31,14 @@ class Drink(Serializer):
     unused = s.BooleanField(help_text="Ready for a dot.")
     created_at = s.DateTimeField()
 
+    def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
+        return {
+            x.drink.pk: vars(x.drink)
+            | {"bond": x.bond, "unused": x.unused, "discipline": x.drink.discipline or None}
+            | {"donor": x.drink.donor_id if x.drink.donor.is_visible_to(self.member) else None}
+            for x in known_drinks(self.member, records)
+        }
+
 
 class DrinkQuery(Serializer):
     drinker = s.UUIDField(required=False)
@@ -37,44 +46,25 @@ class DrinkQuery(Serializer):
 
 
 class Drinks(ChronicleViewSet):
-    def _all(self) -> QuerySet[models.Drink]:
+    list = lists(Drink, query=DrinkQuery)
+    retrieve = retrieves(Drink)
+
+    def get_queryset(self) -> QuerySet[models.Drink]:
         return models.Drink.objects.visible_to(self.member).select_related("drinker", "donor")
 
-    def _facts(self, found: Iterable[models.Drink]) -> Sequence[dict[str, Any]]:
-        return [
-            vars(x.drink)
-            | {"bond": x.bond, "unused": x.unused, "discipline": x.drink.discipline or None}
-            | {"donor": x.drink.donor_id if x.drink.donor.is_visible_to(self.member) else None}
-            for x in known_drinks(self.member, found)
-        ]
-
-    def _fact(self, drink: models.Drink) -> dict[str, Any]:
-        return self._facts([drink])[0]
-
-    def paginate_queryset(self, queryset: Any) -> Any:
-        return self._facts(super().paginate_queryset(queryset) or [])
-
-    @route(gives=Drink, many=True, query=DrinkQuery)
-    def list(self, **filters: Any) -> QuerySet[models.Drink]:
-        return self._all().filter(**filters)
-
-    @route(gives=Drink)
-    def retrieve(self) -> dict[str, Any]:
-        return self._fact(self.find(self._all()))
-
     @route(NewDrink, Drink, status=201)
-    def create(self, **fields: Any) -> dict[str, Any]:
+    def create(self, **fields: Any) -> models.Drink:
         """A storyteller's is confirmed at once, unless they play the drinker."""
-        return self._fact(drinks.log_drink(self.member, **fields))
+        return drinks.log_drink(self.member, **fields)
 
     @action("post", Overrulable, Drink)
-    def confirm(self, **fields: Any) -> dict[str, Any]:
-        return self._fact(drinks.confirm_drink(self.member, self.find(self._all()), **fields))
+    def confirm(self, **fields: Any) -> models.Drink:
+        return drinks.confirm_drink(self.member, self.get_object(), **fields)
 
     @action("post", gives=Drink)
-    def decline(self) -> dict[str, Any]:
-        return self._fact(drinks.decline_drink(self.member, self.find(self._all())))
+    def decline(self) -> models.Drink:
+        return drinks.decline_drink(self.member, self.get_object())
 
     @action("post", gives=Drink)
-    def withdraw(self) -> dict[str, Any]:
-        return self._fact(drinks.withdraw_drink(self.member, self.find(self._all())))
+    def withdraw(self) -> models.Drink:
+        return drinks.withdraw_drink(self.member, self.get_object())

@@ -8,17 +8,8 @@ from rest_framework import serializers as s
 
 from characters.api.serializers import OptionalSlug
 from characters.models import Character
-from chronicles.core.web.api import (
-    ChronicleViewSet,
-    Overrulable,
-    Reason,
-    Ref,
-    Serializer,
-    Shown,
-    Xp,
-    action,
-    route,
-)
+from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
+from chronicles.core.web.serializers import Overrulable, Reason, Ref, Serializer, Shown, Xp
 from chronicles.models import Member, Role
 from disciplines import models
 from disciplines.api.plans import Refusal
@@ -27,6 +18,8 @@ from disciplines.queries.evidence import cases
 from disciplines.services import learning, lessons
 from rulebook.core import refusals
 from rulebook.learning.prices import Purchase
+
+AS_STORED = ("trait", "actions", "reason", "overruled", "override", "decided_by", "created_at")
 
 
 class Wanted(Shown):
@@ -99,16 +92,7 @@ class Request(Serializer):
             "consented": bool(x.consented_by_id),
         }
         if x.is_open_to(member):
-            kept = (
-                "trait",
-                "actions",
-                "reason",
-                "overruled",
-                "override",
-                "decided_by",
-                "created_at",
-            )
-            facts |= {name: getattr(x, name) for name in kept}
+            facts |= {name: getattr(x, name) for name in AS_STORED}
             facts |= {name: getattr(x, f"{name}_id") for name in ("period", "drink", "entry")}
             facts |= {
                 "power": purchase.slug if purchase.kind == "power" else x.power or None,
@@ -146,20 +130,12 @@ class Outcomes(Serializer):
 class Learning(ChronicleViewSet):
     """Requests for dots, and for everything else that XP buys."""
 
-    def _all(self) -> QuerySet[models.Request]:
+    list = lists(Request, query=RequestQuery)
+    retrieve = retrieves(Request)
+
+    def get_queryset(self) -> QuerySet[models.Request]:
         known = models.Request.objects.known_to(self.member)
         return known.select_related("character", "teacher", "decided_by__user")
-
-    def _one(self) -> models.Request:
-        return self.find(self._all())
-
-    @route(gives=Request, many=True, query=RequestQuery)
-    def list(self, **filters: Any) -> QuerySet[models.Request]:
-        return self._all().filter(**filters)
-
-    @route(gives=Request)
-    def retrieve(self) -> models.Request:
-        return self._one()
 
     @route(NewRequest, Request, status=201)
     def create(self, character: Character, **fields: Any) -> models.Request:
@@ -170,11 +146,11 @@ class Learning(ChronicleViewSet):
     @action("get", gives=Refusal, many=True, role=Role.STORYTELLER)
     def obstacles(self) -> Sequence[refusals.Refusal]:
         """What would refuse the caller's approval just now."""
-        return cases(self.member, [self._one()])[0].obstacles
+        return cases(self.member, [self.get_object()])[0].obstacles
 
     @action("post", Overrulable, Request, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> models.Request:
-        return learning.approve_learning(self.member, self._one(), **fields)
+        return learning.approve_learning(self.member, self.get_object(), **fields)
 
     @action("post", Ids, Outcomes, role=Role.STORYTELLER, detail=False, path="approve-many")
     def approve_many(self, requests: Any) -> dict[str, Any]:
@@ -189,27 +165,27 @@ class Learning(ChronicleViewSet):
     @action("post", Why, Request, role=Role.STORYTELLER)
     def reject(self, reason: str = "", override: str = "") -> models.Request:
         reason = reason or _("No reason was given.")
-        return learning.reject_learning(self.member, self._one(), reason, override)
+        return learning.reject_learning(self.member, self.get_object(), reason, override)
 
     @action("post", Why, Request, role=Role.STORYTELLER)
     def undo(self, reason: str = "", override: str = "") -> models.Request:
         reason = reason or _("No reason was given.")
-        return learning.undo_learning(self.member, self._one(), reason, override)
+        return learning.undo_learning(self.member, self.get_object(), reason, override)
 
     @action("post", gives=Request)
     def withdraw(self) -> models.Request:
-        return learning.withdraw_learning(self.member, self._one())
+        return learning.withdraw_learning(self.member, self.get_object())
 
     @action("post", Overrulable, Request)
     def consent(self, **fields: Any) -> models.Request:
-        return lessons.consent_to_teach(self.member, self._one(), **fields)
+        return lessons.consent_to_teach(self.member, self.get_object(), **fields)
 
     @action("post", gives=Request)
     def decline(self) -> models.Request:
         """The teacher's no, which rejects the request."""
-        return lessons.decline_to_teach(self.member, self._one())
+        return lessons.decline_to_teach(self.member, self.get_object())
 
     @action("post", gives=Request, path="withdraw-consent")
     def withdraw_consent(self) -> models.Request:
         """The teacher's change of mind before approval, which rejects the request."""
-        return lessons.withdraw_consent(self.member, self._one())
+        return lessons.withdraw_consent(self.member, self.get_object())

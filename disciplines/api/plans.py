@@ -4,8 +4,9 @@ from typing import Any
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.web.api import ChronicleViewSet, Serializer, Summary, Xp, route
-from chronicles.queries.catalogue import listing_or_404
+from chronicles.core.web.api import ChronicleViewSet, route
+from chronicles.core.web.serializers import Serializer, Summary, Xp
+from chronicles.queries.settings import listing_or_404
 from disciplines.api.downtime import ForCharacter
 from disciplines.queries import offers
 from disciplines.queries.buyer import Buyer

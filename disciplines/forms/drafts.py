@@ -1,3 +1,5 @@
+import json
+from copy import copy
 from typing import Any
 from urllib.parse import urlencode
 
@@ -7,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.forms.sheet import SheetForm, listing_choices
 from characters.models import Character
-from characters.services.sheets import FIELDS
+from characters.services.sheets import DRAFT_FIELDS, FIELDS
 from chronicles.core.web.forms import Form
 from chronicles.models import Member
-from rulebook.character.sheet import Sheet, is_thin_blooded, starting_sheet
+from rulebook.character.sheet import IDENTITY, Sheet, is_thin_blooded, is_trait, starting_sheet
 from rulebook.learning.creation import free_kinds
 
 
@@ -46,6 +48,11 @@ class DotsForm(SheetForm):
         data = QueryDict(typed, mutable=True)
         if not typed or data.get("by", str(member.pk)) != str(member.pk):  # an earlier player's
             return None
+        if "seen" in data:  # the first release kept the sheet of that time as JSON
+            then, values = copy(character), json.loads(data.getlist("seen")[0])
+            vars(then).update({k: x for k, x in values.items() if k in (*DRAFT_FIELDS, *IDENTITY)})
+            then.traits = {k: x for k, x in values.items() if is_trait(member.rules, k)}
+            data["opened"] = cls(None, member, then).stored()
         left = cls(data, member, character)
         conflicts, data = left.merge(), left.data.copy()  # type: ignore[attr-defined]
         for name, theirs in conflicts.items():
@@ -54,13 +61,13 @@ class DotsForm(SheetForm):
         form = cls(data, member, character)
         return form if form.to_keep() else None
 
-    def is_current(self) -> bool:
-        return self.data.get("opened") in (None, self.stored())
-
     def to_keep(self) -> str:
         """Empty when nothing has been changed."""
         fields = [(name, self.data.getlist(name)) for name in self.fields]  # type: ignore[attr-defined]
-        fields += [("by", [str(self.member.pk)]), ("opened", [self.stored()])]
+        fields += [
+            ("by", [str(self.member.pk)]),
+            ("opened", [self.data.get("opened") or self.stored()]),
+        ]
         return urlencode(fields, doseq=True) if self.errors or self.edits() else ""
 
     def is_thin_blooded(self) -> bool:

@@ -1,4 +1,2 @@
 from disciplines.models.downtime import Allowance, DowntimeAction, Period
 from disciplines.models.learning import Draft, Drink, Request, Review
-
-__all__ = ["Allowance", "DowntimeAction", "Draft", "Drink", "Period", "Request", "Review"]

@@ -16,8 +16,7 @@ from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
 from disciplines.forms.staff import AuditForm, ReviewForm
 from disciplines.queries.audit.report import Finding, audit, audited_by, link
-from disciplines.services.corrections import reverse_entry
-from disciplines.services.reviews import review_finding
+from disciplines.services.corrections import reverse_entry, review_finding
 from rulebook.core.xp import number
 
 PAGE = 40

@@ -43,11 +43,9 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         return redirect(to(member, "draft", id))
     buyer = DraftBuyer(member.rules, character)
     left = None if request.POST else _as_left(member, buyer)
-    form, kept = left or DotsForm(posted(request), member, character), False
+    form = left or DotsForm(posted(request), member, character)
     if request.POST and is_htmx(request):
-        with form.catching():
-            if form.is_current():  # otherwise this autosave arrived after Save
-                kept = drafts.keep_typing(member, character, form.to_keep())
+        drafts.keep_typing(member, character, form.to_keep())
     elif request.POST and form.is_valid():
         with form.catching():
             drafts.revise_draft(member, character, form.edits(), names=form.names())
@@ -64,7 +62,6 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         counts={count.part: count for count in creation.counts(rules, sheet)},
         in_clan=[rules.disciplines[x].name for x in own if not rules.disciplines[x].retired],
         note=buyer.draft.note,
-        kept=kept,
         is_mine=character.is_played_by(member),
     )
 
@@ -72,7 +69,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @page()
 def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
-    if not character.in_the_making:
+    if not character.is_unapproved:
         return redirect(to(member, "sheet", id))
     buyer = DraftBuyer(member.rules, character)
     if _as_left(member, buyer):

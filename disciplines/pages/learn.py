@@ -23,7 +23,7 @@ from rulebook.learning.requests import label
 
 def _buyer_and_form(request: HttpRequest, member: Member, id: UUID) -> tuple[Buyer, PurchaseForm]:
     character = open_character(member, id)
-    buyer = (DraftBuyer if character.in_the_making else Buyer)(member.rules, character)
+    buyer = (DraftBuyer if character.is_unapproved else Buyer)(member.rules, character)
     return buyer, PurchaseForm(posted(request), member, character)
 
 
@@ -33,7 +33,7 @@ def _buy(
     member, character, shown = form.member, buyer.character, request.POST.get("shown")
     if form.is_valid():
         with form.catching():
-            if character.in_the_making:
+            if character.is_unapproved:
                 spend_starting_xp(member, character, form.purchase(), shown)
                 return done(request, _("Added."), to(member, "draft", character.id))
             logged = log_learning(member, character, form.purchase(), **form.means(), shown=shown)

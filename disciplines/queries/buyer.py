@@ -16,6 +16,7 @@ from disciplines.models import Drink, Request
 from disciplines.queries.budget import Budget, budget_for, open_budgets
 from rulebook.character.sheet import Sheet, is_trait, kind_of, slug_of
 from rulebook.core.refusals import Refusal
+from rulebook.core.words import no_such
 from rulebook.learning import checks, prices
 from rulebook.learning.awards import check_funds
 from rulebook.learning.prices import Purchase, Terms
@@ -42,8 +43,7 @@ def read_purchase(
         slug = trait if field == "trait" else slug_of(trait)
         raise ValidationError({field: message % {"slug": slug}})
     if power and power not in rules.powers:
-        message = _("There is no “%(slug)s” in this chronicle.")
-        raise ValidationError({"power": message % {"slug": power}})
+        raise ValidationError({"power": no_such(power)})
     name = name if kind in rules.ruleset.named_kinds else ""
     return Purchase(trait, power if kind == "discipline" else "", level, name)
 
@@ -85,7 +85,7 @@ class Buyer:
     def check_means(self, purchase: Purchase, resonance: str, teacher: bool) -> list[Refusal]:
         terms, name = self.terms(purchase), self.character.name
         budget = budget_for(self.budgets, terms.actions)
-        means = checks.Means(
+        means = checks.Resources(
             name,
             xp=self.balance.available,
             actions_left=budget.left if budget else None,

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
-from characters.models.character import IN_THE_MAKING
+from characters.models.character import UNAPPROVED
 from characters.queries.ledger import Balance, balance
 from chronicles.models import Member
 from disciplines.models import Draft
@@ -34,7 +34,7 @@ class DraftBuyer(Buyer):
         brought = self.character.entries.filter(kind=Kind.AWARD, facts__has_key="opening")
         return (
             0
-            if brought.exists() or not self.character.in_the_making
+            if brought.exists() or not self.character.is_unapproved
             else creation.starting_xp(self.rules)
         )
 
@@ -47,7 +47,7 @@ class DraftBuyer(Buyer):
 
     @cached_property
     def counts(self) -> list[creation.Count]:
-        in_play = not self.character.in_the_making
+        in_play = not self.character.is_unapproved
         return [] if in_play else creation.counts(self.rules, self.character.sheet)
 
     @property
@@ -82,5 +82,5 @@ MAX_DRAFTS = 10
 
 
 def check_room_for_draft(member: Member) -> None:
-    if member.characters.filter(status__in=IN_THE_MAKING).count() >= MAX_DRAFTS:
+    if member.characters.filter(status__in=UNAPPROVED).count() >= MAX_DRAFTS:
         raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MAX_DRAFTS})

@@ -26,7 +26,7 @@ def queue(member: Member, kind: str) -> QuerySet[Any]:
 
 
 def _kinds_waiting(member: Member) -> QuerySet[Any, Any]:
-    """The name of a queue, once for each thing in it. Counting stops early, to slow no page."""
+    """One queue's name for each waiting item, capped for speed."""
     parts: list[QuerySet[Any, Any]] = []
     for kind, (model, _status) in QUEUES.items():
         some = queue(member, kind).order_by().values("pk")[: MAX_COUNTED + 1]

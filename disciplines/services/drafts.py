@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind, Status
-from characters.models.character import IN_THE_MAKING
+from characters.models.character import UNAPPROVED
 from characters.services import journal
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.sheets import edit_character, open_sheet
@@ -35,7 +35,7 @@ def _reloaded_draft(
         buyer = DraftBuyer(member.rules, character)
         check_shown(shown, buyer.summary)
         return buyer
-    if character.in_the_making:
+    if character.is_unapproved:
         message = _("Not just now: this character is marked “%(status)s”.")
         raise Conflict(message % {"status": character.get_status_display()})
     last = character.entries.filter(kind=Kind.OPENING).latest("number")
@@ -67,13 +67,12 @@ def revise_draft(
 
 
 @service(Role.PLAYER)
-def keep_typing(member: Member, character: Character, typed: str) -> bool:
+def keep_typing(member: Member, character: Character, typed: str) -> None:
     """Only its player's typing is kept, or a storyteller's would replace it."""
     buyer = _reloaded_draft(member, character, Status.DRAFT)
-    if mine := buyer.character.is_played_by(member):
+    if buyer.character.is_played_by(member):
         buyer.draft.typed = typed
         buyer.draft.save()
-    return mine
 
 
 @service(Role.PLAYER)
@@ -128,9 +127,9 @@ def return_draft(
 def discard_draft(
     member: Member, character: Character, reason: str = "", shown: str | None = None
 ) -> Character:
-    buyer = _reloaded_draft(member, character, *IN_THE_MAKING, shown=shown)
+    buyer = _reloaded_draft(member, character, *UNAPPROVED, shown=shown)
     why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
-    journal.write(member.rules, journal.draft(member, buyer.character, Kind.OPENING, why))
+    journal.write(member.rules, journal.new_entry(member, buyer.character, Kind.OPENING, why))
     notifications.players(member, "decision", [buyer.character.player_id])
     return _move(buyer, Status.WITHDRAWN)
 
@@ -150,7 +149,9 @@ def approve_draft(
         *buyer.check_spending(),
     ]
     overruling = enforce(member, broken, override)
-    entries = [journal.draft(member, character, Kind.OPENING, _("Approved for play"), overruling)]
+    entries = [
+        journal.new_entry(member, character, Kind.OPENING, _("Approved for play"), overruling)
+    ]
     if xp := buyer.starting_xp:
         entries.append(award_entry(member, character, xp, _("Starting XP"), facts=OPENING_XP))
     journal.write(rules, *entries)

@@ -10,6 +10,7 @@ from disciplines.models import Drink
 from disciplines.queries.evidence import known_drinks
 from disciplines.services import notifications
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
+from rulebook.core.words import no_such
 from rulebook.learning.checks import check_active, check_donor, check_not_own
 
 
@@ -30,8 +31,7 @@ def log_drink(
     if drinker == donor:
         raise ValidationError({"donor": _("Choose somebody other than the drinker.")})
     if discipline and discipline not in member.rules.disciplines:
-        message = _("There is no “%(slug)s” in this chronicle.") % {"slug": discipline}
-        raise ValidationError({"discipline": message})
+        raise ValidationError({"discipline": no_such(discipline)})
     broken = [x for one in (drinker, donor) for x in check_active(one.name, one.is_active)]
     drink = Drink(
         chronicle_id=member.chronicle_id,

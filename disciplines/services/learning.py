@@ -119,7 +119,7 @@ def grant(member: Member, request: Request) -> Request:
     if purchase.name:
         character.names = {purchase.trait: purchase.name} | character.names
         character.save(update_fields=["names"])
-    entry = journal.draft(
+    entry = journal.new_entry(
         member,
         character,
         Kind.PURCHASE,

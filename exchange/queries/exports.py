@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from characters.forms.typed_traits import write_traits
 from characters.models import Character, Entry, Kind, Status
-from characters.models.character import PLAYED
+from characters.models.character import EVER_IN_PLAY
 from characters.queries.ledger import balances
 from chronicles.models import Member
 from exchange.formats.seneschal import CHARACTER, VERSIONS
@@ -38,7 +38,7 @@ def character_json(member: Member, character: Character) -> bytes:
         "format": CHARACTER,
         "version": VERSIONS[CHARACTER],
         "ruleset": member.chronicle.ruleset,
-        "status": Status.ACTIVE if character.in_the_making else character.status,
+        "status": Status.ACTIVE if character.is_unapproved else character.status,
         **{name: getattr(character, name) for name in fields},
         "ledger": [
             {
@@ -75,7 +75,7 @@ def roster(member: Member) -> Rows:
     first = ["name", "player", "status", "listed", *IDENTITY, "earned", "spent", "available"]
     columns = [*first, *traits, "powers", *lists, "details", "signs", *_notes(member)]
     yield [headings[meaning] for meaning in columns]
-    characters = Character.objects.open_to(member).filter(status__in=PLAYED)
+    characters = Character.objects.open_to(member).filter(status__in=EVER_IN_PLAY)
     funds = balances(characters)
     for character in characters.select_related("player__user").iterator():
         sheet, xp = character.sheet, funds[character.pk]
@@ -102,7 +102,7 @@ def roster(member: Member) -> Rows:
 def ledger(member: Member) -> Rows:
     headings, zone = _headings(member), member.chronicle.zone
     yield [headings[meaning] for meaning in ("date", "name", "xp", "kind", "reason")]
-    entries = Entry.objects.visible_to(member).ledger().filter(character__status__in=PLAYED)
+    entries = Entry.objects.visible_to(member).ledger().filter(character__status__in=EVER_IN_PLAY)
     fields = ("effective_at", "character__name", "xp", "kind", "reason")
     for at, name, xp, kind, reason in entries.values_list(*fields).iterator():
         said = ("award", "deduction") if kind == Kind.AWARD else ("refund", "spend")

@@ -104,7 +104,7 @@ def _carry_out(member: Member, plan: Plan, progress: Progress | None) -> None:
 
 def _entry(member: Member, character: Character, line: Line) -> Entry:
     fields: dict[str, Any] = {"effective_at": line.at or timezone.now()}
-    opening = character.provisional or character.in_the_making or line.forward
+    opening = character.provisional or character.is_unapproved or line.forward
     if line.reverses:
         fields |= {"reverses_id": line.reverses, "facts": OPENING_XP | {"mended": True}}
     elif line.kind == Kind.AWARD and not opening:  # or a file would be a way round the audit
@@ -113,7 +113,7 @@ def _entry(member: Member, character: Character, line: Line) -> Entry:
         fields["facts"] = OPENING_XP | (
             {"forward": True} if line.forward else {"source": line.source}
         )
-    return journal.draft(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
+    return journal.new_entry(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
 
 
 def _write_sheet(member: Member, step: Step) -> None:
@@ -125,13 +125,15 @@ def _write_sheet(member: Member, step: Step) -> None:
     if step.verdict == Verdict.NEW:
         fields = {name: getattr(character, name) for name in GIVEN}
         step.character = open_sheet(member, character.sheet, _("Imported"), **fields)
-        if character.in_the_making:
+        if character.is_unapproved:
             Draft.objects.create(character=step.character)
     elif step.verdict == Verdict.REPLACED and incoming:
         character.names |= incoming.names
         character.save(update_fields=["names"])
         if changes := character.sheet.changes_to(incoming.sheet):
-            entry = journal.draft(member, character, Kind.OPENING, _("Imported"), changes=changes)
+            entry = journal.new_entry(
+                member, character, Kind.OPENING, _("Imported"), changes=changes
+            )
             journal.write(member.rules, entry)
 
 

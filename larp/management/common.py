@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.models import Member, Role, User
 from chronicles.queries.members import member_or_404
+from larp.server import migrate_if_needed
 
 
 def say(command: BaseCommand, line: str) -> None:
@@ -23,15 +25,20 @@ def say(command: BaseCommand, line: str) -> None:
     command.stdout.write(plain.encode(encoding, "replace").decode(encoding))
 
 
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """The cause and exit status 1, with no traceback."""
-    try:
-        yield
-    except ValidationError as error:
-        raise CommandError(" ".join(error.messages)) from error
-    except (OSError, OperationalError, PermissionDenied) as error:
-        raise CommandError(str(error)) from error
+class PlainCommand(BaseCommand):
+    """A foreseeable failure prints its cause and exits with 1, with no traceback."""
+
+    migrates = True  # first, if the database needs it
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            if self.migrates:
+                migrate_if_needed()
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except (OSError, OperationalError, PermissionDenied) as error:
+            raise CommandError(str(error)) from error
 
 
 @contextmanager

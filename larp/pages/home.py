@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from characters.models import Entry, Status
-from characters.models.character import IN_THE_MAKING
+from characters.models.character import UNAPPROVED
 from chronicles.core.web.pages import page, show
 from chronicles.models import Member, User
 from disciplines.models import DowntimeAction, Request
@@ -36,7 +36,7 @@ def _discarded(member: Member) -> QuerySet[Entry]:
 
 
 def _as_a_player(member: Member) -> dict[str, Any]:
-    living = member.characters.filter(status__in=(Status.ACTIVE, *IN_THE_MAKING))
+    living = member.characters.filter(status__in=(Status.ACTIVE, *UNAPPROVED))
     if not (mine := list(living.annotate(note=F("draft__note"))[:10])):
         return {}
     lately = {"character__in": mine, "decided_at__gte": timezone.now() - NEWS}

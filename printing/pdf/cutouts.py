@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from exchange.queries.exports import player_of
-from printing.pdf.job import Job
 from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, PdfWriter, Type
 from printing.queries.powers import power_figures, summed
-from printing.queries.selection import open_invites
+from printing.queries.selection import Job, open_invites
 from rulebook.character.sheet import known_powers
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.describe import dice

@@ -15,8 +15,7 @@ from chronicles.core.web.pages import public_url
 from chronicles.models import GameDate, Member, Role
 from chronicles.templatetags.seneschal import is_local
 from exchange.queries.downloads import download
-from printing.pdf.job import Job
-from printing.queries.selection import WHO, chosen
+from printing.queries.selection import WHO, Job, chosen
 
 DOCUMENTS = {
     "sheets": gettext_lazy("Character sheets"),

@@ -13,9 +13,9 @@ from conflicts.models import Condition, Effect
 from conflicts.queries.lineup import Side, contestant
 from disciplines.models import DowntimeAction
 from exchange.queries.exports import player_of
-from printing.pdf.job import Job
 from printing.pdf.writer import BLOOD, BODY, PLAIN, SMALL, TITLE, PdfWriter
 from printing.queries.powers import power_figures
+from printing.queries.selection import Job
 from rulebook.core.dice import WILLPOWER_DICE, size
 from rulebook.play import clash
 from rulebook.rulesets import describe

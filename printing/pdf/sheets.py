@@ -9,9 +9,9 @@ from characters.models import Character
 from characters.queries.layout import Layout, Rated, lay_out
 from characters.queries.ledger import Balance, balances
 from exchange.queries.exports import player_of
-from printing.pdf.job import Job
 from printing.pdf.writer import BODY, DOT, GREY, NAME, PLAIN, SMALL, TITLE, PdfWriter, Type
 from printing.queries.powers import power_figures
+from printing.queries.selection import Job
 from printing.queries.stamps import last_numbers, stamp
 from rulebook.core.xp import number
 from rulebook.rulesets.catalogue import Power

@@ -1,6 +1,7 @@
 """Whom to print, and the invites that their slips carry."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Character, Claim, Ownership
 from characters.models.character import OWNED, CharacterQuerySet
+from chronicles.core.web.pages import to
 from chronicles.models import GameDate, Invite, Member, Role
 
 
@@ -78,3 +80,16 @@ def chosen(
         message = _("One file holds %d characters at most. Name some, or print those checked in.")
         raise ValidationError(message % MAX_CHARACTERS)
     return some
+
+
+@dataclass(frozen=True)
+class Job:
+    """Who is printing, and whom."""
+
+    member: Member
+    characters: list[Character]
+    game: GameDate | None
+    public: Callable[[str], str]  # a path as a URL that works on a phone
+
+    def link(self, name: str, *args: object) -> str:
+        return self.public(to(self.member, name, *args))

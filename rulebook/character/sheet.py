@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from rulebook.core.words import _, title
+from rulebook.core.words import _, no_such, title
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
@@ -141,18 +141,17 @@ def identity_name(rules: Rules, key: str, slug: str) -> str:
 
 def faults(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, str]]:
     """Unknown traits and impossible ratings, as trait and message. Nobody can overrule these."""
-    unknown = _("There is no “%(slug)s” in this chronicle.")
     if sheet.creature not in rules.creatures:
         yield "creature", _("Give one of: %(known)s.") % {"known": ", ".join(rules.creatures)}
     if sheet.clan and sheet.clan not in rules.clans:
-        yield "clan", unknown % {"slug": sheet.clan}
+        yield "clan", no_such(sheet.clan)
     if sheet.chosen_discipline and sheet.chosen_discipline not in rules.disciplines:
-        yield "chosen_discipline", unknown % {"slug": sheet.chosen_discipline}
+        yield "chosen_discipline", no_such(sheet.chosen_discipline)
     if len(sheet.traits) > MAX_TRAITS:
         yield "traits", _("A sheet holds at most %(most)d traits.") % {"most": MAX_TRAITS}
     for trait, dots in sheet.traits.items():
         if not is_trait(rules, trait):
-            yield trait, unknown % {"slug": slug_of(trait) or trait}
+            yield trait, no_such(slug_of(trait) or trait)
         elif not 0 <= dots <= highest(trait):
             facts = {"trait": trait_name(rules, trait), "most": highest(trait)}
             yield trait, _("%(trait)s runs from 0 to %(most)d.") % facts

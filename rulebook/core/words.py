@@ -16,3 +16,7 @@ def _(text: str) -> str:
 
 def title(slug: str) -> str:
     return slug.replace("-", " ").title()
+
+
+def no_such(slug: str) -> str:
+    return _("There is no “%(slug)s” in this chronicle.") % {"slug": slug}

@@ -174,7 +174,7 @@ def check_art(rules: Rules, sheet: Sheet, kind: str, level: int) -> Refusals:
 
 
 @dataclass(frozen=True)
-class Means:
+class Resources:
     """What a character brings to a purchase, besides the sheet."""
 
     name: str
@@ -197,7 +197,7 @@ def check_actions(name: str, needed: int, left: int | None) -> Refusals:
         yield refuse("no-actions-left", message, name=name, needed=needed, left=max(left, 0))
 
 
-def check_means(rules: Rules, purchase: Purchase, terms: Terms, means: Means) -> Refusals:
+def check_means(rules: Rules, purchase: Purchase, terms: Terms, means: Resources) -> Refusals:
     name = trait_name(rules, purchase.trait)
     yield from check_actions(means.name, terms.actions, means.actions_left)
     yield from check_funds(means.name, terms.cost, means.xp)

@@ -78,24 +78,26 @@ class Ending:
 def ending(
     duration: str,
     start: datetime,
-    sky: DawnTimes,
+    dawn_times: DawnTimes,
     now: Count | None = None,
     transformative: bool = False,
     in_scene: bool = True,
 ) -> Ending:
     """When it is due to end, if nothing ends it sooner. `now` is the count, in a combat."""
-    end, dawn = _by_duration(duration, start, sky, now), sky.dawn_after(start)
+    end, dawn = _by_duration(duration, start, dawn_times, now), dawn_times.dawn_after(start)
     if not _ends_by_dawn(end.on, transformative, in_scene) or (end.at and end.at < dawn):
         return end
     return replace(end, at=dawn) if end.on in ("scene", "count") else Ending("dawn", dawn)
 
 
-def _by_duration(duration: str, start: datetime, sky: DawnTimes, now: Count | None) -> Ending:
+def _by_duration(
+    duration: str, start: datetime, dawn_times: DawnTimes, now: Count | None
+) -> Ending:
     unit, number = _measure(duration)
     if unit == "turns" and now:
         return Ending("count", count=Count(now.turn + number, now.count))
     if unit in ("night", "nights", "session"):
-        return Ending("dawn", sky.dawn_after(start, number))
+        return Ending("dawn", dawn_times.dawn_after(start, number))
     if unit in UNITS:  # in UTC, so that a change of the clocks stretches nothing
         return Ending("clock", start.astimezone(UTC) + number * UNITS[unit])
     return Ending({"scene": "scene", "permanent": "never"}.get(unit, "choice"))
@@ -128,7 +130,7 @@ class Events:
     conditions: Collection[str] = ()
 
 
-def ended_by(effect: Lifetime, events: Events) -> str | None:
+def end_reason(effect: Lifetime, events: Events) -> str | None:
     """Which of the events ends the effect, if any does."""
     # A storyteller may call dawn early. Powers of several nights keep to the calendar.
     one_night = effect.ends_on == "dawn" and _measure(effect.duration)[1] == 1

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any, Literal, Self, TypeVar
 
 from rulebook.core import xp
-from rulebook.core.words import _
+from rulebook.core.words import _, no_such
 from rulebook.rulesets.catalogue import Clan, Creature, Discipline, Listing, Power, Value
 from rulebook.rulesets.house import Amount, HouseRules
 
@@ -115,7 +115,7 @@ class Rules:
         """Field and message for whatever an entry refers to that these rules do not have."""
         for field, slug, known in self._references(listing):
             if slug and slug not in known:
-                yield field, _("There is no “%(slug)s” in this chronicle.") % {"slug": slug}
+                yield field, no_such(slug)
         if isinstance(listing, Power) and listing.slug in self.leading_to(listing):
             yield "prerequisite_powers", _("A power cannot be its own prerequisite.")
 

@@ -1,5 +1,5 @@
 from characters.services.sheets import edit_character
-from disciplines.services import actions, drafts, drinks, lessons, reviews
+from disciplines.services import actions, drafts, drinks, lessons
 from rulebook.learning.prices import Purchase
 from tests.access.table import (
     ADMIN,

@@ -35,12 +35,12 @@ def test_a_poll_is_unchanged_only_if_the_panel_is(db, table):
         return {x: tour.be(x[0]).get(x[1], headers=HTMX).status_code for x in panels}
 
     for row in (x for x in tour.rows if x.method != "get" and tour.let_in(x)):
-        live._drawn.clear()
+        live._rendered.clear()
         assert set(polls().values()) == {204}
         with undone():
             send(tour.be(tour.let_in(row)[-1]), row, row.url(tour.world))
             quick = polls()
-            live._drawn.clear()
+            live._rendered.clear()
             assert quick == polls(), row
             changed += 200 in quick.values()
     assert changed or table != "conflicts"
@@ -49,4 +49,5 @@ def test_a_poll_is_unchanged_only_if_the_panel_is(db, table):
 def test_every_watched_model_notes_its_bulk_writes():
     watched = [x for x in apps.get_models() if issubclass(x, Watched)]
     assert [x for x in watched if not isinstance(x.objects.all(), WatchedQuerySet)] == []
+    assert [x for x in watched if hasattr(x.objects, "delete")] == []
     assert {*apps.get_app_config("conflicts").get_models()} <= {*watched}

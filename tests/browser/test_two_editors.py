@@ -3,9 +3,12 @@
 from datetime import date
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from characters.services import games
 from characters.services.games import schedule_game
+from characters.services.sheets import edit_character
 from chronicles.services.members import change_member
 from conflicts.services import combat, scenes
 from tests.conflicts.night import Night
@@ -114,3 +117,26 @@ def test_a_combat_that_every_fighter_has_left_takes_a_new_order(night, browse):
     page = opened(browse, night.storyteller, night.url("combat", night.scene.pk))
     save(page, **{f"at-{night.jenny.pk}": "5"})
     assert dict(fight.fighters.values_list("character__name", "initiative")).get("Jenny") == 5
+
+
+def test_text_that_was_refused_is_not_left_without_a_question(night, browse):
+    page, asked = opened(browse, night.player, night.url("notes", night.isolde.pk)), []
+    page.on("dialog", lambda dialog: asked.append(dialog.type))
+    edit_character(night.admin, night.isolde, {"notes": "Theirs"})
+    page.get_by_label("Private notes").fill("Mine")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Somebody else has changed this")).to_be_visible()
+    page.get_by_role("heading").first.click()  # a browser asks only once the page has been touched
+    assert asked == []
+    with page.expect_navigation():
+        page.get_by_role("link", name="Home").click()
+    assert asked == ["beforeunload"]
+
+
+def test_the_door_keeps_its_address_after_a_tap(night, browse):
+    game = games.schedule_game(night.storyteller, "Court", timezone.localdate(), 300)
+    page = opened(browse, night.storyteller, night.url("game", game.pk))
+    address = page.url
+    page.get_by_role("button", name="Check in").first.click()
+    expect(page.locator("#count")).to_have_text("Checked in: 1")
+    assert page.url == address

@@ -171,3 +171,23 @@ def test_the_roster_answers_who_has_what_and_who_can_teach(cast):
     assert names("can_teach=oblivion") == ["Keeper"]
     page = signed_in(cast.storyteller).get(cast.url("roster"), {"can_teach": "oblivion"})
     assert [row["name"] for row in page.context["rows"]] == ["Keeper"]
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "result"),
+    [
+        ("Haven 2\nHerd 1", {"merit:haven": 4}, {"haven": 4, "herd": 1}),
+        ("Haven 2, Herd 1", {"merit:haven": 0}, {"herd": 1}),
+        ("", {"merit:haven": 4}, None),
+        ("Haven 3", {"merit:haven": 0}, None),
+        ("Haven 3", {"merit:haven": 4}, None),
+    ],
+)
+def test_two_peoples_merits_merge_unless_they_changed_the_same_one(cast, mine, theirs, result):
+    imre = cast.vampire("Imre", "ventrue", traits={"merit:haven": 2})
+    opened = as_posted(SheetForm(None, cast.storyteller, imre))
+    before = edit_character(cast.admin, imre, theirs, reason="Plot").sheet.of_kind("merit")
+    sent = opened | {"named:merit": mine, "reason": "Mine"}
+    reply = signed_in(cast.storyteller).post(cast.url("edit-character", imre.id), sent)
+    assert ("Somebody else has changed this" in reply.text) == (result is None)
+    assert Character.objects.get().sheet.of_kind("merit") == (result or before)

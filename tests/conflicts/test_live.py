@@ -12,6 +12,7 @@ from chronicles.core import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
 from conflicts.services import attention, clashes, combat, conditions, scenes
+from conflicts.services.night import end_night
 from tests.cast import signed_in
 
 HTMX = {"HX-Request": "true"}
@@ -58,7 +59,7 @@ def test_a_poll_is_not_answered_for_somebody_who_has_been_shut_out(night, screen
 
 
 def test_a_server_that_has_never_seen_the_page_also_answers_204(screens):
-    live._drawn.clear()
+    live._rendered.clear()
     assert [screen.poll().status_code for screen in screens] == [204, 204]
 
 
@@ -196,3 +197,23 @@ def test_a_poll_is_not_answered_once_its_session_has_run_out(night, clock):
     assert phone.poll().status_code == 204
     clock.shift(timedelta(minutes=6))
     assert phone.browser.get(phone.url, headers=HTMX)["HX-Redirect"] == "/sign-in/"
+
+
+def test_a_whole_record_that_is_saved_reaches_the_phones(night, screens):
+    night.mateo.listed = False
+    night.mateo.save()
+    assert screens[1].poll().status_code == 200
+
+
+def test_an_update_reaches_the_panel_of_what_it_now_links_to(night):
+    elsewhere = scenes.start_scene(night.storyteller, "The cellar")
+    board = Screen(night.storyteller, night.url("scene", elsewhere.pk))
+    night.scene.presences.filter(character=night.jenny).update(scene=elsewhere)
+    assert "Jenny" in board.poll().text
+
+
+def test_the_nights_end_takes_undo_off_an_ended_scenes_board(night):
+    scenes.end_scene(night.storyteller, night.scene)
+    board = Screen(night.storyteller, night.url("scene", night.scene.pk))
+    end_night(night.storyteller)
+    assert board.poll().status_code == 200

@@ -1,4 +1,6 @@
+import json
 from random import Random
+from urllib.parse import urlencode
 
 import pytest
 
@@ -133,3 +135,32 @@ def test_what_one_player_left_unsaved_does_not_reach_the_next(cast):
     edit_character(cast.storyteller, draft, {"player": cast.other})
     page = signed_in(cast.other).get(url)
     assert (page.status_code, "My secret" in page.text) == (200, False)
+
+
+def test_typing_that_the_first_release_kept_undoes_no_later_save(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    typed = as_posted(client.get(url).context["form"]) | {"skill:brawl": 2}
+    del typed["opened"]
+    typed["seen"] = json.dumps({"name": "Cosima", "clan": "ventrue", **draft.traits})
+    drafts.keep_typing(cast.player, draft, urlencode(typed, doseq=True))
+    drafts.revise_draft(cast.storyteller, draft, {"attribute:strength": 4})
+    assert client.get(url).context["form"].edits() == {"skill:brawl": 2}
+
+
+def test_a_new_discipline_in_the_catalogue_does_not_stop_autosave(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    typed = as_posted(client.get(url).context["form"]) | {"skill:brawl": 2}
+    Api(cast.storyteller).post("disciplines/", name="Valeren")
+    client.post(url, typed, headers={"HX-Request": "true"})
+    assert client.get(url).context["form"].edits() == {"skill:brawl": 2}
+
+
+def test_typing_goes_on_being_kept_after_a_storyteller_saves(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    typed = as_posted(client.get(url).context["form"]) | {"notes": "Born in Graz"}
+    drafts.revise_draft(cast.storyteller, draft, {"skill:melee": 2})
+    client.post(url, typed, headers={"HX-Request": "true"})
+    assert client.get(url).context["form"].edits() == {"notes": "Born in Graz"}

@@ -2,10 +2,10 @@
 
 from disciplines.queries.audit.report import audit, audited_by
 from disciplines.services.actions import answer_action, save_action, submit_action
+from disciplines.services.corrections import review_finding
 from disciplines.services.drinks import log_drink
 from disciplines.services.learning import reject_learning
 from disciplines.services.lessons import consent_to_teach
-from disciplines.services.reviews import review_finding
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import approve, buy, learn, scheme
 

@@ -27,8 +27,7 @@ from demo.history import play
 from disciplines.models import Draft
 from disciplines.queries.audit.report import audit
 from disciplines.services import actions, drinks, learning
-from disciplines.services.corrections import reverse_entry
-from disciplines.services.reviews import review_finding
+from disciplines.services.corrections import reverse_entry, review_finding
 from exchange.queries.archive import LEFT_OUT, path_to_chronicle, tables
 from exchange.reading import limits
 from rulebook.learning.prices import Purchase

@@ -1,48 +1,28 @@
 """API routes parse, call a service, and serialise what it returns."""
 
 from collections.abc import Callable
-from datetime import datetime
-from decimal import Decimal
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
-from drf_spectacular.utils import extend_schema, extend_schema_field
-from rest_framework import decorators, serializers
+from drf_spectacular.utils import extend_schema
+from rest_framework import decorators
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 from rest_framework.viewsets import GenericViewSet
 
-from chronicles.core.shown import as_shown
 from chronicles.core.web import ACCOUNT_ID
-from chronicles.core.web.forms import check_year
 from chronicles.core.web.pages import Urls
 from chronicles.core.web.parsing import check_lengths
+from chronicles.core.web.serializers import Serializer
 from chronicles.models import Member, Role, User
 from chronicles.queries.members import member_or_404
-from rulebook.core import xp
 
 M = TypeVar("M", bound=Model)
-
-
-class Serializer(serializers.Serializer[Any]):
-    """The fields of a request or a reply. It never saves: services do."""
-
-    @property
-    def member(self) -> Member:
-        return cast(Member, self.context["view"].member)
-
-    def to_internal_value(self, data: Any) -> Any:
-        # Many programs send null for what they have no value for, meaning to leave it out.
-        if type(data) is dict:  # a form has no nulls, and its QueryDict must stay one
-            plain = {k for k, x in self.fields.items() if not (x.required or x.allow_null)}
-            data = {k: v for k, v in data.items() if v is not None or k not in plain}
-        return super().to_internal_value(data)
 
 
 class SiteViewSet(GenericViewSet[Any]):
@@ -146,84 +126,26 @@ def action(
     return route(takes, gives, extra=extra, **options)
 
 
+def lists(gives: type[Serializer], query: type[Serializer] | None = None) -> Any:
+    """A viewset's `list`: its `get_queryset`, filtered by the fields of `query`."""
+
+    def list(view: SiteViewSet, **filters: Any) -> QuerySet[Any]:
+        return view.get_queryset().filter(**filters)
+
+    return route(gives=gives, many=True, query=query)(list)
+
+
+def retrieves(gives: type[Serializer]) -> Any:
+    """A viewset's `retrieve`: the record of its `get_queryset` that the URL names."""
+
+    def retrieve(view: SiteViewSet) -> Any:
+        return view.get_object()
+
+    return route(gives=gives)(retrieve)
+
+
 def routes(**viewsets: type[SiteViewSet]) -> Urls:
     router = SimpleRouter(use_regex_path=False)
     for name, viewset in viewsets.items():
         router.register(name.replace("_", "-"), viewset, basename=name.replace("_", "-"))
     return list(router.urls)
-
-
-@extend_schema_field({"type": "string", "format": "uuid"})
-class Ref(serializers.UUIDField):
-    """The id of a record. One that is hidden gets the same answer as one that is absent."""
-
-    def __init__(self, allowed: Callable[[Member], QuerySet[Any]], **options: Any) -> None:
-        self.allowed = allowed
-        super().__init__(**options)
-
-    def to_internal_value(self, data: Any) -> Any:
-        allowed = self.allowed(self.context["view"].member)
-        return get_object_or_404(allowed, pk=super().to_internal_value(data))
-
-    def to_representation(self, value: Any) -> Any:
-        return str(getattr(value, "pk", value))
-
-
-@extend_schema_field({"type": "number"})
-class Xp(serializers.DecimalField):
-    """A JSON number outside, whole hundredths inside."""
-
-    def __init__(self, **options: Any) -> None:
-        limits: dict[str, Any] = {
-            "min_value": Decimal(-xp.MAX_AMOUNT),
-            "max_value": Decimal(xp.MAX_AMOUNT),
-        }
-        super().__init__(max_digits=8, decimal_places=2, **limits | options)
-
-    def run_validation(self, data: Any = serializers.empty) -> Any:
-        # A program's 0.1 + 0.2 means 0.3.
-        amount = super().run_validation(round(data, 9) if isinstance(data, float) else data)
-        return None if amount is None else xp.hundredths(amount)
-
-    def to_representation(self, value: Any) -> Any:
-        return xp.number(value)
-
-
-class Moment(serializers.DateTimeField):
-    """A time with no offset is read in the chronicle's zone."""
-
-    def enforce_timezone(self, value: datetime) -> datetime:
-        check_year(value)
-        return super().enforce_timezone(value)
-
-
-class Reason(serializers.CharField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(max_length=500, **options)
-
-
-class Overrulable(Serializer):
-    override = Reason(
-        required=False,
-        allow_blank=True,
-        help_text=_("A storyteller’s reason to overrule. Ignored where nothing is refused."),
-    )
-
-
-class Summary(serializers.CharField):
-    """The `shown` of a reply, from its lines: see `chronicles.core.shown`."""
-
-    def __init__(self, **options: Any) -> None:
-        help_text = _("Send it with a decision, to be refused if this has changed since.")
-        super().__init__(allow_blank=True, help_text=help_text, **options)
-
-    def to_representation(self, lines: Any) -> str:
-        return as_shown(lines)
-
-
-class Shown(Serializer):
-    shown = serializers.CharField(
-        required=False,
-        allow_blank=True,
-        help_text=_("The `shown` that you last read. If that has changed, the answer is 409."),
-    )

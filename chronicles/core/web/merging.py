@@ -1,5 +1,7 @@
 """Forms that edit a record, and keep what somebody else saved while they were open."""
 
+from collections.abc import Mapping
+from typing import TypeVar
 from urllib.parse import parse_qs
 
 from django import forms
@@ -10,6 +12,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from chronicles.core.web.forms import Form
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 
 def _untouched(field: forms.BoundField) -> list[str]:
@@ -25,15 +30,23 @@ def _normalised(values: list[str]) -> list[str]:
     return sorted(value.replace("\r\n", "\n") for value in values if value)
 
 
+def three_way(then: Mapping[K, V], now: Mapping[K, V], typed: Mapping[K, V]) -> dict[K, V] | None:
+    """Both people's changes, or None if they changed one item differently."""
+    merged = {}
+    for key in {**typed, **now}:
+        old, theirs, mine = (version.get(key) for version in (then, now, typed))
+        if old != theirs != mine != old:
+            return None
+        if (value := theirs if mine == old else mine) is not None:
+            merged[key] = value
+    return merged
+
+
 def _merged(field: forms.Field, *versions: list[str]) -> list[str] | None:
-    """Both people's changes to a list of ticks or of lines. None for any other field."""
-    if lines := getattr(field, "merges_lines", False):
-        versions = tuple("".join(version).splitlines() for version in versions)
-    elif not isinstance(field, forms.MultipleChoiceField):
-        return None
-    then, now, typed = versions
-    kept = [x for x in dict.fromkeys(typed + now) if x not in then or (x in typed and x in now)]
-    return ["\n".join(kept)] if lines else kept
+    """Ticks merge one by one. Any other field merges only if it has a `merge` of its own."""
+    if isinstance(field, forms.MultipleChoiceField):
+        return list(three_way(*(dict.fromkeys(ticks, True) for ticks in versions)) or ())
+    return field.merge(*versions) if hasattr(field, "merge") else None
 
 
 class MergingForm(Form):

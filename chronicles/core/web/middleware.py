@@ -9,7 +9,9 @@ from django.http import (
 )
 from django.middleware.common import CommonMiddleware
 from django.utils.cache import patch_vary_headers
+from django.utils.deprecation import MiddlewareMixin
 
+from chronicles.core.errors import Throttled
 from chronicles.core.web import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -20,6 +22,11 @@ PRIVATE = "private, no-store"
 class Slashes(CommonMiddleware):
     # After a 301 a client sends its POST again as a GET, which looks like success.
     response_redirect_class = type("Moved", (HttpResponsePermanentRedirect,), {"status_code": 308})
+
+
+class TooManyTries(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return errors.too_many(request, error) if isinstance(error, Throttled) else None
 
 
 def private_replies(handler: Handler) -> Handler:

@@ -22,7 +22,7 @@ from rulebook.learning.prices import Terms
 
 Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
 ATTENDING = re.compile(r"\b(attend\w*|came|door|check(ed)?[- ]?in|game|present)\b")
-TYPED_UP_WITHIN = timedelta(days=27)  # after that, it is likely next month's game of that name
+TYPED_UP_WITHIN = timedelta(days=27)  # a later award is probably for next month's game
 
 
 def _is_history(line: Line) -> bool:
@@ -121,7 +121,7 @@ def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
 def illegal_sheet(books: Books, chronicle: Chronicle) -> Found:
     """By today's catalogue. A draft is checked when it is approved."""
     character = books.character
-    if not character.in_the_making and (found := breaches(chronicle.rules, character.sheet)):
+    if not character.is_unapproved and (found := breaches(chronicle.rules, character.sheet)):
         yield _("The sheet breaks the rules. %(what)s") % {"what": " ".join(found.values())}, []
 
 
@@ -158,7 +158,7 @@ def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
 def _unapproved_opening(books: Books) -> list[Line]:
     """What its own player entered or imported, on a sheet that never went through approval."""
     lines: list[Line] = []
-    unsettled = books.character.in_the_making or books.character.provisional
+    unsettled = books.character.is_unapproved or books.character.provisional
     for line in () if unsettled else books.lines:
         if line.kind == Kind.OPENING and not line.changes:
             return []

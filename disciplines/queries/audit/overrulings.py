@@ -30,7 +30,7 @@ class Overruled(NamedTuple):
 
     @property
     def key(self) -> str:
-        """An export keeps times, and not ids. Overruled again, it needs another review."""
+        """By time, since an export changes ids. A new overruling gets a new key."""
         what = hashlib.sha256(repr((self.codes, self.reason)).encode()).hexdigest()[:8]
         return f"{self.kind}-{self.at.timestamp():.3f}-{what}"
 

@@ -3,18 +3,17 @@
 Each runs on the records just loaded. `Records` has filled in any column that the file lacks.
 """
 
-from importlib import import_module
-
 from django.apps import apps
+from django.utils.module_loading import import_string
 
 from chronicles.models import Member
 from exchange.services.archive.records import Table
 
-# The last version of the export that needs each.
+# The last version of the export that needs it, and a function with a data migration's arguments.
 STEPS = [
-    (1, "exchange.migrations.0002_unclaimed_players"),
-    (1, "exchange.migrations.0003_storytellers_text"),
-    (1, "conflicts.migrations.0003_one_death"),
+    (1, "exchange.migrations.0002_unclaimed_players.give_named_players_a_member"),
+    (1, "exchange.migrations.0003_storytellers_text.hide_storytellers_text"),
+    (1, "conflicts.migrations.0003_one_death.apply_deaths"),
 ]
 DROPPED_COLUMNS = [(1, "chronicles.member", "stamp")]
 
@@ -29,5 +28,4 @@ def drop_old_columns(tables: dict[str, Table], version: int) -> None:
 def upgrade(member: Member, version: int) -> None:
     for last, name in STEPS:
         if version <= last:
-            (step,) = import_module(name).Migration.operations
-            step.code(apps, None, chronicle_id=member.chronicle_id)
+            import_string(name)(apps, None, chronicle_id=member.chronicle_id)

@@ -42,7 +42,7 @@ def validate_chronicle(member: Member) -> None:
             sheet = BLANK
             for changes in filter(None, (line.changes for line in books.lines)):
                 journal.check_sheet(rules, sheet := sheet.after(changes))
-            if books.character.in_the_making:
+            if books.character.is_unapproved:
                 DraftBuyer(rules, books.character).purchases()
     with _reading(_("a request")):
         for request in chronicle.requests.iterator():

@@ -2,18 +2,17 @@ from argparse import ArgumentParser
 from typing import Any
 from uuid import UUID
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from characters.models import Status
 from characters.queries.ledger import balances, with_books
 from chronicles.models import Chronicle
 from disciplines.queries.audit.report import audit
-from larp.management.common import say
-from larp.server import migrate_if_needed
+from larp.management.common import PlainCommand, say
 from rulebook.core.xp import number
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Prints a chronicle's audit. Exits with 1 if it has findings."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -21,7 +20,6 @@ class Command(BaseCommand):
         parser.add_argument("--unreviewed", action="store_true", help="leave out reviewed findings")
 
     def handle(self, *, chronicle_id: UUID, unreviewed: bool, **options: Any) -> None:
-        migrate_if_needed()
         if not (chronicle := Chronicle.objects.filter(pk=chronicle_id).first()):
             raise CommandError(f"There is no chronicle {chronicle_id}.", returncode=2)
         characters = chronicle.characters.exclude(status=Status.WITHDRAWN)

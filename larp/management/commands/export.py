@@ -2,15 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
 from exchange.queries.downloads import EXPORTS, export
 from exchange.services.replacing import replacing
-from larp.management.common import first_admin, plain_errors
-from larp.server import migrate_if_needed
+from larp.management.common import PlainCommand, first_admin
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Writes a chronicle's complete export, or its roster or ledger."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -19,9 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("--as", dest="what", choices=EXPORTS, default="chronicle.json")
 
     def handle(self, *, chronicle_id: str, file: Path, what: str, **options: Any) -> str:
-        with plain_errors():
-            migrate_if_needed()
-            content = export(first_admin(chronicle_id), what).content
-            with replacing(file) as draft:
-                draft.write_bytes(content)
+        content = export(first_admin(chronicle_id), what).content
+        with replacing(file) as draft:
+            draft.write_bytes(content)
         return f"Exported to {file}."

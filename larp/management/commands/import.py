@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand
 
 from exchange.queries.logs import ADDS, EXPLAINS
 from exchange.queries.overlap import NEW, SAME
@@ -14,14 +13,13 @@ from exchange.reading.dates import DAY_FIRST, MONTH_FIRST
 from exchange.reading.source import opens_as_chronicle
 from exchange.reading.values import Choices
 from exchange.services import importing
-from larp.management.common import first_admin, member_called, plain_errors, say
-from larp.server import migrate_if_needed
+from larp.management.common import PlainCommand, first_admin, member_called, say
 from rulebook.core.xp import number
 
 EVERY = 250  # characters between reports of progress
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Imports a roster, an XP log, a character or a whole chronicle."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -39,13 +37,12 @@ class Command(BaseCommand):
         add("--column", action="append", default=[], metavar="LETTER=MEANING")
 
     def handle(self, *, chronicle_id: str, file: Path, dry_run: bool, **options: Any) -> str:
-        migrate_if_needed()
         name = options["as_user"]
         member = first_admin(chronicle_id) if name is None else member_called(chronicle_id, name)
         answers = {x.name: options[x.name] for x in fields(Choices) if x.name != "columns"}
         columns = dict(pair.rpartition("=")[::2] for pair in options["column"])
         reading = importing.start_reading(member, Choices(**answers, columns=columns))
-        with plain_errors(), file.open("rb") as opened:
+        with file.open("rb") as opened:
             content = opened.read(settings.UPLOAD_MAX_SIZE + 1)
             if opens_as_chronicle(content):  # whatever was exported must be able to come back
                 content, reading.limited = content + opened.read(), False

@@ -2,21 +2,20 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from chronicles.core.passwords import reset_path
 from chronicles.models import User
-from larp.server import migrate_if_needed
+from larp.management.common import PlainCommand
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Prints a link with which an account sets a new password."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
 
     def handle(self, *, name: str, **options: Any) -> str:
-        migrate_if_needed()
         user = User.objects.named(name).first()
         if not user:
             raise CommandError(f"There is no account called {name}.")

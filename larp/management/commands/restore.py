@@ -2,22 +2,21 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
 from chronicles.models import Chronicle, User
 from exchange.services.backup import restore
-from larp.management.common import plain_errors, using_folder
+from larp.management.common import PlainCommand, using_folder
 from larp.server import check_encoding, migrate_if_needed
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Brings a backup into an empty installation."
+    migrates = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> str:
-        with plain_errors(), using_folder(alone=True):
+        with using_folder(alone=True):
             check_encoding()
             restore(file)
             migrate_if_needed()

@@ -4,14 +4,14 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.core.management.commands import sendtestemail
 
-from larp.management.common import plain_errors
+from larp.management.common import PlainCommand
 
 
-class Command(sendtestemail.Command):
+class Command(PlainCommand, sendtestemail.Command):
     help = "Tries the mail server, and shows any error."
+    migrates = False
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.SENDS_MAIL:  # Django would try port 25 of this machine
             raise CommandError("Mail is off. Set SENESCHAL_SMTP_URL to turn it on.")
-        with plain_errors():
-            super().handle(*args, **options)
+        super().handle(*args, **options)

@@ -2,7 +2,7 @@ import pytest
 
 from rulebook.core.xp import number
 from rulebook.learning.checks import (
-    Means,
+    Resources,
     bought,
     check_donor,
     check_means,
@@ -27,7 +27,7 @@ def broken(sheet, purchase, rules=LOTN):
 
 
 def lacking(sheet, purchase, rules=LOTN, **means):
-    means = Means("Isolde", **{"xp": 100_00, "actions_left": 3, **means})
+    means = Resources("Isolde", **{"xp": 100_00, "actions_left": 3, **means})
     return codes(check_means(rules, purchase, terms(rules, sheet, purchase), means))
 
 

@@ -17,8 +17,8 @@ TROMSO = DawnTimes(ZoneInfo("Europe/Oslo"), 6, 69.65, 18.96)
 NOWHERE = DawnTimes(VIENNA.zone, 6)
 
 
-def at(text, sky=VIENNA):
-    return datetime.fromisoformat(text).replace(tzinfo=sky.zone)
+def at(text, dawn_times=VIENNA):
+    return datetime.fromisoformat(text).replace(tzinfo=dawn_times.zone)
 
 
 def near(moment, text):
@@ -43,9 +43,9 @@ def test_where_the_sun_does_not_rise_dawn_is_the_set_hour(month):
 
 
 @pytest.mark.parametrize("sky", [TROMSO, DawnTimes(ZoneInfo("Pacific/Kiritimati"), 6, 1.9, -157.4)])
-def test_there_is_a_dawn_every_day_of_the_year(sky):
-    evenings = [at("2026-01-01 22:00", sky) + timedelta(days) for days in range(365)]
-    assert all(timedelta() < sky.dawn_after(x) - x < timedelta(hours=27) for x in evenings)
+def test_there_is_a_dawn_every_day_of_the_year(dawn_times):
+    evenings = [at("2026-01-01 22:00", dawn_times) + timedelta(days) for days in range(365)]
+    assert all(timedelta() < dawn_times.dawn_after(x) - x < timedelta(hours=27) for x in evenings)
 
 
 def test_an_hour_is_sixty_minutes_when_the_clocks_go_back():
@@ -120,9 +120,10 @@ def test_initiative_comes_from_the_sheet():
         DawnTimes(ZoneInfo("Asia/Dhaka"), 12, 23.81, 90.41),
     ],
 )
-def test_sunrise_has_no_gap_where_it_crosses_midnight_in_greenwich(sky):
+def test_sunrise_has_no_gap_where_it_crosses_midnight_in_greenwich(dawn_times):
     dawns = [
-        sky.dawn_on(datetime(2026, 1, 1, tzinfo=UTC).date() + timedelta(x)) for x in range(730)
+        dawn_times.dawn_on(datetime(2026, 1, 1, tzinfo=UTC).date() + timedelta(x))
+        for x in range(730)
     ]
     for one, following in pairwise(dawns):
         assert abs(following - one - timedelta(1)) < timedelta(minutes=10)
@@ -149,4 +150,4 @@ def test_sunrise_has_no_gap_where_it_crosses_midnight_in_greenwich(sky):
     ],
 )
 def test_what_ends_an_effect_before_its_time(effect, events, how):
-    assert durations.ended_by(effect, events) == how
+    assert durations.end_reason(effect, events) == how
