@@ -91,9 +91,7 @@ class UseForm(Form):
 class RulingForm(Form):
     """What a storyteller may bring from the table to a player's request."""
 
-    successes = forms.IntegerField(
-        label=_("Successes, from real dice"), required=False, min_value=0, max_value=200
-    )
+    successes = UseForm.base_fields["successes"]
     modifier = forms.IntegerField(label=_("Modifier"), required=False, min_value=-60, max_value=60)
     rouse_failures = forms.IntegerField(label=_("Rouse checks failed"), required=False, min_value=0)
 

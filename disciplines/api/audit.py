@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers as s
 
-from characters import models
+from characters import models as journal
 from characters.api.serializers import Balance
 from characters.api.xp import Entry
 from characters.queries.ledger import balances, with_books
@@ -93,9 +93,9 @@ class Entries(ChronicleViewSet):
 
     retrieve = retrieves(Entry)
 
-    def get_queryset(self) -> QuerySet[models.Entry]:
-        return models.Entry.objects.visible_to(self.member).select_related("by__user")
+    def get_queryset(self) -> QuerySet[journal.Entry]:
+        return journal.Entry.objects.visible_to(self.member).select_related("by__user")
 
     @action("post", Reversing, Entry, status=201, role=Role.ADMIN, path="reverse", name="reverse")
-    def reverse_one(self, **fields: Any) -> models.Entry:
+    def reverse_one(self, **fields: Any) -> journal.Entry:
         return reverse_entry(self.member, self.get_object(), **fields)

@@ -21,12 +21,7 @@ from exchange.reading.values import Line, Reading
 BINARY = (b"\x04\x00GVBE", b"\x04\x00GVBG")
 DATED = ("date", "startdate", "lastmodified")
 READ = {"name", "clan", "generation", "player", "status", "npc", "id", "lastmodified"}
-LISTS = {
-    "abilities": "skill",
-    "backgrounds": "background",
-    "merits": "merit",
-    "flaws": "flaw",
-}
+LISTS = {"abilities": "skill", "backgrounds": "background", "merits": "merit", "flaws": "flaw"}
 LEVELS = {"", "basic", "int.", "adv."}  # a power's usual note, which its dots already say
 MAX_ELEMENTS = 1_000_000
 

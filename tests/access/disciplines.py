@@ -1,5 +1,6 @@
 from characters.services.sheets import edit_character
 from disciplines.services import actions, drafts, drinks, lessons
+from disciplines.services.corrections import review_finding
 from rulebook.learning.prices import Purchase
 from tests.access.table import (
     ADMIN,
@@ -142,7 +143,7 @@ def _drafts(world):
 def _audit(world):
     for humanity in (6, 5):
         edit_character(world.storyteller, world.rival, {"humanity": humanity}, reason="Frenzy")
-    review = reviews.review_finding(world.admin, world.rival, "override:2", STORYTELLERS_ONLY)
+    review = review_finding(world.admin, world.rival, "override:2", STORYTELLERS_ONLY)
     return [
         get("audit", ADMIN, show="all"),
         get("audit", ADMIN, csv=1),

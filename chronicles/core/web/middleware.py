@@ -1,12 +1,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import (
-    HttpRequest,
-    HttpResponse,
-    HttpResponseNotAllowed,
-    HttpResponsePermanentRedirect,
-)
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.middleware.common import CommonMiddleware
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
@@ -60,7 +55,7 @@ def input_limits(handler: Handler) -> Handler:
         if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
             return errors.bad_request(request)  # PostgreSQL cannot hold or compare a NUL
         response = handler(request)
-        if isinstance(response, HttpResponseNotAllowed):  # Django's is a blank page
+        if response.status_code == 405 and not response.content:  # Django's is a blank page
             return errors.wrong_method(request, response["Allow"])
         return response
 

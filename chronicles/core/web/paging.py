@@ -1,7 +1,7 @@
 """Pages of a list, with no total: counting costs more the larger a chronicle grows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from django.db.models import QuerySet
@@ -33,8 +33,7 @@ def paged(
     """The page asked for, or else the one with the item at `showing`."""
     asked = request.GET.get("page", "")
     number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else showing // size + 1
-    found = list(items[(number - 1) * size : number * size + 1])
-    return Page(found[:size], number, len(found) > size)
+    return replace(first_page(items[(number - 1) * size :], size), number=number)
 
 
 def first_page(items: QuerySet[Any, T] | Sequence[T], size: int) -> Page[T]:
