@@ -63,7 +63,7 @@ class WatchedQuerySet(models.QuerySet[W]):
         with noting_changes():
             _note(records := list(self.all()), fields)
             for record, (name, value) in product(records, plain.items()):
-                setattr(record, name, value)
+                setattr(record, record._meta.get_field(name).attname, getattr(value, "pk", value))
             _note(records, fields)  # for what they now link to
             return super().update(**fields)
 

@@ -50,8 +50,8 @@ def test_a_failure_halfway_leaves_nothing(requiem, monkeypatch):
         assert kind == Kind.OPENING, "the disk is full"
         return draft(member, character, kind, *more, **fields)
 
-    draft = journal.draft
-    monkeypatch.setattr(journal, "draft", fail)
+    draft = journal.new_entry
+    monkeypatch.setattr(journal, "new_entry", fail)
     with pytest.raises(AssertionError, match="disk is full"):
         send(requiem.admin, ROSTER)
     assert not Character.objects.exists()

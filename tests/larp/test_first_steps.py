@@ -1,12 +1,15 @@
 """What somebody who has just installed it is told."""
 
 import psycopg
+import pytest
 from django.test import Client
 
 from chronicles.models import User
 from chronicles.services.accounts import first_account_path
 from tests.cast import account, signed_in
 from tests.larp.processes import Server, free_port, own_postgres
+
+pytestmark = pytest.mark.slow
 
 
 def test_sign_in_points_to_the_first_link_until_somebody_runs_the_site(db):

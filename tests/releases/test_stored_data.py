@@ -12,7 +12,7 @@ from tests.exchange.test_archive import anonymous, empty
 from tests.installations import Installation, shell
 from tests.releases.test_api import RELEASES
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda x: x.name)
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("release", RELEASES, ids=lambda x: x.name)]
 READ_ALL = """
 import json
 from django.apps import apps

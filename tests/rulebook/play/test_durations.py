@@ -42,7 +42,9 @@ def test_where_the_sun_does_not_rise_dawn_is_the_set_hour(month):
     assert TROMSO.dawn_after(at(f"2026-{month}-20 22:00", TROMSO)) == at(f"2026-{month}-21 06:00")
 
 
-@pytest.mark.parametrize("sky", [TROMSO, DawnTimes(ZoneInfo("Pacific/Kiritimati"), 6, 1.9, -157.4)])
+@pytest.mark.parametrize(
+    "dawn_times", [TROMSO, DawnTimes(ZoneInfo("Pacific/Kiritimati"), 6, 1.9, -157.4)]
+)
 def test_there_is_a_dawn_every_day_of_the_year(dawn_times):
     evenings = [at("2026-01-01 22:00", dawn_times) + timedelta(days) for days in range(365)]
     assert all(timedelta() < dawn_times.dawn_after(x) - x < timedelta(hours=27) for x in evenings)
@@ -113,7 +115,7 @@ def test_initiative_comes_from_the_sheet():
 
 
 @pytest.mark.parametrize(
-    "sky",
+    "dawn_times",
     [
         DawnTimes(ZoneInfo("Asia/Kolkata"), 12, 28.61, 77.21),
         DawnTimes(ZoneInfo("Europe/Helsinki"), 12, 65.01, 25.47),
