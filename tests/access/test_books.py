@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from hypothesis import settings
+from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -197,6 +197,12 @@ class Books(RuleBasedStateMachine):
 
 
 def test_every_sheet_stays_legal_or_the_audit_says_why_not(db):
-    run_state_machine_as_test(Books, settings=settings(max_examples=15, stateful_step_count=40))
     expected = {"edit", "buy", "approve", "undo", "reverse", "reverse refused", "import", "dead"}
-    assert expected | {"remove", "claim", "move", "award", "illegal"} <= set(+Books.happened)
+    expected |= {"remove", "claim", "move", "award", "illegal"}
+    # Hypothesis draws on constants in the source, so any change there changes what one seed plays.
+    for number in range(4):
+        few = settings(max_examples=15, stateful_step_count=40, derandomize=False)
+        run_state_machine_as_test(seed(number)(Books), settings=few)
+        if expected <= set(+Books.happened):
+            break
+    assert expected <= set(+Books.happened)

@@ -16,7 +16,7 @@ from tests.smtp import SITE, Inbox, listening, turn_mail_on
 
 pytestmark = pytest.mark.slow
 NAMES = ("Isolde", "Mateo", *KEPT_FROM)
-NUDGE = "mail/nudge.txt"
+NOTIFICATION = "mail/notification.txt"
 TEMPLATES = settings.ASSETS / "templates" / "mail"
 
 
@@ -61,7 +61,9 @@ def test_every_notice_arrives_with_no_secret_and_a_failing_server_misleads_nobod
                 inbox.refusal = "451 Try later"
                 failed, _templates = press(tour, row, who)
                 # One who asked for a mail is told. Any other act goes on without its mail.
-                expected = {verdict(reply)} if templates == {NUDGE} else {"refused", "400", "409"}
+                expected = (
+                    {verdict(reply)} if templates == {NOTIFICATION} else {"refused", "400", "409"}
+                )
                 if verdict(failed) not in expected:
                     faults.append(f"{row.name} as {who}, with mail failing: {verdict(failed)}")
                 assert inbox.take() == []

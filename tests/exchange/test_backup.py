@@ -29,7 +29,7 @@ while True:
     print(flush=True)
 """
 READER = """
-from characters.ledger import balances
+from characters.queries.ledger import balances
 from characters.models import Character, Entry
 from django.db import IntegrityError
 try:

@@ -21,7 +21,7 @@ from tests.cast import unguard_journal
 pytestmark = pytest.mark.slow
 # Columns that hold a slug, a code or the like. Any other text column gets a script.
 NOT_TYPED = re.compile(
-    "password|handle|digest|key|fingerprint|code|slug|time_zone|format|folded_name|creature|clan|"
+    "password|handle|digest|keys?|fingerprint|code|slug|time_zone|format|folded_name|creature|clan|"
     "chosen_discipline|discipline|trait|power|resonance|duration|tracker"
 )
 OURS = ("chronicles", "characters", "disciplines", "conflicts", "larp")
