@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from datetime import timedelta
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -17,9 +18,10 @@ from chronicles.services.chronicles import create_chronicle
 from demo.sheets import best_pick, deal_sheet
 from disciplines.models import Period, Request
 from disciplines.services.periods import open_period
-from rulebook.character.sheet import BLANK
+from rulebook.character.sheet import BLANK, Sheet
 from rulebook.learning.checks import bought
 from rulebook.learning.prices import Purchase, terms
+from rulebook.rulesets.rules import load
 
 CLANS = ("ventrue", "brujah", "toreador", "nosferatu", "malkavian", "gangrel")
 AWARDS, PURCHASES = 12, 8  # 20 ledger entries each
@@ -47,12 +49,18 @@ def _request(character: Character, purchase: Purchase, number: int, period: Peri
     )
 
 
+@cache
+def _dealt(ruleset: str, seed: int) -> Sheet:
+    return deal_sheet(Random(seed), load(ruleset), "vampire", CLANS[seed % len(CLANS)])
+
+
 def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> list[Any]:
     """A player, their character and its history. One in ten has a request waiting."""
     rules, name = admin.rules, f"{admin.chronicle}-{n}"
     user = User(username=name, handle=name, password="!")
     player = Member(chronicle=admin.chronicle, user=user, role=Role.PLAYER)
-    sheet = deal_sheet(dice, rules, "vampire", CLANS[n % len(CLANS)])
+    seed = n % 200  # dealing a whole sheet is slow, so they repeat
+    sheet = _dealt(admin.chronicle.ruleset, seed)
     name = f"{dice.choice(('Anna', 'Bela', 'Cora', 'Dario', 'Edith'))} of Ward {n}"
     character = Character(
         chronicle=admin.chronicle, player=player, name=name, folded_name=fold(name), listed=True

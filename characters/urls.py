@@ -3,7 +3,7 @@ from django.urls import path
 from characters.api.games import Games
 from characters.api.invites import Invites, Joining
 from characters.api.xp import Awards
-from characters.pages import games, invites, sheets, xp
+from characters.pages import games, invites, portraits, sheets, xp
 from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
 
@@ -15,6 +15,8 @@ chronicle_pages: Urls = [
     path("characters/<uuid:id>/", sheets.sheet, name="sheet"),
     path("characters/<uuid:id>/edit/", sheets.edit, name="edit-character"),
     path("characters/<uuid:id>/notes/", sheets.notes, name="notes"),
+    path("characters/<uuid:id>/portrait/", portraits.change, name="change-portrait"),
+    path("characters/<uuid:id>/portrait.jpg", portraits.image, name="portrait"),
     path("characters/<uuid:id>/ledger/", xp.books, name="ledger"),
     path("award/", xp.award, name="award"),
     path("games/", games.game_dates, name="games"),

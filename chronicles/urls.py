@@ -33,7 +33,7 @@ chronicle_pages: Urls = [
     path("house-rules/", chronicles.house_rules, name="house-rules"),
     path("catalogue/", catalogue.browse, name="catalogue"),
     path("catalogue/<slug:kind>/", catalogue.edit, name="new-listing"),
-    path("catalogue/<slug:kind>/<slug:slug>/", catalogue.edit, name="listing"),
+    path("catalogue/<slug:kind>/<str:slug>/", catalogue.edit, name="listing"),
     path("log/", chronicles.log, name="log"),
     path("playing/", members.playing, name="playing"),
     path("people/", members.people, name="people"),
@@ -50,4 +50,5 @@ chronicle_api = routes(
     clans=catalogue_api.viewset("clans", catalogue_api.Clan),
     disciplines=catalogue_api.viewset("disciplines", catalogue_api.Discipline),
     powers=catalogue_api.viewset("powers", catalogue_api.Power),
+    traits=catalogue_api.Traits,
 )

@@ -8,15 +8,16 @@ import time_machine
 from django.db import transaction
 from django.utils import timezone
 
-from characters.models import Character
+from characters.models import Character, Status
 from characters.services import games
 from characters.services.awards import award_xp
-from characters.services.sheets import edit_character
+from characters.services.sheets import create_character, edit_character
 from chronicles.core.errors import Refused
 from chronicles.models import Member
+from conflicts.services.status import set_status
 from demo.night import stage
 from demo.sheets import best_pick, deal_sheet
-from demo.troupe import Troupe, gather
+from demo.troupe import Troupe, gather, story_for
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.services import actions, drafts, drinks, learning, periods
@@ -96,6 +97,19 @@ def _downtime(troupe: Troupe, month: int) -> None:
     actions.answer_action(troupe.storyteller, _scheme(troupe.played[0], text), answer)
 
 
+def _lose_one(troupe: Troupe) -> None:
+    """A death long ago, for the roster and her sheet to show."""
+    dice, rules = troupe.dice, troupe.admin.rules
+    sheet, details = (
+        deal_sheet(dice, rules, "vampire", "gangrel"),
+        story_for(dice, rules, troupe.script),
+    )
+    dead = create_character(
+        troupe.storyteller, sheet, name="Old Tobias", details=details, listed=True
+    )
+    set_status(troupe.storyteller, dead, Status.DEAD, cause_of_death="Met the dawn on a rooftop.")
+
+
 def _mistakes(troupe: Troupe) -> None:
     """Something for the audit to find."""
     for _twice in range(2):
@@ -127,14 +141,19 @@ def _waiting(troupe: Troupe) -> None:
 
     name, clan = script["newcomer"]
     draft = drafts.start_draft(player := _player(rest[-2]), name, clan)
-    drafts.revise_draft(player, draft, deal_sheet(troupe.dice, rules, "vampire", clan).traits)
+    dealt = deal_sheet(troupe.dice, rules, "vampire", clan).traits
+    drafts.revise_draft(player, draft, {**dealt, "details": story_for(troupe.dice, rules, script)})
     drafts.submit_draft(player, draft)
+    rewrite, player = drafts.allow_rewrite(staff, rest[-3]), _player(rest[-3])
+    drafts.spend_starting_xp(player, rewrite, Purchase("skill:occult"))
+    drafts.submit_draft(player, rewrite)
 
 
 def play(ruleset: str) -> Troupe:
     now = timezone.now()
     with _at(now - 4 * MONTH - timedelta(days=10)):
         troupe = gather(ruleset)
+        _lose_one(troupe)
         welcome = hundredths(troupe.script["game_xp"] * 2)
         award_xp(troupe.admin, [x.pk for x in troupe.played], welcome, "Wrote a background")
     *past, tonight = troupe.script["venues"]

@@ -1,10 +1,26 @@
-"""Dealing a legal starting sheet."""
+"""Dealing a whole and legal starting sheet."""
 
+from itertools import count
 from random import Random
 
-from rulebook.character.sheet import Sheet, starting_sheet
+from rulebook.character.grants import predators_cover
+from rulebook.character.sheet import Sheet, is_thin_blooded, starting_sheet
+from rulebook.learning.allowances import THIN_BLOOD, counts, generations
 from rulebook.learning.checks import check_power
+from rulebook.learning.creation import (
+    check_lists,
+    check_pick,
+    check_predator,
+    flags,
+    follow_choices,
+    ways_to_take,
+)
+from rulebook.learning.prices import RITUAL_KINDS
+from rulebook.rulesets.catalogue import Trait
 from rulebook.rulesets.rules import Rules, Spread
+
+SPECIALTIES = ("the-old-ways", "under-pressure", "by-night")
+FLAWS = ("deep-sleeper", "impatient", "living-on-the-edge")  # two dots each, and open to all
 
 
 def _deal(dice: Random, kind: str, groups: list[tuple[str, ...]], spread: Spread) -> dict[str, int]:
@@ -26,24 +42,108 @@ def best_pick(rules: Rules, sheet: Sheet, discipline: str) -> str:
     return legal[-1].slug
 
 
-def deal_sheet(dice: Random, rules: Rules, creature: str, clan: str, elder: bool = False) -> Sheet:
+def _named(dice: Random, rules: Rules, sheet: Sheet, entry: Trait) -> str:
+    spheres = [x.slug for x in rules.traits.of_kind("sphere") if x.availability == "open"]
+    trait = f"{entry.key}-{dice.choice(spheres)}" if entry.needs_sphere else entry.key
+    return "" if sheet.rating(trait) else trait
+
+
+def _is_sound(rules: Rules, sheet: Sheet) -> bool:
+    found = flags(rules, sheet, sheet, {})
+    sound = not (check_lists(rules, sheet, sheet) or _left(rules, sheet, "specialty"))
+    return sound and all(x.code == "incomplete" for x in found)
+
+
+def _choose(dice: Random, rules: Rules, sheet: Sheet) -> Sheet:
+    before = sheet
+    if rules.ruleset.generations and sheet.creature == "vampire":
+        sheet = sheet.with_ratings({"generation": dice.choice(generations(rules, sheet))})
+    for kind in rules.ruleset.choices if sheet.creature == "vampire" else ():
+        if kind in rules.ruleset.creation.required and not sheet.choice(kind):
+            open_ = [x for x in rules.traits.of_kind(kind) if x.availability == "open"]
+            open_ = [x for x in open_ if not any(check_predator(rules, sheet, x))]
+            sheet = sheet.with_choice(kind, dice.choice(open_).slug)
+    sheet = follow_choices(rules, before.with_choice("predator_type", ""), sheet)
+    while waiting := predators_cover(rules, sheet).open:
+        sheet = sheet.with_ratings(
+            dict([dice.choice([*ways_to_take(rules, sheet, *waiting[0]).items()])])
+        )
+    for trait, dots in sheet.traits.items():
+        found = rules.traits.match(trait)
+        if found and found.entry.needs_sphere and not rules.traits.sphere(found.label):
+            named = next(
+                filter(None, (_named(dice, rules, sheet, found.entry) for _try in count()))
+            )
+            sheet = sheet.with_ratings({trait: 0, named: dots})
+    return sheet
+
+
+def _left(rules: Rules, sheet: Sheet, part: str) -> int:
+    return next(
+        (int(x.left.split()[0]) for x in counts(rules, sheet) if x.part == part and x.left), 0
+    )
+
+
+def _fill(dice: Random, rules: Rules, sheet: Sheet, part: str, kind: str, most: int = 500) -> Sheet:
+    """Adds from one list until the allowance is spent, or nothing more fits."""
+    entries = rules.traits.of_kind(kind)
+    left, held = _left(rules, sheet, part), len(sheet.traits)
+    for entry in dice.sample(entries, len(entries)) * 3:
+        if left <= 0 or len(sheet.traits) - held >= most:
+            break
+        trait = _named(dice, rules, sheet, entry) or entry.key * (not entry.needs_sphere)
+        fits = [n for n in entry.dots if 0 < n - sheet.rating(trait) <= left]
+        if trait and fits and entry.category != THIN_BLOOD and not check_pick(rules, sheet, trait):
+            tried = sheet.with_ratings({trait: dice.choice(fits)})
+            if _is_sound(rules, tried):
+                sheet, left = tried, _left(rules, tried, part)
+    return sheet
+
+
+def _specialise(dice: Random, rules: Rules, sheet: Sheet) -> Sheet:
+    ruleset = rules.ruleset
+    skills = [x for x in ruleset.specialised_skills for _dot in range(sheet.rating(f"skill:{x}"))]
+    skills += dice.sample(sorted(sheet.of_kind("skill")), ruleset.creation.specialties)
+    names = (f"{SPECIALTIES[skills[:n].count(x)]}-{x}" for n, x in enumerate(skills))
+    return sheet.with_ratings({f"specialty:{name}": 1 for name in names})
+
+
+def _disciplines(rules: Rules, sheet: Sheet, elder: bool) -> Sheet:
+    creation, own = rules.ruleset.creation, rules.clans[sheet.clan].disciplines
+    if is_thin_blooded(rules, sheet):
+        return sheet
+    first, second, third = own or ("celerity", "obfuscate", "auspex")
+    taken = [first, first, second, third][: creation.discipline_dots]
+    taken += [first, first, second, third] * elder
+    is_ghoul = sheet.creature == "ghoul"
+    for slug in [first, second][: creation.ghoul_picks] if is_ghoul else taken:
+        pick = best_pick(rules, sheet, slug)
+        dots = 0 if is_ghoul and pick else sheet.dots(slug) + 1
+        sheet = sheet.with_ratings({f"discipline:{slug}": dots, f"power:{pick}": int(bool(pick))})
+    return sheet
+
+
+def deal_sheet(
+    dice: Random, rules: Rules, creature: str, clan: str, elder: bool = False, predator: str = ""
+) -> Sheet:
     ruleset, creation = rules.ruleset, rules.ruleset.creation
     sheet = starting_sheet(rules, creature, clan).with_ratings(
         _deal(dice, "attribute", [*ruleset.attributes.values()], creation.attributes)
         | _deal(dice, "skill", [*ruleset.skills.values()], creation.skills)
     )
+    if creature in ("vampire", "ghoul"):
+        for slug in rules.clans[clan].favoured[:1] if creature == "vampire" else ():
+            sheet = sheet.with_ratings({f"attribute:{slug}": sheet.rating(f"attribute:{slug}") + 1})
+        sheet = _choose(dice, rules, sheet.with_choice("predator_type", predator))
+        sheet = _specialise(dice, rules, _disciplines(rules, sheet, elder))
+        for kind in RITUAL_KINDS:
+            sheet = _fill(dice, rules, sheet, "ritual", kind, most=1)
+        sheet = _fill(dice, rules, sheet, "advantage", creation.advantages[0])
+        if creation.flaw_dots:
+            sheet = sheet.with_ratings({f"flaw:{dice.choice(FLAWS)}": 2})
+            sheet = _fill(dice, rules, sheet, "merit", "merit")
     if elder and sheet.potency:
-        sheet = sheet.with_ratings({"potency": dice.randint(3, 5)})
-    if creature != "vampire":
-        return sheet
-    kind, dots = creation.advantages[0], creation.advantage_dots
-    sheet = sheet.with_ratings(
-        {f"{kind}:haven": 2, f"{kind}:contacts": dots - 5, f"{kind}:resources": 3}
-    )
-    first, second, third = rules.clans[clan].disciplines or ("celerity", "obfuscate", "auspex")
-    taken = [first, first, second, third][: creation.discipline_dots]
-    for slug in taken + [first, first, second, third] * elder:
-        pick = best_pick(rules, sheet, slug)
-        ratings = {f"discipline:{slug}": sheet.dots(slug) + 1, f"power:{pick}": int(bool(pick))}
-        sheet = sheet.with_ratings(ratings)
+        sheet = sheet.with_ratings(
+            {"potency": dice.randint(3, 5), "generation": 8 * bool(ruleset.generations)}
+        )
     return sheet

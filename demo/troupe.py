@@ -7,12 +7,16 @@ from random import Random
 from typing import Any
 
 from characters.models import Character
+from characters.queries.story import SEVERAL, with_story
 from characters.services import claims
-from characters.services.sheets import create_character
+from characters.services.portraits import upload_portrait
+from characters.services.sheets import create_character, edit_character
 from chronicles.models import Member, Role, User
 from chronicles.services import accounts
 from chronicles.services.chronicles import create_chronicle
+from demo.portraits import cameo
 from demo.sheets import deal_sheet
+from rulebook.rulesets.rules import Rules
 
 PLAYERS = "alex bo chris dana eli fran gus hana ivo jo kai lee mika noa"
 
@@ -40,6 +44,14 @@ def _join(admin: Member, name: str, role: str = Role.PLAYER) -> Member:
     return claims.accept_invite(_account(name), claims.invite(admin, role, uses=1))
 
 
+def story_for(dice: Random, rules: Rules, script: dict[str, Any]) -> dict[str, str]:
+    told: dict[str, str | list[str]] = {"sire": dice.choice(script["sires"])}
+    for part, lines in script["story"].items():
+        least = rules.ruleset.creation.required.get(part, 1)
+        told[part] = dice.sample(lines, least) if part in SEVERAL else dice.choice(lines)
+    return with_story({}, told)
+
+
 def gather(ruleset: str) -> Troupe:
     script = tomllib.loads(files("demo").joinpath("casts.toml").read_text("utf-8"))[ruleset]
     place = {key: script[key] for key in ("name", "time_zone", "latitude", "longitude")}
@@ -54,7 +66,7 @@ def gather(ruleset: str) -> Troupe:
             name=name,
             player=player,
             public_notes=notes,
-            details={"Sire": dice.choice(script["others"][:4])[0]},
+            details=story_for(dice, rules, script),
             signs=["The lights flicker", "A dog begins to howl"] * rules.ruleset.has_signs,
             storyteller_notes="Owes the Prince a boon, and does not know it yet.",
         )
@@ -66,8 +78,14 @@ def gather(ruleset: str) -> Troupe:
             deal_sheet(dice, rules, creature, clan, elder=True),
             name=name,
             listed=bool(notes),
+            details=story_for(dice, rules, script) if creature == "vampire" else {},
             public_notes=notes,
         )
         for name, creature, clan, notes in script["others"]
     ]
+    for character in (*played, *others):
+        if character.creature == "ghoul":
+            edit_character(storyteller, character, {"domitor": others[0]})
+        if character.listed:
+            upload_portrait(storyteller, character, cameo(dice))
     return Troupe(script, dice, admin, storyteller, players[0], played, others)

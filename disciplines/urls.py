@@ -29,6 +29,7 @@ chronicle_pages: Urls = [
     path("periods/", periods.periods, name="periods"),
     path("periods/<uuid:id>/", periods.period, name="period"),
     path("periods/<uuid:id>/end-allowance/", periods.end_allowance, name="end-allowance"),
+    path("characters/<uuid:id>/rewrite/", drafts.rewrite, name="rewrite"),
     path("drafts/new/", drafts.new, name="new-draft"),
     path("drafts/<uuid:id>/", drafts.review, name="draft"),
     path("drafts/<uuid:id>/dots/", drafts.dots, name="draft-dots"),

@@ -6,7 +6,8 @@
   const saver = document.querySelector("[data-autosave]");
   const form = saver.closest("form");
   const status = document.getElementById("saved");
-  const key = `typed:${document.currentScript.dataset.user}:${location.pathname}`;
+  const address = location.pathname + location.search;
+  const key = `typed:${document.currentScript.dataset.user}:${address}`;
   const version = saver.dataset.autosave;
   let edits = 0, saved = 0, submitted = false, timer, unanswered, sending;
 
@@ -22,7 +23,7 @@
     return body;
   };
   const keep = () => stored((x) => x.setItem(key, JSON.stringify({ version, body: `${typed("csrfmiddlewaretoken")}` })));
-  const post = (body, options) => fetch(location.pathname, { method: "POST", body, headers: { "HX-Request": "true" }, ...options });
+  const post = (body, options) => fetch(address, { method: "POST", body, headers: { "HX-Request": "true" }, ...options });
   const later = (wait) => {
     clearTimeout(timer);
     timer = setTimeout(save, wait);
@@ -60,7 +61,7 @@
     if (status.textContent !== status.dataset.waiting) say("saving");
     later(PAUSE);
   };
-  saver.addEventListener("input", edited);
+  saver.addEventListener("input", ({ target }) => target.form && edited());
   addEventListener("online", save);
   addEventListener("pageshow", () => (submitted = false));
   addEventListener("submit", (event) => (submitted = event.target === form && !event.defaultPrevented));
@@ -82,7 +83,7 @@
   const body = new URLSearchParams(copy.body);
   for (const field of form.elements) {
     if (field.type === "checkbox") field.checked = body.getAll(field.name).includes(field.value);
-    else if (body.has(field.name)) field.value = body.get(field.name);
+    else if (body.getAll(field.name).length === 1 && field.type !== "submit") field.value = body.get(field.name);
   }
   edited();
 })();

@@ -65,6 +65,17 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const narrow = () => {
+  for (const box of document.querySelectorAll("[data-narrows]")) {
+    const words = plain(box.value).split(" ");
+    for (const line of box.nextElementSibling.children) {
+      line.hidden = !words.every((word) => plain(line.querySelector("span").firstChild.data).includes(word));
+    }
+  }
+};
+for (const event of ["input", "htmx:oobAfterSwap"]) document.addEventListener(event, narrow);
+
 for (const select of document.querySelectorAll("[data-guess-zone]")) {
   select.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

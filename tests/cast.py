@@ -1,5 +1,6 @@
 """One cast of people for every test, and short ways to act as them."""
 
+import io
 import json
 import threading
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
+from PIL import Image
 
 from characters.queries.ledger import balance
 from characters.services.awards import award_xp
@@ -66,6 +68,11 @@ class Cast:
 
     def url(self, name, *args):
         return reverse(name, args=[self.admin.chronicle_id, *args])
+
+
+def picture(size=(64, 80), format="PNG", colour="red", **options):
+    Image.new("RGB", size, colour).save(out := io.BytesIO(), format, **options)
+    return out.getvalue()
 
 
 def xp_of(character):

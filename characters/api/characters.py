@@ -3,9 +3,12 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404
+from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
+from rest_framework.parsers import MultiPartParser
 
 from characters.api import serializers
 from characters.api.xp import Line
@@ -13,8 +16,9 @@ from characters.models import Character, Entry, Status
 from characters.models.journal import EntryQuerySet
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
+from characters.queries.portraits import portrait_reply
 from characters.queries.roster import narrowed
-from characters.services import sheets, trackers
+from characters.services import portraits, sheets, trackers
 from chronicles.core.errors import Conflict
 from chronicles.core.web.api import ChronicleViewSet, action, route
 from chronicles.core.web.serializers import Moment, Serializer
@@ -29,6 +33,21 @@ class RosterQuery(Serializer):
     dots = s.IntegerField(required=False, min_value=1, max_value=5)
     can_teach = s.SlugField(required=False)
     status = s.ChoiceField(Status.values, required=False)
+    predator_type = s.SlugField(required=False, max_length=80)
+    trait = s.CharField(
+        required=False,
+        max_length=100,
+        help_text="Has this, at `dots` or more. Such as `background:contacts-police`.",
+    )
+    has = s.CharField(
+        required=False,
+        max_length=200,
+        help_text="In words, parted by `;`: “Contacts (Police) 2”, “Siren”, “Sire: Mara”.",
+    )
+
+
+class NewPortrait(Serializer):
+    file = s.FileField(help_text="A JPEG, PNG, WebP or GIF.")
 
 
 class AsOf(Serializer):
@@ -59,7 +78,7 @@ class Sheets(ChronicleViewSet):
         if as_of and character.is_open_to(self.member):
             if (then := sheet_as_of(character, as_of)) == BLANK:
                 raise Http404
-            facts |= serializers.sheet_facts(self.member.rules, then)
+            facts |= serializers.sheet_facts(self.member.rules, character, then)
         return facts
 
     @route(serializers.NewCharacter, serializers.Character, status=201, role=Role.STORYTELLER)
@@ -69,7 +88,7 @@ class Sheets(ChronicleViewSet):
         sheet = serializers.edited_sheet(rules, start, data)
         with serializers.faults_by_field():
             made = sheets.create_character(
-                self.member, sheet, serializers.levels(data), **serializers.own_fields(data)
+                self.member, sheet, serializers.levels(data), **serializers.own_fields(data, {})
             )
         return self.facts(made)
 
@@ -81,12 +100,30 @@ class Sheets(ChronicleViewSet):
             member.require(Role.STORYTELLER)
         if version and version != serializers.version(member, character):
             raise Conflict(_("This character has been edited since you read it."))
+        data = serializers.news(member, character, data)
         sheet = serializers.edited_sheet(member.rules, character.sheet, data)
         traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
-        edits = serializers.own_fields(data) | traits
+        edits = serializers.own_fields(data, character.details) | traits
         edited = sheets.edit_character(member, character, edits, reason=reason, refund=refund)
         levels = serializers.levels(data)
         return trackers.set_trackers(member, edited, levels) if levels else edited
+
+    @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    @action("get")
+    def portrait(self) -> HttpResponse:
+        """For whoever may know the character's name. 404 if there is none."""
+        return portrait_reply(self.request, self.find(Character.objects.visible_to(self.member)))
+
+    @action(
+        "post", NewPortrait, serializers.Character, path="set-portrait", parsers=[MultiPartParser]
+    )
+    def set_portrait(self, file: Any) -> dict[str, Any]:
+        character = Character(pk=self.kwargs["id"])
+        return self.facts(portraits.upload_portrait(self.member, character, file.read()))
+
+    @action("post", gives=serializers.Character, path="remove-portrait")
+    def remove_portrait(self) -> dict[str, Any]:
+        return self.facts(portraits.set_portrait(self.member, Character(pk=self.kwargs["id"]), b""))
 
     def _entries(self) -> EntryQuerySet:
         character = self.find(Character.objects.books_open_to(self.member))

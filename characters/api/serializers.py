@@ -11,10 +11,14 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from characters import models
+from characters.forms.editing import check_lines
 from characters.forms.sheet import player_named
 from characters.models.character import named_trait
+from characters.queries import story
+from characters.queries.roster import domitor_for
 from characters.services.sheets import FIELDS, editable_fields
-from chronicles.core.web.serializers import Reason, Serializer, Xp
+from chronicles.core.web.forms import check_year
+from chronicles.core.web.serializers import Reason, Ref, Serializer, Xp
 from chronicles.models import Member, Role
 from rulebook.character.sheet import (
     BARE_TRAITS,
@@ -23,6 +27,7 @@ from rulebook.character.sheet import (
     comes_with_dots,
     kind_of,
     known_powers,
+    slug_of,
 )
 from rulebook.rulesets.rules import Rules
 
@@ -36,6 +41,12 @@ RATED = {
     "specialties": "specialty",
     "rituals": "ritual",
     "ceremonies": "ceremony",
+    "advantages": "advantage",
+    "disadvantages": "disadvantage",
+    "loresheets": "loresheet",
+    "coils": "coil",
+    "scales": "scale",
+    "banes": "bane",
 }
 TRACKERS = ("health", "willpower", "hunger", "vitae")
 
@@ -46,6 +57,14 @@ def _number(most: int) -> s.IntegerField:
 
 def _rated() -> s.DictField:
     return s.DictField(child=_number(10), required=False, help_text="{slug: dots}")
+
+
+def _line() -> s.CharField:
+    return s.CharField(required=False, allow_blank=True, max_length=story.MAX_LENGTH)
+
+
+def _lines() -> s.ListField:
+    return s.ListField(child=_line(), required=False, max_length=100, validators=[check_lines])
 
 
 def _text() -> s.CharField:
@@ -89,6 +108,26 @@ class NewCharacter(Serializer):
     specialties = _rated()
     rituals = _rated()
     ceremonies = _rated()
+    advantages = _rated()
+    disadvantages = _rated()
+    loresheets = _rated()
+    coils = _rated()
+    scales = _rated()
+    banes = _rated()
+    predator_type = OptionalSlug()
+    sect = OptionalSlug()
+    covenant = OptionalSlug()
+    mask = OptionalSlug()
+    dirge = OptionalSlug()
+    mystery = OptionalSlug()
+    concept = _line()
+    sire = _line()
+    ambition = _line()
+    desire = _line()
+    convictions = _lines()
+    touchstones = _lines()
+    aspirations = _lines()
+    domitor = Ref(models.Character.objects.visible_to, required=False, allow_null=True)
     powers = s.ListField(child=s.CharField(max_length=80), required=False, max_length=500)
     health = _number(100)
     willpower = _number(100)
@@ -118,6 +157,8 @@ class CharacterChange(NewCharacter):
     reason = Reason(required=False, allow_blank=True, help_text="Needed to change a trait.")
     version = s.CharField(required=False, help_text="As last read. If it is stale: 409.")
     status = s.ChoiceField(["active", "retired", "dead"], required=False)
+    died_on = s.DateField(required=False, allow_null=True, validators=[check_year])
+    cause_of_death = Reason(required=False, allow_blank=True, help_text="Her player can read it.")
     refund = Xp(
         required=False,
         min_value=Decimal(0),
@@ -137,12 +178,22 @@ class CharacterChange(NewCharacter):
 
 
 class Character(NewCharacter):
-    """Another player gets `id`, `name` and `public_notes` alone."""
+    """Another player gets `id`, `name`, `public_notes`, and `portrait` if there is one.
+
+    A domitor's player also gets the sheet, without its notes and XP.
+    """
 
     id = s.UUIDField()
     status = s.ChoiceField(models.Status.values, required=False)
     ownership = s.ChoiceField(models.Ownership.values, required=False)
     awaits = s.CharField(required=False, allow_null=True, help_text="Who has yet to claim it.")
+    portrait = s.UUIDField(required=False, help_text="It changes with the picture.")
+    unplaced = s.DictField(required=False, help_text="{loresheet level: free dots left}")
+    died_on = s.DateField(required=False, allow_null=True)
+    cause_of_death = s.CharField(required=False, allow_blank=True)
+    death_confirmed = s.BooleanField(required=False)
+    predecessor = s.UUIDField(required=False, allow_null=True)
+    rewrite_of = s.UUIDField(required=False, allow_null=True)
     xp = Balance(required=False)
     version = s.CharField(required=False)
 
@@ -153,35 +204,51 @@ class Character(NewCharacter):
 def version(member: Member, character: models.Character) -> str:
     """Covers only what this member can see, or it would betray a storyteller's note."""
     own = vars(character) | {"player": str(character.player_id or "")}
-    fields = [own[key] for key in editable_fields(member, character)]
+    own["domitor"] = getattr(domitor_for(member, character), "pk", None)
+    fields = [own[key] for key in (*editable_fields(member, character), "details")]
     facts = [sorted(x.items()) if isinstance(x, dict) else x for x in (*fields, character.traits)]
     facts += [character.sheet.value(key) for key in IDENTITY]
     return salted_hmac("character", repr(facts), algorithm="sha256").hexdigest()[:20]
 
 
-def sheet_facts(rules: Rules, sheet: Sheet) -> dict[str, Any]:
+def sheet_facts(rules: Rules, character: models.Character, sheet: Sheet) -> dict[str, Any]:
     return {
         **{key: sheet.value(key) or None for key in IDENTITY},
         **{trait: sheet.rating(trait) for trait in BARE_TRAITS},
         **{field: dict(sorted(sheet.of_kind(kind).items())) for field, kind in RATED.items()},
+        **{x: story.choice_of(rules, character, sheet, x) or None for x in story.CHOICE_NAMES},
+        "unplaced": sheet.of_kind("unplaced"),
         "powers": [power.slug for power in known_powers(rules, sheet)],
     }
 
 
+def death_facts(character: models.Character) -> dict[str, Any]:
+    blank = character if character.is_dead else models.Character()
+    return {x: getattr(blank, x) for x in ("died_on", "cause_of_death", "death_confirmed")}
+
+
 def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any]:
-    public = {"id": character.id, "name": character.name, "public_notes": character.public_notes}
+    found = {"id": character.id, "name": character.name, "public_notes": character.public_notes}
+    found |= {"portrait": character.portrait_id} if character.portrait_id else {}
+    if not character.is_readable_by(member):
+        return found
+    found |= {
+        **sheet_facts(member.rules, character, character.sheet),
+        **{part: story.as_given(character.details, part) for part in story.STORY_NAMES},
+        **{key: getattr(character, key) for key in ("status", "details", "signs")},
+        "domitor": domitor_for(member, character),
+    }
     if not character.is_open_to(member):
-        return public
+        return found
     secret = {"storyteller_notes": character.storyteller_notes} if member.is_storyteller else {}
     return {
-        **public,
+        **found,
         **secret,
-        **sheet_facts(member.rules, character.sheet),
+        **death_facts(character),
         **{tracker.slug: level for tracker, level in character.levels(member.rules).items()},
-        **{
-            key: getattr(character, key)
-            for key in ("status", "listed", "details", "signs", "notes")
-        },
+        **{key: getattr(character, f"{key}_id") for key in ("predecessor", "rewrite_of")},
+        "listed": character.listed,
+        "notes": character.notes,
         "ownership": character.ownership,
         "player": character.player if character.ownership == models.Ownership.PLAYED else None,
         "awaits": character.player if character.ownership == models.Ownership.UNCLAIMED else None,
@@ -190,11 +257,23 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
     }
 
 
+def news(member: Member, character: models.Character, data: dict[str, Any]) -> dict[str, Any]:
+    """Without the fields that are worked out for reading, and have only been sent back."""
+    read = sheet_facts(member.rules, character, character.sheet)
+    read = {kind: read[kind] or "" for kind in story.CHOICE_NAMES}
+    read |= {part: story.as_given(character.details, part) for part in story.STORY_NAMES}
+    read["domitor"] = domitor_for(member, character)
+    return {key: x for key, x in data.items() if key not in read or x != read[key]}
+
+
 def edited_sheet(rules: Rules, sheet: Sheet, data: dict[str, Any]) -> Sheet:
     changes = {key: [None, data[key]] for key in (*IDENTITY, *BARE_TRAITS) if key in data}
     for field, kind in RATED.items():
         changes |= {_trait(rules, kind, x): [None, n] for x, n in data.get(field, {}).items()}
     sheet = sheet.after(changes)
+    for kind in story.CHOICE_NAMES.keys() & data.keys():
+        entry = rules.traits.entry(trait := named_trait(kind, data[kind]))
+        sheet = sheet.with_choice(kind, entry.slug if entry else slug_of(trait))
     if "powers" not in data:
         return sheet
     implied = {
@@ -212,8 +291,11 @@ def _trait(rules: Rules, kind: str, name: str) -> str:
     return named_trait(kind, name) if kind in rules.ruleset.named_kinds else f"{kind}:{name}"
 
 
-def own_fields(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if key in FIELDS}
+def own_fields(data: dict[str, Any], details: dict[str, str]) -> dict[str, Any]:
+    fields = {key: value for key, value in data.items() if key in FIELDS}
+    if told := {part: data[part] for part in story.STORY_NAMES if data.get(part) is not None}:
+        fields["details"] = story.with_story(fields.get("details", details), told)
+    return fields
 
 
 def levels(data: dict[str, Any]) -> dict[str, int]:
@@ -224,6 +306,7 @@ def levels(data: dict[str, Any]) -> dict[str, int]:
 def faults_by_field() -> Iterator[None]:
     """Services name the trait at fault; a program needs the field that it sent."""
     fields = {kind: field for field, kind in RATED.items()} | {"power": "powers"}
+    fields |= {kind: kind for kind in story.CHOICE_NAMES}
     try:
         yield
     except ValidationError as error:

@@ -8,22 +8,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
+from characters.queries import story
 from characters.services.sheets import FIELDS, current, editable_fields
-from chronicles.core.web.forms import TextField
+from chronicles.core.web.forms import LinesField, TextField
 from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member
-
-
-class LinesField(TextField):
-    def to_python(self, value: Any) -> Any:
-        return [line.strip() for line in super().to_python(value).splitlines() if line.strip()]
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def validate(self, value: Any) -> None:
-        if any("\0" in line or len(line) > 2000 for line in value):
-            raise ValidationError(_("Keep each line to 2,000 plain characters."))
 
 
 class DetailsField(LinesField):
@@ -43,15 +32,32 @@ class DetailsField(LinesField):
         return super().prepare_value(value)
 
 
+def check_lines(lines: list[str]) -> None:
+    if len("; ".join(lines)) > story.MAX_LENGTH:
+        raise ValidationError(_("Keep these to 1,800 characters in all."))
+
+
+class StoryLinesField(LinesField):
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        check_lines(value)
+
+
+def story_field(part: str) -> forms.Field:
+    label = story.STORY_NAMES[part]
+    if part in story.SEVERAL:
+        return StoryLinesField(label=label, required=False, rows=3, help_text=_("One a line."))
+    return forms.CharField(label=label, required=False, max_length=story.MAX_LENGTH)
+
+
 class NotesForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=120)
     details = DetailsField(
-        label=_("Details"),
+        label=_("Other details"),
         required=False,
         max_length=200_000,
-        help_text=_(
-            "One a line, such as “Sire: Mara”, “Predator type: Siren”, “Covenant: Invictus”."
-        ),
+        rows=2,
+        help_text=_("One a line, such as “Born: 1921”."),
     )
     signs = LinesField(
         label=_("Signs of the Beast"),
@@ -79,6 +85,16 @@ class NotesForm(MergingForm):
         for name in set(FIELDS) - allowed:
             self.fields.pop(name, None)
         self.initial.update({name: getattr(character, name) for name in self.own_fields()})
+        parts = member.rules.ruleset.story
+        self.initial["details"] = story.without(character.details, *parts)
+        for part in parts:
+            if "details" in allowed or (part in story.AIMS and character.is_active):
+                self.fields[part] = story_field(part)
+                self.initial[part] = story.as_given(character.details, part)
+        self.order_fields(["name", *parts])
+
+    def story_fields(self) -> list[forms.BoundField]:
+        return [self[part] for part in story.STORY_NAMES if part in self.fields]
 
     def add_fields(self) -> None:
         """For forms that edit more than notes."""
@@ -87,9 +103,13 @@ class NotesForm(MergingForm):
         return [name for name in self.fields if name in FIELDS]
 
     def as_typed(self) -> dict[str, Any]:
-        return {
-            name: self.cleaned_data[name] for name in self.own_fields() if name in self.cleaned_data
-        }
+        data, stored = self.cleaned_data, self.character.details
+        typed = {name: data[name] for name in self.own_fields() if name in data}
+        details = story.with_story(stored, {x: data[x] for x in story.STORY_NAMES if x in data})
+        if "details" in typed:
+            others = story.without(details, *self.member.rules.ruleset.story)
+            details = {k: x for k, x in details.items() if k not in others} | typed["details"]
+        return typed | {"details": details}
 
     def edits(self) -> dict[str, Any]:
         """The fields and traits that differ from the stored ones."""

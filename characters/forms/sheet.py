@@ -1,20 +1,23 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from characters.forms.editing import LinesField, NotesForm
-from characters.forms.typed_traits import read_traits, write_traits
-from characters.models.character import named_trait
+from characters.forms.editing import NotesForm
+from characters.forms.picker import CharacterField
+from characters.forms.traits import BoundTraits, TraitsField
+from characters.models import Character, Status
 from characters.queries import ledger
-from characters.queries.layout import CATEGORY_NAMES, KIND_NAMES
+from characters.queries.layout import CATEGORY_NAMES
+from characters.queries.roster import domitor_for
+from characters.queries.story import CHOICE_NAMES, STORY_NAMES
 from characters.services.sheets import FIELDS
 from chronicles.core.web.forms import ManyChips, ReasonField, XpField
-from chronicles.core.web.merging import three_way
 from chronicles.models import Member, User
 from rulebook.character.sheet import (
     BLANK,
@@ -27,7 +30,7 @@ from rulebook.character.sheet import (
     slug_of,
 )
 from rulebook.core.words import title
-from rulebook.learning.checks import is_retired
+from rulebook.learning.listed import listings_of
 from rulebook.rulesets.catalogue import Listing, Power
 
 
@@ -46,35 +49,17 @@ def dots_field(label: str, rating: int = 0, most: int = 5) -> forms.TypedChoiceF
     )
 
 
-def listing_choices(listings: Iterable[Listing], keep: str = "") -> list[tuple[str, str]]:
-    offered = [(x.slug, x.name) for x in listings if not x.retired or x.slug == keep]
+def listing_choices(
+    listings: Iterable[Listing],
+    keep: str = "",
+    offers: Callable[[Listing], bool] = lambda x: not x.retired,
+) -> list[tuple[str, str]]:
+    def name(listing: Listing) -> str:
+        restricted = listing.availability == "restricted"
+        return _("%s (restricted)") % listing.name if restricted else listing.name
+
+    offered = [(x.slug, name(x)) for x in listings if offers(x) or x.slug == keep]
     return [("", "—"), *sorted(offered, key=lambda choice: choice[1])]
-
-
-class NamedTraitsField(LinesField):
-    """Lines such as “Haven 2”, cleaned to {trait: (name, dots)}."""
-
-    def __init__(self, kind: str, **options: Any) -> None:
-        self.kind = kind
-        hint = _("One a line, with its dots: “Haven 2”.") if kind == "merit" else ""
-        super().__init__(label=KIND_NAMES[kind], required=False, rows=3, help_text=hint, **options)
-
-    def clean(self, value: Any) -> Any:
-        found = {}
-        for name, dots in read_traits("\n".join(super().clean(value)), self.kind):
-            trait = named_trait(self.kind, name)
-            if not slug_of(trait) or len(name) > 80 or dots > highest(trait) or trait in found:
-                message = _("“%(line)s” needs a short name of its own, and at most %(most)d dots.")
-                raise ValidationError(message % {"line": f"{name} {dots}", "most": highest(trait)})
-            found[trait] = (name, dots)
-        return found
-
-    def merge(self, *versions: list[str]) -> list[str] | None:
-        try:
-            merged = three_way(*(self.clean("".join(version)) for version in versions))
-        except ValidationError:
-            return None
-        return None if merged is None else ["\n".join(write_traits(merged.values(), self.kind))]
 
 
 @dataclass(frozen=True)
@@ -113,6 +98,12 @@ class SheetForm(NotesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["player"] = self._whose()
+        self.initial["domitor"] = domitor_for(self.member, self.character)
+        if self.is_bound:
+            self.data = sent = self.data.copy()  # type: ignore[attr-defined]
+            for field in self.named():
+                if f"new:{field.field.kind}" in sent or sent.get("add"):
+                    sent[field.name] = field.field.gather(sent)
         if not ledger.refundable(self.character):
             self.fields["refund"].widget = forms.HiddenInput()
 
@@ -122,18 +113,26 @@ class SheetForm(NotesForm):
     def add_fields(self) -> None:
         rules, sheet, add = self.member.rules, self.character.sheet, self.fields.__setitem__
         creatures = [(slug, creature.name) for slug, creature in rules.creatures.items()]
-        clans = listing_choices(rules.clans.values(), sheet.clan)
+        clans = self._choices(rules.clans.values(), sheet.clan)
         add("creature", forms.ChoiceField(label=_("Creature"), choices=creatures))
         add("clan", forms.ChoiceField(label=_("Clan"), choices=clans, required=False))
         if any(clan.blood == "thin" for clan in rules.clans.values()):
             chosen = forms.ChoiceField(
                 label=_("A thin-blood’s chosen Discipline"),
-                choices=listing_choices(rules.disciplines.values(), sheet.chosen_discipline),
+                choices=self._choices(rules.disciplines.values(), sheet.chosen_discipline),
                 required=False,
             )
             add("chosen_discipline", chosen)
         self.initial.update({key: sheet.value(key) for key in IDENTITY})
-
+        for kind in rules.ruleset.choices:
+            add(kind, self._choice_field(kind, sheet.choice(kind)))
+        known = Character.objects.visible_to(self.member).exclude(pk=self.character.pk)
+        known = known.filter(Q(status=Status.ACTIVE) | Q(pk=self.character.domitor_id))
+        hint = _("Of a ghoul. The domitor’s player can read this sheet.")
+        add(
+            "domitor",
+            CharacterField(self.member, known, label=_("Domitor"), required=False, help_text=hint),
+        )
         add("potency", dots_field(str(_("Blood Potency or equivalent")), sheet.potency, 10))
         for trait in ("humanity", "generation"):
             add(trait, dots_field(title(trait), sheet.rating(trait), highest(trait)))
@@ -142,7 +141,7 @@ class SheetForm(NotesForm):
             ("skill", rules.ruleset.skill_slugs),
             (
                 "discipline",
-                [k for k, x in rules.disciplines.items() if sheet.dots(k) or not x.retired],
+                [k for k, x in rules.disciplines.items() if sheet.dots(k) or self._offers(x)],
             ),
         ):
             for trait in (f"{kind}:{slug}" for slug in slugs):
@@ -150,18 +149,32 @@ class SheetForm(NotesForm):
         for discipline in (*rules.disciplines, None):
             self._add_powers(discipline, sheet)
         for kind in rules.ruleset.named_kinds:
-            held = [
-                (self.character.trait_name(rules, f"{kind}:{slug}"), dots)
-                for slug, dots in sheet.of_kind(kind).items()
-            ]
-            add(f"named:{kind}", NamedTraitsField(kind, initial=write_traits(held, kind)))
+            add(f"named:{kind}", TraitsField(rules, self.character, kind))
+
+    def _offers(self, listing: Listing) -> bool:
+        """A storyteller may give what is banned."""
+        return not listing.retired
+
+    def _choices(self, listings: Iterable[Listing], keep: str) -> list[tuple[str, str]]:
+        return listing_choices(listings, keep, self._offers)
+
+    def _choice_field(self, kind: str, chosen: str) -> forms.ChoiceField:
+        rules = self.member.rules
+        choices = self._choices(rules.traits.of_kind(kind), chosen)
+        if chosen not in dict(choices):
+            choices.append((chosen, self.character.trait_name(rules, f"{kind}:{chosen}")))
+        label = CHOICE_NAMES[kind]
+        return forms.ChoiceField(label=label, choices=choices, initial=chosen, required=False)
 
     def _add_powers(self, discipline: str | None, sheet: Sheet) -> None:
         rules, held = self.member.rules, sheet.of_kind("power")
 
         def offered(power: Power) -> bool:
-            retired = power.retired if sheet.dots(discipline) else is_retired(rules, power)
-            return power.slug in held or not (retired or comes_with_dots(rules, power))
+            listings = (
+                [power] if sheet.dots(discipline) else listings_of(rules, f"power:{power.slug}")
+            )
+            open_ = all(map(self._offers, listings)) and not comes_with_dots(rules, power)
+            return power.slug in held or open_
 
         powers = [x for x in rules.powers.values() if x.discipline == discipline and offered(x)]
         if powers:
@@ -182,20 +195,32 @@ class SheetForm(NotesForm):
         return player_named(self.member, name) if name else None
 
     def as_typed(self) -> dict[str, Any]:
-        # A power or merit that was there and is no longer typed has been removed.
-        typed = {key: 0 for key in self.character.traits if ":" in key} | super().as_typed()
+        rules, typed = self.member.rules, super().as_typed()
+        if "domitor" in typed and typed["domitor"] == self.initial["domitor"]:
+            del typed["domitor"]  # which may be empty only because she is unknown to this member
         for name, value in self.cleaned_data.items():
-            if kind_of(name) == "powers":
-                typed |= {f"power:{slug}": 1 for slug in value}
-            elif kind_of(name) == "named":
+            kind, held = kind_of(name), self.character.traits
+            if kind == "powers":  # what was there and is no longer ticked has been removed
+                offered = (f"power:{slug}" for slug, _name in self.fields[name].choices)  # type: ignore[attr-defined]
+                typed |= {
+                    x: int(slug_of(x) in value) for x in offered if x in held or slug_of(x) in value
+                }
+            elif kind == "named":
+                typed |= {x: 0 for x in held if kind_of(x) == slug_of(name)}
                 typed |= {trait: dots for trait, (_name, dots) in value.items()}
-            elif name not in (*FIELDS, "reason", "refund"):
+            elif name in rules.ruleset.choices:
+                typed |= {x: 0 for x in held if kind_of(x) == name}
+                typed |= {f"{name}:{value}": 1} if value else {}
+            elif name not in (*FIELDS, *STORY_NAMES, "reason", "refund"):
                 typed[name] = value
         return typed
 
     def names(self) -> dict[str, str]:
+        """Those that differ from what the trait would be called anyway."""
         named = [value for name, value in self.cleaned_data.items() if kind_of(name) == "named"]
-        return {trait: name for each in named for trait, (name, _dots) in each.items()}
+        typed = {trait: name for each in named for trait, (name, _dots) in each.items()}
+        rules, character = self.member.rules, self.character
+        return {x: name for x, name in typed.items() if name != character.trait_name(rules, x)}
 
     def typed_sheet(self) -> Sheet:
         return BLANK.after({k: [0, v] for k, v in self.as_typed().items() if k not in FIELDS})
@@ -220,10 +245,18 @@ class SheetForm(NotesForm):
             keys = (f"discipline:{slug}", f"powers:{slug}")
             dots, powers = (self[key] if key in self.fields else None for key in keys)
             if dots or powers:
-                yield DisciplineFields(name, dots, powers, bool(powers and powers.value()))
+                own = self.character.is_unapproved and is_in_clan(rules, sheet, slug)
+                yield DisciplineFields(name, dots, powers, own or bool(powers and powers.value()))
 
-    def named(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if kind_of(name) == "named"]
+    def named(self) -> list[BoundTraits]:
+        return [
+            field
+            for field in (self[name] for name in self.fields if kind_of(name) == "named")
+            if isinstance(field, BoundTraits)
+        ]
+
+    def choice_fields(self) -> list[forms.BoundField]:
+        return [self[kind] for kind in self.member.rules.ruleset.choices]
 
 
 def player_named(member: Member, username: str) -> Member:

@@ -12,10 +12,18 @@ from chronicles.core.web.forms import Chips, DayField, Form, IdsField, ReasonFie
 from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member, Role
 from chronicles.services import invites
+from rulebook.core.words import title
 
 
 class RosterForm(Form):
     q = forms.CharField(label=_("Name"), required=False, widget=forms.SearchInput)
+    has = forms.CharField(
+        label=_("Who has, or is"),
+        required=False,
+        max_length=200,
+        widget=forms.SearchInput({"list": "askable", "autocomplete": "off"}),
+        help_text=_("Such as “Contacts (Police)”, “Siren”, “Streetwise 3; Tremere”, “Sire: Mara”."),
+    )
     clan = forms.ChoiceField(label=_("Clan"), required=False)
     discipline = forms.ChoiceField(label=_("Has Discipline"), required=False)
     dots = forms.TypedChoiceField(
@@ -42,7 +50,12 @@ class RosterForm(Form):
         return narrowed(self.member, **{k: v for k, v in self.cleaned_data.items() if v})
 
     def is_narrowed(self) -> bool:
-        return any(self.data.get(name) for name in ("clan", "discipline", "can_teach", "status"))
+        return any(self.data.get(name) for name in self.fields if name not in ("q", "dots"))
+
+    def askable(self) -> list[str]:
+        rules = self.member.rules
+        listings = (*rules.traits.values(), *rules.clans.values(), *rules.disciplines.values())
+        return sorted({x.name for x in listings} | {*map(title, rules.ruleset.skill_slugs)})
 
 
 class AwardForm(Form):
@@ -94,6 +107,13 @@ class InviteForm(Form):
 class TrackerForm(Form):
     tracker = forms.SlugField()
     step = forms.IntegerField(min_value=-1, max_value=1)
+
+
+class DeathForm(Form):
+    died_on = DayField(label=_("Date of death"), required=False)
+    cause_of_death = ReasonField(
+        label=_("Cause of death"), required=False, help_text=_("Her player can read it.")
+    )
 
 
 class AsOfForm(Form):

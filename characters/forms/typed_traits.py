@@ -1,7 +1,7 @@
 """Rated traits as people type them, in a sheet's form or a spreadsheet's cell: “Haven 2”."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 FULL, HOLLOW = "●•⬤⚫◉∙·■◆★", "○◦◯⚪□◇☆"
 USUAL_DOTS = 5
@@ -49,7 +49,7 @@ def _rating(text: str) -> re.Match[str] | None:
     )
 
 
-def _named(item: str, kind: str) -> tuple[str, int]:
+def _named(item: str, kind: str, usual: Callable[[str], int]) -> tuple[str, int]:
     """A bare figure is part of the name where it cannot well be dots: “Contacts: Precinct 9”."""
     if quoted := QUOTED.fullmatch(item):
         return quoted[1], int(quoted[2])
@@ -60,7 +60,7 @@ def _named(item: str, kind: str) -> tuple[str, int]:
         labelled = LABEL.search(item[: found.start()])
         if dots > 1 if kind == "specialty" else dots > USUAL_DOTS and labelled:
             return item, 1
-    return name, 1 if dots is None else dots
+    return name, usual(name) if dots is None else dots
 
 
 def _parts(first: str, gap: str, second: str, alone: bool) -> bool:
@@ -85,12 +85,14 @@ def _items(line: str, alone: bool) -> Iterator[str]:
     yield item
 
 
-def read_traits(text: str, kind: str) -> list[tuple[str, int]]:
-    """Merits, Backgrounds and the like, with their dots. No figure means one dot."""
+def read_traits(
+    text: str, kind: str, usual: Callable[[str], int] = lambda name: 1
+) -> list[tuple[str, int]]:
+    """Merits, Backgrounds and the like, with their dots. `usual` gives those of a bare name."""
     lines = [" ".join(line.split()).strip(" ,") for line in LINE.findall(text)]
     lines = [re.sub(r"^[-*•·] (?=\w)", "", line) for line in lines if line]  # a list's bullets
     alone = len(lines) == 1 and not text.endswith(";")
-    return [_named(item, kind) for line in lines for item in _items(line, alone)]
+    return [_named(item, kind, usual) for line in lines for item in _items(line, alone)]
 
 
 def write_traits(traits: Iterable[tuple[str, int]], kind: str) -> list[str]:

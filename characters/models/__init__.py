@@ -1,2 +1,3 @@
 from characters.models.character import Character, Claim, Ownership, Status
 from characters.models.journal import Attendance, Entry, Hold, Kind
+from characters.models.portrait import Portrait

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from characters.models.portrait import Portrait
 from chronicles.models import Chronicle, Invite, Member, Record, User
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.character.sheet import Sheet, trait_name
@@ -59,6 +60,11 @@ def known_to_player(member: Member, via: str = "") -> Q:
     return Q((f"{via}player", member)) | listed
 
 
+def _ghouls_of(member: Member) -> Q:
+    own = Character.objects.filter(player=member).values("pk")
+    return Q(domitor__in=own, creature="ghoul", status__in=EVER_IN_PLAY)
+
+
 class CharacterQuerySet(WatchedQuerySet["Character"]):
     def _of(self, member: Member) -> "CharacterQuerySet":
         return self.filter(chronicle_id=member.chronicle_id)
@@ -67,10 +73,10 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         """The characters whose name and public notes the member may know."""
         if member.is_storyteller:
             return self._of(member)
-        return self._of(member).filter(known_to_player(member))
+        return self._of(member).filter(known_to_player(member) | _ghouls_of(member))
 
     def open_to(self, member: Member) -> "CharacterQuerySet":
-        """The characters whose sheet the member may read."""
+        """The characters that the member may read in full, and act for."""
         return self._of(member) if member.is_storyteller else self.filter(player=member)
 
     def books_open_to(self, member: Member) -> "CharacterQuerySet":
@@ -93,7 +99,7 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
     def claimable(self) -> "CharacterQuerySet":
         """Those that an invite may carry."""
         unplayed = self.owned(Ownership.UNCLAIMED, Ownership.LEFT, Ownership.STORYTELLERS)
-        return unplayed.exclude(status__in=(Status.DEAD, Status.WITHDRAWN))
+        return unplayed.filter(rewrite_of=None).exclude(status__in=(Status.DEAD, Status.WITHDRAWN))
 
     def search(self, words: str) -> "CharacterQuerySet":
         return self.filter(*(Q(folded_name__contains=word) for word in fold(words).split()[:8]))
@@ -132,6 +138,19 @@ class Character(Watched):
     details = models.JSONField(default=dict, blank=True)  # sire, predator type, covenant…
     signs = models.JSONField(default=list, blank=True)  # how the Beast shows when a power fails
     trackers = models.JSONField(default=dict, blank=True)  # an absent one has its resting level
+    domitor = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="ghouls"
+    )
+    portrait = models.OneToOneField(Portrait, models.SET_NULL, null=True, related_name="character")
+    # Of a draft that is to take the place of another character's sheet.
+    rewrite_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="rewrites")
+
+    # These three are of her last death, and stay if she is brought back, in case that is undone.
+    died_on = models.DateField(null=True, blank=True)
+    cause_of_death = models.TextField(blank=True, default="")
+    death_confirmed = models.BooleanField(default=False)
+    predecessor = models.OneToOneField("self", models.PROTECT, null=True, related_name="successor")
+
     public_notes = models.TextField(blank=True)
     notes = models.TextField(blank=True)  # the player's, which storytellers can read
     storyteller_notes = models.TextField(blank=True)
@@ -150,7 +169,8 @@ class Character(Watched):
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from (self.pk, self.player_id)
-        public = {"name", "player", "player_id", "listed", "status"}  # any player may see these
+        # Other players may see these.
+        public = {"name", "player", "player_id", "listed", "status", "portrait", "domitor"}
         if fields is None or public & {*fields}:
             yield self.chronicle_id
 
@@ -191,8 +211,19 @@ class Character(Watched):
     def is_open_to(self, member: Member) -> bool:
         return member.is_storyteller or self.is_played_by(member)
 
+    def is_readable_by(self, member: Member) -> bool:
+        """A domitor's player reads the sheet too, though not its notes or XP."""
+        if self.is_open_to(member):
+            return True
+        serves = self.domitor_id and self.creature == "ghoul" and self.status in EVER_IN_PLAY
+        return bool(serves and self.domitor and self.domitor.is_played_by(member))
+
     def is_visible_to(self, member: Member) -> bool:
-        return self.is_open_to(member) or (self.listed and self.status in EVER_IN_PLAY)
+        return (self.listed and self.status in EVER_IN_PLAY) or self.is_readable_by(member)
+
+    @property
+    def is_dead(self) -> bool:
+        return self.status == Status.DEAD
 
     def trait_name(self, rules: Rules, trait: str) -> str:
         return str(self.names.get(trait) or trait_name(rules, trait, self.creature))

@@ -12,6 +12,7 @@ class Kind(models.TextChoices):
     PURCHASE = "purchase", _("Purchase")
     SPEND = "spend", _("Spent")  # in older books, on something that the opening sheet includes
     EDIT = "edit", _("Direct edit")
+    REWRITE = "rewrite", _("Rewrite")  # a new opening sheet, which refunds all that was spent
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -27,6 +28,15 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def ledger(self) -> "EntryQuerySet":
         return self.exclude(xp=0)
+
+    def since_rewrite(self) -> "EntryQuerySet":
+        """A rewrite has refunded and replaced whatever came before it."""
+        later = Entry.objects.filter(
+            character=models.OuterRef("character"),
+            number__gt=models.OuterRef("number"),
+            kind=Kind.REWRITE,
+        )
+        return self.exclude(models.Exists(later))
 
     def unreversed(self) -> "EntryQuerySet":
         """Neither a reversal nor reversed."""

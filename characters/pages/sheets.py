@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 from characters.forms.editing import NotesForm
 from characters.forms.picker import SHOWN
 from characters.forms.sheet import SheetForm
-from characters.forms.staff import AsOfForm, ListedField, RosterForm
+from characters.forms.staff import AsOfForm, DeathForm, ListedField, RosterForm
 from characters.models import Character
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.layout import lay_out, lineage
+from characters.queries.successors import unconfirmed_deaths
 from characters.services import sheets
 from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.core.web.paging import paged
@@ -33,11 +34,12 @@ def roster(request: HttpRequest, member: Member) -> HttpResponse:
     readable = [character for character in found if character.is_open_to(member)]
     balances = ledger.balances(readable)
     rows = [
-        {"id": x.id, "name": x.name, "public_notes": x.public_notes}
+        {"id": x.id, "name": x.name, "public_notes": x.public_notes, "portrait_id": x.portrait_id}
         if x not in readable
         else {
             "id": x.id,
             "name": x.name,
+            "portrait_id": x.portrait_id,
             "character": x,
             "lineage": lineage(member.rules, x.sheet),
             "xp": balances[x.id],
@@ -56,12 +58,12 @@ def options(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page()
 def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    visible = Character.objects.visible_to(member).select_related("player__user")
+    visible = Character.objects.visible_to(member).select_related("player__user", "domitor")
     character = get_object_or_404(visible, pk=id)
     if not character.is_open_to(member):
-        public = {"name": character.name, "public_notes": character.public_notes}
-        return show(request, "characters/public.html", None, **public)
-
+        public = {x: getattr(character, x) for x in ("id", "name", "public_notes", "portrait_id")}
+        layout = lay_out(member.rules, character) if character.is_readable_by(member) else None
+        return show(request, "characters/public.html", character=public, layout=layout)
     form = AsOfForm(request.GET if "as_of" in request.GET else None)
     as_of, then = None, character.sheet
     if form.is_valid():
@@ -73,7 +75,8 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         character=character,
         layout=lay_out(member.rules, character, then) if then != BLANK else None,
         balance=ledger.balance(character, as_of),
-        details=sorted(character.details.items()),
+        unconfirmed=character.is_dead and unconfirmed_deaths(member).filter(pk=id).exists(),
+        death=DeathForm(initial=vars(character) if character.is_dead else None),
         storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
         claimable=member.is_storyteller and visible.claimable().filter(pk=id).exists(),
         as_of=as_of,
@@ -86,6 +89,13 @@ def _usernames(member: Member) -> list[str]:
     return list(people.values_list("user__username", flat=True)[:SHOWN])
 
 
+def _still_editing(request: HttpRequest, form: SheetForm, **context: Character) -> HttpResponse:
+    """A trait has been picked. It joins the form, and is saved with the rest."""
+    form.errors.pop("name", None)
+    usernames = _usernames(form.member)
+    return show(request, "characters/edit.html", 200, form=form, usernames=usernames, **context)
+
+
 @page(Role.STORYTELLER)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     start = starting_sheet(member.rules)
@@ -93,9 +103,11 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     form = SheetForm(posted(request), member, blank)
     del form.fields["reason"]
     form.fields["listed"] = ListedField()
+    if "add" in request.POST:
+        return _still_editing(request, form)
     if form.is_valid():
         with form.catching():
-            fields = {name: form.cleaned_data[name] for name in form.own_fields()}
+            fields = {name: x for name, x in form.as_typed().items() if name in sheets.FIELDS}
             if fields["listed"] is None:
                 del fields["listed"]
             made = sheets.create_character(member, form.typed_sheet(), names=form.names(), **fields)
@@ -107,6 +119,8 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 def edit(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     form = SheetForm(posted(request), member, character)
+    if "add" in request.POST:
+        return _still_editing(request, form, character=character)
     if form.is_valid():
         with form.catching():
             why = {

@@ -4,7 +4,15 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from characters.models import Character
-from rulebook.character.sheet import BLANK, IDENTITY, Changes, Sheet, identity_name
+from rulebook.character.sheet import (
+    BLANK,
+    IDENTITY,
+    UNRATED,
+    Changes,
+    Sheet,
+    identity_name,
+    kind_of,
+)
 from rulebook.rulesets.rules import Rules
 
 
@@ -28,7 +36,7 @@ def describe_changes(rules: Rules, character: Character, changes: Changes) -> li
         if key in IDENTITY:
             old, new = (identity_name(rules, key, slug) or "—" for slug in (old, new))
             lines.append(f"{name} {old} → {new}")
-        elif key.startswith("power:"):
+        elif kind_of(key) in ("power", *UNRATED, *rules.ruleset.choices):
             lines.append(f"{'+' if new else '−'} {name}")
         else:
             lines.append(f"{name} {old} → {new}")

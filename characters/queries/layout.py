@@ -5,22 +5,29 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from rulebook.character.sheet import BARE_TRAITS, Sheet, is_in_clan, known_powers
+from characters.queries.story import choice_of, particulars, told
+from chronicles.queries.settings import KIND_NAMES
+from rulebook.character.sheet import BARE_TRAITS, UNRATED, Sheet, is_in_clan, kind_of, known_powers
 from rulebook.core.words import title
+from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
-KIND_NAMES = {
-    "merit": _("Merits"),
-    "flaw": _("Flaws"),
-    "background": _("Backgrounds"),
-    "specialty": _("Specialties"),
-    "ritual": _("Rituals"),
-    "ceremony": _("Ceremonies"),
-}
 CATEGORY_NAMES = {"physical": _("Physical"), "social": _("Social"), "mental": _("Mental")}
 
 Rated = list[tuple[str, int]]
+
+
+ARTS = ("ritual", "ceremony", "coil", "scale")  # shown with the Disciplines
+
+
+@dataclass(frozen=True)
+class Held:
+    name: str
+    dots: int | None  # None where it is not rated
+    out_of: int
+    note: str
+    off_list: bool
 
 
 @dataclass(frozen=True)
@@ -36,12 +43,17 @@ class DisciplineBlock:
 @dataclass(frozen=True)
 class Layout:
     lineage: str
+    concept: str
     vitals: dict[str, tuple[str, int]]  # potency, Humanity and generation, where it has them
     attributes: dict[str, Rated]
     skills: dict[str, Rated]
     disciplines: list[DisciplineBlock]
     devotions: list[Power]
-    named: dict[str, Rated]
+    specialties: list[str]
+    arts: dict[str, list[Held]]
+    named: dict[str, list[Held]]
+    particulars: dict[str, list[str]]
+    blood: dict[str, str]  # her bane, and what her Blood Potency and predator type give
 
 
 def lineage(rules: Rules, sheet: Sheet) -> str:
@@ -50,6 +62,53 @@ def lineage(rules: Rules, sheet: Sheet) -> str:
     if sheet.creature == "vampire" and clan:
         return clan
     return f"{clan} {rules.creatures[sheet.creature].name}".strip()
+
+
+def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[Held]]:
+    """By the kind that each counts as."""
+    found: dict[str, list[Held]] = {kind: [] for kind in rules.ruleset.named_kinds}
+    for trait, dots in sorted(sheet.traits.items()):
+        if kind_of(trait) in (*found, "unplaced"):
+            kind, entry = rules.traits.kind(trait), rules.traits.entry(trait)
+            notes = (
+                [*entry.levels[:dots], entry.figures, entry.page and _("page %s") % entry.page]
+                if entry
+                else []
+            )
+            found["loresheet" if kind == "unplaced" else kind].append(
+                Held(
+                    character.trait_name(rules, trait),
+                    None if kind in UNRATED else dots,
+                    max(dots, entry.dots[-1] if entry else 0),
+                    " · ".join(filter(None, notes)),
+                    not entry and kind in rules.ruleset.list_kinds,
+                )
+            )
+    return {kind: held for kind, held in found.items() if held}
+
+
+def _blood(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
+    if sheet.creature != "vampire":
+        return {}
+    clan, blood = rules.clans.get(sheet.clan), rules.ruleset.blood_potency.get(sheet.potency)
+    predator = rules.traits.entry(
+        f"predator_type:{choice_of(rules, character, sheet, 'predator_type')}"
+    )
+    found: dict[object, object] = {}
+    if clan:
+        found |= {_("Bane"): clan.bane, _("Compulsion"): clan.compulsion}
+    if blood:
+        found |= {
+            _("Bane Severity"): clan and clan.bane and blood.bane,
+            _("Blood Surge"): f"+{blood.surge}",
+            _("Mends per Rouse check"): blood.mend,
+            _("Discipline defence bonus"): blood.defence,
+            _("Discipline Rouse bonus"): blood.rouse,
+            _("Feeding"): blood.feeding,
+        }
+    if predator:
+        found[predator.name] = describe.facts(predator)
+    return {str(label): str(value) for label, value in found.items() if value}
 
 
 def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> Layout:
@@ -69,15 +128,10 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
             unpicked = max(dots - len(own), 0) if rules.ruleset.picks_powers else 0
             in_clan = is_in_clan(rules, sheet, slug)
             blocks.append(DisciplineBlock(slug, discipline.name, dots, in_clan, own, unpicked))
-    named = {
-        str(KIND_NAMES[kind]): sorted(
-            (character.trait_name(rules, f"{kind}:{slug}"), dots)
-            for slug, dots in sheet.of_kind(kind).items()
-        )
-        for kind in rules.ruleset.named_kinds
-    }
+    named = _named(rules, character, sheet)
     return Layout(
         lineage=lineage(rules, sheet),
+        concept=told(character.details, "concept"),
         vitals={
             trait: (character.trait_name(rules, trait), sheet.rating(trait))
             for trait in BARE_TRAITS
@@ -87,5 +141,9 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
         skills=by_category("skill", rules.ruleset.skills),
         disciplines=blocks,
         devotions=[power for power in powers if not power.discipline],
-        named={heading: rated for heading, rated in named.items() if rated},
+        specialties=[x.name for x in named.pop("specialty", ())],
+        arts={str(KIND_NAMES[kind]): x for kind, x in named.items() if kind in ARTS},
+        named={str(KIND_NAMES[kind]): x for kind, x in named.items() if kind not in ARTS},
+        particulars=particulars(rules, character, sheet),
+        blood=_blood(rules, character, sheet),
     )

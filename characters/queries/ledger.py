@@ -74,7 +74,7 @@ def running(entries: Iterable[Entry]) -> list[Line]:
 
 def refundable(character: Character) -> int:
     """Imported spending that no edit has refunded. A purchase is refunded by undoing it."""
-    entries = character.entries.filter(kind__in=(Kind.SPEND, Kind.EDIT))
+    entries = character.entries.since_rewrite().filter(kind__in=(Kind.SPEND, Kind.EDIT))
     return max(-int(entries.aggregate(xp=Sum("xp", default=0))["xp"]), 0)
 
 

@@ -20,6 +20,9 @@ def hand_over(character: Character, player: Member | None, *, claimed: bool = Fa
         kept = (character.storyteller_notes, f"{heading}\n{character.notes}")
         character.storyteller_notes, character.notes = "\n\n".join(filter(None, kept)), ""
     character.player = player
+    for rewrite in Character.objects.filter(rewrite_of=character.pk):  # it shows her whole sheet
+        hand_over(rewrite, player, claimed=claimed)
+        rewrite.save(update_fields=["player", "notes", "storyteller_notes"])
     Claim.objects.filter(character=character, invite__in=Invite.objects.usable()).update(
         character=None
     )

@@ -5,19 +5,20 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind, Status
-from characters.models.character import fold
-from characters.queries import ledger
-from characters.services import journal
+from characters.models.character import EVER_IN_PLAY, fold
+from characters.queries import ledger, story
+from characters.services import deaths, journal
 from characters.services.claims import hand_over
 from characters.services.trackers import set_trackers
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
-from rulebook.character.sheet import BLANK, Changes, Sheet, starting_sheet
+from rulebook.character.sheet import BLANK, Changes, Sheet, kind_of
 from rulebook.core.xp import number
+from rulebook.learning.creation import follow_choices
 from rulebook.rulesets.rules import Rules
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
-DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details")
+DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details", "domitor")
 FIELDS = (*DRAFT_FIELDS, "player", "listed", "storyteller_notes")
 MAX_DETAILS, MAX_SIGNS = 500, 20
 
@@ -37,6 +38,13 @@ def _set_fields(member: Member, character: Character, fields: Mapping[str, Any])
     player = fields.get("player", character.player)
     if player and player.chronicle_id != member.chronicle_id:
         raise ValidationError({"player": _("Choose a member of this chronicle.")})
+    if domitor := fields.get("domitor"):
+        domitor = reload_visible(Character.objects.visible_to(member), domitor)
+        if (
+            domitor.pk in (character.pk, character.rewrite_of_id)
+            or domitor.status not in EVER_IN_PLAY
+        ):
+            raise ValidationError({"domitor": _("Choose another character, who has been in play.")})
     for field, value in fields.items():
         if field != "player":
             setattr(character, field, value)
@@ -66,8 +74,9 @@ def open_sheet(member: Member, sheet: Sheet, reason: str = "", **fields: Any) ->
 def create_character(
     member: Member, /, sheet: Sheet, levels: Mapping[str, int] | None = None, **fields: Any
 ) -> Character:
-    """Active at once, with no XP. Nothing here is held to the rules of creation."""
+    """Active at once, with no XP but a successor's share. The rules of creation do not apply."""
     character = open_sheet(member, sheet, **fields)
+    deaths.succeed(member, character)
     return set_trackers(member, character, levels) if levels else character
 
 
@@ -84,23 +93,34 @@ def edit_character(
     """`edits` holds fields and traits. `refund` is XP that older books spent on one that goes."""
     character = reload_visible(Character.objects.open_to(member), character)
     fields = {key: value for key, value in edits.items() if key in FIELDS}
-    changes = _changes(member.rules, character, edits)
-    if fields.keys() - editable_fields(member, character):
+    changes = character.sheet.changes_to(edited(member.rules, character, edits))
+    if fields.keys() - editable_fields(member, character) - _aims_alone(character, fields):
         raise PermissionDenied
     if refund or ((changes or names) and character.status != Status.DRAFT):
         member.require(Role.STORYTELLER)
+    if any(kind_of(trait) in member.rules.ruleset.choices for trait in changes):
+        details = fields.get("details", character.details)  # which may name the outgoing choice
+        fields["details"] = story.unrepeated(member.rules, details, character.sheet)
     _save_fields(member, character, fields | {"names": character.names | dict(names or {})})
     if changes or refund:
         _write_edit(member, character, changes, reason, refund)
     return character
 
 
-def _changes(rules: Rules, character: Character, edits: Mapping[str, Any]) -> Changes:
-    ratings: Changes = {key: [None, value] for key, value in edits.items() if key not in FIELDS}
-    if character.status == Status.DRAFT and "clan" in edits:  # thin blood has no Blood Potency
-        old, new = (starting_sheet(rules, clan=x).potency for x in (character.clan, edits["clan"]))
-        ratings = ({"potency": [old, new]} if old != new else {}) | ratings
-    return character.sheet.changes_to(character.sheet.after(ratings))
+def _aims_alone(character: Character, fields: Mapping[str, Any]) -> set[str]:
+    """`details`, if all that changes in them is what a player may change in play."""
+    old, new = (
+        story.without(x, *story.AIMS) for x in (character.details, fields.get("details", {}))
+    )
+    return {"details"} if character.is_active and old == new else set()
+
+
+def edited(rules: Rules, character: Character, edits: Mapping[str, Any]) -> Sheet:
+    """Her sheet after these edits and, on a draft, whatever its new choices bring."""
+    sheet = character.sheet.after({k: [None, x] for k, x in edits.items() if k not in FIELDS})
+    if character.status != Status.DRAFT:
+        return sheet
+    return follow_choices(rules, character.sheet, sheet)
 
 
 def _save_fields(member: Member, character: Character, fields: Mapping[str, Any]) -> None:

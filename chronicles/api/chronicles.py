@@ -25,6 +25,9 @@ class HouseRules(Serializer):
     boundary_miles = s.FloatField(required=False, allow_null=True)
     dawn_hour = s.IntegerField(required=False)
     rouse_success_chance = s.FloatField(required=False)
+    lowest_generation = s.IntegerField(required=False)
+    highest_generation = s.IntegerField(required=False)
+    carry_over = s.FloatField(required=False, help_text="A successor’s share, from 0 to 1.")
 
     def to_internal_value(self, data: Any) -> Any:
         # A misspelt rule is passed on to be refused, rather than dropped in silence.

@@ -1,4 +1,4 @@
-"""Forms for a clan, a Discipline and a power. The rulebook's own models check the values."""
+"""Forms for the catalogue's entries. The rulebook's own models check the values."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,12 +8,13 @@ from django import forms
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.core.web.forms import ManyChips, TextField
+from chronicles.core.web.forms import Chips, LinesField, ManyChips, TextField
 from chronicles.core.web.merging import MergingForm
+from chronicles.queries.settings import LIST_NAMES
 from rulebook.core.words import no_such, title
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import describe
-from rulebook.rulesets.catalogue import DURATION, Action, Listing, Mark, NatureName, Power
+from rulebook.rulesets.catalogue import DURATION, Action, Listing, Mark, NatureName, Power, Trait
 from rulebook.rulesets.rules import Rules
 
 
@@ -32,6 +33,15 @@ def _named(listings: Mapping[str, Listing]) -> list[tuple[str, str]]:
 
 class ListingForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=80)
+    availability = forms.ChoiceField(
+        label=_("In this chronicle"),
+        choices=[("open", _("Open")), ("restricted", _("Restricted")), ("banned", _("Banned"))],
+        initial="open",
+        required=False,
+        widget=Chips,
+        help_text=_("Restricted is flagged to whoever approves. Banned is refused."),
+    )
+    page = forms.CharField(label=_("Page in your book"), max_length=40, required=False)
     notes = TextField(
         label=_("Notes"),
         required=False,
@@ -49,6 +59,9 @@ class ListingForm(MergingForm):
         self.prepare(listing)
         self.order_fields([name for name in self.fields if name not in ("notes", "retired")])
 
+    def clean_availability(self) -> str:
+        return str(self.cleaned_data["availability"] or self.initial.get("availability", "open"))
+
     def prepare(self, listing: Any) -> None:
         """Fits the form to the ruleset and the entry."""
 
@@ -65,9 +78,18 @@ class ClanForm(ListingForm):
         label=_("Learns as"),
         choices=[("clan", _("A clan")), ("caitiff", _("Caitiff")), ("thin", _("A thin-blood"))],
     )
+    bane = forms.CharField(label=_("Bane"), max_length=200, required=False)
+    compulsion = forms.CharField(label=_("Compulsion"), max_length=200, required=False)
+    favoured = forms.MultipleChoiceField(
+        label=_("Favoured Attributes"),
+        required=False,
+        widget=ManyChips,
+        help_text=_("A new character may add a dot to one of them."),
+    )
 
     def prepare(self, listing: Any) -> None:
-        self.set_choices(disciplines=_named(self.rules.disciplines))
+        attributes = [(slug, title(slug)) for slug in self.rules.ruleset.attribute_slugs]
+        self.set_choices(disciplines=_named(self.rules.disciplines), favoured=attributes)
 
 
 class DisciplineForm(ListingForm):
@@ -117,6 +139,9 @@ class PowerForm(ListingForm):
         label=_("Duration"),
         required=False,
         help_text=_("instant, turns:2, minutes:5, hours:1, days:10, scene, night, until-ended…"),
+    )
+    remark = forms.CharField(
+        label=_("Where cost or duration varies"), max_length=200, required=False
     )
     marks = forms.MultipleChoiceField(
         label=_("Marks"), choices=[(x, x) for x in get_args(Mark)], required=False, widget=ManyChips
@@ -209,8 +234,65 @@ class PowerForm(ListingForm):
         return duration or None
 
 
+class TraitForm(ListingForm):
+    kind = forms.ChoiceField(label=_("List"))
+    category = forms.CharField(
+        label=_("Group"),
+        max_length=80,
+        required=False,
+        help_text=_("An advantage’s Background, a level’s loresheet, or any heading."),
+    )
+    dots = forms.TypedMultipleChoiceField(
+        label=_("Legal ratings"),
+        choices=[(n, n) for n in range(1, 6)],
+        coerce=int,
+        initial=[1],
+        widget=ManyChips,
+    )
+    repeatable = forms.BooleanField(label=_("Can be held several times"), required=False)
+    needs_sphere = forms.BooleanField(label=_("Has a sphere"), required=False)
+    labelled = forms.BooleanField(label=_("Takes a label"), required=False)
+    prerequisites = LinesField(
+        label=_("Prerequisites"),
+        required=False,
+        rows=3,
+        help_text=_(
+            "One a line: “Wits 3 or Dexterity 3”, “not Ventrue”, “Blood Potency at most 2”. "
+            "A line in other words is flagged to whoever approves."
+        ),
+    )
+    excludes = LinesField(label=_("Rules out"), required=False, rows=2, help_text=_("One a line."))
+    grants = LinesField(
+        label=_("Grants"),
+        required=False,
+        rows=3,
+        help_text=_("Of a predator type or a loresheet. One a line: “Haven 2”, “Herd or Fame 3”."),
+    )
+    humanity = forms.IntegerField(label=_("Change to Humanity"), required=False)
+    max_potency = forms.IntegerField(label=_("Highest Blood Potency, or 0"), required=False)
+    figures = forms.CharField(label=_("Figures"), max_length=200, required=False)
+
+    def prepare(self, listing: Trait | None) -> None:
+        self.set_choices(kind=[(x, LIST_NAMES[x]) for x in self.rules.ruleset.list_kinds])
+        if not listing:
+            return
+        self.initial.update(
+            {x: list(getattr(listing, x)) for x in ("prerequisites", "excludes", "grants")}
+        )
+        used = {"name", "availability", "page", "notes", "retired", "figures", "prerequisites"}
+        if listing.kind in self.rules.ruleset.named_kinds:
+            used |= {"category", "dots", "repeatable", "needs_sphere", "labelled", "excludes"}
+        if listing.kind in ("loresheet", "predator_type"):
+            used |= {"grants", *["humanity", "max_potency"] * (listing.kind == "predator_type")}
+        self.fields = {name: x for name, x in self.fields.items() if name in used}
+
+    def facts(self) -> dict[str, Any]:
+        return {name: 0 if x is None else x for name, x in self.cleaned_data.items()}
+
+
 FORMS: dict[str, type[ListingForm]] = {
     "clans": ClanForm,
     "disciplines": DisciplineForm,
     "powers": PowerForm,
+    "traits": TraitForm,
 }

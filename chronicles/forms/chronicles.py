@@ -7,6 +7,7 @@ from chronicles.core.web.forms import Chips, Form
 from chronicles.core.web.merging import MergingForm
 from chronicles.models import Chronicle, Role
 from chronicles.queries.settings import house_rules_in_force, time_zones
+from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import RULESETS, load
 
 
@@ -49,6 +50,10 @@ PRICE_NAMES = {
     "humanity": _("Humanity"),
     "merit": _("Merit"),
     "background": _("Background"),
+    "loresheet": _("Loresheet dot"),
+    "coil": _("Coil"),
+    "coil_in_mystery": _("Coil of one’s own Mystery"),
+    "scale": _("Scale"),
     "ritual": _("Ritual or Ceremony"),
     "rite": _("Rite"),
     "formula": _("Formula"),
@@ -64,6 +69,15 @@ class HouseRulesForm(MergingForm):
     monthly_xp_cap = forms.DecimalField(
         label=_("Monthly XP cap"), required=False, help_text=_("Leave it empty for no cap.")
     )
+    carry_over = forms.FloatField(
+        label=_("Share of a dead character’s XP for her successor"),
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text=_("From 0 to 1, so 0.5 is half of all that she earned."),
+    )
+    lowest_generation = forms.IntegerField(label=_("Lowest starting generation"), required=False)
+    highest_generation = forms.IntegerField(label=_("Highest starting generation"), required=False)
     boundary_miles = forms.FloatField(
         label=_("The game’s boundary, in miles"),
         required=False,
@@ -90,6 +104,8 @@ class HouseRulesForm(MergingForm):
         del self.fields["signature_needs_teacher" if by_blood else "lesson_is_extra_action"]
         if ruleset.fuel != "hunger":
             del self.fields["rouse_success_chance"]
+        if not ruleset.generations:
+            del self.fields["lowest_generation"], self.fields["highest_generation"]
         self.rule_names, self.price_names = list(self.fields), list(ruleset.prices)
         for name in self.price_names:
             by_rating = name in ruleset.priced_by_rating
@@ -111,7 +127,9 @@ class HouseRulesForm(MergingForm):
     def house_rules(self) -> dict[str, Any]:
         data = self.cleaned_data
         prices = {name: data[f"price_{name}"] for name in self.price_names}
-        return {name: data[name] for name in self.rule_names} | {"prices": prices}
+        usual = HouseRules()  # for a field that is left empty
+        rules = {x: getattr(usual, x) if data[x] is None else data[x] for x in self.rule_names}
+        return rules | {"prices": prices}
 
 
 class MemberForm(MergingForm):

@@ -7,11 +7,16 @@ from django.db import models
 from chronicles.models.base import Record
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.play.dawn import DawnTimes
-from rulebook.rulesets.catalogue import Clan, Discipline, Listing, Power
+from rulebook.rulesets.catalogue import Clan, Discipline, Listing, Power, Trait
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import RULESETS, Rules, load
 
-LISTINGS: dict[str, type[Listing]] = {"clans": Clan, "disciplines": Discipline, "powers": Power}
+LISTINGS: dict[str, type[Listing]] = {
+    "clans": Clan,
+    "disciplines": Discipline,
+    "powers": Power,
+    "traits": Trait,
+}
 
 
 class Chronicle(Watched):
@@ -54,7 +59,7 @@ class Chronicle(Watched):
 
 
 class CatalogueEntry(Record):
-    """A chronicle's own clan, Discipline or power, or its correction to a shipped one."""
+    """A chronicle's own clan, Discipline, power or trait, or its correction to a shipped one."""
 
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="catalogue")
     kind = models.CharField(max_length=20, choices=[(kind, kind) for kind in LISTINGS])

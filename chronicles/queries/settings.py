@@ -5,9 +5,32 @@ from functools import cache
 from typing import Any
 
 from django.http import Http404
+from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Chronicle, Member
 from rulebook.rulesets.catalogue import Listing
+
+KIND_NAMES = {
+    "merit": _("Merits"),
+    "flaw": _("Flaws"),
+    "background": _("Backgrounds"),
+    "advantage": _("Background advantages"),
+    "disadvantage": _("Background disadvantages"),
+    "loresheet": _("Loresheets"),
+    "specialty": _("Specialties"),
+    "ritual": _("Rituals"),
+    "ceremony": _("Ceremonies"),
+    "coil": _("Coils"),
+    "scale": _("Scales"),
+    "bane": _("Banes"),
+}
+LIST_NAMES = KIND_NAMES | {
+    "predator_type": _("Predator types"),
+    "sect": _("Sects"),
+    "covenant": _("Covenants"),
+    "archetype": _("Masks and Dirges"),
+    "sphere": _("Spheres"),
+}
 
 
 @cache

@@ -9,7 +9,9 @@ from chronicles.core.services import log, parse, service
 from chronicles.models import CatalogueEntry, Member, Role
 from chronicles.models.chronicle import LISTINGS
 from chronicles.queries.settings import listing_or_404, listings
-from rulebook.rulesets.catalogue import Listing
+from rulebook.character.grants import read_grant
+from rulebook.core.words import no_such
+from rulebook.rulesets.catalogue import Listing, Trait
 
 MAX_ENTRIES = 2000
 
@@ -17,7 +19,7 @@ MAX_ENTRIES = 2000
 @service(Role.STORYTELLER)
 def add_listing(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
     slug = facts.get("slug") or slugify(facts["name"])[:80]
-    if slug in listings(member, kind):
+    if (f"{facts.get('kind')}:{slug}" if kind == "traits" else slug) in listings(member, kind):
         field = "slug" if facts.get("slug") else "name"
         raise ValidationError({field: _("The catalogue has this already. Correct that entry.")})
     if not slug:
@@ -33,7 +35,7 @@ def add_listing(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
 def correct_listing(member: Member, kind: str, slug: str, facts: dict[str, Any]) -> Listing:
     """Nothing is ever deleted: `retired` takes an entry out of play and breaks no sheet."""
     old = listing_or_404(member, kind, slug)
-    listing = _store(member, kind, {**old.model_dump(), **facts, "slug": slug})
+    listing = _store(member, kind, {**old.model_dump(), **facts, "slug": old.slug})
     if changed := [name.replace("_", " ") for name, new in listing if new != getattr(old, name)]:
         log(member, _("corrected %(name)s: %(what)s"), name=listing.name, what=", ".join(changed))
     return listing
@@ -43,10 +45,13 @@ def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
     chronicle, listing = member.chronicle, parse(LISTINGS[kind], facts)
     if faults := dict(chronicle.rules.faults(listing)):
         raise ValidationError(faults)
+    for line in listing.grants if isinstance(listing, Trait) else ():
+        if not read_grant(chronicle.rules, line).options:
+            raise ValidationError({"grants": no_such(line)})
     CatalogueEntry.objects.update_or_create(
         chronicle=chronicle,
         kind=kind,
-        slug=listing.slug,
+        slug=listing.key,
         defaults={"facts": listing.model_dump(mode="json")},
     )
     chronicle.catalogue_stamp = uuid.uuid4()

@@ -81,6 +81,12 @@ def dots(rating: int, out_of: int = 5) -> SafeString:
 
 
 @register.filter
+def bullets(rating: int) -> str:
+    """Dots as plain text, for an option."""
+    return "●" * min(rating, 10)
+
+
+@register.filter
 def get(mapping: Any, key: object) -> Any:
     return mapping.get(key)
 
@@ -93,3 +99,6 @@ def unslug(slug: str) -> str:
 register.filter("cost", describe.cost)
 register.filter("duration", describe.duration)
 register.simple_tag(describe.needs, name="needs")
+
+register.filter("facts", describe.facts)
+register.filter("ratings", describe.ratings)

@@ -56,8 +56,9 @@ class UseForm(Form):
         super().__init__(data)
         rules, staff = member.rules, member.is_storyteller
         rolled, journey = rolls.is_rolled(rules, power), "out-of-body" in power.marks
+        checks = power.rouse_checks + power.optional_rouse_checks
         upfront = {
-            "rouse_failures": power.rouse_checks,
+            "rouse_failures": checks,
             "vitae": power.vitae[0] != power.vitae[1],
             "willpower": power.willpower[0] != power.willpower[1],
             "body_location": journey,
@@ -73,8 +74,9 @@ class UseForm(Form):
             "sight": staff and rules.ruleset.needs_line_of_sight,
             "at": staff,
         }
-        failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, power.rouse_checks + 1)]
-        self.set_choices(rouse_failures=[("", _("Throw for me")), (0, _("Passed")), *failed])
+        failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, checks + 1)]
+        unthrown = _("Throw for me") if power.rouse_checks else _("None was needed")
+        self.set_choices(rouse_failures=[("", unthrown), (0, _("Passed")), *failed])
         for name in ("vitae", "willpower"):
             least, most = getattr(power, name)
             self.fields[name].initial = least

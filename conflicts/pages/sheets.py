@@ -6,9 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
+from characters.forms.staff import DeathForm
 from characters.models import Character
 from chronicles.core import live
-from chronicles.core.web.pages import button, done, page, to
+from chronicles.core.web.pages import button, cleaned, done, page, to
 from chronicles.models import Member
 from conflicts.pages.base import live_page
 from conflicts.queries.phone import state_of
@@ -17,7 +18,9 @@ from conflicts.services.status import set_status
 
 @button()
 def status(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    set_status(member, Character(pk=id), request.POST.get("status", ""), request.POST.get("shown"))
+    death = {k: x for k, x in cleaned(DeathForm(request.POST)).items() if k in request.POST}
+    status, shown = request.POST.get("status", ""), request.POST.get("shown")
+    set_status(member, Character(pk=id), status, shown, **death)
     return done(request, _("Saved. The history stays."), to(member, "sheet", id))
 
 

@@ -1,10 +1,14 @@
 """Retiring, dying and coming back. A character is in play if, and only if, her status says so."""
 
+from datetime import date
+
+from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import EVER_IN_PLAY
+from characters.services import deaths
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, reload_visible, service
 from chronicles.core.shown import check_shown
@@ -20,20 +24,34 @@ from rulebook.play.durations import Events
 
 @service(Role.PLAYER)
 def set_status(
-    member: Member, character: Character, status: str, shown: str | None = None
+    member: Member,
+    character: Character,
+    status: str,
+    shown: str | None = None,
+    died_on: date | None = None,
+    cause_of_death: str | None = None,
 ) -> Character:
-    """Retire, kill or bring back. A player may retire their own. The history stays."""
+    """Retire, kill or bring back. A player may retire their own. The history stays.
+
+    For one who is dead already, it confirms the death, and corrects its date and cause.
+    """
     character = reload_visible(Character.objects.open_to(member), character)
     if status != character.status:
         check_shown(shown, character.status_shown)
     if not (character.is_active and status == Status.RETIRED):
         member.require(Role.STORYTELLER)
     record_status(member, character, status)
+    if character.is_dead:
+        deaths.describe_death(member, character, died_on, cause_of_death)
+    elif died_on or cause_of_death:
+        raise ValidationError(
+            {"died_on": _("Only a dead character has a date and cause of death.")}
+        )
     return character
 
 
-def record_status(member: Member, character: Character, status: str) -> None:
-    """As a line of its own in the night's log. The caller has checked who may."""
+def record_status(member: Member, character: Character, status: str, again: bool = False) -> None:
+    """As a line in the night's log. The caller has checked who may. `again` is the same death."""
     if character.status not in EVER_IN_PLAY or status not in EVER_IN_PLAY:
         raise Conflict(_("Only a character who has come into play can retire, die or return."))
     if status != character.status:
@@ -42,10 +60,14 @@ def record_status(member: Member, character: Character, status: str) -> None:
             Status.RETIRED: _("%(name)s retired"),
             Status.DEAD: _("%(name)s died"),
         }
+        if status == Status.DEAD and not again:
+            deaths.note_death(member, character)
         text = texts[Status(status)] % {"name": character}
         change_status(record(member, text, current_scene(character)), character, status)
     if member.is_storyteller:  # a death that staff have confirmed is no longer the player's to lift
         Condition.objects.current().filter(character=character, slug=DEAD).update(imposed=True)
+        if character.is_dead:
+            deaths.confirm_death(member, character)
 
 
 def change_status(deed: Deed, character: Character, status: str) -> None:
@@ -56,16 +78,18 @@ def change_status(deed: Deed, character: Character, status: str) -> None:
         ending.end_due(deed, character.effects.running(), Events(conditions=[DEAD]))
     _store(deed.by, character, status)
     # The Condition shows the death to those who read Conditions. Nothing is decided by it.
-    deaths = Condition.objects.current().filter(character=character, slug=DEAD)
+    dead = Condition.objects.current().filter(character=character, slug=DEAD)
     if status != Status.DEAD:
-        close(deed, deaths)
-    elif not deaths.exists():
+        close(deed, dead)
+    elif not dead.exists():
         Condition.objects.create(**owned, began_by=deed, slug=DEAD)
     if status != Status.ACTIVE:
         leave_play(deed, character)
 
 
 def _store(member: Member, character: Character, status: str) -> None:
+    if character.is_dead and status != Status.DEAD:
+        deaths.undo_death(member, character)
     character.status = status
     character.save(update_fields=["status"])
     log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
@@ -88,6 +112,8 @@ def leave_play(deed: Deed, character: Character) -> None:
 def undo_change(member: Member, change: StatusChange) -> None:
     """For `undo`, which brings back what the deed ended. Her downtime stays withdrawn."""
     if change.after == Status.ACTIVE:  # she leaves play again, and so does what she has begun since
-        record_status(member, change.character, change.before)
+        record_status(member, change.character, change.before, again=True)
     else:
         _store(member, change.character, change.before)
+        if change.character.is_dead:  # she had been retired from among the dead
+            deaths.confirm_death(member, change.character)

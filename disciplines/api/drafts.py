@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from characters.api import serializers
@@ -19,6 +20,7 @@ from disciplines.services import drafts
 class NewDraft(Serializer):
     name = s.CharField(max_length=120)
     clan = serializers.OptionalSlug()
+    creature = s.ChoiceField(["vampire", "ghoul"], required=False)
 
 
 class DraftCount(Serializer):
@@ -26,6 +28,13 @@ class DraftCount(Serializer):
     wanted = s.CharField()
     found = s.CharField()
     met = s.BooleanField()
+    left = s.CharField(allow_blank=True, help_text="What is still to be taken.")
+
+
+class DraftChange(Serializer):
+    what = s.CharField()
+    before = s.CharField(allow_blank=True)
+    after = s.CharField(allow_blank=True)
 
 
 class StartingPurchase(Serializer):
@@ -42,9 +51,22 @@ class Draft(Serializer):
     status = s.ChoiceField(Status.values, source="character.status")
     note = s.CharField(source="draft.note", allow_blank=True)
     counts = DraftCount(many=True)
+    refusals = Refusal(many=True, source="breaches", help_text="What the lists refuse.")
+    flags = s.SerializerMethodField()
+    changes = s.SerializerMethodField(help_text="For storytellers: since it was sent back.")
+    rewrite_of = s.UUIDField(source="character.rewrite_of_id", allow_null=True)
+    rewritten = DraftChange(many=True, help_text="How a rewrite differs from the sheet in play.")
     purchases = StartingPurchase(many=True, source="priced")
     xp = serializers.Balance(source="balance")
     shown = Summary(source="summary")
+
+    @extend_schema_field(Refusal(many=True))
+    def get_flags(self, buyer: DraftBuyer) -> object:
+        return Refusal(buyer.flags_to(self.member), many=True).data
+
+    @extend_schema_field(DraftChange(many=True))
+    def get_changes(self, buyer: DraftBuyer) -> object:
+        return DraftChange(buyer.changes(self.member), many=True).data
 
     def to_representation(self, character: Character) -> dict[str, Any]:
         return super().to_representation(DraftBuyer(self.member.rules, character))
@@ -102,4 +124,5 @@ class Drafts(ChronicleViewSet):
 
     @action("post", Approval, Draft, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> Character:
+        """For a rewrite, the reply is the character who keeps her id."""
         return drafts.approve_draft(self.member, self._one(), **fields)

@@ -32,8 +32,12 @@ class Wanted(Shown):
         max_length=100,
         help_text="Anything else: `attribute:wits`, `skill:brawl`, `potency`, `merit:haven`.",
     )
-    name = s.CharField(required=False, max_length=80, help_text="Of a merit, ritual and so on.")
-    level = s.IntegerField(required=False, min_value=1, max_value=5, help_text="Of a ritual.")
+    name = s.CharField(
+        required=False, max_length=80, help_text="Of a trait, with any label: “Contacts (Police)”."
+    )
+    level = s.IntegerField(
+        required=False, min_value=1, max_value=5, help_text="Of a ritual that is on no list."
+    )
 
 
 def wanted(
@@ -80,6 +84,7 @@ class Request(Serializer):
     override = s.CharField(required=False, allow_blank=True)
     decided_by = s.CharField(required=False, allow_null=True)
     created_at = s.DateTimeField(required=False)
+    flags = Refusal(many=True, required=False, help_text="For the approver, while it waits.")
 
     def to_representation(self, x: models.Request) -> dict[str, Any]:
         member, purchase = self.member, x.purchase
@@ -97,6 +102,7 @@ class Request(Serializer):
             facts |= {
                 "power": purchase.slug if purchase.kind == "power" else x.power or None,
                 "label": x.label(member.rules),
+                "flags": x.flags(member.rules),
                 "rating": x.terms.rating,
                 "cost": x.terms.cost,
                 "resonance": x.resonance or None,

@@ -9,8 +9,8 @@ from chronicles.core.web.serializers import Serializer, Summary, Xp
 from chronicles.queries.settings import listing_or_404
 from disciplines.api.downtime import ForCharacter
 from disciplines.queries import offers
-from disciplines.queries.buyer import Buyer
-from rulebook.learning.planner import plan
+from disciplines.queries.buyer import Buyer, read_purchase
+from rulebook.learning.planner import plan_trait
 
 
 class Refusal(Serializer):
@@ -19,7 +19,14 @@ class Refusal(Serializer):
 
 
 class Goal(ForCharacter):
-    power = s.CharField(max_length=80)
+    power = s.CharField(max_length=80, required=False)
+    trait = s.CharField(max_length=80, required=False, help_text="A listed one, in its place.")
+    dots = s.IntegerField(required=False, min_value=1, max_value=5, help_text="Of that trait.")
+
+    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+        if ("power" in data) == ("trait" in data):
+            raise s.ValidationError({"power": "Give a power or a trait."})
+        return data
 
 
 class Priced(Serializer):
@@ -49,31 +56,36 @@ class Plan(Serializer):
 
 class OfferQuery(ForCharacter):
     kind = s.ChoiceField(["discipline", *offers.KINDS], default="discipline")
+    q = s.CharField(required=False, allow_blank=True, help_text="Words in a trait’s name.")
 
 
 class Offer(Priced):
     name = s.CharField()
     shown = Summary(source="summary")
     refusals = Refusal(many=True)
+    flags = Refusal(many=True)
 
 
 class Offers(ChronicleViewSet):
     @route(gives=Offer, many=True, query=OfferQuery)
-    def list(self, character: Character, kind: str) -> Sequence[offers.Offer]:
+    def list(self, character: Character, kind: str, q: str = "") -> Sequence[offers.Offer]:
         """What a character could buy next, with its price."""
         buyer = Buyer(self.member.rules, character)
         if kind == "discipline":
             return offers.dot_offers(buyer)
-        return offers.trait_offers(buyer, kind)
+        return offers.trait_offers(buyer, kind, q)
 
 
 class Plans(ChronicleViewSet):
     @route(gives=Plan, query=Goal)
-    def cheapest(self, character: Character, power: str) -> dict[str, Any]:
-        """The cheapest legal way to a power, after the requests that are waiting."""
+    def cheapest(
+        self, character: Character, power: str = "", trait: str = "", dots: int = 0
+    ) -> dict[str, Any]:
+        """The cheapest legal way to a power or a trait, after the requests that are waiting."""
         rules, buyer = self.member.rules, Buyer(self.member.rules, character)
-        goal = rules.powers[listing_or_404(self.member, "powers", power).slug]
-        found = plan(rules, buyer.sheet, goal)
+        goal = listing_or_404(self.member, "powers" if power else "traits", power or trait)
+        wanted = read_purchase(rules, trait or f"power:{goal.slug}")
+        found = plan_trait(rules, buyer.sheet, wanted.trait, dots)
         return {
             **{name: getattr(found, name) for name in ("steps", "cost", "actions")},
             "periods": found.periods(rules.house.actions),

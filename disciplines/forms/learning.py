@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.forms.picker import CharacterField
 from characters.forms.sheet import listing_choices
+from characters.forms.traits import labelled
 from characters.models import Character
 from chronicles.core.web.forms import Form, ReasonField, TextField
 from chronicles.models import Member
@@ -22,6 +23,8 @@ class PurchaseForm(Form):
     power = forms.CharField(max_length=80, required=False, widget=forms.HiddenInput)
     resonance = forms.CharField(max_length=20, required=False, widget=forms.HiddenInput)
     name = forms.CharField(label=_("Name"), max_length=80, required=False)
+    label = forms.CharField(max_length=40, required=False)
+    sphere = forms.CharField(max_length=80, required=False)
     level = forms.ChoiceField(
         label=_("Level"), choices=[(n, n) for n in range(1, 6)], required=False
     )
@@ -43,7 +46,10 @@ class PurchaseForm(Form):
     def purchase(self) -> Purchase:
         data = self.cleaned_data
         level = int(data["level"] or 1)
-        return read_purchase(self.member.rules, data["trait"], data["power"], level, data["name"])
+        entry = self.member.rules.traits.entry(data["trait"])
+        name = data["name"] or (entry.name if entry and (data["label"] or data["sphere"]) else "")
+        name = name and labelled(name, data["sphere"], data["label"])[:80]
+        return read_purchase(self.member.rules, data["trait"], data["power"], level, name)
 
     def means(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in ("resonance", "teacher", "override")}

@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character, Entry, Hold
 from chronicles.models import Chronicle, Member, Record
 from disciplines.models.downtime import Period
+from rulebook.core.refusals import Flag
+from rulebook.learning.checks import purchase_flags
 from rulebook.learning.prices import Purchase, Terms
 from rulebook.learning.requests import Logged, label
 from rulebook.rulesets.rules import Rules
@@ -173,6 +175,12 @@ class Request(Decidable):
         audited = member.may_audit and self.entry_id and self.character.player_id
         return self.character.is_open_to(member) or bool(audited)
 
+    def flags(self, rules: Rules) -> list[Flag]:
+        """By today's lists, and only while there is something to decide."""
+        if not self.is_pending:
+            return []
+        return purchase_flags(rules, self.character.sheet, self.purchase, self.terms.rating)
+
     def label(self, rules: Rules) -> str:
         return label(rules, self.purchase, self.terms.rating)
 
@@ -185,6 +193,7 @@ class Draft(Record):
     note = models.TextField(blank=True)  # a storyteller's, on sending it back
     # The form as last typed. Saving each keystroke to the sheet would flood its journal.
     typed = models.TextField(blank=True)
+    returned = models.JSONField(default=dict, blank=True)  # its `contents` when last sent back
 
     @property
     def wanted(self) -> list[Purchase]:

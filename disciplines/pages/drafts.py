@@ -1,4 +1,4 @@
-"""Making a character: a name, then dots, then starting XP and sending it in."""
+"""Making a character: a name, the steps in any order, then starting XP and sending it in."""
 
 from uuid import UUID
 
@@ -7,16 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from characters.models import Status
+from characters.models import Character, Status
 from characters.pages.sheets import open_character
 from characters.queries.layout import lay_out
 from chronicles.core.web.forms import ReasonForm
 from chronicles.core.web.pages import button, cleaned, done, is_htmx, page, posted, show, to
-from chronicles.models import Member
+from chronicles.models import Member, Role
 from disciplines.forms.drafts import DotsForm, NewDraftForm
 from disciplines.queries.drafts import DraftBuyer
+from disciplines.queries.steps import STEPS, predator_step, steps
 from disciplines.services import drafts
-from rulebook.learning import creation
 
 
 @page()
@@ -35,13 +35,22 @@ def _as_left(member: Member, buyer: DraftBuyer) -> DotsForm | None:
     return DotsForm.as_left(buyer.draft.typed, member, character) if mine else None
 
 
+def _step_url(member: Member, id: UUID, step: str) -> str:
+    return (
+        f"{to(member, 'draft-dots', id)}?step={step}" if step in STEPS else to(member, "draft", id)
+    )
+
+
 @page(edits=True)
 def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    """`autosave.js` posts here at every change, to keep what is typed and to count it."""
+    """One step, with the other steps' fields hidden. Every button saves the whole form.
+
+    `autosave.js` posts here at every change, to keep what is typed and to count it.
+    """
     character = open_character(member, id)
     if character.status != Status.DRAFT:
         return redirect(to(member, "draft", id))
-    buyer = DraftBuyer(member.rules, character)
+    rules, buyer, asked = member.rules, DraftBuyer(member.rules, character), request.GET.get("step")
     left = None if request.POST else _as_left(member, buyer)
     form = left or DotsForm(posted(request), member, character)
     if request.POST and is_htmx(request):
@@ -49,9 +58,13 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     elif request.POST and form.is_valid():
         with form.catching():
             drafts.revise_draft(member, character, form.edits(), names=form.names())
-            after = request.path if "stay" in request.POST else to(member, "draft", id)
-            return done(request, _("Saved. It is not submitted yet."), after)
-    rules, sheet = member.rules, form.so_far() if form.is_bound else character.sheet
+            stays = request.POST.keys() & {"add", "predator", "stay"}
+            step = (asked or "blood") if stays else request.POST.get("step", "")
+            message = "" if step in STEPS else _("Saved. It is not submitted yet.")
+            return done(request, message, _step_url(member, id, step))
+    sheet = form.so_far
+    every = steps(rules, character, sheet)
+    step_now = next((x for x in every if x.slug == asked), every[0])
     own = rules.clans[sheet.clan].disciplines if sheet.clan in rules.clans else ()
     return show(
         request,
@@ -59,10 +72,14 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         200 if is_htmx(request) else None,
         character=character,
         form=form,
-        counts={count.part: count for count in creation.counts(rules, sheet)},
-        in_clan=[rules.disciplines[x].name for x in own if not rules.disciplines[x].retired],
+        steps=every,
+        step=step_now,
+        following=next(iter(every[every.index(step_now) + 1 :]), None),
+        in_clan=[rules.disciplines[x].name for x in own if rules.disciplines[x].is_offered],
         note=buyer.draft.note,
         is_mine=character.is_played_by(member),
+        **form.parted(step_now.slug),
+        **(predator_step(rules, sheet) if step_now.slug == "predator" else {}),
     )
 
 
@@ -70,7 +87,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     if not character.is_unapproved:
-        return redirect(to(member, "sheet", id))
+        return redirect(to(member, "sheet", character.rewrite_of_id or id))
     buyer = DraftBuyer(member.rules, character)
     if _as_left(member, buyer):
         return done(request, _("Here is where you left off."), to(member, "draft-dots", id))
@@ -81,6 +98,9 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         buyer=buyer,
         balance=buyer.balance,
         summary=buyer.summary,
+        flags=buyer.flags_to(member),
+        changes=buyer.changes(member),
+        steps=steps(member.rules, character, character.sheet),
         layout=lay_out(member.rules, character, buyer.sheet),
         is_mine=character.is_played_by(member),
     )
@@ -109,3 +129,10 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         case _unknown:
             raise BadRequest
     return done(request, message, to(member, "draft", id))
+
+
+@button(Role.STORYTELLER)
+def rewrite(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    draft = drafts.allow_rewrite(member, Character(pk=id))
+    message = _("The rewrite is open. She plays on with her sheet until you approve it.")
+    return done(request, message, to(member, "draft", draft.id))

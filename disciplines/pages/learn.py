@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.pages.sheets import open_character
 from chronicles.core.web.pages import done, page, posted, show, to
+from chronicles.core.web.paging import paged
 from chronicles.models import Member
 from disciplines.forms.learning import PurchaseForm
 from disciplines.queries import offers
@@ -16,8 +17,9 @@ from disciplines.queries.buyer import Buyer
 from disciplines.queries.drafts import DraftBuyer
 from disciplines.services.drafts import spend_starting_xp
 from disciplines.services.learning import log_learning
-from rulebook.learning.planner import plan
-from rulebook.learning.prices import RITUAL_KINDS, Purchase
+from rulebook.core.words import title
+from rulebook.learning.planner import plan_trait
+from rulebook.learning.prices import RITUAL_KINDS, Purchase, is_for_sale
 from rulebook.learning.requests import label
 
 
@@ -64,6 +66,7 @@ def _next_step(buyer: Buyer, form: PurchaseForm, purchase: Purchase) -> dict[str
         "summary": offers.summary(buyer, purchase),
         "blood": buyer.rules.ruleset.resonances.get(terms.resonance),
         "refusals": lacks,
+        "flags": buyer.flags_for(purchase),
         "needs_drink": needs_drink,
         "may_log": form.member.is_storyteller or bool(form.refusals) or not lacks,
     }
@@ -95,14 +98,16 @@ def spend(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     buyer, form = _buyer_and_form(request, member, id)
     if bought := _buy(request, buyer, form):
         return bought
-    kinds = offers.kinds_for_sale(buyer)
+    kinds, ruleset = offers.kinds_for_sale(buyer), member.rules.ruleset
     kind = asked if (asked := request.GET.get("kind", "")) in kinds else "attribute"
     context: dict[str, Any] = {
         "kinds": kinds,
         "kind": kind,
-        "offers": offers.trait_offers(buyer, kind),
+        "offers": paged(request, offers.trait_offers(buyer, kind, request.GET.get("q", "")), 30),
+        "spheres": [x.name for x in member.rules.traits.of_kind("sphere") if x.is_offered],
+        "skills": sorted(map(title, ruleset.specialised_skills or ruleset.skill_slugs)),
     }
-    if kind in member.rules.ruleset.named_kinds:
+    if kind in ruleset.named_kinds:
         new = Purchase(f"{kind}:")
         context |= {
             "new": buyer.terms(new),
@@ -120,8 +125,11 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if bought := _buy(request, buyer, form, after=request.get_full_path()):
         return bought
     rules, context = member.rules, {}
-    if goal := rules.powers.get(request.GET.get("power", "")):
-        found = plan(rules, buyer.sheet, goal)
+    asked = request.GET.get("power", "")  # a power's slug, or a listed trait
+    trait = asked if asked in rules.traits else f"power:{asked}"
+    goal = rules.traits.get(asked) or rules.powers.get(asked)
+    if goal and is_for_sale(rules, trait):
+        found = plan_trait(rules, buyer.sheet, trait)
         bloods = rules.ruleset.resonances
         context = {
             "plan": found,
@@ -135,4 +143,5 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             "teachers": [rules.disciplines[slug].name for slug in found.teachers],
             **(_next_step(buyer, form, found.steps[0].purchase) if found.steps else {}),
         }
-    return _show(request, "plan", buyer, form, groups=offers.goals(rules), goal=goal, **context)
+    groups = {**offers.goals(rules), **offers.trait_goals(rules)}
+    return _show(request, "plan", buyer, form, groups=groups, goal=goal, **context)

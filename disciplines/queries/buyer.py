@@ -1,7 +1,7 @@
 """A character as a buyer: her sheet with the waiting requests applied, and her means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.core.exceptions import ValidationError
@@ -15,10 +15,11 @@ from chronicles.models import Member
 from disciplines.models import Drink, Request
 from disciplines.queries.budget import Budget, budget_for, open_budgets
 from rulebook.character.sheet import Sheet, is_trait, kind_of, slug_of
-from rulebook.core.refusals import Refusal
+from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.words import no_such
 from rulebook.learning import checks, prices
 from rulebook.learning.awards import check_funds
+from rulebook.learning.listed import as_held
 from rulebook.learning.prices import Purchase, Terms
 from rulebook.learning.requests import check_turn, project
 from rulebook.rulesets.rules import Rules
@@ -45,6 +46,8 @@ def read_purchase(
     if power and power not in rules.powers:
         raise ValidationError({"power": no_such(power)})
     name = name if kind in rules.ruleset.named_kinds else ""
+    if (found := rules.traits.match(trait)) and not found.label:
+        name = ""  # the list's own
     return Purchase(trait, power if kind == "discipline" else "", level, name)
 
 
@@ -81,6 +84,17 @@ class Buyer:
 
     def terms(self, purchase: Purchase) -> Terms:
         return prices.terms(self.rules, self.sheet, purchase)
+
+    def own_spelling(self, purchase: Purchase) -> Purchase:
+        return replace(purchase, trait=as_held(self.rules, self.sheet, purchase.trait))
+
+    def check(self, purchase: Purchase) -> list[Refusal]:
+        at_creation = self.character.is_unapproved
+        return list(checks.check_purchase(self.rules, self.sheet, purchase, at_creation))
+
+    def flags_for(self, purchase: Purchase) -> list[Flag]:
+        rating, at_creation = self.terms(purchase).rating, self.character.is_unapproved
+        return checks.purchase_flags(self.rules, self.sheet, purchase, rating, at_creation)
 
     def check_means(self, purchase: Purchase, resonance: str, teacher: bool) -> list[Refusal]:
         terms, name = self.terms(purchase), self.character.name

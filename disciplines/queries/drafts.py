@@ -7,13 +7,18 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
 from characters.models.character import UNAPPROVED
+from characters.queries import story
+from characters.queries.history import replay
 from characters.queries.ledger import Balance, balance
+from characters.queries.successors import predecessor_for, share_from
 from chronicles.models import Member
 from disciplines.models import Draft
 from disciplines.queries import summaries
 from disciplines.queries.buyer import Buyer
-from rulebook.core.refusals import Refusal
+from rulebook.character.sheet import Sheet, kind_of, starting_sheet
+from rulebook.core.refusals import Flag, Refusal, flag
 from rulebook.learning import creation
+from rulebook.learning.allowances import Count, counts
 from rulebook.learning.awards import check_funds
 from rulebook.learning.prices import Purchase, Terms
 from rulebook.learning.requests import label
@@ -30,33 +35,77 @@ class DraftBuyer(Buyer):
 
     @cached_property
     def starting_xp(self) -> int:
-        """Zero for a sheet that was imported with XP of its own."""
+        """Zero for a rewrite, and for a sheet that was imported with XP of its own."""
         brought = self.character.entries.filter(kind=Kind.AWARD, facts__has_key="opening")
-        return (
-            0
-            if brought.exists() or not self.character.is_unapproved
-            else creation.starting_xp(self.rules)
-        )
+        return creation.starting_xp(self.rules) if self.is_new and not brought.exists() else 0
+
+    @property
+    def is_new(self) -> bool:
+        return self.character.is_unapproved and not self.character.rewrite_of_id
+
+    @cached_property
+    def share(self) -> int:
+        """Of a dead predecessor's XP."""
+        return share_from(self.rules, predecessor_for(self.character)) if self.is_new else 0
 
     @cached_property
     def balance(self) -> Balance:
         found = balance(self.character)
-        found.earned += self.starting_xp
+        if original := self.character.rewrite_of:
+            found = Balance(earned=balance(original).earned)
+        found.earned += self.starting_xp + self.share
         found.held += sum(x.terms.cost for x in self.priced)
         return found
 
     @cached_property
-    def counts(self) -> list[creation.Count]:
+    def counts(self) -> list[Count]:
         in_play = not self.character.is_unapproved
-        return [] if in_play else creation.counts(self.rules, self.character.sheet)
+        return [] if in_play else counts(self.rules, self.character.sheet)
 
     @property
     def unfinished(self) -> bool:
-        return bool(self.retired) or not all(count.met for count in self.counts)
+        return bool(self.breaches) or not all(count.met for count in self.counts)
 
-    @property
-    def retired(self) -> list[Refusal]:
-        return list(creation.check_on_offer(self.rules, self.character.sheet))
+    @cached_property
+    def breaches(self) -> list[Refusal]:
+        """Of the lists. `counts` has the rest."""
+        if not self.character.is_unapproved:
+            return []
+        return creation.check_lists(self.rules, self.character.sheet, self.sheet)
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        rules, character = self.rules, self.character
+        told = {part: story.items(character.details, part) for part in rules.ruleset.story}
+        found = creation.flags(rules, character.sheet, self.sheet, told)
+        if original := character.rewrite_of:
+            found[:0] = creation.rewrite_flags(rules, original.sheet, self.sheet)
+        if character.creature == "ghoul" and not character.domitor_id:
+            found.append(flag("incomplete", _("Still to be given: a domitor.")))
+        return found
+
+    def flags_to(self, member: Member) -> list[Flag]:
+        """Only staff hear whether the domitor fits, or a draft would read another's sheet."""
+        domitor = self.character.domitor if member.is_storyteller else None
+        if not domitor or self.character.creature != "ghoul":
+            return self.flags
+        return [*creation.domitor_flags(self.rules, self.sheet, domitor.sheet), *self.flags]
+
+    @cached_property
+    def contents(self) -> dict[str, str]:
+        return summaries.contents(self.rules, self.character, self.sheet)
+
+    def changes(self, member: Member) -> list[summaries.Change]:
+        """Since it was sent back. For staff, since an earlier player's words may be among them."""
+        before = self.draft.returned if member.is_storyteller else {}
+        return summaries.changes(before, self.contents) if before else []
+
+    def rewritten(self) -> list[summaries.Change]:
+        """From the sheet that is being played."""
+        if not (original := self.character.rewrite_of):
+            return []
+        before = summaries.contents(self.rules, original, original.sheet)
+        return summaries.changes(before, self.contents)
 
     def purchases(self) -> list[tuple[str, creation.Priced]]:
         return [(label(self.rules, x.purchase, x.terms.rating), x) for x in self.priced]
@@ -64,7 +113,9 @@ class DraftBuyer(Buyer):
     @property
     def summary(self) -> list[str]:
         earned = self.balance.earned
-        return list(summaries.of_draft(self.rules, self.character, earned, self.purchases()))
+        lines = list(summaries.of_draft(self.rules, self.character, earned, self.purchases()))
+        lines += [f"{x.what}: {x.before or '—'} → {x.after or '—'}" for x in self.rewritten()]
+        return lines + [x.message for x in self.flags if x.code != "incomplete"]
 
     def terms(self, purchase: Purchase) -> Terms:
         return creation.terms_at_creation(self.rules, self.sheet, purchase)
@@ -84,3 +135,18 @@ MAX_DRAFTS = 10
 def check_room_for_draft(member: Member) -> None:
     if member.characters.filter(status__in=UNAPPROVED).count() >= MAX_DRAFTS:
         raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MAX_DRAFTS})
+
+
+def starting_dots(rules: Rules, character: Character) -> Sheet:
+    """Where her rewrite begins: the dots that she was made with, or else only her choices."""
+    openings = character.entries.filter(kind__in=(Kind.OPENING, Kind.REWRITE))
+    last = openings.exclude(changes={}).exclude(facts__has_key="grants").latest("number")
+    entries = character.entries.filter(number__lte=last.number).order_by("number")
+    then, now = replay(entries.values_list("changes", flat=True)), character.sheet
+    if then.clan == now.clan and all(count.met for count in counts(rules, then)):
+        return then
+    blank = starting_sheet(rules, now.creature, now.clan)
+    kept = {
+        x: n for x, n in now.traits.items() if kind_of(x) in ("generation", *rules.ruleset.choices)
+    }
+    return creation.follow_choices(rules, blank, blank.with_ratings(kept))

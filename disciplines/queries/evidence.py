@@ -17,7 +17,7 @@ from disciplines.models import Drink, Request
 from disciplines.queries import summaries
 from disciplines.queries.buyer import obstacles
 from rulebook.character.sheet import trait_name
-from rulebook.core.refusals import Refusal
+from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.xp import number
 
 RELATED = ("character", "period", "teacher__player", "drink__donor")
@@ -40,7 +40,7 @@ def checklist(member: Member, request: Request) -> list[tuple[bool, str]]:
     """Each requirement of the request, and whether it is met."""
     terms, rules = request.terms, member.rules
     price = _("%(cost)s XP") % {"cost": number(terms.cost)}
-    if terms.times > 1:
+    if terms.times > 1 and terms.rate:
         price += f" = {terms.times} × {number(terms.rate)}"
     if terms.price in ("in_clan", "out_of_clan", "caitiff"):
         price += f", {terms.price.replace('_', '-')}"
@@ -76,6 +76,7 @@ class Case:
     label: str
     checklist: list[tuple[bool, str]]
     obstacles: list[Refusal]  # for a storyteller, while it waits
+    flags: list[Flag]
 
     @property
     def in_turn(self) -> bool:
@@ -83,8 +84,14 @@ class Case:
         return all(x.code == "earlier-request-pending" for x in self.obstacles)
 
     @property
+    def is_routine(self) -> bool:
+        """Whether it may be approved along with others."""
+        return self.in_turn and not self.flags
+
+    @property
     def summary(self) -> list[str]:
-        return list(summaries.of_request(bool(self.request.consented_by_id), self.obstacles))
+        remarks = [*self.obstacles, *self.flags]
+        return list(summaries.of_request(bool(self.request.consented_by_id), remarks))
 
 
 def cases(member: Member, requests: Iterable[Request]) -> list[Case]:
@@ -101,6 +108,7 @@ def cases(member: Member, requests: Iterable[Request]) -> list[Case]:
             obstacles(member, x, pending[x.character_id], funds[x.character_id].unspent)
             if x.is_pending and member.is_storyteller
             else [],
+            x.flags(member.rules),
         )
         for x in requests
     ]
@@ -159,3 +167,10 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
         )
         for x in drinks
     ]
+
+
+def bonds_of(member: Member, drinker: Character) -> list[tuple[str, int]]:
+    """Whom she has drunk from, and how often, for a member who may read her sheet in full."""
+    drunk = {donor: count for (_drinker, donor), count in bonds([drinker.pk]).items()}
+    found = [(name_for(member, x), drunk[x.pk]) for x in Character.objects.filter(pk__in=drunk)]
+    return sorted(found, key=lambda bond: (-bond[1], bond[0]))

@@ -1,18 +1,27 @@
 """What the pages offer: every choice with its price, and why not where it is closed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext_lazy as _
 
-from characters.queries.layout import KIND_NAMES
+from chronicles.queries.settings import KIND_NAMES
 from disciplines.queries import summaries
 from disciplines.queries.buyer import Buyer
-from rulebook.character.sheet import comes_with_dots, is_in_clan, knows
-from rulebook.core.refusals import Refusal
-from rulebook.learning.checks import check_dot, check_power, check_purchase, is_retired
-from rulebook.learning.prices import Purchase, Terms, is_for_sale, power_price, price_category
-from rulebook.rulesets.catalogue import Discipline, Power
+from rulebook.character.sheet import comes_with_dots, is_in_clan, kind_of, knows
+from rulebook.core.refusals import Flag, Refusal
+from rulebook.core.words import answers
+from rulebook.learning.checks import check_dot, check_power, is_offered
+from rulebook.learning.listed import next_copy
+from rulebook.learning.prices import (
+    PRICED_BY_DOT,
+    Purchase,
+    Terms,
+    is_for_sale,
+    power_price,
+    price_category,
+)
+from rulebook.rulesets.catalogue import Discipline, Power, Trait
 from rulebook.rulesets.rules import Rules
 
 PRICE_CATEGORIES = {
@@ -38,6 +47,8 @@ class Offer:
     refusals: list[Refusal]
     summary: list[str]
     note: str = ""
+    entry: Trait | None = None
+    flags: Sequence[Flag] = ()
 
 
 def summary(buyer: Buyer, purchase: Purchase) -> list[str]:
@@ -60,14 +71,16 @@ def dot_offers(buyer: Buyer) -> list[Offer]:
             str(PRICE_CATEGORIES[price_category(rules, sheet, discipline.slug)]),
         )
 
-    offers = [offer(x) for x in rules.disciplines.values() if not x.retired]
+    offers = [offer(x) for x in rules.disciplines.values() if x.is_offered]
     return sorted(offers, key=lambda x: (not is_in_clan(rules, sheet, x.purchase.slug), not x.dots))
 
 
 def picks(buyer: Buyer, discipline: str) -> list[tuple[Power, list[Refusal]]]:
     """The powers that the next dot could bring, each with what stands in its way."""
     rules, sheet, dots = buyer.rules, buyer.sheet, buyer.sheet.dots(discipline) + 1
-    unknown = [x for x in rules.powers_of(discipline) if not (x.retired or knows(rules, sheet, x))]
+    unknown = [
+        x for x in rules.powers_of(discipline) if x.is_offered and not knows(rules, sheet, x)
+    ]
     if not rules.ruleset.picks_powers:
         return [(x, []) for x in unknown if comes_with_dots(rules, x) and x.level == dots]
     return [(power, list(check_power(rules, sheet, power, dots))) for power in unknown]
@@ -77,12 +90,17 @@ def goals(rules: Rules) -> dict[str, list[Power]]:
     """The powers that the planner offers, by Discipline."""
     groups = {x.name: rules.powers_of(slug) for slug, x in rules.disciplines.items()}
     groups[str(_("Devotions"))] = [x for x in rules.powers.values() if not x.discipline]
-    return {name: [x for x in each if not is_retired(rules, x)] for name, each in groups.items()}
+    return {name: [x for x in each if is_offered(rules, x)] for name, each in groups.items()}
 
 
 def kinds_for_sale(buyer: Buyer) -> dict[str, str]:
     rules = buyer.rules
-    named = [kind for kind in rules.ruleset.named_kinds if is_for_sale(rules, f"{kind}:")]
+    named = [
+        kind
+        for kind in rules.ruleset.named_kinds
+        if is_for_sale(rules, f"{kind}:")
+        and (kind == "specialty" or rules.traits.of_kind(kind) or buyer.sheet.of_kind(kind))
+    ]
     return {
         kind: str(name) for kind, name in KINDS.items() if kind in named or kind not in KIND_NAMES
     }
@@ -96,29 +114,49 @@ def _traits(buyer: Buyer, kind: str) -> Iterator[str]:
         for power in rules.powers.values():
             sold = power.kind == "devotion" or power_price(rules, sheet, power)
             near = sheet.creature == "ghoul" or any(map(sheet.dots, power.disciplines))
-            if sold and near and not (is_retired(rules, power) or knows(rules, sheet, power)):
+            if sold and near and is_offered(rules, power) and not knows(rules, sheet, power):
                 yield f"power:{power.slug}"
-    else:
-        listed = {"attribute": rules.ruleset.attribute_slugs, "skill": rules.ruleset.skill_slugs}
-        raised = sorted(sheet.of_kind(kind)) if kind in ("merit", "background") else []
-        yield from (f"{kind}:{slug}" for slug in listed.get(kind, raised))
+    elif kind in ("attribute", "skill"):
+        slugs = rules.ruleset.attribute_slugs if kind == "attribute" else rules.ruleset.skill_slugs
+        yield from (f"{kind}:{slug}" for slug in slugs)
+    elif is_for_sale(rules, f"{kind}:") and kind in rules.ruleset.named_kinds:
+        held = [x for x in sorted(sheet.traits) if kind_of(x) in rules.ruleset.named_kinds]
+        held = [x for x in held if rules.traits.kind(x) == kind]
+        yield from held if kind in PRICED_BY_DOT and kind != "loresheet" else ()
+        entries = [rules.traits.entry(trait) for trait in held]
+        for entry in sorted(rules.traits.of_kind(kind), key=lambda x: x.name):
+            if entry.is_offered and (entry.repeatable or entry not in entries):
+                yield next_copy(rules, sheet, entry.key)
 
 
-def trait_offers(buyer: Buyer, kind: str) -> list[Offer]:
-    """Everything of one kind, except what the buyer has yet to name."""
+def trait_goals(rules: Rules) -> dict[str, list[Trait]]:
+    """The listed traits that the planner offers, by kind."""
+    kinds = [kind for kind in rules.ruleset.named_kinds if is_for_sale(rules, f"{kind}:")]
+    return {
+        str(KIND_NAMES[kind]): [x for x in rules.traits.of_kind(kind) if x.is_offered]
+        for kind in kinds
+    }
+
+
+def trait_offers(buyer: Buyer, kind: str, search: str = "") -> list[Offer]:
+    """Everything of one kind. From a list, what she has comes first and what is closed last."""
     rules, sheet, offers = buyer.rules, buyer.sheet, []
     for trait in _traits(buyer, kind):
-        purchase = Purchase(trait)
-        name = buyer.character.trait_name(rules, trait)
-        refusals = list(check_purchase(rules, sheet, purchase)) or buyer.lacks(purchase)
-        offers.append(
-            Offer(
-                purchase,
-                name,
-                sheet.rating(trait),
-                buyer.terms(purchase),
-                refusals,
-                summary(buyer, purchase),
+        purchase, entry, dots = Purchase(trait), rules.traits.entry(trait), sheet.rating(trait)
+        name = entry.name if entry and not dots else buyer.character.trait_name(rules, trait)
+        if answers(f"{name} {entry.category if entry else ''}", search):
+            offers.append(
+                Offer(
+                    purchase,
+                    name,
+                    dots,
+                    buyer.terms(purchase),
+                    buyer.check(purchase) or buyer.lacks(purchase),
+                    summary(buyer, purchase),
+                    entry=entry,
+                    flags=buyer.flags_for(purchase),
+                )
             )
-        )
-    return sorted(offers, key=lambda x: bool(x.refusals)) if kind == "power" else offers
+    if kind in ("attribute", "skill", "blood"):
+        return offers
+    return sorted(offers, key=lambda x: bool(x.refusals and not x.dots))

@@ -1,6 +1,7 @@
 """What each form that decides something shows, as lines for `check_shown`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.formats import date_format
@@ -8,10 +9,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from characters.models import Character
-from characters.queries.layout import KIND_NAMES, lineage
+from characters.queries import story
+from characters.queries.layout import lineage
+from chronicles.queries.settings import KIND_NAMES
 from disciplines.models import DowntimeAction, Drink, Period
-from rulebook.character.sheet import kind_of, trait_name
-from rulebook.core.refusals import Refusal
+from rulebook.character.sheet import UNRATED, Sheet, kind_of, trait_name
+from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.xp import number
 from rulebook.learning.creation import Priced
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, Terms
@@ -23,7 +26,7 @@ Lines = Iterator[str]
 
 def of_purchase(rules: Rules, purchase: Purchase, terms: Terms) -> Lines:
     """Without what the buyer fills in on that form: a dot's power, a name, a ritual's level."""
-    if purchase.kind in RITUAL_KINDS:
+    if purchase.kind in RITUAL_KINDS and not rules.traits.entry(purchase.trait):
         yield _("%(xp)s XP as the rate") % {"xp": number(terms.rate)}
     else:
         what = _("Dot %(n)d") % {"n": terms.rating}
@@ -38,11 +41,11 @@ def of_purchase(rules: Rules, purchase: Purchase, terms: Terms) -> Lines:
         yield _("a teacher")
 
 
-def of_request(agreed: bool, obstacles: Iterable[Refusal]) -> Lines:
-    """A request is fixed at logging. So only this can change: what approving would overrule."""
+def of_request(agreed: bool, remarks: Iterable[Refusal | Flag]) -> Lines:
+    """A request is fixed at logging. So only its flags can change, and what would be overruled."""
     if agreed:
         yield _("The teacher has agreed")
-    yield from (refusal.message for refusal in obstacles)
+    yield from (remark.message for remark in remarks)
 
 
 def of_drink(drink: Drink, bond: int | None) -> Lines:
@@ -68,18 +71,40 @@ def of_allowances(period: Period) -> Lines:
         yield f"{text}, {date_format(until, 'j M Y, H:i')}" if until else text
 
 
+def contents(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
+    """All that an approver judges, by name."""
+    found = {_("Name"): character.name, _("Blood"): lineage(rules, sheet)}
+    if sheet.chosen_discipline:
+        found[_("Chosen Discipline")] = trait_name(rules, f"discipline:{sheet.chosen_discipline}")
+    if domitor := character.domitor_id and character.domitor:
+        found[_("Domitor")] = domitor.name if domitor.listed else _("somebody")
+    for trait, rating in sorted(sheet.traits.items()):
+        name, kind = character.trait_name(rules, trait), kind_of(trait)
+        if kind not in rules.ruleset.choices:
+            name = f"{KIND_NAMES[kind]}: {name}" if kind in KIND_NAMES else name
+            found[name] = "✓" if kind in ("power", *UNRATED) else str(rating)
+    for part, lines in story.particulars(rules, character, sheet).items():
+        found[f"{part} ({_('text')})" if part in found else part] = "; ".join(lines)
+    return found
+
+
+class Change(NamedTuple):
+    what: str
+    before: str
+    after: str
+
+
+def changes(before: Mapping[str, str], after: Mapping[str, str]) -> list[Change]:
+    both = (Change(x, before.get(x, ""), after.get(x, "")) for x in {**after, **before})
+    return [change for change in both if change.before != change.after]
+
+
 def of_draft(
     rules: Rules, character: Character, earned: int, purchases: Iterable[tuple[str, Priced]]
 ) -> Lines:
-    yield from (character.name, character.get_status_display(), lineage(rules, character.sheet))
-    if chosen := character.chosen_discipline:
-        yield _("Chosen Discipline: %(name)s") % {"name": trait_name(rules, f"discipline:{chosen}")}
-    for trait, rating in sorted(character.traits.items()):
-        name, kind = character.trait_name(rules, trait), kind_of(trait)
-        name = f"{KIND_NAMES[kind]}: {name}" if kind in KIND_NAMES else name
-        yield name if kind == "power" else f"{name} {rating}"
+    yield character.get_status_display()
+    yield from (f"{name} {x}" for name, x in contents(rules, character, character.sheet).items())
     yield _("%(xp)s XP earned") % {"xp": number(earned)}
     for what, priced in purchases:
         yield _("%(what)s, %(xp)s XP") % {"what": what, "xp": number(priced.terms.cost)}
-    yield from (f"{name}: {text}" for name, text in character.details.items())
     yield from (*character.signs, character.public_notes, character.notes)

@@ -24,11 +24,20 @@ def resting_on_entry(member: Member, entry: Entry) -> Iterator[Refusal]:
     return check_reversal(member.rules, character.sheet, entry.changes, pending)
 
 
+def check_not_rewritten(entry: Entry) -> None:
+    if not Entry.objects.since_rewrite().filter(pk=entry.pk).exists():
+        raise Conflict(_("The sheet has been rewritten since, which refunded and replaced that."))
+
+
 @service(Role.ADMIN)
 def reverse_entry(member: Member, entry: Entry, reason: str, override: str = "") -> Entry:
     entry = reload_visible(Entry.objects.visible_to(member), entry)
     if entry.kind == Kind.OPENING:
         raise Conflict(_("An opening sheet cannot be reversed. Edit the sheet instead."))
+    if entry.kind == Kind.REWRITE:
+        raise Conflict(_("A rewrite cannot be reversed. Allow another instead."))
+    if entry.kind != Kind.AWARD:
+        check_not_rewritten(entry)
     if entry.kind == Kind.PURCHASE:
         raise Conflict(_("A purchase is taken back by undoing its request."))
     if entry.kind == Kind.SPEND and -entry.xp > refundable(entry.character):

@@ -9,22 +9,26 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind, Status
 from characters.models.character import UNAPPROVED
-from characters.services import journal
+from characters.queries.ledger import balance
+from characters.services import deaths, journal
 from characters.services.awards import OPENING_XP, award_entry
-from characters.services.sheets import edit_character, open_sheet
+from characters.services.sheets import PLAYERS_FIELDS, edit_character, open_sheet
 from chronicles.core.errors import Conflict
-from chronicles.core.services import enforce, log, reload_visible, required, service
+from chronicles.core.services import Overruling, enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from disciplines.models import Draft
+from disciplines.models import Draft, Request
 from disciplines.queries import summaries
-from disciplines.queries.drafts import DraftBuyer, check_room_for_draft
+from disciplines.queries.buyer import pending_for
+from disciplines.queries.drafts import DraftBuyer, check_room_for_draft, starting_dots
 from disciplines.services import notifications
-from disciplines.services.learning import MAX_PENDING, grant, new_request
+from disciplines.services.learning import MAX_PENDING, close_request, grant, new_request
 from rulebook.character.sheet import starting_sheet
-from rulebook.learning.checks import check_not_own, check_purchase
-from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought
+from rulebook.learning.checks import check_not_own
+from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought, spend
 from rulebook.learning.prices import Purchase
+
+REWRITTEN = ("name", "names", "details", "domitor")  # besides the sheet itself
 
 
 def _reloaded_draft(
@@ -49,11 +53,28 @@ def _move(buyer: DraftBuyer, status: str) -> Character:
 
 
 @service(Role.PLAYER)
-def start_draft(member: Member, name: str, clan: str = "") -> Character:
+def start_draft(member: Member, name: str, clan: str = "", creature: str = "vampire") -> Character:
     check_room_for_draft(member)
-    sheet = starting_sheet(member.rules, "vampire", clan)
+    sheet = starting_sheet(member.rules, creature, clan)
     enforce(member, check_on_offer(member.rules, sheet))
     return open_sheet(member, sheet, name=name, player=member, status=Status.DRAFT, listed=False)
+
+
+@service(Role.STORYTELLER)
+def allow_rewrite(member: Member, character: Character) -> Character:
+    """A draft for her player. She plays on with the old sheet until it is approved."""
+    character = reload_visible(Character.objects.open_to(member), character)
+    if not character.is_active:
+        raise Conflict(_("Only a character who is in play can be rewritten."))
+    if character.rewrites.filter(status__in=UNAPPROVED).exists():
+        raise Conflict(_("A rewrite of this character is open already."))
+    kept = {field: getattr(character, field) for field in (*REWRITTEN, "player")}
+    log(member, _("allowed a rewrite of %(name)s"), name=character)
+    notifications.players(member, "decision", [character.player_id])
+    sheet = starting_dots(member.rules, character)
+    return open_sheet(
+        member, sheet, rewrite_of=character, status=Status.DRAFT, listed=False, **kept
+    )
 
 
 @service(Role.PLAYER)
@@ -82,8 +103,9 @@ def spend_starting_xp(
     buyer = _reloaded_draft(member, character, Status.DRAFT)
     if len(buyer.priced) >= MAX_PENDING:
         raise ValidationError(_("A draft may hold %(n)d purchases.") % {"n": MAX_PENDING})
+    purchase = buyer.own_spelling(purchase)
     check_shown(shown, summaries.of_purchase(member.rules, purchase, buyer.terms(purchase)))
-    enforce(member, [*check_purchase(member.rules, buyer.sheet, purchase), *buyer.lacks(purchase)])
+    enforce(member, [*buyer.check(purchase), *buyer.lacks(purchase)])
     buyer.draft.purchases.append(asdict(purchase))
     buyer.draft.save()
     return buyer.character
@@ -104,7 +126,8 @@ def unspend_starting_xp(member: Member, character: Character, trait: str, rating
 def submit_draft(member: Member, character: Character, shown: str | None = None) -> Character:
     """The counts may be off: a storyteller can allow that, and sees them before deciding."""
     buyer = _reloaded_draft(member, character, Status.DRAFT, shown=shown)
-    enforce(member, buyer.check_spending())
+    banned = [x for x in buyer.breaches if x.code == "banned"]
+    enforce(member, [*buyer.check_spending(), *banned])
     Draft.objects.filter(character=character).update(typed="")
     notifications.staff(member)
     return _move(buyer, Status.SUBMITTED)
@@ -117,8 +140,9 @@ def return_draft(
     """A storyteller sends it back with a note, or its player takes it back."""
     buyer = _reloaded_draft(member, character, Status.SUBMITTED, shown=shown)
     if not buyer.character.is_played_by(member):
-        buyer.draft.note = required(reason)
-        buyer.draft.save()
+        buyer.draft.note, buyer.draft.returned = required(reason), buyer.contents
+    buyer.draft.returned = buyer.draft.returned or buyer.contents
+    buyer.draft.save()
     notifications.players(member, "decision", [buyer.character.player_id])
     return _move(buyer, Status.DRAFT)
 
@@ -141,24 +165,65 @@ def approve_draft(
     """Starting purchases become ordinary approved requests, which can be audited and undone."""
     buyer = _reloaded_draft(member, character, Status.SUBMITTED, shown=shown)
     rules, character = member.rules, buyer.character
+    original = character.rewrite_of
     broken = [
-        *check_not_own(character.is_played_by(member)),
+        *check_not_own((original or character).is_played_by(member)),
         *check_counts(rules, character.sheet),
-        *buyer.retired,
-        *check_xp_brought(rules, buyer.balance.earned),
+        *buyer.breaches,
+        *(() if original else check_xp_brought(rules, buyer.balance.earned - buyer.share)),
         *buyer.check_spending(),
     ]
     overruling = enforce(member, broken, override)
+    played = (
+        _rewrite(member, buyer, original, overruling)
+        if original
+        else _open(member, buyer, overruling)
+    )
+    if grants := played.sheet.changes_to(spend(rules, played.sheet, [])[1]):
+        fields: dict[str, Any] = {"changes": grants, "facts": {"grants": sorted(grants)}}
+        journal.write(
+            rules,
+            journal.new_entry(member, played, Kind.OPENING, _("Loresheet’s grants"), **fields),
+        )
+    for priced in buyer.priced:
+        grant(member, new_request(member, played, priced.purchase, priced.terms))
+    buyer.draft.purchases, buyer.draft.note, buyer.draft.returned = [], "", {}
+    buyer.draft.save()
+    notifications.players(member, "decision", [played.player_id])
+    return played
+
+
+def _open(member: Member, buyer: DraftBuyer, overruling: Overruling) -> Character:
+    character = buyer.character
     entries = [
         journal.new_entry(member, character, Kind.OPENING, _("Approved for play"), overruling)
     ]
     if xp := buyer.starting_xp:
         entries.append(award_entry(member, character, xp, _("Starting XP"), facts=OPENING_XP))
-    journal.write(rules, *entries)
-    for priced in buyer.priced:
-        grant(member, new_request(member, character, priced.purchase, priced.terms))
-    buyer.draft.purchases, buyer.draft.note, character.listed = [], "", True
-    buyer.draft.save()
-    notifications.players(member, "decision", [character.player_id])
+    journal.write(member.rules, *entries)
+    deaths.succeed(member, character)
     log(member, _("approved %(name)s for play"), name=character)
+    character.listed = True
     return _move(buyer, Status.ACTIVE)
+
+
+def _rewrite(
+    member: Member, buyer: DraftBuyer, original: Character, overruling: Overruling
+) -> Character:
+    """The draft's sheet replaces hers, all that she spent is refunded, and the draft is closed."""
+    draft = buyer.character
+    for request in pending_for(original):
+        close_request(member, request, Request.Status.WITHDRAWN, _("The sheet was rewritten."))
+    fields = {"changes": original.sheet.changes_to(draft.sheet), "xp": balance(original).spent}
+    journal.write(
+        member.rules,
+        journal.new_entry(member, original, Kind.REWRITE, _("Rewritten"), overruling, **fields),
+        journal.new_entry(member, draft, Kind.OPENING, _("Approved"), facts={"approved": True}),
+    )
+    for field in (*REWRITTEN, "folded_name", *(x for x in PLAYERS_FIELDS if getattr(draft, x))):
+        setattr(original, field, getattr(draft, field))
+    original.provisional = False  # or a mended file could replace the new sheet
+    original.save()
+    log(member, _("approved the rewrite of %(name)s"), name=original)
+    _move(buyer, Status.WITHDRAWN)
+    return original

@@ -20,7 +20,7 @@ from disciplines.queries import summaries
 from disciplines.queries.budget import budget_for
 from disciplines.queries.buyer import Buyer, obstacles, pending_for
 from disciplines.services import notifications
-from disciplines.services.corrections import resting_on_entry
+from disciplines.services.corrections import check_not_rewritten, resting_on_entry
 from disciplines.services.deciding import already_decided, check_undecided, decide, note_overruling
 from rulebook.character.sheet import highest
 from rulebook.learning import checks
@@ -76,10 +76,11 @@ def log_learning(
             _("A character may have %(n)d requests waiting.") % {"n": MAX_PENDING}
         )
 
+    purchase = buyer.own_spelling(purchase)
     terms = buyer.terms(purchase)
     check_shown(shown, summaries.of_purchase(rules, purchase, terms))
     broken = [
-        *checks.check_purchase(rules, buyer.sheet, purchase),
+        *buyer.check(purchase),
         *buyer.check_means(purchase, resonance, teacher=teacher is not None),
     ]
     if teacher and terms.teacher:
@@ -119,6 +120,10 @@ def grant(member: Member, request: Request) -> Request:
     if purchase.name:
         character.names = {purchase.trait: purchase.name} | character.names
         character.save(update_fields=["names"])
+    changes = character.sheet.changes_to(
+        checks.bought(rules, character.sheet, purchase, request.terms)
+    )
+    grants = sorted(changes.keys() - {purchase.trait, f"power:{purchase.power}"})  # a loresheet's
     entry = journal.new_entry(
         member,
         character,
@@ -126,8 +131,8 @@ def grant(member: Member, request: Request) -> Request:
         request.label(rules),
         Overruling(tuple(request.overruled), request.override),
         xp=-request.terms.cost,
-        changes=character.sheet.changes_to(checks.bought(rules, character.sheet, purchase)),
-        facts={"terms": request.facts},
+        changes=changes,
+        facts={"terms": request.facts} | ({"grants": grants} if grants else {}),
     )
     request.entry = journal.write(rules, entry)[0]
     close_request(member, request, Request.Status.APPROVED)
@@ -142,16 +147,22 @@ def approve_learning(
     check_undecided(request)
     character = request.character
     broken = obstacles(member, request, pending_for(character), balance(character).unspent)
-    check_shown(shown, summaries.of_request(bool(request.consented_by_id), broken))
+    remarks = [*broken, *request.flags(member.rules)]
+    check_shown(shown, summaries.of_request(bool(request.consented_by_id), remarks))
     note_overruling(request, enforce(member, broken, override))
     return grant(member, request)
 
 
 @service(Role.STORYTELLER)
-def approve_many(member: Member, ids: Iterable[UUID]) -> dict[Request, str]:
+def approve_many(
+    member: Member, ids: Iterable[UUID], flagged_too: bool = True
+) -> dict[Request, str]:
     """In the order of logging. Each maps to why it was left, or to nothing if it was approved."""
     outcomes = {}
     for request in Request.objects.visible_to(member).filter(pk__in=ids).order_by("number"):
+        if not flagged_too and (flags := request.flags(member.rules)):
+            outcomes[request] = f"{flags[0].message} {_('Decide it on its own.')}"
+            continue
         try:
             outcomes[approve_learning(member, request)] = ""
         except (Refused, Conflict) as error:
@@ -201,6 +212,7 @@ def undo_learning(member: Member, request: Request, reason: str, override: str =
     if request.status != Request.Status.APPROVED or not request.entry:
         raise already_decided(request)
     rules, character, reason = member.rules, request.character, required(reason)
+    check_not_rewritten(request.entry)
     broken = [
         *checks.check_not_own(character.is_played_by(member)),
         *resting_on_entry(member, request.entry),

@@ -3,11 +3,13 @@
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.models.character import UNAPPROVED
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Drink, Request
 from disciplines.queries.buyer import pending_for
 from disciplines.services import notifications
 from disciplines.services.deciding import decide
+from disciplines.services.drafts import discard_draft
 from disciplines.services.learning import close_request, send_back
 
 
@@ -19,6 +21,8 @@ def end_pending(member: Member, character: Character) -> None:
     """
     for request in pending_for(character):
         close_request(member, request, Request.Status.WITHDRAWN, _("The character left play."))
+    for rewrite in character.rewrites.filter(status__in=UNAPPROVED):
+        discard_draft(member, rewrite, _("The character left play."))
     for drink in character.drinks.filter(status=Drink.Status.PENDING):
         decide(member, drink, Drink.Status.WITHDRAWN)
     for action in character.downtime_actions.filter(status__in=DowntimeAction.UNANSWERED):

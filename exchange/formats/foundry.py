@@ -186,7 +186,7 @@ def _read_traits(builder: SheetBuilder, system: System) -> None:
                 builder.trait(kind, DISCIPLINES.get(name, name.title()), rating.value)
             for bonus in rating.bonuses:
                 if specialty := in_words(bonus.rest.get("source")):
-                    builder.detail(_("Skill specialties"), f"{specialty} ({name.title()})")
+                    builder.specialty(specialty, name)
     if system.blood.potency is not None and builder.incoming.sheet.creature == "vampire":
         builder.rate("potency", system.blood.potency)
     if system.humanity:

@@ -6,6 +6,8 @@ from collections import Counter
 from django.utils.translation import gettext as _
 from pydantic import Field
 
+from characters.forms.typed_traits import read_traits
+from characters.models.character import named_trait
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import tidy
 from exchange.reading.lenient import Dots, LenientModel, Xp
@@ -13,30 +15,36 @@ from exchange.reading.markup import label_for
 from exchange.reading.source import Source, parsed
 from exchange.reading.values import Reading
 from exchange.reading.words import key
+from rulebook.character.sheet import starting_sheet
 
 BOOKKEEPING = ("id", "version", "characterVersion", "availableDisciplineNames")
-STORY = {"sire", "ambition", "desire", "sect", "chronicle", "touchstones"}
+STORY = {"sire", "ambition", "desire", "sect", "chronicle"}
 # Progeny files these among the merits.
 BACKGROUNDS = {"allies", "contact", "contacts", "fame", "haven", "herd", "influence", "mask"}
 BACKGROUNDS |= {"mawla", "resources", "retainer", "retainers", "status"}
 # Progeny's file has only what the player chose. It adds these itself when it prints a sheet.
 PREDATOR_GRANTS = {
-    "alleycat": "Criminal Contacts 3, Humanity −1",
-    "bagger": "Iron Gullet 3, Enemy 2",
-    "bloodleech": "Humanity −1, Blood Potency +1",
-    "cleaver": "Herd 2, Dark Secret 1",
-    "consensualist": "Masquerade Breacher 1, Prey Exclusion 1, Humanity +1",
-    "extortionist": "3 dots between Contacts and Resources, Enemy 2",
-    "farmer": "Farmer 2, Humanity +1",
-    "graverobber": "Iron Gullet 3, Haven 1, Obvious Predator 2",
-    "grimreaper": "Allies 1, Prey Exclusion 1, Humanity +1",
-    "montero": "Retainers 2, Humanity −1",
-    "pursuer": "Bloodhound 1, Contacts 1, Humanity −1",
-    "roadsidekiller": "Herd 2, Prey Exclusion 1",
+    "alleycat": "Contacts (Criminal) 3",
+    "bagger": "Iron Gullet 3; Enemy 2",
+    "cleaver": "Herd 2; Dark Secret 1",
+    "consensualist": "Dark Secret (Masquerade Breacher) 1; Prey Exclusion 1",
+    "extortionist": "Enemy 2",
+    "farmer": "Farmer 2",
+    "graverobber": "Iron Gullet 3; Haven 1; Obvious Predator 2",
+    "grimreaper": "Allies 1; Prey Exclusion 1",
+    "montero": "Retainers 2",
+    "pursuer": "Bloodhound 1; Contacts 1",
+    "roadsidekiller": "Herd 2; Prey Exclusion 1",
     "sandman": "Resources 1",
-    "scenequeen": "Fame 1, Contact 1",
-    "siren": "Beautiful 2, Enemy 1",
+    "scenequeen": "Fame 1; Contacts 1",
+    "siren": "Beautiful 2; Enemy 1",
     "trapdoor": "Haven 1",
+}
+PREDATOR_HUMANITY = dict.fromkeys(("alleycat", "bloodleech", "montero", "pursuer"), -1)
+PREDATOR_HUMANITY |= dict.fromkeys(("consensualist", "farmer", "grimreaper"), 1)
+PREDATOR_REST = {
+    "bloodleech": "Blood Potency +1",
+    "extortionist": "3 dots between Contacts and Resources",
 }
 
 
@@ -50,6 +58,12 @@ class Pick(LenientModel):
 class Specialty(LenientModel):
     name: str = ""
     skill: str = ""
+
+
+class Touchstone(LenientModel):
+    name: str = ""
+    description: str = ""
+    conviction: str = ""
 
 
 class Predator(LenientModel):
@@ -86,6 +100,7 @@ class Character(LenientModel):
     flaws: list[Pick] = []
     predator: Predator = Field(Predator(), alias="predatorType")
     specialties: list[Specialty] = Field([], alias="skillSpecialties")
+    touchstones: list[Touchstone | str] | str = []
     health: Dots = Field(0, alias="maxHealth")
     willpower: Dots = 0
     experience: Xp = 0
@@ -134,6 +149,7 @@ def read(source: Source, reading: Reading) -> None:
     builder.leave_out(name for part in (*described, given.predator) for name in part.filled())
     builder.lengths = {"health": given.health, "willpower": given.willpower}
 
+    _read_predator(builder, given)
     _keep_the_story(builder, given)
     incoming = builder.incoming
     incoming.player = given.player
@@ -150,18 +166,42 @@ def _kind(pick: Pick, listed_as: str) -> str:
     return "background" if listed_as == "merit" and bare in BACKGROUNDS else listed_as
 
 
-def _keep_the_story(builder: SheetBuilder, given: Character) -> None:
-    predator, tonight = given.predator, given.ephemeral
-    builder.note(f"{given.description}\n\n{given.notes}")
+def _read_predator(builder: SheetBuilder, given: Character) -> None:
+    """The grants are Progeny's, which are the tabletop game's and differ from the lists here."""
+    predator, lists = given.predator, builder.rules.traits
     builder.detail(_("Predator type"), predator.name)
-    grants = (
-        predator.discipline and f"{predator.discipline.title()} 1",
-        PREDATOR_GRANTS.get(key(predator.name)),
+    held = {lists.spelling(named_trait(kind, name)) for kind, name, *_rest in builder.named}
+    for name, dots in read_traits(PREDATOR_GRANTS.get(key(predator.name), ""), "merit"):
+        kind = "flaw" if lists.entry(named_trait("flaw", name)) else _kind(Pick(name=name), "merit")
+        if any(key(pick.name) == key(name) for pick in predator.picks):
+            continue
+        again = lists.spelling(named_trait(kind, name)) in held
+        builder.trait(kind, f"{name} ({predator.name})" if again else name, dots)
+    if not given.humanity and (change := PREDATOR_HUMANITY.get(key(predator.name))):
+        builder.rate("humanity", starting_sheet(builder.rules).rating("humanity") + change)
+    unused = key(predator.discipline) not in {key(power.discipline) for power in given.powers}
+    rest = [
+        PREDATOR_REST.get(key(predator.name)),
+        unused and predator.discipline and f"{predator.discipline.title()} 1",
+    ]
+    builder.as_text(_("Predator type’s grants in Progeny"), ", ".join(x for x in rest if x))
+
+
+def _keep_the_story(builder: SheetBuilder, given: Character) -> None:
+    tonight, touchstones = given.ephemeral, given.touchstones
+    builder.note(f"{given.description}\n\n{given.notes}")
+    for one in (*given.specialties, *given.predator.specialties):
+        if one.name:
+            builder.specialty(one.name, one.skill)
+    people = [
+        Touchstone(name=x) if isinstance(x, str) else x
+        for x in ([touchstones] if isinstance(touchstones, str) else touchstones)
+    ]
+    builder.detail(
+        _("Touchstones"),
+        "\n".join(": ".join(filter(None, (x.name, x.description))) for x in people),
     )
-    builder.as_text(_("Predator type’s grants in Progeny"), ", ".join(filter(None, grants)))
-    for one in (*given.specialties, *predator.specialties):
-        text = f"{one.name} ({one.skill.title()})" if one.skill and one.name else one.name
-        builder.detail(_("Skill specialties"), text)
+    builder.detail(_("Convictions"), "\n".join(x.conviction for x in people))
     builder.wounds(_("Damage"), tonight.normal, tonight.aggravated)
     builder.as_text(_("Stains"), tonight.stains)
     for name, text in (given.filled(*BOOKKEEPING) | tonight.filled()).items():

@@ -1,11 +1,11 @@
 """Seneschal's own exports: one character, or a whole chronicle."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from pydantic import AfterValidator, AwareDatetime
+from pydantic import AfterValidator, AwareDatetime, Field
 
 from chronicles.core.web.forms import check_year
 from exchange.reading.builder import SheetBuilder
@@ -14,10 +14,9 @@ from exchange.reading.limits import Unreadable
 from exchange.reading.source import CHRONICLE, Source, parsed
 from exchange.reading.values import Line, Reading
 from rulebook.character.sheet import BARE_TRAITS, IDENTITY, kind_of, slug_of
-from rulebook.core.words import title
 
 CHARACTER = "seneschal-character"
-VERSIONS = {CHARACTER: 1, CHRONICLE: 2}
+VERSIONS = {CHARACTER: 2, CHRONICLE: 2}
 
 
 def _in_range(moment: datetime) -> datetime:
@@ -49,6 +48,9 @@ class Character(LenientModel):
     public_notes: str = ""
     notes: str = ""
     storyteller_notes: str = ""
+    portrait: str = ""
+    died_on: date | None = None
+    cause_of_death: Annotated[str, Field(max_length=500)] = ""
     ledger: list[Entry] = []
 
 
@@ -73,7 +75,7 @@ def read(source: Source, reading: Reading) -> None:
         elif kind_of(trait) == "power":
             builder.power(slug_of(trait))
         else:
-            builder.trait(kind_of(trait), given.names.get(trait) or title(slug_of(trait)), dots)
+            builder.exactly(trait, dots, given.names.get(trait, ""))
     for label, text in given.details.items():
         builder.detail(label, text)
     for field in ("public_notes", "notes", "storyteller_notes"):
@@ -81,6 +83,8 @@ def read(source: Source, reading: Reading) -> None:
     builder.status(given.status)
     builder.leave_out(given.filled("format", "version", "ruleset"))
     builder.signs(given.signs)
+    builder.incoming.portrait = given.portrait
+    builder.incoming.death = given.model_dump(include={"died_on", "cause_of_death"})
     builder.incoming.trackers = given.trackers
     builder.incoming.lines = [
         Line(x.kind, x.amount, x.reason, x.at) for x in given.ledger if x.amount

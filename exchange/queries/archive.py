@@ -1,6 +1,7 @@
 """What an export holds. It follows the models, so a new one is exported with no change here."""
 
 import io
+from base64 import b64encode
 from typing import Any
 
 from django.apps import apps
@@ -73,6 +74,10 @@ def _rows(member: Member, model: Model) -> QuerySet[Any]:
     return found.order_by().values_list(*wanted)
 
 
+def _as_json(value: object) -> object:
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else value
+
+
 def dump_chronicle(member: Member) -> bytes:
     """One record a line. Call it in a snapshot, so that no table is later than another."""
     member.require(Role.ADMIN)
@@ -88,7 +93,7 @@ def dump_chronicle(member: Member) -> bytes:
         opening = to_json(label), to_json(list(columns(model)))
         out.write(b"," * bool(place) + b'\n%s:{"columns":%s,"rows":[' % opening)
         for number, row in enumerate(_rows(member, model).iterator()):
-            out.write(b"," * bool(number) + b"\n" + to_json(row))
+            out.write(b"," * bool(number) + b"\n" + to_json([*map(_as_json, row)]))
         out.write(b"]}")
     out.write(b"}}\n")
     return out.getvalue()

@@ -1,6 +1,7 @@
 """One character as JSON, and the roster and ledger as spreadsheets. All of them import again."""
 
 import io
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from characters.forms.typed_traits import write_traits
 from characters.models import Character, Entry, Kind, Status
 from characters.models.character import EVER_IN_PLAY
 from characters.queries.ledger import balances
+from characters.queries.story import with_story
 from chronicles.models import Member
 from exchange.formats.seneschal import CHARACTER, VERSIONS
 from exchange.reading.cells import INVISIBLE
@@ -40,6 +42,9 @@ def character_json(member: Member, character: Character) -> bytes:
         "ruleset": member.chronicle.ruleset,
         "status": Status.ACTIVE if character.is_unapproved else character.status,
         **{name: getattr(character, name) for name in fields},
+        "portrait": character.portrait and b64encode(character.portrait.image).decode(),
+        "died_on": character.died_on if character.is_dead else None,
+        "cause_of_death": character.cause_of_death if character.is_dead else "",
         "ledger": [
             {
                 "at": entry.effective_at,
@@ -80,6 +85,10 @@ def roster(member: Member) -> Rows:
     for character in characters.select_related("player__user").iterator():
         sheet, xp = character.sheet, funds[character.pk]
         named = {trait: character.trait_name(rules, trait) for trait in sheet.traits}
+        chosen = {
+            x: named[f"{x}:{sheet.choice(x)}"] for x in rules.ruleset.choices if sheet.choice(x)
+        }
+        details = with_story(character.details, chosen)
         cells = {
             **{name: getattr(character, name) for name in ("name", "status", *NOTES)},
             **{trait: sheet.rating(trait) for trait in traits},
@@ -93,7 +102,7 @@ def roster(member: Member) -> Rows:
             "spent": number(xp.spent),
             "available": number(xp.unspent),
             "powers": _listed(name for trait, name in named.items() if kind_of(trait) == "power"),
-            "details": "\n".join(f"{label}: {text}" for label, text in character.details.items()),
+            "details": "\n".join(f"{label}: {text}" for label, text in details.items()),
             "signs": "\n".join(character.signs),
         }
         yield [cells[meaning] for meaning in columns]

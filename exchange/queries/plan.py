@@ -49,13 +49,17 @@ class Step:
         layout = lay_out(rules, self.character, self.sheet)
         groups = [
             layout.vitals.values(),
-            *(chain(*x.values()) for x in (layout.attributes, layout.skills, layout.named)),
+            *(chain(*x.values()) for x in (layout.attributes, layout.skills)),
+            *(
+                [(x.name, x.dots or 1) for x in held]
+                for held in (layout.named | layout.arts).values()
+            ),
         ]
         lines = [", ".join(f"{name} {dots}" for name, dots in group if dots) for group in groups]
         for one in layout.disciplines:
             powers = ", ".join(power.name for power in one.powers)
             lines.append(f"{one.name} {one.dots}" + (powers and f": {powers}"))
-        lines.append(", ".join(power.name for power in layout.devotions))
+        lines += [", ".join(x.name for x in layout.devotions), ", ".join(layout.specialties)]
         return layout, list(filter(None, lines))
 
     @property

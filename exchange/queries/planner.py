@@ -30,6 +30,7 @@ class Planner:
         self.players = Players(member)
         # Only sheets that the member may read, or a match would betray a secret character.
         known = Character.objects.open_to(member).exclude(status=Status.WITHDRAWN)
+        known = known.filter(rewrite_of=None)  # which has the name of the character that it is for
         wanted = {fold(x.name) for x in reading.characters} | reading.log.keys()
         found = known.select_related("player__user").order_by("created_at", "id").iterator()
         matches = [character for character in found if character.folded_name in wanted]

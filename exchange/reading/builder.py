@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import USUAL_DOTS
 from characters.models.character import named_trait
+from characters.queries.story import choice_in_words
 from characters.services.sheets import MAX_DETAILS, MAX_SIGNS
 from exchange.reading.cells import INVISIBLE, is_nothing, rating, short, tidy
 from exchange.reading.limits import Unreadable, check_counts
@@ -17,11 +18,14 @@ from rulebook.character.sheet import (
     MAX_TRAITS,
     comes_with_dots,
     highest,
+    is_trait,
+    kind_of,
     slug_of,
     starting_sheet,
     trait_name,
 )
 from rulebook.character.trackers import trackers
+from rulebook.core.words import title
 
 LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000
 
@@ -149,6 +153,29 @@ class SheetBuilder:
         if len(self.named) > 2 * MAX_TRAITS:
             raise self.refusal(_("a sheet holds at most %(most)d traits."), MAX_TRAITS - 20)
 
+    def specialty(self, name: str, skill: str) -> None:
+        skill = title(self.reading.words.slug("skill", skill) or skill)
+        self.trait("specialty", f"{name} ({skill})" if skill else name, 1)
+
+    def exactly(self, trait: str, dots: int, name: str = "") -> None:
+        """A trait under its own key. A second choice of one kind stays as text."""
+        kind = kind_of(trait)
+        chosen = kind in self.rules.ruleset.choices
+        if is_trait(self.rules, trait) and not (chosen and self._has_chosen(kind)):
+            self.rate(trait, min(dots, 1) if chosen else dots)
+            self.incoming.names |= {trait: tidy(name)[:80]} if tidy(name) else {}
+        else:
+            self.trait(kind, name or title(slug_of(trait)), dots)
+
+    def _has_chosen(self, kind: str) -> bool:
+        return any(kind_of(trait) == kind for trait in self.ratings)
+
+    def _choose_from_details(self) -> None:
+        for kind in self.rules.ruleset.choices:
+            slug = choice_in_words(self.rules, self.incoming.details, kind)
+            if slug and not self._has_chosen(kind):
+                self.rate(f"{kind}:{slug}", 1)
+
     def _rate_named(self) -> None:
         """Two Contacts stay two: each takes its label, or else a number, into its name."""
         times, met = Counter(named_trait(*x[:2]) for x in self.named), Counter[str]()
@@ -169,6 +196,10 @@ class SheetBuilder:
 
     def _rate_one_named(self, kind: str, name: str, dots: int) -> None:
         trait = named_trait(kind, name)
+        found, listed = self.rules.traits.match(trait), self.rules.traits.spelling(trait)
+        # One that the file puts under a neighbouring kind stays there, and counts as the list's.
+        if found and found.entry.kind == kind and listed not in self.ratings:
+            trait, name = listed, name if found.label else found.entry.name
         fits = dots and slug_of(trait) and len(name) <= 80 and trait not in self.ratings
         if fits and kind in self.rules.ruleset.named_kinds:
             self.incoming.names[trait] = name
@@ -206,6 +237,7 @@ class SheetBuilder:
     def finish(self) -> None:
         incoming, rules = self.incoming, self.rules
         self._rate_named()
+        self._choose_from_details()
         start = starting_sheet(rules, incoming.sheet.creature, incoming.sheet.clan)
         sheet = replace(incoming.sheet, traits=start.traits).with_ratings(self.ratings)
         for power in map(rules.powers.__getitem__, sheet.of_kind("power")):

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.queries.layout import KIND_NAMES
+from chronicles.queries.settings import KIND_NAMES
 from exchange.reading import limits
 from exchange.reading.cells import amount_in, is_error, is_nothing, short, tidy
 from exchange.reading.grids import TOP, Row, letter
@@ -54,7 +54,18 @@ KNOWN = {
     "list:specialty": (KIND_NAMES["specialty"], "specialties, specialities"),
     "list:ritual": (KIND_NAMES["ritual"], "rituals"),
     "list:ceremony": (KIND_NAMES["ceremony"], "ceremonies"),
+    "list:advantage": (KIND_NAMES["advantage"], "background advantages"),
+    "list:disadvantage": (KIND_NAMES["disadvantage"], "background disadvantages"),
+    "list:loresheet": (KIND_NAMES["loresheet"], "loresheets"),
+    "list:coil": (KIND_NAMES["coil"], "coils"),
+    "list:scale": (KIND_NAMES["scale"], "scales"),
+    "list:bane": (KIND_NAMES["bane"], "banes"),
     "details": (gettext_lazy("Details"), "details"),
+    "field": (
+        gettext_lazy("The sheet’s field of that name"),
+        "concept, sire, ambition, desire, conviction, convictions, touchstone, touchstones, "
+        "aspiration, aspirations, sect, predator, predator type, covenant, dirge, mask, mystery",
+    ),
     "signs": (gettext_lazy("Signs of the Beast"), "signs of the beast"),
     "public_notes": (gettext_lazy("Public notes"), "public notes"),
     "notes": (gettext_lazy("Notes"), "notes, note, private notes, comment, comments"),
@@ -85,7 +96,7 @@ SUMS = TOTALS | {
     *(way % x for way in ("%s", "xp%s", "%sxp", "current%s", "closing%s") for x in LEFT),
 }
 UNSHOWN = ("storyteller_notes", "staff_text", "skip")  # meanings that no player reads
-PROSE = ("notes", "public_notes", "details", "signs", "reason", "text")
+PROSE = ("notes", "public_notes", "details", "field", "signs", "reason", "text")
 MARKS = SecretText()
 
 # Beside “Character”, “Name” is likely the player's. Beside “Name”, “PC” is likely a tick box.
@@ -106,6 +117,8 @@ def meanings(rules: Rules) -> dict[str, str]:
 
 def guess(reading: Reading, heading: str) -> str:
     plain = re.sub(r"(?i)\bexp(eriences?)?\b", "xp", heading[:200])
+    if key(plain) == "mask" and "mask" not in reading.rules.ruleset.choices:
+        return UNKNOWN  # a Background here, whose column may hold dots or a secret name
     return HEADINGS.get(key(plain)) or reading.words.trait(heading) or _list(plain) or UNKNOWN
 
 

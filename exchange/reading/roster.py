@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import rated, read_traits
+from characters.models.character import named_trait
 from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.columns import FIGURES, KNOWN, TEXTS, Table
@@ -91,8 +92,13 @@ def _take(builder: SheetBuilder, column: Column, text: str, totals: dict[str, in
 
 def _take_list(builder: SheetBuilder, column: Column, text: str) -> None:
     kind, words = slug_of(column.meaning), builder.reading.words
+
+    def lowest(name: str) -> int:
+        entry = builder.rules.traits.entry(named_trait(kind, name))
+        return entry.dots[0] if entry else 1
+
     if kind not in ("attribute", "skill", "discipline"):
-        for name, dots in read_traits(text, kind):
+        for name, dots in read_traits(text, kind, lowest):
             if not cells.is_nothing(name):
                 builder.trait(kind, name, dots)
             if dots == 1 and name[-1:].isdigit() and kind != "specialty":
@@ -131,6 +137,8 @@ def _take_words(builder: SheetBuilder, column: Column, text: str) -> None:
         case "details":
             for label, colon, rest in (line.partition(":") for line in text.splitlines()):
                 builder.detail(*(label, rest) if colon else (column.heading, label))
+        case "field":
+            builder.detail(column.heading, text)
         case "status":
             builder.status({"yes": "active", "no": "retired"}.get(text.lower(), text))
         # A column called Status may as well hold standing in the city.

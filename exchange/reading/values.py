@@ -68,6 +68,8 @@ class ImportedCharacter:
     details: dict[str, str] = field(default_factory=dict)
     trackers: dict[str, int] = field(default_factory=dict)
     signs: list[str] = field(default_factory=list)
+    portrait: str = ""  # in base 64, and not yet checked
+    death: dict[str, Any] = field(default_factory=dict)  # its date and cause, by field
     notes: dict[str, str] = field(default_factory=dict)  # by the character's field
     secrets: list[str] = field(default_factory=list)  # the storytellers', whoever brings the file
     withheld: list[tuple[str, str]] = field(default_factory=list)  # label, text: not the player's

@@ -1,10 +1,12 @@
 """Bringing a file in: read it, plan, and write all of the plan or none."""
 
+from base64 import b64decode
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,6 +14,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Entry, Kind
 from characters.services import journal
 from characters.services.awards import OPENING_XP, award_entry
+from characters.services.portraits import checked, set_portrait
 from characters.services.sheets import FIELDS, open_sheet
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, service
@@ -23,6 +26,7 @@ from exchange.queries.history import reason_for
 from exchange.queries.plan import Plan, Step, Verdict
 from exchange.queries.planner import Planner
 from exchange.reading.cells import tidy
+from exchange.reading.limits import Unreadable
 from exchange.reading.values import Choices, Line, Reading
 from exchange.services.archive.load import load_chronicle
 
@@ -116,6 +120,13 @@ def _entry(member: Member, character: Character, line: Line) -> Entry:
     return journal.new_entry(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
 
 
+def _portrait(text: str) -> bytes:
+    try:
+        return checked(b64decode(text, validate=True))
+    except (ValueError, ValidationError):
+        raise Unreadable(_("The portrait in this file is damaged.")) from None
+
+
 def _write_sheet(member: Member, step: Step) -> None:
     character, incoming = step.character, step.incoming
     for name, text in step.texts.items():
@@ -124,7 +135,11 @@ def _write_sheet(member: Member, step: Step) -> None:
         character.save(update_fields=list(step.texts))
     if step.verdict == Verdict.NEW:
         fields = {name: getattr(character, name) for name in GIVEN}
+        if incoming and character.is_dead:
+            fields |= incoming.death
         step.character = open_sheet(member, character.sheet, _("Imported"), **fields)
+        if incoming and incoming.portrait:
+            set_portrait(member, step.character, _portrait(incoming.portrait))
         if character.is_unapproved:
             Draft.objects.create(character=step.character)
     elif step.verdict == Verdict.REPLACED and incoming:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from characters.models import Entry, Status
 from characters.models.character import UNAPPROVED
+from characters.queries.successors import unconfirmed_deaths
 from chronicles.core.web.pages import page, show
 from chronicles.models import Member, User
 from disciplines.models import DowntimeAction, Request
@@ -32,7 +33,12 @@ def _discarded(member: Member) -> QuerySet[Entry]:
         character__in=member.characters.filter(status=Status.WITHDRAWN),
         created_at__gte=timezone.now() - NEWS,
     )
-    return last.exclude(by=member).select_related("character", "by__user").reverse()[:5]
+    return (
+        last.exclude(by=member)
+        .exclude(facts__has_key="approved")
+        .select_related("character", "by__user")
+        .reverse()[:5]
+    )
 
 
 def _as_a_player(member: Member) -> dict[str, Any]:
@@ -60,6 +66,7 @@ def _as_staff(member: Member) -> dict[str, Any]:
         "waiting": any(lengths.values()),
         "period": chronicle.periods.filter(opens_at__lte=now, closes_at__gte=now).first(),
         "alone": not chronicle.members.present().exclude(pk=member.pk).exists(),
+        "deaths": unconfirmed_deaths(member)[:10],
         "no_characters": not chronicle.characters.exists(),
     }
 

@@ -1,5 +1,6 @@
 """The copy of their own sheets that a player's browser keeps for when there is no signal."""
 
+from base64 import b64encode
 from typing import Any
 from uuid import UUID
 
@@ -28,6 +29,7 @@ def _chronicle(member: Member) -> str:
         {
             "character": (character := person.character),
             "person": person,
+            "portrait": character.portrait and b64encode(character.portrait.image).decode(),
             "layout": lay_out(member.rules, character),
             "balance": balances[character.pk],
             "powers": [

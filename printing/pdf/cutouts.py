@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from exchange.queries.exports import player_of
 from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, PdfWriter, Type
+from printing.queries.extras import portraits_of
 from printing.queries.powers import power_figures, summed
 from printing.queries.selection import Job, open_invites
 from rulebook.character.sheet import known_powers
@@ -62,6 +63,7 @@ def _card(pdf: PdfWriter, x: float, y: float, rules: Rules, who: Character, powe
 
 def badges(pdf: PdfWriter, job: Job) -> None:
     """Worn in the open, so they say nothing of clan or creature."""
+    portraits = portraits_of(job.characters)
     for character, (x, y) in zip(job.characters, pdf.tiles(2, 4, 90, 60), strict=False):
         _frame(pdf, x, y, 90, 60)
         pdf.put(x + 7, y + 10, pdf.chronicle.upper(), SMALL, 76)
@@ -71,7 +73,12 @@ def badges(pdf: PdfWriter, job: Job) -> None:
         else:
             pdf.block(x + 7, y + 28 - 4.6 * len(lines), character.name, LARGE, 47, 3)
         pdf.put(x + 7, y + 53, player_of(character), PLAIN, 47)
-        pdf.qr(x + 57, y + 17, 26, job.link("badge", character.pk))
+        link = job.link("badge", character.pk)
+        if portrait := portraits.get(character.pk):
+            pdf.image(portrait, x + 62, y + 12, h=20)
+            pdf.qr(x + 59, y + 33, 22, link)
+        else:
+            pdf.qr(x + 57, y + 17, 26, link)
 
 
 def slips(pdf: PdfWriter, job: Job) -> None:

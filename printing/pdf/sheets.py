@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from characters.queries.layout import Layout, Rated, lay_out
+from characters.queries.layout import Held, Layout, Rated, lay_out
 from characters.queries.ledger import Balance, balances
 from exchange.queries.exports import player_of
 from printing.pdf.writer import BODY, DOT, GREY, NAME, PLAIN, SMALL, TITLE, PdfWriter, Type
+from printing.queries.extras import portraits_of, ties_of
 from printing.queries.powers import power_figures
 from printing.queries.selection import Job
 from printing.queries.stamps import last_numbers, stamp
@@ -18,7 +20,7 @@ from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.describe import dice
 from rulebook.rulesets.rules import Rules
 
-GUTTER, QR = 7, 23
+GUTTER, QR, PORTRAIT = 7, 23, 26
 MAX_BLOCK_LINES = 13  # lines; a longer list goes on in the next column
 
 
@@ -36,11 +38,14 @@ class Item:
 def draw(pdf: PdfWriter, job: Job) -> None:
     pdf.framed = True
     funds, numbers = balances(job.characters), last_numbers(job.characters)
+    ties, portraits = ties_of(job.characters), portraits_of(job.characters)
     for character in job.characters:
         pdf.caption = character.name
         pdf.turn()
         link = job.link("check-sheet", character.pk, stamp(character, numbers[character.pk]))
-        _sheet(pdf, job.member.rules, character, funds[character.pk], link)
+        layout = lay_out(job.member.rules, character)
+        _head(pdf, character, layout, funds[character.pk], link, portraits.get(character.pk))
+        _sheet(pdf, job.member.rules, character, layout, ties[character.pk])
         if pdf.bottom - pdf.y > 26:
             pdf.heading(_("Tonight"))
             pdf.ruled()
@@ -49,9 +54,9 @@ def draw(pdf: PdfWriter, job: Job) -> None:
             pdf.ruled()
 
 
-def _sheet(pdf: PdfWriter, rules: Rules, character: Character, xp: Balance, link: str) -> None:
-    layout = lay_out(rules, character)
-    _head(pdf, character, layout, xp, link)
+def _sheet(
+    pdf: PdfWriter, rules: Rules, character: Character, layout: Layout, ties: dict[str, str]
+) -> None:
     _section(pdf, _("Attributes"), _rated(layout.attributes))
     _section(pdf, _("Skills"), _rated(layout.skills))
     _blood(pdf, rules, character, layout)
@@ -72,23 +77,39 @@ def _sheet(pdf: PdfWriter, rules: Rules, character: Character, xp: Balance, link
     ]
     if layout.devotions:
         blocks.append([Item(_("Devotions"), NAME, height=5.2), *powers(layout.devotions)])
-    _section(pdf, _("Disciplines"), blocks)
-    _section(pdf, _("Advantages and flaws"), _rated(layout.named))
+    _section(pdf, _("Disciplines"), blocks + _held(layout.arts))
+    _section(pdf, _("Advantages and flaws"), _held(layout.named))
     story = {
-        **dict(sorted(character.details.items())),
+        _("Specialties"): " · ".join(layout.specialties),
+        _("The Blood"): " · ".join(f"{label}: {text}" for label, text in layout.blood.items()),
+        **ties,
+        _("Died"): character.is_dead
+        and character.died_on
+        and f"{date_format(character.died_on)}. {character.cause_of_death}",
         _("Signs of the Beast"): " · ".join(character.signs),
         _("Known to all"): character.public_notes,
         _("Notes"): character.notes,
     }
-    if any(story.values()):
+    rows = [(label, "; ".join(lines)) for label, lines in layout.particulars.items()]
+    rows += [(label, text) for label, text in story.items() if text]
+    if rows:
         pdf.heading(_("Particulars"), 6)
-    for label, text in story.items():
-        if text:
-            pdf.row([(label, Type("sans", 7, GREY), 0.18), (text, BODY, 0.82)], 0.3)
+    for label, text in rows:
+        pdf.row([(label, Type("sans", 7, GREY), 0.18), (text, BODY, 0.82)], 0.3)
 
 
-def _head(pdf: PdfWriter, character: Character, layout: Layout, xp: Balance, link: str) -> None:
+def _head(
+    pdf: PdfWriter,
+    character: Character,
+    layout: Layout,
+    xp: Balance,
+    link: str,
+    portrait: bytes | None,
+) -> None:
     x, y, width = pdf.left, pdf.y, pdf.span - QR - 8
+    if portrait:
+        pdf.image(portrait, x, y - 1, h=PORTRAIT)
+        x, width = x + PORTRAIT, width - PORTRAIT  # it is narrower than it is high
     pdf.put(x, y + 2.5, pdf.chronicle.upper(), SMALL, width)
     pdf.headline(x, y + 12, character.name, TITLE, width)
     generation = layout.vitals.get("generation")
@@ -99,8 +120,8 @@ def _head(pdf: PdfWriter, character: Character, layout: Layout, xp: Balance, lin
     figures = {"earned": xp.earned, "spent": xp.spent, "left": xp.unspent}
     line = _("%(earned)s XP earned · %(spent)s spent · %(left)s unspent")
     pdf.put(x, y + 24, line % {k: number(v) for k, v in figures.items()}, PLAIN, width)
-    pdf.qr(x + pdf.span - QR, y - 1, QR, link)
-    pdf.put(x + pdf.span - QR, y + QR + 2.6, pdf.today, SMALL, QR, 0.5)
+    pdf.qr(pdf.left + pdf.span - QR, y - 1, QR, link)
+    pdf.put(pdf.left + pdf.span - QR, y + QR + 2.6, pdf.today, SMALL, QR, 0.5)
     pdf.y = y + QR + 2.5
 
 
@@ -108,6 +129,13 @@ def _rated(groups: dict[str, Rated]) -> list[list[Item]]:
     return [
         [Item(heading.upper(), SMALL, height=3), *(Item(name, dots=dots) for name, dots in rated)]
         for heading, rated in groups.items()
+    ]
+
+
+def _held(groups: dict[str, list[Held]]) -> list[list[Item]]:
+    return [
+        [Item(heading.upper(), SMALL, height=3), *(Item(x.name, dots=x.dots) for x in held)]
+        for heading, held in groups.items()
     ]
 
 

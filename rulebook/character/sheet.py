@@ -2,7 +2,8 @@
 
 Every rated thing is a *trait*, written `kind:slug` (`attribute:wits`, `discipline:auspex`,
 `merit:haven`) or as a bare word (`potency`). A known power is `power:slug`, rated 1; a ritual or
-ceremony is rated with its level.
+ceremony is rated with its level. A label follows the name (`background:contacts-police`). A choice
+is rated 1 (`predator_type:siren`), and `unplaced:slug` counts a loresheet's dots yet to be placed.
 """
 
 from collections.abc import Iterator, Mapping
@@ -19,6 +20,7 @@ Changes = dict[str, list[Any]]
 IDENTITY = ("creature", "clan", "chosen_discipline")
 HIGHEST = {"discipline": 5, "power": 1, "ritual": 5, "ceremony": 5, "generation": 16}
 BARE_TRAITS = ("potency", "humanity", "generation")
+UNRATED = ("specialty", "scale", "bane")  # one has them or not
 MAX_TRAITS = 500
 
 
@@ -39,7 +41,7 @@ def highest(trait: str) -> int:
 class Sheet:
     creature: str = "vampire"
     clan: str = ""
-    chosen_discipline: str = ""  # a thin-blood's, with the Vampiric Discipline merit
+    chosen_discipline: str = ""  # a thin-blood's, with the Discipline Affinity merit
     traits: Mapping[str, int] = field(default_factory=dict)
 
     def rating(self, trait: str) -> int:
@@ -50,6 +52,13 @@ class Sheet:
 
     def of_kind(self, kind: str) -> dict[str, int]:
         return {slug_of(t): dots for t, dots in self.traits.items() if kind_of(t) == kind}
+
+    def choice(self, kind: str) -> str:
+        return next(iter(self.of_kind(kind)), "")
+
+    def with_choice(self, kind: str, slug: str) -> Self:
+        gone = {f"{kind}:{old}": 0 for old in self.of_kind(kind)}
+        return self.with_ratings(gone | ({f"{kind}:{slug}": 1} if slug else {}))
 
     def has_merit(self, *spellings: str) -> bool:
         return any(self.rating(f"merit:{slug}") for slug in spellings)
@@ -129,7 +138,21 @@ def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
         return rules.powers[slug].name
     if kind == "potency" and creature in rules.creatures:
         return rules.creatures[creature].potency or _("Potency")
+    if kind == "unplaced" and (entry := rules.traits.entry(f"loresheet:{slug}")):
+        return _("%(name)s: dots to place") % {"name": entry.name}
+    if kind == "specialty" and (skill := skill_of(rules, trait)) and slug != skill:
+        what = slug.removesuffix(f"-{skill}") if slug.endswith(skill) else slug[len(skill) + 1 :]
+        return f"{title(what)} ({title(skill)})"
+    if found := rules.traits.match(trait):
+        return f"{found.entry.name} ({title(found.label)})" if found.label else found.entry.name
     return title((slug or kind).replace("_", "-"))
+
+
+def skill_of(rules: Rules, specialty: str) -> str:
+    """The Skill that ends its name, or else the one that begins it."""
+    slug, skills = f"-{slug_of(specialty)}-", rules.ruleset.skill_slugs
+    found = [x for x in skills if slug.endswith(f"-{x}-")]
+    return next(iter(found + [x for x in skills if slug.startswith(f"-{x}-")]), "")
 
 
 def identity_name(rules: Rules, key: str, slug: str) -> str:
@@ -149,6 +172,9 @@ def faults(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, str]]:
         yield "chosen_discipline", no_such(sheet.chosen_discipline)
     if len(sheet.traits) > MAX_TRAITS:
         yield "traits", _("A sheet holds at most %(most)d traits.") % {"most": MAX_TRAITS}
+    for kind in rules.ruleset.choices:
+        if sum(sheet.of_kind(kind).values()) > 1:
+            yield kind, _("Choose only one.")
     for trait, dots in sheet.traits.items():
         if not is_trait(rules, trait):
             yield trait, no_such(slug_of(trait) or trait)
@@ -168,6 +194,8 @@ def is_trait(rules: Rules, trait: str) -> bool:
             return slug in rules.disciplines
         case "power":
             return slug in rules.powers
-        case kind if kind in rules.ruleset.named_kinds:
+        case "unplaced":
+            return bool(rules.traits.entry(f"loresheet:{slug}"))
+        case kind if kind in (*rules.ruleset.named_kinds, *rules.ruleset.choices):
             return 0 < len(slug) <= 80
     return trait in BARE_TRAITS

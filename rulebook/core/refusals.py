@@ -11,3 +11,8 @@ class Refusal:
 
 def refuse(code: str, message: str, **facts: object) -> Refusal:
     return Refusal(code, message % facts if facts else message)
+
+
+# Something allowed, which whoever approves it should look at.
+Flag = Refusal
+flag = refuse

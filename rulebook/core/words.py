@@ -1,6 +1,9 @@
 """The rulebook's sentences pass through `_`, which the site points at its own translations."""
 
+import re
+import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 _translate: Callable[[str], str] = str
 
@@ -16,6 +19,18 @@ def _(text: str) -> str:
 
 def title(slug: str) -> str:
     return slug.replace("-", " ").title()
+
+
+@lru_cache(maxsize=4096)
+def slugify(name: str) -> str:
+    """As Django's does, which the rulebook may not import."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", plain)).strip("-_")
+
+
+def answers(name: str, search: str) -> bool:
+    """Whether the name has every word of the search, whatever the case and accents."""
+    return all(word in slugify(name) for word in slugify(search[:200]).split("-"))
 
 
 def no_such(slug: str) -> str:

@@ -3,43 +3,101 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rulebook.character.sheet import Sheet, comes_with_dots, is_thin_blooded, knows, trait_name
-from rulebook.core.refusals import Refusal, refuse
+from rulebook.character import grants
+from rulebook.character.sheet import (
+    UNRATED,
+    Sheet,
+    comes_with_dots,
+    is_thin_blooded,
+    knows,
+    trait_name,
+)
+from rulebook.core.refusals import Flag, Refusal, refuse
 from rulebook.core.words import _
+from rulebook.learning import listed
 from rulebook.learning.awards import check_funds
-from rulebook.learning.prices import RITUAL_KINDS, Purchase, Terms, new_rating, power_price
+from rulebook.learning.listed import check_offered
+from rulebook.learning.prices import (
+    FREE,
+    RITUAL_KINDS,
+    Purchase,
+    Terms,
+    new_rating,
+    power_price,
+    rating_after,
+    terms,
+)
 from rulebook.rulesets import describe
-from rulebook.rulesets.catalogue import Discipline, Listing, Power
+from rulebook.rulesets.catalogue import Discipline, Power
 from rulebook.rulesets.rules import Rules
 
 DISCIPLINE_MERITS = ("vampiric-discipline", "discipline-affinity")
-MAX_RATING_FOR_XP = {"potency": 10, "humanity": 10, "specialty": 1}
+MAX_RATING_FOR_XP = {"potency": 10, "humanity": 10} | dict.fromkeys(UNRATED, 1)
 THRALL_DRINKS = 3
 Refusals = Iterator[Refusal]
 
 
-def bought(rules: Rules, sheet: Sheet, purchase: Purchase) -> Sheet:
-    ratings = {purchase.trait: new_rating(sheet, purchase)}
+def bought(rules: Rules, sheet: Sheet, purchase: Purchase, paid: Terms | None = None) -> Sheet:
+    """`paid` are the terms of a request, if it has been logged."""
+    paid, trait = paid or terms(rules, sheet, purchase), purchase.trait
+    ratings = {trait: rating_after(sheet, purchase, paid)}
     if purchase.power and not comes_with_dots(rules, rules.powers[purchase.power]):
         ratings[f"power:{purchase.power}"] = 1
-    return sheet.with_ratings(ratings)
+    if paid.price == FREE and (unplaced := grants.unplaced_for(rules, sheet, trait, paid.times)):
+        ratings[unplaced] = sheet.rating(unplaced) - paid.times
+    after = sheet.with_ratings(ratings)
+    return after if sheet.rating(trait) else grants.with_loresheet(rules, after, trait)
 
 
-def check_purchase(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
+def check_purchase(
+    rules: Rules, sheet: Sheet, purchase: Purchase, at_creation: bool = False
+) -> Refusals:
     """The checks that need only the sheet, and no XP, actions or evidence."""
     if purchase.kind == "power":
         yield from _check_single_power(rules, sheet, rules.powers[purchase.slug])
-    elif purchase.kind in RITUAL_KINDS:
-        yield from _check_ritual(rules, sheet, purchase)
     elif purchase.kind == "discipline":
         yield from check_dot(rules, sheet, rules.disciplines[purchase.slug])
         yield from _check_pick(rules, sheet, purchase)
     else:
-        if purchase.kind == "potency":
-            yield from _check_vampire(sheet)
-        yield from _check_room(
-            rules, sheet, purchase.trait, MAX_RATING_FOR_XP.get(purchase.kind, 5)
-        )
+        yield from _check_trait(rules, sheet, purchase, at_creation)
+
+
+def _check_trait(rules: Rules, sheet: Sheet, purchase: Purchase, at_creation: bool) -> Refusals:
+    trait, rating = purchase.trait, new_rating(rules, sheet, purchase)
+    if purchase.kind in ("potency", "coil", "scale", *RITUAL_KINDS):
+        yield from _check_vampire(sheet)
+    if purchase.kind in RITUAL_KINDS:
+        if sheet.rating(trait):
+            yield refuse("power-known", _("That one is already known. Choose another."))
+        yield from check_art(rules, sheet, purchase.kind, rating)
+    elif purchase.kind == "potency" and sheet.potency >= max_potency(rules, sheet) < 10:
+        message = _("This generation or predator type allows Blood Potency %(most)d at most.")
+        yield refuse("max-dots", message, most=max_potency(rules, sheet))
+    else:
+        most = MAX_RATING_FOR_XP.get(purchase.kind) or grants.most_dots(rules, trait)
+        yield from _check_room(rules, sheet, trait, most)
+    after = sheet.with_ratings({trait: rating})
+    for listing in listed.listings_of(rules, trait):
+        yield from check_offered(listing)
+    yield from listed.check_prerequisites(rules, after, trait, at_creation)
+    yield from listed.check_company(rules, after, trait)
+    yield from listed.check_specialty(rules, after, trait)
+
+
+def max_potency(rules: Rules, sheet: Sheet) -> int:
+    _least, most = rules.ruleset.generations.get(sheet.rating("generation"), (0, 10))
+    predator = grants.predator_of(rules, sheet)
+    return min(most, predator.max_potency) if predator and predator.max_potency else most
+
+
+def purchase_flags(
+    rules: Rules, sheet: Sheet, purchase: Purchase, rating: int, at_creation: bool = False
+) -> list[Flag]:
+    after = sheet.with_ratings({purchase.trait: rating})
+    found = [*listed.flags_of(rules, after, purchase.trait, at_creation, purchase.name)]
+    if purchase.power:
+        found += listed.flags_of(rules, after, f"power:{purchase.power}")
+    return list(dict.fromkeys(found))
 
 
 def _check_vampire(sheet: Sheet) -> Refusals:
@@ -53,14 +111,8 @@ def _check_room(rules: Rules, sheet: Sheet, trait: str, most: int) -> Refusals:
         yield refuse("max-dots", message, name=trait_name(rules, trait))
 
 
-def check_not_retired(listing: Listing) -> Refusals:
-    if listing.retired:
-        message = _("%(name)s is retired from this chronicle. Choose something else.")
-        yield refuse("retired", message, name=listing.name)
-
-
-def is_retired(rules: Rules, power: Power) -> bool:
-    return power.retired or bool(power.discipline and rules.disciplines[power.discipline].retired)
+def is_offered(rules: Rules, power: Power) -> bool:
+    return all(x.is_offered for x in listed.listings_of(rules, f"power:{power.slug}"))
 
 
 def _check_alchemist(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
@@ -72,7 +124,7 @@ def _check_alchemist(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refu
 def check_dot(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
     """Whether the next dot is open to this character, whatever power is picked with it."""
     yield from _check_vampire(sheet)
-    yield from check_not_retired(discipline)
+    yield from check_offered(discipline)
     yield from _check_room(rules, sheet, f"discipline:{discipline.slug}", 5)
     yield from check_blood(rules, sheet, discipline)
 
@@ -84,7 +136,7 @@ def check_blood(rules: Rules, sheet: Sheet, discipline: Discipline) -> Refusals:
         has_merit = sheet.has_merit(*DISCIPLINE_MERITS)
         if not has_merit:
             yield refuse(
-                "merit-needed", _("A thin-blood needs the Vampiric Discipline merit first.")
+                "merit-needed", _("A thin-blood needs the Discipline Affinity merit first.")
             )
         if sheet.chosen_discipline != discipline.slug and (has_merit or sheet.chosen_discipline):
             message = _(
@@ -109,7 +161,7 @@ def _check_pick(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
 
 def check_power(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals:
     """Whether a power can join a sheet that has `dots` in its Discipline."""
-    yield from check_not_retired(power)
+    yield from check_offered(power)
     if knows(rules, sheet, power):
         yield refuse(
             "power-known", _("%(power)s is already known. Pick another."), power=power.name
@@ -144,7 +196,7 @@ def check_needs(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals
 def _check_single_power(rules: Rules, sheet: Sheet, power: Power) -> Refusals:
     price = power_price(rules, sheet, power)
     if power.discipline:
-        yield from check_not_retired(rules.disciplines[power.discipline])
+        yield from check_offered(rules.disciplines[power.discipline])
     if price == "ghoul_power":
         yield from check_power(rules, sheet, power, max(sheet.dots(power.discipline), 1))
         yield from _check_alchemist(rules, sheet, rules.disciplines[power.discipline or ""])
@@ -155,13 +207,6 @@ def _check_single_power(rules: Rules, sheet: Sheet, power: Power) -> Refusals:
         message = _("%(power)s is not sold on its own. It comes with a dot of %(name)s.")
         name = rules.disciplines[power.discipline].name
         yield refuse("dot-needed", message, power=power.name, name=name)
-
-
-def _check_ritual(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
-    yield from _check_vampire(sheet)
-    if sheet.rating(purchase.trait):
-        yield refuse("power-known", _("That one is already known. Name another."))
-    yield from check_art(rules, sheet, purchase.kind, purchase.level)
 
 
 def check_art(rules: Rules, sheet: Sheet, kind: str, level: int) -> Refusals:

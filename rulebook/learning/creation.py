@@ -1,34 +1,22 @@
-"""Making a character: counting the starting dots, and spending starting XP."""
+"""Making a character: what her choices bring, her starting XP, and the verdict on the whole."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rulebook.character.sheet import (
-    Sheet,
-    is_in_clan,
-    is_thin_blooded,
-    kind_of,
-    starting_sheet,
-    trait_name,
-)
+from rulebook.character import grants, needs
+from rulebook.character.sheet import Sheet, is_in_clan, kind_of, trait_name
 from rulebook.core import xp
-from rulebook.core.refusals import Refusal, refuse
-from rulebook.core.words import _
-from rulebook.learning.checks import bought, check_not_retired, check_power, check_purchase
-from rulebook.learning.prices import FREE, Purchase, Terms, power_price, terms
-from rulebook.rulesets.rules import Rules, Spread
+from rulebook.core.refusals import Flag, Refusal, flag, refuse
+from rulebook.core.words import _, title
+from rulebook.learning import listed
+from rulebook.learning.allowances import counts, given_ratings
+from rulebook.learning.checks import bought, check_art, check_purchase
+from rulebook.learning.prices import RITUAL_KINDS, Purchase, Terms, terms
+from rulebook.rulesets import describe
+from rulebook.rulesets.catalogue import Power, Trait
+from rulebook.rulesets.rules import Rules
 
-
-@dataclass(frozen=True)
-class Count:
-    """One part of a new sheet: what the rules give, and what is on it so far."""
-
-    part: str
-    name: str
-    wanted: str
-    found: str
-    met: bool
+MAX_CONVICTIONS = 3
 
 
 def starting_xp(rules: Rules) -> int:
@@ -36,16 +24,100 @@ def starting_xp(rules: Rules) -> int:
     return xp.hundredths(rules.ruleset.creation.xp if house is None else house)
 
 
-def counts(rules: Rules, sheet: Sheet) -> list[Count]:
-    ruleset, creation = rules.ruleset, rules.ruleset.creation
-    return [
-        _spread(sheet, "attribute", _("Attributes"), ruleset.attributes, creation.attributes),
-        _spread(sheet, "skill", _("Skills"), ruleset.skills, creation.skills),
-        _disciplines(rules, sheet),
-        _powers(rules, sheet),
-        _advantages(rules, sheet),
-        _the_rest(rules, sheet),
-    ]
+def follow_choices(rules: Rules, before: Sheet, after: Sheet) -> Sheet:
+    """What a new clan, generation or predator type brings. A rating set with it stays as set."""
+    if after.creature == "ghoul" and before.creature != "ghoul":
+        after = after.with_choice("predator_type", "").with_ratings({"generation": 0})
+    edited = before.changes_to(after)
+    old, new = given_ratings(rules, before), given_ratings(rules, after)
+    after = after.with_ratings({x: n for x, n in new.items() if n != old[x] and x not in edited})
+    left, taken = grants.predator_of(rules, before), grants.predator_of(rules, after)
+    for predator, sign in ((left, -1), (taken, 1)) if left is not taken else ():
+        for grant in grants.grants_of(rules, predator):
+            if grant.fixed and not any(grant.takes(rules, trait) for trait in edited):
+                trait = grants.holder(rules, after, grant)
+                dots = min(after.rating(trait) + sign * grant.dots, grants.most_dots(rules, trait))
+                after = after.with_ratings({trait: max(dots, 0)})
+    return after
+
+
+def check_on_offer(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
+    """Refuses what is retired or banned. `counts` reports a retired power."""
+    traits = [f"clan:{sheet.clan}", f"discipline:{sheet.chosen_discipline}", *sheet.traits]
+    for listing in dict.fromkeys(x for trait in traits for x in listed.listings_of(rules, trait)):
+        if not (isinstance(listing, Power) and listing.retired):
+            yield from listed.check_offered(listing)
+
+
+def check_predator(rules: Rules, sheet: Sheet, predator: Trait | None) -> Iterator[Refusal]:
+    """Grants skip prerequisites, but for one that bars her clan."""
+    for grant in grants.grants_of(rules, predator):
+        entry = rules.traits.entry(grant.fixed)
+        for need in map(needs.read, entry.prerequisites if entry else ()):
+            kinds = {kind_of(key) for term in need.terms for key in rules.named(term.name)}
+            if predator and kinds == {"clan"} and needs.is_met(rules, sheet, need) is False:
+                message = _(
+                    "%(name)s gives %(what)s, which this clan may not have. Choose another."
+                )
+                yield refuse("prerequisite-unmet", message, name=predator.name, what=grant.text)
+
+
+def _own_dots(rules: Rules, sheet: Sheet) -> list[str]:
+    """The traits that are more than a predator type's grant."""
+    granted = grants.predators_cover(rules, sheet).granted
+    return [trait for trait, dots in sorted(sheet.traits.items()) if dots > granted[trait]]
+
+
+def check_lists(rules: Rules, sheet: Sheet, final: Sheet) -> list[Refusal]:
+    """A prerequisite may be met with starting XP, so `final` is the sheet after that is spent."""
+    found = [*check_on_offer(rules, sheet)]
+    found += check_predator(rules, sheet, grants.predator_of(rules, sheet))
+    for trait in _own_dots(rules, sheet):
+        as_chosen = final.with_ratings({trait: sheet.rating(trait)})
+        if kind_of(trait) != "mystery":
+            found += listed.check_prerequisites(rules, as_chosen, trait, at_creation=True)
+    for trait, dots in sorted(sheet.traits.items()):
+        if kind_of(trait) not in rules.ruleset.named_kinds:
+            continue
+        found += listed.check_company(rules, sheet, trait)
+        found += listed.check_specialty(rules, final, trait)
+        if (entry := rules.traits.entry(trait)) and dots not in entry.dots:
+            code = "max-dots" if dots > entry.dots[-1] else "creation-unmet"
+            message = _("%(name)s is rated %(dots)s. Change its dots.")
+            found.append(refuse(code, message, name=entry.name, dots=describe.ratings(entry)))
+    return list(dict.fromkeys(found))
+
+
+def check_pick(rules: Rules, sheet: Sheet, trait: str) -> list[Refusal]:
+    """Why a listed trait cannot join a new sheet at its lowest rating."""
+    entry = rules.traits.entry(trait)
+    after = sheet.with_ratings({trait: entry.dots[0] if entry else 1})
+    found = [*listed.check_prerequisites(rules, after, trait, at_creation=True)]
+    if kind_of(trait) in RITUAL_KINDS:
+        found += check_art(rules, sheet, kind_of(trait), after.rating(trait))
+    return [*found, *listed.check_company(rules, after, trait)]
+
+
+def ways_to_take(rules: Rules, sheet: Sheet, grant: grants.Grant, left: int) -> dict[str, int]:
+    """The traits that could take up more of a grant, each with the rating that it would have."""
+    ways = {}
+    one_entry = len({key for key, _sphere in grant.options}) == 1  # only its sphere is open
+    for trait in map(grants.option_trait, grant.options):
+        entry, most = rules.traits.entry(trait), grants.most_dots(rules, trait)
+        if not (entry and entry.is_offered):
+            continue
+        held = [x for x in sorted(sheet.traits) if rules.traits.entry(x) is entry]
+        room = [x for x in held if grant.takes(rules, x) and sheet.rating(x) < most]
+        if held and not (room or entry.repeatable):
+            continue
+        trait = room[0] if room else listed.next_copy(rules, sheet, trait)
+        fits = [n for n in entry.dots if 0 < n - sheet.rating(trait) <= left]
+        closed = check_pick(rules, sheet, trait)
+        if entry.kind != "advantage":  # which is no use without its Background
+            closed = [x for x in closed if x.code != "prerequisite-unmet"]
+        if fits and not closed:
+            ways[trait] = fits[-1] if one_entry else fits[0]
+    return ways
 
 
 def check_counts(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
@@ -55,13 +127,59 @@ def check_counts(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
             yield refuse("creation-unmet", message, **vars(count))
 
 
-def check_on_offer(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
-    """Refuses a retired clan or Discipline. `counts` reports retired powers."""
-    if clan := rules.clans.get(sheet.clan):
-        yield from check_not_retired(clan)
-    for slug, discipline in rules.disciplines.items():
-        if sheet.dots(slug) or slug == sheet.chosen_discipline:
-            yield from check_not_retired(discipline)
+def lacking(rules: Rules, sheet: Sheet, story: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """The choices and the parts of her story that are still to be filled in."""
+    required = rules.ruleset.creation.required if sheet.creature == "vampire" else {}
+    for part, least in required.items():
+        if part == "touchstones":  # one for each Conviction
+            least = max(least, len(story.get("convictions", ())))
+        if max(len(story.get(part, ())), len(sheet.of_kind(part)), sheet.rating(part)) < least:
+            yield part
+
+
+def flags(
+    rules: Rules, sheet: Sheet, final: Sheet, story: Mapping[str, Sequence[str]]
+) -> list[Flag]:
+    """What is allowed but wants a look, and then what is only incomplete."""
+    found = [*listed.flags_of(rules, final, f"clan:{sheet.clan}")]
+    own = _own_dots(rules, final)
+    for trait in sorted(final.traits):
+        each = listed.flags_of(rules, final, trait, at_creation=True)
+        skips = trait not in own or kind_of(trait) == "mystery"
+        found += (x for x in each if not (skips and x.code == "unchecked"))
+    missing = [title(part.replace("_", "-")) for part in lacking(rules, sheet, story)]
+    for trait in sorted(final.traits):
+        match = rules.traits.match(trait)
+        if match and match.entry.needs_sphere and not rules.traits.sphere(match.label):
+            missing.append(_("a sphere for %(name)s") % {"name": trait_name(rules, trait)})
+    if missing:
+        found.append(flag("incomplete", _("Still to be given: %(what)s."), what=", ".join(missing)))
+    for count in counts(rules, sheet):
+        if count.met and count.left:
+            found.append(flag("incomplete", _("%(name)s, not taken: %(left)s."), **vars(count)))
+    if len(story.get("convictions", ())) > MAX_CONVICTIONS:
+        found.append(flag("unchecked", _("The rules give one to three Convictions.")))
+    return list(dict.fromkeys(found))
+
+
+def rewrite_flags(rules: Rules, old: Sheet, new: Sheet) -> Iterator[Flag]:
+    """A rewrite takes no drink, teacher or action."""
+    for slug, dots in sorted(new.of_kind("discipline").items()):
+        if dots > old.dots(slug) and not is_in_clan(rules, new, slug):
+            message = _("%(name)s %(dots)d is out-of-clan, and more than she had.")
+            yield flag("out-of-clan", message, name=rules.disciplines[slug].name, dots=dots)
+
+
+def domitor_flags(rules: Rules, ghoul: Sheet, domitor: Sheet) -> Iterator[Flag]:
+    if domitor.creature != "vampire":
+        yield flag("domitor", _("The domitor is not a vampire."))
+    elif domitor.clan != ghoul.clan:
+        yield flag("domitor", _("The domitor is not of the clan that this sheet gives."))
+
+
+def share_of(rules: Rules, earned: int) -> int:
+    """What a successor gets of a dead character's XP."""
+    return max(round(earned * rules.house.carry_over), 0)
 
 
 def check_xp_brought(rules: Rules, earned: int) -> Iterator[Refusal]:
@@ -69,97 +187,6 @@ def check_xp_brought(rules: Rules, earned: int) -> Iterator[Refusal]:
         message = _("The sheet comes with %(earned)s XP, and a new character gets %(usual)s.")
         facts = {"earned": xp.number(earned), "usual": xp.number(starting_xp(rules))}
         yield refuse("creation-unmet", message, **facts)
-
-
-def _tally(ratings: Iterable[int]) -> str:
-    tally = sorted(Counter(filter(None, ratings)).items(), reverse=True)
-    return ", ".join(
-        f"{n}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{'●' * rating}" for rating, n in tally
-    ) or _("none")
-
-
-def _spread(
-    sheet: Sheet, kind: str, name: str, groups: Mapping[str, Sequence[str]], spread: Spread
-) -> Count:
-    rated = [[sheet.rating(f"{kind}:{slug}") for slug in group] for group in groups.values()]
-    ratings = [rating for group in rated for rating in group]
-    if spread.ratings:
-        wanted, found = _tally(spread.ratings), _tally(ratings)
-        return Count(kind, name, wanted, found, wanted == found)
-    added = [sum(group) - spread.free * len(group) for group in rated]
-    wanted = _("%(dots)s dots added to the three groups, in any order")
-    met = sorted(added) == sorted(spread.by_group)
-    met = met and all(spread.free <= rating <= 5 for rating in ratings)
-    dots = "/".join(map(str, spread.by_group))
-    return Count(kind, name, wanted % {"dots": dots}, "/".join(map(str, added)), met)
-
-
-def _disciplines(rules: Rules, sheet: Sheet) -> Count:
-    creation, dots = rules.ruleset.creation, sheet.of_kind("discipline")
-    clan = rules.clans.get(sheet.clan)
-    clanless = clan is not None and clan.blood == "caitiff"
-    own = [n for slug, n in dots.items() if clanless or is_in_clan(rules, sheet, slug)]
-    facts = {"all": sum(dots.values()), "own": sum(own)}
-    found = _("%(all)d dots, %(own)d of them in-clan") % facts
-    if is_thin_blooded(rules, sheet):
-        return Count("discipline", _("Disciplines"), _("none"), found, not dots)
-
-    if shape := creation.in_clan_ratings:
-        wanted = _("in-clan %(shape)s, and one more dot anywhere") % {"shape": _tally(shape)}
-        best = [*sorted(own, reverse=True), *[0] * len(shape)]
-        in_clan = all(have >= need for have, need in zip(best, shape, strict=False))
-    else:
-        facts = {"all": creation.discipline_dots, "own": creation.in_clan_dots}
-        wanted = _("%(all)d dots, at least %(own)d of them in-clan") % facts
-        in_clan = sum(own) >= creation.in_clan_dots
-    met = in_clan and sum(dots.values()) == creation.discipline_dots
-    met = met and all(rules.disciplines[slug].price != "alchemy" for slug in dots)
-    return Count("discipline", _("Disciplines"), wanted, found, met)
-
-
-def _powers(rules: Rules, sheet: Sheet) -> Count:
-    faults = []
-    for power in (rules.powers[slug] for slug in sheet.of_kind("power")):
-        before = sheet.with_ratings({f"power:{power.slug}": 0})
-        broken = [
-            x.message for x in check_power(rules, before, power, sheet.dots(power.discipline))
-        ]
-        if not broken and power_price(rules, before, power) != FREE:
-            broken = [_("No dot is left for %(power)s.") % {"power": power.name}]
-        faults += broken
-    picked, dots = len(sheet.of_kind("power")), sum(sheet.of_kind("discipline").values())
-    found = " ".join(faults).removesuffix(".") or _("%(n)d picked") % {"n": picked}
-    if rules.ruleset.picks_powers:
-        met = not faults and picked == dots
-        return Count("power", _("Powers"), _("one for each dot"), found, met)
-    return Count("power", _("Rites"), _("at most one for each dot of sorcery"), found, not faults)
-
-
-def _advantages(rules: Rules, sheet: Sheet) -> Count:
-    creation = rules.ruleset.creation
-    ratings = [n for kind in creation.advantages for n in sheet.of_kind(kind).values()]
-    name = _("Merits and Backgrounds") if "merit" in creation.advantages else _("Backgrounds")
-    wanted, found = (_("%(n)d dots") % {"n": n} for n in (creation.advantage_dots, sum(ratings)))
-    return Count("advantage", name, wanted, found, wanted == found and max(ratings) <= 5)
-
-
-def free_kinds(rules: Rules) -> tuple[str, ...]:
-    """Named traits that cost a new character no XP. A storyteller judges the uncounted ones."""
-    return (*rules.ruleset.creation.advantages, "flaw", "specialty")
-
-
-def _the_rest(rules: Rules, sheet: Sheet) -> Count:
-    chosen = ("attribute", "skill", "discipline", "power", "generation", *free_kinds(rules))
-    changes = starting_sheet(rules, "vampire", sheet.clan).changes_to(sheet)
-    extras = [
-        f"{trait_name(rules, key)} {new}"
-        for key, (_old, new) in changes.items()
-        if kind_of(key) not in (*chosen, "chosen_discipline")
-    ] + [_("no clan")] * (not sheet.clan)
-    wanted = _("a vampire of a clan, with starting Blood Potency and Humanity, and no extras")
-    return Count(
-        "rest", _("Everything else"), wanted, ", ".join(extras) or _("as given"), not extras
-    )
 
 
 @dataclass(frozen=True)
@@ -176,10 +203,12 @@ def terms_at_creation(rules: Rules, sheet: Sheet, purchase: Purchase) -> Terms:
 
 
 def spend(rules: Rules, sheet: Sheet, purchases: Iterable[Purchase]) -> tuple[list[Priced], Sheet]:
-    """Each purchase priced in turn, and the sheet after all of them."""
+    """Each purchase priced in turn, and the sheet after all of them and her loresheet's grants."""
     priced = []
+    for trait in sorted(sheet.traits):
+        sheet = grants.with_loresheet(rules, sheet, trait)
     for purchase in purchases:
-        refusals = list(check_purchase(rules, sheet, purchase))
+        refusals = list(check_purchase(rules, sheet, purchase, at_creation=True))
         priced.append(Priced(purchase, terms_at_creation(rules, sheet, purchase), refusals))
         sheet = bought(rules, sheet, purchase)
     return priced, sheet

@@ -7,6 +7,7 @@ from rulebook.character.sheet import Sheet, comes_with_dots, trait_name
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import _
 from rulebook.learning.checks import check_art, check_blood, check_needs
+from rulebook.learning.listed import check_prerequisites, check_specialty
 from rulebook.learning.prices import RITUAL_KINDS, fit_dots
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -20,6 +21,18 @@ def breaches(rules: Rules, sheet: Sheet) -> dict[str, str]:
     if sheet.creature not in ("vampire", "ghoul"):
         return {}
     return {f"{trait}:{x.code}": x.message for trait, x in _breaches(rules, sheet)}
+
+
+def unmet_prerequisites(rules: Rules, sheet: Sheet) -> dict[str, str]:
+    """Of listed traits. These are no breaches, since grants and older sheets skip them."""
+    return {
+        refusal.message: refusal.message
+        for x in sheet.traits
+        for refusal in (
+            *check_prerequisites(rules, sheet, x, True),
+            *check_specialty(rules, sheet, x),
+        )
+    }
 
 
 def _breaches(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, Refusal]]:

@@ -1,19 +1,22 @@
-"""The cheapest legal way to a power. It reads one sheet, so it cannot reveal who has what."""
+"""The cheapest legal way to a power or a listed trait. It reads one sheet, so reveals no other."""
 
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from rulebook.character.sheet import Sheet, knows
+from rulebook.character import needs
+from rulebook.character.sheet import Sheet, kind_of, knows, slug_of
 from rulebook.core.refusals import Refusal, refuse
-from rulebook.core.words import _
+from rulebook.core.words import _, slugify
+from rulebook.learning import listed
 from rulebook.learning.checks import bought, check_dot, check_power, check_purchase
-from rulebook.learning.prices import Purchase, Terms, terms
+from rulebook.learning.prices import RITUAL_KINDS, Purchase, Terms, is_for_sale, new_rating, terms
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 MAX_TRIED = 2000  # sheets; a chronicle's own prerequisites could otherwise branch without end
+MAX_DEPTH = 5  # of prerequisites that have prerequisites
 
 
 @dataclass(frozen=True)
@@ -111,3 +114,51 @@ def _why_not(rules: Rules, sheet: Sheet, goal: Power) -> list[Refusal]:
     if not found:
         found += check_purchase(rules, sheet, Purchase(f"power:{goal.slug}"))
     return found
+
+
+def plan_trait(rules: Rules, sheet: Sheet, trait: str, dots: int = 0, depth: int = 0) -> Plan:
+    """To so many dots, or to the next rating. Each prerequisite is met in its cheapest way."""
+    if kind_of(trait) == "power":
+        return plan(rules, sheet, rules.powers[slug_of(trait)])
+    purchase, steps = Purchase(listed.as_held(rules, sheet, trait)), list[Step]()
+    dots = dots if dots > sheet.rating(purchase.trait) else sheet.rating(purchase.trait) + 1
+    while sheet.rating(purchase.trait) < dots:
+        for need in _needs(rules, sheet, purchase) if depth < MAX_DEPTH else ():
+            first = _meet(rules, sheet, need, depth + 1) if _lacks(rules, sheet, need) else Plan()
+            for step in first.steps:
+                steps.append(step)
+                sheet = bought(rules, sheet, step.purchase)
+        options = [purchase]
+        if purchase.kind == "discipline" and rules.ruleset.picks_powers:
+            options = [Purchase(trait, x.slug) for x in rules.powers_of(purchase.slug)] or options
+        pick = next((x for x in options if not any(check_purchase(rules, sheet, x))), None)
+        if not pick:
+            return Plan(refusals=tuple(check_purchase(rules, sheet, options[0])))
+        steps.append(Step(pick, terms(rules, sheet, pick), any_pick=bool(pick.power)))
+        sheet = bought(rules, sheet, pick)
+    return Plan(tuple(steps))
+
+
+def _needs(rules: Rules, sheet: Sheet, purchase: Purchase) -> list[needs.Need]:
+    entry, rating = rules.traits.entry(purchase.trait), new_rating(rules, sheet, purchase)
+    found = listed.needs_of(entry, rating, at_creation=False) if entry else []
+    if purchase.kind in RITUAL_KINDS:  # last, since a power that it needs brings a dot
+        arts = (x.slug for x in rules.disciplines.values() if x.rites == purchase.kind)
+        found.append(needs.Need("", tuple(needs.Term(slug, least=rating) for slug in arts)))
+    return found
+
+
+def _lacks(rules: Rules, sheet: Sheet, need: needs.Need) -> bool:
+    return needs.is_met(rules, sheet, need) is False
+
+
+def _meet(rules: Rules, sheet: Sheet, need: needs.Need, depth: int) -> Plan:
+    """An empty plan where XP cannot meet it."""
+    ways = []
+    for term in (x for x in need.terms if x.most is None):
+        held = sorted(needs.bearing(rules, sheet, term), key=sheet.rating)[-1:]
+        new = ["-".join(filter(None, (x, slugify(term.label)))) for x in rules.named(term.name)]
+        for trait in (held or new)[:1]:
+            if is_for_sale(rules, trait) and kind_of(trait) != "specialty":
+                ways.append(plan_trait(rules, sheet, trait, term.least, depth))
+    return min((x for x in ways if x.steps), key=lambda x: (x.cost, x.actions), default=Plan())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rulebook.character.grants import unplaced_for
 from rulebook.character.sheet import (
     Sheet,
     comes_with_dots,
@@ -16,6 +17,7 @@ from rulebook.rulesets.catalogue import Discipline, Power
 from rulebook.rulesets.rules import Rules
 
 RITUAL_KINDS = ("ritual", "ceremony")
+PRICED_BY_DOT = ("merit", "background", "advantage", "loresheet", "coil")
 FREE = "free"
 
 
@@ -61,17 +63,28 @@ def is_for_sale(rules: Rules, trait: str) -> bool:
 
 
 def _price_name(kind: str) -> str:
-    return "ritual" if kind in RITUAL_KINDS else kind
+    return {"ceremony": "ritual", "advantage": "background"}.get(kind, kind)
 
 
-def new_rating(sheet: Sheet, purchase: Purchase) -> int:
+def new_rating(rules: Rules, sheet: Sheet, purchase: Purchase) -> int:
+    """A listed trait goes to its next legal rating."""
+    entry, now = rules.traits.entry(purchase.trait), sheet.rating(purchase.trait)
     if purchase.kind == "power":
         return 1
-    return purchase.level if purchase.kind in RITUAL_KINDS else sheet.rating(purchase.trait) + 1
+    if purchase.kind in RITUAL_KINDS:
+        return entry.dots[0] if entry else purchase.level
+    return next((dots for dots in (entry.dots if entry else ()) if dots > now), now + 1)
+
+
+def rating_after(sheet: Sheet, purchase: Purchase, paid: Terms) -> int:
+    """By what was paid for, which a later change to the lists must not alter."""
+    if purchase.kind in ("power", *RITUAL_KINDS):
+        return paid.rating
+    return sheet.rating(purchase.trait) + (paid.times if purchase.kind in PRICED_BY_DOT else 1)
 
 
 def terms(rules: Rules, sheet: Sheet, purchase: Purchase) -> Terms:
-    rating = new_rating(sheet, purchase)
+    rating = new_rating(rules, sheet, purchase)
     if purchase.kind == "discipline":
         return _dot_terms(rules, sheet, rules.disciplines[purchase.slug], rating)
     if purchase.kind == "power":
@@ -80,7 +93,16 @@ def terms(rules: Rules, sheet: Sheet, purchase: Purchase) -> Terms:
             return Terms(rating, "devotion", xp.hundredths(power.xp), 1)
         price = power_price(rules, sheet, power) or FREE
         return Terms(rating, price, *_rate(rules, price, power.level))
-    price = _price_name(purchase.kind)
+    price, gained = _price_name(rules.traits.kind(purchase.trait)), 1
+    if purchase.kind in PRICED_BY_DOT:
+        gained = rating - sheet.rating(purchase.trait)
+    if unplaced_for(rules, sheet, purchase.trait, gained):
+        return Terms(rating, FREE, 0, gained)
+    mystery = rules.traits.entry(f"mystery:{sheet.choice('mystery')}")
+    if mystery and mystery is rules.traits.entry(purchase.trait):
+        price = "coil_in_mystery"
+    if purchase.kind in PRICED_BY_DOT:
+        return Terms(rating, price, rules.prices.get(price, 0), gained)
     return Terms(rating, price, *_rate(rules, price, rating), actions=int(price == "ritual"))
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rulebook.character.sheet import Changes, Sheet, trait_name
+from rulebook.character.sheet import UNRATED, Changes, Sheet, trait_name
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.learning.checks import bought, check_purchase
-from rulebook.learning.legality import breaches
-from rulebook.learning.prices import FREE, RITUAL_KINDS, Purchase, Terms, terms
+from rulebook.learning.legality import breaches, unmet_prerequisites
+from rulebook.learning.prices import FREE, RITUAL_KINDS, Purchase, Terms, rating_after, terms
 from rulebook.rulesets.rules import Rules
 
 
@@ -21,14 +21,15 @@ class Logged:
 def project(rules: Rules, sheet: Sheet, queue: Sequence[Logged]) -> Sheet:
     """The sheet as it will be if all of these are approved."""
     for logged in queue:
-        sheet = bought(rules, sheet, logged.purchase)
+        sheet = bought(rules, sheet, logged.purchase, logged.terms)
     return sheet
 
 
 def _obstacles(rules: Rules, sheet: Sheet, logged: Logged) -> dict[str, Refusal]:
     found = list(check_purchase(rules, sheet, logged.purchase))
     now, then = terms(rules, sheet, logged.purchase), logged.terms
-    if now.rating != then.rating or (then.price == FREE and now.price != FREE):
+    moved = rating_after(sheet, logged.purchase, then) != then.rating
+    if moved or (then.price == FREE and now.price != FREE):
         message = _("The sheet has changed since this was priced. Reject it, to be logged again.")
         found.append(refuse("sheet-changed", message))
     return {refusal.code: refusal for refusal in found}
@@ -49,7 +50,7 @@ def check_turn(
 
 def resting_on(rules: Rules, sheet: Sheet, first: Logged, later: Sequence[Logged]) -> list[int]:
     """The indexes in `later` of those that depend on `first`. `sheet` is from before `first`."""
-    return _falling(rules, bought(rules, sheet, first.purchase), sheet, later)
+    return _falling(rules, bought(rules, sheet, first.purchase, first.terms), sheet, later)
 
 
 def _falling(rules: Rules, with_it: Sheet, without: Sheet, later: Sequence[Logged]) -> list[int]:
@@ -58,8 +59,8 @@ def _falling(rules: Rules, with_it: Sheet, without: Sheet, later: Sequence[Logge
         if _obstacles(rules, without, logged).keys() - _obstacles(rules, with_it, logged).keys():
             falling.append(index)
         else:
-            without = bought(rules, without, logged.purchase)
-        with_it = bought(rules, with_it, logged.purchase)
+            without = bought(rules, without, logged.purchase, logged.terms)
+        with_it = bought(rules, with_it, logged.purchase, logged.terms)
     return falling
 
 
@@ -72,8 +73,8 @@ def check_reversal(
         trait_name(rules, key) for key, (_old, new) in changes.items() if sheet.value(key) != new
     ]
     waiting = [pending[index] for index in _falling(rules, sheet, without, pending)]
-    before = breaches(rules, sheet)
-    broken = [text for key, text in breaches(rules, without).items() if key not in before]
+    before, after = (breaches(rules, x) | unmet_prerequisites(rules, x) for x in (sheet, without))
+    broken = [text for key, text in after.items() if key not in before]
     if moved:
         message = _("Changed again since: %(what)s. Take the later change back first.")
         yield refuse("later-purchase-depends", message, what=", ".join(moved))
@@ -89,7 +90,7 @@ def check_reversal(
 def label(rules: Rules, purchase: Purchase, rating: int) -> str:
     """“Dominate 2 (Mesmerize)”, “Body of Will”, “Haven 1”."""
     name = purchase.name or trait_name(rules, purchase.trait)
-    if purchase.kind in ("power", "specialty"):
+    if purchase.kind in ("power", *UNRATED):
         return name
     if purchase.kind in RITUAL_KINDS:
         return _("%(name)s (level %(level)d)") % {"name": name, "level": rating}

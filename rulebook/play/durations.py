@@ -36,6 +36,7 @@ def settle(duration: str, sheet: Sheet, successes: int | None = None) -> str:
     if not measure or measure.isdecimal():
         return duration
     known = {"bp": sheet.potency, "successes": successes}
+    known["subterfuge"] = sheet.rating("skill:subterfuge")
     known["1-2"] = 2 if (successes or 0) >= EXCEPTIONAL else 1
     number = known.get(measure)
     return OPEN_ENDED if number is None else f"{unit}:{max(number, 1)}"

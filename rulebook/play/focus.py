@@ -21,5 +21,7 @@ def needs_focus(power: Power) -> bool:
 
 def is_attack(rules: Rules, power: Power) -> bool:
     """Any power aimed at somebody is one, unless it is physical and harmless."""
-    physical = all(rules.disciplines[slug].type == "physical" for slug in power.disciplines)
+    physical = all(
+        (power.type or rules.disciplines[x].type) == "physical" for x in power.disciplines
+    )
     return not physical or bool(power.opposition) or "harmful" in natures_of(rules, power)

@@ -59,7 +59,8 @@ class Choices:
 def faults(power: Power, choices: Choices) -> Iterator[tuple[str, str]]:
     """Choices that mean nothing for this power, as field and message."""
     ranges = {"vitae": power.vitae, "willpower": power.willpower}
-    for name, (least, most) in (ranges | {"rouse_failures": (0, power.rouse_checks)}).items():
+    ranges["rouse_failures"] = (0, power.rouse_checks + power.optional_rouse_checks)
+    for name, (least, most) in ranges.items():
         if (chosen := getattr(choices, name)) is not None and not least <= chosen <= most:
             yield name, _("Choose from %(least)d to %(most)d.") % {"least": least, "most": most}
 

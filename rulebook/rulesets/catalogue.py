@@ -1,4 +1,4 @@
-"""Clans, Disciplines and powers: the shape of the shipped data and of a chronicle's own."""
+"""Clans, Disciplines, powers and listed traits, as shipped and as a chronicle's own."""
 
 from typing import Annotated, Literal, Self
 
@@ -8,7 +8,7 @@ from rulebook.core.words import _
 
 _COUNT = r"[1-9][0-9]{0,3}"
 DURATION = (
-    rf"^((turns|minutes|hours|days|nights|weeks):({_COUNT}|successes|bp|bp\*animal-stamina|1-2)"
+    rf"^((turns|minutes|hours|days|nights|weeks):({_COUNT}|successes|subterfuge|bp|bp\*animal-stamina|1-2)"
     "|instant|scene|session|night|week|month|year|permanent|passive|indefinite|frenzy"
     "|until-(ended|triggered|resolved)|as-(base-power|loyalty)"
     "|while-(interred|stationary|ghouled))$"
@@ -18,6 +18,10 @@ Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Points = Annotated[int, Field(ge=0, le=75)]
 Action = Literal["none", "simple", "standard", "simple+standard"]
+Availability = Literal["open", "restricted", "banned"]
+DisciplineType = Literal["mental", "social", "physical"]
+Short = Annotated[str, Field(max_length=200)]
+Lines = Annotated[tuple[Annotated[Short, Field(min_length=1)], ...], Field(max_length=10)]
 Mark = Literal["gaze", "transformative", "obscuring", "out-of-body"]
 NatureName = Literal[
     "command", "memory", "hiding", "mask", "sense", "reading", "compelling", "harmful", "weapon"
@@ -33,15 +37,28 @@ class Listing(Value):
     name: Name
     notes: Annotated[str, Field(max_length=4000)] = ""
     retired: bool = False  # stays on the sheets that have it, but cannot be learned
+    availability: Availability = "open"
+    page: Annotated[str, Field(max_length=40)] = ""  # in the chronicle's own book
+
+    @property
+    def key(self) -> str:
+        return self.slug
+
+    @property
+    def is_offered(self) -> bool:
+        return not self.retired and self.availability != "banned"
 
 
 class Clan(Listing):
     disciplines: Annotated[tuple[Slug, ...], Field(max_length=5)] = ()
     blood: Literal["clan", "caitiff", "thin"] = "clan"
+    bane: Short = ""
+    compulsion: Short = ""
+    favoured: Annotated[tuple[Slug, ...], Field(max_length=9)] = ()  # Attributes
 
 
 class Discipline(Listing):
-    type: Literal["mental", "social", "physical"] = "mental"
+    type: DisciplineType = "mental"
     masquerade_risk: Annotated[str, Field(max_length=40)] = ""
     resonance: str = "variable"  # accepts any
     needs_teacher: bool = False  # for the first dot, out-of-clan
@@ -72,6 +89,10 @@ class Power(Listing):
 
     action: Action | None = None
     rouse_checks: Annotated[int, Field(ge=0, le=5)] = 0
+    optional_rouse_checks: Annotated[int, Field(ge=0, le=5)] = 0  # for some of its uses
+    stains: Annotated[int, Field(ge=0, le=5)] = 0
+    remark: Short = ""  # where its cost or duration varies
+    type: DisciplineType | None = None  # where it is not its Discipline's
     vitae: tuple[Points, Points] = (0, 0)  # least and most; chosen on activation
     willpower: tuple[Points, Points] = (0, 0)
 
@@ -107,6 +128,47 @@ class Power(Listing):
         named = [self.discipline, self.amalgam and self.amalgam.discipline]
         named += [option.discipline for choice in self.prerequisite_dots for option in choice]
         return tuple(dict.fromkeys(slug for slug in named if slug))
+
+
+class Trait(Listing):
+    """An entry of any other list: a merit, a ritual, a predator type, a sphere…
+
+    Prerequisites, exclusions and grants are lines that `rulebook.character.needs` reads.
+    """
+
+    kind: Slug
+    category: Annotated[str, Field(max_length=80)] = ""  # an advantage's Background, and so on
+    dots: Annotated[
+        tuple[Annotated[int, Field(ge=1, le=5)], ...], Field(min_length=1, max_length=5)
+    ] = (1,)
+    repeatable: bool = False
+    needs_sphere: bool = False
+    labelled: bool = False  # it may say what it is about, though it is held only once
+    prerequisites: Lines = ()
+    excludes: Lines = ()
+    grants: Lines = ()
+    figures: Short = ""
+    humanity: Annotated[int, Field(ge=-3, le=3)] = 0
+    max_potency: Annotated[int, Field(ge=0, le=10)] = 0
+    free_advantages: Annotated[tuple[Points, ...], Field(max_length=5)] = ()  # by its dots
+    levels: Lines = ()  # what each dot is called
+    also: Annotated[tuple[Slug, ...], Field(max_length=10)] = ()  # other spellings
+
+    @model_validator(mode="after")
+    def check_consistent(self) -> Self:
+        if len(self.key) > 80:
+            raise ValueError(_("Give it a shorter name."))
+        if list(self.dots) != sorted(set(self.dots)):
+            raise ValueError(_("Give each rating once, from the lowest up."))
+        return self
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.slug}"
+
+    @property
+    def takes_label(self) -> bool:
+        return self.repeatable or self.needs_sphere or self.labelled
 
 
 class Creature(Value):

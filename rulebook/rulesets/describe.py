@@ -1,8 +1,8 @@
-"""A power's facts in words."""
+"""A power's or a listed trait's facts in words."""
 
 from rulebook.core.dice import Part, size
 from rulebook.core.words import _
-from rulebook.rulesets.catalogue import Dots, Power
+from rulebook.rulesets.catalogue import Dots, Power, Trait
 from rulebook.rulesets.rules import Rules
 
 
@@ -17,14 +17,17 @@ def cost(power: Power) -> str:
         "standard": _("standard action"),
         "simple+standard": _("simple and standard action"),
     }
-    rouse = _("1 Rouse check") if power.rouse_checks == 1 else _("%(n)d Rouse checks")
+    checks = span((power.rouse_checks, power.rouse_checks + power.optional_rouse_checks))
+    rouse = _("1 Rouse check") if checks == "1" else _("%(n)s Rouse checks")
     parts = [
         actions.get(power.action or ""),
-        power.rouse_checks and rouse % {"n": power.rouse_checks},
+        checks != "0" and rouse % {"n": checks},
+        power.stains and (_("1 Stain") if power.stains == 1 else _("%d Stains") % power.stains),
         power.vitae[1] and _("%(n)s Vitae") % {"n": span(power.vitae)},
         power.willpower[1] and _("%(n)s Willpower") % {"n": span(power.willpower)},
     ]
-    return ", ".join(str(part) for part in parts if part) or _("free")
+    text = ", ".join(str(part) for part in parts if part) or _("free")
+    return f"{text} ({power.remark})" if power.remark else text
 
 
 def dice(parts: list[Part]) -> str:
@@ -58,6 +61,7 @@ def duration(written: str | None) -> str:
         return plain.get(unit, unit.replace("-", " "))
     measures = {
         "successes": _("%(unit)s equal to successes"),
+        "subterfuge": _("%(unit)s equal to Subterfuge"),
         "bp": _("%(unit)s equal to Blood Potency"),
         "bp*animal-stamina": _("%(unit)s equal to Blood Potency × the animal’s Stamina"),
     }
@@ -79,3 +83,23 @@ def needs(rules: Rules, power: Power) -> str:
     choices = [(power.amalgam,)] if power.amalgam else []
     parts = [dots(rules, choice) for choice in (*choices, *power.prerequisite_dots)]
     return "; ".join(parts + [powers(rules, choice) for choice in power.prerequisite_powers])
+
+
+def ratings(entry: Trait) -> str:
+    """“3”, “1–3” or “1, 3, 5”."""
+    low, high = entry.dots[0], entry.dots[-1]
+    unbroken = len(entry.dots) == high - low + 1
+    return span((low, high)) if unbroken else ", ".join(map(str, entry.dots))
+
+
+def facts(entry: Trait) -> str:
+    grants = [*entry.grants, *[_("Humanity %+d") % entry.humanity] * bool(entry.humanity)]
+    parts = [
+        entry.figures,
+        grants and _("gives %s") % "; ".join(grants),
+        entry.prerequisites and _("needs: %s") % "; ".join(entry.prerequisites),
+        entry.excludes and _("not with %s") % ", ".join(entry.excludes),
+        entry.max_potency and _("Blood Potency at most %d") % entry.max_potency,
+        entry.page and _("page %s") % entry.page,
+    ]
+    return " · ".join(str(part) for part in parts if part)

@@ -1,11 +1,12 @@
 """What a chronicle may set for itself."""
 
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, PlainSerializer
+from pydantic import Field, PlainSerializer, model_validator
 
 from rulebook.core import xp
+from rulebook.core.words import _
 from rulebook.rulesets.catalogue import Value
 
 Amount = Annotated[
@@ -24,4 +25,13 @@ class HouseRules(Value):
     monthly_xp_cap: Amount | None = None
     boundary_miles: Annotated[float, Field(gt=0, le=25_000)] | None = None
     dawn_hour: Annotated[int, Field(ge=0, le=23)] = 6  # where there is no sunrise to go by
-    rouse_success_chance: Annotated[float, Field(ge=0, le=1)] = 0.5
+    rouse_success_chance: Annotated[float, Field(ge=0, le=1)] = 2 / 3
+    lowest_generation: Annotated[int, Field(ge=1, le=16)] = 9  # of a new character
+    highest_generation: Annotated[int, Field(ge=1, le=16)] = 16
+    carry_over: Annotated[float, Field(ge=0, le=1)] = 0  # the share of a dead character's XP
+
+    @model_validator(mode="after")
+    def check_generations(self) -> Self:
+        if self.lowest_generation > self.highest_generation:
+            raise ValueError(_("The lowest generation cannot be above the highest."))
+        return self

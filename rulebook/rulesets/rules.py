@@ -8,12 +8,14 @@ from importlib.resources import files
 from typing import Any, Literal, Self, TypeVar
 
 from rulebook.core import xp
-from rulebook.core.words import _, no_such
-from rulebook.rulesets.catalogue import Clan, Creature, Discipline, Listing, Power, Value
+from rulebook.core.words import _, no_such, slugify
+from rulebook.rulesets.catalogue import Clan, Creature, Discipline, Listing, Power, Trait, Value
 from rulebook.rulesets.house import Amount, HouseRules
+from rulebook.rulesets.lists import LIST_OF, Lists
 
 RULESETS = ("lotn", "requiem")
 V = TypeVar("V", bound=Value)
+L = TypeVar("L", bound=Listing)
 
 
 class Formula(Value):
@@ -37,7 +39,26 @@ class Creation(Value):
     in_clan_dots: int = 0
     advantages: tuple[str, ...]  # kinds of trait
     advantage_dots: int
+    disadvantage_dots: int = 0  # the most that buy dots of advantages
+    flaw_dots: int = 0  # the most that buy dots of merits
+    thin_blood_pairs: int = 0
+    rituals: int = 0  # of the first level, for each Discipline that has them
+    specialties: int = 0  # where they do not go by the dots of a Skill
+    ghoul_picks: int  # powers where they are picked, and otherwise dots
+    required: dict[str, int]  # of a vampire: how many of each choice or part of the story
     xp: int = 0
+
+
+class Blood(Value):
+    """What a Blood Potency gives."""
+
+    surge: int
+    mend: int
+    defence: int
+    rouse: int
+    bane: int
+    hunger_floor: int
+    feeding: str = ""
 
 
 class Ruleset(Value):
@@ -58,7 +79,12 @@ class Ruleset(Value):
     initiative: Formula
     attributes: dict[str, tuple[str, ...]]  # by category
     skills: dict[str, tuple[str, ...]]
-    named_kinds: tuple[str, ...]  # kinds of trait that a chronicle names freely
+    named_kinds: tuple[str, ...]  # kinds of trait that are picked from a list, or named freely
+    choices: tuple[str, ...]  # kinds of which a character has one, with no dots
+    story: tuple[str, ...]  # what a player writes in words
+    specialised_skills: tuple[str, ...] = ()  # each dot brings a specialty. If none, any is bought
+    generations: dict[int, tuple[int, int]] = {}
+    blood_potency: dict[int, Blood] = {}
     resonances: dict[str, str] = {}
     conditions: tuple[str, ...] = ()
     creation: Creation
@@ -75,6 +101,11 @@ class Ruleset(Value):
     def skill_slugs(self) -> list[str]:
         return [slug for group in self.skills.values() for slug in group]
 
+    @property
+    def list_kinds(self) -> list[str]:
+        kinds = [LIST_OF.get(x, x) for x in (*self.named_kinds, *self.choices) if x != "specialty"]
+        return [*dict.fromkeys(kinds), *["sphere"] * ("advantage" in kinds)]
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -83,6 +114,7 @@ class Rules:
     clans: Mapping[str, Clan]
     disciplines: Mapping[str, Discipline]
     powers: Mapping[str, Power]
+    traits: Lists
     house: HouseRules
 
     def with_house(self, house: HouseRules) -> Self:
@@ -91,15 +123,44 @@ class Rules:
     def with_listings(self, listings: Iterable[Listing]) -> Self:
         """Adds a chronicle's own entries. One with a known slug corrects that entry."""
         own = list(listings)
+
+        def over(shipped: Mapping[str, L], kind: type[L]) -> dict[str, L]:
+            found = dict(shipped)
+            for entry in (x for x in own if isinstance(x, kind)):
+                # A field that is newer than the correction stays as it is shipped.
+                given = {name: getattr(entry, name) for name in entry.model_fields_set}
+                found[entry.key] = found.get(entry.key, entry).model_copy(update=given)
+            return found
+
         return replace(
             self,
-            clans={**self.clans, **{x.slug: x for x in own if isinstance(x, Clan)}},
-            disciplines={
-                **self.disciplines,
-                **{x.slug: x for x in own if isinstance(x, Discipline)},
-            },
-            powers={**self.powers, **{x.slug: x for x in own if isinstance(x, Power)}},
+            clans=over(self.clans, Clan),
+            disciplines=over(self.disciplines, Discipline),
+            powers=over(self.powers, Power),
+            traits=Lists(over(self.traits, Trait).values()),
         )
+
+    def named(self, name: str) -> list[str]:
+        """Every trait of this name. A clan and a creature are `clan:slug` and `creature:slug`."""
+        return [*self._unlisted.get(slugify(name), ()), *self.traits.named(name)]
+
+    @cached_property
+    def _unlisted(self) -> dict[str, list[str]]:
+        found = {"blood-potency": ["potency"], "specialty": ["specialty:"]}
+        found |= {x: [x] for x in ("humanity", "generation")}
+        found |= {x: [f"attribute:{x}"] for x in self.ruleset.attribute_slugs}
+        found |= {x: [f"skill:{x}"] for x in self.ruleset.skill_slugs}
+        kinds: dict[str, Mapping[str, Listing | Creature]] = {
+            "creature": self.creatures,
+            "clan": self.clans,
+            "discipline": self.disciplines,
+            "power": self.powers,
+        }
+        for kind, listings in kinds.items():
+            for slug, listing in listings.items():
+                for name in {slug, slugify(listing.name)}:
+                    found.setdefault(name, []).append(f"{kind}:{slug}")
+        return found
 
     @cached_property
     def prices(self) -> dict[str, int]:
@@ -123,6 +184,9 @@ class Rules:
         match listing:
             case Clan():
                 yield from (("disciplines", x, self.disciplines) for x in listing.disciplines)
+                yield from (("favoured", x, self.ruleset.attribute_slugs) for x in listing.favoured)
+            case Trait():
+                yield "kind", listing.kind, self.ruleset.list_kinds
             case Discipline():
                 yield "resonance", listing.resonance, [*self.ruleset.resonances, "variable"]
                 yield "price", listing.price, self.ruleset.prices
@@ -167,5 +231,10 @@ def load(slug: str) -> Rules:
         clans=_listed(Clan, f"{slug}/clans"),
         disciplines=_listed(Discipline, f"{slug}/disciplines"),
         powers=_listed(Power, f"{slug}/powers"),
+        traits=Lists(
+            Trait(kind=kind, slug=name, **fields)
+            for kind, entries in read_data(f"{slug}/traits").items()
+            for name, fields in entries.items()
+        ),
         house=HouseRules(),
     )

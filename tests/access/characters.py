@@ -1,6 +1,7 @@
 from datetime import date
 
 from characters.services import claims, games
+from characters.services.portraits import upload_portrait
 from tests.access.table import (
     ACCOUNTS,
     ADMIN,
@@ -11,11 +12,14 @@ from tests.access.table import (
     OWNERS_ONLY,
     STAFF,
     STAFF_KNOW,
+    STORYTELLERS_ONLY,
     delete,
     get,
     patch,
     post,
 )
+from tests.cast import picture
+from tests.exchange.bring import upload
 
 
 def rows(world):
@@ -26,7 +30,27 @@ def rows(world):
     mistake = games.schedule_game(world.storyteller, "Cuort", date(2030, 1, 2))
     invite = claims.invite(world.storyteller)
     staff_invite = claims.invite(world.admin, "admin")
+    for character in (hero, hidden):
+        upload_portrait(world.storyteller, character, picture())
+    ghoul = world.creature(
+        OWNERS_ONLY, "ghoul", fields={"domitor": hero, "notes": STORYTELLERS_ONLY}
+    )
     return [
+        get("sheet", OWNER, ghoul),
+        get("notes", "in 404 404 404 ok ok", ghoul),
+        get("api:characters-detail", OWNER, ghoul),
+        patch("api:characters-detail", "in 404 404 403 ok ok", ghoul, public_notes="Tall"),
+        get("portrait", MEMBERS, hero),
+        get("portrait", STAFF_KNOW, hidden),
+        get("change-portrait", OWNER, hero),
+        post("change-portrait", OWNER, hero, file=upload(picture())),
+        post("change-portrait", OWNER, hero, remove="yes"),
+        get("api:characters-portrait", MEMBERS, hero),
+        get("api:characters-portrait", STAFF_KNOW, hidden),
+        post("api:characters-set-portrait", OWNER, hero, file=upload(picture())),
+        post("api:characters-remove-portrait", OWNER, hero),
+        get("roster", MEMBERS, has="Brujah"),
+        get("api:characters-list", MEMBERS, has="Celerity 1"),
         get("join", ANYBODY, invite.code),
         get("roster", MEMBERS),
         get("roster", MEMBERS, discipline="celerity", dots=1),

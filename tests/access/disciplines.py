@@ -1,4 +1,5 @@
 from characters.services.sheets import edit_character
+from disciplines.queries.steps import STEPS
 from disciplines.services import actions, drafts, drinks, lessons
 from disciplines.services.corrections import review_finding
 from rulebook.learning.prices import Purchase
@@ -39,13 +40,15 @@ def _learning(world):
         get("learn", OWNER, hero, discipline="blood-sorcery"),
         post("learn", OWNER, hero, trait="discipline:dominate", **dot),
         get("spend", OWNER, hero, kind="merit"),
+        get("spend", OWNER, hero, kind="background"),
+        get("plan", OWNER, hero, power="merit:zeroed"),
         get("plan", OWNER, hero, power="unliving-hive"),
         get("character-downtime", OWNER, hero),
         get("character-downtime", "in 404 ok 404 ok ok", rival),
         get("drink", OWNER, hero),
         get("home", MEMBERS),
         *(get("downtime", MEMBERS, tab=tab) for tab in ("requests", "drinks", "actions", "drafts")),
-        post("approve-many", STAFF, requests=pending),
+        post("approve-many", STAFF, requests=buy(hero, "skill:brawl")),
         get("request", OWNER, bought),
         get("request", OWNER, lesson),
         get("evidence", OWNER, bought.entry),
@@ -121,7 +124,16 @@ def _drafts(world):
     draft = drafts.start_draft(world.player, OWNERS_ONLY, "brujah")
     drafts.spend_starting_xp(world.player, draft, Purchase("skill:brawl"))
     sent = drafts.submit_draft(world.player, drafts.start_draft(world.player, OWNERS_ONLY))
+    drafts.revise_draft(world.player, draft, {"predator_type:siren": 1})
+    older = world.vampire("Older", "brujah", world.player, xp=10)
+    rewrite = drafts.submit_draft(world.player, drafts.allow_rewrite(world.storyteller, older))
     return [
+        *(get("draft-dots", OWNER, draft, step=step) for step in list(STEPS)[1:]),
+        post("rewrite", STAFF, world.rival),
+        post("api:characters-rewrite", STAFF, world.rival),
+        get("draft", OWNER, rewrite),
+        get("api:drafts-detail", OWNER, rewrite),
+        post("api:drafts-approve", STAFF, rewrite, override="As it is"),
         get("new-draft", MEMBERS),
         get("draft", OWNER, draft),
         get("draft-dots", OWNER, draft),

@@ -19,7 +19,7 @@ def test_three_people_see_a_first_dot_of_oblivion_through(cast, browse):
     storyteller = browse(cast.storyteller)
 
     learner.goto(cast.url("plan", isolde.pk))
-    learner.get_by_label("Which power do you want?").select_option("oblivions-sight")
+    learner.get_by_label("Which power or trait do you want?").select_option("oblivions-sight")
     expect(learner.locator("[data-code=drink-needed]")).to_be_visible()
     tap(learner, "Log a drink", "link")
     learner.get_by_label("Donor", exact=True).select_option(label="Mateo")
@@ -82,11 +82,10 @@ def test_a_player_makes_a_character_and_a_storyteller_approves(cast, browse):
     page.get_by_label("Name").fill("Cosima")
     page.get_by_label("Clan").select_option("malkavian")
     tap(page, "Next")
+    tap(page, "Disciplines")
     page.get_by_label("Auspex", exact=True).select_option("2")
-    expect(page.locator("#count-discipline")).to_contain_text("2 dots, 2 of them in-clan")
-    page.get_by_label("Clan", exact=True).select_option("brujah")
-    expect(page.locator("#count-discipline")).to_contain_text("2 dots, 0 of them in-clan")
-    tap(page, "Next: starting XP")
+    expect(page.locator("[data-part=discipline]")).to_contain_text("2 dots left")
+    tap(page, "Finish")
     tap(page, "Other traits", "link")
     tap(page, "Wits")
     expect(page.locator("[data-xp=available]")).to_have_text("10")
@@ -94,7 +93,7 @@ def test_a_player_makes_a_character_and_a_storyteller_approves(cast, browse):
     expect(page.get_by_text("Waiting for approval")).to_be_visible()
 
     storyteller.goto(cast.url("home"))
-    tap(storyteller, "New characters to approve", "link")
+    tap(storyteller, "Sheets to approve", "link")
     tap(storyteller, "Cosima", "link")
     tap(storyteller, "Approve")
     storyteller.get_by_label("Your reason to overrule").fill("She will finish at the door")
@@ -151,7 +150,9 @@ def test_words_left_unsaved_come_back_until_they_are_submitted(cast, browse):
 
 
 def test_dots_left_unsaved_come_back(cast, browse):
-    url = cast.url("draft-dots", start_draft(cast.player, "Cosima", "malkavian").pk)
+    url = (
+        cast.url("draft-dots", start_draft(cast.player, "Cosima", "malkavian").pk) + "?step=powers"
+    )
     page = browse(cast.player, phone=True)
     page.goto(url)
     page.context.set_offline(True)
@@ -160,7 +161,7 @@ def test_dots_left_unsaved_come_back(cast, browse):
     page.goto("about:blank")
     page.context.set_offline(False)
     page.goto(url)
-    expect(page.locator("#count-discipline")).to_contain_text("2 dots, 2 of them in-clan")
+    expect(page.locator("[data-part=discipline]")).to_contain_text("2 dots left")
     expect(page.locator("#saved")).to_have_text("What you typed is kept.")
 
 

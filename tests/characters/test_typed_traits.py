@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters.forms.sheet import NamedTraitsField
+from characters.forms.traits import TraitsField
 from characters.forms.typed_traits import read_traits, write_traits
+from characters.models import Character
 from tests.exchange.bring import only, xlsx
+from tests.rulebook.sheets import LOTN
 
 THREE = {"Resources": 3, "Haven": 2, "Herd": 2}
 TYPED = [
@@ -37,7 +39,7 @@ TYPED = [
 
 @pytest.mark.parametrize(("kind", "text", "traits"), TYPED)
 def test_the_form_reads_traits_as_people_type_them(kind, text, traits):
-    assert dict(NamedTraitsField(kind).clean(text).values()) == traits
+    assert dict(TraitsField(LOTN, Character(), kind).clean(text).values()) == traits
 
 
 def test_a_roster_reads_them_as_the_form_does(requiem):

@@ -19,12 +19,12 @@ def test_a_retired_discipline_is_offered_to_nobody_new(cast, isolde):
     holder = cast.vampire("Prince", "ventrue", dominate=["compel"])
     amend(cast, "disciplines", "dominate", retired=True)
     for member, url in (
-        (cast.player, cast.url("draft-dots", draft.pk)),
+        (cast.player, cast.url("draft-dots", draft.pk) + "?step=powers"),
         (cast.player, cast.url("plan", isolde.pk)),
         (cast.storyteller, cast.url("new-character")),
     ):
         page = signed_in(member).get(url).text
-        assert [x in page for x in ("Presence", "Dominate", "Compel")] == [True, False, False]
+        assert [x in page for x in ("Presence", "Dominate", "Mesmerize")] == [True, False, False]
     form = signed_in(cast.storyteller).get(cast.url("edit-character", holder.pk)).context["form"]
     assert (form["discipline:dominate"].value(), form["powers:dominate"].value()) == (1, ["compel"])
 

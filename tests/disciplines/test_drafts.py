@@ -19,7 +19,8 @@ from tests.cast import Api, as_posted, refusal_codes, refused, signed_in, xp_of
 @pytest.fixture
 def draft(cast):
     started = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    dots = deal_sheet(Random(1), cast.rules, "vampire", "ventrue").traits
+    dots = deal_sheet(Random(1), cast.rules, "vampire", "ventrue", predator="siren").traits
+    dots = dots | {"generation": 12, "potency": 1}
     return drafts.revise_draft(cast.player, started, dots)
 
 
@@ -83,9 +84,8 @@ def test_the_form_counts_and_keeps_what_is_typed_without_flooding_the_journal(ca
     client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
     form = as_posted(client.get(url).context["form"])
     form |= {"clan": "brujah", "discipline:potence": 2, "named:background": "Haven 3", "name": ""}
-    counted = client.post(url, form, headers={"HX-Request": "true"}).text
-    assert "2 dots, 2 of them in-clan" in counted
-    assert "So far: 3 dots" in counted
+    for step, left in (("powers", "2 dots left"), ("backgrounds", "4 dots left")):
+        assert left in client.post(f"{url}?step={step}", form, headers={"HX-Request": "true"}).text
     assert draft.entries.count() == 1
     back = client.get(cast.url("draft", draft.pk), follow=True).context["form"]
     assert (back["clan"].value(), back["named:background"].value()) == ("brujah", "Haven 3")
@@ -102,12 +102,12 @@ def test_the_form_counts_and_keeps_what_is_typed_without_flooding_the_journal(ca
 
 
 def test_a_repeated_removal_takes_no_other_purchase(cast, draft):
-    for merit in ("haven", "herd"):
+    for merit in ("medium", "loremaster"):
         drafts.spend_starting_xp(cast.player, draft, Purchase(f"merit:{merit}"))
     client, url = signed_in(cast.player), cast.url("decide-draft", draft.pk)
     for _tap in range(2):
-        client.post(url, {"do": "unspend:1:merit:haven"})
-    assert [x.purchase.trait for x in DraftBuyer(cast.rules, draft).priced] == ["merit:herd"]
+        client.post(url, {"do": "unspend:2:merit:medium"})
+    assert [x.purchase.trait for x in DraftBuyer(cast.rules, draft).priced] == ["merit:loremaster"]
 
 
 def test_more_xp_than_a_new_character_gets_needs_an_override(cast, draft):

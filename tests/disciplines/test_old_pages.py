@@ -57,7 +57,12 @@ def test_a_new_ritual_of_any_level_and_a_new_merit_match_what_their_form_showed(
     client = signed_in(cast.player)
     for kind in ("ritual", "merit"):
         url = cast.url("spend", mage.pk) + f"?kind={kind}"
-        form = {"shown": shown_on(client, url), "trait": kind, "name": "Ward", "level": 3}
+        form = {
+            "shown": shown_on(client, url, f'name="trait" value="{kind}"'),
+            "trait": kind,
+            "name": "Ward",
+            "level": 3,
+        }
         assert client.post(url, form).status_code == 302
 
 

@@ -172,20 +172,21 @@ def test_a_foundry_storyteller_character_keeps_its_tracks_and_pools(cast, health
     assert [tracker.maximum for tracker in levels][:2] == [health, willpower]
 
 
-def test_a_progeny_predator_type_damage_and_stains_stay_as_text(cast):
+def test_a_progeny_predator_type_brings_its_grants_and_damage_and_stains_stay_as_text(cast):
     predator = {"name": "Alleycat", "pickedDiscipline": "potence"}
     predator["pickedSpecialties"] = [{"skill": "brawl", "name": "Grappling"}]
     merits = [{"name": "Haven", "level": 2, "summary": "A home"}, {"name": "Beautiful", "level": 2}]
     tonight = {"superficialDamage": 1, "humanityStains": 3, "superficialWillpowerDamage": 2}
     file = PROGENY | {"predatorType": predator, "merits": merits, "ephemeral": tonight}
     zofia, warnings = only(cast.admin, file | {"willpower": 19})
-    assert (zofia["backgrounds"], zofia["merits"]) == ({"haven": 2}, {"beautiful": 2})
+    assert zofia["backgrounds"] == {"haven": 2, "contacts-criminal": 3}
+    assert (zofia["merits"], zofia["predator_type"]) == ({"beautiful": 2}, "alleycat")
+    assert zofia["specialties"] == {"grappling-brawl": 1}
     assert (
         zofia["details"].items()
         >= {
             "Predator type": "Alleycat",
-            "Predator type’s grants in Progeny": "Potence 1, Criminal Contacts 3, Humanity −1",
-            "Skill specialties": "Grappling (Brawl)",
+            "Predator type’s grants in Progeny": "Potence 1",
             "Damage": "1 normal",
             "Stains": "3",
             "Superficial willpower damage": "2",

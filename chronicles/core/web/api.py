@@ -119,10 +119,12 @@ def action(
     detail: bool = True,
     path: str | None = None,
     name: str | None = None,
+    parsers: Any = None,
     **options: Any,
 ) -> "Callable[[Callable[..., Any]], decorators.ViewSetAction[Any]]":
     """A `route` beyond the usual five. Its `path` is by default its method's name."""
-    extra = decorators.action([method], detail, url_path=path, url_name=name)
+    own = {"parser_classes": parsers} if parsers else {}
+    extra = decorators.action([method], detail, url_path=path, url_name=name, **own)
     return route(takes, gives, extra=extra, **options)
 
 

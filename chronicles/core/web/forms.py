@@ -88,6 +88,18 @@ class TextField(forms.CharField):
         return super().to_python(value and value.replace("\r\n", "\n"))
 
 
+class LinesField(TextField):
+    def to_python(self, value: Any) -> Any:
+        return [line.strip() for line in super().to_python(value).splitlines() if line.strip()]
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def validate(self, value: Any) -> None:
+        if any("\0" in line or len(line) > 2000 for line in value):
+            raise ValidationError(_("Keep each line to 2,000 plain characters."))
+
+
 class ReasonField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         options.setdefault("label", _("Reason"))

@@ -124,7 +124,9 @@ def _evidence(characters: list[Character]) -> Iterator[tuple[Any, ...]]:
 def read(characters: QuerySet[Character]) -> Iterator[Books]:
     # The journal only grows, so a sheet read with its last number is a snapshot without a lock.
     newest = Entry.objects.filter(character=OuterRef("pk")).order_by("-number").values("number")
-    lean = characters.defer("notes", "public_notes", "storyteller_notes", "details", "signs")
+    lean = characters.defer(
+        "notes", "public_notes", "storyteller_notes", "details", "signs", "cause_of_death"
+    )
     everyone: Iterator[Any] = lean.annotate(last=Subquery(newest[:1])).iterator(BATCH_SIZE)
     while some := list(islice(everyone, BATCH_SIZE)):
         lines, evidence = defaultdict(list), defaultdict[Any, dict[int, Evidence]](dict)

@@ -62,8 +62,12 @@ def overspent(books: Books, chronicle: Chronicle) -> Found:
 
 
 def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
-    by_number = {line.number: line for line in books.lines}
+    by_number, spent = {line.number: line for line in books.lines}, 0
     for line in books.lines:
+        if line.kind == Kind.REWRITE and line.xp != spent:
+            message = _("A rewrite refunded %(back)s XP, but %(spent)s had been spent.")
+            yield message % {"back": number(line.xp), "spent": number(spent)}, [line]
+        spent -= 0 if line.kind == Kind.AWARD else line.xp
         if line.reverses in by_number and line.xp != -(first := by_number[line.reverses]).xp:
             message = _("“%(what)s” moved %(paid)s XP, but its reversal moved %(back)s.")
             facts = {"what": first.reason, "paid": number(first.xp), "back": number(line.xp)}
@@ -87,8 +91,9 @@ def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
 def _entitled(line: Line, request: Evidence | None) -> bool:
     """Whether the entry changes only what its kind may."""
     if line.kind == Kind.PURCHASE and request:
-        return line.changes.keys() <= {request.trait, f"power:{request.power}"}
-    return line.kind in (Kind.OPENING, Kind.EDIT, Kind.PURCHASE)
+        bought = {request.trait, f"power:{request.power}", *line.facts.get("grants", ())}
+        return line.changes.keys() <= bought
+    return line.kind in (Kind.OPENING, Kind.EDIT, Kind.PURCHASE, Kind.REWRITE)
 
 
 def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
@@ -175,7 +180,8 @@ def self_approved(books: Books, chronicle: Chronicle) -> Found:
         if not (line.own or line.overruled):
             continue
         shared = line.facts.get("among", 1) > 1 or "game" in line.facts
-        if (line.own and not (shared or _is_opening(line))) or "own-character" in line.overruled:
+        exempt = shared or (_is_opening(line) and ("carried" not in line.facts or line.reverses))
+        if (line.own and not exempt) or "own-character" in line.overruled:
             message = _("“%(what)s” was decided by whoever plays the character.")
             yield message % {"what": line.reason}, [line]
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from base64 import b64decode
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from functools import lru_cache, partial
@@ -15,6 +16,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
+from characters.services.portraits import checked
 from chronicles.models import Chronicle
 from exchange.queries.archive import Model, columns, tables
 from exchange.reading.cells import short
@@ -37,6 +39,7 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
         "trackers": dict[str, Small],
         "names": dict[str, str],
         "details": dict[str, str],
+        "returned": dict[str, str],
         "signs": list[str],
         "overruled": list[str],
         "changes": dict[str, Change],
@@ -103,6 +106,8 @@ class Records:
             read = partial(self._link, self.ids.get(field.related_model._meta.label_lower, set()))
         elif isinstance(field, models.UUIDField):
             read = lambda value: self.new_id(str(value))  # noqa: E731
+        elif isinstance(field, models.BinaryField):  # a portrait is the only one
+            read = lambda value: checked(b64decode(value, validate=True))  # noqa: E731
         elif isinstance(field, models.JSONField):
             read = partial(self._json, field)
         return (lambda value: None if value is None else read(value)) if field.null else read

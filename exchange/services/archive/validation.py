@@ -31,7 +31,12 @@ def _reading(what: object) -> Iterator[None]:
 
 def validate_chronicle(member: Member) -> None:
     chronicle, rules = member.chronicle, member.rules
-    for listing in (*rules.clans.values(), *rules.disciplines.values(), *rules.powers.values()):
+    for listing in (
+        *rules.clans.values(),
+        *rules.disciplines.values(),
+        *rules.powers.values(),
+        *rules.traits.values(),
+    ):
         with _reading(listing.name):
             if faults := dict(rules.faults(listing)):
                 raise ValidationError(faults)

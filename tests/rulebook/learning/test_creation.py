@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from demo.sheets import deal_sheet
-from rulebook.learning.creation import counts
+from rulebook.learning.allowances import counts
 from tests.rulebook.sheets import LOTN, REQUIEM
 
 
@@ -31,7 +31,7 @@ def test_a_full_starting_sheet_meets_every_count(rules, clan):
 @pytest.mark.parametrize(
     ("trait", "part"),
     [
-        ("attribute:wits", "attribute"),
+        ("attribute:stamina", "attribute"),
         ("skill:brawl", "skill"),
         ("background:herd", "advantage"),
         ("potency", "rest"),
@@ -67,5 +67,7 @@ def test_two_dots_cannot_bring_two_second_level_powers():
 
 
 def test_a_thin_blood_starts_with_no_disciplines():
-    sheet = dealt(LOTN, "ventrue").after({"clan": ["", "thin-blooded"], "potency": [1, 0]})
+    sheet = dealt(LOTN, "ventrue").after(
+        {"clan": ["", "thin-blooded"], "potency": [1, 0], "generation": [0, 14]}
+    )
     assert unmet(LOTN, sheet) == {"discipline"}

@@ -157,7 +157,7 @@ def test_a_dot_that_came_without_its_power_is_filled_for_nothing():
         (LOTN, vampire("ventrue"), Purchase("skill:brawl"), 3),
         (LOTN, vampire("ventrue"), Purchase("potency"), 20),
         (LOTN, vampire("ventrue"), Purchase("humanity"), 24),
-        (LOTN, vampire("ventrue", traits={"merit:haven": 2}), Purchase("merit:haven"), 3),
+        (LOTN, vampire("ventrue", traits={"merit:herd": 2}), Purchase("merit:herd"), 3),
         (LOTN, vampire("tremere", blood_sorcery=2), Purchase("ritual:ward", level=2), 6),
         (LOTN, vampire("hecata", oblivion=1), Purchase("ceremony:summon", level=1), 3),
         (

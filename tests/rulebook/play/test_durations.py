@@ -61,7 +61,10 @@ def test_several_nights_end_at_the_last_dawn():
 
 
 def test_in_lotn_an_action_with_no_stated_duration_lasts_an_hour():
-    assert durations.of(LOTN, LOTN.powers["quell-the-beast"]) == "hours:1"
+    assert (
+        durations.of(LOTN, LOTN.powers["quell-the-beast"].model_copy(update={"duration": None}))
+        == "hours:1"
+    )
     acted = REQUIEM.powers["mesmerize"].model_copy(update={"action": "standard"})
     assert durations.of(REQUIEM, acted) == "until-ended"
 

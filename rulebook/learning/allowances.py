@@ -1,0 +1,313 @@
+"""A new character's free dots: what the rules give, and what is on the sheet so far."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from rulebook.character import grants
+from rulebook.character.sheet import (
+    Sheet,
+    is_in_clan,
+    is_thin_blooded,
+    kind_of,
+    starting_sheet,
+    trait_name,
+)
+from rulebook.core.words import _, slugify, title
+from rulebook.learning.checks import DISCIPLINE_MERITS, check_power, max_potency
+from rulebook.learning.listed import specialties_left
+from rulebook.learning.prices import FREE, RITUAL_KINDS, power_price
+from rulebook.rulesets.rules import Rules, Spread
+
+THIN_BLOOD = "thin-blood"  # the category of the merits and flaws that are taken in pairs
+FOR_XP_ONLY = ("coil", "scale", "bane")
+
+
+@dataclass(frozen=True)
+class Count:
+    """One part of a new sheet. It may be met with something `left`, which is then a flag."""
+
+    part: str
+    name: str
+    wanted: str
+    found: str
+    met: bool
+    left: str = ""
+
+
+def counts(rules: Rules, sheet: Sheet) -> list[Count]:
+    ruleset, creation = rules.ruleset, rules.ruleset.creation
+    cover = grants.predators_cover(rules, sheet)
+    found = [
+        _attributes(rules, sheet),
+        _spread(sheet, "skill", _("Skills"), ruleset.skills, creation.skills),
+        _specialties(rules, sheet),
+        _disciplines(rules, sheet),
+        _powers(rules, sheet),
+        _rituals(rules, sheet),
+        _predator(cover) if grants.predator_of(rules, sheet) else None,
+        _advantages(rules, sheet, cover.granted),
+        _merits(rules, sheet, cover.granted) if "merit" not in creation.advantages else None,
+        _pairs(rules, sheet),
+        _the_rest(rules, sheet),
+    ]
+    return [count for count in found if count]
+
+
+def _dots(count: int) -> str:
+    return _("1 dot") if count == 1 else _("%(n)d dots") % {"n": count}
+
+
+def _dots_left(count: int) -> str:
+    return _dots(count) if count > 0 else ""
+
+
+def _tally(ratings: Iterable[int]) -> str:
+    tally = sorted(Counter(filter(None, ratings)).items(), reverse=True)
+    return ", ".join(
+        f"{n}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{'●' * rating}" for rating, n in tally
+    ) or _("none")
+
+
+def _spread(
+    sheet: Sheet, kind: str, name: str, groups: Mapping[str, Sequence[str]], spread: Spread
+) -> Count:
+    rated = [[sheet.rating(f"{kind}:{slug}") for slug in group] for group in groups.values()]
+    ratings = [rating for group in rated for rating in group]
+    if spread.ratings:
+        wanted, found = _tally(spread.ratings), _tally(ratings)
+        left = Counter(spread.ratings) - Counter(ratings)
+        return Count(
+            kind, name, wanted, found, wanted == found, _tally(left.elements()) * bool(left)
+        )
+    added = [sum(group) - spread.free * len(group) for group in rated]
+    wanted = _("%(dots)s dots added to the three groups, in any order")
+    wanted %= {"dots": "/".join(map(str, spread.by_group))}
+    met = sorted(added) == sorted(spread.by_group)
+    met = met and all(spread.free <= rating <= 5 for rating in ratings)
+    spare = _dots_left(sum(spread.by_group) - sum(added))
+    return Count(kind, name, wanted, "/".join(map(str, added)), met, spare)
+
+
+def _attributes(rules: Rules, sheet: Sheet) -> Count:
+    def count(sheet: Sheet) -> Count:
+        groups, spread = rules.ruleset.attributes, rules.ruleset.creation.attributes
+        return _spread(sheet, "attribute", _("Attributes"), groups, spread)
+
+    plain, clan = count(sheet), rules.clans.get(sheet.clan)
+    if not (clan and clan.favoured and sheet.creature == "vampire"):
+        return plain
+    extra = _("a dot of %(names)s") % {"names": _(" or ").join(map(title, clan.favoured))}
+    ratings = {trait: sheet.rating(trait) for trait in (f"attribute:{x}" for x in clan.favoured)}
+    taken = any(n <= 5 and count(sheet.with_ratings({x: n - 1})).met for x, n in ratings.items())
+    left = _(", and ").join(filter(None, (plain.left, extra))) if plain.met or plain.left else ""
+    wanted = _("%(spread)s, and %(extra)s") % {"spread": plain.wanted, "extra": extra}
+    return Count(
+        "attribute", plain.name, wanted, plain.found, taken or plain.met, left * (not taken)
+    )
+
+
+def _specialties(rules: Rules, sheet: Sheet) -> Count:
+    held, skills = sheet.of_kind("specialty"), rules.ruleset.specialised_skills
+    left, wanted = (
+        rules.ruleset.creation.specialties - len(held),
+        str(rules.ruleset.creation.specialties),
+    )
+    if skills:  # too many is a matter of prerequisites, as starting XP may bring the dot
+        left = max(specialties_left(rules, sheet), 0)
+        wanted = _("one for each dot of %(skills)s") % {"skills": ", ".join(map(title, skills))}
+    met = left >= 0 and max(held.values(), default=1) == 1
+    return Count("specialty", _("Specialties"), wanted, str(len(held)), met, str(left) * (left > 0))
+
+
+def _is_own(rules: Rules, sheet: Sheet, discipline: str) -> bool:
+    clan = rules.clans.get(sheet.clan)
+    return bool(clan and clan.blood == "caitiff") or is_in_clan(rules, sheet, discipline)
+
+
+def _disciplines(rules: Rules, sheet: Sheet) -> Count:
+    creation, dots = rules.ruleset.creation, sheet.of_kind("discipline")
+    own = [n for slug, n in dots.items() if _is_own(rules, sheet, slug)]
+    total, due = sum(dots.values()), creation.discipline_dots
+    found = _("%(all)d dots, %(own)d of them in-clan") % {"all": total, "own": sum(own)}
+    if sheet.creature == "ghoul" and rules.ruleset.picks_powers:
+        picked = {rules.powers[slug].discipline for slug in sheet.of_kind("power")}
+        wanted, due = _("no dots: a ghoul picks only powers"), 0
+        met = all(n == 1 and slug in picked for slug, n in dots.items())
+    elif sheet.creature == "ghoul":
+        due = creation.ghoul_picks
+        wanted, met = _("%(n)d dots of the domitor’s clan") % {"n": due}, sum(own) == total == due
+    elif is_thin_blooded(rules, sheet):
+        brought = _thin_bloods_dots(rules, sheet)
+        wanted, due = _("none, but for the dot that a merit brings"), len(brought)
+        met = all(n == 1 and slug in brought for slug, n in dots.items())
+    else:
+        if shape := creation.in_clan_ratings:
+            wanted = _("in-clan %(shape)s, and one more dot anywhere") % {"shape": _tally(shape)}
+            best = [*sorted(own, reverse=True), *[0] * len(shape)]
+            met = all(have >= need for have, need in zip(best, shape, strict=False))
+        else:
+            facts = {"all": due, "own": creation.in_clan_dots}
+            wanted = _("%(all)d dots, at least %(own)d of them in-clan") % facts
+            met = sum(own) >= creation.in_clan_dots
+        met = met and total == due and all(rules.disciplines[x].price != "alchemy" for x in dots)
+    return Count("discipline", _("Disciplines"), wanted, found, met, _dots_left(due - total))
+
+
+def _thin_bloods_dots(rules: Rules, sheet: Sheet) -> list[str]:
+    alchemy = [slug for slug, x in rules.disciplines.items() if x.price == "alchemy"]
+    brought = alchemy[:1] * sheet.has_merit("thin-blood-alchemist")
+    return brought + [sheet.chosen_discipline] * sheet.has_merit(*DISCIPLINE_MERITS)
+
+
+def _powers(rules: Rules, sheet: Sheet) -> Count:
+    picks, faults = rules.ruleset.picks_powers, []
+    ghouls = picks and sheet.creature == "ghoul"
+    for power in (rules.powers[slug] for slug in sheet.of_kind("power")):
+        before = sheet.with_ratings({f"power:{power.slug}": 0})
+        checked = check_power(rules, before, power, 1 if ghouls else sheet.dots(power.discipline))
+        broken = [x.message for x in checked if x.code != "banned"]
+        if ghouls and not _is_own(rules, sheet, power.discipline or ""):
+            broken = [_("%(power)s is not of the domitor’s clan.") % {"power": power.name}]
+        elif not (broken or ghouls) and power_price(rules, before, power) != FREE:
+            broken = [_("No dot is left for %(power)s.") % {"power": power.name}]
+        faults += broken
+    picked, due = len(sheet.of_kind("power")), sum(sheet.of_kind("discipline").values())
+    found = " ".join(faults).removesuffix(".") or _("%(n)d picked") % {"n": picked}
+    if not picks:
+        wanted = _("at most one for each dot of sorcery")
+        return Count("power", _("Rites"), wanted, found, not faults)
+    wanted = _("one for each dot")
+    if ghouls:
+        due = rules.ruleset.creation.ghoul_picks
+        wanted = _("%(n)d of the first level, from the domitor’s clan") % {"n": due}
+    left = str(due - picked) * (due > picked)
+    return Count("power", _("Powers"), wanted, found, not faults and picked == due, left)
+
+
+def _rituals(rules: Rules, sheet: Sheet) -> Count | None:
+    arts = {x.rites for slug, x in rules.disciplines.items() if sheet.dots(slug)}
+    due = {kind: rules.ruleset.creation.rituals * (kind in arts) for kind in RITUAL_KINDS}
+    held = {kind: sum(sheet.of_kind(kind).values()) for kind in RITUAL_KINDS}
+    if not any((*due.values(), *held.values())):
+        return None
+    left = sum(due.values()) - sum(held.values())
+    return Count(
+        "ritual",
+        _("Rituals and ceremonies"),
+        _("one of the first level with Blood Sorcery, and one with Oblivion"),
+        _("%(n)d levels") % {"n": sum(held.values())},
+        all(held[kind] <= due[kind] for kind in RITUAL_KINDS),
+        str(left) * (left > 0),
+    )
+
+
+def _predator(cover: grants.Cover) -> Count:
+    left = "; ".join(grant.text for grant, _left in cover.open)
+    found = _("some to choose") if left else _("all taken")
+    return Count("predator", _("Predator type’s grants"), _("all"), found, True, left)
+
+
+def _own(rules: Rules, sheet: Sheet, granted: Counter[str], *kinds: str) -> dict[str, int]:
+    """Dots that no grant pays for, by trait. What a thin-blood takes in pairs has none."""
+    return {
+        trait: dots - granted[trait]
+        for trait, dots in sheet.traits.items()
+        if rules.traits.kind(trait) in kinds and _category(rules, trait) != THIN_BLOOD
+    }
+
+
+def _category(rules: Rules, trait: str) -> str:
+    return slugify(entry.category) if (entry := rules.traits.entry(trait)) else ""
+
+
+def _free_advantages(rules: Rules, sheet: Sheet, advantages: Mapping[str, int]) -> int:
+    """The dots of advantages that disadvantages buy, or that their Background brings."""
+    brought, held = Counter[str](), Counter[str]()
+    for trait, dots in sheet.traits.items():
+        if (entry := rules.traits.entry(trait)) and entry.free_advantages:
+            brought[entry.slug] += entry.free_advantages[:dots][-1]
+    for trait, dots in advantages.items():
+        held[_category(rules, trait)] += dots
+    bought = sum(_own(rules, sheet, Counter(), "disadvantage").values())
+    return (brought & held).total() + min(bought, rules.ruleset.creation.disadvantage_dots)
+
+
+def _advantages(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
+    creation, advantages = rules.ruleset.creation, _own(rules, sheet, granted, "advantage")
+    own, due = _own(rules, sheet, granted, *creation.advantages), creation.advantage_dots
+    free = min(_free_advantages(rules, sheet, advantages), sum(advantages.values()))
+    spent, ratings = sum(own.values()) - free, [sheet.rating(trait) for trait in own]
+    # With grants or free dots, a sheet that has no more than the plain allowance is incomplete.
+    met = spent <= due <= sum(ratings) and max(ratings, default=0) <= 5
+    name = _("Merits") if "merit" in creation.advantages else _("Backgrounds")
+    return Count("advantage", name, _dots(due), _dots(spent), met, _dots_left(due - spent))
+
+
+def _merits(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
+    merits, flaws = (sum(_own(rules, sheet, granted, x).values()) for x in ("merit", "flaw"))
+    most = rules.ruleset.creation.flaw_dots
+    return Count(
+        "merit",
+        _("Merits"),
+        _("a dot for each dot of flaws, %(n)d at most") % {"n": most},
+        _("%(merits)d of merits, %(flaws)d of flaws") % {"merits": merits, "flaws": flaws},
+        merits <= min(flaws, most),
+        _dots_left(min(flaws, most) - merits),
+    )
+
+
+def _pairs(rules: Rules, sheet: Sheet) -> Count | None:
+    held = Counter(rules.traits.kind(x) for x in sheet.traits if _category(rules, x) == THIN_BLOOD)
+    if not (held or is_thin_blooded(rules, sheet)):
+        return None
+    most, left = rules.ruleset.creation.thin_blood_pairs, held["flaw"] - held["merit"]
+    return Count(
+        "pairs",
+        _("Thin-blood merits"),
+        _("one for each thin-blood flaw, %(n)d at most") % {"n": most},
+        _("merits: %(merit)d, flaws: %(flaw)d") % held,
+        left >= 0 and held["merit"] <= most,
+        str(left) * (left > 0),
+    )
+
+
+def given_ratings(rules: Rules, sheet: Sheet) -> dict[str, int]:
+    """Starting Blood Potency and Humanity. A generation's least Blood Potency is free."""
+    usual, predator = (
+        starting_sheet(rules, sheet.creature, sheet.clan),
+        grants.predator_of(rules, sheet),
+    )
+    least, _most = rules.ruleset.generations.get(sheet.rating("generation"), (0, 0))
+    humanity = usual.rating("humanity")
+    return {
+        "potency": usual.potency and max(usual.potency, least),
+        "humanity": humanity and humanity + (predator.humanity if predator else 0),
+    }
+
+
+def generations(rules: Rules, sheet: Sheet) -> list[int]:
+    """Those that the house allows and that suit her blood."""
+    table, thin = rules.ruleset.generations, is_thin_blooded(rules, sheet)
+    allowed = range(rules.house.lowest_generation, rules.house.highest_generation + 1)
+    return [n for n in allowed if sheet.creature == "vampire" and thin == (table.get(n) == (0, 0))]
+
+
+def _the_rest(rules: Rules, sheet: Sheet) -> Count:
+    given, generation = given_ratings(rules, sheet), sheet.rating("generation")
+    extras = [x for x, dots in given.items() if sheet.rating(x) != dots]
+    extras += [x for x in sheet.traits if kind_of(x) in ("unplaced", *FOR_XP_ONLY)]
+    if generation and rules.ruleset.generations and generation not in generations(rules, sheet):
+        extras.append("generation")
+    elif sheet.potency > max_potency(rules, sheet) and "potency" not in extras:
+        extras.append("potency")
+    found = [f"{trait_name(rules, trait)} {sheet.rating(trait)}" for trait in extras]
+    found += [_("no clan")] * (not sheet.clan)
+    found += [title(sheet.creature)] * (sheet.creature not in ("vampire", "ghoul"))
+    if sheet.creature == "ghoul" and sheet.choice("predator_type"):
+        found.append(_("a predator type"))
+    wanted = _(
+        "a vampire or ghoul of a clan, of a generation that suits, with starting Blood Potency "
+        "and Humanity"
+    )
+    return Count("rest", _("Blood"), wanted, ", ".join(found) or _("as given"), not found)
