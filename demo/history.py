@@ -54,12 +54,12 @@ def _learn(character: Character, discipline: str, teacher: Character | None = No
     return learning.log_learning(player, character, purchase, resonance, teacher)
 
 
-def _spend(troupe: Troupe, character: Character) -> Request | None:
+def _spend(troupe: Troupe, character: Character, month: int) -> Request | None:
     """A dot or a Skill, if they can afford it."""
     rules, dice = troupe.admin.rules, troupe.dice
     with suppress(Refused):
         if own := rules.clans[character.clan].disciplines:
-            return _learn(character, dice.choice(own))
+            return _learn(character, own[-1 - month % len(own)])  # tonight's scenes count on these
         skill = Purchase(f"skill:{dice.choice(rules.ruleset.skill_slugs)}")
         return learning.log_learning(_player(character), character, skill)
     return None
@@ -91,7 +91,7 @@ def _downtime(troupe: Troupe, month: int) -> None:
     spenders = troupe.played[5:] + troupe.played[:1] * (month == 1)
     for character in spenders:
         staff = troupe.admin if character.player == troupe.storyteller else troupe.storyteller
-        if request := _spend(troupe, character):
+        if request := _spend(troupe, character, month):
             learning.approve_learning(staff, request)
     text, answer = SCHEMES[month % len(SCHEMES)]
     actions.answer_action(troupe.storyteller, _scheme(troupe.played[0], text), answer)

@@ -245,8 +245,9 @@ class SheetForm(NotesForm):
             keys = (f"discipline:{slug}", f"powers:{slug}")
             dots, powers = (self[key] if key in self.fields else None for key in keys)
             if dots or powers:
+                taken = bool(powers and powers.value()) or bool(self.character.sheet.dots(slug))
                 own = self.character.is_unapproved and is_in_clan(rules, sheet, slug)
-                yield DisciplineFields(name, dots, powers, own or bool(powers and powers.value()))
+                yield DisciplineFields(name, dots, powers, own or taken)
 
     def named(self) -> list[BoundTraits]:
         return [

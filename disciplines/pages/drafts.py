@@ -76,6 +76,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         step=step_now,
         following=next(iter(every[every.index(step_now) + 1 :]), None),
         in_clan=[rules.disciplines[x].name for x in own if rules.disciplines[x].is_offered],
+        highest_pick=1 if sheet.creature == "ghoul" else rules.ruleset.creation.discipline_dots,
         note=buyer.draft.note,
         is_mine=character.is_played_by(member),
         **form.parted(step_now.slug),
