@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from characters.queries.story import choice_of, particulars, told
+from characters.queries.story import particulars, told
 from chronicles.queries.settings import KIND_NAMES
+from rulebook.character.grants import predator_of
 from rulebook.character.sheet import BARE_TRAITS, UNRATED, Sheet, is_in_clan, kind_of, known_powers
 from rulebook.core.words import title
 from rulebook.rulesets import describe
@@ -53,7 +54,8 @@ class Layout:
     arts: dict[str, list[Held]]
     named: dict[str, list[Held]]
     particulars: dict[str, list[str]]
-    blood: dict[str, str]  # her bane, and what her Blood Potency and predator type give
+    blood: dict[str, str]  # her bane, and what her Blood Potency gives
+    hunting: str
 
 
 def lineage(rules: Rules, sheet: Sheet) -> str:
@@ -87,13 +89,10 @@ def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[H
     return {kind: held for kind, held in found.items() if held}
 
 
-def _blood(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
+def _blood(rules: Rules, sheet: Sheet) -> dict[str, str]:
     if sheet.creature != "vampire":
         return {}
     clan, blood = rules.clans.get(sheet.clan), rules.ruleset.blood_potency.get(sheet.potency)
-    predator = rules.traits.entry(
-        f"predator_type:{choice_of(rules, character, sheet, 'predator_type')}"
-    )
     found: dict[object, object] = {}
     if clan:
         found |= {_("Bane"): clan.bane, _("Compulsion"): clan.compulsion}
@@ -106,8 +105,6 @@ def _blood(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
             _("Discipline Rouse bonus"): blood.rouse,
             _("Feeding"): blood.feeding,
         }
-    if predator:
-        found[predator.name] = describe.facts(predator)
     return {str(label): str(value) for label, value in found.items() if value}
 
 
@@ -128,7 +125,7 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
             unpicked = max(dots - len(own), 0) if rules.ruleset.picks_powers else 0
             in_clan = is_in_clan(rules, sheet, slug)
             blocks.append(DisciplineBlock(slug, discipline.name, dots, in_clan, own, unpicked))
-    named = _named(rules, character, sheet)
+    named, predator = _named(rules, character, sheet), predator_of(rules, sheet)
     return Layout(
         lineage=lineage(rules, sheet),
         concept=told(character.details, "concept"),
@@ -145,5 +142,6 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
         arts={str(KIND_NAMES[kind]): x for kind, x in named.items() if kind in ARTS},
         named={str(KIND_NAMES[kind]): x for kind, x in named.items() if kind not in ARTS},
         particulars=particulars(rules, character, sheet),
-        blood=_blood(rules, character, sheet),
+        blood=_blood(rules, sheet),
+        hunting=f"{predator.name}: {describe.facts(predator)}" if predator else "",
     )

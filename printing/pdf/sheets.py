@@ -82,6 +82,7 @@ def _sheet(
     story = {
         _("Specialties"): " · ".join(layout.specialties),
         _("The Blood"): " · ".join(f"{label}: {text}" for label, text in layout.blood.items()),
+        _("Hunting"): layout.hunting,
         **ties,
         _("Died"): character.is_dead
         and character.died_on

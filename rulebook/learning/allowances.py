@@ -203,7 +203,7 @@ def _rituals(rules: Rules, sheet: Sheet) -> Count | None:
 
 
 def _predator(cover: grants.Cover) -> Count:
-    left = "; ".join(grant.text for grant, _left in cover.open)
+    left = _dots_left(sum(dots for _grant, dots in cover.open))
     found = _("some to choose") if left else _("all taken")
     return Count("predator", _("Predator type’s grants"), _("all"), found, True, left)
 
