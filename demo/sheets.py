@@ -65,9 +65,7 @@ def _choose(dice: Random, rules: Rules, sheet: Sheet) -> Sheet:
             sheet = sheet.with_choice(kind, dice.choice(open_).slug)
     sheet = follow_choices(rules, before.with_choice("predator_type", ""), sheet)
     while waiting := predators_cover(rules, sheet).open:
-        sheet = sheet.with_ratings(
-            dict([dice.choice([*ways_to_take(rules, sheet, *waiting[0]).items()])])
-        )
+        sheet = sheet.with_ratings(dict([dice.choice(ways_to_take(rules, sheet, *waiting[0]))]))
     for trait, dots in sheet.traits.items():
         found = rules.traits.match(trait)
         if found and found.entry.needs_sphere and not rules.traits.sphere(found.label):

@@ -100,7 +100,7 @@ class Sheets(ChronicleViewSet):
             member.require(Role.STORYTELLER)
         if version and version != serializers.version(member, character):
             raise Conflict(_("This character has been edited since you read it."))
-        data = serializers.news(member, character, data)
+        data = serializers.news(member, character, data, reason)
         sheet = serializers.edited_sheet(member.rules, character.sheet, data)
         traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
         edits = serializers.own_fields(data, character.details) | traits
@@ -112,7 +112,7 @@ class Sheets(ChronicleViewSet):
     @action("get")
     def portrait(self) -> HttpResponse:
         """For whoever may know the character's name. 404 if there is none."""
-        return portrait_reply(self.request, self.find(Character.objects.visible_to(self.member)))
+        return portrait_reply(self.find(Character.objects.visible_to(self.member)))
 
     @action(
         "post", NewPortrait, serializers.Character, path="set-portrait", parsers=[MultiPartParser]

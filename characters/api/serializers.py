@@ -159,6 +159,9 @@ class CharacterChange(NewCharacter):
     status = s.ChoiceField(["active", "retired", "dead"], required=False)
     died_on = s.DateField(required=False, allow_null=True, validators=[check_year])
     cause_of_death = Reason(required=False, allow_blank=True, help_text="Her player can read it.")
+    death_confirmed = s.BooleanField(
+        required=False, help_text="As last read. Unless false, `status: dead` confirms a death."
+    )
     refund = Xp(
         required=False,
         min_value=Decimal(0),
@@ -257,10 +260,15 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
     }
 
 
-def news(member: Member, character: models.Character, data: dict[str, Any]) -> dict[str, Any]:
+def news(
+    member: Member, character: models.Character, data: dict[str, Any], reason: str
+) -> dict[str, Any]:
     """Without the fields that are worked out for reading, and have only been sent back."""
-    read = sheet_facts(member.rules, character, character.sheet)
-    read = {kind: read[kind] or "" for kind in story.CHOICE_NAMES}
+    read: dict[str, Any] = {}
+    if "details" in data or not (reason or character.status == models.Status.DRAFT):
+        # A choice may have been read from the details. Otherwise this is meant to make it one.
+        sheet, rules = character.sheet, member.rules
+        read = {x: story.choice_of(rules, character, sheet, x) for x in story.CHOICE_NAMES}
     read |= {part: story.as_given(character.details, part) for part in story.STORY_NAMES}
     read["domitor"] = domitor_for(member, character)
     return {key: x for key, x in data.items() if key not in read or x != read[key]}

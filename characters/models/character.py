@@ -221,6 +221,11 @@ class Character(Watched):
     def is_visible_to(self, member: Member) -> bool:
         return (self.listed and self.status in EVER_IN_PLAY) or self.is_readable_by(member)
 
+    def name_on_sheet(self, other: "Character") -> str:
+        """For text that whoever has this sheet may read, whichever member asks for it."""
+        known = other.is_visible_to(Member(pk=self.player_id, playing=True))
+        return other.name if known and (self.player_id or other.listed) else str(_("somebody"))
+
     @property
     def is_dead(self) -> bool:
         return self.status == Status.DEAD

@@ -16,7 +16,7 @@ from chronicles.models import Member
 @page()
 def image(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     visible = Character.objects.visible_to(member).only("portrait")
-    return portrait_reply(request, get_object_or_404(visible, pk=id))
+    return portrait_reply(get_object_or_404(visible, pk=id), "small" in request.GET)
 
 
 @page()

@@ -4,13 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum, Value
 
 from characters.models import Character, Entry, Hold, Kind
 from chronicles.models import Member
 from rulebook.learning.awards import toward_cap
+
+HELD = "held"
 
 
 @dataclass
@@ -40,14 +43,16 @@ def balances(
 ) -> dict[UUID, Balance]:
     found: dict[UUID, Balance] = defaultdict(Balance)
     entries = Entry.objects.filter(character__in=characters).order_by()
-    if as_of:
-        entries = entries.filter(effective_at__lte=as_of)
-    else:
-        holds = Hold.objects.filter(character__in=characters)
-        for character_id, held in holds.values_list("character").annotate(Sum("xp")):
-            found[character_id].held = held
-    for character_id, kind, xp in entries.values_list("character", "kind").annotate(Sum("xp")):
-        found[character_id].add(kind, xp)
+    entries = entries.filter(effective_at__lte=as_of) if as_of else entries
+    sums: QuerySet[Any, Any] = entries.values_list("character", "kind").annotate(Sum("xp"))
+    if not as_of:
+        holds = Hold.objects.filter(character__in=characters).values_list("character", Value(HELD))
+        sums = sums.union(holds.annotate(Sum("xp")), all=True)
+    for character_id, kind, xp in sums:
+        if kind == HELD:
+            found[character_id].held = xp
+        else:
+            found[character_id].add(kind, xp)
     return found
 
 

@@ -1,17 +1,22 @@
-from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.cache import get_conditional_response
+import io
+
+from django.http import Http404, HttpResponse
 
 from characters.models import Character, Portrait
 
+SMALL = (80, 100)
 
-def portrait_reply(request: HttpRequest, character: Character) -> HttpResponse:
-    """A browser may keep it, but has to ask each time whether it may still be shown."""
-    if not character.portrait_id:
+
+def portrait_reply(character: Character, small: bool = False) -> HttpResponse:
+    """No phone keeps it, so a list asks for the small one."""
+    if not (portrait := Portrait.objects.filter(character=character).first()):
         raise Http404
-    tag = f'"{character.portrait_id}"'
-    if not (reply := get_conditional_response(request, tag)):
-        if not (portrait := Portrait.objects.filter(pk=character.portrait_id).first()):
-            raise Http404  # it has just been replaced
-        reply = HttpResponse(bytes(portrait.image), "image/jpeg")
-    reply.headers["ETag"], reply.headers["Cache-Control"] = tag, "private, no-cache"
-    return reply
+    content = bytes(portrait.image)
+    if small:
+        from PIL import Image
+
+        with Image.open(io.BytesIO(content), formats=["JPEG"]) as image:
+            image.thumbnail(SMALL)
+            image.save(out := io.BytesIO(), "JPEG")
+        content = out.getvalue()
+    return HttpResponse(content, "image/jpeg")

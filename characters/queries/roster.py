@@ -7,10 +7,12 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
 
 from characters.models import Character, Status
-from characters.models.character import CharacterQuerySet, fold
+from characters.models.character import CharacterQuerySet, fold, named_trait
+from characters.queries.story import choice_in_words
 from chronicles.models import Member
 from rulebook.character import needs
-from rulebook.character.sheet import IDENTITY, Sheet, kind_of, trait_name
+from rulebook.character.sheet import IDENTITY, Sheet, kind_of, slug_of
+from rulebook.core.words import slugify
 from rulebook.learning.checks import teaching_clans
 from rulebook.rulesets.rules import Rules
 
@@ -29,24 +31,43 @@ def _in_details(rules: Rules, details: Mapping[str, str], asked: str) -> bool:
     return any(all(word in line for word in wanted) for line in lines)
 
 
-def _having(rules: Rules, found: CharacterQuerySet, asked: str) -> CharacterQuerySet:
-    """Read in Python, since a label or an older spelling is beyond what SQL can match."""
-    lines = [line.strip() for line in asked.split(";") if line.strip()]
-    rows = found.order_by().values_list("pk", "details", *IDENTITY, "traits").iterator()
-    return found.filter(
-        pk__in=[
-            pk
-            for pk, details, *sheet in rows
-            if all(
-                needs.is_met(rules, Sheet(*sheet), needs.read(x)) or _in_details(rules, details, x)
-                for x in lines
-            )
-        ]
+def _holds(rules: Rules, sheet: Sheet, details: Mapping[str, str], trait: str, dots: int) -> bool:
+    """By its key. With no label it stands for any, and an older spelling counts."""
+    kind, wanted = kind_of(trait), rules.traits.match(trait)
+    if not wanted:
+        return sheet.rating(trait) >= dots or (kind, slug_of(trait)) == ("clan", sheet.clan)
+    if kind in rules.ruleset.choices:
+        return wanted.entry.slug == (sheet.choice(kind) or choice_in_words(rules, details, kind))
+    return any(
+        (found := rules.traits.match(held))
+        and found.entry is wanted.entry
+        and f"-{wanted.label}-" in (f"-{found.label}-" if wanted.label else "--")
+        for held, rating in sheet.traits.items()
+        if rating >= dots and kind_of(held) in rules.ruleset.named_kinds
     )
 
 
-def _in_words(rules: Rules, trait: str, dots: int) -> str:
-    return trait_name(rules, trait) + f" {dots}" * (dots > 1)
+def _answers(rules: Rules, sheet: Sheet, details: Mapping[str, str], line: str) -> bool:
+    field, _colon, name = line.partition(":")
+    kind = slugify(field).replace("-", "_")
+    if name and kind in ("clan", *rules.ruleset.choices):  # “Predator type: Siren”
+        held = _holds(rules, sheet, details, named_trait(kind, name), 1)
+        return held or _in_details(rules, details, line)
+    return bool(needs.is_met(rules, sheet, needs.read(line))) or _in_details(rules, details, line)
+
+
+def _having(
+    rules: Rules, found: CharacterQuerySet, has: str, traits: Mapping[str, int]
+) -> CharacterQuerySet:
+    """Read in Python, since a label or an older spelling is beyond what SQL can match."""
+    lines = [line.strip() for line in has.split(";") if line.strip()]
+
+    def fits(sheet: Sheet, details: Mapping[str, str]) -> bool:
+        held = all(_holds(rules, sheet, details, *wanted) for wanted in traits.items())
+        return held and all(_answers(rules, sheet, details, line) for line in lines)
+
+    rows = found.order_by().values_list("pk", "details", *IDENTITY, "traits").iterator()
+    return found.filter(pk__in=[pk for pk, details, *sheet in rows if fits(Sheet(*sheet), details)])
 
 
 def narrowed(
@@ -62,11 +83,13 @@ def narrowed(
     predator_type: str = "",
 ) -> CharacterQuerySet:
     # A question about sheets is asked only of those that the member may read.
-    traits = [(trait, dots), (predator_type and f"predator_type:{predator_type}", 1)]
-    has = "; ".join([has, *(_in_words(member.rules, *x) for x in traits if x[0])]).strip("; ")
-    probing = clan or discipline or can_teach or status or has
+    traits = {trait: dots} if trait else {}
+    traits |= {f"predator_type:{predator_type}": 1} if predator_type else {}
+    probing = clan or discipline or can_teach or status or has or traits
     found = Character.objects.open_to(member) if probing else Character.objects.visible_to(member)
     found = found.filter(status=status) if status else found.exclude(status=Status.WITHDRAWN)
+    if probing and not status:
+        found = found.filter(rewrite_of=None)  # or she would be counted twice
     if clan:
         found = found.filter(clan=clan)
     if discipline:
@@ -76,7 +99,7 @@ def narrowed(
         if (clans := teaching_clans(member.rules, can_teach)) is not None:
             found = found.filter(clan__in=clans)
     found = found.search_with_players(q) if member.is_storyteller else found.search(q)
-    return (_having(member.rules, found, has) if has else found).select_related(
+    return (_having(member.rules, found, has, traits) if has or traits else found).select_related(
         "player__user", "domitor"
     )
 
@@ -85,8 +108,3 @@ def domitor_for(member: Member, ghoul: Character) -> Character | None:
     """None as well where the member may not know of her."""
     domitor = ghoul.domitor if ghoul.domitor_id else None
     return domitor if domitor and domitor.is_visible_to(member) else None
-
-
-def ghouls_for(member: Member, domitor: Character) -> CharacterQuerySet:
-    ghouls = Character.objects.filter(domitor=domitor, creature="ghoul").active()
-    return ghouls.only("name", "portrait") if domitor.is_open_to(member) else ghouls.none()

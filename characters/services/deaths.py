@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Entry
+from characters.models import Character, Entry, Status
 from characters.queries.successors import predecessor_for, share_from
 from characters.services import journal
 from characters.services.awards import OPENING_XP, award_entry
@@ -17,8 +17,9 @@ SHARE = OPENING_XP | {"carried": True}
 
 
 def note_death(member: Member, character: Character) -> None:
-    """A new death, which has no part in any earlier one."""
-    Character.objects.filter(predecessor=character).update(predecessor=None)
+    """If she has died before and been brought back, a successor who is still in play stays hers."""
+    heirs = Character.objects.filter(predecessor=character)
+    heirs.exclude(status=Status.ACTIVE).update(predecessor=None)
     character.died_on = timezone.localdate(timezone=member.chronicle.zone)
     character.cause_of_death, character.death_confirmed = "", False
     character.save(update_fields=["died_on", "cause_of_death", "death_confirmed"])

@@ -5,12 +5,13 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind, Status
-from characters.models.character import EVER_IN_PLAY, fold
+from characters.models.character import EVER_IN_PLAY, UNAPPROVED, fold
 from characters.queries import ledger, story
 from characters.services import deaths, journal
 from characters.services.claims import hand_over
 from characters.services.trackers import set_trackers
 from chronicles.core.services import log, reload_visible, required, service
+from chronicles.core.web.merging import three_way
 from chronicles.models import Member, Role
 from rulebook.character.sheet import BLANK, Changes, Sheet, kind_of
 from rulebook.core.xp import number
@@ -129,8 +130,19 @@ def _save_fields(member: Member, character: Character, fields: Mapping[str, Any]
     if "player" in fields:
         who = fields["player"] or _("the storytellers")
         log(member, _("handed %(name)s to %(who)s"), name=character, who=who)
+    if "details" in fields:
+        _pass_to_rewrite(character, fields["details"])
     _set_fields(member, character, fields)
     character.save(update_fields={*fields, "folded_name", "notes", "storyteller_notes"})
+    if "player" in fields and character.is_active and not character.predecessor_id:
+        deaths.succeed(member, character)
+
+
+def _pass_to_rewrite(character: Character, details: Mapping[str, str]) -> None:
+    """What is written while a rewrite is open must not be lost when that is approved."""
+    for rewrite in character.rewrites.filter(status__in=UNAPPROVED):
+        rewrite.details = three_way(character.details, details, rewrite.details) or rewrite.details
+        rewrite.save(update_fields=["details"])
 
 
 def _write_edit(

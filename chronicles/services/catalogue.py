@@ -10,7 +10,6 @@ from chronicles.models import CatalogueEntry, Member, Role
 from chronicles.models.chronicle import LISTINGS
 from chronicles.queries.settings import listing_or_404, listings
 from rulebook.character.grants import read_grant
-from rulebook.core.words import no_such
 from rulebook.rulesets.catalogue import Listing, Trait
 
 MAX_ENTRIES = 2000
@@ -46,8 +45,9 @@ def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
     if faults := dict(chronicle.rules.faults(listing)):
         raise ValidationError(faults)
     for line in listing.grants if isinstance(listing, Trait) else ():
-        if not read_grant(chronicle.rules, line).options:
-            raise ValidationError({"grants": no_such(line)})
+        if not ((grant := read_grant(chronicle.rules, line)).options and 0 < grant.dots <= 10):
+            message = _("“%(line)s” must name a trait of this chronicle, and 1 to 10 dots.")
+            raise ValidationError({"grants": message % {"line": line}})
     CatalogueEntry.objects.update_or_create(
         chronicle=chronicle,
         kind=kind,

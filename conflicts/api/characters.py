@@ -13,14 +13,16 @@ from disciplines.services.drafts import allow_rewrite
 
 class Characters(Sheets):
     @route(serializers.CharacterChange, serializers.Character)
-    def partial_update(self, status: str = "", **data: Any) -> dict[str, Any]:
+    def partial_update(
+        self, status: str = "", death_confirmed: bool = True, **data: Any
+    ) -> dict[str, Any]:
         # Locked from reading the version to the last change.
         with locked(self.member), serializers.faults_by_field():
             death = {x: data.pop(x) for x in ("died_on", "cause_of_death") if x in data}
             character = self.edit(**data)
             read = serializers.death_facts(character)  # a program may send back all that it read
             death = {key: x for key, x in death.items() if x != read[key]}
-            confirms = status == Status.DEAD and self.member.is_storyteller
+            confirms = status == Status.DEAD and death_confirmed and self.member.is_storyteller
             if death or confirms or status not in ("", character.status):
                 character = set_status(self.member, character, status or character.status, **death)
         return self.facts(character)

@@ -53,7 +53,11 @@ def known_effect(member: Member, effect: Effect) -> KnownEffect:
 
 
 def _scene(member: Member, scene: Scene, hidden: set[UUID], fighting: bool) -> dict[str, Any]:
-    here = list(sight.present_in(member, scene, hidden).only("name", "player", "status", "listed"))
+    here = list(
+        sight.present_in(member, scene, hidden).only(
+            "name", "player", "status", "listed", "portrait", "domitor"
+        )
+    )
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],

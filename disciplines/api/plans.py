@@ -1,12 +1,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.http import Http404
 from rest_framework import serializers as s
 
 from characters.models import Character
 from chronicles.core.web.api import ChronicleViewSet, route
 from chronicles.core.web.serializers import Serializer, Summary, Xp
-from chronicles.queries.settings import listing_or_404
 from disciplines.api.downtime import ForCharacter
 from disciplines.queries import offers
 from disciplines.queries.buyer import Buyer, read_purchase
@@ -83,8 +83,9 @@ class Plans(ChronicleViewSet):
     ) -> dict[str, Any]:
         """The cheapest legal way to a power or a trait, after the requests that are waiting."""
         rules, buyer = self.member.rules, Buyer(self.member.rules, character)
-        goal = listing_or_404(self.member, "powers" if power else "traits", power or trait)
-        wanted = read_purchase(rules, trait or f"power:{goal.slug}")
+        if not (power in rules.powers or rules.traits.entry(trait)):
+            raise Http404
+        wanted = read_purchase(rules, trait or f"power:{power}")
         found = plan_trait(rules, buyer.sheet, wanted.trait, dots)
         return {
             **{name: getattr(found, name) for name in ("steps", "cost", "actions")},

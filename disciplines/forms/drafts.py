@@ -117,6 +117,14 @@ class DotsForm(SheetForm):
         form = cls(data, member, character)
         return form if form.to_keep() else None
 
+    def lend(self, sent: QueryDict, step: str) -> None:
+        """Puts into what one step has sent whatever was typed in the others, as in another tab."""
+        stored = QueryDict(self.stored())
+        for name in (x for x in self.fields if step_of(self.member.rules, x) != step):
+            typed = self.data.getlist(name)  # type: ignore[attr-defined]
+            if sorted(filter(None, typed)) != stored.getlist(name):
+                sent.setlist(name, typed)
+
     def to_keep(self) -> str:
         """Empty when nothing has been changed."""
         fields = [(name, self.data.getlist(name)) for name in self.fields]  # type: ignore[attr-defined]
@@ -145,6 +153,8 @@ class DotsForm(SheetForm):
         idle = {f"named:{x}" for x in RITUAL_KINDS if x not in arts and not sheet.of_kind(x)}
         if not (is_thin_blooded(rules, sheet) or sheet.chosen_discipline):
             idle.add("chosen_discipline")
+        if sheet.creature == "ghoul" and not sheet.rating("generation"):
+            idle.add("generation")
         shown = [
             x
             for x in self

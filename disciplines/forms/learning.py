@@ -10,6 +10,7 @@ from characters.models import Character
 from chronicles.core.web.forms import Form, ReasonField, TextField
 from chronicles.models import Member
 from disciplines.queries.buyer import read_purchase
+from rulebook.core.words import slugify
 from rulebook.learning.prices import Purchase
 
 
@@ -42,6 +43,12 @@ class PurchaseForm(Form):
         self.fields["teacher"] = _others(
             member, character, _("Teacher"), required=False, help_text=hint
         )
+
+    def clean_label(self) -> str:
+        label: str = self.cleaned_data["label"]
+        if label and not slugify(label):  # or two labels would be one trait
+            raise forms.ValidationError(_("Put a Latin letter or a digit in the label."))
+        return label
 
     def purchase(self) -> Purchase:
         data = self.cleaned_data

@@ -2,10 +2,12 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
 
 from characters.models import Character, Status
 from characters.pages.sheets import open_character
@@ -25,7 +27,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             started = drafts.start_draft(member, **form.cleaned_data)
-            return redirect(to(member, "draft-dots", started.id))
+            return redirect(_step_url(member, started.id, "blood"))
     return show(request, "disciplines/new_draft.html", form=form)
 
 
@@ -33,6 +35,17 @@ def _as_left(member: Member, buyer: DraftBuyer) -> DotsForm | None:
     character = buyer.character
     mine = character.status == Status.DRAFT and character.is_played_by(member)
     return DotsForm.as_left(buyer.draft.typed, member, character) if mine else None
+
+
+def _form(request: HttpRequest, member: Member, buyer: DraftBuyer, step: str | None) -> DotsForm:
+    left, sent = _as_left(member, buyer), request.POST.copy()
+    if not sent:
+        return left or DotsForm(None, member, buyer.character)
+    if left and step:
+        left.lend(sent, step)
+    for name in [x for x in sent if x.startswith("new:") and is_htmx(request)]:
+        sent[name] = ""  # a name that is still being typed is no trait yet
+    return DotsForm(sent, member, buyer.character)
 
 
 def _step_url(member: Member, id: UUID, step: str) -> str:
@@ -49,10 +62,12 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     """
     character = open_character(member, id)
     if character.status != Status.DRAFT:
-        return redirect(to(member, "draft", id))
+        if request.POST:
+            messages.warning(request, _("That change was not saved, as this is no longer a draft."))
+        after = to(member, "draft", id)
+        return HttpResponseClientRedirect(after) if is_htmx(request) else redirect(after)
     rules, buyer, asked = member.rules, DraftBuyer(member.rules, character), request.GET.get("step")
-    left = None if request.POST else _as_left(member, buyer)
-    form = left or DotsForm(posted(request), member, character)
+    form = _form(request, member, buyer, asked)
     if request.POST and is_htmx(request):
         drafts.keep_typing(member, character, form.to_keep())
     elif request.POST and form.is_valid():
@@ -101,6 +116,7 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         summary=buyer.summary,
         flags=buyer.flags_to(member),
         changes=buyer.changes(member),
+        rewritten=buyer.rewritten(member.is_storyteller),
         steps=steps(member.rules, character, character.sheet),
         layout=lay_out(member.rules, character, buyer.sheet),
         is_mine=character.is_played_by(member),

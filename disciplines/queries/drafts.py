@@ -89,23 +89,27 @@ class DraftBuyer(Buyer):
         domitor = self.character.domitor if member.is_storyteller else None
         if not domitor or self.character.creature != "ghoul":
             return self.flags
-        return [*creation.domitor_flags(self.rules, self.sheet, domitor.sheet), *self.flags]
+        return [
+            *creation.domitor_flags(self.rules, self.sheet, domitor.sheet, domitor.is_active),
+            *self.flags,
+        ]
 
     @cached_property
     def contents(self) -> dict[str, str]:
-        return summaries.contents(self.rules, self.character, self.sheet)
+        """For staff."""
+        return summaries.contents(self.rules, self.character, self.sheet, staff=True)
 
     def changes(self, member: Member) -> list[summaries.Change]:
         """Since it was sent back. For staff, since an earlier player's words may be among them."""
         before = self.draft.returned if member.is_storyteller else {}
         return summaries.changes(before, self.contents) if before else []
 
-    def rewritten(self) -> list[summaries.Change]:
+    def rewritten(self, staff: bool = False) -> list[summaries.Change]:
         """From the sheet that is being played."""
         if not (original := self.character.rewrite_of):
             return []
-        before = summaries.contents(self.rules, original, original.sheet)
-        return summaries.changes(before, self.contents)
+        sheets = ((original, original.sheet), (self.character, self.sheet))
+        return summaries.changes(*(summaries.contents(self.rules, *x, staff) for x in sheets))
 
     def purchases(self) -> list[tuple[str, creation.Priced]]:
         return [(label(self.rules, x.purchase, x.terms.rating), x) for x in self.priced]

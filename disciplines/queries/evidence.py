@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, Func, IntegerField, OuterRef, Q, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -169,8 +169,17 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
     ]
 
 
-def bonds_of(member: Member, drinker: Character) -> list[tuple[str, int]]:
-    """Whom she has drunk from, and how often, for a member who may read her sheet in full."""
-    drunk = {donor: count for (_drinker, donor), count in bonds([drinker.pk]).items()}
-    found = [(name_for(member, x), drunk[x.pk]) for x in Character.objects.filter(pk__in=drunk)]
-    return sorted(found, key=lambda bond: (-bond[1], bond[0]))
+def ties_of(member: Member, character: Character) -> dict[str, object]:
+    """Her blood bonds and her ghouls, for a member who may read her sheet in full."""
+    drunk = Drink.objects.confirmed().filter(drinker=character).order_by()
+    times = drunk.filter(donor=OuterRef("pk")).values(
+        n=Func("pk", function="COUNT", output_field=IntegerField())
+    )
+    tied = Character.objects.filter(Q(pk__in=drunk.values("donor")) | Q(domitor=character))
+    found = list(tied.annotate(times=Subquery(times)).order_by())
+    bound = [(name_for(member, x), x.times) for x in found if x.times]
+    ghouls = [x for x in found if x.domitor_id == character.pk and x.creature == "ghoul"]
+    return {
+        "bonds": sorted(bound, key=lambda bond: (-bond[1], bond[0])),
+        "ghouls": sorted((x for x in ghouls if x.is_active), key=str),
+    }

@@ -10,6 +10,7 @@ from rulebook.character import grants
 from rulebook.character.sheet import Sheet, trait_name
 from rulebook.learning import creation
 from rulebook.learning.allowances import Count, counts
+from rulebook.rulesets import describe
 from rulebook.rulesets.rules import Rules
 
 # For each step: its name, and the counts, kinds of trait and other fields that belong to it.
@@ -48,6 +49,8 @@ def step_of(rules: Rules, part: str) -> str:
 def steps(rules: Rules, character: Character, sheet: Sheet) -> list[Step]:
     told = {part: story.items(character.details, part) for part in rules.ruleset.story}
     lacking = {step_of(rules, part) for part in creation.lacking(rules, sheet, told)}
+    if any(creation.check_predator(rules, sheet, grants.predator_of(rules, sheet))):
+        lacking.add("predator")
     counted, found = counts(rules, sheet), []
     hunts = "predator_type" in rules.ruleset.choices and sheet.creature != "ghoul"
     skipped = {"predator": not hunts, "backgrounds": step_of(rules, "background") == "merits"}
@@ -64,12 +67,14 @@ def predator_step(rules: Rules, sheet: Sheet) -> dict[str, object]:
     others = [x for x in rules.traits.of_kind("predator_type") if x.is_offered and x is not chosen]
 
     def buttons(grant: grants.Grant, left: int) -> list[tuple[str, str, int]]:
-        ways = creation.ways_to_take(rules, sheet, grant, left).items()
+        ways = creation.ways_to_take(rules, sheet, grant, left)
         return [(trait_name(rules, trait), f"{dots}:{trait}", dots) for trait, dots in ways]
 
     return {
         "predator": chosen,
         "granted": [(trait_name(rules, x), n) for x, n in cover.granted.items()],
-        "open_grants": [(grant, left, buttons(grant, left)) for grant, left in cover.open],
+        "open_grants": [
+            (describe.grant(grant.text), left, buttons(grant, left)) for grant, left in cover.open
+        ],
         "predators": [(x, list(creation.check_predator(rules, sheet, x))) for x in others],
     }

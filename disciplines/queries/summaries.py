@@ -71,13 +71,15 @@ def of_allowances(period: Period) -> Lines:
         yield f"{text}, {date_format(until, 'j M Y, H:i')}" if until else text
 
 
-def contents(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
+def contents(
+    rules: Rules, character: Character, sheet: Sheet, staff: bool = False
+) -> dict[str, str]:
     """All that an approver judges, by name."""
     found = {_("Name"): character.name, _("Blood"): lineage(rules, sheet)}
     if sheet.chosen_discipline:
         found[_("Chosen Discipline")] = trait_name(rules, f"discipline:{sheet.chosen_discipline}")
     if domitor := character.domitor_id and character.domitor:
-        found[_("Domitor")] = domitor.name if domitor.listed else _("somebody")
+        found[_("Domitor")] = domitor.name if staff else character.name_on_sheet(domitor)
     for trait, rating in sorted(sheet.traits.items()):
         name, kind = character.trait_name(rules, trait), kind_of(trait)
         if kind not in rules.ruleset.choices:

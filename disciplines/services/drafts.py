@@ -25,7 +25,7 @@ from disciplines.services import notifications
 from disciplines.services.learning import MAX_PENDING, close_request, grant, new_request
 from rulebook.character.sheet import starting_sheet
 from rulebook.learning.checks import check_not_own
-from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought, spend
+from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought, with_grants
 from rulebook.learning.prices import Purchase
 
 REWRITTEN = ("name", "names", "details", "domitor")  # besides the sheet itself
@@ -179,7 +179,7 @@ def approve_draft(
         if original
         else _open(member, buyer, overruling)
     )
-    if grants := played.sheet.changes_to(spend(rules, played.sheet, [])[1]):
+    if grants := played.sheet.changes_to(with_grants(rules, played.sheet)):
         fields: dict[str, Any] = {"changes": grants, "facts": {"grants": sorted(grants)}}
         journal.write(
             rules,

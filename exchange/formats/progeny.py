@@ -170,6 +170,10 @@ def _read_predator(builder: SheetBuilder, given: Character) -> None:
     """The grants are Progeny's, which are the tabletop game's and differ from the lists here."""
     predator, lists = given.predator, builder.rules.traits
     builder.detail(_("Predator type"), predator.name)
+    if key(predator.name) in PREDATOR_GRANTS:
+        builder.warn(
+            _("The predator type’s grants are added as Progeny gives them, not as listed here.")
+        )
     held = {lists.spelling(named_trait(kind, name)) for kind, name, *_rest in builder.named}
     for name, dots in read_traits(PREDATOR_GRANTS.get(key(predator.name), ""), "merit"):
         kind = "flaw" if lists.entry(named_trait("flaw", name)) else _kind(Pick(name=name), "merit")

@@ -22,8 +22,7 @@ def ties_of(characters: Sequence[Character]) -> dict[UUID, dict[str, str]]:
 
     def ties(character: Character) -> dict[str, str]:
         def name(pk: UUID) -> str:
-            known = others[pk].listed or others[pk].player_id == character.player_id
-            return others[pk].name if known else _("somebody")
+            return character.name_on_sheet(others[pk])
 
         own = [f"{name(donor)} × {n}" for (pk, donor), n in drunk.items() if pk == character.pk]
         domitor = character.domitor_id if character.creature == "ghoul" else None

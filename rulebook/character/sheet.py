@@ -144,15 +144,16 @@ def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
         what = slug.removesuffix(f"-{skill}") if slug.endswith(skill) else slug[len(skill) + 1 :]
         return f"{title(what)} ({title(skill)})"
     if found := rules.traits.match(trait):
-        return f"{found.entry.name} ({title(found.label)})" if found.label else found.entry.name
+        label = f"#{found.label}" if found.label.isdecimal() else title(found.label)
+        return f"{found.entry.name} ({label})" if label else found.entry.name
     return title((slug or kind).replace("_", "-"))
 
 
 def skill_of(rules: Rules, specialty: str) -> str:
     """The Skill that ends its name, or else the one that begins it."""
-    slug, skills = f"-{slug_of(specialty)}-", rules.ruleset.skill_slugs
-    found = [x for x in skills if slug.endswith(f"-{x}-")]
-    return next(iter(found + [x for x in skills if slug.startswith(f"-{x}-")]), "")
+    words, groups = slug_of(specialty).split("-"), rules.ruleset.skills.values()
+    ends = map("-".join, (words[-2:], words[-1:], words[:2], words[:1]))
+    return next((x for x in ends if any(x in group for group in groups)), "")
 
 
 def identity_name(rules: Rules, key: str, slug: str) -> str:

@@ -38,9 +38,10 @@ class Count:
 def counts(rules: Rules, sheet: Sheet) -> list[Count]:
     ruleset, creation = rules.ruleset, rules.ruleset.creation
     cover = grants.predators_cover(rules, sheet)
+    own = sheet.with_ratings({x: sheet.rating(x) - dots for x, dots in cover.granted.items()})
     found = [
-        _attributes(rules, sheet),
-        _spread(sheet, "skill", _("Skills"), ruleset.skills, creation.skills),
+        _attributes(rules, own),
+        _spread(own, "skill", _("Skills"), ruleset.skills, creation.skills),
         _specialties(rules, sheet),
         _disciplines(rules, sheet),
         _powers(rules, sheet),
@@ -204,8 +205,11 @@ def _rituals(rules: Rules, sheet: Sheet) -> Count | None:
 
 def _predator(cover: grants.Cover) -> Count:
     left = _dots_left(sum(dots for _grant, dots in cover.open))
-    found = _("some to choose") if left else _("all taken")
-    return Count("predator", _("Predator type’s grants"), _("all"), found, True, left)
+    shed = [grant.text for grant, _left in cover.open if kind_of(grant.fixed) == "flaw"]
+    found = _("no %(what)s") % {"what": ", ".join(shed)} if shed else _("as given")
+    return Count(
+        "predator", _("Predator type’s grants"), _("all, flaws included"), found, not shed, left
+    )
 
 
 def _own(rules: Rules, sheet: Sheet, granted: Counter[str], *kinds: str) -> dict[str, int]:
@@ -251,7 +255,7 @@ def _merits(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
         "merit",
         _("Merits"),
         _("a dot for each dot of flaws, %(n)d at most") % {"n": most},
-        _("%(merits)d of merits, %(flaws)d of flaws") % {"merits": merits, "flaws": flaws},
+        _("%(merits)d taken, for %(flaws)d of flaws") % {"merits": merits, "flaws": flaws},
         merits <= min(flaws, most),
         _dots_left(min(flaws, most) - merits),
     )
@@ -266,7 +270,7 @@ def _pairs(rules: Rules, sheet: Sheet) -> Count | None:
         "pairs",
         _("Thin-blood merits"),
         _("one for each thin-blood flaw, %(n)d at most") % {"n": most},
-        _("merits: %(merit)d, flaws: %(flaw)d") % held,
+        _("%(merit)d taken, for %(flaw)d of their flaws") % held,
         left >= 0 and held["merit"] <= most,
         str(left) * (left > 0),
     )
@@ -295,7 +299,10 @@ def generations(rules: Rules, sheet: Sheet) -> list[int]:
 
 def _the_rest(rules: Rules, sheet: Sheet) -> Count:
     given, generation = given_ratings(rules, sheet), sheet.rating("generation")
-    extras = [x for x, dots in given.items() if sheet.rating(x) != dots]
+    unclaimed = 0 < sheet.potency < given["potency"]  # a generation's free dot, not taken
+    extras = [
+        x for x, n in given.items() if sheet.rating(x) != n and not (unclaimed and x == "potency")
+    ]
     extras += [x for x in sheet.traits if kind_of(x) in ("unplaced", *FOR_XP_ONLY)]
     if generation and rules.ruleset.generations and generation not in generations(rules, sheet):
         extras.append("generation")
@@ -310,4 +317,11 @@ def _the_rest(rules: Rules, sheet: Sheet) -> Count:
         "a vampire or ghoul of a clan, of a generation that suits, with starting Blood Potency "
         "and Humanity"
     )
-    return Count("rest", _("Blood"), wanted, ", ".join(found) or _("as given"), not found)
+    return Count(
+        "rest",
+        _("Blood"),
+        wanted,
+        ", ".join(found) or _("as given"),
+        not found,
+        _("a dot of Blood Potency") * unclaimed,
+    )

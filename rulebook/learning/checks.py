@@ -77,10 +77,12 @@ def _check_trait(rules: Rules, sheet: Sheet, purchase: Purchase, at_creation: bo
         most = MAX_RATING_FOR_XP.get(purchase.kind) or grants.most_dots(rules, trait)
         yield from _check_room(rules, sheet, trait, most)
     after = sheet.with_ratings({trait: rating})
-    for listing in listed.listings_of(rules, trait):
-        yield from check_offered(listing)
     yield from listed.check_prerequisites(rules, after, trait, at_creation)
-    yield from listed.check_company(rules, after, trait)
+    granted = grants.with_loresheet(rules, after, trait)
+    for each in (trait, *after.changes_to(granted)):  # grants skip prerequisites, and no more
+        for listing in listed.listings_of(rules, each):
+            yield from check_offered(listing)
+        yield from listed.check_company(rules, granted, each)
     yield from listed.check_specialty(rules, after, trait)
 
 
@@ -95,6 +97,8 @@ def purchase_flags(
 ) -> list[Flag]:
     after = sheet.with_ratings({purchase.trait: rating})
     found = [*listed.flags_of(rules, after, purchase.trait, at_creation, purchase.name)]
+    for granted in after.changes_to(grants.with_loresheet(rules, after, purchase.trait)):
+        found += (x for x in listed.flags_of(rules, after, granted) if x.code == "restricted")
     if purchase.power:
         found += listed.flags_of(rules, after, f"power:{purchase.power}")
     return list(dict.fromkeys(found))

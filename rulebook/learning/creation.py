@@ -31,14 +31,25 @@ def follow_choices(rules: Rules, before: Sheet, after: Sheet) -> Sheet:
     edited = before.changes_to(after)
     old, new = given_ratings(rules, before), given_ratings(rules, after)
     after = after.with_ratings({x: n for x, n in new.items() if n != old[x] and x not in edited})
-    left, taken = grants.predator_of(rules, before), grants.predator_of(rules, after)
-    for predator, sign in ((left, -1), (taken, 1)) if left is not taken else ():
-        for grant in grants.grants_of(rules, predator):
-            if grant.fixed and not any(grant.takes(rules, trait) for trait in edited):
-                trait = grants.holder(rules, after, grant)
-                dots = min(after.rating(trait) + sign * grant.dots, grants.most_dots(rules, trait))
-                after = after.with_ratings({trait: max(dots, 0)})
+    if (taken := grants.predator_of(rules, after)) is grants.predator_of(rules, before):
+        return after
+    gone = grants.predators_cover(rules, before).granted.items()
+    after = after.with_ratings({x: after.rating(x) - dots for x, dots in gone if x not in edited})
+    for grant in (x for x in grants.grants_of(rules, taken) if x.fixed):
+        trait = grants.holder(rules, after, grant)
+        dots = after.rating(trait)
+        dots = max(dots, grant.dots) if trait in edited else dots + grant.dots
+        after = after.with_ratings(
+            {trait: min(dots, max(grants.most_dots(rules, trait), after.rating(trait)))}
+        )
     return after
+
+
+def with_grants(rules: Rules, sheet: Sheet) -> Sheet:
+    """Of the loresheet levels among her free dots. They are not counted, so they come after."""
+    for trait in sorted(sheet.traits):
+        sheet = grants.with_loresheet(rules, sheet, trait)
+    return sheet
 
 
 def check_on_offer(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
@@ -52,6 +63,10 @@ def check_on_offer(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
 def check_predator(rules: Rules, sheet: Sheet, predator: Trait | None) -> Iterator[Refusal]:
     """Grants skip prerequisites, but for one that bars her clan."""
     for grant in grants.grants_of(rules, predator):
+        options = (rules.traits.get(key) for key, _sphere in grant.options)
+        if predator and all(x and not x.is_offered for x in options):
+            message = _("%(name)s gives %(what)s, which this chronicle has closed. Choose another.")
+            yield refuse("banned", message, name=predator.name, what=grant.text)
         entry = rules.traits.entry(grant.fixed)
         for need in map(needs.read, entry.prerequisites if entry else ()):
             kinds = {kind_of(key) for term in need.terms for key in rules.named(term.name)}
@@ -70,7 +85,11 @@ def _own_dots(rules: Rules, sheet: Sheet) -> list[str]:
 
 def check_lists(rules: Rules, sheet: Sheet, final: Sheet) -> list[Refusal]:
     """A prerequisite may be met with starting XP, so `final` is the sheet after that is spent."""
-    found = [*check_on_offer(rules, sheet)]
+    granted = with_grants(rules, sheet)
+    found = [*check_on_offer(rules, granted)]
+    for trait in sorted(granted.traits):
+        if kind_of(trait) in rules.ruleset.named_kinds:
+            found += listed.check_company(rules, granted, trait)
     found += check_predator(rules, sheet, grants.predator_of(rules, sheet))
     for trait in _own_dots(rules, sheet):
         as_chosen = final.with_ratings({trait: sheet.rating(trait)})
@@ -79,7 +98,6 @@ def check_lists(rules: Rules, sheet: Sheet, final: Sheet) -> list[Refusal]:
     for trait, dots in sorted(sheet.traits.items()):
         if kind_of(trait) not in rules.ruleset.named_kinds:
             continue
-        found += listed.check_company(rules, sheet, trait)
         found += listed.check_specialty(rules, final, trait)
         if (entry := rules.traits.entry(trait)) and dots not in entry.dots:
             code = "max-dots" if dots > entry.dots[-1] else "creation-unmet"
@@ -98,9 +116,11 @@ def check_pick(rules: Rules, sheet: Sheet, trait: str) -> list[Refusal]:
     return [*found, *listed.check_company(rules, after, trait)]
 
 
-def ways_to_take(rules: Rules, sheet: Sheet, grant: grants.Grant, left: int) -> dict[str, int]:
-    """The traits that could take up more of a grant, each with the rating that it would have."""
-    ways = {}
+def ways_to_take(
+    rules: Rules, sheet: Sheet, grant: grants.Grant, left: int
+) -> list[tuple[str, int]]:
+    """The traits that could take up more of a grant, with each rating that they could go to."""
+    ways = []
     one_entry = len({key for key, _sphere in grant.options}) == 1  # only its sphere is open
     for trait in map(grants.option_trait, grant.options):
         entry, most = rules.traits.entry(trait), grants.most_dots(rules, trait)
@@ -115,8 +135,7 @@ def ways_to_take(rules: Rules, sheet: Sheet, grant: grants.Grant, left: int) -> 
         closed = check_pick(rules, sheet, trait)
         if entry.kind != "advantage":  # which is no use without its Background
             closed = [x for x in closed if x.code != "prerequisite-unmet"]
-        if fits and not closed:
-            ways[trait] = fits[-1] if one_entry else fits[0]
+        ways += [] if closed else [(trait, dots) for dots in (fits[-1:] if one_entry else fits)]
     return ways
 
 
@@ -142,11 +161,10 @@ def flags(
 ) -> list[Flag]:
     """What is allowed but wants a look, and then what is only incomplete."""
     found = [*listed.flags_of(rules, final, f"clan:{sheet.clan}")]
-    own = _own_dots(rules, final)
+    own = set(_own_dots(rules, final))
     for trait in sorted(final.traits):
         each = listed.flags_of(rules, final, trait, at_creation=True)
-        skips = trait not in own or kind_of(trait) == "mystery"
-        found += (x for x in each if not (skips and x.code == "unchecked"))
+        found += (x for x in each if trait in own or x.code != "unchecked")
     missing = [title(part.replace("_", "-")) for part in lacking(rules, sheet, story)]
     for trait in sorted(final.traits):
         match = rules.traits.match(trait)
@@ -154,8 +172,16 @@ def flags(
             missing.append(_("a sphere for %(name)s") % {"name": trait_name(rules, trait)})
     if missing:
         found.append(flag("incomplete", _("Still to be given: %(what)s."), what=", ".join(missing)))
+    for grant, _left in grants.predators_cover(rules, sheet).open:
+        found.append(
+            flag(
+                "incomplete",
+                _("Her predator type brings %(what)s."),
+                what=describe.grant(grant.text),
+            )
+        )
     for count in counts(rules, sheet):
-        if count.met and count.left:
+        if count.met and count.left and count.part != "predator":
             found.append(flag("incomplete", _("%(name)s, not taken: %(left)s."), **vars(count)))
     if len(story.get("convictions", ())) > MAX_CONVICTIONS:
         found.append(flag("unchecked", _("The rules give one to three Convictions.")))
@@ -163,14 +189,24 @@ def flags(
 
 
 def rewrite_flags(rules: Rules, old: Sheet, new: Sheet) -> Iterator[Flag]:
-    """A rewrite takes no drink, teacher or action."""
+    """A rewrite takes no drink, teacher or action, and may undo what happened in play."""
+    if new.rating("humanity") > old.rating("humanity"):
+        facts = {"old": old.rating("humanity"), "new": new.rating("humanity")}
+        yield flag("regained", _("Humanity goes from %(old)d up to %(new)d."), **facts)
+    if 0 < new.rating("generation") < old.rating("generation"):
+        yield flag("regained", _("Her generation is lower than it was."))
+    for trait, dots in sorted(old.traits.items()):
+        if kind_of(trait) in ("flaw", "bane") and new.rating(trait) < dots:
+            yield flag("regained", _("%(name)s is lowered or gone."), name=trait_name(rules, trait))
     for slug, dots in sorted(new.of_kind("discipline").items()):
         if dots > old.dots(slug) and not is_in_clan(rules, new, slug):
             message = _("%(name)s %(dots)d is out-of-clan, and more than she had.")
             yield flag("out-of-clan", message, name=rules.disciplines[slug].name, dots=dots)
 
 
-def domitor_flags(rules: Rules, ghoul: Sheet, domitor: Sheet) -> Iterator[Flag]:
+def domitor_flags(rules: Rules, ghoul: Sheet, domitor: Sheet, in_play: bool) -> Iterator[Flag]:
+    if not in_play:
+        yield flag("domitor", _("The domitor is dead or retired."))
     if domitor.creature != "vampire":
         yield flag("domitor", _("The domitor is not a vampire."))
     elif domitor.clan != ghoul.clan:
@@ -204,9 +240,7 @@ def terms_at_creation(rules: Rules, sheet: Sheet, purchase: Purchase) -> Terms:
 
 def spend(rules: Rules, sheet: Sheet, purchases: Iterable[Purchase]) -> tuple[list[Priced], Sheet]:
     """Each purchase priced in turn, and the sheet after all of them and her loresheet's grants."""
-    priced = []
-    for trait in sorted(sheet.traits):
-        sheet = grants.with_loresheet(rules, sheet, trait)
+    priced, sheet = [], with_grants(rules, sheet)
     for purchase in purchases:
         refusals = list(check_purchase(rules, sheet, purchase, at_creation=True))
         priced.append(Priced(purchase, terms_at_creation(rules, sheet, purchase), refusals))

@@ -12,6 +12,7 @@ from rulebook.rulesets.lists import LIST_OF
 from rulebook.rulesets.rules import Rules
 
 Refusals = Iterator[Refusal]
+PHENOM = "merit:phenom"  # each copy doubles one Skill's specialties
 
 
 def check_offered(listing: Listing) -> Refusals:
@@ -86,37 +87,40 @@ def _named_by(rules: Rules, sheet: Sheet, entry: Trait) -> set[str]:
     return {trait for term in terms for trait in needs.bearing(rules, sheet, term)}
 
 
-def _bars(rules: Rules, sheet: Sheet, holder: str, entry: Trait, trait: str) -> bool:
-    """Whether one listed trait rules out another, or sets it a limit that it is over."""
+def _bars(rules: Rules, entry: Trait, held_dots: int, trait: str, dots: int) -> bool:
+    """Whether a listed trait rules out another, or sets it a limit that it is over."""
+    alone = Sheet(traits={trait: dots})
     limits = [
         term
-        for need in needs_of(entry, sheet.rating(holder), at_creation=True)
+        for need in needs_of(entry, held_dots, at_creation=True)
         for term in need.terms
-        if len(need.terms) == 1 and term.most is not None and sheet.rating(trait) > term.most
+        if len(need.terms) == 1 and term.most is not None and dots > term.most
     ]
-    over = rules.traits.entry(trait) and any(
-        trait in needs.bearing(rules, sheet, x) for x in limits
-    )
-    return bool(over) or trait in _named_by(rules, sheet, entry)
+    over = rules.traits.entry(trait) and any(any(needs.bearing(rules, alone, x)) for x in limits)
+    return bool(over or _named_by(rules, alone, entry))
 
 
 def check_company(rules: Rules, sheet: Sheet, trait: str) -> Refusals:
     """Against the rest of the sheet: exclusions either way, a second copy, a second loresheet."""
     entry, name = rules.traits.entry(trait), trait_name(rules, trait)
     rivals = _named_by(rules, sheet, entry) - {trait} if entry else set()
-    for held in sheet.traits:
-        if held == trait or kind_of(held) not in rules.ruleset.named_kinds:
-            continue
-        if not (other := rules.traits.entry(held)):
+    others = {  # one of each entry and rating, however many copies there are
+        (other.key, dots): (held, other)
+        for held, dots in sheet.traits.items()
+        if held != trait and (other := rules.traits.entry(held))
+    }
+    for held, other in others.values():
+        if kind_of(held) not in rules.ruleset.named_kinds:
             continue
         if other is entry and not other.repeatable:
             message = _("%(name)s can be held only once. Raise the one that is there.")
             yield refuse("max-dots", message, name=other.name)
-        elif entry and entry.kind == other.kind == "loresheet" and entry.category != other.category:
-            message = _("A character has one loresheet. Keep to %(one)s or to %(other)s.")
-            first, second = sorted((entry.category, other.category))
-            yield refuse("excluded", message, one=first, other=second)
-        elif _bars(rules, sheet, held, other, trait):
+        elif entry and entry.kind == other.kind == "loresheet":
+            first, second = sorted(x.category or x.name for x in (entry, other))
+            if first != second:
+                message = _("A character has one loresheet. Keep to %(one)s or to %(other)s.")
+                yield refuse("excluded", message, one=first, other=second)
+        elif _bars(rules, other, sheet.rating(held), trait, sheet.rating(trait)):
             rivals.add(held)
     for rival in sorted(rivals):
         first, second = sorted((name, trait_name(rules, rival)))
@@ -128,7 +132,7 @@ def specialties_left(rules: Rules, sheet: Sheet, skill: str = "") -> int:
     """Where each dot of some Skills brings one: in that Skill, or in all of them."""
     skills = [x for x in rules.ruleset.specialised_skills if skill in ("", x)]
     ratings = [sheet.rating(f"skill:{x}") for x in skills]
-    doubled = sum(slug.startswith("phenom") for slug in sheet.of_kind("merit"))
+    doubled = sum(f"{trait}-".startswith(f"{PHENOM}-") for trait in sheet.traits)
     held = [x for x in sheet.of_kind("specialty") if skill in ("", skill_of(rules, f":{x}"))]
     return sum(ratings) + sum(sorted(ratings, reverse=True)[:doubled]) - len(held)
 

@@ -92,8 +92,20 @@ def ratings(entry: Trait) -> str:
     return span((low, high)) if unbroken else ", ".join(map(str, entry.dots))
 
 
+def grant(line: str) -> str:
+    """“Herd or Fame 3” is “3 dots among Herd, Fame”."""
+    names, _space, dots = line.rpartition(" ")
+    if not (dots.isdecimal() and (" or " in names or names.endswith(("flaws", "advantages")))):
+        return line
+    message = _("1 dot among %(names)s") if dots == "1" else _("%(n)s dots among %(names)s")
+    return message % {"n": dots, "names": names.replace(" or ", ", ")}
+
+
 def facts(entry: Trait) -> str:
-    grants = [*entry.grants, *[_("Humanity %+d") % entry.humanity] * bool(entry.humanity)]
+    grants = [
+        *map(grant, entry.grants),
+        *[_("Humanity %+d") % entry.humanity] * bool(entry.humanity),
+    ]
     parts = [
         entry.figures,
         grants and _("gives %s") % "; ".join(grants),

@@ -29,10 +29,10 @@ class Lists(Mapping[str, Trait]):
         self._spheres = self.of_kind("sphere")
         self._named = defaultdict[str, list[str]](list)
         for key, entry in self._entries.items():
-            for slug in (slugify(entry.name), *entry.also):
+            for slug in filter(None, (slugify(entry.name), *entry.also)):
                 self._spelled[f"{entry.kind}:{slug}"] = entry
             group = [slugify(f"{entry.category} {entry.kind}s")] * bool(entry.category)
-            for name in {entry.slug, slugify(entry.name), *entry.also, *group}:
+            for name in {entry.slug, slugify(entry.name), *entry.also, *group} - {""}:
                 self._named[name].append(key)
 
     def __getitem__(self, key: str) -> Trait:

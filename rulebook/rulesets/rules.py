@@ -158,7 +158,7 @@ class Rules:
         }
         for kind, listings in kinds.items():
             for slug, listing in listings.items():
-                for name in {slug, slugify(listing.name)}:
+                for name in {slug, slugify(listing.name)} - {""}:
                     found.setdefault(name, []).append(f"{kind}:{slug}")
         return found
 

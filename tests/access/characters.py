@@ -2,6 +2,7 @@ from datetime import date
 
 from characters.services import claims, games
 from characters.services.portraits import upload_portrait
+from conflicts.services.status import set_status
 from tests.access.table import (
     ACCOUNTS,
     ADMIN,
@@ -35,7 +36,11 @@ def rows(world):
     ghoul = world.creature(
         OWNERS_ONLY, "ghoul", fields={"domitor": hero, "notes": STORYTELLERS_ONLY}
     )
+    dead = world.vampire("Tobias", "gangrel", world.player)
+    set_status(world.storyteller, dead, "dead", cause_of_death=OWNERS_ONLY)
     return [
+        get("sheet", MEMBERS, dead),
+        get("api:characters-detail", MEMBERS, dead),
         get("sheet", OWNER, ghoul),
         get("notes", "in 404 404 404 ok ok", ghoul),
         get("api:characters-detail", OWNER, ghoul),

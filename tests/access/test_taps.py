@@ -69,6 +69,7 @@ class Phone:
     @contextmanager
     def at(self, path, who):
         name = settings.SESSION_COOKIE_NAME
+        self.page.goto("about:blank")  # or the last page, polling as somebody else, may redirect
         self.context.clear_cookies()
         if session := self.tour.jars[who].get(name):
             self.context.add_cookies([{"name": name, "value": session.value, "url": self.site.url}])

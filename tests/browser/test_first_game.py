@@ -50,7 +50,7 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
 
     make_character(storyteller, "The Listener", "Nosferatu", "Obfuscate", "Conceal")
     make_character(storyteller, "Wren", "Malkavian", "Auspex", "Sense the Unseen")
-    storyteller.get_by_text("History, retirement and handing on").click()
+    storyteller.get_by_text("History, rewrite, retirement and death").click()
     follow(storyteller, "Invite a player to this sheet")
     tap(storyteller, "Make an invite")
     sign_up(player, storyteller.get_by_label("Or send this link").input_value(), "pia")

@@ -61,15 +61,14 @@ def test_a_bad_picture_is_refused_and_the_old_one_stays(cast, isolde, content, c
     assert fetched(cast.player, isolde.pk) == old
 
 
-def test_a_new_one_replaces_the_old_and_a_browser_must_ask_again(cast, isolde):
+def test_a_new_one_replaces_the_old_and_is_hidden_with_its_character(cast, isolde):
     for colour in ("red", "blue"):
         send(cast.player, isolde, picture(colour=colour))
     assert Portrait.objects.count() == 1
     client, url = signed_in(cast.other), cast.url("portrait", isolde.pk)
-    known = {"If-None-Match": client.get(url)["ETag"]}
-    assert client.get(url, headers=known).status_code == 304
+    assert Image.open(io.BytesIO(client.get(f"{url}?small").content)).size == (80, 100)
     Api(cast.storyteller).patch(f"characters/{isolde.pk}/", listed=False)
-    assert client.get(url, headers=known).status_code == 404
+    assert client.get(url).status_code == 404
     Api(cast.player).post(f"characters/{isolde.pk}/remove-portrait/")
     assert not Portrait.objects.exists()
 

@@ -66,3 +66,25 @@ def test_a_date_of_death_is_refused_for_the_living_and_for_the_future(cast, isol
     assert api.patch(path, died_on="2025-01-01").status_code == 400
     assert api.patch(path, status="dead", died_on="2199-01-01").status_code == 400
     assert api.get(path).json()["status"] == "active"
+
+
+def test_a_program_that_sends_back_what_it_read_confirms_no_death(cast, isolde):
+    Api(cast.player).post(f"characters/{isolde.pk}/conditions/", condition="dead")
+    api, path = Api(cast.storyteller), f"characters/{isolde.pk}/"
+    assert api.patch(path, **api.get(path).json()).json()["death_confirmed"] is False
+    assert api.patch(path, status="dead").json()["death_confirmed"] is True
+
+
+def test_a_sheet_that_is_handed_to_her_player_is_a_successor(cast, isolde):
+    set_status(cast.storyteller, isolde, "dead")
+    heir = cast.vampire("Cosima", "brujah")
+    Api(cast.storyteller).patch(f"characters/{heir.pk}/", player="pia")
+    assert xp_of(heir)[0] == 22.5
+
+
+def test_a_death_that_is_lifted_and_recorded_again_pays_the_same_successor_once(cast, isolde):
+    set_status(cast.storyteller, isolde, "dead")
+    heir = successor(cast)
+    for status in ("active", "dead"):
+        set_status(cast.storyteller, isolde, status)
+    assert (xp_of(heir)[0], xp_of(successor(cast, "Berta"))[0]) == (42.5, 20)

@@ -10,11 +10,13 @@ from conflicts.services import conditions, effects, scenes
 from conflicts.services.night import call_dawn, end_night
 from tests.cast import Api, refused
 from tests.conflicts.night import EVENING, how_it_ended
+from tests.disciplines.downtime import amend
 
 MINUTE = timedelta(minutes=1)
 
 
 def test_an_effect_ends_by_the_clock_with_nothing_running(night, clock):
+    amend(night, "powers", "monologue", duration=None)  # so it lasts an hour
     effect = night.use(night.isolde, "monologue", night.jenny).effects.get()
     clock.shift(59 * MINUTE)
     assert how_it_ended(effect) is None

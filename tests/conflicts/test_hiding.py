@@ -12,6 +12,7 @@ from rulebook.play.clash import Basis
 from rulebook.play.combat import Count
 from tests.cast import Api, signed_in
 from tests.conflicts.night import how_it_ended
+from tests.disciplines.downtime import amend
 
 
 @pytest.fixture
@@ -150,7 +151,18 @@ def test_hiding_again_starts_the_duration_over_and_keeps_a_won_piercing(night, o
     assert sees_wren(night) == (True, True)
 
 
-def test_a_second_hiding_power_needs_a_clash_of_its_own(night, odile):
+@pytest.fixture
+def always_on(night):
+    amend(night, "powers", "sense-the-unseen", duration="passive")
+
+
+def test_a_sense_that_is_paid_for_at_each_use_meets_nobody_who_hides_later(night, odile):
+    night.use(odile, "sense-the-unseen")
+    night.use(night.wren, "unseen-passage")
+    assert not Clash.objects.exists()
+
+
+def test_a_second_hiding_power_needs_a_clash_of_its_own(night, odile, always_on):
     night.use(night.wren, "unseen-passage")
     night.use(odile, "sense-the-unseen")
     night.verdict(odile)
@@ -161,7 +173,9 @@ def test_a_second_hiding_power_needs_a_clash_of_its_own(night, odile):
 
 
 @pytest.mark.parametrize("arrives", ["nobody", "seer", "hider", "both"])
-def test_an_always_on_sense_that_is_in_use_meets_whoever_hides_later(night, odile, arrives):
+def test_an_always_on_sense_that_is_in_use_meets_whoever_hides_later(
+    night, odile, arrives, always_on
+):
     away = {"nobody": [], "seer": [odile], "hider": [night.wren], "both": [odile, night.wren]}
     night.use(odile, "sense-the-unseen")
     for character in away[arrives]:
@@ -172,7 +186,7 @@ def test_an_always_on_sense_that_is_in_use_meets_whoever_hides_later(night, odil
     assert {x.name for x in offer.contestants.all()} == {"Unseen Passage", "Sense the Unseen"}
 
 
-def test_a_sense_that_was_used_last_night_meets_nothing(night, odile, clock):
+def test_a_sense_that_was_used_last_night_meets_nothing(night, odile, clock, always_on):
     night.use(odile, "sense-the-unseen")
     clock.shift(22 * 3600)
     night.use(night.wren, "unseen-passage")

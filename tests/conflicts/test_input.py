@@ -1,6 +1,7 @@
 """What programs send in good faith."""
 
 from tests.cast import Api
+from tests.disciplines.downtime import amend
 
 
 def nulls(names):
@@ -33,6 +34,7 @@ def test_null_in_an_optional_field_is_the_same_as_leaving_it_out(night):
 
 
 def test_the_plus_of_an_offset_need_not_be_escaped_in_a_query(night):
+    amend(night, "powers", "monologue", duration=None)  # so it lasts an hour
     night.use(night.isolde, "monologue", night.jenny)
 
     def count(at):

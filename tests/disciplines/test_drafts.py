@@ -164,3 +164,16 @@ def test_typing_goes_on_being_kept_after_a_storyteller_saves(cast):
     drafts.revise_draft(cast.storyteller, draft, {"skill:melee": 2})
     client.post(url, typed, headers={"HX-Request": "true"})
     assert client.get(url).context["form"].edits() == {"notes": "Born in Graz"}
+
+
+def test_two_tabs_on_two_steps_keep_each_others_typing_but_no_half_typed_trait(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    opened = as_posted(client.get(url).context["form"])
+    typed = {"story": {"sire": "Mara"}, "skills": {"skill:brawl": 2, "new:specialty": "Kni"}}
+    for step, fields in typed.items():
+        client.post(f"{url}?step={step}", opened | fields, headers={"HX-Request": "true"})
+    assert client.get(url).context["form"].edits() == {
+        "details": {"Sire": "Mara"},
+        "skill:brawl": 2,
+    }

@@ -238,3 +238,17 @@ def test_a_rewrite_follows_its_character_to_a_new_player_and_ends_with_her(cast,
     set_status(cast.storyteller, played, "dead")
     assert status_of(draft) == ["withdrawn"]
     assert Api(cast.storyteller).post(f"characters/{played.pk}/rewrite/").status_code == 409
+
+
+def test_a_rewrite_keeps_what_was_written_meanwhile_and_flags_what_play_had_cost(cast, played):
+    staff, draft = Api(cast.storyteller), drafts.allow_rewrite(cast.storyteller, played)
+    staff.patch(f"characters/{played.pk}/", humanity=4, sire="Mara", reason="A bad night")
+    assert "regained" in flags(Api(cast.player).post(f"drafts/{draft.pk}/submit/"))
+    assert drafts.approve_draft(cast.storyteller, draft).details == {"Sire": "Mara"}
+
+
+def test_a_predator_type_that_was_only_text_can_be_chosen(cast):
+    api = Api(cast.player)
+    path = f"characters/{api.post('drafts/', name='Cosima').json()['id']}/"
+    api.patch(path, details={"Predator type": "Cleaver"})
+    assert api.patch(path, predator_type="cleaver").json()["backgrounds"] == {"herd": 2, "mask": 2}

@@ -52,6 +52,9 @@ def plant(world):
     add_listing(world.admin, "clans", {"slug": "ours", **own})
     add_listing(world.admin, "disciplines", {"slug": "ours", **own})
     add_listing(world.admin, "powers", {"slug": "ours", "discipline": "ours", "level": 1, **own})
+    lines = {"prerequisites": [script("catalogue")], "figures": script("catalogue")}
+    for kind in ("merit", "predator_type", "sphere"):
+        add_listing(world.admin, "traits", {"slug": "also-ours", "kind": kind, **own, **lines})
     Effect.objects.update(out_of_body=True)  # so that the board says where the body lies
     LogLine.objects.create(chronicle=world.chronicle, by=world.chronicle.members.create())
     for character in Character.objects.all():

@@ -174,7 +174,8 @@ def test_a_predator_type_comes_on_top_and_goes_again():
     ]
     assert predators_cover(LOTN, alleycat.with_ratings({"background:contacts-police": 2})).open
     assert not predators_cover(LOTN, alleycat.with_ratings({"background:contacts-street": 2})).open
-    assert follow_choices(LOTN, alleycat, alleycat.with_choice("predator_type", "")) == own
+    chosen = alleycat.with_ratings({"background:contacts-street": 2})
+    assert follow_choices(LOTN, chosen, chosen.with_choice("predator_type", "")) == own
 
 
 def test_a_loresheet_gives_its_dots_and_leaves_the_others_to_be_placed_for_nothing():
@@ -212,3 +213,12 @@ def test_the_planner_meets_a_traits_prerequisites_first():
     assert len(steps(REQUIEM, quick, "scale:flesh-graft-treatment")) == 5
     closed = plan_trait(LOTN, holding(clan="ventrue"), "merit:iron-gullet")
     assert (closed.steps, codes(closed.refusals)) == ((), {"prerequisite-unmet"})
+
+
+def test_what_a_loresheet_grants_may_be_banned_restricted_or_ruled_out():
+    pedigree, ventrue = "loresheet:descendant-of-hardestadt-pedigree", holding(clan="ventrue")
+    assert refused(ventrue, pedigree, marked("merit:common-sense", "banned")) == {"banned"}
+    assert flagged(ventrue, pedigree, marked("merit:calm-heart", "restricted")) == {"restricted"}
+    assert refused(holding("flaw:no-haven 2"), "loresheet:convention-of-thorns-archivist") == {
+        "excluded"
+    }

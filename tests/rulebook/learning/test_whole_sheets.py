@@ -7,6 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from demo.sheets import deal_sheet
+from rulebook.character.grants import predator_of
 from rulebook.character.sheet import kind_of
 from rulebook.learning import creation
 from rulebook.rulesets.house import HouseRules
@@ -78,7 +79,8 @@ def test_a_ventrue_cannot_take_a_predator_type_that_grants_iron_gullet(predator)
     ("clan", "generation", "potency", "legal"),
     [
         ("brujah", 9, 2, True),
-        ("brujah", 9, 1, False),
+        ("brujah", 9, 1, True),  # only incomplete
+        ("brujah", 9, 3, False),
         ("brujah", 13, 1, True),
         ("brujah", 4, 1, False),
         ("brujah", 14, 1, False),
@@ -163,3 +165,26 @@ def test_a_ghoul_has_two_first_level_powers_of_her_domitors_clan():
     assert (verdict(LOTN, ghoul), len(ghoul.of_kind("power"))) == ((set(), set()), 2)
     for change in ({"clan": ["", "gangrel"]}, {"generation": [0, 13]}, {"power:awe": [0, 1]}):
         assert verdict(LOTN, ghoul.after(change))[0] == {"creation-unmet"}
+
+
+def test_a_loresheets_grants_skip_prerequisites_and_nothing_else():
+    wealth = {"loresheet__descendant_of_hardestadt_wealth": 1, "background__resources": 0}
+    sheet = plain("ventrue", background__contacts=2, **wealth)
+    assert verdict(LOTN, sheet)[0] == set()
+    assert verdict(LOTN, sheet.with_ratings({"flaw:poor": 1}))[0] == {"excluded"}
+
+
+def test_a_predator_types_flaw_cannot_be_left_off():
+    assert verdict(LOTN, dealt("brujah", predator="cleaver").with_ratings({"flaw:dark-secret": 0}))[
+        0
+    ] == {"creation-unmet"}
+
+
+def test_a_chronicles_predator_type_may_have_any_name_and_grant_a_skill():
+    update = {"name": "Уличный кот", "grants": ("Athletics 1",), "humanity": 0}
+    rules = LOTN.with_listings([LOTN.traits["predator_type:alleycat"].model_copy(update=update)])
+    sheet = plain()
+    assert predator_of(rules, sheet) is None
+    chosen = creation.follow_choices(rules, sheet, sheet.with_choice("predator_type", "alleycat"))
+    assert chosen.rating("skill:athletics") == sheet.rating("skill:athletics") + 1
+    assert verdict(rules, chosen)[0] == set()
