@@ -10,7 +10,17 @@ from conflicts.api.clashes import Clashes
 from conflicts.api.effects import Conditions, Effects
 from conflicts.api.night import Deeds, Night
 from conflicts.api.scenes import Scenes
-from conflicts.pages import attention, clashes, combat, effects, night, powers, scenes, sheets
+from conflicts.pages import (
+    attention,
+    clashes,
+    combat,
+    effects,
+    night,
+    powers,
+    scenes,
+    sheets,
+    trackers,
+)
 
 tonight: Urls = [
     path("", night.tonight, name="tonight"),
@@ -47,7 +57,11 @@ tonight: Urls = [
     path("effects/<uuid:id>/end/", effects.end, name="end-effect"),
     path("effects/<uuid:id>/reveal/", effects.reveal, name="reveal-effect"),
     path("characters/<uuid:id>/", sheets.state, name="sheet-panel"),
-    path("characters/<uuid:id>/tracker/", effects.tracker, name="night-tracker"),
+    path("characters/<uuid:id>/tracker/", trackers.step, name="night-tracker"),
+    path("characters/<uuid:id>/wound/", trackers.wound, name="wound"),
+    path("characters/<uuid:id>/rouse/", trackers.rouse, name="rouse"),
+    path("characters/<uuid:id>/mend/", trackers.mend, name="mend"),
+    path("characters/<uuid:id>/remorse/", trackers.remorse, name="remorse"),
     path("characters/<uuid:id>/conditions/", effects.add_condition, name="add-condition"),
     path("conditions/<uuid:id>/lift/", effects.lift_condition, name="lift-condition"),
 ]

@@ -8,7 +8,16 @@ from django.utils import timezone
 from characters.models import Character
 from conflicts.models import Activation, Clash, Scene
 from conflicts.queries.lineup import Side
-from conflicts.services import activations, attention, clashes, combat, conditions, effects, scenes
+from conflicts.services import (
+    activations,
+    attention,
+    clashes,
+    combat,
+    conditions,
+    effects,
+    scenes,
+    trackers,
+)
 from demo.troupe import Troupe
 from rulebook.play.clash import Basis
 
@@ -58,6 +67,9 @@ def _vienna(troupe: Troupe) -> None:
     yard.attend("Ash", "The Sheriff", "attack")
     combat.advance(yard.staff, yard.scene)
     yard.use("Farid", "extinguish-vitae", "Łucja", rouse_failures=0)
+    trackers.wound(yard.staff, yard.who("Dario"), 2, "normal")
+    trackers.wound(yard.staff, yard.who("The Sheriff"), 1, "aggravated")
+    trackers.set_trackers(yard.staff, yard.who("Farid"), {"stains": 1})
     conditions.add_condition(yard.staff, yard.who("Dario"), "prone")
 
     cast = "Isolde, Mateo, Selene, Jenny, Wren, Prince, Inspector, The Listener"
@@ -86,6 +98,7 @@ def _new_orleans(troupe: Troupe) -> None:
     combat.advance(levee.staff, levee.scene)
     levee.attend("Runs", "Gator", "attack")
     levee.use("Sister Agathe", "face-of-the-beast", "Runs")
+    trackers.wound(levee.staff, levee.who("Gator"), 3, "lethal")
     conditions.add_condition(levee.staff, levee.who("Gator"), "knocked down")
 
     cast = "Celeste, Lucien, Odile, Prince, Detective, Bishop, Mama"

@@ -18,7 +18,7 @@ from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.portraits import portrait_reply
 from characters.queries.roster import narrowed
-from characters.services import portraits, sheets, trackers
+from characters.services import portraits, sheets
 from chronicles.core.errors import Conflict
 from chronicles.core.web.api import ChronicleViewSet, action, route
 from chronicles.core.web.serializers import Moment, Serializer
@@ -104,9 +104,7 @@ class Sheets(ChronicleViewSet):
         sheet = serializers.edited_sheet(member.rules, character.sheet, data)
         traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
         edits = serializers.own_fields(data, character.details) | traits
-        edited = sheets.edit_character(member, character, edits, reason=reason, refund=refund)
-        levels = serializers.levels(data)
-        return trackers.set_trackers(member, edited, levels) if levels else edited
+        return sheets.edit_character(member, character, edits, reason=reason, refund=refund)
 
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
     @action("get")

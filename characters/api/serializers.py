@@ -48,7 +48,7 @@ RATED = {
     "scales": "scale",
     "banes": "bane",
 }
-TRACKERS = ("health", "willpower", "hunger", "vitae")
+TRACKERS = ("health", "willpower", "hunger", "vitae", "stains", "damage")
 
 
 def _number(most: int) -> s.IntegerField:
@@ -133,6 +133,8 @@ class NewCharacter(Serializer):
     willpower = _number(100)
     hunger = _number(5)
     vitae = _number(100)
+    stains = _number(10)
+    damage = s.DictField(child=_number(100), required=False, help_text="{kind: boxes}")
     details = s.DictField(child=s.CharField(max_length=1800, allow_blank=True), required=False)
     signs = s.ListField(child=s.CharField(max_length=2000), required=False)
     public_notes = _text()
@@ -249,6 +251,7 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
         **secret,
         **death_facts(character),
         **{tracker.slug: level for tracker, level in character.levels(member.rules).items()},
+        "damage": character.wounds(member.rules).damage,
         **{key: getattr(character, f"{key}_id") for key in ("predecessor", "rewrite_of")},
         "listed": character.listed,
         "notes": character.notes,
@@ -306,7 +309,7 @@ def own_fields(data: dict[str, Any], details: dict[str, str]) -> dict[str, Any]:
     return fields
 
 
-def levels(data: dict[str, Any]) -> dict[str, int]:
+def levels(data: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in data.items() if key in TRACKERS}
 
 

@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name='entry',
             name='kind',
-            field=models.CharField(choices=[('opening', 'Opening sheet'), ('award', 'Award'), ('purchase', 'Purchase'), ('spend', 'Spent'), ('edit', 'Direct edit'), ('rewrite', 'Rewrite')], max_length=20),
+            field=models.CharField(choices=[('opening', 'Opening sheet'), ('award', 'Award'), ('purchase', 'Purchase'), ('spend', 'Spent'), ('edit', 'Direct edit'), ('play', 'In play'), ('rewrite', 'Rewrite')], max_length=20),
         ),
         migrations.CreateModel(
             name='Portrait',

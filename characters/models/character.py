@@ -12,7 +12,8 @@ from characters.models.portrait import Portrait
 from chronicles.models import Chronicle, Invite, Member, Record, User
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.character.sheet import Sheet, trait_name
-from rulebook.character.trackers import Tracker, trackers
+from rulebook.character.trackers import Tracker, counters, levels, wounds
+from rulebook.character.wounds import Wounds
 from rulebook.rulesets.rules import Rules
 
 # Letters that Unicode does not decompose, and the apostrophe that phones type.
@@ -137,7 +138,7 @@ class Character(Watched):
     names = models.JSONField(default=dict, blank=True)  # freely named traits, as they were typed
     details = models.JSONField(default=dict, blank=True)  # sire, predator type, covenant…
     signs = models.JSONField(default=list, blank=True)  # how the Beast shows when a power fails
-    trackers = models.JSONField(default=dict, blank=True)  # an absent one has its resting level
+    trackers = models.JSONField(default=dict, blank=True)  # the counters that are not at rest
     domitor = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="ghouls"
     )
@@ -234,11 +235,13 @@ class Character(Watched):
         return str(self.names.get(trait) or trait_name(rules, trait, self.creature))
 
     def levels(self, rules: Rules) -> dict[Tracker, int]:
-        """Each tracker's level. A lowered trait may have reduced its maximum since it was set."""
-        return {
-            tracker: min(self.trackers.get(slug, tracker.at_rest), tracker.maximum)
-            for slug, tracker in trackers(rules, self.sheet).items()
-        }
+        return levels(rules, self.sheet, self.trackers)
+
+    def wounds(self, rules: Rules) -> Wounds:
+        return wounds(rules, self.sheet, self.trackers)
+
+    def counters(self, rules: Rules) -> dict[str, int]:
+        return counters(rules, self.sheet, self.trackers)
 
     def level(self, rules: Rules, slug: str) -> int | None:
         return next((n for t, n in self.levels(rules).items() if t.slug == slug), None)

@@ -12,6 +12,7 @@ class Kind(models.TextChoices):
     PURCHASE = "purchase", _("Purchase")
     SPEND = "spend", _("Spent")  # in older books, on something that the opening sheet includes
     EDIT = "edit", _("Direct edit")
+    PLAY = "play", _("In play")  # Humanity that is lost at a game
     REWRITE = "rewrite", _("Rewrite")  # a new opening sheet, which refunds all that was spent
 
 

@@ -9,7 +9,7 @@ from characters.models.character import EVER_IN_PLAY, UNAPPROVED, fold
 from characters.queries import ledger, story
 from characters.services import deaths, journal
 from characters.services.claims import hand_over
-from characters.services.trackers import set_trackers
+from characters.services.trackers import move_trackers, steps_to
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.core.web.merging import three_way
 from chronicles.models import Member, Role
@@ -73,12 +73,14 @@ def open_sheet(member: Member, sheet: Sheet, reason: str = "", **fields: Any) ->
 
 @service(Role.STORYTELLER)
 def create_character(
-    member: Member, /, sheet: Sheet, levels: Mapping[str, int] | None = None, **fields: Any
+    member: Member, /, sheet: Sheet, levels: Mapping[str, Any] | None = None, **fields: Any
 ) -> Character:
     """Active at once, with no XP but a successor's share. The rules of creation do not apply."""
     character = open_sheet(member, sheet, **fields)
     deaths.succeed(member, character)
-    return set_trackers(member, character, levels) if levels else character
+    if levels:
+        move_trackers(member, character, steps_to(member.rules, character, levels))
+    return character
 
 
 @service(Role.PLAYER)

@@ -1,59 +1,62 @@
-"""Hunger, Willpower and the like, which change too often to be in the journal."""
+"""Hunger, wounds and the like. They change too often for the journal, so game night logs them."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.core.errors import Conflict
-from chronicles.core.services import reload_visible, service
-from chronicles.models import Member, Role
-from rulebook.character.trackers import Tracker
+from chronicles.models import Member
+from rulebook.character.trackers import Tracker, moved
+from rulebook.character.wounds import Wounds
+from rulebook.rulesets.rules import Rules
 
 
-def _tracker(member: Member, character: Character, slug: str) -> Tracker:
-    for tracker in character.levels(member.rules):
+def tracker_of(rules: Rules, character: Character, slug: str) -> Tracker:
+    for tracker in character.levels(rules):
         if tracker.slug == slug:
             return tracker
     raise ValidationError({slug: _("This character has no such tracker.")})
 
 
-def _store(member: Member, character: Character, levels: Mapping[str, int]) -> None:
-    character.trackers |= levels
-    character.save(update_fields=["trackers"])
+def check_kind(rules: Rules, kind: str, field: str) -> None:
+    if kind not in rules.ruleset.damage_kinds:
+        known = ", ".join(rules.ruleset.damage_kinds)
+        raise ValidationError(
+            {field: _("The kinds of damage here are: %(known)s.") % {"known": known}}
+        )
 
 
-@service(Role.PLAYER)
-def set_trackers(member: Member, character: Character, levels: Mapping[str, int]) -> Character:
-    character = reload_visible(Character.objects.open_to(member), character)
-    for slug, level in levels.items():
-        tracker = _tracker(member, character, slug)
+def _marked(rules: Rules, now: Wounds, damage: Mapping[str, int]) -> Wounds:
+    for kind in damage:
+        check_kind(rules, kind, "damage")
+    if (after := Wounds(now.boxes, {**now.damage, **damage})).left < 0:
+        raise ValidationError({"damage": _("Health has only %(n)d boxes.") % {"n": now.boxes}})
+    return after
+
+
+def steps_to(rules: Rules, character: Character, levels: Mapping[str, Any]) -> dict[str, int]:
+    """How far each counter is from these levels. `damage` wins over a `health` as it stands."""
+    now, wounds = character.counters(rules), character.wounds(rules)
+    wanted = {slug: level for slug, level in levels.items() if slug != "damage"}
+    for slug, level in wanted.items():
+        tracker = tracker_of(rules, character, slug)
         if not 0 <= level <= tracker.maximum:
             facts = {"name": tracker.name, "most": tracker.maximum}
             raise ValidationError({slug: _("%(name)s runs from 0 to %(most)d here.") % facts})
-    _store(member, character, levels)
-    return character
-
-
-@service(Role.PLAYER)
-def step_tracker(member: Member, character: Character, tracker: str, step: int) -> None:
-    """One step from the stored level, since the page may have missed a wound or a cost."""
-    character = reload_visible(Character.objects.open_to(member), character)
-    found = _tracker(member, character, tracker)
-    if step and not move_trackers(member, character, {found.slug: step}):
-        facts = {"name": found.name, "level": found.maximum if step > 0 else 0}
-        raise Conflict(_("%(name)s is at %(level)d already, and can go no further.") % facts)
+    after = _marked(rules, wounds, levels.get("damage", {}))
+    if (health := wanted.pop("health", wounds.left)) != wounds.left:
+        after = after.with_left(health)
+    return {x: n - now[x] for x, n in {**wanted, **after.damage}.items() if n != now[x]}
 
 
 def move_trackers(member: Member, character: Character, by: Mapping[str, int]) -> dict[str, int]:
-    """For services: moves each as far as it will go, and says how far that was."""
+    """For services: moves each counter as far as it will go, and says how far that was."""
     character.refresh_from_db(fields=["trackers"])
-    levels, moved = {}, {}
-    for tracker, level in character.levels(member.rules).items():
-        new = min(max(level + by.get(tracker.slug, 0), 0), tracker.maximum)
-        if new != level:
-            levels[tracker.slug], moved[tracker.slug] = new, new - level
-    if moved:
-        _store(member, character, levels)
-    return moved
+    before = character.counters(member.rules)
+    character.trackers = moved(member.rules, character.sheet, character.trackers, by)
+    after = character.counters(member.rules)
+    if after != before:
+        character.save(update_fields=["trackers"])
+    return {slug: after[slug] - level for slug, level in before.items() if after[slug] != level}

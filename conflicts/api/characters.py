@@ -1,14 +1,36 @@
+from collections.abc import Callable
 from typing import Any
+
+from rest_framework import serializers as s
 
 from characters.api import serializers
 from characters.api.characters import Sheets
 from characters.models import Character, Status
 from chronicles.core.services import locked
 from chronicles.core.web.api import action, route
+from chronicles.core.web.serializers import Overrulable
 from chronicles.models import Role
+from conflicts.services import trackers
 from conflicts.services.status import set_status
 from disciplines.api.drafts import Draft
 from disciplines.services.drafts import allow_rewrite
+
+
+class Damage(Overrulable):
+    amount = s.IntegerField(min_value=1, max_value=100)
+    kind = s.CharField(max_length=20, help_text="`normal`, `bashing`, `lethal` or `aggravated`.")
+
+
+class RouseCheck(Overrulable):
+    failed = s.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="As thrown by hand. Without it, Seneschal throws.",
+    )
+
+
+class Remorse(Overrulable):
+    passed = s.BooleanField()
 
 
 class Characters(Sheets):
@@ -20,6 +42,8 @@ class Characters(Sheets):
         with locked(self.member), serializers.faults_by_field():
             death = {x: data.pop(x) for x in ("died_on", "cause_of_death") if x in data}
             character = self.edit(**data)
+            if levels := serializers.levels(data):
+                character = trackers.set_trackers(self.member, character, levels)
             read = serializers.death_facts(character)  # a program may send back all that it read
             death = {key: x for key, x in death.items() if x != read[key]}
             confirms = status == Status.DEAD and death_confirmed and self.member.is_storyteller
@@ -31,3 +55,27 @@ class Characters(Sheets):
     def rewrite(self) -> Character:
         """A draft with all the XP that she has earned. 409 if one is open already."""
         return allow_rewrite(self.member, Character(pk=self.kwargs["id"]))
+
+    def _after(self, change: Callable[..., object], **fields: Any) -> dict[str, Any]:
+        with locked(self.member):
+            change(self.member, Character(pk=self.kwargs["id"]), **fields)
+            return self.facts(self.find(Character.objects.open_to(self.member)))
+
+    @action("post", Damage, serializers.Character)
+    def damage(self, **fields: Any) -> dict[str, Any]:
+        """Torpor or unconsciousness follows by itself. Death never does."""
+        return self._after(trackers.wound, **fields)
+
+    @action("post", RouseCheck, serializers.Character)
+    def rouse(self, **fields: Any) -> dict[str, Any]:
+        return self._after(trackers.rouse, **fields)
+
+    @action("post", RouseCheck, serializers.Character)
+    def mend(self, **fields: Any) -> dict[str, Any]:
+        """For one Rouse check, or one Vitae. 409 if no wound mends that way."""
+        return self._after(trackers.mend, **fields)
+
+    @action("post", Remorse, serializers.Character, role=Role.STORYTELLER)
+    def remorse(self, **fields: Any) -> dict[str, Any]:
+        """Clears her Stains. A failure also costs one Humanity."""
+        return self._after(trackers.record_remorse, **fields)

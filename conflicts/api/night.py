@@ -50,6 +50,12 @@ class NightsEnd(Serializer):
         max_length=2000,
         help_text="Open-ended effects and Conditions that are not to be kept.",
     )
+    keep_wounds = s.ListField(
+        child=s.UUIDField(),
+        required=False,
+        max_length=1000,
+        help_text="The characters whose wounds stay. Everybody else is healed.",
+    )
 
 
 class Night(ChronicleViewSet):
@@ -61,5 +67,5 @@ class Night(ChronicleViewSet):
 
     @action("post", NightsEnd, Deed, detail=False)
     def end(self, **fields: Any) -> models.Deed:
-        """Closes the scenes, calls dawn and resets the trackers."""
+        """Closes the scenes, calls dawn and resets the trackers, but for Stains."""
         return night.end_night(self.member, **fields)

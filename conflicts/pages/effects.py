@@ -4,15 +4,13 @@ from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from characters.forms.staff import TrackerForm
 from characters.models import Character
-from characters.services.trackers import step_tracker
-from chronicles.core.web.pages import cleaned, done, page, posted, show, to
+from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
 from conflicts.forms.powers import EffectForm
 from conflicts.models import Condition, Effect, Presence
-from conflicts.pages.base import override, params, questions, tap, tap_on
+from conflicts.pages.base import override, questions, tap, tap_on
 from conflicts.services import conditions, effects
 
 
@@ -43,11 +41,6 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 @tap()
 def add_condition(request: HttpRequest, member: Member, id: UUID) -> None:
     conditions.add_condition(member, Character(pk=id), request.POST.get("condition", ""))
-
-
-@tap()
-def tracker(request: HttpRequest, member: Member, id: UUID) -> None:
-    step_tracker(member, Character(pk=id), **cleaned(TrackerForm(params(request))))
 
 
 end = tap_on(Effect, effects.end_effect)

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Status
+from characters.models import Character, Status
 from chronicles.core.live import PanelData
 from chronicles.core.web.pages import done, page, show, to
 from chronicles.core.web.paging import first_page, paged
@@ -54,13 +54,22 @@ def dawn(request: HttpRequest, member: Member) -> None:
 def end(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         asked, kept = (set(ids(request.POST.getlist(name))) for name in ("asked", "keep"))
-        night.end_night(member, drop=asked - kept, shown=request.POST.get("shown"))
+        night.end_night(
+            member,
+            drop=asked - kept,
+            shown=request.POST.get("shown"),
+            keep_wounds=set(ids(request.POST.getlist("wounds"))),
+        )
         return done(request, _("The night is over. Sleep well."), to(member, "tonight"))
     effects = Effect.objects.visible_to(member).open_ended().select_related("user", "target")
     conditions = Condition.objects.visible_to(member).passing().select_related("character")
+    moved = Character.objects.open_to(member).active().exclude(trackers={})
+    people = [board.Person(member.rules, character) for character in moved]
     return show(
         request,
         "conflicts/end_night.html",
+        wounded=[x for x in people if x.wounds.marks][: MAX_ASKED // 2],
+        stained=[x for x in people if x.stains],
         summary=night.summary(member),
         scenes=Scene.objects.visible_to(member).open(),
         effects=first_page(effects, MAX_ASKED),

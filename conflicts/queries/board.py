@@ -18,7 +18,8 @@ from conflicts.models import Attention, Combat, Condition, Effect, Piercing, Pre
 from conflicts.models.effects import EndReason
 from conflicts.queries.wording import attention_text
 from rulebook.character.trackers import Tracker
-from rulebook.play import bodies
+from rulebook.character.wounds import Wounds
+from rulebook.play import bodies, harm
 from rulebook.play import combat as rule
 from rulebook.rulesets.rules import Rules
 
@@ -48,6 +49,26 @@ class Person:
     def levels(self) -> dict[Tracker, int]:
         return self.character.levels(self.rules)
 
+    @cached_property
+    def wounds(self) -> Wounds:
+        return self.character.wounds(self.rules)
+
+    @property
+    def stains(self) -> int:
+        return self.character.level(self.rules, "stains") or 0
+
+    @property
+    def hindrance(self) -> str:
+        """What her wounds do to her."""
+        if (penalty := harm.penalty(self.rules, self.wounds)) is None:
+            return ""
+        return gettext("Wounds −%d") % -penalty if penalty else gettext("Injured")
+
+    @property
+    def may_be_dying(self) -> bool:
+        sheet = self.character.sheet
+        return self.character.is_active and harm.may_be_dying(self.rules, sheet, self.wounds)
+
     @property
     def obscured(self) -> bool:
         return any(effect.obscuring for effect in self.effects)
@@ -67,6 +88,7 @@ class Person:
             (self.obscured, "bad", OBSCURED),
             (self.journey, "bad", OUT_OF_BODY),
             (self.transformed, "bad", TRANSFORMED),
+            (self.hindrance, "bad", self.hindrance),
             (self.mortal, "", MORTAL),
             (not self.character.listed, "", UNLISTED),
         )

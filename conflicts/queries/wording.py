@@ -70,3 +70,7 @@ def clash_lines(contestants: Iterable[Contestant]) -> list[str]:
         line % {"name": x.character, "dice": describe.dice(x.parts), "round": len(x.throws) + 1}
         for x in contestants
     ]
+
+
+def remorse_lines(stains: int) -> list[str]:
+    return [f"{gettext_lazy('Stains')} {stains}"]

@@ -6,8 +6,7 @@ from characters.models import Character, Status
 from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, service
 from chronicles.models import Member, Role
-from conflicts.models import Condition
-from conflicts.models.effects import EndReason
+from conflicts.models import Condition, Deed
 from conflicts.queries.situation import current_scene
 from conflicts.services import ending, undo
 from conflicts.services.deeds import close, record
@@ -29,25 +28,32 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
             member.require(Role.STORYTELLER)
         record_status(member, character, Status.DEAD)
     current = {x.slug: x for x in character.conditions.filter(ended_at=None)}
-    running, events = character.effects.running(), Events(conditions=[slug])
-    ended = [x for x in running if x.ended_by_events(events)]
+    ends_a_form = any(
+        x.ended_by_events(Events(conditions=[slug])) for x in character.effects.running()
+    )
     if slug in current and member.is_storyteller:  # so that the player can no longer lift it
         current[slug].imposed = True
         current[slug].save(update_fields=["imposed"])
-    if slug in current and not ended:
+    if slug in current and not ends_a_form:
         return current[slug]
     if slug not in current and len(current) >= MAX_CONDITIONS:
         raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
 
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
-    deed = record(member, text, current_scene(character))
-    ending.end(deed, ended, EndReason.CONDITION)
-    return current.get(slug) or Condition.objects.create(
-        chronicle_id=member.chronicle_id,
+    return begin_condition(record(member, text, current_scene(character)), character, slug)
+
+
+def begin_condition(deed: Deed, character: Character, slug: str) -> Condition:
+    """It ends a form as it comes, even if she has it already."""
+    ending.end_due(deed, character.effects.running(), Events(conditions=[slug]))
+    return character.conditions.filter(
+        ended_at=None, slug=slug
+    ).first() or Condition.objects.create(
+        chronicle_id=deed.chronicle_id,
         began_by=deed,
         character=character,
         slug=slug,
-        imposed=member.is_storyteller or slug == DEAD,  # she came in dead, by an import
+        imposed=deed.by.is_storyteller or slug == DEAD,  # she came in dead, by an import
     )
 
 

@@ -1,6 +1,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -36,9 +37,28 @@ def summary(member: Member) -> list[str]:
     return [_("Night %(number)d") % {"number": ended + 1}, *lines]
 
 
+def _rest(member: Member, keep_wounds: Collection[UUID]) -> None:
+    moved = Character.objects.open_to(member).exclude(trackers={})
+    keeping = list(moved.filter(Q(trackers__has_key="stains") | Q(pk__in=keep_wounds)))
+    moved.update(trackers={})
+    for character in keeping:
+        kept = ("stains", *member.rules.ruleset.damage_kinds * (character.pk in keep_wounds))
+        counters = character.counters(member.rules)
+        character.trackers = {x: counters[x] for x in kept if counters.get(x)}
+        character.save(update_fields=["trackers"])
+
+
 @service(Role.STORYTELLER)
-def end_night(member: Member, drop: Collection[UUID] = (), shown: str | None = None) -> Deed:
-    """`drop` holds the open-ended effects and the Conditions that are not to be kept."""
+def end_night(
+    member: Member,
+    drop: Collection[UUID] = (),
+    shown: str | None = None,
+    keep_wounds: Collection[UUID] = (),
+) -> Deed:
+    """`drop` holds the open-ended effects and the Conditions that are not to be kept.
+
+    Stains stay, and so do the wounds of the characters in `keep_wounds`.
+    """
     check_shown(shown, summary(member))
     deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
     for scene in Scene.objects.visible_to(member).open():
@@ -51,7 +71,7 @@ def end_night(member: Member, drop: Collection[UUID] = (), shown: str | None = N
         deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), EndReason.CHOICE
     )
     close(deed, Condition.objects.visible_to(member).passing().filter(pk__in=drop))
-    Character.objects.open_to(member).exclude(trackers={}).update(trackers={})
+    _rest(member, keep_wounds)
     for mortal in in_play(member).filter(presences__throwaway=True):
         retire_throwaway(deed, mortal)
     return deed

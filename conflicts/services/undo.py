@@ -1,3 +1,4 @@
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from uuid import uuid4
 
@@ -5,9 +6,11 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from characters.models import Character, Kind
+from characters.services import journal
 from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
-from chronicles.core.services import reload_visible, service
+from chronicles.core.services import Overruling, reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import (
     Activation,
@@ -95,13 +98,25 @@ def undo(member: Member, deed: Deed) -> Deed:
     return deed
 
 
+def _refund(member: Member, deed: Deed) -> None:
+    """A character's counters go back together, since her kinds of damage share one track."""
+    back = defaultdict[Character, Counter[str]](Counter)
+    for payment in deed.payments.select_related("character"):
+        back[payment.character][payment.tracker] -= payment.change
+    for character, steps in back.items():
+        move_trackers(member, character, steps)
+        entries = character.entries.unreversed().since_rewrite()
+        for entry in entries.filter(kind=Kind.PLAY, facts__deed=deed.number):
+            reason = _("“%(what)s” undone") % {"what": entry.reason}
+            journal.write(member.rules, journal.reversal(member, entry, reason, Overruling()))
+
+
 def revert(member: Member, deed: Deed) -> None:
     """Removes what it began, brings back what it ended, and gives back what it cost."""
     deed.undone_at = timezone.now()
     deed.save(update_fields=["undone_at"])
 
-    for payment in deed.payments.select_related("character"):
-        move_trackers(member, payment.character, {payment.tracker: -payment.change})
+    _refund(member, deed)
     _undo_clashes(deed)
     Activation.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
     dropped = Activation.objects.filter(dropped_by=deed)

@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -17,6 +17,7 @@ from conflicts.models import Activation, Aim, Attention, Clash, Contestant, Effe
 from conflicts.pages.base import render_panel
 from conflicts.queries import phone, wording
 from rulebook.character.trackers import Tracker
+from rulebook.character.wounds import Wounds
 from rulebook.core import dice as rule
 from rulebook.core.dice import Part, Roll
 from rulebook.play.durations import DAY
@@ -27,6 +28,7 @@ from rulebook.rulesets.rules import Rules
 register = template.Library()
 register.filter("size", rule.size)
 register.filter("as_shown", as_shown)
+register.filter("remorse_lines", wording.remorse_lines)
 
 
 @register.filter
@@ -62,9 +64,31 @@ def dice(roll: Roll, parts: list[Part]) -> SafeString:
 
 
 @register.filter
+def boxes(wounds: Wounds) -> SafeString:
+    """Health: the boxes left, and then the marked ones from the lightest to the worst."""
+    return _boxes(wounds.left, tuple(wounds.marks), describe.damage(wounds.damage) or _("unhurt"))
+
+
+@lru_cache(maxsize=4096)
+def _boxes(left: int, marks: tuple[str, ...], label: str) -> SafeString:
+    marked = format_html_join("", '<i class="{}"></i>', zip(marks))
+    drawn = '<span class="dots boxes" role="img" aria-label="{}">{}{}</span>'
+    return format_html(drawn, label, mark_safe("<b></b>" * left), marked)
+
+
+@register.filter
+def damage(wounds: Wounds) -> str:
+    return describe.damage(wounds.damage)
+
+
+@register.filter
 def levels(trackers: Mapping[Tracker, int]) -> SafeString:
     return _levels(
-        tuple((tracker.name, level, tracker.maximum) for tracker, level in trackers.items())
+        tuple(
+            (tracker.name, level, tracker.maximum)
+            for tracker, level in trackers.items()
+            if tracker.slug != "health" and (level or tracker.slug != "stains")
+        )
     )
 
 

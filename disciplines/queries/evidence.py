@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, Func, IntegerField, OuterRef, Q, Subquery
@@ -176,7 +177,7 @@ def ties_of(member: Member, character: Character) -> dict[str, object]:
         n=Func("pk", function="COUNT", output_field=IntegerField())
     )
     tied = Character.objects.filter(Q(pk__in=drunk.values("donor")) | Q(domitor=character))
-    found = list(tied.annotate(times=Subquery(times)).order_by())
+    found: list[Any] = list(tied.annotate(times=Subquery(times)).order_by())
     bound = [(name_for(member, x), x.times) for x in found if x.times]
     ghouls = [x for x in found if x.domitor_id == character.pk and x.creature == "ghoul"]
     return {

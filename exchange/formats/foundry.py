@@ -137,9 +137,10 @@ def read(source: Source, reading: Reading) -> None:
 
 def _read_tracks(builder: SheetBuilder, system: System) -> None:
     builder.lengths = {"health": system.health.max, "willpower": system.willpower.max}
-    for label, track in ((_("Damage"), system.health), (_("Willpower damage"), system.willpower)):
-        builder.wounds(label, track.superficial, track.aggravated)
-    builder.as_text(_("Stains"), system.humanity and system.humanity.stains)
+    builder.damage(system.health.superficial, system.health.aggravated)
+    builder.wounds(_("Willpower damage"), system.willpower.superficial, system.willpower.aggravated)
+    if system.humanity:
+        builder.incoming.trackers["stains"] = system.humanity.stains
     if system.hunger:
         builder.incoming.trackers["hunger"] = system.hunger.value
 

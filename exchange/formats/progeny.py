@@ -206,8 +206,8 @@ def _keep_the_story(builder: SheetBuilder, given: Character) -> None:
         "\n".join(": ".join(filter(None, (x.name, x.description))) for x in people),
     )
     builder.detail(_("Convictions"), "\n".join(x.conviction for x in people))
-    builder.wounds(_("Damage"), tonight.normal, tonight.aggravated)
-    builder.as_text(_("Stains"), tonight.stains)
+    builder.damage(tonight.normal, tonight.aggravated)
+    builder.incoming.trackers["stains"] = tonight.stains
     for name, text in (given.filled(*BOOKKEEPING) | tonight.filled()).items():
         if name in STORY:
             builder.detail(label_for(name), text)

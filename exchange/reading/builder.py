@@ -24,7 +24,7 @@ from rulebook.character.sheet import (
     starting_sheet,
     trait_name,
 )
-from rulebook.character.trackers import trackers
+from rulebook.character.trackers import moved, trackers
 from rulebook.core.words import title
 
 LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000
@@ -119,6 +119,10 @@ class SheetBuilder:
     def wounds(self, label: str, normal: int, aggravated: int) -> None:
         kinds = ((_("%d normal"), normal), (_("%d aggravated"), aggravated))
         self.as_text(label, ", ".join(text % count for text, count in kinds if count))
+
+    def damage(self, normal: int, aggravated: int) -> None:
+        kinds = self.rules.ruleset.damage_kinds
+        self.incoming.trackers |= {kinds[0]: normal, kinds[-1]: aggravated}
 
     def as_text(self, label: str, value: object) -> None:
         """What a sheet has no field for."""
@@ -266,8 +270,11 @@ class SheetBuilder:
                     _("%(name)s comes to %(ours)d here. The file’s %(theirs)d stays as text."),
                     **facts,
                 )
-        levels = {slug: level for slug, level in incoming.trackers.items() if slug in theirs}
-        incoming.trackers = {x: min(max(n, 0), theirs[x].maximum) for x, n in levels.items()}
+        given = {slug: max(level, 0) for slug, level in incoming.trackers.items()}
+        incoming.trackers = moved(rules, sheet, given, {})
+        for slug in ("stains", *rules.ruleset.damage_kinds):
+            if given.get(slug, 0) > incoming.trackers.get(slug, 0):  # there is no room for it
+                self.as_text(_("%(name)s in the file") % {"name": title(slug)}, given[slug])
         incoming.sheet = sheet
         self.reading.characters.append(incoming)
         check_counts(characters=len(self.reading.characters))

@@ -16,6 +16,7 @@ from printing.queries.powers import power_figures
 from printing.queries.selection import Job
 from printing.queries.stamps import last_numbers, stamp
 from rulebook.core.xp import number
+from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.describe import dice
 from rulebook.rulesets.rules import Rules
@@ -80,6 +81,7 @@ def _sheet(
     _section(pdf, _("Disciplines"), blocks + _held(layout.arts))
     _section(pdf, _("Advantages and flaws"), _held(layout.named))
     story = {
+        _("Wounds"): describe.damage(character.wounds(rules).damage),
         _("Specialties"): " · ".join(layout.specialties),
         _("The Blood"): " · ".join(f"{label}: {text}" for label, text in layout.blood.items()),
         _("Hunting"): layout.hunting,

@@ -1,12 +1,18 @@
-"""Health, Willpower, and Hunger or Vitae: which a character has, and how far each runs."""
+"""Health, Willpower, Hunger or Vitae, and Stains: which a character has, and how far each runs.
 
+What is stored are *counters*: each tracker's level, with the damage of each kind in Health's place.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rulebook.character.sheet import Sheet
+from rulebook.character.wounds import Wounds
 from rulebook.core.words import _
 from rulebook.rulesets.rules import Formula, Rules
 
 MAX_HUNGER = 5
+MAX_STAINS = 10
 
 
 @dataclass(frozen=True)
@@ -42,4 +48,39 @@ def trackers(rules: Rules, sheet: Sheet) -> dict[str, Tracker]:
         # Other creatures keep their own fuel in the same tracker, under its own name.
         held = _by_potency(ruleset.vitae_held, sheet)
         found.append(Tracker("vitae", creature.fuel, held, held))
+    if ruleset.has_stains and sheet.creature == "vampire":
+        found.append(Tracker("stains", _("Stains"), MAX_STAINS, 0))
     return {tracker.slug: tracker for tracker in found}
+
+
+def wounds(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> Wounds:
+    """A lowered Stamina may have shortened the track since they were marked."""
+    kinds = rules.ruleset.damage_kinds
+    whole = Wounds(derive(rules.ruleset.health, sheet), dict.fromkeys(kinds, 0))
+    if "health" in stored:  # the first release stored only the boxes left
+        return whole.with_left(min(stored["health"], whole.boxes))
+    marks = [kind for kind in kinds for _box in range(stored.get(kind, 0))]
+    return whole.with_marks(marks) if marks else whole
+
+
+def levels(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> dict[Tracker, int]:
+    stored = {**stored, "health": wounds(rules, sheet, stored).left}
+    found = trackers(rules, sheet).values()
+    return {x: min(stored.get(x.slug, x.at_rest), x.maximum) for x in found}
+
+
+def counters(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> dict[str, int]:
+    plain = {
+        x.slug: level for x, level in levels(rules, sheet, stored).items() if x.slug != "health"
+    }
+    return plain | dict(wounds(rules, sheet, stored).damage)
+
+
+def moved(
+    rules: Rules, sheet: Sheet, stored: Mapping[str, int], by: Mapping[str, int]
+) -> dict[str, int]:
+    """What to store once each counter has gone as far as it will. One at rest is left out."""
+    now = counters(rules, sheet, stored)
+    after = counters(rules, sheet, {x: max(n + by.get(x, 0), 0) for x, n in now.items()})
+    resting = counters(rules, sheet, {})
+    return {slug: level for slug, level in after.items() if level != resting[slug]}

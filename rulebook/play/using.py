@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rulebook.character.sheet import Sheet, comes_with_dots, knows
-from rulebook.character.trackers import MAX_HUNGER, vitae_per_turn
+from rulebook.character.trackers import vitae_per_turn
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
-from rulebook.play import bodies, focus
+from rulebook.play import bodies, focus, harm
 from rulebook.play.natures import natures_of
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -77,9 +77,10 @@ def payment(rules: Rules, power: Power, choices: Choices, source: Random) -> dic
     """How each tracker moves, whether or not the power works."""
     failures = choices.rouse_failures
     if failures is None:
-        odds = rules.house.rouse_success_chance
-        failures = sum(source.random() >= odds for _check in range(power.rouse_checks))
-    return {slug: -n for slug, n in price(power, choices).items()} | {"hunger": failures}
+        failures = harm.failed_checks(rules, power.rouse_checks, source)
+    stains = power.stains + failures * any(rules.disciplines[x].stains for x in power.disciplines)
+    paid = {slug: -n for slug, n in price(power, choices).items()}
+    return paid | {"hunger": failures} | ({"stains": stains} if stains else {})
 
 
 def knowing_refusals(rules: Rules, name: str, sheet: Sheet, power: Power) -> Iterator[Refusal]:
@@ -112,9 +113,8 @@ def over_a_turn(
 
 def cost_refusals(rules: Rules, user: User, power: Power, choices: Choices) -> Iterator[Refusal]:
     due = price(power, choices)
-    if power.rouse_checks and user.levels.get("hunger") == MAX_HUNGER:
-        message = _("%(name)s is at Hunger 5 and can make no Rouse check. They must feed first.")
-        yield refuse("cannot-pay", message, name=user.name)
+    if power.rouse_checks:
+        yield from harm.check_rouse(user.name, user.levels)
     if due["willpower"] > user.levels.get("willpower", 0):
         message = _("%(name)s needs %(due)d Willpower for this. They must regain some first.")
         yield refuse("cannot-pay", message, name=user.name, due=due["willpower"])

@@ -62,6 +62,7 @@ class Discipline(Listing):
     masquerade_risk: Annotated[str, Field(max_length=40)] = ""
     resonance: str = "variable"  # accepts any
     needs_teacher: bool = False  # for the first dot, out-of-clan
+    stains: bool = False  # a failed Rouse check for it adds one
     price: Literal["alchemy", "sorcery"] | None = None  # the same whatever the clan
     rites: Literal["ritual", "ceremony", "rite"] | None = None
 

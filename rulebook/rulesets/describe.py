@@ -1,5 +1,7 @@
 """A power's or a listed trait's facts in words."""
 
+from collections.abc import Mapping
+
 from rulebook.core.dice import Part, size
 from rulebook.core.words import _
 from rulebook.rulesets.catalogue import Dots, Power, Trait
@@ -115,3 +117,8 @@ def facts(entry: Trait) -> str:
         entry.page and _("page %s") % entry.page,
     ]
     return " · ".join(str(part) for part in parts if part)
+
+
+def damage(boxes: Mapping[str, int]) -> str:
+    """“2 normal, 1 aggravated”."""
+    return ", ".join(f"{count} {_(kind)}" for kind, count in boxes.items() if count)

@@ -74,6 +74,11 @@ class Ruleset(Value):
     drink_for_every_dot: bool  # out-of-clan; otherwise only with a teacher
     teacher_in_clan: bool
     fuel: Literal["hunger", "vitae"]
+    has_stains: bool
+    damage_kinds: tuple[str, ...]  # the lightest first
+    wounds_worsen: bool  # on a full track; otherwise further damage brings torpor
+    wound_penalties: tuple[int, ...]  # to pools, by the boxes left. With none, she is Injured
+    mended_by_vitae: dict[str, int] = {}  # boxes for each point
     health: Formula
     willpower: Formula
     initiative: Formula

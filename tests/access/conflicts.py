@@ -1,10 +1,25 @@
 from conflicts.queries.lineup import Side
 from conflicts.services import activations, attention, clashes, combat, conditions, effects, scenes
+from conflicts.services.trackers import set_trackers
 from rulebook.play.clash import Basis
 from tests.access.table import MEMBERS, OWNER, OWNER_ACTS, STAFF, STAFF_KNOW, delete, get, post
 
 OTHER_ANSWERS = "in 404 ok 403 ok ok"  # the owner has asked the other player
 OTHER_PLAYS = "in 404 ok 404 ok ok"
+
+
+def _wounds(world):
+    hero = set_trackers(world.player, world.hero, {"damage": {"normal": 1}, "stains": 1})
+    return [
+        post("wound", OWNER, hero, kind="aggravated"),
+        post("rouse", OWNER, hero),
+        post("mend", OWNER, hero),
+        post("remorse", STAFF, hero, remorse="failed"),
+        post("api:characters-damage", OWNER, hero, amount=9, kind="normal"),
+        post("api:characters-rouse", OWNER, hero),
+        post("api:characters-mend", OWNER, hero, failed=True),
+        post("api:characters-remorse", STAFF, hero, passed=True),
+    ]
 
 
 def rows(world):
@@ -79,6 +94,7 @@ def rows(world):
         post("reveal-effect", OWNER, effect),
         get("sheet-panel", OWNER, hero),
         post("night-tracker", OWNER, hero, tracker="hunger", step=1),
+        *_wounds(world),
         post("add-condition", OWNER, hero, condition="asleep"),
         post("lift-condition", OWNER, prone),
         get("clashes", STAFF),

@@ -17,6 +17,7 @@ from characters.services import games
 from characters.services.sheets import edit_character
 from conflicts.models import Combat, Scene
 from conflicts.services import activations, attention, chance, combat, effects, scenes
+from conflicts.services.trackers import wound
 from disciplines.services import actions, drinks
 from tests.access.reading import readable
 from tests.access.test_every_url import TABLES, send
@@ -71,6 +72,7 @@ class Secrets:
         for game in self.world.chronicle.games.filter(attendance__isnull=False).distinct():
             games.check_in(staff, game, unlisted)
 
+        wound(self.fellow, theirs, 1, "aggravated")
         edit_character(self.fellow, theirs, {"notes": "zz-diary"})
         drinks.log_drink(self.fellow, theirs, mine, secret=True)
         scheme(theirs, "zz-diary")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from disciplines.models import DowntimeAction
@@ -5,6 +6,8 @@ from disciplines.services.actions import answer_action
 from disciplines.services.drafts import start_draft
 from tests.cast import xp_of
 from tests.disciplines.downtime import buy, open_period, scheme
+
+pytestmark = pytest.mark.slow
 
 
 def tap(page, name, role="button"):

@@ -8,6 +8,8 @@ from conflicts.services import chance, combat, scenes
 from tests.conflicts.night import Night
 from tests.rulebook.dice import Loaded
 
+pytestmark = pytest.mark.slow
+
 expect.set_options(timeout=15_000)
 
 

@@ -1,8 +1,11 @@
 """A player makes a whole character on a phone, and a storyteller finds nothing to look at."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.cast import picture
+
+pytestmark = pytest.mark.slow
 
 TALLEST = 2300  # pixels
 

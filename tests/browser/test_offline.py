@@ -13,6 +13,8 @@ from chronicles.core.passwords import reset_path
 from conflicts.services.effects import add_effect
 from tests.access.table import HIDDEN_NAME, OWNERS_ONLY, STORYTELLERS_ONLY, World
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "a long passphrase"
 STORED = """async () => {
     const stored = {};

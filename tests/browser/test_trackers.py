@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from characters.services.trackers import set_trackers
 from conflicts.services import conditions
+from conflicts.services.trackers import set_trackers
 from tests.conflicts.night import Night
 
 expect.set_options(timeout=15_000)
@@ -93,3 +93,12 @@ def test_the_keyboard_keeps_its_place_at_a_trackers_end(night, sheet, tonight):
         less.press("Enter")
         shows(page, hunger=0)
         expect(less).to_be_focused()
+
+
+def test_a_wound_is_one_tap_and_so_is_mending_it(night, tonight):
+    tap(tonight, "Aggravated", "Normal")
+    expect(tonight.get_by_role("img", name="1 normal, 1 aggravated")).to_be_visible()
+    expect(tonight.get_by_text("Injured")).to_be_visible()
+    tap(tonight, "Mend")
+    shows(tonight, health=3)
+    expect(tonight.locator("#toast")).to_contain_text("Isolde mended")

@@ -23,8 +23,9 @@ def with_password(user):
 
 
 def tables_holding(text):
-    def read(value):
-        return str(value, "utf-8") if isinstance(value, bytes | memoryview) else str(value)
+    def read(value):  # a portrait is not text
+        binary = isinstance(value, bytes | memoryview)
+        return str(value, "utf-8", "replace") if binary else str(value)
 
     return {
         model.__name__

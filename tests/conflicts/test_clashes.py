@@ -1,7 +1,7 @@
 import pytest
 
-from characters.services.trackers import set_trackers
 from conflicts.models import Clash, Deed
+from conflicts.services.trackers import set_trackers
 from tests.cast import Api, race, refusal_codes
 
 

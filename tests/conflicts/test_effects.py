@@ -3,11 +3,11 @@ from datetime import datetime, timedelta
 import pytest
 
 from characters.models import Status
-from characters.services.trackers import set_trackers
 from chronicles.services.catalogue import correct_listing
 from conflicts.models import Condition, Scene
 from conflicts.services import conditions, effects, scenes
 from conflicts.services.night import call_dawn, end_night
+from conflicts.services.trackers import set_trackers
 from tests.cast import Api, refused
 from tests.conflicts.night import EVENING, how_it_ended
 from tests.disciplines.downtime import amend

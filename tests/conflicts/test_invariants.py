@@ -14,9 +14,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from characters.models import Character
 from chronicles.core.errors import Conflict, Refused
-from conflicts.models import Condition, Deed, Effect
+from conflicts.models import Deed, Effect
 from conflicts.services import chance, clashes, combat, conditions, effects, scenes
 from conflicts.services.night import call_dawn
+from conflicts.services.trackers import wound
 from rulebook.character.trackers import trackers
 from tests.conflicts.night import EVENING
 
@@ -65,6 +66,10 @@ def test_a_night_of_anything(night, clock):
         @rule(power=FORMS, ago=AGO)
         def transform(self, power, ago):
             self.use(night.mateo, power, ago=ago)
+
+        @rule(who=NUMBER, amount=st.integers(1, 5), kind=st.sampled_from(["normal", "aggravated"]))
+        def hurt(self, who, amount, kind):
+            wound(staff, pick([night.isolde, night.jenny], who), amount, kind)
 
         @rule(seconds=st.sampled_from([1, 7, 1800, 40_000]))
         def wait(self, seconds):
@@ -123,7 +128,10 @@ def test_a_night_of_anything(night, clock):
         def trackers_stay_in_range(self):
             for character in Character.objects.all():
                 limits = trackers(staff.rules, character.sheet)
-                assert all(0 <= n <= limits[slug].maximum for slug, n in character.trackers.items())
+                stored = dict(character.trackers)
+                damage = [stored.pop(kind, 0) for kind in staff.rules.ruleset.damage_kinds]
+                assert 0 <= min(damage) <= sum(damage) <= limits["health"].maximum
+                assert all(0 <= n <= limits[slug].maximum for slug, n in stored.items())
 
         @invariant()
         def nothing_outlives_its_end(self):
@@ -136,7 +144,7 @@ def test_a_night_of_anything(night, clock):
                     x.combat and (x.combat.ended_at or x.combat.now.has_reached(x.last_count))
                 )
                 if x.transformative:
-                    assert not Condition.objects.filter(created_at__gt=x.began_at).exists()
+                    assert not x.target.conditions.filter(created_at__gt=x.began_at).exists()
                     dawns = Deed.objects.filter(kind="dawn", undone_at=None)
                     assert not dawns.filter(created_at__gt=x.began_at).exists()
 

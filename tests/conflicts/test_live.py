@@ -7,12 +7,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from characters.services.sheets import edit_character
-from characters.services.trackers import set_trackers
 from chronicles.core import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
 from conflicts.services import attention, clashes, combat, conditions, scenes
 from conflicts.services.night import end_night
+from conflicts.services.trackers import set_trackers
 from tests.cast import signed_in
 
 HTMX = {"HX-Request": "true"}

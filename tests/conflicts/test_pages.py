@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 import pytest
 
 from characters.services import games
-from characters.services.trackers import set_trackers
 from chronicles.core.web.once import FORMS
 from conflicts.models import Activation, Attention, Clash, Combat, Effect, Scene
 from conflicts.services import combat, scenes
 from conflicts.services.night import end_night
+from conflicts.services.trackers import set_trackers
 from tests.cast import Api, signed_in
 
 SCRIPT = '<script>alert("x")</script>'

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from characters.services.trackers import set_trackers
 from conflicts.models import Activation, Attention
 from conflicts.services import activations, attention, combat, effects, scenes
+from conflicts.services.trackers import set_trackers
 from tests.cast import Api, refusal_codes, refused
 from tests.conflicts.night import EVENING
 

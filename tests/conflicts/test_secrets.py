@@ -5,8 +5,8 @@ from uuid import uuid4
 
 import pytest
 
-from characters.services.trackers import set_trackers
 from conflicts.services import activations, combat, conditions, effects, scenes
+from conflicts.services.trackers import set_trackers
 from rulebook.play.combat import Count
 from tests.cast import Api, signed_in
 

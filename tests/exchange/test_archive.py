@@ -75,8 +75,10 @@ def seen(admin):
             ]
             url = page["next"] and page["next"].removeprefix("http://testserver")
         shown[name] = sorted(map(anonymous, rows))
-    for character in admin.chronicle.characters.all():
-        shown[character.name] = anonymous(api.get(f"characters/{character.pk}/journal/").json())
+    shown["journals"] = sorted(  # a rewrite has the name of its original
+        (x.name, anonymous(api.get(f"characters/{x.pk}/journal/").json()))
+        for x in admin.chronicle.characters.all()
+    )
     return shown, findings(admin)
 
 

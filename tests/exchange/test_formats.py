@@ -149,8 +149,6 @@ def test_a_foundry_actor_that_has_been_played(cast):
     assert ulla["generation"] == 12
     assert ulla["backgrounds"] == {"contacts-police": 2, "contacts-press": 1}
     assert ulla["details"] == {
-        "Damage": "2 normal, 1 aggravated",
-        "Stains": "2",
         "Touchstones": "Jan; Eva",
         "True age": "71",
     }
@@ -158,6 +156,7 @@ def test_a_foundry_actor_that_has_been_played(cast):
         "History: Nuns & thieves.\n\nOwes Mara:\n\n• a car\n• a life"
         "\n\nContacts: Police\n\nContacts: Press"
     )
+    assert (ulla["damage"], ulla["stains"]) == ({"normal": 2, "aggravated": 1}, 2)
     assert ulla["storyteller_notes"] == "Grudges: Against Mara"
     assert all(x in warnings for x in ("Presence 1 has 2 powers", "grudges", "left out: img"))
 
@@ -172,7 +171,7 @@ def test_a_foundry_storyteller_character_keeps_its_tracks_and_pools(cast, health
     assert [tracker.maximum for tracker in levels][:2] == [health, willpower]
 
 
-def test_a_progeny_predator_type_brings_its_grants_and_damage_and_stains_stay_as_text(cast):
+def test_a_progeny_predator_type_brings_its_grants_and_damage_and_stains_arrive(cast):
     predator = {"name": "Alleycat", "pickedDiscipline": "potence"}
     predator["pickedSpecialties"] = [{"skill": "brawl", "name": "Grappling"}]
     merits = [{"name": "Haven", "level": 2, "summary": "A home"}, {"name": "Beautiful", "level": 2}]
@@ -181,14 +180,13 @@ def test_a_progeny_predator_type_brings_its_grants_and_damage_and_stains_stay_as
     zofia, warnings = only(cast.admin, file | {"willpower": 19})
     assert zofia["backgrounds"] == {"haven": 2, "contacts-criminal": 3}
     assert (zofia["merits"], zofia["predator_type"]) == ({"beautiful": 2}, "alleycat")
+    assert (zofia["damage"], zofia["stains"]) == ({"normal": 1, "aggravated": 0}, 3)
     assert zofia["specialties"] == {"grappling-brawl": 1}
     assert (
         zofia["details"].items()
         >= {
             "Predator type": "Alleycat",
             "Predator type’s grants in Progeny": "Potence 1",
-            "Damage": "1 normal",
-            "Stains": "3",
             "Superficial willpower damage": "2",
             "Willpower in the file": "19",
         }.items()

@@ -93,6 +93,8 @@ def _entitled(line: Line, request: Evidence | None) -> bool:
     if line.kind == Kind.PURCHASE and request:
         bought = {request.trait, f"power:{request.power}", *line.facts.get("grants", ())}
         return line.changes.keys() <= bought
+    if line.kind == Kind.PLAY:
+        return line.changes.keys() == {"humanity"}
     return line.kind in (Kind.OPENING, Kind.EDIT, Kind.PURCHASE, Kind.REWRITE)
 
 

@@ -43,4 +43,4 @@ def test_trackers_are_derived_from_the_sheet():
     most = {slug: tracker.maximum for slug, tracker in trackers(REQUIEM, ventrue).items()}
     assert most == {"health": 8, "willpower": 4, "vitae": 15}
     most = {slug: t.maximum for slug, t in trackers(LOTN, vampire("brujah", stamina=2)).items()}
-    assert most == {"health": 5, "willpower": 2, "hunger": 5}
+    assert most == {"health": 5, "willpower": 2, "hunger": 5, "stains": 10}

@@ -1,0 +1,73 @@
+"""What wounds do, how they mend, and what a Rouse check costs."""
+
+from collections.abc import Iterator, Mapping
+from random import Random
+
+from rulebook.character.sheet import Sheet
+from rulebook.character.trackers import MAX_HUNGER
+from rulebook.character.wounds import Wounds
+from rulebook.core.refusals import Refusal, refuse
+from rulebook.core.words import _
+from rulebook.play.bodies import counts_as_mortal
+from rulebook.rulesets.rules import Rules
+
+TORPOR, UNCONSCIOUS = "torpor", "unconscious"
+
+
+def _falls_to_torpor(rules: Rules, sheet: Sheet) -> bool:
+    return sheet.creature == "vampire" and not counts_as_mortal(rules, sheet)
+
+
+def penalty(rules: Rules, wounds: Wounds) -> int | None:
+    """To every pool. It is 0 where she is only Injured, and None where wounds do not tell."""
+    table = rules.ruleset.wound_penalties
+    return table[wounds.left] if wounds.marks and wounds.left < len(table) else None
+
+
+def collapse(rules: Rules, sheet: Sheet, wounds: Wounds, overflowed: bool) -> str:
+    """The Condition that such wounds bring, if any. `overflowed` is damage past a full track."""
+    if wounds.left:
+        return ""
+    if not _falls_to_torpor(rules, sheet):
+        return UNCONSCIOUS
+    if rules.ruleset.wounds_worsen:
+        return TORPOR * (wounds.marks[0] != rules.ruleset.damage_kinds[0])
+    return TORPOR * overflowed
+
+
+def may_be_dying(rules: Rules, sheet: Sheet, wounds: Wounds) -> bool:
+    """Whether a storyteller should be asked. No damage kills by itself."""
+    frail = not (rules.ruleset.wounds_worsen or _falls_to_torpor(rules, sheet))
+    return not wounds.left and (frail or wounds.marks[0] == rules.ruleset.damage_kinds[-1])
+
+
+def failed_checks(rules: Rules, checks: int, source: Random) -> int:
+    return sum(source.random() >= rules.house.rouse_success_chance for _check in range(checks))
+
+
+def check_rouse(name: str, counters: Mapping[str, int]) -> Iterator[Refusal]:
+    if counters.get("hunger") == MAX_HUNGER:
+        message = _("%(name)s is at Hunger 5 and can make no Rouse check. They must feed first.")
+        yield refuse("cannot-pay", message, name=name)
+
+
+def mending(rules: Rules, sheet: Sheet, wounds: Wounds) -> dict[str, int]:
+    """What one Rouse check or one Vitae would heal. Empty if it would heal nothing."""
+    ruleset, rates = rules.ruleset, rules.ruleset.mended_by_vitae
+    if ruleset.blood_potency:
+        blood = ruleset.blood_potency[min(sheet.potency, max(ruleset.blood_potency))]
+        rates = {ruleset.damage_kinds[0]: blood.mend}
+    kind = next((kind for kind in rates if wounds.damage[kind]), "")
+    return {kind: min(rates[kind], wounds.damage[kind])} if kind else {}
+
+
+def check_mend(
+    rules: Rules, name: str, sheet: Sheet, counters: Mapping[str, int]
+) -> Iterator[Refusal]:
+    yield from check_rouse(name, counters)
+    if counters.get("vitae") == 0:
+        yield refuse("cannot-pay", _("%(name)s has no Vitae. They must feed first."), name=name)
+    if sheet.rating("flaw:mortal-frailty"):
+        yield refuse(
+            "cannot-mend", _("%(name)s has Mortal Frailty, and heals as mortals do."), name=name
+        )
