@@ -5,16 +5,20 @@ from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
 from conflicts.api.activations import Activations, SceneActivations, UsablePowers
 from conflicts.api.attention import AllAttention, SceneAttention
+from conflicts.api.challenges import Challenges
 from conflicts.api.characters import Characters
 from conflicts.api.clashes import Clashes
 from conflicts.api.effects import Conditions, Effects
+from conflicts.api.items import Items
 from conflicts.api.night import Deeds, Night
 from conflicts.api.scenes import Scenes
 from conflicts.pages import (
     attention,
+    challenges,
     clashes,
     combat,
     effects,
+    items,
     night,
     powers,
     scenes,
@@ -33,6 +37,8 @@ tonight: Urls = [
     path("scenes/<uuid:id>/", scenes.scene, name="scene"),
     path("scenes/<uuid:id>/end/", scenes.end, name="end-scene"),
     path("scenes/<uuid:id>/mortal/", scenes.mortal, name="add-mortal"),
+    path("scenes/<uuid:id>/stock/", combat.stock, name="stock"),
+    path("scenes/<uuid:id>/stock/add/", combat.add_stock, name="add-stock"),
     path("scenes/<uuid:id>/people/", scenes.people, name="scene-people"),
     path("scenes/<uuid:id>/people/add/", scenes.add, name="add-to-scene"),
     path("scenes/<uuid:id>/people/<uuid:character_id>/", scenes.person, name="scene-person"),
@@ -61,6 +67,10 @@ tonight: Urls = [
     path("characters/<uuid:id>/wound/", trackers.wound, name="wound"),
     path("characters/<uuid:id>/rouse/", trackers.rouse, name="rouse"),
     path("characters/<uuid:id>/mend/", trackers.mend, name="mend"),
+    path("characters/<uuid:id>/surge/", trackers.surge, name="surge"),
+    path("characters/<uuid:id>/tally/", trackers.tally, name="throw-tally"),
+    path("characters/<uuid:id>/feed/", trackers.feed, name="feed"),
+    path("characters/<uuid:id>/beat/", trackers.beat, name="beat"),
     path("characters/<uuid:id>/remorse/", trackers.remorse, name="remorse"),
     path("characters/<uuid:id>/conditions/", effects.add_condition, name="add-condition"),
     path("conditions/<uuid:id>/lift/", effects.lift_condition, name="lift-condition"),
@@ -74,6 +84,17 @@ nested.register("characters/<uuid:character_id>/powers", UsablePowers, "usable-p
 chronicle_pages: Urls = [
     path("tonight/", include(tonight)),
     path("characters/<uuid:id>/status/", sheets.status, name="status"),
+    path("challenges/", challenges.past, name="challenges"),
+    path("challenges/new/", challenges.new, name="new-challenge"),
+    path("challenges/<uuid:id>/", challenges.challenge, name="challenge"),
+    path("challenges/<uuid:id>/agree/", challenges.agree, name="agree-challenge"),
+    path("challenges/<uuid:id>/drop/", challenges.drop, name="drop-challenge"),
+    path("items/", items.all_items, name="items"),
+    path("items/new/", items.edit, name="new-item"),
+    path("items/<uuid:id>/", items.item, name="item"),
+    path("items/<uuid:id>/edit/", items.edit, name="edit-item"),
+    path("items/<uuid:id>/hand-over/", items.hand_over, name="hand-over-item"),
+    path("items/<uuid:id>/wear/", items.wear, name="wear-item"),
     path("clashes/", clashes.past, name="clashes"),
     path("clashes/new/", clashes.new, name="new-clash"),
     path("clashes/<uuid:id>/", clashes.clash, name="clash"),
@@ -85,4 +106,5 @@ chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
     *routes(effects=Effects, deeds=Deeds, night=Night, characters=Characters),
+    *routes(challenges=Challenges, items=Items),
 ]

@@ -11,10 +11,12 @@ from conflicts.queries.lineup import Side
 from conflicts.services import (
     activations,
     attention,
+    challenges,
     clashes,
     combat,
     conditions,
     effects,
+    items,
     scenes,
     trackers,
 )
@@ -47,6 +49,14 @@ class SceneScript:
     def put(self, name: str, /, **facts: Any) -> None:
         effects.add_effect(self.staff, self.who(name), **facts)
 
+    def give(self, holder: str, name: str, text: str, *gear: str, staff_text: str = "") -> None:
+        card = {"name": name, "text": text, "staff_text": staff_text, "gear": gear}
+        items.create_item(self.staff, self.who(holder), **card)
+
+    def attack(self, name: str, target: str, skill: str, **result: Any) -> None:
+        sides = (self.who(name), self.who(target))
+        challenges.settle_challenge(self.staff, *sides, attack=skill, scene=self.scene, **result)
+
     def fight(self, *order: tuple[str, int]) -> None:
         counts: dict[Character, int | None] = {self.who(name): count for name, count in order}
         counts[scenes.add_mortal(self.staff, self.scene, "A night watchman")] = 3
@@ -64,6 +74,9 @@ def _vienna(troupe: Troupe) -> None:
     yard.put("Ash", name="War form", marks=["transformative"])
     yard.use("Łucja", "feral-weapons", rouse_failures=1)
     yard.fight(("The Sheriff", 9), ("Farid", 8), ("Ash", 8), ("Łucja", 6), ("Dario", 5))
+    yard.give("The Sheriff", "Cavalry sabre", "Notched near the hilt.", "devastating")
+    yard.give("Farid", "Sealed letter", "Black wax.", staff_text="It names the Sheriff’s sire.")
+    yard.attack("The Sheriff", "Dario", "melee", throw="loss")
     yard.attend("Ash", "The Sheriff", "attack")
     combat.advance(yard.staff, yard.scene)
     yard.use("Farid", "extinguish-vitae", "Łucja", rouse_failures=0)
@@ -94,7 +107,10 @@ def _new_orleans(troupe: Troupe) -> None:
     levee = SceneScript(troupe, "On the levee", "Marcus, Gator, Sister Agathe, Runs")
     levee.put("Runs", name="Gauru form", marks=["transformative"])
     levee.fight(("Marcus", 12), ("Runs", 11), ("Gator", 8), ("Sister Agathe", 8))
+    levee.give("Marcus", "Sawn-off", "The stock is taped.", "shotgun")
+    levee.give("Gator", "Biker’s leathers", "They smell of the river.", "leather-hard")
     levee.use("Marcus", "celerity", vitae=1)
+    levee.attack("Marcus", "Runs", "firearms", weapon=["shotgun"], successes=0)
     combat.advance(levee.staff, levee.scene)
     levee.attend("Runs", "Gator", "attack")
     levee.use("Sister Agathe", "face-of-the-beast", "Runs")

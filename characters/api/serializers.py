@@ -199,6 +199,7 @@ class Character(NewCharacter):
     death_confirmed = s.BooleanField(required=False)
     predecessor = s.UUIDField(required=False, allow_null=True)
     rewrite_of = s.UUIDField(required=False, allow_null=True)
+    tally = s.IntegerField(required=False, help_text="Rouse checks that wait for a throw.")
     xp = Balance(required=False)
     version = s.CharField(required=False)
 
@@ -252,6 +253,7 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
         **death_facts(character),
         **{tracker.slug: level for tracker, level in character.levels(member.rules).items()},
         "damage": character.wounds(member.rules).damage,
+        "tally": character.trackers.get("tally", 0),
         **{key: getattr(character, f"{key}_id") for key in ("predecessor", "rewrite_of")},
         "listed": character.listed,
         "notes": character.notes,

@@ -37,11 +37,13 @@ def everyone_playing(member: Member) -> QuerySet[Character]:
 @service(Role.STORYTELLER)
 def award_xp(
     member: Member,
+    /,
     characters: Iterable[UUID],
     amount: int,
     reason: str,
     override: str = "",
     at: datetime | None = None,
+    **facts: Any,
 ) -> Sequence[Entry]:
     """To all of them or to none. A negative amount takes XP away."""
     reason, wanted, at = required(reason), set(characters), at or timezone.now()
@@ -60,7 +62,8 @@ def award_xp(
         funds = balances(found)
         broken = {x: [*check_funds(x.name, -amount, funds[x.pk].available)] for x in found}
     enforce(member, [refusal for each in broken.values() for refusal in each], override)
-    fields = {"effective_at": at, "facts": {"among": len({x.player_id for x in found} - {None})}}
+    facts["among"] = len({x.player_id for x in found} - {None})
+    fields = {"effective_at": at, "facts": facts}
     entries = [
         award_entry(member, x, amount, reason, overruling=enforce(member, each, override), **fields)
         for x, each in broken.items()

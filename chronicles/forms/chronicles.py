@@ -61,6 +61,16 @@ PRICE_NAMES = {
 }
 
 
+THROWING = (
+    "equal_pools",
+    "critical",
+    "frenzy_difficulty",
+    "rouse_success_chance",
+    "tally_rouse_checks",
+    "tally_lost_on_tie",
+)
+
+
 class HouseRulesForm(MergingForm):
     actions = forms.IntegerField(label=_("Downtime actions in a period"), min_value=0, max_value=99)
     starting_xp = forms.DecimalField(
@@ -90,6 +100,29 @@ class HouseRulesForm(MergingForm):
         label=_("Chance of passing a Rouse check"),
         help_text=_("From 0 to 1, for when Seneschal throws it."),
     )
+    equal_pools = forms.TypedChoiceField(
+        label=_("A tie between equal pools goes to"),
+        choices=[("defender", _("The defender")), ("attacker", _("The attacker"))],
+        empty_value=None,
+        required=False,
+    )
+    critical = forms.TypedChoiceField(
+        label=_("A won throw is critical"),
+        choices=[
+            ("double", _("With at least twice the other pool")),
+            ("higher", _("With the higher pool")),
+            ("never", _("Never")),
+        ],
+        empty_value=None,
+        required=False,
+    )
+    frenzy_difficulty = forms.IntegerField(label=_("Usual difficulty of frenzy"), required=False)
+    tally_rouse_checks = forms.BooleanField(
+        label=_("In combat, tally Rouse checks for one throw at the turn’s end"), required=False
+    )
+    tally_lost_on_tie = forms.IntegerField(
+        label=_("That throw adds Hunger on a tie from this many checks"), required=False
+    )
     lesson_is_extra_action = forms.BooleanField(
         label=_("A lesson costs the learner an action on top of the feeding"), required=False
     )
@@ -102,8 +135,8 @@ class HouseRulesForm(MergingForm):
         super().__init__(data, initial=house)
         by_blood = ruleset.drink_for_every_dot
         del self.fields["signature_needs_teacher" if by_blood else "lesson_is_extra_action"]
-        if ruleset.fuel != "hunger":
-            del self.fields["rouse_success_chance"]
+        for name in THROWING * ruleset.rolls_dice:
+            del self.fields[name]
         if not ruleset.generations:
             del self.fields["lowest_generation"], self.fields["highest_generation"]
         self.rule_names, self.price_names = list(self.fields), list(ruleset.prices)
@@ -119,7 +152,10 @@ class HouseRulesForm(MergingForm):
             )
 
     def rules(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.rule_names]
+        return [self[name] for name in self.rule_names if name not in THROWING]
+
+    def throwing(self) -> list[forms.BoundField]:
+        return [self[name] for name in THROWING if name in self.fields]
 
     def prices(self) -> list[forms.BoundField]:
         return [self[f"price_{name}"] for name in self.price_names]

@@ -35,7 +35,10 @@ class Ruling(Overrulable):
         required=False, allow_null=True, help_text="Decided at the table. For storytellers."
     )
     successes = serializers.successes(required=False, help_text="From real dice. For storytellers.")
+    throw = serializers.throw()
+    difficulty = serializers.difficulty()
     modifier = serializers.modifier()
+    target_modifier = serializers.modifier()
     had_attention = s.BooleanField(
         required=False, help_text="Answers `no-focus`. From a player it is a claim."
     )
@@ -120,7 +123,7 @@ def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
         **serializers.roll_facts(report.roll),
         "scene": use.scene_id,
         "character": report.user and report.user.pk,
-        "opposing_pool": max((x["pool"] for x in aims if x["parts"]), default=None),
+        "opposing_pool": max((x["pool"] for x in aims if x["parts"]), default=report.difficulty),
         "targets": aims,
         "paid": report.paid,
         "sign": use.sign,

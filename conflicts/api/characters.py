@@ -8,12 +8,13 @@ from characters.api.characters import Sheets
 from characters.models import Character, Status
 from chronicles.core.services import locked
 from chronicles.core.web.api import action, route
-from chronicles.core.web.serializers import Overrulable
+from chronicles.core.web.serializers import Overrulable, Serializer
 from chronicles.models import Role
-from conflicts.services import trackers
+from conflicts.services import beast, trackers
 from conflicts.services.status import set_status
 from disciplines.api.drafts import Draft
 from disciplines.services.drafts import allow_rewrite
+from rulebook.play.challenges import THROWS
 
 
 class Damage(Overrulable):
@@ -27,6 +28,16 @@ class RouseCheck(Overrulable):
         allow_null=True,
         help_text="As thrown by hand. Without it, Seneschal throws.",
     )
+
+
+class Tally(Serializer):
+    throw = s.ChoiceField(THROWS)
+
+
+class Feeding(Overrulable):
+    amount = s.IntegerField(min_value=1, max_value=75, help_text="Hunger slaked, or Vitae taken.")
+    resonance = s.CharField(required=False, allow_blank=True, max_length=20)
+    killed = s.BooleanField(required=False, help_text="Only then does Hunger pass its floor.")
 
 
 class Remorse(Overrulable):
@@ -68,14 +79,33 @@ class Characters(Sheets):
 
     @action("post", RouseCheck, serializers.Character)
     def rouse(self, **fields: Any) -> dict[str, Any]:
-        return self._after(trackers.rouse, **fields)
+        return self._after(beast.rouse, **fields)
 
     @action("post", RouseCheck, serializers.Character)
     def mend(self, **fields: Any) -> dict[str, Any]:
         """For one Rouse check, or one Vitae. 409 if no wound mends that way."""
-        return self._after(trackers.mend, **fields)
+        return self._after(beast.mend, **fields)
 
     @action("post", Remorse, serializers.Character, role=Role.STORYTELLER)
     def remorse(self, **fields: Any) -> dict[str, Any]:
         """Clears her Stains. A failure also costs one Humanity."""
-        return self._after(trackers.record_remorse, **fields)
+        return self._after(beast.record_remorse, **fields)
+
+    @action("post", RouseCheck, serializers.Character)
+    def surge(self, **fields: Any) -> dict[str, Any]:
+        """For one Rouse check, the `blood-surge` Condition, which adds to her next pool."""
+        return self._after(beast.surge, **fields)
+
+    @action("post", Tally, serializers.Character)
+    def tally(self, **fields: Any) -> dict[str, Any]:
+        """One throw for the Rouse checks that are tallied. 409 if there are none."""
+        return self._after(beast.throw_tally, **fields)
+
+    @action("post", Feeding, serializers.Character)
+    def feed(self, **fields: Any) -> dict[str, Any]:
+        return self._after(beast.feed, **fields)
+
+    @action("post", Overrulable, serializers.Character, role=Role.STORYTELLER)
+    def beat(self, **fields: Any) -> dict[str, Any]:
+        """Awards a fifth of an Experience, in `requiem`."""
+        return self._after(beast.award_beat, **fields)

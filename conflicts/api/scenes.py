@@ -13,7 +13,7 @@ from conflicts import models
 from conflicts.api.combat import Combat, CombatRoutes
 from conflicts.api.effects import Effect
 from conflicts.queries import board, sight
-from conflicts.services import scenes
+from conflicts.services import combat, scenes
 
 
 class Arrivals(Serializer):
@@ -77,6 +77,11 @@ class Mortal(Serializer):
     name = s.CharField(required=False, allow_blank=True, max_length=120)
 
 
+class StockCharacters(Serializer):
+    stock = s.CharField(max_length=20, help_text="`thug`, `guard` or `hunter`.")
+    number = s.IntegerField(min_value=1, max_value=combat.MAX_STOCK)
+
+
 class SceneQuery(Serializer):
     open = s.BooleanField(required=False, help_text="Only those that have not ended.")
 
@@ -113,6 +118,13 @@ class Scenes(CombatRoutes):
     def mortal(self, name: str = "") -> Character:
         """Makes a throwaway mortal in this scene."""
         return scenes.add_mortal(self.member, self.get_object(), name)
+
+    @action("post", StockCharacters, Scene, role=Role.STORYTELLER)
+    def stock(self, **fields: Any) -> models.Scene:
+        """Makes several throwaway mortals, who join the combat if there is one."""
+        scene: models.Scene = self.get_object()
+        combat.add_stock(self.member, scene, **fields)
+        return scene
 
     @action("post", SceneCode, Scene, detail=False)
     def join(self, **fields: Any) -> models.Scene:

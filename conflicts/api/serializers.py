@@ -10,6 +10,7 @@ from chronicles.core.services import parse
 from chronicles.core.web.serializers import Serializer
 from rulebook.core.dice import Part, Roll
 from rulebook.play import clash
+from rulebook.play.challenges import THROWS
 from rulebook.rulesets.catalogue import DURATION
 
 
@@ -63,3 +64,12 @@ def successes(**options: Any) -> s.IntegerField:
 
 def modifier() -> s.IntegerField:
     return s.IntegerField(required=False, min_value=-60, max_value=60, help_text="Extra dice.")
+
+
+def throw() -> s.ChoiceField:
+    return s.ChoiceField(THROWS, required=False, help_text="In `lotn`, for the one who starts it.")
+
+
+def difficulty() -> s.IntegerField:
+    text = "In `lotn`, in place of a defender’s pool."
+    return s.IntegerField(required=False, min_value=0, max_value=60, help_text=text)

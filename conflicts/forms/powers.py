@@ -6,12 +6,11 @@ from django.utils.translation import gettext_lazy as _
 from characters.forms.picker import CharacterField
 from chronicles.core.web.forms import Chips, Form, ManyChips, MomentField
 from chronicles.models import Member
-from conflicts.forms.clash import MODIFIERS, bases, basis_from
+from conflicts.forms.challenges import modifier_field, successes_field
+from conflicts.forms.clash import bases, basis_from
 from conflicts.queries.wording import DURATIONS, MARK_NAMES, NATURE_NAMES
 from rulebook.play import rolls
 from rulebook.rulesets.catalogue import Power
-
-OUTCOMES = {"worked": True, "failed": False}
 
 
 class UseForm(Form):
@@ -29,17 +28,12 @@ class UseForm(Form):
 
     relent = forms.BooleanField(label=_("The target relents"), required=False)
     resist = forms.BooleanField(label=_("The target spends Willpower to resist"), required=False)
-    modifier = forms.TypedChoiceField(
-        label=_("Modifier"),
-        choices=MODIFIERS,
-        initial=0,
-        coerce=int,
-        empty_value=None,
-        required=False,
+    modifier = modifier_field(_("Modifier"))
+    target_modifier = modifier_field(_("The target’s modifier"))
+    difficulty = forms.IntegerField(
+        label=_("The other pool, if it is not as shown"), required=False, min_value=0, max_value=60
     )
-    successes = forms.IntegerField(
-        label=_("Successes, from real dice"), required=False, min_value=0, max_value=200
-    )
+    successes = successes_field(_("Successes, from real dice"))
     sight = forms.ChoiceField(
         label=_("The target is seen"),
         initial="own-senses",
@@ -56,7 +50,8 @@ class UseForm(Form):
         super().__init__(data)
         rules, staff = member.rules, member.is_storyteller
         rolled, journey = rolls.is_rolled(rules, power), "out-of-body" in power.marks
-        checks = power.rouse_checks + power.optional_rouse_checks
+        thrown, checks = rolls.is_thrown(rules, power), power.rouse_checks
+        checks += power.optional_rouse_checks
         upfront = {
             "rouse_failures": checks,
             "vitae": power.vitae[0] != power.vitae[1],
@@ -69,7 +64,9 @@ class UseForm(Form):
         folded = {
             "relent": staff,
             "resist": staff and rolls.is_opposed(rules, power),
-            "modifier": staff and rolled,
+            "modifier": staff and (rolled or thrown),
+            "target_modifier": staff and (thrown or rolls.is_opposed(rules, power)),
+            "difficulty": staff and thrown,
             "successes": staff and (rolled or rolls.needs_ruling(rules, power)),
             "sight": staff and rules.ruleset.needs_line_of_sight,
             "at": staff,
@@ -87,7 +84,7 @@ class UseForm(Form):
 
     @property
     def unfolded(self) -> bool:
-        return any(x.errors or x.name in self.changed_data for x in self.folded if self.is_bound)
+        return any(x.errors or x.name in self.changed_data for x in self.folded if x.data)
 
 
 class RulingForm(Form):
@@ -95,13 +92,19 @@ class RulingForm(Form):
 
     successes = UseForm.base_fields["successes"]
     modifier = forms.IntegerField(label=_("Modifier"), required=False, min_value=-60, max_value=60)
+    target_modifier = forms.IntegerField(
+        label=_("The target’s modifier"), required=False, min_value=-60, max_value=60
+    )
+    difficulty = UseForm.base_fields["difficulty"]
     rouse_failures = forms.IntegerField(label=_("Rouse checks failed"), required=False, min_value=0)
 
     def for_power(self, member: Member, power: Power) -> "RulingForm":
-        rolled = rolls.is_rolled(member.rules, power)
+        rolled, thrown = rolls.is_rolled(member.rules, power), rolls.is_thrown(member.rules, power)
         asked = {
             "successes": rolled or rolls.needs_ruling(member.rules, power),
-            "modifier": rolled,
+            "modifier": rolled or thrown,
+            "target_modifier": thrown or rolls.is_opposed(member.rules, power),
+            "difficulty": thrown,
             "rouse_failures": power.rouse_checks,
         }
         self.fields = {name: x for name, x in self.fields.items() if asked[name]}

@@ -57,6 +57,7 @@ class Activation(Rolled):
     count = models.IntegerField(null=True, blank=True)  # as its user knew it, when they asked
     paid = models.JSONField(default=dict, blank=True)  # how the user's trackers moved
     resistance = models.JSONField(default=list, blank=True)  # terms off the victim's sheet: secret
+    difficulty = models.IntegerField(null=True, blank=True)  # of a throw against nobody
     succeeded = models.BooleanField(null=True)
     sign = models.TextField(blank=True)
 

@@ -16,6 +16,7 @@ from chronicles.core.live import PanelData
 from chronicles.core.web.pages import View, back, button, done, show
 from chronicles.models import Member, Role
 from rulebook.core.refusals import Refusal
+from rulebook.play.challenges import THROWS
 
 
 def render_panel(member: Member, name: str, data: PanelData) -> live.Panel:
@@ -52,6 +53,14 @@ def shown(request: HttpRequest) -> str | None:
 
 def ruling(request: HttpRequest) -> dict[str, Any]:
     return {"override": override(request), "shown": shown(request)}
+
+
+def outcome(request: HttpRequest) -> dict[str, Any]:
+    """The result that was tapped, which a question about overruling carries as `asked`."""
+    tapped = request.POST.get("outcome") or request.POST.get("asked")
+    if tapped in THROWS:
+        return {"throw": tapped}
+    return {"succeeded": tapped == "worked"} if tapped in ("worked", "failed") else {}
 
 
 def questions(refusals: Iterable[Refusal]) -> dict[str, Any]:

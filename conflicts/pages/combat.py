@@ -2,11 +2,12 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from chronicles.core.web.pages import done, page, posted, show, to
+from chronicles.core.web.pages import cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
+from conflicts.forms.challenges import StockForm
 from conflicts.forms.scenes import OrderForm
 from conflicts.models import Scene
-from conflicts.pages.base import shown, tap
+from conflicts.pages.base import params, shown, tap
 from conflicts.pages.scenes import visible_scene
 from conflicts.queries import sight
 from conflicts.services import combat
@@ -38,3 +39,14 @@ def go_back(request: HttpRequest, member: Member, id: UUID) -> None:
 @tap(Role.STORYTELLER)
 def end(request: HttpRequest, member: Member, id: UUID) -> None:
     combat.end_combat(member, Scene(pk=id), shown(request))
+
+
+@page(Role.STORYTELLER)
+def stock(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    return show(request, "conflicts/stock.html", scene=visible_scene(member, id))
+
+
+@tap(Role.STORYTELLER)
+def add_stock(request: HttpRequest, member: Member, id: UUID) -> str:
+    combat.add_stock(member, Scene(pk=id), **cleaned(StockForm(params(request))))
+    return to(member, "scene", id)

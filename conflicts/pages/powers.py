@@ -16,10 +16,11 @@ from chronicles.core.errors import Conflict
 from chronicles.core.web.pages import cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
 from conflicts.forms.clash import ids
-from conflicts.forms.powers import OUTCOMES, RulingForm, UseForm
+from conflicts.forms.powers import RulingForm, UseForm
 from conflicts.models import Activation, Aim, Clash, Scene
-from conflicts.pages.base import gone, override, questions, shown, tap, tap_on
+from conflicts.pages.base import gone, outcome, override, questions, shown, tap, tap_on
 from conflicts.queries import phone, sight, situation
+from conflicts.queries.parties import states_of
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.sight import in_play
 from conflicts.queries.situation import current_scene
@@ -27,6 +28,8 @@ from conflicts.queries.waiting import with_aims, with_sides
 from conflicts.services import activations
 from rulebook.core.dice import Part
 from rulebook.play import bodies, durations, focus, rolls, using
+from rulebook.play.challenges import Pools, Result, thrown
+from rulebook.play.pools import Pool
 from rulebook.rulesets.catalogue import Power
 
 
@@ -38,10 +41,45 @@ class TargetOption:
     why_not: str
     mortal: bool
     defence: list[Part]
+    tie: Result | None  # what a tied throw would come to
+
+
+def _own_pool(member: Member, user: Character, power: Power, choices: using.Choices) -> Pool:
+    state = states_of(member.rules, [user])[user.pk]
+    return rolls.own_pool(member.rules, user.sheet, state, power, choices)
+
+
+def _against(
+    member: Member, user: Character, power: Power, own: Pool, target: using.Target | None
+) -> tuple[list[Part], Result | None]:
+    """What opposes it, and what a tie would mean. Both are for staff alone."""
+    rules = member.rules
+    if not member.is_storyteller:
+        return [], None
+    if not rolls.is_thrown(rules, power):
+        return rolls.defence(rules, target, power) if target else [], None
+    other = rolls.opposing_pool(rules, user.sheet, power, target, using.Choices())
+    return other.parts, thrown(rules, Pools(own, other), "tie")
+
+
+def _figures(member: Member, user: Character, power: Power, own: Pool) -> dict[str, Any]:
+    tables = member.rules.tables
+    remarks = (rolls.listed_pools(member.rules, power).remark, tables.results.get(power.slug))
+    return {
+        "pool": own.parts,
+        "is_thrown": rolls.is_thrown(member.rules, power),
+        "alone": _against(member, user, power, own, None),
+        "reminders": [*filter(None, remarks), *own.reminders],
+    }
 
 
 def _target_options(
-    member: Member, user: Character, power: Power, scene: Scene | None, offered: list[Character]
+    member: Member,
+    user: Character,
+    power: Power,
+    own: Pool,
+    scene: Scene | None,
+    offered: list[Character],
 ) -> list[TargetOption]:
     rules, staff = member.rules, member.is_storyteller
     aims = [Aim(target=x) for x in offered if x != user]
@@ -55,8 +93,8 @@ def _target_options(
         elif focus.needs_focus(power) and not target.attending:
             why_not = _("Not attending to %(user)s") % {"user": user}
         mortal = staff and bodies.counts_as_mortal(rules, target.sheet)
-        defence = rolls.defence(rules, target, power) if staff else []
-        marks.append(TargetOption(aim.target, why_not, mortal, defence))
+        against = _against(member, user, power, own, target)
+        marks.append(TargetOption(aim.target, why_not, mortal, *against))
     return marks
 
 
@@ -85,9 +123,7 @@ def _ruling(request: HttpRequest) -> dict[str, Any]:
     ruling: dict[str, Any] = {"override": override(request)}
     if request.POST.get("had_attention"):
         ruling["had_attention"] = True
-    if (outcome := request.POST.get("outcome") or request.POST.get("asked")) in OUTCOMES:
-        ruling["succeeded"] = OUTCOMES[outcome]
-    return ruling
+    return ruling | outcome(request)
 
 
 def _aim(
@@ -120,14 +156,15 @@ def _aim(
     if not here:  # those who were ticked stay, whatever the search finds
         offered += sight.present_in(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
     state = situation.user_of(member, user, situation.timing(member, user, here, timezone.now()))
-    marks = _target_options(member, user, power, here, offered)
-    context = questions(form.refusals) | {
+    own = _own_pool(member, user, power, using.Choices())
+    marks = _target_options(member, user, power, own, here, offered)
+    context = questions(form.refusals) | _figures(member, user, power, own)
+    context |= {
         "marks": sorted(marks, key=lambda x: (x.character.pk not in chosen, bool(x.why_not))),
         "chosen": chosen,
         "more": found and found.has_next,
         "needs_target": needs_target,
         "searchable": not (here or form.refusals),
-        "pool": rolls.pool(rules, user.sheet, power),
         "lasts": durations.of(rules, power),
         "cannot_pay": list(using.cost_refusals(rules, state, power, using.Choices())),
     }
@@ -136,7 +173,7 @@ def _aim(
     )
 
 
-def _users(request: HttpRequest, member: Member, scene: Scene | None) -> Iterable[Character]:
+def who_might(request: HttpRequest, member: Member, scene: Scene | None) -> Iterable[Character]:
     if scene:
         return in_play(member).filter(presences__scene=scene)
     if member.is_storyteller:
@@ -152,12 +189,12 @@ def use(request: HttpRequest, member: Member) -> HttpResponse:
             return gone(request, to(member, "tonight"))
     if not (who := ids(request.GET.getlist("character"))):
         return show(
-            request, "conflicts/who.html", characters=_users(request, member, scene), scene=scene
+            request, "conflicts/who.html", characters=who_might(request, member, scene), scene=scene
         )
     if not (user := in_play(member).filter(pk=who[0]).first()):
         return gone(request, to(member, "tonight"))
     if "power" not in request.GET:
-        powers = phone.powers(member.rules, user)
+        powers = phone.powers(member.rules, user, states_of(member.rules, [user])[user.pk])
         return show(
             request, "conflicts/which.html", None, character=user, powers=powers, scene=scene
         )
@@ -177,6 +214,10 @@ def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     power = member.rules.powers.get(use.power)
     if member.is_storyteller and power and use.status == Activation.Status.PENDING:
         context["form"] = RulingForm(None).for_power(member, power)
+        own = _own_pool(member, use.character, power, using.Choices(**use.choices))
+        aimed = [aim.target for aim in use.aims.all()]
+        context["marks"] = _target_options(member, use.character, power, own, use.scene, aimed)
+        context |= _figures(member, use.character, power, own)
     return show(request, "conflicts/activation.html", None, **context)
 
 

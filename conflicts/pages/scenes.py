@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -47,7 +48,8 @@ def _board(member: Member, scene: Scene) -> PanelData:
         able = fight.acting_counts({pk for pk, person in people.items() if person.down})
         context["fight"], context["ended"] = fight, board.ended_on_this_count(fight, able)
         context["fighters"] = [(count, people[x.pk]) for count, x in fight.order]
-    watches = [x.pk for x in (scene, *here, *effects, *waits["requests"], *waits["clashes"])]
+        context["acted"] = fight.acted
+    watches = [x.pk for x in chain([scene], here, effects, *waits.values())]
     return PanelData(context, board.next_change([*effects, *attention]), watches)
 
 

@@ -1,15 +1,20 @@
+from collections.abc import Callable
 from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
 from characters.forms.staff import TrackerForm
 from characters.models import Character
-from chronicles.core.web.pages import cleaned
+from chronicles.core.web.pages import View, back, cleaned, done, page, posted, show
 from chronicles.models import Member, Role
-from conflicts.pages.base import override, params, ruling, tap
-from conflicts.services import trackers
+from conflicts.forms.challenges import FeedingForm
+from conflicts.models import Deed
+from conflicts.pages.base import override, params, ruling, shown, tap
+from conflicts.services import beast, trackers
+from rulebook.play import harm
 
 
 @tap()
@@ -22,21 +27,44 @@ def wound(request: HttpRequest, member: Member, id: UUID) -> None:
     trackers.wound(member, Character(pk=id), 1, request.POST.get("kind", ""), override(request))
 
 
+def _told(change: Callable[..., Deed], role: str = Role.PLAYER) -> View:
+    """A button whose result is its line in the log."""
+
+    def view(request: HttpRequest, member: Member, id: UUID) -> None:
+        messages.info(request, change(member, Character(pk=id), override=override(request)).text)
+
+    return tap(role)(view)
+
+
+rouse, mend, surge = map(_told, (beast.rouse, beast.mend, beast.surge))
+beat = _told(beast.award_beat, Role.STORYTELLER)
+
+
 @tap()
-def rouse(request: HttpRequest, member: Member, id: UUID) -> None:
-    messages.info(
-        request, trackers.rouse(member, Character(pk=id), override=override(request)).text
+def tally(request: HttpRequest, member: Member, id: UUID) -> None:
+    throw = request.POST.get("throw", "")
+    messages.info(request, beast.throw_tally(member, Character(pk=id), throw, shown(request)).text)
+
+
+@page()
+def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = get_object_or_404(Character.objects.open_to(member), pk=id)
+    form, rules, way_back = (
+        FeedingForm(posted(request), member),
+        member.rules,
+        back(request, member),
     )
-
-
-@tap()
-def mend(request: HttpRequest, member: Member, id: UUID) -> None:
-    messages.info(request, trackers.mend(member, Character(pk=id), override=override(request)).text)
+    if form.is_valid():
+        with form.catching():
+            return done(request, beast.feed(member, character, **form.cleaned_data).text, way_back)
+    context = {"form": form, "character": character, "back": way_back}
+    blood = harm.blood(rules, character.sheet) if rules.ruleset.blood_potency else None
+    return show(request, "conflicts/feed.html", None, blood=blood, **context)
 
 
 @tap(Role.STORYTELLER)
 def remorse(request: HttpRequest, member: Member, id: UUID) -> None:
     if (result := request.POST.get("remorse")) not in ("passed", "failed"):
         raise BadRequest
-    deed = trackers.record_remorse(member, Character(pk=id), result == "passed", **ruling(request))
+    deed = beast.record_remorse(member, Character(pk=id), result == "passed", **ruling(request))
     messages.info(request, deed.text)

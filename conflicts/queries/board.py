@@ -8,13 +8,23 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.utils.translation import gettext, gettext_lazy
 
 from characters.models import Character
 from characters.queries.layout import lineage
 from chronicles.models import Member
-from conflicts.models import Attention, Combat, Condition, Effect, Piercing, Presence, Scene
+from conflicts.models import (
+    Activation,
+    Attention,
+    Challenge,
+    Combat,
+    Condition,
+    Effect,
+    Piercing,
+    Presence,
+    Scene,
+)
 from conflicts.models.effects import EndReason
 from conflicts.queries.wording import attention_text
 from rulebook.character.trackers import Tracker
@@ -56,6 +66,10 @@ class Person:
     @property
     def stains(self) -> int:
         return self.character.level(self.rules, "stains") or 0
+
+    @property
+    def tally(self) -> int:
+        return int(self.character.trackers.get("tally", 0))
 
     @property
     def hindrance(self) -> str:
@@ -143,6 +157,7 @@ class Fight:
     combat_id: UUID
     now: rule.Count
     order: list[tuple[int, Character]]
+    struck: set[UUID] = field(default_factory=set)  # for staff: who went for somebody this turn
 
     @property
     def fighters(self) -> list[Character]:
@@ -154,6 +169,10 @@ class Fight:
         now = gettext("Turn %(turn)d, count %(count)d") % vars(self.now)
         return [now, *(f"{count} {character}" for count, character in self.order)]
 
+    @property
+    def acted(self) -> set[UUID]:
+        return self.struck | {x.pk for count, x in self.order if count > self.now.count}
+
     def acting_counts(self, unable: Collection[UUID]) -> set[int]:
         return rule.acting_counts([(count, x.pk not in unable) for count, x in self.order])
 
@@ -162,18 +181,30 @@ class Fight:
         return [character for count, character in self.order if count == self.now.count]
 
 
+def _struck() -> Any:
+    """Whether a combat's fighter has made a challenge or used a power on somebody this turn."""
+    hers = Q(
+        combat=OuterRef("pk"), turn=OuterRef("turn"), character=OuterRef("fighters__character")
+    )
+    hers &= Q(status=Activation.Status.DONE)
+    challenged = Challenge.objects.filter(hers, target__isnull=False)
+    return Exists(challenged) | Exists(Activation.objects.filter(hers, aims__isnull=False))
+
+
 def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
     """By scene, with only the fighters who are `seen` there, and for a player only their counts."""
     cast = {(scene, x.pk): x for scene, here in seen.items() for x in here}
     found: dict[UUID, Fight] = {}
     running = Combat.objects.filter(scene__in=list(seen), ended_at=None)
+    running = running.annotate(struck=_struck() if member.is_storyteller else Value(False))
     rows = running.order_by("-fighters__initiative", "fighters__place").values_list(
-        "scene", "id", "turn", "count", "fighters__initiative", "fighters__character"
+        "scene", "id", "turn", "count", "fighters__initiative", "fighters__character", "struck"
     )
-    for scene, combat, turn, count, initiative, pk in rows:
-        order = found.setdefault(scene, Fight(combat, rule.Count(turn, count), [])).order
+    for scene, combat, turn, count, initiative, pk, struck in rows:
+        each = found.setdefault(scene, Fight(combat, rule.Count(turn, count), []))
+        each.struck.update([pk] * struck)
         if (scene, pk) in cast:
-            order.append((initiative, cast[scene, pk]))
+            each.order.append((initiative, cast[scene, pk]))
     if member.is_storyteller or not found:
         return found
     unable = unable_to_act([x for each in found.values() for x in each.fighters])

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q
@@ -12,15 +12,27 @@ from django.utils import timezone
 from characters.models import Character
 from chronicles.core.live import PanelData
 from chronicles.models import Member
-from conflicts.models import Activation, Attention, Clash, Effect, Fighter, Piercing, Scene
+from conflicts.models import (
+    Activation,
+    Attention,
+    Challenge,
+    Clash,
+    Effect,
+    Fighter,
+    Item,
+    Piercing,
+    Scene,
+)
 from conflicts.models.effects import HIDING, hidden_by
 from conflicts.models.scenes import players_key
-from conflicts.queries import board, sight, waiting
-from conflicts.queries.reports import ActivationReport
+from conflicts.queries import board, parties, sight, waiting
+from conflicts.queries.reports import ActivationReport, ChallengeReport
 from rulebook.character.sheet import known_powers
 from rulebook.core.dice import Part
 from rulebook.play import rolls
 from rulebook.play.natures import meets_in_scene
+from rulebook.play.pools import Pool, State
+from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
@@ -28,11 +40,14 @@ RECENT = 3
 VERDICT_SHOWN = timedelta(minutes=10)
 
 
-def powers(rules: Rules, character: Character) -> list[tuple[Power, list[Part]]]:
+def powers(
+    rules: Rules, character: Character, state: State | None = None
+) -> list[tuple[Power, list[Part]]]:
     """What they can use, with the pool of each."""
     own = known_powers(rules, character.sheet)
     own.sort(key=lambda power: (not power.discipline, power.discipline, power.level, power.name))
-    return [(power, rolls.pool(rules, character.sheet, power)) for power in own]
+    sheet, state = character.sheet, state or State()
+    return [(x, rolls.own_pool(rules, sheet, state, x, Choices()).parts) for x in own]
 
 
 @dataclass(frozen=True)
@@ -112,15 +127,33 @@ def _attach(effects: list[Effect], loaded: Iterable[Character]) -> None:
 
 def _uses(member: Member) -> tuple[list[Activation], list[Activation]]:
     """The pending requests, and the latest results."""
-    uses = waiting.with_aims(Activation.objects.visible_to(member))
+    uses = Activation.objects.visible_to(member)
     settled = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
-    return list(uses.pending()), list(settled[:RECENT])  # type: ignore[attr-defined]
+    wanted = Q(pk__in=uses.pending().values("pk")) | Q(pk__in=settled.values("pk")[:RECENT])
+    found = list(waiting.with_aims(Activation.objects.filter(wanted)))
+    pending = [x for x in found if x.status == Activation.Status.PENDING]
+    return pending, [x for x in found if x not in pending]
 
 
 def _clashes(member: Member) -> list[Clash]:
     decided = Q(status=Clash.Status.DECIDED, ended_at__gt=timezone.now() - VERDICT_SHOWN)
     found = Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
     return list(waiting.with_sides(member, found))
+
+
+class OwnSide(NamedTuple):
+    person: board.Person
+    powers: list[tuple[Power, list[Part]]]
+    pools: list[tuple[str, Pool]]
+    items: list[Item]
+
+
+def _own_side(rules: Rules, person: board.Person, items: Iterable[Item]) -> OwnSide:
+    character = person.character
+    held = [x for x in items if x.holder_id == character.pk]
+    state = parties.state_from(rules, character, person.conditions, person.effects, held)
+    pools = parties.common_pools(rules, parties.party(character, state), held)
+    return OwnSide(person, powers(rules, character, state), pools, held)
 
 
 def phone(member: Member) -> PanelData:
@@ -138,8 +171,12 @@ def phone(member: Member) -> PanelData:
     people = board.people(member, active.values(), effects).values()
     pierced = _seen_through(veils, scenes, hidden)
     held = [x for x in links if x.attention.asked_of_id not in own]
+    items = list(Item.objects.filter(holder__in=active))
+    challenges = list(Challenge.objects.visible_to(member).with_names()[:RECENT])
     context = {
-        "people": [(x, powers(member.rules, x.character)) for x in people],
+        "people": [_own_side(member.rules, x, items) for x in people],
+        "proposals": [x for x in challenges if x.is_pending],
+        "challenges": [ChallengeReport(member, x) for x in challenges if not x.is_pending],
         "scenes": scenes,
         "fights_left": fights_left,
         "effects": [known_effect(member, effect) for effect in effects],
@@ -153,8 +190,9 @@ def phone(member: Member) -> PanelData:
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
     changes += filter(None, [board.next_change([*effects, *attention, *veils, *hiding])])
     places = [x["scene"].pk for x in scenes] + [x.combat.scene_id for x in fights_left]
+    places += [x.scene_id for x in challenges if x.is_pending]
     watches = [
-        *(x.pk for x in (member, *own.values(), *requests, *recent, *clashes)),
+        *(x.pk for x in (member, *own.values(), *requests, *recent, *clashes, *challenges)),
         *(x.target_id for x in veils),
         *map(players_key, places + [x.scene_id for x in requests]),
     ]

@@ -1,4 +1,4 @@
-"""One use of a power, as one member may be told of it."""
+"""One use of a power, or one challenge, as one member may be told of it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Activation
+from conflicts.models import Activation, Challenge
 from conflicts.queries.sight import known
+from conflicts.queries.wording import result_text
 from rulebook.core.dice import Part, Roll
 from rulebook.core.words import title
+from rulebook.play.challenges import Result, as_resistance
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class ActivationReport:
         # To count the dice of a resisted roll is to read the victim's sheet.
         shown = self.member.is_storyteller or (self.is_users and not self.use.resistance)
         return next(iter(self.use.rolls), None) if shown else None
+
+    @property
+    def difficulty(self) -> int | None:
+        return self.use.difficulty if self.member.is_storyteller else None
 
     @property
     def paid(self) -> dict[str, int]:
@@ -86,3 +92,74 @@ class ActivationReport:
             for aim in self.use.aims.all()
             if self.is_users or aim.target.is_played_by(self.member)
         ]
+
+
+@dataclass(frozen=True)
+class ChallengeReport:
+    """A player is told her own pool, whether it worked, and the damage that she took."""
+
+    member: Member
+    challenge: Challenge
+
+    @property
+    def is_starters(self) -> bool:
+        return self.challenge.character.is_open_to(self.member)
+
+    @property
+    def is_targets(self) -> bool:
+        target = self.challenge.target
+        return bool(target and target.is_open_to(self.member))
+
+    @property
+    def character(self) -> Character | None:
+        unseen = self.challenge.anonymous and not self.is_starters
+        return None if unseen else known(self.member, self.challenge.character)
+
+    @property
+    def target(self) -> Character | None:
+        return self.challenge.target and known(self.member, self.challenge.target)
+
+    @property
+    def own(self) -> Character | None:
+        """Whose pool `parts` is."""
+        return self.character if self.is_starters else self.target
+
+    @property
+    def opposing(self) -> list[Part]:
+        return [Part(*x) for x in self.challenge.opposing] if self.member.is_storyteller else []
+
+    @property
+    def parts(self) -> list[Part]:
+        if not self.is_starters:
+            return [Part(*term) for term in self.challenge.opposing]
+        resisted = self.member.rules.ruleset.rolls_dice and self.challenge.damage_kind
+        return self.challenge.parts + as_resistance(self.opposing if resisted else [])
+
+    @property
+    def rolls(self) -> list[Roll]:
+        # To count the dice of an attack is to read the target's Defence.
+        shown = self.member.is_storyteller or not self.challenge.target_id
+        return self.challenge.rolls if shown else []
+
+    @property
+    def critical(self) -> bool | None:
+        """It compares the pools, so it is the storytellers' to know."""
+        shown = self.member.is_storyteller or bool(self.rolls)
+        return self.challenge.critical if shown else None
+
+    @property
+    def damage(self) -> int | None:
+        return self.challenge.damage if self.member.is_storyteller or self.is_targets else None
+
+    @property
+    def verdict(self) -> str:
+        challenge = self.challenge
+        if challenge.is_pending:
+            return _("Waiting for an answer")
+        if challenge.status != Challenge.Status.DONE:
+            ended = {"undone": _("Undone"), "declined": _("Not agreed")}
+            return ended.get(challenge.status, _("Withdrawn"))
+        result = Result(bool(challenge.succeeded), bool(self.critical), self.damage or 0)
+        text = result_text(self.member.rules, result, challenge.damage_kind)
+        harmless = challenge.succeeded and challenge.damage_kind and self.damage == 0
+        return _("%s, no damage") % text if harmless else text

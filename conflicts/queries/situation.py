@@ -12,6 +12,7 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Attention, Effect, Fighter, Scene
 from conflicts.queries import board
+from conflicts.queries.parties import states_of
 from conflicts.queries.sight import hidden_from, perceived_by, present_in
 from rulebook.play.combat import Count
 from rulebook.play.using import Target, User
@@ -85,6 +86,7 @@ def targets_of(
             here = set(scene.presences.values_list("character", flat=True))
             missing |= {aim.target_id for aim in aims} - here
 
+    states = states_of(member.rules, [aim.target for aim in aims])
     for aim in aims:
         if not aim.attention_id:
             aim.attention = next(
@@ -99,6 +101,7 @@ def targets_of(
             relents=aim.relents,
             resists=aim.resists,
             willpower=aim.target.level(member.rules, "willpower") or 0,
+            state=states[aim.target_id],
         )
         for aim in aims
     ]
@@ -114,3 +117,12 @@ def current_scene(*characters: Character) -> Scene | None:
 
 def is_tonight(member: Member, at: datetime) -> bool:
     return member.chronicle.dawn.dawn_after(at) > timezone.now()
+
+
+def is_fighting(character: Character) -> bool:
+    return Fighter.objects.filter(character=character, combat__ended_at=None).exists()
+
+
+def count_of(character: Character, when: Timing) -> int | None:
+    fighter = Fighter.objects.filter(combat=when.combat_id, character=character)
+    return fighter.values_list("initiative", flat=True).first()

@@ -6,7 +6,7 @@ from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Clash, Contestant
+from conflicts.models import Activation, Aim, Challenge, Clash, Contestant
 
 MAX_SHOWN = 30
 AIMS = Prefetch("aims", Aim.objects.select_related("target"))
@@ -29,6 +29,7 @@ def for_a_storyteller(member: Member, **where: Any) -> dict[str, Any]:
     """The oldest that wait."""
     found = {
         "requests": with_aims(Activation.objects.visible_to(member).pending()),
+        "proposals": Challenge.objects.visible_to(member).pending().with_names(),
         "clashes": with_sides(member, Clash.objects.visible_to(member).waiting()),
     }
     return {

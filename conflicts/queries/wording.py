@@ -5,14 +5,21 @@ from collections.abc import Iterable
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from conflicts.models import Activation, Aim, Contestant
+from conflicts.models import Activation, Aim, Contestant, Item
+from rulebook.play.challenges import Result
 from rulebook.rulesets import describe
+from rulebook.rulesets.rules import Rules
 
 KIND_NAMES = {
     "gaze": gettext_lazy("Gaze"),
     "conversation": gettext_lazy("Talk"),
     "attack": gettext_lazy("Attack"),
     "compelled": gettext_lazy("Compelled"),
+}
+THROW_NAMES = {
+    "win": gettext_lazy("Won"),
+    "tie": gettext_lazy("Tied"),
+    "loss": gettext_lazy("Lost"),
 }
 MARK_NAMES = {
     "obscuring": gettext_lazy("Hides the target"),
@@ -27,6 +34,7 @@ NATURE_NAMES = {
 }
 DURATIONS = {
     "instant": gettext_lazy("An instant"),
+    "target-turn": gettext_lazy("Until the target’s next turn"),
     "turns:1": gettext_lazy("One turn"),
     "turns:2": gettext_lazy("Two turns"),
     "turns:3": gettext_lazy("Three turns"),
@@ -74,3 +82,24 @@ def clash_lines(contestants: Iterable[Contestant]) -> list[str]:
 
 def remorse_lines(stains: int) -> list[str]:
     return [f"{gettext_lazy('Stains')} {stains}"]
+
+
+def result_text(rules: Rules, result: Result | None, damage_kind: str = "") -> str:
+    """`damage_kind` makes it an attack's."""
+    if not result:
+        return _("Needs the other pool")
+    if not result.succeeded:
+        return _("Miss") if damage_kind else _("Failure")
+    text = _("Hit") if damage_kind else _("Success")
+    if result.critical:
+        grade = _("Exceptional %s") if rules.ruleset.rolls_dice else _("Critical %s")
+        text = grade % text.lower()
+    return ", ".join(filter(None, (text, describe.damage({damage_kind: result.damage}))))
+
+
+def tally_lines(tally: int) -> list[str]:
+    return [_("Rouse checks tallied: %d") % tally]
+
+
+def holder_lines(item: Item) -> list[str]:
+    return [_("Held by %s") % (item.holder or _("the storytellers"))]

@@ -38,6 +38,10 @@ def _check(
         raise ValidationError(faults)
     user = situation.user_of(member, use.character, situation.timing_of(member, use, at))
     targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
+    if rolls.lacks_pool(rules, use.character.sheet, power, targets, choices):
+        raise ValidationError({"difficulty": _("A tie compares the pools. Give the other one.")})
+    if choices.throw and rules.ruleset.rolls_dice:
+        raise ValidationError({"throw": _("%s has no such thing.") % rules.ruleset.name})
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
     broken = using.refusals(rules, user, power, targets, choices)
@@ -69,7 +73,8 @@ def _scene_for(
 
 
 def _check_may_say(member: Member, choices: Choices, speaks_for_others: bool) -> None:
-    gives_results = replace(choices, succeeded=None, successes=None, modifier=0) != choices
+    plain = replace(choices, succeeded=None, successes=None, throw=None, difficulty=None)
+    gives_results = replace(plain, modifier=0, target_modifier=0) != choices
     if (gives_results or speaks_for_others) and not member.is_storyteller:
         message = _("Only a storyteller records results, modifiers and earlier times.")
         raise PermissionDenied(message)

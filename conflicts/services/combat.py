@@ -14,11 +14,12 @@ from conflicts.queries import board
 from conflicts.queries.sight import present_in
 from conflicts.services import chance, ending
 from conflicts.services.deeds import names, note, open_scene, record
-from conflicts.services.scenes import bring_into_scene, check_size, stop_combat
+from conflicts.services.scenes import add_mortal, bring_into_scene, check_size, stop_combat
 from rulebook.play import combat as rule
 from rulebook.play.combat import Count
 from rulebook.play.durations import Events
 
+MAX_STOCK = 10
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
 
 
@@ -111,3 +112,12 @@ def go_back(
 def end_combat(member: Member, scene: Scene, shown: str | None = None) -> None:
     _running(member, scene := open_scene(member, scene), None, shown)
     stop_combat(record(member, _("Combat ended"), scene), scene)
+
+
+@service(Role.STORYTELLER)
+def add_stock(member: Member, scene: Scene, stock: str, number: int) -> list[Character]:
+    """Several passers-by of one kind, who join the combat if there is one."""
+    made = [add_mortal(member, scene, stock=stock) for _each in range(number)]
+    if scene.combat():
+        set_order(member, scene, dict.fromkeys(made), keep_others=True)
+    return made

@@ -14,6 +14,7 @@ from conflicts.services.status import record_status
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD
 from rulebook.play.durations import Events
+from rulebook.play.pools import SURGE
 
 MAX_CONDITIONS = 30
 
@@ -23,6 +24,10 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     character = reload_visible(Character.objects.open_to(member), character)
     if not (slug := slugify(condition, allow_unicode=True)[:80]):
         raise ValidationError({"condition": _("Name the Condition.")})
+    if slug == SURGE and not member.is_storyteller:
+        raise ValidationError(
+            {"condition": _("A Blood Surge costs a Rouse check. Use its button.")}
+        )
     if slug == DEAD:
         if character.status == Status.RETIRED:
             member.require(Role.STORYTELLER)
@@ -46,9 +51,8 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
 def begin_condition(deed: Deed, character: Character, slug: str) -> Condition:
     """It ends a form as it comes, even if she has it already."""
     ending.end_due(deed, character.effects.running(), Events(conditions=[slug]))
-    return character.conditions.filter(
-        ended_at=None, slug=slug
-    ).first() or Condition.objects.create(
+    held = character.conditions.filter(ended_at=None, slug=slug).first()
+    return held or Condition.objects.create(
         chronicle_id=deed.chronicle_id,
         began_by=deed,
         character=character,

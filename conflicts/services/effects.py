@@ -58,7 +58,8 @@ def _end_if_overtaken(deed: Deed, effect: Effect) -> None:
 
 
 def _set_end(member: Member, effect: Effect, when: situation.Timing | None) -> None:
-    facts = (when.now if when else None, effect.transformative, bool(effect.scene))
+    own = situation.count_of(effect.target, when) if when else None
+    facts = (when.now if when else None, effect.transformative, bool(effect.scene), own)
     end = durations.ending(effect.duration, effect.began_at, member.chronicle.dawn, *facts)
     effect.ends_on, effect.ends_at = end.on, end.at
     if when and end.count:

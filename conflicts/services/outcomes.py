@@ -11,9 +11,11 @@ from chronicles.models import Member
 from conflicts.models import Activation, Aim, Deed, Effect
 from conflicts.queries import situation
 from conflicts.queries.lineup import Side
+from conflicts.queries.parties import states_of
 from conflicts.queries.situation import Timing, is_tonight
 from conflicts.services import chance
 from conflicts.services.attention import direct_attention
+from conflicts.services.beast import spend_surge
 from conflicts.services.deeds import names, pay, record
 from conflicts.services.effects import begin_effect
 from conflicts.services.noticing import notice, notice_effect
@@ -43,10 +45,13 @@ def _text(use: Activation, aims: Sequence[Aim]) -> str:
     return text % facts
 
 
-def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]) -> None:
+def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]) -> bool:
+    """Says whether a Blood Surge counted."""
     rules, user = member.rules, use.character
     power, choices = rules.powers[use.power], Choices(**use.choices)
-    outcome = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source)
+    state = states_of(rules, [user])[user.pk]
+    outcome = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source, state)
+    use.difficulty = outcome.difficulty
     use.terms, use.resistance, use.succeeded = outcome.parts, outcome.resistance, outcome.succeeded
     use.throws = [outcome.roll] if outcome.roll else []
     if rules.ruleset.has_signs and not use.succeeded:
@@ -56,6 +61,7 @@ def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequenc
     for aim, fate in zip(at_others(use, aims), outcome.fates, strict=True):
         aim.succeeded, aim.terms = fate.succeeded, fate.parts
         aim.throws = [fate.roll] if fate.roll else []
+    return outcome.surged
 
 
 def _leave_effect(
@@ -110,22 +116,24 @@ def carry_out(
     overruling: Overruling,
 ) -> None:
     rules, user, others = member.rules, use.character, at_others(use, aims)
-    _roll(member, use, aims, targets)
+    surged = _roll(member, use, aims, targets)
     deed = record(member, _text(use, others), use.scene, overruling=overruling)
     use.status, use.deed, use.at = Activation.Status.DONE, deed, at
     when = keep_timing(member, use, at)
-    due = using.payment(rules, rules.powers[use.power], Choices(**use.choices), chance.source)
+    power, choices = rules.powers[use.power], Choices(**use.choices)
+    due = using.payment(rules, power, choices, chance.source, situation.is_fighting(user))
     tonight = is_tonight(member, at)  # trackers have been reset since an earlier night
     use.paid = pay(deed, user, due) if tonight else {}
     use.save()
-
+    if surged:
+        spend_surge(deed, user)
     if use.succeeded and not aims:
         _leave_effect(deed, use, user, when)
     for aim in aims:
         effect = _leave_effect(deed, use, aim.target, when) if aim.succeeded else None
         if aim in others and tonight:  # attention from an earlier night has lapsed
             _draw_attention(deed, use, aim, effect)
-        resisted = aim.resists and rolls.is_opposed(rules, rules.powers[use.power])
+        resisted = aim.resists and rolls.is_opposed(rules, power)
         if resisted and tonight and not aim.relents:
             pay(deed, aim.target, {"willpower": -1})
         aim.save()

@@ -18,8 +18,11 @@ from conflicts.services.deeds import close, names, note, open_scene, record
 from conflicts.services.noticing import notice_arrivals
 from conflicts.services.status import change_status
 from rulebook.character.sheet import starting_sheet
+from rulebook.core.words import no_such
+from rulebook.play.clash import find_trait
 from rulebook.play.durations import Events
 from rulebook.play.focus import FREELY_GIVEN
+from rulebook.rulesets.tables import Stock
 
 MAX_PRESENT = 300
 
@@ -68,25 +71,29 @@ def start_scene(member: Member, name: str, characters: Sequence[Character] = ())
     return add_to_scene(member, scene, characters)
 
 
-def _unused_name(member: Member) -> str:
+def _unused_name(member: Member, kind: str) -> str:
     """Not that of anybody in play, nor of a passer-by who has been and gone tonight."""
     ends = Deed.objects.filter(chronicle=member.chronicle_id, kind=Deed.Kind.NIGHTS_END)
     last_end = ends.values_list("created_at", flat=True).first()
-    pattern = _("Mortal %(number)d")
-    alike = Character.objects.open_to(member).filter(name__startswith=pattern.partition("%")[0])
+    alike = Character.objects.open_to(member).filter(name__startswith=f"{kind} ")
     if last_end:
         alike = alike.filter(Q(status=Status.ACTIVE) | Q(created_at__gt=last_end))
     taken = set(alike.values_list("name", flat=True))
-    return next(name for n in count(1) if (name := pattern % {"number": n}) not in taken)
+    return next(name for n in count(1) if (name := f"{kind} {n}") not in taken)
 
 
 @service(Role.STORYTELLER)
-def add_mortal(member: Member, scene: Scene, name: str = "") -> Character:
+def add_mortal(member: Member, scene: Scene, name: str = "", stock: str = "") -> Character:
     """An ordinary person, with two dots in each Attribute, who is retired when the night ends."""
     scene = open_scene(member, scene)
-    ordinary = {f"attribute:{slug}": 2 for slug in member.rules.ruleset.attribute_slugs}
-    sheet = starting_sheet(member.rules, "mortal").with_ratings(ordinary)
-    name = name.strip() or _unused_name(member)
+    rules = member.rules
+    if stock and stock not in rules.tables.stock:
+        raise ValidationError({"stock": no_such(stock)})
+    kind = rules.tables.stock.get(stock) or Stock(name=_("Mortal"), traits={})
+    ratings = dict.fromkeys(rules.ruleset.attribute_slugs, 2) | kind.traits
+    sheet = starting_sheet(rules, "mortal")
+    sheet = sheet.with_ratings({find_trait(rules, sheet, x) or x: n for x, n in ratings.items()})
+    name = name.strip() or _unused_name(member, kind.name)
     mortal = create_character(member, sheet, name=name, listed=True)
     bring_into_scene(member, scene, [mortal])
     scene.presences.filter(character=mortal).update(throwaway=True)

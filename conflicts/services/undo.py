@@ -2,11 +2,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from uuid import uuid4
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Kind
+from characters.models import Character, Entry
+from characters.queries.ledger import balance
 from characters.services import journal
 from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
@@ -16,12 +17,14 @@ from conflicts.models import (
     Activation,
     Aim,
     Attention,
+    Challenge,
     Clash,
     Combat,
     Condition,
     Contestant,
     Deed,
     Effect,
+    Payment,
     Scene,
     StatusChange,
 )
@@ -48,6 +51,9 @@ def _resting_on(deed: Deed) -> Iterator[Deed | None]:
     yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
     yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
     yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
+    tallied = deed.payments.filter(tracker="tally", change__gt=0).values("character")
+    thrown = Payment.objects.filter(character__in=tallied, tracker="tally", change__lt=0)
+    yield from (x.deed for x in thrown.filter(deed__undone_at=None).select_related("deed"))
     changes = StatusChange.objects.filter(character__in=deed.status_changes.values("character"))
     yield from (x.deed for x in changes.filter(deed__undone_at=None).select_related("deed"))
 
@@ -86,6 +92,8 @@ def obstacle(deed: Deed) -> str:
     for later in _resting_on(deed):
         if later and later.number > deed.number:
             return _("Something later rests on that: “%(what)s”.") % {"what": later.text}
+    if any(x.xp > max(balance(x.character).available, 0) for x in _entries(deed)):
+        return _("That Beat has been spent. Take it back in the ledger.")
     return ""
 
 
@@ -105,8 +113,17 @@ def _refund(member: Member, deed: Deed) -> None:
         back[payment.character][payment.tracker] -= payment.change
     for character, steps in back.items():
         move_trackers(member, character, steps)
-        entries = character.entries.unreversed().since_rewrite()
-        for entry in entries.filter(kind=Kind.PLAY, facts__deed=deed.number):
+
+
+def _entries(deed: Deed) -> QuerySet[Entry]:
+    """The Humanity that it cost, or the Beat that it gave."""
+    since = Entry.objects.filter(chronicle=deed.chronicle_id, effective_at__gte=deed.created_at)
+    return since.unreversed().filter(facts__deed=deed.number)
+
+
+def _take_back_entries(member: Member, deed: Deed) -> None:
+    for entry in _entries(deed):
+        if entry.xp or entry.character.entries.since_rewrite().filter(pk=entry.pk).exists():
             reason = _("“%(what)s” undone") % {"what": entry.reason}
             journal.write(member.rules, journal.reversal(member, entry, reason, Overruling()))
 
@@ -117,8 +134,10 @@ def revert(member: Member, deed: Deed) -> None:
     deed.save(update_fields=["undone_at"])
 
     _refund(member, deed)
+    _take_back_entries(member, deed)
     _undo_clashes(deed)
-    Activation.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
+    for done in (Activation, Challenge):
+        done.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
     dropped = Activation.objects.filter(dropped_by=deed)
     dropped.update(status=Activation.Status.PENDING, dropped_by=None)
     for model in (Attention, Effect, Condition):

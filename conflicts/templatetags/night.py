@@ -13,13 +13,26 @@ from characters.models import Character
 from chronicles.core.live import Panel
 from chronicles.core.shown import as_shown
 from chronicles.core.web.paging import first_page
-from conflicts.models import Activation, Aim, Attention, Clash, Contestant, Effect, Scene
+from chronicles.models import Member
+from conflicts.models import (
+    Activation,
+    Aim,
+    Attention,
+    Challenge,
+    Clash,
+    Contestant,
+    Effect,
+    Item,
+    Scene,
+)
 from conflicts.pages.base import render_panel
-from conflicts.queries import phone, wording
+from conflicts.queries import phone, sight, wording
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
 from rulebook.core import dice as rule
 from rulebook.core.dice import Part, Roll
+from rulebook.play import rolls
+from rulebook.play.challenges import Result
 from rulebook.play.durations import DAY
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
@@ -28,6 +41,7 @@ from rulebook.rulesets.rules import Rules
 register = template.Library()
 register.filter("size", rule.size)
 register.filter("as_shown", as_shown)
+register.filter("tally_lines", wording.tally_lines)
 register.filter("remorse_lines", wording.remorse_lines)
 
 
@@ -42,9 +56,40 @@ def power_in(use: Activation, rules: Rules) -> Power | None:
 
 
 @register.filter
-def summed(parts: list[Part]) -> str:
-    """“Blood Potency 2 + Auspex 3 = 5 dice”."""
-    return f"{describe.terms(parts)} = {describe.dice(parts)}"
+def summed(parts: list[Part], rules: Rules | None = None) -> str:
+    """“Blood Potency 2 + Auspex 3 = 5 dice”. With `rules`, a thrown pool is a plain number."""
+    total = describe.total(rules, parts) if rules else describe.dice(parts)
+    return f"{describe.terms(parts)} = {total}"
+
+
+@register.filter
+def terms(parts: list[Part]) -> str:
+    return describe.terms(parts, "\xa0")  # so that no line ends between a name and its number
+
+
+@register.filter
+def is_thrown(power: Power | None, rules: Rules) -> bool:
+    return bool(power and rolls.is_thrown(rules, power))
+
+
+@register.filter
+def figures(item: Item, rules: Rules) -> list[str]:
+    return [describe.gear(x) for x in item.figures(rules).values()]
+
+
+@register.simple_tag(takes_context=True)
+def result(context: template.Context, result: Result | None, damage_kind: str = "") -> str:
+    return wording.result_text(context["member"].rules, result, damage_kind)
+
+
+@register.filter
+def throw_name(throw: str) -> str:
+    return str(wording.THROW_NAMES[throw])
+
+
+@register.filter
+def known_to(character: Character, member: Member) -> str:
+    return str(sight.known(member, character) or _("Somebody"))
 
 
 @register.filter
@@ -134,6 +179,8 @@ def tonight_in_brief(context: template.Context) -> dict[str, Any]:
         ]
         if claims.exists():
             waiting.append(Attention.objects.visible_to(member).filter(asked_of__player=member))
+    proposed = Challenge.objects.visible_to(member).pending()
+    waiting.append(proposed if member.is_storyteller else proposed.filter(target__player=member))
     count = sum(things.count() for things in waiting)
     return {"scenes": first_page(Scene.objects.visible_to(member).open(), 8), "waiting": count}
 

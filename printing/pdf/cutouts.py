@@ -1,4 +1,4 @@
-"""Power cards, badges and invite slips, several to a page."""
+"""Power cards, item cards, badges and invite slips, several to a page."""
 
 from django.urls import reverse
 from django.utils import timezone
@@ -11,10 +11,10 @@ from exchange.queries.exports import player_of
 from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, PdfWriter, Type
 from printing.queries.extras import portraits_of
 from printing.queries.powers import power_figures, summed
-from printing.queries.selection import Job, open_invites
+from printing.queries.selection import Job, chosen_items, open_invites
 from rulebook.character.sheet import known_powers
 from rulebook.rulesets.catalogue import Power
-from rulebook.rulesets.describe import dice
+from rulebook.rulesets.describe import dice, gear, total
 from rulebook.rulesets.rules import Rules
 
 CARD = 62
@@ -46,7 +46,7 @@ def _card(pdf: PdfWriter, x: float, y: float, rules: Rules, who: Character, powe
     pdf.rule(x, y := y + 16, width)
     pool = ", ".join(filter(None, (summed(figures.pool), figures.against)))
     facts = [
-        (_("Pool"), figures.pool and dice(figures.pool), pool),
+        (_("Pool"), figures.pool and total(rules, figures.pool), pool),
         (_("Cost"), figures.cost, ""),
         (_("Lasts"), figures.duration, ""),
         (_("Clash"), dice(figures.clash), summed(figures.clash)),
@@ -59,6 +59,22 @@ def _card(pdf: PdfWriter, x: float, y: float, rules: Rules, who: Character, powe
     if (room_for := int((foot - y - 5) / SMALL.leading)) > 0:
         pdf.block(x, y + 1.5, power.notes, SMALL, width, room_for)
     pdf.put(x, foot, f"{Truncator(who.name).chars(24)} · {pdf.today}", SMALL, width, 0.5)
+
+
+def items(pdf: PdfWriter, job: Job, everything: bool) -> None:
+    """A card changes hands, so it names no holder and has no storytellers' text."""
+    rules, width = job.member.rules, CARD - 11
+    for item, (x, y) in zip(
+        chosen_items(job, everything), pdf.tiles(3, 4, CARD, CARD), strict=False
+    ):
+        _frame(pdf, x, y, CARD, CARD)
+        x, foot = x + 5.5, y + CARD - 5
+        pdf.put(x, y + 7.7, _("ITEM %d") % item.number, SMALL, width)
+        pdf.headline(x, y + 14, item.name, Type("serif", 15, BLOOD), width)
+        pdf.rule(x, y := y + 16, width)
+        y = pdf.block(x, y + 1, "; ".join(map(gear, item.figures(rules).values())), SMALL, width, 5)
+        pdf.block(x, y + 1, item.text, BODY, width, int((foot - y - 4) / BODY.leading))
+        pdf.put(x, foot, pdf.chronicle, SMALL, width, 0.5)
 
 
 def badges(pdf: PdfWriter, job: Job) -> None:

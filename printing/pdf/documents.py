@@ -1,6 +1,6 @@
 """Which documents there are, and printing one. Pages and the API both come here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from urllib.parse import urlsplit
 from uuid import UUID
@@ -20,12 +20,13 @@ from printing.queries.selection import WHO, Job, chosen
 DOCUMENTS = {
     "sheets": gettext_lazy("Character sheets"),
     "cards": gettext_lazy("Power cards"),
+    "items": gettext_lazy("Item cards"),
     "badges": gettext_lazy("Badges"),
     "sign-in": gettext_lazy("Sign-in list"),
     "slips": gettext_lazy("Invite slips"),
     "pack": gettext_lazy("Storyteller’s pack"),
 }
-FOR_PLAYERS = ("sheets", "cards", "badges")
+FOR_PLAYERS = ("sheets", "cards", "items", "badges")
 WITH_CODES = ("sheets", "badges", "slips")
 PAPERS = {"a4": "A4", "letter": gettext_lazy("Letter")}
 
@@ -67,9 +68,10 @@ def print_out(
     pdf = PdfWriter(paper or usual_paper(member), title, member.chronicle.name)
     if document in WITH_CODES:
         pdf.warning = address_warning(request)
-    draw = {
+    draw: dict[str, Callable[[PdfWriter, Job], None]] = {
         "sheets": sheets.draw,
         "cards": cutouts.cards,
+        "items": partial(cutouts.items, everything=not (characters or who)),
         "badges": cutouts.badges,
         "slips": cutouts.slips,
         "sign-in": lists.sign_in,
@@ -79,11 +81,12 @@ def print_out(
     if not pdf.page:
         reasons = {
             "cards": _("None of those characters has a power yet."),
+            "items": _("There is no such item yet."),
             "slips": _("None of those is waiting for a player. Tick who should get a slip."),
         }
         reason = reasons.get(document) or _("No character fits that choice. Tick some.")
         # Opening the books turns a roster with no Player column into just such characters.
-        unasked = not (job.characters or who or document == "slips")
+        unasked = not (job.characters or who or document in ("slips", "items"))
         if unasked and Character.objects.open_to(member).active().exists():
             hint = _("Unlisted characters with no player are left out. Choose “%(all)s” for them.")
             reason = f"{reason} {hint % {'all': WHO['everyone']}}"

@@ -30,6 +30,8 @@ def power_figures(rules: Rules, sheet: Sheet, power: Power) -> PowerFigures:
         contested, resisted = _("contested by %s + potency"), _("less the target’s %s")
         wording = contested if power.opposition == "contested" else resisted
         against = wording % title(power.opposed_attribute or "")
+    if opposing := rolls.listed_pools(rules, power).against:
+        against = _("against %s") % " + ".join(map(title, opposing))
     return PowerFigures(
         cost=describe.cost(power),
         # A length that goes by Blood Potency is known now; one that goes by the roll is not.

@@ -14,6 +14,7 @@ from characters.models import Character, Claim, Ownership
 from characters.models.character import OWNED, CharacterQuerySet
 from chronicles.core.web.pages import to
 from chronicles.models import GameDate, Invite, Member, Role
+from conflicts.models import Item
 
 
 def claimable(characters: Sequence[Character]) -> CharacterQuerySet:
@@ -29,9 +30,7 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
     return {x.character_id: x.invite for x in by_expiry if x.character_id}
 
 
-MAX_CHARACTERS = 500  # characters in one file
-
-
+MAX_CHARACTERS, MAX_ITEMS = 500, 2000  # in one file
 WHO = {
     "players": gettext_lazy("Played or listed"),
     "everyone": gettext_lazy("Everyone active"),
@@ -93,3 +92,11 @@ class Job:
 
     def link(self, name: str, *args: object) -> str:
         return self.public(to(self.member, name, *args))
+
+
+def chosen_items(job: Job, everything: bool) -> list[Item]:
+    found = Item.objects.visible_to(job.member)
+    found = found if everything else found.filter(holder__in=job.characters)
+    if len(some := list(found[: MAX_ITEMS + 1])) > MAX_ITEMS:
+        raise ValidationError(_("One file holds %d items at most. Tick some holders.") % MAX_ITEMS)
+    return some

@@ -1,6 +1,7 @@
 """Health, Willpower, Hunger or Vitae, and Stains: which a character has, and how far each runs.
 
-What is stored are *counters*: each tracker's level, with the damage of each kind in Health's place.
+What is stored are *counters*: each tracker's level, with the damage of each kind in Health's place,
+and the `tally` of Rouse checks that wait for the turn's end.
 """
 
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from rulebook.rulesets.rules import Formula, Rules
 
 MAX_HUNGER = 5
 MAX_STAINS = 10
+MAX_TALLY = 20
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ def counters(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> dict[str,
     plain = {
         x.slug: level for x, level in levels(rules, sheet, stored).items() if x.slug != "health"
     }
+    if "hunger" in plain:
+        plain["tally"] = min(stored.get("tally", 0), MAX_TALLY)
     return plain | dict(wounds(rules, sheet, stored).damage)
 
 

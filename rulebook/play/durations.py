@@ -16,6 +16,7 @@ OPEN_ENDED = "until-ended"
 DAY = timedelta(days=1)
 UNITS = {
     "turns": timedelta(seconds=3),
+    "target-turn": timedelta(seconds=3),
     "minutes": timedelta(minutes=1),
     "hours": timedelta(hours=1),
     "days": DAY,
@@ -83,9 +84,12 @@ def ending(
     now: Count | None = None,
     transformative: bool = False,
     in_scene: bool = True,
+    targets_count: int | None = None,
 ) -> Ending:
     """When it is due to end, if nothing ends it sooner. `now` is the count, in a combat."""
     end, dawn = _by_duration(duration, start, dawn_times, now), dawn_times.dawn_after(start)
+    if duration == "target-turn" and now and targets_count is not None:
+        end = Ending("count", count=Count(now.turn + (targets_count >= now.count), targets_count))
     if not _ends_by_dawn(end.on, transformative, in_scene) or (end.at and end.at < dawn):
         return end
     return replace(end, at=dawn) if end.on in ("scene", "count") else Ending("dawn", dawn)
@@ -95,7 +99,7 @@ def _by_duration(
     duration: str, start: datetime, dawn_times: DawnTimes, now: Count | None
 ) -> Ending:
     unit, number = _measure(duration)
-    if unit == "turns" and now:
+    if unit in ("turns", "target-turn") and now:
         return Ending("count", count=Count(now.turn + number, now.count))
     if unit in ("night", "nights", "session"):
         return Ending("dawn", dawn_times.dawn_after(start, number))

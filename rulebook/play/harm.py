@@ -9,9 +9,14 @@ from rulebook.character.wounds import Wounds
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.play.bodies import counts_as_mortal
-from rulebook.rulesets.rules import Rules
+from rulebook.rulesets.rules import Blood, Rules
 
 TORPOR, UNCONSCIOUS = "torpor", "unconscious"
+
+
+def blood(rules: Rules, sheet: Sheet) -> Blood:
+    table = rules.ruleset.blood_potency
+    return table[min(sheet.potency, max(table))]
 
 
 def _falls_to_torpor(rules: Rules, sheet: Sheet) -> bool:
@@ -55,8 +60,7 @@ def mending(rules: Rules, sheet: Sheet, wounds: Wounds) -> dict[str, int]:
     """What one Rouse check or one Vitae would heal. Empty if it would heal nothing."""
     ruleset, rates = rules.ruleset, rules.ruleset.mended_by_vitae
     if ruleset.blood_potency:
-        blood = ruleset.blood_potency[min(sheet.potency, max(ruleset.blood_potency))]
-        rates = {ruleset.damage_kinds[0]: blood.mend}
+        rates = {ruleset.damage_kinds[0]: blood(rules, sheet).mend}
     kind = next((kind for kind in rates if wounds.damage[kind]), "")
     return {kind: min(rates[kind], wounds.damage[kind])} if kind else {}
 
@@ -71,3 +75,26 @@ def check_mend(
         yield refuse(
             "cannot-mend", _("%(name)s has Mortal Frailty, and heals as mortals do."), name=name
         )
+
+
+def rouse_cost(
+    rules: Rules, checks: int, failures: int | None, in_combat: bool, source: Random
+) -> dict[str, int]:
+    """`failures` were thrown by hand. Otherwise the checks are tallied, or thrown here."""
+    if failures is None and in_combat and rules.house.tally_rouse_checks:
+        return {"tally": checks}
+    return {"hunger": failed_checks(rules, checks, source) if failures is None else failures}
+
+
+def tally_is_lost(rules: Rules, tally: int, throw: str) -> bool:
+    return throw == "loss" or (throw == "tie" and tally >= rules.house.tally_lost_on_tie)
+
+
+def feeding(
+    rules: Rules, sheet: Sheet, counters: Mapping[str, int], amount: int, killed: bool
+) -> dict[str, int]:
+    """Only a kill takes Hunger below what her Blood Potency allows."""
+    if "hunger" not in counters:
+        return {"vitae": amount}
+    floor = 0 if killed else blood(rules, sheet).hunger_floor
+    return {"hunger": -max(min(amount, counters["hunger"] - floor), 0)}

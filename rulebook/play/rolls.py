@@ -1,4 +1,4 @@
-"""Whether a power works: its pool, what opposes it, and the dice."""
+"""Whether a power works: its pool, what opposes it, and the dice or the throw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,17 +7,27 @@ from random import Random
 from rulebook.character.sheet import Sheet
 from rulebook.core.dice import WILLPOWER_DICE, Part, Roll, roll, size
 from rulebook.core.words import _
+from rulebook.play import challenges
 from rulebook.play.clash import potency, rated
+from rulebook.play.pools import Pool, State, pool_of, terms
 from rulebook.play.using import Choices, Target
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
+from rulebook.rulesets.tables import PowerPools
 
-UNSKILLED_MENTAL, UNSKILLED = -3, -1
 WILLPOWER_RESISTANCE = 2
 
 
 def is_rolled(rules: Rules, power: Power) -> bool:
     return rules.ruleset.rolls_dice and bool(power.attribute)
+
+
+def listed_pools(rules: Rules, power: Power) -> PowerPools:
+    return rules.tables.powers.get(power.slug) or PowerPools(why="none")
+
+
+def is_thrown(rules: Rules, power: Power) -> bool:
+    return bool(listed_pools(rules, power).pool)
 
 
 def needs_ruling(rules: Rules, power: Power) -> bool:
@@ -30,21 +40,16 @@ def is_opposed(rules: Rules, power: Power) -> bool:
 
 
 def pool(rules: Rules, sheet: Sheet, power: Power) -> list[Part]:
-    """Attribute + Skill + all dots in the Discipline. Empty where nothing is rolled."""
+    """Her traits for it. Dice add all dots in the Discipline. Empty where it simply works."""
     if not is_rolled(rules, power):
-        return []
-    parts = [rated(rules, sheet, f"attribute:{power.attribute}")]
-    if power.skill:
-        skill = rated(rules, sheet, f"skill:{power.skill}")
-        penalty = UNSKILLED_MENTAL if power.skill in rules.ruleset.skills["mental"] else UNSKILLED
-        unskilled = Part(_("Unskilled (%(skill)s)") % {"skill": skill.name}, penalty)
-        parts.append(skill if skill.dice else unskilled)
+        return terms(rules, sheet, listed_pools(rules, power).pool)
+    parts = terms(rules, sheet, filter(None, (power.attribute, power.skill)))
     pick = max if power.pool_takes == "higher" else min
     discipline = pick(power.pool_disciplines or power.disciplines, key=sheet.dots)
     return [*parts, rated(rules, sheet, f"discipline:{discipline}")]
 
 
-def defence(rules: Rules, target: Target, power: Power) -> list[Part]:
+def defence(rules: Rules, target: Target, power: Power, modifier: int = 0) -> list[Part]:
     """What the victim rolls in a contest, or takes off the pool in a resisted roll."""
     if not is_opposed(rules, power) or target.relents:
         return []
@@ -52,9 +57,10 @@ def defence(rules: Rules, target: Target, power: Power) -> list[Part]:
     parts = [rated(rules, target.sheet, f"attribute:{power.opposed_attribute}")]
     if contested:
         parts += potency(rules, target.sheet)
+        parts = pool_of(rules, target.sheet, target.state, parts, ()).parts
     if target.resists:
         parts.append(Part(_("Willpower"), WILLPOWER_DICE if contested else WILLPOWER_RESISTANCE))
-    return parts
+    return parts + [Part(_("Modifier"), modifier)] * bool(modifier)
 
 
 @dataclass(frozen=True)
@@ -73,15 +79,60 @@ class Outcome:
     resistance: list[Part]  # what the best defended victim takes off them
     roll: Roll | None
     fates: list[TargetResult]
+    difficulty: int | None = None
+    surged: bool = False
 
 
-def own_pool(rules: Rules, sheet: Sheet, power: Power, choices: Choices) -> list[Part]:
-    parts = pool(rules, sheet, power)
-    extra = [
-        Part(_("Willpower"), WILLPOWER_DICE * choices.spend_willpower),
-        Part(_("Modifier"), choices.modifier),
-    ]
-    return parts and parts + [part for part in extra if part.dice]
+def own_pool(rules: Rules, sheet: Sheet, state: State, power: Power, choices: Choices) -> Pool:
+    if not (parts := pool(rules, sheet, power)):
+        return Pool()
+    spends = choices.spend_willpower and is_rolled(rules, power)
+    parts += [Part(_("Willpower"), WILLPOWER_DICE)] * spends
+    tags = ["starts", *listed_pools(rules, power).pool]
+    return pool_of(rules, sheet, state, parts, tags, choices.modifier)
+
+
+def opposing_pool(
+    rules: Rules, sheet: Sheet, power: Power, target: Target | None, choices: Choices
+) -> Pool:
+    """What a thrown power is set against. Empty where a storyteller has yet to supply it."""
+    listed, modifier = listed_pools(rules, power), choices.target_modifier
+    if choices.difficulty is not None:
+        return challenges.difficulty(choices.difficulty, Pool(), modifier)
+    if target and listed.against:
+        return challenges.opposing_traits(
+            rules, target.sheet, target.state, listed.against, modifier
+        )
+    harder = terms(rules, sheet, filter(None, [listed.harder_by]))
+    return challenges.difficulty(listed.difficulty, Pool(), modifier, *harder)
+
+
+def lacks_pool(
+    rules: Rules, sheet: Sheet, power: Power, targets: Sequence[Target], choices: Choices
+) -> bool:
+    """Whether a tie was thrown with nothing to compare."""
+    if not (is_thrown(rules, power) and choices.throw == "tie" and choices.succeeded is None):
+        return False
+    resisting = [x for x in targets if not x.relents] if targets else [None]
+    return not all(opposing_pool(rules, sheet, power, x, choices).parts for x in resisting)
+
+
+def _throw(
+    rules: Rules, sheet: Sheet, own: Pool, power: Power, targets: Sequence[Target], choices: Choices
+) -> Outcome:
+    def fate(target: Target | None) -> TargetResult:
+        if target and target.relents:
+            return TargetResult(True, [])
+        against = opposing_pool(rules, sheet, power, target, choices)
+        if choices.succeeded is not None:
+            return TargetResult(choices.succeeded, against.parts)
+        result = challenges.thrown(rules, challenges.Pools(own, against), choices.throw or "win")
+        return TargetResult(bool(result and result.succeeded), against.parts)
+
+    fates, alone = list(map(fate, targets)), fate(None)
+    succeeded = any(x.succeeded for x in fates or [alone])
+    difficulty = size(alone.parts) if alone.parts and not fates else None
+    return Outcome(succeeded, own.parts, [], None, fates, difficulty, own.surged)
 
 
 def attempt(
@@ -91,9 +142,13 @@ def attempt(
     targets: Sequence[Target],
     choices: Choices,
     source: Random,
+    state: State = State(),  # noqa: B008 (frozen)
 ) -> Outcome:
-    parts = own_pool(rules, sheet, power, choices)
-    defences = [defence(rules, target, power) for target in targets]
+    own_side = own_pool(rules, sheet, state, power, choices)
+    if is_thrown(rules, power):
+        return _throw(rules, sheet, own_side, power, targets, choices)
+    parts = own_side.parts
+    defences = [defence(rules, target, power, choices.target_modifier) for target in targets]
     best: list[Part] = max(defences, key=size, default=[]) if power.opposition == "resisted" else []
     resistance = [Part(_("Target’s %(trait)s") % {"trait": x.name}, -x.dice) for x in best]
 
@@ -111,9 +166,8 @@ def attempt(
         if not (own and theirs) or choices.succeeded is not None:
             return TargetResult(works or target.relents, theirs)
         against = roll(size(theirs), source)
-        return TargetResult(
-            own.successes > against.successes, theirs, against
-        )  # a tie is the defender's
+        wins = own.successes > against.successes  # a tie is the defender's
+        return TargetResult(wins, theirs, against)
 
     fates = list(map(fate, targets, defences))
     succeeded = any(x.succeeded for x in fates) if fates else works

@@ -10,6 +10,7 @@ from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.play import bodies, focus, harm
 from rulebook.play.natures import natures_of
+from rulebook.play.pools import State
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
@@ -35,6 +36,7 @@ class Target:
     relents: bool = False
     resists: bool = False  # with a point of Willpower
     willpower: int = 0
+    state: State = field(default_factory=State)
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ class Choices:
     willpower: int | None = None
     spend_willpower: bool = False  # for dice, on top of the cost
     modifier: int = 0
+    target_modifier: int = 0
+    difficulty: int | None = None  # in place of the defender's pool
+    throw: str | None = None
     rouse_failures: int | None = None  # thrown by hand
     succeeded: bool | None = None  # decided at the table
     successes: int | None = None
@@ -73,14 +78,16 @@ def price(power: Power, choices: Choices) -> dict[str, int]:
     }
 
 
-def payment(rules: Rules, power: Power, choices: Choices, source: Random) -> dict[str, int]:
+def payment(
+    rules: Rules, power: Power, choices: Choices, source: Random, in_combat: bool = False
+) -> dict[str, int]:
     """How each tracker moves, whether or not the power works."""
-    failures = choices.rouse_failures
-    if failures is None:
-        failures = harm.failed_checks(rules, power.rouse_checks, source)
-    stains = power.stains + failures * any(rules.disciplines[x].stains for x in power.disciplines)
+    staining = any(rules.disciplines[x].stains for x in power.disciplines)
+    may_tally = in_combat and not staining  # a Stain goes by the power's own check
+    cost = harm.rouse_cost(rules, power.rouse_checks, choices.rouse_failures, may_tally, source)
+    stains = power.stains + cost.get("hunger", 0) * staining
     paid = {slug: -n for slug, n in price(power, choices).items()}
-    return paid | {"hunger": failures} | ({"stains": stains} if stains else {})
+    return paid | cost | ({"stains": stains} if stains else {})
 
 
 def knowing_refusals(rules: Rules, name: str, sheet: Sheet, power: Power) -> Iterator[Refusal]:

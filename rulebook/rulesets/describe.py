@@ -6,6 +6,7 @@ from rulebook.core.dice import Part, size
 from rulebook.core.words import _
 from rulebook.rulesets.catalogue import Dots, Power, Trait
 from rulebook.rulesets.rules import Rules
+from rulebook.rulesets.tables import Gear
 
 
 def span(points: tuple[int, int]) -> str:
@@ -38,6 +39,11 @@ def dice(parts: list[Part]) -> str:
     return _("1 die") if count == 1 else _("%(n)d dice") % {"n": count}
 
 
+def total(rules: Rules, parts: list[Part]) -> str:
+    """A pool that is thrown by hand is a plain number."""
+    return dice(parts) if rules.ruleset.rolls_dice else str(size(parts)).replace("-", "−")
+
+
 def terms(parts: list[Part], space: str = " ") -> str:
     """“Wits 2 + Auspex 3 − Unskilled 1”. `space` goes between a name and its number."""
     signed = (f"{'−' if x.dice < 0 else '+'} {x.name}{space}{abs(x.dice)}" for x in parts)
@@ -51,6 +57,7 @@ def duration(written: str | None) -> str:
     if not count:
         plain = {
             "instant": _("instant"),
+            "target-turn": _("until the target’s next turn"),
             "scene": _("one scene"),
             "session": _("one session"),
             "night": _("until dawn"),
@@ -122,3 +129,17 @@ def facts(entry: Trait) -> str:
 def damage(boxes: Mapping[str, int]) -> str:
     """“2 normal, 1 aggravated”."""
     return ", ".join(f"{count} {_(kind)}" for kind, count in boxes.items() if count)
+
+
+def gear(entry: Gear) -> str:
+    """“Shotgun: Damage 3. 9-again.”"""
+    figures = []
+    for bonus in entry.bonuses:
+        figures += [
+            bonus.damage and _("Damage %d.") % bonus.damage,
+            bonus.armour and _("Armour %d.") % bonus.armour,
+            bonus.pool and _("Defence %+d.") % bonus.pool,
+            bonus.critical and _("Pool %+d where criticals are counted.") % bonus.critical,
+            bonus.remark,
+        ]
+    return ": ".join(filter(None, (entry.name, " ".join(str(x) for x in figures if x))))

@@ -1,7 +1,7 @@
 """What a chronicle may set for itself."""
 
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainSerializer, model_validator
 
@@ -26,6 +26,11 @@ class HouseRules(Value):
     boundary_miles: Annotated[float, Field(gt=0, le=25_000)] | None = None
     dawn_hour: Annotated[int, Field(ge=0, le=23)] = 6  # where there is no sunrise to go by
     rouse_success_chance: Annotated[float, Field(ge=0, le=1)] = 2 / 3
+    tally_rouse_checks: bool = False  # in combat, for one throw at the turn's end
+    tally_lost_on_tie: Annotated[int, Field(ge=1, le=20)] = 3  # from this many checks
+    equal_pools: Literal["defender", "attacker"] = "defender"
+    critical: Literal["double", "higher", "never"] = "double"
+    frenzy_difficulty: Annotated[int, Field(ge=0, le=20)] = 3
     lowest_generation: Annotated[int, Field(ge=1, le=16)] = 9  # of a new character
     highest_generation: Annotated[int, Field(ge=1, le=16)] = 16
     carry_over: Annotated[float, Field(ge=0, le=1)] = 0  # the share of a dead character's XP

@@ -12,6 +12,7 @@ from rulebook.core.words import _, no_such, slugify
 from rulebook.rulesets.catalogue import Clan, Creature, Discipline, Listing, Power, Trait, Value
 from rulebook.rulesets.house import Amount, HouseRules
 from rulebook.rulesets.lists import LIST_OF, Lists
+from rulebook.rulesets.tables import Tables
 
 RULESETS = ("lotn", "requiem")
 V = TypeVar("V", bound=Value)
@@ -75,6 +76,7 @@ class Ruleset(Value):
     teacher_in_clan: bool
     fuel: Literal["hunger", "vitae"]
     has_stains: bool
+    beats: int = 0  # to an Experience
     damage_kinds: tuple[str, ...]  # the lightest first
     wounds_worsen: bool  # on a full track; otherwise further damage brings torpor
     wound_penalties: tuple[int, ...]  # to pools, by the boxes left. With none, she is Injured
@@ -120,6 +122,7 @@ class Rules:
     disciplines: Mapping[str, Discipline]
     powers: Mapping[str, Power]
     traits: Lists
+    tables: Tables
     house: HouseRules
 
     def with_house(self, house: HouseRules) -> Self:
@@ -241,5 +244,6 @@ def load(slug: str) -> Rules:
             for kind, entries in read_data(f"{slug}/traits").items()
             for name, fields in entries.items()
         ),
+        tables=Tables(**read_data(f"{slug}/challenges")),
         house=HouseRules(),
     )

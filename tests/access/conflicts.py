@@ -1,15 +1,99 @@
+from characters.services.trackers import move_trackers
 from conflicts.queries.lineup import Side
-from conflicts.services import activations, attention, clashes, combat, conditions, effects, scenes
+from conflicts.services import (
+    activations,
+    attention,
+    challenges,
+    clashes,
+    combat,
+    conditions,
+    effects,
+    items,
+    scenes,
+)
 from conflicts.services.trackers import set_trackers
 from rulebook.play.clash import Basis
-from tests.access.table import MEMBERS, OWNER, OWNER_ACTS, STAFF, STAFF_KNOW, delete, get, post
+from tests.access.table import (
+    MEMBERS,
+    OWNER,
+    OWNER_ACTS,
+    OWNERS_ONLY,
+    STAFF,
+    STAFF_KNOW,
+    STORYTELLERS_ONLY,
+    delete,
+    get,
+    patch,
+    post,
+)
 
 OTHER_ANSWERS = "in 404 ok 403 ok ok"  # the owner has asked the other player
 OTHER_PLAYS = "in 404 ok 404 ok ok"
 
 
+def _challenges(world, scene):
+    staff, hero, rival, hidden = world.storyteller, world.hero, world.rival, world.hidden
+    card = {"text": OWNERS_ONLY, "staff_text": STORYTELLERS_ONLY, "gear": ["reach", "ballistic"]}
+    pike = items.create_item(staff, hero, name="Pike", **card)
+    boxed = items.create_item(staff, name=STORYTELLERS_ONLY)
+    items.create_item(staff, hidden, name=STORYTELLERS_ONLY, gear=["deflecting"])
+    blow = {"attack": "brawl", "throw": "loss"}
+    missed = challenges.settle_challenge(staff, hero, rival, **blow)
+    ambush = challenges.settle_challenge(staff, hidden, hero, **blow)
+    lie = {"traits": ["manipulation"], "against": ["wits"], "throw": "tie"}
+    fooled = challenges.settle_challenge(staff, hero, rival, **lie)
+    proposed = challenges.propose_challenge(world.player, hero, rival, **blow)
+    attack = {"character": hero, "target": rival, **blow}
+    screen = {"character": hero, "scene": scene}
+    return [
+        get("challenges", MEMBERS),
+        get("new-challenge", MEMBERS),
+        get("new-challenge", OWNER, **screen),
+        *(get("new-challenge", OWNER, what=x, **screen) for x in ("attack", "traits", "frenzy")),
+        get("new-challenge", OWNER, what="attack", target=rival, **screen),
+        get("new-challenge", OWNER, what="traits", target=rival, **screen),
+        get("new-challenge", STAFF_KNOW, what="attack", target=hidden, **screen),
+        get("challenge", MEMBERS, missed),
+        get("challenge", OWNER, ambush),
+        get("challenge", OWNER, fooled),
+        post("agree-challenge", OTHER_ANSWERS, proposed),
+        post("drop-challenge", MEMBERS, proposed),
+        get("stock", STAFF, scene),
+        post("add-stock", STAFF, scene, stock="thug", number=2),
+        get("items", MEMBERS),
+        get("new-item", STAFF),
+        post("new-item", STAFF, name="Key"),
+        get("item", OWNER, pike),
+        get("item", STAFF_KNOW, boxed),
+        get("edit-item", STAFF, pike),
+        post("hand-over-item", OWNER, pike, to_staff="yes"),
+        post("wear-item", OWNER, pike, worn="no"),
+        get("api:challenges-list", MEMBERS),
+        post("api:challenges-list", STAFF, **attack),
+        post("api:challenges-preview", STAFF, **attack),
+        post("api:challenges-propose", OWNER, **attack),
+        post("api:challenges-propose", STAFF_KNOW, **attack | {"target": hidden}),
+        get("api:challenges-detail", MEMBERS, missed),
+        get("api:challenges-detail", OWNER, ambush),
+        get("api:challenges-detail", OWNER, fooled),
+        post("api:challenges-agree", OTHER_ANSWERS, proposed),
+        post("api:challenges-drop", MEMBERS, proposed),
+        post("api:scenes-stock", STAFF, scene, stock="thug", number=2),
+        get("api:items-list", MEMBERS),
+        get("api:items-gear", MEMBERS),
+        post("api:items-list", STAFF, name="Key", holder=hero),
+        get("api:items-detail", OWNER, pike),
+        get("api:items-detail", STAFF_KNOW, boxed),
+        patch("api:items-detail", STAFF, pike, name="Halberd"),
+        post("api:items-hand-over", OWNER, pike, to=rival),
+        post("api:items-hand-over", STAFF_KNOW, pike, to=hidden),
+        post("api:items-wear", OWNER, pike, worn=False),
+    ]
+
+
 def _wounds(world):
     hero = set_trackers(world.player, world.hero, {"damage": {"normal": 1}, "stains": 1})
+    move_trackers(world.player, hero, {"tally": 1})
     return [
         post("wound", OWNER, hero, kind="aggravated"),
         post("rouse", OWNER, hero),
@@ -19,6 +103,15 @@ def _wounds(world):
         post("api:characters-rouse", OWNER, hero),
         post("api:characters-mend", OWNER, hero, failed=True),
         post("api:characters-remorse", STAFF, hero, passed=True),
+        post("surge", OWNER, hero),
+        post("api:characters-surge", OWNER, hero),
+        post("throw-tally", OWNER, hero, throw="tie"),
+        post("api:characters-tally", OWNER, hero, throw="loss"),
+        get("feed", OWNER, hero),
+        post("feed", OWNER, hero, amount=1, resonance="choleric"),
+        post("api:characters-feed", OWNER, hero, amount=1),
+        post("beat", "in 404 403 403 refused refused", hero),  # this chronicle has no Beats
+        post("api:characters-beat", "in 404 403 403 400 400", hero),
     ]
 
 
@@ -95,6 +188,7 @@ def rows(world):
         get("sheet-panel", OWNER, hero),
         post("night-tracker", OWNER, hero, tracker="hunger", step=1),
         *_wounds(world),
+        *_challenges(world, scene),
         post("add-condition", OWNER, hero, condition="asleep"),
         post("lift-condition", OWNER, prone),
         get("clashes", STAFF),

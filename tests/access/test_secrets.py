@@ -16,7 +16,8 @@ from characters.models import Character
 from characters.services import games
 from characters.services.sheets import edit_character
 from conflicts.models import Combat, Scene
-from conflicts.services import activations, attention, chance, combat, effects, scenes
+from conflicts.services import activations, attention, chance, combat, effects, items, scenes
+from conflicts.services.challenges import settle_challenge
 from conflicts.services.trackers import wound
 from disciplines.services import actions, drinks
 from tests.access.reading import readable
@@ -41,7 +42,7 @@ class Secrets:
     """The ground for them is laid at once, and `plant` adds nothing but secrets."""
 
     MARKS = ("zz-notes", "zz-grapevine", "zz-column", "zz-effect", "zz-answer", "zz-diary")
-    MARKS += ("Zz-unlisted",)
+    MARKS += ("Zz-unlisted", "zz-armour")
 
     def __init__(self, world, who):
         self.world, self.staff = world, world.storyteller
@@ -73,6 +74,9 @@ class Secrets:
             games.check_in(staff, game, unlisted)
 
         wound(self.fellow, theirs, 1, "aggravated")
+        edit_character(staff, theirs, {"skill:athletics": 4, "skill:brawl": 4}, reason="Trained")
+        items.create_item(staff, theirs, name="zz-armour", gear=["deflecting", "devastating"])
+        settle_challenge(staff, theirs, mine, traits=["wits"], against=["wits"], throw="win")
         edit_character(self.fellow, theirs, {"notes": "zz-diary"})
         drinks.log_drink(self.fellow, theirs, mine, secret=True)
         scheme(theirs, "zz-diary")

@@ -124,7 +124,8 @@ def test_a_storyteller_and_three_phones_play_a_scene(night, browse, monkeypatch)
 
 def test_from_home_to_a_verdict_in_six_taps(night, browse):
     sam = opened(browse, night.storyteller, night.url("home"), phone=True)
-    sam.get_by_role("navigation", name="Main").get_by_role("link", name="Clash").click()
+    sam.get_by_role("navigation", name="Main").get_by_role("link", name="Challenge").click()
+    sam.get_by_role("link", name="Clash of Wills").click()
     tap(sam, "Isolde")
     shows(sam, "Isolde against whom?")
     tap(sam, "Mateo")

@@ -6,20 +6,24 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from characters.models import Character
 from chronicles.core.errors import Conflict, Refused
 from conflicts.models import Deed, Effect
-from conflicts.services import chance, clashes, combat, conditions, effects, scenes
+from conflicts.services import beast, chance, clashes, combat, conditions, effects, scenes
+from conflicts.services.beast import surge
+from conflicts.services.challenges import settle_challenge
 from conflicts.services.night import call_dawn
-from conflicts.services.trackers import wound
+from conflicts.services.trackers import set_trackers, wound
 from rulebook.character.trackers import trackers
-from tests.conflicts.night import EVENING
+from rulebook.play.challenges import THROWS
+from tests.conflicts.night import EVENING, Night
 
 pytestmark = pytest.mark.slow
 NUMBER = st.integers(0, 11)
@@ -70,6 +74,14 @@ def test_a_night_of_anything(night, clock):
         @rule(who=NUMBER, amount=st.integers(1, 5), kind=st.sampled_from(["normal", "aggravated"]))
         def hurt(self, who, amount, kind):
             wound(staff, pick([night.isolde, night.jenny], who), amount, kind)
+
+        @rule(who=NUMBER, throw=st.sampled_from(THROWS), surging=st.booleans())
+        def punch(self, who, throw, surging):
+            with suppress(Conflict, Refused):
+                if surging:
+                    surge(staff, night.selene)
+                victim = pick([night.isolde, night.jenny], who)
+                settle_challenge(staff, night.selene, victim, attack="brawl", throw=throw)
 
         @rule(seconds=st.sampled_from([1, 7, 1800, 40_000]))
         def wait(self, seconds):
@@ -149,3 +161,48 @@ def test_a_night_of_anything(night, clock):
                     assert not dawns.filter(created_at__gt=x.began_at).exists()
 
     run_state_machine_as_test(Play, settings=settings(max_examples=25, stateful_step_count=25))
+
+
+STEPS = st.sampled_from(["punch", "wound", "mend", "surge", "feed", "rouse", "stain", "remorse"])
+
+
+@pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
+def test_undoing_everything_restores_every_tracker(db, ruleset):
+    night = Night(ruleset)
+    staff, cast = night.storyteller, [night.isolde, night.mateo, night.jenny]
+    kinds, won = night.rules.ruleset.damage_kinds, {"succeeded": True, "override": "Yes"}
+    acts = {
+        "punch": lambda who, n: settle_challenge(staff, night.selene, who, attack="brawl", **won),
+        "wound": lambda who, n: wound(staff, who, n, kinds[n % len(kinds)]),
+        "mend": lambda who, n: beast.mend(staff, who),
+        "surge": lambda who, n: surge(staff, who),
+        "feed": lambda who, n: beast.feed(staff, who, n),
+        "rouse": lambda who, n: beast.rouse(staff, who, failed=True),
+        "stain": lambda who, n: set_trackers(staff, who, {"stains": n}),
+        "remorse": lambda who, n: beast.record_remorse(staff, who, passed=False),
+    }
+
+    def standing():
+        found = Character.objects.order_by("name")
+        return [(x.trackers, x.traits, x.conditions.current().count()) for x in found]
+
+    before = standing()
+
+    @settings(max_examples=15)
+    @given(
+        st.lists(
+            st.tuples(STEPS, st.sampled_from(cast), st.integers(1, 5)), min_size=8, max_size=20
+        )
+    )
+    def play_and_undo(steps):
+        savepoint = transaction.savepoint()
+        for step, who, number in steps:
+            with suppress(Conflict, Refused, ValidationError):
+                acts[step](who, number)
+        for deed in Deed.objects.filter(kind="act"):
+            night.undo(deed)
+        after = standing()
+        transaction.savepoint_rollback(savepoint)
+        assert after == before
+
+    play_and_undo()

@@ -21,7 +21,7 @@ def test_a_power_in_lotn_is_recorded_and_not_rolled(night):
     )
     use = reply.json()
     assert (reply.status_code, use["status"], use["succeeded"]) == (201, "done", True)
-    assert (use["pool"], use["opposing_pool"]) == (None, None)
+    assert (use["pool"], use["opposing_pool"], use["dice"]) == (1, 2, None)
     (effect,) = use["effects"]
     assert (effect["user"], effect["target"]) == (str(night.isolde.pk), str(night.jenny.pk))
     assert (effect["ends_on"], effect["ends_at"]) == ("clock", "2026-01-15T23:00:00+01:00")

@@ -23,6 +23,7 @@ from exchange.reading.cells import short
 from exchange.reading.limits import Unreadable
 from rulebook.core.dice import Part, Roll
 from rulebook.learning.prices import Purchase
+from rulebook.play.challenges import Attempt
 from rulebook.play.clash import Basis
 
 AN_ID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -49,6 +50,9 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
         "paid": dict[str, int],
         "terms": list[Part],
         "resistance": list[Part],
+        "opposing": list[Part],
+        "attempt": Attempt,
+        "gear": list[str],
         "throws": list[Roll],
     }.items()
 }

@@ -1,0 +1,47 @@
+from django.db import models
+
+from characters.models import Character
+from chronicles.models import Member
+from chronicles.models.watched import WatchedQuerySet
+from conflicts.models.deeds import NightRecord, own_ids
+from rulebook.rulesets.rules import Rules
+from rulebook.rulesets.tables import Gear
+
+
+class ItemQuerySet(WatchedQuerySet["Item"]):
+    def visible_to(self, member: Member) -> "ItemQuerySet":
+        found = self.filter(chronicle_id=member.chronicle_id)
+        return found if member.is_storyteller else found.filter(holder__in=own_ids(member))
+
+
+class Item(NightRecord):
+    """A numbered card. With no holder it is in the storytellers' box."""
+
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=80)
+    text = models.TextField(blank=True)
+    staff_text = models.TextField(blank=True)
+    gear = models.JSONField(default=list, blank=True)  # slugs of the ruleset's
+    holder = models.ForeignKey(Character, models.PROTECT, null=True, blank=True, related_name="+")
+    # Armour can hinder, so it does not count until its holder has put it on.
+    worn = models.BooleanField(default=False)
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["chronicle", "number"], name="item_number")]
+
+    def __str__(self) -> str:
+        return f"#{self.number} {self.name}"
+
+    def figures(self, rules: Rules) -> dict[str, Gear]:
+        return {slug: rules.tables.gear[slug] for slug in self.gear if slug in rules.tables.gear}
+
+    def weapon(self, rules: Rules, attack: str) -> tuple[str, ...]:
+        """Its gear for that attack. Empty unless every quality of a weapon allows the attack."""
+        wielded = {slug: x for slug, x in self.figures(rules).items() if x.attacks}
+        return tuple(wielded) if all(attack in x.attacks for x in wielded.values()) else ()
+
+    def protection(self, rules: Rules) -> list[str]:
+        return [slug for slug, x in self.figures(rules).items() if not x.attacks]

@@ -1,0 +1,139 @@
+"""A challenge is who, what and on whom, and then one screen with the pools."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from characters.models import Character
+from chronicles.core.services import parse
+from chronicles.core.web.pages import done, page, posted, show, to
+from chronicles.core.web.paging import paged
+from chronicles.models import Member
+from conflicts.forms.challenges import KINDS, DiceForm, TermsForm
+from conflicts.forms.clash import ids
+from conflicts.models import Challenge, Item, Scene
+from conflicts.pages.base import gone, outcome, override, questions, ruling, tap, tap_on
+from conflicts.pages.powers import who_might
+from conflicts.queries import board, parties, phone, sight
+from conflicts.queries.reports import ChallengeReport
+from conflicts.queries.situation import current_scene
+from conflicts.services import challenges
+from rulebook.play.challenges import Attempt
+
+
+def _asked(request: HttpRequest, name: str, allowed: Any) -> Any:
+    """The record that the address names, if it names one."""
+    if not request.GET.get(name):
+        return None
+    return get_object_or_404(allowed, pk__in=ids([request.GET[name]]))
+
+
+def _way_back(member: Member, scene_id: UUID | None) -> str:
+    on_board = member.is_storyteller and scene_id
+    return to(member, "scene", scene_id) if on_board else to(member, "tonight")
+
+
+def _report(request: HttpRequest, member: Member, challenge: Challenge) -> str:
+    """Dice, and a target who has gone down, get a page. Anything else is a message."""
+    report, target = ChallengeReport(member, challenge), challenge.target
+    down = challenge.damage and target and not target.wounds(member.rules).left
+    if report.rolls or (down and member.is_storyteller):
+        return to(member, "challenge", challenge.pk)
+    if challenge.deed:
+        messages.success(request, f"{challenge.tried.name}: {report.verdict}.")
+    return _way_back(member, challenge.scene_id)
+
+
+def _record(
+    request: HttpRequest, member: Member, dice: DiceForm, scene: Scene | None, **terms: Any
+) -> Challenge:
+    terms |= outcome(request)
+    if not member.is_storyteller:
+        return challenges.propose_challenge(member, **terms)
+    typed = dice.cleaned_data if member.rules.ruleset.rolls_dice else {}
+    return challenges.settle_challenge(member, scene=scene, **terms, **typed, **ruling(request))
+
+
+def _screen(
+    request: HttpRequest, member: Member, character: Character, scene: Scene | None
+) -> HttpResponse:
+    rules, what, staff = member.rules, request.GET.get("what"), member.is_storyteller
+    state = parties.states_of(rules, [character])[character.pk]
+    party, items = parties.party(character, state), list(Item.objects.filter(holder=character))
+    context: dict[str, Any] = {"character": character, "scene": scene, "what": what}
+    attacks = parties.attack_options(rules, party, items)
+    if what not in KINDS:
+        context |= {"attacks": attacks, "powers": phone.powers(rules, character, state)}
+        return show(request, "conflicts/what.html", None, **context)
+
+    allowed = sight.present_in(member, None if staff else scene)
+    target = _asked(request, "target", allowed) if what in ("attack", "traits") else None
+    found = sight.present_in(member, scene).active() if scene else []
+    found = sight.candidates(member, request.GET.get("q", "")) if staff and not scene else found
+    others = [x for x in dict.fromkeys([*found, target]) if x and x != character]
+    if what == "attack" and not target:
+        people = board.people(member, others, ()).values() if staff else None
+        context |= {"others": others, "people": people, "more": getattr(found, "has_next", False)}
+        return show(request, "conflicts/whom.html", None, **context)
+
+    form, dice = (
+        TermsForm(request.GET, member, character, attacks, others),
+        DiceForm(posted(request)),
+    )
+    if form.is_valid():
+        terms = form.attempt()
+        item = terms.pop("item", None)
+        if dice.is_valid():
+            with dice.catching():
+                sides = {"character": character, "target": target, "item": item}
+                made = _record(request, member, dice, scene, **sides, **terms)
+                return done(request, "", _report(request, member, made))
+        try:
+            matchup = parties.match(member, character, target, parse(Attempt, terms), item, scene)
+            context["matchup" if staff else "own"] = matchup if staff else matchup.pools.own
+            context |= {"tried": matchup.tried, "warnings": matchup.refusals}
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+    context |= {"form": form, "dice": dice, "target": target, **questions(dice.refusals)}
+    return show(request, "conflicts/new_challenge.html", None, **context)
+
+
+@page()
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        scene = _asked(request, "scene", Scene.objects.visible_to(member))
+        if not (character := _asked(request, "character", sight.in_play(member))):
+            found = who_might(request, member, scene)
+            return show(request, "conflicts/challenger.html", characters=found, scene=scene)
+        scene = (member.is_storyteller and scene) or current_scene(character)
+        return _screen(request, member, character, scene)
+    except Http404:
+        return gone(request, to(member, "tonight"))
+
+
+@page()
+def past(request: HttpRequest, member: Member) -> HttpResponse:
+    found = paged(request, Challenge.objects.visible_to(member).with_names())
+    reports = [ChallengeReport(member, x) for x in found]
+    return show(request, "conflicts/challenges.html", page=found, challenges=reports)
+
+
+@page()
+def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    found = get_object_or_404(Challenge.objects.visible_to(member).with_names(), pk=id)
+    context = {"report": ChallengeReport(member, found), "back": _way_back(member, found.scene_id)}
+    if member.is_storyteller and found.target and found.damage_kind:
+        context["person"] = board.people(member, [found.target], ())[found.target.pk]
+    return show(request, "conflicts/challenge.html", None, **context)
+
+
+@tap()
+def agree(request: HttpRequest, member: Member, id: UUID) -> str:
+    return _report(request, member, challenges.agree(member, Challenge(pk=id), override(request)))
+
+
+drop = tap_on(Challenge, challenges.drop_challenge)

@@ -1,0 +1,164 @@
+"""The sides of a challenge as they stand, and what each could try."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.queries import story
+from chronicles.models import Member
+from conflicts.models import Condition, Effect, Item, Scene
+from conflicts.queries.sight import hidden_from
+from rulebook.core.dice import Part
+from rulebook.core.refusals import Refusal
+from rulebook.core.words import title
+from rulebook.learning.checks import check_active, check_not_own
+from rulebook.play import challenges
+from rulebook.play.challenges import Attempt, Party, Pools, Result
+from rulebook.play.pools import Pool, State
+from rulebook.rulesets import describe
+from rulebook.rulesets.rules import Rules
+
+
+def state_from(
+    rules: Rules,
+    character: Character,
+    conditions: Iterable[Condition],
+    effects: Iterable[Effect],
+    items: Iterable[Item],
+) -> State:
+    """A secret effect does not count, since she would read it in her own pool."""
+    powers = {x.power for x in effects if x.revealed}
+    worn = {slug for x in items if x.worn for slug in x.protection(rules)}
+    return State(character.trackers, {x.slug for x in conditions}, powers, worn)
+
+
+def states_of(rules: Rules, characters: Collection[Character]) -> dict[UUID, State]:
+    conditions, effects, items = defaultdict(list), defaultdict(list), defaultdict(list)
+    for condition in Condition.objects.current().filter(character__in=characters):
+        conditions[condition.character_id].append(condition)
+    for effect in Effect.objects.running().filter(target__in=characters):
+        effects[effect.target_id].append(effect)
+    for item in Item.objects.filter(holder__in=characters, worn=True):
+        items[item.holder_id].append(item)
+    return {
+        x.pk: state_from(rules, x, conditions[x.pk], effects[x.pk], items[x.pk]) for x in characters
+    }
+
+
+def party(character: Character, state: State) -> Party:
+    touchstones = story.items(character.details, "touchstones")
+    return Party(character.name, character.sheet, state, len(touchstones))
+
+
+@dataclass(frozen=True)
+class AttackOption:
+    attack: str
+    item: Item | None
+    pool: Pool
+
+    @property
+    def key(self) -> str:
+        return f"{self.attack}:{self.item.number}" if self.item else self.attack
+
+    @property
+    def name(self) -> str:
+        return f"{self.item.name} ({title(self.attack)})" if self.item else title(self.attack)
+
+
+def attack_options(rules: Rules, who: Party, items: Iterable[Item]) -> list[AttackOption]:
+    """With the weapons that she holds, and then without. The likeliest comes first."""
+    ways: list[tuple[str, Item | None, tuple[str, ...]]] = [
+        (slug, item, weapon)
+        for item in items
+        for slug in rules.tables.attacks
+        if (weapon := item.weapon(rules, slug))
+    ]
+    ways += [(slug, None, ()) for slug, x in rules.tables.attacks.items() if x.offered]
+    found = [
+        AttackOption(slug, item, challenges.own_pool(rules, who, Attempt(attack=slug, weapon=gear)))
+        for slug, item, gear in ways
+    ]
+    return sorted(found, key=lambda x: -x.pool.size if x.item else 100)
+
+
+def common_pools(rules: Rules, who: Party, items: Iterable[Item]) -> list[tuple[str, Pool]]:
+    found = [(x.name, x.pool) for x in attack_options(rules, who, items)]
+    found.append((_("Defence"), challenges.defence(rules, who, "brawl")))
+    if who.sheet.creature == "vampire":
+        found.append((_("Frenzy"), challenges.own_pool(rules, who, Attempt(frenzy=True))))
+    return found
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Both pools are here whoever asks, so only staff may be shown more than `pools.own`."""
+
+    rules: Rules
+    character: Character
+    target: Character | None
+    tried: Attempt
+    pools: Pools
+    refusals: list[Refusal]
+
+    @property
+    def parts(self) -> list[Part]:
+        """What she throws or rolls."""
+        return (
+            challenges.dice(self.pools) if self.rules.ruleset.rolls_dice else self.pools.own.parts
+        )
+
+    @property
+    def lines(self) -> list[str]:
+        """What the buttons show: see `chronicles.core.shown`."""
+        sides = ((self.character, self.pools.own), (self.target, self.pools.opposing))
+        return [f"{who or _('Against')}: {describe.terms(x.parts)}" for who, x in sides if x.parts]
+
+    @property
+    def outcomes(self) -> dict[str, Result | None]:
+        throws = () if self.rules.ruleset.rolls_dice else challenges.THROWS
+        return {throw: challenges.thrown(self.rules, self.pools, throw) for throw in throws}
+
+
+def _armed_with(rules: Rules, character: Character, tried: Attempt, item: Item) -> Attempt:
+    if item.holder_id != character.pk or not (weapon := item.weapon(rules, tried.attack)):
+        raise ValidationError({"item": _("They hold no such weapon for that attack.")})
+    return tried.model_copy(update={"weapon": weapon})
+
+
+def _is_there(member: Member, who: Character, target: Character, scene: Scene | None) -> bool:
+    if not member.is_storyteller:  # a player is offered only those whom they can see
+        return True
+    here = not scene or scene.presences.filter(character=target).exists()
+    return here and target.pk not in hidden_from(member, [who.pk])
+
+
+def match(
+    member: Member,
+    character: Character,
+    target: Character | None,
+    tried: Attempt,
+    item: Item | None = None,
+    scene: Scene | None = None,
+) -> Matchup:
+    rules, both = member.rules, [x for x in (character, target) if x]
+    tried = _armed_with(rules, character, tried, item) if item else tried
+    if faults := dict(challenges.faults(rules, tried, bool(target))):
+        raise ValidationError(faults)
+    if target == character:
+        raise ValidationError({"target": _("Choose somebody else.")})
+    states = states_of(rules, both)
+    own, *other = (party(x, states[x.pk]) for x in both)
+    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
+    there = not target or _is_there(member, character, target, scene)
+    broken = [
+        *(refusal for x in both for refusal in check_active(x.name, x.is_active)),
+        *check_not_own(bool(tried.breaking_point) and character.is_played_by(member)),
+        *challenges.refusals(rules, own, tried, forms.exists(), there),
+    ]
+    pools = challenges.pools(rules, own, tried, next(iter(other), None))
+    return Matchup(rules, character, target, tried, pools, broken)

@@ -1,0 +1,157 @@
+"""Rouse checks and what they buy, feeding, Remorse and Beats."""
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.services.awards import award_xp
+from characters.services.trackers import tracker_of
+from chronicles.core.errors import Conflict
+from chronicles.core.services import service
+from chronicles.core.shown import check_shown
+from chronicles.models import Member, Role
+from conflicts.models import Condition, Deed
+from conflicts.queries.situation import current_scene, is_fighting
+from conflicts.queries.wording import remorse_lines, tally_lines
+from conflicts.services import chance
+from conflicts.services.conditions import begin_condition
+from conflicts.services.deeds import close, record
+from conflicts.services.trackers import allowed, lose_humanity, move, reloaded
+from rulebook.core.words import no_such
+from rulebook.learning.checks import check_not_own
+from rulebook.play import harm
+from rulebook.play.challenges import THROWS
+from rulebook.play.pools import SURGE
+
+RESONANCE = "resonance-"  # how the Condition that notes her last meal begins
+
+
+def _check(member: Member, character: Character, failed: bool | None) -> dict[str, int]:
+    """The cost of one Rouse check. `failed` was thrown by hand."""
+    failures = None if failed is None else int(failed)
+    return harm.rouse_cost(member.rules, 1, failures, is_fighting(character), chance.source)
+
+
+@service(Role.PLAYER)
+def rouse(
+    member: Member, character: Character, failed: bool | None = None, override: str = ""
+) -> Deed:
+    character = reloaded(member, character)
+    tracker_of(member.rules, character, "hunger")
+    broken = harm.check_rouse(character.name, character.counters(member.rules))
+    overruling, cost = (
+        allowed(member, character, broken, override),
+        _check(member, character, failed),
+    )
+    what = _("%s failed a Rouse check") if cost.get("hunger") else _("%s passed a Rouse check")
+    return move(member, character, cost, "" if "tally" in cost else what % character, overruling)
+
+
+@service(Role.PLAYER)
+def surge(
+    member: Member, character: Character, failed: bool | None = None, override: str = ""
+) -> Deed:
+    """For one Rouse check, her next pool is larger."""
+    character = reloaded(member, character)
+    tracker_of(member.rules, character, "hunger")
+    if Condition.objects.current().filter(character=character, slug=SURGE).exists():
+        raise Conflict(_("%(name)s has a Blood Surge waiting already.") % {"name": character})
+    broken = harm.check_rouse(character.name, character.counters(member.rules))
+    overruling, cost = (
+        allowed(member, character, broken, override),
+        _check(member, character, failed),
+    )
+    deed = move(member, character, cost, _("%s made a Blood Surge") % character, overruling)
+    begin_condition(deed, character, SURGE)
+    return deed
+
+
+def spend_surge(deed: Deed, character: Character) -> None:
+    close(deed, Condition.objects.filter(character=character, slug=SURGE))
+
+
+@service(Role.PLAYER)
+def mend(
+    member: Member, character: Character, failed: bool | None = None, override: str = ""
+) -> Deed:
+    """For one Rouse check, or one Vitae."""
+    rules, character = member.rules, reloaded(member, character)
+    tracker_of(rules, character, rules.ruleset.fuel)
+    if not (healed := harm.mending(rules, character.sheet, character.wounds(rules))):
+        raise Conflict(_("%(name)s has no wound that mends this way.") % {"name": character})
+    broken = harm.check_mend(rules, character.name, character.sheet, character.counters(rules))
+    overruling = allowed(member, character, broken, override)
+    cost = _check(member, character, failed) if rules.ruleset.fuel == "hunger" else {"vitae": -1}
+    by = {kind: -boxes for kind, boxes in healed.items()} | cost
+    return move(member, character, by, _("%s mended") % character, overruling)
+
+
+@service(Role.PLAYER)
+def throw_tally(member: Member, character: Character, throw: str, shown: str | None = None) -> Deed:
+    """One throw for all the Rouse checks of a turn."""
+    if throw not in THROWS:
+        raise ValidationError({"throw": no_such(throw)})
+    character = reloaded(member, character)
+    if not (tally := character.counters(member.rules).get("tally")):
+        raise Conflict(_("%(name)s has no Rouse checks tallied.") % {"name": character})
+    check_shown(shown, tally_lines(tally))
+    lost = harm.tally_is_lost(member.rules, tally, throw)
+    what = (
+        _("%s failed the turn’s Rouse checks") if lost else _("%s passed the turn’s Rouse checks")
+    )
+    return move(member, character, {"hunger": int(lost), "tally": -tally}, what % character)
+
+
+@service(Role.PLAYER)
+def feed(
+    member: Member,
+    character: Character,
+    amount: int,
+    resonance: str = "",
+    killed: bool = False,
+    override: str = "",
+) -> Deed:
+    """`amount` is the Hunger slaked, or the Vitae taken."""
+    rules, character = member.rules, reloaded(member, character)
+    tracker_of(rules, character, rules.ruleset.fuel)
+    if resonance and resonance not in rules.ruleset.resonances:
+        raise ValidationError({"resonance": no_such(resonance)})
+    overruling = allowed(member, character, (), override)
+    by = harm.feeding(rules, character.sheet, character.counters(rules), amount, killed)
+    what = (_("%s fed, and killed") if killed else _("%s fed")) % character
+    what += f" ({rules.ruleset.resonances[resonance]})" if resonance else ""
+    deed = move(member, character, by, what, overruling)
+    close(deed, Condition.objects.filter(character=character, slug__startswith=RESONANCE))
+    if resonance:
+        begin_condition(deed, character, RESONANCE + resonance)
+    return deed
+
+
+@service(Role.STORYTELLER)
+def record_remorse(
+    member: Member, character: Character, passed: bool, override: str = "", shown: str | None = None
+) -> Deed:
+    """Either way her Stains are cleared. Failing also costs one Humanity."""
+    character = reloaded(member, character)
+    if not (stains := character.level(member.rules, "stains")):
+        raise Conflict(_("%(name)s has no Stains.") % {"name": character})
+    check_shown(shown, remorse_lines(stains))
+    overruling = allowed(member, character, check_not_own(character.is_played_by(member)), override)
+    failed = _("%s failed a Remorse test, and lost Humanity")
+    what = _("%s passed a Remorse test") if passed else failed
+    deed = move(member, character, {"stains": -stains}, what % character, overruling)
+    if not passed:
+        lose_humanity(deed, character, _("Failed a Remorse test"), overruling)
+    return deed
+
+
+@service(Role.STORYTELLER)
+def award_beat(member: Member, character: Character, override: str = "") -> Deed:
+    ruleset, character = member.rules.ruleset, reloaded(member, character)
+    if not ruleset.beats:
+        raise ValidationError(_("%s has no such thing.") % ruleset.name)
+    overruling = allowed(member, character, (), override)
+    text = _("%s took a Beat") % character
+    deed = record(member, text, current_scene(character), overruling=overruling)
+    award_xp(member, [character.pk], 100 // ruleset.beats, _("A Beat"), override, deed=deed.number)
+    return deed

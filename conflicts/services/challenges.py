@@ -1,0 +1,180 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from characters.models import Character
+from chronicles.core.errors import Conflict
+from chronicles.core.services import Overruling, enforce, parse, reload_visible, service
+from chronicles.core.shown import check_shown
+from chronicles.models import Member, Role
+from conflicts.models import Challenge, Deed, Item, Scene
+from conflicts.queries.parties import Matchup, match
+from conflicts.queries.sight import in_play, is_unseen, present_in
+from conflicts.queries.situation import current_scene
+from conflicts.queries.wording import result_text
+from conflicts.services import chance
+from conflicts.services.attention import direct_attention
+from conflicts.services.beast import spend_surge
+from conflicts.services.conditions import begin_condition
+from conflicts.services.deeds import open_scene, pay, record
+from conflicts.services.scenes import bring_into_scene
+from conflicts.services.trackers import deal_damage, lose_humanity
+from rulebook.play import challenges as rule
+from rulebook.play.challenges import Attempt, Result
+
+A_PLAYERS = {"attack", "traits", "against", "spend_willpower", "throw"}
+
+
+def _result(matchup: Matchup) -> Result:
+    if result := rule.result(matchup.rules, matchup.pools, matchup.tried, chance.source):
+        return result
+    if matchup.tried.throw:
+        raise ValidationError({"difficulty": _("A tie compares the pools. Give the other one.")})
+    raise ValidationError({"throw": _("Say how the throw went.")})
+
+
+def _text(matchup: Matchup, result: Result) -> str:
+    who = " → ".join(str(x) for x in (matchup.character, matchup.target) if x)
+    parts = [result_text(matchup.rules, result, matchup.pools.damage_kind)]
+    parts += [ngettext("%d success", "%d successes", n) % n for _dice, n in result.rolls[:1]]
+    return f"{who}, {matchup.tried.name}: {'; '.join(parts)}"
+
+
+def _new(member: Member, matchup: Matchup, scene: Scene | None, openly: bool) -> Challenge:
+    return Challenge(
+        chronicle_id=member.chronicle_id,
+        scene=scene,
+        character=matchup.character,
+        target=matchup.target,
+        attempt=matchup.tried.model_dump(mode="json", exclude_defaults=True),
+        openly=openly,
+    )
+
+
+def _follow(deed: Deed, challenge: Challenge, matchup: Matchup, overruling: Overruling) -> None:
+    who, target, tried, pools = matchup.character, matchup.target, matchup.tried, matchup.pools
+    pay(deed, who, {"willpower": -tried.spend_willpower})
+    for side, pool in ((who, pools.own), (target, pools.opposing)):
+        if side and pool.surged:
+            spend_surge(deed, side)
+    if target and tried.attack:
+        secret = target if challenge.anonymous else None
+        direct_attention(deed, who, target, "attack", secret_from=secret)
+        deal_damage(deed, target, challenge.damage, pools.damage_kind)
+    if condition := rule.aftermath(matchup.rules, tried, bool(challenge.succeeded)):
+        begin_condition(deed, who, condition)
+    if tried.breaking_point and not challenge.succeeded:
+        lose_humanity(deed, who, _("Failed at a breaking point"), overruling)
+
+
+def _carry_out(
+    member: Member, challenge: Challenge, matchup: Matchup, overruling: Overruling
+) -> Challenge:
+    result, pools, scene = _result(matchup), matchup.pools, challenge.scene
+    deed = record(member, _text(matchup, result), scene, overruling=overruling)
+    challenge.status, challenge.deed = Challenge.Status.DONE, deed
+    challenge.terms, challenge.opposing = pools.own.parts, pools.opposing.parts
+    challenge.succeeded, challenge.critical = result.succeeded, result.critical
+    challenge.damage, challenge.damage_kind = result.damage, pools.damage_kind
+    challenge.throws = list(result.rolls)
+    if combat := scene and scene.combat():
+        challenge.combat, challenge.turn = combat, combat.turn
+    challenge.save()
+    _follow(deed, challenge, matchup, overruling)
+    return challenge
+
+
+@service(Role.STORYTELLER)
+def settle_challenge(
+    member: Member,
+    /,
+    character: Character,
+    target: Character | None = None,
+    *,
+    item: Item | None = None,
+    scene: Scene | None = None,
+    override: str = "",
+    shown: str | None = None,
+    **attempt: Any,
+) -> Challenge:
+    """`attempt` is as in `Attempt`. A target knows of an attack, and of nothing else."""
+    cast = Character.objects.open_to(member)
+    character, target = reload_visible(cast, character), target and reload_visible(cast, target)
+    item = item and reload_visible(Item.objects.visible_to(member), item)
+    scene = (
+        open_scene(member, scene) if scene else current_scene(character, *filter(None, [target]))
+    )
+    matchup = match(member, character, target, parse(Attempt, attempt), item, scene)
+    check_shown(shown, matchup.lines)
+    overruling = enforce(member, matchup.refusals, override)
+    if scene and character.is_active:
+        bring_into_scene(member, scene, [character])
+    challenge = _new(member, matchup, scene, openly=bool(matchup.tried.attack))
+    challenge.anonymous = bool(target and is_unseen(member, character, [target]))
+    return _carry_out(member, challenge, matchup, overruling)
+
+
+@service(Role.PLAYER)
+def propose_challenge(
+    member: Member,
+    /,
+    character: Character,
+    target: Character | None = None,
+    *,
+    item: Item | None = None,
+    **attempt: Any,
+) -> Challenge:
+    """It waits until the target's player agrees. A roll against nobody is made at once."""
+    character, tried = reload_visible(in_play(member), character), parse(Attempt, attempt)
+    if tried.model_dump(exclude_defaults=True).keys() - A_PLAYERS:
+        raise PermissionDenied(_("Only a storyteller records results, modifiers and difficulties."))
+    scene = current_scene(character)
+    if target and not scene:
+        raise Conflict(_("Join a scene first, or ask a storyteller to record it."))
+    target = target and reload_visible(present_in(member, scene), target)
+    item = item and reload_visible(Item.objects.visible_to(member), item)
+    matchup = match(member, character, target, tried, item)
+    overruling = enforce(member, matchup.refusals)
+    challenge = _new(member, matchup, scene, openly=True)
+    if not target and member.rules.ruleset.rolls_dice:
+        return _carry_out(member, challenge, matchup, overruling)
+    if not (target and (tried.attack or tried.against)):
+        raise ValidationError(
+            {"against": _("Choose whom it is against, and with what they resist.")}
+        )
+    if not (tried.throw or member.rules.ruleset.rolls_dice):
+        raise ValidationError({"throw": _("Say how the throw went.")})
+    earlier = Challenge.objects.filter(character=character, status=Challenge.Status.PENDING)
+    earlier.update(status=Challenge.Status.WITHDRAWN)
+    challenge.save()
+    return challenge
+
+
+def _pending(member: Member, challenge: Challenge) -> Challenge:
+    challenge = reload_visible(Challenge.objects.visible_to(member).with_names(), challenge)
+    if not challenge.is_pending:
+        raise Conflict(_("That has been settled already."))
+    return challenge
+
+
+@service(Role.PLAYER)
+def agree(member: Member, challenge: Challenge, override: str = "") -> Challenge:
+    challenge = _pending(member, challenge)
+    if not (challenge.target and challenge.target.is_open_to(member)):
+        raise PermissionDenied(_("The other player or a storyteller has to agree to that."))
+    matchup = match(member, challenge.character, challenge.target, challenge.tried)
+    if matchup.refusals and not member.is_storyteller:  # they are the other player's secret
+        raise Conflict(_("This one needs a storyteller."))
+    return _carry_out(member, challenge, matchup, enforce(member, matchup.refusals, override))
+
+
+@service(Role.PLAYER)
+def drop_challenge(member: Member, challenge: Challenge) -> Challenge:
+    """Its player withdraws it, or the other side turns it down."""
+    challenge = _pending(member, challenge)
+    own = challenge.character.is_played_by(member)
+    challenge.status = Challenge.Status.WITHDRAWN if own else Challenge.Status.DECLINED
+    challenge.save(update_fields=["status"])
+    return challenge

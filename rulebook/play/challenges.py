@@ -1,0 +1,285 @@
+"""A challenge: the two pools, and what a throw or a roll between them comes to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Literal
+
+from rulebook.character.sheet import Sheet, kind_of
+from rulebook.core.dice import EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll
+from rulebook.core.refusals import Refusal, refuse
+from rulebook.core.words import _, no_such, title
+from rulebook.play import bodies
+from rulebook.play.clash import rated
+from rulebook.play.pools import Pool, State, pool_of, term, terms, willpower
+from rulebook.rulesets.catalogue import Value
+from rulebook.rulesets.rules import Rules
+
+THROWS = ("win", "tie", "loss")
+
+
+@dataclass(frozen=True)
+class Party:
+    name: str
+    sheet: Sheet
+    state: State = field(default_factory=State)
+    touchstones: int = 0
+
+
+class Attempt(Value):
+    """What is tried: an attack, some traits, a frenzy or a breaking point. And how it went."""
+
+    attack: str = ""
+    weapon: tuple[str, ...] = ()  # gear
+    traits: tuple[str, ...] = ()
+    against: tuple[str, ...] = ()
+    frenzy: bool = False
+    breaking_point: int | None = None  # its level
+    difficulty: int | None = None
+    modifier: int = 0
+    target_modifier: int = 0
+    spend_willpower: bool = False
+
+    throw: Literal["win", "tie", "loss"] | None = None
+    successes: int | None = None  # of real dice
+    target_successes: int | None = None
+    succeeded: bool | None = None  # decided at the table
+
+    @property
+    def name(self) -> str:
+        if self.attack:
+            return _("Attack with %s") % title(self.attack)
+        if self.traits:
+            return " + ".join(map(title, self.traits))
+        return _("Resisting frenzy") if self.frenzy else _("A breaking point")
+
+
+@dataclass(frozen=True)
+class Pools:
+    own: Pool
+    opposing: Pool = field(default_factory=Pool)  # empty where nothing opposes it
+    damage_kind: str = ""  # of an attack
+
+    @property
+    def margin(self) -> int:
+        """What weapons and powers add to a hit, less armour."""
+        return self.own.sum_of("damage") - self.opposing.sum_of("armour")
+
+    @property
+    def resistance(self) -> list[Part]:
+        return as_resistance(self.opposing.parts) if self.damage_kind else []
+
+
+@dataclass(frozen=True)
+class Result:
+    succeeded: bool
+    critical: bool = False
+    damage: int = 0
+    rolls: Sequence[Roll] = ()  # hers, and then the target's in a contest
+
+
+def as_resistance(defence: Sequence[Part]) -> list[Part]:
+    """Where dice are rolled, Defence comes off the attacker's."""
+    points = sum(part.dice for part in defence)
+    return [Part(_("Target’s Defence"), -points)] if points > 0 else []
+
+
+def faults(rules: Rules, tried: Attempt, targeted: bool) -> Iterator[tuple[str, str]]:
+    """Field and message for whatever makes no challenge."""
+    ruleset, tables = rules.ruleset, rules.tables
+    if sum(map(bool, (tried.attack, tried.traits, tried.frenzy, tried.breaking_point))) != 1:
+        yield "traits", _("Say what is tried: an attack, some traits, frenzy or a breaking point.")
+    traits = [*ruleset.attribute_slugs, *ruleset.skill_slugs, *rules.disciplines]
+    for name in ("traits", "against"):
+        yield from ((name, no_such(x)) for x in getattr(tried, name) if x not in traits)
+    if tried.attack and tried.attack not in tables.attacks:
+        yield "attack", _("Attack with one of these: %s.") % ", ".join(tables.attacks)
+    for slug in tried.weapon:
+        if slug not in tables.gear:
+            yield "weapon", no_such(slug)
+        elif tried.attack not in tables.gear[slug].attacks:
+            yield "weapon", _("%s is not a weapon for that attack.") % tables.gear[slug].name
+    if (tried.attack or tried.against) and not targeted:
+        yield "target", _("Choose whom it is against.")
+    if (tried.frenzy or tried.breaking_point) and targeted:
+        yield "target", _("That is against nobody else.")
+    if tried.against and (tried.difficulty is not None or not tried.traits):
+        yield "against", _("Give these only with traits, and in place of a difficulty.")
+    if tried.attack and tried.difficulty is not None:
+        yield "difficulty", _("An attack is against the target’s defence. Give a modifier.")
+    if tried.spend_willpower and (tried.frenzy or tried.breaking_point):
+        yield "spend_willpower", _("Willpower adds no dice to this.")
+    foreign = ["throw", "difficulty"]
+    if not ruleset.rolls_dice:
+        foreign = ["successes", "target_successes", "breaking_point", "spend_willpower"]
+    for name in foreign:
+        if getattr(tried, name) is not Attempt.model_fields[name].default:
+            yield name, _("%s has no such thing.") % ruleset.name
+
+
+def refusals(
+    rules: Rules, party: Party, tried: Attempt, transformed: bool, there: bool
+) -> Iterator[Refusal]:
+    if not bodies.can_act(True, party.state.conditions):
+        message = _("%(name)s cannot act. Lift that Condition first.")
+        yield refuse("cannot-act", message, name=party.name)
+    if not there:
+        message = _("As far as %(user)s can tell, that target is not there. Choose another.")
+        code = "no-line-of-sight" if rules.ruleset.needs_line_of_sight else "not-present"
+        yield refuse(code, message, user=party.name)
+    if transformed and _is_armed(rules, tried):
+        yield bodies.weapon_refusal(party.name)
+    if tried.spend_willpower and not willpower(rules, party.sheet, party.state):
+        message = _("%(name)s has no Willpower left. Roll without it.")
+        yield refuse("no-willpower", message, name=party.name)
+
+
+def _is_armed(rules: Rules, tried: Attempt) -> bool:
+    return bool(tried.weapon or (tried.attack and rules.tables.attacks[tried.attack].armed))
+
+
+def _breaking_point(rules: Rules, party: Party, level: int) -> list[Part]:
+    by_touchstones = rules.tables.touchstone_dice
+    touchstones = by_touchstones[min(party.touchstones, len(by_touchstones) - 1)]
+    banes = sum(kind_of(trait) == "bane" for trait in party.sheet.traits)
+    return [
+        Part(_("Level %d gives") % level, rules.tables.breaking_point_dice[level - 1]),
+        Part(_("Touchstones") if party.touchstones else _("No Touchstone"), touchstones),
+        *[Part(_("Banes"), -banes)] * bool(banes),
+    ]
+
+
+def _frenzy(rules: Rules, party: Party) -> list[Part]:
+    if rules.tables.frenzy:
+        return terms(rules, party.sheet, rules.tables.frenzy)
+    bonus = rules.tables.frenzy_by_humanity[min(party.sheet.rating("humanity"), 10)]
+    left = willpower(rules, party.sheet, party.state)
+    return [Part(_("Willpower"), left), Part(_("Humanity’s bonus"), bonus)]
+
+
+def own_pool(rules: Rules, party: Party, tried: Attempt, target: Party | None = None) -> Pool:
+    """Before any Defence. Its parts are the same whoever the target is."""
+    slugs, tags = tried.traits, ["starts"]
+    if tried.attack:
+        slugs = (rules.tables.attacks[tried.attack].attribute, tried.attack)
+        tags += ["attack", f"by-{tried.attack}"]
+    if tried.attack and target:
+        tags += [f"on-{target.sheet.creature}"]
+        tags += ["on-undying"] * (not bodies.counts_as_mortal(rules, target.sheet))
+    base = terms(rules, party.sheet, slugs)
+    if tried.frenzy:
+        base, tags = _frenzy(rules, party), ["frenzy"]
+    if tried.breaking_point:
+        base, tags = _breaking_point(rules, party, tried.breaking_point), []
+    base += [Part(_("Willpower"), WILLPOWER_DICE)] * tried.spend_willpower
+    options = (tried.modifier, tried.weapon, not tried.breaking_point)
+    return pool_of(rules, party.sheet, party.state, base, [*slugs, *tags], *options)
+
+
+def defence(rules: Rules, party: Party, attack: str, modifier: int = 0) -> Pool:
+    sheet, tags = party.sheet, ["defence", f"against-{attack}"]
+    choices = rules.tables.defence
+    slugs = [min(choice, key=lambda x: term(rules, sheet, x).dice) for choice in choices]
+    traits = [f"{'skill' if x in rules.ruleset.skill_slugs else 'attribute'}:{x}" for x in slugs]
+    base = [rated(rules, sheet, trait) for trait in traits]  # with no penalty for being unskilled
+    pool = pool_of(rules, sheet, party.state, base, [*slugs, *tags], modifier, hindered=False)
+    if rules.tables.attacks[attack].defended:
+        return pool
+    return replace(pool, parts=[Part(_("Modifier"), modifier)] * bool(modifier))
+
+
+def opposing_traits(
+    rules: Rules, sheet: Sheet, state: State, against: Sequence[str], modifier: int
+) -> Pool:
+    return pool_of(rules, sheet, state, terms(rules, sheet, against), against, modifier)
+
+
+def difficulty(base: int | None, own: Pool, modifier: int, *more: Part) -> Pool:
+    if base is None:
+        return Pool()
+    harder = [Part(name, bonus.difficulty) for name, bonus in own.bonuses]
+    extra = [*more, *harder, Part(_("Modifier"), modifier)]
+    return Pool([Part(_("Difficulty"), base), *(part for part in extra if part.dice)])
+
+
+def _damage_kind(rules: Rules, tried: Attempt, own: Pool, target: Party) -> str:
+    kinds = rules.ruleset.damage_kinds
+    if own.sum_of("aggravated"):
+        return kinds[-1]
+    cuts = _is_armed(rules, tried) and target.sheet.creature != "vampire"
+    return kinds[-2] if cuts else kinds[0]
+
+
+def pools(rules: Rules, party: Party, tried: Attempt, target: Party | None) -> Pools:
+    own, modifier = own_pool(rules, party, tried, target), tried.target_modifier
+    if target and tried.attack:
+        against = defence(rules, target, tried.attack, modifier)
+        return Pools(own, against, _damage_kind(rules, tried, own, target))
+    if target and tried.against:
+        return Pools(
+            own, opposing_traits(rules, target.sheet, target.state, tried.against, modifier)
+        )
+    base = tried.difficulty
+    if tried.frenzy and base is None and not rules.ruleset.rolls_dice:
+        base = rules.house.frenzy_difficulty
+    return Pools(own, difficulty(base, own, modifier))
+
+
+def _hit(both: Pools, points: int) -> int:
+    if not both.damage_kind:
+        return 0
+    most = [x.most_damage for _name, x in both.opposing.bonuses if x.most_damage is not None]
+    return min([max(points + both.margin, 0), *most])
+
+
+def _is_critical(rules: Rules, both: Pools) -> bool:
+    own, other = (max(x.size + x.sum_of("critical"), 0) for x in (both.own, both.opposing))
+    enough = {"double": own >= 2 * other, "higher": True, "never": False}[rules.house.critical]
+    return bool(both.opposing.parts) and own > other and enough
+
+
+def thrown(rules: Rules, both: Pools, throw: str) -> Result | None:
+    """None for a tie where there is no other pool to compare."""
+    if throw == "tie" and not both.opposing.parts:
+        return None
+    lead = both.own.size - both.opposing.size
+    wins_tie = lead > 0 or (lead == 0 and rules.house.equal_pools == "attacker")
+    if not (throw == "win" or (throw == "tie" and wins_tie)):
+        return Result(False)
+    critical = throw == "win" and _is_critical(rules, both)
+    return Result(True, critical, _hit(both, 1 + critical))
+
+
+def dice(both: Pools) -> list[Part]:
+    return both.own.parts + both.resistance
+
+
+def _rolled(both: Pools, tried: Attempt, source: Random) -> Result:
+    def made(typed: int | None, pool: int) -> Roll:
+        return roll(pool, source) if typed is None else Roll(None, typed)
+
+    rolls = [made(tried.successes, sum(part.dice for part in dice(both)))]
+    if tried.against:
+        rolls.append(made(tried.target_successes, both.opposing.size))
+    own, other = rolls[0].successes, rolls[1].successes if tried.against else 0
+    if own <= other:  # a tie is the defender's
+        return Result(False, rolls=rolls)
+    return Result(True, own >= EXCEPTIONAL, _hit(both, own), rolls)
+
+
+def result(rules: Rules, both: Pools, tried: Attempt, source: Random | None) -> Result | None:
+    """None if what is given does not settle it. Without a `source`, nothing is rolled."""
+    if tried.succeeded is not None:
+        points = max(tried.successes or 1, 1)
+        return Result(tried.succeeded, damage=_hit(both, points) * tried.succeeded)
+    if not rules.ruleset.rolls_dice:
+        return thrown(rules, both, tried.throw) if tried.throw else None
+    typed = tried.successes is not None and not (tried.against and tried.target_successes is None)
+    return _rolled(both, tried, source or Random(0)) if source or typed else None
+
+
+def aftermath(rules: Rules, tried: Attempt, succeeded: bool) -> str:
+    """The Condition that it leaves on her, if any."""
+    if not tried.frenzy:
+        return ""
+    return "tempted" * ("tempted" in rules.tables.conditions) if succeeded else "frenzy"
