@@ -13,7 +13,12 @@ from rulebook.rulesets import describe
 
 class ItemForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=80)
-    text = TextField(label=_("On the card"), max_length=2000, required=False)
+    text = TextField(
+        label=_("On the card"),
+        max_length=2000,
+        required=False,
+        help_text=_("A printed card has room for a few sentences, and cuts off the rest."),
+    )
     staff_text = TextField(label=_("For storytellers only"), required=False)
 
     def __init__(self, data: Any, member: Member, item: Item | None = None) -> None:

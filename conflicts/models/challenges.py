@@ -7,6 +7,7 @@ from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.activations import Activation
 from conflicts.models.deeds import Deed, Rolled, own_ids
+from conflicts.models.items import Item
 from conflicts.models.scenes import Combat, Scene
 from rulebook.play.challenges import Attempt
 
@@ -38,6 +39,7 @@ class Challenge(Rolled):
     scene = models.ForeignKey(Scene, models.PROTECT, null=True, blank=True, related_name="+")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     target = models.ForeignKey(Character, models.PROTECT, null=True, blank=True, related_name="+")
+    item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="+")
     attempt = models.JSONField(default=dict, blank=True)
     openly = models.BooleanField(default=False)  # the target knows of it
     anonymous = models.BooleanField(default=False)  # but not whose it is

@@ -125,7 +125,13 @@ def past(request: HttpRequest, member: Member) -> HttpResponse:
 @page()
 def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.visible_to(member).with_names(), pk=id)
-    context = {"report": ChallengeReport(member, found), "back": _way_back(member, found.scene_id)}
+    context: dict[str, Any] = {
+        "report": ChallengeReport(member, found),
+        "back": _way_back(member, found.scene_id),
+    }
+    if found.is_pending:
+        context["proposals"] = [found]
+        context["matchup"] = member.is_storyteller and parties.match_proposed(member, found)
     if member.is_storyteller and found.target and found.damage_kind:
         context["person"] = board.people(member, [found.target], ())[found.target.pk]
     return show(request, "conflicts/challenge.html", None, **context)

@@ -14,6 +14,7 @@ from conflicts.pages.base import live_page, tap, tap_on
 from conflicts.queries import board, waiting
 from conflicts.queries.phone import phone
 from conflicts.services import night, undo
+from rulebook.play.pools import SURGE
 
 MAX_ASKED = 400  # of each kind, which keeps the form within the limit on fields
 
@@ -62,7 +63,7 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         )
         return done(request, _("The night is over. Sleep well."), to(member, "tonight"))
     effects = Effect.objects.visible_to(member).open_ended().select_related("user", "target")
-    conditions = Condition.objects.visible_to(member).passing().select_related("character")
+    conditions = Condition.objects.visible_to(member).passing().exclude(slug=SURGE)
     moved = Character.objects.open_to(member).active().exclude(trackers={})
     people = [board.Person(member.rules, character) for character in moved]
     return show(
@@ -70,10 +71,11 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         "conflicts/end_night.html",
         wounded=[x for x in people if x.wounds.marks][: MAX_ASKED // 2],
         stained=[x for x in people if x.stains],
+        tallied=[x for x in people if x.tally],
         summary=night.summary(member),
         scenes=Scene.objects.visible_to(member).open(),
         effects=first_page(effects, MAX_ASKED),
-        conditions=first_page(conditions, MAX_ASKED),
+        conditions=first_page(conditions.select_related("character"), MAX_ASKED),
         in_all={"effects": effects.count, "conditions": conditions.count},
     )
 

@@ -1,7 +1,6 @@
 """Using a power is three steps: who, which, and on whom."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -17,85 +16,18 @@ from chronicles.core.web.pages import cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
 from conflicts.forms.clash import ids
 from conflicts.forms.powers import RulingForm, UseForm
-from conflicts.models import Activation, Aim, Clash, Scene
+from conflicts.models import Activation, Clash, Scene
 from conflicts.pages.base import gone, outcome, override, questions, shown, tap, tap_on
 from conflicts.queries import phone, sight, situation
+from conflicts.queries.aiming import Aiming
 from conflicts.queries.parties import states_of
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.sight import in_play
 from conflicts.queries.situation import current_scene
 from conflicts.queries.waiting import with_aims, with_sides
 from conflicts.services import activations
-from rulebook.core.dice import Part
-from rulebook.play import bodies, durations, focus, rolls, using
-from rulebook.play.challenges import Pools, Result, thrown
-from rulebook.play.pools import Pool
+from rulebook.play import durations, focus, using
 from rulebook.rulesets.catalogue import Power
-
-
-@dataclass(frozen=True)
-class TargetOption:
-    """Somebody whom the power might be aimed at."""
-
-    character: Character
-    why_not: str
-    mortal: bool
-    defence: list[Part]
-    tie: Result | None  # what a tied throw would come to
-
-
-def _own_pool(member: Member, user: Character, power: Power, choices: using.Choices) -> Pool:
-    state = states_of(member.rules, [user])[user.pk]
-    return rolls.own_pool(member.rules, user.sheet, state, power, choices)
-
-
-def _against(
-    member: Member, user: Character, power: Power, own: Pool, target: using.Target | None
-) -> tuple[list[Part], Result | None]:
-    """What opposes it, and what a tie would mean. Both are for staff alone."""
-    rules = member.rules
-    if not member.is_storyteller:
-        return [], None
-    if not rolls.is_thrown(rules, power):
-        return rolls.defence(rules, target, power) if target else [], None
-    other = rolls.opposing_pool(rules, user.sheet, power, target, using.Choices())
-    return other.parts, thrown(rules, Pools(own, other), "tie")
-
-
-def _figures(member: Member, user: Character, power: Power, own: Pool) -> dict[str, Any]:
-    tables = member.rules.tables
-    remarks = (rolls.listed_pools(member.rules, power).remark, tables.results.get(power.slug))
-    return {
-        "pool": own.parts,
-        "is_thrown": rolls.is_thrown(member.rules, power),
-        "alone": _against(member, user, power, own, None),
-        "reminders": [*filter(None, remarks), *own.reminders],
-    }
-
-
-def _target_options(
-    member: Member,
-    user: Character,
-    power: Power,
-    own: Pool,
-    scene: Scene | None,
-    offered: list[Character],
-) -> list[TargetOption]:
-    rules, staff = member.rules, member.is_storyteller
-    aims = [Aim(target=x) for x in offered if x != user]
-    marks = []
-    for aim, target in zip(aims, situation.targets_of(member, user, aims, scene), strict=True):
-        why_not = ""
-        if not aim.target.is_active:
-            why_not = aim.target.get_status_display()
-        elif not target.there:
-            why_not = _("Hidden from %(user)s") % {"user": user}
-        elif focus.needs_focus(power) and not target.attending:
-            why_not = _("Not attending to %(user)s") % {"user": user}
-        mortal = staff and bodies.counts_as_mortal(rules, target.sheet)
-        against = _against(member, user, power, own, target)
-        marks.append(TargetOption(aim.target, why_not, mortal, *against))
-    return marks
 
 
 def _report(request: HttpRequest, member: Member, use: Activation) -> str | None:
@@ -126,11 +58,18 @@ def _ruling(request: HttpRequest) -> dict[str, Any]:
     return ruling | outcome(request)
 
 
+def _modifiers(request: HttpRequest, member: Member) -> dict[str, Any]:
+    """As they stand in the form, which asks for the pools again whenever one is changed."""
+    form = RulingForm(request.POST or request.GET)
+    given = form.cleaned_data if member.is_storyteller and form.is_valid() else {}
+    return {name: x for name, x in given.items() if x is not None}
+
+
 def _aim(
     request: HttpRequest, member: Member, user: Character, power: Power, scene: Scene | None
 ) -> HttpResponse:
     rules, form = member.rules, UseForm(posted(request), member, power)
-    chosen = ids(request.POST.getlist("target"))
+    chosen = ids((request.POST or request.GET).getlist("target"))
     targets = [Character(pk=pk) for pk in chosen]
     needs_target = focus.needs_focus(power) or bool(power.opposition)
     if form.is_valid():
@@ -156,9 +95,8 @@ def _aim(
     if not here:  # those who were ticked stay, whatever the search finds
         offered += sight.present_in(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
     state = situation.user_of(member, user, situation.timing(member, user, here, timezone.now()))
-    own = _own_pool(member, user, power, using.Choices())
-    marks = _target_options(member, user, power, own, here, offered)
-    context = questions(form.refusals) | _figures(member, user, power, own)
+    aiming = Aiming(member, user, power, using.Choices(**_modifiers(request, member)))
+    marks, context = aiming.options(here, offered), questions(form.refusals) | aiming.figures()
     context |= {
         "marks": sorted(marks, key=lambda x: (x.character.pk not in chosen, bool(x.why_not))),
         "chosen": chosen,
@@ -214,10 +152,10 @@ def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     power = member.rules.powers.get(use.power)
     if member.is_storyteller and power and use.status == Activation.Status.PENDING:
         context["form"] = RulingForm(None).for_power(member, power)
-        own = _own_pool(member, use.character, power, using.Choices(**use.choices))
-        aimed = [aim.target for aim in use.aims.all()]
-        context["marks"] = _target_options(member, use.character, power, own, use.scene, aimed)
-        context |= _figures(member, use.character, power, own)
+        choices = using.Choices(**use.choices | _modifiers(request, member))
+        aiming = Aiming(member, use.character, power, choices)
+        context["marks"] = aiming.options(use.scene, [aim.target for aim in use.aims.all()])
+        context |= aiming.figures()
     return show(request, "conflicts/activation.html", None, **context)
 
 

@@ -196,8 +196,8 @@ def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUI
     cast = {(scene, x.pk): x for scene, here in seen.items() for x in here}
     found: dict[UUID, Fight] = {}
     running = Combat.objects.filter(scene__in=list(seen), ended_at=None)
-    running = running.annotate(struck=_struck() if member.is_storyteller else Value(False))
-    rows = running.order_by("-fighters__initiative", "fighters__place").values_list(
+    marked = running.annotate(struck=_struck() if member.is_storyteller else Value(False))
+    rows = marked.order_by("-fighters__initiative", "fighters__place").values_list(
         "scene", "id", "turn", "count", "fighters__initiative", "fighters__character", "struck"
     )
     for scene, combat, turn, count, initiative, pk, struck in rows:

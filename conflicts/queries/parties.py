@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from characters.queries import story
 from chronicles.models import Member
-from conflicts.models import Condition, Effect, Item, Scene
-from conflicts.queries.sight import hidden_from
+from conflicts.models import Challenge, Condition, Effect, Item, Presence, Scene
+from conflicts.queries.sight import hidden_from, is_unseen
 from rulebook.core.dice import Part
-from rulebook.core.refusals import Refusal
+from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import title
 from rulebook.learning.checks import check_active, check_not_own
 from rulebook.play import challenges
@@ -104,6 +104,7 @@ class Matchup:
     tried: Attempt
     pools: Pools
     refusals: list[Refusal]
+    item: Item | None = None
 
     @property
     def parts(self) -> list[Part]:
@@ -161,4 +162,17 @@ def match(
         *challenges.refusals(rules, own, tried, forms.exists(), there),
     ]
     pools = challenges.pools(rules, own, tried, next(iter(other), None))
-    return Matchup(rules, character, target, tried, pools, broken)
+    return Matchup(rules, character, target, tried, pools, broken, item)
+
+
+def match_proposed(member: Member, proposal: Challenge) -> Matchup:
+    """As things stand now. Hiding since it was proposed counts as leaving."""
+    who, target, item = proposal.character, proposal.target, proposal.item
+    matchup, both = match(member, who, target, proposal.tried), [x for x in (who, target) if x]
+    here = Presence.objects.filter(scene=proposal.scene_id, character__in=both).count() == 2
+    since = []
+    if not here or (is_unseen(member, who, both[1:]) and not proposal.anonymous):
+        since.append(refuse("not-present", _("One of them has left or hidden since.")))
+    if item and item.holder_id != who.pk:
+        since.append(refuse("not-held", _("%(item)s has changed hands since."), item=item))
+    return replace(matchup, refusals=matchup.refusals + since)

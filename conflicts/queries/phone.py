@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from characters.models import Character
@@ -36,6 +36,7 @@ from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
+R = TypeVar("R", Activation, Challenge)
 RECENT = 3
 VERDICT_SHOWN = timedelta(minutes=10)
 
@@ -125,12 +126,11 @@ def _attach(effects: list[Effect], loaded: Iterable[Character]) -> None:
         effect.user, effect.target = cast[effect.user_id], cast[effect.target_id]
 
 
-def _uses(member: Member) -> tuple[list[Activation], list[Activation]]:
-    """The pending requests, and the latest results."""
-    uses = Activation.objects.visible_to(member)
-    settled = uses.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
-    wanted = Q(pk__in=uses.pending().values("pk")) | Q(pk__in=settled.values("pk")[:RECENT])
-    found = list(waiting.with_aims(Activation.objects.filter(wanted)))
+def _pending_and_recent(known: Any, read: QuerySet[R]) -> tuple[list[R], list[R]]:
+    """Of the `known` requests or proposals, in one query."""
+    settled = known.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
+    wanted = Q(pk__in=known.pending().values("pk")) | Q(pk__in=settled.values("pk")[:RECENT])
+    found = list(read.filter(wanted))
     pending = [x for x in found if x.status == Activation.Status.PENDING]
     return pending, [x for x in found if x not in pending]
 
@@ -165,18 +165,20 @@ def phone(member: Member) -> PanelData:
     hidden = hidden_by(hiding, own)
     attention = list(board.named(Attention.objects.visible_to(member, hidden)))
     links = board.links(attention)
-    (requests, recent), clashes = _uses(member), _clashes(member)
+    uses, clashes = Activation.objects.visible_to(member), _clashes(member)
+    requests, recent = _pending_and_recent(uses, waiting.with_aims(Activation.objects.all()))
     scenes, fights_left = _scenes(member, active, hidden)
     _attach(effects + veils, [*(x for each in scenes for x in each["others"]), *own.values()])
     people = board.people(member, active.values(), effects).values()
     pierced = _seen_through(veils, scenes, hidden)
     held = [x for x in links if x.attention.asked_of_id not in own]
     items = list(Item.objects.filter(holder__in=active))
-    challenges = list(Challenge.objects.visible_to(member).with_names()[:RECENT])
+    faced = Challenge.objects.visible_to(member)
+    proposals, challenges = _pending_and_recent(faced, Challenge.objects.with_names())
     context = {
         "people": [_own_side(member.rules, x, items) for x in people],
-        "proposals": [x for x in challenges if x.is_pending],
-        "challenges": [ChallengeReport(member, x) for x in challenges if not x.is_pending],
+        "proposals": proposals,
+        "challenges": [ChallengeReport(member, x) for x in challenges],
         "scenes": scenes,
         "fights_left": fights_left,
         "effects": [known_effect(member, effect) for effect in effects],
@@ -190,9 +192,12 @@ def phone(member: Member) -> PanelData:
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
     changes += filter(None, [board.next_change([*effects, *attention, *veils, *hiding])])
     places = [x["scene"].pk for x in scenes] + [x.combat.scene_id for x in fights_left]
-    places += [x.scene_id for x in challenges if x.is_pending]
+    places += [x.scene_id for x in proposals]
     watches = [
-        *(x.pk for x in (member, *own.values(), *requests, *recent, *clashes, *challenges)),
+        *(
+            x.pk
+            for x in (member, *own.values(), *requests, *recent, *clashes, *proposals, *challenges)
+        ),
         *(x.target_id for x in veils),
         *map(players_key, places + [x.scene_id for x in requests]),
     ]

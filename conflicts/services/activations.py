@@ -38,10 +38,8 @@ def _check(
         raise ValidationError(faults)
     user = situation.user_of(member, use.character, situation.timing_of(member, use, at))
     targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
-    if rolls.lacks_pool(rules, use.character.sheet, power, targets, choices):
-        raise ValidationError({"difficulty": _("A tie compares the pools. Give the other one.")})
-    if choices.throw and rules.ruleset.rolls_dice:
-        raise ValidationError({"throw": _("%s has no such thing.") % rules.ruleset.name})
+    if faults := dict(rolls.faults(rules, use.character.sheet, power, targets, choices)):
+        raise ValidationError(faults)
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
     broken = using.refusals(rules, user, power, targets, choices)

@@ -19,7 +19,7 @@ from conflicts.services.deeds import close, record
 from conflicts.services.trackers import allowed, lose_humanity, move, reloaded
 from rulebook.core.words import no_such
 from rulebook.learning.checks import check_not_own
-from rulebook.play import harm
+from rulebook.play import bodies, harm
 from rulebook.play.challenges import THROWS
 from rulebook.play.pools import SURGE
 
@@ -54,9 +54,11 @@ def surge(
     """For one Rouse check, her next pool is larger."""
     character = reloaded(member, character)
     tracker_of(member.rules, character, "hunger")
-    if Condition.objects.current().filter(character=character, slug=SURGE).exists():
+    held = [x.slug for x in Condition.objects.current().filter(character=character)]
+    if SURGE in held:
         raise Conflict(_("%(name)s has a Blood Surge waiting already.") % {"name": character})
-    broken = harm.check_rouse(character.name, character.counters(member.rules))
+    broken = [*harm.check_rouse(character.name, character.counters(member.rules))]
+    broken += bodies.check_able(character.name, held)
     overruling, cost = (
         allowed(member, character, broken, override),
         _check(member, character, failed),
@@ -149,7 +151,7 @@ def record_remorse(
 def award_beat(member: Member, character: Character, override: str = "") -> Deed:
     ruleset, character = member.rules.ruleset, reloaded(member, character)
     if not ruleset.beats:
-        raise ValidationError(_("%s has no such thing.") % ruleset.name)
+        raise ValidationError(_("%s has no Beats.") % ruleset.name)
     overruling = allowed(member, character, (), override)
     text = _("%s took a Beat") % character
     deed = record(member, text, current_scene(character), overruling=overruling)

@@ -10,7 +10,7 @@ from chronicles.core.services import Overruling, enforce, parse, reload_visible,
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Challenge, Deed, Item, Scene
-from conflicts.queries.parties import Matchup, match
+from conflicts.queries.parties import Matchup, match, match_proposed
 from conflicts.queries.sight import in_play, is_unseen, present_in
 from conflicts.queries.situation import current_scene
 from conflicts.queries.wording import result_text
@@ -30,9 +30,7 @@ A_PLAYERS = {"attack", "traits", "against", "spend_willpower", "throw"}
 def _result(matchup: Matchup) -> Result:
     if result := rule.result(matchup.rules, matchup.pools, matchup.tried, chance.source):
         return result
-    if matchup.tried.throw:
-        raise ValidationError({"difficulty": _("A tie compares the pools. Give the other one.")})
-    raise ValidationError({"throw": _("Say how the throw went.")})
+    raise ValidationError(dict([rule.unsettled(matchup.tried.throw)]))
 
 
 def _text(matchup: Matchup, result: Result) -> str:
@@ -48,8 +46,10 @@ def _new(member: Member, matchup: Matchup, scene: Scene | None, openly: bool) ->
         scene=scene,
         character=matchup.character,
         target=matchup.target,
+        item=matchup.item,
         attempt=matchup.tried.model_dump(mode="json", exclude_defaults=True),
         openly=openly,
+        anonymous=bool(matchup.target and is_unseen(member, matchup.character, [matchup.target])),
     )
 
 
@@ -112,7 +112,6 @@ def settle_challenge(
     if scene and character.is_active:
         bring_into_scene(member, scene, [character])
     challenge = _new(member, matchup, scene, openly=bool(matchup.tried.attack))
-    challenge.anonymous = bool(target and is_unseen(member, character, [target]))
     return _carry_out(member, challenge, matchup, overruling)
 
 
@@ -145,7 +144,7 @@ def propose_challenge(
             {"against": _("Choose whom it is against, and with what they resist.")}
         )
     if not (tried.throw or member.rules.ruleset.rolls_dice):
-        raise ValidationError({"throw": _("Say how the throw went.")})
+        raise ValidationError(dict([rule.unsettled(None)]))
     earlier = Challenge.objects.filter(character=character, status=Challenge.Status.PENDING)
     earlier.update(status=Challenge.Status.WITHDRAWN)
     challenge.save()
@@ -164,7 +163,7 @@ def agree(member: Member, challenge: Challenge, override: str = "") -> Challenge
     challenge = _pending(member, challenge)
     if not (challenge.target and challenge.target.is_open_to(member)):
         raise PermissionDenied(_("The other player or a storyteller has to agree to that."))
-    matchup = match(member, challenge.character, challenge.target, challenge.tried)
+    matchup = match_proposed(member, challenge)
     if matchup.refusals and not member.is_storyteller:  # they are the other player's secret
         raise Conflict(_("This one needs a storyteller."))
     return _carry_out(member, challenge, matchup, enforce(member, matchup.refusals, override))

@@ -65,7 +65,7 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
             count = rule.initiative(member.rules, cast[character.pk].sheet, chance.source)
         counts[character.pk] = count
 
-    listing = names(f"{cast[x.pk]} {counts[x.pk]}" for x in order)
+    listing = names(f"{cast[x.pk]} ({counts[x.pk]})" for x in order)
     text = _("Initiative: %(order)s") if combat else _("Combat began: %(order)s")
     deed = note(member, text % {"order": listing}, scene)
     owned = {"chronicle_id": member.chronicle_id}

@@ -48,7 +48,9 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     return begin_condition(record(member, text, current_scene(character)), character, slug)
 
 
-def begin_condition(deed: Deed, character: Character, slug: str) -> Condition:
+def begin_condition(
+    deed: Deed, character: Character, slug: str, imposed: bool = False
+) -> Condition:
     """It ends a form as it comes, even if she has it already."""
     ending.end_due(deed, character.effects.running(), Events(conditions=[slug]))
     held = character.conditions.filter(ended_at=None, slug=slug).first()
@@ -57,7 +59,7 @@ def begin_condition(deed: Deed, character: Character, slug: str) -> Condition:
         began_by=deed,
         character=character,
         slug=slug,
-        imposed=deed.by.is_storyteller or slug == DEAD,  # she came in dead, by an import
+        imposed=imposed or deed.by.is_storyteller or slug == DEAD,  # dead, by an import
     )
 
 

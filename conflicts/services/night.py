@@ -14,7 +14,9 @@ from conflicts.queries.sight import in_play
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
 from conflicts.services.scenes import close_scene, retire_throwaway
+from conflicts.services.trackers import wake
 from rulebook.play.durations import Events
+from rulebook.play.pools import SURGE
 
 
 def _dawn(member: Member, deed: Deed) -> None:
@@ -70,8 +72,11 @@ def end_night(
     ending.end(
         deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), EndReason.CHOICE
     )
-    close(deed, Condition.objects.visible_to(member).passing().filter(pk__in=drop))
+    close(
+        deed, Condition.objects.visible_to(member).passing().filter(Q(pk__in=drop) | Q(slug=SURGE))
+    )
     _rest(member, keep_wounds)
+    wake(deed, Character.objects.open_to(member).exclude(pk__in=keep_wounds))
     for mortal in in_play(member).filter(presences__throwaway=True):
         retire_throwaway(deed, mortal)
     return deed

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
@@ -82,11 +83,17 @@ def _follow_wounds(deed: Deed, character: Character, overflowed: bool, worse: bo
     if (worse or overflowed) and (
         slug := harm.collapse(rules, character.sheet, wounds, overflowed)
     ):
-        begin_condition(deed, character, slug)
+        begin_condition(deed, character, slug, imposed=True)
     elif wounds.left:
-        wounding = Payment.objects.filter(character=character, tracker__in=wounds.damage)
-        out = Condition.objects.filter(character=character, slug=harm.UNCONSCIOUS)
-        close(deed, out.filter(began_by__in=wounding.values("deed")))
+        wake(deed, [character])
+
+
+def wake(deed: Deed, healed: Iterable[Character]) -> None:
+    """Ends the unconsciousness that wounds brought."""
+    kinds = deed.by.rules.ruleset.damage_kinds
+    wounding = Payment.objects.filter(character=OuterRef("character"), tracker__in=kinds)
+    out = Condition.objects.filter(character__in=healed, slug=harm.UNCONSCIOUS)
+    close(deed, out.filter(Exists(wounding.filter(deed=OuterRef("began_by")))))
 
 
 @service(Role.PLAYER)

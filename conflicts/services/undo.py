@@ -29,9 +29,26 @@ from conflicts.models import (
     StatusChange,
 )
 from conflicts.services import ending, status, verdicts
+from rulebook.play import harm
+from rulebook.play.pools import SURGE
 
 REOPENED = {"ended_by": None, "ended_at": None}
 LIVE_CLASHES = (Clash.Status.WAITING, Clash.Status.DECIDED)
+
+
+def _resting_on_tracks(deed: Deed) -> Iterator[Deed | None]:
+    """Wounds, Stains and tallies that have since moved the other way, and what wounds brought."""
+    kinds, live = deed.by.rules.ruleset.damage_kinds, Payment.objects.filter(deed__undone_at=None)
+    live = live.filter(deed__number__gt=deed.number).select_related("deed")
+    for paid in deed.payments.filter(tracker__in=(*kinds, "stains", "tally")):
+        track = kinds if paid.tracker in kinds else [paid.tracker]
+        later = live.filter(character=paid.character_id, tracker__in=track)
+        yield from (x.deed for x in later if x.change * paid.change < 0)
+        if track is kinds:
+            fallen = Condition.objects.filter(character=paid.character_id, slug__in=harm.COLLAPSES)
+            yield from (x.began_by for x in fallen.current().select_related("began_by"))
+    surges = Condition.objects.filter(began_by=deed, slug=SURGE)
+    yield from (x.ended_by for x in surges.select_related("ended_by"))
 
 
 def _resting_on(deed: Deed) -> Iterator[Deed | None]:
@@ -51,9 +68,7 @@ def _resting_on(deed: Deed) -> Iterator[Deed | None]:
     yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
     yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
     yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
-    tallied = deed.payments.filter(tracker="tally", change__gt=0).values("character")
-    thrown = Payment.objects.filter(character__in=tallied, tracker="tally", change__lt=0)
-    yield from (x.deed for x in thrown.filter(deed__undone_at=None).select_related("deed"))
+    yield from _resting_on_tracks(deed)
     changes = StatusChange.objects.filter(character__in=deed.status_changes.values("character"))
     yield from (x.deed for x in changes.filter(deed__undone_at=None).select_related("deed"))
 

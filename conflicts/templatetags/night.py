@@ -26,7 +26,8 @@ from conflicts.models import (
     Scene,
 )
 from conflicts.pages.base import render_panel
-from conflicts.queries import phone, sight, wording
+from conflicts.queries import phone, wording
+from conflicts.queries.reports import ChallengeReport
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
 from rulebook.core import dice as rule
@@ -88,8 +89,8 @@ def throw_name(throw: str) -> str:
 
 
 @register.filter
-def known_to(character: Character, member: Member) -> str:
-    return str(sight.known(member, character) or _("Somebody"))
+def told_to(challenge: Challenge, member: Member) -> ChallengeReport:
+    return ChallengeReport(member, challenge)
 
 
 @register.filter

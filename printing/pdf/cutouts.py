@@ -73,7 +73,8 @@ def items(pdf: PdfWriter, job: Job, everything: bool) -> None:
         pdf.headline(x, y + 14, item.name, Type("serif", 15, BLOOD), width)
         pdf.rule(x, y := y + 16, width)
         y = pdf.block(x, y + 1, "; ".join(map(gear, item.figures(rules).values())), SMALL, width, 5)
-        pdf.block(x, y + 1, item.text, BODY, width, int((foot - y - 4) / BODY.leading))
+        face = BODY if len(item.text) < 150 else SMALL
+        pdf.block(x, y + 1, item.text, face, width, int((foot - y - 4) / face.leading))
         pdf.put(x, foot, pdf.chronicle, SMALL, width, 0.5)
 
 

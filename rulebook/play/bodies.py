@@ -17,6 +17,11 @@ def can_act(in_play: bool, conditions: Iterable[str]) -> bool:
     return in_play and not any(slug in CANNOT_ACT for slug in conditions)
 
 
+def check_able(name: str, conditions: Iterable[str]) -> Iterator[Refusal]:
+    if not can_act(True, conditions):
+        yield refuse("cannot-act", _("%(name)s cannot act. Lift that Condition first."), name=name)
+
+
 def counts_as_mortal(rules: Rules, sheet: Sheet) -> bool:
     if sheet.creature == "vampire" and is_thin_blooded(rules, sheet):
         return not sheet.has_merit("vampiric-resiliency", "vampiric-resilience")

@@ -114,15 +114,29 @@ def faults(rules: Rules, tried: Attempt, targeted: bool) -> Iterator[tuple[str, 
         foreign = ["successes", "target_successes", "breaking_point", "spend_willpower"]
     for name in foreign:
         if getattr(tried, name) is not Attempt.model_fields[name].default:
-            yield name, _("%s has no such thing.") % ruleset.name
+            yield foreign_to(rules, name)
+
+
+def foreign_to(rules: Rules, field: str) -> tuple[str, str]:
+    return field, _("%s has no such thing.") % rules.ruleset.name
+
+
+def unsettled(throw: str | None) -> tuple[str, str]:
+    """Field and message for a throw that gave no result."""
+    if throw:
+        return "difficulty", _("A tie compares the pools. Give the other one.")
+    return "throw", _("Say how the throw went.")
 
 
 def refusals(
     rules: Rules, party: Party, tried: Attempt, transformed: bool, there: bool
 ) -> Iterator[Refusal]:
-    if not bodies.can_act(True, party.state.conditions):
-        message = _("%(name)s cannot act. Lift that Condition first.")
-        yield refuse("cannot-act", message, name=party.name)
+    yield from bodies.check_able(party.name, party.state.conditions)
+    if (tried.frenzy or tried.breaking_point) and party.sheet.creature != "vampire":
+        yield refuse("no-test", _("%(name)s is no vampire."), name=party.name)
+    elif (tried.breaking_point or 0) > party.sheet.rating("humanity"):
+        message = _("That breaking point is above the Humanity of %(name)s.")
+        yield refuse("no-test", message, name=party.name)
     if not there:
         message = _("As far as %(user)s can tell, that target is not there. Choose another.")
         code = "no-line-of-sight" if rules.ruleset.needs_line_of_sight else "not-present"

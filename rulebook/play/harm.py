@@ -11,7 +11,7 @@ from rulebook.core.words import _
 from rulebook.play.bodies import counts_as_mortal
 from rulebook.rulesets.rules import Blood, Rules
 
-TORPOR, UNCONSCIOUS = "torpor", "unconscious"
+COLLAPSES = TORPOR, UNCONSCIOUS = "torpor", "unconscious"
 
 
 def blood(rules: Rules, sheet: Sheet) -> Blood:

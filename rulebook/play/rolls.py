@@ -1,7 +1,7 @@
 """Whether a power works: its pool, what opposes it, and the dice or the throw."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from random import Random
 
 from rulebook.character.sheet import Sheet
@@ -9,7 +9,7 @@ from rulebook.core.dice import WILLPOWER_DICE, Part, Roll, roll, size
 from rulebook.core.words import _
 from rulebook.play import challenges
 from rulebook.play.clash import potency, rated
-from rulebook.play.pools import Pool, State, pool_of, terms
+from rulebook.play.pools import SURGE, Pool, State, pool_of, terms
 from rulebook.play.using import Choices, Target
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -88,7 +88,8 @@ def own_pool(rules: Rules, sheet: Sheet, state: State, power: Power, choices: Ch
         return Pool()
     spends = choices.spend_willpower and is_rolled(rules, power)
     parts += [Part(_("Willpower"), WILLPOWER_DICE)] * spends
-    tags = ["starts", *listed_pools(rules, power).pool]
+    listed = listed_pools(rules, power)
+    tags = ["starts", *listed.pool, *["attack", f"by-{listed.attack}"] * bool(listed.attack)]
     return pool_of(rules, sheet, state, parts, tags, choices.modifier)
 
 
@@ -99,6 +100,11 @@ def opposing_pool(
     listed, modifier = listed_pools(rules, power), choices.target_modifier
     if choices.difficulty is not None:
         return challenges.difficulty(choices.difficulty, Pool(), modifier)
+    if target and listed.attack:
+        # Her Blood Surge is left alone, since its going would betray a secret power.
+        state = replace(target.state, conditions={*target.state.conditions} - {SURGE})
+        defender = challenges.Party(target.name, target.sheet, state)
+        return challenges.defence(rules, defender, listed.attack, modifier)
     if target and listed.against:
         return challenges.opposing_traits(
             rules, target.sheet, target.state, listed.against, modifier
@@ -107,14 +113,16 @@ def opposing_pool(
     return challenges.difficulty(listed.difficulty, Pool(), modifier, *harder)
 
 
-def lacks_pool(
+def faults(
     rules: Rules, sheet: Sheet, power: Power, targets: Sequence[Target], choices: Choices
-) -> bool:
-    """Whether a tie was thrown with nothing to compare."""
-    if not (is_thrown(rules, power) and choices.throw == "tie" and choices.succeeded is None):
-        return False
-    resisting = [x for x in targets if not x.relents] if targets else [None]
-    return not all(opposing_pool(rules, sheet, power, x, choices).parts for x in resisting)
+) -> Iterator[tuple[str, str]]:
+    """Field and message for a throw that cannot settle it."""
+    if choices.throw and rules.ruleset.rolls_dice:
+        yield challenges.foreign_to(rules, "throw")
+    if is_thrown(rules, power) and choices.throw == "tie" and choices.succeeded is None:
+        resisting = [x for x in targets if not x.relents] if targets else [None]
+        if not all(opposing_pool(rules, sheet, power, x, choices).parts for x in resisting):
+            yield challenges.unsettled(choices.throw)
 
 
 def _throw(

@@ -53,6 +53,7 @@ class Attack(Value):
 class PowerPools(Value):
     pool: tuple[str, ...] = ()
     against: tuple[str, ...] = ()
+    attack: str = ""  # the Skill, where both pools are an ordinary attack's
     difficulty: int | None = None
     harder_by: str = ""  # one of the user's own traits
     remark: str = ""

@@ -54,6 +54,7 @@ def _challenges(world, scene):
         get("new-challenge", OWNER, what="traits", target=rival, **screen),
         get("new-challenge", STAFF_KNOW, what="attack", target=hidden, **screen),
         get("challenge", MEMBERS, missed),
+        get("challenge", MEMBERS, proposed),
         get("challenge", OWNER, ambush),
         get("challenge", OWNER, fooled),
         post("agree-challenge", OTHER_ANSWERS, proposed),

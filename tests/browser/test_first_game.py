@@ -83,7 +83,8 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
     expect(player.get_by_role("row", name="Auspex 2")).to_contain_text("−10")
 
     follow(storyteller, "Home")
-    tap(storyteller, "Clash", "link")  # the first of five taps to a verdict
+    follow(storyteller, "Challenge")
+    tap(storyteller, "Clash of Wills", "link")  # the first of five taps to a verdict
     tap(storyteller, "Wren")
     expect(storyteller.get_by_role("region", name="Wren")).to_be_visible()
     tap(storyteller, "The Listener")

@@ -5,7 +5,8 @@ from characters.services.sheets import edit_character
 from chronicles.services.chronicles import change_chronicle
 from conflicts.models import Challenge
 from conflicts.queries import board
-from conflicts.services import combat, conditions, effects, items, scenes, trackers
+from conflicts.services import beast, combat, conditions, effects, items, scenes, trackers
+from conflicts.services.night import end_night
 from conflicts.services.status import set_status
 from tests.cast import Api, refusal_codes, signed_in
 from tests.conflicts.night import how_it_ended
@@ -270,3 +271,86 @@ def test_an_effect_can_last_until_its_targets_next_turn(night, target, steps):
         assert not how_it_ended(dazed)
         combat.advance(staff, scene)
     assert how_it_ended(dazed) == "count"
+
+
+def test_a_hidden_player_proposes_as_somebody_and_it_stays_on_the_phone(night):
+    night.use(night.wren, "unseen-passage")
+    blow = {"target": night.isolde.pk, "attack": "brawl", "throw": "win"}
+    asked = Api(night.watcher).post("challenges/propose/", character=night.wren.pk, **blow).json()
+    for _later in range(4):
+        settle(night, night.mateo, night.isolde, attack="brawl", throw="loss")
+    phone = signed_in(night.player).get(night.url("tonight")).text
+    assert ("Agree" in phone, "Wren" in phone) == (True, False)
+    assert Api(night.player).post(f"challenges/{asked['id']}/agree/").json()["character"] is None
+
+
+def test_what_was_healed_or_used_is_undone_last_first(night):
+    def undoable(deed):
+        return Api(night.storyteller).post(f"deeds/{deed.pk}/undo/").status_code == 200
+
+    def wound(who, amount):
+        trackers.wound(night.storyteller, who, amount, "normal")
+        return night.last_deed()
+
+    first, second = wound(night.isolde, 1), wound(night.isolde, 1)
+    assert undoable(first)
+    mended = beast.mend(night.player, night.isolde, failed=False)
+    assert [undoable(x) for x in (second, mended, second)] == [False, True, True]
+    assert night.level(night.isolde, "health") == 4
+    earlier, _felling = wound(night.jenny, 2), wound(night.jenny, 2)
+    assert not undoable(earlier)
+    surged = beast.surge(night.player, night.isolde)
+    settle(night, night.isolde, traits=["wits"], throw="win")
+    assert not undoable(surged)
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_one_whose_wounds_heal_overnight_wakes(night, kept):
+    trackers.wound(night.storyteller, night.jenny, 4, "normal")
+    conditions.add_condition(night.storyteller, night.mateo, "unconscious")
+    end_night(night.storyteller, keep_wounds=[night.jenny.pk] * kept)
+    assert (slugs(night.jenny), slugs(night.mateo)) == (["unconscious"] * kept, ["unconscious"])
+
+
+def test_a_powers_page_counts_the_modifiers_that_staff_have_chosen(night):
+    url = f"{night.url('use-power')}?character={night.isolde.pk}&power=compel&modifier=5"
+    pages = [signed_in(x).get(url).text for x in (night.storyteller, night.player)]
+    assert [("Modifier 5" in x, "a tie succeeds" in x) for x in pages] == [
+        (True, True),
+        (False, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("since", "code"), [("gave", "not-held"), ("left", "not-present"), ("hid", "not-present")]
+)
+def test_a_proposal_that_events_have_overtaken_needs_a_storyteller(night, since, code):
+    pike = items.create_item(night.storyteller, night.isolde, name="Pike", gear=["reach"])
+    asked = propose(night, attack="melee", item=pike.pk, throw="win").json()["id"]
+    {
+        "gave": lambda: items.hand_over(night.player, pike, night.wren),
+        "left": lambda: scenes.leave_scene(night.player, night.scene, night.isolde),
+        "hid": lambda: effects.add_effect(night.storyteller, night.isolde, power="unseen-passage"),
+    }[since]()
+    refused = Api(night.other).post(f"challenges/{asked}/agree/")
+    assert (refused.status_code, "needs a storyteller" in refused.text) == (409, True)
+    assert refusal_codes(Api(night.storyteller).post(f"challenges/{asked}/agree/")) == {code}
+    assert (
+        "Won: Hit, 1 normal" in signed_in(night.storyteller).get(night.url("challenge", asked)).text
+    )
+
+
+def test_a_test_that_the_rules_do_not_call_for_needs_a_ruling(requiem):
+    assert refusal_codes(settle(requiem, requiem.jenny, frenzy=True)) == {"no-test"}
+    assert refusal_codes(settle(requiem, requiem.isolde, breaking_point=8)) == {"no-test"}
+
+
+def test_a_surge_needs_her_awake_and_lapses_with_the_night(night):
+    beast.surge(night.player, night.isolde)
+    trackers.wound(night.other, night.mateo, 5, "normal")
+    assert refusal_codes(Api(night.other).post(f"characters/{night.mateo.pk}/surge/")) == {
+        "cannot-act"
+    }
+    assert night.mateo.conditions.get().imposed
+    end_night(night.storyteller)
+    assert slugs(night.isolde) == []

@@ -141,3 +141,13 @@ def test_wounds_come_off_pools_and_powers_but_not_off_defence():
 def test_a_breaking_point_goes_by_its_level_and_her_touchstones(level, touchstones, dice):
     who = Party("She", party(REQUIEM).sheet, touchstones=touchstones)
     assert challenges.own_pool(REQUIEM, who, Attempt(breaking_point=level)).size == dice
+
+
+def test_a_power_that_shoots_has_the_pools_of_a_shot():
+    state = {"conditions": ["weakened", "prone"]}
+    both = party(LOTN, state=state, knows=["rapid-reflexes"], celerity=5)
+    storm, target = LOTN.powers["bulletstorm"], Target("He", both.sheet, state=both.state)
+    used = rolls.attempt(LOTN, both.sheet, storm, [target], Choices(), Loaded(), both.state)
+    shot = challenges.pools(LOTN, both, Attempt(attack="marksmanship"), both)
+    assert (used.parts, used.fates[0].parts) == (shot.own.parts, shot.opposing.parts)
+    assert (shot.own.size, shot.opposing.size) == (0, 4)
