@@ -84,7 +84,7 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
 
     follow(storyteller, "Home")
     follow(storyteller, "Challenge")
-    tap(storyteller, "Clash of Wills", "link")  # the first of five taps to a verdict
+    tap(storyteller, "Clash of Wills", "link")  # the second of six taps to a verdict
     tap(storyteller, "Wren")
     expect(storyteller.get_by_role("region", name="Wren")).to_be_visible()
     tap(storyteller, "The Listener")
