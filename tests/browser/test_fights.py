@@ -1,5 +1,7 @@
 """Three turns in each ruleset, on a storyteller's phone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -113,3 +115,19 @@ def test_two_phones_settle_a_punch_and_a_modifier_redraws_the_pools(live_server,
     expect(staff.get_by_role("button", name="Tied")).to_contain_text("Success")
     staff.get_by_role("button", name="Tied").click()
     expect(staff.locator("#live")).to_contain_text("Isolde, Wits + Composure: Success")
+
+
+def test_a_modifier_on_a_power_redraws_what_a_tie_means(live_server, browse):
+    night = Night()
+    night.attend(night.jenny, night.isolde)
+    page = browse(night.storyteller, phone=True)
+    page.goto(f"{night.url('use-power')}?character={night.isolde.pk}&power=compel")
+    jenny = page.get_by_role("checkbox", name="Jenny")
+    jenny.check()
+    expect(jenny).to_have_accessible_name(re.compile("a tie fails"))
+    page.get_by_text("Relenting, an earlier time").click()
+    page.get_by_label("Modifier", exact=True).select_option("+3")
+    expect(jenny).to_have_accessible_name(re.compile("a tie succeeds"))
+    expect(page.locator("#figures")).to_contain_text("Modifier 3 = 4")
+    page.get_by_role("button", name="Tied").click()
+    expect(page.locator("#live")).to_contain_text("Isolde used Compel on Jenny")
