@@ -26,6 +26,8 @@ from tests.access.tour import Tour, undone
 from tests.disciplines.downtime import open_period, scheme
 from tests.exchange.bring import bring
 
+pytestmark = pytest.mark.slow
+
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 KEYS = re.compile(r'name="(once|id|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"')
 POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')

@@ -14,6 +14,8 @@ from conflicts.services import combat, scenes
 from tests.conflicts.night import Night
 from tests.disciplines.downtime import open_period
 
+pytestmark = pytest.mark.slow
+
 expect.set_options(timeout=15_000)
 
 

@@ -1,10 +1,13 @@
 """A laptop at a venue: plain http, on a name that is not localhost, with no internet."""
 
+import pytest
 from playwright.sync_api import expect
 
 from characters.services import claims
 from conflicts.services import effects, scenes
 from tests.browser.conftest import VENUE
+
+pytestmark = pytest.mark.slow
 
 PASSWORD = "a long passphrase"
 
