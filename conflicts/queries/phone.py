@@ -129,8 +129,10 @@ def _attach(effects: list[Effect], loaded: Iterable[Character]) -> None:
 def _pending_and_recent(known: Any, read: QuerySet[R]) -> tuple[list[R], list[R]]:
     """Of the `known` requests or proposals, in one query."""
     settled = known.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
-    wanted = Q(pk__in=known.pending().values("pk")) | Q(pk__in=settled.values("pk")[:RECENT])
-    found = list(read.filter(wanted))
+    latest = read.model.objects.filter(pk__in=settled.values("pk")[:RECENT])
+    # With OR in place of a union, PostgreSQL walks the chronicle's whole history.
+    one, other = (x.order_by().values("pk") for x in (known.pending(), latest))
+    found = list(read.filter(pk__in=one.union(other, all=True)))
     pending = [x for x in found if x.status == Activation.Status.PENDING]
     return pending, [x for x in found if x not in pending]
 
