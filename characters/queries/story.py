@@ -49,6 +49,10 @@ def items(details: Details, part: str) -> list[str]:
     return [x.strip() for x in (text.split(";") if part in SEVERAL else [text]) if x.strip()]
 
 
+def by_part(rules: Rules, details: Details) -> dict[str, list[str]]:
+    return {part: items(details, part) for part in rules.ruleset.story}
+
+
 def as_given(details: Details, part: str) -> str | list[str]:
     return items(details, part) if part in SEVERAL else told(details, part)
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from chronicles.core import live
 from chronicles.core.errors import Refused
 from chronicles.core.live import PanelData
-from chronicles.core.web.pages import View, back, button, done, show
+from chronicles.core.web.pages import View, back, button, done, show, to
 from chronicles.models import Member, Role
 from rulebook.core.refusals import Refusal
 from rulebook.play.challenges import THROWS
@@ -66,6 +66,11 @@ def outcome(request: HttpRequest) -> dict[str, Any]:
 def questions(refusals: Iterable[Refusal]) -> dict[str, Any]:
     refusals = list(refusals)
     return {"refusals": refusals, "only_focus": {x.code for x in refusals} == {"no-focus"}}
+
+
+def back_to_play(member: Member, scene_id: UUID | None) -> str:
+    on_board = member.is_storyteller and scene_id
+    return to(member, "scene", scene_id) if on_board else to(member, "tonight")
 
 
 def gone(request: HttpRequest, way_back: str) -> HttpResponse:

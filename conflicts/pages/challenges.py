@@ -16,7 +16,16 @@ from chronicles.models import Member
 from conflicts.forms.challenges import KINDS, DiceForm, TermsForm
 from conflicts.forms.clash import ids
 from conflicts.models import Challenge, Item, Scene
-from conflicts.pages.base import gone, outcome, override, questions, ruling, tap, tap_on
+from conflicts.pages.base import (
+    back_to_play,
+    gone,
+    outcome,
+    override,
+    questions,
+    ruling,
+    tap,
+    tap_on,
+)
 from conflicts.pages.powers import who_might
 from conflicts.queries import board, parties, phone, sight
 from conflicts.queries.reports import ChallengeReport
@@ -32,11 +41,6 @@ def _asked(request: HttpRequest, name: str, allowed: Any) -> Any:
     return get_object_or_404(allowed, pk__in=ids([request.GET[name]]))
 
 
-def _way_back(member: Member, scene_id: UUID | None) -> str:
-    on_board = member.is_storyteller and scene_id
-    return to(member, "scene", scene_id) if on_board else to(member, "tonight")
-
-
 def _report(request: HttpRequest, member: Member, challenge: Challenge) -> str:
     """Dice, and a target who has gone down, get a page. Anything else is a message."""
     report, target = ChallengeReport(member, challenge), challenge.target
@@ -45,7 +49,7 @@ def _report(request: HttpRequest, member: Member, challenge: Challenge) -> str:
         return to(member, "challenge", challenge.pk)
     if challenge.deed:
         messages.success(request, f"{challenge.tried.name}: {report.verdict}.")
-    return _way_back(member, challenge.scene_id)
+    return back_to_play(member, challenge.scene_id)
 
 
 def _record(
@@ -62,7 +66,7 @@ def _screen(
     request: HttpRequest, member: Member, character: Character, scene: Scene | None
 ) -> HttpResponse:
     rules, what, staff = member.rules, request.GET.get("what"), member.is_storyteller
-    state = parties.states_of(rules, [character])[character.pk]
+    state = parties.state_of(rules, character)
     party, items = parties.party(character, state), list(Item.objects.filter(holder=character))
     context: dict[str, Any] = {"character": character, "scene": scene, "what": what}
     attacks = parties.attack_options(rules, party, items)
@@ -127,7 +131,7 @@ def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.visible_to(member).with_names(), pk=id)
     context: dict[str, Any] = {
         "report": ChallengeReport(member, found),
-        "back": _way_back(member, found.scene_id),
+        "back": back_to_play(member, found.scene_id),
     }
     if found.is_pending:
         context["proposals"] = [found]

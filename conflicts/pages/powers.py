@@ -17,10 +17,19 @@ from chronicles.models import Member, Role
 from conflicts.forms.clash import ids
 from conflicts.forms.powers import RulingForm, UseForm
 from conflicts.models import Activation, Clash, Scene
-from conflicts.pages.base import gone, outcome, override, questions, shown, tap, tap_on
+from conflicts.pages.base import (
+    back_to_play,
+    gone,
+    outcome,
+    override,
+    questions,
+    shown,
+    tap,
+    tap_on,
+)
 from conflicts.queries import phone, sight, situation
 from conflicts.queries.aiming import Aiming
-from conflicts.queries.parties import states_of
+from conflicts.queries.parties import state_of
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.sight import in_play
 from conflicts.queries.situation import current_scene
@@ -37,11 +46,6 @@ def _report(request: HttpRequest, member: Member, use: Activation) -> str | None
     if use.deed:  # a request has a card of its own, which keeps up with the ruling
         messages.success(request, ActivationReport(member, use).summary)
     return None
-
-
-def _home(member: Member, use: Activation) -> str:
-    on_board = member.is_storyteller and use.scene_id
-    return to(member, "scene", use.scene_id) if on_board else to(member, "tonight")
 
 
 def _choices(request: HttpRequest, form: UseForm, targets: list[Character]) -> dict[str, Any]:
@@ -86,7 +90,9 @@ def _aim(
                     raise Conflict(
                         _("Somebody whom you chose is no longer there. Choose again.")
                     ) from None
-                return done(request, "", _report(request, member, use) or _home(member, use))
+                return done(
+                    request, "", _report(request, member, use) or back_to_play(member, use.scene_id)
+                )
 
     here = scene or (None if member.is_storyteller else current_scene(user))
     words = request.GET.get("q", "")
@@ -132,7 +138,7 @@ def use(request: HttpRequest, member: Member) -> HttpResponse:
     if not (user := in_play(member).filter(pk=who[0]).first()):
         return gone(request, to(member, "tonight"))
     if "power" not in request.GET:
-        powers = phone.powers(member.rules, user, states_of(member.rules, [user])[user.pk])
+        powers = phone.powers(member.rules, user, state_of(member.rules, user))
         return show(
             request, "conflicts/which.html", None, character=user, powers=powers, scene=scene
         )

@@ -11,7 +11,7 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Aim, Scene
 from conflicts.queries import situation
-from conflicts.queries.parties import states_of
+from conflicts.queries.parties import state_of
 from rulebook.core.dice import Part
 from rulebook.play import bodies, focus, rolls
 from rulebook.play.challenges import THROWS, Pools, Result, thrown
@@ -43,7 +43,7 @@ class Aiming:
     @cached_property
     def own(self) -> Pool:
         rules, user = self.member.rules, self.user
-        state = states_of(rules, [user])[user.pk]
+        state = state_of(rules, user)
         return rolls.own_pool(rules, user.sheet, state, self.power, self.choices)
 
     def _against(self, target: Target | None) -> tuple[list[Part], Throws]:

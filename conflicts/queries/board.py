@@ -55,7 +55,7 @@ class Person:
     def mortal(self) -> bool:
         return bodies.counts_as_mortal(self.rules, self.character.sheet)
 
-    @property
+    @cached_property
     def levels(self) -> dict[Tracker, int]:
         return self.character.levels(self.rules)
 
@@ -65,7 +65,7 @@ class Person:
 
     @property
     def stains(self) -> int:
-        return self.character.level(self.rules, "stains") or 0
+        return next((level for x, level in self.levels.items() if x.slug == "stains"), 0)
 
     @property
     def tally(self) -> int:

@@ -12,7 +12,7 @@ from characters.models import Character
 from characters.queries import story
 from chronicles.models import Member
 from conflicts.models import Challenge, Condition, Effect, Item, Presence, Scene
-from conflicts.queries.sight import hidden_from, is_unseen
+from conflicts.queries.sight import hidden_from, is_transformed, is_unseen
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import title
@@ -48,6 +48,10 @@ def states_of(rules: Rules, characters: Collection[Character]) -> dict[UUID, Sta
     return {
         x.pk: state_from(rules, x, conditions[x.pk], effects[x.pk], items[x.pk]) for x in characters
     }
+
+
+def state_of(rules: Rules, character: Character) -> State:
+    return states_of(rules, [character])[character.pk]
 
 
 def party(character: Character, state: State) -> Party:
@@ -154,12 +158,11 @@ def match(
         raise ValidationError({"target": _("Choose somebody else.")})
     states = states_of(rules, both)
     own, *other = (party(x, states[x.pk]) for x in both)
-    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
     there = not target or _is_there(member, character, target, scene)
     broken = [
         *(refusal for x in both for refusal in check_active(x.name, x.is_active)),
         *check_not_own(bool(tried.breaking_point) and character.is_played_by(member)),
-        *challenges.refusals(rules, own, tried, forms.exists(), there),
+        *challenges.refusals(rules, own, tried, is_transformed(member, character), there),
     ]
     pools = challenges.pools(rules, own, tried, next(iter(other), None))
     return Matchup(rules, character, target, tried, pools, broken, item)

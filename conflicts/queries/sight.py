@@ -106,3 +106,8 @@ def candidates(member: Member, words: str = "") -> Page[Character]:
 def in_play(member: Member) -> CharacterQuerySet:
     """Those whom the member may act for."""
     return Character.objects.open_to(member).active()
+
+
+def is_transformed(member: Member, character: Character) -> bool:
+    """As far as the member knows."""
+    return Effect.objects.known_to(member).filter(target=character, transformative=True).exists()

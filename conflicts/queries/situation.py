@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Attention, Effect, Fighter, Scene
+from conflicts.models import Activation, Aim, Attention, Fighter, Scene
 from conflicts.queries import board
 from conflicts.queries.parties import states_of
-from conflicts.queries.sight import hidden_from, perceived_by, present_in
+from conflicts.queries.sight import hidden_from, is_transformed, perceived_by, present_in
 from rulebook.play.combat import Count
 from rulebook.play.using import Target, User
 
@@ -63,8 +63,7 @@ def user_of(member: Member, character: Character, when: Timing | None) -> User:
         done = done.filter(combat=when.combat_id, turn=when.now.turn)
         spent = -sum(x.paid.get("vitae", 0) for x in done)
     levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
-    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
-    return User(character.name, character.sheet, levels, forms.exists(), spent)
+    return User(character.name, character.sheet, levels, is_transformed(member, character), spent)
 
 
 def targets_of(

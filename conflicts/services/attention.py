@@ -9,8 +9,8 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Role
-from conflicts.models import Attention, Deed, Effect, Scene
-from conflicts.queries.sight import present_in
+from conflicts.models import Attention, Deed, Scene
+from conflicts.queries.sight import is_transformed, present_in
 from conflicts.queries.wording import attention_text
 from conflicts.services.deeds import close, note, open_scene, record
 from conflicts.services.scenes import bring_into_scene
@@ -40,10 +40,6 @@ def _asked_of(member: Member, character: Character, on: Character, kind: str) ->
     return others[0] if others and (others[0] == character or kind == "conversation") else None
 
 
-def _is_transformed(member: Member, character: Character) -> bool:
-    return Effect.objects.known_to(member).filter(target=character, transformative=True).exists()
-
-
 @service(Role.PLAYER)
 def record_attention(
     member: Member,
@@ -60,7 +56,7 @@ def record_attention(
     if character == on:
         raise ValidationError({"on": _("Attention goes to somebody else.")})
     asked_of = _asked_of(member, character, on, kind)
-    armed = weapon and character.is_open_to(member) and _is_transformed(member, character)
+    armed = weapon and character.is_open_to(member) and is_transformed(member, character)
     overruling = enforce(member, [bodies.weapon_refusal(character.name)] * armed, override)
 
     wanted = Attention(character=character, on=on, kind=kind).directions

@@ -11,7 +11,7 @@ from chronicles.models import Member
 from conflicts.models import Activation, Aim, Deed, Effect
 from conflicts.queries import situation
 from conflicts.queries.lineup import Side
-from conflicts.queries.parties import states_of
+from conflicts.queries.parties import state_of
 from conflicts.queries.situation import Timing, is_tonight
 from conflicts.services import chance
 from conflicts.services.attention import direct_attention
@@ -49,7 +49,7 @@ def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequenc
     """Says whether a Blood Surge counted."""
     rules, user = member.rules, use.character
     power, choices = rules.powers[use.power], Choices(**use.choices)
-    state = states_of(rules, [user])[user.pk]
+    state = state_of(rules, user)
     outcome = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source, state)
     use.difficulty = outcome.difficulty
     use.terms, use.resistance, use.succeeded = outcome.parts, outcome.resistance, outcome.succeeded

@@ -76,7 +76,7 @@ class DraftBuyer(Buyer):
     @cached_property
     def flags(self) -> list[Flag]:
         rules, character = self.rules, self.character
-        told = {part: story.items(character.details, part) for part in rules.ruleset.story}
+        told = story.by_part(rules, character.details)
         found = creation.flags(rules, character.sheet, self.sheet, told)
         if original := character.rewrite_of:
             found[:0] = creation.rewrite_flags(rules, original.sheet, self.sheet)

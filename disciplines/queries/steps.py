@@ -47,7 +47,7 @@ def step_of(rules: Rules, part: str) -> str:
 
 
 def steps(rules: Rules, character: Character, sheet: Sheet) -> list[Step]:
-    told = {part: story.items(character.details, part) for part in rules.ruleset.story}
+    told = story.by_part(rules, character.details)
     lacking = {step_of(rules, part) for part in creation.lacking(rules, sheet, told)}
     if any(creation.check_predator(rules, sheet, grants.predator_of(rules, sheet))):
         lacking.add("predator")

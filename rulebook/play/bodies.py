@@ -33,6 +33,12 @@ def weapon_refusal(name: str) -> Refusal:
     return refuse("transformed", message, name=name)
 
 
+def absence_refusal(rules: Rules, user: str) -> Refusal:
+    message = _("As far as %(user)s can tell, that target is not there. Choose another.")
+    code = "no-line-of-sight" if rules.ruleset.needs_line_of_sight else "not-present"
+    return refuse(code, message, user=user)
+
+
 def journey_refusals(
     rules: Rules, leaves_body: bool, miles: float | None, body_location: str
 ) -> Iterator[Refusal]:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal
 
 from rulebook.character.sheet import Sheet, kind_of
-from rulebook.core.dice import EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll
+from rulebook.core.dice import EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll, size
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _, no_such, title
 from rulebook.play import bodies
@@ -80,7 +80,7 @@ class Result:
 
 def as_resistance(defence: Sequence[Part]) -> list[Part]:
     """Where dice are rolled, Defence comes off the attacker's."""
-    points = sum(part.dice for part in defence)
+    points = size(defence)
     return [Part(_("Target’s Defence"), -points)] if points > 0 else []
 
 
@@ -138,9 +138,7 @@ def refusals(
         message = _("That breaking point is above the Humanity of %(name)s.")
         yield refuse("no-test", message, name=party.name)
     if not there:
-        message = _("As far as %(user)s can tell, that target is not there. Choose another.")
-        code = "no-line-of-sight" if rules.ruleset.needs_line_of_sight else "not-present"
-        yield refuse(code, message, user=party.name)
+        yield bodies.absence_refusal(rules, party.name)
     if transformed and _is_armed(rules, tried):
         yield bodies.weapon_refusal(party.name)
     if tried.spend_willpower and not willpower(rules, party.sheet, party.state):
@@ -272,7 +270,7 @@ def _rolled(both: Pools, tried: Attempt, source: Random) -> Result:
     def made(typed: int | None, pool: int) -> Roll:
         return roll(pool, source) if typed is None else Roll(None, typed)
 
-    rolls = [made(tried.successes, sum(part.dice for part in dice(both)))]
+    rolls = [made(tried.successes, size(dice(both)))]
     if tried.against:
         rolls.append(made(tried.target_successes, both.opposing.size))
     own, other = rolls[0].successes, rolls[1].successes if tried.against else 0

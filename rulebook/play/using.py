@@ -141,11 +141,9 @@ def target_refusals(
     rules: Rules, user: User, power: Power, target: Target, choices: Choices
 ) -> Iterator[Refusal]:
     names = {"user": user.name, "target": target.name}
-    needs_sight = rules.ruleset.needs_line_of_sight
     if not target.there:
-        message = _("As far as %(user)s can tell, that target is not there. Choose another.")
-        yield refuse("no-line-of-sight" if needs_sight else "not-present", message, **names)
-    elif needs_sight and choices.sight != "own-senses":
+        yield bodies.absence_refusal(rules, user.name)
+    elif rules.ruleset.needs_line_of_sight and choices.sight != "own-senses":
         message = _("%(user)s must see %(target)s with their own senses. A camera will not do.")
         yield refuse("no-line-of-sight", message, **names)
     if focus.needs_focus(power) and not (target.attending or choices.had_attention):
