@@ -2,7 +2,7 @@ from django.urls import path
 
 from chronicles.api import catalogue as catalogue_api
 from chronicles.api.accounts import Accounts, PasswordResets, Tokens
-from chronicles.api.chronicles import Chronicles, Log
+from chronicles.api.chronicles import Chronicles, Introductions, Log
 from chronicles.api.members import Members
 from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
@@ -30,6 +30,8 @@ site_pages: Urls = [
 ]
 chronicle_pages: Urls = [
     path("settings/", chronicles.settings, name="settings"),
+    path("about/", chronicles.introduction, name="introduction"),
+    path("you/", members.profile, name="profile"),
     path("house-rules/", chronicles.house_rules, name="house-rules"),
     path("catalogue/", catalogue.browse, name="catalogue"),
     path("catalogue/<slug:kind>/", catalogue.edit, name="new-listing"),
@@ -52,3 +54,6 @@ chronicle_api = routes(
     powers=catalogue_api.viewset("powers", catalogue_api.Power),
     traits=catalogue_api.Traits,
 )
+
+_introduction = Introductions.as_view({"get": "read", "patch": "write"})
+chronicle_api.append(path("introduction/", _introduction, name="introduction"))

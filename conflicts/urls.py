@@ -6,7 +6,6 @@ from chronicles.core.web.pages import Urls
 from conflicts.api.activations import Activations, SceneActivations, UsablePowers
 from conflicts.api.attention import AllAttention, SceneAttention
 from conflicts.api.challenges import Challenges
-from conflicts.api.characters import Characters
 from conflicts.api.clashes import Clashes
 from conflicts.api.effects import Conditions, Effects
 from conflicts.api.items import Items
@@ -105,6 +104,6 @@ chronicle_pages: Urls = [
 chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
-    *routes(effects=Effects, deeds=Deeds, night=Night, characters=Characters),
+    *routes(effects=Effects, deeds=Deeds, night=Night),
     *routes(challenges=Challenges, items=Items),
 ]

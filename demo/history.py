@@ -13,11 +13,12 @@ from characters.services import games
 from characters.services.awards import award_xp
 from characters.services.sheets import create_character, edit_character
 from chronicles.core.errors import Refused
-from chronicles.models import Member
+from chronicles.models import GameDate
 from conflicts.services.status import set_status
+from demo import court
 from demo.night import stage
 from demo.sheets import best_pick, deal_sheet
-from demo.troupe import Troupe, gather, story_for
+from demo.troupe import Troupe, gather, player_of, story_for
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.services import actions, drafts, drinks, learning, periods
@@ -39,14 +40,9 @@ def _at(moment: datetime) -> Iterator[None]:
         yield
 
 
-def _player(character: Character) -> Member:
-    assert character.player
-    return character.player
-
-
 def _learn(character: Character, discipline: str, teacher: Character | None = None) -> Request:
     character.refresh_from_db()
-    player = _player(character)
+    player = player_of(character)
     buyer = Buyer(player.rules, character)
     pick = best_pick(player.rules, buyer.sheet, discipline)
     purchase = Purchase(f"discipline:{discipline}", pick)
@@ -61,13 +57,13 @@ def _spend(troupe: Troupe, character: Character, month: int) -> Request | None:
         if own := rules.clans[character.clan].disciplines:
             return _learn(character, own[-1 - month % len(own)])  # tonight's scenes count on these
         skill = Purchase(f"skill:{dice.choice(rules.ruleset.skill_slugs)}")
-        return learning.log_learning(_player(character), character, skill)
+        return learning.log_learning(player_of(character), character, skill)
     return None
 
 
 def _scheme(character: Character, text: str) -> DowntimeAction:
     return actions.submit_action(
-        _player(character), actions.save_action(_player(character), character, text)
+        player_of(character), actions.save_action(player_of(character), character, text)
     )
 
 
@@ -77,13 +73,12 @@ def _open_period(troupe: Troupe) -> None:
     periods.open_period(troupe.storyteller, f"{today:%B} downtime", today, deadline)
 
 
-def _game(troupe: Troupe, name: str) -> None:
-    xp = hundredths(troupe.script["game_xp"])
-    today = timezone.localdate(timezone=troupe.admin.chronicle.zone)
-    game = games.schedule_game(troupe.storyteller, name, today, xp)
+def _game(troupe: Troupe, name: str) -> GameDate:
+    game = court.schedule(troupe, name)
     for character in troupe.played:
         if character in troupe.played[:6] or troupe.dice.random() < 0.85:
             games.check_in(troupe.admin, game, character)
+    return game
 
 
 def _downtime(troupe: Troupe, month: int) -> None:
@@ -132,19 +127,19 @@ def _waiting(troupe: Troupe) -> None:
     drinks.log_drink(staff, fourth, teacher, script["lesson"])
     _learn(fourth, script["lesson"], teacher)
     _learn(third, rules.clans[third.clan].disciplines[1])
-    learning.log_learning(_player(fifth), fifth, Purchase("skill:occult"))
+    learning.log_learning(player_of(fifth), fifth, Purchase("skill:occult"))
     drinks.log_drink(staff, hero, having(script["stolen"]), script["stolen"])
-    drinks.log_drink(_player(fifth), fifth, hero, "dominate")
-    drinks.log_drink(_player(third), third, troupe.others[0], "dominate", secret=True)
+    drinks.log_drink(player_of(fifth), fifth, hero, "dominate")
+    drinks.log_drink(player_of(third), third, troupe.others[0], "dominate", secret=True)
     for character, (text, _answer) in zip(rest, SCHEMES, strict=False):
         _scheme(character, text)
 
     name, clan = script["newcomer"]
-    draft = drafts.start_draft(player := _player(rest[-2]), name, clan)
+    draft = drafts.start_draft(player := player_of(rest[-2]), name, clan)
     dealt = deal_sheet(troupe.dice, rules, "vampire", clan).traits
     drafts.revise_draft(player, draft, {**dealt, "details": story_for(troupe.dice, rules, script)})
     drafts.submit_draft(player, draft)
-    rewrite, player = drafts.allow_rewrite(staff, rest[-3]), _player(rest[-3])
+    rewrite, player = drafts.allow_rewrite(staff, rest[-3]), player_of(rest[-3])
     drafts.spend_starting_xp(player, rewrite, Purchase("skill:occult"))
     drafts.submit_draft(player, rewrite)
 
@@ -154,13 +149,14 @@ def play(ruleset: str) -> Troupe:
     with _at(now - 4 * MONTH - timedelta(days=10)):
         troupe = gather(ruleset)
         _lose_one(troupe)
+        court.found_court(troupe)
         welcome = hundredths(troupe.script["game_xp"] * 2)
         award_xp(troupe.admin, [x.pk for x in troupe.played], welcome, "Wrote a background")
     *past, tonight = troupe.script["venues"]
     for month, name in enumerate(past):
         night = now - (len(past) - month) * MONTH + timedelta(days=20)
         with _at(night):
-            _game(troupe, name)
+            court.look_back(troupe, _game(troupe, name))
             _open_period(troupe)
         with _at(night + timedelta(days=3)):
             if name != past[-1]:
@@ -168,8 +164,10 @@ def play(ruleset: str) -> Troupe:
             else:
                 _mistakes(troupe)
                 _waiting(troupe)
-    _game(troupe, tonight)
+                court.trade_boons(troupe)
+    game = _game(troupe, tonight)
     stage(troupe)
+    court.open_door(troupe, game)
     for character in troupe.played:
         character.refresh_from_db()
     return troupe

@@ -89,3 +89,8 @@ def gather(ruleset: str) -> Troupe:
         if character.listed:
             upload_portrait(storyteller, character, cameo(dice))
     return Troupe(script, dice, admin, storyteller, players[0], played, others)
+
+
+def player_of(character: Character) -> Member:
+    assert character.player
+    return character.player

@@ -16,8 +16,8 @@ from characters.models import Character
 from characters.queries import ledger
 from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
 from chronicles.core.web.downloads import TYPES
-from chronicles.core.web.serializers import Serializer
-from chronicles.models import Role
+from chronicles.core.web.serializers import Ref, Serializer
+from chronicles.models import GameDate, Role
 from exchange import models
 from exchange.queries import downloads
 from exchange.queries.logs import ADDS, EXPLAINS
@@ -26,7 +26,7 @@ from exchange.queries.plan import Plan, Verdict
 from exchange.queries.provisional import provisional
 from exchange.reading.dates import DAY_FIRST, MONTH_FIRST
 from exchange.reading.values import Choices
-from exchange.services import books, importing
+from exchange.services import books, importing, visitors
 
 Handler = Callable[..., HttpResponse]
 
@@ -120,6 +120,28 @@ class Imports(ChronicleViewSet):
         counts = {"new_characters": plan.new_characters, "new_entries": plan.new_entries}
         read = {name: getattr(reading, name) for name in ("format", "warnings", "columns")}
         return {"id": id, "characters": characters, **counts, **read}
+
+
+class NewVisitor(Serializer):
+    game = Ref(lambda member: member.chronicle.games.all())
+    file = s.FileField(help_text="Of one character, in any format that imports.")
+
+
+class Visitor(Serializer):
+    character = s.UUIDField()
+    warnings = s.ListField(child=s.CharField())
+
+
+class Visitors(ChronicleViewSet):
+    """Without a file, make a character who is a `visitor`, and check her in."""
+
+    parser_classes = [MultiPartParser]
+
+    @route(NewVisitor, Visitor, status=201, role=Role.STORYTELLER)
+    def create(self, game: GameDate, file: Any) -> dict[str, Any]:
+        reading = visitors.read_file(self.member, file.read())
+        admitted = visitors.admit_visitor(self.member, game, reading)
+        return {"character": admitted.pk, "warnings": reading.warnings}
 
 
 class Provisional(Serializer):

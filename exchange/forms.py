@@ -57,3 +57,17 @@ class ChoicesForm(Form):
 
 class WithdrawalForm(Form):
     characters = IdsField(required=False)
+
+
+class VisitorForm(Form):
+    name = forms.CharField(label=_("Character’s name"), max_length=120)
+    physical = forms.IntegerField(label=_("Physical pool"), min_value=1, max_value=10, initial=5)
+    social = forms.IntegerField(label=_("Social pool"), min_value=1, max_value=10, initial=5)
+    mental = forms.IntegerField(label=_("Mental pool"), min_value=1, max_value=10, initial=5)
+    potency = forms.IntegerField(label=_("Blood Potency"), min_value=0, max_value=10, initial=1)
+    disciplines = forms.CharField(
+        label=_("Disciplines and powers"),
+        max_length=1000,
+        required=False,
+        help_text=_("Such as “Auspex 2, Celerity 1, Heightened Senses”."),
+    )

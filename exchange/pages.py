@@ -3,10 +3,12 @@ import json
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html_join
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -17,14 +19,14 @@ from chronicles.core.errors import Conflict
 from chronicles.core.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from exchange.forms import ChoicesForm, UploadForm, WithdrawalForm
+from exchange.forms import ChoicesForm, UploadForm, VisitorForm, WithdrawalForm
 from exchange.models import Import
 from exchange.queries import downloads
 from exchange.queries.plan import Plan
 from exchange.queries.provisional import opening_summary, provisional
 from exchange.reading.columns import TEXTS, meanings
 from exchange.reading.values import Choices, Reading
-from exchange.services import books, importing
+from exchange.services import books, importing, visitors
 
 SHOWN = 200  # characters in a preview
 
@@ -165,3 +167,23 @@ def export(request: HttpRequest, member: Member) -> HttpResponse:
 @page()
 def export_character(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return downloads.export_character(member, open_character(member, id))
+
+
+@page(Role.STORYTELLER)
+def visitor(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    game, with_file = get_object_or_404(member.chronicle.games, pk=id), "upload" in request.POST
+    upload = UploadForm(request.POST if with_file else None, request.FILES or None)
+    upload.fields["file"].help_text = _("Progeny, Foundry, Grapevine, a spreadsheet or our own.")
+    typed = VisitorForm(None if with_file else posted(request))
+    if (form := upload if with_file else typed).is_valid():
+        with form.catching():
+            if with_file:
+                reading = visitors.read_file(member, form.cleaned_data["file"].read())
+            else:
+                reading = visitors.read_pools(member, **form.cleaned_data)
+            admitted = visitors.admit_visitor(member, game, reading)
+            if reading.warnings:
+                messages.warning(request, Truncator(" ".join(reading.warnings)).chars(600))
+            message = _("%(name)s is checked in as a visitor.") % {"name": admitted}
+            return done(request, message, to(member, "door-row", id, admitted.pk))
+    return show(request, "exchange/visitor.html", game=game, upload=upload, typed=typed)

@@ -12,8 +12,13 @@ chronicle_pages: Urls = [
     path("files/books/open/", pages.open_books, name="open-books"),
     path("files/books/withdraw/", pages.withdraw, name="withdraw-imported"),
     path("files/export/", pages.export, name="export"),
+    path("games/<uuid:id>/visitor/", pages.visitor, name="visitor"),
     path("characters/<uuid:id>/export/", pages.export_character, name="export-character"),
 ]
 chronicle_api = routes(
-    imports=api.Imports, books=api.Books, exports=api.Exports, characters=api.CharacterFiles
+    imports=api.Imports,
+    visitors=api.Visitors,
+    books=api.Books,
+    exports=api.Exports,
+    characters=api.CharacterFiles,
 )

@@ -7,10 +7,11 @@ import conflicts.urls
 import disciplines.urls
 import exchange.urls
 import printing.urls
+import story.urls
 from larp.pages import home, offline, reference
 
 # Patterns are tried in turn, and most requests are game night's polls.
-APPS = (conflicts, characters, disciplines, chronicles, exchange, printing)
+APPS = (conflicts, characters, disciplines, story, chronicles, exchange, printing)
 
 chronicle_pages = [
     path("", home.home, name="home"),

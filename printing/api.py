@@ -13,11 +13,13 @@ from printing.pdf import documents
 from printing.queries import selection, stamps
 from printing.queries.stamps import Check
 from printing.services import invite_unclaimed
+from story.models import Group
 
 
 class Choice(Serializer):
     who = s.ChoiceField(list(selection.WHO), required=False, help_text="`present` needs `game`.")
     game = Ref(lambda member: member.chronicle.games.all(), required=False)
+    group = Ref(Group.objects.visible_to, required=False, help_text="Only its members.")
 
 
 class Unclaimed(Choice):
@@ -49,7 +51,7 @@ class Paper(FileViewSet):
     @gives_file("pdf", operation_id="paper_print")
     @route(query=Order)
     def list(self, **order: Any) -> HttpResponse:
-        """A player may print their own sheets, cards and badges."""
+        """A player may print their own sheets, cards and badges, and the who's who (`court`)."""
         return documents.print_out(self.request, self.member, **order)
 
     @action("post", Unclaimed, Count, role=Role.STORYTELLER, detail=False)

@@ -7,6 +7,7 @@ from chronicles.core.web.forms import Chips, Form, IdsField
 from chronicles.models import Member
 from printing.pdf.documents import DOCUMENTS, PAPERS, usual_paper
 from printing.queries.selection import WHO
+from story.forms.court import GameField, GroupField
 
 
 class PaperForm(Form):
@@ -20,10 +21,9 @@ class PaperForm(Form):
         required=False,
         help_text=_("By default, unlisted storyteller characters are only in the pack."),
     )
-    game = forms.ModelChoiceField[Any](None, label=_("Game"), required=False, empty_label="—")
     characters = IdsField(required=False)
 
     def __init__(self, data: Any, member: Member, **options: Any) -> None:
         super().__init__(data, **options)
-        self.fields["game"].queryset = member.chronicle.games.all()  # type: ignore[attr-defined]
+        self.fields |= {"game": GameField(member), "group": GroupField(member)}
         self.initial["paper"] = usual_paper(member)

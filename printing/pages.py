@@ -28,12 +28,14 @@ def _print_page(request: HttpRequest, member: Member, form: PaperForm) -> HttpRe
 
 @page()
 def paper(request: HttpRequest, member: Member) -> HttpResponse:
-    form = PaperForm(posted(request), member, initial={"game": request.GET.get("game")})
+    form = PaperForm(
+        posted(request), member, initial={x: request.GET.get(x) for x in ("game", "group")}
+    )
     if form.is_valid():
         with form.catching():
             asked = form.cleaned_data
             if asked["document"] == "slips":
-                choice = {name: asked[name] for name in ("characters", "who", "game")}
+                choice = {name: asked[name] for name in ("characters", "who", "game", "group")}
                 invite_unclaimed(member, selection.chosen(member, "slips", **choice))
             query = request.POST.copy()
             for own in ("csrfmiddlewaretoken", "once"):

@@ -76,6 +76,14 @@ const narrow = () => {
 };
 for (const event of ["input", "htmx:oobAfterSwap"]) document.addEventListener(event, narrow);
 
+for (const time of document.querySelectorAll("time[data-yours]")) {
+  const moment = new Date(time.dateTime);
+  // Read without its offset, the same clock time is another moment in any other zone.
+  if (Math.abs(new Date(time.dateTime.slice(0, 19)) - moment) < 1000) continue;
+  const yours = moment.toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit" });
+  time.append(Object.assign(document.createElement("span"), { className: "muted", textContent: ` (${yours} ${time.dataset.yours})` }));
+}
+
 for (const select of document.querySelectorAll("[data-guess-zone]")) {
   select.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
@@ -17,7 +16,6 @@ from characters.models.journal import EntryQuerySet
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.portraits import portrait_reply
-from characters.queries.roster import narrowed
 from characters.services import portraits, sheets
 from chronicles.core.errors import Conflict
 from chronicles.core.web.api import ChronicleViewSet, action, route
@@ -55,7 +53,7 @@ class AsOf(Serializer):
 
 
 class Sheets(ChronicleViewSet):
-    # The routes under `characters/` but PATCH, which may change a status and so is in `conflicts`.
+    # `conflicts` and `story` add the routes under `characters/` that need them.
 
     def facts(self, character: Character) -> dict[str, Any]:
         return serializers.facts(self.member, character, ledger.balance(character))
@@ -67,10 +65,6 @@ class Sheets(ChronicleViewSet):
         balances = ledger.balances(page)
         return [serializers.facts(self.member, x, balances[x.pk]) for x in page]
 
-    @route(gives=serializers.Character, many=True, query=RosterQuery)
-    def list(self, **filters: Any) -> QuerySet[Character]:
-        return narrowed(self.member, **filters)
-
     @route(gives=serializers.Character, query=AsOf)
     def retrieve(self, as_of: datetime | None = None) -> dict[str, Any]:
         character = self.find(Character.objects.visible_to(self.member))
@@ -81,16 +75,14 @@ class Sheets(ChronicleViewSet):
             facts |= serializers.sheet_facts(self.member.rules, character, then)
         return facts
 
-    @route(serializers.NewCharacter, serializers.Character, status=201, role=Role.STORYTELLER)
-    def create(self, **data: Any) -> dict[str, Any]:
+    def make(self, **data: Any) -> Character:
         rules = self.member.rules
         start = starting_sheet(rules, data.get("creature", "vampire"), data.get("clan", ""))
         sheet = serializers.edited_sheet(rules, start, data)
         with serializers.faults_by_field():
-            made = sheets.create_character(
+            return sheets.create_character(
                 self.member, sheet, serializers.levels(data), **serializers.own_fields(data, {})
             )
-        return self.facts(made)
 
     def edit(self, reason: str = "", version: str = "", refund: int = 0, **data: Any) -> Character:
         """Call it under the lock."""

@@ -18,7 +18,7 @@ from characters.queries import story
 from characters.queries.roster import domitor_for
 from characters.services.sheets import FIELDS, editable_fields
 from chronicles.core.web.forms import check_year
-from chronicles.core.web.serializers import Reason, Ref, Serializer, Xp
+from chronicles.core.web.serializers import Prose, Reason, Ref, Serializer, Xp
 from chronicles.models import Member, Role
 from rulebook.character.sheet import (
     BARE_TRAITS,
@@ -30,6 +30,7 @@ from rulebook.character.sheet import (
     slug_of,
 )
 from rulebook.rulesets.rules import Rules
+from rulebook.story.boons import MAX_STATUS, MAX_TITLE
 
 RATED = {
     "attributes": "attribute",
@@ -48,6 +49,7 @@ RATED = {
     "scales": "scale",
     "banes": "bane",
 }
+AT_COURT = ("court_status", "titles", "declared_clan")
 TRACKERS = ("health", "willpower", "hunger", "vitae", "stains", "damage")
 
 
@@ -65,10 +67,6 @@ def _line() -> s.CharField:
 
 def _lines() -> s.ListField:
     return s.ListField(child=_line(), required=False, max_length=100, validators=[check_lines])
-
-
-def _text() -> s.CharField:
-    return s.CharField(required=False, allow_blank=True, max_length=20_000)
 
 
 @extend_schema_field({"type": "string"})
@@ -96,6 +94,10 @@ class NewCharacter(Serializer):
     chosen_discipline = OptionalSlug()
     player = s.CharField(required=False, allow_null=True, help_text="A member's username.")
     listed = s.BooleanField(required=False)
+    visitor = s.BooleanField(required=False, help_text="No XP here, and outside the audit.")
+    court_status = _number(MAX_STATUS)
+    titles = s.ListField(child=s.CharField(max_length=MAX_TITLE), required=False)
+    declared_clan = OptionalSlug()
     potency = _number(10)
     humanity = _number(10)
     generation = _number(16)
@@ -137,9 +139,9 @@ class NewCharacter(Serializer):
     damage = s.DictField(child=_number(100), required=False, help_text="{kind: boxes}")
     details = s.DictField(child=s.CharField(max_length=1800, allow_blank=True), required=False)
     signs = s.ListField(child=s.CharField(max_length=2000), required=False)
-    public_notes = _text()
-    notes = _text()
-    storyteller_notes = _text()
+    public_notes = Prose()
+    notes = Prose()
+    storyteller_notes = Prose()
 
     def validate_player(self, username: str | None) -> Member | None:
         self.member.require(Role.STORYTELLER)
@@ -157,6 +159,7 @@ class CharacterChange(NewCharacter):
     """Ratings are merged in, and 0 removes one. `powers` replaces the whole list."""
 
     reason = Reason(required=False, allow_blank=True, help_text="Needed to change a trait.")
+    override = Reason(required=False, allow_blank=True, help_text="For one's own `court_status`.")
     version = s.CharField(required=False, help_text="As last read. If it is stale: 409.")
     status = s.ChoiceField(["active", "retired", "dead"], required=False)
     died_on = s.DateField(required=False, allow_null=True, validators=[check_year])
@@ -183,8 +186,8 @@ class CharacterChange(NewCharacter):
 
 
 class Character(NewCharacter):
-    """Another player gets `id`, `name`, `public_notes`, and `portrait` if there is one.
-
+    """Another player gets `id`, `name`, `public_notes`, and any of these that she has:
+    `portrait`, `court_status`, `titles`, `declared_clan`.
     A domitor's player also gets the sheet, without its notes and XP.
     """
 
@@ -236,9 +239,11 @@ def death_facts(character: models.Character) -> dict[str, Any]:
 def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any]:
     found = {"id": character.id, "name": character.name, "public_notes": character.public_notes}
     found |= {"portrait": character.portrait_id} if character.portrait_id else {}
+    at_court = {key: getattr(character, key) for key in AT_COURT}
     if not character.is_readable_by(member):
-        return found
+        return found | {key: x for key, x in at_court.items() if x}
     found |= {
+        **at_court,
         **sheet_facts(member.rules, character, character.sheet),
         **{part: story.as_given(character.details, part) for part in story.STORY_NAMES},
         **{key: getattr(character, key) for key in ("status", "details", "signs")},
@@ -256,6 +261,7 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
         "tally": character.trackers.get("tally", 0),
         **{key: getattr(character, f"{key}_id") for key in ("predecessor", "rewrite_of")},
         "listed": character.listed,
+        "visitor": character.visitor,
         "notes": character.notes,
         "ownership": character.ownership,
         "player": character.player if character.ownership == models.Ownership.PLAYED else None,
@@ -275,7 +281,7 @@ def news(
         sheet, rules = character.sheet, member.rules
         read = {x: story.choice_of(rules, character, sheet, x) for x in story.CHOICE_NAMES}
     read |= {part: story.as_given(character.details, part) for part in story.STORY_NAMES}
-    read["domitor"] = domitor_for(member, character)
+    read |= {"domitor": domitor_for(member, character), "visitor": character.visitor}
     return {key: x for key, x in data.items() if key not in read or x != read[key]}
 
 

@@ -6,10 +6,8 @@ from rest_framework import serializers as s
 
 from characters import models
 from characters.queries import ledger
-from characters.services import awards
 from chronicles.core.web.api import ChronicleViewSet, lists, route
-from chronicles.core.web.serializers import Overrulable, Reason, Serializer, Xp
-from chronicles.models import Role
+from chronicles.core.web.serializers import Serializer, Xp
 
 
 class Entry(Serializer):
@@ -35,12 +33,6 @@ class Line(Entry):
         return super().to_representation(vars(line.entry) | more)
 
 
-class NewAward(Overrulable):
-    characters = s.ListField(child=s.UUIDField(), max_length=10_000)
-    amount = Xp(help_text="Less than 0 deducts.")
-    reason = Reason()
-
-
 class Award(Entry):
     """One character's entry. Made or read singly, it lists all that were awarded with it."""
 
@@ -53,7 +45,7 @@ class Award(Entry):
         return super().to_representation(vars(entries[0]) | more | {"entries": entries})
 
 
-class Awards(ChronicleViewSet):
+class AwardEntries(ChronicleViewSet):
     """An award is one journal entry for each character."""
 
     list = lists(Award)
@@ -67,7 +59,3 @@ class Awards(ChronicleViewSet):
         first = self.get_object()
         alike = {x: getattr(first, x) for x in ("by", "effective_at", "reason", "xp")}
         return [first, *self.get_queryset().filter(**alike).exclude(pk=first.pk)]
-
-    @route(NewAward, Award, status=201, role=Role.STORYTELLER)
-    def create(self, **fields: Any) -> Sequence[models.Entry]:
-        return awards.award_xp(self.member, **fields)

@@ -1,10 +1,12 @@
+from collections.abc import Collection
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.core.web.pages import to
 from chronicles.models import Member
 
@@ -45,3 +47,20 @@ class CharacterField(forms.ModelChoiceField[Character]):
         self.allowed = allowed
         self.widget = Picker(self, to(member, "character-options"))
         self.widget.is_required = self.required
+
+
+class Ticks(forms.CheckboxSelectMultiple):
+    template_name = "forms/ticks.html"
+
+
+class CharactersField(forms.TypedMultipleChoiceField):
+    """The ids of any who are in play, and of those who were chosen before, who come first."""
+
+    widget = Ticks
+
+    def __init__(self, member: Member, chosen: Collection[UUID] = (), **options: Any) -> None:
+        found = Character.objects.visible_to(member).filter(
+            Q(status=Status.ACTIVE) | Q(pk__in=chosen)
+        )
+        choices = sorted(found.values_list("pk", "name"), key=lambda row: row[0] not in chosen)
+        super().__init__(choices=choices, coerce=UUID, required=False, **options)

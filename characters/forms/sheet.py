@@ -82,6 +82,9 @@ class SheetForm(NotesForm):
     listed = forms.BooleanField(
         label=_("Listed: other players see the name and public notes"), required=False
     )
+    visitor = forms.BooleanField(
+        label=_("Visitor: earns and spends no XP here, and is outside the audit"), required=False
+    )
     reason = ReasonField(
         label=_("Reason for changing traits"),
         required=False,

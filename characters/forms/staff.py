@@ -1,4 +1,3 @@
-from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -9,7 +8,6 @@ from characters.forms.sheet import listing_choices
 from characters.models import Character, Status
 from characters.queries.roster import narrowed
 from chronicles.core.web.forms import Chips, DayField, Form, IdsField, ReasonField, XpField
-from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member, Role
 from chronicles.services import invites
 from rulebook.core.words import title
@@ -75,12 +73,6 @@ class AwardForm(Form):
         gone = Character.objects.open_to(self.member).filter(pk__in=ticked)
         if names := ", ".join(x.name for x in gone.exclude(status=Status.ACTIVE)):
             self.add_error(None, _("Nothing is awarded yet. No longer in play: %s.") % names)
-
-
-class GameForm(MergingForm):
-    name = forms.CharField(label=_("Name"), max_length=120)
-    date = DayField(label=_("Date"))
-    xp = XpField(label=_("XP for attending"), min_value=Decimal(0), initial=0)
 
 
 class InviteForm(Form):

@@ -3,6 +3,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from functools import reduce
 
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils.text import slugify
@@ -15,6 +16,7 @@ from rulebook.character.sheet import Sheet, trait_name
 from rulebook.character.trackers import Tracker, counters, levels, wounds
 from rulebook.character.wounds import Wounds
 from rulebook.rulesets.rules import Rules
+from rulebook.story.boons import MAX_STATUS
 
 # Letters that Unicode does not decompose, and the apostrophe that phones type.
 PLAIN = str.maketrans("łøđðħı’", "loddhi'")
@@ -55,10 +57,14 @@ UNAPPROVED = (Status.DRAFT, Status.SUBMITTED)
 EVER_IN_PLAY = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
 
 
+def publicly_known(via: str = "") -> Q:
+    """`via` is a link to the character, such as `on__`."""
+    return Q((f"{via}listed", True), (f"{via}status__in", EVER_IN_PLAY))
+
+
 def known_to_player(member: Member, via: str = "") -> Q:
-    """Her own characters, and the listed ones. `via` is a link to the character, such as `on__`."""
-    listed = Q((f"{via}listed", True), (f"{via}status__in", EVER_IN_PLAY))
-    return Q((f"{via}player", member)) | listed
+    """Her own characters, and the listed ones."""
+    return Q((f"{via}player", member)) | publicly_known(via)
 
 
 def _ghouls_of(member: Member) -> Q:
@@ -94,8 +100,11 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         return self.filter(reduce(operator.or_, (OWNED[kind] for kind in kinds)))
 
     def of_players(self) -> "CharacterQuerySet":
-        """Those with a player who is still in the club, whether or not they have signed up."""
-        return self.owned(*OF_PLAYERS)
+        """Those with a player who is in the club, whether or not they have signed up."""
+        return self.owned(*OF_PLAYERS).filter(visitor=False)
+
+    def audited(self) -> "CharacterQuerySet":
+        return self.filter(visitor=False).exclude(status=Status.WITHDRAWN)
 
     def claimable(self) -> "CharacterQuerySet":
         """Those that an invite may carry."""
@@ -112,6 +121,7 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
                 Q(folded_name__contains=fold(word))
                 | Q(player__user__handle__contains=User.handle_of(word), player__left_at=None)
                 | Q(player__known_as__icontains=word)
+                | Q(player__preferred_name__icontains=word, player__left_at=None)
                 for word in words.replace("\0", "").split()[:8]
             )
         )
@@ -128,7 +138,14 @@ class Character(Watched):
     listed = models.BooleanField(default=False)
     # Imported, and the books are not yet open: corrections still belong to the opening sheet.
     provisional = models.BooleanField(default=False)
+    visitor = models.BooleanField(default=False)  # from another club, which keeps her XP
 
+    # What the court knows. The clan that she declares need not be hers.
+    court_status = models.PositiveSmallIntegerField(
+        default=0, validators=[MaxValueValidator(MAX_STATUS)]
+    )
+    titles = models.JSONField(default=list, blank=True)
+    declared_clan = models.CharField(max_length=80, blank=True, default="")
     # The sheet. Only `journal.write` changes these four.
     creature = models.CharField(max_length=40)
     clan = models.CharField(max_length=80, blank=True)
@@ -163,6 +180,11 @@ class Character(Watched):
         indexes = [
             models.Index(fields=["chronicle", "folded_name", "id"]),
             models.Index(fields=["chronicle", "status", "folded_name", "id"]),
+            models.Index(
+                fields=["chronicle", "-court_status", "folded_name", "id"],
+                condition=Q(listed=True),
+                name="characters_by_status",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -202,6 +224,8 @@ class Character(Watched):
     @property
     def whose(self) -> str:
         """“pia”, “Bob (not yet claimed)”, “Left by its player” or “Storyteller character”."""
+        if self.visitor and not self.player_id:
+            return str(_("Visitor"))
         if self.ownership == Ownership.UNCLAIMED:
             return _("%(player)s (not yet claimed)") % {"player": self.player}
         return str(self.player if self.ownership == Ownership.PLAYED else self.ownership.label)
@@ -219,8 +243,15 @@ class Character(Watched):
         serves = self.domitor_id and self.creature == "ghoul" and self.status in EVER_IN_PLAY
         return bool(serves and self.domitor and self.domitor.is_played_by(member))
 
+    @property
+    def is_publicly_known(self) -> bool:
+        return self.listed and self.status in EVER_IN_PLAY
+
     def is_visible_to(self, member: Member) -> bool:
-        return (self.listed and self.status in EVER_IN_PLAY) or self.is_readable_by(member)
+        return self.is_publicly_known or self.is_readable_by(member)
+
+    def name_for(self, member: Member) -> str:
+        return self.name if self.is_visible_to(member) else str(_("somebody"))
 
     def name_on_sheet(self, other: "Character") -> str:
         """For text that whoever has this sheet may read, whichever member asks for it."""

@@ -17,6 +17,7 @@ from chronicles.core.web.pages import button, done, page, posted, public_url, sh
 from chronicles.core.web.paging import paged
 from chronicles.forms.accounts import AddressForm, SignUpForm
 from chronicles.models import Invite, Member, Role, User
+from chronicles.queries.settings import introduction_of
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
 
 SHEET_GONE = gettext_lazy(
@@ -81,7 +82,16 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         except Http404:
             return _spent(request, user, found)
     context = {"character_name": character and character.name, "gone": had_one and SHEET_GONE}
-    return show(request, "characters/join.html", None, form=form, invite=found, **context)
+    about = introduction_of(found.chronicle)
+    return show(
+        request,
+        "characters/join.html",
+        None,
+        form=form,
+        invite=found,
+        introduction=about,
+        **context,
+    )
 
 
 def _spent(request: HttpRequest, user: User | None, invite: Invite) -> HttpResponse:

@@ -8,15 +8,14 @@ from django.utils.translation import gettext as _
 from characters.forms.editing import NotesForm
 from characters.forms.picker import SHOWN
 from characters.forms.sheet import SheetForm
-from characters.forms.staff import AsOfForm, DeathForm, ListedField, RosterForm
+from characters.forms.staff import AsOfForm, DeathForm, ListedField
 from characters.models import Character
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
-from characters.queries.layout import lay_out, lineage
+from characters.queries.layout import lay_out
 from characters.queries.successors import unconfirmed_deaths
 from characters.services import sheets
 from chronicles.core.web.pages import done, page, posted, show, to
-from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
 from rulebook.character.sheet import BLANK, starting_sheet
 
@@ -25,28 +24,6 @@ def open_character(member: Member, id: UUID) -> Character:
     return get_object_or_404(
         Character.objects.open_to(member).select_related("player__user"), pk=id
     )
-
-
-@page()
-def roster(request: HttpRequest, member: Member) -> HttpResponse:
-    form = RosterForm(request.GET, member)
-    found = paged(request, form.characters())
-    readable = [character for character in found if character.is_open_to(member)]
-    balances = ledger.balances(readable)
-    rows = [
-        {"id": x.id, "name": x.name, "public_notes": x.public_notes, "portrait_id": x.portrait_id}
-        if x not in readable
-        else {
-            "id": x.id,
-            "name": x.name,
-            "portrait_id": x.portrait_id,
-            "character": x,
-            "lineage": lineage(member.rules, x.sheet),
-            "xp": balances[x.id],
-        }
-        for x in found
-    ]
-    return show(request, "characters/roster.html", form=form, page=found, rows=rows)
 
 
 @page()

@@ -3,17 +3,14 @@ from uuid import UUID
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.translation import ngettext
 
-from characters.forms.staff import AwardForm
 from characters.models import Character, Entry
 from characters.pages.chart import chart
 from characters.queries import ledger
 from characters.queries.history import describe_changes
-from characters.services import awards
-from chronicles.core.web.pages import done, page, posted, show, to
+from chronicles.core.web.pages import page, show
 from chronicles.core.web.paging import paged
-from chronicles.models import Member, Role
+from chronicles.models import Member
 
 
 @page()
@@ -35,29 +32,3 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         rows=[(x, describe_changes(member.rules, character, x.entry.changes)) for x in shown],
         reversed_ids={line.entry.reverses_id for line in lines},
     )
-
-
-@page(Role.STORYTELLER)
-def award(request: HttpRequest, member: Member) -> HttpResponse:
-    form = AwardForm(posted(request), member)
-    if form.is_valid():
-        with form.catching():
-            data = form.cleaned_data
-            if data.pop("everyone"):
-                data["characters"] += awards.everyone_playing(member).values_list("pk", flat=True)
-            count = len(awards.award_xp(member, **data))
-            message = ngettext("Awarded to %d character.", "Awarded to %d characters.", count)
-            return done(request, message % count, to(member, "award"))
-
-    # Those already ticked stay in the list while the storyteller searches for more.
-    asked = AwardForm(request.POST or request.GET, member)
-    asked.is_valid()
-    characters = Character.objects.open_to(member).active().select_related("player__user")
-    ticked = list(characters.filter(pk__in=asked.cleaned_data.get("characters", [])))
-    words = request.GET.get("q", "")
-    # Storyteller characters seldom earn XP, so they are found by name and not listed.
-    found = characters.search_with_players(words) if words.strip() else characters.of_players()
-    shown = paged(request, found.exclude(pk__in=[x.pk for x in ticked]))
-    balances = ledger.balances([*ticked, *shown])
-    rows = [(x, balances[x.pk], x in ticked) for x in (*ticked, *shown)]
-    return show(request, "characters/award.html", form=form, rows=rows, more=shown.has_next)

@@ -4,12 +4,12 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry, Kind
+from characters.models.character import CharacterQuerySet
 from characters.queries.ledger import awarded_in_month, balance, balances
 from characters.services import journal
 from chronicles.core.services import Overruling, enforce, required, service
@@ -30,7 +30,7 @@ def award_entry(
     )
 
 
-def everyone_playing(member: Member) -> QuerySet[Character]:
+def everyone_playing(member: Member) -> CharacterQuerySet:
     return Character.objects.open_to(member).active().of_players()
 
 

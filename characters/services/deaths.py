@@ -53,13 +53,13 @@ def undo_death(member: Member, character: Character) -> None:
 
 def succeed(member: Member, heir: Character) -> None:
     """For a character who is coming into play."""
-    if dead := predecessor_for(heir):
+    if not heir.visitor and (dead := predecessor_for(heir)):
         heir.predecessor = dead
         heir.save(update_fields=["predecessor"])
         _give_share(member, dead, heir)
 
 
 def _give_share(member: Member, dead: Character, heir: Character) -> None:
-    if share := share_from(member.rules, dead):
+    if not heir.visitor and (share := share_from(member.rules, dead)):
         reason = _("Carried over from %(name)s") % {"name": dead}
         journal.write(member.rules, award_entry(member, heir, share, reason, facts=SHARE))

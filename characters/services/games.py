@@ -1,5 +1,7 @@
 from datetime import date, datetime, time
 
+from django.core.exceptions import ValidationError
+from django.db.models import ProtectedError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,10 +19,20 @@ from rulebook.learning.awards import room_under_cap
 from rulebook.learning.checks import check_active
 
 
+def _save(game: GameDate) -> GameDate:
+    game.name = required(game.name, "name")
+    if game.end_time and not game.start_time:
+        raise ValidationError({"start_time": _("Give the time at which it starts, too.")})
+    game.save()
+    return game
+
+
 @service(Role.STORYTELLER)
-def schedule_game(member: Member, name: str, date: date, xp: int = 0) -> GameDate:
+def schedule_game(
+    member: Member, /, name: str, date: date, xp: int = 0, **fields: object
+) -> GameDate:
     log(member, _("scheduled %(name)s for %(date)s"), name=name, date=date)
-    return member.chronicle.games.create(name=required(name, "name"), date=date, xp=xp)
+    return _save(GameDate(chronicle=member.chronicle, name=name, date=date, xp=xp, **fields))
 
 
 @service(Role.STORYTELLER)
@@ -29,9 +41,8 @@ def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate
     game = reload_visible(member.chronicle.games.all(), game)
     for field, value in fields.items():
         setattr(game, field, value)
-    game.save()
     log(member, _("changed the game date %(name)s"), name=game)
-    return game
+    return _save(game)
 
 
 @service(Role.STORYTELLER)
@@ -40,7 +51,10 @@ def remove_game(member: Member, game: GameDate) -> None:
     if game.attendance.exists():
         raise Conflict(_("People are checked in to this game. Undo their check-ins first."))
     log(member, _("removed the game date %(name)s"), name=game)
-    game.delete()
+    try:
+        game.delete()
+    except ProtectedError:
+        raise Conflict(_("Players have written reports of this game, so it stays.")) from None
 
 
 def summary(game: GameDate) -> list[str]:
@@ -65,7 +79,7 @@ def check_in(
     check_shown(shown, summary(game))
     overruling = enforce(member, check_active(character.name, character.is_active), override)
     attendance = Attendance(game=game, character=character)
-    if character.ownership in OF_PLAYERS:
+    if character.ownership in OF_PLAYERS and not character.visitor:
         # A check-in typed up days later still counts toward the month of the game.
         at = min(timezone.now(), datetime.combine(game.date, time.max, member.chronicle.zone))
         month = awarded_in_month(member, [character], at).get(character.pk, 0)

@@ -8,10 +8,11 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry
-from chronicles.core.errors import Conflict
+from chronicles.core.errors import Conflict, Refused
 from chronicles.core.services import Overruling
 from chronicles.models import Member
 from rulebook.character.sheet import IDENTITY, Sheet, faults
+from rulebook.learning.awards import check_not_visiting
 from rulebook.rulesets.rules import Rules
 
 SHEET_FIELDS = [*IDENTITY, "traits"]
@@ -44,12 +45,20 @@ def check_sheet(rules: Rules, sheet: Sheet) -> None:
         raise ValidationError(found)
 
 
+def refuse_visitor(character: Character) -> None:
+    """It cannot be overruled, since the audit would never list that."""
+    if broken := list(check_not_visiting(character.name, character.visitor)):
+        raise Refused(broken)
+
+
 def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
     """Appends entries and applies their changes, which is the only way that a sheet changes."""
     written = Entry.objects.filter(character__in={entry.character_id for entry in entries})
     last = dict(written.order_by().values_list("character").annotate(Max("number")))
     for entry in entries:
         character = entry.character
+        if entry.xp and not entry.reverses_id:
+            refuse_visitor(character)
         entry.number = last[character.pk] = last.get(character.pk, 0) + 1
         if entry.changes:
             sheet = character.sheet.after(entry.changes)

@@ -20,7 +20,7 @@ from rulebook.rulesets.rules import Rules
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
 DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details", "domitor")
-FIELDS = (*DRAFT_FIELDS, "player", "listed", "storyteller_notes")
+FIELDS = (*DRAFT_FIELDS, "player", "listed", "visitor", "storyteller_notes")
 MAX_DETAILS, MAX_SIGNS = 500, 20
 
 
@@ -77,6 +77,8 @@ def create_character(
 ) -> Character:
     """Active at once, with no XP but a successor's share. The rules of creation do not apply."""
     character = open_sheet(member, sheet, **fields)
+    if character.visitor:
+        log(member, _("admitted the visitor %(name)s"), name=character)
     deaths.succeed(member, character)
     if levels:
         move_trackers(member, character, steps_to(member.rules, character, levels))
@@ -132,6 +134,11 @@ def _save_fields(member: Member, character: Character, fields: Mapping[str, Any]
     if "player" in fields:
         who = fields["player"] or _("the storytellers")
         log(member, _("handed %(name)s to %(who)s"), name=character, who=who)
+    if "visitor" in fields:  # it takes her out of the audit
+        text = (
+            _("made %(name)s a visitor") if fields["visitor"] else _("took in the visitor %(name)s")
+        )
+        log(member, text, name=character)
     if "details" in fields:
         _pass_to_rewrite(character, fields["details"])
     _set_fields(member, character, fields)

@@ -7,11 +7,11 @@ from rest_framework import serializers as s
 
 from chronicles import models
 from chronicles.core.web.api import ChronicleViewSet, SiteViewSet, route
-from chronicles.core.web.serializers import Serializer
+from chronicles.core.web.serializers import Prose, Serializer
 from chronicles.models import Member, Role
 from chronicles.queries.members import member_or_404
-from chronicles.queries.settings import house_rules_in_force
-from chronicles.services.chronicles import change_chronicle, create_chronicle
+from chronicles.queries.settings import house_rules_in_force, introduction_of
+from chronicles.services.chronicles import change_chronicle, create_chronicle, write_introduction
 from rulebook.rulesets.rules import RULESETS
 
 
@@ -83,6 +83,24 @@ class Chronicles(SiteViewSet):
             raise ValidationError({"ruleset": _("This cannot be changed later.")})
         change_chronicle(member, **fields)
         return member
+
+
+class Introduction(Serializer):
+    welcome = Prose()
+    conduct = Prose()
+    rulings = Prose()
+
+
+class Introductions(ChronicleViewSet):
+    """The chronicle's own page, in Markdown. Whoever holds an invite can read it."""
+
+    @route(gives=Introduction)
+    def read(self) -> models.Introduction:
+        return introduction_of(self.member.chronicle)
+
+    @route(Introduction, Introduction, role=Role.STORYTELLER)
+    def write(self, **parts: str) -> models.Introduction:
+        return write_introduction(self.member, **parts)
 
 
 class LogLine(Serializer):

@@ -11,12 +11,19 @@ from chronicles.core.web.serializers import Serializer
 from chronicles.services import members
 
 
+class Profile(Serializer):
+    preferred_name = s.CharField(max_length=60, required=False, allow_blank=True)
+    pronouns = s.CharField(max_length=40, required=False, allow_blank=True)
+
+
 class Member(Serializer):
     id = s.UUIDField(read_only=True)
     username = s.CharField(source="__str__", read_only=True)
     role = s.ChoiceField(models.Role.values)
     auditor = s.BooleanField()
     playing = s.BooleanField(read_only=True)
+    preferred_name = s.CharField(read_only=True)
+    pronouns = s.CharField(read_only=True)
 
 
 class Playing(Serializer):
@@ -48,3 +55,8 @@ class Members(ChronicleViewSet):
     def playing(self, playing: bool) -> models.Member:
         """Staff put their powers aside, and get a player's view until they switch back."""
         return members.switch_playing(self.member, playing)
+
+    @action("post", Profile, Member, detail=False)
+    def profile(self, **fields: str) -> models.Member:
+        """The caller's own preferred name and pronouns."""
+        return members.describe_self(self.member, **fields)

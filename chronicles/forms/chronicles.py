@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.core.web.forms import Chips, Form
+from chronicles.core.web.forms import Chips, Form, MarkdownField
 from chronicles.core.web.merging import MergingForm
 from chronicles.models import Chronicle, Role
 from chronicles.queries.settings import house_rules_in_force, time_zones
@@ -175,3 +175,14 @@ class MemberForm(MergingForm):
         required=False,
         help_text=_("Reads players’ ledgers and evidence, and marks findings. Nothing more."),
     )
+
+
+class ProfileForm(MergingForm):
+    preferred_name = forms.CharField(label=_("Preferred name"), max_length=60, required=False)
+    pronouns = forms.CharField(label=_("Pronouns"), max_length=40, required=False)
+
+
+class IntroductionForm(MergingForm):
+    welcome = MarkdownField(label=_("Welcome"))
+    conduct = MarkdownField(label=_("Conduct"), help_text="")
+    rulings = MarkdownField(label=_("House rulings"), help_text="")

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime, time, timedelta
 from functools import cached_property, lru_cache
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -84,9 +85,40 @@ class GameDate(Record):
     name = models.CharField(max_length=120)
     date = models.DateField()
     xp = models.IntegerField(default=0)  # hundredths, for attending
+    # By the chronicle's clock. An end that is not after the start is on the next day.
+    start_time = models.TimeField(null=True, blank=True)
+    end_time = models.TimeField(null=True, blank=True)
+    venue = models.CharField(max_length=200, blank=True, default="")
+    description = models.TextField(blank=True, default="")
+    recap = models.TextField(blank=True, default="")
+    staff_notes = models.TextField(blank=True, default="")
 
     class Meta:
         ordering = ["-date", "-created_at"]
 
     def __str__(self) -> str:
         return self.name
+
+    def _at(self, clock: time | None, days: int = 0) -> datetime | None:
+        if clock is None:
+            return None
+        local = datetime.combine(self.date + timedelta(days), clock, self.chronicle.zone)
+        return local.astimezone(UTC)
+
+    @property
+    def starts_at(self) -> datetime | None:
+        return self._at(self.start_time)
+
+    @property
+    def ends_at(self) -> datetime | None:
+        overnight = self.start_time and self.end_time and self.end_time <= self.start_time
+        return self._at(self.end_time, days=bool(overnight))
+
+
+class Introduction(Record):
+    """The chronicle's own page, in Markdown. It is apart from the row that every request reads."""
+
+    chronicle = models.OneToOneField(Chronicle, models.PROTECT, related_name="introduction")
+    welcome = models.TextField(blank=True)
+    conduct = models.TextField(blank=True)
+    rulings = models.TextField(blank=True)

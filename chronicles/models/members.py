@@ -48,7 +48,8 @@ class Member(Record):
     stepped_down_at = models.DateTimeField(null=True, blank=True)  # last demoted, or removed
     # The username of somebody who came in an export, and so has history here but no account.
     known_as = models.CharField(max_length=60, blank=True)
-
+    preferred_name = models.CharField(max_length=60, blank=True, default="")
+    pronouns = models.CharField(max_length=40, blank=True, default="")
     # A page that has read their characters sets this, which spares its queries many subqueries.
     character_ids: list[UUID] | None = None
 
@@ -59,6 +60,12 @@ class Member(Record):
 
     def __str__(self) -> str:
         return self.user.username if self.user else self.known_as or gettext("a former member")
+
+    @property
+    def address(self) -> str:
+        """“Pia (she/her)”, for a badge and the door."""
+        name = self.preferred_name or str(self)
+        return f"{name} ({self.pronouns})" if self.pronouns else name
 
     @property
     def rules(self) -> Rules:

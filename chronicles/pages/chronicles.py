@@ -5,9 +5,20 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.web.pages import done, page, posted, show, signed_in, to
 from chronicles.core.web.paging import paged
-from chronicles.forms.chronicles import ChronicleForm, HouseRulesForm, SettingsForm
+from chronicles.forms.chronicles import (
+    ChronicleForm,
+    HouseRulesForm,
+    IntroductionForm,
+    SettingsForm,
+)
 from chronicles.models import Member, Role, User
-from chronicles.services.chronicles import change_chronicle, create_chronicle, require_founder
+from chronicles.queries.settings import introduction_of
+from chronicles.services.chronicles import (
+    change_chronicle,
+    create_chronicle,
+    require_founder,
+    write_introduction,
+)
 
 
 @signed_in
@@ -59,3 +70,15 @@ def house_rules(request: HttpRequest, member: Member) -> HttpResponse:
 def log(request: HttpRequest, member: Member) -> HttpResponse:
     lines = member.chronicle.log.select_related("by__user", "about__user")
     return show(request, "chronicles/log.html", lines=paged(request, lines, 50))
+
+
+@page(edits=True)
+def introduction(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        member.require(Role.STORYTELLER)
+    written = introduction_of(member.chronicle)
+    form = IntroductionForm(posted(request), initial=vars(written))
+    if form.is_valid():
+        write_introduction(member, **form.cleaned_data)
+        return done(request, _("Saved."), request.path)
+    return show(request, "chronicles/introduction.html", form=form, introduction=written)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.web.pages import button, done, page, posted, public_url, show, to
 from chronicles.core.web.paging import paged
-from chronicles.forms.chronicles import MemberForm
+from chronicles.forms.chronicles import MemberForm, ProfileForm
 from chronicles.models import Member, Role, User
 from chronicles.services import members
 
@@ -49,3 +49,12 @@ def reset_link(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 def playing(request: HttpRequest, member: Member) -> HttpResponse:
     members.switch_playing(member, request.POST.get("playing") == "yes")
     return redirect(to(member, "home"))
+
+
+@page(edits=True)
+def profile(request: HttpRequest, member: Member) -> HttpResponse:
+    form = ProfileForm(posted(request), initial=vars(member))
+    if form.is_valid():
+        members.describe_self(member, **form.cleaned_data)
+        return done(request, _("Saved."), to(member, "more"))
+    return show(request, "chronicles/profile.html", form=form)

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.models import Chronicle, Member
+from chronicles.models import Chronicle, Introduction, Member
 from rulebook.rulesets.catalogue import Listing
 
 KIND_NAMES = {
@@ -53,3 +53,7 @@ def listing_or_404(member: Member, kind: str, slug: str) -> Listing:
         raise Http404
     listing: Listing = listings(member, kind)[slug]
     return listing
+
+
+def introduction_of(chronicle: Chronicle) -> Introduction:
+    return Introduction.objects.filter(chronicle=chronicle).first() or Introduction()

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from chronicles.core.services import log, parse, service
-from chronicles.models import Chronicle, Member, Role, User
+from chronicles.models import Chronicle, Introduction, Member, Role, User
 from chronicles.queries.settings import house_rules_in_force, time_zones
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import load
@@ -75,3 +75,9 @@ def _settings(chronicle: Chronicle) -> dict[str, Any]:
     prices = {f"{name} price": price for name, price in house.pop("prices").items()}
     plain = {x: getattr(chronicle, x) for x in ("name", "time_zone", "latitude", "longitude")}
     return plain | house | prices
+
+
+@service(Role.STORYTELLER)
+def write_introduction(member: Member, /, **parts: str) -> Introduction:
+    log(member, _("rewrote the chronicle’s page"))
+    return Introduction.objects.update_or_create(parts, chronicle=member.chronicle)[0]

@@ -22,6 +22,7 @@ def delete_account(user: User, password: str) -> None:
         for member in user.memberships.filter(left_at=None).order_by("chronicle_id"):
             _leave(member)
         _forget_answers_naming(user)
+        user.memberships.update(preferred_name="", pronouns="")
         User.objects.filter(pk=user.pk).delete()
 
 

@@ -41,6 +41,15 @@ def change_member(
 
 
 @service(Role.PLAYER)
+def describe_self(member: Member, /, **fields: str) -> Member:
+    """A preferred name and pronouns, which nobody gives for another."""
+    for field, text in fields.items():
+        setattr(member, field, " ".join(text.split()))
+    member.save(update_fields=list(fields))
+    return member
+
+
+@service(Role.PLAYER)
 def remove_member(member: Member, other: Member) -> None:
     """An admin removes anybody, and anybody may leave. Their characters and history stay."""
     other = reload_visible(Member.objects.visible_to(member), other)

@@ -2,23 +2,29 @@
 
 import secrets
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import segno
 from django import template
 from django.template.defaulttags import CsrfTokenNode
 from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 
 from chronicles.core.shown import as_shown
 from chronicles.core.web import pages
 from rulebook.core import words
 from rulebook.core import xp as experience
 from rulebook.rulesets import describe
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 register = template.Library()
 
@@ -52,6 +58,33 @@ def icon(name: str) -> SafeString:
 def qr(url: str, label: str) -> SafeString:
     image = segno.make_qr(url).svg_data_uri(scale=6, border=3, light="white")
     return format_html('<img class="qr" src="{}" alt="{}">', image, label)
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # An image would tell another site who is reading.
+    return MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    """Its headings begin at the third level, below those of the page."""
+    parser = _markdown()
+    for token in (tokens := parser.parse(text)):
+        if token.type.startswith("heading_"):
+            token.tag = "h3" if token.tag <= "h2" else "h4"
+    html = mark_safe(parser.renderer.render(tokens, parser.options, {}))
+    return format_html('<div class="markdown">{}</div>', html)
+
+
+@register.simple_tag
+def when(moment: datetime, pattern: str = "D j M, H:i T") -> SafeString:
+    """In the chronicle's zone. A script adds the viewer's own time, where that differs."""
+    local = timezone.localtime(moment)
+    html = '<time datetime="{}" data-yours="{}">{}</time>'
+    return format_html(html, local.isoformat(), gettext("your time"), date_format(local, pattern))
 
 
 @register.filter

@@ -7,7 +7,7 @@ from characters.api import serializers
 from characters.api.characters import Sheets
 from characters.models import Character, Status
 from chronicles.core.services import locked
-from chronicles.core.web.api import action, route
+from chronicles.core.web.api import action
 from chronicles.core.web.serializers import Overrulable, Serializer
 from chronicles.models import Role
 from conflicts.services import beast, trackers
@@ -44,23 +44,19 @@ class Remorse(Overrulable):
     passed = s.BooleanField()
 
 
-class Characters(Sheets):
-    @route(serializers.CharacterChange, serializers.Character)
-    def partial_update(
-        self, status: str = "", death_confirmed: bool = True, **data: Any
-    ) -> dict[str, Any]:
-        # Locked from reading the version to the last change.
-        with locked(self.member), serializers.faults_by_field():
-            death = {x: data.pop(x) for x in ("died_on", "cause_of_death") if x in data}
-            character = self.edit(**data)
-            if levels := serializers.levels(data):
-                character = trackers.set_trackers(self.member, character, levels)
-            read = serializers.death_facts(character)  # a program may send back all that it read
-            death = {key: x for key, x in death.items() if x != read[key]}
-            confirms = status == Status.DEAD and death_confirmed and self.member.is_storyteller
-            if death or confirms or status not in ("", character.status):
-                character = set_status(self.member, character, status or character.status, **death)
-        return self.facts(character)
+class SheetsInPlay(Sheets):
+    def change(self, status: str = "", death_confirmed: bool = True, **data: Any) -> Character:
+        """Call it under the lock."""
+        death = {x: data.pop(x) for x in ("died_on", "cause_of_death") if x in data}
+        character = self.edit(**data)
+        if levels := serializers.levels(data):
+            character = trackers.set_trackers(self.member, character, levels)
+        read = serializers.death_facts(character)  # a program may send back all that it read
+        death = {key: x for key, x in death.items() if x != read[key]}
+        confirms = status == Status.DEAD and death_confirmed and self.member.is_storyteller
+        if death or confirms or status not in ("", character.status):
+            character = set_status(self.member, character, status or character.status, **death)
+        return character
 
     @action("post", gives=Draft, status=201, role=Role.STORYTELLER)
     def rewrite(self) -> Character:

@@ -4,7 +4,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
@@ -14,6 +14,7 @@ from conflicts.queries.sight import in_play
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
 from conflicts.services.scenes import close_scene, retire_throwaway
+from conflicts.services.status import change_status
 from conflicts.services.trackers import wake
 from rulebook.play.durations import Events
 from rulebook.play.pools import SURGE
@@ -79,4 +80,6 @@ def end_night(
     wake(deed, Character.objects.open_to(member).exclude(pk__in=keep_wounds))
     for mortal in in_play(member).filter(presences__throwaway=True):
         retire_throwaway(deed, mortal)
+    for visitor in in_play(member).filter(visitor=True, attendance__isnull=False).distinct():
+        change_status(deed, visitor, Status.RETIRED)
     return deed

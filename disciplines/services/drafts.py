@@ -64,6 +64,7 @@ def start_draft(member: Member, name: str, clan: str = "", creature: str = "vamp
 def allow_rewrite(member: Member, character: Character) -> Character:
     """A draft for her player. She plays on with the old sheet until it is approved."""
     character = reload_visible(Character.objects.open_to(member), character)
+    journal.refuse_visitor(character)
     if not character.is_active:
         raise Conflict(_("Only a character who is in play can be rewritten."))
     if character.rewrites.filter(status__in=UNAPPROVED).exists():

@@ -65,6 +65,7 @@ def log_learning(
     )
     if not character.is_open_to(member):
         raise PermissionDenied
+    journal.refuse_visitor(character)
     if teacher == character:
         raise ValidationError({"teacher": _("Choose somebody other than the learner.")})
     if resonance and rules.ruleset.resonances and resonance not in rules.ruleset.resonances:

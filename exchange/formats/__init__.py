@@ -24,7 +24,7 @@ def read(content: bytes, reading: Reading) -> Reading:
         )
         raise Unreadable(message)
     found.read(source, reading)
-    if not (reading.characters or reading.log or reading.archive):
+    if not (reading.characters or reading.log or reading.groups or reading.archive):
         raise Unreadable(_("This file holds no characters and no XP entries."))
     histories = [x.lines for x in reading.characters] + [x.lines for x in reading.log.values()]
     check_counts(entries=sum(map(len, histories)))

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from pydantic import AliasChoices, Field
 
 from characters.models import Kind
+from exchange.reading import limits
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import short, tidy
 from exchange.reading.lenient import Dots, LenientModel, Xp
@@ -103,6 +104,15 @@ class Actor(LenientModel):
     items: list[Item] = []
 
 
+class Members(LenientModel):
+    members: list[Any] = []
+
+
+class Coterie(LenientModel):
+    name: str = ""
+    system: Members = Field(validation_alias=INNER)
+
+
 def recognises(source: Source) -> bool:
     inner = source.json.get("system", source.json.get("data"))
     return isinstance(inner, dict) and source.json.get("type") in (*ACTORS, *GROUPS)
@@ -111,11 +121,8 @@ def recognises(source: Source) -> bool:
 def read(source: Source, reading: Reading) -> None:
     reading.format = _("Foundry actor")
     if source.json["type"] in GROUPS:
-        message = _(
-            "“%(name)s” is a group, and not a character. Seneschal keeps no groups, so nothing "
-            "is imported. Export each of its members from Foundry instead."
-        )
-        raise Unreadable(message, name=short(in_words(source.json.get("name"))))
+        _read_group(parsed(Coterie, source.json), reading)
+        return
     actor = parsed(Actor, source.json)
     system, builder = actor.system, SheetBuilder(reading, actor.name, _("At name"))
     kind = str(system.rest.get("spcType") or "vampire") if actor.type == "spc" else actor.type
@@ -133,6 +140,17 @@ def read(source: Source, reading: Reading) -> None:
     _read_xp(builder, system)
     builder.leave_out([*actor.filled(), *(x for item in actor.items for x in item.system.filled())])
     builder.finish()
+
+
+def _read_group(coterie: Coterie, reading: Reading) -> None:
+    reading.format = _("Foundry coterie")
+    if not (name := tidy(coterie.name)[:120]):
+        raise Unreadable(_("At name: a coterie needs a name."))
+    members = coterie.system.members[: limits.MAX_CHARACTERS]
+    named = (x.get("name") if isinstance(x, dict) else x for x in members)
+    reading.groups["coterie", name] = [tidy(in_words(x)) for x in named]
+    if left := ", ".join(map(short, list(coterie.filled("type") | coterie.system.filled())[:50])):
+        reading.warn(_("These parts of the file are left out: %(names)s."), names=left)
 
 
 def _read_tracks(builder: SheetBuilder, system: System) -> None:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError
 
 from django.utils.text import capfirst
@@ -12,18 +13,20 @@ from characters.models import Kind
 from characters.queries.ledger import Balance
 from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
-from exchange.reading.dates import Calendar, is_only_a_time
+from exchange.reading.dates import DAY_FIRST, Calendar, is_only_a_time
 from exchange.reading.limits import Unreadable
 from exchange.reading.secret_text import SecretText
 from exchange.reading.source import Source
-from exchange.reading.values import Line, Reading
+from exchange.reading.values import ImportedBoon, Line, Reading
+from rulebook.story.boons import MAX_STATUS, MAX_TITLE
+from story.models import Boon
 
 BINARY = (b"\x04\x00GVBE", b"\x04\x00GVBG")
 DATED = ("date", "startdate", "lastmodified")
 READ = {"name", "clan", "generation", "player", "status", "npc", "id", "lastmodified"}
 LISTS = {"abilities": "skill", "backgrounds": "background", "merits": "merit", "flaws": "flaw"}
 LEVELS = {"", "basic", "int.", "adv."}  # a power's usual note, which its dots already say
-MAX_ELEMENTS = 1_000_000
+MAX_ELEMENTS, MAX_BOONS, MAX_REASON = 1_000_000, 20_000, 500
 
 
 def recognises(source: Source) -> bool:
@@ -37,6 +40,7 @@ def _parse(text: str) -> Element:
 
     limits.at_most(text.count("<"), MAX_ELEMENTS, _("XML tags"))
     limits.check_counts(text.count("<vampire "), text.count("<entry "))
+    limits.at_most(text.count("<boon "), MAX_BOONS, _("boons"))
     depth = 0
     try:
         for event, element in ElementTree.iterparse(io.StringIO(text.lstrip()), ("start", "end")):
@@ -62,6 +66,7 @@ def read(source: Source, reading: Reading) -> None:
     secrets = [marks.take(element) for element in root]
     days = (x.attrib[name] for x in root.iter() for name in DATED if name in x.attrib)
     calendar = Calendar(days, reading.zone, reading.choices.dates)
+    calendar.order = calendar.order or DAY_FIRST * reading.undated
     for number, (element, hidden) in enumerate(zip(root, secrets, strict=True), 1):
         name, record = element.get("name", ""), _("Record %(number)d") % {"number": number}
         if reading.words.slug("creature", element.tag):
@@ -86,12 +91,15 @@ def _read_character(
     builder.status(element.get("status", ""))
     if element.get("npc", "").lower() != "yes":
         builder.incoming.player = element.get("player", "")
+    builder.incoming.titles = list(filter(None, [cells.tidy(element.get("title", ""))[:MAX_TITLE]]))
     for name, value in element.attrib.items():
         if name not in READ:
             builder.detail({"startdate": _("Started")}.get(name) or capfirst(name), value)
     for child in element:
         if child.tag == "traitlist":
             _read_traits(builder, child)
+        elif child.tag == "boon" and not builder.reading.own:
+            _read_boon(builder, child, calendar, marks)
         elif child.tag == "experience":
             _read_xp(builder, child, calendar)
         elif text := " ".join([*child.attrib.values(), *child.itertext()]).strip():
@@ -123,10 +131,36 @@ def _read_traits(builder: SheetBuilder, traits: Element) -> None:
             others.append(name + times + (note and f" ({note})"))
     for discipline, count in dots.items():
         builder.trait("discipline", discipline, count)
-    if text := ", ".join(others):
+    if (text := ", ".join(others)) and heading.lower() == "status":
+        builder.detail(heading, text)
+        _count_status(builder, traits)
+    elif text:
         builder.detail(heading, text)
         message = _("The %(list)s traits (%(traits)s) have no dots here, and stay as text.")
         builder.warn(message, list=cells.short(heading), traits=cells.short(text))
+
+
+def _count_status(builder: SheetBuilder, traits: Element) -> None:
+    values = (trait.get("val", "").strip() for trait in traits)
+    count = sum(int(x) if re.fullmatch("[0-9]{1,3}", x) else 1 for x in values)
+    builder.incoming.court_status = min(count, MAX_STATUS)
+    builder.warn(_("Status is the number of Status traits, up to 5. Their names stay as text."))
+
+
+def _read_boon(builder: SheetBuilder, boon: Element, calendar: Calendar, marks: SecretText) -> None:
+    """`owed` means that this vampire is the debtor, as Grapevine's Harpy ledger reads it."""
+    kind, partner, day = (cells.tidy(boon.get(x, "")) for x in ("type", "partner", "date"))
+    owes, text = boon.get("owed", "").lower() in ("yes", "true"), " ".join(boon.itertext()).strip()
+    level, at, reason = kind.lower().removesuffix(" boon"), None, cells.tidy(marks.public(text))
+    with suppress(Unreadable):  # a boon is worth more than its date
+        at = calendar.moment(day, builder.place)
+    way = _("owed to") if owes else _("due from")
+    whole = cells.tidy(f"{_('Boon')}: {kind}, {way} {partner}, {day}. {text}")
+    if marks.has(text) or reason[MAX_REASON:]:
+        builder.incoming.secrets.append(whole)
+    level = level if level in Boon.Level.values else ""
+    read = ImportedBoon(partner, owes, level, reason[:MAX_REASON], day, at, whole)
+    builder.incoming.boons.append(read)
 
 
 def _xp(element: Element, name: str, place: str) -> int:

@@ -12,7 +12,7 @@ from characters.queries.layout import Layout, lay_out
 from characters.queries.ledger import Balance
 from chronicles.models import Member
 from exchange.queries import history
-from exchange.reading.values import ImportedCharacter, Line, Reading
+from exchange.reading.values import ImportedBoon, ImportedCharacter, Line, Reading
 from rulebook.character.sheet import Sheet
 from rulebook.rulesets.rules import Rules
 
@@ -67,6 +67,13 @@ class Step:
         return history.total([*self.old, *self.lines])
 
 
+@dataclass(frozen=True)
+class PlannedBoon:
+    creditor: Step
+    debtor: Step
+    read: ImportedBoon
+
+
 @dataclass
 class Plan:
     reading: Reading
@@ -75,6 +82,9 @@ class Plan:
     may_replace: bool = False
     may_be_unclaimed: bool = False
     new_players: list[Member] = field(default_factory=list)  # unsaved
+    groups: dict[tuple[str, str], list[Step]] = field(default_factory=dict)  # who joins which
+    boons: dict[str, PlannedBoon] = field(default_factory=dict)  # by fingerprint
+    standings: list[Step] = field(default_factory=list)  # whose status and titles are set
     restored_entries: int = 0  # of a whole chronicle
 
     @property

@@ -12,7 +12,7 @@ from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import Request
 from disciplines.queries.drafts import check_room_for_draft
-from exchange.queries import history, overlap, texts
+from exchange.queries import court, history, overlap, texts
 from exchange.queries.logs import LogPlanner
 from exchange.queries.plan import Plan, Step, Verdict
 from exchange.queries.players import Players
@@ -32,6 +32,7 @@ class Planner:
         known = Character.objects.open_to(member).exclude(status=Status.WITHDRAWN)
         known = known.filter(rewrite_of=None)  # which has the name of the character that it is for
         wanted = {fold(x.name) for x in reading.characters} | reading.log.keys()
+        wanted |= court.mentioned(reading)
         found = known.select_related("player__user").order_by("created_at", "id").iterator()
         matches = [character for character in found if character.folded_name in wanted]
         ledgers = history.recorded(matches)
@@ -46,6 +47,7 @@ class Planner:
             if reading.log or len(reading.characters) != 1:
                 raise PermissionDenied(_("A player may bring one character. Ask a storyteller."))
             at_most(len(reading.characters[0].lines), MAX_DRAFT_ENTRIES, _("entries"))
+        court.set_aside_boons(reading, self.by_name)
         placed = defaultdict[str, list[ImportedCharacter]](list)
         for incoming in reading.characters:
             self._place(incoming, placed[fold(incoming.name)])
@@ -57,6 +59,8 @@ class Planner:
             self._settle(step)
         for step, own_log in logs:
             history.check_totals(reading, own_log, step.balance)
+        if self.member.is_storyteller:
+            court.plan_court(self.member, self.plan, self.by_name)
         taken = {step.character.player_id for step in self.plan.steps}
         self.plan.new_players = [x for x in self.players.new if x.pk in taken]
         return self.plan

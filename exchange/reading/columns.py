@@ -64,7 +64,8 @@ KNOWN = {
     "field": (
         gettext_lazy("The sheet’s field of that name"),
         "concept, sire, ambition, desire, conviction, convictions, touchstone, touchstones, "
-        "aspiration, aspirations, sect, predator, predator type, covenant, dirge, mask, mystery",
+        "aspiration, aspirations, sect, predator, predator type, covenant, dirge, mask, "
+        "mystery, coterie",
     ),
     "signs": (gettext_lazy("Signs of the Beast"), "signs of the beast"),
     "public_notes": (gettext_lazy("Public notes"), "public notes"),

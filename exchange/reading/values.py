@@ -55,6 +55,19 @@ def brought_forward(earned: int, unspent: int) -> list[Line]:
     return [line for line in lines if line.xp]
 
 
+@dataclass(frozen=True)
+class ImportedBoon:
+    """As one of its parties has it."""
+
+    partner: str
+    owes: bool
+    level: str  # empty if it is none of ours
+    reason: str
+    day: str  # as it is written
+    at: datetime | None
+    text: str  # all of it, for the storytellers' notes if it cannot be placed
+
+
 @dataclass
 class ImportedCharacter:
     """A character as a file gives them."""
@@ -73,6 +86,9 @@ class ImportedCharacter:
     notes: dict[str, str] = field(default_factory=dict)  # by the character's field
     secrets: list[str] = field(default_factory=list)  # the storytellers', whoever brings the file
     withheld: list[tuple[str, str]] = field(default_factory=list)  # label, text: not the player's
+    court_status: int = 0
+    titles: list[str] = field(default_factory=list)
+    boons: list[ImportedBoon] = field(default_factory=list)
     earned: int | None = None
     available: int | None = None
     lines: list[Line] = field(default_factory=list)
@@ -119,9 +135,11 @@ class Reading:
     limited: bool = True  # false only for a whole chronicle that the command reads
     own: bool = False  # a player's own file, in which no column is kept from her
     whole: bool = False  # it may be a whole chronicle, which alone unpacks past an upload's size
+    undated: bool = False  # no date will be kept, so nobody is asked which way round they are
     format: str = ""
     characters: list[ImportedCharacter] = field(default_factory=list)
     log: dict[str, CharacterLog] = field(default_factory=dict)  # by folded name
+    groups: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # kind, name: members
     columns: list[Column] = field(default_factory=list)
     archive: dict[str, Any] | None = None  # a whole chronicle, in place of all the above
     _warned: dict[str, dict[str, None]] = field(default_factory=dict)

@@ -29,6 +29,10 @@ from exchange.reading.cells import tidy
 from exchange.reading.limits import Unreadable
 from exchange.reading.values import Choices, Line, Reading
 from exchange.services.archive.load import load_chronicle
+from story.models import Boon
+from story.services.boons import bring_in_boons
+from story.services.groups import join_named
+from story.services.standing import set_standing
 
 Progress = Callable[[int, int], None]  # steps done, and steps in all
 BATCH = 2000  # entries held in memory at once
@@ -104,6 +108,31 @@ def _carry_out(member: Member, plan: Plan, progress: Progress | None) -> None:
         if progress:
             progress(done, len(plan.steps))
     journal.write(member.rules, *waiting)
+    _write_court(member, plan)
+
+
+def _write_court(member: Member, plan: Plan) -> None:
+    if plan.groups:
+        join_named(member, {k: [x.character.pk for x in steps] for k, steps in plan.groups.items()})
+    for step in plan.standings:
+        if read := step.incoming:
+            why = _("Imported")
+            status, titles = read.court_status, read.titles
+            step.character = set_standing(member, step.character, status, titles, why, override=why)
+    bring_in_boons(
+        member,
+        [
+            Boon(
+                creditor=x.creditor.character,
+                debtor=x.debtor.character,
+                level=x.read.level,
+                reason=x.read.reason,
+                created_at=x.read.at or timezone.now(),
+                fingerprint=fingerprint,
+            )
+            for fingerprint, x in plan.boons.items()
+        ],
+    )
 
 
 def _entry(member: Member, character: Character, line: Line) -> Entry:
@@ -120,7 +149,7 @@ def _entry(member: Member, character: Character, line: Line) -> Entry:
     return journal.new_entry(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
 
 
-def _portrait(text: str) -> bytes:
+def read_portrait(text: str) -> bytes:
     try:
         return checked(b64decode(text, validate=True))
     except (ValueError, ValidationError):
@@ -139,7 +168,7 @@ def _write_sheet(member: Member, step: Step) -> None:
             fields |= incoming.death
         step.character = open_sheet(member, character.sheet, _("Imported"), **fields)
         if incoming and incoming.portrait:
-            set_portrait(member, step.character, _portrait(incoming.portrait))
+            set_portrait(member, step.character, read_portrait(incoming.portrait))
         if character.is_unapproved:
             Draft.objects.create(character=step.character)
     elif step.verdict == Verdict.REPLACED and incoming:

@@ -15,9 +15,11 @@ from chronicles.models import Member, User
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
+from story.models import Boon
+from story.queries.boons import known_boons, with_parties
+from story.queries.events import tonight, with_own_answer
 
 NEWS = timedelta(days=14)
-LAST_NIGHT_ENDS = timedelta(hours=6)  # a game that runs past midnight is still tonight's
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -74,8 +76,9 @@ def _as_staff(member: Member) -> dict[str, Any]:
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = _as_a_player(member) | (_as_staff(member) if member.is_storyteller else {})
-    tonight = (timezone.localtime() - LAST_NIGHT_ENDS).date()
-    game = member.chronicle.games.filter(date__gte=tonight).last()
+    game = with_own_answer(member).filter(date__gte=tonight(member)).last()
+    waiting = with_parties(Boon.objects.waiting_for(member))[:10]
+    context["boons_waiting"] = known_boons(member, waiting)
     return show(request, "home.html", None, game=game, discarded=_discarded(member), **context)
 
 

@@ -89,7 +89,8 @@ def badges(pdf: PdfWriter, job: Job) -> None:
             pdf.block(x + 7, y + 16, character.name, NAME, 47, 6)
         else:
             pdf.block(x + 7, y + 28 - 4.6 * len(lines), character.name, LARGE, 47, 3)
-        pdf.put(x + 7, y + 53, player_of(character), PLAIN, 47)
+        player = character.player.address if character.player and player_of(character) else ""
+        pdf.put(x + 7, y + 53, player, PLAIN, 50)
         link = job.link("badge", character.pk)
         if portrait := portraits.get(character.pk):
             pdf.image(portrait, x + 62, y + 12, h=20)

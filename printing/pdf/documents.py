@@ -16,17 +16,19 @@ from chronicles.models import GameDate, Member, Role
 from chronicles.templatetags.seneschal import is_local
 from exchange.queries.downloads import download
 from printing.queries.selection import WHO, Job, chosen
+from story.models import Group
 
 DOCUMENTS = {
     "sheets": gettext_lazy("Character sheets"),
     "cards": gettext_lazy("Power cards"),
     "items": gettext_lazy("Item cards"),
     "badges": gettext_lazy("Badges"),
+    "court": gettext_lazy("Who’s who"),
     "sign-in": gettext_lazy("Sign-in list"),
     "slips": gettext_lazy("Invite slips"),
     "pack": gettext_lazy("Storyteller’s pack"),
 }
-FOR_PLAYERS = ("sheets", "cards", "items", "badges")
+FOR_PLAYERS = ("sheets", "cards", "items", "badges", "court")
 WITH_CODES = ("sheets", "badges", "slips")
 PAPERS = {"a4": "A4", "letter": gettext_lazy("Letter")}
 
@@ -53,17 +55,21 @@ def print_out(
     characters: Sequence[UUID] = (),
     who: str = "",
     game: GameDate | None = None,
+    group: Group | None = None,
 ) -> HttpResponse:
-    from printing.pdf import cutouts, lists, sheets
+    from printing.pdf import court, cutouts, lists, sheets
     from printing.pdf.writer import PdfWriter
 
     if document not in FOR_PLAYERS:
         member.require(Role.STORYTELLER)
     job = Job(
-        member, chosen(member, document, characters, who, game), game, partial(public_url, request)
+        member,
+        chosen(member, document, characters, who, game, group),
+        game,
+        partial(public_url, request),
     )
     title = str(DOCUMENTS[document])
-    if len(job.characters) == 1 and document in FOR_PLAYERS:
+    if len(job.characters) == 1 and document in FOR_PLAYERS and document != "court":
         title = f"{job.characters[0].name} · {title}"
     pdf = PdfWriter(paper or usual_paper(member), title, member.chronicle.name)
     if document in WITH_CODES:
@@ -71,8 +77,9 @@ def print_out(
     draw: dict[str, Callable[[PdfWriter, Job], None]] = {
         "sheets": sheets.draw,
         "cards": cutouts.cards,
-        "items": partial(cutouts.items, everything=not (characters or who)),
+        "items": partial(cutouts.items, everything=not (characters or who or group)),
         "badges": cutouts.badges,
+        "court": court.draw,
         "slips": cutouts.slips,
         "sign-in": lists.sign_in,
         "pack": lists.pack,
@@ -86,7 +93,7 @@ def print_out(
         }
         reason = reasons.get(document) or _("No character fits that choice. Tick some.")
         # Opening the books turns a roster with no Player column into just such characters.
-        unasked = not (job.characters or who or document in ("slips", "items"))
+        unasked = not (job.characters or who or group or document in ("slips", "items", "court"))
         if unasked and Character.objects.open_to(member).active().exists():
             hint = _("Unlisted characters with no player are left out. Choose “%(all)s” for them.")
             reason = f"{reason} {hint % {'all': WHO['everyone']}}"

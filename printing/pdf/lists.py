@@ -25,7 +25,7 @@ from rulebook.rulesets.rules import Rules
 Columns = dict[str, float]  # heading: share of the width
 
 
-def _title(pdf: PdfWriter, job: Job, warning: str = "") -> None:
+def title_page(pdf: PdfWriter, job: Job, warning: str = "") -> None:
     pdf.turn()
     night = f" · {job.game.name} · {date_format(job.game.date, 'j F Y')}" if job.game else ""
     pdf.put(pdf.left, pdf.y + 2, (pdf.chronicle + night).upper(), SMALL, pdf.span)
@@ -54,14 +54,14 @@ def _table(
 
 
 def sign_in(pdf: PdfWriter, job: Job) -> None:
-    _title(pdf, job)
+    title_page(pdf, job)
     columns = {_("Character"): 0.34, _("Player"): 0.22, _("Signature"): 0.3, _("Notes"): 0.14}
     _table(pdf, columns, ([x.name, player_of(x), "", ""] for x in job.characters), 2.7)
     pdf.ruled()
 
 
 def pack(pdf: PdfWriter, job: Job) -> None:
-    _title(pdf, job, _("For storytellers’ eyes only"))
+    title_page(pdf, job, _("For storytellers’ eyes only"))
     rules = job.member.rules
     pdf.heading(_("Clash of Wills"))
     advice = _("Potency is included. Willpower adds %d, for one who is present and aware.")

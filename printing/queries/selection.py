@@ -15,6 +15,9 @@ from characters.models.character import OWNED, CharacterQuerySet
 from chronicles.core.web.pages import to
 from chronicles.models import GameDate, Invite, Member, Role
 from conflicts.models import Item
+from story.models import Group
+from story.queries.court import BY_STATUS
+from story.queries.groups import among
 
 
 def claimable(characters: Sequence[Character]) -> CharacterQuerySet:
@@ -58,8 +61,14 @@ def chosen(
     characters: Sequence[UUID] = (),
     who: str = "",
     game: GameDate | None = None,
+    group: Group | None = None,
 ) -> list[Character]:
-    found = Character.objects.open_to(member).select_related("player__user")
+    found = among(member, Character.objects.open_to(member).select_related("player__user"), group)
+    if document == "court":  # it is for everybody's eyes, whoever prints it
+        found = among(member, Character.objects.visible_to(member).filter(listed=True), group)
+        if who == "present":
+            member.require(Role.STORYTELLER)
+        found = found.active().order_by(*BY_STATUS)
     if document == "slips" and not characters:
         # A slip gives a sheet away, so any but an unclaimed one has to be asked for by name.
         found = found.claimable().owned(Ownership.UNCLAIMED)
@@ -71,7 +80,7 @@ def chosen(
         if not game:
             raise ValidationError({"game": _("Choose the game that they are checked in to.")})
         found = found.filter(attendance__game=game)
-    elif document != "slips":
+    elif document not in ("slips", "court"):
         found = found.active().filter(
             {"everyone": Q(), "players": PUBLIC}.get(who, _usual_for(document))
         )

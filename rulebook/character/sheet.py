@@ -200,3 +200,9 @@ def is_trait(rules: Rules, trait: str) -> bool:
         case kind if kind in (*rules.ruleset.named_kinds, *rules.ruleset.choices):
             return 0 < len(slug) <= 80
     return trait in BARE_TRAITS
+
+
+def ratings_for_pool(rules: Rules, category: str, pool: int) -> dict[str, int]:
+    """So that any Attribute and Skill of the category add up to the pool."""
+    attributes = {f"attribute:{x}": pool - pool // 2 for x in rules.ruleset.attributes[category]}
+    return attributes | {f"skill:{x}": pool // 2 for x in rules.ruleset.skills[category]}

@@ -39,3 +39,11 @@ def check_funds(name: str, cost: int, available: int) -> Iterator[Refusal]:
 def toward_cap(this_month: int, amount: int) -> int:
     """A deduction frees room under the cap, but no more than the month's awards had used."""
     return max(this_month + amount, 0)
+
+
+def check_not_visiting(name: str, visitor: bool) -> Iterator[Refusal]:
+    if visitor:
+        message = _(
+            "%(name)s is a visitor, and earns and spends no XP here. Nobody overrules this."
+        )
+        yield refuse("visitor", message, name=name)

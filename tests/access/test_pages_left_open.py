@@ -24,7 +24,7 @@ def left_open(member, page, action=None, **fields):
 def test_the_door_pays_only_what_it_showed(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
     game = games.schedule_game(cast.storyteller, "Court", timezone.localdate(), 300)
-    urls = cast.url("game", game.pk), cast.url("check-in", game.pk, kit.pk)
+    urls = cast.url("door", game.pk), cast.url("check-in", game.pk, kit.pk)
     tap = left_open(cast.storyteller, *urls, here="yes")
     games.change_game(cast.admin, game, xp=500)
     assert "Now: 5 XP for attending" in tap()

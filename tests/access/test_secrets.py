@@ -6,6 +6,7 @@ Every row of every table is sent as that player, before the secrets are planted 
 import difflib
 import re
 from dataclasses import replace
+from datetime import timedelta
 from random import Random
 
 import pytest
@@ -20,6 +21,11 @@ from conflicts.services import activations, attention, chance, combat, effects, 
 from conflicts.services.challenges import settle_challenge
 from conflicts.services.trackers import wound
 from disciplines.services import actions, drinks
+from story.models import Group
+from story.services.boons import record_boon
+from story.services.events import note_for_door, write_report
+from story.services.groups import change_group, create_group
+from story.services.standing import set_standing
 from tests.access.reading import readable
 from tests.access.test_every_url import TABLES, send
 from tests.access.tour import Tour, undone
@@ -44,7 +50,7 @@ class Secrets:
     """The ground for them is laid at once, and `plant` adds nothing but secrets."""
 
     MARKS = ("zz-notes", "zz-grapevine", "zz-column", "zz-effect", "zz-answer", "zz-diary")
-    MARKS += ("Zz-unlisted", "zz-armour")
+    MARKS += ("Zz-unlisted", "zz-armour", "zz-cabal", "zz-boon", "zz-report", "zz-door")
 
     def __init__(self, world, who):
         self.world, self.staff = world, world.storyteller
@@ -56,6 +62,7 @@ class Secrets:
         if not world.chronicle.periods.exists():
             open_period(world, actions=9)
         self.action = scheme(self.mine)
+        games.schedule_game(self.staff, "Last month", timezone.localdate() - timedelta(30))
         self.imported = self.bring_files("", "")
 
     def bring_files(self, grapevine, column):
@@ -83,6 +90,22 @@ class Secrets:
         drinks.log_drink(self.fellow, theirs, mine, secret=True)
         scheme(theirs, "zz-diary")
         self.hide_a_fighter()
+        self.plot_at_court(unlisted)
+
+    def plot_at_court(self, unlisted):
+        staff, theirs = self.staff, self.theirs
+        for kind in ("office", "coterie"):
+            create_group(staff, name="zz-cabal", kind=kind, secret=True, members=[theirs.pk])
+        for group in Group.objects.visible_to(self.viewer):
+            members = [*group.memberships.values_list("character", flat=True), unlisted.pk]
+            change_group(staff, group, members=members)
+        set_standing(staff, unlisted, 5, ["zz-title"])
+        record_boon(staff, theirs, self.watcher, "life", "zz-boon", secret=True)
+        record_boon(staff, theirs, unlisted, "life", "zz-boon")
+        note_for_door(staff, self.mine, "zz-door")
+        for game in self.world.chronicle.games.filter(date__lte=timezone.localdate()):
+            write_report(self.fellow, game, "zz-report")
+            games.change_game(staff, game, staff_notes="zz-notes")
 
     def hide_a_fighter(self):
         staff, watcher = self.staff, self.watcher

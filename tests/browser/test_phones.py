@@ -26,7 +26,7 @@ def door(cast, browse):
     cast.rook = cast.vampire("Rook", "nosferatu", cast.other)
     game = games.schedule_game(cast.storyteller, "Elysium", date(2030, 1, 1), 300)
     page = browse(cast.storyteller, phone=True)
-    page.goto(cast.url("game", game.pk))
+    page.goto(cast.url("door", game.pk))
     return page
 
 

@@ -4,6 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from story.services.boons import record_boon
+from story.services.groups import create_group
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import approve, buy, drink, learn, open_period, scheme
 
@@ -15,6 +17,12 @@ PAGES = [
     ("player", "character-downtime", True, 16),
     ("player", "home", False, 20),
     ("player", "roster", False, 8),
+    ("player", "court", False, 7),
+    ("player", "boons", False, 9),
+    ("player", "courtier", True, 9),
+    ("player", "groups", False, 6),
+    ("storyteller", "court", False, 7),
+    ("storyteller", "boons", False, 9),
     ("storyteller", "roster", False, 8),
     ("storyteller", "award", False, 8),
     ("storyteller", "downtime", False, 12),
@@ -22,6 +30,8 @@ PAGES = [
     ("admin", "audit", False, 12),
     ("admin", "balances", False, 8),
 ]
+ROUTES = ("characters", "learning", "drinks", "actions", "awards", "members", "audit")
+ROUTES += ("groups", "boons")
 
 
 def grow(cast, hero, names):
@@ -29,6 +39,10 @@ def grow(cast, hero, names):
         other = cast.vampire(name, "brujah", cast.join(name), xp=20, celerity=1)
         approve(cast, learn(other, "potence", "prowess"), buy(hero, f"merit:{name}"))
         drink(cast, hero, other, "celerity"), buy(other, "skill:brawl"), scheme(other), scheme(hero)
+        for kind in ("office", "coterie"):
+            create_group(cast.storyteller, name=name, kind=kind, members=[other.pk])
+        record_boon(cast.storyteller, hero, other, "minor")
+        record_boon(other.player, other, hero, "major")
 
 
 def counts(cast, hero):
@@ -39,7 +53,7 @@ def counts(cast, hero):
             assert client.get(cast.url(page, *[hero.pk] * of_hero)).status_code == 200
         found[role, page] = len(queries)
     api = Api(cast.admin)
-    for route in ("characters", "learning", "drinks", "actions", "awards", "members", "audit"):
+    for route in ROUTES:
         with CaptureQueriesContext(connection) as queries:
             assert api.get(f"{route}/").status_code == 200
         found["api", route] = len(queries)

@@ -22,9 +22,10 @@ pytestmark = pytest.mark.slow
 # Columns that hold a slug, a code or the like. Any other text column gets a script.
 NOT_TYPED = re.compile(
     "password|handle|digest|keys?|fingerprint|code|slug|time_zone|format|folded_name|creature|clan|"
+    "declared_clan|"
     "chosen_discipline|discipline|trait|power|resonance|duration|tracker|damage_kind"
 )
-OURS = ("chronicles", "characters", "disciplines", "conflicts", "larp")
+OURS = ("chronicles", "characters", "disciplines", "conflicts", "story", "larp")
 TYPED = [
     field
     for app in OURS
@@ -33,7 +34,7 @@ TYPED = [
     if isinstance(field, models.CharField | models.TextField)
     and not (field.choices or NOT_TYPED.fullmatch(field.name))
 ]
-LABELS = [*map(str, TYPED), "names", "details", "signs", "catalogue", "typed"]
+LABELS = [*map(str, TYPED), "names", "details", "signs", "titles", "catalogue", "typed"]
 
 
 def script(label):
@@ -64,6 +65,7 @@ def plant(world):
             {script("details"): script("details")},
             [script("signs")],
         )
+        character.titles = [script("titles")]
         character.save()
     for field in TYPED:
         rows = field.model.objects.all()

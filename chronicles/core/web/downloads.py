@@ -12,6 +12,7 @@ TYPES = {
     "json.gz": "application/gzip",
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "ics": "text/calendar; charset=utf-8",
     "pdf": "application/pdf",
 }
 

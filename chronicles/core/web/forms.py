@@ -79,6 +79,10 @@ class DayField(forms.DateField):
     default_validators = [check_year]
 
 
+class ClockField(forms.TimeField):
+    widget = forms.TimeInput({"type": "time"}, "%H:%M")
+
+
 class TextField(forms.CharField):
     def __init__(self, rows: int = 4, max_length: int = 20_000, **options: Any) -> None:
         super().__init__(widget=forms.Textarea({"rows": rows}), max_length=max_length, **options)
@@ -86,6 +90,13 @@ class TextField(forms.CharField):
     def to_python(self, value: Any) -> Any:
         # Browsers send CRLF; without this, untouched text would look edited.
         return super().to_python(value and value.replace("\r\n", "\n"))
+
+
+class MarkdownField(TextField):
+    def __init__(self, **options: Any) -> None:
+        hint = _("Markdown works: **bold**, lists, # headings and links.")
+        usual: dict[str, Any] = {"required": False, "rows": 6, "help_text": hint}
+        super().__init__(**usual | options)
 
 
 class LinesField(TextField):

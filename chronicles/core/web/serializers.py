@@ -20,9 +20,17 @@ from rulebook.core import xp
 class Serializer(serializers.Serializer[Any]):
     """The fields of a request or a reply. It never saves: services do."""
 
+    staff_only: tuple[str, ...] = ()  # left out of a player's reply, so they must not be required
+
     @property
     def member(self) -> Member:
         return cast(Member, self.context["view"].member)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        found = super().to_representation(instance)
+        if self.staff_only and not self.member.is_storyteller:
+            return {key: x for key, x in found.items() if key not in self.staff_only}
+        return found
 
     def to_internal_value(self, data: Any) -> Any:
         # Many programs send null for what they have no value for, meaning to leave it out.
@@ -79,6 +87,13 @@ class Moment(serializers.DateTimeField):
 class Reason(serializers.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=500, **options)
+
+
+class Prose(serializers.CharField):
+    """A long text, which may be left out or empty."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=20_000, required=False, allow_blank=True, **options)
 
 
 class Overrulable(Serializer):

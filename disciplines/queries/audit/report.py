@@ -7,7 +7,7 @@ from uuid import UUID, uuid5
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Entry, Status
+from characters.models import Character, Entry
 from characters.models.character import CharacterQuerySet
 from characters.queries.ledger import Balance
 from chronicles.models import Chronicle, Member
@@ -59,7 +59,7 @@ class Report:
 def audited_by(member: Member) -> CharacterQuerySet:
     if not member.may_audit:
         raise PermissionDenied
-    return Character.objects.books_open_to(member).exclude(status=Status.WITHDRAWN)
+    return Character.objects.books_open_to(member).audited()
 
 
 def _fingerprint(books: Books) -> str:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Entry, Ownership, Status
 from characters.models.character import fold
 from chronicles.core.services import service
-from chronicles.models import Member, Role, User
+from chronicles.models import Introduction, Member, Role, User
 from chronicles.services.chronicles import change_chronicle
 from exchange.queries import history
 from exchange.queries.archive import tables
@@ -109,6 +109,8 @@ def _write(member: Member, archive: Archive, records: Records) -> None:
         if member.user and User.handle_of(str(name)) == member.user.handle:
             records.same = {str(old): member.pk}
     records.new_id.cache_clear()
+    if archive.table(Introduction._meta.label_lower).rows:  # it is replaced, as the settings are
+        Introduction.objects.filter(chronicle=member.chronicle).delete()
     for label in archive.tables:
         made = (x for x in records.of(label) if not (label == MEMBERS and x.pk == member.pk))
         while batch := list(islice(made, BATCH)):

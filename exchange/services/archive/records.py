@@ -42,6 +42,7 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
         "details": dict[str, str],
         "returned": dict[str, str],
         "signs": list[str],
+        "titles": list[str],
         "overruled": list[str],
         "changes": dict[str, Change],
         "purchases": list[Purchase],

@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.core.management.base import CommandError
 
-from characters.models import Status
 from characters.queries.ledger import balances, with_books
 from chronicles.models import Chronicle
 from disciplines.queries.audit.report import audit
@@ -22,7 +21,7 @@ class Command(PlainCommand):
     def handle(self, *, chronicle_id: UUID, unreviewed: bool, **options: Any) -> None:
         if not (chronicle := Chronicle.objects.filter(pk=chronicle_id).first()):
             raise CommandError(f"There is no chronicle {chronicle_id}.", returncode=2)
-        characters = chronicle.characters.exclude(status=Status.WITHDRAWN)
+        characters = chronicle.characters.audited()
         report, books = audit(chronicle, characters), balances(characters)
         say(self, f"{chronicle}: {report.characters} characters, {report.entries} entries")
         say(self, "   earned     spent      held available")

@@ -25,7 +25,7 @@ def dove(cast):
 def test_a_check_in_says_what_the_cap_withholds(cast, game, dove, earlier, withheld):
     change_chronicle(cast.admin, house_rules={"monthly_xp_cap": 5})
     cast.award(dove, earlier)
-    sent = {"here": "yes", "next": cast.url("game", game.pk)}
+    sent = {"here": "yes", "next": cast.url("door", game.pk)}
     staff = signed_in(cast.storyteller)
     page = staff.post(cast.url("check-in", game.pk, dove.pk), sent, follow=True).text
     assert f"the monthly cap withholds {withheld} XP" in page
@@ -37,7 +37,7 @@ def test_a_check_in_says_what_the_cap_withholds(cast, game, dove, earlier, withh
 def test_the_dead_are_not_counted_and_their_check_in_can_still_be_undone(cast, game, dove):
     check_in(cast.storyteller, game, dove)
     Character.objects.update(status=Status.DEAD)
-    page = signed_in(cast.storyteller).get(cast.url("game", game.pk)).text
+    page = signed_in(cast.storyteller).get(cast.url("door", game.pk)).text
     assert "Checked in: 0" in page
     assert cast.url("check-in", game.pk, dove.pk) in page
 
@@ -50,10 +50,10 @@ def test_checking_in_the_dead_takes_a_reason(cast, game, dove):
     assert xp_of(dove)[0] == 3
 
 
-@pytest.mark.parametrize("page", ["game", "award"])
+@pytest.mark.parametrize("page", ["door", "award"])
 def test_storyteller_characters_are_found_and_not_listed(cast, game, dove, page):
     cast.vampire("The Prince", "ventrue")
-    url = cast.url(page, *[game.pk] * (page == "game"))
+    url = cast.url(page, *[game.pk] * (page == "door"))
 
     def listed(**query):
         text = signed_in(cast.storyteller).get(url, query).text

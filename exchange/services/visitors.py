@@ -1,0 +1,63 @@
+"""Checking in somebody from another club. No rule of creation applies, and no XP comes in."""
+
+from django.utils.translation import gettext as _
+
+from characters.forms.typed_traits import rated
+from characters.models import Character
+from characters.services.games import check_in
+from characters.services.portraits import set_portrait
+from characters.services.sheets import create_character
+from chronicles.core.services import service
+from chronicles.models import GameDate, Member, Role
+from exchange import formats
+from exchange.queries.texts import staff_notes
+from exchange.reading.builder import SheetBuilder
+from exchange.reading.cells import items, listed_items
+from exchange.reading.limits import Unreadable
+from exchange.reading.values import Choices, Reading
+from exchange.services.importing import read_portrait
+from rulebook.character.sheet import ratings_for_pool
+
+
+def _reading(member: Member) -> Reading:
+    return Reading(member.rules, member.chronicle.zone, Choices(), undated=True)
+
+
+def read_file(member: Member, content: bytes) -> Reading:
+    member.require(Role.STORYTELLER)
+    reading = formats.read(content, _reading(member))
+    if len(reading.characters) != 1:
+        raise Unreadable(_("A visitor brings one character, and this file does not hold just one."))
+    return reading
+
+
+def read_pools(
+    member: Member, name: str, potency: int = 1, disciplines: str = "", **pools: int
+) -> Reading:
+    """`pools` are by category. `disciplines` is such as “Auspex 2, Heightened Senses”."""
+    builder = SheetBuilder(reading := _reading(member), name, _("Name"))
+    for category, pool in pools.items():
+        for trait, dots in ratings_for_pool(member.rules, category, pool).items():
+            builder.rate(trait, dots)
+    builder.rate("potency", potency)
+    for item, given in map(rated, (x for part in items(disciplines) for x in listed_items(part))):
+        if given is None and not reading.words.slug("discipline", item):
+            builder.power(item)
+        else:
+            builder.trait("discipline", item, given or 1)
+    builder.finish()
+    return reading
+
+
+@service(Role.STORYTELLER)
+def admit_visitor(member: Member, game: GameDate, reading: Reading) -> Character:
+    read = reading.characters[0]
+    secrets = [*read.secrets, *(boon.text for boon in read.boons)]
+    notes = staff_notes(reading, read.name, read.notes.get("storyteller_notes", ""), secrets)
+    fields = {x: getattr(read, x) for x in ("name", "names", "details", "trackers", "signs")}
+    fields |= read.notes | {"storyteller_notes": notes}
+    visitor = create_character(member, read.sheet, visitor=True, listed=True, **fields)
+    if read.portrait:
+        set_portrait(member, visitor, read_portrait(read.portrait))
+    check_in(member, game, visitor)
+    return visitor

@@ -1,0 +1,41 @@
+"""A game as an iCalendar file."""
+
+import re
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from chronicles.core.web.downloads import file_reply
+from chronicles.core.web.pages import public_url, to
+from chronicles.models import GameDate, Member
+
+CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")  # RFC 5545 allows none of these in a text
+
+
+def calendar_file(game: GameDate, url: str) -> bytes:
+    from icalendar import Calendar, Event
+
+    event, calendar = Event(), Calendar(prodid="-//Seneschal//EN", version="2.0")
+    event.add("uid", str(game.pk))
+    event.add("dtstamp", timezone.now())
+    event.add("dtstart", game.starts_at or game.date)
+    if end := game.ends_at if game.starts_at else game.date + timedelta(1):
+        event.add("dtend", end)
+    event.add("url", url)
+    texts = {
+        "summary": f"{game.chronicle}: {game}",
+        "location": game.venue,
+        "description": game.description,
+    }
+    for name, text in texts.items():
+        if text:
+            # The library would write a backslash and an N as a new line.
+            event.add(name, CONTROLS.sub("", text).replace("\\N", "\\\N{WORD JOINER}N"))
+    calendar.add_component(event)
+    return bytes(calendar.to_ical())
+
+
+def calendar_reply(request: HttpRequest, member: Member, game: GameDate) -> HttpResponse:
+    url = public_url(request, to(member, "game", game.pk))
+    return file_reply(calendar_file(game, url), f"game-{game.date}", "ics")

@@ -1,0 +1,110 @@
+"""The cast as the court knows it. Nothing here comes from a sheet."""
+
+import textwrap
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Status
+from characters.models.character import CharacterQuerySet
+from chronicles.models import Member
+from story.models import Group, Membership
+from story.queries.groups import groups_of
+
+BY_STATUS = ("-court_status", "folded_name", "id")
+PUBLIC_FIELDS = (
+    "name",
+    "public_notes",
+    "portrait",
+    "court_status",
+    "titles",
+    "declared_clan",
+    "visitor",
+)
+
+
+@dataclass(frozen=True)
+class Courtier:
+    id: UUID
+    name: str
+    public_notes: str
+    portrait_id: UUID | None
+    court_status: int
+    titles: list[str]
+    clan: str
+    visitor: bool
+    groups: list[Group]
+
+    @property
+    def offices(self) -> list[str]:
+        return [x.name for x in self.groups if x.kind == Group.Kind.OFFICE and not x.secret]
+
+    @property
+    def styles(self) -> list[str]:
+        return list(dict.fromkeys([*self.offices, *self.titles]))
+
+    @property
+    def ties(self) -> str:
+        others = (x for x in self.groups if x.kind != Group.Kind.OFFICE or x.secret)
+        names = (_("%(name)s (secret)") % {"name": x} if x.secret else x.name for x in others)
+        return " · ".join(filter(None, (_("Visitor") * self.visitor, self.clan, *names)))
+
+    @property
+    def motto(self) -> str:
+        return textwrap.shorten(self.public_notes[:400], 120, placeholder="…")
+
+
+def cast(member: Member) -> CharacterQuerySet:
+    found = Character.objects.filter(chronicle_id=member.chronicle_id, listed=True).active()
+    return found.only(*PUBLIC_FIELDS).order_by(*BY_STATUS)
+
+
+def cast_by_clan(member: Member) -> CharacterQuerySet:
+    undeclared = Q(declared_clan="")
+    return (
+        cast(member)
+        .alias(undeclared=undeclared)
+        .order_by("undeclared", "declared_clan", *BY_STATUS)
+    )
+
+
+def places(member: Member, offices: bool) -> QuerySet[Membership]:
+    """Who of the cast is in which office, or in which other group."""
+    found = Membership.objects.visible_to(member).filter(
+        character__listed=True, character__status=Status.ACTIVE
+    )
+    office = Q(group__kind=Group.Kind.OFFICE)
+    found = found.filter(office if offices else ~office).select_related("group", "character")
+    fields = ("group__name", "group__kind", "group__secret")
+    found = found.only(*fields, *(f"character__{x}" for x in PUBLIC_FIELDS))
+    return found.order_by("group", "-character__court_status", "character")
+
+
+def clan_name(member: Member, slug: str) -> str:
+    return clan.name if (clan := member.rules.clans.get(slug)) else ""
+
+
+def courtiers(
+    member: Member, characters: list[Character], secret_too: bool = True
+) -> list[Courtier]:
+    groups = groups_of(member, characters, secret_too)
+    return [
+        Courtier(
+            x.pk,
+            x.name,
+            x.public_notes,
+            x.portrait_id,
+            x.court_status,
+            x.titles,
+            clan_name(member, x.declared_clan),
+            x.visitor,
+            groups[x.pk],
+        )
+        for x in characters
+    ]
+
+
+def standing_shown(character: Character) -> list[str]:
+    return [_("Status %(n)d") % {"n": character.court_status}, *character.titles]
