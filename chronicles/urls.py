@@ -2,7 +2,7 @@ from django.urls import path
 
 from chronicles.api import catalogue as catalogue_api
 from chronicles.api.accounts import Accounts, PasswordResets, Tokens
-from chronicles.api.chronicles import Chronicles, Introductions, Log
+from chronicles.api.chronicles import Chronicles, Introductions, Log, Webhooks
 from chronicles.api.members import Members
 from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
@@ -30,6 +30,7 @@ site_pages: Urls = [
 ]
 chronicle_pages: Urls = [
     path("settings/", chronicles.settings, name="settings"),
+    path("settings/discord/", chronicles.webhook, name="webhook"),
     path("about/", chronicles.introduction, name="introduction"),
     path("you/", members.profile, name="profile"),
     path("house-rules/", chronicles.house_rules, name="house-rules"),
@@ -55,5 +56,7 @@ chronicle_api = routes(
     traits=catalogue_api.Traits,
 )
 
-_introduction = Introductions.as_view({"get": "read", "patch": "write"})
-chronicle_api.append(path("introduction/", _introduction, name="introduction"))
+chronicle_api += [
+    path(f"{name}/", view.as_view({"get": "read", "patch": "write"}), name=name)
+    for name, view in (("introduction", Introductions), ("discord", Webhooks))
+]

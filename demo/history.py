@@ -15,7 +15,7 @@ from characters.services.sheets import create_character, edit_character
 from chronicles.core.errors import Refused
 from chronicles.models import GameDate
 from conflicts.services.status import set_status
-from demo import court
+from demo import court, story
 from demo.night import stage
 from demo.sheets import best_pick, deal_sheet
 from demo.troupe import Troupe, gather, player_of, story_for
@@ -161,10 +161,13 @@ def play(ruleset: str) -> Troupe:
         with _at(night + timedelta(days=3)):
             if name != past[-1]:
                 _downtime(troupe, month)
+                if month == 1:
+                    story.earlier(troupe)
             else:
                 _mistakes(troupe)
                 _waiting(troupe)
                 court.trade_boons(troupe)
+                story.this_month(troupe)
     game = _game(troupe, tonight)
     stage(troupe)
     court.open_door(troupe, game)

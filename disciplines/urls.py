@@ -2,8 +2,9 @@ from django.urls import path
 
 from chronicles.core.web.api import routes
 from chronicles.core.web.pages import Urls
+from disciplines.api.actions import Helps
 from disciplines.api.audit import Audit, Entries, Reviews
-from disciplines.api.downtime import Actions, Budgets, Periods
+from disciplines.api.downtime import Budgets, Periods
 from disciplines.api.drafts import Drafts
 from disciplines.api.drinks import Drinks
 from disciplines.api.learning import Learning
@@ -19,13 +20,14 @@ chronicle_pages: Urls = [
     path("characters/<uuid:id>/action/", downtime.write_action, name="write-action"),
     path("downtime/", queue.downtime, name="downtime"),
     path("downtime/approve/", queue.approve_many, name="approve-many"),
-    path("downtime/release/", queue.release, name="release-answers"),
     path("requests/<uuid:id>/", requests.detail, name="request"),
     path("requests/<uuid:id>/decide/", requests.decide, name="decide-request"),
     path("entries/<uuid:id>/evidence/", requests.evidence, name="evidence"),
     path("drinks/<uuid:id>/decide/", requests.decide_drink, name="decide-drink"),
     path("actions/<uuid:id>/withdraw/", downtime.withdraw_action, name="withdraw-action"),
-    path("actions/<uuid:id>/answer/", queue.answer, name="answer-action"),
+    path("actions/<uuid:id>/", downtime.action, name="action"),
+    path("actions/<uuid:id>/read/", downtime.mark_read, name="read-action"),
+    path("help/<uuid:id>/", downtime.help, name="help"),
     path("periods/", periods.periods, name="periods"),
     path("periods/<uuid:id>/", periods.period, name="period"),
     path("periods/<uuid:id>/end-allowance/", periods.end_allowance, name="end-allowance"),
@@ -40,7 +42,7 @@ chronicle_pages: Urls = [
     path("audit/review/<uuid:id>/", audit.review, name="review"),
 ]
 chronicle_api: Urls = [
-    *routes(periods=Periods, budgets=Budgets, actions=Actions, drinks=Drinks, learning=Learning),
+    *routes(periods=Periods, budgets=Budgets, help=Helps, drinks=Drinks, learning=Learning),
     *routes(drafts=Drafts, offers=Offers, reviews=Reviews, entries=Entries),
     path("plan/", Plans.as_view({"get": "cheapest"}), name="plan"),
     path("audit/", Audit.as_view({"get": "report"}), name="audit"),

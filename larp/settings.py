@@ -42,6 +42,7 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+DISCORD_API = "https://discord.com/api/v10"
 SENDS_MAIL = bool(os.environ.get("SENESCHAL_SMTP_URL", "")) and not DEMO
 if SENDS_MAIL:
     if not PUBLIC_URL:

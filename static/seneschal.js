@@ -54,7 +54,7 @@ document.addEventListener("input", ({ target }) => target.form === lastSent && (
 addEventListener("beforeunload", (event) => {
   const refused = document.querySelector("[data-posted]"); // what it shows was never saved
   const unsaved = (box) => box.form !== lastSent && box.value.trim() !== (refused ? "" : box.defaultValue.trim());
-  const boxes = [...document.querySelectorAll("textarea:not([data-autosave] *)")];
+  const boxes = [...document.querySelectorAll("textarea:not([data-autosave] *, [data-kept])")];
   if (boxes.some(unsaved)) event.preventDefault();
 });
 

@@ -5,7 +5,22 @@ from chronicles.core.web.pages import Urls
 from story.api.characters import Awards, Characters
 from story.api.court import Boons, Groups
 from story.api.games import DoorNotes, Games
-from story.pages import boons, court, door, games, groups, roster
+from story.api.notices import Actions, Notices
+from story.api.plots import Plots
+from story.api.search import Search
+from story.pages import (
+    boons,
+    casework,
+    court,
+    door,
+    games,
+    groups,
+    knowledge,
+    notices,
+    plots,
+    roster,
+    search,
+)
 
 chronicle_pages: Urls = [
     path("characters/", roster.roster, name="roster"),
@@ -36,8 +51,32 @@ chronicle_pages: Urls = [
     path("games/<uuid:id>/check-in/<uuid:character_id>/", door.check_in, name="check-in"),
     path("door-notes/", door.notes, name="door-notes"),
     path("door-notes/<uuid:id>/", door.tick_note, name="tick-door-note"),
+    path("actions/<uuid:id>/answer/", casework.answer, name="answer-action"),
+    path("actions/<uuid:id>/assign/", casework.assign, name="assign-action"),
+    path("downtime/release/", casework.release, name="release-answers"),
+    path("notices/", notices.listing, name="notices"),
+    path("notices/new/", notices.write, name="write-notice"),
+    path("notices/audience/", notices.audience, name="audience"),
+    path("notices/<uuid:id>/", notices.detail, name="notice"),
+    path("notices/<uuid:id>/edit/", notices.write, name="edit-notice"),
+    path("notices/<uuid:id>/release/", notices.release, name="release-notice"),
+    path("notices/<uuid:id>/remove/", notices.remove, name="remove-notice"),
+    path("notices/<uuid:id>/read/", notices.read, name="read-notice"),
+    path("plots/", plots.listing, name="plots"),
+    path("plots/new/", plots.edit, name="new-plot"),
+    path("plots/link/", plots.link, name="link-plot"),
+    path("plots/notes/<uuid:id>/remove/", plots.remove_note, name="remove-plot-note"),
+    path("plots/<uuid:id>/", plots.detail, name="plot"),
+    path("plots/<uuid:id>/edit/", plots.edit, name="edit-plot"),
+    path("plots/<uuid:id>/remove/", plots.remove, name="remove-plot"),
+    path("characters/<uuid:id>/knows/", knowledge.knows, name="knows"),
+    path("characters/<uuid:id>/knows/new/", knowledge.alter, name="new-memory"),
+    path("characters/<uuid:id>/knows/<uuid:about>/", knowledge.alter, name="alter-memory"),
+    path("characters/<uuid:id>/knows/<uuid:about>/undo/", knowledge.restore, name="restore-memory"),
+    path("search/", search.search, name="search"),
 ]
 chronicle_api: Urls = [
     *routes(characters=Characters, awards=Awards, groups=Groups, boons=Boons),
     *routes(games=Games, door_notes=DoorNotes),
+    *routes(actions=Actions, notices=Notices, plots=Plots, search=Search),
 ]

@@ -17,3 +17,5 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 WHITENOISE_AUTOREFRESH = True  # otherwise every test client scans the static files
+
+DISCORD_API = "http://127.0.0.1:9"  # no test may reach the real one

@@ -1,12 +1,11 @@
 """An SMTP server on loopback."""
 
-import os
 from contextlib import contextmanager
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 
-from chronicles.core import mail
+from chronicles.core.outbox import outbox
 from tests.larp.processes import free_port
 
 SITE = "https://larp.example.org"
@@ -33,7 +32,7 @@ class Inbox:
 
     def take(self):
         """What has come since the last look, as (first name of the reader, subject and text)."""
-        mail.outbox(os.getpid()).join()
+        outbox("mail").join()
         taken, self.received = self.received, []
         return [(x["To"].split("@")[0], f"{x['Subject']}\n{x.get_content()}") for x in taken]
 

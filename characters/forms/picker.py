@@ -58,9 +58,16 @@ class CharactersField(forms.TypedMultipleChoiceField):
 
     widget = Ticks
 
-    def __init__(self, member: Member, chosen: Collection[UUID] = (), **options: Any) -> None:
+    def __init__(
+        self,
+        member: Member,
+        chosen: Collection[UUID] = (),
+        but: Character | None = None,
+        **options: Any,
+    ) -> None:
         found = Character.objects.visible_to(member).filter(
             Q(status=Status.ACTIVE) | Q(pk__in=chosen)
         )
+        found = found.exclude(pk=but.pk) if but else found
         choices = sorted(found.values_list("pk", "name"), key=lambda row: row[0] not in chosen)
         super().__init__(choices=choices, coerce=UUID, required=False, **options)

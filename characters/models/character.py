@@ -24,6 +24,8 @@ PLAIN = str.maketrans("łøđðħı’", "loddhi'")
 
 def fold(name: str) -> str:
     """For searching and sorting alike on both databases: “lucja” finds “Łucja”."""
+    if name.isascii():
+        return " ".join(name.lower().split())
     letters = unicodedata.normalize("NFKD", name.casefold().translate(PLAIN))
     return " ".join("".join(x for x in letters if not unicodedata.combining(x)).split())
 

@@ -1,6 +1,7 @@
 """A sheet laid out for reading, on a screen or on paper."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from django.utils.translation import gettext_lazy as _
 
@@ -145,3 +146,18 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
         blood=_blood(rules, sheet),
         hunting=f"{predator.name}: {describe.facts(predator)}" if predator else "",
     )
+
+
+def in_lines(layout: Layout) -> list[str]:
+    """A sheet's ratings as a few lines of text."""
+    groups = [
+        layout.vitals.values(),
+        *(chain(*x.values()) for x in (layout.attributes, layout.skills)),
+        *([(x.name, x.dots or 1) for x in held] for held in (layout.named | layout.arts).values()),
+    ]
+    lines = [", ".join(f"{name} {dots}" for name, dots in group if dots) for group in groups]
+    for one in layout.disciplines:
+        powers = ", ".join(power.name for power in one.powers)
+        lines.append(f"{one.name} {one.dots}" + (powers and f": {powers}"))
+    lines += [", ".join(x.name for x in layout.devotions), ", ".join(layout.specialties)]
+    return list(filter(None, lines))

@@ -56,7 +56,7 @@ def _answers(rules: Rules, sheet: Sheet, details: Mapping[str, str], line: str) 
     return bool(needs.is_met(rules, sheet, needs.read(line))) or _in_details(rules, details, line)
 
 
-def _having(
+def having(
     rules: Rules, found: CharacterQuerySet, has: str, traits: Mapping[str, int]
 ) -> CharacterQuerySet:
     """Read in Python, since a label or an older spelling is beyond what SQL can match."""
@@ -99,7 +99,7 @@ def narrowed(
         if (clans := teaching_clans(member.rules, can_teach)) is not None:
             found = found.filter(clan__in=clans)
     found = found.search_with_players(q) if member.is_storyteller else found.search(q)
-    return (_having(member.rules, found, has, traits) if has or traits else found).select_related(
+    return (having(member.rules, found, has, traits) if has or traits else found).select_related(
         "player__user", "domitor"
     )
 

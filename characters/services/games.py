@@ -3,6 +3,7 @@ from datetime import date, datetime, time
 from django.core.exceptions import ValidationError
 from django.db.models import ProtectedError
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from characters.models import Attendance, Character, Entry
@@ -10,9 +11,11 @@ from characters.models.character import EVER_IN_PLAY, OF_PLAYERS
 from characters.queries.ledger import awarded_in_month
 from characters.services import journal
 from characters.services.awards import award_entry, take_back
+from chronicles.core import discord
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
+from chronicles.core.web.pages import to
 from chronicles.models import GameDate, Member, Role
 from rulebook.core.xp import number
 from rulebook.learning.awards import room_under_cap
@@ -32,7 +35,16 @@ def schedule_game(
     member: Member, /, name: str, date: date, xp: int = 0, **fields: object
 ) -> GameDate:
     log(member, _("scheduled %(name)s for %(date)s"), name=name, date=date)
-    return _save(GameDate(chronicle=member.chronicle, name=name, date=date, xp=xp, **fields))
+    game = _save(GameDate(chronicle=member.chronicle, name=name, date=date, xp=xp, **fields))
+    if date >= timezone.localdate(timezone=member.chronicle.zone):
+        facts = (
+            game.name,
+            date_format(date, "l j F Y"),
+            f"{game.start_time:%H:%M}" if game.start_time else "",
+        )
+        text = _("New game: %s") % ", ".join(filter(None, (*facts, game.venue)))
+        discord.announce(member, text, to(member, "game", game.pk))
+    return game
 
 
 @service(Role.STORYTELLER)

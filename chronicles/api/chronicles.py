@@ -10,14 +10,20 @@ from chronicles.core.web.api import ChronicleViewSet, SiteViewSet, route
 from chronicles.core.web.serializers import Prose, Serializer
 from chronicles.models import Member, Role
 from chronicles.queries.members import member_or_404
-from chronicles.queries.settings import house_rules_in_force, introduction_of
-from chronicles.services.chronicles import change_chronicle, create_chronicle, write_introduction
+from chronicles.queries.settings import house_rules_in_force, introduction_of, webhook_of
+from chronicles.services.chronicles import (
+    change_chronicle,
+    create_chronicle,
+    set_webhook,
+    write_introduction,
+)
 from rulebook.rulesets.rules import RULESETS
 
 
 class HouseRules(Serializer):
     prices = s.DictField(child=s.FloatField(), required=False)
     actions = s.IntegerField(required=False)
+    action_kinds = s.ListField(child=s.CharField(), required=False)
     lesson_is_extra_action = s.BooleanField(required=False)
     signature_needs_teacher = s.BooleanField(required=False)
     starting_xp = s.FloatField(required=False, allow_null=True)
@@ -101,6 +107,34 @@ class Introductions(ChronicleViewSet):
     @route(Introduction, Introduction, role=Role.STORYTELLER)
     def write(self, **parts: str) -> models.Introduction:
         return write_introduction(self.member, **parts)
+
+
+class Discord(Serializer):
+    url = s.CharField(
+        max_length=400, allow_blank=True, write_only=True, help_text="Empty removes it."
+    )
+    connected = s.BooleanField(read_only=True)
+    failure = s.CharField(read_only=True, help_text="Why the last message failed, if it did.")
+
+
+class Webhooks(ChronicleViewSet):
+    """It gets notices for everybody, new games and deadlines. Its address is never given back."""
+
+    role = Role.ADMIN
+
+    def _state(self) -> dict[str, Any]:
+        webhook = webhook_of(self.member.chronicle)
+        return {"connected": bool(webhook), "failure": webhook.failure if webhook else ""}
+
+    @route(gives=Discord)
+    def read(self) -> dict[str, Any]:
+        return self._state()
+
+    @route(Discord, Discord)
+    def write(self, url: str | None = None) -> dict[str, Any]:
+        if url is not None:
+            set_webhook(self.member, url)
+        return self._state()
 
 
 class LogLine(Serializer):

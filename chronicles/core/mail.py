@@ -1,22 +1,17 @@
-"""Mail, which is optional. It leaves after the commit, from a thread that nothing waits for.
+"""Mail, which is optional. No request waits for it.
 
 Somebody who asks for a mail is told at once if the mail server will not take it. Any other mail
 that cannot be sent is logged and dropped: whatever it said is on the site as well.
 """
 
-import logging
-import os
 import threading
 from collections.abc import Iterable
 from datetime import timedelta
-from functools import cache
-from queue import Full, Queue
 from smtplib import SMTP, SMTPRecipientsRefused, SMTPResponseException
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.message import sanitize_address
-from django.db import transaction
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -24,11 +19,10 @@ from django.utils.translation import gettext as _
 
 from chronicles.core import throttle
 from chronicles.core.errors import Conflict
+from chronicles.core.outbox import log_failure, post
 from chronicles.models import Member
 from chronicles.models.members import MemberQuerySet
 
-logger = logging.getLogger("seneschal.mail")
-MAX_WAITING = 2000
 CHECK_SECONDS = 5
 # A mail server that hangs must not tie up every request thread.
 _checking = threading.BoundedSemaphore(2)
@@ -50,7 +44,7 @@ def require_mail(address: str = "") -> None:
     except SMTPRecipientsRefused:
         raise Conflict(_("The mail server refuses that address, so nothing was sent.")) from None
     except (OSError, ValueError) as error:
-        _log_failure(error)
+        log_failure("mail", error)
         message = _("The mail server is not taking mail, so nothing was sent. Try again later.")
         raise Conflict(message) from None
     finally:
@@ -66,18 +60,13 @@ def _offer(server: SMTP, address: str) -> None:
         raise SMTPRecipientsRefused({address: reply})
 
 
-def _log_failure(error: Exception) -> None:
-    """Only its kind, because its text may hold the address."""
-    logger.error("A mail was not sent: %s.", type(error).__name__)
-
-
 def send(address: str, template: str, path: str, **context: object) -> None:
     """A template's first line is the subject. Its link never comes from a request's Host."""
     context |= {"site": settings.PUBLIC_URL, "link": settings.PUBLIC_URL + path}
     subject, _newline, body = render_to_string(f"mail/{template}.txt", context).partition("\n")
     headers = {"Auto-Submitted": "auto-generated"}
     message = EmailMessage(subject, body.strip() + "\n", to=[address], headers=headers)
-    transaction.on_commit(lambda: _post(message))
+    post("mail", message.send)
 
 
 def notify(actor: Member, members: MemberQuerySet, about: str, quiet: timedelta) -> None:
@@ -99,29 +88,3 @@ def notify(actor: Member, members: MemberQuerySet, about: str, quiet: timedelta)
                     about=about,
                     at=timezone.now(),
                 )
-
-
-@cache
-def outbox(process: int) -> Queue[EmailMessage]:
-    """One for each process, since a fork inherits no threads."""
-    waiting: Queue[EmailMessage] = Queue(MAX_WAITING)
-    threading.Thread(target=_deliver, args=[waiting], name="mail", daemon=True).start()
-    return waiting
-
-
-def _post(message: EmailMessage) -> None:
-    try:
-        outbox(os.getpid()).put_nowait(message)
-    except Full:
-        logger.error("A mail was dropped: %d are waiting for the mail server.", MAX_WAITING)
-
-
-def _deliver(waiting: Queue[EmailMessage]) -> None:
-    while True:
-        message = waiting.get()
-        try:
-            message.send()
-        except Exception as error:
-            _log_failure(error)
-        finally:
-            waiting.task_done()

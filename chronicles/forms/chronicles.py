@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.core.web.forms import Chips, Form, MarkdownField
+from chronicles.core.web.forms import Chips, Form, LinesField, MarkdownField
 from chronicles.core.web.merging import MergingForm
 from chronicles.models import Chronicle, Role
 from chronicles.queries.settings import house_rules_in_force, time_zones
@@ -73,6 +73,13 @@ THROWING = (
 
 class HouseRulesForm(MergingForm):
     actions = forms.IntegerField(label=_("Downtime actions in a period"), min_value=0, max_value=99)
+    action_kinds = LinesField(
+        label=_("Kinds of action"),
+        required=False,
+        rows=5,
+        max_length=2000,
+        help_text=_("One a line."),
+    )
     starting_xp = forms.DecimalField(
         label=_("Starting XP"), required=False, help_text=_("Leave it empty for the ruleset’s.")
     )
@@ -186,3 +193,15 @@ class IntroductionForm(MergingForm):
     welcome = MarkdownField(label=_("Welcome"))
     conduct = MarkdownField(label=_("Conduct"), help_text="")
     rulings = MarkdownField(label=_("House rulings"), help_text="")
+
+
+class WebhookForm(Form):
+    url = forms.CharField(
+        label=_("Webhook address"),
+        max_length=400,
+        required=False,
+        widget=forms.URLInput({"autocomplete": "off", "required": True}),
+        help_text=_(
+            "In Discord: the channel’s settings, Integrations, Webhooks, Copy Webhook URL."
+        ),
+    )

@@ -1,5 +1,5 @@
 from chronicles.models.accounts import ApiToken, Attempt, Receipt, User
 from chronicles.models.base import Record
-from chronicles.models.chronicle import CatalogueEntry, Chronicle, GameDate, Introduction
+from chronicles.models.chronicle import CatalogueEntry, Chronicle, GameDate, Introduction, Webhook
 from chronicles.models.members import Invite, LogLine, Member, Role
 from chronicles.models.watched import Change, Watched, WatchedQuerySet

@@ -4,6 +4,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from chronicles.models.base import Record
 from chronicles.models.watched import Watched, WatchedQuerySet
@@ -122,3 +123,23 @@ class Introduction(Record):
     welcome = models.TextField(blank=True)
     conduct = models.TextField(blank=True)
     rulings = models.TextField(blank=True)
+
+
+class Webhook(Record):
+    """Only its id and token are kept, so no address that somebody typed is ever called."""
+
+    chronicle = models.OneToOneField(Chronicle, models.PROTECT, related_name="webhook")
+    key = models.CharField(max_length=240)
+    failed_at = models.DateTimeField(null=True)  # of the last message, if that failed
+    last_status = models.PositiveSmallIntegerField(default=0)  # 0 is no answer
+    gone = models.BooleanField(default=False)
+
+    @property
+    def failure(self) -> str:
+        if self.gone:
+            return _(
+                "Discord no longer knows this webhook. Nothing is sent until you give another."
+            )
+        if self.failed_at and self.last_status:
+            return _("Discord refused the last message, with status %d.") % self.last_status
+        return _("Discord could not be reached for the last message.") if self.failed_at else ""

@@ -3,20 +3,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from chronicles.core.web.pages import done, page, posted, show, signed_in, to
+from chronicles.core.web.pages import button, cleaned, done, page, posted, show, signed_in, to
 from chronicles.core.web.paging import paged
 from chronicles.forms.chronicles import (
     ChronicleForm,
     HouseRulesForm,
     IntroductionForm,
     SettingsForm,
+    WebhookForm,
 )
 from chronicles.models import Member, Role, User
-from chronicles.queries.settings import introduction_of
+from chronicles.queries.settings import introduction_of, webhook_of
 from chronicles.services.chronicles import (
     change_chronicle,
     create_chronicle,
     require_founder,
+    set_webhook,
     write_introduction,
 )
 
@@ -50,7 +52,14 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
         with form.catching():
             change_chronicle(member, **form.cleaned_data)
             return done(request, _("Saved."), to(member, "settings"))
-    return show(request, "chronicles/settings.html", form=form)
+    context = {"webhook": webhook_of(member.chronicle), "webhook_form": WebhookForm()}
+    return show(request, "chronicles/settings.html", None, form=form, **context)
+
+
+@button(Role.ADMIN)
+def webhook(request: HttpRequest, member: Member) -> HttpResponse:
+    set_webhook(member, **cleaned(WebhookForm(request.POST)))
+    return done(request, _("Saved."), to(member, "settings"))
 
 
 @page(edits=True)

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.models import Chronicle, Introduction, Member
+from chronicles.models import Chronicle, Introduction, Member, Webhook
 from rulebook.rulesets.catalogue import Listing
 
 KIND_NAMES = {
@@ -57,3 +57,7 @@ def listing_or_404(member: Member, kind: str, slug: str) -> Listing:
 
 def introduction_of(chronicle: Chronicle) -> Introduction:
     return Introduction.objects.filter(chronicle=chronicle).first() or Introduction()
+
+
+def webhook_of(chronicle: Chronicle) -> Webhook | None:
+    return Webhook.objects.filter(chronicle=chronicle).first()

@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from chronicles.core import discord
 from chronicles.core.services import log, parse, service
-from chronicles.models import Chronicle, Introduction, Member, Role, User
+from chronicles.models import Chronicle, Introduction, Member, Role, User, Webhook
 from chronicles.queries.settings import house_rules_in_force, time_zones
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import load
@@ -81,3 +83,17 @@ def _settings(chronicle: Chronicle) -> dict[str, Any]:
 def write_introduction(member: Member, /, **parts: str) -> Introduction:
     log(member, _("rewrote the chronicle’s page"))
     return Introduction.objects.update_or_create(parts, chronicle=member.chronicle)[0]
+
+
+@service(Role.ADMIN)
+def set_webhook(member: Member, url: str) -> Webhook | None:
+    """An empty address removes it."""
+    found = discord.ADDRESS.fullmatch(url.strip())
+    if url.strip() and not found:
+        message = _("Give a Discord webhook, which begins https://discord.com/api/webhooks/.")
+        raise ValidationError({"url": message})
+    if found and settings.DEMO:  # anybody may sign in as its admin
+        raise ValidationError({"url": _("The demo sends nothing to Discord.")})
+    Webhook.objects.filter(chronicle=member.chronicle).delete()
+    log(member, _("set the Discord webhook") if found else _("removed the Discord webhook"))
+    return found and Webhook.objects.create(chronicle=member.chronicle, key=found[1])

@@ -1,20 +1,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.shown import as_shown
 from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
-from chronicles.core.web.serializers import Moment, Overrulable, Ref, Serializer, Shown
+from chronicles.core.web.serializers import Moment, Ref, Serializer
 from chronicles.models import Role
 from disciplines import models
-from disciplines.models import DowntimeAction
-from disciplines.queries import budget, summaries
+from disciplines.queries import budget
 from disciplines.queries.budget import open_budgets, silent_in
-from disciplines.services import actions, periods
+from disciplines.services import periods
 
 
 class Period(Serializer):
@@ -91,95 +88,3 @@ class Budgets(ChronicleViewSet):
     def list(self, character: Character) -> Sequence[budget.Budget]:
         """A character's actions in each period that is open to them."""
         return open_budgets(character)
-
-
-class Written(Serializer):
-    text = s.CharField(max_length=20_000, allow_blank=True)
-
-
-class Text(Written):
-    seen = s.CharField(
-        max_length=20_000,
-        allow_blank=True,
-        required=False,
-        help_text="The text that you last read. If that has changed, the answer is 409.",
-    )
-
-
-class NewAction(Written, ForCharacter, Overrulable):
-    draft = s.BooleanField(required=False, help_text="Keep it, unsubmitted.")
-
-
-class Answer(Overrulable, Shown):
-    answer = s.CharField(max_length=20_000)
-    hold = s.BooleanField(required=False, help_text="Until answers are released.")
-
-
-class Action(Written):
-    id = s.UUIDField()
-    character = s.UUIDField(source="character_id")
-    period = s.UUIDField(source="period_id", allow_null=True)
-    status = s.ChoiceField(DowntimeAction.Status.values)
-    answer = s.CharField(allow_blank=True)
-    shown = s.SerializerMethodField(help_text="Send it with an answer, to replace none unseen.")
-
-    def get_shown(self, action: DowntimeAction) -> str:
-        return as_shown(summaries.of_answer(action))
-
-    def to_representation(self, action: DowntimeAction) -> dict[str, Any]:
-        return super().to_representation(action.as_seen_by(self.member))
-
-
-class ActionQuery(Serializer):
-    character = s.UUIDField(required=False)
-    period = s.UUIDField(required=False)
-
-
-class Release(Serializer):
-    characters = s.ListField(
-        child=s.UUIDField(), max_length=100, required=False, help_text="Default: everybody."
-    )
-
-
-class Released(Serializer):
-    released = s.IntegerField()
-
-
-class Actions(ChronicleViewSet):
-    """Downtime actions in free text."""
-
-    list = lists(Action, query=ActionQuery)
-    retrieve = retrieves(Action)
-
-    def get_queryset(self) -> QuerySet[DowntimeAction]:
-        return DowntimeAction.objects.visible_to(self.member)
-
-    @route(NewAction, Action, status=201)
-    def create(self, draft: bool = False, override: str = "", **fields: Any) -> DowntimeAction:
-        with transaction.atomic():
-            saved = actions.save_action(self.member, **fields)
-            return saved if draft else actions.submit_action(self.member, saved, override)
-
-    @route(Text, Action)
-    def partial_update(self, text: str | None = None, seen: str | None = None) -> DowntimeAction:
-        """Rewrites a draft."""
-        draft = self.get_object()
-        text = draft.text if text is None else text
-        return actions.save_action(self.member, draft.character, text, draft.pk, seen)
-
-    @action("post", Overrulable, Action)
-    def submit(self, **fields: Any) -> DowntimeAction:
-        return actions.submit_action(self.member, self.get_object(), **fields)
-
-    @action("post", gives=Action)
-    def withdraw(self) -> DowntimeAction:
-        return actions.withdraw_action(self.member, self.get_object())
-
-    @action("post", Answer, Action, role=Role.STORYTELLER)
-    def answer(self, **fields: Any) -> DowntimeAction:
-        return actions.answer_action(self.member, self.get_object(), **fields)
-
-    @action("post", Release, Released, role=Role.STORYTELLER, detail=False)
-    def release(self, **fields: Any) -> dict[str, Any]:
-        """Sends held answers."""
-        return {"released": actions.release_answers(self.member, **fields)}

@@ -1,17 +1,21 @@
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from characters.forms.picker import CharacterField
-from characters.forms.sheet import listing_choices
+from characters.forms.picker import CharacterField, CharactersField
+from characters.forms.sheet import dots_field, listing_choices
 from characters.forms.traits import labelled
 from characters.models import Character
 from chronicles.core.web.forms import Form, ReasonField, TextField
 from chronicles.models import Member
-from disciplines.queries.buyer import read_purchase
+from disciplines.models import DowntimeAction
+from disciplines.queries.budget import backgrounds_spent, budget_for
+from disciplines.queries.buyer import Buyer, read_purchase
 from rulebook.core.words import slugify
 from rulebook.learning.prices import Purchase
+from rulebook.story import casework
 
 
 def _others(member: Member, character: Character, label: Any, **options: Any) -> CharacterField:
@@ -84,7 +88,59 @@ class ActionForm(Form):
     id = forms.UUIDField(widget=forms.HiddenInput)
     text = TextField(label=_("What do you do?"), required=False, rows=6)
     seen = TextField(required=False)
+    kind = forms.ChoiceField(label=_("Kind"), required=False)
+    subject = forms.CharField(
+        label=_("Or a place, a mortal, a thing"), max_length=120, required=False
+    )
     override = ReasonField(required=False)
+
+    def __init__(
+        self, data: Any, member: Member, buyer: Buyer, draft: DowntimeAction | None
+    ) -> None:
+        rules, character = member.rules, buyer.character
+        initial: dict[str, Any] = {"id": uuid4()}
+        if draft:
+            helpers = list(draft.helpers.values_list("character", flat=True))
+            initial = (
+                vars(draft) | draft.backgrounds | {"target": draft.target_id, "helpers": helpers}
+            )
+        super().__init__(data, initial=initial)
+        self.set_choices(
+            kind=[("", _("Anything else")), *((x, x) for x in rules.house.action_kinds)]
+        )
+        hint = _("Their player is never told.")
+        self.fields["target"] = _others(
+            member, character, _("Target"), required=False, help_text=hint
+        )
+        hint = _("Each reads your text, and spends an action if they agree.")
+        self.fields["helpers"] = CharactersField(
+            member, label=_("Helpers"), help_text=hint, but=character
+        )
+        budget = budget_for(buyer.budgets, 1)
+        spent = backgrounds_spent(character, budget.period if budget else None)
+        self.held = casework.backgrounds(rules, character.sheet)
+        for trait, dots in self.held.items():
+            left = _("%(name)s (%(n)d left)") % {
+                "name": character.trait_name(rules, trait),
+                "n": max(dots - spent[trait], 0),
+            }
+            self.fields[trait] = dots_field(left, 0, dots)
+            self.fields[trait].required = False
+
+    def backgrounds(self) -> list[forms.BoundField]:
+        return [self[trait] for trait in self.held]
+
+    def plan(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        spent = {trait: data[trait] or 0 for trait in self.held}
+        return {x: data[x] for x in ("kind", "target", "subject", "helpers")} | {
+            "backgrounds": spent
+        }
+
+
+class CommentForm(Form):
+    text = TextField(label=_("Message"), rows=3)
+    staff_only = forms.BooleanField(required=False)
 
 
 class AnswerForm(Form):

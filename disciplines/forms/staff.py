@@ -67,6 +67,11 @@ class QueueForm(Form):
     decided = forms.ChoiceField(
         label=_("Show"), required=False, choices=[("", _("Waiting")), ("yes", _("Decided"))]
     )
+    whose = forms.ChoiceField(
+        label=_("Which"),
+        required=False,
+        choices=[("", _("All")), ("mine", _("Assigned to me")), ("replies", _("With a new reply"))],
+    )
 
 
 class ApprovalForm(Form):

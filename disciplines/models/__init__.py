@@ -1,2 +1,2 @@
-from disciplines.models.downtime import Allowance, DowntimeAction, Period
+from disciplines.models.downtime import Allowance, Comment, DowntimeAction, Help, Period
 from disciplines.models.learning import Draft, Drink, Request, Review

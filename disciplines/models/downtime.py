@@ -54,6 +54,9 @@ class DowntimeActionQuerySet(models.QuerySet["DowntimeAction"]):
             found = found.filter(character__in=Character.objects.open_to(member))
         return found.filter(~models.Q(status="draft") | models.Q(by=member))
 
+    def submitted_to(self, member: Member) -> "DowntimeActionQuerySet":
+        return self.visible_to(member).exclude(status=DowntimeAction.Status.DRAFT)
+
     def held(self) -> "DowntimeActionQuerySet":
         return self.filter(status=DowntimeAction.Status.HELD)
 
@@ -72,6 +75,10 @@ class DowntimeAction(Record):
         ANSWERED = "answered", _("Answered")
         WITHDRAWN = "withdrawn", _("Withdrawn")
 
+    class Reader(models.TextChoices):
+        PLAYER = "player"
+        STAFF = "staff"
+
     SUBMITTED = (Status.PENDING, Status.HELD, Status.ANSWERED)
     UNANSWERED = (Status.PENDING, Status.HELD)  # as far as the player knows
 
@@ -87,11 +94,29 @@ class DowntimeAction(Record):
     overruled = models.JSONField(default=list)  # refusal codes
     override = models.TextField(blank=True, default="")
 
+    kind = models.CharField(max_length=40, blank=True, default="")  # from the house rules' list
+    target = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
+    subject = models.CharField(max_length=120, blank=True, default="")  # a target with no sheet
+    backgrounds = models.JSONField(default=dict, blank=True)  # the dots spent, by trait
+    assigned_to = models.ForeignKey(
+        Member, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    unread_by = models.CharField(
+        max_length=10, choices=Reader, blank=True, default=""
+    )  # its thread
     objects = DowntimeActionQuerySet.as_manager()
 
     class Meta:
         ordering = ["created_at", "id"]
-        indexes = [models.Index(fields=["chronicle", "status", "created_at"])]
+        indexes = [
+            models.Index(fields=["chronicle", "status", "created_at"]),
+            models.Index(fields=["chronicle", "unread_by"]),
+        ]
+
+    def reader(self, member: Member) -> str:
+        """A storyteller is a player in the thread of her own character."""
+        staff = member.is_storyteller and not self.character.is_played_by(member)
+        return self.Reader.STAFF if staff else self.Reader.PLAYER
 
     def as_seen_by(self, member: Member) -> "DowntimeAction":
         """To a player an answer exists only once it is sent. Never save what this returns."""
@@ -101,3 +126,51 @@ class DowntimeAction(Record):
         if self.status == self.Status.HELD:
             self.status, self.decided_by, self.decided_at = self.Status.PENDING, None, None
         return self
+
+
+class HelpQuerySet(models.QuerySet["Help"]):
+    def asked_of(self, member: Member) -> "HelpQuerySet":
+        """Nobody is asked before the action is submitted."""
+        mine = Character.objects.open_to(member)
+        return self.filter(character__in=mine, action__status__in=DowntimeAction.SUBMITTED)
+
+    def given(self) -> "HelpQuerySet":
+        return self.filter(status=Help.Status.AGREED, action__status__in=DowntimeAction.SUBMITTED)
+
+
+class Help(Record):
+    """A helper reads the action's kind and text, and neither its target, thread nor answer."""
+
+    class Status(models.TextChoices):
+        ASKED = "asked", _("Asked")
+        AGREED = "agreed", _("Agreed")
+        DECLINED = "declined", _("Declined")
+
+    action = models.ForeignKey(DowntimeAction, models.CASCADE, related_name="helpers")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    status = models.CharField(max_length=20, choices=Status, default=Status.ASKED)
+
+    objects = HelpQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at", "id"]
+
+
+class CommentQuerySet(models.QuerySet["Comment"]):
+    def visible_to(self, member: Member) -> "CommentQuerySet":
+        """Of an action that the member can see."""
+        found = self.select_related("by__user")
+        return found if member.is_storyteller else found.filter(staff_only=False)
+
+
+class Comment(Record):
+    action = models.ForeignKey(DowntimeAction, models.PROTECT, related_name="comments")
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+", db_index=False)
+    from_staff = models.BooleanField()
+    text = models.TextField()
+    staff_only = models.BooleanField(default=False)
+
+    objects = CommentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at", "id"]

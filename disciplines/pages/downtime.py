@@ -1,21 +1,24 @@
 """One character's downtime: requests, drinks, and actions in free text."""
 
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from characters.pages.sheets import open_character
-from chronicles.core.web.pages import back, button, done, is_htmx, page, posted, show, to
+from chronicles.core.web.forms import ReasonForm
+from chronicles.core.web.pages import back, button, cleaned, done, is_htmx, page, posted, show, to
 from chronicles.core.web.paging import Page, paged
 from chronicles.models import Member
-from disciplines.forms.learning import ActionForm, DrinkForm
-from disciplines.models import DowntimeAction, Drink
+from disciplines.forms.learning import ActionForm, CommentForm, DrinkForm
+from disciplines.models import DowntimeAction, Drink, Help
 from disciplines.queries import evidence
 from disciplines.queries.buyer import Buyer
+from disciplines.queries.casework import help_asked, plan_of, with_askers
 from disciplines.queries.waiting import asked_of
-from disciplines.services import actions, drinks
+from disciplines.services import actions, casework, drinks
 from rulebook.learning.checks import THRALL_DRINKS
 
 
@@ -40,6 +43,9 @@ def of_character(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
         cases=evidence.cases(member, lists[0]),
         actions=[action.as_seen_by(member) for action in lists[1]],
         known_drinks=evidence.known_drinks(member, lists[2]),
+        helping=help_asked(
+            member, with_askers(member).given().filter(character=character).reverse()[:10]
+        ),
         lessons=evidence.lessons_given(member, character),
         thrall=THRALL_DRINKS,
         page=max(lists, key=lambda shown: shown.has_next),
@@ -67,13 +73,15 @@ def drink(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     draft = character.downtime_actions.filter(status=DowntimeAction.Status.DRAFT, by=member).last()
-    initial = {"id": draft.id, "text": draft.text} if draft else {"id": uuid4()}
-    form = ActionForm(posted(request), initial=initial)
+    buyer = Buyer(member.rules, character)
+    form = ActionForm(posted(request), member, buyer, draft)
     if form.is_valid():
         with form.catching():
             data = form.cleaned_data
             seen = None if "submit" in request.POST else data["seen"]
-            draft = actions.save_action(member, character, data["text"], data["id"], seen)
+            draft = actions.save_action(
+                member, character, data["text"], data["id"], seen, **form.plan()
+            )
             if is_htmx(request):
                 return show(request, "disciplines/action.html#saved", 200, draft=draft)
             if "submit" not in request.POST:
@@ -81,7 +89,6 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
             actions.submit_action(member, draft, data["override"])
             return done(request, _("Submitted."), to(member, "character-downtime", id))
     template = "disciplines/action.html" + ("#unsaved" if is_htmx(request) else "")
-    buyer = Buyer(member.rules, character)
     submitted = character.downtime_actions.exclude(status=DowntimeAction.Status.DRAFT).count()
     return show(
         request,
@@ -98,3 +105,39 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
 def withdraw_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     actions.withdraw_action(member, DowntimeAction(pk=id))
     return done(request, _("Withdrawn. The action is free again."), back(request, member))
+
+
+@page()
+def action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    """As its player sees it. Staff have the page where they answer."""
+    found = get_object_or_404(DowntimeAction.objects.submitted_to(member), pk=id)
+    form = CommentForm(posted(request))
+    if form.is_valid():
+        with form.catching():
+            casework.comment(member, found, **form.cleaned_data)
+            return done(request, _("Sent."), back(request, member))
+    return show(
+        request,
+        "disciplines/thread.html",
+        action=found.as_seen_by(member),
+        comments=found.comments.visible_to(member),
+        unread=found.unread_by == found.Reader.PLAYER,
+        form=form,
+        plan=plan_of(member, found),
+    )
+
+
+@button()
+def mark_read(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    casework.mark_thread_read(member, DowntimeAction(pk=id))
+    return done(request, "", back(request, member))
+
+
+@button()
+def help(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    agreed, override = (
+        request.POST.get("do") == "agree",
+        cleaned(ReasonForm(request.POST))["override"],
+    )
+    casework.answer_for_helper(member, Help(pk=id), agreed, override)
+    return done(request, _("Agreed.") if agreed else _("Declined."), back(request, member))

@@ -1,25 +1,24 @@
 """The storytellers' queue."""
 
 from typing import Any
-from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.queries.layout import lineage
-from chronicles.core.web.pages import back, button, cleaned, done, page, posted, show, to
+from chronicles.core.web.pages import back, button, cleaned, done, page, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from disciplines.forms.learning import AnswerForm
 from disciplines.forms.staff import ApprovalForm, QueueForm
 from disciplines.models import DowntimeAction
-from disciplines.queries import evidence, summaries
+from disciplines.queries import evidence
+from disciplines.queries.casework import to_answer
 from disciplines.queries.waiting import queue, queue_lengths
-from disciplines.services import actions, learning
+from disciplines.services import learning
 
 Status = DowntimeAction.Status
 TABS = ("requests", "drinks", "actions", "drafts")
@@ -40,7 +39,9 @@ def _named(member: Member, q: str) -> QuerySet[Character]:
     return Character.objects.open_to(member).search(q)
 
 
-def _listed(member: Member, tab: str, q: str = "", kind: str = "", decided: str = "") -> Any:
+def _listed(
+    member: Member, tab: str, q: str = "", kind: str = "", decided: str = "", whose: str = ""
+) -> Any:
     found, chronicle = queue(member, tab), member.chronicle
     if tab == "drafts":
         return found.search(q).select_related("player__user")  # type: ignore[attr-defined]
@@ -49,16 +50,20 @@ def _listed(member: Member, tab: str, q: str = "", kind: str = "", decided: str 
         found = written.filter(status__in=DowntimeAction.UNANSWERED)
         if decided:
             found = written.filter(status=Status.ANSWERED) | written.unsent()
+        if whose:
+            found = (
+                found.filter(assigned_to=member) if whose == "mine" else queue(member, "replies")
+            )
     elif decided:
         found = getattr(chronicle, tab).exclude(status="pending")
     if tab == "requests" and kind:
         dots = Q(trait__startswith="discipline:")
         found = found.filter(dots if kind == "discipline" else ~dots)
     if q:
-        whose = "drinker__in" if tab == "drinks" else "character__in"
-        found = found.filter(**{whose: _named(member, q)})
+        link = "drinker__in" if tab == "drinks" else "character__in"
+        found = found.filter(**{link: _named(member, q)})
     related = {"requests": evidence.RELATED, "drinks": ("drinker", "donor__player")}
-    found = found.select_related(*related.get(tab, ("character", "period")))
+    found = found.select_related(*related.get(tab, ("character", "assigned_to__user")))
     return found.reverse() if decided else found
 
 
@@ -77,10 +82,8 @@ def _queue(request: HttpRequest, member: Member) -> HttpResponse:
         ]
     elif tab == "drafts":
         context["drafts"] = [(x, lineage(member.rules, x.sheet)) for x in shown]
-    elif not form.cleaned_data.get("decided"):
-        named = _named(member, form.cleaned_data.get("q", ""))
-        held = DowntimeAction.objects.visible_to(member).held().filter(character__in=named)
-        context["held"] = list(summaries.of_held(held))
+    else:
+        context["first"] = to_answer(member).values_list("pk", flat=True).first()
     return show(request, "disciplines/queue.html", None, **context)
 
 
@@ -96,33 +99,3 @@ def approve_many(request: HttpRequest, member: Member) -> HttpResponse:
     return done(
         request, _("Approved: %(n)d.") % {"n": count} if count else "", back(request, member)
     )
-
-
-@page(Role.STORYTELLER)
-def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    submitted = DowntimeAction.objects.visible_to(member).exclude(status=Status.DRAFT)
-    action = get_object_or_404(submitted, pk=id)
-    form = AnswerForm(posted(request), initial={"answer": action.answer})
-    shown = request.POST.get("shown")
-    if form.is_valid():
-        with form.catching():
-            action = actions.answer_action(member, action, **form.cleaned_data, shown=shown)
-            tab = to(member, "downtime") + "?tab=actions"
-            return done(request, f"{action.get_status_display()}.", tab)
-        action.refresh_from_db()
-    unsent = submitted.unsent().filter(character=action.character_id, period=action.period_id)
-    return show(
-        request,
-        "disciplines/answer.html",
-        action=action,
-        form=form,
-        summary=summaries.of_answer(action),
-        unsent=unsent.exclude(pk=id).reverse()[:5],
-    )
-
-
-@button(Role.STORYTELLER)
-def release(request: HttpRequest, member: Member) -> HttpResponse:
-    named = _named(member, cleaned(QueueForm(request.POST))["q"])
-    released = actions.release_answers(member, named, request.POST.get("shown"))
-    return done(request, _("Answers released: %(n)d.") % {"n": released}, back(request, member))

@@ -1,5 +1,6 @@
 """Downtime actions: how many a character has, and until when."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,7 +10,7 @@ from django.db.models import Exists, F, FilteredRelation, Func, OuterRef, Q, Que
 from django.utils import timezone
 
 from characters.models import Character
-from disciplines.models import DowntimeAction, Period, Request
+from disciplines.models import DowntimeAction, Help, Period, Request
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Budget:
         return max(self.total - self.used, 0)
 
 
-def _total(found: QuerySet[Request] | QuerySet[DowntimeAction], sql: str, field: str) -> Subquery:
-    here = found.filter(period=OuterRef("pk")).order_by()
+def _total(found: QuerySet[Any], sql: str, field: str, period: str = "period") -> Subquery:
+    here = found.filter(**{period: OuterRef("pk")}).order_by()
     return Subquery(here.values(total=Func(field, function=sql)))
 
 
@@ -41,6 +42,9 @@ def _tallied(character: UUID, periods: QuerySet[Period]) -> QuerySet[Any]:
         extended=F("own__closes_at"),
         learning=_total(Request.objects.live().filter(character=character), "SUM", "actions"),
         teaching=_total(lessons, "COUNT", "status"),
+        helping=_total(
+            Help.objects.given().filter(character=character), "COUNT", "status", "action__period"
+        ),
         other=_total(written, "COUNT", "status"),
     )
 
@@ -49,7 +53,7 @@ def _budget(period: Any) -> Budget:
     return Budget(
         period,
         total=period.actions + (period.extra or 0),
-        used=(period.learning or 0) + period.teaching + period.other,
+        used=(period.learning or 0) + period.teaching + period.helping + period.other,
         closes_at=max(period.closes_at, period.extended or period.closes_at),
     )
 
@@ -78,11 +82,23 @@ def silent_in(period: Period) -> QuerySet[Character]:
     learning = Request.objects.live().filter(actions__gt=0, **theirs)
     teaching = Request.objects.agreed().filter(period=period, teacher=OuterRef("pk"))
     written = DowntimeAction.objects.filter(status__in=DowntimeAction.SUBMITTED, **theirs)
+    helping = Help.objects.given().filter(action__period=period, character=OuterRef("pk"))
     return (
         Character.objects.active()
         .of_players()
         .filter(
-            ~Exists(learning), ~Exists(teaching), ~Exists(written), chronicle_id=period.chronicle_id
+            ~Exists(learning),
+            ~Exists(teaching),
+            ~Exists(written),
+            ~Exists(helping),
+            chronicle_id=period.chronicle_id,
         )
         .select_related("player__user")
     )
+
+
+def backgrounds_spent(character: Character, period: Period | None) -> Counter[str]:
+    """Nothing carries over between actions that were allowed outside any period."""
+    actions = character.downtime_actions.filter(status__in=DowntimeAction.SUBMITTED, period=period)
+    spent = actions.values_list("backgrounds", flat=True) if period else ()
+    return sum(map(Counter[str], spent), Counter[str]())

@@ -1,6 +1,7 @@
 """Downtime actions in the player's own words."""
 
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.http import Http404
@@ -14,21 +15,28 @@ from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.models import DowntimeAction
 from disciplines.queries import summaries
-from disciplines.queries.budget import budget_for, open_budgets
-from disciplines.services import notifications
+from disciplines.queries.budget import backgrounds_spent, budget_for, open_budgets
+from disciplines.services import casework, notifications
 from disciplines.services.deciding import already_decided, decide, note_overruling
 from rulebook.learning.checks import check_actions, check_active, check_not_own
+from rulebook.story.casework import check_backgrounds
 
 Status = DowntimeAction.Status
 
 
 @service(Role.PLAYER)
 def save_action(
-    member: Member, character: Character, text: str, id: UUID | None = None, seen: str | None = None
+    member: Member,
+    /,
+    character: Character,
+    text: str,
+    id: UUID | None = None,
+    seen: str | None = None,
+    **plan: Any,
 ) -> DowntimeAction:
     """Keeps a draft. A page names the `id` beforehand, so that all its saves go to one draft.
 
-    `seen` is the text that the writer last knew it to have.
+    `seen` is the text that the writer last knew it to have. `plan` is for `casework.plan`.
     """
     character = reload_visible(Character.objects.open_to(member), character)
     owner = {"chronicle_id": member.chronicle_id, "character": character, "by": member}
@@ -40,6 +48,7 @@ def save_action(
     if seen is not None and action.text != seen and not text.startswith(action.text):
         raise Conflict(_("This draft was changed elsewhere. Reload to see that, or submit this."))
     action.text = text
+    casework.plan(member, action, **plan)
     action.save()
     return action
 
@@ -51,15 +60,20 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
         raise Conflict(_("This action has been submitted already."))
     character, action.text = action.character, required(action.text, "text")
     budget = budget_for(open_budgets(character), 1)
+    action.period = budget.period if budget else None
+    spent = backgrounds_spent(character, action.period)
     broken = [
         *check_active(character.name, character.is_active),
         *check_actions(character.name, 1, budget.left if budget else None),
+        *check_backgrounds(member.rules, character.sheet, action.backgrounds, spent),
     ]
     note_overruling(action, enforce(member, broken, override))
-    action.period = budget.period if budget else None
     action.status, action.created_at = Status.PENDING, timezone.now()
     action.save()
     notifications.staff(member)
+    notifications.players(
+        member, "help", action.helpers.values_list("character__player", flat=True)
+    )
     return action
 
 
@@ -85,15 +99,15 @@ def answer_action(
     shown: str | None = None,
 ) -> DowntimeAction:
     """Any storyteller may rewrite a held answer."""
-    action = reload_visible(
-        DowntimeAction.objects.visible_to(member).exclude(status=Status.DRAFT), action
-    )
+    action = reload_visible(DowntimeAction.objects.submitted_to(member), action)
     if action.status not in DowntimeAction.UNANSWERED:
         raise already_decided(action)
     check_shown(shown, summaries.of_answer(action))
     action.answer = required(answer, "answer")
     own = check_not_own(action.character.is_played_by(member))
     note_overruling(action, enforce(member, own, override))
+    if action.unread_by == DowntimeAction.Reader.STAFF:
+        action.unread_by = ""
     decide(member, action, Status.HELD if hold else Status.ANSWERED)
     return action
 
@@ -108,6 +122,10 @@ def release_answers(
         held = held.filter(character__in=characters)
     check_shown(shown, summaries.of_held(held))
     notifications.players(member, "answer", held.values_list("character__player", flat=True))
-    if released := held.update(status=Status.ANSWERED):
-        log(member, _("released held answers: %(n)d"), n=released)
-    return released
+    released, now = list(held), timezone.now()
+    for action in released:  # one by one, so that each becomes searchable for its player
+        action.status, action.decided_at = Status.ANSWERED, now
+        action.save(update_fields=["status", "decided_at"])
+    if released:
+        log(member, _("released held answers: %(n)d"), n=len(released))
+    return len(released)

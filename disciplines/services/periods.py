@@ -3,21 +3,29 @@ from types import EllipsisType
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles.core import discord
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.core.shown import check_shown
+from chronicles.core.web.pages import to
 from chronicles.models import Member, Role
 from disciplines.models import Allowance, Period
 from disciplines.queries import summaries
 
 
-def _save(period: Period) -> Period:
+def _save(member: Member, period: Period, new_deadline: bool = True) -> Period:
     period.name = required(period.name, "name")
     if period.closes_at <= period.opens_at:
         raise ValidationError({"closes_at": _("The deadline must come after the opening.")})
     period.save()
+    if new_deadline and period.closes_at > timezone.now():
+        when = date_format(period.closes_at.astimezone(member.chronicle.zone), "l j F, H:i T")
+        text = _("Deadline for %(name)s: %(when)s") % {"name": period, "when": when}
+        discord.announce(member, text, to(member, "downtime"))
     return period
 
 
@@ -29,16 +37,17 @@ def open_period(
     actions = member.rules.house.actions if actions is None else actions
     log(member, _("opened the downtime period %(name)s"), name=name)
     times = {"opens_at": opens_at, "closes_at": closes_at}
-    return _save(Period(chronicle=member.chronicle, name=name, actions=actions, **times))
+    return _save(member, Period(chronicle=member.chronicle, name=name, actions=actions, **times))
 
 
 @service(Role.STORYTELLER)
 def change_period(member: Member, /, period: Period, **fields: Any) -> Period:
     period = reload_visible(member.chronicle.periods.all(), period)
+    deadline = period.closes_at
     for field, value in fields.items():
         setattr(period, field, value)
     log(member, _("changed the downtime period %(name)s"), name=period)
-    return _save(period)
+    return _save(member, period, period.closes_at != deadline)
 
 
 @service(Role.STORYTELLER)

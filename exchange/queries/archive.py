@@ -27,6 +27,8 @@ LEFT_OUT = {
     "chronicles.change": "it only tells this installation's screens to redraw",
     "chronicles.invite": "its code is a key to this installation",
     "characters.claim": "it goes with an invite",
+    "chronicles.webhook": "it is a key to the club’s Discord channel",
+    "story.searchentry": "it is made again from the rest",
     "larp.import": "it may hold somebody's upload",
 }
 UNSENT = {"disciplines.Draft.typed"}  # a form that only its player has seen

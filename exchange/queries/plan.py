@@ -1,14 +1,13 @@
 """What an import would do. A preview shows this, and the import then carries it out."""
 
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy
 
 from characters.models import Character
-from characters.queries.layout import Layout, lay_out
+from characters.queries.layout import Layout, in_lines, lay_out
 from characters.queries.ledger import Balance
 from chronicles.models import Member
 from exchange.queries import history
@@ -45,22 +44,8 @@ class Step:
         return dict(self.texts.get("details", self.character.details))
 
     def laid_out(self, rules: Rules) -> tuple[Layout, list[str]]:
-        """The sheet, and its ratings as a few lines of text."""
         layout = lay_out(rules, self.character, self.sheet)
-        groups = [
-            layout.vitals.values(),
-            *(chain(*x.values()) for x in (layout.attributes, layout.skills)),
-            *(
-                [(x.name, x.dots or 1) for x in held]
-                for held in (layout.named | layout.arts).values()
-            ),
-        ]
-        lines = [", ".join(f"{name} {dots}" for name, dots in group if dots) for group in groups]
-        for one in layout.disciplines:
-            powers = ", ".join(power.name for power in one.powers)
-            lines.append(f"{one.name} {one.dots}" + (powers and f": {powers}"))
-        lines += [", ".join(x.name for x in layout.devotions), ", ".join(layout.specialties)]
-        return layout, list(filter(None, lines))
+        return layout, in_lines(layout)
 
     @property
     def balance(self) -> Balance:

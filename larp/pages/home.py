@@ -1,23 +1,29 @@
 """Each role's first page, which answers “what needs me now?”."""
 
 from datetime import timedelta
+from functools import reduce
+from operator import or_
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from characters.models import Entry, Status
+from characters.models import Character, Entry, Status
 from characters.models.character import UNAPPROVED
 from characters.queries.successors import unconfirmed_deaths
 from chronicles.core.web.pages import page, show
+from chronicles.core.web.paging import first_page
 from chronicles.models import Member, User
+from chronicles.queries.settings import webhook_of
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
-from story.models import Boon
+from story.models import Boon, Notice
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import tonight, with_own_answer
+from story.queries.notices import heard
+from story.queries.plots import untouched
 
 NEWS = timedelta(days=14)
 
@@ -43,20 +49,32 @@ def _discarded(member: Member) -> QuerySet[Entry]:
     )
 
 
+def _actions(member: Member, mine: list[Character]) -> dict[str, list[DowntimeAction]]:
+    states, reader = DowntimeAction.Status, DowntimeAction.Reader.PLAYER
+    kinds = {
+        "answered": Q(status=states.ANSWERED, decided_at__gte=timezone.now() - NEWS),
+        "unsent": Q(status=states.DRAFT, by=member) & ~Q(text=""),
+        "written_to": Q(unread_by=reader),
+    }
+    found = DowntimeAction.objects.filter(reduce(or_, kinds.values()), character__in=mine)
+    actions = list(found.annotate(**{f"is_{name}": x for name, x in kinds.items()}).reverse()[:60])
+    return {name: [x for x in actions if getattr(x, f"is_{name}")][:5] for name in kinds}
+
+
 def _as_a_player(member: Member) -> dict[str, Any]:
-    living = member.characters.filter(status__in=(Status.ACTIVE, *UNAPPROVED))
-    if not (mine := list(living.annotate(note=F("draft__note"))[:10])):
-        return {}
-    lately = {"character__in": mine, "decided_at__gte": timezone.now() - NEWS}
-    decided = Request.objects.filter(**lately).exclude(decided_by=member).order_by("-decided_at")
-    actions = DowntimeAction.objects.select_related("character")
+    kept = member.characters.filter(status__in=(Status.ACTIVE, *UNAPPROVED, Status.WITHDRAWN))
+    found = list(kept.annotate(note=F("draft__note")))
+    mine = [x for x in found if x.status != Status.WITHDRAWN][:10]
+    context = {"discarded": _discarded(member) if len(mine) < len(found) else ()}
+    if not mine:
+        return context
+    lately = Request.objects.filter(character__in=mine, decided_at__gte=timezone.now() - NEWS)
+    decided = lately.exclude(decided_by=member).order_by("-decided_at")
     return {
+        **context,
         "mine": [Buyer(member.rules, character) for character in mine],
         "decided": [(x, x.label(member.rules)) for x in decided[:5]],
-        "answered": actions.filter(status=DowntimeAction.Status.ANSWERED, **lately).reverse()[:3],
-        "unsent": actions.filter(
-            character__in=mine, status=DowntimeAction.Status.DRAFT, by=member
-        ).exclude(text=""),
+        **_actions(member, mine),
         **asked_of(member),
     }
 
@@ -69,6 +87,8 @@ def _as_staff(member: Member) -> dict[str, Any]:
         "period": chronicle.periods.filter(opens_at__lte=now, closes_at__gte=now).first(),
         "alone": not chronicle.members.present().exclude(pk=member.pk).exists(),
         "deaths": unconfirmed_deaths(member)[:10],
+        "untouched": first_page(untouched(member).values("id", "name"), 8),
+        "webhook": member.is_admin and webhook_of(chronicle),
         "no_characters": not chronicle.characters.exists(),
     }
 
@@ -78,8 +98,9 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = _as_a_player(member) | (_as_staff(member) if member.is_storyteller else {})
     game = with_own_answer(member).filter(date__gte=tonight(member)).last()
     waiting = with_parties(Boon.objects.waiting_for(member))[:10]
+    context["heard"] = [heard(x) for x in Notice.objects.unread_by(member)[:10]]
     context["boons_waiting"] = known_boons(member, waiting)
-    return show(request, "home.html", None, game=game, discarded=_discarded(member), **context)
+    return show(request, "home.html", None, game=game, **context)
 
 
 @page()

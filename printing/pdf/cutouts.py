@@ -1,5 +1,7 @@
 """Power cards, item cards, badges and invite slips, several to a page."""
 
+from itertools import groupby
+
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -8,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from exchange.queries.exports import player_of
-from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, PdfWriter, Type
+from printing.pdf.writer import BLOOD, BODY, HEADING, NAME, PLAIN, SMALL, PdfWriter, Type
 from printing.queries.extras import portraits_of
 from printing.queries.powers import power_figures, summed
 from printing.queries.selection import Job, chosen_items, open_invites
@@ -16,6 +18,7 @@ from rulebook.character.sheet import known_powers
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.describe import dice, gear, total
 from rulebook.rulesets.rules import Rules
+from story.queries.notices import slips_for
 
 CARD = 62
 LARGE = Type("serif", 22)
@@ -119,3 +122,19 @@ def slips(pdf: PdfWriter, job: Job) -> None:
         pdf.block(x + 8, y + 23, advice % last_day, BODY, 125, 2)
         pdf.block(x + 8, y + 35, link, PLAIN, 125, 3)
         pdf.qr(x + 140, y + 8.5, 32, link)
+
+
+def rumours(pdf: PdfWriter, job: Job) -> None:
+    """A strip for each character, as long as her rumours need, with no truth or source."""
+    for character, heard in groupby(slips_for(job.member, job.characters), lambda x: x.character):
+        texts = [x.notice.text for x in heard]
+        lines = sum(len(pdf.wrap(text, NAME, pdf.span - 3)) for text in texts)
+        if not pdf.page:
+            pdf.turn()
+        pdf.need(min(20 + lines * NAME.leading + 3 * len(texts), pdf.h / 2))
+        pdf.y += 3
+        pdf.row([(_("%(name)s has heard") % {"name": character}, HEADING, 1)], 2)
+        for text in texts:
+            pdf.row([(text, NAME, 1)], 3)
+        pdf.y += 4
+        pdf.rule(0, pdf.y, pdf.w)

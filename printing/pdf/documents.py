@@ -26,6 +26,7 @@ DOCUMENTS = {
     "court": gettext_lazy("Who’s who"),
     "sign-in": gettext_lazy("Sign-in list"),
     "slips": gettext_lazy("Invite slips"),
+    "rumours": gettext_lazy("Rumour slips"),
     "pack": gettext_lazy("Storyteller’s pack"),
 }
 FOR_PLAYERS = ("sheets", "cards", "items", "badges", "court")
@@ -81,6 +82,7 @@ def print_out(
         "badges": cutouts.badges,
         "court": court.draw,
         "slips": cutouts.slips,
+        "rumours": cutouts.rumours,
         "sign-in": lists.sign_in,
         "pack": lists.pack,
     }
@@ -88,6 +90,7 @@ def print_out(
     if not pdf.page:
         reasons = {
             "cards": _("None of those characters has a power yet."),
+            "rumours": _("None of those has been sent a rumour since the last game."),
             "items": _("There is no such item yet."),
             "slips": _("None of those is waiting for a player. Tick who should get a slip."),
         }

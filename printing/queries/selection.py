@@ -51,7 +51,7 @@ PUBLIC = (
 def _usual_for(document: str) -> Q:
     """By default a secret character is left off whatever players may see."""
     imported = PUBLIC | Q(provisional=True)
-    usual = {"sheets": imported, "cards": imported, "pack": Q()}
+    usual = {"sheets": imported, "cards": imported, "pack": Q(), "rumours": Q(player__isnull=False)}
     return usual.get(document, PUBLIC)
 
 

@@ -19,6 +19,9 @@ Amount = Annotated[
 class HouseRules(Value):
     prices: dict[str, Amount] = Field(default_factory=dict)  # laid over the ruleset's
     actions: Annotated[int, Field(ge=0, le=99)] = 3
+    action_kinds: Annotated[
+        tuple[Annotated[str, Field(min_length=1, max_length=40)], ...], Field(max_length=30)
+    ] = ("Feed", "Investigate", "Influence", "Patrol", "Build")
     lesson_is_extra_action: bool = True
     signature_needs_teacher: bool = True
     starting_xp: Amount | None = None  # in place of the ruleset's

@@ -15,13 +15,16 @@ from characters.queries.roster import narrowed
 from characters.services import awards
 from chronicles.core.services import locked
 from chronicles.core.web.api import action, route
-from chronicles.core.web.serializers import Overrulable, Reason, Ref, Serializer, Xp
+from chronicles.core.web.forms import check_year
+from chronicles.core.web.paging import API_PAGE, page_number
+from chronicles.core.web.serializers import Overrulable, Prose, Reason, Ref, Serializer, Xp
 from chronicles.models import Role
 from conflicts.api.characters import SheetsInPlay
 from story import models
 from story.queries.boons import author
 from story.queries.groups import among
-from story.services import standing
+from story.queries.knowledge import KINDS, knowledge
+from story.services import memories, standing
 
 
 class GroupedRosterQuery(RosterQuery):
@@ -37,6 +40,35 @@ class StatusRuling(Serializer):
 
     def get_by(self, ruling: models.StatusRuling) -> str:
         return author(self.member, ruling)
+
+
+class Known(Serializer):
+    """A player gets the first four, and nothing that the character has forgotten."""
+
+    kind = s.ChoiceField(list(KINDS))
+    at = s.DateTimeField()
+    believes = s.CharField(allow_blank=True)
+    asked = s.CharField(allow_blank=True, help_text="The action that an answer is to.")
+    id = s.UUIDField(required=False)
+    truth = s.CharField(required=False, allow_blank=True)
+    source = s.CharField(required=False, allow_blank=True)  # type: ignore[assignment]
+    altered = s.BooleanField(required=False)
+    altered_by = s.CharField(required=False, allow_blank=True)
+    original = s.CharField(required=False, allow_blank=True, help_text="Before it was altered.")
+
+    kept_from_players = ("id", "truth", "source", "altered", "altered_by", "original")
+
+
+class About(Serializer):
+    about = s.UUIDField(help_text="The `id` of something that she knows.")
+
+
+class Alteration(Serializer):
+    about = s.UUIDField(required=False, help_text="Without it, this is a new memory.")
+    believes = Prose(help_text="Empty makes her forget it.")
+    truth = Prose()
+    altered_by = Ref(Character.objects.open_to, required=False, allow_null=True)
+    day = s.DateField(required=False, validators=[check_year], help_text="Of a new memory.")
 
 
 class Characters(SheetsInPlay):
@@ -76,6 +108,21 @@ class Characters(SheetsInPlay):
         """How her status and titles were set, newest first."""
         character = self.find(Character.objects.visible_to(self.member))
         return character.status_rulings.select_related("by__user")
+
+    @action("get", gives=Known, many=True)
+    def knowledge(self) -> Sequence[Any]:
+        """What she knows, newest first."""
+        character = self.find(Character.objects.open_to(self.member))
+        return knowledge(self.member, character, page_number(self.request) * API_PAGE + 1)
+
+    @action("post", Alteration, Known, role=Role.STORYTELLER, path="alter-memory")
+    def alter_memory(self, **fields: Any) -> Any:
+        memory = memories.alter_memory(self.member, Character(pk=self.kwargs["id"]), **fields)
+        return knowledge(self.member, memory.character, 1, memory.about or memory.pk)[0]
+
+    @action("post", About, role=Role.STORYTELLER, path="restore-memory")
+    def restore_memory(self, about: UUID) -> None:
+        memories.restore_memory(self.member, Character(pk=self.kwargs["id"]), about)
 
 
 class NewAward(Overrulable):

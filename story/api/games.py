@@ -33,7 +33,7 @@ class Game(Serializer):
     recap = Prose(help_text="Markdown.")
     staff_notes = Prose(help_text="Given to staff only.")
 
-    staff_only = ("staff_notes",)
+    kept_from_players = ("staff_notes",)
 
 
 class Rsvp(Serializer):

@@ -1,13 +1,12 @@
 """Whatever a button or a route sends by mail goes through a real SMTP server, which may fail."""
 
-import os
 import re
 
 import pytest
 from django.conf import settings
 from django.test import TestCase
 
-from chronicles.core import mail
+from chronicles.core.outbox import outbox
 from chronicles.models import User
 from tests.access.table import KEPT_FROM
 from tests.access.test_every_url import TABLES, send, verdict
@@ -24,7 +23,7 @@ def press(tour, row, who):
     """The reply and the templates of the mails that it made, once those have left."""
     with undone(), TestCase.captureOnCommitCallbacks(execute=True):
         reply = send(tour.be(who), row, row.url(tour.world))
-    mail.outbox(os.getpid()).join()
+    outbox("mail").join()
     return reply, {x.name for x in reply.templates if str(x.name).startswith("mail/")}
 
 

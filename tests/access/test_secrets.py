@@ -20,11 +20,14 @@ from conflicts.models import Combat, Scene
 from conflicts.services import activations, attention, chance, combat, effects, items, scenes
 from conflicts.services.challenges import settle_challenge
 from conflicts.services.trackers import wound
-from disciplines.services import actions, drinks
-from story.models import Group
+from disciplines.services import actions, casework, drinks
+from story.models import Group, Notice
 from story.services.boons import record_boon
 from story.services.events import note_for_door, write_report
 from story.services.groups import change_group, create_group
+from story.services.memories import alter_memory
+from story.services.notices import change_notice, mark_read, write_notice
+from story.services.plots import create_plot
 from story.services.standing import set_standing
 from tests.access.reading import readable
 from tests.access.test_every_url import TABLES, send
@@ -51,6 +54,7 @@ class Secrets:
 
     MARKS = ("zz-notes", "zz-grapevine", "zz-column", "zz-effect", "zz-answer", "zz-diary")
     MARKS += ("Zz-unlisted", "zz-armour", "zz-cabal", "zz-boon", "zz-report", "zz-door")
+    MARKS += ("zz-truth", "zz-held", "zz-whisper", "zz-plot", "zz-aside", "zz-memory")
 
     def __init__(self, world, who):
         self.world, self.staff = world, world.storyteller
@@ -63,6 +67,8 @@ class Secrets:
             open_period(world, actions=9)
         self.action = scheme(self.mine)
         games.schedule_game(self.staff, "Last month", timezone.localdate() - timedelta(30))
+        self.rumour = write_notice(self.staff, {"everyone": True}, text="Holt", rumour=True)
+        self.memory = alter_memory(self.staff, self.mine, believes="A quiet night")
         self.imported = self.bring_files("", "")
 
     def bring_files(self, grapevine, column):
@@ -91,6 +97,29 @@ class Secrets:
         scheme(theirs, "zz-diary")
         self.hide_a_fighter()
         self.plot_at_court(unlisted)
+        self.plot_the_story()
+
+    def plot_the_story(self):
+        """Each says “Holt”, which the tables search for."""
+        staff, mine, theirs = self.staff, self.mine, self.theirs
+        for notice in Notice.objects.visible_to(self.viewer):
+            change_notice(staff, notice, truth="Holt zz-truth", source="zz-truth")
+        change_notice(staff, self.rumour, truth="Holt zz-truth")
+        mark_read(self.fellow, self.rumour)
+        write_notice(staff, {"everyone": True}, hold=True, text="Holt zz-held")
+        write_notice(staff, {"characters": [theirs.pk]}, text="Holt zz-whisper")
+        create_plot(staff, name="Holt zz-plot", characters=[mine.pk], actions=[self.action.pk])
+        for action in mine.downtime_actions.exclude(status="draft"):
+            casework.comment(staff, action, "Holt zz-aside", staff_only=True)
+            casework.assign_action(staff, action, staff)
+        draft = actions.save_action(self.fellow, theirs, "Holt zz-diary", target=mine)
+        actions.submit_action(self.fellow, draft)
+        actions.save_action(self.fellow, theirs, "Holt zz-diary", helpers=[mine.pk])
+        memory = alter_memory(
+            staff, mine, self.memory.pk, self.memory.believes, "zz-memory", theirs
+        )
+        assert memory == self.memory
+        effects.add_effect(staff, mine, user=self.watcher, power="cloud-memory")
 
     def plot_at_court(self, unlisted):
         staff, theirs = self.staff, self.theirs

@@ -41,6 +41,7 @@ from tests.exchange.test_limits import ODD, places
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 LISTS = ("characters", "awards", "learning", "drinks", "periods", "games", "actions", "powers")
 LISTS += ("scenes", "effects", "clashes", "groups", "boons", "door-notes")
+LISTS += ("notices", "plots", "help")
 TEXT = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), max_size=12)
 
 

@@ -1,6 +1,5 @@
 """Against an SMTP server on loopback."""
 
-import os
 import re
 import socket
 from datetime import UTC, datetime, timedelta
@@ -11,7 +10,7 @@ from django.db import transaction
 from django.test import Client
 
 from characters.services import claims
-from chronicles.core import mail
+from chronicles.core.outbox import outbox
 from chronicles.models import User
 from chronicles.services import invites, members
 from chronicles.services.chronicles import change_chronicle
@@ -33,7 +32,7 @@ def mailing(settings, cast):
     cast.hero = cast.vampire("Isolde", "ventrue", cast.player, xp=50)
     cast.rival = cast.vampire("Mateo", "lasombra", cast.other, oblivion=["shadow-cloak"])
     yield settings
-    mail.outbox(os.getpid()).join()
+    outbox("mail").join()
 
 
 @pytest.fixture
@@ -48,7 +47,7 @@ def test_mail_is_off_as_it_comes(cast, mailoutbox):
     scheme(cast.vampire("Isolde", "ventrue", cast.player))
     assert Client().post("/forgotten/", {"name": "pia"}).url == "/forgotten/"
     assert "Mail me a link" not in Client().get("/forgotten/").text
-    mail.outbox(os.getpid()).join()
+    outbox("mail").join()
     assert mailoutbox == []
 
 
@@ -171,7 +170,7 @@ def test_a_change_that_is_rolled_back_sends_nothing(cast, inbox):
 
 def test_a_dead_mail_server_breaks_nothing(cast, mailing, caplog):
     logged = Api(cast.player).post("drinks/", drinker=cast.hero, donor=cast.rival)
-    mail.outbox(os.getpid()).join()
+    outbox("mail").join()
     assert logged.status_code == 201
     assert caplog.messages == ["A mail was not sent: ConnectionRefusedError."] * 3
 
@@ -181,7 +180,7 @@ def test_a_hanging_mail_server_is_not_waited_for(cast, mailing):
     with socket.create_server(("127.0.0.1", mailing.EMAIL_PORT)):  # it never says a word
         logged = Api(cast.player).post("drinks/", drinker=cast.hero, donor=cast.rival)
         assert logged.status_code == 201
-        assert mail.outbox(os.getpid()).unfinished_tasks == 3
+        assert outbox("mail").unfinished_tasks == 3
 
 
 def test_whoever_asks_for_a_mail_hears_that_the_server_is_down(cast, mailing):

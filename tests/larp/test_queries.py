@@ -4,8 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from disciplines.services.actions import answer_action
 from story.services.boons import record_boon
 from story.services.groups import create_group
+from story.services.notices import write_notice
+from story.services.plots import create_plot
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import approve, buy, drink, learn, open_period, scheme
 
@@ -21,6 +24,11 @@ PAGES = [
     ("player", "boons", False, 9),
     ("player", "courtier", True, 9),
     ("player", "groups", False, 6),
+    ("player", "knows", True, 12),
+    ("player", "notices", False, 6),
+    ("storyteller", "knows", True, 13),
+    ("storyteller", "notices", False, 6),
+    ("storyteller", "plots", False, 6),
     ("storyteller", "court", False, 7),
     ("storyteller", "boons", False, 9),
     ("storyteller", "roster", False, 8),
@@ -31,7 +39,7 @@ PAGES = [
     ("admin", "balances", False, 8),
 ]
 ROUTES = ("characters", "learning", "drinks", "actions", "awards", "members", "audit")
-ROUTES += ("groups", "boons")
+ROUTES += ("groups", "boons", "notices", "plots", "help")
 
 
 def grow(cast, hero, names):
@@ -42,6 +50,9 @@ def grow(cast, hero, names):
         for kind in ("office", "coterie"):
             create_group(cast.storyteller, name=name, kind=kind, members=[other.pk])
         record_boon(cast.storyteller, hero, other, "minor")
+        write_notice(cast.storyteller, {"everyone": True}, text=name, truth=name)
+        create_plot(cast.storyteller, name=name, characters=[hero.pk])
+        answer_action(cast.storyteller, scheme(hero), name)
         record_boon(other.player, other, hero, "major")
 
 
@@ -62,7 +73,7 @@ def counts(cast, hero):
 
 @pytest.mark.django_db
 def test_query_counts_are_small_and_do_not_grow(cast):
-    open_period(cast, actions=20)
+    open_period(cast, actions=30)
     hero = cast.vampire("Isolde", "ventrue", cast.player, xp=90)
     grow(cast, hero, ["a"])
     small = counts(cast, hero)

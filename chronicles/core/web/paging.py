@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 T = TypeVar("T")
+API_PAGE = 100
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,16 @@ class Page(Generic[T]):
         return len(self.items)
 
 
+def page_number(request: HttpRequest, usual: int = 1) -> int:
+    asked = request.GET.get("page", "")
+    return max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else usual
+
+
 def paged(
     request: HttpRequest, items: QuerySet[Any, T] | Sequence[T], size: int = 30, showing: int = 0
 ) -> Page[T]:
     """The page asked for, or else the one with the item at `showing`."""
-    asked = request.GET.get("page", "")
-    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else showing // size + 1
+    number = page_number(request, showing // size + 1)
     return replace(first_page(items[(number - 1) * size :], size), number=number)
 
 
@@ -44,7 +49,7 @@ def first_page(items: QuerySet[Any, T] | Sequence[T], size: int) -> Page[T]:
 
 class Pagination(BasePagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
-        page = paged(request, queryset, 100)
+        page = paged(request, queryset, API_PAGE)
         following = replace_query_param(request.build_absolute_uri(), "page", page.number + 1)
         self.next = following if page.has_next else None
         return page.items

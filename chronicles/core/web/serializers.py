@@ -20,7 +20,9 @@ from rulebook.core import xp
 class Serializer(serializers.Serializer[Any]):
     """The fields of a request or a reply. It never saves: services do."""
 
-    staff_only: tuple[str, ...] = ()  # left out of a player's reply, so they must not be required
+    kept_from_players: tuple[
+        str, ...
+    ] = ()  # left out of a player's reply, so they must not be required
 
     @property
     def member(self) -> Member:
@@ -28,8 +30,8 @@ class Serializer(serializers.Serializer[Any]):
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         found = super().to_representation(instance)
-        if self.staff_only and not self.member.is_storyteller:
-            return {key: x for key, x in found.items() if key not in self.staff_only}
+        if self.kept_from_players and not self.member.is_storyteller:
+            return {key: x for key, x in found.items() if key not in self.kept_from_players}
         return found
 
     def to_internal_value(self, data: Any) -> Any:

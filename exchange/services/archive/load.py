@@ -26,6 +26,7 @@ from exchange.services.archive.records import Records, Table
 from exchange.services.archive.upgrades import drop_old_columns, upgrade
 from exchange.services.archive.validation import validate_chronicle
 from rulebook.rulesets.rules import RULESETS, load
+from story.services import indexing
 
 BATCH = 2000
 MEMBERS, CHARACTERS = Member._meta.label_lower, Character._meta.label_lower
@@ -83,6 +84,7 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
             _write(member, archive, records)
             validate_chronicle(member)
             upgrade(member, archive.version)
+            indexing.rebuild(chronicle.pk)
     except (IntegrityError, DataError):
         raise Unreadable(_("This export is damaged: its records contradict each other.")) from None
     if chronicle.characters.owned(Ownership.UNCLAIMED).exists():

@@ -37,6 +37,7 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
     name: pydantic.TypeAdapter(shape)
     for name, shape in {
         "traits": dict[str, Small],
+        "backgrounds": dict[str, Small],
         "trackers": dict[str, Small],
         "names": dict[str, str],
         "details": dict[str, str],

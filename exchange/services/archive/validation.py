@@ -17,6 +17,7 @@ from disciplines.queries.drafts import DraftBuyer
 from exchange.reading.limits import Unreadable
 from rulebook.character.sheet import BLANK
 from rulebook.learning.prices import Terms
+from story.queries.notices import Audience
 
 TERMS = TypeAdapter(Terms)
 
@@ -53,5 +54,8 @@ def validate_chronicle(member: Member) -> None:
         for request in chronicle.requests.iterator():
             TERMS.validate_json(to_json(request.facts), strict=True)
             request.label(rules)
+    with _reading(_("a notice")):
+        for audience in chronicle.notices.values_list("audience", flat=True):
+            Audience.model_validate(audience)
     with _reading(_("the audit")):
         audit(chronicle, characters)

@@ -1,0 +1,97 @@
+"""Announcements in a Discord channel, by the webhook that a chronicle's admin has given."""
+
+import json
+import re
+from email.message import Message
+from functools import partial
+from http.client import HTTPException
+from time import sleep
+from urllib.error import HTTPError
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from chronicles.core.outbox import post
+from chronicles.models import Member, Webhook
+
+OUTBOX = "Discord message"
+MAX_LENGTH = 2000  # Discord's, of a message's content
+TIMEOUT, TRIES, MAX_WAIT = 10, 3, 60
+GONE = (401, 403, 404)  # Discord bans an address that keeps getting these
+ADDRESS = re.compile(
+    r"https://(?:(?:canary|ptb)\.)?discord(?:app)?\.com/api(?:/v[0-9]{1,2})?/webhooks/"
+    r"([0-9]{1,20}/[A-Za-z0-9_-]{1,200})/?"
+)
+MARKUP = re.compile(r"https?://[^\s@<]+|([\\*_~`|>#\[\]-])|([@<])")
+
+
+def as_content(text: str, link: str = "") -> str:
+    """Plain text for Discord, cut to its limit."""
+
+    def plain(found: re.Match[str]) -> str:
+        return f"\\{found[1]}" if found[1] else found[0] + "\N{ZERO WIDTH SPACE}" * bool(found[2])
+
+    text, tail = MARKUP.sub(plain, text), link and f"\n<{link}>"
+    units, room = (
+        text.encode("utf-16-le"),
+        2 * (MAX_LENGTH - len(tail)),
+    )  # an emoji may count as two
+    if len(units) > room:
+        text = units[: room - 2].decode("utf-16-le", "ignore").rstrip("\\") + "…"
+    return text + tail
+
+
+def announce(member: Member, text: str, path: str) -> None:
+    if webhook := Webhook.objects.filter(chronicle_id=member.chronicle_id, gone=False).first():
+        link = settings.PUBLIC_URL and settings.PUBLIC_URL + path
+        post(OUTBOX, partial(_deliver, webhook, as_content(text, link)))
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *args: object) -> None:
+        return None
+
+
+def _wait(headers: Message, name: str) -> None:
+    asked = headers.get(name, "")
+    sleep(min(float(asked) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked) else 1, MAX_WAIT))
+
+
+def _send(webhook: Webhook, content: str) -> int:
+    """Discord's limits vary, so its replies say how long to wait."""
+    request = Request(
+        f"{settings.DISCORD_API}/webhooks/{webhook.key}?wait=true",
+        json.dumps({"content": content, "allowed_mentions": {"parse": []}}).encode(),
+        {"Content-Type": "application/json", "User-Agent": "DiscordBot (seneschal, 1)"},
+    )
+    try:
+        reply = build_opener(_NoRedirects).open(request, timeout=TIMEOUT)
+    except HTTPError as error:
+        reply = error
+    with reply:
+        status, headers = int(reply.status), reply.headers
+    if status == 429:
+        _wait(headers, "Retry-After")
+    elif headers.get("X-RateLimit-Remaining") == "0":
+        _wait(headers, "X-RateLimit-Reset-After")
+    return status
+
+
+def _deliver(webhook: Webhook, content: str) -> None:
+    current = Webhook.objects.filter(pk=webhook.pk, key=webhook.key, gone=False)
+    try:
+        if not current.exists():  # it was removed or refused while this waited
+            return
+        try:
+            statuses = (_send(webhook, content) for _try in range(TRIES))
+            status = next((x for x in statuses if x != 429), 429)
+        except (OSError, HTTPException):
+            status = 0
+        if 200 <= status < 300:
+            current.exclude(failed_at=None).update(failed_at=None)
+        else:
+            current.update(failed_at=timezone.now(), last_status=status, gone=status in GONE)
+    finally:
+        connection.close()

@@ -1,0 +1,129 @@
+"""A downtime action's kind, target, helpers and Backgrounds, and its thread."""
+
+from collections.abc import Collection, Mapping
+from types import EllipsisType
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.core.errors import Conflict
+from chronicles.core.services import enforce, log, reload_visible, required, service
+from chronicles.models import Member, Role
+from disciplines.models import Comment, DowntimeAction, Help
+from disciplines.queries.budget import budget_in
+from disciplines.services import notifications
+from rulebook.character.sheet import slug_of
+from rulebook.learning.checks import check_actions, check_active
+from rulebook.story import casework
+
+MAX_COMMENTS = 100  # that a player can read
+
+
+def _kind(member: Member, kind: str) -> str:
+    kinds = member.rules.house.action_kinds
+    if (found := next((x for x in ("", *kinds) if x.casefold() == kind.casefold()), None)) is None:
+        raise ValidationError({"kind": _("Give one of: %(known)s.") % {"known": ", ".join(kinds)}})
+    return found
+
+
+def _backgrounds(member: Member, character: Character, given: Mapping[str, int]) -> dict[str, int]:
+    held = casework.backgrounds(member.rules, character.sheet)
+    keys = {slug_of(trait): trait for trait in held} | {trait: trait for trait in held}
+    if unknown := sorted(name for name, dots in given.items() if dots and name not in keys):
+        message = _("This character has no Background “%(name)s”.") % {"name": unknown[0][:80]}
+        raise ValidationError({"backgrounds": message})
+    return {keys[name]: dots for name, dots in given.items() if dots}
+
+
+def _ask(member: Member, action: DowntimeAction, helpers: Collection[UUID]) -> None:
+    if len(wanted := set(helpers)) > casework.MAX_HELPERS or action.character_id in wanted:
+        message = _("Name at most %(n)d other characters.") % {"n": casework.MAX_HELPERS}
+        raise ValidationError({"helpers": message})
+    if Character.objects.visible_to(member).active().filter(pk__in=wanted).count() < len(wanted):
+        raise Http404
+    action.helpers.all().delete()
+    Help.objects.bulk_create(Help(action=action, character_id=pk) for pk in wanted)
+
+
+def plan(
+    member: Member,
+    action: DowntimeAction,
+    kind: str | None = None,
+    target: Character | EllipsisType | None = ...,
+    subject: str | None = None,
+    helpers: Collection[UUID] | None = None,
+    backgrounds: Mapping[str, int] | None = None,
+) -> None:
+    """For a draft, under the lock. Whatever is left out stays as it was."""
+    if kind is not None:
+        action.kind = _kind(member, kind)
+    if target is not ...:
+        action.target = target and reload_visible(Character.objects.visible_to(member), target)
+    if subject is not None:
+        action.subject = " ".join(subject.split())
+    if backgrounds is not None:
+        action.backgrounds = _backgrounds(member, action.character, backgrounds)
+    if helpers is not None:
+        _ask(member, action, helpers)
+
+
+@service(Role.PLAYER)
+def answer_for_helper(member: Member, help: Help, agreed: bool, override: str = "") -> Help:
+    """It costs her one action. She may change her mind until the action is answered."""
+    help = reload_visible(Help.objects.asked_of(member), help)
+    helper, action = help.character, help.action
+    if action.status not in DowntimeAction.UNANSWERED:
+        raise Conflict(_("This action has been answered already."))
+    if agreed and help.status != Help.Status.AGREED:
+        broken = list(check_active(helper.name, helper.is_active))
+        if action.period and helper.player_id:
+            broken += check_actions(helper.name, 1, budget_in(helper, action.period).left)
+        if (overruling := enforce(member, broken, override)).codes:
+            text = _("let %(name)s help with an action, against the rules: “%(why)s”")
+            log(member, text, name=helper, why=overruling.reason)
+    help.status = Help.Status.AGREED if agreed else Help.Status.DECLINED
+    help.save()
+    return help
+
+
+@service(Role.PLAYER)
+def comment(member: Member, action: DowntimeAction, text: str, staff_only: bool = False) -> Comment:
+    action = reload_visible(DowntimeAction.objects.submitted_to(member), action)
+    if staff_only and not member.is_storyteller:
+        raise PermissionDenied
+    if action.comments.filter(staff_only=staff_only).count() >= MAX_COMMENTS:
+        raise Conflict(_("This thread is full, at %(n)d messages.") % {"n": MAX_COMMENTS})
+    from_staff = action.reader(member) == action.Reader.STAFF
+    written = action.comments.create(
+        by=member, from_staff=from_staff, text=required(text, "text"), staff_only=staff_only
+    )
+    if not staff_only:
+        action.unread_by = action.Reader.PLAYER if from_staff else action.Reader.STAFF
+        action.save(update_fields=["unread_by"])
+        if from_staff:
+            notifications.players(member, "comment", [action.character.player_id])
+        else:
+            notifications.staff(member)
+    return written
+
+
+@service(Role.PLAYER)
+def mark_thread_read(member: Member, action: DowntimeAction) -> DowntimeAction:
+    action = reload_visible(DowntimeAction.objects.submitted_to(member), action)
+    if action.unread_by == action.reader(member):
+        action.unread_by = ""
+        action.save(update_fields=["unread_by"])
+    return action
+
+
+@service(Role.STORYTELLER)
+def assign_action(member: Member, action: DowntimeAction, to: Member | None) -> DowntimeAction:
+    action = reload_visible(DowntimeAction.objects.submitted_to(member), action)
+    if to and (to := reload_visible(Member.objects.visible_to(member), to)).role == Role.PLAYER:
+        raise ValidationError({"to": _("Choose a storyteller.")})
+    action.assigned_to = to
+    action.save(update_fields=["assigned_to"])
+    return action

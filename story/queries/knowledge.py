@@ -1,0 +1,165 @@
+"""What a character knows, and for staff what is true. It is gathered afresh from its sources."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models import Activation, Aim, Effect
+from disciplines.models import Comment, DowntimeAction
+from story.models import Boon, Delivery, Memory, Notice
+
+KINDS = {
+    "rumour": gettext_lazy("A rumour"),
+    "notice": gettext_lazy("A notice"),
+    "answer": gettext_lazy("In downtime"),
+    "power": gettext_lazy("A power"),
+    "boon": gettext_lazy("A boon"),
+    "memory": gettext_lazy("A memory"),
+}
+
+
+@dataclass(frozen=True)
+class Known:
+    kind: str
+    at: datetime
+    believes: str  # empty if she has forgotten it, or never knew
+    asked: str = ""  # the action that an answer is to
+    # The rest is for staff.
+    id: UUID | None = None
+    truth: str = ""
+    source: str = ""
+    original: str = ""  # what she knew before it was altered
+    altered_by: str = ""
+    altered: bool = False
+
+    @property
+    def kind_name(self) -> str:
+        return str(KINDS[self.kind])
+
+    def for_player(self) -> "Known":
+        return Known(self.kind, self.at, self.believes, self.asked)
+
+
+def _notice(who: Character, x: Notice) -> Known:
+    kind = "rumour" if x.rumour else "notice"
+    return Known(kind, x.sent_at or x.created_at, x.text, id=x.pk, truth=x.truth, source=x.source)
+
+
+def _answer(who: Character, x: DowntimeAction) -> Known:
+    notes = "\n".join(one.text for one in x.comments.all())
+    return Known("answer", x.decided_at or x.created_at, x.answer, x.text, x.pk, notes)
+
+
+def _used(who: Character, power: str, user: Character | None, unseen: bool) -> tuple[str, str]:
+    """What she knows of a power that was used on her, and the truth if that is more."""
+    if not user:
+        return power, ""
+    text, facts = _("%(user)s used %(power)s on %(name)s."), {"power": power, "name": who}
+    known = _("somebody") if unseen else who.name_on_sheet(user)
+    believed, true = (str(capfirst(text % (facts | {"user": x}))) for x in (known, user))
+    return believed, "" if believed == true else true
+
+
+def _effect(who: Character, x: Effect) -> Known:
+    user = None if x.imposed else x.user
+    believed, truth = _used(who, x.name, user, x.anonymous)
+    altered = "memory" in x.natures
+    return Known(
+        "power" if x.revealed else "memory",
+        x.began_at,
+        believed if x.revealed else "",
+        id=x.pk,
+        truth=truth if x.revealed else truth or believed,
+        altered=altered,
+        altered_by=str(user or "") if altered else "",
+    )
+
+
+def _aim(who: Character, x: Aim) -> Known:
+    use = x.activation
+    believed, truth = _used(who, use.name, use.character, use.anonymous)
+    return Known("power", use.at or x.created_at, believed, id=x.pk, truth=truth)
+
+
+def _boon(who: Character, x: Boon) -> Known:
+    text = _("A %(level)s boon from %(debtor)s to %(creditor)s: %(status)s. %(reason)s")
+    facts = {"level": x.get_level_display().lower(), "status": x.get_status_display().lower()}
+    names = {
+        side: one.name if one == who else who.name_on_sheet(one) for side, one in x.parties.items()
+    }
+    believed, true = (
+        (text % (facts | some | {"reason": x.reason})).strip() for some in (names, x.parties)
+    )
+    return Known("boon", x.created_at, believed, id=x.pk, truth="" if believed == true else true)
+
+
+def _sources(who: Character, staff: bool) -> Iterator[tuple[QuerySet[Any], Callable[..., Known]]]:
+    """Each is newest first."""
+    heard = Delivery.objects.filter(character=who).values("notice")
+    yield Notice.objects.filter(pk__in=heard), _notice
+
+    notes = Comment.objects.filter(staff_only=True) if staff else Comment.objects.none()
+    answered = who.downtime_actions.filter(status=DowntimeAction.Status.ANSWERED)
+    yield (
+        answered.prefetch_related(Prefetch("comments", notes)).order_by("-decided_at", "id"),
+        _answer,
+    )
+
+    effects = Effect.objects.filter(~Q(user=who) | Q(imposed=True), target=who)
+    rewritten = Q() if staff else Q(pk__in=who.memories.values("about"))
+    told = Q(revealed=True) | Q(natures__icontains='"memory"') & rewritten
+    yield effects.filter(told).select_related("user"), _effect
+
+    lasting = effects.filter(revealed=True, activation=OuterRef("activation"))
+    aims = Aim.objects.filter(
+        ~Exists(lasting),
+        target=who,
+        activation__openly=True,
+        activation__status=Activation.Status.DONE,
+    ).exclude(activation__character=who)
+    yield aims.select_related("activation__character").order_by("-activation__at", "id"), _aim
+
+    boons = Boon.objects.of(who).filter(confirmed=True)
+    yield boons.select_related("creditor", "debtor"), _boon
+
+
+def _as_altered(known: Known, memory: Memory) -> Known:
+    return replace(
+        known,
+        believes=memory.believes,
+        asked=known.asked if memory.believes else "",
+        original=known.believes,
+        truth="\n".join(filter(None, (memory.truth, known.truth))),
+        altered=bool(memory.about or memory.altered_by or memory.truth),
+        altered_by=str(memory.altered_by or ""),
+    )
+
+
+def knowledge(member: Member, who: Character, most: int, only: UUID | None = None) -> list[Known]:
+    """The newest `most`, for a member who may read her sheet."""
+    staff, found = member.is_storyteller, []
+    memories = list(who.memories.select_related("altered_by"))
+    altered = {x.about: x for x in memories if x.about}
+    forgotten = [pk for pk, x in altered.items() if not (x.believes or staff)]
+    for records, describe in _sources(who, staff):
+        records = records.filter(pk=only) if only else records.exclude(pk__in=forgotten)
+        for known in (describe(who, x) for x in records[:most]):
+            found.append(_as_altered(known, altered[known.id]) if known.id in altered else known)
+    planted = (x for x in memories if not x.about and only in (None, x.pk))
+    found += (_as_altered(Known("memory", x.at, "", id=x.pk), x) for x in planted)
+    found = sorted(found, key=lambda known: known.at, reverse=True)[:most]
+    return found if staff else [known.for_player() for known in found]
+
+
+def memory_of(character: Character, about: UUID | None) -> Memory | None:
+    """`about` is the id of something that she knows, which may itself be a memory."""
+    return character.memories.filter(Q(about=about) | Q(pk=about)).first() if about else None

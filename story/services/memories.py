@@ -1,0 +1,43 @@
+from datetime import date, datetime, time
+from uuid import UUID
+
+from django.http import Http404
+
+from characters.models import Character
+from chronicles.core.services import reload_visible, required, service
+from chronicles.models import Member, Role
+from story.models import Memory
+from story.queries.knowledge import knowledge, memory_of
+
+
+@service(Role.STORYTELLER)
+def alter_memory(
+    member: Member,
+    character: Character,
+    about: UUID | None = None,
+    believes: str = "",
+    truth: str = "",
+    altered_by: Character | None = None,
+    day: date | None = None,
+) -> Memory:
+    """With nothing to believe, she forgets it. With no `about`, it is a new memory."""
+    everybody = Character.objects.open_to(member)
+    character = reload_visible(everybody, character)
+    if about and not knowledge(member, character, 1, only=about):
+        raise Http404
+    memory = memory_of(character, about) or Memory(character=character, about=about)
+    memory.believes = believes.strip() if memory.about else required(believes, "believes")
+    memory.truth, memory.by = truth.strip(), member
+    memory.altered_by = altered_by and reload_visible(everybody, altered_by)
+    if day:
+        memory.at = datetime.combine(day, time(12), member.chronicle.zone)
+    memory.save()
+    return memory
+
+
+@service(Role.STORYTELLER)
+def restore_memory(member: Member, character: Character, about: UUID) -> None:
+    """She knows it as it was again. A memory that has no original goes."""
+    character = reload_visible(Character.objects.open_to(member), character)
+    if memory := memory_of(character, about):
+        memory.delete()

@@ -1,0 +1,139 @@
+"""Against a mock on loopback."""
+
+import json
+import threading
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from django.utils import timezone
+
+from characters.services import games
+from chronicles.core import discord
+from chronicles.core.outbox import outbox
+from disciplines.services.periods import change_period
+from story.services.boons import record_boon
+from story.services.notices import release_notice, write_notice
+from tests.cast import Api, signed_in
+from tests.disciplines.downtime import open_period
+from tests.story.conftest import Court
+
+URL = "https://discord.com/api/webhooks/123/s3cr3t-T_k"
+
+
+class Mock(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.open.wait(20)
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.got.append((self.path, body))
+        status, headers = self.server.replies.pop(0) if self.server.replies else (200, {})
+        self.send_response(status)
+        for header in (headers | {"Content-Length": "0"}).items():
+            self.send_header(*header)
+        self.end_headers()
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def channel(transactional_db, settings, monkeypatch):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Mock)
+    server.got, server.replies, server.waits, server.open = [], [], [], threading.Event()
+    server.open.set()
+    settings.DISCORD_API = f"http://127.0.0.1:{server.server_port}"
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(discord, "sleep", server.waits.append)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    server.court = Court()
+    assert Api(server.court.admin).patch("discord/", url=URL).json()["connected"]
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def contents(channel):
+    outbox(discord.OUTBOX).join()
+    return [body["content"] for _path, body in channel.got]
+
+
+def tell(channel, text="Hear ye", **fields):
+    return write_notice(channel.court.storyteller, {"everyone": True}, text=text, **fields)
+
+
+def failure(channel):
+    contents(channel)
+    return Api(channel.court.admin).get("discord/").json()["failure"]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://discord.com/api/webhooks/1/a",
+        "https://discord.com.example.org/api/webhooks/1/a",
+        "https://discord.com@example.org/api/webhooks/1/a",
+        "https://discord.com/api/webhooks/1/a/../../users",
+        "https://discord.com:8443/api/webhooks/1/a",
+    ],
+)
+def test_only_discords_own_addresses_are_taken(cast, url):
+    assert Api(cast.admin).patch("discord/", url=url).status_code == 400
+
+
+def test_it_gets_notices_for_everybody_new_games_and_deadlines_and_nothing_else(channel):
+    court, today = channel.court, timezone.localdate()
+    staff = court.storyteller
+    held = tell(channel, "Holt is here", truth="He is not", hold=True)
+    write_notice(staff, {"characters": [court.isolde.pk]}, text="For her alone")
+    games.schedule_game(staff, "Typed up late", today - timedelta(9))
+    record_boon(staff, court.isolde, court.mateo, "life")
+    assert contents(channel) == []
+    release_notice(staff, held)
+    games.schedule_game(staff, "Court", today + timedelta(9), staff_notes="A trap")
+    period = open_period(court)
+    change_period(staff, period, actions=5)
+    change_period(staff, period, closes_at=period.closes_at + timedelta(1))
+    told = contents(channel)
+    assert [x.split()[0] for x in told] == ["Rumour:", "New", "Deadline", "Deadline"]
+    assert not any(secret in "".join(told) for secret in ("He is not", "A trap"))
+    assert {path for path, _body in channel.got} == {"/webhooks/123/s3cr3t-T_k?wait=true"}
+    kept = [Api(court.admin).get(x).text for x in ("discord/", "exports/", "log/")]
+    assert "s3cr3t" not in "".join([*kept, signed_in(court.admin).get(court.url("settings")).text])
+
+
+def test_no_text_becomes_a_mention_or_passes_the_limit(channel, settings):
+    settings.PUBLIC_URL = "https://club.example"
+    tell(channel, "@everyone <@&1> <#2> **hi** https://a.example/a_b@here")
+    tell(channel, "🦇*" * 5000)
+    plain, long = contents(channel)
+    assert not any(x in plain for x in ("@everyone", "@here", "<@", "<#", "**"))
+    assert "https://a.example/a_b" in plain
+    assert (1990 < len(long.encode("utf-16-le")) / 2 <= 2000, long[-10:]) == (True, "/notices/>")
+    assert [body["allowed_mentions"] for _path, body in channel.got] == [{"parse": []}] * 2
+
+
+def test_it_waits_as_long_as_discord_asks(channel):
+    spent = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"}
+    channel.replies = [(429, {"Retry-After": "2"}), (200, spent)]
+    tell(channel)
+    assert (contents(channel), channel.waits, failure(channel)) == (["Hear ye"] * 2, [2, 1.5], "")
+
+
+def test_no_request_waits_for_it(channel):
+    channel.open.clear()
+    reply = Api(channel.court.storyteller).post("notices/", text="Hear ye", to={"everyone": True})
+    assert (reply.status_code, channel.got) == (201, [])
+    channel.open.set()
+    assert contents(channel) == ["Hear ye"]
+
+
+def test_the_admin_is_shown_a_failure_and_a_dead_webhook_is_left_alone(channel):
+    court = channel.court
+    channel.replies = [(302, {"Location": "/elsewhere"}), (200, {}), (404, {})]
+    tell(channel)
+    assert "status 302" in failure(channel)
+    assert "status 302" in signed_in(court.admin).get(court.url("home")).text
+    tell(channel)
+    assert failure(channel) == ""
+    tell(channel), tell(channel)
+    assert ("no longer knows" in failure(channel), len(channel.got)) == (True, 3)

@@ -1,0 +1,116 @@
+import pytest
+from django.utils import timezone
+
+from characters.services import games
+from characters.services.sheets import edit_character
+from conflicts.services.status import set_status
+from story.services.groups import change_group
+from tests.access.reading import text_of
+from tests.access.test_pages_left_open import left_open
+from tests.cast import Api, signed_in
+
+
+def send(court, to, text="Holt is in town", **fields):
+    return Api(court.storyteller).post("notices/", text=text, to=to, **fields)
+
+
+def hearing(court, *more):
+    people = (court.player, court.other, court.harpy, *more)
+    return [str(x) for x in people if Api(x).get("notices/").json()["results"]]
+
+
+@pytest.mark.parametrize("rule", ["characters", "groups", "game", "having", "has"])
+def test_each_rule_chooses_its_audience(court, rule):
+    game = games.schedule_game(court.storyteller, "Court", timezone.localdate())
+    games.check_in(court.storyteller, game, court.mateo)
+    for who, dots in ((court.mateo, 3), (court.isolde, 2)):
+        edit_character(court.storyteller, who, {"skill:streetwise": dots}, reason="Learnt")
+    to = {
+        "characters": [court.mateo],
+        "groups": [court.group("Owls", court.mateo, secret=True)],
+        "game": game,
+        "having": {"skill:streetwise": 3},
+        "has": "Streetwise 3",
+    }
+    preview = Api(court.storyteller).post("notices/preview/", to={rule: to[rule]}).json()
+    assert (preview["characters"], hearing(court)) == ([str(court.mateo.pk)], [])
+    send(court, {rule: to[rule]})
+    assert hearing(court) == ["otto"]
+
+
+@pytest.mark.parametrize(
+    "to",
+    [
+        {},
+        {"everyone": False},
+        {"everyone": True, "has": "Wits"},
+        {"having": {"skill:flying": 1}},
+        {"has": ";"},
+    ],
+)
+def test_an_audience_that_means_nothing_is_refused(court, to):
+    assert (send(court, to).status_code, hearing(court)) == (400, [])
+
+
+def test_everybody_includes_a_player_with_no_character_and_not_one_who_joins_later(court):
+    newcomer = court.join("ivo")
+    send(court, {"everyone": True})
+    assert hearing(court, newcomer, court.join("jo")) == ["pia", "otto", "hana", "ivo"]
+
+
+def test_recipients_are_fixed_when_it_is_sent_or_released(court):
+    owls, api = court.group("Owls", court.isolde), Api(court.storyteller)
+    held = send(court, {"groups": [owls]}, hold=True).json()["id"]
+    assert hearing(court) == []
+    change_group(court.storyteller, owls, members=[court.mateo.pk, court.jenny.pk])
+    set_status(court.storyteller, court.jenny, "dead")
+    assert [api.post(f"notices/{held}/release/").status_code for _ in range(2)] == [200, 409]
+    change_group(court.storyteller, owls, members=[court.isolde.pk])
+    assert hearing(court) == ["otto"]
+    assert api.patch(f"notices/{held}/", text="Another").status_code == 409
+    assert api.patch(f"notices/{held}/", truth="It is so").json()["truth"] == "It is so"
+
+
+def test_held_notices_go_out_with_everybodys_answers_and_not_with_one_characters(court):
+    send(court, {"everyone": True}, hold=True)
+    api = Api(court.storyteller)
+    assert api.post("actions/release/", characters=[court.isolde]).json()["notices"] == 0
+    tap = left_open(court.storyteller, court.url("release-answers"))
+    send(court, {"everyone": True}, "A second thought", hold=True)
+    assert ("Now: Notice: A second thought" in tap(), hearing(court)) == (True, [])
+    assert api.post("actions/release/").json() == {"released": 0, "notices": 2}
+
+
+def test_a_player_gets_the_text_alone_and_staff_see_who_has_read_it(court):
+    to = {"characters": [court.isolde, court.mateo]}
+    path = f"notices/{send(court, to, truth='He is dead', source='Jenny').json()['id']}/"
+    heard = Api(court.player).get(path).json()
+    assert (heard.keys(), heard["rumour"]) == ({"id", "text", "rumour", "sent_at", "read"}, True)
+    home = signed_in(court.player)
+    assert "Holt is in town" in home.get(court.url("home")).text
+    assert Api(court.player).post(f"{path}read/").json()["read"] is True
+    assert "Holt is in town" not in home.get(court.url("home")).text
+    found = Api(court.storyteller).get(f"{path}recipients/").json()["results"]
+    assert [(x["character"], bool(x["read_at"])) for x in found] == [
+        (str(court.isolde.pk), True),
+        (str(court.mateo.pk), False),
+    ]
+    Api(court.storyteller).send("DELETE", path)
+    assert hearing(court) == []
+
+
+def test_the_page_sends_only_to_those_whom_it_showed(court):
+    tap = left_open(court.storyteller, court.url("write-notice"), text="Hear ye", rule="everyone")
+    court.vampire("Latecomer", "brujah", court.join("ivo"))
+    page = tap()
+    assert ("Now: Latecomer" in page, "Hear ye" in page) == (True, True)
+    assert not court.chronicle.notices.exists()
+
+
+def test_slips_hold_each_rumour_in_full_and_no_truth(court):
+    send(court, {"characters": [court.isolde]}, "Long ago. " * 900 + "The end", truth="A lie")
+    send(court, {"everyone": True}, "A plain notice")
+    send(court, {"everyone": True}, "Not yet", source="Jenny", hold=True)
+    slips = text_of(Api(court.storyteller).get("paper/?document=rumours").content)
+    assert all(x in slips for x in ("Isolde has heard", "end"))
+    assert not any(x in slips for x in ("A lie", "plain notice", "Not yet", "Mateo"))
