@@ -80,7 +80,9 @@ for (const time of document.querySelectorAll("time[data-yours]")) {
   const moment = new Date(time.dateTime);
   // Read without its offset, the same clock time is another moment in any other zone.
   if (Math.abs(new Date(time.dateTime.slice(0, 19)) - moment) < 1000) continue;
-  const yours = moment.toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit" });
+  const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+  const until = time.dataset.until && `–${new Date(time.dataset.until).toLocaleTimeString([], clock)}`;
+  const yours = moment.toLocaleString([], { weekday: "short", ...clock }) + until;
   time.append(Object.assign(document.createElement("span"), { className: "muted", textContent: ` (${yours} ${time.dataset.yours})` }));
 }
 

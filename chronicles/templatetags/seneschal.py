@@ -80,11 +80,16 @@ def markdown(text: str) -> SafeString:
 
 
 @register.simple_tag
-def when(moment: datetime, pattern: str = "D j M, H:i T") -> SafeString:
+def when(moment: datetime, until: datetime | None = None) -> SafeString:
     """In the chronicle's zone. A script adds the viewer's own time, where that differs."""
-    local = timezone.localtime(moment)
-    html = '<time datetime="{}" data-yours="{}">{}</time>'
-    return format_html(html, local.isoformat(), gettext("your time"), date_format(local, pattern))
+    start, end = timezone.localtime(moment), until and timezone.localtime(until)
+    text = date_format(start, "D j M, H:i") + (
+        date_format(end, "–H:i T") if end else f" {start:%Z}"
+    )
+    html = '<time datetime="{}" data-until="{}" data-yours="{}">{}</time>'
+    return format_html(
+        html, start.isoformat(), end.isoformat() if end else "", gettext("your time"), text
+    )
 
 
 @register.filter

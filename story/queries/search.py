@@ -89,7 +89,7 @@ def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
 
 def _found(row: dict[str, Any], words: Sequence[str]) -> Found:
     title = " · ".join(filter(None, (row["name"], row["title"]))) or str(Kind(row["kind"]).label)
-    text = f"{row['text']} {row.get('staff_text', '')}"
+    text = " · ".join(filter(None, (row["text"], row.get("staff_text"))))
     return Found(row["kind"], row["leads_to"], title, *_around(text, words))
 
 

@@ -40,7 +40,7 @@ def _entry(
     secrets: Collection[str] = (),
     **fields: Any,
 ) -> SearchEntry:
-    text, staff_text = ("\n".join(filter(None, some)) for some in (texts, secrets))
+    text, staff_text = (" · ".join(filter(None, some)) for some in (texts, secrets))
     words = dict.fromkeys(words_in(f"{title} {text}"))
     return SearchEntry(
         kind=kind,

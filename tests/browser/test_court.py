@@ -89,4 +89,4 @@ def test_a_time_is_given_in_the_viewers_zone_too_where_that_differs(browse, zone
     page = browse(court.player, phone=True, timezone_id=zone, locale="en-GB")
     page.goto(court.url("game", game.pk))
     yours = f" (Sun {also} your time)" if also else ""
-    expect(page.locator("time")).to_have_text(f"Saturday 5 January, 19:00{yours}")
+    expect(page.locator("time")).to_have_text(f"Sat 5 Jan, 19:00 CET{yours}")

@@ -138,7 +138,7 @@ def test_staff_text_matches_for_staff_alone(lived):
     kinds = {"ruined": "notice", "saw": "action", "held": "action", "dug": "plot", "doomed": "note"}
     for q, kind in kinds.items():
         assert ([x for x, _excerpt in found(staff, q)], found(lived.player, q)) == ([kind], [])
-    assert found(lived.player, "follow") == [("action", "I follow him He goes home")]
+    assert found(lived.player, "follow") == [("action", "I follow him · He goes home")]
     assert (found(lived.player, "hopeful"), found(lived.other, "hopeful")) == (
         [("note", "Hopeful")],
         [],
