@@ -13,7 +13,7 @@
   });
 
   const tick = () => {
-    for (const time of document.querySelectorAll("main time[datetime]")) {
+    for (const time of document.querySelectorAll("main time[datetime]:not([data-yours])")) {
       const left = Math.max(Math.ceil((Date.parse(time.dateTime) - Date.now() - skew) / 1000), 0);
       if (left < 86400) {
         time.dataset.left = new Date(left * 1000).toISOString().slice(11, 19).replace(/^00:|^0/, "");

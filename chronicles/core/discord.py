@@ -54,12 +54,16 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-def _wait(headers: Message, name: str) -> None:
+def _wait(headers: Message, name: str) -> bool:
+    """False if Discord asks for so long that every chronicle's messages would be held up."""
     asked = headers.get(name, "")
-    sleep(min(float(asked) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked) else 1, MAX_WAIT))
+    seconds = float(asked) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked) else 1
+    if seconds <= MAX_WAIT:
+        sleep(seconds)
+    return seconds <= MAX_WAIT
 
 
-def _send(webhook: Webhook, content: str) -> int:
+def _send(webhook: Webhook, content: str, tries: int = TRIES) -> int:
     """Discord's limits vary, so its replies say how long to wait."""
     request = Request(
         f"{settings.DISCORD_API}/webhooks/{webhook.key}?wait=true",
@@ -73,8 +77,9 @@ def _send(webhook: Webhook, content: str) -> int:
     with reply:
         status, headers = int(reply.status), reply.headers
     if status == 429:
-        _wait(headers, "Retry-After")
-    elif headers.get("X-RateLimit-Remaining") == "0":
+        again = _wait(headers, "Retry-After") and tries > 1
+        return _send(webhook, content, tries - 1) if again else status
+    if headers.get("X-RateLimit-Remaining") == "0":
         _wait(headers, "X-RateLimit-Reset-After")
     return status
 
@@ -85,8 +90,7 @@ def _deliver(webhook: Webhook, content: str) -> None:
         if not current.exists():  # it was removed or refused while this waited
             return
         try:
-            statuses = (_send(webhook, content) for _try in range(TRIES))
-            status = next((x for x in statuses if x != 429), 429)
+            status = _send(webhook, content)
         except (OSError, HTTPException):
             status = 0
         if 200 <= status < 300:

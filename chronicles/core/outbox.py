@@ -9,7 +9,7 @@ from queue import Full, Queue
 
 from django.db import transaction
 
-logger = logging.getLogger("seneschal.mail")
+logger = logging.getLogger("seneschal.outbox")
 MAX_WAITING = 2000
 Job = Callable[[], object]
 

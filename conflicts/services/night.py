@@ -2,6 +2,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
@@ -80,6 +81,9 @@ def end_night(
     wake(deed, Character.objects.open_to(member).exclude(pk__in=keep_wounds))
     for mortal in in_play(member).filter(presences__throwaway=True):
         retire_throwaway(deed, mortal)
-    for visitor in in_play(member).filter(visitor=True, attendance__isnull=False).distinct():
+    today = timezone.localdate(timezone=member.chronicle.zone)
+    for visitor in (
+        in_play(member).filter(visitor=True, attendance__game__date__lte=today).distinct()
+    ):
         change_status(deed, visitor, Status.RETIRED)
     return deed

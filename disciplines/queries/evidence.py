@@ -24,10 +24,6 @@ from rulebook.core.xp import number
 RELATED = ("character", "period", "teacher__player", "drink__donor")
 
 
-def name_for(member: Member, character: Character) -> str:
-    return character.name if character.is_visible_to(member) else _("somebody")
-
-
 def absence(member: Member, character: Character) -> str:
     """For a storyteller: why no player will answer for this teacher or donor."""
     if not member.is_storyteller:
@@ -55,14 +51,14 @@ def checklist(member: Member, request: Request) -> list[tuple[bool, str]]:
         found.append((request.resonance == terms.resonance, blood))
     if request.drink:
         found.append(
-            (True, _("A drink from %(who)s") % {"who": name_for(member, request.drink.donor)})
+            (True, _("A drink from %(who)s") % {"who": request.drink.donor.name_for(member)})
         )
     elif terms.drink:
         found.append((False, _("No drink")))
     if request.teacher:
         agreed = bool(request.consented_by_id)
         text = _("%(who)s agreed to teach") if agreed else _("%(who)s has not agreed to teach")
-        who = name_for(member, request.teacher)
+        who = request.teacher.name_for(member)
         if request.is_pending and (why := absence(member, request.teacher)):
             who = f"{who} ({why})"
         found.append((agreed, text % {"who": who}))
@@ -161,7 +157,7 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
     return [
         KnownDrink(
             x,
-            name_for(member, x.donor),
+            x.donor.name_for(member),
             trait_name(member.rules, f"discipline:{x.discipline}") if x.discipline else "",
             counts.get((x.drinker_id, x.donor_id), 0) if x in theirs else None,
             x.pk in spare,
@@ -178,7 +174,7 @@ def ties_of(member: Member, character: Character) -> dict[str, object]:
     )
     tied = Character.objects.filter(Q(pk__in=drunk.values("donor")) | Q(domitor=character))
     found: list[Any] = list(tied.annotate(times=Subquery(times)).order_by())
-    bound = [(name_for(member, x), x.times) for x in found if x.times]
+    bound = [(x.name_for(member), x.times) for x in found if x.times]
     ghouls = [x for x in found if x.domitor_id == character.pk and x.creature == "ghoul"]
     return {
         "bonds": sorted(bound, key=lambda bond: (-bond[1], bond[0])),

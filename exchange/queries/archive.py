@@ -12,7 +12,7 @@ from django.utils import timezone
 from pydantic_core import to_json
 
 from chronicles.models import Chronicle, Member, Role
-from disciplines.models import DowntimeAction
+from disciplines.models import DowntimeAction, Help
 from exchange.formats.seneschal import VERSIONS
 from exchange.reading.source import CHRONICLE
 
@@ -70,6 +70,8 @@ def _rows(member: Member, model: Model) -> QuerySet[Any]:
     found = model._base_manager.filter(**{path_to_chronicle(model): member.chronicle_id})
     if model is DowntimeAction:  # one that is not yet submitted is hidden even from an admin
         found = DowntimeAction.objects.visible_to(member)
+    elif model is Help:
+        found = found.filter(action__in=DowntimeAction.objects.visible_to(member))
     wanted: list[Any] = [field.attname for field in columns(model).values()]
     if model is Member:
         wanted[wanted.index("known_as")] = Coalesce("user__username", "known_as")

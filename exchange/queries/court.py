@@ -71,10 +71,13 @@ def _plan_groups(member: Member, plan: Plan, here: Steps) -> None:
                 "Add them on the group’s page."
             )
             reading.warn(message, group[1], n=missing)
-    for _kind, name in plan.groups:
+    for (_kind, name), joining in plan.groups.items():
         if fold(name) not in known:
             message = _("A new group, which players see unless you make it secret.")
             reading.warn(message, short(name))
+        elif known[fold(name)].secret and joining:
+            message = _("A secret group, whose members will be shown to: %(names)s.")
+            reading.warn(message, short(name), names=", ".join(x.character.name for x in joining))
 
 
 def _plan_boons(member: Member, plan: Plan, here: Steps) -> None:

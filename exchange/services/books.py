@@ -19,6 +19,7 @@ from conflicts.services.status import leave_play
 from disciplines.models import Request
 from disciplines.services.leaving import end_pending
 from exchange.queries.provisional import opening_summary, provisional
+from story.services.boons import void_boons_of
 
 
 @service(Role.ADMIN)
@@ -53,6 +54,7 @@ def withdraw(member: Member, characters: Iterable[UUID]) -> int:
     played = names and Deed.objects.visible_to(member).exists()
     deed = note(member, _("Withdrawn: %(names)s") % {"names": names}) if played else None
     for character in found:
+        void_boons_of(member, character)
         if deed:
             leave_play(deed, character)
         else:

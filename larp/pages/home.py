@@ -20,6 +20,7 @@ from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
 from story.models import Boon, Notice
+from story.models.notices import altered_for
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import tonight, with_own_answer
 from story.queries.notices import heard
@@ -57,6 +58,7 @@ def _actions(member: Member, mine: list[Character]) -> dict[str, list[DowntimeAc
         "written_to": Q(unread_by=reader),
     }
     found = DowntimeAction.objects.filter(reduce(or_, kinds.values()), character__in=mine)
+    found = found.filter(~altered_for("character", "pk"))
     actions = list(found.annotate(**{f"is_{name}": x for name, x in kinds.items()}).reverse()[:60])
     return {name: [x for x in actions if getattr(x, f"is_{name}")][:5] for name in kinds}
 

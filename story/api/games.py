@@ -41,7 +41,7 @@ class Rsvp(Serializer):
     answer = s.ChoiceField(story.Rsvp.Answer.values)
 
 
-class Report(Serializer):
+class GameReport(Serializer):
     member = s.UUIDField(source="member_id", read_only=True)  # type: ignore[assignment]
     text = s.CharField(max_length=20_000, allow_blank=True)
 
@@ -102,12 +102,12 @@ class Games(ChronicleViewSet):
     def rsvp(self, answer: str) -> story.Rsvp:
         return events.reply_to_game(self.member, self.get_object(), answer)
 
-    @action("get", gives=Report, many=True)
+    @action("get", gives=GameReport, many=True)
     def reports(self) -> QuerySet[story.Report]:
         """Staff get everybody's, and a player her own."""
         return story.Report.objects.visible_to(self.member).filter(game=self.get_object())
 
-    @action("post", Report, Report)
+    @action("post", GameReport, GameReport)
     def report(self, text: str) -> story.Report:
         """It replaces the caller's earlier one. An empty text takes that back."""
         return events.write_report(self.member, self.get_object(), text)

@@ -52,8 +52,7 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
         return self.filter(pk__in=found).remembered()
 
     def remembered(self) -> "DeliveryQuerySet":
-        altered = Memory.objects.filter(character=OuterRef("character"), about=OuterRef("notice"))
-        return self.filter(~Exists(altered))
+        return self.filter(~altered_for("character", "notice"))
 
 
 class Delivery(Record):
@@ -70,6 +69,11 @@ class Delivery(Record):
 
     class Meta:
         indexes = [models.Index(fields=["character", "read_at"])]
+
+
+def altered_for(character: str, about: str) -> Exists:
+    """Whether a memory stands in place of a record, given the names of two of its fields."""
+    return Exists(Memory.objects.filter(character=OuterRef(character), about=OuterRef(about)))
 
 
 class Memory(Record):

@@ -20,7 +20,7 @@ from rulebook.core.dice import size
 from rulebook.story.casework import suggested_pools
 from story.forms.story import AssignForm, LinkForm
 from story.models import Plot
-from story.queries.notices import audience_in_words, held_for, held_lines
+from story.queries.notices import audience_in_words, held_for, held_lines, reaches_anybody
 from story.services.notices import release_held
 
 EARLIER = 8
@@ -91,8 +91,8 @@ def release(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         "story/release.html",
         words=words,
-        summary=held_lines(held, unsent),
+        summary=held_lines(member, held, unsent),
         answers=held.select_related("character"),
-        notices=[(x, audience_in_words(member, x)) for x in unsent],
+        notices=[(x, audience_in_words(member, x), reaches_anybody(member, x)) for x in unsent],
         unanswered=DowntimeAction.objects.visible_to(member).filter(status="pending").count(),
     )

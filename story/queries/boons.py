@@ -30,10 +30,10 @@ def party(member: Member, character: Character) -> Party:
 
 
 def with_parties(found: BoonQuerySet) -> BoonQuerySet:
-    wanted = ("name", "player", "listed", "status", "creature", "domitor")
+    wanted = ("name", "player", "listed", "status", "creature", "domitor__player")
     own = (field.name for field in Boon._meta.concrete_fields)
     theirs = (f"{side}__{x}" for side in (boons.CREDITOR, boons.DEBTOR) for x in wanted)
-    return found.select_related(boons.CREDITOR, boons.DEBTOR).only(*own, *theirs)
+    return found.select_related("creditor__domitor", "debtor__domitor").only(*own, *theirs)
 
 
 def interest_in(member: Member, boon: Boon, keeps_court: bool) -> boons.Interest:

@@ -66,5 +66,6 @@ def named_on_sheet(rules: Rules, sheet: Sheet, details: Mapping[str, str]) -> li
 
 
 def by_name(member: Member) -> dict[str, Group]:
-    """By folded name, whatever their kind: a file must not publish a secret group's twin."""
-    return {fold(x.name): x for x in Group.objects.visible_to(member).reverse()}
+    """By folded name, of any kind but an office: a file must not publish a secret group's twin."""
+    found = Group.objects.visible_to(member).exclude(kind=Group.Kind.OFFICE)
+    return {fold(x.name): x for x in found.reverse()}

@@ -110,8 +110,15 @@ def held_for(
     return answers.filter(character__in=characters), notices.none()
 
 
-def held_lines(answers: QuerySet[DowntimeAction], notices: QuerySet[Notice]) -> list[str]:
-    return [*summaries.of_held(answers), *(f"{x.kind_name}: {x.text}" for x in notices)]
+def reaches_anybody(member: Member, notice: Notice) -> bool:
+    return bool(recipients(member, Audience.model_validate(notice.audience)))
+
+
+def held_lines(
+    member: Member, answers: QuerySet[DowntimeAction], notices: QuerySet[Notice]
+) -> list[str]:
+    told = (f"{x.kind_name} ({audience_in_words(member, x)}): {x.text}" for x in notices)
+    return [*summaries.of_held(answers), *told]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import DowntimeAction
 from story.models import Group, Notice, Report, SearchEntry
+from story.models.notices import altered_for
 
 Kind = SearchEntry.Kind
 WORD = re.compile(r"[^\W_]+")
@@ -59,11 +60,13 @@ def _open_to_player(member: Member) -> QuerySet[SearchEntry, Any]:
     visible: dict[str, QuerySet[Any]] = {
         Kind.CHARACTER: Character.objects.visible_to(member),
         Kind.NOTE: Character.objects.open_to(member),
-        Kind.ACTION: DowntimeAction.objects.filter(character__player=member),
+        Kind.ACTION: DowntimeAction.objects.filter(
+            ~altered_for("character", "pk"), character__player=member
+        ),
         Kind.NOTICE: Notice.objects.visible_to(member),
         Kind.GROUP: Group.objects.visible_to(member),
         Kind.GAME: member.chronicle.games.all(),
-        Kind.REPORT: Report.objects.filter(member=member),
+        Kind.REPORT: Report.objects.visible_to(member),
     }
     first, *rest = (
         SearchEntry.objects.filter(kind=kind, record__in=found.values("pk")).values("pk")

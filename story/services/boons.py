@@ -105,6 +105,8 @@ def move_boon(
         if not to or (to := _party(member, to)) in boon.parties.values():
             raise ValidationError({"to": _("Choose somebody who is not a party to it.")})
         broken += check_active(to.name, to.is_active)
+        if acting_as == boons.COURT and not interest.parties:
+            broken += boons.check_impartial(to.is_played_by(member))
         boon.creditor = to
     log_overruling(member, enforce(member, broken, override), boon.debtor)
     note = required(note, "note") if move == "void" else note
@@ -125,3 +127,9 @@ def bring_in_boons(member: Member, imported: Sequence[Boon]) -> None:
         ),
         batch_size=500,
     )
+
+
+def void_boons_of(member: Member, withdrawn: Character) -> None:
+    for boon in Boon.objects.of(withdrawn).open():
+        boon.status = Boon.Status.VOID
+        _save(member, boon, BoonEvent.Move.VOID, boons.COURT, _("Its import was withdrawn"))

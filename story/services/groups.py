@@ -75,8 +75,11 @@ def join_named(member: Member, named: Named) -> int:
 
 @service(Role.STORYTELLER)
 def join_from_sheets(member: Member) -> int:
+    """Players write on their own sheets, so this admits nobody to a secret group."""
     named: dict[tuple[str, str], list[UUID]] = {}
+    secret = {name for name, group in by_name(member).items() if group.secret}
     for x in Character.objects.open_to(member).active().filter(visitor=False).iterator():
         for group in named_on_sheet(member.rules, x.sheet, x.details):
-            named.setdefault(group, []).append(x.pk)
+            if fold(group[1]) not in secret:
+                named.setdefault(group, []).append(x.pk)
     return join_named(member, named)

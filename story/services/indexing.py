@@ -1,12 +1,14 @@
 """Keeps the search entries in step with their records."""
 
+import heapq
 from collections.abc import Collection, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from characters.models import Character
 from chronicles.models import Chronicle, GameDate
@@ -114,7 +116,7 @@ def rebuild(chronicle_id: UUID) -> None:
     here = {"chronicle_id": chronicle_id}
     SearchEntry.objects.filter(**here).delete()
     actions = DowntimeAction.objects.filter(**here).select_related("target")
-    for found in (
+    sources: list[QuerySet[Any]] = [
         Character.objects.filter(**here),
         Group.objects.filter(**here),
         GameDate.objects.filter(**here),
@@ -122,10 +124,12 @@ def rebuild(chronicle_id: UUID) -> None:
         Notice.objects.filter(**here),
         actions.prefetch_related("comments"),
         Plot.objects.filter(**here).prefetch_related("notes"),
-    ):
-        entries = (x for one in found.order_by("created_at").iterator(500) for x in _entries(one))
-        while batch := list(islice(entries, 500)):
-            SearchEntry.objects.bulk_create(batch)
+    ]
+    each = (found.order_by("created_at").iterator(500) for found in sources)
+    oldest_first = heapq.merge(*each, key=attrgetter("created_at"))
+    entries = (x for one in oldest_first for x in _entries(one))
+    while batch := list(islice(entries, 500)):
+        SearchEntry.objects.bulk_create(batch)
 
 
 def install(**signal: Any) -> None:

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from pydantic_core import to_jsonable_python
 
 from characters.models import Character
 from chronicles.core import discord
@@ -18,8 +19,8 @@ from disciplines.services import notifications
 from disciplines.services.actions import release_answers
 from rulebook.character.sheet import is_trait
 from rulebook.core.words import no_such
-from story.models import Delivery, Group, Notice
-from story.queries.notices import Audience, held_for, held_lines, recipients
+from story.models import Delivery, Group, Memory, Notice
+from story.queries.notices import Audience, held_for, held_lines, reaches_anybody, recipients
 
 
 def read_audience(member: Member, to: Mapping[str, Any]) -> Audience:
@@ -89,7 +90,8 @@ def change_notice(
 ) -> Notice:
     notice = reload_visible(Notice.objects.visible_to(member), notice)
     read = {x: fields.get(x, getattr(notice, x)) == getattr(notice, x) for x in ("text", "rumour")}
-    if notice.sent_at and not (all(read.values()) and to in (None, notice.audience)):
+    read["to"] = to is None or to_jsonable_python(dict(to)) == notice.audience
+    if notice.sent_at and not all(read.values()):
         raise Conflict(_("This has been sent, so only its truth and source can change."))
     return _write(member, notice, None if notice.sent_at else to, **fields)
 
@@ -107,6 +109,9 @@ def remove_notice(member: Member, notice: Notice) -> None:
     notice = reload_visible(Notice.objects.visible_to(member), notice)
     if notice.sent_at:
         log(member, _("took back a notice: “%(words)s”"), words=notice.text[:80])
+    beliefs = Memory.objects.filter(about=notice.pk)
+    beliefs.filter(believes="").delete()
+    beliefs.update(about=None, at=notice.sent_at or notice.created_at)  # these stand by themselves
     notice.delete()
 
 
@@ -121,7 +126,8 @@ def mark_read(member: Member, notice: Notice) -> Notice:
 def release_held(
     member: Member, characters: Iterable[Character | UUID] | None = None, shown: str | None = None
 ) -> tuple[int, int]:
-    """How many answers went out, and how many notices."""
+    """How many answers went out, and how many notices. One that would reach nobody stays held."""
     answers, notices = held_for(member, characters)
-    check_shown(shown, held_lines(answers, notices))
-    return release_answers(member, characters), len([_send(member, x) for x in notices])
+    check_shown(shown, held_lines(member, answers, notices))
+    sent = [_send(member, x) for x in notices if reaches_anybody(member, x)]
+    return release_answers(member, characters), len(sent)

@@ -1,6 +1,7 @@
 """Whatever a button or a route changes, no live panel goes on showing the old state."""
 
 import re
+from urllib.parse import urljoin
 
 import pytest
 from django.apps import apps
@@ -23,7 +24,7 @@ def live_pages(tour):
         for who in ("owner", "other", "storyteller"):
             reply = tour.be(who).get(url)
             if b"seen=" in reply.content and (poll := POLL.search(reply.text)):
-                yield who, poll[1]
+                yield who, urljoin(url, poll[1])
 
 
 @pytest.mark.parametrize("table", TABLES)

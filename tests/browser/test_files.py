@@ -57,6 +57,7 @@ def test_the_preview_and_a_scanned_badge_on_a_phone(browse):
     sound(page)
     page.goto(cast.url("badge", ann.pk))
     press(page, "Check in")
+    page.get_by_role("link", name="Add to a scene").click()
     press(page, "Add")
     expect(page.get_by_text("Here", exact=True)).to_have_count(2)
     sound(page)

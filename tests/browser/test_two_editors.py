@@ -137,7 +137,7 @@ def test_text_that_was_refused_is_not_left_without_a_question(night, browse):
 
 def test_the_door_keeps_its_address_after_a_tap(night, browse):
     game = games.schedule_game(night.storyteller, "Court", timezone.localdate(), 300)
-    page = opened(browse, night.storyteller, night.url("edit-game", game.pk))
+    page = opened(browse, night.storyteller, night.url("door", game.pk))
     address = page.url
     page.get_by_role("button", name="Check in").first.click()
     expect(page.locator("#count")).to_have_text("Checked in: 1")

@@ -3,6 +3,7 @@
 import json
 
 from characters.models import Character
+from exchange.services.books import withdraw
 from story.models import Boon, Group
 from story.services.groups import change_group, create_group
 from story.services.standing import set_standing
@@ -43,7 +44,8 @@ def test_sect_and_coterie_columns_become_groups(cast):
 
 def test_a_covenant_column_joins_a_secret_group_of_that_name(requiem):
     create_group(requiem.storyteller, name="invictus", secret=True)
-    bring(requiem.storyteller, "Name,Auspex,Covenant\nAnn,1,Invictus")
+    outcome = bring(requiem.storyteller, "Name,Auspex,Covenant\nAnn,1,Invictus")
+    assert "Invictus: A secret group, whose members will be shown to: Ann." in outcome["warnings"]
     assert groups() == {("other", "invictus"): 1}
 
 
@@ -82,3 +84,11 @@ def test_boons_come_in_for_characters_who_are_here_already(cast):
     cast.vampire("Ann", "toreador"), cast.vampire("Bob", "brujah")
     assert bring(cast.storyteller, GRAPEVINE)["new_characters"] == 0
     assert (Boon.objects.count(), groups()) == (2, {("sect", "Camarilla"): 1})
+
+
+def test_withdrawing_an_import_voids_its_boons_so_that_another_does_not_double_them(cast):
+    ann, _bob = bring(cast.storyteller, GRAPEVINE)["characters"]
+    withdraw(cast.storyteller, [ann["id"]])
+    assert Boon.objects.open().count() == 0
+    bring(cast.storyteller, GRAPEVINE)
+    assert Boon.objects.open().count() == 2

@@ -44,7 +44,8 @@ def played(requiem):
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
 def test_roster_and_ledger_import_again(played, ending):
     elsewhere = Cast("requiem").admin
-    assert bring(elsewhere, exported(played.admin, f"roster.{ending}"))["warnings"] == []
+    warnings = bring(elsewhere, exported(played.admin, f"roster.{ending}"))["warnings"]
+    assert warnings == ["The Choir: A new group, which players see unless you make it secret."]
     assert sheets(elsewhere) == sheets(played.admin)
     outcome = bring(elsewhere, exported(played.admin, f"ledger.{ending}"))
     assert sheets(elsewhere) == sheets(played.admin)
@@ -105,7 +106,7 @@ def test_the_schema_describes_a_file_and_not_a_list(paths, route, endings):
         assert body["schema"]["type"] == ("object" if kind == "application/json" else "string")
     assert not operation["operationId"].endswith("list")
     asked = {x["name"] for x in operation["parameters"] if x["in"] == "query"}
-    assert asked <= {"file", "document", "paper", "who", "game", "characters"}
+    assert asked <= {"file", "document", "paper", "who", "game", "group", "characters"}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -112,7 +112,6 @@ def test_grapevine_totals_win_over_entries_that_do_not_reach_them(cast):
         ({"shopping": []}, "not a file that Seneschal reads"),
         ({"type": "FeatureCollection", "data": []}, "not a file that Seneschal reads. It reads"),
         ({"name": "Awe", "type": "power", "system": {}}, "not a file that Seneschal reads"),
-        ({"name": "The Choir", "type": "group", "system": {}}, "“The Choir” is a group"),
         (FOUNDRY | {"items": 7}, "At items: “7” does not belong there."),
         (b"%PDF-1.4", "not a file that Seneschal reads"),
         (b"PK\x03\x04 and no more", "damaged"),

@@ -27,8 +27,8 @@ def test_a_roster_becomes_sheets_and_opening_balances(requiem):
     assert soren["merits"] == {"haven": 2, "status-city-invictus": 1}
     assert (soren["player"], xp(soren)) == ("pia", (41.5, 6.5))
     assert (mirela["disciplines"], mirela["player"], xp(mirela)) == ({"vigor": 2}, None, (12, 0))
-    assert (soren["details"], soren["storyteller_notes"]) == ({}, "Coterie: The Choir")
-    assert ["Coterie" in warning for warning in outcome["warnings"]] == [True]
+    assert (soren["details"], soren["storyteller_notes"]) == ({"Coterie": "The Choir"}, "")
+    assert ["A new group" in warning for warning in outcome["warnings"]] == [True]
 
 
 def test_presence_is_a_discipline_in_lotn_and_its_power_waits_to_be_picked(cast):

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from chronicles.core.errors import Conflict
 from chronicles.services.members import remove_member
@@ -170,3 +172,21 @@ def test_two_people_acting_at_once_leave_one_result():
     )
     (won,) = (x for x in results if not isinstance(x, Conflict))
     assert (Boon.objects.get().status, boon.events.count()) == (won.status, 2)
+
+
+def test_the_harpy_does_not_transfer_a_boon_to_herself(court):
+    boon = owed(court)
+    assert refusal_codes(move(court.harpy, boon, "transfer", to=court.jenny)) == {"own-character"}
+    assert move(court.player, boon, "transfer", to=court.jenny).status_code == 200
+
+
+def test_unlisted_ghouls_cost_the_register_no_more_queries(court):
+    def cost(name):
+        ghoul = court.creature(name, "ghoul", fields={"domitor": court.prince})
+        owed(court, debtor=ghoul)
+        with CaptureQueriesContext(connection) as queries:
+            assert seen(court.player)[0]["debtor"] is None
+        return len(queries)
+
+    cost("Renfield")
+    assert cost("Igor") == cost("Guillermo")

@@ -8,6 +8,8 @@ from disciplines.queries.budget import open_budgets
 from disciplines.services.periods import change_period
 from tests.cast import Api, refusal_codes, signed_in
 from tests.disciplines.downtime import open_period
+from tests.exchange.bring import bring
+from tests.exchange.test_archive import empty, export
 
 
 @pytest.fixture
@@ -125,3 +127,10 @@ def test_save_and_next_passes_over_what_is_anothers_or_waits_and_ends_at_the_rel
         "answer-action", first
     )
     assert client.post(court.url("answer-action", first), sent).url == court.url("release-answers")
+
+
+def test_an_unsent_actions_helpers_stay_out_of_the_export(court, period):
+    act(court.isolde, helpers=[court.mateo], draft=True)
+    file = export(court.admin)
+    assert file["tables"]["disciplines.help"]["rows"] == []
+    bring(empty(), file)

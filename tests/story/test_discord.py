@@ -119,6 +119,13 @@ def test_it_waits_as_long_as_discord_asks(channel):
     assert (contents(channel), channel.waits, failure(channel)) == (["Hear ye"] * 2, [2, 1.5], "")
 
 
+def test_it_gives_up_when_discord_asks_for_over_a_minute(channel):
+    channel.replies = [(429, {"Retry-After": "600"})]
+    tell(channel)
+    assert (contents(channel), channel.waits) == (["Hear ye"], [])
+    assert failure(channel)
+
+
 def test_no_request_waits_for_it(channel):
     channel.open.clear()
     reply = Api(channel.court.storyteller).post("notices/", text="Hear ye", to={"everyone": True})

@@ -142,3 +142,11 @@ def test_status_is_not_set_from_a_page_left_open(court):
     assert "Now: Status 4" in tap()
     court.isolde.refresh_from_db()
     assert court.isolde.court_status == 4
+
+
+@pytest.mark.parametrize("name", ["harpy", "Black Hand"])
+def test_what_a_sheet_says_opens_no_office_and_no_secret_group(court, name):
+    secret = court.group("Black Hand", court.mateo, secret=True)
+    edit_character(court.storyteller, court.isolde, {"details": {"Coterie": name}})
+    join_from_sheets(court.storyteller)
+    assert (court.office.memberships.count(), secret.memberships.count()) == (1, 1)

@@ -13,8 +13,9 @@ from story.models import SearchEntry
 from story.queries.plots import untouched
 from story.services import indexing, plots
 from story.services.boons import record_boon
-from story.services.notices import release_held, write_notice
-from tests.cast import Api
+from story.services.memories import alter_memory
+from story.services.notices import release_held, remove_notice, write_notice
+from tests.cast import Api, signed_in
 from tests.disciplines.downtime import open_period, scheme
 from tests.exchange.bring import bring
 from tests.exchange.test_archive import empty, export
@@ -167,3 +168,33 @@ def test_the_index_is_made_again_after_an_upgrade_and_from_an_export(lived):
     assert found(lived.admin, "he") == [("character", "")]  # by her name, which needs no index
     indexing.install()
     assert sorted(found(lived.admin, "he")) == sorted(before)
+
+
+def test_a_forgotten_answer_leaves_her_home_and_her_search(court):
+    def shown():
+        home = signed_in(court.player).get(court.url("home")).text
+        return "under the docks" in home, bool(found(court.player, "docks"))
+
+    open_period(court)
+    action = actions.answer_action(
+        court.storyteller, scheme(court.isolde), "Holt is under the docks"
+    )
+    assert shown() == (True, True)
+    alter_memory(court.storyteller, court.isolde, action.pk)
+    assert shown() == (False, False)
+
+
+def test_what_she_believes_outlasts_the_notice_that_it_replaced(court):
+    notice = write_notice(court.storyteller, {"everyone": True}, text="Holt lives")
+    alter_memory(court.storyteller, court.isolde, notice.pk, "Holt is dead")
+    alter_memory(court.storyteller, court.mateo, notice.pk)
+    remove_notice(court.storyteller, notice)
+    assert [x["believes"] for x in knows(court.player, court.isolde)] == ["Holt is dead"]
+    assert knows(court.storyteller, court.mateo) == []
+
+
+def test_a_rebuilt_index_still_puts_the_newest_first(court):
+    plots.create_plot(court.storyteller, name="Holt's tunnels")
+    write_notice(court.storyteller, {"everyone": True}, text="Holt lives")
+    indexing.rebuild(court.chronicle.pk)
+    assert [kind for kind, _excerpt in found(court.storyteller, "holt")] == ["notice", "plot"]

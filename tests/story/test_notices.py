@@ -5,6 +5,7 @@ from characters.services import games
 from characters.services.sheets import edit_character
 from conflicts.services.status import set_status
 from story.services.groups import change_group
+from story.services.notices import release_held
 from tests.access.reading import text_of
 from tests.access.test_pages_left_open import left_open
 from tests.cast import Api, signed_in
@@ -77,7 +78,7 @@ def test_held_notices_go_out_with_everybodys_answers_and_not_with_one_characters
     assert api.post("actions/release/", characters=[court.isolde]).json()["notices"] == 0
     tap = left_open(court.storyteller, court.url("release-answers"))
     send(court, {"everyone": True}, "A second thought", hold=True)
-    assert ("Now: Notice: A second thought" in tap(), hearing(court)) == (True, [])
+    assert ("Now: Notice (Everybody): A second thought" in tap(), hearing(court)) == (True, [])
     assert api.post("actions/release/").json() == {"released": 0, "notices": 2}
 
 
@@ -114,3 +115,17 @@ def test_slips_hold_each_rumour_in_full_and_no_truth(court):
     slips = text_of(Api(court.storyteller).get("paper/?document=rumours").content)
     assert all(x in slips for x in ("Isolde has heard", "end"))
     assert not any(x in slips for x in ("A lie", "plain notice", "Not yet", "Mateo"))
+
+
+def test_a_held_notice_that_would_reach_nobody_stays_held(court):
+    owls = court.group("Owls")
+    send(court, {"groups": [owls]}, hold=True)
+    assert release_held(court.storyteller) == (0, 0)
+    change_group(court.storyteller, owls, members=[court.mateo.pk])
+    assert (release_held(court.storyteller), hearing(court)) == ((0, 1), ["otto"])
+
+
+def test_a_sent_notice_takes_back_the_audience_that_was_read_from_it(court):
+    sent = send(court, {"characters": [court.mateo]}).json()
+    reply = Api(court.storyteller).patch(f"notices/{sent['id']}/", to=sent["to"], truth="A lie")
+    assert reply.json()["truth"] == "A lie"
