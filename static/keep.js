@@ -15,7 +15,7 @@
       box.addEventListener("input", () => localStorage.setItem(keyOf(box), box.value));
       box.form?.addEventListener("submit", () => (sessionStorage.sentText = keyOf(box)));
       box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-        if (key === "Enter" && (ctrlKey || metaKey)) box.form?.requestSubmit(box.form.querySelector("button"));
+        if (key === "Enter" && (ctrlKey || metaKey) && "focus" in box.dataset) box.form?.requestSubmit(box.form.querySelector("button"));
       });
       box.dataset.kept = "";
       if ("focus" in box.dataset && matchMedia("(pointer: fine) and (min-width: 56rem)").matches) box.focus({ preventScroll: true });

@@ -82,8 +82,6 @@ def end_night(
     for mortal in in_play(member).filter(presences__throwaway=True):
         retire_throwaway(deed, mortal)
     today = timezone.localdate(timezone=member.chronicle.zone)
-    for visitor in (
-        in_play(member).filter(visitor=True, attendance__game__date__lte=today).distinct()
-    ):
+    for visitor in in_play(member).filter(visitor=True).exclude(attendance__game__date__gt=today):
         change_status(deed, visitor, Status.RETIRED)
     return deed

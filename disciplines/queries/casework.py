@@ -1,5 +1,6 @@
 """What surrounds a downtime action."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
@@ -62,6 +63,12 @@ def with_askers(member: Member) -> HelpQuerySet:
     return Help.objects.asked_of(member).select_related("character", "action__character")
 
 
+def _alike(one: str, other: str) -> bool:
+    """“Holt” is “Mr Holt”."""
+    fewer, more = sorted(({*re.findall(r"\w+", fold(x))} for x in (one, other)), key=len)
+    return bool(fewer) and fewer <= more
+
+
 def same_target(action: DowntimeAction) -> list[DowntimeAction]:
     """The period's other actions that aim at its target, or at its own character. For staff."""
     others = DowntimeAction.objects.filter(
@@ -69,14 +76,15 @@ def same_target(action: DowntimeAction) -> list[DowntimeAction]:
         period=action.period_id,
         status__in=DowntimeAction.SUBMITTED,
     ).exclude(pk=action.pk)
-    names = {fold(action.subject), action.target.folded_name if action.target else ""} - {""}
+    names = [action.subject, action.target.name if action.target else ""]
     aims = others.exclude(subject="", target=None)
     alike = [
         pk
         for pk, subject, target, name in aims.values_list(
             "pk", "subject", "target", "target__folded_name"
         )
-        if target == action.character_id or names & {fold(subject), name}
+        if target == action.character_id
+        or any(_alike(a, b) for a in names for b in (subject, name or ""))
     ]
     return list(others.filter(pk__in=alike[:MAX_RIVALS]).select_related("character", "target"))
 

@@ -57,6 +57,8 @@ def of_drink(drink: Drink, bond: int | None) -> Lines:
 def of_answer(action: DowntimeAction) -> Lines:
     if action.status == DowntimeAction.Status.HELD:
         yield _("the held answer “%(answer)s”") % {"answer": action.answer}
+    if action.unread_by == DowntimeAction.Reader.STAFF:
+        yield _("a new message from the player")
 
 
 def of_held(actions: QuerySet[DowntimeAction]) -> Lines:

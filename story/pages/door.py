@@ -49,9 +49,10 @@ def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     here = characters.filter(attendance__game=game)
     context = {
         "characters": paged(request, found, SHOWN),
-        "visitors": [] if others or words.strip() else here.active().filter(visitor=True),
+        "visitors": [] if others or words.strip() else characters.active().filter(visitor=True),
         "out_of_play": here.exclude(status=Status.ACTIVE),
         "others": others,
+        "early": game.date > timezone.localdate() + timedelta(1),
         "state": state,
     }
     return show(request, "story/door.html", None, **_common(game), **context)

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from chronicles.core.shown import as_shown
 from chronicles.core.web.pages import back, button, done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
@@ -48,6 +49,7 @@ def write(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpR
     held = id and get_object_or_404(Notice.objects.visible_to(member), pk=id)
     notice = held or Notice(audience={"everyone": True}, rumour="rumour" in request.GET)
     form = NoticeForm(posted(request), member, initial=NoticeForm.initial_for(member, notice))
+    form.fields["text"].widget.attrs["data-keep"] = f"notice:{id or member.chronicle_id}"
     if form.is_valid() and "preview" not in request.POST:
         with form.catching(), transaction.atomic():
             fields: dict[str, Any] = form.written() | {"to": form.to()}
@@ -80,6 +82,7 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         request,
         "story/notice.html",
         notice=notice,
+        text=as_shown([notice.text]),
         form=form,
         audience=audience_in_words(member, notice),
         page=paged(request, deliveries.order_by("character", "id"), 200),
@@ -91,7 +94,8 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @button(Role.STORYTELLER)
 def release(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    notices.release_notice(member, Notice(pk=id), request.POST.get("shown"))
+    shown, text = request.POST.get("shown"), request.POST.get("text")
+    notices.release_notice(member, Notice(pk=id), shown, text)
     return done(request, _("Sent."), to(member, "notice", id))
 
 

@@ -97,10 +97,16 @@ def change_notice(
 
 
 @service(Role.STORYTELLER)
-def release_notice(member: Member, notice: Notice, shown: str | None = None) -> Notice:
+def release_notice(
+    member: Member, notice: Notice, shown: str | None = None, text: str | None = None
+) -> Notice:
+    """`shown` is of its recipients, and `text` is its text as that was shown."""
     notice = reload_visible(Notice.objects.visible_to(member), notice)
     if notice.sent_at:
         raise Conflict(_("This has been sent already."))
+    check_shown(text, [notice.text])
+    if not reaches_anybody(member, notice):
+        raise Conflict(_("This would reach nobody, so it was not sent. Check whom it goes to."))
     return _send(member, notice, shown)
 
 

@@ -5,6 +5,7 @@ from characters.services.sheets import edit_character
 from chronicles.services.chronicles import change_chronicle
 from disciplines.models import DowntimeAction
 from disciplines.queries.budget import open_budgets
+from disciplines.queries.casework import same_target
 from disciplines.services.periods import change_period
 from tests.cast import Api, refusal_codes, signed_in
 from tests.disciplines.downtime import open_period
@@ -134,3 +135,19 @@ def test_an_unsent_actions_helpers_stay_out_of_the_export(court, period):
     file = export(court.admin)
     assert file["tables"]["disciplines.help"]["rows"] == []
     bring(empty(), file)
+
+
+def test_an_answer_is_not_saved_over_a_message_that_came_meanwhile(court, period):
+    action = act(court.isolde).json()["id"]
+    shown = Api(court.storyteller).get(f"actions/{action}/").json()["shown"]
+    Api(court.player).post(f"actions/{action}/comments/", text="I send my ghoul")
+    reply = Api(court.storyteller).post(f"actions/{action}/answer/", answer="You die", shown=shown)
+    assert (reply.status_code, "a new message from the player" in reply.text) == (409, True)
+
+
+def test_targets_cross_when_one_is_the_other_in_fewer_words(court, period):
+    holt, mister, _other = (
+        DowntimeAction.objects.get(pk=act(court.isolde, subject=x).json()["id"])
+        for x in ("Holt", "Mr. Holt", "Mr Holtby")
+    )
+    assert (same_target(holt), same_target(mister)) == ([mister], [holt])

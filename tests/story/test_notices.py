@@ -3,9 +3,10 @@ from django.utils import timezone
 
 from characters.services import games
 from characters.services.sheets import edit_character
+from chronicles.core.errors import Conflict
 from conflicts.services.status import set_status
 from story.services.groups import change_group
-from story.services.notices import release_held
+from story.services.notices import change_notice, release_held, release_notice, write_notice
 from tests.access.reading import text_of
 from tests.access.test_pages_left_open import left_open
 from tests.cast import Api, signed_in
@@ -129,3 +130,13 @@ def test_a_sent_notice_takes_back_the_audience_that_was_read_from_it(court):
     sent = send(court, {"characters": [court.mateo]}).json()
     reply = Api(court.storyteller).patch(f"notices/{sent['id']}/", to=sent["to"], truth="A lie")
     assert reply.json()["truth"] == "A lie"
+
+
+def test_a_held_notice_is_not_sent_to_nobody_or_in_words_that_were_not_seen(court):
+    notice = write_notice(court.storyteller, {"has": "Stretwise 3"}, hold=True, text="Holt lives")
+    with pytest.raises(Conflict, match="nobody"):
+        release_notice(court.storyteller, notice)
+    change_notice(court.admin, notice, {"everyone": True}, text="Holt is dead")
+    with pytest.raises(Conflict, match="Holt is dead"):
+        release_notice(court.storyteller, notice, text="Holt lives")
+    assert hearing(court) == []
