@@ -115,7 +115,7 @@ def test_a_visitor_plays_with_their_sheet_outside_the_xp_and_the_audit(cast):
     ash = Character.objects.get(pk=made.json()["character"])
     assert (ash.is_active, ash.sheet.dots("potence"), ash.attendance.count()) == (True, 5, 1)
     api.patch(f"characters/{ash.pk}/", player="pia")
-    games.check_in(cast.storyteller, game_in(cast, 1, xp=500), ash)
+    games.check_in(cast.storyteller, tomorrow := game_in(cast, 1, xp=500), ash)
     open_period(cast)
     award = api.post("awards/", characters=[ash], amount=1, reason="Fine", override="I may")
     spend = api.post("learning/", character=ash, trait="skill:brawl", override="I may")
@@ -124,8 +124,10 @@ def test_a_visitor_plays_with_their_sheet_outside_the_xp_and_the_audit(cast):
     assert Api(cast.player).patch(f"characters/{ash.pk}/", visitor=False).status_code == 403
     assert Api(cast.admin).get("audit/").json()["findings"] == []
     end_night(cast.storyteller)
-    ash.refresh_from_db()
-    assert ash.status == "retired"
+    assert Character.objects.get(pk=ash.pk).is_active
+    games.undo_check_in(cast.storyteller, tomorrow, ash)
+    end_night(cast.storyteller)
+    assert Character.objects.get(pk=ash.pk).status == "retired"
 
 
 def test_making_somebody_a_visitor_is_logged_and_ends_no_finding_for_good(cast):
