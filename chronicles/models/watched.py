@@ -57,6 +57,11 @@ def _note(records: Iterable[Any], fields: Collection[str] | None) -> None:
             batch.setdefault(record.chronicle_id, set()).update(map(str, record.touches(fields)))
 
 
+def note_everything(chronicle_id: UUID) -> None:
+    with noting_changes() as batch:
+        batch.setdefault(chronicle_id, set()).add(str(chronicle_id))
+
+
 class WatchedQuerySet(models.QuerySet[W]):
     def update(self, **fields: Any) -> int:
         plain = {name: x for name, x in fields.items() if not hasattr(x, "resolve_expression")}

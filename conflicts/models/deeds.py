@@ -57,8 +57,7 @@ class Deed(NightRecord):
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from super().touches(fields)
-        # An undo deletes by cascade, which notes nothing. A night's end bars every other undo.
-        if self.undone_at or self.kind == self.Kind.NIGHTS_END:
+        if self.kind == self.Kind.NIGHTS_END:  # it bars every other undo
             yield self.chronicle_id
 
     @cached_property

@@ -9,13 +9,14 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from characters.models import Attendance, Character
+from chronicles.core.counting import Rows, count
 from chronicles.core.live import PanelData
 from chronicles.core.web.pages import done, page, posted, public_url, show, to
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member, Role
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
-from conflicts.models import Attention, Effect, Scene
+from conflicts.models import Attention, Combat, Effect, Scene
 from conflicts.pages import picture
 from conflicts.pages.base import live_page, tap, tap_on
 from conflicts.queries import board, sight, waiting
@@ -35,7 +36,9 @@ def _board(member: Member, scene: Scene) -> PanelData:
     people = board.people(member, here, effects)
     attention = list(board.named(Attention.objects.known_to(member).filter(scene=scene)))
     links = board.links(attention)
-    waits = waiting.for_a_storyteller(member, scene=scene)
+    undecided = waiting.undecided(chronicle=member.chronicle_id, scene=scene.pk)
+    some = count(combats=Rows(Combat, scene=scene.pk, ended_at=None), **undecided)
+    waits = waiting.for_a_storyteller(member, some, scene=scene)
     context = waits | {
         "scene": scene,
         "people": people.values(),
@@ -44,10 +47,10 @@ def _board(member: Member, scene: Scene) -> PanelData:
         "picture": picture.draw(x.attention for x in links),
         "deeds": scene.deeds.all()[:4],
     }
-    if fight := board.fight(member, scene, here):
+    if some["combats"] and (fight := board.fight(member, scene, here)):
         able = fight.acting_counts({pk for pk, person in people.items() if person.down})
         context["fight"], context["ended"] = fight, board.ended_on_this_count(fight, able)
-        context["fighters"] = [(count, people[x.pk]) for count, x in fight.order]
+        context["fighters"] = [(n, people[x.pk]) for n, x in fight.order]
         context["acted"] = fight.acted
     watches = [x.pk for x in chain([scene], here, effects, *waits.values())]
     return PanelData(context, board.next_change([*effects, *attention]), watches)

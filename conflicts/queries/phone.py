@@ -10,13 +10,17 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from characters.models import Character
+from chronicles.core.counting import Rows, count
 from chronicles.core.live import PanelData
 from chronicles.models import Member
 from conflicts.models import (
     Activation,
+    Aim,
     Attention,
     Challenge,
     Clash,
+    Condition,
+    Contestant,
     Effect,
     Fighter,
     Item,
@@ -106,12 +110,14 @@ def _scenes(
     found = [_scene(member, x, hidden, pk in fighting) for pk, x in scenes.items()]
     here = {(each["scene"].pk, x.pk) for each in found for x in each["own"]}
     left = [pk for place, pk in fighters.items() if place[1] in active and place not in here]
+    if not left:
+        return found, []
     return found, list(running.filter(pk__in=left).select_related("combat__scene", "character"))
 
 
 def _pierced_and_hiding(member: Member, own: Collection[UUID]) -> tuple[list[Effect], list[Effect]]:
     """The effects that the member's characters see through, and the others that hide somebody."""
-    pierced = {*Piercing.objects.filter(seer__in=own).values_list("effect", flat=True)}
+    pierced = own and {*Piercing.objects.filter(seer__in=own).values_list("effect", flat=True)}
     running = Effect.objects.running().filter(chronicle=member.chronicle_id)
     found = running.filter(Q(pk__in=pierced) | HIDING).order_by("-began_at", "id")
     return [x for x in found if x.pk in pierced], [x for x in found if x.pk not in pierced]
@@ -126,15 +132,37 @@ def _attach(effects: list[Effect], loaded: Iterable[Character]) -> None:
         effect.user, effect.target = cast[effect.user_id], cast[effect.target_id]
 
 
-def _pending_and_recent(known: Any, read: QuerySet[R]) -> tuple[list[R], list[R]]:
+def _pending_and_recent(known: Any, read: QuerySet[R], pending: int) -> tuple[list[R], list[R]]:
     """Of the `known` requests or proposals, in one query."""
     settled = known.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
-    latest = read.model.objects.filter(pk__in=settled.values("pk")[:RECENT])
-    # With OR in place of a union, PostgreSQL walks the chronicle's whole history.
-    one, other = (x.order_by().values("pk") for x in (known.pending(), latest))
-    found = list(read.filter(pk__in=one.union(other, all=True)))
-    pending = [x for x in found if x.status == Activation.Status.PENDING]
-    return pending, [x for x in found if x not in pending]
+    wanted = settled.values("pk")[:RECENT]
+    if pending:
+        # With OR in place of a union, PostgreSQL walks the chronicle's whole history.
+        latest = read.model.objects.filter(pk__in=wanted)
+        one, other = (x.order_by().values("pk") for x in (known.pending(), latest))
+        wanted = one.union(other, all=True)
+    found = list(read.filter(pk__in=wanted))
+    undecided = [x for x in found if x.status == waiting.PENDING]
+    return undecided, [x for x in found if x not in undecided]
+
+
+def _what_there_is(own: list[UUID]) -> dict[str, int]:
+    asked = Rows(Activation, status=waiting.PENDING)
+    return count(
+        uses=Rows(Activation, character=own),
+        aims=Rows(Aim, target=own),
+        asking=Rows(Activation, character=own, status=waiting.PENDING),
+        asked=Rows(Aim, target=own, activation=asked),
+        challenges=Rows(Challenge, character=own),
+        faced=Rows(Challenge, target=own),
+        proposing=Rows(Challenge, character=own, status=waiting.PENDING),
+        proposed=Rows(Challenge, target=own, status=waiting.PENDING),
+        clashes=Rows(Contestant, character=own),
+        piercings=Rows(Piercing, seer=own),
+        items=Rows(Item, holder=own),
+        watching=Rows(Attention, character=own, ended_at=None),
+        watched=Rows(Attention, on=own, ended_at=None),
+    )
 
 
 def _clashes(member: Member) -> list[Clash]:
@@ -162,21 +190,31 @@ def phone(member: Member) -> PanelData:
     own = {x.pk: x for x in member.characters.all()}
     active = {pk: x for pk, x in own.items() if x.is_active}
     member.character_ids = list(own)
-    effects = list(Effect.objects.known_to(member))
-    veils, hiding = _pierced_and_hiding(member, own)
+    some, effects = _what_there_is(list(own)), list(Effect.objects.known_to(member))
+    veils, hiding = _pierced_and_hiding(member, own if some["piercings"] else ())
     hidden = hidden_by(hiding, own)
-    attention = list(board.named(Attention.objects.visible_to(member, hidden)))
-    links = board.links(attention)
-    uses, clashes = Activation.objects.visible_to(member), _clashes(member)
-    requests, recent = _pending_and_recent(uses, waiting.with_aims(Activation.objects.all()))
+    attention: list[Attention] = []
+    if some["watching"] or some["watched"]:
+        attention = list(board.named(Attention.objects.visible_to(member, hidden)))
+    links, clashes = board.links(attention), _clashes(member) if some["clashes"] else []
+    requests, recent, proposals, challenges = [], [], [], []
+    if some["uses"] or some["aims"]:
+        uses, read = (
+            Activation.objects.visible_to(member),
+            waiting.with_aims(Activation.objects.all()),
+        )
+        requests, recent = _pending_and_recent(uses, read, some["asking"] or some["asked"])
+    if some["challenges"] or some["faced"]:
+        faced, named = Challenge.objects.visible_to(member), Challenge.objects.with_names()
+        proposals, challenges = _pending_and_recent(
+            faced, named, some["proposing"] or some["proposed"]
+        )
     scenes, fights_left = _scenes(member, active, hidden)
     _attach(effects + veils, [*(x for each in scenes for x in each["others"]), *own.values()])
     people = board.people(member, active.values(), effects).values()
     pierced = _seen_through(veils, scenes, hidden)
     held = [x for x in links if x.attention.asked_of_id not in own]
-    items = list(Item.objects.filter(holder__in=active))
-    faced = Challenge.objects.visible_to(member)
-    proposals, challenges = _pending_and_recent(faced, Challenge.objects.with_names())
+    items = list(Item.objects.filter(holder__in=active)) if some["items"] else []
     context = {
         "people": [_own_side(member.rules, x, items) for x in people],
         "proposals": proposals,
@@ -208,9 +246,17 @@ def phone(member: Member) -> PanelData:
 
 def state_of(member: Member, character: Character) -> PanelData:
     """The part of a sheet that changes in play."""
-    affecting = Q(target=character) | Q(user=character, out_of_body=True)
-    effects = list(Effect.objects.known_to(member).filter(affecting))
-    _attach(effects, [character])
-    person = board.people(member, [character], effects)[character.pk]
+    effects: list[Effect] = []
+    person = board.Person(member.rules, character)
+    some = count(
+        effects=Rows(Effect, target=character.pk, ended_at=None),
+        journeys=Rows(Effect, user=character.pk, out_of_body=True, ended_at=None),
+        conditions=Rows(Condition, character=character.pk, ended_at=None),
+    )
+    if any(some.values()):
+        affecting = Q(target=character) | Q(user=character, out_of_body=True)
+        effects = list(Effect.objects.known_to(member).filter(affecting))
+        _attach(effects, [character])
+        person = board.people(member, [character], effects)[character.pk]
     context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}
     return PanelData(context, board.next_change(effects), [x.pk for x in (character, *effects)])

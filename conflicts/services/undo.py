@@ -13,6 +13,7 @@ from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible, service
 from chronicles.models import Member, Role
+from chronicles.models.watched import note_everything
 from conflicts.models import (
     Activation,
     Aim,
@@ -25,6 +26,7 @@ from conflicts.models import (
     Deed,
     Effect,
     Payment,
+    Piercing,
     Scene,
     StatusChange,
 )
@@ -155,10 +157,14 @@ def revert(member: Member, deed: Deed) -> None:
         done.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
     dropped = Activation.objects.filter(dropped_by=deed)
     dropped.update(status=Activation.Status.PENDING, dropped_by=None)
+    for dependent in (Attention, Piercing):  # the panels would not hear of a cascade
+        dependent.objects.filter(effect__began_by=deed).delete()
     for model in (Attention, Effect, Condition):
         model.objects.filter(began_by=deed).delete()
-    for reopened in (Scene, Combat, Attention):
-        reopened.objects.filter(ended_by=deed).update(**REOPENED)
+    for place in (Scene, Combat):
+        if place.objects.filter(ended_by=deed).update(**REOPENED):
+            note_everything(deed.chronicle_id)  # nobody watches one that has ended
+    Attention.objects.filter(ended_by=deed).update(**REOPENED)
     alike = Condition.objects.current().filter(
         character=OuterRef("character"), slug=OuterRef("slug")
     )

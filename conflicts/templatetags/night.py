@@ -14,19 +14,9 @@ from chronicles.core.live import Panel
 from chronicles.core.shown import as_shown
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member
-from conflicts.models import (
-    Activation,
-    Aim,
-    Attention,
-    Challenge,
-    Clash,
-    Contestant,
-    Effect,
-    Item,
-    Scene,
-)
+from conflicts.models import Activation, Challenge, Effect, Item, Scene
 from conflicts.pages.base import render_panel
-from conflicts.queries import phone, wording
+from conflicts.queries import phone, waiting, wording
 from conflicts.queries.reports import ChallengeReport
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
@@ -167,23 +157,8 @@ def until(effect: Effect) -> str:
 def tonight_in_brief(context: template.Context) -> dict[str, Any]:
     """For the home page: the member's open scenes, and how much waits for their answer."""
     member = context["member"]
-    claims = Attention.objects.known_to(member).filter(asked_of__isnull=False)
-    if member.is_storyteller:
-        requests = Activation.objects.visible_to(member).pending()
-        waiting: list[Any] = [claims, requests, Clash.objects.visible_to(member).waiting()]
-    else:
-        sides = Contestant.objects.visible_to(member).filter(clash__status=Clash.Status.WAITING)
-        aims = Aim.objects.filter(target__player=member, relents=False, activation__openly=True)
-        waiting = [
-            sides.filter(present=True, willpower=None, throws=[]),
-            aims.filter(activation__status="pending", activation__scene__ended_at=None),
-        ]
-        if claims.exists():
-            waiting.append(Attention.objects.visible_to(member).filter(asked_of__player=member))
-    proposed = Challenge.objects.visible_to(member).pending()
-    waiting.append(proposed if member.is_storyteller else proposed.filter(target__player=member))
-    count = sum(things.count() for things in waiting)
-    return {"scenes": first_page(Scene.objects.visible_to(member).open(), 8), "waiting": count}
+    scenes = first_page(Scene.objects.visible_to(member).open(), 8)
+    return {"scenes": scenes, "waiting": sum(x.count() for x in waiting.for_an_answer(member))}
 
 
 @register.simple_tag(takes_context=True)

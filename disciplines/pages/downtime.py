@@ -49,7 +49,7 @@ def of_character(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
         lessons=evidence.lessons_given(member, character),
         thrall=THRALL_DRINKS,
         page=max(lists, key=lambda shown: shown.has_next),
-        **asked_of(member, character),
+        **asked_of(member, [character]),
     )
 
 

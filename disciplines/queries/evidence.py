@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from characters.models import Character
 from characters.models.character import Ownership
 from characters.queries.ledger import balances
+from chronicles.core.counting import Rows, count
 from chronicles.models import Member
 from disciplines.models import Drink, Request
 from disciplines.queries import summaries
@@ -168,6 +169,11 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
 
 def ties_of(member: Member, character: Character) -> dict[str, object]:
     """Her blood bonds and her ghouls, for a member who may read her sheet in full."""
+    some = count(
+        drinks=Rows(Drink, drinker=character.pk), ghouls=Rows(Character, domitor=character.pk)
+    )
+    if not any(some.values()):
+        return {}
     drunk = Drink.objects.confirmed().filter(drinker=character).order_by()
     times = drunk.filter(donor=OuterRef("pk")).values(
         n=Func("pk", function="COUNT", output_field=IntegerField())

@@ -4,6 +4,7 @@ from datetime import timedelta
 from functools import reduce
 from operator import or_
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +13,7 @@ from django.utils import timezone
 from characters.models import Character, Entry, Status
 from characters.models.character import UNAPPROVED
 from characters.queries.successors import unconfirmed_deaths
+from chronicles.core.counting import Rows, count
 from chronicles.core.web.pages import page, show
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member, User
@@ -19,7 +21,7 @@ from chronicles.queries.settings import webhook_of
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
-from story.models import Boon, Notice
+from story.models import Boon, Delivery, Group, Membership, Notice
 from story.models.notices import altered_for
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import tonight, with_own_answer
@@ -63,11 +65,10 @@ def _actions(member: Member, mine: list[Character]) -> dict[str, list[DowntimeAc
     return {name: [x for x in actions if getattr(x, f"is_{name}")][:5] for name in kinds}
 
 
-def _as_a_player(member: Member) -> dict[str, Any]:
-    kept = member.characters.filter(status__in=(Status.ACTIVE, *UNAPPROVED, Status.WITHDRAWN))
-    found = list(kept.annotate(note=F("draft__note")))
-    mine = [x for x in found if x.status != Status.WITHDRAWN][:10]
-    context = {"discarded": _discarded(member) if len(mine) < len(found) else ()}
+def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
+    mine = [x for x in own if x.status in (Status.ACTIVE, *UNAPPROVED)][:10]
+    withdrawn = any(x.status == Status.WITHDRAWN for x in own)
+    context = {"discarded": _discarded(member) if withdrawn else ()}
     if not mine:
         return context
     lately = Request.objects.filter(character__in=mine, decided_at__gte=timezone.now() - NEWS)
@@ -77,8 +78,24 @@ def _as_a_player(member: Member) -> dict[str, Any]:
         "mine": [Buyer(member.rules, character) for character in mine],
         "decided": [(x, x.label(member.rules)) for x in decided[:5]],
         **_actions(member, mine),
-        **asked_of(member),
+        **asked_of(member, own),
     }
+
+
+def _story(member: Member, own: list[UUID]) -> dict[str, Any]:
+    context: dict[str, Any] = {}
+    some = count(
+        told=Rows(Delivery, member=member.pk, read_at=None),
+        heard=Rows(Delivery, character=own, read_at=None),
+        debts=Rows(Boon, debtor=own, status=[Boon.Status.PENDING, Boon.Status.CALLED]),
+        harpy=Rows(Membership, character=own, group=Rows(Group, keeps_court=True)),
+    )
+    if some["told"] or some["heard"]:
+        context["heard"] = [heard(x) for x in Notice.objects.unread_by(member)[:10]]
+    if some["debts"] or some["harpy"] or member.is_storyteller:
+        waiting = with_parties(Boon.objects.waiting_for(member))[:10]
+        context["boons_waiting"] = known_boons(member, waiting)
+    return context
 
 
 def _as_staff(member: Member) -> dict[str, Any]:
@@ -97,11 +114,11 @@ def _as_staff(member: Member) -> dict[str, Any]:
 
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
-    context = _as_a_player(member) | (_as_staff(member) if member.is_storyteller else {})
+    own = list(member.characters.annotate(note=F("draft__note")))
+    member.character_ids = [x.pk for x in own]
+    context = _as_a_player(member, own) | _story(member, member.character_ids)
+    context |= _as_staff(member) if member.is_storyteller else {}
     game = with_own_answer(member).filter(date__gte=tonight(member)).last()
-    waiting = with_parties(Boon.objects.waiting_for(member))[:10]
-    context["heard"] = [heard(x) for x in Notice.objects.unread_by(member)[:10]]
-    context["boons_waiting"] = known_boons(member, waiting)
     return show(request, "home.html", None, game=game, **context)
 
 

@@ -10,9 +10,11 @@ from characters.services.sheets import edit_character
 from chronicles.core import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
+from conflicts.models import Deed
 from conflicts.services import attention, clashes, combat, conditions, scenes
 from conflicts.services.night import end_night
 from conflicts.services.trackers import set_trackers
+from conflicts.services.undo import undo
 from tests.cast import signed_in
 
 HTMX = {"HX-Request": "true"}
@@ -120,6 +122,25 @@ def test_a_power_redraws_no_other_scenes_board(night, django_assert_num_queries)
     night.dominate(night.isolde, night.jenny)
     with django_assert_num_queries(1):
         assert board.poll().status_code == 204
+
+
+def test_an_undo_redraws_no_other_scenes_board(night, screens, django_assert_num_queries):
+    stranger = night.vampire("Stranger", "brujah")
+    elsewhere = scenes.start_scene(night.storyteller, "The cellar", [stranger])
+    effect = night.dominate(night.isolde, night.jenny)
+    board = Screen(night.storyteller, night.url("scene", elsewhere.pk))
+    assert [x.poll().status_code for x in screens] == [200, 200]
+    undo(night.storyteller, effect.began_by)
+    assert [x.poll().status_code for x in screens] == [200, 200]
+    with django_assert_num_queries(1):
+        assert board.poll().status_code == 204
+
+
+def test_undoing_a_scenes_end_brings_it_back_to_the_phones(night, screens):
+    scenes.end_scene(night.storyteller, night.scene)
+    assert [x.poll().status_code for x in screens] == [200, 200]
+    undo(night.storyteller, Deed.objects.first())
+    assert [x.poll().status_code for x in screens] == [200, 200]
 
 
 def test_an_effect_that_runs_out_changes_the_screens_with_no_write(night, screens, clock):

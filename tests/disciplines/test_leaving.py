@@ -44,7 +44,7 @@ def test_nobody_waits_on_a_character_who_has_left_play(cast, isolde):
     drunk = log_drink(cast.player, isolde, mateo)
     dies(cast.storyteller, mateo)
     assert (status_of(lesson), xp_of(isolde)[2]) == (["rejected"], 0)
-    assert not any(asked_of(cast.other).values())
+    assert not any(asked_of(cast.other, list(cast.other.characters.all())).values())
     assert list(queue(cast.storyteller, "drinks")) == [drunk]
 
 
