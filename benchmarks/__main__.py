@@ -8,19 +8,32 @@ import django
 from django.core.management import call_command
 
 parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
-parser.add_argument("what", nargs="?", choices=["pages", "load"], default="pages")
+parser.add_argument(
+    "what", nargs="?", choices=["pages", "search", "load", "files"], default="pages"
+)
 parser.add_argument("sizes", nargs="*", type=int, help="characters, or phones")
+parser.add_argument(
+    "--database", metavar="URL", help="an empty PostgreSQL database to use and fill"
+)
+parser.add_argument("--rounds", type=int, default=200, help="of pages")
 parser.add_argument("--seconds", type=int, default=120, help="of load")
+parser.add_argument("--actions", type=int, default=10, help="a second, under load")
+parser.add_argument("--proxied", action="store_true", help="load two servers behind Caddy")
+parser.add_argument("--against", default="ff78567", help="the commit that files are compared with")
 asked = parser.parse_args()
 
 with tempfile.TemporaryDirectory(prefix="seneschal-bench-") as home:
-    os.environ.pop("DATABASE_URL", None)
     os.environ.update(SENESCHAL_HOME=home, DJANGO_SETTINGS_MODULE="benchmarks.settings")
+    os.environ["DATABASE_URL"] = asked.database or ""
     django.setup()
     call_command("migrate", verbosity=0)
-    from benchmarks import load, pages
+    from benchmarks import files, load, pages, search
 
     if asked.what == "load":
-        load.run(".venv/locust/bin/locust", asked.sizes or [500], asked.seconds)
+        load.run(asked.sizes or [750], asked.seconds, asked.actions, asked.proxied)
+    elif asked.what == "files":
+        files.run(asked.sizes or [1000], asked.against)
+    elif asked.what == "search":
+        search.run(asked.rounds)
     else:
-        pages.run(asked.sizes or [100, 1000, 10_000])
+        pages.run(asked.sizes or [100, 1000, 10_000], asked.rounds)

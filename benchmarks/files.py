@@ -1,20 +1,24 @@
-"""Times imports, exports and printing, each in a process of its own: `python benchmarks/files.py`.
+"""Times imports, exports, printing and the audit, here and in an earlier commit, turn about."""
 
-Runs on SQLite in a folder that is thrown away, or on the empty database that DATABASE_URL names.
-Exits with 1 if a target is missed.
-"""
-
-import argparse
-import csv
 import os
 import random
+import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
+from statistics import median
+from typing import Any
 
+from django.conf import settings
 from openpyxl import Workbook
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -30,15 +34,26 @@ from chronicles.services import accounts, chronicles
 user = accounts.ensure_founder("bench")
 print(chronicles.create_chronicle(user, name="Bench", ruleset="lotn", time_zone="UTC").chronicle_id)
 """
-PRINT = """
+WORLD = "from benchmarks.world import build; print(build(%d).admin.chronicle_id)"
+PAGE = """
+import time
 from django.test import Client
 from chronicles.models import Member
-member = Member.objects.get(chronicle="%s")
+member = Member.objects.get(chronicle="%s", role="admin")
 client = Client(HTTP_HOST="localhost")
 client.force_login(member.user)
-reply = client.get(f"/c/{member.chronicle_id}/paper/print/?document=sheets&who=everyone")
-assert reply.content.count(b"/Type /Page\\n") == 120, reply.status_code
+for _first_loads_code in range(2):
+    start = time.perf_counter()
+    reply = client.get(f"/c/{member.chronicle_id}/%s")
+print(time.perf_counter() - start)
+assert %s, reply.status_code
 """
+SHEETS = (
+    "paper/print/?document=sheets&who=everyone",
+    r'reply.content.count(b"/Type /Page\n") == 120',
+)
+AUDIT = "audit/", 'b"The books are clean" in reply.content'
+ROUNDS = 3
 
 
 def tables(count: int) -> dict[str, list[list[object]]]:
@@ -57,68 +72,96 @@ def tables(count: int) -> dict[str, list[list[object]]]:
     return {"roster": roster, "log": log}
 
 
-def write(folder: Path, count: int) -> Path:
+def write(folder: Path, count: int) -> None:
     book = Workbook(write_only=True)
     for name, rows in tables(count).items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
-        with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows(rows)
-    book.save(path := folder / "game.xlsx")
-    return path
+    book.save(folder / "game.xlsx")
 
 
-def seneschal(*words: object) -> tuple[str, float, float]:
-    """Its output, its seconds from start to exit, and its peak resident megabytes."""
-    command = [sys.executable, str(ROOT / "manage.py"), *map(str, words)]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    output = process.stdout.read()
-    _pid, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    if status:
-        sys.exit(output)
-    unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
-    return output, time.perf_counter() - started, usage.ru_maxrss / unit
+@dataclass
+class Install:
+    """One commit's code, with a database of its own."""
+
+    code: Path
+    home: Path
+    megabytes: float = 0  # the last command's peak
+
+    def run(self, *words: object) -> str:
+        command = [sys.executable, "manage.py", *map(str, words)]
+        env = os.environ | {"SENESCHAL_HOME": str(self.home), "PYTHONPATH": str(self.code)}
+        env |= {"DJANGO_SETTINGS_MODULE": "larp.settings", "DATABASE_URL": ""}
+        with tempfile.TemporaryFile("w+") as errors:
+            options: Any = {"stdout": subprocess.PIPE, "stderr": errors, "text": True}
+            process = subprocess.Popen(command, cwd=self.code, env=env, **options)
+            output = process.stdout.read()
+            _pid, process.returncode, usage = os.wait4(process.pid, 0)
+            if process.returncode:
+                errors.seek(0)
+                sys.exit(errors.read())
+        self.megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+        return output.strip()
+
+    def python(self, code: str) -> str:
+        return self.run("shell", "-v0", "-c", code)
+
+    def timed(self, *words: object) -> float:
+        """From start to exit."""
+        start = time.perf_counter()
+        self.run(*words)
+        return time.perf_counter() - start
+
+    def longest_wait(self, *words: object) -> float:
+        """For the write lock, by somebody who taps ten times a second meanwhile."""
+        database, waits = sqlite3.connect(self.home / "seneschal.sqlite3", timeout=600), []
+        with ThreadPoolExecutor() as pool, closing(database):
+            job = pool.submit(self.run, *words)
+            while not wait([job], 0.1).done:
+                start = time.perf_counter()
+                database.executescript("BEGIN IMMEDIATE; ROLLBACK")
+                waits.append(time.perf_counter() - start)
+            job.result()
+        return max(waits)
 
 
-def chronicle() -> str:
-    return seneschal("shell", "-v0", "-c", FOUND)[0].strip()
+def _jobs(install: Install, folder: Path, size: int) -> Iterator[tuple[str, float]]:
+    """Each round starts from an empty database."""
+    shutil.rmtree(install.home, ignore_errors=True)
+    install.run("migrate")
+    first, second, third, small = (install.python(FOUND) for _chronicle in range(4))
+    book, export = folder / str(size) / "game.xlsx", folder / "export"
+    job = f"Import of {size:,} characters and {size * ENTRIES_EACH:,} entries"
+    yield job, install.timed("import", first, book)
+    yield "The longest that a tap waits for it", install.longest_wait("import", second, book)
+    yield "Complete export of that", install.timed("export", first, export)
+    yield "Import of that export", install.timed("import", third, export)
+    install.run("import", small, folder / "60" / "game.xlsx")
+    yield "60 printed sheets", float(install.python(PAGE % (small, *SHEETS)))
+    audited = install.python(WORLD % size)
+    yield f"Audit of {size:,}", float(install.python(PAGE % (audited, *AUDIT)))
 
 
-def measure(job: str, *words: object) -> tuple[float, float]:
-    _output, seconds, megabytes = seneschal(*words)
-    print(f"| {job} | {seconds:.1f} s | {megabytes:.0f} MB |", flush=True)
-    return seconds, megabytes
-
-
-def main(folder: Path, largest: int) -> bool:
-    os.environ["SENESCHAL_HOME"] = str(folder / "home")
-    seneschal("migrate")
-    print("| Job | Time | Peak memory |\n|---|---|---|")
-    seneschal("import", small := chronicle(), write(folder, 60))
-    printing, _megabytes = measure("Print 60 sheets", "shell", "-c", PRINT % small)
-    found = {}
-    for count in (1000, largest):
-        size = f"{count:,} characters, {count * ENTRIES_EACH:,} entries"
-        file, source = write(folder, count), chronicle()
-        found[count] = measure(f"Import XLSX: {size}", "import", source, file)
-        seneschal("import", target := chronicle(), folder / "roster.csv")
-        measure("The log alone, as CSV", "import", target, folder / "log.csv")
-        measure("Complete export", "export", source, folder / "export")
-        measure("Import of that export", "import", chronicle(), folder / "export")
-    measure("Backup of all the above", "backup", folder / "backup.zip")
-    (seconds, megabytes), (at_scale, _megabytes) = found[1000], found[largest]
-    return (
-        seconds < 30 and megabytes < 300 and at_scale <= seconds * largest / 1000 and printing < 10
-    )
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--largest", type=int, default=5000, help="characters in the second round")
-    with tempfile.TemporaryDirectory() as scratch:
-        met = main(Path(scratch), parser.parse_args().largest)
-    print("Every target is met." if met else "A target is missed.")
-    sys.exit(not met)
+def run(sizes: list[int], against: str) -> None:
+    folder = settings.HOME
+    earlier = subprocess.run(["git", "archive", against], cwd=ROOT, capture_output=True, check=True)
+    (folder / against).mkdir()
+    subprocess.run(["tar", "-x", "-C", folder / against], input=earlier.stdout, check=True)
+    installs = [Install(folder / against, folder / "then"), Install(ROOT, folder / "now")]
+    for size in {60, *sizes}:
+        (folder / str(size)).mkdir()
+        write(folder / str(size), size)
+    print(f"| Job | `{against}` | Now | Faster by | Peak memory now |\n" + "|---" * 5 + "|")
+    for size in sizes:
+        times, peaks = defaultdict[str, tuple[list[float], ...]](lambda: ([], [])), {}
+        for _round in range(ROUNDS):
+            for pair in zip(*(_jobs(x, folder, size) for x in installs), strict=True):
+                for (job, seconds), found in zip(pair, times[pair[0][0]], strict=True):
+                    found.append(seconds)
+                    peaks[job] = installs[1].megabytes
+        for job, found in times.items():
+            then, now = map(median, found)
+            print(
+                f"| {job} | {then:.2f} s | {now:.2f} s | {then / now:.1f} × | {peaks[job]:.0f} MB |"
+            )

@@ -14,7 +14,7 @@ from locust import FastHttpUser, events, task
 
 FOLDER = Path(os.environ["SENESCHAL_HOME"])
 PLAN = json.loads((FOLDER / "plan.json").read_text())
-RESULT = {"times": [], "errors": [], "accepted": [], "redrawn": 0}
+RESULT = {"times": [], "errors": [], "accepted": []}
 SCREENS, ARRIVED, WAITING = len(PLAN["screens"]), [], set()
 BEGUN, OVER = Event(), Event()
 
@@ -23,6 +23,7 @@ BEGUN, OVER = Event(), Event()
 def keep_time(environment, **facts):
     def convention():
         BEGUN.wait()
+        (FOLDER / "begun").touch()
         gevent.sleep(PLAN["seconds"])
         OVER.set()
         gevent.sleep(10)  # for the last answers
@@ -32,11 +33,12 @@ def keep_time(environment, **facts):
 
 
 @events.request.add_listener
-def record(response_time, response, exception, **facts):
+def record(request_type, response_time, response, exception, **facts):
     if exception:
-        RESULT["errors"].append(str(exception))
+        RESULT["errors"].append(f"{response.status_code} {response.content or exception}"[:200])
     if BEGUN.is_set():
-        RESULT["times"].append((response.status_code, response_time))
+        kind = "redraw" if response.status_code == 200 else "poll"
+        RESULT["times"].append(("action" if request_type == "POST" else kind, response_time))
 
 
 @events.quitting.add_listener
@@ -70,11 +72,10 @@ class Screen(FastHttpUser):
         screen = PLAN["screens"].pop()
         path, headers, seen = screen["path"], {"Cookie": screen["cookie"]}, ""
         # Locust starts its users in batches, but phones do not poll in step.
-        gevent.sleep(random.uniform(0, 2))
-        for _turn in every(2):
+        gevent.sleep(random.uniform(0, 1.8))
+        for _turn in every(1.8):
             reply = self.client.get(path + seen, headers=headers, allow_redirects=False)
             if reply.status_code == 200:
-                RESULT["redrawn"] += bool(seen)
                 if not seen:
                     ARRIVED.append(path)
                 if len(ARRIVED) == SCREENS:
@@ -87,18 +88,21 @@ class Screen(FastHttpUser):
 
 
 class Storyteller(FastHttpUser):
-    """Five of them, each recording a gaze a second."""
+    """Each acts once a second. One who gets no answer tries again, under the same key."""
 
-    fixed_count = 5
+    fixed_count = PLAN["rate"]
 
     @task
     def act(self):
         BEGUN.wait()
         gevent.sleep(random.random())
         for _turn in every(1):
-            path, body = PLAN["actions"].pop()
+            kind, path, body = PLAN["actions"].pop()
             headers = {"Authorization": PLAN["token"], "Idempotency-Key": str(uuid.uuid4())}
-            reply = self.client.post(path, json=body, headers=headers)
-            if reply.status_code == 201:
-                RESULT["accepted"].append(reply.json()["id"])
+            for _try in range(3):
+                status = self.client.post(path, json=body, headers=headers).status_code
+                if status not in (0, 502, 503):
+                    break
+            if status in (200, 201):
+                RESULT["accepted"].append(kind)
         gevent.sleep(60)

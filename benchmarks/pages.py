@@ -20,7 +20,7 @@ from conflicts.services.effects import add_effect
 from conflicts.services.scenes import start_scene
 from rulebook.character.sheet import known_powers
 
-ROUNDS, WARM_UP, AUDITS = 200, 10, 3
+WARM_UP, AUDITS = 10, 3
 
 
 @dataclass
@@ -62,17 +62,18 @@ def _probes(world: World, server: Server) -> list[Probe]:
     preview = f"/api/v1/chronicles/{admin.chronicle_id}/clashes/preview/"
     return [
         Probe("Floor", None, "/floor", player),
-        Probe("Character sheet", 6, to(admin, "sheet", hero.pk), player),
+        Probe("Character sheet", 5, to(admin, "sheet", hero.pk), player),
         Probe("Player's XP", 6, to(admin, "ledger", hero.pk), player),
         Probe("Learning", 6, to(admin, "learn", hero.pk) + "?discipline=dominate", player),
-        Probe("Player's home", None, to(admin, "home"), player),
+        Probe("Player's home", 6, to(admin, "home"), player),
+        Probe("Court", 8, to(admin, "court"), player),
         Probe("Staff character list", 8, to(admin, "roster"), staff),
         Probe("The same, searched", 8, to(admin, "roster") + "?q=ward+7", staff),
         Probe("Staff XP balances", 8, to(admin, "balances"), staff),
         Probe("Awarding XP", 8, to(admin, "award"), staff),
-        Probe("Queue", 8, to(admin, "downtime"), staff),
+        Probe("Queue", 7, to(admin, "downtime"), staff),
         Probe("Staff home", None, to(admin, "home"), staff),
-        Probe("Scene board of 40", 10, to(admin, "scene", scene.pk), staff),
+        Probe("Scene board of 40", 8, to(admin, "scene", scene.pk), staff),
         Probe("A phone in that scene", None, tonight, player),
         Probe("Clash preview", 10, preview, program, json.dumps({"contestants": sides})),
         Probe("Unchanged poll", 1.2, tonight + seen, player | {"HX-Request": "true"}, status=204),
@@ -90,35 +91,40 @@ def _first_visit(server: Server, sheet: Probe) -> float:
     return (page.size + sum(fetch(link, path, {}).size for path in set(loaded))) / 1000
 
 
-def run(sizes: list[int]) -> None:
+def compare(server: Server, probes: dict[str, list[Probe]], rounds: int) -> None:
+    """Prints a column for each list, which begins with the floor."""
+    # Several connections, to reach both workers. Pages and columns are shuffled, so that noise
+    # and a warm processor cache fall on all alike.
+    links, times = [server.connect() for _link in range(4)], defaultdict(list)
+    visits = [(column, probe) for column in probes for probe in probes[column]]
+    for turn in range(WARM_UP + rounds):
+        for column, probe in Random(turn).sample(visits, len(visits)):
+            reply = fetch(links[turn % 4], probe.path, probe.headers, probe.body)
+            assert reply.status == probe.status, (probe.name, reply.status)
+            times[column, probe.name] += [reply.seconds * 1000] * (turn >= WARM_UP)
+
+    print(
+        f"| Page | Queries | Target | {' | '.join(probes)} |\n" + "|---" * (3 + len(probes)) + "|"
+    )
+    for probe in [*probes.values()][-1]:
+        pairs = [(median(times[x, probe.name]), median(times[x, "Floor"])) for x in probes]
+        cells = " | ".join(f"{ms:.1f} ms, {ms / floor:.1f} ×" for ms, floor in pairs)
+        target = f"{probe.target} ×" if probe.target else ""
+        print(f"| {probe.name} | {probe.queries()} | {target} | {cells} |")
+
+
+def run(sizes: list[int], rounds: int) -> None:
     worlds = {size: build(size) for size in sizes}
     with serving() as server:
-        probes = {size: _probes(world, server) for size, world in worlds.items()}
-        # Several connections, to reach both workers. Pages and sizes are shuffled, so that noise
-        # and a warm processor cache fall on all alike.
-        links, times = [server.connect() for _link in range(4)], defaultdict(list)
-        visits = [(size, probe) for size in sizes for probe in probes[size]]
-        for turn in range(WARM_UP + ROUNDS):
-            for size, probe in Random(turn).sample(visits, len(visits)):
-                reply = fetch(links[turn % 4], probe.path, probe.headers, probe.body)
-                assert reply.status == probe.status, (probe.name, reply.status)
-                times[size, probe.name] += [reply.seconds * 1000] * (turn >= WARM_UP)
-
-        print(
-            f"| Page | Queries | Target | {' | '.join(f'{size:,} characters' for size in sizes)} |"
-        )
-        print("|---" * (3 + len(sizes)) + "|")
-        for probe in probes[sizes[-1]]:
-            pairs = [(median(times[n, probe.name]), median(times[n, "Floor"])) for n in sizes]
-            cells = " | ".join(f"{ms:.1f} ms, {ms / floor:.1f} ×" for ms, floor in pairs)
-            target = f"{probe.target} ×" if probe.target else ""
-            print(f"| {probe.name} | {probe.queries()} | {target} | {cells} |")
+        probes = {f"{size:,} characters": _probes(x, server) for size, x in worlds.items()}
+        compare(server, probes, rounds)
         memory, audits = server.megabytes(), []
         for size, world in worlds.items():
             staff, path = {"Cookie": cookie(world.admin)}, to(world.admin, "audit")
             replies = [fetch(server.connect(), path, staff) for _turn in range(AUDITS)]
             assert b"The books are clean" in replies[0].body, size
             audits.append(f"{median(x.seconds for x in replies):.2f} s")
-        print(f"| Full audit | | 2 s for 1,000 | {' | '.join(audits)} |")
-        print(f"\nFirst visit to a sheet: {_first_visit(server, probes[sizes[0]][1]):.1f} kB")
+        print(f"| Full audit | | | {' | '.join(audits)} |")
+        sheet = next(iter(probes.values()))[1]
+        print(f"\nFirst visit to a sheet: {_first_visit(server, sheet):.1f} kB")
         print(f"Server memory: {memory:.0f} MB, and {server.megabytes():.0f} MB after the audits")

@@ -1,15 +1,18 @@
 """The real server, on loopback, and a client that keeps its connection as a browser does."""
 
 import gzip
+import os
+import re
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.test import Client
@@ -61,12 +64,14 @@ def fetch(connection: HTTPConnection, path: str, headers: dict[str, str], body: 
     return Reply(response.status, len(raw), gzip.decompress(raw) if zipped else raw, seconds)
 
 
-@contextmanager
-def serving() -> Iterator[Server]:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "django", "serve", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        return int(free.getsockname()[1])
+
+
+@contextmanager
+def _running(command: list[str], port: int, **options: Any) -> Iterator[Server]:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
         try:
             server = Server(port, process.pid)
             while process.poll() is None:
@@ -77,3 +82,24 @@ def serving() -> Iterator[Server]:
             yield server
         finally:
             process.terminate()
+
+
+def serving(port: int = 0, workers: int = 2) -> AbstractContextManager[Server]:
+    port = port or free_port()
+    options = [f"--port={port}", f"--workers={workers}"]
+    return _running([sys.executable, "-m", "django", "serve", *options], port)
+
+
+def proxy(*ports: int) -> AbstractContextManager[Server]:
+    """Caddy, as the hosting guide has it for several servers, but on loopback and plain http."""
+    guide, port = (settings.ASSETS / "docs" / "hosting.md").read_text(), free_port()
+    (block,) = re.findall(r"reverse_proxy \S+ \S+ (\{.*?\n\t\})", guide, re.DOTALL)
+    upstreams = " ".join(f"127.0.0.1:{x}" for x in ports)
+    block = block.replace("larp.example.org", "localhost")
+    site = f"bind 127.0.0.1\nreverse_proxy {upstreams} {block}"
+    (file := settings.HOME / "Caddyfile").write_text(
+        f"{{\nadmin off\n}}\nhttp://:{port} {{\n{site}\n}}"
+    )
+    homes = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(settings.HOME))
+    command = ["caddy", "run", "--config", str(file)]
+    return _running(command, port, env=os.environ | homes, stderr=subprocess.DEVNULL)

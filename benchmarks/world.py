@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from characters.models import Character, Entry, Hold, Kind
@@ -101,6 +101,13 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
     return [user, player, character, *entries, *rows]
 
 
+def analyse() -> None:
+    """As PostgreSQL would by itself, within a minute of so many new rows."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+
+
 @transaction.atomic
 def build(size: int) -> World:
     admin = create_chronicle(
@@ -115,4 +122,5 @@ def build(size: int) -> World:
         for model in (User, Member, Character, Entry, Hold, Request):
             model.objects.bulk_create([x for x in rows if type(x) is model], batch_size=500)
         characters += [x for x in rows if isinstance(x, Character)]
+    analyse()
     return World(admin, characters)

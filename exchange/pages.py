@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html_join
 from django.utils.text import Truncator
@@ -26,7 +26,7 @@ from exchange.queries.plan import Plan
 from exchange.queries.provisional import opening_summary, provisional
 from exchange.reading.columns import TEXTS, meanings
 from exchange.reading.values import Choices, Reading
-from exchange.services import books, importing, visitors
+from exchange.services import books, importing, progress, visitors
 
 SHOWN = 200  # characters in a preview
 
@@ -83,7 +83,7 @@ def preview(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 
 def _try(member: Member, held: Import, choices: Choices, confirmed: bool) -> Preview:
-    reading = importing.start_reading(member, choices)
+    reading = importing.start_reading(member, choices, progress.noted_for(held.pk))
     try:
         if not confirmed:
             return Preview(reading, importing.preview(member, bytes(held.content), reading))
@@ -97,6 +97,14 @@ def _try(member: Member, held: Import, choices: Choices, confirmed: bool) -> Pre
     except PermissionDenied as denied:
         fault = str(denied) or _("Only an admin can bring in a whole chronicle.")
         return Preview(importing.start_reading(member, Choices()), fault=fault)  # no answer helps
+    finally:
+        progress.forget(held.pk)
+
+
+@page()
+def import_progress(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    held = get_object_or_404(Import.objects.waiting_for(member).only("pk"), pk=id)
+    return JsonResponse(progress.of(held.pk))
 
 
 def _show_preview(

@@ -7,6 +7,7 @@ from exchange import api, pages
 chronicle_pages: Urls = [
     path("files/", pages.files, name="files"),
     path("files/preview/<uuid:id>/", pages.preview, name="import-preview"),
+    path("files/preview/<uuid:id>/progress/", pages.import_progress, name="import-progress"),
     path("files/imports/<uuid:id>/", pages.imported, name="import"),
     path("files/books/", pages.opening, name="opening-books"),
     path("files/books/open/", pages.open_books, name="open-books"),

@@ -1,3 +1,5 @@
+import gc
+
 from django.apps import AppConfig
 
 
@@ -6,3 +8,7 @@ class SiteConfig(AppConfig):
 
     name = "larp"
     label = "site"
+
+    def ready(self) -> None:
+        # Python would look for cycles after every 700 new objects, and a page makes thousands.
+        gc.set_threshold(10_000)

@@ -6,8 +6,13 @@ addEventListener("submit", (event) => {
   const started = Date.now();
   clearInterval(ticking);
   working.hidden = false;
-  ticking = setInterval(() => {
+  ticking = setInterval(async () => {
     working.querySelector("time").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
+    const reply = working.dataset.working && (await fetch(working.dataset.working).catch(() => {}));
+    const { doing, done, total } = reply?.ok ? await reply.json() : {};
+    if (!total) return;
+    working.querySelector("[role=status]").textContent = `${doing}: ${done} / ${total}`;
+    working.querySelector("progress").value = done / total;
   }, 1000);
 });
 const finished = () => {

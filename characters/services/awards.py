@@ -21,10 +21,14 @@ from rulebook.learning.awards import check_cap, check_funds, monthly_cap
 OPENING_XP = {"opening": True}
 
 
+def award_facts(member: Member) -> dict[str, Any]:
+    return {"cap": monthly_cap(member.rules)}
+
+
 def award_entry(
     member: Member, character: Character, amount: int, reason: str, **fields: Any
 ) -> Entry:
-    facts = {"cap": monthly_cap(member.rules), **fields.pop("facts", {})}
+    facts = award_facts(member) | fields.pop("facts", {})
     return journal.new_entry(
         member, character, Kind.AWARD, reason, xp=amount, facts=facts, **fields
     )

@@ -1,13 +1,15 @@
 """Writing to the journal and reading it back. Writers are services, so they hold the lock."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
+from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry
+from chronicles.core.bulk import insert
 from chronicles.core.errors import Conflict, Refused
 from chronicles.core.services import Overruling
 from chronicles.models import Member
@@ -51,10 +53,14 @@ def refuse_visitor(character: Character) -> None:
         raise Refused(broken)
 
 
+def _last_numbers(characters: Collection[UUID]) -> dict[UUID, int]:
+    written = Entry.objects.filter(character__in=characters).order_by()
+    return dict(written.values_list("character").annotate(Max("number")))
+
+
 def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
     """Appends entries and applies their changes, which is the only way that a sheet changes."""
-    written = Entry.objects.filter(character__in={entry.character_id for entry in entries})
-    last = dict(written.order_by().values_list("character").annotate(Max("number")))
+    last = _last_numbers({entry.character_id for entry in entries})
     for entry in entries:
         character = entry.character
         if entry.xp and not entry.reverses_id:
@@ -67,6 +73,23 @@ def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
                 setattr(character, field, getattr(sheet, field))
             character.save(update_fields=SHEET_FIELDS)
     return Entry.objects.bulk_create(entries, batch_size=500)
+
+
+def write_many(
+    member: Member, characters: Collection[Character], entries: Iterable[Iterable[dict[str, Any]]]
+) -> None:
+    """For an import: the fields of each character's entries. It applies no changes to a sheet."""
+    last = _last_numbers([x.pk for x in characters])
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for character, hers in zip(characters, entries, strict=True):
+            shared = vars(new_entry(member, character, "", ""))
+            for number, fields in enumerate(hers, last.get(character.pk, 0) + 1):
+                if fields.get("xp") and not fields.get("reverses_id"):
+                    refuse_visitor(character)
+                yield shared | fields | {"id": uuid4(), "number": number}
+
+    insert(Entry, rows())
 
 
 def reversal(member: Member, entry: Entry, reason: str, overruling: Overruling) -> Entry:

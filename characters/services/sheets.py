@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -69,6 +69,17 @@ def open_sheet(member: Member, sheet: Sheet, reason: str = "", **fields: Any) ->
     )
     journal.write(member.rules, entry)
     return character
+
+
+def open_sheets(member: Member, characters: Sequence[Character], reason: str) -> None:
+    """As `open_sheet`, for many that are filled in but unsaved."""
+    for character in characters:
+        _set_fields(member, character, {})
+        journal.check_sheet(member.rules, character.sheet)
+    Character.objects.bulk_create(characters, batch_size=500)
+    opening = {"kind": Kind.OPENING, "reason": reason}
+    entries = ([opening | {"changes": BLANK.changes_to(x.sheet)}] for x in characters)
+    journal.write_many(member, characters, entries)
 
 
 @service(Role.STORYTELLER)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -55,6 +56,7 @@ def _figure(text: str) -> str:
     return plain
 
 
+@lru_cache(256)  # a column repeats the same few
 def rating(text: str) -> tuple[int, str]:
     """The dots in “●●○”, “•••†” or “3 (Knives)”, and the remark that came with them."""
     if is_nothing(text):
@@ -86,6 +88,7 @@ def amount_in(text: str) -> int | None:
         return None
 
 
+@lru_cache(256)
 def amount(text: str) -> int:
     """Hundredths of XP, from “2.5”, “2,5”, “+5”, “−3” or an accountant's “(3)”."""
     plain = (

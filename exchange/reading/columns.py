@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 
 from django.utils.translation import gettext as _
@@ -173,8 +174,15 @@ class Table:
     def having(self, *wanted: str) -> list[Column]:
         return [column for column in self.columns if column.meaning in wanted]
 
+    @cached_property
+    def _indexes(self) -> dict[str, list[int]]:
+        return {x.meaning: [y.index for y in self.having(x.meaning)] for x in self.columns}
+
     def cell(self, row: list[str], meaning: str) -> str:
-        return next((row[x.index] for x in self.having(meaning) if row[x.index]), "")
+        for index in self._indexes.get(meaning, ()):
+            if row[index]:
+                return row[index]
+        return ""
 
     def name(self, row: list[str]) -> str:
         return self.owner or self.cell(row, "name")
@@ -192,7 +200,7 @@ class Table:
         A row with no name is a blank template, and is worth a warning only if it has `amounts`.
         """
         names, width, found = self.having("name"), len(self.columns), list[Row]()
-        nameless, begun = list[int](), set[str]()
+        nameless, begun, dates = list[int](), set[str](), self.having("date")
         for number, row in self.rows:
             row += [""] * (width - len(row))
             if self._is_header(row):
@@ -200,7 +208,7 @@ class Table:
             self._take_secrets(reading, number, row)
             named = any(row[x.index].strip("-–—¬`_*= ") for x in names)
             word = self._summing(row, in_name=named and not amounts)
-            dated = any(row[x.index][-1:].isdigit() for x in self.having("date"))
+            dated = any(row[x.index][-1:].isdigit() for x in dates)
             # A log may open with the total that older books came to.
             opens = word and amounts and self.name(row) not in begun and (named or self.owner)
             if opens and word != self.name(row) and (dated or key(word) not in TOTALS):

@@ -1,10 +1,10 @@
 """The plain values that every format fills in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -125,6 +125,13 @@ class Column:
     chosen: bool = False  # by the user, against the guess
 
 
+Progress = Callable[
+    [str, int, int], None
+]  # what is being done, how much of it, and out of how much
+T = TypeVar("T")
+REPORTED_EVERY = 250
+
+
 @dataclass
 class Reading:
     """A format fills this in as it goes, so a refusal still leaves the columns to correct."""
@@ -142,11 +149,20 @@ class Reading:
     groups: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # kind, name: members
     columns: list[Column] = field(default_factory=list)
     archive: dict[str, Any] | None = None  # a whole chronicle, in place of all the above
+    progress: Progress | None = None
     _warned: dict[str, dict[str, None]] = field(default_factory=dict)
 
     @cached_property
     def words(self) -> Vocabulary:
         return Vocabulary(self.rules)
+
+    def counted(self, doing: str, things: Sequence[T]) -> Iterator[T]:
+        """Goes through them, and reports its progress up to twenty times."""
+        every = max(REPORTED_EVERY, len(things) // 20)
+        for done, thing in enumerate(things, 1):
+            yield thing
+            if self.progress and done % every == 0:
+                self.progress(doing, done, len(things))
 
     def warn(self, message: str, who: str = "", /, **facts: object) -> None:
         message = message % facts if facts else message

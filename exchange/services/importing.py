@@ -1,7 +1,6 @@
 """Bringing a file in: read it, plan, and write all of the plan or none."""
 
 from base64 import b64decode
-from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -11,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Entry, Kind
+from characters.models import Character, Kind
 from characters.services import journal
-from characters.services.awards import OPENING_XP, award_entry
+from characters.services.awards import OPENING_XP, award_facts
 from characters.services.portraits import checked, set_portrait
-from characters.services.sheets import FIELDS, open_sheet
+from characters.services.sheets import open_sheets
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, service
 from chronicles.models import Member, Role
@@ -27,22 +26,20 @@ from exchange.queries.plan import Plan, Step, Verdict
 from exchange.queries.planner import Planner
 from exchange.reading.cells import tidy
 from exchange.reading.limits import Unreadable
-from exchange.reading.values import Choices, Line, Reading
+from exchange.reading.values import Choices, Line, Progress, Reading
 from exchange.services.archive.load import load_chronicle
 from story.models import Boon
+from story.services import indexing
 from story.services.boons import bring_in_boons
 from story.services.groups import join_named
 from story.services.standing import set_standing
 
-Progress = Callable[[int, int], None]  # steps done, and steps in all
-BATCH = 2000  # entries held in memory at once
 WAITS = timedelta(days=1)
-GIVEN = (*FIELDS, "status", "provisional", "names", "trackers")
 
 
-def start_reading(member: Member, choices: Choices) -> Reading:
+def start_reading(member: Member, choices: Choices, progress: Progress | None = None) -> Reading:
     zone, own = member.chronicle.zone, not member.is_storyteller
-    return Reading(member.rules, zone, choices, own=own, whole=member.is_admin)
+    return Reading(member.rules, zone, choices, own=own, whole=member.is_admin, progress=progress)
 
 
 def preview(member: Member, content: bytes, reading: Reading) -> Plan:
@@ -55,21 +52,19 @@ def preview(member: Member, content: bytes, reading: Reading) -> Plan:
     return plan
 
 
-def import_file(
-    member: Member, name: str, content: bytes, reading: Reading, progress: Progress | None = None
-) -> tuple[Import, Plan]:
+def import_file(member: Member, name: str, content: bytes, reading: Reading) -> tuple[Import, Plan]:
     """The file is read before the lock is taken, so that a slow one holds nobody up."""
-    return _bring_in(member, name, formats.read(content, reading), progress)
+    return _bring_in(member, name, formats.read(content, reading))
 
 
 def import_held(member: Member, held: Import, reading: Reading) -> None:
     """The finished record keeps the held one's id, which makes a double tap harmless."""
-    _bring_in(member, held.name, formats.read(bytes(held.content), reading), None, held.pk)
+    _bring_in(member, held.name, formats.read(bytes(held.content), reading), held.pk)
 
 
 @service(Role.PLAYER)
 def _bring_in(
-    member: Member, name: str, reading: Reading, progress: Progress | None, id: UUID | None = None
+    member: Member, name: str, reading: Reading, id: UUID | None = None
 ) -> tuple[Import, Plan]:
     if id and not Import.objects.waiting_for(member).filter(pk=id).exists():
         raise Conflict(_("This file is no longer waiting to be imported."))
@@ -77,7 +72,7 @@ def _bring_in(
         plan = load_chronicle(member, reading)
     else:
         plan = Planner(member, reading).made()
-        _carry_out(member, plan, progress)
+        _carry_out(member, plan)
     Import.objects.waiting_for(member).delete()
     record = _record(member, name)
     record.pk = id or record.pk
@@ -95,19 +90,14 @@ def _record(member: Member, name: str) -> Import:
     return Import(chronicle_id=member.chronicle_id, by=member, name=name, as_draft=draft)
 
 
-def _carry_out(member: Member, plan: Plan, progress: Progress | None) -> None:
+def _carry_out(member: Member, plan: Plan) -> None:
     Member.objects.bulk_create(plan.new_players, batch_size=500)
-    waiting: list[Entry] = []
-    for done, step in enumerate(plan.steps, 1):
-        _write_sheet(member, step)
-        for line in step.lines:
-            waiting.append(_entry(member, step.character, line))
-            if len(waiting) == BATCH:
-                journal.write(member.rules, *waiting)
-                waiting.clear()
-        if progress:
-            progress(done, len(plan.steps))
-    journal.write(member.rules, *waiting)
+    for step in plan.steps:
+        _correct_sheet(member, step)
+    _open_sheets(member, [x for x in plan.steps if x.verdict == Verdict.NEW])
+    steps = plan.reading.counted(_("Writing characters"), plan.steps)
+    entries = ([_entry(member, x.character, line) for line in x.lines] for x in steps)
+    journal.write_many(member, [x.character for x in plan.steps], entries)
     _write_court(member, plan)
 
 
@@ -135,18 +125,17 @@ def _write_court(member: Member, plan: Plan) -> None:
     )
 
 
-def _entry(member: Member, character: Character, line: Line) -> Entry:
-    fields: dict[str, Any] = {"effective_at": line.at or timezone.now()}
-    opening = character.provisional or character.is_unapproved or line.forward
+def _entry(member: Member, character: Character, line: Line) -> dict[str, Any]:
+    fields: dict[str, Any] = {"kind": line.kind, "xp": line.xp, "reason": reason_for(line)}
+    fields["effective_at"] = line.at or timezone.now()
     if line.reverses:
         fields |= {"reverses_id": line.reverses, "facts": OPENING_XP | {"mended": True}}
-    elif line.kind == Kind.AWARD and not opening:  # or a file would be a way round the audit
-        return award_entry(member, character, line.xp, reason_for(line), **fields)
-    elif opening:
-        fields["facts"] = OPENING_XP | (
-            {"forward": True} if line.forward else {"source": line.source}
-        )
-    return journal.new_entry(member, character, line.kind, reason_for(line), xp=line.xp, **fields)
+    elif character.provisional or character.is_unapproved or line.forward:
+        origin = {"forward": True} if line.forward else {"source": line.source}
+        fields["facts"] = OPENING_XP | origin
+    elif line.kind == Kind.AWARD:  # or a file would be a way round the audit
+        fields["facts"] = award_facts(member)
+    return fields
 
 
 def read_portrait(text: str) -> bytes:
@@ -156,22 +145,13 @@ def read_portrait(text: str) -> bytes:
         raise Unreadable(_("The portrait in this file is damaged.")) from None
 
 
-def _write_sheet(member: Member, step: Step) -> None:
+def _correct_sheet(member: Member, step: Step) -> None:
     character, incoming = step.character, step.incoming
     for name, text in step.texts.items():
         setattr(character, name, text)
     if step.texts and step.verdict != Verdict.NEW:
         character.save(update_fields=list(step.texts))
-    if step.verdict == Verdict.NEW:
-        fields = {name: getattr(character, name) for name in GIVEN}
-        if incoming and character.is_dead:
-            fields |= incoming.death
-        step.character = open_sheet(member, character.sheet, _("Imported"), **fields)
-        if incoming and incoming.portrait:
-            set_portrait(member, step.character, read_portrait(incoming.portrait))
-        if character.is_unapproved:
-            Draft.objects.create(character=step.character)
-    elif step.verdict == Verdict.REPLACED and incoming:
+    if step.verdict == Verdict.REPLACED and incoming:
         character.names |= incoming.names
         character.save(update_fields=["names"])
         if changes := character.sheet.changes_to(incoming.sheet):
@@ -179,6 +159,18 @@ def _write_sheet(member: Member, step: Step) -> None:
                 member, character, Kind.OPENING, _("Imported"), changes=changes
             )
             journal.write(member.rules, entry)
+
+
+def _open_sheets(member: Member, steps: list[Step]) -> None:
+    for step in steps:
+        if step.incoming and step.character.is_dead:
+            vars(step.character).update(step.incoming.death)
+    open_sheets(member, characters := [x.character for x in steps], _("Imported"))
+    indexing.add(characters)
+    Draft.objects.bulk_create(Draft(character=x) for x in characters if x.is_unapproved)
+    for step in steps:
+        if step.incoming and step.incoming.portrait:
+            set_portrait(member, step.character, read_portrait(step.incoming.portrait))
 
 
 @service(Role.PLAYER)

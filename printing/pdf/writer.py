@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import Truncator
 from fpdf import FPDF
+from fpdf.enums import RenderStyle
 
 FONTS = Path(__file__).parent / "fonts"
 INK, BLOOD, GREY, FAINT = (25, 20, 21), (140, 20, 34), (95, 86, 82), (190, 183, 178)
@@ -48,6 +49,10 @@ class PdfWriter(FPDF):
         self.set_auto_page_break(False)
         for face in ("serif", "sans"):
             self.add_font(face, fname=FONTS / f"{face}.ttf")
+        fonts: Any = self.fonts
+        self.own = {face: {chr(x): font.cw[x] for x in font.cmap} for face, font in fonts.items()}
+        self.widths = {face: self.own[FALLBACK] | own for face, own in self.own.items()}
+        self.held: tuple[Colour, float] | None = None  # the pen
         self.chronicle, self.caption = chronicle, title
         self.today = date_format(timezone.localdate(), "j F Y")
         self.left, self.span, self.bottom = MARGIN, self.w - 2 * MARGIN, self.h - MARGIN - 3
@@ -56,15 +61,10 @@ class PdfWriter(FPDF):
 
     # Text
 
-    def _font(self, letter: str, type: Type) -> Any:
-        font: Any = self.fonts[type.face]
-        return font if ord(letter) in font.cmap else self.fonts[FALLBACK]
-
     def printable(self, text: str, type: Type) -> str:
         """A letter that both fonts lack is spelled plainly, or else prints as a question mark."""
 
-        def known(x: str) -> bool:
-            return ord(x) in self._font(x, type).cmap
+        known = self.widths[type.face].__contains__
 
         def plainly(x: str) -> str:
             if unicodedata.category(x) in ("Mn", "Me", "Cf"):  # an accent, or a mark with no shape
@@ -72,16 +72,21 @@ class PdfWriter(FPDF):
             return "".join(filter(known, unicodedata.normalize("NFKD", x))) or "?"
 
         words = unicodedata.normalize("NFC", re.sub(r"[^\S\xa0]+", " ", text).strip())
+        if all(map(known, words)):
+            return words
         return "".join(x if known(x) else plainly(x) for x in words)
 
     def measure(self, text: str, type: Type) -> float:
-        return float(sum(self._font(x, type).cw[ord(x)] for x in text) * type.size / 1000 / self.k)
+        """Of `printable` text."""
+        return float(sum(map(self.widths[type.face].__getitem__, text)) * type.size / 1000 / self.k)
 
     def wrap(self, text: str, type: Type, width: float) -> list[str]:
         lines = []
         for paragraph in text.splitlines():
-            line, used = "", 0.0
-            for letter in self.printable(paragraph, type):
+            line, used, letters = "", 0.0, self.printable(paragraph, type)
+            if self.measure(letters, type) <= width:
+                line, letters = letters, ""
+            for letter in letters:
                 line, used = line + letter, used + self.measure(letter, type)
                 if used > width and len(line) > 1:
                     head, space, tail = line.rpartition(" ")
@@ -110,8 +115,8 @@ class PdfWriter(FPDF):
             length = self.measure(text, type)
         x += (width - length) * align
         self.set_text_color(*type.colour)
-        for face, letters in groupby(text, lambda letter: self._font(letter, type).fontkey):
-            self.set_font(face, size=type.size)
+        for has_them, letters in groupby(text, self.own[type.face].__contains__):
+            self.set_font(type.face if has_them else FALLBACK, size=type.size)
             self.text(x, y, run := "".join(letters))
             x += self.measure(run, type)
         return length
@@ -135,9 +140,11 @@ class PdfWriter(FPDF):
     # Marks
 
     def pen(self, colour: Colour, width: float = 0.2) -> None:
-        self.set_draw_color(*colour)
-        self.set_fill_color(*colour)
-        self.set_line_width(width)
+        if self.held != (colour, width):
+            self.held = colour, width
+            self.set_draw_color(*colour)
+            self.set_fill_color(*colour)
+            self.set_line_width(width)
 
     def rule(self, x: float, y: float, width: float, colour: Colour = FAINT) -> None:
         self.pen(colour)
@@ -149,7 +156,12 @@ class PdfWriter(FPDF):
         left = right - count * DOT
         self.pen(INK, 0.18)
         for index in range(count):
-            self.circle(left + index * DOT + 1.7, y - 1, 1.05, "DF" if index < rating else "D")
+            self.circle(
+                left + index * DOT + 1.7,
+                y - 1,
+                1.05,
+                RenderStyle.DF if index < rating else RenderStyle.D,
+            )
         return left
 
     def boxes(self, x: float, y: float, count: int, width: float) -> float:
@@ -167,7 +179,8 @@ class PdfWriter(FPDF):
         self.polygon([(x - size, y), (x, y - size), (x + size, y), (x, y + size)], style="F")
 
     def qr(self, x: float, y: float, size: float, url: str) -> None:
-        rows = segno.make_qr(url).matrix
+        # Our links are mostly random letters, so trying all eight masks gains little and is slow.
+        rows = segno.make_qr(url, mask=2).matrix
         step = size / len(rows)
         self.pen((0, 0, 0))
         for down, row in enumerate(rows):
@@ -175,7 +188,13 @@ class PdfWriter(FPDF):
             for dark, run in groupby(row):
                 length = len(list(run))
                 if dark:  # a hair taller than the row, so that no seam shows between rows
-                    self.rect(x + across * step, y + down * step, length * step, step + 0.03, "F")
+                    self.rect(
+                        x + across * step,
+                        y + down * step,
+                        length * step,
+                        step + 0.03,
+                        RenderStyle.F,
+                    )
                 across += length
 
     # Pages

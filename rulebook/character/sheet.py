@@ -51,7 +51,8 @@ class Sheet:
         return self.rating(f"discipline:{discipline}")
 
     def of_kind(self, kind: str) -> dict[str, int]:
-        return {slug_of(t): dots for t, dots in self.traits.items() if kind_of(t) == kind}
+        start, length = f"{kind}:", len(kind) + 1
+        return {t[length:]: dots for t, dots in self.traits.items() if t.startswith(start)}
 
     def choice(self, kind: str) -> str:
         return next(iter(self.of_kind(kind)), "")
@@ -127,6 +128,9 @@ def knows(rules: Rules, sheet: Sheet, power: Power) -> bool:
 
 
 def known_powers(rules: Rules, sheet: Sheet) -> list[Power]:
+    if rules.ruleset.picks_powers:  # then none comes with its dots
+        picked = sheet.of_kind("power")
+        return [power for slug, power in rules.powers.items() if picked.get(slug)]
     return [power for power in rules.powers.values() if knows(rules, sheet, power)]
 
 

@@ -1,7 +1,7 @@
 """Keeps the search entries in step with their records."""
 
 import heapq
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from operator import attrgetter
 from typing import Any
@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
 from characters.models import Character
+from chronicles.core.bulk import insert
 from chronicles.models import Chronicle, GameDate
 from disciplines.models import Comment, DowntimeAction
 from story.models import Group, Notice, Plot, PlotNote, Report, SearchEntry
@@ -110,6 +111,13 @@ def deleted(instance: Model, origin: object = None, **signal: Any) -> None:
         _index(getattr(instance, parent))
 
 
+def add(records: Iterable[Model]) -> None:
+    """For new records that were written in bulk."""
+    entries = (vars(x) for one in records for x in _entries(one))
+    while batch := list(islice(entries, 500)):
+        insert(SearchEntry, batch)
+
+
 @transaction.atomic
 def rebuild(chronicle_id: UUID) -> None:
     """For records that were written in bulk."""
@@ -126,10 +134,7 @@ def rebuild(chronicle_id: UUID) -> None:
         Plot.objects.filter(**here).prefetch_related("notes"),
     ]
     each = (found.order_by("created_at").iterator(500) for found in sources)
-    oldest_first = heapq.merge(*each, key=attrgetter("created_at"))
-    entries = (x for one in oldest_first for x in _entries(one))
-    while batch := list(islice(entries, 500)):
-        SearchEntry.objects.bulk_create(batch)
+    add(heapq.merge(*each, key=attrgetter("created_at")))
 
 
 def install(**signal: Any) -> None:

@@ -58,6 +58,7 @@ def rows(world):
         get("files", MEMBERS),
         post("files", MEMBERS, file=upload(ONE)),
         get("import-preview", OWNER_ALONE, waiting),
+        get("import-progress", OWNER_ALONE, waiting),
         get("import", STAFF_KNOW, staffs),
         get("import", OWNER, own),
         get("opening-books", STAFF),

@@ -22,7 +22,9 @@ from tests.exchange.bring import bring
 def codes(monkeypatch):
     """The path in each QR code that gets drawn."""
     found, make = [], segno.make_qr
-    monkeypatch.setattr(segno, "make_qr", lambda x: found.append(urlsplit(x).path) or make(x))
+    monkeypatch.setattr(
+        segno, "make_qr", lambda x, **how: found.append(urlsplit(x).path) or make(x, **how)
+    )
     return found
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from characters.models import Kind
 from characters.queries.history import describe_changes
 from chronicles.models import Chronicle
-from disciplines.queries.audit.books import Books, Evidence, Line
+from disciplines.queries.audit.books import Books, Evidence, Line, is_history
 from rulebook.character.sheet import IDENTITY, Sheet, slug_of
 from rulebook.core.xp import number
 from rulebook.learning.awards import toward_cap
@@ -25,13 +25,8 @@ ATTENDING = re.compile(r"\b(attend\w*|came|door|check(ed)?[- ]?in|game|present)\
 TYPED_UP_WITHIN = timedelta(days=27)  # a later award is probably for next month's game
 
 
-def _is_history(line: Line) -> bool:
-    """Imported or starting XP, which no storyteller here awarded or approved."""
-    return "opening" in line.facts
-
-
 def _is_opening(line: Line) -> bool:
-    return line.kind == Kind.OPENING or _is_history(line)
+    return line.kind == Kind.OPENING or is_history(line)
 
 
 def _terms(facts: Any) -> Terms | None:
@@ -52,7 +47,7 @@ def overspent(books: Books, chronicle: Chronicle) -> Found:
     dips = []
     for line in books.lines:
         balance += line.xp
-        if line.xp < 0 and balance < 0 and line.number not in reversed_ and not _is_history(line):
+        if line.xp < 0 and balance < 0 and line.number not in reversed_ and not is_history(line):
             dips.append((line, balance))
     if final < 0 and not dips:
         dips = [([line for line in books.lines if line.xp < 0][-1], final)]
@@ -76,7 +71,8 @@ def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
         if line.kind != Kind.PURCHASE or not (terms := _terms(line.facts.get("terms"))):
             continue
         request = books.evidence.get(line.number)
-        logged = (request and _terms(request.terms)) or terms
+        differs = request and request.terms != line.facts["terms"]
+        logged = (request and differs and _terms(request.terms)) or terms
         prices = {terms.cost, logged.cost} - {-line.xp}
         reached = line.changes.get(request.trait, [0, None])[1] if request else None
         if prices:
@@ -203,7 +199,7 @@ def override(books: Books, chronicle: Chronicle) -> Found:
         elif (request := books.evidence.get(line.number)) and request.waived:
             message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
             facts = {"what": line.reason}
-        elif line.kind == Kind.SPEND and line.xp > 0 and not _is_history(line):
+        elif line.kind == Kind.SPEND and line.xp > 0 and not is_history(line):
             message = _("%(who)s refunded %(xp)s XP with no purchase to undo: “%(why)s”")
             facts = {"xp": str(number(line.xp)), "why": line.reason}
         else:
@@ -211,16 +207,11 @@ def override(books: Books, chronicle: Chronicle) -> Found:
         yield message % {"who": _who(line), **facts}, [line]
 
 
-def _awards(books: Books, chronicle: Chronicle) -> Iterator[tuple[Line, date]]:
-    zone = chronicle.zone
-    for line in books.unreversed:
-        if line.kind == Kind.AWARD and not _is_history(line):
-            yield line, line.at.astimezone(zone).date()
-
-
 def over_cap(books: Books, chronicle: Chronicle) -> Found:
+    if all(line.facts.get("cap") is None for line, _day in books.awards):
+        return
     months, over = Counter[date](), []
-    for line, day in _awards(books, chronicle):
+    for line, day in books.awards:
         month, cap = day.replace(day=1), line.facts.get("cap")
         months[month] = toward_cap(months[month], line.xp)
         if cap is not None and line.xp > 0 and months[month] > cap:
@@ -249,22 +240,28 @@ def _repeats(line: Line, day: date, check_in: Line, its_day: date) -> bool:
     return bool(ATTENDING.search(_words(line))) or _occasion(check_in) <= _occasion(line)
 
 
+def _award(line: Line) -> dict[str, object]:
+    return {"xp": number(line.xp), "what": line.reason}
+
+
 def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
-    awards = [(line, day) for line, day in _awards(books, chronicle) if line.xp > 0]
+    awards = [(line, day) for line, day in books.awards if line.xp > 0]
     check_ins = sorted((x for x in awards if "game" in x[0].facts), key=itemgetter(1))
     seen: dict[object, Line] = {}
     for line, day in awards:
-        facts = {"xp": number(line.xp), "what": line.reason}
         marks = filter(None, ((line.xp, day, _words(line)), line.facts.get("game")))
         if earlier := [first for x in marks if (first := seen.setdefault(x, line)) is not line]:
-            yield _("%(xp)s XP for “%(what)s” was awarded twice.") % facts, [earlier[0], line]
-        elif "game" not in line.facts:
+            yield (
+                _("%(xp)s XP for “%(what)s” was awarded twice.") % _award(line),
+                [earlier[0], line],
+            )
+        elif check_ins and "game" not in line.facts:
             start = bisect_left(check_ins, day - TYPED_UP_WITHIN, key=itemgetter(1))
             end = bisect_right(check_ins, day, key=itemgetter(1))
             for check_in, its_day in reversed(check_ins[start:end]):
                 if check_in.xp == line.xp and _repeats(line, day, check_in, its_day):
                     pair = sorted((check_in, line), key=attrgetter("number"))
-                    yield _("%(xp)s XP for “%(what)s” may repeat a check-in.") % facts, pair
+                    yield _("%(xp)s XP for “%(what)s” may repeat a check-in.") % _award(line), pair
                     break
 
 

@@ -73,7 +73,7 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
     """`discreet` is for a reader who may see ledgers and not sheets."""
     reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
     report, overruled = Report(), overruled_for(characters)
-    for books in read(characters):
+    for books in read(characters, chronicle.zone):
         report.characters += 1
         report.entries += len(books.lines)
         for line in books.lines:

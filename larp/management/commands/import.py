@@ -16,8 +16,6 @@ from exchange.services import importing
 from larp.management.common import PlainCommand, first_admin, member_called, say
 from rulebook.core.xp import number
 
-EVERY = 250  # characters between reports of progress
-
 
 class Command(PlainCommand):
     help = "Imports a roster, an XP log, a character or a whole chronicle."
@@ -41,7 +39,9 @@ class Command(PlainCommand):
         member = first_admin(chronicle_id) if name is None else member_called(chronicle_id, name)
         answers = {x.name: options[x.name] for x in fields(Choices) if x.name != "columns"}
         columns = dict(pair.rpartition("=")[::2] for pair in options["column"])
-        reading = importing.start_reading(member, Choices(**answers, columns=columns))
+        reading = importing.start_reading(
+            member, Choices(**answers, columns=columns), self._progress
+        )
         with file.open("rb") as opened:
             content = opened.read(settings.UPLOAD_MAX_SIZE + 1)
             if opens_as_chronicle(content):  # whatever was exported must be able to come back
@@ -49,16 +49,13 @@ class Command(PlainCommand):
             if dry_run:
                 plan = importing.preview(member, content, reading)
             else:
-                _record, plan = importing.import_file(
-                    member, file.name, content, reading, self._progress
-                )
+                _record, plan = importing.import_file(member, file.name, content, reading)
         self._report(plan, in_full=dry_run or options["verbosity"] > 1)
         counts = f"New characters: {plan.new_characters}. XP entries: {plan.new_entries}."
         return f"{counts} {'Nothing was written.' if dry_run else 'Imported.'}"
 
-    def _progress(self, done: int, total: int) -> None:
-        if done % EVERY == 0:
-            self.stderr.write(f"{done} of {total} characters…", style_func=str)
+    def _progress(self, doing: str, done: int, total: int) -> None:
+        self.stderr.write(f"{doing}: {done} of {total}…", style_func=str)
 
     def _report(self, plan: Plan, in_full: bool) -> None:
         reading, write = plan.reading, partial(say, self)

@@ -1,0 +1,38 @@
+"""Writing rows by the thousand, while everybody else waits for the lock."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, partial
+from typing import Any
+
+from django.db import connections
+from django.db.models import AutoField, JSONField, Model
+
+
+def _converter(field: Any) -> Callable[[Any], Any]:
+    """Most values of a column repeat, so each is converted for the database only once."""
+    convert = partial(field.get_db_prep_save, connection=connections["default"])
+    if not isinstance(field, JSONField):
+        return lru_cache(256)(convert)
+    last: list[Any] = []
+
+    def convert_json(value: Any) -> Any:
+        if not last or last[0] != value:
+            last[:] = value, convert(value)
+        return last[1]
+
+    return convert_json
+
+
+def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> None:
+    """As `bulk_create`, with no instances. What a row lacks gets the field's default."""
+    connection = connections["default"]
+    fields = [x for x in model._meta.concrete_fields if not isinstance(x, AutoField)]
+    columns = [(x.attname, x.get_default, _converter(x)) for x in fields]
+    names = ", ".join(connection.ops.quote_name(x.column) for x in fields)
+    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
+    values = (
+        [convert(row[name] if name in row else default()) for name, default, convert in columns]
+        for row in rows
+    )
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, values)  # type: ignore[arg-type]

@@ -1,0 +1,34 @@
+"""How far an import has come.
+
+It is kept in a file, since other requests cannot see into the import's transaction.
+"""
+
+from functools import partial
+from uuid import UUID
+
+from django.conf import settings
+from django.core.cache.backends.filebased import FileBasedCache
+
+from exchange.reading.values import Progress
+
+KEPT = 600  # seconds
+
+
+def _store() -> FileBasedCache:
+    return FileBasedCache(str(settings.HOME / "progress"), {"TIMEOUT": KEPT})
+
+
+def _note(held: UUID, doing: str, done: int, total: int) -> None:
+    _store().set(str(held), {"doing": doing, "done": done, "total": total})
+
+
+def noted_for(held: UUID) -> Progress:
+    return partial(_note, held)
+
+
+def of(held: UUID) -> dict[str, object]:
+    return dict(_store().get(str(held), {}))
+
+
+def forget(held: UUID) -> None:
+    _store().delete(str(held))
