@@ -26,7 +26,8 @@ CUT_SHORT = (TimeoutError, ConnectionAbortedError)
 Answer = tuple[dict[str, Any], bytes]
 
 site = get_wsgi_application()
-threads = ThreadPoolExecutor(4, "request")
+# Apart, so that writers who wait for the lock keep no thread from the phones' polls.
+readers, writers = ThreadPoolExecutor(3, "read"), ThreadPoolExecutor(3, "write")
 
 
 async def _arriving(receive: Any) -> AsyncIterator[bytes]:
@@ -85,6 +86,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         except CUT_SHORT:
             start, content = _answer(HttpResponse(status=408, headers={"Connection": "close"}))
         else:
+            threads = readers if scope["method"] == "GET" else writers
             start, content = await asyncio.wrap_future(threads.submit(_respond, scope, body, size))
     await send(start)
     await send({"type": "http.response.body", "body": content})

@@ -66,7 +66,9 @@ class WatchedQuerySet(models.QuerySet[W]):
     def update(self, **fields: Any) -> int:
         plain = {name: x for name, x in fields.items() if not hasattr(x, "resolve_expression")}
         with noting_changes():
-            _note(records := list(self.all()), fields)
+            if not (records := list(self.order_by())):
+                return 0
+            _note(records, fields)
             for record, (name, value) in product(records, plain.items()):
                 setattr(record, record._meta.get_field(name).attname, getattr(value, "pk", value))
             _note(records, fields)  # for what they now link to
@@ -74,8 +76,8 @@ class WatchedQuerySet(models.QuerySet[W]):
 
     def delete(self) -> tuple[int, dict[str, int]]:
         with noting_changes():
-            _note(self.all(), None)
-            return super().delete()
+            _note(records := list(self.order_by()), None)
+            return super().delete() if records else (0, {})
 
     delete.queryset_only = True  # type: ignore[attr-defined]  # as Django's is
 

@@ -69,7 +69,8 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
     def hidden_from(self, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
         """The characters whom none of these can perceive."""
         pierced = Piercing.objects.filter(seer__in=seers).values("effect")
-        return hidden_by(self.hiding(at).exclude(pk__in=pierced), seers)
+        found = self.hiding(at).exclude(pk__in=pierced).order_by()
+        return hidden_by(found.only("user", "target", "obscuring", "out_of_body"), seers)
 
     def hidden_from_member(self, member: Member) -> set[UUID]:
         own = list(member.characters.values_list("pk", flat=True))

@@ -197,7 +197,8 @@ def phone(member: Member) -> PanelData:
     if some["watching"] or some["watched"]:
         attention = list(board.named(Attention.objects.visible_to(member, hidden)))
     links, clashes = board.links(attention), _clashes(member) if some["clashes"] else []
-    requests, recent, proposals, challenges = [], [], [], []
+    requests = recent = list[Activation]()
+    proposals = challenges = list[Challenge]()
     if some["uses"] or some["aims"]:
         uses, read = (
             Activation.objects.visible_to(member),

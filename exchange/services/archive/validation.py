@@ -42,7 +42,7 @@ def validate_chronicle(member: Member) -> None:
             if faults := dict(rules.faults(listing)):
                 raise ValidationError(faults)
     characters = Character.objects.open_to(member)
-    for books in read(characters):
+    for books in read(characters, member.chronicle.zone):
         with _reading(books.character.name):
             journal.check_sheet(rules, books.character.sheet)
             sheet = BLANK
