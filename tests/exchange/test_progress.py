@@ -1,0 +1,24 @@
+from exchange.reading import values
+from exchange.services import importing, progress
+from tests.cast import signed_in
+
+ROSTER = b"Name,Auspex\nAnn,1\nBob,2\nCy,3\nDi,4"
+
+
+def test_an_import_reports_each_stage(cast, monkeypatch):
+    monkeypatch.setattr(values, "REPORTED_EVERY", 2)
+    said = []
+    reading = importing.start_reading(cast.admin, values.Choices(), lambda *x: said.append(x))
+    importing.import_file(cast.admin, "roster.csv", ROSTER, reading)
+    stages = ("Reading characters", "Writing characters")
+    assert said == [(stage, done, 4) for stage in stages for done in (2, 4)]
+
+
+def test_the_page_can_ask_how_far_it_has_come_until_it_ends(cast, monkeypatch):
+    monkeypatch.setattr(values, "REPORTED_EVERY", 2)
+    held, client = importing.hold_for_preview(cast.admin, "a.csv", ROSTER), signed_in(cast.admin)
+    asking, forget, seen = cast.url("import-progress", held.pk), progress.forget, []
+    monkeypatch.setattr(progress, "forget", lambda x: (seen.append(client.get(asking)), forget(x)))
+    assert asking in client.get(cast.url("import-preview", held.pk)).text
+    assert seen[0].json() == {"doing": "Reading characters", "done": 4, "total": 4}
+    assert client.get(asking).json() == {}
