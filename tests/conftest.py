@@ -24,7 +24,8 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     def is_left_out(item):
         # What a browser does is the same on any database.
-        in_browser = "chromium" in item.fixturenames and os.environ.get("DATABASE_URL")
+        browsers = {"chromium", "engine"} & set(item.fixturenames)
+        in_browser = browsers and os.environ.get("DATABASE_URL")
         return in_browser or (item.get_closest_marker("slow") and not config.getoption("slow"))
 
     config.hook.pytest_deselected(items=[x for x in items if is_left_out(x)])
