@@ -19,6 +19,7 @@ from chronicles.queries.settings import webhook_of
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
+from larp.pages.first_steps import first_steps
 from story.models import Boon, Notice
 from story.models.notices import altered_for
 from story.queries.boons import known_boons, with_parties
@@ -87,11 +88,10 @@ def _as_staff(member: Member) -> dict[str, Any]:
         "lengths": lengths,
         "waiting": any(lengths.values()),
         "period": chronicle.periods.filter(opens_at__lte=now, closes_at__gte=now).first(),
-        "alone": not chronicle.members.present().exclude(pk=member.pk).exists(),
         "deaths": unconfirmed_deaths(member)[:10],
         "untouched": first_page(untouched(member).values("id", "name"), 8),
         "webhook": member.is_admin and webhook_of(chronicle),
-        "no_characters": not chronicle.characters.exists(),
+        "first_steps": first_steps(member),
     }
 
 
