@@ -16,7 +16,7 @@ from chronicles.core.web.pages import to
 from chronicles.models import GameDate, Invite, Member, Role
 from conflicts.models import Item
 from story.models import Group
-from story.queries.court import BY_STATUS
+from story.queries.court import BY_STATUS, at_court
 from story.queries.groups import among
 
 
@@ -65,10 +65,10 @@ def chosen(
 ) -> list[Character]:
     found = among(member, Character.objects.open_to(member).select_related("player__user"), group)
     if document == "court":  # it is for everybody's eyes, whoever prints it
-        found = among(member, Character.objects.visible_to(member).filter(listed=True), group)
+        found = among(member, at_court(member), group)
         if who == "present":
             member.require(Role.STORYTELLER)
-        found = found.active().order_by(*BY_STATUS)
+        found = found.order_by(*BY_STATUS)
     if document == "slips" and not characters:
         # A slip gives a sheet away, so any but an unclaimed one has to be asked for by name.
         found = found.claimable().owned(Ownership.UNCLAIMED)

@@ -4,12 +4,13 @@ import textwrap
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
 from chronicles.models import Member
+from conflicts.models import Presence
 from story.models import Group, Membership
 from story.queries.groups import groups_of
 
@@ -56,9 +57,15 @@ class Courtier:
         return textwrap.shorten(self.public_notes[:400], 120, placeholder="…")
 
 
-def cast(member: Member) -> CharacterQuerySet:
+def at_court(member: Member) -> CharacterQuerySet:
+    """A mortal made for a scene is listed only so that players can aim at her."""
+    passing = Presence.objects.filter(character=OuterRef("pk"), throwaway=True)
     found = Character.objects.filter(chronicle_id=member.chronicle_id, listed=True).active()
-    return found.only(*PUBLIC_FIELDS).order_by(*BY_STATUS)
+    return found.filter(Q(player__isnull=False) | ~Exists(passing))
+
+
+def cast(member: Member) -> CharacterQuerySet:
+    return at_court(member).only(*PUBLIC_FIELDS).order_by(*BY_STATUS)
 
 
 def cast_by_clan(member: Member) -> CharacterQuerySet:

@@ -3,6 +3,8 @@ from django.utils import timezone
 
 from characters.services import games
 from characters.services.sheets import edit_character
+from conflicts.services import scenes
+from characters.services.sheets import edit_character
 from conflicts.services.status import set_status
 from story.services.groups import join_from_sheets
 from story.services.standing import declare_true_clans
@@ -150,3 +152,18 @@ def test_what_a_sheet_says_opens_no_office_and_no_secret_group(court, name):
     edit_character(court.storyteller, court.isolde, {"details": {"Coterie": name}})
     join_from_sheets(court.storyteller)
     assert (court.office.memberships.count(), secret.memberships.count()) == (1, 1)
+
+
+def test_a_mortal_made_for_a_scene_is_not_at_court_until_somebody_plays_her(court):
+    def shown():
+        pages = [player.get(court.url("court"), {"by": by}).text for by in ("office", "clan")]
+        pages.append(text_of(Api(court.player).get("paper/?document=court").content))
+        assert all("Aurelian" in page for page in pages)
+        return ["Bouncer" in page for page in pages]
+
+    player, scene = signed_in(court.player), scenes.start_scene(court.storyteller, "The alley")
+    scenes.bring_into_scene(court.storyteller, scene, [court.prince])
+    mortal = scenes.add_mortal(court.storyteller, scene, "Bouncer")
+    assert shown() == [False] * 3
+    edit_character(court.storyteller, mortal, {"player": court.other})
+    assert shown() == [True] * 3
