@@ -1,3 +1,5 @@
+import re
+from fractions import Fraction
 from typing import Any
 
 from django import forms
@@ -71,6 +73,23 @@ THROWING = (
 )
 
 
+class ChanceField(forms.FloatField):
+    """Takes and shows “2/3”, which no short decimal gives exactly."""
+
+    widget = forms.TextInput
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, float) or value == round(value, 4):
+            return value
+        simple = Fraction(value).limit_denominator(100)
+        return str(simple) if float(simple) == value else value
+
+    def to_python(self, value: Any) -> float | None:
+        if found := re.fullmatch(r"\s*(\d{1,4})\s*/\s*([1-9]\d{0,3})\s*", str(value)):
+            return int(found[1]) / int(found[2])
+        return super().to_python(value)
+
+
 class HouseRulesForm(MergingForm):
     actions = forms.IntegerField(label=_("Downtime actions in a period"), min_value=0, max_value=99)
     action_kinds = LinesField(
@@ -103,9 +122,9 @@ class HouseRulesForm(MergingForm):
     dawn_hour = forms.IntegerField(
         label=_("Hour of dawn"), help_text=_("Used without coordinates, or when no sun rises.")
     )
-    rouse_success_chance = forms.FloatField(
+    rouse_success_chance = ChanceField(
         label=_("Chance of passing a Rouse check"),
-        help_text=_("From 0 to 1, for when Seneschal throws it."),
+        help_text=_("Such as 2/3 or 0.5, for when Seneschal throws it."),
     )
     equal_pools = forms.TypedChoiceField(
         label=_("A tie between equal pools goes to"),
