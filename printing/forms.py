@@ -13,7 +13,7 @@ from story.forms.court import GameField, GroupField
 class PaperForm(Form):
     document = forms.ChoiceField(choices=list(DOCUMENTS.items()), widget=forms.HiddenInput)
     paper = forms.ChoiceField(
-        label=_("Paper"), choices=list(PAPERS.items()), required=False, widget=Chips
+        label=_("Size"), choices=list(PAPERS.items()), required=False, widget=Chips
     )
     who = forms.ChoiceField(
         label=_("Whom"),

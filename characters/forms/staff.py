@@ -29,7 +29,7 @@ class RosterForm(Form):
     )
     can_teach = forms.ChoiceField(label=_("Can teach"), required=False)
     status = forms.ChoiceField(
-        label=_("Status"), choices=[("", _("Any")), *Status.choices], required=False
+        label=_("State"), choices=[("", _("Any")), *Status.choices], required=False
     )
 
     def __init__(self, data: Any, member: Member) -> None:

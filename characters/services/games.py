@@ -53,7 +53,7 @@ def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate
     game = reload_visible(member.chronicle.games.all(), game)
     for field, value in fields.items():
         setattr(game, field, value)
-    log(member, _("changed the game date %(name)s"), name=game)
+    log(member, _("changed the game %(name)s"), name=game)
     return _save(game)
 
 
@@ -62,7 +62,7 @@ def remove_game(member: Member, game: GameDate) -> None:
     game = reload_visible(member.chronicle.games.all(), game)
     if game.attendance.exists():
         raise Conflict(_("People are checked in to this game. Undo their check-ins first."))
-    log(member, _("removed the game date %(name)s"), name=game)
+    log(member, _("removed the game %(name)s"), name=game)
     try:
         game.delete()
     except ProtectedError:

@@ -19,7 +19,7 @@ class ItemForm(MergingForm):
         required=False,
         help_text=_("A printed card has room for a few sentences, and cuts off the rest."),
     )
-    staff_text = TextField(label=_("For storytellers only"), required=False)
+    staff_text = TextField(label=_("Storytellers only"), required=False)
 
     def __init__(self, data: Any, member: Member, item: Item | None = None) -> None:
         super().__init__(data, initial=vars(item).copy() if item else {})

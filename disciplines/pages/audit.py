@@ -20,6 +20,7 @@ from disciplines.services.corrections import reverse_entry, review_finding
 from rulebook.core.xp import number
 
 PAGE = 40
+LISTED = ("name", "status", "rewrite_of")  # what a row of balances shows
 
 
 def _balances(characters: Iterable[Character]) -> list[tuple[Character, ledger.Balance]]:
@@ -49,7 +50,7 @@ def findings(request: HttpRequest, member: Member) -> HttpResponse:
         return _download("findings", header, map(_row, link(found)))
     shown = paged(request, found)
     link(shown.items)
-    rows = _balances(ledger.with_books(characters).only("name")[: PAGE + 1])
+    rows = _balances(ledger.with_books(characters).only(*LISTED)[: PAGE + 1])
     return show(
         request,
         "disciplines/audit.html",
@@ -73,7 +74,7 @@ def balances(request: HttpRequest, member: Member) -> HttpResponse:
             for pk, name in characters.values_list("pk", "name")
         )
         return _download("balances", " ".join(("character", *sums)), rows)
-    shown = paged(request, characters.only("name"), PAGE)
+    shown = paged(request, characters.only(*LISTED), PAGE)
     return show(request, "disciplines/balances.html", page=shown, rows=_balances(shown))
 
 

@@ -55,7 +55,7 @@ class GroupForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=120)
     kind = forms.ChoiceField(label=_("Kind"), choices=Group.Kind.choices, widget=Chips)
     secret = forms.BooleanField(
-        label=_("Secret: only its members’ players and staff know of it"), required=False
+        label=_("Secret: only its members’ players and storytellers know of it"), required=False
     )
     keeps_court = forms.BooleanField(
         label=_("This office keeps the court, as a Harpy does"),
