@@ -84,7 +84,7 @@ class ChanceField(forms.FloatField):
         simple = Fraction(value).limit_denominator(100)
         return str(simple) if float(simple) == value else value
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         if found := re.fullmatch(r"\s*(\d{1,4})\s*/\s*([1-9]\d{0,3})\s*", str(value)):
             return int(found[1]) / int(found[2])
         return super().to_python(value)

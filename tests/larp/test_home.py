@@ -67,9 +67,17 @@ def test_each_role_gets_only_the_steps_that_it_can_take(cast):
     assert not steps(cast.player)
 
 
+def test_nobody_is_left_out_before_the_first_game(cast):
+    cast.vampire("Isolde", "ventrue", cast.player)
+    client = signed_in(cast.storyteller)
+    assert "Left out lately" not in client.get(cast.url("home")).text
+    schedule_game(cast.admin, "Elysium", tonight(cast.admin) - timedelta(days=1))
+    assert "Left out lately" in client.get(cast.url("home")).text
+
+
 def test_the_steps_go_at_the_first_check_in(cast):
     game = schedule_game(cast.admin, "Elysium", tonight(cast.admin))
-    assert steps(cast.admin)
+    assert steps(cast.admin)["door"] is False
     check_in(cast.storyteller, game, cast.vampire("Isolde", "ventrue", cast.player))
     assert not steps(cast.admin)
 

@@ -4,7 +4,6 @@ from django.utils import timezone
 from characters.services import games
 from characters.services.sheets import edit_character
 from conflicts.services import scenes
-from characters.services.sheets import edit_character
 from conflicts.services.status import set_status
 from story.services.groups import join_from_sheets
 from story.services.standing import declare_true_clans
