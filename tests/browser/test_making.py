@@ -36,7 +36,7 @@ class Maker:
         box.locator("summary").click()
         box.get_by_role("searchbox").fill(name.lower())
         self.press(name, box)
-        row = box.locator(".held", has_text=name)
+        row = box.locator(".taken", has_text=name)
         if dots:
             row.locator(".rating").select_option(str(dots))
         if sphere:
@@ -143,7 +143,7 @@ def test_a_storyteller_picks_a_trait_and_keeps_what_she_had_typed(cast, browse):
     page.get_by_label("Name", exact=True).fill("The Prince")
     page.locator("#merit-list summary").click()
     page.get_by_role("button", name="Iron Gullet").click()
-    expect(page.locator("#merit-list .held")).to_contain_text("Iron Gullet")
+    expect(page.locator("#merit-list .taken")).to_contain_text("Iron Gullet")
     assert not cast.chronicle.characters.exists()
     page.get_by_label("Name", exact=True).press("Enter")
     expect(page.get_by_text("Created.")).to_be_visible()
