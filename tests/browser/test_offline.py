@@ -159,7 +159,7 @@ def test_it_can_be_installed_and_a_first_visit_stays_under_50_kb(world, browse, 
     asked |= {manifest["url"], live_server.url + "/service-worker.js"}
     asked |= {f"{live_server.url}/static/{icon['src']}" for icon in icons}
     assert all(url.startswith(live_server.url) for url in asked)
-    replies = [page.request.get(url) for url in asked if ".woff2" not in url]
+    replies = [page.request.get(url) for url in sorted(asked) if ".woff2" not in url]
     assert all(reply.ok for reply in replies)
     assert sum(len(gzip.compress(reply.body(), 6)) for reply in replies) < 50_000
 
