@@ -27,7 +27,7 @@ Answer = tuple[dict[str, Any], bytes]
 
 site = get_wsgi_application()
 # Apart, so that writers who wait for the lock keep no thread from the phones' polls.
-readers, writers = ThreadPoolExecutor(3, "read"), ThreadPoolExecutor(3, "write")
+readers, writers = ThreadPoolExecutor(3, "read"), ThreadPoolExecutor(2, "write")
 
 
 async def _arriving(receive: Any) -> AsyncIterator[bytes]:
