@@ -21,7 +21,8 @@ parser.add_argument("--actions", type=int, default=10, help="a second, under loa
 parser.add_argument("--proxied", action="store_true", help="load two servers behind Caddy")
 parser.add_argument("--against", default="ff78567", help="the commit that files are compared with")
 asked = parser.parse_args()
-
+if asked.database and asked.what == "files":
+    parser.error("files are timed on SQLite only")
 with tempfile.TemporaryDirectory(prefix="seneschal-bench-") as home:
     os.environ.update(SENESCHAL_HOME=home, DJANGO_SETTINGS_MODULE="benchmarks.settings")
     os.environ["DATABASE_URL"] = asked.database or ""

@@ -34,6 +34,7 @@ from chronicles.services import accounts, chronicles
 user = accounts.ensure_founder("bench")
 print(chronicles.create_chronicle(user, name="Bench", ruleset="lotn", time_zone="UTC").chronicle_id)
 """
+ENTRIES = "from characters.models import Entry; print(Entry.objects.filter(chronicle='%s').count())"
 WORLD = "from benchmarks.world import build; print(build(%d).admin.chronicle_id)"
 PAGE = """
 import time
@@ -134,6 +135,7 @@ def _jobs(install: Install, folder: Path, size: int) -> Iterator[tuple[str, floa
     book, export = folder / str(size) / "game.xlsx", folder / "export"
     job = f"Import of {size:,} characters and {size * ENTRIES_EACH:,} entries"
     yield job, install.timed("import", first, book)
+    assert install.python(ENTRIES % first) == str(size * (ENTRIES_EACH + 1)), "rows were lost"
     yield "The longest that a tap waits for it", install.longest_wait("import", second, book)
     yield "Complete export of that", install.timed("export", first, export)
     yield "Import of that export", install.timed("import", third, export)

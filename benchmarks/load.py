@@ -27,7 +27,6 @@ from chronicles.services.accounts import make_token
 from conflicts.models import Activation, Challenge, Clash, Deed, Scene
 from conflicts.services.effects import add_effect
 from conflicts.services.scenes import start_scene
-from disciplines.queries.audit.report import audit
 from rulebook.character.sheet import known_powers
 from rulebook.play.challenges import THROWS
 
@@ -152,21 +151,24 @@ def _convention(phones: int, seconds: int, rate: int, proxied: bool) -> Iterator
         times = [ms for what, ms in result["times"] if kind in (None, what)]
         return f"{quantiles(times, n=100)[n - 1]:.0f} ms"
 
-    chronicle, stored = world.admin.chronicle, _stored(world.admin)
+    stored = _stored(world.admin)
     yield from (phones, f"{accepted.total() / seconds:.1f} of {rate}")
     yield f"{len(result['times']) / seconds:.0f}"
     yield from (percentile(n) for n in (50, 95, 99))
     yield f"{sum(what == 'redraw' for what, _ms in result['times'])}, {percentile(95, 'redraw')}"
     yield from (percentile(95, "action"), len(result["errors"]))
     yield "yes" if stored == accepted else f"NO: {stored}, for {accepted}"
-    yield from (len(audit(chronicle, chronicle.characters.all()).findings), f"{memory:.0f} MB")
+    yield from (f"{sum(result['stale'])} of {len(result['stale'])}", f"{memory:.0f} MB")
 
 
 def run(crowds: list[int], seconds: int, rate: int, proxied: bool) -> None:
     print(
-        "| Phones | Actions a second | Requests a second | p50 | p95 | p99 | Redraws, p95 |", end=""
+        "| Phones | Actions a second | Requests a second | p50 | p95 | p99 | Changed panels, p95 |",
+        end="",
     )
-    print(" Actions, p95 | Errors | Each stored once | Findings | Memory |\n" + "|---" * 12 + "|")
+    print(
+        " Actions, p95 | Errors | Each stored once | Stale screens | Memory |\n" + "|---" * 12 + "|"
+    )
     for phones in crowds:
         cells = list(_convention(phones, seconds, rate, proxied))
         print(f"| {' | '.join(map(str, cells))} |", flush=True)

@@ -14,9 +14,10 @@ from locust import FastHttpUser, events, task
 
 FOLDER = Path(os.environ["SENESCHAL_HOME"])
 PLAN = json.loads((FOLDER / "plan.json").read_text())
-RESULT = {"times": [], "errors": [], "accepted": []}
+RESULT = {"times": [], "errors": [], "accepted": [], "stale": []}
 SCREENS, ARRIVED, WAITING = len(PLAN["screens"]), [], set()
 BEGUN, OVER = Event(), Event()
+CHECKED = 0.1  # the share of screens that are compared with a fresh page at the end
 
 
 @events.test_start.add_listener
@@ -26,17 +27,17 @@ def keep_time(environment, **facts):
         (FOLDER / "begun").touch()
         gevent.sleep(PLAN["seconds"])
         OVER.set()
-        gevent.sleep(10)  # for the last answers
+        gevent.sleep(15)  # for the last answers, and the checks
         environment.runner.quit()
 
     gevent.spawn(convention)
 
 
 @events.request.add_listener
-def record(request_type, response_time, response, exception, **facts):
+def record(request_type, name, response_time, response, exception, **facts):
     if exception:
         RESULT["errors"].append(f"{response.status_code} {response.content or exception}"[:200])
-    if BEGUN.is_set():
+    if BEGUN.is_set() and name != "check":
         kind = "redraw" if response.status_code == 200 else "poll"
         RESULT["times"].append(("action" if request_type == "POST" else kind, response_time))
 
@@ -84,6 +85,11 @@ class Screen(FastHttpUser):
                 headers["HX-Request"] = "true"
             elif reply.status_code in range(300, 400):  # Locust reports the other failures
                 RESULT["errors"].append(f"{reply.status_code} from a poll")
+        if random.random() < CHECKED:
+            gevent.sleep(random.uniform(7, 11))
+            polled = self.client.get(path + seen, headers=headers, name="check")
+            fresh = self.client.get(path, headers={"Cookie": screen["cookie"]}, name="check")
+            RESULT["stale"].append(polled.status_code == 204 and seen not in fresh.text)
         gevent.sleep(60)
 
 

@@ -59,7 +59,7 @@ def _last_numbers(characters: Collection[UUID]) -> dict[UUID, int]:
 
 
 def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
-    """Appends entries and applies their changes, which is the only way that a sheet changes."""
+    """Appends entries and applies their changes: the only way that a saved sheet changes."""
     last = _last_numbers({entry.character_id for entry in entries})
     for entry in entries:
         character = entry.character

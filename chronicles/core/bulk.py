@@ -24,7 +24,10 @@ def _converter(field: Any) -> Callable[[Any], Any]:
 
 
 def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> None:
-    """As `bulk_create`, with no instances. What a row lacks gets the field's default."""
+    """A row holds values by attribute. A missing one gets its default, and a stray one is ignored.
+
+    No signal is sent, and no live panel is told.
+    """
     connection = connections["default"]
     fields = [x for x in model._meta.concrete_fields if not isinstance(x, AutoField)]
     columns = [(x.attname, x.get_default, _converter(x)) for x in fields]

@@ -57,9 +57,11 @@ def _note(records: Iterable[Any], fields: Collection[str] | None) -> None:
             batch.setdefault(record.chronicle_id, set()).update(map(str, record.touches(fields)))
 
 
-def note_everything(chronicle_id: UUID) -> None:
-    with noting_changes() as batch:
-        batch.setdefault(chronicle_id, set()).add(str(chronicle_id))
+def note_keys(chronicle_id: UUID, keys: Iterable[object]) -> None:
+    """For a record that comes back into view: no panel watches what it does not show."""
+    if named := set(map(str, keys)):
+        with noting_changes() as batch:
+            batch.setdefault(chronicle_id, set()).update(named)
 
 
 class WatchedQuerySet(models.QuerySet[W]):

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from chronicles.models.watched import note_keys
 from conflicts.models import Condition, Deed, Effect
 from rulebook.play.durations import Events
 
@@ -52,3 +53,4 @@ def resume(effects: Iterable[Effect]) -> None:
         if not effect.ended_by_events(_events_since(deed, effect)):
             effect.ended_by, effect.ended_at, effect.ended_how = None, None, ""
             effect.save(update_fields=["ended_by", "ended_at", "ended_how"])
+            note_keys(effect.chronicle_id, effect.piercings.values_list("seer", flat=True))

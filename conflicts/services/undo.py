@@ -13,7 +13,7 @@ from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible, service
 from chronicles.models import Member, Role
-from chronicles.models.watched import note_everything
+from chronicles.models.watched import note_keys
 from conflicts.models import (
     Activation,
     Aim,
@@ -96,7 +96,9 @@ def _undo_clashes(deed: Deed) -> None:
         if clash.began_by != deed:
             _offer_again(clash)
     ended.filter(status=Clash.Status.DECIDED).update(status=Clash.Status.UNDONE)
-    ended.filter(status=Clash.Status.DISMISSED).update(status=Clash.Status.WAITING, **REOPENED)
+    dismissed = ended.filter(status=Clash.Status.DISMISSED)
+    note_keys(deed.chronicle_id, dismissed.values_list("contestants__character", flat=True))
+    dismissed.update(status=Clash.Status.WAITING, **REOPENED)
     Clash.objects.filter(began_by=deed).update(status=Clash.Status.UNDONE, ended_at=deed.undone_at)
 
 
@@ -163,7 +165,7 @@ def revert(member: Member, deed: Deed) -> None:
         model.objects.filter(began_by=deed).delete()
     for place in (Scene, Combat):
         if place.objects.filter(ended_by=deed).update(**REOPENED):
-            note_everything(deed.chronicle_id)  # nobody watches one that has ended
+            note_keys(deed.chronicle_id, [deed.chronicle_id])
     Attention.objects.filter(ended_by=deed).update(**REOPENED)
     alike = Condition.objects.current().filter(
         character=OuterRef("character"), slug=OuterRef("slug")

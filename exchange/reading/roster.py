@@ -40,7 +40,7 @@ def read_roster(reading: Reading, table: Table) -> None:
     rows = table.filled_rows(reading, limits.MAX_CHARACTERS)
     limits.check_counts(characters=len(rows))
     check_sums(reading, table, rows, table.having(*XP_COLUMNS))
-    for number, row in reading.counted(_("Reading characters"), rows):
+    for number, row in reading.counted(_("Step 1 of 2, reading characters"), rows):
         builder = SheetBuilder(reading, table.cell(row, "name"), table.place(number))
         builder.incoming.secrets += table.secrets.get(number, ())
         totals: dict[str, int] = {}

@@ -68,7 +68,7 @@ def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calend
     limits.check_counts(entries=len(rows) + sum(len(x.lines) for x in reading.log.values()))
     figures, dated = Figures(table, rows), next(iter(table.having("date")), None)
     amounts, others = figures.amounts(reading), [x for x in table.columns if x.meaning not in READ]
-    for index, (number, row) in enumerate(reading.counted(_("Reading entries"), rows)):
+    for index, (number, row) in enumerate(reading.counted(_("Step 1 of 2, reading entries"), rows)):
         name = table.name(row)
         if not (own_log := reading.log.get(figures.names[name])):
             own_log = reading.log[figures.names[name]] = _character_log(table, name, number)

@@ -95,7 +95,7 @@ def _carry_out(member: Member, plan: Plan) -> None:
     for step in plan.steps:
         _correct_sheet(member, step)
     _open_sheets(member, [x for x in plan.steps if x.verdict == Verdict.NEW])
-    steps = plan.reading.counted(_("Writing characters"), plan.steps)
+    steps = plan.reading.counted(_("Step 2 of 2, writing characters"), plan.steps)
     entries = ([_entry(member, x.character, line) for line in x.lines] for x in steps)
     journal.write_many(member, [x.character for x in plan.steps], entries)
     _write_court(member, plan)

@@ -3,6 +3,7 @@
 It is kept in a file, since other requests cannot see into the import's transaction.
 """
 
+from contextlib import suppress
 from functools import partial
 from uuid import UUID
 
@@ -19,7 +20,8 @@ def _store() -> FileBasedCache:
 
 
 def _note(held: UUID, doing: str, done: int, total: int) -> None:
-    _store().set(str(held), {"doing": doing, "done": done, "total": total})
+    with suppress(OSError):  # the import matters more than its progress
+        _store().set(str(held), {"doing": doing, "done": done, "total": total})
 
 
 def noted_for(held: UUID) -> Progress:

@@ -11,7 +11,8 @@ from chronicles.core import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
 from conflicts.models import Deed
-from conflicts.services import attention, clashes, combat, conditions, scenes
+from conflicts.queries.lineup import Side
+from conflicts.services import attention, clashes, combat, conditions, effects, scenes
 from conflicts.services.night import end_night
 from conflicts.services.trackers import set_trackers
 from conflicts.services.undo import undo
@@ -141,6 +142,30 @@ def test_undoing_a_scenes_end_brings_it_back_to_the_phones(night, screens):
     assert [x.poll().status_code for x in screens] == [200, 200]
     undo(night.storyteller, Deed.objects.first())
     assert [x.poll().status_code for x in screens] == [200, 200]
+
+
+def a_clash_dismissed(night):
+    sides = [Side(x, "mesmerize", aware=True) for x in (night.isolde, night.mateo)]
+    clashes.dismiss_clash(
+        night.storyteller, clashes.call_clash(night.storyteller, sides, wait=True)
+    )
+
+
+def a_pierced_effect_ended(night):
+    lie = effects.add_effect(
+        night.storyteller, night.jenny, user=night.wren, power="forgetful-mind"
+    )
+    sides = [Side(night.wren, effect=lie), Side(night.isolde, "scry-the-soul")]
+    clashes.call_clash(night.storyteller, sides, winner=night.isolde, override="She may")
+    effects.end_effect(night.storyteller, lie)
+
+
+@pytest.mark.parametrize("ending", [a_clash_dismissed, a_pierced_effect_ended])
+def test_what_an_undo_brings_back_reaches_a_phone_that_no_longer_showed_it(night, ending):
+    ending(night)
+    phone = Screen(night.player, night.url("tonight"))
+    night.undo()
+    assert phone.poll().status_code == 200
 
 
 def test_an_effect_that_runs_out_changes_the_screens_with_no_write(night, screens, clock):
