@@ -117,7 +117,8 @@ def test_release_sends_the_answers_that_the_list_showed(cast, isolde, dario):
         return answer_action(cast.storyteller, scheme(character), "He saw you.", hold=True)
 
     hers, his, client = held(isolde), held(dario), signed_in(cast.storyteller)
-    page, release = cast.url("downtime") + "?tab=actions&q=isol", cast.url("release-answers")
+    page = (release := cast.url("release-answers")) + "?q=isol"
+    assert page in client.get(cast.url("downtime") + "?tab=actions&q=isol").text
     assert "Release 1 held answer<" in client.get(page).text
     form, later = {"shown": shown_on(client, page), "q": "isol"}, held(isolde)
     client.post(release, form)

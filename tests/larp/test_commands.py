@@ -75,7 +75,8 @@ def test_the_demo_signs_in_with_one_click_and_keeps_apart_from_real_data(tmp_pat
         assert [role for _seat, role in seats] == ["Player", "Storyteller", "Admin"] * 2
         for seat, role in seats:
             home = web.post(base, {"seat": seat, "csrfmiddlewaretoken": web.cookies["csrftoken"]})
-            assert f"Good evening, {role.lower()}" in home.text
+            name = "Robin" if role == "Player" else role.lower()  # who has a preferred name
+            assert f"Good evening, {name}" in home.text
             assert ("Requests to decide" in home.text) == (role != "Player")
             if role == "Admin":
                 found = re.findall(r'data-finding="(.+?)"', web.get(f"{home.url}audit/").text)

@@ -52,9 +52,8 @@ def test_every_answer_has_a_strict_csp_and_is_kept_by_no_proxy(db, table):
     for row in (row for row in tour.rows if row.method == "get"):
         reply = tour.visit(row, "admin")
         policy = set(reply["Content-Security-Policy"].split("; "))
-        if (
-            reply["Content-Type"] == "application/pdf"
-        ):  # some browsers count their PDF viewer as an object
+        # Some browsers count their PDF viewer as an object.
+        if (row.name, reply["Content-Type"]) == ("print", "application/pdf"):
             policy ^= {"object-src 'self'", "object-src 'none'"}
         assert policy == STRICT, row.name
         if is_page(reply):  # the policy would silently drop these
