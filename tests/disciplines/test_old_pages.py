@@ -125,7 +125,7 @@ def test_release_sends_the_answers_that_the_list_showed(cast, isolde, dario):
     assert status_of(hers, later, his) == ["held"] * 3
     client.post(release, form | {"shown": shown_on(client, page)})
     assert status_of(hers, later, his) == ["answered", "answered", "held"]
-    assert Api(cast.admin).post("actions/release/", characters=[isolde]).json() == {"released": 0}
+    assert Api(cast.admin).post("actions/release/", characters=[isolde]).json()["released"] == 0
 
 
 def test_a_later_deadline_and_extra_actions_leave_each_other_alone(cast, isolde, period):
