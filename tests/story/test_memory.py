@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from characters.services.sheets import edit_character
@@ -166,6 +167,7 @@ def test_the_index_is_made_again_after_an_upgrade_and_from_an_export(lived):
     assert sorted(found(elsewhere, "he")) == sorted(before) != []
     SearchEntry.objects.all().delete()
     assert found(lived.admin, "he") == [("character", "")]  # by her name, which needs no index
+    connection.check_constraints()  # as a commit would: PostgreSQL alters no table before that
     indexing.install()
     assert sorted(found(lived.admin, "he")) == sorted(before)
 
