@@ -34,6 +34,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='character',
-            index=models.Index(condition=models.Q(('listed', True)), fields=['chronicle', '-court_status', 'folded_name', 'id'], name='characters_by_status'),
+            index=models.Index(condition=models.Q(('listed', True)), fields=['chronicle', 'status', '-court_status', 'folded_name', 'id'], name='characters_by_status'),
         ),
     ]

@@ -183,7 +183,7 @@ class Character(Watched):
             models.Index(fields=["chronicle", "folded_name", "id"]),
             models.Index(fields=["chronicle", "status", "folded_name", "id"]),
             models.Index(
-                fields=["chronicle", "-court_status", "folded_name", "id"],
+                fields=["chronicle", "status", "-court_status", "folded_name", "id"],
                 condition=Q(listed=True),
                 name="characters_by_status",
             ),

@@ -13,7 +13,7 @@ from characters.models import Character, Status
 from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import DowntimeAction
-from story.models import Group, Notice, Report, SearchEntry
+from story.models import Delivery, Group, Report, SearchEntry
 from story.models.notices import altered_for
 
 Kind = SearchEntry.Kind
@@ -56,23 +56,19 @@ def _around(text: str, words: Sequence[str]) -> tuple[str, str, str]:
     return before, text[start:end], text[end : end + AFTER] + "…" * (len(text) > end + AFTER)
 
 
-def _open_to_player(member: Member) -> QuerySet[SearchEntry, Any]:
-    visible: dict[str, QuerySet[Any]] = {
-        Kind.CHARACTER: Character.objects.visible_to(member),
-        Kind.NOTE: Character.objects.open_to(member),
-        Kind.ACTION: DowntimeAction.objects.filter(
-            ~altered_for("character", "pk"), character__player=member
-        ),
-        Kind.NOTICE: Notice.objects.visible_to(member),
-        Kind.GROUP: Group.objects.visible_to(member),
-        Kind.GAME: member.chronicle.games.all(),
-        Kind.REPORT: Report.objects.visible_to(member),
-    }
-    first, *rest = (
-        SearchEntry.objects.filter(kind=kind, record__in=found.values("pk")).values("pk")
-        for kind, found in visible.items()
-    )
-    return first.union(*rest, all=True)
+def _open_to_player(member: Member) -> Q:
+    actions = DowntimeAction.objects.filter(character__player=member)
+    visible: list[QuerySet[Any]] = [
+        Character.objects.visible_to(member),
+        actions.filter(~altered_for("character", "pk")),
+        Group.objects.visible_to(member),
+        member.chronicle.games.all(),
+        Report.objects.visible_to(member),
+    ]
+    notices = Delivery.objects.to(member).values("notice")
+    records = notices.union(*(x.order_by().values("pk") for x in visible), all=True)
+    # A character has two entries, and her notes are her player's alone.
+    return Q(~Q(kind=Kind.NOTE) | Q(character__player=member), record__in=records)
 
 
 def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
@@ -86,7 +82,7 @@ def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
         fields.append("staff_text")
     else:
         held = (Q(words__contains=f" {word}") for word in words)
-        found = found.filter(*held, pk__in=_open_to_player(member))
+        found = found.filter(_open_to_player(member), *held)
     return found.values(*fields, name=F("character__name")), words
 
 
