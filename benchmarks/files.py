@@ -132,7 +132,7 @@ def _jobs(install: Install, folder: Path, size: int) -> Iterator[tuple[str, floa
     shutil.rmtree(install.home, ignore_errors=True)
     install.run("migrate")
     first, second, third, small = (install.python(FOUND) for _chronicle in range(4))
-    book, export = folder / str(size) / "game.xlsx", folder / "export"
+    book, export = folder / str(size) / "game.xlsx", install.home / "export"
     job = f"Import of {size:,} characters and {size * ENTRIES_EACH:,} entries"
     yield job, install.timed("import", first, book)
     assert install.python(ENTRIES % first) == str(size * (ENTRIES_EACH + 1)), "rows were lost"
