@@ -51,17 +51,17 @@ def noting_changes() -> Iterator[dict[UUID, set[str]]]:
             Change.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
 
 
-def _note(records: Iterable[Any], fields: Collection[str] | None) -> None:
-    with noting_changes() as batch:
-        for record in records:
-            batch.setdefault(record.chronicle_id, set()).update(map(str, record.touches(fields)))
-
-
 def note_keys(chronicle_id: UUID, keys: Iterable[object]) -> None:
-    """For a record that comes back into view: no panel watches what it does not show."""
+    """A write calls this by itself. An undo adds keys for what no panel was still watching."""
     if named := set(map(str, keys)):
         with noting_changes() as batch:
             batch.setdefault(chronicle_id, set()).update(named)
+
+
+def _note(records: Iterable[Any], fields: Collection[str] | None) -> None:
+    with noting_changes():
+        for record in records:
+            note_keys(record.chronicle_id, record.touches(fields))
 
 
 class WatchedQuerySet(models.QuerySet[W]):
