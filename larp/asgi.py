@@ -22,14 +22,14 @@ from chronicles.core.web.middleware import size_limit
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
 MIN_BYTES_A_SECOND = 2000
+ALONE_SECONDS = 0.1
 CUT_SHORT = (TimeoutError, ConnectionAbortedError)
 Answer = tuple[dict[str, Any], bytes]
 
 site = get_wsgi_application()
 # Apart, so that writers who wait for the lock keep no thread from the phones' polls.
 readers, writers = ThreadPoolExecutor(3, "read"), ThreadPoolExecutor(2, "write")
-
-
+turn = asyncio.Lock()
 async def _arriving(receive: Any) -> AsyncIterator[bytes]:
     """A body's parts. Each buys a little more time, so a slow upload ends and a trickle is cut."""
     clock = asyncio.get_running_loop().time
@@ -75,6 +75,19 @@ def _respond(scope: Any, body: IO[bytes], size: int) -> Answer:
         return _answer(response)
 
 
+async def _in_turn(scope: Any, body: IO[bytes], size: int) -> Answer:
+    """One request at a time, unless it takes long.
+
+    Python runs one thread at a time anyway, and a thread gives way at each query. A writer among
+    busy threads would hold the chronicle's lock ten times as long.
+    """
+    threads = readers if scope["method"] == "GET" else writers
+    async with turn:
+        answer = asyncio.wrap_future(threads.submit(_respond, scope, body, size))
+        await asyncio.wait([answer], timeout=ALONE_SECONDS)
+    return await answer
+
+
 async def application(scope: Any, receive: Any, send: Any) -> None:
     headers = dict(scope["headers"])
     limit = size_limit(headers.get(b"content-type", b"").decode("latin-1"))
@@ -86,8 +99,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         except CUT_SHORT:
             start, content = _answer(HttpResponse(status=408, headers={"Connection": "close"}))
         else:
-            threads = readers if scope["method"] == "GET" else writers
-            start, content = await asyncio.wrap_future(threads.submit(_respond, scope, body, size))
+            start, content = await _in_turn(scope, body, size)
     await send(start)
     await send({"type": "http.response.body", "body": content})
     if size > limit:  # hanging up on a client that is still sending would cost it the 413

@@ -1,6 +1,7 @@
 from datetime import datetime, time
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ from characters.queries.successors import unconfirmed_deaths
 from characters.services import sheets
 from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.models import Member, Role
+from chronicles.queries.prepared import one_or_404, prepared
 from rulebook.character.sheet import BLANK, starting_sheet
 
 
@@ -33,10 +35,14 @@ def options(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "forms/picker.html#options", found=found.values("id", "name")[:SHOWN])
 
 
+@prepared("player", "player__user", "domitor")
+def _visible(member: Member, id: UUID) -> QuerySet[Character]:
+    return Character.objects.visible_to(member).filter(pk=id)
+
+
 @page()
 def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    visible = Character.objects.visible_to(member).select_related("player__user", "domitor")
-    character = get_object_or_404(visible, pk=id)
+    character = one_or_404(_visible(member, id))
     if not character.is_open_to(member):
         public = {x: getattr(character, x) for x in ("id", "name", "public_notes", "portrait_id")}
         layout = lay_out(member.rules, character) if character.is_readable_by(member) else None
@@ -55,7 +61,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         unconfirmed=character.is_dead and unconfirmed_deaths(member).filter(pk=id).exists(),
         death=DeathForm(initial=vars(character) if character.is_dead else None),
         storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
-        claimable=member.is_storyteller and visible.claimable().filter(pk=id).exists(),
+        claimable=member.is_storyteller and Character.objects.claimable().filter(pk=id).exists(),
         as_of=as_of,
         form=form,
     )

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum, Value
 
 from characters.models import Character, Entry, Hold, Kind
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared_values
 from rulebook.learning.awards import toward_cap
 
 HELD = "held"
@@ -38,17 +39,26 @@ class Balance:
             self.spent -= xp
 
 
+@prepared_values
+def _sums(characters: Iterable[Any], as_of: datetime | None) -> QuerySet[Any, Any]:
+    entries = Entry.objects.filter(character__in=characters).order_by()
+    entries = entries.filter(effective_at__lte=as_of) if as_of else entries
+    sums: QuerySet[Any, Any] = entries.values("character", "kind").annotate(total=Sum("xp"))
+    if as_of:
+        return sums
+    holds = Hold.objects.filter(character__in=characters).values("character", kind=Value(HELD))
+    return sums.union(holds.annotate(total=Sum("xp")), all=True)
+
+
 def balances(
     characters: QuerySet[Character] | Iterable[Character], as_of: datetime | None = None
 ) -> dict[UUID, Balance]:
     found: dict[UUID, Balance] = defaultdict(Balance)
-    entries = Entry.objects.filter(character__in=characters).order_by()
-    entries = entries.filter(effective_at__lte=as_of) if as_of else entries
-    sums: QuerySet[Any, Any] = entries.values_list("character", "kind").annotate(Sum("xp"))
-    if not as_of:
-        holds = Hold.objects.filter(character__in=characters).values_list("character", Value(HELD))
-        sums = sums.union(holds.annotate(Sum("xp")), all=True)
-    for character_id, kind, xp in sums:
+    if isinstance(characters, QuerySet):
+        sums = list(_sums.build(characters, as_of))
+    else:
+        sums = _sums([x.pk for x in characters], as_of)
+    for character_id, kind, xp in map(dict.values, sums):
         if kind == HELD:
             found[character_id].held = xp
         else:

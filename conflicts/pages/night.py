@@ -4,7 +4,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from chronicles.core.counting import count
 from chronicles.core.live import PanelData
 from chronicles.core.web.pages import done, page, show, to
 from chronicles.core.web.paging import first_page, paged
@@ -25,7 +24,7 @@ def _overview(member: Member) -> PanelData:
     scenes = Scene.objects.visible_to(member).open().annotate(size=size)
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
     dawn = member.chronicle.dawn.dawn_after(timezone.now())
-    some = count(**waiting.undecided(chronicle=member.chronicle_id))
+    some = waiting.undecided(member, None)
     context = waiting.for_a_storyteller(member, some) | {
         "scenes": list(scenes.order_by("-created_at", "id")),
         "claims": board.links(board.named(claims)),

@@ -3,20 +3,20 @@ from itertools import chain
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from characters.models import Attendance, Character
-from chronicles.core.counting import Rows, count
 from chronicles.core.live import PanelData
 from chronicles.core.web.pages import done, page, posted, public_url, show, to
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member, Role
+from chronicles.queries.prepared import one_or_404, prepared
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
-from conflicts.models import Attention, Combat, Effect, Scene
+from conflicts.models import Attention, Deed, Effect, Scene
 from conflicts.pages import picture
 from conflicts.pages.base import live_page, tap, tap_on
 from conflicts.queries import board, sight, waiting
@@ -26,18 +26,32 @@ from conflicts.services import scenes
 from rulebook.play.bodies import ENDS_A_FORM
 
 
+@prepared()
+def _visible(member: Member, id: UUID) -> QuerySet[Scene]:
+    return Scene.objects.visible_to(member).filter(pk=id)
+
+
 def visible_scene(member: Member, id: UUID) -> Scene:
-    return get_object_or_404(Scene.objects.visible_to(member), pk=id)
+    return one_or_404(_visible(member, id))
+
+
+@prepared()
+def _attention(member: Member, scene: UUID) -> QuerySet[Attention]:
+    return board.named(Attention.objects.known_to(member).filter(scene=scene))
+
+
+@prepared("scene")
+def _latest_deeds(scene: UUID) -> QuerySet[Deed]:
+    return Deed.objects.filter(scene=scene)[:4]
 
 
 def _board(member: Member, scene: Scene) -> PanelData:
-    here = list(sight.present_in(member, scene).defer("names", "details", "signs"))
+    here = sight.on_board(member, scene.pk)
     effects = board.effects_in(scene.pk)
     people = board.people(member, here, effects)
-    attention = list(board.named(Attention.objects.known_to(member).filter(scene=scene)))
+    attention = _attention(member, scene.pk)
     links = board.links(attention)
-    undecided = waiting.undecided(chronicle=member.chronicle_id, scene=scene.pk)
-    some = count(combats=Rows(Combat, scene=scene.pk, ended_at=None), **undecided)
+    some = waiting.undecided(member, scene.pk)
     waits = waiting.for_a_storyteller(member, some, scene=scene)
     context = waits | {
         "scene": scene,
@@ -45,7 +59,7 @@ def _board(member: Member, scene: Scene) -> PanelData:
         "claims": [x for x in links if x.attention.asked_of_id],
         "links": [x for x in links if not x.attention.asked_of_id],
         "picture": picture.draw(x.attention for x in links),
-        "deeds": scene.deeds.all()[:4],
+        "deeds": _latest_deeds(scene.pk),
     }
     if some["combats"] and (fight := board.fight(member, scene, here)):
         able = fight.acting_counts({pk for pk, person in people.items() if person.down})

@@ -2,17 +2,17 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Any, NamedTuple, TypeVar
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from characters.models import Character
-from chronicles.core.counting import Rows, count
 from chronicles.core.live import PanelData
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared, prepared_answers, prepared_values
 from conflicts.models import (
     Activation,
     Aim,
@@ -20,7 +20,6 @@ from conflicts.models import (
     Challenge,
     Clash,
     Condition,
-    Contestant,
     Effect,
     Fighter,
     Item,
@@ -73,11 +72,7 @@ def known_effect(member: Member, effect: Effect) -> KnownEffect:
 
 
 def _scene(member: Member, scene: Scene, hidden: set[UUID], fighting: bool) -> dict[str, Any]:
-    here = list(
-        sight.present_in(member, scene, hidden).only(
-            "name", "player", "status", "listed", "portrait", "domitor"
-        )
-    )
+    here = sight.on_phone(member, scene.pk, hidden)
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],
@@ -98,28 +93,44 @@ def _seen_through(
     return [x for x in veils if is_in_view(x.target_id) or not meets_in_scene(x.natures)]
 
 
+@prepared()
+def _open_scenes(characters: Collection[UUID]) -> QuerySet[Scene]:
+    return Scene.objects.open().filter(presences__character__in=characters)
+
+
+@prepared_values
+def _fighters(scenes: Collection[UUID], characters: Collection[UUID]) -> QuerySet[Any, Any]:
+    theirs = Q(combat__scene__in=scenes) | Q(character__in=characters)
+    running = Fighter.objects.filter(theirs, combat__ended_at=None)
+    return running.values("id", "combat__scene", "character")
+
+
 def _scenes(
     member: Member, active: Collection[UUID], hidden: set[UUID]
 ) -> tuple[list[dict[str, Any]], list[Fighter]]:
     """The member's open scenes, and their places in the fights of scenes that they have left."""
-    scenes = {x.pk: x for x in Scene.objects.open().filter(presences__character__in=active)}
-    theirs = Q(combat__scene__in=scenes) | Q(character__in=active)
-    running = Fighter.objects.filter(theirs, combat__ended_at=None)
-    fighters = {(s, c): pk for pk, s, c in running.values_list("pk", "combat__scene", "character")}
+    scenes = {x.pk: x for x in _open_scenes(active)}
+    fighters = {(s, c): pk for pk, s, c in map(dict.values, _fighters(scenes, active))}
     fighting = {scene for scene, _character in fighters}
     found = [_scene(member, x, hidden, pk in fighting) for pk, x in scenes.items()]
     here = {(each["scene"].pk, x.pk) for each in found for x in each["own"]}
     left = [pk for place, pk in fighters.items() if place[1] in active and place not in here]
     if not left:
         return found, []
-    return found, list(running.filter(pk__in=left).select_related("combat__scene", "character"))
+    places = Fighter.objects.filter(pk__in=left).select_related("combat__scene", "character")
+    return found, list(places)
+
+
+@prepared()
+def _hiding_or(member: Member, pierced: Collection[UUID]) -> QuerySet[Effect]:
+    running = Effect.objects.running().filter(chronicle=member.chronicle_id)
+    return running.filter(Q(pk__in=pierced) | HIDING).order_by("-began_at", "id")
 
 
 def _pierced_and_hiding(member: Member, own: Collection[UUID]) -> tuple[list[Effect], list[Effect]]:
     """The effects that the member's characters see through, and the others that hide somebody."""
     pierced = own and {*Piercing.objects.filter(seer__in=own).values_list("effect", flat=True)}
-    running = Effect.objects.running().filter(chronicle=member.chronicle_id)
-    found = running.filter(Q(pk__in=pierced) | HIDING).order_by("-began_at", "id")
+    found = _hiding_or(member, pierced)
     return [x for x in found if x.pk in pierced], [x for x in found if x.pk not in pierced]
 
 
@@ -132,43 +143,72 @@ def _attach(effects: list[Effect], loaded: Iterable[Character]) -> None:
         effect.user, effect.target = cast[effect.user_id], cast[effect.target_id]
 
 
-def _pending_and_recent(known: Any, read: QuerySet[R], pending: int) -> tuple[list[R], list[R]]:
-    """Of the `known` requests or proposals, in one query."""
+def _pending_or_recent(known: Any, pending: bool) -> QuerySet[Any]:
+    """Of the `known` requests or proposals."""
     settled = known.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
-    wanted = settled.values("pk")[:RECENT]
+    wanted, every = settled.values("pk")[:RECENT], known.model.objects.all()
     if pending:
         # With OR in place of a union, PostgreSQL walks the chronicle's whole history.
-        latest = read.model.objects.filter(pk__in=wanted)
-        one, other = (x.order_by().values("pk") for x in (known.pending(), latest))
+        both = (known.pending(), every.filter(pk__in=wanted))
+        one, other = (x.order_by().values("pk") for x in both)
         wanted = one.union(other, all=True)
-    found = list(read.filter(pk__in=wanted))
+    return cast(QuerySet[Any], every.filter(pk__in=wanted))
+
+
+@prepared("character")
+def _uses(member: Member, pending: bool) -> QuerySet[Activation]:
+    return _pending_or_recent(Activation.objects.visible_to(member), pending)
+
+
+@prepared("character", "target", "scene")
+def _challenges(member: Member, pending: bool) -> QuerySet[Challenge]:
+    return _pending_or_recent(Challenge.objects.visible_to(member), pending)
+
+
+def _pending_and_others(found: list[R]) -> tuple[list[R], list[R]]:
     undecided = [x for x in found if x.status == waiting.PENDING]
     return undecided, [x for x in found if x not in undecided]
 
 
-def _what_there_is(own: list[UUID]) -> dict[str, int]:
-    asked = Rows(Activation, status=waiting.PENDING)
-    return count(
-        uses=Rows(Activation, character=own),
-        aims=Rows(Aim, target=own),
-        asking=Rows(Activation, character=own, status=waiting.PENDING),
-        asked=Rows(Aim, target=own, activation=asked),
-        challenges=Rows(Challenge, character=own),
-        faced=Rows(Challenge, target=own),
-        proposing=Rows(Challenge, character=own, status=waiting.PENDING),
-        proposed=Rows(Challenge, target=own, status=waiting.PENDING),
-        clashes=Rows(Contestant, character=own),
-        piercings=Rows(Piercing, seer=own),
-        items=Rows(Item, holder=own),
-        watching=Rows(Attention, character=own, ended_at=None),
-        watched=Rows(Attention, on=own, ended_at=None),
-    )
+@prepared_answers
+def _what_there_is(member: Member, own: list[UUID], since: datetime) -> dict[str, QuerySet[Any]]:
+    uses, aims = Activation.objects.filter(character__in=own), Aim.objects.filter(target__in=own)
+    made, faced = (Challenge.objects.filter(**{x: own}) for x in ("character__in", "target__in"))
+    return {
+        "uses": uses,
+        "aims": aims,
+        "asking": uses.filter(status=waiting.PENDING),
+        "asked": aims.filter(activation__status=waiting.PENDING),
+        "challenges": made,
+        "faced": faced,
+        "proposing": made.filter(status=waiting.PENDING),
+        "proposed": faced.filter(status=waiting.PENDING),
+        "clashes": _clashes(member, since),
+        "piercings": Piercing.objects.filter(seer__in=own),
+        "items": Item.objects.filter(holder__in=own),
+        "watching": Attention.objects.filter(character__in=own, ended_at=None),
+        "watched": Attention.objects.filter(on__in=own, ended_at=None),
+    }
 
 
-def _clashes(member: Member) -> list[Clash]:
-    decided = Q(status=Clash.Status.DECIDED, ended_at__gt=timezone.now() - VERDICT_SHOWN)
-    found = Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
-    return list(waiting.with_sides(member, found))
+def _clashes(member: Member, since: datetime) -> QuerySet[Clash]:
+    decided = Q(status=Clash.Status.DECIDED, ended_at__gt=since)
+    return Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
+
+
+@prepared()
+def _own(member: Member) -> QuerySet[Character]:
+    return member.characters.all()
+
+
+@prepared()
+def _effects(member: Member) -> QuerySet[Effect]:
+    return Effect.objects.known_to(member)
+
+
+@prepared()
+def _attention(member: Member, hidden: Collection[UUID]) -> QuerySet[Attention]:
+    return board.named(Attention.objects.visible_to(member, hidden))
 
 
 class OwnSide(NamedTuple):
@@ -187,35 +227,31 @@ def _own_side(rules: Rules, person: board.Person, items: Iterable[Item]) -> OwnS
 
 
 def phone(member: Member) -> PanelData:
-    own = {x.pk: x for x in member.characters.all()}
+    own = {x.pk: x for x in _own(member)}
     active = {pk: x for pk, x in own.items() if x.is_active}
     member.character_ids = list(own)
-    some, effects = _what_there_is(list(own)), list(Effect.objects.known_to(member))
+    since = timezone.now() - VERDICT_SHOWN
+    some, effects = _what_there_is(member, list(own), since), _effects(member)
     veils, hiding = _pierced_and_hiding(member, own if some["piercings"] else ())
     hidden = hidden_by(hiding, own)
-    attention: list[Attention] = []
-    if some["watching"] or some["watched"]:
-        attention = list(board.named(Attention.objects.visible_to(member, hidden)))
-    links, clashes = board.links(attention), _clashes(member) if some["clashes"] else []
+    attention = _attention(member, hidden) if some["watching"] or some["watched"] else []
+    links = board.links(attention)
+    clashes = list(waiting.with_sides(member, _clashes(member, since))) if some["clashes"] else []
     requests = recent = list[Activation]()
     proposals = challenges = list[Challenge]()
     if some["uses"] or some["aims"]:
-        uses, read = (
-            Activation.objects.visible_to(member),
-            waiting.with_aims(Activation.objects.all()),
-        )
-        requests, recent = _pending_and_recent(uses, read, some["asking"] or some["asked"])
+        uses = _uses(member, bool(some["asking"] or some["asked"]))
+        prefetch_related_objects(uses, waiting.AIMS)
+        requests, recent = _pending_and_others(uses)
     if some["challenges"] or some["faced"]:
-        faced, named = Challenge.objects.visible_to(member), Challenge.objects.with_names()
-        proposals, challenges = _pending_and_recent(
-            faced, named, some["proposing"] or some["proposed"]
-        )
+        faced = _challenges(member, bool(some["proposing"] or some["proposed"]))
+        proposals, challenges = _pending_and_others(faced)
     scenes, fights_left = _scenes(member, active, hidden)
     _attach(effects + veils, [*(x for each in scenes for x in each["others"]), *own.values()])
     people = board.people(member, active.values(), effects).values()
     pierced = _seen_through(veils, scenes, hidden)
     held = [x for x in links if x.attention.asked_of_id not in own]
-    items = list(Item.objects.filter(holder__in=active)) if some["items"] else []
+    items = parties.items_held(active) if some["items"] else []
     context = {
         "people": [_own_side(member.rules, x, items) for x in people],
         "proposals": proposals,
@@ -245,18 +281,28 @@ def phone(member: Member) -> PanelData:
     return PanelData(context, min(changes, default=None), watches)
 
 
+@prepared_answers
+def _is_affected(character: UUID) -> dict[str, QuerySet[Any]]:
+    return {
+        "effects": Effect.objects.filter(target=character, ended_at=None),
+        "journeys": Effect.objects.filter(user=character, out_of_body=True, ended_at=None),
+        "conditions": Condition.objects.current().filter(character=character),
+    }
+
+
+@prepared()
+def _affecting(member: Member, character: UUID) -> QuerySet[Effect]:
+    return Effect.objects.known_to(member).filter(
+        Q(target=character) | Q(user=character, out_of_body=True)
+    )
+
+
 def state_of(member: Member, character: Character) -> PanelData:
     """The part of a sheet that changes in play."""
     effects: list[Effect] = []
     person = board.Person(member.rules, character)
-    some = count(
-        effects=Rows(Effect, target=character.pk, ended_at=None),
-        journeys=Rows(Effect, user=character.pk, out_of_body=True, ended_at=None),
-        conditions=Rows(Condition, character=character.pk, ended_at=None),
-    )
-    if any(some.values()):
-        affecting = Q(target=character) | Q(user=character, out_of_body=True)
-        effects = list(Effect.objects.known_to(member).filter(affecting))
+    if any(_is_affected(character.pk).values()):
+        effects = _affecting(member, character.pk)
         _attach(effects, [character])
         person = board.people(member, [character], effects)[character.pk]
     context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}

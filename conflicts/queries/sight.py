@@ -5,12 +5,13 @@ from copy import copy
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
 from chronicles.core.web.paging import Page, first_page
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared, prepared_answers
 from conflicts.models import Effect, Presence, Scene
 from conflicts.models.effects import EndReason
 
@@ -49,16 +50,25 @@ def _perceived(
     )
 
 
-def present_in(
-    member: Member, scene: Scene | None, hidden: Collection[UUID] | None = None
-) -> CharacterQuerySet:
-    """Those in the scene, as far as the member knows. With no scene, all whom they know of.
-
-    `hidden` saves two queries, for a caller who knows who is hidden from the member.
-    """
+def present_in(member: Member, scene: Scene | None) -> CharacterQuerySet:
+    """Those in the scene, as far as the member knows. With no scene, all whom they know of."""
     if not scene:
         return Character.objects.visible_to(member)
-    return _perceived(member, bool(scene.ended_at), hidden).filter(presences__scene=scene)
+    return _perceived(member, bool(scene.ended_at)).filter(presences__scene=scene)
+
+
+@prepared()
+def on_board(member: Member, scene: UUID) -> CharacterQuerySet:
+    """`present_in` for a storyteller, without the longer texts."""
+    here = _perceived(member, ended=False).filter(presences__scene=scene)
+    return here.defer("names", "details", "signs", "public_notes", "notes", "storyteller_notes")
+
+
+@prepared()
+def on_phone(member: Member, scene: UUID, hidden: Collection[UUID]) -> CharacterQuerySet:
+    """`present_in` for a player in an open scene, with little but their names."""
+    here = _perceived(member, ended=False, hidden=hidden).filter(presences__scene=scene)
+    return here.only("name", "player", "status", "listed", "portrait", "domitor")
 
 
 def present_in_each(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:
@@ -108,6 +118,11 @@ def in_play(member: Member) -> CharacterQuerySet:
     return Character.objects.open_to(member).active()
 
 
+@prepared_answers
+def _forms(member: Member, character: UUID) -> dict[str, QuerySet[Effect]]:
+    return {"any": Effect.objects.known_to(member).filter(target=character, transformative=True)}
+
+
 def is_transformed(member: Member, character: Character) -> bool:
     """As far as the member knows."""
-    return Effect.objects.known_to(member).filter(target=character, transformative=True).exists()
+    return bool(_forms(member, character.pk)["any"])

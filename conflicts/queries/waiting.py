@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
-from chronicles.core.counting import Rows, count
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Attention, Challenge, Clash, Contestant, Scene
+from chronicles.queries.prepared import prepared_answers
+from conflicts.models import Activation, Aim, Attention, Challenge, Clash, Combat, Contestant, Scene
 from conflicts.models.deeds import own_ids
 
 MAX_SHOWN, PENDING = 30, Activation.Status.PENDING
+KINDS = ("requests", "proposals", "clashes")
 AIMS = Prefetch("aims", Aim.objects.select_related("target"))
 
 
@@ -28,11 +30,25 @@ def with_aims(uses: QuerySet[Activation]) -> QuerySet[Activation]:
     return uses.select_related("character").prefetch_related(AIMS)
 
 
-def undecided(**where: object) -> dict[str, Rows]:
+@prepared_answers
+def undecided(member: Member, scene: UUID | None) -> dict[str, QuerySet[Any]]:
+    """What may wait for a storyteller, in one scene or anywhere."""
+    where = {"chronicle": member.chronicle_id} | ({"scene": scene} if scene else {})
     return {
-        "requests": Rows(Activation, status=PENDING, **where),
-        "proposals": Rows(Challenge, status=PENDING, **where),
-        "clashes": Rows(Clash, status=Clash.Status.WAITING, **where),
+        "requests": Activation.objects.filter(status=PENDING, **where),
+        "proposals": Challenge.objects.filter(status=PENDING, **where),
+        "clashes": Clash.objects.waiting().filter(**where),
+        "combats": Combat.objects.filter(scene=scene, ended_at=None),
+    }
+
+
+@prepared_answers
+def _is_asked(own: list[UUID]) -> dict[str, QuerySet[Any]]:
+    return {
+        "clashes": Contestant.objects.filter(character__in=own, clash__status=Clash.Status.WAITING),
+        "requests": Aim.objects.filter(target__in=own, activation__status=PENDING),
+        "claims": Attention.objects.filter(asked_of__in=own, ended_at=None),
+        "proposals": Challenge.objects.filter(target__in=own, status=PENDING),
     }
 
 
@@ -45,9 +61,9 @@ def _for_staff(member: Member, kind: str) -> QuerySet[Any]:
 
 
 def for_a_storyteller(member: Member, some: dict[str, int], **where: Scene) -> dict[str, Any]:
-    """The oldest that wait. `some` is a count of the `undecided`."""
+    """The oldest that wait. `some` is the answer of `undecided`."""
     found: dict[str, Any] = {}
-    for kind in ("requests", "proposals", "clashes"):
+    for kind in KINDS:
         rows = _for_staff(member, kind).filter(**where) if some[kind] else None
         found[kind] = first_page(
             [] if rows is None else rows.order_by("created_at", "id"), MAX_SHOWN
@@ -58,16 +74,11 @@ def for_a_storyteller(member: Member, some: dict[str, int], **where: Scene) -> d
 def for_an_answer(member: Member) -> Iterator[QuerySet[Any]]:
     if member.is_storyteller:
         yield Attention.objects.known_to(member).filter(asked_of__isnull=False)
-        some = count(**undecided(chronicle=member.chronicle_id))
-        yield from (_for_staff(member, kind) for kind in some if some[kind])
+        some = undecided(member, None)
+        yield from (_for_staff(member, kind) for kind in KINDS if some[kind])
         return
     own = list(own_ids(member))
-    some = count(
-        clashes=Rows(Contestant, character=own, clash=Rows(Clash, status=Clash.Status.WAITING)),
-        requests=Rows(Aim, target=own, activation=Rows(Activation, status=PENDING)),
-        claims=Rows(Attention, asked_of=own, ended_at=None),
-        proposals=Rows(Challenge, target=own, status=PENDING),
-    )
+    some = _is_asked(own)
     if some["clashes"]:
         sides = Contestant.objects.visible_to(member).filter(clash__status=Clash.Status.WAITING)
         yield sides.filter(present=True, willpower=None, throws=[])

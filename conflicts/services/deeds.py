@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared_values
 from conflicts.models import Deed, Payment, Scene
 
 
@@ -27,6 +29,11 @@ def names(things: Iterable[object]) -> str:
     return ", ".join(map(str, things))
 
 
+@prepared_values
+def _last_number(chronicle: UUID) -> QuerySet[Any, Any]:
+    return Deed.objects.filter(chronicle_id=chronicle).order_by("-number").values("number")[:1]
+
+
 def record(
     member: Member,
     text: str,
@@ -34,10 +41,10 @@ def record(
     kind: str = Deed.Kind.ACT,
     overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
 ) -> Deed:
-    last = Deed.objects.filter(chronicle_id=member.chronicle_id).aggregate(n=Max("number"))["n"]
+    last = _last_number(member.chronicle_id)
     return Deed.objects.create(
         chronicle_id=member.chronicle_id,
-        number=(last or 0) + 1,
+        number=last[0]["number"] + 1 if last else 1,
         kind=kind,
         scene=scene,
         by=member,

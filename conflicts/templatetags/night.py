@@ -3,6 +3,7 @@ from functools import lru_cache
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 from django.utils import formats, timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -14,6 +15,7 @@ from chronicles.core.live import Panel
 from chronicles.core.shown import as_shown
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared
 from conflicts.models import Activation, Challenge, Effect, Item, Scene
 from conflicts.pages.base import render_panel
 from conflicts.queries import phone, waiting, wording
@@ -29,6 +31,7 @@ from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
+IN_BRIEF = 8  # scenes
 register = template.Library()
 register.filter("size", rule.size)
 register.filter("as_shown", as_shown)
@@ -153,11 +156,16 @@ def until(effect: Effect) -> str:
     return texts.get(effect.ends_on, _("until ended"))
 
 
+@prepared()
+def _open_scenes(member: Member) -> QuerySet[Scene]:
+    return Scene.objects.visible_to(member).open()[: IN_BRIEF + 1]
+
+
 @register.simple_tag(takes_context=True)
 def tonight_in_brief(context: template.Context) -> dict[str, Any]:
     """For the home page: the member's open scenes, and how much waits for their answer."""
     member = context["member"]
-    scenes = first_page(Scene.objects.visible_to(member).open(), 8)
+    scenes = first_page(_open_scenes(member), IN_BRIEF)
     return {"scenes": scenes, "waiting": sum(x.count() for x in waiting.for_an_answer(member))}
 
 

@@ -1,10 +1,12 @@
 """A character as a buyer: her sheet with the waiting requests applied, and her means."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -12,6 +14,7 @@ from characters.models.character import named_trait
 from characters.queries.layout import lineage
 from characters.queries.ledger import Balance, balance
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared
 from disciplines.models import Drink, Request
 from disciplines.queries.budget import Budget, budget_for, open_budgets
 from rulebook.character.sheet import Sheet, is_trait, kind_of, slug_of
@@ -25,8 +28,13 @@ from rulebook.learning.requests import check_turn, project
 from rulebook.rulesets.rules import Rules
 
 
+@prepared()
+def pending_of(characters: Collection[UUID]) -> QuerySet[Request]:
+    return Request.objects.pending().filter(character__in=characters).order_by("number")
+
+
 def pending_for(character: Character) -> list[Request]:
-    return list(Request.objects.pending().filter(character=character).order_by("number"))
+    return pending_of([character.pk])
 
 
 def read_purchase(

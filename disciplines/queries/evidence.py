@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Func, IntegerField, OuterRef, Q, Subquery
+from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from characters.models import Character
 from characters.models.character import Ownership
 from characters.queries.ledger import balances
-from chronicles.core.counting import Rows, count
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared_answers
 from disciplines.models import Drink, Request
 from disciplines.queries import summaries
-from disciplines.queries.buyer import obstacles
+from disciplines.queries.buyer import obstacles, pending_of
 from rulebook.character.sheet import trait_name
 from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.xp import number
@@ -96,7 +96,7 @@ def cases(member: Member, requests: Iterable[Request]) -> list[Case]:
     requests = list(requests)
     waiting = {x.character for x in requests if x.is_pending and member.is_storyteller}
     funds, pending = balances(waiting), defaultdict(list)
-    for request in Request.objects.pending().filter(character__in=waiting).order_by("number"):
+    for request in pending_of([x.pk for x in waiting]):
         pending[request.character_id].append(request)
     return [
         Case(
@@ -167,12 +167,17 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
     ]
 
 
+@prepared_answers
+def _has_ties(character: UUID) -> dict[str, QuerySet[Any]]:
+    return {
+        "drinks": Drink.objects.filter(drinker=character),
+        "ghouls": Character.objects.filter(domitor=character),
+    }
+
+
 def ties_of(member: Member, character: Character) -> dict[str, object]:
     """Her blood bonds and her ghouls, for a member who may read her sheet in full."""
-    some = count(
-        drinks=Rows(Drink, drinker=character.pk), ghouls=Rows(Character, domitor=character.pk)
-    )
-    if not any(some.values()):
+    if not any(_has_ties(character.pk).values()):
         return {}
     drunk = Drink.objects.confirmed().filter(drinker=character).order_by()
     times = drunk.filter(donor=OuterRef("pk")).values(

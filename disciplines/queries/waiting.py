@@ -1,12 +1,13 @@
 """What waits for a member: the storytellers' queue, and a player's drinks and lessons."""
 
 from typing import Any
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Func, IntegerField, QuerySet, Subquery
 
 from characters.models import Character, Status
-from chronicles.core.counting import Rows, count
 from chronicles.models import Member
+from chronicles.queries.prepared import prepared_answers
 from disciplines.models import DowntimeAction, Drink, Help, Request
 from disciplines.queries.casework import help_asked, with_askers
 from disciplines.queries.evidence import known_drinks, lesson
@@ -28,23 +29,35 @@ def queue(member: Member, kind: str) -> QuerySet[Any]:
     return model.objects.filter(chronicle_id=member.chronicle_id, **waiting)
 
 
+@prepared_answers
+def _lengths(member: Member) -> dict[str, Subquery]:
+    def length(waiting: QuerySet[Any]) -> Subquery:
+        first = waiting.order_by().values("pk")[: MAX_COUNTED + 1]
+        counted = waiting.model.objects.filter(pk__in=first).order_by()
+        return Subquery(counted.values(n=Func("pk", function="COUNT", output_field=IntegerField())))
+
+    return {kind: length(queue(member, kind)) for kind in QUEUES}
+
+
 def queue_lengths(member: Member) -> dict[str, str]:
     """Empty where nothing waits."""
-    queues = {
-        k: Rows(model, chronicle=member.chronicle_id, **x) for k, (model, x) in QUEUES.items()
+    lengths = _lengths(member).items()
+    return {k: f"{MAX_COUNTED}+" if n > MAX_COUNTED else str(n or "") for k, n in lengths}
+
+
+@prepared_answers
+def _is_asked(ids: list[UUID]) -> dict[str, QuerySet[Any]]:
+    return {
+        "drinks": Drink.objects.filter(donor__in=ids, status=Drink.Status.PENDING),
+        "lessons": Request.objects.pending().filter(teacher__in=ids),
+        "helps": Help.objects.filter(character__in=ids, status=Help.Status.ASKED),
     }
-    lengths = count(MAX_COUNTED + 1, **queues)
-    return {k: f"{MAX_COUNTED}+" if n > MAX_COUNTED else str(n or "") for k, n in lengths.items()}
 
 
 def asked_of(member: Member, characters: list[Character]) -> dict[str, Any]:
     """Drinks, lessons and help that wait for these characters."""
     ids, found = [x.pk for x in characters], dict[str, Any]()
-    some = count(
-        drinks=Rows(Drink, donor=ids, status=Drink.Status.PENDING),
-        lessons=Rows(Request, teacher=ids, status=Request.Status.PENDING),
-        helps=Rows(Help, character=ids, status=Help.Status.ASKED),
-    )
+    some = _is_asked(ids)
     if some["drinks"]:
         drinks = Drink.objects.to_confirm(member).filter(donor__in=ids)
         found["drinks_asked"] = known_drinks(member, drinks.select_related("drinker", "donor")[:20])

@@ -1,6 +1,6 @@
 """Each role's first page, which answers “what needs me now?”."""
 
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -13,16 +13,16 @@ from django.utils import timezone
 from characters.models import Character, Entry, Status
 from characters.models.character import UNAPPROVED
 from characters.queries.successors import unconfirmed_deaths
-from chronicles.core.counting import Rows, count
 from chronicles.core.web.pages import page, show
 from chronicles.core.web.paging import first_page
-from chronicles.models import Member, User
+from chronicles.models import GameDate, Member, User
+from chronicles.queries.prepared import prepared, prepared_answers
 from chronicles.queries.settings import webhook_of
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
 from larp.pages.first_steps import first_steps
-from story.models import Boon, Delivery, Group, Membership, Notice
+from story.models import Boon, Delivery, Membership, Notice
 from story.models.notices import altered_for
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import tonight, with_own_answer
@@ -53,17 +53,25 @@ def _discarded(member: Member) -> QuerySet[Entry]:
     )
 
 
-def _actions(member: Member, mine: list[Character]) -> dict[str, list[DowntimeAction]]:
+ACTION_NEWS = ("answered", "unsent", "written_to")
+
+
+@prepared()
+def _action_news(member: Member, mine: list[UUID], since: datetime) -> QuerySet[DowntimeAction]:
     states, reader = DowntimeAction.Status, DowntimeAction.Reader.PLAYER
     kinds = {
-        "answered": Q(status=states.ANSWERED, decided_at__gte=timezone.now() - NEWS),
-        "unsent": Q(status=states.DRAFT, by=member) & ~Q(text=""),
-        "written_to": Q(unread_by=reader),
+        "is_answered": Q(status=states.ANSWERED, decided_at__gte=since),
+        "is_unsent": Q(status=states.DRAFT, by=member) & ~Q(text=""),
+        "is_written_to": Q(unread_by=reader),
     }
     found = DowntimeAction.objects.filter(reduce(or_, kinds.values()), character__in=mine)
-    found = found.filter(~altered_for("character", "pk"))
-    actions = list(found.annotate(**{f"is_{name}": x for name, x in kinds.items()}).reverse()[:60])
-    return {name: [x for x in actions if getattr(x, f"is_{name}")][:5] for name in kinds}
+    return found.filter(~altered_for("character", "pk")).annotate(**kinds).reverse()[:60]
+
+
+@prepared()
+def _decided(member: Member, mine: list[UUID], since: datetime) -> QuerySet[Request]:
+    lately = Request.objects.filter(character__in=mine, decided_at__gte=since)
+    return lately.exclude(decided_by=member).order_by("-decided_at")[:5]
 
 
 def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
@@ -72,25 +80,31 @@ def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
     context = {"discarded": _discarded(member) if withdrawn else ()}
     if not mine:
         return context
-    lately = Request.objects.filter(character__in=mine, decided_at__gte=timezone.now() - NEWS)
-    decided = lately.exclude(decided_by=member).order_by("-decided_at")
+    ids, since = [x.pk for x in mine], timezone.now() - NEWS
+    actions = _action_news(member, ids, since)
     return {
         **context,
         "mine": [Buyer(member.rules, character) for character in mine],
-        "decided": [(x, x.label(member.rules)) for x in decided[:5]],
-        **_actions(member, mine),
+        "decided": [(x, x.label(member.rules)) for x in _decided(member, ids, since)],
+        **{kind: [x for x in actions if getattr(x, f"is_{kind}")][:5] for kind in ACTION_NEWS},
         **asked_of(member, own),
     }
 
 
+@prepared_answers
+def _has_story(member: Member, own: list[UUID]) -> dict[str, QuerySet[Any]]:
+    return {
+        "told": Delivery.objects.filter(member=member, read_at=None),
+        "heard": Delivery.objects.filter(character__in=own, read_at=None),
+        "debts": Boon.objects.filter(
+            debtor__in=own, status__in=[Boon.Status.PENDING, Boon.Status.CALLED]
+        ),
+        "harpy": Membership.objects.filter(character__in=own, group__keeps_court=True),
+    }
+
+
 def _story(member: Member, own: list[UUID]) -> dict[str, Any]:
-    context: dict[str, Any] = {}
-    some = count(
-        told=Rows(Delivery, member=member.pk, read_at=None),
-        heard=Rows(Delivery, character=own, read_at=None),
-        debts=Rows(Boon, debtor=own, status=[Boon.Status.PENDING, Boon.Status.CALLED]),
-        harpy=Rows(Membership, character=own, group=Rows(Group, keeps_court=True)),
-    )
+    some, context = _has_story(member, own), dict[str, Any]()
     if some["told"] or some["heard"]:
         context["heard"] = [heard(x) for x in Notice.objects.unread_by(member)[:10]]
     if some["debts"] or some["harpy"] or member.is_storyteller:
@@ -112,13 +126,23 @@ def _as_staff(member: Member) -> dict[str, Any]:
     }
 
 
+@prepared()
+def _own(member: Member) -> QuerySet[Character]:
+    return member.characters.annotate(note=F("draft__note"))
+
+
+@prepared()
+def _next_game(member: Member, today: date) -> QuerySet[GameDate]:
+    return with_own_answer(member).filter(date__gte=today).reverse()[:1]
+
+
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
-    own = list(member.characters.annotate(note=F("draft__note")))
+    own = _own(member)
     member.character_ids = [x.pk for x in own]
     context = _as_a_player(member, own) | _story(member, member.character_ids)
     context |= _as_staff(member) if member.is_storyteller else {}
-    game = with_own_answer(member).filter(date__gte=tonight(member)).last()
+    game = next(iter(_next_game(member, tonight(member))), None)
     return show(request, "home.html", None, game=game, **context)
 
 

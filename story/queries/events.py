@@ -17,7 +17,8 @@ def tonight(member: Member) -> date:
 
 def with_own_answer(member: Member) -> QuerySet[GameDate]:
     own = Rsvp.objects.filter(game=OuterRef("pk"), member=member)
-    return member.chronicle.games.annotate(rsvp=Subquery(own.values("answer")))
+    games = GameDate.objects.filter(chronicle_id=member.chronicle_id)
+    return games.annotate(rsvp=Subquery(own.values("answer")))
 
 
 def headcount(game: GameDate) -> dict[str, int]:

@@ -7,8 +7,10 @@ import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -18,6 +20,7 @@ from chronicles.core.web.errors import error
 from chronicles.core.web.middleware import Handler
 from chronicles.core.web.tokens import caller
 from chronicles.models import Receipt, User
+from chronicles.queries.prepared import prepared
 
 KEPT = timedelta(days=7)
 FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
@@ -61,6 +64,11 @@ class Repeated(BaseException):
         self.receipt = receipt
 
 
+@prepared()
+def _receipts(user: UUID, key: str) -> QuerySet[Receipt]:
+    return Receipt.objects.filter(user=user, key=key)
+
+
 class Reservation:
     """Reserves a key just before a request's first write, or the first savepoint of a service.
 
@@ -81,8 +89,8 @@ class Reservation:
         return execute(sql, *rest)
 
     def check(self) -> None:
-        if earlier := Receipt.objects.filter(user=self.user, key=self.key).first():
-            raise Repeated(earlier)
+        if earlier := _receipts(self.user.pk, self.key):
+            raise Repeated(earlier[0])
 
     def make(self) -> None:
         if self.writing:
@@ -137,7 +145,7 @@ def _settle(reservation: Reservation, response: HttpResponse, from_form: bool) -
 def _keep(receipt: Receipt, response: HttpResponse) -> None:
     receipt.status, receipt.body = response.status_code, response.content
     receipt.headers = {name: response[name] for name in REPLAYED_HEADERS if name in response}
-    receipt.save()
+    receipt.save(update_fields=["status", "body", "headers"])
     Receipt.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
 
 
