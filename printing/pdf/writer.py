@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import Truncator
 from fpdf import FPDF
-from fpdf.enums import RenderStyle
+from PIL import Image
 
 FONTS = Path(__file__).parent / "fonts"
 INK, BLOOD, GREY, FAINT = (25, 20, 21), (140, 20, 34), (95, 86, 82), (190, 183, 178)
@@ -53,6 +53,7 @@ class PdfWriter(FPDF):
         self.own = {face: {chr(x): font.cw[x] for x in font.cmap} for face, font in fonts.items()}
         self.widths = {face: self.own[FALLBACK] | own for face, own in self.own.items()}
         self.held: tuple[Colour, float] | None = None  # the pen
+        self.inked: Colour | None = None
         self.chronicle, self.caption = chronicle, title
         self.today = date_format(timezone.localdate(), "j F Y")
         self.left, self.span, self.bottom = MARGIN, self.w - 2 * MARGIN, self.h - MARGIN - 3
@@ -114,7 +115,7 @@ class PdfWriter(FPDF):
                 text = text[: sum(end <= room for end in ends)].rstrip() + "…"
             length = self.measure(text, type)
         x += (width - length) * align
-        self.set_text_color(*type.colour)
+        self.ink(type.colour)
         for has_them, letters in groupby(text, self.own[type.face].__contains__):
             self.set_font(type.face if has_them else FALLBACK, size=type.size)
             self.text(x, y, run := "".join(letters))
@@ -139,11 +140,17 @@ class PdfWriter(FPDF):
 
     # Marks
 
+    def ink(self, colour: Colour) -> None:
+        """For text and filled shapes. While they agree, the library does not repeat the colour."""
+        if self.inked != colour:
+            self.inked = colour
+            self.set_text_color(*colour)
+            self.set_fill_color(*colour)
+
     def pen(self, colour: Colour, width: float = 0.2) -> None:
         if self.held != (colour, width):
             self.held = colour, width
             self.set_draw_color(*colour)
-            self.set_fill_color(*colour)
             self.set_line_width(width)
 
     def rule(self, x: float, y: float, width: float, colour: Colour = FAINT) -> None:
@@ -154,14 +161,12 @@ class PdfWriter(FPDF):
         """Ending at `right`. Returns where they begin."""
         count = max(rating, out_of)
         left = right - count * DOT
-        self.pen(INK, 0.18)
-        for index in range(count):
-            self.circle(
-                left + index * DOT + 1.7,
-                y - 1,
-                1.05,
-                RenderStyle.DF if index < rating else RenderStyle.D,
-            )
+        # As text, since the library is slow to draw circles.
+        self.ink(INK)
+        self.set_font(FALLBACK, size=8.5)
+        self.set_char_spacing(0.52)  # points, which make each dot as wide as DOT
+        self.text(left + 0.39, y - 0.22, ("●" * rating).ljust(count, "○"))
+        self.set_char_spacing(0)
         return left
 
     def boxes(self, x: float, y: float, count: int, width: float) -> float:
@@ -175,27 +180,15 @@ class PdfWriter(FPDF):
         return -(-count // across) * step
 
     def diamond(self, x: float, y: float, size: float = 1) -> None:
-        self.pen(BLOOD)
+        self.ink(BLOOD)
         self.polygon([(x - size, y), (x, y - size), (x + size, y), (x, y + size)], style="F")
 
     def qr(self, x: float, y: float, size: float, url: str) -> None:
         # Our links are mostly random letters, so trying all eight masks gains little and is slow.
         rows = segno.make_qr(url, mask=2).matrix
-        step = size / len(rows)
-        self.pen((0, 0, 0))
-        for down, row in enumerate(rows):
-            across = 0
-            for dark, run in groupby(row):
-                length = len(list(run))
-                if dark:  # a hair taller than the row, so that no seam shows between rows
-                    self.rect(
-                        x + across * step,
-                        y + down * step,
-                        length * step,
-                        step + 0.03,
-                        RenderStyle.F,
-                    )
-                across += length
+        light = Image.frombytes("L", (len(rows),) * 2, b"".join(rows)).point(lambda x: not x, "1")
+        # Enlarged, since some viewers blur the edges of an image's pixels.
+        self.image(light.resize((len(rows) * 8,) * 2), x, y, size, size)
 
     # Pages
 

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 import segno
 from django.utils import timezone
+from PIL import Image
 from pypdf import PdfReader
 
 from characters.services import games
@@ -106,6 +107,15 @@ def test_a_sheets_code_says_whether_the_paper_is_current(cast, codes):
     stamp = codes[0].split("/")[-2]
     answer = Api(cast.admin).get(f"paper/check/?character={ann.pk}&stamp={stamp}").json()
     assert (answer["current"], [x["reason"] for x in answer["since"]]) == (False, ["A frenzy"])
+
+
+def test_a_sheet_draws_its_dots_and_each_square_of_its_code(cast, codes):
+    cast.vampire("Ann", "brujah", cast.player, brawl=2)
+    (page,) = printed(cast.player, "sheets")
+    assert "●●○○○Brawl" in words(page).replace(" ", "")
+    rows = segno.make_qr(f"http://testserver{codes[0]}", mask=2).matrix
+    drawn = page.images[0].image.resize((len(rows),) * 2, Image.Resampling.NEAREST).convert("L")
+    assert drawn.tobytes() == bytes(0 if dark else 255 for row in rows for dark in row)
 
 
 def test_a_card_has_the_characters_own_numbers(requiem):
