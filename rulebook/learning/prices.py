@@ -164,4 +164,4 @@ def _has_room(levels: Sequence[int], dots: int, new: int) -> bool:
 
 def fit_dots(levels: Sequence[int], dots: int) -> bool:
     """Whether powers of these levels could all have been picked with so many dots."""
-    return all(_has_room(levels[:index], dots, level) for index, level in enumerate(levels))
+    return all(level <= dots - higher for higher, level in enumerate(sorted(levels, reverse=True)))

@@ -3,34 +3,43 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, tzinfo
-from functools import cached_property, lru_cache
+from datetime import date, datetime, tzinfo
+from functools import lru_cache
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import ExpressionWrapper, F, Field, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db import models
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Cast, Coalesce
 
 from characters.models import Character, Entry, Kind
+from chronicles.models import Member
 from disciplines.models import Drink, Request
-from rulebook.character.sheet import Changes
+from rulebook.character.sheet import IDENTITY, Changes
+from rulebook.learning.prices import Terms
 
-BATCH_SIZE = 100  # characters
+BATCH_SIZE = 250  # characters
+# Each line is compared with these many times, and an enum's members are slow to look up.
+AWARD, PURCHASE, SPEND = Kind.AWARD.value, Kind.PURCHASE.value, Kind.SPEND.value
+OPENING, EDIT, REWRITE = Kind.OPENING.value, Kind.EDIT.value, Kind.REWRITE.value
+LOADED = ("name", "status", "provisional", "traits", "names", *IDENTITY)
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     number: int
     kind: str
     xp: int
     changes: Changes
     reason: str
     facts: dict[str, Any]
+    terms: Terms | None  # as the facts give them
     overruled: list[str]
     override: str
     at: datetime
-    who: str | None
+    who: str | None  # not looked up for an award or a purchase that overrules nothing
     own: bool | None  # made by whoever played the character then, or does now
     reverses: int | None  # a number
 
@@ -45,7 +54,7 @@ class Evidence(NamedTuple):
 
     trait: str
     power: str
-    terms: dict[str, Any]
+    terms: Terms | None
     resonance: str
     in_period: bool
     drank: bool | None
@@ -54,59 +63,75 @@ class Evidence(NamedTuple):
     waived: bool | None  # a rule about the donor or the teacher
 
 
-@dataclass
 class Books:
-    character: Character
-    lines: list[Line]
-    evidence: dict[int, Evidence]  # by entry number
-    zone: tzinfo
+    def __init__(
+        self, character: Character, lines: list[Line], evidence: dict[int, Evidence], zone: tzinfo
+    ) -> None:
+        self.character, self.lines, self.zone = character, lines, zone
+        self.evidence = evidence  # by entry number
+        self.reversed = {line.reverses for line in lines}
+        standing = [x for x in lines if not x.reverses and x.number not in self.reversed]
+        self.purchases = [x for x in standing if x.kind == PURCHASE]
+        self.awards = [x for x in standing if x.kind == AWARD and not is_history(x)]
 
-    @cached_property
-    def unreversed(self) -> list[Line]:
-        """Neither reversals nor reversed."""
-        gone = {line.reverses for line in self.lines}
-        return [line for line in self.lines if not line.reverses and line.number not in gone]
-
-    @cached_property
-    def awards(self) -> list[tuple[Line, date]]:
-        """Those that were made here, each with its day."""
-        made = (x for x in self.unreversed if x.kind == Kind.AWARD and not is_history(x))
-        return [(line, line.at.astimezone(self.zone).date()) for line in made]
+    def day(self, line: Line) -> date:
+        return line.at.astimezone(self.zone).date()
 
 
-_decoded = lru_cache(maxsize=256)(
-    json.loads
-)  # most are empty or repeat, and the audit changes none
+# Most of these texts are empty or repeat, and the audit changes nothing that they decode to.
+_decoded = lru_cache(256)(json.loads)
+
+
+def _terms(given: Any) -> Terms | None:
+    try:
+        return Terms(**given)
+    except TypeError:
+        return None  # which is itself a finding
+
+
+@lru_cache(256)
+def _facts(text: str) -> tuple[dict[str, Any], Terms | None]:
+    facts = json.loads(text)
+    return facts, _terms(facts["terms"]) if "terms" in facts else None
+
+
+@lru_cache(256)
+def _logged_terms(text: str) -> Terms | None:
+    return _terms(json.loads(text))
 
 
 def _rows(found: QuerySet[Any], *columns: Any) -> Iterator[tuple[UUID, Iterator[Any]]]:
     """By character, as the driver gives them: Django's conversions took a third of the audit."""
     plain = (F(x) if isinstance(x, str) else x for x in ("character_id", *columns))
-    rows = found.values_list(*(ExpressionWrapper(x, Field()) for x in plain)).iterator()
-    return ((UUID(str(pk)), hers) for pk, hers in groupby(rows, itemgetter(0)))
+    rows = found.values_list(*(models.ExpressionWrapper(x, models.Field()) for x in plain))
+    return ((UUID(str(pk)), hers) for pk, hers in groupby(rows.iterator(), itemgetter(0)))
 
 
-def _lines(characters: list[Character]) -> dict[UUID, list[Line]]:
+def _lines(characters: list[UUID]) -> dict[UUID, list[Line]]:
     entries = Entry.objects.filter(character__in=characters).order_by("character_id", "number")
-    columns = (
-        *Line._fields[:8],
-        "effective_at",
-        Coalesce("by__user__username", "by__known_as"),
+    name = Member.objects.filter(pk=OuterRef("by")).values_list(
+        Coalesce("user__username", "known_as")
+    )
+    rows = _rows(
+        entries,
+        *("number", "kind", "xp", "changes", "reason", "facts", "overruled", "override"),
+        Cast("effective_at", models.TextField()),
+        Case(When(~Q(kind__in=(AWARD, PURCHASE), overruled=[]), then=Subquery(name))),
         Q(by=F("player")) | Q(by=F("character__player")),
         "reverses__number",
     )
-    return {pk: [*map(_line, hers)] for pk, hers in _rows(entries, *columns)}
+    return {pk: [*map(_line, hers)] for pk, hers in rows}
 
 
 def _line(row: tuple[Any, ...]) -> Line:
-    _pk, number, kind, xp, changes, reason, facts, codes, override, at, who, own, reverses = row
-    changes, facts, codes = _decoded(changes), _decoded(facts), _decoded(codes)
-    at = datetime.combine(at, at.time(), UTC)  # SQLite's have no zone, and `replace` is slower
-    return Line(number, kind, xp, changes, reason, facts, codes, override, at, who, own, reverses)
+    _pk, number, kind, xp, changes, reason, facts, codes, why, at, who, own, reverses = row
+    changes, codes, (facts, terms) = _decoded(changes), _decoded(codes), _facts(facts)
+    at = datetime.fromisoformat(at if "+" in at else at + "Z")  # SQLite's have no zone
+    return Line(number, kind, xp, changes, reason, facts, terms, codes, why, at, who, own, reverses)
 
 
-def _evidence(characters: list[Character]) -> dict[UUID, dict[int, Evidence]]:
-    requests = Request.objects.filter(character__in=characters, entry__kind=Kind.PURCHASE)
+def _evidence(characters: list[UUID]) -> dict[UUID, dict[int, Evidence]]:
+    requests = Request.objects.filter(character__in=characters, entry__kind=PURCHASE)
     rows = _rows(
         requests.order_by("character_id"),
         *("entry__number", "trait", "power", "facts", "resonance"),
@@ -117,19 +142,18 @@ def _evidence(characters: list[Character]) -> dict[UUID, dict[int, Evidence]]:
         Q(lesson_override__gt="") | Q(drink__override__gt=""),
     )
     return {
-        pk: {x[1]: Evidence(x[2], x[3], _decoded(x[4]), *x[5:]) for x in hers} for pk, hers in rows
+        pk: {x[1]: Evidence(x[2], x[3], _logged_terms(x[4]), *x[5:]) for x in hers}
+        for pk, hers in rows
     }
 
 
 def read(characters: QuerySet[Character], zone: tzinfo) -> Iterator[Books]:
     # The journal only grows, so a sheet read with its last number is a snapshot without a lock.
     newest = Entry.objects.filter(character=OuterRef("pk")).order_by("-number").values("number")
-    lean = characters.defer(
-        "notes", "public_notes", "storyteller_notes", "details", "signs", "cause_of_death"
-    )
-    everyone: Iterator[Any] = lean.annotate(last=Subquery(newest[:1])).iterator(BATCH_SIZE)
-    while some := list(islice(everyone, BATCH_SIZE)):
-        lines, evidence = _lines(some), _evidence(some)
-        for x in some:
-            so_far = [line for line in lines.get(x.pk, ()) if line.number <= (x.last or 0)]
-            yield Books(x, so_far, evidence.get(x.pk, {}), zone)
+    lean = characters.only(*LOADED).annotate(last=Subquery(newest[:1]))
+    everyone: Iterator[Any] = lean.iterator(BATCH_SIZE)
+    while some := {x.pk: x for x in islice(everyone, BATCH_SIZE)}:
+        lines, evidence = _lines([*some]), _evidence([*some])
+        for pk, x in some.items():
+            so_far = [line for line in lines.get(pk, ()) if line.number <= (x.last or 0)]
+            yield Books(x, so_far, evidence.get(pk, {}), zone)

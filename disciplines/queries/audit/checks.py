@@ -13,12 +13,22 @@ from django.utils.translation import gettext as _
 from characters.models import Kind
 from characters.queries.history import describe_changes
 from chronicles.models import Chronicle
-from disciplines.queries.audit.books import Books, Evidence, Line, is_history
+from disciplines.queries.audit.books import (
+    AWARD,
+    EDIT,
+    OPENING,
+    PURCHASE,
+    REWRITE,
+    SPEND,
+    Books,
+    Evidence,
+    Line,
+    is_history,
+)
 from rulebook.character.sheet import IDENTITY, Sheet, slug_of
 from rulebook.core.xp import number
 from rulebook.learning.awards import toward_cap
 from rulebook.learning.legality import breaches
-from rulebook.learning.prices import Terms
 
 Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
 ATTENDING = re.compile(r"\b(attend\w*|came|door|check(ed)?[- ]?in|game|present)\b")
@@ -26,14 +36,7 @@ TYPED_UP_WITHIN = timedelta(days=27)  # a later award is probably for next month
 
 
 def _is_opening(line: Line) -> bool:
-    return line.kind == Kind.OPENING or is_history(line)
-
-
-def _terms(facts: Any) -> Terms | None:
-    try:
-        return Terms(**facts)
-    except TypeError:
-        return None  # which is itself a finding
+    return line.kind == OPENING or is_history(line)
 
 
 def _who(line: Line) -> str:
@@ -42,15 +45,13 @@ def _who(line: Line) -> str:
 
 def overspent(books: Books, chronicle: Chronicle) -> Found:
     """Older books are often out of order, so of them only the final balance is asked."""
-    final, balance = sum(line.xp for line in books.lines), 0
-    reversed_ = {line.reverses for line in books.lines}
-    dips = []
+    balance, dips = 0, []
     for line in books.lines:
         balance += line.xp
-        if line.xp < 0 and balance < 0 and line.number not in reversed_ and not is_history(line):
+        if balance < 0 and line.xp < 0 and not (line.number in books.reversed or is_history(line)):
             dips.append((line, balance))
-    if final < 0 and not dips:
-        dips = [([line for line in books.lines if line.xp < 0][-1], final)]
+    if balance < 0 and not dips:
+        dips = [([line for line in books.lines if line.xp < 0][-1], balance)]
     message = _("“%(what)s” left the balance %(short)s XP below zero.")
     for line, low in dips:
         yield message % {"what": line.reason, "short": number(-low)}, [line]
@@ -59,20 +60,19 @@ def overspent(books: Books, chronicle: Chronicle) -> Found:
 def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
     by_number, spent = {line.number: line for line in books.lines}, 0
     for line in books.lines:
-        if line.kind == Kind.REWRITE and line.xp != spent:
+        if line.kind == REWRITE and line.xp != spent:
             message = _("A rewrite refunded %(back)s XP, but %(spent)s had been spent.")
             yield message % {"back": number(line.xp), "spent": number(spent)}, [line]
-        spent -= 0 if line.kind == Kind.AWARD else line.xp
+        spent -= 0 if line.kind == AWARD else line.xp
         if line.reverses in by_number and line.xp != -(first := by_number[line.reverses]).xp:
             message = _("“%(what)s” moved %(paid)s XP, but its reversal moved %(back)s.")
             facts = {"what": first.reason, "paid": number(first.xp), "back": number(line.xp)}
             yield message % facts, [first, line]
-    for line in books.unreversed:
-        if line.kind != Kind.PURCHASE or not (terms := _terms(line.facts.get("terms"))):
+    for line in books.purchases:
+        if not (terms := line.terms):
             continue
         request = books.evidence.get(line.number)
-        differs = request and request.terms != line.facts["terms"]
-        logged = (request and differs and _terms(request.terms)) or terms
+        logged = (request and request.terms) or terms
         prices = {terms.cost, logged.cost} - {-line.xp}
         reached = line.changes.get(request.trait, [0, None])[1] if request else None
         if prices:
@@ -86,12 +86,12 @@ def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
 
 def _entitled(line: Line, request: Evidence | None) -> bool:
     """Whether the entry changes only what its kind may."""
-    if line.kind == Kind.PURCHASE and request:
+    if line.kind == PURCHASE and request:
         bought = {request.trait, f"power:{request.power}", *line.facts.get("grants", ())}
         return line.changes.keys() <= bought
     if line.kind == Kind.PLAY:
         return line.changes.keys() == {"humanity"}
-    return line.kind in (Kind.OPENING, Kind.EDIT, Kind.PURCHASE, Kind.REWRITE)
+    return line.kind in (OPENING, EDIT, PURCHASE, REWRITE)
 
 
 def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
@@ -103,21 +103,20 @@ def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
         if not line.changes:
             continue
         # A later entry starts from the tampered sheet, and would otherwise cover the gap.
-        gaps = {
-            key: [values.get(key, 0), old]
-            for key, (old, _new) in line.changes.items()
-            if old != values.get(key, 0)
-        }
+        gaps = {}
+        for key, (old, new) in line.changes.items():
+            if old != values.get(key, 0):
+                gaps[key] = [values.get(key, 0), old]
+            values[key] = new
         if gaps:
             message = _("Before “%(what)s” the sheet changed with no entry: %(gaps)s.")
             yield message % {"what": line.reason, "gaps": in_words(gaps)}, [line]
         elif not _entitled(line, books.evidence.get(line.number)):
             message = _("“%(what)s” changed more than was bought: %(changes)s.")
             yield message % {"what": line.reason, "changes": in_words(line.changes)}, [line]
-        values.update((key, new) for key, (_old, new) in line.changes.items())
-    identity = {key: values.pop(key) for key in IDENTITY}
-    replayed = Sheet(**identity).with_ratings(values)
-    if replayed != books.character.sheet and (gaps := replayed.changes_to(books.character.sheet)):
+    identity, sheet = {key: values.pop(key) for key in IDENTITY}, books.character.sheet
+    replayed = Sheet(**identity, traits=values)
+    if replayed != sheet and (gaps := replayed.with_ratings({}).changes_to(sheet)):
         yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
 
 
@@ -129,31 +128,24 @@ def illegal_sheet(books: Books, chronicle: Chronicle) -> Found:
 
 
 def _lacking(line: Line, request: Evidence | None) -> list[str]:
-    terms = _terms(line.facts.get("terms"))
-    if not request or not terms:
+    if not request or not (terms := line.terms):
         return [_("a request")]
-    drank = request.drank and request.drink_of == slug_of(request.trait)
-    gaps = [
-        (terms.actions and not request.in_period, {"no-open-period"}, _("a downtime period")),
-        (
-            terms.resonance not in ("", request.resonance),
-            {"wrong-resonance"},
-            _("the right Resonance"),
-        ),
-        (terms.drink and not drank, {"drink-needed"}, _("a confirmed drink")),
-        (
-            terms.teacher and not request.taught,
-            {"teacher-needed", "teacher-has-not-agreed"},
-            _("a teacher’s consent"),
-        ),
-    ]
+    gaps = []
+    if terms.actions and not request.in_period:
+        gaps.append(({"no-open-period"}, _("a downtime period")))
+    if terms.resonance not in ("", request.resonance):
+        gaps.append(({"wrong-resonance"}, _("the right Resonance")))
+    if terms.drink and not (request.drank and request.drink_of == slug_of(request.trait)):
+        gaps.append(({"drink-needed"}, _("a confirmed drink")))
+    if terms.teacher and not request.taught:
+        gaps.append(({"teacher-needed", "teacher-has-not-agreed"}, _("a teacher’s consent")))
     # What a storyteller waived is listed as an override instead.
-    return [what for gap, waivers, what in gaps if gap and waivers.isdisjoint(line.overruled)]
+    return [what for waivers, what in gaps if waivers.isdisjoint(line.overruled)]
 
 
 def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
-    for line in books.unreversed:
-        if line.kind == Kind.PURCHASE and (gaps := _lacking(line, books.evidence.get(line.number))):
+    for line in books.purchases:
+        if gaps := _lacking(line, books.evidence.get(line.number)):
             message = _("“%(what)s” lacks %(gaps)s.")
             yield message % {"what": line.reason, "gaps": ", ".join(gaps)}, [line]
 
@@ -163,7 +155,7 @@ def _unapproved_opening(books: Books) -> list[Line]:
     lines: list[Line] = []
     unsettled = books.character.is_unapproved or books.character.provisional
     for line in () if unsettled else books.lines:
-        if line.kind == Kind.OPENING and not line.changes:
+        if line.kind == OPENING and not line.changes:
             return []
         if line.own and _is_opening(line):
             lines.append(line)
@@ -191,7 +183,7 @@ def override(books: Books, chronicle: Chronicle) -> Found:
                 "“%(what)s”, entered by %(who)s, overrules the refusal %(rules)s: “%(why)s”"
             )
             facts = {"what": line.reason, "rules": ", ".join(line.overruled), "why": line.override}
-        elif line.kind == Kind.EDIT and not line.reverses:
+        elif line.kind == EDIT and not line.reverses:
             message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")
             changes = describe_changes(chronicle.rules, books.character, line.changes)
             changes += [_("%(xp)s XP refunded") % {"xp": number(line.xp)}] * bool(line.xp)
@@ -199,7 +191,7 @@ def override(books: Books, chronicle: Chronicle) -> Found:
         elif (request := books.evidence.get(line.number)) and request.waived:
             message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
             facts = {"what": line.reason}
-        elif line.kind == Kind.SPEND and line.xp > 0 and not is_history(line):
+        elif line.kind == SPEND and line.xp > 0 and not is_history(line):
             message = _("%(who)s refunded %(xp)s XP with no purchase to undo: “%(why)s”")
             facts = {"xp": str(number(line.xp)), "why": line.reason}
         else:
@@ -208,11 +200,11 @@ def override(books: Books, chronicle: Chronicle) -> Found:
 
 
 def over_cap(books: Books, chronicle: Chronicle) -> Found:
-    if all(line.facts.get("cap") is None for line, _day in books.awards):
+    if all(line.facts.get("cap") is None for line in books.awards):
         return
     months, over = Counter[date](), []
-    for line, day in books.awards:
-        month, cap = day.replace(day=1), line.facts.get("cap")
+    for line in books.awards:
+        month, cap = books.day(line).replace(day=1), line.facts.get("cap")
         months[month] = toward_cap(months[month], line.xp)
         if cap is not None and line.xp > 0 and months[month] > cap:
             over.append((line, month, months[month], cap))
@@ -245,16 +237,14 @@ def _award(line: Line) -> dict[str, object]:
 
 
 def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
-    awards = [(line, day) for line, day in books.awards if line.xp > 0]
+    awards = [(line, books.day(line)) for line in books.awards if line.xp > 0]
     check_ins = sorted((x for x in awards if "game" in x[0].facts), key=itemgetter(1))
     seen: dict[object, Line] = {}
     for line, day in awards:
-        marks = filter(None, ((line.xp, day, _words(line)), line.facts.get("game")))
-        if earlier := [first for x in marks if (first := seen.setdefault(x, line)) is not line]:
-            yield (
-                _("%(xp)s XP for “%(what)s” was awarded twice.") % _award(line),
-                [earlier[0], line],
-            )
+        alike = seen.setdefault((line.xp, day, _words(line)), line)
+        same_game = seen.setdefault(game, line) if (game := line.facts.get("game")) else line
+        if (first := same_game if alike is line else alike) is not line:
+            yield _("%(xp)s XP for “%(what)s” was awarded twice.") % _award(line), [first, line]
         elif check_ins and "game" not in line.facts:
             start = bisect_left(check_ins, day - TYPED_UP_WITHIN, key=itemgetter(1))
             end = bisect_right(check_ins, day, key=itemgetter(1))
