@@ -7,8 +7,8 @@ connection, for every request.
 
 import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -16,20 +16,21 @@ from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
 from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
-from django.http import HttpResponse
+from django.http import HttpResponse, parse_cookie
 
+from chronicles.core import live
 from chronicles.core.web.middleware import size_limit
+from larp import turns
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
 MIN_BYTES_A_SECOND = 2000
-ALONE_SECONDS = 0.1
 CUT_SHORT = (TimeoutError, ConnectionAbortedError)
 Answer = tuple[dict[str, Any], bytes]
 
 site = get_wsgi_application()
-# Apart, so that writers who wait for the lock keep no thread from the phones' polls.
-readers, writers = ThreadPoolExecutor(3, "read"), ThreadPoolExecutor(2, "write")
-turn = asyncio.Lock()
+polls = turns.Polls()
+
+
 async def _arriving(receive: Any) -> AsyncIterator[bytes]:
     """A body's parts. Each buys a little more time, so a slow upload ends and a trickle is cut."""
     clock = asyncio.get_running_loop().time
@@ -63,6 +64,9 @@ def _answer(response: Any) -> Answer:
     return start, b"".join(response)
 
 
+UNCHANGED = _answer(live.no_change())
+
+
 def _respond(scope: Any, body: IO[bytes], size: int) -> Answer:
     body.seek(0)
     try:
@@ -75,17 +79,19 @@ def _respond(scope: Any, body: IO[bytes], size: int) -> Answer:
         return _answer(response)
 
 
-async def _in_turn(scope: Any, body: IO[bytes], size: int) -> Answer:
-    """One request at a time, unless it takes long.
+def _poll(scope: Any, headers: dict[bytes, bytes]) -> live.Poll | None:
+    name, _, seen = scope["query_string"].decode("latin-1").partition("=")
+    if (scope["method"], name) != ("GET", "seen") or b"hx-request" not in headers:
+        return None
+    cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
+    return live.Poll(cookies.get(settings.SESSION_COOKIE_NAME), scope["path"], seen)
 
-    Python runs one thread at a time anyway, and a thread gives way at each query. A writer among
-    busy threads would hold the chronicle's lock ten times as long.
-    """
-    threads = readers if scope["method"] == "GET" else writers
-    async with turn:
-        answer = asyncio.wrap_future(threads.submit(_respond, scope, body, size))
-        await asyncio.wait([answer], timeout=ALONE_SECONDS)
-    return await answer
+
+async def _serve(scope: Any, headers: dict[bytes, bytes], body: IO[bytes], size: int) -> Answer:
+    if (poll := _poll(scope, headers)) and await polls.is_unchanged(poll):
+        return UNCHANGED
+    threads = turns.readers if scope["method"] == "GET" else turns.writers
+    return await turns.run(threads, partial(_respond, scope, body, size))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -99,7 +105,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         except CUT_SHORT:
             start, content = _answer(HttpResponse(status=408, headers={"Connection": "close"}))
         else:
-            start, content = await _in_turn(scope, body, size)
+            start, content = await _serve(scope, headers, body, size)
     await send(start)
     await send({"type": "http.response.body", "body": content})
     if size > limit:  # hanging up on a client that is still sending would cost it the 413

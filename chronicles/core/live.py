@@ -9,7 +9,7 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.cache.backends.locmem import LocMemCache
@@ -78,18 +78,20 @@ def seen(request: HttpRequest) -> str:
     return request.GET.get("seen", "") if is_htmx(request) else ""
 
 
-def _is_unchanged(request: HttpRequest) -> bool:
+class Poll(NamedTuple):
+    session_key: str | None
+    path: str
+    seen: str
+
+
+def is_unchanged(poll: Poll) -> bool:
     """False may only mean that this server has yet to look."""
-    session_key, now = request.COOKIES.get(settings.SESSION_COOKIE_NAME), timezone.now()
-    rendered = _rendered.get(key := _cache_key(session_key, request.path))
-    if (
-        not rendered
-        or seen(request) != rendered.digest
-        or (rendered.until and rendered.until <= now)
-    ):
+    now, rendered = timezone.now(), _rendered.get(key := _cache_key(poll.session_key, poll.path))
+    if not rendered or poll.seen != rendered.digest or (rendered.until and rendered.until <= now):
         return False
     with connection.cursor() as cursor:
-        cursor.execute(CHANGES_SINCE, [session_key, now, rendered.last_change, *rendered.viewer])
+        facts = [poll.session_key, now, rendered.last_change, *rendered.viewer]
+        cursor.execute(CHANGES_SINCE, facts)
         rows = cursor.fetchall()
     changes = {id: keys.split() for id, keys in rows if id}
     if not rows or any(rendered.keys is None or rendered.keys & {*x} for x in changes.values()):
@@ -99,12 +101,17 @@ def _is_unchanged(request: HttpRequest) -> bool:
     return True
 
 
+def no_change() -> HttpResponse:
+    return HttpResponse(status=204, headers={"Cache-Control": PRIVATE})
+
+
 def unchanged_polls(handler: Handler) -> Handler:
     """Answers an unchanged poll with 204 in one query, before any other work."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method == "GET" and seen(request) and _is_unchanged(request):
-            return HttpResponse(status=204, headers={"Cache-Control": PRIVATE})
+        poll = Poll(request.COOKIES.get(settings.SESSION_COOKIE_NAME), request.path, seen(request))
+        if request.method == "GET" and poll.seen and is_unchanged(poll):
+            return no_change()
         return handler(request)
 
     return middleware

@@ -66,15 +66,15 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
     def hiding(self, at: datetime | None = None) -> "EffectQuerySet":
         return self.running(at).filter(HIDING)
 
-    def hidden_from(self, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
-        """The characters whom none of these can perceive."""
+    def fooling(self, seers: Collection[UUID], at: datetime | None = None) -> "EffectQuerySet":
+        """Those that hide somebody, and that none of these has pierced."""
         pierced = Piercing.objects.filter(seer__in=seers).values("effect")
         found = self.hiding(at).exclude(pk__in=pierced).order_by()
-        return hidden_by(found.only("user", "target", "obscuring", "out_of_body"), seers)
+        return found.only("user", "target", "obscuring", "out_of_body")
 
     def hidden_from_member(self, member: Member) -> set[UUID]:
         own = list(member.characters.values_list("pk", flat=True))
-        return self.filter(chronicle_id=member.chronicle_id).hidden_from(own)
+        return hidden_by(self.filter(chronicle_id=member.chronicle_id).fooling(own), own)
 
 
 def hidden_by(effects: Iterable["Effect"], seers: Collection[UUID] = ()) -> set[UUID]:

@@ -1,12 +1,13 @@
 """Tonight as one player knows it. Every secret is gone before a template sees any of this."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID
 
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from characters.models import Character
@@ -160,6 +161,11 @@ def _uses(member: Member, pending: bool) -> QuerySet[Activation]:
     return _pending_or_recent(Activation.objects.visible_to(member), pending)
 
 
+@prepared("target")
+def _aims(uses: list[UUID]) -> QuerySet[Aim]:
+    return Aim.objects.filter(activation__in=uses)
+
+
 @prepared("character", "target", "scene")
 def _challenges(member: Member, pending: bool) -> QuerySet[Challenge]:
     return _pending_or_recent(Challenge.objects.visible_to(member), pending)
@@ -238,10 +244,12 @@ def phone(member: Member) -> PanelData:
     links = board.links(attention)
     clashes = list(waiting.with_sides(member, _clashes(member, since))) if some["clashes"] else []
     requests = recent = list[Activation]()
+    aims = defaultdict(list)
     proposals = challenges = list[Challenge]()
     if some["uses"] or some["aims"]:
         uses = _uses(member, bool(some["asking"] or some["asked"]))
-        prefetch_related_objects(uses, waiting.AIMS)
+        for aim in _aims([x.pk for x in uses]):
+            aims[aim.activation_id].append(aim)
         requests, recent = _pending_and_others(uses)
     if some["challenges"] or some["faced"]:
         faced = _challenges(member, bool(some["proposing"] or some["proposed"]))
@@ -262,8 +270,8 @@ def phone(member: Member) -> PanelData:
         "pierced": [(x.name, sight.known(member, x.target)) for x in pierced],
         "claims": [x for x in links if x not in held],
         "links": [(x, x.attention.may_be_ended_by(member)) for x in held],
-        "requests": [ActivationReport(member, x) for x in requests],
-        "recent": [ActivationReport(member, x) for x in recent],
+        "requests": [ActivationReport(member, x, aims[x.pk]) for x in requests],
+        "recent": [ActivationReport(member, x, aims[x.pk]) for x in recent],
         "clashes": clashes,
     }
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]

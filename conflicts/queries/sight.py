@@ -13,13 +13,22 @@ from chronicles.core.web.paging import Page, first_page
 from chronicles.models import Member
 from chronicles.queries.prepared import prepared, prepared_answers
 from conflicts.models import Effect, Presence, Scene
-from conflicts.models.effects import EndReason
+from conflicts.models.effects import EndReason, hidden_by
 
 MAX_OFFERED = 40
 
 
+@prepared()
+def _fooling(member: Member, seers: Collection[UUID], at: datetime | None) -> QuerySet[Effect]:
+    return Effect.objects.filter(chronicle_id=member.chronicle_id).fooling(seers, at)
+
+
 def hidden_from(member: Member, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
-    return Effect.objects.filter(chronicle_id=member.chronicle_id).hidden_from(seers, at)
+    """The characters whom none of these can perceive."""
+    # `running` tests the time that it is given, which a prepared query may not.
+    return hidden_by(
+        _fooling.build(member, seers, at) if at else _fooling(member, seers, None), seers
+    )
 
 
 def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> bool:

@@ -1,6 +1,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from uuid import uuid4
+from typing import Any
+from uuid import UUID, uuid4
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -14,6 +15,7 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible, service
 from chronicles.models import Member, Role
 from chronicles.models.watched import note_keys
+from chronicles.queries.prepared import prepared_answers
 from conflicts.models import (
     Activation,
     Aim,
@@ -38,6 +40,21 @@ REOPENED = {"ended_by": None, "ended_at": None}
 LIVE_CLASHES = (Clash.Status.WAITING, Clash.Status.DECIDED)
 
 
+@prepared_answers
+def _touched(deed: UUID) -> dict[str, QuerySet[Any]]:
+    """A deed touches few kinds of record, and an undo holds the lock while it looks at each."""
+    spanned = Q(began_by=deed) | Q(ended_by=deed)
+    return {
+        **{
+            x.__name__: x.objects.filter(spanned)
+            for x in (Attention, Clash, Combat, Condition, Effect)
+        },
+        **{x.__name__: x.objects.filter(deed=deed) for x in (Challenge, Payment, StatusChange)},
+        "Activation": Activation.objects.filter(Q(deed=deed) | Q(dropped_by=deed)),
+        "Scene": Scene.objects.filter(ended_by=deed),
+    }
+
+
 def _resting_on_tracks(deed: Deed) -> Iterator[Deed | None]:
     """Wounds, Stains and tallies that have since moved the other way, and what wounds brought."""
     kinds, live = deed.by.rules.ruleset.damage_kinds, Payment.objects.filter(deed__undone_at=None)
@@ -55,24 +72,33 @@ def _resting_on_tracks(deed: Deed) -> Iterator[Deed | None]:
 
 def _resting_on(deed: Deed) -> Iterator[Deed | None]:
     """Later deeds that would make no sense without this one."""
-    begun = Effect.objects.filter(began_by=deed)
-    yield from (
-        x.ended_by for x in Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
-    )
-    clashes = Clash.objects.filter(contestants__effect__in=begun, status__in=LIVE_CLASHES)
-    yield from (x.ended_by or x.began_by for x in clashes)
-    aims = Aim.objects.filter(attention__began_by=deed, activation__status=Activation.Status.DONE)
-    yield from (aim.activation.deed for aim in aims)
-    touched = Q(began_by=deed) | Q(ended_by=deed) | Q(contestants__clash__ended_by=deed)
-    for effect in Effect.objects.filter(touched):
-        yield from (rival.began_by for rival in effect.rivals().select_related("began_by"))
-    scenes = Combat.objects.filter(ended_by=deed).values("scene")
-    yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
-    yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
-    yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
-    yield from _resting_on_tracks(deed)
-    changes = StatusChange.objects.filter(character__in=deed.status_changes.values("character"))
-    yield from (x.deed for x in changes.filter(deed__undone_at=None).select_related("deed"))
+    has = _touched(deed.pk)
+    if has["Clash"]:
+        called = Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
+        yield from (x.ended_by for x in called)
+    if has["Effect"]:
+        clashes = Clash.objects.filter(contestants__effect__began_by=deed, status__in=LIVE_CLASHES)
+        yield from (x.ended_by or x.began_by for x in clashes)
+    if has["Attention"]:
+        aims = Aim.objects.filter(
+            attention__began_by=deed, activation__status=Activation.Status.DONE
+        )
+        yield from (aim.activation.deed for aim in aims)
+    if has["Effect"] or has["Clash"]:
+        touched = Q(began_by=deed) | Q(ended_by=deed) | Q(contestants__clash__ended_by=deed)
+        for effect in Effect.objects.filter(touched):
+            yield from (rival.began_by for rival in effect.rivals().select_related("began_by"))
+    if has["Combat"]:
+        scenes = Combat.objects.filter(ended_by=deed).values("scene")
+        yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
+        yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
+    if has["Clash"]:
+        yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
+    if has["Payment"] or has["Condition"]:
+        yield from _resting_on_tracks(deed)
+    if has["StatusChange"]:
+        changes = StatusChange.objects.filter(character__in=deed.status_changes.values("character"))
+        yield from (x.deed for x in changes.filter(deed__undone_at=None).select_related("deed"))
 
 
 def _offer_again(clash: Clash) -> None:
@@ -152,25 +178,36 @@ def revert(member: Member, deed: Deed) -> None:
     deed.undone_at = timezone.now()
     deed.save(update_fields=["undone_at"])
 
-    _refund(member, deed)
+    has = _touched(deed.pk)
+    if has["Payment"]:
+        _refund(member, deed)
     _take_back_entries(member, deed)
-    _undo_clashes(deed)
+    if has["Clash"]:
+        _undo_clashes(deed)
     for done in (Activation, Challenge):
-        done.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
-    dropped = Activation.objects.filter(dropped_by=deed)
-    dropped.update(status=Activation.Status.PENDING, dropped_by=None)
-    for dependent in (Attention, Piercing):  # the panels would not hear of a cascade
-        dependent.objects.filter(effect__began_by=deed).delete()
+        if has[done.__name__]:
+            done.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
+    if has["Activation"]:
+        dropped = Activation.objects.filter(dropped_by=deed)
+        dropped.update(status=Activation.Status.PENDING, dropped_by=None)
+    if has["Effect"]:
+        for dependent in (Attention, Piercing):  # the panels would not hear of a cascade
+            dependent.objects.filter(effect__began_by=deed).delete()
     for model in (Attention, Effect, Condition):
-        model.objects.filter(began_by=deed).delete()
+        if has[model.__name__]:
+            model.objects.filter(began_by=deed).delete()
     for place in (Scene, Combat):
-        if place.objects.filter(ended_by=deed).update(**REOPENED):
+        if has[place.__name__] and place.objects.filter(ended_by=deed).update(**REOPENED):
             note_keys(deed.chronicle_id, [deed.chronicle_id])
-    Attention.objects.filter(ended_by=deed).update(**REOPENED)
-    alike = Condition.objects.current().filter(
-        character=OuterRef("character"), slug=OuterRef("slug")
-    )
-    Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
-    ending.resume(Effect.objects.filter(ended_by=deed))
-    for change in deed.status_changes.select_related("character"):
-        status.undo_change(member, change)
+    if has["Attention"]:
+        Attention.objects.filter(ended_by=deed).update(**REOPENED)
+    if has["Condition"]:
+        alike = Condition.objects.current().filter(
+            character=OuterRef("character"), slug=OuterRef("slug")
+        )
+        Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
+    if has["Effect"]:
+        ending.resume(Effect.objects.filter(ended_by=deed))
+    if has["StatusChange"]:
+        for change in deed.status_changes.select_related("character"):
+            status.undo_change(member, change)

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Mapping
+from datetime import datetime, tzinfo
 from functools import lru_cache
 from typing import Any
 
@@ -148,12 +149,18 @@ def until(effect: Effect) -> str:
     if effect.last_count:
         return _("until count %(count)d of turn %(turn)d") % vars(effect.last_count)
     if effect.ends_at and effect.ends_on in ("clock", "dawn"):
-        at = timezone.localtime(effect.ends_at)
-        when = formats.date_format(at, "H:i" if at - effect.began_at <= DAY else "j M Y, H:i")
-        text = _("until dawn, %(when)s") if effect.ends_on == "dawn" else _("until %(when)s")
-        return format_html('<time datetime="{}">{}</time>', at.isoformat(), text % {"when": when})
+        soon = effect.ends_at - effect.began_at <= DAY
+        return _until(effect.ends_at, timezone.get_current_timezone(), effect.ends_on, soon)
     texts = {"scene": _("for the scene"), "never": _("permanent"), "count": _("for some turns")}
     return texts.get(effect.ends_on, _("until ended"))
+
+
+@lru_cache(maxsize=2048)
+def _until(moment: datetime, zone: tzinfo, ends_on: str, soon: bool) -> SafeString:
+    at = moment.astimezone(zone)
+    when = formats.date_format(at, "H:i" if soon else "j M Y, H:i")
+    text = _("until dawn, %(when)s") if ends_on == "dawn" else _("until %(when)s")
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(), text % {"when": when})
 
 
 @prepared()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import lru_cache, wraps
+from functools import cache, wraps
 from typing import Any
 from uuid import UUID
 
@@ -127,13 +127,15 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-@lru_cache(maxsize=4096)  # reversing is slow, and every page links to the same few
-def _reversed(name: str, *args: object) -> str:
-    return reverse(name, args=args)
+@cache
+def _pattern(name: str, ids: int) -> str:
+    return reverse(name, args=[UUID(int=0)] * ids).replace(str(UUID(int=0)), "{}")
 
 
 def to(member: Member, name: str, *args: object) -> str:
-    return _reversed(name, member.chronicle_id, *args)
+    if all(isinstance(x, UUID) for x in args):  # reversing is slow, and a page has many links
+        return _pattern(name, 1 + len(args)).format(member.chronicle_id, *args)
+    return reverse(name, args=(member.chronicle_id, *args))
 
 
 def back(request: HttpRequest, member: Member) -> str:
