@@ -1,15 +1,17 @@
 """App servers hold no state: every request here goes to the other server than the one before."""
 
+import re
 from collections import Counter
 from functools import partial
 
 import pytest
+from django.contrib.sessions.models import Session
 
 from characters.services import claims
 from chronicles.core.passwords import reset_path
 from chronicles.models import User
 from chronicles.services.accounts import GUESSES_A_MINUTE, make_token
-from tests.cast import Api, race, xp_of
+from tests.cast import Api, race, signed_in, xp_of
 from tests.disciplines.downtime import buy, open_period
 from tests.larp.processes import Person, Server, running, suites_database
 
@@ -143,3 +145,22 @@ def test_the_log_says_who_did_what_and_holds_no_secret(pair, cast):
     secrets = (code, reset.split("/")[3], token, PASSWORD, "the-first-key", "Isolde")
     assert [secret for secret in secrets if secret in log] == []
     assert User.objects.named("anna").exists()
+
+
+def test_polls_that_come_together_each_get_their_own_answer(pair, cast):
+    players = [cast.join(f"guest{n}") for n in range(12)]
+    characters = [cast.vampire(str(x), "brujah", x) for x in players]
+    phones, polls = [Person(pair[0]) for _ in players], []
+    for phone, player in zip(phones, players, strict=True):
+        phone.session.cookies.update({k: x.value for k, x in signed_in(player).cookies.items()})
+        path = re.search(r'hx-get="([^"]+)"', phone.get(cast.url("tonight")).text)[1]
+        polls.append(partial(phone.send, "GET", path, headers={"HX-Request": "true"}))
+    assert statuses(race(*polls)) == {204: 12}
+
+    for hurt in characters[:8:2]:
+        program(cast.admin, pair[1]).post(f"characters/{hurt.pk}/damage/", amount=1, kind="normal")
+    Session.objects.get(pk=phones[-1].session.cookies["seneschal"]).delete()
+    *replies, signed_out = race(*polls)
+    assert [x.status_code for x in replies] == [200, 204] * 4 + [204] * 3
+    assert replies[1].headers["Cache-Control"] == replies[0].headers["Cache-Control"]
+    assert signed_out.headers["HX-Redirect"] == "/sign-in/"
