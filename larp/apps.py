@@ -11,4 +11,4 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         # Python would look for cycles after every 700 new objects, and a page makes thousands.
-        gc.set_threshold(10_000)
+        gc.set_threshold(3000)

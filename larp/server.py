@@ -24,6 +24,8 @@ from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
+from rulebook.rulesets.rules import RULESETS, load
+
 MAX_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
 # Forked workers share most of their memory. macOS's own libraries are not safe across a fork.
 FORKS = sys.platform == "linux"
@@ -92,7 +94,10 @@ def announce(port: int, lan: bool) -> str:
 def _load_everything() -> None:
     """Before the workers fork, so that they share these pages of memory."""
     import_module("larp.asgi")
+    import_module("icepool")  # or the night's first clash would wait for it
     reverse("healthz")
+    for ruleset in RULESETS:
+        load(ruleset)
     gc.collect()
     gc.freeze()  # or each worker's collector would write to them, and so copy them
 
