@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.db.models import Max
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry
@@ -20,6 +21,10 @@ from rulebook.rulesets.rules import Rules
 SHEET_FIELDS = [*IDENTITY, "traits"]
 
 
+def _origin(member: Member, character: Character) -> dict[str, Any]:
+    return {"chronicle_id": member.chronicle_id, "player_id": character.player_id}
+
+
 def new_entry(
     member: Member,
     character: Character,
@@ -30,14 +35,13 @@ def new_entry(
 ) -> Entry:
     """An entry that is yet to be written."""
     return Entry(
-        chronicle_id=member.chronicle_id,
         character=character,
         kind=kind,
         reason=reason,
         by=member,
-        player_id=character.player_id,
         overruled=list(overruling.codes),
         override=overruling.reason,
+        **_origin(member, character),
         **fields,
     )
 
@@ -53,19 +57,26 @@ def refuse_visitor(character: Character) -> None:
         raise Refused(broken)
 
 
-def _last_numbers(characters: Collection[UUID]) -> dict[UUID, int]:
-    written = Entry.objects.filter(character__in=characters).order_by()
-    return dict(written.values_list("character").annotate(Max("number")))
+class _Numbering:
+    """Every entry gets its number here, so no way of writing can give a visitor XP."""
+
+    def __init__(self, characters: Iterable[Character]) -> None:
+        written = Entry.objects.filter(character__in={x.pk for x in characters}).order_by()
+        self.last: dict[UUID, int] = dict(written.values_list("character").annotate(Max("number")))
+
+    def next(self, character: Character, xp: int, reverses: UUID | None) -> int:
+        if xp and not reverses:
+            refuse_visitor(character)
+        number = self.last[character.pk] = self.last.get(character.pk, 0) + 1
+        return number
 
 
 def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
     """Appends entries and applies their changes: the only way that a saved sheet changes."""
-    last = _last_numbers({entry.character_id for entry in entries})
+    numbering = _Numbering(entry.character for entry in entries)
     for entry in entries:
         character = entry.character
-        if entry.xp and not entry.reverses_id:
-            refuse_visitor(character)
-        entry.number = last[character.pk] = last.get(character.pk, 0) + 1
+        entry.number = numbering.next(character, entry.xp, entry.reverses_id)
         if entry.changes:
             sheet = character.sheet.after(entry.changes)
             check_sheet(rules, sheet)
@@ -79,15 +90,15 @@ def write_many(
     member: Member, characters: Collection[Character], entries: Iterable[Iterable[dict[str, Any]]]
 ) -> None:
     """For an import: the fields of each character's entries. It applies no changes to a sheet."""
-    last = _last_numbers([x.pk for x in characters])
+    numbering = _Numbering(characters)
 
     def rows() -> Iterator[dict[str, Any]]:
         for character, hers in zip(characters, entries, strict=True):
-            shared = vars(new_entry(member, character, "", ""))
-            for number, fields in enumerate(hers, last.get(character.pk, 0) + 1):
-                if fields.get("xp") and not fields.get("reverses_id"):
-                    refuse_visitor(character)
-                yield shared | fields | {"id": uuid4(), "number": number}
+            shared = _origin(member, character) | {"character_id": character.pk, "by_id": member.pk}
+            shared["created_at"] = shared["effective_at"] = timezone.now()
+            for fields in hers:
+                number = numbering.next(character, fields.get("xp", 0), fields.get("reverses_id"))
+                yield {**shared, **fields, "id": uuid4(), "number": number}
 
     insert(Entry, rows())
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
+from itertools import chain, groupby, islice
 from typing import Any
 
 from django.db import connections
 from django.db.models import AutoField, JSONField, Model
+
+# Rows to a statement. Where a table has a trigger, SQLite journals each statement to a file.
+BATCH_SIZE = 500
 
 
 def _converter(field: Any) -> Callable[[Any], Any]:
@@ -26,16 +30,24 @@ def _converter(field: Any) -> Callable[[Any], Any]:
 def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> None:
     """A row holds values by attribute. A missing one gets its default, and a stray one is ignored.
 
-    No signal is sent, and no live panel is told.
+    The rows share each default, so they must bring their own UUIDs. No signal is sent, and no
+    live panel is told.
     """
     connection = connections["default"]
     fields = [x for x in model._meta.concrete_fields if not isinstance(x, AutoField)]
-    columns = [(x.attname, x.get_default, _converter(x)) for x in fields]
+    columns = [(x.attname, x.get_default(), _converter(x)) for x in fields]
     names = ", ".join(connection.ops.quote_name(x.column) for x in fields)
-    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
-    values = (
-        [convert(row[name] if name in row else default()) for name, default, convert in columns]
-        for row in rows
-    )
+    head, one = f"INSERT INTO {model._meta.db_table} ({names})", ", ".join(["%s"] * len(fields))
+
+    def values(batch: list[Mapping[str, Any]]) -> list[Any]:
+        by_column = (
+            map(convert, [row.get(name, default) for row in batch])
+            for name, default, convert in columns
+        )
+        return [*chain(*zip(*by_column, strict=True))]
+
+    waiting = iter(rows)
     with connection.cursor() as cursor:
-        cursor.executemany(sql, values)  # type: ignore[arg-type]
+        for size, batches in groupby(iter(lambda: [*islice(waiting, BATCH_SIZE)], []), len):
+            sql = f"{head} VALUES {', '.join([f'({one})'] * size)}"
+            cursor.executemany(sql, map(values, batches))  # type: ignore[arg-type]

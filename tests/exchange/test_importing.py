@@ -46,12 +46,12 @@ def test_namesakes_stay_apart_and_a_repeated_row_counts_once(cast):
 
 
 def test_a_failure_halfway_leaves_nothing(requiem, monkeypatch):
-    def fail(member, character, kind, *more, **fields):
-        assert kind == Kind.OPENING, "the disk is full"
-        return draft(member, character, kind, *more, **fields)
+    def fail(model, rows):
+        insert(model, rows)
+        assert not model.objects.exclude(kind=Kind.OPENING).exists(), "the disk is full"
 
-    draft = journal.new_entry
-    monkeypatch.setattr(journal, "new_entry", fail)
+    insert = journal.insert
+    monkeypatch.setattr(journal, "insert", fail)
     with pytest.raises(AssertionError, match="disk is full"):
         send(requiem.admin, ROSTER)
     assert not Character.objects.exists()

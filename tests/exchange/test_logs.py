@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from characters.models import Entry
+from chronicles.core import bulk
 from disciplines.queries.audit.report import audit
 from exchange.services.books import open_books
 from tests.exchange.bring import bring, ledger, only, refusal, sample, xlsx, xp
@@ -14,6 +15,16 @@ LOG = sample("log.csv")
 def admin(requiem):
     bring(requiem.admin, sample("roster.csv"))
     return requiem.admin
+
+
+@pytest.mark.parametrize("count", [4, 5])
+def test_a_long_log_keeps_every_row_and_its_order(admin, monkeypatch, count):
+    monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
+    bring(admin, "Name,Auspex\nAnn,1")
+    rows = [f"Ann,2025-03-01,1,Game {n}" for n in range(count)]
+    bring(admin, "\n".join(["Name,Date,XP,Reason", *rows]))
+    written = Entry.objects.filter(character__name="Ann").ledger().values_list("number", "reason")
+    assert [*written] == [(n + 2, f"Game {n}") for n in range(count)]
 
 
 def test_a_log_explains_the_totals_until_the_books_are_opened(admin):
