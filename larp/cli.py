@@ -1,5 +1,7 @@
 """The `seneschal` command: Django's own, with this site's settings."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -22,6 +24,7 @@ def _usage() -> str:
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "larp.settings"
+    atexit.register(gc.freeze)  # or Python searches all that it loaded for cycles as it exits
     command, flags = sys.argv[1:2], sys.argv[2:]
     if command == ["--version"]:
         print(f"Seneschal {__version__}")

@@ -29,6 +29,7 @@ class PlainCommand(BaseCommand):
     """A foreseeable failure prints its cause and exits with 1, with no traceback."""
 
     migrates = True  # first, if the database needs it
+    requires_system_checks = ()  # they import every page, which takes a second
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

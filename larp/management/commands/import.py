@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 
+from characters.queries.layout import lineage
 from exchange.queries.logs import ADDS, EXPLAINS
 from exchange.queries.overlap import NEW, SAME
 from exchange.queries.plan import Plan
@@ -58,17 +59,19 @@ class Command(PlainCommand):
         self.stderr.write(f"{doing}: {done} of {total}…", style_func=str)
 
     def _report(self, plan: Plan, in_full: bool) -> None:
-        reading, write = plan.reading, partial(say, self)
+        reading, rules, write = plan.reading, plan.reading.rules, partial(say, self)
         write(reading.format)
         if reading.columns:
             write("Columns: " + ", ".join(f"{x.key}={x.meaning}" for x in reading.columns))
         for step in plan.steps:
-            (layout, ratings), xp = step.laid_out(reading.rules), step.balance
-            facts = [layout.lineage, *(f"{x.name} {x.dots}" for x in layout.disciplines)]
+            sheet, xp = step.sheet, step.balance
+            rated = ((x.name, sheet.dots(slug)) for slug, x in rules.disciplines.items())
+            facts = [lineage(rules, sheet), *(f"{name} {dots}" for name, dots in rated if dots)]
             facts += [f"earned {number(xp.earned)}", f"available {number(xp.unspent)}"]
             write(f"{step.character.name} ({step.verdict.label.lower()}): {', '.join(facts)}")
             if not in_full:
                 continue
+            _layout, ratings = step.laid_out(rules)
             for text in (*ratings, *map(": ".join, step.details.items())):
                 write(f"  {text}")
             for line in step.lines:
