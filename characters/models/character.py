@@ -1,7 +1,7 @@
 import operator
 import unicodedata
 from collections.abc import Collection, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 
 from django.core.validators import MaxValueValidator
 from django.db import models
@@ -287,6 +287,7 @@ class Claim(Record):
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="claims")
 
 
+@lru_cache(256)  # an import asks for the same few on every row
 def named_trait(kind: str, name: str) -> str:
     """The trait for a freely named merit, ritual and so on."""
     return f"{kind}:{(slugify(name) or slugify(name, allow_unicode=True))[:80]}"

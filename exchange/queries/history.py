@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
@@ -41,9 +40,9 @@ def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
                 continue
             forward = "forward" in facts
             stands = "opening" in facts and not (forward or reverses or pk in reversals)
-            line = Line(kind, xp, reason, at, forward, pk if stands else None)
             local = "opening" not in facts and "opening" not in undone.get(reverses, ())
-            found[owner].append(replace(line, source=facts.get("source", ""), local=local))
+            line = Line(kind, xp, reason, at, forward, pk if stands else None)
+            found[owner].append(line._replace(source=facts.get("source", ""), local=local))
     return found
 
 
@@ -107,5 +106,5 @@ def in_order(lines: list[Line]) -> list[Line]:
     """For a new character: what is brought forward comes just before the first dated entry."""
     first = min((line.at for line in lines if line.at), default=None)
     start = first and first - timedelta(seconds=1)
-    forward = [replace(line, at=start) for line in lines if line.forward]
+    forward = [line._replace(at=start) for line in lines if line.forward]
     return forward + [line for line in lines if not line.forward]

@@ -76,9 +76,9 @@ class LogPlanner:
         found: list[overlap.Overlap],
     ) -> list[tuple[Step, list[Line]]]:
         """Those whom the log no longer names, with their rows that it now gives to another."""
-        added = {overlap.mark(self.reading, line) for each in found for line in each.added}
-        if not (source and added):
+        if not (source and any(each.added for each in found)):
             return []
+        added = {overlap.mark(self.reading, line) for each in found for line in each.added}
         given = Entry.objects.filter(chronicle=self.member.chronicle_id, facts__source=source)
         theirs = provisional(self.member).filter(pk__in=given.values("character"))
         taken = [*self.plan.steps, *(step for step, _character_log in logs)]

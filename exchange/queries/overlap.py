@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class Overlap:
     def taken_back(self) -> list[Line]:
         text = _("Not in the mended file: %(reason)s")
         return [
-            replace(x, xp=-x.xp, reason=text % {"reason": x.reason}, reverses=x.entry_id)
+            x._replace(xp=-x.xp, reason=text % {"reason": x.reason}, reverses=x.entry_id)
             for x in self.missing
         ]
 
@@ -46,7 +46,7 @@ def mark(reading: Reading, line: Line) -> Mark:
 
 
 def with_source(lines: list[Line], source: str) -> list[Line]:
-    return [replace(line, source=source) for line in lines]
+    return [line._replace(source=source) for line in lines]
 
 
 def new_source(lines: list[Line]) -> str:

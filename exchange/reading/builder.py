@@ -130,15 +130,19 @@ class SheetBuilder:
             self.detail(label, str(value))
             self.warn(_("“%(name)s” has no field here, and stays as text."), name=short(label))
 
+    def _name_of(self, trait: str) -> str:
+        return self.incoming.names.get(trait) or trait_name(self.rules, trait)
+
     def rate(self, trait: str, dots: int) -> None:
-        name, most = self.incoming.names.get(trait) or trait_name(self.rules, trait), highest(trait)
-        if not 0 <= dots <= most:
+        if not 0 <= dots <= (most := highest(trait)):
+            name = self._name_of(trait)
             self.detail(_("%(name)s in the file") % {"name": name}, str(dots))
             message = _("%(name)s runs from 0 to %(most)d here. The file’s %(dots)d stays as text.")
             self.warn(message, name=name, most=most, dots=dots)
             dots = min(max(dots, 0), most)
         if self.ratings.get(trait) and dots and dots != self.ratings[trait]:
-            self.warn(_("%(name)s is given twice. The higher rating is taken."), name=name)
+            message = _("%(name)s is given twice. The higher rating is taken.")
+            self.warn(message, name=self._name_of(trait))
         self.ratings[trait] = max(dots, self.ratings.get(trait, 0))
         if len(self.ratings) > MAX_TRAITS - 20:  # leaves room for what every sheet starts with
             raise self.refusal(_("a sheet holds at most %(most)d traits."), MAX_TRAITS - 20)
@@ -271,7 +275,7 @@ class SheetBuilder:
                     **facts,
                 )
         given = {slug: max(level, 0) for slug, level in incoming.trackers.items()}
-        incoming.trackers = moved(rules, sheet, given, {})
+        incoming.trackers = moved(rules, sheet, given, {}) if given else {}
         for slug in ("stains", *rules.ruleset.damage_kinds):
             if given.get(slug, 0) > incoming.trackers.get(slug, 0):  # there is no room for it
                 self.as_text(_("%(name)s in the file") % {"name": title(slug)}, given[slug])

@@ -201,16 +201,18 @@ class Table:
         """
         names, width, found = self.having("name"), len(self.columns), list[Row]()
         nameless, begun, dates = list[int](), set[str](), self.having("date")
+        others = self.having("name", "date", "kind", "reason", "notes", *TEXTS)
+        headed = [x for x in self.columns if x.meaning not in TEXTS]
         for number, row in self.rows:
             row += [""] * (width - len(row))
-            if self._is_header(row):
+            if all(row[x.index] == x.heading for x in headed):  # the header again
                 continue
             self._take_secrets(reading, number, row)
             named = any(row[x.index].strip("-–—¬`_*= ") for x in names)
-            word = self._summing(row, in_name=named and not amounts)
-            dated = any(row[x.index][-1:].isdigit() for x in dates)
+            word = _summing(row, names if named and not amounts else others)
             # A log may open with the total that older books came to.
             opens = word and amounts and self.name(row) not in begun and (named or self.owner)
+            dated = opens and any(row[x.index][-1:].isdigit() for x in dates)
             if opens and word != self.name(row) and (dated or key(word) not in TOTALS):
                 message = _("%(place)s is their first, so “%(word)s” is taken as an entry.")
                 reading.warn(message, place=self.place(number), word=short(word))
@@ -240,13 +242,6 @@ class Table:
             reading.warn(message, place=self.place(nameless[0]), count=len(nameless))
         return found
 
-    def _summing(self, row: list[str], in_name: bool) -> str:
-        """The cell that makes this a row of totals."""
-        labels = self.having(
-            "name", *(() if in_name else ("date", "kind", "reason", "notes", *TEXTS))
-        )
-        return next((row[x.index] for x in labels if key(row[x.index]) in SUMS), "")
-
     def _take_secrets(self, reading: Reading, number: int, row: list[str]) -> None:
         for column in self.columns if "[" in "".join(row) else ():
             text = row[column.index]
@@ -255,8 +250,13 @@ class Table:
                 row[column.index] = MARKS.public(text)
                 reading.warn(_("Text that is marked [ST] goes in the storytellers’ notes."))
 
-    def _is_header(self, row: list[str]) -> bool:
-        return all(row[x.index] == x.heading for x in self.columns if x.meaning not in TEXTS)
+
+def _summing(row: list[str], labels: list[Column]) -> str:
+    """The cell that makes this a row of totals."""
+    for column in labels:
+        if key(row[column.index]) in SUMS:
+            return row[column.index]
+    return ""
 
 
 def table(reading: Reading, tab: str, rows: Iterator[Row], hidden: Container[int]) -> Table | None:

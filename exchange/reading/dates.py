@@ -43,12 +43,12 @@ def _order_shown(text: str) -> str | None:
 
 class Calendar:
     def __init__(self, texts: Iterable[str], zone: ZoneInfo, order: str = "") -> None:
-        self.zone, self._known = zone, dict[str, datetime]()
+        self.zone, self.known = zone, dict[str, datetime]()
         shown = [found for text in dict.fromkeys(texts) if (found := _order_shown(text))]
         self.order = order or next(iter(shown), "")
 
     def moment(self, text: str, place: str) -> datetime:
-        if text not in self._known:
+        if text not in self.known:
             facts = {"place": place, "text": short(text)}
             if not self.order and _order_shown(text) == "":
                 message = _(
@@ -57,13 +57,13 @@ class Calendar:
                 )
                 raise Unreadable(message, "dates", **facts)
             try:
-                self._known[text] = self._read(text)
+                self.known[text] = self._read(text)
             except (ValueError, OverflowError, ValidationError):
                 message = _("%(place)s: “%(text)s” is not a date. Write it as 2026-10-17.")
                 if _order_shown(text) not in (None, "", self.order):
                     message = _("%(place)s: “%(text)s” does not fit dates that are %(order)s.")
                 raise Unreadable(message, order=self.order, **facts) from None
-        return self._known[text]
+        return self.known[text]
 
     def _read(self, text: str) -> datetime:
         found = None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -31,8 +31,7 @@ class Choices:
     columns: Mapping[str, str] = field(default_factory=dict)  # letter or heading: meaning
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """One entry of an XP history."""
 
     kind: str  # Kind.AWARD or Kind.SPEND

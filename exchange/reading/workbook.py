@@ -24,10 +24,12 @@ MAX_COLUMNS = 1000  # columns: more than a table may have
 MAX_MEMORY = 512 * 1024 * 1024
 DAMAGED, LOCKED, TOO_LARGE = 3, 4, 5  # exit codes
 # The library reads these cells as empty, which would pass for no dots or XP, so they become text.
+# Each pattern is slow, so it is tried only on a part that holds the text before it.
 UNSEEN = [
-    (rb'(<c [^<>]{0,200})\bt="e"', rb'\1t="str"'),  # an error in XLSX
-    (rb'(?: office:string-value="")? calcext:value-type="error"', b""),  # an error in ODS
+    (b't="e"', rb'(<c [^<>]{0,200})\bt="e"', rb'\1t="str"'),  # an error in XLSX
+    (b'"error"', rb'(?: office:string-value="")? calcext:value-type="error"', b""),  # and in ODS
     (  # a formula that was never worked out
+        b"<f>",
         rb'(<c r="\w+"(?: s="\d+")?)><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>',
         rb'\1 t="str"><v>=\2</v></c>',
     ),
@@ -52,9 +54,10 @@ def _prepared(content: bytes, merged: Merged) -> bytes:
     with zipfile.ZipFile(out, "w") as new:
         for name, part in _parts(content):
             if name == "content.xml" or name.startswith("xl/worksheets/"):
-                for unseen, as_text in UNSEEN:
-                    part, count = re.subn(unseen, as_text, part)
-                    changes += count
+                for sign, unseen, as_text in UNSEEN:
+                    if sign in part:
+                        part, count = re.subn(unseen, as_text, part)
+                        changes += count
             if name == "content.xml" and b"number-rows-spanned" in part:
                 _find_merged(part, merged)
             new.writestr(name, part)

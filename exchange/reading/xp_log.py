@@ -14,7 +14,6 @@ from exchange.reading.dates import Calendar
 from exchange.reading.grids import Row
 from exchange.reading.roster import has_sheets, says_xp
 from exchange.reading.values import CharacterLog, Column, Line, Reading, Total
-from exchange.reading.words import kind_named
 
 READ = ("name", "date", *FIGURES, "beats", "their_xp", "kind", "skip")
 IN_THE_REASON = ("text", "notes", "public_notes")
@@ -78,11 +77,13 @@ def _read_rows(reading: Reading, table: Table, rows: list[Row], calendar: Calend
             continue
         at = None
         if dated and not cells.is_nothing(row[dated.index]):
-            at = calendar.moment(row[dated.index], table.place(number, dated))
+            day = row[dated.index]
+            at = calendar.known.get(day) or calendar.moment(day, table.place(number, dated))
         else:
             reading.warn(_("An entry with no date is dated today."), own_log.name)
         reason, secrets = _texts(reading, others, row)
-        if not cells.is_nothing(said := table.cell(row, "kind")) and kind_named(said) is None:
+        said = table.cell(row, "kind")
+        if not figures.kinds[index] and not cells.is_nothing(said):
             reason = " · ".join(filter(None, (reason, cells.tidy(said))))
             message = _(
                 "The kind “%(name)s” is not known here, and stays in the reason. "
@@ -116,10 +117,11 @@ def _texts(reading: Reading, columns: list[Column], row: list[str]) -> tuple[str
     for column in columns:
         if not (text := cells.tidy(row[column.index])):
             continue
-        name = cells.short(column.heading)
         if column.meaning == "reason":
             reason.append(text)
-        elif column.meaning in IN_THE_REASON:
+            continue
+        name = cells.short(column.heading)
+        if column.meaning in IN_THE_REASON:
             reason.append(f"{name}: {text}" if column.meaning == "text" else text)
             message = _(
                 "The column “%(name)s” goes in each entry’s reason, which the player reads."
