@@ -9,6 +9,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import closing, suppress
 from functools import partial
+from http.cookies import CookieError, SimpleCookie
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -16,11 +17,11 @@ from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
 from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
-from django.http import HttpResponse, parse_cookie
+from django.http import HttpResponse
 
 from chronicles.core import live
 from chronicles.core.web.middleware import size_limit
-from larp import turns
+from larp.turns import Turns
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
 MIN_BYTES_A_SECOND = 2000
@@ -28,7 +29,7 @@ CUT_SHORT = (TimeoutError, ConnectionAbortedError)
 Answer = tuple[dict[str, Any], bytes]
 
 site = get_wsgi_application()
-polls = turns.Polls()
+turns = Turns()
 
 
 async def _arriving(receive: Any) -> AsyncIterator[bytes]:
@@ -83,15 +84,16 @@ def _poll(scope: Any, headers: dict[bytes, bytes]) -> live.Poll | None:
     name, _, seen = scope["query_string"].decode("latin-1").partition("=")
     if (scope["method"], name) != ("GET", "seen") or b"hx-request" not in headers:
         return None
-    cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
-    return live.Poll(cookies.get(settings.SESSION_COOKIE_NAME), scope["path"], seen)
+    with suppress(CookieError, KeyError):  # Django reads odd cookies more leniently
+        cookies = SimpleCookie(headers[b"cookie"].decode("latin-1"))
+        return live.Poll(cookies[settings.SESSION_COOKIE_NAME].value, scope["path"], seen)
+    return None
 
 
 async def _serve(scope: Any, headers: dict[bytes, bytes], body: IO[bytes], size: int) -> Answer:
-    if (poll := _poll(scope, headers)) and await polls.is_unchanged(poll):
+    if (poll := _poll(scope, headers)) and await turns.is_unchanged(poll):
         return UNCHANGED
-    threads = turns.readers if scope["method"] == "GET" else turns.writers
-    return await turns.run(threads, partial(_respond, scope, body, size))
+    return await turns.run(partial(_respond, scope, body, size), writes=scope["method"] != "GET")
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -69,7 +69,7 @@ def present_in(member: Member, scene: Scene | None) -> CharacterQuerySet:
 @prepared()
 def on_board(member: Member, scene: UUID) -> CharacterQuerySet:
     """`present_in` for a storyteller, without the longer texts."""
-    here = _perceived(member, ended=False).filter(presences__scene=scene)
+    here = Character.objects.open_to(member).filter(presences__scene=scene)
     return here.defer("names", "details", "signs", "public_notes", "notes", "storyteller_notes")
 
 

@@ -25,7 +25,7 @@ from larp.pages.first_steps import first_steps
 from story.models import Boon, Delivery, Membership, Notice
 from story.models.notices import altered_for
 from story.queries.boons import known_boons, with_parties
-from story.queries.events import tonight, with_own_answer
+from story.queries.events import own_answer, tonight
 from story.queries.notices import heard
 from story.queries.plots import untouched
 
@@ -133,7 +133,8 @@ def _own(member: Member) -> QuerySet[Character]:
 
 @prepared()
 def _next_game(member: Member, today: date) -> QuerySet[GameDate]:
-    return with_own_answer(member).filter(date__gte=today).reverse()[:1]
+    coming = GameDate.objects.filter(chronicle=member.chronicle_id, date__gte=today)
+    return coming.annotate(rsvp=own_answer(member)).reverse()[:1]
 
 
 @page()
@@ -143,6 +144,8 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = _as_a_player(member, own) | _story(member, member.character_ids)
     context |= _as_staff(member) if member.is_storyteller else {}
     game = next(iter(_next_game(member, tonight(member))), None)
+    if game:
+        game.chronicle = member.chronicle
     return show(request, "home.html", None, game=game, **context)
 
 

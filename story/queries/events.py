@@ -15,10 +15,13 @@ def tonight(member: Member) -> date:
     return (timezone.localtime(timezone=member.chronicle.zone) - LAST_NIGHT_ENDS).date()
 
 
+def own_answer(member: Member) -> Subquery:
+    """For a game."""
+    return Subquery(Rsvp.objects.filter(game=OuterRef("pk"), member=member).values("answer"))
+
+
 def with_own_answer(member: Member) -> QuerySet[GameDate]:
-    own = Rsvp.objects.filter(game=OuterRef("pk"), member=member)
-    games = GameDate.objects.filter(chronicle_id=member.chronicle_id)
-    return games.annotate(rsvp=Subquery(own.values("answer")))
+    return member.chronicle.games.annotate(rsvp=own_answer(member))
 
 
 def headcount(game: GameDate) -> dict[str, int]:

@@ -2,12 +2,17 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.core.exceptions import ValidationError
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
 from characters.models import Character
+from characters.queries import ledger
+from chronicles.models import Member
 from chronicles.queries.prepared import MAX_SHAPES, prepared, prepared_answers, prepared_values
 from chronicles.queries.prepared.statements import NotPreparable
+from tests.cast import signed_in
 
 
 def names(found):
@@ -87,3 +92,37 @@ def test_values_and_answers(cast):
 def test_what_the_sql_would_not_repeat_is_refused(cast, build):
     with pytest.raises(NotPreparable):
         prepared()(build)(cast.player)
+
+
+@pytest.mark.parametrize("lookup", ["name__icontains", "name__startswith"])
+def test_a_value_that_a_lookup_would_change_is_refused(cast, lookup):
+    with pytest.raises(NotPreparable):
+        prepared()(lambda text: Character.objects.exclude(**{lookup: text}))("Ann")
+
+
+def test_an_id_as_text_is_refused(cast):
+    with pytest.raises(ValidationError):
+        prepared()(lambda id: Character.objects.filter(pk=id))(str(cast.player.pk))
+
+
+def test_another_wrappers_query_is_not_taken_for_its_own(cast):
+    def meddle(execute, sql, *rest):
+        if "characters_character" in sql:
+            assert Member.objects.exists()
+        return execute(sql, *rest)
+
+    everyone, ann = prepared()(lambda: Character.objects.all()), cast.vampire("Ann", "brujah")
+    with connection.execute_wrapper(meddle):
+        assert everyone() == [ann]
+    assert everyone() == [ann]
+
+
+def test_a_balance_that_a_keyed_form_reads_first_stays_right(transactional_db, cast):
+    ann = cast.vampire("Ann", "brujah", cast.player, xp=5)
+    ledger._sums.statements.clear()
+    reply = signed_in(cast.storyteller).post(
+        cast.url("award"),
+        f"once=key&characters={ann.pk}",
+        "application/x-www-form-urlencoded",
+    )
+    assert (reply.status_code, ledger.balance(ann).earned) == (400, 500)

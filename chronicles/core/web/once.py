@@ -84,7 +84,7 @@ class Reservation:
         if not self.writing and sql.startswith("BEGIN"):
             self.begin = sql
             return None
-        if not sql.startswith("SELECT"):
+        if not sql.lstrip("(").startswith("SELECT"):  # a union may begin with a bracket
             self.make()
         return execute(sql, *rest)
 

@@ -3,7 +3,7 @@
 A prepared function returns a queryset. It is called once for each shape of arguments, with
 stand-ins, and later calls put their own values into the SQL that this gave.
 
-- Ids, text, dates and `timezone.now()` are values. Hand them to filters as they are: a function
+- Ids, text, dates and `timezone.now()` are values. Only compare fields with them: a function
   that tested or changed one would do so to the stand-in.
 - Flags, numbers, None, the length of a list and a member's rights are the shape, and may be tested.
 """
@@ -44,9 +44,9 @@ class Prepared(Generic[P, R]):
         statement, found = statements.record(self._joined, shape, values)
         if not statement:
             return []
-        if len(self.statements) >= MAX_SHAPES:
-            self.statements.clear()
         if len(values) <= MAX_VALUES:
+            if len(self.statements) >= MAX_SHAPES:
+                self.statements.clear()
             self.statements[shape] = statement
         return self.read(statement.columns, found)
 

@@ -44,7 +44,8 @@ def stand_in(shape: Any, values: list[Any]) -> Any:
     if isinstance(shape, tuple):
         return [stand_in(x, values) for x in shape]
     id, moment = uuid4(), datetime(1900, 1, 1, tzinfo=UTC) + timedelta(len(values))
-    values.append({UUID: id, str: id.hex, datetime: moment, date: moment.date()}[shape])
+    # The text is no id, so that an id which is passed as text is refused.
+    values.append({UUID: id, str: f"text{id.hex}", datetime: moment, date: moment.date()}[shape])
     return values[-1]
 
 

@@ -1,8 +1,9 @@
 """Reading a prepared query's rows."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, reduce
 from itertools import groupby
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -40,16 +41,17 @@ def _aware(value: Any) -> Any:
 
 def _converter(field: Any) -> Callable[[Any], Any] | None:
     if isinstance(field, models.JSONField):
-        return partial(field.from_db_value, expression=None, connection=None)  # type: ignore[arg-type]
+        return json.loads
     if connection.vendor != "sqlite":
         return None
-    if isinstance(getattr(field, "target_field", field), models.UUIDField):
+    stored = field.related_model._meta.pk if field and field.is_relation else field
+    if isinstance(stored, models.UUIDField):
         return _uuid
     return _aware if isinstance(field, models.DateTimeField | None) else None
 
 
 def column(model: Any, name: str) -> Column:
-    """An annotation may be text, a number, a flag or a time, but not an id or JSON."""
+    """An annotation may be text, a number, a flag or a stored time. SQLite gives others as text."""
     link, _, last = name.rpartition("__")
     field = next((x for x in _fields(model, link) if last in (x.name, x.attname)), None)
     return Column(name, link, field, _converter(field))

@@ -45,6 +45,8 @@ class Statement:
 def _place(param: Any, places: dict[str, int], began: datetime) -> int | None:
     if (text := _as_text(param)) in places:
         return places[text]
+    if any(x.lower() in text.lower() for x in places):
+        raise NotPreparable("A value is changed on its way to the SQL, as by `contains`.")
     if not parse_datetime(text):
         return None
     if _as_text(began) <= text <= _as_text(timezone.now()):
@@ -72,7 +74,9 @@ def record(
         queryset = build(*arguments.stand_in(shape, stand_ins))
     places = {_as_text(value): place for place, value in enumerate(stand_ins)}
 
-    def catch(execute: Any, sql: str, params: Any, many: bool, context: Any) -> NoReturn:
+    def catch(execute: Any, sql: str, params: Any, many: bool, context: Any) -> Any:
+        if f'FROM "{queryset.model._meta.db_table}"' not in sql:  # made by another wrapper
+            return execute(sql, params, many, context)
         statement = Statement(sql, [(_place(x, places, began), x) for x in params])
         execute(sql, statement.params(values), many, context)
         names = [column[0] for column in context["cursor"].description]
