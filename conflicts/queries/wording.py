@@ -57,7 +57,7 @@ def attention_text(character: object, on: object, kind: str) -> str:
     sentences = {
         "gaze": _("%(who)s looks into the eyes of %(whom)s"),
         "conversation": _("%(who)s and %(whom)s talk"),
-        "attack": _("%(who)s has gone for %(whom)s"),
+        "attack": _("%(who)s has attacked %(whom)s"),
         "compelled": _("%(who)s must attend to %(whom)s"),
     }
     return sentences[kind] % {"who": character, "whom": on}

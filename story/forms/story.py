@@ -22,7 +22,7 @@ LINK_NAMES = {
     "characters": _("Characters"),
     "groups": _("Groups"),
     "actions": _("Actions"),
-    "notices": _("Rumours and notices"),
+    "notices": _("Notices and rumours"),
     "items": _("Items"),
     "games": _("Games"),
 }

@@ -62,7 +62,7 @@ def test_a_period_from_actions_to_release(browse):
     sam.keyboard.type("It is wet.")
     sam.keyboard.press("Control+Enter")
 
-    tap(sam.get_by_role("link", name="Add a rumour"))
+    tap(sam.get_by_role("link", name="Start a rumour"))
     sam.get_by_label("What they read").fill("The docks are haunted.")
     sam.get_by_label("What is true").fill("It is Holt.")
     sam.get_by_label("By trait").check()

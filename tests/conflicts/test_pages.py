@@ -234,3 +234,11 @@ def test_nothing_offers_undo_once_the_night_has_ended(night, staff):
     assert {x["undoable"] for x in Api(night.storyteller).get("deeds/").json()["results"]} == {
         False
     }
+
+
+def test_a_ruling_card_tells_a_throw_from_a_decision(night, staff):
+    form = {"target": night.jenny.pk, "rouse_failures": 1}
+    signed_in(night.player).post(aiming(night, night.isolde, "entrancement"), form)
+    page = staff.get(night.url("tonight")).text
+    in_order = ("How did Isolde throw?", ">Won<", "Or decide it yourself:", ">It worked<")
+    assert sorted(in_order, key=page.index) == list(in_order)
