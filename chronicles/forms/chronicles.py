@@ -99,9 +99,7 @@ class HouseRulesForm(MergingForm):
         max_length=2000,
         help_text=_("One a line."),
     )
-    starting_xp = forms.DecimalField(
-        label=_("Starting XP"), required=False, help_text=_("Leave it empty for the ruleset’s.")
-    )
+    starting_xp = forms.DecimalField(label=_("Starting XP"), required=False)
     monthly_xp_cap = forms.DecimalField(
         label=_("Monthly XP cap"), required=False, help_text=_("Leave it empty for no cap.")
     )
@@ -159,6 +157,9 @@ class HouseRulesForm(MergingForm):
     def __init__(self, data: Any, chronicle: Chronicle) -> None:
         house, ruleset = house_rules_in_force(chronicle), chronicle.rules.ruleset
         super().__init__(data, initial=house)
+        usual, starting_xp = f"{ruleset.creation.xp:g}", self.fields["starting_xp"]
+        starting_xp.widget.attrs["placeholder"] = usual
+        starting_xp.help_text = _("If it is empty, the ruleset’s %(xp)s XP.") % {"xp": usual}
         by_blood = ruleset.drink_for_every_dot
         del self.fields["signature_needs_teacher" if by_blood else "lesson_is_extra_action"]
         for name in THROWING * ruleset.rolls_dice:

@@ -26,3 +26,9 @@ def test_a_chance_is_a_fraction_or_a_decimal(cast, typed, chance):
 def test_what_is_no_chance_is_refused(cast, typed):
     assert save(cast, rouse_success_chance=typed).context["form"].errors
     assert cast.rules.house.rouse_success_chance == 2 / 3
+
+
+def test_an_empty_starting_xp_shows_what_applies(cast):
+    page = signed_in(cast.admin).get(cast.url("house-rules")).text
+    assert 'placeholder="20"' in page
+    assert "If it is empty, the ruleset’s 20 XP." in page
