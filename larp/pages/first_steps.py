@@ -1,18 +1,17 @@
 """The way from an empty chronicle to its first game, for staff's Home."""
 
-from django.db.models import Exists, Q
+from django.db.models import Exists
 
 from characters.models import Character
 from chronicles.models import Chronicle, Member, Role
-from story.queries.events import tonight
+from story.queries.events import games_held
 
 
 def first_steps(member: Member) -> dict[str, bool]:
     """Which steps are done. There are none once a game has been held."""
     chronicle = member.chronicle
-    held = chronicle.games.filter(Q(date__lt=tonight(member)) | Q(attendance__isnull=False))
     done = (
-        Chronicle.objects.filter(~Exists(held), pk=chronicle.pk)
+        Chronicle.objects.filter(~Exists(games_held(member)), pk=chronicle.pk)
         .values(
             has_characters=Exists(Character.objects.filter(chronicle=chronicle).active()),
             has_players=Exists(chronicle.members.present().filter(role=Role.PLAYER)),

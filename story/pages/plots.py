@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db.models import Exists
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -10,6 +11,7 @@ from chronicles.core.web.paging import first_page, paged
 from chronicles.models import Member, Role
 from story.forms.story import LinkForm, PlotForm, PlotNoteForm
 from story.models import Plot, PlotNote
+from story.queries.events import games_held
 from story.queries.plots import untouched
 from story.services import plots
 
@@ -20,7 +22,8 @@ CLOSED = (Plot.State.RESOLVED, Plot.State.DROPPED)
 def listing(request: HttpRequest, member: Member) -> HttpResponse:
     found, closed = Plot.objects.visible_to(member), request.GET.get("list") == "closed"
     found = found.filter(state__in=CLOSED) if closed else found.exclude(state__in=CLOSED)
-    waiting = first_page(untouched(member).select_related("player__user"), 200)
+    left_out = untouched(member).filter(Exists(games_held(member)))
+    waiting = first_page(left_out.select_related("player__user"), 200)
     return show(
         request, "story/plots.html", page=paged(request, found), closed=closed, untouched=waiting
     )

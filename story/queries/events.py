@@ -1,6 +1,6 @@
 from datetime import date, timedelta
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from characters.models import Character, Status
@@ -43,3 +43,8 @@ def at_the_door(member: Member, game: GameDate) -> CharacterQuerySet:
 
 def checked_in(game: GameDate) -> int:
     return game.attendance.filter(character__status=Status.ACTIVE).count()
+
+
+def games_held(member: Member) -> QuerySet[GameDate]:
+    """Those whose night has passed, or to which somebody has come. For `Exists`: rows repeat."""
+    return member.chronicle.games.filter(Q(date__lt=tonight(member)) | Q(attendance__isnull=False))

@@ -71,8 +71,10 @@ def test_nobody_is_left_out_before_the_first_game(cast):
     cast.vampire("Isolde", "ventrue", cast.player)
     client = signed_in(cast.storyteller)
     assert "Left out lately" not in client.get(cast.url("home")).text
+    assert "Isolde" not in client.get(cast.url("plots")).text
     schedule_game(cast.admin, "Elysium", tonight(cast.admin) - timedelta(days=1))
     assert "Left out lately" in client.get(cast.url("home")).text
+    assert "Isolde" in client.get(cast.url("plots")).text
 
 
 def test_the_steps_go_at_the_first_check_in(cast):
