@@ -29,6 +29,7 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         balance=ledger.balance(character),
         chart=chart([(x.entry.effective_at, x.earned, x.spent) for x in lines if x.entry.xp]),
         page=shown,
+        entry_missing="entry" in request.GET and not linked,
         rows=[(x, describe_changes(member.rules, character, x.entry.changes)) for x in shown],
         reversed_ids={line.entry.reverses_id for line in lines},
     )

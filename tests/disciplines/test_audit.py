@@ -240,6 +240,20 @@ def test_an_auditor_reads_ledgers_and_evidence_and_nothing_more(cast, isolde):
     assert api.post(f"entries/{bought.entry_id}/reverse/", reason="No").status_code == 403
 
 
+def test_an_auditor_is_told_why_an_entry_is_missing_and_has_a_way_back(cast, isolde):
+    edit_character(cast.storyteller, isolde, {"humanity": 6}, reason="Frenzy")
+    change_member(cast.admin, cast.other, auditor=True)
+    auditor, ledger = signed_in(cast.other), cast.url("ledger", isolde.pk)
+    linked = {"entry": isolde.entries.get(reason="Frenzy").pk}
+    page = auditor.get(ledger, linked).text
+    assert "That entry moves no XP" in page
+    assert f'href="{cast.url("audit")}"' in page
+    assert "That entry" not in auditor.get(ledger).text
+    own = signed_in(cast.player).get(ledger, linked).text
+    assert ("That entry" in own, cast.url("audit") in own) == (False, False)
+    assert "Player · Auditor" in auditor.get(cast.url("home")).text
+
+
 def test_downloads_keep_a_formula_as_text(cast):
     sly = cast.vampire("=1+1", "caitiff", cast.player, xp=2.5)
     edit_character(cast.storyteller, sly, {"humanity": 6}, reason="Frenzy")
