@@ -137,7 +137,8 @@ class SheetForm(NotesForm):
             CharacterField(self.member, known, label=_("Domitor"), required=False, help_text=hint),
         )
         add("potency", dots_field(str(_("Blood Potency or equivalent")), sheet.potency, 10))
-        for trait in ("humanity", "generation"):
+        has_generation = rules.ruleset.generations or sheet.rating("generation")
+        for trait in ("humanity", "generation") if has_generation else ("humanity",):
             add(trait, dots_field(title(trait), sheet.rating(trait), highest(trait)))
         for kind, slugs in (
             ("attribute", rules.ruleset.attribute_slugs),

@@ -179,3 +179,9 @@ def test_a_rosters_fields_are_matched_to_the_lists_and_come_back_from_an_export(
         bring(empty(), export)["characters"][0].items()
         >= (wanted | {"predator_type": "siren"}).items()
     )
+
+
+def test_generation_is_asked_only_where_the_ruleset_has_it(cast, requiem):
+    for club, asked in ((cast, True), (requiem, False)):
+        page = signed_in(club.storyteller).get(club.url("new-character"))
+        assert ('name="generation"' in page.text) is asked
