@@ -149,6 +149,12 @@ def test_staff_text_matches_for_staff_alone(lived):
     assert [kind for kind, _excerpt in found(lived.player, "held")] == ["action"]
 
 
+def test_the_search_page_leaves_out_the_marks_of_bold_text(court):
+    plots.create_plot(court.storyteller, name="Cellars", text="**Holt** digs <b> **tunnels**")
+    page = signed_in(court.storyteller).get(court.url("search"), {"q": "digs"}).text
+    assert "Holt <mark>digs</mark> &lt;b&gt; tunnels" in page
+
+
 def test_search_follows_edits_and_removals_and_keeps_to_its_chronicle(court, requiem):
     plot = plots.create_plot(court.storyteller, name="Tunnels", text="Holt")
     note = plots.add_note(court.storyteller, plot, "Dug")
