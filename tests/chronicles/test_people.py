@@ -151,3 +151,12 @@ def test_a_token_is_shown_once_and_can_be_revoked(db):
     assert made.key not in client.get(reverse("account")).text
     client.post(reverse("revoke-token", args=[made.pk]))
     assert bot.get("/api/v1/chronicles/").status_code == 401
+
+
+def test_the_account_page_marks_the_theme_in_use(cast):
+    client = signed_in(cast.player)
+    assert 'value="dark" aria-pressed="true"' in client.get("/account/").text
+    client.post("/account/theme/", {"theme": "light"})
+    page = client.get("/account/").text
+    assert 'value="light" aria-pressed="true"' in page
+    assert 'value="dark" aria-pressed="false"' in page
