@@ -41,7 +41,7 @@ class TermsForm(Form):
     )
     difficulty = forms.IntegerField(label=_("Difficulty"), min_value=0, max_value=60)
     modifier = modifier_field(_("Modifier"))
-    target_modifier = modifier_field(_("Their modifier"))
+    target_modifier = modifier_field(_("The target’s modifier"))
     weapon = forms.ChoiceField(label=_("A weapon with no card"), required=False)
     spend_willpower = forms.BooleanField(label=_("Spend Willpower for 3 dice"), required=False)
 
