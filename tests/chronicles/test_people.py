@@ -160,3 +160,11 @@ def test_the_account_page_marks_the_theme_in_use(cast):
     page = client.get("/account/").text
     assert 'value="light" aria-pressed="true"' in page
     assert 'value="dark" aria-pressed="false"' in page
+
+
+def test_a_spent_reset_link_leads_to_a_new_one(client, cast):
+    assert 'href="/forgotten/"' in client.get("/reset/x/y/").text
+
+
+def test_the_labels_of_signing_in_are_like_any_other(client, cast):
+    assert '<label for="id_password">Password</label>' in client.get("/sign-in/").text
