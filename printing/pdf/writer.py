@@ -188,7 +188,7 @@ class PdfWriter(FPDF):
         rows = segno.make_qr(url, mask=2).matrix
         light = Image.frombytes("L", (len(rows),) * 2, b"".join(rows)).point(lambda x: not x, "1")
         # Enlarged, since some viewers blur the edges of an image's pixels.
-        self.image(light.resize((len(rows) * 8,) * 2), x, y, size, size)
+        self.image(light.resize((len(rows) * 4,) * 2), x, y, size, size)
 
     # Pages
 
