@@ -34,6 +34,8 @@ def main() -> None:
         os.environ["SENESCHAL_HOME"] = str(home_folder() / "demo")
         os.environ["SENESCHAL_DEMO"] = "1"
         os.environ.pop("DATABASE_URL", None)
+    if command == ["import"]:  # it keeps nearly all that it makes, so there is little to collect
+        gc.disable()
     if command in (["demo"], ["serve"]) and "--lan" in flags:
         os.environ["SENESCHAL_LAN"] = "1"
     try:
