@@ -82,4 +82,5 @@ def test_it_travels_in_both_exports_and_is_printed(cast, isolde):
         assert fetched(admin, copy["id"]) == stored
     for document in ("sheets", "badges"):
         pdf = client.get(cast.url("print"), {"document": document, "characters": isolde.pk})
-        assert len(PdfReader(io.BytesIO(pdf.content)).pages[0].images) == 1
+        images = PdfReader(io.BytesIO(pdf.content)).pages[0].images
+        assert sorted(x.image.mode for x in images) == ["1", "RGB"]  # the QR code, and the portrait
