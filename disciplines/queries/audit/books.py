@@ -24,7 +24,7 @@ BATCH_SIZE = 250  # characters
 # Each line is compared with these many times, and an enum's members are slow to look up.
 AWARD, PURCHASE, SPEND = Kind.AWARD.value, Kind.PURCHASE.value, Kind.SPEND.value
 OPENING, EDIT, REWRITE = Kind.OPENING.value, Kind.EDIT.value, Kind.REWRITE.value
-LOADED = ("name", "status", "provisional", "traits", "names", *IDENTITY)
+LOADED = ("chronicle", "name", "status", "provisional", "traits", "names", *IDENTITY)
 
 
 @dataclass(slots=True)
