@@ -36,7 +36,7 @@ from rulebook.rulesets.rules import Rules
 
 OBSCURED, OUT_OF_BODY = gettext_lazy("Obscured"), gettext_lazy("Out of body")
 TRANSFORMED, MORTAL = gettext_lazy("Transformed"), gettext_lazy("Counts as mortal")
-UNLISTED = gettext_lazy("Not listed to players")
+UNLISTED = gettext_lazy("Unlisted")
 
 
 @dataclass
