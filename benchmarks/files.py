@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,7 +15,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from django.conf import settings
 from openpyxl import Workbook
@@ -88,22 +86,16 @@ class Install:
 
     code: Path
     home: Path
-    megabytes: float = 0  # the last command's peak
 
     def run(self, *words: object) -> str:
         command = [sys.executable, "manage.py", *map(str, words)]
         env = os.environ | {"SENESCHAL_HOME": str(self.home), "PYTHONPATH": str(self.code)}
         env |= {"DJANGO_SETTINGS_MODULE": "larp.settings", "DATABASE_URL": ""}
-        with tempfile.TemporaryFile("w+") as errors:
-            options: Any = {"stdout": subprocess.PIPE, "stderr": errors, "text": True}
-            process = subprocess.Popen(command, cwd=self.code, env=env, **options)
-            output = process.stdout.read()
-            _pid, process.returncode, usage = os.wait4(process.pid, 0)
-            if process.returncode:
-                errors.seek(0)
-                sys.exit(errors.read())
-        self.megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-        return output.strip()
+        env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled only once
+        done = subprocess.run(command, cwd=self.code, env=env, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stderr)
+        return done.stdout.strip()
 
     def python(self, code: str) -> str:
         return self.run("shell", "-v0", "-c", code)
@@ -154,16 +146,13 @@ def run(sizes: list[int], against: str) -> None:
     for size in {60, *sizes}:
         (folder / str(size)).mkdir()
         write(folder / str(size), size)
-    print(f"| Job | `{against}` | Now | Faster by | Peak memory now |\n" + "|---" * 5 + "|")
+    print(f"| Job | `{against}` | Now | Faster by |\n" + "|---" * 4 + "|")
     for size in sizes:
-        times, peaks = defaultdict[str, tuple[list[float], ...]](lambda: ([], [])), {}
+        times = defaultdict[str, tuple[list[float], ...]](lambda: ([], []))
         for _round in range(ROUNDS):
             for pair in zip(*(_jobs(x, folder, size) for x in installs), strict=True):
-                for (job, seconds), found in zip(pair, times[pair[0][0]], strict=True):
+                for (_job, seconds), found in zip(pair, times[pair[0][0]], strict=True):
                     found.append(seconds)
-                    peaks[job] = installs[1].megabytes
         for job, found in times.items():
             then, now = map(median, found)
-            print(
-                f"| {job} | {then:.2f} s | {now:.2f} s | {then / now:.1f} × | {peaks[job]:.0f} MB |"
-            )
+            print(f"| {job} | {then:.2f} s | {now:.2f} s | {then / now:.1f} × |")
