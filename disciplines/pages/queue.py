@@ -13,6 +13,7 @@ from characters.queries.layout import lineage
 from chronicles.core.web.pages import back, button, cleaned, done, page, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
+from chronicles.queries.prepared import prepared
 from disciplines.forms.staff import ApprovalForm, QueueForm
 from disciplines.models import DowntimeAction
 from disciplines.queries import evidence
@@ -21,6 +22,7 @@ from disciplines.queries.waiting import queue, queue_lengths
 from disciplines.services import learning
 
 Status = DowntimeAction.Status
+PAGE = 12
 TABS = ("requests", "drinks", "actions", "drafts")
 
 
@@ -67,11 +69,18 @@ def _listed(
     return found.reverse() if decided else found
 
 
+@prepared(*evidence.RELATED)
+def _first_requests(member: Member) -> QuerySet[Any]:
+    """The page that the queue opens on."""
+    return queue(member, "requests")[: PAGE + 1]
+
+
 def _queue(request: HttpRequest, member: Member) -> HttpResponse:
     form, lengths = QueueForm(request.GET), queue_lengths(member)
     form.is_valid()
     tab = asked if (asked := request.GET.get("tab", "")) in TABS else "requests"
-    shown = paged(request, _listed(member, tab, **form.cleaned_data), 12)
+    listed = _listed(member, tab, **form.cleaned_data) if request.GET else _first_requests(member)
+    shown = paged(request, listed, PAGE)
     context: dict[str, Any] = {"form": form, "tab": tab, "lengths": lengths, "page": shown}
     if tab == "requests":
         context["cases"] = evidence.cases(member, shown)

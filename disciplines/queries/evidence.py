@@ -22,7 +22,7 @@ from rulebook.character.sheet import trait_name
 from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.xp import number
 
-RELATED = ("character", "period", "teacher__player", "drink__donor")
+RELATED = ("character", "period", "teacher", "teacher__player", "drink", "drink__donor")
 
 
 def absence(member: Member, character: Character) -> str:
