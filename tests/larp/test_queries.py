@@ -10,6 +10,7 @@ from story.services.groups import create_group
 from story.services.notices import write_notice
 from story.services.plots import create_plot
 from tests.cast import Api, signed_in
+from tests.conflicts.test_growth import copy, rows_read_by_postgresql, steps_of_sqlite
 from tests.disciplines.downtime import approve, buy, drink, learn, open_period, scheme
 
 PAGES = [
@@ -84,3 +85,16 @@ def test_query_counts_are_small_and_do_not_grow(cast):
         for role, page, _hero, most in PAGES
         if small[role, page] > most
     ] == []
+
+
+def test_what_others_did_this_month_costs_a_players_home_nothing(cast):
+    open_period(cast)
+    cast.vampire("Isolde", "ventrue", cast.player)
+    other = cast.vampire("Mateo", "brujah", cast.other, xp=20, celerity=1)
+    request, action = learn(other, "potence", "prowess"), scheme(other)
+    work = steps_of_sqlite if connection.vendor == "sqlite" else rows_read_by_postgresql
+    browser, home = signed_in(cast.player), cast.url("home")
+    before = work(browser, home)
+    copy(request, [{"number": n, "hold_id": None} for n in range(2, 1000)])
+    copy(action, [{}] * 1000)
+    assert work(browser, home) < before + 200
