@@ -16,7 +16,7 @@ from exchange.reading.values import Line, Reading
 from rulebook.character.sheet import BARE_TRAITS, IDENTITY, kind_of, slug_of
 
 CHARACTER = "seneschal-character"
-VERSIONS = {CHARACTER: 2, CHRONICLE: 2}
+VERSIONS = {CHARACTER: 3, CHRONICLE: 3}
 
 
 def _in_range(moment: datetime) -> datetime:
