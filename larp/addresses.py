@@ -17,7 +17,9 @@ def _is_sound(url: str) -> bool:
     """False where a character of the password has been taken for the end of the host."""
     try:
         parts = urlsplit(url)
-        return parts.port != 0 and "@" not in parts.path + parts.fragment
+        has_options = parts.path and "=" in parts.query.partition("@")[0]  # /name?user=ada@club
+        rest = parts.path + parts.fragment + ("" if has_options else parts.query)
+        return parts.port != 0 and "@" not in rest
     except ValueError:
         return False
 

@@ -18,9 +18,10 @@ from django.core.handlers.asgi import ASGIRequest
 from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
+from django.utils.translation import gettext as _
 
 from chronicles.core import live
-from chronicles.core.web.middleware import size_limit
+from chronicles.core.web.middleware import is_upload, size_limit
 from larp.turns import Turns
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
@@ -30,6 +31,11 @@ Answer = tuple[dict[str, Any], bytes]
 
 site = get_wsgi_application()
 turns = Turns()
+on_disk: dict[IO[bytes], int] = {}  # the size of each large body that waits or is being answered
+
+
+class NoRoom(Exception):
+    pass
 
 
 async def _arriving(receive: Any) -> AsyncIterator[bytes]:
@@ -54,6 +60,10 @@ async def _store(parts: AsyncIterator[bytes], body: IO[bytes], limit: int) -> in
         body.write(part)
         if body.tell() > limit:
             break
+        if body.tell() > MAX_IN_MEMORY:
+            on_disk[body] = body.tell()
+            if sum(on_disk.values()) > settings.MAX_WAITING_BYTES:
+                raise NoRoom
     return body.tell()
 
 
@@ -93,24 +103,38 @@ def _poll(scope: Any, headers: dict[bytes, bytes]) -> live.Poll | None:
 async def _serve(scope: Any, headers: dict[bytes, bytes], body: IO[bytes], size: int) -> Answer:
     if (poll := _poll(scope, headers)) and await turns.is_unchanged(poll):
         return UNCHANGED
-    return await turns.run(partial(_respond, scope, body, size), writes=scope["method"] != "GET")
+    kind = "read" if scope["method"] == "GET" else "write"
+    if is_upload(headers.get(b"content-type", b"").decode("latin-1")):
+        kind = "upload"
+    return await turns.run(partial(_respond, scope, body, size), kind)
+
+
+def _no_room() -> Answer:
+    advice = _("Too many files are being sent at once. Try again in a moment.")
+    return _answer(HttpResponse(advice, "text/plain", 503, headers={"Retry-After": "5"}))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     headers = dict(scope["headers"])
     limit = size_limit(headers.get(b"content-type", b"").decode("latin-1"))
     size, parts = int(headers.get(b"content-length", 0)), _arriving(receive)
+    is_unread = False
     with SpooledTemporaryFile(MAX_IN_MEMORY) as body:
         try:
             if 0 < size <= limit or b"transfer-encoding" in headers:
                 size = await _store(parts, body, limit)
+            start, content = await _serve(scope, headers, body, size)
         except CUT_SHORT:
             start, content = _answer(HttpResponse(status=408, headers={"Connection": "close"}))
-        else:
-            start, content = await _serve(scope, headers, body, size)
+        except NoRoom:
+            is_unread = True
+            start, content = _no_room()
+        finally:
+            on_disk.pop(body, None)
     await send(start)
     await send({"type": "http.response.body", "body": content})
-    if size > limit:  # hanging up on a client that is still sending would cost it the 413
+    # Hanging up on a client that is still sending would cost it the answer.
+    if size > limit or is_unread:
         with suppress(*CUT_SHORT):
             async for _part in parts:
                 pass

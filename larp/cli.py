@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -25,6 +26,9 @@ def _usage() -> str:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "larp.settings"
     atexit.register(gc.freeze)  # or Python searches all that it loaded for cycles as it exits
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows gives a pipe or a file a code page, which has no “Ł” and no blocks for a QR code.
+        sys.stdout.reconfigure(encoding="utf-8")
     command, flags = sys.argv[1:2], sys.argv[2:]
     if command == ["--version"]:
         print(f"Seneschal {__version__}")

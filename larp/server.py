@@ -4,7 +4,6 @@ import gc
 import multiprocessing
 import os
 import signal
-import socket
 import sys
 import threading
 from argparse import ArgumentParser
@@ -12,7 +11,6 @@ from importlib import import_module
 from typing import Any
 
 import django
-import ifaddr
 import segno
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -24,6 +22,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
+from larp import network
 from rulebook.rulesets.rules import RULESETS, load
 
 MAX_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
@@ -58,36 +57,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def _interface(lan: bool) -> str:
-    return "0.0.0.0" if lan else str(settings.BIND)
-
-
-def check_port(port: int, lan: bool) -> None:
-    """Granian would share the port with another Seneschal, and each would get half the phones."""
-    family = socket.AF_INET6 if ":" in _interface(lan) else socket.AF_INET
-    try:
-        socket.create_server((_interface(lan), port), family=family).close()
-    except (OSError, OverflowError) as error:
-        advice = "Stop any other server there, or choose another with --port."
-        raise CommandError(f"Port {port} cannot be used ({error}). {advice}") from error
-
-
-def _lan_address() -> str:
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
-    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
-    # Venue routers hand out 192.168 addresses; the others are more often a VPN or a container's.
-    return min(usable, key=lambda ip: not ip.startswith("192.168."), default="127.0.0.1")
-
-
 def announce(port: int, lan: bool) -> str:
     """Prints the address to open, and returns it."""
-    address = settings.PUBLIC_URL or f"http://{_lan_address() if lan else '127.0.0.1'}:{port}"
-    print(f"Seneschal is at {address}/", flush=True)
-    print(f"Its data folder is {settings.HOME}", flush=True)
-    if lan:
+    hosts = network.lan_addresses() if lan else []
+    address = settings.PUBLIC_URL or f"http://{hosts[0] if hosts else '127.0.0.1'}:{port}"
+    print(f"Seneschal is at {address}/")
+    print(f"Its data folder is {settings.HOME}")
+    if lan and not hosts:
+        print("This computer is on no network, so no phone can reach it. Join one and start again.")
+    elif lan:
         # Links and QR codes must work on a phone, even when they are made on this machine.
         settings.PUBLIC_URL = os.environ["SENESCHAL_URL"] = address
         segno.make_qr(f"{address}/").terminal(compact=True)
+        for host in hosts[1:]:
+            print(f"If phones cannot reach that, set SENESCHAL_URL to http://{host}:{port}")
+    sys.stdout.flush()
     return address
 
 
@@ -138,7 +122,7 @@ def _stop_with_terminal(server: Any) -> None:
 
 
 def serve(port: int, lan: bool, workers: int) -> None:
-    if FORKS:
+    if FORKS and multiprocessing.get_start_method(allow_none=True) != "spawn":
         multiprocessing.set_start_method("fork", force=True)  # not the default from Python 3.14
         _load_everything()
     for open_connection in connections.all():  # a forked worker must not inherit one
@@ -147,11 +131,11 @@ def serve(port: int, lan: bool, workers: int) -> None:
             open_connection.close_pool()
     server = Granian(
         "larp.asgi:application",
-        address=_interface(lan),
+        address=network.interface(lan),
         port=port,
         interface=Interfaces.ASGINL,
         http=HTTPModes.http1,  # while it guesses the version, a silent client has no deadline
-        http1_settings=HTTP1Settings(header_read_timeout=settings.REQUEST_TIMEOUT * 1000),
+        http1_settings=HTTP1Settings(header_read_timeout=settings.IDLE_TIMEOUT * 1000),
         websockets=False,
         workers=workers,
         backpressure=_room_for_connections(),

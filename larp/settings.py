@@ -21,6 +21,8 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and styles inside this package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 HOME = home_folder()
+# Read here, and not by a shell or systemd, each of which gives `$` and `<` a meaning of its own.
+environ.Env.read_env(HOME / "settings.env", encoding="utf-8-sig")
 DEMO = env.bool("SENESCHAL_DEMO", False)
 DEBUG = env.bool("SENESCHAL_DEBUG", False)
 SECRET_KEY = os.environ.get("SENESCHAL_SECRET_KEY", "") or secret_key(HOME)
@@ -28,14 +30,15 @@ SECRET_KEY = os.environ.get("SENESCHAL_SECRET_KEY", "") or secret_key(HOME)
 PUBLIC_URL = os.environ.get("SENESCHAL_URL", "").rstrip("/")
 if PUBLIC_URL and not PUBLIC_URL.startswith(("https://", "http://")):
     raise ImproperlyConfigured("SENESCHAL_URL must start with https:// or http://.")
-BIND = os.environ.get("SENESCHAL_BIND", "127.0.0.1")
+BIND = os.environ.get("SENESCHAL_BIND", "") or "127.0.0.1"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if env.bool("SENESCHAL_LAN", False):
     ALLOWED_HOSTS = ["*"]  # a laptop at a venue goes by whatever address the router gave it
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-if PUBLIC_URL.startswith("https://"):
+BEHIND_PROXY = PUBLIC_URL.startswith("https://")
+if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
@@ -165,7 +168,11 @@ CSRF_FAILURE_VIEW = "chronicles.core.web.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 UPLOAD_MAX_SIZE = 20 * 1024 * 1024
-REQUEST_TIMEOUT = 20  # seconds for which a request's headers, or its body, may stall
+MAX_WAITING_BYTES = 10 * UPLOAD_MAX_SIZE  # of all the bodies that one worker holds on disk
+REQUEST_TIMEOUT = 20  # seconds for which a request's body may stall
+# Seconds that a connection may take over its next request's headers. A proxy must be the one to
+# hang up, or it may send a POST just as the server does. Caddy waits two minutes.
+IDLE_TIMEOUT = 150 if BEHIND_PROXY else REQUEST_TIMEOUT
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

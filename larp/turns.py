@@ -17,7 +17,9 @@ from chronicles.core import live
 T = TypeVar("T")
 ALONE_SECONDS = 0.1
 BETWEEN_BATCHES = 0.02  # seconds: waking a thread costs more than checking a poll
-READERS, WRITERS = 3, 2  # apart, so that writers who wait for the lock hold up no reader
+# Apart, so that writers who wait for the lock hold up no reader, and a file that is being read
+# holds up neither. One upload at a time also bounds the memory that they take.
+SLOTS = {"read": 3, "write": 2, "upload": 1}
 
 
 def _check(polls: list[live.Poll]) -> list[bool]:
@@ -31,15 +33,15 @@ def _check(polls: list[live.Poll]) -> list[bool]:
 
 class Turns:
     def __init__(self) -> None:
-        self.threads = ThreadPoolExecutor(READERS + WRITERS + 1)
-        self.readers, self.writers = asyncio.Semaphore(READERS), asyncio.Semaphore(WRITERS)
+        self.threads = ThreadPoolExecutor(sum(SLOTS.values()) + 1)
+        self.slots = {kind: asyncio.Semaphore(count) for kind, count in SLOTS.items()}
         self.turn, self.queue, self.checking = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
         self.polls: list[live.Poll] = []
         self.batch: asyncio.Task[list[bool]] | None = None
         self.next_batch_at = 0.0
 
-    async def run(self, job: Callable[[], T], writes: bool) -> T:
-        async with self.writers if writes else self.readers:
+    async def run(self, job: Callable[[], T], kind: str) -> T:
+        async with self.slots[kind]:
             async with self.queue, self.turn:  # polls skip the queue, and so wait for one job only
                 result = await self._alone(job)
             return await result

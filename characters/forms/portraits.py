@@ -7,7 +7,7 @@ from chronicles.core.web.forms import Form
 class PortraitForm(Form):
     file = forms.FileField(
         label=_("Picture"),
-        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}),
+        widget=forms.FileInput({"accept": "image/*,.heic"}),
         help_text=_(
             "It is cropped upright and made small. Where and when it was taken is removed."
         ),

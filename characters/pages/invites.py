@@ -13,6 +13,7 @@ from characters.forms.staff import InviteForm
 from characters.models import Claim
 from characters.services import claims
 from chronicles.core.web.errors import error
+from chronicles.core.web.middleware import client_address
 from chronicles.core.web.pages import button, done, page, posted, public_url, show, to
 from chronicles.core.web.paging import paged
 from chronicles.forms.accounts import AddressForm, SignUpForm
@@ -57,7 +58,7 @@ def revoke(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 def join(request: HttpRequest, code: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     try:
-        found = find_invite(code, str(user.pk) if user else request.META.get("REMOTE_ADDR", ""))
+        found = find_invite(code, str(user.pk) if user else client_address(request))
     except Http404:
         advice = _("Check the link, or ask your storyteller for a new one.")
         return error(request, 404, _("No such invite"), advice)

@@ -25,6 +25,7 @@ from chronicles.forms.accounts import (
     TokenForm,
 )
 from chronicles.models import User
+from chronicles.pages import guesses
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
 
@@ -40,11 +41,15 @@ class SignIn(auth.LoginView):
         return bool(accounts.first_account_path())
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        subject = accounts.guessing_at(request.POST.get("username", ""))
-        throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
+        username = request.POST.get("username", "")
+        limits = guesses.limits(request, username)
+        for subject, most in limits.items():
+            throttle.attempt(subject, most)
         response = super().post(request, *args, **kwargs)
         if request.user.is_authenticated:
-            throttle.forgive(subject)
+            for subject in limits:
+                throttle.forgive(subject)
+            guesses.remember_browser(response, username)
         return response
 
 
@@ -56,7 +61,11 @@ def _wiping(response: HttpResponse) -> HttpResponse:
 
 class SignOut(auth.LogoutView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return _wiping(super().post(request, *args, **kwargs))
+        username = request.user.get_username()
+        response = super().post(request, *args, **kwargs)
+        if username:  # one who came by an invite or a reset link has never signed in here
+            guesses.remember_browser(response, username)
+        return _wiping(response)
 
 
 class ChangePassword(auth.PasswordChangeView):

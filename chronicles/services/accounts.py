@@ -86,18 +86,14 @@ def share_site(operator: User, user: User) -> User:
     return user
 
 
-def guessing_at(username: str) -> str:
-    """Guesses count by account, not by address: a whole venue is behind one router."""
-    return "sign-in:" + User.handle_of(username.strip()[:200])
-
-
 def confirm_password(user: User, password: str) -> None:
     """An account from the command line has none, and its token is all the proof there is."""
     if user.has_usable_password():
-        throttle.attempt(guessing_at(user.username), GUESSES_A_MINUTE)
+        subject = f"confirm-password:{user.pk}"
+        throttle.attempt(subject, GUESSES_A_MINUTE)
         if not user.check_password(password):
             raise ValidationError({"password": _("That is not your password.")})
-        throttle.forgive(guessing_at(user.username))
+        throttle.forgive(subject)
 
 
 def set_mail(

@@ -13,7 +13,8 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Kind
 from characters.services import journal
 from characters.services.awards import OPENING_XP, award_facts
-from characters.services.portraits import checked, set_portrait
+from characters.services.pictures import checked
+from characters.services.portraits import set_portrait
 from characters.services.sheets import open_sheets
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, service

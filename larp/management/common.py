@@ -20,9 +20,7 @@ from larp.server import migrate_if_needed
 
 def say(command: BaseCommand, line: str) -> None:
     """Names are typed by players, and must not be able to drive a terminal."""
-    plain = "".join(x if x.isprintable() else " " for x in line)
-    encoding = getattr(command.stdout, "encoding", None) or "utf-8"  # not every terminal has “Ł”
-    command.stdout.write(plain.encode(encoding, "replace").decode(encoding))
+    command.stdout.write("".join(x if x.isprintable() else " " for x in line))
 
 
 class PlainCommand(BaseCommand):

@@ -50,7 +50,7 @@ def test_a_photograph_is_turned_upright_made_small_and_stripped(cast, isolde):
         (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "no picture"),
         (picture((600, 600), "JPEG")[:700], "no picture"),
         (picture(format="BMP"), "no picture"),
-        (picture((5000, 4000)), "too large"),
+        (picture((20_001, 10)), "too large"),
     ],
     ids=["svg", "cut-short", "bmp", "huge"],
 )

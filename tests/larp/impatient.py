@@ -2,4 +2,5 @@
 
 from larp.settings import *  # noqa: F403
 
-REQUEST_TIMEOUT = 2
+REQUEST_TIMEOUT = IDLE_TIMEOUT = 2
+MAX_WAITING_BYTES = 1_000_000

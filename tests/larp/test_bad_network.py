@@ -127,6 +127,20 @@ def test_a_slow_upload_may_outlast_the_deadline(impatient):
     assert b"That form had gone stale" in phone.getresponse().read()
 
 
+def test_uploads_that_wait_share_a_limit_on_disk(impatient):
+    start = POST + f"Content-Type: {UPLOAD['Content-Type']}\r\nContent-Length: 700000\r\n\r\n"
+
+    def status():
+        phone = HTTPConnection("127.0.0.1", impatient.port, timeout=60)
+        phone.request("POST", "/sign-in/", b"x" * 700_000, UPLOAD)
+        return phone.getresponse().status
+
+    with ExitStack() as stack:
+        phones = [stack.enter_context(begin(impatient, start + "x" * 600_000)) for _ in range(2)]
+        assert sorted(until_closed(phone)[9:12] for phone in phones) == [b"408", b"503"]
+    assert [status(), status()] == [403, 403]  # the room is free again, and a form needs its token
+
+
 @pytest.mark.parametrize("length", [{}, {"Content-Length": "60000000"}])
 def test_a_client_that_sends_all_before_it_listens_gets_its_413(server, length):
     phone = HTTPConnection("127.0.0.1", server.port, timeout=60)

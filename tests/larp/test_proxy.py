@@ -146,13 +146,13 @@ def test_plain_http_is_sent_to_https_with_or_without_the_proxy(visitor, servers)
     assert visitor.get("/sign-in/", "-H", "X-Forwarded-Proto: http").status == 200
 
 
-def test_wrong_invite_codes_share_one_limit_which_stops_no_real_invite(visitor, cast):
+def test_wrong_invite_codes_have_a_limit_for_each_address_which_stops_no_real_invite(visitor, cast):
     def guess(n):
         return visitor.get(f"/join/wrong{n}/", "-H", f"X-Forwarded-For: 192.0.2.{n}").status
 
     statuses = [guess(n) for n in range(WRONG_CODES_A_MINUTE + 1)]
     assert statuses == [404] * WRONG_CODES_A_MINUTE + [429]
-    # The address that counts is the proxy's own, whoever is behind it.
-    assert visitor.get("/join/wrong/", "--interface", "127.0.0.2").status == 429
+    # The address that counts is the one that the proxy saw, whatever the guesser claims.
+    assert visitor.get("/join/wrong/", "--interface", "127.0.0.2").status == 404
     invite = f"/join/{claims.invite(cast.admin).code}/"
     assert visitor.submit(invite, username="anna", password=PASSWORD).status == 302

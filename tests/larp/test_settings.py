@@ -18,7 +18,24 @@ def test_a_secret_key_may_start_with_a_dollar(tmp_path):
     assert site.run("shell", "-v0", "-c", code) == "$ecret"
 
 
-@pytest.mark.parametrize("password", ["a/b", "12/b", "a#b", "a?b", "p@s/s", "[a", "é/+=", "p@ss"])
+@pytest.mark.parametrize(
+    "password",
+    [
+        "a/b",
+        "12/b",
+        "a#b",
+        "a?b",
+        "p@s/s",
+        "[a",
+        "é/+=",
+        "p@ss",
+        "12?b",
+        "?",
+        "p@s?s",
+        "pa$word9",
+        "1?a=b",
+    ],
+)
 def test_a_password_may_be_pasted_as_it_is(password):
     found = addresses.database(f"postgres://ada:{password}@db.example:5433/larp?sslmode=require")
     read = [found[x] for x in ("USER", "PASSWORD", "HOST", "PORT", "NAME", "OPTIONS")]
@@ -26,6 +43,30 @@ def test_a_password_may_be_pasted_as_it_is(password):
     found = addresses.mail_server(f"smtp+tls://ada@example.org:{password}@mail.example:587")
     read = [found[f"EMAIL_{x}"] for x in ("HOST_USER", "HOST_PASSWORD", "HOST")]
     assert read == ["ada@example.org", password, "mail.example"]
+
+
+def test_the_settings_file_is_read_as_it_is_typed(tmp_path):
+    (tmp_path / "settings.env").write_text(
+        "SENESCHAL_URL=https://larp.example.org\n"
+        "SENESCHAL_SMTP_URL=smtp+tls://ada:pa$word9@mail.example:587\n"
+        "SENESCHAL_MAIL_FROM=Night Court <st@example.org>\n"
+    )
+    site = Server(tmp_path, f"sqlite:///{tmp_path}/site")
+    code = (
+        "from django.conf import settings as s; print(s.EMAIL_HOST_PASSWORD, s.DEFAULT_FROM_EMAIL)"
+    )
+    assert site.run("shell", "-v0", "-c", code) == "pa$word9 Night Court <st@example.org>"
+
+
+def test_behind_a_proxy_the_server_never_hangs_up_first(tmp_path):
+    caddys_patience = 120
+    site = Server(tmp_path, f"sqlite:///{tmp_path}/site", SENESCHAL_URL="https://larp.example.org")
+    code = (
+        "from unittest.mock import patch; from larp import server\n"
+        "with patch.object(server, 'Granian') as granian: server.serve(8000, False, 1)\n"
+        "print(granian.call_args.kwargs['http1_settings'].header_read_timeout)"
+    )
+    assert int(site.run("shell", "-v0", "-c", code)) > caddys_patience * 1000
 
 
 def test_an_address_that_was_sound_keeps_its_meaning():

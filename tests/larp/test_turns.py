@@ -23,7 +23,7 @@ def test_quick_jobs_do_not_overlap(monkeypatch):
         log.append("out")
 
     async def scene(worker):
-        await asyncio.gather(*(worker.run(job, writes=n % 2) for n in range(10)))
+        await asyncio.gather(*(worker.run(job, kind) for kind in ["read", "write"] * 5))
 
     play(scene)
     assert log == ["in", "out"] * 10
@@ -35,15 +35,31 @@ def test_writers_who_wait_for_the_lock_hold_up_no_reader_or_poll(monkeypatch):
 
     async def scene(worker):
         # Were each to take a turn, the reader would wait for minutes.
-        stuck = [asyncio.create_task(worker.run(lock.wait, writes=True)) for _ in range(2000)]
+        stuck = [asyncio.create_task(worker.run(lock.wait, "write")) for _ in range(2000)]
         try:
             await asyncio.sleep(0)
-            assert await worker.run(lambda: "a page", writes=False) == "a page"
+            assert await worker.run(lambda: "a page", "read") == "a page"
             assert await worker.is_unchanged(live.Poll("key", "/", "digest"))
         finally:
             monkeypatch.setattr(turns, "ALONE_SECONDS", 0)
             lock.set()
         await asyncio.gather(*stuck)
+
+    play(scene)
+
+
+def test_uploads_that_are_being_read_hold_up_no_writer(monkeypatch):
+    monkeypatch.setattr(turns, "ALONE_SECONDS", 0)
+    read = Event()
+
+    async def scene(worker):
+        uploads = [asyncio.create_task(worker.run(read.wait, "upload")) for _ in range(10)]
+        try:
+            await asyncio.sleep(0)
+            assert await worker.run(lambda: "a wound", "write") == "a wound"
+        finally:
+            read.set()
+        await asyncio.gather(*uploads)
 
     play(scene)
 

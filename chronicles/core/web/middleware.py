@@ -36,13 +36,21 @@ def private_replies(handler: Handler) -> Handler:
     return middleware
 
 
-def _is_upload(content_type: str) -> bool:
+def client_address(request: HttpRequest) -> str:
+    """A proxy adds the address that it saw last. Any before that are the client's own claim."""
+    forwarded: str = request.META.get("HTTP_X_FORWARDED_FOR", "")
+    if settings.BEHIND_PROXY and forwarded:
+        return forwarded.rpartition(",")[2].strip()
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
+def is_upload(content_type: str) -> bool:
     return content_type.lower().startswith("multipart/form-data")
 
 
 def size_limit(content_type: str) -> int:
     """The most bytes that a request's body may have."""
-    if _is_upload(content_type):
+    if is_upload(content_type):
         return int(settings.UPLOAD_MAX_SIZE) + FORM_OVERHEAD
     return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0)
 
@@ -51,7 +59,7 @@ def input_limits(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         kind, length = request.content_type or "", request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and int(length) > size_limit(kind):
-            return errors.too_large(request, size_limit(kind) - _is_upload(kind) * FORM_OVERHEAD)
+            return errors.too_large(request, size_limit(kind) - is_upload(kind) * FORM_OVERHEAD)
         if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
             return errors.bad_request(request)  # PostgreSQL cannot hold or compare a NUL
         response = handler(request)

@@ -16,7 +16,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
-from characters.services.portraits import checked
+from characters.services.pictures import checked
 from chronicles.models import Chronicle
 from exchange.queries.archive import Model, columns, tables
 from exchange.reading.cells import short

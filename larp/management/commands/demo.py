@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from chronicles.models import Chronicle
 from demo.history import build
-from larp import server
+from larp import network, server
 from larp.management.common import using_folder
 
 
@@ -20,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *, port: int, lan: bool, workers: int, fresh: bool, **options: Any) -> None:
         if not settings.DEMO:
             raise CommandError("Run this as `seneschal demo`, which gives it a folder of its own.")
-        server.check_port(port, lan)
+        network.check_port(port, lan)
         if fresh:
             with using_folder(alone=True):
                 for file in settings.HOME.glob("seneschal.sqlite3*"):

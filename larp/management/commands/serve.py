@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from chronicles.services import accounts
-from larp import server
+from larp import network, server
 from larp.management.common import using_folder
 
 
@@ -16,7 +16,7 @@ class Command(BaseCommand):
 
     @using_folder()
     def handle(self, *, port: int, lan: bool, workers: int, **options: Any) -> None:
-        server.check_port(port, lan)
+        network.check_port(port, lan)
         server.migrate_if_needed()
         address = server.announce(port, lan)
         if path := accounts.first_account_path():
