@@ -23,6 +23,12 @@ def replay(changes: Iterable[Changes]) -> Sheet:
     return sheet
 
 
+def sheet_before(character: Character, number: int) -> Sheet:
+    """As it was before the entry of this number."""
+    entries = character.entries.filter(number__lt=number).order_by("number")
+    return replay(entries.values_list("changes", flat=True))
+
+
 def sheet_as_of(character: Character, moment: datetime) -> Sheet:
     entries = character.entries.filter(effective_at__lte=moment).order_by("number")
     return replay(entries.values_list("changes", flat=True))

@@ -22,6 +22,7 @@ from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.words import no_such
 from rulebook.learning import checks, prices
 from rulebook.learning.awards import check_funds
+from rulebook.learning.legality import check_buying
 from rulebook.learning.listed import as_held
 from rulebook.learning.prices import Purchase, Terms
 from rulebook.learning.requests import check_turn, project
@@ -98,11 +99,12 @@ class Buyer:
 
     def check(self, purchase: Purchase) -> list[Refusal]:
         at_creation = self.character.is_unapproved
-        return list(checks.check_purchase(self.rules, self.sheet, purchase, at_creation))
+        return check_buying(self.rules, self.sheet, purchase, at_creation)
 
     def flags_for(self, purchase: Purchase) -> list[Flag]:
         rating, at_creation = self.terms(purchase).rating, self.character.is_unapproved
-        return checks.purchase_flags(self.rules, self.sheet, purchase, rating, at_creation)
+        found = checks.purchase_flags(self.rules, self.sheet, purchase, rating, at_creation)
+        return [x for x in found if x.code != "incomplete"]  # the form is yet to be filled in
 
     def check_means(self, purchase: Purchase, resonance: str, teacher: bool) -> list[Refusal]:
         terms, name = self.terms(purchase), self.character.name

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry, Kind
+from characters.queries.history import sheet_before
 from characters.queries.ledger import refundable
 from characters.services.awards import take_back
 from chronicles.core.errors import Conflict
@@ -21,7 +22,8 @@ from rulebook.learning.requests import check_reversal
 def resting_on_entry(member: Member, entry: Entry) -> Iterator[Refusal]:
     character = entry.character
     pending = [request.logged for request in pending_for(character)]
-    return check_reversal(member.rules, character.sheet, entry.changes, pending)
+    before_edit = sheet_before(character, entry.number) if entry.kind == Kind.EDIT else None
+    return check_reversal(member.rules, character.sheet, entry.changes, pending, before_edit)
 
 
 def check_not_rewritten(entry: Entry) -> None:

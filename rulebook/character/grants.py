@@ -94,6 +94,13 @@ def predators_cover(rules: Rules, sheet: Sheet) -> Cover:
     return cover(rules, sheet, grants_of(rules, predator_of(rules, sheet)))
 
 
+def is_granted(rules: Rules, sheet: Sheet, trait: str) -> bool:
+    """Whether her predator type and loresheet could have given all of its dots."""
+    givers = filter(None, map(rules.traits.entry, sheet.traits))
+    given = (grant for giver in givers for grant in grants_of(rules, giver))
+    return sheet.rating(trait) <= sum(x.dots for x in given if x.takes(rules, trait))
+
+
 def holder(rules: Rules, sheet: Sheet, grant: Grant) -> str:
     """The trait that a fixed grant goes to: the best that the sheet has of it, or a new one."""
     held = [trait for trait in sorted(sheet.traits) if grant.takes(rules, trait)]

@@ -12,7 +12,7 @@ from rulebook.character.sheet import (
     knows,
     trait_name,
 )
-from rulebook.core.refusals import Flag, Refusal, refuse
+from rulebook.core.refusals import Flag, Refusal, flag, refuse
 from rulebook.core.words import _
 from rulebook.learning import listed
 from rulebook.learning.awards import check_funds
@@ -99,6 +99,9 @@ def purchase_flags(
     found = [*listed.flags_of(rules, after, purchase.trait, at_creation, purchase.name)]
     for granted in after.changes_to(grants.with_loresheet(rules, after, purchase.trait)):
         found += (x for x in listed.flags_of(rules, after, granted) if x.code == "restricted")
+    if not sheet.rating(purchase.trait) and listed.lacks_sphere(rules, purchase.trait):
+        name = purchase.name or trait_name(rules, purchase.trait)
+        found.append(flag("incomplete", _("%(name)s has no sphere."), name=name))
     if purchase.power:
         found += listed.flags_of(rules, after, f"power:{purchase.power}")
     return list(dict.fromkeys(found))

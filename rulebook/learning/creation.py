@@ -10,7 +10,8 @@ from rulebook.core.refusals import Flag, Refusal, flag, refuse
 from rulebook.core.words import _, title
 from rulebook.learning import listed
 from rulebook.learning.allowances import counts, given_ratings
-from rulebook.learning.checks import bought, check_art, check_purchase
+from rulebook.learning.checks import bought, check_art
+from rulebook.learning.legality import check_buying
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, Terms, terms
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power, Trait
@@ -167,8 +168,7 @@ def flags(
         found += (x for x in each if trait in own or x.code != "unchecked")
     missing = [title(part.replace("_", "-")) for part in lacking(rules, sheet, story)]
     for trait in sorted(final.traits):
-        match = rules.traits.match(trait)
-        if match and match.entry.needs_sphere and not rules.traits.sphere(match.label):
+        if listed.lacks_sphere(rules, trait):
             missing.append(_("a sphere for %(name)s") % {"name": trait_name(rules, trait)})
     if missing:
         found.append(flag("incomplete", _("Still to be given: %(what)s."), what=", ".join(missing)))
@@ -242,7 +242,7 @@ def spend(rules: Rules, sheet: Sheet, purchases: Iterable[Purchase]) -> tuple[li
     """Each purchase priced in turn, and the sheet after all of them and her loresheet's grants."""
     priced, sheet = [], with_grants(rules, sheet)
     for purchase in purchases:
-        refusals = list(check_purchase(rules, sheet, purchase, at_creation=True))
+        refusals = check_buying(rules, sheet, purchase, at_creation=True)
         priced.append(Priced(purchase, terms_at_creation(rules, sheet, purchase), refusals))
         sheet = bought(rules, sheet, purchase)
     return priced, sheet

@@ -1,42 +1,89 @@
-"""Whether a sheet could have been reached by the rules, whatever did reach it."""
+"""Is this sheet legal? Purchases, reversals and the audit all ask it here."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from rulebook.character.sheet import Sheet, comes_with_dots, trait_name
-from rulebook.core.refusals import Refusal
+from rulebook.character import grants
+from rulebook.character.sheet import Sheet, comes_with_dots, kind_of, trait_name
+from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
-from rulebook.learning.checks import check_art, check_blood, check_needs
-from rulebook.learning.listed import check_prerequisites, check_specialty
-from rulebook.learning.prices import RITUAL_KINDS, fit_dots
+from rulebook.learning import listed
+from rulebook.learning.checks import (
+    bought,
+    check_art,
+    check_blood,
+    check_needs,
+    check_purchase,
+    max_potency,
+)
+from rulebook.learning.prices import RITUAL_KINDS, Purchase, fit_dots
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
+# Each has a key that stays the same while the fault does.
+Breaches = Iterator[tuple[str, Refusal]]
 
-def breaches(rules: Rules, sheet: Sheet) -> dict[str, str]:
-    """What is wrong with the sheet, by a key that stays the same while the fault does.
 
-    A dot that has no power yet is no breach, and other creatures hold powers by rules of their own.
+def breaches(rules: Rules, sheet: Sheet, opening: Sheet | None = None) -> dict[str, Refusal]:
+    """What is wrong with the sheet. It is legal if nothing is.
+
+    The lists do not bind a sheet as it was imported or as a storyteller made it. So whatever the
+    `opening` sheet already held against them is no breach.
     """
+    of_lists = dict(_of_lists(rules, sheet))
+    allowed = dict(_of_lists(rules, opening)) if opening and of_lists else {}
+    found = {f"{trait}:{x.code}": x for trait, x in _of_powers(rules, sheet)}
+    return found | {key: x for key, x in of_lists.items() if key not in allowed}
+
+
+def new_breaches(
+    rules: Rules, before: Sheet, after: Sheet, opening: Sheet | None = None
+) -> list[Refusal]:
+    """A change answers only for the faults that it brings."""
+    found = breaches(rules, after, opening)
+    old = breaches(rules, before) if found else {}
+    return list(dict.fromkeys(x for key, x in found.items() if key not in old))
+
+
+def check_buying(
+    rules: Rules, sheet: Sheet, purchase: Purchase, at_creation: bool = False
+) -> list[Refusal]:
+    """It must be for sale to this sheet, and leave the sheet legal."""
+    if closed := list(check_purchase(rules, sheet, purchase, at_creation)):
+        return closed
+    return new_breaches(rules, sheet, bought(rules, sheet, purchase))
+
+
+def _of_lists(rules: Rules, sheet: Sheet) -> Breaches:
+    if sheet.creature == "vampire" and sheet.potency > (most := max_potency(rules, sheet)):
+        message = _("This generation or predator type allows Blood Potency %(most)d at most.")
+        yield "potency", refuse("max-dots", message, most=most)
+    named = sorted(x for x in sheet.traits if kind_of(x) in rules.ruleset.named_kinds)
+    for trait in named:
+        for refusal in listed.check_specialty(rules, sheet, trait):
+            yield trait, refusal
+    entries = {trait: entry for trait in named if (entry := rules.traits.entry(trait))}
+    copies = Counter(entry.key for entry in entries.values())
+    for trait, entry in entries.items():
+        if sheet.rating(trait) > entry.dots[-1] and entry.kind not in RITUAL_KINDS:
+            message = _("%(name)s goes no higher than %(most)d.")
+            yield entry.key, refuse("max-dots", message, name=entry.name, most=entry.dots[-1])
+        # A limit that one trait sets on another is among its prerequisites, below.
+        if entry.excludes or entry.kind == "loresheet" or copies[entry.key] > 1:
+            for refusal in listed.check_company(rules, sheet, trait):
+                yield refusal.message, refusal
+        unmet = listed.unmet_needs(rules, sheet, trait, at_creation=True)
+        if unmet and not grants.is_granted(rules, sheet, trait):
+            for refusal in listed.check_prerequisites(rules, sheet, trait, at_creation=True):
+                yield from ((f"{entry.key}:{need}", refusal) for need in unmet)
+
+
+def _of_powers(rules: Rules, sheet: Sheet) -> Breaches:
+    """A dot with no power yet is no breach. Other creatures hold powers by rules of their own."""
     if sheet.creature not in ("vampire", "ghoul"):
-        return {}
-    return {f"{trait}:{x.code}": x.message for trait, x in _breaches(rules, sheet)}
-
-
-def unmet_prerequisites(rules: Rules, sheet: Sheet) -> dict[str, str]:
-    """Of listed traits. These are no breaches, since grants and older sheets skip them."""
-    return {
-        refusal.message: refusal.message
-        for x in sheet.traits
-        for refusal in (
-            *check_prerequisites(rules, sheet, x, True),
-            *check_specialty(rules, sheet, x),
-        )
-    }
-
-
-def _breaches(rules: Rules, sheet: Sheet) -> Iterator[tuple[str, Refusal]]:
-    is_ghoul, picks = sheet.creature == "ghoul", defaultdict[str, list[int]](list)
+        return
+    is_ghoul = sheet.creature == "ghoul"
+    picks = defaultdict[str, list[int]](list)
     for power in (rules.powers[slug] for slug in sheet.of_kind("power") if slug in rules.powers):
         dots = max(sheet.dots(power.discipline), is_ghoul)
         for refusal in check_needs(rules, sheet, power, dots):

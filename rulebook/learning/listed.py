@@ -74,9 +74,13 @@ def _verdicts(
         yield need.text, at_creation if only_new else needs.is_met(rules, sheet, need)
 
 
+def unmet_needs(rules: Rules, sheet: Sheet, trait: str, at_creation: bool) -> list[str]:
+    return [need for need, met in _verdicts(rules, sheet, trait, at_creation) if met is False]
+
+
 def check_prerequisites(rules: Rules, sheet: Sheet, trait: str, at_creation: bool) -> Refusals:
     """`sheet` holds the trait already, here and in the checks below."""
-    if unmet := [x for x, met in _verdicts(rules, sheet, trait, at_creation) if met is False]:
+    if unmet := unmet_needs(rules, sheet, trait, at_creation):
         message = _("%(name)s has a prerequisite that is not met: %(what)s.")
         facts = {"name": trait_name(rules, trait), "what": "; ".join(unmet)}
         yield refuse("prerequisite-unmet", message, **facts)
@@ -144,6 +148,11 @@ def check_specialty(rules: Rules, sheet: Sheet, trait: str) -> Refusals:
         message = _("Each dot of %(skills)s brings one specialty. No dot is left for %(name)s.")
         facts = {"skills": ", ".join(map(title, skills)), "name": trait_name(rules, trait)}
         yield refuse("prerequisite-unmet", message, **facts)
+
+
+def lacks_sphere(rules: Rules, trait: str) -> bool:
+    match = rules.traits.match(trait)
+    return bool(match and match.entry.needs_sphere and not rules.traits.sphere(match.label))
 
 
 def flags_of(

@@ -10,7 +10,8 @@ from rulebook.character.sheet import Sheet, kind_of, knows, slug_of
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _, slugify
 from rulebook.learning import listed
-from rulebook.learning.checks import bought, check_dot, check_power, check_purchase
+from rulebook.learning.checks import bought, check_dot, check_power
+from rulebook.learning.legality import check_buying
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, Terms, is_for_sale, new_rating, terms
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -91,7 +92,7 @@ def _next_steps(
     rules: Rules, sheet: Sheet, useful: list[Power], disciplines: list[str]
 ) -> Iterator[Step]:
     def legal(purchase: Purchase) -> bool:
-        return not any(check_purchase(rules, sheet, purchase))
+        return not check_buying(rules, sheet, purchase)
 
     wanted = [Purchase(f"power:{power.slug}") for power in useful]
     if rules.ruleset.picks_powers:
@@ -112,7 +113,7 @@ def _why_not(rules: Rules, sheet: Sheet, goal: Power) -> list[Refusal]:
     found = [x for slug in needed for x in check_dot(rules, sheet, rules.disciplines[slug])]
     found += check_power(rules, sheet, goal, dots=5)
     if not found:
-        found += check_purchase(rules, sheet, Purchase(f"power:{goal.slug}"))
+        found += check_buying(rules, sheet, Purchase(f"power:{goal.slug}"))
     return found
 
 
@@ -131,9 +132,9 @@ def plan_trait(rules: Rules, sheet: Sheet, trait: str, dots: int = 0, depth: int
         options = [purchase]
         if purchase.kind == "discipline" and rules.ruleset.picks_powers:
             options = [Purchase(trait, x.slug) for x in rules.powers_of(purchase.slug)] or options
-        pick = next((x for x in options if not any(check_purchase(rules, sheet, x))), None)
+        pick = next((x for x in options if not check_buying(rules, sheet, x)), None)
         if not pick:
-            return Plan(refusals=tuple(check_purchase(rules, sheet, options[0])))
+            return Plan(refusals=tuple(check_buying(rules, sheet, options[0])))
         steps.append(Step(pick, terms(rules, sheet, pick), any_pick=bool(pick.power)))
         sheet = bought(rules, sheet, pick)
     return Plan(tuple(steps))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from rulebook.character.sheet import UNRATED, Changes, Sheet, trait_name
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
-from rulebook.learning.checks import bought, check_purchase
-from rulebook.learning.legality import breaches, unmet_prerequisites
+from rulebook.learning.checks import bought
+from rulebook.learning.legality import check_buying, new_breaches
 from rulebook.learning.prices import FREE, RITUAL_KINDS, Purchase, Terms, rating_after, terms
 from rulebook.rulesets.rules import Rules
 
@@ -26,7 +26,7 @@ def project(rules: Rules, sheet: Sheet, queue: Sequence[Logged]) -> Sheet:
 
 
 def _obstacles(rules: Rules, sheet: Sheet, logged: Logged) -> dict[str, Refusal]:
-    found = list(check_purchase(rules, sheet, logged.purchase))
+    found = check_buying(rules, sheet, logged.purchase)
     now, then = terms(rules, sheet, logged.purchase), logged.terms
     moved = rating_after(sheet, logged.purchase, then) != then.rating
     if moved or (then.price == FREE and now.price != FREE):
@@ -65,16 +65,22 @@ def _falling(rules: Rules, with_it: Sheet, without: Sheet, later: Sequence[Logge
 
 
 def check_reversal(
-    rules: Rules, sheet: Sheet, changes: Changes, pending: Sequence[Logged]
+    rules: Rules,
+    sheet: Sheet,
+    changes: Changes,
+    pending: Sequence[Logged],
+    before_edit: Sheet | None = None,
 ) -> Iterator[Refusal]:
-    """Whether a purchase or an edit, which made these changes, can be taken back."""
+    """Whether a purchase or an edit, which made these changes, can be taken back.
+
+    An edit's reversal may restore whatever the sheet held against the lists `before_edit`.
+    """
     without = sheet.after(sheet.undoing(changes))
     moved = [
         trait_name(rules, key) for key, (_old, new) in changes.items() if sheet.value(key) != new
     ]
     waiting = [pending[index] for index in _falling(rules, sheet, without, pending)]
-    before, after = (breaches(rules, x) | unmet_prerequisites(rules, x) for x in (sheet, without))
-    broken = [text for key, text in after.items() if key not in before]
+    broken = [x.message for x in new_breaches(rules, sheet, without, before_edit)]
     if moved:
         message = _("Changed again since: %(what)s. Take the later change back first.")
         yield refuse("later-purchase-depends", message, what=", ".join(moved))

@@ -11,7 +11,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from characters.models import Kind
-from characters.queries.history import describe_changes
+from characters.queries.history import describe_changes, replay
 from chronicles.models import Chronicle
 from disciplines.queries.audit.books import (
     AWARD,
@@ -120,11 +120,21 @@ def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
         yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
 
 
+def _opening_sheet(books: Books) -> Sheet:
+    """As she was made, imported or last rewritten."""
+    openings = (x.number for x in books.lines if x.kind in (OPENING, REWRITE) and x.changes)
+    last = max(openings, default=0)
+    return replay(line.changes for line in books.lines if line.number <= last)
+
+
 def illegal_sheet(books: Books, chronicle: Chronicle) -> Found:
     """By today's catalogue. A draft is checked when it is approved."""
     character = books.character
-    if not character.is_unapproved and (found := breaches(chronicle.rules, character.sheet)):
-        yield _("The sheet breaks the rules. %(what)s") % {"what": " ".join(found.values())}, []
+    if character.is_unapproved or not breaches(chronicle.rules, character.sheet):
+        return
+    if found := breaches(chronicle.rules, character.sheet, _opening_sheet(books)):
+        what = " ".join(dict.fromkeys(x.message for x in found.values()))
+        yield _("The sheet breaks the rules. %(what)s") % {"what": what}, []
 
 
 def _lacking(line: Line, request: Evidence | None) -> list[str]:

@@ -147,7 +147,8 @@ def test_banned_is_refused_and_restricted_off_list_and_unchecked_are_flagged():
     assert flagged(holding(), "merit:pet-dragon") == {"off-list"}
     assert flagged(holding(), "merit:medium-sized-dragon") == {"off-list"}
     assert flagged(holding(), "background:mask") == {"unchecked"}
-    for trait in ("merit:medium", "background:contacts-press", "specialty:dragons-science"):
+    assert flagged(holding(), "background:contacts-my-cousin") == {"incomplete"}
+    for trait in ("merit:medium", "background:contacts-media-press", "specialty:dragons-science"):
         assert flagged(holding(), trait) == set()
 
 
