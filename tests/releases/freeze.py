@@ -15,6 +15,7 @@ from pathlib import Path
 
 import django
 from django.test.utils import setup_test_environment
+from django.utils import timezone
 
 
 def fill_every_table():
@@ -24,9 +25,11 @@ def fill_every_table():
     from tests.cast import Api, signed_in
 
     world = World()
-    for name in ("disciplines", "characters", "chronicles", "files", "conflicts"):
+    for name in ("disciplines", "characters", "chronicles", "files", "conflicts", "court"):
         list(TABLES[name].rows(world))
-    staff, period = Api(world.storyteller), world.chronicle.periods.get()
+    world.chronicle.periods.update(closes_at=timezone.now())
+    list(TABLES["story"].rows(world))
+    staff, period = Api(world.storyteller), world.chronicle.periods.latest("created_at")
 
     def post(path, **body):
         reply = staff.post(path, key=str(body), **body)
@@ -45,6 +48,7 @@ def fill_every_table():
     post(f"clashes/{clash}/settle/", winner=seer)
     post(f"periods/{period.pk}/allowances/", character=world.hero, extra_actions=1)
     post("clans/", name="Ours")
+    assert Api(world.admin).patch("discord/", url=TABLES["story"].WEBHOOK).status_code == 200
     signed_in(world.player)
     throttle.first_in(timedelta(hours=1), "a sample")
     return world
