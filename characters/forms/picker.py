@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
@@ -26,6 +26,8 @@ class Picker(forms.Select):
         allowed = self.field.allowed
         options = list(allowed.values_list("id", "name")[: SHOWN + 1])
         search_url = self.url if len(options) > SHOWN else None
+        if self.field.kept:
+            options = [self.field.kept, *(x for x in options if x[0] != self.field.kept[0])]
         if value and str(value) not in (str(pk) for pk, _name in options):
             try:
                 options = [*allowed.filter(pk=value).values_list("id", "name"), *options]
@@ -36,15 +38,24 @@ class Picker(forms.Select):
 
 
 class CharacterField(forms.ModelChoiceField[Character]):
-    """One of the active characters that the member may know of."""
+    """One of the active characters that the member may know of.
+
+    `kept` was chosen before. She stays on offer, by whatever name the member may now know.
+    """
 
     def __init__(
-        self, member: Member, allowed: QuerySet[Character] | None = None, **options: Any
+        self,
+        member: Member,
+        allowed: QuerySet[Character] | None = None,
+        kept: Character | None = None,
+        **options: Any,
     ) -> None:
         if allowed is None:
             allowed = Character.objects.visible_to(member).active()
-        super().__init__(allowed, **options)
+        valid = allowed | Character.objects.filter(pk=kept.pk) if kept else allowed
+        super().__init__(valid, **options)
         self.allowed = allowed
+        self.kept = (kept.pk, kept.name_for(member)) if kept else None
         self.widget = Picker(self, to(member, "character-options"))
         self.widget.is_required = self.required
 
@@ -54,7 +65,10 @@ class Ticks(forms.CheckboxSelectMultiple):
 
 
 class CharactersField(forms.TypedMultipleChoiceField):
-    """The ids of any who are in play, and of those who were chosen before, who come first."""
+    """The ids of any who are in play, and of those who were chosen before, who come first.
+
+    `kept` names any who stay on offer though the member may no longer know of them.
+    """
 
     widget = Ticks
 
@@ -63,11 +77,13 @@ class CharactersField(forms.TypedMultipleChoiceField):
         member: Member,
         chosen: Collection[UUID] = (),
         but: Character | None = None,
+        kept: Mapping[UUID, str] | None = None,
         **options: Any,
     ) -> None:
         found = Character.objects.visible_to(member).filter(
             Q(status=Status.ACTIVE) | Q(pk__in=chosen)
         )
         found = found.exclude(pk=but.pk) if but else found
-        choices = sorted(found.values_list("pk", "name"), key=lambda row: row[0] not in chosen)
+        names = dict(found.values_list("pk", "name")) | dict(kept or {})
+        choices = sorted(names.items(), key=lambda row: row[0] not in chosen)
         super().__init__(choices=choices, coerce=UUID, required=False, **options)

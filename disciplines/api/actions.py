@@ -49,8 +49,11 @@ class NewAction(Planned, ForCharacter, Overrulable):
     draft = s.BooleanField(required=False, help_text="Keep it, unsubmitted.")
 
 
-class Answer(Overrulable, Shown):
+class Correction(Overrulable, Shown):
     answer = s.CharField(max_length=20_000)
+
+
+class Answer(Correction):
     hold = s.BooleanField(required=False, help_text="Until answers are released.")
 
 
@@ -143,13 +146,19 @@ class Casework(ChronicleViewSet):
     def submit(self, **fields: Any) -> DowntimeAction:
         return actions.submit_action(self.member, self.get_object(), **fields)
 
-    @action("post", gives=Action)
-    def withdraw(self) -> DowntimeAction:
-        return actions.withdraw_action(self.member, self.get_object())
+    @action("post", Overrulable, Action)
+    def withdraw(self, **fields: Any) -> DowntimeAction:
+        """Until the deadline."""
+        return actions.withdraw_action(self.member, self.get_object(), **fields)
 
     @action("post", Answer, Action, role=Role.STORYTELLER)
     def answer(self, **fields: Any) -> DowntimeAction:
         return actions.answer_action(self.member, self.get_object(), **fields)
+
+    @action("post", Correction, Action, role=Role.STORYTELLER)
+    def correct(self, **fields: Any) -> DowntimeAction:
+        """Replaces an answer that was sent, and tells the player so."""
+        return actions.correct_answer(self.member, self.get_object(), **fields)
 
     @action("get", gives=Comment, many=True)
     def comments(self) -> QuerySet[models.Comment]:
@@ -195,6 +204,6 @@ class Helps(ChronicleViewSet):
         """It costs the helper one action."""
         return casework.answer_for_helper(self.member, self.get_object(), True, **fields)
 
-    @action("post", gives=Help)
-    def decline(self) -> models.Help:
-        return casework.answer_for_helper(self.member, self.get_object(), False)
+    @action("post", Overrulable, Help)
+    def decline(self, **fields: Any) -> models.Help:
+        return casework.answer_for_helper(self.member, self.get_object(), False, **fields)

@@ -1,5 +1,5 @@
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -99,22 +99,27 @@ class ActionForm(Form):
     ) -> None:
         rules, character = member.rules, buyer.character
         initial: dict[str, Any] = {"id": uuid4()}
+        helpers: dict[UUID, str] = {}
         if draft:
-            helpers = list(draft.helpers.values_list("character", flat=True))
-            initial = (
-                vars(draft) | draft.backgrounds | {"target": draft.target_id, "helpers": helpers}
-            )
+            asked = draft.helpers.select_related("character")
+            helpers = {x.character_id: x.character.name_for(member) for x in asked}
+            named = {"target": draft.target_id, "helpers": list(helpers)}
+            initial = vars(draft) | draft.backgrounds | named
         super().__init__(data, initial=initial)
-        self.set_choices(
-            kind=[("", _("Anything else")), *((x, x) for x in rules.house.action_kinds)]
-        )
+        kinds = dict.fromkeys([*rules.house.action_kinds, initial.get("kind")])
+        self.set_choices(kind=[("", _("Anything else")), *((x, x) for x in kinds if x)])
         hint = _("Their player is never told.")
         self.fields["target"] = _others(
-            member, character, _("Target"), required=False, help_text=hint
+            member,
+            character,
+            _("Target"),
+            kept=draft and draft.target,
+            required=False,
+            help_text=hint,
         )
         hint = _("Each reads your text, and spends an action if they agree.")
         self.fields["helpers"] = CharactersField(
-            member, label=_("Helpers"), help_text=hint, but=character
+            member, label=_("Helpers"), help_text=hint, but=character, kept=helpers
         )
         budget = budget_for(buyer.budgets, 1)
         spent = backgrounds_spent(character, budget.period if budget else None)

@@ -15,6 +15,7 @@ from chronicles.models import Member
 from disciplines.forms.learning import ActionForm, CommentForm, DrinkForm
 from disciplines.models import DowntimeAction, Drink, Help
 from disciplines.queries import evidence
+from disciplines.queries.budget import before_deadline
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.casework import help_asked, plan_of, with_askers
 from disciplines.queries.waiting import asked_of
@@ -26,13 +27,14 @@ from rulebook.learning.checks import THRALL_DRINKS
 def of_character(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     written = DowntimeAction.objects.visible_to(member).filter(character=character)
+    answered = with_askers(member).filter(character=character).exclude(status=Help.Status.ASKED)
     lists: tuple[Page[Any], ...] = (
         paged(
             request,
             character.requests.select_related(*evidence.RELATED[1:]).order_by("-number"),
             10,
         ),
-        paged(request, written.reverse(), 10),
+        paged(request, written.annotate(in_time=before_deadline()).reverse(), 10),
         paged(request, character.drinks.select_related("donor").reverse(), 10),
     )
     return show(
@@ -43,9 +45,7 @@ def of_character(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
         cases=evidence.cases(member, lists[0]),
         actions=[action.as_seen_by(member) for action in lists[1]],
         known_drinks=evidence.known_drinks(member, lists[2]),
-        helping=help_asked(
-            member, with_askers(member).given().filter(character=character).reverse()[:10]
-        ),
+        helping=help_asked(member, answered.reverse()[:10]),
         lessons=evidence.lessons_given(member, character),
         thrall=THRALL_DRINKS,
         page=max(lists, key=lambda shown: shown.has_next),
@@ -103,8 +103,11 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
 
 @button()
 def withdraw_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    actions.withdraw_action(member, DowntimeAction(pk=id))
-    return done(request, _("Withdrawn. The action is free again."), back(request, member))
+    override = cleaned(ReasonForm(request.POST))["override"]
+    withdrawn = actions.withdraw_action(member, DowntimeAction(pk=id), override)
+    is_free = DowntimeAction.objects.filter(before_deadline()).contains(withdrawn)
+    message = _("Withdrawn. The action is free again.") if is_free else _("Withdrawn.")
+    return done(request, message, back(request, member))
 
 
 @page()

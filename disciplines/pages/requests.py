@@ -11,6 +11,7 @@ from chronicles.core.web.forms import ReasonForm
 from chronicles.core.web.pages import back, button, cleaned, done, page, show, to
 from chronicles.models import Member
 from disciplines.models import Drink, Request
+from disciplines.queries.budget import before_deadline
 from disciplines.queries.evidence import cases
 from disciplines.services import drinks, learning, lessons
 
@@ -18,8 +19,13 @@ from disciplines.services import drinks, learning, lessons
 @page()
 def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Request.objects.visible_to(member), pk=id)
-    context = {"case": cases(member, [found])[0], "is_open": found.character.is_open_to(member)}
-    return show(request, "disciplines/request.html", None, **context)
+    return show(
+        request,
+        "disciplines/request.html",
+        case=cases(member, [found])[0],
+        is_open=found.character.is_open_to(member),
+        in_time=Request.objects.filter(before_deadline()).contains(found),
+    )
 
 
 @page()

@@ -6,12 +6,23 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, FilteredRelation, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import (
+    Case,
+    Exists,
+    F,
+    FilteredRelation,
+    Func,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    When,
+)
 from django.utils import timezone
 
 from characters.models import Character
 from chronicles.queries.prepared import prepared
-from disciplines.models import DowntimeAction, Help, Period, Request
+from disciplines.models import Allowance, DowntimeAction, Help, Period, Request
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,17 @@ def open_budgets(character: Character) -> list[Budget]:
     """The one that closes first comes first. Periods may overlap, as may an extended deadline."""
     found = map(_budget, _open_periods(character.chronicle_id, character.pk))
     return sorted(found, key=lambda budget: budget.closes_at)
+
+
+def before_deadline(period: str = "period") -> Case:
+    """For a record that links to a character and, through `period`, perhaps to a period."""
+    now = timezone.now()
+    extended = Allowance.objects.filter(
+        period=OuterRef(period), character=OuterRef("character"), closes_at__gte=now
+    )
+    has_none = Q(**{period: None}) | Q(character__player=None)
+    is_open = Q(**{f"{period}__closes_at__gte": now}) | Exists(extended)
+    return Case(When(has_none | is_open, then=True), default=False)
 
 
 def budget_for(budgets: list[Budget], needed: int) -> Budget | None:

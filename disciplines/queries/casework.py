@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -11,6 +12,7 @@ from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Help
 from disciplines.models.downtime import HelpQuerySet
+from disciplines.queries.budget import before_deadline
 
 Status, Reader = DowntimeAction.Status, DowntimeAction.Reader
 MAX_RIVALS = 20
@@ -40,10 +42,11 @@ class HelpAsked:
     kind: str
     text: str
     status: str
-    is_open: bool
+    is_open: bool  # she may still answer, or change her mind
 
 
-def help_asked(member: Member, found: Iterable[Help]) -> list[HelpAsked]:
+def help_asked(member: Member, found: Iterable[Any]) -> list[HelpAsked]:
+    """`found` are from `with_askers`."""
     return [
         HelpAsked(
             x.pk,
@@ -53,14 +56,15 @@ def help_asked(member: Member, found: Iterable[Help]) -> list[HelpAsked]:
             x.action.kind,
             x.action.text,
             x.status,
-            x.action.status in DowntimeAction.UNANSWERED,
+            x.action.status in DowntimeAction.UNANSWERED and (x.in_time or member.is_storyteller),
         )
         for x in found
     ]
 
 
 def with_askers(member: Member) -> HelpQuerySet:
-    return Help.objects.asked_of(member).select_related("character", "action__character")
+    asked = Help.objects.asked_of(member).select_related("character", "action__character")
+    return asked.annotate(in_time=before_deadline("action__period"))
 
 
 def _alike(one: str, other: str) -> bool:
@@ -87,6 +91,12 @@ def same_target(action: DowntimeAction) -> list[DowntimeAction]:
         or any(_alike(a, b) for a in names for b in (subject, name or ""))
     ]
     return list(others.filter(pk__in=alike[:MAX_RIVALS]).select_related("character", "target"))
+
+
+def can_be_answered(action: DowntimeAction) -> bool:
+    """Leaving play withdraws her actions, but one of them may be how she died."""
+    left_play = action.status == Status.WITHDRAWN and not action.character.is_active
+    return left_play or action.status in DowntimeAction.UNANSWERED
 
 
 def to_answer(member: Member) -> QuerySet[DowntimeAction]:

@@ -12,7 +12,7 @@ from characters.models import Character
 from characters.queries import story
 from characters.queries.layout import lineage
 from chronicles.queries.settings import KIND_NAMES
-from disciplines.models import DowntimeAction, Drink, Period
+from disciplines.models import DowntimeAction, Drink, Help, Period
 from rulebook.character.sheet import UNRATED, Sheet, kind_of, trait_name
 from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.xp import number
@@ -55,8 +55,12 @@ def of_drink(drink: Drink, bond: int | None) -> Lines:
 
 
 def of_answer(action: DowntimeAction) -> Lines:
-    if action.status == DowntimeAction.Status.HELD:
+    if action.status == DowntimeAction.Status.ANSWERED:
+        yield _("the sent answer “%(answer)s”") % {"answer": action.answer}
+    elif action.answer:
         yield _("the held answer “%(answer)s”") % {"answer": action.answer}
+    if agreed := sum(x.status == Help.Status.AGREED for x in action.helpers.all()):
+        yield _("helpers who have agreed: %(n)d") % {"n": agreed}
     if action.unread_by == DowntimeAction.Reader.STAFF:
         yield _("a new message from the player")
 

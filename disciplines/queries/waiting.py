@@ -67,6 +67,6 @@ def asked_of(member: Member, characters: list[Character]) -> dict[str, Any]:
         found["lessons_asked"] = [lesson(member, request) for request in lessons[:20]]
     if some["helps"]:
         helps = with_askers(member).filter(character__in=ids, status=Help.Status.ASKED)
-        helps = helps.filter(action__status__in=DowntimeAction.UNANSWERED)
+        helps = helps.filter(action__status__in=DowntimeAction.UNANSWERED, in_time=True)
         found["help_asked"] = help_asked(member, helps[:20])
     return found

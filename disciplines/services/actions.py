@@ -15,11 +15,12 @@ from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.models import DowntimeAction
 from disciplines.queries import summaries
-from disciplines.queries.budget import backgrounds_spent, budget_for, open_budgets
+from disciplines.queries.budget import backgrounds_spent, before_deadline, budget_for, open_budgets
+from disciplines.queries.casework import can_be_answered
 from disciplines.services import casework, notifications
 from disciplines.services.deciding import already_decided, decide, note_overruling
 from rulebook.learning.checks import check_actions, check_active, check_not_own
-from rulebook.story.casework import check_backgrounds
+from rulebook.story.casework import check_backgrounds, check_deadline
 
 Status = DowntimeAction.Status
 
@@ -78,13 +79,15 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
 
 
 @service(Role.PLAYER)
-def withdraw_action(member: Member, action: DowntimeAction) -> DowntimeAction:
+def withdraw_action(member: Member, action: DowntimeAction, override: str = "") -> DowntimeAction:
     """A held answer is kept for staff. It is no obstacle, since the player must not know of it."""
     action = reload_visible(DowntimeAction.objects.visible_to(member), action)
     if action.status not in DowntimeAction.UNANSWERED:
         if action.status == Status.DRAFT:
             raise Conflict(_("This action has not been submitted."))
         raise already_decided(action)
+    in_time = DowntimeAction.objects.filter(before_deadline()).contains(action)
+    note_overruling(action, enforce(member, check_deadline(in_time), override))
     decide(member, action, Status.WITHDRAWN)
     return action
 
@@ -100,7 +103,7 @@ def answer_action(
 ) -> DowntimeAction:
     """Any storyteller may rewrite a held answer."""
     action = reload_visible(DowntimeAction.objects.submitted_to(member), action)
-    if action.status not in DowntimeAction.UNANSWERED:
+    if not can_be_answered(action):
         raise already_decided(action)
     check_shown(shown, summaries.of_answer(action))
     action.answer = required(answer, "answer")
@@ -109,6 +112,32 @@ def answer_action(
     if action.unread_by == DowntimeAction.Reader.STAFF:
         action.unread_by = ""
     decide(member, action, Status.HELD if hold else Status.ANSWERED)
+    return action
+
+
+@service(Role.STORYTELLER)
+def correct_answer(
+    member: Member,
+    action: DowntimeAction,
+    answer: str,
+    override: str = "",
+    shown: str | None = None,
+) -> DowntimeAction:
+    """Replaces one that was sent. Its thread tells the player, and keeps the old one for staff."""
+    action = reload_visible(DowntimeAction.objects.submitted_to(member), action)
+    if action.status != Status.ANSWERED:
+        raise Conflict(_("No answer to this action has been sent."))
+    check_shown(shown, summaries.of_answer(action))
+    answer = required(answer, "answer")
+    if answer == action.answer:
+        return action
+    own = check_not_own(action.character.is_played_by(member))
+    note_overruling(action, enforce(member, own, override))
+    before = _("The answer before it was corrected: %(answer)s") % {"answer": action.answer}
+    action.answer = answer
+    action.save()
+    casework.add_comment(member, action, before, staff_only=True)
+    casework.add_comment(member, action, _("I have corrected the answer."))
     return action
 
 

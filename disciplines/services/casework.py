@@ -14,6 +14,7 @@ from chronicles.core.services import enforce, log, reload_visible, required, ser
 from chronicles.models import Member, Role
 from disciplines.models import Comment, DowntimeAction, Help
 from disciplines.queries.budget import budget_in
+from disciplines.queries.casework import with_askers
 from disciplines.services import notifications
 from rulebook.character.sheet import slug_of
 from rulebook.learning.checks import check_actions, check_active
@@ -42,10 +43,11 @@ def _ask(member: Member, action: DowntimeAction, helpers: Collection[UUID]) -> N
     if len(wanted := set(helpers)) > casework.MAX_HELPERS or action.character_id in wanted:
         message = _("Name at most %(n)d other characters.") % {"n": casework.MAX_HELPERS}
         raise ValidationError({"helpers": message})
-    if Character.objects.visible_to(member).active().filter(pk__in=wanted).count() < len(wanted):
+    new = wanted - set(action.helpers.values_list("character", flat=True))
+    if Character.objects.visible_to(member).active().filter(pk__in=new).count() < len(new):
         raise Http404
-    action.helpers.all().delete()
-    Help.objects.bulk_create(Help(action=action, character_id=pk) for pk in wanted)
+    action.helpers.exclude(character__in=wanted).delete()
+    Help.objects.bulk_create(Help(action=action, character_id=pk) for pk in new)
 
 
 def plan(
@@ -57,10 +59,13 @@ def plan(
     helpers: Collection[UUID] | None = None,
     backgrounds: Mapping[str, int] | None = None,
 ) -> None:
-    """For a draft, under the lock. Whatever is left out stays as it was."""
-    if kind is not None:
+    """For a draft, under the lock. Whatever is left out stays as it was.
+
+    What the draft names already may stay, though it could no longer be chosen.
+    """
+    if kind is not None and kind != action.kind:
         action.kind = _kind(member, kind)
-    if target is not ...:
+    if target is not ... and target != action.target:
         action.target = target and reload_visible(Character.objects.visible_to(member), target)
     if subject is not None:
         action.subject = " ".join(subject.split())
@@ -72,21 +77,44 @@ def plan(
 
 @service(Role.PLAYER)
 def answer_for_helper(member: Member, help: Help, agreed: bool, override: str = "") -> Help:
-    """It costs her one action. She may change her mind until the action is answered."""
-    help = reload_visible(Help.objects.asked_of(member), help)
+    """It costs her one action. She may change her mind until the deadline or the answer."""
+    help = reload_visible(with_askers(member), help)
     helper, action = help.character, help.action
     if action.status not in DowntimeAction.UNANSWERED:
         raise Conflict(_("This action has been answered already."))
-    if agreed and help.status != Help.Status.AGREED:
-        broken = list(check_active(helper.name, helper.is_active))
-        if action.period and helper.player_id:
+    if agreed != (help.status == Help.Status.AGREED):
+        broken = list(
+            casework.check_deadline(with_askers(member).filter(in_time=True).contains(help))
+        )
+        if agreed:
+            broken += check_active(helper.name, helper.is_active)
+        if agreed and action.period and helper.player_id:
             broken += check_actions(helper.name, 1, budget_in(helper, action.period).left)
         if (overruling := enforce(member, broken, override)).codes:
-            text = _("let %(name)s help with an action, against the rules: “%(why)s”")
+            text = _("changed whether %(name)s helps with an action, against the rules: “%(why)s”")
             log(member, text, name=helper, why=overruling.reason)
+        if action.status == DowntimeAction.Status.HELD:
+            _reopen(member, action, helper, agreed)
     help.status = Help.Status.AGREED if agreed else Help.Status.DECLINED
     help.save()
     return help
+
+
+def _reopen(member: Member, action: DowntimeAction, helper: Character, agreed: bool) -> None:
+    """The held answer was written for other helpers. It is kept, and waits to be saved again.
+
+    Refusing the helper would tell her that an answer is held.
+    """
+    if agreed:
+        note = _("%(name)s agreed to help after the answer was held.")
+    else:
+        note = _("%(name)s stopped helping after the answer was held.")
+    add_comment(member, action, note % {"name": helper}, staff_only=True)
+    action.status = DowntimeAction.Status.PENDING
+    action.decided_by = None
+    action.decided_at = None
+    action.save(update_fields=["status", "decided_by", "decided_at"])
+    notifications.staff(member)
 
 
 @service(Role.PLAYER)
@@ -96,9 +124,16 @@ def comment(member: Member, action: DowntimeAction, text: str, staff_only: bool 
         raise PermissionDenied
     if action.comments.filter(staff_only=staff_only).count() >= MAX_COMMENTS:
         raise Conflict(_("This thread is full, at %(n)d messages.") % {"n": MAX_COMMENTS})
+    return add_comment(member, action, required(text, "text"), staff_only)
+
+
+def add_comment(
+    member: Member, action: DowntimeAction, text: str, staff_only: bool = False
+) -> Comment:
+    """Call it under the lock."""
     from_staff = action.reader(member) == action.Reader.STAFF
     written = action.comments.create(
-        by=member, from_staff=from_staff, text=required(text, "text"), staff_only=staff_only
+        by=member, from_staff=from_staff, text=text, staff_only=staff_only
     )
     if not staff_only:
         action.unread_by = action.Reader.PLAYER if from_staff else action.Reader.STAFF

@@ -167,6 +167,10 @@ def approve_draft(
     buyer = _reloaded_draft(member, character, Status.SUBMITTED, shown=shown)
     rules, character = member.rules, buyer.character
     original = character.rewrite_of
+    if original and not original.is_active:
+        raise Conflict(
+            _("%(name)s is out of play. The rewrite waits until she is back.") % {"name": original}
+        )
     broken = [
         *check_not_own((original or character).is_played_by(member)),
         *check_counts(rules, character.sheet),

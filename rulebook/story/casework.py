@@ -35,6 +35,12 @@ def backgrounds(rules: Rules, sheet: Sheet) -> dict[str, int]:
     return {trait: dots for trait, dots in sorted(sheet.traits.items()) if counts(trait)}
 
 
+def check_deadline(in_time: bool) -> Iterator[Refusal]:
+    """After the deadline no action is spent, and one that came back could not be spent again."""
+    if not in_time:
+        yield refuse("deadline-passed", _("The deadline has passed. Ask a storyteller."))
+
+
 def check_backgrounds(
     rules: Rules, sheet: Sheet, wanted: Mapping[str, int], spent: Mapping[str, int]
 ) -> Iterator[Refusal]:

@@ -14,7 +14,13 @@ from chronicles.models import Member, Role
 from disciplines.forms.learning import AnswerForm
 from disciplines.models import DowntimeAction
 from disciplines.queries import summaries
-from disciplines.queries.casework import next_after, plan_of, same_target, to_answer
+from disciplines.queries.casework import (
+    can_be_answered,
+    next_after,
+    plan_of,
+    same_target,
+    to_answer,
+)
 from disciplines.services import actions, casework
 from rulebook.core.dice import size
 from rulebook.story.casework import suggested_pools
@@ -41,6 +47,10 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             shown = request.POST.get("shown")
+            if "correct" in request.POST:
+                data = form.cleaned_data
+                actions.correct_answer(member, action, data["answer"], data["override"], shown)
+                return done(request, _("Corrected."), request.path)
             saved = actions.answer_action(member, action, **form.cleaned_data, shown=shown)
             message = f"{action.character}: {saved.get_status_display().lower()}."
             return done(request, message, _onward(member, action))
@@ -52,6 +62,8 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         "story/answer.html",
         action=action,
         form=form,
+        is_open=can_be_answered(action),
+        correcting="correct" in request.POST,
         summary=summaries.of_answer(action),
         plan=plan_of(member, action),
         comments=action.comments.visible_to(member),

@@ -118,6 +118,7 @@ def rows(world):
         get("api:actions-comments", OWNER, asked),
         post("api:actions-comments", OWNER, asked, text="My ghoul"),
         post("api:actions-read", OWNER, asked),
+        post("api:actions-correct", STAFF, answered, answer="Holt has gone"),
         post("api:actions-assign", STAFF, asked, to=staff),
         get("api:help-list", MEMBERS),
         post("api:help-agree", HELPER, help),

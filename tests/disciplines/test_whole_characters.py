@@ -228,16 +228,20 @@ def test_what_a_rewrite_refunded_cannot_be_refunded_again(cast, played):
     assert (xp_of(played), findings(cast)) == ((50, 0, 0, 50), [])
 
 
-def test_a_rewrite_follows_its_character_to_a_new_player_and_ends_with_her(cast, played):
+def test_a_rewrite_follows_its_character_to_a_new_player_and_waits_out_her_death(cast, played):
     draft = drafts.allow_rewrite(cast.storyteller, played)
     edit_character(cast.storyteller, played, {"player": cast.other})
     assert [Api(x).get(f"drafts/{draft.pk}/").status_code for x in (cast.player, cast.other)] == [
         404,
         200,
     ]
+    drafts.revise_draft(cast.other, draft, {"name": "Cosima Lenz"})
+    drafts.submit_draft(cast.other, draft)
     set_status(cast.storyteller, played, "dead")
-    assert status_of(draft) == ["withdrawn"]
-    assert Api(cast.storyteller).post(f"characters/{played.pk}/rewrite/").status_code == 409
+    assert status_of(draft) == ["submitted"]
+    assert Api(cast.storyteller).post(f"drafts/{draft.pk}/approve/").status_code == 409
+    set_status(cast.storyteller, played, "active")
+    assert drafts.approve_draft(cast.storyteller, draft).name == "Cosima Lenz"
 
 
 def test_a_rewrite_keeps_what_was_written_meanwhile_and_flags_what_play_had_cost(cast, played):
