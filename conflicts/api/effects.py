@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
+from characters.models.character import fold
 from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
 from chronicles.core.web.serializers import Moment, Overrulable, Ref, Serializer
 from chronicles.models import Role
@@ -99,8 +100,12 @@ class Effects(ChronicleViewSet):
     def list(
         self, at: datetime | None = None, q: str = "", **parties: Character
     ) -> QuerySet[models.Effect]:
-        found = models.Effect.objects.known_to(self.member, at).filter(name__icontains=q, **parties)
-        return found.select_related("user", "target")
+        found = models.Effect.objects.known_to(self.member, at).filter(**parties)
+        if not q:
+            return found.select_related("user", "target")
+        # By the records' own names, since a belief may have replaced the stored one.
+        named = [x.pk for x in found if fold(q) in fold(x.name)]
+        return found.filter(pk__in=named).select_related("user", "target")
 
     @route(NewEffect, Effect, status=201, role=Role.STORYTELLER)
     def create(self, **fields: Any) -> models.Effect:

@@ -1,10 +1,15 @@
-from django.db import models
+from typing import Any
 
-from characters.models import Character
+from django.db import models
+from django.db.models import OuterRef, Q
+
+from characters.models import Character, Memory
+from characters.models.memory import NOT_FORGOTTEN, Alterable, with_beliefs
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.attention import Attention
 from conflicts.models.deeds import Deed, Rolled, own_ids
+from conflicts.models.effects import Effect
 from conflicts.models.scenes import Combat, Scene
 from rulebook.core.dice import Part
 
@@ -22,13 +27,22 @@ class ActivationQuerySet(WatchedQuerySet["Activation"]):
         used = Activation.objects.filter(character__in=own_ids(member)).order_by().values("pk")
         aimed = Aim.objects.filter(target__in=own_ids(member), activation__openly=True)
         known = used.union(aimed.order_by().values("activation"), all=True)
-        return self.filter(chronicle_id=member.chronicle_id, pk__in=known)
+        return self.filter(chronicle_id=member.chronicle_id, pk__in=known).as_believed_by(member)
+
+    def as_believed_by(self, member: Member) -> "ActivationQuerySet":
+        """A target's memory is of the effect that it left on her, or else of being aimed at."""
+        use = OuterRef(OuterRef("pk"))
+        aims = Aim.objects.filter(activation=use).values("pk")
+        effects = Effect.objects.filter(activation=use).values("pk")
+        memories = Memory.objects.of(member).filter(Q(about__in=aims) | Q(about__in=effects))
+        hers = Q(character__in=own_ids(member))
+        return with_beliefs(self, memories, unless=hers).filter(NOT_FORGOTTEN)
 
     def pending(self) -> "ActivationQuerySet":
         return self.filter(status=Activation.Status.PENDING, scene__ended_at=None)
 
 
-class Activation(Rolled):
+class Activation(Alterable, Rolled):
     """One use of a power, or a player's request for one."""
 
     class Status(models.TextChoices):
@@ -66,6 +80,16 @@ class Activation(Rolled):
     class Meta:
         ordering = ["-created_at", "id"]
         indexes = [models.Index(fields=["chronicle", "status"])]
+
+    def as_believed(self, belief: str) -> dict[str, Any]:
+        return {
+            "name": belief,
+            "power": "",
+            "status": self.Status.DONE,
+            "choices": {"unseen": True},
+            "sign": "",
+            "succeeded": None,
+        }
 
     @property
     def anonymous(self) -> bool:

@@ -1,12 +1,13 @@
 from collections.abc import Collection, Hashable
 from uuid import UUID
 
+from django.apps import apps
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
-from characters.models import Character
+from characters.models import Character, Memory
 from characters.models.character import known_to_player
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
@@ -32,6 +33,13 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
         if member.is_storyteller:
             return found
         own = own_ids(member)
+        # Attention that came of a power which she misremembers would name its user.
+        altered = Memory.objects.of(member).values("about")
+        aims = apps.get_model("conflicts.Aim").objects  # its module imports this one
+        found = found.exclude(
+            Exists(Effect.objects.filter(pk__in=altered, began_by=OuterRef("began_by")))
+            | Exists(aims.filter(pk__in=altered, activation__deed=OuterRef("began_by")))
+        )
         return found.filter(Q(character__in=own) | Q(on__in=own), ~Q(secret_from__in=own))
 
     def visible_to(

@@ -1,5 +1,6 @@
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db import models
@@ -8,7 +9,8 @@ from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from characters.models import Character, Status
+from characters.models import Character, Memory, Status
+from characters.models.memory import NOT_FORGOTTEN, Alterable, MemoryQuerySet, with_beliefs
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import OPEN_UNTIL, NightRecord, Span, open_by, own_ids
@@ -33,6 +35,10 @@ class EndReason(models.TextChoices):
     CHOICE = "choice", _("ended by choice")
 
 
+def _targets_memory() -> MemoryQuerySet:
+    return Memory.objects.filter(character=models.OuterRef("target")).in_place_of()
+
+
 class EffectQuerySet(WatchedQuerySet["Effect"]):
     def visible_to(self, member: Member) -> "EffectQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
@@ -40,7 +46,12 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
             return found
         # One added by hand with no user counts as its target's own, and may still be a secret.
         on_others = Q(user__in=own_ids(member)) & ~Q(user=F("target"))
-        return found.filter(on_others | Q(target__in=own_ids(member), revealed=True))
+        found = found.filter(on_others | Q(target__in=own_ids(member), revealed=True))
+        return with_beliefs(found, _targets_memory(), unless=on_others).filter(NOT_FORGOTTEN)
+
+    def unaltered(self) -> "EffectQuerySet":
+        """Those that their targets, if told of them, still know as they are."""
+        return self.exclude(models.Exists(_targets_memory()))
 
     def running(self, at: datetime | None = None) -> "EffectQuerySet":
         """Begun and not ended, including those that a rival suspends until their clash."""
@@ -82,7 +93,7 @@ def hidden_by(effects: Iterable["Effect"], seers: Collection[UUID] = ()) -> set[
     return {pk for x in effects if x.user_id not in seers for pk in x.hides} - set(seers)
 
 
-class Effect(Span):
+class Effect(Alterable, Span):
     """It keeps the facts that it began with, so a change to the catalogue rewrites nothing."""
 
     activation = models.ForeignKey(
@@ -131,6 +142,23 @@ class Effect(Span):
 
     def __str__(self) -> str:
         return self.name
+
+    def as_believed(self, belief: str) -> dict[str, Any]:
+        """Her own words, from nobody, with no marks and no end that she knows of."""
+        blank = ("power", "body_location", "ended_how")
+        unset = ("basis", "ends_at", "ends_turn", "ends_count", "ended_at")
+        marks = ("transformative", "obscuring", "out_of_body")
+        return {
+            **dict.fromkeys(blank, ""),
+            **dict.fromkeys(unset),
+            **dict.fromkeys(marks, False),
+            "name": belief,
+            "user_id": self.target_id,
+            "imposed": True,
+            "natures": [],
+            "duration": "until-ended",
+            "ends_on": "choice",
+        }
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from (*super().touches(fields), *keys_around(self.hides))

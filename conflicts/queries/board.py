@@ -156,7 +156,9 @@ def people(
 
 
 def next_change(things: Iterable[Effect | Attention]) -> datetime | None:
-    return min((x.ends_at for x in things if x.ends_at), default=None)
+    """A belief leaves the panel when the effect that it replaced runs out."""
+    ends = (getattr(x, "replaced", {}).get("ends_at", x.ends_at) for x in things)
+    return min(filter(None, ends), default=None)
 
 
 @dataclass(frozen=True)

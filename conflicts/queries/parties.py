@@ -46,7 +46,7 @@ def _conditions(characters: list[UUID]) -> QuerySet[Condition]:
 
 @prepared()
 def _effects(characters: list[UUID]) -> QuerySet[Effect]:
-    return Effect.objects.running().filter(target__in=characters)
+    return Effect.objects.running().unaltered().filter(target__in=characters)
 
 
 @prepared()

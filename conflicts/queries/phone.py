@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from characters.models import Character
+from characters.models import Character, Memory
 from chronicles.core.live import PanelData
 from chronicles.models import Member
 from chronicles.queries.prepared import prepared, prepared_answers, prepared_values
@@ -158,7 +158,8 @@ def _pending_or_recent(known: Any, pending: bool) -> QuerySet[Any]:
 
 @prepared("character")
 def _uses(member: Member, pending: bool) -> QuerySet[Activation]:
-    return _pending_or_recent(Activation.objects.visible_to(member), pending)
+    found = _pending_or_recent(Activation.objects.visible_to(member), pending)
+    return Activation.objects.filter(pk__in=found.values("pk")).as_believed_by(member)
 
 
 @prepared("target")
@@ -257,7 +258,8 @@ def phone(member: Member) -> PanelData:
     scenes, fights_left = _scenes(member, active, hidden)
     _attach(effects + veils, [*(x for each in scenes for x in each["others"]), *own.values()])
     people = board.people(member, active.values(), effects).values()
-    pierced = _seen_through(veils, scenes, hidden)
+    altered = veils and {*Memory.objects.of(member).values_list("about", flat=True)}
+    pierced = _seen_through([x for x in veils if x.pk not in altered], scenes, hidden)
     held = [x for x in links if x.attention.asked_of_id not in own]
     items = parties.items_held(active) if some["items"] else []
     context = {

@@ -61,6 +61,8 @@ class ActivationReport:
 
     @property
     def verdict(self) -> str:
+        if self.use.belief:
+            return ""
         if self.use.status == Activation.Status.DONE:
             return _("It worked") if self.use.succeeded else _("It failed")
         return {
@@ -81,6 +83,8 @@ class ActivationReport:
 
     @cached_property
     def aims(self) -> list[TargetReport]:
+        if self.use.belief:
+            return []
         staff = self.member.is_storyteller
         return [
             TargetReport(

@@ -129,7 +129,8 @@ def in_play(member: Member) -> CharacterQuerySet:
 
 @prepared_answers
 def _forms(member: Member, character: UUID) -> dict[str, QuerySet[Effect]]:
-    return {"any": Effect.objects.known_to(member).filter(target=character, transformative=True)}
+    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
+    return {"any": forms if member.is_storyteller else forms.unaltered()}
 
 
 def is_transformed(member: Member, character: Character) -> bool:

@@ -1,8 +1,11 @@
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from characters.models import Character
+from characters.models import Character, Memory
+from characters.models.memory import Alterable, with_beliefs
 from chronicles.models import Chronicle, Member, Record
 
 
@@ -51,8 +54,13 @@ class DowntimeActionQuerySet(models.QuerySet["DowntimeAction"]):
         """A draft is its writer's alone."""
         found = self.filter(chronicle_id=member.chronicle_id)
         if not member.is_storyteller:
-            found = found.filter(character__in=Character.objects.open_to(member))
+            found = found.filter(character__in=Character.objects.open_to(member)).as_believed()
         return found.filter(~models.Q(status="draft") | models.Q(by=member))
+
+    def as_believed(self) -> "DowntimeActionQuerySet":
+        """With each answer as its character remembers it. A forgotten one is empty."""
+        hers = Memory.objects.filter(character=models.OuterRef("character"))
+        return with_beliefs(self, hers.in_place_of())
 
     def submitted_to(self, member: Member) -> "DowntimeActionQuerySet":
         return self.visible_to(member).exclude(status=DowntimeAction.Status.DRAFT)
@@ -65,7 +73,7 @@ class DowntimeActionQuerySet(models.QuerySet["DowntimeAction"]):
         return self.filter(status=DowntimeAction.Status.WITHDRAWN).exclude(answer="")
 
 
-class DowntimeAction(Record):
+class DowntimeAction(Alterable, Record):
     """Anything else that a character does between games, in the player's own words."""
 
     class Status(models.TextChoices):
@@ -112,6 +120,9 @@ class DowntimeAction(Record):
             models.Index(fields=["chronicle", "status", "created_at"]),
             models.Index(fields=["chronicle", "unread_by"]),
         ]
+
+    def as_believed(self, belief: str) -> dict[str, Any]:
+        return {"answer": belief}
 
     def reader(self, member: Member) -> str:
         """A storyteller is a player in the thread of her own character."""
@@ -160,7 +171,16 @@ class CommentQuerySet(models.QuerySet["Comment"]):
     def visible_to(self, member: Member) -> "CommentQuerySet":
         """Of an action that the member can see."""
         found = self.select_related("by__user")
-        return found if member.is_storyteller else found.filter(staff_only=False)
+        return found if member.is_storyteller else found.filter(staff_only=False).remembered()
+
+    def remembered(self) -> "CommentQuerySet":
+        """What was said between an answer and its altering was said of the true answer."""
+        hers = Memory.objects.filter(character=models.OuterRef("action__character"))
+        altered_later = hers.in_place_of("action").filter(
+            created_at__gt=models.OuterRef("created_at")
+        )
+        after_answer = models.Q(created_at__gte=models.F("action__decided_at"))
+        return self.exclude(models.Exists(altered_later) & after_answer)
 
 
 class Comment(Record):

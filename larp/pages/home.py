@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from characters.models import Character, Entry, Status
 from characters.models.character import UNAPPROVED
+from characters.models.memory import NOT_FORGOTTEN
 from characters.queries.successors import unconfirmed_deaths
 from chronicles.core.web.pages import page, show
 from chronicles.core.web.paging import first_page
@@ -23,7 +24,6 @@ from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
 from larp.pages.first_steps import first_steps
 from story.models import Boon, Delivery, Membership, Notice
-from story.models.notices import altered_for
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import own_answer, tonight
 from story.queries.notices import heard
@@ -60,12 +60,12 @@ ACTION_NEWS = ("answered", "unsent", "written_to")
 def _action_news(member: Member, mine: list[UUID], since: datetime) -> QuerySet[DowntimeAction]:
     states, reader = DowntimeAction.Status, DowntimeAction.Reader.PLAYER
     kinds = {
-        "is_answered": Q(status=states.ANSWERED, decided_at__gte=since),
+        "is_answered": Q(status=states.ANSWERED, decided_at__gte=since) & NOT_FORGOTTEN,
         "is_unsent": Q(status=states.DRAFT, by=member) & ~Q(text=""),
         "is_written_to": Q(unread_by=reader),
     }
-    found = DowntimeAction.objects.filter(reduce(or_, kinds.values()), character__in=mine)
-    return found.filter(~altered_for("character", "pk")).annotate(**kinds).reverse()[:60]
+    found = DowntimeAction.objects.filter(character__in=mine).as_believed()
+    return found.filter(reduce(or_, kinds.values())).annotate(**kinds).reverse()[:60]
 
 
 @prepared()

@@ -138,9 +138,13 @@ def _answers(job: Job) -> Iterator[list[str]]:
         given &= Q(decided_at__gte=latest)
     wanted = given | Q(status=DowntimeAction.Status.HELD)
     actions = actions.filter(wanted, character__in=job.characters)
-    for action in actions.select_related("character").order_by("character", "created_at"):
+    actions = actions.as_believed().select_related("character")
+    for action in actions.order_by("character", "created_at"):
         held = _("Not yet released: ") if action.status == action.Status.HELD else ""
-        yield [action.character.name, action.text, held + action.answer]
+        answer = held + (action.answer or _("Forgotten."))
+        if action.replaced:
+            answer += "\n" + _("The memory was altered. The truth: %s") % action.replaced["answer"]
+        yield [action.character.name, action.text, answer]
 
 
 def _blank_log(pdf: PdfWriter) -> None:

@@ -74,12 +74,12 @@ class NewBoon(Overrulable):
 
 
 class Boon(Batched):
-    """A party whom the caller does not know of is null."""
+    """A party whom the caller does not know of is null. A belief has only a `reason`."""
 
     id = s.UUIDField()
     creditor = s.UUIDField(source="creditor.id", allow_null=True)
     debtor = s.UUIDField(source="debtor.id", allow_null=True)
-    level = s.ChoiceField(models.Boon.Level.values)
+    level = s.ChoiceField(models.Boon.Level.values, allow_blank=True)
     status = s.ChoiceField(models.Boon.Status.values)
     reason = s.CharField(allow_blank=True)
     secret = s.BooleanField()
@@ -125,7 +125,6 @@ def _move(name: str, doc: str, takes: type[Serializer] = BoonMove) -> Any:
 class Boons(ChronicleViewSet):
     """The public register, and the caller's own. The Harpy and staff may make any move."""
 
-    list = lists(Boon, query=BoonQuery)
     retrieve = retrieves(Boon)
     confirm = _move("confirm", "The debtor owns the debt.")
     decline = _move("decline", "The debtor denies it.")
@@ -137,7 +136,13 @@ class Boons(ChronicleViewSet):
     reopen = _move("reopen", "The Harpy or staff undo its closing.")
 
     def get_queryset(self) -> QuerySet[models.Boon]:
-        return with_parties(models.Boon.objects.visible_to(self.member))
+        return with_parties(models.Boon.objects.known_to(self.member))
+
+    @route(gives=Boon, many=True, query=BoonQuery)
+    def list(self, **filters: Any) -> QuerySet[models.Boon]:
+        if not filters:
+            return self.get_queryset()
+        return with_parties(models.Boon.objects.visible_to(self.member).filter(**filters))
 
     @route(NewBoon, Boon, status=201)
     def create(self, **fields: Any) -> models.Boon:

@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Exists, Q
 from django.utils.translation import gettext_lazy as _
 
-from characters.models import Character, Ownership, Status
+from characters.models import Character, Memory, Ownership, Status
 from characters.models.character import publicly_known
+from characters.models.memory import NOT_FORGOTTEN, Alterable, with_beliefs
 from chronicles.models import Chronicle, Member, Record
 from rulebook.story import boons
 from story.models.groups import Membership
@@ -12,14 +15,37 @@ PUBLIC = Q(secret=False) & publicly_known("creditor__") & publicly_known("debtor
 BEREAVED = Q(creditor__status=Status.DEAD) | Q(debtor__status=Status.DEAD)
 
 
+def _altered_for(member: Member) -> Q:
+    return Q(pk__in=Memory.objects.of(member).exclude(about=None).values("about"))
+
+
 class BoonQuerySet(models.QuerySet["Boon"]):
     def visible_to(self, member: Member) -> "BoonQuerySet":
-        """The Harpy also sees a boon that would be public once confirmed, to rule on it."""
+        """The Harpy also sees a boon that would be public once confirmed, to rule on it.
+
+        One that a player's character misremembers is left out, since its parties and status
+        would show in whichever list held it. `believed_by` has those.
+        """
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
         public = PUBLIC & (Q(confirmed=True) | Exists(Membership.objects.keeping_court(member)))
-        return found.filter(Q(creditor__player=member) | Q(debtor__player=member) | public)
+        found = found.filter(Q(creditor__player=member) | Q(debtor__player=member) | public)
+        return found.exclude(_altered_for(member))
+
+    def believed_by(self, member: Member) -> "BoonQuerySet":
+        """The boons that a player's characters misremember, as they remember them."""
+        if member.is_storyteller:
+            return self.none()
+        return self.known_to(member).filter(_altered_for(member))
+
+    def known_to(self, member: Member) -> "BoonQuerySet":
+        """Both of those together. Filter it by nothing but an id."""
+        if member.is_storyteller:
+            return self.visible_to(member)
+        altered = self.filter(_altered_for(member), chronicle_id=member.chronicle_id)
+        memories = Memory.objects.of(member).in_place_of()
+        return with_beliefs(self.visible_to(member) | altered, memories).filter(NOT_FORGOTTEN)
 
     def of(self, character: Character) -> "BoonQuerySet":
         return self.filter(Q(creditor=character) | Q(debtor=character))
@@ -30,7 +56,10 @@ class BoonQuerySet(models.QuerySet["Boon"]):
     def waiting_for(self, member: Member) -> "BoonQuerySet":
         """Her debts that are new or called in, and the boons that only she can settle."""
         hers = Q(debtor__player=member, debtor__status=Status.ACTIVE)
-        waiting = hers & Q(status__in=("pending", "called")) & ~BEREAVED
+        mourned = Character.objects.visible_to(member).filter(
+            pk=models.OuterRef("creditor"), status=Status.DEAD
+        )
+        waiting = hers & Q(status__in=("pending", "called")) & ~Exists(mourned)
         if member.is_storyteller:
             played = Character.objects.filter(pk=models.OuterRef("debtor")).active()
             waiting |= BEREAVED | Q(~Exists(played.owned(Ownership.PLAYED)), status="pending")
@@ -38,10 +67,11 @@ class BoonQuerySet(models.QuerySet["Boon"]):
             hers = Q(creditor__player=member) | Q(debtor__player=member)
             harpy = Q(Exists(Membership.objects.keeping_court(member)))
             waiting |= BEREAVED & PUBLIC & ~hers & harpy
+            waiting &= ~_altered_for(member)
         return self.open().filter(waiting, chronicle_id=member.chronicle_id)
 
 
-class Boon(Record):
+class Boon(Alterable, Record):
     class Level(models.TextChoices):
         TRIVIAL = "trivial", _("Trivial")
         MINOR = "minor", _("Minor")
@@ -76,6 +106,9 @@ class Boon(Record):
             models.Index(fields=["chronicle", "status"]),
         ]
 
+    def as_believed(self, belief: str) -> dict[str, Any]:
+        return {"reason": belief, "level": "", "status": self.Status.OWED, "secret": False}
+
     @property
     def parties(self) -> dict[str, Character]:
         return {boons.CREDITOR: self.creditor, boons.DEBTOR: self.debtor}
@@ -85,9 +118,10 @@ class Boon(Record):
         """Once it is confirmed."""
         return not self.secret and all(x.is_publicly_known for x in self.parties.values())
 
-    @property
-    def is_bereaved(self) -> bool:
-        return self.status in boons.OPEN and any(x.is_dead for x in self.parties.values())
+    def is_bereaved_for(self, member: Member) -> bool:
+        """A party has died, and it is one whom the member knows of."""
+        known = (x for x in self.parties.values() if x.is_visible_to(member))
+        return self.status in boons.OPEN and any(x.is_dead for x in known)
 
 
 class BoonEvent(Record):

@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import models
-from django.db.models import Exists, OuterRef
-from django.utils import timezone
+from django.db.models import OuterRef
 from django.utils.translation import gettext_lazy as _
 
-from characters.models import Character
+from characters.models import Character, Memory
+from characters.models.memory import NOT_FORGOTTEN, Alterable, with_beliefs
 from chronicles.models import Chronicle, Member, Record
 
 
@@ -12,16 +14,21 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        return found.filter(pk__in=Delivery.objects.to(member).values("notice"))
+        return found._heard_by(member, Delivery.objects.to(member))
 
     def unread_by(self, member: Member) -> "NoticeQuerySet":
-        return self.filter(pk__in=Delivery.objects.to(member).filter(read_at=None).values("notice"))
+        return self._heard_by(member, Delivery.objects.to(member).filter(read_at=None))
+
+    def _heard_by(self, member: Member, deliveries: "DeliveryQuerySet") -> "NoticeQuerySet":
+        # What one of her characters has forgotten, another may still know.
+        beliefs = Memory.objects.of(member).in_place_of().exclude(believes="")
+        return with_beliefs(self.filter(pk__in=deliveries.values("notice")), beliefs)
 
     def held(self) -> "NoticeQuerySet":
         return self.filter(sent_at=None)
 
 
-class Notice(Record):
+class Notice(Alterable, Record):
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="notices")
     by = models.ForeignKey(Member, models.PROTECT, related_name="+", db_index=False)
     text = models.TextField()
@@ -37,6 +44,9 @@ class Notice(Record):
         ordering = [models.F("sent_at").desc(nulls_first=True), "id"]
         indexes = [models.Index(fields=["chronicle", "sent_at"])]
 
+    def as_believed(self, belief: str) -> dict[str, Any]:
+        return {"text": belief}
+
     @property
     def kind_name(self) -> str:
         return str(_("Rumour") if self.rumour else _("Notice"))
@@ -44,7 +54,7 @@ class Notice(Record):
 
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def to(self, member: Member) -> "DeliveryQuerySet":
-        """Without those that her character no longer remembers as they were."""
+        """Without those that her character has forgotten."""
         hers = Character.objects.filter(player=member).order_by().values("pk")
         # With OR in place of a union, a database may walk every delivery.
         found = Delivery.objects.filter(character__in=hers).values("pk")
@@ -52,10 +62,11 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
         return self.filter(pk__in=found).remembered()
 
     def remembered(self) -> "DeliveryQuerySet":
-        return self.filter(~altered_for("character", "notice"))
+        memories = Memory.objects.filter(character=OuterRef("character")).in_place_of("notice")
+        return with_beliefs(self, memories).filter(NOT_FORGOTTEN)
 
 
-class Delivery(Record):
+class Delivery(Alterable, Record):
     """To a character. Only a player who has none in play gets a notice for everybody herself."""
 
     notice = models.ForeignKey(Notice, models.CASCADE, related_name="deliveries")
@@ -70,23 +81,6 @@ class Delivery(Record):
     class Meta:
         indexes = [models.Index(fields=["character", "read_at"])]
 
-
-def altered_for(character: str, about: str) -> Exists:
-    """Whether a memory stands in place of a record, given the names of two of its fields."""
-    return Exists(Memory.objects.filter(character=OuterRef(character), about=OuterRef(about)))
-
-
-class Memory(Record):
-    """What a character believes in place of something that she knew, or with no such original."""
-
-    character = models.ForeignKey(Character, models.PROTECT, related_name="memories")
-    about = models.UUIDField(null=True)  # the notice, action, effect, aim or boon
-    believes = models.TextField(blank=True)  # empty if she has forgotten it
-    truth = models.TextField(blank=True)
-    altered_by = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
-    at = models.DateTimeField(default=timezone.now)  # when she believes that it happened
-    by = models.ForeignKey(Member, models.PROTECT, related_name="+", db_index=False)
-
-    class Meta:
-        ordering = ["-at", "id"]
-        constraints = [models.UniqueConstraint(fields=["character", "about"], name="one_memory")]
+    def as_believed(self, belief: str) -> dict[str, Any]:
+        self.notice.belief = belief
+        return {}

@@ -38,6 +38,7 @@ def register(request: HttpRequest, member: Member) -> HttpResponse:
         harpy=harpy,
         boons=known_boons(member, shown, harpy),
         boons_waiting=known_boons(member, waiting, harpy),
+        remembered=known_boons(member, with_parties(Boon.objects.believed_by(member))[:MAX_OWN]),
         owes=known_boons(member, visible.open().filter(debtor__player=member)[:MAX_OWN]),
         owed=known_boons(member, visible.open().filter(creditor__player=member)[:MAX_OWN]),
     )
@@ -65,7 +66,7 @@ def record(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page()
 def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    boon = get_object_or_404(with_parties(Boon.objects.visible_to(member)), pk=id)
+    boon = get_object_or_404(with_parties(Boon.objects.known_to(member)), pk=id)
     return show(
         request,
         "story/boon.html",

@@ -62,6 +62,8 @@ def courtier(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             return done(request, _("Saved."), request.path)
     harpy, own = rules_on_court(member), character.is_played_by(member)
     boons = with_parties(Boon.objects.visible_to(member).open().of(character))
+    believed = Boon.objects.believed_by(member).filter(pk__in=character.memories.values("about"))
+    remembered = with_parties(believed)[:50] if own else []
     rulings = character.status_rulings.select_related("by__user")[:20]
     return show(
         request,
@@ -73,7 +75,8 @@ def courtier(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         and DeclarationForm(None, member, character.declared_clan),
         readable=character.is_readable_by(member),
         in_play=character.is_active,
-        boons=known_boons(member, boons[:50], harpy),
+        out_of_play=not character.is_active and character.get_status_display(),
+        boons=known_boons(member, [*remembered, *boons[:50]], harpy),
         rulings=[(x, author(member, x)) for x in rulings],
     )
 

@@ -41,7 +41,7 @@ def interest_in(member: Member, boon: Boon, keeps_court: bool) -> boons.Interest
     return boons.Interest(
         frozenset(mine),
         judges=member.is_storyteller or (keeps_court and boon.is_public),
-        awaits_court=boon.is_bereaved or not all(x.is_active for x in mine.values()),
+        awaits_court=boon.is_bereaved_for(member) or not all(x.is_active for x in mine.values()),
     )
 
 
@@ -51,6 +51,8 @@ def summary(member: Member, boon: Boon) -> list[str]:
 
 
 def sentence(member: Member, boon: Boon) -> str:
+    if boon.belief:
+        return boon.belief
     standing = boon.status in boons.STANDING
     text = (
         _("%(debtor)s owes %(creditor)s a %(level)s boon")
@@ -90,28 +92,32 @@ def _moves(member: Member, boon: Boon, interest: boons.Interest) -> list[str]:
     ]
 
 
+def _known_boon(member: Member, boon: Boon, keeps_court: bool) -> KnownBoon:
+    """A belief is only words, so it has no parties, and nothing can be done with it."""
+    believed = bool(boon.belief)
+    nobody = Party(None, _("somebody"))
+    return KnownBoon(
+        id=boon.pk,
+        creditor=nobody if believed else party(member, boon.creditor),
+        debtor=nobody if believed else party(member, boon.debtor),
+        level=boon.level,
+        level_name=boon.get_level_display(),
+        status=boon.status,
+        status_name=boon.get_status_display(),
+        reason=boon.reason,
+        secret=boon.secret,
+        at=boon.created_at,
+        unsettled=not believed and boon.is_bereaved_for(member),
+        sentence=sentence(member, boon),
+        summary=[] if believed else summary(member, boon),
+        moves=[] if believed else _moves(member, boon, interest_in(member, boon, keeps_court)),
+    )
+
+
 def known_boons(
     member: Member, found: Iterable[Boon], keeps_court: bool = False
 ) -> list[KnownBoon]:
-    return [
-        KnownBoon(
-            x.pk,
-            party(member, x.creditor),
-            party(member, x.debtor),
-            x.level,
-            x.get_level_display(),
-            x.status,
-            x.get_status_display(),
-            x.reason,
-            x.secret,
-            x.created_at,
-            x.is_bereaved,
-            sentence(member, x),
-            summary(member, x),
-            _moves(member, x, interest_in(member, x, keeps_court)),
-        )
-        for x in found
-    ]
+    return [_known_boon(member, x, keeps_court) for x in found]
 
 
 @dataclass(frozen=True)
@@ -131,6 +137,8 @@ def author(member: Member, record: BoonEvent | StatusRuling) -> str:
 
 
 def history(member: Member, boon: Boon) -> list[KnownEvent]:
+    if boon.belief:
+        return []
     return [
         KnownEvent(
             x.move,

@@ -11,11 +11,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.models import Character
+from characters.models import Character, Memory
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Effect
 from disciplines.models import Comment, DowntimeAction
-from story.models import Boon, Delivery, Memory, Notice
+from story.models import Boon, Delivery, Notice
 
 KINDS = {
     "rumour": gettext_lazy("A rumour"),
@@ -115,20 +115,22 @@ def _sources(who: Character, staff: bool) -> Iterator[tuple[QuerySet[Any], Calla
     )
 
     effects = Effect.objects.filter(~Q(user=who) | Q(imposed=True), target=who)
-    rewritten = Q() if staff else Q(pk__in=who.memories.values("about"))
+    altered = Q(pk__in=who.memories.values("about"))
+    rewritten = Q() if staff else altered
     told = Q(revealed=True) | Q(natures__icontains='"memory"') & rewritten
     yield effects.filter(told).select_related("user"), _effect
 
     lasting = effects.filter(revealed=True, activation=OuterRef("activation"))
     aims = Aim.objects.filter(
-        ~Exists(lasting),
+        ~Exists(lasting) | altered,
         target=who,
         activation__openly=True,
         activation__status=Activation.Status.DONE,
     ).exclude(activation__character=who)
     yield aims.select_related("activation__character").order_by("-activation__at", "id"), _aim
 
-    boons = Boon.objects.of(who).filter(confirmed=True)
+    # She goes on believing in a boon that has since passed to somebody else.
+    boons = Boon.objects.of(who).filter(confirmed=True) | Boon.objects.filter(altered)
     yield boons.select_related("creditor", "debtor"), _boon
 
 
@@ -150,11 +152,15 @@ def knowledge(member: Member, who: Character, most: int, only: UUID | None = Non
     memories = list(who.memories.select_related("altered_by"))
     altered = {x.about: x for x in memories if x.about}
     forgotten = [pk for pk, x in altered.items() if not (x.believes or staff)]
+    replacing: set[UUID] = set()
     for records, describe in _sources(who, staff):
+        replacing.update(records.filter(pk__in=altered).values_list("pk", flat=True))
         records = records.filter(pk=only) if only else records.exclude(pk__in=forgotten)
         for known in (describe(who, x) for x in records[:most]):
             found.append(_as_altered(known, altered[known.id]) if known.id in altered else known)
-    planted = (x for x in memories if not x.about and only in (None, x.pk))
+    # A belief stands by itself once its original is gone, as when a power is undone.
+    alone = (x for x in memories if x.believes and x.about not in replacing)
+    planted = (x for x in alone if only in (None, x.pk))
     found += (_as_altered(Known("memory", x.at, "", id=x.pk), x) for x in planted)
     found = sorted(found, key=lambda known: known.at, reverse=True)[:most]
     return found if staff else [known.for_player() for known in found]

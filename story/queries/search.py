@@ -9,12 +9,11 @@ from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
 
-from characters.models import Character, Status
+from characters.models import Character, Memory, Status
 from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import DowntimeAction
 from story.models import Delivery, Group, Report, SearchEntry
-from story.models.notices import altered_for
 
 Kind = SearchEntry.Kind
 WORD = re.compile(r"[^\W_]+")
@@ -58,14 +57,15 @@ def _around(text: str, words: Sequence[str]) -> tuple[str, str, str]:
 
 def _open_to_player(member: Member) -> Q:
     actions = DowntimeAction.objects.filter(character__player=member)
+    altered = Memory.objects.of(member).exclude(about=None).values("about")
     visible: list[QuerySet[Any]] = [
         Character.objects.visible_to(member),
-        actions.filter(~altered_for("character", "pk")),
+        actions.exclude(pk__in=altered),
         Group.objects.visible_to(member),
         member.chronicle.games.all(),
         Report.objects.visible_to(member),
     ]
-    notices = Delivery.objects.to(member).values("notice")
+    notices = Delivery.objects.to(member).exclude(notice__in=altered).values("notice")
     records = notices.union(*(x.order_by().values("pk") for x in visible), all=True)
     # A character has two entries, and her notes are her player's alone.
     return Q(~Q(kind=Kind.NOTE) | Q(character__player=member), record__in=records)

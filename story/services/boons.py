@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Ownership
+from characters.models import Character, Memory, Ownership
 from characters.models.character import EVER_IN_PLAY
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, log, reload_visible, required, service
@@ -49,7 +49,9 @@ def _save(member: Member, boon: Boon, move: str, acting_as: str, note: str = "")
         creditor=boon.creditor,
         note=note.strip(),
     )
-    notifications.players(member, "boon", [x.player_id for x in boon.parties.values()])
+    unaware = Memory.objects.filter(about=boon.pk, character__in=boon.parties.values())
+    aware = {*boon.parties.values()} - {x.character for x in unaware.select_related("character")}
+    notifications.players(member, "boon", [x.player_id for x in aware])
     if boon.status == Boon.Status.PENDING and boon.debtor.ownership != Ownership.PLAYED:
         notifications.staff(member)
     return boon

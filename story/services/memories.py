@@ -3,11 +3,26 @@ from uuid import UUID
 
 from django.http import Http404
 
-from characters.models import Character
+from characters.models import Character, Memory
 from chronicles.core.services import reload_visible, required, service
 from chronicles.models import Member, Role
-from story.models import Memory
+from chronicles.models.watched import note_keys
+from disciplines.models import DowntimeAction
 from story.queries.knowledge import knowledge, memory_of
+
+
+def _redraw(character: Character) -> None:
+    note_keys(character.chronicle_id, [character.pk])
+
+
+def _mark_hidden_message_read(character: Character, memory: Memory) -> None:
+    """Or her Home would announce a message that went with the true answer."""
+    unread = DowntimeAction.Reader.PLAYER
+    if action := character.downtime_actions.filter(pk=memory.about, unread_by=unread).first():
+        thread = action.comments.filter(staff_only=False)
+        if thread.last() != thread.remembered().last():
+            action.unread_by = ""
+            action.save(update_fields=["unread_by"])
 
 
 @service(Role.STORYTELLER)
@@ -27,11 +42,14 @@ def alter_memory(
         raise Http404
     memory = memory_of(character, about) or Memory(character=character, about=about)
     memory.believes = believes.strip() if memory.about else required(believes, "believes")
-    memory.truth, memory.by = truth.strip(), member
+    memory.truth = truth.strip()
+    memory.by = member
     memory.altered_by = altered_by and reload_visible(everybody, altered_by)
     if day:
         memory.at = datetime.combine(day, time(12), member.chronicle.zone)
     memory.save()
+    _redraw(character)
+    _mark_hidden_message_read(character, memory)
     return memory
 
 
@@ -41,3 +59,4 @@ def restore_memory(member: Member, character: Character, about: UUID) -> None:
     character = reload_visible(Character.objects.open_to(member), character)
     if memory := memory_of(character, about):
         memory.delete()
+        _redraw(character)

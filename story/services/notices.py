@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
-from characters.models import Character
+from characters.models import Character, Memory
 from chronicles.core import discord
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, parse, reload_visible, required, service
@@ -19,7 +19,7 @@ from disciplines.services import notifications
 from disciplines.services.actions import release_answers
 from rulebook.character.sheet import is_trait
 from rulebook.core.words import no_such
-from story.models import Delivery, Group, Memory, Notice
+from story.models import Delivery, Group, Notice
 from story.queries.notices import Audience, held_for, held_lines, reaches_anybody, recipients
 
 

@@ -29,6 +29,7 @@ from story.services.memories import alter_memory
 from story.services.notices import change_notice, mark_read, write_notice
 from story.services.plots import create_plot
 from story.services.standing import set_standing
+from tests.access.beliefs import Beliefs
 from tests.access.reading import readable
 from tests.access.test_every_url import TABLES, send
 from tests.access.tour import Tour, undone
@@ -207,6 +208,26 @@ def test_secrets_change_nothing_that_a_player_gets(db, table, who):
         faults = [*differences(rows, before, everything(tour, rows, who)), *stirred]
     assert not faults, "\n".join(faults)
     assert polls or table != "conflicts"
+
+
+def what_she_gets(tour, truth):
+    """Everything that the hero's player can fetch, and the slip that staff print for her."""
+    with undone(), time_machine.travel(tour.began, tick=False) as clock:
+        beliefs = Beliefs(tour.world, truth, clock)
+        rows = [x for x in tour.rows if x.method == "get"] + beliefs.rows()
+        seen = everything(tour, rows, "owner") + everything(tour, [beliefs.SLIPS], "storyteller")
+    return [*rows, beliefs.SLIPS], [AN_ID.sub("id", re.sub(r"seen=\w+", "", x)) for x in seen]
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_the_truth_behind_a_belief_changes_nothing_that_her_player_gets(db, table):
+    tour = Tour(table)
+    tour.began = timezone.now()
+    rows, one = what_she_gets(tour, Beliefs.TRUTHS[0])
+    _rows, other = what_she_gets(tour, Beliefs.TRUTHS[1])
+    faults = list(differences(rows, one, other))
+    assert not faults, "\n".join(faults)
+    assert [x for x in Beliefs.KINDS if f"believed-{x}" not in "".join(one)] == []
 
 
 def test_staff_find_every_secret_by_the_same_walk(db):
