@@ -12,6 +12,7 @@ chronicle_pages: Urls = [
     path("characters/<uuid:id>/", sheets.sheet, name="sheet"),
     path("characters/<uuid:id>/edit/", sheets.edit, name="edit-character"),
     path("characters/<uuid:id>/notes/", sheets.notes, name="notes"),
+    path("characters/<uuid:id>/heir/", sheets.heir, name="heir"),
     path("characters/<uuid:id>/portrait/", portraits.change, name="change-portrait"),
     path("characters/<uuid:id>/portrait.jpg", portraits.image, name="portrait"),
     path("characters/<uuid:id>/ledger/", xp.books, name="ledger"),

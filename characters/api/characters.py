@@ -11,15 +11,15 @@ from rest_framework.parsers import MultiPartParser
 
 from characters.api import serializers
 from characters.api.xp import Line
-from characters.models import Character, Entry, Status
+from characters.models import Character, Status
 from characters.models.journal import EntryQuerySet
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.portraits import portrait_reply
-from characters.services import portraits, sheets
+from characters.services import deaths, portraits, sheets
 from chronicles.core.errors import Conflict
 from chronicles.core.web.api import ChronicleViewSet, action, route
-from chronicles.core.web.serializers import Moment, Serializer
+from chronicles.core.web.serializers import Moment, Ref, Serializer
 from chronicles.models import Role
 from rulebook.character.sheet import BLANK, starting_sheet
 
@@ -46,6 +46,10 @@ class RosterQuery(Serializer):
 
 class NewPortrait(Serializer):
     file = s.FileField(help_text="A JPEG, PNG, WebP or GIF.")
+
+
+class Heir(Serializer):
+    heir = Ref(Character.objects.open_to, allow_null=True, help_text="Null: her player's next.")
 
 
 class AsOf(Serializer):
@@ -115,9 +119,14 @@ class Sheets(ChronicleViewSet):
     def remove_portrait(self) -> dict[str, Any]:
         return self.facts(portraits.set_portrait(self.member, Character(pk=self.kwargs["id"]), b""))
 
+    @action("post", Heir, serializers.Character, role=Role.STORYTELLER)
+    def heir(self, heir: Character | None) -> dict[str, Any]:
+        """Chooses who follows a dead character, and moves the share of XP to her."""
+        return self.facts(deaths.choose_heir(self.member, Character(pk=self.kwargs["id"]), heir))
+
     def _entries(self) -> EntryQuerySet:
         character = self.find(Character.objects.books_open_to(self.member))
-        entries = Entry.objects.visible_to(self.member).filter(character=character)
+        entries = character.entries.visible_to(self.member)
         return entries.select_related("by__user")
 
     @action("get", gives=Line, many=True, path="ledger", name="ledger")

@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters import models
-from characters.queries import ledger
 from chronicles.core.web.api import ChronicleViewSet, lists, route
 from chronicles.core.web.serializers import Serializer, Xp
 
@@ -16,7 +15,7 @@ class Entry(Serializer):
     kind = s.ChoiceField(models.Kind.values)
     amount = Xp(source="xp", help_text="Spends are negative.")
     reason = s.CharField()
-    changes = s.DictField(help_text="{trait: [from, to]}")
+    changes = s.DictField(help_text="{trait: [from, to]}. An auditor gets only a purchase's.")
     by = s.CharField()
     at = s.DateTimeField(source="effective_at")
     recorded_at = s.DateTimeField(source="created_at")
@@ -24,13 +23,19 @@ class Entry(Serializer):
     overruled = s.ListField(child=s.CharField())
     override = s.CharField(allow_blank=True)
 
+    def to_representation(self, entry: models.Entry) -> dict[str, Any]:
+        return self.represent(entry)
+
+    def represent(self, entry: models.Entry, **more: Any) -> dict[str, Any]:
+        facts = vars(entry) | {"by": entry.by, "changes": entry.changes_for(self.member)}
+        return super().to_representation(facts | more)
+
 
 class Line(Entry):
     balance = Xp(help_text="Earned less spent, after this entry.")
 
-    def to_representation(self, line: ledger.Line) -> dict[str, Any]:
-        more = {"by": line.entry.by, "balance": line.balance}
-        return super().to_representation(vars(line.entry) | more)
+    def to_representation(self, line: Any) -> dict[str, Any]:
+        return self.represent(line.entry, balance=line.balance)
 
 
 class Award(Entry):
@@ -41,8 +46,8 @@ class Award(Entry):
 
     def to_representation(self, award: Any) -> dict[str, Any]:
         entries = award if isinstance(award, list) else [award]
-        more = {"by": entries[0].by, "characters": [x.character_id for x in entries]}
-        return super().to_representation(vars(entries[0]) | more | {"entries": entries})
+        characters = [x.character_id for x in entries]
+        return self.represent(entries[0], characters=characters, entries=entries)
 
 
 class AwardEntries(ChronicleViewSet):

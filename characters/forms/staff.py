@@ -7,6 +7,7 @@ from characters.forms.picker import CharacterField
 from characters.forms.sheet import listing_choices
 from characters.models import Character, Status
 from characters.queries.roster import narrowed
+from characters.queries.successors import heir_of, possible_heirs
 from chronicles.core.web.forms import Chips, DayField, Form, IdsField, ReasonField, XpField
 from chronicles.models import Member, Role
 from chronicles.services import invites
@@ -106,6 +107,21 @@ class DeathForm(Form):
     cause_of_death = ReasonField(
         label=_("Cause of death"), required=False, help_text=_("Her player can read it.")
     )
+
+
+class HeirForm(Form):
+    def __init__(self, data: Any, member: Member, dead: Character) -> None:
+        heir = heir_of(dead)
+        super().__init__(data, initial={"heir": heir})
+        self.summary = [heir] if heir else []
+        self.fields["heir"] = CharacterField(
+            member,
+            possible_heirs(member, dead),
+            kept=heir,
+            label=_("Successor"),
+            required=False,
+            help_text=_("She gets the share of XP. With none, it waits for the player’s next."),
+        )
 
 
 class AsOfForm(Form):

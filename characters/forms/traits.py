@@ -92,7 +92,7 @@ class TraitsField(LinesField):
     def row(self, name: str, dots: int) -> Row:
         found = self.rules.traits.match(trait := self.trait(name))
         entry, sphere, label = found.entry if found else None, "", ""
-        if found and found.label:
+        if found and found.entry.takes_label:
             label = name.partition("(")[2].removesuffix(")") or title(found.label)
             first, _colon, rest = label.partition(":")
             if found.entry.needs_sphere and (named := self.rules.traits.sphere(first)):

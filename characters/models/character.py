@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.models.portrait import Portrait
 from chronicles.models import Chronicle, Invite, Member, Record, User
 from chronicles.models.watched import Watched, WatchedQuerySet
+from rulebook.character.grants import name_as_granted
 from rulebook.character.sheet import Sheet, trait_name
 from rulebook.character.trackers import Tracker, counters, levels, wounds
 from rulebook.character.wounds import Wounds
@@ -89,9 +90,10 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         return self._of(member) if member.is_storyteller else self.filter(player=member)
 
     def books_open_to(self, member: Member) -> "CharacterQuerySet":
-        """Whose ledger the member may read. An auditor gets no storyteller characters."""
+        """Whose ledger the member may read. An auditor gets no drafts or storytellers' ones."""
         if member.may_audit and not member.is_storyteller:
-            return self._of(member).filter(player__isnull=False)
+            played = Q(player__isnull=False, status__in=EVER_IN_PLAY)
+            return self._of(member).filter(played | Q(player=member))
         return self.open_to(member)
 
     def active(self) -> "CharacterQuerySet":
@@ -109,9 +111,11 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         return self.filter(visitor=False).exclude(status=Status.WITHDRAWN)
 
     def claimable(self) -> "CharacterQuerySet":
-        """Those that an invite may carry."""
+        """Those that an invite may carry. A player's dead one has her history and her share."""
         unplayed = self.owned(Ownership.UNCLAIMED, Ownership.LEFT, Ownership.STORYTELLERS)
-        return unplayed.filter(rewrite_of=None).exclude(status__in=(Status.DEAD, Status.WITHDRAWN))
+        return unplayed.filter(rewrite_of=None).exclude(
+            Q(status=Status.WITHDRAWN) | Q(status=Status.DEAD, player=None)
+        )
 
     def search(self, words: str) -> "CharacterQuerySet":
         return self.filter(*(Q(folded_name__contains=word) for word in fold(words).split()[:8]))
@@ -265,7 +269,8 @@ class Character(Watched):
         return self.status == Status.DEAD
 
     def trait_name(self, rules: Rules, trait: str) -> str:
-        return str(self.names.get(trait) or trait_name(rules, trait, self.creature))
+        name = self.names.get(trait) or name_as_granted(rules, self.sheet, trait)
+        return str(name or trait_name(rules, trait, self.creature))
 
     def levels(self, rules: Rules) -> dict[Tracker, int]:
         return levels(rules, self.sheet, self.trackers)
@@ -290,4 +295,10 @@ class Claim(Record):
 @lru_cache(256)  # an import asks for the same few on every row
 def named_trait(kind: str, name: str) -> str:
     """The trait for a freely named merit, ritual and so on."""
-    return f"{kind}:{(slugify(name) or slugify(name, allow_unicode=True))[:80]}"
+    words = name.replace("-", " ").split()
+    if all(slugify(word) or not slugify(word, allow_unicode=True) for word in words):
+        slug = slugify(name)
+    else:  # a word in another script tells this trait from the next
+        slugs = (slugify(word) or slugify(word, allow_unicode=True) for word in words)
+        slug = "-".join(filter(None, slugs))
+    return f"{kind}:{slug[:80]}"

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models.character import Character
 from chronicles.models import Chronicle, GameDate, Member, Record
+from rulebook.character.sheet import Changes
 
 
 class Kind(models.TextChoices):
@@ -24,7 +25,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             return found
         theirs = models.Q(character__in=Character.objects.open_to(member))
         if member.may_audit:
-            theirs |= ~models.Q(xp=0) & models.Q(character__player__isnull=False)
+            theirs |= ~models.Q(xp=0) & models.Q(
+                character__in=Character.objects.books_open_to(member)
+            )
         return found.filter(theirs)
 
     def ledger(self) -> "EntryQuerySet":
@@ -71,6 +74,12 @@ class Entry(Record):
             models.UniqueConstraint(fields=["character", "number"], name="one_entry_a_number")
         ]
         indexes = [models.Index(fields=["chronicle", "effective_at"])]
+
+    def changes_for(self, member: Member) -> Changes:
+        """An auditor reads what XP bought, and nothing else of a sheet."""
+        if self.changes and self.kind != Kind.PURCHASE and not self.character.is_open_to(member):
+            return {}
+        return dict(self.changes)
 
 
 class Hold(Record):

@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 from characters.forms.editing import NotesForm
 from characters.forms.picker import SHOWN
 from characters.forms.sheet import SheetForm
-from characters.forms.staff import AsOfForm, DeathForm, ListedField
+from characters.forms.staff import AsOfForm, DeathForm, HeirForm, ListedField
 from characters.models import Character
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.layout import lay_out
 from characters.queries.successors import unconfirmed_deaths
-from characters.services import sheets
-from chronicles.core.web.pages import done, page, posted, show, to
+from characters.services import deaths, sheets
+from chronicles.core.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
 from chronicles.queries.prepared import one_or_404, prepared
 from rulebook.character.sheet import BLANK, starting_sheet
@@ -52,6 +52,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if form.is_valid():
         as_of = datetime.combine(form.cleaned_data["as_of"], time.max, member.chronicle.zone)
         then = sheet_as_of(character, as_of)
+    chooses_heir = member.is_storyteller and character.is_dead and member.rules.house.carry_over
     return show(
         request,
         "characters/sheet.html",
@@ -60,11 +61,20 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         balance=ledger.balance(character, as_of),
         unconfirmed=character.is_dead and unconfirmed_deaths(member).filter(pk=id).exists(),
         death=DeathForm(initial=vars(character) if character.is_dead else None),
+        heir=HeirForm(None, member, character) if chooses_heir else None,
         storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
         claimable=member.is_storyteller and Character.objects.claimable().filter(pk=id).exists(),
         as_of=as_of,
         form=form,
     )
+
+
+@button(Role.STORYTELLER)
+def heir(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    dead = open_character(member, id)
+    chosen = cleaned(HeirForm(request.POST, member, dead))["heir"]
+    deaths.choose_heir(member, dead, chosen, request.POST.get("shown"))
+    return done(request, _("Saved."), to(member, "sheet", id))
 
 
 def _usernames(member: Member) -> list[str]:

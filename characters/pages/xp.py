@@ -4,23 +4,42 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from characters.models import Character, Entry
+from characters.models import Character, Entry, Kind
 from characters.pages.chart import chart
 from characters.queries import ledger
-from characters.queries.history import describe_changes
+from characters.queries.history import describe_changes, in_all
+from characters.queries.reversals import Reversals
 from chronicles.core.web.pages import page, show
 from chronicles.core.web.paging import paged
 from chronicles.models import Member
+from rulebook.character.sheet import Changes
+
+
+def _rows(member: Member, lines: list[ledger.Line]) -> list[tuple[ledger.Line, Changes]]:
+    """Oldest first. Each step of making a character is an entry, and a run of those is one row."""
+    rows: list[tuple[ledger.Line, Changes]] = []
+    for line in lines:
+        changes = line.entry.changes_for(member)
+        if rows and _goes_on(rows[-1][0].entry, line.entry):
+            changes = in_all(rows.pop()[1], changes)
+        rows.append((line, changes))
+    return rows
+
+
+def _goes_on(earlier: Entry, later: Entry) -> bool:
+    revisions = all(x.kind == Kind.OPENING and x.changes for x in (earlier, later))
+    return revisions and (earlier.reason, earlier.by_id) == (later.reason, later.by_id)
 
 
 @page()
 def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
-    entries = Entry.objects.visible_to(member).filter(character=character)
+    entries = character.entries.visible_to(member)
     lines = ledger.running(entries.annotate(who=Coalesce("by__user__username", "by__known_as")))
-    newest = lines[::-1]
-    linked = [n for n, x in enumerate(newest) if str(x.entry.id) == request.GET.get("entry")]
+    newest = _rows(member, lines)[::-1]
+    linked = [n for n, x in enumerate(newest) if str(x[0].entry.id) == request.GET.get("entry")]
     shown = paged(request, newest, 50, showing=linked[0] if linked else 0)
+    reversals = Reversals(character)
     return show(
         request,
         "characters/ledger.html",
@@ -30,6 +49,13 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         chart=chart([(x.entry.effective_at, x.earned, x.spent) for x in lines if x.entry.xp]),
         page=shown,
         entry_missing="entry" in request.GET and not linked,
-        rows=[(x, describe_changes(member.rules, character, x.entry.changes)) for x in shown],
+        rows=[
+            (
+                line,
+                describe_changes(member.rules, character, changes),
+                member.is_admin and not reversals.obstacle(line.entry),
+            )
+            for line, changes in shown
+        ],
         reversed_ids={line.entry.reverses_id for line in lines},
     )

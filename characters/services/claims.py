@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Claim, Ownership
+from characters.models import Character, Claim, Ownership, Status
 from chronicles.core.services import lock, log, reload_visible, service
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, invites
@@ -31,9 +31,15 @@ def hand_over(character: Character, player: Member | None, *, claimed: bool = Fa
 def _may_read_notes(character: Character, player: Member | None, claimed: bool) -> bool:
     """A player's notes are hers alone. Staff write theirs for whoever will play the character."""
     if character.ownership == Ownership.UNCLAIMED:
-        awaited = User.handle_of(str(character.player))
-        return claimed or bool(player and player.user and player.user.handle == awaited)
+        return claimed or _awaits(character, player)
     return character.ownership == Ownership.STORYTELLERS
+
+
+def _awaits(character: Character, player: Member | None) -> bool:
+    """Whether she is unclaimed, and this player has the name that she waits for."""
+    if character.ownership != Ownership.UNCLAIMED or not (player and player.user):
+        return False
+    return player.user.handle == User.handle_of(str(character.player))
 
 
 def promised(invite: Invite) -> Character | None:
@@ -72,11 +78,19 @@ def accept_invite(user: User, invite: Invite) -> Member:
     if character:
         others = Invite.objects.usable().filter(claim__character=character)
         others.update(revoked_at=timezone.now())
-        character.listed |= character.ownership == Ownership.STORYTELLERS
-        hand_over(character, member, claimed=True)
-        character.save(update_fields=["player", "listed", "notes", "storyteller_notes"])
-        log(member, _("claimed %(name)s"), name=character)
+        if _awaits(character, member):  # or her next character would miss their share
+            hers = Character.objects.filter(player=character.player, status=Status.DEAD)
+            for dead in hers.exclude(pk=character.pk):
+                _claim(member, dead)
+        _claim(member, character)
     return member
+
+
+def _claim(member: Member, character: Character) -> None:
+    character.listed |= character.ownership == Ownership.STORYTELLERS
+    hand_over(character, member, claimed=True)
+    character.save(update_fields=["player", "listed", "notes", "storyteller_notes"])
+    log(member, _("claimed %(name)s"), name=character)
 
 
 @transaction.atomic

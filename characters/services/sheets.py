@@ -5,17 +5,18 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind, Status
-from characters.models.character import EVER_IN_PLAY, UNAPPROVED, fold
+from characters.models.character import EVER_IN_PLAY, fold
 from characters.queries import ledger, story
+from characters.queries.history import last_as_vampire
 from characters.services import deaths, journal
 from characters.services.claims import hand_over
+from characters.services.rewrites import pass_to_rewrite
 from characters.services.trackers import move_trackers, steps_to
 from chronicles.core.services import log, reload_visible, required, service
-from chronicles.core.web.merging import three_way
 from chronicles.models import Member, Role
 from rulebook.character.sheet import BLANK, Changes, Sheet, kind_of
 from rulebook.core.xp import number
-from rulebook.learning.creation import follow_choices
+from rulebook.learning.creation import back_from_ghoul, follow_choices
 from rulebook.rulesets.rules import Rules
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
@@ -136,6 +137,9 @@ def edited(rules: Rules, character: Character, edits: Mapping[str, Any]) -> Shee
     sheet = character.sheet.after({k: [None, x] for k, x in edits.items() if k not in FIELDS})
     if character.status != Status.DRAFT:
         return sheet
+    returning = (character.creature, sheet.creature) == ("ghoul", "vampire")
+    if returning and (vampire := last_as_vampire(character)):
+        return back_from_ghoul(rules, vampire, character.sheet, sheet)
     return follow_choices(rules, character.sheet, sheet)
 
 
@@ -150,19 +154,11 @@ def _save_fields(member: Member, character: Character, fields: Mapping[str, Any]
             _("made %(name)s a visitor") if fields["visitor"] else _("took in the visitor %(name)s")
         )
         log(member, text, name=character)
-    if "details" in fields:
-        _pass_to_rewrite(character, fields["details"])
+    pass_to_rewrite(character, fields)
     _set_fields(member, character, fields)
     character.save(update_fields={*fields, "folded_name", "notes", "storyteller_notes"})
     if "player" in fields and character.is_active and not character.predecessor_id:
         deaths.succeed(member, character)
-
-
-def _pass_to_rewrite(character: Character, details: Mapping[str, str]) -> None:
-    """What is written while a rewrite is open must not be lost when that is approved."""
-    for rewrite in character.rewrites.filter(status__in=UNAPPROVED):
-        rewrite.details = three_way(character.details, details, rewrite.details) or rewrite.details
-        rewrite.save(update_fields=["details"])
 
 
 def _write_edit(

@@ -27,7 +27,10 @@ def person(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         with form.catching():
             members.change_member(member, other, **form.cleaned_data)
             return done(request, _("Saved."), to(member, "home" if other == member else "people"))
-    return show(request, "chronicles/person.html", form=form, other=other)
+    may_be_reset = members.may_be_reset(other)
+    return show(
+        request, "chronicles/person.html", form=form, other=other, may_be_reset=may_be_reset
+    )
 
 
 @button()

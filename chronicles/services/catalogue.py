@@ -21,6 +21,8 @@ def add_listing(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
     if (f"{facts.get('kind')}:{slug}" if kind == "traits" else slug) in listings(member, kind):
         field = "slug" if facts.get("slug") else "name"
         raise ValidationError({field: _("The catalogue has this already. Correct that entry.")})
+    if not facts.get("slug"):
+        _check_name_free(member, kind, facts)
     if not slug:
         raise ValidationError({"name": _("Put a Latin letter or a digit in the name.")})
     if member.chronicle.catalogue.count() >= MAX_ENTRIES:
@@ -34,10 +36,25 @@ def add_listing(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
 def correct_listing(member: Member, kind: str, slug: str, facts: dict[str, Any]) -> Listing:
     """Nothing is ever deleted: `retired` takes an entry out of play and breaks no sheet."""
     old = listing_or_404(member, kind, slug)
-    listing = _store(member, kind, {**old.model_dump(), **facts, "slug": old.slug})
+    facts = {**old.model_dump(), **facts, "slug": old.slug}
+    if _plain(facts["name"]) != _plain(old.name):
+        _check_name_free(member, kind, facts)
+    listing = _store(member, kind, facts)
     if changed := [name.replace("_", " ") for name, new in listing if new != getattr(old, name)]:
         log(member, _("corrected %(name)s: %(what)s"), name=listing.name, what=", ".join(changed))
     return listing
+
+
+def _plain(name: str) -> str:
+    return slugify(name, allow_unicode=True)
+
+
+def _check_name_free(member: Member, kind: str, facts: dict[str, Any]) -> None:
+    """Prerequisites, files and people all tell entries apart by name."""
+    for other in listings(member, kind).values():
+        same_list = not isinstance(other, Trait) or other.kind == facts.get("kind")
+        if same_list and _plain(other.name) == _plain(facts["name"]):
+            raise ValidationError({"name": _("Another entry has this name. Choose another.")})
 
 
 def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:

@@ -73,17 +73,19 @@ def switch_playing(member: Member, playing: bool) -> Member:
     return member
 
 
+def may_be_reset(other: Member) -> bool:
+    """Whoever holds a link can become that account, so it must reach no further than an admin."""
+    user = other.user
+    if not user or user.runs_site or user.may_create_chronicles:
+        return False
+    return not user.memberships.exclude(pk=other.pk).exists()
+
+
 @service(Role.ADMIN)
 def issue_reset_link(member: Member, other: Member) -> str:
     other = reload_visible(Member.objects.visible_to(member), other)
     user = other.user
-    # Whoever holds the link can become that account, so it must reach no further than this admin.
-    if (
-        not user
-        or user.runs_site
-        or user.may_create_chronicles
-        or user.memberships.exclude(pk=other.pk).exists()
-    ):
+    if not (user and may_be_reset(other)):
         raise PermissionDenied(
             _("This account is not this chronicle’s alone. Ask whoever runs the site for a link.")
         )

@@ -1,11 +1,12 @@
 import json
 from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode
 
 from django import forms
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from characters.forms.sheet import SheetForm, listing_choices
@@ -13,9 +14,11 @@ from characters.forms.traits import BoundTraits, TraitsField
 from characters.models import Character
 from characters.services.sheets import DRAFT_FIELDS, PLAYERS_FIELDS, edited
 from chronicles.core.web.forms import Chips, Form
+from chronicles.core.web.merging import normalised
 from chronicles.models import Member
+from disciplines.forms.tabs import Tabs, encoded
 from disciplines.queries.steps import step_of
-from rulebook.character.sheet import IDENTITY, Sheet, is_in_clan, is_thin_blooded, is_trait
+from rulebook.character.sheet import IDENTITY, Sheet, is_thin_blooded, is_trait
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import title
 from rulebook.learning.allowances import FOR_XP_ONLY, given_ratings
@@ -55,6 +58,7 @@ class DotsForm(SheetForm):
             data = data.copy()
             data["predator_type"] = data["predator"]
         super().__init__(data, member, character)
+        self.tabs = Tabs(QueryDict())
         for name in PLAYERS_FIELDS if character.rewrite_of_id else ():
             self.fields.pop(name, None)  # they stay on the sheet that is being played
 
@@ -117,20 +121,35 @@ class DotsForm(SheetForm):
         form = cls(data, member, character)
         return form if form.to_keep() else None
 
-    def lend(self, sent: QueryDict, step: str) -> None:
-        """Puts into what one step has sent whatever was typed in the others, as in another tab."""
-        stored = QueryDict(self.stored())
-        for name in (x for x in self.fields if step_of(self.member.rules, x) != step):
-            typed = self.data.getlist(name)  # type: ignore[attr-defined]
-            if sorted(filter(None, typed)) != stored.getlist(name):
-                sent.setlist(name, typed)
+    def take_in(self, left: "DotsForm | None") -> None:
+        """Adds what was typed and not saved in another tab. Call it before the form is cleaned."""
+        unsaved = {}
+        if left:
+            stored = QueryDict(self.stored())
+            self.tabs = Tabs(left.sent)
+            typed = {name: normalised(left.sent.getlist(name)) for name in self.fields}
+            unsaved = {name: x for name, x in typed.items() if x != stored.getlist(name)}
+        self.tabs.combine(self, self.sent, unsaved)
+
+    @property
+    def sent(self) -> QueryDict:
+        return cast(QueryDict, self.data)
+
+    def opened(self) -> SafeString:
+        """With a name for this tab, and what it shows to begin with."""
+        drawn = encoded(self, self.sent) if self.is_bound else self.stored()
+        hidden = forms.HiddenInput()
+        return (
+            super().opened() + hidden.render("tab", Tabs.new_name()) + hidden.render("drawn", drawn)
+        )
 
     def to_keep(self) -> str:
         """Empty when nothing has been changed."""
-        fields = [(name, self.data.getlist(name)) for name in self.fields]  # type: ignore[attr-defined]
+        fields = [(name, self.sent.getlist(name)) for name in self.fields]
         fields += [
             ("by", [str(self.member.pk)]),
             ("opened", [self.data.get("opened") or self.stored()]),
+            *self.tabs.to_keep(),
         ]
         return urlencode(fields, doseq=True) if self.errors or self.edits() else ""
 
@@ -145,12 +164,9 @@ class DotsForm(SheetForm):
     def parted(self, step: str) -> dict[str, list[forms.BoundField]]:
         """The step's own fields, its lists of traits, and the fields that it carries hidden."""
         rules, sheet = self.member.rules, self.so_far
-        arts = {
-            x.rites
-            for k, x in rules.disciplines.items()
-            if sheet.dots(k) or is_in_clan(rules, sheet, k)
-        }
-        idle = {f"named:{x}" for x in RITUAL_KINDS if x not in arts and not sheet.of_kind(x)}
+        idle = set()
+        if sheet.creature == "ghoul":  # for a vampire, any dot on this page may bring one
+            idle |= {f"named:{x}" for x in RITUAL_KINDS if not sheet.of_kind(x)}
         if not (is_thin_blooded(rules, sheet) or sheet.chosen_discipline):
             idle.add("chosen_discipline")
         if sheet.creature == "ghoul" and not sheet.rating("generation"):

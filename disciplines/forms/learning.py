@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django import forms
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from characters.forms.picker import CharacterField, CharactersField
@@ -13,7 +14,6 @@ from chronicles.models import Member
 from disciplines.models import DowntimeAction
 from disciplines.queries.budget import backgrounds_spent, budget_for
 from disciplines.queries.buyer import Buyer, read_purchase
-from rulebook.core.words import slugify
 from rulebook.learning.prices import Purchase
 from rulebook.story import casework
 
@@ -50,8 +50,8 @@ class PurchaseForm(Form):
 
     def clean_label(self) -> str:
         label: str = self.cleaned_data["label"]
-        if label and not slugify(label):  # or two labels would be one trait
-            raise forms.ValidationError(_("Put a Latin letter or a digit in the label."))
+        if label and not slugify(label, allow_unicode=True):  # or two labels would be one trait
+            raise forms.ValidationError(_("Put a letter or a digit in the label."))
         return label
 
     def purchase(self) -> Purchase:

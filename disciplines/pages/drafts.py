@@ -37,15 +37,15 @@ def _as_left(member: Member, buyer: DraftBuyer) -> DotsForm | None:
     return DotsForm.as_left(buyer.draft.typed, member, character) if mine else None
 
 
-def _form(request: HttpRequest, member: Member, buyer: DraftBuyer, step: str | None) -> DotsForm:
+def _form(request: HttpRequest, member: Member, buyer: DraftBuyer) -> DotsForm:
     left, sent = _as_left(member, buyer), request.POST.copy()
     if not sent:
         return left or DotsForm(None, member, buyer.character)
-    if left and step:
-        left.lend(sent, step)
     for name in [x for x in sent if x.startswith("new:") and is_htmx(request)]:
         sent[name] = ""  # a name that is still being typed is no trait yet
-    return DotsForm(sent, member, buyer.character)
+    form = DotsForm(sent, member, buyer.character)
+    form.take_in(left)
+    return form
 
 
 def _step_url(member: Member, id: UUID, step: str) -> str:
@@ -67,7 +67,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         after = to(member, "draft", id)
         return HttpResponseClientRedirect(after) if is_htmx(request) else redirect(after)
     rules, buyer, asked = member.rules, DraftBuyer(member.rules, character), request.GET.get("step")
-    form = _form(request, member, buyer, asked)
+    form = _form(request, member, buyer)
     if request.POST and is_htmx(request):
         drafts.keep_typing(member, character, form.to_keep())
     elif request.POST and form.is_valid():

@@ -4,7 +4,11 @@ from collections import Counter
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from characters.pages.sheets import open_character
@@ -45,10 +49,17 @@ def _buy(
     return None
 
 
+def _sells_dots(member: Member, buyer: Buyer) -> bool:
+    """Only vampires learn them, though for a character in play a storyteller may overrule that."""
+    may_overrule = member.is_storyteller and not buyer.character.is_unapproved
+    return buyer.character.creature == "vampire" or may_overrule
+
+
 def _show(
     request: HttpRequest, template: str, buyer: Buyer, form: PurchaseForm, **context: Any
 ) -> HttpResponse:
     context |= {"buyer": buyer, "character": buyer.character, "form": form}
+    context["sells_dots"] = _sells_dots(form.member, buyer)
     return show(request, f"disciplines/{template}.html", None, **context)
 
 
@@ -77,6 +88,9 @@ def learn(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     buyer, form = _buyer_and_form(request, member, id)
     if bought := _buy(request, buyer, form):
         return bought
+    if not (form.is_bound or _sells_dots(member, buyer)):
+        query = "?kind=power" if buyer.buys_single_powers else ""
+        return redirect(to(member, "spend", id) + query)
     dots = offers.dot_offers(buyer)
     chosen = next((x for x in dots if x.purchase.slug == request.GET.get("discipline")), None)
     if not chosen:
@@ -93,9 +107,33 @@ def learn(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return _show(request, "learn", buyer, form, dots=dots, chosen=chosen, **step, **context)
 
 
+def _to_its_own_price(
+    request: HttpRequest, buyer: Buyer, form: PurchaseForm
+) -> HttpResponse | None:
+    """A name typed as off the list may be on it, or on her sheet, and so have another price."""
+    kind = form.cleaned_data["trait"] if form.is_valid() else ""
+    if kind not in buyer.rules.ruleset.named_kinds:
+        return None
+    with form.catching():
+        purchase = buyer.own_spelling(form.purchase())
+        if offers.summary(buyer, purchase) == offers.summary(buyer, Purchase(f"{kind}:")):
+            return None
+        if refusals := buyer.check(purchase):
+            raise ValidationError([x.message for x in refusals])
+        entry = buyer.rules.traits.entry(purchase.trait)
+        name = entry.name if entry else buyer.character.trait_name(buyer.rules, purchase.trait)
+        message = _("%(name)s is on the list, at its own price. Buy it here.") % {"name": name}
+        query = urlencode({"kind": buyer.rules.traits.kind(purchase.trait), "q": name})
+        messages.info(request, message)
+        return redirect(f"{request.path}?{query}")
+    return None
+
+
 @page()
 def spend(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     buyer, form = _buyer_and_form(request, member, id)
+    if "shown" in request.POST and (listed := _to_its_own_price(request, buyer, form)):
+        return listed
     if bought := _buy(request, buyer, form):
         return bought
     kinds, ruleset = offers.kinds_for_sale(buyer), member.rules.ruleset

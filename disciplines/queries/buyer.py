@@ -91,6 +91,10 @@ class Buyer:
     def lineage(self) -> str:
         return lineage(self.rules, self.character.sheet)
 
+    @property
+    def buys_single_powers(self) -> bool:
+        return prices.buys_single_powers(self.rules, self.character.sheet)
+
     def terms(self, purchase: Purchase) -> Terms:
         return prices.terms(self.rules, self.sheet, purchase)
 

@@ -1,5 +1,6 @@
 """A draft character as a buyer, who spends starting XP and needs no downtime."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from django.core.exceptions import ValidationError
@@ -8,14 +9,14 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Kind
 from characters.models.character import UNAPPROVED
 from characters.queries import story
-from characters.queries.history import replay
+from characters.queries.history import sheet_before
 from characters.queries.ledger import Balance, balance
 from characters.queries.successors import predecessor_for, share_from
 from chronicles.models import Member
 from disciplines.models import Draft
 from disciplines.queries import summaries
 from disciplines.queries.buyer import Buyer
-from rulebook.character.sheet import Sheet, kind_of, starting_sheet
+from rulebook.character.sheet import IDENTITY, Sheet
 from rulebook.core.refusals import Flag, Refusal, flag
 from rulebook.learning import creation
 from rulebook.learning.allowances import Count, counts
@@ -142,15 +143,9 @@ def check_room_for_draft(member: Member) -> None:
 
 
 def starting_dots(rules: Rules, character: Character) -> Sheet:
-    """Where her rewrite begins: the dots that she was made with, or else only her choices."""
+    """Where her rewrite begins: the dots that she was made with, and the blood that she has now."""
     openings = character.entries.filter(kind__in=(Kind.OPENING, Kind.REWRITE))
     last = openings.exclude(changes={}).exclude(facts__has_key="grants").latest("number")
-    entries = character.entries.filter(number__lte=last.number).order_by("number")
-    then, now = replay(entries.values_list("changes", flat=True)), character.sheet
-    if then.clan == now.clan and all(count.met for count in counts(rules, then)):
-        return then
-    blank = starting_sheet(rules, now.creature, now.clan)
-    kept = {
-        x: n for x, n in now.traits.items() if kind_of(x) in ("generation", *rules.ruleset.choices)
-    }
-    return creation.follow_choices(rules, blank, blank.with_ratings(kept))
+    then = sheet_before(character, last.number + 1)
+    blood = {key: getattr(character, key) for key in IDENTITY}
+    return creation.follow_choices(rules, then, replace(then, **blood))

@@ -72,7 +72,10 @@ def predator_step(rules: Rules, sheet: Sheet) -> dict[str, object]:
 
     return {
         "predator": chosen,
-        "granted": [(trait_name(rules, x), n) for x, n in cover.granted.items()],
+        "granted": [
+            (grants.name_as_granted(rules, sheet, x) or trait_name(rules, x), n)
+            for x, n in cover.granted.items()
+        ],
         "open_grants": [
             (describe.grant(grant.text), left, buttons(grant, left)) for grant, left in cover.open
         ],

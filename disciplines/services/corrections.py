@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry, Kind
 from characters.queries.history import sheet_before
-from characters.queries.ledger import refundable
+from characters.queries.reversals import Reversals
 from characters.services.awards import take_back
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, reload_visible, required, service
@@ -27,23 +27,15 @@ def resting_on_entry(member: Member, entry: Entry) -> Iterator[Refusal]:
 
 
 def check_not_rewritten(entry: Entry) -> None:
-    if not Entry.objects.since_rewrite().filter(pk=entry.pk).exists():
-        raise Conflict(_("The sheet has been rewritten since, which refunded and replaced that."))
+    if rewritten := Reversals(entry.character).rewritten_since(entry):
+        raise Conflict(rewritten)
 
 
 @service(Role.ADMIN)
 def reverse_entry(member: Member, entry: Entry, reason: str, override: str = "") -> Entry:
     entry = reload_visible(Entry.objects.visible_to(member), entry)
-    if entry.kind == Kind.OPENING:
-        raise Conflict(_("An opening sheet cannot be reversed. Edit the sheet instead."))
-    if entry.kind == Kind.REWRITE:
-        raise Conflict(_("A rewrite cannot be reversed. Allow another instead."))
-    if entry.kind != Kind.AWARD:
-        check_not_rewritten(entry)
-    if entry.kind == Kind.PURCHASE:
-        raise Conflict(_("A purchase is taken back by undoing its request."))
-    if entry.kind == Kind.SPEND and -entry.xp > refundable(entry.character):
-        raise Conflict(_("That XP has been given back already. Reverse the refund first."))
+    if obstacle := Reversals(entry.character).obstacle(entry):
+        raise Conflict(obstacle)
     return take_back(member, entry, required(reason), override, resting_on_entry(member, entry))
 
 

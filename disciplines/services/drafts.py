@@ -12,7 +12,9 @@ from characters.models.character import UNAPPROVED
 from characters.queries.ledger import balance
 from characters.services import deaths, journal
 from characters.services.awards import OPENING_XP, award_entry
-from characters.services.sheets import PLAYERS_FIELDS, edit_character, open_sheet
+from characters.services.portraits import set_portrait
+from characters.services.rewrites import REWRITTEN, fields_after_rewrite
+from characters.services.sheets import edit_character, open_sheet
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
@@ -27,8 +29,6 @@ from rulebook.character.sheet import starting_sheet
 from rulebook.learning.checks import check_not_own
 from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought, with_grants
 from rulebook.learning.prices import Purchase
-
-REWRITTEN = ("name", "names", "details", "domitor")  # besides the sheet itself
 
 
 def _reloaded_draft(
@@ -156,6 +156,7 @@ def discard_draft(
     why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
     journal.write(member.rules, journal.new_entry(member, buyer.character, Kind.OPENING, why))
     notifications.players(member, "decision", [buyer.character.player_id])
+    Character.objects.filter(pk=character.pk).update(predecessor=None)  # for another to follow
     return _move(buyer, Status.WITHDRAWN)
 
 
@@ -225,10 +226,13 @@ def _rewrite(
         journal.new_entry(member, original, Kind.REWRITE, _("Rewritten"), overruling, **fields),
         journal.new_entry(member, draft, Kind.OPENING, _("Approved"), facts={"approved": True}),
     )
-    for field in (*REWRITTEN, "folded_name", *(x for x in PLAYERS_FIELDS if getattr(draft, x))):
-        setattr(original, field, getattr(draft, field))
+    if draft.portrait:
+        set_portrait(member, original, bytes(draft.portrait.image))
+        set_portrait(member, draft, b"")
+    written = fields_after_rewrite(original, draft)
+    original = edit_character(member, original, written, names=draft.names)
     original.provisional = False  # or a mended file could replace the new sheet
-    original.save()
+    original.save(update_fields=["provisional"])
     log(member, _("approved the rewrite of %(name)s"), name=original)
     _move(buyer, Status.WITHDRAWN)
     return original

@@ -75,12 +75,16 @@ def _decided(member: Member, mine: list[UUID], since: datetime) -> QuerySet[Requ
 
 
 def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
-    mine = [x for x in own if x.status in (Status.ACTIVE, *UNAPPROVED)][:10]
+    playing = {x.pk for x in own if x.is_active}
+    present = [x for x in own if x.status in (Status.ACTIVE, *UNAPPROVED)]
+    mine = [x for x in present if not x.rewrite_of_id or x.rewrite_of_id in playing][:10]
     withdrawn = any(x.status == Status.WITHDRAWN for x in own)
-    context = {"discarded": _discarded(member) if withdrawn else ()}
-    if not mine:
+    former = [x for x in own if x.status in (Status.RETIRED, Status.DEAD)]
+    context = {"discarded": _discarded(member) if withdrawn else (), "former": former}
+    if not (mine or former):
         return context
-    ids, since = [x.pk for x in mine], timezone.now() - NEWS
+    ids = [x.pk for x in (*mine, *former)]  # an answer may be what killed her
+    since = timezone.now() - NEWS
     actions = _action_news(member, ids, since)
     return {
         **context,

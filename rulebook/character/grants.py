@@ -58,6 +58,17 @@ def predator_of(rules: Rules, sheet: Sheet) -> Trait | None:
     return rules.traits.entry(f"predator_type:{sheet.choice('predator_type')}")
 
 
+def name_as_granted(rules: Rules, sheet: Sheet, trait: str) -> str:
+    """With the label that her predator type gives it, if any: “Dark Secret (Cleaver)”."""
+    entry = rules.traits.get(trait)
+    predator = predator_of(rules, sheet) if entry and entry.takes_label else None
+    for line in predator.grants if predator else ():
+        label = needs.read(line).terms[0].label
+        if entry and label and read_grant(rules, line).fixed == trait:
+            return f"{entry.name} ({label})"
+    return ""
+
+
 @dataclass(frozen=True)
 class Cover:
     granted: Counter[str]  # dots, by trait

@@ -46,6 +46,30 @@ def follow_choices(rules: Rules, before: Sheet, after: Sheet) -> Sheet:
     return after
 
 
+def back_from_ghoul(rules: Rules, vampire: Sheet, ghoul: Sheet, edited: Sheet) -> Sheet:
+    """A draft gets back what it gave up as a ghoul: generation, predator type and their grants.
+
+    `vampire` is the sheet before that, and `edited` is the `ghoul` sheet as it has just been set.
+    """
+    given_up = vampire.changes_to(
+        follow_choices(rules, vampire, replace(vampire, creature="ghoul"))
+    )
+    restored = replace(ghoul.after(ghoul.undoing(given_up)), clan=vampire.clan)
+    for trait in given_up.keys() & restored.traits.keys():
+        if rules.traits.entry(trait):  # the ghoul may have taken dots of it with her own
+            most = max(grants.most_dots(rules, trait), vampire.rating(trait))
+            restored = restored.with_ratings({trait: min(restored.rating(trait), most)})
+    restored = restored.with_choice("predator_type", vampire.choice("predator_type"))
+    restored = restored.with_ratings({"generation": vampire.rating("generation")})
+
+    after = replace(restored.after(ghoul.changes_to(edited)), clan=edited.clan)
+    if predator := edited.choice("predator_type"):
+        after = after.with_choice("predator_type", predator)
+    if generation := edited.rating("generation"):
+        after = after.with_ratings({"generation": generation})
+    return follow_choices(rules, restored, after)
+
+
 def with_grants(rules: Rules, sheet: Sheet) -> Sheet:
     """Of the loresheet levels among her free dots. They are not counted, so they come after."""
     for trait in sorted(sheet.traits):
@@ -113,6 +137,9 @@ def check_pick(rules: Rules, sheet: Sheet, trait: str) -> list[Refusal]:
     after = sheet.with_ratings({trait: entry.dots[0] if entry else 1})
     found = [*listed.check_prerequisites(rules, after, trait, at_creation=True)]
     if kind_of(trait) in RITUAL_KINDS:
+        if after.rating(trait) > rules.ruleset.creation.rituals:
+            message = _("The free one is of the first level. Buy others with starting XP.")
+            found.append(refuse("creation-unmet", message))
         found += check_art(rules, sheet, kind_of(trait), after.rating(trait))
     return [*found, *listed.check_company(rules, after, trait)]
 
@@ -211,6 +238,11 @@ def domitor_flags(rules: Rules, ghoul: Sheet, domitor: Sheet, in_play: bool) -> 
         yield flag("domitor", _("The domitor is not a vampire."))
     elif domitor.clan != ghoul.clan:
         yield flag("domitor", _("The domitor is not of the clan that this sheet gives."))
+
+
+def may_succeed(dead: Sheet, heir: Sheet) -> bool:
+    """Unless staff choose otherwise, a vampire's share waits for a vampire."""
+    return heir.creature in (dead.creature, "vampire")
 
 
 def share_of(rules: Rules, earned: int) -> int:

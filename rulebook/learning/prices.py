@@ -136,11 +136,16 @@ def _dot_terms(rules: Rules, sheet: Sheet, discipline: Discipline, rating: int) 
     )
 
 
+def buys_single_powers(rules: Rules, sheet: Sheet) -> bool:
+    """In place of dots."""
+    return sheet.creature == "ghoul" and "ghoul_power" in rules.prices
+
+
 def power_price(rules: Rules, sheet: Sheet, power: Power) -> str | None:
     """The price of a power on its own, or None where only a new dot can bring it."""
     if comes_with_dots(rules, power) or not power.discipline:
         return None
-    if sheet.creature == "ghoul" and "ghoul_power" in rules.prices:
+    if buys_single_powers(rules, sheet):
         return "ghoul_power"
     if _fills_an_empty_dot(rules, sheet, power):
         return FREE

@@ -40,6 +40,8 @@ def rows(world):
     set_status(world.storyteller, dead, "dead", cause_of_death=OWNERS_ONLY)
     return [
         get("sheet", MEMBERS, dead),
+        post("heir", STAFF, dead, heir=hero),
+        post("api:characters-heir", STAFF, dead, heir=hero),
         get("api:characters-detail", MEMBERS, dead),
         get("sheet", OWNER, ghoul),
         get("notes", "in 404 404 404 ok ok", ghoul),

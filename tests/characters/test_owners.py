@@ -78,14 +78,14 @@ def test_whoever_wrote_the_notes_gets_them_back_with_the_sheet(cast, how, name):
     assert member.characters.get().notes == DIARY["notes"]
 
 
-@pytest.mark.parametrize("change", ["handed on", "taken by the storytellers", "dead"])
+@pytest.mark.parametrize("change", ["handed on", "taken by the storytellers", "withdrawn"])
 def test_an_invite_promises_no_sheet_that_it_cannot_deliver(cast, change):
     character = gone(cast, "unclaimed")
     url = reverse("join", args=[invite(cast.storyteller, character=character).code])
     newcomer = signed_in(account("robert"))
     assert "Isolde is waiting" in newcomer.get(url).text
-    if change == "dead":
-        Character.objects.update(status=Status.DEAD)
+    if change == "withdrawn":
+        Character.objects.update(status=Status.WITHDRAWN)
     else:
         player = cast.other if change == "handed on" else None
         edit_character(cast.storyteller, character, {"player": player})
@@ -94,12 +94,14 @@ def test_an_invite_promises_no_sheet_that_it_cannot_deliver(cast, change):
     assert not Character.objects.filter(player__user__username="robert")
 
 
-@pytest.mark.parametrize("status", [Status.SUBMITTED, Status.RETIRED, Status.DEAD])
-def test_any_sheet_but_a_dead_one_can_come_with_an_invite(cast, status):
+@pytest.mark.parametrize(
+    "status", [Status.SUBMITTED, Status.RETIRED, Status.DEAD, Status.WITHDRAWN]
+)
+def test_any_sheet_but_a_withdrawn_one_can_come_with_an_invite(cast, status):
     character = gone(cast, "unclaimed")
     Character.objects.update(status=status)
     offered = "Isolde" in signed_in(cast.storyteller).get(cast.url("invites")).text
-    assert offered == (status != Status.DEAD)
+    assert offered == (status != Status.WITHDRAWN)
     if offered:
         member = accept_invite(account("bob"), invite(cast.storyteller, character=character))
         assert member.characters.get() == character

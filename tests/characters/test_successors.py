@@ -1,11 +1,16 @@
 import pytest
 
+from characters.services.claims import accept_invite, invite
 from chronicles.services.chronicles import change_chronicle
 from conflicts.models import Deed
 from conflicts.services.status import set_status
 from conflicts.services.undo import undo
 from disciplines.services import drafts
-from tests.cast import Api, signed_in, xp_of
+from disciplines.services.actions import answer_action
+from tests.cast import Api, account, signed_in, xp_of
+from tests.disciplines.downtime import open_period, scheme, shown_on
+from tests.exchange.bring import bring
+from tests.exchange.test_archive import empty, export
 
 
 @pytest.fixture
@@ -14,8 +19,10 @@ def isolde(cast):
     return cast.vampire("Isolde", "ventrue", cast.player, xp=45)
 
 
-def successor(cast, name="Cosima"):
-    draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, name, "brujah"))
+def successor(cast, name="Cosima", creature="vampire"):
+    draft = drafts.submit_draft(
+        cast.player, drafts.start_draft(cast.player, name, "brujah", creature)
+    )
     return drafts.approve_draft(cast.storyteller, draft, override="She will finish at the door")
 
 
@@ -88,3 +95,60 @@ def test_a_death_that_is_lifted_and_recorded_again_pays_the_same_successor_once(
     for status in ("active", "dead"):
         set_status(cast.storyteller, isolde, status)
     assert (xp_of(heir)[0], xp_of(successor(cast, "Berta"))[0]) == (42.5, 20)
+
+
+def test_a_vampires_share_waits_for_a_vampire(cast, isolde):
+    set_status(cast.storyteller, isolde, "dead")
+    assert xp_of(successor(cast, "Renfield", "ghoul"))[0] == 20
+    assert xp_of(successor(cast))[0] == 42.5
+
+
+def test_staff_move_the_share_to_the_heir_that_they_choose(cast, isolde):
+    set_status(cast.storyteller, isolde, "dead")
+    first, ghoul = successor(cast), successor(cast, "Renfield", "ghoul")
+    staff = signed_in(cast.storyteller)
+    shown = shown_on(staff, cast.url("sheet", isolde.pk), "Choose the successor")
+    staff.post(cast.url("heir", isolde.pk), {"heir": ghoul.pk, "shown": shown})
+    assert [xp_of(x)[0] for x in (first, ghoul)] == [20, 42.5]
+    staff.post(cast.url("heir", isolde.pk), {"heir": "", "shown": shown})  # a page left open
+    assert [xp_of(x)[0] for x in (first, ghoul)] == [20, 42.5]
+
+
+def test_a_draft_that_is_chosen_as_heir_is_paid_once_and_only_on_approval(cast, isolde):
+    set_status(cast.storyteller, isolde, "dead")
+    api, path = Api(cast.storyteller), f"characters/{isolde.pk}/heir/"
+    assert api.post(path, heir=cast.vampire("Prince", "ventrue")).status_code == 400
+    discarded, ghoul = (drafts.start_draft(cast.player, x, "brujah", "ghoul") for x in "AB")
+    api.post(path, heir=discarded)
+    drafts.discard_draft(cast.player, discarded)
+    assert Api(cast.player).post("drafts/", name="C").json()["xp"]["available"] == 42.5
+    api.post(path, heir=ghoul)
+    assert (api.get(f"drafts/{ghoul.pk}/").json()["xp"]["available"], xp_of(ghoul)[0]) == (42.5, 0)
+    drafts.approve_draft(cast.storyteller, drafts.submit_draft(cast.player, ghoul), "As agreed")
+    assert xp_of(ghoul)[0] == 42.5
+
+
+@pytest.mark.parametrize(
+    ("username", "claimed", "earned"),
+    [("pia", "Isolde", 42.5), ("pia", "Old Tom", 42.5), ("robert", "Old Tom", 20)],
+)
+def test_after_a_move_a_player_gets_her_dead_character_and_so_its_share(
+    cast, isolde, username, claimed, earned
+):
+    cast.creature("Old Tom", "mortal", player=cast.player)
+    set_status(cast.storyteller, isolde, "dead")
+    admin = empty()
+    bring(admin, export(cast.admin))
+    slip = invite(admin, character=admin.chronicle.characters.get(name=claimed))
+    cast.storyteller, cast.player = admin, accept_invite(account(username), slip)
+    assert xp_of(successor(cast))[0] == earned
+
+
+def test_home_tells_a_player_of_her_dead_character_and_its_last_answer(cast, isolde):
+    open_period(cast)
+    answer_action(cast.storyteller, scheme(isolde), "The wards kill you.")
+    set_status(cast.storyteller, isolde, "dead")
+    home = signed_in(cast.player).get(cast.url("home")).text
+    assert "You have no character in play" in home
+    assert cast.url("sheet", isolde.pk) in home
+    assert "The wards kill you." in home

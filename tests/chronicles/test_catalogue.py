@@ -91,3 +91,13 @@ def test_house_rules_are_merged_in(cast):
     assert [prices[x] for x in ("in_clan", "caitiff", "out_of_clan")] == [6, 6.5, 7]
     for bad in ({"prices": {"in_clan": -1}}, {"prices": {"wings": 1}}, {"wings": 1}):
         assert api.patch(path, house_rules=bad).status_code == 400
+
+
+def test_no_entry_is_renamed_or_added_to_a_name_that_is_taken(cast):
+    api = Api(cast.storyteller)
+    assert list(api.patch("powers/awe/", name="dread gaze").json()) == ["name"]
+    assert list(api.patch("traits/merit:medium/", name="Iron Gullet").json()) == ["name"]
+    assert cast.rules.powers["awe"].name == "Awe"
+    assert api.patch("clans/ventrue/", name="Blue Bloods").status_code == 200
+    assert api.patch("clans/ventrue/", name="Blue bloods").status_code == 200
+    assert list(api.post("clans/", name="Blue Bloods").json()) == ["name"]

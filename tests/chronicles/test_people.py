@@ -168,3 +168,10 @@ def test_a_spent_reset_link_leads_to_a_new_one(client, cast):
 
 def test_the_labels_of_signing_in_are_like_any_other(client, cast):
     assert '<label for="id_password">Password</label>' in client.get("/sign-in/").text
+
+
+def test_a_reset_link_is_offered_only_where_it_can_be_issued(cast):
+    User.objects.filter(username="otto").update(may_create_chronicles=True)
+    admin = signed_in(cast.admin)
+    pages = [admin.get(cast.url("person", x.pk)).text for x in (cast.player, cast.other)]
+    assert ["Issue a password reset link" in page for page in pages] == [True, False]

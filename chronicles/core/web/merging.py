@@ -23,10 +23,10 @@ def _untouched(field: forms.BoundField) -> list[str]:
     if isinstance(field.field, forms.BooleanField):
         return ["on"] if stored else []
     shown = field.field.widget.format_value(stored)
-    return _normalised(shown if isinstance(shown, list) else [shown or ""])
+    return normalised(shown if isinstance(shown, list) else [shown or ""])
 
 
-def _normalised(values: list[str]) -> list[str]:
+def normalised(values: list[str]) -> list[str]:
     return sorted(value.replace("\r\n", "\n") for value in values if value)
 
 
@@ -42,7 +42,7 @@ def three_way(then: Mapping[K, V], now: Mapping[K, V], typed: Mapping[K, V]) -> 
     return merged
 
 
-def _merged(field: forms.Field, *versions: list[str]) -> list[str] | None:
+def merge_values(field: forms.Field, *versions: list[str]) -> list[str] | None:
     """Ticks merge one by one. Any other field merges only if it has a `merge` of its own."""
     if isinstance(field, forms.MultipleChoiceField):
         return list(three_way(*(dict.fromkeys(ticks, True) for ticks in versions)) or ())
@@ -77,10 +77,12 @@ class MergingForm(Form):
         self.data = sent = self.data.copy()  # type: ignore[attr-defined]
         for field in self:
             name, now = field.html_name, _untouched(field)
-            then, typed = opened.getlist(name), _normalised(sent.getlist(name))
+            then, typed = opened.getlist(name), normalised(sent.getlist(name))
             if now in (then, typed):
                 continue
-            if (merged := now if typed == then else _merged(field.field, then, now, typed)) is None:
+            if (
+                merged := now if typed == then else merge_values(field.field, then, now, typed)
+            ) is None:
                 conflicts[name] = now
             else:
                 sent.setlist(name, merged)

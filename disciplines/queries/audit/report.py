@@ -12,7 +12,7 @@ from characters.models.character import CharacterQuerySet
 from characters.queries.ledger import Balance
 from chronicles.models import Chronicle, Member
 from disciplines.models import Review
-from disciplines.queries.audit.books import BATCH_SIZE, Books, read
+from disciplines.queries.audit.books import BATCH_SIZE, EDIT, Books, Line, read
 from disciplines.queries.audit.checks import CHECKS
 from disciplines.queries.audit.overrulings import overruled_for
 
@@ -69,6 +69,11 @@ def _fingerprint(books: Books) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
+def _tells_of_sheet(code: str, lines: list[Line]) -> bool:
+    edited = code == "override" and any(x.kind == EDIT for x in lines)
+    return edited or code in OF_SHEETS or not all(x.xp for x in lines)
+
+
 def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = False) -> Report:
     """`discreet` is for a reader who may see ledgers and not sheets."""
     reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
@@ -81,7 +86,7 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
                 report.days[line.at.toordinal()].add(line.kind, line.xp)
         for code, check in CHECKS.items():
             for message, lines in check(books, chronicle):
-                if discreet and (code in OF_SHEETS or not all(x.xp for x in lines)):
+                if discreet and _tells_of_sheet(code, lines):
                     message = _("This concerns the sheet and not its XP. An admin can read more.")
                 key = f"{code}:{lines[-1].number if lines else _fingerprint(books)}"
                 numbers, at = [x.number for x in lines], lines[-1].at if lines else None

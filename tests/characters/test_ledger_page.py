@@ -1,0 +1,77 @@
+"""What a ledger shows, to whom, and which buttons it and the sheet offer."""
+
+import pytest
+
+from characters.services.sheets import edit_character
+from chronicles.services.members import change_member
+from conflicts.services.status import set_status
+from disciplines.services import drafts
+from tests.cast import Api, signed_in
+from tests.disciplines.downtime import approve, buy
+
+
+def approved(cast, draft):
+    drafts.submit_draft(cast.player, draft)
+    return drafts.approve_draft(cast.storyteller, draft, override="As agreed")
+
+
+@pytest.fixture
+def rewritten(cast):
+    """An edit and a purchase, then a rewrite that brings Larceny 3, then another edit."""
+    lena = cast.vampire("Lena", "toreador", cast.player, xp=20)
+    edit_character(cast.storyteller, lena, {"skill:melee": 1}, reason="Before")
+    approve(cast, buy(lena, "skill:brawl"))
+    rewrite = drafts.allow_rewrite(cast.storyteller, lena)
+    drafts.revise_draft(cast.player, rewrite, {"skill:larceny": 3})
+    approved(cast, rewrite)
+    return edit_character(cast.storyteller, lena, {"skill:occult": 1}, reason="After")
+
+
+def test_the_steps_of_making_a_character_are_one_row(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
+    for edits in ({"skill:brawl": 1}, {"skill:melee": 2}, {"skill:brawl": 3}, {"skill:melee": 0}):
+        drafts.revise_draft(cast.player, draft, edits)
+    page = signed_in(cast.player).get(cast.url("ledger", approved(cast, draft).pk))
+    rows = [(line.entry.reason, changes) for line, changes, _reversible in page.context["rows"]]
+    assert rows[:3] == [
+        ("Starting XP", []),
+        ("Approved for play", []),
+        ("Opening sheet revised", ["Brawl 0 → 3"]),
+    ]
+    assert [reason for reason, _changes in rows[3:]] == ["Created"]
+
+
+def test_reverse_is_offered_only_where_it_can_succeed(cast, rewritten):
+    page = signed_in(cast.admin).get(cast.url("ledger", rewritten.pk)).text
+    offered = [x for x in rewritten.entries.all() if cast.url("reverse-entry", x.pk) in page]
+    assert [x.reason for x in offered] == ["To start with", "After"]
+
+
+def test_award_xp_is_offered_only_for_a_character_in_play(cast):
+    living, dead = (cast.vampire(name, "toreador", cast.player) for name in ("Lena", "Mara"))
+    set_status(cast.storyteller, dead, "dead")
+    draft, staff = drafts.start_draft(cast.player, "Cosima"), signed_in(cast.storyteller)
+    pages = [staff.get(cast.url("sheet", x.pk)).text for x in (living, dead, draft)]
+    assert ["Award XP" in page for page in pages] == [True, False, False]
+
+
+def test_an_auditor_is_not_told_of_drafts(cast):
+    draft = drafts.start_draft(cast.player, "Cosima")
+    change_member(cast.admin, cast.other, auditor=True)
+    auditor = signed_in(cast.other)
+    for name in ("audit", "balances"):
+        assert "Cosima" not in auditor.get(cast.url(name)).text
+    assert "Cosima" not in Api(cast.other).get("audit/").text
+    assert auditor.get(cast.url("ledger", draft.pk)).status_code == 404
+
+
+def test_an_auditor_reads_what_xp_bought_and_not_a_rewrites_free_dots(cast, rewritten):
+    change_member(cast.admin, cast.other, auditor=True)
+    entry = rewritten.entries.get(kind="rewrite")
+    for member, sees_dots in ((cast.other, False), (cast.player, True)):
+        page = signed_in(member).get(cast.url("ledger", rewritten.pk)).text
+        assert "Brawl 0 → 1" in page
+        assert ("Larceny" in page) == sees_dots
+        for path in (f"characters/{rewritten.pk}/ledger/", f"entries/{entry.pk}/"):
+            reply = Api(member).get(path)
+            assert (reply.status_code, "larceny" in reply.text) == (200, sees_dots)
