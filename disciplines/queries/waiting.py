@@ -9,6 +9,7 @@ from characters.models import Character, Status
 from chronicles.models import Member
 from chronicles.queries.prepared import prepared_answers
 from disciplines.models import DowntimeAction, Drink, Help, Request
+from disciplines.queries.budget import before_deadline
 from disciplines.queries.casework import help_asked, with_askers
 from disciplines.queries.evidence import known_drinks, lesson
 
@@ -67,6 +68,7 @@ def asked_of(member: Member, characters: list[Character]) -> dict[str, Any]:
         found["lessons_asked"] = [lesson(member, request) for request in lessons[:20]]
     if some["helps"]:
         helps = with_askers(member).filter(character__in=ids, status=Help.Status.ASKED)
-        helps = helps.filter(action__status__in=DowntimeAction.UNANSWERED, in_time=True)
+        helps = helps.filter(action__status__in=DowntimeAction.UNANSWERED)
+        helps = helps.filter(before_deadline("action__period"))
         found["help_asked"] = help_asked(member, helps[:20])
     return found

@@ -13,8 +13,7 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.models import Member, Role
 from disciplines.models import Comment, DowntimeAction, Help
-from disciplines.queries.budget import budget_in
-from disciplines.queries.casework import with_askers
+from disciplines.queries.budget import before_deadline, budget_in
 from disciplines.services import notifications
 from rulebook.character.sheet import slug_of
 from rulebook.learning.checks import check_actions, check_active
@@ -78,14 +77,13 @@ def plan(
 @service(Role.PLAYER)
 def answer_for_helper(member: Member, help: Help, agreed: bool, override: str = "") -> Help:
     """It costs her one action. She may change her mind until the deadline or the answer."""
-    help = reload_visible(with_askers(member), help)
+    help = reload_visible(Help.objects.asked_of(member), help)
     helper, action = help.character, help.action
     if action.status not in DowntimeAction.UNANSWERED:
         raise Conflict(_("This action has been answered already."))
     if agreed != (help.status == Help.Status.AGREED):
-        broken = list(
-            casework.check_deadline(with_askers(member).filter(in_time=True).contains(help))
-        )
+        in_time = Help.objects.filter(before_deadline("action__period")).contains(help)
+        broken = list(casework.check_deadline(in_time))
         if agreed:
             broken += check_active(helper.name, helper.is_active)
         if agreed and action.period and helper.player_id:
