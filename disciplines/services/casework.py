@@ -14,6 +14,7 @@ from chronicles.core.services import enforce, log, reload_visible, required, ser
 from chronicles.models import Member, Role
 from disciplines.models import Comment, DowntimeAction, Help
 from disciplines.queries.budget import before_deadline, budget_in
+from disciplines.queries.casework import with_askers
 from disciplines.services import notifications
 from rulebook.character.sheet import slug_of
 from rulebook.learning.checks import check_actions, check_active
@@ -77,7 +78,7 @@ def plan(
 @service(Role.PLAYER)
 def answer_for_helper(member: Member, help: Help, agreed: bool, override: str = "") -> Help:
     """It costs her one action. She may change her mind until the deadline or the answer."""
-    help = reload_visible(Help.objects.asked_of(member), help)
+    help = reload_visible(with_askers(member), help)
     helper, action = help.character, help.action
     if action.status not in DowntimeAction.UNANSWERED:
         raise Conflict(_("This action has been answered already."))
