@@ -48,7 +48,13 @@ class NightsEnd(Serializer):
         child=s.UUIDField(),
         required=False,
         max_length=2000,
-        help_text="Open-ended effects and Conditions that are not to be kept.",
+        help_text="Open-ended effects, Conditions and visitors that are not to be kept.",
+    )
+    keep = s.ListField(
+        child=s.UUIDField(),
+        required=False,
+        max_length=2000,
+        help_text="Fleeting Conditions, such as Prone, and visitors, that are to stay.",
     )
     keep_wounds = s.ListField(
         child=s.UUIDField(),

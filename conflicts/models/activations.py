@@ -63,9 +63,12 @@ class Activation(Alterable, Rolled):
     openly = models.BooleanField(default=False)
 
     deed = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
-    # The death or retirement that withdrew it. Undoing that makes it pending again.
+    # The ruling, death or night's end that dropped it. Undoing that makes it pending again.
     dropped_by = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
     at = models.DateTimeField(null=True, blank=True)
+    # Of a request: when it was ruled on, and its choices before the ruling added to them.
+    answered_at = models.DateTimeField(null=True, blank=True)
+    asked_choices = models.JSONField(default=dict, blank=True)
     combat = models.ForeignKey(Combat, models.PROTECT, null=True, blank=True, related_name="+")
     turn = models.PositiveIntegerField(null=True, blank=True)
     count = models.IntegerField(null=True, blank=True)  # as its user knew it, when they asked

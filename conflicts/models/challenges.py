@@ -45,6 +45,7 @@ class Challenge(Rolled):
     anonymous = models.BooleanField(default=False)  # but not whose it is
 
     deed = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
+    answered_at = models.DateTimeField(null=True, blank=True)  # a proposal's Agree or No
     combat = models.ForeignKey(Combat, models.PROTECT, null=True, blank=True, related_name="+")
     turn = models.PositiveIntegerField(null=True, blank=True)
     opposing = models.JSONField(default=list, blank=True)  # the target's terms, or a difficulty

@@ -12,6 +12,7 @@ from characters.models import Character, Status
 from chronicles.models import Chronicle, Member
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.core.dice import Part, Roll
+from rulebook.play.moves import Move
 
 
 class NightRecord(Watched):
@@ -26,9 +27,16 @@ class DeedQuerySet(WatchedQuerySet["Deed"]):
         if not member.is_storyteller:
             return self.none()
         found = self.filter(chronicle_id=member.chronicle_id)
-        ends = found.filter(kind=Deed.Kind.NIGHTS_END).values("number")
+        ends = found.nights_ends().values("number")
         last_end = Coalesce(models.Subquery(ends[:1]), 0)
         return found.annotate(sealed=LessThan(models.F("number"), last_end))  # type: ignore[no-redef]
+
+    def nights_ends(self) -> "DeedQuerySet":
+        return self.filter(kind=Deed.Kind.NIGHTS_END, undone_at=None)
+
+    def after(self, deed: "Deed") -> "DeedQuerySet":
+        """The later ones that have not been undone."""
+        return self.filter(chronicle=deed.chronicle_id, number__gt=deed.number, undone_at=None)
 
 
 class Deed(NightRecord):
@@ -45,6 +53,8 @@ class Deed(NightRecord):
     scene = models.ForeignKey("Scene", models.PROTECT, null=True, blank=True, related_name="deeds")
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     text = models.TextField()
+    # The text without the trackers' changes, which an undo of an earlier deed may alter.
+    what = models.TextField(blank=True, default="")
     overruled = models.JSONField(default=list, blank=True)  # refusal codes
     override = models.TextField(blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
@@ -65,15 +75,39 @@ class Deed(NightRecord):
         """Whether a night's end has come since, which bars undo. `visible_to` annotates it too."""
         if self.scene and not self.scene.ended_at:
             return False
-        later = Deed.objects.filter(chronicle_id=self.chronicle_id, number__gt=self.number)
-        return later.filter(kind=self.Kind.NIGHTS_END).exists()
+        return Deed.objects.after(self).nights_ends().exists()
+
+    @property
+    def keeps_moves(self) -> bool:
+        """Older releases kept only what a deed changed, and of a night's end not even that."""
+        return bool(self.what)
 
     @property
     def is_undoable(self) -> bool:
-        return self.kind in (self.Kind.ACT, self.Kind.DAWN) and not (self.undone_at or self.sealed)
+        if self.kind == self.Kind.NOTE or self.undone_at or self.sealed:
+            return False
+        return self.keeps_moves or self.kind != self.Kind.NIGHTS_END
+
+
+class TrackerMove(NightRecord):
+    """What a deed asked of a character's trackers, whatever their limits made of it."""
+
+    deed = models.ForeignKey(Deed, models.PROTECT, related_name="moves")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    intent = models.JSONField(default=dict, blank=True)  # the rulebook's `Move`
+    named = models.BooleanField(default=True)  # the line names her before her changes
+    collapse = models.CharField(max_length=20, blank=True)  # the Condition that its wounds bring
+
+    objects = WatchedQuerySet.as_manager()
+
+    @property
+    def move(self) -> Move:
+        return Move(**self.intent)
 
 
 class Payment(NightRecord):
+    """How far a deed really moved one counter."""
+
     deed = models.ForeignKey(Deed, models.PROTECT, related_name="payments")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     tracker = models.CharField(max_length=20)
@@ -87,6 +121,8 @@ class StatusChange(NightRecord):
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     before = models.CharField(max_length=20, choices=Status)
     after = models.CharField(max_length=20, choices=Status)
+    ended_downtime = models.JSONField(default=dict, blank=True)  # for an undo to bring back
+    unlisted = models.BooleanField(default=False)  # it took a passer-by off the players' lists
 
     objects = WatchedQuerySet.as_manager()
 

@@ -13,12 +13,21 @@ from characters.models import Character, Memory, Status
 from characters.models.memory import NOT_FORGOTTEN, Alterable, MemoryQuerySet, with_beliefs
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
-from conflicts.models.deeds import OPEN_UNTIL, NightRecord, Span, open_by, own_ids
+from conflicts.models.deeds import (
+    OPEN_UNTIL,
+    NightRecord,
+    Payment,
+    Span,
+    TrackerMove,
+    open_by,
+    own_ids,
+)
 from conflicts.models.scenes import Combat, Scene, keys_around
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD, can_act
 from rulebook.play.combat import Count
 from rulebook.play.durations import ENDINGS, Events, Lifetime, end_reason
+from rulebook.play.harm import COLLAPSES
 
 HIDING = Q(obscuring=True) | Q(out_of_body=True)
 
@@ -224,6 +233,13 @@ class ConditionQuerySet(WatchedQuerySet["Condition"]):
     def passing(self) -> "ConditionQuerySet":
         """Those that the end of a night may lift: all but death."""
         return self.current().exclude(slug=DEAD)
+
+    def from_wounds(self) -> "ConditionQuerySet":
+        """Torpor and unconsciousness that followed by themselves, and that nobody gave by hand."""
+        same = {"deed": models.OuterRef("began_by"), "character": models.OuterRef("character")}
+        moved = models.Exists(TrackerMove.objects.filter(**same))
+        paid = models.Exists(Payment.objects.filter(**same))  # an older release kept no moves
+        return self.filter(moved | paid, slug__in=COLLAPSES)
 
 
 class Condition(Span):

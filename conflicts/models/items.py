@@ -3,7 +3,7 @@ from django.db import models
 from characters.models import Character
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
-from conflicts.models.deeds import NightRecord, own_ids
+from conflicts.models.deeds import Deed, NightRecord, own_ids
 from rulebook.rulesets.rules import Rules
 from rulebook.rulesets.tables import Gear
 
@@ -45,3 +45,14 @@ class Item(NightRecord):
 
     def protection(self, rules: Rules) -> list[str]:
         return [slug for slug, x in self.figures(rules).items() if not x.attacks]
+
+
+class Handover(NightRecord):
+    """How an item stood before a deed moved it."""
+
+    deed = models.ForeignKey(Deed, models.PROTECT, related_name="handovers")
+    item = models.ForeignKey(Item, models.PROTECT, related_name="handovers")
+    giver = models.ForeignKey(Character, models.PROTECT, null=True, blank=True, related_name="+")
+    worn = models.BooleanField(default=False)
+
+    objects = WatchedQuerySet.as_manager()

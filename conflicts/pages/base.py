@@ -48,7 +48,8 @@ def override(request: HttpRequest) -> str:
 
 
 def shown(request: HttpRequest) -> str | None:
-    return params(request).get("shown")
+    """A button's own comes before that of the form round it."""
+    return request.GET.get("shown", request.POST.get("shown"))
 
 
 def ruling(request: HttpRequest) -> dict[str, Any]:
@@ -89,7 +90,9 @@ def tap(role: str = Role.PLAYER) -> Callable[[Callable[..., str | None]], View]:
                 return done(request, "", view(request, member, **path) or back(request, member))
             except Refused as refused:
                 own = ("csrfmiddlewaretoken", "once", "next")
-                sent = [pair for pair in request.POST.items() if pair[0] not in own]
+                sent = [
+                    (x, y) for x, values in request.POST.lists() if x not in own for y in values
+                ]
                 context = {"sent": sent, "back": back(request, member)}
                 context |= questions(refused.refusals)
                 return show(request, "conflicts/question.html", 422, **context)

@@ -17,7 +17,7 @@ from conflicts.models.effects import EndReason
 from conflicts.pages.base import live_page, override, params, questions, ruling, tap, tap_on
 from conflicts.queries import lineup, sight
 from conflicts.queries.waiting import with_sides
-from conflicts.queries.wording import DURATIONS, clash_lines
+from conflicts.queries.wording import DURATIONS, clash_lines, pool_lines, round_line
 from conflicts.services import clashes
 from rulebook.play.clash import MAX_CONTESTANTS
 
@@ -86,9 +86,19 @@ def _panel_context(member: Member, clash: Any) -> dict[str, Any]:
         "clash": clash,
         "tied": tied,
         "lines": clash_lines(clash.sides),
+        "pools": pool_lines(clash.sides),
+        "round": round_line(clash.sides),
         "typed": forms.SuccessesForm(None, tied),
         "length": length,
     }
+
+
+def _ruling(request: HttpRequest) -> dict[str, Any]:
+    """The forms under the panel were made for one round, and take the pools from the panel."""
+    seen = ruling(request)
+    if seen["shown"] and "round" in request.POST:
+        seen["shown"] += "\n" + request.POST["round"]
+    return seen
 
 
 @page()
@@ -101,7 +111,7 @@ def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         typed = forms.SuccessesForm(request.POST, lineup.still_in(waiting.sides))
         if typed.is_valid():
             with typed.catching():
-                clashes.settle_clash(member, waiting, typed.successes(), **ruling(request))
+                clashes.settle_clash(member, waiting, typed.successes(), **_ruling(request))
                 return done(request, "", request.path)
         faulty = {"typed": typed} | questions(typed.refusals)
     context = _panel_context(member, _clash(member, id)) | faulty
@@ -113,7 +123,7 @@ def settle(request: HttpRequest, member: Member, id: UUID) -> str:
     winner = None
     if "winner" in request.POST:
         winner = Character(pk=cleaned(forms.WinnerForm(request.POST))["winner"])
-    clashes.settle_clash(member, Clash(pk=id), winner=winner, **ruling(request))
+    clashes.settle_clash(member, Clash(pk=id), winner=winner, **_ruling(request))
     return to(member, "clash", id)
 
 

@@ -35,7 +35,7 @@ from conflicts.queries.sight import in_play
 from conflicts.queries.situation import current_scene
 from conflicts.queries.waiting import with_aims, with_sides
 from conflicts.services import activations
-from rulebook.play import durations, focus, using
+from rulebook.play import bodies, durations, focus, using
 from rulebook.rulesets.catalogue import Power
 
 
@@ -110,7 +110,10 @@ def _aim(
         "needs_target": needs_target,
         "searchable": not (here or form.refusals),
         "lasts": durations.of(rules, power),
-        "cannot_pay": list(using.cost_refusals(rules, state, power, using.Choices())),
+        "cannot_pay": [
+            *bodies.check_able(state.name, state.conditions),
+            *using.cost_refusals(rules, state, power, using.Choices()),
+        ],
     }
     return show(
         request, "conflicts/aim.html", None, form=form, user_character=user, power=power, **context

@@ -13,6 +13,7 @@ from chronicles.models import Member, Role
 from conflicts.forms.challenges import FeedingForm
 from conflicts.models import Deed
 from conflicts.pages.base import override, params, ruling, shown, tap
+from conflicts.pages.nights_end import keep_ticks
 from conflicts.services import beast, trackers
 from rulebook.play import harm
 
@@ -42,6 +43,7 @@ beat = _told(beast.award_beat, Role.STORYTELLER)
 
 @tap()
 def tally(request: HttpRequest, member: Member, id: UUID) -> None:
+    keep_ticks(request)
     throw = request.POST.get("throw", "")
     messages.info(request, beast.throw_tally(member, Character(pk=id), throw, shown(request)).text)
 
@@ -66,5 +68,6 @@ def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 def remorse(request: HttpRequest, member: Member, id: UUID) -> None:
     if (result := request.POST.get("remorse")) not in ("passed", "failed"):
         raise BadRequest
+    keep_ticks(request)
     deed = beast.record_remorse(member, Character(pk=id), result == "passed", **ruling(request))
     messages.info(request, deed.text)

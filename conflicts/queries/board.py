@@ -85,6 +85,10 @@ class Person:
         return self.character.is_active and harm.may_be_dying(self.rules, sheet, self.wounds)
 
     @property
+    def has_left_play(self) -> bool:
+        return not (self.character.is_active or self.character.is_unapproved)
+
+    @property
     def obscured(self) -> bool:
         return any(effect.obscuring for effect in self.effects)
 

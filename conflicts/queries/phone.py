@@ -177,6 +177,11 @@ def _pending_and_others(found: list[R]) -> tuple[list[R], list[R]]:
     return undecided, [x for x in found if x not in undecided]
 
 
+def _just_answered(found: list[R], own: Collection[UUID], since: datetime) -> list[R]:
+    """Her own requests or proposals, whose cards would otherwise just vanish."""
+    return [x for x in found if x.character_id in own and x.answered_at and x.answered_at > since]
+
+
 @prepared_answers
 def _what_there_is(member: Member, own: list[UUID], since: datetime) -> dict[str, QuerySet[Any]]:
     uses, aims = Activation.objects.filter(character__in=own), Aim.objects.filter(target__in=own)
@@ -262,9 +267,12 @@ def phone(member: Member) -> PanelData:
     pierced = _seen_through([x for x in veils if x.pk not in altered], scenes, hidden)
     held = [x for x in links if x.attention.asked_of_id not in own]
     items = parties.items_held(active) if some["items"] else []
+    ruled, answered = _just_answered(recent, own, since), _just_answered(challenges, own, since)
     context = {
         "people": [_own_side(member.rules, x, items) for x in people],
         "proposals": proposals,
+        "rulings": [ActivationReport(member, x, aims[x.pk]) for x in ruled],
+        "answers": [ChallengeReport(member, x) for x in answered],
         "challenges": [ChallengeReport(member, x) for x in challenges],
         "scenes": scenes,
         "fights_left": fights_left,
@@ -277,6 +285,8 @@ def phone(member: Member) -> PanelData:
         "clashes": clashes,
     }
     changes = [x.ended_at + VERDICT_SHOWN for x in clashes if x.ended_at]
+    times = [x.answered_at for x in ruled] + [x.answered_at for x in answered]
+    changes += [at + VERDICT_SHOWN for at in times if at]
     changes += filter(None, [board.next_change([*effects, *attention, *veils, *hiding])])
     places = [x["scene"].pk for x in scenes] + [x.combat.scene_id for x in fights_left]
     places += [x.scene_id for x in proposals]

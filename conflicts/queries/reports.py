@@ -12,7 +12,7 @@ from conflicts.queries.sight import known
 from conflicts.queries.wording import result_text
 from rulebook.core.dice import Part, Roll
 from rulebook.core.words import title
-from rulebook.play.challenges import Result, as_resistance
+from rulebook.play.challenges import Result, as_resistance, costs_humanity
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,8 @@ class ActivationReport:
         if self.use.belief:
             return ""
         if self.use.status == Activation.Status.DONE:
+            if self.use.succeeded and not self.is_users and not any(x.succeeded for x in self.aims):
+                return _("It failed on you")
             return _("It worked") if self.use.succeeded else _("It failed")
         return {
             "pending": _("Waiting for a ruling"),
@@ -164,7 +166,12 @@ class ChallengeReport:
         if challenge.status != Challenge.Status.DONE:
             ended = {"undone": _("Undone"), "declined": _("Not agreed")}
             return ended.get(challenge.status, _("Withdrawn"))
+        if challenge.tried.against and not self.member.is_storyteller:
+            won = bool(challenge.succeeded) == self.is_starters
+            return _("You won") if won else _("You lost")
         result = Result(bool(challenge.succeeded), bool(self.critical), self.damage or 0)
         text = result_text(self.member.rules, result, challenge.damage_kind)
+        if costs_humanity(challenge.tried, result.succeeded):
+            return _("%s, 1 Humanity lost") % text
         harmless = challenge.succeeded and challenge.damage_kind and self.damage == 0
         return _("%s, no damage") % text if harmless else text

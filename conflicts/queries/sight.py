@@ -12,7 +12,7 @@ from characters.models.character import CharacterQuerySet
 from chronicles.core.web.paging import Page, first_page
 from chronicles.models import Member
 from chronicles.queries.prepared import prepared, prepared_answers
-from conflicts.models import Effect, Presence, Scene
+from conflicts.models import Effect, Presence, Scene, StatusChange
 from conflicts.models.effects import EndReason, hidden_by
 
 MAX_OFFERED = 40
@@ -91,8 +91,17 @@ def present_in_each(member: Member, scenes: Collection[Scene]) -> dict[UUID, lis
     return found
 
 
+def _has_passed_by(character: Character) -> bool:
+    """A passer-by is unlisted only to keep the lists short, so his name is no secret."""
+    if character.status != Status.RETIRED:
+        return False
+    changes = StatusChange.objects.filter(character=character, deed__undone_at=None)
+    return bool(changes.order_by("deed__number").values_list("unlisted", flat=True).last())
+
+
 def known(member: Member, character: Character) -> Character | None:
-    return character if character.is_visible_to(member) else None
+    """For a record that the member is party to."""
+    return character if character.is_visible_to(member) or _has_passed_by(character) else None
 
 
 def known_user(member: Member, effect: Effect) -> Character | None:

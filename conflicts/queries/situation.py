@@ -56,14 +56,23 @@ def is_secret_from(member: Member, target: Character, when: Timing) -> bool:
     return bool(acting) and not perceived_by(member, target, acting)
 
 
-def user_of(member: Member, character: Character, when: Timing | None) -> User:
+def conditions_of(character: Character, at: datetime | None = None) -> list[str]:
+    at = at or timezone.now()
+    held = character.conditions.filter(Q(ended_at=None) | Q(ended_at__gt=at), created_at__lte=at)
+    return list(held.values_list("slug", flat=True))
+
+
+def user_of(
+    member: Member, character: Character, when: Timing | None, at: datetime | None = None
+) -> User:
     spent = None
     if when:
         done = Activation.objects.filter(character=character, status=Activation.Status.DONE)
         done = done.filter(combat=when.combat_id, turn=when.now.turn)
         spent = -sum(x.paid.get("vitae", 0) for x in done)
     levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
-    return User(character.name, character.sheet, levels, is_transformed(member, character), spent)
+    transformed, conditions = is_transformed(member, character), conditions_of(character, at)
+    return User(character.name, character.sheet, levels, transformed, spent, conditions)
 
 
 def targets_of(

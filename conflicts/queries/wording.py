@@ -1,15 +1,18 @@
 """Game night's facts as sentences, for the log and for pages."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from conflicts.models import Activation, Aim, Contestant, Item
+from characters.models import Character
+from conflicts.models import Activation, Aim, Contestant, Item, Payment, TrackerMove
+from rulebook.core.words import title
 from rulebook.play.challenges import Result
 from rulebook.rulesets import describe
 from rulebook.rulesets.rules import Rules
 
+MAX_NAMED = 8  # characters whose changes one line of the log spells out
 KIND_NAMES = {
     "gaze": gettext_lazy("Gaze"),
     "conversation": gettext_lazy("Talk"),
@@ -71,13 +74,45 @@ def request_lines(use: Activation, aims: Iterable[Aim]) -> list[str]:
     return [f"{use.name} → {', '.join(targets)}" if targets else use.name]
 
 
-def clash_lines(contestants: Iterable[Contestant]) -> list[str]:
+def pool_lines(contestants: Iterable[Contestant]) -> list[str]:
+    line = _("%(name)s with %(dice)s")
+    return [line % {"name": x.character, "dice": describe.dice(x.parts)} for x in contestants]
+
+
+def round_line(contestants: Iterable[Contestant]) -> str:
+    return _("Round %d") % (max(len(x.throws) for x in contestants) + 1)
+
+
+def clash_lines(contestants: Collection[Contestant]) -> list[str]:
     """Likewise for a verdict: each pool, and the round that is to be rolled."""
-    line = _("%(name)s with %(dice)s, in round %(round)d")
-    return [
-        line % {"name": x.character, "dice": describe.dice(x.parts), "round": len(x.throws) + 1}
-        for x in contestants
-    ]
+    return [*pool_lines(contestants), round_line(contestants)]
+
+
+def counter_names(rules: Rules, character: Character) -> dict[str, str]:
+    names = {kind: _("%s damage") % title(kind) for kind in rules.ruleset.damage_kinds}
+    names |= {tracker.slug: tracker.name for tracker in character.levels(rules)}
+    return names | {"tally": _("Checks tallied")}
+
+
+def _changes_text(rules: Rules, character: Character, payments: Iterable[Payment]) -> str:
+    changes = {x.tracker: x.change for x in payments if x.character_id == character.pk}
+    names = counter_names(rules, character)
+    steps = [f"{name} {changes[slug]:+d}" for slug, name in names.items() if slug in changes]
+    return ", ".join(steps).replace("-", "−") or _("no change")
+
+
+def deed_text(
+    rules: Rules, what: str, moves: Iterable[TrackerMove], payments: Collection[Payment]
+) -> str:
+    """“Isolde fed: Vitae +1”, or “Selene used Awe · Selene: Hunger +1”."""
+    moved = sorted({x.character: x.named for x in moves}.items(), key=lambda pair: pair[0].name)
+    text = what
+    for character, named in moved[:MAX_NAMED]:
+        text += f" · {character}" if named else ""
+        text += f": {_changes_text(rules, character, payments)}"
+    if others := moved[MAX_NAMED:]:
+        text += " · " + _("and the trackers of %d more") % len(others)
+    return text
 
 
 def remorse_lines(stains: int) -> list[str]:

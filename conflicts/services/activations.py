@@ -17,7 +17,7 @@ from conflicts.queries import situation
 from conflicts.queries.sight import in_play, is_unseen, present_in
 from conflicts.queries.situation import current_scene, is_tonight
 from conflicts.queries.wording import request_lines
-from conflicts.services.deeds import note, open_scene
+from conflicts.services.deeds import open_scene, record
 from conflicts.services.effects import moment
 from conflicts.services.outcomes import at_others, carry_out, keep_timing
 from conflicts.services.scenes import bring_into_scene
@@ -36,7 +36,7 @@ def _check(
     power = rules.powers[use.power]
     if faults := dict(using.faults(power, choices)):
         raise ValidationError(faults)
-    user = situation.user_of(member, use.character, situation.timing_of(member, use, at))
+    user = situation.user_of(member, use.character, situation.timing_of(member, use, at), at)
     targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
     if faults := dict(rolls.faults(rules, use.character.sheet, power, targets, choices)):
         raise ValidationError(faults)
@@ -160,6 +160,12 @@ def _pending(member: Member, use: Activation) -> tuple[Activation, list[Aim]]:
     return use, list(use.aims.select_related("target"))
 
 
+def _note_answer(use: Activation) -> datetime:
+    use.asked_choices = use.choices
+    use.answered_at = timezone.now()
+    return use.answered_at
+
+
 @service(Role.STORYTELLER)
 def allow(
     member: Member, /, use: Activation, override: str = "", shown: str | None = None, **choices: Any
@@ -167,7 +173,8 @@ def allow(
     """Rules on a player's request: it is rolled, or its result is given."""
     use, aims = _pending(member, use)
     check_shown(shown, request_lines(use, aims))
-    use.choices, at = use.choices | choices, timezone.now()
+    at = _note_answer(use)
+    use.choices = use.choices | choices
     targets, broken = _check(member, use, aims, at)
     carry_out(member, use, aims, targets, at, enforce(member, broken, override))
     return use
@@ -183,9 +190,9 @@ def relent(member: Member, use: Activation) -> Activation:
         aim.relents = True
         aim.save(update_fields=["relents"])
     if all(aim.relents for aim in at_others(use, aims)) and not _needs_ruling(member, use):
-        targets, broken = _check(member, use, aims, at := timezone.now())
+        targets, broken = _check(member, use, aims, timezone.now())
         if not broken:  # the refusals are the user's secret, so staff rule
-            carry_out(member, use, aims, targets, at, enforce(member, ()))
+            carry_out(member, use, aims, targets, _note_answer(use), enforce(member, ()))
     return use
 
 
@@ -198,8 +205,9 @@ def drop_request(member: Member, use: Activation, shown: str | None = None) -> A
     if declined := member.is_storyteller:  # the lines are not for players
         check_shown(shown, request_lines(use, aims))
     use.status = Activation.Status.DECLINED if declined else Activation.Status.WITHDRAWN
-    use.save(update_fields=["status"])
     if declined:
+        _note_answer(use)
         facts = {"user": use.character, "power": use.name}
-        note(member, _("Not allowed: %(power)s by %(user)s") % facts, use.scene)
+        use.dropped_by = record(member, _("Not allowed: %(power)s by %(user)s") % facts, use.scene)
+    use.save()
     return use

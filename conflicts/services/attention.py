@@ -11,6 +11,7 @@ from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Attention, Deed, Scene
 from conflicts.queries.sight import is_transformed, present_in
+from conflicts.queries.situation import conditions_of
 from conflicts.queries.wording import attention_text
 from conflicts.services.deeds import close, note, open_scene, record
 from conflicts.services.scenes import bring_into_scene
@@ -57,7 +58,10 @@ def record_attention(
         raise ValidationError({"on": _("Attention goes to somebody else.")})
     asked_of = _asked_of(member, character, on, kind)
     armed = weapon and character.is_open_to(member) and is_transformed(member, character)
-    overruling = enforce(member, [bodies.weapon_refusal(character.name)] * armed, override)
+    broken = [bodies.weapon_refusal(character.name)] if armed else []
+    if kind == "attack" and character.is_open_to(member):
+        broken += bodies.check_able(character.name, conditions_of(character))
+    overruling = enforce(member, broken, override)
 
     wanted = Attention(character=character, on=on, kind=kind).directions
     known = Attention.objects.known_to(member).filter(scene=scene, effect=None, secret_from=None)

@@ -14,16 +14,15 @@ from conflicts.models import Condition, Deed
 from conflicts.queries.situation import current_scene, is_fighting
 from conflicts.queries.wording import remorse_lines, tally_lines
 from conflicts.services import chance
-from conflicts.services.conditions import begin_condition
-from conflicts.services.deeds import close, record
-from conflicts.services.trackers import allowed, lose_humanity, move, reloaded
+from conflicts.services.deeds import begin_condition, close, record
+from conflicts.services.trackers import allowed, check_in_play, log_move, lose_humanity, reloaded
 from rulebook.core.words import no_such
 from rulebook.learning.checks import check_not_own
 from rulebook.play import bodies, harm
 from rulebook.play.challenges import THROWS
+from rulebook.play.harm import RESONANCE
+from rulebook.play.moves import Move
 from rulebook.play.pools import SURGE
-
-RESONANCE = "resonance-"  # how the Condition that notes her last meal begins
 
 
 def _check(member: Member, character: Character, failed: bool | None) -> dict[str, int]:
@@ -44,7 +43,8 @@ def rouse(
         _check(member, character, failed),
     )
     what = _("%s failed a Rouse check") if cost.get("hunger") else _("%s passed a Rouse check")
-    return move(member, character, cost, "" if "tally" in cost else what % character, overruling)
+    what = "" if "tally" in cost else what % character
+    return log_move(member, character, Move(steps=cost), what, overruling)
 
 
 @service(Role.PLAYER)
@@ -63,7 +63,8 @@ def surge(
         allowed(member, character, broken, override),
         _check(member, character, failed),
     )
-    deed = move(member, character, cost, _("%s made a Blood Surge") % character, overruling)
+    what = _("%s made a Blood Surge") % character
+    deed = log_move(member, character, Move(steps=cost), what, overruling)
     begin_condition(deed, character, SURGE)
     return deed
 
@@ -79,13 +80,13 @@ def mend(
     """For one Rouse check, or one Vitae."""
     rules, character = member.rules, reloaded(member, character)
     tracker_of(rules, character, rules.ruleset.fuel)
-    if not (healed := harm.mending(rules, character.sheet, character.wounds(rules))):
+    if not harm.mending(rules, character.sheet, character.wounds(rules)):
         raise Conflict(_("%(name)s has no wound that mends this way.") % {"name": character})
     broken = harm.check_mend(rules, character.name, character.sheet, character.counters(rules))
     overruling = allowed(member, character, broken, override)
     cost = _check(member, character, failed) if rules.ruleset.fuel == "hunger" else {"vitae": -1}
-    by = {kind: -boxes for kind, boxes in healed.items()} | cost
-    return move(member, character, by, _("%s mended") % character, overruling)
+    move = Move(mends=True, steps=cost, is_cost=True)
+    return log_move(member, character, move, _("%s mended") % character, overruling)
 
 
 @service(Role.PLAYER)
@@ -96,12 +97,14 @@ def throw_tally(member: Member, character: Character, throw: str, shown: str | N
     character = reloaded(member, character)
     if not (tally := character.counters(member.rules).get("tally")):
         raise Conflict(_("%(name)s has no Rouse checks tallied.") % {"name": character})
+    check_in_play(member, character)
     check_shown(shown, tally_lines(tally))
     lost = harm.tally_is_lost(member.rules, tally, throw)
     what = (
         _("%s failed the turn’s Rouse checks") if lost else _("%s passed the turn’s Rouse checks")
     )
-    return move(member, character, {"hunger": int(lost), "tally": -tally}, what % character)
+    move = Move(steps={"hunger": int(lost), "tally": -tally}, is_cost=True)
+    return log_move(member, character, move, what % character)
 
 
 @service(Role.PLAYER)
@@ -119,10 +122,9 @@ def feed(
     if resonance and resonance not in rules.ruleset.resonances:
         raise ValidationError({"resonance": no_such(resonance)})
     overruling = allowed(member, character, (), override)
-    by = harm.feeding(rules, character.sheet, character.counters(rules), amount, killed)
     what = (_("%s fed, and killed") if killed else _("%s fed")) % character
     what += f" ({rules.ruleset.resonances[resonance]})" if resonance else ""
-    deed = move(member, character, by, what, overruling)
+    deed = log_move(member, character, Move(feeds=amount, kills=killed), what, overruling)
     close(deed, Condition.objects.filter(character=character, slug__startswith=RESONANCE))
     if resonance:
         begin_condition(deed, character, RESONANCE + resonance)
@@ -139,9 +141,10 @@ def record_remorse(
         raise Conflict(_("%(name)s has no Stains.") % {"name": character})
     check_shown(shown, remorse_lines(stains))
     overruling = allowed(member, character, check_not_own(character.is_played_by(member)), override)
-    failed = _("%s failed a Remorse test, and lost Humanity")
-    what = _("%s passed a Remorse test") if passed else failed
-    deed = move(member, character, {"stains": -stains}, what % character, overruling)
+    what = _("%s passed a Remorse test") if passed else _("%s failed a Remorse test")
+    if not passed and character.sheet.rating("humanity"):
+        what = _("%s failed a Remorse test, and lost Humanity")
+    deed = log_move(member, character, Move(tests_remorse=True), what % character, overruling)
     if not passed:
         lose_humanity(deed, character, _("Failed a Remorse test"), overruling)
     return deed

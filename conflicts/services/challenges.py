@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -17,12 +18,13 @@ from conflicts.queries.wording import result_text
 from conflicts.services import chance
 from conflicts.services.attention import direct_attention
 from conflicts.services.beast import spend_surge
-from conflicts.services.conditions import begin_condition
-from conflicts.services.deeds import open_scene, pay, record
+from conflicts.services.deeds import begin_condition, open_scene, record
+from conflicts.services.moves import move_trackers, pay
 from conflicts.services.scenes import bring_into_scene
-from conflicts.services.trackers import deal_damage, lose_humanity
+from conflicts.services.trackers import lose_humanity
 from rulebook.play import challenges as rule
 from rulebook.play.challenges import Attempt, Result
+from rulebook.play.moves import Move
 
 A_PLAYERS = {"attack", "traits", "against", "spend_willpower", "throw"}
 
@@ -37,6 +39,9 @@ def _text(matchup: Matchup, result: Result) -> str:
     who = " → ".join(str(x) for x in (matchup.character, matchup.target) if x)
     parts = [result_text(matchup.rules, result, matchup.pools.damage_kind)]
     parts += [ngettext("%d success", "%d successes", n) % n for _dice, n in result.rolls[:1]]
+    humanity = matchup.character.sheet.rating("humanity")
+    if humanity and rule.costs_humanity(matchup.tried, result.succeeded):
+        parts.append(_("1 Humanity lost"))
     return f"{who}, {matchup.tried.name}: {'; '.join(parts)}"
 
 
@@ -62,10 +67,12 @@ def _follow(deed: Deed, challenge: Challenge, matchup: Matchup, overruling: Over
     if target and tried.attack:
         secret = target if challenge.anonymous else None
         direct_attention(deed, who, target, "attack", secret_from=secret)
-        deal_damage(deed, target, challenge.damage, pools.damage_kind)
+        if challenge.damage:
+            blow = Move(damage=challenge.damage, damage_kind=pools.damage_kind)
+            move_trackers(deed, {target: blow})
     if condition := rule.aftermath(matchup.rules, tried, bool(challenge.succeeded)):
         begin_condition(deed, who, condition)
-    if tried.breaking_point and not challenge.succeeded:
+    if rule.costs_humanity(tried, bool(challenge.succeeded)):
         lose_humanity(deed, who, _("Failed at a breaking point"), overruling)
 
 
@@ -166,6 +173,7 @@ def agree(member: Member, challenge: Challenge, override: str = "") -> Challenge
     matchup = match_proposed(member, challenge)
     if matchup.refusals and not member.is_storyteller:  # they are the other player's secret
         raise Conflict(_("This one needs a storyteller."))
+    challenge.answered_at = timezone.now()
     return _carry_out(member, challenge, matchup, enforce(member, matchup.refusals, override))
 
 
@@ -175,5 +183,6 @@ def drop_challenge(member: Member, challenge: Challenge) -> Challenge:
     challenge = _pending(member, challenge)
     own = challenge.character.is_played_by(member)
     challenge.status = Challenge.Status.WITHDRAWN if own else Challenge.Status.DECLINED
-    challenge.save(update_fields=["status"])
+    challenge.answered_at = None if own else timezone.now()
+    challenge.save(update_fields=["status", "answered_at"])
     return challenge

@@ -18,7 +18,8 @@ from conflicts.queries.lineup import Side
 from conflicts.queries.situation import current_scene
 from conflicts.queries.wording import clash_lines
 from conflicts.services import chance, verdicts
-from conflicts.services.deeds import close, names, open_scene, pay, record
+from conflicts.services.deeds import close, names, open_scene, record
+from conflicts.services.moves import pay
 from conflicts.services.noticing import open_clash
 from rulebook.core.dice import Roll
 from rulebook.play import clash as rule
@@ -81,7 +82,7 @@ def settle_clash(
 ) -> Clash:
     """Rolls, or takes one round's successes from real dice, or a winner from the table."""
     clash = _waiting(member, clash)
-    check_shown(shown, clash_lines(clash.contestants.select_related("character")))
+    check_shown(shown, clash_lines(list(clash.contestants.select_related("character"))))
     unrolled = list(clash.contestants.filter(throws=[]).select_related("character"))
     # Presence and awareness were checked when the Willpower was offered. It may have gone since.
     checked = {"not-present", "not-aware", *(() if clash.noticed else clash.began_by.overruled)}
@@ -128,7 +129,8 @@ def _settle(
     sides = {"winner": _described(ahead), "losers": _described(losers)}
     text = _("%(winner)s won a Clash of Wills against %(losers)s") % sides
     if deed:
-        Deed.objects.filter(pk=deed.pk).update(text=text)
+        deed.text = deed.what = text
+        deed.save(update_fields=["text", "what"])
     deed = deed or record(member, text, clash.scene, overruling=overruling)
     for x in contestants:
         pay(deed, x.character, {"willpower": -bool(x.willpower)})

@@ -6,11 +6,13 @@ from characters.models import Character, Status
 from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, service
 from chronicles.models import Member, Role
-from conflicts.models import Condition, Deed
+from conflicts.models import Condition
 from conflicts.queries.situation import current_scene
-from conflicts.services import ending, undo
-from conflicts.services.deeds import close, record
+from conflicts.services import undo
+from conflicts.services.deeds import begin_condition, close, record
+from conflicts.services.obstacles import obstacle
 from conflicts.services.status import record_status
+from conflicts.services.trackers import check_in_play
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD
 from rulebook.play.durations import Events
@@ -32,6 +34,8 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
         if character.status == Status.RETIRED:
             member.require(Role.STORYTELLER)
         record_status(member, character, Status.DEAD)
+    else:
+        check_in_play(member, character)
     current = {x.slug: x for x in character.conditions.filter(ended_at=None)}
     ends_a_form = any(
         x.ended_by_events(Events(conditions=[slug])) for x in character.effects.running()
@@ -46,21 +50,6 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
 
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
     return begin_condition(record(member, text, current_scene(character)), character, slug)
-
-
-def begin_condition(
-    deed: Deed, character: Character, slug: str, imposed: bool = False
-) -> Condition:
-    """It ends a form as it comes, even if she has it already."""
-    ending.end_due(deed, character.effects.running(), Events(conditions=[slug]))
-    held = character.conditions.filter(ended_at=None, slug=slug).first()
-    return held or Condition.objects.create(
-        chronicle_id=deed.chronicle_id,
-        began_by=deed,
-        character=character,
-        slug=slug,
-        imposed=imposed or deed.by.is_storyteller or slug == DEAD,  # dead, by an import
-    )
 
 
 @service(Role.PLAYER)
@@ -83,7 +72,7 @@ def _lift_death(member: Member, death: Condition) -> None:
     """For a player it is an undo, so that the attention and clashes that it ended return."""
     if member.is_storyteller:
         record_status(member, death.character, Status.ACTIVE)
-    elif undo.obstacle(death.began_by):
+    elif obstacle(member.rules, death.began_by):
         raise Conflict(_("Too much has happened since. Ask a storyteller to bring them back."))
     else:
         undo.revert(member, death.began_by)

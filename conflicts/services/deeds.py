@@ -1,6 +1,6 @@
-"""What game night's services share: the log, and costs."""
+"""What game night's services share: the log, and what its deeds begin and end."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -10,12 +10,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible
 from chronicles.models import Member
 from chronicles.queries.prepared import prepared_values
-from conflicts.models import Deed, Payment, Scene
+from conflicts.models import Condition, Deed, Scene
+from conflicts.services import ending
+from rulebook.play.bodies import DEAD
+from rulebook.play.durations import Events
 
 
 def open_scene(member: Member, scene: Scene) -> Scene:
@@ -49,6 +51,7 @@ def record(
         scene=scene,
         by=member,
         text=text,
+        what=text,
         overruled=list(overruling.codes),
         override=overruling.reason,
     )
@@ -62,10 +65,16 @@ def close(deed: Deed, spans: QuerySet[Any], at: datetime | None = None, **fields
     spans.filter(ended_at=None).update(ended_by=deed, ended_at=at or timezone.now(), **fields)
 
 
-def pay(deed: Deed, character: Character, by: Mapping[str, int]) -> dict[str, int]:
-    moved = move_trackers(deed.by, character, by) if any(by.values()) else {}
-    Payment.objects.bulk_create(
-        Payment(chronicle_id=deed.chronicle_id, deed=deed, character=character, tracker=x, change=n)
-        for x, n in moved.items()
+def begin_condition(
+    deed: Deed, character: Character, slug: str, imposed: bool = False
+) -> Condition:
+    """It ends a form as it comes, even if she has it already."""
+    ending.end_due(deed, character.effects.running(), Events(conditions=[slug]))
+    held = character.conditions.filter(ended_at=None, slug=slug).first()
+    return held or Condition.objects.create(
+        chronicle_id=deed.chronicle_id,
+        began_by=deed,
+        character=character,
+        slug=slug,
+        imposed=imposed or deed.by.is_storyteller or slug == DEAD,  # dead, by an import
     )
-    return moved

@@ -33,7 +33,7 @@ def is_superseded(effect: Effect, deed: Deed) -> bool:
 
 
 def _events_since(deed: Deed, effect: Effect) -> Events:
-    later = Deed.objects.filter(chronicle=deed.chronicle_id, number__gt=deed.number, undone_at=None)
+    later = Deed.objects.after(deed)
     conditions = Condition.objects.filter(character=effect.target_id, began_by__in=later)
     return Events(
         dawn_called=later.filter(kind__in=DAWNS).exists(),

@@ -9,10 +9,10 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from conflicts.models import Item
+from conflicts.models import Handover, Item
 from conflicts.queries.situation import current_scene
 from conflicts.queries.wording import holder_lines
-from conflicts.services.deeds import note
+from conflicts.services.deeds import note, record
 from rulebook.core.words import no_such
 
 MAX_HELD = 50
@@ -86,11 +86,19 @@ def hand_over(member: Member, item: Item, to: Character | None, shown: str | Non
             "new": to or _("the storytellers"),
         }
         scene = current_scene(*filter(None, (old, to)))
-        note(member, _("%(item)s went from %(old)s to %(new)s") % names, scene)
+        deed = record(member, _("%(item)s went from %(old)s to %(new)s") % names, scene)
+        Handover.objects.create(
+            chronicle_id=item.chronicle_id, deed=deed, item=item, giver=old, worn=item.worn
+        )
         # An update, so that the old holder's screens hear of it too.
         Item.objects.filter(pk=item.pk).update(holder=to, worn=False)
         item.holder, item.worn = to, False
     return item
+
+
+def undo_handover(handover: Handover) -> None:
+    _check_room(handover.giver)
+    Item.objects.filter(pk=handover.item_id).update(holder=handover.giver, worn=handover.worn)
 
 
 @service(Role.PLAYER)

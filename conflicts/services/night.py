@@ -1,24 +1,22 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
-from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effect, Scene
+from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effect
 from conflicts.models.effects import EndReason
-from conflicts.queries.sight import in_play
+from conflicts.queries.nights_end import NightsEnd
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
+from conflicts.services.moves import move_trackers
 from conflicts.services.scenes import close_scene, retire_throwaway
 from conflicts.services.status import change_status
-from conflicts.services.trackers import wake
+from rulebook.play import moves
 from rulebook.play.durations import Events
-from rulebook.play.pools import SURGE
 
 
 def _dawn(member: Member, deed: Deed) -> None:
@@ -33,23 +31,10 @@ def call_dawn(member: Member) -> Deed:
     return deed
 
 
-def summary(member: Member) -> list[str]:
-    """The lines that the form for ending the night shows."""
-    ended = Deed.objects.visible_to(member).filter(kind=Deed.Kind.NIGHTS_END).count()
-    scenes = Scene.objects.visible_to(member).open()
-    lines = [_("The scene “%(name)s” is open") % {"name": scene} for scene in scenes]
-    return [_("Night %(number)d") % {"number": ended + 1}, *lines]
-
-
-def _rest(member: Member, keep_wounds: Collection[UUID]) -> None:
-    moved = Character.objects.open_to(member).exclude(trackers={})
-    keeping = list(moved.filter(Q(trackers__has_key="stains") | Q(pk__in=keep_wounds)))
-    moved.update(trackers={})
-    for character in keeping:
-        kept = ("stains", *member.rules.ruleset.damage_kinds * (character.pk in keep_wounds))
-        counters = character.counters(member.rules)
-        character.trackers = {x: counters[x] for x in kept if counters.get(x)}
-        character.save(update_fields=["trackers"])
+def _rest(deed: Deed, people: Iterable[Character], keep_wounds: Collection[UUID]) -> None:
+    rules = deed.by.rules
+    rests = {x: moves.rest(rules, x.sheet, x.trackers, x.pk not in keep_wounds) for x in people}
+    move_trackers(deed, {character: move for character, move in rests.items() if move.levels})
 
 
 @service(Role.STORYTELLER)
@@ -58,30 +43,34 @@ def end_night(
     drop: Collection[UUID] = (),
     shown: str | None = None,
     keep_wounds: Collection[UUID] = (),
+    keep: Collection[UUID] = (),
 ) -> Deed:
-    """`drop` holds the open-ended effects and the Conditions that are not to be kept.
+    """Stains stay, and so do the wounds of the characters in `keep_wounds`.
 
-    Stains stay, and so do the wounds of the characters in `keep_wounds`.
+    Open-ended effects, lasting Conditions and visitors who are expected again stay, unless they are
+    in `drop`. Fleeting Conditions and other visitors go, unless they are in `keep`.
     """
-    check_shown(shown, summary(member))
+    night = NightsEnd(member)
+    check_shown(shown, night.lines())
+    lapsing = [x.pk for x in night.fleeting if x.pk not in keep]
+    lapsing += [x.pk for x in night.lasting if x.pk in drop]
+    lapsing += [x.pk for x in night.surges]
+    asked = Activation.objects.filter(pk__in=[x.pk for x in night.requests])
+
     deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
-    for scene in Scene.objects.visible_to(member).open():
+    asked.update(status=Activation.Status.DECLINED, dropped_by=deed)
+    for scene in night.scenes:
         close_scene(deed, scene)
     _dawn(member, deed)
     verdicts.dismiss(deed, Clash.objects.visible_to(member).waiting())
-    asked = Activation.objects.visible_to(member).filter(status=Activation.Status.PENDING)
-    asked.update(status=Activation.Status.DECLINED)
     ending.end(
         deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), EndReason.CHOICE
     )
-    close(
-        deed, Condition.objects.visible_to(member).passing().filter(Q(pk__in=drop) | Q(slug=SURGE))
-    )
-    _rest(member, keep_wounds)
-    wake(deed, Character.objects.open_to(member).exclude(pk__in=keep_wounds))
-    for mortal in in_play(member).filter(presences__throwaway=True):
+    close(deed, Condition.objects.filter(pk__in=lapsing))
+    _rest(deed, [x.character for x in night.people], keep_wounds)
+    for mortal in night.passers_by:
         retire_throwaway(deed, mortal)
-    today = timezone.localdate(timezone=member.chronicle.zone)
-    for visitor in in_play(member).filter(visitor=True).exclude(attendance__game__date__gt=today):
-        change_status(deed, visitor, Status.RETIRED)
+    for visitor, expected in night.visitors.items():
+        if visitor.pk in drop or not (expected or visitor.pk in keep):
+            change_status(deed, visitor, Status.RETIRED)
     return deed

@@ -16,8 +16,9 @@ from conflicts.queries.situation import Timing, is_tonight
 from conflicts.services import chance
 from conflicts.services.attention import direct_attention
 from conflicts.services.beast import spend_surge
-from conflicts.services.deeds import names, pay, record
+from conflicts.services.deeds import names, record
 from conflicts.services.effects import begin_effect
+from conflicts.services.moves import pay
 from conflicts.services.noticing import notice, notice_effect
 from rulebook.play import durations, focus, rolls, using
 from rulebook.play.natures import natures_of

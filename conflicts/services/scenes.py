@@ -73,7 +73,7 @@ def start_scene(member: Member, name: str, characters: Sequence[Character] = ())
 
 def _unused_name(member: Member, kind: str) -> str:
     """Not that of anybody in play, nor of a passer-by who has been and gone tonight."""
-    ends = Deed.objects.filter(chronicle=member.chronicle_id, kind=Deed.Kind.NIGHTS_END)
+    ends = Deed.objects.filter(chronicle=member.chronicle_id).nights_ends()
     last_end = ends.values_list("created_at", flat=True).first()
     alike = Character.objects.open_to(member).filter(name__startswith=f"{kind} ")
     if last_end:
@@ -104,8 +104,11 @@ def retire_throwaway(deed: Deed, character: Character) -> None:
     """Unless they are under an effect, have a player, or are in another scene."""
     held = Effect.objects.running().filter(target=character).exists()
     if not (held or character.player_id or character.presences.filter(scene__ended_at=None)):
-        edit_character(deed.by, character, {"listed": False})
-        change_status(deed, character, Status.RETIRED)
+        change = change_status(deed, character, Status.RETIRED)
+        if character.listed:
+            edit_character(deed.by, character, {"listed": False})
+            change.unlisted = True
+            change.save(update_fields=["unlisted"])
 
 
 @service(Role.PLAYER)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Status
 from characters.models.character import EVER_IN_PLAY
 from characters.services import deaths
+from characters.services.sheets import edit_character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, reload_visible, service
 from chronicles.core.shown import check_shown
@@ -17,7 +18,7 @@ from conflicts.models import Activation, Aim, Attention, Clash, Condition, Deed,
 from conflicts.queries.situation import current_scene
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
-from disciplines.services.leaving import end_pending
+from disciplines.services.returning import Ended, end_downtime, restore_downtime
 from rulebook.play.bodies import DEAD
 from rulebook.play.durations import Events
 
@@ -70,10 +71,10 @@ def record_status(member: Member, character: Character, status: str, again: bool
             deaths.confirm_death(member, character)
 
 
-def change_status(deed: Deed, character: Character, status: str) -> None:
+def change_status(deed: Deed, character: Character, status: str) -> StatusChange:
     """She keeps her place in a scene and its order, so that a slip costs nothing to undo."""
     owned = {"chronicle_id": deed.chronicle_id, "character": character}
-    StatusChange.objects.create(**owned, deed=deed, before=character.status, after=status)
+    change = StatusChange(**owned, deed=deed, before=character.status, after=status)
     if status != Status.ACTIVE:  # first: `running` hides the forms of those out of play
         ending.end_due(deed, character.effects.running(), Events(conditions=[DEAD]))
     _store(deed.by, character, status)
@@ -84,7 +85,9 @@ def change_status(deed: Deed, character: Character, status: str) -> None:
     elif not dead.exists():
         Condition.objects.create(**owned, began_by=deed, slug=DEAD)
     if status != Status.ACTIVE:
-        leave_play(deed, character)
+        change.ended_downtime = leave_play(deed, character)
+    change.save()
+    return change
 
 
 def _store(member: Member, character: Character, status: str) -> None:
@@ -95,9 +98,9 @@ def _store(member: Member, character: Character, status: str) -> None:
     log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
 
 
-def leave_play(deed: Deed, character: Character) -> None:
+def leave_play(deed: Deed, character: Character) -> Ended:
     """Powers that she has used run their course. All that still waits on her ends."""
-    end_pending(deed.by, character)
+    ended = end_downtime(deed.by, character)
     asked = Activation.objects.filter(chronicle=deed.chronicle_id).pending()
     aims = Aim.objects.filter(activation=OuterRef("pk"))
     at_her_alone = Exists(aims.filter(target=character)) & ~Exists(
@@ -107,13 +110,17 @@ def leave_play(deed: Deed, character: Character) -> None:
     dropped.update(status=Activation.Status.WITHDRAWN, dropped_by=deed)
     verdicts.dismiss(deed, Clash.objects.waiting().filter(contestants__character=character))
     close(deed, Attention.objects.current().filter(Q(character=character) | Q(on=character)))
+    return ended
 
 
 def undo_change(member: Member, change: StatusChange) -> None:
-    """For `undo`, which brings back what the deed ended. Her downtime stays withdrawn."""
+    """For `undo`, which brings back whatever else the deed ended."""
     if change.after == Status.ACTIVE:  # she leaves play again, and so does what she has begun since
         record_status(member, change.character, change.before, again=True)
     else:
         _store(member, change.character, change.before)
+        restore_downtime(change.ended_downtime)
+        if change.unlisted:
+            edit_character(member, change.character, {"listed": True})
         if change.character.is_dead:  # she had been retired from among the dead
             deaths.confirm_death(member, change.character)

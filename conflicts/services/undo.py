@@ -1,24 +1,18 @@
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import Any
-from uuid import UUID, uuid4
+"""An undo leaves things as they would be had the deed never happened."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from uuid import uuid4
+
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Entry
-from characters.queries.ledger import balance
 from characters.services import journal
-from characters.services.trackers import move_trackers
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible, service
 from chronicles.models import Member, Role
 from chronicles.models.watched import note_keys
-from chronicles.queries.prepared import prepared_answers
 from conflicts.models import (
     Activation,
-    Aim,
     Attention,
     Challenge,
     Clash,
@@ -27,78 +21,16 @@ from conflicts.models import (
     Contestant,
     Deed,
     Effect,
-    Payment,
     Piercing,
     Scene,
-    StatusChange,
+    TrackerMove,
 )
-from conflicts.services import ending, status, verdicts
-from rulebook.play import harm
-from rulebook.play.pools import SURGE
+from conflicts.services import collapses, ending, items, moves, status, verdicts
+from conflicts.services.obstacles import entries_of, is_reversed_by_undo, obstacle
+from rulebook.play.challenges import aftermath
+from rulebook.play.harm import RESONANCE
 
 REOPENED = {"ended_by": None, "ended_at": None}
-LIVE_CLASHES = (Clash.Status.WAITING, Clash.Status.DECIDED)
-
-
-@prepared_answers
-def _touched(deed: UUID) -> dict[str, QuerySet[Any]]:
-    """A deed touches few kinds of record, and an undo holds the lock while it looks at each."""
-    spanned = Q(began_by=deed) | Q(ended_by=deed)
-    return {
-        **{
-            x.__name__: x.objects.filter(spanned)
-            for x in (Attention, Clash, Combat, Condition, Effect)
-        },
-        **{x.__name__: x.objects.filter(deed=deed) for x in (Challenge, Payment, StatusChange)},
-        "Activation": Activation.objects.filter(Q(deed=deed) | Q(dropped_by=deed)),
-        "Scene": Scene.objects.filter(ended_by=deed),
-    }
-
-
-def _resting_on_tracks(deed: Deed) -> Iterator[Deed | None]:
-    """Wounds, Stains and tallies that have since moved the other way, and what wounds brought."""
-    kinds, live = deed.by.rules.ruleset.damage_kinds, Payment.objects.filter(deed__undone_at=None)
-    live = live.filter(deed__number__gt=deed.number).select_related("deed")
-    for paid in deed.payments.filter(tracker__in=(*kinds, "stains", "tally")):
-        track = kinds if paid.tracker in kinds else [paid.tracker]
-        later = live.filter(character=paid.character_id, tracker__in=track)
-        yield from (x.deed for x in later if x.change * paid.change < 0)
-        if track is kinds:
-            fallen = Condition.objects.filter(character=paid.character_id, slug__in=harm.COLLAPSES)
-            yield from (x.began_by for x in fallen.current().select_related("began_by"))
-    surges = Condition.objects.filter(began_by=deed, slug=SURGE)
-    yield from (x.ended_by for x in surges.select_related("ended_by"))
-
-
-def _resting_on(deed: Deed) -> Iterator[Deed | None]:
-    """Later deeds that would make no sense without this one."""
-    has = _touched(deed.pk)
-    if has["Clash"]:
-        called = Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
-        yield from (x.ended_by for x in called)
-    if has["Effect"]:
-        clashes = Clash.objects.filter(contestants__effect__began_by=deed, status__in=LIVE_CLASHES)
-        yield from (x.ended_by or x.began_by for x in clashes)
-    if has["Attention"]:
-        aims = Aim.objects.filter(
-            attention__began_by=deed, activation__status=Activation.Status.DONE
-        )
-        yield from (aim.activation.deed for aim in aims)
-    if has["Effect"] or has["Clash"]:
-        touched = Q(began_by=deed) | Q(ended_by=deed) | Q(contestants__clash__ended_by=deed)
-        for effect in Effect.objects.filter(touched):
-            yield from (rival.began_by for rival in effect.rivals().select_related("began_by"))
-    if has["Combat"]:
-        scenes = Combat.objects.filter(ended_by=deed).values("scene")
-        yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
-        yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
-    if has["Clash"]:
-        yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
-    if has["Payment"] or has["Condition"]:
-        yield from _resting_on_tracks(deed)
-    if has["StatusChange"]:
-        changes = StatusChange.objects.filter(character__in=deed.status_changes.values("character"))
-        yield from (x.deed for x in changes.filter(deed__undone_at=None).select_related("deed"))
 
 
 def _offer_again(clash: Clash) -> None:
@@ -128,86 +60,116 @@ def _undo_clashes(deed: Deed) -> None:
     Clash.objects.filter(began_by=deed).update(status=Clash.Status.UNDONE, ended_at=deed.undone_at)
 
 
-def obstacle(deed: Deed) -> str:
-    """Why it cannot be undone, if it cannot. This may name a secret."""
-    if deed.sealed:
-        return _("The night ended, so that can no longer be undone.")
-    if not deed.is_undoable:
-        return _("There is nothing to undo in that.")
-    for later in _resting_on(deed):
-        if later and later.number > deed.number:
-            return _("Something later rests on that: “%(what)s”.") % {"what": later.text}
-    if any(x.xp > max(balance(x.character).available, 0) for x in _entries(deed)):
-        return _("That Beat has been spent. Take it back in the ledger.")
-    return ""
+def _ask_again(use: Activation) -> None:
+    """As the player sent it, without what the ruling added."""
+    use.status = Activation.Status.PENDING
+    use.choices = use.asked_choices
+    use.deed = use.at = use.answered_at = use.succeeded = use.difficulty = None
+    use.terms = use.throws = use.resistance = []
+    use.paid = {}
+    use.sign = ""
+    use.save()
+    use.aims.update(succeeded=None, terms=[], throws=[])
+
+
+def _undo_activations(deed: Deed) -> None:
+    for use in Activation.objects.filter(deed=deed):
+        if use.answered_at and use.character.is_active:
+            _ask_again(use)
+    Activation.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
+    dropped = Activation.objects.filter(dropped_by=deed)
+    dropped.update(status=Activation.Status.PENDING, dropped_by=None, answered_at=None)
+
+
+def _undo_challenges(deed: Deed) -> None:
+    """A proposal that was agreed waits again, unless its player has made another."""
+    for challenge in Challenge.objects.filter(deed=deed):
+        waiting = Challenge.objects.pending().filter(character=challenge.character_id)
+        if not challenge.answered_at or waiting.exists():
+            continue
+        challenge.status = Challenge.Status.PENDING
+        challenge.deed = challenge.answered_at = challenge.succeeded = None
+        challenge.combat = challenge.turn = None
+        challenge.terms = challenge.opposing = challenge.throws = []
+        challenge.critical = False
+        challenge.damage = 0
+        challenge.damage_kind = ""
+        challenge.save()
+    Challenge.objects.filter(deed=deed).update(status=Challenge.Status.UNDONE)
+
+
+def _take_back_entries(member: Member, deed: Deed) -> None:
+    for entry in filter(is_reversed_by_undo, entries_of(deed)):
+        reason = _("“%(what)s” undone") % {"what": entry.reason}
+        journal.write(member.rules, journal.reversal(member, entry, reason, Overruling()))
+
+
+def _pass_on_conditions(member: Member, deed: Deed) -> None:
+    """A later meal would have ended the same Resonance, and a later test begun the same frenzy."""
+    later = Deed.objects.after(deed)
+    for resonance in Condition.objects.filter(ended_by=deed, slug__startswith=RESONANCE):
+        hers = TrackerMove.objects.filter(deed__in=later, character=resonance.character_id)
+        if meal := hers.filter(intent__has_key="feeds").order_by("deed__number").first():
+            resonance.ended_by = meal.deed
+            resonance.save(update_fields=["ended_by"])
+    for condition in Condition.objects.current().filter(began_by=deed):
+        tests = Challenge.objects.filter(deed__in=later, character=condition.character_id)
+        for test in tests.order_by("deed__number"):
+            if (
+                test.deed
+                and aftermath(member.rules, test.tried, bool(test.succeeded)) == condition.slug
+            ):
+                condition.began_by = test.deed
+                condition.save(update_fields=["began_by"])
+                break
+
+
+def _undo_spans(member: Member, deed: Deed) -> None:
+    """Removes what it began, and brings back what it ended."""
+    _pass_on_conditions(member, deed)
+    for dependent in (Attention, Piercing):  # the panels would not hear of a cascade
+        dependent.objects.filter(effect__began_by=deed).delete()
+    for model in (Attention, Effect, Condition):
+        model.objects.filter(began_by=deed).delete()
+    for place in (Scene, Combat):
+        if place.objects.filter(ended_by=deed).update(**REOPENED):
+            note_keys(deed.chronicle_id, [deed.chronicle_id])
+    Attention.objects.filter(ended_by=deed).update(**REOPENED)
+    alike = Condition.objects.current().filter(
+        character=OuterRef("character"), slug=OuterRef("slug")
+    )
+    Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
+    ending.resume(Effect.objects.filter(ended_by=deed))
+
+
+def revert(member: Member, deed: Deed) -> None:
+    """The caller has checked who may, and that there is no `obstacle`."""
+    deed.undone_at = timezone.now()
+    deed.save(update_fields=["undone_at"])
+    conditions = Condition.objects.filter(Q(began_by=deed) | Q(ended_by=deed))
+    touched = {
+        pk
+        for found in (conditions, deed.payments, deed.status_changes)
+        for pk in found.values_list("character", flat=True)
+    }
+
+    moves.take_back(member, deed)
+    _take_back_entries(member, deed)
+    _undo_clashes(deed)
+    _undo_activations(deed)
+    _undo_challenges(deed)
+    _undo_spans(member, deed)
+    for handover in deed.handovers.all():
+        items.undo_handover(handover)
+    for change in deed.status_changes.select_related("character"):
+        status.undo_change(member, change)
+    collapses.settle(member.rules, touched)
 
 
 @service(Role.STORYTELLER)
 def undo(member: Member, deed: Deed) -> Deed:
     deed = reload_visible(Deed.objects.visible_to(member), deed)
-    if reason := obstacle(deed):
+    if reason := obstacle(member.rules, deed):
         raise Conflict(reason)
     revert(member, deed)
     return deed
-
-
-def _refund(member: Member, deed: Deed) -> None:
-    """A character's counters go back together, since her kinds of damage share one track."""
-    back = defaultdict[Character, Counter[str]](Counter)
-    for payment in deed.payments.select_related("character"):
-        back[payment.character][payment.tracker] -= payment.change
-    for character, steps in back.items():
-        move_trackers(member, character, steps)
-
-
-def _entries(deed: Deed) -> QuerySet[Entry]:
-    """The Humanity that it cost, or the Beat that it gave."""
-    since = Entry.objects.filter(chronicle=deed.chronicle_id, effective_at__gte=deed.created_at)
-    return since.unreversed().filter(facts__deed=deed.number)
-
-
-def _take_back_entries(member: Member, deed: Deed) -> None:
-    for entry in _entries(deed):
-        if entry.xp or entry.character.entries.since_rewrite().filter(pk=entry.pk).exists():
-            reason = _("“%(what)s” undone") % {"what": entry.reason}
-            journal.write(member.rules, journal.reversal(member, entry, reason, Overruling()))
-
-
-def revert(member: Member, deed: Deed) -> None:
-    """Removes what it began, brings back what it ended, and gives back what it cost."""
-    deed.undone_at = timezone.now()
-    deed.save(update_fields=["undone_at"])
-
-    has = _touched(deed.pk)
-    if has["Payment"]:
-        _refund(member, deed)
-    _take_back_entries(member, deed)
-    if has["Clash"]:
-        _undo_clashes(deed)
-    for done in (Activation, Challenge):
-        if has[done.__name__]:
-            done.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
-    if has["Activation"]:
-        dropped = Activation.objects.filter(dropped_by=deed)
-        dropped.update(status=Activation.Status.PENDING, dropped_by=None)
-    if has["Effect"]:
-        for dependent in (Attention, Piercing):  # the panels would not hear of a cascade
-            dependent.objects.filter(effect__began_by=deed).delete()
-    for model in (Attention, Effect, Condition):
-        if has[model.__name__]:
-            model.objects.filter(began_by=deed).delete()
-    for place in (Scene, Combat):
-        if has[place.__name__] and place.objects.filter(ended_by=deed).update(**REOPENED):
-            note_keys(deed.chronicle_id, [deed.chronicle_id])
-    if has["Attention"]:
-        Attention.objects.filter(ended_by=deed).update(**REOPENED)
-    if has["Condition"]:
-        alike = Condition.objects.current().filter(
-            character=OuterRef("character"), slug=OuterRef("slug")
-        )
-        Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
-    if has["Effect"]:
-        ending.resume(Effect.objects.filter(ended_by=deed))
-    if has["StatusChange"]:
-        for change in deed.status_changes.select_related("character"):
-            status.undo_change(member, change)

@@ -49,6 +49,8 @@ def trackers(rules: Rules, sheet: Sheet) -> dict[str, Tracker]:
     elif ruleset.fuel == "vitae" and creature.fuel:
         # Other creatures keep their own fuel in the same tracker, under its own name.
         held = _by_potency(ruleset.vitae_held, sheet)
+        if sheet.creature == "ghoul":
+            held = sheet.rating("attribute:stamina")
         found.append(Tracker("vitae", creature.fuel, held, held))
     if ruleset.has_stains and sheet.creature == "vampire":
         found.append(Tracker("stains", _("Stains"), MAX_STAINS, 0))

@@ -30,8 +30,13 @@ class Wounds:
         return self.with_marks(self.marks[max(left - self.left, 0) :] + lightest)
 
     def hurt(self, amount: int, kind: str, worsen: bool) -> Self:
-        """With `worsen`, each point past a full track makes the lightest wound one step worse."""
+        """On a full track, each point of the worst kind takes the place of the lightest wound.
+
+        With `worsen`, a point of any other kind makes the lightest wound one step worse.
+        """
         kinds = list(self.damage)
+        if kind == kinds[-1]:
+            return self.with_marks(self.marks + [kind] * amount)
         after = self.with_marks(self.marks + [kind] * min(amount, self.left))
         for _point in range(amount - self.left if worsen else 0):
             lightest, *others = after.marks

@@ -295,3 +295,7 @@ def aftermath(rules: Rules, tried: Attempt, succeeded: bool) -> str:
     if not tried.frenzy:
         return ""
     return "tempted" * ("tempted" in rules.tables.conditions) if succeeded else "frenzy"
+
+
+def costs_humanity(tried: Attempt, succeeded: bool) -> bool:
+    return bool(tried.breaking_point) and not succeeded

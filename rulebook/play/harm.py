@@ -12,6 +12,7 @@ from rulebook.play.bodies import counts_as_mortal
 from rulebook.rulesets.rules import Blood, Rules
 
 COLLAPSES = TORPOR, UNCONSCIOUS = "torpor", "unconscious"
+RESONANCE = "resonance-"  # how the Condition that notes her last meal begins
 
 
 def blood(rules: Rules, sheet: Sheet) -> Blood:

@@ -1,6 +1,6 @@
 """Whether a power may be used, and what it costs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -25,6 +25,7 @@ class User:
     levels: Mapping[str, int] = field(default_factory=dict)  # the trackers
     transformed: bool = False
     vitae_this_turn: int | None = None  # None outside combat
+    conditions: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -159,6 +160,7 @@ def refusals(
 ) -> list[Refusal]:
     found = [
         *knowing_refusals(rules, user.name, user.sheet, power),
+        *bodies.check_able(user.name, user.conditions),
         *cost_refusals(rules, user, power, choices),
         *(no for target in targets for no in target_refusals(rules, user, power, target, choices)),
         *bodies.journey_refusals(

@@ -42,7 +42,10 @@ def test_a_hit_wounds_and_draws_attention_and_undo_takes_both_back(night):
     hit = settle(night, night.isolde, night.mateo, attack="brawl", throw="win").json()
     figures = [hit[x] for x in ("pool", "opposing_pool", "succeeded", "critical", "damage")]
     assert figures == [6, 3, True, True, 2]
-    assert night.last_deed().text == "Isolde → Mateo, Attack with Brawl: Critical hit, 2 normal"
+    assert (
+        night.last_deed().text
+        == "Isolde → Mateo, Attack with Brawl: Critical hit, 2 normal · Mateo: Normal damage +2"
+    )
     assert night.level(night.mateo, "health") == 2
     night.use(night.mateo, "compel", night.isolde)  # which needs her attention
     night.undo()
@@ -195,7 +198,10 @@ def test_a_player_rolls_any_pool_and_staff_see_it(requiem, dice):
         requiem, target=None, traits=["intelligence", "expression"], spend_willpower=True
     )
     assert (rolled.json()["pool"], rolled.json()["successes"]) == (8, 3)
-    assert requiem.last_deed().text == "Isolde, Intelligence + Expression: Success; 3 successes"
+    assert (
+        requiem.last_deed().text
+        == "Isolde, Intelligence + Expression: Success; 3 successes · Isolde: Willpower −1"
+    )
     assert requiem.level(requiem.isolde, "willpower") == 3
 
 
@@ -297,8 +303,9 @@ def test_what_was_healed_or_used_is_undone_last_first(night):
     mended = beast.mend(night.player, night.isolde, failed=False)
     assert [undoable(x) for x in (second, mended, second)] == [False, True, True]
     assert night.level(night.isolde, "health") == 4
-    earlier, _felling = wound(night.jenny, 2), wound(night.jenny, 2)
-    assert not undoable(earlier)
+    felling = wound(night.jenny, 4)
+    conditions.lift_condition(night.storyteller, night.jenny.conditions.get())
+    assert not undoable(felling)
     surged = beast.surge(night.player, night.isolde)
     settle(night, night.isolde, traits=["wits"], throw="win")
     assert not undoable(surged)

@@ -12,9 +12,13 @@ from conflicts.models import Activation, Attention, Condition, StatusChange
 from conflicts.services import activations, combat, conditions
 from conflicts.services.night import end_night
 from conflicts.services.status import set_status
+from disciplines.models import DowntimeAction
+from disciplines.queries.budget import open_budgets
+from disciplines.services import actions, drinks
+from disciplines.services.learning import approve_learning, withdraw_learning
 from exchange.services import books
 from exchange.services.archive.upgrades import upgrade
-from tests.cast import Api, signed_in
+from tests.cast import Api, signed_in, xp_of
 from tests.conflicts.night import how_it_ended
 from tests.disciplines.downtime import learn, open_period, status_of
 
@@ -208,3 +212,41 @@ def test_a_withdrawn_character_holds_nobodys_gaze(night):
     Character.objects.filter(pk=night.mateo.pk).update(provisional=True)
     books.withdraw(night.storyteller, [night.mateo.pk])
     assert not Attention.objects.current().exists()
+
+
+def test_undoing_a_death_gives_back_all_her_downtime(night):
+    lesson = pending_lesson(night)
+    drink = drinks.log_drink(night.other, night.mateo, night.isolde)
+    waiting, held = (
+        actions.submit_action(night.other, actions.save_action(night.other, night.mateo, text))
+        for text in ("Hunt", "Spy")
+    )
+    actions.answer_action(night.storyteller, held, "You are seen", hold=True)
+    before = xp_of(night.mateo), open_budgets(night.mateo)
+    conditions.add_condition(night.other, night.mateo, "dead")
+    assert status_of(lesson, drink, waiting, held) == ["withdrawn"] * 4
+    night.undo()
+    assert status_of(lesson, drink, waiting, held) == [*["pending"] * 3, "held"]
+    assert (xp_of(night.mateo), open_budgets(night.mateo)) == before
+    assert DowntimeAction.objects.held().get().decided_by == night.storyteller
+    assert approve_learning(night.storyteller, lesson).status == "approved"
+
+
+def test_undoing_a_teachers_death_brings_back_her_lesson_unless_it_was_asked_again(night):
+    open_period(night)
+    pupil = night.vampire("Ann", "brujah", night.watcher, xp=50)
+
+    def ask(teacher):
+        drinks.log_drink(night.storyteller, pupil, teacher, "oblivion", override="Yes")
+        return learn(pupil, "oblivion", "shadow-cloak", teacher=teacher)
+
+    lesson = ask(night.isolde)
+    set_status(night.storyteller, night.isolde, Status.DEAD)
+    death = night.last_deed()
+    assert status_of(lesson) == ["rejected"]
+    again = ask(night.mateo)
+    with pytest.raises(Conflict, match="Ann has since used"):
+        night.undo(death)
+    withdraw_learning(night.watcher, again)
+    night.undo(death)
+    assert (status_of(lesson, again), Hold.objects.count()) == (["pending", "withdrawn"], 1)

@@ -155,7 +155,7 @@ def test_ending_the_night_drops_only_what_was_asked_about_and_unticked(night, st
     asked = night.use(night.wren, "unseen-passage").effects.get()
     assert str(asked.pk) in staff.get(night.url("end-night")).text
     since = night.use(night.selene, "heightened-senses").effects.get()
-    staff.post(night.url("end-night"), {"asked": asked.pk})
+    staff.post(night.url("end-night"), {"offered": asked.pk})
     assert list(Effect.objects.in_force()) == [since]
 
 
@@ -189,7 +189,7 @@ def test_junk_in_any_field_is_never_a_500(night, staff, junk):
         night.url("add-condition", isolde): ["condition"],
         night.url("night-tracker", isolde): ["tracker", "step"],
         night.url("new-scene"): ["name", "character"],
-        night.url("end-night"): ["asked", "keep"],
+        night.url("end-night"): ["offered", "keep"],
     }
     for url, fields in forms.items():
         data = dict.fromkeys(fields, junk)
@@ -225,15 +225,14 @@ def test_a_question_unfolds_the_rarer_choices_only_if_one_was_made(night, staff,
     assert ("<details open>" in page.text) == unfolded
 
 
-def test_nothing_offers_undo_once_the_night_has_ended(night, staff):
+def test_once_the_night_has_ended_only_its_end_offers_undo(night, staff):
     night.attend(night.jenny, night.isolde)
     pages = (night.url("tonight"), night.url("scene", night.scene.pk))
     assert all("/undo/" in staff.get(page).text for page in pages)
-    end_night(night.storyteller)
-    assert not any("/undo/" in staff.get(page).text for page in pages)
-    assert {x["undoable"] for x in Api(night.storyteller).get("deeds/").json()["results"]} == {
-        False
-    }
+    ended = end_night(night.storyteller)
+    assert [staff.get(page).text.count("/undo/") for page in pages] == [1, 0]
+    deeds = Api(night.storyteller).get("deeds/").json()["results"]
+    assert [x["id"] for x in deeds if x["undoable"]] == [str(ended.pk)]
 
 
 def test_a_ruling_card_tells_a_throw_from_a_decision(night, staff):

@@ -59,11 +59,29 @@ def test_a_clash_is_not_rolled_with_pools_that_were_not_shown(night, staff):
     assert " wins" in button(staff, page, "Roll")()
 
 
+def hidden_fields(page, *names):
+    pattern = 'type="hidden" name="{}" value="([^"]*)"'
+    return {name: html.unescape(re.search(pattern.format(name), page)[1]) for name in names}
+
+
+def test_real_dice_are_taken_for_the_pool_that_the_panel_now_shows(night, staff):
+    clash = night.clash((night.isolde, "compel"), (night.mateo, "compel"), wait=True)
+    page = night.url("clash", clash.pk)
+    opened = hidden_fields(staff.get(page).text, "shown", "round")
+    clashes.change_side(night.storyteller, clash, night.isolde, aware=True, willpower=True)
+    form = {str(night.isolde.pk): 3, str(night.mateo.pk): 1, **opened}
+    assert "Now: Isolde with 7 dice" in staff.post(page, form).text
+    panel = staff.get(page + "?seen=old", headers={"HX-Request": "true"}).text
+    assert ('form="real-dice"' in panel, 'id="real-dice"' in panel) == (True, False)
+    staff.post(page, form | hidden_fields(panel, "shown"))
+    assert Clash.objects.get().winner == night.isolde
+
+
 def test_one_round_of_real_dice_is_not_recorded_twice_by_two_storytellers(night, staff):
     clash = night.clash((night.isolde, "compel"), (night.mateo, "compel"), wait=True)
     page = night.url("clash", clash.pk)
-    shown = re.search(r'type="hidden" name="shown" value="([^"]*)"', staff.get(page).text)[1]
-    form = {str(night.isolde.pk): 2, str(night.mateo.pk): 2, "shown": shown}
+    form = {str(night.isolde.pk): 2, str(night.mateo.pk): 2}
+    form |= hidden_fields(staff.get(page).text, "shown", "round")
     assert [staff.post(page, form).status_code for _twice in range(2)] == [302, 400]
     assert [len(x.throws) for x in clash.contestants.all()] == [1, 1]
 

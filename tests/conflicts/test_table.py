@@ -103,7 +103,7 @@ def test_health_comes_before_attention_on_a_characters_page(night, staff):
 
 def test_the_end_of_the_night_says_what_it_has_no_room_to_ask_about(night, staff):
     curse = effects.add_effect(night.storyteller, night.jenny, name="Curse")
-    conditions.add_condition(night.storyteller, night.jenny, "prone")
+    conditions.add_condition(night.storyteller, night.jenny, "cursed")
     assert "The others stay" not in staff.get(night.url("end-night")).text
     copy(curse, [{}] * 999)
     copy(Condition.objects.get(), [{}] * 400)

@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,7 @@ from conflicts.models import Deed
 from conflicts.queries.board import Person
 from conflicts.services import trackers
 from rulebook.character.wounds import Wounds
-from tests.cast import Api, refusal_codes, signed_in
+from tests.cast import Api, refusal_codes, refused, signed_in
 from tests.conflicts.night import Night, how_it_ended
 
 
@@ -185,3 +186,50 @@ def test_the_dead_take_no_wounds(night):
     staff, path = Api(night.storyteller), f"characters/{night.isolde.pk}/"
     staff.patch(path, status="dead")
     assert refusal_codes(staff.post(path + "damage/", amount=1, kind="normal")) == {"not-in-play"}
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "stamina", "after"),
+    [
+        ("lotn", 3, {"normal": 2, "aggravated": 4}),
+        ("requiem", 1, {"bashing": 2, "lethal": 0, "aggravated": 4}),
+    ],
+)
+def test_aggravated_damage_on_a_full_track_is_recorded_until_she_may_die(
+    db, ruleset, stamina, after
+):
+    night = Night(ruleset)
+    ann = night.vampire("Ann", "ventrue", stamina=stamina)
+    hit(night, ann, 5, night.rules.ruleset.damage_kinds[0])
+    assert hit(night, ann, 4, "aggravated")["damage"] == after
+    assert not person(night, ann).may_be_dying
+    hit(night, ann, 2, "aggravated")
+    assert ">Dies<" in signed_in(night.storyteller).get(night.url("sheet", ann.pk)).text
+
+
+def test_a_requiem_ghoul_holds_her_stamina_in_vitae(requiem_night):
+    ghoul = requiem_night.creature("Renfield", "ghoul", stamina=3)
+    api, path = Api(requiem_night.storyteller), f"characters/{ghoul.pk}/"
+    assert (api.get(path).json()["vitae"], api.patch(path, vitae=4).status_code) == (3, 400)
+
+
+def test_in_torpor_she_uses_no_power_and_makes_no_attack(night, clock):
+    before = timezone.now()
+    clock.shift(60)
+    hit(night, night.isolde, 5, "normal")
+    used = Api(night.player).post("activations/", character=night.isolde, power="awe")
+    assert refusal_codes(used) == {"cannot-act"}
+    with refused("cannot-act"):
+        night.attend(night.isolde, night.mateo, "attack", by=night.player)
+    assert night.use(night.isolde, "awe", at=before).succeeded
+
+
+@pytest.mark.parametrize("status", ["dead", "retired"])
+def test_only_a_storyteller_changes_how_the_dead_or_retired_stand(night, status):
+    staff, pia, path = Api(night.storyteller), Api(night.player), f"characters/{night.isolde.pk}/"
+    staff.patch(path, status=status)
+    assert refusal_codes(pia.patch(path, hunger=3)) == {"not-in-play"}
+    assert refusal_codes(pia.post(path + "conditions/", condition="prone")) == {"not-in-play"}
+    with refused("not-in-play"):
+        trackers.step_tracker(night.player, night.isolde, "health", -1)
+    assert staff.patch(path, hunger=3).json()["hunger"] == 3

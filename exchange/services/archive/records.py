@@ -25,6 +25,7 @@ from rulebook.core.dice import Part, Roll
 from rulebook.learning.prices import Purchase
 from rulebook.play.challenges import Attempt
 from rulebook.play.clash import Basis
+from rulebook.play.moves import Move
 
 AN_ID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # Wider than what may be typed, since an effect's end is worked out. Only the calendar's edges,
@@ -55,6 +56,7 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
         "opposing": list[Part],
         "attempt": Attempt,
         "gear": list[str],
+        "intent": Move,
         "throws": list[Roll],
     }.items()
 }

@@ -1,0 +1,144 @@
+"""Moving trackers for a deed, and making the later moves again when it is undone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db.models import Q
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models import Activation, Deed, Payment, TrackerMove
+from conflicts.queries.wording import deed_text
+from conflicts.services import collapses
+from rulebook.character.trackers import moved
+from rulebook.play import moves as rule
+from rulebook.play.moves import Move
+from rulebook.rulesets.rules import Rules
+
+
+def _payments(made: TrackerMove, changes: Mapping[str, int]) -> list[Payment]:
+    owned = {"chronicle_id": made.chronicle_id, "deed": made.deed, "character": made.character}
+    return [Payment(**owned, tracker=slug, change=change) for slug, change in changes.items()]
+
+
+def _write_lines(rules: Rules, deeds: Sequence[Deed]) -> None:
+    """Each line says what its deed has really changed."""
+    moves = defaultdict(list)
+    for made in TrackerMove.objects.filter(deed__in=deeds).select_related("character"):
+        moves[made.deed_id].append(made)
+    payments = defaultdict(list)
+    for payment in Payment.objects.filter(deed__in=deeds):
+        payments[payment.deed_id].append(payment)
+    for deed in deeds:
+        text = deed_text(rules, deed.what, moves[deed.pk], payments[deed.pk])
+        if text != deed.text:
+            deed.text = text
+            deed.save(update_fields=["text"])
+
+
+def move_trackers(
+    deed: Deed, moves: Mapping[Character, Move], named: bool = True
+) -> dict[Character, dict[str, int]]:
+    """Says how far each counter went. Without `named`, the deed's line says whose they are."""
+    rules = deed.by.rules
+    found = Character.objects.filter(pk__in=[x.pk for x in moves])
+    stored = dict(found.values_list("pk", "trackers"))
+    changes, made, payments = {}, [], []
+    for character, move in moves.items():
+        outcome = rule.make(rules, character.sheet, stored[character.pk], move)
+        changes[character] = outcome.changes
+        character.trackers = outcome.stored
+        if outcome.changes:
+            character.save(update_fields=["trackers"])
+        row = TrackerMove(
+            chronicle_id=deed.chronicle_id,
+            deed=deed,
+            character=character,
+            intent=move.model_dump(exclude_defaults=True),
+            named=named,
+            collapse=outcome.collapse if character.is_active else "",
+        )
+        made.append(row)
+        payments += _payments(row, outcome.changes)
+    TrackerMove.objects.bulk_create(made)
+    Payment.objects.bulk_create(payments)
+    _write_lines(rules, [deed])
+    collapses.follow(deed, made, changes)
+    return changes
+
+
+def pay(deed: Deed, character: Character, cost: Mapping[str, int]) -> dict[str, int]:
+    """A creature pays nothing from a tracker that it lacks."""
+    held = character.counters(deed.by.rules)
+    steps = {slug: step for slug, step in cost.items() if step and slug in held}
+    if not steps:
+        return {}
+    return move_trackers(deed, {character: Move(steps=steps, is_cost=True)})[character]
+
+
+@dataclass
+class Replay:
+    """The trackers that a deed changed, and the later moves, had it never happened."""
+
+    stored: dict[Character, dict[str, int]] = field(default_factory=dict)
+    outcomes: dict[TrackerMove, rule.Outcome] = field(default_factory=dict)
+    resting: list[Deed] = field(default_factory=list)  # the deeds that could not have been done
+
+
+def _before(rules: Rules, character: Character, since: Iterable[Payment]) -> dict[str, int]:
+    """Payments are what really changed, so taking all of them back meets no limit."""
+    back = Counter[str]()
+    for payment in since:
+        back[payment.tracker] -= payment.change
+    return moved(rules, character.sheet, character.trackers, back)
+
+
+def replay_without(rules: Rules, deed: Deed) -> Replay:
+    """It writes nothing."""
+    changed = deed.payments.values("character")
+    characters = Character.objects.filter(pk__in=changed).in_bulk()
+    later = Deed.objects.after(deed)
+    since = defaultdict[UUID, list[Payment]](list)
+    deeds = Deed.objects.filter(Q(pk=deed.pk) | Q(pk__in=later))
+    for payment in Payment.objects.filter(deed__in=deeds, character__in=changed):
+        since[payment.character_id].append(payment)
+
+    replay = Replay({x: _before(rules, x, since[x.pk]) for x in characters.values()})
+    moves = TrackerMove.objects.filter(deed__in=later, character__in=changed)
+    for made in moves.select_related("deed").order_by("deed__number"):
+        character = made.character = characters[made.character_id]
+        outcome = rule.make(rules, character.sheet, replay.stored[character], made.move)
+        was = {x.tracker: x.change for x in since[character.pk] if x.deed_id == made.deed_id}
+        if not rule.still_stands(rules, made.move, was, outcome.changes):
+            replay.resting.append(made.deed)
+        replay.stored[character] = outcome.stored
+        replay.outcomes[made] = outcome
+    return replay
+
+
+def take_back(member: Member, deed: Deed) -> None:
+    replay = replay_without(member.rules, deed)
+    for character, stored in replay.stored.items():
+        character.trackers = stored
+        character.save(update_fields=["trackers"])
+
+    later = list({made.deed for made in replay.outcomes})
+    Payment.objects.filter(deed__in=later, character__in=deed.payments.values("character")).delete()
+    payments = []
+    for made, outcome in replay.outcomes.items():
+        payments += _payments(made, outcome.changes)
+        if made.collapse != outcome.collapse:
+            made.collapse = outcome.collapse
+            made.save(update_fields=["collapse"])
+    Payment.objects.bulk_create(payments)
+    _write_lines(member.rules, later)
+
+    paid: dict[tuple[UUID | None, UUID], dict[str, int]] = {
+        (x.deed_id, x.character_id): outcome.changes for x, outcome in replay.outcomes.items()
+    }
+    for use in Activation.objects.filter(deed__in=later):
+        if (changes := paid.get((use.deed_id, use.character_id), use.paid)) != use.paid:
+            use.paid = changes
+            use.save(update_fields=["paid"])

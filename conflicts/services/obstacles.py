@@ -1,0 +1,127 @@
+"""Why a deed cannot be undone: something later would make no sense without it."""
+
+from collections.abc import Iterator
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Entry
+from characters.queries.ledger import balance
+from conflicts.models import (
+    Activation,
+    Aim,
+    Challenge,
+    Clash,
+    Combat,
+    Condition,
+    Deed,
+    Effect,
+    Handover,
+    Scene,
+    StatusChange,
+)
+from conflicts.services import collapses
+from conflicts.services.moves import replay_without
+from disciplines.services import returning
+from rulebook.character.sheet import faults
+from rulebook.learning.legality import breaches
+from rulebook.play.pools import SURGE
+from rulebook.rulesets.rules import Rules
+
+LIVE_CLASHES = (Clash.Status.WAITING, Clash.Status.DECIDED)
+
+
+def _resting_on_powers(deed: Deed) -> Iterator[Deed | None]:
+    called = Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
+    yield from (x.ended_by for x in called)
+    clashes = Clash.objects.filter(contestants__effect__began_by=deed, status__in=LIVE_CLASHES)
+    yield from (x.ended_by or x.began_by for x in clashes)
+    aims = Aim.objects.filter(attention__began_by=deed, activation__status=Activation.Status.DONE)
+    yield from (aim.activation.deed for aim in aims)
+    spanned = Effect.objects.filter(Q(began_by=deed) | Q(ended_by=deed))
+    judged = Effect.objects.filter(contestants__clash__ended_by=deed)
+    for effect in (*spanned, *judged):
+        yield from (rival.began_by for rival in effect.rivals().select_related("began_by"))
+
+
+def _resting_on_endings(deed: Deed) -> Iterator[Deed | None]:
+    scenes = Combat.objects.filter(ended_by=deed).values("scene")
+    yield from (x.began_by for x in Combat.objects.filter(scene__in=scenes))
+    yield from (x.ended_by for x in Scene.objects.filter(pk__in=scenes))
+    yield from (x.scene.ended_by for x in Clash.objects.filter(ended_by=deed) if x.scene)
+    if deed.kind == Deed.Kind.NIGHTS_END:  # it closed every scene, so this is the next night's
+        yield Deed.objects.after(deed).exclude(scene=None).last()
+    changes = StatusChange.objects.filter(character__in=deed.status_changes.values("character"))
+    yield from (x.deed for x in changes.filter(deed__undone_at=None).select_related("deed"))
+
+
+def _unrepeatable(deed: Deed) -> Iterator[Deed]:
+    """An older release's later deeds cannot be made again, so they are undone first.
+
+    One that a limit cut to nothing has no payment, and only its line says whom it was about.
+    """
+    older = Deed.objects.after(deed).filter(what="", kind=Deed.Kind.ACT)
+    for character in Character.objects.filter(pk__in=deed.payments.values("character")):
+        yield from older.filter(Q(payments__character=character) | Q(text__contains=character.name))
+
+
+def _resting_on_trackers(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
+    if not deed.keeps_moves:
+        yield from _unrepeatable(deed)
+    yield from replay_without(rules, deed).resting
+    yield from collapses.lifted_since(rules, deed)
+    surges = Condition.objects.filter(began_by=deed, slug=SURGE)
+    yield from (x.ended_by for x in surges.select_related("ended_by"))
+
+
+def _resting_on_items(deed: Deed) -> Iterator[Deed | None]:
+    for handover in deed.handovers.all():
+        for model in (Handover, Challenge):
+            later = model.objects.filter(item=handover.item_id, deed__in=Deed.objects.after(deed))
+            yield from (x.deed for x in later.select_related("deed"))
+
+
+def _resting_on(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
+    yield from _resting_on_powers(deed)
+    yield from _resting_on_endings(deed)
+    yield from _resting_on_trackers(rules, deed)
+    yield from _resting_on_items(deed)
+
+
+def entries_of(deed: Deed) -> QuerySet[Entry]:
+    """The Humanity that it cost, or the Beat that it gave."""
+    since = Entry.objects.filter(chronicle=deed.chronicle_id, effective_at__gte=deed.created_at)
+    return since.unreversed().filter(facts__deed=deed.number)
+
+
+def is_reversed_by_undo(entry: Entry) -> bool:
+    """A rewrite has replaced the dots that came before it."""
+    return bool(entry.xp) or entry.character.entries.since_rewrite().filter(pk=entry.pk).exists()
+
+
+def _sheet_obstacles(rules: Rules, deed: Deed) -> Iterator[str]:
+    for entry in filter(is_reversed_by_undo, entries_of(deed)):
+        if entry.xp > max(balance(entry.character).available, 0):
+            yield _("That Beat has been spent. Take it back in the ledger.")
+        now = entry.character.sheet
+        after = now.after(now.undoing(entry.changes))
+        known = breaches(rules, now)
+        for key, fault in (*faults(rules, after), *breaches(rules, after).items()):
+            if key not in known:
+                message = _("The sheet has changed since, and would break a rule: %(fault)s")
+                yield message % {"fault": fault}
+
+
+def obstacle(rules: Rules, deed: Deed) -> str:
+    """Why it cannot be undone, if it cannot. This may name a secret."""
+    if deed.sealed:
+        return _("The night has ended since. Undo that first.")
+    if not deed.is_undoable:
+        return _("There is nothing to undo in that.")
+    for later in _resting_on(rules, deed):
+        if later and later.number > deed.number:
+            return _("Something later rests on that: “%(what)s”.") % {"what": later.text}
+    for change in deed.status_changes.select_related("character"):
+        if reason := returning.obstacle(rules, change.character, change.ended_downtime):
+            return reason
+    return next(_sheet_obstacles(rules, deed), "")
