@@ -9,7 +9,7 @@ class StoryConfig(AppConfig):
         from story.services import indexing
 
         # By signal, since most of what is searched belongs to apps that know nothing of this one.
-        for model in indexing.WATCHED:
+        for model in indexing.INDEXED:
             post_save.connect(indexing.saved, sender=model)
             post_delete.connect(indexing.deleted, sender=model)
         post_migrate.connect(indexing.install, sender=self)

@@ -6,12 +6,11 @@ from django.utils.translation import gettext_lazy as _
 from characters.forms.picker import CharacterField
 from characters.forms.sheet import listing_choices
 from characters.models import Character, Status
-from characters.queries.roster import narrowed
+from characters.queries.roster import askable, narrowed, unknown_traits
 from characters.queries.successors import heir_of, possible_heirs
 from chronicles.core.web.forms import Chips, DayField, Form, IdsField, ReasonField, XpField
 from chronicles.models import Member, Role
 from chronicles.services import invites
-from rulebook.core.words import title
 
 
 class RosterForm(Form):
@@ -52,9 +51,10 @@ class RosterForm(Form):
         return any(self.data.get(name) for name in self.fields if name not in ("q", "dots"))
 
     def askable(self) -> list[str]:
-        rules = self.member.rules
-        listings = (*rules.traits.values(), *rules.clans.values(), *rules.disciplines.values())
-        return sorted({x.name for x in listings} | {*map(title, rules.ruleset.skill_slugs)})
+        return askable(self.member.rules)
+
+    def unknown_traits(self) -> list[str]:
+        return unknown_traits(self.member, self.cleaned_data.get("has", ""))
 
 
 class AwardForm(Form):

@@ -1,5 +1,4 @@
 import operator
-import unicodedata
 from collections.abc import Collection, Iterator
 from functools import lru_cache, reduce
 
@@ -10,25 +9,15 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from characters.models.portrait import Portrait
-from chronicles.models import Chronicle, Invite, Member, Record, User
+from chronicles.models import Chronicle, Invite, Member, Record
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.character.grants import name_as_granted
 from rulebook.character.sheet import Sheet, trait_name
 from rulebook.character.trackers import Tracker, counters, levels, wounds
 from rulebook.character.wounds import Wounds
+from rulebook.core.words import fold
 from rulebook.rulesets.rules import Rules
 from rulebook.story.boons import MAX_STATUS
-
-# Letters that Unicode does not decompose, and the apostrophe that phones type.
-PLAIN = str.maketrans("łøđðħı’", "loddhi'")
-
-
-def fold(name: str) -> str:
-    """For searching and sorting alike on both databases: “lucja” finds “Łucja”."""
-    if name.isascii():
-        return " ".join(name.lower().split())
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(PLAIN))
-    return " ".join("".join(x for x in letters if not unicodedata.combining(x)).split())
 
 
 class Status(models.TextChoices):
@@ -122,13 +111,20 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
 
     def search_with_players(self, words: str) -> "CharacterQuerySet":
         """For staff, who know who plays whom."""
+        if not (wanted := fold(words.replace("\0", "")).split()[:8]):
+            return self
+        players = Member.objects.filter(pk__in=self.values("player"))
+        names = {
+            pk: fold(known_as if left else f"{known_as} {preferred} {handle or ''}")
+            for pk, known_as, preferred, handle, left in players.values_list(
+                "pk", "known_as", "preferred_name", "user__handle", "left_at"
+            )
+        }
         return self.filter(
             *(
-                Q(folded_name__contains=fold(word))
-                | Q(player__user__handle__contains=User.handle_of(word), player__left_at=None)
-                | Q(player__known_as__icontains=word)
-                | Q(player__preferred_name__icontains=word, player__left_at=None)
-                for word in words.replace("\0", "").split()[:8]
+                Q(folded_name__contains=word)
+                | Q(player__in=[pk for pk, name in names.items() if word in name])
+                for word in wanted
             )
         )
 

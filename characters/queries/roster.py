@@ -1,20 +1,29 @@
 """Questions about who is in the chronicle."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
 
 from django.db.models import IntegerField
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet, fold, named_trait
-from characters.queries.story import choice_in_words
+from characters.queries.story import choice_in_words, told
 from chronicles.models import Member
 from rulebook.character import needs
 from rulebook.character.sheet import IDENTITY, Sheet, kind_of, slug_of
-from rulebook.core.words import slugify
+from rulebook.core.words import slugify, title
 from rulebook.learning.checks import teaching_clans
 from rulebook.rulesets.rules import Rules
+
+AT_LEAST = re.compile(
+    r" ?(?:at least |>= ?|≥ ?)?(?P<dots>[0-9]{1,2})(?: ?\+| or (?:more|higher|above))?(?= or |$)",
+    re.IGNORECASE,
+)
 
 
 def _with_dots(found: CharacterQuerySet, discipline: str, dots: int) -> CharacterQuerySet:
@@ -22,13 +31,11 @@ def _with_dots(found: CharacterQuerySet, discipline: str, dots: int) -> Characte
     return found.alias(rating=rating).filter(rating__gte=dots)
 
 
-def _in_details(rules: Rules, details: Mapping[str, str], asked: str) -> bool:
-    """“Sire: Mara”, or just “Mara”. An older sheet has its choices there too, as text."""
-    if {kind_of(trait) for trait in rules.named(asked)} - {*rules.ruleset.choices}:
-        return False
-    wanted = fold(asked.replace(":", " ")).split()
-    lines = (fold(f"{label} {text}") for label, text in details.items())
-    return any(all(word in line for word in wanted) for line in lines)
+def _in_details(details: Mapping[str, str], field: str, asked: str) -> bool:
+    """“Sire: Mara”. Text counts only where its field is named."""
+    texts = (text for label, text in details.items() if fold(label) == fold(field))
+    held = fold(" ".join([told(details, slugify(field)), *texts]))
+    return all(word in held for word in fold(asked).split())
 
 
 def _holds(rules: Rules, sheet: Sheet, details: Mapping[str, str], trait: str, dots: int) -> bool:
@@ -47,20 +54,62 @@ def _holds(rules: Rules, sheet: Sheet, details: Mapping[str, str], trait: str, d
     )
 
 
+def _lines(rules: Rules, has: str) -> Iterator[str]:
+    """As the rulebook reads them: “Streetwise 3+” and “Streetwise: 3” are “Streetwise 3”."""
+    for line in filter(None, map(str.strip, has.split(";"))):
+        field, _colon, rest = line.partition(":")
+        if rest and not rules.named(field):
+            yield line
+        else:
+            yield AT_LEAST.sub(r" \g<dots>", line).replace(":", " ")
+
+
 def _answers(rules: Rules, sheet: Sheet, details: Mapping[str, str], line: str) -> bool:
     field, _colon, name = line.partition(":")
     kind = slugify(field).replace("-", "_")
     if name and kind in ("clan", *rules.ruleset.choices):  # “Predator type: Siren”
         held = _holds(rules, sheet, details, named_trait(kind, name), 1)
-        return held or _in_details(rules, details, line)
-    return bool(needs.is_met(rules, sheet, needs.read(line))) or _in_details(rules, details, line)
+        return held or _in_details(details, field, name)
+    if name:
+        return _in_details(details, field, name)
+    # An older sheet has its choices as text.
+    older = {
+        f"{kind}:{slug}": 1
+        for kind in rules.ruleset.choices
+        if not sheet.choice(kind) and (slug := choice_in_words(rules, details, kind))
+    }
+    sheet = replace(sheet, traits={**sheet.traits, **older})
+    return bool(needs.is_met(rules, sheet, needs.read(line)))
+
+
+def askable(rules: Rules) -> list[str]:
+    listings = (*rules.traits.values(), *rules.clans.values(), *rules.disciplines.values())
+    ratings = (*rules.ruleset.attribute_slugs, *rules.ruleset.skill_slugs)
+    return sorted({x.name for x in listings} | {*map(title, ratings)})
+
+
+def unknown_traits(member: Member, has: str) -> list[str]:
+    """A sentence for each name that is in no list, and on no sheet that the member may read."""
+    rules = member.rules
+    everybody = Character.objects.open_to(member)
+    lines = (line for line in _lines(rules, has) if ":" not in line)
+    names = (term.name for line in lines for term in needs.read(line).terms)
+    sentences = []
+    for name in dict.fromkeys(names):
+        if rules.named(name) or having(rules, everybody, name, {}).exists():
+            continue
+        sentence = _("No trait is called “%(name)s”.") % {"name": name}
+        if alike := get_close_matches(name.title(), askable(rules), 1):
+            sentence += " " + _("Did you mean %(name)s?") % {"name": alike[0]}
+        sentences.append(sentence)
+    return sentences
 
 
 def having(
     rules: Rules, found: CharacterQuerySet, has: str, traits: Mapping[str, int]
 ) -> CharacterQuerySet:
     """Read in Python, since a label or an older spelling is beyond what SQL can match."""
-    lines = [line.strip() for line in has.split(";") if line.strip()]
+    lines = list(_lines(rules, has))
 
     def fits(sheet: Sheet, details: Mapping[str, str]) -> bool:
         held = all(_holds(rules, sheet, details, *wanted) for wanted in traits.items())

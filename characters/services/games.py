@@ -21,6 +21,8 @@ from rulebook.core.xp import number
 from rulebook.learning.awards import room_under_cap
 from rulebook.learning.checks import check_active
 
+IN_CALENDAR = ("name", "date", "start_time", "end_time", "venue", "description")
+
 
 def _save(game: GameDate) -> GameDate:
     game.name = required(game.name, "name")
@@ -51,6 +53,9 @@ def schedule_game(
 def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate:
     """Those who are already checked in keep what they were awarded."""
     game = reload_visible(member.chronicle.games.all(), game)
+    if any(getattr(game, x) != fields[x] for x in IN_CALENDAR if x in fields):
+        game.revision += 1
+        game.revised_at = timezone.now()
     for field, value in fields.items():
         setattr(game, field, value)
     log(member, _("changed the game %(name)s"), name=game)

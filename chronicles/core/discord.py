@@ -2,13 +2,16 @@
 
 import json
 import re
+import ssl
 from email.message import Message
 from functools import partial
 from http.client import HTTPException
 from time import sleep
 from urllib.error import HTTPError
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.parse import urlencode
+from urllib.request import HTTPRedirectHandler, HTTPSHandler, Request, build_opener
 
+import truststore
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
@@ -18,13 +21,18 @@ from chronicles.models import Member, Webhook
 
 OUTBOX = "Discord message"
 MAX_LENGTH = 2000  # Discord's, of a message's content
-TIMEOUT, TRIES, MAX_WAIT = 10, 3, 60
-GONE = (401, 403, 404)  # Discord bans an address that keeps getting these
+TIMEOUT = 10
+TRIES = 3
+MAX_WAIT = 60
+# A wrong token, or a deleted webhook. A 403 may pass: it comes of a locked thread or a firewall.
+GONE = (401, 404)
 ADDRESS = re.compile(
     r"https://(?:(?:canary|ptb)\.)?discord(?:app)?\.com/api(?:/v[0-9]{1,2})?/webhooks/"
-    r"([0-9]{1,20}/[A-Za-z0-9_-]{1,200})/?"
+    r"(?P<key>[0-9]{1,20}/[A-Za-z0-9_-]{1,200})/?"
+    r"(?:\?(?:wait=\w+&)?thread_id=(?P<thread>[0-9]{1,20})(?:&wait=\w+)?)?"
 )
-MARKUP = re.compile(r"https?://[^\s@<]+|([\\*_~`|>#\[\]-])|([@<])")
+# A link, which is left as it is; a mark of Markdown; or the start of a mention.
+MARKUP = re.compile(r"https?://[^\s<]+|([\\*_~`|>#\[\]-])|(@(?=everyone|here)|<)")
 
 
 def as_content(text: str, link: str = "") -> str:
@@ -65,13 +73,18 @@ def _wait(headers: Message, name: str) -> bool:
 
 def _send(webhook: Webhook, content: str, tries: int = TRIES) -> int:
     """Discord's limits vary, so its replies say how long to wait."""
+    query = {"wait": "true"}
+    if webhook.thread:
+        query["thread_id"] = webhook.thread
+    # The system's own certificates: python.org's Python for the Mac comes with none.
+    https = HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
     request = Request(
-        f"{settings.DISCORD_API}/webhooks/{webhook.key}?wait=true",
+        f"{settings.DISCORD_API}/webhooks/{webhook.key}?{urlencode(query)}",
         json.dumps({"content": content, "allowed_mentions": {"parse": []}}).encode(),
         {"Content-Type": "application/json", "User-Agent": "DiscordBot (seneschal, 1)"},
     )
     try:
-        reply = build_opener(_NoRedirects).open(request, timeout=TIMEOUT)
+        reply = build_opener(_NoRedirects, https).open(request, timeout=TIMEOUT)
     except HTTPError as error:
         reply = error
     with reply:

@@ -222,6 +222,7 @@ class WebhookForm(Form):
         required=False,
         widget=forms.URLInput({"autocomplete": "off", "required": True}),
         help_text=_(
-            "In Discord: the channel’s settings, Integrations, Webhooks, Copy Webhook URL."
+            "In Discord: the channel’s settings, Integrations, Webhooks, Copy Webhook URL. "
+            "For a forum or a thread, add ?thread_id= and the id of the post."
         ),
     )

@@ -93,6 +93,9 @@ class GameDate(Record):
     description = models.TextField(blank=True, default="")
     recap = models.TextField(blank=True, default="")
     staff_notes = models.TextField(blank=True, default="")
+    # Of what its calendar file says. A calendar takes a file in place of an earlier revision.
+    revision = models.PositiveIntegerField(default=0)
+    revised_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["-date", "-created_at"]
@@ -130,6 +133,7 @@ class Webhook(Record):
 
     chronicle = models.OneToOneField(Chronicle, models.PROTECT, related_name="webhook")
     key = models.CharField(max_length=240)
+    thread = models.CharField(max_length=20, blank=True, default="")  # a forum's post, say
     failed_at = models.DateTimeField(null=True)  # of the last message, if that failed
     last_status = models.PositiveSmallIntegerField(default=0)  # 0 is no answer
     gone = models.BooleanField(default=False)

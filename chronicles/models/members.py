@@ -31,6 +31,20 @@ class MemberQuerySet(models.QuerySet["Member"]):
         """Storytellers and admins who have not switched to playing."""
         return self.present().filter(role__in=[Role.STORYTELLER, Role.ADMIN], playing=False)
 
+    def guests(self) -> "MemberQuerySet":
+        """Players from another club, who have no character here but visitors."""
+        of_the_club = Member.objects.filter(
+            pk=models.OuterRef("pk"),
+            characters__visitor=False,
+            characters__status__in=["draft", "submitted", "active", "retired", "dead"],
+        )
+        visiting = Member.objects.filter(pk=models.OuterRef("pk"), characters__visitor=True)
+        return self.filter(models.Exists(visiting), ~models.Exists(of_the_club), role=Role.PLAYER)
+
+    def past_guests(self) -> "MemberQuerySet":
+        """Their visit lasts while a visitor of theirs is in play."""
+        return self.guests().exclude(characters__status="active")
+
     def visible_to(self, member: "Member") -> "MemberQuerySet":
         found = self.present().filter(chronicle_id=member.chronicle_id).select_related("user")
         return found if member.is_storyteller else found.filter(pk=member.pk)
@@ -52,6 +66,7 @@ class Member(Record):
     pronouns = models.CharField(max_length=40, blank=True, default="")
     # A page that has read their characters sets this, which spares its queries many subqueries.
     character_ids: list[UUID] | None = None
+    is_past_guest = False  # `member_or_404` reads it, with the member
 
     objects = MemberQuerySet.as_manager()
 

@@ -8,14 +8,15 @@ from django.utils.translation import gettext as _
 from chronicles.core.web.pages import button, done, page, posted, public_url, show, to
 from chronicles.core.web.paging import paged
 from chronicles.forms.chronicles import MemberForm, ProfileForm
-from chronicles.models import Member, Role, User
+from chronicles.models import Member, Role
+from chronicles.queries.names import named
 from chronicles.services import members
 
 
 @page(Role.STORYTELLER)
 def people(request: HttpRequest, member: Member) -> HttpResponse:
     found = Member.objects.visible_to(member).order_by("user__handle")
-    found = found.filter(user__handle__contains=User.handle_of(request.GET.get("q", "")))
+    found = found.filter(named(found, "user__handle", request.GET.get("q", "")))
     return show(request, "chronicles/people.html", people=paged(request, found))
 
 

@@ -11,13 +11,14 @@ from django.views.decorators.http import require_POST
 from chronicles.core.web.pages import done, public_url, show, signed_in
 from chronicles.core.web.paging import paged
 from chronicles.models import User
+from chronicles.queries.names import named
 from chronicles.services import accounts
 
 
 @signed_in
 def site_accounts(request: HttpRequest, user: User) -> HttpResponse:
     accounts.require_operator(user)
-    found = User.objects.filter(handle__contains=User.handle_of(request.GET.get("q", "")))
+    found = User.objects.filter(named(User.objects.all(), "handle", request.GET.get("q", "")))
     return show(request, "accounts/site.html", accounts=paged(request, found.order_by("handle")))
 
 

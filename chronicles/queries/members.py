@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from chronicles.models import Member, User
 from chronicles.queries.prepared import one_or_404, prepared
@@ -8,7 +8,9 @@ from chronicles.queries.prepared import one_or_404, prepared
 
 @prepared("chronicle")
 def _membership(user: UUID, chronicle: UUID) -> QuerySet[Member]:
-    return Member.objects.filter(user=user, chronicle=chronicle, left_at=None)
+    found = Member.objects.filter(user=user, chronicle=chronicle, left_at=None)
+    past_guest = Member.objects.past_guests().filter(pk=OuterRef("pk"))
+    return found.annotate(is_past_guest=Exists(past_guest))
 
 
 def member_or_404(user: User, chronicle_id: UUID) -> Member:

@@ -3,6 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.core import discord
@@ -65,6 +67,9 @@ def change_chronicle(
     _check(chronicle)
     chronicle.save()
     del chronicle.rules
+    if (chronicle.name, chronicle.time_zone) != (before["name"], before["time_zone"]):
+        # Both are in each game's calendar file.
+        chronicle.games.update(revision=F("revision") + 1, revised_at=timezone.now())
     for name, new in _settings(chronicle).items():
         if new != before[name]:
             facts = {"name": name.replace("_", " "), "old": before[name], "new": new}
@@ -96,4 +101,4 @@ def set_webhook(member: Member, url: str) -> Webhook | None:
         raise ValidationError({"url": _("The demo sends nothing to Discord.")})
     Webhook.objects.filter(chronicle=member.chronicle).delete()
     log(member, _("set the Discord webhook") if found else _("removed the Discord webhook"))
-    return found and Webhook.objects.create(chronicle=member.chronicle, key=found[1])
+    return found and Webhook.objects.create(chronicle=member.chronicle, **found.groupdict(""))

@@ -7,7 +7,6 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from characters.models.character import fold
 from chronicles.core.web.api import ChronicleViewSet, action, lists, retrieves, route
 from chronicles.core.web.serializers import Moment, Overrulable, Ref, Serializer
 from chronicles.models import Role
@@ -17,6 +16,7 @@ from conflicts.models.effects import EndReason
 from conflicts.queries import sight
 from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from conflicts.services import conditions, effects
+from rulebook.core.words import answers
 from rulebook.play.durations import ENDINGS
 
 
@@ -104,7 +104,7 @@ class Effects(ChronicleViewSet):
         if not q:
             return found.select_related("user", "target")
         # By the records' own names, since a belief may have replaced the stored one.
-        named = [x.pk for x in found if fold(q) in fold(x.name)]
+        named = [x.pk for x in found if answers(x.name, q)]
         return found.filter(pk__in=named).select_related("user", "target")
 
     @route(NewEffect, Effect, status=201, role=Role.STORYTELLER)

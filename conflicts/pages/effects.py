@@ -8,6 +8,7 @@ from characters.models import Character
 from chronicles.core.web.pages import done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
+from chronicles.queries.names import named
 from conflicts.forms.powers import EffectForm
 from conflicts.models import Condition, Effect, Presence
 from conflicts.pages.base import override, questions, tap, tap_on
@@ -19,8 +20,10 @@ def all_effects(request: HttpRequest, member: Member, past: bool = False) -> Htt
     found = Effect.objects.visible_to(member)
     found = found.order_by("-created_at", "id") if past else found.running()
     if words := request.GET.get("q", "").strip():
-        named = Character.objects.open_to(member).search(words)
-        found = found.filter(Q(name__icontains=words) | Q(user__in=named) | Q(target__in=named))
+        parties = Character.objects.open_to(member).search(words)
+        found = found.filter(
+            named(found, "name", words) | Q(user__in=parties) | Q(target__in=parties)
+        )
     about = Exists(Presence.objects.current().filter(character=OuterRef("user")))
     listed = paged(request, found.annotate(user_is_about=about).select_related("user", "target"))
     context = {"page": listed, "past": past}

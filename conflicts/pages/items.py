@@ -10,6 +10,7 @@ from characters.models import Character
 from chronicles.core.web.pages import cleaned, done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
+from chronicles.queries.names import named
 from conflicts.forms.items import HandoverForm, ItemForm
 from conflicts.models import Item
 from conflicts.pages.base import shown, tap
@@ -27,7 +28,7 @@ def all_items(request: HttpRequest, member: Member) -> HttpResponse:
     if words := request.GET.get("q", "").strip():
         holders, number = Character.objects.open_to(member).search(words), words.lstrip("#")
         numbered = Q(number=number) if number.isdecimal() and len(number) < 9 else Q()
-        found = found.filter(Q(name__icontains=words) | Q(holder__in=holders) | numbered)
+        found = found.filter(named(found, "name", words) | Q(holder__in=holders) | numbered)
     return show(request, "conflicts/items.html", page=paged(request, found))
 
 

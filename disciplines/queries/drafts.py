@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
@@ -138,6 +138,8 @@ MAX_DRAFTS = 10
 
 
 def check_room_for_draft(member: Member) -> None:
+    if Member.objects.guests().contains(member):
+        raise PermissionDenied(_("A guest makes no character here. Ask a storyteller to join."))
     if member.characters.filter(status__in=UNAPPROVED).count() >= MAX_DRAFTS:
         raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MAX_DRAFTS})
 

@@ -137,7 +137,8 @@ def correct_answer(
     action.answer = answer
     action.save()
     casework.add_comment(member, action, before, staff_only=True)
-    casework.add_comment(member, action, _("I have corrected the answer."))
+    if not action.character.memories.filter(about=action.pk).exists():  # or she sees no change
+        casework.add_comment(member, action, _("I have corrected the answer."))
     return action
 
 

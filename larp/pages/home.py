@@ -6,15 +6,18 @@ from operator import or_
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 
 from characters.models import Character, Entry, Status
 from characters.models.character import UNAPPROVED
 from characters.models.memory import NOT_FORGOTTEN
 from characters.queries.successors import unconfirmed_deaths
-from chronicles.core.web.pages import page, show
+from chronicles.core.web.guests import VISIT_OVER
+from chronicles.core.web.pages import page, show, to
 from chronicles.core.web.paging import first_page
 from chronicles.models import GameDate, Member, User
 from chronicles.queries.prepared import prepared, prepared_answers
@@ -144,6 +147,10 @@ def _next_game(member: Member, today: date) -> QuerySet[GameDate]:
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
     own = _own(member)
+    if member.is_past_guest:
+        visitor = max((x for x in own if x.visitor), key=lambda x: x.created_at)
+        messages.info(request, VISIT_OVER)
+        return redirect(to(member, "sheet", visitor.pk))
     member.character_ids = [x.pk for x in own]
     context = _as_a_player(member, own) | _story(member, member.character_ids)
     context |= _as_staff(member) if member.is_storyteller else {}

@@ -28,9 +28,22 @@ def slugify(name: str) -> str:
     return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", plain)).strip("-_")
 
 
+# Letters that Unicode does not decompose, and the apostrophe that phones type.
+PLAIN = str.maketrans("łøđðħı’", "loddhi'")
+
+
+def fold(name: str) -> str:
+    """For searching and sorting alike on both databases: “lucja” finds “Łucja”."""
+    if name.isascii():
+        return " ".join(name.lower().split())
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(PLAIN))
+    return " ".join("".join(x for x in letters if not unicodedata.combining(x)).split())
+
+
 def answers(name: str, search: str) -> bool:
     """Whether the name has every word of the search, whatever the case and accents."""
-    return all(word in slugify(name) for word in slugify(search[:200]).split("-"))
+    name, search = (re.sub(r"[^\w\s-]", "", fold(x)) for x in (name, search[:200]))
+    return all(word in name for word in search.replace("-", " ").split())
 
 
 def no_such(slug: str) -> str:

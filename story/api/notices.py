@@ -14,7 +14,7 @@ from story.services import notices
 
 
 class Audience(Serializer):
-    """Exactly one of these."""
+    """Either `everyone`, or whoever fits any of the others. `having` and `has` count as one."""
 
     everyone = s.BooleanField(required=False)
     characters = s.ListField(child=s.UUIDField(), required=False)

@@ -16,7 +16,9 @@ class SearchQuery(Serializer):
 
 class SearchResult(Serializer):
     kind = s.ChoiceField(search.Kind.values)
-    id = s.UUIDField(help_text="Of a `note`, its character's. Of a `report`, its game's.")
+    id = s.UUIDField(
+        help_text="Of a `note` or `memory`, its character's. Of a `report`, its game's."
+    )
     title = s.CharField()
     excerpt = s.CharField(allow_blank=True)
 

@@ -8,13 +8,13 @@ from django.utils.translation import gettext_lazy as _
 from characters.forms.picker import CharacterField, CharactersField, Ticks
 from characters.models import Character
 from characters.models.character import EVER_IN_PLAY
-from chronicles.core.web.forms import Chips, DayField, Form, MarkdownField, TextField
+from chronicles.core.web.forms import Chips, DayField, Form, ManyChips, MarkdownField, TextField
 from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member, Role
 from disciplines.models import DowntimeAction
-from rulebook.character.sheet import trait_name
 from story.forms.court import GameField
 from story.models import Group, Notice, Plot
+from story.queries.notices import Audience, traits_in_words
 from story.queries.plots import linkable
 
 RECENT = 60  # of each kind, offered to a plot. An older one is linked from its own page
@@ -42,7 +42,12 @@ def _ticks(label: Any, choices: Any) -> forms.Field:
 
 
 class AudienceForm(Form):
-    rule = forms.ChoiceField(label=_("To"), choices=list(RULES.items()), widget=Chips)
+    rule = forms.MultipleChoiceField(
+        label=_("To"),
+        choices=list(RULES.items()),
+        widget=ManyChips,
+        error_messages={"required": _("Choose whom it goes to.")},
+    )
     has = forms.CharField(
         label=_("Who has, or is"),
         max_length=200,
@@ -58,10 +63,16 @@ class AudienceForm(Form):
         self.fields["groups"] = _ticks(_("Groups"), list(groups))
         self.fields["game"] = GameField(member)
 
+    def clean(self) -> None:
+        super().clean()
+        for rule in self.cleaned_data.get("rule", ()):
+            if not self.cleaned_data.get(rule, True):
+                message = _("Say whom you mean by “%(rule)s”, or untick it.")
+                self.add_error(rule, message % {"rule": RULES[rule]})
+
     def to(self) -> dict[str, Any]:
-        rule = self.cleaned_data["rule"]
-        chosen = self.cleaned_data.get(rule, True)
-        return {rule: getattr(chosen, "pk", chosen)}
+        chosen = {rule: self.cleaned_data.get(rule, True) for rule in self.cleaned_data["rule"]}
+        return {rule: getattr(x, "pk", x) for rule, x in chosen.items()}
 
 
 class TruthForm(MergingForm):
@@ -76,9 +87,9 @@ class NoticeForm(AudienceForm, TruthForm):
     @staticmethod
     def initial_for(member: Member, notice: Notice) -> dict[str, Any]:
         to = dict(notice.audience)
-        if having := to.pop("having", None):
-            to["has"] = "; ".join(f"{trait_name(member.rules, x)} {n}" for x, n in having.items())
-        return vars(notice) | to | {"rule": next(iter(to))}
+        if to.pop("having", None):
+            to["has"] = traits_in_words(member, Audience.model_validate(notice.audience))
+        return vars(notice) | to | {"rule": list(to)}
 
     def written(self) -> dict[str, Any]:
         return {x: self.cleaned_data[x] for x in ("text", "rumour", "truth", "source")}

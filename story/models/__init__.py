@@ -3,4 +3,4 @@ from story.models.events import DoorNote, Report, Rsvp
 from story.models.groups import Group, Membership
 from story.models.notices import Delivery, Notice
 from story.models.plots import Plot, PlotNote
-from story.models.search import SearchEntry
+from story.models.search import SearchEntry, SearchText

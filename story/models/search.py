@@ -1,7 +1,5 @@
 """A copy of each record's text, under the database's own text index. It can be made again."""
 
-from collections.abc import Sequence
-
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext_lazy as _
@@ -9,16 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character
 from chronicles.models import Chronicle
 
-TABLE = "story_searchentry"
-_ADD = "INSERT INTO story_words(rowid, all_words) VALUES (new.id, new.all_words);"
-_DROP = (
-    "INSERT INTO story_words(story_words, rowid, all_words) "
-    "VALUES ('delete', old.id, old.all_words);"
-)
+TABLE = "story_searchtext"
+_ADD = "INSERT INTO story_words(rowid, words) VALUES (new.id, new.words);"
+_DROP = "INSERT INTO story_words(story_words, rowid, words) VALUES ('delete', old.id, old.words);"
 # The words come folded and parted by spaces, so neither database applies a parser of its own.
 INDEX = {
     "sqlite": [
-        f"CREATE VIRTUAL TABLE IF NOT EXISTS story_words USING fts5(all_words, content={TABLE}, "
+        f"CREATE VIRTUAL TABLE IF NOT EXISTS story_words USING fts5(words, content={TABLE}, "
         "content_rowid=id, tokenize=ascii, detail=none, columnsize=0, prefix='1 2 3')",
         *(
             f"CREATE TRIGGER IF NOT EXISTS words_{verb} AFTER {verb} ON {TABLE} BEGIN {body} END"
@@ -27,24 +22,16 @@ INDEX = {
     ],
     "postgresql": [
         f"ALTER TABLE {TABLE} ADD COLUMN IF NOT EXISTS vector tsvector "
-        "GENERATED ALWAYS AS (array_to_tsvector(string_to_array(all_words, ' '))) STORED",
+        "GENERATED ALWAYS AS (array_to_tsvector(string_to_array(words, ' '))) STORED",
         f"CREATE INDEX IF NOT EXISTS story_words ON {TABLE} USING gin (vector) "
         "WITH (fastupdate=off)",
     ],
 }
 
 
-class SearchQuerySet(models.QuerySet["SearchEntry"]):
-    def holding(self, words: Sequence[str]) -> "SearchQuerySet":
-        """With a word that begins with each of these, which are letters and digits alone."""
-        if connection.vendor == "sqlite":
-            matches = "SELECT rowid FROM story_words WHERE story_words MATCH %s"
-            return self.filter(pk__in=RawSQL(matches, [" ".join(f'"{x}"*' for x in words)]))
-        query = " & ".join(f"'{x}':*" for x in words)
-        return self.filter(RawSQL(f"{TABLE}.vector @@ %s::tsquery", [query], models.BooleanField()))
-
-
 class SearchEntry(models.Model):
+    """One for each record that a search can lead to. Their ids give the order of results."""
+
     class Kind(models.TextChoices):
         CHARACTER = "character", _("Character")
         NOTE = "note", _("Notes")
@@ -54,21 +41,48 @@ class SearchEntry(models.Model):
         GROUP = "group", _("Group")
         GAME = "game", _("Game")
         REPORT = "report", _("Report")
+        BOON = "boon", _("Boon")
+        ITEM = "item", _("Item")
+        DOOR_NOTE = "door-note", _("Door note")
+        MEMORY = "memory", _("Memory")
 
     chronicle = models.ForeignKey(Chronicle, models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=20, choices=Kind)
-    record = models.UUIDField()
+    record = models.UUIDField(unique=True)
     leads_to = models.UUIDField()  # the record whose page shows it
     character = models.ForeignKey(
         Character, models.CASCADE, null=True, related_name="+", db_index=False
     )
-    words = models.TextField()  # of the title and `text`, each after a space
-    all_words = models.TextField()  # and of `staff_text`
     title = models.TextField()
-    text = models.TextField()  # what a player who can see the record can read
-    staff_text = models.TextField()
 
-    objects = SearchQuerySet.as_manager()
 
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["record", "kind"], name="one_search_entry")]
+class SearchTextQuerySet(models.QuerySet["SearchText"]):
+    def indexed_under(self, word: str) -> "SearchTextQuerySet":
+        """With a word that begins with this one, which is letters and digits alone."""
+        if connection.vendor == "sqlite":
+            matches = "SELECT rowid FROM story_words WHERE story_words MATCH %s"
+            return self.filter(pk__in=RawSQL(matches, [f'"{word}"*']))
+        matches = f"SELECT id FROM {TABLE} WHERE vector @@ %s::tsquery"
+        return self.filter(pk__in=RawSQL(matches, [f"'{word}':*"]))
+
+
+class SearchText(models.Model):
+    """Some text of an entry's. A note or a message has its own, so that it is indexed alone."""
+
+    class Part(models.IntegerChoices):
+        """In the order of an excerpt."""
+
+        NAME = 0
+        OPEN = 1  # to whoever can see the record
+        ALTERABLE = 2  # likewise, unless a belief replaces it
+        BELIEF = 3
+        STAFF = 4
+
+    record = models.UUIDField(db_index=True)  # the entry's
+    source = models.UUIDField(db_index=True)  # the record itself, or its note, message or memory
+    part = models.PositiveSmallIntegerField(choices=Part)
+    added_at = models.DateTimeField(null=True)  # of a note or a message
+    text = models.TextField()
+    words = models.TextField()  # folded, and parted by spaces
+
+    objects = SearchTextQuerySet.as_manager()

@@ -1,16 +1,15 @@
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from chronicles.core.shown import as_shown
-from chronicles.core.web.pages import back, button, done, page, posted, show, to
+from chronicles.core.web.pages import back, button, cleaned, done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
 from story.forms.story import AudienceForm, LinkForm, NoticeForm, TruthForm
@@ -30,24 +29,25 @@ def listing(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "story/notices.html", page=found, rows=rows)
 
 
-def _reached(member: Member, form: AudienceForm) -> Recipients:
-    if "rule" in getattr(form, "cleaned_data", {}):
-        with suppress(ValidationError):
-            return recipients(member, notices.read_audience(member, form.to()))
-    return Recipients([], [])
+def _reach(member: Member, asked: QueryDict) -> dict[str, Any]:
+    """Whom the choice reaches now, or why it cannot be read."""
+    form = AudienceForm(asked, member)
+    try:
+        cleaned(form)
+        return {"reached": recipients(member, notices.read_audience(member, form.to()))}
+    except ValidationError as error:
+        return {"reached": Recipients([], []), "problems": error.messages}
 
 
 @page(Role.STORYTELLER)
 def audience(request: HttpRequest, member: Member) -> HttpResponse:
-    form = AudienceForm(request.GET, member)
-    reached = _reached(member, form) if form.is_valid() else Recipients([], [])
-    return show(request, "story/write_notice.html#reached", reached=reached)
+    return show(request, "story/write_notice.html#reached", **_reach(member, request.GET))
 
 
 @page(Role.STORYTELLER, edits=True)
 def write(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpResponse:
     held = id and get_object_or_404(Notice.objects.visible_to(member), pk=id)
-    notice = held or Notice(audience={"everyone": True}, rumour="rumour" in request.GET)
+    notice = held or Notice(rumour="rumour" in request.GET)
     form = NoticeForm(posted(request), member, initial=NoticeForm.initial_for(member, notice))
     form.fields["text"].widget.attrs["data-keep"] = f"notice:{id or member.chronicle_id}"
     if form.is_valid() and "preview" not in request.POST:
@@ -61,10 +61,12 @@ def write(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpR
                 saved = notices.release_notice(member, saved, request.POST.get("shown"))
             message = _("Sent.") if saved.sent_at else _("Held, for release with the answers.")
             return done(request, message, to(member, "notice", saved.pk))
-    stored = Audience.model_validate(notice.audience)
-    reached = _reached(member, form) if form.is_bound else recipients(member, stored)
+    if held and not form.is_bound:
+        reach = {"reached": recipients(member, Audience.model_validate(held.audience))}
+    else:
+        reach = _reach(member, request.POST)
     status = 200 if "preview" in request.POST else None
-    return show(request, "story/write_notice.html", status, form=form, reached=reached, held=held)
+    return show(request, "story/write_notice.html", status, form=form, held=held, **reach)
 
 
 @page(edits=True)

@@ -10,18 +10,26 @@ from chronicles.core.web.downloads import file_reply
 from chronicles.core.web.pages import public_url, to
 from chronicles.models import GameDate, Member
 
+USUAL_LENGTH = timedelta(hours=4)  # a calendar gives no time at all to an event with no end
 CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")  # RFC 5545 allows none of these in a text
 
 
 def calendar_file(game: GameDate, url: str) -> bytes:
     from icalendar import Calendar, Event
 
-    event, calendar = Event(), Calendar(prodid="-//Seneschal//EN", version="2.0")
+    event = Event()
+    calendar = Calendar(prodid="-//Seneschal//EN", version="2.0")
     event.add("uid", str(game.pk))
     event.add("dtstamp", timezone.now())
-    event.add("dtstart", game.starts_at or game.date)
-    if end := game.ends_at if game.starts_at else game.date + timedelta(1):
-        event.add("dtend", end)
+    event.add("sequence", game.revision)
+    event.add("last-modified", game.revised_at or game.created_at)
+    event.add("status", "CONFIRMED")
+    if game.starts_at:
+        event.add("dtstart", game.starts_at)
+        event.add("dtend", game.ends_at or game.starts_at + USUAL_LENGTH)
+    else:
+        event.add("dtstart", game.date)
+        event.add("dtend", game.date + timedelta(1))
     event.add("url", url)
     texts = {
         "summary": f"{game.chronicle}: {game}",

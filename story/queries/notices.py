@@ -1,6 +1,6 @@
 """Who gets a notice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Annotated, Self
@@ -23,6 +23,8 @@ MAX_NAMED = 200
 
 
 class Audience(pydantic.BaseModel, extra="forbid"):
+    """Everybody, or whoever fits any of the other rules."""
+
     everyone: bool = False
     characters: list[UUID] = []
     groups: list[UUID] = []
@@ -31,9 +33,11 @@ class Audience(pydantic.BaseModel, extra="forbid"):
     has: Annotated[str, pydantic.Field(max_length=200)] = ""  # in words, as the roster reads them
 
     @pydantic.model_validator(mode="after")
-    def check_one_rule(self) -> Self:
-        if len(self.stored()) != 1:
-            raise ValueError(_("Choose whom it goes to, by exactly one rule."))
+    def check_rules(self) -> Self:
+        if not self.stored():
+            raise ValueError(_("Choose whom it goes to."))
+        if self.everyone and len(self.stored()) > 1:
+            raise ValueError(_("Choose either everybody or only some, and not both."))
         return self
 
     def stored(self) -> dict[str, object]:
@@ -60,34 +64,42 @@ def recipients(member: Member, to: Audience) -> Recipients:
     if to.everyone:
         found = found.filter(player__isnull=False, player__left_at=None)
         players = Member.objects.visible_to(member).filter(Q(role=Role.PLAYER) | Q(playing=True))
+        players = players.exclude(pk__in=players.past_guests().values("pk"))
         members = list(players.exclude(pk__in=found.values("player")).order_by("user__handle"))
-    elif to.characters:
-        found = found.filter(pk__in=to.characters)
-    elif to.groups:
-        found = found.filter(
-            pk__in=Membership.objects.filter(group__in=to.groups).values("character")
-        )
-    elif to.game:
-        found = found.filter(attendance__game=to.game)
     else:
-        found = having(member.rules, found, to.has, to.having)
+        fits = Q(pk__in=to.characters)
+        if to.groups:
+            fits |= Q(pk__in=Membership.objects.filter(group__in=to.groups).values("character"))
+        if to.game:
+            fits |= Q(pk__in=found.filter(attendance__game=to.game).values("pk"))
+        if to.has or to.having:
+            fits |= Q(pk__in=having(member.rules, found, to.has, to.having).values("pk"))
+        found = found.filter(fits)
     return Recipients(list(found.only("name", "player")), members)
 
 
-def audience_in_words(member: Member, notice: Notice) -> str:
-    to = Audience.model_validate(notice.audience)
+def traits_in_words(member: Member, to: Audience) -> str:
+    rated = (f"{trait_name(member.rules, x)} {dots}" for x, dots in to.having.items())
+    return "; ".join(filter(None, (to.has, *rated)))
+
+
+def _rules_in_words(member: Member, to: Audience) -> Iterator[str]:
     if to.everyone:
-        return _("Everybody")
-    if to.game:
-        game = member.chronicle.games.filter(pk=to.game).first()
-        return _("Those who came to %(game)s") % {"game": game or _("a game that was removed")}
+        yield _("Everybody")
+    if to.characters:
+        yield _("Characters chosen by name")
     if to.groups:
         names = Group.objects.visible_to(member).filter(pk__in=to.groups)
-        return _("The members of %(names)s") % {"names": ", ".join(map(str, names)) or "—"}
-    if to.characters:
-        return _("Characters chosen by name")
-    traits = (f"{trait_name(member.rules, x)} {dots}" for x, dots in to.having.items())
-    return _("Whoever has %(traits)s") % {"traits": to.has or ", ".join(traits)}
+        yield _("The members of %(names)s") % {"names": ", ".join(map(str, names)) or "—"}
+    if to.game:
+        game = member.chronicle.games.filter(pk=to.game).first()
+        yield _("Those who came to %(game)s") % {"game": game or _("a game that was removed")}
+    if traits := traits_in_words(member, to):
+        yield _("Whoever has %(traits)s") % {"traits": traits}
+
+
+def audience_in_words(member: Member, notice: Notice) -> str:
+    return " + ".join(_rules_in_words(member, Audience.model_validate(notice.audience)))
 
 
 def slips_for(member: Member, characters: Sequence[Character]) -> QuerySet[Delivery]:

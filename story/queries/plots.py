@@ -29,7 +29,8 @@ def linkable(member: Member) -> dict[str, QuerySet[Any]]:
 def untouched(member: Member) -> CharacterQuerySet:
     """The characters of those players whom no answer or plot has reached lately.
 
-    A plot reaches her if it has moved, and names her, one of her actions, or a group of hers.
+    A plot reaches her if it has moved, and names her, one of her actions, or a group of hers. A
+    player who has not been here that long has missed nothing yet.
     """
     since, player = timezone.now() - LATELY, OuterRef("player")
     answered = DowntimeAction.objects.filter(
@@ -38,7 +39,9 @@ def untouched(member: Member) -> CharacterQuerySet:
     plots = Plot.objects.visible_to(member).filter(
         touched_at__gte=since, state__in=(Plot.State.RUNNING, Plot.State.RESOLVED)
     )
-    found = Character.objects.open_to(member).active().of_players().exclude(Exists(answered))
+    here_then = Character.objects.filter(player=player, created_at__lte=since)
+    found = Character.objects.open_to(member).active().of_players()
+    found = found.filter(Exists(here_then)).exclude(Exists(answered))
     for path in ("characters", "actions__character", "groups__memberships__character"):
         reached = plots.filter(**{f"{path}__player__isnull": False}).values(f"{path}__player")
         found = found.exclude(player__in=reached)

@@ -1,28 +1,41 @@
 """One search, over whatever the member may read."""
 
-import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from characters.models import Character, Memory, Status
 from characters.models.character import fold
 from chronicles.models import Member
-from disciplines.models import DowntimeAction
-from story.models import Delivery, Group, Report, SearchEntry
+from conflicts.models import Item
+from disciplines.models import Comment, DowntimeAction, Help
+from story.models import (
+    Boon,
+    Delivery,
+    DoorNote,
+    Group,
+    Membership,
+    Plot,
+    Report,
+    SearchEntry,
+    SearchText,
+)
+from story.queries.boons import sentence, with_parties
+from story.queries.texts import MAX_LETTERS, WORD, notes_id, words_in
 
 Kind = SearchEntry.Kind
-WORD = re.compile(r"[^\W_]+")
-MAX_WORDS, MAX_LETTERS, MAX_NAMED = 8, 40, 5
-BEFORE, AFTER = 60, 140
-
-
-def words_in(text: str) -> list[str]:
-    return [word[:MAX_LETTERS] for word in WORD.findall(fold(text))]
+Part = SearchText.Part
+MAX_WORDS = 8
+MAX_NAMED = 5
+BEFORE = 60
+AFTER = 140
 
 
 @dataclass(frozen=True)
@@ -55,48 +68,137 @@ def _around(text: str, words: Sequence[str]) -> tuple[str, str, str]:
     return before, text[start:end], text[end : end + AFTER] + "…" * (len(text) > end + AFTER)
 
 
+def _in_any(lists: Sequence[QuerySet[Any, Any]]) -> Q:
+    """With OR in place of a union, a database may walk every entry."""
+    first, *others = (ids.order_by() for ids in lists)
+    return Q(record__in=first.union(*others, all=True))
+
+
 def _open_to_player(member: Member) -> Q:
-    actions = DowntimeAction.objects.filter(character__player=member)
-    altered = Memory.objects.of(member).exclude(about=None).values("about")
+    # A belief about something that has an entry is found there, as the truth would have been.
+    in_place = Exists(SearchEntry.objects.filter(record=OuterRef("about")))
     visible: list[QuerySet[Any]] = [
         Character.objects.visible_to(member),
-        actions.exclude(pk__in=altered),
+        DowntimeAction.objects.visible_to(member),
         Group.objects.visible_to(member),
         member.chronicle.games.all(),
         Report.objects.visible_to(member),
+        Boon.objects.known_to(member),
+        Item.objects.visible_to(member),
+        Memory.objects.of(member).exclude(believes="").exclude(in_place),
     ]
-    notices = Delivery.objects.to(member).exclude(notice__in=altered).values("notice")
-    records = notices.union(*(x.order_by().values("pk") for x in visible), all=True)
-    # A character has two entries, and her notes are her player's alone.
-    return Q(~Q(kind=Kind.NOTE) | Q(character__player=member), record__in=records)
+    notices = Delivery.objects.to(member).values("notice")
+    notes = [notes_id(pk) for pk in member.characters.values_list("pk", flat=True)]
+    return _in_any([notices, *(x.values("pk") for x in visible)]) | Q(record__in=notes)
+
+
+def _readable(member: Member) -> QuerySet[SearchText]:
+    """Of the records that the member can see."""
+    if member.is_storyteller:
+        return SearchText.objects.exclude(part=Part.BELIEF)
+    memories = Memory.objects.of(member)
+    altered = memories.exclude(about=None).values("about")
+    threads = Comment.objects.filter(action__in=altered)
+    gone_with_answer = threads.exclude(pk__in=threads.remembered().values("pk")).values("pk")
+    return SearchText.objects.filter(
+        Q(part__in=[Part.NAME, Part.OPEN]) & ~Q(source__in=gone_with_answer)
+        | Q(part=Part.ALTERABLE) & ~Q(record__in=altered)
+        | Q(part=Part.BELIEF, source__in=memories.values("pk"))
+    )
+
+
+def _has(word: str) -> Q:
+    return Q(words__startswith=word) | Q(words__contains=f" {word}")
+
+
+def _naming(member: Member, named: QuerySet[Any, Any]) -> Q:
+    """What is by, about or held by any of these, as far as the member knows.
+
+    Names are not copied into those entries, so a new name counts at once, and a secret one never.
+    """
+    actions = DowntimeAction.objects.all()
+    boons = Boon.objects.visible_to(member)
+    lists: list[QuerySet[Any, Any]] = [
+        actions.filter(character__in=named).values("pk"),
+        actions.filter(target__in=named).values("pk"),
+        Help.objects.filter(character__in=named).values("action"),
+        Membership.objects.visible_to(member).filter(character__in=named).values("group"),
+        boons.filter(Q(creditor__in=named) | Q(debtor__in=named)).values("pk"),
+        Item.objects.filter(holder__in=named).values("pk"),
+        Memory.objects.filter(character__in=named).values("pk"),
+    ]
+    if member.is_storyteller:
+        by_name = Delivery.objects.filter(notice__audience__has_key="characters")
+        lists += [
+            by_name.filter(character__in=named).values("notice"),
+            DoorNote.objects.filter(character__in=named).values("pk"),
+            Memory.objects.filter(altered_by__in=named).values("pk"),
+            Plot.characters.through.objects.filter(character__in=named).values("plot"),
+            Plot.groups.through.objects.filter(group__in=named).values("plot"),
+            Plot.items.through.objects.filter(item__in=named).values("plot"),
+        ]
+    return _in_any(lists)
+
+
+def _matching(member: Member, word: str) -> Q:
+    """A player's search does not use the index, whose speed would tell of others' words."""
+    if member.is_storyteller:
+        texts = SearchText.objects.indexed_under(word).exclude(part=Part.BELIEF)
+        named = texts.filter(part=Part.NAME).values("record")
+        return Q(record__in=texts.values("record")) | _naming(member, named)
+    known = Character.objects.visible_to(member).values("pk")
+    names = SearchText.objects.filter(_has(word), part=Part.NAME, source__in=known)
+    written = Exists(_readable(member).filter(_has(word), record=OuterRef("record")))
+    return Q(written) | _naming(member, names.values("record"))
 
 
 def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
-    """The newest come first. A player's search never touches staff text."""
+    """The newest come first. Each word may be in a text of the record's, or in a related name."""
     words = words_in(asked[:400])[:MAX_WORDS]
-    found, fields = SearchEntry.objects.order_by("-pk"), ["kind", "leads_to", "title", "text"]
+    found = SearchEntry.objects.order_by("-pk")
     if not words:
         found = found.none()
     elif member.is_storyteller:
-        found = found.filter(chronicle_id=member.chronicle_id).holding(words)
-        fields.append("staff_text")
+        found = found.filter(chronicle_id=member.chronicle_id)
     else:
-        held = (Q(words__contains=f" {word}") for word in words)
-        found = found.filter(_open_to_player(member), *held)
-    return found.values(*fields, name=F("character__name")), words
+        found = found.filter(_open_to_player(member))
+    found = found.filter(*(_matching(member, word) for word in words))
+    return found.values("kind", "record", "leads_to", "title", name=F("character__name")), words
 
 
-def _found(row: dict[str, Any], words: Sequence[str]) -> Found:
-    title = " · ".join(filter(None, (row["name"], row["title"]))) or str(Kind(row["kind"]).label)
-    text = " · ".join(filter(None, (row["text"], row.get("staff_text"))))
-    return Found(row["kind"], row["leads_to"], title, *_around(text, words))
+def _texts(member: Member, records: list[UUID], words: Sequence[str]) -> dict[UUID, list[str]]:
+    """Each record's own text, and those of its notes and messages that match."""
+    texts = _readable(member).filter(record__in=records).exclude(part=Part.NAME)
+    matching = texts.filter(reduce(or_, map(_has, words))).values("source")
+    texts = texts.filter(Q(added_at=None) | Q(source__in=matching)).exclude(text="")
+    texts = texts.order_by(F("added_at").asc(nulls_first=True), "part", "text")
+    found = defaultdict(list)
+    for record, text in texts.values_list("record", "text"):
+        found[record].append(text)
+    return found
+
+
+def _found(member: Member, rows: list[dict[str, Any]], words: Sequence[str]) -> list[Found]:
+    if not rows:
+        return []
+    texts = _texts(member, [x["record"] for x in rows], words)
+    ids = [x["record"] for x in rows if x["kind"] == Kind.BOON]
+    boons = with_parties(Boon.objects.known_to(member).filter(pk__in=ids))
+    sentences = {x.pk: sentence(member, x) for x in boons}
+    found = []
+    for row in rows:
+        names = " · ".join(filter(None, (row["name"], row["title"])))
+        title = sentences.get(row["record"]) or names or str(Kind(row["kind"]).label)
+        excerpt = _around(" · ".join(texts[row["record"]]), words)
+        found.append(Found(row["kind"], row["leads_to"], title, *excerpt))
+    return found
 
 
 def results(
     member: Member, rows: Iterable[dict[str, Any]], words: Sequence[str], first: bool
 ) -> list[Found]:
     """The `first` page begins with the characters of that name, however long ago they were made."""
-    found = [_found(row, words) for row in rows]
+    found = _found(member, list(rows), words)
     if not (first and words):
         return found
     named = Character.objects.visible_to(member).filter(rewrite_of=None).search(" ".join(words))

@@ -15,6 +15,7 @@ from rulebook.story import boons
 from story.models import Boon, BoonEvent
 from story.queries.boons import interest_in, summary
 from story.queries.groups import keeps_court
+from story.services import indexing
 
 MAX_PENDING = 50  # recorded by one creditor
 MAX_EVENTS = 200
@@ -122,13 +123,14 @@ def bring_in_boons(member: Member, imported: Sequence[Boon]) -> None:
         boon.chronicle_id, boon.status, boon.confirmed = member.chronicle_id, Boon.Status.OWED, True
     Boon.objects.bulk_create(imported, batch_size=500)
     first = {"number": 1, "move": BoonEvent.Move.RECORD, "by": member, "note": _("Imported")}
-    BoonEvent.objects.bulk_create(
+    events = BoonEvent.objects.bulk_create(
         (
             BoonEvent(boon=x, creditor=x.creditor, capacity=capacity_of(member), **first)
             for x in imported
         ),
         batch_size=500,
     )
+    indexing.add([*imported, *events])
 
 
 def void_boons_of(member: Member, withdrawn: Character) -> None:

@@ -1,139 +1,114 @@
-"""Keeps the search entries in step with their records."""
+"""Keeps the search index in step with its records."""
 
 import heapq
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import astuple, fields
 from itertools import islice
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Q
 
-from characters.models import Character
-from chronicles.core.bulk import insert
-from chronicles.models import Chronicle, GameDate
+from characters.models import Character, Memory
+from chronicles.core.bulk import BATCH_SIZE, insert
+from chronicles.models import Chronicle, GameDate, Record
+from conflicts.models import Item
 from disciplines.models import Comment, DowntimeAction
-from story.models import Group, Notice, Plot, PlotNote, Report, SearchEntry
-from story.models.search import INDEX, TABLE
-from story.queries.search import words_in
-
-Kind = SearchEntry.Kind
-PARENTS: dict[type[Model], str] = {Comment: "action", PlotNote: "plot"}
-WATCHED: tuple[type[Model], ...] = (
-    Character,
-    DowntimeAction,
+from story.models import (
+    Boon,
+    BoonEvent,
+    DoorNote,
+    Group,
     Notice,
     Plot,
-    Group,
-    GameDate,
+    PlotNote,
     Report,
-    *PARENTS,
+    SearchEntry,
+    SearchText,
 )
+from story.models.search import INDEX, TABLE
+from story.queries.texts import Text, entries_of, texts_of, words_in
+
+# Each with the link that leads to its chronicle, if it has none of its own.
+INDEXED: dict[type[Record], str] = {
+    Character: "",
+    Group: "",
+    GameDate: "",
+    Report: "game",
+    Notice: "",
+    DowntimeAction: "",
+    Comment: "action",
+    Plot: "",
+    PlotNote: "plot",
+    Boon: "",
+    BoonEvent: "boon",
+    Item: "",
+    DoorNote: "character",
+    Memory: "character",
+}
 # A character's save that names none of these changes no text, as when a tracker moves.
-TEXTS = {"name", "titles", "details", "public_notes", "notes", "storyteller_notes"}
-MAX_INDEXED = 200_000  # letters of one record's distinct words: PostgreSQL takes a megabyte
+SHEET_TEXTS = {"name", "titles", "details", "public_notes", "notes", "storyteller_notes"}
+WORDS_TO_A_ROW = 4000  # PostgreSQL indexes a megabyte at the most
 
 
-def _entry(
-    kind: str,
-    record: Any,
-    title: str,
-    texts: list[str],
-    secrets: Collection[str] = (),
-    **fields: Any,
-) -> SearchEntry:
-    text, staff_text = (" · ".join(filter(None, some)) for some in (texts, secrets))
-    words = dict.fromkeys(words_in(f"{title} {text}"))
-    return SearchEntry(
-        kind=kind,
-        record=record.pk,
-        title=title,
-        text=text,
-        staff_text=staff_text,
-        words="".join(f" {word}" for word in words)[:MAX_INDEXED],
-        all_words=" ".join(words | dict.fromkeys(words_in(staff_text)))[:MAX_INDEXED].strip(),
-        **{"leads_to": record.pk, "chronicle_id": getattr(record, "chronicle_id", None)} | fields,
-    )
+def _rows(source: Record, texts: Iterable[Text]) -> Iterator[dict[str, Any]]:
+    """A long text's words run on into further rows, which do not repeat the text."""
+    for text in texts:
+        words = list(dict.fromkeys(words_in(text.text)))
+        for start in range(0, len(words) or 1, WORDS_TO_A_ROW):
+            yield vars(text) | {
+                "source": source.pk,
+                "text": "" if start else text.text,
+                "words": " ".join(words[start : start + WORDS_TO_A_ROW]),
+            }
 
 
-def _entries(x: Model) -> Iterator[SearchEntry]:
-    """The first list is what any player who can see the record may read, and the second is not."""
-    match x:
-        case Character():
-            yield _entry(Kind.CHARACTER, x, x.name, [*x.titles, x.public_notes])
-            own = [x.notes, *(f"{label}: {text}" for label, text in x.details.items())]
-            yield _entry(Kind.NOTE, x, "", own, [x.storyteller_notes], character_id=x.pk)
-        case DowntimeAction() if x.status != x.Status.DRAFT:
-            said = [(one.staff_only, one.text) for one in x.comments.all()]
-            said.insert(0, (x.status != x.Status.ANSWERED, x.answer))
-            texts = [x.text, x.subject, *(text for secret, text in said if not secret)]
-            secrets = [
-                *(text for secret, text in said if secret),
-                x.target.name if x.target else "",
-            ]
-            yield _entry(Kind.ACTION, x, x.kind, texts, secrets, character_id=x.character_id)
-        case Notice():
-            yield _entry(Kind.NOTICE, x, x.kind_name, [x.text], [x.truth, x.source])
-        case Plot():
-            yield _entry(Kind.PLOT, x, x.name, [], [x.text, *(one.text for one in x.notes.all())])
-        case Group():
-            yield _entry(Kind.GROUP, x, x.name, [x.description])
-        case GameDate():
-            yield _entry(Kind.GAME, x, x.name, [x.venue, x.description, x.recap], [x.staff_notes])
-        case Report():
-            where = {"leads_to": x.game_id, "chronicle_id": x.game.chronicle_id}
-            yield _entry(Kind.REPORT, x, "", [x.text], (), **where)
-
-
-def _index(record: Model) -> None:
-    """An entry keeps its place, or the order of results would show when staff last wrote."""
+def saved(instance: Record, update_fields: Collection[str] | None, **signal: Any) -> None:
+    if isinstance(instance, Character) and update_fields and SHEET_TEXTS.isdisjoint(update_fields):
+        return
+    # An entry keeps its place, or the order of results would show when staff last wrote.
     SearchEntry.objects.bulk_create(
-        _entries(record),
+        entries_of(instance),
         update_conflicts=True,
-        unique_fields=["record", "kind"],
-        update_fields=["title", "text", "staff_text", "words", "all_words"],
+        unique_fields=["record"],
+        update_fields=["title"],
     )
+    texts = texts_of(instance)
+    stored = SearchText.objects.filter(source=instance.pk)
+    indexed = stored.exclude(text="").values_list(*(x.name for x in fields(Text)))
+    if {*indexed} != {*map(astuple, texts)}:
+        stored.delete()
+        insert(SearchText, _rows(instance, texts))
 
 
-def saved(instance: Model, update_fields: Collection[str] | None, **signal: Any) -> None:
-    if parent := PARENTS.get(type(instance)):
-        _index(getattr(instance, parent))
-    elif not (
-        isinstance(instance, Character) and update_fields and TEXTS.isdisjoint(update_fields)
-    ):
-        _index(instance)
+def deleted(instance: Record, **signal: Any) -> None:
+    records = [instance.pk]
+    if isinstance(instance, Character):
+        records = [x.record for x in entries_of(instance)]
+    SearchEntry.objects.filter(record__in=records).delete()
+    SearchText.objects.filter(Q(source=instance.pk) | Q(record__in=records)).delete()
 
 
-def deleted(instance: Model, origin: object = None, **signal: Any) -> None:
-    SearchEntry.objects.filter(record=instance.pk).delete()
-    if (parent := PARENTS.get(type(instance))) and origin is instance:
-        _index(getattr(instance, parent))
-
-
-def add(records: Iterable[Model]) -> None:
+def add(records: Iterable[Record]) -> None:
     """For new records that were written in bulk."""
-    entries = (vars(x) for one in records for x in _entries(one))
-    while batch := list(islice(entries, 500)):
-        insert(SearchEntry, batch)
+    waiting = iter(records)
+    while batch := list(islice(waiting, BATCH_SIZE)):
+        insert(SearchEntry, (vars(entry) for x in batch for entry in entries_of(x)))
+        insert(SearchText, (row for x in batch for row in _rows(x, texts_of(x))))
 
 
 @transaction.atomic
 def rebuild(chronicle_id: UUID) -> None:
     """For records that were written in bulk."""
-    here = {"chronicle_id": chronicle_id}
-    SearchEntry.objects.filter(**here).delete()
-    actions = DowntimeAction.objects.filter(**here).select_related("target")
-    sources: list[QuerySet[Any]] = [
-        Character.objects.filter(**here),
-        Group.objects.filter(**here),
-        GameDate.objects.filter(**here),
-        Report.objects.filter(game__chronicle_id=chronicle_id).select_related("game"),
-        Notice.objects.filter(**here),
-        actions.prefetch_related("comments"),
-        Plot.objects.filter(**here).prefetch_related("notes"),
-    ]
-    each = (found.order_by("created_at").iterator(500) for found in sources)
+    SearchEntry.objects.filter(chronicle_id=chronicle_id).delete()
+    each = []
+    for model, link in INDEXED.items():
+        found = model._base_manager.filter(**{f"{link}__chronicle".lstrip("_"): chronicle_id})
+        SearchText.objects.filter(source__in=found.values("pk")).delete()
+        found = found.select_related(link) if link else found
+        each.append(found.order_by("created_at").iterator(BATCH_SIZE))
     add(heapq.merge(*each, key=attrgetter("created_at")))
 
 
@@ -144,6 +119,6 @@ def install(**signal: Any) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         for statement in INDEX[connection.vendor]:
             cursor.execute(statement)
-        if not SearchEntry.objects.exists():  # as after an upgrade from a release with no search
+        if not SearchEntry.objects.exists():  # a migration that changes the index empties it
             for pk in Chronicle.objects.values_list("pk", flat=True):
                 rebuild(pk)

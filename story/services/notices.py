@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
 from characters.models import Character, Memory
+from characters.queries.roster import unknown_traits
 from chronicles.core import discord
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, parse, reload_visible, required, service
@@ -30,6 +31,8 @@ def read_audience(member: Member, to: Mapping[str, Any]) -> Audience:
         raise ValidationError({"to": error.messages}) from None
     if audience.has and not audience.has.strip("; "):
         raise ValidationError({"to": _("Name a trait.")})
+    if sentences := unknown_traits(member, audience.has):
+        raise ValidationError({"to": sentences})
     if unknown := [x for x in audience.having if not is_trait(member.rules, x)]:
         raise ValidationError({"to": no_such(unknown[0][:100])})
     for allowed, ids in (
@@ -45,6 +48,8 @@ def read_audience(member: Member, to: Mapping[str, Any]) -> Audience:
 def _send(member: Member, notice: Notice, shown: str | None = None) -> Notice:
     """From here on its recipients are fixed."""
     to = recipients(member, audience := Audience.model_validate(notice.audience))
+    if not to:
+        raise Conflict(_("This would reach nobody, so it was not sent. Check whom it goes to."))
     check_shown(shown, to.lines())
     notice.sent_at = timezone.now()
     notice.save()
@@ -105,8 +110,6 @@ def release_notice(
     if notice.sent_at:
         raise Conflict(_("This has been sent already."))
     check_shown(text, [notice.text])
-    if not reaches_anybody(member, notice):
-        raise Conflict(_("This would reach nobody, so it was not sent. Check whom it goes to."))
     return _send(member, notice, shown)
 
 

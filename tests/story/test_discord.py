@@ -1,11 +1,13 @@
 """Against a mock on loopback."""
 
 import json
+import ssl
 import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import truststore
 from django.utils import timezone
 
 from characters.services import games
@@ -103,13 +105,53 @@ def test_it_gets_notices_for_everybody_new_games_and_deadlines_and_nothing_else(
 
 def test_no_text_becomes_a_mention_or_passes_the_limit(channel, settings):
     settings.PUBLIC_URL = "https://club.example"
-    tell(channel, "@everyone <@&1> <#2> **hi** https://a.example/a_b@here")
+    tell(channel, "@everyone <@&1> <#2> **hi** @here https://a.example/a_b")
     tell(channel, "🦇*" * 5000)
     plain, long = contents(channel)
     assert not any(x in plain for x in ("@everyone", "@here", "<@", "<#", "**"))
     assert "https://a.example/a_b" in plain
     assert (1990 < len(long.encode("utf-16-le")) / 2 <= 2000, long[-10:]) == (True, "/notices/>")
     assert [body["allowed_mentions"] for _path, body in channel.got] == [{"parse": []}] * 2
+
+
+def test_links_and_mail_addresses_arrive_whole(channel):
+    text = "At https://www.google.com/maps/place/Old_Mill/@48.2,-16.37,17z or ask st@club.example"
+    tell(channel, text)
+    assert contents(channel) == [text]
+
+
+def test_a_forum_is_reached_by_the_id_of_a_post(channel):
+    admin = Api(channel.court.admin)
+    assert admin.patch("discord/", url=f"{URL}?thread_id=77&x=1").status_code == 400
+    assert admin.patch("discord/", url=f"{URL}?thread_id=77").json()["connected"]
+    tell(channel)
+    assert contents(channel) == ["Hear ye"]
+    assert channel.got[0][0] == "/webhooks/123/s3cr3t-T_k?wait=true&thread_id=77"
+
+
+def test_a_refusal_with_403_does_not_stop_later_messages(channel):
+    channel.replies = [(403, {})]
+    tell(channel, "One")
+    assert "status 403" in failure(channel)
+    tell(channel, "Two")
+    assert (contents(channel), failure(channel)) == (["One", "Two"], "")
+
+
+def test_certificates_are_checked_against_the_systems_own(channel, settings, monkeypatch):
+    """The mock speaks no TLS, so it is the handshake that fails."""
+    contexts = []
+    wrap_socket = truststore.SSLContext.wrap_socket
+
+    def noting(context, *args, **options):
+        contexts.append((context.verify_mode, context.check_hostname))
+        return wrap_socket(context, *args, **options)
+
+    monkeypatch.setattr(truststore.SSLContext, "wrap_socket", noting)
+    monkeypatch.setattr(discord, "TIMEOUT", 0.5)
+    settings.DISCORD_API = settings.DISCORD_API.replace("http:", "https:")
+    tell(channel)
+    assert "could not be reached" in failure(channel)
+    assert contexts == [(ssl.CERT_REQUIRED, True)]
 
 
 def test_it_waits_as_long_as_discord_asks(channel):

@@ -1,6 +1,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
+import time_machine
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -43,6 +44,27 @@ def test_a_game_runs_past_midnight_and_through_a_change_of_the_clocks(cast):
     assert Api(cast.storyteller).patch(f"games/{game.pk}/", start_time=None).status_code == 400
 
 
+def test_a_calendar_takes_a_changed_game_as_a_later_revision(cast):
+    game = game_in(cast, 3, start_time=time(20))
+    first = event_of(cast.player, game)
+    assert (first["sequence"], first["status"]) == (0, "CONFIRMED")
+    assert first["last-modified"].dt == game.created_at.replace(microsecond=0)
+    with time_machine.travel(timezone.now() + timedelta(hours=1)):
+        games.change_game(cast.storyteller, game, staff_notes="A trap", start_time=time(20))
+        assert event_of(cast.player, game)["sequence"] == 0
+        games.change_game(cast.storyteller, game, start_time=time(21))
+        moved = event_of(cast.player, game)
+        assert Api(cast.admin).patch("", time_zone="Europe/London").status_code == 200
+    assert (moved["uid"], moved["sequence"]) == (first["uid"], 1)
+    assert moved["last-modified"].dt > first["last-modified"].dt
+    assert event_of(cast.player, game)["sequence"] == 2
+
+
+def test_a_game_with_no_end_takes_up_an_evening_in_the_calendar(cast):
+    event = event_of(cast.player, game_in(cast, 3, start_time=time(20)))
+    assert event.end - event.start == timedelta(hours=4)
+
+
 def test_text_stays_text_in_the_calendar_file(cast):
     text = "a;b,c\\Nd\\n\nEND:VEVENT\nBEGIN:VEVENT\nATTENDEE:é" * 9
     game = game_in(cast, 3, description=text, venue="x\rURL:y\x1b", staff_notes="Secret")
@@ -54,6 +76,9 @@ def test_text_stays_text_in_the_calendar_file(cast):
     assert {*event} == {"UID", "DTSTAMP", "DTSTART", "DTEND", "URL", "SUMMARY"} | {
         "LOCATION",
         "DESCRIPTION",
+        "SEQUENCE",
+        "LAST-MODIFIED",
+        "STATUS",
     }
     assert (event.start, event.end) == (game.date, game.date + timedelta(1))
 

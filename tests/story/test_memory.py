@@ -34,6 +34,9 @@ def test_staff_are_shown_the_players_whom_nothing_has_touched_lately(court):
     def left_out():
         return [x.name for x in untouched(court.storyteller)]
 
+    assert left_out() == []  # on the club's first day
+    court.chronicle.characters.update(created_at=timezone.now() - timedelta(46))
+    court.vampire("Newcomer", "brujah", court.join("ivo"))
     open_period(court)
     action, staff = scheme(court.isolde), court.storyteller
     plot = plots.create_plot(staff, name="Tunnels", state="idea", groups=[court.office.pk])
@@ -42,9 +45,9 @@ def test_staff_are_shown_the_players_whom_nothing_has_touched_lately(court):
     plots.change_plot(staff, plot, state="running"), release_held(staff)
     assert left_out() == ["Mateo"]
     with time_machine.travel(timezone.now() + timedelta(46)):
-        assert left_out() == ["Isolde", "Jenny", "Mateo"]
+        assert left_out() == ["Isolde", "Jenny", "Mateo", "Newcomer"]
         plots.link_to_plot(staff, plot, "actions", action.pk)
-        assert left_out() == ["Mateo"]
+        assert left_out() == ["Mateo", "Newcomer"]
 
 
 def test_a_plot_links_only_this_chronicles_records(court, requiem):

@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 import pytest
 from django.utils import timezone
 
@@ -102,11 +104,13 @@ def test_a_player_gets_the_text_alone_and_staff_see_who_has_read_it(court):
 
 
 def test_the_page_sends_only_to_those_whom_it_showed(court):
-    tap = left_open(court.storyteller, court.url("write-notice"), text="Hear ye", rule="everyone")
+    held = send(court, {"everyone": True}, hold=True).json()["id"]
+    url = court.url("edit-notice", held)
+    tap = left_open(court.storyteller, url, text="Hear ye", rule="everyone")
     court.vampire("Latecomer", "brujah", court.join("ivo"))
     page = tap()
     assert ("Now: Latecomer" in page, "Hear ye" in page) == (True, True)
-    assert not court.chronicle.notices.exists()
+    assert hearing(court) == []
 
 
 def test_slips_hold_each_rumour_in_full_and_no_truth(court):
@@ -133,10 +137,76 @@ def test_a_sent_notice_takes_back_the_audience_that_was_read_from_it(court):
 
 
 def test_a_held_notice_is_not_sent_to_nobody_or_in_words_that_were_not_seen(court):
-    notice = write_notice(court.storyteller, {"has": "Stretwise 3"}, hold=True, text="Holt lives")
+    notice = write_notice(court.storyteller, {"has": "Streetwise 5"}, hold=True, text="Holt lives")
     with pytest.raises(Conflict, match="nobody"):
         release_notice(court.storyteller, notice)
     change_notice(court.admin, notice, {"everyone": True}, text="Holt is dead")
     with pytest.raises(Conflict, match="Holt is dead"):
         release_notice(court.storyteller, notice, text="Holt lives")
     assert hearing(court) == []
+
+
+@pytest.fixture
+def streetwise(court):
+    """Mateo has three dots, and Isolde two and some words."""
+    staff = court.storyteller
+    edit_character(staff, court.mateo, {"skill:streetwise": 3}, reason="Learnt")
+    edit_character(staff, court.isolde, {"skill:streetwise": 2}, reason="Learnt")
+    edit_character(
+        staff, court.isolde, {"details": {"Concept": "Streetwise club kid, Embraced in 1983"}}
+    )
+    return court
+
+
+@pytest.mark.parametrize(
+    "has",
+    [
+        "Streetwise 3",
+        "streetwise 3+",
+        "Streetwise: 3",
+        "Streetwise 3 or more",
+        "Streetwise at least 3",
+        "Streetwise 3+ or Occult 5",
+    ],
+)
+def test_a_trait_is_read_from_the_sheet_and_never_from_free_text(streetwise, has):
+    roster = Api(streetwise.storyteller).get(f"characters/?{urlencode({'has': has})}").json()
+    send(streetwise, {"has": has})
+    assert ([x["name"] for x in roster["results"]], hearing(streetwise)) == (["Mateo"], ["otto"])
+
+
+def test_free_text_counts_where_its_field_is_named(streetwise):
+    assert send(streetwise, {"has": "club kid"}).status_code == 400
+    assert send(streetwise, {"has": "Sire: club kid"}).status_code == 409
+    send(streetwise, {"has": "Concept: club kid"})
+    assert hearing(streetwise) == ["pia"]
+
+
+def test_a_misspelt_trait_is_named_with_the_likely_one(streetwise):
+    reason = "No trait is called “Stretwise”. Did you mean Streetwise?"
+    browser, asked = signed_in(streetwise.storyteller), {"rule": "has", "has": "Stretwise 3"}
+    assert reason in str(send(streetwise, {"has": "Stretwise 3"}, hold=True).json())
+    assert reason in browser.get(streetwise.url("audience"), asked).text
+    assert reason in browser.get(streetwise.url("roster"), asked).text
+
+
+def test_one_rumour_goes_to_a_trait_and_a_group(streetwise):
+    owls = streetwise.group("Owls", streetwise.jenny, streetwise.mateo)
+    browser = signed_in(streetwise.storyteller)
+    sent = {"text": "Hear ye", "rule": ["has", "groups"], "has": "Streetwise 3", "groups": owls.pk}
+    page = browser.post(streetwise.url("write-notice"), sent, follow=True).text
+    assert "The members of Owls + Whoever has Streetwise 3" in page
+    assert hearing(streetwise) == ["otto", "hana"]
+    assert streetwise.chronicle.notices.get().deliveries.count() == 2
+
+
+@pytest.mark.parametrize("rule", [[], ["has", "groups"], ["everyone", "has"]])
+def test_the_page_sends_nothing_while_its_audience_is_unclear(streetwise, rule):
+    sent = {"text": "Hear ye", "rule": rule, "has": "Streetwise 3"}
+    reply = signed_in(streetwise.storyteller).post(streetwise.url("write-notice"), sent)
+    assert (reply.status_code, streetwise.chronicle.notices.count()) == (400, 0)
+
+
+def test_the_api_refuses_a_notice_that_reaches_nobody(court):
+    reply = send(court, {"groups": [court.group("Owls")]})
+    assert (reply.status_code, court.chronicle.notices.count()) == (409, 0)

@@ -16,6 +16,7 @@ from rest_framework.routers import SimpleRouter
 from rest_framework.viewsets import GenericViewSet
 
 from chronicles.core.web import ACCOUNT_ID
+from chronicles.core.web.guests import turn_away_past_guest
 from chronicles.core.web.pages import Urls
 from chronicles.core.web.parsing import check_lengths
 from chronicles.core.web.serializers import Serializer
@@ -56,6 +57,7 @@ class ChronicleViewSet(SiteViewSet):
         super().initial(request, *args, **kwargs)
         self.member = member_or_404(self.user, kwargs["chronicle_id"])
         self.member.require(self.role)
+        turn_away_past_guest(request, self.member)
         timezone.activate(self.member.chronicle.zone)
 
 

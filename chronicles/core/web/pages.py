@@ -22,6 +22,7 @@ from django_htmx.http import HttpResponseClientRedirect, reselect, reswap, retar
 from chronicles.core.errors import Conflict, Refused, Throttled
 from chronicles.core.services import locked
 from chronicles.core.web import ACCOUNT_ID
+from chronicles.core.web.guests import turn_away_past_guest
 from chronicles.models import Member, Role, User
 from chronicles.queries.members import member_or_404
 
@@ -60,6 +61,7 @@ def page(role: str = Role.PLAYER, edits: bool = False) -> Callable[[View], View]
         def entered(request: HttpRequest, user: User, chronicle_id: UUID, **path: Any) -> Any:
             member = member_or_404(user, chronicle_id)
             member.require(role)
+            turn_away_past_guest(request, member)
             request.member = member  # type: ignore[attr-defined]
             lock = locked(member) if edits and request.method == "POST" else nullcontext()
             try:
