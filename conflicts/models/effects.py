@@ -30,6 +30,7 @@ from rulebook.play.durations import ENDINGS, Events, Lifetime, end_reason
 from rulebook.play.harm import COLLAPSES
 
 HIDING = Q(obscuring=True) | Q(out_of_body=True)
+OVERDUE = Q(end_unseen_by_user=True) | Q(end_unseen_by_target=True)
 
 
 class EndReason(models.TextChoices):
@@ -73,12 +74,16 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
 
     def in_force(self, at: datetime | None = None) -> "EffectQuerySet":
         not_yet = Q(yielded_to__began_at__gt=at or timezone.now())
-        return self.running(at).filter(Q(yielded_to=None) | not_yet)
+        return self.running(at).filter(Q(yielded_to=None) | not_yet, ~OVERDUE)
 
     def known_to(self, member: Member, at: datetime | None = None) -> "EffectQuerySet":
         """In force as far as the member knows: a player is told nothing of a rival's power."""
         found = self.visible_to(member)
-        return found.in_force(at) if member.is_storyteller else found.running(at)
+        if member.is_storyteller:
+            return found.in_force(at)
+        as_user = Q(end_unseen_by_user=True, user__in=own_ids(member))
+        as_target = Q(end_unseen_by_target=True, target__in=own_ids(member))
+        return found.running(at).filter(~OVERDUE | as_user | as_target)
 
     def open_ended(self) -> "EffectQuerySet":
         return self.running().filter(ends_on="choice")
@@ -137,6 +142,10 @@ class Effect(Alterable, Span):
         default=False
     )  # it is the count of a fighter hidden from the target
     ended_how = models.CharField(max_length=20, choices=EndReason, blank=True)
+    # Overdue: its count was passed on a fighter whom they cannot see. It is no longer in force, and
+    # runs on for them until their own count moves, or its going would give that fighter away.
+    end_unseen_by_user = models.BooleanField(default=False)
+    end_unseen_by_target = models.BooleanField(default=False)
     # Powers do not stack, so a rival's later one suspends this. Their clash may reverse that.
     yielded_to = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
 

@@ -26,7 +26,7 @@ from conflicts.models import (
     Presence,
     Scene,
 )
-from conflicts.models.effects import EndReason
+from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries.wording import attention_text
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
@@ -244,7 +244,7 @@ def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | No
 def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[tuple[str, str]]:
     """The names of each effect and its target."""
     previous = rule.before(fight.now, counts) if counts else None
-    ended = Effect.objects.filter(combat=fight.combat_id, ended_how=EndReason.COUNT)
+    ended = Effect.objects.filter(Q(ended_how=EndReason.COUNT) | OVERDUE, combat=fight.combat_id)
     return [
         (name, target)
         for name, target, *end in ended.values_list(

@@ -14,6 +14,7 @@ from characters.queries import story
 from chronicles.models import Member
 from chronicles.queries.prepared import prepared
 from conflicts.models import Challenge, Condition, Effect, Item, Presence, Scene
+from conflicts.models.effects import OVERDUE
 from conflicts.queries.sight import hidden_from, is_transformed, is_unseen
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal, refuse
@@ -46,7 +47,7 @@ def _conditions(characters: list[UUID]) -> QuerySet[Condition]:
 
 @prepared()
 def _effects(characters: list[UUID]) -> QuerySet[Effect]:
-    return Effect.objects.running().unaltered().filter(target__in=characters)
+    return Effect.objects.running().unaltered().filter(~OVERDUE, target__in=characters)
 
 
 @prepared()

@@ -1,6 +1,9 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -9,9 +12,9 @@ from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Combat, Effect, Fighter, Scene
-from conflicts.models.effects import EndReason
+from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import board
-from conflicts.queries.sight import present_in
+from conflicts.queries.sight import perceived_by, present_in
 from conflicts.services import chance, ending
 from conflicts.services.deeds import names, note, open_scene, record
 from conflicts.services.scenes import add_mortal, bring_into_scene, check_size, stop_combat
@@ -79,6 +82,33 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
     return fight
 
 
+def _count_seen_by(member: Member, fight: board.Fight, character: Character) -> Count:
+    """The count on her player's phone."""
+    known = perceived_by(member, character, fight.fighters) if character.player_id else []
+    if not known:
+        return fight.now
+    seen = replace(fight, order=[(count, x) for count, x in fight.order if x in known])
+    return board.as_seen(seen, board.unable_to_act(known)).now
+
+
+def _hide_early_ends(member: Member, combat: Combat, effects: Sequence[Effect]) -> None:
+    """Each of these is past its count. It is overdue while a player's own count is not."""
+    fight = effects and board.fight(member, combat.scene, present_in(member, combat.scene))
+    for effect in effects:
+        if not (fight and effect.ended_by and (last := effect.last_count)):
+            continue
+        if ending.is_superseded(effect, effect.ended_by):
+            continue
+        user, target = (_count_seen_by(member, fight, x) for x in (effect.user, effect.target))
+        effect.end_unseen_by_user = not user.has_reached(last)
+        effect.end_unseen_by_target = effect.revealed and not target.has_reached(last)
+        if effect.end_unseen_by_user or effect.end_unseen_by_target:
+            effect.ended_at, effect.ended_how = None, ""
+        else:
+            effect.ended_at, effect.ended_how = effect.ended_at or timezone.now(), EndReason.COUNT
+        effect.save()
+
+
 @service(Role.STORYTELLER)
 def advance(
     member: Member, scene: Scene, seen: Count | None = None, shown: str | None = None
@@ -86,12 +116,14 @@ def advance(
     """Effects end as their count is reached or passed, before anybody acts on it."""
     combat = _running(member, scene := open_scene(member, scene), seen, shown)
     _move(combat, rule.after(combat.now, _counts(combat)))
-    counted = Effect.objects.running().filter(combat=combat).select_related("target")
+    running = Effect.objects.running().filter(combat=combat).select_related("user", "target")
+    overdue, counted = list(running.filter(OVERDUE)), running.exclude(OVERDUE)
     if due := [x for x in counted if x.ended_by_events(Events(count=combat.now))]:
         facts = {"turn": combat.turn, "count": combat.count}
         text = _("Ended on count %(count)d of turn %(turn)d: ") % facts
         deed = note(member, text + names(f"{x} ({x.target})" for x in due), scene)
         ending.end(deed, due, EndReason.COUNT)
+    _hide_early_ends(member, combat, [*overdue, *due])
     return combat
 
 
@@ -104,7 +136,9 @@ def go_back(
     if not (previous := rule.before(combat.now, _counts(combat))):
         raise Conflict(_("This is the first count of the combat."))
     _move(combat, previous)
-    ending.resume(combat.effects.filter(ended_how=EndReason.COUNT))
+    past = combat.effects.filter(Q(ended_how=EndReason.COUNT) | (OVERDUE & Q(ended_at=None)))
+    ending.resume(past.all())
+    _hide_early_ends(member, combat, list(past.filter(ends_turn__gte=combat.turn - 1)))
     return combat
 
 

@@ -52,5 +52,6 @@ def resume(effects: Iterable[Effect]) -> None:
             continue
         if not effect.ended_by_events(_events_since(deed, effect)):
             effect.ended_by, effect.ended_at, effect.ended_how = None, None, ""
-            effect.save(update_fields=["ended_by", "ended_at", "ended_how"])
+            effect.end_unseen_by_user = effect.end_unseen_by_target = False
+            effect.save()
             note_keys(effect.chronicle_id, effect.piercings.values_list("seer", flat=True))

@@ -83,6 +83,25 @@ def test_a_hidden_fighters_power_does_not_tell_its_target_her_count(night, ambus
         assert ("for some turns" in page, "count 12" in page) == (True, False)
 
 
+def test_an_effect_that_ends_on_a_hidden_fighters_count_does_not_give_her_away(night, ambush):
+    def shown():
+        members = night.other, night.watcher, night.storyteller
+        lists = (Api(x).get("effects/").json()["results"] for x in members)
+        return [str(dread.pk) in {x["id"] for x in found} for found in lists]
+
+    told = {"user": night.wren, "name": "Dread", "duration": "turns:1", "revealed": True}
+    dread = effects.add_effect(night.storyteller, night.mateo, **told)
+    step(night, 2)
+    before = Api(night.other).get(f"effects/{dread.pk}/").json()
+    step(night, 1)
+    assert Api(night.other).get(f"effects/{dread.pk}/").json() == before
+    seen = [shown()]
+    for move in (combat.advance, combat.go_back, combat.go_back):
+        move(night.storyteller, night.scene)
+        seen.append(shown())
+    assert seen == [[True, False, False], [False] * 3, [True, False, False], [True] * 3]
+
+
 @pytest.fixture
 def forgetting(night):
     night.use(night.wren, "unseen-passage")
