@@ -49,6 +49,12 @@ class NewImport(Serializer):
     columns = s.JSONField(
         required=False, help_text='Meanings by letter or heading: `{"C": "potency"}`.'
     )
+    answers = s.JSONField(
+        required=False, help_text='To a dry run’s `questions`, by key: `{"column-E": "total"}`.'
+    )
+
+    def validate_answers(self, answers: Any) -> Any:
+        return self.validate_columns(answers)
 
     def validate_columns(self, columns: Any) -> Any:
         return s.DictField(child=s.CharField()).run_validation(columns)
@@ -65,6 +71,13 @@ class Column(Serializer):
     meaning = s.CharField()
 
 
+class ImportQuestion(Serializer):
+    key = s.CharField()
+    text = s.CharField()
+    options = s.DictField(child=s.CharField(), help_text="Each answer, and what it does.")
+    answer = s.CharField(allow_null=True, help_text="While any is null, the import is refused.")
+
+
 class Outcome(Serializer):
     id = s.UUIDField(allow_null=True, help_text="Null in a dry run.")
     format = s.CharField()
@@ -76,6 +89,7 @@ class Outcome(Serializer):
 class Imported(Outcome):
     characters = ImportedCharacter(many=True)
     columns = Column(many=True)
+    questions = ImportQuestion(many=True)
 
 
 class Import(Outcome):
@@ -119,6 +133,7 @@ class Imports(ChronicleViewSet):
             characters.append(facts | {"id": None} if unborn else facts)
         counts = {"new_characters": plan.new_characters, "new_entries": plan.new_entries}
         read = {name: getattr(reading, name) for name in ("format", "warnings", "columns")}
+        read["questions"] = list(reading.questions.values())
         return {"id": id, "characters": characters, **counts, **read}
 
 

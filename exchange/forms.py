@@ -8,6 +8,7 @@ from exchange.reading.dates import DAY_FIRST, MONTH_FIRST
 from exchange.reading.values import Choices
 
 COLUMN = "column:"
+ANSWER = "answer:"
 
 
 class UploadForm(Form):
@@ -51,8 +52,14 @@ class ChoicesForm(Form):
 
     def choices(self) -> Choices:
         self.is_valid()  # an answer that is not on offer counts as none
-        columns = {x.removeprefix(COLUMN): self.data[x] for x in self.data if x.startswith(COLUMN)}
-        return Choices(**self.cleaned_data, columns=columns)
+        return Choices(
+            **self.cleaned_data, columns=self._given(COLUMN), answers=self._given(ANSWER)
+        )
+
+    def _given(self, prefix: str) -> dict[str, str]:
+        """A column that is left at its guess comes back empty."""
+        named = (x for x in self.data if x.startswith(prefix) and self.data[x])
+        return {x.removeprefix(prefix): self.data[x] for x in named}
 
 
 class WithdrawalForm(Form):

@@ -24,7 +24,7 @@ from exchange.models import Import
 from exchange.queries import downloads
 from exchange.queries.plan import Plan
 from exchange.queries.provisional import opening_summary, provisional
-from exchange.reading.columns import TEXTS, meanings
+from exchange.reading.headings import TEXTS, meanings
 from exchange.reading.values import Choices, Reading
 from exchange.services import books, importing, progress, visitors
 
@@ -59,7 +59,7 @@ class Preview:
         plan = self.plan
         due = {
             "dates": self.asks == "dates",
-            "log": plan and plan.asks_about_log,
+            "log": self.asks == "log" or (plan and plan.asks_about_log),
             "overlap": self.asks == "overlap",
             "replace": plan and plan.may_replace,
             "unclaimed": plan and plan.may_be_unclaimed,
@@ -113,15 +113,21 @@ def _show_preview(
     reading, plan, labels = tried.reading, tried.plan, meanings(member.rules)
     chosen = reading.choices.columns
     columns = [x for x in reading.columns if x.example or x.meaning not in TEXTS or x.key in chosen]
+    sent_back = Choices(
+        **form.cleaned_data,
+        columns={x.key: x.meaning for x in columns if x.chosen},
+        answers={x.key: x.answer for x in reading.questions.values() if x.answer},
+    )
+    asks_about_log = plan and plan.asks_about_log and not reading.choices.log
     context = {
         "held": held,
         "rows": plan and [(x, *x.laid_out(reading.rules)) for x in plan.steps[:SHOWN]],
         "unshown": plan and len(plan.steps[SHOWN:]),
         "questions": [form[name] for name in tried.questions()],
-        "unanswered": plan and plan.asks_about_log and not reading.choices.log,
+        "unanswered": asks_about_log or reading.unanswered,
         "columns": [(x, labels[x.meaning]) for x in columns],
         "options": format_html_join("", '<option value="{}">{}</option>', labels.items()),
-        "seal": _digest(Choices(**form.cleaned_data, columns={x.key: x.meaning for x in columns})),
+        "seal": _digest(sent_back),
     }
     return show(request, "exchange/preview.html", 200, **vars(tried), **context)
 

@@ -31,7 +31,11 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return found.filter(theirs)
 
     def ledger(self) -> "EntryQuerySet":
-        return self.exclude(xp=0)
+        return self.exclude(xp=0).without_replaced_imports()
+
+    def without_replaced_imports(self) -> "EntryQuerySet":
+        """An imported entry that a later file took back is no history, nor is its reversal."""
+        return self.exclude(facts__has_key="mended").exclude(reversal__facts__has_key="mended")
 
     def since_rewrite(self) -> "EntryQuerySet":
         """A rewrite has refunded and replaced whatever came before it."""

@@ -34,7 +34,7 @@ def _goes_on(earlier: Entry, later: Entry) -> bool:
 @page()
 def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
-    entries = character.entries.visible_to(member)
+    entries = character.entries.visible_to(member).without_replaced_imports()
     lines = ledger.running(entries.annotate(who=Coalesce("by__user__username", "by__known_as")))
     newest = _rows(member, lines)[::-1]
     linked = [n for n, x in enumerate(newest) if str(x[0].entry.id) == request.GET.get("entry")]

@@ -12,6 +12,14 @@ from exchange.reading.limits import Unreadable, check_counts
 from exchange.reading.source import Source
 from exchange.reading.values import Reading
 
+MAX_CAUSES = 5
+
+
+def _name_the_encoding(source: Source, reading: Reading) -> None:
+    if not (source.text.isascii() or str(source.encoding).lower().startswith("utf")):
+        message = _("The text is read as %(encoding)s. If its letters are wrong, save it as UTF-8.")
+        reading.warn(message, encoding=source.encoding)
+
 
 def read(content: bytes, reading: Reading) -> Reading:
     source = Source(content, reading.limited, reading.whole)
@@ -25,7 +33,10 @@ def read(content: bytes, reading: Reading) -> Reading:
         raise Unreadable(message)
     found.read(source, reading)
     if not (reading.characters or reading.log or reading.groups or reading.archive):
-        raise Unreadable(_("This file holds no characters and no XP entries."))
+        cause = _("This file holds no characters and no XP entries that Seneschal reads.")
+        raise Unreadable(" ".join([cause, *reading.warnings[:MAX_CAUSES]]))
+    if source.shape != "workbook" and not source.is_export:
+        _name_the_encoding(source, reading)
     histories = [x.lines for x in reading.characters] + [x.lines for x in reading.log.values()]
     check_counts(entries=sum(map(len, histories)))
     return reading

@@ -5,15 +5,16 @@ from typing import Annotated, Any
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from characters.models import Kind
 from exchange.reading import limits
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import short, tidy
-from exchange.reading.lenient import Dots, LenientModel, Xp
+from exchange.reading.lenient import FOUNDRY_DATA, Dots, LenientModel, Xp
 from exchange.reading.limits import Unreadable
 from exchange.reading.markup import in_words, label_for
+from exchange.reading.secret_text import without_secrets
 from exchange.reading.source import Source, parsed
 from exchange.reading.values import Line, Reading, brought_forward
 from exchange.reading.words import key
@@ -25,8 +26,19 @@ ACTORS = ("vampire", "character", "ghoul", "mortal", "hunter", "werewolf", "spc"
 GROUPS = ("group", "coterie", "cell")
 STORY = ("description", "biography", "appearance", "notes", "privatenotes", "equipment")
 POOLS = ("standarddicepools", "exceptionaldicepools")
+BOOKKEEPING = ["spcType", "gamesystem", "settings", "locked", "group", "hasSkillAttributeData"]
+BOOKKEEPING += ["derivedXP", "sortedAttributes", "sortedSkills"]
+BOOKKEEPING += ["selectedDiscipline", "selectedDisciplinePower"]
+# Every actor has these, at their defaults, but only one kind's sheet shows them.
+OWN_FIELDS = {
+    "werewolf": [
+        *("activeForm", "formOverride", "forms", "gifts", "selectedGift", "selectedGiftPower"),
+        *("balance", "talismans", "rage", "frenzyActive", "crinosHealth", "lostTheWolf", "renown"),
+    ],
+    "hunter": ["despair", "desperation", "danger", "edges", "selectedEdge", "selectedEdgePerk"],
+    "spirit": ["power", "manifestation"],
+}
 YEAR_2200 = 7_258_118_400_000  # in milliseconds
-INNER = AliasChoices("system", "data")  # the second is from before Foundry 10
 
 
 class Rated(LenientModel):
@@ -94,13 +106,13 @@ class ItemFacts(LenientModel):
 class Item(LenientModel):
     name: str = ""
     type: str = ""
-    system: ItemFacts = Field(ItemFacts(), validation_alias=INNER)
+    system: ItemFacts = Field(ItemFacts(), validation_alias=FOUNDRY_DATA)
 
 
 class Actor(LenientModel):
     name: str = ""
     type: str
-    system: System = Field(validation_alias=INNER)
+    system: System = Field(validation_alias=FOUNDRY_DATA)
     items: list[Item] = []
 
 
@@ -110,21 +122,26 @@ class Members(LenientModel):
 
 class Coterie(LenientModel):
     name: str = ""
-    system: Members = Field(validation_alias=INNER)
+    system: Members = Field(validation_alias=FOUNDRY_DATA)
 
 
 def recognises(source: Source) -> bool:
     inner = source.json.get("system", source.json.get("data"))
-    return isinstance(inner, dict) and source.json.get("type") in (*ACTORS, *GROUPS)
+    if not isinstance(inner, dict) or "attributes_physical" in inner:  # Chronicles of Darkness
+        return False
+    return source.json.get("type") in (*ACTORS, *GROUPS)
 
 
 def read(source: Source, reading: Reading) -> None:
     reading.format = _("Foundry actor")
+    secrets: list[str] = []
+    public = without_secrets(source.json, secrets)
     if source.json["type"] in GROUPS:
-        _read_group(parsed(Coterie, source.json), reading)
+        _read_group(parsed(Coterie, public), reading)
         return
-    actor = parsed(Actor, source.json)
+    actor = parsed(Actor, public)
     system, builder = actor.system, SheetBuilder(reading, actor.name, _("At name"))
+    builder.keep_secrets(secrets)
     kind = str(system.rest.get("spcType") or "vampire") if actor.type == "spc" else actor.type
     builder.identity("creature", "vampire" if kind == "character" else kind)
     if not any(key(item.type) == "clan" for item in actor.items):
@@ -134,9 +151,10 @@ def read(source: Source, reading: Reading) -> None:
     _read_tracks(builder, system)
     if actor.type == "spc":
         _read_pools(builder, system)
-    _read_story(builder, system)
+    _read_story(builder, system, kind)
     for item in actor.items:
         _read_item(builder, item)
+    _read_potency(builder, system.blood.potency)
     _read_xp(builder, system)
     builder.leave_out([*actor.filled(), *(x for item in actor.items for x in item.system.filled())])
     builder.finish()
@@ -180,7 +198,7 @@ def _read_pools(builder: SheetBuilder, system: System) -> None:
             builder.ratings[trait] = min(max(share, 1), highest(trait))
 
 
-def _read_story(builder: SheetBuilder, system: System) -> None:
+def _read_story(builder: SheetBuilder, system: System, kind: str) -> None:
     ages = {"trueage": _("True age"), "apparent": _("Apparent age")}
     for name, value in (system.headers | system.bio.age | system.blood.rest).items():
         if name != "generation":
@@ -191,7 +209,8 @@ def _read_story(builder: SheetBuilder, system: System) -> None:
         builder.note(f"{_('History')}: {history}")
     for name in STORY:
         builder.note(in_words(system.rest.get(name)))
-    if unknown := system.filled("spcType", *STORY, *POOLS):
+    others = (name for owner, names in OWN_FIELDS.items() if owner != kind for name in names)
+    if unknown := system.filled(*BOOKKEEPING, *STORY, *POOLS, *others):
         builder.incoming.secrets += [f"{label_for(name)}: {text}" for name, text in unknown.items()]
         message = _("These are not known here, so they go in the storytellers’ notes: %(names)s.")
         builder.warn(message, names=", ".join(map(short, list(unknown)[:50])))
@@ -206,12 +225,19 @@ def _read_traits(builder: SheetBuilder, system: System) -> None:
             for bonus in rating.bonuses:
                 if specialty := in_words(bonus.rest.get("source")):
                     builder.specialty(specialty, name)
-    if system.blood.potency is not None and builder.incoming.sheet.creature == "vampire":
-        builder.rate("potency", system.blood.potency)
     if system.humanity:
         builder.rate("humanity", system.humanity.value)
     # Foundry's sheet writes the first, and Progeny the second.
     builder.generation(in_words(system.headers.get("generation")) or system.blood.generation)
+
+
+def _read_potency(builder: SheetBuilder, potency: int | None) -> None:
+    if potency is None or builder.incoming.sheet.creature != "vampire":
+        return
+    if potency or builder.is_thin_blooded(builder.ratings.get("generation", 0)):
+        builder.rate("potency", potency)
+    else:
+        builder.warn(_("Blood Potency was left at Foundry’s 0, so it starts as on a new sheet."))
 
 
 def _read_item(builder: SheetBuilder, item: Item) -> None:
@@ -225,7 +251,7 @@ def _read_item(builder: SheetBuilder, item: Item) -> None:
     elif kind == "power":
         builder.power(item.name, DISCIPLINES.get(discipline, facts.discipline))
     elif kind == "feature":
-        builder.trait(key(facts.featuretype), item.name, facts.points, description)
+        builder.feature(key(facts.featuretype), item.name, facts.points, description)
     elif kind == "predatortype":
         builder.detail(_("Predator type"), item.name)
     elif item.name:

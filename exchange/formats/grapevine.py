@@ -3,7 +3,6 @@
 import io
 import re
 from collections import Counter
-from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError
 
 from django.utils.text import capfirst
@@ -17,22 +16,34 @@ from exchange.reading.dates import DAY_FIRST, Calendar, is_only_a_time
 from exchange.reading.limits import Unreadable
 from exchange.reading.secret_text import SecretText
 from exchange.reading.source import Source
-from exchange.reading.values import ImportedBoon, Line, Reading
+from exchange.reading.values import MAX_BOON_REASON, ImportedBoon, Line, Reading
 from rulebook.story.boons import MAX_STATUS, MAX_TITLE
 from story.models import Boon
 
 BINARY = (b"\x04\x00GVBE", b"\x04\x00GVBG")
+OPENING = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*(<\?[^<>]*>\s*)?<grapevine\b")
+CONTROLS = bytes(byte for byte in range(32) if byte not in b"\t\n\r")
+SECOND_AURA = re.compile(r'(\saura="[^"<]*"\s+)aura=')
+MAX_PATH = 5  # traits, in Laws of the Night Revised
 DATED = ("date", "startdate", "lastmodified")
 READ = {"name", "clan", "generation", "player", "status", "npc", "id", "lastmodified"}
 LISTS = {"abilities": "skill", "backgrounds": "background", "merits": "merit", "flaws": "flaw"}
 LEVELS = {"", "basic", "int.", "adv."}  # a power's usual note, which its dots already say
-MAX_ELEMENTS, MAX_BOONS, MAX_REASON = 1_000_000, 20_000, 500
+MAX_ELEMENTS = 1_000_000
+MAX_BOONS = 20_000
 
 
 def recognises(source: Source) -> bool:
-    if source.content.startswith(BINARY):
+    if source.content.startswith(BINARY) or OPENING.match(source.content):
         return True
     return source.shape == "xml" and bool(re.search(r"(?i)<grapevine\b", source.text))
+
+
+def _as_xml(source: Source) -> str:
+    """Grapevine leaves control characters as they are, and calls the aura's bonus `aura` too."""
+    if OPENING.match(source.content):  # in bytes, since many of them make a file look like no text
+        source = Source(source.content.translate(None, CONTROLS))
+    return SECOND_AURA.sub(r"\1aurabonus=", cells.INVISIBLE.sub("", source.text))
 
 
 def _parse(text: str) -> Element:
@@ -61,21 +72,20 @@ def read(source: Source, reading: Reading) -> None:
         message = _("This is Grapevine’s binary format. Open it in Grapevine and save it as XML.")
         raise Unreadable(message)
     reading.format = _("Grapevine file")
-    root = _parse(source.text)
+    root = _parse(_as_xml(source))
     marks = SecretText(root.get("stcommentstart", ""), root.get("stcommentend", ""))
     secrets = [marks.take(element) for element in root]
     days = (x.attrib[name] for x in root.iter() for name in DATED if name in x.attrib)
     calendar = Calendar(days, reading.zone, reading.choices.dates)
-    calendar.order = calendar.order or DAY_FIRST * reading.undated
+    if reading.visiting:
+        calendar.order = calendar.order or DAY_FIRST
     for number, (element, hidden) in enumerate(zip(root, secrets, strict=True), 1):
         name, record = element.get("name", ""), _("Record %(number)d") % {"number": number}
         if reading.words.slug("creature", element.tag):
             builder = SheetBuilder(
                 reading, name or (record if hidden else ""), cells.short(name) or record
             )
-            if hidden:
-                builder.incoming.secrets += hidden
-                builder.warn(_("Text that is marked [ST] goes in the storytellers’ notes only."))
+            builder.keep_secrets(hidden)
             _read_character(builder, element, calendar, marks)
         elif element.attrib or len(element) or (element.text or "").strip():
             message = _("Grapevine’s “%(kind)s” records have no sheet here, and are left out.")
@@ -92,9 +102,15 @@ def _read_character(
     if element.get("npc", "").lower() != "yes":
         builder.incoming.player = element.get("player", "")
     builder.incoming.titles = list(filter(None, [cells.tidy(element.get("title", ""))[:MAX_TITLE]]))
+    _read_path(builder, element)
+    labels = {
+        "startdate": _("Started"),
+        "aurabonus": _("Aura bonus"),
+        "pathtraits": _("Path traits"),
+    }
     for name, value in element.attrib.items():
         if name not in READ:
-            builder.detail({"startdate": _("Started")}.get(name) or capfirst(name), value)
+            builder.detail(labels.get(name) or capfirst(name), value)
     for child in element:
         if child.tag == "traitlist":
             _read_traits(builder, child)
@@ -112,6 +128,28 @@ def _read_character(
     builder.finish()
 
 
+def _read_path(builder: SheetBuilder, element: Element) -> None:
+    """Clubs keep Humanity out of 5, as the old rules do, or out of 10."""
+    path, traits = cells.tidy(element.get("path", "")), element.get("pathtraits", "").strip()
+    if not re.fullmatch("[0-9]{1,2}", traits) or not int(traits):
+        return
+    if path and "humanity" not in path.lower():
+        message = _("The path “%(name)s” stays as text, and Humanity starts as on a new sheet.")
+        builder.warn(message, name=cells.short(path))
+        return
+    humanity = int(traits)
+    if humanity <= MAX_PATH:
+        answer = builder.reading.ask(
+            "humanity",
+            _("%(name)s has %(traits)d Humanity traits, and Humanity here runs to 10."),
+            {"same": _("Keep the figures"), "doubled": _("They are out of 5: double them")},
+            name=builder.incoming.name,
+            traits=humanity,
+        )
+        humanity *= 2 if answer == "doubled" else 1
+    builder.rate("humanity", humanity)
+
+
 def _read_traits(builder: SheetBuilder, traits: Element) -> None:
     heading = cells.tidy(traits.get("name", ""))
     dots, others = Counter[str](), []
@@ -124,7 +162,7 @@ def _read_traits(builder: SheetBuilder, traits: Element) -> None:
             builder.power(": ".join(path), discipline)
             builder.detail(name, "" if note.lower() in LEVELS else note)
         elif heading.lower() in LISTS and re.fullmatch("[0-9]{1,3}", value):
-            builder.trait(LISTS[heading.lower()], name, int(value), note)
+            builder.feature(LISTS[heading.lower()], name, int(value), note)
             builder.detail(name, note)
         else:
             times = f" ×{value}" if value not in ("", "1") else ""
@@ -152,14 +190,19 @@ def _read_boon(builder: SheetBuilder, boon: Element, calendar: Calendar, marks: 
     kind, partner, day = (cells.tidy(boon.get(x, "")) for x in ("type", "partner", "date"))
     owes, text = boon.get("owed", "").lower() in ("yes", "true"), " ".join(boon.itertext()).strip()
     level, at, reason = kind.lower().removesuffix(" boon"), None, cells.tidy(marks.public(text))
-    with suppress(Unreadable):  # a boon is worth more than its date
-        at = calendar.moment(day, builder.place)
+    try:
+        at = calendar.moment(day, builder.place) if day else None
+    except Unreadable as error:
+        if "dates" in error.error_dict:
+            raise
+        message = _("A boon’s date, “%(text)s”, is none that can be read, so it is dated today.")
+        builder.warn(message, text=cells.short(day))
     way = _("owed to") if owes else _("due from")
     whole = cells.tidy(f"{_('Boon')}: {kind}, {way} {partner}, {day}. {text}")
-    if marks.has(text) or reason[MAX_REASON:]:
+    if marks.has(text) or reason[MAX_BOON_REASON:]:
         builder.incoming.secrets.append(whole)
     level = level if level in Boon.Level.values else ""
-    read = ImportedBoon(partner, owes, level, reason[:MAX_REASON], day, at, whole)
+    read = ImportedBoon(partner, owes, level, reason[:MAX_BOON_REASON], day, at, whole)
     builder.incoming.boons.append(read)
 
 

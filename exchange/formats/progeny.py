@@ -12,6 +12,7 @@ from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import tidy
 from exchange.reading.lenient import Dots, LenientModel, Xp
 from exchange.reading.markup import label_for
+from exchange.reading.secret_text import without_secrets
 from exchange.reading.source import Source, parsed
 from exchange.reading.values import Reading
 from exchange.reading.words import key
@@ -26,6 +27,7 @@ BACKGROUNDS |= {"mawla", "resources", "retainer", "retainers", "status"}
 PREDATOR_GRANTS = {
     "alleycat": "Contacts (Criminal) 3",
     "bagger": "Iron Gullet 3; Enemy 2",
+    "bloodleech": "Prey Exclusion (Mortals) 2",
     "cleaver": "Herd 2; Dark Secret 1",
     "consensualist": "Dark Secret (Masquerade Breacher) 1; Prey Exclusion 1",
     "extortionist": "Enemy 2",
@@ -43,7 +45,6 @@ PREDATOR_GRANTS = {
 PREDATOR_HUMANITY = dict.fromkeys(("alleycat", "bloodleech", "montero", "pursuer"), -1)
 PREDATOR_HUMANITY |= dict.fromkeys(("consensualist", "farmer", "grimreaper"), 1)
 PREDATOR_REST = {
-    "bloodleech": "Blood Potency +1",
     "extortionist": "3 dots between Contacts and Resources",
 }
 
@@ -118,12 +119,14 @@ def _states_dots(version: object) -> bool:
 
 def read(source: Source, reading: Reading) -> None:
     reading.format = _("Progeny character")
-    given = parsed(Character, source.json)
+    secrets: list[str] = []
+    given = parsed(Character, without_secrets(source.json, secrets))
     builder = SheetBuilder(reading, given.name, _("At name"))
+    builder.keep_secrets(secrets)
     builder.identity("clan", given.clan)
-    for trait in ("potency", "humanity", "generation"):
-        # Progeny leaves Humanity at 0 until it has worked the figure out.
-        if (dots := getattr(given, trait)) or (dots == 0 and trait == "potency"):
+    builder.rate("potency", given.potency or _potency(builder, given))
+    for trait in ("humanity", "generation"):
+        if dots := getattr(given, trait):  # 0 until Progeny has worked the figure out
             builder.rate(trait, dots)
 
     # Dots are the number of powers, whatever their levels, until the file starts to state them.
@@ -144,7 +147,7 @@ def read(source: Source, reading: Reading) -> None:
     }
     for kind, picked in picks.items():
         for pick in picked:
-            builder.trait(_kind(pick, kind), pick.name, pick.level)
+            builder.feature(_kind(pick, kind), pick.name, pick.level)
     described = (*given.powers, *(pick for picked in picks.values() for pick in picked))
     builder.leave_out(name for part in (*described, given.predator) for name in part.filled())
     builder.lengths = {"health": given.health, "willpower": given.willpower}
@@ -157,6 +160,14 @@ def read(source: Source, reading: Reading) -> None:
     if given.ephemeral.hunger is not None:
         incoming.trackers["hunger"] = given.ephemeral.hunger
     builder.finish()
+
+
+def _potency(builder: SheetBuilder, given: Character) -> int:
+    """Progeny writes 0 for “unset”, and works it out from the generation when it prints."""
+    if builder.is_thin_blooded(given.generation or 0):
+        return 0
+    potency = 2 if 0 < (given.generation or 0) < 12 else 1
+    return potency + 1 if key(given.predator.name) == "bloodleech" else potency
 
 
 def _kind(pick: Pick, listed_as: str) -> str:

@@ -5,10 +5,11 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from exchange.reading import columns, grids
+from exchange.reading import columns, grids, headings
 from exchange.reading.cells import short
+from exchange.reading.game_columns import read_games, read_other_columns
 from exchange.reading.limits import Unreadable
-from exchange.reading.roster import is_roster, read_roster
+from exchange.reading.roster import character_rows, has_sheets, is_roster, read_roster
 from exchange.reading.source import Source
 from exchange.reading.values import Reading
 from exchange.reading.xp_log import is_log, read_columns, read_log
@@ -21,25 +22,35 @@ def recognises(source: Source) -> bool:
 def _read_table(reading: Reading, table: columns.Table) -> str:
     """Says what kind it was, if any."""
     named = table.having("name")
+    kind = _("XP log")
     if table.having("their_xp") and not named:
         read_columns(reading, table)
+    elif named and table.having("game_xp"):
+        rows = character_rows(reading, table)
+        read_games(reading, table, rows)
+        if has_sheets(table) or table.having("clan"):
+            kind = _("Roster")
+            read_roster(reading, table, rows)
+        else:
+            read_other_columns(reading, table, rows)
     elif (named or table.tab) and is_log(table):
         read_log(reading, table if named else replace(table, owner=table.tab))
-    elif not (named and is_roster(table)):
-        return ""
+    elif named and is_roster(table):
+        kind = _("Roster")
+        read_roster(reading, table, character_rows(reading, table))
     else:
-        read_roster(reading, table)
+        return ""
     above = [cell for _number, row in table.title for cell in row if cell and cell[:4] != "sep="]
     if above:
         message = _("What stands above the header is left out: “%(text)s”.")
         reading.warn(message, text=short(" ".join(above)))
-    return _("XP log") if table.having("their_xp") or is_log(table) else _("Roster")
+    return kind
 
 
 def read(source: Source, reading: Reading) -> None:
-    tabs = grids.tabs(source, reading, partial(columns.likeness, reading))
+    tabs = grids.tabs(source, reading, partial(headings.likeness, reading))
     tables = {
-        name: columns.table(reading, name if len(tabs) > 1 else "", *tab)
+        name: columns.table(reading, name if len(tabs) > 1 else "", tab)
         for name, tab in tabs.items()
     }
     columns.check_choices(reading, list(filter(None, tables.values())))

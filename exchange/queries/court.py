@@ -1,51 +1,60 @@
-"""The groups, boons and status that an import would bring."""
+"""The groups, boons, bonds and status that an import would bring."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from characters.models import Status
 from characters.models.character import fold
 from chronicles.models import Member
-from exchange.queries.plan import Plan, PlannedBoon, Step, Verdict
+from exchange.queries.bonds import plan_bonds
+from exchange.queries.boons import plan_boons
+from exchange.queries.plan import Plan, Steps, Verdict
 from exchange.reading.cells import short
-from exchange.reading.values import Reading
-from story.models import Boon, StatusRuling
+from exchange.reading.values import ImportedCharacter, Reading
+from story.models import StatusRuling
 from story.queries.groups import by_name, named_on_sheet
-
-Steps = Mapping[str, list[Step]]  # by folded name
 
 
 def mentioned(reading: Reading) -> set[str]:
-    partners = (boon.partner for x in reading.characters for boon in x.boons)
-    return {*map(fold, partners), *(fold(x) for names in reading.groups.values() for x in names)}
+    names = [boon.partner for x in reading.characters for boon in x.boons]
+    names += [bond.donor for x in reading.characters for bond in x.bonds]
+    names += [x for members in reading.groups.values() for x in members]
+    return set(map(fold, names))
 
 
-def set_aside_boons(reading: Reading, here: Steps) -> None:
-    """Before the characters are placed: a boon that has no place here stays as text."""
+def set_aside_unplaced(reading: Reading, here: Steps) -> None:
+    """Before the characters are placed: a boon or a bond that has no place here stays as text."""
     in_file = Counter(fold(x.name) for x in reading.characters)
+
+    def is_placed(incoming: ImportedCharacter, other: str, text: str, why: str) -> bool:
+        name = fold(other)
+        if name != fold(incoming.name) and max(in_file[name], len(here.get(name, ()))) == 1:
+            return True
+        _keep_as_text(reading, incoming, text, why % {"name": short(other)})
+        return False
+
     for incoming in reading.characters:
-        placed = []
         for boon in incoming.boons:
-            name = fold(boon.partner)
             if not boon.level:
                 why = _("A boon that is not trivial, minor, major or life")
-            elif name == fold(incoming.name) or max(in_file[name], len(here.get(name, ()))) != 1:
-                why = _("A boon with “%(name)s”, who is no one character here,")
-                why %= {"name": short(boon.partner)}
-            else:
-                placed.append(boon)
-                continue
-            incoming.secrets.append(boon.text)
-            reading.warn(_("%(which)s goes in the storytellers’ notes."), incoming.name, which=why)
-        incoming.boons = placed
+                _keep_as_text(reading, incoming, boon.text, why)
+        why = _("A boon with “%(name)s”, who is no one character here,")
+        incoming.boons = [
+            x for x in incoming.boons if x.level and is_placed(incoming, x.partner, x.text, why)
+        ]
+        why = _("A blood bond to “%(name)s”, who is no one character here,")
+        incoming.bonds = [x for x in incoming.bonds if is_placed(incoming, x.donor, x.text, why)]
+
+
+def _keep_as_text(reading: Reading, incoming: ImportedCharacter, text: str, which: str) -> None:
+    incoming.secrets.append(text)
+    reading.warn(_("%(which)s goes in the storytellers’ notes."), incoming.name, which=which)
 
 
 def plan_court(member: Member, plan: Plan, here: Steps) -> None:
     _plan_groups(member, plan, here)
-    _plan_boons(member, plan, here)
+    plan_boons(member, plan, here)
+    plan_bonds(plan, here)
     given = [x for x in plan.steps if x.incoming and (x.incoming.court_status or x.incoming.titles)]
     if given:  # what has been ruled here outranks any file
         rulings = StatusRuling.objects.filter(character__chronicle_id=member.chronicle_id)
@@ -72,31 +81,11 @@ def _plan_groups(member: Member, plan: Plan, here: Steps) -> None:
             )
             reading.warn(message, group[1], n=missing)
     for (_kind, name), joining in plan.groups.items():
-        if fold(name) not in known:
+        if fold(name) not in known and not any(x.character.is_publicly_known for x in joining):
+            reading.warn(_("A new group. It is secret, since no member is listed."), short(name))
+        elif fold(name) not in known:
             message = _("A new group, which players see unless you make it secret.")
             reading.warn(message, short(name))
         elif known[fold(name)].secret and joining:
             message = _("A secret group, whose members will be shown to: %(names)s.")
             reading.warn(message, short(name), names=", ".join(x.character.name for x in joining))
-
-
-def _plan_boons(member: Member, plan: Plan, here: Steps) -> None:
-    """Grapevine keeps a boon on both of its parties, and the same file may come again."""
-    for step in plan.steps:
-        times = Counter[str]()
-        for boon in step.incoming.boons if step.incoming else ():
-            partner = here[fold(boon.partner)][0]
-            creditor, debtor = (partner, step) if boon.owes else (step, partner)
-            names = (fold(x.character.name) for x in (creditor, debtor))
-            facts = repr((*names, boon.level, boon.day, boon.reason))
-            times[facts] += 1
-            fingerprint = hashlib.sha256(f"{facts}{times[facts]}".encode()).hexdigest()
-            plan.boons[fingerprint] = PlannedBoon(creditor, debtor, boon)
-    if plan.boons:
-        earlier = Boon.objects.visible_to(member).exclude(debtor__status=Status.WITHDRAWN)
-        earlier = earlier.exclude(creditor__status=Status.WITHDRAWN)
-        for fingerprint in earlier.values_list("fingerprint", flat=True).iterator():
-            plan.boons.pop(fingerprint, None)
-    if plan.boons:
-        message = _("Boons for the register, where players read their descriptions: %(n)d.")
-        plan.reading.warn(message, n=len(plan.boons))

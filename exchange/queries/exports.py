@@ -16,7 +16,7 @@ from characters.queries.story import with_story
 from chronicles.models import Member
 from exchange.formats.seneschal import CHARACTER, VERSIONS
 from exchange.reading.cells import INVISIBLE
-from exchange.reading.columns import meanings
+from exchange.reading.headings import meanings
 from rulebook.character.sheet import IDENTITY, Sheet, is_trait, kind_of, slug_of
 from rulebook.core.xp import number
 

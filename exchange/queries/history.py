@@ -1,16 +1,16 @@
-"""Fitting the XP in a file to the XP that a character already has."""
+"""The XP that a character already has, as lines that a file's can be compared with."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Entry, Kind
+from characters.models import Character, Entry
 from characters.queries.ledger import Balance
-from exchange.reading.values import CharacterLog, ImportedCharacter, Line, Reading, brought_forward
+from exchange.reading.cells import short
+from exchange.reading.values import Line
 from rulebook.core.xp import number
 
 BATCH_SIZE = 500  # characters
@@ -24,8 +24,8 @@ def total(lines: Iterable[Line]) -> Balance:
 
 
 def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
-    """Each character's XP entries, without those that a mended file has taken back."""
-    found = defaultdict(list)
+    """Each character's XP entries, as later files have mended them."""
+    found = defaultdict[UUID, dict[str, Line]](dict)
     entries = Entry.objects.filter(~Q(xp=0) | Q(facts__has_key="forward"))
     fields = ("pk", "character", "kind", "xp", "reason", "effective_at", "facts", "reverses")
     for start in range(0, len(characters), BATCH_SIZE):
@@ -33,78 +33,37 @@ def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
         pairs = some.exclude(reverses=None).values_list("reverses", "facts", "reverses__facts")
         reversals = {pk: facts for pk, facts, _first in pairs}
         undone = {pk: first for pk, _facts, first in pairs}
-        for pk, owner, kind, xp, reason, at, facts, reverses in some.values_list(
-            *fields
-        ).iterator():
+        totalled = dict(some.filter(facts__has_key="forward").values_list("pk", "created_at"))
+        rows = some.values_list(*fields).iterator()
+        for pk, owner, kind, xp, reason, at, facts, reverses in rows:
+            hers = found[owner]
+            forward = pk in totalled
             if "mended" in reversals.get(reverses or pk, ()):
+                if not forward:
+                    continue
+                xp = 0  # which still shows that she came with totals
+            stands = not (reverses or pk in reversals)
+            if stands and (corrected := hers.get(str(facts.get("corrects")))):
+                hers[facts["corrects"]] = corrected._replace(xp=corrected.xp + xp, entry_id=None)
                 continue
-            forward = "forward" in facts
-            stands = "opening" in facts and not (forward or reverses or pk in reversals)
-            local = "opening" not in facts and "opening" not in undone.get(reverses, ())
-            line = Line(kind, xp, reason, at, forward, pk if stands else None)
-            found[owner].append(line._replace(source=facts.get("source", ""), local=local))
-    return found
+            hers[str(pk)] = Line(
+                kind,
+                xp,
+                reason,
+                at,
+                forward,
+                entry_id=pk if stands and "opening" in facts and not forward else None,
+                source=facts.get("source", ""),
+                local="opening" not in facts and "opening" not in undone.get(reverses, ()),
+                id=pk if stands else None,
+                stated_at=totalled.get(pk),
+            )
+    return defaultdict(list, {owner: list(hers.values()) for owner, hers in found.items()})
 
 
 def reason_for(line: Line) -> str:
     return line.reason or _("No reason was recorded")
 
 
-def to_reach(reading: Reading, incoming: ImportedCharacter, lines: list[Line]) -> list[Line]:
-    """What must be brought forward for these lines to end at the totals that the file states."""
-    if incoming.earned is None or incoming.available is None:
-        return []
-    if here := total(line for line in lines if line.local).unspent:
-        message = _("%(xp)s XP was entered here since the import, and comes on top of the file’s.")
-        reading.warn(message, incoming.name, xp=number(here))
-    lines = [line for line in lines if not line.local]
-    so_far = total(lines)
-    missing = brought_forward(incoming.earned - so_far.earned, incoming.available - so_far.unspent)
-    if not (lines or missing):  # a total of nothing is still a total, for a later log to explain
-        return [Line(Kind.AWARD, 0, _("Brought forward: XP earned"), forward=True)]
-    if missing and not all(line.forward for line in lines):
-        message = _(
-            "The entries come to %(earned)s XP earned and %(left)s unspent, but the totals are "
-            "%(stated)s and %(stated_left)s. The difference is brought forward."
-        )
-        figures = (so_far.earned, so_far.unspent, incoming.earned, incoming.available)
-        names = ("earned", "left", "stated", "stated_left")
-        reading.warn(message, incoming.name, **dict(zip(names, map(number, figures), strict=True)))
-    return missing
-
-
-def itemised(reading: Reading, name: str, log: list[Line], old: list[Line]) -> list[Line]:
-    """What takes a log's XP out of the totals brought forward, so that it counts only once."""
-    moved, forward = total(log), total(line for line in old if line.forward)
-    if moved.earned > forward.earned or moved.spent > forward.spent:
-        message = _(
-            "The log has %(earned)s XP earned and %(spent)s spent, but only %(had)s and "
-            "%(had_spent)s were brought forward. The totals stand."
-        )
-        figures = (moved.earned, moved.spent, forward.earned, forward.spent)
-        names = ("earned", "spent", "had", "had_spent")
-        reading.warn(message, name, **dict(zip(names, map(number, figures), strict=True)))
-    at = max((line.at for line in old if line.forward and line.at), default=None)
-    lines = [
-        Line(Kind.SPEND, moved.spent, _("Brought forward: less what the log spent"), at, True),
-        Line(Kind.AWARD, -moved.earned, _("Brought forward: less what the log earned"), at, True),
-    ]
-    return [line for line in lines if line.xp]
-
-
-def check_totals(reading: Reading, own_log: CharacterLog, balance: Balance) -> None:
-    for stated in own_log.totals:
-        if all(getattr(balance, counts) != stated.xp for counts in stated.of):
-            message = _(
-                "The log’s “%(name)s” ends at %(stated)s, but the ledger will come to %(sum)s."
-            )
-            facts = {"stated": number(stated.xp), "sum": number(getattr(balance, stated.of[0]))}
-            reading.warn(message, own_log.name, name=stated.heading, **facts)
-
-
-def in_order(lines: list[Line]) -> list[Line]:
-    """For a new character: what is brought forward comes just before the first dated entry."""
-    first = min((line.at for line in lines if line.at), default=None)
-    start = first and first - timedelta(seconds=1)
-    forward = [line._replace(at=start) for line in lines if line.forward]
-    return forward + [line for line in lines if not line.forward]
+def described(line: Line) -> str:
+    return f"“{number(line.xp):+} {short(reason_for(line))}”"

@@ -2,21 +2,15 @@
 
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Entry
+from characters.models import Character, Entry, Status
+from characters.queries.ledger import Balance
 from chronicles.models import Member
-from exchange.queries import history, overlap, texts
+from exchange.queries import forward, history, overlap, repeats, texts
 from exchange.queries.plan import Plan, Step, Verdict
-from exchange.queries.provisional import provisional
-from exchange.reading.cells import short
 from exchange.reading.limits import Unreadable
 from exchange.reading.values import CharacterLog, Line
-from rulebook.core.xp import number
 
 EXPLAINS, ADDS = "explains", "adds"
-
-
-def _described(line: Line) -> str:
-    return f"“{number(line.xp):+} {short(history.reason_for(line))}”"
 
 
 class LogPlanner:
@@ -50,24 +44,22 @@ class LogPlanner:
         source = overlap.find_missing(reading, rows, found)
         for step, moved in self._moved_from(source, logs, found):
             logs = [*logs, (step, CharacterLog(step.character.name, ""))]
-            found.append(overlap.Overlap(missing=moved))
+            found.append(overlap.Overlap(others=moved, missing=moved))
+        fixed = {}
         for (step, _character_log), each in zip(logs, found, strict=True):
             if not step.character.provisional:  # the books are open, and only an admin reverses
+                fixed[step.character.pk] = each.missing
                 each.missing = []
         same = self._is_the_same_log([step for step, _character_log in logs], found)
         if source is None or reading.choices.overlap == overlap.NEW:
             source = overlap.new_source(rows)
         for (step, own_log), each in zip(logs, found, strict=True):
-            lines = each.added + (each.taken_back if same else each.undated)
+            lines = repeats.settle(reading, own_log.name, each, fixed.get(step.character.pk, []))
+            lines = lines + (each.taken_back if same else each.undated)
             self._log(step, own_log, overlap.with_source(lines, source))
             for line in each.missing if same else ():
                 message = _("%(entry)s is not in the mended log, and is taken back.")
-                reading.warn(message, own_log.name, entry=_described(line))
-            for line in [] if step.character.provisional else each.changed:
-                message = _(
-                    "%(entry)s is here with another amount. Both count until one is reversed."
-                )
-                reading.warn(message, own_log.name, entry=_described(line))
+                reading.warn(message, own_log.name, entry=history.described(line))
 
     def _moved_from(
         self,
@@ -80,7 +72,8 @@ class LogPlanner:
             return []
         added = {overlap.mark(self.reading, line) for each in found for line in each.added}
         given = Entry.objects.filter(chronicle=self.member.chronicle_id, facts__source=source)
-        theirs = provisional(self.member).filter(pk__in=given.values("character"))
+        theirs = Character.objects.open_to(self.member).filter(pk__in=given.values("character"))
+        theirs = theirs.exclude(status=Status.WITHDRAWN)
         taken = [*self.plan.steps, *(step for step, _character_log in logs)]
         named = {step.character.pk for step in taken}
         absent = [x for x in theirs if x.pk not in named]
@@ -117,7 +110,7 @@ class LogPlanner:
                 "Say whether this is the same log, whose rows take the place of what it gave "
                 "before, or a new one, whose rows add to that."
             )
-            facts = {"name": step.character.name, "entry": _described(line)}
+            facts = {"name": step.character.name, "entry": history.described(line)}
             raise Unreadable(f"{why % facts} {ask}", "overlap")
         return False
 
@@ -129,27 +122,47 @@ class LogPlanner:
         if (notes := texts.staff_notes(reading, character.name, had, own_log.secrets)) != had:
             step.texts["storyteller_notes"] = notes
         step.lines += lines
-        totalled = step.verdict != Verdict.KEPT and incoming and incoming.earned is not None
-        if step.verdict == Verdict.KEPT and lines:
-            step.verdict = Verdict.LOGGED
-            if any(line.forward for line in step.old) and self._explains(character):
-                step.lines += history.itemised(reading, character.name, lines, step.old)
-                # What is given back comes first, or the audit would see a dip that never was.
-                step.lines.sort(key=lambda line: not (line.forward and line.xp > 0))
-        elif totalled and incoming and not self._explains(character):
-            added = history.total(own_log.lines)
-            incoming.earned = added.earned + (incoming.earned or 0)
-            incoming.available = added.unspent + (incoming.available or 0)
+        if step.verdict == Verdict.KEPT:
+            if lines:
+                step.verdict = Verdict.LOGGED
+            if lines and self._explains_earlier_totals(step, lines):
+                step.lines += forward.explained_by(reading, character.name, lines, step.old)
+        elif incoming and incoming.earned is not None:  # the same file has a roster
+            stated = Balance(incoming.earned, incoming.earned - (incoming.available or 0))
+            moved = history.total(own_log.lines)
+            if not self._explains(character, moved, stated):
+                incoming.earned += moved.earned
+                incoming.available = moved.unspent + stated.unspent
 
-    def _explains(self, character: Character) -> bool:
-        """Unless told, a log explains the totals until the books are opened, and then adds."""
+    def _explains_earlier_totals(self, step: Step, lines: list[Line]) -> bool:
+        if not (totals := [line for line in step.old if line.forward]):
+            return False
+        zone = self.reading.zone
+        stated_on = min(x.stated_at for x in totals if x.stated_at).astimezone(zone).date()
+        later = all(x.at and x.at.astimezone(zone).date() > stated_on for x in lines)
+        return self._explains(step.character, history.total(lines), history.total(totals), later)
+
+    def _explains(
+        self, character: Character, moved: Balance, stated: Balance, later: bool = False
+    ) -> bool:
+        """`later` means that all of the log is dated after the totals were imported.
+
+        The page always asks. A program that gives no answer gets the usual one, but only where
+        the figures and the dates agree with it.
+        """
         self.plan.asks_about_log = True
         if chosen := self.reading.choices.log:
             return chosen == EXPLAINS
+        may_explain = moved.earned <= stated.earned and moved.spent <= stated.spent and not later
+        if may_explain != character.provisional:
+            message = _(
+                "%(name)s has XP totals already. Say whether the log explains them or adds to them."
+            )
+            raise Unreadable(message, "log", name=character.name)
         self.reading.warn(
             _("The log is taken to explain the totals already imported, not to add to them.")
-            if character.provisional
+            if may_explain
             else _("The books are open, so the log is taken to add to the totals."),
             character.name,
         )
-        return character.provisional
+        return may_explain

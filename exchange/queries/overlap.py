@@ -28,6 +28,7 @@ class Overlap:
     undated: list[Line] = field(default_factory=list)  # like one that is here, or that very one
     matched: list[Line] = field(default_factory=list)  # here, and in the file
     changed: list[Line] = field(default_factory=list)  # here, and in the file with another amount
+    others: list[Line] = field(default_factory=list)  # here from anywhere, and not in the file
     unmatched: list[Line] = field(default_factory=list)  # imported, and not in the file
     missing: list[Line] = field(default_factory=list)  # of those, what the file should have
 
@@ -77,7 +78,9 @@ def compare(reading: Reading, lines: list[Line], old: list[Line]) -> Overlap:
     for index, (line, (_xp, reason, day)) in enumerate(zip(old, marks, strict=True)):
         if index in matched:
             found.matched.append(line)
-        elif not line.forward:
+        elif line.xp and not line.forward:
+            if line.id:
+                found.others.append(line)
             found.changed += [line] * bool({(reason, day), (reason, None)} & other_amount)
             found.unmatched += [line] * bool(line.entry_id)
     return found

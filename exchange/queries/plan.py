@@ -1,5 +1,6 @@
 """What an import would do. A preview shows this, and the import then carries it out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,8 +49,24 @@ class Step:
         return layout, in_lines(layout)
 
     @property
+    def shown_lines(self) -> list[Line]:
+        """As the ledger will show them: without those that only take an earlier total back."""
+        return [line for line in self.lines if not (line.forward and line.reverses)]
+
+    @property
     def balance(self) -> Balance:
         return history.total([*self.old, *self.lines])
+
+
+Steps = Mapping[str, list[Step]]  # by folded name
+
+
+@dataclass(frozen=True)
+class PlannedBond:
+    drinker: Step
+    donor: Step
+    drinks: int  # more than there are here
+    secret: bool
 
 
 @dataclass(frozen=True)
@@ -69,6 +86,7 @@ class Plan:
     new_players: list[Member] = field(default_factory=list)  # unsaved
     groups: dict[tuple[str, str], list[Step]] = field(default_factory=dict)  # who joins which
     boons: dict[str, PlannedBoon] = field(default_factory=dict)  # by fingerprint
+    bonds: list[PlannedBond] = field(default_factory=list)
     standings: list[Step] = field(default_factory=list)  # whose status and titles are set
     restored_entries: int = 0  # of a whole chronicle
 
@@ -78,4 +96,6 @@ class Plan:
 
     @property
     def new_entries(self) -> int:
-        return self.restored_entries + sum(bool(x.xp) for step in self.steps for x in step.lines)
+        return self.restored_entries + sum(
+            bool(x.xp) for step in self.steps for x in step.shown_lines
+        )

@@ -12,11 +12,11 @@ from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import Request
 from disciplines.queries.drafts import check_room_for_draft
-from exchange.queries import court, history, overlap, texts
+from exchange.queries import court, forward, history, overlap, texts
 from exchange.queries.logs import LogPlanner
 from exchange.queries.plan import Plan, Step, Verdict
 from exchange.queries.players import Players
-from exchange.reading.cells import tidy
+from exchange.reading.cells import short, tidy
 from exchange.reading.limits import at_most
 from exchange.reading.values import ImportedCharacter, Reading
 from rulebook.core.xp import number
@@ -47,7 +47,7 @@ class Planner:
             if reading.log or len(reading.characters) != 1:
                 raise PermissionDenied(_("A player may bring one character. Ask a storyteller."))
             at_most(len(reading.characters[0].lines), MAX_DRAFT_ENTRIES, _("entries"))
-        court.set_aside_boons(reading, self.by_name)
+        court.set_aside_unplaced(reading, self.by_name)
         placed = defaultdict[str, list[ImportedCharacter]](list)
         for incoming in reading.characters:
             self._place(incoming, placed[fold(incoming.name)])
@@ -56,9 +56,16 @@ class Planner:
         logs = [(step, own_log) for step, own_log in owners if step]
         log_planner.take(logs)
         for step in self.plan.steps:
-            self._settle(step)
+            if step.incoming and step.verdict in (Verdict.NEW, Verdict.REPLACED):
+                step.lines += forward.to_reach(reading, step.incoming, step.old + step.lines)
         for step, own_log in logs:
-            history.check_totals(reading, own_log, step.balance)
+            if own_log.totals and (step.lines or not own_log.lines):
+                lines = step.old + step.lines
+                step.lines += forward.reconciled(
+                    reading, own_log, lines, step.character.provisional
+                )
+        for step in self.plan.steps:
+            self._settle(step)
         if self.member.is_storyteller:
             court.plan_court(self.member, self.plan, self.by_name)
         taken = {step.character.player_id for step in self.plan.steps}
@@ -116,6 +123,9 @@ class Planner:
         if not name and self.reading.choices.unclaimed:
             name = _("The player of %(name)s") % {"name": incoming.name}
         player = self.players.named(name)
+        if name and not player:
+            message = _("“%(player)s” is no player, so the character is the storytellers’.")
+            self.reading.warn(message, incoming.name, player=short(name))
         if player and not player.user:
             message = _("The player is not a member yet. Print a slip to invite them.")
             self.reading.warn(message, incoming.name)
@@ -169,10 +179,11 @@ class Planner:
             self.reading.warn(message, incoming.name, parts=parts)
 
     def _settle(self, step: Step) -> None:
-        if step.incoming and step.verdict in (Verdict.NEW, Verdict.REPLACED):
-            step.lines += history.to_reach(self.reading, step.incoming, step.old + step.lines)
-        if step.verdict == Verdict.NEW:
-            step.lines = history.in_order(step.lines)
+        step.lines = forward.restated(step.old, step.lines)
+        if step.character.is_unapproved:  # a draft with no XP of its own gets the starting XP
+            step.lines = [line for line in step.lines if line.xp]
+        if step.lines and step.verdict == Verdict.KEPT:
+            step.verdict = Verdict.LOGGED
         name, balance = step.character.name, step.balance
         if step.lines and balance.unspent < 0:
             message = _("%(xp)s XP more is spent than was earned. The audit will list it.")

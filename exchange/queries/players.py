@@ -1,11 +1,22 @@
 """Matching a player's name in a file to a member."""
 
+import re
+
 from characters.models.character import fold
 from chronicles.models import Member, User
 from exchange.reading.cells import is_nothing, tidy
 
 MAX_NAME = 60  # letters, as in Member.known_as
-STAFF = {"npc", "spc", "st", "gm", "staff", "storyteller", "storytellers"}
+STAFF = re.compile(r"(?i:\b([ns]pcs?|storytellers?|narrators?|staff)\b)|\b(STs?|GMs?)\b(?!\. )")
+PLACEHOLDERS = {"st", "gm", "tbd", "tba", "tbc", "todo", "unknown", "unassigned", "unclaimed"}
+PLACEHOLDERS |= {"open", "vacant", "available", "nobody", "noone", "noplayer", "none", "na", "x"}
+PLACEHOLDERS |= {"tobedecided", "tobedetermined", "tobeconfirmed", "pending", "cast", "crew"}
+
+
+def names_nobody(cell: str) -> bool:
+    """Such as “ST NPC”, “TBD” or “?”."""
+    letters = "".join(filter(str.isalpha, fold(cell)))
+    return not letters or is_nothing(cell) or letters in PLACEHOLDERS or bool(STAFF.search(cell))
 
 
 class Players:
@@ -22,7 +33,7 @@ class Players:
         name = tidy(name)[:MAX_NAME]
         if present := self.present.get(User.handle_of(name)):
             return present
-        if is_nothing(name) or fold(name) in STAFF:
+        if names_nobody(name):
             return None
         if fold(name) not in self.awaited:
             self.new.append(Member(chronicle_id=self.chronicle_id, known_as=name))

@@ -1,5 +1,6 @@
 """Builds one imported character from what a format finds. Anything unknown stays as text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -28,6 +29,9 @@ from rulebook.character.trackers import moved, trackers
 from rulebook.core.words import title
 
 LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000
+LINEAGE = re.compile(
+    "(?i)antitribu|giovanni|cappadocian|samedi|harbinger"
+)  # more than a clan's name
 
 
 def detail_label(label: str) -> str:
@@ -71,6 +75,11 @@ class SheetBuilder:
         self.note(f"{label}: {text}", "storyteller_notes")
         self.incoming.withheld.append((label, text))
 
+    def keep_secrets(self, secrets: list[str]) -> None:
+        if secrets:
+            self.incoming.secrets += secrets
+            self.warn(_("Text that is marked as secret goes in the storytellers’ notes only."))
+
     def leave_out(self, names: Iterable[str]) -> None:
         if listed := ", ".join(map(short, list(dict.fromkeys(names))[:50])):
             self.warn(_("These parts of the file are left out: %(names)s."), names=listed)
@@ -100,6 +109,8 @@ class SheetBuilder:
         }[part]
         if slug := self.reading.words.slug(kind, name):
             self.incoming.sheet = self.incoming.sheet.after({part: ["", slug]})
+            if part == "clan" and LINEAGE.search(name) and not LINEAGE.search(slug):
+                self.detail(_("Lineage"), name)
         elif not is_nothing(name):
             self.unknown(label.lower(), name, label, name)
 
@@ -115,6 +126,11 @@ class SheetBuilder:
             self.rate("generation", rating(text)[0])
         except ValueError:
             self.unknown(_("generation"), text, _("Generation"), text)
+
+    def is_thin_blooded(self, generation: int) -> bool:
+        """Only for them is a Blood Potency of 0 meant."""
+        _least, most = self.rules.ruleset.generations.get(generation, (1, 1))
+        return not most or self.incoming.sheet.clan == self.reading.words.slug("clan", "thin-blood")
 
     def wounds(self, label: str, normal: int, aggravated: int) -> None:
         kinds = ((_("%d normal"), normal), (_("%d aggravated"), aggravated))
@@ -157,9 +173,25 @@ class SheetBuilder:
             elif dots:
                 self.unknown(listed[kind], name, name, str(dots))
             return
+        lists = self.rules.traits
+        is_listed = lists.entry(named_trait(kind, name))
+        if (
+            kind in ("merit", "background")
+            and not is_listed
+            and lists.entry(named_trait("flaw", name))
+        ):
+            kind = "flaw"  # or its dots could be spent
         self.named.append((kind, name, dots, label))
         if len(self.named) > 2 * MAX_TRAITS:
             raise self.refusal(_("a sheet holds at most %(most)d traits."), MAX_TRAITS - 20)
+
+    def feature(self, kind: str, name: str, dots: int, label: str = "") -> None:
+        """From a program, which gives 0 for a listed trait that has no choice of dots."""
+        name = name.replace("[", "(").replace("]", ")")
+        entry = self.rules.traits.entry(named_trait(kind, name))
+        if entry and not dots and len(entry.dots) == 1:
+            dots = entry.dots[0]
+        self.trait(kind, name, dots, label)
 
     def specialty(self, name: str, skill: str) -> None:
         skill = title(self.reading.words.slug("skill", skill) or skill)

@@ -18,12 +18,27 @@ DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 CLOCK = re.compile(r"t?(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([ap])\.?m\.?)?$")
 FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)|\b(of|at)\b")
+MONTH = f"(?:{'|'.join(MONTHS)})[a-z]*"
+DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
+YEAR = "(?:[0-9]{4}|[0-9]{2})"
+WHOLE_DATE = re.compile(
+    rf"\b(?:[0-9]{{4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,2}}(?:[ T][0-9:]{{5,8}})?"
+    rf"|{DAY}[-/.][0-9]{{1,2}}[-/.]{YEAR}"
+    rf"|(?:{DAY}[-. ]+{MONTH}|{MONTH}[. ]+{DAY})[-., ]+{YEAR})\b",
+    re.IGNORECASE,
+)
 SERIAL_ZERO = date(1899, 12, 30)  # a spreadsheet's unformatted date counts days from here
 NOON = time(12)  # for a bare day, so that it reads as the same day from nearby zones
 
 
 def _parts(text: str) -> list[str]:
     return re.findall(r"[0-9]+|[^\W\d]+", FILLER.sub(" ", CLOCK.sub("", tidy(text[:60]).lower())))
+
+
+def date_in(heading: str) -> str:
+    """The whole date in a heading such as “Court, 17 Oct 2026”, if there is one."""
+    found = WHOLE_DATE.search(heading[:200])
+    return found[0] if found else ""
 
 
 def is_only_a_time(text: str) -> bool:
@@ -79,7 +94,7 @@ class Calendar:
         if len(parts) == 1:
             return date.fromisoformat(parts[0])
         first, second, third = parts
-        if len(first) == 4:
+        if len(first) == 4 and first.isdecimal():
             year, month, day = first, second, third
         elif first.isalpha() or (second.isdecimal() and self.order == MONTH_FIRST):
             year, month, day = third, first, second

@@ -7,9 +7,10 @@ import re
 import subprocess
 import sys
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -19,11 +20,16 @@ from exchange.reading.source import Source
 from exchange.reading.values import Reading
 
 Row = tuple[int, list[str]]
-Tab = tuple[Iterator[Row], set[int]]  # and the columns that are hidden
 TOP = 50  # the header is among this many filled rows
 SECONDS = 60
 END = "\uffff"  # a last line, which goes missing if a quotation is never closed
 DEFUSED = re.compile(r"'[=+\-@|%]")
+
+
+class Tab(NamedTuple):
+    rows: Iterator[Row]
+    hidden_columns: Container[int] = ()  # by index
+    hidden_rows: Container[int] = ()  # by number
 
 
 def letter(index: int) -> str:
@@ -90,7 +96,10 @@ def _workbook(content: bytes, reading: Reading) -> dict[str, Tab]:
         message = _("This workbook is damaged, or spans more than the limit of %(most)s cells.")
         raise Unreadable(message, most=f"{limits.MAX_CELLS:,}")
     found = json.loads(done.stdout)
-    return {name: (_filled(enumerate(rows, 1)), {*hidden}) for name, rows, hidden in found}
+    return {
+        name: Tab(_filled(enumerate(rows, 1)), set(columns), {index + 1 for index in hidden_rows})
+        for name, rows, columns, hidden_rows in found
+    }
 
 
 def tabs(
@@ -99,4 +108,4 @@ def tabs(
     """`likeness` says how like a header a row is, which is how the separator is found."""
     if source.shape == "workbook":
         return _workbook(source.content, reading)
-    return {"": (_csv(source.text, likeness), set())}
+    return {"": Tab(_csv(source.text, likeness))}

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from exchange.reading.cells import amount
 from exchange.reading.markup import in_words
@@ -14,6 +14,7 @@ def _hundredths(value: object) -> int:
 
 Dots = Annotated[int, Field(ge=-999, le=999)]
 Xp = Annotated[int, BeforeValidator(_hundredths)]
+FOUNDRY_DATA = AliasChoices("system", "data")  # the second is from before Foundry 10
 
 
 class LenientModel(BaseModel):

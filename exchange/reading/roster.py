@@ -1,30 +1,40 @@
 """A spreadsheet with one row a character."""
 
+import re
+from dataclasses import dataclass, field
+
 from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import rated, read_traits
 from characters.models.character import named_trait
 from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
-from exchange.reading.columns import FIGURES, KNOWN, TEXTS, Table
+from exchange.reading.columns import Table
+from exchange.reading.grids import Row
+from exchange.reading.headings import DOTS, FIGURES, KNOWN, SHEET_KINDS, TEXTS, says_xp
 from exchange.reading.limits import Unreadable
-from exchange.reading.totals import check_sums
-from exchange.reading.values import Column, Reading
+from exchange.reading.roster_xp import settle_xp
+from exchange.reading.total_rows import without_totals
+from exchange.reading.values import Column, ImportedBond, Reading
 from exchange.reading.words import STATUSES, key
 from rulebook.character.sheet import IDENTITY, kind_of, slug_of
-from rulebook.core import xp
+from rulebook.story.boons import MAX_STATUS
 
-SHEET_COLUMNS = ("attribute", "discipline", "potency", "powers", "list")
 XP_COLUMNS = (*FIGURES, "beats")
+SECTIONS = {"pc", "npc", "spc", "player", "character", "visitor", "guest", "other", "independent"}
+SECTIONS |= {"camarilla", "anarch", "sabbat", "unaligned", *STATUSES}
+
+
+@dataclass
+class RowReader:
+    builder: SheetBuilder
+    row: list[str]
+    dots: dict[int, Column]  # the column that rates each list's one trait
+    xp: list[tuple[Column, int]] = field(default_factory=list)
 
 
 def has_sheets(table: Table) -> bool:
-    return any(kind_of(column.meaning) in SHEET_COLUMNS for column in table.columns)
-
-
-def says_xp(columns: list[Column]) -> bool:
-    """“Total” or “Points” may count anything, unless the user says otherwise."""
-    return any(x.chosen or x.meaning == "beats" or "xp" in key(x.heading) for x in columns)
+    return any(kind_of(column.meaning) in SHEET_KINDS for column in table.columns)
 
 
 def is_roster(table: Table) -> bool:
@@ -36,28 +46,76 @@ def is_roster(table: Table) -> bool:
     return bool(telling) and len(vague) * 4 < len(table.columns)
 
 
-def read_roster(reading: Reading, table: Table) -> None:
+def character_rows(reading: Reading, table: Table) -> list[Row]:
     rows = table.filled_rows(reading, limits.MAX_CHARACTERS)
+    rows = without_totals(reading, table, rows, table.having(*XP_COLUMNS, "game_xp"))
     limits.check_counts(characters=len(rows))
-    check_sums(reading, table, rows, table.having(*XP_COLUMNS))
+    return rows
+
+
+def read_roster(reading: Reading, table: Table, rows: list[Row]) -> None:
+    bare = {number for number, row in rows if sum(map(bool, row)) == 1}
+    dots = _paired(table)
     for number, row in reading.counted(_("Step 1 of 2, reading characters"), rows):
+        if number in bare and len(bare) < len(rows) and _is_title(reading, table, number, row):
+            continue
         builder = SheetBuilder(reading, table.cell(row, "name"), table.place(number))
         builder.incoming.secrets += table.secrets.get(number, ())
-        totals: dict[str, int] = {}
+        reader = RowReader(builder, row, dots)
         for column in table.columns:
             if text := row[column.index]:
                 try:
-                    _take(builder, column, text, totals)
+                    _take(reader, column, text)
                 except ValueError as error:
                     raise Unreadable(f"{table.place(number, column)}: {error}") from None
-        if sum(map(bool, row)) == 1:
+        if number in bare:
             builder.warn(_("This row holds nothing but a name."))
-        _settle(builder, totals)
+        if not reading.visiting:
+            settle_xp(builder, reader.xp)
         builder.finish()
 
 
-def _take(builder: SheetBuilder, column: Column, text: str, totals: dict[str, int]) -> None:
-    meaning = column.meaning
+def _is_title(reading: Reading, table: Table, number: int, row: list[str]) -> bool:
+    """For a row with nothing but a name, among rows that have more."""
+    name = cells.short(table.name(row))
+    forms = {name, name.rstrip(": ").removesuffix("s").removesuffix("S")}
+    kinds = ("clan", "creature")
+    lists = reading.rules.traits
+    if any(
+        key(x) in SECTIONS
+        or any(reading.words.slug(kind, x) for kind in kinds)
+        or any(lists.entry(named_trait(kind, x)) for kind in ("sect", "covenant"))
+        for x in forms
+    ):
+        reading.warn(_("This is the title of a section, and no character."), name)
+        return True
+    answer = reading.ask(
+        "bare-names",
+        _("%(place)s holds nothing but “%(name)s”."),
+        {"titles": _("Titles or notes: leave them out"), "characters": _("Characters")},
+        place=table.place(number),
+        name=name,
+    )
+    return answer == "titles"
+
+
+def _paired(table: Table) -> dict[int, Column]:
+    """“Merit Dots 2” goes with “Merit 2”, and any other with the nearest list on its left."""
+    lists = [x for x in table.columns if x.meaning.startswith("list:")]
+    pairs: dict[int, Column] = {}
+    for column in table.having("dots"):
+        free = [x for x in lists if x.index not in pairs]
+        subject = key(DOTS.sub("", column.heading))
+        namesakes = [x for x in free if key(x.heading) == subject]
+        if not (partners := namesakes or [x for x in free if x.index < column.index][::-1]):
+            message = _("The column “%(name)s” holds dots, but no column names their trait.")
+            raise Unreadable(message, name=cells.short(column.heading))
+        pairs[partners[0].index] = column
+    return pairs
+
+
+def _take(reader: RowReader, column: Column, text: str) -> None:
+    builder, meaning = reader.builder, column.meaning
     if meaning not in KNOWN:
         dots, remark = cells.rating(text)
         builder.detail(column.heading, remark)
@@ -75,17 +133,19 @@ def _take(builder: SheetBuilder, column: Column, text: str, totals: dict[str, in
     elif meaning in IDENTITY:
         builder.identity(meaning, text)
     elif meaning in XP_COLUMNS:
-        amount = cells.amount(text)
-        if totals.setdefault(meaning, amount) != amount:
-            builder.detail(column.heading, text)
-            message = _("Two columns disagree. The first is taken, and “%(name)s” stays as text.")
-            builder.warn(message, name=cells.short(column.heading))
+        reader.xp.append((column, cells.amount(text)))
+    elif meaning in ("dots", "game_xp"):
+        return  # read with another column, or as a log
     elif meaning.endswith("notes"):
         builder.note(text, meaning)
         if meaning == "storyteller_notes":
             builder.incoming.withheld.append((column.heading, text))
     elif meaning.startswith("list:"):
-        _take_list(builder, column, text)
+        rating = reader.row[reader.dots[column.index].index] if column.index in reader.dots else ""
+        if cells.is_nothing(rating):
+            _take_list(builder, column, text)
+        else:
+            builder.trait(slug_of(meaning), text, cells.rating(rating)[0])
     else:
         _take_words(builder, column, text)
 
@@ -141,9 +201,10 @@ def _take_words(builder: SheetBuilder, column: Column, text: str) -> None:
             builder.detail(column.heading, text)
         case "status":
             builder.status({"yes": "active", "no": "retired"}.get(text.lower(), text))
-        # A column called Status may as well hold standing in the city.
-        case _ if key(column.heading) == "status" and key(text) in STATUSES:
-            builder.status(text)
+        case "court_status":
+            _take_status(builder, column, text)
+        case "bonds" if not builder.reading.own:
+            _take_bonds(builder, column, text)
         case _ if column.meaning == "text" or builder.reading.own:
             builder.detail(column.heading, text)
             message = _(
@@ -159,38 +220,29 @@ def _take_words(builder: SheetBuilder, column: Column, text: str) -> None:
             builder.reading.warn(message, name=cells.short(column.heading), text=KNOWN["text"][0])
 
 
-def _settle(builder: SheetBuilder, totals: dict[str, int]) -> None:
-    """Any two of earned, spent and unspent give the third."""
-    beats = totals.pop("beats", 0) * xp.BEAT // 100
-    if beats:
-        builder.reading.warn(
-            _("Each Beat is a fifth of an XP, and adds to what is earned and unspent.")
-        )
-    if "xp" in totals:
-        taken_for = "available" if "earned" in totals else "earned"
-        label = _("unspent") if taken_for == "available" else _("earned")
-        if taken_for in totals:
-            builder.detail(_("XP"), str(xp.number(totals["xp"])))
-            label = _("text")
-        totals.setdefault(taken_for, totals["xp"])
-        builder.reading.warn(_("A column that says only XP is taken as %(what)s."), what=label)
-    if not (totals or beats):
+def _take_status(builder: SheetBuilder, column: Column, text: str) -> None:
+    """A column called Status may say who is in play, or hold standing in the city."""
+    if key(text) in STATUSES:
+        builder.status(text)
         return
-    spent = abs(totals.get("spent", 0))
-    earned = totals.get("earned", max(totals.get("available", 0) + spent, 0))
-    available = totals.get("available", earned - spent)
-    if totals.keys() == {"earned"}:
-        builder.reading.warn(
-            _("Where the file gives only XP earned, all of it is taken as unspent.")
-        )
-    if "earned" not in totals and "spent" not in totals:
-        builder.warn(_("Only unspent XP is given, so that is also taken as all that was earned."))
-    if "spent" in totals and earned - spent != available:
+    try:
+        dots, remark = cells.rating(text)
+    except ValueError:
+        dots, remark = rated(text)[1] or 0, text
+    if builder.reading.own:  # a player's own file sets no status
+        builder.detail(column.heading, text)
+        return
+    builder.incoming.court_status = min(dots, MAX_STATUS)
+    if remark or dots > MAX_STATUS:
+        builder.for_staff(column.heading, text)
         message = _(
-            "%(earned)s XP earned less %(spent)s spent is not the %(left)s that the file leaves. "
-            "Earned and unspent are taken."
+            "Status runs from 0 to 5. What else its cell says goes in the storytellers’ notes."
         )
-        builder.warn(
-            message, earned=xp.number(earned), spent=xp.number(spent), left=xp.number(available)
-        )
-    builder.incoming.earned, builder.incoming.available = earned + beats, available + beats
+        builder.warn(message)
+
+
+def _take_bonds(builder: SheetBuilder, column: Column, text: str) -> None:
+    for item in cells.items(text):
+        donor, drinks = rated(re.sub(r"(?i)\b(level|stage|step) ", "", item))
+        bond = ImportedBond(donor, drinks, f"{column.heading}: {item}")
+        builder.incoming.bonds.append(bond)

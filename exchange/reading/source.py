@@ -20,8 +20,6 @@ V = TypeVar("V", bound=pydantic.BaseModel)
 CHRONICLE = "seneschal-chronicle"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # XLSX and ODS; XLS, or any that has a password
 PICTURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
-# Left to choose among all encodings, the library reads a short file's “Søren” as “Sřren”.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def unpacked(content: bytes, most: int) -> bytes:
@@ -55,22 +53,23 @@ class Source:
             raise Unreadable(_("This file is empty."))
 
     @cached_property
-    def text(self) -> str:
-        from charset_normalizer import from_bytes
+    def encoding(self) -> str | None:
+        import chardet
 
-        # Judging by looks, the library takes “−3” in UTF-8 for Windows text, and dots for noise.
-        # With a sample of one byte and no bar on noise, it goes by what decodes the whole file.
-        best = from_bytes(
-            self.content,
-            cp_isolation=ENCODINGS,
-            steps=1,
-            chunk_size=1,
-            threshold=100,
-            preemptive_behaviour=False,
-        ).best()
-        if best is None or "\0" in (text := str(best)):
-            raise Unreadable(_("This is not text in UTF-8, UTF-16 or the Windows encoding."))
-        return text.lstrip("\ufeff")
+        # Left to choose among mainframes' encodings too, it takes a short roster for EBCDIC.
+        eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+        return chardet.detect(
+            self.content, encoding_era=eras, max_bytes=len(self.content), prefer_superset=True
+        )["encoding"]
+
+    @cached_property
+    def text(self) -> str:
+        """Empty if the file is no text."""
+        try:
+            text = self.content.decode(self.encoding) if self.encoding else ""
+        except UnicodeDecodeError:
+            raise Unreadable(_("This text is damaged or cut short.")) from None
+        return "" if "\0" in text else text.lstrip("\ufeff")
 
     @cached_property
     def shape(self) -> str:
@@ -79,7 +78,7 @@ class Source:
             return "json"
         if self.content.startswith(WORKBOOKS):
             return "workbook"
-        if self.content.startswith(PICTURES) or re.search(rb"^[\1-\10]|\0{4}", self.content[:512]):
+        if self.content.startswith(PICTURES) or not self.text:
             return "binary"
         if re.match(r'\s*(\{|\[\s*[\[\]{"0-9])', self.text):
             return "json"

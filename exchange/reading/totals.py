@@ -1,120 +1,100 @@
-"""Checking a spreadsheet against the totals that it carries: rows of sums, and running totals."""
+"""How well a column of a log follows its entries: as a running total, or as each row's sum."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
-from heapq import merge
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-
-from characters.models import Kind
-from characters.queries.ledger import Balance
-from exchange.reading.cells import amount_in, short
-from exchange.reading.columns import Table
-from exchange.reading.grids import Row
-from exchange.reading.values import Column, Reading
-from rulebook.core.xp import number
-
-# What a row adds to a running total of each kind, from what it earns and what it spends.
+# What a row adds to a total of each kind, from what it earns and what it spends.
 COUNTS = {"unspent": (1, -1), "earned": (1, 0), "spent": (0, 1)}
-MAY_COUNT = {"available": ["unspent"], "spent": ["spent"]}  # any other heading may count either
 
 
-def check_sums(
-    reading: Reading,
-    table: Table,
-    rows: list[Row],
-    columns: list[Column],
-    debits: Container[int] = (),
-) -> None:
-    """A row of totals may sum all that is above it, its own section, or its character's rows.
-
-    Of those, it may give what was earned, spent or left. `debits` are negative, whatever is typed.
-    """
-    summing = {row_number for row_number, _row in table.totals}
-    for column in columns if summing else ():
-        whole, section, by_name = Balance(), Balance(), defaultdict[str, Balance](Balance)
-        for row_number, row in merge(rows, table.totals):
-            xp, name = amount_in(row[column.index]), table.name(row)
-            if row_number not in summing:
-                xp = -abs(xp or 0) if row_number in debits else xp or 0
-                for one in (whole, section, by_name[name]):
-                    one.add(Kind.AWARD if xp > 0 else Kind.SPEND, xp)
-                continue
-            own = by_name.get(name, whole)
-            sums = {
-                y for x in (whole, section, own) for y in (x.unspent, x.earned, x.spent, -x.spent)
-            }
-            if xp is not None and xp not in (sums - {0} or {0}) | {own.unspent}:
-                message = _("%(place)s says %(stated)s, but the rows above it come to %(sum)s.")
-                facts = {"stated": number(xp), "sum": number(own.unspent)}
-                reading.warn(message, place=table.place(row_number, column), **facts)
-            section = Balance()
-    if summing:
-        message = _("%(place)s holds totals, and is left out. Such rows: %(count)d.")
-        reading.warn(message, place=table.place(min(summing)), count=len(summing))
-
-
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
     """One row of a log."""
 
-    row: int
+    position: int  # among the log's rows
     name: str
     earned: int
     spent: int
 
+    def counted_as(self, counts: str) -> int:
+        earns, spends = COUNTS[counts]
+        return earns * self.earned + spends * self.spent
 
-@dataclass(frozen=True)
-class Running:
-    """How well a column follows the running sum of a log's rows."""
 
-    slips: list[tuple[int, int, int]]  # row, what it says, and what the rows come to
-    openings: int  # characters for whom it does not start from nothing
-    ends: dict[str, int]  # by name
+class Slip(NamedTuple):
+    position: int
+    stated: int
+    reckoned: int
+
+
+Steps = Iterable[tuple[Move, int | None]]  # each row, and the total that it states
+
+
+@dataclass
+class Fit:
     counts: str
+    runs: bool  # or else it sums only its own row
+    slips: list[Slip] = field(default_factory=list)
+    openings: list[Slip] = field(default_factory=list)  # first rows that do not start from nothing
+    ends: dict[str, int] = field(default_factory=dict)  # by name
+    steps: int = 0  # from one of a character's rows to her next
+    confirmed: int = 0  # steps that moved XP, and moved the total by just as much
+    gaps: int = 0  # rows that state nothing
+    strays: int = 0  # steps at which the total did not even go the right way
 
     @property
     def misfit(self) -> tuple[int, int]:
-        return len(self.slips), self.openings
+        return len(self.slips), len(self.openings)
+
+    @property
+    def is_refuted(self) -> bool:
+        """It is no total, not even one with mistakes in it."""
+        return 2 * self.strays > self.steps and self.confirmed < len(self.slips)
 
 
-def _follow(steps: Iterable[tuple[Move, int | None]], counts: str) -> Running:
-    (earns, spends), slips, openings = COUNTS[counts], [], 0
-    sums, known = defaultdict[str, int](int), set[str]()
+def as_running_total(steps: Steps, counts: str) -> Fit:
+    fit = Fit(counts, runs=True)
+    sums = defaultdict[str, int](int)
+    last_stated: dict[str, int] = {}
     for move, stated in steps:
-        sums[move.name] += earns * move.earned + spends * move.spent
+        sums[move.name] += move.counted_as(counts)
         if stated is None:
+            fit.gaps += 1
             continue
         stated = abs(stated) if counts == "spent" else stated
-        if stated != sums[move.name] and move.name in known:
-            slips.append((move.row, stated, sums[move.name]))
-        elif stated != sums[move.name]:
-            openings += 1
-        known.add(move.name)
-        sums[move.name] = stated  # so that one slip is not found again in every later row
-    return Running(slips, openings, {name: sums[name] for name in known}, counts)
+        reckoned = sums[move.name]
+        if move.name in last_stated:
+            fit.steps += 1
+            moved = reckoned - last_stated[move.name]
+            if stated != reckoned:
+                fit.slips.append(Slip(move.position, stated, reckoned))
+                if moved * (stated - last_stated[move.name]) <= 0:
+                    fit.strays += 1
+            elif moved:
+                fit.confirmed += 1
+        elif stated != reckoned:
+            fit.openings.append(Slip(move.position, stated, reckoned))
+        # So that one slip is not found again in every later row.
+        sums[move.name] = last_stated[move.name] = stated
+    fit.ends = {name: sums[name] for name in last_stated}
+    return fit
 
 
-def running(column: Column, stated: list[int | None], moves: list[Move]) -> list[Running]:
-    """The ways to read it that fit best. A log may run oldest or newest first."""
-    steps = list(zip(moves, stated, strict=True))
-    kinds = MAY_COUNT.get(column.meaning, ["unspent", "earned"])
-    ways = [_follow(order, counts) for order in (steps, steps[::-1]) for counts in kinds]
-    best = min(way.misfit for way in ways)
-    return [way for way in ways if way.misfit == best]
+def as_row_total(steps: Steps, counts: str) -> Fit:
+    fit = Fit(counts, runs=False)
+    for move, stated in steps:
+        stated = abs(stated or 0) if counts == "spent" else stated or 0
+        if stated != move.counted_as(counts):
+            fit.slips.append(Slip(move.position, stated, move.counted_as(counts)))
+    return fit
 
 
-def report(reading: Reading, table: Table, column: Column, way: Running) -> None:
-    message = _(
-        "The column “%(name)s” is taken as a running total. It checks the log, and is not XP."
-    )
-    reading.warn(message, name=short(column.heading))
-    if way.slips:
-        row, stated, ours = way.slips[0]
-        message = _(
-            "%(place)s says %(stated)s, but the entries come to %(sum)s. "
-            "The entries are taken. Such rows: %(count)d."
-        )
-        facts = {"stated": number(stated), "sum": number(ours), "count": len(way.slips)}
-        reading.warn(message, place=table.place(row, column), **facts)
+def best_fits(steps: Steps, kinds: Iterable[str], running: bool, per_row: bool) -> list[Fit]:
+    """All that fit equally well. A log may run oldest or newest first."""
+    steps = list(steps)
+    fits = [as_row_total(steps, counts) for counts in kinds if per_row]
+    for order in (steps, steps[::-1]) if running else ():
+        fits += [as_running_total(order, counts) for counts in kinds]
+    best = min(fit.misfit for fit in fits)
+    return [fit for fit in fits if fit.misfit == best]

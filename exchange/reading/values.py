@@ -11,11 +11,14 @@ from zoneinfo import ZoneInfo
 from django.utils.translation import gettext as _
 
 from characters.models import Kind, Status
+from exchange.reading.limits import Unreadable
+from exchange.reading.questions import MAX_QUESTIONS, Question
 from exchange.reading.words import Vocabulary
 from rulebook.character.sheet import Sheet
 from rulebook.rulesets.rules import Rules
 
 MAX_WARNINGS, MAX_NAMED = 1000, 5
+MAX_BOON_REASON = 500
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Choices:
     skip_strangers: bool = False  # an XP log's rows for characters who are not in the chronicle
     unclaimed: bool = False  # characters with no player named are players', not storytellers'
     columns: Mapping[str, str] = field(default_factory=dict)  # letter or heading: meaning
+    answers: Mapping[str, str] = field(default_factory=dict)  # by the question's key
 
 
 class Line(NamedTuple):
@@ -43,6 +47,9 @@ class Line(NamedTuple):
     reverses: UUID | None = None  # the entry that a mended file no longer has
     source: str = ""  # the same for all that one log gave, however often it is mended
     local: bool = False  # it was awarded or spent here, and no file gave it
+    id: UUID | None = None  # the entry, if it is here and is neither a reversal nor reversed
+    corrects: UUID | None = None  # the entry whose amount a mended file has changed
+    stated_at: datetime | None = None  # when a total that was brought forward was imported
 
 
 def brought_forward(earned: int, unspent: int) -> list[Line]:
@@ -67,6 +74,15 @@ class ImportedBoon:
     text: str  # all of it, for the storytellers' notes if it cannot be placed
 
 
+@dataclass(frozen=True)
+class ImportedBond:
+    """A blood bond, as whoever is bound has it."""
+
+    donor: str
+    drinks: int | None
+    text: str  # for the storytellers' notes, if it cannot be placed
+
+
 @dataclass
 class ImportedCharacter:
     """A character as a file gives them."""
@@ -87,6 +103,7 @@ class ImportedCharacter:
     withheld: list[tuple[str, str]] = field(default_factory=list)  # label, text: not the player's
     court_status: int = 0
     titles: list[str] = field(default_factory=list)
+    bonds: list[ImportedBond] = field(default_factory=list)
     boons: list[ImportedBoon] = field(default_factory=list)
     earned: int | None = None
     available: int | None = None
@@ -121,7 +138,7 @@ class Column:
     heading: str
     meaning: str
     example: str = ""
-    chosen: bool = False  # by the user, against the guess
+    chosen: bool = False  # by the user, and then never read as anything else
 
 
 Progress = Callable[
@@ -141,7 +158,7 @@ class Reading:
     limited: bool = True  # false only for a whole chronicle that the command reads
     own: bool = False  # a player's own file, in which no column is kept from her
     whole: bool = False  # it may be a whole chronicle, which alone unpacks past an upload's size
-    undated: bool = False  # no date will be kept, so nobody is asked which way round they are
+    visiting: bool = False  # no XP and no date will be kept, so nobody is asked about them
     format: str = ""
     characters: list[ImportedCharacter] = field(default_factory=list)
     log: dict[str, CharacterLog] = field(default_factory=dict)  # by folded name
@@ -149,6 +166,7 @@ class Reading:
     columns: list[Column] = field(default_factory=list)
     archive: dict[str, Any] | None = None  # a whole chronicle, in place of all the above
     progress: Progress | None = None
+    questions: dict[str, Question] = field(default_factory=dict)
     _warned: dict[str, dict[str, None]] = field(default_factory=dict)
 
     @cached_property
@@ -162,6 +180,22 @@ class Reading:
             yield thing
             if self.progress and done % every == 0:
                 self.progress(doing, done, len(things))
+
+    def ask(self, key: str, case: str, options: dict[str, str], /, **facts: object) -> str:
+        """The user's answer. Until there is one, the preview goes on with the first option."""
+        if key not in self.questions:
+            if len(self.questions) >= MAX_QUESTIONS:
+                message = _("This file raises more than %(most)d questions. Bring it in parts.")
+                raise Unreadable(message, most=MAX_QUESTIONS)
+            given = self.choices.answers.get(key)
+            self.questions[key] = Question(key, options, given if given in options else None)
+        question = self.questions[key]
+        question.cases[case % facts if facts else case] = None
+        return question.answer or next(iter(question.options))
+
+    @property
+    def unanswered(self) -> list[Question]:
+        return [question for question in self.questions.values() if not question.answer]
 
     def warn(self, message: str, who: str = "", /, **facts: object) -> None:
         message = message % facts if facts else message

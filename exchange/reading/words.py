@@ -26,10 +26,17 @@ SYNONYMS = [
     ("thin-blooded", "thin-blood"),
     ("vampire", "kindred"),
     ("mortal", "human"),
-    *(
-        (name, name[:3])
-        for name in ("strength", "dexterity", "stamina", "charisma", "manipulation", "intelligence")
-    ),
+    ("hecata", "giovanni", "cappadocian", "samedi", "harbinger of skulls", "harbingers of skulls"),
+    ("strength", "str"),
+    ("dexterity", "dex"),
+    ("stamina", "sta", "stam"),
+    ("charisma", "cha"),
+    ("presence", "pre", "pres"),
+    ("manipulation", "man", "manip"),
+    ("composure", "com", "comp"),
+    ("intelligence", "int"),
+    ("wits", "wit"),
+    ("resolve", "res"),
 ]
 STATUSES = {
     **dict.fromkeys(["active", "alive", "inplay"], Status.ACTIVE),
@@ -90,7 +97,8 @@ class Vocabulary:
     def slug(self, kind: str, name: str) -> str | None:
         known, plain = self._kinds[kind], key(name)
         if kind == "clan" and plain not in known:  # “Malkavians”, “Clan Ventrue”
-            plain = plain.removeprefix("clan").removesuffix("s")
+            plain = plain.removeprefix("clan").replace("antitribu", "")
+            plain = plain if plain in known else plain.removesuffix("s")
         return known.get(plain)
 
     def trait(self, name: str) -> str | None:

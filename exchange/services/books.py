@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,7 +17,7 @@ from chronicles.models import Invite, Member, Role
 from conflicts.models import Deed
 from conflicts.services.deeds import note
 from conflicts.services.status import leave_play
-from disciplines.models import Request
+from disciplines.models import Drink, Request
 from disciplines.services.leaving import end_pending
 from exchange.queries.provisional import opening_summary, provisional
 from story.services.boons import void_boons_of
@@ -50,6 +51,8 @@ def withdraw(member: Member, characters: Iterable[UUID]) -> int:
     found = found.exclude(status=Status.WITHDRAWN)
     if names := ", ".join(found.values_list("name", flat=True)):
         log(member, _("withdrew %(names)s"), names=names)
+    drinks = Drink.objects.unused().filter(Q(drinker__in=found) | Q(donor__in=found))
+    drinks.update(status=Drink.Status.WITHDRAWN)  # or her bonds would outlast her
     # An empty night's log stays empty, so that a whole chronicle can still be imported.
     played = names and Deed.objects.visible_to(member).exists()
     deed = note(member, _("Withdrawn: %(names)s") % {"names": names}) if played else None

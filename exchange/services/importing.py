@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models.functions import Length
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,7 +20,7 @@ from characters.services.sheets import open_sheets
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, service
 from chronicles.models import Member, Role
-from disciplines.models import Draft
+from disciplines.models import Draft, Drink
 from exchange import formats
 from exchange.models import Import
 from exchange.queries.history import reason_for
@@ -36,6 +37,12 @@ from story.services.groups import join_named
 from story.services.standing import set_standing
 
 WAITS = timedelta(days=1)
+MAX_WAITING = 400 * 1024 * 1024  # bytes, of all chronicles together
+
+
+class Unanswered(ValidationError):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__({"answers": [str(question) for question in reading.unanswered]})
 
 
 def start_reading(member: Member, choices: Choices, progress: Progress | None = None) -> Reading:
@@ -73,6 +80,8 @@ def _bring_in(
         plan = load_chronicle(member, reading)
     else:
         plan = Planner(member, reading).made()
+        if reading.unanswered:
+            raise Unanswered(reading)
         _carry_out(member, plan)
     Import.objects.waiting_for(member).delete()
     record = _record(member, name)
@@ -100,6 +109,25 @@ def _carry_out(member: Member, plan: Plan) -> None:
     entries = ([_entry(member, x.character, line) for line in x.lines] for x in steps)
     journal.write_many(member, [x.character for x in plan.steps], entries)
     _write_court(member, plan)
+    _write_bonds(member, plan)
+
+
+def _write_bonds(member: Member, plan: Plan) -> None:
+    drinks = (
+        Drink(
+            chronicle_id=member.chronicle_id,
+            drinker=bond.drinker.character,
+            donor=bond.donor.character,
+            secret=bond.secret,
+            by=member,
+            decided_at=timezone.now(),
+            status=Drink.Status.CONFIRMED,
+            decided_by=member,
+        )
+        for bond in plan.bonds
+        for _drink in range(bond.drinks)
+    )
+    Drink.objects.bulk_create(drinks, batch_size=500)
 
 
 def _write_court(member: Member, plan: Plan) -> None:
@@ -136,6 +164,8 @@ def _entry(member: Member, character: Character, line: Line) -> dict[str, Any]:
         fields["facts"] = OPENING_XP | origin
     elif line.kind == Kind.AWARD:  # or a file would be a way round the audit
         fields["facts"] = award_facts(member)
+    if line.corrects:
+        fields["facts"] = fields.get("facts", {}) | {"corrects": str(line.corrects)}
     return fields
 
 
@@ -176,9 +206,16 @@ def _open_sheets(member: Member, steps: list[Step]) -> None:
 
 @service(Role.PLAYER)
 def hold_for_preview(member: Member, name: str, content: bytes) -> Import:
-    """Each member has one file waiting at the most, and none waits for long."""
-    waiting = Import.objects.filter(chronicle_id=member.chronicle_id, done=False)
+    """Each member has one file waiting at the most. The oldest of all make room for it."""
+    waiting = Import.objects.filter(done=False)
     (waiting.filter(by=member) | waiting.filter(created_at__lt=timezone.now() - WAITS)).delete()
+    room = MAX_WAITING - len(content)
+    crowded_out = []
+    for pk, size in waiting.order_by("-created_at").values_list("pk", Length("content")):
+        room -= size
+        if room < 0:
+            crowded_out.append(pk)
+    waiting.filter(pk__in=crowded_out).delete()
     record = _record(member, name)
     record.content = content
     record.save()

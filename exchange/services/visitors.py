@@ -20,7 +20,7 @@ from rulebook.character.sheet import ratings_for_pool
 
 
 def _reading(member: Member) -> Reading:
-    return Reading(member.rules, member.chronicle.zone, Choices(), undated=True)
+    return Reading(member.rules, member.chronicle.zone, Choices(), visiting=True)
 
 
 def read_file(member: Member, content: bytes) -> Reading:
@@ -28,6 +28,9 @@ def read_file(member: Member, content: bytes) -> Reading:
     reading = formats.read(content, _reading(member))
     if len(reading.characters) != 1:
         raise Unreadable(_("A visitor brings one character, and this file does not hold just one."))
+    for question in reading.unanswered:  # the door has no preview, and the sheet lasts one night
+        taken = next(iter(question.options.values()))
+        reading.warn(_("%(case)s Taken for tonight: %(taken)s."), case=question.text, taken=taken)
     return reading
 
 
@@ -52,7 +55,7 @@ def read_pools(
 @service(Role.STORYTELLER)
 def admit_visitor(member: Member, game: GameDate, reading: Reading) -> Character:
     read = reading.characters[0]
-    secrets = [*read.secrets, *(boon.text for boon in read.boons)]
+    secrets = [*read.secrets, *(x.text for x in read.boons), *(x.text for x in read.bonds)]
     notes = staff_notes(reading, read.name, read.notes.get("storyteller_notes", ""), secrets)
     fields = {x: getattr(read, x) for x in ("name", "names", "details", "trackers", "signs")}
     fields |= read.notes | {"storyteller_notes": notes}

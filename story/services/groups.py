@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 from uuid import UUID
 
@@ -7,13 +7,13 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from characters.models.character import fold
+from characters.models.character import fold, publicly_known
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
 from story.models import Group, Membership
 from story.queries.groups import by_name, named_on_sheet
 
-Named = Mapping[tuple[str, str], Iterable[UUID]]  # members, by a group's kind and name
+Named = Mapping[tuple[str, str], Collection[UUID]]  # members, by a group's kind and name
 
 
 def _save(member: Member, group: Group, members: Iterable[UUID] | None, **fields: Any) -> Group:
@@ -64,11 +64,19 @@ def remove_group(member: Member, group: Group) -> None:
 
 @service(Role.STORYTELLER)
 def join_named(member: Member, named: Named) -> int:
-    """Makes those of the groups that are not here. Returns how many places were filled."""
+    """Makes those of the groups that are not here. Returns how many places were filled.
+
+    A new group with no listed member is secret, or its name would tell of the unlisted ones.
+    """
     here, joined = by_name(member), 0
+    listed = set(
+        Character.objects.open_to(member).filter(publicly_known()).values_list("pk", flat=True)
+    )
+    public = {fold(name) for (_kind, name), pks in named.items() if listed.intersection(pks)}
     for (kind, name), characters in named.items():
         if fold(name) not in here:
-            here[fold(name)] = create_group(member, name=name, kind=kind)
+            secret = fold(name) not in public
+            here[fold(name)] = create_group(member, name=name, kind=kind, secret=secret)
         joined += _add(here[fold(name)], characters)
     return joined
 

@@ -26,6 +26,7 @@ def upload(content, name="upload"):
 
 def send(member, content, **choices):
     api = Api(member)
+    choices = {k: json.dumps(x) if isinstance(x, dict) else x for k, x in choices.items()}
     return api.client.post(api.base + "imports/", {"file": upload(content), **choices})
 
 
@@ -48,6 +49,16 @@ def refusal(member, content, **choices):
     assert response.status_code == 400, response.content
     assert (member.chronicle.characters.count(), member.chronicle.entries.count()) == before
     return " ".join(text for texts in response.json().values() for text in texts)
+
+
+def asked(member, content, **choices):
+    """The open questions, by key. The import must be refused while there are any."""
+    questions = bring(member, content, dry_run=True, **choices)["questions"]
+    found = {x["key"]: x["text"] for x in questions if x["answer"] is None}
+    if found:
+        cause = refusal(member, content, **choices)
+        assert all(text in cause for text in found.values())
+    return found
 
 
 def ledger(member, character):

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.cast import Api
-from tests.exchange.bring import bring, ledger, ods, only, xlsx, xp
+from tests.exchange.bring import asked, bring, ledger, ods, only, xlsx, xp
 
 LOG = "Date,Name,XP,Reason\n2025-03-01,Ann,10,March\n2025-04-01,Ann,-4,Brawl\n"
 
@@ -28,9 +28,10 @@ def admin(cast):
     ],
 )
 def test_rows_of_sums_check_the_log_and_are_not_xp(admin, rows):
-    ann, warnings = only(admin, LOG + rows, dry_run=True)
-    assert (xp(ann), "come to" in warnings) == ((10, 6), False)
-    assert "says 7, but the rows above it come to 6" in only(admin, LOG + rows.replace("6", "7"))[1]
+    (question,) = asked(admin, LOG + rows.replace(",6,", ",7,")).values()
+    assert "says 7, but the entries come to 6" in question
+    answers = {"total-balance": "total"}  # a dated “Balance” could be an award
+    assert xp(only(admin, LOG + rows, answers=answers)[0]) == (10, 6)
 
 
 def test_a_balance_that_opens_a_log_is_xp(admin):
@@ -50,8 +51,17 @@ def test_spends_are_known_by_their_column(admin, log):
     assert (xp(ann), "come to" in warnings) == ((10, 6), False)
 
 
-def test_an_award_that_reads_like_a_spend_is_pointed_out(admin):
-    assert "Row 3 is taken as an award" in only(admin, LOG.replace("-4,", "4,Spent on "))[1]
+@pytest.mark.parametrize(("answer", "totals"), [("award", (14, 14)), ("spend", (10, 6))])
+@pytest.mark.parametrize(
+    ("log", "question"),
+    [
+        (LOG.replace("-4,", "4,Spent on "), "spends"),
+        ("Date,Name,XP,Type\n2025-03-01,Ann,10,Award\n2025-04-01,Ann,4,Used", "kind-used"),
+    ],
+)
+def test_an_award_that_may_be_a_spend_is_asked_about(admin, log, question, answer, totals):
+    assert "Row 3" in asked(admin, log)[question]
+    assert xp(only(admin, log, answers={question: answer})[0]) == totals
 
 
 def test_marked_text_is_the_storytellers_in_any_cell(cast):

@@ -11,7 +11,8 @@ from tests.cast import Api
 from tests.exchange.bring import bring, send
 
 ROSTER = (
-    "Name,Clan,Auspex,Sect,Coterie\nAnn,Toreador,1,Anarchs,The Choir\nBob,Brujah,0,Anarch,the choir"
+    "Name,Player,Clan,Auspex,Sect,Coterie\n"
+    "Ann,pia,Toreador,1,Anarchs,The Choir\nBob,,Brujah,0,Anarch,the choir"
 )
 GRAPEVINE = """<grapevine version="3">
 <vampire name="Ann" title="Harpy" sect="Camarilla" player="pia">

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.exchange.bring import bring, ledger, only, refusal, sample, xp
+from tests.exchange.bring import asked, bring, ledger, only, refusal, sample, xp
 
 PROGENY, FOUNDRY = (json.loads(sample(f"{name}.json")) for name in ("progeny", "foundry"))
 GRAPEVINE = sample("grapevine.gex")
@@ -91,12 +91,13 @@ def test_past_five_grapevine_powers_there_are_five_dots(cast):
     assert "The file’s 7" in warnings
 
 
-def test_grapevine_totals_win_over_entries_that_do_not_reach_them(cast):
-    outcome = bring(cast.admin, GRAPEVINE.replace('earned="12"', 'earned="20"'))
-    assert xp(outcome["characters"][0]) == (20, 4.5)
-    assert "come to 12 XP earned and 4.5 unspent, but the totals are 20" in " ".join(
-        outcome["warnings"]
+@pytest.mark.parametrize(("answer", "earned"), [("totals", 20), ("entries", 12)])
+def test_grapevine_totals_that_its_entries_do_not_reach_are_asked_about(cast, answer, earned):
+    file = GRAPEVINE.replace('earned="12"', 'earned="20"')
+    assert (
+        "12 XP earned and 4.5 unspent, but the totals are 20" in asked(cast.admin, file)["totals"]
     )
+    assert xp(bring(cast.admin, file, answers={"totals": answer})["characters"][0]) == (earned, 4.5)
 
 
 @pytest.mark.parametrize(

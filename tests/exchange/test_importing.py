@@ -9,7 +9,7 @@ from chronicles.services.chronicles import change_chronicle
 from exchange.models import Import
 from exchange.reading.values import Choices
 from exchange.services import importing
-from tests.cast import Api, Cast, account, race, signed_in
+from tests.cast import Api, Cast, account, race, signed_in, xp_of
 from tests.exchange.bring import SAMPLES, bring, only, plain, refusal, sample, send, upload, xp
 
 ROSTER = sample("roster.csv")
@@ -137,7 +137,7 @@ def test_the_page_imports_only_what_it_has_previewed(requiem):
     url = client.post(requiem.url("files"), {"file": upload(ROSTER)}).url
     assert signed_in(requiem.admin).get(url).status_code == 404
     shown = client.get(url).context
-    form = {f"column:{x.key}": x.meaning for x, _label in shown["columns"]}
+    form = {f"column:{x.key}": "" for x, _label in shown["columns"]}
     form["column:L"] = "storyteller_notes"
     again = client.post(url, form | {"confirm": shown["seal"]})
     assert not Character.objects.exists()
@@ -168,7 +168,7 @@ def test_the_preview_takes_no_receipt_and_a_double_tap_imports_once(requiem):
     url = client.post(requiem.url("files"), {"file": upload(ROSTER)}).url
     page, held = client.get(url), Import.objects.get()
     assert 'name="once"' not in page.text.partition("<main")[2].partition("</main>")[0]
-    form = {f"column:{x.key}": x.meaning for x, _label in page.context["columns"]}
+    form = {f"column:{x.key}": "" for x, _label in page.context["columns"]}
     first, second = (client.post(url, form | {"confirm": page.context["seal"]}) for _ in range(2))
     assert first.url == second.url
     assert client.get(first.url).context["record"].new_characters == 2
@@ -218,3 +218,36 @@ def test_withdrawing_a_character_has_live_screens_look_again(cast):
     ann, _warnings = only(cast.admin, "Name,Player,Auspex\nAnn,pia,1")
     Api(cast.admin).post("books/withdraw/", characters=[ann["id"]])
     assert str(cast.chronicle.pk) in Change.objects.latest("id").keys
+
+
+UNSURE = "Name,XP,XP spent\nAnn,30,20"
+
+
+def test_the_page_imports_nothing_until_its_questions_are_answered(cast):
+    client = signed_in(cast.admin)
+    url = client.post(cast.url("files"), {"file": upload(UNSURE)}).url
+    page = client.get(url)
+    assert ('name="answer:bare-xp"' in page.text, 'name="confirm"' in page.text) == (True, False)
+    client.post(url, {"confirm": page.context["seal"]})
+    assert not Character.objects.exists()
+    answer = {"answer:bare-xp": "available"}
+    seal = client.post(url, answer).context["seal"]
+    assert client.post(url, answer | {"confirm": seal}).status_code == 302
+    assert xp_of(Character.objects.get())[0] == 50
+
+
+def test_the_command_prints_its_questions_and_takes_their_answers(cast, tmp_path, capsys):
+    (file := tmp_path / "roster.csv").write_text(UNSURE)
+    command = "import", str(cast.chronicle.pk), str(file)
+    with pytest.raises(CommandError, match="Nothing was written"):
+        call_command(*command, "--answer", "bare-xp=nonsense")
+    assert "--answer bare-xp=available  What is left" in capsys.readouterr().out
+    assert "New characters: 1" in call_command(*command, "--answer", "bare-xp=available")
+    assert xp_of(Character.objects.get())[0] == 50
+
+
+def test_the_oldest_waiting_files_make_room_for_a_new_one(cast, monkeypatch):
+    monkeypatch.setattr(importing, "MAX_WAITING", 25)
+    for member in (cast.admin, cast.player, cast.other):
+        importing.hold_for_preview(member, "file", b"x" * 10)
+    assert {x.by for x in Import.objects.all()} == {cast.player, cast.other}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.exchange.bring import bring, ledger, only, refusal, xlsx, xp
+from tests.exchange.bring import asked, bring, ledger, only, refusal, xlsx, xp
 
 
 @pytest.fixture
@@ -33,37 +33,117 @@ RUNNING = [
 def test_a_column_that_equals_the_running_sum_is_never_xp(admin, file):
     ann, warnings = only(admin, file)
     assert xp(ann) == (10, 7)
-    assert "is taken as a running total" in warnings
-    assert ", but the" not in warnings
+    assert "is a total. It checks the log" in warnings
 
 
-def test_a_running_total_that_disagrees_is_shown_before_anything_is_stored(admin):
+@pytest.mark.parametrize(("answer", "totals"), [("entries", (10, 7)), ("totals", (11, 8))])
+def test_a_running_total_that_disagrees_is_asked_about(admin, answer, totals):
     file = log("XP Gained,XP Spent,Total", "5,,5", ",3,3", "5,,8")
-    ann, warnings = only(admin, file, dry_run=True)
-    assert xp(ann) == (10, 7)
-    assert "Row 3, column E (Total) says 3, but the entries come to 2" in warnings
-    assert "“Total” ends at 8, but the ledger will come to 7" in warnings
+    assert asked(admin, file) == {
+        "slips-E": "Row 3, column E (Total) says 3, but the entries come to 2."
+    }
+    assert xp(only(admin, file, answers={"slips-E": answer})[0]) == totals
 
 
-def test_a_total_with_no_other_amounts_is_not_summed_in_silence(admin):
-    assert "not as a running total" in only(admin, log("Total XP", "5", "10"))[1]
+@pytest.mark.parametrize("heading", ["Total XP", "XP"])
+@pytest.mark.parametrize(("answer", "amounts"), [("total", [5, 5, 2]), ("amounts", [5, 10, 12])])
+def test_a_lone_column_that_may_be_a_running_total_is_asked_about(admin, heading, answer, amounts):
+    file = log(heading, "5", "10", "12")
+    assert list(asked(admin, file)) == ["column-C"]
+    ann, _warnings = only(admin, file, answers={"column-C": answer})
+    assert [amount for _day, amount, _why in ledger(admin, ann)] == amounts
 
 
 @pytest.mark.parametrize("last", ["Total,,{},", ",Total,{},", ",Ann,{},Total"])
 def test_a_row_of_totals_checks_a_log_and_is_never_xp(admin, last):
-    for total in (7, 8):
-        file = log("XP,Reason", "5,a", "2,b") + "\n" + last.format(total)
-        ann, warnings = only(admin, file, dry_run=True)
-        assert (xp(ann), "rows above it come to 7" in warnings) == ((7, 7), total == 8)
+    file = log("XP,Reason", "5,a", "2,b") + "\n" + last
+    (question,) = asked(admin, file.format(8)).values()
+    assert question == "Row 4, column C (XP) says 8, but the entries come to 7."
+    assert xp(only(admin, file.format(7))[0]) == (7, 7)
+
+
+@pytest.mark.parametrize(("answer", "earned"), [("entries", 7), ("totals", 8), ("entry", 15)])
+def test_a_row_of_totals_that_disagrees_does_what_it_is_told(admin, answer, earned):
+    file = log("XP,Reason", "5,a", "2,b", "8,Total")
+    assert xp(only(admin, file, answers={"mismatch-total": answer})[0]) == (earned, earned)
+
+
+@pytest.mark.parametrize("label", ["Running total", "Season 1 total", "Total to date"])
+def test_a_dated_row_of_totals_is_never_xp(admin, label):
+    assert xp(only(admin, log("XP,Reason", "5,Game", "7,Game", f"12,{label}"))[0]) == (12, 12)
+
+
+@pytest.mark.parametrize(("reason", "question"), [("Total war", "total-totalwar"), ("", "total")])
+def test_a_row_that_only_may_be_a_total_is_asked_about(admin, reason, question):
+    file = log("XP,Reason", "5,Game", "7,Game") + f"\n,Ann,12,{reason}"
+    assert list(asked(admin, file)) == [question]
+    answers = {question: "entry", "undated": "above"}
+    assert ledger(admin, only(admin, file, answers=answers)[0])[-1][:2] == ("2025-03-02", 12)
+
+
+def test_a_note_that_says_left_makes_no_total(admin):
+    assert xp(only(admin, log("XP,Reason,Notes", "5,Game,", "2,Game,left"))[0]) == (7, 7)
+
+
+@pytest.mark.parametrize("columns", [{}, {"Bonus XP": "xp"}, {"E": "earned"}, {"D": "xp"}])
+def test_several_columns_may_be_awards(admin, columns):
+    file = log("Reason,XP,Bonus XP", "September,5,1", "October,5,3")
+    assert xp(only(admin, file, columns=columns)[0]) == (14, 14)
+
+
+def test_a_column_means_what_it_is_set_to_whatever_its_figures_suggest(admin):
+    file = log("Gained,XP", "5,5", "5,10")
+    assert xp(only(admin, file, dry_run=True)[0]) == (10, 10)
+    assert xp(only(admin, file, dry_run=True, columns={"D": "xp"})[0]) == (25, 25)
+    set_as_total = {"C": "total_earned", "D": "xp"}
+    assert list(asked(admin, file, columns=set_as_total)) == ["slips-C"]
+
+
+def test_in_and_out_with_a_running_total_that_is_headed_xp(admin):
+    outcome = bring(admin, log("Reason,In,Out,XP", "Game,5,,5", "Game,7,,12", "Auspex 1,,3,9"))
+    assert xp(outcome["characters"][0]) == (12, 9)
+    assert [x["meaning"] for x in outcome["columns"]][3:] == ["earned", "spent", "available"]
+
+
+@pytest.mark.parametrize(("answer", "earned"), [("entries", 5), ("totals", 35)])
+def test_one_nights_award_beside_what_may_be_a_running_total(admin, answer, earned):
+    file = log("Reason,XP Awarded,XP", "Game,5,35")
+    assert list(asked(admin, file)) == ["column-E", "ledger"]
+    ann, _warnings = only(admin, file, answers={"column-E": "total", "ledger": answer})
+    assert (xp(ann), ledger(admin, ann)[-1]) == ((earned, earned), ("2025-03-01", 5, "Game"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "totals"), [("other", (10, 10)), ("earned", (13, 13)), ("spent", (10, 7))]
+)
+def test_figures_under_an_unknown_heading_are_asked_about(admin, answer, totals):
+    file = log("XP,Costume", "5,1", "5,2")
+    assert list(asked(admin, file)) == ["column-D"]
+    assert xp(only(admin, file, answers={"column-D": answer})[0]) == totals
+
+
+def test_a_column_for_each_game(admin):
+    file = "Character,2026-09-19,Court 17 Oct 2026,Total\nAnn,3,2,5\nBob,,2,2"
+    assert "“Total” for Bob is 3, but the ledger has 2" in asked(admin, file[:-1] + "3")["ledger"]
+    ann, bob = bring(admin, file)["characters"]
+    assert ledger(admin, ann) == [("2026-09-19", 3, "Game"), ("2026-10-17", 2, "Court 17 Oct 2026")]
+    assert ledger(admin, bob) == [("2026-10-17", 2, "Court 17 Oct 2026")]
+
+
+def test_a_roster_may_have_a_column_for_each_game(cast):
+    file = "Name,Auspex,2026-09-19,2026-10-17,XP earned,XP spent\nAnn,1,3,2,5,4"
+    ann, _warnings = only(cast.admin, file)
+    assert (ann["disciplines"], xp(ann)) == ({"auspex": 1}, (5, 1))
+    assert [amount for _day, amount, _why in ledger(cast.admin, ann)] == [3, 2, -4]
 
 
 def test_a_column_for_each_character(admin):
     file = "Date,Reason,Ann,Bob\n2025-03-01,March,5,5\n2025-03-09,Auspex,-5,\n2025-04-01,April,4,3"
-    outcome = bring(admin, file + "\nTotal,,4,9")
-    ann, bob = outcome["characters"]
+    (question,) = asked(admin, file + "\nTotal,,4,9").values()
+    assert question == "Row 5, column D (Bob) says 9, but the entries come to 8."
+    ann, bob = bring(admin, file + "\nTotal,,4,8")["characters"]
     assert (xp(ann), xp(bob)) == ((9, 4), (8, 8))
     assert ledger(admin, bob) == [("2025-03-01", 5, "March"), ("2025-04-01", 3, "April")]
-    assert "Row 5, column D (Bob) says 9, but the rows above it come to 8." in outcome["warnings"]
     assert "no character is called “Bobb”" in refusal(admin, file.replace("Bob", "Bobb"))
 
 
@@ -82,7 +162,11 @@ def test_a_tab_for_each_character(cast):
 
 @pytest.mark.parametrize(
     ("file", "earned"),
-    [(log("Beats", "3", "4"), 1.4), (log("Beats,XP", "3,1"), 1.6), (log("Beats,XP", "5,1"), 1)],
+    [
+        (log("Beats", "3", "4"), 1.4),
+        (log("Beats,XP", "3,1", "2,1"), 3),
+        (log("Beats,XP", "5,1"), 1),
+    ],
 )
 def test_beats_in_a_log(admin, file, earned):
     assert xp(only(admin, file)[0]) == (earned, earned)

@@ -1,12 +1,14 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from characters.models import Entry
 from chronicles.core import bulk
 from disciplines.queries.audit.report import audit
 from exchange.services.books import open_books
-from tests.exchange.bring import bring, ledger, only, refusal, sample, xlsx, xp
+from tests.cast import signed_in
+from tests.exchange.bring import asked, bring, ledger, only, refusal, sample, xlsx, xp
 
 LOG = sample("log.csv")
 
@@ -31,14 +33,20 @@ def test_a_log_explains_the_totals_until_the_books_are_opened(admin):
     outcome = bring(admin, LOG)
     soren, mirela = outcome["characters"]
     assert (xp(soren), xp(mirela)) == ((41.5, 6.5), (12, 0))
-    assert ledger(admin, soren)[:2] == [
+    assert ledger(admin, soren) == [
+        ("2025-03-15", 37.5, "Brought forward: XP earned"),
+        ("2025-03-15", -26, "Brought forward: XP spent"),
         ("2025-03-15", 4, "March game"),
         ("2025-04-02", -9, "Majesty 3"),
     ]
-    assert sum(amount for _day, amount, _why in ledger(admin, soren)) == 6.5
     assert "taken to explain" in outcome["warnings"][0]
     open_books(admin)
-    assert xp(only(admin, "Date,Name,XP\n2025-05-17,mirela voss,3")[0]) == (15, 3)
+    assert xp(
+        only(admin, f"Date,Name,XP\n{timezone.localdate() + timedelta(2)},mirela voss,3")[0]
+    ) == (
+        15,
+        3,
+    )
 
 
 def test_a_log_can_add_to_the_totals(admin):
@@ -46,10 +54,31 @@ def test_a_log_can_add_to_the_totals(admin):
     assert [xp(x) for x in outcome["characters"]] == [(45.5, 1.5), (13.5, 1.5)]
 
 
-def test_a_log_that_outruns_the_totals_says_by_how_much(admin):
-    mirela, warnings = only(admin, "Date,Name,XP\n2025-05-17,Mirela Voss,20", log="explains")
-    assert xp(mirela) == (12, 0)
-    assert "20 XP earned and 0 spent, but only 12 and 12" in warnings
+@pytest.mark.parametrize(("answer", "totals"), [("totals", (12, 0)), ("entries", (20, 8))])
+def test_a_log_that_outruns_the_totals_is_asked_about(admin, answer, totals):
+    file = "Date,Name,XP\n2025-05-17,Mirela Voss,20"
+    assert "whether the log explains them or adds" in refusal(admin, file)
+    question = asked(admin, file, log="explains")["totals"]
+    assert "20 XP earned and 20 unspent, but the totals are 12 and 0" in question
+    assert xp(only(admin, file, log="explains", answers={"totals": answer})[0]) == totals
+
+
+def test_once_the_books_are_open_a_log_that_may_explain_the_totals_is_not_added_unasked(admin):
+    open_books(admin)
+    assert "whether the log explains them or adds" in refusal(admin, LOG)
+
+
+def test_a_roster_and_then_its_log_read_as_the_clubs_own_history(cast):
+    bring(cast.admin, "Name,Player,XP earned,XP left\nAnn,pia,42,12")
+    rows = [("2025-03-01", 40, "Joined"), ("2025-03-09", -30, "Auspex"), ("2025-04-01", 2, "April")]
+    lines = ["Date,Name,XP,Reason", *(f"{day},Ann,{amount},{why}" for day, amount, why in rows)]
+    ann, _warnings = only(cast.admin, "\n".join(lines[:2]))
+    assert [amount for _day, amount, _why in ledger(cast.player, ann)] == [2, 40, -30]
+    ann, _warnings = only(cast.admin, "\n".join(lines))
+    assert (xp(ann), ledger(cast.player, ann)) == ((42, 12), rows)
+    page = signed_in(cast.player).get(cast.url("ledger", ann["id"]))
+    assert [x.balance for x, *_rest in page.context["rows"] if x.entry.xp] == [1200, 1000, 4000]
+    assert "Brought forward" not in page.text
 
 
 def test_equal_awards_on_one_night_stay_two_and_a_longer_log_adds_only_what_is_new(admin):
@@ -77,7 +106,13 @@ def test_equal_awards_on_one_night_stay_two_and_a_longer_log_adds_only_what_is_n
 )
 def test_dates_as_people_spell_them(admin, day):
     mirela, _warnings = only(admin, f"Date,Name,XP,Reason\n{day},Mirela Voss,+2,May")
-    assert ledger(admin, mirela)[0] == ("2025-05-17", 2, "May")
+    assert ("2025-05-17", 2, "May") in ledger(admin, mirela)
+
+
+@pytest.mark.parametrize(("day", "month"), [("Sept 19, 2026", 9), ("July 19 2026", 7)])
+def test_a_month_of_four_letters_is_no_year(admin, day, month):
+    mirela, _warnings = only(admin, f'Date,Name,XP,Reason\n"{day}",Mirela Voss,2,Court')
+    assert (f"2026-{month:02}-19", 2, "Court") in ledger(admin, mirela)
 
 
 def test_where_day_and_month_are_ambiguous_it_asks(admin):
@@ -129,7 +164,9 @@ def test_a_workbook_with_roster_and_log_brings_forward_only_the_difference(cast)
 
 def test_an_amount_with_no_name_is_not_dropped_in_silence(admin):
     file = "Date,Name,XP\n2025-05-17,Mirela Voss,2\n,,0\n2025-05-18,,3\n2025-05-19,,4"
-    assert "Row 4 has no name, and is left out. Such rows: 2." in only(admin, file)[1]
+    assert asked(admin, file)["nameless"].startswith("Row 4 has an amount, but no name. Row 5")
+    for answer, earned in (("skip", 14), ("above", 21)):
+        assert xp(only(admin, file, log="adds", answers={"nameless": answer})[0])[0] == earned
 
 
 def test_a_kind_that_is_not_known_is_kept_and_named(admin):
@@ -140,19 +177,21 @@ def test_a_kind_that_is_not_known_is_kept_and_named(admin):
     assert "“Travel” is not known" in warnings
 
 
-@pytest.mark.parametrize(("first", "left"), [("3", -1), ("-3", -5)])
-def test_a_negative_among_positive_spends_is_a_refund(admin, first, left):
+@pytest.mark.parametrize(
+    ("first", "answer", "left"), [("3", "refunds", -1), ("3", "spends", -5), ("-3", "", -5)]
+)
+def test_a_negative_among_positive_spends_may_be_a_refund(admin, first, answer, left):
     file = f"Date,Name,Spent\n2025-05-17,Mirela Voss,{first}\n2025-05-18,Mirela Voss,-2"
-    mirela, warnings = only(admin, file, log="adds")
-    assert xp(mirela) == (12, left)
-    assert ("taken as refunds" in warnings) == (first == "3")
+    assert bool(asked(admin, file, log="adds")) == bool(answer)
+    answers = {"signs-C": answer} if answer else {}
+    assert xp(only(admin, file, log="adds", answers=answers)[0]) == (12, left)
 
 
-def test_a_running_total_and_a_day_yet_to_come_are_named(admin):
-    _mirela, warnings = only(admin, "Date,Name,XP,Balance\n2152-05-17,Mirela Voss,2,14")
-    assert "“Balance” is taken as a running total" in warnings
-    assert "“Balance” ends at 14, but the ledger will come to 0" in warnings
-    assert "dated 2152-05-17, which is yet to come" in warnings
+def test_a_running_total_is_checked_against_the_ledger_and_a_day_yet_to_come_is_named(admin):
+    file = "Date,Name,XP,Balance\n2152-05-17,Mirela Voss,2,{}"
+    question = asked(admin, file.format(14), log="adds")["ledger"]
+    assert "“Balance” for Mirela Voss is 14, but the ledger has 2" in question
+    assert "dated 2152-05-17, which is yet to come" in only(admin, file.format(2), log="adds")[1]
 
 
 def codes(admin):

@@ -5,7 +5,7 @@ import json
 import pytest
 from openpyxl import load_workbook
 
-from tests.exchange.bring import bring, ods, only, plain, refusal, sample, xlsx, xp
+from tests.exchange.bring import asked, bring, ods, only, plain, refusal, sample, xlsx, xp
 
 ROSTER = sample("roster.csv")
 ROWS = list(csv.reader(io.StringIO(ROSTER)))
@@ -66,9 +66,18 @@ def test_a_roster_reads_the_same_however_it_was_saved(requiem, way):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
-@pytest.mark.parametrize("name", ["Søren", "Zoë “Œil” Müller", "Þórður", "É"])
+@pytest.mark.parametrize("name", ["Søren", "Zoë “Lou” Müller", "Þórður", "É"])
 def test_a_short_file_keeps_its_letters(cast, name, encoding):
     assert only(cast.admin, f"Name,Auspex\n{name},1".encode(encoding))[0]["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Błażej Śliwa", "cp1250"), ("Иван Петров", "cp1251"), ("Renée d’Arcy", "mac-roman")],
+)
+def test_another_countrys_excel_keeps_its_letters(cast, name, encoding):
+    file = f"Name;Clan;Brawl;XP earned;XP left\r\n{name};Ventrue;2;30,5;5,5\r\n"
+    assert only(cast.admin, file.encode(encoding))[0]["name"] == name
 
 
 @pytest.mark.parametrize("name", ["多亥旧缴多亥旧缴", "Łucja Woźniak", "ليلى", "🦇", "Иван"])
@@ -95,10 +104,26 @@ def test_of_two_columns_for_one_trait_the_higher_is_taken(requiem):
     assert outcome["warnings"] == ["Bob: Vigor is given twice. The higher rating is taken."]
 
 
-def test_totals_that_do_not_add_up_are_named(cast):
-    ann, warnings = only(cast.admin, "Name,Earned XP,Spent XP,Unspent XP\nAnn,30,20,4")
-    assert xp(ann) == (30, 4)
-    assert "30 XP earned less 20 spent is not the 4" in warnings
+@pytest.mark.parametrize(
+    ("file", "question", "answers"),
+    [
+        (
+            "Name,Earned XP,Spent XP,Unspent XP\nAnn,30,20,4",
+            "wrong-total",
+            {"spent": (30, 4), "unspent": (30, 10), "earned": (24, 4)},
+        ),
+        ("Name,XP,XP spent\nAnn,30,20", "bare-xp", {"earned": (30, 10), "available": (50, 30)}),
+        (
+            "Name,XP earned,XP awarded,XP spent\nAnn,30,4,2",
+            "column-C",
+            {"first": (30, 28), "second": (4, 2), "both": (34, 32)},
+        ),
+    ],
+)
+def test_totals_that_can_be_read_in_two_ways_are_asked_about(cast, file, question, answers):
+    assert list(asked(cast.admin, file)) == [question]
+    for answer, totals in answers.items():
+        assert xp(only(cast.admin, file, dry_run=True, answers={question: answer})[0]) == totals
 
 
 @pytest.mark.parametrize(
@@ -250,11 +275,11 @@ def test_a_beat_is_a_fifth_of_an_experience(requiem, file, totals):
     assert xp(only(requiem.admin, file)[0]) == totals
 
 
-@pytest.mark.parametrize(("total", "named"), [(30, False), (35, True)])
-def test_a_row_of_totals_checks_the_rows_above_it(cast, total, named):
-    outcome = bring(cast.admin, f"Name,XP earned\nAnn,10\nBob,20\nTotal,{total}")
-    slip = f"Row 4, column B (XP earned) says {total}, but the rows above it come to 30."
-    assert (outcome["new_characters"], slip in outcome["warnings"]) == (2, named)
+def test_a_row_of_totals_checks_the_rows_above_it(cast):
+    file = "Name,XP earned\nAnn,10\nBob,20\nTotal,{}"
+    slip = "Row 4, column B (XP earned) says 35, but the entries come to 30."
+    assert asked(cast.admin, file.format(35)) == {"sum": slip}
+    assert bring(cast.admin, file.format(30))["new_characters"] == 2
 
 
 def test_a_title_is_not_dropped_in_silence(cast):

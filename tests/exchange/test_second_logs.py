@@ -1,12 +1,13 @@
 """A log that meets totals, or an earlier log."""
 
 import pytest
+from django.utils import timezone
 
 from characters.models import Entry
 from exchange.services.books import open_books
 from tests.cast import signed_in
 from tests.disciplines.downtime import learn, open_period
-from tests.exchange.bring import bring, only, refusal, sample, upload, xlsx, xp
+from tests.exchange.bring import asked, bring, only, refusal, sample, upload, xlsx, xp
 from tests.exchange.test_logs import codes
 
 UNDATED = "Name,XP,Reason\nAnn,3,Attendance"
@@ -27,7 +28,10 @@ def test_a_total_of_nothing_is_explained_or_added_to_like_any_other(cast, log, e
     if not together:
         bring(cast.admin, xlsx(Roster=tabs.pop("Roster")))
     tabs["Log"] = [["Date", "Name", "XP"], ["2025-03-01", "Ann", 5]]
-    assert xp(only(cast.admin, xlsx(**tabs), log=log)[0]) == (earned, earned)
+    assert xp(only(cast.admin, xlsx(**tabs), log=log, answers={"totals": "totals"})[0]) == (
+        earned,
+        earned,
+    )
     assert codes(cast.admin) == []
 
 
@@ -74,8 +78,8 @@ def test_a_mended_log_takes_the_place_of_the_first_while_provisional(admin, mend
 
 def test_a_mended_log_that_explains_totals_leaves_them_standing(cast):
     bring(cast.admin, "Name,XP earned\nAnn,10")
-    bring(cast.admin, LOG)
-    assert xp(only(cast.admin, MENDED, overlap="same")[0]) == (10, 10)
+    bring(cast.admin, LOG, log="explains", answers={"totals": "totals"})
+    assert xp(only(cast.admin, MENDED, log="explains", overlap="same")[0]) == (10, 10)
     assert Entry.objects.unreversed().filter(reason="April").get().xp == 250
 
 
@@ -86,11 +90,38 @@ def test_replacing_spares_earlier_months_and_a_log_of_other_things(admin):
     assert xp(only(admin, spends, replace=True)[0]) == (31, 29)
 
 
-def test_once_the_books_are_open_nothing_is_taken_back_and_a_warning_says_so(admin):
+@pytest.mark.parametrize("opened_first", [False, True])
+@pytest.mark.parametrize(
+    ("mended", "same", "new"), [(MENDED, 7.5, 32.5), (LOG.replace("April", "Apirl"), 30, 55)]
+)
+def test_once_the_books_are_open_a_mended_row_is_asked_about(
+    admin, opened_first, mended, same, new
+):
+    if opened_first:
+        open_books(admin)
     bring(admin, LOG)
     open_books(admin)
-    ann, warnings = only(admin, MENDED, overlap="same")
-    assert (xp(ann)[0], "“+25 April” is here with another amount" in warnings) == (32.5, True)
+    question = "repeat-2025-04-01"
+    assert "Ann has “+25 April” on 2025-04-01 already" in asked(admin, mended)[question]
+    assert xp(only(admin, mended, dry_run=True, answers={question: "new"})[0])[0] == new
+    for _twice in range(2):
+        assert xp(only(admin, mended, answers={question: "same"})[0])[0] == same
+    assert not Entry.objects.exclude(reverses=None).exists()
+
+
+def test_once_the_books_are_open_a_row_that_has_gone_is_asked_about(admin):
+    bring(admin, LOG)
+    open_books(admin)
+    shorter = LOG.replace("\n2025-04-01,Ann,25,April", "")
+    assert "Ann has “+25 April” from this log" in asked(admin, shorter)["missing"]
+    assert xp(only(admin, shorter, answers={"missing": "cancel"})[0]) == (5, 5)
+    assert bring(admin, shorter)["new_entries"] == 0
+
+
+def test_a_row_like_an_award_that_was_made_here_is_asked_about(cast, admin):
+    cast.award(cast.chronicle.characters.get(), 3)
+    today = timezone.localdate(timezone=cast.chronicle.zone)
+    assert list(asked(admin, f"Date,Name,XP,Reason\n{today},Ann,3,Court")) == [f"repeat-{today}"]
 
 
 def test_a_mended_history_replaces_its_entries(cast):
