@@ -59,7 +59,7 @@ class BoonQuerySet(models.QuerySet["Boon"]):
         mourned = Character.objects.visible_to(member).filter(
             pk=models.OuterRef("creditor"), status=Status.DEAD
         )
-        waiting = hers & Q(status__in=("pending", "called")) & ~Exists(mourned)
+        waiting = hers & Q(~Exists(mourned), status__in=("pending", "called"))
         if member.is_storyteller:
             played = Character.objects.filter(pk=models.OuterRef("debtor")).active()
             waiting |= BEREAVED | Q(~Exists(played.owned(Ownership.PLAYED)), status="pending")

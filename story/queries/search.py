@@ -27,6 +27,7 @@ from story.models import (
     SearchEntry,
     SearchText,
 )
+from story.models.search import SearchTextQuerySet
 from story.queries.boons import sentence, with_parties
 from story.queries.texts import MAX_LETTERS, WORD, notes_id, words_in
 
@@ -92,7 +93,7 @@ def _open_to_player(member: Member) -> Q:
     return _in_any([notices, *(x.values("pk") for x in visible)]) | Q(record__in=notes)
 
 
-def _readable(member: Member) -> QuerySet[SearchText]:
+def _readable(member: Member) -> SearchTextQuerySet:
     """Of the records that the member can see."""
     if member.is_storyteller:
         return SearchText.objects.exclude(part=Part.BELIEF)
@@ -140,16 +141,24 @@ def _naming(member: Member, named: QuerySet[Any, Any]) -> Q:
     return _in_any(lists)
 
 
+def _named(member: Member, word: str) -> QuerySet[Any, Any]:
+    """The characters with that word in their name, and for staff the groups and items too."""
+    known = Character.objects.visible_to(member).search(word).order_by().values("pk")
+    if member.is_storyteller:
+        others = (Group.objects.visible_to(member), Item.objects.visible_to(member))
+        known = known.union(*(x.order_by().values("pk") for x in others), all=True)
+    return SearchText.objects.filter(_has(word), part=Part.NAME, source__in=known).values("record")
+
+
 def _matching(member: Member, word: str) -> Q:
     """A player's search does not use the index, whose speed would tell of others' words."""
+    texts = _readable(member)
     if member.is_storyteller:
-        texts = SearchText.objects.indexed_under(word).exclude(part=Part.BELIEF)
-        named = texts.filter(part=Part.NAME).values("record")
-        return Q(record__in=texts.values("record")) | _naming(member, named)
-    known = Character.objects.visible_to(member).values("pk")
-    names = SearchText.objects.filter(_has(word), part=Part.NAME, source__in=known)
-    written = Exists(_readable(member).filter(_has(word), record=OuterRef("record")))
-    return Q(written) | _naming(member, names.values("record"))
+        written = Q(record__in=texts.indexed_under(word).values("record"))
+    else:
+        written = Q(Exists(texts.filter(_has(word), record=OuterRef("record"))))
+    named = _named(member, word)
+    return written | _naming(member, named) if named.exists() else written
 
 
 def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:

@@ -55,6 +55,10 @@ def _entry(kind: str, record: Any, title: str = "", **fields: Any) -> SearchEntr
     return SearchEntry(kind=kind, record=record.pk, title=title, **fields)
 
 
+def _of(character: Character) -> dict[str, Any]:
+    return {"character_id": character.pk, "chronicle_id": character.chronicle_id}
+
+
 def entries_of(x: Record) -> Iterator[SearchEntry]:
     match x:
         case Character():
@@ -78,12 +82,10 @@ def entries_of(x: Record) -> Iterator[SearchEntry]:
             yield _entry(Kind.BOON, x)
         case Item():
             yield _entry(Kind.ITEM, x, str(x))
-        case DoorNote() | Memory():
-            hers = {"character_id": x.character_id, "chronicle_id": x.character.chronicle_id}
-            if isinstance(x, Memory):
-                yield _entry(Kind.MEMORY, x, leads_to=x.character_id, **hers)
-            else:
-                yield _entry(Kind.DOOR_NOTE, x, **hers)
+        case DoorNote():
+            yield _entry(Kind.DOOR_NOTE, x, **_of(x.character))
+        case Memory():
+            yield _entry(Kind.MEMORY, x, leads_to=x.character_id, **_of(x.character))
 
 
 def _text(record: UUID, part: int, *pieces: str) -> Text:

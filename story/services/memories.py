@@ -15,10 +15,10 @@ def _redraw(character: Character) -> None:
     note_keys(character.chronicle_id, [character.pk])
 
 
-def _mark_hidden_message_read(character: Character, memory: Memory) -> None:
+def _mark_hidden_message_read(character: Character, about: UUID) -> None:
     """Or her Home would announce a message that went with the true answer."""
     unread = DowntimeAction.Reader.PLAYER
-    if action := character.downtime_actions.filter(pk=memory.about, unread_by=unread).first():
+    if action := character.downtime_actions.filter(pk=about, unread_by=unread).first():
         thread = action.comments.filter(staff_only=False)
         if thread.last() != thread.remembered().last():
             action.unread_by = ""
@@ -49,7 +49,8 @@ def alter_memory(
         memory.at = datetime.combine(day, time(12), member.chronicle.zone)
     memory.save()
     _redraw(character)
-    _mark_hidden_message_read(character, memory)
+    if memory.about:
+        _mark_hidden_message_read(character, memory.about)
     return memory
 
 

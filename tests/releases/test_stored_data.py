@@ -48,7 +48,11 @@ def read(release, name):
 
 def opened(release, site, *commands):
     *_said, counts, export = site.run(*commands, shell(READ_ALL)).splitlines()
-    assert read(release, "rows.json").items() <= json.loads(counts).items()
+    before, now = read(release, "rows.json"), json.loads(counts)
+    # The search index is made again, and may cover more than it did.
+    assert now["story_searchentry"] >= before.pop("story_searchentry", 1)
+    assert now["story_searchtext"]
+    assert before.items() <= now.items()
     return json.loads(export)
 
 
