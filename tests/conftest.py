@@ -24,9 +24,12 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     def is_left_out(item):
         # What a browser does is the same on any database.
-        browsers = {"chromium", "engine"} & set(item.fixturenames)
-        in_browser = browsers and os.environ.get("DATABASE_URL")
-        return in_browser or (item.get_closest_marker("slow") and not config.getoption("slow"))
+        in_browser = {"chromium", "engine"} & set(item.fixturenames)
+        if os.environ.get("DATABASE_URL") and (
+            in_browser or item.get_closest_marker("sqlite_only")
+        ):
+            return True
+        return item.get_closest_marker("slow") and not config.getoption("slow")
 
     config.hook.pytest_deselected(items=[x for x in items if is_left_out(x)])
     items[:] = [x for x in items if not is_left_out(x)]

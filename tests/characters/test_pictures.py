@@ -107,6 +107,7 @@ def test_a_tag_of_the_wrong_type_does_not_matter():
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
 @pytest.mark.parametrize(
     ("kind", "mode", "options"),

@@ -12,7 +12,7 @@ import pytest
 
 from tests.larp.processes import Person, Server, running
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 POST = "POST /sign-in/ HTTP/1.1\r\nHost: localhost\r\n"
 FORM = POST + "Content-Type: application/x-www-form-urlencoded\r\n"
 STALLS = {

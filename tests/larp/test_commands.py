@@ -17,7 +17,7 @@ from django.core.management import CommandError, call_command
 
 from larp import __version__
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 
 
 def command(folder, *args):
