@@ -1,5 +1,6 @@
 """Power cards, item cards, badges and invite slips, several to a page."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from django.urls import reverse
@@ -21,6 +22,8 @@ from rulebook.rulesets.rules import Rules
 from story.queries.notices import slips_for
 
 CARD = 62
+CARD_TEXT = CARD - 11  # its width
+Places = Iterator[tuple[float, float]]
 LARGE = Type("serif", 22)
 
 
@@ -30,23 +33,67 @@ def _frame(pdf: PdfWriter, x: float, y: float, width: float, height: float) -> N
     pdf.diamond(x + width / 2, y + 2.5, 1.4)
 
 
+class Card:
+    """Text that runs on to further cards, each with the same head and foot."""
+
+    def __init__(
+        self, pdf: PdfWriter, places: Places, eyebrow: str, name: str, foot: str, dots: int = 0
+    ) -> None:
+        self.pdf = pdf
+        self.places = places
+        self.eyebrow = eyebrow
+        self.name = name
+        self.foot = foot
+        self.dots = dots
+        self.count = 0
+        self._begin()
+
+    def _begin(self) -> None:
+        pdf = self.pdf
+        x, y = next(self.places)
+        _frame(pdf, x, y, CARD, CARD)
+        self.count += 1
+        self.x = x = x + 5.5
+        room = pdf.dots(x + CARD_TEXT, y + 8, self.dots, 0) - x if self.dots else CARD_TEXT
+        eyebrow = self.eyebrow
+        if self.count > 1:
+            eyebrow = _("%(eyebrow)s · card %(n)d") % {"eyebrow": eyebrow, "n": self.count}
+        pdf.put(x, y + 7.7, eyebrow.upper(), SMALL, room - 2)
+        pdf.headline(x, y + 14, self.name, Type("serif", 15, BLOOD), CARD_TEXT)
+        pdf.rule(x, y + 16, CARD_TEXT)
+        self.y = y + 16
+        self.bottom = y + CARD - 8
+
+    def finish(self) -> None:
+        self.pdf.put(self.x, self.bottom + 3, self.foot, SMALL, CARD_TEXT, 0.5)
+
+    def write(
+        self, text: str, type: Type, gap: float = 0, label: str = "", indent: int = 0
+    ) -> None:
+        for line in self.pdf.wrap(text, type, CARD_TEXT - indent):
+            if self.y + gap + type.leading > self.bottom:
+                self.finish()
+                self._begin()
+            self.y += gap + type.leading
+            self.pdf.put(self.x, self.y, label.upper(), SMALL, 9)
+            self.pdf.put(self.x + indent, self.y, line, type, CARD_TEXT - indent)
+            gap = 0
+            label = ""
+
+
 def cards(pdf: PdfWriter, job: Job) -> None:
     rules, places = job.member.rules, pdf.tiles(3, 4, CARD, CARD)
     for character in job.characters:
         held = known_powers(rules, character.sheet)
         for power in sorted(held, key=lambda x: (x.discipline or "~", x.level, x.name)):
-            _card(pdf, *next(places), rules, character, power)
+            _power_card(pdf, places, rules, character, power)
 
 
-def _card(pdf: PdfWriter, x: float, y: float, rules: Rules, who: Character, power: Power) -> None:
-    _frame(pdf, x, y, CARD, CARD)
-    figures, foot = power_figures(rules, who.sheet, power), y + CARD - 5
-    x, width = x + 5.5, CARD - 11
+def _power_card(pdf: PdfWriter, places: Places, rules: Rules, who: Character, power: Power) -> None:
     home = " · ".join(rules.disciplines[slug].name for slug in power.disciplines)
-    room = pdf.dots(x + width, y + 8, power.level, 0) - x if power.discipline else width
-    pdf.put(x, y + 7.7, home.upper(), SMALL, room - 2)
-    pdf.headline(x, y + 14, power.name, Type("serif", 15, BLOOD), width)
-    pdf.rule(x, y := y + 16, width)
+    foot = f"{Truncator(who.name).chars(24)} · {pdf.today}"
+    card = Card(pdf, places, home, power.name, foot, power.level if power.discipline else 0)
+    figures = power_figures(rules, who.sheet, power)
     pool = ", ".join(filter(None, (summed(figures.pool), figures.against)))
     facts = [
         (_("Pool"), figures.pool and total(rules, figures.pool), pool),
@@ -56,29 +103,20 @@ def _card(pdf: PdfWriter, x: float, y: float, rules: Rules, who: Character, powe
     ]
     for label, figure, working in facts:
         if figure:
-            pdf.put(x, y + 4.7, label.upper(), SMALL, 9)
-            y = pdf.block(x + 10, y + 0.3, capfirst(str(figure)), BODY, width - 10, 3)
-            y = pdf.block(x + 10, y, working, SMALL, width - 10, 3)
-    if (room_for := int((foot - y - 5) / SMALL.leading)) > 0:
-        pdf.block(x, y + 1.5, power.notes, SMALL, width, room_for)
-    pdf.put(x, foot, f"{Truncator(who.name).chars(24)} · {pdf.today}", SMALL, width, 0.5)
+            card.write(capfirst(str(figure)), BODY, 0.3, label, indent=10)
+            card.write(working, SMALL, indent=10)
+    card.write(power.notes, SMALL, 1.5)
+    card.finish()
 
 
 def items(pdf: PdfWriter, job: Job, everything: bool) -> None:
     """A card changes hands, so it names no holder and has no storytellers' text."""
-    rules, width = job.member.rules, CARD - 11
-    for item, (x, y) in zip(
-        chosen_items(job, everything), pdf.tiles(3, 4, CARD, CARD), strict=False
-    ):
-        _frame(pdf, x, y, CARD, CARD)
-        x, foot = x + 5.5, y + CARD - 5
-        pdf.put(x, y + 7.7, _("ITEM %d") % item.number, SMALL, width)
-        pdf.headline(x, y + 14, item.name, Type("serif", 15, BLOOD), width)
-        pdf.rule(x, y := y + 16, width)
-        y = pdf.block(x, y + 1, "; ".join(map(gear, item.figures(rules).values())), SMALL, width, 5)
-        face = BODY if len(item.text) < 150 else SMALL
-        pdf.block(x, y + 1, item.text, face, width, int((foot - y - 4) / face.leading))
-        pdf.put(x, foot, pdf.chronicle, SMALL, width, 0.5)
+    places = pdf.tiles(3, 4, CARD, CARD)
+    for item in chosen_items(job, everything):
+        card = Card(pdf, places, _("Item %d") % item.number, item.name, pdf.chronicle)
+        card.write("; ".join(map(gear, item.figures(job.member.rules).values())), SMALL, 1)
+        card.write(item.text, BODY if len(item.text) < 150 else SMALL, 1)
+        card.finish()
 
 
 def badges(pdf: PdfWriter, job: Job) -> None:

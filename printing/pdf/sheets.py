@@ -151,7 +151,7 @@ def _lines(pdf: PdfWriter, item: Item) -> list[Item]:
     """A name too long for its column runs on, and the dots end its last line."""
     dots = 0 if item.dots is None else max(item.dots, 5) * DOT + 1.5
     room = _column(pdf, 0)[1] - item.indent - dots
-    if pdf.measure(pdf.printable(item.text, item.type), item.type) * 0.85 <= room:
+    if pdf.fits(item.text, item.type, room):
         return [item]
     *first, last = pdf.wrap(item.text, item.type, room)
     return [*(replace(item, text=x, dots=None) for x in first), replace(item, text=last)]

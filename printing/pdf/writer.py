@@ -12,6 +12,7 @@ import segno
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 from fpdf import FPDF
 from PIL import Image
 
@@ -19,7 +20,11 @@ FONTS = Path(__file__).parent / "fonts"
 INK, BLOOD, GREY, FAINT = (25, 20, 21), (140, 20, 34), (95, 86, 82), (190, 183, 178)
 MARGIN, DOT = 15, 2.8
 MIN_SIZE = 6.5  # anything smaller cannot be read in a dark room
-FALLBACK = "sans"  # the face that has the dots, arrows and other symbols
+SYMBOLS = "sans"  # the face that has the dots, arrows and other symbols
+# These are slow to load, so each waits until a letter needs it.
+WHOLE, EAST_ASIAN = "sans-whole", "east-asian"
+WHOLE_SCALE = 0.8  # its letters are larger than the serif's at the same size
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 Colour = tuple[int, int, int]
 
 
@@ -47,11 +52,11 @@ class PdfWriter(FPDF):
         self.set_title(title)
         self.set_creator("Seneschal")
         self.set_auto_page_break(False)
-        for face in ("serif", "sans"):
-            self.add_font(face, fname=FONTS / f"{face}.ttf")
-        fonts: Any = self.fonts
-        self.own = {face: {chr(x): font.cw[x] for x in font.cmap} for face, font in fonts.items()}
-        self.widths = {face: self.own[FALLBACK] | own for face, own in self.own.items()}
+        self.own: dict[str, dict[str, int]] = {}  # for each face, its letters' widths
+        self.widths: dict[str, dict[str, int]] = {"serif": {}, "sans": {}}  # with those it borrows
+        for face in self.widths:
+            self._load(face)
+        self.lacks_letters = False  # on this page
         self.held: tuple[Colour, float] | None = None  # the pen
         self.inked: Colour | None = None
         self.chronicle, self.caption = chronicle, title
@@ -62,24 +67,51 @@ class PdfWriter(FPDF):
 
     # Text
 
+    def _load(self, face: str) -> None:
+        self.add_font(face, fname=FONTS / f"{face}.ttf")
+        font: Any = self.fonts[face]
+        self.own[face] = {chr(x): font.cw[x] for x in font.cmap}
+        for name, known in self.widths.items():
+            own = self.own.get(name, {})
+            self.widths[name] = self.own[face] | known | own
+
+    def _face_with(self, letter: str, wanted: str) -> str:
+        return next(face for face in (wanted, *self.own) if letter in self.own[face])
+
+    def _has(self, letter: str) -> bool:
+        for face in (WHOLE, EAST_ASIAN):
+            if letter not in self.widths[SYMBOLS] and face not in self.own:
+                self._load(face)
+        return letter in self.widths[SYMBOLS]
+
+    def _spelled(self, letter: str) -> str:
+        """One that no font has is spelled plainly, or else is a question mark."""
+        category = unicodedata.category(letter)
+        if letter in self.widths[SYMBOLS] and category != "Cf":
+            return letter
+        if category in ("Mn", "Me", "Cf"):  # an accent, or a mark with no shape
+            return ""
+        if self._has(letter):
+            return letter
+        plain = "".join(filter(self._has, unicodedata.normalize("NFKD", letter)))
+        if not plain:
+            self.lacks_letters = True
+        return plain or "?"
+
     def printable(self, text: str, type: Type) -> str:
-        """A letter that both fonts lack is spelled plainly, or else prints as a question mark."""
-
-        known = self.widths[type.face].__contains__
-
-        def plainly(x: str) -> str:
-            if unicodedata.category(x) in ("Mn", "Me", "Cf"):  # an accent, or a mark with no shape
-                return ""
-            return "".join(filter(known, unicodedata.normalize("NFKD", x))) or "?"
-
         words = unicodedata.normalize("NFC", re.sub(r"[^\S\xa0]+", " ", text).strip())
-        if all(map(known, words)):
-            return words
-        return "".join(x if known(x) else plainly(x) for x in words)
+        return (
+            words if words.isascii() and words.isprintable() else "".join(map(self._spelled, words))
+        )
 
     def measure(self, text: str, type: Type) -> float:
         """Of `printable` text."""
         return float(sum(map(self.widths[type.face].__getitem__, text)) * type.size / 1000 / self.k)
+
+    def fits(self, text: str, type: Type, width: float) -> bool:
+        """On one line, if it is set a little smaller."""
+        smallest = replace(type, size=max(type.size * 0.85, min(type.size, MIN_SIZE)))
+        return self.measure(self.printable(text, type), smallest) <= width
 
     def wrap(self, text: str, type: Type, width: float) -> list[str]:
         lines = []
@@ -116,11 +148,27 @@ class PdfWriter(FPDF):
             length = self.measure(text, type)
         x += (width - length) * align
         self.ink(type.colour)
-        for has_them, letters in groupby(text, self.own[type.face].__contains__):
-            self.set_font(type.face if has_them else FALLBACK, size=type.size)
+        if RIGHT_TO_LEFT.search(text):
+            self._put_joined(x, y, text, type, length)
+            return length
+        for face, letters in groupby(text, lambda letter: self._face_with(letter, type.face)):
+            self.set_font(face, size=type.size)
             self.text(x, y, run := "".join(letters))
             x += self.measure(run, type)
         return length
+
+    def _put_joined(self, x: float, y: float, text: str, type: Type, width: float) -> None:
+        """Arabic or Hebrew. Only the library's cells put letters in order and join them."""
+        self.set_font(WHOLE, size=max(type.size * WHOLE_SCALE, min(type.size, MIN_SIZE)))
+        self.set_fallback_fonts(list(self.own))
+        self.set_text_shaping(True)
+        self.set_stretching(min(100, 100 * width / self.get_string_width(text)))
+        place = (self.x, self.y)
+        self.set_xy(x - self.c_margin, y - 0.8 * self.font_size)  # a cell goes by its top
+        self.cell(text=text)
+        self.x, self.y = place
+        self.set_stretching(100)
+        self.set_text_shaping(False)
 
     def headline(self, x: float, y: float, text: str, type: Type, width: float) -> None:
         """A name. One that is too long for its line gets two smaller ones in the same room."""
@@ -163,7 +211,7 @@ class PdfWriter(FPDF):
         left = right - count * DOT
         # As text, since the library is slow to draw circles.
         self.ink(INK)
-        self.set_font(FALLBACK, size=8.5)
+        self.set_font(SYMBOLS, size=8.5)
         self.set_char_spacing(0.52)  # points, which make each dot as wide as DOT
         self.text(left + 0.39, y - 0.22, ("●" * rating).ljust(count, "○"))
         self.set_char_spacing(0)
@@ -206,6 +254,14 @@ class PdfWriter(FPDF):
         foot = " · ".join((*names, self.today))
         self.put(self.left, self.h - 11.5, foot, SMALL, self.span, 0.5)
         self.put(self.left, self.h - 5, self.warning, Type("sans", 8, BLOOD), self.span, 0.5)
+
+    def footer(self) -> None:
+        """The library calls this as each page ends."""
+        if self.lacks_letters:
+            note = _("A “?” here may stand for a letter that Seneschal has no font for.")
+            self.put(self.left, self.h - 2.5, note, SMALL, self.span, 0.5)
+            self.lacks_letters = False
+            self.inked = None  # the library goes back to the colour that it had before
 
     def need(self, height: float) -> None:
         if self.y + height > self.bottom:

@@ -13,6 +13,7 @@ from characters.services.sheets import edit_character
 from chronicles.models import Invite
 from conflicts.services import effects, scenes
 from conflicts.services.trackers import set_trackers
+from conflicts.services.items import create_item
 from disciplines.services import actions, periods
 from exchange.services.books import open_books
 from tests.cast import Api, account, signed_in
@@ -63,7 +64,7 @@ def test_long_sheets_run_on_and_no_two_people_share_a_leaf(cast):
     cast.vampire("Bob 吸血鬼", "brujah", cast.other)
     cast.vampire("Cyrus", "brujah", cast.other)
     pages = printed(cast.storyteller, "sheets")
-    owners = [[x for x in ("Ann ·", "Bob ???", "Cyrus") if x in words(page)] for page in pages]
+    owners = [[x for x in ("Ann ·", "Bob 吸血鬼", "Cyrus") if x in words(page)] for page in pages]
     assert len(pages) > 6
     assert {len(names) for names in owners} == {1}
     assert owners[0::2] == owners[1::2]
@@ -179,6 +180,37 @@ def test_dots_and_other_symbols_print_as_themselves(cast):
     text = words(*printed(cast.player, "sheets"))
     assert "Haven●●○★✓♥☥→½≥3Nguyễn" in text.replace(" ", "")
     assert "?" not in text
+
+
+@pytest.mark.parametrize("name", ["Қайрат", "吸血鬼 あけみ 김민준", "ليلى", "שרה"])
+def test_other_alphabets_print_as_themselves(cast, name):
+    cast.vampire(name, "brujah", cast.player)
+    text = words(*printed(cast.player, "badges"))
+    assert set(name) <= set(text)
+    assert "?" not in text
+
+
+def test_a_letter_with_no_font_is_said_to_be_missing(cast):
+    cast.vampire("สมชาย", "brujah", cast.player)
+    assert "has no font for" in words(*printed(cast.player, "badges"))
+
+
+@pytest.mark.parametrize("ruleset", ["cast", "requiem"])
+def test_no_powers_figures_are_cut_short(request, ruleset):
+    club = request.getfixturevalue(ruleset)
+    traits = {f"power:{slug}": 1 for slug in club.rules.powers}
+    traits |= {f"discipline:{slug}": 5 for slug in club.rules.disciplines}
+    club.vampire("Ann", "ventrue", club.player, traits=traits)
+    for document in ("sheets", "cards"):
+        assert "…" not in words(*printed(club.player, document))
+
+
+def test_an_items_long_text_runs_on_to_more_cards(cast):
+    text = " ".join(f"Line {n} of the letter." for n in range(60))
+    create_item(cast.storyteller, None, name="A letter", text=text)
+    cards = words(*printed(cast.storyteller, "items"))
+    assert all(f" {n} " in cards for n in range(60))
+    assert "ITEM 1 · CARD 3" in cards
 
 
 @pytest.mark.parametrize("document", ["sheets", "cards", "badges", "sign-in", "slips", "pack"])
