@@ -117,6 +117,7 @@ MIDDLEWARE = [
     "chronicles.core.web.middleware.private_replies",
     "chronicles.core.web.middleware.input_limits",
     "chronicles.core.web.middleware.TooManyTries",
+    "chronicles.core.web.taps.redirects_as_headers",
     "chronicles.core.web.once.once_only",
 ]
 ROOT_URLCONF = "larp.urls"

@@ -1,13 +1,14 @@
 // Keeps one page, the player's own sheets, for service-worker.js to show when there is no signal.
 // The cache is named after that page's address, which names the account.
 document.querySelector("[data-signs-out]")?.addEventListener("submit", () => {
-  // What autosave.js has not yet been able to send.
+  // What keep.js and send.js still hold.
+  sessionStorage.clear();
   for (const key of Object.keys(localStorage)) if (key.startsWith("typed:")) localStorage.removeItem(key);
 });
 
 (async () => {
   if (!navigator.serviceWorker || !window.caches) return; // plain http has neither
-  const { copy } = document.currentScript.dataset;
+  const { copy, urgent } = document.currentScript.dataset;
   const PAUSE = 5000;
   let timer;
 
@@ -33,7 +34,8 @@ document.querySelector("[data-signs-out]")?.addEventListener("submit", () => {
   };
 
   const saveSoon = () => {
-    const wait = Math.max(PAUSE - Math.abs(Date.now() - (sessionStorage.savedAt ?? 0)), 0);
+    // A page that is not found may mean that she has been removed, and her copy must go at once.
+    const wait = urgent ? 0 : Math.max(PAUSE - Math.abs(Date.now() - (sessionStorage.savedAt ?? 0)), 0);
     timer ??= setTimeout(() => save().catch(() => {}), wait); // with no signal the old copy stays
   };
 

@@ -1,10 +1,9 @@
-"""The terms of a challenge travel in its page's address, so a tap records just what was shown."""
-
 from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
@@ -88,6 +87,10 @@ class TermsForm(Form):
         self.data, self.is_bound = usual | data.dict(), True
         if self.data.get("weapon") not in dict(weapons):  # it was for another Skill
             self.data["weapon"] = ""
+
+    def as_query(self) -> str:
+        """The terms that were chosen, as the page's address carries them."""
+        return urlencode({name: self.data.get(name, "") for name in self.fields})
 
     def attempt(self) -> dict[str, Any]:
         """As `Attempt` has it, with the `item`."""

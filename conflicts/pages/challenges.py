@@ -6,7 +6,8 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import urlencode
 
 from characters.models import Character
 from chronicles.core.services import parse
@@ -21,8 +22,9 @@ from conflicts.pages.base import (
     gone,
     outcome,
     override,
+    params,
     questions,
-    ruling,
+    shown,
     tap,
     tap_on,
 )
@@ -35,10 +37,18 @@ from rulebook.play.challenges import Attempt
 
 
 def _asked(request: HttpRequest, name: str, allowed: Any) -> Any:
-    """The record that the address names, if it names one."""
-    if not request.GET.get(name):
+    """The record that the address or the form names, if it names one."""
+    if not (id := params(request).get(name)):
         return None
-    return get_object_or_404(allowed, pk__in=ids([request.GET[name]]))
+    return get_object_or_404(allowed, pk__in=ids([id]))
+
+
+def _about(request: HttpRequest) -> str:
+    """The page's address, without the terms that its form carries."""
+    names = ["character", "what", "scene"]
+    if request.GET.get("what") == "attack":
+        names.append("target")
+    return f"{request.path}?{urlencode({x: request.GET[x] for x in names if x in request.GET})}"
 
 
 def _report(request: HttpRequest, member: Member, challenge: Challenge) -> str:
@@ -53,13 +63,22 @@ def _report(request: HttpRequest, member: Member, challenge: Challenge) -> str:
 
 
 def _record(
-    request: HttpRequest, member: Member, dice: DiceForm, scene: Scene | None, **terms: Any
+    request: HttpRequest,
+    member: Member,
+    form: TermsForm,
+    dice: DiceForm,
+    scene: Scene | None,
+    **terms: Any,
 ) -> Challenge:
     terms |= outcome(request)
     if not member.is_storyteller:
         return challenges.propose_challenge(member, **terms)
-    typed = dice.cleaned_data if member.rules.ruleset.rolls_dice else {}
-    return challenges.settle_challenge(member, scene=scene, **terms, **typed, **ruling(request))
+    if member.rules.ruleset.rolls_dice:
+        terms |= dice.cleaned_data
+    # After a tap that outran the redraw, the pools on the page were for other terms.
+    if request.POST.get("drawn") in (None, form.as_query()):
+        terms["shown"] = shown(request)
+    return challenges.settle_challenge(member, scene=scene, override=override(request), **terms)
 
 
 def _screen(
@@ -84,17 +103,18 @@ def _screen(
         context |= {"others": others, "people": people, "more": getattr(found, "has_next", False)}
         return show(request, "conflicts/whom.html", None, **context)
 
-    form, dice = (
-        TermsForm(request.GET, member, character, attacks, others),
-        DiceForm(posted(request)),
-    )
+    form = TermsForm(params(request), member, character, attacks, others)
+    dice = DiceForm(posted(request))
+    context["about"] = _about(request)
+    if "work-out" in request.POST:
+        return redirect(f"{context['about']}&{form.as_query()}")
     if form.is_valid():
         terms = form.attempt()
         item = terms.pop("item", None)
         if dice.is_valid():
             with dice.catching():
                 sides = {"character": character, "target": target, "item": item}
-                made = _record(request, member, dice, scene, **sides, **terms)
+                made = _record(request, member, form, dice, scene, **sides, **terms)
                 return done(request, "", _report(request, member, made))
         try:
             matchup = parties.match(member, character, target, parse(Attempt, terms), item, scene)

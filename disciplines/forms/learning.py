@@ -85,7 +85,7 @@ class DrinkForm(Form):
 
 
 class ActionForm(Form):
-    id = forms.UUIDField(widget=forms.HiddenInput)
+    id = forms.UUIDField(widget=forms.HiddenInput({"data-keep": True}))
     text = TextField(label=_("What do you do?"), required=False, rows=6)
     seen = TextField(required=False)
     kind = forms.ChoiceField(label=_("Kind"), required=False)

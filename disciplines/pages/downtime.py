@@ -98,6 +98,9 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
         form=form,
         draft=draft,
         submitted=submitted,
+        last=character.downtime_actions.filter(
+            by=member, status__in=DowntimeAction.UNANSWERED
+        ).last(),
     )
 
 

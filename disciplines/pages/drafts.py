@@ -58,7 +58,7 @@ def _step_url(member: Member, id: UUID, step: str) -> str:
 def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     """One step, with the other steps' fields hidden. Every button saves the whole form.
 
-    `autosave.js` posts here at every change, to keep what is typed and to count it.
+    `keep.js` posts here at every change, to keep what is typed and to count it.
     """
     character = open_character(member, id)
     if character.status != Status.DRAFT:

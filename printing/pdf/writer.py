@@ -259,7 +259,7 @@ class PdfWriter(FPDF):
         """The library calls this as each page ends."""
         if self.lacks_letters:
             note = _("A “?” here may stand for a letter that Seneschal has no font for.")
-            self.put(self.left, self.h - 2.5, note, SMALL, self.span, 0.5)
+            self.put(self.left, self.h - 14.5, note, SMALL, self.span, 0.5)
             self.lacks_letters = False
             self.inked = None  # the library goes back to the colour that it had before
 

@@ -17,6 +17,7 @@ from chronicles.models import GameDate, Role
 from story import models as story
 from story.queries.calendar import calendar_reply
 from story.services import events
+from story.services.door import welcome
 
 
 class Game(Serializer):
@@ -87,7 +88,7 @@ class Games(ChronicleViewSet):
 
     @action("post", CheckIn, Attendance, role=Role.STORYTELLER, path="check-in")
     def check_in(self, **fields: Any) -> models.Attendance:
-        return games.check_in(self.member, self.get_object(), **fields)
+        return welcome(self.member, self.get_object(), **fields)
 
     @action("post", CheckIn, role=Role.STORYTELLER, path="undo-check-in")
     def undo_check_in(self, **fields: Any) -> None:

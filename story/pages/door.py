@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Status
 from characters.services import games
 from chronicles.core.web.forms import ReasonForm
-from chronicles.core.web.pages import back, button, cleaned, done, is_htmx, page, posted, show, to
+from chronicles.core.web.pages import back, button, cleaned, done, page, posted, show
 from chronicles.core.web.paging import paged
 from chronicles.models import GameDate, Member, Role
 from conflicts.services.trackers import set_trackers
@@ -22,40 +22,55 @@ from story.forms.events import DoorNoteForm, LevelForm
 from story.models import DoorNote
 from story.queries.events import at_the_door, checked_in
 from story.services import events
+from story.services.door import welcome
 
 SHOWN = 100
 RECENT = timedelta(hours=6)  # a note that was ticked by mistake can still be put back
 MAX_BUTTONS = 16
+RETURNING = Q(visitor=True, status=Status.RETIRED)
 
 
 def _common(game: GameDate) -> dict[str, Any]:
     return {"game": game, "count": checked_in(game), "summary": games.summary(game)}
 
 
+def _digest(common: dict[str, Any], characters: list[Any]) -> str:
+    """Of all that the door's lists show."""
+    rows = [
+        (x.pk, x.name, x.status, x.portrait_id, x.player_id, x.withheld, x.paid, x.noted)
+        for x in characters
+    ]
+    shown = (common["count"], common["summary"], rows)
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+
+
 @page(Role.STORYTELLER)
 def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     game = get_object_or_404(member.chronicle.games, pk=id)
-    came = sorted(game.attendance.values_list("character", flat=True))
-    state = hashlib.sha256(repr(came).encode()).hexdigest()[:16]
-    if request.GET.get("seen") == state:  # a poll, for what the other phones at the door have done
-        return HttpResponse(status=204)
     words, others = request.GET.get("q", ""), "others" in request.GET
     characters = at_the_door(member, game)
     found = characters.active()
     if words.strip():
-        found = found.search_with_players(words)
+        found = characters.filter(Q(status=Status.ACTIVE) | RETURNING).search_with_players(words)
     else:
         found = found.exclude(pk__in=found.of_players()) if others else found.of_players()
     here = characters.filter(attendance__game=game)
-    context = {
-        "characters": paged(request, found, SHOWN),
-        "visitors": [] if others or words.strip() else characters.active().filter(visitor=True),
-        "out_of_play": here.exclude(status=Status.ACTIVE),
+    listed = paged(request, found, SHOWN)
+    visitors = [] if others or words.strip() else list(characters.active().filter(visitor=True))
+    out_of_play = [x for x in here.exclude(status=Status.ACTIVE) if x not in listed]
+    context = _common(game)
+    state = _digest(context, [*listed, *visitors, *out_of_play])
+    if request.GET.get("seen") == state:  # a poll, for what the other phones at the door have done
+        return HttpResponse(status=204)
+    context |= {
+        "characters": listed,
+        "visitors": visitors,
+        "out_of_play": out_of_play,
         "others": others,
         "early": game.date > timezone.localdate() + timedelta(1),
         "state": state,
     }
-    return show(request, "story/door.html", None, **_common(game), **context)
+    return show(request, "story/door.html", None, **context)
 
 
 @page(Role.STORYTELLER)
@@ -72,11 +87,6 @@ def door_row(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
     return show(request, "story/door_row.html", None, **_common(game), **context)
 
 
-def _redrawn(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
-    row = to(member, "door-row", id, character_id)
-    return redirect(row if is_htmx(request) else back(request, member))
-
-
 @button(Role.STORYTELLER)
 def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     game, character = GameDate(pk=id), Character(pk=character_id)
@@ -84,19 +94,19 @@ def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
     shown = request.POST.get("shown")
     if request.POST.get("here") == "no":
         games.undo_check_in(member, game, character, override)
-    elif (came := games.check_in(member, game, character, override, shown)).withheld:
+    elif (came := welcome(member, game, character, override, shown)).withheld:
         message = _("%(name)s is checked in, but the monthly cap withholds %(xp)s XP.")
         messages.warning(
             request, message % {"name": came.character, "xp": xp.number(came.withheld)}
         )
-    return _redrawn(request, member, id, character_id)
+    return redirect(back(request, member))
 
 
 @button(Role.STORYTELLER)
 def fuel(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     level = cleaned(LevelForm(request.POST))["level"]
     set_trackers(member, Character(pk=character_id), {member.rules.ruleset.fuel: level})
-    return _redrawn(request, member, id, character_id)
+    return redirect(back(request, member))
 
 
 @page(Role.STORYTELLER)

@@ -49,7 +49,6 @@ def write(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpR
     held = id and get_object_or_404(Notice.objects.visible_to(member), pk=id)
     notice = held or Notice(rumour="rumour" in request.GET)
     form = NoticeForm(posted(request), member, initial=NoticeForm.initial_for(member, notice))
-    form.fields["text"].widget.attrs["data-keep"] = f"notice:{id or member.chronicle_id}"
     if form.is_valid() and "preview" not in request.POST:
         with form.catching(), transaction.atomic():
             fields: dict[str, Any] = form.written() | {"to": form.to()}

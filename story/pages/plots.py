@@ -33,7 +33,6 @@ def listing(request: HttpRequest, member: Member) -> HttpResponse:
 def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     plot = get_object_or_404(Plot.objects.visible_to(member), pk=id)
     form = PlotNoteForm(posted(request), initial={"day": timezone.localdate()})
-    form.fields["text"].widget.attrs["data-keep"] = f"plot:{id}"
     if form.is_valid():
         plots.add_note(member, plot, **form.cleaned_data)
         return done(request, _("Noted."), request.path)

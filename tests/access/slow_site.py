@@ -10,7 +10,7 @@ from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, connections, transaction
 
-DELAY = 0.2
+POST_DELAY = 0.2
 
 
 class Server(ThreadingMixIn, WSGIServer):
@@ -26,10 +26,13 @@ class SlowSite:
     def __init__(self):
         self.app, self.connection = get_wsgi_application(), connections["default"]
         self.turn, self.answering = threading.Lock(), False
+        self.delay = None  # of every request, in seconds
 
     def __call__(self, environ, start_response):
-        if environ["REQUEST_METHOD"] == "POST":
-            time.sleep(DELAY)
+        if self.delay is None:
+            time.sleep(POST_DELAY if environ["REQUEST_METHOD"] == "POST" else 0)
+        elif not environ["PATH_INFO"].startswith("/static/"):
+            time.sleep(self.delay)
         with self.turn:
             if not self.answering:  # a straggler from the page before
                 start_response("204 No Content", [])

@@ -43,6 +43,7 @@ class Phone:
     def __init__(self, context, site, tour):
         self.context, self.site, self.tour = context, site, tour
         self.posts, self.taps, self.waiting = [], [], set()
+        self.crashes = []
         context.set_default_timeout(15_000)
         context.add_init_script(WATCH)
         context.clock.install()
@@ -51,6 +52,8 @@ class Phone:
         page.on("dialog", lambda dialog: dialog.accept())
         page.on("console", lambda x: x.text.startswith("tapped") and self.taps.append(x.text))
         page.on("request", self.sent)
+        page.on("response", lambda x: x.status >= 500 and self.crashes.append(x.url))
+        page.on("pageerror", lambda error: self.crashes.append(str(error)))
         page.on("requestfinished", lambda x: self.waiting.discard(x))
         page.on("requestfailed", lambda x: self.waiting.discard(x))
 
@@ -67,8 +70,10 @@ class Phone:
         raise AssertionError(f"No answer to {self.waiting}")
 
     @contextmanager
-    def at(self, path, who):
+    def at(self, path, who, fill_in=True):
         name = settings.SESSION_COOKIE_NAME
+        if self.page.url.startswith(self.site.url):
+            self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
         self.page.goto("about:blank")  # or the last page, polling as somebody else, may redirect
         self.context.clear_cookies()
         if session := self.tour.jars[who].get(name):
@@ -76,9 +81,11 @@ class Phone:
         with self.site.undone():
             self.context.clock.fast_forward(20_000)  # the last tap is long past
             self.page.goto(self.site.url + path)
-            self.page.evaluate(FILL_IN)
+            if fill_in:
+                self.page.evaluate(FILL_IN)
             self.posts, self.taps, self.waiting = [], [], set()
             yield self.page
+        assert self.crashes == []
 
     def tap_again_and_again(self, button):
         """Before the answer, and just after it is drawn."""

@@ -10,6 +10,7 @@ from django.utils import timezone
 from playwright.sync_api import Error, expect
 
 from chronicles.core.passwords import reset_path
+from chronicles.services.members import remove_member
 from conflicts.services.effects import add_effect
 from tests.access.table import HIDDEN_NAME, OWNERS_ONLY, STORYTELLERS_ONLY, World
 
@@ -173,3 +174,12 @@ def test_a_tap_on_the_sheet_with_no_signal_says_so_and_is_sent_later(world, brow
     page.context.set_offline(False)
     expect(page.locator("[data-tracker=hunger]")).to_have_text("2")
     expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_removed_members_copy_goes_at_the_page_that_tells_her(world, browse):
+    page = browse(world.player, phone=True)
+    with_a_copy(page, world.url("home"))
+    assert "Isolde" in page.evaluate(COPY)
+    remove_member(world.admin, world.player)
+    assert page.reload().status == 404
+    until(page, lambda copy: "Isolde" not in copy, COPY)

@@ -8,6 +8,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from characters.services import games
+from tests.browser.test_sending import holding
 from tests.cast import xp_of
 
 BROKEN_WORDS = """() => [...document.querySelectorAll("td, td *, th")].flatMap((x) => [...x.childNodes])
@@ -34,16 +35,11 @@ def row(door, name):
     return door.get_by_role("listitem").filter(has_text=name)
 
 
-def test_two_check_ins_whose_answers_come_in_the_wrong_order_both_show(cast, door):
-    held = []
-    door.route("**/check-in/**", lambda route: held.append((route, route.fetch())))
+def test_a_check_in_that_is_tapped_before_the_last_is_answered_shows_too(cast, door):
+    held = holding(door, "**/check-in/**")
     for name in ("Dove", "Rook"):
-        with door.expect_request(lambda x: x.method == "POST"):
-            row(door, name).get_by_role("button", name="Check in").click()
-    while len(held) < 2:
-        door.wait_for_timeout(20)
-    for route, answer in reversed(held):
-        route.fulfill(response=answer)
+        row(door, name).get_by_role("button", name="Check in").click()
+    held[0].continue_()
     for name in ("Dove", "Rook"):
         expect(row(door, name)).to_contain_text("✓ Here")
     assert (xp_of(cast.dove)[0], xp_of(cast.rook)[0]) == (3, 3)

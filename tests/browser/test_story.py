@@ -93,10 +93,14 @@ def test_a_long_answer_survives_a_lost_connection_and_anothers_edit(browse):
     sam.goto(url)
     box = sam.get_by_label("Answer", exact=True)
     box.fill(long)
-    sam.route("**/answer/", lambda route: route.abort(), times=1)
-    with sam.expect_event("framenavigated"):
-        button(sam, "Save and next")
+    sam.context.set_offline(True)
+    button(sam, "Save and next")
+    expect(sam.locator("#toast")).to_contain_text("Your tap is kept")
+    sam.close()  # with the tap, which is its tab's
+    sam.context.set_offline(False)
+    sam = sam.context.new_page()
     sam.goto(url)
+    box = sam.get_by_label("Answer", exact=True)
     expect(box).to_have_value(long)
 
     answer_action(court.admin, action, "Nothing there.", hold=True)

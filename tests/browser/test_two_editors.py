@@ -121,18 +121,18 @@ def test_a_combat_that_every_fighter_has_left_takes_a_new_order(night, browse):
     assert dict(fight.fighters.values_list("character__name", "initiative")).get("Jenny") == 5
 
 
-def test_text_that_was_refused_is_not_left_without_a_question(night, browse):
-    page, asked = opened(browse, night.player, night.url("notes", night.isolde.pk)), []
-    page.on("dialog", lambda dialog: asked.append(dialog.type))
+def test_text_that_was_refused_comes_back_and_still_replaces_nothing_unasked(night, browse):
+    url = night.url("notes", night.isolde.pk)
+    page = opened(browse, night.player, url)
     edit_character(night.admin, night.isolde, {"notes": "Theirs"})
     page.get_by_label("Private notes").fill("Mine")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Somebody else has changed this")).to_be_visible()
-    page.get_by_role("heading").first.click()  # a browser asks only once the page has been touched
-    assert asked == []
-    with page.expect_navigation():
-        page.get_by_role("link", name="Home").click()
-    assert asked == ["beforeunload"]
+    page.goto(night.url("home"))
+    page.goto(url)
+    expect(page.get_by_label("Private notes")).to_have_value("Mine")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Somebody else has changed this to “Theirs”")).to_be_visible()
 
 
 def test_the_door_keeps_its_address_after_a_tap(night, browse):

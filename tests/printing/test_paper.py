@@ -12,8 +12,8 @@ from characters.services import games
 from characters.services.sheets import edit_character
 from chronicles.models import Invite
 from conflicts.services import effects, scenes
-from conflicts.services.trackers import set_trackers
 from conflicts.services.items import create_item
+from conflicts.services.trackers import set_trackers
 from disciplines.services import actions, periods
 from exchange.services.books import open_books
 from tests.cast import Api, account, signed_in

@@ -20,6 +20,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from chronicles.core.errors import Conflict, Refused, Throttled
+from chronicles.core.web import ACCOUNT_ID
 
 
 def error(request: HttpRequest, status: int, heading: str, advice: str) -> HttpResponse:
@@ -27,6 +28,8 @@ def error(request: HttpRequest, status: int, heading: str, advice: str) -> HttpR
         return JsonResponse({"detail": f"{heading}. {advice}"}, status=status)
     # No request context: this page must render even when the database is what failed.
     context = {"heading": heading, "advice": advice, "theme": request.COOKIES.get("theme")}
+    if status == 404:  # she may have been removed, and the page renews her offline copy
+        context["account"] = request.META.get(ACCOUNT_ID)
     return HttpResponse(render_to_string("error.html", context), status=status)
 
 

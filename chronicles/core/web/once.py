@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.web.errors import error
 from chronicles.core.web.middleware import Handler
+from chronicles.core.web.taps import REDIRECTS, was_refused
 from chronicles.core.web.tokens import caller
 from chronicles.models import Receipt, User
 from chronicles.queries.prepared import prepared
@@ -46,14 +47,17 @@ def _fingerprint(request: HttpRequest) -> str:
     for upload in request.FILES.values():
         files.append(hashlib.sha256(upload.read()).digest())  # type: ignore[union-attr]
         upload.seek(0)  # type: ignore[union-attr]
-    return _digest(request.get_full_path(), sorted(request.POST.lists()), files)
+    # A page that is opened again puts back the form's key, but has a token of its own.
+    fields = sorted(x for x in request.POST.lists() if x[0] != "csrfmiddlewaretoken")
+    return _digest(request.get_full_path(), fields, files)
 
 
-def _worth_keeping(response: HttpResponse, from_form: bool) -> bool:
+def _worth_keeping(request: HttpRequest, response: HttpResponse, from_form: bool) -> bool:
     if getattr(response, "unrecorded", False) or response.streaming:
         return False
     if from_form:  # a form that comes back with errors may be sent again
-        return response.status_code in (302, 303) or "HX-Redirect" in response
+        leads_on = response.status_code in REDIRECTS or "HX-Redirect" in response
+        return leads_on and not was_refused(request)
     return response.status_code < 500 and response.status_code not in (401, 429)
 
 
@@ -112,7 +116,7 @@ def once_only(handler: Handler) -> Callable[[HttpRequest], Any]:
         if request.method != "POST":
             return handler(request)
         header = request.headers.get("Idempotency-Key")
-        form_key = request.content_type == FORMS[0] and request.POST.get("once")
+        form_key = request.content_type in FORMS and request.POST.get("once")
         if not (header or form_key) or not (user := caller(request)):
             return handler(request)
         fingerprint = _fingerprint(request)
@@ -122,7 +126,7 @@ def once_only(handler: Handler) -> Callable[[HttpRequest], Any]:
             reservation.check()
             with connection.execute_wrapper(reservation), transaction.atomic():
                 response = handler(request)
-                _settle(reservation, response, from_form=not header)
+                _settle(request, reservation, response, from_form=not header)
         except Repeated as repeated:
             return _replay(request, repeated.receipt, fingerprint)
         return response
@@ -130,10 +134,12 @@ def once_only(handler: Handler) -> Callable[[HttpRequest], Any]:
     return middleware
 
 
-def _settle(reservation: Reservation, response: HttpResponse, from_form: bool) -> None:
+def _settle(
+    request: HttpRequest, reservation: Reservation, response: HttpResponse, from_form: bool
+) -> None:
     if response.status_code >= 500:
         transaction.set_rollback(True)
-    elif _worth_keeping(response, from_form):
+    elif _worth_keeping(request, response, from_form):
         reservation.make()
         _keep(reservation.receipt, response)
     elif reservation.writing:

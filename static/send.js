@@ -1,0 +1,205 @@
+// Sends each tap once, in the order that they were made, until it gets through.
+// A form carries a key, so the server acts once however often this sends it.
+//
+// A form with `data-redraws` names the parts of the page that its answer replaces, and can be tapped
+// again at once. Any other waits for its answer, which is a new page.
+// The document hears "tap:sending", and then "tap:answered".
+const taps = (() => {
+  const RETRY_MS = 1500;
+  const PATIENCE_MS = 8000; // doubled at each try, so that a slow answer comes in the end
+  const LINK_WAITS_MS = 1500;
+  const NOT_THROUGH = [408, 502, 503, 504];
+  const { user } = document.currentScript.dataset;
+  const STORED = `taps:${user}`;
+
+  const queue = [];
+  let sending; // settles when the queue is empty
+  let nextPage;
+  let isAnswer = false; // the page shows a POST's answer, and not what its address holds
+  let hasSent = false;
+
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
+  const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+  const hasFile = (tap) => tap.fields.some(([, value]) => value instanceof File);
+
+  // So that a reload, or a link, loses none. A file cannot be stored.
+  const store = () => {
+    const lasting = queue.filter((tap) => !tap.onAnswer && !hasFile(tap));
+    withStorage(() => (sessionStorage[STORED] = JSON.stringify(lasting.map(({ form, ...tap }) => tap))));
+  };
+
+  const fetchUntilThrough = async (url, options, patience, onTrouble) => {
+    for (; ; patience *= 2) {
+      const limit = new AbortController();
+      const timer = patience && setTimeout(() => limit.abort(), patience);
+      try {
+        const reply = await fetch(url, { ...options, signal: limit.signal });
+        if (!NOT_THROUGH.includes(reply.status)) return { reply, html: await reply.text() };
+      } catch {
+        // the connection failed, so try again
+      } finally {
+        clearTimeout(timer);
+      }
+      onTrouble();
+      await pause(RETRY_MS);
+    }
+  };
+
+  const sayKept = () => {
+    showToast(toast.dataset.retrying, true);
+    showTrouble("offline");
+  };
+
+  const post = (tap) => {
+    const body = hasFile(tap) ? new FormData() : new URLSearchParams();
+    for (const [name, value] of tap.fields) body.append(name, value);
+    const headers = tap.headers ?? { "X-Tap": "yes" };
+    const patience = tap.takesLong ? 0 : PATIENCE_MS;
+    return fetchUntilThrough(tap.url, { method: "POST", body, headers }, patience, tap.onTrouble ?? sayKept);
+  };
+
+  const go = (url) => {
+    // To the same address with a fragment, a browser would only scroll.
+    if (url.hash && url.pathname + url.search === address()) {
+      history.replaceState(null, "", "?");
+      return location.replace(url);
+    }
+    location.assign(url);
+  };
+
+  const redraw = async (url, parts) => {
+    const { reply, html } = await fetchUntilThrough(url, {}, PATIENCE_MS, sayKept);
+    if (parts && (!reply.ok || reply.redirected)) return (nextPage = new URL(reply.url));
+    const page = parse(html);
+    showNotices(page);
+    for (const part of parts ? page.querySelectorAll(parts) : []) {
+      const old = document.getElementById(part.id);
+      // A later tap will draw it. Meanwhile it would show the last person at the door, say.
+      const isOutdated = queue.slice(1).some((later) => later.redraws?.split(",").includes(`#${part.id}`));
+      if (old && !isOutdated) replacePart(old, part.outerHTML);
+    }
+  };
+
+  // A form with its errors, or a question.
+  const showAnswer = (tap, html) => {
+    const page = parse(html);
+    const main = page.getElementById("main");
+    if (!main) return showTrouble("failed");
+    if (tap.url.split("#")[0] !== location.href.split("#")[0]) {
+      for (const form of main.querySelectorAll("form:not([action])")) form.setAttribute("action", tap.url);
+    }
+    history.pushState(null, "", location.href); // Back leads to the form, as it would with no script
+    isAnswer = true;
+    for (const { tagName, src, href } of page.head.querySelectorAll("script[src], [rel=stylesheet]")) {
+      if ([...document.head.children].some((x) => (x.src ?? x.href) === (src ?? href))) continue;
+      const wanted = src ? { src } : { href, rel: "stylesheet" };
+      document.head.append(Object.assign(document.createElement(tagName), wanted));
+    }
+    document.title = page.title;
+    scrollTo(0, 0);
+    replacePart(document.getElementById("main"), main.outerHTML);
+  };
+
+  const deliver = async (tap) => {
+    const { reply, html } = await post(tap);
+    trouble.hidden = true;
+    if (tap.onAnswer) return tap.onAnswer(reply, html);
+    showToast("");
+    const leadsTo = reply.headers.get("X-Location");
+    const isHere = tap.form || tap.page === address(); // or it was made on a page that has been left
+    if (!leadsTo) {
+      nextPage = null;
+      if (isHere) showAnswer(tap, html);
+      else showToast(`${toast.dataset.refused} ${parse(html).querySelector(".error, .errorlist, [data-code], h1")?.textContent ?? ""}`, true);
+    }
+    tell("tap:answered", { tap, done: Boolean(leadsTo) && !reply.headers.has("X-Refused"), shown: isHere && !leadsTo, leadsTo });
+    if (!leadsTo) return tap.form?.removeAttribute("inert");
+    const url = new URL(leadsTo, location);
+    url.hash ||= new URL(tap.url).hash;
+    const comesBack = url.pathname === new URL(new Map(tap.fields).get("next") ?? "", location).pathname;
+    if (!isHere) await redraw(url);
+    else if (tap.redraws && comesBack) await redraw(url, tap.redraws);
+    else nextPage = url;
+  };
+
+  const sendAll = async () => {
+    while (queue.length) {
+      await deliver(queue[0]).catch(reportError);
+      queue.shift();
+      store();
+    }
+    sending = null;
+    if (nextPage) go(nextPage);
+  };
+
+  const send = (tap) => {
+    queue.push(tap);
+    store();
+    sending ??= sendAll();
+  };
+
+  // Others have no key that the server keeps, or are for the browser's own password manager.
+  const isOurs = (form) => user && form.elements.once && !form.matches("[data-file], [data-signs-out], :has([type=password])");
+
+  const tapOf = (form, submitter) => {
+    const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+    // A browser ends lines with CRLF, and the server knows a repeat only if it is the same.
+    const fields = [...new FormData(form)]
+      .filter(([, value]) => value.name !== "") // a file field with no file
+      .map(([name, value]) => [name, value.replace?.(/\r?\n/g, "\r\n") ?? value]);
+    if (submitter?.name) fields.push([submitter.name, submitter.value]);
+    const tap = { form, fields, url: new URL(action, location).href, page: address(), redraws: form.dataset.redraws };
+    tap.takesLong = hasFile(tap) || Boolean(form.querySelector("[data-working]"));
+    return tap;
+  };
+
+  const withoutKey = (tap) => JSON.stringify([tap.url, tap.fields.filter(([name]) => !["once", "csrfmiddlewaretoken"].includes(name))]);
+
+  addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+    const question = submitter?.dataset.confirm;
+    if (form.inert || form.ariaBusy || (question && !confirm(question))) return event.preventDefault();
+    if (!isOurs(form)) {
+      form.ariaBusy = "true"; // a second tap would cancel the first one's answer
+      return setTimeout(() => (form.ariaBusy = null), 2000);
+    }
+    event.preventDefault();
+    const tap = tapOf(form, submitter);
+    if (tap.redraws) {
+      // Tapping again because nothing has happened yet is one tap. On a tracker every tap counts.
+      const isRepeat = queue.length && withoutKey(queue.at(-1)) === withoutKey(tap);
+      if (isRepeat && !submitter?.closest(".tracker")) return;
+      tap.fields.find(([name]) => name === "once")[1] += crypto.getRandomValues(new Uint32Array(1));
+    } else {
+      form.inert = true; // it goes on showing what is being sent
+      hasSent = true;
+    }
+    tell("tap:sending", { tap });
+    send(tap);
+  });
+
+  // A link waits a moment, so that the next page shows what was last done on this one.
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("a[href]:not([data-file])");
+    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    tell("tap:leaving");
+    if (!sending) return;
+    event.preventDefault();
+    const main = document.getElementById("main");
+    await Promise.race([sending, pause(LINK_WAITS_MS)]);
+    if (main.isConnected) location.assign(link.href); // or a refusal has taken its place
+  });
+
+  addEventListener("beforeunload", (event) => queue.some(hasFile) && event.preventDefault());
+  addEventListener("popstate", () => isAnswer && location.reload());
+  // Back must not show a form as if it had never been sent.
+  addEventListener("pageshow", ({ persisted }) => persisted && (hasSent || queue.length) && location.reload());
+  for (const ready of ["pageshow", "file-saved"]) {
+    addEventListener(ready, () => [...document.forms].forEach((form) => (form.ariaBusy = null)));
+  }
+  addEventListener("DOMContentLoaded", () => withStorage(() => JSON.parse(sessionStorage[STORED] ?? "[]").forEach(send)));
+
+  return { send, isOurs, areWaiting: () => queue.length > 0 };
+})();
