@@ -58,7 +58,7 @@ def test_a_difficulty_that_is_typed_and_not_left_is_the_one_recorded(night, brow
 
 
 def test_a_weapon_chosen_with_no_signal_is_the_one_recorded(night, browse):
-    items.create_item(night.storyteller, night.isolde, name="Sabre", gear=["melee-weapon"])
+    items.create_item(night.storyteller, night.isolde, name="Sabre", gear=["reach"])
     page = challenge(night, browse, f"what=attack&target={night.mateo.pk}")
     expect(page.get_by_role("radio", name="Sabre")).to_be_checked()
     page.context.set_offline(True)
