@@ -1,9 +1,10 @@
-# Needs DOMAIN and DATABASE_PASSWORD in .env: see docs/hosting.md.
+# Needs DOMAIN and DATABASE_PASSWORD in .env, and a settings.env: see docs/hosting.md.
 services:
   app:
     build: .
     restart: unless-stopped
-    env_file: .env
+    env_file:
+      - { path: settings.env, format: raw } # or Compose would cut a password at its $
     environment:
       SENESCHAL_URL: https://${DOMAIN:?}
       DATABASE_URL: postgres://seneschal:${DATABASE_PASSWORD:?}@database/seneschal

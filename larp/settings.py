@@ -1,4 +1,4 @@
-"""Safe as it comes. docs/hosting.md lists the environment variables."""
+"""Safe as it comes. docs/hosting.md lists the settings."""
 
 import os
 import zoneinfo
