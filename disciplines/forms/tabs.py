@@ -9,7 +9,7 @@ from django.utils.http import urlencode
 from chronicles.core.web.merging import merge_values, normalised
 
 MAX_TABS = 5  # that are remembered
-PREFIX = "tab:"
+PREFIX = "tab-"
 
 
 def encoded(form: forms.Form, data: QueryDict) -> str:

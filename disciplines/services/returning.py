@@ -94,7 +94,7 @@ def restore_downtime(ended: Ended) -> None:
     for model in (Drink, Request, DowntimeAction):
         for record in _closed(model, ended):
             record.decided_by_id = ended[model.__name__][str(record.pk)]
-            if isinstance(record, DowntimeAction) and record.answer:
+            if isinstance(record, DowntimeAction) and record.decided_by_id:
                 record.status = DowntimeAction.Status.HELD
             else:
                 record.status = model.Status.PENDING

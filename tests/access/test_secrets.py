@@ -39,7 +39,7 @@ from tests.exchange.bring import bring
 pytestmark = pytest.mark.slow
 
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-KEYS = re.compile(r'name="(once|id|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"')
+KEYS = re.compile(r'name="(once|id|tab|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"')
 POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')
 GRAPEVINE = """<grapevine version="3">
 <vampire name="Gesa" clan="Ventrue" player="{player}" sire="Mara{secret}">

@@ -9,7 +9,9 @@ from characters.models import Status
 from characters.services.sheets import edit_character
 from chronicles.core.errors import Conflict
 from chronicles.services.chronicles import change_chronicle
+from conflicts.models import Deed
 from conflicts.services.status import set_status
+from conflicts.services.undo import undo
 from disciplines.models import DowntimeAction
 from disciplines.queries.budget import budget_in
 from disciplines.services.actions import (
@@ -69,6 +71,14 @@ def test_help_taken_back_under_a_held_answer_returns_the_action_to_staff(cast, h
     thread = signed_in(cast.player).get(cast.url("action", action.pk)).text
     assert "was held" not in thread
     assert "holds the door" not in thread + Api(cast.player).get("actions/").text
+
+
+def test_undoing_a_death_does_not_hold_an_answer_that_had_returned_to_staff(cast, help, isolde):
+    action = answer_action(cast.storyteller, help.action, "You go alone.", hold=True)
+    answer_for_helper(cast.other, help, True)
+    set_status(cast.storyteller, isolde, Status.DEAD)
+    undo(cast.storyteller, Deed.objects.get())
+    assert status_of(action) == ["pending"]
 
 
 def test_an_answer_is_not_saved_for_helpers_who_have_changed_meanwhile(cast, help):
