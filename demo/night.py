@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from characters.models import Character
-from conflicts.models import Activation, Clash, Scene
+from conflicts.models import Activation, Clash, Item, Scene
 from conflicts.queries.lineup import Side
 from conflicts.services import (
     activations,
@@ -49,9 +49,9 @@ class SceneScript:
     def put(self, name: str, /, **facts: Any) -> None:
         effects.add_effect(self.staff, self.who(name), **facts)
 
-    def give(self, holder: str, name: str, text: str, *gear: str, staff_text: str = "") -> None:
+    def give(self, holder: str, name: str, text: str, *gear: str, staff_text: str = "") -> Item:
         card = {"name": name, "text": text, "staff_text": staff_text, "gear": gear}
-        items.create_item(self.staff, self.who(holder), **card)
+        return items.create_item(self.staff, self.who(holder), **card)
 
     def attack(self, name: str, target: str, skill: str, **result: Any) -> None:
         sides = (self.who(name), self.who(target))
@@ -75,7 +75,9 @@ def _vienna(troupe: Troupe) -> None:
     yard.use("Łucja", "feral-weapons", rouse_failures=1)
     yard.fight(("The Sheriff", 9), ("Farid", 8), ("Ash", 8), ("Łucja", 6), ("Dario", 5))
     yard.give("The Sheriff", "Cavalry sabre", "Notched near the hilt.", "devastating")
-    yard.give("Farid", "Sealed letter", "Black wax.", staff_text="It names the Sheriff’s sire.")
+    secret = "It names the Sheriff’s sire."
+    letter = yard.give("Dario", "Sealed letter", "Black wax.", staff_text=secret)
+    items.hand_over(yard.staff, letter, yard.who("Farid"))
     yard.attack("The Sheriff", "Dario", "melee", throw="loss")
     yard.attend("Ash", "The Sheriff", "attack")
     combat.advance(yard.staff, yard.scene)
