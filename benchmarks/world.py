@@ -10,7 +10,6 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from characters.models import Character, Entry, Hold, Kind
-from characters.models.character import fold
 from characters.services import journal
 from chronicles.models import Member, Role, User
 from chronicles.services.accounts import ensure_founder
@@ -19,6 +18,7 @@ from demo.sheets import best_pick, deal_sheet
 from disciplines.models import Period, Request
 from disciplines.services.periods import open_period
 from rulebook.character.sheet import BLANK, Sheet
+from rulebook.core.words import fold
 from rulebook.learning.checks import bought
 from rulebook.learning.prices import Purchase, terms
 from rulebook.rulesets.rules import load

@@ -15,7 +15,7 @@ from rulebook.character.grants import name_as_granted
 from rulebook.character.sheet import Sheet, trait_name
 from rulebook.character.trackers import Tracker, counters, levels, wounds
 from rulebook.character.wounds import Wounds
-from rulebook.core.words import fold as fold
+from rulebook.core.words import fold
 from rulebook.rulesets.rules import Rules
 from rulebook.story.boons import MAX_STATUS
 

@@ -11,12 +11,12 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from characters.models.character import CharacterQuerySet, fold, named_trait
+from characters.models.character import CharacterQuerySet, named_trait
 from characters.queries.story import choice_in_words, told
 from chronicles.models import Member
 from rulebook.character import needs
 from rulebook.character.sheet import IDENTITY, Sheet, kind_of, slug_of
-from rulebook.core.words import slugify, title
+from rulebook.core.words import fold, slugify, title
 from rulebook.learning.checks import teaching_clans
 from rulebook.rulesets.rules import Rules
 

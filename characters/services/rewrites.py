@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from characters.models import Character
-from characters.models.character import UNAPPROVED, fold
+from characters.models.character import UNAPPROVED
+from rulebook.core.words import fold
 
 REWRITTEN = ("name", "names", "details", "domitor")  # a rewrite starts with its own copy of these
 NOTES = ("public_notes", "notes", "storyteller_notes")

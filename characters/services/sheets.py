@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind, Status
-from characters.models.character import EVER_IN_PLAY, fold
+from characters.models.character import EVER_IN_PLAY
 from characters.queries import ledger, story
 from characters.queries.history import last_as_vampire
 from characters.services import deaths, journal
@@ -15,6 +15,7 @@ from characters.services.trackers import move_trackers, steps_to
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
 from rulebook.character.sheet import BLANK, Changes, Sheet, kind_of
+from rulebook.core.words import fold
 from rulebook.core.xp import number
 from rulebook.learning.creation import back_from_ghoul, follow_choices
 from rulebook.rulesets.rules import Rules

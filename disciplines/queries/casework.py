@@ -8,11 +8,11 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Help
 from disciplines.models.downtime import HelpQuerySet
 from disciplines.queries.budget import before_deadline
+from rulebook.core.words import fold
 
 Status, Reader = DowntimeAction.Status, DowntimeAction.Reader
 MAX_RIVALS = 20

@@ -2,9 +2,9 @@
 
 from django.utils.translation import gettext as _
 
-from characters.models.character import fold
 from disciplines.queries.evidence import bonds
 from exchange.queries.plan import Plan, PlannedBond, Steps
+from rulebook.core.words import fold
 from rulebook.learning.checks import THRALL_DRINKS
 
 

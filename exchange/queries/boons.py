@@ -7,10 +7,10 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from characters.models import Status
-from characters.models.character import fold
 from chronicles.models import Member
 from exchange.queries.plan import Plan, PlannedBoon, Steps
 from exchange.reading.values import MAX_BOON_REASON, Reading
+from rulebook.core.words import fold
 from story.models import Boon
 
 Debt = tuple[object, object, str]  # creditor, debtor and level

@@ -4,13 +4,13 @@ from collections import Counter
 
 from django.utils.translation import gettext as _
 
-from characters.models.character import fold
 from chronicles.models import Member
 from exchange.queries.bonds import plan_bonds
 from exchange.queries.boons import plan_boons
 from exchange.queries.plan import Plan, Steps, Verdict
 from exchange.reading.cells import short
 from exchange.reading.values import ImportedCharacter, Reading
+from rulebook.core.words import fold
 from story.models import StatusRuling
 from story.queries.groups import by_name, named_on_sheet
 

@@ -10,12 +10,12 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from characters.models.character import fold
 from chronicles.core.web.downloads import as_csv, file_reply
 from chronicles.models import Member
 from exchange.queries import exports
 from exchange.queries.archive import dump_chronicle
 from exchange.queries.snapshot import snapshot
+from rulebook.core.words import fold
 
 EXPORTS: dict[str, Callable[[Member], bytes]] = {
     "chronicle.json": dump_chronicle,

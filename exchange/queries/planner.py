@@ -8,7 +8,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from characters.models.character import fold
 from chronicles.models import Member
 from disciplines.models import Request
 from disciplines.queries.drafts import check_room_for_draft
@@ -19,6 +18,7 @@ from exchange.queries.players import Players
 from exchange.reading.cells import short, tidy
 from exchange.reading.limits import at_most
 from exchange.reading.values import ImportedCharacter, Reading
+from rulebook.core.words import fold
 from rulebook.core.xp import number
 
 MAX_DRAFT_ENTRIES = 2000  # entries

@@ -2,9 +2,9 @@
 
 import re
 
-from characters.models.character import fold
 from chronicles.models import Member, User
 from exchange.reading.cells import is_nothing, tidy
+from rulebook.core.words import fold
 
 MAX_NAME = 60  # letters, as in Member.known_as
 STAFF = re.compile(r"(?i:\b([ns]pcs?|storytellers?|narrators?|staff)\b)|\b(STs?|GMs?)\b(?!\. )")

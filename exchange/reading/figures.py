@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from characters.models import Kind
-from characters.models.character import fold
 from exchange.reading import cells, totals
 from exchange.reading.columns import Table
 from exchange.reading.grids import Row
@@ -13,6 +12,7 @@ from exchange.reading.limits import Unreadable
 from exchange.reading.totals import Fit, Move
 from exchange.reading.values import Column
 from exchange.reading.words import KINDS, key, kind_named
+from rulebook.core.words import fold
 from rulebook.core.xp import BEAT
 
 Amount = tuple[str, int]  # an entry's kind and XP

@@ -3,7 +3,6 @@
 from django.utils.translation import gettext as _
 
 from characters.models import Kind
-from characters.models.character import fold
 from exchange.reading import cells, limits
 from exchange.reading.amounts import ask_about_figures
 from exchange.reading.columns import Table
@@ -12,6 +11,7 @@ from exchange.reading.figures import amounts_in, holds_figures, may_count
 from exchange.reading.grids import Row
 from exchange.reading.headings import FIGURES, LOG_TOTALS
 from exchange.reading.values import CharacterLog, Column, Line, Reading, Total
+from rulebook.core.words import fold
 
 
 def read_games(reading: Reading, table: Table, rows: list[Row]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from characters.models import Kind, Status
-from characters.models.character import fold
 from rulebook.character.sheet import BARE_TRAITS
+from rulebook.core.words import fold
 from rulebook.rulesets.catalogue import Creature, Listing
 from rulebook.rulesets.rules import Rules
 

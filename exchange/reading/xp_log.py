@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from django.utils.translation import gettext as _
 
 from characters.models import Kind
-from characters.models.character import fold
 from exchange.reading import cells, limits, total_rows, totals
 from exchange.reading.amounts import ColumnRoles
 from exchange.reading.columns import Table
@@ -18,6 +17,7 @@ from exchange.reading.headings import AMOUNTS, LOG_TOTALS, TEXTS, says_xp
 from exchange.reading.roster import has_sheets
 from exchange.reading.values import CharacterLog, Column, Line, Reading, Total
 from exchange.reading.words import key
+from rulebook.core.words import fold
 
 READ = ("name", "date", *AMOUNTS, *LOG_TOTALS, "their_xp", "kind", "skip")
 IN_THE_REASON = ("text", "notes", "public_notes")

@@ -3,10 +3,11 @@ from collections.abc import Iterable, Mapping
 from uuid import UUID
 
 from characters.models import Character
-from characters.models.character import CharacterQuerySet, fold
+from characters.models.character import CharacterQuerySet
 from characters.queries.story import choice_in_words, told
 from chronicles.models import GameDate, Member
 from rulebook.character.sheet import Sheet, trait_name
+from rulebook.core.words import fold
 from rulebook.rulesets.rules import Rules
 from story.models import Group, Membership
 

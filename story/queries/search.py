@@ -12,10 +12,10 @@ from uuid import UUID
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from characters.models import Character, Memory, Status
-from characters.models.character import fold
 from chronicles.models import Member
 from conflicts.models import Item
 from disciplines.models import Comment, DowntimeAction, Help
+from rulebook.core.words import fold
 from story.models import (
     Boon,
     Delivery,

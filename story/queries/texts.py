@@ -8,10 +8,10 @@ from typing import Any
 from uuid import UUID, uuid5
 
 from characters.models import Character, Memory
-from characters.models.character import fold
 from chronicles.models import GameDate, Record
 from conflicts.models import Item
 from disciplines.models import Comment, DowntimeAction
+from rulebook.core.words import fold
 from story.models import (
     Boon,
     BoonEvent,

@@ -7,9 +7,10 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from characters.models.character import fold, publicly_known
+from characters.models.character import publicly_known
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
+from rulebook.core.words import fold
 from story.models import Group, Membership
 from story.queries.groups import by_name, named_on_sheet
 

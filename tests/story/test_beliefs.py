@@ -2,9 +2,11 @@
 
 import pytest
 
+from chronicles.core import mail
 from conflicts.models import Effect
 from conflicts.services.effects import add_effect
 from conflicts.services.status import set_status
+from conflicts.services.undo import undo
 from disciplines.services import actions, casework
 from story.models import Notice
 from story.services.boons import move_boon, record_boon
@@ -92,6 +94,28 @@ def test_a_belief_in_a_boon_outlasts_its_transfer(court):
     move_boon(court.storyteller, boon, "transfer", to=court.jenny)
     assert "Mateo owes me a drink" in page(court, "boons")
     assert "Mateo owes me a drink" in page(court, "knows", court.isolde.pk)
+
+
+def test_she_is_not_told_of_changes_to_what_she_misremembers(court, monkeypatch):
+    staff = court.storyteller
+    open_period(court)
+    boon = record_boon(staff, court.mateo, court.isolde, "life")
+    action = actions.answer_action(staff, scheme(court.isolde), "He feeds")
+    alter_memory(staff, court.isolde, boon.pk)
+    alter_memory(staff, court.isolde, action.pk, "He prays")
+    mailed = []
+    monkeypatch.setattr(mail, "notify", lambda actor, members, *about: mailed.extend(members))
+    move_boon(staff, boon, "call")
+    actions.correct_answer(staff, action, "He hunts")
+    assert mailed == [court.other]
+    assert Api(court.player).get(f"actions/{action.pk}/comments/").json()["results"] == []
+
+
+def test_a_belief_outlasts_the_undoing_of_the_power_that_it_replaced(court):
+    effect = add_effect(court.storyteller, court.isolde, name="Cursed", revealed=True)
+    alter_memory(court.storyteller, court.isolde, effect.pk, "A chill")
+    undo(court.storyteller, effect.began_by)
+    assert "A chill" in page(court, "knows", court.isolde.pk)
 
 
 def test_a_debtor_does_not_learn_that_her_unlisted_creditor_has_died(court):

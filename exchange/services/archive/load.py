@@ -10,7 +10,6 @@ from django.db import DataError, IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry, Ownership, Status
-from characters.models.character import fold
 from chronicles.core.services import service
 from chronicles.models import Introduction, Member, Role, User
 from chronicles.services.chronicles import change_chronicle
@@ -25,6 +24,7 @@ from exchange.reading.values import Reading
 from exchange.services.archive.records import Records, Table
 from exchange.services.archive.upgrades import drop_old_columns, upgrade
 from exchange.services.archive.validation import validate_chronicle
+from rulebook.core.words import fold
 from rulebook.rulesets.rules import RULESETS, load
 from story.services import indexing
 
