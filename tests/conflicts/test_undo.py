@@ -1,8 +1,21 @@
+import json
+from pathlib import Path
+
 import pytest
 
+from characters.models import Character
 from characters.services.sheets import edit_character
 from chronicles.core.errors import Conflict
-from conflicts.models import Attention, Challenge, Clash, Condition, Deed, Scene, TrackerMove
+from conflicts.models import (
+    Attention,
+    Challenge,
+    Clash,
+    Condition,
+    Deed,
+    Payment,
+    Scene,
+    TrackerMove,
+)
 from conflicts.queries import sight
 from conflicts.services import (
     activations,
@@ -19,6 +32,8 @@ from conflicts.services.challenges import agree, propose_challenge, settle_chall
 from conflicts.services.night import call_dawn, end_night
 from tests.cast import Api
 from tests.conflicts.night import how_it_ended
+from tests.exchange.bring import bring
+from tests.exchange.test_archive import empty
 
 
 def test_undoing_a_power_gives_back_its_cost_and_takes_away_what_it_caused(night):
@@ -233,6 +248,18 @@ def test_an_older_releases_deeds_are_undone_newest_first_and_under_newer_ones(ni
     assert night.jenny.conditions.current().get().slug == "unconscious"
     night.undo(deeds[0])
     assert (night.level(night.jenny, "health"), night.jenny.conditions.count()) == (3, 0)
+
+
+@pytest.mark.slow
+def test_the_night_that_a_release_exported_is_undone_to_its_start(db):
+    admin, export = empty(), Path(__file__).parents[1] / "releases/bf95406/chronicle.json"
+    bring(admin, json.loads(export.read_text("utf-8")))
+    moved = Character.objects.filter(pk__in=Payment.objects.values("character"))
+    assert moved.get(name="Anna").trackers == {"hunger": 2}
+    for deed in Deed.objects.filter(kind=Deed.Kind.ACT, undone_at=None):
+        assert Api(admin).post(f"deeds/{deed.pk}/undo/").status_code == 200, deed.text
+    # The release's fixture wrote that tally with no deed.
+    assert dict(moved.values_list("name", "trackers")) == {"Isolde": {"tally": 1}, "Anna": {}}
 
 
 def test_an_older_releases_end_of_the_night_stays_ended(night):
