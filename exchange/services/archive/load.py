@@ -123,11 +123,14 @@ def _write(member: Member, archive: Archive, records: Records) -> None:
     chronicle = member.chronicle
     chronicle.house_rules, chronicle.catalogue_stamp = {}, uuid.uuid4()
     chronicle.save()
+    games = list(chronicle.games.all())
     try:
         member.rules  # noqa: B018 (reads the catalogue, which must hang together)
         change_chronicle(member, **archive.chronicle.model_dump(include={*Settings.model_fields}))
     except (ValidationError, pydantic.ValidationError, TypeError):
         raise Unreadable(_("This export’s settings or catalogue are damaged.")) from None
+    # They come with their own time zone, so taking it on is no revision of them.
+    chronicle.games.bulk_update(games, ["revision", "revised_at"])
 
 
 def _plan(member: Member, reading: Reading, verdict: Verdict) -> Plan:
