@@ -140,6 +140,8 @@ class Imports(ChronicleViewSet):
 class NewVisitor(Serializer):
     game = Ref(lambda member: member.chronicle.games.all())
     file = s.FileField(help_text="Of one character, in any format that imports.")
+    name = s.CharField(max_length=120, default="", help_text="In place of the file’s.")
+    namesake = s.BooleanField(default=False, help_text="Allow the name of a character who is here.")
 
 
 class Visitor(Serializer):
@@ -153,9 +155,9 @@ class Visitors(ChronicleViewSet):
     parser_classes = [MultiPartParser]
 
     @route(NewVisitor, Visitor, status=201, role=Role.STORYTELLER)
-    def create(self, game: GameDate, file: Any) -> dict[str, Any]:
-        reading = visitors.read_file(self.member, file.read())
-        admitted = visitors.admit_visitor(self.member, game, reading)
+    def create(self, game: GameDate, file: Any, name: str, namesake: bool) -> dict[str, Any]:
+        reading = visitors.read_file(self.member, file.read(), name)
+        admitted = visitors.admit_visitor(self.member, game, reading, namesake)
         return {"character": admitted.pk, "warnings": reading.warnings}
 
 

@@ -66,7 +66,21 @@ class WithdrawalForm(Form):
     characters = IdsField(required=False)
 
 
+def _namesake_field() -> forms.BooleanField:
+    label = _("This is somebody else, even if a character here has that name")
+    return forms.BooleanField(label=label, required=False)
+
+
+class VisitorFileForm(Form):
+    file = forms.FileField(
+        label=_("File"), help_text=_("Progeny, Foundry, Grapevine, a spreadsheet or our own.")
+    )
+    name = forms.CharField(label=_("Name, if not the file’s"), max_length=120, required=False)
+    namesake = _namesake_field()
+
+
 class VisitorForm(Form):
+    namesake = _namesake_field()
     name = forms.CharField(label=_("Character’s name"), max_length=120)
     physical = forms.IntegerField(label=_("Physical pool"), min_value=1, max_value=10, initial=5)
     social = forms.IntegerField(label=_("Social pool"), min_value=1, max_value=10, initial=5)

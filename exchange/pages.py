@@ -19,7 +19,7 @@ from chronicles.core.errors import Conflict
 from chronicles.core.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from exchange.forms import ChoicesForm, UploadForm, VisitorForm, WithdrawalForm
+from exchange.forms import ChoicesForm, UploadForm, VisitorFileForm, VisitorForm, WithdrawalForm
 from exchange.models import Import
 from exchange.queries import downloads
 from exchange.queries.plan import Plan
@@ -186,16 +186,19 @@ def export_character(request: HttpRequest, member: Member, id: UUID) -> HttpResp
 @page(Role.STORYTELLER)
 def visitor(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     game, with_file = get_object_or_404(member.chronicle.games, pk=id), "upload" in request.POST
-    upload = UploadForm(request.POST if with_file else None, request.FILES or None)
-    upload.fields["file"].help_text = _("Progeny, Foundry, Grapevine, a spreadsheet or our own.")
+    upload = VisitorFileForm(
+        request.POST if with_file else None, request.FILES or None, auto_id="upload_%s"
+    )
     typed = VisitorForm(None if with_file else posted(request))
     if (form := upload if with_file else typed).is_valid():
         with form.catching():
+            given = dict(form.cleaned_data)
+            namesake = given.pop("namesake")
             if with_file:
-                reading = visitors.read_file(member, form.cleaned_data["file"].read())
+                reading = visitors.read_file(member, given["file"].read(), given["name"])
             else:
-                reading = visitors.read_pools(member, **form.cleaned_data)
-            admitted = visitors.admit_visitor(member, game, reading)
+                reading = visitors.read_pools(member, **given)
+            admitted = visitors.admit_visitor(member, game, reading, namesake)
             if reading.warnings:
                 messages.warning(request, Truncator(" ".join(reading.warnings)).chars(600))
             message = _("%(name)s is checked in as a visitor.") % {"name": admitted}

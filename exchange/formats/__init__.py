@@ -30,6 +30,8 @@ def read(content: bytes, reading: Reading) -> Reading:
             "This is not a file that Seneschal reads. It reads spreadsheets (CSV, XLSX, ODS), "
             "JSON from Progeny or Foundry, Grapevine XML, and its own exports."
         )
+        if source.shape == "binary":
+            message += " " + _("This one is not plain text: it holds control characters.")
         raise Unreadable(message)
     found.read(source, reading)
     if not (reading.characters or reading.log or reading.groups or reading.archive):

@@ -210,10 +210,8 @@ def _read_story(builder: SheetBuilder, system: System, kind: str) -> None:
     for name in STORY:
         builder.note(in_words(system.rest.get(name)))
     others = (name for owner, names in OWN_FIELDS.items() if owner != kind for name in names)
-    if unknown := system.filled(*BOOKKEEPING, *STORY, *POOLS, *others):
-        builder.incoming.secrets += [f"{label_for(name)}: {text}" for name, text in unknown.items()]
-        message = _("These are not known here, so they go in the storytellers’ notes: %(names)s.")
-        builder.warn(message, names=", ".join(map(short, list(unknown)[:50])))
+    unknown = system.filled(*BOOKKEEPING, *STORY, *POOLS, *others)
+    builder.keep_unknown_fields({label_for(name): text for name, text in unknown.items()})
 
 
 def _read_traits(builder: SheetBuilder, system: System) -> None:

@@ -26,7 +26,7 @@ GROUPS = {
 # Every actor has the fields of every kind of creature, so only those of its own are read.
 # Each kind has a group of traits, in which one stands for Blood Potency, and then its other fields.
 CREATURES = {
-    "vampire": ("bloodPotency", ["bloodline", "covenant", "family", "banes"]),
+    "vampire": ("bloodPotency", ["bloodline", "covenant", "banes", "vampireAge"]),
     "ghoul": ("", ["bloodline", "covenant", "family"]),
     "werewolf": ("primalUrge", ["auspice", "tribe", "werewolf_renown"]),
     "mage": ("gnosis", ["shadowName", "path", "order", "legacy", "arcana_gross", "arcana_subtle"]),
@@ -35,6 +35,7 @@ CREATURES = {
     "sineater": ("synergy", ["burden", "haunts"]),
     "hunter": ("", ["cell", "compact", "conspiracy", "theCode"]),
 }
+STORY = ("description", "notes")
 MORTALS = ("sleepwalker", "proximi")
 PARTICULARS = ("age", "sex", "faction", "aspirations")
 
@@ -116,7 +117,7 @@ def read(source: Source, reading: Reading) -> None:
     _read_ratings(builder, system)
     _read_nature(builder, system, kind)
     _read_tracks(builder, system, kind)
-    for name in ("description", "notes"):
+    for name in STORY:
         builder.note(in_words(system.rest.get(name)))
     for item in actor.items:
         _read_item(builder, item)
@@ -155,6 +156,10 @@ def _read_nature(builder: SheetBuilder, system: System, kind: str) -> None:
     anchors = (_("Mask"), _("Dirge")) if kind == "vampire" else (_("Virtue"), _("Vice"))
     for label, name in zip(anchors, ("virtue", "vice"), strict=True):
         builder.detail(label, in_words(system.rest.get(name)))
+    read = (*PARTICULARS, *fields, *STORY, "virtue", "vice", "scelestiType")
+    # Every other text is empty on a new actor, so somebody has typed these.
+    typed = {x: text for x, text in system.filled(*read).items() if isinstance(system.rest[x], str)}
+    builder.keep_unknown_fields({label_for(name): text for name, text in typed.items()})
     touchstones = system.rest.get(f"touchstones_{kind}")
     if isinstance(touchstones, dict):
         builder.detail(_("Touchstones"), "\n".join(map(in_words, touchstones.values())))

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from exchange.reading.cells import short
 from exchange.reading.figures import Figures
 from exchange.reading.headings import KEEPS_COUNT, LOG_TOTALS, is_generic, says_xp
-from exchange.reading.totals import Fit
+from exchange.reading.totals import Fit, as_running_total
 from exchange.reading.values import Column, Reading
 from exchange.reading.words import key
 
@@ -172,7 +172,7 @@ class ColumnRoles:
             return True
         alike = [x for x in best.amounts if _spends(x) == _spends(column)]
         if len(alike) == 1:
-            return not best.proved and self._only_rises(column)
+            return not best.proved and (self._only_rises(column) or self._falls_with(column, best))
         generic = [x for x in alike if self._is_generic(x)]
         if len(generic) > 1 and not any(x.chosen for x in generic):
             return column is max(generic, key=self._vagueness)
@@ -181,6 +181,16 @@ class ColumnRoles:
         if not fit.runs:  # it equals the other amounts in some rows, or in most
             return 2 * len(fit.slips) < len(moves) or len(alike) > 2
         return not (fit.is_refuted or best.proved)
+
+    def _falls_with(self, column: Column, best: Way) -> bool:
+        """Whether it is filled in beside a spend, and has gone down by just that much."""
+        spends = [x for x in best.amounts if x is not column]
+        if _spends(column) or not spends:
+            return False
+        fit = as_running_total(
+            self.log.stated(column, self.log.moves(self.sample, spends)), "unspent"
+        )
+        return bool(fit.confirmed and not fit.gaps)
 
     def _vagueness(self, column: Column) -> tuple[bool, int]:
         return key(column.heading) == "xp", sum(abs(x or 0) for x in self.log.values[column.index])

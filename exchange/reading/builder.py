@@ -80,6 +80,14 @@ class SheetBuilder:
             self.incoming.secrets += secrets
             self.warn(_("Text that is marked as secret goes in the storytellers’ notes only."))
 
+    def keep_unknown_fields(self, texts: dict[str, str]) -> None:
+        if texts:
+            self.incoming.secrets += [f"{label}: {text}" for label, text in texts.items()]
+            message = _(
+                "These are not known here, so they go in the storytellers’ notes: %(names)s."
+            )
+            self.warn(message, names=", ".join(map(short, list(texts)[:50])))
+
     def leave_out(self, names: Iterable[str]) -> None:
         if listed := ", ".join(map(short, list(dict.fromkeys(names))[:50])):
             self.warn(_("These parts of the file are left out: %(names)s."), names=listed)

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from django.utils.translation import gettext as _
 
 from exchange.reading import headings, limits
-from exchange.reading.cells import is_error, is_nothing, short, tidy
+from exchange.reading.cells import amount_in, is_error, is_nothing, short, tidy
 from exchange.reading.grids import TOP, Row, Tab, letter
 from exchange.reading.headings import TEXTS, UNKNOWN
 from exchange.reading.limits import Unreadable
@@ -109,8 +109,10 @@ class Table:
 
 
 def _example(rows: list[Row], index: int) -> str:
-    filled = (row[index] for _number, row in rows if index < len(row))
-    return next((text for text in filled if not is_nothing(text)), "")
+    """A typical cell: one slip among figures must not make their column pass for text."""
+    filled = [x[index] for _number, x in rows if index < len(x) and not is_nothing(x[index])]
+    figures = [text for text in filled if amount_in(text) is not None]
+    return next(iter(figures if 2 * len(figures) >= len(filled) else filled), "")
 
 
 def _header(reading: Reading, top: list[Row]) -> tuple[int, list[str], int]:

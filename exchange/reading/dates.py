@@ -37,6 +37,8 @@ def _parts(text: str) -> list[str]:
 
 def date_in(heading: str) -> str:
     """The whole date in a heading such as “Court, 17 Oct 2026”, if there is one."""
+    if re.fullmatch("[45][0-9]{4}", heading):  # a spreadsheet's day number, from 2009 to 2064
+        return heading
     found = WHOLE_DATE.search(heading[:200])
     return found[0] if found else ""
 

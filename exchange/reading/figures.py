@@ -30,7 +30,7 @@ def holds_figures(column: Column, rows: list[Row]) -> bool:
         return False
     filled = [row[column.index] for _number, row in rows if not cells.is_nothing(row[column.index])]
     figures = [xp for xp in map(cells.amount_in, filled) if xp is not None]
-    return any(figures) and 2 * len(figures) > len(filled)
+    return any(figures) and 2 * len(figures) >= len(filled)
 
 
 def amounts_in(table: Table, column: Column, rows: Iterable[Row]) -> list[int]:

@@ -248,6 +248,14 @@ def likeness(reading: Reading, row: list[str]) -> tuple[int, int]:
     return len(known) * (len(known) > 1) + ("name" in known and len(filled) > 1), len(filled)
 
 
+def _only_explains(reading: Reading, top: str, under: str) -> bool:
+    """Such as “(dots)” or “XP” under a heading that needs no second row."""
+    if under.startswith(("(", "[")) or guess(reading, under) == "xp":
+        return True
+    spans = kind_of(guess(reading, top)) in (UNKNOWN, "list", "xp")
+    return not spans and guess(reading, under) == UNKNOWN
+
+
 def joined(reading: Reading, upper: list[str], lower: list[str]) -> list[str] | None:
     """The header that two rows make, as where “XP” spans “Earned” and “Spent”."""
     width = max(len(upper), len(lower))
@@ -261,8 +269,21 @@ def joined(reading: Reading, upper: list[str], lower: list[str]) -> list[str] | 
     span = ""
     for top, under in zip(upper, lower, strict=True):
         span = top or span
+        under = under if key(under) else ""  # a rule of dashes, say
         both = f"{span} {under}"
-        header.append(both if under and key(_plain(both)) in HEADINGS else under or top)
+        if under and key(_plain(both)) in HEADINGS:
+            header.append(both)
+        elif top and _only_explains(reading, top, under):
+            header.append(top)
+        elif (
+            top
+            and under not in ("", top)
+            and guess(reading, under) == UNKNOWN
+            and not date_in(under)
+        ):
+            header.append(both)
+        else:
+            header.append(under or top)
     added = [x for x, top in zip(header, upper, strict=True) if x != top]
     known = [x for x in added if guess(reading, x) != UNKNOWN or date_in(x)]
     return header if known and all(amount_in(x) is None for x in added) else None

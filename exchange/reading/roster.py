@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from characters.forms.typed_traits import rated, read_traits
+from characters.forms.typed_traits import FULL, rated, read_traits
 from characters.models.character import named_trait
 from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
@@ -57,12 +57,18 @@ def read_roster(reading: Reading, table: Table, rows: list[Row]) -> None:
     bare = {number for number, row in rows if sum(map(bool, row)) == 1}
     dots = _paired(table)
     for number, row in reading.counted(_("Step 1 of 2, reading characters"), rows):
-        if number in bare and len(bare) < len(rows) and _is_title(reading, table, number, row):
+        may_be_title = number in bare or (
+            not _has_figures(row) and _names_a_section(reading, table.name(row))
+        )
+        if may_be_title and len(bare) < len(rows) and _is_title(reading, table, number, row):
             continue
         builder = SheetBuilder(reading, table.cell(row, "name"), table.place(number))
         builder.incoming.secrets += table.secrets.get(number, ())
         reader = RowReader(builder, row, dots)
-        for column in table.columns:
+        for column in (
+            *dots.values(),
+            *table.columns,
+        ):  # so that bad dots are named by their column
             if text := row[column.index]:
                 try:
                     _take(reader, column, text)
@@ -75,23 +81,28 @@ def read_roster(reading: Reading, table: Table, rows: list[Row]) -> None:
         builder.finish()
 
 
+def _has_figures(row: list[str]) -> bool:
+    return any(cells.amount_in(text) or set(text) & set(FULL) for text in row)
+
+
+def _names_a_section(reading: Reading, name: str) -> bool:
+    for form in (name, name.rstrip(": ").removesuffix("s").removesuffix("S")):
+        if key(form) in SECTIONS or any(reading.words.slug(x, form) for x in ("clan", "creature")):
+            return True
+        if any(reading.rules.traits.entry(named_trait(x, form[:80])) for x in ("sect", "covenant")):
+            return True
+    return False
+
+
 def _is_title(reading: Reading, table: Table, number: int, row: list[str]) -> bool:
-    """For a row with nothing but a name, among rows that have more."""
+    """For a row with no dots and no XP, among rows that have more."""
     name = cells.short(table.name(row))
-    forms = {name, name.rstrip(": ").removesuffix("s").removesuffix("S")}
-    kinds = ("clan", "creature")
-    lists = reading.rules.traits
-    if any(
-        key(x) in SECTIONS
-        or any(reading.words.slug(kind, x) for kind in kinds)
-        or any(lists.entry(named_trait(kind, x)) for kind in ("sect", "covenant"))
-        for x in forms
-    ):
+    if sum(map(bool, row)) == 1 and _names_a_section(reading, name):
         reading.warn(_("This is the title of a section, and no character."), name)
         return True
     answer = reading.ask(
         "bare-names",
-        _("%(place)s holds nothing but “%(name)s”."),
+        _("%(place)s has “%(name)s”, but no dots or XP."),
         {"titles": _("Titles or notes: leave them out"), "characters": _("Characters")},
         place=table.place(number),
         name=name,
@@ -134,8 +145,10 @@ def _take(reader: RowReader, column: Column, text: str) -> None:
         builder.identity(meaning, text)
     elif meaning in XP_COLUMNS:
         reader.xp.append((column, cells.amount(text)))
-    elif meaning in ("dots", "game_xp"):
-        return  # read with another column, or as a log
+    elif meaning == "dots":
+        cells.rating(text)  # only checked: it is read with the column that names the trait
+    elif meaning == "game_xp":
+        return  # read as a log
     elif meaning.endswith("notes"):
         builder.note(text, meaning)
         if meaning == "storyteller_notes":

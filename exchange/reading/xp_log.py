@@ -13,7 +13,7 @@ from exchange.reading.columns import Table
 from exchange.reading.dates import Calendar
 from exchange.reading.figures import Figures, amounts_in, may_count
 from exchange.reading.grids import Row
-from exchange.reading.headings import AMOUNTS, LOG_TOTALS, TEXTS, says_xp
+from exchange.reading.headings import AMOUNTS, LOG_TOTALS, TEXTS, is_generic, says_xp
 from exchange.reading.roster import has_sheets
 from exchange.reading.values import CharacterLog, Column, Line, Reading, Total
 from exchange.reading.words import key
@@ -84,6 +84,7 @@ class LogReader:
         self.log = Figures(table, rows)
         self.dated = next(iter(table.having("date")), None)
         self.amounts: list[Column] = []
+        self.purposes: dict[int, str] = {}  # by column, where several hold awards
         self.ends: list[tuple[str, Total]] = []  # where each character's running totals end
 
     def read(self) -> None:
@@ -94,6 +95,9 @@ class LogReader:
         for column in self.amounts:
             if log.has_both_signs(column):
                 self._ask_about_signs(column)
+        if len(gains := [x for x in self.amounts if x.meaning in ("xp", "earned")]) > 1:
+            specific = (x for x in gains if not is_generic(x.heading))
+            self.purposes = {x.index: cells.short(x.heading) for x in specific}
         self._ask_about_spends(plain)
         entries = total_rows.TotalRows(reading, log, self.amounts).entries(labelled)
         for column in self.amounts:
@@ -237,10 +241,22 @@ class LogReader:
                 at = self._moment(position) or self._undated(position, above, own_log.name)
                 above = at or above
                 reason = self._reason(position, others, own_log, at)
-                own_log.lines += [Line(kind, xp, reason, at) for kind, xp in amounts]
+                reasons = (
+                    self._reasons(position, reason) if self.amounts else [reason] * len(amounts)
+                )
+                for (kind, xp), why in zip(amounts, reasons, strict=True):
+                    own_log.lines.append(Line(kind, xp, why, at))
             for kind, xp in corrections:
                 at = self._moment(position) or above
                 own_log.lines.append(Line(kind, xp, _("Correction, to agree with the log"), at))
+
+    def _reasons(self, position: int, reason: str) -> list[str]:
+        """For each of a row's amounts. A heading such as “Costume” tells one from another."""
+        return [
+            " · ".join(filter(None, (reason, self.purposes.get(column.index))))
+            for column in self.amounts
+            if self.log.values[column.index][position]
+        ]
 
     def _reason(
         self, position: int, columns: list[Column], own_log: CharacterLog, at: datetime | None

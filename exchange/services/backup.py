@@ -1,10 +1,8 @@
 """The whole installation in one zip: a manifest, the database and the secret key."""
 
 import json
-import os
 import shutil
 import sqlite3
-import subprocess
 import tempfile
 import zipfile
 import zlib
@@ -22,9 +20,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.models import Chronicle, User
+from exchange.services import postgresql
 from exchange.services.replacing import replacing, scratch_folder
 
-FORMAT, VERSION = "seneschal-backup", 1
+FORMAT, VERSION = "seneschal-backup", 2
 MANIFEST, DATABASE, KEY = "manifest.json", "database", "secret-key"
 
 
@@ -37,7 +36,7 @@ def _disk_errors(outcome: str) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        advice = _("Check that the disk has room and can be written to.")
+        advice = _("Check that the disk has room and can be written to, and the file is not open.")
         raise BackupError(f"{outcome} ({error}). {advice}") from error
 
 
@@ -67,7 +66,7 @@ def back_up(path: Path) -> None:
         if connection.vendor == "sqlite":
             _copy_sqlite(connection.settings_dict["NAME"], copy)
         else:
-            _run("pg_dump", "--format=custom", "--compress=0", f"--file={copy}")
+            postgresql.dump(copy)
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(MANIFEST, json.dumps(manifest))
             archive.write(copy, DATABASE)
@@ -91,7 +90,7 @@ def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
 
 def restore(path: Path) -> None:
     """Leaves the database as the backup's release had it; the caller migrates."""
-    _check(path)
+    version = _checked(path)["version"]
     tables = connection.introspection.table_names()
     if any(x._meta.db_table in tables and x._base_manager.exists() for x in (User, Chronicle)):
         message = _("This installation is not empty. Restore into a new data folder or database.")
@@ -100,19 +99,19 @@ def restore(path: Path) -> None:
         try:
             with zipfile.ZipFile(path) as archive:
                 copy = Path(archive.extract(DATABASE, folder))
-                key = Path(archive.extract(KEY, folder)) if KEY in archive.namelist() else None
+                key = archive.read(KEY) if KEY in archive.namelist() else None
             if connection.vendor == "sqlite":
                 connection.close()
                 _copy_sqlite(copy, connection.settings_dict["NAME"])
             else:
-                _restore_postgresql(copy)
+                postgresql.restore(postgresql.as_script(copy) if version == 1 else copy)
         except sqlite3.OperationalError:
             raise  # the disk's fault, and not the file's
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sqlite3.DatabaseError) as error:
             raise BackupError(_("This backup is damaged: %s") % error) from None
         if key:
-            key.chmod(0o600)
-            key.replace(settings.HOME / KEY)
+            with replacing(settings.HOME / KEY) as draft:  # a FAT stick refuses chmod
+                draft.write_bytes(key)
 
 
 def _manifest(path: Path) -> dict[str, Any] | None:
@@ -124,7 +123,7 @@ def _manifest(path: Path) -> dict[str, Any] | None:
     return found if isinstance(found, dict) and found.get("format") == FORMAT else None
 
 
-def _check(path: Path) -> None:
+def _checked(path: Path) -> dict[str, Any]:
     if not (manifest := _manifest(path)):
         raise BackupError(_("%s is not a Seneschal backup, or it is cut short.") % path)
     loader = MigrationLoader(None)
@@ -138,43 +137,10 @@ def _check(path: Path) -> None:
             "To change databases, export each chronicle and import it."
         )
         raise BackupError(message % {"theirs": manifest["database"], "ours": connection.vendor})
+    return manifest
 
 
 def _copy_sqlite(source: str | Path, target: str | Path) -> None:
     # Copying the file would miss the rows that are still in its write-ahead log.
     with closing(sqlite3.connect(source, 60)) as live, closing(sqlite3.connect(target, 60)) as copy:
         live.backup(copy)
-
-
-def _restore_postgresql(dump: Path) -> None:
-    _run("pg_restore", "--list", str(dump))  # before anything is dropped
-    # They are empty, but a later release's tables would keep the dump's from being replaced.
-    ours = connection.introspection.django_table_names(only_existing=True)
-    with connection.cursor() as cursor:
-        for table in (*ours, MigrationRecorder.Migration._meta.db_table):
-            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
-    _run(
-        "pg_restore",
-        "--single-transaction",
-        "--clean",
-        "--if-exists",
-        "--no-owner",
-        "--no-acl",
-        str(dump),
-    )
-
-
-def _run(program: str, *arguments: str) -> None:
-    if not shutil.which(program):
-        raise BackupError(_("Install PostgreSQL’s client programs: %s is needed.") % program)
-    from psycopg import conninfo, pq
-
-    # Exactly where the site itself connects. Django's arguments for psql leave options out.
-    known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
-    where = {k: v for k, v in connection.get_connection_params().items() if k in known}
-    # Anybody on this machine can read a command line.
-    secrets = {"PGPASSWORD": str(where.pop("password"))} if "password" in where else {}
-    command = [program, "--no-password", f"--dbname={conninfo.make_conninfo(**where)}", *arguments]
-    done = subprocess.run(command, env=os.environ | secrets, capture_output=True, text=True)
-    if done.returncode:
-        raise BackupError(done.stderr.strip())

@@ -29,8 +29,11 @@ def noted_for(held: UUID) -> Progress:
 
 
 def of(held: UUID) -> dict[str, object]:
-    return dict(_store().get(str(held), {}))
+    with suppress(OSError, EOFError):  # it may be in the middle of being replaced
+        return dict(_store().get(str(held), {}))
+    return {}
 
 
 def forget(held: UUID) -> None:
-    _store().delete(str(held))
+    with suppress(OSError):  # Windows deletes no file that is being read
+        _store().delete(str(held))

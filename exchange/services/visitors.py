@@ -1,9 +1,11 @@
 """Checking in somebody from another club. No rule of creation applies, and no XP comes in."""
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import rated
-from characters.models import Character
+from characters.models import Character, Status
+from characters.models.character import fold
 from characters.services.games import check_in
 from characters.services.portraits import set_portrait
 from characters.services.sheets import create_character
@@ -12,7 +14,7 @@ from chronicles.models import GameDate, Member, Role
 from exchange import formats
 from exchange.queries.texts import staff_notes
 from exchange.reading.builder import SheetBuilder
-from exchange.reading.cells import items, listed_items
+from exchange.reading.cells import items, listed_items, tidy
 from exchange.reading.limits import Unreadable
 from exchange.reading.values import Choices, Reading
 from exchange.services.importing import read_portrait
@@ -23,11 +25,13 @@ def _reading(member: Member) -> Reading:
     return Reading(member.rules, member.chronicle.zone, Choices(), visiting=True)
 
 
-def read_file(member: Member, content: bytes) -> Reading:
+def read_file(member: Member, content: bytes, name: str = "") -> Reading:
+    """`name` takes the place of the file's."""
     member.require(Role.STORYTELLER)
     reading = formats.read(content, _reading(member))
     if len(reading.characters) != 1:
         raise Unreadable(_("A visitor brings one character, and this file does not hold just one."))
+    reading.characters[0].name = tidy(name) or reading.characters[0].name
     for question in reading.unanswered:  # the door has no preview, and the sheet lasts one night
         taken = next(iter(question.options.values()))
         reading.warn(_("%(case)s Taken for tonight: %(taken)s."), case=question.text, taken=taken)
@@ -52,9 +56,31 @@ def read_pools(
     return reading
 
 
+def _check_name(member: Member, name: str) -> None:
+    namesakes = Character.objects.open_to(member).filter(folded_name=fold(name))
+    if namesakes.filter(visitor=True).exclude(status__in=(Status.DEAD, Status.WITHDRAWN)).exists():
+        message = _(
+            "A visitor called %(name)s has been here already. Find her at the door, or give "
+            "another name, or say that this is somebody else."
+        )
+    elif namesakes.active().exists():
+        message = _(
+            "A character here is called %(name)s already. Give another name, or say that this is "
+            "somebody else."
+        )
+    else:
+        return
+    raise ValidationError({"namesake": message % {"name": name}})
+
+
 @service(Role.STORYTELLER)
-def admit_visitor(member: Member, game: GameDate, reading: Reading) -> Character:
+def admit_visitor(
+    member: Member, game: GameDate, reading: Reading, namesake: bool = False
+) -> Character:
+    """A `namesake` may have the name of a character who is here."""
     read = reading.characters[0]
+    if not namesake:
+        _check_name(member, read.name)
     secrets = [*read.secrets, *(x.text for x in read.boons), *(x.text for x in read.bonds)]
     notes = staff_notes(reading, read.name, read.notes.get("storyteller_notes", ""), secrets)
     fields = {x: getattr(read, x) for x in ("name", "names", "details", "trackers", "signs")}

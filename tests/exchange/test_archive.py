@@ -250,6 +250,20 @@ def test_a_damaged_export_is_refused_or_reads_without_a_500(file):
     mangle()
 
 
+@pytest.mark.parametrize(
+    ("model", "column", "nothing", "place"),
+    [("challenge", "attempt", {}, "a challenge"), ("contestant", "terms", [], "a clash")],
+)
+def test_an_export_that_lacks_what_a_page_needs_is_damaged(db, model, column, nothing, place):
+    world = World()
+    night.rows(world)
+    file = export(world.admin)
+    table = file["tables"][f"conflicts.{model}"]
+    for row in table["rows"]:
+        row[table["columns"].index(column)] = nothing
+    assert refusal(empty(), file) == f"This export is damaged at {place}."
+
+
 def test_an_export_holds_no_unsent_form(cast):
     bring(cast.player, "Name,Auspex\nAnn,1")
     assert Draft.objects.update(typed="notes=Half+a+thought") == 1

@@ -91,7 +91,7 @@ def test_the_first_releases_backup_still_opens(tmp_path):
     ("manifest", "cause"),
     [
         ({"format": "other"}, "not a Seneschal backup"),
-        ({"version": 2}, "later release"),
+        ({"version": 99}, "later release"),
         ({"migrations": [["larp", "9999_future"]]}, "later release"),
         ({"database": "oracle"}, "export each chronicle"),
         ({}, "damaged"),
@@ -162,3 +162,42 @@ def test_the_database_may_be_named_in_the_query(tmp_path):
             site.env["PGHOST"] = str(tmp_path)  # where no server is, should the query be ignored
         old.run(("token", "ada"), ("backup", tmp_path / "backup.zip"))
         assert "Accounts: 1." in new.run(("restore", tmp_path / "backup.zip"))
+
+
+# What pg_dump 17 writes first, whatever the server, here with a setting that no server has.
+NEWER_PG_DUMP = """#!/bin/sh
+"%s" "$@" || exit
+for argument; do case "$argument" in --file=*) file="${argument#--file=}";; esac; done
+{ printf '%%s\\n' '\\restrict abc' 'SET later_timeout = 0;'; cat "$file"; } > "$file.new"
+mv "$file.new" "$file"
+"""
+
+
+def test_a_backup_by_a_newer_pg_dump_restores(tmp_path):
+    with own_postgres() as postgres:
+        with psycopg.connect(postgres.url, autocommit=True) as server:
+            for name in ("old", "new"):
+                server.execute(f"CREATE DATABASE {name}")
+        address = postgres.url.removesuffix("postgres")
+        old, new = (Installation(tmp_path / x, address + x) for x in ("old", "new"))
+        (newer := tmp_path / "pg_dump").write_text(NEWER_PG_DUMP % (postgres.programs / "pg_dump"))
+        newer.chmod(0o700)
+        old.env["PATH"] = f"{tmp_path}{os.pathsep}{old.env['PATH']}"
+        new.env["PATH"] = f"{postgres.programs}{os.pathsep}{new.env['PATH']}"
+        old.run(("token", "ada"), ("backup", tmp_path / "backup.zip"))
+        assert "Accounts: 1." in new.run(("restore", tmp_path / "backup.zip"))
+
+
+FAT_STICK = """
+import os
+def refuse(*args, **more):
+    raise PermissionError(1, "Operation not permitted")
+os.link = os.chmod = refuse
+"""
+
+
+def test_a_disk_with_no_links_or_permissions_takes_a_backup_and_a_restore(club, tmp_path):
+    new, file = Installation(tmp_path / "new"), club.shelf / "backup.zip"
+    club.run(shell(FAT_STICK), ("backup", file), ("backup", file))
+    assert "Accounts: 4." in new.run(shell(FAT_STICK), ("restore", file))
+    assert (new.home / "secret-key").read_bytes() == (club.home / "secret-key").read_bytes()

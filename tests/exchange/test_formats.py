@@ -158,7 +158,7 @@ def test_a_foundry_actor_that_has_been_played(cast):
     )
     assert (ulla["damage"], ulla["stains"]) == ({"normal": 2, "aggravated": 1}, 2)
     assert ulla["storyteller_notes"] == "Grudges: Against Mara"
-    assert all(x in warnings for x in ("Presence 1 has 2 powers", "grudges", "left out: img"))
+    assert all(x in warnings for x in ("Presence 1 has 2 powers", "Grudges", "left out: img"))
 
 
 @pytest.mark.parametrize(("health", "willpower"), [(8, 4), (5, 7)])

@@ -88,7 +88,17 @@ def test_a_note_that_says_left_makes_no_total(admin):
 @pytest.mark.parametrize("columns", [{}, {"Bonus XP": "xp"}, {"E": "earned"}, {"D": "xp"}])
 def test_several_columns_may_be_awards(admin, columns):
     file = log("Reason,XP,Bonus XP", "September,5,1", "October,5,3")
-    assert xp(only(admin, file, columns=columns)[0]) == (14, 14)
+    ann, _warnings = only(admin, file, columns=columns)
+    assert xp(ann) == (14, 14)
+    assert [x[1:] for x in ledger(admin, ann)[:2]] == [
+        (5, "September"),
+        (1, "September · Bonus XP"),
+    ]
+
+
+def test_a_row_of_dashes_under_the_header_changes_no_heading(admin):
+    file = log("XP,Bonus XP", "5,1", "5,3").replace("\n", "\n,,-,-\n", 1)
+    assert xp(only(admin, file)[0]) == (14, 14)
 
 
 def test_a_column_means_what_it_is_set_to_whatever_its_figures_suggest(admin):
@@ -120,6 +130,19 @@ def test_figures_under_an_unknown_heading_are_asked_about(admin, answer, totals)
     file = log("XP,Costume", "5,1", "5,2")
     assert list(asked(admin, file)) == ["column-D"]
     assert xp(only(admin, file, answers={"column-D": answer})[0]) == totals
+
+
+def test_one_bad_cell_does_not_turn_a_column_of_amounts_into_text(admin):
+    file = log("In,Out,XP", "about 5,,5", "7,,12", ",3,9")
+    assert "Row 2, column C (In): “about 5” is not an amount" in refusal(admin, file)
+
+
+def test_xp_that_falls_by_each_spend_may_be_a_running_total(admin):
+    assert "column-C" in asked(admin, log("XP,Spent", "5,", "12,", "9,3"))
+
+
+def test_a_games_date_may_be_a_spreadsheets_day_number(admin):
+    assert ledger(admin, only(admin, "Name,45794\nAnn,3")[0]) == [("2025-05-17", 3, "Game")]
 
 
 def test_a_column_for_each_game(admin):

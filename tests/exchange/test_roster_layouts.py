@@ -24,6 +24,7 @@ def names(outcome):
     [
         "Name,Clan,Disciplines,,XP,\n,,Dominate,Auspex,Earned,Spent",
         "Name,Clan,Disciplines,,Experience,\nName,Clan,Dominate,Auspex,Total,Used",
+        "Name,Clan,Dominate,Auspex,XP earned,XP spent\n,,(dots),dots,(XP),XP",
         ",,Disciplines,,XP,\nName,Clan,Dominate,Auspex,Earned,Spent",
     ],
 )
@@ -55,6 +56,10 @@ def test_any_other_bare_name_is_asked_about(cast, answer, found):
     file = "Name,Auspex\nAda,2\nFrom Prague"
     assert "Row 3" in asked(cast.admin, file)["bare-names"]
     assert names(bring(cast.admin, file, answers={"bare-names": answer})) == ["Ada", *found]
+
+
+def test_a_title_whose_row_holds_a_templates_zeros_is_asked_about(cast):
+    assert list(asked(cast.admin, "Name,Auspex,XP left\nAnarchs,,0\nAda,2,3")) == ["bare-names"]
 
 
 def with_hidden_row(ending):

@@ -11,12 +11,14 @@ from pydantic_core import to_json
 from characters.models import Character
 from characters.services import journal
 from chronicles.models import Member
+from conflicts.models import Challenge, Contestant
 from disciplines.queries.audit.books import read
 from disciplines.queries.audit.report import audit
 from disciplines.queries.drafts import DraftBuyer
 from exchange.reading.limits import Unreadable
 from rulebook.character.sheet import BLANK
 from rulebook.learning.prices import Terms
+from rulebook.play import challenges
 from story.queries.notices import Audience
 
 TERMS = TypeAdapter(Terms)
@@ -54,6 +56,16 @@ def validate_chronicle(member: Member) -> None:
         for request in chronicle.requests.iterator():
             TERMS.validate_json(to_json(request.facts), strict=True)
             request.label(rules)
+    with _reading(_("a challenge")):
+        # A proposal's pools are worked out afresh whenever it is shown.
+        for proposal in Challenge.objects.filter(
+            chronicle=chronicle, status=Challenge.Status.PENDING
+        ):
+            if faults := dict(challenges.faults(rules, proposal.tried, bool(proposal.target_id))):
+                raise ValidationError(faults)
+    with _reading(_("a clash")):
+        if Contestant.objects.filter(clash__chronicle=chronicle, terms=[]).exists():
+            raise ValueError("a contestant with no pool")
     with _reading(_("a notice")):
         for audience in chronicle.notices.values_list("audience", flat=True):
             Audience.model_validate(audience)
