@@ -5,7 +5,6 @@ from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import rated
 from characters.models import Character, Status
-from characters.models.character import fold
 from characters.services.games import check_in
 from characters.services.portraits import set_portrait
 from characters.services.sheets import create_character
@@ -19,6 +18,7 @@ from exchange.reading.limits import Unreadable
 from exchange.reading.values import Choices, Reading
 from exchange.services.importing import read_portrait
 from rulebook.character.sheet import ratings_for_pool
+from rulebook.core.words import fold
 
 
 def _reading(member: Member) -> Reading:

@@ -97,12 +97,12 @@ def test_after_a_move_those_who_had_left_stay_left_and_the_others_are_unclaimed(
 
 @pytest.mark.parametrize("choice", [{}, {"who": "everyone"}, {"who": "players"}])
 def test_after_a_move_slips_are_for_unclaimed_characters_only(moved, choice):
-    assert slipped(moved, **choice) == ["Active", "Retired", "Submitted"]
+    assert slipped(moved, **choice) == ["Active", "Dead", "Retired", "Submitted"]
     assert Api(moved).get("paper/?document=slips").status_code == 200
 
 
 def test_a_storyteller_character_gets_a_slip_when_asked_for_by_name(moved):
-    named = moved.chronicle.characters.filter(name__in=["Prince", "Dead"])
+    named = moved.chronicle.characters.filter(name__in=["Prince"])
     assert slipped(moved, characters=list(named)) == ["Prince"]
 
 
