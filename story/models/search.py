@@ -57,13 +57,13 @@ class SearchEntry(models.Model):
 
 
 class SearchTextQuerySet(models.QuerySet["SearchText"]):
-    def indexed_under(self, word: str) -> "SearchTextQuerySet":
-        """With a word that begins with this one, which is letters and digits alone."""
+    def indexed_under(self, word: str, limit: int) -> "SearchTextQuerySet":
+        """Up to `limit` with a word that begins with this one, which is letters and digits."""
         if connection.vendor == "sqlite":
-            matches = "SELECT rowid FROM story_words WHERE story_words MATCH %s"
-            return self.filter(pk__in=RawSQL(matches, [f'"{word}"*']))
-        matches = f"SELECT id FROM {TABLE} WHERE vector @@ %s::tsquery"
-        return self.filter(pk__in=RawSQL(matches, [f"'{word}':*"]))
+            matches = "SELECT rowid FROM story_words WHERE story_words MATCH %s LIMIT %s"
+            return self.filter(pk__in=RawSQL(matches, [f'"{word}"*', limit]))
+        matches = f"SELECT id FROM {TABLE} WHERE vector @@ %s::tsquery LIMIT %s"
+        return self.filter(pk__in=RawSQL(matches, [f"'{word}':*", limit]))
 
 
 class SearchText(models.Model):

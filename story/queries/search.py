@@ -35,6 +35,8 @@ Kind = SearchEntry.Kind
 Part = SearchText.Part
 MAX_WORDS = 8
 MAX_NAMED = 5
+# A word in so many texts fills a page sooner from the newest entries than from the index.
+COMMON = 1500
 BEFORE = 60
 AFTER = 140
 
@@ -153,8 +155,8 @@ def _named(member: Member, word: str) -> QuerySet[Any, Any]:
 def _matching(member: Member, word: str) -> Q:
     """A player's search does not use the index, whose speed would tell of others' words."""
     texts = _readable(member)
-    if member.is_storyteller:
-        written = Q(record__in=texts.indexed_under(word).values("record"))
+    if member.is_storyteller and SearchText.objects.indexed_under(word, COMMON).count() < COMMON:
+        written = Q(record__in=texts.indexed_under(word, COMMON).values("record"))
     else:
         written = Q(Exists(texts.filter(_has(word), record=OuterRef("record"))))
     named = _named(member, word)
@@ -192,7 +194,7 @@ def _found(member: Member, rows: list[dict[str, Any]], words: Sequence[str]) -> 
         return []
     texts = _texts(member, [x["record"] for x in rows], words)
     ids = [x["record"] for x in rows if x["kind"] == Kind.BOON]
-    boons = with_parties(Boon.objects.known_to(member).filter(pk__in=ids))
+    boons = with_parties(Boon.objects.known_to(member).filter(pk__in=ids)) if ids else []
     sentences = {x.pk: sentence(member, x) for x in boons}
     found = []
     for row in rows:

@@ -120,3 +120,11 @@ def test_every_list_finds_a_name_whatever_its_accents(court, q):
         assert (text in page, "Cudgel" in page) == (True, False), name
     for route, names in (("effects", ["Épée dance"]), ("characters", ["Odile", "Perrin"])):
         assert [x["name"] for x in Api(staff).get(f"{route}/?q={q}").json()["results"]] == names
+
+
+def test_a_word_in_many_texts_is_found_in_all_of_them(court, monkeypatch):
+    for n in range(4):
+        write_notice(court.storyteller, {"everyone": True}, text=f"Fog {n}", truth="Smoke")
+    usual = found(court.storyteller, "smoke fog")
+    monkeypatch.setattr("story.queries.search.COMMON", 2)
+    assert (len(usual), found(court.storyteller, "smoke fog")) == (4, usual)
