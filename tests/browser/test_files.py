@@ -47,6 +47,20 @@ def test_a_club_moves_in_without_javascript(browse):
     assert (xp_of(mirela), soren.storyteller_notes) == ((14, 12, 0, 2), "The Choir")
 
 
+def test_a_previews_questions_on_a_phone(browse):
+    cast = Cast()
+    ada = cast.vampire("Ada", "brujah", cast.player)
+    page = browse(cast.storyteller, phone=True)
+    preview(page, cast, "Date,Character,Reason,XP Awarded,XP\n2026-09-01,Ada,Game,5,35")
+    page.get_by_label("It is a total").check()
+    page.get_by_label("The entries are right").check()
+    sound(page)
+    expect(page.get_by_role("button", name="Import")).to_have_count(0)
+    press(page, "Update the preview")
+    press(page, "Import")
+    assert xp_of(ada)[0] == 5
+
+
 def test_the_preview_and_a_scanned_badge_on_a_phone(browse):
     cast = Cast()
     ann = cast.vampire("Ann", "brujah", cast.player)
