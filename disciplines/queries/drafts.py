@@ -38,6 +38,7 @@ class DraftBuyer(Buyer):
     def starting_xp(self) -> int:
         """Zero for a rewrite, and for a sheet that was imported with XP of its own."""
         brought = self.character.entries.filter(kind=Kind.AWARD, facts__has_key="opening")
+        brought = brought.exclude(xp=0)  # a file that gave no XP
         return creation.starting_xp(self.rules) if self.is_new and not brought.exists() else 0
 
     @property

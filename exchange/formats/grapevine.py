@@ -16,7 +16,9 @@ from exchange.reading.dates import DAY_FIRST, Calendar, is_only_a_time
 from exchange.reading.limits import Unreadable
 from exchange.reading.secret_text import SecretText
 from exchange.reading.source import Source
-from exchange.reading.values import MAX_BOON_REASON, ImportedBoon, Line, Reading
+from exchange.reading.total_rows import total_is_right
+from exchange.reading.totals import Slip
+from exchange.reading.values import MAX_BOON_REASON, ImportedBoon, Line, Reading, brought_forward
 from rulebook.story.boons import MAX_STATUS, MAX_TITLE
 from story.models import Boon
 
@@ -213,8 +215,25 @@ def _xp(element: Element, name: str, place: str) -> int:
         raise Unreadable(f"{place} ({name}): {error}") from None
 
 
+def _corrections(reading: Reading, entry: Element, total: Balance, place: str) -> list[Line]:
+    """Each entry states the totals after it."""
+    earned, unspent = (cells.amount_in(entry.get(name, "")) for name in ("earned", "unspent"))
+    if earned is None or unspent is None or (earned, unspent) == (total.earned, total.unspent):
+        return []
+    if earned != total.earned:
+        slip = Slip(0, earned, total.earned)
+    else:
+        slip = Slip(0, unspent, total.unspent)
+    if reading.visiting or not total_is_right(reading, "slips", place, slip):
+        return []
+    missing = brought_forward(earned - total.earned, unspent - total.unspent)
+    return [Line(x.kind, x.xp, _("Correction, to agree with the log")) for x in missing]
+
+
 def _read_xp(builder: SheetBuilder, experience: Element, calendar: Calendar) -> None:
-    incoming, total, at, slips = builder.incoming, Balance(), None, []
+    incoming = builder.incoming
+    total = Balance()
+    at = None
     for number, entry in enumerate(experience, 1):
         place = _("%(name)s, XP entry %(number)d") % {"name": builder.place, "number": number}
         day, reason = entry.get("date", ""), cells.tidy(entry.get("reason", ""))
@@ -241,16 +260,11 @@ def _read_xp(builder: SheetBuilder, experience: Element, calendar: Calendar) -> 
             if line.xp:
                 total.add(line.kind, line.xp)
                 incoming.lines.append(line)
-        stated = [cells.amount_in(entry.get(name, "")) for name in ("earned", "unspent")]
-        if None not in stated and stated != [total.earned, total.unspent]:
-            slips.append(number)
+        for line in _corrections(builder.reading, entry, total, place):
+            total.add(line.kind, line.xp)
+            incoming.lines.append(line._replace(at=at))
         if reason and not (earned or unspent):
             builder.detail(_("XP comments"), f"{reason} ({at:%Y-%m-%d})" if at else reason)
-    if slips:
-        message = _(
-            "At XP entry %(number)d, the file’s running totals are not the sum of its entries."
-        )
-        builder.warn(message, number=slips[0])
     if "earned" in experience.attrib and "unspent" in experience.attrib:
         incoming.earned = _xp(experience, "earned", builder.place)
         incoming.available = _xp(experience, "unspent", builder.place)

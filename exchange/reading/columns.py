@@ -19,7 +19,8 @@ from exchange.reading.words import key
 MAX_OFFERED = 1800  # columns of all tabs together: each is a field in the preview's form
 UNSHOWN = ("storyteller_notes", "staff_text", "skip")  # meanings that no player reads
 # What a hidden column may be keeping from the players.
-PROSE = ("notes", "public_notes", "details", "field", "signs", "reason", "text", "bonds")
+PROSE = {"notes", "public_notes", "details", "field", "signs", "reason", "text"}
+PROSE |= {"bonds", "court_status"}
 
 
 @dataclass

@@ -217,7 +217,7 @@ class TotalRows:
             if sums.whole[ALL_COLUMNS] == sums.section[ALL_COLUMNS]:
                 kind = "mismatch"
                 options["totals"] = _("The total is right: add an entry for the difference")
-        answer = ask_about_sum(
+        answer = _ask_about_sum(
             self.reading,
             f"{kind}-{key(label.text)[:30]}",
             options,
@@ -231,7 +231,7 @@ class TotalRows:
         return answer == "entry"
 
 
-def ask_about_sum(
+def _ask_about_sum(
     reading: Reading, question: str, options: dict[str, str], place: str, slip: Slip
 ) -> str:
     case = _("%(place)s says %(stated)s, but the entries come to %(sum)s.")
@@ -239,10 +239,19 @@ def ask_about_sum(
     return reading.ask(question, case, options, **facts)
 
 
+def total_is_right(reading: Reading, question: str, place: str, slip: Slip) -> bool:
+    """For a running total that has parted from the entries."""
+    options = {
+        "entries": _("The entries are right"),
+        "totals": _("The total is right: add an entry for the difference"),
+    }
+    return _ask_about_sum(reading, question, options, place, slip) == "totals"
+
+
 def ask_about_grand_total(reading: Reading, place: str, stated: int, reckoned: int) -> None:
     """A total of several characters does not say whose figure is wrong."""
     options = {"entries": _("The rows are right: leave this total out")}
-    ask_about_sum(reading, "sum", options, place, Slip(0, stated, reckoned))
+    _ask_about_sum(reading, "sum", options, place, Slip(0, stated, reckoned))
 
 
 def without_totals(

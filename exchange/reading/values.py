@@ -165,6 +165,7 @@ class Reading:
     groups: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # kind, name: members
     columns: list[Column] = field(default_factory=list)
     archive: dict[str, Any] | None = None  # a whole chronicle, in place of all the above
+    pictures: dict[str, bytes] = field(default_factory=dict)  # checked, by their text in base 64
     progress: Progress | None = None
     questions: dict[str, Question] = field(default_factory=dict)
     _warned: dict[str, dict[str, None]] = field(default_factory=dict)

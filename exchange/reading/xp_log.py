@@ -175,14 +175,9 @@ class LogReader:
     def _ask_about_slips(self, column: Column, fit: totals.Fit) -> dict[str, int]:
         """Gives how far each character's total is out, where the entries are right."""
         drift: dict[str, int] = {}
-        options = {
-            "entries": _("The entries are right"),
-            "totals": _("The total is right: add an entry for the difference"),
-        }
         for slip in fit.slips:
             place = self.log.place(slip.position, column)
-            question = f"slips-{column.key}"
-            if total_rows.ask_about_sum(self.reading, question, options, place, slip) == "totals":
+            if total_rows.total_is_right(self.reading, f"slips-{column.key}", place, slip):
                 self.log.correct(slip, fit.counts)
             else:
                 name = self.log.names[slip.position]

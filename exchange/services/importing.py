@@ -1,6 +1,5 @@
 """Bringing a file in: read it, plan, and write all of the plan or none."""
 
-from base64 import b64decode
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -14,7 +13,6 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Kind
 from characters.services import journal
 from characters.services.awards import OPENING_XP, award_facts
-from characters.services.pictures import checked
 from characters.services.portraits import set_portrait
 from characters.services.sheets import open_sheets
 from chronicles.core.errors import Conflict
@@ -27,9 +25,9 @@ from exchange.queries.history import reason_for
 from exchange.queries.plan import Plan, Step, Verdict
 from exchange.queries.planner import Planner
 from exchange.reading.cells import tidy
-from exchange.reading.limits import Unreadable
 from exchange.reading.values import Choices, Line, Progress, Reading
 from exchange.services.archive.load import load_chronicle
+from exchange.services.pictures import decode_portraits
 from story.models import Boon
 from story.services import indexing
 from story.services.boons import bring_in_boons
@@ -50,8 +48,12 @@ def start_reading(member: Member, choices: Choices, progress: Progress | None = 
     return Reading(member.rules, zone, choices, own=own, whole=member.is_admin, progress=progress)
 
 
+def read(content: bytes, reading: Reading) -> Reading:
+    return decode_portraits(formats.read(content, reading))
+
+
 def preview(member: Member, content: bytes, reading: Reading) -> Plan:
-    if not formats.read(content, reading).archive:
+    if not read(content, reading).archive:
         return Planner(member, reading).made()
     with transaction.atomic():  # only the database can say whether a whole chronicle will load
         plan = load_chronicle(member, reading)
@@ -62,12 +64,12 @@ def preview(member: Member, content: bytes, reading: Reading) -> Plan:
 
 def import_file(member: Member, name: str, content: bytes, reading: Reading) -> tuple[Import, Plan]:
     """The file is read before the lock is taken, so that a slow one holds nobody up."""
-    return _bring_in(member, name, formats.read(content, reading))
+    return _bring_in(member, name, read(content, reading))
 
 
 def import_held(member: Member, held: Import, reading: Reading) -> None:
     """The finished record keeps the held one's id, which makes a double tap harmless."""
-    _bring_in(member, held.name, formats.read(bytes(held.content), reading), held.pk)
+    _bring_in(member, held.name, read(bytes(held.content), reading), held.pk)
 
 
 @service(Role.PLAYER)
@@ -104,7 +106,7 @@ def _carry_out(member: Member, plan: Plan) -> None:
     Member.objects.bulk_create(plan.new_players, batch_size=500)
     for step in plan.steps:
         _correct_sheet(member, step)
-    _open_sheets(member, [x for x in plan.steps if x.verdict == Verdict.NEW])
+    _open_sheets(member, plan)
     steps = plan.reading.counted(_("Step 2 of 2, writing characters"), plan.steps)
     entries = ([_entry(member, x.character, line) for line in x.lines] for x in steps)
     journal.write_many(member, [x.character for x in plan.steps], entries)
@@ -134,9 +136,9 @@ def _write_court(member: Member, plan: Plan) -> None:
     if plan.groups:
         join_named(member, {k: [x.character.pk for x in steps] for k, steps in plan.groups.items()})
     for step in plan.standings:
-        if read := step.incoming:
+        if incoming := step.incoming:
             why = _("Imported")
-            status, titles = read.court_status, read.titles
+            status, titles = incoming.court_status, incoming.titles
             step.character = set_standing(member, step.character, status, titles, why, override=why)
     bring_in_boons(
         member,
@@ -169,13 +171,6 @@ def _entry(member: Member, character: Character, line: Line) -> dict[str, Any]:
     return fields
 
 
-def read_portrait(text: str) -> bytes:
-    try:
-        return checked(b64decode(text, validate=True))
-    except (ValueError, ValidationError):
-        raise Unreadable(_("The portrait in this file is damaged.")) from None
-
-
 def _correct_sheet(member: Member, step: Step) -> None:
     character, incoming = step.character, step.incoming
     for name, text in step.texts.items():
@@ -192,7 +187,8 @@ def _correct_sheet(member: Member, step: Step) -> None:
             journal.write(member.rules, entry)
 
 
-def _open_sheets(member: Member, steps: list[Step]) -> None:
+def _open_sheets(member: Member, plan: Plan) -> None:
+    steps = [x for x in plan.steps if x.verdict == Verdict.NEW]
     for step in steps:
         if step.incoming and step.character.is_dead:
             vars(step.character).update(step.incoming.death)
@@ -201,7 +197,7 @@ def _open_sheets(member: Member, steps: list[Step]) -> None:
     Draft.objects.bulk_create(Draft(character=x) for x in characters if x.is_unapproved)
     for step in steps:
         if step.incoming and step.incoming.portrait:
-            set_portrait(member, step.character, read_portrait(step.incoming.portrait))
+            set_portrait(member, step.character, plan.reading.pictures[step.incoming.portrait])
 
 
 @service(Role.PLAYER)

@@ -10,13 +10,12 @@ from characters.services.portraits import set_portrait
 from characters.services.sheets import create_character
 from chronicles.core.services import service
 from chronicles.models import GameDate, Member, Role
-from exchange import formats
 from exchange.queries.texts import staff_notes
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import items, listed_items, tidy
 from exchange.reading.limits import Unreadable
 from exchange.reading.values import Choices, Reading
-from exchange.services.importing import read_portrait
+from exchange.services import importing
 from rulebook.character.sheet import ratings_for_pool
 from rulebook.core.words import fold
 
@@ -28,7 +27,7 @@ def _reading(member: Member) -> Reading:
 def read_file(member: Member, content: bytes, name: str = "") -> Reading:
     """`name` takes the place of the file's."""
     member.require(Role.STORYTELLER)
-    reading = formats.read(content, _reading(member))
+    reading = importing.read(content, _reading(member))
     if len(reading.characters) != 1:
         raise Unreadable(_("A visitor brings one character, and this file does not hold just one."))
     reading.characters[0].name = tidy(name) or reading.characters[0].name
@@ -87,6 +86,6 @@ def admit_visitor(
     fields |= read.notes | {"storyteller_notes": notes}
     visitor = create_character(member, read.sheet, visitor=True, listed=True, **fields)
     if read.portrait:
-        set_portrait(member, visitor, read_portrait(read.portrait))
+        set_portrait(member, visitor, reading.pictures[read.portrait])
     check_in(member, game, visitor)
     return visitor

@@ -202,7 +202,9 @@ def test_a_power_never_becomes_another_disciplines_of_the_same_name(cast):
 
 
 def test_grapevines_running_totals_check_its_entries(cast):
-    for unspent, slips in (("8", False), ("9", True)):
-        file = GRAPEVINE.replace('change="8"', f'change="8" earned="8" unspent="{unspent}"')
-        warnings = " ".join(bring(cast.admin, file, dry_run=True)["warnings"])
-        assert ("At XP entry 1, the file’s running totals" in warnings) == slips
+    file = GRAPEVINE.replace('change="8"', 'change="8" earned="8" unspent="{}"')
+    assert asked(cast.admin, file.format(8)) == {}
+    slip = "Cécile Noir, XP entry 1 says 9, but the entries come to 8."
+    assert asked(cast.admin, file.format(9)) == {"slips": slip}
+    cecile = bring(cast.admin, file.format(9), answers={"slips": "totals"})["characters"][0]
+    assert ledger(cast.admin, cecile)[1][1:] == (1, "Correction, to agree with the log")

@@ -1,16 +1,20 @@
+import json
+
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 
-from characters.models import Character, Entry, Kind
+from characters.models import Character, Entry, Kind, Portrait
 from characters.services import journal
 from chronicles.core.errors import Conflict
 from chronicles.models.watched import Change
 from chronicles.services.chronicles import change_chronicle
 from exchange.models import Import
 from exchange.reading.values import Choices
-from exchange.services import importing
+from exchange.services import importing, pictures
 from tests.cast import Api, Cast, account, race, signed_in, xp_of
 from tests.exchange.bring import SAMPLES, bring, only, plain, refusal, sample, send, upload, xp
+from tests.exchange.test_archive import empty
 
 ROSTER = sample("roster.csv")
 
@@ -251,3 +255,19 @@ def test_the_oldest_waiting_files_make_room_for_a_new_one(cast, monkeypatch):
     for member in (cast.admin, cast.player, cast.other):
         importing.hold_for_preview(member, "file", b"x" * 10)
     assert {x.by for x in Import.objects.all()} == {cast.player, cast.other}
+
+
+@pytest.mark.parametrize("file", ["character", "chronicle"])
+def test_a_files_portraits_are_decoded_before_the_chronicle_is_locked(db, monkeypatch, file):
+    def checked(content):
+        depths.append(len(connection.atomic_blocks))
+        return content
+
+    admin, depths = empty(), []
+    content = (SAMPLES.parents[1] / "releases" / "bf95406" / f"{file}.json").read_bytes()
+    given = json.loads(content) | ({"portrait": "abcd"} if file == "character" else {})
+    monkeypatch.setattr(pictures, "checked", checked)
+    reading = importing.start_reading(admin, Choices())
+    importing.import_file(admin, "file", json.dumps(given).encode(), reading)
+    assert set(depths) == {len(connection.atomic_blocks)}
+    assert Portrait.objects.exists()

@@ -63,7 +63,7 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
         limits.check_counts(len(archive.table(CHARACTERS).rows), len(entries.rows))
     _check_fits(member, archive)
     drop_old_columns(archive.tables, archive.version)
-    records = Records(chronicle, archive.tables)
+    records = Records(chronicle, archive.tables, reading.pictures)
     first = [records.new_id(str(old)) for old in archive.table(MEMBERS).column("id")[:500]]
     first += [records.new_id(str(old)) for old in archive.table(CHARACTERS).column("id")[:1]]
     here = (x.filter(pk__in=first).exists() for x in (chronicle.members, chronicle.characters))

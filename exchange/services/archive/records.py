@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from base64 import b64decode
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from functools import lru_cache, partial
@@ -16,7 +15,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
-from characters.services.pictures import checked
 from chronicles.models import Chronicle
 from exchange.queries.archive import Model, columns, tables
 from exchange.reading.cells import short
@@ -74,7 +72,10 @@ class Table(pydantic.BaseModel):
 
 
 class Records:
-    def __init__(self, chronicle: Chronicle, given: dict[str, Table]) -> None:
+    def __init__(
+        self, chronicle: Chronicle, given: dict[str, Table], pictures: dict[str, bytes]
+    ) -> None:
+        self.pictures = pictures
         self.chronicle, self.given = chronicle, given
         self.same: dict[str, UUID] = {}  # ids in the file that stand for a record already here
         self.ids = {label: set(map(str, table.column("id"))) for label, table in given.items()}
@@ -99,7 +100,7 @@ class Records:
                 values = dict(zip(table.columns, row, strict=True))
                 for name, attname, reader in readers:
                     fields[attname] = reader(values[name])
-            except (ValidationError, ValueError, TypeError, OverflowError):
+            except (ValidationError, ValueError, TypeError, KeyError, OverflowError):
                 message = _("Table %(table)s, row %(row)d, column %(name)s: this value is damaged.")
                 raise Unreadable(message, table=label, row=number, name=name) from None
             yield model(**fields)
@@ -115,7 +116,7 @@ class Records:
         elif isinstance(field, models.UUIDField):
             read = lambda value: self.new_id(str(value))  # noqa: E731
         elif isinstance(field, models.BinaryField):  # a portrait is the only one
-            read = lambda value: checked(b64decode(value, validate=True))  # noqa: E731
+            read = self.pictures.__getitem__
         elif isinstance(field, models.JSONField):
             read = partial(self._json, field)
         return (lambda value: None if value is None else read(value)) if field.null else read
