@@ -42,17 +42,20 @@ def _refused(message: str) -> ValidationError:
     return ValidationError({"file": message})
 
 
-def _count_scans(jpeg: bytes) -> int:
-    """Pillow does not say. What follows the picture, such as a phone's short video, is left out."""
-    scans = 0
+def _scans(jpeg: bytes) -> list[int]:
+    """How many colour channels each scan holds, which Pillow does not say.
+
+    What follows the picture, such as a phone's short video, is left out.
+    """
+    scans: list[int] = []
     place = 0
     for _segment in range(MAX_SEGMENTS):
         marker = JPEG_MARKER.search(jpeg, place)
         if not marker or marker[0] == END_OF_IMAGE:
             return scans
         if marker[0] == START_OF_SCAN:
-            scans += 1
-        if scans > MAX_SCANS:
+            scans.append(int.from_bytes(jpeg[marker.end() + 2 : marker.end() + 3]))
+        if len(scans) > MAX_SCANS:
             break
         place = marker.end() + int.from_bytes(jpeg[marker.end() : marker.end() + 2])
     raise _refused(_("That JPEG is in too many parts. Save it again as an ordinary JPEG."))
@@ -95,10 +98,12 @@ def _open(content: bytes, megapixels: int | None) -> "Picture":
     from PIL import Image
 
     Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS["JPEG"] * 1_000_000  # its own is below a phone's
-    scans = _count_scans(content) if content.startswith(JPEG_START) else 0
+    scans = _scans(content) if content.startswith(JPEG_START) else []
     picture = Image.open(io.BytesIO(content), formats=FORMATS)
     kind = "JPEG" if picture.format == "MPO" else str(picture.format)  # an iPhone's has two frames
-    if kind == "JPEG" and (scans != 1 or picture.info.get("progressive")):
+    # Unless one scan has every channel, the decoder holds the whole picture until the rest come.
+    is_one_pass = scans == [len(picture.getbands())] and not picture.info.get("progressive")
+    if kind == "JPEG" and not is_one_pass:
         kind = "progressive JPEG"
     _check_size(picture.size, megapixels or MAX_MEGAPIXELS[kind])
     return picture

@@ -47,6 +47,11 @@ def claiming(size, **options):
     return jpeg.replace(struct.pack(">HH", 16, 24), struct.pack(">HH", *size[::-1]), 1)
 
 
+def with_one_channel_in_its_scan(jpeg):
+    start = jpeg.index(b"\xff\xda")
+    return jpeg[:start] + b"\xff\xda\0\x08\1\1\0\0\x3f\0" + jpeg[start + 14 :]
+
+
 def with_scans_repeated(times):
     jpeg = saved(Image.new("RGB", (64, 64)), "JPEG", progressive=True)
     return jpeg[:-2] + jpeg[jpeg.rindex(b"\xff\xda") : -2] * times + jpeg[-2:]
@@ -56,11 +61,12 @@ def with_scans_repeated(times):
     ("make", "cause"),
     [
         (lambda: claiming((13_000, 13_000), progressive=True), "25 megapixels"),
+        (lambda: with_one_channel_in_its_scan(claiming((14_000, 14_000))), "25 megapixels"),
         (lambda: claiming((60_000, 60_000)), "210 megapixels"),
         (lambda: saved(Image.new("1", (1, 100_000)), "PNG"), "20000 pixels on a side"),
         (lambda: with_scans_repeated(1000), "too many parts"),
     ],
-    ids=["progressive", "vast", "thin", "scans"],
+    ids=["progressive", "one-channel", "vast", "thin", "scans"],
 )
 def test_what_is_past_a_limit_is_refused_undecoded(monkeypatch, make, cause):
     content = make()
