@@ -13,7 +13,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from characters.models import Character, Memory, Status
 from chronicles.models import Member
-from conflicts.models import Item
+from conflicts.models import Activation, Aim, Effect, Item
 from disciplines.models import Comment, DowntimeAction, Help
 from rulebook.core.words import fold
 from story.models import (
@@ -77,9 +77,21 @@ def _in_any(lists: Sequence[QuerySet[Any, Any]]) -> Q:
     return Q(record__in=first.union(*others, all=True))
 
 
+def _memories(member: Member) -> QuerySet[Memory]:
+    """Those that stand by themselves. Any other is found as the truth would have been, if at all.
+
+    Powers are not searched, so finding a belief about one would tell her that it was altered.
+    """
+    about = OuterRef("about")
+    originals = (
+        SearchEntry.objects.filter(record=about),
+        Effect.objects.filter(pk=about, revealed=True),
+        Aim.objects.filter(pk=about, activation__status=Activation.Status.DONE),
+    )
+    return Memory.objects.of(member).exclude(believes="").filter(*(~Exists(x) for x in originals))
+
+
 def _open_to_player(member: Member) -> Q:
-    # A belief about something that has an entry is found there, as the truth would have been.
-    in_place = Exists(SearchEntry.objects.filter(record=OuterRef("about")))
     visible: list[QuerySet[Any]] = [
         Character.objects.visible_to(member),
         DowntimeAction.objects.visible_to(member),
@@ -88,7 +100,7 @@ def _open_to_player(member: Member) -> Q:
         Report.objects.visible_to(member),
         Boon.objects.known_to(member),
         Item.objects.visible_to(member),
-        Memory.objects.of(member).exclude(believes="").exclude(in_place),
+        _memories(member),
     ]
     notices = Delivery.objects.to(member).values("notice")
     notes = [notes_id(pk) for pk in member.characters.values_list("pk", flat=True)]

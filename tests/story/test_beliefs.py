@@ -15,6 +15,7 @@ from story.services.notices import write_notice
 from tests.access.reading import readable
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import open_period, scheme
+from tests.story.test_memory import found
 
 
 def page(court, name, *args):
@@ -116,6 +117,14 @@ def test_a_belief_outlasts_the_undoing_of_the_power_that_it_replaced(court):
     alter_memory(court.storyteller, court.isolde, effect.pk, "A chill")
     undo(court.storyteller, effect.began_by)
     assert "A chill" in page(court, "knows", court.isolde.pk)
+
+
+def test_search_does_not_tell_her_that_a_power_was_altered(court):
+    effect = add_effect(court.storyteller, court.isolde, name="Cursed", revealed=True)
+    alter_memory(court.storyteller, court.isolde, effect.pk, "A chill")
+    assert found(court.player, "chill") == []
+    undo(court.storyteller, effect.began_by)  # her page now heads it “A memory”
+    assert found(court.player, "chill") == [("memory", "A chill")]
 
 
 def test_a_debtor_does_not_learn_that_her_unlisted_creditor_has_died(court):
