@@ -15,8 +15,10 @@ def predecessor_for(heir: Character) -> Character | None:
 
     One who was imported as dead has no date, and is passed over.
     """
-    if heir.predecessor_id or not heir.player_id:
+    if heir.predecessor and heir.predecessor.is_dead:
         return heir.predecessor
+    if not heir.player_id:
+        return None
     dead = Character.objects.filter(player=heir.player_id, status=Status.DEAD, successor=None)
     dated = dead.exclude(died_on=None).order_by("-died_on", "-created_at")
     alike_first = sorted(dated, key=lambda x: x.creature != heir.creature)
@@ -24,10 +26,10 @@ def predecessor_for(heir: Character) -> Character | None:
 
 
 def possible_heirs(member: Member, dead: Character) -> QuerySet[Character]:
-    """Any player's character, in play or in the making, who follows nobody else."""
+    """Any player's character, in play or in the making, who follows nobody else that is dead."""
     found = Character.objects.open_to(member).filter(status__in=(Status.ACTIVE, *UNAPPROVED))
     found = found.filter(player__isnull=False, visitor=False, rewrite_of=None)
-    return found.filter(Q(predecessor=None) | Q(predecessor=dead))
+    return found.filter(Q(predecessor=dead) | ~Q(predecessor__status=Status.DEAD))
 
 
 def heir_of(dead: Character) -> Character | None:

@@ -114,6 +114,27 @@ def test_staff_move_the_share_to_the_heir_that_they_choose(cast, isolde):
     assert [xp_of(x)[0] for x in (first, ghoul)] == [20, 42.5]
 
 
+def test_one_who_followed_a_death_that_was_lifted_can_follow_another(cast, isolde):
+    tom = cast.vampire("Tom", "brujah", cast.other, xp=10)
+    set_status(cast.storyteller, isolde, "dead")
+    heir = successor(cast)
+    set_status(cast.storyteller, isolde, "active")
+    set_status(cast.storyteller, tom, "dead")
+    assert Api(cast.storyteller).post(f"characters/{tom.pk}/heir/", heir=heir).status_code == 200
+    assert xp_of(heir)[0] == 25
+
+
+def test_a_draft_chosen_for_a_death_that_was_lifted_still_gets_her_players_share(cast, isolde):
+    tom = cast.vampire("Tom", "brujah", cast.other, xp=10)
+    draft = drafts.start_draft(cast.player, "Cosima", "brujah")
+    set_status(cast.storyteller, tom, "dead")
+    Api(cast.storyteller).post(f"characters/{tom.pk}/heir/", heir=draft)
+    set_status(cast.storyteller, tom, "active")
+    set_status(cast.storyteller, isolde, "dead")
+    drafts.approve_draft(cast.storyteller, drafts.submit_draft(cast.player, draft), "As agreed")
+    assert xp_of(draft)[0] == 42.5
+
+
 def test_a_draft_that_is_chosen_as_heir_is_paid_once_and_only_on_approval(cast, isolde):
     set_status(cast.storyteller, isolde, "dead")
     api, path = Api(cast.storyteller), f"characters/{isolde.pk}/heir/"
