@@ -32,10 +32,10 @@ def _with_dots(found: CharacterQuerySet, discipline: str, dots: int) -> Characte
 
 
 def _in_details(details: Mapping[str, str], field: str, asked: str) -> bool:
-    """“Sire: Mara”. Text counts only where its field is named."""
+    """“Sire: Mara”. Text counts only where its field is named, and Tamara is not Mara."""
     texts = (text for label, text in details.items() if fold(label) == fold(field))
     held = fold(" ".join([told(details, slugify(field)), *texts]))
-    return all(word in held for word in fold(asked).split())
+    return all(re.search(rf"(?<!\w){re.escape(x)}(?!\w)", held) for x in fold(asked).split())
 
 
 def _holds(rules: Rules, sheet: Sheet, details: Mapping[str, str], trait: str, dots: int) -> bool:

@@ -182,6 +182,13 @@ def test_free_text_counts_where_its_field_is_named(streetwise):
     assert hearing(streetwise) == ["pia"]
 
 
+def test_a_named_field_is_matched_by_whole_words(court):
+    for character, sire in ((court.isolde, "Tamara"), (court.mateo, "Mara, the elder")):
+        edit_character(court.storyteller, character, {"details": {"Sire": sire}})
+    send(court, {"has": "Sire: Mara"})
+    assert hearing(court) == ["otto"]
+
+
 def test_a_misspelt_trait_is_named_with_the_likely_one(streetwise):
     reason = "No trait is called “Stretwise”. Did you mean Streetwise?"
     browser, asked = signed_in(streetwise.storyteller), {"rule": "has", "has": "Stretwise 3"}
