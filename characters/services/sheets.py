@@ -11,10 +11,11 @@ from characters.queries.history import last_as_vampire
 from characters.services import deaths, journal
 from characters.services.claims import hand_over
 from characters.services.rewrites import pass_to_rewrite
-from characters.services.trackers import move_trackers, steps_to
+from characters.services.trackers import steps_to
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
 from rulebook.character.sheet import BLANK, Changes, Sheet, kind_of
+from rulebook.character.trackers import moved
 from rulebook.core.words import fold
 from rulebook.core.xp import number
 from rulebook.learning.creation import back_from_ghoul, follow_choices
@@ -94,7 +95,9 @@ def create_character(
         log(member, _("admitted the visitor %(name)s"), name=character)
     deaths.succeed(member, character)
     if levels:
-        move_trackers(member, character, steps_to(member.rules, character, levels))
+        steps = steps_to(member.rules, character, levels)
+        character.trackers = moved(member.rules, character.sheet, character.trackers, steps)
+        character.save(update_fields=["trackers"])
     return character
 
 

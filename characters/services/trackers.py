@@ -7,8 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from chronicles.models import Member
-from rulebook.character.trackers import Tracker, moved
+from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
 from rulebook.rulesets.rules import Rules
 
@@ -49,14 +48,3 @@ def steps_to(rules: Rules, character: Character, levels: Mapping[str, Any]) -> d
     if (health := wanted.pop("health", wounds.left)) != wounds.left:
         after = after.with_left(health)
     return {x: n - now[x] for x, n in {**wanted, **after.damage}.items() if n != now[x]}
-
-
-def move_trackers(member: Member, character: Character, by: Mapping[str, int]) -> dict[str, int]:
-    """For services: moves each counter as far as it will go, and says how far that was."""
-    character.refresh_from_db(fields=["trackers"])
-    before = character.counters(member.rules)
-    character.trackers = moved(member.rules, character.sheet, character.trackers, by)
-    after = character.counters(member.rules)
-    if after != before:
-        character.save(update_fields=["trackers"])
-    return {slug: after[slug] - level for slug, level in before.items() if after[slug] != level}

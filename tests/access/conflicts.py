@@ -1,4 +1,3 @@
-from characters.services.trackers import move_trackers
 from conflicts.queries.lineup import Side
 from conflicts.services import (
     activations,
@@ -94,7 +93,8 @@ def _challenges(world, scene):
 
 def _wounds(world):
     hero = set_trackers(world.player, world.hero, {"damage": {"normal": 1}, "stains": 1})
-    move_trackers(world.player, hero, {"tally": 1})
+    hero.trackers["tally"] = 1
+    hero.save(update_fields=["trackers"])
     return [
         post("wound", OWNER, hero, kind="aggravated"),
         post("rouse", OWNER, hero),
