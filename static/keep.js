@@ -104,6 +104,16 @@
     return true;
   };
 
+  const bringBack = (key, { comesBack, ...copy }, form, isReturn) => {
+    const isWanted = copy.hasWords || isReturn || comesBack || copy.version !== undefined;
+    if (!isWanted) return forget(key);
+    write(key, copy);
+    if (form && restore(form, key, copy)) return;
+    if (!copy.texts.length) return forget(key);
+    const note = showNote("unsent", document.querySelector("main > *"), key);
+    note.querySelector("textarea").value = copy.texts.join("\n\n");
+  };
+
   const restoreAll = () => {
     const isReturn = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
     const forms = new Map(keptForms().map((form) => [slotOf(form), form]));
@@ -111,11 +121,7 @@
       if (!key.startsWith("typed:")) continue;
       const copy = read(key);
       if (!(Date.now() - copy?.at < KEPT_MS)) forget(key);
-      else if (!key.startsWith(`${PREFIX}${address()} `)) continue;
-      else if (!(copy.hasWords || isReturn || copy.comesBack || copy.version !== undefined)) forget(key);
-      else if (forms.has(key) && restore(forms.get(key), key, copy)) write(key, { ...read(key), comesBack: false });
-      else if (!copy.texts.length) forget(key);
-      else showNote("unsent", document.querySelector("main > *"), key).querySelector("textarea").value = copy.texts.join("\n\n");
+      else if (key.startsWith(`${PREFIX}${address()} `)) bringBack(key, copy, forms.get(key), isReturn);
     }
   };
 

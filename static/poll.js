@@ -2,11 +2,12 @@
 // htmx makes the requests. One that repeats itself (`hx-trigger="every …"`) is a poll.
 const replacePart = (() => {
   const SETTLE_MS = 500;
+  const CLICK_WITHIN_MS = 300;
   const TYPING = "input, select, textarea";
   const CONTROLS = "a, button, summary";
 
   let lastActed = 0; // counts taps and searches, after any of which an earlier poll's answer is old
-  let isPressed = false;
+  let pressed = null; // what a finger is down on
   const requests = new Set(); // other than polls
   const began = new WeakMap();
 
@@ -14,8 +15,18 @@ const replacePart = (() => {
   const polls = () => [...document.querySelectorAll('[hx-trigger^="every"]')];
   const isBusy = () => taps.areWaiting() || requests.size > 0;
 
-  addEventListener("pointerdown", () => (isPressed = true), true);
-  for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => (isPressed = false));
+  // A button that is replaced between a finger's coming down and its click loses that tap.
+  let lifting;
+  const release = () => (pressed = null);
+  addEventListener("pointerdown", ({ target }) => {
+    clearTimeout(lifting);
+    pressed = target.closest(CONTROLS + ", label");
+  });
+  addEventListener("pointerup", () => (lifting = setTimeout(release, CLICK_WITHIN_MS)));
+  for (const name of ["click", "pointercancel", "contextmenu", "blur"]) addEventListener(name, release);
+  const released = async (part) => {
+    while (part?.contains(pressed)) await pause(50);
+  };
 
   document.addEventListener("tap:sending", () => {
     lastActed += 1;
@@ -92,9 +103,14 @@ const replacePart = (() => {
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { target, xhr, requestConfig } = detail;
     const polled = isPoll(requestConfig.elt);
-    const isInUse = isPressed || (target.contains(document.activeElement) && document.activeElement.matches(TYPING));
+    const isInUse = target.contains(pressed) || (target.contains(document.activeElement) && document.activeElement.matches(TYPING));
     if (polled && (began.get(xhr) !== lastActed || isInUse)) detail.shouldSwap = false;
     if (target.closest("form[inert]") || target.querySelector("form[inert]")) detail.shouldSwap = false;
+    if (detail.shouldSwap && target.contains(pressed)) {
+      detail.shouldSwap = false;
+      const { target: cause, type } = requestConfig.triggeringEvent;
+      released(target).then(() => cause.dispatchEvent(new Event(type, { bubbles: true }))); // asks again
+    }
     if (!detail.shouldSwap || !target.id) return;
     const finish = note(target, requestConfig.formData);
     afterSwap.set(xhr, () => finish(document.getElementById(target.id) ?? target, polled));
@@ -104,9 +120,12 @@ const replacePart = (() => {
     afterSwap.delete(xhr);
   });
 
-  return (part, html) => {
-    const finish = part.id !== "main" && note(part);
+  return async (id, html) => {
+    await released(document.getElementById(id));
+    const part = document.getElementById(id);
+    if (!part) return;
+    const finish = id !== "main" && note(part);
     htmx.swap(part, html, { swapStyle: "outerHTML", settleDelay: 0 });
-    if (finish) finish(document.getElementById(part.id), part.id === "live");
+    if (finish) finish(document.getElementById(id), id === "live");
   };
 })();

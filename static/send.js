@@ -6,7 +6,8 @@
 // The document hears "tap:sending", and then "tap:answered".
 const taps = (() => {
   const RETRY_MS = 1500;
-  const PATIENCE_MS = 8000; // doubled at each try, so that a slow answer comes in the end
+  const PATIENCE_MS = 8000; // doubled each time that it runs out, so that a slow answer comes in the end
+  const MAX_PATIENCE_MS = 120_000;
   const LINK_WAITS_MS = 1500;
   const NOT_THROUGH = [408, 502, 503, 504];
   const { user } = document.currentScript.dataset;
@@ -18,7 +19,6 @@ const taps = (() => {
   let isAnswer = false; // the page shows a POST's answer, and not what its address holds
   let hasSent = false;
 
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");
   const hasFile = (tap) => tap.fields.some(([, value]) => value instanceof File);
@@ -30,7 +30,7 @@ const taps = (() => {
   };
 
   const fetchUntilThrough = async (url, options, patience, onTrouble) => {
-    for (; ; patience *= 2) {
+    for (;;) {
       const limit = new AbortController();
       const timer = patience && setTimeout(() => limit.abort(), patience);
       try {
@@ -41,6 +41,7 @@ const taps = (() => {
       } finally {
         clearTimeout(timer);
       }
+      if (limit.signal.aborted) patience = Math.min(2 * patience, MAX_PATIENCE_MS);
       onTrouble();
       await pause(RETRY_MS);
     }
@@ -62,8 +63,8 @@ const taps = (() => {
   const go = (url) => {
     // To the same address with a fragment, a browser would only scroll.
     if (url.hash && url.pathname + url.search === address()) {
-      history.replaceState(null, "", "?");
-      return location.replace(url);
+      withStorage(() => (sessionStorage.scrollTo = url.hash.slice(1)));
+      url.hash = "";
     }
     location.assign(url);
   };
@@ -74,15 +75,14 @@ const taps = (() => {
     const page = parse(html);
     showNotices(page);
     for (const part of parts ? page.querySelectorAll(parts) : []) {
-      const old = document.getElementById(part.id);
       // A later tap will draw it. Meanwhile it would show the last person at the door, say.
       const isOutdated = queue.slice(1).some((later) => later.redraws?.split(",").includes(`#${part.id}`));
-      if (old && !isOutdated) replacePart(old, part.outerHTML);
+      if (!isOutdated) await replacePart(part.id, part.outerHTML);
     }
   };
 
   // A form with its errors, or a question.
-  const showAnswer = (tap, html) => {
+  const showAnswer = async (tap, html) => {
     const page = parse(html);
     const main = page.getElementById("main");
     if (!main) return showTrouble("failed");
@@ -98,7 +98,7 @@ const taps = (() => {
     }
     document.title = page.title;
     scrollTo(0, 0);
-    replacePart(document.getElementById("main"), main.outerHTML);
+    await replacePart("main", main.outerHTML);
   };
 
   const deliver = async (tap) => {
@@ -110,7 +110,7 @@ const taps = (() => {
     const isHere = tap.form || tap.page === address(); // or it was made on a page that has been left
     if (!leadsTo) {
       nextPage = null;
-      if (isHere) showAnswer(tap, html);
+      if (isHere) await showAnswer(tap, html);
       else showToast(`${toast.dataset.refused} ${parse(html).querySelector(".error, .errorlist, [data-code], h1")?.textContent ?? ""}`, true);
     }
     tell("tap:answered", { tap, done: Boolean(leadsTo) && !reply.headers.has("X-Refused"), shown: isHere && !leadsTo, leadsTo });
@@ -199,7 +199,13 @@ const taps = (() => {
   for (const ready of ["pageshow", "file-saved"]) {
     addEventListener(ready, () => [...document.forms].forEach((form) => (form.ariaBusy = null)));
   }
-  addEventListener("DOMContentLoaded", () => withStorage(() => JSON.parse(sessionStorage[STORED] ?? "[]").forEach(send)));
+  addEventListener("DOMContentLoaded", () =>
+    withStorage(() => {
+      document.getElementById(sessionStorage.scrollTo)?.scrollIntoView();
+      sessionStorage.removeItem("scrollTo");
+      JSON.parse(sessionStorage[STORED] ?? "[]").forEach(send);
+    }),
+  );
 
   return { send, isOurs, areWaiting: () => queue.length > 0 };
 })();

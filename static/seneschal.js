@@ -2,6 +2,7 @@
 document.documentElement.classList.add("scripted");
 
 const address = () => location.pathname + location.search;
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const withStorage = (use) => {
   try {
     return use();

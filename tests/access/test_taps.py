@@ -141,7 +141,7 @@ def test_without_the_guard_the_same_taps_would_do_more(phone_for):
     tour = Tour("characters")
     phone = phone_for(tour)
     phone.page.route("**/taps.js*", lambda route: route.fulfill(body=""))
-    path, who, place = kinds(phone, tour)["games", ""]
+    path, who, place = kinds(phone, tour)["check-in", "yes"]
     with phone.at(path, who) as page:
         phone.tap_again_and_again(page.locator("button").nth(place))
         assert len(phone.taps) > 1

@@ -106,7 +106,7 @@ def test_the_page_is_an_insecure_context_whose_errors_are_noticed(phone, venue):
     lacking = "[isSecureContext, navigator.serviceWorker, crypto.randomUUID, navigator.clipboard]"
     assert phone.run(f"{lacking}.map(Boolean)") == [False] * 4
     # An event without its detail makes the page's own script fail.
-    phone.run("document.dispatchEvent(new Event('htmx:sendError'))")
+    phone.run("document.dispatchEvent(new Event('htmx:afterRequest'))")
     assert b"/sign-in/" in eventually(lambda: venue.faults).pop()
 
 

@@ -114,6 +114,33 @@ def test_taps_made_with_no_signal_outlast_the_page(night, browse):
     expect(page.get_by_role("img", name="2 aggravated")).to_be_visible()
 
 
+def test_a_tap_gets_through_after_many_minutes_with_no_signal(night, browse):
+    page = opened(browse, night.player, night.url("tonight"), phone=True)
+    page.clock.install()
+    tries = []
+    page.route("**/wound/", lambda route: (tries.append(1), route.abort()))
+    tap(page, "Aggravated")
+    until(page, lambda: page.clock.fast_forward(1600) or len(tries) > 40)
+    page.unroute("**/wound/")
+    page.route("**/wound/", lambda route: (page.wait_for_timeout(200), route.continue_()))
+    expect(page.get_by_role("img", name="1 aggravated")).to_be_visible()
+
+
+def test_a_redraw_waits_for_the_finger_to_lift(night, browse):
+    page = challenge(night, browse, "what=frenzy")
+    held = holding(page, "**/*difficulty=7*")
+    page.get_by_label("Difficulty").fill("7")
+    until(page, lambda: held)
+    page.get_by_role("button", name="Tied").hover()
+    page.mouse.down()
+    with page.expect_response("**/*difficulty=7*"):
+        held[0].continue_()
+    page.wait_for_timeout(300)
+    page.mouse.up()
+    expect(page.locator("#live")).to_be_visible()
+    assert Challenge.objects.get().tried.difficulty == 7
+
+
 def test_a_poll_leaves_the_keyboard_where_it_was(night, browse):
     page = opened(browse, night.player, night.url("tonight"))
     page.get_by_role("button", name="Mend").focus()
@@ -213,7 +240,7 @@ def test_a_file_whose_answer_is_lost_makes_one_visitor(night, door):
     page = door.page
     page.get_by_role("link", name="A visitor").click()
     file = {"name": "ann.csv", "mimeType": "text/csv", "buffer": b"Name,Auspex\nAnn,1"}
-    page.get_by_label("File").set_input_files(file)
+    page.get_by_label("File", exact=True).set_input_files(file)
     page.evaluate(
         """() => {
             const real = fetch;
