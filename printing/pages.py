@@ -57,7 +57,10 @@ def print_out(request: HttpRequest, member: Member) -> HttpResponse:
 def check_sheet(request: HttpRequest, member: Member, id: UUID, stamp: str) -> HttpResponse:
     character = open_character(member, id)
     check = stamps.check(member, character, stamp)
-    since = [(x, describe_changes(member.rules, character, x.changes)) for x in check.since]
+    since = [
+        (x, x.reason_for(member), describe_changes(member.rules, character, x.changes))
+        for x in check.since
+    ]
     return show(
         request, "printing/check.html", character=character, current=check.current, since=since
     )

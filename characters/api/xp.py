@@ -27,7 +27,11 @@ class Entry(Serializer):
         return self.represent(entry)
 
     def represent(self, entry: models.Entry, **more: Any) -> dict[str, Any]:
-        facts = vars(entry) | {"by": entry.by, "changes": entry.changes_for(self.member)}
+        facts = vars(entry) | {
+            "by": entry.by,
+            "reason": entry.reason_for(self.member),
+            "changes": entry.changes_for(self.member),
+        }
         return super().to_representation(facts | more)
 
 

@@ -5,6 +5,14 @@ from django.utils.translation import gettext_lazy as _
 from characters.models.character import Character
 from chronicles.models import Chronicle, GameDate, Member, Record
 from rulebook.character.sheet import Changes
+from rulebook.core.secret_text import MARKS
+
+NO_REASON = _("No reason was recorded")
+
+
+def public_reason(reason: str) -> str:
+    """Without its [ST]…[/ST], which the first release's imports stored for good."""
+    return MARKS.public(reason) or str(NO_REASON)
 
 
 class Kind(models.TextChoices):
@@ -78,6 +86,9 @@ class Entry(Record):
             models.UniqueConstraint(fields=["character", "number"], name="one_entry_a_number")
         ]
         indexes = [models.Index(fields=["chronicle", "effective_at"])]
+
+    def reason_for(self, member: Member) -> str:
+        return self.reason if member.is_storyteller else public_reason(self.reason)
 
     def changes_for(self, member: Member) -> Changes:
         """An auditor reads what XP bought, and nothing else of a sheet."""

@@ -52,6 +52,7 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         rows=[
             (
                 line,
+                line.entry.reason_for(member),
                 describe_changes(member.rules, character, changes),
                 member.is_admin and not reversals.obstacle(line.entry),
             )

@@ -14,11 +14,12 @@ from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.dates import DAY_FIRST, Calendar, is_only_a_time
 from exchange.reading.limits import Unreadable
-from exchange.reading.secret_text import SecretText
+from exchange.reading.secret_text import take_secrets
 from exchange.reading.source import Source
 from exchange.reading.total_rows import total_is_right
 from exchange.reading.totals import Slip
 from exchange.reading.values import MAX_BOON_REASON, ImportedBoon, Line, Reading, brought_forward
+from rulebook.core.secret_text import INVISIBLE, SecretText
 from rulebook.story.boons import MAX_STATUS, MAX_TITLE
 from story.models import Boon
 
@@ -45,7 +46,7 @@ def _as_xml(source: Source) -> str:
     """Grapevine leaves control characters as they are, and calls the aura's bonus `aura` too."""
     if OPENING.match(source.content):  # in bytes, since many of them make a file look like no text
         source = Source(source.content.translate(None, CONTROLS))
-    return SECOND_AURA.sub(r"\1aurabonus=", cells.INVISIBLE.sub("", source.text))
+    return SECOND_AURA.sub(r"\1aurabonus=", INVISIBLE.sub("", source.text))
 
 
 def _parse(text: str) -> Element:
@@ -76,7 +77,7 @@ def read(source: Source, reading: Reading) -> None:
     reading.format = _("Grapevine file")
     root = _parse(_as_xml(source))
     marks = SecretText(root.get("stcommentstart", ""), root.get("stcommentend", ""))
-    secrets = [marks.take(element) for element in root]
+    secrets = [take_secrets(marks, element) for element in root]
     days = (x.attrib[name] for x in root.iter() for name in DATED if name in x.attrib)
     calendar = Calendar(days, reading.zone, reading.choices.dates)
     if reading.visiting:
@@ -124,7 +125,7 @@ def _read_character(
             # Grapevine's notes and biographies have storytellers' secrets written into them.
             text = f"{capfirst(child.tag)}: {text}"
             if marks.has(text):
-                builder.incoming.secrets.append(cells.INVISIBLE.sub("", text))
+                builder.incoming.secrets.append(INVISIBLE.sub("", text))
             else:
                 builder.note(text, "storyteller_notes")
     builder.finish()

@@ -11,13 +11,14 @@ from pydantic_core import to_json
 from characters.forms.typed_traits import write_traits
 from characters.models import Character, Entry, Kind, Status
 from characters.models.character import EVER_IN_PLAY
+from characters.models.journal import public_reason
 from characters.queries.ledger import balances
 from characters.queries.story import with_story
 from chronicles.models import Member
 from exchange.formats.seneschal import CHARACTER, VERSIONS
-from exchange.reading.cells import INVISIBLE
 from exchange.reading.headings import meanings
 from rulebook.character.sheet import IDENTITY, Sheet, is_trait, kind_of, slug_of
+from rulebook.core.secret_text import INVISIBLE
 from rulebook.core.xp import number
 
 Rows = Iterator[list[Any]]
@@ -50,7 +51,7 @@ def character_json(member: Member, character: Character) -> bytes:
                 "at": entry.effective_at,
                 "kind": Kind.AWARD if entry.kind == Kind.AWARD else Kind.SPEND,
                 "amount": number(entry.xp),
-                "reason": entry.reason,
+                "reason": entry.reason_for(member),
             }
             for entry in entries
         ],
@@ -116,7 +117,8 @@ def ledger(member: Member) -> Rows:
     for at, name, xp, kind, reason in entries.values_list(*fields).iterator():
         said = ("award", "deduction") if kind == Kind.AWARD else ("refund", "spend")
         local = at.astimezone(zone).replace(tzinfo=None, microsecond=0)
-        yield [local, name, number(xp), said[xp < 0], reason]
+        why = reason if member.is_storyteller else public_reason(reason)
+        yield [local, name, number(xp), said[xp < 0], why]
 
 
 def as_xlsx(tabs: dict[str, Rows]) -> bytes:

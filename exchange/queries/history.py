@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry
+from characters.models.journal import NO_REASON
 from characters.queries.ledger import Balance
 from exchange.reading.cells import short
 from exchange.reading.values import Line
@@ -62,7 +62,7 @@ def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
 
 
 def reason_for(line: Line) -> str:
-    return line.reason or _("No reason was recorded")
+    return line.reason or str(NO_REASON)
 
 
 def described(line: Line) -> str:

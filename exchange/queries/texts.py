@@ -4,8 +4,9 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from exchange.reading.builder import LONGEST_NOTES, detail_label
-from exchange.reading.cells import INVISIBLE, tidy
+from exchange.reading.cells import tidy
 from exchange.reading.values import ImportedCharacter, Reading
+from rulebook.core.secret_text import INVISIBLE
 
 
 def staff_notes(reading: Reading, name: str, notes: str, texts: list[str]) -> str:

@@ -11,7 +11,7 @@ from characters.forms.typed_traits import USUAL_DOTS
 from characters.models.character import named_trait
 from characters.queries.story import choice_in_words
 from characters.services.sheets import MAX_DETAILS, MAX_SIGNS
-from exchange.reading.cells import INVISIBLE, is_nothing, rating, short, tidy
+from exchange.reading.cells import is_nothing, rating, short, tidy
 from exchange.reading.limits import Unreadable, check_counts
 from exchange.reading.values import ImportedCharacter, Reading
 from exchange.reading.words import STATUSES, key
@@ -26,6 +26,7 @@ from rulebook.character.sheet import (
     trait_name,
 )
 from rulebook.character.trackers import moved, trackers
+from rulebook.core.secret_text import INVISIBLE
 from rulebook.core.words import title
 
 LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.forms.typed_traits import FULL, HOLLOW
 from rulebook.core import xp
+from rulebook.core.secret_text import INVISIBLE
 
 NOTHING = {"", "-", "--", "–", "—", "−", "¬", "n/a", "na", "none", "null"}
 RATING = re.compile(
@@ -22,7 +23,6 @@ AFTER_TRAIT = re.compile(
 )
 ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err:[0-9]{3}")
 AMOUNT = re.compile(r"([+-]?) ?([0-9]{0,9})(?:[.,]([0-9]{1,20}))?(?: ?xp)?", re.IGNORECASE)
-INVISIBLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
 
 
 def tidy(text: str) -> str:

@@ -12,9 +12,9 @@ from exchange.reading.cells import amount_in, is_error, is_nothing, short, tidy
 from exchange.reading.grids import TOP, Row, Tab, letter
 from exchange.reading.headings import TEXTS, UNKNOWN
 from exchange.reading.limits import Unreadable
-from exchange.reading.secret_text import MARKS
 from exchange.reading.values import Column, Reading
 from exchange.reading.words import key
+from rulebook.core.secret_text import MARKS
 
 MAX_OFFERED = 1800  # columns of all tabs together: each is a field in the preview's form
 UNSHOWN = ("storyteller_notes", "staff_text", "skip")  # meanings that no player reads

@@ -1,4 +1,4 @@
-"""What stands between [ST] and [/ST] is kept from players: Grapevine's habit, in any file."""
+"""Taking what stands between [ST] and [/ST] out of another program's XML or JSON."""
 
 import re
 from typing import Any
@@ -6,55 +6,33 @@ from xml.etree.ElementTree import Element
 
 from django.utils.text import capfirst
 
-from exchange.reading.cells import INVISIBLE, tidy
+from exchange.reading.cells import tidy
 from exchange.reading.markup import in_words, label_for
+from rulebook.core.secret_text import MARKS, SecretText
 
 SECTION = re.compile(r"(?i)<(/?)section\b[^<>]*>")
 SECRET_CLASS = re.compile(r"""(?i)\bclass\s*=\s*["']?[^"'>]*\bsecret\b""")
 
 
-class SecretText:
-    def __init__(self, start: str = "", end: str = "") -> None:
-        """A game file may name marks of its own, which then count as well."""
-        start, end = start.strip()[:40], end.strip()[:40]
-        opening = "|".join([r"\[ ?st ?\]", *([re.escape(start)] if start else [])])
-        closing = "|".join([r"\[ ?/ ?st ?\]", *([re.escape(end)] if end else [])])
-        self.marks = re.compile(f"({opening})|{closing}", re.IGNORECASE)
-
-    def public(self, text: str) -> str:
-        """A mark with no partner hides all up to the field's end, or back to the mark before."""
-        kept, depth, start, text = [], 0, 0, INVISIBLE.sub("", text)
-        for mark in self.marks.finditer(text):
-            if mark[1] and not depth:
-                kept.append(text[start : mark.start()])
-            depth, start = max(depth + (1 if mark[1] else -1), 0), mark.end()
-        return " ".join(part.strip() for part in (*kept, "" if depth else text[start:])).strip()
-
-    def has(self, text: str) -> bool:
-        return bool(self.marks.search(INVISIBLE.sub("", text)))
-
-    def take(self, element: Element, where: str = "") -> list[str]:
-        """Takes the secrets out of an element. Returns each field that held one, as it was."""
-        found = []
-        for name, text in element.attrib.items():
-            if self.has(text):
-                found.append(f"{where}{capfirst(name)}: {tidy(text)}")
-                element.set(name, self.public(text))
-        inside = list(element)
-        del element[:]
-        for child in inside:
-            name = child.get("name", "")
-            if self.has(name) and not self.public(name):  # its dots and notes would give it away
-                whole = (", ".join(x.attrib.values()) for x in child.iter())
-                found.append(where + tidy("; ".join([*whole, *child.itertext()])).strip("; "))
-            else:
-                label = self.public(name) or child.get("date") or capfirst(child.tag)
-                found += self.take(child, f"{where}{tidy(label)[:80]} · ")
-                element.append(child)
-        return found
-
-
-MARKS = SecretText()
+def take_secrets(marks: SecretText, element: Element, where: str = "") -> list[str]:
+    """Takes the secrets out of an element. Returns each field that held one, as it was."""
+    found = []
+    for name, text in element.attrib.items():
+        if marks.has(text):
+            found.append(f"{where}{capfirst(name)}: {tidy(text)}")
+            element.set(name, marks.public(text))
+    inside = list(element)
+    del element[:]
+    for child in inside:
+        name = child.get("name", "")
+        if marks.has(name) and not marks.public(name):  # its dots and notes would give it away
+            whole = (", ".join(x.attrib.values()) for x in child.iter())
+            found.append(where + tidy("; ".join([*whole, *child.itertext()])).strip("; "))
+        else:
+            label = marks.public(name) or child.get("date") or capfirst(child.tag)
+            found += take_secrets(marks, child, f"{where}{tidy(label)[:80]} · ")
+            element.append(child)
+    return found
 
 
 def _with_marks(html: str) -> str:

@@ -32,7 +32,7 @@ def test_the_steps_of_making_a_character_are_one_row(cast):
     for edits in ({"skill:brawl": 1}, {"skill:melee": 2}, {"skill:brawl": 3}, {"skill:melee": 0}):
         drafts.revise_draft(cast.player, draft, edits)
     page = signed_in(cast.player).get(cast.url("ledger", approved(cast, draft).pk))
-    rows = [(line.entry.reason, changes) for line, changes, _reversible in page.context["rows"]]
+    rows = [(reason, changes) for _line, reason, changes, _reversible in page.context["rows"]]
     assert rows[:3] == [
         ("Starting XP", []),
         ("Approved for play", []),
@@ -75,3 +75,40 @@ def test_an_auditor_reads_what_xp_bought_and_not_a_rewrites_free_dots(cast, rewr
         for path in (f"characters/{rewritten.pk}/ledger/", f"entries/{entry.pk}/"):
             reply = Api(member).get(path)
             assert (reply.status_code, "larceny" in reply.text) == (200, sees_dots)
+
+
+@pytest.fixture
+def marked(cast):
+    """With reasons as the first release's imports stored them."""
+    lena = cast.vampire("Lena", "toreador", cast.player)
+    for reason in ("March game [ST]spied for Holt[/ST]",) * 2 + ("[st]paid by Holt",):
+        cast.award(lena, 3, reason)
+    change_member(cast.admin, cast.other, auditor=True)
+    return lena
+
+
+def test_storytellers_text_in_a_reason_is_for_storytellers_alone(cast, marked):
+    def readings(member):
+        browser, api, hers = signed_in(member), Api(member), f"characters/{marked.pk}"
+        yield browser.get(cast.url("ledger", marked.pk))
+        for path in (f"{hers}/ledger/", f"{hers}/journal/", "awards/", "exports/?file=ledger.csv"):
+            yield api.get(path)
+        if member != cast.other:
+            yield browser.get(cast.url("check-sheet", marked.pk, "1-old"))
+            yield api.get(f"paper/check/?character={marked.pk}&stamp=1-old")
+            yield api.get(f"{hers}/export/")
+
+    for member in (cast.player, cast.other, cast.storyteller):
+        for reply in readings(member):
+            text = reply.getvalue().decode()
+            assert "March game" in text
+            assert ("Holt" in text) == member.is_storyteller
+            assert ("No reason was recorded" in text) != member.is_storyteller
+
+
+def test_an_auditors_findings_quote_no_storytellers_text(cast, marked):
+    def messages(member):
+        return [x["message"] for x in Api(member).get("audit/").json()["findings"]]
+
+    assert messages(cast.other) == ["3 XP for “March game” was awarded twice."]
+    assert "spied for Holt" in messages(cast.admin)[0]

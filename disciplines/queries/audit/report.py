@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry
 from characters.models.character import CharacterQuerySet
+from characters.models.journal import public_reason
 from characters.queries.ledger import Balance
 from chronicles.models import Chronicle, Member
 from disciplines.models import Review
 from disciplines.queries.audit.books import BATCH_SIZE, EDIT, Books, Line, read
 from disciplines.queries.audit.checks import CHECKS
 from disciplines.queries.audit.overrulings import overruled_for
+from rulebook.core.secret_text import MARKS
 
 OF_SHEETS = ("dots-unaccounted", "illegal-sheet")
 
@@ -74,6 +76,16 @@ def _tells_of_sheet(code: str, lines: list[Line]) -> bool:
     return edited or code in OF_SHEETS or not all(x.xp for x in lines)
 
 
+def _discreetly(code: str, message: str, lines: list[Line]) -> str:
+    """The checks read whole reasons, so that every reader gets the same findings."""
+    if _tells_of_sheet(code, lines):
+        return _("This concerns the sheet and not its XP. An admin can read more.")
+    marked = (line.reason for line in lines if MARKS.has(line.reason))
+    for reason in sorted(marked, key=len, reverse=True):  # a reversal may quote its original
+        message = message.replace(reason, public_reason(reason))
+    return message
+
+
 def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = False) -> Report:
     """`discreet` is for a reader who may see ledgers and not sheets."""
     reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
@@ -86,8 +98,8 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
                 report.days[line.at.toordinal()].add(line.kind, line.xp)
         for code, check in CHECKS.items():
             for message, lines in check(books, chronicle):
-                if discreet and _tells_of_sheet(code, lines):
-                    message = _("This concerns the sheet and not its XP. An admin can read more.")
+                if discreet:
+                    message = _discreetly(code, message, lines)
                 key = f"{code}:{lines[-1].number if lines else _fingerprint(books)}"
                 numbers, at = [x.number for x in lines], lines[-1].at if lines else None
                 review = reviews.get((books.character.pk, key))
