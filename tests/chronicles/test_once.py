@@ -32,6 +32,20 @@ def test_a_form_sent_twice_acts_once(cast):
         assert xp_of(kit)[0] == visit
 
 
+def test_an_earlier_refusal_that_is_still_unread_does_not_make_a_tap_count_twice(cast):
+    kit = cast.vampire("Kit", "caitiff", cast.player)
+    client = signed_in(cast.player)
+
+    def tap(once, step):
+        form = {"once": once, "tracker": "hunger", "step": step}
+        reply = client.post(cast.url("night-tracker", kit.pk), form, headers={"X-Tap": "yes"})
+        return "X-Refused" in reply
+
+    refusals = [tap("a", -1), tap("b", -1), tap("c", 1), tap("c", 1)]
+    kit.refresh_from_db()
+    assert (refusals, kit.counters(cast.rules)["hunger"]) == ([False, True, False, False], 1)
+
+
 def test_every_form_that_posts_carries_its_token():
     for template in Path(settings.ASSETS, "templates").rglob("*.html"):
         for form in re.findall(r'<form[^>]*method="post".*?</form>', template.read_text(), re.S):

@@ -1,6 +1,9 @@
 """Answers for `static/send.js`, which sends a page's forms and then shows what came of them."""
 
+from typing import cast
+
 from django.contrib import messages
+from django.contrib.messages.storage.base import BaseStorage
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
@@ -10,11 +13,13 @@ REDIRECTS = (302, 303)
 
 
 def was_refused(request: HttpRequest) -> bool:
-    """A button says no by leading back, with a message."""
-    waiting = messages.get_messages(request)
-    refused = any(message.level == messages.ERROR for message in waiting)
-    waiting.used = False  # type: ignore[union-attr]  # they are still to be shown
-    return refused
+    """A button says no by leading back, with a message. An earlier tap's may still be unread."""
+    waiting = cast(BaseStorage, messages.get_messages(request))
+    if not waiting.added_new:
+        return False
+    *_earlier, last = waiting
+    waiting.used = False  # they are still to be shown
+    return last.level == messages.ERROR
 
 
 def redirects_as_headers(handler: Handler) -> Handler:
