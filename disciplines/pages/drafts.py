@@ -63,7 +63,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     if character.status != Status.DRAFT:
         if request.POST:
-            messages.warning(request, _("That change was not saved, as this is no longer a draft."))
+            messages.error(request, _("That change was not saved, as this is no longer a draft."))
         after = to(member, "draft", id)
         return HttpResponseClientRedirect(after) if is_htmx(request) else redirect(after)
     rules, buyer, asked = member.rules, DraftBuyer(member.rules, character), request.GET.get("step")

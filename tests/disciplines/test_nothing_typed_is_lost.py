@@ -129,3 +129,10 @@ def test_typing_that_came_back_with_the_page_can_be_taken_away(cast, draft):
     Tab(cast, draft, "skills").save({"skill:brawl": 0})
     draft.refresh_from_db()
     assert draft.sheet.of_kind("skill") == {"melee": 1}
+
+
+def test_a_step_sent_after_its_draft_was_submitted_is_refused_so_the_browser_keeps_it(cast):
+    draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Cosima", "ventrue"))
+    url, typed = cast.url("draft-dots", draft.pk), {"once": "a", "notes": "My diary"}
+    reply = signed_in(cast.player).post(url, typed, headers={"X-Tap": "yes"})
+    assert reply["X-Refused"] == "yes"
