@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import suppress
 from datetime import date
+from uuid import uuid4
 
 import pytest
 from django.apps import apps
@@ -23,6 +24,7 @@ from chronicles.services.catalogue import add_listing
 from chronicles.services.chronicles import change_chronicle, create_chronicle
 from conflicts.queries.lineup import Side
 from conflicts.services import activations, clashes, combat, conditions, effects, scenes
+from conflicts.services.status import set_status
 from demo.history import play
 from disciplines.models import Draft
 from disciplines.queries.audit.report import audit
@@ -262,6 +264,15 @@ def test_an_export_that_lacks_what_a_page_needs_is_damaged(db, model, column, no
     for row in table["rows"]:
         row[table["columns"].index(column)] = nothing
     assert refusal(empty(), file) == f"This export is damaged at {place}."
+
+
+@pytest.mark.parametrize("ended", [5, {"no id": None}, {str(uuid4()): str(uuid4())}], ids=range(3))
+def test_an_export_whose_death_could_not_be_undone_is_damaged(cast, ended):
+    set_status(cast.storyteller, cast.vampire("Ann", "brujah"), "dead")
+    file = export(cast.admin)
+    table = file["tables"]["conflicts.statuschange"]
+    table["rows"][0][table["columns"].index("ended_downtime")] = {"DowntimeAction": ended}
+    assert refusal(empty(), file) == "This export is damaged at a death or a retirement."
 
 
 def test_an_export_holds_no_unsent_form(cast):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -11,7 +12,7 @@ from pydantic_core import to_json
 from characters.models import Character
 from characters.services import journal
 from chronicles.models import Member
-from conflicts.models import Challenge, Contestant
+from conflicts.models import Challenge, Contestant, StatusChange
 from disciplines.queries.audit.books import read
 from disciplines.queries.audit.report import audit
 from disciplines.queries.drafts import DraftBuyer
@@ -22,6 +23,7 @@ from rulebook.play import challenges
 from story.queries.notices import Audience
 
 TERMS = TypeAdapter(Terms)
+ENDED_DOWNTIME = TypeAdapter(dict[str, dict[UUID, UUID | None]])
 
 
 @contextmanager
@@ -66,6 +68,12 @@ def validate_chronicle(member: Member) -> None:
     with _reading(_("a clash")):
         if Contestant.objects.filter(clash__chronicle=chronicle, terms=[]).exists():
             raise ValueError("a contestant with no pool")
+    with _reading(_("a death or a retirement")):
+        for change in StatusChange.objects.filter(chronicle=chronicle).exclude(ended_downtime={}):
+            ended = ENDED_DOWNTIME.validate_python(change.ended_downtime)
+            authors = {pk for records in ended.values() for pk in records.values() if pk}
+            if authors and chronicle.members.filter(pk__in=authors).count() < len(authors):
+                raise ValueError("an answer by no member")
     with _reading(_("a notice")):
         for audience in chronicle.notices.values_list("audience", flat=True):
             Audience.model_validate(audience)
