@@ -158,7 +158,8 @@ class Visitors(ChronicleViewSet):
     def create(self, game: GameDate, file: Any, name: str, namesake: bool) -> dict[str, Any]:
         reading = visitors.read_file(self.member, file.read(), name)
         admitted = visitors.admit_visitor(self.member, game, reading, namesake)
-        return {"character": admitted.pk, "warnings": reading.warnings}
+        warnings = [*visitors.guesses(reading), *reading.warnings]
+        return {"character": admitted.pk, "warnings": warnings}
 
 
 class Provisional(Serializer):

@@ -199,6 +199,8 @@ def visitor(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             else:
                 reading = visitors.read_pools(member, **given)
             admitted = visitors.admit_visitor(member, game, reading, namesake)
+            for guess in visitors.guesses(reading):
+                messages.warning(request, guess)
             if reading.warnings:
                 messages.warning(request, Truncator(" ".join(reading.warnings)).chars(600))
             message = _("%(name)s is checked in as a visitor.") % {"name": admitted}

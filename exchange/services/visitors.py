@@ -31,10 +31,16 @@ def read_file(member: Member, content: bytes, name: str = "") -> Reading:
     if len(reading.characters) != 1:
         raise Unreadable(_("A visitor brings one character, and this file does not hold just one."))
     reading.characters[0].name = tidy(name) or reading.characters[0].name
-    for question in reading.unanswered:  # the door has no preview, and the sheet lasts one night
-        taken = next(iter(question.options.values()))
-        reading.warn(_("%(case)s Taken for tonight: %(taken)s."), case=question.text, taken=taken)
     return reading
+
+
+def guesses(reading: Reading) -> list[str]:
+    """The door has no preview, so each question gets its first answer, and that is said."""
+    message = _("%(case)s Taken for tonight: %(taken)s.")
+    return [
+        message % {"case": x.text, "taken": next(iter(x.options.values()))}
+        for x in reading.unanswered
+    ]
 
 
 def read_pools(

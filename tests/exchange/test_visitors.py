@@ -45,3 +45,16 @@ def test_an_earlier_visitor_is_to_be_found_at_the_door(check_in):
     check_in()
     assert "Find her at the door" in check_in()
     assert visitors() == ["ann voss"]
+
+
+def test_a_guess_is_said_however_many_warnings_there_are(cast):
+    game = schedule_game(cast.admin, "Court", date(2030, 1, 1))
+    file = "Name,Auspex," + ",".join(f"Odd column {x * 60}" for x in "abcdefgh")
+    file += "\nAnn,1" + ",text" * 8 + "\nThe rest are late"
+    sent = {"file": upload(file), "upload": ""}
+    page = signed_in(cast.admin).post(cast.url("visitor", game.pk), sent, follow=True)
+    assert "Taken for tonight" in page.text
+    api, sent = Api(cast.admin), {"game": game.pk, "file": upload(file), "name": "Bea"}
+    warnings = api.client.post(f"{api.base}visitors/", sent).json()["warnings"]
+    assert "Taken for tonight" in warnings[0]
+    assert len(" ".join(warnings[1:])) > 600
