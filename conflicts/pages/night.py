@@ -19,8 +19,7 @@ def _overview(member: Member) -> PanelData:
     scenes = Scene.objects.visible_to(member).open().annotate(size=size)
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
     dawn = member.chronicle.dawn.dawn_after(timezone.now())
-    some = waiting.undecided(member, None)
-    context = waiting.for_a_storyteller(member, some) | {
+    context = waiting.for_a_storyteller(member) | {
         "scenes": list(scenes.order_by("-created_at", "id")),
         "claims": board.links(board.named(claims)),
         "deeds": Deed.objects.visible_to(member)[:6],

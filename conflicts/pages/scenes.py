@@ -3,7 +3,7 @@ from itertools import chain
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -13,10 +13,9 @@ from chronicles.core.live import PanelData
 from chronicles.core.web.pages import done, page, posted, public_url, show, to
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member, Role
-from chronicles.queries.prepared import one_or_404, prepared
 from conflicts.forms.clash import ids
 from conflicts.forms.scenes import JoinForm, SceneForm
-from conflicts.models import Attention, Deed, Effect, Scene
+from conflicts.models import Attention, Effect, Scene
 from conflicts.pages import picture
 from conflicts.pages.base import live_page, tap, tap_on
 from conflicts.queries import board, sight, waiting
@@ -26,42 +25,26 @@ from conflicts.services import scenes
 from rulebook.play.bodies import ENDS_A_FORM
 
 
-@prepared()
-def _visible(member: Member, id: UUID) -> QuerySet[Scene]:
-    return Scene.objects.visible_to(member).filter(pk=id)
-
-
 def visible_scene(member: Member, id: UUID) -> Scene:
-    return one_or_404(_visible(member, id))
-
-
-@prepared()
-def _attention(member: Member, scene: UUID) -> QuerySet[Attention]:
-    return board.named(Attention.objects.known_to(member).filter(scene=scene))
-
-
-@prepared("scene")
-def _latest_deeds(scene: UUID) -> QuerySet[Deed]:
-    return Deed.objects.filter(scene=scene)[:4]
+    return get_object_or_404(Scene.objects.visible_to(member), pk=id)
 
 
 def _board(member: Member, scene: Scene) -> PanelData:
     here = sight.on_board(member, scene.pk)
     effects = board.effects_in(scene.pk)
     people = board.people(member, here, effects)
-    attention = _attention(member, scene.pk)
+    attention = board.named(Attention.objects.known_to(member).filter(scene=scene))
     links = board.links(attention)
-    some = waiting.undecided(member, scene.pk)
-    waits = waiting.for_a_storyteller(member, some, scene=scene)
+    waits = waiting.for_a_storyteller(member, scene=scene)
     context = waits | {
         "scene": scene,
         "people": people.values(),
         "claims": [x for x in links if x.attention.asked_of_id],
         "links": [x for x in links if not x.attention.asked_of_id],
         "picture": picture.draw(x.attention for x in links),
-        "deeds": _latest_deeds(scene.pk),
+        "deeds": scene.deeds.all()[:4],
     }
-    if some["combats"] and (fight := board.fight(member, scene, here)):
+    if fight := board.fight(member, scene, here):
         able = fight.acting_counts({pk for pk, person in people.items() if person.down})
         context["fight"], context["ended"] = fight, board.ended_on_this_count(fight, able)
         context["fighters"] = [(n, people[x.pk]) for n, x in fight.order]

@@ -14,7 +14,6 @@ from django.utils.translation import gettext, gettext_lazy
 from characters.models import Character
 from characters.queries.layout import lineage
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared
 from conflicts.models import (
     Activation,
     Attention,
@@ -121,7 +120,6 @@ class Person:
         return not bodies.can_act(self.character.is_active, (x.slug for x in self.conditions))
 
 
-@prepared()
 def effects_in(scene_id: UUID) -> QuerySet[Effect]:
     """Those on anybody there, and those that have anybody there out of their body."""
     here = Presence.objects.filter(scene=scene_id).values("character")
@@ -131,17 +129,12 @@ def effects_in(scene_id: UUID) -> QuerySet[Effect]:
     return found.annotate(user_name=F("user__name"))
 
 
-@prepared()
-def _conditions(member: Member, characters: Collection[UUID]) -> QuerySet[Condition]:
-    return Condition.objects.visible_to(member).current().filter(character__in=characters)
-
-
 def people(
     member: Member, characters: Iterable[Character], effects: Collection[Effect]
 ) -> dict[UUID, Person]:
     """For characters whose sheets the member may read, and effects that they may know of."""
     found = {x.pk: Person(member.rules, x) for x in characters}
-    for condition in _conditions(member, found):
+    for condition in Condition.objects.visible_to(member).current().filter(character__in=found):
         found[condition.character_id].conditions.append(condition)
     for effect in effects:
         if effect.target_id in found:

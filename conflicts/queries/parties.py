@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.queries import story
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared
 from conflicts.models import Challenge, Condition, Effect, Item, Presence, Scene
 from conflicts.models.effects import OVERDUE
 from conflicts.queries.sight import hidden_from, is_transformed, is_unseen
@@ -40,29 +38,14 @@ def state_from(
     return State(character.trackers, {x.slug for x in conditions}, powers, worn)
 
 
-@prepared()
-def _conditions(characters: list[UUID]) -> QuerySet[Condition]:
-    return Condition.objects.current().filter(character__in=characters)
-
-
-@prepared()
-def _effects(characters: list[UUID]) -> QuerySet[Effect]:
-    return Effect.objects.running().unaltered().filter(~OVERDUE, target__in=characters)
-
-
-@prepared()
-def items_held(characters: Collection[UUID]) -> QuerySet[Item]:
-    return Item.objects.filter(holder__in=characters)
-
-
 def states_of(rules: Rules, characters: Collection[Character]) -> dict[UUID, State]:
     conditions, effects, items = defaultdict(list), defaultdict(list), defaultdict(list)
     ids = [x.pk for x in characters]
-    for condition in _conditions(ids):
+    for condition in Condition.objects.current().filter(character__in=ids):
         conditions[condition.character_id].append(condition)
-    for effect in _effects(ids):
+    for effect in Effect.objects.running().unaltered().filter(~OVERDUE, target__in=ids):
         effects[effect.target_id].append(effect)
-    for item in items_held(ids):
+    for item in Item.objects.filter(holder__in=ids):
         items[item.holder_id].append(item)
     return {
         x.pk: state_from(rules, x, conditions[x.pk], effects[x.pk], items[x.pk]) for x in characters

@@ -13,14 +13,12 @@ from django.utils import timezone
 from characters.models import Character, Memory
 from chronicles.core.live import PanelData
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared, prepared_answers, prepared_values
 from conflicts.models import (
     Activation,
     Aim,
     Attention,
     Challenge,
     Clash,
-    Condition,
     Effect,
     Fighter,
     Item,
@@ -73,7 +71,7 @@ def known_effect(member: Member, effect: Effect) -> KnownEffect:
 
 
 def _scene(member: Member, scene: Scene, hidden: set[UUID], fighting: bool) -> dict[str, Any]:
-    here = sight.on_phone(member, scene.pk, hidden)
+    here = list(sight.on_phone(member, scene.pk, hidden))
     return {
         "scene": scene,
         "own": [x for x in here if x.is_played_by(member)],
@@ -94,12 +92,10 @@ def _seen_through(
     return [x for x in veils if is_in_view(x.target_id) or not meets_in_scene(x.natures)]
 
 
-@prepared()
 def _open_scenes(characters: Collection[UUID]) -> QuerySet[Scene]:
     return Scene.objects.open().filter(presences__character__in=characters)
 
 
-@prepared_values
 def _fighters(scenes: Collection[UUID], characters: Collection[UUID]) -> QuerySet[Any, Any]:
     theirs = Q(combat__scene__in=scenes) | Q(character__in=characters)
     running = Fighter.objects.filter(theirs, combat__ended_at=None)
@@ -122,7 +118,6 @@ def _scenes(
     return found, list(places)
 
 
-@prepared()
 def _hiding_or(member: Member, pierced: Collection[UUID]) -> QuerySet[Effect]:
     running = Effect.objects.running().filter(chronicle=member.chronicle_id)
     return running.filter(Q(pk__in=pierced) | HIDING).order_by("-began_at", "id")
@@ -144,32 +139,34 @@ def _attach(effects: list[Effect], loaded: Iterable[Character]) -> None:
         effect.user, effect.target = cast[effect.user_id], cast[effect.target_id]
 
 
-def _pending_or_recent(known: Any, pending: bool) -> QuerySet[Any]:
+def _pending_or_recent(known: Any) -> QuerySet[Any]:
     """Of the `known` requests or proposals."""
     settled = known.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
     wanted, every = settled.values("pk")[:RECENT], known.model.objects.all()
-    if pending:
-        # With OR in place of a union, PostgreSQL walks the chronicle's whole history.
-        both = (known.pending(), every.filter(pk__in=wanted))
-        one, other = (x.order_by().values("pk") for x in both)
-        wanted = one.union(other, all=True)
+    # With OR in place of a union, PostgreSQL walks the chronicle's whole history.
+    both = (known.pending(), every.filter(pk__in=wanted))
+    one, other = (x.order_by().values("pk") for x in both)
+    wanted = one.union(other, all=True)
     return cast(QuerySet[Any], every.filter(pk__in=wanted))
 
 
-@prepared("character")
-def _uses(member: Member, pending: bool) -> QuerySet[Activation]:
-    found = _pending_or_recent(Activation.objects.visible_to(member), pending)
-    return Activation.objects.filter(pk__in=found.values("pk")).as_believed_by(member)
+def _uses(member: Member) -> QuerySet[Activation]:
+    found = _pending_or_recent(Activation.objects.visible_to(member))
+    return (
+        Activation.objects.filter(pk__in=found.values("pk"))
+        .as_believed_by(member)
+        .select_related("character")
+    )
 
 
-@prepared("target")
 def _aims(uses: list[UUID]) -> QuerySet[Aim]:
-    return Aim.objects.filter(activation__in=uses)
+    return Aim.objects.filter(activation__in=uses).select_related("target")
 
 
-@prepared("character", "target", "scene")
-def _challenges(member: Member, pending: bool) -> QuerySet[Challenge]:
-    return _pending_or_recent(Challenge.objects.visible_to(member), pending)
+def _challenges(member: Member) -> QuerySet[Challenge]:
+    return _pending_or_recent(Challenge.objects.visible_to(member)).select_related(
+        "character", "target", "scene"
+    )
 
 
 def _pending_and_others(found: list[R]) -> tuple[list[R], list[R]]:
@@ -182,43 +179,19 @@ def _just_answered(found: list[R], own: Collection[UUID], since: datetime) -> li
     return [x for x in found if x.character_id in own and x.answered_at and x.answered_at > since]
 
 
-@prepared_answers
-def _what_there_is(member: Member, own: list[UUID], since: datetime) -> dict[str, QuerySet[Any]]:
-    uses, aims = Activation.objects.filter(character__in=own), Aim.objects.filter(target__in=own)
-    made, faced = (Challenge.objects.filter(**{x: own}) for x in ("character__in", "target__in"))
-    return {
-        "uses": uses,
-        "aims": aims,
-        "asking": uses.filter(status=waiting.PENDING),
-        "asked": aims.filter(activation__status=waiting.PENDING),
-        "challenges": made,
-        "faced": faced,
-        "proposing": made.filter(status=waiting.PENDING),
-        "proposed": faced.filter(status=waiting.PENDING),
-        "clashes": _clashes(member, since),
-        "piercings": Piercing.objects.filter(seer__in=own),
-        "items": Item.objects.filter(holder__in=own),
-        "watching": Attention.objects.filter(character__in=own, ended_at=None),
-        "watched": Attention.objects.filter(on__in=own, ended_at=None),
-    }
-
-
 def _clashes(member: Member, since: datetime) -> QuerySet[Clash]:
     decided = Q(status=Clash.Status.DECIDED, ended_at__gt=since)
     return Clash.objects.visible_to(member).filter(decided | Q(status=Clash.Status.WAITING))
 
 
-@prepared()
 def _own(member: Member) -> QuerySet[Character]:
     return member.characters.all()
 
 
-@prepared()
 def _effects(member: Member) -> QuerySet[Effect]:
     return Effect.objects.known_to(member)
 
 
-@prepared()
 def _attention(member: Member, hidden: Collection[UUID]) -> QuerySet[Attention]:
     return board.named(Attention.objects.visible_to(member, hidden))
 
@@ -243,30 +216,25 @@ def phone(member: Member) -> PanelData:
     active = {pk: x for pk, x in own.items() if x.is_active}
     member.character_ids = list(own)
     since = timezone.now() - VERDICT_SHOWN
-    some, effects = _what_there_is(member, list(own), since), _effects(member)
-    veils, hiding = _pierced_and_hiding(member, own if some["piercings"] else ())
+    effects = list(_effects(member))
+    veils, hiding = _pierced_and_hiding(member, own)
     hidden = hidden_by(hiding, own)
-    attention = _attention(member, hidden) if some["watching"] or some["watched"] else []
+    attention = _attention(member, hidden)
     links = board.links(attention)
-    clashes = list(waiting.with_sides(member, _clashes(member, since))) if some["clashes"] else []
-    requests = recent = list[Activation]()
+    clashes = list(waiting.with_sides(member, _clashes(member, since)))
     aims = defaultdict(list)
-    proposals = challenges = list[Challenge]()
-    if some["uses"] or some["aims"]:
-        uses = _uses(member, bool(some["asking"] or some["asked"]))
-        for aim in _aims([x.pk for x in uses]):
-            aims[aim.activation_id].append(aim)
-        requests, recent = _pending_and_others(uses)
-    if some["challenges"] or some["faced"]:
-        faced = _challenges(member, bool(some["proposing"] or some["proposed"]))
-        proposals, challenges = _pending_and_others(faced)
+    uses = list(_uses(member))
+    for aim in _aims([x.pk for x in uses]):
+        aims[aim.activation_id].append(aim)
+    requests, recent = _pending_and_others(uses)
+    proposals, challenges = _pending_and_others(list(_challenges(member)))
     scenes, fights_left = _scenes(member, active, hidden)
     _attach(effects + veils, [*(x for each in scenes for x in each["others"]), *own.values()])
     people = board.people(member, active.values(), effects).values()
     altered = veils and {*Memory.objects.of(member).values_list("about", flat=True)}
     pierced = _seen_through([x for x in veils if x.pk not in altered], scenes, hidden)
     held = [x for x in links if x.attention.asked_of_id not in own]
-    items = parties.items_held(active) if some["items"] else []
+    items = Item.objects.filter(holder__in=active)
     ruled, answered = _just_answered(recent, own, since), _just_answered(challenges, own, since)
     context = {
         "people": [_own_side(member.rules, x, items) for x in people],
@@ -301,16 +269,6 @@ def phone(member: Member) -> PanelData:
     return PanelData(context, min(changes, default=None), watches)
 
 
-@prepared_answers
-def _is_affected(character: UUID) -> dict[str, QuerySet[Any]]:
-    return {
-        "effects": Effect.objects.filter(target=character, ended_at=None),
-        "journeys": Effect.objects.filter(user=character, out_of_body=True, ended_at=None),
-        "conditions": Condition.objects.current().filter(character=character),
-    }
-
-
-@prepared()
 def _affecting(member: Member, character: UUID) -> QuerySet[Effect]:
     return Effect.objects.known_to(member).filter(
         Q(target=character) | Q(user=character, out_of_body=True)
@@ -319,11 +277,8 @@ def _affecting(member: Member, character: UUID) -> QuerySet[Effect]:
 
 def state_of(member: Member, character: Character) -> PanelData:
     """The part of a sheet that changes in play."""
-    effects: list[Effect] = []
-    person = board.Person(member.rules, character)
-    if any(_is_affected(character.pk).values()):
-        effects = _affecting(member, character.pk)
-        _attach(effects, [character])
-        person = board.people(member, [character], effects)[character.pk]
+    effects = list(_affecting(member, character.pk))
+    _attach(effects, [character])
+    person = board.people(member, [character], effects)[character.pk]
     context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}
     return PanelData(context, board.next_change(effects), [x.pk for x in (character, *effects)])

@@ -5,30 +5,22 @@ from copy import copy
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
 from chronicles.core.web.paging import Page, first_page
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared, prepared_answers
 from conflicts.models import Effect, Presence, Scene, StatusChange
 from conflicts.models.effects import EndReason, hidden_by
 
 MAX_OFFERED = 40
 
 
-@prepared()
-def _fooling(member: Member, seers: Collection[UUID], at: datetime | None) -> QuerySet[Effect]:
-    return Effect.objects.filter(chronicle_id=member.chronicle_id).fooling(seers, at)
-
-
 def hidden_from(member: Member, seers: Collection[UUID], at: datetime | None = None) -> set[UUID]:
     """The characters whom none of these can perceive."""
-    # `running` tests the time that it is given, which a prepared query may not.
-    return hidden_by(
-        _fooling.build(member, seers, at) if at else _fooling(member, seers, None), seers
-    )
+    effects = Effect.objects.filter(chronicle_id=member.chronicle_id)
+    return hidden_by(effects.fooling(seers, at), seers)
 
 
 def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> bool:
@@ -66,14 +58,12 @@ def present_in(member: Member, scene: Scene | None) -> CharacterQuerySet:
     return _perceived(member, bool(scene.ended_at)).filter(presences__scene=scene)
 
 
-@prepared()
 def on_board(member: Member, scene: UUID) -> CharacterQuerySet:
     """`present_in` for a storyteller, without the longer texts."""
     here = Character.objects.open_to(member).filter(presences__scene=scene)
     return here.defer("names", "details", "signs", "public_notes", "notes", "storyteller_notes")
 
 
-@prepared()
 def on_phone(member: Member, scene: UUID, hidden: Collection[UUID]) -> CharacterQuerySet:
     """`present_in` for a player in an open scene, with little but their names."""
     here = _perceived(member, ended=False, hidden=hidden).filter(presences__scene=scene)
@@ -136,12 +126,7 @@ def in_play(member: Member) -> CharacterQuerySet:
     return Character.objects.open_to(member).active()
 
 
-@prepared_answers
-def _forms(member: Member, character: UUID) -> dict[str, QuerySet[Effect]]:
-    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
-    return {"any": forms if member.is_storyteller else forms.unaltered()}
-
-
 def is_transformed(member: Member, character: Character) -> bool:
     """As far as the member knows."""
-    return bool(_forms(member, character.pk)["any"])
+    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
+    return (forms if member.is_storyteller else forms.unaltered()).exists()

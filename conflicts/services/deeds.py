@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
-from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -13,7 +12,6 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared_values
 from conflicts.models import Condition, Deed, Scene
 from conflicts.services import ending
 from rulebook.play.bodies import DEAD
@@ -31,11 +29,6 @@ def names(things: Iterable[object]) -> str:
     return ", ".join(map(str, things))
 
 
-@prepared_values
-def _last_number(chronicle: UUID) -> QuerySet[Any, Any]:
-    return Deed.objects.filter(chronicle_id=chronicle).order_by("-number").values("number")[:1]
-
-
 def record(
     member: Member,
     text: str,
@@ -43,10 +36,10 @@ def record(
     kind: str = Deed.Kind.ACT,
     overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
 ) -> Deed:
-    last = _last_number(member.chronicle_id)
+    numbers = Deed.objects.filter(chronicle=member.chronicle_id).values_list("number", flat=True)
     return Deed.objects.create(
         chronicle_id=member.chronicle_id,
-        number=last[0]["number"] + 1 if last else 1,
+        number=(numbers.first() or 0) + 1,
         kind=kind,
         scene=scene,
         by=member,

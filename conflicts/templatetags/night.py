@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Any
 
 from django import template
-from django.db.models import QuerySet
 from django.utils import formats, timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -16,7 +15,6 @@ from chronicles.core.live import Panel
 from chronicles.core.shown import as_shown
 from chronicles.core.web.paging import first_page
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared
 from conflicts.models import Activation, Challenge, Effect, Item, Scene
 from conflicts.pages.base import render_panel
 from conflicts.queries import phone, waiting, wording
@@ -163,16 +161,11 @@ def _until(moment: datetime, zone: tzinfo, ends_on: str, soon: bool) -> SafeStri
     return format_html('<time datetime="{}">{}</time>', at.isoformat(), text % {"when": when})
 
 
-@prepared()
-def _open_scenes(member: Member) -> QuerySet[Scene]:
-    return Scene.objects.visible_to(member).open()[: IN_BRIEF + 1]
-
-
 @register.simple_tag(takes_context=True)
 def tonight_in_brief(context: template.Context) -> dict[str, Any]:
     """For the home page: the member's open scenes, and how much waits for their answer."""
     member = context["member"]
-    scenes = first_page(_open_scenes(member), IN_BRIEF)
+    scenes = first_page(Scene.objects.visible_to(member).open(), IN_BRIEF)
     return {"scenes": scenes, "waiting": sum(x.count() for x in waiting.for_an_answer(member))}
 
 
