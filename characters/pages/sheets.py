@@ -1,7 +1,6 @@
 from datetime import datetime, time
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -18,7 +17,6 @@ from characters.queries.successors import unconfirmed_deaths
 from characters.services import deaths, sheets
 from chronicles.core.web.pages import button, cleaned, done, page, posted, show, to
 from chronicles.models import Member, Role
-from chronicles.queries.prepared import one_or_404, prepared
 from rulebook.character.sheet import BLANK, starting_sheet
 
 
@@ -35,14 +33,10 @@ def options(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "forms/picker.html#options", found=found.values("id", "name")[:SHOWN])
 
 
-@prepared("player", "player__user", "domitor")
-def _visible(member: Member, id: UUID) -> QuerySet[Character]:
-    return Character.objects.visible_to(member).filter(pk=id)
-
-
 @page()
 def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    character = one_or_404(_visible(member, id))
+    visible = Character.objects.visible_to(member).select_related("player__user", "domitor")
+    character = get_object_or_404(visible, pk=id)
     if not character.is_open_to(member):
         public = {x: getattr(character, x) for x in ("id", "name", "public_notes", "portrait_id")}
         layout = lay_out(member.rules, character) if character.is_readable_by(member) else None

@@ -4,17 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from characters.models import Character, Entry, Hold, Kind
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared_values
 from rulebook.learning.awards import toward_cap
-
-HELD = "held"
 
 
 @dataclass
@@ -39,30 +35,19 @@ class Balance:
             self.spent -= xp
 
 
-@prepared_values
-def _sums(characters: Iterable[Any], as_of: datetime | None) -> QuerySet[Any, Any]:
-    entries = Entry.objects.filter(character__in=characters).order_by()
-    entries = entries.filter(effective_at__lte=as_of) if as_of else entries
-    sums: QuerySet[Any, Any] = entries.values("character", "kind").annotate(total=Sum("xp"))
-    if as_of:
-        return sums
-    holds = Hold.objects.filter(character__in=characters).values("character", kind=Value(HELD))
-    return sums.union(holds.annotate(total=Sum("xp")), all=True)
-
-
 def balances(
     characters: QuerySet[Character] | Iterable[Character], as_of: datetime | None = None
 ) -> dict[UUID, Balance]:
     found: dict[UUID, Balance] = defaultdict(Balance)
-    if isinstance(characters, QuerySet):
-        sums = list(_sums.build(characters, as_of))
-    else:
-        sums = _sums([x.pk for x in characters], as_of)
-    for character_id, kind, xp in map(dict.values, sums):
-        if kind == HELD:
+    entries = Entry.objects.filter(character__in=characters).order_by()
+    if as_of:
+        entries = entries.filter(effective_at__lte=as_of)
+    for character_id, kind, xp in entries.values_list("character", "kind").annotate(Sum("xp")):
+        found[character_id].add(kind, xp)
+    if not as_of:
+        holds = Hold.objects.filter(character__in=characters).order_by()
+        for character_id, xp in holds.values_list("character").annotate(Sum("xp")):
             found[character_id].held = xp
-        else:
-            found[character_id].add(kind, xp)
     return found
 
 

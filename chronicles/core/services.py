@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 from chronicles.core.errors import Refused
 from chronicles.models import Chronicle, LogLine, Member
 from chronicles.models.watched import noting_changes
-from chronicles.queries.prepared import one_or_404, prepared, prepared_values
 from rulebook.core.refusals import Refusal
 
 P = ParamSpec("P")
@@ -25,19 +24,9 @@ M = TypeVar("M", bound=models.Model)
 Service = Callable[Concatenate[Member, P], R]
 
 
-@prepared()
-def _for_update(chronicle_id: UUID) -> models.QuerySet[Chronicle]:
-    return Chronicle.objects.select_for_update(no_key=True).filter(pk=chronicle_id)
-
-
-@prepared_values
-def _rights(member_id: UUID) -> models.QuerySet[Any, Any]:
-    return Member.objects.filter(pk=member_id).values("role", "auditor", "playing", "left_at")
-
-
 def lock(chronicle_id: UUID) -> Chronicle:
     """Writers to one chronicle take turns. On SQLite the transaction itself is the lock."""
-    return one_or_404(_for_update(chronicle_id))
+    return get_object_or_404(Chronicle.objects.select_for_update(no_key=True), pk=chronicle_id)
 
 
 @contextmanager
@@ -46,7 +35,7 @@ def locked(member: Member) -> Iterator[None]:
     with transaction.atomic(), noting_changes():
         member.chronicle = lock(member.chronicle_id)
         # They may have been demoted while this request waited for the lock.
-        vars(member).update(*_rights(member.pk))
+        member.refresh_from_db(fields=["role", "auditor", "playing", "left_at"])
         yield
 
 

@@ -1,4 +1,5 @@
 import secrets
+from functools import cached_property
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -66,7 +67,6 @@ class Member(Record):
     pronouns = models.CharField(max_length=40, blank=True, default="")
     # A page that has read their characters sets this, which spares its queries many subqueries.
     character_ids: list[UUID] | None = None
-    is_past_guest = False  # `member_or_404` reads it, with the member
 
     objects = MemberQuerySet.as_manager()
 
@@ -100,6 +100,12 @@ class Member(Record):
     @property
     def is_admin(self) -> bool:
         return self.acts_as(Role.ADMIN)
+
+    @cached_property
+    def is_past_guest(self) -> bool:
+        if self.role != Role.PLAYER or not self.characters.filter(visitor=True).exists():
+            return False
+        return Member.objects.past_guests().filter(pk=self.pk).exists()
 
     @property
     def may_audit(self) -> bool:

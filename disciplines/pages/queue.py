@@ -13,7 +13,6 @@ from characters.queries.layout import lineage
 from chronicles.core.web.pages import back, button, cleaned, done, page, show, to
 from chronicles.core.web.paging import paged
 from chronicles.models import Member, Role
-from chronicles.queries.prepared import prepared
 from disciplines.forms.staff import ApprovalForm, QueueForm
 from disciplines.models import DowntimeAction
 from disciplines.queries import evidence
@@ -69,17 +68,11 @@ def _listed(
     return found.reverse() if decided else found
 
 
-@prepared(*evidence.RELATED)
-def _first_requests(member: Member) -> QuerySet[Any]:
-    """The page that the queue opens on."""
-    return queue(member, "requests")[: PAGE + 1]
-
-
 def _queue(request: HttpRequest, member: Member) -> HttpResponse:
     form, lengths = QueueForm(request.GET), queue_lengths(member)
     form.is_valid()
     tab = asked if (asked := request.GET.get("tab", "")) in TABS else "requests"
-    listed = _listed(member, tab, **form.cleaned_data) if request.GET else _first_requests(member)
+    listed = _listed(member, tab, **form.cleaned_data)
     shown = paged(request, listed, PAGE)
     context: dict[str, Any] = {"form": form, "tab": tab, "lengths": lengths, "page": shown}
     if tab == "requests":

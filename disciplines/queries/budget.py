@@ -21,7 +21,6 @@ from django.db.models import (
 from django.utils import timezone
 
 from characters.models import Character
-from chronicles.queries.prepared import prepared
 from disciplines.models import Allowance, DowntimeAction, Help, Period, Request
 
 
@@ -74,17 +73,12 @@ def budget_in(character: Character, period: Period) -> Budget:
     return _budget(_tallied(character.pk, Period.objects.all()).get(pk=period.pk))
 
 
-@prepared()
-def _open_periods(chronicle: UUID, character: UUID) -> QuerySet[Period]:
-    now = timezone.now()
-    begun = Period.objects.filter(chronicle_id=chronicle, opens_at__lte=now)
-    return _tallied(character, begun).filter(Q(closes_at__gte=now) | Q(extended__gte=now))
-
-
 def open_budgets(character: Character) -> list[Budget]:
     """The one that closes first comes first. Periods may overlap, as may an extended deadline."""
-    found = map(_budget, _open_periods(character.chronicle_id, character.pk))
-    return sorted(found, key=lambda budget: budget.closes_at)
+    now = timezone.now()
+    begun = Period.objects.filter(chronicle_id=character.chronicle_id, opens_at__lte=now)
+    periods = _tallied(character.pk, begun).filter(Q(closes_at__gte=now) | Q(extended__gte=now))
+    return sorted(map(_budget, periods), key=lambda budget: budget.closes_at)
 
 
 def before_deadline(period: str = "period") -> Case:

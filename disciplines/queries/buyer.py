@@ -14,7 +14,6 @@ from characters.models.character import named_trait
 from characters.queries.layout import lineage
 from characters.queries.ledger import Balance, balance
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared
 from disciplines.models import Drink, Request
 from disciplines.queries.budget import Budget, budget_for, open_budgets
 from rulebook.character.sheet import Sheet, is_trait, kind_of, slug_of
@@ -29,13 +28,12 @@ from rulebook.learning.requests import check_turn, project
 from rulebook.rulesets.rules import Rules
 
 
-@prepared()
 def pending_of(characters: Collection[UUID]) -> QuerySet[Request]:
     return Request.objects.pending().filter(character__in=characters).order_by("number")
 
 
 def pending_for(character: Character) -> list[Request]:
-    return pending_of([character.pk])
+    return list(pending_of([character.pk]))
 
 
 def read_purchase(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Func, IntegerField, OuterRef, Q, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -14,7 +14,6 @@ from characters.models import Character
 from characters.models.character import Ownership
 from characters.queries.ledger import balances
 from chronicles.models import Member
-from chronicles.queries.prepared import prepared_answers
 from disciplines.models import Drink, Request
 from disciplines.queries import summaries
 from disciplines.queries.buyer import obstacles, pending_of
@@ -167,18 +166,8 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
     ]
 
 
-@prepared_answers
-def _has_ties(character: UUID) -> dict[str, QuerySet[Any]]:
-    return {
-        "drinks": Drink.objects.filter(drinker=character),
-        "ghouls": Character.objects.filter(domitor=character),
-    }
-
-
 def ties_of(member: Member, character: Character) -> dict[str, object]:
     """Her blood bonds and her ghouls, for a member who may read her sheet in full."""
-    if not any(_has_ties(character.pk).values()):
-        return {}
     drunk = Drink.objects.confirmed().filter(drinker=character).order_by()
     times = drunk.filter(donor=OuterRef("pk")).values(
         n=Func("pk", function="COUNT", output_field=IntegerField())

@@ -1,6 +1,6 @@
 """Each role's first page, which answers “what needs me now?”."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -20,13 +20,12 @@ from chronicles.core.web.guests import VISIT_OVER
 from chronicles.core.web.pages import page, show, to
 from chronicles.core.web.paging import first_page
 from chronicles.models import GameDate, Member, User
-from chronicles.queries.prepared import prepared, prepared_answers
 from chronicles.queries.settings import webhook_of
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
 from larp.pages.first_steps import first_steps
-from story.models import Boon, Delivery, Membership, Notice
+from story.models import Boon, Notice
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import own_answer, tonight
 from story.queries.notices import heard
@@ -59,7 +58,6 @@ def _discarded(member: Member) -> QuerySet[Entry]:
 ACTION_NEWS = ("answered", "unsent", "written_to")
 
 
-@prepared()
 def _action_news(member: Member, mine: list[UUID], since: datetime) -> QuerySet[DowntimeAction]:
     states, reader = DowntimeAction.Status, DowntimeAction.Reader.PLAYER
     kinds = {
@@ -71,7 +69,6 @@ def _action_news(member: Member, mine: list[UUID], since: datetime) -> QuerySet[
     return found.filter(reduce(or_, kinds.values())).annotate(**kinds).reverse()[:60]
 
 
-@prepared()
 def _decided(member: Member, mine: list[UUID], since: datetime) -> QuerySet[Request]:
     lately = Request.objects.filter(character__in=mine, decided_at__gte=since)
     return lately.exclude(decided_by=member).order_by("-decided_at")[:5]
@@ -98,26 +95,12 @@ def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
     }
 
 
-@prepared_answers
-def _has_story(member: Member, own: list[UUID]) -> dict[str, QuerySet[Any]]:
+def _story(member: Member) -> dict[str, Any]:
+    boons = with_parties(Boon.objects.waiting_for(member))[:10]
     return {
-        "told": Delivery.objects.filter(member=member, read_at=None),
-        "heard": Delivery.objects.filter(character__in=own, read_at=None),
-        "debts": Boon.objects.filter(
-            debtor__in=own, status__in=[Boon.Status.PENDING, Boon.Status.CALLED]
-        ),
-        "harpy": Membership.objects.filter(character__in=own, group__keeps_court=True),
+        "heard": [heard(x) for x in Notice.objects.unread_by(member)[:10]],
+        "boons_waiting": known_boons(member, boons),
     }
-
-
-def _story(member: Member, own: list[UUID]) -> dict[str, Any]:
-    some, context = _has_story(member, own), dict[str, Any]()
-    if some["told"] or some["heard"]:
-        context["heard"] = [heard(x) for x in Notice.objects.unread_by(member)[:10]]
-    if some["debts"] or some["harpy"] or member.is_storyteller:
-        waiting = with_parties(Boon.objects.waiting_for(member))[:10]
-        context["boons_waiting"] = known_boons(member, waiting)
-    return context
 
 
 def _as_staff(member: Member) -> dict[str, Any]:
@@ -133,31 +116,22 @@ def _as_staff(member: Member) -> dict[str, Any]:
     }
 
 
-@prepared()
-def _own(member: Member) -> QuerySet[Character]:
-    return member.characters.annotate(note=F("draft__note"))
-
-
-@prepared()
-def _next_game(member: Member, today: date) -> QuerySet[GameDate]:
-    coming = GameDate.objects.filter(chronicle=member.chronicle_id, date__gte=today)
-    return coming.annotate(rsvp=own_answer(member)).reverse()[:1]
+def _next_game(member: Member) -> GameDate | None:
+    coming = member.chronicle.games.filter(date__gte=tonight(member))
+    return coming.annotate(rsvp=own_answer(member)).last()
 
 
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
-    own = _own(member)
+    own = list(member.characters.annotate(note=F("draft__note")))
     if member.is_past_guest:
         visitor = max((x for x in own if x.visitor), key=lambda x: x.created_at)
         messages.info(request, VISIT_OVER)
         return redirect(to(member, "sheet", visitor.pk))
     member.character_ids = [x.pk for x in own]
-    context = _as_a_player(member, own) | _story(member, member.character_ids)
+    context = _as_a_player(member, own) | _story(member)
     context |= _as_staff(member) if member.is_storyteller else {}
-    game = next(iter(_next_game(member, tonight(member))), None)
-    if game:
-        game.chronicle = member.chronicle
-    return show(request, "home.html", None, game=game, **context)
+    return show(request, "home.html", None, game=_next_game(member), **context)
 
 
 @page()

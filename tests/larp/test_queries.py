@@ -14,16 +14,16 @@ from tests.conflicts.test_growth import copy, rows_read_by_postgresql, steps_of_
 from tests.disciplines.downtime import approve, buy, drink, learn, open_period, scheme
 
 PAGES = [
-    ("player", "sheet", True, 8),
+    ("player", "sheet", True, 10),
     ("player", "ledger", True, 8),
     ("player", "learn", True, 10),
     ("player", "spend", True, 10),
-    ("player", "character-downtime", True, 16),
-    ("player", "home", False, 20),
+    ("player", "character-downtime", True, 18),
+    ("player", "home", False, 23),
     ("player", "roster", False, 8),
     ("player", "court", False, 7),
-    ("player", "boons", False, 9),
-    ("player", "courtier", True, 9),
+    ("player", "boons", False, 10),
+    ("player", "courtier", True, 10),
     ("player", "groups", False, 6),
     ("player", "knows", True, 12),
     ("player", "notices", False, 6),
@@ -34,8 +34,8 @@ PAGES = [
     ("storyteller", "boons", False, 9),
     ("storyteller", "roster", False, 8),
     ("storyteller", "award", False, 8),
-    ("storyteller", "downtime", False, 12),
-    ("storyteller", "home", False, 20),
+    ("storyteller", "downtime", False, 13),
+    ("storyteller", "home", False, 21),
     ("admin", "audit", False, 12),
     ("admin", "balances", False, 8),
 ]

@@ -7,10 +7,8 @@ import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
-from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -21,7 +19,6 @@ from chronicles.core.web.middleware import Handler
 from chronicles.core.web.taps import REDIRECTS, was_refused
 from chronicles.core.web.tokens import caller
 from chronicles.models import Receipt, User
-from chronicles.queries.prepared import prepared
 
 KEPT = timedelta(days=7)
 FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
@@ -68,11 +65,6 @@ class Repeated(BaseException):
         self.receipt = receipt
 
 
-@prepared()
-def _receipts(user: UUID, key: str) -> QuerySet[Receipt]:
-    return Receipt.objects.filter(user=user, key=key)
-
-
 class Reservation:
     """Reserves a key just before a request's first write, or the first savepoint of a service.
 
@@ -93,8 +85,8 @@ class Reservation:
         return execute(sql, *rest)
 
     def check(self) -> None:
-        if earlier := _receipts(self.user.pk, self.key):
-            raise Repeated(earlier[0])
+        if earlier := Receipt.objects.filter(user=self.user, key=self.key).first():
+            raise Repeated(earlier)
 
     def make(self) -> None:
         if self.writing:
