@@ -21,7 +21,7 @@ from django.db import transaction
 from benchmarks.server import cookie, proxy, serving
 from benchmarks.world import World, analyse, build
 from characters.models import Character
-from chronicles.core.web.pages import to
+from chronicles.core.links import to
 from chronicles.models import Member
 from chronicles.services.accounts import make_token
 from conflicts.models import Activation, Challenge, Clash, Deed, Scene

@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.server import Server, cookie, fetch, serving
 from benchmarks.world import World, build
-from chronicles.core.web.pages import to
+from chronicles.core.links import to
 from chronicles.services.accounts import make_token
 from conflicts.services.attention import record_attention
 from conflicts.services.effects import add_effect

@@ -9,7 +9,7 @@ from django.utils import timezone
 from benchmarks.pages import Probe, compare
 from benchmarks.server import cookie, serving
 from benchmarks.world import World, analyse, build
-from chronicles.core.web.pages import to
+from chronicles.core.links import to
 from disciplines.models import DowntimeAction
 from story.models import Delivery, Notice, Plot
 from story.services import indexing

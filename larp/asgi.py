@@ -20,9 +20,9 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from chronicles.core import live
-from chronicles.core.web.middleware import is_upload, size_limit
 from larp.turns import Turns
+from web.common import live
+from web.common.middleware import is_upload, size_limit
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
 MIN_BYTES_A_SECOND = 2000

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
-from chronicles.core.web.middleware import Handler
+from web.common.middleware import Handler
 
 LOCK_WAIT_SECONDS = 0.2
 

@@ -12,7 +12,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from chronicles.core.web import ACCOUNT_ID
+from web.common import ACCOUNT_ID
 
 Handler = Callable[[HttpRequest], HttpResponse]  # logging is set up before the apps can be imported
 logger = logging.getLogger("seneschal.requests")

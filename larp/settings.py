@@ -104,21 +104,21 @@ MIDDLEWARE = [
     "larp.logs.request_log",
     "larp.checkpoints.after_writes",
     "django.middleware.security.SecurityMiddleware",
-    "chronicles.core.live.unchanged_polls",
+    "web.common.live.unchanged_polls",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "chronicles.core.web.middleware.Slashes",
+    "web.common.middleware.Slashes",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "chronicles.core.web.middleware.private_replies",
-    "chronicles.core.web.middleware.input_limits",
-    "chronicles.core.web.middleware.TooManyTries",
-    "chronicles.core.web.taps.redirects_as_headers",
-    "chronicles.core.web.once.once_only",
+    "web.common.middleware.private_replies",
+    "web.common.middleware.input_limits",
+    "web.common.middleware.TooManyTries",
+    "web.common.taps.redirects_as_headers",
+    "web.common.once.once_only",
 ]
 ROOT_URLCONF = "larp.urls"
 WSGI_APPLICATION = "larp.wsgi.application"
@@ -137,12 +137,13 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "chronicles.templatetags.seneschal",
+                "web.common.tags",
             ],
+            "libraries": {"night": "web.night.tags", "ties": "web.sheets.tags"},
         },
     }
 ]
-FORM_RENDERER = "chronicles.core.web.forms.Renderer"
+FORM_RENDERER = "web.common.forms.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
@@ -164,7 +165,7 @@ LOGIN_REDIRECT_URL = "start"
 # Browsers share cookies between ports, and the demo must not sign anybody out of the real site.
 SESSION_COOKIE_NAME = "seneschal_demo" if DEMO else "seneschal"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # games are a month apart
-CSRF_FAILURE_VIEW = "chronicles.core.web.errors.stale_form"
+CSRF_FAILURE_VIEW = "web.common.errors.stale_form"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
@@ -193,16 +194,16 @@ TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "chronicles.core.web.tokens.TokenAuthentication",
+        "web.common.tokens.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["chronicles.core.web.parsing.JSONParser"],
-    "DEFAULT_PAGINATION_CLASS": "chronicles.core.web.paging.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "chronicles.core.web.schema.Schema",
+    "DEFAULT_PARSER_CLASSES": ["web.common.parsing.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "web.common.paging.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "web.common.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "chronicles.core.web.errors.api_error",
+    "EXCEPTION_HANDLER": "web.common.errors.api_error",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -213,7 +214,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     # Without the usual hook, choices stay inline. Naming them would add to the contract.
-    "POSTPROCESSING_HOOKS": ["chronicles.core.web.schema.without_limits_on_replies"],
+    "POSTPROCESSING_HOOKS": ["web.common.schema.without_limits_on_replies"],
 }
 
 LOG_LEVEL = (os.environ.get("SENESCHAL_LOG", "") or "warning").upper()

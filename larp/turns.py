@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from django import db
 
-from chronicles.core import live
+from web.common import live
 
 T = TypeVar("T")
 ALONE_SECONDS = 0.1

@@ -1,45 +1,70 @@
 from django.conf import settings
 from django.urls import include, path
 
-import characters.urls
-import chronicles.urls
-import conflicts.urls
-import disciplines.urls
-import exchange.urls
-import printing.urls
-import story.urls
-from larp.pages import home, offline, reference
+from web.accounts import urls as accounts
+from web.chronicle import urls as chronicle
+from web.court import urls as court
+from web.door import urls as door
+from web.downtime import urls as downtime
+from web.drafts import urls as drafts
+from web.files import urls as files
+from web.home import urls as home
+from web.learning import urls as learning
+from web.night import urls as night
+from web.people import urls as people
+from web.sheets import urls as sheets
+from web.story import urls as story
+from web.xp import urls as xp
 
 # Patterns are tried in turn, and most requests are game night's polls.
-APPS = (conflicts, characters, disciplines, story, chronicles, exchange, printing)
-
 chronicle_pages = [
-    path("", home.home, name="home"),
-    path("more/", home.more, name="more"),
-    *(url for app in APPS for url in app.urls.chronicle_pages),
+    *night.chronicle_pages,
+    *home.chronicle_pages,
+    *sheets.chronicle_pages,
+    *drafts.chronicle_pages,
+    *xp.chronicle_pages,
+    *learning.chronicle_pages,
+    *downtime.chronicle_pages,
+    *door.chronicle_pages,
+    *court.chronicle_pages,
+    *story.chronicle_pages,
+    *people.chronicle_pages,
+    *chronicle.chronicle_pages,
+    *files.chronicle_pages,
+]
+chronicle_api = [
+    *night.chronicle_api,
+    *sheets.chronicle_api,
+    *drafts.chronicle_api,
+    *xp.chronicle_api,
+    *learning.chronicle_api,
+    *downtime.chronicle_api,
+    *door.chronicle_api,
+    *court.chronicle_api,
+    *story.chronicle_api,
+    *people.chronicle_api,
+    *chronicle.chronicle_api,
+    *files.chronicle_api,
 ]
 api = [
-    *(url for app in (characters, chronicles) for url in app.urls.site_api),
-    path(
-        "chronicles/<uuid:chronicle_id>/",
-        include([url for app in APPS for url in app.urls.chronicle_api]),
-    ),
+    *accounts.site_api,
+    *chronicle.site_api,
+    *people.site_api,
+    path("chronicles/<uuid:chronicle_id>/", include(chronicle_api)),
 ]
 
 urlpatterns = [
-    path("healthz", home.healthz, name="healthz"),
     path("c/<uuid:chronicle_id>/", include(chronicle_pages)),
-    *(url for app in (characters, chronicles) for url in app.urls.site_pages),
-    path("service-worker.js", offline.service_worker, name="service-worker"),
-    path("offline/<uuid:account>/", offline.copy, name="offline-copy"),
+    *home.site_pages,
+    *accounts.site_pages,
+    *chronicle.site_pages,
+    *people.site_pages,
     path("api/v1/", include((api, "api"))),
-    path("api/v1/schema/", reference.schema, name="api-schema"),
-    path("api/v1/docs/", reference.reference, name="api-docs"),
 ]
 if settings.DEMO:
-    urlpatterns.insert(0, path("", include("demo.urls")))
+    urlpatterns.insert(0, path("", include("web.accounts.pages.demo")))
 
-handler400 = "chronicles.core.web.errors.bad_request"
-handler403 = "chronicles.core.web.errors.forbidden"
-handler404 = "chronicles.core.web.errors.not_found"
-handler500 = "chronicles.core.web.errors.server_error"
+handler400 = "web.common.errors.bad_request"
+handler403 = "web.common.errors.forbidden"
+handler404 = "web.common.errors.not_found"
+handler500 = "web.common.errors.server_error"

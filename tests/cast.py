@@ -15,12 +15,12 @@ from characters.queries.ledger import balance
 from characters.services.awards import award_xp
 from characters.services.sheets import create_character
 from chronicles.core.errors import Refused
-from chronicles.core.web.merging import MergingForm
 from chronicles.models import Member, User
 from chronicles.services.accounts import make_token
 from chronicles.services.chronicles import create_chronicle
 from rulebook.core.xp import hundredths, number
 from tests.rulebook.sheets import creature
+from web.common.merging import MergingForm
 
 
 def account(username, **fields):

@@ -13,9 +13,9 @@ from characters.services import journal
 from characters.services.awards import award_entry, take_back
 from chronicles.core import discord
 from chronicles.core.errors import Conflict
+from chronicles.core.links import to
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
-from chronicles.core.web.pages import to
 from chronicles.models import GameDate, Member, Role
 from rulebook.core.xp import number
 from rulebook.learning.awards import room_under_cap

@@ -11,7 +11,6 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from characters.models import Character, Memory
-from chronicles.core.live import PanelData
 from chronicles.models import Member
 from conflicts.models import (
     Activation,
@@ -28,6 +27,7 @@ from conflicts.models import (
 from conflicts.models.effects import HIDING, hidden_by
 from conflicts.models.scenes import players_key
 from conflicts.queries import board, parties, sight, waiting
+from conflicts.queries.panels import PanelData
 from conflicts.queries.reports import ActivationReport, ChallengeReport
 from rulebook.character.sheet import known_powers
 from rulebook.core.dice import Part

@@ -9,8 +9,8 @@ from django.db.models import F, Q
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet
-from chronicles.core.web.paging import Page, first_page
 from chronicles.models import Member
+from chronicles.queries.paging import Page, first_page
 from conflicts.models import Effect, Presence, Scene, StatusChange
 from conflicts.models.effects import EndReason, hidden_by
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
-from chronicles.core.web.paging import first_page
 from chronicles.models import Member
+from chronicles.queries.paging import first_page
 from conflicts.models import Activation, Aim, Attention, Challenge, Clash, Contestant, Scene
 from conflicts.models.deeds import own_ids
 

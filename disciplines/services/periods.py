@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core import discord
+from chronicles.core.links import to
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.core.shown import check_shown
-from chronicles.core.web.pages import to
 from chronicles.models import Member, Role
 from disciplines.models import Allowance, Period
 from disciplines.queries import summaries

@@ -6,7 +6,6 @@ from collections import Counter
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from characters.forms.typed_traits import read_traits
 from characters.models.character import named_trait
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import tidy
@@ -17,6 +16,7 @@ from exchange.reading.source import Source, parsed
 from exchange.reading.values import Reading
 from exchange.reading.words import key
 from rulebook.character.sheet import starting_sheet
+from rulebook.core.typed_traits import read_traits
 
 BOOKKEEPING = ("id", "version", "characterVersion", "availableDisciplineNames")
 STORY = {"sire", "ambition", "desire", "sect", "chronicle"}

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, AwareDatetime, Field
 
-from chronicles.core.web.forms import check_year
+from chronicles.core.dates import check_year
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.lenient import Dots, LenientModel, Xp
 from exchange.reading.limits import Unreadable

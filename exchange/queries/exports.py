@@ -5,10 +5,10 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from defusedcsv import csv
 from django.utils.translation import override
 from pydantic_core import to_json
 
-from characters.forms.typed_traits import write_traits
 from characters.models import Character, Entry, Kind, Status
 from characters.models.character import EVER_IN_PLAY
 from characters.models.journal import public_reason
@@ -19,6 +19,7 @@ from exchange.formats.seneschal import CHARACTER, VERSIONS
 from exchange.reading.headings import meanings
 from rulebook.character.sheet import IDENTITY, Sheet, is_trait, kind_of, slug_of
 from rulebook.core.secret_text import INVISIBLE
+from rulebook.core.typed_traits import write_traits
 from rulebook.core.xp import number
 
 Rows = Iterator[list[Any]]
@@ -149,3 +150,9 @@ def as_xlsx(tabs: dict[str, Rows]) -> bytes:
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel reads it as Windows text

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from characters.forms.typed_traits import USUAL_DOTS
 from characters.models.character import named_trait
 from characters.queries.story import choice_in_words
 from characters.services.sheets import MAX_DETAILS, MAX_SIGNS
@@ -27,6 +26,7 @@ from rulebook.character.sheet import (
 )
 from rulebook.character.trackers import moved, trackers
 from rulebook.core.secret_text import INVISIBLE
+from rulebook.core.typed_traits import USUAL_DOTS
 from rulebook.core.words import title
 
 LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
-from characters.forms.typed_traits import FULL, HOLLOW
 from rulebook.core import xp
 from rulebook.core.secret_text import INVISIBLE
+from rulebook.core.typed_traits import FULL, HOLLOW
 
 NOTHING = {"", "-", "--", "–", "—", "−", "¬", "n/a", "na", "none", "null"}
 RATING = re.compile(

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext as _
 
-from chronicles.core.web.forms import check_year
+from chronicles.core.dates import check_year
 from exchange.reading.cells import short, tidy
 from exchange.reading.limits import Unreadable
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from characters.forms.typed_traits import FULL, rated, read_traits
 from characters.models.character import named_trait
 from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
@@ -18,6 +17,7 @@ from exchange.reading.total_rows import without_totals
 from exchange.reading.values import Column, ImportedBond, Reading
 from exchange.reading.words import STATUSES, key
 from rulebook.character.sheet import IDENTITY, kind_of, slug_of
+from rulebook.core.typed_traits import FULL, rated, read_traits
 from rulebook.story.boons import MAX_STATUS
 
 XP_COLUMNS = (*FIGURES, "beats")

@@ -3,7 +3,6 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters.forms.typed_traits import rated
 from characters.models import Character, Status
 from characters.services.games import check_in
 from characters.services.portraits import set_portrait
@@ -17,6 +16,7 @@ from exchange.reading.limits import Unreadable
 from exchange.reading.values import Choices, Reading
 from exchange.services import importing
 from rulebook.character.sheet import ratings_for_pool
+from rulebook.core.typed_traits import rated
 from rulebook.core.words import fold
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Character, Claim, Ownership
 from characters.models.character import OWNED, CharacterQuerySet
-from chronicles.core.web.pages import to
+from chronicles.core.links import to
 from chronicles.models import GameDate, Invite, Member, Role
 from conflicts.models import Item
 from story.models import Group

@@ -10,11 +10,10 @@ from pydantic_core import to_jsonable_python
 
 from characters.models import Character, Memory
 from characters.queries.roster import unknown_traits
-from chronicles.core import discord
+from chronicles.core import discord, links
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, parse, reload_visible, required, service
 from chronicles.core.shown import check_shown
-from chronicles.core.web import pages
 from chronicles.models import Member, Role
 from disciplines.services import notifications
 from disciplines.services.actions import release_answers
@@ -60,7 +59,7 @@ def _send(member: Member, notice: Notice, shown: str | None = None) -> Notice:
     notifications.players(member, "notice", readers)
     if audience.everyone:
         text = _("Rumour: %s") % notice.text if notice.rumour else notice.text
-        discord.announce(member, text, pages.to(member, "notices"))
+        discord.announce(member, text, links.to(member, "notices"))
     return notice
 
 

@@ -6,10 +6,10 @@ from urllib.parse import urljoin
 import pytest
 from django.apps import apps
 
-from chronicles.core import live
 from chronicles.models.watched import Watched, WatchedQuerySet
 from tests.access.test_every_url import TABLES, send
 from tests.access.tour import Tour, undone
+from web.common import live
 
 pytestmark = pytest.mark.slow
 HTMX = {"HX-Request": "true"}

@@ -12,11 +12,11 @@ import pytest
 from django.conf import settings
 from django.urls import resolve
 
-from characters.forms import picker
 from tests.access.slow_site import slow_site
 from tests.access.test_every_url import TABLES
 from tests.access.tour import Tour
 from tests.browser.conftest import PHONE, chromium  # noqa: F401
+from web.common import picker
 
 pytestmark = pytest.mark.slow
 # On a tracker every tap counts, and `hx-get` only redraws. See tests/browser/test_trackers.py.

@@ -169,7 +169,7 @@ def test_dots_left_unsaved_come_back(cast, browse):
 
 
 def test_enter_in_a_search_box_decides_nothing(cast, browse, monkeypatch):
-    monkeypatch.setattr("characters.forms.picker.SHOWN", 0)
+    monkeypatch.setattr("web.common.picker.SHOWN", 0)
     open_period(cast)
     isolde = cast.vampire("Isolde", "ventrue", cast.player)
     for name in ("Mateo", "Dario"):

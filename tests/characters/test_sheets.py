@@ -1,12 +1,12 @@
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from characters.forms.editing import NotesForm
-from characters.forms.sheet import SheetForm
 from characters.models import Character
 from characters.services.sheets import edit_character
 from conflicts.services.status import set_status
 from tests.cast import Api, as_posted, signed_in
+from web.sheets.forms.editing import NotesForm
+from web.sheets.forms.sheet import SheetForm
 
 
 def test_a_storyteller_makes_a_character_through_the_api(cast):

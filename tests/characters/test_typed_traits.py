@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters.forms.traits import TraitsField
-from characters.forms.typed_traits import read_traits, write_traits
 from characters.models import Character
+from rulebook.core.typed_traits import read_traits, write_traits
 from tests.exchange.bring import only, xlsx
 from tests.rulebook.sheets import LOTN
+from web.sheets.forms.traits import TraitsField
 
 THREE = {"Resources": 3, "Haven": 2, "Herd": 2}
 TYPED = [

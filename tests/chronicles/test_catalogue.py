@@ -1,9 +1,9 @@
 import pytest
 
-from chronicles.forms.catalogue import FORMS
 from rulebook.rulesets.rules import load
 from tests.cast import Api, Cast, as_posted, signed_in
 from tests.disciplines.downtime import approve, learn, open_period
+from web.chronicle.forms.catalogue import FORMS
 
 
 def submit(cast, url, **typed):

@@ -9,11 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from characters.models import Character
-from chronicles.core.web import once
-from chronicles.core.web.parsing import JSONParser
 from chronicles.models import Receipt
 from exchange import formats
 from tests.cast import Api, race
+from web.common import once
+from web.common.parsing import JSONParser
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

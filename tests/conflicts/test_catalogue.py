@@ -2,10 +2,10 @@
 
 import pytest
 
-from chronicles.forms.catalogue import PowerForm
 from conflicts.services import activations
 from rulebook.play.natures import losers_fate
 from tests.cast import Api
+from web.chronicle.forms.catalogue import PowerForm
 
 
 def test_a_chronicle_says_what_its_powers_oppose(night):

@@ -7,7 +7,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from characters.services.sheets import edit_character
-from chronicles.core import live
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
 from conflicts.models import Deed
@@ -17,6 +16,7 @@ from conflicts.services.night import end_night
 from conflicts.services.trackers import set_trackers
 from conflicts.services.undo import undo
 from tests.cast import signed_in
+from web.common import live
 
 HTMX = {"HX-Request": "true"}
 

@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 import pytest
 
 from characters.services import games
-from chronicles.core.web.once import FORMS
 from conflicts.models import Activation, Attention, Clash, Combat, Effect, Scene
 from conflicts.services import combat, scenes
 from conflicts.services.night import end_night
 from conflicts.services.trackers import set_trackers
 from tests.cast import Api, signed_in
+from web.common.once import FORMS
 
 SCRIPT = '<script>alert("x")</script>'
 

@@ -7,10 +7,10 @@ from django.test import Client
 from openpyxl import load_workbook
 
 from characters.models import Character
-from chronicles.core.web.downloads import TYPES
 from exchange.queries import archive
 from tests.cast import Api, Cast, race, signed_in
 from tests.exchange.bring import bring, ledger, only, plain, sample, xp
+from web.common.downloads import TYPES
 
 FORMULA = '=HYPERLINK("x"|y)'
 

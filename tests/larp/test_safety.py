@@ -105,7 +105,7 @@ def test_a_fault_is_logged_without_its_address_and_shown_without_its_cause(cast,
     code, lines = claims.invite(cast.admin).code, []
     handler = logging.getLogger("django").handlers[0]
     monkeypatch.setattr(handler, "emit", lambda record: lines.append(handler.format(record)))
-    monkeypatch.setattr("characters.pages.invites.find_invite", broken)
+    monkeypatch.setattr("web.people.pages.invites.find_invite", broken)
     reply = Client(raise_request_exception=False).get(f"/join/{code}/")
 
     assert reply.status_code == 500

@@ -4,8 +4,8 @@ from threading import Event
 
 from django.db import InterfaceError
 
-from chronicles.core import live
 from larp import turns
+from web.common import live
 
 
 def play(scene):

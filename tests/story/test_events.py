@@ -11,12 +11,12 @@ from characters.models import Character
 from characters.services import claims, games
 from chronicles.models import Member
 from chronicles.services.deletion import delete_account
-from chronicles.templatetags.seneschal import markdown
 from conflicts.services.night import end_night
 from tests.access.reading import text_of
 from tests.cast import Api, refusal_codes, signed_in, xp_of
 from tests.disciplines.downtime import open_period
 from tests.exchange.bring import upload
+from web.common.tags import markdown
 
 VETERAN = b"Name,Clan,Blood Potency,Potence,Strength,XP earned,XP left\nLord Ash,Brujah,4,5,5,140,9"
 

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from exchange.queries.downloads import EXPORTS, export
 from exchange.services.replacing import replacing
 from larp.management.common import PlainCommand, first_admin
+from web.files.downloads import EXPORTS, export
 
 
 class Command(PlainCommand):

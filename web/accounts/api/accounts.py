@@ -1,0 +1,135 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers as s
+from rest_framework.permissions import AllowAny
+from rest_framework.response import Response
+
+from chronicles.models import ApiToken, User
+from chronicles.services import accounts
+from chronicles.services.deletion import delete_account
+from web.common.api import SiteViewSet, action, lists, retrieves, route
+from web.common.once import unrecorded
+from web.common.pages import public_url
+from web.common.serializers import Serializer
+
+
+class Token(Serializer):
+    id = s.UUIDField(read_only=True)
+    name = s.CharField(max_length=80)
+    created_at = s.DateTimeField(read_only=True)
+
+
+class NewToken(Token):
+    key = s.CharField(help_text="Shown this once.")
+
+
+class Tokens(SiteViewSet):
+    """The caller's API tokens."""
+
+    list = lists(Token)
+    retrieve = retrieves(Token)
+
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return self.user.tokens.all()
+
+    @route(Token, NewToken, status=201)
+    def create(self, name: str) -> Response:
+        token = accounts.make_token(
+            self.user, name, self.request.headers.get("Idempotency-Key", "")
+        )
+        return unrecorded(Response(NewToken(token).data, 201))
+
+    @route()
+    def destroy(self) -> None:
+        accounts.revoke_token(self.user, self.get_object())
+
+
+class Account(Serializer):
+    id = s.UUIDField(read_only=True)
+    username = s.CharField(read_only=True)
+    runs_site = s.BooleanField(read_only=True)
+    may_create_chronicles = s.BooleanField()
+
+
+class Confirmation(Serializer):
+    password = s.CharField(
+        write_only=True,
+        required=False,
+        allow_blank=True,
+        trim_whitespace=False,
+        max_length=200,
+        help_text="The caller's, if the account has one.",
+    )
+
+
+class MailSettings(Serializer):
+    email = s.EmailField(allow_blank=True, max_length=254)
+    wants_mail = s.BooleanField(help_text="Whether to be mailed when something needs you.")
+
+
+class MailChange(MailSettings, Confirmation):
+    """A new address needs the password."""
+
+
+class Link(Serializer):
+    url = s.CharField()
+
+
+def secret_link(view: SiteViewSet, path: str) -> Response:
+    return unrecorded(Response({"url": public_url(view.request, path)}))
+
+
+class Accounts(SiteViewSet):
+    """The caller's account. Whoever runs the site sees them all."""
+
+    list = lists(Account)
+
+    def get_queryset(self) -> QuerySet[User]:
+        found = User.objects.order_by("handle")
+        return found if self.user.runs_site else found.filter(pk=self.user.pk)
+
+    @route(Account, Account)
+    def partial_update(self, may_create_chronicles: bool | None = None) -> User:
+        other: User = self.get_object()
+        if may_create_chronicles is None:
+            return other
+        return accounts.allow_chronicles(self.user, other, may_create_chronicles)
+
+    @action("post", gives=Link, path="reset-link")
+    def reset_link(self) -> Response:
+        return secret_link(self, accounts.operator_reset_link(self.user, self.get_object()))
+
+    @action("post", gives=Account, path="share-site")
+    def share_site(self) -> User:
+        """Lets that account run the site too."""
+        return accounts.share_site(self.user, self.get_object())
+
+    @action("get", gives=MailSettings, detail=False)
+    def mail(self) -> User:
+        """The caller's own."""
+        return self.user
+
+    @mail.mapping.patch
+    @route(MailChange, MailSettings)
+    def change_mail(self, **fields: Any) -> User:
+        return accounts.set_mail(self.user, **fields)
+
+    @action("post", Confirmation, path="delete", name="delete")
+    def erase(self, password: str = "") -> Response:
+        """Deletes the caller's own account. Their characters and history stay, unnamed."""
+        delete_account(self.find(User.objects.filter(pk=self.user.pk)), password)
+        return unrecorded(Response(status=204))
+
+
+class Forgotten(Serializer):
+    name = s.CharField(max_length=254, help_text="A username or an address.")
+
+
+class PasswordResets(SiteViewSet):
+    permission_classes = [AllowAny]
+
+    @route(Forgotten)
+    def create(self, name: str) -> None:
+        """Mails a link, and answers the same for any name. 409 if no mail can be sent."""
+        accounts.mail_reset_link(name)

@@ -1,0 +1,174 @@
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, logout
+from django.contrib.auth import views as auth
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse, reverse_lazy
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from chronicles.core import throttle
+from chronicles.core.errors import Conflict
+from chronicles.core.passwords import ResetTokens
+from chronicles.models import User
+from chronicles.services import accounts
+from chronicles.services.deletion import delete_account
+from web.accounts.forms.accounts import (
+    DeletionForm,
+    ForgottenForm,
+    MailForm,
+    SignInForm,
+    SignUpForm,
+    TokenForm,
+)
+from web.accounts.pages import guesses
+from web.common.once import unrecorded
+from web.common.pages import done, posted, show, signed_in
+
+YEAR = 365 * 24 * 3600
+
+
+class SignIn(auth.LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+    redirect_authenticated_user = True
+
+    def is_new_site(self) -> bool:
+        return bool(accounts.first_account_path())
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        username = request.POST.get("username", "")
+        limits = guesses.limits(request, username)
+        for subject, most in limits.items():
+            throttle.attempt(subject, most)
+        response = super().post(request, *args, **kwargs)
+        if request.user.is_authenticated:
+            for subject in limits:
+                throttle.forgive(subject)
+            guesses.remember_browser(response, username)
+        return response
+
+
+def _wiping(response: HttpResponse) -> HttpResponse:
+    """Has the browser delete its offline copy of the player's sheets."""
+    response["Clear-Site-Data"] = '"storage"'
+    return response
+
+
+class SignOut(auth.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        username = request.user.get_username()
+        response = super().post(request, *args, **kwargs)
+        if username:  # one who came by an invite or a reset link has never signed in here
+            guesses.remember_browser(response, username)
+        return _wiping(response)
+
+
+class ChangePassword(auth.PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("account")
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        subject = (
+            f"old-password:{request.user.pk}"  # somebody on a borrowed phone could guess it here
+        )
+        throttle.attempt(subject, accounts.GUESSES_A_MINUTE)
+        return super().post(request, *args, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, _("Your password is changed."))
+        return super().form_valid(form)
+
+
+class ResetPassword(auth.PasswordResetConfirmView):
+    template_name = "accounts/password.html"
+    token_generator = ResetTokens()
+    post_reset_login = True
+    success_url = reverse_lazy("start")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        form.user.tokens.update(revoked=True)  # whoever stole the password may have made some
+        return super().form_valid(form)
+
+
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = ForgottenForm(posted(request))
+    if form.is_valid():
+        try:
+            accounts.mail_reset_link(**form.cleaned_data)
+        except Conflict as conflict:
+            messages.error(request, str(conflict))
+            return redirect("forgotten-password")
+        message = _(
+            "If that account has an address, a link is on its way there. "
+            "If none comes, ask your chronicle’s admin for one."
+        )
+        return done(request, message, reverse("sign-in"))
+    return show(request, "accounts/forgotten.html", form=form, sends_mail=settings.SENDS_MAIL)
+
+
+def first_account(request: HttpRequest, key: str) -> HttpResponse:
+    try:
+        accounts.check_first_account_key(key)
+    except Http404:
+        return redirect("sign-in")
+    form = SignUpForm(posted(request))
+    if form.is_valid():
+        with form.catching():
+            login(request, accounts.create_first_account(key, form.account()))
+            return redirect("new-chronicle")
+    return show(request, "accounts/first.html", form=form)
+
+
+@signed_in
+def account(request: HttpRequest, user: User) -> HttpResponse:
+    form = TokenForm(posted(request))
+    made = None
+    if form.is_valid():
+        with form.catching():
+            made = accounts.make_token(user, seed=request.POST.get("once", ""), **form.cleaned_data)
+            form = TokenForm()
+    context = {"form": form, "made": made, "tokens": user.tokens.all()}
+    status = 200 if made else None
+    return show(request, "accounts/account.html", status, sends_mail=settings.SENDS_MAIL, **context)
+
+
+@signed_in
+def mail_settings(request: HttpRequest, user: User) -> HttpResponse:
+    form = MailForm(posted(request), initial={"email": user.email, "wants_mail": user.wants_mail})
+    if form.is_valid():
+        with form.catching():
+            accounts.set_mail(user, **form.cleaned_data)
+            return done(request, _("Saved."), reverse("account"))
+    return show(request, "accounts/mail.html", form=form, sends_mail=settings.SENDS_MAIL)
+
+
+@signed_in
+def delete(request: HttpRequest, user: User) -> HttpResponse:
+    form = DeletionForm(posted(request))
+    if form.is_valid():
+        with form.catching():
+            delete_account(user, **form.cleaned_data)
+            logout(request)
+            gone = done(request, _("Your account is deleted."), reverse("sign-in"))
+            return unrecorded(_wiping(gone))
+    return show(request, "accounts/delete.html", form=form)
+
+
+@signed_in
+@require_POST
+def revoke_token(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    accounts.revoke_token(user, get_object_or_404(user.tokens, pk=id))
+    return done(request, _("The token no longer works."), reverse("account"))
+
+
+@require_POST
+def theme(request: HttpRequest) -> HttpResponse:
+    response = redirect("account")
+    chosen = "light" if request.POST.get("theme") == "light" else "dark"
+    response.set_cookie("theme", chosen, max_age=YEAR, samesite="Lax")
+    return response

@@ -1,0 +1,48 @@
+"""For whoever runs the site."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from chronicles.models import User
+from chronicles.queries.names import named
+from chronicles.services import accounts
+from web.common.pages import done, public_url, show, signed_in
+from web.common.paging import paged
+
+
+@signed_in
+def site_accounts(request: HttpRequest, user: User) -> HttpResponse:
+    accounts.require_operator(user)
+    found = User.objects.filter(named(User.objects.all(), "handle", request.GET.get("q", "")))
+    return show(request, "accounts/site.html", accounts=paged(request, found.order_by("handle")))
+
+
+@signed_in
+@require_POST
+def allow_chronicles(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    accounts.require_operator(user)
+    other = get_object_or_404(User, pk=id)
+    accounts.allow_chronicles(user, other, request.POST.get("allowed") == "yes")
+    return done(request, _("Saved."), reverse("site-accounts"))
+
+
+@signed_in
+@require_POST
+def share_site(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    accounts.require_operator(user)
+    accounts.share_site(user, get_object_or_404(User, pk=id))
+    return done(request, _("Saved."), reverse("site-accounts"))
+
+
+@signed_in
+@require_POST
+def site_reset_link(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    accounts.require_operator(user)
+    other = get_object_or_404(User, pk=id)
+    link = public_url(request, accounts.operator_reset_link(user, other))
+    return show(request, "accounts/reset_link.html", 200, link=link, who=other)

@@ -1,0 +1,110 @@
+"""Live panels, which poll and get 204 while nothing that their viewer may see has changed.
+
+A panel watches keys, mostly the ids of what it shows, and is redrawn after a `Change` to one. Keys
+never leave the server: a browser holds only a digest of its panel. So a change that is secret from
+the viewer costs one rendering, and tells them nothing.
+"""
+
+import hashlib
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core.cache.backends.locmem import LocMemCache
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from chronicles.models import Member
+from chronicles.models.watched import KEPT
+from conflicts.queries.panels import PanelData
+from web.common.middleware import PRIVATE, Handler
+from web.common.pages import is_htmx
+
+# No row means that the viewer has lost their session or their rights. This is plain SQL because it
+# answers most of a game night's requests, and the ORM takes longer to build it than to run it.
+CHANGES_SINCE = """
+    SELECT c.id, c.keys
+    FROM chronicles_member m
+    JOIN chronicles_user u ON u.id = m.user_id
+    JOIN django_session s ON s.session_key = %s AND s.expire_date > %s
+    LEFT JOIN chronicles_change c ON c.chronicle_id = m.chronicle_id AND c.id > %s
+    WHERE m.id = %s AND m.role = %s AND m.playing = %s AND m.left_at IS NULL AND u.password = %s
+"""
+# Only saves work: a server that has no entry renders the panel, and comes to the same digest.
+_rendered = LocMemCache("live", {"TIMEOUT": KEPT.seconds / 2, "OPTIONS": {"MAX_ENTRIES": 10_000}})
+
+
+class Panel(SafeString):
+    @property
+    def digest(self) -> str:
+        return hashlib.blake2s(self.encode(), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True)
+class RenderedPanel:
+    """What a server remembers of the panel that it last drew for a browser."""
+
+    digest: str
+    until: datetime | None
+    keys: set[str] | None
+    last_change: int
+    viewer: tuple[Any, ...]
+
+
+def _cache_key(session_key: str | None, page: str) -> str:
+    return hashlib.blake2s(f"{session_key}:{page}".encode()).hexdigest()
+
+
+def remember(request: HttpRequest, member: Member, data: PanelData, digest: str) -> None:
+    """`member` was read before the panel was drawn, so a write in between is not missed."""
+    keys = None if data.watches is None else {*map(str, (member.chronicle_id, *data.watches))}
+    viewer = (member.pk.hex, member.role, member.playing, member.user and member.user.password)
+    rendered = RenderedPanel(digest, data.until, keys, member.chronicle.last_change, viewer)
+    _rendered.set(_cache_key(request.session.session_key, request.path), rendered)
+
+
+def seen(request: HttpRequest) -> str:
+    """The digest that a poll says it has."""
+    return request.GET.get("seen", "") if is_htmx(request) else ""
+
+
+class Poll(NamedTuple):
+    session_key: str | None
+    path: str
+    seen: str
+
+
+def is_unchanged(poll: Poll) -> bool:
+    """False may only mean that this server has yet to look."""
+    now, rendered = timezone.now(), _rendered.get(key := _cache_key(poll.session_key, poll.path))
+    if not rendered or poll.seen != rendered.digest or (rendered.until and rendered.until <= now):
+        return False
+    with connection.cursor() as cursor:
+        facts = [poll.session_key, now, rendered.last_change, *rendered.viewer]
+        cursor.execute(CHANGES_SINCE, facts)
+        rows = cursor.fetchall()
+    changes = {id: keys.split() for id, keys in rows if id}
+    if not rows or any(rendered.keys is None or rendered.keys & {*x} for x in changes.values()):
+        return False
+    if changes:
+        _rendered.set(key, replace(rendered, last_change=max(changes)))
+    return True
+
+
+def no_change() -> HttpResponse:
+    return HttpResponse(status=204, headers={"Cache-Control": PRIVATE})
+
+
+def unchanged_polls(handler: Handler) -> Handler:
+    """Answers an unchanged poll with 204 in one query, before any other work."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        poll = Poll(request.COOKIES.get(settings.SESSION_COOKIE_NAME), request.path, seen(request))
+        if request.method == "GET" and poll.seen and is_unchanged(poll):
+            return no_change()
+        return handler(request)
+
+    return middleware

@@ -1,0 +1,142 @@
+"""Built in: templates need not load these."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+import segno
+from django import template
+from django.template.defaulttags import CsrfTokenNode
+from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext, ngettext
+
+from chronicles.core import links
+from chronicles.core.shown import as_shown
+from rulebook.core import words
+from rulebook.core import xp as experience
+from rulebook.rulesets import describe
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def to(context: template.Context, name: str, *args: object) -> str:
+    """`url`, inside the current chronicle."""
+    return links.to(context["member"], name, *args)
+
+
+@register.simple_tag(takes_context=True)
+def once(context: template.Context) -> SafeString:
+    """Goes in every POST form: the CSRF token, and the key that makes a double tap harmless."""
+    key = '{}<input type="hidden" name="once" value="{}">'
+    return format_html(key, CsrfTokenNode().render(context), secrets.token_hex(12))
+
+
+@register.simple_tag
+def shown(lines: Iterable[object]) -> SafeString:
+    """Goes in a form that decides something: see `chronicles.core.shown`."""
+    return format_html('<input type="hidden" name="shown" value="{}">', as_shown(lines))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    svg = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
+    return format_html(svg, static("icons.svg"), name)
+
+
+@register.simple_tag
+def qr(url: str, label: str) -> SafeString:
+    image = segno.make_qr(url).svg_data_uri(scale=6, border=3, light="white")
+    return format_html('<img class="qr" src="{}" alt="{}">', image, label)
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # An image would tell another site who is reading.
+    return MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    """Its headings begin at the third level, below those of the page."""
+    parser = _markdown()
+    for token in (tokens := parser.parse(text)):
+        if token.type.startswith("heading_"):
+            token.tag = "h3" if token.tag <= "h2" else "h4"
+    html = mark_safe(parser.renderer.render(tokens, parser.options, {}))
+    return format_html('<div class="markdown">{}</div>', html)
+
+
+@register.simple_tag
+def when(moment: datetime, until: datetime | None = None) -> SafeString:
+    """In the chronicle's zone. A script adds the viewer's own time, where that differs."""
+    start, end = timezone.localtime(moment), until and timezone.localtime(until)
+    text = date_format(start, "D j M, H:i") + (
+        date_format(end, "–H:i T") if end else f" {start:%Z}"
+    )
+    html = '<time datetime="{}" data-until="{}" data-yours="{}">{}</time>'
+    return format_html(
+        html, start.isoformat(), end.isoformat() if end else "", gettext("your time"), text
+    )
+
+
+@register.filter
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
+@register.filter
+def xp(amount: int | None) -> str:
+    return str(experience.number(amount or 0)).replace("-", "−")
+
+
+@register.filter
+def signed_xp(amount: int) -> str:
+    return f"+{xp(amount)}" if amount > 0 else xp(amount)
+
+
+@cache
+def _dots(rating: int, out_of: int, label: str) -> SafeString:
+    marks = mark_safe("<b></b>" * rating + "<i></i>" * (out_of - rating))
+    return format_html('<span class="dots" role="img" aria-label="{}">{}</span>', label, marks)
+
+
+@register.filter
+def dots(rating: int, out_of: int = 5) -> SafeString:
+    return _dots(rating, out_of, ngettext("%d dot", "%d dots", rating) % rating)
+
+
+@register.filter
+def bullets(rating: int) -> str:
+    """Dots as plain text, for an option."""
+    return "●" * min(rating, 10)
+
+
+@register.filter
+def get(mapping: Any, key: object) -> Any:
+    return mapping.get(key)
+
+
+@register.filter
+def unslug(slug: str) -> str:
+    return words.title(slug)
+
+
+register.filter("cost", describe.cost)
+register.filter("duration", describe.duration)
+register.simple_tag(describe.needs, name="needs")
+
+register.filter("facts", describe.facts)
+register.filter("ratings", describe.ratings)

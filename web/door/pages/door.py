@@ -1,0 +1,127 @@
+import hashlib
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Status
+from characters.services import games
+from chronicles.models import GameDate, Member, Role
+from conflicts.services.trackers import set_trackers
+from rulebook.core import xp
+from story.models import DoorNote
+from story.queries.events import at_the_door, checked_in
+from story.services import events
+from story.services.door import welcome
+from web.common.forms import ReasonForm
+from web.common.pages import back, button, cleaned, done, page, posted, show
+from web.common.paging import paged
+from web.door.forms.games import DoorNoteForm, LevelForm
+
+SHOWN = 100
+RECENT = timedelta(hours=6)  # a note that was ticked by mistake can still be put back
+MAX_BUTTONS = 16
+RETURNING = Q(visitor=True, status=Status.RETIRED)
+
+
+def _common(game: GameDate) -> dict[str, Any]:
+    return {"game": game, "count": checked_in(game), "summary": games.summary(game)}
+
+
+def _digest(common: dict[str, Any], characters: list[Any]) -> str:
+    """Of all that the door's lists show."""
+    rows = [
+        (x.pk, x.name, x.status, x.portrait_id, x.player_id, x.withheld, x.paid, x.noted)
+        for x in characters
+    ]
+    shown = (common["count"], common["summary"], rows)
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+@page(Role.STORYTELLER)
+def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    game = get_object_or_404(member.chronicle.games, pk=id)
+    words, others = request.GET.get("q", ""), "others" in request.GET
+    characters = at_the_door(member, game)
+    found = characters.active()
+    if words.strip():
+        found = characters.filter(Q(status=Status.ACTIVE) | RETURNING).search_with_players(words)
+    else:
+        found = found.exclude(pk__in=found.of_players()) if others else found.of_players()
+    here = characters.filter(attendance__game=game)
+    listed = paged(request, found, SHOWN)
+    visitors = [] if others or words.strip() else list(characters.active().filter(visitor=True))
+    out_of_play = [x for x in here.exclude(status=Status.ACTIVE) if x not in listed]
+    context = _common(game)
+    state = _digest(context, [*listed, *visitors, *out_of_play])
+    if request.GET.get("seen") == state:  # a poll, for what the other phones at the door have done
+        return HttpResponse(status=204)
+    context |= {
+        "characters": listed,
+        "visitors": visitors,
+        "out_of_play": out_of_play,
+        "others": others,
+        "early": game.date > timezone.localdate() + timedelta(1),
+        "state": state,
+    }
+    return show(request, "door/door.html", None, **context)
+
+
+@page(Role.STORYTELLER)
+def door_row(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
+    """One row, the count and the arrival. A tap redraws no more, so the next row stays put."""
+    game = get_object_or_404(member.chronicle.games, pk=id)
+    character = get_object_or_404(at_the_door(member, game), pk=character_id)
+    notes = character.door_notes.filter(Q(done_at=None) | Q(done_at__gt=timezone.now() - RECENT))
+    context: dict[str, Any] = {"character": character, "notes": notes}
+    for tracker, level in character.levels(member.rules).items():
+        if tracker.slug == member.rules.ruleset.fuel:
+            steps = range(0, tracker.maximum + 1, -(-(tracker.maximum + 1) // MAX_BUTTONS))
+            context |= {"fuel": tracker.name, "level": level, "levels": steps}
+    return show(request, "door/door_row.html", None, **_common(game), **context)
+
+
+@button(Role.STORYTELLER)
+def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
+    game, character = GameDate(pk=id), Character(pk=character_id)
+    override = cleaned(ReasonForm(request.POST))["override"]
+    shown = request.POST.get("shown")
+    if request.POST.get("here") == "no":
+        games.undo_check_in(member, game, character, override)
+    elif (came := welcome(member, game, character, override, shown)).withheld:
+        message = _("%(name)s is checked in, but the monthly cap withholds %(xp)s XP.")
+        messages.warning(
+            request, message % {"name": came.character, "xp": xp.number(came.withheld)}
+        )
+    return redirect(back(request, member))
+
+
+@button(Role.STORYTELLER)
+def fuel(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
+    level = cleaned(LevelForm(request.POST))["level"]
+    set_trackers(member, Character(pk=character_id), {member.rules.ruleset.fuel: level})
+    return redirect(back(request, member))
+
+
+@page(Role.STORYTELLER)
+def notes(request: HttpRequest, member: Member) -> HttpResponse:
+    form = DoorNoteForm(
+        posted(request), member, initial={"character": request.GET.get("character")}
+    )
+    if form.is_valid():
+        events.note_for_door(member, **form.cleaned_data)
+        return done(request, _("Noted for the door."), request.path)
+    waiting = DoorNote.objects.visible_to(member).filter(done_at=None).select_related("character")
+    return show(request, "door/door_notes.html", form=form, page=paged(request, waiting, SHOWN))
+
+
+@button(Role.STORYTELLER)
+def tick_note(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    events.tick_door_note(member, DoorNote(pk=id), request.POST.get("done") != "no")
+    return redirect(back(request, member))

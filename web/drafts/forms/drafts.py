@@ -1,0 +1,183 @@
+import json
+from copy import copy
+from functools import cached_property
+from typing import Any, cast
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import QueryDict
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from characters.services.sheets import DRAFT_FIELDS, PLAYERS_FIELDS, edited
+from chronicles.models import Member
+from disciplines.queries.steps import step_of
+from rulebook.character.sheet import IDENTITY, Sheet, is_thin_blooded, is_trait
+from rulebook.core.refusals import Refusal
+from rulebook.core.words import title
+from rulebook.learning.allowances import FOR_XP_ONLY, given_ratings
+from rulebook.learning.creation import check_pick
+from rulebook.learning.prices import RITUAL_KINDS
+from rulebook.rulesets.catalogue import Listing
+from web.common.forms import Chips, Form
+from web.common.merging import normalised
+from web.drafts.forms.tabs import Tabs, encoded
+from web.sheets.forms.sheet import SheetForm, listing_choices
+from web.sheets.forms.traits import BoundTraits, TraitsField
+
+CREATURES = [("vampire", _("Vampire")), ("ghoul", _("Ghoul"))]
+
+
+class NewDraftForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=120)
+    creature = forms.ChoiceField(
+        label=_("Creature"), choices=CREATURES, initial="vampire", required=False, widget=Chips
+    )
+    clan = forms.ChoiceField(
+        label=_("Clan"),
+        required=False,
+        help_text=_("A ghoul takes her domitor’s. You can change it later, and lose nothing."),
+    )
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        self.set_choices(
+            clan=listing_choices(member.rules.clans.values(), offers=lambda x: x.is_offered)
+        )
+
+    def clean_creature(self) -> str:
+        return str(self.cleaned_data["creature"] or "vampire")
+
+
+class DotsForm(SheetForm):
+    """The sheet, less what a new character does not choose. An imported extra can be removed."""
+
+    def __init__(self, data: Any, member: Member, character: Character) -> None:
+        if data and "predator" in data:  # a button, since choosing one changes the rest
+            data = data.copy()
+            data["predator_type"] = data["predator"]
+        super().__init__(data, member, character)
+        self.tabs = Tabs(QueryDict())
+        for name in PLAYERS_FIELDS if character.rewrite_of_id else ():
+            self.fields.pop(name, None)  # they stay on the sheet that is being played
+
+    def _offers(self, listing: Listing) -> bool:
+        return listing.is_offered
+
+    def add_fields(self) -> None:
+        super().add_fields()
+        rules, sheet = self.member.rules, self.character.sheet
+        given = [x for x, dots in given_ratings(rules, sheet).items() if sheet.rating(x) == dots]
+        kinds = [x for x in rules.ruleset.named_kinds if x != "specialty" and not sheet.of_kind(x)]
+        unused = [f"named:{x}" for x in kinds if x in FOR_XP_ONLY or not rules.traits.of_kind(x)]
+        for name in ("player", "listed", "storyteller_notes", "reason", *given, *unused):
+            del self.fields[name]
+        if not self.fields.get("powers:", forms.Field()).initial:
+            self.fields.pop("powers:", None)  # Devotions
+        held = [(sheet.creature, title(sheet.creature))] * (sheet.creature not in dict(CREATURES))
+        self.set_choices(creature=CREATURES + held)
+        self.fields["generation"] = forms.TypedChoiceField(
+            label=_("Generation"),
+            choices=self._generations(sheet),
+            coerce=int,
+            initial=sheet.rating("generation"),
+        )
+        if not (rules.ruleset.generations or sheet.rating("generation")):
+            del self.fields["generation"]
+        for field in self.fields.values():
+            if isinstance(field, TraitsField):
+                field.check = self.refusals_of
+
+    def _generations(self, sheet: Sheet) -> list[tuple[int, str]]:
+        house, table = self.member.rules.house, self.member.rules.ruleset.generations
+        offered = {*range(house.lowest_generation, house.highest_generation + 1)}
+        thin = _("%d (thin-blood)")
+        return [
+            (n, thin % n if table.get(n) == (0, 0) else str(n or "—"))
+            for n in sorted(offered | {0, sheet.rating("generation")})
+        ]
+
+    def refusals_of(self, trait: str) -> list[Refusal]:
+        """Why the picker does not offer this."""
+        return check_pick(self.member.rules, self.so_far, trait)
+
+    @classmethod
+    def as_left(cls, typed: str, member: Member, character: Character) -> "DotsForm | None":
+        """What the player typed and did not save. What has been saved since, anywhere, wins."""
+        data = QueryDict(typed, mutable=True)
+        if not typed or data.get("by", str(member.pk)) != str(member.pk):  # an earlier player's
+            return None
+        if "seen" in data:  # the first release kept the sheet of that time as JSON
+            then, values = copy(character), json.loads(data.getlist("seen")[0])
+            vars(then).update({k: x for k, x in values.items() if k in (*DRAFT_FIELDS, *IDENTITY)})
+            then.traits = {k: x for k, x in values.items() if is_trait(member.rules, k)}
+            data["opened"] = cls(None, member, then).stored()
+        left = cls(data, member, character)
+        conflicts, data = left.merge(), left.data.copy()  # type: ignore[attr-defined]
+        for name, theirs in conflicts.items():
+            data.setlist(name, theirs)
+        data["opened"] = left.stored()
+        form = cls(data, member, character)
+        return form if form.to_keep() else None
+
+    def take_in(self, left: "DotsForm | None") -> None:
+        """Adds what was typed and not saved in another tab. Call it before the form is cleaned."""
+        unsaved = {}
+        if left:
+            stored = QueryDict(self.stored())
+            self.tabs = Tabs(left.sent)
+            typed = {name: normalised(left.sent.getlist(name)) for name in self.fields}
+            unsaved = {name: x for name, x in typed.items() if x != stored.getlist(name)}
+        self.tabs.combine(self, self.sent, unsaved)
+
+    @property
+    def sent(self) -> QueryDict:
+        return cast(QueryDict, self.data)
+
+    def opened(self) -> SafeString:
+        """With a name for this tab, and what it shows to begin with."""
+        drawn = encoded(self, self.sent) if self.is_bound else self.stored()
+        hidden = forms.HiddenInput()
+        return (
+            super().opened() + hidden.render("tab", Tabs.new_name()) + hidden.render("drawn", drawn)
+        )
+
+    def to_keep(self) -> str:
+        """Empty when nothing has been changed."""
+        fields = [(name, self.sent.getlist(name)) for name in self.fields]
+        fields += [
+            ("by", [str(self.member.pk)]),
+            ("opened", [self.data.get("opened") or self.stored()]),
+            *self.tabs.to_keep(),
+        ]
+        return urlencode(fields, doseq=True) if self.errors or self.edits() else ""
+
+    @cached_property
+    def so_far(self) -> Sheet:
+        """The sheet as it is typed, without the fields that are not valid yet."""
+        if not self.is_bound:
+            return self.character.sheet
+        self.is_valid()
+        return edited(self.member.rules, self.character, self.edits())
+
+    def parted(self, step: str) -> dict[str, list[forms.BoundField]]:
+        """The step's own fields, its lists of traits, and the fields that it carries hidden."""
+        rules, sheet = self.member.rules, self.so_far
+        idle = set()
+        if sheet.creature == "ghoul":  # for a vampire, any dot on this page may bring one
+            idle |= {f"named:{x}" for x in RITUAL_KINDS if not sheet.of_kind(x)}
+        if not (is_thin_blooded(rules, sheet) or sheet.chosen_discipline):
+            idle.add("chosen_discipline")
+        if sheet.creature == "ghoul" and not sheet.rating("generation"):
+            idle.add("generation")
+        shown = [
+            x
+            for x in self
+            if step_of(rules, x.name) == step and x.name not in {*idle, "predator_type"}
+        ]
+        return {
+            "own": [x for x in shown if not isinstance(x, BoundTraits)],
+            "lists": [x for x in shown if isinstance(x, BoundTraits)],
+            "carried": [x for x in self if x not in shown],
+        }

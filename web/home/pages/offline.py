@@ -1,0 +1,60 @@
+"""The copy of their own sheets that a player's browser keeps for when there is no signal."""
+
+from base64 import b64encode
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from characters.queries import ledger
+from characters.queries.layout import lay_out
+from chronicles.models import Member, User
+from conflicts.models import Effect
+from conflicts.queries import board, phone
+from web.common.pages import show, signed_in
+
+MAX_SHEETS = 10  # in each chronicle
+
+
+def _chronicle(member: Member) -> str:
+    member.playing = True  # never saved: staff get what they would see as players, and no more
+    effects = list(Effect.objects.known_to(member).select_related("user", "target"))
+    people = board.people(member, member.characters.active()[:MAX_SHEETS], effects).values()
+    balances = ledger.balances([person.character for person in people])
+    known_effect = [phone.known_effect(member, effect) for effect in effects]
+    sheets: list[dict[str, Any]] = [
+        {
+            "character": (character := person.character),
+            "person": person,
+            "portrait": character.portrait and b64encode(character.portrait.image).decode(),
+            "layout": lay_out(member.rules, character),
+            "balance": balances[character.pk],
+            "powers": [
+                (power, member.rules.disciplines.get(power.discipline or ""), pool)
+                for power, pool in phone.powers(member.rules, character)
+            ],
+            "effects": [x for x in known_effect if character in (x.user, x.target)],
+        }
+        for person in people
+    ]
+    with timezone.override(member.chronicle.zone):
+        return render_to_string("home/_offline_sheets.html", {"member": member, "sheets": sheets})
+
+
+@signed_in
+def copy(request: HttpRequest, user: User, account: UUID) -> HttpResponse:
+    """The address names the account, so that a tab left open cannot keep the next person's."""
+    if account != user.pk:
+        raise Http404
+    players = user.memberships.filter(left_at=None, characters__status="active").distinct()
+    chronicles = [_chronicle(x) for x in players.select_related("chronicle").order_by("created_at")]
+    return show(request, "home/offline.html", chronicles=chronicles, now=timezone.now())
+
+
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """At the root, because a worker answers only for the addresses below its own."""
+    script = (settings.ASSETS / "static" / "service-worker.js").read_bytes()
+    return HttpResponse(script, content_type="text/javascript")

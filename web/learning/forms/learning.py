@@ -1,0 +1,75 @@
+from typing import Any
+
+from django import forms
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from chronicles.models import Member
+from disciplines.queries.buyer import read_purchase
+from rulebook.learning.prices import Purchase
+from web.common.forms import Form, ReasonField
+from web.common.picker import other_character
+from web.sheets.forms.sheet import listing_choices
+from web.sheets.forms.traits import labelled
+
+
+class PurchaseForm(Form):
+    trait = forms.CharField(max_length=100, widget=forms.HiddenInput)
+    power = forms.CharField(max_length=80, required=False, widget=forms.HiddenInput)
+    resonance = forms.CharField(max_length=20, required=False, widget=forms.HiddenInput)
+    name = forms.CharField(label=_("Name"), max_length=80, required=False)
+    label = forms.CharField(max_length=40, required=False)
+    sphere = forms.CharField(max_length=80, required=False)
+    level = forms.ChoiceField(
+        label=_("Level"), choices=[(n, n) for n in range(1, 6)], required=False
+    )
+    override = ReasonField(required=False)
+
+    def __init__(self, data: Any, member: Member, character: Character) -> None:
+        super().__init__(data)
+        self.member, self.character = member, character
+        if self.is_bound:
+            self.ask_for_a_teacher()
+
+    def ask_for_a_teacher(self) -> None:
+        member, character = self.member, self.character
+        hint = _("Ask them in play first. They are not checked until they agree.")
+        self.fields["teacher"] = other_character(
+            member, character, _("Teacher"), required=False, help_text=hint
+        )
+
+    def clean_label(self) -> str:
+        label: str = self.cleaned_data["label"]
+        if label and not slugify(label, allow_unicode=True):  # or two labels would be one trait
+            raise forms.ValidationError(_("Put a letter or a digit in the label."))
+        return label
+
+    def purchase(self) -> Purchase:
+        data = self.cleaned_data
+        level = int(data["level"] or 1)
+        entry = self.member.rules.traits.entry(data["trait"])
+        name = data["name"] or (entry.name if entry and (data["label"] or data["sphere"]) else "")
+        name = name and labelled(name, data["sphere"], data["label"])[:80]
+        return read_purchase(self.member.rules, data["trait"], data["power"], level, name)
+
+    def means(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in ("resonance", "teacher", "override")}
+
+
+class DrinkForm(Form):
+    discipline = forms.ChoiceField(
+        label=_("Discipline to learn from it"),
+        required=False,
+        help_text=_("With none, the drink counts only toward a blood bond."),
+    )
+    secret = forms.BooleanField(
+        label=_("Stolen: tell the storytellers, and not the donor’s player"), required=False
+    )
+    override = ReasonField(required=False)
+
+    def __init__(self, data: Any, member: Member, character: Character, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["donor"] = other_character(member, character, _("Donor"))
+        self.set_choices(discipline=listing_choices(member.rules.disciplines.values()))
+        self.order_fields(["donor"])

@@ -1,0 +1,87 @@
+from collections.abc import Callable
+from typing import Any
+
+from rest_framework import serializers as s
+
+from characters.models import Character
+from characters.queries import ledger
+from chronicles.core.services import locked
+from chronicles.models import Role
+from conflicts.services import beast, trackers
+from rulebook.play.challenges import THROWS
+from web.common.api import ChronicleViewSet, action
+from web.common.serializers import Overrulable, Serializer
+from web.sheets.api import serializers
+
+
+class Damage(Overrulable):
+    amount = s.IntegerField(min_value=1, max_value=100)
+    kind = s.CharField(max_length=20, help_text="`normal`, `bashing`, `lethal` or `aggravated`.")
+
+
+class RouseCheck(Overrulable):
+    failed = s.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="As thrown by hand. Without it, Seneschal throws.",
+    )
+
+
+class Tally(Serializer):
+    throw = s.ChoiceField(THROWS)
+
+
+class Feeding(Overrulable):
+    amount = s.IntegerField(min_value=1, max_value=75, help_text="Hunger slaked, or Vitae taken.")
+    resonance = s.CharField(required=False, allow_blank=True, max_length=20)
+    killed = s.BooleanField(required=False, help_text="Only then does Hunger pass its floor.")
+
+
+class Remorse(Overrulable):
+    passed = s.BooleanField()
+
+
+class Trackers(ChronicleViewSet):
+    def _after(self, change: Callable[..., object], **fields: Any) -> dict[str, Any]:
+        with locked(self.member):
+            change(self.member, Character(pk=self.kwargs["id"]), **fields)
+            character = self.find(Character.objects.open_to(self.member))
+            return serializers.facts(self.member, character, ledger.balance(character))
+
+    @action("post", Damage, serializers.Character)
+    def damage(self, **fields: Any) -> dict[str, Any]:
+        """Torpor or unconsciousness follows by itself. Death never does."""
+        return self._after(trackers.wound, **fields)
+
+    @action("post", RouseCheck, serializers.Character)
+    def rouse(self, **fields: Any) -> dict[str, Any]:
+        return self._after(beast.rouse, **fields)
+
+    @action("post", RouseCheck, serializers.Character)
+    def mend(self, **fields: Any) -> dict[str, Any]:
+        """For one Rouse check, or one Vitae. 409 if no wound mends that way."""
+        return self._after(beast.mend, **fields)
+
+    @action("post", Remorse, serializers.Character, role=Role.STORYTELLER)
+    def remorse(self, **fields: Any) -> dict[str, Any]:
+        """Clears her Stains. A failure also costs one Humanity."""
+        return self._after(beast.record_remorse, **fields)
+
+    @action("post", RouseCheck, serializers.Character)
+    def surge(self, **fields: Any) -> dict[str, Any]:
+        """For one Rouse check, the `blood-surge` Condition, which adds to her next pool."""
+        return self._after(beast.surge, **fields)
+
+    @action("post", Tally, serializers.Character)
+    def tally(self, **fields: Any) -> dict[str, Any]:
+        """One throw for the Rouse checks that are tallied. 409 if there are none."""
+        return self._after(beast.throw_tally, **fields)
+
+    @action("post", Feeding, serializers.Character)
+    def feed(self, **fields: Any) -> dict[str, Any]:
+        return self._after(beast.feed, **fields)
+
+    @action("post", Overrulable, serializers.Character, role=Role.STORYTELLER)
+    def beat(self, **fields: Any) -> dict[str, Any]:
+        """Awards a fifth of an Experience, in `requiem`."""
+        return self._after(beast.award_beat, **fields)

@@ -1,0 +1,105 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+
+from characters.models import Character
+from chronicles.models import Role
+from conflicts.models import Scene
+from conflicts.queries import board, sight
+from conflicts.queries.board import Fight
+from conflicts.services import combat
+from conflicts.services.scenes import MAX_PRESENT
+from rulebook.play.combat import HIGHEST, LOWEST, Count
+from web.common.api import ChronicleViewSet, action, route
+from web.common.serializers import Ref, Serializer
+
+
+class Fighter(Serializer):
+    character = Ref(Character.objects.open_to)
+    initiative = s.IntegerField(
+        required=False, min_value=LOWEST, max_value=HIGHEST, help_text="By default, the sheet’s."
+    )
+
+
+class Order(Serializer):
+    order = Fighter(many=True, max_length=MAX_PRESENT)  # type: ignore[call-arg]
+
+    def validate_order(self, fighters: list[dict[str, Any]]) -> combat.Order:
+        order = {x["character"]: x.get("initiative") for x in fighters}
+        if len(order) < len(fighters):
+            raise s.ValidationError(_("Name each character once."))
+        return order
+
+
+class Step(Serializer):
+    """The turn and count that the caller last saw, for a 409 if somebody else has moved on."""
+
+    turn = s.IntegerField(required=False)
+    count = s.IntegerField(required=False)
+
+    def validate(self, attrs: dict[str, int]) -> dict[str, Count]:
+        if len(attrs) == 1:
+            raise s.ValidationError(_("Give both the turn and the count, or neither."))
+        return {"seen": Count(**attrs)} if attrs else {}
+
+
+class Place(Serializer):
+    character = s.UUIDField()
+    initiative = s.IntegerField()
+
+
+class Combat(Serializer):
+    turn = s.IntegerField()
+    count = s.IntegerField()
+    acting = s.ListField(child=s.UUIDField(), help_text="Those on this count, in order.")
+    order = Place(many=True)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        order = [{"character": x.pk, "initiative": count} for count, x in instance.order]
+        facts = {"order": order, "acting": [x.pk for x in instance.acting]}
+        return super().to_representation(vars(instance.now) | facts)
+
+
+class CombatRoutes(ChronicleViewSet):
+    def get_queryset(self) -> QuerySet[Scene]:
+        return Scene.objects.visible_to(self.member)
+
+    def _fight(self) -> board.Fight:
+        scene = self.get_object()
+        if fight := board.fight(self.member, scene, sight.present_in(self.member, scene)):
+            return fight
+        raise Http404
+
+    @action("get", gives=Combat, path="combat", name="combat")
+    def combat_state(self) -> Fight:
+        return self._fight()
+
+    @combat_state.mapping.post
+    @route(Order, Combat, role=Role.STORYTELLER)
+    def set_order(self, order: combat.Order) -> Fight:
+        """Starts a combat, or gives a running one a new order. Those left out drop out."""
+        combat.set_order(self.member, self.get_object(), order)
+        return self._fight()
+
+    @action("post", Order, Combat, role=Role.STORYTELLER, path="combat/join")
+    def join_combat(self, order: combat.Order) -> Fight:
+        """Adds latecomers, and leaves the others where they are."""
+        combat.set_order(self.member, self.get_object(), order, keep_others=True)
+        return self._fight()
+
+    @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/advance")
+    def advance(self, **step: Any) -> Fight:
+        combat.advance(self.member, self.get_object(), **step)
+        return self._fight()
+
+    @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/back")
+    def go_back(self, **step: Any) -> Fight:
+        combat.go_back(self.member, self.get_object(), **step)
+        return self._fight()
+
+    @action("post", role=Role.STORYTELLER, path="combat/end")
+    def end_combat(self) -> None:
+        combat.end_combat(self.member, self.get_object())

@@ -1,0 +1,148 @@
+import re
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from characters.models import Character
+from chronicles.models import Role
+from conflicts import models
+from conflicts.models.effects import EndReason
+from conflicts.queries import sight
+from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
+from conflicts.services import conditions, effects
+from rulebook.core.words import answers
+from rulebook.play.durations import ENDINGS
+from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.serializers import Moment, Overrulable, Ref, Serializer
+from web.night.api import serializers
+
+
+class Effect(Serializer):
+    id = s.UUIDField()
+    power = s.CharField()
+    name = s.CharField()
+    user = s.UUIDField(allow_null=True, help_text="Null where the caller may not know who.")
+    target = s.UUIDField(allow_null=True, help_text="The user, for a power with no target.")
+    duration = s.CharField()
+    began_at = s.DateTimeField()
+    ends_on = s.ChoiceField(ENDINGS)
+    ends_at = s.DateTimeField(allow_null=True, help_text="Dawn is a time on the clock too.")
+    ends_turn = s.IntegerField(allow_null=True)
+    ends_count = s.IntegerField(allow_null=True)
+    ended_at = s.DateTimeField(allow_null=True)
+    ended_on = s.ChoiceField(EndReason.values, allow_null=True, help_text="What did end it.")
+    revealed = s.BooleanField(help_text="Whether the target knows of it.")
+    transformative = s.BooleanField()
+    obscuring = s.BooleanField()
+    out_of_body = s.BooleanField()
+    body_location = s.CharField(allow_blank=True)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        member, effect = self.member, sight.with_known_end(self.member, instance)
+        user, target = sight.known_user(member, effect), sight.known(member, effect.target)
+        facts = {
+            "user": user and user.pk,
+            "target": target and target.pk,
+            "ended_at": effect.over_at,
+            "ended_on": sight.known_ending(member, effect),
+            "body_location": effect.body_location if effect.user.is_open_to(member) else "",
+        }
+        return super().to_representation(vars(effect) | facts)
+
+
+class NewEffect(Overrulable):
+    target = Ref(Character.objects.open_to)
+    user = Ref(
+        Character.objects.open_to,
+        required=False,
+        help_text="By default, the target, who is not told.",
+    )
+    power = s.CharField(required=False, max_length=80)
+    name = s.CharField(required=False, max_length=80, help_text="In place of `power`.")
+    duration = serializers.duration()
+    marks = s.ListField(child=s.ChoiceField(list(MARK_NAMES)), required=False, max_length=9)
+    natures = s.ListField(
+        child=s.ChoiceField(list(NATURE_NAMES)),
+        required=False,
+        max_length=9,
+        help_text="These decide what it clashes with.",
+    )
+    basis = serializers.Basis(required=False)
+    scene = Ref(models.Scene.objects.visible_to, required=False, allow_null=True)
+    at = Moment(required=False)
+    body_location = s.CharField(required=False, allow_blank=True, max_length=200)
+    revealed = s.BooleanField(required=False)
+
+
+class QueryMoment(Moment):
+    def to_internal_value(self, value: Any) -> Any:
+        # In a query string, an offset's plus that was not escaped arrives as a space.
+        return super().to_internal_value(re.sub(r"(:[\d.]+) (?=[\d:]+$)", r"\1+", value))
+
+
+class EffectQuery(Serializer):
+    at = QueryMoment(required=False, help_text="Those in force then. By default, now.")
+    q = s.CharField(required=False, allow_blank=True, help_text="Words in the power’s name.")
+    target = Ref(Character.objects.open_to, required=False)
+    user = Ref(Character.objects.open_to, required=False)
+
+
+class Effects(ChronicleViewSet):
+    retrieve = retrieves(Effect)
+
+    def get_queryset(self) -> QuerySet[models.Effect]:
+        return models.Effect.objects.visible_to(self.member)
+
+    @route(gives=Effect, many=True, query=EffectQuery)
+    def list(
+        self, at: datetime | None = None, q: str = "", **parties: Character
+    ) -> QuerySet[models.Effect]:
+        found = models.Effect.objects.known_to(self.member, at).filter(**parties)
+        if not q:
+            return found.select_related("user", "target")
+        # By the records' own names, since a belief may have replaced the stored one.
+        named = [x.pk for x in found if answers(x.name, q)]
+        return found.filter(pk__in=named).select_related("user", "target")
+
+    @route(NewEffect, Effect, status=201, role=Role.STORYTELLER)
+    def create(self, **fields: Any) -> models.Effect:
+        """By hand, with no cost and no roll."""
+        return effects.add_effect(self.member, **fields)
+
+    @action("post", gives=Effect)
+    def end(self) -> models.Effect:
+        return effects.end_effect(self.member, self.get_object())
+
+    @action("post", gives=Effect)
+    def reveal(self) -> models.Effect:
+        """Tells the target."""
+        return effects.reveal_effect(self.member, self.get_object())
+
+
+class Condition(Serializer):
+    id = s.UUIDField(read_only=True)
+    character = s.UUIDField(read_only=True, source="character_id")
+    condition = s.CharField(max_length=80, source="slug")
+
+
+class Conditions(ChronicleViewSet):
+    list = lists(Condition)
+    retrieve = retrieves(Condition)
+
+    def _character(self) -> Character:
+        allowed = Character.objects.open_to(self.member)
+        return get_object_or_404(allowed, pk=self.kwargs["character_id"])
+
+    def get_queryset(self) -> QuerySet[models.Condition]:
+        return self._character().conditions.filter(ended_at=None)
+
+    @route(Condition, Condition, status=201)
+    def create(self, slug: str) -> models.Condition:
+        return conditions.add_condition(self.member, self._character(), slug)
+
+    @route()
+    def destroy(self) -> None:
+        conditions.lift_condition(self.member, self.get_object())

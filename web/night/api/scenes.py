@@ -1,0 +1,149 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from characters.models import Character
+from chronicles.models import Role
+from conflicts import models
+from conflicts.queries import board, sight
+from conflicts.services import combat, scenes
+from web.common.api import ChronicleViewSet, M, action, retrieves, route
+from web.common.serializers import Batched, Ref, Serializer
+from web.night.api.combat import Combat, CombatRoutes
+from web.night.api.effects import Effect
+
+
+class Arrivals(Serializer):
+    characters = s.ListField(child=Ref(Character.objects.open_to), max_length=scenes.MAX_PRESENT)
+
+
+class NewScene(Serializer):
+    name = s.CharField(max_length=120)
+    characters = s.ListField(
+        child=Ref(Character.objects.open_to), max_length=scenes.MAX_PRESENT, required=False
+    )
+
+
+class Scene(Batched):
+    id = s.UUIDField()
+    name = s.CharField()
+    code = s.CharField(help_text="What a player joins with.")
+    characters = s.ListField(child=s.UUIDField(), help_text="Those whom the caller can perceive.")
+    combat = Combat(allow_null=True)
+    created_at = s.DateTimeField()
+    ended_at = s.DateTimeField(allow_null=True)
+
+    def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
+        here = sight.present_in_each(self.member, records)
+        fights = board.fights(self.member, here)
+        return {
+            x.pk: vars(x) | {"characters": [y.pk for y in here[x.pk]], "combat": fights.get(x.pk)}
+            for x in records
+        }
+
+
+class Person(Serializer):
+    character = s.UUIDField(source="character.pk")
+    name = s.CharField(source="character.name")
+    mortal = s.BooleanField(help_text="Counts as mortal, for powers that do more to mortals.")
+    trackers = s.SerializerMethodField()
+    conditions = s.SerializerMethodField()
+    effects = Effect(many=True)
+    obscured = s.BooleanField()
+    transformed = s.BooleanField()
+    journey = Effect(allow_null=True, help_text="The effect that has them out of their body.")
+    seen_by = s.ListField(child=s.CharField(), help_text="The names of those who see them anyway.")
+
+    def get_trackers(self, person: board.Person) -> dict[str, int]:
+        return {tracker.slug: level for tracker, level in person.levels.items()}
+
+    def get_conditions(self, person: board.Person) -> list[str]:
+        return [condition.slug for condition in person.conditions]
+
+
+class Somebody(Serializer):
+    character = Ref(Character.objects.open_to)
+
+
+class SceneCode(Somebody):
+    code = s.CharField(max_length=20)
+
+
+class Mortal(Serializer):
+    id = s.UUIDField(read_only=True)
+    name = s.CharField(required=False, allow_blank=True, max_length=120)
+
+
+class StockCharacters(Serializer):
+    stock = s.CharField(max_length=20, help_text="`thug`, `guard` or `hunter`.")
+    number = s.IntegerField(min_value=1, max_value=combat.MAX_STOCK)
+
+
+class SceneQuery(Serializer):
+    open = s.BooleanField(required=False, help_text="Only those that have not ended.")
+
+
+class Scenes(CombatRoutes):
+    retrieve = retrieves(Scene)
+
+    @route(gives=Scene, many=True, query=SceneQuery)
+    def list(self, open: bool = False) -> QuerySet[models.Scene]:
+        found = models.Scene.objects.visible_to(self.member)
+        return found.open() if open else found
+
+    @route(NewScene, Scene, status=201, role=Role.STORYTELLER)
+    def create(self, **fields: Any) -> models.Scene:
+        return scenes.start_scene(self.member, **fields)
+
+    @action("post", gives=Scene, role=Role.STORYTELLER)
+    def end(self) -> models.Scene:
+        return scenes.end_scene(self.member, self.get_object())
+
+    @action("get", gives=Person, many=True, role=Role.STORYTELLER)
+    def people(self) -> Sequence[board.Person]:
+        """Who is here, and in what state."""
+        scene = self.get_object()
+        here, effects = sight.present_in(self.member, scene), board.effects_in(scene.pk)
+        return [*board.people(self.member, here, effects).values()]
+
+    @people.mapping.post
+    @route(Arrivals, Scene, role=Role.STORYTELLER)
+    def add_people(self, **fields: Any) -> models.Scene:
+        return scenes.add_to_scene(self.member, self.get_object(), **fields)
+
+    @action("post", Mortal, Mortal, status=201, role=Role.STORYTELLER)
+    def mortal(self, name: str = "") -> Character:
+        """Makes a throwaway mortal in this scene."""
+        return scenes.add_mortal(self.member, self.get_object(), name)
+
+    @action("post", StockCharacters, Scene, role=Role.STORYTELLER)
+    def stock(self, **fields: Any) -> models.Scene:
+        """Makes several throwaway mortals, who join the combat if there is one."""
+        scene: models.Scene = self.get_object()
+        combat.add_stock(self.member, scene, **fields)
+        return scene
+
+    @action("post", SceneCode, Scene, detail=False)
+    def join(self, **fields: Any) -> models.Scene:
+        return scenes.join_scene(self.member, **fields)
+
+    @action("post", Somebody)
+    def leave(self, character: Character) -> None:
+        scenes.leave_scene(self.member, self.get_object(), character)
+
+
+class InScene(ChronicleViewSet):
+    """Routes that are offered under a scene, and may also be without one."""
+
+    def scene(self) -> models.Scene | None:
+        if "scene_id" not in self.kwargs:
+            return None
+        visible = models.Scene.objects.visible_to(self.member)
+        return get_object_or_404(visible, pk=self.kwargs["scene_id"])
+
+    def within(self, found: QuerySet[M]) -> QuerySet[M]:
+        scene = self.scene()
+        return found.filter(scene=scene) if scene else found

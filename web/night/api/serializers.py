@@ -1,0 +1,75 @@
+"""Fields that several of game night's routes share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from rest_framework import serializers as s
+
+from chronicles.core.services import parse
+from rulebook.core.dice import Part, Roll
+from rulebook.play import clash
+from rulebook.play.challenges import THROWS
+from rulebook.rulesets.catalogue import DURATION
+from web.common.serializers import Serializer
+
+
+class Term(Serializer):
+    name = s.CharField()
+    dice = s.IntegerField()
+
+
+def pool_facts(parts: Iterable[Part]) -> dict[str, Any]:
+    parts = list(parts)
+    return {"parts": parts, "pool": sum(part.dice for part in parts) if parts else None}
+
+
+def roll_facts(roll: Roll | None) -> dict[str, Any]:
+    return roll._asdict() if roll else {"dice": None, "successes": None}
+
+
+class Pooled(Serializer):
+    pool = s.IntegerField(allow_null=True, help_text="0 or less rolls a chance die.")
+    parts = Term(many=True)
+
+
+class Thrown(Serializer):
+    dice = s.ListField(
+        child=s.IntegerField(), allow_null=True, help_text="Each ten is followed by its reroll."
+    )
+    successes = s.IntegerField(allow_null=True)
+
+
+class Basis(Serializer):
+    """What a power outside the catalogue rolls in a clash. Give one of the three."""
+
+    dots = s.IntegerField(required=False, min_value=0, max_value=10)
+    trait = s.CharField(required=False, max_length=80)
+    resistance = s.BooleanField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> clash.Basis:
+        try:
+            return parse(clash.Basis, {k: v for k, v in attrs.items() if v is not False})
+        except ValidationError as error:
+            raise s.ValidationError(error.messages) from None
+
+
+def duration() -> s.RegexField:
+    return s.RegexField(DURATION, required=False, help_text="By default, the power’s.")
+
+
+def successes(**options: Any) -> s.IntegerField:
+    return s.IntegerField(min_value=0, max_value=200, **options)
+
+
+def modifier() -> s.IntegerField:
+    return s.IntegerField(required=False, min_value=-60, max_value=60, help_text="Extra dice.")
+
+
+def throw() -> s.ChoiceField:
+    return s.ChoiceField(THROWS, required=False, help_text="In `lotn`, for the one who starts it.")
+
+
+def difficulty() -> s.IntegerField:
+    text = "In `lotn`, in place of a defender’s pool."
+    return s.IntegerField(required=False, min_value=0, max_value=60, help_text=text)

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from chronicles.models import Member
+from web.common.forms import Chips, Form
+
+
+class TrackerForm(Form):
+    tracker = forms.SlugField()
+    step = forms.IntegerField(min_value=-1, max_value=1)
+
+
+class FeedingForm(Form):
+    amount = forms.IntegerField(min_value=1, max_value=75)
+    resonance = forms.ChoiceField(label=_("Resonance"), widget=Chips, required=False, initial="")
+    killed = forms.BooleanField(label=_("The vessel was drained to death"), required=False)
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        if resonances := member.rules.ruleset.resonances:
+            self.set_choices(resonance=[("", _("Not noted")), *resonances.items()])
+        else:
+            del self.fields["resonance"], self.fields["killed"]

@@ -1,0 +1,52 @@
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.core.links import to
+from chronicles.models import Member, Role
+from chronicles.queries.names import named
+from conflicts.models import Condition, Effect, Presence
+from conflicts.services import conditions, effects
+from web.common.pages import done, page, posted, show
+from web.common.paging import paged
+from web.night.forms.powers import EffectForm
+from web.night.pages.base import override, questions, tap, tap_on
+
+
+@page(Role.STORYTELLER)
+def all_effects(request: HttpRequest, member: Member, past: bool = False) -> HttpResponse:
+    found = Effect.objects.visible_to(member)
+    found = found.order_by("-created_at", "id") if past else found.running()
+    if words := request.GET.get("q", "").strip():
+        parties = Character.objects.open_to(member).search(words)
+        found = found.filter(
+            named(found, "name", words) | Q(user__in=parties) | Q(target__in=parties)
+        )
+    about = Exists(Presence.objects.current().filter(character=OuterRef("user")))
+    listed = paged(request, found.annotate(user_is_about=about).select_related("user", "target"))
+    context = {"page": listed, "past": past}
+    return show(request, "night/effects.html", None, **context)
+
+
+@page(Role.STORYTELLER)
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    form = EffectForm(posted(request), member, initial={"target": request.GET.get("target")})
+    if form.is_valid():
+        with form.catching():
+            made = effects.add_effect(member, override=override(request), **form.effect())
+            where = to(member, "scene", made.scene_id) if made.scene_id else to(member, "effects")
+            return done(request, _("Added."), where)
+    return show(request, "night/new_effect.html", form=form, **questions(form.refusals))
+
+
+@tap()
+def add_condition(request: HttpRequest, member: Member, id: UUID) -> None:
+    conditions.add_condition(member, Character(pk=id), request.POST.get("condition", ""))
+
+
+end = tap_on(Effect, effects.end_effect)
+reveal = tap_on(Effect, effects.reveal_effect)
+lift_condition = tap_on(Condition, conditions.lift_condition)

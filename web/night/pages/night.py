@@ -1,0 +1,49 @@
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from characters.models import Status
+from chronicles.models import Member, Role
+from conflicts.models import Attention, Deed, Scene
+from conflicts.queries import board, waiting
+from conflicts.queries.panels import PanelData
+from conflicts.queries.phone import phone
+from conflicts.services import night, undo
+from web.common.pages import page, show
+from web.common.paging import paged
+from web.night.pages.base import live_page, tap, tap_on
+
+
+def _overview(member: Member) -> PanelData:
+    size = Count("presences", filter=Q(presences__character__status=Status.ACTIVE))
+    scenes = Scene.objects.visible_to(member).open().annotate(size=size)
+    claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
+    dawn = member.chronicle.dawn.dawn_after(timezone.now())
+    context = waiting.for_a_storyteller(member) | {
+        "scenes": list(scenes.order_by("-created_at", "id")),
+        "claims": board.links(board.named(claims)),
+        "deeds": Deed.objects.visible_to(member)[:6],
+        "dawn": dawn,
+    }
+    return PanelData(context, dawn)
+
+
+@page()
+def tonight(request: HttpRequest, member: Member) -> HttpResponse:
+    if member.is_storyteller:
+        return live_page(request, member, "tonight", _overview(member))
+    return live_page(request, member, "phone", phone(member))
+
+
+@page(Role.STORYTELLER)
+def log(request: HttpRequest, member: Member) -> HttpResponse:
+    deeds = paged(request, Deed.objects.visible_to(member).select_related("by__user", "scene"), 50)
+    return show(request, "night/log.html", deeds=deeds)
+
+
+@tap(Role.STORYTELLER)
+def dawn(request: HttpRequest, member: Member) -> None:
+    night.call_dawn(member)
+
+
+undo_deed = tap_on(Deed, undo.undo, Role.STORYTELLER)

@@ -1,0 +1,72 @@
+from collections.abc import Callable
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from characters.models import Character
+from chronicles.models import Member, Role
+from conflicts.models import Deed
+from conflicts.services import beast, trackers
+from rulebook.play import harm
+from web.common.pages import View, back, cleaned, done, page, posted, show
+from web.night.forms.trackers import FeedingForm, TrackerForm
+from web.night.pages.base import override, params, ruling, shown, tap
+from web.night.pages.nights_end import keep_ticks
+
+
+@tap()
+def step(request: HttpRequest, member: Member, id: UUID) -> None:
+    trackers.step_tracker(member, Character(pk=id), **cleaned(TrackerForm(params(request))))
+
+
+@tap()
+def wound(request: HttpRequest, member: Member, id: UUID) -> None:
+    trackers.wound(member, Character(pk=id), 1, request.POST.get("kind", ""), override(request))
+
+
+def _told(change: Callable[..., Deed], role: str = Role.PLAYER) -> View:
+    """A button whose result is its line in the log."""
+
+    def view(request: HttpRequest, member: Member, id: UUID) -> None:
+        messages.info(request, change(member, Character(pk=id), override=override(request)).text)
+
+    return tap(role)(view)
+
+
+rouse, mend, surge = map(_told, (beast.rouse, beast.mend, beast.surge))
+beat = _told(beast.award_beat, Role.STORYTELLER)
+
+
+@tap()
+def tally(request: HttpRequest, member: Member, id: UUID) -> None:
+    keep_ticks(request)
+    throw = request.POST.get("throw", "")
+    messages.info(request, beast.throw_tally(member, Character(pk=id), throw, shown(request)).text)
+
+
+@page()
+def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = get_object_or_404(Character.objects.open_to(member), pk=id)
+    form, rules, way_back = (
+        FeedingForm(posted(request), member),
+        member.rules,
+        back(request, member),
+    )
+    if form.is_valid():
+        with form.catching():
+            return done(request, beast.feed(member, character, **form.cleaned_data).text, way_back)
+    context = {"form": form, "character": character, "back": way_back}
+    blood = harm.blood(rules, character.sheet) if rules.ruleset.blood_potency else None
+    return show(request, "night/feed.html", None, blood=blood, **context)
+
+
+@tap(Role.STORYTELLER)
+def remorse(request: HttpRequest, member: Member, id: UUID) -> None:
+    if (result := request.POST.get("remorse")) not in ("passed", "failed"):
+        raise BadRequest
+    keep_ticks(request)
+    deed = beast.record_remorse(member, Character(pk=id), result == "passed", **ruling(request))
+    messages.info(request, deed.text)

@@ -1,0 +1,175 @@
+from collections.abc import Iterable, Mapping
+from datetime import datetime, tzinfo
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.utils import formats, timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from characters.models import Character
+from chronicles.core.shown import as_shown
+from chronicles.models import Member
+from chronicles.queries.paging import first_page
+from conflicts.models import Activation, Challenge, Effect, Item, Scene
+from conflicts.queries import phone, waiting, wording
+from conflicts.queries.reports import ChallengeReport
+from rulebook.character.trackers import Tracker
+from rulebook.character.wounds import Wounds
+from rulebook.core import dice as rule
+from rulebook.core.dice import Part, Roll
+from rulebook.play import rolls
+from rulebook.play.challenges import Result
+from rulebook.play.durations import DAY
+from rulebook.rulesets import describe
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
+from web.common.live import Panel
+from web.night.pages.base import render_panel
+
+IN_BRIEF = 8  # scenes
+register = template.Library()
+register.filter("size", rule.size)
+register.filter("as_shown", as_shown)
+register.filter("tally_lines", wording.tally_lines)
+register.filter("remorse_lines", wording.remorse_lines)
+
+
+@register.filter
+def request_lines(use: Activation) -> list[str]:
+    return wording.request_lines(use, use.aims.all())
+
+
+@register.filter
+def power_in(use: Activation, rules: Rules) -> Power | None:
+    return rules.powers.get(use.power)
+
+
+@register.filter
+def summed(parts: list[Part], rules: Rules | None = None) -> str:
+    """“Blood Potency 2 + Auspex 3 = 5 dice”. With `rules`, a thrown pool is a plain number."""
+    total = describe.total(rules, parts) if rules else describe.dice(parts)
+    return f"{describe.terms(parts)} = {total}"
+
+
+@register.filter
+def terms(parts: list[Part]) -> str:
+    return describe.terms(parts, "\xa0")  # so that no line ends between a name and its number
+
+
+@register.filter
+def is_thrown(power: Power | None, rules: Rules) -> bool:
+    return bool(power and rolls.is_thrown(rules, power))
+
+
+@register.filter
+def figures(item: Item, rules: Rules) -> list[str]:
+    return [describe.gear(x) for x in item.figures(rules).values()]
+
+
+@register.simple_tag(takes_context=True)
+def result(context: template.Context, result: Result | None, damage_kind: str = "") -> str:
+    return wording.result_text(context["member"].rules, result, damage_kind)
+
+
+@register.filter
+def throw_name(throw: str) -> str:
+    return str(wording.THROW_NAMES[throw])
+
+
+@register.filter
+def told_to(challenge: Challenge, member: Member) -> ChallengeReport:
+    return ChallengeReport(member, challenge)
+
+
+@register.filter
+def percent(chance: float) -> str:
+    if 0 < chance < 0.001 or 0.999 < chance < 1:
+        return "< 0.1%" if chance < 0.5 else "> 99.9%"
+    return f"{chance:.1%}"
+
+
+@register.simple_tag
+def dice(roll: Roll, parts: list[Part]) -> SafeString:
+    pool, hits = rule.size(parts), roll.successes
+    faces = ((rule.succeeds(die, pool) and " hit", die) for die in roll.dice or ())
+    drawn = format_html_join(" ", '<span class="die{}">{}</span>', ((x or "", y) for x, y in faces))
+    words = ngettext("%d success", "%d successes", hits) % hits
+    return format_html('<p class="dice">{} <strong>{}</strong></p>', drawn, words)
+
+
+@register.filter
+def boxes(wounds: Wounds) -> SafeString:
+    """Health: the boxes left, and then the marked ones from the lightest to the worst."""
+    return _boxes(wounds.left, tuple(wounds.marks), describe.damage(wounds.damage) or _("unhurt"))
+
+
+@lru_cache(maxsize=4096)
+def _boxes(left: int, marks: tuple[str, ...], label: str) -> SafeString:
+    marked = format_html_join("", '<i class="{}"></i>', zip(marks))
+    drawn = '<span class="dots boxes" role="img" aria-label="{}">{}{}</span>'
+    return format_html(drawn, label, mark_safe("<b></b>" * left), marked)
+
+
+@register.filter
+def damage(wounds: Wounds) -> str:
+    return describe.damage(wounds.damage)
+
+
+@register.filter
+def levels(trackers: Mapping[Tracker, int]) -> SafeString:
+    return _levels(
+        tuple(
+            (tracker.name, level, tracker.maximum)
+            for tracker, level in trackers.items()
+            if tracker.slug != "health" and (level or tracker.slug != "stains")
+        )
+    )
+
+
+@lru_cache(maxsize=4096)
+def _levels(rows: tuple[tuple[str, int, int], ...]) -> SafeString:
+    return format_html_join(" ", "<span>{} <b>{}</b>/{}</span>", rows)
+
+
+@register.simple_tag
+def options(choices: Iterable[tuple[object, object]], chosen: str) -> SafeString:
+    rows = ((key, " selected" if str(key) == chosen else "", label) for key, label in choices)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+
+
+@register.filter
+def until(effect: Effect) -> str:
+    """When it ends. A script turns the `time` into a countdown."""
+    if effect.last_count:
+        return _("until count %(count)d of turn %(turn)d") % vars(effect.last_count)
+    if effect.ends_at and effect.ends_on in ("clock", "dawn"):
+        soon = effect.ends_at - effect.began_at <= DAY
+        return _until(effect.ends_at, timezone.get_current_timezone(), effect.ends_on, soon)
+    texts = {"scene": _("for the scene"), "never": _("permanent"), "count": _("for some turns")}
+    return texts.get(effect.ends_on, _("until ended"))
+
+
+@lru_cache(maxsize=2048)
+def _until(moment: datetime, zone: tzinfo, ends_on: str, soon: bool) -> SafeString:
+    at = moment.astimezone(zone)
+    when = formats.date_format(at, "H:i" if soon else "j M Y, H:i")
+    text = _("until dawn, %(when)s") if ends_on == "dawn" else _("until %(when)s")
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(), text % {"when": when})
+
+
+@register.simple_tag(takes_context=True)
+def tonight_in_brief(context: template.Context) -> dict[str, Any]:
+    """For the home page: the member's open scenes, and how much waits for their answer."""
+    member = context["member"]
+    scenes = first_page(Scene.objects.visible_to(member).open(), IN_BRIEF)
+    return {"scenes": scenes, "waiting": sum(x.count() for x in waiting.for_an_answer(member))}
+
+
+@register.simple_tag(takes_context=True)
+def sheet_panel(context: template.Context, character: Character) -> Panel:
+    """For the sheet, which knows nothing of game night."""
+    return render_panel(context["member"], "state", phone.state_of(context["member"], character))

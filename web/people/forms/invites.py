@@ -1,0 +1,31 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from chronicles.models import Member, Role
+from chronicles.services import invites
+from web.common.forms import Chips, Form
+from web.common.picker import CharacterField
+
+
+class InviteForm(Form):
+    role = forms.ChoiceField(
+        label=_("Role"), choices=Role.choices, initial=Role.PLAYER, widget=Chips
+    )
+    days = forms.IntegerField(
+        label=_("Days until it expires"), min_value=1, max_value=365, initial=invites.DAYS
+    )
+
+    def __init__(self, data: Any, member: Member, **options: Any) -> None:
+        super().__init__(data, **options)
+        if not member.is_admin:
+            del self.fields["role"]
+        self.fields["character"] = CharacterField(
+            member,
+            Character.objects.open_to(member).claimable(),
+            label=_("Comes with a character"),
+            required=False,
+            help_text=_("Then it works once. A plain player’s invite lets in a whole room."),
+        )

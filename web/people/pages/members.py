@@ -1,0 +1,63 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from chronicles.core.links import to
+from chronicles.models import Member, Role
+from chronicles.queries.names import named
+from chronicles.services import members
+from web.common.pages import button, done, page, posted, public_url, show
+from web.common.paging import paged
+from web.people.forms.members import MemberForm, ProfileForm
+
+
+@page(Role.STORYTELLER)
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    found = Member.objects.visible_to(member).order_by("user__handle")
+    found = found.filter(named(found, "user__handle", request.GET.get("q", "")))
+    return show(request, "people/people.html", people=paged(request, found))
+
+
+@page(Role.ADMIN, edits=True)
+def person(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    other = get_object_or_404(Member.objects.visible_to(member), pk=id)
+    form = MemberForm(posted(request), initial={"role": other.role, "auditor": other.auditor})
+    if form.is_valid():
+        with form.catching():
+            members.change_member(member, other, **form.cleaned_data)
+            return done(request, _("Saved."), to(member, "home" if other == member else "people"))
+    may_be_reset = members.may_be_reset(other)
+    return show(request, "people/person.html", form=form, other=other, may_be_reset=may_be_reset)
+
+
+@button()
+def remove(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    members.remove_member(member, Member(pk=id))
+    if id == member.pk:
+        return done(request, _("You have left the chronicle."), reverse("chronicles"))
+    return done(request, _("Removed. Their characters stay."), to(member, "people"))
+
+
+@button(Role.ADMIN)
+def reset_link(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    other = get_object_or_404(Member.objects.visible_to(member), pk=id)
+    link = public_url(request, members.issue_reset_link(member, other))
+    return show(request, "accounts/reset_link.html", 200, link=link, who=other)
+
+
+@button()
+def playing(request: HttpRequest, member: Member) -> HttpResponse:
+    members.switch_playing(member, request.POST.get("playing") == "yes")
+    return redirect(to(member, "home"))
+
+
+@page(edits=True)
+def profile(request: HttpRequest, member: Member) -> HttpResponse:
+    form = ProfileForm(posted(request), initial=vars(member))
+    if form.is_valid():
+        members.describe_self(member, **form.cleaned_data)
+        return done(request, _("Saved."), to(member, "more"))
+    return show(request, "people/profile.html", form=form)

@@ -1,0 +1,24 @@
+from django.urls import path
+
+from web.common.api import routes
+from web.common.pages import Urls
+from web.people.api.invites import Invites, Joining
+from web.people.api.members import Members
+from web.people.pages import invites, members
+
+site_pages: Urls = [
+    path("join/<slug:code>/", invites.join, name="join"),
+]
+chronicle_pages: Urls = [
+    path("invites/", invites.invites, name="invites"),
+    path("invites/<uuid:id>/", invites.invite, name="invite"),
+    path("invites/<uuid:id>/revoke/", invites.revoke, name="revoke-invite"),
+    path("you/", members.profile, name="profile"),
+    path("playing/", members.playing, name="playing"),
+    path("people/", members.people, name="people"),
+    path("people/<uuid:id>/", members.person, name="person"),
+    path("people/<uuid:id>/remove/", members.remove, name="remove-member"),
+    path("people/<uuid:id>/reset-link/", members.reset_link, name="reset-link"),
+]
+site_api = routes(invites=Joining)
+chronicle_api = routes(members=Members, invites=Invites)

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from characters.queries.successors import heir_of, possible_heirs
+from chronicles.models import Member
+from web.common.forms import DayField, Form, ReasonField
+from web.common.picker import CharacterField
+
+
+class DeathForm(Form):
+    died_on = DayField(label=_("Date of death"), required=False)
+    cause_of_death = ReasonField(
+        label=_("Cause of death"), required=False, help_text=_("Her player can read it.")
+    )
+
+
+class HeirForm(Form):
+    def __init__(self, data: Any, member: Member, dead: Character) -> None:
+        heir = heir_of(dead)
+        super().__init__(data, initial={"heir": heir})
+        self.summary = [heir] if heir else []
+        self.fields["heir"] = CharacterField(
+            member,
+            possible_heirs(member, dead),
+            kept=heir,
+            label=_("Successor"),
+            required=False,
+            help_text=_("She gets the share of XP. With none, it waits for the player’s next."),
+        )
+
+
+class AsOfForm(Form):
+    as_of = DayField(label=_("See the sheet as of"))
+
+
+class ListedField(forms.TypedChoiceField):
+    """For a new character, whose default the service decides, as it does for the API."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Listed: other players see the name and public notes"),
+            choices=[("", _("If it has a player")), ("on", _("Yes")), ("off", _("No"))],
+            coerce=lambda choice: choice == "on",
+            empty_value=None,
+            required=False,
+        )
+
+    def prepare_value(self, value: object) -> object:
+        return value or ""  # a blank character's False is no choice

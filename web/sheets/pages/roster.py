@@ -1,0 +1,32 @@
+"""The roster and awards, which groups and games can narrow."""
+
+from django.http import HttpRequest, HttpResponse
+
+from characters.queries import ledger
+from characters.queries.layout import lineage
+from chronicles.models import Member
+from web.common.pages import page, show
+from web.common.paging import paged
+from web.sheets.forms.roster import GroupedRosterForm
+
+
+@page()
+def roster(request: HttpRequest, member: Member) -> HttpResponse:
+    form = GroupedRosterForm(request.GET, member)
+    found = paged(request, form.characters())
+    readable = [character for character in found if character.is_open_to(member)]
+    balances = ledger.balances(readable)
+    rows = [
+        {"id": x.id, "name": x.name, "public_notes": x.public_notes, "portrait_id": x.portrait_id}
+        if x not in readable
+        else {
+            "id": x.id,
+            "name": x.name,
+            "portrait_id": x.portrait_id,
+            "character": x,
+            "lineage": lineage(member.rules, x.sheet),
+            "xp": balances[x.id],
+        }
+        for x in found
+    ]
+    return show(request, "sheets/roster.html", form=form, page=found, rows=rows)

@@ -1,0 +1,27 @@
+from django.http import HttpRequest, HttpResponse
+
+from chronicles.core.links import to
+from chronicles.models import Member
+from story.queries import search as searching
+from web.common.pages import page, show
+from web.common.paging import paged
+
+# Any other kind has a page of its own name.
+PAGES = {"character": "sheet", "note": "sheet", "report": "game", "memory": "knows"}
+
+
+def _address(member: Member, found: searching.Found) -> str:
+    if found.kind == searching.Kind.DOOR_NOTE:
+        return to(member, "door-notes")
+    if found.kind == searching.Kind.ACTION and member.is_storyteller:
+        return to(member, "answer-action", found.id)
+    return to(member, PAGES.get(found.kind, found.kind), found.id)
+
+
+@page()
+def search(request: HttpRequest, member: Member) -> HttpResponse:
+    matches, words = searching.matches(member, request.GET.get("q", ""))
+    found = paged(request, matches, 20)
+    results = searching.results(member, found, words, first=found.number == 1)
+    rows = [(x, _address(member, x)) for x in results]
+    return show(request, "story/search.html", page=found, rows=rows, words=words)

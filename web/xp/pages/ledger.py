@@ -1,0 +1,62 @@
+from uuid import UUID
+
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from characters.models import Character, Entry, Kind
+from characters.queries import ledger
+from characters.queries.history import describe_changes, in_all
+from characters.queries.reversals import Reversals
+from chronicles.models import Member
+from rulebook.character.sheet import Changes
+from web.common.pages import page, show
+from web.common.paging import paged
+from web.xp.pages.chart import chart
+
+
+def _rows(member: Member, lines: list[ledger.Line]) -> list[tuple[ledger.Line, Changes]]:
+    """Oldest first. Each step of making a character is an entry, and a run of those is one row."""
+    rows: list[tuple[ledger.Line, Changes]] = []
+    for line in lines:
+        changes = line.entry.changes_for(member)
+        if rows and _goes_on(rows[-1][0].entry, line.entry):
+            changes = in_all(rows.pop()[1], changes)
+        rows.append((line, changes))
+    return rows
+
+
+def _goes_on(earlier: Entry, later: Entry) -> bool:
+    revisions = all(x.kind == Kind.OPENING and x.changes for x in (earlier, later))
+    return revisions and (earlier.reason, earlier.by_id) == (later.reason, later.by_id)
+
+
+@page()
+def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
+    entries = character.entries.visible_to(member).without_replaced_imports()
+    lines = ledger.running(entries.annotate(who=Coalesce("by__user__username", "by__known_as")))
+    newest = _rows(member, lines)[::-1]
+    linked = [n for n, x in enumerate(newest) if str(x[0].entry.id) == request.GET.get("entry")]
+    shown = paged(request, newest, 50, showing=linked[0] if linked else 0)
+    reversals = Reversals(character)
+    return show(
+        request,
+        "xp/ledger.html",
+        character=character,
+        is_open=character.is_open_to(member),
+        balance=ledger.balance(character),
+        chart=chart([(x.entry.effective_at, x.earned, x.spent) for x in lines if x.entry.xp]),
+        page=shown,
+        entry_missing="entry" in request.GET and not linked,
+        rows=[
+            (
+                line,
+                line.entry.reason_for(member),
+                describe_changes(member.rules, character, changes),
+                member.is_admin and not reversals.obstacle(line.entry),
+            )
+            for line, changes in shown
+        ],
+        reversed_ids={line.entry.reverses_id for line in lines},
+    )
