@@ -46,8 +46,12 @@ def database(url: str) -> Config:
 
 def mail_server(url: str) -> Config:
     config = _read("SENESCHAL_SMTP_URL", url, environ.Env.email_url_config)
-    if url.startswith("smtp"):
-        config["EMAIL_BACKEND"] = "chronicles.core.smtp.Backend"
+    login = f"{config['EMAIL_HOST_USER']}{config['EMAIL_HOST_PASSWORD']}"
+    if not login.isascii():  # smtplib cannot send it, so every mail would fail
+        raise ImproperlyConfigured(
+            "The user name and password in SENESCHAL_SMTP_URL may hold only ASCII characters. "
+            "Change the password at your mail provider, or make an app password there."
+        )
     # django-environ takes smtps for STARTTLS. Elsewhere it means TLS from the first byte.
     if url.startswith("smtps:") and config["EMAIL_PORT"] != STARTTLS_PORT:
         config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}

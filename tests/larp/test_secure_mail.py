@@ -16,7 +16,7 @@ LOGIN, PASSWORD = "club@example.org", "p@ss/w:rd+#?% 1"
 
 
 class Provider:
-    def __init__(self, scheme, folder, **options):
+    def __init__(self, scheme, folder):
         self.scheme, self.folder, self.logins, self.password = scheme, folder, [], PASSWORD
         authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         authority.issue_cert("127.0.0.1").configure_cert(tls)
@@ -33,7 +33,7 @@ class Provider:
             free_port(),
             authenticator=self.check,
             server_hostname="localhost",
-            **secure | options,
+            **secure,
         )
 
     def check(self, server, session, envelope, mechanism, given):
@@ -76,14 +76,7 @@ def test_an_impostor_gets_no_password(provider):
     assert provider.logins == []
 
 
-@pytest.mark.parametrize(("scheme", "lacks"), [("smtps", "LOGIN"), ("smtp+tls", "PLAIN")])
-def test_a_password_need_not_be_ascii(tmp_path, scheme, lacks):
-    provider = Provider(scheme, tmp_path, auth_exclude_mechanism=[lacks])
-    provider.password = "Blutsbrüder €"
-    provider.smtp.start()
-    try:
-        provider.site(provider.password).run("sendtestemail", "ada@example.org")
-        assert "535" in provider.site("Blutsbrüder").refusal("sendtestemail", "ada@example.org")
-    finally:
-        provider.smtp.stop()
-    assert len(provider.smtp.handler.received) == 1
+def test_a_password_that_cannot_be_sent_is_refused_at_the_start(provider):
+    error = provider.site(password="Blutsbrüder €").refusal("check")
+    assert "SENESCHAL_SMTP_URL may hold only ASCII" in error
+    assert "Blutsbr" not in error
