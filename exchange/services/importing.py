@@ -64,16 +64,16 @@ def preview(member: Member, content: bytes, reading: Reading) -> Plan:
 
 def import_file(member: Member, name: str, content: bytes, reading: Reading) -> tuple[Import, Plan]:
     """The file is read before the lock is taken, so that a slow one holds nobody up."""
-    return _bring_in(member, name, read(content, reading))
+    return bring_in(member, name, read(content, reading))
 
 
 def import_held(member: Member, held: Import, reading: Reading) -> None:
     """The finished record keeps the held one's id, which makes a double tap harmless."""
-    _bring_in(member, held.name, read(bytes(held.content), reading), held.pk)
+    bring_in(member, held.name, read(bytes(held.content), reading), held.pk)
 
 
 @service(Role.PLAYER)
-def _bring_in(
+def bring_in(
     member: Member, name: str, reading: Reading, id: UUID | None = None
 ) -> tuple[Import, Plan]:
     if id and not Import.objects.waiting_for(member).filter(pk=id).exists():

@@ -1,5 +1,6 @@
-"""A key takes the write lock only when its request begins to write."""
+"""A receipt is written with its change, and a file is read before either takes the lock."""
 
+import re
 import sqlite3
 import threading
 from contextlib import closing
@@ -7,14 +8,19 @@ from contextlib import closing
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from PIL import Image
 
 from characters.models import Character
+from characters.services.games import schedule_game
 from chronicles.models import Receipt
+from chronicles.models.watched import Change
 from exchange import formats
-from tests.cast import Api, race
+from exchange.services.importing import hold_for_preview
+from story.queries.events import tonight
+from tests.cast import Api, picture, race, signed_in
 from web.common import once
-from web.common.parsing import JSONParser
 
+ROSTER = b"Name,Clan\nAnna,Brujah\n"
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
@@ -49,17 +55,17 @@ def watch(monkeypatch):
     return start
 
 
-def test_a_body_is_parsed_without_the_lock_and_the_receipt_is_kept_under_it(cast, watch):
-    parsed, kept = watch(JSONParser, "parse"), watch(once, "_keep")
+def test_the_receipt_is_kept_under_the_lock(cast, watch):
+    kept = watch(once, "_keep")
     assert Api(cast.admin).post("characters/", key="k", name="Anna").status_code == 201
-    assert (parsed, kept) == ([True], [False])
+    assert kept == [False]
 
 
 @pytest.mark.parametrize("dry_run", [True, False])
 def test_an_import_is_read_without_the_lock(cast, watch, dry_run):
     read, api = watch(formats, "read"), Api(cast.admin)
     for _tap in range(2):
-        file = SimpleUploadedFile("roster.csv", b"Name,Clan\nAnna,Brujah\n")
+        file = SimpleUploadedFile("roster.csv", ROSTER)
         body = {"file": file, "dry_run": dry_run}
         reply = api.client.post(api.base + "imports/", body, headers={"Idempotency-Key": "k"})
         assert reply.json()["new_characters"] == 1
@@ -67,13 +73,60 @@ def test_an_import_is_read_without_the_lock(cast, watch, dry_run):
     assert Character.objects.count() == (not dry_run)
 
 
-def test_twins_that_are_both_past_the_first_check_act_once(cast, monkeypatch):
-    both, parse = threading.Barrier(2, timeout=60), JSONParser.parse
-    monkeypatch.setattr(JSONParser, "parse", lambda *args: (both.wait(), parse(*args))[1])
+def test_simultaneous_twins_act_once(cast):
     twins = [Api(cast.admin), Api(cast.admin)]
     first, second = race(*(lambda x=x: x.post("characters/", key="k", name="Anna") for x in twins))
     assert (first.status_code, second.status_code, first.content) == (201, 201, second.content)
     assert Character.objects.count() == 1
+
+
+@pytest.fixture(params=sorted(once.READING_FILES))
+def upload(request, cast):
+    """A function that sends one of the views its file, always under the same key."""
+    admin = cast.admin
+    kit = cast.vampire("Kit", "caitiff", cast.player)
+    game = schedule_game(admin, "Elysium", tonight(admin))
+    held = hold_for_preview(admin, "roster.csv", ROSTER)
+    name = request.param
+    ids, content, fields = {
+        "change-portrait": ([kit.pk], picture(), {}),
+        "visitor": ([game.pk], ROSTER, {"upload": "yes", "namesake": "on"}),
+        "import-preview": ([held.pk], b"", {}),
+        "api:characters-set-portrait": ([kit.pk], picture(), {}),
+        "api:imports-list": ([], ROSTER, {}),
+        "api:visitors-list": ([], ROSTER, {"game": game.pk, "namesake": True}),
+    }[name]
+    url = cast.url(name, *ids)
+    if name == "import-preview":
+        page = signed_in(admin).get(url).text
+        fields = {"confirm": re.search(r'name="confirm" value="(\w+)"', page)[1]}
+
+    def send(client):
+        body = fields | {"file": SimpleUploadedFile("file", content), "once": "k"}
+        headers = {"Idempotency-Key": "k"} if name.startswith("api:") else {}
+        return client.post(url, body, headers=headers)
+
+    return send
+
+
+def test_twin_uploads_are_read_without_the_lock_and_act_once(cast, upload, monkeypatch):
+    both = threading.Barrier(2, timeout=20)  # neither would get here if the other held the lock
+
+    def together(real):
+        def read(*args, **options):
+            both.wait()
+            return real(*args, **options)
+
+        return read
+
+    monkeypatch.setattr(formats, "read", together(formats.read))
+    monkeypatch.setattr(Image, "open", together(Image.open))
+    changes = Change.objects.count()
+    twins = [signed_in(cast.admin), signed_in(cast.admin)]
+    first, second = race(*(lambda x=x: upload(x) for x in twins))
+    assert first.status_code in (200, 201, 302)
+    assert (first.status_code, first.content) == (second.status_code, second.content)
+    assert Change.objects.count() == changes + 1
 
 
 def test_a_change_is_not_kept_without_its_receipt(cast, monkeypatch):

@@ -19,6 +19,7 @@ from chronicles.models import Member, Role, User
 from chronicles.queries.members import member_or_404
 from web.common import ACCOUNT_ID
 from web.common.guests import turn_away_past_guest
+from web.common.once import once
 from web.common.pages import Urls
 from web.common.parsing import check_lengths
 from web.common.serializers import Serializer
@@ -41,6 +42,10 @@ class SiteViewSet(GenericViewSet[Any]):
     def find(self, allowed: QuerySet[M]) -> M:
         """The record that the URL names, if it is among `allowed`."""
         return get_object_or_404(allowed, pk=self.kwargs["id"])
+
+    def once(self, act: Callable[[], Response]) -> HttpResponse:
+        """For a route that reads a file first. A receipt stores the answer as it is sent."""
+        return once(self.request, lambda: self.finalize_response(self.request, act()).render())
 
 
 class ChronicleViewSet(SiteViewSet):

@@ -5,11 +5,13 @@ Programs send an `Idempotency-Key` header. Forms carry a key that the server put
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -21,8 +23,19 @@ from web.common.taps import REDIRECTS, was_refused
 from web.common.tokens import caller
 
 KEPT = timedelta(days=7)
+UNUSED_KEY = "seneschal.once"  # in `request.META`
 FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 REPLAYED_HEADERS = ("Content-Type", "Location", "HX-Redirect")
+# Reading a file is slow, and on SQLite a transaction keeps every other writer waiting. So these
+# views start with none, and call `once` themselves when the file has been read.
+READING_FILES = {
+    "change-portrait",
+    "visitor",
+    "import-preview",  # it needs no call: a file that has been imported is no longer waiting
+    "api:characters-set-portrait",
+    "api:imports-list",
+    "api:visitors-list",
+}
 R = TypeVar("R", bound=HttpResponse)
 
 
@@ -58,86 +71,71 @@ def _worth_keeping(request: HttpRequest, response: HttpResponse, from_form: bool
     return response.status_code < 500 and response.status_code not in (401, 429)
 
 
-class Repeated(BaseException):
-    """Stops a view that was about to write. It is no `Exception`, or Django would answer 500."""
+@dataclass(frozen=True)
+class Key:
+    user: User
+    digest: str
+    fingerprint: str
+    from_form: bool
 
-    def __init__(self, receipt: Receipt) -> None:
-        self.receipt = receipt
+
+def _key_of(request: HttpRequest) -> Key | None:
+    if request.method != "POST":
+        return None
+    header = request.headers.get("Idempotency-Key")
+    form_key = request.content_type in FORMS and request.POST.get("once")
+    if not (header or form_key) or not (user := caller(request)):
+        return None
+    fingerprint = _fingerprint(request)
+    if header:
+        return Key(user, _digest(header), fingerprint, from_form=False)
+    # A form sent again with other values, after the Back button, is a new act.
+    return Key(user, fingerprint, fingerprint, from_form=True)
 
 
-class Reservation:
-    """Reserves a key just before a request's first write, or the first savepoint of a service.
-
-    Until then it holds back SQLite's BEGIN, which takes the write lock. So nobody waits while a
-    request is parsed or checked, or an upload is read.
-    """
-
-    def __init__(self, user: User, key: str, fingerprint: str) -> None:
-        self.user, self.key, self.fingerprint = user, key, fingerprint
-        self.begin, self.writing = "", False
-
-    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        if not self.writing and sql.startswith("BEGIN"):
-            self.begin = sql
-            return None
-        if not sql.lstrip("(").startswith("SELECT"):  # a union may begin with a bracket
-            self.make()
-        return execute(sql, *rest)
-
-    def check(self) -> None:
-        if earlier := Receipt.objects.filter(user=self.user, key=self.key).first():
-            raise Repeated(earlier)
-
-    def make(self) -> None:
-        if self.writing:
-            return
-        self.writing = True
-        if self.begin:
-            with connection.cursor() as cursor:
-                cursor.execute(self.begin)
+def once(request: HttpRequest, act: Callable[[], HttpResponse]) -> HttpResponse:
+    """Acts, and stores the answer in the same transaction. A repeat gets that answer instead."""
+    key: Key | None = request.META.get(UNUSED_KEY)
+    if not key:
+        return act()
+    with transaction.atomic():
         # The unique key makes a simultaneous repeat wait here until the first has committed.
-        self.receipt, first = Receipt.objects.get_or_create(
-            user=self.user, key=self.key, defaults={"fingerprint": self.fingerprint}
+        receipt, is_first = Receipt.objects.get_or_create(
+            user=key.user, key=key.digest, defaults={"fingerprint": key.fingerprint}
         )
-        if not first:
-            raise Repeated(self.receipt)
+        if not is_first:
+            return _replay(request, receipt, key.fingerprint)
+        response = act()
+        if response.status_code >= 500:
+            transaction.set_rollback(True)
+        elif _worth_keeping(request, response, key.from_form):
+            _keep(receipt, response)
+        else:
+            receipt.delete()
+    del request.META[UNUSED_KEY]
+    return response
 
 
-def once_only(handler: Handler) -> Callable[[HttpRequest], Any]:
+def _reads_a_file(request: HttpRequest) -> bool:
+    try:
+        return resolve(request.path_info).view_name in READING_FILES
+    except Resolver404:
+        return False
+
+
+def once_only(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method != "POST":
+        if not (key := _key_of(request)):
             return handler(request)
-        header = request.headers.get("Idempotency-Key")
-        form_key = request.content_type in FORMS and request.POST.get("once")
-        if not (header or form_key) or not (user := caller(request)):
-            return handler(request)
-        fingerprint = _fingerprint(request)
-        # A form sent again with other values, after the Back button, is a new act.
-        reservation = Reservation(user, _digest(header) if header else fingerprint, fingerprint)
-        try:
-            reservation.check()
-            with connection.execute_wrapper(reservation), transaction.atomic():
-                response = handler(request)
-                _settle(request, reservation, response, from_form=not header)
-        except Repeated as repeated:
-            return _replay(request, repeated.receipt, fingerprint)
-        return response
+        request.META[UNUSED_KEY] = key
+        if not _reads_a_file(request):
+            return once(request, lambda: handler(request))
+        if earlier := Receipt.objects.filter(user=key.user, key=key.digest).first():
+            return _replay(request, earlier, key.fingerprint)
+        response = handler(request)
+        return once(request, lambda: response)  # for a refusal or a dry run, which wrote nothing
 
     return middleware
-
-
-def _settle(
-    request: HttpRequest, reservation: Reservation, response: HttpResponse, from_form: bool
-) -> None:
-    if response.status_code >= 500:
-        transaction.set_rollback(True)
-    elif _worth_keeping(request, response, from_form):
-        reservation.make()
-        _keep(reservation.receipt, response)
-    elif reservation.writing:
-        reservation.receipt.delete()
-    else:
-        reservation.check()  # a simultaneous repeat may have caused this refusal
 
 
 def _keep(receipt: Receipt, response: HttpResponse) -> None:

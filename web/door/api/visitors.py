@@ -1,7 +1,9 @@
 from typing import Any
 
+from django.http import HttpResponse
 from rest_framework import serializers as s
 from rest_framework.parsers import MultiPartParser
+from rest_framework.response import Response
 
 from chronicles.models import GameDate, Role
 from exchange.services import visitors
@@ -27,8 +29,12 @@ class Visitors(ChronicleViewSet):
     parser_classes = [MultiPartParser]
 
     @route(NewVisitor, Visitor, status=201, role=Role.STORYTELLER)
-    def create(self, game: GameDate, file: Any, name: str, namesake: bool) -> dict[str, Any]:
+    def create(self, game: GameDate, file: Any, name: str, namesake: bool) -> HttpResponse:
         reading = visitors.read_file(self.member, file.read(), name)
-        admitted = visitors.admit_visitor(self.member, game, reading, namesake)
-        warnings = [*visitors.guesses(reading), *reading.warnings]
-        return {"character": admitted.pk, "warnings": warnings}
+
+        def admit() -> Response:
+            admitted = visitors.admit_visitor(self.member, game, reading, namesake)
+            warnings = [*visitors.guesses(reading), *reading.warnings]
+            return Response(Visitor({"character": admitted.pk, "warnings": warnings}).data, 201)
+
+        return self.once(admit)

@@ -7,10 +7,24 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from chronicles.core.links import to
-from chronicles.models import Member, Role
+from chronicles.models import GameDate, Member, Role
+from exchange.reading.values import Reading
 from exchange.services import visitors
+from web.common.once import once
 from web.common.pages import done, page, posted, show
 from web.door.forms.visitors import VisitorFileForm, VisitorForm
+
+
+def _admit(
+    request: HttpRequest, member: Member, game: GameDate, reading: Reading, namesake: bool
+) -> HttpResponse:
+    admitted = visitors.admit_visitor(member, game, reading, namesake)
+    for guess in visitors.guesses(reading):
+        messages.warning(request, guess)
+    if reading.warnings:
+        messages.warning(request, Truncator(" ".join(reading.warnings)).chars(600))
+    message = _("%(name)s is checked in as a visitor.") % {"name": admitted}
+    return done(request, message, to(member, "door-row", game.pk, admitted.pk))
 
 
 @page(Role.STORYTELLER)
@@ -28,11 +42,5 @@ def visitor(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
                 reading = visitors.read_file(member, given["file"].read(), given["name"])
             else:
                 reading = visitors.read_pools(member, **given)
-            admitted = visitors.admit_visitor(member, game, reading, namesake)
-            for guess in visitors.guesses(reading):
-                messages.warning(request, guess)
-            if reading.warnings:
-                messages.warning(request, Truncator(" ".join(reading.warnings)).chars(600))
-            message = _("%(name)s is checked in as a visitor.") % {"name": admitted}
-            return done(request, message, to(member, "door-row", id, admitted.pk))
+            return once(request, lambda: _admit(request, member, game, reading, namesake))
     return show(request, "door/visitor.html", game=game, upload=upload, typed=typed)

@@ -111,14 +111,19 @@ class Imports(ChronicleViewSet):
 
     @extend_schema(responses={200: Imported, 201: Imported})
     @route(NewImport, Imported, status=201)
-    def create(self, file: Any, dry_run: bool, **choices: Any) -> dict[str, Any] | Response:
+    def create(self, file: Any, dry_run: bool, **choices: Any) -> HttpResponse:
         member, content = self.member, file.read()
         reading = importing.start_reading(member, Choices(**choices))
         if dry_run:
             outcome = self._outcome(importing.preview(member, content, reading), None)
             return Response(Imported(outcome).data)
-        record, plan = importing.import_file(member, file.name, content, reading)
-        return self._outcome(plan, record.pk)
+        importing.read(content, reading)
+
+        def write() -> Response:
+            record, plan = importing.bring_in(member, file.name, reading)
+            return Response(Imported(self._outcome(plan, record.pk)).data, 201)
+
+        return self.once(write)
 
     def _outcome(self, plan: Plan, id: object) -> dict[str, Any]:
         member, reading = self.member, plan.reading

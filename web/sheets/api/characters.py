@@ -8,12 +8,14 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.parsers import MultiPartParser
+from rest_framework.response import Response
 
 from characters.models import Character, Status
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.roster import narrowed
 from characters.services import deaths, portraits, sheets
+from characters.services.pictures import resized
 from chronicles.core.errors import Conflict
 from chronicles.core.services import locked
 from chronicles.models import Role
@@ -161,9 +163,17 @@ class Characters(ChronicleViewSet):
     @action(
         "post", NewPortrait, serializers.Character, path="set-portrait", parsers=[MultiPartParser]
     )
-    def set_portrait(self, file: Any) -> dict[str, Any]:
-        character = Character(pk=self.kwargs["id"])
-        return self.facts(portraits.upload_portrait(self.member, character, file.read()))
+    def set_portrait(self, file: Any) -> HttpResponse:
+        character = self.find(Character.objects.open_to(self.member))
+        image = resized(file.read())
+
+        def save() -> Response:
+            facts = self.facts(portraits.set_portrait(self.member, character, image))
+            return Response(
+                serializers.Character(facts, context=self.get_serializer_context()).data
+            )
+
+        return self.once(save)
 
     @action("post", gives=serializers.Character, path="remove-portrait")
     def remove_portrait(self) -> dict[str, Any]:
