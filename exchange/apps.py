@@ -4,7 +4,6 @@ from django.db.models.signals import pre_migrate
 
 class ExchangeConfig(AppConfig):
     name = "exchange"
-    label = "larp"  # as it was released: its table and its migrations go by this
 
     def ready(self) -> None:
         from exchange.services.backup import back_up_before_migrating

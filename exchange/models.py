@@ -31,4 +31,5 @@ class Import(Record):
     objects = ImportQuerySet.as_manager()
 
     class Meta:
+        db_table = "larp_import"  # as it was released
         ordering = ["-created_at"]

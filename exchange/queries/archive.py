@@ -30,7 +30,7 @@ LEFT_OUT = {
     "chronicles.webhook": "it is a key to the club’s Discord channel",
     "story.searchentry": "it is made again from the rest",
     "story.searchtext": "it is made again from the rest",
-    "larp.import": "it may hold somebody's upload",
+    "exchange.import": "it may hold somebody's upload",
 }
 UNSENT = {"disciplines.Draft.typed"}  # a form that only its player has seen
 

@@ -62,7 +62,7 @@ def assert_unclaimed(admin):
 
 
 def test_a_name_that_the_first_release_kept_under_details_becomes_a_member(kept_under_details):
-    migration = import_module("exchange.migrations.0002_unclaimed_players")
+    migration = import_module("larp.migrations.0002_unclaimed_players")
     migration.give_named_players_a_member(apps, None)
     assert_unclaimed(kept_under_details)
 

@@ -25,7 +25,7 @@ NOT_TYPED = re.compile(
     "declared_clan|words|all_words|"
     "chosen_discipline|discipline|trait|power|resonance|duration|tracker|damage_kind"
 )
-OURS = ("chronicles", "characters", "disciplines", "conflicts", "story", "larp")
+OURS = ("chronicles", "characters", "disciplines", "conflicts", "story", "exchange")
 TYPED = [
     field
     for app in OURS

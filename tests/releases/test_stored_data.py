@@ -74,3 +74,11 @@ def test_its_exports_import(release, db):
     assert list(lost(old, Api(admin).get("exports/").json(), anonymous)) == []
     (isolde,) = bring(empty(), read(release, "character.json"))["characters"]
     assert (isolde["name"], sorted(isolde["powers"])) == ("Isolde", ["cats-grace", "compel"])
+
+
+def test_its_imports_belong_to_exchange(release, tmp_path):
+    with zipfile.ZipFile(release / "sqlite.zip") as backup:
+        (tmp_path / "seneschal.sqlite3").write_bytes(backup.read("database"))
+    count = "from django.apps import apps; print(apps.get_model('exchange.Import').objects.count())"
+    printed = Installation(tmp_path).run(("migrate", "-v0"), shell(count))
+    assert int(printed.split()[-1]) == read(release, "rows.json")["larp_import"]

@@ -11,8 +11,8 @@ from exchange.services.archive.records import Table
 
 # The last version of the export that needs it, and a function with a data migration's arguments.
 STEPS = [
-    (1, "exchange.migrations.0002_unclaimed_players.give_named_players_a_member"),
-    (1, "exchange.migrations.0003_storytellers_text.hide_storytellers_text"),
+    (1, "larp.migrations.0002_unclaimed_players.give_named_players_a_member"),
+    (1, "larp.migrations.0003_storytellers_text.hide_storytellers_text"),
     (1, "conflicts.migrations.0003_one_death.apply_deaths"),
 ]
 DROPPED_COLUMNS = [(1, "chronicles.member", "stamp")]
