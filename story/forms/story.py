@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 from uuid import UUID
 
 from django import forms
@@ -73,6 +74,9 @@ class AudienceForm(Form):
     def to(self) -> dict[str, Any]:
         chosen = {rule: self.cleaned_data.get(rule, True) for rule in self.cleaned_data["rule"]}
         return {rule: getattr(x, "pk", x) for rule, x in chosen.items()}
+
+    def as_query(self) -> str:
+        return urlencode(self.to(), doseq=True)
 
 
 class TruthForm(MergingForm):

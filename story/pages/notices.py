@@ -34,9 +34,16 @@ def _reach(member: Member, asked: QueryDict) -> dict[str, Any]:
     form = AudienceForm(asked, member)
     try:
         cleaned(form)
-        return {"reached": recipients(member, notices.read_audience(member, form.to()))}
+        reached = recipients(member, notices.read_audience(member, form.to()))
+        return {"reached": reached, "drawn": form.as_query()}
     except ValidationError as error:
         return {"reached": Recipients([], []), "problems": error.messages}
+
+
+def _seen(request: HttpRequest, form: AudienceForm) -> str | None:
+    """After a tap that outran the redraw, the page's recipients were those of another choice."""
+    is_drawn = request.POST.get("drawn") in (None, form.as_query())
+    return request.POST.get("shown") if is_drawn else None
 
 
 @page(Role.STORYTELLER)
@@ -57,7 +64,7 @@ def write(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpR
             else:
                 saved = notices.write_notice(member, hold=True, **fields)
             if "hold" not in request.POST:
-                saved = notices.release_notice(member, saved, request.POST.get("shown"))
+                saved = notices.release_notice(member, saved, _seen(request, form))
             message = _("Sent.") if saved.sent_at else _("Held, for release with the answers.")
             return done(request, message, to(member, "notice", saved.pk))
     if held and not form.is_bound:

@@ -12,6 +12,7 @@ from story.services.notices import change_notice, release_held, release_notice, 
 from tests.access.reading import text_of
 from tests.access.test_pages_left_open import left_open
 from tests.cast import Api, signed_in
+from tests.conflicts.test_stale_pages import hidden_fields
 
 
 def send(court, to, text="Holt is in town", **fields):
@@ -217,3 +218,21 @@ def test_the_page_sends_nothing_while_its_audience_is_unclear(streetwise, rule):
 def test_the_api_refuses_a_notice_that_reaches_nobody(court):
     reply = send(court, {"groups": [court.group("Owls")]})
     assert (reply.status_code, court.chronicle.notices.count()) == (409, 0)
+
+
+def test_a_notice_is_sent_though_the_tap_outran_its_list_of_recipients(court):
+    browser = signed_in(court.storyteller)
+    seen = hidden_fields(browser.get(court.url("write-notice")).text, "shown", "drawn")
+    browser.post(court.url("write-notice"), seen | {"text": "Hear ye", "rule": "everyone"})
+    assert len(hearing(court)) == 3
+
+
+def test_a_notice_is_not_sent_if_its_listed_recipients_have_changed(court):
+    owls = court.group("Owls", court.mateo)
+    browser = signed_in(court.storyteller)
+    chosen = {"rule": "groups", "groups": owls.pk}
+    seen = hidden_fields(browser.get(court.url("audience"), chosen).text, "shown", "drawn")
+    change_group(court.storyteller, owls, members=[court.mateo.pk, court.isolde.pk])
+    reply = browser.post(court.url("write-notice"), seen | chosen | {"text": "Hear ye"})
+    assert "Now: Isolde" in reply.text
+    assert hearing(court) == []
