@@ -3,7 +3,7 @@
 from datetime import date
 
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
@@ -18,7 +18,7 @@ from conflicts.models import Activation, Aim, Attention, Clash, Condition, Deed,
 from conflicts.queries.situation import current_scene
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
-from disciplines.services.returning import Ended, end_downtime, restore_downtime
+from disciplines.services.returning import Ended, end_downtime, pending_downtime, restore_downtime
 from rulebook.play.bodies import DEAD
 from rulebook.play.durations import Events
 
@@ -98,29 +98,47 @@ def _store(member: Member, character: Character, status: str) -> None:
     log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
 
 
+def _requests(character: Character) -> QuerySet[Activation]:
+    """Hers, and those that are aimed at nobody else in play."""
+    asked = Activation.objects.filter(chronicle=character.chronicle_id).pending()
+    aims = Aim.objects.filter(activation=OuterRef("pk"))
+    others = aims.filter(target__status=Status.ACTIVE).exclude(target=character)
+    at_her_alone = Exists(aims.filter(target=character)) & ~Exists(others)
+    return asked.filter(Q(character=character) | at_her_alone)
+
+
+def _clashes(character: Character) -> QuerySet[Clash]:
+    return Clash.objects.waiting().filter(contestants__character=character)
+
+
+def _attention(character: Character) -> QuerySet[Attention]:
+    return Attention.objects.current().filter(Q(character=character) | Q(on=character))
+
+
 def leave_play(deed: Deed, character: Character) -> Ended:
     """Powers that she has used run their course. All that still waits on her ends."""
     ended = end_downtime(deed.by, character)
-    asked = Activation.objects.filter(chronicle=deed.chronicle_id).pending()
-    aims = Aim.objects.filter(activation=OuterRef("pk"))
-    at_her_alone = Exists(aims.filter(target=character)) & ~Exists(
-        aims.filter(target__status=Status.ACTIVE)
-    )
-    dropped = asked.filter(Q(character=character) | at_her_alone)
-    dropped.update(status=Activation.Status.WITHDRAWN, dropped_by=deed)
-    verdicts.dismiss(deed, Clash.objects.waiting().filter(contestants__character=character))
-    close(deed, Attention.objects.current().filter(Q(character=character) | Q(on=character)))
+    _requests(character).update(status=Activation.Status.WITHDRAWN, dropped_by=deed)
+    verdicts.dismiss(deed, _clashes(character))
+    close(deed, _attention(character))
     return ended
+
+
+def _has_anything_to_end(character: Character) -> bool:
+    tonight = (_requests(character), _clashes(character), _attention(character))
+    found = (*tonight, character.effects.running(), *pending_downtime(character))
+    return any(x.exists() for x in found)
 
 
 def undo_change(member: Member, change: StatusChange) -> None:
     """For `undo`, which brings back whatever else the deed ended."""
-    if change.after == Status.ACTIVE:  # she leaves play again, and so does what she has begun since
+    if change.after == Status.ACTIVE and _has_anything_to_end(change.character):
+        # What she has begun since ends too, so this needs a line that can be undone.
         record_status(member, change.character, change.before, again=True)
     else:
         _store(member, change.character, change.before)
         restore_downtime(change.ended_downtime)
         if change.unlisted:
             edit_character(member, change.character, {"listed": True})
-        if change.character.is_dead:  # she had been retired from among the dead
+        if change.character.is_dead:  # she had been retired or brought back from among the dead
             deaths.confirm_death(member, change.character)

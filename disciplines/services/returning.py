@@ -19,7 +19,7 @@ from rulebook.rulesets.rules import Rules
 Ended = Mapping[str, Mapping[str, str | None]]
 
 
-def _pending(character: Character) -> list[QuerySet[Any]]:
+def pending_downtime(character: Character) -> list[QuerySet[Any]]:
     """A lesson that is sent back takes with it those of its learner's requests that rest on it."""
     learners = Request.objects.unanswered().filter(teacher=character).values("character")
     return [
@@ -34,7 +34,7 @@ def _waiting(character: Character) -> Ended:
         found.model.__name__: {
             str(pk): str(by) if by else None for pk, by in found.values_list("pk", "decided_by")
         }
-        for found in _pending(character)
+        for found in pending_downtime(character)
     }
 
 

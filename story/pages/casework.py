@@ -64,6 +64,7 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         form=form,
         is_open=can_be_answered(action),
         correcting="correct" in request.POST,
+        is_altered=character.memories.filter(about=action.pk).exists(),
         summary=summaries.of_answer(action),
         plan=plan_of(member, action),
         comments=action.comments.visible_to(member),

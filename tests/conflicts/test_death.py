@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 
 from characters.models import Character, Hold, Status
 from chronicles.core.errors import Conflict
-from conflicts.models import Activation, Attention, Condition, StatusChange
+from conflicts.models import Activation, Attention, Condition, Deed, StatusChange
 from conflicts.services import activations, combat, conditions
 from conflicts.services.night import end_night
 from conflicts.services.status import set_status
@@ -250,3 +250,25 @@ def test_undoing_a_teachers_death_brings_back_her_lesson_unless_it_was_asked_aga
     withdraw_learning(night.watcher, again)
     night.undo(death)
     assert (status_of(lesson, again), Hold.objects.count()) == (["pending", "withdrawn"], 1)
+
+
+def test_undoing_a_return_adds_no_line_and_lets_the_death_be_undone(night):
+    set_status(night.storyteller, night.mateo, Status.DEAD)
+    death = night.last_deed()
+    set_status(night.storyteller, night.mateo, Status.ACTIVE)
+    night.undo()
+    assert state(night, night.mateo) == ("dead", ["dead"])
+    assert list(Deed.objects.filter(text="Mateo died")) == [death]
+    night.undo(death)
+    assert state(night, night.mateo) == ("active", [])
+
+
+def test_what_she_began_after_a_return_that_is_undone_can_be_brought_back(night):
+    open_period(night)
+    for status in (Status.RETIRED, Status.ACTIVE):
+        set_status(night.storyteller, night.mateo, status)
+    hunt = actions.submit_action(night.other, actions.save_action(night.other, night.mateo, "Hunt"))
+    night.undo()
+    assert (state(night, night.mateo), status_of(hunt)) == (("retired", []), ["withdrawn"])
+    night.undo()
+    assert (state(night, night.mateo), status_of(hunt)) == (("active", []), ["pending"])

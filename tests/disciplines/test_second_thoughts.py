@@ -23,6 +23,7 @@ from disciplines.services.actions import (
 )
 from disciplines.services.casework import answer_for_helper
 from disciplines.services.periods import grant_allowance
+from story.services.memories import alter_memory
 from tests.cast import Api, as_posted, refusal_codes, refused, signed_in
 from tests.disciplines.downtime import learn, scheme, shown_on, status_of
 
@@ -164,3 +165,13 @@ def test_a_draft_keeps_what_it_names_though_that_is_no_longer_offered(cast, isol
     action = DowntimeAction.objects.get()
     assert (action.status, action.kind, action.target) == ("pending", "Feed", prince)
     assert action.helpers.get().character == dario
+
+
+def test_staff_are_told_that_an_altered_memory_hides_a_correction(cast, isolde):
+    action = answer_action(cast.storyteller, scheme(isolde), "He is at the docks.")
+    client, url = signed_in(cast.admin), cast.url("answer-action", action.pk)
+    assert "The player is told" in client.get(url).text
+    alter_memory(cast.storyteller, isolde, action.pk, "He has left town.")
+    page = client.get(url).text
+    assert "Her memory of this is altered" in page
+    assert "The player is told" not in page

@@ -57,3 +57,12 @@ def test_a_player_of_the_club_may_also_have_played_a_visitor(court):
     for character in (visitor, court.isolde):
         set_status(court.storyteller, character, "retired")
     assert Api(court.player).get("boons/").status_code == 200
+
+
+def test_a_visitor_is_offered_nothing_to_learn(court, guest):
+    def offers(member, character):
+        pages = (court.url("home"), court.url("character-downtime", character.pk))
+        return [court.url("learn", character.pk) in signed_in(member).get(x).text for x in pages]
+
+    assert offers(guest, guest.visitor) == [False, False]
+    assert offers(court.player, court.isolde) == [True, True]
