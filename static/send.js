@@ -140,7 +140,8 @@ const taps = (() => {
   };
 
   // Others have no key that the server keeps, or are for the browser's own password manager.
-  const isOurs = (form) => user && form.elements.once && !form.matches("[data-file], [data-signs-out], :has([type=password])");
+  const isOurs = (form) =>
+    user && (form.elements.once || "repeatable" in form.dataset) && !form.matches("[data-file], [data-signs-out], :has([type=password])");
 
   const tapOf = (form, submitter) => {
     const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";

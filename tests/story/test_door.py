@@ -84,3 +84,15 @@ def test_a_game_is_removed_once_nobody_is_checked_in(cast, game, dove):
     page = signed_in(cast.storyteller).post(cast.url("remove-game", game.pk), follow=True)
     assert "The game is removed." in page.text
     assert staff.get(path).status_code == 404
+
+
+def test_undoing_a_returning_visitors_check_in_retires_her_again(court):
+    visitor = court.vampire("Lord Ash", "toreador", fields={"visitor": True})
+    game = schedule_game(court.storyteller, "Court", timezone.localdate())
+    staff, statuses = Api(court.storyteller), []
+    for _visit in range(2):
+        for route in ("check-in", "undo-check-in"):
+            assert staff.post(f"games/{game.pk}/{route}/", character=visitor).status_code < 300
+            statuses.append(staff.get(f"characters/{visitor.pk}/").json()["status"])
+        staff.patch(f"characters/{visitor.pk}/", status="retired")
+    assert statuses == ["active", "active", "active", "retired"]

@@ -14,7 +14,7 @@ from chronicles.core.dates import check_year
 from chronicles.models import GameDate, Role
 from story import models as story
 from story.services import events
-from story.services.door import welcome
+from story.services.door import undo_welcome, welcome
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import Overrulable, Prose, Reason, Ref, Serializer, Xp
 from web.door.calendar import calendar_reply
@@ -92,7 +92,7 @@ class Games(ChronicleViewSet):
 
     @action("post", CheckIn, role=Role.STORYTELLER, path="undo-check-in")
     def undo_check_in(self, **fields: Any) -> None:
-        games.undo_check_in(self.member, self.get_object(), **fields)
+        undo_welcome(self.member, self.get_object(), **fields)
 
     @action("get", gives=Rsvp, many=True)
     def rsvps(self) -> QuerySet[story.Rsvp]:

@@ -18,7 +18,7 @@ from rulebook.core import xp
 from story.models import DoorNote
 from story.queries.events import at_the_door, checked_in
 from story.services import events
-from story.services.door import welcome
+from story.services.door import undo_welcome, welcome
 from web.common.forms import ReasonForm
 from web.common.pages import back, button, cleaned, done, page, posted, show
 from web.common.paging import paged
@@ -93,7 +93,7 @@ def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
     override = cleaned(ReasonForm(request.POST))["override"]
     shown = request.POST.get("shown")
     if request.POST.get("here") == "no":
-        games.undo_check_in(member, game, character, override)
+        undo_welcome(member, game, character, override)
     elif (came := welcome(member, game, character, override, shown)).withheld:
         message = _("%(name)s is checked in, but the monthly cap withholds %(xp)s XP.")
         messages.warning(
