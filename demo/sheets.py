@@ -89,7 +89,7 @@ def _fill(dice: Random, rules: Rules, sheet: Sheet, part: str, kind: str, most: 
     for entry in dice.sample(entries, len(entries)) * 3:
         if left <= 0 or len(sheet.traits) - held >= most:
             break
-        trait = _named(dice, rules, sheet, entry) or entry.key * (not entry.needs_sphere)
+        trait = _named(dice, rules, sheet, entry) or ("" if entry.needs_sphere else entry.key)
         fits = [n for n in entry.dots if 0 < n - sheet.rating(trait) <= left]
         if trait and fits and entry.category != THIN_BLOOD and not check_pick(rules, sheet, trait):
             tried = sheet.with_ratings({trait: dice.choice(fits)})
@@ -112,7 +112,8 @@ def _disciplines(rules: Rules, sheet: Sheet, elder: bool) -> Sheet:
         return sheet
     first, second, third = own or ("celerity", "obfuscate", "auspex")
     taken = [first, first, second, third][: creation.discipline_dots]
-    taken += [first, first, second, third] * elder
+    if elder:
+        taken += [first, first, second, third]
     is_ghoul = sheet.creature == "ghoul"
     for slug in [first, second][: creation.ghoul_picks] if is_ghoul else taken:
         pick = best_pick(rules, sheet, slug)
@@ -142,6 +143,6 @@ def deal_sheet(
             sheet = _fill(dice, rules, sheet, "merit", "merit")
     if elder and sheet.potency:
         sheet = sheet.with_ratings(
-            {"potency": dice.randint(3, 5), "generation": 8 * bool(ruleset.generations)}
+            {"potency": dice.randint(3, 5), "generation": 8 if ruleset.generations else 0}
         )
     return sheet

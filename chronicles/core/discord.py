@@ -39,7 +39,9 @@ def as_content(text: str, link: str = "") -> str:
     """Plain text for Discord, cut to its limit."""
 
     def plain(found: re.Match[str]) -> str:
-        return f"\\{found[1]}" if found[1] else found[0] + "\N{ZERO WIDTH SPACE}" * bool(found[2])
+        if found[1]:
+            return f"\\{found[1]}"
+        return found[0] + "\N{ZERO WIDTH SPACE}" if found[2] else found[0]
 
     text, tail = MARKUP.sub(plain, text), link and f"\n<{link}>"
     units, room = (

@@ -96,9 +96,13 @@ def dump_chronicle(member: Member) -> bytes:
     out.write(to_json(head).removesuffix(b"}") + b',\n"tables":{')
     for place, (label, model) in enumerate(tables().items()):
         opening = to_json(label), to_json(list(columns(model)))
-        out.write(b"," * bool(place) + b'\n%s:{"columns":%s,"rows":[' % opening)
+        if place:
+            out.write(b",")
+        out.write(b'\n%s:{"columns":%s,"rows":[' % opening)
         for number, row in enumerate(_rows(member, model).iterator()):
-            out.write(b"," * bool(number) + b"\n" + to_json([*map(_as_json, row)]))
+            if number:
+                out.write(b",")
+            out.write(b"\n" + to_json([*map(_as_json, row)]))
         out.write(b"]}")
     out.write(b"}}\n")
     return out.getvalue()

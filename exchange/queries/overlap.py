@@ -81,8 +81,10 @@ def compare(reading: Reading, lines: list[Line], old: list[Line]) -> Overlap:
         elif line.xp and not line.forward:
             if line.id:
                 found.others.append(line)
-            found.changed += [line] * bool({(reason, day), (reason, None)} & other_amount)
-            found.unmatched += [line] * bool(line.entry_id)
+            if {(reason, day), (reason, None)} & other_amount:
+                found.changed.append(line)
+            if line.entry_id:
+                found.unmatched.append(line)
     return found
 
 

@@ -245,7 +245,10 @@ def likeness(reading: Reading, row: list[str]) -> tuple[int, int]:
     """How like a header a row is. With no known heading anywhere, the fullest row wins."""
     filled = [cell for cell in row[: limits.MAX_COLUMNS] if cell]
     known = {guess(reading, cell) for cell in filled} - {UNKNOWN}
-    return len(known) * (len(known) > 1) + ("name" in known and len(filled) > 1), len(filled)
+    likeness = len(known) if len(known) > 1 else 0
+    if "name" in known and len(filled) > 1:
+        likeness += 1
+    return likeness, len(filled)
 
 
 def _only_explains(reading: Reading, top: str, under: str) -> bool:

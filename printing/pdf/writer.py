@@ -183,7 +183,8 @@ class PdfWriter(FPDF):
         lines = self.wrap(text, type, width)
         for number, line in enumerate(lines[:most], 1):
             y += type.leading
-            self.put(x, y, line + "…" * (number == most < len(lines)), type, width)
+            is_cut = number == most < len(lines)
+            self.put(x, y, f"{line}…" if is_cut else line, type, width)
         return y
 
     # Marks

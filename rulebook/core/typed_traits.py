@@ -99,7 +99,9 @@ def write_traits(traits: Iterable[tuple[str, int]], kind: str) -> list[str]:
     """Lines that read back as they were. A name that could be misread goes in quotation marks."""
     lines = []
     for name, dots in sorted(traits):
-        ways = [name] * (kind == "specialty") + [f"{name} {dots}"]
+        ways = [f"{name} {dots}"]
+        if kind == "specialty":
+            ways.insert(0, name)
         safe = (way for way in ways if read_traits(way, kind) == [(name, dots)])
         lines.append(next(safe, f"“{name}” {dots}"))
     return lines

@@ -79,7 +79,7 @@ def _spread(
         wanted, found = _tally(spread.ratings), _tally(ratings)
         left = Counter(spread.ratings) - Counter(ratings)
         return Count(
-            kind, name, wanted, found, wanted == found, _tally(left.elements()) * bool(left)
+            kind, name, wanted, found, wanted == found, _tally(left.elements()) if left else ""
         )
     added = [sum(group) - spread.free * len(group) for group in rated]
     wanted = _("%(dots)s dots added to the three groups, in any order")
@@ -104,7 +104,7 @@ def _attributes(rules: Rules, sheet: Sheet) -> Count:
     left = _(", and ").join(filter(None, (plain.left, extra))) if plain.met or plain.left else ""
     wanted = _("%(spread)s, and %(extra)s") % {"spread": plain.wanted, "extra": extra}
     return Count(
-        "attribute", plain.name, wanted, plain.found, taken or plain.met, left * (not taken)
+        "attribute", plain.name, wanted, plain.found, taken or plain.met, "" if taken else left
     )
 
 
@@ -118,7 +118,9 @@ def _specialties(rules: Rules, sheet: Sheet) -> Count:
         left = max(specialties_left(rules, sheet), 0)
         wanted = _("one for each dot of %(skills)s") % {"skills": ", ".join(map(title, skills))}
     met = left >= 0 and max(held.values(), default=1) == 1
-    return Count("specialty", _("Specialties"), wanted, str(len(held)), met, str(left) * (left > 0))
+    return Count(
+        "specialty", _("Specialties"), wanted, str(len(held)), met, str(left) if left > 0 else ""
+    )
 
 
 def _is_own(rules: Rules, sheet: Sheet, discipline: str) -> bool:
@@ -157,8 +159,10 @@ def _disciplines(rules: Rules, sheet: Sheet) -> Count:
 
 def _thin_bloods_dots(rules: Rules, sheet: Sheet) -> list[str]:
     alchemy = [slug for slug, x in rules.disciplines.items() if x.price == "alchemy"]
-    brought = alchemy[:1] * sheet.has_merit("thin-blood-alchemist")
-    return brought + [sheet.chosen_discipline] * sheet.has_merit(*DISCIPLINE_MERITS)
+    brought = alchemy[:1] if sheet.has_merit("thin-blood-alchemist") else []
+    if sheet.has_merit(*DISCIPLINE_MERITS):
+        brought.append(sheet.chosen_discipline)
+    return brought
 
 
 def _powers(rules: Rules, sheet: Sheet) -> Count:
@@ -182,13 +186,13 @@ def _powers(rules: Rules, sheet: Sheet) -> Count:
     if ghouls:
         due = rules.ruleset.creation.ghoul_picks
         wanted = _("%(n)d of the first level, from the domitor’s clan") % {"n": due}
-    left = str(due - picked) * (due > picked)
+    left = str(due - picked) if due > picked else ""
     return Count("power", _("Powers"), wanted, found, not faults and picked == due, left)
 
 
 def _rituals(rules: Rules, sheet: Sheet) -> Count | None:
     arts = {x.rites for slug, x in rules.disciplines.items() if sheet.dots(slug)}
-    due = {kind: rules.ruleset.creation.rituals * (kind in arts) for kind in RITUAL_KINDS}
+    due = {kind: rules.ruleset.creation.rituals if kind in arts else 0 for kind in RITUAL_KINDS}
     held = {kind: sum(sheet.of_kind(kind).values()) for kind in RITUAL_KINDS}
     if not any((*due.values(), *held.values())):
         return None
@@ -199,7 +203,7 @@ def _rituals(rules: Rules, sheet: Sheet) -> Count | None:
         _("one of the first level with Blood Sorcery, and one with Oblivion"),
         _("%(n)d levels") % {"n": sum(held.values())},
         all(held[kind] <= due[kind] for kind in RITUAL_KINDS),
-        str(left) * (left > 0),
+        str(left) if left > 0 else "",
     )
 
 
@@ -272,7 +276,7 @@ def _pairs(rules: Rules, sheet: Sheet) -> Count | None:
         _("one for each thin-blood flaw, %(n)d at most") % {"n": most},
         _("%(merit)d taken, for %(flaw)d of their flaws") % held,
         left >= 0 and held["merit"] <= most,
-        str(left) * (left > 0),
+        str(left) if left > 0 else "",
     )
 
 
@@ -309,8 +313,10 @@ def _the_rest(rules: Rules, sheet: Sheet) -> Count:
     elif sheet.potency > max_potency(rules, sheet) and "potency" not in extras:
         extras.append("potency")
     found = [f"{trait_name(rules, trait)} {sheet.rating(trait)}" for trait in extras]
-    found += [_("no clan")] * (not sheet.clan)
-    found += [title(sheet.creature)] * (sheet.creature not in ("vampire", "ghoul"))
+    if not sheet.clan:
+        found.append(_("no clan"))
+    if sheet.creature not in ("vampire", "ghoul"):
+        found.append(title(sheet.creature))
     if sheet.creature == "ghoul" and sheet.choice("predator_type"):
         found.append(_("a predator type"))
     wanted = _(
@@ -323,5 +329,5 @@ def _the_rest(rules: Rules, sheet: Sheet) -> Count:
         wanted,
         ", ".join(found) or _("as given"),
         not found,
-        _("a dot of Blood Potency") * unclaimed,
+        _("a dot of Blood Potency") if unclaimed else "",
     )

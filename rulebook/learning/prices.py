@@ -129,7 +129,7 @@ def _dot_terms(rules: Rules, sheet: Sheet, discipline: Discipline, rating: int) 
         rating,
         price,
         *_rate(rules, price, rating),
-        actions=1 + (taught and by_blood and rules.house.lesson_is_extra_action),
+        actions=2 if taught and by_blood and rules.house.lesson_is_extra_action else 1,
         resonance=discipline.resonance if hunted else "",
         drink=taught or (foreign and by_blood),
         teacher=taught,

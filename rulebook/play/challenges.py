@@ -154,11 +154,13 @@ def _breaking_point(rules: Rules, party: Party, level: int) -> list[Part]:
     by_touchstones = rules.tables.touchstone_dice
     touchstones = by_touchstones[min(party.touchstones, len(by_touchstones) - 1)]
     banes = sum(kind_of(trait) == "bane" for trait in party.sheet.traits)
-    return [
+    parts = [
         Part(_("Level %d gives") % level, rules.tables.breaking_point_dice[level - 1]),
         Part(_("Touchstones") if party.touchstones else _("No Touchstone"), touchstones),
-        *[Part(_("Banes"), -banes)] * bool(banes),
     ]
+    if banes:
+        parts.append(Part(_("Banes"), -banes))
+    return parts
 
 
 def _frenzy(rules: Rules, party: Party) -> list[Part]:
@@ -177,13 +179,15 @@ def own_pool(rules: Rules, party: Party, tried: Attempt, target: Party | None = 
         tags += ["attack", f"by-{tried.attack}"]
     if tried.attack and target:
         tags += [f"on-{target.sheet.creature}"]
-        tags += ["on-undying"] * (not bodies.counts_as_mortal(rules, target.sheet))
+        if not bodies.counts_as_mortal(rules, target.sheet):
+            tags.append("on-undying")
     base = terms(rules, party.sheet, slugs)
     if tried.frenzy:
         base, tags = _frenzy(rules, party), ["frenzy"]
     if tried.breaking_point:
         base, tags = _breaking_point(rules, party, tried.breaking_point), []
-    base += [Part(_("Willpower"), WILLPOWER_DICE)] * tried.spend_willpower
+    if tried.spend_willpower:
+        base.append(Part(_("Willpower"), WILLPOWER_DICE))
     options = (tried.modifier, tried.weapon, not tried.breaking_point)
     return pool_of(rules, party.sheet, party.state, base, [*slugs, *tags], *options)
 
@@ -197,7 +201,7 @@ def defence(rules: Rules, party: Party, attack: str, modifier: int = 0) -> Pool:
     pool = pool_of(rules, sheet, party.state, base, [*slugs, *tags], modifier, hindered=False)
     if rules.tables.attacks[attack].defended:
         return pool
-    return replace(pool, parts=[Part(_("Modifier"), modifier)] * bool(modifier))
+    return replace(pool, parts=[Part(_("Modifier"), modifier)] if modifier else [])
 
 
 def opposing_traits(
@@ -259,7 +263,7 @@ def thrown(rules: Rules, both: Pools, throw: str) -> Result | None:
     if not (throw == "win" or (throw == "tie" and wins_tie)):
         return Result(False)
     critical = throw == "win" and _is_critical(rules, both)
-    return Result(True, critical, _hit(both, 1 + critical))
+    return Result(True, critical, _hit(both, 2 if critical else 1))
 
 
 def dice(both: Pools) -> list[Part]:
@@ -283,7 +287,7 @@ def result(rules: Rules, both: Pools, tried: Attempt, source: Random | None) -> 
     """None if what is given does not settle it. Without a `source`, nothing is rolled."""
     if tried.succeeded is not None:
         points = max(tried.successes or 1, 1)
-        return Result(tried.succeeded, damage=_hit(both, points) * tried.succeeded)
+        return Result(tried.succeeded, damage=_hit(both, points) if tried.succeeded else 0)
     if not rules.ruleset.rolls_dice:
         return thrown(rules, both, tried.throw) if tried.throw else None
     typed = tried.successes is not None and not (tried.against and tried.target_successes is None)
@@ -294,7 +298,9 @@ def aftermath(rules: Rules, tried: Attempt, succeeded: bool) -> str:
     """The Condition that it leaves on her, if any."""
     if not tried.frenzy:
         return ""
-    return "tempted" * ("tempted" in rules.tables.conditions) if succeeded else "frenzy"
+    if not succeeded:
+        return "frenzy"
+    return "tempted" if "tempted" in rules.tables.conditions else ""
 
 
 def costs_humanity(tried: Attempt, succeeded: bool) -> bool:

@@ -89,7 +89,8 @@ def ending(
     """When it is due to end, if nothing ends it sooner. `now` is the count, in a combat."""
     end, dawn = _by_duration(duration, start, dawn_times, now), dawn_times.dawn_after(start)
     if duration == "target-turn" and now and targets_count is not None:
-        end = Ending("count", count=Count(now.turn + (targets_count >= now.count), targets_count))
+        turn = now.turn + 1 if targets_count >= now.count else now.turn
+        end = Ending("count", count=Count(turn, targets_count))
     if not _ends_by_dawn(end.on, transformative, in_scene) or (end.at and end.at < dawn):
         return end
     return replace(end, at=dawn) if end.on in ("scene", "count") else Ending("dawn", dawn)

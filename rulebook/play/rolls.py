@@ -60,7 +60,9 @@ def defence(rules: Rules, target: Target, power: Power, modifier: int = 0) -> li
         parts = pool_of(rules, target.sheet, target.state, parts, ()).parts
     if target.resists:
         parts.append(Part(_("Willpower"), WILLPOWER_DICE if contested else WILLPOWER_RESISTANCE))
-    return parts + [Part(_("Modifier"), modifier)] * bool(modifier)
+    if modifier:
+        parts.append(Part(_("Modifier"), modifier))
+    return parts
 
 
 @dataclass(frozen=True)
@@ -86,10 +88,12 @@ class Outcome:
 def own_pool(rules: Rules, sheet: Sheet, state: State, power: Power, choices: Choices) -> Pool:
     if not (parts := pool(rules, sheet, power)):
         return Pool()
-    spends = choices.spend_willpower and is_rolled(rules, power)
-    parts += [Part(_("Willpower"), WILLPOWER_DICE)] * spends
+    if choices.spend_willpower and is_rolled(rules, power):
+        parts.append(Part(_("Willpower"), WILLPOWER_DICE))
     listed = listed_pools(rules, power)
-    tags = ["starts", *listed.pool, *["attack", f"by-{listed.attack}"] * bool(listed.attack)]
+    tags = ["starts", *listed.pool]
+    if listed.attack:
+        tags += ["attack", f"by-{listed.attack}"]
     return pool_of(rules, sheet, state, parts, tags, choices.modifier)
 
 

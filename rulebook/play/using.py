@@ -72,10 +72,12 @@ def faults(power: Power, choices: Choices) -> Iterator[tuple[str, str]]:
 
 
 def price(power: Power, choices: Choices) -> dict[str, int]:
-    pushes = choices.spend_willpower and bool(power.attribute)
+    willpower = choices.willpower or power.willpower[0]
+    if choices.spend_willpower and power.attribute:
+        willpower += 1
     return {
         "vitae": choices.vitae or power.vitae[0],
-        "willpower": (choices.willpower or power.willpower[0]) + pushes,
+        "willpower": willpower,
     }
 
 
@@ -86,7 +88,9 @@ def payment(
     staining = any(rules.disciplines[x].stains for x in power.disciplines)
     may_tally = in_combat and not staining  # a Stain goes by the power's own check
     cost = harm.rouse_cost(rules, power.rouse_checks, choices.rouse_failures, may_tally, source)
-    stains = power.stains + cost.get("hunger", 0) * staining
+    stains = power.stains
+    if staining:
+        stains += cost.get("hunger", 0)
     paid = {slug: -n for slug, n in price(power, choices).items()}
     return paid | cost | ({"stains": stains} if stains else {})
 

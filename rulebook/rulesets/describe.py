@@ -111,10 +111,9 @@ def grant(line: str) -> str:
 
 
 def facts(entry: Trait) -> str:
-    grants = [
-        *map(grant, entry.grants),
-        *[_("Humanity %+d") % entry.humanity] * bool(entry.humanity),
-    ]
+    grants = [grant(x) for x in entry.grants]
+    if entry.humanity:
+        grants.append(_("Humanity %+d") % entry.humanity)
     parts = [
         entry.figures,
         grants and _("gives %s") % "; ".join(grants),

@@ -31,7 +31,7 @@ class Lists(Mapping[str, Trait]):
         for key, entry in self._entries.items():
             for slug in filter(None, (slugify(entry.name), *entry.also)):
                 self._spelled[f"{entry.kind}:{slug}"] = entry
-            group = [slugify(f"{entry.category} {entry.kind}s")] * bool(entry.category)
+            group = [slugify(f"{entry.category} {entry.kind}s")] if entry.category else []
             for name in {entry.slug, slugify(entry.name), *entry.also, *group} - {""}:
                 self._named[name].append(key)
 

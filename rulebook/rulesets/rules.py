@@ -111,7 +111,9 @@ class Ruleset(Value):
     @property
     def list_kinds(self) -> list[str]:
         kinds = [LIST_OF.get(x, x) for x in (*self.named_kinds, *self.choices) if x != "specialty"]
-        return [*dict.fromkeys(kinds), *["sphere"] * ("advantage" in kinds)]
+        if "advantage" in kinds:
+            kinds.append("sphere")
+        return list(dict.fromkeys(kinds))
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ class Courtier:
     def ties(self) -> str:
         others = (x for x in self.groups if x.kind != Group.Kind.OFFICE or x.secret)
         names = (_("%(name)s (secret)") % {"name": x} if x.secret else x.name for x in others)
-        return " · ".join(filter(None, (_("Visitor") * self.visitor, self.clan, *names)))
+        visiting = _("Visitor") if self.visitor else ""
+        return " · ".join(filter(None, (visiting, self.clan, *names)))
 
     @property
     def motto(self) -> str:

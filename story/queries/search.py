@@ -68,7 +68,10 @@ def _around(text: str, words: Sequence[str]) -> tuple[str, str, str]:
         text[:start] if start <= BEFORE else "…" + text[start - BEFORE : start].partition(" ")[2]
     )
     end = min(end, start + MAX_LETTERS)
-    return before, text[start:end], text[end : end + AFTER] + "…" * (len(text) > end + AFTER)
+    after = text[end : end + AFTER]
+    if len(text) > end + AFTER:
+        after += "…"
+    return before, text[start:end], after
 
 
 def _in_any(lists: Sequence[QuerySet[Any, Any]]) -> Q:

@@ -59,7 +59,8 @@ def input_limits(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         kind, length = request.content_type or "", request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and int(length) > size_limit(kind):
-            return errors.too_large(request, size_limit(kind) - is_upload(kind) * FORM_OVERHEAD)
+            stated = settings.UPLOAD_MAX_SIZE if is_upload(kind) else size_limit(kind)
+            return errors.too_large(request, stated)
         if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
             return errors.bad_request(request)  # PostgreSQL cannot hold or compare a NUL
         response = handler(request)

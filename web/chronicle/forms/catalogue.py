@@ -19,7 +19,9 @@ from web.common.merging import MergingForm
 
 
 def _choice(label: Any, slugs: Iterable[str] = (), required: bool = False) -> forms.ChoiceField:
-    choices = [("", "—")] * (not required) + [(slug, title(slug)) for slug in slugs]
+    choices = [(slug, title(slug)) for slug in slugs]
+    if not required:
+        choices.insert(0, ("", "—"))
     return forms.ChoiceField(label=label, choices=choices, required=required)
 
 
@@ -283,7 +285,9 @@ class TraitForm(ListingForm):
         if listing.kind in self.rules.ruleset.named_kinds:
             used |= {"category", "dots", "repeatable", "needs_sphere", "labelled", "excludes"}
         if listing.kind in ("loresheet", "predator_type"):
-            used |= {"grants", *["humanity", "max_potency"] * (listing.kind == "predator_type")}
+            used.add("grants")
+        if listing.kind == "predator_type":
+            used |= {"humanity", "max_potency"}
         self.fields = {name: x for name, x in self.fields.items() if name in used}
 
     def facts(self) -> dict[str, Any]:

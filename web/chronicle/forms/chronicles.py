@@ -162,8 +162,9 @@ class HouseRulesForm(MergingForm):
         starting_xp.help_text = _("If it is empty, the ruleset’s %(xp)s XP.") % {"xp": usual}
         by_blood = ruleset.drink_for_every_dot
         del self.fields["signature_needs_teacher" if by_blood else "lesson_is_extra_action"]
-        for name in THROWING * ruleset.rolls_dice:
-            del self.fields[name]
+        if ruleset.rolls_dice:
+            for name in THROWING:
+                del self.fields[name]
         if not ruleset.generations:
             del self.fields["lowest_generation"], self.fields["highest_generation"]
         self.rule_names, self.price_names = list(self.fields), list(ruleset.prices)

@@ -75,8 +75,10 @@ class DotsForm(SheetForm):
             del self.fields[name]
         if not self.fields.get("powers:", forms.Field()).initial:
             self.fields.pop("powers:", None)  # Devotions
-        held = [(sheet.creature, title(sheet.creature))] * (sheet.creature not in dict(CREATURES))
-        self.set_choices(creature=CREATURES + held)
+        creatures = list(CREATURES)
+        if sheet.creature not in dict(CREATURES):
+            creatures.append((sheet.creature, title(sheet.creature)))
+        self.set_choices(creature=creatures)
         self.fields["generation"] = forms.TypedChoiceField(
             label=_("Generation"),
             choices=self._generations(sheet),

@@ -39,7 +39,9 @@ class ItemForm(MergingForm):
 
     def clean_gear(self) -> list[str]:
         gear = self.cleaned_data["gear"]
-        return gear if isinstance(gear, list) else [gear] * bool(gear)
+        if isinstance(gear, list):
+            return gear
+        return [gear] if gear else []
 
 
 class HandoverForm(Form):

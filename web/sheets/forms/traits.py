@@ -118,7 +118,8 @@ class TraitsField(LinesField):
                 and (sent["sphere"], sent["label"]) != (row.sphere, row.label)
             ):
                 name = labelled(row.entry.name, sent["sphere"], sent["label"])
-            lines += [(name, row.dots)] * bool(row.dots)
+            if row.dots:
+                lines.append((name, row.dots))
         if name := " ".join(data.get(f"new:{self.kind}", "").split())[:200]:
             name = labelled(name, label=data.get(f"skill-of:{self.kind}", ""))
             entry = self.rules.traits.entry(self.trait(name))
