@@ -95,13 +95,9 @@ def _downtime(troupe: Troupe, month: int) -> None:
 def _lose_one(troupe: Troupe) -> None:
     """A death long ago, for the roster and her sheet to show."""
     dice, rules = troupe.dice, troupe.admin.rules
-    sheet, details = (
-        deal_sheet(dice, rules, "vampire", "gangrel"),
-        story_for(dice, rules, troupe.script),
-    )
-    dead = create_character(
-        troupe.storyteller, sheet, name="Old Tobias", details=details, listed=True
-    )
+    sheet = deal_sheet(dice, rules, "vampire", "gangrel")
+    story = story_for(dice, rules, troupe.script)
+    dead = create_character(troupe.storyteller, sheet, name="Old Tobias", listed=True, **story)
     set_status(troupe.storyteller, dead, Status.DEAD, cause_of_death="Met the dawn on a rooftop.")
 
 
@@ -137,7 +133,7 @@ def _waiting(troupe: Troupe) -> None:
     name, clan = script["newcomer"]
     draft = drafts.start_draft(player := player_of(rest[-2]), name, clan)
     dealt = deal_sheet(troupe.dice, rules, "vampire", clan).traits
-    drafts.revise_draft(player, draft, {**dealt, "details": story_for(troupe.dice, rules, script)})
+    drafts.revise_draft(player, draft, {**dealt, **story_for(troupe.dice, rules, script)})
     drafts.submit_draft(player, draft)
     rewrite, player = drafts.allow_rewrite(staff, rest[-3]), player_of(rest[-3])
     drafts.spend_starting_xp(player, rewrite, Purchase("skill:occult"))

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from characters.models import Character
-from characters.queries.story import SEVERAL, with_story
+from characters.queries.story import LISTS, Story
 from characters.services import claims
 from characters.services.portraits import upload_portrait
 from characters.services.sheets import create_character, edit_character
@@ -44,12 +44,12 @@ def _join(admin: Member, name: str, role: str = Role.PLAYER) -> Member:
     return claims.accept_invite(_account(name), claims.invite(admin, role, uses=1))
 
 
-def story_for(dice: Random, rules: Rules, script: dict[str, Any]) -> dict[str, str]:
-    told: dict[str, str | list[str]] = {"sire": dice.choice(script["sires"])}
+def story_for(dice: Random, rules: Rules, script: dict[str, Any]) -> Story:
+    told: Story = {"sire": dice.choice(script["sires"])}
     for part, lines in script["story"].items():
         least = rules.ruleset.creation.required.get(part, 1)
-        told[part] = dice.sample(lines, least) if part in SEVERAL else dice.choice(lines)
-    return with_story({}, told)
+        told[part] = dice.sample(lines, least) if part in LISTS else dice.choice(lines)
+    return told
 
 
 def gather(ruleset: str) -> Troupe:
@@ -66,7 +66,7 @@ def gather(ruleset: str) -> Troupe:
             name=name,
             player=player,
             public_notes=notes,
-            details=story_for(dice, rules, script),
+            **story_for(dice, rules, script),
             signs=["The lights flicker", "A dog begins to howl"] * rules.ruleset.has_signs,
             storyteller_notes="Owes the Prince a boon, and does not know it yet.",
         )
@@ -78,7 +78,7 @@ def gather(ruleset: str) -> Troupe:
             deal_sheet(dice, rules, creature, clan, elder=True),
             name=name,
             listed=bool(notes),
-            details=story_for(dice, rules, script) if creature == "vampire" else {},
+            **story_for(dice, rules, script) if creature == "vampire" else {},
             public_notes=notes,
         )
         for name, creature, clan, notes in script["others"]

@@ -154,8 +154,17 @@ class Character(Watched):
     chosen_discipline = models.CharField(max_length=80, blank=True)
     traits = models.JSONField(default=dict, blank=True)
 
+    # Her story. A choice from a list, such as a predator type or a Mask, is a trait instead.
+    concept = models.TextField(blank=True, default="")
+    sire = models.TextField(blank=True, default="")
+    ambition = models.TextField(blank=True, default="")
+    desire = models.TextField(blank=True, default="")
+    convictions = models.JSONField(default=list, blank=True)
+    touchstones = models.JSONField(default=list, blank=True)
+    aspirations = models.JSONField(default=list, blank=True)
+
     names = models.JSONField(default=dict, blank=True)  # freely named traits, as they were typed
-    details = models.JSONField(default=dict, blank=True)  # sire, predator type, covenant…
+    details = models.JSONField(default=dict, blank=True)  # text that has no field, by its label
     signs = models.JSONField(default=list, blank=True)  # how the Beast shows when a power fails
     trackers = models.JSONField(default=dict, blank=True)  # the counters that are not at rest
     domitor = models.ForeignKey(

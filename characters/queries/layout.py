@@ -6,7 +6,7 @@ from itertools import chain
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from characters.queries.story import particulars, told
+from characters.queries.story import particulars
 from chronicles.queries.settings import KIND_NAMES
 from rulebook.character.grants import predator_of
 from rulebook.character.sheet import BARE_TRAITS, UNRATED, Sheet, is_in_clan, kind_of, known_powers
@@ -129,7 +129,7 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
     named, predator = _named(rules, character, sheet), predator_of(rules, sheet)
     return Layout(
         lineage=lineage(rules, sheet),
-        concept=told(character.details, "concept"),
+        concept=character.concept,
         vitals={
             trait: (character.trait_name(rules, trait), sheet.rating(trait))
             for trait in BARE_TRAITS

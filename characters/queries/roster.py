@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from difflib import get_close_matches
 
 from django.db.models import IntegerField
@@ -12,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import CharacterQuerySet, named_trait
-from characters.queries.story import choice_in_words, told
+from characters.queries.story import STORY_NAMES, as_lines, part_called, texts_under
 from chronicles.models import Member
 from rulebook.character import needs
 from rulebook.character.sheet import IDENTITY, Sheet, kind_of, slug_of
-from rulebook.core.words import fold, slugify, title
+from rulebook.core.words import fold, title
 from rulebook.learning.checks import teaching_clans
 from rulebook.rulesets.rules import Rules
 
@@ -31,20 +30,22 @@ def _with_dots(found: CharacterQuerySet, discipline: str, dots: int) -> Characte
     return found.alias(rating=rating).filter(rating__gte=dots)
 
 
-def _in_details(details: Mapping[str, str], field: str, asked: str) -> bool:
+def _in_words(character: Character, label: str, asked: str) -> bool:
     """“Sire: Mara”. Text counts only where its field is named, and Tamara is not Mara."""
-    texts = (text for label, text in details.items() if fold(label) == fold(field))
-    held = fold(" ".join([told(details, slugify(field)), *texts]))
+    texts = texts_under(character.details, label)
+    if (part := part_called(label)) in STORY_NAMES:
+        texts += as_lines(getattr(character, part))
+    held = fold(" ".join(texts))
     return all(re.search(rf"(?<!\w){re.escape(x)}(?!\w)", held) for x in fold(asked).split())
 
 
-def _holds(rules: Rules, sheet: Sheet, details: Mapping[str, str], trait: str, dots: int) -> bool:
+def _holds(rules: Rules, sheet: Sheet, trait: str, dots: int) -> bool:
     """By its key. With no label it stands for any, and an older spelling counts."""
     kind, wanted = kind_of(trait), rules.traits.match(trait)
     if not wanted:
         return sheet.rating(trait) >= dots or (kind, slug_of(trait)) == ("clan", sheet.clan)
     if kind in rules.ruleset.choices:
-        return wanted.entry.slug == (sheet.choice(kind) or choice_in_words(rules, details, kind))
+        return wanted.entry.slug == sheet.choice(kind)
     return any(
         (found := rules.traits.match(held))
         and found.entry is wanted.entry
@@ -64,22 +65,15 @@ def _lines(rules: Rules, has: str) -> Iterator[str]:
             yield AT_LEAST.sub(r" \g<dots>", line).replace(":", " ")
 
 
-def _answers(rules: Rules, sheet: Sheet, details: Mapping[str, str], line: str) -> bool:
-    field, _colon, name = line.partition(":")
-    kind = slugify(field).replace("-", "_")
-    if name and kind in ("clan", *rules.ruleset.choices):  # “Predator type: Siren”
-        held = _holds(rules, sheet, details, named_trait(kind, name), 1)
-        return held or _in_details(details, field, name)
-    if name:
-        return _in_details(details, field, name)
-    # An older sheet has its choices as text.
-    older = {
-        f"{kind}:{slug}": 1
-        for kind in rules.ruleset.choices
-        if not sheet.choice(kind) and (slug := choice_in_words(rules, details, kind))
-    }
-    sheet = replace(sheet, traits={**sheet.traits, **older})
-    return bool(needs.is_met(rules, sheet, needs.read(line)))
+def _answers(rules: Rules, character: Character, line: str) -> bool:
+    label, _colon, name = line.partition(":")
+    if not name:
+        return bool(needs.is_met(rules, character.sheet, needs.read(line)))
+    kind = part_called(label)
+    is_choice = kind in ("clan", *rules.ruleset.choices)  # “Predator type: Siren”
+    if is_choice and _holds(rules, character.sheet, named_trait(kind, name), 1):
+        return True
+    return _in_words(character, label, name)
 
 
 def askable(rules: Rules) -> list[str]:
@@ -111,12 +105,12 @@ def having(
     """Read in Python, since a label or an older spelling is beyond what SQL can match."""
     lines = list(_lines(rules, has))
 
-    def fits(sheet: Sheet, details: Mapping[str, str]) -> bool:
-        held = all(_holds(rules, sheet, details, *wanted) for wanted in traits.items())
-        return held and all(_answers(rules, sheet, details, line) for line in lines)
+    def fits(character: Character) -> bool:
+        held = all(_holds(rules, character.sheet, *wanted) for wanted in traits.items())
+        return held and all(_answers(rules, character, line) for line in lines)
 
-    rows = found.order_by().values_list("pk", "details", *IDENTITY, "traits").iterator()
-    return found.filter(pk__in=[pk for pk, details, *sheet in rows if fits(Sheet(*sheet), details)])
+    characters = found.order_by().only(*IDENTITY, "traits", *STORY_NAMES, "details")
+    return found.filter(pk__in=[x.pk for x in characters.iterator() if fits(x)])
 
 
 def narrowed(

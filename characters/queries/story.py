@@ -1,15 +1,21 @@
-"""What a sheet says in words. It is kept in `details`, under the labels that imports use too."""
+"""A character's story: her sire, her Touchstones and the other fields that are given in words.
+
+Files and programs give them as labelled text, such as “Sire: Mara”. `sort_details` puts each such
+text where it belongs, so that `details` holds only what Seneschal does not recognise.
+"""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from characters.models.character import named_trait
 from rulebook.character.sheet import Sheet
-from rulebook.core.words import slugify, title
+from rulebook.core.words import fold, slugify
 from rulebook.rulesets.rules import Rules
 
+# By the character's field.
 STORY_NAMES = {
     "concept": _("Concept"),
     "sire": _("Sire"),
@@ -19,6 +25,7 @@ STORY_NAMES = {
     "touchstones": _("Touchstones"),
     "aspirations": _("Aspirations"),
 }
+# By the kind of trait.
 CHOICE_NAMES = {
     "sect": _("Sect"),
     "predator_type": _("Predator type"),
@@ -27,82 +34,91 @@ CHOICE_NAMES = {
     "dirge": _("Dirge"),
     "mystery": _("Mystery"),
 }
-SEVERAL = ("convictions", "touchstones", "aspirations")  # parted by semicolons
+LISTS = ("convictions", "touchstones", "aspirations")
 AIMS = ("ambition", "desire", "aspirations")  # these change in play, so her player may edit them
+OTHER_SPELLINGS = {
+    "conviction": "convictions",
+    "touchstone": "touchstones",
+    "aspiration": "aspirations",
+    "predator": "predator_type",
+}
 MAX_LENGTH = 1800
-Details = Mapping[str, str]
+Story = dict[str, str | list[str]]
 
 
-def label_of(details: Details, part: str) -> str:
-    """The label that a part has here, which may be spelled “touchstone” or “Predator”."""
-    spellings = (part.replace("_", "-"), part.removesuffix("s"), part.removesuffix("_type"))
-    found = [x for spelling in spellings for x in sorted(details) if slugify(x) == spelling]
-    return found[0] if found else title(spellings[0]).capitalize()
+def story_of(character: Character) -> Story:
+    return {part: getattr(character, part) for part in STORY_NAMES}
 
 
-def told(details: Details, part: str) -> str:
-    return details.get(label_of(details, part), "")
+def as_lines(told: str | list[str]) -> list[str]:
+    if isinstance(told, list):
+        return told
+    return [told] if told else []
 
 
-def items(details: Details, part: str) -> list[str]:
-    text = told(details, part)
-    return [x.strip() for x in (text.split(";") if part in SEVERAL else [text]) if x.strip()]
+def by_part(character: Character) -> dict[str, list[str]]:
+    return {part: as_lines(told) for part, told in story_of(character).items()}
 
 
-def by_part(rules: Rules, details: Details) -> dict[str, list[str]]:
-    return {part: items(details, part) for part in rules.ruleset.story}
+def tidied(told: str | list[str]) -> str | list[str]:
+    """Each text is one line on the page that edits it."""
+    if isinstance(told, str):
+        return " ".join(told.split())
+    return [" ".join(item.split()) for item in told if item.strip()]
 
 
-def as_given(details: Details, part: str) -> str | list[str]:
-    return items(details, part) if part in SEVERAL else told(details, part)
+def part_called(label: str) -> str:
+    """The field or kind of choice that a label would stand for: `touchstones` for “Touchstone”."""
+    part = slugify(label).replace("-", "_")
+    return OTHER_SPELLINGS.get(part, part)
 
 
-def with_story(details: Details, story: Mapping[str, str | list[str]]) -> dict[str, str]:
-    """An empty part is removed, and one that reads as it did stays as it is written."""
-    changed = dict(details)
-    for part, given in story.items():
-        if given != as_given(details, part):
-            lines = [given] if isinstance(given, str) else [x.replace(";", ",") for x in given]
-            changed[label := label_of(details, part)] = " ".join("; ".join(lines).split())
-            if not changed[label]:
-                del changed[label]
-    return changed
+def texts_under(details: Mapping[str, str], label: str) -> list[str]:
+    wanted = part_called(label) or fold(label)  # a label in another script has no slug
+    return [text for x, text in details.items() if (part_called(x) or fold(x)) == wanted]
 
 
-def without(details: Details, *parts: str) -> dict[str, str]:
-    labels = {label_of(details, part) for part in parts}
-    return {label: text for label, text in details.items() if label not in labels}
-
-
-def choice_in_words(rules: Rules, details: Details, kind: str) -> str:
-    """The entry that an older sheet or a file gives as text, such as “Predator type: Siren”."""
-    entry = rules.traits.entry(named_trait(kind, told(details, kind)))
-    return entry.slug if entry else ""
-
-
-def choice_of(rules: Rules, character: Character, sheet: Sheet, kind: str) -> str:
+def _listed_choice(rules: Rules, kind: str, text: str) -> str:
+    """The slug of the list's entry, unless the text says more than its name."""
     if kind not in rules.ruleset.choices:
         return ""
-    return sheet.choice(kind) or choice_in_words(rules, character.details, kind)
+    found = rules.traits.match(named_trait(kind, text))
+    return found.entry.slug if found and not found.label else ""
 
 
-def unrepeated(rules: Rules, details: Details, sheet: Sheet) -> dict[str, str]:
-    """Without any text that only names one of this sheet's choices."""
-    chosen = [x for x in rules.ruleset.choices if sheet.choice(x)]
-    return without(
-        details, *(x for x in chosen if choice_in_words(rules, details, x) == sheet.choice(x))
-    )
+@dataclass
+class SortedDetails:
+    story: Story = field(default_factory=dict)
+    choices: dict[str, int] = field(default_factory=dict)  # as traits
+    rest: dict[str, str] = field(default_factory=dict)
+
+
+def sort_details(rules: Rules, sheet: Sheet, details: Mapping[str, str]) -> SortedDetails:
+    """Text never replaces a choice that the sheet has. If it names another, it stays as text."""
+    found = SortedDetails()
+    for label, text in details.items():
+        part = part_called(label)
+        if part in STORY_NAMES and part not in found.story:
+            found.story[part] = tidied(text.split(";") if part in LISTS else text)
+            continue
+        slug = _listed_choice(rules, part, text)
+        if slug and sheet.choice(part) in ("", slug):
+            found.choices[f"{part}:{slug}"] = 1
+            sheet = sheet.with_choice(part, slug)
+        else:
+            found.rest[label] = text
+    return found
 
 
 def particulars(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[str]]:
     """Her choices, her story, and then any other details, by label."""
-    ruleset, details = rules.ruleset, unrepeated(rules, character.details, sheet)
     found = {
         str(CHOICE_NAMES[kind]): [character.trait_name(rules, f"{kind}:{sheet.choice(kind)}")]
-        for kind in ruleset.choices
+        for kind in rules.ruleset.choices
         if sheet.choice(kind)
     }
-    found |= {str(STORY_NAMES[part]): items(details, part) for part in ruleset.story}
-    for label, text in sorted(without(details, *ruleset.story).items()):
-        found.setdefault(label, []).append(text)
+    for part, lines in by_part(character).items():
+        found[str(STORY_NAMES[part])] = lines
+    for label, text in sorted(character.details.items()):
+        found[label] = [*found.get(label, ()), text]
     return {label: lines for label, lines in found.items() if lines}

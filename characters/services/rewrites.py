@@ -5,9 +5,11 @@ from typing import Any
 
 from characters.models import Character
 from characters.models.character import UNAPPROVED
+from characters.queries.story import STORY_NAMES
 from rulebook.core.words import fold
 
-REWRITTEN = ("name", "names", "details", "domitor")  # a rewrite starts with its own copy of these
+REPLACED = ("name", *STORY_NAMES, "details", "domitor")  # by the rewrite's, once it is approved
+REWRITTEN = (*REPLACED, "names")  # a rewrite starts with its own copy of these
 NOTES = ("public_notes", "notes", "storyteller_notes")
 
 
@@ -34,7 +36,7 @@ def _follow(old: Any, new: Any, own: Any) -> Any:
 
 def fields_after_rewrite(character: Character, rewrite: Character) -> dict[str, Any]:
     """Notes and signs that were put on the rewrite are added to hers."""
-    fields = {field: getattr(rewrite, field) for field in ("name", "details", "domitor")}
+    fields = {field: getattr(rewrite, field) for field in REPLACED}
     for field in NOTES:
         texts = dict.fromkeys((getattr(character, field), getattr(rewrite, field)))
         fields[field] = "\n\n".join(filter(None, texts))

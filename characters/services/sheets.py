@@ -22,7 +22,7 @@ from rulebook.learning.creation import back_from_ghoul, follow_choices
 from rulebook.rulesets.rules import Rules
 
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
-DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", "details", "domitor")
+DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", *story.STORY_NAMES, "details", "domitor")
 FIELDS = (*DRAFT_FIELDS, "player", "listed", "visitor", "storyteller_notes")
 MAX_DETAILS, MAX_SIGNS = 500, 20
 
@@ -30,7 +30,11 @@ MAX_DETAILS, MAX_SIGNS = 500, 20
 def editable_fields(member: Member, character: Character) -> tuple[str, ...]:
     if member.is_storyteller:
         return FIELDS
-    return DRAFT_FIELDS if character.status == Status.DRAFT else PLAYERS_FIELDS
+    if character.status == Status.DRAFT:
+        return DRAFT_FIELDS
+    if character.is_active:
+        return (*PLAYERS_FIELDS, *story.AIMS)
+    return PLAYERS_FIELDS
 
 
 def current(character: Character, key: str) -> Any:
@@ -50,7 +54,9 @@ def _set_fields(member: Member, character: Character, fields: Mapping[str, Any])
         ):
             raise ValidationError({"domitor": _("Choose another character, who has been in play.")})
     for field, value in fields.items():
-        if field != "player":
+        if field in story.STORY_NAMES:
+            setattr(character, field, story.tidied(value))
+        elif field != "player":
             setattr(character, field, value)
     character.name = required(character.name, "name")
     character.folded_name = fold(character.name)
@@ -90,6 +96,9 @@ def create_character(
     member: Member, /, sheet: Sheet, levels: Mapping[str, Any] | None = None, **fields: Any
 ) -> Character:
     """Active at once, with no XP but a successor's share. The rules of creation do not apply."""
+    found = story.sort_details(member.rules, sheet, fields.get("details", {}))
+    sheet = sheet.with_ratings(found.choices)
+    fields = _with_story(fields, found.story) | {"details": found.rest}
     character = open_sheet(member, sheet, **fields)
     if character.visitor:
         log(member, _("admitted the visitor %(name)s"), name=character)
@@ -113,27 +122,48 @@ def edit_character(
 ) -> Character:
     """`edits` holds fields and traits. `refund` is XP that older books spent on one that goes."""
     character = reload_visible(Character.objects.open_to(member), character)
+    given = edits
+    edits = _with_details_sorted(member.rules, character, given)
     fields = {key: value for key, value in edits.items() if key in FIELDS}
     changes = character.sheet.changes_to(edited(member.rules, character, edits))
-    if fields.keys() - editable_fields(member, character) - _aims_alone(character, fields):
+    if fields.keys() - editable_fields(member, character):
         raise PermissionDenied
     if refund or ((changes or names) and character.status != Status.DRAFT):
         member.require(Role.STORYTELLER)
-    if any(kind_of(trait) in member.rules.ruleset.choices for trait in changes):
-        details = fields.get("details", character.details)  # which may name the outgoing choice
-        fields["details"] = story.unrepeated(member.rules, details, character.sheet)
     _save_fields(member, character, fields | {"names": character.names | dict(names or {})})
+    if changes and not refund and changes.keys() <= edits.keys() - given.keys():
+        reason = reason or _("Given under details")
     if changes or refund:
         _write_edit(member, character, changes, reason, refund)
     return character
 
 
-def _aims_alone(character: Character, fields: Mapping[str, Any]) -> set[str]:
-    """`details`, if all that changes in them is what a player may change in play."""
-    old, new = (
-        story.without(x, *story.AIMS) for x in (character.details, fields.get("details", {}))
-    )
-    return {"details"} if character.is_active and old == new else set()
+def _with_details_sorted(
+    rules: Rules, character: Character, edits: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The edits, with any new detail such as “Sire: Mara” made an edit of that field or trait."""
+    if "details" not in edits:
+        return dict(edits)
+    details = edits["details"]
+    new = {label: text for label, text in details.items() if character.details.get(label) != text}
+    traits = {key: dots for key, dots in edits.items() if kind_of(key) in rules.ruleset.choices}
+    found = story.sort_details(rules, character.sheet.with_ratings(traits), new)
+    moved_out = new.keys() - found.rest.keys()
+    rest = {label: text for label, text in details.items() if label not in moved_out}
+
+    told = {part: text for part, text in found.story.items() if text != getattr(character, part)}
+    changed = _with_story(edits, told) | found.choices | {"details": rest}
+    if rest == character.details:  # so a player, who may not change them, can send them back
+        del changed["details"]
+    return changed
+
+
+def _with_story(fields: Mapping[str, Any], from_details: story.Story) -> dict[str, Any]:
+    for part, told in from_details.items():
+        if fields.get(part) and story.tidied(fields[part]) != told:
+            message = _("“%(name)s” has a field of its own, which says something else.")
+            raise ValidationError({"details": message % {"name": story.STORY_NAMES[part]}})
+    return {**fields, **from_details}
 
 
 def edited(rules: Rules, character: Character, edits: Mapping[str, Any]) -> Sheet:

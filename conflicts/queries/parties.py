@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from characters.queries import story
 from chronicles.models import Member
 from conflicts.models import Challenge, Condition, Effect, Item, Presence, Scene
 from conflicts.models.effects import OVERDUE
@@ -57,8 +56,7 @@ def state_of(rules: Rules, character: Character) -> State:
 
 
 def party(character: Character, state: State) -> Party:
-    touchstones = story.items(character.details, "touchstones")
-    return Party(character.name, character.sheet, state, len(touchstones))
+    return Party(character.name, character.sheet, state, len(character.touchstones))
 
 
 @dataclass(frozen=True)

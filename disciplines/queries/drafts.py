@@ -78,7 +78,7 @@ class DraftBuyer(Buyer):
     @cached_property
     def flags(self) -> list[Flag]:
         rules, character = self.rules, self.character
-        told = story.by_part(rules, character.details)
+        told = story.by_part(character)
         found = creation.flags(rules, character.sheet, self.sheet, told)
         if original := character.rewrite_of:
             found[:0] = creation.rewrite_flags(rules, original.sheet, self.sheet)
@@ -148,7 +148,10 @@ def check_room_for_draft(member: Member) -> None:
 def starting_dots(rules: Rules, character: Character) -> Sheet:
     """Where her rewrite begins: the dots that she was made with, and the blood that she has now."""
     openings = character.entries.filter(kind__in=(Kind.OPENING, Kind.REWRITE))
-    last = openings.exclude(changes={}).exclude(facts__has_key="grants").latest("number")
+    openings = openings.exclude(changes={})
+    last = openings.exclude(facts__has_any_keys=["grants", "from_details"]).latest("number")
     then = sheet_before(character, last.number + 1)
+    for entry in openings.filter(facts__has_key="from_details", number__gt=last.number):
+        then = then.after(entry.changes)  # choices that she was made with, but had only as text
     blood = {key: getattr(character, key) for key in IDENTITY}
     return creation.follow_choices(rules, then, replace(then, **blood))

@@ -47,7 +47,7 @@ def step_of(rules: Rules, part: str) -> str:
 
 
 def steps(rules: Rules, character: Character, sheet: Sheet) -> list[Step]:
-    told = story.by_part(rules, character.details)
+    told = story.by_part(character)
     lacking = {step_of(rules, part) for part in creation.lacking(rules, sheet, told)}
     if any(creation.check_predator(rules, sheet, grants.predator_of(rules, sheet))):
         lacking.add("predator")

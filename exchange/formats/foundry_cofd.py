@@ -162,7 +162,7 @@ def _read_nature(builder: SheetBuilder, system: System, kind: str) -> None:
     builder.keep_unknown_fields({label_for(name): text for name, text in typed.items()})
     touchstones = system.rest.get(f"touchstones_{kind}")
     if isinstance(touchstones, dict):
-        builder.detail(_("Touchstones"), "\n".join(map(in_words, touchstones.values())))
+        builder.tell("touchstones", map(in_words, touchstones.values()))
 
 
 def _read_tracks(builder: SheetBuilder, system: System, kind: str) -> None:

@@ -212,11 +212,8 @@ def _keep_the_story(builder: SheetBuilder, given: Character) -> None:
         Touchstone(name=x) if isinstance(x, str) else x
         for x in ([touchstones] if isinstance(touchstones, str) else touchstones)
     ]
-    builder.detail(
-        _("Touchstones"),
-        "\n".join(": ".join(filter(None, (x.name, x.description))) for x in people),
-    )
-    builder.detail(_("Convictions"), "\n".join(x.conviction for x in people))
+    builder.tell("touchstones", (": ".join(filter(None, (x.name, x.description))) for x in people))
+    builder.tell("convictions", (x.conviction for x in people))
     builder.damage(tonight.normal, tonight.aggravated)
     builder.incoming.trackers["stains"] = tonight.stains
     for name, text in (given.filled(*BOOKKEEPING) | tonight.filled()).items():

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, AwareDatetime, Field
 
+from characters.queries.story import STORY_NAMES, as_lines
 from chronicles.core.dates import check_year
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.lenient import Dots, LenientModel, Xp
@@ -42,7 +43,14 @@ class Character(LenientModel):
     chosen_discipline: str = ""
     traits: dict[str, Dots] = {}
     names: dict[str, str] = {}
-    details: dict[str, str] = {}
+    concept: str = ""
+    sire: str = ""
+    ambition: str = ""
+    desire: str = ""
+    convictions: list[str] = []
+    touchstones: list[str] = []
+    aspirations: list[str] = []
+    details: dict[str, str] = {}  # until version 3, her story too
     trackers: dict[str, Dots] = {}
     signs: list[str] = []
     public_notes: str = ""
@@ -76,6 +84,8 @@ def read(source: Source, reading: Reading) -> None:
             builder.power(slug_of(trait))
         else:
             builder.exactly(trait, dots, given.names.get(trait, ""))
+    for part in STORY_NAMES:
+        builder.tell(part, as_lines(getattr(given, part)))
     for label, text in given.details.items():
         builder.detail(label, text)
     for field in ("public_notes", "notes", "storyteller_notes"):

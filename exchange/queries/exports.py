@@ -13,9 +13,10 @@ from characters.models import Character, Entry, Kind, Status
 from characters.models.character import EVER_IN_PLAY
 from characters.models.journal import public_reason
 from characters.queries.ledger import balances
-from characters.queries.story import with_story
+from characters.queries.story import CHOICE_NAMES, LISTS, STORY_NAMES, by_part
 from chronicles.models import Member
 from exchange.formats.seneschal import CHARACTER, VERSIONS
+from exchange.reading.builder import BULLET
 from exchange.reading.headings import meanings
 from rulebook.character.sheet import IDENTITY, Sheet, is_trait, kind_of, slug_of
 from rulebook.core.secret_text import INVISIBLE
@@ -37,7 +38,8 @@ def _notes(member: Member) -> tuple[str, ...]:
 
 def character_json(member: Member, character: Character) -> bytes:
     entries = Entry.objects.visible_to(member).filter(character=character).ledger()
-    fields = ("name", *IDENTITY, "traits", "names", "details", "trackers", "signs", *_notes(member))
+    fields = ["name", *IDENTITY, "traits", "names", *STORY_NAMES, "details", "trackers", "signs"]
+    fields += _notes(member)
     facts = {
         "format": CHARACTER,
         "version": VERSIONS[CHARACTER],
@@ -62,12 +64,18 @@ def character_json(member: Member, character: Character) -> bytes:
 
 def _headings(member: Member) -> dict[str, str]:
     with override(None):  # in English, which is how the importer knows them
-        return meanings(member.rules)
+        return meanings(member.rules) | {part: str(name) for part, name in STORY_NAMES.items()}
 
 
 def _listed(names: Iterable[str]) -> str:
     text = "; ".join(sorted(names))
     return f"{text};" if "," in text else text  # so that no comma is taken to part the list
+
+
+def _one_a_line(part: str, lines: list[str]) -> str:
+    if part in LISTS and len(lines) == 1 and ";" in lines[0]:
+        return BULLET + lines[0]  # so that no semicolon is taken to part the list
+    return "\n".join(lines)
 
 
 def _rated(names: dict[str, str], sheet: Sheet, kind: str) -> str:
@@ -81,20 +89,24 @@ def roster(member: Member) -> Rows:
     traits = [meaning for meaning in headings if is_trait(rules, meaning)]
     first = ["name", "player", "status", "listed", *IDENTITY, "earned", "spent", "available"]
     columns = [*first, *traits, "powers", *lists, "details", "signs", *_notes(member)]
+    columns += STORY_NAMES
     yield [headings[meaning] for meaning in columns]
     characters = Character.objects.open_to(member).filter(status__in=EVER_IN_PLAY)
     funds = balances(characters)
     for character in characters.select_related("player__user").iterator():
         sheet, xp = character.sheet, funds[character.pk]
         named = {trait: character.trait_name(rules, trait) for trait in sheet.traits}
-        chosen = {
-            x: named[f"{x}:{sheet.choice(x)}"] for x in rules.ruleset.choices if sheet.choice(x)
-        }
-        details = with_story(character.details, chosen)
+        chosen = [
+            (CHOICE_NAMES[kind], named[f"{kind}:{sheet.choice(kind)}"])
+            for kind in rules.ruleset.choices
+            if sheet.choice(kind)
+        ]
+        details = [*chosen, *character.details.items()]
         cells = {
             **{name: getattr(character, name) for name in ("name", "status", *NOTES)},
             **{trait: sheet.rating(trait) for trait in traits},
             **{meaning: _rated(named, sheet, slug_of(meaning)) for meaning in lists},
+            **{part: _one_a_line(part, lines) for part, lines in by_part(character).items()},
             "player": player_of(character),
             "listed": "yes" if character.listed else "no",
             "creature": rules.creatures[sheet.creature].name,
@@ -104,7 +116,7 @@ def roster(member: Member) -> Rows:
             "spent": number(xp.spent),
             "available": number(xp.unspent),
             "powers": _listed(name for trait, name in named.items() if kind_of(trait) == "power"),
-            "details": "\n".join(f"{label}: {text}" for label, text in details.items()),
+            "details": "\n".join(f"{label}: {text}" for label, text in details),
             "signs": "\n".join(character.signs),
         }
         yield [cells[meaning] for meaning in columns]

@@ -1,6 +1,7 @@
 """What an import would do. A preview shows this, and the import then carries it out."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,7 +32,7 @@ class Step:
     incoming: ImportedCharacter | None = None
     old: list[Line] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # to be written
-    texts: dict[str, Any] = field(default_factory=dict)  # details and notes, where they change
+    texts: dict[str, Any] = field(default_factory=dict)  # the fields in words that change
 
     @property
     def sheet(self) -> Sheet:
@@ -39,13 +40,12 @@ class Step:
         replaced = self.verdict == Verdict.REPLACED
         return self.incoming.sheet if self.incoming and replaced else self.character.sheet
 
-    @property
-    def details(self) -> dict[str, str]:
-        """As they will be."""
-        return dict(self.texts.get("details", self.character.details))
-
     def laid_out(self, rules: Rules) -> tuple[Layout, list[str]]:
-        layout = lay_out(rules, self.character, self.sheet)
+        """As it will be."""
+        character = copy(self.character)
+        for name, text in self.texts.items():
+            setattr(character, name, text)
+        layout = lay_out(rules, character, self.sheet)
         return layout, in_lines(layout)
 
     @property

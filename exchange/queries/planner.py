@@ -95,7 +95,9 @@ class Planner:
 
     def _character(self, incoming: ImportedCharacter) -> Character:
         member, sheet, notes = self.member, incoming.sheet, dict(incoming.notes)
-        character = Character(chronicle_id=member.chronicle_id, name=incoming.name, **vars(sheet))
+        character = Character(
+            chronicle_id=member.chronicle_id, name=incoming.name, **vars(sheet), **incoming.story
+        )
         for name in ("names", "details", "trackers", "signs"):
             setattr(character, name, getattr(incoming, name).copy())
         if not member.is_storyteller:

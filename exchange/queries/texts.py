@@ -1,8 +1,9 @@
-"""What an import does to the details and notes of a character who is here already."""
+"""What an import does to the story, details and notes of a character who is here already."""
 
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.queries.story import LISTS, STORY_NAMES, part_called
 from exchange.reading.builder import LONGEST_NOTES, detail_label
 from exchange.reading.cells import tidy
 from exchange.reading.values import ImportedCharacter, Reading
@@ -28,7 +29,10 @@ def replaced(
     gone = {detail_label(label) for label, _text in incoming.withheld}
     details = {label: text for label, text in character.details.items() if label not in gone}
     secret = [*incoming.notes.get("storyteller_notes", "").split("\n\n"), *incoming.secrets]
+    gone_parts = STORY_NAMES.keys() & map(part_called, gone)
     fields: dict[str, object] = {
+        **{part: [] if part in LISTS else "" for part in gone_parts},
+        **incoming.story,
         "details": details | incoming.details,
         "notes": _without(character.notes, incoming),
         "public_notes": _without(character.public_notes, incoming),

@@ -8,7 +8,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from characters.models.character import named_trait
-from characters.queries.story import choice_in_words
+from characters.queries import story
 from characters.services.sheets import MAX_DETAILS, MAX_SIGNS
 from exchange.reading.cells import is_nothing, rating, short, tidy
 from exchange.reading.limits import Unreadable, check_counts
@@ -29,7 +29,9 @@ from rulebook.core.secret_text import INVISIBLE
 from rulebook.core.typed_traits import USUAL_DOTS
 from rulebook.core.words import title
 
-LONGEST_NAME, LONGEST_DETAIL, LONGEST_NOTES = 120, 1800, 20_000
+LONGEST_NAME = 120
+LONGEST_NOTES = 20_000
+BULLET = "• "
 LINEAGE = re.compile(
     "(?i)antitribu|giovanni|cappadocian|samedi|harbinger"
 )  # more than a clan's name
@@ -37,6 +39,19 @@ LINEAGE = re.compile(
 
 def detail_label(label: str) -> str:
     return tidy(label.replace(":", " "))[:120] or _("Other")
+
+
+def _lines_of(text: str) -> list[str]:
+    lines = (tidy(line).removeprefix(BULLET) for line in text.splitlines())
+    return [line for line in lines if line]
+
+
+def _items_of(text: str) -> list[str]:
+    """A list has an item to a line. If it is all on one line, semicolons part its items."""
+    lines = _lines_of(text)
+    if len(lines) == 1 and not text.lstrip().startswith(BULLET):
+        return lines[0].split(";")
+    return lines
 
 
 class SheetBuilder:
@@ -93,13 +108,28 @@ class SheetBuilder:
         if listed := ", ".join(map(short, list(dict.fromkeys(names))[:50])):
             self.warn(_("These parts of the file are left out: %(names)s."), names=listed)
 
+    def tell(self, part: str, items: Iterable[str]) -> None:
+        """Adds to a part of her story. What the field has no room for goes in her notes."""
+        new = [tidy(item) for item in items if tidy(item)]
+        if not new:
+            return
+        lines = [*story.as_lines(self.incoming.story.get(part, "")), *new]
+        if len("; ".join(lines)) > story.MAX_LENGTH:
+            self.note(f"{story.STORY_NAMES[part]}: " + "\n".join(new))
+        else:
+            self.incoming.story[part] = lines if part in story.LISTS else "; ".join(lines)
+
     def detail(self, label: str, text: str) -> None:
+        """Labelled text. It goes to the field of that name, if a character has one."""
         if is_nothing(text):
             return
-        details, label = self.incoming.details, detail_label(label)
-        lines = (tidy(line).removeprefix("• ") for line in text.splitlines())
-        joined = ", ".join(filter(None, (details.get(label), "; ".join(filter(None, lines)))))
-        if len(joined) > LONGEST_DETAIL or len(details) >= MAX_DETAILS - 2:
+        details = self.incoming.details
+        label = detail_label(label)
+        if (part := story.part_called(label)) in story.STORY_NAMES:
+            self.tell(part, _items_of(text) if part in story.LISTS else _lines_of(text))
+            return
+        joined = ", ".join(filter(None, (details.get(label), "; ".join(_lines_of(text)))))
+        if len(joined) > story.MAX_LENGTH or len(details) >= MAX_DETAILS - 2:
             self.note(f"{label}: {text}")
         else:
             details[label] = joined
@@ -220,10 +250,11 @@ class SheetBuilder:
         return any(kind_of(trait) == kind for trait in self.ratings)
 
     def _choose_from_details(self) -> None:
-        for kind in self.rules.ruleset.choices:
-            slug = choice_in_words(self.rules, self.incoming.details, kind)
-            if slug and not self._has_chosen(kind):
-                self.rate(f"{kind}:{slug}", 1)
+        so_far = self.incoming.sheet.with_ratings(self.ratings)
+        found = story.sort_details(self.rules, so_far, self.incoming.details)
+        self.incoming.details = found.rest
+        for trait, dots in found.choices.items():
+            self.rate(trait, dots)
 
     def _rate_named(self) -> None:
         """Two Contacts stay two: each takes its label, or else a number, into its name."""

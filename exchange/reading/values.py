@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from django.utils.translation import gettext as _
 
 from characters.models import Kind, Status
+from characters.queries.story import Story
 from exchange.reading.limits import Unreadable
 from exchange.reading.questions import MAX_QUESTIONS, Question
 from exchange.reading.words import Vocabulary
@@ -93,6 +94,7 @@ class ImportedCharacter:
     status: str = Status.ACTIVE
     listed: bool | None = None
     names: dict[str, str] = field(default_factory=dict)
+    story: Story = field(default_factory=dict)  # by the character's field
     details: dict[str, str] = field(default_factory=dict)
     trackers: dict[str, int] = field(default_factory=dict)
     signs: list[str] = field(default_factory=list)

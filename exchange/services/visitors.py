@@ -89,7 +89,7 @@ def admit_visitor(
     secrets = [*read.secrets, *(x.text for x in read.boons), *(x.text for x in read.bonds)]
     notes = staff_notes(reading, read.name, read.notes.get("storyteller_notes", ""), secrets)
     fields = {x: getattr(read, x) for x in ("name", "names", "details", "trackers", "signs")}
-    fields |= read.notes | {"storyteller_notes": notes}
+    fields |= read.story | read.notes | {"storyteller_notes": notes}
     visitor = create_character(member, read.sheet, visitor=True, listed=True, **fields)
     if read.portrait:
         set_portrait(member, visitor, reading.pictures[read.portrait])

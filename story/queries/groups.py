@@ -4,7 +4,7 @@ from uuid import UUID
 
 from characters.models import Character
 from characters.models.character import CharacterQuerySet
-from characters.queries.story import choice_in_words, told
+from characters.queries.story import texts_under
 from chronicles.models import GameDate, Member
 from rulebook.character.sheet import Sheet, trait_name
 from rulebook.core.words import fold
@@ -59,8 +59,10 @@ def named_on_sheet(rules: Rules, sheet: Sheet, details: Mapping[str, str]) -> li
     """The kind and name of each group that a sheet has as a choice, or as text."""
     found = []
     for kind in ON_SHEETS:
-        slug = sheet.choice(kind) or choice_in_words(rules, details, kind)
-        name = trait_name(rules, f"{kind}:{slug}") if slug else told(details, kind)
+        if slug := sheet.choice(kind):
+            name = trait_name(rules, f"{kind}:{slug}")
+        else:
+            name = next(iter(texts_under(details, kind)), "")
         if name and name.casefold() not in NO_GROUP:
             found.append((kind.value, name[:120]))
     return found

@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID, uuid5
 
 from characters.models import Character, Memory
+from characters.queries.story import STORY_NAMES, by_part
 from chronicles.models import GameDate, Record
 from conflicts.models import Item
 from disciplines.models import Comment, DowntimeAction
@@ -95,10 +96,15 @@ def _text(record: UUID, part: int, *pieces: str) -> Text:
 def _texts(x: Record) -> Iterator[Text]:
     match x:
         case Character():
-            details = (f"{label}: {text}" for label, text in x.details.items())
+            story = [
+                f"{STORY_NAMES[part]}: {'; '.join(lines)}"
+                for part, lines in by_part(x).items()
+                if lines
+            ]
+            details = [f"{label}: {text}" for label, text in x.details.items()]
             yield _text(x.pk, Part.NAME, x.name)
             yield _text(x.pk, Part.OPEN, *x.titles, x.public_notes)
-            yield _text(notes_id(x.pk), Part.OPEN, x.notes, *details)
+            yield _text(notes_id(x.pk), Part.OPEN, x.notes, *story, *details)
             yield _text(notes_id(x.pk), Part.STAFF, x.storyteller_notes)
         case DowntimeAction() if x.status != x.Status.DRAFT:
             sent = x.status == x.Status.ANSWERED

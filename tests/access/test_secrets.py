@@ -14,6 +14,7 @@ import time_machine
 from django.utils import timezone
 
 from characters.models import Character
+from characters.queries.story import LISTS, STORY_NAMES
 from characters.services import games
 from characters.services.sheets import edit_character
 from conflicts.models import Combat, Scene
@@ -56,6 +57,7 @@ class Secrets:
     MARKS = ("zz-notes", "zz-grapevine", "zz-column", "zz-effect", "zz-answer", "zz-diary")
     MARKS += ("Zz-unlisted", "zz-armour", "zz-cabal", "zz-boon", "zz-report", "zz-door")
     MARKS += ("zz-truth", "zz-held", "zz-whisper", "zz-plot", "zz-aside", "zz-memory")
+    MARKS += ("zz-story",)
 
     def __init__(self, world, who):
         self.world, self.staff = world, world.storyteller
@@ -94,6 +96,10 @@ class Secrets:
         items.create_item(staff, theirs, name="zz-armour", gear=["deflecting", "devastating"])
         settle_challenge(staff, theirs, mine, traits=["wits"], against=["wits"], throw="win")
         edit_character(self.fellow, theirs, {"notes": "zz-diary"})
+        story = {
+            part: ["Holt zz-story"] if part in LISTS else "Holt zz-story" for part in STORY_NAMES
+        }
+        edit_character(staff, theirs, story)
         drinks.log_drink(self.fellow, theirs, mine, secret=True)
         scheme(theirs, "zz-diary")
         self.hide_a_fighter()

@@ -110,7 +110,7 @@ def test_in_laws_of_the_night(cast, browse):
         "allies-police": 3,
         "herd": 2,
     }
-    assert (made.sheet.rating("humanity"), made.details["Sire"]) == (6, "Mara")
+    assert (made.sheet.rating("humanity"), made.sire) == (6, "Mara")
 
 
 def test_in_requiem(requiem, browse):

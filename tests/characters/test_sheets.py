@@ -77,7 +77,7 @@ def test_the_form_makes_a_whole_character(cast):
     assert client.post(cast.url("new-character"), blank | typed).status_code == 302
     lucja = Character.objects.search("lucja").get()
     assert lucja.sheet.of_kind("merit") == {"iron-will": 2, "haven": 3}
-    assert (lucja.player, lucja.details, lucja.listed) == (cast.player, {"Sire": "Mara"}, True)
+    assert (lucja.player, lucja.sire, lucja.listed) == (cast.player, "Mara", True)
     page = signed_in(cast.player).get(cast.url("sheet", lucja.id)).text
     assert all(text in page for text in ("Heightened Senses", "Iron Will", "Mara", "Tremere"))
 

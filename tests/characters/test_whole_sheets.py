@@ -99,10 +99,8 @@ def test_a_ghouls_draft_tells_only_staff_whether_the_domitor_fits(cast):
 
 def test_in_play_a_player_changes_her_aims_and_nothing_else_of_the_story(cast):
     path, api = f"characters/{made(cast, 'Ann', player='pia', sire='Mara')}/", Api(cast.player)
-    assert api.patch(path, desire="Revenge").json()["details"] == {
-        "Sire": "Mara",
-        "Desire": "Revenge",
-    }
+    ann = api.patch(path, desire="Revenge").json()
+    assert (ann["sire"], ann["desire"], ann["details"]) == ("Mara", "Revenge", {})
     for change in ({"sire": "Caine"}, {"touchstones": ["A cat"]}, {"predator_type": "siren"}):
         assert api.patch(path, **change).status_code == 403
 

@@ -174,6 +174,6 @@ def test_two_tabs_on_two_steps_keep_each_others_typing_but_no_half_typed_trait(c
     for step, fields in typed.items():
         client.post(f"{url}?step={step}", opened | fields, headers={"HX-Request": "true"})
     assert client.get(url).context["form"].edits() == {
-        "details": {"Sire": "Mara"},
+        "sire": "Mara",
         "skill:brawl": 2,
     }

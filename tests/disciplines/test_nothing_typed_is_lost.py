@@ -17,7 +17,7 @@ AUTOSAVE = {"HX-Request": "true"}
 def cosima(cast):
     """She was approved although her counts are off."""
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    written = {"notes": "My diary", "signs": ["Cold breath"], "details": {"Sire": "Mara"}}
+    written = {"notes": "My diary", "signs": ["Cold breath"], "sire": "Mara"}
     drafts.revise_draft(cast.player, draft, {"skill:brawl": 4, "background:fame": 2, **written})
     return approved(cast, draft)
 
@@ -44,12 +44,13 @@ def test_what_is_put_on_a_rewrite_joins_what_she_had(cast, cosima):
 
 def test_a_rewrite_undoes_nothing_that_was_changed_on_her_sheet_meanwhile(cast, cosima):
     rewrite = drafts.allow_rewrite(cast.storyteller, cosima)
-    drafts.revise_draft(cast.player, rewrite, {"details": {"Sire": "Ilse"}})
-    meanwhile = {"name": "Cosima Lenz", "details": {"Sire": "Marah", "Born": "1921"}}
+    drafts.revise_draft(cast.player, rewrite, {"sire": "Ilse"})
+    meanwhile = {"name": "Cosima Lenz", "sire": "Marah", "desire": "Sleep"}
+    meanwhile["details"] = {"Born": "1921"}
     edit_character(cast.storyteller, cosima, meanwhile, names={"background:fame": "Fame (opera)"})
     cosima = approved(cast, rewrite)
     assert (cosima.name, cosima.folded_name) == ("Cosima Lenz", "cosima lenz")
-    assert cosima.details == {"Sire": "Ilse", "Born": "1921"}
+    assert (cosima.sire, cosima.desire, cosima.details) == ("Ilse", "Sleep", {"Born": "1921"})
     assert cosima.names == {"background:fame": "Fame (opera)"}
 
 

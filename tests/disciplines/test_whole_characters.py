@@ -248,11 +248,11 @@ def test_a_rewrite_keeps_what_was_written_meanwhile_and_flags_what_play_had_cost
     staff, draft = Api(cast.storyteller), drafts.allow_rewrite(cast.storyteller, played)
     staff.patch(f"characters/{played.pk}/", humanity=4, sire="Mara", reason="A bad night")
     assert "regained" in flags(Api(cast.player).post(f"drafts/{draft.pk}/submit/"))
-    assert drafts.approve_draft(cast.storyteller, draft).details == {"Sire": "Mara"}
+    assert drafts.approve_draft(cast.storyteller, draft).sire == "Mara"
 
 
-def test_a_predator_type_that_was_only_text_can_be_chosen(cast):
+def test_a_predator_type_that_is_given_as_text_brings_its_grants(cast):
     api = Api(cast.player)
     path = f"characters/{api.post('drafts/', name='Cosima').json()['id']}/"
-    api.patch(path, details={"Predator type": "Cleaver"})
-    assert api.patch(path, predator_type="cleaver").json()["backgrounds"] == {"herd": 2, "mask": 2}
+    draft = api.patch(path, details={"Predator type": "Cleaver"}).json()
+    assert (draft["backgrounds"], draft["details"]) == ({"herd": 2, "mask": 2}, {})

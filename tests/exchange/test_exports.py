@@ -79,6 +79,7 @@ def test_a_player_takes_their_character_to_another_chronicle(cast):
     assert 'filename="zofia-laska-' in response["Content-Disposition"]
     moved, _warnings = only(Cast().player, response.content)
     same = ("name", "clan", "attributes", "skills", "disciplines", "powers", "merits", "details")
+    same += ("sire", "touchstones", "convictions", "predator_type")
     assert [moved[key] for key in same] == [theirs[key] for key in same]
     assert (moved["status"], xp(moved)) == ("draft", (35, 5))
 

@@ -148,10 +148,7 @@ def test_a_foundry_actor_that_has_been_played(cast):
     ulla, warnings = only(cast.admin, file)
     assert ulla["generation"] == 12
     assert ulla["backgrounds"] == {"contacts-police": 2, "contacts-press": 1}
-    assert ulla["details"] == {
-        "Touchstones": "Jan; Eva",
-        "True age": "71",
-    }
+    assert (ulla["touchstones"], ulla["details"]) == (["Jan", "Eva"], {"True age": "71"})
     assert ulla["notes"] == (
         "History: Nuns & thieves.\n\nOwes Mara:\n\n• a car\n• a life"
         "\n\nContacts: Police\n\nContacts: Press"
@@ -182,10 +179,10 @@ def test_a_progeny_predator_type_brings_its_grants_and_damage_and_stains_arrive(
     assert (zofia["merits"], zofia["predator_type"]) == ({"beautiful": 2}, "alleycat")
     assert (zofia["damage"], zofia["stains"]) == ({"normal": 1, "aggravated": 0}, 3)
     assert zofia["specialties"] == {"grappling-brawl": 1}
+    assert zofia["predator_type"] == "alleycat"
     assert (
         zofia["details"].items()
         >= {
-            "Predator type": "Alleycat",
             "Predator type’s grants in Progeny": "Potence 1",
             "Superficial willpower damage": "2",
             "Willpower in the file": "19",

@@ -51,13 +51,13 @@ def test_a_roster_that_names_no_players_can_be_said_to_be_theirs(cast):
 @pytest.fixture
 def kept_under_details(cast):
     for name, player in (("Ann", "Jo Reed"), ("Bob", "jo reed"), ("Cy", "NPC")):
-        cast.vampire(name, "brujah", fields={"details": {"Player": player, "Sire": "Mara"}})
+        cast.vampire(name, "brujah", fields={"details": {"Player": player, "Born": "1921"}})
     return cast.admin
 
 
 def assert_unclaimed(admin):
     ann, bob, cy = admin.chronicle.characters.all()
-    assert (ann.ownership, ann.player, ann.details) == ("unclaimed", bob.player, {"Sire": "Mara"})
+    assert (ann.ownership, ann.player, ann.details) == ("unclaimed", bob.player, {"Born": "1921"})
     assert (cy.player, cy.details["Player"]) == (None, "NPC")
 
 
@@ -113,6 +113,6 @@ def test_what_the_first_release_showed_of_a_storytellers_text_is_hidden(cast):
     cast.chronicle.characters.filter(pk=ann.pk).update(details=details, **texts)
     bring(old := empty(), json.dumps(export(cast.admin) | {"version": 1}))
     ann = old.chronicle.characters.get()
-    assert (ann.notes, ann.details) == ("Mine. Also mine.", {"Sire": "Mara"})
+    assert (ann.notes, ann.sire, ann.details) == ("Mine. Also mine.", "Mara", {})
     assert ann.public_notes == texts["public_notes"]
     assert all(x in ann.storyteller_notes for x in ("A spy", "Baali", "Bugged"))

@@ -68,7 +68,8 @@ def test_so_it_does_when_the_player_brings_the_file(cast):
 
 def test_a_mark_that_was_never_opened_hides_what_comes_before_it(cast):
     file = '<grapevine><vampire name="Ann" player="pia" sire="hush[/ST] Mara"/></grapevine>'
-    assert only(cast.admin, file)[0]["details"] == {"Sire": "Mara"}
+    read, _warnings = only(cast.admin, file)
+    assert (read["sire"], read["details"]) == ("Mara", {})
 
 
 def test_an_unknown_column_is_for_staff_until_somebody_says_otherwise(cast):

@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.html import escape
 
 from characters.models import Character
+from characters.queries.story import LISTS
 from chronicles.models import LogLine
 from chronicles.services.catalogue import add_listing
 from conflicts.models import Effect
@@ -34,7 +35,7 @@ TYPED = [
     if isinstance(field, models.CharField | models.TextField)
     and not (field.choices or NOT_TYPED.fullmatch(field.name))
 ]
-LABELS = [*map(str, TYPED), "names", "details", "signs", "titles", "catalogue", "typed"]
+LABELS = [*map(str, TYPED), "names", "details", "signs", "titles", "catalogue", "typed", *LISTS]
 
 
 def script(label):
@@ -66,6 +67,8 @@ def plant(world):
             [script("signs")],
         )
         character.titles = [script("titles")]
+        for part in LISTS:
+            setattr(character, part, [script(part)])
         character.save()
     for field in TYPED:
         rows = field.model.objects.all()

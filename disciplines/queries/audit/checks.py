@@ -122,9 +122,11 @@ def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
 
 def _opening_sheet(books: Books) -> Sheet:
     """As she was made, imported or last rewritten."""
-    openings = (x.number for x in books.lines if x.kind in (OPENING, REWRITE) and x.changes)
-    last = max(openings, default=0)
-    return replay(line.changes for line in books.lines if line.number <= last)
+    openings = [x for x in books.lines if x.kind in (OPENING, REWRITE) and x.changes]
+    # An upgrade wrote these, perhaps long after, for choices that she was made with as text.
+    late = {x.number for x in openings if "from_details" in x.facts}
+    last = max((x.number for x in openings if x.number not in late), default=0)
+    return replay(x.changes for x in books.lines if x.number <= last or x.number in late)
 
 
 def illegal_sheet(books: Books, chronicle: Chronicle) -> Found:

@@ -14,6 +14,7 @@ STEPS = [
     (1, "larp.migrations.0002_unclaimed_players.give_named_players_a_member"),
     (1, "larp.migrations.0003_storytellers_text.hide_storytellers_text"),
     (1, "conflicts.migrations.0003_one_death.apply_deaths"),
+    (2, "characters.migrations.0006_story_from_details.move_story_to_fields"),
 ]
 DROPPED_COLUMNS = [(1, "chronicles.member", "stamp")]
 

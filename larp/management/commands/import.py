@@ -86,9 +86,11 @@ class Command(PlainCommand):
             write(f"{step.character.name} ({step.verdict.label.lower()}): {', '.join(facts)}")
             if not in_full:
                 continue
-            _layout, ratings = step.laid_out(rules)
-            for text in (*ratings, *map(": ".join, step.details.items())):
+            layout, ratings = step.laid_out(rules)
+            for text in ratings:
                 write(f"  {text}")
+            for label, lines in layout.particulars.items():
+                write(f"  {label}: {'; '.join(lines)}")
             for line in step.shown_lines:
                 day = line.at.astimezone(reading.zone).date() if line.at else "today"
                 write(f"  {day}  {number(line.xp):+}  {line.reason}")

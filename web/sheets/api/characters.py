@@ -84,7 +84,7 @@ class Characters(ChronicleViewSet):
         if as_of and character.is_open_to(self.member):
             if (then := sheet_as_of(character, as_of)) == BLANK:
                 raise Http404
-            facts |= serializers.sheet_facts(self.member.rules, character, then)
+            facts |= serializers.sheet_facts(self.member.rules, then)
         return facts
 
     def make(self, **data: Any) -> Character:
@@ -93,7 +93,7 @@ class Characters(ChronicleViewSet):
         sheet = serializers.edited_sheet(rules, start, data)
         with serializers.faults_by_field():
             return sheets.create_character(
-                self.member, sheet, serializers.levels(data), **serializers.own_fields(data, {})
+                self.member, sheet, serializers.levels(data), **serializers.own_fields(data)
             )
 
     def edit(self, reason: str = "", version: str = "", refund: int = 0, **data: Any) -> Character:
@@ -104,10 +104,10 @@ class Characters(ChronicleViewSet):
             member.require(Role.STORYTELLER)
         if version and version != serializers.version(member, character):
             raise Conflict(_("This character has been edited since you read it."))
-        data = serializers.news(member, character, data, reason)
+        data = serializers.news(member, character, data)
         sheet = serializers.edited_sheet(member.rules, character.sheet, data)
         traits = {key: new for key, (_old, new) in character.sheet.changes_to(sheet).items()}
-        edits = serializers.own_fields(data, character.details) | traits
+        edits = serializers.own_fields(data) | traits
         return sheets.edit_character(member, character, edits, reason=reason, refund=refund)
 
     def change(self, status: str = "", death_confirmed: bool = True, **data: Any) -> Character:

@@ -137,7 +137,11 @@ class NewCharacter(Serializer):
     vitae = _number(100)
     stains = _number(10)
     damage = s.DictField(child=_number(100), required=False, help_text="{kind: boxes}")
-    details = s.DictField(child=s.CharField(max_length=1800, allow_blank=True), required=False)
+    details = s.DictField(
+        child=s.CharField(max_length=story.MAX_LENGTH, allow_blank=True),
+        required=False,
+        help_text="{label: text} for what has no field. A label such as “Sire” goes to its field.",
+    )
     signs = s.ListField(child=s.CharField(max_length=2000), required=False)
     public_notes = Prose()
     notes = Prose()
@@ -214,18 +218,20 @@ def version(member: Member, character: models.Character) -> str:
     """Covers only what this member can see, or it would betray a storyteller's note."""
     own = vars(character) | {"player": str(character.player_id or "")}
     own["domitor"] = getattr(domitor_for(member, character), "pk", None)
-    fields = [own[key] for key in (*editable_fields(member, character), "details")]
+    fields = [
+        own[key] for key in (*editable_fields(member, character), *story.STORY_NAMES, "details")
+    ]
     facts = [sorted(x.items()) if isinstance(x, dict) else x for x in (*fields, character.traits)]
     facts += [character.sheet.value(key) for key in IDENTITY]
     return salted_hmac("character", repr(facts), algorithm="sha256").hexdigest()[:20]
 
 
-def sheet_facts(rules: Rules, character: models.Character, sheet: Sheet) -> dict[str, Any]:
+def sheet_facts(rules: Rules, sheet: Sheet) -> dict[str, Any]:
     return {
         **{key: sheet.value(key) or None for key in IDENTITY},
         **{trait: sheet.rating(trait) for trait in BARE_TRAITS},
         **{field: dict(sorted(sheet.of_kind(kind).items())) for field, kind in RATED.items()},
-        **{x: story.choice_of(rules, character, sheet, x) or None for x in story.CHOICE_NAMES},
+        **{x: sheet.choice(x) or None for x in story.CHOICE_NAMES},
         "unplaced": sheet.of_kind("unplaced"),
         "powers": [power.slug for power in known_powers(rules, sheet)],
     }
@@ -244,8 +250,8 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
         return found | {key: x for key, x in at_court.items() if x}
     found |= {
         **at_court,
-        **sheet_facts(member.rules, character, character.sheet),
-        **{part: story.as_given(character.details, part) for part in story.STORY_NAMES},
+        **sheet_facts(member.rules, character.sheet),
+        **story.story_of(character),
         **{key: getattr(character, key) for key in ("status", "details", "signs")},
         "domitor": domitor_for(member, character),
     }
@@ -271,16 +277,9 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
     }
 
 
-def news(
-    member: Member, character: models.Character, data: dict[str, Any], reason: str
-) -> dict[str, Any]:
-    """Without the fields that are worked out for reading, and have only been sent back."""
-    read: dict[str, Any] = {}
-    if "details" in data or not (reason or character.status == models.Status.DRAFT):
-        # A choice may have been read from the details. Otherwise this is meant to make it one.
-        sheet, rules = character.sheet, member.rules
-        read = {x: story.choice_of(rules, character, sheet, x) for x in story.CHOICE_NAMES}
-    read |= {part: story.as_given(character.details, part) for part in story.STORY_NAMES}
+def news(member: Member, character: models.Character, data: dict[str, Any]) -> dict[str, Any]:
+    """Without the fields that the member may not change, and has only sent back."""
+    read: dict[str, Any] = {**story.story_of(character)}
     read |= {"domitor": domitor_for(member, character), "visitor": character.visitor}
     return {key: x for key, x in data.items() if key not in read or x != read[key]}
 
@@ -310,11 +309,8 @@ def _trait(rules: Rules, kind: str, name: str) -> str:
     return named_trait(kind, name) if kind in rules.ruleset.named_kinds else f"{kind}:{name}"
 
 
-def own_fields(data: dict[str, Any], details: dict[str, str]) -> dict[str, Any]:
-    fields = {key: value for key, value in data.items() if key in FIELDS}
-    if told := {part: data[part] for part in story.STORY_NAMES if data.get(part) is not None}:
-        fields["details"] = story.with_story(fields.get("details", details), told)
-    return fields
+def own_fields(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if key in FIELDS}
 
 
 def levels(data: dict[str, Any]) -> dict[str, Any]:

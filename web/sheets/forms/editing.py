@@ -1,4 +1,4 @@
-"""A character's name, details and notes."""
+"""A character's name, story, details and notes."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -21,7 +21,7 @@ class DetailsField(LinesField):
         for line in super().clean(value):
             label, colon, text = (part.strip() for part in line.partition(":"))
             if not (label and colon) or label in details:
-                message = _("Give “%(line)s” a label of its own, as in “Sire: Mara”.")
+                message = _("Give “%(line)s” a label of its own, as in “Born: 1921”.")
                 raise ValidationError(message % {"line": line})
             details[label] = text
         return details
@@ -45,7 +45,7 @@ class StoryLinesField(LinesField):
 
 def story_field(part: str) -> forms.Field:
     label = story.STORY_NAMES[part]
-    if part in story.SEVERAL:
+    if part in story.LISTS:
         return StoryLinesField(label=label, required=False, rows=3, help_text=_("One a line."))
     return forms.CharField(label=label, required=False, max_length=story.MAX_LENGTH)
 
@@ -84,14 +84,12 @@ class NotesForm(MergingForm):
             allowed.remove("signs")
         for name in set(FIELDS) - allowed:
             self.fields.pop(name, None)
-        self.initial.update({name: getattr(character, name) for name in self.own_fields()})
-        parts = member.rules.ruleset.story
-        self.initial["details"] = story.without(character.details, *parts)
-        for part in parts:
-            if "details" in allowed or (part in story.AIMS and character.is_active):
+        for part, told in story.story_of(character).items():
+            # A file may have brought a part that this ruleset does not ask for.
+            if part in allowed and (told or part in member.rules.ruleset.story):
                 self.fields[part] = story_field(part)
-                self.initial[part] = story.as_given(character.details, part)
-        self.order_fields(["name", *parts])
+        self.initial.update({name: getattr(character, name) for name in self.own_fields()})
+        self.order_fields(["name", *story.STORY_NAMES])
 
     def story_fields(self) -> list[forms.BoundField]:
         return [self[part] for part in story.STORY_NAMES if part in self.fields]
@@ -103,13 +101,8 @@ class NotesForm(MergingForm):
         return [name for name in self.fields if name in FIELDS]
 
     def as_typed(self) -> dict[str, Any]:
-        data, stored = self.cleaned_data, self.character.details
-        typed = {name: data[name] for name in self.own_fields() if name in data}
-        details = story.with_story(stored, {x: data[x] for x in story.STORY_NAMES if x in data})
-        if "details" in typed:
-            others = story.without(details, *self.member.rules.ruleset.story)
-            details = {k: x for k, x in details.items() if k not in others} | typed["details"]
-        return typed | {"details": details}
+        data = self.cleaned_data
+        return {name: data[name] for name in self.own_fields() if name in data}
 
     def edits(self) -> dict[str, Any]:
         """The fields and traits that differ from the stored ones."""

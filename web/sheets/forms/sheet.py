@@ -12,7 +12,7 @@ from characters.models import Character, Status
 from characters.queries import ledger
 from characters.queries.layout import CATEGORY_NAMES
 from characters.queries.roster import domitor_for
-from characters.queries.story import CHOICE_NAMES, STORY_NAMES
+from characters.queries.story import CHOICE_NAMES
 from characters.services.sheets import FIELDS
 from chronicles.models import Member, User
 from rulebook.character.sheet import (
@@ -215,7 +215,7 @@ class SheetForm(NotesForm):
             elif name in rules.ruleset.choices:
                 typed |= {x: 0 for x in held if kind_of(x) == name}
                 typed |= {f"{name}:{value}": 1} if value else {}
-            elif name not in (*FIELDS, *STORY_NAMES, "reason", "refund"):
+            elif name not in (*FIELDS, "reason", "refund"):
                 typed[name] = value
         return typed
 
