@@ -15,10 +15,8 @@ from conflicts.models import Activation, Clash, Condition, Deed, Effect, Scene
 from conflicts.queries.board import Person
 from conflicts.queries.sight import in_play
 from conflicts.queries.wording import counter_names
-from rulebook.play import moves
-from rulebook.play.bodies import FLEETING
+from rulebook.play import nights_end as rule
 from rulebook.play.harm import UNCONSCIOUS
-from rulebook.play.pools import SURGE
 from rulebook.rulesets import describe
 
 
@@ -54,7 +52,7 @@ class NightsEnd:
         rules, found = self.member.rules, []
         for character in (x.character for x in self.people):
             now, names = character.counters(rules), counter_names(rules, character)
-            rest = moves.rest(rules, character.sheet, character.trackers, heals=False)
+            rest = rule.rest(rules, character.sheet, character.trackers, heals=False)
             steps = [f"{names[slug]} {now[slug]} → {level}" for slug, level in rest.levels.items()]
             if steps:
                 found.append((character, ", ".join(steps)))
@@ -66,23 +64,26 @@ class NightsEnd:
         return list(found.select_related("user", "target"))
 
     @cached_property
-    def _conditions(self) -> list[Condition]:
+    def conditions(self) -> list[Condition]:
         """Unconsciousness from wounds goes with the wounds, so it is no choice of its own."""
         found = Condition.objects.visible_to(self.member).passing()
         found = found.exclude(pk__in=found.from_wounds().filter(slug=UNCONSCIOUS))
         return list(found.select_related("character"))
 
+    def _conditions_that(self, fate: rule.Fate) -> list[Condition]:
+        return [x for x in self.conditions if rule.fate_of_condition(x.slug) == fate]
+
     @property
     def surges(self) -> list[Condition]:
-        return [x for x in self._conditions if x.slug == SURGE]
+        return self._conditions_that("goes")
 
     @property
     def fleeting(self) -> list[Condition]:
-        return [x for x in self._conditions if x.slug in FLEETING]
+        return self._conditions_that("goes-unless-kept")
 
     @property
     def lasting(self) -> list[Condition]:
-        return [x for x in self._conditions if x.slug not in (*FLEETING, SURGE)]
+        return self._conditions_that("stays-unless-dropped")
 
     @cached_property
     def requests(self) -> list[Activation]:

@@ -18,17 +18,22 @@ from conflicts.services.deeds import begin_condition, close, record
 from conflicts.services.trackers import allowed, check_in_play, log_move, lose_humanity, reloaded
 from rulebook.core.words import no_such
 from rulebook.learning.checks import check_not_own
-from rulebook.play import bodies, harm
+from rulebook.play import bodies, harm, humanity, moves
 from rulebook.play.challenges import THROWS
 from rulebook.play.harm import RESONANCE
 from rulebook.play.moves import Move
 from rulebook.play.pools import SURGE
 
 
+def _failures(failed: bool | None) -> int | None:
+    """Of one Rouse check. `failed` is None unless it was thrown by hand."""
+    return None if failed is None else int(failed)
+
+
 def _check(member: Member, character: Character, failed: bool | None) -> dict[str, int]:
-    """The cost of one Rouse check. `failed` was thrown by hand."""
-    failures = None if failed is None else int(failed)
-    return harm.rouse_cost(member.rules, 1, failures, is_fighting(character), chance.source)
+    """The cost of one Rouse check."""
+    fighting = is_fighting(character)
+    return harm.rouse_cost(member.rules, 1, _failures(failed), fighting, chance.source)
 
 
 @service(Role.PLAYER)
@@ -38,10 +43,8 @@ def rouse(
     character = reloaded(member, character)
     tracker_of(member.rules, character, "hunger")
     broken = harm.check_rouse(character.name, character.counters(member.rules))
-    overruling, cost = (
-        allowed(member, character, broken, override),
-        _check(member, character, failed),
-    )
+    overruling = allowed(member, character, broken, override)
+    cost = _check(member, character, failed)
     what = _("%s failed a Rouse check") if cost.get("hunger") else _("%s passed a Rouse check")
     what = "" if "tally" in cost else what % character
     return log_move(member, character, Move(steps=cost), what, overruling)
@@ -59,10 +62,8 @@ def surge(
         raise Conflict(_("%(name)s has a Blood Surge waiting already.") % {"name": character})
     broken = [*harm.check_rouse(character.name, character.counters(member.rules))]
     broken += bodies.check_able(character.name, held)
-    overruling, cost = (
-        allowed(member, character, broken, override),
-        _check(member, character, failed),
-    )
+    overruling = allowed(member, character, broken, override)
+    cost = _check(member, character, failed)
     what = _("%s made a Blood Surge") % character
     deed = log_move(member, character, Move(steps=cost), what, overruling)
     begin_condition(deed, character, SURGE)
@@ -84,8 +85,7 @@ def mend(
         raise Conflict(_("%(name)s has no wound that mends this way.") % {"name": character})
     broken = harm.check_mend(rules, character.name, character.sheet, character.counters(rules))
     overruling = allowed(member, character, broken, override)
-    cost = _check(member, character, failed) if rules.ruleset.fuel == "hunger" else {"vitae": -1}
-    move = Move(mends=True, steps=cost, is_cost=True)
+    move = moves.mend(rules, _failures(failed), is_fighting(character), chance.source)
     return log_move(member, character, move, _("%s mended") % character, overruling)
 
 
@@ -103,8 +103,7 @@ def throw_tally(member: Member, character: Character, throw: str, shown: str | N
     what = (
         _("%s failed the turn’s Rouse checks") if lost else _("%s passed the turn’s Rouse checks")
     )
-    move = Move(steps={"hunger": int(lost), "tally": -tally}, is_cost=True)
-    return log_move(member, character, move, what % character)
+    return log_move(member, character, moves.settle_tally(tally, lost), what % character)
 
 
 @service(Role.PLAYER)
@@ -135,17 +134,20 @@ def feed(
 def record_remorse(
     member: Member, character: Character, passed: bool, override: str = "", shown: str | None = None
 ) -> Deed:
-    """Either way her Stains are cleared. Failing also costs one Humanity."""
     character = reloaded(member, character)
     if not (stains := character.level(member.rules, "stains")):
         raise Conflict(_("%(name)s has no Stains.") % {"name": character})
     check_shown(shown, remorse_lines(stains))
     overruling = allowed(member, character, check_not_own(character.is_played_by(member)), override)
-    what = _("%s passed a Remorse test") if passed else _("%s failed a Remorse test")
-    if not passed and character.sheet.rating("humanity"):
+    result = humanity.remorse(character.sheet, passed)
+    if passed:
+        what = _("%s passed a Remorse test")
+    elif result.loses_humanity:
         what = _("%s failed a Remorse test, and lost Humanity")
-    deed = log_move(member, character, Move(tests_remorse=True), what % character, overruling)
-    if not passed:
+    else:
+        what = _("%s failed a Remorse test")
+    deed = log_move(member, character, result.move, what % character, overruling)
+    if result.loses_humanity:
         lose_humanity(deed, character, _("Failed a Remorse test"), overruling)
     return deed
 

@@ -21,11 +21,12 @@ from conflicts.services import ending
 from conflicts.services.deeds import note, open_scene, record
 from conflicts.services.ending import DAWNS
 from conflicts.services.noticing import notice_effect
-from conflicts.services.verdicts import compete
+from conflicts.services.verdicts import at_work
 from rulebook.play import bodies, durations
 from rulebook.play.clash import Basis
 from rulebook.play.durations import Events
 from rulebook.play.natures import natures_of
+from rulebook.play.rivals import compete
 from rulebook.rulesets.rules import Rules
 
 CLOCK_DRIFT = timedelta(minutes=5)  # between the caller's clock and the server's
@@ -95,7 +96,8 @@ def begin_effect(
 
     _end_if_overtaken(deed, effect)
     for rival in effect.rivals().running(start):
-        if effect.over or rival.over or effect.transformative or not compete(effect, rival):
+        competes = compete(at_work(effect), at_work(rival))
+        if effect.over or rival.over or effect.transformative or not competes:
             ending.end(deed, [rival], EndReason.REPLACEMENT, start)
         elif not rival.yielded_to_id:
             rival.yielded_to = effect

@@ -15,7 +15,7 @@ from conflicts.services.deeds import close, record
 from conflicts.services.moves import move_trackers
 from conflicts.services.scenes import close_scene, retire_throwaway
 from conflicts.services.status import change_status
-from rulebook.play import moves
+from rulebook.play import nights_end as rule
 from rulebook.play.durations import Events
 
 
@@ -33,7 +33,7 @@ def call_dawn(member: Member) -> Deed:
 
 def _rest(deed: Deed, people: Iterable[Character], keep_wounds: Collection[UUID]) -> None:
     rules = deed.by.rules
-    rests = {x: moves.rest(rules, x.sheet, x.trackers, x.pk not in keep_wounds) for x in people}
+    rests = {x: rule.rest(rules, x.sheet, x.trackers, x.pk not in keep_wounds) for x in people}
     move_trackers(deed, {character: move for character, move in rests.items() if move.levels})
 
 
@@ -52,9 +52,9 @@ def end_night(
     """
     night = NightsEnd(member)
     check_shown(shown, night.lines())
-    lapsing = [x.pk for x in night.fleeting if x.pk not in keep]
-    lapsing += [x.pk for x in night.lasting if x.pk in drop]
-    lapsing += [x.pk for x in night.surges]
+    lapsing = [
+        x.pk for x in night.conditions if rule.condition_ends(x.slug, x.pk in keep, x.pk in drop)
+    ]
     asked = Activation.objects.filter(pk__in=[x.pk for x in night.requests])
 
     deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
@@ -71,6 +71,6 @@ def end_night(
     for mortal in night.passers_by:
         retire_throwaway(deed, mortal)
     for visitor, expected in night.visitors.items():
-        if visitor.pk in drop or not (expected or visitor.pk in keep):
+        if rule.visitor_leaves(expected, visitor.pk in keep, visitor.pk in drop):
             change_status(deed, visitor, Status.RETIRED)
     return deed

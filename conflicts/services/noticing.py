@@ -12,9 +12,11 @@ from conflicts.models import Activation, Clash, Contestant, Deed, Effect, Scene
 from conflicts.queries.lineup import Side, contestant
 from conflicts.queries.situation import is_tonight
 from conflicts.services.deeds import close
+from conflicts.services.verdicts import at_work
 from rulebook.play.clash import MAX_CONTESTANTS
 from rulebook.play.durations import DAY
-from rulebook.play.natures import is_veil, meets_in_scene, natures_of, opposing, sees_through
+from rulebook.play.natures import is_veil, meets_in_scene, natures_of, opposing
+from rulebook.play.rivals import PowerAtWork, brought_into_scene, meetings, sense_meets
 
 
 def open_clash(
@@ -69,26 +71,20 @@ def _have_met(side: Side, rival: Effect) -> bool:
 def notice(
     deed: Deed, scene: Scene | None, side: Side, natures: Collection[str], target: Character
 ) -> None:
-    others = Effect.objects.running().exclude(user=side.character).select_related("user")
-    others = others.order_by("began_at", "began_by__number")
-    for opposition, nature in opposing(natures):
-        if opposition.meet == "on-target" and target != side.character:
-            found = others.filter(target=target)
-        elif opposition.meet == "in-scene" and scene:
-            here = others.filter(target__presences__scene=scene, target__status=Status.ACTIVE)
-            found = here.exclude(target=side.character)
-        else:
-            continue
-        rivals = [effect for effect in found if nature in effect.natures]
-        if not opposition.exclusive:
-            for rival in rivals:
-                if not _have_met(side, rival):
-                    _offer(deed, scene, side, [rival])
-            continue
-        # One effect for each rival: the one that this power pushed aside, or else their latest.
-        rivals.sort(key=lambda effect: effect.yielded_to_id is not None)
-        if one_each := {x.user_id: x for x in rivals if x.user_id != x.target_id}:
-            _offer(deed, scene, side, list(one_each.values()))
+    if not any(opposing(natures)):
+        return
+    in_scene = []
+    if scene and meets_in_scene(natures):
+        active = scene.presences.filter(character__status=Status.ACTIVE)
+        in_scene = list(active.values_list("character", flat=True))
+    nearby = Effect.objects.running().filter(target__in=[target.pk, *in_scene])
+    nearby = nearby.select_related("user").order_by("began_at", "began_by__number")
+    running = {at_work(effect): effect for effect in nearby}
+    power = PowerAtWork(side.character.pk, target.pk, tuple(natures))
+    for meeting in meetings(power, list(running), in_scene):
+        rivals = [running[x] for x in meeting.rivals]
+        if meeting.exclusive or not _have_met(side, rivals[0]):
+            _offer(deed, scene, side, rivals)
 
 
 def _senses_in_use(member: Member, seers: Iterable[Any]) -> Iterator[tuple[Side, list[str]]]:
@@ -112,8 +108,7 @@ def _senses_in_use(member: Member, seers: Iterable[Any]) -> Iterator[tuple[Side,
 def _notice_senses(deed: Deed, scene: Scene, seers: Iterable[Any], veils: Sequence[Effect]) -> None:
     for side, natures in _senses_in_use(deed.by, seers) if veils else ():
         for veil in veils:
-            own = side.character.pk in (veil.user_id, veil.target_id)
-            if own or not (meets_in_scene(veil.natures) and sees_through(natures, veil.natures)):
+            if not sense_meets(side.character.pk, natures, at_work(veil)):
                 continue
             fought = veil.contestants.filter(clash__contestants__character=side.character)
             if not (_have_met(side, veil) or fought.exclude(clash__status=Clash.Status.UNDONE)):
@@ -130,7 +125,7 @@ def notice_effect(deed: Deed, scene: Scene | None, effect: Effect) -> None:
 def notice_arrivals(deed: Deed, scene: Scene, characters: Collection[Character]) -> None:
     """Offers clashes between the newcomers' effects and those already in the scene."""
     for effect in Effect.objects.running().filter(target__in=characters).select_related("user"):
-        natures = [x for x in effect.natures if all(o.meet == "in-scene" for o, _ in opposing([x]))]
+        natures = brought_into_scene(effect.natures)
         notice(deed, scene, Side(effect.user, effect=effect), natures, effect.user)
     here = scene.presences.values("character")
     veils = Effect.objects.running().filter(target__in=here, target__status=Status.ACTIVE)

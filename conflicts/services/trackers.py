@@ -18,6 +18,7 @@ from conflicts.services.deeds import record
 from conflicts.services.moves import move_trackers
 from rulebook.core.refusals import Refusal
 from rulebook.learning.checks import check_active
+from rulebook.play import humanity
 from rulebook.play.moves import Move, moves_wounds
 
 
@@ -49,12 +50,11 @@ def log_move(
 
 
 def lose_humanity(deed: Deed, character: Character, reason: str, overruling: Overruling) -> None:
-    if humanity := character.sheet.rating("humanity"):
-        fields: dict[str, Any] = {
-            "changes": {"humanity": [humanity, humanity - 1]},
-            "facts": {"deed": deed.number},
-        }
-        entry = journal.new_entry(deed.by, character, Kind.PLAY, reason, overruling, **fields)
+    if loss := humanity.loss(character.sheet):
+        facts = {"deed": deed.number}
+        entry = journal.new_entry(
+            deed.by, character, Kind.PLAY, reason, overruling, changes=loss, facts=facts
+        )
         journal.write(deed.by.rules, entry)
 
 

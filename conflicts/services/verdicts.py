@@ -9,22 +9,18 @@ from conflicts.models import Clash, Contestant, Deed, Effect, Piercing
 from conflicts.models.effects import EndReason
 from conflicts.services import ending
 from conflicts.services.deeds import close
-from rulebook.play.natures import is_veil, losers_fate, meets_in_scene, natures_of, only_one_endures
+from rulebook.play import rivals
+from rulebook.play.natures import losers_fate, natures_of
 
 
-def _are_rivals(one: Effect, other: Effect) -> bool:
-    return one.target_id == other.target_id and one.user_id != other.user_id
-
-
-def compete(one: Effect, other: Effect) -> bool:
-    return only_one_endures(one.natures, other.natures, _are_rivals(one, other))
-
-
-def _veil(own: Sequence[Effect]) -> Effect | None:
-    """The one veil that is meant. Among several altered memories, a guess could reveal a secret."""
-    veils = [x for x in own if is_veil(x.natures)]
-    veils.sort(key=lambda x: x.target_id != x.user_id)
-    return veils[0] if len(veils) == 1 or (veils and meets_in_scene(veils[0].natures)) else None
+def at_work(effect: Effect) -> rivals.PowerAtWork:
+    return rivals.PowerAtWork(
+        user=effect.user_id,
+        target=effect.target_id,
+        natures=tuple(effect.natures),
+        id=effect.pk,
+        suspended=effect.yielded_to_id is not None,
+    )
 
 
 def link_effects(contestants: Sequence[Contestant]) -> None:
@@ -32,11 +28,11 @@ def link_effects(contestants: Sequence[Contestant]) -> None:
     users = [x.character_id for x in contestants]
     powers = {x.character_id: x.power for x in contestants}
     running = Effect.objects.running().filter(user__in=users, power__in=powers.values())
-    found = [effect for effect in running if powers[effect.user_id] == effect.power]
-    for x in contestants:
-        own = [effect for effect in found if effect.user_id == x.character_id]
-        competing = [effect for effect in own if any(compete(effect, other) for other in found)]
-        x.effect = x.effect or next(iter(competing), None) or _veil(own)
+    found = {at_work(x): x for x in running if powers[x.user_id] == x.power}
+    for contestant in contestants:
+        own = [x for x in found if x.user == contestant.character_id]
+        if not contestant.effect and (at_stake := rivals.effect_at_stake(own, list(found))):
+            contestant.effect = found[at_stake]
 
 
 def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
@@ -46,7 +42,8 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
     natures = own.natures if own else natures_of(rules, named) if named else []
     known = natures if natures or named else None
     for effect in (x.effect for x in losers if x.effect and not x.effect.over):
-        fate = losers_fate(known, effect.natures, not own or _are_rivals(own, effect))
+        on_one_victim = not own or rivals.are_rivals(at_work(own), at_work(effect))
+        fate = losers_fate(known, effect.natures, on_one_victim)
         if fate == "ends":
             ending.end(deed, [effect], EndReason.CLASH)
         elif fate == "pierced":

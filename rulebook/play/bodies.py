@@ -11,21 +11,6 @@ REACH_MILES = 75
 DEAD = "dead"
 CANNOT_ACT = ("asleep", "unconscious", "torpor")
 ENDS_A_FORM = (*CANNOT_ACT, "helpless", DEAD)
-# Those of a moment or a fight. They end with the night, unless a storyteller keeps them.
-FLEETING = (
-    "asleep",
-    "blinded",
-    "distracted",
-    "frenzy",
-    "frightened",
-    "grappled",
-    "helpless",
-    "impaired",
-    "injured",
-    "prone",
-    "staggered",
-    "weakened",
-)
 
 
 def can_act(in_play: bool, conditions: Iterable[str]) -> bool:

@@ -7,6 +7,7 @@ move, and an undo makes the later ones again.
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from random import Random
 
 from rulebook.character import trackers
 from rulebook.character.sheet import Sheet
@@ -86,9 +87,15 @@ def still_stands(rules: Rules, move: Move, was: Counters, now: Counters) -> bool
     return all(now.get(slug, 0) <= was.get(slug, 0) for slug in spent)
 
 
-def rest(rules: Rules, sheet: Sheet, stored: Counters, heals: bool) -> Move:
-    """What the end of a night does: all but Stains go back to rest, and wounds if she `heals`."""
-    kept = ["stains"] if heals else ["stains", *rules.ruleset.damage_kinds]
-    now = trackers.counters(rules, sheet, stored)
-    resting = trackers.counters(rules, sheet, {})
-    return Move(levels={x: n for x, n in resting.items() if x not in kept and now[x] != n})
+def mend(rules: Rules, failures: int | None, in_combat: bool, source: Random) -> Move:
+    """It costs one Rouse check, or one Vitae. `failures` were thrown by hand."""
+    if rules.ruleset.fuel == "hunger":
+        cost = harm.rouse_cost(rules, 1, failures, in_combat, source)
+    else:
+        cost = {"vitae": -1}
+    return Move(mends=True, steps=cost, is_cost=True)
+
+
+def settle_tally(tally: int, lost: bool) -> Move:
+    """However many Rouse checks were tallied, losing their throw costs one Hunger."""
+    return Move(steps={"hunger": 1 if lost else 0, "tally": -tally}, is_cost=True)
