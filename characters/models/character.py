@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models.portrait import Portrait
 from chronicles.models import Chronicle, Invite, Member, Record
-from chronicles.models.watched import Watched, WatchedQuerySet
+from chronicles.models.watched import Watched, WatchedQuerySet, public_key
 from rulebook.character.grants import name_as_granted
 from rulebook.character.sheet import Sheet, trait_name
 from rulebook.character.trackers import Tracker, counters, levels, wounds
@@ -206,7 +206,7 @@ class Character(Watched):
         # Other players may see these.
         public = {"name", "player", "player_id", "listed", "status", "portrait", "domitor"}
         if fields is None or public & {*fields}:
-            yield self.chronicle_id
+            yield public_key(self.pk)
 
     @property
     def sheet(self) -> Sheet:

@@ -58,6 +58,22 @@ def note_keys(chronicle_id: UUID, keys: Iterable[object]) -> None:
             batch.setdefault(chronicle_id, set()).update(named)
 
 
+def keys_changed_since(chronicle_id: UUID, change_id: int) -> set[str]:
+    """With those that the running service has noted, and not yet stored."""
+    later = Change.objects.filter(chronicle=chronicle_id, pk__gt=change_id)
+    stored = {key for keys in later.values_list("keys", flat=True) for key in keys.split()}
+    batch = _batch.get() or {}
+    return stored | batch.get(chronicle_id, set())
+
+
+def public_key(pk: UUID | None) -> str:
+    """The key for those changes to a scene or a character that any player may notice.
+
+    Phones watch it in place of the record's id, which every change touches.
+    """
+    return f"public:{pk}"
+
+
 def _note(records: Iterable[Any], fields: Collection[str] | None) -> None:
     with noting_changes():
         for record in records:

@@ -1,5 +1,4 @@
-from collections.abc import Collection, Hashable
-from uuid import UUID
+from collections.abc import Hashable
 
 from django.apps import apps
 from django.db import models
@@ -42,14 +41,11 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
         )
         return found.filter(Q(character__in=own) | Q(on__in=own), ~Q(secret_from__in=own))
 
-    def visible_to(
-        self, member: Member, hidden: Collection[UUID] | None = None
-    ) -> "AttentionQuerySet":
-        """`hidden` saves looking again, for a caller who knows who is hidden from the member."""
+    def visible_to(self, member: Member) -> "AttentionQuerySet":
         found = self.known_to(member)
         if member.is_storyteller:
             return found
-        hidden = Effect.objects.hidden_from_member(member) if hidden is None else hidden
+        hidden = Effect.objects.hidden_from_member(member)
         for party in ("character", "on"):
             # It is not shown if either party has left or is hidden.
             seen = Q(scene__presences__character=F(party))

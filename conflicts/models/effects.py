@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character, Memory, Status
 from characters.models.memory import NOT_FORGOTTEN, Alterable, MemoryQuerySet, with_beliefs
 from chronicles.models import Member
-from chronicles.models.watched import WatchedQuerySet
+from chronicles.models.watched import WatchedQuerySet, public_key
 from conflicts.models.deeds import (
     OPEN_UNTIL,
     NightRecord,
@@ -22,7 +22,7 @@ from conflicts.models.deeds import (
     open_by,
     own_ids,
 )
-from conflicts.models.scenes import Combat, Scene, keys_around
+from conflicts.models.scenes import Combat, Scene
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD, can_act
 from rulebook.play.combat import Count
@@ -179,12 +179,21 @@ class Effect(Alterable, Span):
         }
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
-        yield from (*super().touches(fields), *keys_around(self.hides))
+        yield from (*super().touches(fields), *map(public_key, self.hides))
 
     @property
     def hides(self) -> set[UUID]:
         hidden = ((self.target_id, self.obscuring), (self.user_id, self.out_of_body))
         return {pk for pk, is_hidden in hidden if is_hidden}
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.end_unseen_by_user or self.end_unseen_by_target
+
+    @property
+    def is_in_force(self) -> bool:
+        """Of one that is running now."""
+        return not (self.yielded_to_id or self.is_overdue)
 
     @property
     def last_count(self) -> Count | None:
@@ -267,4 +276,4 @@ class Condition(Span):
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from super().touches(fields)
         if not can_act(True, [self.slug]):  # the count shown to players skips them
-            yield from keys_around([self.character_id])
+            yield public_key(self.character_id)

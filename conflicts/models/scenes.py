@@ -1,13 +1,12 @@
 import secrets
-from collections.abc import Collection, Iterable, Iterator
-from uuid import UUID
+from collections.abc import Collection, Iterator
 
 from django.db import models
 from django.db.models import Q
 
 from characters.models import Character, Status
 from chronicles.models import Member
-from chronicles.models.watched import WatchedQuerySet
+from chronicles.models.watched import WatchedQuerySet, public_key
 from conflicts.models.deeds import Deed, NightRecord, Span
 from rulebook.play.combat import Count
 
@@ -16,17 +15,6 @@ CODE_LETTERS = "ACDEFHJKMNPRTUVWXY34679"  # none that is mistaken for another in
 
 def new_code() -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _letter in range(5))
-
-
-def players_key(scene_id: UUID | None) -> str:
-    """The key for changes that players can see. Boards watch the scene's id, which all touch."""
-    return f"players:{scene_id}"
-
-
-def keys_around(characters: Iterable[UUID]) -> Iterator[str]:
-    """For a change that the others in their scenes can see."""
-    scenes = Presence.objects.current().filter(character__in=characters)
-    return map(players_key, scenes.values_list("scene", flat=True))
 
 
 class SceneQuerySet(WatchedQuerySet["Scene"]):
@@ -58,7 +46,7 @@ class Scene(NightRecord):
         return self.name
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
-        yield from (*super().touches(fields), players_key(self.pk))
+        yield from (*super().touches(fields), public_key(self.pk))
 
     def combat(self) -> "Combat | None":
         return self.combats.filter(ended_at=None).first()
@@ -82,7 +70,7 @@ class Presence(NightRecord):
         constraints = [models.UniqueConstraint(fields=["scene", "character"], name="here_once")]
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
-        yield from (*super().touches(fields), players_key(self.scene_id))
+        yield from (*super().touches(fields), public_key(self.scene_id))
 
 
 class Combat(Span):
@@ -100,7 +88,7 @@ class Combat(Span):
         ]
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
-        yield from (*super().touches(fields), players_key(self.scene_id))
+        yield from (*super().touches(fields), public_key(self.scene_id))
 
     @property
     def now(self) -> Count:

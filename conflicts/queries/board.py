@@ -1,4 +1,4 @@
-"""A scene as a storyteller sees it, read in a fixed number of queries."""
+"""The people, the fight and the attention that a board or a phone shows."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -8,24 +8,16 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models import F, Q
 from django.utils.translation import gettext, gettext_lazy
 
 from characters.models import Character
 from characters.queries.layout import lineage
 from chronicles.models import Member
-from conflicts.models import (
-    Activation,
-    Attention,
-    Challenge,
-    Combat,
-    Condition,
-    Effect,
-    Piercing,
-    Presence,
-    Scene,
-)
+from conflicts.models import Activation, Attention, Challenge, Condition, Effect, Scene
 from conflicts.models.effects import OVERDUE, EndReason
+from conflicts.queries import loading, perception
+from conflicts.queries.snapshot import Order, Snapshot
 from conflicts.queries.wording import attention_text
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
@@ -120,36 +112,43 @@ class Person:
         return not bodies.can_act(self.character.is_active, (x.slug for x in self.conditions))
 
 
-def effects_in(scene_id: UUID) -> QuerySet[Effect]:
-    """Those on anybody there, and those that have anybody there out of their body."""
-    here = Presence.objects.filter(scene=scene_id).values("character")
-    found = Effect.objects.in_force().filter(
-        Q(target__in=here) | Q(user__in=here, out_of_body=True)
-    )
-    return found.annotate(user_name=F("user__name"))
-
-
-def people(
-    member: Member, characters: Iterable[Character], effects: Collection[Effect]
+def _people(
+    rules: Rules,
+    characters: Iterable[Character],
+    conditions: Iterable[Condition],
+    effects: Iterable[Effect],
 ) -> dict[UUID, Person]:
-    """For characters whose sheets the member may read, and effects that they may know of."""
-    found = {x.pk: Person(member.rules, x) for x in characters}
-    for condition in Condition.objects.visible_to(member).current().filter(character__in=found):
-        found[condition.character_id].conditions.append(condition)
+    found = {x.pk: Person(rules, x) for x in characters}
+    for condition in conditions:
+        if condition.character_id in found:
+            found[condition.character_id].conditions.append(condition)
     for effect in effects:
         if effect.target_id in found:
             found[effect.target_id].effects.append(effect)
         if effect.out_of_body and effect.user_id in found:
             found[effect.user_id].journey = effect
-    if member.is_storyteller and (hiding := {x.pk: x.hides for x in effects if x.hides}):
-        seers: dict[UUID, set[tuple[str, UUID]]] = defaultdict(set)
-        piercings = Piercing.objects.filter(effect__in=hiding)
-        for effect_id, name, seer in piercings.values_list("effect", "seer__name", "seer"):
-            seers[effect_id].add((name, seer))
-        for pk, person in found.items():
-            if each := [seers[effect_id] for effect_id, hides in hiding.items() if pk in hides]:
-                person.seen_by = [name for name, _seer in sorted(set.intersection(*each))]
     return found
+
+
+def people_in(
+    snapshot: Snapshot, member: Member, characters: Iterable[Character]
+) -> dict[UUID, Person]:
+    """For characters of its cast whose sheets the member may read."""
+    effects = perception.effects(snapshot, member)
+    found = _people(member.rules, characters, snapshot.conditions, effects)
+    for person in found.values():
+        if member.is_storyteller and person.hidden:
+            person.seen_by = perception.seen_by(snapshot, person.character)
+    return found
+
+
+def people(
+    member: Member, characters: Iterable[Character], effects: Iterable[Effect]
+) -> dict[UUID, Person]:
+    """The same for a page that has no scene, with the effects that the member may know of."""
+    characters = list(characters)
+    conditions = Condition.objects.visible_to(member).current().filter(character__in=characters)
+    return _people(member.rules, characters, conditions, effects)
 
 
 def next_change(things: Iterable[Effect | Attention]) -> datetime | None:
@@ -163,7 +162,6 @@ class Fight:
     combat_id: UUID
     now: rule.Count
     order: list[tuple[int, Character]]
-    struck: set[UUID] = field(default_factory=set)  # for staff: who went for somebody this turn
 
     @property
     def fighters(self) -> list[Character]:
@@ -175,10 +173,6 @@ class Fight:
         now = gettext("Turn %(turn)d, count %(count)d") % vars(self.now)
         return [now, *(f"{count} {character}" for count, character in self.order)]
 
-    @property
-    def acted(self) -> set[UUID]:
-        return self.struck | {x.pk for count, x in self.order if count > self.now.count}
-
     def acting_counts(self, unable: Collection[UUID]) -> set[int]:
         return rule.acting_counts([(count, x.pk not in unable) for count, x in self.order])
 
@@ -187,42 +181,45 @@ class Fight:
         return [character for count, character in self.order if count == self.now.count]
 
 
-def _struck() -> Any:
-    """Whether a combat's fighter has made a challenge or used a power on somebody this turn."""
-    hers = Q(
-        combat=OuterRef("pk"), turn=OuterRef("turn"), character=OuterRef("fighters__character")
-    )
-    hers &= Q(status=Activation.Status.DONE)
-    challenged = Challenge.objects.filter(hers, target__isnull=False)
-    return Exists(challenged) | Exists(Activation.objects.filter(hers, aims__isnull=False))
+def _fight(
+    member: Member, order: Order, seen: Iterable[Character], unable: Collection[UUID]
+) -> Fight | None:
+    """With only the fighters who are `seen`, and for a player only their counts."""
+    by_id = {x.pk: x for x in seen}
+    fighters = [(count, by_id[pk]) for pk, count in order.counts.items() if pk in by_id]
+    whole = Fight(order.combat_id, order.now, fighters)
+    if member.is_storyteller:
+        return whole
+    return as_seen(whole, unable) if fighters else None
+
+
+def fight_in(snapshot: Snapshot, member: Member, scene_id: UUID) -> Fight | None:
+    if scene_id not in snapshot.orders:
+        return None
+    seen = perception.present(snapshot, member, scene_id)
+    return _fight(member, snapshot.orders[scene_id], seen, _unable(seen, snapshot.conditions))
 
 
 def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
-    """By scene, with only the fighters who are `seen` there, and for a player only their counts."""
-    cast = {(scene, x.pk): x for scene, here in seen.items() for x in here}
-    found: dict[UUID, Fight] = {}
-    running = Combat.objects.filter(scene__in=list(seen), ended_at=None)
-    marked = running.annotate(struck=_struck() if member.is_storyteller else Value(False))
-    rows = marked.order_by("-fighters__initiative", "fighters__place").values_list(
-        "scene", "id", "turn", "count", "fighters__initiative", "fighters__character", "struck"
-    )
-    for scene, combat, turn, count, initiative, pk, struck in rows:
-        each = found.setdefault(scene, Fight(combat, rule.Count(turn, count), []))
-        each.struck.update([pk] * struck)
-        if (scene, pk) in cast:
-            each.order.append((initiative, cast[scene, pk]))
-    if member.is_storyteller or not found:
-        return found
-    unable = unable_to_act([x for each in found.values() for x in each.fighters])
-    return {scene: as_seen(x, unable) for scene, x in found.items() if x.order}
+    """By scene, for a caller that has no snapshot of them."""
+    orders = loading.orders(Q(scene__in=list(seen)))
+    here = {scene: list(seen[scene]) for scene in orders}
+    unable = set()
+    if not member.is_storyteller:
+        unable = unable_to_act([x for characters in here.values() for x in characters])
+    found = {scene: _fight(member, order, here[scene], unable) for scene, order in orders.items()}
+    return {scene: each for scene, each in found.items() if each}
+
+
+def _unable(characters: Iterable[Character], conditions: Iterable[Condition]) -> set[UUID]:
+    held = defaultdict(list)
+    for condition in conditions:
+        held[condition.character_id].append(condition.slug)
+    return {x.pk for x in characters if not bodies.can_act(x.is_active, held[x.pk])}
 
 
 def unable_to_act(fighters: Collection[Character]) -> set[UUID]:
-    held = defaultdict(list)
-    current = Condition.objects.current().filter(character__in=fighters)
-    for pk, slug in current.values_list("character", "slug"):
-        held[pk].append(slug)
-    return {x.pk for x in fighters if not bodies.can_act(x.is_active, held[x.pk])}
+    return _unable(fighters, Condition.objects.current().filter(character__in=fighters))
 
 
 def as_seen(fight: Fight, unable: Collection[UUID]) -> Fight:
@@ -234,16 +231,22 @@ def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | No
     return fights(member, {scene.pk: seen}).get(scene.pk)
 
 
-def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[tuple[str, str]]:
-    """The names of each effect and its target."""
+def acted(fight: Fight) -> set[UUID]:
+    """Those whose count has passed, or who have gone for somebody this turn."""
+    done = Q(combat=fight.combat_id, turn=fight.now.turn, status=Activation.Status.DONE)
+    challenges = Challenge.objects.filter(done, target__isnull=False).order_by()
+    powers = Activation.objects.filter(done, aims__isnull=False).order_by()
+    struck = challenges.values_list("character", flat=True).union(powers.values_list("character"))
+    return {*struck, *(x.pk for count, x in fight.order if count > fight.now.count)}
+
+
+def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[Effect]:
     previous = rule.before(fight.now, counts) if counts else None
     ended = Effect.objects.filter(Q(ended_how=EndReason.COUNT) | OVERDUE, combat=fight.combat_id)
     return [
-        (name, target)
-        for name, target, *end in ended.values_list(
-            "name", "target__name", "ends_turn", "ends_count"
-        )
-        if not (previous and previous.has_reached(rule.Count(*(n or 0 for n in end))))
+        x
+        for x in ended.annotate(target_name=F("target__name"))
+        if not (previous and previous.has_reached(x.last_count or rule.Count(0, 0)))
     ]
 
 
@@ -260,8 +263,18 @@ def links(attention: Iterable[Attention]) -> list[Link]:
     for x in attention:
         alike[x.character_id, x.on_id, x.kind, x.asked_of_id].append(x)
     firsts = (min(same, key=lambda x: bool(x.secret_from_id)) for same in alike.values())
-    return [Link(x, attention_text(x.who, x.whom, x.kind)) for x in firsts]  # type: ignore[attr-defined]
+    return [Link(x, attention_text(x.character, x.on, x.kind)) for x in firsts]
 
 
-def named(attention: QuerySet[Attention]) -> QuerySet[Attention]:
-    return attention.annotate(who=F("character__name"), whom=F("on__name"))
+def board(snapshot: Snapshot, member: Member, scene_id: UUID) -> dict[str, Any]:
+    """What a storyteller sees of a scene."""
+    here = people_in(snapshot, member, snapshot.present_in(scene_id))
+    attention = links(x for x in snapshot.attention if x.scene_id == scene_id)
+    combat = fight_in(snapshot, member, scene_id)
+    return {
+        "people": list(here.values()),
+        "claims": [x for x in attention if x.attention.asked_of_id],
+        "links": [x for x in attention if not x.attention.asked_of_id],
+        "fight": combat,
+        "fighters": [(count, here[x.pk]) for count, x in combat.order] if combat else [],
+    }

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Challenge, Condition, Effect, Item, Presence, Scene
+from conflicts.models import Challenge, Condition, Effect, Item, Scene
 from conflicts.models.effects import OVERDUE
-from conflicts.queries.sight import hidden_from, is_transformed, is_unseen
+from conflicts.queries import perception
+from conflicts.queries.snapshot import Snapshot
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import title
@@ -37,7 +38,18 @@ def state_from(
     return State(character.trackers, {x.slug for x in conditions}, powers, worn)
 
 
+def state_in(snapshot: Snapshot, rules: Rules, character: Character) -> State:
+    conditions = [x for x in snapshot.conditions if x.character_id == character.pk]
+    effects = [
+        x
+        for x in snapshot.effects
+        if x.target_id == character.pk and not x.is_overdue and snapshot.belief_about(x) is None
+    ]
+    return state_from(rules, character, conditions, effects, snapshot.items_of(character))
+
+
 def states_of(rules: Rules, characters: Collection[Character]) -> dict[UUID, State]:
+    """The same for a caller that has no snapshot of them."""
     conditions, effects, items = defaultdict(list), defaultdict(list), defaultdict(list)
     ids = [x.pk for x in characters]
     for condition in Condition.objects.current().filter(character__in=ids):
@@ -109,6 +121,7 @@ class Matchup:
     pools: Pools
     refusals: list[Refusal]
     item: Item | None = None
+    unseen: bool = False  # by her target, who must not be told whose challenge it is
 
     @property
     def parts(self) -> list[Part]:
@@ -135,14 +148,14 @@ def _armed_with(rules: Rules, character: Character, tried: Attempt, item: Item) 
     return tried.model_copy(update={"weapon": weapon})
 
 
-def _is_there(member: Member, who: Character, target: Character, scene: Scene | None) -> bool:
-    if not member.is_storyteller:  # a player is offered only those whom they can see
-        return True
-    here = not scene or scene.presences.filter(character=target).exists()
-    return here and target.pk not in hidden_from(member, [who.pk])
+def _is_there(snapshot: Snapshot, who: Character, target: Character, scene: Scene | None) -> bool:
+    if scene and target.pk not in snapshot.present[scene.pk]:
+        return False
+    return target.pk not in perception.hidden_from(snapshot, [who.pk])
 
 
 def match(
+    snapshot: Snapshot,
     member: Member,
     character: Character,
     target: Character | None,
@@ -150,32 +163,40 @@ def match(
     item: Item | None = None,
     scene: Scene | None = None,
 ) -> Matchup:
-    rules, both = member.rules, [x for x in (character, target) if x]
+    """Both must be of the snapshot's cast. With a `scene`, the target has to be in it."""
+    rules = member.rules
     tried = _armed_with(rules, character, tried, item) if item else tried
     if faults := dict(challenges.faults(rules, tried, bool(target))):
         raise ValidationError(faults)
     if target == character:
         raise ValidationError({"target": _("Choose somebody else.")})
-    states = states_of(rules, both)
-    own, *other = (party(x, states[x.pk]) for x in both)
-    there = not target or _is_there(member, character, target, scene)
-    broken = [
-        *(refusal for x in both for refusal in check_active(x.name, x.is_active)),
-        *check_not_own(bool(tried.breaking_point) and character.is_played_by(member)),
-        *challenges.refusals(rules, own, tried, is_transformed(member, character), there),
-    ]
-    pools = challenges.pools(rules, own, tried, next(iter(other), None))
-    return Matchup(rules, character, target, tried, pools, broken, item)
+
+    own = party(character, state_in(snapshot, rules, character))
+    broken = list(check_active(character.name, character.is_active))
+    other = None
+    there = True
+    unseen = False
+    if target:
+        other = party(target, state_in(snapshot, rules, target))
+        broken += check_active(target.name, target.is_active)
+        # A player is offered only those whom she can see, and a refusal could tell her a secret.
+        there = not member.is_storyteller or _is_there(snapshot, character, target, scene)
+        unseen = character.pk in perception.hidden_from(snapshot, [target.pk])
+    broken += check_not_own(bool(tried.breaking_point) and character.is_played_by(member))
+    transformed = perception.is_transformed(snapshot, member, character)
+    broken += challenges.refusals(rules, own, tried, transformed, there)
+    pools = challenges.pools(rules, own, tried, other)
+    return Matchup(rules, character, target, tried, pools, broken, item, unseen)
 
 
-def match_proposed(member: Member, proposal: Challenge) -> Matchup:
+def match_proposed(snapshot: Snapshot, member: Member, proposal: Challenge) -> Matchup:
     """As things stand now. Hiding since it was proposed counts as leaving."""
-    who, target, item = proposal.character, proposal.target, proposal.item
-    matchup, both = match(member, who, target, proposal.tried), [x for x in (who, target) if x]
-    here = Presence.objects.filter(scene=proposal.scene_id, character__in=both).count() == 2
+    matchup = match(snapshot, member, proposal.character, proposal.target, proposal.tried)
+    here = snapshot.present[proposal.scene_id] if proposal.scene_id else set()
+    both_here = proposal.character_id in here and proposal.target_id in here
     since = []
-    if not here or (is_unseen(member, who, both[1:]) and not proposal.anonymous):
+    if not both_here or (matchup.unseen and not proposal.anonymous):
         since.append(refuse("not-present", _("One of them has left or hidden since.")))
-    if item and item.holder_id != who.pk:
+    if (item := proposal.item) and item.holder_id != proposal.character_id:
         since.append(refuse("not-held", _("%(item)s has changed hands since."), item=item))
     return replace(matchup, refusals=matchup.refusals + since)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Challenge
+from conflicts.models import Activation, Challenge
 from conflicts.queries.sight import known
 from conflicts.queries.wording import result_text
 from rulebook.core.dice import Part, Roll
@@ -28,7 +28,6 @@ class TargetReport:
 class ActivationReport:
     member: Member
     use: Activation
-    read_aims: list[Aim] | None = None  # from a caller that has read them already
 
     @property
     def is_users(self) -> bool:
@@ -96,7 +95,7 @@ class ActivationReport:
                 aim.parts if staff else [],
                 next(iter(aim.rolls), None) if staff else None,
             )
-            for aim in (self.use.aims.all() if self.read_aims is None else self.read_aims)
+            for aim in self.use.aims.all()
             if self.is_users or aim.target.is_played_by(self.member)
         ]
 

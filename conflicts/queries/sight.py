@@ -37,9 +37,7 @@ def perceived_by(
     return [x for x in noticed if x.listed or not player or x.player_id == player]
 
 
-def _perceived(
-    member: Member, ended: bool, hidden: Collection[UUID] | None = None
-) -> CharacterQuerySet:
+def _perceived(member: Member, ended: bool) -> CharacterQuerySet:
     """Those whom the member would notice in a scene."""
     found = Character.objects.visible_to(member)
     if member.is_storyteller:
@@ -47,7 +45,7 @@ def _perceived(
     if ended:  # or whoever hid there would show up once their power had lapsed
         return found.filter(player=member)
     return found.filter(Q(status=Status.ACTIVE) | Q(player=member)).exclude(
-        pk__in=Effect.objects.hidden_from_member(member) if hidden is None else hidden
+        pk__in=Effect.objects.hidden_from_member(member)
     )
 
 
@@ -56,18 +54,6 @@ def present_in(member: Member, scene: Scene | None) -> CharacterQuerySet:
     if not scene:
         return Character.objects.visible_to(member)
     return _perceived(member, bool(scene.ended_at)).filter(presences__scene=scene)
-
-
-def on_board(member: Member, scene: UUID) -> CharacterQuerySet:
-    """`present_in` for a storyteller, without the longer texts."""
-    here = Character.objects.open_to(member).filter(presences__scene=scene)
-    return here.defer("names", "details", "signs", "public_notes", "notes", "storyteller_notes")
-
-
-def on_phone(member: Member, scene: UUID, hidden: Collection[UUID]) -> CharacterQuerySet:
-    """`present_in` for a player in an open scene, with little but their names."""
-    here = _perceived(member, ended=False, hidden=hidden).filter(presences__scene=scene)
-    return here.only("name", "player", "status", "listed", "portrait", "domitor")
 
 
 def present_in_each(member: Member, scenes: Collection[Scene]) -> dict[UUID, list[Character]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
@@ -20,6 +21,7 @@ def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
     if member.is_storyteller:
         on_others = ~Q(effect__target=F("character"))
         seen = seen.annotate(victim=Case(When(on_others, then="effect__target__name")))
+        seen = seen.annotate(victim_id=F("effect__target"))
     return clashes.prefetch_related(Prefetch("contestants", seen, "sides"))
 
 
@@ -41,6 +43,18 @@ def for_a_storyteller(member: Member, **where: Scene) -> dict[str, Any]:
         kind: first_page(rows.filter(**where).order_by("created_at", "id"), MAX_SHOWN)
         for kind, rows in _for_staff(member).items()
     }
+
+
+def named_in(waits: dict[str, Any]) -> Iterator[UUID]:
+    """The characters whose names the answer of `for_a_storyteller` shows."""
+    for use in waits["requests"]:
+        yield use.character_id
+        yield from (aim.target_id for aim in use.aims.all())
+    for proposal in waits["proposals"]:
+        yield from (proposal.character_id, proposal.target_id)
+    for clash in waits["clashes"]:
+        for side in clash.sides:
+            yield from (side.character_id, side.victim_id)
 
 
 def for_an_answer(member: Member) -> Iterator[QuerySet[Any]]:

@@ -11,9 +11,11 @@ from chronicles.core.services import Overruling, enforce, parse, reload_visible,
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Challenge, Deed, Item, Scene
+from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import Matchup, match, match_proposed
-from conflicts.queries.sight import in_play, is_unseen, present_in
+from conflicts.queries.sight import in_play, present_in
 from conflicts.queries.situation import current_scene
+from conflicts.queries.snapshot import Snapshot
 from conflicts.queries.wording import result_text
 from conflicts.services import chance
 from conflicts.services.attention import direct_attention
@@ -54,7 +56,7 @@ def _new(member: Member, matchup: Matchup, scene: Scene | None, openly: bool) ->
         item=matchup.item,
         attempt=matchup.tried.model_dump(mode="json", exclude_defaults=True),
         openly=openly,
-        anonymous=bool(matchup.target and is_unseen(member, matchup.character, [matchup.target])),
+        anonymous=matchup.unseen,
     )
 
 
@@ -77,7 +79,11 @@ def _follow(deed: Deed, challenge: Challenge, matchup: Matchup, overruling: Over
 
 
 def _carry_out(
-    member: Member, challenge: Challenge, matchup: Matchup, overruling: Overruling
+    member: Member,
+    snapshot: Snapshot,
+    challenge: Challenge,
+    matchup: Matchup,
+    overruling: Overruling,
 ) -> Challenge:
     result, pools, scene = _result(matchup), matchup.pools, challenge.scene
     deed = record(member, _text(matchup, result), scene, overruling=overruling)
@@ -86,8 +92,9 @@ def _carry_out(
     challenge.succeeded, challenge.critical = result.succeeded, result.critical
     challenge.damage, challenge.damage_kind = result.damage, pools.damage_kind
     challenge.throws = list(result.rolls)
-    if combat := scene and scene.combat():
-        challenge.combat, challenge.turn = combat, combat.turn
+    if scene and (order := snapshot.orders.get(scene.pk)):
+        challenge.combat_id = order.combat_id
+        challenge.turn = order.now.turn
     challenge.save()
     _follow(deed, challenge, matchup, overruling)
     return challenge
@@ -113,13 +120,14 @@ def settle_challenge(
     scene = (
         open_scene(member, scene) if scene else current_scene(character, *filter(None, [target]))
     )
-    matchup = match(member, character, target, parse(Attempt, attempt), item, scene)
+    snapshot = snapshot_of(member, scene, character, target)
+    matchup = match(snapshot, member, character, target, parse(Attempt, attempt), item, scene)
     check_shown(shown, matchup.lines)
     overruling = enforce(member, matchup.refusals, override)
-    if scene and character.is_active:
+    if scene and character.is_active and character.pk not in snapshot.present[scene.pk]:
         bring_into_scene(member, scene, [character])
     challenge = _new(member, matchup, scene, openly=bool(matchup.tried.attack))
-    return _carry_out(member, challenge, matchup, overruling)
+    return _carry_out(member, snapshot, challenge, matchup, overruling)
 
 
 @service(Role.PLAYER)
@@ -141,11 +149,12 @@ def propose_challenge(
         raise Conflict(_("Join a scene first, or ask a storyteller to record it."))
     target = target and reload_visible(present_in(member, scene), target)
     item = item and reload_visible(Item.objects.visible_to(member), item)
-    matchup = match(member, character, target, tried, item)
+    snapshot = snapshot_of(member, scene, character, target)
+    matchup = match(snapshot, member, character, target, tried, item)
     overruling = enforce(member, matchup.refusals)
     challenge = _new(member, matchup, scene, openly=True)
     if not target and member.rules.ruleset.rolls_dice:
-        return _carry_out(member, challenge, matchup, overruling)
+        return _carry_out(member, snapshot, challenge, matchup, overruling)
     if not (target and (tried.attack or tried.against)):
         raise ValidationError(
             {"against": _("Choose whom it is against, and with what they resist.")}
@@ -170,11 +179,14 @@ def agree(member: Member, challenge: Challenge, override: str = "") -> Challenge
     challenge = _pending(member, challenge)
     if not (challenge.target and challenge.target.is_open_to(member)):
         raise PermissionDenied(_("The other player or a storyteller has to agree to that."))
-    matchup = match_proposed(member, challenge)
+    snapshot = snapshot_of(member, challenge.scene, challenge.character, challenge.target)
+    matchup = match_proposed(snapshot, member, challenge)
     if matchup.refusals and not member.is_storyteller:  # they are the other player's secret
         raise Conflict(_("This one needs a storyteller."))
     challenge.answered_at = timezone.now()
-    return _carry_out(member, challenge, matchup, enforce(member, matchup.refusals, override))
+    return _carry_out(
+        member, snapshot, challenge, matchup, enforce(member, matchup.refusals, override)
+    )
 
 
 @service(Role.PLAYER)

@@ -14,6 +14,7 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import log, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
+from chronicles.models.watched import note_keys
 from conflicts.models import Activation, Aim, Attention, Clash, Condition, Deed, StatusChange
 from conflicts.queries.situation import current_scene
 from conflicts.services import ending, verdicts
@@ -95,6 +96,8 @@ def _store(member: Member, character: Character, status: str) -> None:
         deaths.undo_death(member, character)
     character.status = status
     character.save(update_fields=["status"])
+    if character.is_active:  # no panel still watches the requests that come back with her
+        note_keys(character.chronicle_id, [character.chronicle_id])
     log(member, _("marked %(name)s as %(status)s"), name=character, status=status)
 
 

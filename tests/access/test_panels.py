@@ -1,14 +1,18 @@
 """Whatever a button or a route changes, no live panel goes on showing the old state."""
 
 import re
+from unittest import mock
 from urllib.parse import urljoin
 
 import pytest
 from django.apps import apps
+from django.core.cache import cache
 
 from chronicles.models.watched import Watched, WatchedQuerySet
+from conflicts.queries import loading
 from tests.access.test_every_url import TABLES, send
 from tests.access.tour import Tour, undone
+from tests.conflicts.snapshots import check_cache, check_perception
 from web.common import live
 
 pytestmark = pytest.mark.slow
@@ -38,8 +42,13 @@ def test_a_poll_is_unchanged_only_if_the_panel_is(db, table):
     for row in (x for x in tour.rows if x.method != "get" and tour.let_in(x)):
         live._rendered.clear()
         assert set(polls().values()) == {204}
+        cache.clear()
+        with mock.patch.object(loading, "_is_committed", return_value=True):
+            check_cache(tour.world.storyteller)
         with undone():
             send(tour.be(tour.let_in(row)[-1]), row, row.url(tour.world))
+            check_cache(tour.world.storyteller)
+            check_perception(tour.world.player)
             quick = polls()
             live._rendered.clear()
             assert quick == polls(), row

@@ -262,9 +262,9 @@ def test_thugs_join_the_fight_and_staff_see_who_has_acted(night):
     combat.advance(staff, scene)
     assert settle(night, thugs[1], night.isolde, attack="brawl", throw="loss").json()["pool"] == 5
     fight = board.fight(staff, scene, [night.isolde, night.mateo, *thugs])
-    assert (len(fight.acting), fight.acted) == (6, {night.isolde.pk, thugs[1].pk})
+    assert (len(fight.acting), board.acted(fight)) == (6, {night.isolde.pk, thugs[1].pk})
     night.undo()
-    assert board.fight(staff, scene, fight.fighters).acted == {night.isolde.pk}
+    assert board.acted(board.fight(staff, scene, fight.fighters)) == {night.isolde.pk}
 
 
 @pytest.mark.parametrize(("target", "steps"), [("jenny", 1), ("isolde", 2), ("mateo", 3)])

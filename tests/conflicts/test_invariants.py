@@ -6,6 +6,7 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
@@ -24,6 +25,7 @@ from conflicts.services.trackers import set_trackers, wound
 from rulebook.character.trackers import trackers
 from rulebook.play.challenges import THROWS
 from tests.conflicts.night import EVENING, Night
+from tests.conflicts.snapshots import check_cache, check_perception
 
 pytestmark = pytest.mark.slow
 NUMBER = st.integers(0, 11)
@@ -50,6 +52,7 @@ def test_a_night_of_anything(night, clock):
 
         def teardown(self):
             transaction.savepoint_rollback(self.savepoint)
+            cache.clear()
 
         def use(self, user, power, *targets, ago=0):
             at = timezone.now() - timedelta(minutes=ago)
@@ -129,6 +132,11 @@ def test_a_night_of_anything(night, clock):
                     night.undo(
                         pick(Deed.objects.filter(undone_at=None).exclude(kind="note"), number)
                     )
+
+        @rule()
+        def look_at_the_snapshot(self):
+            check_cache(staff)
+            check_perception(night.player)
 
         @invariant()
         def nothing_stacks(self):

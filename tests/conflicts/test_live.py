@@ -6,13 +6,16 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from characters.models import Status
 from characters.services.sheets import edit_character
 from chronicles.models import User
 from chronicles.services.members import remove_member, switch_playing
 from conflicts.models import Deed
 from conflicts.queries.lineup import Side
 from conflicts.services import attention, clashes, combat, conditions, effects, scenes
+from conflicts.services.challenges import settle_challenge
 from conflicts.services.night import end_night
+from conflicts.services.status import set_status
 from conflicts.services.trackers import set_trackers
 from conflicts.services.undo import undo
 from tests.cast import signed_in
@@ -137,6 +140,62 @@ def test_an_undo_redraws_no_other_scenes_board(night, screens, django_assert_num
         assert board.poll().status_code == 204
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda night: set_status(night.storyteller, night.jenny, Status.DEAD),
+        lambda night: edit_character(night.admin, night.jenny, {"name": "Jennifer"}),
+    ],
+)
+def test_a_death_or_a_rename_redraws_only_the_scenes_that_it_concerns(
+    night, screens, change, django_assert_num_queries
+):
+    player = night.join("cleo")
+    cellar = scenes.start_scene(night.storyteller, "Cellar", [night.vampire("A", "brujah", player)])
+    elsewhere = [
+        Screen(night.storyteller, night.url("scene", cellar.pk)),
+        Screen(player, night.url("tonight")),
+    ]
+    change(night)
+    assert [x.poll().status_code for x in screens] == [200, 200]
+    with django_assert_num_queries(2):
+        assert [x.poll().status_code for x in elsewhere] == [204, 204]
+
+
+def cursed(night, stranger):
+    effects.add_effect(night.storyteller, night.isolde, user=stranger, name="Curse", revealed=True)
+
+
+def attacked(night, stranger):
+    settle_challenge(night.storyteller, stranger, night.isolde, attack="brawl", throw="loss")
+
+
+def awed(night, stranger):
+    night.use(night.isolde, "awe", stranger, scene=None, override="From afar")
+
+
+def asked_about(night, stranger):
+    scenes.add_to_scene(night.storyteller, night.scene, [stranger])
+    night.use(night.isolde, "awe", stranger, by=night.player)
+    scenes.leave_scene(night.storyteller, night.scene, stranger)
+
+
+@pytest.mark.parametrize("meeting", [cursed, attacked, awed, asked_about])
+def test_a_rename_reaches_every_panel_that_names_somebody_from_outside_its_scene(night, meeting):
+    stranger = night.vampire("Stranger", "brujah", fields={"listed": True})
+    meeting(night, stranger)
+    panels = [
+        Screen(night.storyteller, night.url("scene", night.scene.pk)),
+        Screen(night.player, night.url("tonight")),
+        Screen(night.player, night.url("sheet", night.isolde.pk)),
+    ]
+    edit_character(night.admin, stranger, {"name": "Nemo"})
+    quick = [x.browser.get(x.url, headers=HTMX).status_code for x in panels]
+    live._rendered.clear()
+    assert quick == [x.poll().status_code for x in panels]
+    assert quick[1] == 200
+
+
 def test_undoing_a_scenes_end_brings_it_back_to_the_phones(night, screens):
     scenes.end_scene(night.storyteller, night.scene)
     assert [x.poll().status_code for x in screens] == [200, 200]
@@ -210,6 +269,7 @@ def test_queries_do_not_grow_with_the_scene(night):
     def counts():
         lineup = "&".join(f"who={x.pk}" for x in [night.isolde, *crowd[:5]])
         pages = [
+            (staff, night.url("scene", night.scene.pk)),  # it loads the snapshot
             (staff, night.url("scene", night.scene.pk)),
             (staff, f"{night.url('new-clash')}?{lineup}"),
             (staff, night.url("tonight")),
@@ -220,11 +280,12 @@ def test_queries_do_not_grow_with_the_scene(night):
                 assert browser.get(url).status_code == 200
             yield len(queries)
 
+    phone.get(night.url("tonight"))
     fill(1)
     few = list(counts())
     fill(12)
     assert list(counts()) == few
-    assert all(count <= most for count, most in zip(few, (16, 7, 12, 19), strict=True)), few
+    assert all(count <= most for count, most in zip(few, (23, 13, 7, 11, 11), strict=True)), few
 
 
 def test_a_verdict_stays_on_the_phone_for_ten_minutes(night, screens, clock):

@@ -7,6 +7,7 @@ from characters.models import Character
 from chronicles.core.services import enforce, parse
 from chronicles.models import Role
 from conflicts import models
+from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import match
 from conflicts.queries.reports import ChallengeReport
 from conflicts.services import challenges
@@ -126,7 +127,9 @@ class Challenges(ChronicleViewSet):
         target, item, scene, _shown = (
             fields.pop(x, None) for x in ("target", "item", "scene", "shown")
         )
-        matchup = match(self.member, character, target, parse(rule.Attempt, fields), item, scene)
+        snapshot = snapshot_of(self.member, scene, character, target)
+        tried = parse(rule.Attempt, fields)
+        matchup = match(snapshot, self.member, character, target, tried, item, scene)
         enforce(self.member, matchup.refusals, override)
         pools, tie = matchup.pools, matchup.outcomes.get("tie")
         result = rule.result(rules, pools, matchup.tried, None)

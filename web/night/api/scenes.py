@@ -9,6 +9,7 @@ from characters.models import Character
 from chronicles.models import Role
 from conflicts import models
 from conflicts.queries import board, sight
+from conflicts.queries.loading import snapshot_of
 from conflicts.services import combat, scenes
 from web.common.api import ChronicleViewSet, M, action, retrieves, route
 from web.common.serializers import Batched, Ref, Serializer
@@ -106,8 +107,8 @@ class Scenes(CombatRoutes):
     def people(self) -> Sequence[board.Person]:
         """Who is here, and in what state."""
         scene = self.get_object()
-        here, effects = sight.present_in(self.member, scene), board.effects_in(scene.pk)
-        return [*board.people(self.member, here, effects).values()]
+        snapshot = snapshot_of(self.member, scene)
+        return [*board.people_in(snapshot, self.member, snapshot.present_in(scene.pk)).values()]
 
     @people.mapping.post
     @route(Arrivals, Scene, role=Role.STORYTELLER)

@@ -1,5 +1,6 @@
 """A challenge is who, what and on whom, and then one screen with the pools."""
 
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
@@ -13,8 +14,9 @@ from characters.models import Character
 from chronicles.core.links import to
 from chronicles.core.services import parse
 from chronicles.models import Member
-from conflicts.models import Challenge, Item, Scene
-from conflicts.queries import board, parties, phone, sight
+from conflicts.models import Challenge, Scene
+from conflicts.queries import board, parties, perception, phone, sight
+from conflicts.queries.loading import snapshot_of
 from conflicts.queries.reports import ChallengeReport
 from conflicts.queries.situation import current_scene
 from conflicts.services import challenges
@@ -86,18 +88,24 @@ def _screen(
     request: HttpRequest, member: Member, character: Character, scene: Scene | None
 ) -> HttpResponse:
     rules, what, staff = member.rules, request.GET.get("what"), member.is_storyteller
-    state = parties.state_of(rules, character)
-    party, items = parties.party(character, state), list(Item.objects.filter(holder=character))
+    target = None
+    if what in ("attack", "traits"):
+        target = _asked(request, "target", sight.present_in(member, None if staff else scene))
+    snapshot = snapshot_of(member, scene, character, target)
+    state = parties.state_in(snapshot, rules, character)
     context: dict[str, Any] = {"character": character, "scene": scene, "what": what}
-    attacks = parties.attack_options(rules, party, items)
+    attacks = parties.attack_options(
+        rules, parties.party(character, state), snapshot.items_of(character)
+    )
     if what not in KINDS:
         context |= {"attacks": attacks, "powers": phone.powers(rules, character, state)}
         return show(request, "night/what.html", None, **context)
 
-    allowed = sight.present_in(member, None if staff else scene)
-    target = _asked(request, "target", allowed) if what in ("attack", "traits") else None
-    found = sight.present_in(member, scene).active() if scene else []
-    found = sight.candidates(member, request.GET.get("q", "")) if staff and not scene else found
+    found: Iterable[Character] = []
+    if scene:
+        found = [x for x in perception.present(snapshot, member, scene.pk) if x.is_active]
+    elif staff:
+        found = sight.candidates(member, request.GET.get("q", ""))
     others = [x for x in dict.fromkeys([*found, target]) if x and x != character]
     if what == "attack" and not target:
         people = board.people(member, others, ()).values() if staff else None
@@ -118,7 +126,8 @@ def _screen(
                 made = _record(request, member, form, dice, scene, **sides, **terms)
                 return done(request, "", _report(request, member, made))
         try:
-            matchup = parties.match(member, character, target, parse(Attempt, terms), item, scene)
+            tried = parse(Attempt, terms)
+            matchup = parties.match(snapshot, member, character, target, tried, item, scene)
             context["matchup" if staff else "own"] = matchup if staff else matchup.pools.own
             context |= {"tried": matchup.tried, "warnings": matchup.refusals}
         except ValidationError as error:
@@ -156,7 +165,9 @@ def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     }
     if found.is_pending:
         context["proposals"] = [found]
-        context["matchup"] = member.is_storyteller and parties.match_proposed(member, found)
+    if found.is_pending and member.is_storyteller:
+        snapshot = snapshot_of(member, found.scene, found.character, found.target)
+        context["matchup"] = parties.match_proposed(snapshot, member, found)
     if member.is_storyteller and found.target and found.damage_kind:
         context["person"] = board.people(member, [found.target], ())[found.target.pk]
     return show(request, "night/challenge.html", None, **context)

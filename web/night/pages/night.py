@@ -21,7 +21,7 @@ def _overview(member: Member) -> PanelData:
     dawn = member.chronicle.dawn.dawn_after(timezone.now())
     context = waiting.for_a_storyteller(member) | {
         "scenes": list(scenes.order_by("-created_at", "id")),
-        "claims": board.links(board.named(claims)),
+        "claims": board.links(claims.prefetch_related("character", "on")),
         "deeds": Deed.objects.visible_to(member)[:6],
         "dawn": dawn,
     }

@@ -8,6 +8,8 @@ from typing import Any
 
 from django.utils.text import Truncator
 
+from conflicts.models import Attention
+
 WIDTH, RADIUS = 340, 17  # of the picture, and of one character's circle
 MAX_DRAWN = 16  # past this, only the list can be read
 
@@ -41,10 +43,9 @@ def _path(start: Node, end: Node, bend: int) -> str:
     )
 
 
-def draw(attention: Iterable[Any]) -> Picture | None:
-    """Takes attention that has `who` and `whom`, the two names."""
+def draw(attention: Iterable[Attention]) -> Picture | None:
     held = [x for x in attention if not x.asked_of_id]
-    names = {pk: name for x in held for pk, name in ((x.character_id, x.who), (x.on_id, x.whom))}
+    names = {party.pk: party.name for x in held for party in (x.character, x.on)}
     if not 0 < len(names) <= MAX_DRAWN:
         return None
     height = 110 if len(names) == 2 else 170 + 16 * len(names)

@@ -3,7 +3,6 @@ from itertools import chain
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -11,9 +10,11 @@ from django.utils import timezone
 from characters.models import Attendance, Character
 from chronicles.core.links import to
 from chronicles.models import Member, Role
+from chronicles.models.watched import public_key
 from chronicles.queries.paging import first_page
-from conflicts.models import Attention, Effect, Scene
-from conflicts.queries import board, sight, waiting
+from conflicts.models import Scene
+from conflicts.queries import board, perception, sight, waiting
+from conflicts.queries.loading import snapshot_of
 from conflicts.queries.panels import PanelData
 from conflicts.queries.sight import in_play
 from conflicts.queries.wording import KIND_NAMES
@@ -31,27 +32,21 @@ def visible_scene(member: Member, id: UUID) -> Scene:
 
 
 def _board(member: Member, scene: Scene) -> PanelData:
-    here = sight.on_board(member, scene.pk)
-    effects = board.effects_in(scene.pk)
-    people = board.people(member, here, effects)
-    attention = board.named(Attention.objects.known_to(member).filter(scene=scene))
-    links = board.links(attention)
+    """The scene as it stands, with what waits for a ruling and what has just happened."""
+    snapshot = snapshot_of(member, scene)
     waits = waiting.for_a_storyteller(member, scene=scene)
-    context = waits | {
-        "scene": scene,
-        "people": people.values(),
-        "claims": [x for x in links if x.attention.asked_of_id],
-        "links": [x for x in links if not x.attention.asked_of_id],
-        "picture": picture.draw(x.attention for x in links),
-        "deeds": scene.deeds.all()[:4],
-    }
-    if fight := board.fight(member, scene, here):
-        able = fight.acting_counts({pk for pk, person in people.items() if person.down})
-        context["fight"], context["ended"] = fight, board.ended_on_this_count(fight, able)
-        context["fighters"] = [(n, people[x.pk]) for n, x in fight.order]
-        context["acted"] = fight.acted
-    watches = [x.pk for x in chain([scene], here, effects, *waits.values())]
-    return PanelData(context, board.next_change([*effects, *attention]), watches)
+    context = board.board(snapshot, member, scene.pk) | waits
+    context["scene"] = scene
+    context["picture"] = picture.draw(x.attention for x in context["links"])
+    context["deeds"] = scene.deeds.all()[:4]
+    named = list(waiting.named_in(waits))
+    if fight := context["fight"]:
+        down = {x.character.pk for x in context["people"] if x.down}
+        context["ended"] = board.ended_on_this_count(fight, fight.acting_counts(down))
+        context["acted"] = board.acted(fight)
+        named += [effect.target_id for effect in context["ended"]]
+    watches = [*snapshot.keys, *(x.pk for x in chain(*waits.values())), *map(public_key, named)]
+    return PanelData(context, snapshot.until, watches)
 
 
 @page(Role.STORYTELLER)
@@ -64,28 +59,31 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     """One character of a scene, with everything that they might do next one tap away."""
     scene = visible_scene(member, id)
     character = get_object_or_404(Character.objects.open_to(member), pk=character_id)
-    concerned = Effect.objects.in_force().filter(Q(user=character) | Q(target=character))
-    effects = list(concerned.select_related("user", "target"))
-    theirs = board.people(member, [character], effects)[character_id]
-    in_scene = Attention.objects.visible_to(member).filter(scene=scene)
-    held = board.named(in_scene.filter(Q(character=character) | Q(on=character)))
+    snapshot = snapshot_of(member, scene, character)
+    in_force = perception.effects(snapshot, member)
+    effects = [x for x in in_force if character in (x.user, x.target)]
+    theirs = board.people_in(snapshot, member, [character])[character_id]
+    held = [x for x in snapshot.attention if x.scene_id and character in (x.character, x.on)]
     ways = {(way, x.kind) for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
-    here = sight.present_in(member, scene).active()
-    others = here.exclude(pk=character_id).values_list("id", "name")
+    others = [x for x in snapshot.present_in(scene.pk) if x.is_active and x != character]
     offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
     context = {
         "scene": scene,
         "person": theirs,
         "effects": effects,
         "others": [
-            (str(pk), name, [(*kind, ((character_id, pk), kind[0]) in ways) for kind in kinds])
-            for pk, name in others
+            (
+                str(x.pk),
+                x.name,
+                [(*kind, ((character_id, x.pk), kind[0]) in ways) for kind in kinds],
+            )
+            for x in others
         ],
         "links": board.links(x for x in held if not x.asked_of_id),
         "offered": [(x, x in {had.slug for had in theirs.conditions}) for x in offered],
     }
-    return live_page(request, member, "person", PanelData(context, board.next_change(effects)))
+    return live_page(request, member, "person", PanelData(context, snapshot.until))
 
 
 def _addable(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:
