@@ -1,6 +1,5 @@
 """The `seneschal` command: Django's own, with this site's settings."""
 
-import atexit
 import gc
 import io
 import os
@@ -25,7 +24,6 @@ def _usage() -> str:
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "larp.settings"
-    atexit.register(gc.freeze)  # or Python searches all that it loaded for cycles as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives a pipe or a file a code page, which has no “Ł” and no blocks for a QR code.
         sys.stdout.reconfigure(encoding="utf-8")
@@ -38,7 +36,9 @@ def main() -> None:
         os.environ["SENESCHAL_HOME"] = str(home_folder() / "demo")
         os.environ["SENESCHAL_DEMO"] = "1"
         os.environ.pop("DATABASE_URL", None)
-    if command == ["import"]:  # it keeps nearly all that it makes, so there is little to collect
+    if command == ["import"]:
+        # It keeps nearly all that it makes. Looking for garbage makes it over a quarter slower,
+        # and players' taps wait meanwhile (`scripts/bench files`).
         gc.disable()
     if command in (["demo"], ["serve"]) and "--lan" in flags:
         os.environ["SENESCHAL_LAN"] = "1"

@@ -1,15 +1,15 @@
-"""Writing rows by the thousand, while everybody else waits for the lock."""
+"""Writing an import's journal entries by the thousand, while every other writer waits.
+
+With `bulk_create`, an import of 1,000 characters takes a third longer, all of it under the lock, so
+taps wait that much more (`scripts/bench files`). Use `bulk_create` for everything else.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
-from itertools import chain, groupby, islice
 from typing import Any
 
 from django.db import connections
-from django.db.models import AutoField, JSONField, Model
-
-# Rows to a statement. Where a table has a trigger, SQLite journals each statement to a file.
-BATCH_SIZE = 500
+from django.db.models import JSONField, Model
 
 
 def _converter(field: Any) -> Callable[[Any], Any]:
@@ -30,24 +30,14 @@ def _converter(field: Any) -> Callable[[Any], Any]:
 def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> None:
     """A row holds values by attribute. A missing one gets its default, and a stray one is ignored.
 
-    The rows share each default, so they must bring their own UUIDs. No signal is sent, and no
-    live panel is told.
+    The rows share each default, so they must bring their own UUIDs. No signal is sent.
     """
     connection = connections["default"]
-    fields = [x for x in model._meta.concrete_fields if not isinstance(x, AutoField)]
+    fields = model._meta.concrete_fields
     columns = [(x.attname, x.get_default(), _converter(x)) for x in fields]
-    names = ", ".join(connection.ops.quote_name(x.column) for x in fields)
-    head, one = f"INSERT INTO {model._meta.db_table} ({names})", ", ".join(["%s"] * len(fields))
-
-    def values(batch: list[Mapping[str, Any]]) -> list[Any]:
-        by_column = (
-            map(convert, [row.get(name, default) for row in batch])
-            for name, default, convert in columns
-        )
-        return [*chain(*zip(*by_column, strict=True))]
-
-    waiting = iter(rows)
+    names = ", ".join(connection.ops.quote_name(str(x.column)) for x in fields)
+    slots = ", ".join(["%s"] * len(fields))
+    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})"
+    values = ([convert(x.get(name, default)) for name, default, convert in columns] for x in rows)
     with connection.cursor() as cursor:
-        for size, batches in groupby(iter(lambda: [*islice(waiting, BATCH_SIZE)], []), len):
-            sql = f"{head} VALUES {', '.join([f'({one})'] * size)}"
-            cursor.executemany(sql, map(values, batches))  # type: ignore[arg-type]
+        cursor.executemany(sql, values)  # type: ignore[arg-type]

@@ -93,6 +93,8 @@ def _named_by(rules: Rules, sheet: Sheet, entry: Trait) -> set[str]:
 
 def _bars(rules: Rules, entry: Trait, held_dots: int, trait: str, dots: int) -> bool:
     """Whether a listed trait rules out another, or sets it a limit that it is over."""
+    if not (entry.prerequisites or entry.excludes):
+        return False
     alone = Sheet(traits={trait: dots})
     limits = [
         term
@@ -137,7 +139,7 @@ def specialties_left(rules: Rules, sheet: Sheet, skill: str = "") -> int:
     skills = [x for x in rules.ruleset.specialised_skills if skill in ("", x)]
     ratings = [sheet.rating(f"skill:{x}") for x in skills]
     doubled = sum(f"{trait}-".startswith(f"{PHENOM}-") for trait in sheet.traits)
-    held = [x for x in sheet.of_kind("specialty") if skill in ("", skill_of(rules, f":{x}"))]
+    held = [x for x in sheet.of_kind("specialty") if not skill or skill == skill_of(rules, f":{x}")]
     return sum(ratings) + sum(sorted(ratings, reverse=True)[:doubled]) - len(held)
 
 

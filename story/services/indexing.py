@@ -12,7 +12,6 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from characters.models import Character, Memory
-from chronicles.core.bulk import BATCH_SIZE, insert
 from chronicles.models import Chronicle, GameDate, Record
 from conflicts.models import Item
 from disciplines.models import Comment, DowntimeAction
@@ -50,19 +49,23 @@ INDEXED: dict[type[Record], str] = {
 }
 # A character's save that names none of these changes no text, as when a tracker moves.
 SHEET_TEXTS = {"name", "titles", "details", "public_notes", "notes", "storyteller_notes"}
+BATCH_SIZE = 500
 WORDS_TO_A_ROW = 4000  # PostgreSQL indexes a megabyte at the most
 
 
-def _rows(source: Record, texts: Iterable[Text]) -> Iterator[dict[str, Any]]:
+def _rows(source: Record, texts: Iterable[Text]) -> Iterator[SearchText]:
     """A long text's words run on into further rows, which do not repeat the text."""
     for text in texts:
         words = list(dict.fromkeys(words_in(text.text)))
         for start in range(0, len(words) or 1, WORDS_TO_A_ROW):
-            yield vars(text) | {
-                "source": source.pk,
-                "text": "" if start else text.text,
-                "words": " ".join(words[start : start + WORDS_TO_A_ROW]),
-            }
+            yield SearchText(
+                record=text.record,
+                source=source.pk,
+                part=text.part,
+                added_at=text.added_at,
+                text="" if start else text.text,
+                words=" ".join(words[start : start + WORDS_TO_A_ROW]),
+            )
 
 
 def saved(instance: Record, update_fields: Collection[str] | None, **signal: Any) -> None:
@@ -80,7 +83,7 @@ def saved(instance: Record, update_fields: Collection[str] | None, **signal: Any
     indexed = stored.exclude(text="").values_list(*(x.name for x in fields(Text)))
     if {*indexed} != {*map(astuple, texts)}:
         stored.delete()
-        insert(SearchText, _rows(instance, texts))
+        SearchText.objects.bulk_create(_rows(instance, texts))
 
 
 def deleted(instance: Record, **signal: Any) -> None:
@@ -95,8 +98,8 @@ def add(records: Iterable[Record]) -> None:
     """For new records that were written in bulk."""
     waiting = iter(records)
     while batch := list(islice(waiting, BATCH_SIZE)):
-        insert(SearchEntry, (vars(entry) for x in batch for entry in entries_of(x)))
-        insert(SearchText, (row for x in batch for row in _rows(x, texts_of(x))))
+        SearchEntry.objects.bulk_create(entry for x in batch for entry in entries_of(x))
+        SearchText.objects.bulk_create(row for x in batch for row in _rows(x, texts_of(x)))
 
 
 @transaction.atomic

@@ -1,4 +1,8 @@
-"""Reads journals for the audit, as plain rows: model instances would take most of its time."""
+"""Reads journals for the audit, as the database driver gives them.
+
+With Django's own `values()`, which decodes every date, id and JSON text, the whole audit takes half
+as long again. That is seconds more for a large chronicle (`scripts/bench files`).
+"""
 
 import json
 from collections.abc import Iterator
@@ -101,7 +105,7 @@ def _logged_terms(text: str) -> Terms | None:
 
 
 def _rows(found: QuerySet[Any], *columns: Any) -> Iterator[tuple[UUID, Iterator[Any]]]:
-    """By character, as the driver gives them: Django's conversions took a third of the audit."""
+    """By character. A bare `Field` has no conversion."""
     plain = (F(x) if isinstance(x, str) else x for x in ("character_id", *columns))
     rows = found.values_list(*(models.ExpressionWrapper(x, models.Field()) for x in plain))
     return ((UUID(str(pk)), hers) for pk, hers in groupby(rows.iterator(), itemgetter(0)))
