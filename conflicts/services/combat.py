@@ -26,11 +26,9 @@ MAX_STOCK = 10
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
 
 
-def _running(member: Member, scene: Scene, seen: Count | None, shown: str | None) -> Combat:
+def _running(member: Member, scene: Scene, shown: str | None) -> Combat:
     if not (combat := scene.combat()):
         raise Conflict(_("There is no combat in this scene."))
-    if seen and seen != combat.now:
-        raise Conflict(_("Somebody else has moved the count already."))
     if shown is not None and (fight := board.fight(member, scene, present_in(member, scene))):
         check_shown(shown, fight.lines)
     return combat
@@ -110,11 +108,9 @@ def _hide_early_ends(member: Member, combat: Combat, effects: Sequence[Effect]) 
 
 
 @service(Role.STORYTELLER)
-def advance(
-    member: Member, scene: Scene, seen: Count | None = None, shown: str | None = None
-) -> Combat:
+def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """Effects end as their count is reached or passed, before anybody acts on it."""
-    combat = _running(member, scene := open_scene(member, scene), seen, shown)
+    combat = _running(member, scene := open_scene(member, scene), shown)
     _move(combat, rule.after(combat.now, _counts(combat)))
     running = Effect.objects.running().filter(combat=combat).select_related("user", "target")
     overdue, counted = list(running.filter(OVERDUE)), running.exclude(OVERDUE)
@@ -128,11 +124,9 @@ def advance(
 
 
 @service(Role.STORYTELLER)
-def go_back(
-    member: Member, scene: Scene, seen: Count | None = None, shown: str | None = None
-) -> Combat:
+def go_back(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """What had ended on the count that is left runs again."""
-    combat = _running(member, open_scene(member, scene), seen, shown)
+    combat = _running(member, open_scene(member, scene), shown)
     if not (previous := rule.before(combat.now, _counts(combat))):
         raise Conflict(_("This is the first count of the combat."))
     _move(combat, previous)
@@ -144,7 +138,7 @@ def go_back(
 
 @service(Role.STORYTELLER)
 def end_combat(member: Member, scene: Scene, shown: str | None = None) -> None:
-    _running(member, scene := open_scene(member, scene), None, shown)
+    _running(member, scene := open_scene(member, scene), shown)
     stop_combat(record(member, _("Combat ended"), scene), scene)
 
 

@@ -155,13 +155,11 @@ def approve_learning(
 
 
 @service(Role.STORYTELLER)
-def approve_many(
-    member: Member, ids: Iterable[UUID], flagged_too: bool = True
-) -> dict[Request, str]:
+def approve_many(member: Member, ids: Iterable[UUID]) -> dict[Request, str]:
     """In the order of logging. Each maps to why it was left, or to nothing if it was approved."""
     outcomes = {}
     for request in Request.objects.visible_to(member).filter(pk__in=ids).order_by("number"):
-        if not flagged_too and (flags := request.flags(member.rules)):
+        if flags := request.flags(member.rules):
             outcomes[request] = f"{flags[0].message} {_('Decide it on its own.')}"
             continue
         try:

@@ -81,7 +81,8 @@ def test_initiative_comes_from_the_sheet_unless_it_is_typed(requiem, dice):
 
 def test_two_storytellers_do_not_both_move_the_same_count_on(night):
     fight = Fight(night, isolde=11, selene=8)
-    replies = [fight.api.post(fight.path + "advance/", turn=1, count=11) for _both in range(2)]
+    shown = fight.first["shown"]
+    replies = [fight.api.post(fight.path + "advance/", shown=shown) for _both in range(2)]
     assert [reply.status_code for reply in replies] == [200, 409]
 
 

@@ -1,8 +1,10 @@
 import json
+from importlib import import_module
 from random import Random
 from urllib.parse import urlencode
 
 import pytest
+from django.apps import apps
 
 from characters.services import journal
 from characters.services.awards import OPENING_XP, award_entry
@@ -144,7 +146,10 @@ def test_typing_that_the_first_release_kept_undoes_no_later_save(cast):
     del typed["opened"]
     typed["seen"] = json.dumps({"name": "Cosima", "clan": "ventrue", **draft.traits})
     drafts.keep_typing(cast.player, draft, urlencode(typed, doseq=True))
-    drafts.revise_draft(cast.storyteller, draft, {"attribute:strength": 4})
+    later = {"attribute:strength": 4, "discipline:dominate": 1, "power:compel": 1, "sire": "Mara"}
+    drafts.revise_draft(cast.storyteller, draft, later | {"background:fame": 2, "notes": "Mine"})
+    migration = import_module("disciplines.migrations.0005_typing_of_the_first_release")
+    migration.convert_typing(apps, None)
     assert client.get(url).context["form"].edits() == {"skill:brawl": 2}
 
 

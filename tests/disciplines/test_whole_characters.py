@@ -141,12 +141,13 @@ def test_a_chronicle_adds_corrects_restricts_and_bans(cast, isolde):
     )
 
 
-def test_the_pages_approve_all_leaves_what_is_flagged_and_the_apis_does_not(cast, isolde):
+def test_approving_many_leaves_what_is_flagged(cast, isolde):
     plain, odd = buy(isolde, "merit:medium"), buy(isolde, "merit:pet-dragon")
     signed_in(cast.storyteller).post(cast.url("approve-many"), {"requests": [plain.pk, odd.pk]})
     assert status_of(plain, odd) == ["approved", "pending"]
-    Api(cast.storyteller).post("learning/approve-many/", requests=[odd])
-    assert status_of(odd) == ["approved"]
+    (left,) = Api(cast.storyteller).post("learning/approve-many/", requests=[odd]).json()["left"]
+    assert "Decide it on its own" in left["why"]
+    assert status_of(odd) == ["pending"]
 
 
 def test_a_page_left_open_does_not_approve_what_has_been_restricted_since(cast, isolde):

@@ -1,7 +1,9 @@
 """What each release stored opens whole. Its samples have a row in every table."""
 
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 from django.db import connection
@@ -61,6 +63,19 @@ def test_its_database_opens(release, tmp_path):
         (tmp_path / "seneschal.sqlite3").write_bytes(backup.read("database"))
     export = opened(release, Installation(tmp_path), ("migrate", "-v0"))
     assert list(lost(read(release, "chronicle.json"), export)) == []
+
+
+def test_the_story_under_its_details_moves_to_fields(release, tmp_path):
+    database = tmp_path / "seneschal.sqlite3"
+    with zipfile.ZipFile(release / "sqlite.zip") as backup:
+        database.write_bytes(backup.read("database"))
+    details = {"Sire": "Mara", "Touchstones": "Jan; Eva", "Sect": "Anarch", "Born": "1921"}
+    with closing(sqlite3.connect(database)) as old, old:
+        old.execute("UPDATE characters_character SET details = ?", [json.dumps(details)])
+    output = Installation(tmp_path).run(("migrate", "-v0"), shell(READ_ALL))
+    for x in records(json.loads(output.splitlines()[-1]))["characters.character"]:
+        assert (x["sire"], x["touchstones"]) == ("Mara", ["Jan", "Eva"])
+        assert (x["traits"]["sect:anarch"], x["details"]) == (1, {"Born": "1921"})
 
 
 def test_its_backup_restores(release, install):

@@ -92,9 +92,7 @@ def _queue(request: HttpRequest, member: Member) -> HttpResponse:
 
 @button(Role.STORYTELLER)
 def approve_many(request: HttpRequest, member: Member) -> HttpResponse:
-    outcomes = learning.approve_many(
-        member, cleaned(ApprovalForm(request.POST))["requests"], flagged_too=False
-    )
+    outcomes = learning.approve_many(member, cleaned(ApprovalForm(request.POST))["requests"])
     for left, why in outcomes.items():
         if why:
             messages.error(request, f"{left.character}, {left.label(member.rules)}: {why}")

@@ -1,5 +1,3 @@
-import json
-from copy import copy
 from functools import cached_property
 from typing import Any, cast
 from urllib.parse import urlencode
@@ -10,10 +8,10 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from characters.services.sheets import DRAFT_FIELDS, PLAYERS_FIELDS, edited
+from characters.services.sheets import PLAYERS_FIELDS, edited
 from chronicles.models import Member
 from disciplines.queries.steps import step_of
-from rulebook.character.sheet import IDENTITY, Sheet, is_thin_blooded, is_trait
+from rulebook.character.sheet import Sheet, is_thin_blooded
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import title
 from rulebook.learning.allowances import FOR_XP_ONLY, given_ratings
@@ -110,11 +108,6 @@ class DotsForm(SheetForm):
         data = QueryDict(typed, mutable=True)
         if not typed or data.get("by", str(member.pk)) != str(member.pk):  # an earlier player's
             return None
-        if "seen" in data:  # the first release kept the sheet of that time as JSON
-            then, values = copy(character), json.loads(data.getlist("seen")[0])
-            vars(then).update({k: x for k, x in values.items() if k in (*DRAFT_FIELDS, *IDENTITY)})
-            then.traits = {k: x for k, x in values.items() if is_trait(member.rules, k)}
-            data["opened"] = cls(None, member, then).stored()
         left = cls(data, member, character)
         conflicts, data = left.merge(), left.data.copy()  # type: ignore[attr-defined]
         for name, theirs in conflicts.items():

@@ -160,7 +160,7 @@ class Learning(ChronicleViewSet):
 
     @action("post", Ids, Outcomes, role=Role.STORYTELLER, detail=False, path="approve-many")
     def approve_many(self, requests: Any) -> dict[str, Any]:
-        """Approves those that can be, and says why the others were left."""
+        """Approves those that can be and have no flag, and says why the others were left."""
         outcomes = {x.id: why for x, why in learning.approve_many(self.member, requests).items()}
         outcomes = dict.fromkeys(requests, _("Not found.")) | outcomes
         return {

@@ -12,9 +12,9 @@ from conflicts.queries import board, sight
 from conflicts.queries.board import Fight
 from conflicts.services import combat
 from conflicts.services.scenes import MAX_PRESENT
-from rulebook.play.combat import HIGHEST, LOWEST, Count
+from rulebook.play.combat import HIGHEST, LOWEST
 from web.common.api import ChronicleViewSet, action, route
-from web.common.serializers import Ref, Serializer
+from web.common.serializers import Ref, Serializer, Shown, Summary
 
 
 class Fighter(Serializer):
@@ -34,18 +34,6 @@ class Order(Serializer):
         return order
 
 
-class Step(Serializer):
-    """The turn and count that the caller last saw, for a 409 if somebody else has moved on."""
-
-    turn = s.IntegerField(required=False)
-    count = s.IntegerField(required=False)
-
-    def validate(self, attrs: dict[str, int]) -> dict[str, Count]:
-        if len(attrs) == 1:
-            raise s.ValidationError(_("Give both the turn and the count, or neither."))
-        return {"seen": Count(**attrs)} if attrs else {}
-
-
 class Place(Serializer):
     character = s.UUIDField()
     initiative = s.IntegerField()
@@ -56,11 +44,14 @@ class Combat(Serializer):
     count = s.IntegerField()
     acting = s.ListField(child=s.UUIDField(), help_text="Those on this count, in order.")
     order = Place(many=True)
+    shown = Summary(required=False)
+
+    kept_from_players = ("shown",)
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         order = [{"character": x.pk, "initiative": count} for count, x in instance.order]
         facts = {"order": order, "acting": [x.pk for x in instance.acting]}
-        return super().to_representation(vars(instance.now) | facts)
+        return super().to_representation(vars(instance.now) | facts | {"shown": instance.lines})
 
 
 class CombatRoutes(ChronicleViewSet):
@@ -90,14 +81,14 @@ class CombatRoutes(ChronicleViewSet):
         combat.set_order(self.member, self.get_object(), order, keep_others=True)
         return self._fight()
 
-    @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/advance")
-    def advance(self, **step: Any) -> Fight:
-        combat.advance(self.member, self.get_object(), **step)
+    @action("post", Shown, Combat, role=Role.STORYTELLER, path="combat/advance")
+    def advance(self, shown: str | None = None) -> Fight:
+        combat.advance(self.member, self.get_object(), shown)
         return self._fight()
 
-    @action("post", Step, Combat, role=Role.STORYTELLER, path="combat/back")
-    def go_back(self, **step: Any) -> Fight:
-        combat.go_back(self.member, self.get_object(), **step)
+    @action("post", Shown, Combat, role=Role.STORYTELLER, path="combat/back")
+    def go_back(self, shown: str | None = None) -> Fight:
+        combat.go_back(self.member, self.get_object(), shown)
         return self._fight()
 
     @action("post", role=Role.STORYTELLER, path="combat/end")
