@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from characters.models import Character, Memory
+from characters.queries.story import STORY_NAMES
 from chronicles.models import Chronicle, GameDate, Record
 from conflicts.models import Item
 from disciplines.models import Comment, DowntimeAction
@@ -48,7 +49,15 @@ INDEXED: dict[type[Record], str] = {
     Memory: "character",
 }
 # A character's save that names none of these changes no text, as when a tracker moves.
-SHEET_TEXTS = {"name", "titles", "details", "public_notes", "notes", "storyteller_notes"}
+SHEET_TEXTS = {
+    "name",
+    "titles",
+    *STORY_NAMES,
+    "details",
+    "public_notes",
+    "notes",
+    "storyteller_notes",
+}
 BATCH_SIZE = 500
 WORDS_TO_A_ROW = 4000  # PostgreSQL indexes a megabyte at the most
 
