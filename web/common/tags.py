@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import segno
 from django import template
@@ -30,9 +30,11 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def to(context: template.Context, name: str, *args: object) -> str:
-    """`url`, inside the current chronicle."""
-    return links.to(context["member"], name, *args)
+def to(context: template.Context, name: str, *args: object, **query: object) -> str:
+    """`url`, inside the current chronicle. Named values that are not empty make its query."""
+    path = links.to(context["member"], name, *args)
+    given = {key: str(value) for key, value in query.items() if value}
+    return f"{path}?{urlencode(given)}" if given else path
 
 
 @register.simple_tag(takes_context=True)

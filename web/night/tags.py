@@ -86,6 +86,14 @@ def told_to(challenge: Challenge, member: Member) -> ChallengeReport:
 
 
 @register.filter
+def as_a_side(effect: Effect) -> str:
+    """The query that puts an effect's user, with it, in the line-up of a new clash."""
+    who = effect.user_id
+    query = f"who={who}&{who}-using={effect.pk}"
+    return query if getattr(effect, "user_is_about", False) else f"{query}&{who}-away=on"
+
+
+@register.filter
 def percent(chance: float) -> str:
     if 0 < chance < 0.001 or 0.999 < chance < 1:
         return "< 0.1%" if chance < 0.5 else "> 99.9%"
