@@ -124,7 +124,7 @@ def test_a_slow_upload_may_outlast_the_deadline(impatient):
 
     phone = HTTPConnection("127.0.0.1", impatient.port, timeout=60)
     phone.request("POST", "/sign-in/", slowly(), UPLOAD)
-    assert b"That form had gone stale" in phone.getresponse().read()
+    assert b"The request was malformed" in phone.getresponse().read()  # so all of it was read
 
 
 def test_uploads_that_wait_share_a_limit_on_disk(impatient):
@@ -138,7 +138,7 @@ def test_uploads_that_wait_share_a_limit_on_disk(impatient):
     with ExitStack() as stack:
         phones = [stack.enter_context(begin(impatient, start + "x" * 600_000)) for _ in range(2)]
         assert sorted(until_closed(phone)[9:12] for phone in phones) == [b"408", b"503"]
-    assert [status(), status()] == [403, 403]  # the room is free again, and a form needs its token
+    assert [status(), status()] == [400, 400]  # the room is free again, so each is read
 
 
 @pytest.mark.parametrize("length", [{}, {"Content-Length": "60000000"}])

@@ -68,11 +68,14 @@ def test_each_role_gets_only_the_steps_that_it_can_take(cast):
 
 
 def test_nobody_is_left_out_before_the_first_game(cast):
-    cast.vampire("Isolde", "ventrue", cast.player)
+    isolde = cast.vampire("Isolde", "ventrue", cast.player)
+    for record in (isolde, cast.player):  # a newcomer is never counted as left out
+        record.created_at -= timedelta(days=60)
+        record.save()
     client = signed_in(cast.storyteller)
     assert "Left out lately" not in client.get(cast.url("home")).text
     assert "Isolde" not in client.get(cast.url("plots")).text
-    schedule_game(cast.admin, "Elysium", tonight(cast.admin) - timedelta(days=1))
+    schedule_game(cast.admin, "Elysium", tonight(cast.admin) - timedelta(days=50))
     assert "Left out lately" in client.get(cast.url("home")).text
     assert "Isolde" in client.get(cast.url("plots")).text
 

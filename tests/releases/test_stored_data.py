@@ -47,7 +47,8 @@ def read(release, name):
 
 
 def opened(release, site, *commands):
-    *_said, counts, export = site.run(*commands, shell(READ_ALL)).splitlines()
+    printed = site.run(*commands, shell(READ_ALL)).splitlines()
+    counts, export = (line for line in printed if line.startswith("{"))  # a slow request is logged
     before, now = read(release, "rows.json"), json.loads(counts)
     # The search index is made again, and may cover more than it did.
     assert now["story_searchentry"] >= before.pop("story_searchentry", 1)
