@@ -6,10 +6,13 @@ taps wait that much more (`scripts/bench files`). Use `bulk_create` for everythi
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
+from itertools import islice
 from typing import Any
 
 from django.db import connections
 from django.db.models import JSONField, Model
+
+BATCH_SIZE = 500  # rows to a statement
 
 
 def _converter(field: Any) -> Callable[[Any], Any]:
@@ -36,8 +39,14 @@ def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> None:
     fields = model._meta.concrete_fields
     columns = [(x.attname, x.get_default(), _converter(x)) for x in fields]
     names = ", ".join(connection.ops.quote_name(str(x.column)) for x in fields)
-    slots = ", ".join(["%s"] * len(fields))
-    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})"
-    values = ([convert(x.get(name, default)) for name, default, convert in columns] for x in rows)
+    one_row = f"({', '.join(['%s'] * len(fields))})"
+    waiting = iter(rows)
     with connection.cursor() as cursor:
-        cursor.executemany(sql, values)  # type: ignore[arg-type]
+        while batch := list(islice(waiting, BATCH_SIZE)):
+            slots = ", ".join([one_row] * len(batch))
+            values = [
+                convert(row.get(name, default))
+                for row in batch
+                for name, default, convert in columns
+            ]
+            cursor.execute(f"INSERT INTO {model._meta.db_table} ({names}) VALUES {slots}", values)

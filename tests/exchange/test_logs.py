@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from characters.models import Entry
+from chronicles.core import bulk
 from disciplines.queries.audit.report import audit
 from exchange.services.books import open_books
 from tests.cast import signed_in
@@ -18,12 +19,14 @@ def admin(requiem):
     return requiem.admin
 
 
-def test_a_long_log_keeps_every_row_and_its_order(admin):
+@pytest.mark.parametrize("count", [4, 5])
+def test_a_long_log_keeps_every_row_and_its_order(admin, monkeypatch, count):
+    monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
     bring(admin, "Name,Auspex\nAnn,1")
-    rows = [f"Ann,2025-03-01,1,Game {n}" for n in range(5)]
+    rows = [f"Ann,2025-03-01,1,Game {n}" for n in range(count)]
     bring(admin, "\n".join(["Name,Date,XP,Reason", *rows]))
     written = Entry.objects.filter(character__name="Ann").ledger().values_list("number", "reason")
-    assert [*written] == [(n + 2, f"Game {n}") for n in range(5)]
+    assert [*written] == [(n + 2, f"Game {n}") for n in range(count)]
 
 
 def test_a_log_explains_the_totals_until_the_books_are_opened(admin):

@@ -103,7 +103,7 @@ def test_a_new_note_or_message_is_indexed_by_itself(court):
     plots.add_note(staff, plot, "An old note"), casework.comment(staff, action, "An old message")
     with CaptureQueriesContext(connection) as queries:
         plots.add_note(staff, plot, "Fresh"), casework.comment(staff, action, "Fresh")
-    written = [x for x in queries if "INSERT INTO story_searchtext" in x["sql"]]
+    written = [x for x in queries if 'INSERT INTO "story_searchtext"' in x["sql"]]
     read = [x for x in queries if x["sql"].startswith('SELECT "story_plotnote"')]
     assert (len(written), read, kinds(staff, "fresh old")) == (2, [], ["action", "plot"])
 
