@@ -24,6 +24,11 @@ TABLES = {
 }
 
 
+def all_slow_but(quick):
+    """The tables, for a walk that takes only one of them without `--slow`."""
+    return [pytest.param(x, marks=() if x == quick else pytest.mark.slow) for x in TABLES]
+
+
 def routes(patterns, namespace=""):
     """A page is a name; an API route is a name and a method."""
     for pattern in patterns:

@@ -10,12 +10,11 @@ from django.core.cache import cache
 
 from chronicles.models.watched import Watched, WatchedQuerySet
 from conflicts.queries import loading
-from tests.access.test_every_url import TABLES, send
+from tests.access.test_every_url import all_slow_but, send
 from tests.access.tour import Tour, undone
 from tests.conflicts.snapshots import check_cache, check_perception
 from web.common import live
 
-pytestmark = pytest.mark.slow
 HTMX = {"HX-Request": "true"}
 POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')
 
@@ -31,7 +30,7 @@ def live_pages(tour):
                 yield who, urljoin(url, poll[1])
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", all_slow_but("characters"))
 def test_a_poll_is_unchanged_only_if_the_panel_is(db, table):
     tour = Tour(table)
     panels, changed = list(live_pages(tour)), 0

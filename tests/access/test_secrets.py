@@ -32,12 +32,10 @@ from story.services.plots import create_plot
 from story.services.standing import set_standing
 from tests.access.beliefs import Beliefs
 from tests.access.reading import readable
-from tests.access.test_every_url import TABLES, send
+from tests.access.test_every_url import all_slow_but, send
 from tests.access.tour import Tour, undone
 from tests.disciplines.downtime import open_period, scheme
 from tests.exchange.bring import bring
-
-pytestmark = pytest.mark.slow
 
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 KEYS = re.compile(r'name="(once|id|tab|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"')
@@ -197,7 +195,7 @@ def _own_dice(monkeypatch):
 
 
 @pytest.mark.parametrize("who", ["owner", "other"])
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", all_slow_but("conflicts"))
 def test_secrets_change_nothing_that_a_player_gets(db, table, who):
     tour = Tour(table)
     secrets = Secrets(tour.world, who)
@@ -225,7 +223,7 @@ def what_she_gets(tour, truth):
     return [*rows, beliefs.SLIPS], [AN_ID.sub("id", re.sub(r"seen=\w+", "", x)) for x in seen]
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", all_slow_but("story"))
 def test_the_truth_behind_a_belief_changes_nothing_that_her_player_gets(db, table):
     tour = Tour(table)
     tour.began = timezone.now()
@@ -236,6 +234,7 @@ def test_the_truth_behind_a_belief_changes_nothing_that_her_player_gets(db, tabl
     assert [x for x in Beliefs.KINDS if f"believed-{x}" not in "".join(one)] == []
 
 
+@pytest.mark.slow
 def test_staff_find_every_secret_by_the_same_walk(db):
     tour = Tour("files")
     secrets = Secrets(tour.world, "owner")
