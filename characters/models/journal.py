@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models.character import Character
 from chronicles.models import Chronicle, GameDate, Member, Record
+from rulebook.character import history
 from rulebook.character.sheet import Changes
 from rulebook.core.secret_text import MARKS
 
@@ -16,13 +17,13 @@ def public_reason(reason: str) -> str:
 
 
 class Kind(models.TextChoices):
-    OPENING = "opening", _("Opening sheet")
-    AWARD = "award", _("Award")
-    PURCHASE = "purchase", _("Purchase")
-    SPEND = "spend", _("Spent")  # in older books, on something that the opening sheet includes
-    EDIT = "edit", _("Direct edit")
-    PLAY = "play", _("In play")  # Humanity that is lost at a game
-    REWRITE = "rewrite", _("Rewrite")  # a new opening sheet, which refunds all that was spent
+    OPENING = history.OPENING, _("Opening sheet")
+    AWARD = history.AWARD, _("Award")
+    PURCHASE = history.PURCHASE, _("Purchase")
+    SPEND = history.SPEND, _("Spent")
+    EDIT = history.EDIT, _("Direct edit")
+    PLAY = history.PLAY, _("In play")
+    REWRITE = history.REWRITE, _("Rewrite")
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):

@@ -1,26 +1,11 @@
 """Reading a journal back."""
 
-from collections.abc import Iterable
 from datetime import datetime
 
 from characters.models import Character
-from rulebook.character.sheet import (
-    BLANK,
-    IDENTITY,
-    UNRATED,
-    Changes,
-    Sheet,
-    identity_name,
-    kind_of,
-)
+from rulebook.character.history import in_words, replay
+from rulebook.character.sheet import Changes, Sheet
 from rulebook.rulesets.rules import Rules
-
-
-def replay(changes: Iterable[Changes]) -> Sheet:
-    sheet = BLANK
-    for change in changes:
-        sheet = sheet.after(change)
-    return sheet
 
 
 def in_all(earlier: Changes, later: Changes) -> Changes:
@@ -46,15 +31,4 @@ def sheet_as_of(character: Character, moment: datetime) -> Sheet:
 
 
 def describe_changes(rules: Rules, character: Character, changes: Changes) -> list[str]:
-    """Changes in words: “Dominate 1 → 2”, “+ Mesmerize”."""
-    lines = []
-    for key, (old, new) in sorted(changes.items()):
-        name = character.trait_name(rules, key)
-        if key in IDENTITY:
-            old, new = (identity_name(rules, key, slug) or "—" for slug in (old, new))
-            lines.append(f"{name} {old} → {new}")
-        elif kind_of(key) in ("power", *UNRATED, *rules.ruleset.choices):
-            lines.append(f"{'+' if new else '−'} {name}")
-        else:
-            lines.append(f"{name} {old} → {new}")
-    return lines
+    return in_words(rules, character.sheet, character.names, changes)

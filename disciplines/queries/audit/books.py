@@ -6,80 +6,27 @@ as long again. That is seconds more for a large chronicle (`scripts/bench files`
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date, datetime, tzinfo
+from datetime import datetime, tzinfo
 from functools import lru_cache
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 from django.db import models
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Cast, Coalesce
 
-from characters.models import Character, Entry, Kind
+from characters.models import Character, Entry
 from chronicles.models import Member
 from disciplines.models import Drink, Request
-from rulebook.character.sheet import IDENTITY, Changes
+from rulebook.character.history import AWARD, PURCHASE
+from rulebook.character.sheet import IDENTITY
+from rulebook.learning.audit.books import Books, Evidence, Line
 from rulebook.learning.prices import Terms
 
 BATCH_SIZE = 250  # characters
-# Each line is compared with these many times, and an enum's members are slow to look up.
-AWARD, PURCHASE, SPEND = Kind.AWARD.value, Kind.PURCHASE.value, Kind.SPEND.value
-OPENING, EDIT, REWRITE = Kind.OPENING.value, Kind.EDIT.value, Kind.REWRITE.value
 LOADED = ("chronicle", "name", "status", "provisional", "traits", "names", *IDENTITY)
-
-
-@dataclass(slots=True)
-class Line:
-    number: int
-    kind: str
-    xp: int
-    changes: Changes
-    reason: str
-    facts: dict[str, Any]
-    terms: Terms | None  # as the facts give them
-    overruled: list[str]
-    override: str
-    at: datetime
-    who: str | None  # not looked up for an award or a purchase that overrules nothing
-    own: bool | None  # made by whoever played the character then, or does now
-    reverses: int | None  # a number
-
-
-def is_history(line: Line) -> bool:
-    """Imported or starting XP, which no storyteller here awarded or approved."""
-    return "opening" in line.facts
-
-
-class Evidence(NamedTuple):
-    """From the request behind a purchase."""
-
-    trait: str
-    power: str
-    terms: Terms | None
-    resonance: str
-    in_period: bool
-    drank: bool | None
-    drink_of: str | None
-    taught: bool
-    waived: bool | None  # a rule about the donor or the teacher
-
-
-class Books:
-    def __init__(
-        self, character: Character, lines: list[Line], evidence: dict[int, Evidence], zone: tzinfo
-    ) -> None:
-        self.character, self.lines, self.zone = character, lines, zone
-        self.evidence = evidence  # by entry number
-        self.reversed = {line.reverses for line in lines}
-        standing = [x for x in lines if not x.reverses and x.number not in self.reversed]
-        self.purchases = [x for x in standing if x.kind == PURCHASE]
-        self.awards = [x for x in standing if x.kind == AWARD and not is_history(x)]
-
-    def day(self, line: Line) -> date:
-        return line.at.astimezone(self.zone).date()
 
 
 # Most of these texts are empty or repeat, and the audit changes nothing that they decode to.
@@ -151,7 +98,7 @@ def _evidence(characters: list[UUID]) -> dict[UUID, dict[int, Evidence]]:
     }
 
 
-def read(characters: QuerySet[Character], zone: tzinfo) -> Iterator[Books]:
+def read(characters: QuerySet[Character], zone: tzinfo) -> Iterator[tuple[Character, Books]]:
     # The journal only grows, so a sheet read with its last number is a snapshot without a lock.
     newest = Entry.objects.filter(character=OuterRef("pk")).order_by("-number").values("number")
     lean = characters.only(*LOADED).annotate(last=Subquery(newest[:1]))
@@ -160,4 +107,13 @@ def read(characters: QuerySet[Character], zone: tzinfo) -> Iterator[Books]:
         lines, evidence = _lines([*some]), _evidence([*some])
         for pk, x in some.items():
             so_far = [line for line in lines.get(pk, ()) if line.number <= (x.last or 0)]
-            yield Books(x, so_far, evidence.get(pk, {}), zone)
+            books = Books(
+                sheet=x.sheet,
+                lines=so_far,
+                evidence=evidence.get(pk, {}),
+                names=x.names,
+                is_unapproved=x.is_unapproved,
+                provisional=x.provisional,
+                zone=zone,
+            )
+            yield x, books

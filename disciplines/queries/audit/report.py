@@ -13,10 +13,12 @@ from characters.models.journal import public_reason
 from characters.queries.ledger import Balance
 from chronicles.models import Chronicle, Member
 from disciplines.models import Review
-from disciplines.queries.audit.books import BATCH_SIZE, EDIT, Books, Line, read
-from disciplines.queries.audit.checks import CHECKS
+from disciplines.queries.audit.books import BATCH_SIZE, read
 from disciplines.queries.audit.overrulings import overruled_for
+from rulebook.character.history import EDIT
 from rulebook.core.secret_text import MARKS
+from rulebook.learning.audit.books import Books, Line
+from rulebook.learning.audit.checks import CHECKS
 
 OF_SHEETS = ("dots-unaccounted", "illegal-sheet")
 
@@ -66,7 +68,7 @@ def audited_by(member: Member) -> CharacterQuerySet:
 
 def _fingerprint(books: Books) -> str:
     """The key of a finding that has no entry. It changes with the sheet, to be reviewed again."""
-    sheet = books.character.sheet
+    sheet = books.sheet
     facts = (sheet.creature, sheet.clan, sheet.chosen_discipline, sorted(sheet.traits.items()))
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
@@ -90,28 +92,28 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
     """`discreet` is for a reader who may see ledgers and not sheets."""
     reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
     report, overruled = Report(), overruled_for(characters)
-    for books in read(characters, chronicle.zone):
+    for character, books in read(characters, chronicle.zone):
         report.characters += 1
         report.entries += len(books.lines)
         for line in books.lines:
             if line.xp:
                 report.days[line.at.toordinal()].add(line.kind, line.xp)
         for code, check in CHECKS.items():
-            for message, lines in check(books, chronicle):
+            for message, lines in check(books, chronicle.rules):
                 if discreet:
                     message = _discreetly(code, message, lines)
                 key = f"{code}:{lines[-1].number if lines else _fingerprint(books)}"
                 numbers, at = [x.number for x in lines], lines[-1].at if lines else None
-                review = reviews.get((books.character.pk, key))
-                finding = Finding(code, books.character, key, message, numbers, at, review)
+                review = reviews.get((character.pk, key))
+                finding = Finding(code, character, key, message, numbers, at, review)
                 report.findings.append(finding)
-        for one in overruled.get(books.character.pk, ()):
+        for one in overruled.get(character.pk, ()):
             for code, message in one.findings():
                 if discreet:
                     message = _("This concerns downtime and not XP. An admin can read more.")
                 key = f"{code}:{one.key}"
-                review = reviews.get((books.character.pk, key))
-                finding = Finding(code, books.character, key, message, [], one.at, review)
+                review = reviews.get((character.pk, key))
+                finding = Finding(code, character, key, message, [], one.at, review)
                 report.findings.append(finding)
     return report
 

@@ -46,14 +46,14 @@ def validate_chronicle(member: Member) -> None:
             if faults := dict(rules.faults(listing)):
                 raise ValidationError(faults)
     characters = Character.objects.open_to(member)
-    for books in read(characters, member.chronicle.zone):
-        with _reading(books.character.name):
-            journal.check_sheet(rules, books.character.sheet)
+    for character, books in read(characters, member.chronicle.zone):
+        with _reading(character.name):
+            journal.check_sheet(rules, character.sheet)
             sheet = BLANK
             for changes in filter(None, (line.changes for line in books.lines)):
                 journal.check_sheet(rules, sheet := sheet.after(changes))
-            if books.character.is_unapproved:
-                DraftBuyer(rules, books.character).purchases()
+            if character.is_unapproved:
+                DraftBuyer(rules, character).purchases()
     with _reading(_("a request")):
         for request in chronicle.requests.iterator():
             TERMS.validate_json(to_json(request.facts), strict=True)

@@ -7,9 +7,9 @@ from characters import models as journal
 from characters.queries.ledger import balances, with_books
 from chronicles.models import Role
 from disciplines import models
-from disciplines.queries.audit.checks import CHECKS
 from disciplines.queries.audit.report import audit, audited_by, link
 from disciplines.services.corrections import reverse_entry, review_finding
+from rulebook.learning.audit.checks import CHECKS
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import Overrulable, Reason, Ref, Serializer
 from web.sheets.api.serializers import Balance

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from disciplines.queries.audit.checks import CHECKS
+from rulebook.learning.audit.checks import CHECKS
 from web.common.forms import Form, ReasonField
 
 

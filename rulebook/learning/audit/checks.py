@@ -8,27 +8,15 @@ from datetime import date, timedelta
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from django.utils.translation import gettext as _
-
-from characters.models import Kind
-from characters.queries.history import describe_changes, replay
-from chronicles.models import Chronicle
-from disciplines.queries.audit.books import (
-    AWARD,
-    EDIT,
-    OPENING,
-    PURCHASE,
-    REWRITE,
-    SPEND,
-    Books,
-    Evidence,
-    Line,
-    is_history,
-)
+from rulebook.character import history
+from rulebook.character.history import AWARD, EDIT, OPENING, PLAY, PURCHASE, REWRITE, SPEND
 from rulebook.character.sheet import IDENTITY, Sheet, slug_of
+from rulebook.core.words import _
 from rulebook.core.xp import number
+from rulebook.learning.audit.books import Books, Evidence, Line, is_history
 from rulebook.learning.awards import toward_cap
 from rulebook.learning.legality import breaches
+from rulebook.rulesets.rules import Rules
 
 Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
 ATTENDING = re.compile(r"\b(attend\w*|came|door|check(ed)?[- ]?in|game|present)\b")
@@ -43,7 +31,7 @@ def _who(line: Line) -> str:
     return line.who or _("a former member")
 
 
-def overspent(books: Books, chronicle: Chronicle) -> Found:
+def overspent(books: Books, rules: Rules) -> Found:
     """Older books are often out of order, so of them only the final balance is asked."""
     balance, dips = 0, []
     for line in books.lines:
@@ -57,7 +45,7 @@ def overspent(books: Books, chronicle: Chronicle) -> Found:
         yield message % {"what": line.reason, "short": number(-low)}, [line]
 
 
-def price_mismatch(books: Books, chronicle: Chronicle) -> Found:
+def price_mismatch(books: Books, rules: Rules) -> Found:
     by_number, spent = {line.number: line for line in books.lines}, 0
     for line in books.lines:
         if line.kind == REWRITE and line.xp != spent:
@@ -89,14 +77,14 @@ def _entitled(line: Line, request: Evidence | None) -> bool:
     if line.kind == PURCHASE and request:
         bought = {request.trait, f"power:{request.power}", *line.facts.get("grants", ())}
         return line.changes.keys() <= bought
-    if line.kind == Kind.PLAY:
+    if line.kind == PLAY:
         return line.changes.keys() == {"humanity"}
     return line.kind in (OPENING, EDIT, PURCHASE, REWRITE)
 
 
-def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
+def dots_unaccounted(books: Books, rules: Rules) -> Found:
     def in_words(changes: dict[str, Any]) -> str:
-        return ", ".join(describe_changes(chronicle.rules, books.character, changes))
+        return ", ".join(history.in_words(rules, books.sheet, books.names, changes))
 
     values: dict[str, Any] = dict.fromkeys(IDENTITY, "")
     for line in books.lines:
@@ -114,7 +102,7 @@ def dots_unaccounted(books: Books, chronicle: Chronicle) -> Found:
         elif not _entitled(line, books.evidence.get(line.number)):
             message = _("“%(what)s” changed more than was bought: %(changes)s.")
             yield message % {"what": line.reason, "changes": in_words(line.changes)}, [line]
-    identity, sheet = {key: values.pop(key) for key in IDENTITY}, books.character.sheet
+    identity, sheet = {key: values.pop(key) for key in IDENTITY}, books.sheet
     replayed = Sheet(**identity, traits=values)
     if replayed != sheet and (gaps := replayed.with_ratings({}).changes_to(sheet)):
         yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
@@ -126,15 +114,14 @@ def _opening_sheet(books: Books) -> Sheet:
     # An upgrade wrote these, perhaps long after, for choices that she was made with as text.
     late = {x.number for x in openings if "from_details" in x.facts}
     last = max((x.number for x in openings if x.number not in late), default=0)
-    return replay(x.changes for x in books.lines if x.number <= last or x.number in late)
+    return history.replay(x.changes for x in books.lines if x.number <= last or x.number in late)
 
 
-def illegal_sheet(books: Books, chronicle: Chronicle) -> Found:
+def illegal_sheet(books: Books, rules: Rules) -> Found:
     """By today's catalogue. A draft is checked when it is approved."""
-    character = books.character
-    if character.is_unapproved or not breaches(chronicle.rules, character.sheet):
+    if books.is_unapproved or not breaches(rules, books.sheet):
         return
-    if found := breaches(chronicle.rules, character.sheet, _opening_sheet(books)):
+    if found := breaches(rules, books.sheet, _opening_sheet(books)):
         what = " ".join(dict.fromkeys(x.message for x in found.values()))
         yield _("The sheet breaks the rules. %(what)s") % {"what": what}, []
 
@@ -155,7 +142,7 @@ def _lacking(line: Line, request: Evidence | None) -> list[str]:
     return [what for waivers, what in gaps if waivers.isdisjoint(line.overruled)]
 
 
-def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
+def missing_evidence(books: Books, rules: Rules) -> Found:
     for line in books.purchases:
         if gaps := _lacking(line, books.evidence.get(line.number)):
             message = _("“%(what)s” lacks %(gaps)s.")
@@ -165,7 +152,7 @@ def missing_evidence(books: Books, chronicle: Chronicle) -> Found:
 def _unapproved_opening(books: Books) -> list[Line]:
     """What its own player entered or imported, on a sheet that never went through approval."""
     lines: list[Line] = []
-    unsettled = books.character.is_unapproved or books.character.provisional
+    unsettled = books.is_unapproved or books.provisional
     for line in () if unsettled else books.lines:
         if line.kind == OPENING and not line.changes:
             return []
@@ -174,7 +161,7 @@ def _unapproved_opening(books: Books) -> list[Line]:
     return lines
 
 
-def self_approved(books: Books, chronicle: Chronicle) -> Found:
+def self_approved(books: Books, rules: Rules) -> Found:
     """A check-in is exempt, and so is an award that another player shares."""
     if lines := _unapproved_opening(books):
         yield _("The opening sheet or XP was entered by whoever plays the character."), lines[-1:]
@@ -188,7 +175,7 @@ def self_approved(books: Books, chronicle: Chronicle) -> Found:
             yield message % {"what": line.reason}, [line]
 
 
-def override(books: Books, chronicle: Chronicle) -> Found:
+def override(books: Books, rules: Rules) -> Found:
     for line in books.lines:
         if line.overruled:
             message = _(
@@ -197,8 +184,9 @@ def override(books: Books, chronicle: Chronicle) -> Found:
             facts = {"what": line.reason, "rules": ", ".join(line.overruled), "why": line.override}
         elif line.kind == EDIT and not line.reverses:
             message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")
-            changes = describe_changes(chronicle.rules, books.character, line.changes)
-            changes += [_("%(xp)s XP refunded") % {"xp": number(line.xp)}] * bool(line.xp)
+            changes = history.in_words(rules, books.sheet, books.names, line.changes)
+            if line.xp:
+                changes.append(_("%(xp)s XP refunded") % {"xp": number(line.xp)})
             facts = {"what": ", ".join(changes), "why": line.reason}
         elif (request := books.evidence.get(line.number)) and request.waived:
             message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
@@ -211,7 +199,7 @@ def override(books: Books, chronicle: Chronicle) -> Found:
         yield message % {"who": _who(line), **facts}, [line]
 
 
-def over_cap(books: Books, chronicle: Chronicle) -> Found:
+def over_cap(books: Books, rules: Rules) -> Found:
     if all(line.facts.get("cap") is None for line in books.awards):
         return
     months, over = Counter[date](), []
@@ -248,7 +236,7 @@ def _award(line: Line) -> dict[str, object]:
     return {"xp": number(line.xp), "what": line.reason}
 
 
-def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
+def duplicate_award(books: Books, rules: Rules) -> Found:
     awards = [(line, books.day(line)) for line in books.awards if line.xp > 0]
     check_ins = sorted((x for x in awards if "game" in x[0].facts), key=itemgetter(1))
     seen: dict[object, Line] = {}
@@ -267,7 +255,7 @@ def duplicate_award(books: Books, chronicle: Chronicle) -> Found:
                     break
 
 
-CHECKS: dict[str, Callable[[Books, Chronicle], Found]] = {
+CHECKS: dict[str, Callable[[Books, Rules], Found]] = {
     "overspent": overspent,
     "price-mismatch": price_mismatch,
     "dots-unaccounted": dots_unaccounted,
