@@ -1,6 +1,7 @@
 import operator
 from collections.abc import Collection, Iterator
 from functools import lru_cache, reduce
+from uuid import UUID
 
 from django.core.validators import MaxValueValidator
 from django.db import models
@@ -9,10 +10,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from characters.models.portrait import Portrait
+from characters.models.public import PUBLIC_FIELDS, PublicCharacter
 from chronicles.models import Chronicle, Invite, Member, Record
 from chronicles.models.watched import Watched, WatchedQuerySet, public_key
-from rulebook.character.grants import name_as_granted
-from rulebook.character.sheet import Sheet, trait_name
+from rulebook.character.history import name_on
+from rulebook.character.sheet import Sheet
 from rulebook.character.trackers import Tracker, counters, levels, wounds
 from rulebook.character.wounds import Wounds
 from rulebook.core.words import fold
@@ -47,6 +49,12 @@ OWNED = {
 OF_PLAYERS = (Ownership.PLAYED, Ownership.UNCLAIMED)
 UNAPPROVED = (Status.DRAFT, Status.SUBMITTED)
 EVER_IN_PLAY = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
+
+
+# Who sees a character is decided in this file alone: by filters for lists, and by the methods of
+# the same names for one who is loaded already. `tests/characters/test_visibility.py` tries every
+# case on both. The methods read no more than these fields.
+VISIBILITY_FIELDS = ("player", "listed", "status", "creature", "domitor__player")
 
 
 def publicly_known(via: str = "") -> Q:
@@ -213,6 +221,10 @@ class Character(Watched):
         return Sheet(self.creature, self.clan, self.chosen_discipline, self.traits)
 
     @property
+    def public(self) -> PublicCharacter:
+        return PublicCharacter(**{field: getattr(self, field) for field in PUBLIC_FIELDS})
+
+    @property
     def status_shown(self) -> list[str]:
         return [self.get_status_display()]
 
@@ -258,6 +270,9 @@ class Character(Watched):
     def is_publicly_known(self) -> bool:
         return self.listed and self.status in EVER_IN_PLAY
 
+    def is_known_to_player(self, player_id: UUID | None) -> bool:
+        return self.is_publicly_known or (player_id is not None and self.player_id == player_id)
+
     def is_visible_to(self, member: Member) -> bool:
         return self.is_publicly_known or self.is_readable_by(member)
 
@@ -274,8 +289,7 @@ class Character(Watched):
         return self.status == Status.DEAD
 
     def trait_name(self, rules: Rules, trait: str) -> str:
-        name = self.names.get(trait) or name_as_granted(rules, self.sheet, trait)
-        return str(name or trait_name(rules, trait, self.creature))
+        return name_on(rules, self.sheet, self.names, trait)
 
     def levels(self, rules: Rules) -> dict[Tracker, int]:
         return levels(rules, self.sheet, self.trackers)

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.errors import Refused
 from chronicles.models import Chronicle, LogLine, Member
+from chronicles.models.members import RIGHTS
 from chronicles.models.watched import noting_changes
 from rulebook.core.refusals import Refusal
 
@@ -35,7 +36,7 @@ def locked(member: Member) -> Iterator[None]:
     with transaction.atomic(), noting_changes():
         member.chronicle = lock(member.chronicle_id)
         # They may have been demoted while this request waited for the lock.
-        member.refresh_from_db(fields=["role", "auditor", "playing", "left_at"])
+        member.refresh_from_db(fields=RIGHTS)
         yield
 
 

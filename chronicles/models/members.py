@@ -24,13 +24,33 @@ def rank(role: str) -> int:
     return Role.values.index(role)
 
 
+# All that decides what a member may do. Whoever keeps a member for long reads these again.
+RIGHTS = ("role", "auditor", "playing", "left_at")
+
+
+def _reaches(role: str, playing: bool, needed: str) -> bool:
+    """Staff who have switched to playing have a player's rights."""
+    return rank(Role.PLAYER if playing else role) >= rank(needed)
+
+
 class MemberQuerySet(models.QuerySet["Member"]):
     def present(self) -> "MemberQuerySet":
         return self.filter(left_at=None, user__isnull=False)
 
+    def acting_as(self, needed: str) -> "MemberQuerySet":
+        """Those for whom `acts_as` is true."""
+        enough = models.Q()
+        for playing in (False, True):
+            roles = [role for role in Role.values if _reaches(role, playing, needed)]
+            enough |= models.Q(playing=playing, role__in=roles)
+        return self.present().filter(enough)
+
     def staff(self) -> "MemberQuerySet":
-        """Storytellers and admins who have not switched to playing."""
-        return self.present().filter(role__in=[Role.STORYTELLER, Role.ADMIN], playing=False)
+        return self.acting_as(Role.STORYTELLER)
+
+    def players(self) -> "MemberQuerySet":
+        """With the staff who have switched to playing."""
+        return self.present().exclude(pk__in=self.staff().values("pk"))
 
     def guests(self) -> "MemberQuerySet":
         """Players from another club, who have no character here but visitors."""
@@ -86,8 +106,12 @@ class Member(Record):
     def rules(self) -> Rules:
         return self.chronicle.rules
 
+    @property
+    def rights(self) -> tuple[object, ...]:
+        return tuple(getattr(self, field) for field in RIGHTS)
+
     def acts_as(self, role: str) -> bool:
-        return not self.left_at and rank(Role.PLAYER if self.playing else self.role) >= rank(role)
+        return not self.left_at and _reaches(self.role, self.playing, role)
 
     def require(self, role: str) -> None:
         if not self.acts_as(role):

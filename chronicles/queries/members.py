@@ -6,7 +6,7 @@ from chronicles.models import Member, User
 
 
 def member_or_404(user: User, chronicle_id: UUID) -> Member:
-    present = Member.objects.filter(left_at=None).select_related("chronicle")
+    present = Member.objects.present().select_related("chronicle")
     member = get_object_or_404(present, user=user, chronicle=chronicle_id)
     member.user = user
     return member

@@ -19,7 +19,7 @@ def delete_account(user: User, password: str) -> None:
     with transaction.atomic():
         _check_another_runs_the_site(user)
         # Always locked in one order, or two people leaving at once could deadlock.
-        for member in user.memberships.filter(left_at=None).order_by("chronicle_id"):
+        for member in user.memberships.present().order_by("chronicle_id"):
             _leave(member)
         _forget_answers_naming(user)
         user.memberships.update(preferred_name="", pronouns="")

@@ -111,7 +111,7 @@ def attention(snapshot: Snapshot, member: Member) -> list[Attention]:
     altered = {deed for character, deed in snapshot.misremembered if character in own}
 
     def perceives(party: Character, scene_id: UUID | None) -> bool:
-        if party.pk not in own and not party.is_publicly_known:
+        if not party.is_known_to_player(member.pk):
             return False
         return not scene_id or (party.pk in snapshot.present[scene_id] and party.pk not in hidden)
 

@@ -34,7 +34,7 @@ def perceived_by(
     """Those of `cast` who are not hidden from her, nor unknown to her player."""
     hidden, player = hidden_from(member, [character.pk]), character.player_id
     noticed = [x for x in cast if x.pk not in hidden and x.is_active]
-    return [x for x in noticed if x.listed or not player or x.player_id == player]
+    return [x for x in noticed if not player or x.is_known_to_player(player)]
 
 
 def _perceived(member: Member, ended: bool) -> CharacterQuerySet:

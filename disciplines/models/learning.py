@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character, Entry, Hold
+from characters.models.character import publicly_known
 from chronicles.models import Chronicle, Member, Record
 from disciplines.models.downtime import Period
 from rulebook.core.refusals import Flag
@@ -35,7 +36,7 @@ class DrinkQuerySet(models.QuerySet["Drink"]):
         if member.is_storyteller:
             return found
         # A storyteller may log one for a character whom the donor's player must not know of.
-        told = Q(secret=False) & (Q(drinker__listed=True) | Q(status=Drink.Status.PENDING))
+        told = Q(secret=False) & (publicly_known("drinker__") | Q(status=Drink.Status.PENDING))
         return found.filter(Q(drinker__player=member) | (Q(donor__player=member) & told))
 
     def to_confirm(self, member: Member) -> "DrinkQuerySet":
@@ -85,7 +86,7 @@ class RequestQuerySet(models.QuerySet["Request"]):
 
     def taught_by(self, member: Member) -> "RequestQuerySet":
         """A teacher's player learns who asks and for which Discipline, and nothing more."""
-        told = Q(character__listed=True) | Q(by=models.F("character__player"))
+        told = publicly_known("character__") | Q(by=models.F("character__player"))
         return self.filter(told, teacher__player=member)
 
     def known_to(self, member: Member) -> "RequestQuerySet":

@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.models.character import VISIBILITY_FIELDS
 from chronicles.models import Member
 from rulebook.story import boons
 from story.models import Boon, BoonEvent, StatusRuling
@@ -30,7 +31,7 @@ def party(member: Member, character: Character) -> Party:
 
 
 def with_parties(found: BoonQuerySet) -> BoonQuerySet:
-    wanted = ("name", "player", "listed", "status", "creature", "domitor__player")
+    wanted = ("name", *VISIBILITY_FIELDS)
     own = (field.name for field in Boon._meta.concrete_fields)
     theirs = (f"{side}__{x}" for side in (boons.CREDITOR, boons.DEBTOR) for x in wanted)
     return found.select_related("creditor__domitor", "debtor__domitor").only(*own, *theirs)

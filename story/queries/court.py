@@ -2,40 +2,24 @@
 
 import textwrap
 from dataclasses import dataclass
-from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from characters.models.character import CharacterQuerySet
+from characters.models.character import CharacterQuerySet, publicly_known
+from characters.models.public import PUBLIC_FIELDS, PublicCharacter
 from chronicles.models import Member
 from conflicts.models import Presence
 from story.models import Group, Membership
 from story.queries.groups import groups_of
 
 BY_STATUS = ("-court_status", "folded_name", "id")
-PUBLIC_FIELDS = (
-    "name",
-    "public_notes",
-    "portrait",
-    "court_status",
-    "titles",
-    "declared_clan",
-    "visitor",
-)
 
 
 @dataclass(frozen=True)
-class Courtier:
-    id: UUID
-    name: str
-    public_notes: str
-    portrait_id: UUID | None
-    court_status: int
-    titles: list[str]
-    clan: str
-    visitor: bool
+class Courtier(PublicCharacter):
+    clan: str  # the name of the declared one
     groups: list[Group]
 
     @property
@@ -61,7 +45,7 @@ class Courtier:
 def at_court(member: Member) -> CharacterQuerySet:
     """A mortal made for a scene is listed only so that players can aim at her."""
     passing = Presence.objects.filter(character=OuterRef("pk"), throwaway=True)
-    found = Character.objects.filter(chronicle_id=member.chronicle_id, listed=True).active()
+    found = Character.objects.filter(publicly_known(), chronicle_id=member.chronicle_id).active()
     return found.filter(Q(player__isnull=False) | ~Exists(passing))
 
 
@@ -81,7 +65,7 @@ def cast_by_clan(member: Member) -> CharacterQuerySet:
 def places(member: Member, offices: bool) -> QuerySet[Membership]:
     """Who of the cast is in which office, or in which other group."""
     found = Membership.objects.visible_to(member).filter(
-        character__listed=True, character__status=Status.ACTIVE
+        publicly_known("character__"), character__status=Status.ACTIVE
     )
     office = Q(group__kind=Group.Kind.OFFICE)
     found = found.filter(office if offices else ~office).select_related("group", "character")
@@ -99,17 +83,7 @@ def courtiers(
 ) -> list[Courtier]:
     groups = groups_of(member, characters, secret_too)
     return [
-        Courtier(
-            x.pk,
-            x.name,
-            x.public_notes,
-            x.portrait_id,
-            x.court_status,
-            x.titles,
-            clan_name(member, x.declared_clan),
-            x.visitor,
-            groups[x.pk],
-        )
+        Courtier(**vars(x.public), clan=clan_name(member, x.declared_clan), groups=groups[x.pk])
         for x in characters
     ]
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.queries.roster import having
-from chronicles.models import Member, Role
+from chronicles.models import Member
 from disciplines.models import DowntimeAction
 from disciplines.queries import summaries
 from rulebook.character.sheet import trait_name
@@ -63,7 +63,7 @@ def recipients(member: Member, to: Audience) -> Recipients:
     found, members = Character.objects.open_to(member).active(), []
     if to.everyone:
         found = found.filter(player__isnull=False, player__left_at=None)
-        players = Member.objects.visible_to(member).filter(Q(role=Role.PLAYER) | Q(playing=True))
+        players = Member.objects.visible_to(member).players()
         players = players.exclude(pk__in=players.past_guests().values("pk"))
         members = list(players.exclude(pk__in=found.values("player")).order_by("user__handle"))
     else:

@@ -12,6 +12,7 @@ from uuid import UUID
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from characters.models import Character, Memory, Status
+from characters.models.public import PUBLIC_FIELDS
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Effect, Item
 from disciplines.models import Comment, DowntimeAction, Help
@@ -228,10 +229,10 @@ def results(
     if not (first and words):
         return found
     named = Character.objects.visible_to(member).filter(rewrite_of=None).search(" ".join(words))
-    named = named.exclude(status=Status.WITHDRAWN)[:MAX_NAMED]
+    named = named.exclude(status=Status.WITHDRAWN).only(*PUBLIC_FIELDS)[:MAX_NAMED]
     leading = {
-        pk: Found(Kind.CHARACTER, pk, name, *_around(notes, words))
-        for pk, name, notes in named.values_list("pk", "name", "public_notes")
+        x.id: Found(Kind.CHARACTER, x.id, x.name, *_around(x.public_notes, words))
+        for x in (character.public for character in named)
     }
     return [
         *leading.values(),

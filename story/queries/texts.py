@@ -102,8 +102,9 @@ def _texts(x: Record) -> Iterator[Text]:
                 if lines
             ]
             details = [f"{label}: {text}" for label, text in x.details.items()]
-            yield _text(x.pk, Part.NAME, x.name)
-            yield _text(x.pk, Part.OPEN, *x.titles, x.public_notes)
+            public = x.public
+            yield _text(x.pk, Part.NAME, public.name)
+            yield _text(x.pk, Part.OPEN, *public.titles, public.public_notes)
             yield _text(notes_id(x.pk), Part.OPEN, x.notes, *story, *details)
             yield _text(notes_id(x.pk), Part.STAFF, x.storyteller_notes)
         case DowntimeAction() if x.status != x.Status.DRAFT:

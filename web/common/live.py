@@ -18,20 +18,21 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from chronicles.models import Member
+from chronicles.models.members import RIGHTS
 from chronicles.models.watched import KEPT
 from conflicts.queries.panels import PanelData
 from web.common.middleware import PRIVATE, Handler
 from web.common.pages import is_htmx
 
-# No row means that the viewer has lost their session or their rights. This is plain SQL because it
+# No row means that the viewer has lost their session. This is plain SQL because it
 # answers most of a game night's requests, and the ORM takes longer to build it than to run it.
-CHANGES_SINCE = """
-    SELECT c.id, c.keys
+CHANGES_SINCE = f"""
+    SELECT c.id, c.keys, {", ".join(f"m.{field}" for field in RIGHTS)}
     FROM chronicles_member m
     JOIN chronicles_user u ON u.id = m.user_id
     JOIN django_session s ON s.session_key = %s AND s.expire_date > %s
     LEFT JOIN chronicles_change c ON c.chronicle_id = m.chronicle_id AND c.id > %s
-    WHERE m.id = %s AND m.role = %s AND m.playing = %s AND m.left_at IS NULL AND u.password = %s
+    WHERE m.id = %s AND u.password = %s
 """
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
 _rendered = LocMemCache("live", {"TIMEOUT": KEPT.seconds / 2, "OPTIONS": {"MAX_ENTRIES": 10_000}})
@@ -52,6 +53,7 @@ class RenderedPanel:
     keys: set[str] | None
     last_change: int
     viewer: tuple[Any, ...]
+    rights: tuple[object, ...]
 
 
 def _cache_key(session_key: str | None, page: str) -> str:
@@ -61,8 +63,10 @@ def _cache_key(session_key: str | None, page: str) -> str:
 def remember(request: HttpRequest, member: Member, data: PanelData, digest: str) -> None:
     """`member` was read before the panel was drawn, so a write in between is not missed."""
     keys = None if data.watches is None else {*map(str, (member.chronicle_id, *data.watches))}
-    viewer = (member.pk.hex, member.role, member.playing, member.user and member.user.password)
-    rendered = RenderedPanel(digest, data.until, keys, member.chronicle.last_change, viewer)
+    viewer = (member.pk.hex, member.user and member.user.password)
+    rendered = RenderedPanel(
+        digest, data.until, keys, member.chronicle.last_change, viewer, member.rights
+    )
     _rendered.set(_cache_key(request.session.session_key, request.path), rendered)
 
 
@@ -86,8 +90,10 @@ def is_unchanged(poll: Poll) -> bool:
         facts = [poll.session_key, now, rendered.last_change, *rendered.viewer]
         cursor.execute(CHANGES_SINCE, facts)
         rows = cursor.fetchall()
-    changes = {id: keys.split() for id, keys in rows if id}
-    if not rows or any(rendered.keys is None or rendered.keys & {*x} for x in changes.values()):
+    if not rows or rows[0][2:] != rendered.rights:
+        return False
+    changes = {id: keys.split() for id, keys, *_rights in rows if id}
+    if any(rendered.keys is None or rendered.keys & {*x} for x in changes.values()):
         return False
     if changes:
         _rendered.set(key, replace(rendered, last_change=max(changes)))

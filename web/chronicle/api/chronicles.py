@@ -71,7 +71,7 @@ class Chronicle(NewChronicle):
 class Chronicles(SiteViewSet):
     @route(gives=Chronicle, many=True)
     def list(self) -> QuerySet[Member]:
-        mine = self.user.memberships.filter(left_at=None).select_related("chronicle")
+        mine = self.user.memberships.present().select_related("chronicle")
         return mine.order_by("chronicle__name", "id")
 
     @route(NewChronicle, Chronicle, status=201)

@@ -26,13 +26,13 @@ from web.common.paging import paged
 
 @signed_in
 def start(request: HttpRequest, user: User) -> HttpResponse:
-    only = list(user.memberships.filter(left_at=None)[:2])
+    only = list(user.memberships.present()[:2])
     return redirect(to(only[0], "home") if len(only) == 1 else "chronicles")
 
 
 @signed_in
 def chronicles(request: HttpRequest, user: User) -> HttpResponse:
-    found = user.memberships.filter(left_at=None).select_related("chronicle")
+    found = user.memberships.present().select_related("chronicle")
     return show(request, "chronicle/list.html", memberships=found.order_by("chronicle__name"))
 
 

@@ -49,7 +49,7 @@ def copy(request: HttpRequest, user: User, account: UUID) -> HttpResponse:
     """The address names the account, so that a tab left open cannot keep the next person's."""
     if account != user.pk:
         raise Http404
-    players = user.memberships.filter(left_at=None, characters__status="active").distinct()
+    players = user.memberships.present().filter(characters__status="active").distinct()
     chronicles = [_chronicle(x) for x in players.select_related("chronicle").order_by("created_at")]
     return show(request, "home/offline.html", chronicles=chronicles, now=timezone.now())
 

@@ -98,7 +98,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 def _spent(request: HttpRequest, user: User | None, invite: Invite) -> HttpResponse:
     """People scan their slip again to get back to the game."""
-    member = user and user.memberships.filter(chronicle=invite.chronicle, left_at=None).first()
+    member = user and user.memberships.present().filter(chronicle=invite.chronicle).first()
     if member:
         return redirect(to(member, "home"))
     return show(request, "people/invite_spent.html", 404)

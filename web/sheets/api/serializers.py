@@ -243,9 +243,15 @@ def death_facts(character: models.Character) -> dict[str, Any]:
 
 
 def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any]:
-    found = {"id": character.id, "name": character.name, "public_notes": character.public_notes}
-    found |= {"portrait": character.portrait_id} if character.portrait_id else {}
-    at_court = {key: getattr(character, key) for key in AT_COURT}
+    public = character.public
+    found: dict[str, Any] = {
+        "id": public.id,
+        "name": public.name,
+        "public_notes": public.public_notes,
+    }
+    if public.portrait_id:
+        found["portrait"] = public.portrait_id
+    at_court = {key: getattr(public, key) for key in AT_COURT}
     if not character.is_readable_by(member):
         return found | {key: x for key, x in at_court.items() if x}
     found |= {

@@ -16,17 +16,12 @@ def roster(request: HttpRequest, member: Member) -> HttpResponse:
     found = paged(request, form.characters())
     readable = [character for character in found if character.is_open_to(member)]
     balances = ledger.balances(readable)
-    rows = [
-        {"id": x.id, "name": x.name, "public_notes": x.public_notes, "portrait_id": x.portrait_id}
-        if x not in readable
-        else {
-            "id": x.id,
-            "name": x.name,
-            "portrait_id": x.portrait_id,
-            "character": x,
-            "lineage": lineage(member.rules, x.sheet),
-            "xp": balances[x.id],
-        }
-        for x in found
-    ]
+    rows = []
+    for character in found:
+        row = dict(vars(character.public))
+        if character.is_open_to(member):
+            row["character"] = character
+            row["lineage"] = lineage(member.rules, character.sheet)
+            row["xp"] = balances[character.pk]
+        rows.append(row)
     return show(request, "sheets/roster.html", form=form, page=found, rows=rows)

@@ -39,9 +39,8 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     visible = Character.objects.visible_to(member).select_related("player__user", "domitor")
     character = get_object_or_404(visible, pk=id)
     if not character.is_open_to(member):
-        public = {x: getattr(character, x) for x in ("id", "name", "public_notes", "portrait_id")}
         layout = lay_out(member.rules, character) if character.is_readable_by(member) else None
-        return show(request, "sheets/public.html", character=public, layout=layout)
+        return show(request, "sheets/public.html", character=character.public, layout=layout)
     form = AsOfForm(request.GET if "as_of" in request.GET else None)
     as_of, then = None, character.sheet
     if form.is_valid():
