@@ -7,9 +7,8 @@ connection, for every request.
 
 import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from functools import partial
-from http.cookies import CookieError, SimpleCookie
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -20,8 +19,6 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from larp.turns import Turns
-from web.common import live
 from web.common.middleware import is_upload, size_limit
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
@@ -30,7 +27,11 @@ CUT_SHORT = (TimeoutError, ConnectionAbortedError)
 Answer = tuple[dict[str, Any], bytes]
 
 site = get_wsgi_application()
-turns = Turns()
+# Apart, so that writers who wait for the lock hold up no reader, and a file that is being read
+# holds up neither. One upload at a time also bounds the memory that they take.
+readers = ThreadPoolExecutor(3)
+writers = ThreadPoolExecutor(2)
+uploaders = ThreadPoolExecutor(1)
 on_disk: dict[IO[bytes], int] = {}  # the size of each large body that waits or is being answered
 
 
@@ -75,9 +76,6 @@ def _answer(response: Any) -> Answer:
     return start, b"".join(response)
 
 
-UNCHANGED = _answer(live.no_change())
-
-
 def _respond(scope: Any, body: IO[bytes], size: int) -> Answer:
     body.seek(0)
     try:
@@ -90,23 +88,10 @@ def _respond(scope: Any, body: IO[bytes], size: int) -> Answer:
         return _answer(response)
 
 
-def _poll(scope: Any, headers: dict[bytes, bytes]) -> live.Poll | None:
-    name, _, seen = scope["query_string"].decode("latin-1").partition("=")
-    if (scope["method"], name) != ("GET", "seen") or b"hx-request" not in headers:
-        return None
-    with suppress(CookieError, KeyError):  # Django reads odd cookies more leniently
-        cookies = SimpleCookie(headers[b"cookie"].decode("latin-1"))
-        return live.Poll(cookies[settings.SESSION_COOKIE_NAME].value, scope["path"], seen)
-    return None
-
-
-async def _serve(scope: Any, headers: dict[bytes, bytes], body: IO[bytes], size: int) -> Answer:
-    if (poll := _poll(scope, headers)) and await turns.is_unchanged(poll):
-        return UNCHANGED
-    kind = "read" if scope["method"] == "GET" else "write"
-    if is_upload(headers.get(b"content-type", b"").decode("latin-1")):
-        kind = "upload"
-    return await turns.run(partial(_respond, scope, body, size), kind)
+def _threads_for(method: str, content_type: str) -> ThreadPoolExecutor:
+    if is_upload(content_type):
+        return uploaders
+    return readers if method == "GET" else writers
 
 
 def _no_room() -> Answer:
@@ -116,14 +101,16 @@ def _no_room() -> Answer:
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     headers = dict(scope["headers"])
-    limit = size_limit(headers.get(b"content-type", b"").decode("latin-1"))
+    content_type = headers.get(b"content-type", b"").decode("latin-1")
+    limit = size_limit(content_type)
     size, parts = int(headers.get(b"content-length", 0)), _arriving(receive)
     is_unread = False
     with SpooledTemporaryFile(MAX_IN_MEMORY) as body:
         try:
             if 0 < size <= limit or b"transfer-encoding" in headers:
                 size = await _store(parts, body, limit)
-            start, content = await _serve(scope, headers, body, size)
+            threads = _threads_for(scope["method"], content_type)
+            start, content = await asyncio.wrap_future(threads.submit(_respond, scope, body, size))
         except CUT_SHORT:
             start, content = _answer(HttpResponse(status=408, headers={"Connection": "close"}))
         except NoRoom:

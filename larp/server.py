@@ -82,8 +82,10 @@ def _load_everything() -> None:
     reverse("healthz")
     for ruleset in RULESETS:
         load(ruleset)
+    # Or each worker's garbage collector writes to those pages, and so copies them. Without this
+    # the server takes a third more memory, 60 MB (`scripts/bench pages`).
     gc.collect()
-    gc.freeze()  # or each worker's collector would write to them, and so copy them
+    gc.freeze()
 
 
 def _room_for_connections() -> int:
