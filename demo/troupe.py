@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from characters.models import Character
-from characters.queries.story import LISTS, Story
+from characters.queries.story import LISTS
 from characters.services import claims
 from characters.services.portraits import upload_portrait
 from characters.services.sheets import create_character, edit_character
@@ -44,8 +44,8 @@ def _join(admin: Member, name: str, role: str = Role.PLAYER) -> Member:
     return claims.accept_invite(_account(name), claims.invite(admin, role, uses=1))
 
 
-def story_for(dice: Random, rules: Rules, script: dict[str, Any]) -> Story:
-    told: Story = {"sire": dice.choice(script["sires"])}
+def story_for(dice: Random, rules: Rules, script: dict[str, Any]) -> dict[str, Any]:
+    told: dict[str, Any] = {"sire": dice.choice(script["sires"])}
     for part, lines in script["story"].items():
         least = rules.ruleset.creation.required.get(part, 1)
         told[part] = dice.sample(lines, least) if part in LISTS else dice.choice(lines)
