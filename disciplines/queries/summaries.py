@@ -54,6 +54,10 @@ def of_drink(drink: Drink, bond: int | None) -> Lines:
         yield _("confirmed drinks from this donor: %(n)d") % {"n": bond}
 
 
+def of_draft_action(action: DowntimeAction) -> Lines:
+    yield _("the draft “%(text)s”") % {"text": action.text}
+
+
 def of_answer(action: DowntimeAction) -> Lines:
     if action.status == DowntimeAction.Status.ANSWERED:
         yield _("the sent answer “%(answer)s”") % {"answer": action.answer}

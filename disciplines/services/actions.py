@@ -32,12 +32,12 @@ def save_action(
     character: Character,
     text: str,
     id: UUID | None = None,
-    seen: str | None = None,
+    shown: str | None = None,
     **plan: Any,
 ) -> DowntimeAction:
     """Keeps a draft. A page names the `id` beforehand, so that all its saves go to one draft.
 
-    `seen` is the text that the writer last knew it to have. `plan` is for `casework.plan`.
+    `plan` is for `casework.plan`.
     """
     character = reload_visible(Character.objects.open_to(member), character)
     owner = {"chronicle_id": member.chronicle_id, "character": character, "by": member}
@@ -46,8 +46,10 @@ def save_action(
         raise Http404
     if action.status != Status.DRAFT:
         raise Conflict(_("This action has been submitted already."))
-    if seen is not None and action.text != seen and not text.startswith(action.text):
-        raise Conflict(_("This draft was changed elsewhere. Reload to see that, or submit this."))
+    # Text that only goes on from the stored one loses nothing. So a page whose last save got no
+    # answer, and whose `shown` is therefore old, can still save.
+    if not text.startswith(action.text):
+        check_shown(shown, summaries.of_draft_action(action))
     action.text = text
     casework.plan(member, action, **plan)
     action.save()

@@ -1,5 +1,6 @@
 """Periods, and actions in free text."""
 
+import html
 import re
 from datetime import UTC, datetime, timedelta
 
@@ -51,9 +52,20 @@ def test_the_page_saves_one_draft_and_a_late_save_cannot_touch_what_was_submitte
 
 def test_a_stale_tab_does_not_overwrite_a_draft(cast, isolde):
     draft = save_action(cast.player, isolde, "I spy")
-    save_action(cast.player, isolde, "I spy on the Sheriff", draft.pk, seen="I spy")
-    with pytest.raises(Conflict):
-        save_action(cast.player, isolde, "I spy!", draft.pk, seen="I spy")
+    client, url = signed_in(cast.player), cast.url("write-action", isolde.pk)
+
+    def shown_in(reply):
+        return html.unescape(re.search(r'name="shown" value="([^"]*)" data-keep', reply.text)[1])
+
+    def autosave(text, shown):
+        form = {"id": draft.pk, "text": text, "shown": shown}
+        return client.post(url, form, headers={"HX-Request": "true"})
+
+    opened = shown_in(client.get(url))
+    saved = autosave("I watch", opened)
+    assert "Not saved" in autosave("I spy!", opened).text
+    autosave("I spy on", shown_in(saved))  # and its answer is lost
+    autosave("I spy on the Sheriff", shown_in(saved))
     assert DowntimeAction.objects.get().text == "I spy on the Sheriff"
 
 

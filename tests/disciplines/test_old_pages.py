@@ -150,5 +150,5 @@ def test_a_program_does_not_overwrite_a_draft_action_unseen(cast, isolde):
     api = Api(cast.player)
     made = api.post("actions/", character=isolde, text="I spy", draft=True).json()
     path = f"actions/{made['id']}/"
-    assert api.patch(path, text="I wait", seen="I spy").status_code == 200
-    assert api.patch(path, text="I run", seen="I spy").status_code == 409
+    assert api.patch(path, text="I wait", shown=made["shown"]).status_code == 200
+    assert api.patch(path, text="I run", shown=made["shown"]).status_code == 409

@@ -36,13 +36,8 @@ class Planned(Written):
     )
 
 
-class Text(Planned):
-    seen = s.CharField(
-        max_length=20_000,
-        allow_blank=True,
-        required=False,
-        help_text="The text that you last read. If that has changed, the answer is 409.",
-    )
+class ActionChange(Planned, Shown):
+    pass
 
 
 class NewAction(Planned, ForCharacter, Overrulable):
@@ -102,8 +97,12 @@ class Action(Written):
         def known(who: Character | None) -> UUID | None:
             return who.pk if who and who.is_visible_to(member) else None
 
+        if action.status == DowntimeAction.Status.DRAFT:
+            shown = summaries.of_draft_action(action)
+        else:
+            shown = summaries.of_answer(action.as_seen_by(member))
         more = {
-            "shown": summaries.of_answer(action.as_seen_by(member)),
+            "shown": shown,
             "target": known(action.target),
             "helpers": [vars(x) | {"character": known(x.character)} for x in helpers],
             "unread": action.unread_by == action.reader(member),
@@ -135,14 +134,14 @@ class Actions(ChronicleViewSet):
             saved = actions.save_action(self.member, **fields)
             return saved if draft else actions.submit_action(self.member, saved, override)
 
-    @route(Text, Action)
+    @route(ActionChange, Action)
     def partial_update(
-        self, text: str | None = None, seen: str | None = None, **plan: Any
+        self, text: str | None = None, shown: str | None = None, **plan: Any
     ) -> DowntimeAction:
         """Rewrites a draft."""
         draft = self.get_object()
         text = draft.text if text is None else text
-        return actions.save_action(self.member, draft.character, text, draft.pk, seen, **plan)
+        return actions.save_action(self.member, draft.character, text, draft.pk, shown, **plan)
 
     @action("post", Overrulable, Action)
     def submit(self, **fields: Any) -> DowntimeAction:

@@ -17,7 +17,7 @@ from web.sheets.forms.sheet import dots_field
 class ActionForm(Form):
     id = forms.UUIDField(widget=forms.HiddenInput({"data-keep": True}))
     text = TextField(label=_("What do you do?"), required=False, rows=6)
-    seen = TextField(required=False)
+    shown = TextField(required=False)
     kind = forms.ChoiceField(label=_("Kind"), required=False)
     subject = forms.CharField(
         label=_("Or a place, a mortal, a thing"), max_length=120, required=False

@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from chronicles.core.links import to
+from chronicles.core.shown import as_shown
 from chronicles.models import Member
 from chronicles.queries.paging import Page
 from disciplines.models import DowntimeAction, Help
-from disciplines.queries import evidence
+from disciplines.queries import evidence, summaries
 from disciplines.queries.budget import before_deadline
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.casework import help_asked, plan_of, with_askers
@@ -64,12 +65,13 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
     if form.is_valid():
         with form.catching():
             data = form.cleaned_data
-            seen = None if "submit" in request.POST else data["seen"]
+            shown = None if "submit" in request.POST else data["shown"]
             draft = actions.save_action(
-                member, character, data["text"], data["id"], seen, **form.plan()
+                member, character, data["text"], data["id"], shown, **form.plan()
             )
             if is_htmx(request):
-                return show(request, "downtime/action.html#saved", 200, draft=draft)
+                saved = as_shown(summaries.of_draft_action(draft))
+                return show(request, "downtime/action.html#saved", 200, draft=draft, saved=saved)
             if "submit" not in request.POST:
                 return done(request, _("Saved as a draft. It is not submitted."), request.path)
             actions.submit_action(member, draft, data["override"])
@@ -83,6 +85,7 @@ def write_action(request: HttpRequest, member: Member, id: UUID) -> HttpResponse
         buyer=buyer,
         form=form,
         draft=draft,
+        saved=as_shown(summaries.of_draft_action(draft)) if draft else "",
         submitted=submitted,
         last=character.downtime_actions.filter(
             by=member, status__in=DowntimeAction.UNANSWERED
