@@ -10,7 +10,6 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from characters.models import Character, Entry, Hold, Kind
-from characters.services import journal
 from chronicles.models import Member, Role, User
 from chronicles.services.accounts import ensure_founder
 from chronicles.services.chronicles import create_chronicle
@@ -66,13 +65,9 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
         chronicle=admin.chronicle, player=player, name=name, folded_name=fold(name), listed=True
     )
     character.creature, character.clan, character.traits = "vampire", sheet.clan, sheet.traits
-    entries = [
-        journal.new_entry(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))
-    ]
+    entries = [_entry(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))]
     entries += [
-        journal.new_entry(
-            admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None}
-        )
+        _entry(admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None})
         for game in range(AWARDS)
     ]
     own, rows = rules.clans[sheet.clan].disciplines, []
@@ -85,9 +80,7 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
         character.traits = bought(rules, sheet, purchase).traits
         paid = {"xp": -request.terms.cost, "facts": {"terms": request.facts}}
         changes, label = sheet.changes_to(character.sheet), request.label(rules)
-        entries.append(
-            journal.new_entry(admin, character, Kind.PURCHASE, label, changes=changes, **paid)
-        )
+        entries.append(_entry(admin, character, Kind.PURCHASE, label, changes=changes, **paid))
         request.status, request.entry, request.decided_by = "approved", entries[-1], admin
         request.decided_at = past.closes_at
         rows.append(request)
@@ -99,6 +92,12 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
     for number, entry in enumerate(entries, 1):
         entry.number, entry.effective_at = number, past.opens_at + timedelta(weeks=number)
     return [user, player, character, *entries, *rows]
+
+
+def _entry(admin: Member, character: Character, kind: str, reason: str, **fields: Any) -> Entry:
+    """Unsaved, since the whole world is written in bulk."""
+    origin = {"chronicle": admin.chronicle, "player": character.player, "by": admin}
+    return Entry(character=character, kind=kind, reason=reason, **origin, **fields)
 
 
 def analyse() -> None:

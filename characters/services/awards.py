@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -27,11 +28,9 @@ def award_facts(member: Member) -> dict[str, Any]:
 
 def award_entry(
     member: Member, character: Character, amount: int, reason: str, **fields: Any
-) -> Entry:
+) -> journal.NewEntry:
     facts = award_facts(member) | fields.pop("facts", {})
-    return journal.new_entry(
-        member, character, Kind.AWARD, reason, xp=amount, facts=facts, **fields
-    )
+    return journal.NewEntry(member, character, Kind.AWARD, reason, xp=amount, facts=facts, **fields)
 
 
 def everyone_playing(member: Member) -> CharacterQuerySet:
@@ -72,7 +71,8 @@ def award_xp(
         award_entry(member, x, amount, reason, overruling=enforce(member, each, override), **fields)
         for x, each in broken.items()
     ]
-    return journal.write(member.rules, *entries)
+    journal.write(member.rules, *entries)
+    return journal.read_back(*entries)
 
 
 def take_back(
@@ -81,5 +81,5 @@ def take_back(
     reversal = journal.reversal(member, entry, reason, Overruling())
     funds = check_funds(entry.character.name, entry.xp, balance(entry.character).available)
     overruling = enforce(member, [*broken, *funds], override)
-    reversal.overruled, reversal.override = list(overruling.codes), overruling.reason
-    return journal.write(member.rules, reversal)[0]
+    journal.write(member.rules, replace(reversal, overruling=overruling))
+    return journal.read_back(reversal)[0]

@@ -108,8 +108,9 @@ def check_in(
             )
             fields = {"effective_at": at, "facts": {"game": str(game.pk)}, "overruling": overruling}
             entry = award_entry(member, character, amount, reason % {"game": game}, **fields)
-            attendance.award = journal.write(member.rules, entry)[0]
-    if overruling.codes and not attendance.award:  # or the reason would be on no record
+            journal.write(member.rules, entry)
+            attendance.award_id = entry.id
+    if overruling.codes and not attendance.award_id:  # or the reason would be on no record
         text = _("checked in %(name)s, who is out of play: “%(why)s”")
         log(member, text, name=character, why=overruling.reason)
     attendance.save()

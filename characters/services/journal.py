@@ -1,6 +1,8 @@
 """Writing to the journal and reading it back. Writers are services, so they hold the lock."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -14,36 +16,28 @@ from chronicles.core.bulk import insert
 from chronicles.core.errors import Conflict, Refused
 from chronicles.core.services import Overruling
 from chronicles.models import Member
-from rulebook.character.sheet import IDENTITY, Sheet, faults
+from rulebook.character.sheet import IDENTITY, Changes, Sheet, faults
 from rulebook.learning.awards import check_not_visiting
 from rulebook.rulesets.rules import Rules
 
 SHEET_FIELDS = [*IDENTITY, "traits"]
 
 
-def _origin(member: Member, character: Character) -> dict[str, Any]:
-    return {"chronicle_id": member.chronicle_id, "player_id": character.player_id}
+@dataclass(frozen=True)
+class NewEntry:
+    """An entry that is yet to be written. An import makes too many for each to be an `Entry`."""
 
-
-def new_entry(
-    member: Member,
-    character: Character,
-    kind: str,
-    reason: str,
-    overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
-    **fields: Any,
-) -> Entry:
-    """An entry that is yet to be written."""
-    return Entry(
-        character=character,
-        kind=kind,
-        reason=reason,
-        by=member,
-        overruled=list(overruling.codes),
-        override=overruling.reason,
-        **_origin(member, character),
-        **fields,
-    )
+    by: Member
+    character: Character
+    kind: str
+    reason: str
+    overruling: Overruling = Overruling()  # noqa: RUF009 (frozen)
+    xp: int = 0
+    changes: Changes = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    effective_at: datetime | None = None  # or else when it is written
+    reverses_id: UUID | None = None
+    id: UUID = field(default_factory=uuid4)
 
 
 def check_sheet(rules: Rules, sheet: Sheet) -> None:
@@ -57,58 +51,78 @@ def refuse_visitor(character: Character) -> None:
         raise Refused(broken)
 
 
-class _Numbering:
-    """Every entry gets its number here, so no way of writing can give a visitor XP."""
-
-    def __init__(self, characters: Iterable[Character]) -> None:
-        written = Entry.objects.filter(character__in={x.pk for x in characters}).order_by()
-        self.last: dict[UUID, int] = dict(written.values_list("character").annotate(Max("number")))
-
-    def next(self, character: Character, xp: int, reverses: UUID | None) -> int:
-        if xp and not reverses:
-            refuse_visitor(character)
-        number = self.last[character.pk] = self.last.get(character.pk, 0) + 1
-        return number
+def _last_numbers(entries: Sequence[NewEntry]) -> dict[UUID, int]:
+    written = Entry.objects.filter(character__in={x.character.pk for x in entries}).order_by()
+    return dict(written.values_list("character").annotate(Max("number")))
 
 
-def write(rules: Rules, *entries: Entry) -> Sequence[Entry]:
+def _apply(rules: Rules, character: Character, changes: Changes) -> None:
+    sheet = character.sheet.after(changes)
+    if sheet != character.sheet:  # an imported character is saved with her opening sheet
+        check_sheet(rules, sheet)
+        for name in SHEET_FIELDS:
+            setattr(character, name, getattr(sheet, name))
+        character.save(update_fields=SHEET_FIELDS)
+
+
+def _row(entry: NewEntry, number: int, now: datetime) -> dict[str, Any]:
+    return {
+        "id": entry.id,
+        "created_at": now,
+        "chronicle_id": entry.by.chronicle_id,
+        "character_id": entry.character.id,
+        "number": number,
+        "kind": entry.kind,
+        "xp": entry.xp,
+        "changes": entry.changes,
+        "reason": entry.reason,
+        "facts": entry.facts,
+        "overruled": list(entry.overruling.codes),
+        "override": entry.overruling.reason,
+        "by_id": entry.by.id,
+        "player_id": entry.character.player_id,
+        "effective_at": entry.effective_at or now,
+        "reverses_id": entry.reverses_id,
+    }
+
+
+def write(rules: Rules, *entries: NewEntry) -> None:
     """Appends entries and applies their changes: the only way that a saved sheet changes."""
-    numbering = _Numbering(entry.character for entry in entries)
+    last = _last_numbers(entries)
+    now = timezone.now()
+    rows = []
     for entry in entries:
         character = entry.character
-        entry.number = numbering.next(character, entry.xp, entry.reverses_id)
+        if entry.xp and not entry.reverses_id:
+            refuse_visitor(character)
         if entry.changes:
-            sheet = character.sheet.after(entry.changes)
-            check_sheet(rules, sheet)
-            for field in SHEET_FIELDS:
-                setattr(character, field, getattr(sheet, field))
-            character.save(update_fields=SHEET_FIELDS)
-    return Entry.objects.bulk_create(entries, batch_size=500)
+            _apply(rules, character, entry.changes)
+        number = last.get(character.id, 0) + 1
+        last[character.id] = number
+        rows.append(_row(entry, number, now))
+    insert(Entry, rows)
 
 
-def write_many(
-    member: Member, characters: Collection[Character], entries: Iterable[Iterable[dict[str, Any]]]
-) -> None:
-    """For an import: the fields of each character's entries. It applies no changes to a sheet."""
-    numbering = _Numbering(characters)
-
-    def rows() -> Iterator[dict[str, Any]]:
-        for character, hers in zip(characters, entries, strict=True):
-            shared = _origin(member, character) | {"character_id": character.pk, "by_id": member.pk}
-            shared["created_at"] = shared["effective_at"] = timezone.now()
-            for fields in hers:
-                number = numbering.next(character, fields.get("xp", 0), fields.get("reverses_id"))
-                yield {**shared, **fields, "id": uuid4(), "number": number}
-
-    insert(Entry, rows())
+def read_back(*entries: NewEntry) -> list[Entry]:
+    """As they were written, in the same order."""
+    found = Entry.objects.select_related("character", "by__user").in_bulk([x.id for x in entries])
+    return [found[entry.id] for entry in entries]
 
 
-def reversal(member: Member, entry: Entry, reason: str, overruling: Overruling) -> Entry:
+def reversal(member: Member, entry: Entry, reason: str, overruling: Overruling) -> NewEntry:
     """The entry that takes another back, at the price that was paid."""
     if entry.reverses_id:
         raise Conflict(_("A reversal cannot be reversed. Make a new entry instead."))
     if earlier := Entry.objects.filter(reverses=entry).first():
         raise Conflict(_("Already reversed by %(who)s.") % {"who": earlier.by})
     undone = entry.character.sheet.undoing(entry.changes)
-    fields = {"xp": -entry.xp, "changes": undone, "reverses": entry}
-    return new_entry(member, entry.character, entry.kind, reason, overruling, **fields)
+    return NewEntry(
+        member,
+        entry.character,
+        entry.kind,
+        reason,
+        overruling,
+        xp=-entry.xp,
+        changes=undone,
+        reverses_id=entry.pk,
+    )

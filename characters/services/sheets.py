@@ -73,7 +73,7 @@ def open_sheet(member: Member, sheet: Sheet, reason: str = "", **fields: Any) ->
     _set_fields(member, character, fields)
     character.save()
     changes = BLANK.changes_to(sheet)
-    entry = journal.new_entry(
+    entry = journal.NewEntry(
         member, character, Kind.OPENING, reason or _("Created"), changes=changes
     )
     journal.write(member.rules, entry)
@@ -86,9 +86,11 @@ def open_sheets(member: Member, characters: Sequence[Character], reason: str) ->
         _set_fields(member, character, {})
         journal.check_sheet(member.rules, character.sheet)
     Character.objects.bulk_create(characters, batch_size=500)
-    opening = {"kind": Kind.OPENING, "reason": reason}
-    entries = ([opening | {"changes": BLANK.changes_to(x.sheet)}] for x in characters)
-    journal.write_many(member, characters, entries)
+    openings = (
+        journal.NewEntry(member, x, Kind.OPENING, reason, changes=BLANK.changes_to(x.sheet))
+        for x in characters
+    )
+    journal.write(member.rules, *openings)
 
 
 @service(Role.STORYTELLER)
@@ -209,5 +211,5 @@ def _write_edit(
     else:
         journal.check_sheet(member.rules, character.sheet.after(changes))
         kind, reason = Kind.EDIT, required(reason)
-    entry = journal.new_entry(member, character, kind, reason, changes=changes, xp=refund)
+    entry = journal.NewEntry(member, character, kind, reason, changes=changes, xp=refund)
     journal.write(member.rules, entry)

@@ -52,7 +52,7 @@ def log_move(
 def lose_humanity(deed: Deed, character: Character, reason: str, overruling: Overruling) -> None:
     if loss := humanity.loss(character.sheet):
         facts = {"deed": deed.number}
-        entry = journal.new_entry(
+        entry = journal.NewEntry(
             deed.by, character, Kind.PLAY, reason, overruling, changes=loss, facts=facts
         )
         journal.write(deed.by.rules, entry)

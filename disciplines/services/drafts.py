@@ -154,7 +154,7 @@ def discard_draft(
 ) -> Character:
     buyer = _reloaded_draft(member, character, *UNAPPROVED, shown=shown)
     why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
-    journal.write(member.rules, journal.new_entry(member, buyer.character, Kind.OPENING, why))
+    journal.write(member.rules, journal.NewEntry(member, buyer.character, Kind.OPENING, why))
     notifications.players(member, "decision", [buyer.character.player_id])
     Character.objects.filter(pk=character.pk).update(predecessor=None)  # for another to follow
     return _move(buyer, Status.WITHDRAWN)
@@ -189,7 +189,7 @@ def approve_draft(
         fields: dict[str, Any] = {"changes": grants, "facts": {"grants": sorted(grants)}}
         journal.write(
             rules,
-            journal.new_entry(member, played, Kind.OPENING, _("Loresheet’s grants"), **fields),
+            journal.NewEntry(member, played, Kind.OPENING, _("Loresheet’s grants"), **fields),
         )
     for priced in buyer.priced:
         grant(member, new_request(member, played, priced.purchase, priced.terms))
@@ -202,7 +202,7 @@ def approve_draft(
 def _open(member: Member, buyer: DraftBuyer, overruling: Overruling) -> Character:
     character = buyer.character
     entries = [
-        journal.new_entry(member, character, Kind.OPENING, _("Approved for play"), overruling)
+        journal.NewEntry(member, character, Kind.OPENING, _("Approved for play"), overruling)
     ]
     if xp := buyer.starting_xp:
         entries.append(award_entry(member, character, xp, _("Starting XP"), facts=OPENING_XP))
@@ -220,11 +220,14 @@ def _rewrite(
     draft = buyer.character
     for request in pending_for(original):
         close_request(member, request, Request.Status.WITHDRAWN, _("The sheet was rewritten."))
-    fields = {"changes": original.sheet.changes_to(draft.sheet), "xp": balance(original).spent}
+    changes = original.sheet.changes_to(draft.sheet)
+    refund = balance(original).spent
     journal.write(
         member.rules,
-        journal.new_entry(member, original, Kind.REWRITE, _("Rewritten"), overruling, **fields),
-        journal.new_entry(member, draft, Kind.OPENING, _("Approved"), facts={"approved": True}),
+        journal.NewEntry(
+            member, original, Kind.REWRITE, _("Rewritten"), overruling, xp=refund, changes=changes
+        ),
+        journal.NewEntry(member, draft, Kind.OPENING, _("Approved"), facts={"approved": True}),
     )
     if draft.portrait:
         set_portrait(member, original, bytes(draft.portrait.image))

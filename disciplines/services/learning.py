@@ -125,7 +125,7 @@ def grant(member: Member, request: Request) -> Request:
         checks.bought(rules, character.sheet, purchase, request.terms)
     )
     grants = sorted(changes.keys() - {purchase.trait, f"power:{purchase.power}"})  # a loresheet's
-    entry = journal.new_entry(
+    entry = journal.NewEntry(
         member,
         character,
         Kind.PURCHASE,
@@ -135,7 +135,8 @@ def grant(member: Member, request: Request) -> Request:
         changes=changes,
         facts={"terms": request.facts} | ({"grants": grants} if grants else {}),
     )
-    request.entry = journal.write(rules, entry)[0]
+    journal.write(rules, entry)
+    request.entry_id = entry.id
     close_request(member, request, Request.Status.APPROVED)
     return request
 

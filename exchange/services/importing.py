@@ -34,6 +34,7 @@ from story.services.boons import bring_in_boons
 from story.services.groups import join_named
 from story.services.standing import set_standing
 
+ENTRIES_AT_ONCE = 1000  # to keep a large import's memory small
 WAITS = timedelta(days=1)
 MAX_WAITING = 400 * 1024 * 1024  # bytes, of all chronicles together
 
@@ -107,11 +108,19 @@ def _carry_out(member: Member, plan: Plan) -> None:
     for step in plan.steps:
         _correct_sheet(member, step)
     _open_sheets(member, plan)
-    steps = plan.reading.counted(_("Step 2 of 2, writing characters"), plan.steps)
-    entries = ([_entry(member, x.character, line) for line in x.lines] for x in steps)
-    journal.write_many(member, [x.character for x in plan.steps], entries)
+    _write_entries(member, plan)
     _write_court(member, plan)
     _write_bonds(member, plan)
+
+
+def _write_entries(member: Member, plan: Plan) -> None:
+    waiting: list[journal.NewEntry] = []
+    for step in plan.reading.counted(_("Step 2 of 2, writing characters"), plan.steps):
+        waiting += [_entry(member, step.character, line) for line in step.lines]
+        if len(waiting) >= ENTRIES_AT_ONCE:
+            journal.write(member.rules, *waiting)
+            waiting = []
+    journal.write(member.rules, *waiting)
 
 
 def _write_bonds(member: Member, plan: Plan) -> None:
@@ -156,9 +165,8 @@ def _write_court(member: Member, plan: Plan) -> None:
     )
 
 
-def _entry(member: Member, character: Character, line: Line) -> dict[str, Any]:
-    fields: dict[str, Any] = {"kind": line.kind, "xp": line.xp, "reason": reason_for(line)}
-    fields["effective_at"] = line.at or timezone.now()
+def _entry(member: Member, character: Character, line: Line) -> journal.NewEntry:
+    fields: dict[str, Any] = {"xp": line.xp, "effective_at": line.at}
     if line.reverses:
         fields |= {"reverses_id": line.reverses, "facts": OPENING_XP | {"mended": True}}
     elif character.provisional or character.is_unapproved or line.forward:
@@ -168,7 +176,7 @@ def _entry(member: Member, character: Character, line: Line) -> dict[str, Any]:
         fields["facts"] = award_facts(member)
     if line.corrects:
         fields["facts"] = fields.get("facts", {}) | {"corrects": str(line.corrects)}
-    return fields
+    return journal.NewEntry(member, character, line.kind, reason_for(line), **fields)
 
 
 def _correct_sheet(member: Member, step: Step) -> None:
@@ -181,7 +189,7 @@ def _correct_sheet(member: Member, step: Step) -> None:
         character.names |= incoming.names
         character.save(update_fields=["names"])
         if changes := character.sheet.changes_to(incoming.sheet):
-            entry = journal.new_entry(
+            entry = journal.NewEntry(
                 member, character, Kind.OPENING, _("Imported"), changes=changes
             )
             journal.write(member.rules, entry)

@@ -179,7 +179,7 @@ def test_a_duplicate_award_is_corrected_by_reversing_it(cast):
 
 def test_older_books_are_judged_by_their_final_balance(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
-    spend = journal.new_entry(cast.admin, kit, "spend", "Auspex", xp=-600, facts=OPENING_XP)
+    spend = journal.NewEntry(cast.admin, kit, "spend", "Auspex", xp=-600, facts=OPENING_XP)
     journal.write(cast.rules, spend)
     assert codes(cast) == ["overspent"]
     cast.award(kit, 6)

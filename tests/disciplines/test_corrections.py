@@ -120,7 +120,7 @@ def imported(cast):
     made = cast.vampire("Lena", "toreador", cast.player, auspex=2)
     lines = [(Kind.AWARD, 1200), (Kind.SPEND, -1000)]
     old = [
-        journal.new_entry(cast.storyteller, made, kind, "Old books", xp=xp, facts=OPENING_XP)
+        journal.NewEntry(cast.storyteller, made, kind, "Old books", xp=xp, facts=OPENING_XP)
         for kind, xp in lines
     ]
     journal.write(cast.rules, *old)
