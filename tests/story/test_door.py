@@ -1,5 +1,8 @@
 """Checking people in, and the page that awards XP."""
 
+import html
+import re
+
 import pytest
 from django.utils import timezone
 
@@ -96,3 +99,22 @@ def test_undoing_a_returning_visitors_check_in_retires_her_again(court):
             statuses.append(staff.get(f"characters/{visitor.pk}/").json()["status"])
         staff.patch(f"characters/{visitor.pk}/", status="retired")
     assert statuses == ["active", "active", "active", "retired"]
+
+
+@pytest.mark.parametrize("query", ["", "?q=dove", "?page=2"])
+def test_the_doors_poll_is_unchanged_until_another_phone_checks_somebody_in(
+    cast, game, dove, query
+):
+    staff = signed_in(cast.storyteller)
+    door = cast.url("door", game.pk)
+
+    def poll_after(page):
+        address = html.unescape(re.search(r'hx-get="([^"]+seen=\w+)"', page.text)[1])
+        return staff.get(door + address, headers={"HX-Request": "true"})
+
+    opened = staff.get(door + query)
+    assert poll_after(opened).status_code == 204
+    check_in(cast.admin, game, dove)
+    redrawn = poll_after(opened)
+    assert "Checked in: 1" in redrawn.text
+    assert poll_after(redrawn).status_code == 204

@@ -6,6 +6,7 @@ the viewer costs one rendering, and tells them nothing.
 """
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -34,6 +35,8 @@ CHANGES_SINCE = f"""
     LEFT JOIN chronicles_change c ON c.chronicle_id = m.chronicle_id AND c.id > %s
     WHERE m.id = %s AND u.password = %s
 """
+# What `{% once %}` writes is new at every rendering, so it is no part of a digest.
+FORM_KEYS = re.compile(r'<input type="hidden" name="(?:csrfmiddlewaretoken|once)" value="\w+">')
 # Only saves work: a server that has no entry renders the panel, and comes to the same digest.
 _rendered = LocMemCache("live", {"TIMEOUT": KEPT.seconds / 2, "OPTIONS": {"MAX_ENTRIES": 10_000}})
 
@@ -41,7 +44,7 @@ _rendered = LocMemCache("live", {"TIMEOUT": KEPT.seconds / 2, "OPTIONS": {"MAX_E
 class Panel(SafeString):
     @property
     def digest(self) -> str:
-        return hashlib.blake2s(self.encode(), digest_size=12).hexdigest()
+        return hashlib.blake2s(FORM_KEYS.sub("", self).encode(), digest_size=12).hexdigest()
 
 
 @dataclass(frozen=True)

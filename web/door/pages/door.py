@@ -1,4 +1,3 @@
-import hashlib
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -7,6 +6,7 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,6 +19,7 @@ from story.models import DoorNote
 from story.queries.events import at_the_door, checked_in
 from story.services import events
 from story.services.door import undo_welcome, welcome
+from web.common import live
 from web.common.forms import ReasonForm
 from web.common.pages import back, button, cleaned, done, page, posted, show
 from web.common.paging import paged
@@ -32,16 +33,6 @@ RETURNING = Q(visitor=True, status=Status.RETIRED)
 
 def _common(game: GameDate) -> dict[str, Any]:
     return {"game": game, "count": checked_in(game), "summary": games.summary(game)}
-
-
-def _digest(common: dict[str, Any], characters: list[Any]) -> str:
-    """Of all that the door's lists show."""
-    rows = [
-        (x.pk, x.name, x.status, x.portrait_id, x.player_id, x.withheld, x.paid, x.noted)
-        for x in characters
-    ]
-    shown = (common["count"], common["summary"], rows)
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
 
 
 @page(Role.STORYTELLER)
@@ -58,19 +49,14 @@ def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     listed = paged(request, found, SHOWN)
     visitors = [] if others or words.strip() else list(characters.active().filter(visitor=True))
     out_of_play = [x for x in here.exclude(status=Status.ACTIVE) if x not in listed]
-    context = _common(game)
-    state = _digest(context, [*listed, *visitors, *out_of_play])
-    if request.GET.get("seen") == state:  # a poll, for what the other phones at the door have done
+    lists = {"characters": listed, "visitors": visitors, "out_of_play": out_of_play}
+    context = _common(game) | lists | {"others": others, "member": member}
+    # Check-ins and door notes are not `Watched`, so it is drawn for every poll, and not remembered.
+    panel = live.Panel(render_to_string("door/_door.html", context, request))
+    if live.seen(request) == panel.digest:
         return HttpResponse(status=204)
-    context |= {
-        "characters": listed,
-        "visitors": visitors,
-        "out_of_play": out_of_play,
-        "others": others,
-        "early": game.date > timezone.localdate() + timedelta(1),
-        "state": state,
-    }
-    return show(request, "door/door.html", None, **context)
+    early = game.date > timezone.localdate() + timedelta(1)
+    return show(request, "door/door.html", None, game=game, panel=panel, early=early)
 
 
 @page(Role.STORYTELLER)
