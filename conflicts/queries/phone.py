@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 
 from characters.models import Character
@@ -28,6 +28,7 @@ from rulebook.rulesets.rules import Rules
 
 R = TypeVar("R", Activation, Challenge)
 RECENT = 3
+SETTLED = (Activation.Status.DONE, Activation.Status.DECLINED)
 VERDICT_SHOWN = timedelta(minutes=10)
 
 
@@ -121,22 +122,6 @@ def surroundings(snapshot: Snapshot, member: Member, scenes: Iterable[Scene]) ->
     return PanelData(context, board.next_change([*effects, *attention, *pierced, *hiding]), watches)
 
 
-def _pending_or_recent(known: Any) -> Any:
-    """Of the `known` requests or proposals."""
-    settled = known.filter(status__in=[Activation.Status.DONE, Activation.Status.DECLINED])
-    wanted, every = settled.values("pk")[:RECENT], known.model.objects.all()
-    # With OR in place of a union, PostgreSQL walks the chronicle's whole history.
-    both = (known.pending(), every.filter(pk__in=wanted))
-    one, other = (x.order_by().values("pk") for x in both)
-    wanted = one.union(other, all=True)
-    return every.filter(pk__in=wanted)
-
-
-def _pending_and_others(found: list[R]) -> tuple[list[R], list[R]]:
-    undecided = [x for x in found if x.status == waiting.PENDING]
-    return undecided, [x for x in found if x not in undecided]
-
-
 def _just_answered(found: list[R], own: Collection[UUID], since: datetime) -> list[R]:
     """Her own requests or proposals, whose cards would otherwise just vanish."""
     return [x for x in found if x.character_id in own and x.answered_at and x.answered_at > since]
@@ -147,11 +132,18 @@ def _dealings(member: Member, own: Collection[UUID]) -> PanelData:
     since = timezone.now() - VERDICT_SHOWN
     shown = Q(status=Clash.Status.DECIDED, ended_at__gt=since) | Q(status=Clash.Status.WAITING)
     clashes = list(waiting.with_sides(member, Clash.objects.visible_to(member).filter(shown)))
-    wanted = _pending_or_recent(Activation.objects.visible_to(member))
-    uses = list(waiting.with_aims(wanted.as_believed_by(member)))
-    faced = list(_pending_or_recent(Challenge.objects.visible_to(member)).with_names())
-    requests, recent = _pending_and_others(uses)
-    proposals, challenges = _pending_and_others(faced)
+    known_uses = Activation.objects.visible_to(member)
+    requests = list(known_uses.pending())
+    recent = list(known_uses.filter(status__in=SETTLED)[:RECENT])
+    known_challenges = Challenge.objects.visible_to(member)
+    proposals = list(known_challenges.pending())
+    challenges = list(known_challenges.filter(status__in=SETTLED)[:RECENT])
+    uses = requests + recent
+    faced = proposals + challenges
+    # Joins would cost more to build, four times over, than these few rows take to read.
+    prefetch_related_objects(uses, "character", waiting.AIMS)
+    prefetch_related_objects(faced, "character", "target", "scene")
+
     ruled = _just_answered(recent, own, since)
     answered = _just_answered(challenges, own, since)
     context = {

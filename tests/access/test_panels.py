@@ -6,7 +6,6 @@ from urllib.parse import urljoin
 
 import pytest
 from django.apps import apps
-from django.core.cache import cache
 
 from chronicles.models.watched import Watched, WatchedQuerySet
 from conflicts.queries import loading
@@ -39,11 +38,10 @@ def test_a_poll_is_unchanged_only_if_the_panel_is(db, table):
         return {x: tour.be(x[0]).get(x[1], headers=HTMX).status_code for x in panels}
 
     for row in (x for x in tour.rows if x.method != "get" and tour.let_in(x)):
-        live._rendered.clear()
-        assert set(polls().values()) == {204}
-        cache.clear()
         with mock.patch.object(loading, "_is_committed", return_value=True):
             check_cache(tour.world.storyteller)
+        live._rendered.clear()
+        assert set(polls().values()) == {204}
         with undone():
             send(tour.be(tour.let_in(row)[-1]), row, row.url(tour.world))
             check_cache(tour.world.storyteller)
