@@ -152,6 +152,22 @@ def test_words_left_unsaved_come_back_until_they_are_submitted(cast, browse):
     assert [x.text for x in DowntimeAction.objects.all()] == ["I follow the Prince."]
 
 
+def test_words_that_come_back_do_not_overwrite_what_another_device_saved(cast, browse):
+    page, url, text, status = writing(cast, browse)
+    text.fill("I wait.")
+    expect(status).to_have_text("Your draft is saved.")
+    page.context.set_offline(True)
+    text.fill("I follow the Sheriff.")
+    expect(status).to_contain_text("Not saved yet")
+    page.goto("about:blank")
+    DowntimeAction.objects.update(text="I bribe the Prince.")
+    page.context.set_offline(False)
+    page.goto(url)
+    expect(text).to_have_value("I follow the Sheriff.")
+    expect(status).to_contain_text("Reload to see the saved draft")
+    assert DowntimeAction.objects.get().text == "I bribe the Prince."
+
+
 def test_dots_left_unsaved_come_back(cast, browse):
     url = (
         cast.url("draft-dots", start_draft(cast.player, "Cosima", "malkavian").pk) + "?step=powers"
