@@ -155,11 +155,13 @@ def _dealings(member: Member, own: Collection[UUID]) -> PanelData:
         "answers": [ChallengeReport(member, x) for x in answered],
         "challenges": [ChallengeReport(member, x) for x in challenges],
     }
-    verdicts = [x.ended_at for x in clashes] + [x.answered_at for x in (*ruled, *answered)]
-    noticed = [x.scene_id for x in (*requests, *proposals)]
-    noticed += [x.character_id for x in (*uses, *faced)]
-    noticed += [aim.target_id for x in uses for aim in x.aims.all()]
-    noticed += [x.target_id for x in faced]
+    verdicts = [x.ended_at for x in clashes]
+    verdicts += [x.answered_at for x in ruled] + [x.answered_at for x in answered]
+    noticed = [x.scene_id for x in requests] + [x.scene_id for x in proposals]
+    for use in uses:
+        noticed += [use.character_id, *(aim.target_id for aim in use.aims.all())]
+    for challenge in faced:
+        noticed += [challenge.character_id, challenge.target_id]
     watches = [*(x.pk for x in (*clashes, *uses, *faced)), *map(public_key, noticed)]
     until = min((at + VERDICT_SHOWN for at in verdicts if at), default=None)
     return PanelData(context, until, watches)

@@ -7,7 +7,7 @@ from django.db import connection
 from characters.models import Character, Entry, Kind, Portrait
 from characters.services import journal
 from chronicles.core.errors import Conflict
-from chronicles.models.watched import Change
+from chronicles.models.watched import Change, public_key
 from chronicles.services.chronicles import change_chronicle
 from exchange.models import Import
 from exchange.reading.values import Choices
@@ -221,7 +221,7 @@ def test_the_command_is_the_named_members_act_or_else_the_first_admins(cast, tmp
 def test_withdrawing_a_character_has_live_screens_look_again(cast):
     ann, _warnings = only(cast.admin, "Name,Player,Auspex\nAnn,pia,1")
     Api(cast.admin).post("books/withdraw/", characters=[ann["id"]])
-    assert str(cast.chronicle.pk) in Change.objects.latest("id").keys
+    assert {ann["id"], public_key(ann["id"])} <= set(Change.objects.latest("id").keys.split())
 
 
 UNSURE = "Name,XP,XP spent\nAnn,30,20"
