@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import threading
 from contextlib import contextmanager
 
@@ -81,9 +82,26 @@ def xp_of(character):
     return tuple(number(x) for x in (found.earned, found.spent, found.held, found.available))
 
 
+def unwrapped(html):
+    """Without the templates' line breaks, so that a test may look for a phrase or a tag whole."""
+    html = re.sub(r"\s*\n  \s*", "\0", html)
+    return re.sub(r"(?<=>)\0|\0(?=<)", "", html).replace("\0", " ")
+
+
+class PageClient(Client):
+    def request(self, **request):
+        response = super().request(**request)
+        if (
+            response.get("Content-Type", "").startswith("text/html")
+            and "Content-Encoding" not in response
+        ):
+            response.text = unwrapped(response.text)
+        return response
+
+
 def signed_in(member):
     """A browser session, without the browser."""
-    client = Client()
+    client = PageClient()
     client.force_login(getattr(member, "user", member))
     return client
 

@@ -73,7 +73,7 @@ class DotsForm(SheetForm):
             del self.fields[name]
         if not self.fields.get("powers:", forms.Field()).initial:
             self.fields.pop("powers:", None)  # Devotions
-        creatures = list(CREATURES)
+        creatures: list[tuple[str, Any]] = list(CREATURES)
         if sheet.creature not in dict(CREATURES):
             creatures.append((sheet.creature, title(sheet.creature)))
         self.set_choices(creature=creatures)
