@@ -56,7 +56,8 @@ ROUNDS = 3
 
 
 def tables(count: int) -> dict[str, list[list[object]]]:
-    dice, names = random.Random(count), [f"Łucja Woźniak {n}" for n in range(count)]
+    dice = random.Random(count)
+    names = [f"Łucja Woźniak {n}" for n in range(count)]
     roster = [["Name", "Clan", *RATED, "Powers", "Merits"]]
     roster += [
         [name, "Ventrue", *("●" * dice.randint(2, 4) for _ in RATED), POWERS, "Haven 2, Herd 1"]
@@ -108,7 +109,8 @@ class Install:
 
     def longest_wait(self, *words: object) -> float:
         """For the write lock, by somebody who taps ten times a second meanwhile."""
-        database, waits = sqlite3.connect(self.home / "seneschal.sqlite3", timeout=600), []
+        database = sqlite3.connect(self.home / "seneschal.sqlite3", timeout=600)
+        waits = []
         with ThreadPoolExecutor() as pool, closing(database):
             job = pool.submit(self.run, *words)
             while not wait([job], 0.1).done:
@@ -124,7 +126,8 @@ def _jobs(install: Install, folder: Path, size: int) -> Iterator[tuple[str, floa
     shutil.rmtree(install.home, ignore_errors=True)
     install.run("migrate")
     first, second, third, small = (install.python(FOUND) for _chronicle in range(4))
-    book, export = folder / str(size) / "game.xlsx", install.home / "export"
+    book = folder / str(size) / "game.xlsx"
+    export = install.home / "export"
     job = f"Import of {size:,} characters and {size * ENTRIES_EACH:,} entries"
     yield job, install.timed("import", first, book)
     assert install.python(ENTRIES % first) == str(size * (ENTRIES_EACH + 1)), "rows were lost"

@@ -30,7 +30,9 @@ from conflicts.services.scenes import start_scene
 from rulebook.character.sheet import known_powers
 from rulebook.play.challenges import THROWS
 
-IN_A_SCENE, EFFECTS, ARRIVALS_A_SECOND = 20, 30, 25
+IN_A_SCENE = 20
+EFFECTS = 30
+ARRIVALS_A_SECOND = 25
 KINDS = ("power", "attack", "tracker", "undo", "clash")
 LOCUST = ".venv/locust/bin/locust"
 BEGUN = settings.HOME / "begun"
@@ -38,7 +40,8 @@ Room = tuple[Scene, list[Character], list[Deed]]
 
 
 def _room(admin: Member, cast: list[Character], dice: Random) -> Room:
-    scene, deeds = start_scene(admin, f"With {cast[0]}", cast), []
+    scene = start_scene(admin, f"With {cast[0]}", cast)
+    deeds = []
     for n in range(EFFECTS):
         user, target = dice.sample(cast, 2)
         facts: dict[str, Any] = {"name": f"Effect {n}", "duration": "hours:3", "revealed": n % 2}
@@ -69,7 +72,10 @@ def _action(admin: Member, kind: str, room: Room, dice: Random) -> tuple[str, di
 
 @transaction.atomic
 def _plan(world: World, seconds: int, rate: int) -> dict[str, Any]:
-    admin, everyone, dice, actions = world.admin, world.characters, Random(1), []
+    admin = world.admin
+    everyone = world.characters
+    dice = Random(1)
+    actions = []
     assert admin.user
     starts = range(0, len(everyone), IN_A_SCENE)
     rooms = [_room(admin, everyone[x : x + IN_A_SCENE], dice) for x in starts]

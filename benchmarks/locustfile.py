@@ -15,8 +15,11 @@ from locust import FastHttpUser, events, task
 FOLDER = Path(os.environ["SENESCHAL_HOME"])
 PLAN = json.loads((FOLDER / "plan.json").read_text())
 RESULT = {"times": [], "errors": [], "accepted": [], "stale": []}
-SCREENS, ARRIVED, WAITING = len(PLAN["screens"]), [], set()
-BEGUN, OVER = Event(), Event()
+SCREENS = len(PLAN["screens"])
+ARRIVED = []
+WAITING = set()
+BEGUN = Event()
+OVER = Event()
 CHECKED = 0.1  # the share of screens that are compared with a fresh page at the end
 
 
@@ -71,7 +74,9 @@ class Screen(FastHttpUser):
     @task
     def watch(self):
         screen = PLAN["screens"].pop()
-        path, headers, seen = screen["path"], {"Cookie": screen["cookie"]}, ""
+        path = screen["path"]
+        headers = {"Cookie": screen["cookie"]}
+        seen = ""
         # Locust starts its users in batches, but phones do not poll in step.
         gevent.sleep(random.uniform(0, 1.8))
         for _turn in every(1.8):

@@ -23,7 +23,8 @@ from chronicles.models import Member
 def cookie(member: Member | None) -> str:
     assert member
     assert member.user
-    client, name = Client(), settings.SESSION_COOKIE_NAME
+    client = Client()
+    name = settings.SESSION_COOKIE_NAME
     client.force_login(member.user)
     return f"{name}={client.cookies[name].value}"
 
@@ -59,7 +60,8 @@ def fetch(connection: HTTPConnection, path: str, headers: dict[str, str], body: 
     sent = {"Accept-Encoding": "gzip", **headers}
     connection.request("POST" if body else "GET", path, body.encode() or None, sent)
     response = connection.getresponse()
-    raw, seconds = response.read(), time.perf_counter() - start
+    raw = response.read()
+    seconds = time.perf_counter() - start
     zipped = response.headers["Content-Encoding"] == "gzip"
     return Reply(response.status, len(raw), gzip.decompress(raw) if zipped else raw, seconds)
 
@@ -92,7 +94,8 @@ def serving(port: int = 0, workers: int = 2) -> AbstractContextManager[Server]:
 
 def proxy(*ports: int) -> AbstractContextManager[Server]:
     """Caddy, as the hosting guide has it for several servers, but on loopback and plain http."""
-    guide, port = (settings.ASSETS / "docs" / "hosting.md").read_text(), free_port()
+    guide = (settings.ASSETS / "docs" / "hosting.md").read_text()
+    port = free_port()
     (block,) = re.findall(r"reverse_proxy \S+ \S+ (\{.*?\n\t\})", guide, re.DOTALL)
     upstreams = " ".join(f"127.0.0.1:{x}" for x in ports)
     block = block.replace("larp.example.org", "localhost")

@@ -23,7 +23,9 @@ from rulebook.learning.prices import Purchase, terms
 from rulebook.rulesets.rules import load
 
 CLANS = ("ventrue", "brujah", "toreador", "nosferatu", "malkavian", "gangrel")
-AWARDS, PURCHASES = 12, 8  # 20 ledger entries each
+# 20 ledger entries each
+AWARDS = 12
+PURCHASES = 8
 
 
 @dataclass
@@ -55,7 +57,8 @@ def _dealt(ruleset: str, seed: int) -> Sheet:
 
 def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> list[Any]:
     """A player, their character and its history. One in ten has a request waiting."""
-    rules, name = admin.rules, f"{admin.chronicle}-{n}"
+    rules = admin.rules
+    name = f"{admin.chronicle}-{n}"
     user = User(username=name, handle=name, password="!")
     player = Member(chronicle=admin.chronicle, user=user, role=Role.PLAYER)
     seed = n % 200  # dealing a whole sheet is slow, so they repeat
@@ -64,24 +67,31 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
     character = Character(
         chronicle=admin.chronicle, player=player, name=name, folded_name=fold(name), listed=True
     )
-    character.creature, character.clan, character.traits = "vampire", sheet.clan, sheet.traits
+    character.creature = "vampire"
+    character.clan = sheet.clan
+    character.traits = sheet.traits
     entries = [_entry(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))]
     entries += [
         _entry(admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None})
         for game in range(AWARDS)
     ]
-    own, rows = rules.clans[sheet.clan].disciplines, []
+    own = rules.clans[sheet.clan].disciplines
+    rows = []
     traits = [f"discipline:{x}" for x in own] + [f"skill:{x}" for x in rules.ruleset.skill_slugs]
     for number, trait in enumerate(traits[:PURCHASES], 1):
-        sheet, purchase = character.sheet, Purchase(trait)
+        sheet = character.sheet
+        purchase = Purchase(trait)
         if purchase.kind == "discipline":
             purchase = Purchase(trait, best_pick(rules, sheet, purchase.slug))
         request = _request(character, purchase, number, past)
         character.traits = bought(rules, sheet, purchase).traits
         paid = {"xp": -request.terms.cost, "facts": {"terms": request.facts}}
-        changes, label = sheet.changes_to(character.sheet), request.label(rules)
+        changes = sheet.changes_to(character.sheet)
+        label = request.label(rules)
         entries.append(_entry(admin, character, Kind.PURCHASE, label, changes=changes, **paid))
-        request.status, request.entry, request.decided_by = "approved", entries[-1], admin
+        request.status = "approved"
+        request.entry = entries[-1]
+        request.decided_by = admin
         request.decided_at = past.closes_at
         rows.append(request)
     if n % 10 == 0:
@@ -90,7 +100,8 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
         request.hold = Hold(character=character, xp=request.terms.cost)
         rows += [request.hold, request]
     for number, entry in enumerate(entries, 1):
-        entry.number, entry.effective_at = number, past.opens_at + timedelta(weeks=number)
+        entry.number = number
+        entry.effective_at = past.opens_at + timedelta(weeks=number)
     return [user, player, character, *entries, *rows]
 
 
@@ -112,7 +123,9 @@ def build(size: int) -> World:
     admin = create_chronicle(
         ensure_founder("admin"), name=f"c{size}", ruleset="lotn", time_zone="Europe/Vienna"
     )
-    today, dice, characters = timezone.now(), Random(size), []
+    today = timezone.now()
+    dice = Random(size)
+    characters = []
     past = open_period(admin, "Last year", today - timedelta(365), today - timedelta(30))
     now = open_period(admin, "This month", today - timedelta(1), today + timedelta(20))
     for start in range(0, size, 500):

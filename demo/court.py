@@ -22,7 +22,9 @@ RULINGS = "1. A boon counts once it is on the register.\n2. Elysium ends at the 
 
 def found_court(troupe: Troupe) -> None:
     """The demo player is the Harpy, so that her pages show what one can do."""
-    staff, played, others = troupe.storyteller, troupe.played, troupe.others
+    staff = troupe.storyteller
+    played = troupe.played
+    others = troupe.others
     write_introduction(staff, welcome=WELCOME, conduct=CONDUCT, rulings=RULINGS)
     describe_self(troupe.player, preferred_name="Robin", pronouns="they/them")
     holders = (others[0], played[0], others[1], played[-1])

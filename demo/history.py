@@ -52,7 +52,8 @@ def _learn(character: Character, discipline: str, teacher: Character | None = No
 
 def _spend(troupe: Troupe, character: Character, month: int) -> Request | None:
     """A dot or a Skill, if they can afford it."""
-    rules, dice = troupe.admin.rules, troupe.dice
+    rules = troupe.admin.rules
+    dice = troupe.dice
     with suppress(Refused):
         if own := rules.clans[character.clan].disciplines:
             return _learn(character, own[-1 - month % len(own)])  # tonight's scenes count on these
@@ -83,7 +84,9 @@ def _game(troupe: Troupe, name: str) -> GameDate:
 
 def _downtime(troupe: Troupe, month: int) -> None:
     """The first few save up, for what they ask tonight."""
-    spenders = troupe.played[5:] + troupe.played[:1] * (month == 1)
+    spenders = troupe.played[5:]
+    if month == 1:
+        spenders += troupe.played[:1]
     for character in spenders:
         staff = troupe.admin if character.player == troupe.storyteller else troupe.storyteller
         if request := _spend(troupe, character, month):
@@ -94,7 +97,8 @@ def _downtime(troupe: Troupe, month: int) -> None:
 
 def _lose_one(troupe: Troupe) -> None:
     """A death long ago, for the roster and her sheet to show."""
-    dice, rules = troupe.dice, troupe.admin.rules
+    dice = troupe.dice
+    rules = troupe.admin.rules
     sheet = deal_sheet(dice, rules, "vampire", "gangrel")
     story = story_for(dice, rules, troupe.script)
     dead = create_character(troupe.storyteller, sheet, name="Old Tobias", listed=True, **story)
@@ -111,7 +115,9 @@ def _mistakes(troupe: Troupe) -> None:
 
 def _waiting(troupe: Troupe) -> None:
     hero, second, third, fourth, fifth, *rest = troupe.played
-    rules, script, staff = troupe.admin.rules, troupe.script, troupe.storyteller
+    rules = troupe.admin.rules
+    script = troupe.script
+    staff = troupe.storyteller
 
     def having(discipline: str) -> Character:
         everyone = (*rest, *troupe.others, *troupe.played)
@@ -135,7 +141,8 @@ def _waiting(troupe: Troupe) -> None:
     dealt = deal_sheet(troupe.dice, rules, "vampire", clan).traits
     drafts.revise_draft(player, draft, {**dealt, **story_for(troupe.dice, rules, script)})
     drafts.submit_draft(player, draft)
-    rewrite, player = drafts.allow_rewrite(staff, rest[-3]), player_of(rest[-3])
+    rewrite = drafts.allow_rewrite(staff, rest[-3])
+    player = player_of(rest[-3])
     drafts.spend_starting_xp(player, rewrite, Purchase("skill:occult"))
     drafts.submit_draft(player, rewrite)
 

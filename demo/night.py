@@ -28,7 +28,8 @@ class SceneScript:
     """Short ways to say what happens, with characters given by the start of their names."""
 
     def __init__(self, troupe: Troupe, name: str, cast: str) -> None:
-        self.who, self.staff = troupe.named, troupe.storyteller
+        self.who = troupe.named
+        self.staff = troupe.storyteller
         self.scene: Scene = scenes.start_scene(self.staff, name, [*map(self.who, cast.split(", "))])
 
     def attend(self, name: str, on: str, kind: str) -> None:

@@ -11,7 +11,9 @@ BONE = "#ddd3c3"
 
 def cameo(dice: Random) -> bytes:
     picture = Image.new("RGB", (960, 1200), dice.choice(GROUNDS))
-    pen, face, shoulders = ImageDraw.Draw(picture), dice.randint(160, 195), dice.randint(330, 430)
+    pen = ImageDraw.Draw(picture)
+    face = dice.randint(160, 195)
+    shoulders = dice.randint(330, 430)
     pen.ellipse((480 - face - 35, 200, 480 + face + 35, dice.randint(560, 900)), "#141112")
     pen.rectangle((410, 640, 550, 920), BONE)
     pen.ellipse((480 - face, 270, 480 + face, 740), BONE)

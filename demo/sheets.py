@@ -85,7 +85,8 @@ def _left(rules: Rules, sheet: Sheet, part: str) -> int:
 def _fill(dice: Random, rules: Rules, sheet: Sheet, part: str, kind: str, most: int = 500) -> Sheet:
     """Adds from one list until the allowance is spent, or nothing more fits."""
     entries = rules.traits.of_kind(kind)
-    left, held = _left(rules, sheet, part), len(sheet.traits)
+    left = _left(rules, sheet, part)
+    held = len(sheet.traits)
     for entry in dice.sample(entries, len(entries)) * 3:
         if left <= 0 or len(sheet.traits) - held >= most:
             break
@@ -94,7 +95,8 @@ def _fill(dice: Random, rules: Rules, sheet: Sheet, part: str, kind: str, most: 
         if trait and fits and entry.category != THIN_BLOOD and not check_pick(rules, sheet, trait):
             tried = sheet.with_ratings({trait: dice.choice(fits)})
             if _is_sound(rules, tried):
-                sheet, left = tried, _left(rules, tried, part)
+                sheet = tried
+                left = _left(rules, tried, part)
     return sheet
 
 
@@ -107,7 +109,8 @@ def _specialise(dice: Random, rules: Rules, sheet: Sheet) -> Sheet:
 
 
 def _disciplines(rules: Rules, sheet: Sheet, elder: bool) -> Sheet:
-    creation, own = rules.ruleset.creation, rules.clans[sheet.clan].disciplines
+    creation = rules.ruleset.creation
+    own = rules.clans[sheet.clan].disciplines
     if is_thin_blooded(rules, sheet):
         return sheet
     first, second, third = own or ("celerity", "obfuscate", "auspex")
@@ -125,7 +128,8 @@ def _disciplines(rules: Rules, sheet: Sheet, elder: bool) -> Sheet:
 def deal_sheet(
     dice: Random, rules: Rules, creature: str, clan: str, elder: bool = False, predator: str = ""
 ) -> Sheet:
-    ruleset, creation = rules.ruleset, rules.ruleset.creation
+    ruleset = rules.ruleset
+    creation = rules.ruleset.creation
     sheet = starting_sheet(rules, creature, clan).with_ratings(
         _deal(dice, "attribute", [*ruleset.attributes.values()], creation.attributes)
         | _deal(dice, "skill", [*ruleset.skills.values()], creation.skills)

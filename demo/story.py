@@ -25,20 +25,25 @@ def _rumour(
 
 def earlier(troupe: Troupe) -> None:
     """What the demo player's character knows, and one thing that she only believes."""
-    staff, hero = troupe.storyteller, troupe.played[0]
+    staff = troupe.storyteller
+    hero = troupe.played[0]
     text = "A man named Holt is buying old houses, and pays after dark."
     heard = _rumour(troupe, {"characters": [hero.pk]}, text, "Holt is the Sheriff’s ghoul.")
     notices.mark_read(troupe.player, heard)
     followed = hero.downtime_actions.filter(status=DowntimeAction.Status.ANSWERED).earliest(
         "created_at"
     )
-    believes, truth = "He goes nowhere but Elysium and home.", "He caught her at the gate."
+    believes = "He goes nowhere but Elysium and home."
+    truth = "He caught her at the gate."
     memories.alter_memory(staff, hero, followed.pk, believes, truth, troupe.others[1])
 
 
 def this_month(troupe: Troupe) -> None:
-    staff, played, sheriff = troupe.storyteller, troupe.played, troupe.others[1]
-    hero, owned = played[0], backgrounds(staff.rules, played[0].sheet)
+    staff = troupe.storyteller
+    played = troupe.played
+    sheriff = troupe.others[1]
+    hero = played[0]
+    owned = backgrounds(staff.rules, played[0].sheet)
     spent = dict(list(owned.items())[:1])
     asked = _act(
         hero, "Investigate", "I find out who is behind Holt.", subject="Holt", backgrounds=spent

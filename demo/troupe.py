@@ -56,7 +56,8 @@ def gather(ruleset: str) -> Troupe:
     script = tomllib.loads(files("demo").joinpath("casts.toml").read_text("utf-8"))[ruleset]
     place = {key: script[key] for key in ("name", "time_zone", "latitude", "longitude")}
     admin = create_chronicle(accounts.ensure_founder("admin"), ruleset=ruleset, **place)
-    storyteller, rules = _join(admin, "storyteller", Role.STORYTELLER), admin.rules
+    storyteller = _join(admin, "storyteller", Role.STORYTELLER)
+    rules = admin.rules
     players = [_join(admin, name) for name in ("player", *PLAYERS.split())] + [storyteller]
     dice = Random(ruleset)
     played = [
@@ -67,7 +68,7 @@ def gather(ruleset: str) -> Troupe:
             player=player,
             public_notes=notes,
             **story_for(dice, rules, script),
-            signs=["The lights flicker", "A dog begins to howl"] * rules.ruleset.has_signs,
+            signs=["The lights flicker", "A dog begins to howl"] if rules.ruleset.has_signs else [],
             storyteller_notes="Owes the Prince a boon, and does not know it yet.",
         )
         for (name, clan, notes), player in zip(script["players"], players, strict=True)

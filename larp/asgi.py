@@ -103,7 +103,8 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     headers = dict(scope["headers"])
     content_type = headers.get(b"content-type", b"").decode("latin-1")
     limit = size_limit(content_type)
-    size, parts = int(headers.get(b"content-length", 0)), _arriving(receive)
+    size = int(headers.get(b"content-length", 0))
+    parts = _arriving(receive)
     is_unread = False
     with SpooledTemporaryFile(MAX_IN_MEMORY) as body:
         try:

@@ -27,7 +27,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives a pipe or a file a code page, which has no “Ł” and no blocks for a QR code.
         sys.stdout.reconfigure(encoding="utf-8")
-    command, flags = sys.argv[1:2], sys.argv[2:]
+    command = sys.argv[1:2]
+    flags = sys.argv[2:]
     if command == ["--version"]:
         print(f"Seneschal {__version__}")
         return

@@ -36,12 +36,14 @@ class WithoutAddresses(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         if isinstance(request := getattr(record, "request", None), HttpRequest):
             if record.name == "django.request":
-                record.msg, record.args = "%s failed", (route_of(request),)
+                record.msg = "%s failed"
+                record.args = (route_of(request),)
             else:
                 record.exc_info = None  # a suspicious request is no fault in the code
             if record.name == "django.security.DisallowedHost":
                 advice = "A request came for %r. If that is this site's name, set SENESCHAL_URL."
-                record.msg, record.args = advice, (request.META.get("HTTP_HOST", "")[:100],)
+                record.msg = advice
+                record.args = (request.META.get("HTTP_HOST", "")[:100],)
         return True
 
 
@@ -51,7 +53,8 @@ def request_log(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         began = time.monotonic()
         response = handler(request)
-        took, status = time.monotonic() - began, response.status_code
+        took = time.monotonic() - began
+        status = response.status_code
         amiss = status >= 500 or took > SLOW_SECONDS
         if amiss or status >= 400 or request.method not in ("GET", "HEAD"):
             account = request.META.get(ACCOUNT_ID) or "-"  # `request.user` might make a query

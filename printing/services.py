@@ -18,7 +18,8 @@ WORTH_PRINTING = timedelta(days=7)
 @service(Role.STORYTELLER)
 def invite_unclaimed(member: Member, characters: Sequence[Character]) -> int:
     """Printing again reuses the invites, so the slips already handed out still work."""
-    invites, soon = open_invites(member, characters), timezone.now() + WORTH_PRINTING
+    invites = open_invites(member, characters)
+    soon = timezone.now() + WORTH_PRINTING
     unclaimed = claimable(characters)
     for character in unclaimed:
         if character.pk not in invites or invites[character.pk].expires_at < soon:

@@ -155,7 +155,8 @@ def refused(*codes):
 
 def race(*acts):
     """Runs each act in a thread of its own, all at once. Returns results or exceptions."""
-    start, results = threading.Barrier(len(acts)), [None] * len(acts)
+    start = threading.Barrier(len(acts))
+    results = [None] * len(acts)
 
     def run(index, act):
         start.wait()

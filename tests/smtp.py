@@ -13,7 +13,8 @@ SITE = "https://larp.example.org"
 
 class Inbox:
     def __init__(self):
-        self.received, self.refusal = [], ""
+        self.received = []
+        self.refusal = ""
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         if not self.refusal:
@@ -33,7 +34,8 @@ class Inbox:
     def take(self):
         """What has come since the last look, as (first name of the reader, subject and text)."""
         outbox("mail").join()
-        taken, self.received = self.received, []
+        taken = self.received
+        self.received = []
         return [(x["To"].split("@")[0], f"{x['Subject']}\n{x.get_content()}") for x in taken]
 
     def readers(self):
@@ -42,9 +44,11 @@ class Inbox:
 
 def turn_mail_on(settings):
     """Nothing listens at the mail server's port yet."""
-    settings.SENDS_MAIL, settings.PUBLIC_URL = True, SITE
+    settings.SENDS_MAIL = True
+    settings.PUBLIC_URL = SITE
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    settings.EMAIL_HOST = "127.0.0.1"
+    settings.EMAIL_PORT = free_port()
 
 
 @contextmanager

@@ -72,7 +72,8 @@ def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[H
     found: dict[str, list[Held]] = {kind: [] for kind in rules.ruleset.named_kinds}
     for trait, dots in sorted(sheet.traits.items()):
         if kind_of(trait) in (*found, "unplaced"):
-            kind, entry = rules.traits.kind(trait), rules.traits.entry(trait)
+            kind = rules.traits.kind(trait)
+            entry = rules.traits.entry(trait)
             notes = (
                 [*entry.levels[:dots], entry.figures, entry.page and _("page %s") % entry.page]
                 if entry
@@ -93,7 +94,8 @@ def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[H
 def _blood(rules: Rules, sheet: Sheet) -> dict[str, str]:
     if sheet.creature != "vampire":
         return {}
-    clan, blood = rules.clans.get(sheet.clan), rules.ruleset.blood_potency.get(sheet.potency)
+    clan = rules.clans.get(sheet.clan)
+    blood = rules.ruleset.blood_potency.get(sheet.potency)
     found: dict[object, object] = {}
     if clan:
         found |= {_("Bane"): clan.bane, _("Compulsion"): clan.compulsion}
@@ -121,12 +123,14 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
 
     blocks = []
     for slug, discipline in rules.disciplines.items():
-        own, dots = [power for power in powers if power.discipline == slug], sheet.dots(slug)
+        own = [power for power in powers if power.discipline == slug]
+        dots = sheet.dots(slug)
         if dots or own:
             unpicked = max(dots - len(own), 0) if rules.ruleset.picks_powers else 0
             in_clan = is_in_clan(rules, sheet, slug)
             blocks.append(DisciplineBlock(slug, discipline.name, dots, in_clan, own, unpicked))
-    named, predator = _named(rules, character, sheet), predator_of(rules, sheet)
+    named = _named(rules, character, sheet)
+    predator = predator_of(rules, sheet)
     return Layout(
         lineage=lineage(rules, sheet),
         concept=character.concept,

@@ -65,7 +65,8 @@ class Line:
 
 def running(entries: Iterable[Entry]) -> list[Line]:
     """One character's entries, oldest first, each with the totals after it."""
-    total, lines = Balance(), []
+    total = Balance()
+    lines = []
     for entry in entries:
         total.add(entry.kind, entry.xp)
         lines.append(Line(entry, total.earned, total.spent, total.unspent))

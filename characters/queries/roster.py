@@ -41,7 +41,8 @@ def _in_words(character: Character, label: str, asked: str) -> bool:
 
 def _holds(rules: Rules, sheet: Sheet, trait: str, dots: int) -> bool:
     """By its key. With no label it stands for any, and an older spelling counts."""
-    kind, wanted = kind_of(trait), rules.traits.match(trait)
+    kind = kind_of(trait)
+    wanted = rules.traits.match(trait)
     if not wanted:
         return sheet.rating(trait) >= dots or (kind, slug_of(trait)) == ("clan", sheet.clan)
     if kind in rules.ruleset.choices:

@@ -49,7 +49,9 @@ def award_xp(
     **facts: Any,
 ) -> Sequence[Entry]:
     """To all of them or to none. A negative amount takes XP away."""
-    reason, wanted, at = required(reason), set(characters), at or timezone.now()
+    reason = required(reason)
+    wanted = set(characters)
+    at = at or timezone.now()
     if not amount:
         raise ValidationError({"amount": _("Give an amount other than zero.")})
     if not wanted:

@@ -18,7 +18,8 @@ def hand_over(character: Character, player: Member | None, *, claimed: bool = Fa
     if character.notes and not _may_read_notes(character, player, claimed):
         heading = _("Private notes of a former player:")
         kept = (character.storyteller_notes, f"{heading}\n{character.notes}")
-        character.storyteller_notes, character.notes = "\n\n".join(filter(None, kept)), ""
+        character.storyteller_notes = "\n\n".join(filter(None, kept))
+        character.notes = ""
     character.player = player
     for rewrite in Character.objects.filter(rewrite_of=character.pk):  # it shows her whole sheet
         hand_over(rewrite, player, claimed=claimed)

@@ -23,7 +23,8 @@ def note_death(member: Member, character: Character) -> None:
     heirs = Character.objects.filter(predecessor=character)
     heirs.exclude(status=Status.ACTIVE).update(predecessor=None)
     character.died_on = timezone.localdate(timezone=member.chronicle.zone)
-    character.cause_of_death, character.death_confirmed = "", False
+    character.cause_of_death = ""
+    character.death_confirmed = False
     character.save(update_fields=["died_on", "cause_of_death", "death_confirmed"])
 
 

@@ -16,7 +16,8 @@ def upload_portrait(member: Member, character: Character, content: bytes) -> Cha
 def set_portrait(member: Member, character: Character, image: bytes) -> Character:
     """`image` has been `resized`. With none, the portrait is removed."""
     character = reload_visible(Character.objects.open_to(member), character)
-    old, character.portrait = character.portrait_id, None
+    old = character.portrait_id
+    character.portrait = None
     if image:
         character.portrait = Portrait.objects.create(chronicle_id=member.chronicle_id, image=image)
     character.save(update_fields=["portrait"])

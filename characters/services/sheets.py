@@ -24,7 +24,8 @@ from rulebook.rulesets.rules import Rules
 PLAYERS_FIELDS = ("public_notes", "notes", "signs")
 DRAFT_FIELDS = (*PLAYERS_FIELDS, "name", *story.STORY_NAMES, "details", "domitor")
 FIELDS = (*DRAFT_FIELDS, "player", "listed", "visitor", "storyteller_notes")
-MAX_DETAILS, MAX_SIGNS = 500, 20
+MAX_DETAILS = 500
+MAX_SIGNS = 20
 
 
 def editable_fields(member: Member, character: Character) -> tuple[str, ...]:
@@ -207,9 +208,11 @@ def _write_edit(
         message = _("Older books show %(xp)s XP spent. Undo a purchase, or award the rest.")
         raise ValidationError({"refund": message % {"xp": number(most)}})
     if (character.is_unapproved or character.provisional) and not refund:
-        kind, reason = Kind.OPENING, reason or _("Opening sheet revised")
+        kind = Kind.OPENING
+        reason = reason or _("Opening sheet revised")
     else:
         journal.check_sheet(member.rules, character.sheet.after(changes))
-        kind, reason = Kind.EDIT, required(reason)
+        kind = Kind.EDIT
+        reason = required(reason)
     entry = journal.NewEntry(member, character, kind, reason, changes=changes, xp=refund)
     journal.write(member.rules, entry)

@@ -37,7 +37,8 @@ def _marked(rules: Rules, now: Wounds, damage: Mapping[str, int]) -> Wounds:
 
 def steps_to(rules: Rules, character: Character, levels: Mapping[str, Any]) -> dict[str, int]:
     """How far each counter is from these levels. `damage` wins over a `health` as it stands."""
-    now, wounds = character.counters(rules), character.wounds(rules)
+    now = character.counters(rules)
+    wounds = character.wounds(rules)
     wanted = {slug: level for slug, level in levels.items() if slug != "damage"}
     for slug, level in wanted.items():
         tracker = tracker_of(rules, character, slug)

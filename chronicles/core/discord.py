@@ -43,11 +43,11 @@ def as_content(text: str, link: str = "") -> str:
             return f"\\{found[1]}"
         return found[0] + "\N{ZERO WIDTH SPACE}" if found[2] else found[0]
 
-    text, tail = MARKUP.sub(plain, text), link and f"\n<{link}>"
-    units, room = (
-        text.encode("utf-16-le"),
-        2 * (MAX_LENGTH - len(tail)),
-    )  # an emoji may count as two
+    text = MARKUP.sub(plain, text)
+    tail = link and f"\n<{link}>"
+    # an emoji may count as two
+    units = text.encode("utf-16-le")
+    room = 2 * (MAX_LENGTH - len(tail))
     if len(units) > room:
         text = units[: room - 2].decode("utf-16-le", "ignore").rstrip("\\") + "…"
     return text + tail
@@ -90,7 +90,8 @@ def _send(webhook: Webhook, content: str, tries: int = TRIES) -> int:
     except HTTPError as error:
         reply = error
     with reply:
-        status, headers = int(reply.status), reply.headers
+        status = int(reply.status)
+        headers = reply.headers
     if status == 429:
         again = _wait(headers, "Retry-After") and tries > 1
         return _send(webhook, content, tries - 1) if again else status

@@ -40,7 +40,8 @@ def check_shown(shown: str | None, lines: Iterable[object]) -> None:
     """None is from a caller who did not say what they saw, and `lines` is then not read."""
     if shown is None:
         return
-    then, now = Counter(shown.splitlines()), Counter(as_shown(lines).splitlines())
+    then = Counter(shown.splitlines())
+    now = Counter(as_shown(lines).splitlines())
     if then == now:
         return
     message = [_("This has changed since you saw it, so nothing was done.")]

@@ -36,7 +36,8 @@ def attempt(subject: str, most: int, window: timedelta = WINDOW) -> None:
 
 def first_in(window: timedelta, subject: str) -> bool:
     """True once in each window."""
-    now, key = timezone.now(), _key(subject)
+    now = timezone.now()
+    key = _key(subject)
     if Attempt.objects.filter(key=key, expires_at__gte=now).exists():
         return False
     Attempt.objects.create(key=key, expires_at=now + window)

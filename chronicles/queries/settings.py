@@ -39,7 +39,8 @@ def time_zones() -> list[str]:
 
 
 def house_rules_in_force(chronicle: Chronicle) -> dict[str, Any]:
-    house, ruleset = chronicle.rules.house, chronicle.rules.ruleset
+    house = chronicle.rules.house
+    ruleset = chronicle.rules.ruleset
     whole = house.model_copy(update={"prices": ruleset.prices | house.prices})
     return whole.model_dump(mode="json")
 

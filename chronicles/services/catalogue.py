@@ -58,7 +58,8 @@ def _check_name_free(member: Member, kind: str, facts: dict[str, Any]) -> None:
 
 
 def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
-    chronicle, listing = member.chronicle, parse(LISTINGS[kind], facts)
+    chronicle = member.chronicle
+    listing = parse(LISTINGS[kind], facts)
     if faults := dict(chronicle.rules.faults(listing)):
         raise ValidationError(faults)
     for line in listing.grants if isinstance(listing, Trait) else ():

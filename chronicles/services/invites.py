@@ -80,7 +80,8 @@ def join(user: User, invite: Invite) -> Member:
         raise Http404  # somebody who was removed needs a new invite
     if not member or member.left_at or rank(invite.role) > rank(member.role):
         member = member or Member(chronicle=chronicle, user=user)
-        member.role, member.left_at = invite.role, None
+        member.role = invite.role
+        member.left_at = None
         member.save()
         Invite.objects.filter(pk=invite.pk, uses_left__gt=0).update(
             uses_left=(invite.uses_left or 1) - 1

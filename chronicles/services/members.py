@@ -30,7 +30,8 @@ def change_member(
     if role and role != other.role:
         if rank(role) < rank(other.role):
             _step_down(other, role)
-        other.role, other.playing = role, other.playing and role != Role.PLAYER
+        other.role = role
+        other.playing = other.playing and role != Role.PLAYER
         log(member, _("changed the role of %(who)s to %(role)s"), who=other, role=role)
     if auditor is not None and auditor != other.auditor:
         other.auditor = auditor
@@ -56,7 +57,8 @@ def remove_member(member: Member, other: Member) -> None:
     if other != member:
         member.require(Role.ADMIN)
     _step_down(other)
-    other.left_at, other.role = timezone.now(), Role.PLAYER
+    other.left_at = timezone.now()
+    other.role = Role.PLAYER
     other.auditor = other.playing = False
     other.save(update_fields=["left_at", "role", "auditor", "playing"])
     log(member, _("left the chronicle") if other == member else _("removed %(who)s"), who=other)

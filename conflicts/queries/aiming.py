@@ -42,13 +42,16 @@ class Aiming:
 
     @cached_property
     def own(self) -> Pool:
-        rules, user = self.member.rules, self.user
+        rules = self.member.rules
+        user = self.user
         state = state_of(rules, user)
         return rolls.own_pool(rules, user.sheet, state, self.power, self.choices)
 
     def _against(self, target: Target | None) -> tuple[list[Part], Throws]:
         """For staff alone."""
-        rules, power, choices = self.member.rules, self.power, self.choices
+        rules = self.member.rules
+        power = self.power
+        choices = self.choices
         if not self.member.is_storyteller:
             return [], {}
         if not rolls.is_thrown(rules, power):
@@ -68,7 +71,8 @@ class Aiming:
         return ""
 
     def options(self, scene: Scene | None, offered: Iterable[Character]) -> list[TargetOption]:
-        member, others = self.member, [x for x in offered if x != self.user]
+        member = self.member
+        others = [x for x in offered if x != self.user]
         targets = situation.targets_of(member, self.user, [Aim(target=x) for x in others], scene)
         return [
             TargetOption(
@@ -81,7 +85,8 @@ class Aiming:
         ]
 
     def figures(self) -> dict[str, Any]:
-        rules, power = self.member.rules, self.power
+        rules = self.member.rules
+        power = self.power
         remarks = (rolls.listed_pools(rules, power).remark, rules.tables.results.get(power.slug))
         return {
             "pool": self.own.parts,

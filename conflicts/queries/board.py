@@ -25,8 +25,10 @@ from rulebook.play import bodies, harm
 from rulebook.play import combat as rule
 from rulebook.rulesets.rules import Rules
 
-OBSCURED, OUT_OF_BODY = gettext_lazy("Obscured"), gettext_lazy("Out of body")
-TRANSFORMED, MORTAL = gettext_lazy("Transformed"), gettext_lazy("Counts as mortal")
+OBSCURED = gettext_lazy("Obscured")
+OUT_OF_BODY = gettext_lazy("Out of body")
+TRANSFORMED = gettext_lazy("Transformed")
+MORTAL = gettext_lazy("Counts as mortal")
 UNLISTED = gettext_lazy("Unlisted")
 
 

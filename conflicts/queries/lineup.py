@@ -62,13 +62,20 @@ def _source(rules: Rules, side: Side) -> Power | Basis:
 
 
 def contestant(rules: Rules, side: Side, place: int = 0) -> Contestant:
-    sheet, source = side.character.sheet, _source(rules, side)
+    sheet = side.character.sheet
+    source = _source(rules, side)
     if side.effect:
-        power, name, duration = side.effect.power, side.effect.name, side.effect.duration
+        power = side.effect.power
+        name = side.effect.name
+        duration = side.effect.duration
     elif isinstance(source, Power):
-        power, name, duration = source.slug, source.name, durations.of(rules, source)
+        power = source.slug
+        name = source.name
+        duration = durations.of(rules, source)
     else:
-        power, name, duration = "", side.name or _("Another power"), durations.OPEN_ENDED
+        power = ""
+        name = side.name or _("Another power")
+        duration = durations.OPEN_ENDED
     modifier = [Part(_("Modifier"), side.modifier)] if side.modifier else []
     return Contestant(
         chronicle_id=side.character.chronicle_id,

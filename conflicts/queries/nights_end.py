@@ -49,9 +49,11 @@ class NightsEnd:
     @cached_property
     def rested(self) -> list[tuple[Character, str]]:
         """Each with how her other trackers go back to rest: “Hunger 4 → 1”."""
-        rules, found = self.member.rules, []
+        rules = self.member.rules
+        found = []
         for character in (x.character for x in self.people):
-            now, names = character.counters(rules), counter_names(rules, character)
+            now = character.counters(rules)
+            names = counter_names(rules, character)
             rest = rule.rest(rules, character.sheet, character.trackers, heals=False)
             steps = [f"{names[slug]} {now[slug]} → {level}" for slug, level in rest.levels.items()]
             if steps:

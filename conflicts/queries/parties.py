@@ -50,7 +50,9 @@ def state_in(snapshot: Snapshot, rules: Rules, character: Character) -> State:
 
 def states_of(rules: Rules, characters: Collection[Character]) -> dict[UUID, State]:
     """The same for a caller that has no snapshot of them."""
-    conditions, effects, items = defaultdict(list), defaultdict(list), defaultdict(list)
+    conditions = defaultdict(list)
+    effects = defaultdict(list)
+    items = defaultdict(list)
     ids = [x.pk for x in characters]
     for condition in Condition.objects.current().filter(character__in=ids):
         conditions[condition.character_id].append(condition)

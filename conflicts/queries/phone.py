@@ -38,7 +38,8 @@ def powers(
     """What they can use, with the pool of each."""
     own = known_powers(rules, character.sheet)
     own.sort(key=lambda power: (not power.discipline, power.discipline, power.level, power.name))
-    sheet, state = character.sheet, state or State()
+    sheet = character.sheet
+    state = state or State()
     return [(x, rolls.own_pool(rules, sheet, state, x, Choices()).parts) for x in own]
 
 
@@ -52,7 +53,8 @@ class KnownEffect:
 
 
 def known_effect(member: Member, effect: Effect) -> KnownEffect:
-    user, target = sight.known_user(member, effect), sight.known(member, effect.target)
+    user = sight.known_user(member, effect)
+    target = sight.known(member, effect.target)
     own = effect.answers_to(member)
     return KnownEffect(
         sight.with_known_end(member, effect), user, target, own, effect.user_id == effect.target_id

@@ -32,7 +32,8 @@ def perceived_by(
     member: Member, character: Character, cast: Iterable[Character]
 ) -> list[Character]:
     """Those of `cast` who are not hidden from her, nor unknown to her player."""
-    hidden, player = hidden_from(member, [character.pk]), character.player_id
+    hidden = hidden_from(member, [character.pk])
+    player = character.player_id
     noticed = [x for x in cast if x.pk not in hidden and x.is_active]
     return [x for x in noticed if not player or x.is_known_to_player(player)]
 

@@ -71,7 +71,8 @@ def user_of(
         done = done.filter(combat=when.combat_id, turn=when.now.turn)
         spent = -sum(x.paid.get("vitae", 0) for x in done)
     levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
-    transformed, conditions = is_transformed(member, character), conditions_of(character, at)
+    transformed = is_transformed(member, character)
+    conditions = conditions_of(character, at)
     return User(character.name, character.sheet, levels, transformed, spent, conditions)
 
 

@@ -32,7 +32,8 @@ MAX_TARGETS = 50
 def _check(
     member: Member, use: Activation, aims: Sequence[Aim], at: datetime
 ) -> tuple[list[Target], list[Refusal]]:
-    rules, choices = member.rules, Choices(**use.choices)
+    rules = member.rules
+    choices = Choices(**use.choices)
     power = rules.powers[use.power]
     if faults := dict(using.faults(power, choices)):
         raise ValidationError(faults)
@@ -53,7 +54,8 @@ def _needs_ruling(member: Member, use: Activation) -> bool:
 
 
 def _over_vitae_limit(member: Member, use: Activation) -> Refusal | None:
-    power, user = member.rules.powers[use.power], use.character
+    power = member.rules.powers[use.power]
+    user = use.character
     return using.over_a_turn(member.rules, user.name, user.sheet, power, Choices(**use.choices))
 
 
@@ -123,10 +125,13 @@ def use_power(
     _check_named(member, power, targets, {*relenting, *resisting})
     scene = _scene_for(member, scene, user, targets)
     use = Activation(chronicle_id=member.chronicle_id, scene=scene, character=user, power=power)
-    use.name, use.choices, use.openly = member.rules.powers[power].name, choices, openly
+    use.name = member.rules.powers[power].name
+    use.choices = choices
+    use.openly = openly
     aims = _aims(member, use, targets)
     for aim in aims:
-        aim.relents, aim.resists = aim.target in relenting, aim.target in resisting
+        aim.relents = aim.target in relenting
+        aim.resists = aim.target in resisting
     if openly and is_unseen(member, user, [aim.target for aim in aims]):
         use.choices["unseen"] = True
 

@@ -53,7 +53,8 @@ def record_attention(
 ) -> Attention:
     scene = open_scene(member, scene)
     allowed = present_in(member, None if member.is_storyteller else scene)
-    character, on = reload_visible(allowed, character), reload_visible(allowed, on)
+    character = reload_visible(allowed, character)
+    on = reload_visible(allowed, on)
     if character == on:
         raise ValidationError({"on": _("Attention goes to somebody else.")})
     asked_of = _asked_of(member, character, on, kind)

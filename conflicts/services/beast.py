@@ -79,7 +79,8 @@ def mend(
     member: Member, character: Character, failed: bool | None = None, override: str = ""
 ) -> Deed:
     """For one Rouse check, or one Vitae."""
-    rules, character = member.rules, reloaded(member, character)
+    rules = member.rules
+    character = reloaded(member, character)
     tracker_of(rules, character, rules.ruleset.fuel)
     if not harm.mending(rules, character.sheet, character.wounds(rules)):
         raise Conflict(_("%(name)s has no wound that mends this way.") % {"name": character})
@@ -116,7 +117,8 @@ def feed(
     override: str = "",
 ) -> Deed:
     """`amount` is the Hunger slaked, or the Vitae taken."""
-    rules, character = member.rules, reloaded(member, character)
+    rules = member.rules
+    character = reloaded(member, character)
     tracker_of(rules, character, rules.ruleset.fuel)
     if resonance and resonance not in rules.ruleset.resonances:
         raise ValidationError({"resonance": no_such(resonance)})
@@ -154,7 +156,8 @@ def record_remorse(
 
 @service(Role.STORYTELLER)
 def award_beat(member: Member, character: Character, override: str = "") -> Deed:
-    ruleset, character = member.rules.ruleset, reloaded(member, character)
+    ruleset = member.rules.ruleset
+    character = reloaded(member, character)
     if not ruleset.beats:
         raise ValidationError(_("%s has no Beats.") % ruleset.name)
     overruling = allowed(member, character, (), override)

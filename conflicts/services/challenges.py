@@ -61,7 +61,10 @@ def _new(member: Member, matchup: Matchup, scene: Scene | None, openly: bool) ->
 
 
 def _follow(deed: Deed, challenge: Challenge, matchup: Matchup, overruling: Overruling) -> None:
-    who, target, tried, pools = matchup.character, matchup.target, matchup.tried, matchup.pools
+    who = matchup.character
+    target = matchup.target
+    tried = matchup.tried
+    pools = matchup.pools
     pay(deed, who, {"willpower": -tried.spend_willpower})
     for side, pool in ((who, pools.own), (target, pools.opposing)):
         if side and pool.surged:
@@ -85,12 +88,18 @@ def _carry_out(
     matchup: Matchup,
     overruling: Overruling,
 ) -> Challenge:
-    result, pools, scene = _result(matchup), matchup.pools, challenge.scene
+    result = _result(matchup)
+    pools = matchup.pools
+    scene = challenge.scene
     deed = record(member, _text(matchup, result), scene, overruling=overruling)
-    challenge.status, challenge.deed = Challenge.Status.DONE, deed
-    challenge.terms, challenge.opposing = pools.own.parts, pools.opposing.parts
-    challenge.succeeded, challenge.critical = result.succeeded, result.critical
-    challenge.damage, challenge.damage_kind = result.damage, pools.damage_kind
+    challenge.status = Challenge.Status.DONE
+    challenge.deed = deed
+    challenge.terms = pools.own.parts
+    challenge.opposing = pools.opposing.parts
+    challenge.succeeded = result.succeeded
+    challenge.critical = result.critical
+    challenge.damage = result.damage
+    challenge.damage_kind = pools.damage_kind
     challenge.throws = list(result.rolls)
     if scene and (order := snapshot.orders.get(scene.pk)):
         challenge.combat_id = order.combat_id
@@ -115,7 +124,8 @@ def settle_challenge(
 ) -> Challenge:
     """`attempt` is as in `Attempt`. A target knows of an attack, and of nothing else."""
     cast = Character.objects.open_to(member)
-    character, target = reload_visible(cast, character), target and reload_visible(cast, target)
+    character = reload_visible(cast, character)
+    target = target and reload_visible(cast, target)
     item = item and reload_visible(Item.objects.visible_to(member), item)
     scene = (
         open_scene(member, scene) if scene else current_scene(character, *filter(None, [target]))
@@ -141,7 +151,8 @@ def propose_challenge(
     **attempt: Any,
 ) -> Challenge:
     """It waits until the target's player agrees. A roll against nobody is made at once."""
-    character, tried = reload_visible(in_play(member), character), parse(Attempt, attempt)
+    character = reload_visible(in_play(member), character)
+    tried = parse(Attempt, attempt)
     if tried.model_dump(exclude_defaults=True).keys() - A_PLAYERS:
         raise PermissionDenied(_("Only a storyteller records results, modifiers and difficulties."))
     scene = current_scene(character)

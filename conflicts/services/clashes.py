@@ -91,7 +91,8 @@ def settle_clash(
 
 
 def _throw(contestants: list[Contestant], successes: Mapping[UUID, int] | None) -> None:
-    rolls, tied = [x.rolls for x in contestants], lineup.still_in(contestants)
+    rolls = [x.rolls for x in contestants]
+    tied = lineup.still_in(contestants)
     if successes is None:
         rolls = rule.roll_off(lineup.pools(contestants), chance.source, rolls)
     elif successes.keys() == {x.character_id for x in tied}:

@@ -42,7 +42,8 @@ def _counts(combat: Combat) -> set[int]:
 
 
 def _move(combat: Combat, to: Count) -> None:
-    combat.turn, combat.count = to.turn, to.count
+    combat.turn = to.turn
+    combat.count = to.count
     combat.save(update_fields=["turn", "count"])
 
 
@@ -101,9 +102,11 @@ def _hide_early_ends(member: Member, combat: Combat, effects: Sequence[Effect]) 
         effect.end_unseen_by_user = not user.has_reached(last)
         effect.end_unseen_by_target = effect.revealed and not target.has_reached(last)
         if effect.end_unseen_by_user or effect.end_unseen_by_target:
-            effect.ended_at, effect.ended_how = None, ""
+            effect.ended_at = None
+            effect.ended_how = ""
         else:
-            effect.ended_at, effect.ended_how = effect.ended_at or timezone.now(), EndReason.COUNT
+            effect.ended_at = effect.ended_at or timezone.now()
+            effect.ended_how = EndReason.COUNT
         effect.save()
 
 
@@ -113,7 +116,8 @@ def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     combat = _running(member, scene := open_scene(member, scene), shown)
     _move(combat, rule.after(combat.now, _counts(combat)))
     running = Effect.objects.running().filter(combat=combat).select_related("user", "target")
-    overdue, counted = list(running.filter(OVERDUE)), running.exclude(OVERDUE)
+    overdue = list(running.filter(OVERDUE))
+    counted = running.exclude(OVERDUE)
     if due := [x for x in counted if x.ended_by_events(Events(count=combat.now))]:
         facts = {"turn": combat.turn, "count": combat.count}
         text = _("Ended on count %(count)d of turn %(turn)d: ") % facts

@@ -62,11 +62,13 @@ def _set_end(member: Member, effect: Effect, when: situation.Timing | None) -> N
     own = situation.count_of(effect.target, when) if when else None
     facts = (when.now if when else None, effect.transformative, bool(effect.scene), own)
     end = durations.ending(effect.duration, effect.began_at, member.chronicle.dawn, *facts)
-    effect.ends_on, effect.ends_at = end.on, end.at
+    effect.ends_on = end.on
+    effect.ends_at = end.at
     if when and end.count:
         effect.combat_id = when.combat_id
         effect.count_is_secret = situation.is_secret_from(member, effect.target, when)
-        effect.ends_turn, effect.ends_count = end.count.turn, end.count.count
+        effect.ends_turn = end.count.turn
+        effect.ends_count = end.count.count
 
 
 def begin_effect(
@@ -86,7 +88,8 @@ def begin_effect(
     # If the target knew of it, it stays known. Otherwise a secret renewal would seem to end it.
     renewed = effect.rivals().running(start).filter(power=effect.power, user=effect.user)
     if not effect.revealed and (told := renewed.filter(revealed=True).first()):
-        effect.revealed, effect.anonymous = True, told.anonymous
+        effect.revealed = True
+        effect.anonymous = told.anonymous
     effect.save()
     # Only its duration starts over, so whoever saw through it still does.
     Piercing.objects.bulk_create(
@@ -117,7 +120,8 @@ def _kind_of_effect(rules: Rules, power: str, name: str) -> EffectKind:
     """A power of the catalogue, or anything else that has a name."""
     slug = power or slugify(name, allow_unicode=True)[:80]
     if listed := rules.powers.get(slug):
-        duration, natures = durations.of(rules, listed), natures_of(rules, listed)
+        duration = durations.of(rules, listed)
+        natures = natures_of(rules, listed)
         return EffectKind(slug, listed.name, duration, listed.marks, natures)
     if power or not slug:
         raise ValidationError({"power": _("Choose a power of this chronicle, or give a name.")})
@@ -143,9 +147,12 @@ def add_effect(
     override: str = "",
 ) -> Effect:
     """By hand, with no cost and no roll."""
-    rules, cast = member.rules, Character.objects.open_to(member)
-    revealed, imposed = revealed or user == target, user is None
-    target, user = reload_visible(cast, target), reload_visible(cast, user or target)
+    rules = member.rules
+    cast = Character.objects.open_to(member)
+    revealed = revealed or user == target
+    imposed = user is None
+    target = reload_visible(cast, target)
+    user = reload_visible(cast, user or target)
     kind = _kind_of_effect(rules, power, name)
     marks = {*marks, *kind.marks}
     duration = durations.settle(duration or kind.duration, user.sheet)
@@ -205,7 +212,8 @@ def reveal_effect(member: Member, effect: Effect) -> Effect:
     """Tells the target of it, and of the attention that came with it unless its user is hidden."""
     effect = _users_own(member, effect)
     if not effect.revealed:
-        effect.revealed, effect.anonymous = True, is_unseen(member, effect.user, [effect.target])
+        effect.revealed = True
+        effect.anonymous = is_unseen(member, effect.user, [effect.target])
         effect.save(update_fields=["revealed", "anonymous"])
         caused = Attention.objects.filter(began_by=effect.began_by_id, secret_from=effect.target)
         if not effect.anonymous:

@@ -16,7 +16,8 @@ def end(deed: Deed, effects: Iterable[Effect], how: str, at: datetime | None = N
     for effect in effects:
         # One that a later deed has ended already stays that deed's to undo.
         effect.ended_by_id = effect.ended_by_id or deed.pk
-        effect.ended_at, effect.ended_how = at or timezone.now(), how
+        effect.ended_at = at or timezone.now()
+        effect.ended_how = how
         effect.save(update_fields=["ended_by", "ended_at", "ended_how"])
 
 
@@ -51,7 +52,9 @@ def resume(effects: Iterable[Effect]) -> None:
         if not deed or is_superseded(effect, deed):
             continue
         if not effect.ended_by_events(_events_since(deed, effect)):
-            effect.ended_by, effect.ended_at, effect.ended_how = None, None, ""
+            effect.ended_by = None
+            effect.ended_at = None
+            effect.ended_how = ""
             effect.end_unseen_by_user = effect.end_unseen_by_target = False
             effect.save()
             note_keys(effect.chronicle_id, effect.piercings.values_list("seer", flat=True))

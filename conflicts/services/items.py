@@ -20,7 +20,9 @@ MAX_GEAR = 6
 
 
 def _check(member: Member, item: Item) -> None:
-    rules, item.name, item.gear = member.rules, required(item.name, "name"), sorted({*item.gear})
+    rules = member.rules
+    item.name = required(item.name, "name")
+    item.gear = sorted({*item.gear})
     if unknown := [x for x in item.gear if x not in rules.tables.gear]:
         raise ValidationError({"gear": no_such(unknown[0])})
     most = 1 if rules.ruleset.rolls_dice else MAX_GEAR  # whole weapons there, and qualities here
@@ -49,7 +51,8 @@ def _check_room(holder: Character | None) -> None:
 def create_item(member: Member, /, holder: Character | None = None, **fields: Any) -> Item:
     last = Item.objects.visible_to(member).aggregate(n=Max("number"))["n"]
     item = Item(chronicle_id=member.chronicle_id, number=(last or 0) + 1, **fields)
-    item.holder, item.worn = _holder(member, holder), bool(holder)
+    item.holder = _holder(member, holder)
+    item.worn = bool(holder)
     _check_room(item.holder)
     _check(member, item)
     item.save()
@@ -76,7 +79,8 @@ def _held(member: Member, item: Item) -> Item:
 @service(Role.PLAYER)
 def hand_over(member: Member, item: Item, to: Character | None, shown: str | None = None) -> Item:
     """With nobody to take it, it goes to the storytellers."""
-    item, to = _held(member, item), _holder(member, to)
+    item = _held(member, item)
+    to = _holder(member, to)
     check_shown(shown, holder_lines(item))
     if (old := item.holder) != to:
         _check_room(to)
@@ -92,7 +96,8 @@ def hand_over(member: Member, item: Item, to: Character | None, shown: str | Non
         )
         # An update, so that the old holder's screens hear of it too.
         Item.objects.filter(pk=item.pk).update(holder=to, worn=False)
-        item.holder, item.worn = to, False
+        item.holder = to
+        item.worn = False
     return item
 
 

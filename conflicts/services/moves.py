@@ -45,7 +45,9 @@ def move_trackers(
     rules = deed.by.rules
     found = Character.objects.filter(pk__in=[x.pk for x in moves])
     stored = dict(found.values_list("pk", "trackers"))
-    changes, made, payments = {}, [], []
+    changes = {}
+    made = []
+    payments = []
     for character, move in moves.items():
         outcome = rule.make(rules, character.sheet, stored[character.pk], move)
         changes[character] = outcome.changes

@@ -89,7 +89,8 @@ def notice(
 
 def _senses_in_use(member: Member, seers: Iterable[Any]) -> Iterator[tuple[Side, list[str]]]:
     """An always-on power leaves no effect. Once used, it counts as active for the night."""
-    rules, now = member.rules, timezone.now()
+    rules = member.rules
+    now = timezone.now()
     passive = [x for x in rules.powers.values() if x.duration == "passive"]
     senses = {x.slug: own for x in passive if meets_in_scene(own := natures_of(rules, x))}
     used = Activation.objects.filter(

@@ -31,7 +31,9 @@ def at_others(use: Activation, aims: Sequence[Aim]) -> list[Aim]:
 
 def keep_timing(member: Member, use: Activation, at: datetime) -> Timing | None:
     if when := situation.timing_of(member, use, at):
-        use.combat_id, use.turn, use.count = when.combat_id, when.now.turn, when.now.count
+        use.combat_id = when.combat_id
+        use.turn = when.now.turn
+        use.count = when.now.count
     return when
 
 
@@ -48,19 +50,24 @@ def _text(use: Activation, aims: Sequence[Aim]) -> str:
 
 def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]) -> bool:
     """Says whether a Blood Surge counted."""
-    rules, user = member.rules, use.character
-    power, choices = rules.powers[use.power], Choices(**use.choices)
+    rules = member.rules
+    user = use.character
+    power = rules.powers[use.power]
+    choices = Choices(**use.choices)
     state = state_of(rules, user)
     outcome = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source, state)
     use.difficulty = outcome.difficulty
-    use.terms, use.resistance, use.succeeded = outcome.parts, outcome.resistance, outcome.succeeded
+    use.terms = outcome.parts
+    use.resistance = outcome.resistance
+    use.succeeded = outcome.succeeded
     use.throws = [outcome.roll] if outcome.roll else []
     if rules.ruleset.has_signs and not use.succeeded:
         use.sign = rolls.sign_of_the_beast(user.signs, chance.source)
     for aim in aims:
         aim.succeeded = use.succeeded
     for aim, fate in zip(at_others(use, aims), outcome.fates, strict=True):
-        aim.succeeded, aim.terms = fate.succeeded, fate.parts
+        aim.succeeded = fate.succeeded
+        aim.terms = fate.parts
         aim.throws = [fate.roll] if fate.roll else []
     return outcome.surged
 
@@ -68,8 +75,10 @@ def _roll(member: Member, use: Activation, aims: Sequence[Aim], targets: Sequenc
 def _leave_effect(
     deed: Deed, use: Activation, target: Character, when: Timing | None
 ) -> Effect | None:
-    rules, user = deed.by.rules, use.character
-    power, natures = rules.powers[use.power], natures_of(rules, rules.powers[use.power])
+    rules = deed.by.rules
+    user = use.character
+    power = rules.powers[use.power]
+    natures = natures_of(rules, rules.powers[use.power])
     successes = use.rolls[0].successes if use.rolls else None
     duration = durations.settle(durations.of(rules, power), user.sheet, successes)
     if not durations.lingers(duration):
@@ -97,7 +106,9 @@ def _leave_effect(
 
 
 def _draw_attention(deed: Deed, use: Activation, aim: Aim, effect: Effect | None) -> None:
-    rules, user, target = deed.by.rules, use.character, aim.target
+    rules = deed.by.rules
+    user = use.character
+    target = aim.target
     power = rules.powers[use.power]
     secret = None if use.openly and not use.anonymous else target
     if focus.needs_focus(power) and use.choices.get("had_attention") and not aim.attention_id:
@@ -116,12 +127,17 @@ def carry_out(
     at: datetime,
     overruling: Overruling,
 ) -> None:
-    rules, user, others = member.rules, use.character, at_others(use, aims)
+    rules = member.rules
+    user = use.character
+    others = at_others(use, aims)
     surged = _roll(member, use, aims, targets)
     deed = record(member, _text(use, others), use.scene, overruling=overruling)
-    use.status, use.deed, use.at = Activation.Status.DONE, deed, at
+    use.status = Activation.Status.DONE
+    use.deed = deed
+    use.at = at
     when = keep_timing(member, use, at)
-    power, choices = rules.powers[use.power], Choices(**use.choices)
+    power = rules.powers[use.power]
+    choices = Choices(**use.choices)
     due = using.payment(rules, power, choices, chance.source, situation.is_fighting(user))
     tonight = is_tonight(member, at)  # trackers have been reset since an earlier night
     use.paid = pay(deed, user, due) if tonight else {}

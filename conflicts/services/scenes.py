@@ -138,7 +138,8 @@ def scene_by_code(member: Member, code: str) -> Scene:
 @service(Role.PLAYER)
 def join_scene(member: Member, code: str, character: Character) -> Scene:
     """They leave any other scene, unless their senses are out of their body."""
-    scene, character = scene_by_code(member, code), reload_visible(in_play(member), character)
+    scene = scene_by_code(member, code)
+    character = reload_visible(in_play(member), character)
     if not Effect.objects.running().filter(user=character, out_of_body=True).exists():
         for other in (
             Scene.objects.open().filter(presences__character=character).exclude(pk=scene.pk)

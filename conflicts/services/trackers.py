@@ -67,7 +67,8 @@ def _check_may_move(member: Member, character: Character, steps: Mapping[str, in
 @service(Role.PLAYER)
 def set_trackers(member: Member, character: Character, levels: Mapping[str, Any]) -> Character:
     """A level given as it stands sets nothing, since a program may send all that it read."""
-    rules, character = member.rules, reloaded(member, character)
+    rules = member.rules
+    character = reloaded(member, character)
     if steps := steps_to(rules, character, levels):
         _check_may_move(member, character, steps)
         now = character.counters(rules)

@@ -43,7 +43,9 @@ def _offer_again(clash: Clash) -> None:
     )
     contestants = list(clash.contestants.all())
     for x in contestants:
-        x.pk, x.clash, x.throws = uuid4(), again, []
+        x.pk = uuid4()
+        x.clash = again
+        x.throws = []
     Contestant.objects.bulk_create(contestants)
 
 

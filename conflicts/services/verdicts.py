@@ -36,7 +36,8 @@ def link_effects(contestants: Sequence[Contestant]) -> None:
 
 
 def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
-    own, rules = winner.effect, deed.by.rules
+    own = winner.effect
+    rules = deed.by.rules
     # A winner who only named a power has used it on the victim of the effect that it met.
     named = rules.powers.get(winner.power)
     natures = own.natures if own else natures_of(rules, named) if named else []

@@ -135,7 +135,9 @@ class DowntimeAction(Alterable, Record):
             return self
         self.answer = ""
         if self.status == self.Status.HELD:
-            self.status, self.decided_by, self.decided_at = self.Status.PENDING, None, None
+            self.status = self.Status.PENDING
+            self.decided_by = None
+            self.decided_at = None
         return self
 
 

@@ -40,7 +40,8 @@ def read_purchase(
     rules: Rules, trait: str, power: str = "", level: int = 1, name: str = ""
 ) -> Purchase:
     """A purchase from what somebody sent. A freely named trait may be `merit` and a `name`."""
-    kind, name = kind_of(trait), name.strip()
+    kind = kind_of(trait)
+    name = name.strip()
     if kind in rules.ruleset.named_kinds:
         trait = named_trait(kind, name or slug_of(trait))
         if not slug_of(trait):
@@ -104,12 +105,14 @@ class Buyer:
         return check_buying(self.rules, self.sheet, purchase, at_creation)
 
     def flags_for(self, purchase: Purchase) -> list[Flag]:
-        rating, at_creation = self.terms(purchase).rating, self.character.is_unapproved
+        rating = self.terms(purchase).rating
+        at_creation = self.character.is_unapproved
         found = checks.purchase_flags(self.rules, self.sheet, purchase, rating, at_creation)
         return [x for x in found if x.code != "incomplete"]  # the form is yet to be filled in
 
     def check_means(self, purchase: Purchase, resonance: str, teacher: bool) -> list[Refusal]:
-        terms, name = self.terms(purchase), self.character.name
+        terms = self.terms(purchase)
+        name = self.character.name
         budget = budget_for(self.budgets, terms.actions)
         means = checks.Resources(
             name,
@@ -133,7 +136,8 @@ def obstacles(
     member: Member, request: Request, pending: Sequence[Request], unspent: int
 ) -> list[Refusal]:
     """What would stop this member approving. What was overruled at logging stays overruled."""
-    character, terms = request.character, request.terms
+    character = request.character
+    terms = request.terms
     earlier = [x.logged for x in pending if x.number < request.number]
     agreed = bool(request.consented_by_id) or not request.teacher_id
     broken = [

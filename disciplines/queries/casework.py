@@ -14,13 +14,15 @@ from disciplines.models.downtime import HelpQuerySet
 from disciplines.queries.budget import before_deadline
 from rulebook.core.words import fold
 
-Status, Reader = DowntimeAction.Status, DowntimeAction.Reader
+Status = DowntimeAction.Status
+Reader = DowntimeAction.Reader
 MAX_RIVALS = 20
 
 
 def plan_of(member: Member, action: DowntimeAction) -> dict[str, object]:
     """Its target, helpers and Backgrounds, in words that the member may read."""
-    character, target = action.character, action.target.name_for(member) if action.target else ""
+    character = action.character
+    target = action.target.name_for(member) if action.target else ""
     helpers = action.helpers.select_related("character")
     return {
         "aim": " · ".join(filter(None, (target, action.subject))),

@@ -77,7 +77,8 @@ class DraftBuyer(Buyer):
 
     @cached_property
     def flags(self) -> list[Flag]:
-        rules, character = self.rules, self.character
+        rules = self.rules
+        character = self.character
         told = story.by_part(character)
         found = creation.flags(rules, character.sheet, self.sheet, told)
         if original := character.rewrite_of:

@@ -57,7 +57,8 @@ def summary(buyer: Buyer, purchase: Purchase) -> list[str]:
 
 def dot_offers(buyer: Buyer) -> list[Offer]:
     """In-clan first."""
-    rules, sheet = buyer.rules, buyer.sheet
+    rules = buyer.rules
+    sheet = buyer.sheet
 
     def offer(discipline: Discipline) -> Offer:
         purchase = Purchase(f"discipline:{discipline.slug}")
@@ -77,7 +78,9 @@ def dot_offers(buyer: Buyer) -> list[Offer]:
 
 def picks(buyer: Buyer, discipline: str) -> list[tuple[Power, list[Refusal]]]:
     """The powers that the next dot could bring, each with what stands in its way."""
-    rules, sheet, dots = buyer.rules, buyer.sheet, buyer.sheet.dots(discipline) + 1
+    rules = buyer.rules
+    sheet = buyer.sheet
+    dots = buyer.sheet.dots(discipline) + 1
     unknown = [
         x for x in rules.powers_of(discipline) if x.is_offered and not knows(rules, sheet, x)
     ]
@@ -107,7 +110,8 @@ def kinds_for_sale(buyer: Buyer) -> dict[str, str]:
 
 
 def _traits(buyer: Buyer, kind: str) -> Iterator[str]:
-    rules, sheet = buyer.rules, buyer.sheet
+    rules = buyer.rules
+    sheet = buyer.sheet
     if kind == "blood":
         yield from ("potency", "humanity")
     elif kind == "power":
@@ -140,9 +144,13 @@ def trait_goals(rules: Rules) -> dict[str, list[Trait]]:
 
 def trait_offers(buyer: Buyer, kind: str, search: str = "") -> list[Offer]:
     """Everything of one kind. From a list, what she has comes first and what is closed last."""
-    rules, sheet, offers = buyer.rules, buyer.sheet, []
+    rules = buyer.rules
+    sheet = buyer.sheet
+    offers = []
     for trait in _traits(buyer, kind):
-        purchase, entry, dots = Purchase(trait), rules.traits.entry(trait), sheet.rating(trait)
+        purchase = Purchase(trait)
+        entry = rules.traits.entry(trait)
+        dots = sheet.rating(trait)
         name = entry.name if entry and not dots else buyer.character.trait_name(rules, trait)
         if answers(f"{name} {entry.category if entry else ''}", search):
             offers.append(

@@ -51,7 +51,8 @@ def steps(rules: Rules, character: Character, sheet: Sheet) -> list[Step]:
     lacking = {step_of(rules, part) for part in creation.lacking(rules, sheet, told)}
     if any(creation.check_predator(rules, sheet, grants.predator_of(rules, sheet))):
         lacking.add("predator")
-    counted, found = counts(rules, sheet), []
+    counted = counts(rules, sheet)
+    found = []
     hunts = "predator_type" in rules.ruleset.choices and sheet.creature != "ghoul"
     skipped = {"predator": not hunts, "backgrounds": step_of(rules, "background") == "merits"}
     for slug, (name, _parts) in STEPS.items():
@@ -63,7 +64,8 @@ def steps(rules: Rules, character: Character, sheet: Sheet) -> list[Step]:
 
 
 def predator_step(rules: Rules, sheet: Sheet) -> dict[str, object]:
-    chosen, cover = grants.predator_of(rules, sheet), grants.predators_cover(rules, sheet)
+    chosen = grants.predator_of(rules, sheet)
+    cover = grants.predators_cover(rules, sheet)
     others = [x for x in rules.traits.of_kind("predator_type") if x.is_offered and x is not chosen]
 
     def buttons(grant: grants.Grant, left: int) -> list[tuple[str, str, int]]:

@@ -91,7 +91,8 @@ def contents(
     if domitor := character.domitor_id and character.domitor:
         found[_("Domitor")] = domitor.name if staff else character.name_on_sheet(domitor)
     for trait, rating in sorted(sheet.traits.items()):
-        name, kind = character.trait_name(rules, trait), kind_of(trait)
+        name = character.trait_name(rules, trait)
+        kind = kind_of(trait)
         if kind not in rules.ruleset.choices:
             name = f"{KIND_NAMES[kind]}: {name}" if kind in KIND_NAMES else name
             found[name] = "✓" if kind in ("power", *UNRATED) else str(rating)

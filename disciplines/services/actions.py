@@ -61,7 +61,8 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
     action = reload_visible(DowntimeAction.objects.visible_to(member), action)
     if action.status != Status.DRAFT:
         raise Conflict(_("This action has been submitted already."))
-    character, action.text = action.character, required(action.text, "text")
+    character = action.character
+    action.text = required(action.text, "text")
     budget = budget_for(open_budgets(character), 1)
     action.period = budget.period if budget else None
     spent = backgrounds_spent(character, action.period)
@@ -71,7 +72,8 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
         *check_backgrounds(member.rules, character.sheet, action.backgrounds, spent),
     ]
     note_overruling(action, enforce(member, broken, override))
-    action.status, action.created_at = Status.PENDING, timezone.now()
+    action.status = Status.PENDING
+    action.created_at = timezone.now()
     action.save()
     notifications.staff(member)
     notifications.players(
@@ -154,9 +156,11 @@ def release_answers(
         held = held.filter(character__in=characters)
     check_shown(shown, summaries.of_held(held))
     notifications.players(member, "answer", held.values_list("character__player", flat=True))
-    released, now = list(held), timezone.now()
+    released = list(held)
+    now = timezone.now()
     for action in released:  # one by one, so that each becomes searchable for its player
-        action.status, action.decided_at = Status.ANSWERED, now
+        action.status = Status.ANSWERED
+        action.decided_at = now
         action.save(update_fields=["status", "decided_at"])
     if released:
         log(member, _("released held answers: %(n)d"), n=len(released))

@@ -79,7 +79,8 @@ def plan(
 def answer_for_helper(member: Member, help: Help, agreed: bool, override: str = "") -> Help:
     """It costs her one action. She may change her mind until the deadline or the answer."""
     help = reload_visible(with_askers(member), help)
-    helper, action = help.character, help.action
+    helper = help.character
+    action = help.action
     if action.status not in DowntimeAction.UNANSWERED:
         raise Conflict(_("This action has been answered already."))
     if agreed != (help.status == Help.Status.AGREED):

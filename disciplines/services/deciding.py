@@ -23,7 +23,9 @@ def check_undecided(record: Decidable) -> None:
 
 
 def decide(member: Member, record: Decidable, status: str) -> None:
-    record.status, record.decided_by, record.decided_at = status, member, timezone.now()
+    record.status = status
+    record.decided_by = member
+    record.decided_at = timezone.now()
     record.save()
     notifications.decided(member, record)
 

@@ -141,7 +141,8 @@ def return_draft(
     """A storyteller sends it back with a note, or its player takes it back."""
     buyer = _reloaded_draft(member, character, Status.SUBMITTED, shown=shown)
     if not buyer.character.is_played_by(member):
-        buyer.draft.note, buyer.draft.returned = required(reason), buyer.contents
+        buyer.draft.note = required(reason)
+        buyer.draft.returned = buyer.contents
     buyer.draft.returned = buyer.draft.returned or buyer.contents
     buyer.draft.save()
     notifications.players(member, "decision", [buyer.character.player_id])
@@ -166,7 +167,8 @@ def approve_draft(
 ) -> Character:
     """Starting purchases become ordinary approved requests, which can be audited and undone."""
     buyer = _reloaded_draft(member, character, Status.SUBMITTED, shown=shown)
-    rules, character = member.rules, buyer.character
+    rules = member.rules
+    character = buyer.character
     original = character.rewrite_of
     if original and not original.is_active:
         raise Conflict(
@@ -193,7 +195,9 @@ def approve_draft(
         )
     for priced in buyer.priced:
         grant(member, new_request(member, played, priced.purchase, priced.terms))
-    buyer.draft.purchases, buyer.draft.note, buyer.draft.returned = [], "", {}
+    buyer.draft.purchases = []
+    buyer.draft.note = ""
+    buyer.draft.returned = {}
     buyer.draft.save()
     notifications.players(member, "decision", [played.player_id])
     return played

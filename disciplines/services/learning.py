@@ -58,11 +58,10 @@ def log_learning(
     shown: str | None = None,
 ) -> Request:
     """Holds the XP, the actions and the drink, and fixes the price."""
-    rules, visible = member.rules, Character.objects.visible_to(member)
-    character, teacher = (
-        reload_visible(visible, character),
-        teacher and reload_visible(visible, teacher),
-    )
+    rules = member.rules
+    visible = Character.objects.visible_to(member)
+    character = reload_visible(visible, character)
+    teacher = teacher and reload_visible(visible, teacher)
     if not character.is_open_to(member):
         raise PermissionDenied
     journal.refuse_visitor(character)
@@ -109,7 +108,9 @@ def log_learning(
 
 
 def close_request(member: Member, request: Request, status: str, reason: str = "") -> None:
-    hold, request.hold, request.reason = request.hold, None, reason
+    hold = request.hold
+    request.hold = None
+    request.reason = reason
     decide(member, request, status)
     if hold:
         hold.delete()
@@ -117,7 +118,9 @@ def close_request(member: Member, request: Request, status: str, reason: str = "
 
 def grant(member: Member, request: Request) -> Request:
     """The dot, its power and the ledger entry."""
-    rules, character, purchase = member.rules, request.character, request.purchase
+    rules = member.rules
+    character = request.character
+    purchase = request.purchase
     if purchase.name:
         character.names = {purchase.trait: purchase.name} | character.names
         character.save(update_fields=["names"])
@@ -174,7 +177,8 @@ def approve_many(member: Member, ids: Iterable[UUID]) -> dict[Request, str]:
 
 def send_back(member: Member, request: Request, status: str, reason: str = "") -> Request:
     """Closes it and the requests that depend on it, and releases what they held."""
-    rules, pending = member.rules, pending_for(request.character)
+    rules = member.rules
+    pending = pending_for(request.character)
     earlier = [x.logged for x in pending if x.number < request.number]
     later = [x for x in pending if x.number > request.number]
     before = project(rules, request.character.sheet, earlier)
@@ -211,7 +215,9 @@ def undo_learning(member: Member, request: Request, reason: str, override: str =
         raise Conflict(_("This has not been approved. Reject it instead."))
     if request.status != Request.Status.APPROVED or not request.entry:
         raise already_decided(request)
-    rules, character, reason = member.rules, request.character, required(reason)
+    rules = member.rules
+    character = request.character
+    reason = required(reason)
     check_not_rewritten(request.entry)
     broken = [
         *checks.check_not_own(character.is_played_by(member)),

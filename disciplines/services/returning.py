@@ -67,7 +67,8 @@ def _unaffordable(requests: Sequence[Request]) -> Iterator[Request]:
     """What a storyteller overruled when they were logged stays overruled."""
     needed = Counter[object]()
     for request in requests:
-        learner, period = request.character, request.period
+        learner = request.character
+        period = request.period
         needed[learner] += request.terms.cost
         needed[learner, period] += request.actions
         lacks_xp = needed[learner] > balance(learner).available

@@ -140,7 +140,8 @@ def read(source: Source, reading: Reading) -> None:
         _read_group(parsed(Coterie, public), reading)
         return
     actor = parsed(Actor, public)
-    system, builder = actor.system, SheetBuilder(reading, actor.name, _("At name"))
+    system = actor.system
+    builder = SheetBuilder(reading, actor.name, _("At name"))
     builder.keep_secrets(secrets)
     kind = str(system.rest.get("spcType") or "vampire") if actor.type == "spc" else actor.type
     builder.identity("creature", "vampire" if kind == "character" else kind)
@@ -239,7 +240,9 @@ def _read_potency(builder: SheetBuilder, potency: int | None) -> None:
 
 
 def _read_item(builder: SheetBuilder, item: Item) -> None:
-    facts, kind, discipline = item.system, key(item.type), key(item.system.discipline)
+    facts = item.system
+    kind = key(item.type)
+    discipline = key(item.system.discipline)
     description = in_words(facts.description)
     builder.describe(tidy(item.name), description)
     if kind == "clan":

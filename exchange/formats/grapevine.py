@@ -83,7 +83,8 @@ def read(source: Source, reading: Reading) -> None:
     if reading.visiting:
         calendar.order = calendar.order or DAY_FIRST
     for number, (element, hidden) in enumerate(zip(root, secrets, strict=True), 1):
-        name, record = element.get("name", ""), _("Record %(number)d") % {"number": number}
+        name = element.get("name", "")
+        record = _("Record %(number)d") % {"number": number}
         if reading.words.slug("creature", element.tag):
             builder = SheetBuilder(
                 reading, name or (record if hidden else ""), cells.short(name) or record
@@ -133,7 +134,8 @@ def _read_character(
 
 def _read_path(builder: SheetBuilder, element: Element) -> None:
     """Clubs keep Humanity out of 5, as the old rules do, or out of 10."""
-    path, traits = cells.tidy(element.get("path", "")), element.get("pathtraits", "").strip()
+    path = cells.tidy(element.get("path", ""))
+    traits = element.get("pathtraits", "").strip()
     if not re.fullmatch("[0-9]{1,2}", traits) or not int(traits):
         return
     if path and "humanity" not in path.lower():
@@ -155,9 +157,11 @@ def _read_path(builder: SheetBuilder, element: Element) -> None:
 
 def _read_traits(builder: SheetBuilder, traits: Element) -> None:
     heading = cells.tidy(traits.get("name", ""))
-    dots, others = Counter[str](), []
+    dots = Counter[str]()
+    others = []
     for trait in traits:
-        name, value = cells.tidy(trait.get("name", "")), trait.get("val", "1").strip()
+        name = cells.tidy(trait.get("name", ""))
+        value = trait.get("val", "1").strip()
         note = cells.tidy(trait.get("note", ""))
         if heading.lower() == "disciplines":  # each is one power, and its value is its price
             discipline, *path = (part.strip() for part in name.split(":"))
@@ -191,8 +195,11 @@ def _count_status(builder: SheetBuilder, traits: Element) -> None:
 def _read_boon(builder: SheetBuilder, boon: Element, calendar: Calendar, marks: SecretText) -> None:
     """`owed` means that this vampire is the debtor, as Grapevine's Harpy ledger reads it."""
     kind, partner, day = (cells.tidy(boon.get(x, "")) for x in ("type", "partner", "date"))
-    owes, text = boon.get("owed", "").lower() in ("yes", "true"), " ".join(boon.itertext()).strip()
-    level, at, reason = kind.lower().removesuffix(" boon"), None, cells.tidy(marks.public(text))
+    owes = boon.get("owed", "").lower() in ("yes", "true")
+    text = " ".join(boon.itertext()).strip()
+    level = kind.lower().removesuffix(" boon")
+    at = None
+    reason = cells.tidy(marks.public(text))
     try:
         at = calendar.moment(day, builder.place) if day else None
     except Unreadable as error:
@@ -237,10 +244,12 @@ def _read_xp(builder: SheetBuilder, experience: Element, calendar: Calendar) -> 
     at = None
     for number, entry in enumerate(experience, 1):
         place = _("%(name)s, XP entry %(number)d") % {"name": builder.place, "number": number}
-        day, reason = entry.get("date", ""), cells.tidy(entry.get("reason", ""))
+        day = entry.get("date", "")
+        reason = cells.tidy(entry.get("reason", ""))
         if day.strip() and not is_only_a_time(day):
             at = calendar.moment(day, place)
-        change, kind = _xp(entry, "change", place), entry.get("type", "0").strip()
+        change = _xp(entry, "change", place)
+        kind = entry.get("type", "0").strip()
         moves = {  # to what was earned, and to what is unspent
             "0": (change, change),
             "1": (-change, -change),

@@ -156,7 +156,8 @@ def read(source: Source, reading: Reading) -> None:
     _keep_the_story(builder, given)
     incoming = builder.incoming
     incoming.player = given.player
-    incoming.earned, incoming.available = given.experience, given.experience - given.ephemeral.spent
+    incoming.earned = given.experience
+    incoming.available = given.experience - given.ephemeral.spent
     if given.ephemeral.hunger is not None:
         incoming.trackers["hunger"] = given.ephemeral.hunger
     builder.finish()
@@ -179,7 +180,8 @@ def _kind(pick: Pick, listed_as: str) -> str:
 
 def _read_predator(builder: SheetBuilder, given: Character) -> None:
     """The grants are Progeny's, which are the tabletop game's and differ from the lists here."""
-    predator, lists = given.predator, builder.rules.traits
+    predator = given.predator
+    lists = builder.rules.traits
     builder.detail(_("Predator type"), predator.name)
     if key(predator.name) in PREDATOR_GRANTS:
         builder.warn(
@@ -203,7 +205,8 @@ def _read_predator(builder: SheetBuilder, given: Character) -> None:
 
 
 def _keep_the_story(builder: SheetBuilder, given: Character) -> None:
-    tonight, touchstones = given.ephemeral, given.touchstones
+    tonight = given.ephemeral
+    touchstones = given.touchstones
     builder.note(f"{given.description}\n\n{given.notes}")
     for one in (*given.specialties, *given.predator.specialties):
         if one.name:

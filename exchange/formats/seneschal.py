@@ -70,7 +70,8 @@ def read(source: Source, reading: Reading) -> None:
     if source.json.get("version") not in range(1, VERSIONS[source.json["format"]] + 1):
         raise Unreadable(_("A later release of Seneschal wrote this export. Upgrade to read it."))
     if source.json["format"] == CHRONICLE:
-        reading.format, reading.archive = _("Seneschal chronicle"), source.json
+        reading.format = _("Seneschal chronicle")
+        reading.archive = source.json
         return
     reading.format = _("Seneschal character")
     given = parsed(Character, source.json)

@@ -86,7 +86,8 @@ def _as_json(value: object) -> object:
 def dump_chronicle(member: Member) -> bytes:
     """One record a line. Call it in a snapshot, so that no table is later than another."""
     member.require(Role.ADMIN)
-    chronicle, out = Chronicle.objects.get(pk=member.chronicle_id), io.BytesIO()
+    chronicle = Chronicle.objects.get(pk=member.chronicle_id)
+    out = io.BytesIO()
     head = {
         "format": CHRONICLE,
         "version": VERSIONS[CHRONICLE],

@@ -85,7 +85,8 @@ def plan_boons(member: Member, plan: Plan, here: Steps) -> None:
     unmatched = Counter[tuple[object, ...]](row[1:] for row in earlier if row[0] not in boons)
     one_sided = {x: boon for x, boon in boons.items() if x not in on_both}
     for debtors, creditors in _mirrors(plan.reading, one_sided).items():
-        hers, theirs = boons[debtors], boons.pop(creditors)
+        hers = boons[debtors]
+        theirs = boons.pop(creditors)
         reasons = dict.fromkeys(filter(None, (hers.read.reason, theirs.read.reason)))
         read = replace(hers.read, reason=" / ".join(reasons)[:MAX_BOON_REASON])
         boons[debtors] = replace(hers, read=read)

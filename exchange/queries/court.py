@@ -63,7 +63,8 @@ def plan_court(member: Member, plan: Plan, here: Steps) -> None:
 
 
 def _plan_groups(member: Member, plan: Plan, here: Steps) -> None:
-    reading, known = plan.reading, by_name(member)
+    reading = plan.reading
+    known = by_name(member)
     for step in plan.steps:
         if not (incoming := step.incoming):
             continue

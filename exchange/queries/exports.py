@@ -84,7 +84,8 @@ def _rated(names: dict[str, str], sheet: Sheet, kind: str) -> str:
 
 
 def roster(member: Member) -> Rows:
-    rules, headings = member.rules, _headings(member)
+    rules = member.rules
+    headings = _headings(member)
     lists = [f"list:{kind}" for kind in rules.ruleset.named_kinds]
     traits = [meaning for meaning in headings if is_trait(rules, meaning)]
     first = ["name", "player", "status", "listed", *IDENTITY, "earned", "spent", "available"]
@@ -94,7 +95,8 @@ def roster(member: Member) -> Rows:
     characters = Character.objects.open_to(member).filter(status__in=EVER_IN_PLAY)
     funds = balances(characters)
     for character in characters.select_related("player__user").iterator():
-        sheet, xp = character.sheet, funds[character.pk]
+        sheet = character.sheet
+        xp = funds[character.pk]
         named = {trait: character.trait_name(rules, trait) for trait in sheet.traits}
         chosen = [
             (CHOICE_NAMES[kind], named[f"{kind}:{sheet.choice(kind)}"])
@@ -123,7 +125,8 @@ def roster(member: Member) -> Rows:
 
 
 def ledger(member: Member) -> Rows:
-    headings, zone = _headings(member), member.chronicle.zone
+    headings = _headings(member)
+    zone = member.chronicle.zone
     yield [headings[meaning] for meaning in ("date", "name", "xp", "kind", "reason")]
     entries = Entry.objects.visible_to(member).ledger().filter(character__status__in=EVER_IN_PLAY)
     fields = ("effective_at", "character__name", "xp", "kind", "reason")
@@ -147,7 +150,8 @@ def as_xlsx(tabs: dict[str, Rows]) -> bytes:
 
     book = Workbook(write_only=True)
     for name, rows in tabs.items():
-        sheet, header = book.create_sheet(name), next(rows)
+        sheet = book.create_sheet(name)
+        header = next(rows)
         sheet.freeze_panes = "B2"
         for index, heading in enumerate(header, 1):
             wide = index < 3 or index == len(header)

@@ -10,12 +10,15 @@ from exchange.queries.plan import Plan, Step, Verdict
 from exchange.reading.limits import Unreadable
 from exchange.reading.values import CharacterLog, Line
 
-EXPLAINS, ADDS = "explains", "adds"
+EXPLAINS = "explains"
+ADDS = "adds"
 
 
 class LogPlanner:
     def __init__(self, member: Member, plan: Plan) -> None:
-        self.member, self.plan, self.reading = member, plan, plan.reading
+        self.member = member
+        self.plan = plan
+        self.reading = plan.reading
 
     def owner(self, own_log: CharacterLog, steps: list[Step]) -> Step | None:
         living = steps if len(steps) == 1 else [x for x in steps if x.character.is_active]
@@ -77,7 +80,8 @@ class LogPlanner:
         taken = [*self.plan.steps, *(step for step, _character_log in logs)]
         named = {step.character.pk for step in taken}
         absent = [x for x in theirs if x.pk not in named]
-        ledgers, moved = history.recorded(absent), []
+        ledgers = history.recorded(absent)
+        moved = []
         for character in absent:
             old = ledgers[character.pk]
             rows = [x for x in old if x.entry_id and x.source == source]
@@ -92,15 +96,11 @@ class LogPlanner:
             return choices.overlap == overlap.SAME
         for step, each in zip(steps, found, strict=True):
             if each.undated:
-                line, why = (
-                    each.undated[0],
-                    _("%(name)s has %(entry)s already, and the log gives no date."),
-                )
+                line = each.undated[0]
+                why = _("%(name)s has %(entry)s already, and the log gives no date.")
             elif each.missing:
-                line, why = (
-                    each.missing[0],
-                    _("%(name)s has %(entry)s from an import, and this log differs."),
-                )
+                line = each.missing[0]
+                why = _("%(name)s has %(entry)s from an import, and this log differs.")
             else:
                 continue
             if choices.replace:
@@ -115,7 +115,9 @@ class LogPlanner:
         return False
 
     def _log(self, step: Step, own_log: CharacterLog, lines: list[Line]) -> None:
-        reading, character, incoming = self.reading, step.character, step.incoming
+        reading = self.reading
+        character = step.character
+        incoming = step.incoming
         if not incoming:
             self.plan.steps.append(step)
         had = step.texts.get("storyteller_notes", character.storyteller_notes)

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from exchange.queries.history import reason_for
 from exchange.reading.values import Line, Reading
 
-SAME, NEW = "same", "new"
+SAME = "same"
+NEW = "new"
 
 
 class Mark(NamedTuple):
@@ -59,8 +60,10 @@ def compare(reading: Reading, lines: list[Line], old: list[Line]) -> Overlap:
     """Counted, so that two equal awards on one night stay two, and a second import adds none."""
     if not old:
         return Overlap([*lines])
-    found, marks = Overlap(), [mark(reading, line) for line in old]
-    there, matched = defaultdict[Mark, list[int]](list), dict[int, int]()
+    found = Overlap()
+    marks = [mark(reading, line) for line in old]
+    there = defaultdict[Mark, list[int]](list)
+    matched = dict[int, int]()
     for index, one in enumerate(marks):
         there[one].append(index)
         there[one._replace(day=None)].append(index)
@@ -99,11 +102,14 @@ def find_missing(reading: Reading, lines: list[Line], found: list[Overlap]) -> s
         return None
     ((source, _count),) = alike.most_common(1)
     days = [day for line in lines if (day := mark(reading, line).day)]
-    first, last = min(days, default=date.max), max(days, default=date.min)
+    first = min(days, default=date.max)
+    last = max(days, default=date.min)
     if source:
-        first, last = date.min if reading.choices.overlap == SAME else first, date.max
+        first = date.min if reading.choices.overlap == SAME else first
+        last = date.max
     for one in found:
-        added, changed = {mark(reading, line)[:2] for line in one.added}, set(one.changed)
+        added = {mark(reading, line)[:2] for line in one.added}
+        changed = set(one.changed)
         for line in one.unmatched:
             xp, reason, day = mark(reading, line)
             mended = line in changed or (xp, reason) in added

@@ -26,7 +26,9 @@ MAX_DRAFT_ENTRIES = 2000  # entries
 
 class Planner:
     def __init__(self, member: Member, reading: Reading) -> None:
-        self.member, self.reading, self.plan = member, reading, Plan(reading)
+        self.member = member
+        self.reading = reading
+        self.plan = Plan(reading)
         self.players = Players(member)
         # Only sheets that the member may read, or a match would betray a secret character.
         known = Character.objects.open_to(member).exclude(status=Status.WITHDRAWN)
@@ -94,7 +96,9 @@ class Planner:
             self._name_what_stays(step, incoming)
 
     def _character(self, incoming: ImportedCharacter) -> Character:
-        member, sheet, notes = self.member, incoming.sheet, dict(incoming.notes)
+        member = self.member
+        sheet = incoming.sheet
+        notes = dict(incoming.notes)
         character = Character(
             chronicle_id=member.chronicle_id, name=incoming.name, **vars(sheet), **incoming.story
         )
@@ -102,11 +106,13 @@ class Planner:
             setattr(character, name, getattr(incoming, name).copy())
         if not member.is_storyteller:
             check_room_for_draft(member)
-            character.player, character.status = member, Status.DRAFT
+            character.player = member
+            character.status = Status.DRAFT
             private = (notes.get("notes"), notes.pop("storyteller_notes", ""))
             notes["notes"] = "\n\n".join(filter(None, private))
         else:
-            character.status, character.provisional = incoming.status, True
+            character.status = incoming.status
+            character.provisional = True
             character.player = self._player(incoming)
             character.listed = (
                 bool(character.player) if incoming.listed is None else incoming.listed
@@ -134,7 +140,8 @@ class Planner:
         return player
 
     def _compare(self, step: Step, incoming: ImportedCharacter) -> None:
-        reading, now = self.reading, step.balance
+        reading = self.reading
+        now = step.balance
         found = overlap.compare(reading, incoming.lines, step.old)
         source = overlap.find_missing(reading, incoming.lines, [found])
         stated = (incoming.earned, incoming.available) in ((None, None), (now.earned, now.unspent))
@@ -149,15 +156,14 @@ class Planner:
             return
         self.plan.may_replace |= correctable
         if correctable and self.reading.choices.replace:
-            step.verdict, step.texts = Verdict.REPLACED, rewritten
+            step.verdict = Verdict.REPLACED
+            step.texts = rewritten
             source = overlap.new_source(incoming.lines) if source is None else source
             step.lines = overlap.with_source(found.added, source) + found.taken_back
             if incoming.earned is None and incoming.lines:
                 stated_by_lines = history.total(incoming.lines)
-                incoming.earned, incoming.available = (
-                    stated_by_lines.earned,
-                    stated_by_lines.unspent,
-                )
+                incoming.earned = stated_by_lines.earned
+                incoming.available = stated_by_lines.unspent
         else:
             message = _("Already here, and left as they are, though the file differs.")
             self.reading.warn(message, incoming.name)
@@ -166,7 +172,8 @@ class Planner:
         """No import changes these for a character who is here, even one that replaces."""
         if not self.member.is_storyteller:  # a player must not be able to guess at secret notes
             return
-        character, player = step.character, self.players.named(incoming.player)
+        character = step.character
+        player = self.players.named(incoming.player)
         differs = {
             _("player"): player and player != character.player,
             _("status"): incoming.status not in (Status.ACTIVE, character.status),
@@ -186,7 +193,8 @@ class Planner:
             step.lines = [line for line in step.lines if line.xp]
         if step.lines and step.verdict == Verdict.KEPT:
             step.verdict = Verdict.LOGGED
-        name, balance = step.character.name, step.balance
+        name = step.character.name
+        balance = step.balance
         if step.lines and balance.unspent < 0:
             message = _("%(xp)s XP more is spent than was earned. The audit will list it.")
             self.reading.warn(message, name, xp=number(-balance.unspent))

@@ -23,7 +23,8 @@ class Players:
     """One who has no account here is a member with no user, whose characters are unclaimed."""
 
     def __init__(self, member: Member) -> None:
-        self.chronicle_id, self.new = member.chronicle_id, list[Member]()
+        self.chronicle_id = member.chronicle_id
+        self.new = list[Member]()
         self.present = {x.user.handle: x for x in Member.objects.visible_to(member) if x.user}
         awaited = member.chronicle.members.filter(user=None, left_at=None)
         self.awaited = {fold(x.known_as): x for x in awaited if member.is_storyteller}

@@ -56,7 +56,9 @@ def _items_of(text: str) -> list[str]:
 
 class SheetBuilder:
     def __init__(self, reading: Reading, name: str, place: str) -> None:
-        self.reading, self.rules, self.place = reading, reading.rules, place
+        self.reading = reading
+        self.rules = reading.rules
+        self.place = place
         self.incoming = ImportedCharacter(tidy(name))
         self.ratings: dict[str, int] = {}
         self.named: list[tuple[str, str, int, str]] = []  # kind, name, dots and label
@@ -73,7 +75,8 @@ class SheetBuilder:
         self.reading.warn(message, self.incoming.name, **facts)
 
     def note(self, text: str, field: str = "notes") -> None:
-        notes, text = self.incoming.notes, INVISIBLE.sub("", text).replace("\r\n", "\n").strip()
+        notes = self.incoming.notes
+        text = INVISIBLE.sub("", text).replace("\r\n", "\n").strip()
         notes[field] = f"{notes.get(field, '')}\n\n{text}".strip()
         if len(notes[field]) > LONGEST_NOTES:
             raise self.refusal(_("notes may run to %(most)d letters."), LONGEST_NOTES)
@@ -258,7 +261,8 @@ class SheetBuilder:
 
     def _rate_named(self) -> None:
         """Two Contacts stay two: each takes its label, or else a number, into its name."""
-        times, met = Counter(named_trait(*x[:2]) for x in self.named), Counter[str]()
+        times = Counter(named_trait(*x[:2]) for x in self.named)
+        met = Counter[str]()
         for kind, name, dots, label in self.named:
             met[trait := named_trait(kind, name)] += 1
             if times[trait] > 1 and slug_of(trait):
@@ -276,10 +280,12 @@ class SheetBuilder:
 
     def _rate_one_named(self, kind: str, name: str, dots: int) -> None:
         trait = named_trait(kind, name)
-        found, listed = self.rules.traits.match(trait), self.rules.traits.spelling(trait)
+        found = self.rules.traits.match(trait)
+        listed = self.rules.traits.spelling(trait)
         # One that the file puts under a neighbouring kind stays there, and counts as the list's.
         if found and found.entry.kind == kind and listed not in self.ratings:
-            trait, name = listed, name if found.label else found.entry.name
+            trait = listed
+            name = name if found.label else found.entry.name
         fits = dots and slug_of(trait) and len(name) <= 80 and trait not in self.ratings
         if fits and kind in self.rules.ruleset.named_kinds:
             self.incoming.names[trait] = name
@@ -315,7 +321,8 @@ class SheetBuilder:
         self.incoming.signs = [tidy(sign)[:2000] for sign in signs[:MAX_SIGNS] if tidy(sign)]
 
     def finish(self) -> None:
-        incoming, rules = self.incoming, self.rules
+        incoming = self.incoming
+        rules = self.rules
         self._rate_named()
         self._choose_from_details()
         start = starting_sheet(rules, incoming.sheet.creature, incoming.sheet.clan)
@@ -329,7 +336,8 @@ class SheetBuilder:
         if rules.ruleset.picks_powers:
             picked = [rules.powers[slug].discipline for slug in sheet.of_kind("power")]
             for slug, dots in sheet.of_kind("discipline").items():
-                name, count = rules.disciplines[slug].name, picked.count(slug)
+                name = rules.disciplines[slug].name
+                count = picked.count(slug)
                 if dots > count:
                     self.warn(_("%(name)s has a power still to be picked."), name=name)
                 elif dots < count:

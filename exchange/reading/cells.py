@@ -97,7 +97,9 @@ def amount(text: str) -> int:
     found = AMOUNT.fullmatch(plain)
     if not found or not (found[2] or found[3]):
         raise ValueError(_("“%(text)s” is not an amount of XP.") % {"text": short(text)})
-    sign, whole, fraction = found[1], found[2] or "0", found[3] or "0"
+    sign = found[1]
+    whole = found[2] or "0"
+    fraction = found[3] or "0"
     if len(fraction) == 3 and 0 < int(whole) < 1000:
         message = _(
             "“%(text)s” may be thousands or a fraction. Write it with two decimals or none."

@@ -132,10 +132,12 @@ def table(reading: Reading, tab: str, grid: Tab) -> Table | None:
     start, header, end = _header(reading, top)
     below = top[end:]
     limits.at_most(len(header), limits.MAX_COLUMNS, _("columns"))
-    chosen, known = reading.choices.columns, headings.meanings(reading.rules)
+    chosen = reading.choices.columns
+    known = headings.meanings(reading.rules)
     by_heading = {key(heading): meaning for heading, meaning in chosen.items() if len(heading) > 2}
     examples = [_example(below, index) for index in range(len(header))]
-    columns, guesses = [], headings.guesses(reading, header, examples)
+    columns = []
+    guesses = headings.guesses(reading, header, examples)
     for index, (heading, guessed) in enumerate(zip(header, guesses, strict=True)):
         place = f"{tab}!{letter(index)}" if tab else letter(index)
         if index in grid.hidden_columns and guessed in PROSE and not reading.own:

@@ -14,7 +14,8 @@ from chronicles.core.dates import check_year
 from exchange.reading.cells import short, tidy
 from exchange.reading.limits import Unreadable
 
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+DAY_FIRST = "day-first"
+MONTH_FIRST = "month-first"
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 CLOCK = re.compile(r"t?(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([ap])\.?m\.?)?$")
 FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)|\b(of|at)\b")
@@ -52,7 +53,8 @@ def _order_shown(text: str) -> str | None:
     parts = _parts(text)
     if len(parts) != 3 or len(parts[0]) > 2 or not all(map(str.isdecimal, parts)):
         return None
-    first, second = int(parts[0]), int(parts[1])
+    first = int(parts[0])
+    second = int(parts[1])
     if first == second or min(first, second) > 12:
         return None
     return DAY_FIRST if first > 12 else MONTH_FIRST if second > 12 else ""
@@ -60,7 +62,8 @@ def _order_shown(text: str) -> str | None:
 
 class Calendar:
     def __init__(self, texts: Iterable[str], zone: ZoneInfo, order: str = "") -> None:
-        self.zone, self.known = zone, dict[str, datetime]()
+        self.zone = zone
+        self.known = dict[str, datetime]()
         shown = [found for text in dict.fromkeys(texts) if (found := _order_shown(text))]
         self.order = order or next(iter(shown), "")
 
@@ -97,11 +100,17 @@ class Calendar:
             return date.fromisoformat(parts[0])
         first, second, third = parts
         if len(first) == 4 and first.isdecimal():
-            year, month, day = first, second, third
+            year = first
+            month = second
+            day = third
         elif first.isalpha() or (second.isdecimal() and self.order == MONTH_FIRST):
-            year, month, day = third, first, second
+            year = third
+            month = first
+            day = second
         else:
-            year, month, day = third, second, first
+            year = third
+            month = second
+            day = first
         century = 0 if len(year) > 2 else 2000 if int(year) < 70 else 1900
         number = int(month) if month.isdecimal() else MONTHS.index(month[:3]) + 1
         return date(century + int(year), number, int(day))

@@ -126,7 +126,8 @@ def _paired(table: Table) -> dict[int, Column]:
 
 
 def _take(reader: RowReader, column: Column, text: str) -> None:
-    builder, meaning = reader.builder, column.meaning
+    builder = reader.builder
+    meaning = column.meaning
     if meaning not in KNOWN:
         dots, remark = cells.rating(text)
         builder.detail(column.heading, remark)
@@ -164,7 +165,8 @@ def _take(reader: RowReader, column: Column, text: str) -> None:
 
 
 def _take_list(builder: SheetBuilder, column: Column, text: str) -> None:
-    kind, words = slug_of(column.meaning), builder.reading.words
+    kind = slug_of(column.meaning)
+    words = builder.reading.words
 
     def lowest(name: str) -> int:
         entry = builder.rules.traits.entry(named_trait(kind, name))
@@ -241,7 +243,8 @@ def _take_status(builder: SheetBuilder, column: Column, text: str) -> None:
     try:
         dots, remark = cells.rating(text)
     except ValueError:
-        dots, remark = rated(text)[1] or 0, text
+        dots = rated(text)[1] or 0
+        remark = text
     if builder.reading.own:  # a player's own file sets no status
         builder.detail(column.heading, text)
         return

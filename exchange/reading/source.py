@@ -44,7 +44,8 @@ class Source:
         if limited and len(content) > settings.UPLOAD_MAX_SIZE:
             message = _("This file is larger than %(most)d MB, which is the limit.")
             raise Unreadable(message, most=settings.UPLOAD_MAX_SIZE >> 20)
-        self.limited, self.is_export = limited, opens_as_chronicle(content)
+        self.limited = limited
+        self.is_export = opens_as_chronicle(content)
         most = limits.MAX_UNPACKED if whole and self.is_export else settings.UPLOAD_MAX_SIZE
         self.content = unpacked(content, most + 1 if limited else -1)
         if limited:

@@ -18,7 +18,8 @@ from exchange.reading.words import Vocabulary
 from rulebook.character.sheet import Sheet
 from rulebook.rulesets.rules import Rules
 
-MAX_WARNINGS, MAX_NAMED = 1000, 5
+MAX_WARNINGS = 1000
+MAX_NAMED = 5
 MAX_BOON_REASON = 500
 
 

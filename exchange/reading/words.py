@@ -95,7 +95,8 @@ class Vocabulary:
         }
 
     def slug(self, kind: str, name: str) -> str | None:
-        known, plain = self._kinds[kind], key(name)
+        known = self._kinds[kind]
+        plain = key(name)
         if kind == "clan" and plain not in known:  # “Malkavians”, “Clan Ventrue”
             plain = plain.removeprefix("clan").replace("antitribu", "")
             plain = plain if plain in known else plain.removesuffix("s")

@@ -23,7 +23,10 @@ ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 MAX_COLUMNS = 1000  # columns: more than a table may have
 MAX_MEMORY = 512 * 1024 * 1024
-DAMAGED, LOCKED, TOO_LARGE = 3, 4, 5  # exit codes
+# exit codes
+DAMAGED = 3
+LOCKED = 4
+TOO_LARGE = 5
 # The library reads these cells as empty, which would pass for no dots or XP, so they become text.
 # Each pattern is slow, so it is tried only on a part that holds the text before it.
 UNSEEN = [
@@ -54,7 +57,8 @@ def _parts(content: bytes) -> Iterator[tuple[str, bytes]]:
 
 def _prepared(content: bytes, merged: Merged, most_cells: int) -> bytes:
     """With errors as text. Fills in the merged cells of ODS, which the library does not give."""
-    out, changes = io.BytesIO(), 0
+    out = io.BytesIO()
+    changes = 0
     with zipfile.ZipFile(out, "w") as new:
         for name, part in _parts(content):
             if name.startswith("xl/worksheets/") and _span(part) > most_cells:
@@ -71,13 +75,18 @@ def _prepared(content: bytes, merged: Merged, most_cells: int) -> bytes:
 
 
 def _find_merged(ods: bytes, merged: Merged) -> None:
-    tab, row, column = "", 0, 0
+    tab = ""
+    row = 0
+    column = 0
     for event, element in iterparse(io.BytesIO(ods), ("start", "end")):
-        tag, get = element.tag.removeprefix(ODS), element.get
+        tag = element.tag.removeprefix(ODS)
+        get = element.get
         if event == "start" and tag == "table":
-            tab, row = get(ODS + "name", ""), 0
+            tab = get(ODS + "name", "")
+            row = 0
         elif event == "end" and tag == "table-row":
-            row, column = row + int(get(ODS + "number-rows-repeated", 1)), 0
+            row = row + int(get(ODS + "number-rows-repeated", 1))
+            column = 0
             element.clear()
         elif event == "end" and tag in ("table-cell", "covered-table-cell"):
             if (down := int(get(ODS + "number-rows-spanned", 1))) > 1:

@@ -69,7 +69,8 @@ def _calendar(reading: Reading, table: Table, rows: list[Row]) -> Calendar:
     for column in dated[1:]:
         if column.example:
             message = _("The column “%(name)s” is left out. Entries are dated by “%(taken)s”.")
-            name, taken = cells.short(column.heading), cells.short(dated[0].heading)
+            name = cells.short(column.heading)
+            taken = cells.short(dated[0].heading)
             reading.warn(message, name=name, taken=taken)
     days = (row[dated[0].index] for _number, row in rows) if dated else ()
     return Calendar(days, reading.zone, reading.choices.dates)
@@ -88,7 +89,8 @@ class LogReader:
         self.ends: list[tuple[str, Total]] = []  # where each character's running totals end
 
     def read(self) -> None:
-        reading, log = self.reading, self.log
+        reading = self.reading
+        log = self.log
         labelled = total_rows.labels(self.table, log.rows)
         plain = [x for x in range(len(log.rows)) if x not in labelled]
         self.amounts, checks = ColumnRoles(reading, log, plain).settle()
@@ -207,7 +209,8 @@ class LogReader:
         return above if answer == "above" else None
 
     def _own_log(self, position: int) -> CharacterLog:
-        logs, folded = self.reading.log, self.log.names[position]
+        logs = self.reading.log
+        folded = self.log.names[position]
         if folded not in logs:
             name = self.table.name(self.log.rows[position][1])
             place = self.log.place(position, next(iter(self.table.having("name", "xp")), None))
@@ -217,7 +220,8 @@ class LogReader:
         return logs[folded]
 
     def _write(self, entries: list[int], labelled: set[int]) -> None:
-        reading, log = self.reading, self.log
+        reading = self.reading
+        log = self.log
         others = [x for x in self.table.columns if x.meaning not in READ]
         counted = set(entries)
         above = None
@@ -227,7 +231,8 @@ class LogReader:
             amounts = log.amounts(position, self.amounts) if position in counted else []
             corrections = log.corrections.get(position, [])
             if not self.amounts:  # the totals are all that the log has
-                amounts, corrections = corrections, []
+                amounts = corrections
+                corrections = []
             if not (amounts or corrections or position in labelled):
                 reading.warn(
                     _("%(place)s moves no XP, and is left out."), place=log.place(position)
@@ -275,7 +280,8 @@ class LogReader:
 
 def _texts(reading: Reading, columns: list[Column], row: list[str]) -> tuple[str, str]:
     """The reason, which the player reads, and what is for storytellers."""
-    reason, secrets = [], []
+    reason = []
+    secrets = []
     for column in columns:
         if not (text := cells.tidy(row[column.index])):
             continue

@@ -23,8 +23,11 @@ from chronicles.models import Chronicle, User
 from exchange.services import postgresql
 from exchange.services.replacing import replacing, scratch_folder
 
-FORMAT, VERSION = "seneschal-backup", 2
-MANIFEST, DATABASE, KEY = "manifest.json", "database", "secret-key"
+FORMAT = "seneschal-backup"
+VERSION = 2
+MANIFEST = "manifest.json"
+DATABASE = "database"
+KEY = "secret-key"
 
 
 class BackupError(CommandError):

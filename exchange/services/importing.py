@@ -45,7 +45,8 @@ class Unanswered(ValidationError):
 
 
 def start_reading(member: Member, choices: Choices, progress: Progress | None = None) -> Reading:
-    zone, own = member.chronicle.zone, not member.is_storyteller
+    zone = member.chronicle.zone
+    own = not member.is_storyteller
     return Reading(member.rules, zone, choices, own=own, whole=member.is_admin, progress=progress)
 
 
@@ -89,8 +90,11 @@ def bring_in(
     Import.objects.waiting_for(member).delete()
     record = _record(member, name)
     record.pk = id or record.pk
-    record.done, record.format, record.warnings = True, reading.format, reading.warnings
-    record.new_characters, record.new_entries = plan.new_characters, plan.new_entries
+    record.done = True
+    record.format = reading.format
+    record.warnings = reading.warnings
+    record.new_characters = plan.new_characters
+    record.new_entries = plan.new_entries
     record.save()
     text = _("imported %(name)s (new characters: %(characters)d, XP entries: %(entries)d)")
     log(member, text, name=record.name, characters=plan.new_characters, entries=plan.new_entries)
@@ -147,7 +151,8 @@ def _write_court(member: Member, plan: Plan) -> None:
     for step in plan.standings:
         if incoming := step.incoming:
             why = _("Imported")
-            status, titles = incoming.court_status, incoming.titles
+            status = incoming.court_status
+            titles = incoming.titles
             step.character = set_standing(member, step.character, status, titles, why, override=why)
     bring_in_boons(
         member,
@@ -180,7 +185,8 @@ def _entry(member: Member, character: Character, line: Line) -> journal.NewEntry
 
 
 def _correct_sheet(member: Member, step: Step) -> None:
-    character, incoming = step.character, step.incoming
+    character = step.character
+    incoming = step.incoming
     for name, text in step.texts.items():
         setattr(character, name, text)
     if step.texts and step.verdict != Verdict.NEW:

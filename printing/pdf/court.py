@@ -8,14 +8,16 @@ from printing.queries.extras import portraits_of
 from printing.queries.selection import Job
 from story.queries.court import Courtier, courtiers
 
-HEIGHT, PORTRAIT = 33, 22
+HEIGHT = 33
+PORTRAIT = 22
 
 
 def draw(pdf: PdfWriter, job: Job) -> None:
     if not job.characters:
         return
     title_page(pdf, job)
-    portraits, cast = portraits_of(job.characters), courtiers(job.member, job.characters, False)
+    portraits = portraits_of(job.characters)
+    cast = courtiers(job.member, job.characters, False)
     for heading, in_office in ((_("In office"), True), (_("At court"), False)):
         if part := [x for x in cast if bool(x.offices) == in_office]:
             pdf.heading(heading, HEIGHT)
@@ -31,7 +33,8 @@ def _entry(pdf: PdfWriter, x: float, y: float, who: Courtier, portrait: bytes | 
         pdf.image(portrait, x, y, w=PORTRAIT)
     pdf.pen(BLOOD, 0.3)
     pdf.rect(x, y, PORTRAIT, PORTRAIT * 1.25)
-    x, width = x + PORTRAIT + 3, pdf.span / 2 - PORTRAIT - 7
+    x = x + PORTRAIT + 3
+    width = pdf.span / 2 - PORTRAIT - 7
     room = pdf.dots(x + width, y + 2.6, who.court_status) - x
     pdf.put(x, y + 2.3, " · ".join(who.styles).upper(), Type("sans", 6.5, BLOOD), room - 1)
     pdf.headline(x, y + 8, who.name, Type("serif", 14), width)

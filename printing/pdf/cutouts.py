@@ -82,7 +82,8 @@ class Card:
 
 
 def cards(pdf: PdfWriter, job: Job) -> None:
-    rules, places = job.member.rules, pdf.tiles(3, 4, CARD, CARD)
+    rules = job.member.rules
+    places = pdf.tiles(3, 4, CARD, CARD)
     for character in job.characters:
         held = known_powers(rules, character.sheet)
         for power in sorted(held, key=lambda x: (x.discipline or "~", x.level, x.name)):

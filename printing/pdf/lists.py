@@ -95,8 +95,11 @@ def pack(pdf: PdfWriter, job: Job) -> None:
 
 
 def _pools(rules: Rules, character: Character) -> list[str]:
-    sheet, layout = character.sheet, lay_out(rules, character)
-    potency, usual, others = clash.potency(rules, sheet), [], []
+    sheet = character.sheet
+    layout = lay_out(rules, character)
+    potency = clash.potency(rules, sheet)
+    usual = []
+    others = []
     held: list[tuple[int | None, Power]] = [(None, power) for power in layout.devotions]
     for block in layout.disciplines:
         pool = size(clash.base_pool(rules, sheet, clash.Basis(dots=block.dots)))

@@ -21,7 +21,9 @@ from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.describe import dice
 from rulebook.rulesets.rules import Rules
 
-GUTTER, QR, PORTRAIT = 7, 23, 26
+GUTTER = 7
+QR = 23
+PORTRAIT = 26
 MAX_BLOCK_LINES = 13  # lines; a longer list goes on in the next column
 
 
@@ -38,8 +40,10 @@ class Item:
 
 def draw(pdf: PdfWriter, job: Job) -> None:
     pdf.framed = True
-    funds, numbers = balances(job.characters), last_numbers(job.characters)
-    ties, portraits = ties_of(job.characters), portraits_of(job.characters)
+    funds = balances(job.characters)
+    numbers = last_numbers(job.characters)
+    ties = ties_of(job.characters)
+    portraits = portraits_of(job.characters)
     for character in job.characters:
         pdf.caption = character.name
         pdf.turn()
@@ -109,10 +113,14 @@ def _head(
     link: str,
     portrait: bytes | None,
 ) -> None:
-    x, y, width = pdf.left, pdf.y, pdf.span - QR - 8
+    x = pdf.left
+    y = pdf.y
+    width = pdf.span - QR - 8
     if portrait:
         pdf.image(portrait, x, y - 1, h=PORTRAIT)
-        x, width = x + PORTRAIT, width - PORTRAIT  # it is narrower than it is high
+        # it is narrower than it is high
+        x = x + PORTRAIT
+        width = width - PORTRAIT
     pdf.put(x, y + 2.5, pdf.chronicle.upper(), SMALL, width)
     pdf.headline(x, y + 12, character.name, TITLE, width)
     generation = layout.vitals.get("generation")
@@ -176,7 +184,8 @@ def _section(pdf: PdfWriter, heading: str, whole: list[list[Item]]) -> None:
             pdf.turn()
             feet = [pdf.y] * 3
         index = feet.index(min(feet))
-        (x, width), y = _column(pdf, index), feet[index]
+        (x, width) = _column(pdf, index)
+        y = feet[index]
         for item in block:
             _item(pdf, x + item.indent, y := y + item.height, width - item.indent, item)
         feet[index] += height
@@ -204,7 +213,8 @@ def _blood(pdf: PdfWriter, rules: Rules, character: Character, layout: Layout) -
     feet = [top, top]
     for index, (tracker, level) in enumerate(character.levels(rules).items()):
         side = index // 2
-        (x, width), y = _column(pdf, 1 + side), feet[side]
+        (x, width) = _column(pdf, 1 + side)
+        y = feet[side]
         pdf.put(x, y, tracker.name, BODY, 16)
         feet[side] += max(pdf.boxes(x + 17, y - 2.7, tracker.maximum, width - 16), 4) + 1
         if level != tracker.at_rest:

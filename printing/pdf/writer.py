@@ -17,12 +17,17 @@ from fpdf import FPDF
 from PIL import Image
 
 FONTS = Path(__file__).parent / "fonts"
-INK, BLOOD, GREY, FAINT = (25, 20, 21), (140, 20, 34), (95, 86, 82), (190, 183, 178)
-MARGIN, DOT = 15, 2.8
+INK = (25, 20, 21)
+BLOOD = (140, 20, 34)
+GREY = (95, 86, 82)
+FAINT = (190, 183, 178)
+MARGIN = 15
+DOT = 2.8
 MIN_SIZE = 6.5  # anything smaller cannot be read in a dark room
 SYMBOLS = "sans"  # the face that has the dots, arrows and other symbols
 # These are slow to load, so each waits until a letter needs it.
-WHOLE, EAST_ASIAN = "sans-whole", "east-asian"
+WHOLE = "sans-whole"
+EAST_ASIAN = "east-asian"
 WHOLE_SCALE = 0.8  # its letters are larger than the serif's at the same size
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 Colour = tuple[int, int, int]
@@ -39,9 +44,12 @@ class Type:
         return self.size * (0.42 if self.face == "serif" else 0.46)
 
 
-TITLE, HEADING = Type("serif", 26), Type("serif", 14, BLOOD)
-NAME, BODY = Type("serif", 12), Type("serif", 10.5)
-PLAIN, SMALL = Type("sans", 8), Type("sans", 6.5, GREY)
+TITLE = Type("serif", 26)
+HEADING = Type("serif", 14, BLOOD)
+NAME = Type("serif", 12)
+BODY = Type("serif", 10.5)
+PLAIN = Type("sans", 8)
+SMALL = Type("sans", 6.5, GREY)
 
 
 class PdfWriter(FPDF):
@@ -59,9 +67,12 @@ class PdfWriter(FPDF):
         self.lacks_letters = False  # on this page
         self.held: tuple[Colour, float] | None = None  # the pen
         self.inked: Colour | None = None
-        self.chronicle, self.caption = chronicle, title
+        self.chronicle = chronicle
+        self.caption = title
         self.today = date_format(timezone.localdate(), "j F Y")
-        self.left, self.span, self.bottom = MARGIN, self.w - 2 * MARGIN, self.h - MARGIN - 3
+        self.left = MARGIN
+        self.span = self.w - 2 * MARGIN
+        self.bottom = self.h - MARGIN - 3
         self.framed = False
         self.warning = ""  # at the foot of every page
 
@@ -116,11 +127,15 @@ class PdfWriter(FPDF):
     def wrap(self, text: str, type: Type, width: float) -> list[str]:
         lines = []
         for paragraph in text.splitlines():
-            line, used, letters = "", 0.0, self.printable(paragraph, type)
+            line = ""
+            used = 0.0
+            letters = self.printable(paragraph, type)
             if self.measure(letters, type) <= width:
-                line, letters = letters, ""
+                line = letters
+                letters = ""
             for letter in letters:
-                line, used = line + letter, used + self.measure(letter, type)
+                line = line + letter
+                used = used + self.measure(letter, type)
                 if used > width and len(line) > 1:
                     head, space, tail = line.rpartition(" ")
                     head, line = (head, tail) if space else (line[:-1], letter)
@@ -280,11 +295,13 @@ class PdfWriter(FPDF):
     def row(self, cells: Sequence[tuple[str, Type, float]], pad: float = 1.5) -> None:
         """Text, type and share of the width for each cell. A long row runs on to the next page."""
         wrapped = [self.wrap(text, type, share * self.span - 3) for text, type, share in cells]
-        count, leading = max(map(len, wrapped)), max(type.leading for _t, type, _s in cells)
+        count = max(map(len, wrapped))
+        leading = max(type.leading for _t, type, _s in cells)
         self.need(min(count, 6) * leading + pad)
         for index in range(count):
             self.need(leading)
-            self.y, x = self.y + leading, float(self.left)
+            self.y = self.y + leading
+            x = float(self.left)
             for lines, (_text, type, share) in zip(wrapped, cells, strict=True):
                 if lines[index:]:
                     self.put(x, self.y, lines[index], type, share * self.span)
@@ -305,11 +322,13 @@ class PdfWriter(FPDF):
         self, across: int, down: int, width: float, height: float
     ) -> Iterator[tuple[float, float]]:
         """The corner of one cut-out after another, over as many pages as are asked for."""
-        left, top = (self.w - across * width) / 2, (self.h - down * height) / 2 - 2
+        left = (self.w - across * width) / 2
+        top = (self.h - down * height) / 2 - 2
         while True:
             self.turn()
             for index in range(across * down):
-                x, y = left + index % across * width, top + index // across * height
+                x = left + index % across * width
+                y = top + index // across * height
                 self.pen(FAINT, 0.1)
                 self.rect(x, y, width, height)
                 yield x, y

@@ -27,7 +27,8 @@ def power_figures(rules: Rules, sheet: Sheet, power: Power) -> PowerFigures:
     settled = durations.settle(written, sheet)
     against = ""
     if rolls.is_opposed(rules, power):
-        contested, resisted = _("contested by %s + potency"), _("less the target’s %s")
+        contested = _("contested by %s + potency")
+        resisted = _("less the target’s %s")
         wording = contested if power.opposition == "contested" else resisted
         against = wording % title(power.opposed_attribute or "")
     if opposing := rolls.listed_pools(rules, power).against:

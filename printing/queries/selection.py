@@ -33,7 +33,9 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
     return {x.character_id: x.invite for x in by_expiry if x.character_id}
 
 
-MAX_CHARACTERS, MAX_ITEMS = 500, 2000  # in one file
+# in one file
+MAX_CHARACTERS = 500
+MAX_ITEMS = 2000
 WHO = {
     "players": gettext_lazy("Played or listed"),
     "everyone": gettext_lazy("Everyone active"),

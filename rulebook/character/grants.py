@@ -120,7 +120,8 @@ def holder(rules: Rules, sheet: Sheet, grant: Grant) -> str:
 
 def with_loresheet(rules: Rules, sheet: Sheet, trait: str) -> Sheet:
     """A fixed grant is the first dots, and not extra ones. The others are left to be placed."""
-    entry, unplaced = rules.traits.entry(trait), 0
+    entry = rules.traits.entry(trait)
+    unplaced = 0
     if not entry or entry.kind != "loresheet":
         return sheet
     for grant in grants_of(rules, entry):

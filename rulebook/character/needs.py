@@ -43,7 +43,9 @@ class Need:
 def _term(text: str) -> Term:
     found = TERM.fullmatch(text)
     assert found  # every part is optional
-    name, label, dots = found["name"], found["label"] or "", int(found["dots"] or 1)
+    name = found["name"]
+    label = found["label"] or ""
+    dots = int(found["dots"] or 1)
     if found["no"] or found["most"]:
         return Term(name, label, least=0, most=dots - 1 if found["no"] else dots)
     return Term(name, label, dots)
@@ -64,7 +66,8 @@ def _words(*names: str) -> set[str]:
 
 def bearing(rules: Rules, sheet: Sheet, term: Term) -> Iterator[str]:
     """The sheet's traits that go by this name and label."""
-    keys, wanted = rules.named(term.name), _words(term.name, term.label)
+    keys = rules.named(term.name)
+    wanted = _words(term.name, term.label)
     for trait in sheet.traits:
         kind = kind_of(trait)
         if kind not in (*rules.ruleset.named_kinds, *rules.ruleset.choices) or kind == "mystery":
@@ -91,7 +94,8 @@ def rating(rules: Rules, sheet: Sheet, term: Term) -> int | None:
 
 
 def _is(rules: Rules, sheet: Sheet, key: str) -> bool:
-    kind, slug = kind_of(key), slug_of(key)
+    kind = kind_of(key)
+    slug = slug_of(key)
     if kind == "clan":
         thin = rules.clans[slug].blood == "thin" and is_thin_blooded(rules, sheet)
         return thin or sheet.clan == slug

@@ -51,7 +51,8 @@ class Sheet:
         return self.rating(f"discipline:{discipline}")
 
     def of_kind(self, kind: str) -> dict[str, int]:
-        start, length = f"{kind}:", len(kind) + 1
+        start = f"{kind}:"
+        length = len(kind) + 1
         return {t[length:]: dots for t, dots in self.traits.items() if t.startswith(start)}
 
     def choice(self, kind: str) -> str:
@@ -135,7 +136,8 @@ def known_powers(rules: Rules, sheet: Sheet) -> list[Power]:
 
 
 def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
-    kind, slug = kind_of(trait), slug_of(trait)
+    kind = kind_of(trait)
+    slug = slug_of(trait)
     if kind == "discipline" and slug in rules.disciplines:
         return rules.disciplines[slug].name
     if kind == "power" and slug in rules.powers:
@@ -155,7 +157,8 @@ def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
 
 def skill_of(rules: Rules, specialty: str) -> str:
     """The Skill that ends its name, or else the one that begins it."""
-    words, groups = slug_of(specialty).split("-"), rules.ruleset.skills.values()
+    words = slug_of(specialty).split("-")
+    groups = rules.ruleset.skills.values()
     ends = map("-".join, (words[-2:], words[-1:], words[:2], words[:1]))
     return next((x for x in ends if any(x in group for group in groups)), "")
 

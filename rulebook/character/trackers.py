@@ -38,8 +38,10 @@ def vitae_per_turn(rules: Rules, sheet: Sheet) -> int:
 
 
 def trackers(rules: Rules, sheet: Sheet) -> dict[str, Tracker]:
-    ruleset, creature = rules.ruleset, rules.creatures[sheet.creature]
-    health, willpower = derive(ruleset.health, sheet), derive(ruleset.willpower, sheet)
+    ruleset = rules.ruleset
+    creature = rules.creatures[sheet.creature]
+    health = derive(ruleset.health, sheet)
+    willpower = derive(ruleset.willpower, sheet)
     found = [
         Tracker("health", _("Health"), health, health),
         Tracker("willpower", _("Willpower"), willpower, willpower),

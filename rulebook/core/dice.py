@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
-SUCCESS, AGAIN = 8, 10
+SUCCESS = 8
+AGAIN = 10
 EXCEPTIONAL = 5  # successes
 WILLPOWER_DICE = 3
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-FULL, HOLLOW = "●•⬤⚫◉∙·■◆★", "○◦◯⚪□◇☆"
+FULL = "●•⬤⚫◉∙·■◆★"
+HOLLOW = "○◦◯⚪□◇☆"
 USUAL_DOTS = 5
 DOTS = rf"(?P<dots>[{FULL}*]+)[{HOLLOW}]*"
 RATED = re.compile(
@@ -53,7 +54,8 @@ def _named(item: str, kind: str, usual: Callable[[str], int]) -> tuple[str, int]
     """A bare figure is part of the name where it cannot well be dots: “Contacts: Precinct 9”."""
     if quoted := QUOTED.fullmatch(item):
         return quoted[1], int(quoted[2])
-    (name, dots), found = rated(item), _rating(item)
+    (name, dots) = rated(item)
+    found = _rating(item)
     if kind == "specialty" and not found and OTHERWISE.fullmatch(item):
         return item, 1
     if dots and found and found["number"] and not (found["mark"] or found["unit"]):

@@ -36,7 +36,8 @@ class Count:
 
 
 def counts(rules: Rules, sheet: Sheet) -> list[Count]:
-    ruleset, creation = rules.ruleset, rules.ruleset.creation
+    ruleset = rules.ruleset
+    creation = rules.ruleset.creation
     cover = grants.predators_cover(rules, sheet)
     own = sheet.with_ratings({x: sheet.rating(x) - dots for x, dots in cover.granted.items()})
     found = [
@@ -76,7 +77,8 @@ def _spread(
     rated = [[sheet.rating(f"{kind}:{slug}") for slug in group] for group in groups.values()]
     ratings = [rating for group in rated for rating in group]
     if spread.ratings:
-        wanted, found = _tally(spread.ratings), _tally(ratings)
+        wanted = _tally(spread.ratings)
+        found = _tally(ratings)
         left = Counter(spread.ratings) - Counter(ratings)
         return Count(
             kind, name, wanted, found, wanted == found, _tally(left.elements()) if left else ""
@@ -92,10 +94,12 @@ def _spread(
 
 def _attributes(rules: Rules, sheet: Sheet) -> Count:
     def count(sheet: Sheet) -> Count:
-        groups, spread = rules.ruleset.attributes, rules.ruleset.creation.attributes
+        groups = rules.ruleset.attributes
+        spread = rules.ruleset.creation.attributes
         return _spread(sheet, "attribute", _("Attributes"), groups, spread)
 
-    plain, clan = count(sheet), rules.clans.get(sheet.clan)
+    plain = count(sheet)
+    clan = rules.clans.get(sheet.clan)
     if not (clan and clan.favoured and sheet.creature == "vampire"):
         return plain
     extra = _("a dot of %(names)s") % {"names": _(" or ").join(map(title, clan.favoured))}
@@ -109,11 +113,10 @@ def _attributes(rules: Rules, sheet: Sheet) -> Count:
 
 
 def _specialties(rules: Rules, sheet: Sheet) -> Count:
-    held, skills = sheet.of_kind("specialty"), rules.ruleset.specialised_skills
-    left, wanted = (
-        rules.ruleset.creation.specialties - len(held),
-        str(rules.ruleset.creation.specialties),
-    )
+    held = sheet.of_kind("specialty")
+    skills = rules.ruleset.specialised_skills
+    left = rules.ruleset.creation.specialties - len(held)
+    wanted = str(rules.ruleset.creation.specialties)
     if skills:  # too many is a matter of prerequisites, as starting XP may bring the dot
         left = max(specialties_left(rules, sheet), 0)
         wanted = _("one for each dot of %(skills)s") % {"skills": ", ".join(map(title, skills))}
@@ -129,20 +132,25 @@ def _is_own(rules: Rules, sheet: Sheet, discipline: str) -> bool:
 
 
 def _disciplines(rules: Rules, sheet: Sheet) -> Count:
-    creation, dots = rules.ruleset.creation, sheet.of_kind("discipline")
+    creation = rules.ruleset.creation
+    dots = sheet.of_kind("discipline")
     own = [n for slug, n in dots.items() if _is_own(rules, sheet, slug)]
-    total, due = sum(dots.values()), creation.discipline_dots
+    total = sum(dots.values())
+    due = creation.discipline_dots
     found = _("%(all)d dots, %(own)d of them in-clan") % {"all": total, "own": sum(own)}
     if sheet.creature == "ghoul" and rules.ruleset.picks_powers:
         picked = {rules.powers[slug].discipline for slug in sheet.of_kind("power")}
-        wanted, due = _("no dots: a ghoul picks only powers"), 0
+        wanted = _("no dots: a ghoul picks only powers")
+        due = 0
         met = all(n == 1 and slug in picked for slug, n in dots.items())
     elif sheet.creature == "ghoul":
         due = creation.ghoul_picks
-        wanted, met = _("%(n)d dots of the domitor’s clan") % {"n": due}, sum(own) == total == due
+        wanted = _("%(n)d dots of the domitor’s clan") % {"n": due}
+        met = sum(own) == total == due
     elif is_thin_blooded(rules, sheet):
         brought = _thin_bloods_dots(rules, sheet)
-        wanted, due = _("none, but for the dot that a merit brings"), len(brought)
+        wanted = _("none, but for the dot that a merit brings")
+        due = len(brought)
         met = all(n == 1 and slug in brought for slug, n in dots.items())
     else:
         if shape := creation.in_clan_ratings:
@@ -166,7 +174,8 @@ def _thin_bloods_dots(rules: Rules, sheet: Sheet) -> list[str]:
 
 
 def _powers(rules: Rules, sheet: Sheet) -> Count:
-    picks, faults = rules.ruleset.picks_powers, []
+    picks = rules.ruleset.picks_powers
+    faults = []
     ghouls = picks and sheet.creature == "ghoul"
     for power in (rules.powers[slug] for slug in sheet.of_kind("power")):
         before = sheet.with_ratings({f"power:{power.slug}": 0})
@@ -177,7 +186,8 @@ def _powers(rules: Rules, sheet: Sheet) -> Count:
         elif not (broken or ghouls) and power_price(rules, before, power) != FREE:
             broken = [_("No dot is left for %(power)s.") % {"power": power.name}]
         faults += broken
-    picked, due = len(sheet.of_kind("power")), sum(sheet.of_kind("discipline").values())
+    picked = len(sheet.of_kind("power"))
+    due = sum(sheet.of_kind("discipline").values())
     found = " ".join(faults).removesuffix(".") or _("%(n)d picked") % {"n": picked}
     if not picks:
         wanted = _("at most one for each dot of sorcery")
@@ -231,7 +241,8 @@ def _category(rules: Rules, trait: str) -> str:
 
 def _free_advantages(rules: Rules, sheet: Sheet, advantages: Mapping[str, int]) -> int:
     """The dots of advantages that disadvantages buy, or that their Background brings."""
-    brought, held = Counter[str](), Counter[str]()
+    brought = Counter[str]()
+    held = Counter[str]()
     for trait, dots in sheet.traits.items():
         if (entry := rules.traits.entry(trait)) and entry.free_advantages:
             brought[entry.slug] += entry.free_advantages[:dots][-1]
@@ -242,10 +253,13 @@ def _free_advantages(rules: Rules, sheet: Sheet, advantages: Mapping[str, int]) 
 
 
 def _advantages(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
-    creation, advantages = rules.ruleset.creation, _own(rules, sheet, granted, "advantage")
-    own, due = _own(rules, sheet, granted, *creation.advantages), creation.advantage_dots
+    creation = rules.ruleset.creation
+    advantages = _own(rules, sheet, granted, "advantage")
+    own = _own(rules, sheet, granted, *creation.advantages)
+    due = creation.advantage_dots
     free = min(_free_advantages(rules, sheet, advantages), sum(advantages.values()))
-    spent, ratings = sum(own.values()) - free, [sheet.rating(trait) for trait in own]
+    spent = sum(own.values()) - free
+    ratings = [sheet.rating(trait) for trait in own]
     # With grants or free dots, a sheet that has no more than the plain allowance is incomplete.
     met = spent <= due <= sum(ratings) and max(ratings, default=0) <= 5
     name = _("Merits") if "merit" in creation.advantages else _("Backgrounds")
@@ -269,7 +283,8 @@ def _pairs(rules: Rules, sheet: Sheet) -> Count | None:
     held = Counter(rules.traits.kind(x) for x in sheet.traits if _category(rules, x) == THIN_BLOOD)
     if not (held or is_thin_blooded(rules, sheet)):
         return None
-    most, left = rules.ruleset.creation.thin_blood_pairs, held["flaw"] - held["merit"]
+    most = rules.ruleset.creation.thin_blood_pairs
+    left = held["flaw"] - held["merit"]
     return Count(
         "pairs",
         _("Thin-blood merits"),
@@ -282,10 +297,8 @@ def _pairs(rules: Rules, sheet: Sheet) -> Count | None:
 
 def given_ratings(rules: Rules, sheet: Sheet) -> dict[str, int]:
     """Starting Blood Potency and Humanity. A generation's least Blood Potency is free."""
-    usual, predator = (
-        starting_sheet(rules, sheet.creature, sheet.clan),
-        grants.predator_of(rules, sheet),
-    )
+    usual = starting_sheet(rules, sheet.creature, sheet.clan)
+    predator = grants.predator_of(rules, sheet)
     least, _most = rules.ruleset.generations.get(sheet.rating("generation"), (0, 0))
     humanity = usual.rating("humanity")
     return {
@@ -296,13 +309,15 @@ def given_ratings(rules: Rules, sheet: Sheet) -> dict[str, int]:
 
 def generations(rules: Rules, sheet: Sheet) -> list[int]:
     """Those that the house allows and that suit her blood."""
-    table, thin = rules.ruleset.generations, is_thin_blooded(rules, sheet)
+    table = rules.ruleset.generations
+    thin = is_thin_blooded(rules, sheet)
     allowed = range(rules.house.lowest_generation, rules.house.highest_generation + 1)
     return [n for n in allowed if sheet.creature == "vampire" and thin == (table.get(n) == (0, 0))]
 
 
 def _the_rest(rules: Rules, sheet: Sheet) -> Count:
-    given, generation = given_ratings(rules, sheet), sheet.rating("generation")
+    given = given_ratings(rules, sheet)
+    generation = sheet.rating("generation")
     unclaimed = 0 < sheet.potency < given["potency"]  # a generation's free dot, not taken
     extras = [
         x for x, n in given.items() if sheet.rating(x) != n and not (unclaimed and x == "potency")

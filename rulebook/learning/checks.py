@@ -39,7 +39,8 @@ Refusals = Iterator[Refusal]
 
 def bought(rules: Rules, sheet: Sheet, purchase: Purchase, paid: Terms | None = None) -> Sheet:
     """`paid` are the terms of a request, if it has been logged."""
-    paid, trait = paid or terms(rules, sheet, purchase), purchase.trait
+    paid = paid or terms(rules, sheet, purchase)
+    trait = purchase.trait
     ratings = {trait: rating_after(sheet, purchase, paid)}
     if purchase.power and not comes_with_dots(rules, rules.powers[purchase.power]):
         ratings[f"power:{purchase.power}"] = 1
@@ -63,7 +64,8 @@ def check_purchase(
 
 
 def _check_trait(rules: Rules, sheet: Sheet, purchase: Purchase, at_creation: bool) -> Refusals:
-    trait, rating = purchase.trait, new_rating(rules, sheet, purchase)
+    trait = purchase.trait
+    rating = new_rating(rules, sheet, purchase)
     if purchase.kind in ("potency", "coil", "scale", *RITUAL_KINDS):
         yield from _check_vampire(sheet)
     if purchase.kind in RITUAL_KINDS:

@@ -30,7 +30,8 @@ def follow_choices(rules: Rules, before: Sheet, after: Sheet) -> Sheet:
     if after.creature == "ghoul" and before.creature != "ghoul":
         after = after.with_choice("predator_type", "").with_ratings({"generation": 0})
     edited = before.changes_to(after)
-    old, new = given_ratings(rules, before), given_ratings(rules, after)
+    old = given_ratings(rules, before)
+    new = given_ratings(rules, after)
     after = after.with_ratings({x: n for x, n in new.items() if n != old[x] and x not in edited})
     if (taken := grants.predator_of(rules, after)) is grants.predator_of(rules, before):
         return after
@@ -151,7 +152,8 @@ def ways_to_take(
     ways = []
     one_entry = len({key for key, _sphere in grant.options}) == 1  # only its sphere is open
     for trait in map(grants.option_trait, grant.options):
-        entry, most = rules.traits.entry(trait), grants.most_dots(rules, trait)
+        entry = rules.traits.entry(trait)
+        most = grants.most_dots(rules, trait)
         if not (entry and entry.is_offered):
             continue
         held = [x for x in sorted(sheet.traits) if rules.traits.entry(x) is entry]
@@ -272,7 +274,8 @@ def terms_at_creation(rules: Rules, sheet: Sheet, purchase: Purchase) -> Terms:
 
 def spend(rules: Rules, sheet: Sheet, purchases: Iterable[Purchase]) -> tuple[list[Priced], Sheet]:
     """Each purchase priced in turn, and the sheet after all of them and her loresheet's grants."""
-    priced, sheet = [], with_grants(rules, sheet)
+    priced = []
+    sheet = with_grants(rules, sheet)
     for purchase in purchases:
         refusals = check_buying(rules, sheet, purchase, at_creation=True)
         priced.append(Priced(purchase, terms_at_creation(rules, sheet, purchase), refusals))

@@ -26,7 +26,8 @@ def check_offered(listing: Listing) -> Refusals:
 
 def listings_of(rules: Rules, trait: str) -> list[Listing]:
     """What the chronicle may have restricted or banned: the entry, its sphere, its Discipline."""
-    kind, slug = kind_of(trait), slug_of(trait)
+    kind = kind_of(trait)
+    slug = slug_of(trait)
     found: list[Listing | None] = []
     if kind == "power":
         found = [power := rules.powers[slug], rules.disciplines.get(power.discipline or "")]
@@ -45,7 +46,8 @@ def as_held(rules: Rules, sheet: Sheet, trait: str) -> str:
     if trait in sheet.traits or not (wanted := rules.traits.match(trait)):
         return trait
     for held in sorted(x for x in sheet.traits if kind_of(x) in rules.ruleset.named_kinds):
-        found, only_one = rules.traits.match(held), not (wanted.label or wanted.entry.repeatable)
+        found = rules.traits.match(held)
+        only_one = not (wanted.label or wanted.entry.repeatable)
         if found and found.entry is wanted.entry and (only_one or found.label == wanted.label):
             return held
     return trait
@@ -108,7 +110,8 @@ def _bars(rules: Rules, entry: Trait, held_dots: int, trait: str, dots: int) -> 
 
 def check_company(rules: Rules, sheet: Sheet, trait: str) -> Refusals:
     """Against the rest of the sheet: exclusions either way, a second copy, a second loresheet."""
-    entry, name = rules.traits.entry(trait), trait_name(rules, trait)
+    entry = rules.traits.entry(trait)
+    name = trait_name(rules, trait)
     rivals = _named_by(rules, sheet, entry) - {trait} if entry else set()
     others = {  # one of each entry and rating, however many copies there are
         (other.key, dots): (held, other)
@@ -160,7 +163,8 @@ def lacks_sphere(rules: Rules, trait: str) -> bool:
 def flags_of(
     rules: Rules, sheet: Sheet, trait: str, at_creation: bool = False, name: str = ""
 ) -> Iterator[Flag]:
-    kind, name = kind_of(trait), name or trait_name(rules, trait)
+    kind = kind_of(trait)
+    name = name or trait_name(rules, trait)
     listings = listings_of(rules, trait)
     if not listings and LIST_OF.get(kind, kind) in rules.ruleset.list_kinds:
         yield flag("off-list", _("%(name)s is not on the chronicle’s lists."), name=name)

@@ -54,12 +54,14 @@ class Plan:
 
     def periods(self, budget: int) -> int | None:
         """With `budget` actions in each. None if some step takes more than that."""
-        periods, left = 0, 0
+        periods = 0
+        left = 0
         for needed in (step.terms.actions for step in self.steps):
             if needed > budget:
                 return None
             if needed > left:
-                periods, left = periods + 1, budget
+                periods = periods + 1
+                left = budget
             left -= needed
         return periods
 
@@ -71,7 +73,8 @@ def plan(rules: Rules, sheet: Sheet, goal: Power) -> Plan:
         return Plan(refusals=(refuse("power-known", message, power=goal.name),))
     useful = [goal, *(rules.powers[slug] for slug in sorted(rules.leading_to(goal)))]
     disciplines = list(dict.fromkeys(slug for power in useful for slug in power.disciplines))
-    order, tried = count(), set[tuple[int, ...]]()
+    order = count()
+    tried = set[tuple[int, ...]]()
     waiting = [(0, 0, 0, next(order), sheet, Plan())]
     while waiting and len(tried) < MAX_TRIED:
         *_rank, now, so_far = heapq.heappop(waiting)
@@ -121,7 +124,8 @@ def plan_trait(rules: Rules, sheet: Sheet, trait: str, dots: int = 0, depth: int
     """To so many dots, or to the next rating. Each prerequisite is met in its cheapest way."""
     if kind_of(trait) == "power":
         return plan(rules, sheet, rules.powers[slug_of(trait)])
-    purchase, steps = Purchase(listed.as_held(rules, sheet, trait)), list[Step]()
+    purchase = Purchase(listed.as_held(rules, sheet, trait))
+    steps = list[Step]()
     dots = dots if dots > sheet.rating(purchase.trait) else sheet.rating(purchase.trait) + 1
     while sheet.rating(purchase.trait) < dots:
         for need in _needs(rules, sheet, purchase) if depth < MAX_DEPTH else ():
@@ -141,7 +145,8 @@ def plan_trait(rules: Rules, sheet: Sheet, trait: str, dots: int = 0, depth: int
 
 
 def _needs(rules: Rules, sheet: Sheet, purchase: Purchase) -> list[needs.Need]:
-    entry, rating = rules.traits.entry(purchase.trait), new_rating(rules, sheet, purchase)
+    entry = rules.traits.entry(purchase.trait)
+    rating = new_rating(rules, sheet, purchase)
     found = listed.needs_of(entry, rating, at_creation=False) if entry else []
     if purchase.kind in RITUAL_KINDS:  # last, since a power that it needs brings a dot
         arts = (x.slug for x in rules.disciplines.values() if x.rites == purchase.kind)

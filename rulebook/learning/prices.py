@@ -68,7 +68,8 @@ def _price_name(kind: str) -> str:
 
 def new_rating(rules: Rules, sheet: Sheet, purchase: Purchase) -> int:
     """A listed trait goes to its next legal rating."""
-    entry, now = rules.traits.entry(purchase.trait), sheet.rating(purchase.trait)
+    entry = rules.traits.entry(purchase.trait)
+    now = sheet.rating(purchase.trait)
     if purchase.kind == "power":
         return 1
     if purchase.kind in RITUAL_KINDS:
@@ -93,7 +94,8 @@ def terms(rules: Rules, sheet: Sheet, purchase: Purchase) -> Terms:
             return Terms(rating, "devotion", xp.hundredths(power.xp), 1)
         price = power_price(rules, sheet, power) or FREE
         return Terms(rating, price, *_rate(rules, price, power.level))
-    price, gained = _price_name(rules.traits.kind(purchase.trait)), 1
+    price = _price_name(rules.traits.kind(purchase.trait))
+    gained = 1
     if purchase.kind in PRICED_BY_DOT:
         gained = rating - sheet.rating(purchase.trait)
     if unplaced_for(rules, sheet, purchase.trait, gained):

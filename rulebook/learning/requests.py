@@ -27,7 +27,8 @@ def project(rules: Rules, sheet: Sheet, queue: Sequence[Logged]) -> Sheet:
 
 def _obstacles(rules: Rules, sheet: Sheet, logged: Logged) -> dict[str, Refusal]:
     found = check_buying(rules, sheet, logged.purchase)
-    now, then = terms(rules, sheet, logged.purchase), logged.terms
+    now = terms(rules, sheet, logged.purchase)
+    then = logged.terms
     moved = rating_after(sheet, logged.purchase, then) != then.rating
     if moved or (then.price == FREE and now.price != FREE):
         message = _("The sheet has changed since this was priced. Reject it, to be logged again.")

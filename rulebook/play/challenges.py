@@ -86,7 +86,8 @@ def as_resistance(defence: Sequence[Part]) -> list[Part]:
 
 def faults(rules: Rules, tried: Attempt, targeted: bool) -> Iterator[tuple[str, str]]:
     """Field and message for whatever makes no challenge."""
-    ruleset, tables = rules.ruleset, rules.tables
+    ruleset = rules.ruleset
+    tables = rules.tables
     if sum(map(bool, (tried.attack, tried.traits, tried.frenzy, tried.breaking_point))) != 1:
         yield "traits", _("Say what is tried: an attack, some traits, frenzy or a breaking point.")
     traits = [*ruleset.attribute_slugs, *ruleset.skill_slugs, *rules.disciplines]
@@ -173,7 +174,8 @@ def _frenzy(rules: Rules, party: Party) -> list[Part]:
 
 def own_pool(rules: Rules, party: Party, tried: Attempt, target: Party | None = None) -> Pool:
     """Before any Defence. Its parts are the same whoever the target is."""
-    slugs, tags = tried.traits, ["starts"]
+    slugs = tried.traits
+    tags = ["starts"]
     if tried.attack:
         slugs = (rules.tables.attacks[tried.attack].attribute, tried.attack)
         tags += ["attack", f"by-{tried.attack}"]
@@ -183,9 +185,11 @@ def own_pool(rules: Rules, party: Party, tried: Attempt, target: Party | None = 
             tags.append("on-undying")
     base = terms(rules, party.sheet, slugs)
     if tried.frenzy:
-        base, tags = _frenzy(rules, party), ["frenzy"]
+        base = _frenzy(rules, party)
+        tags = ["frenzy"]
     if tried.breaking_point:
-        base, tags = _breaking_point(rules, party, tried.breaking_point), []
+        base = _breaking_point(rules, party, tried.breaking_point)
+        tags = []
     if tried.spend_willpower:
         base.append(Part(_("Willpower"), WILLPOWER_DICE))
     options = (tried.modifier, tried.weapon, not tried.breaking_point)
@@ -193,7 +197,8 @@ def own_pool(rules: Rules, party: Party, tried: Attempt, target: Party | None = 
 
 
 def defence(rules: Rules, party: Party, attack: str, modifier: int = 0) -> Pool:
-    sheet, tags = party.sheet, ["defence", f"against-{attack}"]
+    sheet = party.sheet
+    tags = ["defence", f"against-{attack}"]
     choices = rules.tables.defence
     slugs = [min(choice, key=lambda x: term(rules, sheet, x).dice) for choice in choices]
     traits = [f"{'skill' if x in rules.ruleset.skill_slugs else 'attribute'}:{x}" for x in slugs]
@@ -227,7 +232,8 @@ def _damage_kind(rules: Rules, tried: Attempt, own: Pool, target: Party) -> str:
 
 
 def pools(rules: Rules, party: Party, tried: Attempt, target: Party | None) -> Pools:
-    own, modifier = own_pool(rules, party, tried, target), tried.target_modifier
+    own = own_pool(rules, party, tried, target)
+    modifier = tried.target_modifier
     if target and tried.attack:
         against = defence(rules, target, tried.attack, modifier)
         return Pools(own, against, _damage_kind(rules, tried, own, target))
@@ -277,7 +283,8 @@ def _rolled(both: Pools, tried: Attempt, source: Random) -> Result:
     rolls = [made(tried.successes, size(dice(both)))]
     if tried.against:
         rolls.append(made(tried.target_successes, both.opposing.size))
-    own, other = rolls[0].successes, rolls[1].successes if tried.against else 0
+    own = rolls[0].successes
+    other = rolls[1].successes if tried.against else 0
     if own <= other:  # a tie is the defender's
         return Result(False, rolls=rolls)
     return Result(True, own >= EXCEPTIONAL, _hit(both, own), rolls)

@@ -15,7 +15,8 @@ from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power, Value
 from rulebook.rulesets.rules import Rules
 
-MAX_CONTESTANTS, MAX_DICE = 20, 60
+MAX_CONTESTANTS = 20
+MAX_DICE = 60
 RESISTANCES = ("attribute:resolve", "attribute:stamina", "attribute:composure")
 
 

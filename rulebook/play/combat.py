@@ -8,7 +8,8 @@ from rulebook.character.sheet import Sheet
 from rulebook.character.trackers import derive
 from rulebook.rulesets.rules import Rules
 
-LOWEST, HIGHEST = -99, 999
+LOWEST = -99
+HIGHEST = 999
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,8 @@ def ending(
     targets_count: int | None = None,
 ) -> Ending:
     """When it is due to end, if nothing ends it sooner. `now` is the count, in a combat."""
-    end, dawn = _by_duration(duration, start, dawn_times, now), dawn_times.dawn_after(start)
+    end = _by_duration(duration, start, dawn_times, now)
+    dawn = dawn_times.dawn_after(start)
     if duration == "target-turn" and now and targets_count is not None:
         turn = now.turn + 1 if targets_count >= now.count else now.turn
         end = Ending("count", count=Count(turn, targets_count))

@@ -37,8 +37,8 @@ def collapse(rules: Rules, sheet: Sheet, wounds: Wounds, overflowed: bool) -> st
     if not _falls_to_torpor(rules, sheet):
         return UNCONSCIOUS
     if rules.ruleset.wounds_worsen:
-        return TORPOR * (wounds.marks[0] != rules.ruleset.damage_kinds[0])
-    return TORPOR * overflowed
+        return TORPOR if wounds.marks[0] != rules.ruleset.damage_kinds[0] else ""
+    return TORPOR if overflowed else ""
 
 
 def may_be_dying(rules: Rules, sheet: Sheet, wounds: Wounds) -> bool:
@@ -59,7 +59,8 @@ def check_rouse(name: str, counters: Mapping[str, int]) -> Iterator[Refusal]:
 
 def mending(rules: Rules, sheet: Sheet, wounds: Wounds) -> dict[str, int]:
     """What one Rouse check or one Vitae would heal. Empty if it would heal nothing."""
-    ruleset, rates = rules.ruleset, rules.ruleset.mended_by_vitae
+    ruleset = rules.ruleset
+    rates = rules.ruleset.mended_by_vitae
     if ruleset.blood_potency:
         rates = {ruleset.damage_kinds[0]: blood(rules, sheet).mend}
     kind = next((kind for kind in rates if wounds.damage[kind]), "")

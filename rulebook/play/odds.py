@@ -26,7 +26,8 @@ def _spread(pool: int) -> list[float]:
     """The chance of exactly 0, 1, 2… successes. Summed in floats: fractions take seconds."""
     if pool <= 1:
         return _one_die(pool)
-    die, others = _spread(1), _spread(pool - 1)
+    die = _spread(1)
+    others = _spread(pool - 1)
     spread = [0.0] * (len(die) + len(others) - 1)
     for (own, chance), (theirs, likewise) in product(enumerate(die), enumerate(others)):
         spread[own + theirs] += chance * likewise

@@ -12,7 +12,8 @@ from rulebook.play.clash import find_trait, rated
 from rulebook.rulesets.rules import Rules
 from rulebook.rulesets.tables import Bonus
 
-UNSKILLED_MENTAL, UNSKILLED = -3, -1
+UNSKILLED_MENTAL = -3
+UNSKILLED = -1
 SURGE = "blood-surge"  # a Condition, which the next challenge that counts it ends
 
 
@@ -67,7 +68,8 @@ def willpower(rules: Rules, sheet: Sheet, state: State) -> int:
 def _sources(
     rules: Rules, sheet: Sheet, state: State, wielded: Collection[str]
 ) -> Iterator[tuple[str, Sequence[Bonus]]]:
-    tables, conditions = rules.tables, {*state.conditions}
+    tables = rules.tables
+    conditions = {*state.conditions}
     if state.counters.get("willpower") == 0:
         conditions.add("impaired")
     yield from ((title(x), each) for x, each in tables.conditions.items() if x in conditions)

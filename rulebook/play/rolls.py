@@ -101,7 +101,8 @@ def opposing_pool(
     rules: Rules, sheet: Sheet, power: Power, target: Target | None, choices: Choices
 ) -> Pool:
     """What a thrown power is set against. Empty where a storyteller has yet to supply it."""
-    listed, modifier = listed_pools(rules, power), choices.target_modifier
+    listed = listed_pools(rules, power)
+    modifier = choices.target_modifier
     if choices.difficulty is not None:
         return challenges.difficulty(choices.difficulty, Pool(), modifier)
     if target and listed.attack:
@@ -141,7 +142,8 @@ def _throw(
         result = challenges.thrown(rules, challenges.Pools(own, against), choices.throw or "win")
         return TargetResult(bool(result and result.succeeded), against.parts)
 
-    fates, alone = list(map(fate, targets)), fate(None)
+    fates = list(map(fate, targets))
+    alone = fate(None)
     succeeded = any(x.succeeded for x in fates or [alone])
     difficulty = size(alone.parts) if alone.parts and not fates else None
     return Outcome(succeeded, own.parts, [], None, fates, difficulty, own.surged)

@@ -113,7 +113,8 @@ def over_a_turn(
     """In combat: the power alone costs more Vitae than any turn allows."""
     if rules.ruleset.fuel != "vitae":
         return None
-    due, limit = price(power, choices)["vitae"], vitae_per_turn(rules, sheet)
+    due = price(power, choices)["vitae"]
+    limit = vitae_per_turn(rules, sheet)
     if due <= limit:
         return None
     message = _(

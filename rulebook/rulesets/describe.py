@@ -96,7 +96,8 @@ def needs(rules: Rules, power: Power) -> str:
 
 def ratings(entry: Trait) -> str:
     """“3”, “1–3” or “1, 3, 5”."""
-    low, high = entry.dots[0], entry.dots[-1]
+    low = entry.dots[0]
+    high = entry.dots[-1]
     unbroken = len(entry.dots) == high - low + 1
     return span((low, high)) if unbroken else ", ".join(map(str, entry.dots))
 

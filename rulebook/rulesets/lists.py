@@ -54,10 +54,12 @@ class Lists(Mapping[str, Trait]):
     def _match(self, trait: str) -> Match | None:
         """The entry with the longest name that fits. What follows that name is a label."""
         kind, _colon, slug = trait.partition(":")
-        kind, words = LIST_OF.get(kind, kind), slug.split("-")
+        kind = LIST_OF.get(kind, kind)
+        words = slug.split("-")
         others = [x for kinds in NEIGHBOURS if kind in kinds for x in kinds]
         for length in range(len(words), 0, -1):
-            name, label = "-".join(words[:length]), "-".join(words[length:])
+            name = "-".join(words[:length])
+            label = "-".join(words[length:])
             found = [self._entries.get(f"{kind}:{name}"), self._spelled.get(f"{kind}:{name}")]
             for entry in found + [self._entries.get(f"{other}:{name}") for other in others]:
                 if entry and (entry.takes_label or not label):

@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 
-MAX_STATUS, MAX_TITLES, MAX_TITLE = 5, 10, 80
-CREDITOR, DEBTOR, COURT = "creditor", "debtor", "court"
+MAX_STATUS = 5
+MAX_TITLES = 10
+MAX_TITLE = 80
+CREDITOR = "creditor"
+DEBTOR = "debtor"
+COURT = "court"
 STANDING = ("owed", "called")
 OPEN = ("pending", *STANDING)
 CLOSED = ("repaid", "void", "declined", "withdrawn")

@@ -63,7 +63,8 @@ def _used(who: Character, power: str, user: Character | None, unseen: bool) -> t
     """What she knows of a power that was used on her, and the truth if that is more."""
     if not user:
         return power, ""
-    text, facts = _("%(user)s used %(power)s on %(name)s."), {"power": power, "name": who}
+    text = _("%(user)s used %(power)s on %(name)s.")
+    facts = {"power": power, "name": who}
     known = _("somebody") if unseen else who.name_on_sheet(user)
     believed, true = (str(capfirst(text % (facts | {"user": x}))) for x in (known, user))
     return believed, "" if believed == true else true
@@ -148,7 +149,8 @@ def _as_altered(known: Known, memory: Memory) -> Known:
 
 def knowledge(member: Member, who: Character, most: int, only: UUID | None = None) -> list[Known]:
     """The newest `most`, for a member who may read her sheet."""
-    staff, found = member.is_storyteller, []
+    staff = member.is_storyteller
+    found = []
     memories = list(who.memories.select_related("altered_by"))
     altered = {x.about: x for x in memories if x.about}
     forgotten = [pk for pk, x in altered.items() if not (x.believes or staff)]

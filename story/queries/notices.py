@@ -60,7 +60,8 @@ class Recipients:
 
 def recipients(member: Member, to: Audience) -> Recipients:
     """As things stand now. For staff."""
-    found, members = Character.objects.open_to(member).active(), []
+    found = Character.objects.open_to(member).active()
+    members = []
     if to.everyone:
         found = found.filter(player__isnull=False, player__left_at=None)
         players = Member.objects.visible_to(member).players()

@@ -32,7 +32,8 @@ def untouched(member: Member) -> CharacterQuerySet:
     A plot reaches her if it has moved, and names her, one of her actions, or a group of hers. A
     player who has not been here that long has missed nothing yet.
     """
-    since, player = timezone.now() - LATELY, OuterRef("player")
+    since = timezone.now() - LATELY
+    player = OuterRef("player")
     answered = DowntimeAction.objects.filter(
         character__player=player, status=DowntimeAction.Status.ANSWERED, decided_at__gte=since
     )

@@ -70,7 +70,8 @@ def record_boon(
 ) -> Boon:
     """From the creditor, it waits for the debtor. From anybody else who may, it is owed at once."""
     boon = Boon(chronicle_id=member.chronicle_id, level=level, reason=reason.strip(), secret=secret)
-    boon.creditor, boon.debtor = _party(member, creditor), _party(member, debtor)
+    boon.creditor = _party(member, creditor)
+    boon.debtor = _party(member, debtor)
     if boon.creditor == boon.debtor:
         raise ValidationError({"debtor": _("Nobody owes a boon to herself.")})
     if not (acting_as := boons.recorder(interest_in(member, boon, keeps_court(member)))):
@@ -120,7 +121,9 @@ def move_boon(
 def bring_in_boons(member: Member, imported: Sequence[Boon]) -> None:
     """For an import, which holds the lock. They are owed, whatever has become of the parties."""
     for boon in imported:
-        boon.chronicle_id, boon.status, boon.confirmed = member.chronicle_id, Boon.Status.OWED, True
+        boon.chronicle_id = member.chronicle_id
+        boon.status = Boon.Status.OWED
+        boon.confirmed = True
     Boon.objects.bulk_create(imported, batch_size=500)
     first = {"number": 1, "move": BoonEvent.Move.RECORD, "by": member, "note": _("Imported")}
     events = BoonEvent.objects.bulk_create(

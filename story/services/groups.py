@@ -69,7 +69,8 @@ def join_named(member: Member, named: Named) -> int:
 
     A new group with no listed member is secret, or its name would tell of the unlisted ones.
     """
-    here, joined = by_name(member), 0
+    here = by_name(member)
+    joined = 0
     listed = set(
         Character.objects.open_to(member).filter(publicly_known()).values_list("pk", flat=True)
     )

@@ -28,7 +28,8 @@ def _save(member: Member, plot: Plot, **fields: Any) -> Plot:
     }
     for field, value in fields.items():
         setattr(plot, field, value)
-    plot.name, plot.touched_at = required(plot.name, "name"), timezone.now()
+    plot.name = required(plot.name, "name")
+    plot.touched_at = timezone.now()
     plot.save()
     for kind, ids in links.items():
         getattr(plot, kind).set(ids)

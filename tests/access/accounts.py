@@ -3,7 +3,8 @@ from tests.access.table import ACCOUNTS, ANYBODY, OPERATOR, OWNER_ALONE, get, pa
 
 
 def rows(world):
-    pia, invite = world.player.user, claims.invite(world.storyteller)
+    pia = world.player.user
+    invite = claims.invite(world.storyteller)
     pia.set_unusable_password()
     pia.save()
     return [

@@ -24,7 +24,8 @@ from tests.exchange.bring import upload
 
 
 def rows(world):
-    hero, hidden = world.hero, world.hidden
+    hero = world.hero
+    hidden = world.hidden
     award = world.award(hero, 2, OWNERS_ONLY)
     game = games.schedule_game(world.storyteller, "Court", date(2030, 1, 1), 100)
     games.check_in(world.storyteller, game, hidden)

@@ -22,7 +22,8 @@ SELF_OR_OPERATOR = "in 404 404 403 404 ok"
 
 
 def rows(world):
-    pia, token = world.player, make_token(world.player.user, "bot")
+    pia = world.player
+    token = make_token(world.player.user, "bot")
     new = {"name": "Graz", "ruleset": "lotn", "time_zone": "UTC"}
     yield from [
         get("healthz", ANYBODY),

@@ -31,7 +31,10 @@ OTHER_PLAYS = "in 404 ok 404 ok ok"
 
 
 def _challenges(world, scene):
-    staff, hero, rival, hidden = world.storyteller, world.hero, world.rival, world.hidden
+    staff = world.storyteller
+    hero = world.hero
+    rival = world.rival
+    hidden = world.hidden
     card = {"text": OWNERS_ONLY, "staff_text": STORYTELLERS_ONLY, "gear": ["reach", "ballistic"]}
     pike = items.create_item(staff, hero, name="Pike", **card)
     boxed = items.create_item(staff, name=STORYTELLERS_ONLY)
@@ -117,7 +120,10 @@ def _wounds(world):
 
 
 def rows(world):
-    staff, hero, rival, hidden = world.storyteller, world.hero, world.rival, world.hidden
+    staff = world.storyteller
+    hero = world.hero
+    rival = world.rival
+    hidden = world.hidden
     scene = scenes.start_scene(staff, "Court", [hero, rival, hidden])
     aside = scenes.start_scene(staff, "Cellar", [hidden])
     combat.set_order(staff, scene, {hero: 5, rival: 3, hidden: 9})

@@ -28,7 +28,10 @@ def rows(world):
 
 
 def court(world):
-    staff, hero, rival, hidden = world.storyteller, world.hero, world.rival, world.hidden
+    staff = world.storyteller
+    hero = world.hero
+    rival = world.rival
+    hidden = world.hidden
     prince = world.vampire("Aurelian", "ventrue", fields={"listed": True})
     everyone = [hero.pk, rival.pk, hidden.pk]
     sect = groups.create_group(staff, name="Camarilla", kind="sect", members=everyone)
@@ -121,7 +124,8 @@ def court(world):
 
 
 def event(world):
-    staff, hero = world.storyteller, world.hero
+    staff = world.storyteller
+    hero = world.hero
     about = {"venue": "The crypt", "description": "Formal", "staff_notes": STORYTELLERS_ONLY}
     times = {"start_time": time(19), "end_time": time(1)}
     coming = games.schedule_game(staff, "Court", date(2090, 1, 1), 100, **about, **times)

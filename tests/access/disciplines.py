@@ -23,7 +23,8 @@ KNOWN_THEN_STAFF = "in 404 404 403 ok ok"
 
 
 def _learning(world):
-    hero, rival = world.hero, world.rival
+    hero = world.hero
+    rival = world.rival
     drink(world, hero, world.hidden, "celerity")
     bought = approve(world, learn(hero, "celerity", "cats-grace"))
     pending = buy(hero, "merit:secret", name=OWNERS_ONLY)
@@ -90,7 +91,8 @@ def _downtime(world, period):
     held = actions.answer_action(
         world.storyteller, scheme(hero, OWNERS_ONLY), STORYTELLERS_ONLY, hold=True
     )
-    waiting, draft = scheme(hero), actions.save_action(world.player, hero, OWNERS_ONLY)
+    waiting = scheme(hero)
+    draft = actions.save_action(world.player, hero, OWNERS_ONLY)
     times = {"opens_at": "2030-01-01T00:00", "closes_at": "2030-02-01T00:00"}
     return [
         get("write-action", OWNER, hero),

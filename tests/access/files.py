@@ -26,7 +26,8 @@ def imported(member, text):
 
 
 def rows(world):
-    hero, hidden = world.hero, world.hidden
+    hero = world.hero
+    hidden = world.hidden
     world.award(hero, 2, OWNERS_ONLY)
     world.award(hidden, 2)
     staffs, plan = imported(world.storyteller, f"Name,Clan\n{HIDDEN_NAME} Two,Baali")

@@ -24,8 +24,10 @@ class Quiet(WSGIRequestHandler):
 
 class SlowSite:
     def __init__(self):
-        self.app, self.connection = get_wsgi_application(), connections["default"]
-        self.turn, self.answering = threading.Lock(), False
+        self.app = get_wsgi_application()
+        self.connection = connections["default"]
+        self.turn = threading.Lock()
+        self.answering = False
         self.delay = None  # of every request, in seconds
 
     def __call__(self, environ, start_response):

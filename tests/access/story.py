@@ -26,7 +26,10 @@ WEBHOOK = "https://discord.com/api/webhooks/1/a"
 
 
 def rows(world):
-    staff, hero, rival, hidden = world.storyteller, world.hero, world.rival, world.hidden
+    staff = world.storyteller
+    hero = world.hero
+    rival = world.rival
+    hidden = world.hidden
     open_period(world, actions=9)
     edit_character(staff, hero, {"background:resources": 2}, reason="Inherited")
 

@@ -20,7 +20,9 @@ STAFF_KNOW = "in  404 404 404 ok  ok"
 ADMIN = "in  404 403 403 403 ok"
 
 # Planted in the world. The walk looks for each in every answer to those named.
-STORYTELLERS_ONLY, HIDDEN_NAME, OWNERS_ONLY = "qq-storyteller", "Qq-hidden", "qq-private"
+STORYTELLERS_ONLY = "qq-storyteller"
+HIDDEN_NAME = "Qq-hidden"
+OWNERS_ONLY = "qq-private"
 KEPT_FROM = {
     STORYTELLERS_ONLY: ("anonymous", "stranger", "other", "owner"),
     HIDDEN_NAME: ("anonymous", "stranger", "other", "owner"),

@@ -31,7 +31,8 @@ from tests.disciplines.downtime import learn, open_period
 from tests.exchange.bring import bring
 
 pytestmark = pytest.mark.slow
-WHICH, DISCIPLINES = st.integers(0, 30), st.sampled_from(["presence", "auspex"])
+WHICH = st.integers(0, 30)
+DISCIPLINES = st.sampled_from(["presence", "auspex"])
 # What a direct edit or an overruling may bring. Anything else is a fault in the books.
 EXPLAINED = {"override", "illegal-sheet"}
 
@@ -51,11 +52,13 @@ class Books(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.savepoint, cast = transaction.savepoint(), Cast()
+        self.savepoint = transaction.savepoint()
+        cast = Cast()
         open_period(cast, actions=99)
         cast.vampire("Lena", "toreador", cast.player, xp=90, presence=["awe"])
         cast.vampire("Max", "toreador", cast.other, xp=90, auspex=1)
-        self.admin, self.steps = cast.admin, 0
+        self.admin = cast.admin
+        self.steps = 0
         self.earned = {"Lena": 9000, "Max": 9000}
         # A purchase that rests on an edit, which chance alone seldom builds.
         self.edit(which=0, discipline="presence", dots=2)
@@ -95,7 +98,8 @@ class Books(RuleBasedStateMachine):
 
     @rule(which=WHICH, discipline=DISCIPLINES, approved=st.booleans())
     def buy(self, which, discipline, approved):
-        character, rules = self.pick(self.characters(), which), self.admin.rules
+        character = self.pick(self.characters(), which)
+        rules = self.admin.rules
         sheet = Buyer(rules, character).sheet
         dots = sheet.dots(discipline) + 1
         legal = [
@@ -171,7 +175,8 @@ class Books(RuleBasedStateMachine):
         def books():
             return {x.name: (x.status, x.sheet, balance(x)) for x in self.characters()}
 
-        before, file = books(), Api(self.admin).get("exports/").json()
+        before = books()
+        file = Api(self.admin).get("exports/").json()
         with self.trying("move"):
             self.admin = create_chronicle(
                 self.admin.user, name="Elsewhere", ruleset="lotn", time_zone="UTC"

@@ -63,7 +63,8 @@ def verdict(response):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_each_person_gets_what_the_table_says_and_no_secret(db, table):
-    world, faults = World(), []
+    world = World()
+    faults = []
     rows = TABLES[table].rows(world)
     people = (account("stranger"), world.other, world.player, world.storyteller, world.admin)
     cookies = [Client().cookies, *(signed_in(person).cookies for person in people)]

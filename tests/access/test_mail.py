@@ -45,12 +45,15 @@ def mailing(db, settings):
 
 
 def test_every_notice_arrives_with_no_secret_and_a_failing_server_misleads_nobody(mailing):
-    inbox, used, faults = Inbox(), set(), []
+    inbox = Inbox()
+    used = set()
+    faults = []
     with listening(inbox, mailing.EMAIL_PORT):
         for tour, row, who in presses():
             inbox.refusal = ""
             reply, templates = press(tour, row, who)
-            sent, used = inbox.take(), used | templates
+            sent = inbox.take()
+            used = used | templates
             for reader, text in sent:
                 if SITE not in text or re.search("|".join(NAMES), text, re.IGNORECASE):
                     faults.append(f"{row.name} as {who} tells {reader}: {text}")

@@ -46,7 +46,8 @@ def test_the_books_open_only_for_those_who_were_shown(cast):
 
 
 def test_last_nights_page_does_not_end_this_one(cast):
-    ends, page = Deed.objects.filter(kind=Deed.Kind.NIGHTS_END), cast.url("end-night")
+    ends = Deed.objects.filter(kind=Deed.Kind.NIGHTS_END)
+    page = cast.url("end-night")
     tap = left_open(cast.storyteller, page)
     end_night(cast.admin)
     assert "Night 2" in tap()

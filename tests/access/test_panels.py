@@ -32,7 +32,8 @@ def live_pages(tour):
 @pytest.mark.parametrize("table", all_slow_but("characters"))
 def test_a_poll_is_unchanged_only_if_the_panel_is(db, table):
     tour = Tour(table)
-    panels, changed = list(live_pages(tour)), 0
+    panels = list(live_pages(tour))
+    changed = 0
 
     def polls():
         return {x: tour.be(x[0]).get(x[1], headers=HTMX).status_code for x in panels}

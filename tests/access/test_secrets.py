@@ -58,7 +58,8 @@ class Secrets:
     MARKS += ("zz-story",)
 
     def __init__(self, world, who):
-        self.world, self.staff = world, world.storyteller
+        self.world = world
+        self.staff = world.storyteller
         seats = [(world.player, world.hero), (world.other, world.rival)]
         (self.viewer, self.mine), (self.fellow, self.theirs) = seats[:: 1 if who == "owner" else -1]
         self.watcher = world.vampire(
@@ -78,7 +79,9 @@ class Secrets:
         return [bring(self.staff, x, replace=True)["characters"][0]["id"] for x in files]
 
     def plant(self):
-        staff, mine, theirs = self.staff, self.mine, self.theirs
+        staff = self.staff
+        mine = self.mine
+        theirs = self.theirs
         edit_character(staff, mine, {"storyteller_notes": "zz-notes"})
         self.bring_files("[ST]zz-grapevine[/ST]", "zz-column")
         actions.answer_action(staff, self.action, "zz-answer", hold=True)
@@ -106,7 +109,9 @@ class Secrets:
 
     def plot_the_story(self):
         """Each says “Holt”, which the tables search for."""
-        staff, mine, theirs = self.staff, self.mine, self.theirs
+        staff = self.staff
+        mine = self.mine
+        theirs = self.theirs
         for notice in Notice.objects.visible_to(self.viewer):
             change_notice(staff, notice, truth="Holt zz-truth", source="zz-truth")
         change_notice(staff, self.rumour, truth="Holt zz-truth")
@@ -127,7 +132,8 @@ class Secrets:
         effects.add_effect(staff, mine, user=self.watcher, power="cloud-memory")
 
     def plot_at_court(self, unlisted):
-        staff, theirs = self.staff, self.theirs
+        staff = self.staff
+        theirs = self.theirs
         for kind in ("office", "coterie"):
             create_group(staff, name="zz-cabal", kind=kind, secret=True, members=[theirs.pk])
         for group in Group.objects.visible_to(self.viewer):
@@ -142,7 +148,8 @@ class Secrets:
             games.change_game(staff, game, staff_notes="zz-notes")
 
     def hide_a_fighter(self):
-        staff, watcher = self.staff, self.watcher
+        staff = self.staff
+        watcher = self.watcher
         activations.use_power(staff, watcher, "unseen-passage", rouse_failures=0)
         for scene in Scene.objects.visible_to(self.viewer):
             scenes.add_to_scene(staff, scene, [watcher])

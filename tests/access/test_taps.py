@@ -41,8 +41,12 @@ WATCH = """addEventListener("click", ({ target, isTrusted }) => {
 
 class Phone:
     def __init__(self, context, site, tour):
-        self.context, self.site, self.tour = context, site, tour
-        self.posts, self.taps, self.waiting = [], [], set()
+        self.context = context
+        self.site = site
+        self.tour = tour
+        self.posts = []
+        self.taps = []
+        self.waiting = set()
         self.crashes = []
         context.set_default_timeout(15_000)
         context.add_init_script(WATCH)
@@ -83,7 +87,9 @@ class Phone:
             self.page.goto(self.site.url + path)
             if fill_in:
                 self.page.evaluate(FILL_IN)
-            self.posts, self.taps, self.waiting = [], [], set()
+            self.posts = []
+            self.taps = []
+            self.waiting = set()
             yield self.page
         assert self.crashes == []
 
@@ -126,7 +132,8 @@ def kinds(phone, tour):
 @pytest.mark.parametrize("table", TABLES)
 def test_a_double_tap_does_what_one_tap_does(phone_for, table):
     tour = Tour(table)
-    phone, faults = phone_for(tour), []
+    phone = phone_for(tour)
+    faults = []
     found = kinds(phone, tour)
     for kind, (path, who, place) in found.items():
         with phone.at(path, who) as page:
@@ -149,7 +156,9 @@ def test_without_the_guard_the_same_taps_would_do_more(phone_for):
 
 def test_enter_in_a_search_box_decides_nothing(phone_for, monkeypatch):
     monkeypatch.setattr(picker, "SHOWN", 0)  # so that each list of characters has its search box
-    tried, faults, phone = set(), [], phone_for(None)
+    tried = set()
+    faults = []
+    phone = phone_for(None)
     for table in TABLES:
         with phone.site.undone():
             phone.tour = tour = Tour(table)

@@ -33,7 +33,8 @@ def browse(chromium, live_server):
 
     A script error, a breach of the CSP or a 500 fails the test.
     """
-    contexts, faults = [], []
+    contexts = []
+    faults = []
 
     def watch(page):
         page.on("pageerror", lambda error: faults.append(str(error)))

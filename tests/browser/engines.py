@@ -44,7 +44,8 @@ class Phone:
     """What the two drivers have in common. Elements are named by XPath."""
 
     def __init__(self, driver, navigate):
-        self.driver, self.navigate = driver, navigate
+        self.driver = driver
+        self.navigate = navigate
 
     def run(self, expression):
         return self.driver.execute_script(f"return {expression}")

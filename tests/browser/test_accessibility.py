@@ -46,7 +46,8 @@ def tab(chromium):
         reply = client.get(route.request.url)
         route.fulfill(body=reply.getvalue(), content_type=reply["Content-Type"])
 
-    client, tab = Client(), chromium.new_page()
+    client = Client()
+    tab = chromium.new_page()
     tab.route("**/*", lambda route: route.fulfill(body="", content_type="text/html"))
     tab.route("**/static/**/*.*", static)
     tab.route("**/static/*.*", static)
@@ -76,7 +77,9 @@ def replies(tour):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_axe_finds_no_serious_fault(db, tab, table, settings):
-    settings.SENDS_MAIL, faults, seen = True, [], set()
+    settings.SENDS_MAIL = True
+    faults = []
+    seen = set()
     for name, who, reply in replies(Tour(table)):
         if "<html" not in reply.text:
             continue  # a fragment is checked in the page that holds it

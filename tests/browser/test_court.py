@@ -32,7 +32,8 @@ def test_two_phones_run_the_door(browse):
     court = Court()
     game = games.schedule_game(court.storyteller, "Court", timezone.localdate(), 200)
     note_for_door(court.storyteller, court.isolde, "The sealed letter")
-    sam, ada = browse(court.storyteller, phone=True), browse(court.admin, phone=True)
+    sam = browse(court.storyteller, phone=True)
+    ada = browse(court.admin, phone=True)
     for page in (sam, ada):
         page.goto(court.url("door", game.pk))
 
@@ -60,7 +61,8 @@ def test_two_phones_run_the_door(browse):
 
 def test_a_boon_from_recording_to_repayment(browse):
     court = Court()
-    pia, otto = browse(court.player, phone=True), browse(court.other, phone=True)
+    pia = browse(court.player, phone=True)
+    otto = browse(court.other, phone=True)
     pia.goto(court.url("home"))
     tap(pia.get_by_role("link", name="Record a boon"))
     pia.get_by_label("Who owes it").select_option(label="Mateo")  # two taps

@@ -18,7 +18,8 @@ def test_three_people_see_a_first_dot_of_oblivion_through(cast, browse):
     open_period(cast)
     isolde = cast.vampire("Isolde", "ventrue", cast.player, xp=10)
     cast.vampire("Mateo", "lasombra", cast.other, oblivion=["shadow-cloak"])
-    learner, teacher = browse(cast.player, phone=True), browse(cast.other, phone=True)
+    learner = browse(cast.player, phone=True)
+    teacher = browse(cast.other, phone=True)
     storyteller = browse(cast.storyteller)
 
     learner.goto(cast.url("plan", isolde.pk))
@@ -79,7 +80,8 @@ def test_a_draft_action_saves_itself(cast, browse):
 
 
 def test_a_player_makes_a_character_and_a_storyteller_approves(cast, browse):
-    page, storyteller = browse(cast.player, phone=True), browse(cast.storyteller)
+    page = browse(cast.player, phone=True)
+    storyteller = browse(cast.storyteller)
     page.goto(cast.url("home"))
     tap(page, "Make a character", "link")
     page.get_by_label("Name").fill("Cosima")
@@ -190,7 +192,8 @@ def test_enter_in_a_search_box_decides_nothing(cast, browse, monkeypatch):
     isolde = cast.vampire("Isolde", "ventrue", cast.player)
     for name in ("Mateo", "Dario"):
         cast.vampire(name, "lasombra", cast.other)
-    page, posts = browse(cast.player, phone=True), []
+    page = browse(cast.player, phone=True)
+    posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
     page.goto(cast.url("drink", isolde.pk))
     page.get_by_role("searchbox").fill("Mat")

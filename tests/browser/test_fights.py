@@ -14,14 +14,16 @@ expect.set_options(timeout=15_000)
 
 class Thumb:
     def __init__(self, page):
-        self.page, self.taps = page, 0
+        self.page = page
+        self.taps = 0
 
     def tap(self, role, name, within=None):
         self.page.locator(within or "main").get_by_role(role, name=name).first.click()
         self.taps += 1
 
     def count(self):
-        taps, self.taps = self.taps, 0
+        taps = self.taps
+        self.taps = 0
         assert self.page.evaluate("document.documentElement.scrollWidth") <= 360
         return taps
 

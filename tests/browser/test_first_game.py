@@ -37,7 +37,9 @@ def make_character(page, name, clan, discipline, power):
 
 
 def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
-    admin, storyteller, player = browse(), browse(), browse(phone=True)
+    admin = browse()
+    storyteller = browse()
+    player = browse(phone=True)
 
     sign_up(admin, first_account_path(), "ada", "Create the account")
     admin.get_by_label("Name").fill("Vienna by Night")

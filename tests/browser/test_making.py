@@ -12,7 +12,8 @@ TALLEST = 2300  # pixels
 
 class Maker:
     def __init__(self, cast, browse, clan):
-        self.cast, self.browse = cast, browse
+        self.cast = cast
+        self.browse = browse
         self.page = page = browse(cast.player, phone=True)
         page.goto(cast.url("new-draft"))
         page.get_by_label("Name").fill("Cosima")
@@ -56,7 +57,8 @@ class Maker:
         self.press("Next")
 
     def finish(self):
-        page, cast = self.page, self.cast
+        page = self.page
+        cast = self.cast
         expect(page.get_by_role("heading", name="By the rules")).to_be_visible()
         page.get_by_role("link", name="Portrait").click()
         file = {"name": "me.png", "mimeType": "image/png", "buffer": picture()}

@@ -41,7 +41,9 @@ def world(transactional_db):
     world = World()
     world.player.user.set_password(PASSWORD)
     world.player.user.save()
-    staff, hero, hidden = world.storyteller, world.hero, world.hidden
+    staff = world.storyteller
+    hero = world.hero
+    hidden = world.hidden
     add_effect(staff, hero, user=hidden, name="Dread", duration="hours:1", revealed=True)
     add_effect(staff, hero, user=world.rival, name=STORYTELLERS_ONLY, duration="night")
     return world
@@ -148,7 +150,8 @@ def test_the_next_person_to_sign_in_replaces_it(world, browse):
 
 
 def test_it_can_be_installed_and_a_first_visit_stays_under_50_kb(world, browse, live_server):
-    page, asked = browse(world.player), set()
+    page = browse(world.player)
+    asked = set()
     page.context.on("request", lambda request: asked.add(request.url))
     with_a_copy(page, world.url("sheet", world.hero.pk))
 

@@ -68,7 +68,9 @@ class Venue(ThreadingMixIn, WSGIServer):
 @pytest.fixture(scope="module")
 def venue():
     with make_server("127.0.0.1", 0, None, Venue) as server:
-        server.site, server.faults, server.busy = get_wsgi_application(), [], threading.Lock()
+        server.site = get_wsgi_application()
+        server.faults = []
+        server.busy = threading.Lock()
         server.set_app(server.answer)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server

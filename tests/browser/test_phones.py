@@ -47,7 +47,8 @@ def test_a_check_in_that_is_tapped_before_the_last_is_answered_shows_too(cast, d
 
 def test_a_check_in_moves_no_row_and_puts_undo_elsewhere(door):
     check_in = row(door, "Dove").get_by_role("button", name="Check in")
-    tapped, below = check_in.bounding_box(), row(door, "Rook").bounding_box()
+    tapped = check_in.bounding_box()
+    below = row(door, "Rook").bounding_box()
     check_in.click()
     undo = row(door, "Dove").get_by_role("button", name="Undo").bounding_box()
     assert undo["x"] + undo["width"] <= tapped["x"]

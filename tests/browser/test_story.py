@@ -26,7 +26,8 @@ def test_a_period_from_actions_to_release(browse):
         {"background:resources": 2, "skill:streetwise": 3},
         reason="Had",
     )
-    pia, otto = browse(court.player, phone=True), browse(court.other, phone=True)
+    pia = browse(court.player, phone=True)
+    otto = browse(court.other, phone=True)
     pia.goto(court.url("write-action", court.isolde.pk))
     pia.get_by_label("Kind").select_option("Investigate")
     pia.get_by_label("What do you do?").fill("I look for Holt.")
@@ -88,8 +89,10 @@ def test_a_period_from_actions_to_release(browse):
 def test_a_long_answer_survives_a_lost_connection_and_anothers_edit(browse):
     court = Court()
     open_period(court)
-    action, long = scheme(court.isolde), "The cellar goes on and on. " * 200 + "The end."
-    sam, url = browse(court.storyteller), court.url("answer-action", action.pk)
+    action = scheme(court.isolde)
+    long = "The cellar goes on and on. " * 200 + "The end."
+    sam = browse(court.storyteller)
+    url = court.url("answer-action", action.pk)
     sam.goto(url)
     box = sam.get_by_label("Answer", exact=True)
     box.fill(long)

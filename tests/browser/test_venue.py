@@ -14,7 +14,8 @@ PASSWORD = "a long passphrase"
 
 def test_a_player_joins_and_plays_over_plain_http(cast, browse, live_server, settings):
     settings.ALLOWED_HOSTS = ["*"]
-    site, asked = live_server.url.replace("localhost", VENUE), []
+    site = live_server.url.replace("localhost", VENUE)
+    asked = []
     hero = cast.vampire("Isolde", "ventrue", dominate=["compel"])
     scenes.start_scene(cast.storyteller, "Elysium", [hero])
     page = browse(phone=True, service_workers="allow")

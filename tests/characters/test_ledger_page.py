@@ -50,7 +50,8 @@ def test_reverse_is_offered_only_where_it_can_succeed(cast, rewritten):
 def test_award_xp_is_offered_only_for_a_character_in_play(cast):
     living, dead = (cast.vampire(name, "toreador", cast.player) for name in ("Lena", "Mara"))
     set_status(cast.storyteller, dead, "dead")
-    draft, staff = drafts.start_draft(cast.player, "Cosima"), signed_in(cast.storyteller)
+    draft = drafts.start_draft(cast.player, "Cosima")
+    staff = signed_in(cast.storyteller)
     pages = [staff.get(cast.url("sheet", x.pk)).text for x in (living, dead, draft)]
     assert ["Award XP" in page for page in pages] == [True, False, False]
 
@@ -89,7 +90,9 @@ def marked(cast):
 
 def test_storytellers_text_in_a_reason_is_for_storytellers_alone(cast, marked):
     def readings(member):
-        browser, api, hers = signed_in(member), Api(member), f"characters/{marked.pk}"
+        browser = signed_in(member)
+        api = Api(member)
+        hers = f"characters/{marked.pk}"
         yield browser.get(cast.url("ledger", marked.pk))
         for path in (f"{hers}/ledger/", f"{hers}/journal/", "awards/", "exports/?file=ledger.csv"):
             yield api.get(path)

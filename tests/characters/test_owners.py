@@ -30,14 +30,16 @@ def gone(cast, how):
 
 
 def edit_page(cast, character):
-    staff, url = signed_in(cast.storyteller), cast.url("edit-character", character.pk)
+    staff = signed_in(cast.storyteller)
+    url = cast.url("edit-character", character.pk)
     shown = as_posted(staff.get(url).context["form"])
     return lambda **typed: staff.post(url, shown | typed)
 
 
 @pytest.mark.parametrize("how", ["removed", "deleted", "unclaimed"])
 def test_an_edit_leaves_a_character_with_the_player_who_is_not_there(cast, how):
-    character, staff = gone(cast, how), Api(cast.storyteller)
+    character = gone(cast, how)
+    staff = Api(cast.storyteller)
     assert edit_page(cast, character)(public_notes="Tall").status_code == 302
     read = staff.get(path := f"characters/{character.pk}/").json()
     assert (read["player"], read["awaits"]) == (None, "bob" if how == "unclaimed" else None)
@@ -57,7 +59,8 @@ def test_a_page_that_was_open_while_the_sheet_was_claimed_keeps_the_claim(cast):
 
 @pytest.mark.parametrize("way", ["edit", "program", "invite", "through the storytellers"])
 def test_a_former_players_notes_stay_with_the_storytellers(cast, way):
-    character, staff = gone(cast, "removed"), Api(cast.storyteller)
+    character = gone(cast, "removed")
+    staff = Api(cast.storyteller)
     path = f"characters/{character.pk}/"
     if way == "invite":
         accept_invite(cast.other.user, invite(cast.storyteller, character=character))
@@ -112,7 +115,8 @@ def test_any_sheet_but_a_withdrawn_one_can_come_with_an_invite(cast, status):
 
 @pytest.mark.parametrize(("how", "paid"), [("removed", 0), ("deleted", 0), ("unclaimed", 2)])
 def test_an_award_to_everybody_pays_those_who_are_still_in_the_club(cast, how, paid):
-    character, played = gone(cast, how), cast.vampire("Dario", "brujah", cast.other)
+    character = gone(cast, how)
+    played = cast.vampire("Dario", "brujah", cast.other)
     sent = {"amount": 2, "reason": "A good night", "everyone": "on"}
     signed_in(cast.storyteller).post(cast.url("award"), sent)
     assert (xp_of(character)[0], xp_of(played)[0]) == (paid, 2)

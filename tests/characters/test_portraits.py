@@ -29,7 +29,9 @@ def fetched(member, id):
 
 def test_a_photograph_is_turned_upright_made_small_and_stripped(cast, isolde):
     exif = Image.Exif()
-    exif[0x0112], exif[0x010E] = 6, "Taken at home"  # to be turned a quarter clockwise
+    # to be turned a quarter clockwise
+    exif[274] = 6
+    exif[270] = "Taken at home"
     photo = Image.new("RGB", (4000, 3000), "blue")
     photo.paste("red", (0, 0, 2000, 3000))
     photo.save(out := io.BytesIO(), "JPEG", exif=exif, comment="Taken at home")
@@ -56,7 +58,8 @@ def test_a_photograph_is_turned_upright_made_small_and_stripped(cast, isolde):
 )
 def test_a_bad_picture_is_refused_and_the_old_one_stays(cast, isolde, content, cause):
     send(cast.player, isolde, picture())
-    old, reply = fetched(cast.player, isolde.pk), send(cast.player, isolde, content)
+    old = fetched(cast.player, isolde.pk)
+    reply = send(cast.player, isolde, content)
     assert (reply.status_code, cause in reply.text) == (400, True)
     assert fetched(cast.player, isolde.pk) == old
 
@@ -65,7 +68,8 @@ def test_a_new_one_replaces_the_old_and_is_hidden_with_its_character(cast, isold
     for colour in ("red", "blue"):
         send(cast.player, isolde, picture(colour=colour))
     assert Portrait.objects.count() == 1
-    client, url = signed_in(cast.other), cast.url("portrait", isolde.pk)
+    client = signed_in(cast.other)
+    url = cast.url("portrait", isolde.pk)
     assert Image.open(io.BytesIO(client.get(f"{url}?small").content)).size == (80, 100)
     Api(cast.storyteller).patch(f"characters/{isolde.pk}/", listed=False)
     assert client.get(url).status_code == 404
@@ -75,7 +79,8 @@ def test_a_new_one_replaces_the_old_and_is_hidden_with_its_character(cast, isold
 
 def test_it_travels_in_both_exports_and_is_printed(cast, isolde):
     send(cast.player, isolde, picture())
-    client, stored = signed_in(cast.admin), fetched(cast.player, isolde.pk)
+    client = signed_in(cast.admin)
+    stored = fetched(cast.player, isolde.pk)
     one = json.loads(client.get(cast.url("export-character", isolde.pk)).content)
     for export in (one, Api(cast.admin).get("exports/").json()):
         (copy,) = bring(admin := empty(), export)["characters"]

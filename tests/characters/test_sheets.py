@@ -115,7 +115,8 @@ def test_two_people_editing_one_text_both_keep_it_until_one_chooses(cast):
     opened = as_posted(NotesForm(None, cast.player, imre))
     edit_character(cast.storyteller, imre, {"notes": "Sam’s version"})
 
-    client, url = signed_in(cast.player), cast.url("notes", imre.id)
+    client = signed_in(cast.player)
+    url = cast.url("notes", imre.id)
     reply = client.post(url, opened | {"notes": "Pia’s version"})
     assert "Sam’s version" in reply.text
     assert "Pia’s version" in reply.text
@@ -128,7 +129,8 @@ def test_two_people_editing_one_text_both_keep_it_until_one_chooses(cast):
 
 def test_the_api_refuses_a_stale_version_but_a_secret_note_does_not_stale_it(cast):
     imre = cast.vampire("Imre", "ventrue", cast.player)
-    pia, path = Api(cast.player), f"characters/{imre.id}/"
+    pia = Api(cast.player)
+    path = f"characters/{imre.id}/"
     version = pia.get(path).json()["version"]
     edit_character(cast.storyteller, imre, {"storyteller_notes": "Doomed"})
     assert pia.patch(path, notes="Mine", version=version).status_code == 200
@@ -138,7 +140,8 @@ def test_the_api_refuses_a_stale_version_but_a_secret_note_does_not_stale_it(cas
 
 def test_trackers_are_tapped_within_their_range_and_stay_out_of_the_journal(cast):
     imre = cast.vampire("Imre", "ventrue", cast.player)
-    client, url = signed_in(cast.player), cast.url("night-tracker", imre.id)
+    client = signed_in(cast.player)
+    url = cast.url("night-tracker", imre.id)
     for step in (1, 1, 1, 1, 1, 1, -1):
         client.post(url, {"tracker": "hunger", "step": step})
     imre.refresh_from_db()

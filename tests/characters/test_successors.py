@@ -48,7 +48,8 @@ def test_a_sheet_that_staff_make_is_a_successor_too_and_the_audit_is_clean(cast,
 
 def test_a_death_that_a_player_records_gives_nothing_until_staff_confirm_it(cast, isolde):
     Api(cast.player).post(f"characters/{isolde.pk}/conditions/", condition="dead")
-    heir, staff = successor(cast), signed_in(cast.storyteller)
+    heir = successor(cast)
+    staff = signed_in(cast.storyteller)
     assert xp_of(heir)[0] == 20
     assert "Confirm the death of Isolde" in staff.get(cast.url("home")).text
     for _twice in range(2):
@@ -69,7 +70,8 @@ def test_undoing_a_death_takes_the_share_back_and_undoing_that_returns_it(cast, 
 
 
 def test_a_date_of_death_is_refused_for_the_living_and_for_the_future(cast, isolde):
-    api, path = Api(cast.storyteller), f"characters/{isolde.pk}/"
+    api = Api(cast.storyteller)
+    path = f"characters/{isolde.pk}/"
     assert api.patch(path, died_on="2025-01-01").status_code == 400
     assert api.patch(path, status="dead", died_on="2199-01-01").status_code == 400
     assert api.get(path).json()["status"] == "active"
@@ -77,7 +79,8 @@ def test_a_date_of_death_is_refused_for_the_living_and_for_the_future(cast, isol
 
 def test_a_program_that_sends_back_what_it_read_confirms_no_death(cast, isolde):
     Api(cast.player).post(f"characters/{isolde.pk}/conditions/", condition="dead")
-    api, path = Api(cast.storyteller), f"characters/{isolde.pk}/"
+    api = Api(cast.storyteller)
+    path = f"characters/{isolde.pk}/"
     assert api.patch(path, **api.get(path).json()).json()["death_confirmed"] is False
     assert api.patch(path, status="dead").json()["death_confirmed"] is True
 
@@ -105,7 +108,8 @@ def test_a_vampires_share_waits_for_a_vampire(cast, isolde):
 
 def test_staff_move_the_share_to_the_heir_that_they_choose(cast, isolde):
     set_status(cast.storyteller, isolde, "dead")
-    first, ghoul = successor(cast), successor(cast, "Renfield", "ghoul")
+    first = successor(cast)
+    ghoul = successor(cast, "Renfield", "ghoul")
     staff = signed_in(cast.storyteller)
     shown = shown_on(staff, cast.url("sheet", isolde.pk), "Choose the successor")
     staff.post(cast.url("heir", isolde.pk), {"heir": ghoul.pk, "shown": shown})
@@ -137,7 +141,8 @@ def test_a_draft_chosen_for_a_death_that_was_lifted_still_gets_her_players_share
 
 def test_a_draft_that_is_chosen_as_heir_is_paid_once_and_only_on_approval(cast, isolde):
     set_status(cast.storyteller, isolde, "dead")
-    api, path = Api(cast.storyteller), f"characters/{isolde.pk}/heir/"
+    api = Api(cast.storyteller)
+    path = f"characters/{isolde.pk}/heir/"
     assert api.post(path, heir=cast.vampire("Prince", "ventrue")).status_code == 400
     discarded, ghoul = (drafts.start_draft(cast.player, x, "brujah", "ghoul") for x in "AB")
     api.post(path, heir=discarded)
@@ -161,7 +166,8 @@ def test_after_a_move_a_player_gets_her_dead_character_and_so_its_share(
     admin = empty()
     bring(admin, export(cast.admin))
     slip = invite(admin, character=admin.chronicle.characters.get(name=claimed))
-    cast.storyteller, cast.player = admin, accept_invite(account(username), slip)
+    cast.storyteller = admin
+    cast.player = accept_invite(account(username), slip)
     assert xp_of(successor(cast))[0] == earned
 
 

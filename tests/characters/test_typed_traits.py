@@ -43,7 +43,8 @@ def test_the_form_reads_traits_as_people_type_them(kind, text, traits):
 
 
 def test_a_roster_reads_them_as_the_form_does(requiem):
-    backgrounds, specialty = "Contacts: Precinct 9, Haven (2)", "Occult: Area 51"
+    backgrounds = "Contacts: Precinct 9, Haven (2)"
+    specialty = "Occult: Area 51"
     rows = [["Name", "Backgrounds", "Specialties"], ["Ann", backgrounds, specialty]]
     ann, _warnings = only(requiem.admin, xlsx(Roster=rows))
     assert ann["backgrounds"] == {"contacts-precinct-9": 1, "haven": 2}

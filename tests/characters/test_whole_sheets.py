@@ -89,7 +89,8 @@ def test_a_domitors_player_reads_the_ghouls_sheet_and_no_more(cast):
 
 
 def test_a_ghouls_draft_tells_only_staff_whether_the_domitor_fits(cast):
-    mortal, api = cast.creature("Pichler", "mortal", player=cast.other), Api(cast.player)
+    mortal = cast.creature("Pichler", "mortal", player=cast.other)
+    api = Api(cast.player)
     draft = api.post("drafts/", name="Hanne", clan="ventrue", creature="ghoul").json()["id"]
     assert api.patch(f"characters/{draft}/", domitor=mortal).status_code == 200
     replies = [Api(x).get(f"drafts/{draft}/").text for x in (cast.player, cast.storyteller)]
@@ -98,7 +99,8 @@ def test_a_ghouls_draft_tells_only_staff_whether_the_domitor_fits(cast):
 
 
 def test_in_play_a_player_changes_her_aims_and_nothing_else_of_the_story(cast):
-    path, api = f"characters/{made(cast, 'Ann', player='pia', sire='Mara')}/", Api(cast.player)
+    path = f"characters/{made(cast, 'Ann', player='pia', sire='Mara')}/"
+    api = Api(cast.player)
     ann = api.patch(path, desire="Revenge").json()
     assert (ann["sire"], ann["desire"], ann["details"]) == ("Mara", "Revenge", {})
     for change in ({"sire": "Caine"}, {"touchstones": ["A cat"]}, {"predator_type": "siren"}):
@@ -147,8 +149,10 @@ def test_saving_the_form_untouched_rewrites_no_stored_trait(cast):
     old = {"haven": 4, "vampiric-resiliency": 1, "medium": 2, "contacts-police-holt": 1}
     id = made(cast, "Ann", merits=old, details={"touchstone": "A nurse;B", "Born": "1921"})
     amend(cast, "traits", "merit:medium", name="Seer")
-    client, url = signed_in(cast.storyteller), cast.url("edit-character", id)
-    page, before = client.get(url), Api(cast.admin).get(f"characters/{id}/").json()
+    client = signed_in(cast.storyteller)
+    url = cast.url("edit-character", id)
+    page = client.get(url)
+    before = Api(cast.admin).get(f"characters/{id}/").json()
     sent = {k: x for k, x in as_posted(page.context["form"]).items() if not k.startswith("named:")}
     sent |= {
         k: html.unescape(x)

@@ -71,10 +71,8 @@ def test_a_bad_correction_is_said_beside_its_field(cast, field, typed):
 
 
 def test_the_api_adds_a_power_and_pages_through_the_whole_catalogue(cast):
-    api, own = (
-        Api(cast.storyteller),
-        {"slug": "hush", "name": "Hush", "discipline": "obfuscate", "level": 2},
-    )
+    api = Api(cast.storyteller)
+    own = {"slug": "hush", "name": "Hush", "discipline": "obfuscate", "level": 2}
     assert api.post("powers/", **own, marks=["obscuring"]).status_code == 201
     assert list(api.post("powers/", **own).json()) == ["slug"]
     first = api.get("powers/").json()
@@ -83,7 +81,8 @@ def test_the_api_adds_a_power_and_pages_through_the_whole_catalogue(cast):
 
 
 def test_house_rules_are_merged_in(cast):
-    api, path = Api(cast.admin), f"/api/v1/chronicles/{cast.chronicle.pk}/"
+    api = Api(cast.admin)
+    path = f"/api/v1/chronicles/{cast.chronicle.pk}/"
     api.patch(path, house_rules={"prices": {"in_clan": 6}})
     prices = api.patch(path, house_rules={"prices": {"caitiff": 6.5}}).json()["house_rules"][
         "prices"

@@ -13,7 +13,8 @@ from tests.access.tour import Tour
 from tests.cast import Api, Cast, account, race, signed_in, xp_of
 from tests.disciplines.downtime import approve, buy, open_period
 
-NAME, PASSWORD = "Zoë.Quill", "a long passphrase"
+NAME = "Zoë.Quill"
+PASSWORD = "a long passphrase"
 
 
 def with_password(user):
@@ -44,7 +45,8 @@ def zoe(cast):
 
 def test_the_books_stay_whole_and_the_name_is_left_nowhere(cast, zoe):
     open_period(cast)
-    hero, other = cast.vampire("Isolde", "ventrue", xp=30), cast.vampire("Mateo", "brujah")
+    hero = cast.vampire("Isolde", "ventrue", xp=30)
+    other = cast.vampire("Mateo", "brujah")
     hero = edit_character(cast.storyteller, hero, {"player": zoe})
     approve(cast, buy(hero, "skill:brawl"))
     members.issue_reset_link(cast.admin, zoe)
@@ -82,7 +84,8 @@ def test_no_page_or_route_copies_a_username_into_stored_text(db, table):
 
 
 def test_the_api_deletes_too_and_the_token_dies(zoe):
-    api, path = Api(zoe), f"/api/v1/accounts/{zoe.user.pk}/delete/"
+    api = Api(zoe)
+    path = f"/api/v1/accounts/{zoe.user.pk}/delete/"
     assert api.post(path, password="wrong").json() == {"password": ["That is not your password."]}
     assert api.post(path).status_code == 400
     assert api.post(path, password=PASSWORD, key="k").status_code == 204
@@ -98,7 +101,8 @@ def test_a_borrowed_phone_cannot_guess_the_password_here(zoe):
 
 
 def test_nor_where_the_password_is_changed(zoe):
-    client, guess = signed_in(zoe), {"old_password": "wrong"}
+    client = signed_in(zoe)
+    guess = {"old_password": "wrong"}
     answers = [client.post("/account/password/", guess).status_code for _ in range(6)]
     assert answers == [200] * 5 + [429]
 
@@ -127,7 +131,8 @@ def test_an_admin_who_is_alone_may_go_and_leaves_no_way_in(cast):
 
 
 def test_the_last_operator_hands_over_first(db):
-    operator, heir = with_password(account("root", runs_site=True)), account("heir")
+    operator = with_password(account("root", runs_site=True))
+    heir = account("heir")
     with pytest.raises(Conflict, match="alone run this site"):
         delete_account(operator, PASSWORD)
     signed_in(operator).post(f"/site/{heir.pk}/share/")

@@ -6,7 +6,8 @@ pytestmark = pytest.mark.django_db
 
 
 def save(cast, **typed):
-    client, url = signed_in(cast.admin), cast.url("house-rules")
+    client = signed_in(cast.admin)
+    url = cast.url("house-rules")
     return client.post(url, as_posted(client.get(url).context["form"]) | typed)
 
 

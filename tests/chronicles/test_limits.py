@@ -15,7 +15,8 @@ from tests.cast import Api, signed_in
     ("path", "field"), [("scenes/", "characters"), ("activations/", "targets")]
 )
 def test_a_list_that_is_too_long_costs_no_lookup(cast, path, field):
-    anna, staff = cast.vampire("Anna", "ventrue"), Api(cast.storyteller)
+    anna = cast.vampire("Anna", "ventrue")
+    staff = Api(cast.storyteller)
     with CaptureQueriesContext(connection) as queries:
         reply = staff.post(
             path, key="a", name="Elysium", character=anna, **{field: [anna] * 24_000}

@@ -10,7 +10,8 @@ from tests.cast import Api, signed_in, xp_of
 
 def test_a_repeated_key_gets_the_first_answer_and_another_body_409(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
-    api, body = Api(cast.storyteller), {"characters": [kit], "amount": 1, "reason": "Court"}
+    api = Api(cast.storyteller)
+    body = {"characters": [kit], "amount": 1, "reason": "Court"}
     first, again = (api.post("awards/", key="k", **body) for _tap in range(2))
     assert (again.status_code, again.content, xp_of(kit)[0]) == (201, first.content, 1)
     assert api.post("awards/", key="k", **body | {"amount": 2}).status_code == 409
@@ -19,7 +20,8 @@ def test_a_repeated_key_gets_the_first_answer_and_another_body_409(cast):
 
 def test_a_form_sent_twice_acts_once(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
-    client, url = signed_in(cast.storyteller), cast.url("award")
+    client = signed_in(cast.storyteller)
+    url = cast.url("award")
     for visit in (1, 2):
         once = re.search(r'name="once" value="(\w+)"', client.get(url).text)[1]
         form = {"once": once, "characters": kit.pk, "amount": 1, "reason": "Court"}
@@ -53,7 +55,8 @@ def test_every_form_that_posts_carries_its_token():
 
 
 def test_a_repeat_does_not_bring_a_revoked_token_back(cast):
-    api, path = Api(cast.player), "/api/v1/tokens/"
+    api = Api(cast.player)
+    path = "/api/v1/tokens/"
     made = api.post(path, key="k", name="bot").json()
     assert api.post(path, key="k", name="bot").json() == made
     assert api.post(path, key="k", name="other").status_code == 409

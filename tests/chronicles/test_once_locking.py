@@ -42,7 +42,8 @@ def watch(monkeypatch):
     """Notes whether others could write each time that a function has run."""
 
     def start(owner, name):
-        real, seen = getattr(owner, name), []
+        real = getattr(owner, name)
+        seen = []
 
         def watched(*args, **options):
             result = real(*args, **options)
@@ -63,7 +64,8 @@ def test_the_receipt_is_kept_under_the_lock(cast, watch):
 
 @pytest.mark.parametrize("dry_run", [True, False])
 def test_an_import_is_read_without_the_lock(cast, watch, dry_run):
-    read, api = watch(formats, "read"), Api(cast.admin)
+    read = watch(formats, "read")
+    api = Api(cast.admin)
     for _tap in range(2):
         file = SimpleUploadedFile("roster.csv", ROSTER)
         body = {"file": file, "dry_run": dry_run}

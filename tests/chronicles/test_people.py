@@ -49,10 +49,8 @@ def test_one_scan_signs_a_player_up_and_hands_them_their_sheet(cast):
 
 
 def test_invites_expire_and_can_be_revoked(cast):
-    revoked, lapsing = (
-        revoke_invite(cast.storyteller, invite(cast.admin)),
-        invite(cast.admin, days=1),
-    )
+    revoked = revoke_invite(cast.storyteller, invite(cast.admin))
+    lapsing = invite(cast.admin, days=1)
     assert sign_up(join_url(revoked), "noa").status_code == 404
     with time_machine.travel(lapsing.expires_at + timedelta(seconds=1)):
         assert sign_up(join_url(lapsing), "noa").status_code == 404
@@ -97,7 +95,8 @@ def test_two_admins_cannot_remove_each_other_at_once(cast):
 
 
 def test_somebody_removed_needs_a_new_invite(cast):
-    old, api = invite(cast.admin), Api(cast.player)
+    old = invite(cast.admin)
+    api = Api(cast.player)
     remove_member(cast.admin, cast.player)
     assert api.get("characters/").status_code == 404
     assert api.post(f"/api/v1/invites/{old.code}/accept/").status_code == 404
@@ -105,7 +104,8 @@ def test_somebody_removed_needs_a_new_invite(cast):
 
 
 def test_an_admins_reset_link_works_once_for_an_account_that_is_theirs_alone(cast):
-    link, client = issue_reset_link(cast.admin, cast.player), Client()
+    link = issue_reset_link(cast.admin, cast.player)
+    client = Client()
     form = client.get(link, follow=True).request["PATH_INFO"]
     client.post(form, {"new_password1": PASSWORD, "new_password2": PASSWORD})
     assert Client().login(username="pia", password=PASSWORD)

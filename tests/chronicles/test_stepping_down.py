@@ -45,7 +45,8 @@ def without_password(member):
 def test_her_links_and_invites_end_and_other_peoples_do_not(cast, way):
     eve = without_password(cast.join("eve", "admin"))
     link, adas = (members.issue_reset_link(x, cast.player) for x in (eve, cast.admin))
-    mailed, other = reset_path(cast.player.user), claims.invite(cast.admin)
+    mailed = reset_path(cast.player.user)
+    other = claims.invite(cast.admin)
     invites = [claims.invite(eve, role) for role in ("player", "storyteller", "admin")]
     invites.append(claims.invite(eve, character=cast.vampire("Anna", "brujah")))
     assert all([resets(link), *map(admits, invites)])
@@ -57,7 +58,8 @@ def test_her_links_and_invites_end_and_other_peoples_do_not(cast, way):
 
 
 def test_a_link_that_is_already_open_ends_too(cast):
-    eve, phone = cast.join("eve", "admin"), Client()
+    eve = cast.join("eve", "admin")
+    phone = Client()
     form = phone.get(members.issue_reset_link(eve, cast.player)).url
     members.remove_member(cast.admin, eve)
     phone.post(form, {"new_password1": "a new passphrase", "new_password2": "a new passphrase"})
@@ -82,7 +84,8 @@ def test_a_link_ends_with_the_account_of_whoever_ran_the_site(cast):
 
 
 def test_upgrading_revokes_the_invites_of_staff_who_had_already_gone(cast):
-    _sams, adas = claims.invite(cast.storyteller), claims.invite(cast.admin)
+    _sams = claims.invite(cast.storyteller)
+    adas = claims.invite(cast.admin)
     Member.objects.filter(pk=cast.storyteller.pk).update(role="player")
     migration = import_module("chronicles.migrations.0002_stepping_down")
     migration.revoke_invites_of_former_staff(apps, None)

@@ -9,7 +9,8 @@ from web.chronicle.forms.catalogue import PowerForm
 
 
 def test_a_chronicle_says_what_its_powers_oppose(night):
-    api, facts = Api(night.storyteller), {"discipline": "dominate", "level": 1}
+    api = Api(night.storyteller)
+    facts = {"discipline": "dominate", "level": 1}
     assert api.post("powers/", name="Obey", **facts).json()["natures"] == ["command"]
     assert api.post("powers/", name="Blur", natures=["mask"], **facts).json()["natures"] == ["mask"]
     assert api.post("powers/", name="Odd", natures=["odd"], **facts).status_code == 400

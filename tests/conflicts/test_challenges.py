@@ -55,7 +55,8 @@ def test_a_hit_wounds_and_draws_attention_and_undo_takes_both_back(night):
 
 
 def test_a_preview_stores_nothing_and_a_stale_one_is_refused(night):
-    before, blow = night.last_deed(), {"attack": "brawl", "throw": "tie", "modifier": 1}
+    before = night.last_deed()
+    blow = {"attack": "brawl", "throw": "tie", "modifier": 1}
     seen = settle(night, night.isolde, night.mateo, "preview/", **blow).json()
     assert (seen["succeeded"], seen["damage"], seen["tie_succeeds"]) == (True, 1, True)
     assert (night.last_deed(), night.level(night.mateo, "health")) == (before, 4)
@@ -129,7 +130,8 @@ def test_a_thrown_power_compares_pools_and_only_staff_throw(night):
     rate(night, night.jenny, intelligence=2, resolve=2)
     path = f"scenes/{night.scene.pk}/activations/"
     use = {"character": night.isolde.pk, "power": "compel", "targets": [night.jenny.pk]}
-    staff, use = Api(night.storyteller), use | {"had_attention": True}
+    staff = Api(night.storyteller)
+    use = use | {"had_attention": True}
     tied = staff.post(path, throw="tie", **use).json()
     assert (tied["pool"], tied["opposing_pool"], tied["succeeded"]) == (5, 4, True)
     assert not staff.post(path, throw="tie", target_modifier=1, **use).json()["succeeded"]
@@ -149,7 +151,8 @@ def test_staff_supply_a_pool_that_is_missing(night):
 
 
 def test_a_surge_costs_a_check_and_counts_once(night):
-    api, path = Api(night.player), f"characters/{night.isolde.pk}/"
+    api = Api(night.player)
+    path = f"characters/{night.isolde.pk}/"
     assert api.post(path + "conditions/", condition="Blood Surge").status_code == 400
     assert api.post(path + "surge/", failed=True).json()["hunger"] == 2
     assert api.post(path + "surge/").status_code == 409
@@ -185,7 +188,8 @@ def test_a_proposal_lapses_with_a_death_or_its_scene(night):
 
 def test_a_players_page_takes_no_modifier_and_no_result(requiem):
     terms = f"?character={requiem.isolde.pk}&what=traits&first=wits&second=&modifier=5"
-    client, url = signed_in(requiem.player), requiem.url("new-challenge") + terms
+    client = signed_in(requiem.player)
+    url = requiem.url("new-challenge") + terms
     assert client.post(url, {"outcome": "worked"}).status_code == 403
     client.post(url, {"successes": 9})
     made = Challenge.objects.get()
@@ -212,11 +216,13 @@ def test_frenzy_in_laws_of_the_night_is_willpower_and_humanity(night):
 
 
 def test_frenzy_breaking_points_and_beats_in_requiem(requiem):
-    who, api = requiem.isolde, Api(requiem.storyteller)
+    who = requiem.isolde
+    api = Api(requiem.storyteller)
     pools = [settle(requiem, who, frenzy=True, successes=1).json()["pool"] for _twice in "12"]
     assert (pools, slugs(who)) == ([4, 3], ["tempted"])
     settle(requiem, who, breaking_point=5, successes=0)
-    broke, before = requiem.last_deed(), api.get(f"characters/{who.pk}/").json()
+    broke = requiem.last_deed()
+    before = api.get(f"characters/{who.pk}/").json()
     after = api.post(f"characters/{who.pk}/beat/").json()
     assert (after["humanity"], after["xp"]["earned"] - before["xp"]["earned"]) == (6, 0.2)
     requiem.undo()
@@ -231,7 +237,8 @@ def test_frenzy_breaking_points_and_beats_in_requiem(requiem):
 def test_a_turns_rouse_checks_are_tallied_for_one_throw(night, checks, throw, hunger):
     house(night, tally_rouse_checks=True, rouse_success_chance=0)
     combat.set_order(night.storyteller, night.scene, {night.mateo: 3})
-    api, path = Api(night.other), f"characters/{night.mateo.pk}/"
+    api = Api(night.other)
+    path = f"characters/{night.mateo.pk}/"
     night.use(night.mateo, "shapechange", rouse_failures=None)
     first = night.last_deed()
     for _more in range(checks - 1):
@@ -244,7 +251,8 @@ def test_a_turns_rouse_checks_are_tallied_for_one_throw(night, checks, throw, hu
 
 
 def test_feeding_notes_the_resonance_and_only_a_kill_reaches_hunger_zero(night):
-    api, path = Api(night.player), f"characters/{night.isolde.pk}/"
+    api = Api(night.player)
+    path = f"characters/{night.isolde.pk}/"
     api.patch(path, hunger=3)
     assert api.post(path + "feed/", amount=5, resonance="choleric").json()["hunger"] == 1
     assert night.last_deed().text == "Isolde fed (Choleric blood): Hunger −2"
@@ -255,7 +263,8 @@ def test_feeding_notes_the_resonance_and_only_a_kill_reaches_hunger_zero(night):
 
 
 def test_thugs_join_the_fight_and_staff_see_who_has_acted(night):
-    staff, scene = night.storyteller, night.scene
+    staff = night.storyteller
+    scene = night.scene
     combat.set_order(staff, scene, {night.isolde: 9, night.mateo: 2})
     thugs = combat.add_stock(staff, scene, "thug", 5)
     assert [x.name for x in thugs] == [f"Thug {n}" for n in range(1, 6)]
@@ -269,7 +278,8 @@ def test_thugs_join_the_fight_and_staff_see_who_has_acted(night):
 
 @pytest.mark.parametrize(("target", "steps"), [("jenny", 1), ("isolde", 2), ("mateo", 3)])
 def test_an_effect_can_last_until_its_targets_next_turn(night, target, steps):
-    staff, scene = night.storyteller, night.scene
+    staff = night.storyteller
+    scene = night.scene
     combat.set_order(staff, scene, {night.isolde: 9, night.mateo: 5, night.jenny: 2})
     combat.advance(staff, scene)
     dazed = effects.add_effect(staff, getattr(night, target), name="Dazed", duration="target-turn")
@@ -298,7 +308,8 @@ def test_what_was_healed_or_used_is_undone_last_first(night):
         trackers.wound(night.storyteller, who, amount, "normal")
         return night.last_deed()
 
-    first, second = wound(night.isolde, 1), wound(night.isolde, 1)
+    first = wound(night.isolde, 1)
+    second = wound(night.isolde, 1)
     assert undoable(first)
     mended = beast.mend(night.player, night.isolde, failed=False)
     assert [undoable(x) for x in (second, mended, second)] == [False, True, True]

@@ -40,7 +40,8 @@ def test_the_demon_against_the_vampire_in_preview(requiem):
             "willpower": True,
         },
     ]
-    api, deeds = Api(requiem.storyteller), Deed.objects.count()
+    api = Api(requiem.storyteller)
+    deeds = Deed.objects.count()
     first, second = api.post("clashes/preview/", contestants=contestants).json()["contestants"]
     assert [(x["name"], x["dice"]) for x in first["parts"]] == [
         ("Primum", 2),
@@ -69,7 +70,8 @@ def test_willpower_is_paid_once_however_many_ties_there_are(night, dice):
 
 def test_a_storyteller_may_overrule_and_the_log_says_so(night):
     set_trackers(night.storyteller, night.isolde, {"willpower": 0})
-    api, contestants = Api(night.storyteller), sides(night, aware=True, willpower=True)
+    api = Api(night.storyteller)
+    contestants = sides(night, aware=True, willpower=True)
     assert refusal_codes(api.post("clashes/", contestants=contestants)) == {"no-willpower"}
     assert api.post("clashes/", contestants=contestants, override="Her Humanity").status_code == 201
     assert (night.last_deed().overruled, night.level(night.isolde, "willpower")) == (
@@ -85,7 +87,8 @@ def test_a_contestant_needs_the_power(night):
 
 
 def test_real_dice_are_typed_in_a_round_at_a_time(night):
-    api, three = Api(night.storyteller), [night.isolde, night.mateo, night.wren]
+    api = Api(night.storyteller)
+    three = [night.isolde, night.mateo, night.wren]
     contestants = [{"character": x, "basis": {"resistance": True}} for x in three]
     clash = api.post("clashes/", contestants=contestants, wait=True).json()
     assert (clash["status"], clash["winner"], clash["rounds"]) == ("waiting", None, [])
@@ -127,7 +130,8 @@ def test_a_malformed_contestant_is_a_400(night, fault):
 
 
 def test_a_clash_takes_two_to_twenty_different_characters_and_has_odds_up_to_eight(night):
-    api, crowd = Api(night.storyteller), [night.creature(f"M{n}", "mortal") for n in range(21)]
+    api = Api(night.storyteller)
+    crowd = [night.creature(f"M{n}", "mortal") for n in range(21)]
 
     def preview(characters):
         contestants = [{"character": x, "basis": {"dots": 0}} for x in characters]
@@ -138,7 +142,8 @@ def test_a_clash_takes_two_to_twenty_different_characters_and_has_odds_up_to_eig
 
 
 def test_an_aware_player_answers_about_willpower_and_sees_their_own_side_alone(night):
-    staff, pia = Api(night.storyteller), Api(night.player)
+    staff = Api(night.storyteller)
+    pia = Api(night.player)
     made = staff.post("clashes/", contestants=sides(night, aware=True), wait=True).json()
     path = f"clashes/{made['id']}/"
     assert Api(night.other).get("clashes/").json()["results"] == []

@@ -7,7 +7,8 @@ from tests.conflicts.night import how_it_ended
 
 class Fight:
     def __init__(self, night, **order):
-        self.night, self.api = night, Api(night.storyteller)
+        self.night = night
+        self.api = Api(night.storyteller)
         self.path = f"scenes/{night.scene.pk}/combat/"
         self.first = self.order(**order)
 
@@ -75,7 +76,8 @@ def test_those_who_tie_keep_their_order_and_a_latecomer_follows_them(night):
 
 def test_initiative_comes_from_the_sheet_unless_it_is_typed(requiem, dice):
     dice(6)
-    path, order = f"scenes/{requiem.scene.pk}/combat/", [{"character": requiem.wren}]
+    path = f"scenes/{requiem.scene.pk}/combat/"
+    order = [{"character": requiem.wren}]
     assert Api(requiem.storyteller).post(path, order=order).json()["count"] == 6 + 1 + 1
 
 
@@ -87,7 +89,8 @@ def test_two_storytellers_do_not_both_move_the_same_count_on(night):
 
 
 def test_an_order_names_somebody_and_nobody_twice(night):
-    api, path = Api(night.storyteller), f"scenes/{night.scene.pk}/combat/"
+    api = Api(night.storyteller)
+    path = f"scenes/{night.scene.pk}/combat/"
     for order in (
         [],
         [{"character": night.wren}] * 2,

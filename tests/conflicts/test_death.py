@@ -36,7 +36,8 @@ WAYS = {
 
 def state(night, character):
     """The status and the Conditions, as a program reads them."""
-    api, path = Api(night.storyteller), f"characters/{character.pk}/"
+    api = Api(night.storyteller)
+    path = f"characters/{character.pk}/"
     found = api.get(path + "conditions/").json()["results"]
     return api.get(path).json()["status"], [x["condition"] for x in found]
 
@@ -49,7 +50,8 @@ def pending_lesson(night):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_a_death_settles_all_that_waits_on_him_and_can_be_undone(night, way):
-    mateo, lesson = night.mateo, pending_lesson(night)
+    mateo = night.mateo
+    lesson = pending_lesson(night)
     form = night.use(mateo, "shapechange").effects.get()
     night.dominate(night.isolde, night.jenny)
     his = night.dominate(mateo, night.jenny, "compel")
@@ -179,7 +181,8 @@ def test_a_death_that_staff_confirm_is_no_longer_the_players_to_lift(night):
 
 
 def test_a_page_left_open_does_not_retire_the_dead(night):
-    client, (shown,) = signed_in(night.storyteller), night.mateo.status_shown
+    client = signed_in(night.storyteller)
+    (shown,) = night.mateo.status_shown
     assert f'name="shown" value="{shown}"' in client.get(night.url("sheet", night.mateo.pk)).text
     set_status(night.storyteller, night.mateo, Status.DEAD)
     client.post(night.url("status", night.mateo.pk), {"status": "retired", "shown": shown})

@@ -98,7 +98,8 @@ def test_a_storyteller_can_call_dawn(night):
 def test_a_condition_ends_a_form_and_nothing_else(night, condition):
     form = night.use(night.mateo, "shapechange").effects.get()
     night.use(night.mateo, "coagulate")
-    api, path = Api(night.storyteller), f"characters/{night.mateo.pk}/conditions/"
+    api = Api(night.storyteller)
+    path = f"characters/{night.mateo.pk}/conditions/"
     api.post(path, condition="prone")
     assert how_it_ended(form) is None
     assert api.post(path, condition=condition).status_code == 201
@@ -143,7 +144,8 @@ def test_the_board_knows_who_is_out_of_body_and_where_it_lies(night):
 
 
 def test_an_effect_added_by_hand_behaves_like_any_other(night):
-    api, facts = Api(night.storyteller), {"target": night.mateo, "name": "Curse of the Toad"}
+    api = Api(night.storyteller)
+    facts = {"target": night.mateo, "name": "Curse of the Toad"}
     wolf = night.use(night.mateo, "shapechange").effects.get()
     toad = api.post("effects/", duration="week", marks=["transformative"], **facts).json()
     assert (how_it_ended(wolf), toad["ends_on"]) == ("replacement", "dawn")

@@ -72,8 +72,10 @@ def test_old_nights_and_a_long_roster_cost_the_phone_and_the_board_nothing(night
     Effect.objects.update(ended_at=None, ends_at=EVENING - timedelta(days=1))
     history = [Effect.objects.get(), Attention.objects.first(), Activation.objects.get()]
     night.dominate(night.isolde, effect.target)
-    staff, phone = signed_in(night.storyteller), signed_in(night.player)
-    tonight, scene = night.url("tonight"), night.url("scene", night.scene.pk)
+    staff = signed_in(night.storyteller)
+    phone = signed_in(night.player)
+    tonight = night.url("tonight")
+    scene = night.url("scene", night.scene.pk)
     work = steps_of_sqlite if connection.vendor == "sqlite" else rows_read_by_postgresql
     pages = [(phone, tonight), (staff, tonight), (staff, scene)]
     before = [work(*page) for page in pages]

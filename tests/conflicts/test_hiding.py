@@ -112,7 +112,8 @@ def forgetting(night):
 
 def line_up(night, characters, **chosen):
     """Adds them one at a time, sending back what the page holds, as a browser does."""
-    staff, form = signed_in(night.storyteller), {"who": []}
+    staff = signed_in(night.storyteller)
+    form = {"who": []}
     for character in characters:
         page = staff.get(night.url("new-clash"), form | chosen | {"add": character.pk})
         form = dict(re.findall(r'name="([\w-]+-guessed)" value="([^"]*)"', page.text))

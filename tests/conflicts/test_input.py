@@ -9,7 +9,8 @@ def nulls(names):
 
 
 def test_null_in_an_optional_field_is_the_same_as_leaving_it_out(night):
-    api, scene = Api(night.storyteller), f"scenes/{night.scene.pk}/"
+    api = Api(night.storyteller)
+    scene = f"scenes/{night.scene.pk}/"
     side = nulls("basis effect duration present aware willpower")
     sides = [
         side | {"character": night.isolde, "power": "compel"},

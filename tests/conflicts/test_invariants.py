@@ -35,7 +35,8 @@ AGO = st.sampled_from([0, 0, 0, 20, 2000])
 
 
 def test_a_night_of_anything(night, clock):
-    staff, users = night.storyteller, [night.isolde, night.mateo, night.selene]
+    staff = night.storyteller
+    users = [night.isolde, night.mateo, night.selene]
 
     def pick(things, number):
         things = list(things)
@@ -177,8 +178,10 @@ STEPS = st.sampled_from(["punch", "wound", "mend", "surge", "feed", "rouse", "st
 @pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
 def test_undoing_everything_restores_every_tracker(db, ruleset):
     night = Night(ruleset)
-    staff, cast = night.storyteller, [night.isolde, night.mateo, night.jenny]
-    kinds, won = night.rules.ruleset.damage_kinds, {"succeeded": True, "override": "Yes"}
+    staff = night.storyteller
+    cast = [night.isolde, night.mateo, night.jenny]
+    kinds = night.rules.ruleset.damage_kinds
+    won = {"succeeded": True, "override": "Yes"}
     acts = {
         "punch": lambda who, n: settle_challenge(staff, night.selene, who, attack="brawl", **won),
         "wound": lambda who, n: wound(staff, who, n, kinds[n % len(kinds)]),

@@ -101,7 +101,8 @@ def test_what_concerns_other_players_costs_a_phone_nothing(
 
 
 def test_attention_redraws_only_the_screens_that_show_it(night, django_assert_num_queries):
-    staff, scene = night.storyteller, night.scene.pk
+    staff = night.storyteller
+    scene = night.scene.pk
     elsewhere = scenes.start_scene(staff, "The cellar", [night.wren])
     other_board = Screen(staff, night.url("scene", elsewhere.pk))
     pages = [("tonight",), ("scene", scene), ("scene-person", scene, night.jenny.pk)]
@@ -255,7 +256,9 @@ def test_a_panel_holds_nothing_that_could_be_typed_in(night):
 
 
 def test_queries_do_not_grow_with_the_scene(night):
-    staff, phone, crowd = signed_in(night.storyteller), signed_in(night.player), []
+    staff = signed_in(night.storyteller)
+    phone = signed_in(night.player)
+    crowd = []
 
     def fill(size):
         while len(crowd) < size:

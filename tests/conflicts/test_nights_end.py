@@ -20,11 +20,13 @@ class Page:
     """The form, as a browser holds it."""
 
     def __init__(self, night):
-        self.browser, self.url = signed_in(night.storyteller), night.url("end-night")
+        self.browser = signed_in(night.storyteller)
+        self.url = night.url("end-night")
         self.read(self.browser.get(self.url))
 
     def read(self, response):
-        self.text, self.fields = response.text, {"keep": [], "wounds": []}
+        self.text = response.text
+        self.fields = {"keep": [], "wounds": []}
         for tag in re.findall(r"<input[^>]* name=[^>]*>", self.text):
             said = {name: html.unescape(x) for name, x in re.findall(r'(\w+)="([^"]*)"', tag)}
             if said["type"] == "hidden" or " checked" in tag:
@@ -106,7 +108,8 @@ def test_prone_and_its_like_end_with_the_night_and_lasting_conditions_stay(night
 
 
 def test_after_midnight_a_visitor_who_is_checked_in_for_the_next_game_stays(night, clock):
-    sam, today = night.storyteller, timezone.localdate()
+    sam = night.storyteller
+    today = timezone.localdate()
     for name, days in (("Stays", 1), ("Leaves", 0)):
         visitor = night.vampire(name, "brujah")
         Character.objects.filter(pk=visitor.pk).update(visitor=True)
@@ -140,7 +143,8 @@ def test_undoing_it_brings_back_all_that_it_changed(night):
             held(),
         )
 
-    before, ended = standing(), end_night(sam)
+    before = standing()
+    ended = end_night(sam)
     assert all(old != new for old, new in zip(before, standing(), strict=True))
     assert ended.text == "The night ended · Jenny: Normal damage −4 · Mateo: Hunger −1"
     night.undo(ended)

@@ -73,7 +73,8 @@ def test_real_dice_on_the_clash_page(night, staff):
 
 
 def test_missing_attention_is_a_question_and_the_result_survives_it(night, staff):
-    url, form = aiming(night, night.isolde, "compel"), {"target": night.jenny.pk}
+    url = aiming(night, night.isolde, "compel")
+    form = {"target": night.jenny.pk}
     assert "Not attending to Isolde" in staff.get(url).text
     asked = staff.post(url, form | {"outcome": "failed"}).text
     assert "Did Isolde have their attention?" in asked
@@ -85,7 +86,8 @@ def test_missing_attention_is_a_question_and_the_result_survives_it(night, staff
 
 def test_any_other_refusal_is_overruled_in_one_tap(night, staff):
     set_trackers(night.storyteller, night.isolde, {"hunger": 5})
-    url, form = aiming(night, night.isolde, "mesmerize"), {"target": night.jenny.pk}
+    url = aiming(night, night.isolde, "mesmerize")
+    form = {"target": night.jenny.pk}
     assert "Allow it anyway" in staff.post(url, form).text
     staff.post(url, form | {"overrule": "yes"})
     assert night.last_deed().overruled == ["cannot-pay", "no-focus"]
@@ -114,7 +116,8 @@ def test_the_phone_reminds_of_the_fist_and_of_weapons(night):
 
 
 def test_a_player_joins_by_code_and_so_leaves_the_scene_before(night):
-    garden, pia = scenes.start_scene(night.storyteller, "Garden"), signed_in(night.player)
+    garden = scenes.start_scene(night.storyteller, "Garden")
+    pia = signed_in(night.player)
     wrong = pia.post(night.url("join-scene"), {"code": "00000", "character": night.isolde.pk})
     assert "No scene has that code" in wrong.text
     pia.post(night.url("join-scene"), {"code": garden.code.lower(), "character": night.isolde.pk})
@@ -172,7 +175,8 @@ def test_names_are_shown_as_text(night, staff):
 
 @pytest.mark.parametrize("junk", ["", "x", "-1", "9" * 40, "%s", "dots:99", "\u0663"])
 def test_junk_in_any_field_is_never_a_500(night, staff, junk):
-    isolde, scene = night.isolde.pk, night.scene.pk
+    isolde = night.isolde.pk
+    scene = night.scene.pk
     clash = night.clash((night.isolde, "compel"), (night.mateo, "compel"), wait=True).pk
     side = [f"{isolde}-{x}" for x in ("using", "basis", "name", "duration", "modifier")]
     forms = {
@@ -202,7 +206,8 @@ def test_a_power_with_no_dice_to_show_still_says_how_it_went_and_what_it_cost(ni
     page = staff.post(aiming(night, night.isolde, "awe"), form, follow=True)
     assert "Awe: It failed. Hunger +1." in page.text
 
-    phone, form = signed_in(night.player), {"target": night.jenny.pk, "rouse_failures": 1}
+    phone = signed_in(night.player)
+    form = {"target": night.jenny.pk, "rouse_failures": 1}
     phone.post(aiming(night, night.isolde, "entrancement"), form)
     allow = night.url("allow-power", Activation.objects.pending().get().pk)
     page = staff.post(allow, {"outcome": "worked", "next": night.url("tonight")}, follow=True)

@@ -12,7 +12,9 @@ from conflicts.queries import board, perception
 from conflicts.queries.snapshot import Order, Snapshot
 from rulebook.play.combat import Count
 
-PIA, OTTO, WES = Member(), Member(), Member()
+PIA = Member()
+OTTO = Member()
+WES = Member()
 STORYTELLER = Member(role=Role.STORYTELLER)
 ISOLDE = Character(name="Isolde", player=PIA, listed=True)
 MATEO = Character(name="Mateo", player=OTTO, listed=True)

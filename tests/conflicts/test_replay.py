@@ -67,7 +67,8 @@ class Body:
             self.fallen.discard("unconscious")
 
     def hurt(self, amount, kind):
-        worst, past_full = len(KINDS[self.ruleset]) - 1, False
+        worst = len(KINDS[self.ruleset]) - 1
+        past_full = False
         for _point in range(amount):
             self.marks.sort()
             if len(self.marks) < self.boxes:
@@ -128,7 +129,8 @@ def bodies(ruleset):
 
 def said(text):
     """The changes that a line of the log states, by character and counter."""
-    found, name = Counter(), text.split()[0].rstrip(":")
+    found = Counter()
+    name = text.split()[0].rstrip(":")
     for part in text.split(" · "):
         name = named[1] if (named := re.match(r"(Isolde|Jenny):", part)) else name
         for counter, change in re.findall(r"(\w+)(?: damage)? ([+−]\d+)", part):
@@ -145,8 +147,10 @@ def check_names_what_rests_on(deed, refusal):
 
 
 def machine(night, ruleset):
-    staff, cast = night.storyteller, {"Isolde": night.isolde, "Jenny": night.jenny}
-    fuel, kinds = "hunger" if ruleset == "lotn" else "vitae", KINDS[ruleset]
+    staff = night.storyteller
+    cast = {"Isolde": night.isolde, "Jenny": night.jenny}
+    fuel = "hunger" if ruleset == "lotn" else "vitae"
+    kinds = KINDS[ruleset]
     tracker = st.sampled_from(["health", "willpower", fuel, fuel])
 
     class Play(RuleBasedStateMachine):
@@ -171,7 +175,8 @@ def machine(night, ruleset):
                 self.script[deed] = on_paper
 
         def replay(self):
-            people, changes = bodies(ruleset), {}
+            people = bodies(ruleset)
+            changes = {}
             for deed, on_paper in self.script.items():
                 before = {name: x.counters() for name, x in people.items()}
                 on_paper(people)
@@ -280,7 +285,8 @@ def machine(night, ruleset):
             held = set(Condition.objects.current().values_list("character__name", "slug"))
             assert held == {(name, slug) for name, x in people.items() for slug in x.fallen}
             for character in Character.objects.filter(name__in=people):
-                body, counters = people[character.name], character.counters(staff.rules)
+                body = people[character.name]
+                counters = character.counters(staff.rules)
                 assert {x: n for x, n in counters.items() if x != "tally"} == body.counters()
                 assert not body.vampire or character.sheet.rating("humanity") == body.humanity
                 assert breaches(staff.rules, character.sheet) == {}

@@ -15,11 +15,14 @@ RANDOM = re.compile(r'name="(once|csrfmiddlewaretoken)" value="\w+"|data-now="[^
 
 class Phone:
     def __init__(self, night, member, character):
-        self.night, self.character = night, character
-        self.api, self.browser = Api(member), signed_in(member)
+        self.night = night
+        self.character = character
+        self.api = Api(member)
+        self.browser = signed_in(member)
 
     def everything(self):
-        night, scene = self.night, f"scenes/{self.night.scene.pk}/"
+        night = self.night
+        scene = f"scenes/{self.night.scene.pk}/"
         routes = ["scenes/", "effects/", "attention/", "activations/", "clashes/", scene]
         routes += [scene + x for x in ("attention/", "activations/", "combat/")]
         aim = f"?character={self.character.pk}&power=mesmerize"
@@ -52,7 +55,8 @@ def pia(night):
 
 
 def test_a_target_knows_nothing_of_a_power_until_it_is_revealed(night, otto):
-    before, poll = otto.everything(), otto.watch()
+    before = otto.everything()
+    poll = otto.watch()
     refusal = otto.aim_at(night.isolde, "compel")
     asked = night.use(night.isolde, "monologue", night.mateo, by=night.player)
     effect = activations.allow(night.storyteller, asked).effects.get()
@@ -66,7 +70,8 @@ def test_a_target_knows_nothing_of_a_power_until_it_is_revealed(night, otto):
 
 
 def test_a_third_player_sees_none_of_it_even_then(night, otto):
-    before, poll = otto.everything(), otto.watch()
+    before = otto.everything()
+    poll = otto.watch()
     night.attend(night.jenny, night.isolde, "conversation")
     night.use(night.isolde, "mesmerize", night.jenny, openly=True)
     set_trackers(night.player, night.isolde, {"health": 1})
@@ -74,10 +79,12 @@ def test_a_third_player_sees_none_of_it_even_then(night, otto):
 
 
 def test_a_phone_gets_the_same_with_and_without_a_watcher(night, otto):
-    staff, scene = night.storyteller, night.scene
+    staff = night.storyteller
+    scene = night.scene
     scenes.leave_scene(night.watcher, scene, night.wren)
     combat.set_order(staff, scene, {night.isolde: 9, night.mateo: 4})
-    before, poll = otto.everything(), otto.watch()
+    before = otto.everything()
+    poll = otto.watch()
 
     night.use(night.wren, "unseen-passage", by=night.watcher, scene=None)
     scenes.join_scene(night.watcher, scene.code, night.wren)
@@ -135,7 +142,8 @@ def test_a_sense_power_answers_alike_until_its_clash_is_won(night):
     with_nobody = sense()
     night.use(night.wren, "unseen-passage")
     assert sense() == with_nobody
-    before, poll = phone.everything(), phone.watch()
+    before = phone.everything()
+    poll = phone.watch()
     night.verdict(night.wren)
     assert (poll().status_code, phone.everything()) == (204, before)
     sense()
@@ -145,7 +153,8 @@ def test_a_sense_power_answers_alike_until_its_clash_is_won(night):
 
 def test_one_who_is_not_aware_is_told_nothing_of_a_clash_that_they_win(night, pia):
     night.dominate(night.isolde, night.jenny)
-    before, poll = pia.everything(), pia.watch()
+    before = pia.everything()
+    poll = pia.watch()
     night.dominate(night.mateo, night.jenny)
     assert (poll().status_code, pia.everything()) == (204, before)
     night.verdict(night.isolde)
@@ -181,7 +190,8 @@ def test_no_refusal_gives_away_a_form_that_was_put_on_in_secret(night):
 
 
 def test_an_effect_added_by_hand_with_no_user_is_a_secret_like_any_other(night, otto):
-    before, poll = otto.everything(), otto.watch()
+    before = otto.everything()
+    poll = otto.watch()
     curse = effects.add_effect(night.storyteller, night.mateo, name="Curse")
     assert (poll().status_code, otto.everything()) == (204, before)
     for page in (night.url("effects"), night.url("scene-person", night.scene.pk, night.mateo.pk)):
@@ -227,13 +237,15 @@ def test_a_hidden_fighter_does_not_make_the_count_stop_at_one_who_is_down(night,
     conditions.add_condition(night.storyteller, night.jenny, "unconscious")
     order = {night.isolde: 9, night.jenny: 6, night.wren: count, night.mateo: 4}
     combat.set_order(night.storyteller, night.scene, order)
-    before, poll = otto.everything(), otto.watch()
+    before = otto.everything()
+    poll = otto.watch()
     combat.advance(night.storyteller, night.scene)
     assert (poll().status_code, otto.everything()) == (204, before)
 
 
 def test_a_players_own_power_does_not_begin_on_a_hidden_fighters_count(requiem):
-    staff, scene = requiem.storyteller, requiem.scene
+    staff = requiem.storyteller
+    scene = requiem.scene
     strong = requiem.vampire("Bruno", "daeva", requiem.other, vigor=1)
     requiem.use(requiem.wren, "cloak-of-night")
 

@@ -87,7 +87,8 @@ def test_one_round_of_real_dice_is_not_recorded_twice_by_two_storytellers(night,
 
 
 def test_a_player_who_leaves_a_fight_is_skipped_and_can_go_back_to_her_place(night):
-    sam, pia = night.storyteller, signed_in(night.player)
+    sam = night.storyteller
+    pia = signed_in(night.player)
     combat.set_order(sam, night.scene, {night.mateo: 9, night.isolde: 7, night.jenny: 5})
     assert "Leave in the middle of the fight?" in pia.get(night.url("tonight")).text
     page = button(pia, night.url("tonight"), "Leave")()
@@ -108,5 +109,6 @@ def test_one_whom_a_storyteller_sends_out_of_a_fight_is_offered_no_way_back(nigh
 
 
 def test_a_tap_past_a_trackers_end_says_so(night):
-    url, form = night.url("night-tracker", night.isolde.pk), {"tracker": "health", "step": 1}
+    url = night.url("night-tracker", night.isolde.pk)
+    form = {"tracker": "health", "step": 1}
     assert "Health is at 4 already" in signed_in(night.player).post(url, form, follow=True).text

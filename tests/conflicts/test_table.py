@@ -16,7 +16,8 @@ def staff(night):
 
 
 def test_a_player_may_ask_for_a_power_that_costs_more_than_a_turn_allows(requiem):
-    sam, bruno = requiem.storyteller, requiem.vampire("Bruno", "gangrel", requiem.other, protean=3)
+    sam = requiem.storyteller
+    bruno = requiem.vampire("Bruno", "gangrel", requiem.other, protean=3)
     combat.set_order(sam, requiem.scene, {bruno: 5})
     asked = requiem.use(bruno, "beasts-skin", by=requiem.other)
     assert (asked.status, requiem.level(bruno, "vitae")) == ("pending", 10)
@@ -32,7 +33,9 @@ def test_no_two_passers_by_share_a_name(night, clock):
         clock.shift(1)
         return scenes.add_mortal(night.storyteller, night.scene)
 
-    first, _second, _third = add(), add(), add()
+    first = add()
+    _second = add()
+    _third = add()
     scenes.leave_scene(night.storyteller, night.scene, first)
     kept = add()
     assert kept.name == "Mortal 4"
@@ -52,7 +55,8 @@ def test_the_ruling_card_shows_the_players_rouse_result(night, staff, failed, wo
 
 def test_a_request_can_be_ruled_on_with_real_dice(requiem):
     asked = requiem.use(requiem.isolde, "entombed-command", requiem.jenny, by=requiem.player)
-    staff, page = signed_in(requiem.storyteller), requiem.url("activation", asked.pk)
+    staff = signed_in(requiem.storyteller)
+    page = requiem.url("activation", asked.pk)
     assert page in staff.get(requiem.url("tonight")).text
     assert 'name="successes"' in staff.get(page).text
     assert 'name="successes"' not in signed_in(requiem.player).get(page).text
@@ -79,7 +83,8 @@ def test_a_clash_is_in_the_contestants_scene_by_page_or_api(night, staff):
 @pytest.mark.parametrize("player", ["pia", ""])
 @pytest.mark.parametrize(("choice", "listed"), [("", None), ("on", True), ("off", False)])
 def test_a_new_character_is_listed_alike_by_page_or_api(night, staff, player, choice, listed):
-    url, fields = night.url("new-character"), {"name": "New", "player": player, "clan": "brujah"}
+    url = night.url("new-character")
+    fields = {"name": "New", "player": player, "clan": "brujah"}
     staff.post(url, as_posted(staff.get(url).context["form"]) | fields | {"listed": choice})
     Api(night.storyteller).post("characters/", listed=listed, **fields | {"player": player or None})
     expected = bool(player) if listed is None else listed

@@ -38,7 +38,8 @@ from tests.exchange.test_archive import empty
 
 def test_undoing_a_power_gives_back_its_cost_and_takes_away_what_it_caused(night):
     use = night.use(night.isolde, "mesmerize", night.jenny, had_attention=True, rouse_failures=1)
-    api, path = Api(night.storyteller), f"deeds/{use.deed_id}/undo/"
+    api = Api(night.storyteller)
+    path = f"deeds/{use.deed_id}/undo/"
     assert [api.post(path).status_code for _twice in range(2)] == [200, 409]
     assert (night.effects(), night.level(night.isolde, "hunger")) == ([], 1)
     assert not Attention.objects.current()
@@ -57,10 +58,8 @@ def test_it_brings_back_what_the_power_replaced(night):
 
 
 def test_an_unrelated_later_deed_is_no_obstacle_but_one_that_used_its_attention_is(night):
-    gaze, attack = (
-        night.attend(night.jenny, night.isolde),
-        night.attend(night.mateo, night.isolde, "attack"),
-    )
+    gaze = night.attend(night.jenny, night.isolde)
+    attack = night.attend(night.mateo, night.isolde, "attack")
     night.use(night.isolde, "compel", night.mateo)
     night.undo(gaze.began_by)
     with pytest.raises(Conflict, match="Compel"):
@@ -211,7 +210,8 @@ def test_a_meal_is_not_undone_from_under_the_power_that_it_paid_for(requiem):
 
 
 def test_a_resonance_and_a_frenzy_follow_the_deeds_that_are_left(night):
-    sam, isolde = night.storyteller, night.isolde
+    sam = night.storyteller
+    isolde = night.isolde
     meals = [beast.feed(sam, isolde, 1, x) for x in ("choleric", "animal", "sanguine")]
     tests = [settle_challenge(sam, isolde, frenzy=True, throw="loss") for _twice in range(2)]
     night.undo(meals[1])
@@ -252,7 +252,8 @@ def test_an_older_releases_deeds_are_undone_newest_first_and_under_newer_ones(ni
 
 @pytest.mark.slow
 def test_the_night_that_a_release_exported_is_undone_to_its_start(db):
-    admin, export = empty(), Path(__file__).parents[1] / "releases/bf95406/chronicle.json"
+    admin = empty()
+    export = Path(__file__).parents[1] / "releases/bf95406/chronicle.json"
     bring(admin, json.loads(export.read_text("utf-8")))
     moved = Character.objects.filter(pk__in=Payment.objects.values("character"))
     assert moved.get(name="Anna").trackers == {"hunger": 2}

@@ -67,7 +67,8 @@ def test_seven_boxes_with_five_bashing_take_four_more(requiem_night):
 def test_damage_never_heals_or_leaves_the_track(boxes, blows, worsen):
     wounds = Wounds(boxes, dict.fromkeys("abc", 0))
     for amount, kind in blows:
-        before, wounds = wounds, wounds.hurt(amount, kind, worsen)
+        before = wounds
+        wounds = wounds.hurt(amount, kind, worsen)
         assert wounds.left == max(before.left - amount, 0)
         assert all(
             new >= old for new, old in zip(wounds.marks[::-1], before.marks[::-1], strict=False)
@@ -98,7 +99,8 @@ def test_a_mortal_with_a_full_track_is_unconscious_until_healed_and_is_never_kil
 
 def test_health_works_as_before_and_what_the_first_release_stored_is_kept(night):
     Character.objects.filter(pk=night.isolde.pk).update(trackers={"health": 3})
-    api, path = Api(night.player), f"characters/{night.isolde.pk}/"
+    api = Api(night.player)
+    path = f"characters/{night.isolde.pk}/"
     assert hit(night, night.isolde, 1, "aggravated")["health"] == 2
     assert api.patch(path, health=1).json()["damage"] == {"normal": 2, "aggravated": 1}
     assert api.patch(path, health=3).json()["damage"] == {"normal": 0, "aggravated": 1}
@@ -120,9 +122,12 @@ def test_a_player_who_heals_herself_leaves_a_line_that_staff_can_undo(night):
 
 @pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
 def test_undoing_everything_restores_every_tracker(db, ruleset):
-    night, dice = Night(ruleset), Random(1)
-    before, start = read(night, night.isolde), night.last_deed().number
-    api, path = Api(night.player), f"characters/{night.isolde.pk}/"
+    night = Night(ruleset)
+    dice = Random(1)
+    before = read(night, night.isolde)
+    start = night.last_deed().number
+    api = Api(night.player)
+    path = f"characters/{night.isolde.pk}/"
     for _turn in range(8):
         hit(night, night.isolde, dice.randint(1, 3), dice.choice(night.rules.ruleset.damage_kinds))
         api.post(path + "mend/")
@@ -135,7 +140,8 @@ def test_undoing_everything_restores_every_tracker(db, ruleset):
 
 def test_one_check_mends_by_blood_potency_and_none_is_made_at_hunger_5(night):
     ann = night.vampire("Ann", "brujah", night.player, potency=2, stamina=3)
-    api, path = Api(night.player), f"characters/{ann.pk}/"
+    api = Api(night.player)
+    path = f"characters/{ann.pk}/"
     api.patch(path, damage={"normal": 3, "aggravated": 1}, hunger=4)
     mended = api.post(path + "mend/", failed=True).json()
     assert (mended["damage"], mended["hunger"]) == ({"normal": 1, "aggravated": 1}, 5)
@@ -145,7 +151,8 @@ def test_one_check_mends_by_blood_potency_and_none_is_made_at_hunger_5(night):
 
 
 def test_one_vitae_heals_two_bashing_or_one_lethal(requiem_night):
-    api, path = Api(requiem_night.player), f"characters/{requiem_night.isolde.pk}/"
+    api = Api(requiem_night.player)
+    path = f"characters/{requiem_night.isolde.pk}/"
     api.patch(path, damage={"bashing": 2, "lethal": 2})
     after = [api.post(path + "mend/").json() for _twice in range(2)]
     assert [(x["health"], x["vitae"]) for x in after] == [(4, 9), (5, 8)]
@@ -157,7 +164,8 @@ def test_a_failed_check_for_oblivion_stains_and_only_remorse_or_staff_clear_it(n
 
     before = findings()
     night.use(night.mateo, "tenebrous-avatar", rouse_failures=1)
-    staff, path = Api(night.storyteller), f"characters/{night.mateo.pk}/"
+    staff = Api(night.storyteller)
+    path = f"characters/{night.mateo.pk}/"
     assert Api(night.other).patch(path, stains=0).status_code == 403
     assert Api(night.other).patch(path, stains=2).json()["stains"] == 2
     failed = staff.post(path + "remorse/", passed=False).json()
@@ -183,7 +191,8 @@ def test_the_end_of_the_night_keeps_stains_and_the_wounds_that_are_ticked(night)
 
 
 def test_the_dead_take_no_wounds(night):
-    staff, path = Api(night.storyteller), f"characters/{night.isolde.pk}/"
+    staff = Api(night.storyteller)
+    path = f"characters/{night.isolde.pk}/"
     staff.patch(path, status="dead")
     assert refusal_codes(staff.post(path + "damage/", amount=1, kind="normal")) == {"not-in-play"}
 
@@ -209,7 +218,8 @@ def test_aggravated_damage_on_a_full_track_is_recorded_until_she_may_die(
 
 def test_a_requiem_ghoul_holds_her_stamina_in_vitae(requiem_night):
     ghoul = requiem_night.creature("Renfield", "ghoul", stamina=3)
-    api, path = Api(requiem_night.storyteller), f"characters/{ghoul.pk}/"
+    api = Api(requiem_night.storyteller)
+    path = f"characters/{ghoul.pk}/"
     assert (api.get(path).json()["vitae"], api.patch(path, vitae=4).status_code) == (3, 400)
 
 
@@ -226,7 +236,9 @@ def test_in_torpor_she_uses_no_power_and_makes_no_attack(night, clock):
 
 @pytest.mark.parametrize("status", ["dead", "retired"])
 def test_only_a_storyteller_changes_how_the_dead_or_retired_stand(night, status):
-    staff, pia, path = Api(night.storyteller), Api(night.player), f"characters/{night.isolde.pk}/"
+    staff = Api(night.storyteller)
+    pia = Api(night.player)
+    path = f"characters/{night.isolde.pk}/"
     staff.patch(path, status=status)
     assert refusal_codes(pia.patch(path, hunger=3)) == {"not-in-play"}
     assert refusal_codes(pia.post(path + "conditions/", condition="prone")) == {"not-in-play"}

@@ -14,7 +14,8 @@ from tests.cast import Api
 
 def open_period(cast, actions=None, days=7):
     now = timezone.now()
-    opens_at, closes_at = now - timedelta(hours=1), now + timedelta(days=days)
+    opens_at = now - timedelta(hours=1)
+    closes_at = now + timedelta(days=days)
     return periods.open_period(cast.storyteller, "Winter", opens_at, closes_at, actions)
 
 

@@ -23,7 +23,8 @@ from tests.cast import Api, Cast, xp_of
 from tests.disciplines.downtime import buy, drink, learn, open_period
 
 pytestmark = pytest.mark.slow
-WHO, WHICH = st.integers(0, 1), st.integers(0, 30)
+WHO = st.integers(0, 1)
+WHICH = st.integers(0, 30)
 DISCIPLINES = st.sampled_from(["animalism", "obfuscate", "dominate"])
 
 
@@ -41,7 +42,8 @@ def test_the_books_always_balance(db):
                 cast.vampire("Wren", "malkavian", cast.other, xp=40),
             ]
             self.donor = cast.vampire("Elder", "tzimisce", animalism=1, obfuscate=1, dominate=1)
-            self.earned, self.awards = [4000, 4000], 0
+            self.earned = [4000, 4000]
+            self.awards = 0
 
         def teardown(self):
             transaction.savepoint_rollback(self.savepoint)
@@ -73,7 +75,8 @@ def test_the_books_always_balance(db):
 
         @rule(who=WHO, discipline=DISCIPLINES, which=WHICH)
         def learn(self, who, discipline, which):
-            character, rules = self.characters[who], self.cast.rules
+            character = self.characters[who]
+            rules = self.cast.rules
             sheet = Buyer(rules, character).sheet
             dots = sheet.dots(discipline) + 1
             legal = [
@@ -131,7 +134,9 @@ def test_the_books_always_balance(db):
 @pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
 def test_any_plan_is_accepted_at_every_step_at_the_stated_cost(db, ruleset):
     cast = Cast(ruleset)
-    rules, player, staff = cast.rules, Api(cast.player), Api(cast.storyteller)
+    rules = cast.rules
+    player = Api(cast.player)
+    staff = Api(cast.storyteller)
     open_period(cast, actions=99)
     elders = {}
     for slug in rules.disciplines:
@@ -150,10 +155,8 @@ def test_any_plan_is_accepted_at_every_step_at_the_stated_cost(db, ruleset):
     def follow(clan, wanted):
         pupil = cast.vampire("Pupil", clan, cast.player, xp=900)
         for goal in wanted:  # the second plan starts from wherever the first one ended
-            plan, before = (
-                player.get(f"plan/?character={pupil.pk}&power={goal}").json(),
-                xp_of(pupil)[1],
-            )
+            plan = player.get(f"plan/?character={pupil.pk}&power={goal}").json()
+            before = xp_of(pupil)[1]
             for step in plan["steps"]:
                 slug = Purchase(step["trait"]).slug
                 if step["drink"]:

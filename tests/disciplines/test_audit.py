@@ -110,10 +110,8 @@ def test_direct_edits_and_overruled_rules_are_listed(cast, isolde):
 
 
 def test_handing_a_character_off_or_adding_an_extra_to_an_award_hides_nothing(cast, period):
-    own, extra = (
-        cast.vampire("Ottilie", "toreador", cast.storyteller),
-        cast.vampire("Extra", "brujah"),
-    )
+    own = cast.vampire("Ottilie", "toreador", cast.storyteller)
+    extra = cast.vampire("Extra", "brujah")
     award_xp(cast.storyteller, [own.pk, extra.pk], 500, "Both of us")
     request = learn(own, "presence", "awe")
     edit_character(cast.storyteller, own, {"player": None})
@@ -165,7 +163,8 @@ def test_the_cap_is_the_one_that_stood_at_the_time(cast):
 
 def test_a_duplicate_award_is_corrected_by_reversing_it(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
-    first, second = cast.award(kit, 3, "Court"), cast.award(kit, 3, "court")
+    first = cast.award(kit, 3, "Court")
+    second = cast.award(kit, 3, "court")
     with time_machine.travel(timezone.now() + timedelta(days=30)):
         cast.award(kit, 3, "Court")
     (finding,) = findings(cast)
@@ -188,7 +187,8 @@ def test_older_books_are_judged_by_their_final_balance(cast):
 
 def test_a_reviewed_finding_leaves_the_first_page_and_keeps_its_note(cast, isolde):
     edit_character(cast.storyteller, isolde, {"humanity": 6}, reason="Frenzy")
-    client, key = signed_in(cast.admin), findings(cast)[0]["key"]
+    client = signed_in(cast.admin)
+    key = findings(cast)[0]["key"]
     assert "Frenzy" in client.get(cast.url("audit")).text
     client.post(cast.url("review", isolde.pk), {"key": key, "note": "I was there"})
     assert "Frenzy" not in client.get(cast.url("audit")).text
@@ -218,12 +218,11 @@ def test_an_auditor_reads_ledgers_and_evidence_and_nothing_more(cast, isolde):
     edit_character(cast.storyteller, hidden, {"humanity": 2}, reason="Secretly")
     edit_character(cast.storyteller, isolde, {"humanity": 6}, reason="Frenzy")
     drink(cast, isolde, hidden, "celerity")
-    bought, waiting = (
-        approve(cast, learn(isolde, "celerity", "cats-grace")),
-        buy(isolde, "skill:brawl"),
-    )
+    bought = approve(cast, learn(isolde, "celerity", "cats-grace"))
+    waiting = buy(isolde, "skill:brawl")
     change_member(cast.admin, cast.other, auditor=True)
-    api, client = Api(cast.other), signed_in(cast.other)
+    api = Api(cast.other)
+    client = signed_in(cast.other)
 
     report = api.get("audit/")
     assert [x["code"] for x in report.json()["findings"]] == ["override"]
@@ -243,7 +242,8 @@ def test_an_auditor_reads_ledgers_and_evidence_and_nothing_more(cast, isolde):
 def test_an_auditor_is_told_why_an_entry_is_missing_and_has_a_way_back(cast, isolde):
     edit_character(cast.storyteller, isolde, {"humanity": 6}, reason="Frenzy")
     change_member(cast.admin, cast.other, auditor=True)
-    auditor, ledger = signed_in(cast.other), cast.url("ledger", isolde.pk)
+    auditor = signed_in(cast.other)
+    ledger = cast.url("ledger", isolde.pk)
     linked = {"entry": isolde.entries.get(reason="Frenzy").pk}
     page = auditor.get(ledger, linked).text
     assert "That entry moves no XP" in page

@@ -66,10 +66,12 @@ def test_a_player_hears_who_discarded_her_draft_and_why(cast):
 
 def test_what_is_saved_elsewhere_wins_over_unsaved_typing_and_the_rest_is_kept(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("draft-dots", draft.pk)
     form = as_posted(client.get(url).context["form"]) | {"name": "Cos", "skill:brawl": 2}
     client.post(url, form, headers={"HX-Request": "true"})
-    api, path = Api(cast.player), f"characters/{draft.pk}/"
+    api = Api(cast.player)
+    path = f"characters/{draft.pk}/"
     changes = {"disciplines": {"dominate": 1}, "powers": ["compel"], "merits": {"haven": 2}}
     assert api.patch(path, name="Lenz", **changes).status_code == 200
     drafts.revise_draft(cast.storyteller, draft, {"attribute:wits": 3})

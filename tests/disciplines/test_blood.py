@@ -61,7 +61,8 @@ def test_rejecting_or_undoing_frees_the_drink(cast, isolde, dario):
 
 def test_a_players_form_cannot_read_the_donors_sheet(cast, isolde, dario):
     ghoul = cast.creature("Hanne", "ghoul", player=cast.other)
-    api, asked = Api(cast.player), [(dario, "celerity"), (dario, "auspex"), (ghoul, "auspex")]
+    api = Api(cast.player)
+    asked = [(dario, "celerity"), (dario, "auspex"), (ghoul, "auspex")]
     logged = [api.post("drinks/", drinker=isolde, donor=x, discipline=slug) for x, slug in asked]
     assert {(x.status_code, x.json()["status"]) for x in logged} == {(201, "pending")}
     fine, lacking, mortal = (
@@ -157,7 +158,8 @@ def test_a_teacher_hears_only_who_asks_and_for_what(cast, isolde, mateo):
 
 
 def test_a_hidden_donor_or_teacher_answers_like_an_absent_one(cast, isolde):
-    hidden, api = cast.vampire("Listener", "hecata", oblivion=1), Api(cast.player)
+    hidden = cast.vampire("Listener", "hecata", oblivion=1)
+    api = Api(cast.player)
     answers = {
         (answer.status_code, answer.text)
         for other in (hidden, "00000000-0000-4000-8000-000000000000")

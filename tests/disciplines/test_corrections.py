@@ -142,7 +142,8 @@ def test_an_imported_dot_is_refunded_in_one_entry_that_can_be_reversed(cast, imp
 
 def test_a_refund_needs_a_change_and_is_no_more_than_the_old_books_spent(cast, imported):
     staff = Api(cast.storyteller)
-    path, lower = f"characters/{imported.pk}/", {"disciplines": {"auspex": 1}, "reason": "Why"}
+    path = f"characters/{imported.pk}/"
+    lower = {"disciplines": {"auspex": 1}, "reason": "Why"}
     assert "refund" in staff.patch(path, refund=5, reason="Why").json()
     assert "refund" in staff.patch(path, refund=11, **lower).json()
     assert Api(cast.player).patch(path, refund=5, notes="Mine").status_code == 403

@@ -22,7 +22,8 @@ from tests.disciplines.downtime import learn, open_period, scheme
 
 
 def test_free_text_and_learning_draw_on_one_budget(cast, isolde):
-    first, _second = scheme(isolde), scheme(isolde)
+    first = scheme(isolde)
+    _second = scheme(isolde)
     learn(isolde, "dominate", "compel")
     with refused("no-actions-left"):
         scheme(isolde)
@@ -38,8 +39,10 @@ def test_a_draft_costs_nothing_and_is_its_writers_alone(cast, isolde):
 
 
 def test_the_page_saves_one_draft_and_a_late_save_cannot_touch_what_was_submitted(cast, isolde):
-    client, url = signed_in(cast.player), cast.url("write-action", isolde.pk)
-    form, htmx = as_posted(client.get(url).context["form"]), {"HX-Request": "true"}
+    client = signed_in(cast.player)
+    url = cast.url("write-action", isolde.pk)
+    form = as_posted(client.get(url).context["form"])
+    htmx = {"HX-Request": "true"}
     for text in ("I", "I spy"):
         assert "draft is saved" in client.post(url, form | {"text": text}, headers=htmx).text
     assert client.get(url).context["form"]["text"].value() == "I spy"
@@ -52,7 +55,8 @@ def test_the_page_saves_one_draft_and_a_late_save_cannot_touch_what_was_submitte
 
 def test_a_stale_tab_does_not_overwrite_a_draft(cast, isolde):
     draft = save_action(cast.player, isolde, "I spy")
-    client, url = signed_in(cast.player), cast.url("write-action", isolde.pk)
+    client = signed_in(cast.player)
+    url = cast.url("write-action", isolde.pk)
 
     def shown_in(reply):
         return html.unescape(re.search(r'name="shown" value="([^"]*)" data-keep', reply.text)[1])
@@ -70,7 +74,8 @@ def test_a_stale_tab_does_not_overwrite_a_draft(cast, isolde):
 
 
 def test_the_server_enforces_the_deadline_and_keeps_what_was_typed(cast, isolde, period):
-    client, url = signed_in(cast.player), cast.url("write-action", isolde.pk)
+    client = signed_in(cast.player)
+    url = cast.url("write-action", isolde.pk)
     form = as_posted(client.get(url).context["form"]) | {"text": "Just in time", "submit": ""}
     with time_machine.travel(period.closes_at + timedelta(seconds=1)):
         assert 'data-code="no-open-period"' in client.post(url, form).text
@@ -80,7 +85,8 @@ def test_the_server_enforces_the_deadline_and_keeps_what_was_typed(cast, isolde,
 def test_the_deadline_stays_at_2359_across_a_clock_change(cast):
     isolde = cast.vampire("Isolde", "ventrue", cast.player)
     with time_machine.travel(datetime(2027, 3, 15, 12, tzinfo=UTC)):
-        client, url = signed_in(cast.storyteller), cast.url("periods")
+        client = signed_in(cast.storyteller)
+        url = cast.url("periods")
         shown = re.findall(r'name="(\w+)" value="([^"]*)"', client.get(url).text)
         client.post(url, dict(shown) | {"name": "Spring"})
         page = signed_in(cast.player).get(cast.url("character-downtime", isolde.pk)).text
@@ -103,13 +109,16 @@ def test_one_character_can_have_extra_actions_and_a_later_deadline(cast, isolde,
 
 
 def test_overlapping_periods_are_spent_from_the_one_that_closes_first(cast):
-    late, soon = open_period(cast, actions=1, days=9), open_period(cast, actions=1, days=2)
+    late = open_period(cast, actions=1, days=9)
+    soon = open_period(cast, actions=1, days=2)
     isolde = cast.vampire("Isolde", "ventrue", cast.player)
     assert [scheme(isolde).period for _action in range(2)] == [soon, late]
 
 
 def test_held_answers_look_unanswered_until_they_are_released_together(cast, isolde, dario):
-    action, other, api = scheme(isolde), scheme(dario), Api(cast.player)
+    action = scheme(isolde)
+    other = scheme(dario)
+    api = Api(cast.player)
     before = api.get(f"actions/{action.pk}/").json()
     for each in (action, other):
         answer_action(cast.storyteller, each, "He saw you.", hold=True)

@@ -63,7 +63,8 @@ def test_a_sheet_that_misses_the_counts_needs_an_override_which_the_audit_lists(
 
 def test_a_submitted_draft_is_frozen_until_it_is_sent_back(cast, draft):
     drafts.submit_draft(cast.player, draft)
-    api, path = Api(cast.player), f"characters/{draft.pk}/"
+    api = Api(cast.player)
+    path = f"characters/{draft.pk}/"
     assert api.patch(path, skills={"brawl": 5}).status_code == 403
     drafts.return_draft(cast.storyteller, draft, "Name a sire")
     assert api.get(f"drafts/{draft.pk}/").json()["note"] == "Name a sire"
@@ -83,7 +84,8 @@ def test_the_house_may_set_the_starting_xp(cast, draft):
 
 def test_the_form_counts_and_keeps_what_is_typed_without_flooding_the_journal(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("draft-dots", draft.pk)
     form = as_posted(client.get(url).context["form"])
     form |= {"clan": "brujah", "discipline:potence": 2, "named:background": "Haven 3", "name": ""}
     for step, left in (("powers", "2 dots left"), ("backgrounds", "4 dots left")):
@@ -106,7 +108,8 @@ def test_the_form_counts_and_keeps_what_is_typed_without_flooding_the_journal(ca
 def test_a_repeated_removal_takes_no_other_purchase(cast, draft):
     for merit in ("medium", "loremaster"):
         drafts.spend_starting_xp(cast.player, draft, Purchase(f"merit:{merit}"))
-    client, url = signed_in(cast.player), cast.url("decide-draft", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("decide-draft", draft.pk)
     for _tap in range(2):
         client.post(url, {"do": "unspend:2:merit:medium"})
     assert [x.purchase.trait for x in DraftBuyer(cast.rules, draft).priced] == ["merit:loremaster"]
@@ -130,7 +133,8 @@ def test_the_clans_own_disciplines_are_offered_first(cast, draft):
 
 def test_what_one_player_left_unsaved_does_not_reach_the_next(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("draft-dots", draft.pk)
     form = as_posted(client.get(url).context["form"]) | {"notes": "My secret"}
     client.post(url, form, headers={"HX-Request": "true"})
     assert "My secret" in client.get(url).text
@@ -141,7 +145,8 @@ def test_what_one_player_left_unsaved_does_not_reach_the_next(cast):
 
 def test_typing_that_the_first_release_kept_undoes_no_later_save(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("draft-dots", draft.pk)
     typed = as_posted(client.get(url).context["form"]) | {"skill:brawl": 2}
     del typed["opened"]
     typed["seen"] = json.dumps({"name": "Cosima", "clan": "ventrue", **draft.traits})
@@ -155,7 +160,8 @@ def test_typing_that_the_first_release_kept_undoes_no_later_save(cast):
 
 def test_a_new_discipline_in_the_catalogue_does_not_stop_autosave(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("draft-dots", draft.pk)
     typed = as_posted(client.get(url).context["form"]) | {"skill:brawl": 2}
     Api(cast.storyteller).post("disciplines/", name="Valeren")
     client.post(url, typed, headers={"HX-Request": "true"})
@@ -164,7 +170,8 @@ def test_a_new_discipline_in_the_catalogue_does_not_stop_autosave(cast):
 
 def test_typing_goes_on_being_kept_after_a_storyteller_saves(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("draft-dots", draft.pk)
     typed = as_posted(client.get(url).context["form"]) | {"notes": "Born in Graz"}
     drafts.revise_draft(cast.storyteller, draft, {"skill:melee": 2})
     client.post(url, typed, headers={"HX-Request": "true"})
@@ -173,7 +180,8 @@ def test_typing_goes_on_being_kept_after_a_storyteller_saves(cast):
 
 def test_two_tabs_on_two_steps_keep_each_others_typing_but_no_half_typed_trait(cast):
     draft = drafts.start_draft(cast.player, "Cosima", "ventrue")
-    client, url = signed_in(cast.player), cast.url("draft-dots", draft.pk)
+    client = signed_in(cast.player)
+    url = cast.url("draft-dots", draft.pk)
     opened = as_posted(client.get(url).context["form"])
     typed = {"story": {"sire": "Mara"}, "skills": {"skill:brawl": 2, "new:specialty": "Kni"}}
     for step, fields in typed.items():

@@ -12,7 +12,8 @@ from tests.disciplines.downtime import approve, buy
 from tests.disciplines.test_audit import codes, findings
 from tests.rulebook.sheets import LOTN, vampire
 
-PREDATOR, HERD = "flaw:obvious-predator", "background:herd"
+PREDATOR = "flaw:obvious-predator"
+HERD = "background:herd"
 
 
 def edit(cast, character, edits):

@@ -75,7 +75,8 @@ def test_a_draft_that_was_a_ghoul_for_a_while_gets_her_blood_back(cast, farmer):
 
 
 def test_what_she_chooses_on_coming_back_wins_over_what_she_had(cast, farmer):
-    api, path = Api(cast.player), f"characters/{farmer.pk}/"
+    api = Api(cast.player)
+    path = f"characters/{farmer.pk}/"
     api.patch(path, creature="ghoul")
     read = api.patch(path, creature="vampire", generation=12, predator_type="cleaver").json()
     assert (read["generation"], read["potency"], read["humanity"]) == (12, 1, 7)
@@ -134,6 +135,7 @@ def test_typing_that_came_back_with_the_page_can_be_taken_away(cast, draft):
 
 def test_a_step_sent_after_its_draft_was_submitted_is_refused_so_the_browser_keeps_it(cast):
     draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Cosima", "ventrue"))
-    url, typed = cast.url("draft-dots", draft.pk), {"once": "a", "notes": "My diary"}
+    url = cast.url("draft-dots", draft.pk)
+    typed = {"once": "a", "notes": "My diary"}
     reply = signed_in(cast.player).post(url, typed, headers={"X-Tap": "yes"})
     assert reply["X-Refused"] == "yes"

@@ -21,7 +21,8 @@ def picks(page, kind):
 
 
 def type_off_the_list(cast, character, name):
-    client, url = signed_in(character.player), cast.url("spend", character.pk) + "?kind=merit"
+    client = signed_in(character.player)
+    url = cast.url("spend", character.pk) + "?kind=merit"
     shown = shown_on(client, url, 'name="trait" value="merit"')
     return client.post(url, {"shown": shown, "trait": "merit", "name": name}, follow=True)
 
@@ -41,7 +42,8 @@ def test_a_listed_merit_typed_by_one_who_may_not_have_it_says_why(cast, isolde):
 
 def test_a_ghoul_is_led_to_the_powers_that_she_can_buy(cast):
     ghoul = drafts.start_draft(cast.player, "Renfield", "ventrue", "ghoul")
-    client, shop = signed_in(cast.player), cast.url("spend", ghoul.pk) + "?kind=power"
+    client = signed_in(cast.player)
+    shop = cast.url("spend", ghoul.pk) + "?kind=power"
     page = client.get(cast.url("draft", ghoul.pk)).text
     assert f'href="{shop}">Buy a power' in page
     assert "Buy a Discipline" not in page

@@ -16,8 +16,11 @@ from tests.disciplines.downtime import buy, drink, scheme, shown_on, status_of
 
 def test_a_draft_that_has_changed_is_not_approved_or_discarded(cast):
     draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Cosima", "ventrue"))
-    client, api, path = signed_in(cast.storyteller), Api(cast.storyteller), f"drafts/{draft.pk}/"
-    page, decide = cast.url("draft", draft.pk), cast.url("decide-draft", draft.pk)
+    client = signed_in(cast.storyteller)
+    api = Api(cast.storyteller)
+    path = f"drafts/{draft.pk}/"
+    page = cast.url("draft", draft.pk)
+    decide = cast.url("decide-draft", draft.pk)
     form = {"shown": shown_on(client, page), "override": "As it is", "next": page}
     read = api.get(path).json()["shown"]
     drafts.return_draft(cast.player, draft)
@@ -33,7 +36,8 @@ def test_a_draft_that_has_changed_is_not_approved_or_discarded(cast):
 
 
 def test_a_second_learn_tab_does_not_buy_the_next_dot(cast, isolde):
-    client, url = signed_in(cast.player), cast.url("learn", isolde.pk) + "?discipline=fortitude"
+    client = signed_in(cast.player)
+    url = cast.url("learn", isolde.pk) + "?discipline=fortitude"
     form = {"shown": shown_on(client, url), "trait": "discipline:fortitude"}
     form["resonance"] = cast.rules.disciplines["fortitude"].resonance
     first, second = [x.slug for x in cast.rules.powers_of("fortitude") if x.level == 1][:2]
@@ -79,7 +83,8 @@ def test_a_program_is_refused_a_price_that_has_changed_since_its_offer(cast, iso
 def test_overruling_covers_only_the_obstacles_that_were_shown(cast):
     own = cast.vampire("Ottilie", "ventrue", cast.storyteller)
     cast.award(own, 3, override="Nobody else is here")
-    request, client = buy(own, "skill:brawl"), signed_in(cast.storyteller)
+    request = buy(own, "skill:brawl")
+    client = signed_in(cast.storyteller)
     page = cast.url("request", request.pk)
     form = {"shown": shown_on(client, page), "do": "approve", "override": "Alone", "next": page}
     cast.award(own, -3, override="A fine")
@@ -90,8 +95,10 @@ def test_overruling_covers_only_the_obstacles_that_were_shown(cast):
 
 
 def test_a_drink_is_decided_as_it_was_shown(cast, isolde, dario):
-    drunk, client = log_drink(cast.player, isolde, dario), signed_in(cast.storyteller)
-    page, decide = cast.url("character-downtime", isolde.pk), cast.url("decide-drink", drunk.pk)
+    drunk = log_drink(cast.player, isolde, dario)
+    client = signed_in(cast.storyteller)
+    page = cast.url("character-downtime", isolde.pk)
+    decide = cast.url("decide-drink", drunk.pk)
     form = {"shown": shown_on(client, page), "next": page}
     drink(cast, isolde, dario)
     assert "donor: 1." in client.post(decide, form | {"do": "confirm"}, follow=True).text
@@ -101,7 +108,8 @@ def test_a_drink_is_decided_as_it_was_shown(cast, isolde, dario):
 
 
 def test_any_storyteller_amends_a_held_answer_but_never_one_unseen(cast, isolde):
-    action, client = scheme(isolde), signed_in(cast.admin)
+    action = scheme(isolde)
+    client = signed_in(cast.admin)
     url = cast.url("answer-action", action.pk)
     form = {"shown": shown_on(client, url), "answer": "He bites.", "hold": "on"}
     answer_action(cast.storyteller, action, "He saw you.", hold=True)
@@ -116,11 +124,14 @@ def test_release_sends_the_answers_that_the_list_showed(cast, isolde, dario):
     def held(character):
         return answer_action(cast.storyteller, scheme(character), "He saw you.", hold=True)
 
-    hers, his, client = held(isolde), held(dario), signed_in(cast.storyteller)
+    hers = held(isolde)
+    his = held(dario)
+    client = signed_in(cast.storyteller)
     page = (release := cast.url("release-answers")) + "?q=isol"
     assert page in client.get(cast.url("downtime") + "?tab=actions&q=isol").text
     assert "Release 1 held answer<" in client.get(page).text
-    form, later = {"shown": shown_on(client, page), "q": "isol"}, held(isolde)
+    form = {"shown": shown_on(client, page), "q": "isol"}
+    later = held(isolde)
     client.post(release, form)
     assert status_of(hers, later, his) == ["held"] * 3
     client.post(release, form | {"shown": shown_on(client, page)})
@@ -133,7 +144,8 @@ def test_a_later_deadline_and_extra_actions_leave_each_other_alone(cast, isolde,
         return [(x.total, x.closes_at > period.closes_at) for x in open_budgets(isolde)]
 
     grant_allowance(cast.storyteller, period, isolde, 2)
-    client, url = signed_in(cast.storyteller), cast.url("period", period.pk)
+    client = signed_in(cast.storyteller)
+    url = cast.url("period", period.pk)
     later = timezone.localtime(period.closes_at + timedelta(days=2)).strftime("%Y-%m-%dT%H:%M")
     form = {"allow": "", "allow-character": isolde.pk, "allow-closes_at": later}
     old = {"shown": shown_on(client, url), "character": isolde.pk}

@@ -15,7 +15,8 @@ def findings(member):
 
 
 def test_an_action_with_no_period_open_is_listed_and_can_be_reviewed(cast):
-    isolde, sam = cast.vampire("Isolde", "ventrue", cast.player), cast.storyteller
+    isolde = cast.vampire("Isolde", "ventrue", cast.player)
+    sam = cast.storyteller
     submit_action(sam, save_action(sam, isolde, "I spy"), "She was ill")
     message = "A downtime action overrules the refusal no-open-period: “She was ill”"
     assert findings(cast.admin) == [("override", message)]
@@ -33,7 +34,8 @@ def test_answering_or_rejecting_for_ones_own_character_is_self_approved(cast, pe
 
 
 def test_a_drink_a_request_and_a_lesson_are_listed_until_the_dots_entry_is(cast, isolde, dario):
-    sam, auditor = cast.storyteller, cast.join("audrey", auditor=True)
+    sam = cast.storyteller
+    auditor = cast.join("audrey", auditor=True)
     log_drink(sam, isolde, dario, "oblivion", override="Why one")
     options = {"teacher": dario, "resonance": "choleric", "by": sam, "override": "Why two"}
     request = consent_to_teach(sam, learn(isolde, "oblivion", "shadow-cloak", **options), "Why 3")

@@ -52,10 +52,8 @@ def test_a_request_and_a_scheme_race_for_the_last_action(cast, isolde):
 
 
 def test_a_double_tap_logs_one_request(cast, isolde):
-    apis, body = (
-        [Api(cast.player) for _tap in range(3)],
-        {"character": isolde, "trait": "skill:brawl"},
-    )
+    apis = [Api(cast.player) for _tap in range(3)]
+    body = {"character": isolde, "trait": "skill:brawl"}
     answers = race(*(lambda x=x: x.post("learning/", key="tap", **body) for x in apis))
     assert {(x.status_code, x.json()["id"]) for x in answers} == {
         (201, str(isolde.requests.get().pk))

@@ -88,7 +88,8 @@ def test_nonsense_is_refused_by_field(cast, isolde, sent, field):
 def test_the_api_tells_prices_and_what_stands_in_the_way(cast, dario):
     offers = Api(cast.other).get(f"offers/?character={dario.pk}").json()["results"]
     assert [offers[0][x] for x in ("name", "cost", "resonance")] == ["Celerity", 10, "choleric"]
-    _first, second = learn(dario, "potence", "soaring-leap"), learn(dario, "potence", "prowess")
+    _first = learn(dario, "potence", "soaring-leap")
+    second = learn(dario, "potence", "prowess")
     found = Api(cast.storyteller).get(f"learning/{second.pk}/obstacles/").json()["results"]
     assert [x["code"] for x in found] == ["earlier-request-pending"]
 
@@ -112,7 +113,8 @@ def test_learning_needs_an_open_period_with_actions_left(cast):
 
 
 def test_a_second_dot_builds_on_the_first_and_they_are_approved_in_order(cast, dario):
-    first, second = learn(dario, "potence", "soaring-leap"), learn(dario, "potence", "prowess")
+    first = learn(dario, "potence", "soaring-leap")
+    second = learn(dario, "potence", "prowess")
     unrelated = learn(dario, "presence", "awe")
     assert [x.terms.cost for x in (first, second)] == [500, 1000]
     with refused("earlier-request-pending"):
@@ -123,7 +125,8 @@ def test_a_second_dot_builds_on_the_first_and_they_are_approved_in_order(cast, d
 
 @pytest.mark.parametrize("status", ["rejected", "withdrawn"])
 def test_sending_one_back_releases_it_and_those_that_rest_on_it(cast, dario, status):
-    first, second = learn(dario, "potence", "soaring-leap"), learn(dario, "potence", "prowess")
+    first = learn(dario, "potence", "soaring-leap")
+    second = learn(dario, "potence", "prowess")
     unrelated = learn(dario, "presence", "awe")
     if status == "rejected":
         reject_learning(cast.storyteller, first, "Not this month")
@@ -272,7 +275,8 @@ def test_a_refund_is_not_earned(cast, period):
 
 
 def test_many_are_approved_at_once_and_the_others_say_why(cast, isolde, dario):
-    first, second = learn(dario, "potence", "soaring-leap"), learn(dario, "potence", "prowess")
+    first = learn(dario, "potence", "soaring-leap")
+    second = learn(dario, "potence", "prowess")
     gone = withdraw_learning(cast.player, learn(isolde, "presence", "awe"))
     outcomes = approve_many(cast.storyteller, [second.pk, gone.pk, first.pk])
     assert outcomes == {first: "", second: "", gone: "Already decided by pia: withdrawn."}
@@ -290,7 +294,8 @@ def test_a_named_trait_keeps_its_spelling(cast, isolde):
 def test_requiem_buys_dots_with_no_pick_and_devotions_singly(requiem):
     open_period(requiem)
     celeste = requiem.vampire("Celeste", "ventrue", requiem.player, xp=10, resilience=3)
-    api, body = Api(requiem.player), {"character": celeste, "power": "body-of-will"}
+    api = Api(requiem.player)
+    body = {"character": celeste, "power": "body-of-will"}
     assert refusal_codes(api.post("learning/", **body)) == {"prerequisite-unmet"}
     assert api.post("learning/", character=celeste, discipline="vigor").json()["cost"] == 4
     devotion = api.post("learning/", **body).json()

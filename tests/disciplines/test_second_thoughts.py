@@ -90,7 +90,8 @@ def test_an_answer_is_not_saved_for_helpers_who_have_changed_meanwhile(cast, hel
 
 
 def test_a_helper_who_declined_can_help_after_all(cast, help, dario):
-    client, url = signed_in(cast.other), cast.url("help", help.pk)
+    client = signed_in(cast.other)
+    url = cast.url("help", help.pk)
     client.post(url, {"do": "decline"})
     assert 'value="agree">Help after all' in downtime_page(cast, cast.other, dario)
     answering = signed_in(cast.storyteller).get(cast.url("answer-action", help.action_id))
@@ -130,7 +131,8 @@ def test_an_answer_held_for_one_who_is_then_marked_dead_is_released(cast, isolde
 def test_an_action_that_a_death_withdrew_can_still_be_answered(cast, isolde):
     action = scheme(isolde)
     set_status(cast.storyteller, isolde, Status.DEAD)
-    client, url = signed_in(cast.storyteller), cast.url("answer-action", action.pk)
+    client = signed_in(cast.storyteller)
+    url = cast.url("answer-action", action.pk)
     assert "Send now" in client.get(url).text
     client.post(url, {"answer": "The wards kill you."})
     assert "The wards kill you." in downtime_page(cast, cast.player, isolde)
@@ -138,7 +140,8 @@ def test_an_action_that_a_death_withdrew_can_still_be_answered(cast, isolde):
 
 def test_a_sent_answer_is_corrected_and_its_player_is_told(cast, isolde):
     action = answer_action(cast.storyteller, scheme(isolde), "He is at the docks.")
-    client, url = signed_in(cast.admin), cast.url("answer-action", action.pk)
+    client = signed_in(cast.admin)
+    url = cast.url("answer-action", action.pk)
     shown = shown_on(client, url)
     client.post(url, {"correct": "on", "answer": "He is at the opera.", "shown": shown})
     thread = signed_in(cast.player).get(cast.url("action", action.pk)).text
@@ -157,7 +160,8 @@ def test_a_draft_keeps_what_it_names_though_that_is_no_longer_offered(cast, isol
     for character in (prince, dario):
         edit_character(cast.storyteller, character, {"listed": False, "name": "Masked one"})
     change_chronicle(cast.admin, {"action_kinds": ["Hunt"]})
-    client, url = signed_in(cast.player), cast.url("write-action", isolde.pk)
+    client = signed_in(cast.player)
+    url = cast.url("write-action", isolde.pk)
     page = client.get(url)
     assert f'<option value="{prince.pk}" selected>somebody' in page.text
     assert "Masked one" not in page.text
@@ -169,7 +173,8 @@ def test_a_draft_keeps_what_it_names_though_that_is_no_longer_offered(cast, isol
 
 def test_staff_are_told_that_an_altered_memory_hides_a_correction(cast, isolde):
     action = answer_action(cast.storyteller, scheme(isolde), "He is at the docks.")
-    client, url = signed_in(cast.admin), cast.url("answer-action", action.pk)
+    client = signed_in(cast.admin)
+    url = cast.url("answer-action", action.pk)
     assert "The player is told" in client.get(url).text
     alter_memory(cast.storyteller, isolde, action.pk, "He has left town.")
     page = client.get(url).text

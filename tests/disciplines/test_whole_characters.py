@@ -102,7 +102,8 @@ def test_a_loresheet_among_the_seven_dots_gives_its_grants_on_approval(cast):
 
 def test_the_approver_sees_what_changed_since_it_was_sent_back(cast):
     id, _reply = sent(cast)
-    staff, api = Api(cast.storyteller), Api(cast.player)
+    staff = Api(cast.storyteller)
+    api = Api(cast.player)
     staff.post(f"drafts/{id}/return/", reason="Name a sire")
     api.patch(f"characters/{id}/", sire="Mara", backgrounds={"contacts": 0, "herd": 2})
     api.post(f"drafts/{id}/submit/")
@@ -114,7 +115,8 @@ def test_the_approver_sees_what_changed_since_it_was_sent_back(cast):
 
 
 def test_a_chronicle_adds_corrects_restricts_and_bans(cast, isolde):
-    staff, api = Api(cast.storyteller), Api(cast.player)
+    staff = Api(cast.storyteller)
+    api = Api(cast.player)
     made = staff.post("traits/", kind="merit", name="Pet Dragon", dots=[2, 4], page="12")
     assert (made.json()["trait"], made.json()["availability"]) == ("merit:pet-dragon", "open")
     assert staff.post("traits/", trait="merit:pet-dragon", name="Again").status_code == 400
@@ -142,7 +144,8 @@ def test_a_chronicle_adds_corrects_restricts_and_bans(cast, isolde):
 
 
 def test_approving_many_leaves_what_is_flagged(cast, isolde):
-    plain, odd = buy(isolde, "merit:medium"), buy(isolde, "merit:pet-dragon")
+    plain = buy(isolde, "merit:medium")
+    odd = buy(isolde, "merit:pet-dragon")
     signed_in(cast.storyteller).post(cast.url("approve-many"), {"requests": [plain.pk, odd.pk]})
     assert status_of(plain, odd) == ["approved", "pending"]
     (left,) = Api(cast.storyteller).post("learning/approve-many/", requests=[odd]).json()["left"]
@@ -151,7 +154,8 @@ def test_approving_many_leaves_what_is_flagged(cast, isolde):
 
 
 def test_a_page_left_open_does_not_approve_what_has_been_restricted_since(cast, isolde):
-    asked, client = buy(isolde, "merit:medium"), signed_in(cast.storyteller)
+    asked = buy(isolde, "merit:medium")
+    client = signed_in(cast.storyteller)
     shown = shown_on(client, cast.url("request", asked.pk))
     amend(cast, "traits", "merit:medium", availability="restricted")
     client.post(cast.url("decide-request", asked.pk), {"do": "approve", "shown": shown})
@@ -191,7 +195,8 @@ def played(cast, period):
 
 
 def test_a_rewrite_refunds_everything_and_buys_at_todays_prices(cast, played):
-    staff, api = Api(cast.storyteller), Api(cast.player)
+    staff = Api(cast.storyteller)
+    api = Api(cast.player)
     draft = staff.post(f"characters/{played.pk}/rewrite/").json()
     assert (draft["status"], draft["xp"]["available"]) == ("draft", 50)
     assert staff.post(f"characters/{played.pk}/rewrite/").status_code == 409
@@ -246,7 +251,8 @@ def test_a_rewrite_follows_its_character_to_a_new_player_and_waits_out_her_death
 
 
 def test_a_rewrite_keeps_what_was_written_meanwhile_and_flags_what_play_had_cost(cast, played):
-    staff, draft = Api(cast.storyteller), drafts.allow_rewrite(cast.storyteller, played)
+    staff = Api(cast.storyteller)
+    draft = drafts.allow_rewrite(cast.storyteller, played)
     staff.patch(f"characters/{played.pk}/", humanity=4, sire="Mara", reason="A bad night")
     assert "regained" in flags(Api(cast.player).post(f"drafts/{draft.pk}/submit/"))
     assert drafts.approve_draft(cast.storyteller, draft).sire == "Mara"

@@ -77,7 +77,8 @@ def plain(outcome):
 
 
 def xlsx(**tabs):
-    book, out = Workbook(), io.BytesIO()
+    book = Workbook()
+    out = io.BytesIO()
     book.remove(book.active)
     for name, rows in tabs.items():
         sheet = book.create_sheet(name)

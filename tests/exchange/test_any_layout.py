@@ -55,7 +55,8 @@ def known_ledger(dice):
 
 def with_totals(rows):
     """Each row, with all that its character has earned and spent by then."""
-    earned, spent = Counter(), Counter()
+    earned = Counter()
+    spent = Counter()
     for row in rows:
         earned[row.name] += row.earned
         spent[row.name] += row.spent

@@ -67,9 +67,11 @@ def findings(admin):
 
 def seen(admin):
     """What the API shows, in any order. Accounts do not travel, so neither do usernames."""
-    api, shown = Api(admin), {}
+    api = Api(admin)
+    shown = {}
     for name in LISTS:
-        rows, url = [], f"{name}/"
+        rows = []
+        url = f"{name}/"
         while url:
             page = api.get(url).json()
             rows += [
@@ -86,7 +88,8 @@ def seen(admin):
 
 
 def assert_moves_whole(admin):
-    file, target = export(admin), empty(admin.chronicle.ruleset)
+    file = export(admin)
+    target = empty(admin.chronicle.ruleset)
     bring(target, file)
     target.refresh_from_db()
     assert seen(target) == seen(admin)
@@ -127,8 +130,10 @@ def test_a_night_in_full_swing_moves_whole(db):
 
 
 def acts(cast, who, other, text, amount):
-    admin, skill = cast.admin, Purchase("skill:occult")
-    request, entry = who.requests.last(), who.entries.last()
+    admin = cast.admin
+    skill = Purchase("skill:occult")
+    request = who.requests.last()
+    entry = who.entries.last()
     return [
         lambda: cast.award(who, amount / 100, text, override="So be it"),
         lambda: reverse_entry(admin, entry, text, "So be it"),
@@ -227,7 +232,8 @@ def test_it_needs_an_admin_an_empty_chronicle_and_the_same_ruleset(cast, file):
 
 
 def test_an_export_holds_no_invite_code_and_no_unsent_action(cast):
-    ann, code = cast.vampire("Ann", "brujah", cast.player), claims.invite(cast.admin).code
+    ann = cast.vampire("Ann", "brujah", cast.player)
+    code = claims.invite(cast.admin).code
     actions.save_action(cast.player, ann, "Half a plot")
     text = json.dumps(export(cast.admin))
     assert ("Ann" in text, code in text, "Half a plot" in text) == (True, False, False)
@@ -302,7 +308,9 @@ def test_a_date_at_the_calendars_edge_is_damage(file, year):
 def test_the_command_reads_a_whole_chronicle_of_any_size(
     file, pack, tmp_path, monkeypatch, settings
 ):
-    target, path, content = empty(), tmp_path / "file", pack(json.dumps(file).encode())
+    target = empty()
+    path = tmp_path / "file"
+    content = pack(json.dumps(file).encode())
     for limit in ("MAX_CHARACTERS", "MAX_ENTRIES", "MAX_VALUES", "MAX_UNPACKED"):
         monkeypatch.setattr(limits, limit, 0)
         assert "which is the limit" in refusal(target, content)

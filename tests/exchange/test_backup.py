@@ -50,7 +50,9 @@ zipfile.ZipFile.write = lambda *args, os=os: os.kill(os.getpid(), %d)
 
 
 def test_a_backup_taken_during_writes_restores_whole(install, tmp_path):
-    old, new, file = install(), install(), tmp_path / "night.zip"
+    old = install()
+    new = install()
+    file = tmp_path / "night.zip"
     with old.start(("migrate", "-v0"), shell(WRITER)) as writer:
         try:
             assert [writer.stdout.readline() for _award in range(5)] == ["\n"] * 5
@@ -69,7 +71,8 @@ def test_a_backup_taken_during_writes_restores_whole(install, tmp_path):
 
 
 def test_sqlite_backs_itself_up_before_a_migration_and_the_backup_opens_later(tmp_path):
-    old, new = Installation(tmp_path / "old"), Installation(tmp_path / "new")
+    old = Installation(tmp_path / "old")
+    new = Installation(tmp_path / "new")
     old.run(("migrate", "chronicles"), shell(NO_BACKUPS), ("token", "ada"))
     (file,) = (old.home / "backups").iterdir()
     with zipfile.ZipFile(file) as archive:
@@ -124,7 +127,8 @@ def club(tmp_path):
 
 
 def test_a_full_disk_is_named_and_costs_no_earlier_file(club, tmp_path):
-    backup, export = club.shelf / "backup.zip", club.shelf / "export.json"
+    backup = club.shelf / "backup.zip"
+    export = club.shelf / "export.json"
     club.run(("backup", backup), ("export", club.chronicle, export))
     before = {x: x.read_bytes() for x in club.shelf.iterdir()}
     assert "disk has room" in club.run(shell(FULL_DISK % 100_000), ("backup", backup), status=1)
@@ -197,7 +201,8 @@ os.link = os.chmod = refuse
 
 
 def test_a_disk_with_no_links_or_permissions_takes_a_backup_and_a_restore(club, tmp_path):
-    new, file = Installation(tmp_path / "new"), club.shelf / "backup.zip"
+    new = Installation(tmp_path / "new")
+    file = club.shelf / "backup.zip"
     club.run(shell(FAT_STICK), ("backup", file), ("backup", file))
     assert "Accounts: 4." in new.run(shell(FAT_STICK), ("restore", file))
     assert (new.home / "secret-key").read_bytes() == (club.home / "secret-key").read_bytes()

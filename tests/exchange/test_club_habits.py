@@ -74,7 +74,8 @@ def test_marked_text_is_the_storytellers_in_any_cell(cast):
 
 
 def hidden_in_xlsx(rows):
-    book, out = load_workbook(io.BytesIO(xlsx(Cover=[["Our club"]], Roster=rows))), io.BytesIO()
+    book = load_workbook(io.BytesIO(xlsx(Cover=[["Our club"]], Roster=rows)))
+    out = io.BytesIO()
     book["Cover"].column_dimensions["C"].hidden = True
     book["Roster"].column_dimensions["D"].hidden = True
     book.save(out)
@@ -101,6 +102,7 @@ def test_a_hidden_column_of_text_is_the_storytellers(cast, hidden):
 
 def test_other_ways_to_write_dots_are_read_or_pointed_out(cast):
     roster = "Name,Auspex,Backgrounds,Flaws\nAnn,1,Resources III; Haven 2+1,Enemy -2"
-    warnings, sheet = only(cast.admin, roster)[1], cast.chronicle.characters.get().sheet
+    warnings = only(cast.admin, roster)[1]
+    sheet = cast.chronicle.characters.get().sheet
     assert (sheet.value("background:resources"), sheet.value("flaw:enemy")) == (3, 2)
     assert "“Haven 2+1” is taken as a name" in warnings

@@ -112,7 +112,9 @@ def test_the_schema_describes_a_file_and_not_a_list(paths, route, endings):
 
 @pytest.mark.django_db(transaction=True)
 def test_an_export_is_one_moments_records_and_holds_no_writer_up(monkeypatch):
-    cast, rows, written = Cast(), archive._rows, []
+    cast = Cast()
+    rows = archive._rows
+    written = []
     ann = cast.vampire("Ann", "brujah", cast.player)
 
     def write_meanwhile(member, model):

@@ -74,7 +74,8 @@ def test_a_match_is_left_alone_unless_replaced_while_provisional(cast):
 
 def test_until_the_books_are_opened_a_sheet_is_corrected_or_withdrawn_freely(cast):
     ann, bob = bring(cast.storyteller, "Name,Auspex\nAnn,1\nBob,1")["characters"]
-    sam, path = Api(cast.storyteller), f"characters/{ann['id']}/"
+    sam = Api(cast.storyteller)
+    path = f"characters/{ann['id']}/"
     assert sam.patch(path, disciplines={"auspex": 2}).status_code == 200
     assert sam.post("books/withdraw/", characters=[bob["id"]]).json() == {"characters": 1}
     assert [x["name"] for x in sam.get("books/").json()["results"]] == ["Ann"]
@@ -127,7 +128,8 @@ def test_a_player_brings_no_roster_and_no_log(requiem, name):
 
 
 def test_earlier_imports_are_listed_for_those_who_may_see_them(cast):
-    staffs, own = bring(cast.admin, ROSTER), bring(cast.player, sample("progeny.json"))
+    staffs = bring(cast.admin, ROSTER)
+    own = bring(cast.player, sample("progeny.json"))
 
     def listed(member):
         return {x["id"] for x in Api(member).get("imports/").json()["results"]}
@@ -170,7 +172,8 @@ def test_the_preview_takes_no_receipt_and_a_double_tap_imports_once(requiem):
     member = requiem.storyteller
     client = signed_in(member)
     url = client.post(requiem.url("files"), {"file": upload(ROSTER)}).url
-    page, held = client.get(url), Import.objects.get()
+    page = client.get(url)
+    held = Import.objects.get()
     assert 'name="once"' not in page.text.partition("<main")[2].partition("</main>")[0]
     form = {f"column:{x.key}": "" for x, _label in page.context["columns"]}
     first, second = (client.post(url, form | {"confirm": page.context["seal"]}) for _ in range(2))
@@ -263,7 +266,8 @@ def test_a_files_portraits_are_decoded_before_the_chronicle_is_locked(db, monkey
         depths.append(len(connection.atomic_blocks))
         return content
 
-    admin, depths = empty(), []
+    admin = empty()
+    depths = []
     content = (SAMPLES.parents[1] / "releases" / "bf95406" / f"{file}.json").read_bytes()
     given = json.loads(content) | ({"portrait": "abcd"} if file == "character" else {})
     monkeypatch.setattr(pictures, "checked", checked)

@@ -82,8 +82,10 @@ def test_a_zip_that_understates_its_size_is_damaged(cast):
 
 @pytest.mark.parametrize("corner", ["ZZ10000", "ZZ100000", "XFD1048576"])
 def test_one_cell_in_the_far_corner_does_not_take_the_server_down(cast, corner):
-    book, out = Workbook(), io.BytesIO()
-    book.active["A1"], book.active[corner] = "Name", "x"
+    book = Workbook()
+    out = io.BytesIO()
+    book.active["A1"] = "Name"
+    book.active[corner] = "x"
     book.save(out)
     assert "5,000,000 cells" in refusal(cast.admin, out.getvalue())
 

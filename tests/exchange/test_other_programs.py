@@ -99,7 +99,8 @@ WITH_SECRETS = {
 @pytest.mark.parametrize("program", WITH_SECRETS)
 def test_secret_text_in_json_goes_to_the_storytellers_notes(cast, program):
     bring(cast.player, WITH_SECRETS[program])
-    notes, read = Character.objects.get().storyteller_notes, read_by_player(cast)
+    notes = Character.objects.get().storyteller_notes
+    read = read_by_player(cast)
     assert all(f"hush {n}" in notes for n in (1, 2, 3, 4))
     assert ("from porto" in read, "hush" in read) == (True, False)
 

@@ -16,8 +16,11 @@ def test_an_import_reports_each_stage(cast, monkeypatch):
 
 def test_the_page_can_ask_how_far_it_has_come_until_it_ends(cast, monkeypatch):
     monkeypatch.setattr(values, "REPORTED_EVERY", 2)
-    held, client = importing.hold_for_preview(cast.admin, "a.csv", ROSTER), signed_in(cast.admin)
-    asking, forget, seen = cast.url("import-progress", held.pk), progress.forget, []
+    held = importing.hold_for_preview(cast.admin, "a.csv", ROSTER)
+    client = signed_in(cast.admin)
+    asking = cast.url("import-progress", held.pk)
+    forget = progress.forget
+    seen = []
     monkeypatch.setattr(progress, "forget", lambda x: (seen.append(client.get(asking)), forget(x)))
     assert asking in client.get(cast.url("import-preview", held.pk)).text
     assert seen[0].json() == {"doing": "Step 1 of 2, reading characters", "done": 4, "total": 4}

@@ -251,7 +251,8 @@ def merged(ending):
     ]
     if ending == "ods":
         return ods(rows, spans={"Ventrue": 2})
-    book, out = load_workbook(io.BytesIO(xlsx(Roster=rows))), io.BytesIO()
+    book = load_workbook(io.BytesIO(xlsx(Roster=rows)))
+    out = io.BytesIO()
     book.active.merge_cells("A2:A3")
     book.save(out)
     return out.getvalue()

@@ -23,7 +23,8 @@ HOOKS = "Name,Player,Auspex,Plot hooks\nAnn,pia,1,{}"
 
 
 def read_by_player(cast):
-    ann, api = cast.chronicle.characters.get(), Api(cast.player)
+    ann = cast.chronicle.characters.get()
+    api = Api(cast.player)
     paths = [f"characters/{ann.pk}/{x}" for x in ("", "ledger/", "journal/", "export/")]
     paths += ["imports/", "exports/?file=roster.csv", "exports/?file=ledger.csv"]
     replies = [api.get(x) for x in paths] + [

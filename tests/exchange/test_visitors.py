@@ -20,7 +20,8 @@ def visitors():
 @pytest.fixture(params=["pools", "file", "api"])
 def check_in(request, cast):
     game = schedule_game(cast.admin, "Court", date(2030, 1, 1))
-    api, url = Api(cast.admin), cast.url("visitor", game.pk)
+    api = Api(cast.admin)
+    url = cast.url("visitor", game.pk)
 
     def send(**more):
         if request.param == "api":
@@ -54,7 +55,8 @@ def test_a_guess_is_said_however_many_warnings_there_are(cast):
     sent = {"file": upload(file), "upload": ""}
     page = signed_in(cast.admin).post(cast.url("visitor", game.pk), sent, follow=True)
     assert "Taken for tonight" in page.text
-    api, sent = Api(cast.admin), {"game": game.pk, "file": upload(file), "name": "Bea"}
+    api = Api(cast.admin)
+    sent = {"game": game.pk, "file": upload(file), "name": "Bea"}
     warnings = api.client.post(f"{api.base}visitors/", sent).json()["warnings"]
     assert "Taken for tonight" in warnings[0]
     assert len(" ".join(warnings[1:])) > 600

@@ -36,7 +36,9 @@ class Server:
     """`seneschal serve`. It shares a database and a key with the others, and no folder."""
 
     def __init__(self, folder, database, *flags, **env):
-        self.port, self.output, self.flags = free_port(), folder / "output", flags
+        self.port = free_port()
+        self.output = folder / "output"
+        self.flags = flags
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = os.environ | {
             "SENESCHAL_HOME": str(folder),
@@ -92,7 +94,9 @@ class Person:
     """Each request goes to the next of the servers."""
 
     def __init__(self, *servers, token=None, base=""):
-        self.turns, self.base, self.session = cycle(servers), base, requests.Session()
+        self.turns = cycle(servers)
+        self.base = base
+        self.session = requests.Session()
         self.session.trust_env = False
         self.session.headers["Connection"] = "close"
         if token:
@@ -121,7 +125,9 @@ class Postgres:
         places = [os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
         if not (initdb := shutil.which("initdb", path=os.pathsep.join(places))):
             pytest.skip("PostgreSQL is not installed, so it cannot be restarted under a server.")
-        self.programs, self.folder, self.port = Path(initdb).resolve().parent, folder, free_port()
+        self.programs = Path(initdb).resolve().parent
+        self.folder = folder
+        self.port = free_port()
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
         self.user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
         if self.user:

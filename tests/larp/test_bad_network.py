@@ -78,7 +78,8 @@ def test_a_hundred_stalled_requests_hold_nobody_up(server, stall):
 
 @pytest.mark.parametrize("chunked", [False, True])
 def test_a_request_that_is_cut_short_changes_nothing(server, chunked):
-    before, body = scene_names(server), json.dumps({"name": f"Elysium {chunked}"})
+    before = scene_names(server)
+    body = json.dumps({"name": f"Elysium {chunked}"})
     start = (
         f"POST {server.scenes} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
         f"Authorization: Token {server.token}\r\nContent-Type: application/json\r\n"

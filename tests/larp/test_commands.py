@@ -36,7 +36,8 @@ def command(folder, *args):
 def serving(folder, verb):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    web, base = requests.Session(), f"http://127.0.0.1:{port}"
+    web = requests.Session()
+    base = f"http://127.0.0.1:{port}"
     web.trust_env = False
     with (folder / "out").open("w") as out:
         server = subprocess.Popen(

@@ -11,7 +11,8 @@ import requests
 from tests.larp.processes import Person, Server, own_postgres, running, suites_database
 
 pytestmark = pytest.mark.slow
-CLERKS, ANSWERS_BEFORE_THE_CRASH = 4, 30
+CLERKS = 4
+ANSWERS_BEFORE_THE_CRASH = 30
 # XP earned, spent and held, and dots of Brawl, after each of a character's four steps.
 STAGES = [(0, 0, 0, 0), (5, 0, 0, 0), (5, 0, 3, 0), (5, 3, 0, 1)]
 
@@ -24,9 +25,13 @@ class Load:
     """Storytellers who each make a character, award XP, log a dot and approve it, over and over."""
 
     def __init__(self, server):
-        self.server, self.token = server, server.run("token", "ada")
-        self.base, self.answers, self.begun = "", {}, []
-        self.well_under_way, self.over = threading.Event(), threading.Event()
+        self.server = server
+        self.token = server.run("token", "ada")
+        self.base = ""
+        self.answers = {}
+        self.begun = []
+        self.well_under_way = threading.Event()
+        self.over = threading.Event()
         made = self.clerk().post("/api/v1/chronicles/", name="Graz", time_zone="UTC").json()
         self.base = f"/api/v1/chronicles/{made['id']}/"
         times = {"opens_at": "2000-01-01T00:00Z", "closes_at": "2100-01-01T00:00Z"}

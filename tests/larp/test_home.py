@@ -46,7 +46,8 @@ def test_each_step_is_ticked_by_this_chronicles_own_data(admin, cast):
     Member.objects.create(chronicle=admin.chronicle, user=account("sam"), role="storyteller")
     assert steps(admin) == dict.fromkeys(PAGES, False)
 
-    client, rules = signed_in(admin), url(admin, "house-rules")
+    client = signed_in(admin)
+    rules = url(admin, "house-rules")
     client.post(rules, as_posted(client.get(rules).context["form"]) | {"starting_xp": 33})
     assert ticked(admin) == {"house-rules"}
     Member.objects.create(chronicle=admin.chronicle, user=account("pia"))

@@ -23,7 +23,8 @@ SPAWNING = "import multiprocessing; multiprocessing.set_start_method('spawn')"
 
 @contextmanager
 def demo(command, **env):
-    port, printed = free_port(), []
+    port = free_port()
+    printed = []
     url = f"http://127.0.0.1:{port}"
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     command = [*command, "--port", str(port)]

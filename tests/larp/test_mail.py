@@ -111,7 +111,9 @@ def test_opting_out_and_having_no_address(cast, inbox):
 def test_a_new_address_needs_the_password(cast):
     cast.player.user.set_password("a long passphrase")
     cast.player.user.save()
-    api, path, new = Api(cast.player), "/api/v1/accounts/mail/", {"email": "new@example.org"}
+    api = Api(cast.player)
+    path = "/api/v1/accounts/mail/"
+    new = {"email": "new@example.org"}
     assert list(api.patch(path, **new).json()) == ["password"]
     api.patch(path, password="a long passphrase", **new)
     assert api.get(path).json() == {**new, "wants_mail": True}
@@ -132,7 +134,8 @@ def test_an_invite_gives_its_time_in_the_chronicles_zone(cast, inbox):
 
 def test_invites_cannot_be_used_for_bulk_mail(cast, inbox, monkeypatch):
     monkeypatch.setattr(invites, "MAILS_AN_HOUR", 2)
-    api, path = Api(cast.storyteller), f"invites/{claims.invite(cast.storyteller).pk}/mail/"
+    api = Api(cast.storyteller)
+    path = f"invites/{claims.invite(cast.storyteller).pk}/mail/"
     assert [api.post(path, address="new@x.org").status_code for _ in range(3)] == [204, 204, 429]
     assert inbox.readers() == ["new", "new"]
 

@@ -19,7 +19,8 @@ from tests.larp.processes import Person, Server, free_port, running, suites_data
 
 pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
-NAME, PASSWORD = "larp.example.org", "a long passphrase"
+NAME = "larp.example.org"
+PASSWORD = "a long passphrase"
 SITE = f"https://{NAME}"
 GUIDE = (settings.ASSETS / "docs" / "hosting.md").read_text()
 ONE_SERVER, SEVERAL = re.findall(rf"^{NAME} {{$.*?^}}$", GUIDE, re.MULTILINE | re.DOTALL)
@@ -40,7 +41,8 @@ class Visitor:
     """curl, which checks the certificate and keeps Secure cookies as a browser does."""
 
     def __init__(self, folder, http, https):
-        jar, authority = folder / "cookies", folder / "pki/authorities/local/root.crt"
+        jar = folder / "cookies"
+        authority = folder / "pki/authorities/local/root.crt"
         self.curl = [
             "curl",
             "-q",
@@ -82,14 +84,13 @@ def caddy(recipe, servers, folder):
         pytest.skip("Caddy or curl is not installed, so the guide's proxy cannot be run.")
     places = iter(servers)
     recipe = re.sub(r"[\w.]+:\d+", lambda _: f"127.0.0.1:{next(places).port}", recipe)
-    ports, file, log = (
-        {"http": free_port(), "https": free_port()},
-        folder / "Caddyfile",
-        folder / "log",
-    )
+    ports = {"http": free_port(), "https": free_port()}
+    file = folder / "Caddyfile"
+    log = folder / "log"
     file.write_text(CONFINED.format(folder=folder, **ports) + recipe)
     env = os.environ | {"XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
-    command, visitor = ["caddy", "run", "--config", file], Visitor(folder, **ports)
+    command = ["caddy", "run", "--config", file]
+    visitor = Visitor(folder, **ports)
     with log.open("w") as out, subprocess.Popen(command, env=env, stderr=out) as process:
         try:
             deadline = time.monotonic() + 60
@@ -130,7 +131,8 @@ def test_an_admin_signs_in_and_makes_a_change_over_https(visitor, cast):
         == "max-age=31536000; includeSubDomains; preload"
     )
 
-    invites, fields = cast.url("invites"), {"role": "player", "days": 7}
+    invites = cast.url("invites")
+    fields = {"role": "player", "days": 7}
     assert visitor.submit(invites, origin=f"http://{NAME}", **fields).status == 403
     made = visitor.submit(invites, **fields)
     assert made.status == 302

@@ -91,9 +91,11 @@ def test_what_others_did_this_month_costs_a_players_home_nothing(cast):
     open_period(cast)
     cast.vampire("Isolde", "ventrue", cast.player)
     other = cast.vampire("Mateo", "brujah", cast.other, xp=20, celerity=1)
-    request, action = learn(other, "potence", "prowess"), scheme(other)
+    request = learn(other, "potence", "prowess")
+    action = scheme(other)
     work = steps_of_sqlite if connection.vendor == "sqlite" else rows_read_by_postgresql
-    browser, home = signed_in(cast.player), cast.url("home")
+    browser = signed_in(cast.player)
+    home = cast.url("home")
     before = work(browser, home)
     copy(request, [{"number": n, "hold_id": None} for n in range(2, 1000)])
     copy(action, [{}] * 1000)

@@ -73,7 +73,8 @@ def test_a_token_is_stored_only_as_its_hash(cast):
 
 def test_what_is_too_large_gets_413(cast, settings):
     settings.UPLOAD_MAX_SIZE = 2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    text, sam = "x" * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1), signed_in(cast.storyteller)
+    text = "x" * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    sam = signed_in(cast.storyteller)
     replies = [
         Api(cast.storyteller).post("characters/", name=text),
         Client().post("/sign-in/", f"username={text}", "application/x-www-form-urlencoded"),
@@ -102,7 +103,8 @@ def test_a_fault_is_logged_without_its_address_and_shown_without_its_cause(cast,
     def broken(*args):
         raise RuntimeError("the cause")
 
-    code, lines = claims.invite(cast.admin).code, []
+    code = claims.invite(cast.admin).code
+    lines = []
     handler = logging.getLogger("django").handlers[0]
     monkeypatch.setattr(handler, "emit", lambda record: lines.append(handler.format(record)))
     monkeypatch.setattr("web.people.pages.invites.find_invite", broken)

@@ -61,7 +61,8 @@ def plain(data):
 def fuzz(tour, row, operation, ids):
     """Made-up ids find nothing, so half of the cases keep some of the row's own values."""
     modes = [operation.as_strategy(generation_mode=mode) for mode in GenerationMode]
-    real, who = plain(row.data), (tour.let_in(row) or ["admin"])[-1]
+    real = plain(row.data)
+    who = (tour.let_in(row) or ["admin"])[-1]
     kept = st.just(real) | st.fixed_dictionaries({}, optional={k: st.just(real[k]) for k in real})
 
     faults = set()
@@ -78,7 +79,8 @@ def fuzz(tour, row, operation, ids):
         del sent["cookies"]
         ready = Request(**sent).prepare()
         key = {name: x for name, x in ready.headers.items() if name == "Idempotency-Key"}
-        body, kind = ready.body or b"", ready.headers.get("Content-Type", "")
+        body = ready.body or b""
+        kind = ready.headers.get("Content-Type", "")
         with undone():
             reply = tour.be(who).generic(case.method, ready.path_url, body, kind, headers=key)
             faults.update(departures(case, reply))
@@ -89,7 +91,9 @@ def fuzz(tour, row, operation, ids):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_no_500_and_no_departure_from_the_schema(db, schema, table):
-    tour, fuzzed, faults = Tour(table), set(), set()
+    tour = Tour(table)
+    fuzzed = set()
+    faults = set()
     for row in (row for row in tour.rows if row.name.startswith("api:")):
         operation, ids = locate(schema, tour, row)
         for who in ("anonymous", "other", "owner", "admin"):

@@ -12,13 +12,18 @@ from tests.larp.processes import Server, free_port
 from tests.smtp import SITE, Inbox
 
 pytestmark = pytest.mark.slow
-LOGIN, PASSWORD = "club@example.org", "p@ss/w:rd+#?% 1"
+LOGIN = "club@example.org"
+PASSWORD = "p@ss/w:rd+#?% 1"
 
 
 class Provider:
     def __init__(self, scheme, folder):
-        self.scheme, self.folder, self.logins, self.password = scheme, folder, [], PASSWORD
-        authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        self.scheme = scheme
+        self.folder = folder
+        self.logins = []
+        self.password = PASSWORD
+        authority = trustme.CA()
+        tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         authority.issue_cert("127.0.0.1").configure_cert(tls)
         authority.cert_pem.write_to_path(folder / "trusted.pem")
         trustme.CA().cert_pem.write_to_path(folder / "another.pem")

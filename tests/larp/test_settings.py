@@ -91,7 +91,8 @@ def test_time_zones_come_from_the_pinned_package_alone():
 
 
 def test_sqlites_log_is_moved_by_the_server_and_never_by_a_commit(tmp_path, settings):
-    site, log = Server(tmp_path, f"sqlite:///{tmp_path}/site"), Path(tmp_path, "site-wal")
+    site = Server(tmp_path, f"sqlite:///{tmp_path}/site")
+    log = Path(tmp_path, "site-wal")
     ask = "from django.db import connection as c; print(*c.cursor().execute(%r).fetchone())"
     assert site.run("shell", "-v0", "-c", ask % "PRAGMA wal_autocheckpoint") == "0"
     with running(site), closing(sqlite3.connect(tmp_path / "site", isolation_level=None)) as other:

@@ -62,10 +62,8 @@ def plant(world):
     for character in Character.objects.all():
         character.traits |= {"merit:ours": 1, "discipline:ours": 1, "power:ours": 1}
         character.names = {"merit:ours": script("names")}
-        character.details, character.signs = (
-            {script("details"): script("details")},
-            [script("signs")],
-        )
+        character.details = {script("details"): script("details")}
+        character.signs = [script("signs")]
         character.titles = [script("titles")]
         for part in LISTS:
             setattr(character, part, [script(part)])
@@ -80,7 +78,9 @@ def plant(world):
 
 
 def test_a_script_in_every_text_column_is_shown_as_text(db, settings):
-    settings.SENDS_MAIL, faults, shown = True, set(), set()
+    settings.SENDS_MAIL = True
+    faults = set()
+    shown = set()
     for table in TABLES:
         with undone():
             tour = Tour(table)
@@ -97,7 +97,8 @@ class Forms(HTMLParser):
 
     def __init__(self, html):
         super().__init__()
-        self.found, self.select = [], None
+        self.found = []
+        self.select = None
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
@@ -106,7 +107,9 @@ class Forms(HTMLParser):
             self.found.append((attrs.get("method", "get"), attrs.get("action", ""), {}))
         if not self.found:
             return
-        fields, name, kind = self.found[-1][2], attrs.get("name"), attrs.get("type", "text")
+        fields = self.found[-1][2]
+        name = attrs.get("name")
+        kind = attrs.get("type", "text")
         if tag == "select":
             self.select = name
         elif tag == "option" and self.select:
@@ -122,7 +125,11 @@ class Forms(HTMLParser):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_a_script_typed_into_every_form_comes_back_as_text(db, table, settings):
-    settings.SENDS_MAIL, tour, faults, sent, echoed = True, Tour(table), set(), set(), 0
+    settings.SENDS_MAIL = True
+    tour = Tour(table)
+    faults = set()
+    sent = set()
+    echoed = 0
     for row, who, page in tour.pages():
         for method, action, fields in Forms(page.text).found:
             url = urljoin(page.wsgi_request.get_full_path(), action)

@@ -53,7 +53,8 @@ def test_sixty_behind_one_address_get_in_while_guessing_is_slowed(pair, cast):
     invite = f"/join/{claims.invite(cast.admin).code}/"
 
     def arrive(n):
-        servers, fields = pair[:: (-1) ** n], {"username": f"guest{n}", "password": PASSWORD}
+        servers = pair[:: (-1) ** n]
+        fields = {"username": f"guest{n}", "password": PASSWORD}
         return [Person(*servers).submit(path, **fields) for path in (invite, "/sign-in/")]
 
     def guess(n):
@@ -121,7 +122,8 @@ def test_a_new_power_is_known_to_both_at_once(pair, cast):
 
 
 def test_a_body_in_chunks_is_read_and_held_to_the_limit(pair, cast):
-    sam, json = program(cast.storyteller, *pair), {"Content-Type": "application/json"}
+    sam = program(cast.storyteller, *pair)
+    json = {"Content-Type": "application/json"}
     made = sam.send("POST", "characters/", data=iter([b'{"name":', b'"Anna"}']), headers=json)
     assert made.json()["name"] == "Anna"
     huge = iter([b" " * 100_000] * 11)
@@ -129,8 +131,10 @@ def test_a_body_in_chunks_is_read_and_held_to_the_limit(pair, cast):
 
 
 def test_the_log_says_who_did_what_and_holds_no_secret(pair, cast):
-    code, reset = claims.invite(cast.admin).code, reset_path(cast.player.user)
-    otto, guest = program(cast.other, pair[0]), Person(pair[0])
+    code = claims.invite(cast.admin).code
+    reset = reset_path(cast.player.user)
+    otto = program(cast.other, pair[0])
+    guest = Person(pair[0])
     otto.post(f"/api/v1/invites/{code}/accept/")
     otto.get("audit/?q=Isolde")
     guest.submit(f"/join/{code}/", username="anna", password=PASSWORD)
@@ -150,7 +154,8 @@ def test_the_log_says_who_did_what_and_holds_no_secret(pair, cast):
 def test_polls_that_come_together_each_get_their_own_answer(pair, cast):
     players = [cast.join(f"guest{n}") for n in range(12)]
     characters = [cast.vampire(str(x), "brujah", x) for x in players]
-    phones, polls = [Person(pair[0]) for _ in players], []
+    phones = [Person(pair[0]) for _ in players]
+    polls = []
     for phone, player in zip(phones, players, strict=True):
         phone.session.cookies.update({k: x.value for k, x in signed_in(player).cookies.items()})
         path = re.search(r'hx-get="([^"]+)"', phone.get(cast.url("tonight")).text)[1]

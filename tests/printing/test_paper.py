@@ -23,7 +23,8 @@ from tests.exchange.bring import bring
 @pytest.fixture
 def codes(monkeypatch):
     """The path in each QR code that gets drawn."""
-    found, make = [], segno.make_qr
+    found = []
+    make = segno.make_qr
     monkeypatch.setattr(
         segno, "make_qr", lambda x, **how: found.append(urlsplit(x).path) or make(x, **how)
     )
@@ -96,7 +97,8 @@ def test_who_is_printed(cast):
 
 
 def test_a_sheets_code_says_whether_the_paper_is_current(cast, codes):
-    ann, sam = cast.vampire("Ann", "brujah", cast.player), signed_in(cast.storyteller)
+    ann = cast.vampire("Ann", "brujah", cast.player)
+    sam = signed_in(cast.storyteller)
     printed(cast.player, "sheets")
     set_trackers(cast.player, ann, {"hunger": 4})
     edit_character(cast.admin, ann, {"storyteller_notes": "A spy"})
@@ -153,7 +155,8 @@ def test_slips_carry_one_invite_each_however_often_they_are_printed(cast, codes)
 
 
 def test_the_pack_holds_a_night_without_devices(requiem):
-    staff, now = requiem.storyteller, timezone.now()
+    staff = requiem.storyteller
+    now = timezone.now()
     ann = requiem.vampire("Ann", "ventrue", requiem.player, potency=2, dominate=4)
     bob = requiem.vampire("Bob", "daeva", requiem.other)
     effects.add_effect(staff, bob, user=ann, power="the-lying-mind")
@@ -215,13 +218,15 @@ def test_an_items_long_text_runs_on_to_more_cards(cast):
 
 @pytest.mark.parametrize("document", ["sheets", "cards", "badges", "sign-in", "slips", "pack"])
 def test_a_long_name_is_wrapped_and_never_set_too_small_to_read(cast, document):
-    name, merit = "Maximiliana " + "von Hohenberg " * 7 + "Ende", "Contacts " * 8 + "Ultimo"
+    name = "Maximiliana " + "von Hohenberg " * 7 + "Ende"
+    merit = "Contacts " * 8 + "Ultimo"
     bring(
         cast.admin,
         f"Name,Player,Auspex,Merits,Powers\n{name},{'Jo ' * 20},1,{merit} 3,Heightened Senses",
     )
     Api(cast.admin).post("paper/invites/")
-    pages, sizes = printed(cast.admin, document), []
+    pages = printed(cast.admin, document)
+    sizes = []
     for page in pages:
         page.extract_text(visitor_text=lambda text, *more: text.strip() and sizes.append(more[-1]))
     assert min(sizes) >= 6.5
@@ -232,9 +237,11 @@ def test_a_long_name_is_wrapped_and_never_set_too_small_to_read(cast, document):
 
 @pytest.mark.parametrize("public", ["", "https://larp.example"])
 def test_codes_that_no_phone_can_open_are_warned_of(cast, settings, public):
-    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = public, ["127.0.0.1"]
+    settings.PUBLIC_URL = public
+    settings.ALLOWED_HOSTS = ["127.0.0.1"]
     cast.vampire("Ann", "brujah", cast.player)
-    client, here = signed_in(cast.admin), {"Host": "127.0.0.1:8000"}
+    client = signed_in(cast.admin)
+    here = {"Host": "127.0.0.1:8000"}
     paper = client.get(cast.url("print"), {"document": "badges"}, headers=here).content
     desk = client.get(cast.url("paper"), headers=here).text
     for text in (desk, words(*PdfReader(io.BytesIO(paper)).pages)):

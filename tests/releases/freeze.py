@@ -29,7 +29,8 @@ def fill_every_table():
         list(TABLES[name].rows(world))
     world.chronicle.periods.update(closes_at=timezone.now())
     list(TABLES["story"].rows(world))
-    staff, period = Api(world.storyteller), world.chronicle.periods.latest("created_at")
+    staff = Api(world.storyteller)
+    period = world.chronicle.periods.latest("created_at")
 
     def post(path, **body):
         reply = staff.post(path, key=str(body), **body)

@@ -55,7 +55,8 @@ def loosened(was, now):
 
 def breaks(old, new):
     def compare(was, now, where, changes):
-        was, now = flat(was, old), flat(now, new)
+        was = flat(was, old)
+        now = flat(now, new)
         yield from (f"{where}: {x}" for x in ("type", "format") if was.get(x) != now.get(x))
         yield from (f"{where}: {x}" for x in changes(was, now))
         for key in ("items", "additionalProperties"):
@@ -85,7 +86,8 @@ def breaks(old, new):
 
     for path, methods in old["paths"].items():
         for method, was in methods.items():
-            now, where = new["paths"].get(path, {}).get(method), f"{method} {path}"
+            now = new["paths"].get(path, {}).get(method)
+            where = f"{method} {path}"
             if not now or now["operationId"] != was["operationId"]:
                 yield f"{where}: gone"
                 continue

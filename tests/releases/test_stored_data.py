@@ -51,7 +51,8 @@ def read(release, name):
 def opened(release, site, *commands):
     printed = site.run(*commands, shell(READ_ALL)).splitlines()
     counts, export = (line for line in printed if line.startswith("{"))  # a slow request is logged
-    before, now = read(release, "rows.json"), json.loads(counts)
+    before = read(release, "rows.json")
+    now = json.loads(counts)
     # The search index is made again, and may cover more than it did.
     assert now["story_searchentry"] >= before.pop("story_searchentry", 1)
     assert now["story_searchtext"]
@@ -85,7 +86,8 @@ def test_its_backup_restores(release, install):
 
 
 def test_its_exports_import(release, db):
-    old, admin = read(release, "chronicle.json"), empty()
+    old = read(release, "chronicle.json")
+    admin = empty()
     bring(admin, old)
     assert list(lost(old, Api(admin).get("exports/").json(), anonymous)) == []
     (isolde,) = bring(empty(), read(release, "character.json"))["characters"]

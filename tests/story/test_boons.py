@@ -31,7 +31,8 @@ def waiting(member):
 
 
 def test_the_creditor_records_and_only_the_debtor_confirms(court):
-    outsider, fields = court.join("ivo"), {"creditor": court.isolde, "debtor": court.mateo}
+    outsider = court.join("ivo")
+    fields = {"creditor": court.isolde, "debtor": court.mateo}
     boon = Api(court.player).post("boons/", **fields, level="major").json()
     assert (boon["status"], seen(outsider), waiting(court.other)) == ("pending", [], 1)
     assert move(court.player, boon["id"], "confirm").status_code == 403
@@ -111,7 +112,8 @@ def test_the_harpy_rules_on_public_boons_and_not_on_her_own(court):
     assert move(court.harpy, boon, "void", note="Under duress").json()["status"] == "void"
     assert move(court.player, boon, "reopen").status_code == 403
     assert move(court.harpy, boon, "reopen").json()["status"] == "owed"
-    her_debt, her_due = owed(court, debtor=court.jenny), owed(court, creditor=court.jenny)
+    her_debt = owed(court, debtor=court.jenny)
+    her_due = owed(court, creditor=court.jenny)
     for hers, name in ((her_debt, "void"), (her_debt, "repay"), (her_due, "void")):
         reply = move(court.harpy, hers, name, note="No", override="I may")
         assert refusal_codes(reply) == {"own-character"}
@@ -142,7 +144,8 @@ def test_staff_confirm_for_a_debtor_who_has_no_player_here(court):
 
 @pytest.mark.parametrize("dead", ["isolde", "mateo"])
 def test_when_a_party_dies_the_boon_waits_for_the_harpy_or_staff(court, dead):
-    boon, _secret = owed(court), owed(court, secret=True)
+    boon = owed(court)
+    _secret = owed(court, secret=True)
     set_status(court.storyteller, getattr(court, dead), "dead")
     assert [(x["status"], x["unsettled"], x["moves"]) for x in seen(court.player)] == [
         ("owed", True, [])

@@ -86,11 +86,9 @@ def test_a_helper_agrees_for_one_action_which_comes_back_if_it_is_withdrawn(cour
 
 
 def test_a_thread_passes_between_player_and_staff_with_notes_for_staff_alone(court, period):
-    path, pia, sam = (
-        f"actions/{act(court.isolde).json()['id']}/",
-        Api(court.player),
-        Api(court.storyteller),
-    )
+    path = f"actions/{act(court.isolde).json()['id']}/"
+    pia = Api(court.player)
+    sam = Api(court.storyteller)
     sam.post(f"{path}comments/", text="She will fail", staff_only=True)
     assert (pia.get(path).json()["unread"], "assigned_to" in pia.get(path).json()) == (False, False)
     sam.post(f"{path}comments/", text="Whom do you send?")
@@ -119,7 +117,8 @@ def test_the_answer_page_shows_pools_other_actions_and_whoever_crosses_it(court,
 
 def test_save_and_next_passes_over_what_is_anothers_or_waits_and_ends_at_the_release(court, period):
     first, assigned, asked, last = (act(x).json()["id"] for x in (court.isolde, court.mateo) * 2)
-    api, client = Api(court.storyteller), signed_in(court.storyteller)
+    api = Api(court.storyteller)
+    client = signed_in(court.storyteller)
     assert api.post(f"actions/{assigned}/assign/", to=court.player).status_code == 400
     api.post(f"actions/{assigned}/assign/", to=court.admin)
     api.post(f"actions/{asked}/comments/", text="Where?")

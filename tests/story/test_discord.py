@@ -41,7 +41,10 @@ class Mock(BaseHTTPRequestHandler):
 @pytest.fixture
 def channel(transactional_db, settings, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Mock)
-    server.got, server.replies, server.waits, server.open = [], [], [], threading.Event()
+    server.got = []
+    server.replies = []
+    server.waits = []
+    server.open = threading.Event()
     server.open.set()
     settings.DISCORD_API = f"http://127.0.0.1:{server.server_port}"
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -83,7 +86,8 @@ def test_only_discords_own_addresses_are_taken(cast, url):
 
 
 def test_it_gets_notices_for_everybody_new_games_and_deadlines_and_nothing_else(channel):
-    court, today = channel.court, timezone.localdate()
+    court = channel.court
+    today = timezone.localdate()
     staff = court.storyteller
     held = tell(channel, "Holt is here", truth="He is not", hold=True)
     write_notice(staff, {"characters": [court.isolde.pk]}, text="For her alone")

@@ -47,7 +47,8 @@ def test_the_dead_are_not_counted_and_their_check_in_can_still_be_undone(cast, g
 
 def test_checking_in_the_dead_takes_a_reason(cast, game, dove):
     Character.objects.update(status=Status.DEAD)
-    staff, path = Api(cast.storyteller), f"games/{game.pk}/check-in/"
+    staff = Api(cast.storyteller)
+    path = f"games/{game.pk}/check-in/"
     assert refusal_codes(staff.post(path, character=dove)) == {"not-in-play"}
     staff.post(path, character=dove, override="She died at the end of the night")
     assert xp_of(dove)[0] == 3
@@ -80,7 +81,8 @@ def test_an_award_page_left_open_pays_nobody_who_has_died_since(cast, dove):
 
 
 def test_a_game_is_removed_once_nobody_is_checked_in(cast, game, dove):
-    staff, path = Api(cast.storyteller), f"games/{game.pk}/"
+    staff = Api(cast.storyteller)
+    path = f"games/{game.pk}/"
     check_in(cast.storyteller, game, dove)
     assert staff.send("DELETE", path).status_code == 409
     staff.post(path + "undo-check-in/", character=dove)
@@ -92,7 +94,8 @@ def test_a_game_is_removed_once_nobody_is_checked_in(cast, game, dove):
 def test_undoing_a_returning_visitors_check_in_retires_her_again(court):
     visitor = court.vampire("Lord Ash", "toreador", fields={"visitor": True})
     game = schedule_game(court.storyteller, "Court", timezone.localdate())
-    staff, statuses = Api(court.storyteller), []
+    staff = Api(court.storyteller)
+    statuses = []
     for _visit in range(2):
         for route in ("check-in", "undo-check-in"):
             assert staff.post(f"games/{game.pk}/{route}/", character=visitor).status_code < 300

@@ -92,7 +92,8 @@ def test_markdown_lets_in_no_html_script_or_image(text):
 
 
 def test_a_member_has_one_rsvp_which_staff_see(cast):
-    game, api = game_in(cast, 3), Api(cast.player)
+    game = game_in(cast, 3)
+    api = Api(cast.player)
     (
         api.post(f"games/{game.pk}/rsvp/", answer="maybe"),
         api.post(f"games/{game.pk}/rsvp/", answer="yes"),
@@ -106,7 +107,8 @@ def test_a_member_has_one_rsvp_which_staff_see(cast):
 
 
 def test_a_report_is_its_writers_and_the_staffs_and_keeps_its_game(cast):
-    game, api = game_in(cast, -1, staff_notes="The cellar", recap="A quiet night"), Api(cast.player)
+    game = game_in(cast, -1, staff_notes="The cellar", recap="A quiet night")
+    api = Api(cast.player)
     api.post(f"games/{game.pk}/report/", text="I lied")
     for member, expected in (
         (cast.player, [1, 0, 1]),
@@ -123,8 +125,10 @@ def test_a_report_is_its_writers_and_the_staffs_and_keeps_its_game(cast):
 
 
 def test_the_door_sets_starting_vitae_and_shows_a_note_until_it_is_ticked(requiem):
-    odile, game = requiem.vampire("Odile", "mekhet", requiem.player), game_in(requiem, 0)
-    api, client = Api(requiem.storyteller), signed_in(requiem.storyteller)
+    odile = requiem.vampire("Odile", "mekhet", requiem.player)
+    game = game_in(requiem, 0)
+    api = Api(requiem.storyteller)
+    client = signed_in(requiem.storyteller)
     note = api.post("door-notes/", character=odile, text="The letter").json()
     client.post(requiem.url("check-in", game.pk, odile.pk))
     client.post(requiem.url("door-fuel", game.pk, odile.pk), {"level": 4})
@@ -135,7 +139,8 @@ def test_the_door_sets_starting_vitae_and_shows_a_note_until_it_is_ticked(requie
 
 
 def test_a_visitor_plays_with_their_sheet_outside_the_xp_and_the_audit(cast):
-    game, api = game_in(cast, 0, xp=500), Api(cast.storyteller)
+    game = game_in(cast, 0, xp=500)
+    api = Api(cast.storyteller)
     made = api.client.post(f"{api.base}visitors/", {"game": game.pk, "file": upload(VETERAN)})
     ash = Character.objects.get(pk=made.json()["character"])
     assert (ash.is_active, ash.sheet.dots("potence"), ash.attendance.count()) == (True, 5, 1)
@@ -158,7 +163,8 @@ def test_a_visitor_plays_with_their_sheet_outside_the_xp_and_the_audit(cast):
 def test_making_somebody_a_visitor_is_logged_and_ends_no_finding_for_good(cast):
     kit = cast.vampire("Kit", "caitiff", cast.player)
     Character.objects.filter(pk=kit.pk).update(traits=kit.traits | {"discipline:auspex": 3})
-    api, found = Api(cast.admin), []
+    api = Api(cast.admin)
+    found = []
     for visitor in (True, False):
         api.patch(f"characters/{kit.pk}/", visitor=visitor)
         found.append(bool(api.get("audit/").json()["findings"]))
@@ -167,7 +173,8 @@ def test_making_somebody_a_visitor_is_logged_and_ends_no_finding_for_good(cast):
 
 
 def test_a_visitor_with_a_name_and_a_few_pools(cast):
-    game, client = game_in(cast, 0), signed_in(cast.storyteller)
+    game = game_in(cast, 0)
+    client = signed_in(cast.storyteller)
     typed = {"name": "Ash", "physical": 7, "social": 2, "mental": 10, "potency": 2}
     typed["disciplines"] = "Auspex 2, Heightened Senses, Vicissitude 1"
     page = client.post(cast.url("visitor", game.pk), typed, follow=True).text

@@ -36,7 +36,8 @@ def test_an_unlisted_member_is_neither_shown_nor_counted(court):
 
 
 def test_only_an_office_keeps_the_court_and_members_are_this_chronicles(court, requiem):
-    api, stranger = Api(court.storyteller), requiem.vampire("Odile", "mekhet")
+    api = Api(court.storyteller)
+    stranger = requiem.vampire("Odile", "mekhet")
     assert api.post("groups/", name="A", kind="sect", keeps_court=True).status_code == 400
     assert api.post("groups/", name="A", kind="sect", members=[stranger]).status_code == 404
     assert names(court.storyteller, "groups/") == ["Harpy"]
@@ -160,7 +161,8 @@ def test_a_mortal_made_for_a_scene_is_not_at_court_until_somebody_plays_her(cour
         assert all("Aurelian" in page for page in pages)
         return ["Bouncer" in page for page in pages]
 
-    player, scene = signed_in(court.player), scenes.start_scene(court.storyteller, "The alley")
+    player = signed_in(court.player)
+    scene = scenes.start_scene(court.storyteller, "The alley")
     scenes.bring_into_scene(court.storyteller, scene, [court.prince])
     mortal = scenes.add_mortal(court.storyteller, scene, "Bouncer")
     assert shown() == [False] * 3

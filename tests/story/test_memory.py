@@ -38,7 +38,8 @@ def test_staff_are_shown_the_players_whom_nothing_has_touched_lately(court):
     court.chronicle.characters.update(created_at=timezone.now() - timedelta(46))
     court.vampire("Newcomer", "brujah", court.join("ivo"))
     open_period(court)
-    action, staff = scheme(court.isolde), court.storyteller
+    action = scheme(court.isolde)
+    staff = court.storyteller
     plot = plots.create_plot(staff, name="Tunnels", state="idea", groups=[court.office.pk])
     actions.answer_action(staff, action, "Not yet", hold=True)
     assert left_out() == ["Isolde", "Jenny", "Mateo"]
@@ -51,7 +52,8 @@ def test_staff_are_shown_the_players_whom_nothing_has_touched_lately(court):
 
 
 def test_a_plot_links_only_this_chronicles_records(court, requiem):
-    api, stranger = Api(court.storyteller), requiem.vampire("Odile", "mekhet")
+    api = Api(court.storyteller)
+    stranger = requiem.vampire("Odile", "mekhet")
     assert api.post("plots/", name="Tunnels", characters=[stranger]).status_code == 404
     plot = api.post(
         "plots/", name="Tunnels", characters=[court.isolde], groups=[court.office]
@@ -62,7 +64,8 @@ def test_a_plot_links_only_this_chronicles_records(court, requiem):
 
 @pytest.fixture
 def lived(court):
-    staff, isolde = court.storyteller, court.isolde
+    staff = court.storyteller
+    isolde = court.isolde
     open_period(court)
     write_notice(staff, {"characters": [isolde.pk]}, text="Holt is rich", truth="He is ruined")
     answered = actions.answer_action(staff, scheme(isolde, "I follow him"), "He goes home")
@@ -76,7 +79,8 @@ def lived(court):
 
 
 def test_the_player_reads_what_the_character_believes_and_staff_what_is_true(lived):
-    hers, theirs = knows(lived.player, lived.isolde), knows(lived.storyteller, lived.isolde)
+    hers = knows(lived.player, lived.isolde)
+    theirs = knows(lived.storyteller, lived.isolde)
     assert [(x["kind"], x["believes"]) for x in hers] == [
         ("boon", "A minor boon from Isolde to somebody: owed."),
         ("power", "Somebody used Awe on Isolde."),
@@ -94,7 +98,8 @@ def test_the_player_reads_what_the_character_believes_and_staff_what_is_true(liv
 
 
 def test_a_memory_is_rewritten_wiped_planted_and_restored(lived):
-    api, path = Api(lived.storyteller), f"characters/{lived.isolde.pk}/"
+    api = Api(lived.storyteller)
+    path = f"characters/{lived.isolde.pk}/"
     before = knows(lived.player, lived.isolde)
     clouded, _boon, _power, answer, rumour = (x["id"] for x in knows(lived.admin, lived.isolde))
     changed = api.post(
@@ -171,7 +176,8 @@ def test_search_follows_edits_and_removals_and_keeps_to_its_chronicle(court, req
 
 
 def test_the_index_is_made_again_after_an_upgrade_and_from_an_export(lived):
-    before, elsewhere = found(lived.admin, "he"), empty()
+    before = found(lived.admin, "he")
+    elsewhere = empty()
     bring(elsewhere, export(lived.admin))
     assert sorted(found(elsewhere, "he")) == sorted(before) != []
     SearchEntry.objects.all().delete()

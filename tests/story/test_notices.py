@@ -64,7 +64,8 @@ def test_everybody_includes_a_player_with_no_character_and_not_one_who_joins_lat
 
 
 def test_recipients_are_fixed_when_it_is_sent_or_released(court):
-    owls, api = court.group("Owls", court.isolde), Api(court.storyteller)
+    owls = court.group("Owls", court.isolde)
+    api = Api(court.storyteller)
     held = send(court, {"groups": [owls]}, hold=True).json()["id"]
     assert hearing(court) == []
     change_group(court.storyteller, owls, members=[court.mateo.pk, court.jenny.pk])
@@ -192,7 +193,8 @@ def test_a_named_field_is_matched_by_whole_words(court):
 
 def test_a_misspelt_trait_is_named_with_the_likely_one(streetwise):
     reason = "No trait is called “Stretwise”. Did you mean Streetwise?"
-    browser, asked = signed_in(streetwise.storyteller), {"rule": "has", "has": "Stretwise 3"}
+    browser = signed_in(streetwise.storyteller)
+    asked = {"rule": "has", "has": "Stretwise 3"}
     assert reason in str(send(streetwise, {"has": "Stretwise 3"}, hold=True).json())
     assert reason in browser.get(streetwise.url("audience"), asked).text
     assert reason in browser.get(streetwise.url("roster"), asked).text

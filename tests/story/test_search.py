@@ -28,7 +28,8 @@ def aimed(court, target):
 
 
 def test_a_name_finds_all_that_concerns_her_and_follows_a_rename(court):
-    staff, mateo = court.storyteller, court.mateo
+    staff = court.storyteller
+    mateo = court.mateo
     open_period(court)
     scheme(mateo), aimed(court, mateo), court.group("Owls", mateo)
     plots.create_plot(staff, name="Tunnels", characters=[mateo.pk])
@@ -65,7 +66,8 @@ def test_a_player_finds_her_action_by_its_target_unless_that_is_a_secret(court):
 
 
 def test_boons_items_door_notes_and_memories_are_found_by_those_who_may_read_them(court):
-    staff, isolde = court.storyteller, court.isolde
+    staff = court.storyteller
+    isolde = court.isolde
     boon = record_boon(staff, court.prince, isolde, "minor", "For the zither", secret=True)
     move_boon(staff, boon, "call", note="At midwinter")
     create_item(staff, isolde, name="Zither", staff_text="Cursed")
@@ -99,7 +101,8 @@ def test_every_word_of_a_long_plot_is_found(court):
 def test_a_new_note_or_message_is_indexed_by_itself(court):
     staff = court.storyteller
     open_period(court)
-    action, plot = scheme(court.isolde, "An old plan"), plots.create_plot(staff, name="Tunnels")
+    action = scheme(court.isolde, "An old plan")
+    plot = plots.create_plot(staff, name="Tunnels")
     plots.add_note(staff, plot, "An old note"), casework.comment(staff, action, "An old message")
     with CaptureQueriesContext(connection) as queries:
         plots.add_note(staff, plot, "Fresh"), casework.comment(staff, action, "Fresh")
@@ -110,7 +113,8 @@ def test_a_new_note_or_message_is_indexed_by_itself(court):
 
 @pytest.mark.parametrize("q", ["épée", "EPEE"])
 def test_every_list_finds_a_name_whatever_its_accents(court, q):
-    staff, browser = court.storyteller, signed_in(court.admin)
+    staff = court.storyteller
+    browser = signed_in(court.admin)
     create_item(staff, name="Épée"), create_item(staff, name="Cudgel")
     add_effect(staff, court.isolde, name="Épée dance")
     court.vampire("Odile", "toreador", court.join("Épéeiste"))

@@ -86,7 +86,8 @@ class Poll(NamedTuple):
 
 def is_unchanged(poll: Poll) -> bool:
     """False may only mean that this server has yet to look."""
-    now, rendered = timezone.now(), _rendered.get(key := _cache_key(poll.session_key, poll.path))
+    now = timezone.now()
+    rendered = _rendered.get(key := _cache_key(poll.session_key, poll.path))
     if not rendered or poll.seen != rendered.digest or (rendered.until and rendered.until <= now):
         return False
     with connection.cursor() as cursor:

@@ -73,11 +73,14 @@ class MergingForm(Form):
         """Brings the others' changes into the data. Returns theirs for the fields in conflict."""
         if "opened" not in self.data:
             return {}
-        opened, conflicts = MultiValueDict(parse_qs(self.data["opened"])), {}
+        opened = MultiValueDict(parse_qs(self.data["opened"]))
+        conflicts = {}
         self.data = sent = self.data.copy()  # type: ignore[attr-defined]
         for field in self:
-            name, now = field.html_name, _untouched(field)
-            then, typed = opened.getlist(name), normalised(sent.getlist(name))
+            name = field.html_name
+            now = _untouched(field)
+            then = opened.getlist(name)
+            typed = normalised(sent.getlist(name))
             if now in (then, typed):
                 continue
             if (

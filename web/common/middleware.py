@@ -57,7 +57,8 @@ def size_limit(content_type: str) -> int:
 
 def input_limits(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        kind, length = request.content_type or "", request.META.get("CONTENT_LENGTH") or "0"
+        kind = request.content_type or ""
+        length = request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and int(length) > size_limit(kind):
             stated = settings.UPLOAD_MAX_SIZE if is_upload(kind) else size_limit(kind)
             return errors.too_large(request, stated)

@@ -139,7 +139,8 @@ def once_only(handler: Handler) -> Handler:
 
 
 def _keep(receipt: Receipt, response: HttpResponse) -> None:
-    receipt.status, receipt.body = response.status_code, response.content
+    receipt.status = response.status_code
+    receipt.body = response.content
     receipt.headers = {name: response[name] for name in REPLAYED_HEADERS if name in response}
     receipt.save(update_fields=["status", "body", "headers"])
     Receipt.objects.filter(created_at__lt=timezone.now() - KEPT).delete()

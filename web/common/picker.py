@@ -20,7 +20,8 @@ class Picker(forms.Select):
 
     def __init__(self, field: "CharacterField", url: str) -> None:
         super().__init__()
-        self.field, self.url = field, url
+        self.field = field
+        self.url = url
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         allowed = self.field.allowed

@@ -84,7 +84,8 @@ def markdown(text: str) -> SafeString:
 @register.simple_tag
 def when(moment: datetime, until: datetime | None = None) -> SafeString:
     """In the chronicle's zone. A script adds the viewer's own time, where that differs."""
-    start, end = timezone.localtime(moment), until and timezone.localtime(until)
+    start = timezone.localtime(moment)
+    end = until and timezone.localtime(until)
     text = date_format(start, "D j M, H:i") + (
         date_format(end, "–H:i T") if end else f" {start:%Z}"
     )

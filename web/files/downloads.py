@@ -34,9 +34,11 @@ def download(content: bytes, title: str, ending: str) -> HttpResponse:
 
 def export(member: Member, file: str) -> HttpResponse:
     with snapshot():
-        content, (what, ending) = EXPORTS[file](member), file.split(".")
+        content = EXPORTS[file](member)
+        (what, ending) = file.split(".")
     if ending == "json" and len(content) > settings.UPLOAD_MAX_SIZE:  # so that it can come back
-        content, ending = gzip.compress(content, 6), "json.gz"
+        content = gzip.compress(content, 6)
+        ending = "json.gz"
     return download(content, f"{member.chronicle.name} {what}", ending)
 
 

@@ -76,7 +76,9 @@ def _lines(characters: list[UUID]) -> dict[UUID, list[Line]]:
 
 def _line(row: tuple[Any, ...]) -> Line:
     _pk, number, kind, xp, changes, reason, facts, codes, why, at, who, own, reverses = row
-    changes, codes, (facts, terms) = _decoded(changes), _decoded(codes), _facts(facts)
+    changes = _decoded(changes)
+    codes = _decoded(codes)
+    (facts, terms) = _facts(facts)
     at = datetime.fromisoformat(at if "+" in at else at + "Z")  # SQLite's have no zone
     return Line(number, kind, xp, changes, reason, facts, terms, codes, why, at, who, own, reverses)
 
@@ -104,7 +106,8 @@ def read(characters: QuerySet[Character], zone: tzinfo) -> Iterator[tuple[Charac
     lean = characters.only(*LOADED).annotate(last=Subquery(newest[:1]))
     everyone: Iterator[Any] = lean.iterator(BATCH_SIZE)
     while some := {x.pk: x for x in islice(everyone, BATCH_SIZE)}:
-        lines, evidence = _lines([*some]), _evidence([*some])
+        lines = _lines([*some])
+        evidence = _evidence([*some])
         for pk, x in some.items():
             so_far = [line for line in lines.get(pk, ()) if line.number <= (x.last or 0)]
             books = Books(

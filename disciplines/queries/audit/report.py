@@ -48,9 +48,12 @@ class Report:
 
     def over_time(self) -> list[tuple[datetime, int, int]]:
         """Everybody's XP earned and spent, so far, on each day that it moved."""
-        earned, spent, points = 0, 0, []
+        earned = 0
+        spent = 0
+        points = []
         for day, moved in sorted(self.days.items()):
-            earned, spent = earned + moved.earned, spent + moved.spent
+            earned = earned + moved.earned
+            spent = spent + moved.spent
             points.append((datetime.fromordinal(day), earned, spent))
         return points
 
@@ -91,7 +94,8 @@ def _discreetly(code: str, message: str, lines: list[Line]) -> str:
 def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = False) -> Report:
     """`discreet` is for a reader who may see ledgers and not sheets."""
     reviews = {(x.character_id, x.key): x for x in chronicle.reviews.select_related("by__user")}
-    report, overruled = Report(), overruled_for(characters)
+    report = Report()
+    overruled = overruled_for(characters)
     for character, books in read(characters, chronicle.zone):
         report.characters += 1
         report.entries += len(books.lines)
@@ -103,7 +107,8 @@ def audit(chronicle: Chronicle, characters: CharacterQuerySet, discreet: bool = 
                 if discreet:
                     message = _discreetly(code, message, lines)
                 key = f"{code}:{lines[-1].number if lines else _fingerprint(books)}"
-                numbers, at = [x.number for x in lines], lines[-1].at if lines else None
+                numbers = [x.number for x in lines]
+                at = lines[-1].at if lines else None
                 review = reviews.get((character.pk, key))
                 finding = Finding(code, character, key, message, numbers, at, review)
                 report.findings.append(finding)

@@ -29,7 +29,8 @@ from rulebook.rulesets.rules import RULESETS, load
 from story.services import indexing
 
 BATCH = 2000
-MEMBERS, CHARACTERS = Member._meta.label_lower, Character._meta.label_lower
+MEMBERS = Member._meta.label_lower
+CHARACTERS = Character._meta.label_lower
 NOTHING = Table(columns=[], rows=[])
 
 
@@ -57,7 +58,8 @@ class Archive(pydantic.BaseModel):
 
 @service(Role.ADMIN)
 def load_chronicle(member: Member, reading: Reading) -> Plan:
-    archive, chronicle = parsed(Archive, reading.archive), member.chronicle
+    archive = parsed(Archive, reading.archive)
+    chronicle = member.chronicle
     if reading.limited:
         entries = archive.table(Entry._meta.label_lower)
         limits.check_counts(len(archive.table(CHARACTERS).rows), len(entries.rows))
@@ -121,7 +123,8 @@ def _write(member: Member, archive: Archive, records: Records) -> None:
                     record.folded_name = fold(record.name)
             type(batch[0])._base_manager.bulk_create(batch)
     chronicle = member.chronicle
-    chronicle.house_rules, chronicle.catalogue_stamp = {}, uuid.uuid4()
+    chronicle.house_rules = {}
+    chronicle.catalogue_stamp = uuid.uuid4()
     chronicle.save()
     games = list(chronicle.games.all())
     try:

@@ -79,7 +79,8 @@ class Records:
         self, chronicle: Chronicle, given: dict[str, Table], pictures: dict[str, bytes]
     ) -> None:
         self.pictures = pictures
-        self.chronicle, self.given = chronicle, given
+        self.chronicle = chronicle
+        self.given = given
         self.same: dict[str, UUID] = {}  # ids in the file that stand for a record already here
         self.ids = {label: set(map(str, table.column("id"))) for label, table in given.items()}
         self.new_id = lru_cache(10_000)(self._new_id)
@@ -90,7 +91,8 @@ class Records:
         return self.same.get(old) or UUID(bytes=digest[:16], version=4)
 
     def of(self, label: str) -> Iterator[models.Model]:
-        model, table = tables()[label], self.given[label]
+        model = tables()[label]
+        table = self.given[label]
         known = columns(model)
         if strange := [name for name in table.columns if name and name not in known]:
             message = _("The table %(table)s has no column “%(name)s” in this release.")
@@ -98,7 +100,8 @@ class Records:
         readers = [(x, known[x].attname, self._reader(known[x])) for x in table.columns if x]
         home = self._home(model)
         for number, row in enumerate(table.rows, 1):
-            fields, name = dict(home), ""
+            fields = dict(home)
+            name = ""
             try:
                 values = dict(zip(table.columns, row, strict=True))
                 for name, attname, reader in readers:

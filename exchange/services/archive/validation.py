@@ -35,7 +35,8 @@ def _reading(what: object) -> Iterator[None]:
 
 
 def validate_chronicle(member: Member) -> None:
-    chronicle, rules = member.chronicle, member.rules
+    chronicle = member.chronicle
+    rules = member.rules
     for listing in (
         *rules.clans.values(),
         *rules.disciplines.values(),

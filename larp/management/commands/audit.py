@@ -22,7 +22,8 @@ class Command(PlainCommand):
         if not (chronicle := Chronicle.objects.filter(pk=chronicle_id).first()):
             raise CommandError(f"There is no chronicle {chronicle_id}.", returncode=2)
         characters = chronicle.characters.audited()
-        report, books = audit(chronicle, characters), balances(characters)
+        report = audit(chronicle, characters)
+        books = balances(characters)
         say(self, f"{chronicle}: {report.characters} characters, {report.entries} entries")
         say(self, "   earned     spent      held available")
         for pk, name in with_books(characters).values_list("pk", "name"):

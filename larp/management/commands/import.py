@@ -48,7 +48,8 @@ class Command(PlainCommand):
         with file.open("rb") as opened:
             content = opened.read(settings.UPLOAD_MAX_SIZE + 1)
             if opens_as_chronicle(content):  # whatever was exported must be able to come back
-                content, reading.limited = content + opened.read(), False
+                content = content + opened.read()
+                reading.limited = False
             if dry_run:
                 plan = importing.preview(member, content, reading)
             else:
@@ -74,12 +75,15 @@ class Command(PlainCommand):
         self.stderr.write(f"{doing}: {done} of {total}…", style_func=str)
 
     def _report(self, plan: Plan, in_full: bool) -> None:
-        reading, rules, write = plan.reading, plan.reading.rules, partial(say, self)
+        reading = plan.reading
+        rules = plan.reading.rules
+        write = partial(say, self)
         write(reading.format)
         if reading.columns:
             write("Columns: " + ", ".join(f"{x.key}={x.meaning}" for x in reading.columns))
         for step in plan.steps:
-            sheet, xp = step.sheet, step.balance
+            sheet = step.sheet
+            xp = step.balance
             rated = ((x.name, sheet.dots(slug)) for slug, x in rules.disciplines.items())
             facts = [lineage(rules, sheet), *(f"{name} {dots}" for name, dots in rated if dots)]
             facts += [f"earned {number(xp.earned)}", f"available {number(xp.unspent)}"]

@@ -33,7 +33,8 @@ def _who(line: Line) -> str:
 
 def overspent(books: Books, rules: Rules) -> Found:
     """Older books are often out of order, so of them only the final balance is asked."""
-    balance, dips = 0, []
+    balance = 0
+    dips = []
     for line in books.lines:
         balance += line.xp
         if balance < 0 and line.xp < 0 and not (line.number in books.reversed or is_history(line)):
@@ -46,7 +47,8 @@ def overspent(books: Books, rules: Rules) -> Found:
 
 
 def price_mismatch(books: Books, rules: Rules) -> Found:
-    by_number, spent = {line.number: line for line in books.lines}, 0
+    by_number = {line.number: line for line in books.lines}
+    spent = 0
     for line in books.lines:
         if line.kind == REWRITE and line.xp != spent:
             message = _("A rewrite refunded %(back)s XP, but %(spent)s had been spent.")
@@ -102,7 +104,8 @@ def dots_unaccounted(books: Books, rules: Rules) -> Found:
         elif not _entitled(line, books.evidence.get(line.number)):
             message = _("“%(what)s” changed more than was bought: %(changes)s.")
             yield message % {"what": line.reason, "changes": in_words(line.changes)}, [line]
-    identity, sheet = {key: values.pop(key) for key in IDENTITY}, books.sheet
+    identity = {key: values.pop(key) for key in IDENTITY}
+    sheet = books.sheet
     replayed = Sheet(**identity, traits=values)
     if replayed != sheet and (gaps := replayed.with_ratings({}).changes_to(sheet)):
         yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
@@ -202,9 +205,11 @@ def override(books: Books, rules: Rules) -> Found:
 def over_cap(books: Books, rules: Rules) -> Found:
     if all(line.facts.get("cap") is None for line in books.awards):
         return
-    months, over = Counter[date](), []
+    months = Counter[date]()
+    over = []
     for line in books.awards:
-        month, cap = books.day(line).replace(day=1), line.facts.get("cap")
+        month = books.day(line).replace(day=1)
+        cap = line.facts.get("cap")
         months[month] = toward_cap(months[month], line.xp)
         if cap is not None and line.xp > 0 and months[month] > cap:
             over.append((line, month, months[month], cap))

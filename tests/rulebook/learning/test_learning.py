@@ -32,7 +32,8 @@ def lacking(sheet, purchase, rules=LOTN, **means):
 
 
 def test_a_ventrue_learns_dominate_with_one_action_and_phlegmatic_blood():
-    ventrue, dominate = vampire("ventrue"), dot("dominate", "compel")
+    ventrue = vampire("ventrue")
+    dominate = dot("dominate", "compel")
     assert lacking(ventrue, dominate, resonance="phlegmatic", actions_left=1) == set()
     assert lacking(ventrue, dominate, resonance="choleric") == {"wrong-resonance"}
     assert lacking(ventrue, dominate) == {"wrong-resonance"}
@@ -131,10 +132,8 @@ def test_what_the_sheet_refuses(sheet, purchase, code):
 
 
 def test_templeton_picks_unliving_hive_with_animalism_and_it_fills_that_slot_only():
-    templeton, hive = (
-        vampire("nosferatu", obfuscate=2, animalism=2),
-        dot("animalism", "unliving-hive"),
-    )
+    templeton = vampire("nosferatu", obfuscate=2, animalism=2)
+    hive = dot("animalism", "unliving-hive")
     assert broken(templeton, hive) == set()
     after = bought(LOTN, templeton, hive)
     assert (after.dots("animalism"), after.dots("obfuscate")) == (3, 2)
@@ -145,7 +144,8 @@ def test_templeton_picks_unliving_hive_with_animalism_and_it_fills_that_slot_onl
 
 def test_a_dot_that_came_without_its_power_is_filled_for_nothing():
     imported = vampire("ventrue", dominate=2, traits={"power:mesmerize": 1})
-    compel, favor = Purchase("power:compel"), Purchase("power:domitors-favor")
+    compel = Purchase("power:compel")
+    favor = Purchase("power:domitors-favor")
     assert (broken(imported, compel), price(imported, compel)) == (set(), 0)
     assert broken(imported, favor) == {"dot-needed"}  # the second dot's pick is taken
 
@@ -198,10 +198,8 @@ def test_a_devotion_needs_its_dots():
 
 
 def test_in_requiem_only_the_first_dot_of_a_signature_discipline_takes_blood_and_a_teacher():
-    daeva, lax = (
-        vampire("daeva", REQUIEM),
-        REQUIEM.with_house(HouseRules(signature_needs_teacher=False)),
-    )
+    daeva = vampire("daeva", REQUIEM)
+    lax = REQUIEM.with_house(HouseRules(signature_needs_teacher=False))
     assert lacking(daeva, dot("auspex"), REQUIEM) == {"drink-needed", "teacher-needed"}
     assert lacking(daeva, dot("obfuscate"), REQUIEM) == set()
     assert lacking(daeva, dot("majesty"), REQUIEM) == set()

@@ -184,7 +184,8 @@ def test_a_loresheet_gives_its_dots_and_leaves_the_others_to_be_placed_for_nothi
     assert bought(LOTN, holding(clan="ventrue"), wealth).rating("background:resources") == 3
     soldier = Purchase("loresheet:sect-war-veteran-soldier")
     assert priced(holding(), soldier.trait) == (2, 6)
-    sheet, costs = bought(LOTN, holding(), soldier), []
+    sheet = bought(LOTN, holding(), soldier)
+    costs = []
     assert priced(sheet, "background:fame") == (1, 3)
     for trait in ("herd", "herd", "resources", "resources"):
         costs.append(priced(sheet, f"background:{trait}")[1])
@@ -217,7 +218,8 @@ def test_the_planner_meets_a_traits_prerequisites_first():
 
 
 def test_what_a_loresheet_grants_may_be_banned_restricted_or_ruled_out():
-    pedigree, ventrue = "loresheet:descendant-of-hardestadt-pedigree", holding(clan="ventrue")
+    pedigree = "loresheet:descendant-of-hardestadt-pedigree"
+    ventrue = holding(clan="ventrue")
     assert refused(ventrue, pedigree, marked("merit:common-sense", "banned")) == {"banned"}
     assert flagged(ventrue, pedigree, marked("merit:calm-heart", "restricted")) == {"restricted"}
     assert refused(holding("flaw:no-haven 2"), "loresheet:convention-of-thorns-archivist") == {

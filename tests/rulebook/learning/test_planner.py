@@ -65,7 +65,8 @@ def test_where_there_is_no_way_it_says_why(sheet, power, code):
 )
 def test_every_power_in_the_catalogue_has_a_legal_way_at_the_stated_cost(rules, clan):
     for goal in rules.powers.values():
-        sheet, paid = vampire(clan, rules), 0
+        sheet = vampire(clan, rules)
+        paid = 0
         found = plan(rules, sheet, goal)
         if goal.discipline == "thin-blood-alchemy":
             continue

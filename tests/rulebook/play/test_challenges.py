@@ -10,7 +10,8 @@ from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import load
 from tests.rulebook.dice import Loaded
 
-LOTN, REQUIEM = load("lotn"), load("requiem")
+LOTN = load("lotn")
+REQUIEM = load("requiem")
 
 
 def party(rules, creature="vampire", state=None, knows=(), **ratings):
@@ -72,7 +73,8 @@ def test_every_power_has_its_pools_or_says_why_not():
     ],
 )
 def test_a_throw_against_a_defence_of_three(brawl, throw, house, expected):
-    rules, defender = LOTN.with_house(HouseRules(**house)), party(LOTN, dexterity=2, athletics=1)
+    rules = LOTN.with_house(HouseRules(**house))
+    defender = party(LOTN, dexterity=2, athletics=1)
     _pools, result = settle(rules, party(LOTN, brawl=brawl), defender, attack="brawl", throw=throw)
     assert (result.succeeded, result.critical, result.damage) == expected
 
@@ -110,10 +112,8 @@ def test_a_bonus_that_is_not_a_plain_number_is_a_reminder():
 
 
 def test_five_dice_against_a_defence_of_three_roll_two():
-    own, other = (
-        party(REQUIEM, strength=3, brawl=2),
-        party(REQUIEM, wits=2, dexterity=3, athletics=1),
-    )
+    own = party(REQUIEM, strength=3, brawl=2)
+    other = party(REQUIEM, wits=2, dexterity=3, athletics=1)
     pools, result = settle(REQUIEM, own, other, 8, 9, attack="brawl")
     assert challenges.dice(pools) == [("Strength", 3), ("Brawl", 2), ("Target’s Defence", -3)]
     assert (result.rolls[0].dice, result.damage, pools.damage_kind) == ([8, 9], 2, "bashing")
@@ -146,7 +146,8 @@ def test_a_breaking_point_goes_by_its_level_and_her_touchstones(level, touchston
 def test_a_power_that_shoots_has_the_pools_of_a_shot():
     state = {"conditions": ["weakened", "prone"]}
     both = party(LOTN, state=state, knows=["rapid-reflexes"], celerity=5)
-    storm, target = LOTN.powers["bulletstorm"], Target("He", both.sheet, state=both.state)
+    storm = LOTN.powers["bulletstorm"]
+    target = Target("He", both.sheet, state=both.state)
     used = rolls.attempt(LOTN, both.sheet, storm, [target], Choices(), Loaded(), both.state)
     shot = challenges.pools(LOTN, both, Attempt(attack="marksmanship"), both)
     assert (used.parts, used.fates[0].parts) == (shot.own.parts, shot.opposing.parts)

@@ -122,7 +122,8 @@ def test_chances_sum_to_one_and_favour_the_larger_pool(pools):
 
 @pytest.mark.parametrize("pools", [[6, 4], [1, 0], [7, 4, 4], [0, 2, 3, 9]])
 def test_the_real_roller_agrees_with_the_odds(pools):
-    source, clashes = Random(7), 6000
+    source = Random(7)
+    clashes = 6000
     wins = Counter(clash.leaders(clash.roll_off(pools, source))[0] for _clash in range(clashes))
     shares = [wins[who] / clashes for who in range(len(pools))]
     assert shares == pytest.approx(odds.chances(pools), abs=0.02)  # three standard deviations

@@ -43,10 +43,8 @@ def test_a_power_that_is_picked_or_bought_has_to_be_on_the_sheet():
 
 
 def test_at_hunger_5_no_rouse_check_may_be_chosen():
-    sheet, starving = (
-        vampire("ventrue", dominate=["compel", "mesmerize"]),
-        {"levels": {"hunger": 5}},
-    )
+    sheet = vampire("ventrue", dominate=["compel", "mesmerize"])
+    starving = {"levels": {"hunger": 5}}
     assert refusals(LOTN, sheet, "mesmerize", state=starving) == {"cannot-pay"}
     assert not refusals(LOTN, sheet, "compel", state=starving)
 
@@ -82,10 +80,8 @@ def test_a_cost_that_is_a_range_is_chosen():
 
 @pytest.mark.parametrize(("odds", "hunger"), [(0, 2), (1, 0)])
 def test_rouse_checks_are_thrown_at_the_houses_odds_unless_given(odds, hunger):
-    rules, power = (
-        LOTN.with_house(HouseRules(rouse_success_chance=odds)),
-        LOTN.powers["form-of-mist"],
-    )
+    rules = LOTN.with_house(HouseRules(rouse_success_chance=odds))
+    power = LOTN.powers["form-of-mist"]
     assert using.payment(rules, power, Choices(), Random(1))["hunger"] == hunger
     assert using.payment(rules, power, Choices(rouse_failures=1), Random(1))["hunger"] == 1
 
@@ -185,7 +181,8 @@ def test_senses_reach_75_miles_or_the_boundary(boundary, reach):
 
 
 def test_the_transformed_use_other_powers_but_no_weapons():
-    sheet, wolf = vampire("brujah", celerity=["cats-grace", "bulletstorm"]), {"transformed": True}
+    sheet = vampire("brujah", celerity=["cats-grace", "bulletstorm"])
+    wolf = {"transformed": True}
     assert not refusals(LOTN, sheet, "cats-grace", state=wolf)
     assert refusals(LOTN, sheet, "bulletstorm", state=wolf) == {"transformed"}
     assert refusals(LOTN, sheet, "cats-grace", state=wolf, weapon=True) == {"transformed"}

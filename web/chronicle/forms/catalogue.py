@@ -157,7 +157,9 @@ class PowerForm(ListingForm):
     )
 
     def prepare(self, listing: Power | None) -> None:
-        rules, ruleset, blank = self.rules, self.rules.ruleset, [("", "—")]
+        rules = self.rules
+        ruleset = self.rules.ruleset
+        blank = [("", "—")]
         attributes = blank + [(slug, title(slug)) for slug in ruleset.attribute_slugs]
         self.set_choices(
             discipline=blank + _named(rules.disciplines),

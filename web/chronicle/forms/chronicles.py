@@ -155,9 +155,11 @@ class HouseRulesForm(MergingForm):
     )
 
     def __init__(self, data: Any, chronicle: Chronicle) -> None:
-        house, ruleset = house_rules_in_force(chronicle), chronicle.rules.ruleset
+        house = house_rules_in_force(chronicle)
+        ruleset = chronicle.rules.ruleset
         super().__init__(data, initial=house)
-        usual, starting_xp = f"{ruleset.creation.xp:g}", self.fields["starting_xp"]
+        usual = f"{ruleset.creation.xp:g}"
+        starting_xp = self.fields["starting_xp"]
         starting_xp.widget.attrs["placeholder"] = usual
         starting_xp.help_text = _("If it is empty, the ruleset’s %(xp)s XP.") % {"xp": usual}
         by_blood = ruleset.drink_for_every_dot
@@ -167,7 +169,8 @@ class HouseRulesForm(MergingForm):
                 del self.fields[name]
         if not ruleset.generations:
             del self.fields["lowest_generation"], self.fields["highest_generation"]
-        self.rule_names, self.price_names = list(self.fields), list(ruleset.prices)
+        self.rule_names = list(self.fields)
+        self.price_names = list(ruleset.prices)
         for name in self.price_names:
             by_rating = name in ruleset.priced_by_rating
             self.fields[f"price_{name}"] = forms.DecimalField(

@@ -17,7 +17,8 @@ from web.common.paging import paged
 @page()
 def browse(request: HttpRequest, member: Member) -> HttpResponse:
     """The clans, or one Discipline's powers, or the Devotions, or one of the other lists."""
-    rules, asked = member.rules, request.GET.get("of", "")
+    rules = member.rules
+    asked = request.GET.get("of", "")
     lists = {x: LIST_NAMES[x] for x in rules.ruleset.list_kinds}
     if (kind := request.GET.get("list", "")) in lists:
         words = request.GET.get("q", "")

@@ -118,7 +118,8 @@ def _move(name: str, doc: str, takes: type[Serializer] = BoonMove) -> Any:
     def move(view: "Boons", **fields: Any) -> models.Boon:
         return boons.move_boon(view.member, models.Boon(pk=view.kwargs["id"]), name, **fields)
 
-    move.__name__, move.__doc__ = name, doc
+    move.__name__ = name
+    move.__doc__ = doc
     return action("post", takes, Boon)(move)
 
 

@@ -23,8 +23,10 @@ MAX_OWN = 100
 
 @page()
 def register(request: HttpRequest, member: Member) -> HttpResponse:
-    visible, harpy = with_parties(Boon.objects.visible_to(member)), keeps_court(member)
-    closed, words = request.GET.get("list") == "closed", request.GET.get("q", "")
+    visible = with_parties(Boon.objects.visible_to(member))
+    harpy = keeps_court(member)
+    closed = request.GET.get("list") == "closed"
+    words = request.GET.get("q", "")
     found = visible.exclude(status__in=OPEN) if closed else visible.open()
     if words.strip():
         named = Character.objects.visible_to(member).search(words)

@@ -62,7 +62,8 @@ def courtier(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             shown = request.POST.get("shown")
             standing.set_standing(member, character, **form.cleaned_data, shown=shown)
             return done(request, _("Saved."), request.path)
-    harpy, own = rules_on_court(member), character.is_played_by(member)
+    harpy = rules_on_court(member)
+    own = character.is_played_by(member)
     boons = with_parties(Boon.objects.visible_to(member).open().of(character))
     believed = Boon.objects.believed_by(member).filter(pk__in=character.memories.values("about"))
     remembered = with_parties(believed)[:50] if own else []

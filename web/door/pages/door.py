@@ -38,7 +38,8 @@ def _common(game: GameDate) -> dict[str, Any]:
 @page(Role.STORYTELLER)
 def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     game = get_object_or_404(member.chronicle.games, pk=id)
-    words, others = request.GET.get("q", ""), "others" in request.GET
+    words = request.GET.get("q", "")
+    others = "others" in request.GET
     characters = at_the_door(member, game)
     found = characters.active()
     if words.strip():
@@ -75,7 +76,8 @@ def door_row(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
 
 @button(Role.STORYTELLER)
 def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
-    game, character = GameDate(pk=id), Character(pk=character_id)
+    game = GameDate(pk=id)
+    character = Character(pk=character_id)
     override = cleaned(ReasonForm(request.POST))["override"]
     shown = request.POST.get("shown")
     if request.POST.get("here") == "no":

@@ -29,7 +29,8 @@ def _admit(
 
 @page(Role.STORYTELLER)
 def visitor(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    game, with_file = get_object_or_404(member.chronicle.games, pk=id), "upload" in request.POST
+    game = get_object_or_404(member.chronicle.games, pk=id)
+    with_file = "upload" in request.POST
     upload = VisitorFileForm(
         request.POST if with_file else None, request.FILES or None, auto_id="upload_%s"
     )

@@ -92,7 +92,8 @@ class Action(Written):
     kept_from_players = ("assigned_to",)
 
     def to_representation(self, action: DowntimeAction) -> dict[str, Any]:
-        member, helpers = self.member, action.helpers.all()
+        member = self.member
+        helpers = action.helpers.all()
 
         def known(who: Character | None) -> UUID | None:
             return who.pk if who and who.is_visible_to(member) else None

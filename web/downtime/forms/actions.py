@@ -27,7 +27,8 @@ class ActionForm(Form):
     def __init__(
         self, data: Any, member: Member, buyer: Buyer, draft: DowntimeAction | None
     ) -> None:
-        rules, character = member.rules, buyer.character
+        rules = member.rules
+        character = buyer.character
         initial: dict[str, Any] = {"id": uuid4()}
         helpers: dict[UUID, str] = {}
         if draft:

@@ -56,8 +56,10 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             message = f"{action.character}: {saved.get_status_display().lower()}."
             return done(request, message, _onward(member, action))
         action.refresh_from_db()
-    character, rules = action.character, member.rules
-    layout, pools = lay_out(rules, character), suggested_pools(rules, character.sheet, action.kind)
+    character = action.character
+    rules = member.rules
+    layout = lay_out(rules, character)
+    pools = suggested_pools(rules, character.sheet, action.kind)
     return show(
         request,
         "downtime/answer.html",

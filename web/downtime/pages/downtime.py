@@ -130,9 +130,7 @@ def mark_read(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @button()
 def help(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    agreed, override = (
-        request.POST.get("do") == "agree",
-        cleaned(ReasonForm(request.POST))["override"],
-    )
+    agreed = request.POST.get("do") == "agree"
+    override = cleaned(ReasonForm(request.POST))["override"]
     casework.answer_for_helper(member, Help(pk=id), agreed, override)
     return done(request, _("Agreed.") if agreed else _("Declined."), back(request, member))

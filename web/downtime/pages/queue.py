@@ -44,7 +44,8 @@ def _named(member: Member, q: str) -> QuerySet[Character]:
 def _listed(
     member: Member, tab: str, q: str = "", kind: str = "", decided: str = "", whose: str = ""
 ) -> Any:
-    found, chronicle = queue(member, tab), member.chronicle
+    found = queue(member, tab)
+    chronicle = member.chronicle
     if tab == "drafts":
         return found.search(q).select_related("player__user")  # type: ignore[attr-defined]
     if tab == "actions":
@@ -70,7 +71,8 @@ def _listed(
 
 
 def _queue(request: HttpRequest, member: Member) -> HttpResponse:
-    form, lengths = QueueForm(request.GET), queue_lengths(member)
+    form = QueueForm(request.GET)
+    lengths = queue_lengths(member)
     form.is_valid()
     tab = asked if (asked := request.GET.get("tab", "")) in TABS else "requests"
     listed = _listed(member, tab, **form.cleaned_data)

@@ -65,7 +65,8 @@ class DotsForm(SheetForm):
 
     def add_fields(self) -> None:
         super().add_fields()
-        rules, sheet = self.member.rules, self.character.sheet
+        rules = self.member.rules
+        sheet = self.character.sheet
         given = [x for x, dots in given_ratings(rules, sheet).items() if sheet.rating(x) == dots]
         kinds = [x for x in rules.ruleset.named_kinds if x != "specialty" and not sheet.of_kind(x)]
         unused = [f"named:{x}" for x in kinds if x in FOR_XP_ONLY or not rules.traits.of_kind(x)]
@@ -90,7 +91,8 @@ class DotsForm(SheetForm):
                 field.check = self.refusals_of
 
     def _generations(self, sheet: Sheet) -> list[tuple[int, str]]:
-        house, table = self.member.rules.house, self.member.rules.ruleset.generations
+        house = self.member.rules.house
+        table = self.member.rules.ruleset.generations
         offered = {*range(house.lowest_generation, house.highest_generation + 1)}
         thin = _("%d (thin-blood)")
         return [
@@ -109,7 +111,8 @@ class DotsForm(SheetForm):
         if not typed or data.get("by", str(member.pk)) != str(member.pk):  # an earlier player's
             return None
         left = cls(data, member, character)
-        conflicts, data = left.merge(), left.data.copy()  # type: ignore[attr-defined]
+        conflicts = left.merge()
+        data = left.data.copy()  # type: ignore[attr-defined]
         for name, theirs in conflicts.items():
             data.setlist(name, theirs)
         data["opened"] = left.stored()
@@ -158,7 +161,8 @@ class DotsForm(SheetForm):
 
     def parted(self, step: str) -> dict[str, list[forms.BoundField]]:
         """The step's own fields, its lists of traits, and the fields that it carries hidden."""
-        rules, sheet = self.member.rules, self.so_far
+        rules = self.member.rules
+        sheet = self.so_far
         idle = set()
         if sheet.creature == "ghoul":  # for a vampire, any dot on this page may bring one
             idle |= {f"named:{x}" for x in RITUAL_KINDS if not sheet.of_kind(x)}

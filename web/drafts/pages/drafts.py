@@ -39,7 +39,8 @@ def _as_left(member: Member, buyer: DraftBuyer) -> DotsForm | None:
 
 
 def _form(request: HttpRequest, member: Member, buyer: DraftBuyer) -> DotsForm:
-    left, sent = _as_left(member, buyer), request.POST.copy()
+    left = _as_left(member, buyer)
+    sent = request.POST.copy()
     if not sent:
         return left or DotsForm(None, member, buyer.character)
     for name in [x for x in sent if x.startswith("new:") and is_htmx(request)]:
@@ -67,7 +68,9 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             messages.error(request, _("That change was not saved, as this is no longer a draft."))
         after = to(member, "draft", id)
         return HttpResponseClientRedirect(after) if is_htmx(request) else redirect(after)
-    rules, buyer, asked = member.rules, DraftBuyer(member.rules, character), request.GET.get("step")
+    rules = member.rules
+    buyer = DraftBuyer(member.rules, character)
+    asked = request.GET.get("step")
     form = _form(request, member, buyer)
     if request.POST and is_htmx(request):
         drafts.keep_typing(member, character, form.to_keep())
@@ -126,7 +129,8 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @button()
 def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    character, data = open_character(member, id), cleaned(ReasonForm(request.POST))
+    character = open_character(member, id)
+    data = cleaned(ReasonForm(request.POST))
     shown = request.POST.get("shown")
     match request.POST.get("do", "").split(":", 2):
         case ["submit"]:

@@ -112,7 +112,8 @@ class Imports(ChronicleViewSet):
     @extend_schema(responses={200: Imported, 201: Imported})
     @route(NewImport, Imported, status=201)
     def create(self, file: Any, dry_run: bool, **choices: Any) -> HttpResponse:
-        member, content = self.member, file.read()
+        member = self.member
+        content = file.read()
         reading = importing.start_reading(member, Choices(**choices))
         if dry_run:
             outcome = self._outcome(importing.preview(member, content, reading), None)
@@ -126,10 +127,12 @@ class Imports(ChronicleViewSet):
         return self.once(write)
 
     def _outcome(self, plan: Plan, id: object) -> dict[str, Any]:
-        member, reading = self.member, plan.reading
+        member = self.member
+        reading = plan.reading
         member.chronicle.rules = reading.rules
         here = [step.character for step in plan.steps if step.verdict != Verdict.NEW]
-        funds, characters = ledger.balances(here), []
+        funds = ledger.balances(here)
+        characters = []
         for step in plan.steps:
             balance = step.balance
             balance.held = funds[step.character.pk].held

@@ -109,7 +109,9 @@ def import_progress(request: HttpRequest, member: Member, id: UUID) -> HttpRespo
 def _show_preview(
     request: HttpRequest, member: Member, held: Import, form: ChoicesForm, tried: Preview
 ) -> HttpResponse:
-    reading, plan, labels = tried.reading, tried.plan, meanings(member.rules)
+    reading = tried.reading
+    plan = tried.plan
+    labels = meanings(member.rules)
     chosen = reading.choices.columns
     columns = [x for x in reading.columns if x.example or x.meaning not in TEXTS or x.key in chosen]
     sent_back = Choices(

@@ -69,7 +69,8 @@ def check_sheet(request: HttpRequest, member: Member, id: UUID, stamp: str) -> H
 
 @page(Role.STORYTELLER)
 def badge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    character, today = open_character(member, id), timezone.localdate()
+    character = open_character(member, id)
+    today = timezone.localdate()
     # A game runs past midnight, and its door may open the day before.
     games = member.chronicle.games.filter(date__range=(today - timedelta(2), today + timedelta(1)))
     came = set(character.attendance.values_list("game", flat=True))

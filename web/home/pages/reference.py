@@ -44,7 +44,8 @@ def _fields(shape: Json, within: str = "") -> Iterator[Json]:
     """Flat, with nested ones named as `contestants[].character`."""
     shape = _resolved(shape)
     for name, inner in shape.get("properties", {}).items():
-        inner, path = _resolved(inner), within + name
+        inner = _resolved(inner)
+        path = within + name
         yield _field(path, inner, name in shape.get("required", ()))
         if path.count(".") < MAX_DEPTH:
             items = inner.get("items")

@@ -43,7 +43,8 @@ class Wanted(Shown):
 def wanted(
     member: Member, discipline: str = "", power: str = "", trait: str = "", **named: Any
 ) -> Purchase:
-    rules, listed = member.rules, member.rules.powers.get(power)
+    rules = member.rules
+    listed = member.rules.powers.get(power)
     if trait and discipline:
         raise ValidationError({"trait": _("Give a Discipline or a trait, but not both.")})
     if not (trait or discipline or power):
@@ -87,7 +88,8 @@ class Request(Serializer):
     flags = Refusal(many=True, required=False, help_text="For the approver, while it waits.")
 
     def to_representation(self, x: models.Request) -> dict[str, Any]:
-        member, purchase = self.member, x.purchase
+        member = self.member
+        purchase = x.purchase
         facts: dict[str, Any] = {
             "id": x.id,
             "status": x.status,

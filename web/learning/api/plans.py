@@ -82,7 +82,8 @@ class Plans(ChronicleViewSet):
         self, character: Character, power: str = "", trait: str = "", dots: int = 0
     ) -> dict[str, Any]:
         """The cheapest legal way to a power or a trait, after the requests that are waiting."""
-        rules, buyer = self.member.rules, Buyer(self.member.rules, character)
+        rules = self.member.rules
+        buyer = Buyer(self.member.rules, character)
         if not (power in rules.powers or rules.traits.entry(trait)):
             raise Http404
         wanted = read_purchase(rules, trait or f"power:{power}")

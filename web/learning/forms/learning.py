@@ -28,12 +28,14 @@ class PurchaseForm(Form):
 
     def __init__(self, data: Any, member: Member, character: Character) -> None:
         super().__init__(data)
-        self.member, self.character = member, character
+        self.member = member
+        self.character = character
         if self.is_bound:
             self.ask_for_a_teacher()
 
     def ask_for_a_teacher(self) -> None:
-        member, character = self.member, self.character
+        member = self.member
+        character = self.character
         hint = _("Ask them in play first. They are not checked until they agree.")
         self.fields["teacher"] = other_character(
             member, character, _("Teacher"), required=False, help_text=hint

@@ -24,7 +24,8 @@ def drink(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             count = evidence.bonds([character.id]).get((character.id, logged.donor_id), 0)
             message = _("Logged. This is drink %(count)d from %(donor)s, and %(n)d make a thrall.")
             if logged.status == Drink.Status.PENDING:
-                count, message = count + 1, message + " " + _("It counts once it is confirmed.")
+                count = count + 1
+                message = message + " " + _("It counts once it is confirmed.")
             facts = {"count": count, "donor": logged.donor, "n": THRALL_DRINKS}
             return done(request, message % facts, to(member, "character-downtime", id))
     return show(request, "learning/drink.html", character=character, form=form)

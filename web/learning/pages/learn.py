@@ -37,7 +37,9 @@ def _buyer_and_form(request: HttpRequest, member: Member, id: UUID) -> tuple[Buy
 def _buy(
     request: HttpRequest, buyer: Buyer, form: PurchaseForm, after: str = ""
 ) -> HttpResponse | None:
-    member, character, shown = form.member, buyer.character, request.POST.get("shown")
+    member = form.member
+    character = buyer.character
+    shown = request.POST.get("shown")
     if form.is_valid():
         with form.catching():
             if character.is_unapproved:
@@ -137,7 +139,8 @@ def spend(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         return listed
     if bought := _buy(request, buyer, form):
         return bought
-    kinds, ruleset = offers.kinds_for_sale(buyer), member.rules.ruleset
+    kinds = offers.kinds_for_sale(buyer)
+    ruleset = member.rules.ruleset
     kind = asked if (asked := request.GET.get("kind", "")) in kinds else "attribute"
     context: dict[str, Any] = {
         "kinds": kinds,
@@ -163,7 +166,8 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     buyer, form = _buyer_and_form(request, member, id)
     if bought := _buy(request, buyer, form, after=request.get_full_path()):
         return bought
-    rules, context = member.rules, {}
+    rules = member.rules
+    context = {}
     asked = request.GET.get("power", "")  # a power's slug, or a listed trait
     trait = asked if asked in rules.traits else f"power:{asked}"
     goal = rules.traits.get(asked) or rules.powers.get(asked)

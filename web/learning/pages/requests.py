@@ -69,7 +69,8 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button()
 def decide_drink(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Drink.objects.visible_to(member), pk=id)
-    data, shown = cleaned(ReasonForm(request.POST)), request.POST.get("shown")
+    data = cleaned(ReasonForm(request.POST))
+    shown = request.POST.get("shown")
     match request.POST.get("do"):
         case "confirm":
             found = drinks.confirm_drink(member, found, data["override"], shown)

@@ -90,7 +90,9 @@ class Activation(Batched, serializers.Pooled, serializers.Thrown):
     clashes = s.ListField(child=s.UUIDField(), help_text="Those noticed. For storytellers.")
 
     def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
-        member, effects, clashes = self.member, defaultdict(list), defaultdict(list)
+        member = self.member
+        effects = defaultdict(list)
+        clashes = defaultdict(list)
         left = models.Effect.objects.visible_to(member).filter(activation__in=records)
         for effect in left.select_related("user", "target"):
             effects[effect.activation_id].append(effect)
@@ -179,7 +181,8 @@ class UsablePowers(ChronicleViewSet):
     @route(gives=UsablePower, many=True)
     def list(self) -> Sequence[dict[str, Any]]:
         """The powers that a character has, each with their pool and its cost."""
-        rules, allowed = self.member.rules, Character.objects.open_to(self.member)
+        rules = self.member.rules
+        allowed = Character.objects.open_to(self.member)
         character = get_object_or_404(allowed, pk=self.kwargs["character_id"])
         return [
             dict(power)

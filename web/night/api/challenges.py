@@ -89,7 +89,8 @@ class Challenge(Settled, serializers.Thrown):
     created_at = s.DateTimeField()
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
-        report, tried = ChallengeReport(self.member, instance), instance.tried
+        report = ChallengeReport(self.member, instance)
+        tried = instance.tried
         lapsed = instance.status == "pending" and not instance.is_pending
         facts = {
             **{x: getattr(instance, x) for x in ("id", "succeeded", "created_at")},
@@ -131,7 +132,8 @@ class Challenges(ChronicleViewSet):
         tried = parse(rule.Attempt, fields)
         matchup = match(snapshot, self.member, character, target, tried, item, scene)
         enforce(self.member, matchup.refusals, override)
-        pools, tie = matchup.pools, matchup.outcomes.get("tie")
+        pools = matchup.pools
+        tie = matchup.outcomes.get("tie")
         result = rule.result(rules, pools, matchup.tried, None)
         return {
             **serializers.pool_facts(matchup.parts),

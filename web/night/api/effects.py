@@ -41,8 +41,10 @@ class Effect(Serializer):
     body_location = s.CharField(allow_blank=True)
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
-        member, effect = self.member, sight.with_known_end(self.member, instance)
-        user, target = sight.known_user(member, effect), sight.known(member, effect.target)
+        member = self.member
+        effect = sight.with_known_end(self.member, instance)
+        user = sight.known_user(member, effect)
+        target = sight.known(member, effect.target)
         facts = {
             "user": user and user.pk,
             "target": target and target.pk,

@@ -53,9 +53,13 @@ class TermsForm(Form):
         others: Sequence[Character],
     ) -> None:
         super().__init__()
-        rules, staff, self.what = member.rules, member.is_storyteller, data.get("what")
-        ruleset, self.attacks = rules.ruleset, {x.key: x for x in attacks}
-        attack, traits = self.what == "attack", self.what == "traits"
+        rules = member.rules
+        staff = member.is_storyteller
+        self.what = data.get("what")
+        ruleset = rules.ruleset
+        self.attacks = {x.key: x for x in attacks}
+        attack = self.what == "attack"
+        traits = self.what == "traits"
         opposed = traits and bool(data.get("target"))
         static = self.what == "frenzy" or (traits and not opposed)
         using = self.attacks.get(data.get("using", ""), attacks[0])
@@ -84,7 +88,8 @@ class TermsForm(Form):
         usual = {name: x.initial for name, x in self.fields.items() if x.initial is not None}
         usual |= {"using": using.key, "difficulty": rules.house.frenzy_difficulty}
         usual["breaking_point"] = min(max(character.sheet.rating("humanity"), 1), 10)
-        self.data, self.is_bound = usual | data.dict(), True
+        self.data = usual | data.dict()
+        self.is_bound = True
         if self.data.get("weapon") not in dict(weapons):  # it was for another Skill
             self.data["weapon"] = ""
 

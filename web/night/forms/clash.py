@@ -64,7 +64,8 @@ class SideForm(Form):
         self, data: QueryDict, member: Member, character: Character, offered: Sequence[Option]
     ) -> None:
         super().__init__(data, prefix=str(character.pk))
-        self.character, self.offered = character, offered
+        self.character = character
+        self.offered = offered
         self.effects = {x.key: x.effect for x in offered if x.effect}
         self.values = {name: data.get(self.add_prefix(name), "") for name in self.fields}
         self.set_choices(
@@ -96,7 +97,8 @@ class SideForm(Form):
 def _with_guesses(data: QueryDict, offered: Mapping[UUID, Sequence[Option]]) -> QueryDict:
     """Guesses are made again when the line-up changes, and never as the dice are rolled."""
     again = ("add" in data or "drop" in data) and "how" not in data
-    data, chosen = data.copy(), {}
+    data = data.copy()
+    chosen = {}
     for pk, options in offered.items():
         using = data.get(f"{pk}-using")
         if using and not (again and using == data.get(f"{pk}-guessed")):

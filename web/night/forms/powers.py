@@ -48,9 +48,12 @@ class UseForm(Form):
 
     def __init__(self, data: Any, member: Member, power: Power) -> None:
         super().__init__(data)
-        rules, staff = member.rules, member.is_storyteller
-        rolled, journey = rolls.is_rolled(rules, power), "out-of-body" in power.marks
-        thrown, checks = rolls.is_thrown(rules, power), power.rouse_checks
+        rules = member.rules
+        staff = member.is_storyteller
+        rolled = rolls.is_rolled(rules, power)
+        journey = "out-of-body" in power.marks
+        thrown = rolls.is_thrown(rules, power)
+        checks = power.rouse_checks
         checks += power.optional_rouse_checks
         upfront = {
             "rouse_failures": checks,
@@ -99,7 +102,8 @@ class RulingForm(Form):
     rouse_failures = forms.IntegerField(label=_("Rouse checks failed"), required=False, min_value=0)
 
     def for_power(self, member: Member, power: Power) -> "RulingForm":
-        rolled, thrown = rolls.is_rolled(member.rules, power), rolls.is_thrown(member.rules, power)
+        rolled = rolls.is_rolled(member.rules, power)
+        thrown = rolls.is_thrown(member.rules, power)
         asked = {
             "successes": rolled or rolls.needs_ruling(member.rules, power),
             "modifier": rolled or thrown,

@@ -56,7 +56,8 @@ def _about(request: HttpRequest) -> str:
 
 def _report(request: HttpRequest, member: Member, challenge: Challenge) -> str:
     """Dice, and a target who has gone down, get a page. Anything else is a message."""
-    report, target = ChallengeReport(member, challenge), challenge.target
+    report = ChallengeReport(member, challenge)
+    target = challenge.target
     down = challenge.damage and target and not target.wounds(member.rules).left
     if report.rolls or (down and member.is_storyteller):
         return to(member, "challenge", challenge.pk)
@@ -87,7 +88,9 @@ def _record(
 def _screen(
     request: HttpRequest, member: Member, character: Character, scene: Scene | None
 ) -> HttpResponse:
-    rules, what, staff = member.rules, request.GET.get("what"), member.is_storyteller
+    rules = member.rules
+    what = request.GET.get("what")
+    staff = member.is_storyteller
     target = None
     if what in ("attack", "traits"):
         target = _asked(request, "target", sight.present_in(member, None if staff else scene))

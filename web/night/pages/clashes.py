@@ -25,7 +25,8 @@ from web.night.pages.base import live_page, override, params, questions, ruling,
 
 @page(Role.STORYTELLER)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
-    data, rules = request.POST or request.GET, member.rules
+    data = request.POST or request.GET
+    rules = member.rules
     rows = forms.side_forms(member, data)
     sides = {row: row.side() for row in rows if row.is_valid()}
     context: dict[str, Any] = {"rows": rows, "q": "" if "add" in data else data.get("q", "")}
@@ -50,7 +51,8 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     if len(contestants) > 1 and "faults" not in context:
         context["contestants"] = lineup.with_chances(contestants)
 
-    chosen, found = [row.character for row in rows], sight.candidates(member, context["q"])
+    chosen = [row.character for row in rows]
+    found = sight.candidates(member, context["q"])
     context |= questions(lineup.refusals(rules, contestants)) | {
         "candidates": [x for x in found if x not in chosen],
         "more_candidates": found.has_next,
@@ -81,7 +83,8 @@ def _panel_context(member: Member, clash: Any) -> dict[str, Any]:
         )
         pierced = clash.piercings.select_related("effect__target", "seer")
         return {"clash": clash, "lost": lost.select_related("effect__target"), "pierced": pierced}
-    tied, length = lineup.still_in(lineup.with_chances(clash.sides)), forms.LengthForm()
+    tied = lineup.still_in(lineup.with_chances(clash.sides))
+    length = forms.LengthForm()
     length.set_choices(character=[(x.character_id, x.character) for x in tied])
     return {
         "clash": clash,
@@ -130,7 +133,8 @@ def settle(request: HttpRequest, member: Member, id: UUID) -> str:
 
 @tap()
 def side(request: HttpRequest, member: Member, id: UUID) -> None:
-    clash, data = _clash(member, id), cleaned(forms.SideChangeForm(params(request)))
+    clash = _clash(member, id)
+    data = cleaned(forms.SideChangeForm(params(request)))
     character = Character(pk=data.pop("character"))
     changes = {field: value for field, value in data.items() if value not in (None, "")}
     clashes.change_side(member, clash, character, override(request), **changes)

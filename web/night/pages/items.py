@@ -27,7 +27,8 @@ def _visible(member: Member, id: UUID) -> Item:
 def all_items(request: HttpRequest, member: Member) -> HttpResponse:
     found = Item.objects.visible_to(member).select_related("holder")
     if words := request.GET.get("q", "").strip():
-        holders, number = Character.objects.open_to(member).search(words), words.lstrip("#")
+        holders = Character.objects.open_to(member).search(words)
+        number = words.lstrip("#")
         numbered = Q(number=number) if number.isdecimal() and len(number) < 9 else Q()
         found = found.filter(named(found, "name", words) | Q(holder__in=holders) | numbered)
     return show(request, "night/items.html", page=paged(request, found))
@@ -59,7 +60,8 @@ def edit(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpRe
 
 @tap()
 def hand_over(request: HttpRequest, member: Member, id: UUID) -> str:
-    found, to_staff = _visible(member, id), "to_staff" in request.POST
+    found = _visible(member, id)
+    to_staff = "to_staff" in request.POST
     taker = None if to_staff else cleaned(HandoverForm(request.POST, member))["to"]
     items.hand_over(member, found, taker, shown(request))
     messages.success(request, _("Handed over."))

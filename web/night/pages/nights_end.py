@@ -48,8 +48,10 @@ def _end(request: HttpRequest, member: Member) -> HttpResponse:
 def end(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         return _end(request, member)
-    night, ticks = NightsEnd(member), request.session.pop(TICKS, {})
-    effects, lasting = night.effects[:MAX_TICKED], night.lasting[:MAX_TICKED]
+    night = NightsEnd(member)
+    ticks = request.session.pop(TICKS, {})
+    effects = night.effects[:MAX_TICKED]
+    lasting = night.lasting[:MAX_TICKED]
     expected = [visitor for visitor, is_expected in night.visitors.items() if is_expected]
     offered = [*effects, *night.fleeting, *lasting, *night.visitors]
     return show(

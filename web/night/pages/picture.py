@@ -10,7 +10,9 @@ from django.utils.text import Truncator
 
 from conflicts.models import Attention
 
-WIDTH, RADIUS = 340, 17  # of the picture, and of one character's circle
+# of the picture, and of one character's circle
+WIDTH = 340
+RADIUS = 17
 MAX_DRAWN = 16  # past this, only the list can be read
 
 
@@ -35,7 +37,8 @@ class Picture:
 
 
 def _path(start: Node, end: Node, bend: int) -> str:
-    a, b = complex(start.x, start.y), complex(end.x, end.y)
+    a = complex(start.x, start.y)
+    b = complex(end.x, end.y)
     control = (a + b) / 2 + (b - a) / abs(b - a) * 1j * bend
     a, b = (x + (control - x) / abs(control - x) * (RADIUS + 4) for x in (a, b))
     return "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(
@@ -58,7 +61,8 @@ def draw(attention: Iterable[Attention]) -> Picture | None:
         label_y = y - RADIUS - 7 if y < height / 2 - 1 else y + RADIUS + 16
         nodes[pk] = Node(x, y, initials, Truncator(name).chars(14), label_y)
 
-    arrows, drawn = [], Counter[Any]()
+    arrows = []
+    drawn = Counter[Any]()
     for link in held:
         drawn[pair := (link.character_id, link.on_id)] += 1
         arrows.append((link.kind, _path(nodes[pair[0]], nodes[pair[1]], 30 * drawn[pair] - 12)))

@@ -73,7 +73,8 @@ def _modifiers(request: HttpRequest, member: Member) -> dict[str, Any]:
 def _aim(
     request: HttpRequest, member: Member, user: Character, power: Power, scene: Scene | None
 ) -> HttpResponse:
-    rules, form = member.rules, UseForm(posted(request), member, power)
+    rules = member.rules
+    form = UseForm(posted(request), member, power)
     chosen = ids((request.POST or request.GET).getlist("target"))
     targets = [Character(pk=pk) for pk in chosen]
     needs_target = focus.needs_focus(power) or bool(power.opposition)
@@ -103,7 +104,8 @@ def _aim(
         offered += sight.present_in(member, None).filter(pk__in={*chosen} - {x.pk for x in offered})
     state = situation.user_of(member, user, situation.timing(member, user, here, timezone.now()))
     aiming = Aiming(member, user, power, using.Choices(**_modifiers(request, member)))
-    marks, context = aiming.options(here, offered), questions(form.refusals) | aiming.figures()
+    marks = aiming.options(here, offered)
+    context = questions(form.refusals) | aiming.figures()
     context |= {
         "marks": sorted(marks, key=lambda x: (x.character.pk not in chosen, bool(x.why_not))),
         "chosen": chosen,

@@ -88,7 +88,8 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
 
 def _addable(request: HttpRequest, member: Member, scene: Scene | None) -> dict[str, Any]:
     """Who might be added: those checked in tonight, and those whom a search finds."""
-    today, words = timezone.localdate(), request.GET.get("q", "")
+    today = timezone.localdate()
+    words = request.GET.get("q", "")
     came = Attendance.objects.filter(game__date__range=(today - timedelta(1), today))
     free = in_play(member).search(words)
     free = free.exclude(presences__scene=scene) if scene else free

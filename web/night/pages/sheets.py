@@ -20,7 +20,8 @@ from web.sheets.forms.staff import DeathForm
 @button()
 def status(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     death = {k: x for k, x in cleaned(DeathForm(request.POST)).items() if k in request.POST}
-    status, shown = request.POST.get("status", ""), request.POST.get("shown")
+    status = request.POST.get("status", "")
+    shown = request.POST.get("shown")
     set_status(member, Character(pk=id), status, shown, **death)
     return done(request, _("Saved. The history stays."), to(member, "sheet", id))
 

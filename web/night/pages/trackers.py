@@ -50,11 +50,9 @@ def tally(request: HttpRequest, member: Member, id: UUID) -> None:
 @page()
 def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.open_to(member), pk=id)
-    form, rules, way_back = (
-        FeedingForm(posted(request), member),
-        member.rules,
-        back(request, member),
-    )
+    form = FeedingForm(posted(request), member)
+    rules = member.rules
+    way_back = back(request, member)
     if form.is_valid():
         with form.catching():
             return done(request, beast.feed(member, character, **form.cleaned_data).text, way_back)

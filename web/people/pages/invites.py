@@ -66,7 +66,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if not found.is_usable:
         return _spent(request, user, found)
 
-    character, had_one = claims.promised(found), Claim.objects.filter(invite=found).exists()
+    character = claims.promised(found)
+    had_one = Claim.objects.filter(invite=found).exists()
     form = SignUpForm(None if user else posted(request))
     if (user and request.method == "POST") or form.is_valid():
         try:

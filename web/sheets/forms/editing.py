@@ -77,7 +77,8 @@ class NotesForm(MergingForm):
 
     def __init__(self, data: Any, member: Member, character: Character) -> None:
         super().__init__(data)
-        self.member, self.character = member, character
+        self.member = member
+        self.character = character
         self.add_fields()
         allowed = set(editable_fields(member, character))
         if not member.rules.ruleset.has_signs:

@@ -33,7 +33,8 @@ class RosterForm(Form):
 
     def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data)
-        self.member, rules = member, member.rules
+        self.member = member
+        rules = member.rules
         disciplines = listing_choices(rules.disciplines.values())
         taught = [x for x in rules.disciplines.values() if x.needs_teacher]
         self.set_choices(

@@ -114,7 +114,9 @@ class SheetForm(NotesForm):
         return self.character.whose if self.character.player else ""
 
     def add_fields(self) -> None:
-        rules, sheet, add = self.member.rules, self.character.sheet, self.fields.__setitem__
+        rules = self.member.rules
+        sheet = self.character.sheet
+        add = self.fields.__setitem__
         creatures = [(slug, creature.name) for slug, creature in rules.creatures.items()]
         clans = self._choices(rules.clans.values(), sheet.clan)
         add("creature", forms.ChoiceField(label=_("Creature"), choices=creatures))
@@ -171,7 +173,8 @@ class SheetForm(NotesForm):
         return forms.ChoiceField(label=label, choices=choices, initial=chosen, required=False)
 
     def _add_powers(self, discipline: str | None, sheet: Sheet) -> None:
-        rules, held = self.member.rules, sheet.of_kind("power")
+        rules = self.member.rules
+        held = sheet.of_kind("power")
 
         def offered(power: Power) -> bool:
             listings = (
@@ -199,11 +202,13 @@ class SheetForm(NotesForm):
         return player_named(self.member, name) if name else None
 
     def as_typed(self) -> dict[str, Any]:
-        rules, typed = self.member.rules, super().as_typed()
+        rules = self.member.rules
+        typed = super().as_typed()
         if "domitor" in typed and typed["domitor"] == self.initial["domitor"]:
             del typed["domitor"]  # which may be empty only because she is unknown to this member
         for name, value in self.cleaned_data.items():
-            kind, held = kind_of(name), self.character.traits
+            kind = kind_of(name)
+            held = self.character.traits
             if kind == "powers":  # what was there and is no longer ticked has been removed
                 offered = (f"power:{slug}" for slug, _name in self.fields[name].choices)  # type: ignore[attr-defined]
                 typed |= {
@@ -223,7 +228,8 @@ class SheetForm(NotesForm):
         """Those that differ from what the trait would be called anyway."""
         named = [value for name, value in self.cleaned_data.items() if kind_of(name) == "named"]
         typed = {trait: name for each in named for trait, (name, _dots) in each.items()}
-        rules, character = self.member.rules, self.character
+        rules = self.member.rules
+        character = self.character
         return {x: name for x, name in typed.items() if name != character.trait_name(rules, x)}
 
     def typed_sheet(self) -> Sheet:
@@ -242,7 +248,8 @@ class SheetForm(NotesForm):
         return self._grouped("skill", self.member.rules.ruleset.skills)
 
     def disciplines(self) -> Iterable[DisciplineFields]:
-        rules, sheet = self.member.rules, Sheet(clan=self["clan"].value() or "")
+        rules = self.member.rules
+        sheet = Sheet(clan=self["clan"].value() or "")
         slugs = sorted(rules.disciplines, key=lambda slug: not is_in_clan(rules, sheet, slug))
         names = {slug: rules.disciplines[slug].name for slug in slugs}
         for slug, name in (names | {"": str(_("Devotions"))}).items():

@@ -56,7 +56,8 @@ class TraitsField(LinesField):
     """Cleaned to {trait: (name, dots)}."""
 
     def __init__(self, rules: Rules, character: Character, kind: str) -> None:
-        self.rules, self.kind = rules, kind
+        self.rules = rules
+        self.kind = kind
         own = {x: dots for x, dots in character.traits.items() if kind_of(x) == kind}
         self.held = {character.trait_name(rules, trait): trait for trait in own}
         self.check: Callable[[str], Iterable[Refusal]] | None = None  # set where the rules bind
@@ -91,12 +92,15 @@ class TraitsField(LinesField):
 
     def row(self, name: str, dots: int) -> Row:
         found = self.rules.traits.match(trait := self.trait(name))
-        entry, sphere, label = found.entry if found else None, "", ""
+        entry = found.entry if found else None
+        sphere = ""
+        label = ""
         if found and found.entry.takes_label:
             label = name.partition("(")[2].removesuffix(")") or title(found.label)
             first, _colon, rest = label.partition(":")
             if found.entry.needs_sphere and (named := self.rules.traits.sphere(first)):
-                sphere, label = named.name, rest.strip() if first == named.name else label
+                sphere = named.name
+                label = rest.strip() if first == named.name else label
         offered = entry.dots if entry and self.check else range(1, 6)
         ratings = sorted({dots, *((1,) if self.kind in UNRATED else offered)})
         return Row(trait, name, dots, ratings, entry, sphere, label)
@@ -144,8 +148,11 @@ class BoundTraits(forms.BoundField):
 
     def picks(self) -> list[Pick]:
         """What could be added: first the open ones, and then the others with why not."""
-        field, rules, rows = self.field, self.field.rules, self.rows()
-        sheet, held = Sheet(traits={x.trait: x.dots for x in rows}), [x.entry for x in rows]
+        field = self.field
+        rules = self.field.rules
+        rows = self.rows()
+        sheet = Sheet(traits={x.trait: x.dots for x in rows})
+        held = [x.entry for x in rows]
         picks = []
         for entry in rules.traits.of_kind(field.kind):
             if (entry.repeatable or entry not in held) and (entry.is_offered or not field.check):

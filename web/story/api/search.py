@@ -34,5 +34,6 @@ class Search(ChronicleViewSet):
         return found
 
     def paginate_queryset(self, queryset: Any) -> Any:
-        rows, first = super().paginate_queryset(queryset) or [], page_number(self.request) == 1
+        rows = super().paginate_queryset(queryset) or []
+        first = page_number(self.request) == 1
         return search.results(self.member, rows, self.words, first)

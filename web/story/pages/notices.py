@@ -103,7 +103,8 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @button(Role.STORYTELLER)
 def release(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    shown, text = request.POST.get("shown"), request.POST.get("text")
+    shown = request.POST.get("shown")
+    text = request.POST.get("text")
     notices.release_notice(member, Notice(pk=id), shown, text)
     return done(request, _("Sent."), to(member, "notice", id))
 

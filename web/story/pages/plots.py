@@ -22,7 +22,8 @@ CLOSED = (Plot.State.RESOLVED, Plot.State.DROPPED)
 
 @page(Role.STORYTELLER)
 def listing(request: HttpRequest, member: Member) -> HttpResponse:
-    found, closed = Plot.objects.visible_to(member), request.GET.get("list") == "closed"
+    found = Plot.objects.visible_to(member)
+    closed = request.GET.get("list") == "closed"
     found = found.filter(state__in=CLOSED) if closed else found.exclude(state__in=CLOSED)
     left_out = untouched(member).filter(Exists(games_held(member)))
     waiting = first_page(left_out.select_related("player__user"), 200)
@@ -38,7 +39,8 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if form.is_valid():
         plots.add_note(member, plot, **form.cleaned_data)
         return done(request, _("Noted."), request.path)
-    notes, actions = plot.notes.select_related("by__user"), plot.actions.select_related("character")
+    notes = plot.notes.select_related("by__user")
+    actions = plot.actions.select_related("character")
     return show(
         request,
         "story/plot.html",

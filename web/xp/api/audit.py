@@ -62,7 +62,8 @@ class Audit(ChronicleViewSet):
         """For admins and auditors. Replays every journal."""
         characters = audited_by(self.member).filter(**{"pk": character} if character else {})
         report = audit(self.member.chronicle, characters, discreet=not self.member.is_storyteller)
-        findings, books = report.narrowed(**filters), balances(characters)
+        findings = report.narrowed(**filters)
+        books = balances(characters)
         listed = with_books(characters).values("id", "name")
         return {
             "findings": link(findings),

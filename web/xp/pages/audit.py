@@ -69,7 +69,8 @@ def findings(request: HttpRequest, member: Member) -> HttpResponse:
 def balances(request: HttpRequest, member: Member) -> HttpResponse:
     characters = ledger.with_books(audited_by(member).search(request.GET.get("q", "")))
     if "csv" in request.GET:
-        sums, books = ("earned", "spent", "held", "available"), ledger.balances(characters)
+        sums = ("earned", "spent", "held", "available")
+        books = ledger.balances(characters)
         rows = (
             [name, *(number(getattr(books[pk], x)) for x in sums)]
             for pk, name in characters.values_list("pk", "name")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-WIDTH, HEIGHT = 600, 160
+WIDTH = 600
+HEIGHT = 160
 Totals = tuple[datetime, int, int]  # when, earned so far, spent so far
 
 
@@ -20,7 +21,8 @@ class Chart:
 def chart(totals: Sequence[Totals]) -> Chart | None:
     if len(totals) < 2:
         return None
-    first, last = totals[0][0], totals[-1][0]
+    first = totals[0][0]
+    last = totals[-1][0]
     span = (last - first).total_seconds() or 1
     top = max(max(earned, spent) for _when, earned, spent in totals) or 1
 
