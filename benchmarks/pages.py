@@ -10,10 +10,13 @@ from statistics import median
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import resolve
 
 from benchmarks.server import Server, cookie, fetch, serving
 from benchmarks.world import World, build
 from chronicles.core.links import to
+from chronicles.core.services import locked
+from chronicles.models import Member
 from chronicles.services.accounts import make_token
 from conflicts.services.attention import record_attention
 from conflicts.services.effects import add_effect
@@ -31,11 +34,20 @@ class Probe:
     headers: dict[str, str]
     body: str = ""
     status: int = 200
+    is_first_view: bool = False
+    is_unchanged: bool = False
+
+    def expire_cached_pages(self) -> None:
+        """As any change to the chronicle does, in every worker."""
+        with locked(Member.objects.filter(chronicle=resolve(self.path).kwargs["chronicle_id"])[0]):
+            pass
 
     def queries(self) -> int:
         method = "POST" if self.body else "GET"
         headers = self.headers | {"Host": "localhost"}
         for _first_fills_caches in range(2):
+            if self.is_first_view:
+                self.expire_cached_pages()
             with CaptureQueriesContext(connection) as asked:
                 Client().generic(method, self.path, self.body, "application/json", headers=headers)
         return len(asked)
@@ -59,23 +71,27 @@ def _probes(world: World, server: Server) -> list[Probe]:
     ]
     tonight = to(admin, "tonight")
     seen = re.findall(r"\?seen=\w+", fetch(server.connect(), tonight, player).body.decode())[0]
+    sheet = to(admin, "sheet", hero.pk)
+    ledger = to(admin, "ledger", hero.pk)
     preview = f"/api/v1/chronicles/{admin.chronicle_id}/clashes/preview/"
     return [
         Probe("Floor", None, "/floor", player),
-        Probe("Character sheet", 5, to(admin, "sheet", hero.pk), player),
-        Probe("Player's XP", 6, to(admin, "ledger", hero.pk), player),
-        Probe("Learning", 6, to(admin, "learn", hero.pk) + "?discipline=dominate", player),
-        Probe("Player's home", 6, to(admin, "home"), player),
+        Probe("Character sheet, first view", 3.3, sheet, player, is_first_view=True),
+        Probe("Character sheet, unchanged", 1.7, sheet, player, is_unchanged=True),
+        Probe("Player's XP, first view", 3.3, ledger, player, is_first_view=True),
+        Probe("Player's XP, unchanged", 1.7, ledger, player, is_unchanged=True),
+        Probe("Learning", 8, to(admin, "learn", hero.pk) + "?discipline=dominate", player),
+        Probe("Player's home", 8, to(admin, "home"), player),
         Probe("Court", 8, to(admin, "court"), player),
         Probe("Staff character list", 8, to(admin, "roster"), staff),
         Probe("The same, searched", 8, to(admin, "roster") + "?q=ward+7", staff),
         Probe("Staff XP balances", 8, to(admin, "balances"), staff),
         Probe("Awarding XP", 8, to(admin, "award"), staff),
-        Probe("Queue", 7, to(admin, "downtime"), staff),
-        Probe("Staff home", None, to(admin, "home"), staff),
+        Probe("Queue", 8, to(admin, "downtime"), staff),
+        Probe("Staff home", 8, to(admin, "home"), staff),
         Probe("Scene board of 40", 8, to(admin, "scene", scene.pk), staff),
-        Probe("A phone in that scene", None, tonight, player),
-        Probe("Clash preview", 10, preview, program, json.dumps({"contestants": sides})),
+        Probe("A phone in that scene", 8, tonight, player),
+        Probe("Clash preview", 8, preview, program, json.dumps({"contestants": sides})),
         Probe("Unchanged poll", 1.2, tonight + seen, player | {"HX-Request": "true"}, status=204),
     ]
 
@@ -99,6 +115,10 @@ def compare(server: Server, probes: dict[str, list[Probe]], rounds: int) -> None
     visits = [(column, probe) for column in probes for probe in probes[column]]
     for turn in range(WARM_UP + rounds):
         for column, probe in Random(turn).sample(visits, len(visits)):
+            if probe.is_first_view:
+                probe.expire_cached_pages()
+            elif probe.is_unchanged:
+                fetch(links[turn % 4], probe.path, probe.headers)  # it may just have been expired
             reply = fetch(links[turn % 4], probe.path, probe.headers, probe.body)
             assert reply.status == probe.status, (probe.name, reply.status)
             times[column, probe.name] += [reply.seconds * 1000] * (turn >= WARM_UP)

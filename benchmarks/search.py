@@ -62,7 +62,7 @@ def run(rounds: int) -> None:
     path, probes = to(world.admin, "search"), {}
     for column, member in (("Staff", world.admin), ("A player", world.characters[0].player)):
         headers = {"Cookie": cookie(member)}
-        searches = (Probe(name, 10, f"{path}?q={x}", headers) for name, x in asked.items())
+        searches = (Probe(name, 8, f"{path}?q={x}", headers) for name, x in asked.items())
         probes[column] = [Probe("Floor", None, "/floor", headers), *searches]
     with serving() as server:
         compare(server, probes, rounds)

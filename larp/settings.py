@@ -143,6 +143,12 @@ TEMPLATES = [
         },
     }
 ]
+# In each worker's memory. A cache only saves work, so servers need not share one.
+_in_memory = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _in_memory},
+    "template_fragments": {"BACKEND": _in_memory, "LOCATION": "fragments"},
+}
 FORM_RENDERER = "web.common.forms.Renderer"
 
 STATIC_URL = "/static/"

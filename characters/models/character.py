@@ -68,8 +68,7 @@ def known_to_player(member: Member, via: str = "") -> Q:
 
 
 def _ghouls_of(member: Member) -> Q:
-    own = Character.objects.filter(player=member).values("pk")
-    return Q(domitor__in=own, creature="ghoul", status__in=EVER_IN_PLAY)
+    return Q(domitor__in=member.character_ids, creature="ghoul", status__in=EVER_IN_PLAY)
 
 
 class CharacterQuerySet(WatchedQuerySet["Character"]):

@@ -21,7 +21,7 @@ NOT_FORGOTTEN = Q(belief__isnull=True) | Q(belief__gt="")
 class MemoryQuerySet(QuerySet["Memory"]):
     def of(self, member: Member) -> "MemoryQuerySet":
         """Those of the characters that the member plays."""
-        return self.filter(character__in=Character.objects.filter(player=member).values("pk"))
+        return self.filter(character__in=member.character_ids)
 
     def in_place_of(self, field: str = "pk") -> "MemoryQuerySet":
         """For a subquery: those that replace what this field of the outer record names."""

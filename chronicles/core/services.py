@@ -32,9 +32,10 @@ def lock(chronicle_id: UUID) -> Chronicle:
 
 @contextmanager
 def locked(member: Member) -> Iterator[None]:
-    """One transaction under the chronicle's lock, after which the live panels hear of it."""
-    with transaction.atomic(), noting_changes():
+    """One transaction under the chronicle's lock, which moves its `last_change` on."""
+    with transaction.atomic(), noting_changes() as keys:
         member.chronicle = lock(member.chronicle_id)
+        keys.setdefault(member.chronicle_id, set())  # cached pages expire, even if no panel does
         # They may have been demoted while this request waited for the lock.
         member.refresh_from_db(fields=RIGHTS)
         yield

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Iterable
 from functools import cached_property
 from uuid import UUID
 
@@ -85,8 +86,7 @@ class Member(Record):
     known_as = models.CharField(max_length=60, blank=True)
     preferred_name = models.CharField(max_length=60, blank=True, default="")
     pronouns = models.CharField(max_length=40, blank=True, default="")
-    # A page that has read their characters sets this, which spares its queries many subqueries.
-    character_ids: list[UUID] | None = None
+    _character_ids: list[UUID] | None = None
 
     objects = MemberQuerySet.as_manager()
 
@@ -109,6 +109,23 @@ class Member(Record):
     @property
     def rights(self) -> tuple[object, ...]:
         return tuple(getattr(self, field) for field in RIGHTS)
+
+    @property
+    def cache_key(self) -> tuple[object, ...]:
+        """For `{% cache %}`: whose page it is, and a version that every service moves on."""
+        return (self.pk, *self.rights, self.chronicle.last_change)
+
+    @property
+    def character_ids(self) -> Iterable[UUID]:
+        """For `__in`, where a join would scan the whole chronicle. A subquery until it is set."""
+        if self._character_ids is None:
+            return self.characters.values_list("pk", flat=True)
+        return self._character_ids
+
+    @character_ids.setter
+    def character_ids(self, ids: Iterable[UUID]) -> None:
+        """For a page that changes nothing. It spares each of its queries several subqueries."""
+        self._character_ids = list(ids)
 
     def acts_as(self, role: str) -> bool:
         return not self.left_at and _reaches(self.role, self.playing, role)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.core.errors import Conflict
-from chronicles.core.services import lock
+from chronicles.core.services import locked
 from chronicles.models import Member, Receipt, User
 from chronicles.services.accounts import confirm_password
 from chronicles.services.members import remove_member
@@ -19,8 +19,10 @@ def delete_account(user: User, password: str) -> None:
     with transaction.atomic():
         _check_another_runs_the_site(user)
         # Always locked in one order, or two people leaving at once could deadlock.
-        for member in user.memberships.present().order_by("chronicle_id"):
-            _leave(member)
+        for member in user.memberships.order_by("chronicle_id"):
+            with locked(member):  # one that they left long ago has their name in cached pages too
+                if not member.left_at:
+                    _leave(member)
         _forget_answers_naming(user)
         user.memberships.update(preferred_name="", pronouns="")
         User.objects.filter(pk=user.pk).delete()
@@ -35,7 +37,7 @@ def _check_another_runs_the_site(user: User) -> None:
 
 
 def _leave(member: Member) -> None:
-    chronicle = lock(member.chronicle_id)
+    chronicle = member.chronicle
     if not Member.objects.present().filter(chronicle=chronicle).exclude(pk=member.pk).exists():
         # Nobody may join a chronicle that has no admin.
         chronicle.invites.usable().update(revoked_at=timezone.now())

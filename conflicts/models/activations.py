@@ -8,7 +8,7 @@ from characters.models.memory import NOT_FORGOTTEN, Alterable, with_beliefs
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.attention import Attention
-from conflicts.models.deeds import Deed, Rolled, own_ids
+from conflicts.models.deeds import Deed, Rolled
 from conflicts.models.effects import Effect
 from conflicts.models.scenes import Combat, Scene
 from rulebook.core.dice import Part
@@ -17,15 +17,15 @@ from rulebook.core.dice import Part
 class ActivationQuerySet(WatchedQuerySet["Activation"]):
     def open_to(self, member: Member) -> "ActivationQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
-        return found if member.is_storyteller else found.filter(character__in=own_ids(member))
+        return found if member.is_storyteller else found.filter(character__in=member.character_ids)
 
     def visible_to(self, member: Member) -> "ActivationQuerySet":
         """A target knows of a power only if its user chose to use it openly."""
         if member.is_storyteller:
             return self.open_to(member)
         # With OR in place of a union, a database may walk the chronicle's whole history.
-        used = Activation.objects.filter(character__in=own_ids(member)).order_by().values("pk")
-        aimed = Aim.objects.filter(target__in=own_ids(member), activation__openly=True)
+        used = Activation.objects.filter(character__in=member.character_ids).order_by().values("pk")
+        aimed = Aim.objects.filter(target__in=member.character_ids, activation__openly=True)
         known = used.union(aimed.order_by().values("activation"), all=True)
         return self.filter(chronicle_id=member.chronicle_id, pk__in=known).as_believed_by(member)
 
@@ -35,7 +35,7 @@ class ActivationQuerySet(WatchedQuerySet["Activation"]):
         aims = Aim.objects.filter(activation=use).values("pk")
         effects = Effect.objects.filter(activation=use).values("pk")
         memories = Memory.objects.of(member).filter(Q(about__in=aims) | Q(about__in=effects))
-        hers = Q(character__in=own_ids(member))
+        hers = Q(character__in=member.character_ids)
         return with_beliefs(self, memories, unless=hers).filter(NOT_FORGOTTEN)
 
     def pending(self) -> "ActivationQuerySet":

@@ -10,7 +10,7 @@ from characters.models import Character, Memory
 from characters.models.character import known_to_player
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
-from conflicts.models.deeds import OPEN_UNTIL, Span, open_by, own_ids
+from conflicts.models.deeds import OPEN_UNTIL, Span, open_by
 from conflicts.models.effects import Effect
 from conflicts.models.scenes import Scene
 from rulebook.play import focus
@@ -31,7 +31,7 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
         found = self.current().filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        own = own_ids(member)
+        own = member.character_ids
         # Attention that came of a power which she misremembers would name its user.
         altered = Memory.objects.of(member).values("about")
         aims = apps.get_model("conflicts.Aim").objects  # its module imports this one

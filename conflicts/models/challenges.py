@@ -6,7 +6,7 @@ from characters.models import Status as InPlay
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.activations import Activation
-from conflicts.models.deeds import Deed, Rolled, own_ids
+from conflicts.models.deeds import Deed, Rolled
 from conflicts.models.items import Item
 from conflicts.models.scenes import Combat, Scene
 from rulebook.play.challenges import Attempt
@@ -17,7 +17,7 @@ class ChallengeQuerySet(WatchedQuerySet["Challenge"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        own, every = own_ids(member), Challenge.objects.order_by().values("pk")
+        own, every = member.character_ids, Challenge.objects.order_by().values("pk")
         faced = every.filter(target__in=own, openly=True)
         return found.filter(pk__in=every.filter(character__in=own).union(faced, all=True))
 

@@ -1,8 +1,7 @@
 """The night's log, and the bases of game night's models."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from uuid import UUID
 
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -139,13 +138,6 @@ OPEN_UNTIL = models.Func(
 
 def open_by(model: str, *fields: str) -> list[models.Index]:
     return [models.Index(models.F(x), OPEN_UNTIL, name=f"open_{model}_by_{x}") for x in fields]
-
-
-def own_ids(member: Member) -> Iterable[UUID]:
-    """The ids of the member's characters, for `__in`. A join would scan the whole chronicle."""
-    if member.character_ids is None:
-        return member.characters.values_list("pk", flat=True)
-    return member.character_ids
 
 
 class Span(NightRecord):

@@ -13,15 +13,7 @@ from characters.models import Character, Memory, Status
 from characters.models.memory import NOT_FORGOTTEN, Alterable, MemoryQuerySet, with_beliefs
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet, public_key
-from conflicts.models.deeds import (
-    OPEN_UNTIL,
-    NightRecord,
-    Payment,
-    Span,
-    TrackerMove,
-    open_by,
-    own_ids,
-)
+from conflicts.models.deeds import OPEN_UNTIL, NightRecord, Payment, Span, TrackerMove, open_by
 from conflicts.models.scenes import Combat, Scene
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD, can_act
@@ -55,8 +47,8 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         if member.is_storyteller:
             return found
         # One added by hand with no user counts as its target's own, and may still be a secret.
-        on_others = Q(user__in=own_ids(member)) & ~Q(user=F("target"))
-        found = found.filter(on_others | Q(target__in=own_ids(member), revealed=True))
+        on_others = Q(user__in=member.character_ids) & ~Q(user=F("target"))
+        found = found.filter(on_others | Q(target__in=member.character_ids, revealed=True))
         return with_beliefs(found, _targets_memory(), unless=on_others).filter(NOT_FORGOTTEN)
 
     def unaltered(self) -> "EffectQuerySet":
@@ -81,8 +73,8 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         found = self.visible_to(member)
         if member.is_storyteller:
             return found.in_force(at)
-        as_user = Q(end_unseen_by_user=True, user__in=own_ids(member))
-        as_target = Q(end_unseen_by_target=True, target__in=own_ids(member))
+        as_user = Q(end_unseen_by_user=True, user__in=member.character_ids)
+        as_target = Q(end_unseen_by_target=True, target__in=member.character_ids)
         return found.running(at).filter(~OVERDUE | as_user | as_target)
 
     def open_ended(self) -> "EffectQuerySet":
@@ -98,7 +90,7 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         return found.only("user", "target", "obscuring", "out_of_body")
 
     def hidden_from_member(self, member: Member) -> set[UUID]:
-        own = list(member.characters.values_list("pk", flat=True))
+        own = list(member.character_ids)
         return hidden_by(self.filter(chronicle_id=member.chronicle_id).fooling(own), own)
 
 

@@ -3,7 +3,7 @@ from django.db import models
 from characters.models import Character
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
-from conflicts.models.deeds import Deed, NightRecord, own_ids
+from conflicts.models.deeds import Deed, NightRecord
 from rulebook.rulesets.rules import Rules
 from rulebook.rulesets.tables import Gear
 
@@ -11,7 +11,7 @@ from rulebook.rulesets.tables import Gear
 class ItemQuerySet(WatchedQuerySet["Item"]):
     def visible_to(self, member: Member) -> "ItemQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
-        return found if member.is_storyteller else found.filter(holder__in=own_ids(member))
+        return found if member.is_storyteller else found.filter(holder__in=member.character_ids)
 
 
 class Item(NightRecord):

@@ -9,7 +9,6 @@ from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 from chronicles.models import Member
 from chronicles.queries.paging import first_page
 from conflicts.models import Activation, Aim, Attention, Challenge, Clash, Contestant, Scene
-from conflicts.models.deeds import own_ids
 
 MAX_SHOWN, PENDING = 30, Activation.Status.PENDING
 AIMS = Prefetch("aims", Aim.objects.select_related("target"))
@@ -62,7 +61,7 @@ def for_an_answer(member: Member) -> Iterator[QuerySet[Any]]:
         yield Attention.objects.known_to(member).filter(asked_of__isnull=False)
         yield from _for_staff(member).values()
         return
-    own = list(own_ids(member))
+    own = list(member.character_ids)
     sides = Contestant.objects.visible_to(member).filter(clash__status=Clash.Status.WAITING)
     yield sides.filter(present=True, willpower=None, throws=[])
     aims = Aim.objects.filter(target__in=own, relents=False, activation__openly=True)

@@ -150,6 +150,8 @@ class KnownDrink:
 
 def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
     drinks = list(drinks)
+    if not drinks:
+        return []
     theirs = [x for x in drinks if x.drinker.is_open_to(member)]
     counts = bonds({x.drinker_id for x in theirs})
     unused = Drink.objects.unused().filter(pk__in=[x.pk for x in theirs if x.discipline])

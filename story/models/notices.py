@@ -55,9 +55,8 @@ class Notice(Alterable, Record):
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def to(self, member: Member) -> "DeliveryQuerySet":
         """Without those that her character has forgotten."""
-        hers = Character.objects.filter(player=member).order_by().values("pk")
         # With OR in place of a union, a database may walk every delivery.
-        found = Delivery.objects.filter(character__in=hers).values("pk")
+        found = Delivery.objects.filter(character__in=member.character_ids).values("pk")
         found = found.union(Delivery.objects.filter(member=member).values("pk"), all=True)
         return self.filter(pk__in=found).remembered()
 

@@ -107,7 +107,7 @@ def _open_to_player(member: Member) -> Q:
         _memories(member),
     ]
     notices = Delivery.objects.to(member).values("notice")
-    notes = [notes_id(pk) for pk in member.characters.values_list("pk", flat=True)]
+    notes = [notes_id(pk) for pk in member.character_ids]
     return _in_any([notices, *(x.values("pk") for x in visible)]) | Q(record__in=notes)
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+from django.core.cache import caches
 from django.db import transaction
 from django.test import Client
 
@@ -15,6 +16,7 @@ def undone():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
+    caches["template_fragments"].clear()  # SQLite gives out a rolled-back version again
 
 
 class Tour:

@@ -32,7 +32,9 @@ def test_the_steps_of_making_a_character_are_one_row(cast):
     for edits in ({"skill:brawl": 1}, {"skill:melee": 2}, {"skill:brawl": 3}, {"skill:melee": 0}):
         drafts.revise_draft(cast.player, draft, edits)
     page = signed_in(cast.player).get(cast.url("ledger", approved(cast, draft).pk))
-    rows = [(reason, changes) for _line, reason, changes, _reversible in page.context["rows"]]
+    rows = [
+        (reason, changes) for _line, reason, changes, _reversible in page.context["books"]["rows"]
+    ]
     assert rows[:3] == [
         ("Starting XP", []),
         ("Approved for play", []),

@@ -77,7 +77,11 @@ def test_a_roster_and_then_its_log_read_as_the_clubs_own_history(cast):
     ann, _warnings = only(cast.admin, "\n".join(lines))
     assert (xp(ann), ledger(cast.player, ann)) == ((42, 12), rows)
     page = signed_in(cast.player).get(cast.url("ledger", ann["id"]))
-    assert [x.balance for x, *_rest in page.context["rows"] if x.entry.xp] == [1200, 1000, 4000]
+    assert [x.balance for x, *_rest in page.context["books"]["rows"] if x.entry.xp] == [
+        1200,
+        1000,
+        4000,
+    ]
     assert "Brought forward" not in page.text
 
 

@@ -14,7 +14,7 @@ from tests.conflicts.test_growth import copy, rows_read_by_postgresql, steps_of_
 from tests.disciplines.downtime import approve, buy, drink, learn, open_period, scheme
 
 PAGES = [
-    ("player", "sheet", True, 10),
+    ("player", "sheet", True, 11),
     ("player", "ledger", True, 8),
     ("player", "learn", True, 10),
     ("player", "spend", True, 10),

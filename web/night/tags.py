@@ -4,6 +4,8 @@ from functools import lru_cache
 from typing import Any
 
 from django import template
+from django.core.cache import caches
+from django.core.cache.utils import make_template_fragment_key
 from django.utils import formats, timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -179,5 +181,15 @@ def tonight_in_brief(context: template.Context) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def sheet_panel(context: template.Context, character: Character) -> Panel:
-    """For the sheet, which knows nothing of game night."""
-    return render_panel(context["member"], "state", phone.state_of(context["member"], character))
+    """For the sheet. `{% cache %}` would not know when an effect runs out."""
+    member = context["member"]
+    fragments = caches["template_fragments"]
+    key = make_template_fragment_key("sheet-panel", [member.cache_key, character.pk])
+    panel: Panel | None = fragments.get(key)
+    if panel is None:
+        member.character_ids = member.characters.values_list("pk", flat=True)
+        data = phone.state_of(member, character)
+        panel = render_panel(member, "state", data)
+        seconds = (data.until - timezone.now()).total_seconds() if data.until else 3600
+        fragments.set(key, panel, seconds)
+    return panel

@@ -1,4 +1,5 @@
 from datetime import datetime, time
+from functools import cache
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +9,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
-from characters.queries.layout import lay_out
+from characters.queries.layout import Layout, lay_out
 from characters.queries.successors import unconfirmed_deaths
 from characters.services import deaths, sheets
 from chronicles.core.links import to
@@ -47,12 +48,18 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         as_of = datetime.combine(form.cleaned_data["as_of"], time.max, member.chronicle.zone)
         then = sheet_as_of(character, as_of)
     chooses_heir = member.is_storyteller and character.is_dead and member.rules.house.carry_over
+
+    @cache
+    def read_layout() -> Layout | None:
+        return lay_out(member.rules, character, then) if then != BLANK else None
+
     return show(
         request,
         "sheets/sheet.html",
         character=character,
-        layout=lay_out(member.rules, character, then) if then != BLANK else None,
-        balance=ledger.balance(character, as_of),
+        # Functions, which the template calls only for a fragment that is not cached.
+        read_layout=read_layout,
+        read_balance=lambda: ledger.balance(character, as_of),
         unconfirmed=character.is_dead and unconfirmed_deaths(member).filter(pk=id).exists(),
         death=DeathForm(initial=vars(character) if character.is_dead else None),
         heir=HeirForm(None, member, character) if chooses_heir else None,

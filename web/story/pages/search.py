@@ -20,6 +20,7 @@ def _address(member: Member, found: searching.Found) -> str:
 
 @page()
 def search(request: HttpRequest, member: Member) -> HttpResponse:
+    member.character_ids = member.characters.values_list("pk", flat=True)
     matches, words = searching.matches(member, request.GET.get("q", ""))
     found = paged(request, matches, 20)
     results = searching.results(member, found, words, first=found.number == 1)

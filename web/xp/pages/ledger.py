@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.db.models.functions import Coalesce
@@ -31,25 +32,19 @@ def _goes_on(earlier: Entry, later: Entry) -> bool:
     return revisions and (earlier.reason, earlier.by_id) == (later.reason, later.by_id)
 
 
-@page()
-def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
+def _read_books(request: HttpRequest, member: Member, character: Character) -> dict[str, Any]:
     entries = character.entries.visible_to(member).without_replaced_imports()
     lines = ledger.running(entries.annotate(who=Coalesce("by__user__username", "by__known_as")))
     newest = _rows(member, lines)[::-1]
     linked = [n for n, x in enumerate(newest) if str(x[0].entry.id) == request.GET.get("entry")]
     shown = paged(request, newest, 50, showing=linked[0] if linked else 0)
     reversals = Reversals(character)
-    return show(
-        request,
-        "xp/ledger.html",
-        character=character,
-        is_open=character.is_open_to(member),
-        balance=ledger.balance(character),
-        chart=chart([(x.entry.effective_at, x.earned, x.spent) for x in lines if x.entry.xp]),
-        page=shown,
-        entry_missing="entry" in request.GET and not linked,
-        rows=[
+    return {
+        "balance": ledger.balance(character),
+        "chart": chart([(x.entry.effective_at, x.earned, x.spent) for x in lines if x.entry.xp]),
+        "page": shown,
+        "entry_missing": "entry" in request.GET and not linked,
+        "rows": [
             (
                 line,
                 line.entry.reason_for(member),
@@ -58,5 +53,17 @@ def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             )
             for line, changes in shown
         ],
-        reversed_ids={line.entry.reverses_id for line in lines},
+        "reversed_ids": {line.entry.reverses_id for line in lines},
+    }
+
+
+@page()
+def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
+    return show(
+        request,
+        "xp/ledger.html",
+        character=character,
+        is_open=character.is_open_to(member),
+        read_books=lambda: _read_books(request, member, character),  # only if it is not cached
     )
