@@ -12,7 +12,7 @@ from story.services.notices import change_notice, release_held, release_notice, 
 from tests.access.reading import text_of
 from tests.access.test_pages_left_open import left_open
 from tests.cast import Api, signed_in
-from tests.conflicts.test_stale_pages import hidden_fields
+from tests.web.night.test_stale_pages import hidden_fields
 
 
 def send(court, to, text="Holt is in town", **fields):

@@ -1,0 +1,1 @@
+from tests.conflicts.conftest import *  # noqa: F403
