@@ -50,11 +50,12 @@ def asked_of(member: Member, characters: list[Character]) -> dict[str, Any]:
         status=Help.Status.ASKED,
         action__status__in=DowntimeAction.UNANSWERED,
     )
+    # These are mostly empty, and then a prefetch costs nothing, where a wide join must be built.
     return {
-        "drinks_asked": known_drinks(member, drinks.select_related("drinker", "donor")[:20]),
+        "drinks_asked": known_drinks(member, drinks.prefetch_related("drinker", "donor")[:20]),
         "lessons_asked": [
             lesson(member, request)
-            for request in lessons.select_related("character", "teacher")[:20]
+            for request in lessons.prefetch_related("character", "teacher")[:20]
         ],
         "help_asked": help_asked(member, helps[:20]),
     }

@@ -9,7 +9,7 @@ import hashlib
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.core.cache.backends.locmem import LocMemCache
@@ -78,20 +78,18 @@ def seen(request: HttpRequest) -> str:
     return request.GET.get("seen", "") if is_htmx(request) else ""
 
 
-class Poll(NamedTuple):
-    session_key: str | None
-    path: str
-    seen: str
-
-
-def is_unchanged(poll: Poll) -> bool:
+def _is_unchanged(request: HttpRequest) -> bool:
     """False may only mean that this server has yet to look."""
+    session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    key = _cache_key(session_key, request.path)
+    rendered = _rendered.get(key)
+    if not rendered or seen(request) != rendered.digest:
+        return False
     now = timezone.now()
-    rendered = _rendered.get(key := _cache_key(poll.session_key, poll.path))
-    if not rendered or poll.seen != rendered.digest or (rendered.until and rendered.until <= now):
+    if rendered.until and rendered.until <= now:
         return False
     with connection.cursor() as cursor:
-        facts = [poll.session_key, now, rendered.last_change, *rendered.viewer]
+        facts = [session_key, now, rendered.last_change, *rendered.viewer]
         cursor.execute(CHANGES_SINCE, facts)
         rows = cursor.fetchall()
     if not rows or rows[0][2:] != rendered.rights:
@@ -104,17 +102,12 @@ def is_unchanged(poll: Poll) -> bool:
     return True
 
 
-def no_change() -> HttpResponse:
-    return HttpResponse(status=204, headers={"Cache-Control": PRIVATE})
-
-
 def unchanged_polls(handler: Handler) -> Handler:
     """Answers an unchanged poll with 204 in one query, before any other work."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        poll = Poll(request.COOKIES.get(settings.SESSION_COOKIE_NAME), request.path, seen(request))
-        if request.method == "GET" and poll.seen and is_unchanged(poll):
-            return no_change()
+        if request.method == "GET" and seen(request) and _is_unchanged(request):
+            return HttpResponse(status=204, headers={"Cache-Control": PRIVATE})
         return handler(request)
 
     return middleware
