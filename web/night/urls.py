@@ -6,12 +6,12 @@ from web.common.pages import Urls
 from web.night.api.activations import Activations, SceneActivations, UsablePowers
 from web.night.api.attention import AllAttention, SceneAttention
 from web.night.api.challenges import Challenges
-from web.night.api.characters import Trackers
 from web.night.api.clashes import Clashes
 from web.night.api.effects import Conditions, Effects
 from web.night.api.items import Items
 from web.night.api.night import Deeds, Night
 from web.night.api.scenes import Scenes
+from web.night.api.trackers import Trackers
 from web.night.pages import (
     attention,
     challenges,

@@ -28,7 +28,7 @@ from story.queries.notices import audience_in_words, held_for, held_lines, reach
 from story.services.notices import release_held
 from web.common.pages import back, button, cleaned, done, page, posted, show
 from web.downtime.forms.actions import AnswerForm, AssignForm
-from web.story.forms.story import LinkForm
+from web.story.forms.plots import LinkForm
 
 EARLIER = 8
 

@@ -15,7 +15,7 @@ from disciplines.queries.waiting import queue_lengths
 from disciplines.services.periods import change_period, grant_allowance, open_period
 from web.common.pages import button, cleaned, done, page, posted, show
 from web.common.paging import paged
-from web.downtime.forms.staff import AllowanceForm, ChangePeriodForm, PeriodForm, WhoseForm
+from web.downtime.forms.periods import AllowanceForm, ChangePeriodForm, PeriodForm, WhoseForm
 
 
 @page(Role.STORYTELLER)

@@ -19,7 +19,7 @@ from disciplines.queries.waiting import queue, queue_lengths
 from disciplines.services import learning
 from web.common.pages import back, button, cleaned, done, page, show
 from web.common.paging import paged
-from web.downtime.forms.staff import ApprovalForm, QueueForm
+from web.downtime.forms.queue import ApprovalForm, QueueForm
 
 Status = DowntimeAction.Status
 PAGE = 12

@@ -14,7 +14,7 @@ from conflicts.services.status import set_status
 from web.common import live
 from web.common.pages import button, cleaned, done, page
 from web.night.pages.base import live_page
-from web.sheets.forms.staff import DeathForm
+from web.sheets.forms.deaths import DeathForm
 
 
 @button()

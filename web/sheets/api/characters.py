@@ -67,7 +67,7 @@ class AsOf(Serializer):
 class Characters(ChronicleViewSet):
     # Other features add their own routes under `characters/`: see their urls.py.
 
-    def facts(self, character: Character) -> dict[str, Any]:
+    def _facts(self, character: Character) -> dict[str, Any]:
         return serializers.facts(self.member, character, ledger.balance(character))
 
     def paginate_queryset(self, queryset: Any) -> Any:
@@ -87,7 +87,7 @@ class Characters(ChronicleViewSet):
             facts |= serializers.sheet_facts(self.member.rules, then)
         return facts
 
-    def make(self, **data: Any) -> Character:
+    def _create(self, **data: Any) -> Character:
         rules = self.member.rules
         start = starting_sheet(rules, data.get("creature", "vampire"), data.get("clan", ""))
         sheet = serializers.edited_sheet(rules, start, data)
@@ -96,8 +96,10 @@ class Characters(ChronicleViewSet):
                 self.member, sheet, serializers.levels(data), **serializers.own_fields(data)
             )
 
-    def edit(self, reason: str = "", version: str = "", refund: int = 0, **data: Any) -> Character:
-        """Call it under the lock."""
+    def _edit_sheet(
+        self, reason: str = "", version: str = "", refund: int = 0, **data: Any
+    ) -> Character:
+        """Her traits and texts. Call it under the lock."""
         member = self.member
         character = self.find(Character.objects.visible_to(member))
         if not character.is_open_to(member):
@@ -110,10 +112,12 @@ class Characters(ChronicleViewSet):
         edits = serializers.own_fields(data) | traits
         return sheets.edit_character(member, character, edits, reason=reason, refund=refund)
 
-    def change(self, status: str = "", death_confirmed: bool = True, **data: Any) -> Character:
-        """Call it under the lock."""
+    def _edit_in_full(
+        self, status: str = "", death_confirmed: bool = True, **data: Any
+    ) -> Character:
+        """The sheet, then the trackers, then the status. Call it under the lock."""
         death = {x: data.pop(x) for x in ("died_on", "cause_of_death") if x in data}
-        character = self.edit(**data)
+        character = self._edit_sheet(**data)
         if levels := serializers.levels(data):
             character = trackers.set_trackers(self.member, character, levels)
         read = serializers.death_facts(character)  # a program may send back all that it read
@@ -127,7 +131,7 @@ class Characters(ChronicleViewSet):
     def list(self, group: Group | None = None, **filters: Any) -> QuerySet[Character]:
         return among(self.member, narrowed(self.member, **filters), group)
 
-    def _at_court(self, character: Character, data: dict[str, Any]) -> Character:
+    def _set_standing(self, character: Character, data: dict[str, Any]) -> Character:
         """A program may send back all that it read, so only what differs needs the right."""
         news = {x: data[x] for x in serializers.AT_COURT if x in data}
         news = {key: x for key, x in news.items() if x != getattr(character, key)}
@@ -139,7 +143,7 @@ class Characters(ChronicleViewSet):
     @route(serializers.NewCharacter, serializers.Character, status=201, role=Role.STORYTELLER)
     def create(self, **data: Any) -> dict[str, Any]:
         with locked(self.member):
-            return self.facts(self._at_court(self.make(**data), data))
+            return self._facts(self._set_standing(self._create(**data), data))
 
     @route(serializers.CharacterChange, serializers.Character)
     def partial_update(self, **data: Any) -> dict[str, Any]:
@@ -148,11 +152,11 @@ class Characters(ChronicleViewSet):
         with locked(self.member), serializers.faults_by_field():
             rest = data.keys() - {*serializers.AT_COURT, "reason", "override"}
             if rest or data.keys().isdisjoint(serializers.AT_COURT):
-                character = self.change(**data)
+                character = self._edit_in_full(**data)
             else:
                 character = self.find(Character.objects.visible_to(self.member))
-            character = self._at_court(character, data)
-        return self.facts(character)
+            character = self._set_standing(character, data)
+        return self._facts(character)
 
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
     @action("get")
@@ -168,7 +172,7 @@ class Characters(ChronicleViewSet):
         image = resized(file.read())
 
         def save() -> Response:
-            facts = self.facts(portraits.set_portrait(self.member, character, image))
+            facts = self._facts(portraits.set_portrait(self.member, character, image))
             return Response(
                 serializers.Character(facts, context=self.get_serializer_context()).data
             )
@@ -177,9 +181,11 @@ class Characters(ChronicleViewSet):
 
     @action("post", gives=serializers.Character, path="remove-portrait")
     def remove_portrait(self) -> dict[str, Any]:
-        return self.facts(portraits.set_portrait(self.member, Character(pk=self.kwargs["id"]), b""))
+        return self._facts(
+            portraits.set_portrait(self.member, Character(pk=self.kwargs["id"]), b"")
+        )
 
     @action("post", Heir, serializers.Character, role=Role.STORYTELLER)
     def heir(self, heir: Character | None) -> dict[str, Any]:
         """Chooses who follows a dead character, and moves the share of XP to her."""
-        return self.facts(deaths.choose_heir(self.member, Character(pk=self.kwargs["id"]), heir))
+        return self._facts(deaths.choose_heir(self.member, Character(pk=self.kwargs["id"]), heir))

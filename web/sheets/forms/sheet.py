@@ -70,6 +70,22 @@ class DisciplineFields:
     taken: bool
 
 
+class ListedField(forms.TypedChoiceField):
+    """For a new character, whose default the service decides, as it does for the API."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Listed: other players see the name and public notes"),
+            choices=[("", _("If it has a player")), ("on", _("Yes")), ("off", _("No"))],
+            coerce=lambda choice: choice == "on",
+            empty_value=None,
+            required=False,
+        )
+
+    def prepare_value(self, value: object) -> object:
+        return value or ""  # a blank character's False is no choice
+
+
 class SheetForm(NotesForm):
     """The whole sheet. Each trait's field is named after the trait."""
 

@@ -17,9 +17,10 @@ from chronicles.models import Member, Role
 from rulebook.character.sheet import BLANK, starting_sheet
 from web.common.pages import button, cleaned, done, page, posted, show
 from web.common.picker import SHOWN
+from web.sheets.forms.deaths import DeathForm, HeirForm
 from web.sheets.forms.editing import NotesForm
-from web.sheets.forms.sheet import SheetForm
-from web.sheets.forms.staff import AsOfForm, DeathForm, HeirForm, ListedField
+from web.sheets.forms.history import AsOfForm
+from web.sheets.forms.sheet import ListedField, SheetForm
 
 
 def open_character(member: Member, id: UUID) -> Character:

@@ -13,7 +13,7 @@ from story.services import memories
 from web.common.pages import button, done, page, posted, show
 from web.common.paging import page_number, paged
 from web.sheets.pages.sheets import open_character
-from web.story.forms.story import MemoryForm
+from web.story.forms.knowledge import MemoryForm
 
 SHOWN = 30
 

@@ -16,7 +16,8 @@ from story.queries.notices import Audience, Recipients, as_heard, audience_in_wo
 from story.services import notices
 from web.common.pages import back, button, cleaned, done, page, posted, show
 from web.common.paging import paged
-from web.story.forms.story import AudienceForm, LinkForm, NoticeForm, TruthForm
+from web.story.forms.notices import AudienceForm, NoticeForm, TruthForm
+from web.story.forms.plots import LinkForm
 
 
 @page()

@@ -15,7 +15,7 @@ from story.queries.plots import untouched
 from story.services import plots
 from web.common.pages import back, button, cleaned, done, page, posted, show
 from web.common.paging import paged
-from web.story.forms.story import LinkForm, PlotForm, PlotNoteForm
+from web.story.forms.plots import LinkForm, PlotForm, PlotNoteForm
 
 CLOSED = (Plot.State.RESOLVED, Plot.State.DROPPED)
 

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
@@ -30,23 +29,3 @@ class HeirForm(Form):
             required=False,
             help_text=_("She gets the share of XP. With none, it waits for the player’s next."),
         )
-
-
-class AsOfForm(Form):
-    as_of = DayField(label=_("See the sheet as of"))
-
-
-class ListedField(forms.TypedChoiceField):
-    """For a new character, whose default the service decides, as it does for the API."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            label=_("Listed: other players see the name and public notes"),
-            choices=[("", _("If it has a player")), ("on", _("Yes")), ("off", _("No"))],
-            coerce=lambda choice: choice == "on",
-            empty_value=None,
-            required=False,
-        )
-
-    def prepare_value(self, value: object) -> object:
-        return value or ""  # a blank character's False is no choice

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member
-from web.common.forms import Form, IdsField, MomentField
+from web.common.forms import Form, MomentField
 from web.common.merging import MergingForm
 from web.common.picker import CharacterField
 
@@ -54,27 +54,3 @@ class AllowanceForm(Form):
 
 class WhoseForm(Form):
     character = forms.UUIDField()
-
-
-class QueueForm(Form):
-    q = forms.CharField(label=_("Character"), required=False, widget=forms.SearchInput)
-    kind = forms.ChoiceField(
-        label=_("For"),
-        required=False,
-        choices=[("", _("Anything")), ("discipline", _("Disciplines")), ("other", _("The rest"))],
-    )
-    decided = forms.ChoiceField(
-        label=_("Show"), required=False, choices=[("", _("Waiting")), ("yes", _("Decided"))]
-    )
-    whose = forms.ChoiceField(
-        label=_("Which"),
-        required=False,
-        choices=[("", _("All")), ("mine", _("Assigned to me")), ("replies", _("With a new reply"))],
-    )
-
-
-class ApprovalForm(Form):
-    requests = IdsField(error_messages={"required": _("Tick the requests to approve.")})
-
-    def clean_requests(self) -> list[Any]:
-        return list(self.cleaned_data["requests"][:100])
