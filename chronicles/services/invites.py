@@ -10,6 +10,7 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import lock, log, reload_visible, service
 from chronicles.models import Invite, Member, Role, User
 from chronicles.models.members import rank
+from chronicles.models.watched import note_keys
 
 DAYS = 14
 WRONG_CODES_A_MINUTE = 20
@@ -83,6 +84,7 @@ def join(user: User, invite: Invite) -> Member:
         member.role = invite.role
         member.left_at = None
         member.save()
+        note_keys(chronicle.pk, [member.pk])  # her old sheets are played again, in cached pages too
         Invite.objects.filter(pk=invite.pk, uses_left__gt=0).update(
             uses_left=(invite.uses_left or 1) - 1
         )

@@ -11,7 +11,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from characters.services.claims import accept_invite
 from chronicles.services.deletion import delete_account
+from chronicles.services.invites import create_invite
 from chronicles.services.members import remove_member
 from conflicts.services.effects import add_effect
 from tests.access.table import World
@@ -88,3 +90,14 @@ def test_a_former_members_name_leaves_a_cached_page_with_her_account(db):
     world.storyteller.user.set_unusable_password()
     delete_account(world.storyteller.user, "")
     assert f"· {name}" not in client.get(url).text
+
+
+def test_a_cached_sheet_is_played_again_when_her_player_rejoins(db):
+    world = World()
+    remove_member(world.admin, world.player)
+    invite = create_invite(world.admin)
+    client = signed_in(world.storyteller)
+    url = world.url("sheet", world.hero.pk)
+    assert "Left by its player" in client.get(url).text
+    accept_invite(world.player.user, invite)
+    assert "Left by its player" not in client.get(url).text
