@@ -23,7 +23,8 @@ from conflicts.services.effects import add_effect
 from conflicts.services.scenes import start_scene
 from rulebook.character.sheet import known_powers
 
-WARM_UP, AUDITS = 10, 3
+WARM_UP = 10
+AUDITS = 3
 
 
 @dataclass
@@ -54,7 +55,8 @@ class Probe:
 
 
 def _probes(world: World, server: Server) -> list[Probe]:
-    admin, (hero, rival, *_rest) = world.admin, world.characters
+    admin = world.admin
+    (hero, rival, *_rest) = world.characters
     assert admin.user
     cast = world.characters[:40]
     scene = start_scene(admin, "Elysium", cast)
@@ -62,7 +64,8 @@ def _probes(world: World, server: Server) -> list[Probe]:
         record_attention(admin, scene, one, other, "conversation")
     for one, other in zip(cast[:10], cast[30:], strict=True):
         add_effect(admin, user=one, target=other, name="Awed", duration="hours:3")
-    player, staff = {"Cookie": cookie(hero.player)}, {"Cookie": cookie(admin)}
+    player = {"Cookie": cookie(hero.player)}
+    staff = {"Cookie": cookie(admin)}
     token = make_token(admin.user, "benchmark").key
     program = {"Authorization": f"Token {token}", "Content-Type": "application/json"}
     sides = [
@@ -111,7 +114,8 @@ def compare(server: Server, probes: dict[str, list[Probe]], rounds: int) -> None
     """Prints a column for each list, which begins with the floor."""
     # Several connections, to reach both workers. Pages and columns are shuffled, so that noise
     # and a warm processor cache fall on all alike.
-    links, times = [server.connect() for _link in range(4)], defaultdict(list)
+    links = [server.connect() for _link in range(4)]
+    times = defaultdict(list)
     visits = [(column, probe) for column in probes for probe in probes[column]]
     for turn in range(WARM_UP + rounds):
         for column, probe in Random(turn).sample(visits, len(visits)):
@@ -138,9 +142,11 @@ def run(sizes: list[int], rounds: int) -> None:
     with serving() as server:
         probes = {f"{size:,} characters": _probes(x, server) for size, x in worlds.items()}
         compare(server, probes, rounds)
-        memory, audits = server.megabytes(), []
+        memory = server.megabytes()
+        audits = []
         for size, world in worlds.items():
-            staff, path = {"Cookie": cookie(world.admin)}, to(world.admin, "audit")
+            staff = {"Cookie": cookie(world.admin)}
+            path = to(world.admin, "audit")
             replies = [fetch(server.connect(), path, staff) for _turn in range(AUDITS)]
             assert b"The books are clean" in replies[0].body, size
             audits.append(f"{median(x.seconds for x in replies):.2f} s")

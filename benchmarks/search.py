@@ -14,14 +14,20 @@ from disciplines.models import DowntimeAction
 from story.models import Delivery, Notice, Plot
 from story.services import indexing
 
-MONTHS, ACTIONS, NOTICES, PLOTS = 120, 3, 10, 2  # a month, and the actions for each character
+# a month, and the actions for each character
+MONTHS = 120
+ACTIONS = 3
+NOTICES = 10
+PLOTS = 2
 WORDS = ["".join(x) for x in product("bdfgklmnprstv", "aeiou", "lmnrst", "aeiou", "kmnst")]
 Random(0).shuffle(WORDS)
 ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 
 
 def _history(world: World) -> None:
-    dice, admin, cast = Random(1), world.admin, world.characters
+    dice = Random(1)
+    admin = world.admin
+    cast = world.characters
 
     def text(words: int) -> str:
         return " ".join(dice.choices(WORDS, cum_weights=ZIPF, k=words))
@@ -59,7 +65,8 @@ def run(rounds: int) -> None:
         "Two letters": WORDS[0][:2],
         "No match": "holt",
     }
-    path, probes = to(world.admin, "search"), {}
+    path = to(world.admin, "search")
+    probes = {}
     for column, member in (("Staff", world.admin), ("A player", world.characters[0].player)):
         headers = {"Cookie": cookie(member)}
         searches = (Probe(name, 8, f"{path}?q={x}", headers) for name, x in asked.items())

@@ -89,7 +89,8 @@ def log(member: Member, text: str, **facts: object) -> None:
     """A line may name one other member, as `who`."""
     line = LogLine(chronicle_id=member.chronicle_id, by=member)
     if isinstance(who := facts.get("who"), Member):
-        line.about, facts["who"] = who, LogLine.MARK
+        line.about = who
+        facts["who"] = LogLine.MARK
     line.text = text % facts
     line.save()
 

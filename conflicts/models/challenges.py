@@ -17,7 +17,8 @@ class ChallengeQuerySet(WatchedQuerySet["Challenge"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        own, every = member.character_ids, Challenge.objects.order_by().values("pk")
+        own = member.character_ids
+        every = Challenge.objects.order_by().values("pk")
         faced = every.filter(target__in=own, openly=True)
         return found.filter(pk__in=every.filter(character__in=own).union(faced, all=True))
 

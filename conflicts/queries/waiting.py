@@ -10,7 +10,8 @@ from chronicles.models import Member
 from chronicles.queries.paging import first_page
 from conflicts.models import Activation, Aim, Attention, Challenge, Clash, Contestant, Scene
 
-MAX_SHOWN, PENDING = 30, Activation.Status.PENDING
+MAX_SHOWN = 30
+PENDING = Activation.Status.PENDING
 AIMS = Prefetch("aims", Aim.objects.select_related("target"))
 
 

@@ -35,7 +35,8 @@ def absence(member: Member, character: Character) -> str:
 
 def checklist(member: Member, request: Request) -> list[tuple[bool, str]]:
     """Each requirement of the request, and whether it is met."""
-    terms, rules = request.terms, member.rules
+    terms = request.terms
+    rules = member.rules
     price = _("%(cost)s XP") % {"cost": number(terms.cost)}
     if terms.times > 1 and terms.rate:
         price += f" = {terms.times} × {number(terms.rate)}"
@@ -94,7 +95,8 @@ class Case:
 def cases(member: Member, requests: Iterable[Request]) -> list[Case]:
     requests = list(requests)
     waiting = {x.character for x in requests if x.is_pending and member.is_storyteller}
-    funds, pending = balances(waiting), defaultdict(list)
+    funds = balances(waiting)
+    pending = defaultdict(list)
     for request in pending_of([x.pk for x in waiting]):
         pending[request.character_id].append(request)
     return [

@@ -62,7 +62,8 @@ class Found:
 
 def _around(text: str, words: Sequence[str]) -> tuple[str, str, str]:
     """The first word that matches, with what stands on either side."""
-    text, wanted = unicodedata.normalize("NFC", " ".join(text.split())), tuple(words)
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    wanted = tuple(words)
     hits = (x.span() for x in WORD.finditer(text) if fold(x[0]).startswith(wanted))
     start, end = next(hits, (0, 0))
     before = (

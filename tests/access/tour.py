@@ -28,7 +28,8 @@ class Tour:
         people = {"other": world.other, "owner": world.player, "admin": world.admin}
         people["storyteller"] = world.storyteller
         self.jars = {who: signed_in(member).cookies for who, member in people.items()}
-        self.jars["anonymous"], self.client = Client().cookies, Client()
+        self.jars["anonymous"] = Client().cookies
+        self.client = Client()
 
     def be(self, who):
         self.client.cookies = type(self.jars[who])(self.jars[who])

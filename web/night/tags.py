@@ -104,7 +104,8 @@ def percent(chance: float) -> str:
 
 @register.simple_tag
 def dice(roll: Roll, parts: list[Part]) -> SafeString:
-    pool, hits = rule.size(parts), roll.successes
+    pool = rule.size(parts)
+    hits = roll.successes
     faces = ((rule.succeeds(die, pool) and " hit", die) for die in roll.dice or ())
     drawn = format_html_join(" ", '<span class="die{}">{}</span>', ((x or "", y) for x, y in faces))
     words = ngettext("%d success", "%d successes", hits) % hits

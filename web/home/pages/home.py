@@ -60,7 +60,8 @@ ACTION_NEWS = ("answered", "unsent", "written_to")
 
 
 def _action_news(member: Member, mine: list[UUID], since: datetime) -> QuerySet[DowntimeAction]:
-    states, reader = DowntimeAction.Status, DowntimeAction.Reader.PLAYER
+    states = DowntimeAction.Status
+    reader = DowntimeAction.Reader.PLAYER
     kinds = {
         "is_answered": Q(status=states.ANSWERED, decided_at__gte=since) & NOT_FORGOTTEN,
         "is_unsent": Q(status=states.DRAFT, by=member) & ~Q(text=""),
@@ -105,7 +106,9 @@ def _story(member: Member) -> dict[str, Any]:
 
 
 def _as_staff(member: Member) -> dict[str, Any]:
-    chronicle, now, lengths = member.chronicle, timezone.now(), queue_lengths(member)
+    chronicle = member.chronicle
+    now = timezone.now()
+    lengths = queue_lengths(member)
     return {
         "lengths": lengths,
         "waiting": any(lengths.values()),

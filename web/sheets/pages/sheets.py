@@ -44,7 +44,8 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         layout = lay_out(member.rules, character) if character.is_readable_by(member) else None
         return show(request, "sheets/public.html", character=character.public, layout=layout)
     form = AsOfForm(request.GET if "as_of" in request.GET else None)
-    as_of, then = None, character.sheet
+    as_of = None
+    then = character.sheet
     if form.is_valid():
         as_of = datetime.combine(form.cleaned_data["as_of"], time.max, member.chronicle.zone)
         then = sheet_as_of(character, as_of)
