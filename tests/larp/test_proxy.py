@@ -124,6 +124,7 @@ def test_an_admin_signs_in_and_makes_a_change_over_https(visitor, cast):
     cookies = SimpleCookie("; ".join(entered.headers.get_all("Set-Cookie")))
     assert {name: x["secure"] for name, x in cookies.items()} == {
         "csrftoken": True,
+        "known_browser": True,
         settings.SESSION_COOKIE_NAME: True,
     }
     assert (
