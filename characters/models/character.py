@@ -5,7 +5,8 @@ from uuid import UUID
 
 from django.core.validators import MaxValueValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Q, Value, When
+from django.db.models.functions import Concat
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
@@ -71,6 +72,13 @@ def _ghouls_of(member: Member) -> Q:
     return Q(domitor__in=member.character_ids, creature="ghoul", status__in=EVER_IN_PLAY)
 
 
+def _players_name(member: str) -> Concat:
+    """All that staff may know a member by. Of one who has left, that is the name in the books."""
+    present = Concat(f"{member}preferred_name", Value(" "), f"{member}user__handle")
+    also = Case(When(Q((f"{member}left_at", None)), then=present), default=Value(""))
+    return Concat(f"{member}known_as", Value(" "), also, output_field=models.TextField())
+
+
 class CharacterQuerySet(WatchedQuerySet["Character"]):
     def _of(self, member: Member) -> "CharacterQuerySet":
         return self.filter(chronicle_id=member.chronicle_id)
@@ -120,20 +128,18 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         """For staff, who know who plays whom."""
         if not (wanted := fold(words.replace("\0", "")).split()[:8]):
             return self
-        players = Member.objects.filter(pk__in=self.values("player"))
-        names = {
-            pk: fold(known_as if left else f"{known_as} {preferred} {handle or ''}")
-            for pk, known_as, preferred, handle, left in players.values_list(
-                "pk", "known_as", "preferred_name", "user__handle", "left_at"
-            )
-        }
-        return self.filter(
-            *(
+        # SQL matches plain names. It cannot fold accents, so the few others are matched here.
+        players = Member.objects.filter(chronicle__in=self.order_by().values("chronicle")[:1])
+        accented = players.alias(name=_players_name("")).filter(name__regex="[^ -~]")
+        folded = {pk: fold(name) for pk, name in accented.values_list("pk", _players_name(""))}
+        found = self.alias(players_name=_players_name("player__"))
+        for word in wanted:
+            found = found.filter(
                 Q(folded_name__contains=word)
-                | Q(player__in=[pk for pk, name in names.items() if word in name])
-                for word in wanted
+                | Q(players_name__icontains=word)
+                | Q(player__in=[pk for pk, name in folded.items() if word in name])
             )
-        )
+        return found
 
 
 class Character(Watched):
