@@ -20,6 +20,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from web.common.middleware import is_upload, size_limit
+from web.common.uploads import reads_a_file
 
 MAX_IN_MEMORY = 64 * 1024  # a larger body waits on disk
 MIN_BYTES_A_SECOND = 2000
@@ -88,10 +89,10 @@ def _respond(scope: Any, body: IO[bytes], size: int) -> Answer:
         return _answer(response)
 
 
-def _threads_for(method: str, content_type: str) -> ThreadPoolExecutor:
-    if is_upload(content_type):
-        return uploaders
-    return readers if method == "GET" else writers
+def _threads_for(method: str, path: str, content_type: str) -> ThreadPoolExecutor:
+    if method == "GET":
+        return readers
+    return uploaders if is_upload(content_type) or reads_a_file(path) else writers
 
 
 def _no_room() -> Answer:
@@ -110,7 +111,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         try:
             if 0 < size <= limit or b"transfer-encoding" in headers:
                 size = await _store(parts, body, limit)
-            threads = _threads_for(scope["method"], content_type)
+            threads = _threads_for(scope["method"], scope["path"], content_type)
             start, content = await asyncio.wrap_future(threads.submit(_respond, scope, body, size))
         except CUT_SHORT:
             start, content = _answer(HttpResponse(status=408, headers={"Connection": "close"}))

@@ -135,7 +135,9 @@ class DowntimeAction(Alterable, Record):
             return self
         self.answer = ""
         if self.status == self.Status.HELD:
-            self.status = self.Status.PENDING
+            # A death withdraws the others, so one that still waited would give its answer away.
+            is_in_play = self.character.is_active
+            self.status = self.Status.PENDING if is_in_play else self.Status.WITHDRAWN
             self.decided_by = None
             self.decided_at = None
         return self

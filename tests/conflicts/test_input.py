@@ -1,5 +1,6 @@
 """What programs send in good faith."""
 
+from conflicts.services.scenes import MAX_PRESENT
 from tests.cast import Api
 from tests.disciplines.downtime import amend
 
@@ -43,3 +44,8 @@ def test_the_plus_of_an_offset_need_not_be_escaped_in_a_query(night):
 
     assert count("2026-01-15T22:30:00+01:00") == count("2026-01-15T22:30:00%2B01:00") == 1
     assert (count("2026-01-15T22:30:00+00:00"), count("2026-01-15 22:30")) == (0, 1)
+
+
+def test_the_manual_gives_the_limit_of_a_scene(settings):
+    manual = (settings.ASSETS / "docs" / "game-night.md").read_text()
+    assert f"holds up to {MAX_PRESENT} characters" in manual

@@ -128,6 +128,14 @@ def test_an_answer_held_for_one_who_is_then_marked_dead_is_released(cast, isolde
     assert "The wards kill you." in downtime_page(cast, cast.player, isolde)
 
 
+def test_a_death_does_not_show_which_action_has_an_answer_held(cast, isolde):
+    answer_action(cast.storyteller, scheme(isolde), "The wards kill you.", hold=True)
+    scheme(isolde)
+    set_status(cast.storyteller, isolde, Status.DEAD)
+    seen = Api(cast.player).get("actions/").json()["results"]
+    assert [action["status"] for action in seen] == ["withdrawn", "withdrawn"]
+
+
 def test_an_action_that_a_death_withdrew_can_still_be_answered(cast, isolde):
     action = scheme(isolde)
     set_status(cast.storyteller, isolde, Status.DEAD)

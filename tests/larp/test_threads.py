@@ -3,8 +3,10 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+from uuid import uuid4
 
 import pytest
+from django.urls import reverse
 
 from larp import asgi
 
@@ -18,6 +20,7 @@ KINDS = {
 async def ask(kind):
     method, content_type = KINDS[kind]
     scope = {"method": method, "headers": [(b"content-type", content_type)], "kind": kind}
+    scope["path"] = "/"
     sent = asyncio.Queue()
     await asgi.application(scope, None, sent.put)
     _start = await sent.get()
@@ -46,3 +49,8 @@ def test_slow_requests_of_one_kind_hold_up_no_other(monkeypatch, slow):
     monkeypatch.setattr(asgi, "_respond", respond)
     with ThreadPoolExecutor(1) as apart:  # Playwright keeps a loop running in this thread
         assert apart.submit(asyncio.run, scene()).result() == others
+
+
+def test_confirming_an_import_takes_no_writers_thread():
+    path = reverse("import-preview", args=[uuid4(), uuid4()])
+    assert asgi._threads_for("POST", path, "application/x-www-form-urlencoded") is asgi.uploaders

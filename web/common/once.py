@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.urls import Resolver404, resolve
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -21,21 +20,12 @@ from web.common.errors import error
 from web.common.middleware import Handler
 from web.common.taps import REDIRECTS, was_refused
 from web.common.tokens import caller
+from web.common.uploads import reads_a_file
 
 KEPT = timedelta(days=7)
 UNUSED_KEY = "seneschal.once"  # in `request.META`
 FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 REPLAYED_HEADERS = ("Content-Type", "Location", "HX-Redirect")
-# Reading a file is slow, and on SQLite a transaction keeps every other writer waiting. So these
-# views start with none, and call `once` themselves when the file has been read.
-READING_FILES = {
-    "change-portrait",
-    "visitor",
-    "import-preview",  # it needs no call: a file that has been imported is no longer waiting
-    "api:characters-set-portrait",
-    "api:imports-list",
-    "api:visitors-list",
-}
 R = TypeVar("R", bound=HttpResponse)
 
 
@@ -116,19 +106,12 @@ def once(request: HttpRequest, act: Callable[[], HttpResponse]) -> HttpResponse:
     return response
 
 
-def _reads_a_file(request: HttpRequest) -> bool:
-    try:
-        return resolve(request.path_info).view_name in READING_FILES
-    except Resolver404:
-        return False
-
-
 def once_only(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if not (key := _key_of(request)):
             return handler(request)
         request.META[UNUSED_KEY] = key
-        if not _reads_a_file(request):
+        if not reads_a_file(request.path_info):
             return once(request, lambda: handler(request))
         if earlier := Receipt.objects.filter(user=key.user, key=key.digest).first():
             return _replay(request, earlier, key.fingerprint)

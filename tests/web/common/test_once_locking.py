@@ -19,6 +19,7 @@ from exchange.services.importing import hold_for_preview
 from story.queries.events import tonight
 from tests.cast import Api, picture, race, signed_in
 from web.common import once
+from web.common.uploads import READING_FILES
 
 ROSTER = b"Name,Clan\nAnna,Brujah\n"
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -82,7 +83,7 @@ def test_simultaneous_twins_act_once(cast):
     assert Character.objects.count() == 1
 
 
-@pytest.fixture(params=sorted(once.READING_FILES))
+@pytest.fixture(params=sorted(READING_FILES))
 def upload(request, cast):
     """A function that sends one of the views its file, always under the same key."""
     admin = cast.admin

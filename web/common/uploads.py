@@ -1,0 +1,21 @@
+"""Which views read a file."""
+
+from django.urls import Resolver404, resolve
+
+# Reading a file is slow, and on SQLite a transaction keeps every other writer waiting. So these
+# views start with none, and call `once.once` themselves when the file has been read.
+READING_FILES = {
+    "change-portrait",
+    "visitor",
+    "import-preview",  # it needs no call: a file that has been imported is no longer waiting
+    "api:characters-set-portrait",
+    "api:imports-list",
+    "api:visitors-list",
+}
+
+
+def reads_a_file(path: str) -> bool:
+    try:
+        return resolve(path).view_name in READING_FILES
+    except Resolver404:
+        return False
