@@ -68,9 +68,10 @@ def bearing(rules: Rules, sheet: Sheet, term: Term) -> Iterator[str]:
     """The sheet's traits that go by this name and label."""
     keys = rules.named(term.name)
     wanted = _words(term.name, term.label)
+    named_kinds = {*rules.ruleset.named_kinds, *rules.ruleset.choices}
     for trait in sheet.traits:
         kind = kind_of(trait)
-        if kind not in (*rules.ruleset.named_kinds, *rules.ruleset.choices) or kind == "mystery":
+        if kind not in named_kinds or kind == "mystery":
             fits = trait in keys and not term.label
         elif (found := rules.traits.match(trait)) and found.entry.key in keys:
             fits = _words(term.label) <= _words(found.label)

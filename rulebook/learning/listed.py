@@ -141,7 +141,8 @@ def specialties_left(rules: Rules, sheet: Sheet, skill: str = "") -> int:
     """Where each dot of some Skills brings one: in that Skill, or in all of them."""
     skills = [x for x in rules.ruleset.specialised_skills if skill in ("", x)]
     ratings = [sheet.rating(f"skill:{x}") for x in skills]
-    doubled = sum(f"{trait}-".startswith(f"{PHENOM}-") for trait in sheet.traits)
+    copies = f"{PHENOM}-"
+    doubled = len([x for x in sheet.traits if x == PHENOM or x.startswith(copies)])
     held = [x for x in sheet.of_kind("specialty") if not skill or skill == skill_of(rules, f":{x}")]
     return sum(ratings) + sum(sorted(ratings, reverse=True)[:doubled]) - len(held)
 

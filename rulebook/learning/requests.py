@@ -41,6 +41,8 @@ def check_turn(
 ) -> list[Refusal]:
     """What stops a request being approved now, given the earlier ones that are still pending."""
     now = _obstacles(rules, sheet, logged)
+    if not (now and earlier):
+        return list(now.values())
     in_turn = _obstacles(rules, project(rules, sheet, earlier), logged)
     found = [refusal for code, refusal in now.items() if code in in_turn]
     if now.keys() - in_turn.keys():
