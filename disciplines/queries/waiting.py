@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from characters.models import Character, Status
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Drink, Help, Request
-from disciplines.queries.budget import before_deadline
 from disciplines.queries.casework import help_asked, with_askers
 from disciplines.queries.evidence import known_drinks, lesson
 
@@ -45,12 +44,13 @@ def asked_of(member: Member, characters: list[Character]) -> dict[str, Any]:
     drinks = Drink.objects.to_confirm(member).filter(donor__in=characters)
     lessons = Request.objects.taught_by(member).unanswered().filter(teacher__in=characters)
     helps = with_askers(member).filter(
-        before_deadline("action__period"),
+        Q(in_time=True),
         character__in=characters,
         status=Help.Status.ASKED,
         action__status__in=DowntimeAction.UNANSWERED,
     )
     # These are mostly empty, and then a prefetch costs nothing, where a wide join must be built.
+    helps = helps.select_related(None).prefetch_related("character", "action__character")
     return {
         "drinks_asked": known_drinks(member, drinks.prefetch_related("drinker", "donor")[:20]),
         "lessons_asked": [

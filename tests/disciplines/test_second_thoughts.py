@@ -53,6 +53,19 @@ def test_a_helper_spends_no_action_after_her_deadline(cast, help, dario, period)
         assert answer_for_helper(cast.other, help, True).status == "agreed"
 
 
+def test_home_asks_for_help_only_before_the_helpers_deadline(cast, help, period):
+    def home():
+        return signed_in(cast.other).get(cast.url("home")).text
+
+    assert "We break in" in home()
+    assert "Isolde" in home()
+    with late(period):
+        assert "We break in" not in home()
+        extended = period.closes_at + timedelta(days=1)
+        grant_allowance(cast.storyteller, period, help.character, 0, extended)
+        assert "We break in" in home()
+
+
 def test_only_staff_take_help_back_after_the_deadline(cast, help, period):
     answer_for_helper(cast.other, help, True)
     with late(period):
