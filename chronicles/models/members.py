@@ -21,8 +21,11 @@ class Role(models.TextChoices):
     ADMIN = "admin", _("Admin")
 
 
+RANKED = Role.values  # Django builds this list anew each time that it is asked
+
+
 def rank(role: str) -> int:
-    return Role.values.index(role)
+    return RANKED.index(role)
 
 
 # All that decides what a member may do. Whoever keeps a member for long reads these again.
