@@ -27,7 +27,7 @@ def test_a_secret_key_may_start_with_a_dollar(tmp_path):
         "a?b",
         "p@s/s",
         "[a",
-        "é/+=",
+        "e/+=",
         "p@ss",
         "12?b",
         "?",
@@ -43,6 +43,10 @@ def test_a_password_may_be_pasted_as_it_is(password):
     found = addresses.mail_server(f"smtp+tls://ada@example.org:{password}@mail.example:587")
     read = [found[f"EMAIL_{x}"] for x in ("HOST_USER", "HOST_PASSWORD", "HOST")]
     assert read == ["ada@example.org", password, "mail.example"]
+
+
+def test_a_databases_password_need_not_be_ascii():
+    assert addresses.database("postgres://ada:é/+=@db.example/larp")["PASSWORD"] == "é/+="
 
 
 def test_the_settings_file_is_read_as_it_is_typed(tmp_path):
