@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from rulebook.character.history import AWARD, EDIT, OPENING, PLAY, PURCHASE, SPEND, replay
+from rulebook.character.history import AWARD, EDIT, OPENING, PLAY, PURCHASE, REWRITE, SPEND, replay
 from rulebook.character.sheet import BLANK
 from rulebook.learning.audit.books import Books, Evidence, Line
 from rulebook.learning.audit.checks import CHECKS
@@ -102,3 +102,13 @@ def test_an_award_that_repeats_another_or_a_check_in_is_found():
     assert findings(by_hand, by_hand) == [("duplicate-award", [2, 3])]
     assert findings(check_in, by_hand) == [("duplicate-award", [2, 3])]
     assert findings(check_in, entry(AWARD, 3, "A fine costume", day=2)) == []
+
+
+def test_a_purchase_must_give_the_rating_that_it_was_priced_for():
+    two_dots = purchase(changes={"skill:brawl": [0, 2]})
+    assert ("price-mismatch", [3]) in findings(entry(AWARD, 3), two_dots)
+
+
+def test_a_rewrite_must_refund_what_was_spent():
+    assert ("price-mismatch", [4]) in findings(entry(AWARD, 3), purchase(), entry(REWRITE, 2))
+    assert ("price-mismatch", [4]) not in findings(entry(AWARD, 3), purchase(), entry(REWRITE, 3))

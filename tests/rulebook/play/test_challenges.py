@@ -152,3 +152,33 @@ def test_a_power_that_shoots_has_the_pools_of_a_shot():
     shot = challenges.pools(LOTN, both, Attempt(attack="marksmanship"), both)
     assert (used.parts, used.fates[0].parts) == (shot.own.parts, shot.opposing.parts)
     assert (shot.own.size, shot.opposing.size) == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("rules", "attempt", "targeted", "field"),
+    [
+        (LOTN, {"attack": "melee", "weapon": ["spoon"]}, True, "weapon"),
+        (LOTN, {"attack": "brawl"}, False, "target"),
+        (LOTN, {"traits": ["wits"], "against": ["resolve"], "difficulty": 3}, True, "against"),
+        (LOTN, {"attack": "brawl", "difficulty": 3}, True, "difficulty"),
+        (REQUIEM, {"frenzy": True, "spend_willpower": True}, False, "spend_willpower"),
+    ],
+)
+def test_terms_that_make_no_challenge_are_named(rules, attempt, targeted, field):
+    assert list(dict(challenges.faults(rules, Attempt(**attempt), targeted))) == [field]
+
+
+def test_each_bane_takes_a_die_from_a_breaking_point():
+    plain = party(REQUIEM)
+    cursed = Party("She", plain.sheet.with_ratings({"bane:crossroads": 1}), State())
+    sizes = [
+        settle(REQUIEM, x, None, breaking_point=5, successes=1)[0].own.size for x in (plain, cursed)
+    ]
+    assert sizes[0] - sizes[1] == 1
+
+
+def test_real_dice_settle_a_contest_by_both_sides_successes():
+    own = party(REQUIEM)
+    terms = {"traits": ["wits"], "against": ["resolve"], "successes": 2}
+    results = [settle(REQUIEM, own, own, **terms, target_successes=n)[1] for n in (1, 3)]
+    assert [result.succeeded for result in results] == [True, False]
