@@ -19,7 +19,7 @@ parser.add_argument("--rounds", type=int, default=200, help="of pages")
 parser.add_argument("--seconds", type=int, default=120, help="of load")
 parser.add_argument("--actions", type=int, default=10, help="a second, under load")
 parser.add_argument("--proxied", action="store_true", help="load two servers behind Caddy")
-parser.add_argument("--against", default="ff78567", help="the commit that files are compared with")
+parser.add_argument("--against", default="bf95406", help="the commit that files are compared with")
 asked = parser.parse_args()
 if asked.database and asked.what == "files":
     parser.error("files are timed on SQLite only")
