@@ -8,7 +8,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from characters.services import games
-from tests.browser.test_sending import holding
+from tests.browser.test_sending import holding, until
 from tests.cast import xp_of
 
 BROKEN_WORDS = """() => [...document.querySelectorAll("td, td *, th")].flatMap((x) => [...x.childNodes])
@@ -39,6 +39,7 @@ def test_a_check_in_that_is_tapped_before_the_last_is_answered_shows_too(cast, d
     held = holding(door, "**/check-in/**")
     for name in ("Dove", "Rook"):
         row(door, name).get_by_role("button", name="Check in").click()
+    until(door, lambda: held)
     held[0].continue_()
     for name in ("Dove", "Rook"):
         expect(row(door, name)).to_contain_text("✓ Here")

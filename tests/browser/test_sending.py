@@ -85,8 +85,9 @@ def test_typed_successes_outlast_a_change_of_weapon(live_server, browse):
 
 def test_terms_outlast_a_blood_surge(night, browse):
     page = challenge(night, browse, "what=traits")
-    holding(page, "**/*difficulty=7*")
+    held = holding(page, "**/*difficulty=7*")
     page.get_by_label("Difficulty").fill("7")
+    until(page, lambda: held)  # or the next page's request would be the one held
     with page.expect_navigation():
         tap(page, "Blood Surge")
     expect(page.get_by_label("Difficulty")).to_have_value("7")
@@ -98,6 +99,7 @@ def test_every_tap_on_a_kind_of_damage_counts(night, browse):
     held = holding(page, "**/wound/")
     for _ in range(3):
         tap(page, "Aggravated")
+    until(page, lambda: held)
     held[0].continue_()
     expect(page.get_by_role("img", name="3 aggravated")).to_be_visible()
 
@@ -192,6 +194,7 @@ def test_the_doors_panel_is_never_the_last_persons(night, door):
     held = holding(door.page, "**/check-in/*/")
     door.check_in(night.isolde)
     expect(door.arrival).to_be_empty()
+    until(door.page, lambda: held)
     arrive()
     held[0].continue_()
     expect(door.arrival).to_contain_text("Isolde starts with")
