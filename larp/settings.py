@@ -139,7 +139,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "web.common.tags",
             ],
-            "libraries": {"night": "web.night.tags", "ties": "web.sheets.tags"},
+            "libraries": {"night": "web.night.tags"},
         },
     }
 ]

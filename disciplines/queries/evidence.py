@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Func, IntegerField, OuterRef, Q, Subquery
+from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -168,19 +167,3 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
         )
         for x in drinks
     ]
-
-
-def ties_of(member: Member, character: Character) -> dict[str, object]:
-    """Her blood bonds and her ghouls, for a member who may read her sheet in full."""
-    drunk = Drink.objects.confirmed().filter(drinker=character).order_by()
-    times = drunk.filter(donor=OuterRef("pk")).values(
-        n=Func("pk", function="COUNT", output_field=IntegerField())
-    )
-    tied = Character.objects.filter(Q(pk__in=drunk.values("donor")) | Q(domitor=character))
-    found: list[Any] = list(tied.annotate(times=Subquery(times)).order_by())
-    bound = [(x.name_for(member), x.times) for x in found if x.times]
-    ghouls = [x for x in found if x.domitor_id == character.pk and x.creature == "ghoul"]
-    return {
-        "bonds": sorted(bound, key=lambda bond: (-bond[1], bond[0])),
-        "ghouls": sorted((x for x in ghouls if x.is_active), key=str),
-    }

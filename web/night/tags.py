@@ -1,23 +1,18 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime, tzinfo
 from functools import lru_cache
-from typing import Any
 
 from django import template
-from django.core.cache import caches
-from django.core.cache.utils import make_template_fragment_key
 from django.utils import formats, timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from characters.models import Character
 from chronicles.core.shown import as_shown
 from chronicles.models import Member
-from chronicles.queries.paging import first_page
-from conflicts.models import Activation, Challenge, Effect, Item, Scene
-from conflicts.queries import phone, waiting, wording
+from conflicts.models import Activation, Challenge, Effect, Item
+from conflicts.queries import wording
 from conflicts.queries.reports import ChallengeReport
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
@@ -29,10 +24,7 @@ from rulebook.play.durations import DAY
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
-from web.common.live import Panel
-from web.night.pages.base import render_panel
 
-IN_BRIEF = 8  # scenes
 register = template.Library()
 register.filter("size", rule.size)
 register.filter("as_shown", as_shown)
@@ -170,27 +162,3 @@ def _until(moment: datetime, zone: tzinfo, ends_on: str, soon: bool) -> SafeStri
     when = formats.date_format(at, "H:i" if soon else "j M Y, H:i")
     text = _("until dawn, %(when)s") if ends_on == "dawn" else _("until %(when)s")
     return format_html('<time datetime="{}">{}</time>', at.isoformat(), text % {"when": when})
-
-
-@register.simple_tag(takes_context=True)
-def tonight_in_brief(context: template.Context) -> dict[str, Any]:
-    """For the home page: the member's open scenes, and how much waits for their answer."""
-    member = context["member"]
-    scenes = first_page(Scene.objects.visible_to(member).open(), IN_BRIEF)
-    return {"scenes": scenes, "waiting": sum(x.count() for x in waiting.for_an_answer(member))}
-
-
-@register.simple_tag(takes_context=True)
-def sheet_panel(context: template.Context, character: Character) -> Panel:
-    """For the sheet. `{% cache %}` would not know when an effect runs out."""
-    member = context["member"]
-    fragments = caches["template_fragments"]
-    key = make_template_fragment_key("sheet-panel", [member.cache_key, character.pk])
-    panel: Panel | None = fragments.get(key)
-    if panel is None:
-        member.character_ids = member.characters.values_list("pk", flat=True)
-        data = phone.state_of(member, character)
-        panel = render_panel(member, "state", data)
-        seconds = (data.until - timezone.now()).total_seconds() if data.until else 3600
-        fragments.set(key, panel, seconds)
-    return panel

@@ -15,6 +15,7 @@ from chronicles.core.links import to
 from chronicles.models import Member, Role
 from disciplines.queries.drafts import DraftBuyer
 from disciplines.queries.steps import STEPS, predator_step, steps
+from disciplines.queries.ties import ties_of
 from disciplines.services import drafts
 from web.common.forms import ReasonForm
 from web.common.pages import button, cleaned, done, is_htmx, page, posted, show
@@ -123,6 +124,7 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         rewritten=buyer.rewritten(member.is_storyteller),
         steps=steps(member.rules, character, character.sheet),
         layout=lay_out(member.rules, character, buyer.sheet),
+        ties=ties_of(member, character) if character.domitor_id else None,
         is_mine=character.is_played_by(member),
     )
 

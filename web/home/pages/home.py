@@ -20,6 +20,8 @@ from chronicles.core.links import to
 from chronicles.models import GameDate, Member, User
 from chronicles.queries.paging import first_page
 from chronicles.queries.settings import webhook_of
+from conflicts.models import Scene
+from conflicts.queries import waiting
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
@@ -120,6 +122,14 @@ def _as_staff(member: Member) -> dict[str, Any]:
     }
 
 
+def _tonight(member: Member) -> dict[str, Any]:
+    """The member's open scenes, and how much waits for their answer."""
+    return {
+        "scenes": first_page(Scene.objects.visible_to(member).open(), 8),
+        "to_answer": sum(x.count() for x in waiting.for_an_answer(member)),
+    }
+
+
 def _next_game(member: Member) -> GameDate | None:
     coming = member.chronicle.games.filter(date__gte=tonight(member))
     return coming.annotate(rsvp=own_answer(member)).last()
@@ -133,7 +143,7 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
         messages.info(request, VISIT_OVER)
         return redirect(to(member, "sheet", visitor.pk))
     member.character_ids = [x.pk for x in own]
-    context = _as_a_player(member, own) | _story(member)
+    context = _as_a_player(member, own) | _story(member) | _tonight(member)
     context |= _as_staff(member) if member.is_storyteller else {}
     return show(request, "home/home.html", None, game=_next_game(member), **context)
 

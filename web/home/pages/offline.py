@@ -14,6 +14,7 @@ from characters.queries.layout import lay_out
 from chronicles.models import Member, User
 from conflicts.models import Effect
 from conflicts.queries import board, phone
+from disciplines.queries.ties import ties_of
 from web.common.pages import show, signed_in
 
 MAX_SHEETS = 10  # in each chronicle
@@ -32,6 +33,7 @@ def _chronicle(member: Member) -> str:
             "portrait": character.portrait and b64encode(character.portrait.image).decode(),
             "layout": lay_out(member.rules, character),
             "balance": balances[character.pk],
+            "ties": ties_of(member, character),
             "powers": [
                 (power, member.rules.disciplines.get(power.discipline or ""), pool)
                 for power, pool in phone.powers(member.rules, character)

@@ -2,8 +2,11 @@
 
 from uuid import UUID
 
+from django.core.cache import caches
+from django.core.cache.utils import make_template_fragment_key
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -13,8 +16,22 @@ from conflicts.queries.phone import state_of
 from conflicts.services.status import set_status
 from web.common import live
 from web.common.pages import button, cleaned, done, page
-from web.night.pages.base import live_page
+from web.night.pages.base import live_page, render_panel
 from web.sheets.forms.deaths import DeathForm
+
+
+def sheet_panel(member: Member, character: Character) -> live.Panel:
+    """Cached here, since `{% cache %}` would not know when an effect runs out."""
+    fragments = caches["template_fragments"]
+    key = make_template_fragment_key("sheet-panel", [member.cache_key, character.pk])
+    panel: live.Panel | None = fragments.get(key)
+    if panel is None:
+        member.character_ids = member.characters.values_list("pk", flat=True)
+        data = state_of(member, character)
+        panel = render_panel(member, "state", data)
+        seconds = (data.until - timezone.now()).total_seconds() if data.until else 3600
+        fragments.set(key, panel, seconds)
+    return panel
 
 
 @button()

@@ -14,9 +14,11 @@ from characters.queries.successors import unconfirmed_deaths
 from characters.services import deaths, sheets
 from chronicles.core.links import to
 from chronicles.models import Member, Role
+from disciplines.queries.ties import ties_of
 from rulebook.character.sheet import BLANK, starting_sheet
 from web.common.pages import button, cleaned, done, page, posted, show
 from web.common.picker import SHOWN
+from web.night.pages.sheets import sheet_panel
 from web.sheets.forms.deaths import DeathForm, HeirForm
 from web.sheets.forms.editing import NotesForm
 from web.sheets.forms.history import AsOfForm
@@ -59,9 +61,11 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         request,
         "sheets/sheet.html",
         character=character,
+        panel=None if as_of else sheet_panel(member, character),
         # Functions, which the template calls only for a fragment that is not cached.
         read_layout=read_layout,
         read_balance=lambda: ledger.balance(character, as_of),
+        read_ties=lambda: ties_of(member, character),
         unconfirmed=character.is_dead and unconfirmed_deaths(member).filter(pk=id).exists(),
         death=DeathForm(initial=vars(character) if character.is_dead else None),
         heir=HeirForm(None, member, character) if chooses_heir else None,
