@@ -1,5 +1,7 @@
 """How a character changes hands: by an edit, or by an invite that carries it."""
 
+from collections.abc import Collection
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
@@ -55,9 +57,10 @@ def invite(
     days: int = invites.DAYS,
     uses: int | None = None,
     character: Character | None = None,
+    duties: Collection[str] = (),
 ) -> Invite:
     if not character:
-        return invites.create_invite(member, role, days, uses)
+        return invites.create_invite(member, role, days, uses, duties)
     character = reload_visible(Character.objects.open_to(member), character)
     if not Character.objects.claimable().filter(pk=character.pk).exists():
         played = _("%(name)s already has a player. Take them off the sheet first.")
@@ -65,7 +68,7 @@ def invite(
             played if character.ownership == Ownership.PLAYED else _("%(name)s is out of play.")
         )
         raise ValidationError({"character": message % {"name": character}})
-    made = invites.create_invite(member, role, days, uses=1)
+    made = invites.create_invite(member, role, days, uses=1, duties=duties)
     Claim.objects.create(invite=made, character=character)
     return made
 

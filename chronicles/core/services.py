@@ -41,14 +41,14 @@ def locked(member: Member) -> Iterator[None]:
         yield
 
 
-def service(role: str) -> Callable[[Service[P, R]], Service[P, R]]:
-    """Marks a change of state, and the least role that may make it."""
+def service(permission: str) -> Callable[[Service[P, R]], Service[P, R]]:
+    """Marks a change of state, and the permission or the least role that it needs."""
 
     def decorate(change: Service[P, R]) -> Service[P, R]:
         @wraps(change)
         def guarded(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> R:
             with locked(member):
-                member.require(role)
+                member.require(permission)
                 return change(member, *args, **kwargs)
 
         return guarded

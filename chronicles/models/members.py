@@ -7,50 +7,44 @@ from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from chronicles.models.accounts import User
 from chronicles.models.base import Record
 from chronicles.models.chronicle import Chronicle
+from chronicles.models.permissions import (
+    DUTIES,
+    HOLDERS,
+    KEPT_WHILE_PLAYING,
+    Duty,
+    Permission,
+    Role,
+)
 from rulebook.rulesets.rules import Rules
 
-
-class Role(models.TextChoices):
-    PLAYER = "player", _("Player")
-    STORYTELLER = "storyteller", _("Storyteller")
-    ADMIN = "admin", _("Admin")
-
-
-RANKED = Role.values  # Django builds this list anew each time that it is asked
-
-
-def rank(role: str) -> int:
-    return RANKED.index(role)
-
-
 # All that decides what a member may do. Whoever keeps a member for long reads these again.
-RIGHTS = ("role", "auditor", "playing", "left_at")
-
-
-def _reaches(role: str, playing: bool, needed: str) -> bool:
-    """Staff who have switched to playing have a player's rights."""
-    return rank(Role.PLAYER if playing else role) >= rank(needed)
+RIGHTS = ("role", *Duty.values, "playing", "left_at")
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
     def present(self) -> "MemberQuerySet":
         return self.filter(left_at=None, user__isnull=False)
 
-    def acting_as(self, needed: str) -> "MemberQuerySet":
-        """Those for whom `acts_as` is true."""
+    def who_may(self, permission: str) -> "MemberQuerySet":
+        """Those whose role or duties give it, as `may` has it."""
         enough = models.Q()
-        for playing in (False, True):
-            roles = [role for role in Role.values if _reaches(role, playing, needed)]
-            enough |= models.Q(playing=playing, role__in=roles)
+        for holder in HOLDERS[permission]:
+            if holder == Role.PLAYER:
+                return self.present()
+            holds = (
+                models.Q(role=holder)
+                if isinstance(holder, Role)
+                else models.Q((holder.value, True))
+            )
+            enough |= holds if holder in KEPT_WHILE_PLAYING else holds & models.Q(playing=False)
         return self.present().filter(enough)
 
     def staff(self) -> "MemberQuerySet":
-        return self.acting_as(Role.STORYTELLER)
+        return self.who_may(Permission.STORYTELL)
 
     def players(self) -> "MemberQuerySet":
         """With the staff who have switched to playing."""
@@ -64,7 +58,8 @@ class MemberQuerySet(models.QuerySet["Member"]):
             characters__status__in=["draft", "submitted", "active", "retired", "dead"],
         )
         visiting = Member.objects.filter(pk=models.OuterRef("pk"), characters__visitor=True)
-        return self.filter(models.Exists(visiting), ~models.Exists(of_the_club), role=Role.PLAYER)
+        players = self.filter(role=Role.PLAYER, **dict.fromkeys(Duty.values, False))
+        return players.filter(models.Exists(visiting), ~models.Exists(of_the_club))
 
     def past_guests(self) -> "MemberQuerySet":
         """Their visit lasts while a visitor of theirs is in play."""
@@ -81,8 +76,11 @@ class Member(Record):
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="members")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role, default=Role.PLAYER)
+    door = models.BooleanField(default=False)
+    narrator = models.BooleanField(default=False)
+    safety = models.BooleanField(default=False)
     auditor = models.BooleanField(default=False)
-    playing = models.BooleanField(default=False)  # staff who have switched to a player's view
+    playing = models.BooleanField(default=False)  # has switched to a player's view
     left_at = models.DateTimeField(null=True, blank=True)
     stepped_down_at = models.DateTimeField(null=True, blank=True)  # last demoted, or removed
     # The username of somebody who came in an export, and so has history here but no account.
@@ -90,6 +88,10 @@ class Member(Record):
     preferred_name = models.CharField(max_length=60, blank=True, default="")
     pronouns = models.CharField(max_length=40, blank=True, default="")
     _character_ids: list[UUID] | None = None
+    # Whether this request is a narrator's work on her scenes. Anywhere else she is a player.
+    narrating = False
+    # The duty that an admin is looking through. Her own rights are then left out of this object.
+    viewing_as: Duty | None = None
 
     objects = MemberQuerySet.as_manager()
 
@@ -130,20 +132,45 @@ class Member(Record):
         """For a page that changes nothing. It spares each of its queries several subqueries."""
         self._character_ids = list(ids)
 
-    def acts_as(self, role: str) -> bool:
-        return not self.left_at and _reaches(self.role, self.playing, role)
+    @property
+    def duties(self) -> list[Duty]:
+        return [duty for duty in DUTIES if getattr(self, duty)]
 
-    def require(self, role: str) -> None:
-        if not self.acts_as(role):
+    def _acts_as(self, holder: Role | Duty) -> bool:
+        if self.playing and holder not in KEPT_WHILE_PLAYING:
+            return holder == Role.PLAYER
+        return self.role == holder or (holder in DUTIES and getattr(self, holder))
+
+    def may(self, permission: str) -> bool:
+        """By the table in `permissions.py`. A role stands for its own permission."""
+        if self.left_at or not any(map(self._acts_as, HOLDERS[permission])):
+            return False
+        if permission == Permission.RUN_SCENES:
+            return self.narrating or self.is_storyteller
+        if permission == Permission.READ_SAFETY:
+            return not self.viewing_as
+        return True
+
+    def require(self, permission: str) -> None:
+        if not self.may(permission):
             raise PermissionDenied
 
     @property
     def is_storyteller(self) -> bool:
-        return self.acts_as(Role.STORYTELLER)
+        return self.may(Permission.STORYTELL)
 
     @property
     def is_admin(self) -> bool:
-        return self.acts_as(Role.ADMIN)
+        return self.may(Permission.ADMINISTER)
+
+    @property
+    def runs_scenes(self) -> bool:
+        """A storyteller, or a narrator at work, whose querysets then hold her scenes alone."""
+        return self.may(Permission.RUN_SCENES)
+
+    @property
+    def may_switch_to_playing(self) -> bool:
+        return self.role != Role.PLAYER or self.narrator
 
     @cached_property
     def is_past_guest(self) -> bool:
@@ -153,7 +180,7 @@ class Member(Record):
 
     @property
     def may_audit(self) -> bool:
-        return self.is_admin or (self.auditor and not self.playing)
+        return self.may(Permission.AUDIT)
 
 
 def new_code() -> str:
@@ -166,7 +193,10 @@ class InviteQuerySet(models.QuerySet["Invite"]):
         if member.is_admin:
             return found
         # Whoever can read a code can use it, so storytellers see only those for players.
-        return found.filter(role=Role.PLAYER) if member.is_storyteller else self.none()
+        return found.for_players() if member.is_storyteller else self.none()
+
+    def for_players(self) -> "InviteQuerySet":
+        return self.filter(role=Role.PLAYER, duties=[])
 
     def usable(self) -> "InviteQuerySet":
         return self.filter(revoked_at=None, expires_at__gt=timezone.now()).exclude(uses_left=0)
@@ -177,6 +207,7 @@ class Invite(Record):
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     code = models.CharField(max_length=40, unique=True, default=new_code)
     role = models.CharField(max_length=20, choices=Role)
+    duties = models.JSONField(default=list, blank=True)
     expires_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True, blank=True)
     uses_left = models.PositiveIntegerField(null=True, blank=True)  # null is no limit
@@ -185,6 +216,10 @@ class Invite(Record):
 
     class Meta:
         ordering = ["-created_at"]
+
+    @property
+    def duty_names(self) -> list[str]:
+        return [str(Duty(duty).label) for duty in self.duties]
 
     @property
     def is_usable(self) -> bool:

@@ -11,6 +11,7 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import locked
 from chronicles.models import Member, Receipt, User
 from chronicles.services.accounts import confirm_password
+from chronicles.services.duties import set_duties
 from chronicles.services.members import remove_member
 
 
@@ -41,6 +42,7 @@ def _leave(member: Member) -> None:
     if not Member.objects.present().filter(chronicle=chronicle).exclude(pk=member.pk).exists():
         # Nobody may join a chronicle that has no admin.
         chronicle.invites.usable().update(revoked_at=timezone.now())
+        set_duties(member, member, ())
         Member.objects.filter(pk=member.pk).update(left_at=timezone.now())
         return
     try:

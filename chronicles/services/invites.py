@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.http import Http404
@@ -9,8 +10,9 @@ from chronicles.core import mail, throttle
 from chronicles.core.errors import Conflict
 from chronicles.core.services import lock, log, reload_visible, service
 from chronicles.models import Invite, Member, Role, User
-from chronicles.models.members import rank
+from chronicles.models.permissions import rank
 from chronicles.models.watched import note_keys
+from chronicles.services.duties import checked_duties, set_duties
 
 DAYS = 14
 WRONG_CODES_A_MINUTE = 20
@@ -19,10 +21,14 @@ MAILS_AN_HOUR = 100
 
 @service(Role.STORYTELLER)
 def create_invite(
-    member: Member, role: str = Role.PLAYER, days: int = DAYS, uses: int | None = None
+    member: Member,
+    role: str = Role.PLAYER,
+    days: int = DAYS,
+    uses: int | None = None,
+    duties: Collection[str] = (),
 ) -> Invite:
-    """One code can let a whole room of players in; staff are invited one at a time."""
-    if role != Role.PLAYER:
+    """One code can let a whole room of players in; staff and helpers come one at a time."""
+    if role != Role.PLAYER or duties:
         member.require(Role.ADMIN)
         uses = uses or 1
     log(member, _("made an invite for the role of %(role)s"), role=role)
@@ -30,6 +36,7 @@ def create_invite(
         chronicle=member.chronicle,
         by=member,
         role=role,
+        duties=[duty.value for duty in checked_duties(duties)],
         uses_left=uses,
         expires_at=timezone.now() + timedelta(days=days),
     )
@@ -73,7 +80,7 @@ def find_invite(code: str, asker: str) -> Invite:
 
 
 def join(user: User, invite: Invite) -> Member:
-    """Runs inside the caller's transaction. An invite never lowers a role."""
+    """Runs inside the caller's transaction. An invite never lowers a role, or takes a duty."""
     chronicle = lock(invite.chronicle_id)
     invite = reload_visible(Invite.objects.usable(), invite)
     member = Member.objects.filter(chronicle=chronicle, user=user).first()
@@ -85,8 +92,11 @@ def join(user: User, invite: Invite) -> Member:
         member.left_at = None
         member.save()
         note_keys(chronicle.pk, [member.pk])  # her old sheets are played again, in cached pages too
-        Invite.objects.filter(pk=invite.pk, uses_left__gt=0).update(
-            uses_left=(invite.uses_left or 1) - 1
-        )
         log(member, _("joined as %(role)s"), role=invite.role)
+    elif set(invite.duties) <= set(member.duties):
+        return member
+    set_duties(invite.by, member, [*member.duties, *invite.duties])
+    Invite.objects.filter(pk=invite.pk, uses_left__gt=0).update(
+        uses_left=(invite.uses_left or 1) - 1
+    )
     return member

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -5,8 +7,9 @@ from django.utils.translation import gettext as _
 from chronicles.core.errors import Conflict
 from chronicles.core.passwords import reset_path
 from chronicles.core.services import log, reload_visible, service
-from chronicles.models import Invite, Member, Role
-from chronicles.models.members import rank
+from chronicles.models import Duty, Invite, Member, Role
+from chronicles.models.permissions import rank
+from chronicles.services.duties import set_duties
 
 
 def _step_down(member: Member, role: str = Role.PLAYER) -> None:
@@ -18,26 +21,31 @@ def _step_down(member: Member, role: str = Role.PLAYER) -> None:
     member.save(update_fields=["stepped_down_at"])
     made = Invite.objects.usable().filter(by=member)
     if role == Role.STORYTELLER:  # she may still invite players, and their slips are printed
-        made = made.exclude(role=Role.PLAYER)
+        made = made.exclude(pk__in=made.for_players())
     made.update(revoked_at=member.stepped_down_at)
 
 
 @service(Role.ADMIN)
 def change_member(
-    member: Member, other: Member, role: str | None = None, auditor: bool | None = None
+    member: Member,
+    other: Member,
+    role: str | None = None,
+    duties: Collection[str] | None = None,
+    auditor: bool | None = None,
 ) -> Member:
+    """`duties` replace those that she has. A change to `auditor` gives or takes that one alone."""
     other = reload_visible(Member.objects.visible_to(member), other)
     if role and role != other.role:
         if rank(role) < rank(other.role):
             _step_down(other, role)
         other.role = role
-        other.playing = other.playing and role != Role.PLAYER
+        other.playing = other.playing and other.may_switch_to_playing
+        other.save(update_fields=["role", "playing"])
         log(member, _("changed the role of %(who)s to %(role)s"), who=other, role=role)
+    wanted = set(other.duties if duties is None else duties)
     if auditor is not None and auditor != other.auditor:
-        other.auditor = auditor
-        text = _("made %(who)s an auditor") if auditor else _("stood %(who)s down as an auditor")
-        log(member, text, who=other)
-    other.save(update_fields=["role", "playing", "auditor"])
+        wanted = wanted | {Duty.AUDITOR} if auditor else wanted - {Duty.AUDITOR}
+    set_duties(member, other, wanted)
     return other
 
 
@@ -57,16 +65,17 @@ def remove_member(member: Member, other: Member) -> None:
     if other != member:
         member.require(Role.ADMIN)
     _step_down(other)
+    set_duties(member, other, ())
     other.left_at = timezone.now()
     other.role = Role.PLAYER
-    other.auditor = other.playing = False
-    other.save(update_fields=["left_at", "role", "auditor", "playing"])
+    other.playing = False
+    other.save(update_fields=["left_at", "role", "playing"])
     log(member, _("left the chronicle") if other == member else _("removed %(who)s"), who=other)
 
 
 @service(Role.PLAYER)
 def switch_playing(member: Member, playing: bool) -> Member:
-    if member.role == Role.PLAYER:
+    if not member.may_switch_to_playing:
         raise PermissionDenied
     if playing != member.playing:
         member.playing = playing

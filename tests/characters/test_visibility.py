@@ -41,8 +41,8 @@ def test_the_filters_and_the_methods_agree(cast, everybody, django_assert_num_qu
 def test_staff_have_their_role_only_while_they_are_not_playing(cast):
     cast.join("paula", "admin", playing=True)
     members = Member.objects.all()
-    assert {*map(str, members.acting_as(Role.ADMIN))} == {"ada"}
+    assert {*map(str, members.who_may(Role.ADMIN))} == {"ada"}
     assert {*map(str, members.staff())} == {"ada", "sam"}
     assert {*map(str, members.players())} == {"paula", "pia", "otto"}
     for role in Role.values:
-        assert {*members.acting_as(role)} == {x for x in members if x.acts_as(role)}
+        assert {*members.who_may(role)} == {x for x in members if x.may(role)}

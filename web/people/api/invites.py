@@ -16,12 +16,15 @@ from web.common.serializers import Ref, Serializer
 
 class NewInvite(Serializer):
     role = s.ChoiceField(models.Role.values, required=False)
+    duties = s.ListField(
+        child=s.ChoiceField(models.Duty.values), max_length=len(models.Duty), required=False
+    )
     days = s.IntegerField(required=False, min_value=1, max_value=365)
     uses = s.IntegerField(
         required=False,
         min_value=1,
         max_value=10_000,
-        help_text="By default there is no limit for players, and 1 for staff or with a character.",
+        help_text="By default no limit for players, and 1 for staff, a duty or a character.",
     )
     character = Ref(Character.objects.open_to, required=False, allow_null=True)
 
@@ -31,6 +34,7 @@ class Invite(Serializer):
     code = s.CharField()
     url = s.SerializerMethodField()
     role = s.ChoiceField(models.Role.values)
+    duties = s.ListField(child=s.ChoiceField(models.Duty.values))
     character = s.UUIDField(source="claim.character_id", allow_null=True)
     uses_left = s.IntegerField(allow_null=True)
     expires_at = s.DateTimeField()

@@ -20,7 +20,12 @@ class Member(Serializer):
     id = s.UUIDField(read_only=True)
     username = s.CharField(source="__str__", read_only=True)
     role = s.ChoiceField(models.Role.values)
-    auditor = s.BooleanField()
+    duties = s.ListField(
+        child=s.ChoiceField(models.Duty.values),
+        max_length=len(models.Duty),
+        help_text="All that they hold: a list that is sent replaces them.",
+    )
+    auditor = s.BooleanField(help_text="Whether `duties` has `auditor`.")
     playing = s.BooleanField(read_only=True)
     preferred_name = s.CharField(read_only=True)
     pronouns = s.CharField(read_only=True)
@@ -53,7 +58,7 @@ class Members(ChronicleViewSet):
 
     @action("post", Playing, Member, detail=False)
     def playing(self, playing: bool) -> models.Member:
-        """Staff put their powers aside, and get a player's view until they switch back."""
+        """Staff and narrators put their powers aside and are players until they switch back."""
         return members.switch_playing(self.member, playing)
 
     @action("post", Profile, Member, detail=False)

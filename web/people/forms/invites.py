@@ -8,12 +8,14 @@ from chronicles.models import Member, Role
 from chronicles.services import invites
 from web.common.forms import Chips, Form
 from web.common.picker import CharacterField
+from web.people.forms.members import DutiesField
 
 
 class InviteForm(Form):
     role = forms.ChoiceField(
         label=_("Role"), choices=Role.choices, initial=Role.PLAYER, widget=Chips
     )
+    duties = DutiesField(help_text=_("An invite with a duty works once."))
     days = forms.IntegerField(
         label=_("Days until it expires"), min_value=1, max_value=365, initial=invites.DAYS
     )
@@ -22,6 +24,7 @@ class InviteForm(Form):
         super().__init__(data, **options)
         if not member.is_admin:
             del self.fields["role"]
+            del self.fields["duties"]
         self.fields["character"] = CharacterField(
             member,
             Character.objects.open_to(member).claimable(),

@@ -1,18 +1,23 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.models import Role
-from web.common.forms import Chips
+from chronicles.models import Duty, Role
+from web.common.forms import Chips, ManyChips
 from web.common.merging import MergingForm
+
+
+class DutiesField(forms.MultipleChoiceField):
+    widget = ManyChips
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(label=_("Duties"), choices=Duty.choices, required=False, **options)
 
 
 class MemberForm(MergingForm):
     role = forms.ChoiceField(label=_("Role"), choices=Role.choices, widget=Chips)
-    auditor = forms.BooleanField(
-        label=_("Auditor"),
-        required=False,
-        help_text=_("Reads players’ ledgers and evidence, and marks findings. Nothing more."),
-    )
+    duties = DutiesField(help_text=_("Each opens only what is listed for it below."))
 
 
 class ProfileForm(MergingForm):

@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from chronicles.core.links import to
-from chronicles.models import Member, Role
+from chronicles.models import Duty, Member, Permission, Role
+from chronicles.models.permissions import permissions_of
 from chronicles.queries.names import named
 from chronicles.services import members
 from web.common.pages import button, done, page, posted, public_url, show
@@ -14,23 +15,33 @@ from web.common.paging import paged
 from web.people.forms.members import MemberForm, ProfileForm
 
 
+def _table() -> dict[str, list[tuple[Role | Duty, list[Permission]]]]:
+    """Each role with what it adds to the one below, and each duty with all that it opens."""
+    roles: list[tuple[Role | Duty, list[Permission]]] = []
+    below: list[Permission] = []
+    for role in Role:
+        roles.append((role, [x for x in permissions_of(role) if x not in below]))
+        below = permissions_of(role)
+    return {"roles": roles, "duties": [(duty, permissions_of(duty)) for duty in Duty]}
+
+
 @page(Role.STORYTELLER)
 def people(request: HttpRequest, member: Member) -> HttpResponse:
     found = Member.objects.visible_to(member).order_by("user__handle")
     found = found.filter(named(found, "user__handle", request.GET.get("q", "")))
-    return show(request, "people/people.html", people=paged(request, found))
+    return show(request, "people/people.html", people=paged(request, found), table=_table())
 
 
 @page(Role.ADMIN, edits=True)
 def person(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     other = get_object_or_404(Member.objects.visible_to(member), pk=id)
-    form = MemberForm(posted(request), initial={"role": other.role, "auditor": other.auditor})
+    form = MemberForm(posted(request), initial={"role": other.role, "duties": other.duties})
     if form.is_valid():
         with form.catching():
             members.change_member(member, other, **form.cleaned_data)
             return done(request, _("Saved."), to(member, "home" if other == member else "people"))
-    may_be_reset = members.may_be_reset(other)
-    return show(request, "people/person.html", form=form, other=other, may_be_reset=may_be_reset)
+    context = {"other": other, "may_be_reset": members.may_be_reset(other), "table": _table()}
+    return show(request, "people/person.html", None, form=form, **context)
 
 
 @button()
