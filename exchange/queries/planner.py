@@ -100,7 +100,13 @@ class Planner:
         sheet = incoming.sheet
         notes = dict(incoming.notes)
         character = Character(
-            chronicle_id=member.chronicle_id, name=incoming.name, **vars(sheet), **incoming.story
+            chronicle_id=member.chronicle_id,
+            name=incoming.name,
+            creature=sheet.creature,
+            clan=sheet.clan,
+            chosen_discipline=sheet.chosen_discipline,
+            traits=sheet.traits,
+            **incoming.story,
         )
         for name in ("names", "details", "trackers", "signs"):
             setattr(character, name, getattr(incoming, name).copy())

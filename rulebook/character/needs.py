@@ -7,7 +7,7 @@ A name that the rules do not know is neither met nor unmet: somebody has to look
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -64,20 +64,24 @@ def _words(*names: str) -> set[str]:
     return {word for name in names for word in slugify(name).split("-")} - {"", "in", "the"}
 
 
-def bearing(rules: Rules, sheet: Sheet, term: Term) -> Iterator[str]:
-    """The sheet's traits that go by this name and label."""
+def bearing(rules: Rules, traits: Iterable[str], term: Term) -> Iterator[str]:
+    """Those of the traits that go by this name and label."""
     keys = rules.named(term.name)
-    wanted = _words(term.name, term.label)
-    named_kinds = {*rules.ruleset.named_kinds, *rules.ruleset.choices}
-    for trait in sheet.traits:
+    # So “Status (Invictus)” finds Kindred Status (Invictus), and “Specialty” any.
+    by_words = term.label or {*map(kind_of, keys)} <= {"specialty", "sphere"}
+    wanted = _words(term.name, term.label) if by_words else set()
+    for trait in traits:
+        found = rules.traits.match(trait)
+        is_entry = found and found.entry.key in keys
+        if not (is_entry or wanted or trait in keys):
+            continue
         kind = kind_of(trait)
-        if kind not in named_kinds or kind == "mystery":
+        if kind == "mystery" or kind not in rules.ruleset.named_kinds + rules.ruleset.choices:
             fits = trait in keys and not term.label
-        elif (found := rules.traits.match(trait)) and found.entry.key in keys:
-            fits = _words(term.label) <= _words(found.label)
-        else:  # so “Status (Invictus)” finds Kindred Status (Invictus), and “Specialty” any
-            loose = term.label or {*map(kind_of, keys)} <= {"specialty", "sphere"}
-            fits = bool(loose and wanted) and wanted <= _words(kind, slug_of(trait))
+        elif found and is_entry:
+            fits = not term.label or _words(term.label) <= _words(found.label)
+        else:
+            fits = bool(wanted) and wanted <= _words(kind, slug_of(trait))
         if fits:
             yield trait
 
@@ -85,13 +89,15 @@ def bearing(rules: Rules, sheet: Sheet, term: Term) -> Iterator[str]:
 def rating(rules: Rules, sheet: Sheet, term: Term) -> int | None:
     """None where the sheet cannot say."""
     keys = rules.named(term.name)
-    ratings = [sheet.rating(trait) for trait in bearing(rules, sheet, term)]
+    ratings = [sheet.rating(trait) for trait in bearing(rules, sheet.traits, term)]
     ratings += [1 for key in keys if _is(rules, sheet, key)]
     if ratings:
         return max(ratings)
-    kinds = {kind_of(key) for key in keys}
-    unchosen = {x for x in rules.ruleset.choices if not sheet.choice(x)} | {"generation"}
-    return None if kinds <= unchosen else 0
+    return None if all(_is_unchosen(rules, sheet, kind_of(key)) for key in keys) else 0
+
+
+def _is_unchosen(rules: Rules, sheet: Sheet, kind: str) -> bool:
+    return kind == "generation" or (kind in rules.ruleset.choices and not sheet.choice(kind))
 
 
 def _is(rules: Rules, sheet: Sheet, key: str) -> bool:

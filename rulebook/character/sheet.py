@@ -6,8 +6,10 @@ ceremony is rated with its level. A label follows the name (`background:contacts
 is rated 1 (`predator_type:siren`), and `unplaced:slug` counts a loresheet's dots yet to be placed.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 from rulebook.core.words import _, no_such, title
@@ -50,10 +52,18 @@ class Sheet:
     def dots(self, discipline: str | None) -> int:
         return self.rating(f"discipline:{discipline}")
 
+    @cached_property
+    def _by_kind(self) -> dict[str, dict[str, int]]:
+        kinds = defaultdict[str, dict[str, int]](dict)
+        for trait, dots in self.traits.items():
+            kind, colon, slug = trait.partition(":")
+            if colon:
+                kinds[kind][slug] = dots
+        return kinds
+
     def of_kind(self, kind: str) -> dict[str, int]:
-        start = f"{kind}:"
-        length = len(kind) + 1
-        return {t[length:]: dots for t, dots in self.traits.items() if t.startswith(start)}
+        """By slug."""
+        return dict(self._by_kind.get(kind, ()))
 
     def choice(self, kind: str) -> str:
         return next(iter(self.of_kind(kind)), "")
@@ -158,9 +168,9 @@ def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
 def skill_of(rules: Rules, specialty: str) -> str:
     """The Skill that ends its name, or else the one that begins it."""
     words = slug_of(specialty).split("-")
-    groups = rules.ruleset.skills.values()
+    skills = rules.ruleset.skill_slugs
     ends = map("-".join, (words[-2:], words[-1:], words[:2], words[:1]))
-    return next((x for x in ends if any(x in group for group in groups)), "")
+    return next((x for x in ends if x in skills), "")
 
 
 def identity_name(rules: Rules, key: str, slug: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from rulebook.character import grants
-from rulebook.character.sheet import Sheet, comes_with_dots, kind_of, trait_name
+from rulebook.character.sheet import Sheet, comes_with_dots, trait_name
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.learning import listed
@@ -24,24 +24,27 @@ from rulebook.rulesets.rules import Rules
 Breaches = Iterator[tuple[str, Refusal]]
 
 
-def breaches(rules: Rules, sheet: Sheet, opening: Sheet | None = None) -> dict[str, Refusal]:
-    """What is wrong with the sheet. It is legal if nothing is.
-
-    The lists do not bind a sheet as it was imported or as a storyteller made it. So whatever the
-    `opening` sheet already held against them is no breach.
-    """
-    of_lists = dict(_of_lists(rules, sheet))
-    allowed = dict(_of_lists(rules, opening)) if opening and of_lists else {}
+def breaches(rules: Rules, sheet: Sheet) -> dict[str, Refusal]:
+    """What is wrong with the sheet. It is legal if nothing is."""
     found = {f"{trait}:{x.code}": x for trait, x in _of_powers(rules, sheet)}
-    return found | {key: x for key, x in of_lists.items() if key not in allowed}
+    return found | dict(_of_lists(rules, sheet))
+
+
+def excused(rules: Rules, opening: Sheet) -> set[str]:
+    """The keys of the breaches that do not count against a sheet which began as `opening`.
+
+    The lists do not bind a sheet as it was imported or as a storyteller made it.
+    """
+    return {key for key, _refusal in _of_lists(rules, opening)}
 
 
 def new_breaches(
     rules: Rules, before: Sheet, after: Sheet, opening: Sheet | None = None
 ) -> list[Refusal]:
     """A change answers only for the faults that it brings."""
-    found = breaches(rules, after, opening)
-    old = breaches(rules, before) if found else {}
+    if not (found := breaches(rules, after)):
+        return []
+    old = breaches(rules, before).keys() | (excused(rules, opening) if opening else ())
     return list(dict.fromkeys(x for key, x in found.items() if key not in old))
 
 
@@ -58,11 +61,9 @@ def _of_lists(rules: Rules, sheet: Sheet) -> Breaches:
     if sheet.creature == "vampire" and sheet.potency > (most := max_potency(rules, sheet)):
         message = _("This generation or predator type allows Blood Potency %(most)d at most.")
         yield "potency", refuse("max-dots", message, most=most)
-    named = sorted(x for x in sheet.traits if kind_of(x) in rules.ruleset.named_kinds)
-    for trait in named:
-        for refusal in listed.check_specialty(rules, sheet, trait):
-            yield trait, refusal
-    entries = {trait: entry for trait in named if (entry := rules.traits.entry(trait))}
+    named = sorted(listed.named_on(rules, sheet))
+    yield from listed.check_specialties(rules, sheet, named)
+    entries = listed.entries_of(rules, named)
     copies = Counter(entry.key for entry in entries.values())
     for trait, entry in entries.items():
         if sheet.rating(trait) > entry.dots[-1] and entry.kind not in RITUAL_KINDS:
@@ -70,8 +71,10 @@ def _of_lists(rules: Rules, sheet: Sheet) -> Breaches:
             yield entry.key, refuse("max-dots", message, name=entry.name, most=entry.dots[-1])
         # A limit that one trait sets on another is among its prerequisites, below.
         if entry.excludes or entry.kind == "loresheet" or copies[entry.key] > 1:
-            for refusal in listed.check_company(rules, sheet, trait):
+            for refusal in listed.check_among(rules, sheet, trait, entries):
                 yield refusal.message, refusal
+        if not entry.prerequisites:
+            continue
         unmet = listed.unmet_needs(rules, sheet, trait, at_creation=True)
         if unmet and not grants.is_granted(rules, sheet, trait):
             for refusal in listed.check_prerequisites(rules, sheet, trait, at_creation=True):

@@ -1,6 +1,7 @@
 """Whether a sheet may hold a listed trait, and what an approver should be told of it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
 from rulebook.character import needs
@@ -12,7 +13,7 @@ from rulebook.rulesets.lists import LIST_OF
 from rulebook.rulesets.rules import Rules
 
 Refusals = Iterator[Refusal]
-PHENOM = "merit:phenom"  # each copy doubles one Skill's specialties
+PHENOM = "phenom"  # a merit: each copy doubles one Skill's specialties
 
 
 def check_offered(listing: Listing) -> Refusals:
@@ -45,7 +46,7 @@ def as_held(rules: Rules, sheet: Sheet, trait: str) -> str:
     """The sheet's own spelling of a trait, so that a dot goes to the one that it has already."""
     if trait in sheet.traits or not (wanted := rules.traits.match(trait)):
         return trait
-    for held in sorted(x for x in sheet.traits if kind_of(x) in rules.ruleset.named_kinds):
+    for held in sorted(named_on(rules, sheet)):
         found = rules.traits.match(held)
         only_one = not (wanted.label or wanted.entry.repeatable)
         if found and found.entry is wanted.entry and (only_one or found.label == wanted.label):
@@ -88,39 +89,51 @@ def check_prerequisites(rules: Rules, sheet: Sheet, trait: str, at_creation: boo
         yield refuse("prerequisite-unmet", message, **facts)
 
 
-def _named_by(rules: Rules, sheet: Sheet, entry: Trait) -> set[str]:
+def _named_by(rules: Rules, traits: Collection[str], entry: Trait) -> set[str]:
     terms = (term for line in entry.excludes for term in needs.read(line).terms)
-    return {trait for term in terms for trait in needs.bearing(rules, sheet, term)}
+    return {trait for term in terms for trait in needs.bearing(rules, traits, term)}
+
+
+def _may_bar(entry: Trait) -> bool:
+    return bool(entry.excludes or entry.prerequisites or entry.kind == "loresheet")
 
 
 def _bars(rules: Rules, entry: Trait, held_dots: int, trait: str, dots: int) -> bool:
     """Whether a listed trait rules out another, or sets it a limit that it is over."""
-    if not (entry.prerequisites or entry.excludes):
+    if entry.excludes and _named_by(rules, [trait], entry):
+        return True
+    if not (entry.prerequisites and rules.traits.entry(trait)):
         return False
-    alone = Sheet(traits={trait: dots})
-    limits = [
-        term
-        for need in needs_of(entry, held_dots, at_creation=True)
-        for term in need.terms
-        if len(need.terms) == 1 and term.most is not None and dots > term.most
-    ]
-    over = rules.traits.entry(trait) and any(any(needs.bearing(rules, alone, x)) for x in limits)
-    return bool(over or _named_by(rules, alone, entry))
+    alone = (x.terms[0] for x in needs_of(entry, held_dots, at_creation=True) if len(x.terms) == 1)
+    exceeded = (term for term in alone if term.most is not None and dots > term.most)
+    return any(trait in needs.bearing(rules, [trait], term) for term in exceeded)
+
+
+def named_on(rules: Rules, sheet: Sheet) -> list[str]:
+    """Its merits, Backgrounds, specialties and so on."""
+    return [f"{kind}:{slug}" for kind in rules.ruleset.named_kinds for slug in sheet.of_kind(kind)]
+
+
+def entries_of(rules: Rules, traits: Iterable[str]) -> dict[str, Trait]:
+    """By trait, for those that are on a list."""
+    return {trait: found.entry for trait in traits if (found := rules.traits.match(trait))}
 
 
 def check_company(rules: Rules, sheet: Sheet, trait: str) -> Refusals:
     """Against the rest of the sheet: exclusions either way, a second copy, a second loresheet."""
+    return check_among(rules, sheet, trait, entries_of(rules, named_on(rules, sheet)))
+
+
+def check_among(rules: Rules, sheet: Sheet, trait: str, entries: dict[str, Trait]) -> Refusals:
+    """The same, for a caller that has the sheet's `entries` already."""
     entry = rules.traits.entry(trait)
-    name = trait_name(rules, trait)
-    rivals = _named_by(rules, sheet, entry) - {trait} if entry else set()
+    rivals = _named_by(rules, sheet.traits, entry) - {trait} if entry else set()
     others = {  # one of each entry and rating, however many copies there are
-        (other.key, dots): (held, other)
-        for held, dots in sheet.traits.items()
-        if held != trait and (other := rules.traits.entry(held))
+        (other.kind, other.slug, sheet.traits[held]): (held, other)
+        for held, other in entries.items()
+        if held != trait and (other is entry or _may_bar(other))
     }
     for held, other in others.values():
-        if kind_of(held) not in rules.ruleset.named_kinds:
-            continue
         if other is entry and not other.repeatable:
             message = _("%(name)s can be held only once. Raise the one that is there.")
             yield refuse("max-dots", message, name=other.name)
@@ -132,28 +145,47 @@ def check_company(rules: Rules, sheet: Sheet, trait: str) -> Refusals:
         elif _bars(rules, other, sheet.rating(held), trait, sheet.rating(trait)):
             rivals.add(held)
     for rival in sorted(rivals):
-        first, second = sorted((name, trait_name(rules, rival)))
+        first, second = sorted(trait_name(rules, x) for x in (trait, rival))
         message = _("%(one)s and %(other)s rule each other out. Keep one of them.")
         yield refuse("excluded", message, one=first, other=second)
 
 
-def specialties_left(rules: Rules, sheet: Sheet, skill: str = "") -> int:
-    """Where each dot of some Skills brings one: in that Skill, or in all of them."""
-    skills = [x for x in rules.ruleset.specialised_skills if skill in ("", x)]
-    ratings = [sheet.rating(f"skill:{x}") for x in skills]
-    copies = f"{PHENOM}-"
-    doubled = len([x for x in sheet.traits if x == PHENOM or x.startswith(copies)])
-    held = [x for x in sheet.of_kind("specialty") if not skill or skill == skill_of(rules, f":{x}")]
-    return sum(ratings) + sum(sorted(ratings, reverse=True)[:doubled]) - len(held)
+def _specialties_left(rules: Rules, sheet: Sheet) -> dict[str, int]:
+    """For each Skill that has a specialty, and under "" for all Skills together."""
+    ratings = {x: sheet.rating(f"skill:{x}") for x in rules.ruleset.specialised_skills}
+    doubled = sum(1 for x in sheet.of_kind("merit") if x.partition("-")[0] == PHENOM)
+    held = Counter(skill_of(rules, f"specialty:{x}") for x in sheet.of_kind("specialty"))
+
+    def brought_by(dots: list[int]) -> int:
+        return sum(dots) + sum(sorted(dots, reverse=True)[:doubled])
+
+    left = {skill: brought_by([ratings.get(skill, 0)]) - count for skill, count in held.items()}
+    return left | {"": brought_by([*ratings.values()]) - held.total()}
+
+
+def specialties_left(rules: Rules, sheet: Sheet) -> int:
+    """Where each dot of some Skills brings one."""
+    return _specialties_left(rules, sheet)[""]
+
+
+def check_specialties(
+    rules: Rules, sheet: Sheet, traits: Iterable[str]
+) -> Iterator[tuple[str, Refusal]]:
+    """Each of these traits that is a specialty for which no dot is left."""
+    skills = rules.ruleset.specialised_skills
+    asked = [x for x in traits if x.startswith("specialty:")]
+    if not (skills and asked):
+        return
+    overdrawn = {skill for skill, left in _specialties_left(rules, sheet).items() if left < 0}
+    for trait in asked if overdrawn else ():
+        if overdrawn & {"", skill_of(rules, trait)}:
+            message = _("Each dot of %(skills)s brings one specialty. No dot is left for %(name)s.")
+            facts = {"skills": ", ".join(map(title, skills)), "name": trait_name(rules, trait)}
+            yield trait, refuse("prerequisite-unmet", message, **facts)
 
 
 def check_specialty(rules: Rules, sheet: Sheet, trait: str) -> Refusals:
-    if kind_of(trait) != "specialty" or not (skills := rules.ruleset.specialised_skills):
-        return
-    if min(specialties_left(rules, sheet, x) for x in ("", skill_of(rules, trait))) < 0:
-        message = _("Each dot of %(skills)s brings one specialty. No dot is left for %(name)s.")
-        facts = {"skills": ", ".join(map(title, skills)), "name": trait_name(rules, trait)}
-        yield refuse("prerequisite-unmet", message, **facts)
+    return (refusal for _trait, refusal in check_specialties(rules, sheet, [trait]))
 
 
 def lacks_sphere(rules: Rules, trait: str) -> bool:

@@ -162,7 +162,7 @@ def _meet(rules: Rules, sheet: Sheet, need: needs.Need, depth: int) -> Plan:
     """An empty plan where XP cannot meet it."""
     ways = []
     for term in (x for x in need.terms if x.most is None):
-        held = sorted(needs.bearing(rules, sheet, term), key=sheet.rating)[-1:]
+        held = sorted(needs.bearing(rules, sheet.traits, term), key=sheet.rating)[-1:]
         new = ["-".join(filter(None, (x, slugify(term.label)))) for x in rules.named(term.name)]
         for trait in (held or new)[:1]:
             if is_for_sale(rules, trait) and kind_of(trait) != "specialty":

@@ -15,7 +15,7 @@ from rulebook.core.words import _
 from rulebook.core.xp import number
 from rulebook.learning.audit.books import Books, Evidence, Line, is_history
 from rulebook.learning.awards import toward_cap
-from rulebook.learning.legality import breaches
+from rulebook.learning.legality import breaches, excused
 from rulebook.rulesets.rules import Rules
 
 Found = Iterator[tuple[str, list[Line]]]  # a message, and the entries behind it
@@ -122,10 +122,11 @@ def _opening_sheet(books: Books) -> Sheet:
 
 def illegal_sheet(books: Books, rules: Rules) -> Found:
     """By today's catalogue. A draft is checked when it is approved."""
-    if books.is_unapproved or not breaches(rules, books.sheet):
+    if books.is_unapproved or not (found := breaches(rules, books.sheet)):
         return
-    if found := breaches(rules, books.sheet, _opening_sheet(books)):
-        what = " ".join(dict.fromkeys(x.message for x in found.values()))
+    allowed = excused(rules, _opening_sheet(books))
+    if messages := [x.message for key, x in found.items() if key not in allowed]:
+        what = " ".join(dict.fromkeys(messages))
         yield _("The sheet breaks the rules. %(what)s") % {"what": what}, []
 
 
