@@ -51,6 +51,12 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         found = found.filter(on_others | Q(target__in=member.character_ids, revealed=True))
         return with_beliefs(found, _targets_memory(), unless=on_others).filter(NOT_FORGOTTEN)
 
+    def with_words_known_to(self, member: Member) -> "EffectQuerySet":
+        """For a player: those whose true words she knows."""
+        used = Q(user__in=member.character_ids) & ~Q(user=F("target"))
+        told = self.filter(target__in=member.character_ids, revealed=True, words_told=None)
+        return (self.filter(used) | told.unaltered()).exclude(words="")
+
     def unaltered(self) -> "EffectQuerySet":
         """Those that their targets, if told of them, still know as they are."""
         return self.exclude(models.Exists(_targets_memory()))
@@ -114,6 +120,10 @@ class Effect(Alterable, Span):
     anonymous = models.BooleanField(default=False)  # its user was hidden when they were told
     imposed = models.BooleanField(default=False)  # added by hand with no user: `user` is the target
 
+    words = models.TextField(blank=True, default="")  # a command, a trigger or a planted memory
+    # Those that the target still knows it by, if it was renewed with others in secret.
+    words_told = models.TextField(null=True, blank=True)  # noqa: DJ001 (she may know of none)
+
     natures = models.JSONField(default=list, blank=True)
     transformative = models.BooleanField(default=False)
     obscuring = models.BooleanField(default=False)
@@ -155,8 +165,8 @@ class Effect(Alterable, Span):
 
     def as_believed(self, belief: str) -> dict[str, Any]:
         """Her own words, from nobody, with no marks and no end that she knows of."""
-        blank = ("power", "body_location", "ended_how")
-        unset = ("basis", "ends_at", "ends_turn", "ends_count", "ended_at")
+        blank = ("power", "words", "body_location", "ended_how")
+        unset = ("basis", "words_told", "ends_at", "ends_turn", "ends_count", "ended_at")
         marks = ("transformative", "obscuring", "out_of_body")
         return {
             **dict.fromkeys(blank, ""),
@@ -215,6 +225,27 @@ class Effect(Alterable, Span):
     def answers_to(self, member: Member) -> bool:
         """Whether it is the member's to end or reveal."""
         return member.is_storyteller or (not self.imposed and self.user.is_played_by(member))
+
+    def words_for(self, member: Member) -> str:
+        """For a member who knows of it."""
+        if self.words_told is None or self.answers_to(member):
+            return self.words
+        return self.words_told
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether there is anything left to tell its target."""
+        return not self.revealed or self.words_told is not None
+
+    @property
+    def alters_memory(self) -> bool:
+        return "memory" in self.natures
+
+    @property
+    def offers_belief(self) -> bool:
+        """Whether staff can make its words what its target believes."""
+        on_another = self.imposed or self.user_id != self.target_id
+        return self.alters_memory and on_another and bool(self.words)
 
     def rivals(self) -> EffectQuerySet:
         """What cannot be on the target together with this: the same power, or another form."""

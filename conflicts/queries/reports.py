@@ -59,11 +59,21 @@ class ActivationReport:
         return dict(self.use.paid) if self.is_users else {}
 
     @property
+    def words(self) -> str:
+        """A target knows them once the power has worked on her."""
+        known = self.is_users or (self.use.status == Activation.Status.DONE and self._took_hold)
+        return str(self.use.choices.get("words", "")) if known else ""
+
+    @property
+    def _took_hold(self) -> bool:
+        return any(aim.succeeded for aim in self.aims)
+
+    @property
     def verdict(self) -> str:
         if self.use.belief:
             return ""
         if self.use.status == Activation.Status.DONE:
-            if self.use.succeeded and not self.is_users and not any(x.succeeded for x in self.aims):
+            if self.use.succeeded and not self.is_users and not self._took_hold:
                 return _("It failed on you")
             return _("It worked") if self.use.succeeded else _("It failed")
         return {

@@ -38,6 +38,7 @@ NATURE_NAMES = {
 DURATIONS = {
     "instant": gettext_lazy("An instant"),
     "target-turn": gettext_lazy("Until the target’s next turn"),
+    "target-turn-end": gettext_lazy("Until the end of the target’s next turn"),
     "turns:1": gettext_lazy("One turn"),
     "turns:2": gettext_lazy("Two turns"),
     "turns:3": gettext_lazy("Three turns"),

@@ -90,6 +90,8 @@ def begin_effect(
     if not effect.revealed and (told := renewed.filter(revealed=True).first()):
         effect.revealed = True
         effect.anonymous = told.anonymous
+        known = told.words if told.words_told is None else told.words_told
+        effect.words_told = None if known == effect.words else known
     effect.save()
     # Only its duration starts over, so whoever saw through it still does.
     Piercing.objects.bulk_create(
@@ -143,6 +145,7 @@ def add_effect(
     scene: Scene | None = None,
     at: datetime | None = None,
     body_location: str = "",
+    words: str = "",
     revealed: bool = False,
     override: str = "",
 ) -> Effect:
@@ -180,6 +183,7 @@ def add_effect(
         scene=scene,
         began_at=at,
         body_location=body_location,
+        words=words,
         revealed=revealed,
         imposed=imposed,
         anonymous=revealed and is_unseen(member, user, [target]),
@@ -211,10 +215,11 @@ def end_effect(member: Member, effect: Effect) -> Effect:
 def reveal_effect(member: Member, effect: Effect) -> Effect:
     """Tells the target of it, and of the attention that came with it unless its user is hidden."""
     effect = _users_own(member, effect)
-    if not effect.revealed:
+    if effect.has_secrets:
         effect.revealed = True
+        effect.words_told = None
         effect.anonymous = is_unseen(member, effect.user, [effect.target])
-        effect.save(update_fields=["revealed", "anonymous"])
+        effect.save(update_fields=["revealed", "words_told", "anonymous"])
         caused = Attention.objects.filter(began_by=effect.began_by_id, secret_from=effect.target)
         if not effect.anonymous:
             caused.update(secret_from=None)

@@ -98,6 +98,7 @@ def _leave_effect(
         scene=use.scene,
         began_at=use.at,
         body_location=use.choices.get("body_location", ""),
+        words=use.choices.get("words", ""),
         revealed=use.openly or target == user,
         anonymous=use.anonymous,
     )

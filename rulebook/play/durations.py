@@ -13,10 +13,13 @@ from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 OPEN_ENDED = "until-ended"
+# How many counts after the target's own each one ends.
+BY_TARGETS_TURN = {"target-turn": 0, "target-turn-end": 1}
 DAY = timedelta(days=1)
 UNITS = {
     "turns": timedelta(seconds=3),
     "target-turn": timedelta(seconds=3),
+    "target-turn-end": timedelta(seconds=3),
     "minutes": timedelta(minutes=1),
     "hours": timedelta(hours=1),
     "days": DAY,
@@ -89,9 +92,9 @@ def ending(
     """When it is due to end, if nothing ends it sooner. `now` is the count, in a combat."""
     end = _by_duration(duration, start, dawn_times, now)
     dawn = dawn_times.dawn_after(start)
-    if duration == "target-turn" and now and targets_count is not None:
+    if duration in BY_TARGETS_TURN and now and targets_count is not None:
         turn = now.turn + 1 if targets_count >= now.count else now.turn
-        end = Ending("count", count=Count(turn, targets_count))
+        end = Ending("count", count=Count(turn, targets_count - BY_TARGETS_TURN[duration]))
     if not _ends_by_dawn(end.on, transformative, in_scene) or (end.at and end.at < dawn):
         return end
     return replace(end, at=dawn) if end.on in ("scene", "count") else Ending("dawn", dawn)
@@ -101,7 +104,7 @@ def _by_duration(
     duration: str, start: datetime, dawn_times: DawnTimes, now: Count | None
 ) -> Ending:
     unit, number = _measure(duration)
-    if unit in ("turns", "target-turn") and now:
+    if unit in ("turns", *BY_TARGETS_TURN) and now:
         return Ending("count", count=Count(now.turn + number, now.count))
     if unit in ("night", "nights", "session"):
         return Ending("dawn", dawn_times.dawn_after(start, number))

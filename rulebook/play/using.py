@@ -15,6 +15,7 @@ from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 SIGHTS = ("own-senses", "technology", "none")
+MAX_WORDS = 1000  # characters
 BY_TRACKERS = ("cannot-pay", "no-willpower")  # waived for a power used on an earlier night
 
 
@@ -49,6 +50,7 @@ class Choices:
     unseen: bool = False  # the targets are told of the power, but not whose it is
     miles: float | None = None
     body_location: str = ""
+    words: str = ""  # a command, a trigger or a planted memory
     weapon: bool = False
     vitae: int | None = None  # where the cost is a range; the least if not given
     willpower: int | None = None

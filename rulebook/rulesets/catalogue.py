@@ -9,8 +9,8 @@ from rulebook.core.words import _
 _COUNT = r"[1-9][0-9]{0,3}"
 DURATION = (
     rf"^((turns|minutes|hours|days|nights|weeks):({_COUNT}|successes|subterfuge|bp|bp\*animal-stamina|1-2)"
-    "|target-turn|instant|scene|session|night|week|month|year|permanent|passive|indefinite|frenzy"
-    "|until-(ended|triggered|resolved)|as-(base-power|loyalty)"
+    "|target-turn(-end)?|instant|scene|session|night|week|month|year|permanent|passive|indefinite"
+    "|frenzy|until-(ended|triggered|resolved)|as-(base-power|loyalty)"
     "|while-(interred|stationary|ghouled))$"
 )
 
@@ -106,6 +106,7 @@ class Power(Listing):
     target_successes: Annotated[int, Field(ge=0, le=100)] = 0
 
     duration: Annotated[str, Field(pattern=DURATION)] | None = None
+    words: Annotated[str, Field(max_length=40)] = ""  # what its words are called, if it has any
     marks: tuple[Mark, ...] = ()
     natures: Annotated[tuple[NatureName, ...], Field(max_length=9)] | None = None  # or as shipped
 

@@ -58,6 +58,7 @@ def duration(written: str | None) -> str:
         plain = {
             "instant": _("instant"),
             "target-turn": _("until the target’s next turn"),
+            "target-turn-end": _("until the end of the target’s next turn"),
             "scene": _("one scene"),
             "session": _("one session"),
             "night": _("until dawn"),

@@ -45,6 +45,7 @@ class SearchEntry(models.Model):
         ITEM = "item", _("Item")
         DOOR_NOTE = "door-note", _("Door note")
         MEMORY = "memory", _("Memory")
+        EFFECT = "effect", _("Effect")
 
     chronicle = models.ForeignKey(Chronicle, models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=20, choices=Kind)

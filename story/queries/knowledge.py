@@ -70,16 +70,22 @@ def _used(who: Character, power: str, user: Character | None, unseen: bool) -> t
     return believed, "" if believed == true else true
 
 
+def _with_words(text: str, words: str) -> str:
+    return f"{text} “{words}”" if words else text
+
+
 def _effect(who: Character, x: Effect) -> Known:
     user = None if x.imposed else x.user
-    believed, truth = _used(who, x.name, user, x.anonymous)
-    altered = "memory" in x.natures
+    used, true_use = _used(who, x.name, user, x.anonymous)
+    believed = _with_words(used, x.words if x.words_told is None else x.words_told)
+    truth = _with_words(true_use or used, x.words)
+    altered = x.alters_memory
     return Known(
         "power" if x.revealed else "memory",
         x.began_at,
         believed if x.revealed else "",
         id=x.pk,
-        truth=truth if x.revealed else truth or believed,
+        truth="" if x.revealed and truth == believed else truth,
         altered=altered,
         altered_by=str(user or "") if altered else "",
     )
@@ -88,6 +94,8 @@ def _effect(who: Character, x: Effect) -> Known:
 def _aim(who: Character, x: Aim) -> Known:
     use = x.activation
     believed, truth = _used(who, use.name, use.character, use.anonymous)
+    if x.succeeded:
+        believed = _with_words(believed, use.choices.get("words", ""))
     return Known("power", use.at or x.created_at, believed, id=x.pk, truth=truth)
 
 

@@ -85,11 +85,12 @@ def _in_any(lists: Sequence[QuerySet[Any, Any]]) -> Q:
 def _memories(member: Member) -> QuerySet[Memory]:
     """Those that stand by themselves. Any other is found as the truth would have been, if at all.
 
-    Powers are not searched, so finding a belief about one would tell her that it was altered.
+    Powers are searched by their words alone, and a belief about one has none. So finding it
+    would tell her that it was altered.
     """
     about = OuterRef("about")
     originals = (
-        SearchEntry.objects.filter(record=about),
+        SearchEntry.objects.filter(record=about).exclude(kind=Kind.EFFECT),
         Effect.objects.filter(pk=about, revealed=True),
         Aim.objects.filter(pk=about, activation__status=Activation.Status.DONE),
     )
@@ -105,6 +106,7 @@ def _open_to_player(member: Member) -> Q:
         Report.objects.visible_to(member),
         Boon.objects.known_to(member),
         Item.objects.visible_to(member),
+        Effect.objects.with_words_known_to(member),
         _memories(member),
     ]
     notices = Delivery.objects.to(member).values("notice")
@@ -153,6 +155,7 @@ def _naming(member: Member, named: QuerySet[Any, Any]) -> Q:
             by_name.filter(character__in=named).values("notice"),
             DoorNote.objects.filter(character__in=named).values("pk"),
             Memory.objects.filter(altered_by__in=named).values("pk"),
+            Effect.objects.filter(Q(user__in=named) | Q(target__in=named)).values("pk"),
             Plot.characters.through.objects.filter(character__in=named).values("plot"),
             Plot.groups.through.objects.filter(group__in=named).values("plot"),
             Plot.items.through.objects.filter(item__in=named).values("plot"),

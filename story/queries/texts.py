@@ -10,7 +10,7 @@ from uuid import UUID, uuid5
 from characters.models import Character, Memory
 from characters.queries.story import STORY_NAMES, by_part
 from chronicles.models import GameDate, Record
-from conflicts.models import Item
+from conflicts.models import Effect, Item
 from disciplines.models import Comment, DowntimeAction
 from rulebook.core.words import fold
 from story.models import (
@@ -87,6 +87,8 @@ def entries_of(x: Record) -> Iterator[SearchEntry]:
             yield _entry(Kind.DOOR_NOTE, x, **_of(x.character))
         case Memory():
             yield _entry(Kind.MEMORY, x, leads_to=x.character_id, **_of(x.character))
+        case Effect() if x.words:
+            yield _entry(Kind.EFFECT, x, x.name)
 
 
 def _text(record: UUID, part: int, *pieces: str) -> Text:
@@ -147,6 +149,9 @@ def _texts(x: Record) -> Iterator[Text]:
             yield _text(x.pk, Part.STAFF, x.truth)
             if x.about:
                 yield _text(x.about, Part.BELIEF, x.believes)
+        case Effect() if x.words:
+            yield _text(x.pk, Part.NAME, x.name)
+            yield _text(x.pk, Part.OPEN, x.words)
 
 
 def texts_of(record: Record) -> list[Text]:

@@ -14,7 +14,7 @@ from django.db.models import Q
 from characters.models import Character, Memory
 from characters.queries.story import STORY_NAMES
 from chronicles.models import Chronicle, GameDate, Record
-from conflicts.models import Item
+from conflicts.models import Effect, Item
 from disciplines.models import Comment, DowntimeAction
 from story.models import (
     Boon,
@@ -47,6 +47,7 @@ INDEXED: dict[type[Record], str] = {
     Item: "",
     DoorNote: "character",
     Memory: "character",
+    Effect: "",
 }
 # A character's save that names none of these changes no text, as when a tracker moves.
 SHEET_TEXTS = {
@@ -77,8 +78,16 @@ def _rows(source: Record, texts: Iterable[Text]) -> Iterator[SearchText]:
             )
 
 
+def _changes_text(instance: Record, update_fields: Collection[str] | None) -> bool:
+    if isinstance(instance, Effect):  # it keeps the words that it began with
+        return bool(instance.words) and not update_fields
+    if isinstance(instance, Character) and update_fields:
+        return not SHEET_TEXTS.isdisjoint(update_fields)
+    return True
+
+
 def saved(instance: Record, update_fields: Collection[str] | None, **signal: Any) -> None:
-    if isinstance(instance, Character) and update_fields and SHEET_TEXTS.isdisjoint(update_fields):
+    if not _changes_text(instance, update_fields):
         return
     # An entry keeps its place, or the order of results would show when staff last wrote.
     SearchEntry.objects.bulk_create(
@@ -96,6 +105,8 @@ def saved(instance: Record, update_fields: Collection[str] | None, **signal: Any
 
 
 def deleted(instance: Record, **signal: Any) -> None:
+    if not _changes_text(instance, None):
+        return
     records = [instance.pk]
     if isinstance(instance, Character):
         records = [x.record for x in entries_of(instance)]
@@ -119,6 +130,7 @@ def rebuild(chronicle_id: UUID) -> None:
     for model, link in INDEXED.items():
         found = model._base_manager.filter(**{f"{link}__chronicle".lstrip("_"): chronicle_id})
         SearchText.objects.filter(source__in=found.values("pk")).delete()
+        found = found.exclude(words="") if model is Effect else found
         found = found.select_related(link) if link else found
         each.append(found.order_by("created_at").iterator(BATCH_SIZE))
     add(heapq.merge(*each, key=attrgetter("created_at")))

@@ -2,11 +2,14 @@ from datetime import date, datetime, time
 from uuid import UUID
 
 from django.http import Http404
+from django.utils.translation import gettext as _
 
 from characters.models import Character, Memory
+from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, required, service
 from chronicles.models import Member, Role
 from chronicles.models.watched import note_keys
+from conflicts.models import Effect
 from disciplines.models import DowntimeAction
 from story.queries.knowledge import knowledge, memory_of
 
@@ -52,6 +55,18 @@ def alter_memory(
     if memory.about:
         _mark_hidden_message_read(character, memory.about)
     return memory
+
+
+@service(Role.STORYTELLER)
+def write_belief(member: Member, effect: Effect) -> Memory:
+    """Its target believes the words of a power that alters memory, and knows nothing of it."""
+    effect = reload_visible(Effect.objects.visible_to(member), effect)
+    if not effect.offers_belief:
+        raise Conflict(_("That plants no memory in anybody else."))
+    if written := memory_of(effect.target, effect.pk):  # staff may have reworded it since
+        return written
+    user = None if effect.imposed else effect.user
+    return alter_memory(member, effect.target, effect.pk, effect.words, altered_by=user)
 
 
 @service(Role.STORYTELLER)

@@ -21,12 +21,15 @@ class Truth:
     marks: tuple
     duration: str
     power: str
+    said: str = ""
 
 
 class Beliefs:
     KINDS = ("rumour", "answer", "boon", "effect", "power", "aim")
     TRUTHS = (
-        Truth("Holt alpha", "Ash", "life", "call", ("transformative",), "week", "mesmerize"),
+        Truth(
+            "Holt alpha", "Ash", "life", "call", ("transformative",), "week", "mesmerize", "Holt"
+        ),
         Truth("Holt omega", "Oak", "minor", "repay", (), "permanent", "entrancement"),
     )
     SLIPS = get("print", STAFF, document="rumours")
@@ -84,11 +87,12 @@ class Beliefs:
             self.hero,
             user=self.culprit,
             name=f"{self.truth.words} {len(self.details)}",
+            words=self.truth.said,
             marks=self.truth.marks,
             duration=self.truth.duration,
             revealed=True,
         )
-        self.details.append(get("api:effects-detail", OWNER, effect))
+        self.details += [get(x, OWNER, effect) for x in ("effect", "api:effects-detail")]
         self.details.append(post("api:effects-end", OWNER, effect))
         return effect
 
@@ -103,6 +107,7 @@ class Beliefs:
             targets=[self.hero],
             scene=scene,
             openly=True,
+            words=self.truth.said,
             succeeded=succeeded,
             rouse_failures=0,
             override="For the story",

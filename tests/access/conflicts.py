@@ -131,13 +131,14 @@ def rows(world):
     gaze = attention.record_attention(staff, scene, rival, hero, "gaze")
     attention.record_attention(staff, scene, hidden, hero, "conversation")
     claim = attention.record_attention(world.player, scene, hero, rival, "conversation")
-    used = activations.use_power(staff, hero, "compel", [rival], scene=scene)
+    used = activations.use_power(staff, hero, "compel", [rival], scene=scene, words=OWNERS_ONLY)
     activations.use_power(staff, hero, "compel", [hidden], scene=scene)
     secret = activations.use_power(world.player, hero, "compel", [rival], scene=scene)
     asked = activations.use_power(world.player, hero, "compel", [rival], scene=scene, openly=True)
     attack = scene.attention.get(kind="attack", on=rival)
     effect = used.effects.get()
     borne = effects.add_effect(staff, hero, user=hidden, name="Dread", revealed=True)
+    planted = effects.add_effect(staff, hero, power="forgetful-mind", words=STORYTELLERS_ONLY)
     prone = conditions.add_condition(hero.player, hero, "prone")
     sides = [Side(hero, "compel", aware=True), Side(hidden, basis=Basis(dots=2))]
     clash = clashes.call_clash(staff, sides, wait=True)
@@ -189,6 +190,11 @@ def rows(world):
         get("effects", STAFF),
         get("past-effects", STAFF),
         get("new-effect", STAFF),
+        get("effect", OWNER, effect),
+        get("effect", OWNER, borne),
+        get("effect", STAFF_KNOW, planted),
+        post("write-belief", STAFF, planted),
+        post("api:effects-believe", STAFF, planted),
         post("end-effect", OWNER, effect),
         post("end-effect", "in 404 404 403 ok ok", borne),
         post("reveal-effect", OWNER, effect),

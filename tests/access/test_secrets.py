@@ -55,7 +55,7 @@ class Secrets:
     MARKS = ("zz-notes", "zz-grapevine", "zz-column", "zz-effect", "zz-answer", "zz-diary")
     MARKS += ("Zz-unlisted", "zz-armour", "zz-cabal", "zz-boon", "zz-report", "zz-door")
     MARKS += ("zz-truth", "zz-held", "zz-whisper", "zz-plot", "zz-aside", "zz-memory")
-    MARKS += ("zz-story",)
+    MARKS += ("zz-story", "zz-words")
 
     def __init__(self, world, who):
         self.world = world
@@ -129,7 +129,9 @@ class Secrets:
             staff, mine, self.memory.pk, self.memory.believes, "zz-memory", theirs
         )
         assert memory == self.memory
-        effects.add_effect(staff, mine, user=self.watcher, power="cloud-memory")
+        effects.add_effect(
+            staff, mine, user=self.watcher, power="cloud-memory", words="Holt zz-words"
+        )
 
     def plot_at_court(self, unlisted):
         staff = self.staff

@@ -145,6 +145,11 @@ def options(choices: Iterable[tuple[object, object]], chosen: str) -> SafeString
 
 
 @register.filter
+def words_for(effect: Effect, member: Member) -> str:
+    return effect.words_for(member)
+
+
+@register.filter
 def until(effect: Effect) -> str:
     """When it ends. A script turns the `time` into a countdown."""
     if effect.last_count:

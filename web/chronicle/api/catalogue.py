@@ -90,6 +90,7 @@ class Power(Listing):
     opposed_attribute = _slug(required=False, allow_null=True)
     target_successes = s.IntegerField(required=False)
     duration = s.CharField(required=False, allow_null=True)
+    words = _text(help_text="What its words are called, such as “Command”, if it has any.")
     marks = s.ListField(child=s.ChoiceField(get_args(Mark)), required=False)
     natures = s.ListField(
         child=s.ChoiceField(get_args(NatureName)),

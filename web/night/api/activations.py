@@ -19,7 +19,7 @@ from rulebook.rulesets import describe
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import Batched, Moment, Overrulable, Ref, Serializer
 from web.night.api import serializers
-from web.night.api.effects import Effect
+from web.night.api.effects import Effect, words
 from web.night.api.scenes import InScene
 
 
@@ -45,6 +45,7 @@ class Ruling(Overrulable):
     rouse_failures = s.IntegerField(
         required=False, min_value=0, max_value=5, help_text="If absent, the server throws."
     )
+    words = words()
 
 
 class NewActivation(Ruling):
@@ -86,6 +87,7 @@ class Activation(Batched, serializers.Pooled, serializers.Thrown):
     targets = Aim(many=True)
     paid = s.DictField(child=s.IntegerField(), help_text="How the user’s trackers moved.")
     sign = s.CharField(allow_blank=True, help_text="How the Beast showed, on a failure.")
+    words = s.CharField(allow_blank=True)
     effects = Effect(many=True)
     clashes = s.ListField(child=s.UUIDField(), help_text="Those noticed. For storytellers.")
 
@@ -129,6 +131,7 @@ def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
         "targets": aims,
         "paid": report.paid,
         "sign": use.sign,
+        "words": report.words,
     }
 
 
@@ -175,6 +178,7 @@ class UsablePower(serializers.Pooled):
     vitae = s.ListField(child=s.IntegerField(), help_text="[least, most]")
     willpower = s.ListField(child=s.IntegerField(), help_text="[least, most]")
     duration = s.CharField()
+    words = s.CharField(help_text="What its words are called. Empty if it has none.")
 
 
 class UsablePowers(ChronicleViewSet):

@@ -15,9 +15,16 @@ from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from conflicts.services import conditions, effects
 from rulebook.core.words import answers
 from rulebook.play.durations import ENDINGS
+from rulebook.play.using import MAX_WORDS
+from story.services.memories import write_belief
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import Moment, Overrulable, Ref, Serializer
 from web.night.api import serializers
+
+
+def words() -> s.CharField:
+    help_text = "A command, a trigger or a planted memory, for whoever knows of the effect."
+    return s.CharField(required=False, allow_blank=True, max_length=MAX_WORDS, help_text=help_text)
 
 
 class Effect(Serializer):
@@ -39,6 +46,7 @@ class Effect(Serializer):
     obscuring = s.BooleanField()
     out_of_body = s.BooleanField()
     body_location = s.CharField(allow_blank=True)
+    words = s.CharField(allow_blank=True, help_text="Its command, trigger or planted memory.")
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         member = self.member
@@ -48,6 +56,7 @@ class Effect(Serializer):
         facts = {
             "user": user and user.pk,
             "target": target and target.pk,
+            "words": effect.words_for(member),
             "ended_at": effect.over_at,
             "ended_on": sight.known_ending(member, effect),
             "body_location": effect.body_location if effect.user.is_open_to(member) else "",
@@ -76,6 +85,7 @@ class NewEffect(Overrulable):
     scene = Ref(models.Scene.objects.visible_to, required=False, allow_null=True)
     at = Moment(required=False)
     body_location = s.CharField(required=False, allow_blank=True, max_length=200)
+    words = words()
     revealed = s.BooleanField(required=False)
 
 
@@ -122,6 +132,11 @@ class Effects(ChronicleViewSet):
     def reveal(self) -> models.Effect:
         """Tells the target."""
         return effects.reveal_effect(self.member, self.get_object())
+
+    @action("post", role=Role.STORYTELLER)
+    def believe(self) -> None:
+        """Of one that alters memory: its target believes its words, and knows nothing of it."""
+        write_belief(self.member, self.get_object())
 
 
 class Condition(Serializer):

@@ -1,7 +1,9 @@
 from uuid import UUID
 
+from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -9,7 +11,9 @@ from chronicles.core.links import to
 from chronicles.models import Member, Role
 from chronicles.queries.names import named
 from conflicts.models import Condition, Effect, Presence
+from conflicts.queries.phone import known_effect
 from conflicts.services import conditions, effects
+from story.services.memories import write_belief
 from web.common.pages import done, page, posted, show
 from web.common.paging import paged
 from web.night.forms.powers import EffectForm
@@ -29,6 +33,25 @@ def all_effects(request: HttpRequest, member: Member, past: bool = False) -> Htt
     listed = paged(request, found.annotate(user_is_about=about).select_related("user", "target"))
     context = {"page": listed, "past": past}
     return show(request, "night/effects.html", None, **context)
+
+
+@page()
+def effect(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    found = get_object_or_404(Effect.objects.visible_to(member), pk=id)
+    known = known_effect(member, found)
+    context = {"known": known, "effect": known.effect}
+    context["is_current"] = Effect.objects.known_to(member).filter(pk=id).exists()
+    return show(request, "night/effect.html", None, **context)
+
+
+@tap(Role.STORYTELLER)
+def believe(request: HttpRequest, member: Member, id: UUID) -> None:
+    memory = write_belief(member, Effect(pk=id))
+    facts = {"name": memory.character, "belief": memory.believes}
+    if memory.believes:
+        messages.success(request, _("%(name)s believes: “%(belief)s”") % facts)
+    else:
+        messages.success(request, _("%(name)s has been made to forget it.") % facts)
 
 
 @page(Role.STORYTELLER)
