@@ -9,10 +9,10 @@ from characters.models import Character
 from conflicts.queries.parties import party, state_of
 from disciplines.services import drafts
 from tests.cast import Api, signed_in
-from tests.characters.test_whole_sheets import made
 from tests.disciplines.downtime import amend
 from tests.exchange.bring import bring, only
 from tests.exchange.test_archive import empty, export
+from tests.web.sheets.test_whole_sheets import made
 
 STORY = {
     "concept": "Nurse; thief",

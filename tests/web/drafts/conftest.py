@@ -1,0 +1,1 @@
+from tests.disciplines.conftest import *  # noqa: F403
