@@ -28,7 +28,8 @@ def queue(member: Member, kind: str) -> QuerySet[Any]:
 
 
 def _length(waiting: QuerySet[Any]) -> str:
-    count = waiting.order_by().values("pk")[: MAX_COUNTED + 1].count()
+    # Django is slower to build a count of a slice than to fetch so few rows.
+    count = len(waiting.order_by().values_list("status")[: MAX_COUNTED + 1])
     if count > MAX_COUNTED:
         return f"{MAX_COUNTED}+"
     return str(count or "")

@@ -172,9 +172,8 @@ def _named(member: Member, word: str) -> QuerySet[Any, Any]:
     return SearchText.objects.filter(_has(word), part=Part.NAME, source__in=known).values("record")
 
 
-def _matching(member: Member, word: str) -> Q:
+def _matching(member: Member, texts: SearchTextQuerySet, word: str) -> Q:
     """A player's search does not use the index, whose speed would tell of others' words."""
-    texts = _readable(member)
     if member.is_storyteller and SearchText.objects.indexed_under(word, COMMON).count() < COMMON:
         written = Q(record__in=texts.indexed_under(word, COMMON).values("record"))
     else:
@@ -193,7 +192,8 @@ def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
         found = found.filter(chronicle_id=member.chronicle_id)
     else:
         found = found.filter(_open_to_player(member))
-    found = found.filter(*(_matching(member, word) for word in words))
+    texts = _readable(member)
+    found = found.filter(*(_matching(member, texts, word) for word in words))
     return found.values("kind", "record", "leads_to", "title", name=F("character__name")), words
 
 

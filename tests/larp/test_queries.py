@@ -35,7 +35,7 @@ PAGES = [
     ("storyteller", "roster", False, 6),
     ("storyteller", "award", False, 8),
     ("storyteller", "downtime", False, 13),
-    ("storyteller", "home", False, 21),
+    ("storyteller", "home", False, 20),
     ("admin", "audit", False, 11),
     ("admin", "balances", False, 6),
 ]

@@ -111,14 +111,15 @@ def _as_staff(member: Member) -> dict[str, Any]:
     chronicle = member.chronicle
     now = timezone.now()
     lengths = queue_lengths(member)
+    steps = first_steps(member)
     return {
         "lengths": lengths,
         "waiting": any(lengths.values()),
         "period": chronicle.periods.filter(opens_at__lte=now, closes_at__gte=now).first(),
         "deaths": unconfirmed_deaths(member)[:10],
-        "untouched": first_page(untouched(member).values("id", "name"), 8),
+        "untouched": () if steps else first_page(untouched(member).values("id", "name"), 8),
         "webhook": member.is_admin and webhook_of(chronicle),
-        "first_steps": first_steps(member),
+        "first_steps": steps,
     }
 
 

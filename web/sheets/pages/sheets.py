@@ -38,13 +38,21 @@ def options(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "forms/picker.html#options", found=found.values("id", "name")[:SHOWN])
 
 
+def _public_sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    visible = Character.objects.visible_to(member).select_related("domitor")
+    character = get_object_or_404(visible, pk=id)
+    layout = lay_out(member.rules, character) if character.is_readable_by(member) else None
+    return show(request, "sheets/public.html", character=character.public, layout=layout)
+
+
 @page()
 def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    visible = Character.objects.visible_to(member).select_related("player__user", "domitor")
-    character = get_object_or_404(visible, pk=id)
-    if not character.is_open_to(member):
-        layout = lay_out(member.rules, character) if character.is_readable_by(member) else None
-        return show(request, "sheets/public.html", character=character.public, layout=layout)
+    try:
+        character = Character.objects.open_to(member).get(pk=id)
+    except Character.DoesNotExist:
+        return _public_sheet(request, member, id)
+    if character.is_played_by(member):
+        character.player = member  # spares two queries
     form = AsOfForm(request.GET if "as_of" in request.GET else None)
     as_of = None
     then = character.sheet
