@@ -9,8 +9,9 @@ from characters.models import Character
 from characters.queries.story import particulars
 from chronicles.queries.settings import KIND_NAMES
 from rulebook.character.grants import predator_of
-from rulebook.character.sheet import BARE_TRAITS, UNRATED, Sheet, is_in_clan, kind_of, known_powers
+from rulebook.character.sheet import BARE_TRAITS, UNRATED, Sheet, is_in_clan, kind_of
 from rulebook.core.words import title
+from rulebook.learning import slots
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -113,7 +114,7 @@ def _blood(rules: Rules, sheet: Sheet) -> dict[str, str]:
 
 def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> Layout:
     sheet = sheet or character.sheet
-    powers = sorted(known_powers(rules, sheet), key=lambda power: (power.level, power.name))
+    powers = sorted(slots.held(rules, sheet), key=lambda power: (power.level, power.name))
 
     def by_category(kind: str, groups: dict[str, tuple[str, ...]]) -> dict[str, Rated]:
         return {

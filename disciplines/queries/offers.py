@@ -11,6 +11,7 @@ from disciplines.queries.buyer import Buyer
 from rulebook.character.sheet import comes_with_dots, is_in_clan, kind_of, knows
 from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.words import answers
+from rulebook.learning import slots
 from rulebook.learning.checks import check_dot, check_power, is_offered
 from rulebook.learning.listed import next_copy
 from rulebook.learning.prices import (
@@ -82,7 +83,7 @@ def picks(buyer: Buyer, discipline: str) -> list[tuple[Power, list[Refusal]]]:
     sheet = buyer.sheet
     dots = buyer.sheet.dots(discipline) + 1
     unknown = [
-        x for x in rules.powers_of(discipline) if x.is_offered and not knows(rules, sheet, x)
+        x for x in slots.picks_of(rules, discipline) if x.is_offered and not knows(rules, sheet, x)
     ]
     if not rules.ruleset.picks_powers:
         return [(x, []) for x in unknown if comes_with_dots(rules, x) and x.level == dots]

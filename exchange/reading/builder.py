@@ -28,6 +28,7 @@ from rulebook.character.trackers import moved, trackers
 from rulebook.core.secret_text import INVISIBLE
 from rulebook.core.typed_traits import USUAL_DOTS
 from rulebook.core.words import title
+from rulebook.learning import slots
 
 LONGEST_NAME = 120
 LONGEST_NOTES = 20_000
@@ -327,14 +328,15 @@ class SheetBuilder:
         self._choose_from_details()
         start = starting_sheet(rules, incoming.sheet.creature, incoming.sheet.clan)
         sheet = replace(incoming.sheet, traits=start.traits).with_ratings(self.ratings)
-        for power in map(rules.powers.__getitem__, sheet.of_kind("power")):
+        held = {power.slug: power for power in slots.held(rules, sheet)}
+        for power in map(held.__getitem__, sheet.of_kind("power")):
             if power.discipline and power.level > sheet.dots(power.discipline):
                 message = _("%(power)s is level %(level)d here, above their dots. It is kept.")
                 self.warn(message, power=power.name, level=power.level)
             elif comes_with_dots(rules, power):
                 sheet = sheet.with_ratings({f"power:{power.slug}": 0})
         if rules.ruleset.picks_powers:
-            picked = [rules.powers[slug].discipline for slug in sheet.of_kind("power")]
+            picked = [held[slug].discipline for slug in sheet.of_kind("power")]
             for slug, dots in sheet.of_kind("discipline").items():
                 name = rules.disciplines[slug].name
                 count = picked.count(slug)

@@ -14,6 +14,7 @@ from rulebook.character.sheet import (
     trait_name,
 )
 from rulebook.core.words import _, slugify, title
+from rulebook.learning import slots
 from rulebook.learning.checks import DISCIPLINE_MERITS, check_power, max_potency
 from rulebook.learning.listed import specialties_left
 from rulebook.learning.prices import FREE, RITUAL_KINDS, power_price
@@ -179,7 +180,8 @@ def _powers(rules: Rules, sheet: Sheet) -> Count:
     ghouls = picks and sheet.creature == "ghoul"
     for power in (rules.powers[slug] for slug in sheet.of_kind("power")):
         before = sheet.with_ratings({f"power:{power.slug}": 0})
-        checked = check_power(rules, before, power, 1 if ghouls else sheet.dots(power.discipline))
+        pick = slots.in_any_empty_dot(rules, before, power) or power
+        checked = check_power(rules, before, pick, 1 if ghouls else sheet.dots(pick.discipline))
         broken = [x.message for x in checked if x.code != "banned"]
         if ghouls and not _is_own(rules, sheet, power.discipline or ""):
             broken = [_("%(power)s is not of the domitor’s clan.") % {"power": power.name}]

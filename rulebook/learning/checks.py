@@ -14,7 +14,7 @@ from rulebook.character.sheet import (
 )
 from rulebook.core.refusals import Flag, Refusal, flag, refuse
 from rulebook.core.words import _
-from rulebook.learning import listed
+from rulebook.learning import listed, slots
 from rulebook.learning.awards import check_funds
 from rulebook.learning.listed import check_offered
 from rulebook.learning.prices import (
@@ -161,7 +161,7 @@ def _check_pick(rules: Rules, sheet: Sheet, purchase: Purchase) -> Refusals:
         if rules.ruleset.picks_powers:
             yield refuse("power-needed", _("Pick the %(name)s power for this dot."), name=name)
         return
-    power = rules.powers[purchase.power]
+    power = slots.picked_with(rules, rules.powers[purchase.power], purchase.slug)
     if power.discipline != purchase.slug:
         message = _("%(power)s is not listed under %(name)s. Pick a power that is.")
         yield refuse("wrong-discipline", message, power=power.name, name=name)
@@ -211,6 +211,7 @@ def _check_single_power(rules: Rules, sheet: Sheet, power: Power) -> Refusals:
         yield from _check_alchemist(rules, sheet, rules.disciplines[power.discipline or ""])
         return
     yield from _check_vampire(sheet)
+    power = slots.in_any_empty_dot(rules, sheet, power) or power
     yield from check_power(rules, sheet, power, sheet.dots(power.discipline))
     if power.discipline and not price:
         message = _("%(power)s is not sold on its own. It comes with a dot of %(name)s.")

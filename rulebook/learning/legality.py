@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from rulebook.character import grants
-from rulebook.character.sheet import Sheet, comes_with_dots, trait_name
+from rulebook.character.sheet import Sheet, trait_name
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
-from rulebook.learning import listed
+from rulebook.learning import listed, slots
 from rulebook.learning.checks import (
     bought,
     check_art,
@@ -17,7 +17,6 @@ from rulebook.learning.checks import (
     max_potency,
 )
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, fit_dots
-from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 # Each has a key that stays the same while the fault does.
@@ -87,11 +86,16 @@ def _of_powers(rules: Rules, sheet: Sheet) -> Breaches:
         return
     is_ghoul = sheet.creature == "ghoul"
     picks = defaultdict[str, list[int]](list)
-    for power in (rules.powers[slug] for slug in sheet.of_kind("power") if slug in rules.powers):
+    for power in (x for x in slots.held(rules, sheet) if sheet.rating(f"power:{x.slug}")):
         dots = max(sheet.dots(power.discipline), is_ghoul)
         for refusal in check_needs(rules, sheet, power, dots):
             yield power.slug, refusal
-        if power.discipline and power.level <= dots and not is_ghoul and _is_picked(rules, power):
+        if (
+            power.discipline
+            and power.level <= dots
+            and not is_ghoul
+            and slots.is_picked(rules, power)
+        ):
             picks[power.discipline].append(power.level)
     for slug, levels in picks.items():
         if not fit_dots(levels, sheet.dots(slug)):
@@ -106,9 +110,3 @@ def _of_powers(rules: Rules, sheet: Sheet) -> Breaches:
             for refusal in check_art(rules, sheet, kind, level):
                 named = f"{trait_name(rules, f'{kind}:{slug}')}: {refusal.message}"
                 yield f"{kind}:{slug}", Refusal(refusal.code, named)
-
-
-def _is_picked(rules: Rules, power: Power) -> bool:
-    """It takes up a dot. Rites and formulae are also sold on their own."""
-    alchemy = rules.disciplines[power.discipline or ""].price == "alchemy"
-    return power.kind == "power" and not (alchemy or comes_with_dots(rules, power))

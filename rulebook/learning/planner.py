@@ -9,7 +9,7 @@ from rulebook.character import needs
 from rulebook.character.sheet import Sheet, kind_of, knows, slug_of
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _, slugify
-from rulebook.learning import listed
+from rulebook.learning import listed, slots
 from rulebook.learning.checks import bought, check_dot, check_power
 from rulebook.learning.legality import check_buying
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, Terms, is_for_sale, new_rating, terms
@@ -99,7 +99,8 @@ def _next_steps(
 
     wanted = [Purchase(f"power:{power.slug}") for power in useful]
     if rules.ruleset.picks_powers:
-        wanted += [Purchase(f"discipline:{x.discipline}", x.slug) for x in useful if x.discipline]
+        ways = [way for power in useful for way in slots.ways_to_pick(rules, power)]
+        wanted += [Purchase(f"discipline:{x.discipline}", x.slug) for x in ways if x.discipline]
     else:
         wanted += [Purchase(f"discipline:{slug}") for slug in disciplines]
     yield from (Step(x, terms(rules, sheet, x)) for x in filter(legal, wanted))

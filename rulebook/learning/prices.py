@@ -4,15 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rulebook.character.grants import unplaced_for
-from rulebook.character.sheet import (
-    Sheet,
-    comes_with_dots,
-    is_in_clan,
-    kind_of,
-    known_powers,
-    slug_of,
-)
+from rulebook.character.sheet import Sheet, comes_with_dots, is_in_clan, kind_of, slug_of
 from rulebook.core import xp
+from rulebook.learning import slots
 from rulebook.rulesets.catalogue import Discipline, Power
 from rulebook.rulesets.rules import Rules
 
@@ -157,7 +151,9 @@ def power_price(rules: Rules, sheet: Sheet, power: Power) -> str | None:
 
 
 def _fills_an_empty_dot(rules: Rules, sheet: Sheet, power: Power) -> bool:
-    held = [x for x in known_powers(rules, sheet) if x.discipline == power.discipline]
+    if slots.in_any_empty_dot(rules, sheet, power):
+        return True
+    held = [x for x in slots.held(rules, sheet) if x.discipline == power.discipline]
     levels = [x.level for x in held if x.kind == power.kind]
     return _has_room(levels, sheet.dots(power.discipline), power.level)
 

@@ -25,7 +25,18 @@ def project(rules: Rules, sheet: Sheet, queue: Sequence[Logged]) -> Sheet:
     return sheet
 
 
+def _as_when_logged(rules: Rules, logged: Logged) -> Rules:
+    """A pick that only `amalgam_slot` allowed stays allowed."""
+    purchase = logged.purchase
+    second = rules.powers[purchase.power].amalgam if purchase.power else None
+    with_second = second and second.discipline == purchase.slug
+    if with_second or (purchase.kind == "power" and logged.terms.price == FREE):
+        return rules.with_house(rules.house.model_copy(update={"amalgam_slot": "either"}))
+    return rules
+
+
 def _obstacles(rules: Rules, sheet: Sheet, logged: Logged) -> dict[str, Refusal]:
+    rules = _as_when_logged(rules, logged)
     found = check_buying(rules, sheet, logged.purchase)
     now = terms(rules, sheet, logged.purchase)
     then = logged.terms

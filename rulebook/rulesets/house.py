@@ -24,6 +24,7 @@ class HouseRules(Value):
     ] = ("Feed", "Investigate", "Influence", "Patrol", "Build")
     lesson_is_extra_action: bool = True
     signature_needs_teacher: bool = True
+    amalgam_slot: Literal["listed", "either"] = "listed"  # whose dot can bring an amalgam
     starting_xp: Amount | None = None  # in place of the ruleset's
     monthly_xp_cap: Amount | None = None
     boundary_miles: Annotated[float, Field(gt=0, le=25_000)] | None = None
@@ -33,6 +34,7 @@ class HouseRules(Value):
     tally_lost_on_tie: Annotated[int, Field(ge=1, le=20)] = 3  # from this many checks
     equal_pools: Literal["defender", "attacker"] = "defender"
     critical: Literal["double", "higher", "never"] = "double"
+    clash_by: Literal["dice", "throw"] = "dice"
     frenzy_difficulty: Annotated[int, Field(ge=0, le=20)] = 3
     lowest_generation: Annotated[int, Field(ge=1, le=16)] = 9  # of a new character
     highest_generation: Annotated[int, Field(ge=1, le=16)] = 16

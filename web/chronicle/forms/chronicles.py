@@ -66,6 +66,7 @@ PRICE_NAMES = {
 THROWING = (
     "equal_pools",
     "critical",
+    "clash_by",
     "frenzy_difficulty",
     "rouse_success_chance",
     "tally_rouse_checks",
@@ -140,12 +141,27 @@ class HouseRulesForm(MergingForm):
         empty_value=None,
         required=False,
     )
+    clash_by = forms.TypedChoiceField(
+        label=_("A Clash of Wills is settled by"),
+        choices=[("dice", _("Dice")), ("throw", _("A throw, as a challenge is"))],
+        empty_value=None,
+        required=False,
+    )
     frenzy_difficulty = forms.IntegerField(label=_("Usual difficulty of frenzy"), required=False)
     tally_rouse_checks = forms.BooleanField(
         label=_("In combat, tally Rouse checks for one throw at the turn’s end"), required=False
     )
     tally_lost_on_tie = forms.IntegerField(
         label=_("That throw adds Hunger on a tie from this many checks"), required=False
+    )
+    amalgam_slot = forms.TypedChoiceField(
+        label=_("An amalgam is picked with a dot of"),
+        choices=[
+            ("listed", _("The Discipline that it is listed under")),
+            ("either", _("Either of its Disciplines")),
+        ],
+        empty_value=None,
+        required=False,
     )
     lesson_is_extra_action = forms.BooleanField(
         label=_("A lesson costs the learner an action on top of the feeding"), required=False
@@ -167,6 +183,8 @@ class HouseRulesForm(MergingForm):
         if ruleset.rolls_dice:
             for name in THROWING:
                 del self.fields[name]
+        if not ruleset.has_amalgams:
+            del self.fields["amalgam_slot"]
         if not ruleset.generations:
             del self.fields["lowest_generation"], self.fields["highest_generation"]
         self.rule_names = list(self.fields)
