@@ -15,7 +15,7 @@ from rulebook.character.sheet import Sheet
 from rulebook.core.words import fold, slugify
 from rulebook.rulesets.rules import Rules
 
-# By the character's field.
+# By the character's field. The sheet, the API, paper, search, imports and exports all follow this.
 STORY_NAMES = {
     "concept": _("Concept"),
     "sire": _("Sire"),

@@ -1,13 +1,13 @@
 """Seneschal's own exports: one character, or a whole chronicle."""
 
 from datetime import date, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from pydantic import AfterValidator, AwareDatetime, Field
+from pydantic import AfterValidator, AwareDatetime, Field, create_model
 
-from characters.queries.story import STORY_NAMES, as_lines
+from characters.queries.story import LISTS, STORY_NAMES, as_lines
 from chronicles.core.dates import check_year
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.lenient import Dots, LenientModel, Xp
@@ -43,13 +43,6 @@ class Character(LenientModel):
     chosen_discipline: str = ""
     traits: dict[str, Dots] = {}
     names: dict[str, str] = {}
-    concept: str = ""
-    sire: str = ""
-    ambition: str = ""
-    desire: str = ""
-    convictions: list[str] = []
-    touchstones: list[str] = []
-    aspirations: list[str] = []
     details: dict[str, str] = {}  # until version 3, her story too
     trackers: dict[str, Dots] = {}
     signs: list[str] = []
@@ -60,6 +53,10 @@ class Character(LenientModel):
     died_on: date | None = None
     cause_of_death: Annotated[str, Field(max_length=500)] = ""
     ledger: list[Entry] = []
+
+
+_told: dict[str, Any] = {x: (list[str], []) if x in LISTS else (str, "") for x in STORY_NAMES}
+Story = create_model("Story", __base__=LenientModel, **_told)
 
 
 def recognises(source: Source) -> bool:
@@ -75,6 +72,7 @@ def read(source: Source, reading: Reading) -> None:
         return
     reading.format = _("Seneschal character")
     given = parsed(Character, source.json)
+    story = parsed(Story, source.json)
     builder = SheetBuilder(reading, given.name, _("At name"))
     for part in IDENTITY:
         builder.identity(part, getattr(given, part))
@@ -86,13 +84,13 @@ def read(source: Source, reading: Reading) -> None:
         else:
             builder.exactly(trait, dots, given.names.get(trait, ""))
     for part in STORY_NAMES:
-        builder.tell(part, as_lines(getattr(given, part)))
+        builder.tell(part, as_lines(getattr(story, part)))
     for label, text in given.details.items():
         builder.detail(label, text)
     for field in ("public_notes", "notes", "storyteller_notes"):
         builder.note(getattr(given, field), field)
     builder.status(given.status)
-    builder.leave_out(given.filled("format", "version", "ruleset"))
+    builder.leave_out(given.filled("format", "version", "ruleset", *STORY_NAMES))
     builder.signs(given.signs)
     builder.incoming.portrait = given.portrait
     builder.incoming.death = given.model_dump(include={"died_on", "cause_of_death"})

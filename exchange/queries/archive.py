@@ -84,7 +84,7 @@ def _as_json(value: object) -> object:
 
 
 def dump_chronicle(member: Member) -> bytes:
-    """One record a line. Call it in a snapshot, so that no table is later than another."""
+    """One record a line. Call it in `repeatable_read`, or one table may be newer than another."""
     member.require(Role.ADMIN)
     chronicle = Chronicle.objects.get(pk=member.chronicle_id)
     out = io.BytesIO()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext_lazy
 
+from characters.queries.story import CHOICE_NAMES, OTHER_SPELLINGS, STORY_NAMES
 from chronicles.queries.settings import KIND_NAMES
 from exchange.reading import limits
 from exchange.reading.cells import amount_in
@@ -66,9 +67,7 @@ KNOWN = {
     "details": (gettext_lazy("Details"), "details"),
     "field": (
         gettext_lazy("The sheet’s field of that name"),
-        "concept, sire, ambition, desire, conviction, convictions, touchstone, touchstones, "
-        "aspiration, aspirations, sect, predator, predator type, covenant, dirge, mask, "
-        "mystery, coterie",
+        ", ".join([*STORY_NAMES, *CHOICE_NAMES, *OTHER_SPELLINGS, "coterie"]).replace("_", " "),
     ),
     "signs": (gettext_lazy("Signs of the Beast"), "signs of the beast"),
     "public_notes": (gettext_lazy("Public notes"), "public notes"),

@@ -14,7 +14,7 @@ from chronicles.models import Member
 from exchange.queries import exports
 from exchange.queries.archive import dump_chronicle
 from exchange.queries.exports import as_csv
-from exchange.queries.snapshot import snapshot
+from exchange.queries.isolation import repeatable_read
 from rulebook.core.words import fold
 from web.common.downloads import file_reply
 
@@ -33,7 +33,7 @@ def download(content: bytes, title: str, ending: str) -> HttpResponse:
 
 
 def export(member: Member, file: str) -> HttpResponse:
-    with snapshot():
+    with repeatable_read():
         content = EXPORTS[file](member)
         (what, ending) = file.split(".")
     if ending == "json" and len(content) > settings.UPLOAD_MAX_SIZE:  # so that it can come back

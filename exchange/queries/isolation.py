@@ -5,7 +5,7 @@ from django.db import connection, transaction
 
 
 @contextmanager
-def snapshot() -> Iterator[None]:
+def repeatable_read() -> Iterator[None]:
     """Every read inside sees the database as the first one did, and no writer has to wait."""
     if connection.in_atomic_block:  # a transaction's isolation cannot be changed halfway
         yield
