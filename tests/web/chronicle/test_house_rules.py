@@ -1,6 +1,8 @@
 import pytest
 
+from rulebook.rulesets.house import HouseRules
 from tests.cast import as_posted, signed_in
+from web.chronicle.forms.house_rules import HouseRulesForm
 
 pytestmark = pytest.mark.django_db
 
@@ -33,3 +35,7 @@ def test_an_empty_starting_xp_shows_what_applies(cast):
     page = signed_in(cast.admin).get(cast.url("house-rules")).text
     assert 'placeholder="20"' in page
     assert "If it is empty, the ruleset’s 20 XP." in page
+
+
+def test_every_house_rule_has_a_field_on_the_page():
+    assert {*HouseRulesForm.base_fields, "prices"} == {*HouseRules.model_fields}

@@ -16,36 +16,9 @@ from chronicles.services.chronicles import (
     write_introduction,
 )
 from rulebook.rulesets.rules import RULESETS
+from web.chronicle.api.house_rules import HouseRules
 from web.common.api import ChronicleViewSet, SiteViewSet, route
 from web.common.serializers import Prose, Serializer
-
-
-class HouseRules(Serializer):
-    prices = s.DictField(child=s.FloatField(), required=False)
-    actions = s.IntegerField(required=False)
-    action_kinds = s.ListField(child=s.CharField(), required=False)
-    lesson_is_extra_action = s.BooleanField(required=False)
-    signature_needs_teacher = s.BooleanField(required=False)
-    amalgam_slot = s.CharField(required=False, help_text="`listed` or `either`.")
-    starting_xp = s.FloatField(required=False, allow_null=True)
-    monthly_xp_cap = s.FloatField(required=False, allow_null=True)
-    boundary_miles = s.FloatField(required=False, allow_null=True)
-    dawn_hour = s.IntegerField(required=False)
-    rouse_success_chance = s.FloatField(required=False)
-    tally_rouse_checks = s.BooleanField(required=False)
-    tally_lost_on_tie = s.IntegerField(required=False)
-    equal_pools = s.CharField(required=False, help_text="`defender` or `attacker`.")
-    critical = s.CharField(required=False, help_text="`double`, `higher` or `never`.")
-    clash_by = s.CharField(required=False, help_text="`dice` or `throw`.")
-    frenzy_difficulty = s.IntegerField(required=False)
-    lowest_generation = s.IntegerField(required=False)
-    highest_generation = s.IntegerField(required=False)
-    carry_over = s.FloatField(required=False, help_text="A successor’s share, from 0 to 1.")
-
-    def to_internal_value(self, data: Any) -> Any:
-        # A misspelt rule is passed on to be refused, rather than dropped in silence.
-        parsed = super().to_internal_value(data)
-        return {name: data[name] for name in data.keys() - self.fields.keys()} | parsed
 
 
 class ChronicleChange(Serializer):

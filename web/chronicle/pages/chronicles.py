@@ -15,11 +15,11 @@ from chronicles.services.chronicles import (
 )
 from web.chronicle.forms.chronicles import (
     ChronicleForm,
-    HouseRulesForm,
     IntroductionForm,
     SettingsForm,
     WebhookForm,
 )
+from web.chronicle.forms.house_rules import HouseRulesForm
 from web.common.pages import button, cleaned, done, page, posted, show, signed_in
 from web.common.paging import paged
 
