@@ -87,10 +87,14 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         """The characters whose name and public notes the member may know."""
         if member.is_storyteller:
             return self._of(member)
+        if member.narration:
+            return self.open_to(member)
         return self._of(member).filter(known_to_player(member) | _ghouls_of(member))
 
     def open_to(self, member: Member) -> "CharacterQuerySet":
-        """The characters that the member may read in full, and act for."""
+        """The characters that the member may act for and, unless she is narrating, read in full."""
+        if narration := member.narration:
+            return self.filter(pk__in=narration.cast)
         return self._of(member) if member.is_storyteller else self.filter(player=member)
 
     def books_open_to(self, member: Member) -> "CharacterQuerySet":
@@ -250,6 +254,11 @@ class Character(Watched):
         return Ownership.PLAYED if self.player.user_id else Ownership.UNCLAIMED
 
     @property
+    def is_storytellers(self) -> bool:
+        """A visitor has no member for a player either, but is somebody's all the same."""
+        return not (self.player_id or self.visitor)
+
+    @property
     def whose(self) -> str:
         """“pia”, “Bob (not yet claimed)”, “Left by its player” or “Storyteller character”."""
         if self.visitor and not self.player_id:
@@ -262,6 +271,8 @@ class Character(Watched):
         return self.player_id == member.pk
 
     def is_open_to(self, member: Member) -> bool:
+        if narration := member.narration:
+            return self.pk in narration.cast
         return member.is_storyteller or self.is_played_by(member)
 
     def is_readable_by(self, member: Member) -> bool:

@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.errors import Refused
 from chronicles.models import Chronicle, LogLine, Member
-from chronicles.models.members import RIGHTS
 from chronicles.models.watched import noting_changes
 from rulebook.core.refusals import Refusal
 
@@ -37,7 +36,7 @@ def locked(member: Member) -> Iterator[None]:
         member.chronicle = lock(member.chronicle_id)
         keys.setdefault(member.chronicle_id, set())  # cached pages expire, even if no panel does
         # They may have been demoted while this request waited for the lock.
-        member.refresh_from_db(fields=RIGHTS)
+        member.reload_rights()
         yield
 
 
@@ -70,11 +69,11 @@ class Overruling:
 
 
 def enforce(member: Member, refusals: Iterable[Refusal], override: str = "") -> Overruling:
-    """Refuses, unless a storyteller has given a reason to overrule."""
+    """Refuses, unless a storyteller, or a narrator in her scene, has given a reason to overrule."""
     broken = list(refusals)
     if not broken:
         return Overruling()
-    if not (member.is_storyteller and override.strip()):
+    if not (member.runs_scenes and override.strip()):
         raise Refused(broken)
     return Overruling(tuple(dict.fromkeys(refusal.code for refusal in broken)), override.strip())
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from chronicles.models.accounts import User
 from chronicles.models.base import Record
 from chronicles.models.chronicle import Chronicle
+from chronicles.models.narration import Narration
 from chronicles.models.permissions import (
     DUTIES,
     HOLDERS,
@@ -88,8 +89,7 @@ class Member(Record):
     preferred_name = models.CharField(max_length=60, blank=True, default="")
     pronouns = models.CharField(max_length=40, blank=True, default="")
     _character_ids: list[UUID] | None = None
-    # Whether this request is a narrator's work on her scenes. Anywhere else she is a player.
-    narrating = False
+    _narration: Narration | None = None
     # The duty that an admin is looking through. Her own rights are then left out of this object.
     viewing_as: Duty | None = None
 
@@ -146,7 +146,7 @@ class Member(Record):
         if self.left_at or not any(map(self._acts_as, HOLDERS[permission])):
             return False
         if permission == Permission.RUN_SCENES:
-            return self.narrating or self.is_storyteller
+            return self._narration is not None or self.is_storyteller
         if permission == Permission.READ_SAFETY:
             return not self.viewing_as
         return True
@@ -167,6 +167,29 @@ class Member(Record):
     def runs_scenes(self) -> bool:
         """A storyteller, or a narrator at work, whose querysets then hold her scenes alone."""
         return self.may(Permission.RUN_SCENES)
+
+    @property
+    def is_narrator(self) -> bool:
+        """She has the duty and no more, and has not switched to playing."""
+        return self.narrator and self.may(Permission.OPEN_SCENES) and not self.is_storyteller
+
+    @cached_property
+    def has_scenes(self) -> bool:
+        return self.is_narrator and bool(Narration(self).scenes)
+
+    @property
+    def narration(self) -> Narration | None:
+        """A narrator's scenes, while a request is her work on them. Elsewhere she is a player."""
+        return self._narration if self._narration and self.is_narrator else None
+
+    def narrate(self) -> None:
+        """Makes this object a narrator at work, or reads her scenes again if it is one."""
+        self._narration = Narration(self)
+
+    def reload_rights(self) -> None:
+        self.refresh_from_db(fields=RIGHTS)
+        if self._narration:
+            self.narrate()
 
     @property
     def may_switch_to_playing(self) -> bool:

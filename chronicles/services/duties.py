@@ -31,4 +31,7 @@ def set_duties(by: Member, holder: Member, duties: Collection[str]) -> None:
         log(by, text, who=holder, duty=duty.value)
     holder.playing = holder.playing and holder.may_switch_to_playing
     holder.save(update_fields=[*Duty.values, "playing"])
+    if not holder.narrator:  # or they would come back with the duty
+        holder.narrations.filter(scene__ended_at=None).delete()
+        holder.loans.all().delete()
     note_keys(holder.chronicle_id, [holder.pk])

@@ -80,7 +80,12 @@ def switch_playing(member: Member, playing: bool) -> Member:
     if playing != member.playing:
         member.playing = playing
         member.save(update_fields=["playing"])
-        log(member, _("switched to playing") if playing else _("switched back to staff"))
+        back = (
+            _("switched to narrating")
+            if member.role == Role.PLAYER
+            else _("switched back to staff")
+        )
+        log(member, _("switched to playing") if playing else back)
     return member
 
 

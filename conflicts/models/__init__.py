@@ -5,4 +5,5 @@ from conflicts.models.clashes import Clash, Contestant
 from conflicts.models.deeds import Deed, Payment, StatusChange, TrackerMove
 from conflicts.models.effects import Condition, Effect, Piercing
 from conflicts.models.items import Handover, Item
-from conflicts.models.scenes import Combat, Fighter, Presence, Scene
+from conflicts.models.questions import Question
+from conflicts.models.scenes import Combat, Fighter, Loan, Narrator, Presence, Scene

@@ -17,11 +17,17 @@ from rulebook.core.dice import Part
 class ActivationQuerySet(WatchedQuerySet["Activation"]):
     def open_to(self, member: Member) -> "ActivationQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
+        if narration := member.narration:
+            absent = Aim.objects.filter(activation=OuterRef("pk")).exclude(
+                target__in=narration.cast
+            )
+            found = found.filter(scene__in=narration.scenes, character__in=narration.cast)
+            return found.exclude(models.Exists(absent))
         return found if member.is_storyteller else found.filter(character__in=member.character_ids)
 
     def visible_to(self, member: Member) -> "ActivationQuerySet":
         """A target knows of a power only if its user chose to use it openly."""
-        if member.is_storyteller:
+        if member.runs_scenes:
             return self.open_to(member)
         # With OR in place of a union, a database may walk the chronicle's whole history.
         used = Activation.objects.filter(character__in=member.character_ids).order_by().values("pk")

@@ -31,6 +31,9 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
         found = self.current().filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
+        if narration := member.narration:
+            found = found.filter(Q(scene=None) | Q(scene__in=narration.scenes))
+            return found.filter(character__in=narration.cast, on__in=narration.cast)
         own = member.character_ids
         # Attention that came of a power which she misremembers would name its user.
         altered = Memory.objects.of(member).values("about")
@@ -43,7 +46,7 @@ class AttentionQuerySet(WatchedQuerySet["Attention"]):
 
     def visible_to(self, member: Member) -> "AttentionQuerySet":
         found = self.known_to(member)
-        if member.is_storyteller:
+        if member.runs_scenes:
             return found
         hidden = Effect.objects.hidden_from_member(member)
         for party in ("character", "on"):
@@ -89,4 +92,4 @@ class Attention(Span):
 
     def may_be_ended_by(self, member: Member) -> bool:
         """A player cannot end an attack that they made, or a compulsion."""
-        return member.is_storyteller or self.kind in focus.FREELY_GIVEN or bool(self.asked_of_id)
+        return member.runs_scenes or self.kind in focus.FREELY_GIVEN or bool(self.asked_of_id)

@@ -17,6 +17,9 @@ class ChallengeQuerySet(WatchedQuerySet["Challenge"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
+        if narration := member.narration:
+            found = found.filter(scene__in=narration.scenes, character__in=narration.cast)
+            return found.filter(Q(target=None) | Q(target__in=narration.cast))
         own = member.character_ids
         every = Challenge.objects.order_by().values("pk")
         faced = every.filter(target__in=own, openly=True)

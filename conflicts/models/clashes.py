@@ -14,6 +14,11 @@ class ClashQuerySet(WatchedQuerySet["Clash"]):
     def visible_to(self, member: Member) -> "ClashQuerySet":
         if member.is_storyteller:
             return self.filter(chronicle_id=member.chronicle_id)
+        if narration := member.narration:
+            absent = Contestant.objects.filter(clash=models.OuterRef("pk")).exclude(
+                character__in=narration.cast
+            )
+            return self.filter(~models.Exists(absent), scene__in=narration.scenes)
         return self.filter(pk__in=Contestant.objects.visible_to(member).values("clash"))
 
     def waiting(self) -> "ClashQuerySet":
@@ -50,6 +55,8 @@ class ContestantQuerySet(WatchedQuerySet["Contestant"]):
     def visible_to(self, member: Member) -> "ContestantQuerySet":
         """A player sees their own side, and only of a clash that they are aware of."""
         found = self.filter(chronicle_id=member.chronicle_id)
+        if member.narration:
+            return found.filter(clash__in=Clash.objects.visible_to(member))
         return (
             found if member.is_storyteller else found.filter(character__player=member, aware=True)
         )

@@ -1,17 +1,37 @@
 """The night's log, and the bases of game night's models."""
 
+import operator
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 
+from django.apps import apps
 from django.db import models
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import LessThan
 
 from characters.models import Character, Status
-from chronicles.models import Chronicle, Member
+from chronicles.models import Chronicle, Member, Role
+from chronicles.models.narration import Narration
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.core.dice import Part, Roll
 from rulebook.play.moves import Move
+
+SPAN = ("began_by", "ended_by")
+# Whom a deed is about: a model, its links to deeds, and its link to a character.
+PARTIES = (
+    ("Activation", ("deed", "dropped_by"), "character"),
+    ("Aim", ("activation__deed",), "target"),
+    ("Challenge", ("deed",), "character"),
+    ("Challenge", ("deed",), "target"),
+    ("Contestant", ("clash__began_by", "clash__ended_by"), "character"),
+    ("Effect", SPAN, "target"),
+    ("Condition", SPAN, "character"),
+    ("Attention", SPAN, "character"),
+    ("Attention", SPAN, "on"),
+    ("TrackerMove", ("deed",), "character"),
+    ("StatusChange", ("deed",), "character"),
+)
 
 
 class NightRecord(Watched):
@@ -23,12 +43,29 @@ class NightRecord(Watched):
 
 class DeedQuerySet(WatchedQuerySet["Deed"]):
     def visible_to(self, member: Member) -> "DeedQuerySet":
-        if not member.is_storyteller:
+        if not member.runs_scenes:
             return self.none()
         found = self.filter(chronicle_id=member.chronicle_id)
+        if narration := member.narration:
+            return found.narrated(narration)
         ends = found.nights_ends().values("number")
         last_end = Coalesce(models.Subquery(ends[:1]), 0)
         return found.annotate(sealed=LessThan(models.F("number"), last_end))  # type: ignore[no-redef]
+
+    def narrated(self, narration: Narration) -> "DeedQuerySet":
+        """In her scenes since she was put in them, and about nobody who is elsewhere."""
+        since = Q(pk__in=[])
+        for scene, began in narration.began.items():
+            since |= Q(scene=scene, created_at__gte=began)
+        found = self.filter(since)
+        for model, deeds, party in PARTIES:
+            records = apps.get_model("conflicts", model).objects
+            of_it = reduce(operator.or_, (Q((deed, models.OuterRef("pk"))) for deed in deeds))
+            elsewhere = records.filter(of_it, (f"{party}__isnull", False)).exclude(
+                (f"{party}__in", narration.cast)
+            )
+            found = found.exclude(models.Exists(elsewhere))
+        return found.select_related("by", "scene")
 
     def nights_ends(self) -> "DeedQuerySet":
         return self.filter(kind=Deed.Kind.NIGHTS_END, undone_at=None)
@@ -86,6 +123,10 @@ class Deed(NightRecord):
         if self.kind == self.Kind.NOTE or self.undone_at or self.sealed:
             return False
         return self.keeps_moves or self.kind != self.Kind.NIGHTS_END
+
+    def is_undoable_by(self, member: Member) -> bool:
+        """A narrator cannot take back what a storyteller did."""
+        return self.is_undoable and (member.is_storyteller or self.by.role == Role.PLAYER)
 
 
 class TrackerMove(NightRecord):

@@ -46,6 +46,9 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
+        if narration := member.narration:
+            tonight = Q(pk__in=found.running().values("pk")) | Q(scene__in=narration.scenes)
+            return found.filter(tonight, target__in=narration.cast)
         # One added by hand with no user counts as its target's own, and may still be a secret.
         on_others = Q(user__in=member.character_ids) & ~Q(user=F("target"))
         found = found.filter(on_others | Q(target__in=member.character_ids, revealed=True))
@@ -77,7 +80,7 @@ class EffectQuerySet(WatchedQuerySet["Effect"]):
     def known_to(self, member: Member, at: datetime | None = None) -> "EffectQuerySet":
         """In force as far as the member knows: a player is told nothing of a rival's power."""
         found = self.visible_to(member)
-        if member.is_storyteller:
+        if member.runs_scenes:
             return found.in_force(at)
         as_user = Q(end_unseen_by_user=True, user__in=member.character_ids)
         as_target = Q(end_unseen_by_target=True, target__in=member.character_ids)
@@ -224,6 +227,8 @@ class Effect(Alterable, Span):
 
     def answers_to(self, member: Member) -> bool:
         """Whether it is the member's to end or reveal."""
+        if member.narration:
+            return not self.user.is_played_by(member)
         return member.is_storyteller or (not self.imposed and self.user.is_played_by(member))
 
     def words_for(self, member: Member) -> str:
@@ -266,6 +271,9 @@ class Piercing(NightRecord):
 class ConditionQuerySet(WatchedQuerySet["Condition"]):
     def visible_to(self, member: Member) -> "ConditionQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
+        if narration := member.narration:
+            tonight = Q(ended_at=None) | Q(ended_by__scene__in=narration.scenes)
+            return found.filter(tonight, character__in=narration.cast)
         return found if member.is_storyteller else found.filter(character__player=member)
 
     def current(self) -> "ConditionQuerySet":

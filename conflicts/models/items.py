@@ -11,6 +11,8 @@ from rulebook.rulesets.tables import Gear
 class ItemQuerySet(WatchedQuerySet["Item"]):
     def visible_to(self, member: Member) -> "ItemQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
+        if narration := member.narration:
+            return found.filter(holder__in=narration.cast)
         return found if member.is_storyteller else found.filter(holder__in=member.character_ids)
 
 

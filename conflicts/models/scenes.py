@@ -22,6 +22,8 @@ class SceneQuerySet(WatchedQuerySet["Scene"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
+        if narration := member.narration:
+            return found.filter(pk__in=narration.scenes)
         # One who is out of play keeps her place, but no longer sees what goes on there.
         own = Presence.objects.filter(character__player=member)
         seen = own.filter(Q(character__status=Status.ACTIVE) | Q(scene__ended_at__isnull=False))
@@ -30,12 +32,21 @@ class SceneQuerySet(WatchedQuerySet["Scene"]):
     def open(self) -> "SceneQuerySet":
         return self.filter(ended_at=None)
 
+    def with_narrated(self) -> "SceneQuerySet":
+        """Most scenes have no narrator and no question, and `narrated` spares them the queries."""
+        scene = models.OuterRef("pk")
+        asked = Scene.objects.filter(pk=scene, questions__isnull=False)
+        narrated = models.Exists(Narrator.objects.filter(scene=scene)) | models.Exists(asked)
+        return self.annotate(narrated=narrated)  # type: ignore[no-redef]
+
 
 class Scene(NightRecord):
     name = models.CharField(max_length=120)
     code = models.CharField(max_length=8, default=new_code)
     ended_by = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
     ended_at = models.DateTimeField(null=True, blank=True)
+
+    narrated: bool  # see `with_narrated`
 
     objects = SceneQuerySet.as_manager()
 
@@ -71,6 +82,34 @@ class Presence(NightRecord):
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from (*super().touches(fields), public_key(self.scene_id))
+
+
+class Narrator(NightRecord):
+    """A member who runs a scene, for as long as it is open and she has the duty."""
+
+    scene = models.ForeignKey(Scene, models.PROTECT, related_name="narrators")
+    member = models.ForeignKey(Member, models.PROTECT, related_name="narrations")
+
+    objects = WatchedQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at", "id"]
+        constraints = [models.UniqueConstraint(fields=["scene", "member"], name="narrates_once")]
+
+    def touches(self, fields: Collection[str] | None) -> Iterator[object]:
+        yield from (*super().touches(fields), self.member_id)
+
+
+class Loan(NightRecord):
+    """A storyteller character whom a narrator may bring into her scenes."""
+
+    character = models.ForeignKey(Character, models.PROTECT, related_name="loans")
+    narrator = models.ForeignKey(Member, models.PROTECT, related_name="loans")
+
+    objects = WatchedQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["character", "narrator"], name="lent_once")]
 
 
 class Combat(Span):

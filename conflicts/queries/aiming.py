@@ -52,7 +52,7 @@ class Aiming:
         rules = self.member.rules
         power = self.power
         choices = self.choices
-        if not self.member.is_storyteller:
+        if not self.member.runs_scenes:
             return [], {}
         if not rolls.is_thrown(rules, power):
             return rolls.defence(
@@ -78,7 +78,7 @@ class Aiming:
             TargetOption(
                 character,
                 self._why_not(character, target),
-                member.is_storyteller and bodies.counts_as_mortal(member.rules, target.sheet),
+                member.runs_scenes and bodies.counts_as_mortal(member.rules, target.sheet),
                 *self._against(target),
             )
             for character, target in zip(others, targets, strict=True)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -132,15 +133,24 @@ def _people(
     return found
 
 
+def _from_somebody(effect: Effect) -> Effect:
+    """To be shown, and never saved."""
+    effect = copy(effect)
+    effect.user = Character(name=gettext("somebody"))
+    return effect
+
+
 def people_in(
     snapshot: Snapshot, member: Member, characters: Iterable[Character]
 ) -> dict[UUID, Person]:
     """For characters of its cast whose sheets the member may read."""
     effects = perception.effects(snapshot, member)
+    if member.narration:
+        effects = [x if x.user.is_open_to(member) else _from_somebody(x) for x in effects]
     found = _people(member.rules, characters, snapshot.conditions, effects)
     for person in found.values():
-        if member.is_storyteller and person.hidden:
-            person.seen_by = perception.seen_by(snapshot, person.character)
+        if member.runs_scenes and person.hidden:
+            person.seen_by = perception.seen_by(snapshot, member, person.character)
     return found
 
 
@@ -190,7 +200,7 @@ def _fight(
     by_id = {x.pk: x for x in seen}
     fighters = [(count, by_id[pk]) for pk, count in order.counts.items() if pk in by_id]
     whole = Fight(order.combat_id, order.now, fighters)
-    if member.is_storyteller:
+    if member.runs_scenes:
         return whole
     return as_seen(whole, unable) if fighters else None
 
@@ -207,7 +217,7 @@ def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUI
     orders = loading.orders(Q(scene__in=list(seen)))
     here = {scene: list(seen[scene]) for scene in orders}
     unable = set()
-    if not member.is_storyteller:
+    if not member.runs_scenes:
         unable = unable_to_act([x for characters in here.values() for x in characters])
     found = {scene: _fight(member, order, here[scene], unable) for scene, order in orders.items()}
     return {scene: each for scene, each in found.items() if each}
@@ -242,9 +252,11 @@ def acted(fight: Fight) -> set[UUID]:
     return {*struck, *(x.pk for count, x in fight.order if count > fight.now.count)}
 
 
-def ended_on_this_count(fight: Fight, counts: Collection[int]) -> list[Effect]:
+def ended_on_this_count(member: Member, fight: Fight, counts: Collection[int]) -> list[Effect]:
     previous = rule.before(fight.now, counts) if counts else None
-    ended = Effect.objects.filter(Q(ended_how=EndReason.COUNT) | OVERDUE, combat=fight.combat_id)
+    ended = Effect.objects.visible_to(member).filter(
+        Q(ended_how=EndReason.COUNT) | OVERDUE, combat=fight.combat_id
+    )
     return [
         x
         for x in ended.annotate(target_name=F("target__name"))
@@ -269,9 +281,9 @@ def links(attention: Iterable[Attention]) -> list[Link]:
 
 
 def board(snapshot: Snapshot, member: Member, scene_id: UUID) -> dict[str, Any]:
-    """What a storyteller sees of a scene."""
+    """What a storyteller or its narrator sees of a scene."""
     here = people_in(snapshot, member, snapshot.present_in(scene_id))
-    attention = links(x for x in snapshot.attention if x.scene_id == scene_id)
+    attention = links(x for x in perception.attention(snapshot, member) if x.scene_id == scene_id)
     combat = fight_in(snapshot, member, scene_id)
     return {
         "people": list(here.values()),

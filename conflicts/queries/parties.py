@@ -182,7 +182,7 @@ def match(
         other = party(target, state_in(snapshot, rules, target))
         broken += check_active(target.name, target.is_active)
         # A player is offered only those whom she can see, and a refusal could tell her a secret.
-        there = not member.is_storyteller or _is_there(snapshot, character, target, scene)
+        there = not member.runs_scenes or _is_there(snapshot, character, target, scene)
         unseen = character.pk in perception.hidden_from(snapshot, [target.pk])
     broken += check_not_own(bool(tried.breaking_point) and character.is_played_by(member))
     transformed = perception.is_transformed(snapshot, member, character)

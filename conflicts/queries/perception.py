@@ -34,19 +34,18 @@ def hidden_from(snapshot: Snapshot, seers: Collection[UUID]) -> set[UUID]:
     return hidden_by((x for x in snapshot.effects if x.pk not in ids), seers)
 
 
-def seen_by(snapshot: Snapshot, character: Character) -> list[str]:
+def seen_by(snapshot: Snapshot, member: Member, character: Character) -> list[str]:
     """The names of those who have pierced all that hides her."""
     hiding = {x.pk for x in snapshot.effects if x.is_in_force and character.pk in x.hides}
     seers = {seer for effect, seer in snapshot.piercings if effect in hiding}
-    return sorted(
-        snapshot.characters[seer].name for seer in seers if hiding <= _pierced_by(snapshot, [seer])
-    )
+    found = (snapshot.characters[x] for x in seers if hiding <= _pierced_by(snapshot, [x]))
+    return sorted(x.name for x in found if x.is_open_to(member))
 
 
 def present(snapshot: Snapshot, member: Member, scene_id: UUID) -> list[Character]:
     """Those in a scene, as far as the member knows. For a player it must be open."""
     here = snapshot.present_in(scene_id)
-    if member.is_storyteller:
+    if member.runs_scenes:
         return here
     hidden = hidden_from(snapshot, played_by(snapshot, member))
     return [
@@ -59,8 +58,8 @@ def present(snapshot: Snapshot, member: Member, scene_id: UUID) -> list[Characte
 
 def effects(snapshot: Snapshot, member: Member) -> list[Effect]:
     """In force as far as the member knows: a player is told nothing of a rival's power."""
-    if member.is_storyteller:
-        return [x for x in snapshot.effects if x.is_in_force]
+    if member.runs_scenes:
+        return [x for x in snapshot.effects if x.is_in_force and x.target.is_open_to(member)]
     own = played_by(snapshot, member)
     known = []
     for effect in snapshot.effects:
@@ -98,13 +97,15 @@ def is_transformed(snapshot: Snapshot, member: Member, character: Character) -> 
     """As far as the member knows."""
     known = effects(snapshot, member)
     forms = [x for x in known if x.transformative and x.target_id == character.pk]
-    return any(member.is_storyteller or snapshot.belief_about(x) is None for x in forms)
+    return any(member.runs_scenes or snapshot.belief_about(x) is None for x in forms)
 
 
 def attention(snapshot: Snapshot, member: Member) -> list[Attention]:
     """A player knows of what involves her characters, while she can perceive both parties."""
     if member.is_storyteller:
         return list(snapshot.attention)
+    if narration := member.narration:
+        return [x for x in snapshot.attention if {x.character_id, x.on_id} <= narration.cast]
     own = played_by(snapshot, member)
     hidden = hidden_from(snapshot, own)
     # Attention that came of a power which she misremembers would name its user.

@@ -40,19 +40,19 @@ class ActivationReport:
 
     @property
     def parts(self) -> list[Part]:
-        if self.member.is_storyteller:
+        if self.member.runs_scenes:
             return self.use.parts
         return [Part(*term) for term in self.use.terms] if self.is_users else []
 
     @property
     def roll(self) -> Roll | None:
         # To count the dice of a resisted roll is to read the victim's sheet.
-        shown = self.member.is_storyteller or (self.is_users and not self.use.resistance)
+        shown = self.member.runs_scenes or (self.is_users and not self.use.resistance)
         return next(iter(self.use.rolls), None) if shown else None
 
     @property
     def difficulty(self) -> int | None:
-        return self.use.difficulty if self.member.is_storyteller else None
+        return self.use.difficulty if self.member.runs_scenes else None
 
     @property
     def paid(self) -> dict[str, int]:
@@ -96,7 +96,7 @@ class ActivationReport:
     def aims(self) -> list[TargetReport]:
         if self.use.belief:
             return []
-        staff = self.member.is_storyteller
+        staff = self.member.runs_scenes
         return [
             TargetReport(
                 known(self.member, aim.target),
@@ -142,7 +142,7 @@ class ChallengeReport:
 
     @property
     def opposing(self) -> list[Part]:
-        return [Part(*x) for x in self.challenge.opposing] if self.member.is_storyteller else []
+        return [Part(*x) for x in self.challenge.opposing] if self.member.runs_scenes else []
 
     @property
     def parts(self) -> list[Part]:
@@ -154,18 +154,18 @@ class ChallengeReport:
     @property
     def rolls(self) -> list[Roll]:
         # To count the dice of an attack is to read the target's Defence.
-        shown = self.member.is_storyteller or not self.challenge.target_id
+        shown = self.member.runs_scenes or not self.challenge.target_id
         return self.challenge.rolls if shown else []
 
     @property
     def critical(self) -> bool | None:
         """It compares the pools, so it is the storytellers' to know."""
-        shown = self.member.is_storyteller or bool(self.rolls)
+        shown = self.member.runs_scenes or bool(self.rolls)
         return self.challenge.critical if shown else None
 
     @property
     def damage(self) -> int | None:
-        return self.challenge.damage if self.member.is_storyteller or self.is_targets else None
+        return self.challenge.damage if self.member.runs_scenes or self.is_targets else None
 
     @property
     def verdict(self) -> str:
@@ -175,7 +175,7 @@ class ChallengeReport:
         if challenge.status != Challenge.Status.DONE:
             ended = {"undone": _("Undone"), "declined": _("Not agreed")}
             return ended.get(challenge.status, _("Withdrawn"))
-        if challenge.tried.against and not self.member.is_storyteller:
+        if challenge.tried.against and not self.member.runs_scenes:
             won = bool(challenge.succeeded) == self.is_starters
             return _("You won") if won else _("You lost")
         result = Result(bool(challenge.succeeded), bool(self.critical), self.damage or 0)

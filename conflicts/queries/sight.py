@@ -41,7 +41,7 @@ def perceived_by(
 def _perceived(member: Member, ended: bool) -> CharacterQuerySet:
     """Those whom the member would notice in a scene."""
     found = Character.objects.visible_to(member)
-    if member.is_storyteller:
+    if member.runs_scenes:
         return found
     if ended:  # or whoever hid there would show up once their power had lapsed
         return found.filter(player=member)
@@ -82,7 +82,8 @@ def known(member: Member, character: Character) -> Character | None:
 
 
 def known_user(member: Member, effect: Effect) -> Character | None:
-    unseen = effect.anonymous and not effect.user.is_open_to(member)
+    """A narrator is not told of a user who is outside her scenes."""
+    unseen = (effect.anonymous or member.narration) and not effect.user.is_open_to(member)
     return None if unseen else known(member, effect.user)
 
 
@@ -97,14 +98,14 @@ def with_known_end(member: Member, effect: Effect) -> Effect:
 def known_ending(member: Member, effect: Effect) -> str | None:
     """How it ended. A player is not told that a rival's power did it."""
     by_a_rival = effect.over in (EndReason.CLASH, EndReason.REPLACEMENT)
-    return None if by_a_rival and not member.is_storyteller else effect.over
+    return None if by_a_rival and not member.runs_scenes else effect.over
 
 
 def candidates(member: Member, words: str = "") -> Page[Character]:
     """Whom to offer first: those in a scene, then anybody. A player's list has no such order."""
     found = Character.objects.visible_to(member).active().search(words)
     about = Presence.objects.current().filter(chronicle_id=member.chronicle_id).values("character")
-    first = found.filter(pk__in=about)[:MAX_OFFERED] if member.is_storyteller else found.none()
+    first = found.filter(pk__in=about)[:MAX_OFFERED] if member.runs_scenes else found.none()
     return first_page(list(dict.fromkeys([*first, *found[: MAX_OFFERED + 1]])), MAX_OFFERED)
 
 
@@ -116,4 +117,4 @@ def in_play(member: Member) -> CharacterQuerySet:
 def is_transformed(member: Member, character: Character) -> bool:
     """As far as the member knows."""
     forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
-    return (forms if member.is_storyteller else forms.unaltered()).exists()
+    return (forms if member.runs_scenes else forms.unaltered()).exists()

@@ -11,6 +11,7 @@ from django.utils import timezone
 from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Attention, Fighter, Scene
+from conflicts.models.scenes import SceneQuerySet
 from conflicts.queries import board
 from conflicts.queries.parties import states_of
 from conflicts.queries.sight import hidden_from, is_transformed, perceived_by, present_in
@@ -32,7 +33,7 @@ def timing(member: Member, user: Character, scene: Scene | None, at: datetime) -
     if not (scene and combat and combat.created_at <= at):
         return None
     fight = board.fight(member, scene, present_in(member, scene))
-    if fight and (member.is_storyteller or not user.is_played_by(member)):  # who may know more
+    if fight and (member.runs_scenes or not user.is_played_by(member)):  # who may know more
         known = perceived_by(member, user, fight.fighters)
         if any(x.is_active for x in fight.acting) and not set(fight.acting) & set(known):
             seen = replace(fight, order=[(n, x) for n, x in fight.order if x in known])
@@ -89,7 +90,7 @@ def targets_of(
     attention = Attention.objects.known_to(member).filter(Q(on=user) | Q(character=user))
     held = list(attention.filter(Q(scene=scene) | Q(scene=None)) if scene else attention)
     missing = set()
-    if member.is_storyteller:  # a player is offered only those whom they can see
+    if member.runs_scenes:  # a player is offered only those whom they can see
         missing = hidden_from(member, [user.pk], at)
         if scene:
             here = set(scene.presences.values_list("character", flat=True))
@@ -116,12 +117,23 @@ def targets_of(
     ]
 
 
-def current_scene(*characters: Character) -> Scene | None:
-    """The open scene that they share, or the latest of several."""
-    scenes = Scene.objects.open()
+def _shared(scenes: SceneQuerySet, characters: Sequence[Character]) -> Scene | None:
     for character in characters:
         scenes = scenes.filter(presences__character=character)
     return scenes.first()
+
+
+def current_scene(*characters: Character) -> Scene | None:
+    """The open scene that they share, or the latest of several."""
+    return _shared(Scene.objects.open(), characters)
+
+
+def scene_for(member: Member, *characters: Character) -> Scene | None:
+    """Where a deed about them belongs. A narrator's is always in a scene of hers."""
+    if not member.narration:
+        return current_scene(*characters)
+    hers = Scene.objects.visible_to(member)
+    return _shared(hers, characters) or _shared(hers, characters[:1])
 
 
 def is_tonight(member: Member, at: datetime) -> bool:

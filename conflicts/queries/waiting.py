@@ -18,8 +18,10 @@ AIMS = Prefetch("aims", Aim.objects.select_related("target"))
 def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
     """Each clash gets `sides`: the contestants whom the member may see."""
     seen = Contestant.objects.visible_to(member).select_related("character")
-    if member.is_storyteller:
+    if member.runs_scenes:
         on_others = ~Q(effect__target=F("character"))
+        if narration := member.narration:
+            on_others &= Q(effect__target__in=narration.cast)
         seen = seen.annotate(victim=Case(When(on_others, then="effect__target__name")))
         seen = seen.annotate(victim_id=F("effect__target"))
     return clashes.prefetch_related(Prefetch("contestants", seen, "sides"))
@@ -58,7 +60,7 @@ def named_in(waits: dict[str, Any]) -> Iterator[UUID]:
 
 
 def for_an_answer(member: Member) -> Iterator[QuerySet[Any]]:
-    if member.is_storyteller:
+    if member.runs_scenes:
         yield Attention.objects.known_to(member).filter(asked_of__isnull=False)
         yield from _for_staff(member).values()
         return

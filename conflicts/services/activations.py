@@ -11,11 +11,11 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, reload_visible, service
 from chronicles.core.shown import check_shown
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission, Role
 from conflicts.models import Activation, Aim, Scene
 from conflicts.queries import situation
 from conflicts.queries.sight import in_play, is_unseen, present_in
-from conflicts.queries.situation import current_scene, is_tonight
+from conflicts.queries.situation import is_tonight, scene_for
 from conflicts.queries.wording import request_lines
 from conflicts.services.deeds import open_scene, record
 from conflicts.services.effects import moment
@@ -64,9 +64,9 @@ def _scene_for(
 ) -> Scene | None:
     if not scene:
         # A player's own scene comes first: which scene their target is in may be a secret.
-        return current_scene(user, *(targets if member.is_storyteller else ()))
+        return scene_for(member, user, *(targets if member.runs_scenes else ()))
     scene = open_scene(member, scene)
-    if member.is_storyteller:
+    if member.runs_scenes:
         bring_into_scene(member, scene, [user])
     reload_visible(Character.objects.filter(presences__scene=scene), user)
     return scene
@@ -75,7 +75,7 @@ def _scene_for(
 def _check_may_say(member: Member, choices: Choices, speaks_for_others: bool) -> None:
     plain = replace(choices, succeeded=None, successes=None, throw=None, difficulty=None)
     gives_results = replace(plain, modifier=0, target_modifier=0) != choices
-    if (gives_results or speaks_for_others) and not member.is_storyteller:
+    if (gives_results or speaks_for_others) and not member.runs_scenes:
         message = _("Only a storyteller records results, modifiers and earlier times.")
         raise PermissionDenied(message)
 
@@ -91,7 +91,7 @@ def _check_named(
 
 
 def _aims(member: Member, use: Activation, targets: Sequence[Character]) -> list[Aim]:
-    allowed = present_in(member, None if member.is_storyteller else use.scene)
+    allowed = present_in(member, None if member.runs_scenes else use.scene)
     return [
         Aim(
             chronicle_id=use.chronicle_id,
@@ -144,11 +144,9 @@ def _carry_out_or_ask(
 ) -> None:
     found, broken = _check(member, use, aims, at)
     # If no turn allows that much Vitae, a player may ask for a ruling instead of being refused.
-    asks = (
-        [] if member.is_storyteller else [x for x in broken if x == _over_vitae_limit(member, use)]
-    )
+    asks = [] if member.runs_scenes else [x for x in broken if x == _over_vitae_limit(member, use)]
     overruling = enforce(member, [x for x in broken if x not in asks], override)
-    if member.is_storyteller or not (found or asks or _needs_ruling(member, use)):
+    if member.runs_scenes or not (found or asks or _needs_ruling(member, use)):
         carry_out(member, use, aims, found, at, overruling)
     else:
         keep_timing(member, use, at)
@@ -171,7 +169,7 @@ def _note_answer(use: Activation) -> datetime:
     return use.answered_at
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def allow(
     member: Member, /, use: Activation, override: str = "", shown: str | None = None, **choices: Any
 ) -> Activation:
@@ -207,7 +205,7 @@ def drop_request(member: Member, use: Activation, shown: str | None = None) -> A
     use, aims = _pending(member, use)
     if not use.character.is_open_to(member):
         raise PermissionDenied(_("Leave it unanswered, and a storyteller will rule."))
-    if declined := member.is_storyteller:  # the lines are not for players
+    if declined := member.runs_scenes:  # the lines are not for players
         check_shown(shown, request_lines(use, aims))
     use.status = Activation.Status.DECLINED if declined else Activation.Status.WITHDRAWN
     if declined:

@@ -52,7 +52,7 @@ def record_attention(
     override: str = "",
 ) -> Attention:
     scene = open_scene(member, scene)
-    allowed = present_in(member, None if member.is_storyteller else scene)
+    allowed = present_in(member, None if member.runs_scenes else scene)
     character = reload_visible(allowed, character)
     on = reload_visible(allowed, on)
     if character == on:
@@ -70,7 +70,7 @@ def record_attention(
         same = old.directions == wanted or (asked_of and old.asked_of == asked_of)
         if same and old.kind == kind:
             return old
-    if member.is_storyteller:
+    if member.runs_scenes:
         bring_into_scene(
             member, scene, [character, on], "on" if character.is_active else "character"
         )

@@ -11,7 +11,7 @@ from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Condition, Deed
-from conflicts.queries.situation import current_scene, is_fighting
+from conflicts.queries.situation import is_fighting, scene_for
 from conflicts.queries.wording import remorse_lines, tally_lines
 from conflicts.services import chance
 from conflicts.services.deeds import begin_condition, close, record
@@ -162,6 +162,6 @@ def award_beat(member: Member, character: Character, override: str = "") -> Deed
         raise ValidationError(_("%s has no Beats.") % ruleset.name)
     overruling = allowed(member, character, (), override)
     text = _("%s took a Beat") % character
-    deed = record(member, text, current_scene(character), overruling=overruling)
+    deed = record(member, text, scene_for(member, character), overruling=overruling)
     award_xp(member, [character.pk], 100 // ruleset.beats, _("A Beat"), override, deed=deed.number)
     return deed

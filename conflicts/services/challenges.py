@@ -9,12 +9,12 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, parse, reload_visible, service
 from chronicles.core.shown import check_shown
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission, Role
 from conflicts.models import Challenge, Deed, Item, Scene
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import Matchup, match, match_proposed
 from conflicts.queries.sight import in_play, present_in
-from conflicts.queries.situation import current_scene
+from conflicts.queries.situation import scene_for
 from conflicts.queries.snapshot import Snapshot
 from conflicts.queries.wording import result_text
 from conflicts.services import chance
@@ -109,7 +109,7 @@ def _carry_out(
     return challenge
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def settle_challenge(
     member: Member,
     /,
@@ -128,7 +128,9 @@ def settle_challenge(
     target = target and reload_visible(cast, target)
     item = item and reload_visible(Item.objects.visible_to(member), item)
     scene = (
-        open_scene(member, scene) if scene else current_scene(character, *filter(None, [target]))
+        open_scene(member, scene)
+        if scene
+        else scene_for(member, character, *filter(None, [target]))
     )
     snapshot = snapshot_of(member, scene, character, target)
     matchup = match(snapshot, member, character, target, parse(Attempt, attempt), item, scene)
@@ -155,7 +157,7 @@ def propose_challenge(
     tried = parse(Attempt, attempt)
     if tried.model_dump(exclude_defaults=True).keys() - A_PLAYERS:
         raise PermissionDenied(_("Only a storyteller records results, modifiers and difficulties."))
-    scene = current_scene(character)
+    scene = scene_for(member, character)
     if target and not scene:
         raise Conflict(_("Join a scene first, or ask a storyteller to record it."))
     target = target and reload_visible(present_in(member, scene), target)
@@ -192,7 +194,7 @@ def agree(member: Member, challenge: Challenge, override: str = "") -> Challenge
         raise PermissionDenied(_("The other player or a storyteller has to agree to that."))
     snapshot = snapshot_of(member, challenge.scene, challenge.character, challenge.target)
     matchup = match_proposed(snapshot, member, challenge)
-    if matchup.refusals and not member.is_storyteller:  # they are the other player's secret
+    if matchup.refusals and not member.runs_scenes:  # they are the other player's secret
         raise Conflict(_("This one needs a storyteller."))
     challenge.answered_at = timezone.now()
     return _carry_out(

@@ -11,11 +11,11 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, reload_visible, service
 from chronicles.core.shown import check_shown
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission, Role
 from conflicts.models import Clash, Contestant, Deed, Effect, Scene
 from conflicts.queries import lineup
 from conflicts.queries.lineup import Side
-from conflicts.queries.situation import current_scene
+from conflicts.queries.situation import scene_for
 from conflicts.queries.wording import clash_lines
 from conflicts.services import chance, verdicts
 from conflicts.services.deeds import close, names, open_scene, record
@@ -43,7 +43,7 @@ def _described(contestants: Sequence[Contestant]) -> str:
     return names(f"{x.character} ({x.name})" for x in contestants)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def call_clash(
     member: Member,
     sides: Sequence[Side],
@@ -62,7 +62,7 @@ def call_clash(
         message = _("A clash that waits has no result yet. Give this when you settle it.")
         raise ValidationError({"winner" if winner else "successes": message})
     contestants = lineup.line_up(member.rules, [_reloaded(member, side) for side in sides])
-    scene = open_scene(member, scene) if scene else current_scene(*(x.character for x in sides))
+    scene = open_scene(member, scene) if scene else scene_for(member, *(x.character for x in sides))
     overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
     verdicts.link_effects(contestants)
     text = _("Clash of Wills called: %(sides)s") % {"sides": _described(contestants)}
@@ -71,7 +71,7 @@ def call_clash(
     return clash if wait else _settle(member, clash, successes, winner, overruling, deed)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def settle_clash(
     member: Member,
     clash: Clash,
@@ -150,7 +150,7 @@ def change_side(
     side = get_object_or_404(
         Contestant.objects.visible_to(member), clash=clash, character=character
     )
-    if changes.keys() - {"willpower"} and not member.is_storyteller:
+    if changes.keys() - {"willpower"} and not member.runs_scenes:
         raise PermissionDenied
     if side.throws:
         raise Conflict(_("The dice are cast. A tie is rolled again with the same pools."))
@@ -168,7 +168,7 @@ def change_side(
     return clash
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def dismiss_clash(member: Member, clash: Clash) -> Clash:
     clash = _waiting(member, clash)
     sides = _described(list(clash.contestants.select_related("character")))

@@ -10,7 +10,7 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import service
 from chronicles.core.shown import check_shown
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission
 from conflicts.models import Combat, Effect, Fighter, Scene
 from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import board
@@ -47,7 +47,7 @@ def _move(combat: Combat, to: Count) -> None:
     combat.save(update_fields=["turn", "count"])
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = False) -> Combat:
     """Starts a combat or re-orders one, whose count stays. `keep_others` is for joining late."""
     check_size(len(order), "order")
@@ -110,7 +110,7 @@ def _hide_early_ends(member: Member, combat: Combat, effects: Sequence[Effect]) 
         effect.save()
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """Effects end as their count is reached or passed, before anybody acts on it."""
     combat = _running(member, scene := open_scene(member, scene), shown)
@@ -127,7 +127,7 @@ def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     return combat
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def go_back(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """What had ended on the count that is left runs again."""
     combat = _running(member, open_scene(member, scene), shown)
@@ -140,13 +140,13 @@ def go_back(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     return combat
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def end_combat(member: Member, scene: Scene, shown: str | None = None) -> None:
     _running(member, scene := open_scene(member, scene), shown)
     stop_combat(record(member, _("Combat ended"), scene), scene)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def add_stock(member: Member, scene: Scene, stock: str, number: int) -> list[Character]:
     """Several passers-by of one kind, who join the combat if there is one."""
     made = [add_mortal(member, scene, stock=stock) for _each in range(number)]

@@ -7,11 +7,11 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Condition
-from conflicts.queries.situation import current_scene
+from conflicts.queries.situation import scene_for
 from conflicts.services import undo
 from conflicts.services.deeds import begin_condition, close, record
 from conflicts.services.obstacles import obstacle
-from conflicts.services.status import record_status
+from conflicts.services.status import check_narrator_may, record_status
 from conflicts.services.trackers import check_in_play
 from rulebook.core.words import title
 from rulebook.play.bodies import DEAD
@@ -26,7 +26,7 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     character = reload_visible(Character.objects.open_to(member), character)
     if not (slug := slugify(condition, allow_unicode=True)[:80]):
         raise ValidationError({"condition": _("Name the Condition.")})
-    if slug == SURGE and not member.is_storyteller:
+    if slug == SURGE and not member.runs_scenes:
         raise ValidationError(
             {"condition": _("A Blood Surge costs a Rouse check. Use its button.")}
         )
@@ -40,7 +40,7 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
     ends_a_form = any(
         x.ended_by_events(Events(conditions=[slug])) for x in character.effects.running()
     )
-    if slug in current and member.is_storyteller:  # so that the player can no longer lift it
+    if slug in current and member.runs_scenes:  # so that the player can no longer lift it
         current[slug].imposed = True
         current[slug].save(update_fields=["imposed"])
     if slug in current and not ends_a_form:
@@ -49,13 +49,14 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
         raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
 
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
-    return begin_condition(record(member, text, current_scene(character)), character, slug)
+    return begin_condition(record(member, text, scene_for(member, character)), character, slug)
 
 
 @service(Role.PLAYER)
 def lift_condition(member: Member, condition: Condition) -> None:
     condition = reload_visible(Condition.objects.visible_to(member), condition)
-    if condition.imposed and not member.is_storyteller:
+    may_lift = member.is_storyteller if condition.slug == DEAD else member.runs_scenes
+    if condition.imposed and not may_lift:
         raise PermissionDenied(_("A storyteller gave that Condition, so ask one to lift it."))
     if condition.ended_at:
         raise Conflict(_("That Condition has been lifted already."))
@@ -64,12 +65,13 @@ def lift_condition(member: Member, condition: Condition) -> None:
         return
     facts = {"name": condition.character, "condition": condition}
     text = _("%(name)s: no longer %(condition)s") % facts
-    deed = record(member, text, current_scene(condition.character))
+    deed = record(member, text, scene_for(member, condition.character))
     close(deed, Condition.objects.filter(pk=condition.pk))
 
 
 def _lift_death(member: Member, death: Condition) -> None:
     """For a player it is an undo, so that the attention and clashes that it ended return."""
+    check_narrator_may(member, death.character)
     if member.is_storyteller:
         record_status(member, death.character, Status.ACTIVE)
     elif obstacle(member.rules, death.began_by):

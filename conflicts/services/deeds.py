@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -36,6 +37,8 @@ def record(
     kind: str = Deed.Kind.ACT,
     overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
 ) -> Deed:
+    if member.narration and not (scene and scene.pk in member.narration.scenes):
+        raise PermissionDenied(_("That is outside your scenes. Ask a storyteller."))
     numbers = Deed.objects.filter(chronicle=member.chronicle_id).values_list("number", flat=True)
     return Deed.objects.create(
         chronicle_id=member.chronicle_id,
@@ -69,5 +72,5 @@ def begin_condition(
         began_by=deed,
         character=character,
         slug=slug,
-        imposed=imposed or deed.by.is_storyteller or slug == DEAD,  # dead, by an import
+        imposed=imposed or deed.by.runs_scenes or slug == DEAD,  # dead, by an import
     )

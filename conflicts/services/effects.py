@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, reload_visible, service
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission, Role
 from conflicts.models import Attention, Condition, Deed, Effect, Piercing, Scene
 from conflicts.models.effects import EndReason
 from conflicts.queries import situation
 from conflicts.queries.lineup import check_basis
 from conflicts.queries.sight import is_unseen
-from conflicts.queries.situation import current_scene
+from conflicts.queries.situation import scene_for
 from conflicts.services import ending
 from conflicts.services.deeds import note, open_scene, record
 from conflicts.services.ending import DAWNS
@@ -130,7 +130,7 @@ def _kind_of_effect(rules: Rules, power: str, name: str) -> EffectKind:
     return EffectKind(slug, name)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def add_effect(
     member: Member,
     target: Character,
@@ -165,7 +165,7 @@ def add_effect(
     broken = bodies.journey_refusals(rules, "out-of-body" in marks, None, body_location)
     overruling = enforce(member, broken, override)
 
-    scene = open_scene(member, scene) if scene else current_scene(target)
+    scene = open_scene(member, scene) if scene else scene_for(member, target)
     text = _("%(effect)s put on %(target)s by hand") % {"effect": kind.name, "target": target}
     deed = record(member, text, scene, overruling=overruling)
     at = moment(at)
@@ -207,7 +207,7 @@ def end_effect(member: Member, effect: Effect) -> Effect:
     if effect.over:
         raise Conflict(_("That effect has ended already."))
     text = _("%(effect)s on %(target)s ended") % {"effect": effect, "target": effect.target}
-    ending.end(record(member, text, current_scene(effect.target)), [effect], EndReason.CHOICE)
+    ending.end(record(member, text, scene_for(member, effect.target)), [effect], EndReason.CHOICE)
     return effect
 
 
@@ -224,5 +224,5 @@ def reveal_effect(member: Member, effect: Effect) -> Effect:
         if not effect.anonymous:
             caused.update(secret_from=None)
         text = _("%(target)s was told of %(effect)s") % {"effect": effect, "target": effect.target}
-        note(member, text, current_scene(effect.target))
+        note(member, text, scene_for(member, effect.target))
     return effect

@@ -10,7 +10,7 @@ from chronicles.core.services import reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Handover, Item
-from conflicts.queries.situation import current_scene
+from conflicts.queries.situation import scene_for
 from conflicts.queries.wording import holder_lines
 from conflicts.services.deeds import note, record
 from rulebook.core.words import no_such
@@ -89,7 +89,7 @@ def hand_over(member: Member, item: Item, to: Character | None, shown: str | Non
             "old": old or _("the storytellers"),
             "new": to or _("the storytellers"),
         }
-        scene = current_scene(*filter(None, (old, to)))
+        scene = scene_for(member, *filter(None, (old, to)))
         deed = record(member, _("%(item)s went from %(old)s to %(new)s") % names, scene)
         Handover.objects.create(
             chronicle_id=item.chronicle_id, deed=deed, item=item, giver=old, worn=item.worn
@@ -115,5 +115,5 @@ def wear(member: Member, item: Item, worn: bool) -> Item:
         item.worn = worn
         item.save(update_fields=["worn"])
         text = _("%(name)s put on %(item)s") if worn else _("%(name)s took off %(item)s")
-        note(member, text % {"name": item.holder, "item": item}, current_scene(item.holder))
+        note(member, text % {"name": item.holder, "item": item}, scene_for(member, item.holder))
     return item

@@ -1,17 +1,18 @@
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
-from characters.services.sheets import create_character, edit_character
+from characters.services.sheets import open_sheet
 from chronicles.core.services import reload_visible, required, service
-from chronicles.models import Member, Role
-from conflicts.models import Attention, Deed, Effect, Fighter, Presence, Scene
+from chronicles.models import Member, Permission, Role
+from conflicts.models import Attention, Deed, Effect, Fighter, Narrator, Presence, Scene
 from conflicts.models.scenes import new_code
+from conflicts.queries.narrating import may_bring_in
 from conflicts.queries.sight import in_play
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, names, note, open_scene, record
@@ -33,6 +34,16 @@ def check_size(size: int, field: str = "characters") -> None:
         raise ValidationError({field: message})
 
 
+def _check_narrators(scene: Scene, arriving: Sequence[Character], field: str) -> None:
+    players = {x.player_id: x for x in arriving if x.player_id}
+    if narrator := scene.narrators.filter(member__in=players).first():
+        message = _(
+            "%(name)s cannot be in a scene that their player narrates. "
+            "A storyteller can take the narrator off it."
+        )
+        raise ValidationError({field: message % {"name": players[narrator.member_id]}})
+
+
 def bring_into_scene(
     member: Member, scene: Scene, characters: Iterable[Character], field: str = "characters"
 ) -> None:
@@ -42,31 +53,37 @@ def bring_into_scene(
     if not all(x.is_active for x in new):
         raise ValidationError({field: _("Only active characters can be in a scene.")})
     check_size(len(here) + len(new), field)
+    _check_narrators(scene, new, field)
     if new:
         Presence.objects.bulk_create(
             Presence(chronicle_id=scene.chronicle_id, scene=scene, character=x) for x in new
         )
+        if member.narration:
+            member.narrate()
         deed = note(member, _("Arrived: %(names)s") % {"names": names(new)}, scene)
         notice_arrivals(deed, scene, new)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def add_to_scene(member: Member, scene: Scene, characters: Sequence[Character]) -> Scene:
     check_size(len(characters))
     scene = open_scene(member, scene)
-    found = list(Character.objects.open_to(member).filter(pk__in=[x.pk for x in characters]))
+    found = list(may_bring_in(member).filter(pk__in=[x.pk for x in characters]))
     if len(found) < len(set(characters)):
         raise Http404
     bring_into_scene(member, scene, found)
     return scene
 
 
-@service(Role.STORYTELLER)
+@service(Permission.OPEN_SCENES)
 def start_scene(member: Member, name: str, characters: Sequence[Character] = ()) -> Scene:
     scene = Scene(chronicle_id=member.chronicle_id, name=required(name, "name"))
-    while Scene.objects.visible_to(member).open().filter(code=scene.code).exists():
+    while Scene.objects.open().filter(chronicle=member.chronicle_id, code=scene.code).exists():
         scene.code = new_code()
     scene.save()
+    if not member.is_storyteller:
+        Narrator.objects.create(chronicle_id=member.chronicle_id, scene=scene, member=member)
+        member.narrate()
     note(member, _("%(scene)s began") % {"scene": scene}, scene)
     return add_to_scene(member, scene, characters)
 
@@ -75,14 +92,14 @@ def _unused_name(member: Member, kind: str) -> str:
     """Not that of anybody in play, nor of a passer-by who has been and gone tonight."""
     ends = Deed.objects.filter(chronicle=member.chronicle_id).nights_ends()
     last_end = ends.values_list("created_at", flat=True).first()
-    alike = Character.objects.open_to(member).filter(name__startswith=f"{kind} ")
+    alike = Character.objects.filter(chronicle=member.chronicle_id, name__startswith=f"{kind} ")
     if last_end:
         alike = alike.filter(Q(status=Status.ACTIVE) | Q(created_at__gt=last_end))
     taken = set(alike.values_list("name", flat=True))
     return next(name for n in count(1) if (name := f"{kind} {n}") not in taken)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def add_mortal(member: Member, scene: Scene, name: str = "", stock: str = "") -> Character:
     """An ordinary person, with two dots in each Attribute, who is retired when the night ends."""
     scene = open_scene(member, scene)
@@ -94,7 +111,7 @@ def add_mortal(member: Member, scene: Scene, name: str = "", stock: str = "") ->
     sheet = starting_sheet(rules, "mortal")
     sheet = sheet.with_ratings({find_trait(rules, sheet, x) or x: n for x, n in ratings.items()})
     name = name.strip() or _unused_name(member, kind.name)
-    mortal = create_character(member, sheet, name=name, listed=True)
+    mortal = open_sheet(member, sheet, name=name, listed=True)
     bring_into_scene(member, scene, [mortal])
     scene.presences.filter(character=mortal).update(throwaway=True)
     return mortal
@@ -106,7 +123,8 @@ def retire_throwaway(deed: Deed, character: Character) -> None:
     if not (held or character.player_id or character.presences.filter(scene__ended_at=None)):
         change = change_status(deed, character, Status.RETIRED)
         if character.listed:
-            edit_character(deed.by, character, {"listed": False})
+            character.listed = False
+            character.save(update_fields=["listed"])
             change.unlisted = True
             change.save(update_fields=["unlisted"])
 
@@ -120,11 +138,11 @@ def leave_scene(member: Member, scene: Scene, character: Character) -> None:
     # Stepping out and back in does not clear an attack or a compulsion.
     theirs = Attention.objects.filter(Q(character=character) | Q(on=character), scene=scene)
     close(deed, theirs.filter(kind__in=FREELY_GIVEN))
-    if member.is_storyteller:  # a player keeps her place in the order, for when she comes back
+    if member.runs_scenes:  # a player keeps her place in the order, for when she comes back
         Fighter.objects.filter(combat=scene.combat(), character=character).delete()
     presence = scene.presences.get(character=character)
     presence.delete()
-    if presence.throwaway and member.is_storyteller and character.is_active:
+    if presence.throwaway and member.runs_scenes and character.is_active:
         retire_throwaway(deed, character)
 
 
@@ -138,6 +156,8 @@ def scene_by_code(member: Member, code: str) -> Scene:
 @service(Role.PLAYER)
 def join_scene(member: Member, code: str, character: Character) -> Scene:
     """They leave any other scene, unless their senses are out of their body."""
+    if member.narration:  # those in her scenes are not hers to send elsewhere
+        raise PermissionDenied
     scene = scene_by_code(member, code)
     character = reload_visible(in_play(member), character)
     if not Effect.objects.running().filter(user=character, out_of_body=True).exists():
@@ -165,7 +185,7 @@ def close_scene(deed: Deed, scene: Scene) -> None:
     close(deed, Scene.objects.filter(pk=scene.pk))
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def end_scene(member: Member, scene: Scene) -> Scene:
     scene = open_scene(member, scene)
     close_scene(record(member, _("%(scene)s ended") % {"scene": scene}, scene), scene)

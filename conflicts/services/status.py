@@ -2,21 +2,21 @@
 
 from datetime import date
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.models.character import EVER_IN_PLAY
 from characters.services import deaths
-from characters.services.sheets import edit_character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from chronicles.models.watched import note_keys
 from conflicts.models import Activation, Aim, Attention, Clash, Condition, Deed, StatusChange
-from conflicts.queries.situation import current_scene
+from conflicts.queries.narrating import narrator_may_kill
+from conflicts.queries.situation import scene_for
 from conflicts.services import ending, verdicts
 from conflicts.services.deeds import close, record
 from disciplines.services.returning import Ended, end_downtime, pending_downtime, restore_downtime
@@ -38,6 +38,8 @@ def set_status(
     For one who is dead already, it confirms the death, and corrects its date and cause.
     """
     character = reload_visible(Character.objects.open_to(member), character)
+    if member.narration:
+        raise PermissionDenied
     if status != character.status:
         check_shown(shown, character.status_shown)
     if not (character.is_active and status == Status.RETIRED):
@@ -52,8 +54,16 @@ def set_status(
     return character
 
 
+def check_narrator_may(member: Member, character: Character) -> None:
+    """She decides whether a passer-by lives or dies, and nobody else."""
+    if member.narration and not narrator_may_kill(character):
+        message = _("Whether %(name)s lives is not a narrator’s to decide. Ask a storyteller.")
+        raise PermissionDenied(message % {"name": character})
+
+
 def record_status(member: Member, character: Character, status: str, again: bool = False) -> None:
     """As a line in the night's log. The caller has checked who may. `again` is the same death."""
+    check_narrator_may(member, character)
     if character.status not in EVER_IN_PLAY or status not in EVER_IN_PLAY:
         raise Conflict(_("Only a character who has come into play can retire, die or return."))
     if status != character.status:
@@ -65,7 +75,7 @@ def record_status(member: Member, character: Character, status: str, again: bool
         if status == Status.DEAD and not again:
             deaths.note_death(member, character)
         text = texts[Status(status)] % {"name": character}
-        change_status(record(member, text, current_scene(character)), character, status)
+        change_status(record(member, text, scene_for(member, character)), character, status)
     if member.is_storyteller:  # a death that staff have confirmed is no longer the player's to lift
         Condition.objects.current().filter(character=character, slug=DEAD).update(imposed=True)
         if character.is_dead:
@@ -142,6 +152,7 @@ def undo_change(member: Member, change: StatusChange) -> None:
         _store(member, change.character, change.before)
         restore_downtime(change.ended_downtime)
         if change.unlisted:
-            edit_character(member, change.character, {"listed": True})
+            change.character.listed = True
+            change.character.save(update_fields=["listed"])
         if change.character.is_dead:  # she had been retired or brought back from among the dead
             deaths.confirm_death(member, change.character)

@@ -13,7 +13,7 @@ from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Deed
-from conflicts.queries.situation import current_scene
+from conflicts.queries.situation import scene_for
 from conflicts.services.deeds import record
 from conflicts.services.moves import move_trackers
 from rulebook.core.refusals import Refusal
@@ -44,7 +44,9 @@ def log_move(
     overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
 ) -> Deed:
     """A deed that is about her trackers alone."""
-    deed = record(member, what or character.name, current_scene(character), overruling=overruling)
+    deed = record(
+        member, what or character.name, scene_for(member, character), overruling=overruling
+    )
     move_trackers(deed, {character: move}, named=False)
     return deed
 

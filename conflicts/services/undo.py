@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from characters.services import journal
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible, service
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission
 from chronicles.models.watched import note_keys
 from conflicts.models import (
     Activation,
@@ -168,9 +169,13 @@ def revert(member: Member, deed: Deed) -> None:
     collapses.settle(member.rules, touched)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.RUN_SCENES)
 def undo(member: Member, deed: Deed) -> Deed:
     deed = reload_visible(Deed.objects.visible_to(member), deed)
+    if deed.is_undoable and not deed.is_undoable_by(member):
+        raise PermissionDenied(_("A storyteller did that, so ask one to undo it."))
+    for change in deed.status_changes.select_related("character"):
+        status.check_narrator_may(member, change.character)
     if reason := obstacle(member.rules, deed):
         raise Conflict(reason)
     revert(member, deed)

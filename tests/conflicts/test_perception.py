@@ -66,10 +66,10 @@ def test_a_veil_is_pierced_for_its_seer_alone_and_a_second_one_still_hides():
     snapshot = scene(effects=[first], piercings={(first.pk, ISOLDE.pk)})
     assert "Wren" in sees(snapshot, PIA)
     assert "Wren" not in sees(snapshot, OTTO)
-    assert perception.seen_by(snapshot, WREN) == ["Isolde"]
+    assert perception.seen_by(snapshot, STORYTELLER, WREN) == ["Isolde"]
     twice = replace(snapshot, effects=[first, veil()])
     assert "Wren" not in sees(twice, PIA)
-    assert perception.seen_by(twice, WREN) == []
+    assert perception.seen_by(twice, STORYTELLER, WREN) == []
 
 
 @pytest.mark.parametrize("facts", [{"listed": False}, {"listed": True, "status": Status.DEAD}])

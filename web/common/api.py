@@ -19,6 +19,7 @@ from chronicles.models import Member, Role, User
 from chronicles.queries.members import member_or_404
 from web.common import ACCOUNT_ID
 from web.common.guests import turn_away_past_guest
+from web.common.narrating import narrate_if_hers
 from web.common.once import once
 from web.common.pages import Urls
 from web.common.parsing import check_lengths
@@ -61,6 +62,7 @@ class ChronicleViewSet(SiteViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.member = member_or_404(self.user, kwargs["chronicle_id"])
+        narrate_if_hers(request, self.member)
         self.member.require(self.role)
         turn_away_past_guest(request, self.member)
         timezone.activate(self.member.chronicle.zone)

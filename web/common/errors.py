@@ -14,6 +14,7 @@ from django.core.exceptions import (
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import filesizeformat
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.response import Response
@@ -30,7 +31,10 @@ def error(request: HttpRequest, status: int, heading: str, advice: str) -> HttpR
     context = {"heading": heading, "advice": advice, "theme": request.COOKIES.get("theme")}
     if status == 404:  # she may have been removed, and the page renews her offline copy
         context["account"] = request.META.get(ACCOUNT_ID)
-    return HttpResponse(render_to_string("error.html", context), status=status)
+    response = HttpResponse(render_to_string("error.html", context), status=status)
+    if status in (403, 404) and "HX-Request" in request.headers and "seen" in request.GET:
+        response["HX-Redirect"] = reverse("start")  # or the poll's panel would stay on her screen
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

@@ -9,10 +9,11 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from characters.models import Character
 from chronicles.core.shown import as_shown
 from chronicles.models import Member
-from conflicts.models import Activation, Challenge, Effect, Item
-from conflicts.queries import wording
+from conflicts.models import Activation, Challenge, Deed, Effect, Item
+from conflicts.queries import sight, wording
 from conflicts.queries.reports import ChallengeReport
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
@@ -28,6 +29,7 @@ from rulebook.rulesets.rules import Rules
 register = template.Library()
 register.filter("size", rule.size)
 register.filter("as_shown", as_shown)
+register.filter("is_undoable_by", Deed.is_undoable_by)
 register.filter("tally_lines", wording.tally_lines)
 register.filter("remorse_lines", wording.remorse_lines)
 
@@ -85,6 +87,11 @@ def as_a_side(effect: Effect) -> str:
     who = effect.user_id
     query = f"who={who}&{who}-using={effect.pk}"
     return query if getattr(effect, "user_is_about", False) else f"{query}&{who}-away=on"
+
+
+@register.filter
+def user_for(effect: Effect, member: Member) -> Character | None:
+    return sight.known_user(member, effect)
 
 
 @register.filter

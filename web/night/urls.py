@@ -9,6 +9,7 @@ from web.night.api.challenges import Challenges
 from web.night.api.clashes import Clashes
 from web.night.api.effects import Conditions, Effects
 from web.night.api.items import Items
+from web.night.api.narrators import Narrators, Questions
 from web.night.api.night import Deeds, Night
 from web.night.api.scenes import Scenes
 from web.night.api.trackers import Trackers
@@ -19,6 +20,7 @@ from web.night.pages import (
     combat,
     effects,
     items,
+    narrators,
     night,
     nights_end,
     powers,
@@ -50,6 +52,14 @@ tonight: Urls = [
     path("scenes/<uuid:id>/combat/next/", combat.advance, name="next-count"),
     path("scenes/<uuid:id>/combat/back/", combat.go_back, name="previous-count"),
     path("scenes/<uuid:id>/combat/end/", combat.end, name="end-combat"),
+    path("scenes/<uuid:id>/narrators/", narrators.choose, name="scene-narrators"),
+    path("scenes/<uuid:id>/people/<uuid:character_id>/sheet/", narrators.sheet, name="lent-sheet"),
+    path("scenes/<uuid:id>/ask/", narrators.ask, name="ask-storyteller"),
+    path("narrators/", narrators.listing, name="narrators"),
+    path("narrators/<uuid:id>/", narrators.loans, name="loans"),
+    path("questions/<uuid:id>/", narrators.answer, name="answer-question"),
+    path("questions/<uuid:id>/come/", narrators.come, name="come-to-narrator"),
+    path("questions/<uuid:id>/withdraw/", narrators.withdraw, name="withdraw-question"),
     path("attention/<uuid:id>/concede/", attention.concede, name="concede-attention"),
     path("attention/<uuid:id>/reveal/", attention.reveal, name="reveal-attention"),
     path("attention/<uuid:id>/end/", attention.end, name="end-attention"),
@@ -109,5 +119,6 @@ chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
     *routes(effects=Effects, deeds=Deeds, night=Night),
+    *routes(narrators=Narrators, questions=Questions),
     *routes(challenges=Challenges, items=Items, characters=Trackers),
 ]

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission
 from conflicts import models
 from conflicts.queries import phone
 from conflicts.queries.reports import ActivationReport
@@ -98,7 +98,7 @@ class Activation(Batched, serializers.Pooled, serializers.Thrown):
         left = models.Effect.objects.visible_to(member).filter(activation__in=records)
         for effect in left.select_related("user", "target"):
             effects[effect.activation_id].append(effect)
-        if member.is_storyteller:
+        if member.runs_scenes:
             deeds = [x.deed_id for x in records if x.deed_id]
             noticed = models.Clash.objects.visible_to(member).filter(began_by__in=deeds)
             for deed, pk in noticed.values_list("began_by", "pk"):
@@ -155,7 +155,7 @@ class SceneActivations(InScene):
 class Activations(SceneActivations):
     """In any scene, or in none."""
 
-    @action("post", Ruling, Activation, role=Role.STORYTELLER)
+    @action("post", Ruling, Activation, role=Permission.RUN_SCENES)
     def allow(self, **ruling: Any) -> models.Activation:
         return activations.allow(self.member, self.get_object(), **ruling)
 

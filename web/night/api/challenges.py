@@ -5,7 +5,7 @@ from rest_framework import serializers as s
 
 from characters.models import Character
 from chronicles.core.services import enforce, parse
-from chronicles.models import Role
+from chronicles.models import Permission
 from conflicts import models
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import match
@@ -99,7 +99,7 @@ class Challenge(Settled, serializers.Thrown):
             **serializers.roll_facts(next(iter(report.rolls), None)),
             **_opposing(report.opposing),
             "status": "withdrawn" if lapsed else instance.status,
-            "scene": instance.scene_id if self.member.is_storyteller else None,
+            "scene": instance.scene_id if self.member.runs_scenes else None,
             "character": report.character and report.character.pk,
             "target": report.target and report.target.pk,
             "critical": report.critical,
@@ -116,12 +116,12 @@ class Challenges(ChronicleViewSet):
     def get_queryset(self) -> QuerySet[models.Challenge]:
         return models.Challenge.objects.visible_to(self.member).with_names()
 
-    @route(NewChallenge, Challenge, status=201, role=Role.STORYTELLER)
+    @route(NewChallenge, Challenge, status=201, role=Permission.RUN_SCENES)
     def create(self, **fields: Any) -> models.Challenge:
         """A hit’s damage is applied. In `requiem`, without `successes`, the server rolls."""
         return challenges.settle_challenge(self.member, **fields)
 
-    @action("post", NewChallenge, ChallengePreview, role=Role.STORYTELLER, detail=False)
+    @action("post", NewChallenge, ChallengePreview, role=Permission.RUN_SCENES, detail=False)
     def preview(self, character: Character, override: str = "", **fields: Any) -> dict[str, Any]:
         """Nothing is rolled, spent or stored."""
         rules = self.member.rules

@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 
 from characters.models import Character
 from chronicles.core.services import enforce
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission
 from conflicts import models
 from conflicts.queries import lineup
 from conflicts.queries.waiting import with_sides
@@ -121,7 +121,7 @@ def _facts(member: Member, clash: models.Clash) -> dict[str, Any]:
     ]
     return {
         **{name: getattr(clash, name) for name in ("id", "status", "noticed", "created_at")},
-        "scene": clash.scene_id if member.is_storyteller else None,
+        "scene": clash.scene_id if member.runs_scenes else None,
         "contestants": sides,
         "rounds": rounds,
         "winner": next((x.character_id for x in sides if x.character_id == clash.winner_id), None),
@@ -143,18 +143,18 @@ class Clashes(ChronicleViewSet):
         found = models.Clash.objects.visible_to(self.member).filter(**filters)
         return with_sides(self.member, found)
 
-    @route(NewClash, Clash, status=201, role=Role.STORYTELLER)
+    @route(NewClash, Clash, status=201, role=Permission.RUN_SCENES)
     def create(self, contestants: Any, **options: Any) -> models.Clash:
         return clashes.call_clash(self.member, contestants, **options)
 
-    @action("post", NewClash, Preview, role=Role.STORYTELLER, detail=False)
+    @action("post", NewClash, Preview, role=Permission.RUN_SCENES, detail=False)
     def preview(self, contestants: Any, override: str = "", **ignored: Any) -> dict[str, Any]:
         """Pools and exact chances. Nothing is spent or stored."""
         found = lineup.line_up(self.member.rules, contestants)
         enforce(self.member, lineup.refusals(self.member.rules, found), override)
         return {"contestants": lineup.with_chances(found)}
 
-    @action("post", Settlement, Clash, role=Role.STORYTELLER)
+    @action("post", Settlement, Clash, role=Permission.RUN_SCENES)
     def settle(self, **options: Any) -> models.Clash:
         return clashes.settle_clash(self.member, self.get_object(), **options)
 
@@ -163,6 +163,6 @@ class Clashes(ChronicleViewSet):
         """Changes one contestant before the roll. A player answers about Willpower here."""
         return clashes.change_side(self.member, self.get_object(), **changes)
 
-    @action("post", gives=Clash, role=Role.STORYTELLER)
+    @action("post", gives=Clash, role=Permission.RUN_SCENES)
     def dismiss(self) -> models.Clash:
         return clashes.dismiss_clash(self.member, self.get_object())

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.models import Role
+from chronicles.models import Permission
 from conflicts.models import Scene
 from conflicts.queries import board, sight
 from conflicts.queries.board import Fight
@@ -69,28 +69,28 @@ class CombatRoutes(ChronicleViewSet):
         return self._fight()
 
     @combat_state.mapping.post
-    @route(Order, Combat, role=Role.STORYTELLER)
+    @route(Order, Combat, role=Permission.RUN_SCENES)
     def set_order(self, order: combat.Order) -> Fight:
         """Starts a combat, or gives a running one a new order. Those left out drop out."""
         combat.set_order(self.member, self.get_object(), order)
         return self._fight()
 
-    @action("post", Order, Combat, role=Role.STORYTELLER, path="combat/join")
+    @action("post", Order, Combat, role=Permission.RUN_SCENES, path="combat/join")
     def join_combat(self, order: combat.Order) -> Fight:
         """Adds latecomers, and leaves the others where they are."""
         combat.set_order(self.member, self.get_object(), order, keep_others=True)
         return self._fight()
 
-    @action("post", Shown, Combat, role=Role.STORYTELLER, path="combat/advance")
+    @action("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/advance")
     def advance(self, shown: str | None = None) -> Fight:
         combat.advance(self.member, self.get_object(), shown)
         return self._fight()
 
-    @action("post", Shown, Combat, role=Role.STORYTELLER, path="combat/back")
+    @action("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/back")
     def go_back(self, shown: str | None = None) -> Fight:
         combat.go_back(self.member, self.get_object(), shown)
         return self._fight()
 
-    @action("post", role=Role.STORYTELLER, path="combat/end")
+    @action("post", role=Permission.RUN_SCENES, path="combat/end")
     def end_combat(self) -> None:
         combat.end_combat(self.member, self.get_object())

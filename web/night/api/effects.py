@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.models import Role
+from chronicles.models import Permission
 from conflicts import models
 from conflicts.models.effects import EndReason
 from conflicts.queries import sight
@@ -119,7 +119,7 @@ class Effects(ChronicleViewSet):
         named = [x.pk for x in found if answers(x.name, q)]
         return found.filter(pk__in=named).select_related("user", "target")
 
-    @route(NewEffect, Effect, status=201, role=Role.STORYTELLER)
+    @route(NewEffect, Effect, status=201, role=Permission.RUN_SCENES)
     def create(self, **fields: Any) -> models.Effect:
         """By hand, with no cost and no roll."""
         return effects.add_effect(self.member, **fields)
@@ -133,7 +133,7 @@ class Effects(ChronicleViewSet):
         """Tells the target."""
         return effects.reveal_effect(self.member, self.get_object())
 
-    @action("post", role=Role.STORYTELLER)
+    @action("post", role=Permission.RUN_SCENES)
     def believe(self) -> None:
         """Of one that alters memory: its target believes its words, and knows nothing of it."""
         write_belief(self.member, self.get_object())

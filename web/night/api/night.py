@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers as s
 
-from chronicles.models import Role
+from chronicles.models import Permission, Role
 from conflicts import models
 from conflicts.services import night, undo
 from web.common.api import ChronicleViewSet, action, lists, retrieves
@@ -18,8 +18,11 @@ class Deed(Serializer):
     created_at = s.DateTimeField()
     overruled = s.ListField(child=s.CharField(), help_text="Refusal codes.")
     override = s.CharField(allow_blank=True)
-    undoable = s.BooleanField(source="is_undoable")
+    undoable = s.SerializerMethodField()
     undone_at = s.DateTimeField(allow_null=True)
+
+    def get_undoable(self, deed: models.Deed) -> bool:
+        return deed.is_undoable_by(self.member)
 
 
 class DeedQuery(Serializer):
@@ -29,7 +32,7 @@ class DeedQuery(Serializer):
 class Deeds(ChronicleViewSet):
     """The log of the night, newest first."""
 
-    role = Role.STORYTELLER
+    role = Permission.RUN_SCENES
 
     list = lists(Deed, query=DeedQuery)
     retrieve = retrieves(Deed)

@@ -6,11 +6,12 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.models import Role
+from chronicles.models import Permission, Role
 from conflicts import models
 from conflicts.queries import board, sight
 from conflicts.queries.loading import snapshot_of
-from conflicts.services import combat, scenes
+from conflicts.queries.narrating import may_bring_in, narrators_in
+from conflicts.services import combat, narrators, scenes
 from web.common.api import ChronicleViewSet, M, action, retrieves, route
 from web.common.serializers import Batched, Ref, Serializer
 from web.night.api.combat import Combat, CombatRoutes
@@ -18,13 +19,19 @@ from web.night.api.effects import Effect
 
 
 class Arrivals(Serializer):
-    characters = s.ListField(child=Ref(Character.objects.open_to), max_length=scenes.MAX_PRESENT)
+    characters = s.ListField(child=Ref(may_bring_in), max_length=scenes.MAX_PRESENT)
 
 
 class NewScene(Serializer):
     name = s.CharField(max_length=120)
-    characters = s.ListField(
-        child=Ref(Character.objects.open_to), max_length=scenes.MAX_PRESENT, required=False
+    characters = s.ListField(child=Ref(may_bring_in), max_length=scenes.MAX_PRESENT, required=False)
+
+
+class SceneChange(Serializer):
+    narrators = s.ListField(
+        child=s.UUIDField(),
+        max_length=narrators.MAX_NARRATORS,
+        help_text="Members with the narrator's duty. They replace those whom it has.",
     )
 
 
@@ -33,6 +40,7 @@ class Scene(Batched):
     name = s.CharField()
     code = s.CharField(help_text="What a player joins with.")
     characters = s.ListField(child=s.UUIDField(), help_text="Those whom the caller can perceive.")
+    narrators = s.ListField(child=s.UUIDField(), help_text="Empty for those who only play in it.")
     combat = Combat(allow_null=True)
     created_at = s.DateTimeField()
     ended_at = s.DateTimeField(allow_null=True)
@@ -40,8 +48,14 @@ class Scene(Batched):
     def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
         here = sight.present_in_each(self.member, records)
         fights = board.fights(self.member, here)
+        running = narrators_in(self.member, records)
         return {
-            x.pk: vars(x) | {"characters": [y.pk for y in here[x.pk]], "combat": fights.get(x.pk)}
+            x.pk: {
+                **vars(x),
+                "characters": [y.pk for y in here[x.pk]],
+                "narrators": [y.pk for y in running[x.pk]],
+                "combat": fights.get(x.pk),
+            }
             for x in records
         }
 
@@ -95,15 +109,20 @@ class Scenes(CombatRoutes):
         found = models.Scene.objects.visible_to(self.member)
         return found.open() if open else found
 
-    @route(NewScene, Scene, status=201, role=Role.STORYTELLER)
+    @route(NewScene, Scene, status=201, role=Permission.OPEN_SCENES)
     def create(self, **fields: Any) -> models.Scene:
         return scenes.start_scene(self.member, **fields)
 
-    @action("post", gives=Scene, role=Role.STORYTELLER)
+    @route(SceneChange, Scene, role=Role.STORYTELLER)
+    def partial_update(self, **fields: Any) -> models.Scene:
+        scene: models.Scene = self.get_object()
+        return narrators.set_narrators(self.member, scene, **fields) if fields else scene
+
+    @action("post", gives=Scene, role=Permission.RUN_SCENES)
     def end(self) -> models.Scene:
         return scenes.end_scene(self.member, self.get_object())
 
-    @action("get", gives=Person, many=True, role=Role.STORYTELLER)
+    @action("get", gives=Person, many=True, role=Permission.RUN_SCENES)
     def people(self) -> Sequence[board.Person]:
         """Who is here, and in what state."""
         scene = self.get_object()
@@ -111,16 +130,16 @@ class Scenes(CombatRoutes):
         return [*board.people_in(snapshot, self.member, snapshot.present_in(scene.pk)).values()]
 
     @people.mapping.post
-    @route(Arrivals, Scene, role=Role.STORYTELLER)
+    @route(Arrivals, Scene, role=Permission.RUN_SCENES)
     def add_people(self, **fields: Any) -> models.Scene:
         return scenes.add_to_scene(self.member, self.get_object(), **fields)
 
-    @action("post", Mortal, Mortal, status=201, role=Role.STORYTELLER)
+    @action("post", Mortal, Mortal, status=201, role=Permission.RUN_SCENES)
     def mortal(self, name: str = "") -> Character:
         """Makes a throwaway mortal in this scene."""
         return scenes.add_mortal(self.member, self.get_object(), name)
 
-    @action("post", StockCharacters, Scene, role=Role.STORYTELLER)
+    @action("post", StockCharacters, Scene, role=Permission.RUN_SCENES)
     def stock(self, **fields: Any) -> models.Scene:
         """Makes several throwaway mortals, who join the combat if there is one."""
         scene: models.Scene = self.get_object()

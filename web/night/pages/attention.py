@@ -30,7 +30,7 @@ def record(request: HttpRequest, member: Member, id: UUID) -> str:
     data = cleaned(AttentionForm(params(request)))
     data |= {name: Character(pk=data[name]) for name in ("character", "on")}
     attention.record_attention(member, Scene(pk=id), override=override(request), **data)
-    return to(member, "scene", id) if member.is_storyteller else to(member, "tonight")
+    return to(member, "scene", id) if member.runs_scenes else to(member, "tonight")
 
 
 concede = tap_on(Attention, attention.concede_attention)

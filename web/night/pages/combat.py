@@ -3,7 +3,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from chronicles.core.links import to
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission
 from conflicts.models import Scene
 from conflicts.queries import sight
 from conflicts.services import combat
@@ -14,7 +14,7 @@ from web.night.pages.base import params, shown, tap
 from web.night.pages.scenes import visible_scene
 
 
-@page(Role.STORYTELLER, edits=True)
+@page(Permission.RUN_SCENES, edits=True)
 def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
     form = OrderForm(
@@ -27,27 +27,27 @@ def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return show(request, "night/order.html", form=form, scene=scene)
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def advance(request: HttpRequest, member: Member, id: UUID) -> None:
     combat.advance(member, Scene(pk=id), shown=shown(request))
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def go_back(request: HttpRequest, member: Member, id: UUID) -> None:
     combat.go_back(member, Scene(pk=id), shown=shown(request))
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def end(request: HttpRequest, member: Member, id: UUID) -> None:
     combat.end_combat(member, Scene(pk=id), shown(request))
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def stock(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return show(request, "night/stock.html", scene=visible_scene(member, id))
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def add_stock(request: HttpRequest, member: Member, id: UUID) -> str:
     combat.add_stock(member, Scene(pk=id), **cleaned(StockForm(params(request))))
     return to(member, "scene", id)

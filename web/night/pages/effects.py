@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.links import to
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission
 from chronicles.queries.names import named
 from conflicts.models import Condition, Effect, Presence
 from conflicts.queries.phone import known_effect
@@ -20,7 +20,7 @@ from web.night.forms.powers import EffectForm
 from web.night.pages.base import override, questions, tap, tap_on
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def all_effects(request: HttpRequest, member: Member, past: bool = False) -> HttpResponse:
     found = Effect.objects.visible_to(member)
     found = found.order_by("-created_at", "id") if past else found.running()
@@ -44,7 +44,7 @@ def effect(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return show(request, "night/effect.html", None, **context)
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def believe(request: HttpRequest, member: Member, id: UUID) -> None:
     memory = write_belief(member, Effect(pk=id))
     facts = {"name": memory.character, "belief": memory.believes}
@@ -54,7 +54,7 @@ def believe(request: HttpRequest, member: Member, id: UUID) -> None:
         messages.success(request, _("%(name)s has been made to forget it.") % facts)
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     form = EffectForm(posted(request), member, initial={"target": request.GET.get("target")})
     if form.is_valid():

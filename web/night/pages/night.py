@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from characters.models import Status
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission, Role
 from conflicts.models import Attention, Deed, Scene
 from conflicts.queries import board, waiting
 from conflicts.queries.panels import PanelData
@@ -11,31 +11,34 @@ from conflicts.queries.phone import phone
 from conflicts.services import night, undo
 from web.common.pages import page, show
 from web.common.paging import paged
+from web.night.pages import narrators
 from web.night.pages.base import live_page, tap, tap_on
 
 
 def _overview(member: Member) -> PanelData:
     size = Count("presences", filter=Q(presences__character__status=Status.ACTIVE))
-    scenes = Scene.objects.visible_to(member).open().annotate(size=size)
+    scenes = Scene.objects.visible_to(member).open().with_narrated().annotate(size=size)
+    scenes = scenes.order_by("-created_at", "id")
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
     dawn = member.chronicle.dawn.dawn_after(timezone.now())
     context = waiting.for_a_storyteller(member) | {
-        "scenes": list(scenes.order_by("-created_at", "id")),
+        "scenes": list(scenes),
         "claims": board.links(claims.prefetch_related("character", "on")),
         "deeds": Deed.objects.visible_to(member)[:6],
         "dawn": dawn,
+        "questions": narrators.waiting_questions(member, scenes),
     }
     return PanelData(context, dawn)
 
 
 @page()
 def tonight(request: HttpRequest, member: Member) -> HttpResponse:
-    if member.is_storyteller:
+    if member.runs_scenes:
         return live_page(request, member, "tonight", _overview(member))
     return live_page(request, member, "phone", phone(member))
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def log(request: HttpRequest, member: Member) -> HttpResponse:
     deeds = paged(request, Deed.objects.visible_to(member).select_related("by__user", "scene"), 50)
     return show(request, "night/log.html", deeds=deeds)
@@ -46,4 +49,4 @@ def dawn(request: HttpRequest, member: Member) -> None:
     night.call_dawn(member)
 
 
-undo_deed = tap_on(Deed, undo.undo, Role.STORYTELLER)
+undo_deed = tap_on(Deed, undo.undo, Permission.RUN_SCENES)

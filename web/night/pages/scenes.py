@@ -9,21 +9,22 @@ from django.utils import timezone
 
 from characters.models import Attendance, Character
 from chronicles.core.links import to
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission
 from chronicles.models.watched import public_key
 from chronicles.queries.paging import first_page
 from conflicts.models import Scene
 from conflicts.queries import board, perception, sight, waiting
 from conflicts.queries.loading import snapshot_of
+from conflicts.queries.narrating import may_bring_in, narrator_may_kill
 from conflicts.queries.panels import PanelData
 from conflicts.queries.sight import in_play
 from conflicts.queries.wording import KIND_NAMES
 from conflicts.services import scenes
-from rulebook.play.bodies import ENDS_A_FORM
+from rulebook.play.bodies import DEAD, ENDS_A_FORM
 from web.common.pages import done, page, posted, public_url, show
 from web.night.forms.clash import ids
 from web.night.forms.scenes import JoinForm, SceneForm
-from web.night.pages import picture
+from web.night.pages import narrators, picture
 from web.night.pages.base import live_page, tap, tap_on
 
 
@@ -38,23 +39,26 @@ def _board(member: Member, scene: Scene) -> PanelData:
     context = board.board(snapshot, member, scene.pk) | waits
     context["scene"] = scene
     context["picture"] = picture.draw(x.attention for x in context["links"])
-    context["deeds"] = scene.deeds.all()[:4]
+    deeds = scene.deeds.narrated(member.narration) if member.narration else scene.deeds.all()
+    context["deeds"] = deeds[:4]
+    context |= narrators.of_scene(member, scene)
     named = list(waiting.named_in(waits))
     if fight := context["fight"]:
         down = {x.character.pk for x in context["people"] if x.down}
-        context["ended"] = board.ended_on_this_count(fight, fight.acting_counts(down))
+        context["ended"] = board.ended_on_this_count(member, fight, fight.acting_counts(down))
         context["acted"] = board.acted(fight)
         named += [effect.target_id for effect in context["ended"]]
     watches = [*snapshot.keys, *(x.pk for x in chain(*waits.values())), *map(public_key, named)]
     return PanelData(context, snapshot.until, watches)
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def scene(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    return live_page(request, member, "board", _board(member, visible_scene(member, id)))
+    found = get_object_or_404(Scene.objects.visible_to(member).with_narrated(), pk=id)
+    return live_page(request, member, "board", _board(member, found))
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """One character of a scene, with everything that they might do next one tap away."""
     scene = visible_scene(member, id)
@@ -63,15 +67,24 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     in_force = perception.effects(snapshot, member)
     effects = [x for x in in_force if character in (x.user, x.target)]
     theirs = board.people_in(snapshot, member, [character])[character_id]
-    held = [x for x in snapshot.attention if x.scene_id and character in (x.character, x.on)]
+    held = [
+        x
+        for x in perception.attention(snapshot, member)
+        if x.scene_id and character in (x.character, x.on)
+    ]
     ways = {(way, x.kind) for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
     others = [x for x in snapshot.present_in(scene.pk) if x.is_active and x != character]
     offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
+    may_kill = member.is_storyteller or narrator_may_kill(character)
+    if not may_kill:
+        del offered[DEAD]
     context = {
         "scene": scene,
         "person": theirs,
         "effects": effects,
+        "may_kill": may_kill,
+        "is_lent": character.is_storytellers,
         "others": [
             (
                 str(x.pk),
@@ -91,7 +104,7 @@ def _addable(request: HttpRequest, member: Member, scene: Scene | None) -> dict[
     today = timezone.localdate()
     words = request.GET.get("q", "")
     came = Attendance.objects.filter(game__date__range=(today - timedelta(1), today))
-    free = in_play(member).search(words)
+    free = may_bring_in(member).active().search(words)
     free = free.exclude(presences__scene=scene) if scene else free
     checked_in = first_page(free.filter(pk__in=came.values("character")), scenes.MAX_PRESENT)
     others = first_page(free.exclude(pk__in=came.values("character")), sight.MAX_OFFERED)
@@ -102,7 +115,7 @@ def _ticked(request: HttpRequest) -> list[Character]:
     return [Character(pk=pk) for pk in ids(request.POST.getlist("character"))]
 
 
-@page(Role.STORYTELLER)
+@page(Permission.OPEN_SCENES)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     form = SceneForm(posted(request))
     if form.is_valid():
@@ -113,7 +126,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "night/new_scene.html", None, form=form, **context)
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def people(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
     link = public_url(request, f"{to(member, 'join-scene')}?code={scene.code}")
@@ -121,7 +134,7 @@ def people(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return show(request, "night/people.html", None, scene=scene, link=link, **context)
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def add(request: HttpRequest, member: Member, id: UUID) -> None:
     scenes.add_to_scene(member, Scene(pk=id), _ticked(request))
 
@@ -129,10 +142,10 @@ def add(request: HttpRequest, member: Member, id: UUID) -> None:
 @tap()
 def leave(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> str:
     scenes.leave_scene(member, Scene(pk=id), Character(pk=character_id))
-    return to(member, "scene", id) if member.is_storyteller else to(member, "tonight")
+    return to(member, "scene", id) if member.runs_scenes else to(member, "tonight")
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def end(request: HttpRequest, member: Member, id: UUID) -> str:
     scenes.end_scene(member, Scene(pk=id))
     return to(member, "tonight")
@@ -150,4 +163,4 @@ def join(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "night/join.html", form=form, own=own)
 
 
-mortal = tap_on(Scene, scenes.add_mortal, Role.STORYTELLER)
+mortal = tap_on(Scene, scenes.add_mortal, Permission.RUN_SCENES)

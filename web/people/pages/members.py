@@ -62,7 +62,12 @@ def reset_link(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button()
 def playing(request: HttpRequest, member: Member) -> HttpResponse:
     members.switch_playing(member, request.POST.get("playing") == "yes")
-    return redirect(to(member, "home"))
+    return redirect(to(member, "tonight" if member.role == Role.PLAYER else "home"))
+
+
+@page()
+def guide(request: HttpRequest, member: Member) -> HttpResponse:
+    return show(request, "people/guide.html")
 
 
 @page(edits=True)

@@ -193,6 +193,7 @@ class Character(NewCharacter):
     """Another player gets `id`, `name`, `public_notes`, and any of these that she has:
     `portrait`, `court_status`, `titles`, `declared_clan`.
     A domitor's player also gets the sheet, without its notes and XP.
+    A narrator who moves a tracker gets the trackers, and nothing else of the sheet.
     """
 
     id = s.UUIDField()
@@ -242,6 +243,14 @@ def death_facts(character: models.Character) -> dict[str, Any]:
     return {x: getattr(blank, x) for x in ("died_on", "cause_of_death", "death_confirmed")}
 
 
+def _trackers(member: Member, character: models.Character) -> dict[str, Any]:
+    return {
+        **{tracker.slug: level for tracker, level in character.levels(member.rules).items()},
+        "damage": character.wounds(member.rules).damage,
+        "tally": character.trackers.get("tally", 0),
+    }
+
+
 def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any]:
     public = character.public
     found: dict[str, Any] = {
@@ -254,6 +263,8 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
     at_court = {key: getattr(public, key) for key in AT_COURT}
     if not character.is_readable_by(member):
         return found | {key: x for key, x in at_court.items() if x}
+    if member.narration:
+        return found | _trackers(member, character) | {"status": character.status}
     found |= {
         **at_court,
         **sheet_facts(member.rules, character.sheet),
@@ -268,9 +279,7 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
         **found,
         **secret,
         **death_facts(character),
-        **{tracker.slug: level for tracker, level in character.levels(member.rules).items()},
-        "damage": character.wounds(member.rules).damage,
-        "tally": character.trackers.get("tally", 0),
+        **_trackers(member, character),
         **{key: getattr(character, f"{key}_id") for key in ("predecessor", "rewrite_of")},
         "listed": character.listed,
         "visitor": character.visitor,
