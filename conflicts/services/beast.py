@@ -30,7 +30,7 @@ def _failures(failed: bool | None) -> int | None:
     return None if failed is None else int(failed)
 
 
-def _check(member: Member, character: Character, failed: bool | None) -> dict[str, int]:
+def rouse_check(member: Member, character: Character, failed: bool | None) -> dict[str, int]:
     """The cost of one Rouse check."""
     fighting = is_fighting(character)
     return harm.rouse_cost(member.rules, 1, _failures(failed), fighting, chance.source)
@@ -44,7 +44,7 @@ def rouse(
     tracker_of(member.rules, character, "hunger")
     broken = harm.check_rouse(character.name, character.counters(member.rules))
     overruling = allowed(member, character, broken, override)
-    cost = _check(member, character, failed)
+    cost = rouse_check(member, character, failed)
     what = _("%s failed a Rouse check") if cost.get("hunger") else _("%s passed a Rouse check")
     what = "" if "tally" in cost else what % character
     return log_move(member, character, Move(steps=cost), what, overruling)
@@ -63,7 +63,7 @@ def surge(
     broken = [*harm.check_rouse(character.name, character.counters(member.rules))]
     broken += bodies.check_able(character.name, held)
     overruling = allowed(member, character, broken, override)
-    cost = _check(member, character, failed)
+    cost = rouse_check(member, character, failed)
     what = _("%s made a Blood Surge") % character
     deed = log_move(member, character, Move(steps=cost), what, overruling)
     begin_condition(deed, character, SURGE)

@@ -22,6 +22,8 @@ from conflicts.models import (
 )
 from conflicts.services import collapses
 from conflicts.services.moves import replay_without
+from disciplines.models import Drink
+from disciplines.models.learning import DrinkQuerySet
 from disciplines.services import returning
 from rulebook.character.sheet import faults
 from rulebook.learning.legality import breaches
@@ -94,6 +96,11 @@ def entries_of(deed: Deed) -> QuerySet[Entry]:
     return since.unreversed().filter(facts__deed=deed.number)
 
 
+def drinks_of(deed: Deed) -> DrinkQuerySet:
+    """The drink whose Rouse check it was, unless that has been struck out since."""
+    return Drink.objects.confirmed().filter(chronicle=deed.chronicle_id, deed_number=deed.number)
+
+
 def is_reversed_by_undo(entry: Entry) -> bool:
     """A rewrite has replaced the dots that came before it."""
     return bool(entry.xp) or entry.character.entries.since_rewrite().filter(pk=entry.pk).exists()
@@ -121,6 +128,8 @@ def obstacle(rules: Rules, deed: Deed) -> str:
     for later in _resting_on(rules, deed):
         if later and later.number > deed.number:
             return _("Something later rests on that: “%(what)s”.") % {"what": later.text}
+    if drinks_of(deed).exclude(pk__in=drinks_of(deed).unused()).exists():
+        return _("A dot uses that drink. Reject or undo that first.")
     for change in deed.status_changes.select_related("character"):
         if reason := returning.obstacle(rules, change.character, change.ended_downtime):
             return reason

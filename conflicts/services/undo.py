@@ -27,7 +27,8 @@ from conflicts.models import (
     TrackerMove,
 )
 from conflicts.services import collapses, ending, items, moves, status, verdicts
-from conflicts.services.obstacles import entries_of, is_reversed_by_undo, obstacle
+from conflicts.services.obstacles import drinks_of, entries_of, is_reversed_by_undo, obstacle
+from disciplines.services.drinks import take_back_confirmation
 from rulebook.play.challenges import aftermath
 from rulebook.play.harm import RESONANCE
 
@@ -162,6 +163,8 @@ def revert(member: Member, deed: Deed) -> None:
     _undo_activations(deed)
     _undo_challenges(deed)
     _undo_spans(member, deed)
+    for drink in drinks_of(deed):
+        take_back_confirmation(member, drink)
     for handover in deed.handovers.all():
         items.undo_handover(handover)
     for change in deed.status_changes.select_related("character"):

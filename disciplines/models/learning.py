@@ -64,6 +64,8 @@ class Drink(Decidable):
     donor = models.ForeignKey(Character, models.PROTECT, related_name="drinks_given")
     discipline = models.CharField(max_length=80, blank=True)
     secret = models.BooleanField(default=False)  # stolen: the donor's player never hears of it
+    at_game = models.BooleanField(default=False)  # so it costs its donor a Rouse check
+    deed_number = models.PositiveIntegerField(null=True, blank=True)  # of that, in the night's log
     status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
 
     objects = DrinkQuerySet.as_manager()

@@ -22,6 +22,7 @@ def log_drink(
     discipline: str = "",
     secret: bool = False,
     override: str = "",
+    at_game: bool = False,
 ) -> Drink:
     """The donor's sheet is not looked at until the drink is confirmed, or players could read it."""
     drinker = reload_visible(Character.objects.visible_to(member), drinker)
@@ -39,6 +40,7 @@ def log_drink(
         donor=donor,
         discipline=discipline,
         secret=secret,
+        at_game=at_game,
         by=member,
     )
     note_overruling(drink, enforce(member, broken, override))
@@ -100,3 +102,14 @@ def withdraw_drink(member: Member, drink: Drink, shown: str | None = None) -> Dr
     _check_shown(member, drink, shown)
     decide(member, drink, Drink.Status.WITHDRAWN)
     return drink
+
+
+def take_back_confirmation(member: Member, drink: Drink) -> None:
+    """It waits again, unless it was logged and confirmed in one go."""
+    if drink.by_id == drink.decided_by_id and not drink.drinker.is_played_by(drink.by):
+        decide(member, drink, Drink.Status.WITHDRAWN)
+        return
+    drink.status = Drink.Status.PENDING
+    drink.decided_by = None
+    drink.decided_at = None
+    drink.save()

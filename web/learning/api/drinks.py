@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
+from conflicts.services.drinks import confirm_drink, log_drink
 from disciplines import models
 from disciplines.queries.evidence import known_drinks
 from disciplines.services import drinks
@@ -13,11 +14,22 @@ from web.common.serializers import Batched, Overrulable, Ref, Serializer
 from web.sheets.api.serializers import OptionalSlug
 
 
-class NewDrink(Overrulable):
+class Confirmation(Overrulable):
+    failed = s.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="The donor’s Rouse check, for a drink at a game. If absent, the server throws.",
+    )
+
+
+class NewDrink(Confirmation):
     drinker = Ref(Character.objects.visible_to)
     donor = Ref(Character.objects.visible_to)
     discipline = OptionalSlug()
     secret = s.BooleanField(required=False, help_text="Stolen: for storytellers alone to confirm.")
+    at_game = s.BooleanField(
+        required=False, allow_null=True, help_text="By default, whether the two share a scene."
+    )
 
 
 class Drink(Batched):
@@ -26,6 +38,7 @@ class Drink(Batched):
     donor = s.UUIDField(allow_null=True, help_text="Null if the caller may not know of them.")
     discipline = s.CharField(allow_null=True)
     secret = s.BooleanField()
+    at_game = s.BooleanField(help_text="So it costs its donor a Rouse check.")
     status = s.ChoiceField(models.Drink.Status.values)
     bond = s.IntegerField(allow_null=True, help_text="Drinks from this donor. Null to the donor.")
     unused = s.BooleanField(help_text="Ready for a dot.")
@@ -55,11 +68,11 @@ class Drinks(ChronicleViewSet):
     @route(NewDrink, Drink, status=201)
     def create(self, **fields: Any) -> models.Drink:
         """A storyteller's is confirmed at once, unless they play the drinker."""
-        return drinks.log_drink(self.member, **fields)
+        return log_drink(self.member, **fields)
 
-    @action("post", Overrulable, Drink)
+    @action("post", Confirmation, Drink)
     def confirm(self, **fields: Any) -> models.Drink:
-        return drinks.confirm_drink(self.member, self.get_object(), **fields)
+        return confirm_drink(self.member, self.get_object(), **fields)
 
     @action("post", gives=Drink)
     def decline(self) -> models.Drink:

@@ -6,9 +6,10 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from chronicles.models import Member
+from conflicts.models import Presence
 from disciplines.queries.buyer import read_purchase
 from rulebook.learning.prices import Purchase
-from web.common.forms import Form, ReasonField
+from web.common.forms import Chips, Form, ReasonField
 from web.common.picker import other_character
 from web.sheets.forms.sheet import listing_choices
 from web.sheets.forms.traits import labelled
@@ -59,6 +60,16 @@ class PurchaseForm(Form):
         return {name: self.cleaned_data[name] for name in ("resonance", "teacher", "override")}
 
 
+def rouse_field() -> forms.NullBooleanField:
+    choices = [("", _("Throw for me")), ("false", _("Passed")), ("true", _("Failed"))]
+    return forms.NullBooleanField(label=_("The donor’s Rouse check"), widget=Chips(choices=choices))
+
+
+class DrinkAnswerForm(Form):
+    failed = rouse_field()
+    override = ReasonField(required=False)
+
+
 class DrinkForm(Form):
     discipline = forms.ChoiceField(
         label=_("Discipline to learn from it"),
@@ -68,6 +79,10 @@ class DrinkForm(Form):
     secret = forms.BooleanField(
         label=_("Stolen: tell the storytellers, and not the donor’s player"), required=False
     )
+    at_game = forms.BooleanField(
+        label=_("Drunk at tonight’s game: it costs the donor a Rouse check"), required=False
+    )
+    failed = rouse_field()
     override = ReasonField(required=False)
 
     def __init__(self, data: Any, member: Member, character: Character, **options: Any) -> None:
@@ -75,3 +90,8 @@ class DrinkForm(Form):
         self.fields["donor"] = other_character(member, character, _("Donor"))
         self.set_choices(discipline=listing_choices(member.rules.disciplines.values()))
         self.order_fields(["donor"])
+        self.initial["at_game"] = Presence.objects.current().filter(character=character).exists()
+        if member.rules.ruleset.fuel != "hunger":
+            del self.fields["at_game"], self.fields["failed"]
+        elif not member.is_storyteller or character.is_played_by(member):  # whoever confirms says
+            del self.fields["failed"]

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.links import to
 from chronicles.models import Member
+from conflicts.services import drinks
 from disciplines.models import Drink
 from disciplines.queries import evidence
-from disciplines.services import drinks
 from rulebook.learning.checks import THRALL_DRINKS
 from web.common.pages import done, page, posted, show
 from web.learning.forms.learning import DrinkForm

@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 
 from chronicles.core.links import to
 from chronicles.models import Member
+from conflicts.services.drinks import confirm_drink
 from disciplines.models import Drink, Request
 from disciplines.queries.budget import before_deadline
 from disciplines.queries.evidence import cases
 from disciplines.services import drinks, learning, lessons
 from web.common.forms import ReasonForm
 from web.common.pages import back, button, cleaned, done, page, show
+from web.learning.forms.learning import DrinkAnswerForm
 
 
 @page()
@@ -69,11 +71,11 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button()
 def decide_drink(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Drink.objects.visible_to(member), pk=id)
-    data = cleaned(ReasonForm(request.POST))
+    data = cleaned(DrinkAnswerForm(request.POST))
     shown = request.POST.get("shown")
     match request.POST.get("do"):
         case "confirm":
-            found = drinks.confirm_drink(member, found, data["override"], shown)
+            found = confirm_drink(member, found, shown=shown, **data)
         case "decline":
             found = drinks.decline_drink(member, found)
         case "withdraw":
