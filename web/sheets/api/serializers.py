@@ -122,13 +122,6 @@ class NewCharacter(Serializer):
     mask = OptionalSlug()
     dirge = OptionalSlug()
     mystery = OptionalSlug()
-    concept = _line()
-    sire = _line()
-    ambition = _line()
-    desire = _line()
-    convictions = _lines()
-    touchstones = _lines()
-    aspirations = _lines()
     domitor = Ref(models.Character.objects.visible_to, required=False, allow_null=True)
     powers = s.ListField(child=s.CharField(max_length=80), required=False, max_length=500)
     health = _number(100)
@@ -146,6 +139,10 @@ class NewCharacter(Serializer):
     public_notes = Prose()
     notes = Prose()
     storyteller_notes = Prose()
+
+    def get_fields(self) -> dict[str, Any]:
+        told = {part: _lines() if part in story.LISTS else _line() for part in story.STORY_NAMES}
+        return super().get_fields() | told
 
     def validate_player(self, username: str | None) -> Member | None:
         self.member.require(Role.STORYTELLER)
