@@ -47,6 +47,7 @@ OWNED = {
     Ownership.LEFT: Q(player__left_at__isnull=False),
     Ownership.STORYTELLERS: Q(player=None),
 }
+NOT_STORYTELLERS = Q(player__isnull=False) | Q(visitor=True)
 OF_PLAYERS = (Ownership.PLAYED, Ownership.UNCLAIMED)
 UNAPPROVED = (Status.DRAFT, Status.SUBMITTED)
 EVER_IN_PLAY = (Status.ACTIVE, Status.RETIRED, Status.DEAD)
@@ -96,6 +97,14 @@ class CharacterQuerySet(WatchedQuerySet["Character"]):
         if narration := member.narration:
             return self.filter(pk__in=narration.cast)
         return self._of(member) if member.is_storyteller else self.filter(player=member)
+
+    def at_the_door_for(self, member: Member) -> "CharacterQuerySet":
+        """Whom the member may check in. A helper gets no storyteller's or unlisted character."""
+        if member.is_storyteller:
+            return self._of(member)
+        if not member.works_door:
+            return self.none()
+        return self._of(member).filter(publicly_known(), NOT_STORYTELLERS)
 
     def books_open_to(self, member: Member) -> "CharacterQuerySet":
         """Whose ledger the member may read. An auditor gets no drafts or storytellers' ones."""

@@ -2,13 +2,14 @@ from datetime import date, datetime, time
 
 from django.core.exceptions import ValidationError
 from django.db.models import ProtectedError
+from django.http import Http404
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from characters.models import Attendance, Character, Entry
 from characters.models.character import EVER_IN_PLAY, OF_PLAYERS
-from characters.queries.ledger import awarded_in_month
+from characters.queries.ledger import awarded_in_month, balance
 from characters.services import journal
 from characters.services.awards import award_entry, take_back
 from chronicles.core import discord
@@ -16,10 +17,10 @@ from chronicles.core.errors import Conflict
 from chronicles.core.links import to
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
-from chronicles.models import GameDate, Member, Role
+from chronicles.models import GameDate, Member, Permission, Role
 from rulebook.core.xp import number
 from rulebook.learning.awards import room_under_cap
-from rulebook.learning.checks import check_active
+from rulebook.learning.checks import check_active, check_not_own
 
 IN_CALENDAR = ("name", "date", "start_time", "end_time", "venue", "description")
 
@@ -78,7 +79,15 @@ def summary(game: GameDate) -> list[str]:
     return [_("%(xp)s XP for attending") % {"xp": number(game.xp)}]
 
 
-@service(Role.STORYTELLER)
+def arriving(member: Member, character: Character) -> Character:
+    """Read again, for whoever works the door. A helper leaves her own character to another."""
+    character = reload_visible(Character.objects.at_the_door_for(member), character)
+    if not member.is_storyteller:
+        enforce(member, check_not_own(character.is_played_by(member)))
+    return character
+
+
+@service(Permission.WORK_DOOR)
 def check_in(
     member: Member,
     game: GameDate,
@@ -88,9 +97,9 @@ def check_in(
 ) -> Attendance:
     """Awards the game's XP once, however often it is called, as far as the monthly cap allows."""
     game = reload_visible(member.chronicle.games.all(), game)
-    character = reload_visible(
-        Character.objects.open_to(member).filter(status__in=EVER_IN_PLAY), character
-    )
+    character = arriving(member, character)
+    if character.status not in EVER_IN_PLAY:
+        raise Http404
     if earlier := game.attendance.filter(character=character).first():
         return earlier
     check_shown(shown, summary(game))
@@ -117,10 +126,13 @@ def check_in(
     return attendance
 
 
-@service(Role.STORYTELLER)
+@service(Permission.WORK_DOOR)
 def undo_check_in(member: Member, game: GameDate, character: Character, override: str = "") -> None:
     game = reload_visible(member.chronicle.games.all(), game)
+    character = arriving(member, character)
     if attendance := game.attendance.filter(character=character).first():
         if award := Entry.objects.unreversed().filter(pk=attendance.award_id).first():  # type: ignore[misc]
+            if not member.is_storyteller and balance(character).available < award.xp:
+                raise Conflict(_("That check-in’s XP is in use, so ask a storyteller to undo it."))
             take_back(member, award, _("Not at %(game)s after all") % {"game": game}, override)
         attendance.delete()

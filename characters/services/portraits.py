@@ -15,11 +15,17 @@ def upload_portrait(member: Member, character: Character, content: bytes) -> Cha
 @service(Role.PLAYER)
 def set_portrait(member: Member, character: Character, image: bytes) -> Character:
     """`image` has been `resized`. With none, the portrait is removed."""
-    character = reload_visible(Character.objects.open_to(member), character)
+    return store_portrait(reload_visible(Character.objects.open_to(member), character), image)
+
+
+def store_portrait(character: Character, image: bytes) -> Character:
+    """Under the lock. The caller has checked who may."""
     old = character.portrait_id
     character.portrait = None
     if image:
-        character.portrait = Portrait.objects.create(chronicle_id=member.chronicle_id, image=image)
+        character.portrait = Portrait.objects.create(
+            chronicle_id=character.chronicle_id, image=image
+        )
     character.save(update_fields=["portrait"])
     if old:
         Portrait.objects.filter(pk=old).delete()

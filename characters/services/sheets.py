@@ -13,7 +13,7 @@ from characters.services.claims import hand_over
 from characters.services.rewrites import pass_to_rewrite
 from characters.services.trackers import steps_to
 from chronicles.core.services import log, reload_visible, required, service
-from chronicles.models import Member, Role
+from chronicles.models import Member, Permission, Role
 from rulebook.character.sheet import BLANK, Changes, Sheet, kind_of
 from rulebook.character.trackers import moved
 from rulebook.core.words import fold
@@ -99,6 +99,17 @@ def create_character(
     member: Member, /, sheet: Sheet, levels: Mapping[str, Any] | None = None, **fields: Any
 ) -> Character:
     """Active at once, with no XP but a successor's share. The rules of creation do not apply."""
+    return _create(member, sheet, levels, fields)
+
+
+@service(Permission.WORK_DOOR)
+def create_visitor(member: Member, /, sheet: Sheet, **fields: Any) -> Character:
+    return _create(member, sheet, None, fields | {"visitor": True, "listed": True, "player": None})
+
+
+def _create(
+    member: Member, sheet: Sheet, levels: Mapping[str, Any] | None, fields: Mapping[str, Any]
+) -> Character:
     found = story.sort_details(member.rules, sheet, fields.get("details", {}))
     sheet = sheet.with_ratings(found.choices)
     fields = _with_story(fields, found.story) | {"details": found.rest}

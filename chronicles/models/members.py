@@ -6,7 +6,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from chronicles.models.accounts import User
 from chronicles.models.base import Record
@@ -24,6 +24,9 @@ from rulebook.rulesets.rules import Rules
 
 # All that decides what a member may do. Whoever keeps a member for long reads these again.
 RIGHTS = ("role", *Duty.values, "playing", "left_at")
+ONLY_LOOKING = gettext_lazy(
+    "You are viewing as a duty, which changes nothing. Tap “Back to admin” at the top of any page."
+)
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
@@ -186,10 +189,24 @@ class Member(Record):
         """Makes this object a narrator at work, or reads her scenes again if it is one."""
         self._narration = Narration(self)
 
+    def view_as(self, duty: Duty) -> None:
+        """Makes this object a player with that duty alone. It must then never be saved."""
+        self.viewing_as = duty
+        self.role = Role.PLAYER
+        for each in DUTIES:
+            setattr(self, each, each == duty)
+
     def reload_rights(self) -> None:
+        """Before a change."""
+        if self.viewing_as:
+            raise PermissionDenied(ONLY_LOOKING)
         self.refresh_from_db(fields=RIGHTS)
         if self._narration:
             self.narrate()
+
+    @property
+    def works_door(self) -> bool:
+        return self.may(Permission.WORK_DOOR)
 
     @property
     def may_switch_to_playing(self) -> bool:

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Prefetch, Q
 
 from characters.models import Character
-from characters.models.character import CharacterQuerySet, publicly_known
+from characters.models.character import NOT_STORYTELLERS, CharacterQuerySet, publicly_known
 from chronicles.models import Member
 from chronicles.models.members import MemberQuerySet
 from chronicles.models.narration import Narration
@@ -52,7 +52,7 @@ def may_bring_in(member: Member) -> CharacterQuerySet:
     if member.is_storyteller:
         return Character.objects.open_to(member)
     lent = Q(pk__in=Loan.objects.filter(narrator=member).values("character"), player=None)
-    played = publicly_known() & (Q(player__isnull=False) | Q(visitor=True))
+    played = publicly_known() & NOT_STORYTELLERS
     with_her = Q(pk__in=member.narration.cast if member.narration else ())
     found = Character.objects.filter(lent | played | with_her, chronicle=member.chronicle_id)
     return found.exclude(player=member)

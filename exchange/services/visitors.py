@@ -5,10 +5,10 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.services.games import check_in
-from characters.services.portraits import set_portrait
-from characters.services.sheets import create_character
+from characters.services.portraits import store_portrait
+from characters.services.sheets import create_visitor
 from chronicles.core.services import service
-from chronicles.models import GameDate, Member, Role
+from chronicles.models import GameDate, Member, Permission
 from exchange.queries.texts import staff_notes
 from exchange.reading.builder import SheetBuilder
 from exchange.reading.cells import items, listed_items, tidy
@@ -26,7 +26,7 @@ def _reading(member: Member) -> Reading:
 
 def read_file(member: Member, content: bytes, name: str = "") -> Reading:
     """`name` takes the place of the file's."""
-    member.require(Role.STORYTELLER)
+    member.require(Permission.WORK_DOOR)
     reading = importing.read(content, _reading(member))
     if len(reading.characters) != 1:
         raise Unreadable(_("A visitor brings one character, and this file does not hold just one."))
@@ -62,7 +62,7 @@ def read_pools(
 
 
 def _check_name(member: Member, name: str) -> None:
-    namesakes = Character.objects.open_to(member).filter(folded_name=fold(name))
+    namesakes = Character.objects.visible_to(member).filter(folded_name=fold(name))
     if namesakes.filter(visitor=True).exclude(status__in=(Status.DEAD, Status.WITHDRAWN)).exists():
         message = _(
             "A visitor called %(name)s has been here already. Find her at the door, or give "
@@ -78,7 +78,7 @@ def _check_name(member: Member, name: str) -> None:
     raise ValidationError({"namesake": message % {"name": name}})
 
 
-@service(Role.STORYTELLER)
+@service(Permission.WORK_DOOR)
 def admit_visitor(
     member: Member, game: GameDate, reading: Reading, namesake: bool = False
 ) -> Character:
@@ -90,8 +90,8 @@ def admit_visitor(
     notes = staff_notes(reading, read.name, read.notes.get("storyteller_notes", ""), secrets)
     fields = {x: getattr(read, x) for x in ("name", "names", "details", "trackers", "signs")}
     fields |= read.story | read.notes | {"storyteller_notes": notes}
-    visitor = create_character(member, read.sheet, visitor=True, listed=True, **fields)
+    visitor = create_visitor(member, read.sheet, **fields)
     if read.portrait:
-        set_portrait(member, visitor, reading.pictures[read.portrait])
+        store_portrait(visitor, reading.pictures[read.portrait])
     check_in(member, game, visitor)
     return visitor

@@ -1,12 +1,11 @@
 from datetime import date, timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from characters.models import Character, Status
-from characters.models.character import CharacterQuerySet
+from characters.models import Status
 from chronicles.models import GameDate, Member
-from story.models import DoorNote, Rsvp
+from story.models import Rsvp
 
 LAST_NIGHT_ENDS = timedelta(hours=6)  # a game that runs past midnight is still tonight's
 
@@ -28,17 +27,6 @@ def headcount(game: GameDate) -> dict[str, int]:
     staying = game.rsvps.filter(member__left_at=None).order_by()
     counted = dict(staying.values_list("answer").annotate(Count("pk")))
     return {answer: counted.get(answer, 0) for answer in Rsvp.Answer.values}
-
-
-def at_the_door(member: Member, game: GameDate) -> CharacterQuerySet:
-    """`withheld` is null for those who are not checked in."""
-    theirs = game.attendance.filter(character=OuterRef("pk"))
-    found = Character.objects.open_to(member).select_related("player__user")
-    return found.annotate(
-        withheld=Subquery(theirs.values("withheld")),
-        paid=Subquery(theirs.values("award__xp")),
-        noted=Exists(DoorNote.objects.filter(character=OuterRef("pk"), done_at=None)),
-    )
 
 
 def checked_in(game: GameDate) -> int:

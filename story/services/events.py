@@ -1,12 +1,13 @@
 """Before a game, at its door, and after it."""
 
+from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, required, service
-from chronicles.models import GameDate, Member, Role
+from chronicles.models import GameDate, Member, Permission, Role
 from story.models import DoorNote, Report, Rsvp
 from story.queries.events import tonight
 
@@ -34,14 +35,18 @@ def write_report(member: Member, game: GameDate, text: str) -> Report:
 
 
 @service(Role.STORYTELLER)
-def note_for_door(member: Member, character: Character, text: str) -> DoorNote:
+def note_for_door(
+    member: Member, character: Character, text: str, for_door: bool = False
+) -> DoorNote:
     character = reload_visible(Character.objects.open_to(member), character)
-    return character.door_notes.create(text=required(text, "text"), by=member)
+    return character.door_notes.create(text=required(text, "text"), by=member, for_door=for_door)
 
 
-@service(Role.STORYTELLER)
+@service(Permission.WORK_DOOR)
 def tick_door_note(member: Member, note: DoorNote, done: bool = True) -> DoorNote:
-    note = reload_visible(DoorNote.objects.visible_to(member), note)
+    note = reload_visible(DoorNote.objects.at_the_door_for(member), note)
+    if note.text_for(member) is None:
+        raise PermissionDenied(_("A storyteller hands that one over."))
     note.done_at = (note.done_at or timezone.now()) if done else None
     note.save()
     return note

@@ -1,5 +1,10 @@
+from django.utils import timezone
+
+from characters.services.games import schedule_game
 from conflicts.services import narrators, scenes
-from tests.access.table import MEMBERS, STAFF, delete, get, patch, post
+from story.services.door import tick_paid
+from story.services.events import note_for_door
+from tests.access.table import ADMIN, MEMBERS, STAFF, delete, get, patch, post
 
 NARRATOR_ALONE = "in 404 403 403 403 403"
 
@@ -12,7 +17,21 @@ def rows(world):
     narrators.lend(staff, nell, [world.hidden.pk])
     nell.narrate()
     question = narrators.ask(nell, scene, "May he die?")
+    game = schedule_game(staff, "Elysium", timezone.localdate(), 200)
+    tick_paid(staff, game, world.rival)
+    note_for_door(staff, world.rival, "A letter", for_door=True)
+    pools = {"name": "Ann", "physical": 5, "social": 5, "mental": 5}
     return [
+        post("view-as", ADMIN),
+        get("door", STAFF, game),
+        get("door-row", STAFF, game, world.rival),
+        post("door-paid", STAFF, game, world.hero),
+        post("newcomer-paid", STAFF, game, nell),
+        get("api:games-arrivals", STAFF, game),
+        get("api:games-newcomers", STAFF, game, q="nel"),
+        get("api:games-count", STAFF, game),
+        post("api:games-paid", STAFF, game, character=world.hero),
+        post("api:visitors-pools", STAFF, game=game, **pools),
         get("guide", MEMBERS),
         get("tonight", MEMBERS),
         get("scene", STAFF, scene),

@@ -27,6 +27,7 @@ from chronicles.queries.members import member_or_404
 from web.common import ACCOUNT_ID
 from web.common.guests import turn_away_past_guest
 from web.common.narrating import narrate_if_hers
+from web.common.viewing import view_as_chosen
 
 Urls = list[URLPattern | URLResolver]
 View = Callable[..., HttpResponse]
@@ -62,6 +63,7 @@ def page(role: str = Role.PLAYER, edits: bool = False) -> Callable[[View], View]
         @wraps(view)
         def entered(request: HttpRequest, user: User, chronicle_id: UUID, **path: Any) -> Any:
             member = member_or_404(user, chronicle_id)
+            view_as_chosen(request, member)
             narrate_if_hers(request, member)
             member.require(role)
             turn_away_past_guest(request, member)

@@ -2,7 +2,8 @@ from django.urls import path
 
 from web.common.api import routes
 from web.common.pages import Urls
-from web.door.api.games import DoorNotes, Games
+from web.door.api.door import Door, DoorNotes
+from web.door.api.games import Games
 from web.door.api.visitors import Visitors
 from web.door.pages import door, games, visitors
 
@@ -16,9 +17,11 @@ chronicle_pages: Urls = [
     path("games/<uuid:id>/door/", door.door, name="door"),
     path("games/<uuid:id>/door/<uuid:character_id>/", door.door_row, name="door-row"),
     path("games/<uuid:id>/door/<uuid:character_id>/fuel/", door.fuel, name="door-fuel"),
+    path("games/<uuid:id>/door/<uuid:character_id>/paid/", door.paid, name="door-paid"),
+    path("games/<uuid:id>/newcomers/<uuid:member_id>/", door.newcomer_paid, name="newcomer-paid"),
     path("games/<uuid:id>/check-in/<uuid:character_id>/", door.check_in, name="check-in"),
     path("door-notes/", door.notes, name="door-notes"),
     path("door-notes/<uuid:id>/", door.tick_note, name="tick-door-note"),
     path("games/<uuid:id>/visitor/", visitors.visitor, name="visitor"),
 ]
-chronicle_api = routes(games=Games, door_notes=DoorNotes, visitors=Visitors)
+chronicle_api = [*routes(games=Games, door_notes=DoorNotes, visitors=Visitors), *routes(games=Door)]

@@ -15,6 +15,7 @@ chronicle_pages: Urls = [
     path("invites/<uuid:id>/revoke/", invites.revoke, name="revoke-invite"),
     path("you/", members.profile, name="profile"),
     path("playing/", members.playing, name="playing"),
+    path("view-as/", members.view_as, name="view-as"),
     path("guide/", members.guide, name="guide"),
     path("people/", members.people, name="people"),
     path("people/<uuid:id>/", members.person, name="person"),

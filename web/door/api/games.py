@@ -7,16 +7,13 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 
-from characters import models
-from characters.models import Character
 from characters.services import games
 from chronicles.core.dates import check_year
 from chronicles.models import GameDate, Role
 from story import models as story
 from story.services import events
-from story.services.door import undo_welcome, welcome
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
-from web.common.serializers import Overrulable, Prose, Reason, Ref, Serializer, Xp
+from web.common.serializers import Prose, Serializer, Xp
 from web.door.calendar import calendar_reply
 
 
@@ -47,19 +44,8 @@ class GameReport(Serializer):
     text = s.CharField(max_length=20_000, allow_blank=True)
 
 
-class CheckIn(Overrulable):
-    character = Ref(Character.objects.open_to)
-
-
-class Attendance(Serializer):
-    id = s.UUIDField()
-    character = s.UUIDField(source="character_id")
-    award = s.UUIDField(source="award_id", allow_null=True, help_text="The journal entry.")
-    withheld = Xp(help_text="What the monthly cap had no room for.")
-
-
 class Games(ChronicleViewSet):
-    """Game dates, and who came."""
+    """Game dates, and who is coming."""
 
     list = lists(Game)
     retrieve = retrieves(Game)
@@ -79,20 +65,6 @@ class Games(ChronicleViewSet):
     def destroy(self) -> None:
         """409 while anybody is checked in."""
         games.remove_game(self.member, self.get_object())
-
-    @action("get", gives=Attendance, many=True)
-    def attendance(self) -> QuerySet[models.Attendance]:
-        return self.find(self.get_queryset()).attendance.filter(
-            character__in=Character.objects.open_to(self.member)
-        )
-
-    @action("post", CheckIn, Attendance, role=Role.STORYTELLER, path="check-in")
-    def check_in(self, **fields: Any) -> models.Attendance:
-        return welcome(self.member, self.get_object(), **fields)
-
-    @action("post", CheckIn, role=Role.STORYTELLER, path="undo-check-in")
-    def undo_check_in(self, **fields: Any) -> None:
-        undo_welcome(self.member, self.get_object(), **fields)
 
     @action("get", gives=Rsvp, many=True)
     def rsvps(self) -> QuerySet[story.Rsvp]:
@@ -117,32 +89,3 @@ class Games(ChronicleViewSet):
     @action("get")
     def calendar(self) -> HttpResponse:
         return calendar_reply(self.request, self.member, self.get_object())
-
-
-class DoorNote(Serializer):
-    id = s.UUIDField(read_only=True)
-    character = Ref(Character.objects.open_to)
-    text = Reason()
-    done_at = s.DateTimeField(read_only=True, allow_null=True)
-
-
-class Tick(Serializer):
-    done = s.BooleanField(required=False, help_text="False puts it back.")
-
-
-class DoorNotes(ChronicleViewSet):
-    """What staff have noted to hand over or tell somebody at the door."""
-
-    role = Role.STORYTELLER
-    list = lists(DoorNote)
-
-    def get_queryset(self) -> QuerySet[story.DoorNote]:
-        return story.DoorNote.objects.visible_to(self.member).select_related("character")
-
-    @route(DoorNote, DoorNote, status=201)
-    def create(self, **fields: Any) -> story.DoorNote:
-        return events.note_for_door(self.member, **fields)
-
-    @action("post", Tick, DoorNote)
-    def tick(self, **fields: Any) -> story.DoorNote:
-        return events.tick_door_note(self.member, self.get_object(), **fields)

@@ -41,6 +41,13 @@ class ReportForm(MergingForm):
 
 class DoorNoteForm(Form):
     text = forms.CharField(label=_("What to hand over or tell them"), max_length=500)
+    for_door = forms.BooleanField(
+        label=_("Whoever works the door may read it"),
+        required=False,
+        help_text=_(
+            "Otherwise a helper sees only that something waits, and fetches a storyteller."
+        ),
+    )
 
     def __init__(self, data: Any, member: Member, **options: Any) -> None:
         super().__init__(data, **options)

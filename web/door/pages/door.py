@@ -3,7 +3,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -12,13 +11,14 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from characters.services import games
-from chronicles.models import GameDate, Member, Role
+from chronicles.models import GameDate, Member, Permission, Role
+from chronicles.queries.paging import first_page
 from conflicts.services.trackers import set_trackers
 from rulebook.core import xp
 from story.models import DoorNote
-from story.queries.events import at_the_door, checked_in
+from story.queries.door import at_the_door, counts, fees_of, found_at_the_door, newcomers, notes_for
 from story.services import events
-from story.services.door import undo_welcome, welcome
+from story.services.door import tick_newcomer_paid, tick_paid, undo_welcome, welcome
 from web.common import live
 from web.common.forms import ReasonForm
 from web.common.pages import back, button, cleaned, done, page, posted, show
@@ -26,24 +26,22 @@ from web.common.paging import paged
 from web.door.forms.games import DoorNoteForm, LevelForm
 
 SHOWN = 100
-RECENT = timedelta(hours=6)  # a note that was ticked by mistake can still be put back
 MAX_BUTTONS = 16
-RETURNING = Q(visitor=True, status=Status.RETIRED)
 
 
-def _common(game: GameDate) -> dict[str, Any]:
-    return {"game": game, "count": checked_in(game), "summary": games.summary(game)}
+def _common(member: Member, game: GameDate) -> dict[str, Any]:
+    return {"game": game, "counts": counts(member, game), "summary": games.summary(game)}
 
 
-@page(Role.STORYTELLER)
+@page(Permission.WORK_DOOR)
 def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     game = get_object_or_404(member.chronicle.games, pk=id)
     words = request.GET.get("q", "")
-    others = "others" in request.GET
+    others = "others" in request.GET and member.is_storyteller
     characters = at_the_door(member, game)
     found = characters.active()
     if words.strip():
-        found = characters.filter(Q(status=Status.ACTIVE) | RETURNING).search_with_players(words)
+        found = found_at_the_door(member, game, words)
     else:
         found = found.exclude(pk__in=found.of_players()) if others else found.of_players()
     here = characters.filter(attendance__game=game)
@@ -51,7 +49,9 @@ def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     visitors = [] if others or words.strip() else list(characters.active().filter(visitor=True))
     out_of_play = [x for x in here.exclude(status=Status.ACTIVE) if x not in listed]
     lists = {"characters": listed, "visitors": visitors, "out_of_play": out_of_play}
-    context = _common(game) | lists | {"others": others, "member": member}
+    context = _common(member, game) | lists | {"others": others, "member": member, "words": words}
+    if not others:
+        context["newcomers"] = first_page(newcomers(member, game, words), SHOWN)
     # Check-ins and door notes are not `Watched`, so it is drawn for every poll, and not remembered.
     panel = live.Panel(render_to_string("door/_door.html", context, request))
     if live.seen(request) == panel.digest:
@@ -60,21 +60,23 @@ def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return show(request, "door/door.html", None, game=game, panel=panel, early=early)
 
 
-@page(Role.STORYTELLER)
+@page(Permission.WORK_DOOR)
 def door_row(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """One row, the count and the arrival. A tap redraws no more, so the next row stays put."""
     game = get_object_or_404(member.chronicle.games, pk=id)
     character = get_object_or_404(at_the_door(member, game), pk=character_id)
-    notes = character.door_notes.filter(Q(done_at=None) | Q(done_at__gt=timezone.now() - RECENT))
+    notes = [(note, note.text_for(member)) for note in notes_for(member, character)]
     context: dict[str, Any] = {"character": character, "notes": notes}
+    is_hers = character.is_played_by(member) and not member.is_storyteller
+    context["may_untick"] = fees_of(game, character).exists() and not is_hers
     for tracker, level in character.levels(member.rules).items():
-        if tracker.slug == member.rules.ruleset.fuel:
+        if tracker.slug == member.rules.ruleset.fuel and member.is_storyteller:
             steps = range(0, tracker.maximum + 1, -(-(tracker.maximum + 1) // MAX_BUTTONS))
             context |= {"fuel": tracker.name, "level": level, "levels": steps}
-    return show(request, "door/door_row.html", None, **_common(game), **context)
+    return show(request, "door/door_row.html", None, **_common(member, game), **context)
 
 
-@button(Role.STORYTELLER)
+@button(Permission.WORK_DOOR)
 def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     game = GameDate(pk=id)
     character = Character(pk=character_id)
@@ -82,11 +84,26 @@ def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
     shown = request.POST.get("shown")
     if request.POST.get("here") == "no":
         undo_welcome(member, game, character, override)
-    elif (came := welcome(member, game, character, override, shown)).withheld:
+    elif (
+        came := welcome(member, game, character, override, shown)
+    ).withheld and member.is_storyteller:
         message = _("%(name)s is checked in, but the monthly cap withholds %(xp)s XP.")
         messages.warning(
             request, message % {"name": came.character, "xp": xp.number(came.withheld)}
         )
+    return redirect(back(request, member))
+
+
+@button(Permission.WORK_DOOR)
+def paid(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
+    tick_paid(member, GameDate(pk=id), Character(pk=character_id), request.POST.get("paid") != "no")
+    return redirect(back(request, member))
+
+
+@button(Permission.WORK_DOOR)
+def newcomer_paid(request: HttpRequest, member: Member, id: UUID, member_id: UUID) -> HttpResponse:
+    has_paid = request.POST.get("paid") != "no"
+    tick_newcomer_paid(member, GameDate(pk=id), Member(pk=member_id), has_paid)
     return redirect(back(request, member))
 
 
@@ -109,7 +126,7 @@ def notes(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "door/door_notes.html", form=form, page=paged(request, waiting, SHOWN))
 
 
-@button(Role.STORYTELLER)
+@button(Permission.WORK_DOOR)
 def tick_note(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     events.tick_door_note(member, DoorNote(pk=id), request.POST.get("done") != "no")
     return redirect(back(request, member))

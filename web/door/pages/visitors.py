@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from chronicles.core.links import to
-from chronicles.models import GameDate, Member, Role
+from chronicles.models import GameDate, Member, Permission
 from exchange.reading.values import Reading
 from exchange.services import visitors
 from web.common.once import once
@@ -27,7 +27,7 @@ def _admit(
     return done(request, message, to(member, "door-row", game.pk, admitted.pk))
 
 
-@page(Role.STORYTELLER)
+@page(Permission.WORK_DOOR)
 def visitor(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     game = get_object_or_404(member.chronicle.games, pk=id)
     with_file = "upload" in request.POST

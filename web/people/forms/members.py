@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Duty, Role
-from web.common.forms import Chips, ManyChips
+from web.common.forms import Chips, Form, ManyChips
 from web.common.merging import MergingForm
 
 
@@ -23,3 +23,7 @@ class MemberForm(MergingForm):
 class ProfileForm(MergingForm):
     preferred_name = forms.CharField(label=_("Preferred name"), max_length=60, required=False)
     pronouns = forms.CharField(label=_("Pronouns"), max_length=40, required=False)
+
+
+class ViewAsForm(Form):
+    duty = forms.ChoiceField(choices=Duty.choices, required=False)

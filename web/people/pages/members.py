@@ -10,9 +10,10 @@ from chronicles.models import Duty, Member, Permission, Role
 from chronicles.models.permissions import permissions_of
 from chronicles.queries.names import named
 from chronicles.services import members
-from web.common.pages import button, done, page, posted, public_url, show
+from web.common.pages import button, cleaned, done, page, posted, public_url, show
 from web.common.paging import paged
-from web.people.forms.members import MemberForm, ProfileForm
+from web.common.viewing import start_viewing, stop_viewing
+from web.people.forms.members import MemberForm, ProfileForm, ViewAsForm
 
 
 def _table() -> dict[str, list[tuple[Role | Duty, list[Permission]]]]:
@@ -63,6 +64,16 @@ def reset_link(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 def playing(request: HttpRequest, member: Member) -> HttpResponse:
     members.switch_playing(member, request.POST.get("playing") == "yes")
     return redirect(to(member, "tonight" if member.role == Role.PLAYER else "home"))
+
+
+@button(Role.ADMIN)
+def view_as(request: HttpRequest, member: Member) -> HttpResponse:
+    """With no duty, it leads back."""
+    if not (duty := cleaned(ViewAsForm(request.POST))["duty"]):
+        stop_viewing(request, member)
+        return redirect(to(member, "people"))
+    start_viewing(request, member, Duty(duty))
+    return redirect(to(member, "tonight" if duty == Duty.NARRATOR else "home"))
 
 
 @page()
