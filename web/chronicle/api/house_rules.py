@@ -8,7 +8,7 @@ from web.common.serializers import Serializer
 FIELD_FOR = {bool: s.BooleanField, int: s.IntegerField, float: s.FloatField}
 
 
-def _field_for(kind: Any) -> "s.Field[Any, Any, Any, Any]":
+def _field_for(kind: Any) -> Any:
     """It only reads the JSON. The rulebook checks limits and choices."""
     if get_origin(kind) is Literal:
         *first, last = (f"`{choice}`" for choice in get_args(kind))
