@@ -5,7 +5,7 @@ as long again. That is seconds more for a large chronicle (`scripts/bench files`
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
 from functools import lru_cache
 from itertools import groupby, islice
@@ -25,6 +25,7 @@ from rulebook.character.sheet import IDENTITY
 from rulebook.learning.audit.books import Books, Evidence, Line
 from rulebook.learning.prices import Terms
 
+Row = tuple[Any, ...]
 BATCH_SIZE = 250  # characters
 LOADED = ("chronicle", "name", "status", "provisional", "traits", "names", *IDENTITY)
 
@@ -51,19 +52,19 @@ def _logged_terms(text: str) -> Terms | None:
     return _terms(json.loads(text))
 
 
-def _rows(found: QuerySet[Any], *columns: Any) -> Iterator[tuple[UUID, Iterator[Any]]]:
+def _rows(found: QuerySet[Any], *columns: Any) -> dict[UUID, list[Row]]:
     """By character. A bare `Field` has no conversion."""
     plain = (F(x) if isinstance(x, str) else x for x in ("character_id", *columns))
     rows = found.values_list(*(models.ExpressionWrapper(x, models.Field()) for x in plain))
-    return ((UUID(str(pk)), hers) for pk, hers in groupby(rows.iterator(), itemgetter(0)))
+    return {UUID(str(pk)): list(hers) for pk, hers in groupby(rows.iterator(), itemgetter(0))}
 
 
-def _lines(characters: list[UUID]) -> dict[UUID, list[Line]]:
+def _entries(characters: list[UUID]) -> dict[UUID, list[Row]]:
     entries = Entry.objects.filter(character__in=characters).order_by("character_id", "number")
     name = Member.objects.filter(pk=OuterRef("by")).values_list(
         Coalesce("user__username", "known_as")
     )
-    rows = _rows(
+    return _rows(
         entries,
         *("number", "kind", "xp", "changes", "reason", "facts", "overruled", "override"),
         Cast("effective_at", models.TextField()),
@@ -71,10 +72,9 @@ def _lines(characters: list[UUID]) -> dict[UUID, list[Line]]:
         Q(by=F("player")) | Q(by=F("character__player")),
         "reverses__number",
     )
-    return {pk: [*map(_line, hers)] for pk, hers in rows}
 
 
-def _line(row: tuple[Any, ...]) -> Line:
+def _line(row: Row) -> Line:
     _pk, number, kind, xp, changes, reason, facts, codes, why, at, who, own, reverses = row
     changes = _decoded(changes)
     codes = _decoded(codes)
@@ -83,9 +83,9 @@ def _line(row: tuple[Any, ...]) -> Line:
     return Line(number, kind, xp, changes, reason, facts, terms, codes, why, at, who, own, reverses)
 
 
-def _evidence(characters: list[UUID]) -> dict[UUID, dict[int, Evidence]]:
+def _requests(characters: list[UUID]) -> dict[UUID, list[Row]]:
     requests = Request.objects.filter(character__in=characters, entry__kind=PURCHASE)
-    rows = _rows(
+    return _rows(
         requests.order_by("character_id"),
         *("entry__number", "trait", "power", "facts", "resonance"),
         Q(period__isnull=False),
@@ -94,9 +94,12 @@ def _evidence(characters: list[UUID]) -> dict[UUID, dict[int, Evidence]]:
         Q(teacher__isnull=False, consented_by__isnull=False),
         Q(lesson_override__gt="") | Q(drink__override__gt=""),
     )
+
+
+def _evidence(rows: Iterable[Row]) -> dict[int, Evidence]:
     return {
-        pk: {x[1]: Evidence(x[2], x[3], _logged_terms(x[4]), *x[5:]) for x in hers}
-        for pk, hers in rows
+        number: Evidence(trait, power, _logged_terms(terms), *rest)
+        for _pk, number, trait, power, terms, *rest in rows
     }
 
 
@@ -106,14 +109,17 @@ def read(characters: QuerySet[Character], zone: tzinfo) -> Iterator[tuple[Charac
     lean = characters.only(*LOADED).annotate(last=Subquery(newest[:1]))
     everyone: Iterator[Any] = lean.iterator(BATCH_SIZE)
     while some := {x.pk: x for x in islice(everyone, BATCH_SIZE)}:
-        lines = _lines([*some])
-        evidence = _evidence([*some])
+        entries = _entries([*some])
+        requests = _requests([*some])
         for pk, x in some.items():
-            so_far = [line for line in lines.get(pk, ()) if line.number <= (x.last or 0)]
+            # Decoded for one character at a time: a whole batch of lines sets off Python's
+            # slowest garbage collection.
+            lines = map(_line, entries.get(pk, ()))
+            so_far = [line for line in lines if line.number <= (x.last or 0)]
             books = Books(
                 sheet=x.sheet,
                 lines=so_far,
-                evidence=evidence.get(pk, {}),
+                evidence=_evidence(requests.get(pk, ())),
                 names=x.names,
                 is_unapproved=x.is_unapproved,
                 provisional=x.provisional,
