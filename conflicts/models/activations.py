@@ -117,6 +117,7 @@ class Aim(Rolled):
     target = models.ForeignKey(Character, models.PROTECT, related_name="+")
     relents = models.BooleanField(default=False)
     resists = models.BooleanField(default=False)
+    agrees = models.BooleanField(null=True)  # to an open request as it was made; None until asked
     # The target's attention, where the power needed it.
     attention = models.ForeignKey(
         Attention, models.SET_NULL, null=True, blank=True, related_name="aims"

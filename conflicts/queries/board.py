@@ -15,9 +15,10 @@ from django.utils.translation import gettext, gettext_lazy
 from characters.models import Character
 from characters.queries.layout import lineage
 from chronicles.models import Member
-from conflicts.models import Activation, Attention, Challenge, Condition, Effect, Scene
+from conflicts.models import Activation, Attention, Condition, Effect, Scene
 from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import loading, perception
+from conflicts.queries.recent import RecentAct
 from conflicts.queries.snapshot import Order, Snapshot
 from conflicts.queries.wording import attention_text
 from rulebook.character.trackers import Tracker
@@ -243,12 +244,12 @@ def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | No
     return fights(member, {scene.pk: seen}).get(scene.pk)
 
 
-def acted(fight: Fight) -> set[UUID]:
+def acted(fight: Fight, recent: Iterable[RecentAct]) -> set[UUID]:
     """Those whose count has passed, or who have gone for somebody this turn."""
-    done = Q(combat=fight.combat_id, turn=fight.now.turn, status=Activation.Status.DONE)
-    challenges = Challenge.objects.filter(done, target__isnull=False).order_by()
-    powers = Activation.objects.filter(done, aims__isnull=False).order_by()
-    struck = challenges.values_list("character", flat=True).union(powers.values_list("character"))
+    now = (Activation.Status.DONE, fight.combat_id, fight.now.turn)
+    struck = [
+        x.character_id for x in recent if x.is_aimed and (x.status, x.combat_id, x.turn) == now
+    ]
     return {*struck, *(x.pk for count, x in fight.order if count > fight.now.count)}
 
 
@@ -285,10 +286,11 @@ def board(snapshot: Snapshot, member: Member, scene_id: UUID) -> dict[str, Any]:
     here = people_in(snapshot, member, snapshot.present_in(scene_id))
     attention = links(x for x in perception.attention(snapshot, member) if x.scene_id == scene_id)
     combat = fight_in(snapshot, member, scene_id)
+    counts = {x.pk: count for count, x in combat.order} if combat else {}
     return {
         "people": list(here.values()),
         "claims": [x for x in attention if x.attention.asked_of_id],
         "links": [x for x in attention if not x.attention.asked_of_id],
         "fight": combat,
-        "fighters": [(count, here[x.pk]) for count, x in combat.order] if combat else [],
+        "cast": [(counts.get(pk), here[pk]) for pk in dict.fromkeys([*counts, *here])],
     }

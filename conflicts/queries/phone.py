@@ -1,10 +1,9 @@
 """Tonight as one player knows it. Every secret is gone before a template sees any of this."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple, TypeVar
-from uuid import UUID
+from typing import Any, NamedTuple
 
 from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
@@ -13,34 +12,20 @@ from characters.models import Character
 from chronicles.models import Member
 from chronicles.models.watched import public_key
 from conflicts.models import Activation, Challenge, Clash, Effect, Item, Scene
-from conflicts.queries import board, parties, perception, sight, waiting
+from conflicts.queries import board, headlines, parties, perception, sight, waiting
 from conflicts.queries.loading import snapshot_of_scenes
+from conflicts.queries.options import options_of
 from conflicts.queries.panels import PanelData
+from conflicts.queries.recent import recent_acts
 from conflicts.queries.reports import ActivationReport, ChallengeReport
 from conflicts.queries.snapshot import Snapshot
-from rulebook.character.sheet import known_powers
-from rulebook.core.dice import Part
-from rulebook.play import rolls
-from rulebook.play.pools import Pool, State
-from rulebook.play.using import Choices
-from rulebook.rulesets.catalogue import Power
+from rulebook.play.pools import Pool
 from rulebook.rulesets.rules import Rules
 
-R = TypeVar("R", Activation, Challenge)
 RECENT = 3
+HEADLINES = 2
 SETTLED = (Activation.Status.DONE, Activation.Status.DECLINED)
 VERDICT_SHOWN = timedelta(minutes=10)
-
-
-def powers(
-    rules: Rules, character: Character, state: State | None = None
-) -> list[tuple[Power, list[Part]]]:
-    """What they can use, with the pool of each."""
-    own = known_powers(rules, character.sheet)
-    own.sort(key=lambda power: (not power.discipline, power.discipline, power.level, power.name))
-    sheet = character.sheet
-    state = state or State()
-    return [(x, rolls.own_pool(rules, sheet, state, x, Choices()).parts) for x in own]
 
 
 @dataclass(frozen=True)
@@ -63,7 +48,6 @@ def known_effect(member: Member, effect: Effect) -> KnownEffect:
 
 class OwnSide(NamedTuple):
     person: board.Person
-    powers: list[tuple[Power, list[Part]]]
     pools: list[tuple[str, Pool]]
     items: list[Item]
 
@@ -73,7 +57,7 @@ def _own_side(snapshot: Snapshot, rules: Rules, person: board.Person) -> OwnSide
     held = snapshot.items_of(character)
     state = parties.state_from(rules, character, person.conditions, person.effects, held)
     pools = parties.common_pools(rules, parties.party(character, state), held)
-    return OwnSide(person, powers(rules, character, state), pools, held)
+    return OwnSide(person, pools, held)
 
 
 def _place(snapshot: Snapshot, member: Member, scene: Scene) -> dict[str, Any]:
@@ -124,12 +108,16 @@ def surroundings(snapshot: Snapshot, member: Member, scenes: Iterable[Scene]) ->
     return PanelData(context, board.next_change([*effects, *attention, *pierced, *hiding]), watches)
 
 
-def _just_answered(found: list[R], own: Collection[UUID], since: datetime) -> list[R]:
-    """Her own requests or proposals, whose cards would otherwise just vanish."""
-    return [x for x in found if x.character_id in own and x.answered_at and x.answered_at > since]
+def _headlines(
+    uses: Iterable[ActivationReport], faced: Iterable[ChallengeReport], since: datetime
+) -> list[headlines.Headline]:
+    """The latest results. What she misremembers is no news."""
+    found = [headlines.of_power(x) for x in uses if not x.use.belief]
+    found += map(headlines.of_challenge, faced)
+    return sorted((x for x in found if x.at > since), key=lambda x: x.at, reverse=True)[:HEADLINES]
 
 
-def _dealings(member: Member, own: Collection[UUID]) -> PanelData:
+def _dealings(snapshot: Snapshot, member: Member) -> PanelData:
     """Her requests, challenges and clashes. No other phone shows them, so no snapshot has them."""
     since = timezone.now() - VERDICT_SHOWN
     shown = Q(status=Clash.Status.DECIDED, ended_at__gt=since) | Q(status=Clash.Status.WAITING)
@@ -142,23 +130,25 @@ def _dealings(member: Member, own: Collection[UUID]) -> PanelData:
     challenges = list(known_challenges.filter(status__in=SETTLED)[:RECENT])
     uses = requests + recent
     faced = proposals + challenges
+    for use in uses:
+        if use.character_id in snapshot.characters:
+            use.character = snapshot.characters[use.character_id]
     # Joins would cost more to build, four times over, than these few rows take to read.
     prefetch_related_objects(uses, "character", waiting.AIMS)
     prefetch_related_objects(faced, "character", "target", "scene")
 
-    ruled = _just_answered(recent, own, since)
-    answered = _just_answered(challenges, own, since)
+    used = [ActivationReport(member, x) for x in recent]
+    settled = [ChallengeReport(member, x) for x in challenges]
+    news = _headlines(used, settled, since)
     context = {
         "clashes": clashes,
         "requests": [ActivationReport(member, x) for x in requests],
-        "rulings": [ActivationReport(member, x) for x in ruled],
-        "recent": [ActivationReport(member, x) for x in recent],
+        "recent": used,
         "proposals": proposals,
-        "answers": [ChallengeReport(member, x) for x in answered],
-        "challenges": [ChallengeReport(member, x) for x in challenges],
+        "challenges": settled,
+        "headlines": news,
     }
-    verdicts = [x.ended_at for x in clashes]
-    verdicts += [x.answered_at for x in ruled] + [x.answered_at for x in answered]
+    verdicts = [x.ended_at for x in clashes] + [x.at for x in news]
     noticed = [x.scene_id for x in requests] + [x.scene_id for x in proposals]
     for use in uses:
         noticed += [use.character_id, *(aim.target_id for aim in use.aims.all())]
@@ -175,9 +165,12 @@ def phone(member: Member) -> PanelData:
     scenes = list(Scene.objects.open().filter(presences__character__in=own).distinct())
     snapshot = snapshot_of_scenes(member.chronicle_id, [x.pk for x in scenes], own)
     around = surroundings(snapshot, member, scenes)
-    dealings = _dealings(member, own)
+    dealings = _dealings(snapshot, member)
+    acting = [x.person.character for x in around.context["people"]]
+    recent = recent_acts(acting)
+    actors = [(x, options_of(snapshot, member.rules, x, recent)) for x in acting]
     return PanelData(
-        around.context | dealings.context,
+        around.context | dealings.context | {"actors": actors},
         min(filter(None, (around.until, dealings.until)), default=None),
         [*(around.watches or ()), *(dealings.watches or ())],
     )

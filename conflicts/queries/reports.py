@@ -19,6 +19,7 @@ from rulebook.play.challenges import Result, as_resistance, costs_humanity
 class TargetReport:
     target: Character | None
     relents: bool
+    agrees: bool | None
     succeeded: bool | None
     parts: list[Part]
     roll: Roll | None
@@ -84,6 +85,13 @@ class ActivationReport:
         }[self.use.status]
 
     @property
+    def awaits_targets(self) -> bool:
+        """Whether an open request still lacks an answer, of those that the member knows of."""
+        if not self.use.openly or any(aim.agrees is False for aim in self.aims):
+            return False
+        return any(aim.agrees is None and not aim.relents for aim in self.aims)
+
+    @property
     def summary(self) -> str:
         costs = "".join(f" {title(tracker)} {change:+d}." for tracker, change in self.paid.items())
         return f"{self.use.name}: {self.verdict}.{costs}"
@@ -101,6 +109,7 @@ class ActivationReport:
             TargetReport(
                 known(self.member, aim.target),
                 aim.relents,
+                aim.agrees,
                 aim.succeeded,
                 aim.parts if staff else [],
                 next(iter(aim.rolls), None) if staff else None,

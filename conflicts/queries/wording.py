@@ -67,11 +67,30 @@ def attention_text(character: object, on: object, kind: str) -> str:
     return sentences[kind] % {"who": character, "whom": on}
 
 
+def answer_text(aim: Aim) -> str:
+    """What a target has said to an open request."""
+    if aim.relents:
+        return _("relents")
+    if aim.agrees is None:
+        return ""
+    if not aim.agrees:
+        return _("disagrees")
+    return _("resists with Willpower") if aim.resists else _("agrees")
+
+
+def claim_text(throw: str, by: object) -> str:
+    """A throw as its player has reported it."""
+    texts = {
+        "win": _("%s won the throw."),
+        "tie": _("%s tied the throw."),
+        "loss": _("%s lost the throw."),
+    }
+    return texts[throw] % (by or _("Somebody"))
+
+
 def request_lines(use: Activation, aims: Iterable[Aim]) -> list[str]:
     """What may change while a request waits: see `chronicles.core.shown`."""
-    targets = [
-        _("%(name)s (relents)") % {"name": x.target} if x.relents else str(x.target) for x in aims
-    ]
+    targets = [f"{x.target} ({said})" if (said := answer_text(x)) else str(x.target) for x in aims]
     return [f"{use.name} → {', '.join(targets)}" if targets else use.name]
 
 

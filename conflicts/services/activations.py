@@ -13,7 +13,7 @@ from chronicles.core.services import enforce, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Permission, Role
 from conflicts.models import Activation, Aim, Scene
-from conflicts.queries import situation
+from conflicts.queries import previews, situation
 from conflicts.queries.sight import in_play, is_unseen, present_in
 from conflicts.queries.situation import is_tonight, scene_for
 from conflicts.queries.wording import request_lines
@@ -29,6 +29,12 @@ from rulebook.play.using import Choices, Target
 MAX_TARGETS = 50
 
 
+def _throw_faults(member: Member, use: Activation, targets: Sequence[Target]) -> dict[str, str]:
+    power = member.rules.powers[use.power]
+    choices = Choices(**use.choices)
+    return dict(rolls.faults(member.rules, use.character.sheet, power, targets, choices))
+
+
 def _check(
     member: Member, use: Activation, aims: Sequence[Aim], at: datetime
 ) -> tuple[list[Target], list[Refusal]]:
@@ -39,7 +45,10 @@ def _check(
         raise ValidationError(faults)
     user = situation.user_of(member, use.character, situation.timing_of(member, use, at), at)
     targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
-    if faults := dict(rolls.faults(rules, use.character.sheet, power, targets, choices)):
+    faults = _throw_faults(member, use, targets)
+    if not member.runs_scenes:  # a tie with no other pool waits for a storyteller to give one
+        faults.pop("difficulty", None)
+    if faults:
         raise ValidationError(faults)
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
@@ -117,11 +126,18 @@ def use_power(
     openly: bool = False,
     at: datetime | None = None,
     override: str = "",
+    shown: str | None = None,
     **choices: Any,
 ) -> Activation:
-    """A player's rite, or power on another, waits for a ruling. `choices` are as in `Choices`."""
+    """`choices` are as in `Choices`.
+
+    A player's rite, or power on another, waits for a ruling. An open one may instead be agreed.
+    """
     user = reload_visible(in_play(member), character)
-    _check_may_say(member, Choices(**choices), bool(at or relenting or resisting))
+    said = Choices(**choices)
+    if openly and set(targets) - {user}:  # she may say how they threw, since they must agree to it
+        said = replace(said, throw=None)
+    _check_may_say(member, said, bool(at or relenting or resisting))
     _check_named(member, power, targets, {*relenting, *resisting})
     scene = _scene_for(member, scene, user, targets)
     use = Activation(chronicle_id=member.chronicle_id, scene=scene, character=user, power=power)
@@ -134,6 +150,10 @@ def use_power(
         aim.resists = aim.target in resisting
     if openly and is_unseen(member, user, [aim.target for aim in aims]):
         use.choices["unseen"] = True
+    if shown is not None:
+        used = member.rules.powers[power]
+        preview = previews.of_power(member, user, used, aims, scene, Choices(**choices))
+        check_shown(shown, preview.lines)
 
     _carry_out_or_ask(member, use, aims, moment(at), override)
     return use
@@ -183,19 +203,64 @@ def allow(
     return use
 
 
+def _answer(member: Member, use: Activation, aims: Sequence[Aim], **answer: bool) -> None:
+    """For each target whom the member plays."""
+    if not (own := [aim for aim in at_others(use, aims) if aim.target.is_open_to(member)]):
+        raise PermissionDenied(_("Only a target can answer that."))
+    for aim in own:
+        if answer.get("resists") and not aim.target.level(member.rules, "willpower"):
+            raise Conflict(_("%(name)s has no Willpower left.") % {"name": aim.target})
+        for name, value in answer.items():
+            setattr(aim, name, value)
+        aim.save(update_fields=list(answer))
+
+
+def _are_all_there(use: Activation, aims: Sequence[Aim]) -> bool:
+    everybody = {use.character_id, *(aim.target_id for aim in aims)}
+    if not use.scene:
+        return True
+    return everybody <= set(use.scene.presences.values_list("character", flat=True))
+
+
+def _settle_if_answered(member: Member, use: Activation, aims: Sequence[Aim]) -> None:
+    """Whatever stands in its way may be the user's secret, so it is left for staff to rule on."""
+    others = at_others(use, aims)
+    if not all(aim.relents or aim.agrees for aim in others) or _needs_ruling(member, use):
+        return
+    if any(aim.agrees for aim in others) and not _are_all_there(use, aims):
+        return
+    targets, broken = _check(member, use, aims, timezone.now())
+    if not broken and not _throw_faults(member, use, targets):
+        carry_out(member, use, aims, targets, _note_answer(use), enforce(member, ()))
+
+
 @service(Role.PLAYER)
 def relent(member: Member, use: Activation) -> Activation:
-    """When all targets have relented, the power succeeds without a ruling."""
+    """The power succeeds on her, once its other targets have answered too."""
     use, aims = _pending(member, use)
-    if not (own := [aim for aim in at_others(use, aims) if aim.target.is_open_to(member)]):
-        raise PermissionDenied(_("Only a target can relent."))
-    for aim in own:
-        aim.relents = True
-        aim.save(update_fields=["relents"])
-    if all(aim.relents for aim in at_others(use, aims)) and not _needs_ruling(member, use):
-        targets, broken = _check(member, use, aims, timezone.now())
-        if not broken:  # the refusals are the user's secret, so staff rule
-            carry_out(member, use, aims, targets, _note_answer(use), enforce(member, ()))
+    _answer(member, use, aims, relents=True)
+    _settle_if_answered(member, use, aims)
+    return use
+
+
+@service(Role.PLAYER)
+def agree(member: Member, /, use: Activation, resists: bool = False) -> Activation:
+    """A target accepts the throw that its user gave, or that the dice be rolled."""
+    use, aims = _pending(member, use)
+    rules = member.rules
+    power = rules.powers[use.power]
+    _answer(member, use, aims, agrees=True, resists=resists and rolls.is_opposed(rules, power))
+    if rolls.is_thrown(rules, power) and not use.choices.get("throw"):
+        raise Conflict(_("No throw was given. Relent, or leave it to a storyteller."))
+    _settle_if_answered(member, use, aims)
+    return use
+
+
+@service(Role.PLAYER)
+def dispute(member: Member, use: Activation) -> Activation:
+    """A target does not agree, so it waits for a ruling."""
+    use, aims = _pending(member, use)
+    _answer(member, use, aims, agrees=False)
     return use
 
 

@@ -73,7 +73,7 @@ def _ask_again(use: Activation) -> None:
     use.paid = {}
     use.sign = ""
     use.save()
-    use.aims.update(succeeded=None, terms=[], throws=[])
+    use.aims.update(agrees=None, succeeded=None, terms=[], throws=[])
 
 
 def _undo_activations(deed: Deed) -> None:

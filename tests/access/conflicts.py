@@ -49,12 +49,11 @@ def _challenges(world, scene):
     screen = {"character": hero, "scene": scene}
     return [
         get("challenges", MEMBERS),
-        get("new-challenge", MEMBERS),
-        get("new-challenge", OWNER, **screen),
-        *(get("new-challenge", OWNER, what=x, **screen) for x in ("attack", "traits", "frenzy")),
-        get("new-challenge", OWNER, what="attack", target=rival, **screen),
-        get("new-challenge", OWNER, what="traits", target=rival, **screen),
-        get("new-challenge", STAFF_KNOW, what="attack", target=hidden, **screen),
+        get("act", OWNER, attack="brawl", **screen),
+        *(get("act", OWNER, test=x, **screen) for x in ("traits", "frenzy")),
+        get("act", OWNER, attack="brawl", target=rival, **screen),
+        get("act", OWNER, test="traits", target=rival, **screen),
+        get("act", STAFF_KNOW, attack="brawl", target=hidden, **screen),
         get("challenge", MEMBERS, missed),
         get("challenge", MEMBERS, proposed),
         get("challenge", OWNER, ambush),
@@ -134,7 +133,8 @@ def rows(world):
     used = activations.use_power(staff, hero, "compel", [rival], scene=scene, words=OWNERS_ONLY)
     activations.use_power(staff, hero, "compel", [hidden], scene=scene)
     secret = activations.use_power(world.player, hero, "compel", [rival], scene=scene)
-    asked = activations.use_power(world.player, hero, "compel", [rival], scene=scene, openly=True)
+    openly = {"openly": True, "throw": "win"}
+    asked = activations.use_power(world.player, hero, "compel", [rival], scene=scene, **openly)
     attack = scene.attention.get(kind="attack", on=rival)
     effect = used.effects.get()
     borne = effects.add_effect(staff, hero, user=hidden, name="Dread", revealed=True)
@@ -176,15 +176,19 @@ def rows(world):
         post("reveal-attention", OWNER, attack),
         post("end-attention", MEMBERS, gaze),
         post("end-attention", "in 404 404 403 ok ok", attack),
-        get("use-power", MEMBERS),
-        get("use-power", MEMBERS, scene=scene),
-        get("use-power", OWNER, character=hero),
-        get("use-power", OWNER, **use),
-        get("use-power", OWNER, scene=scene, **use),
+        get("act", MEMBERS),
+        get("act", MEMBERS, scene=scene),
+        get("act", OWNER, character=hero),
+        get("act", OWNER, **use),
+        get("act", OWNER, scene=scene, **use),
+        get("act", OWNER, scene=scene, target=rival, **use),
+        get("act", STAFF_KNOW, scene=scene, target=hidden, **use),
         get("activation", OWNER, used),
         get("activation", MEMBERS, asked),
         post("allow-power", STAFF, secret),
         post("relent", OTHER_ANSWERS, asked),
+        post("agree-power", OTHER_ANSWERS, asked),
+        post("dispute-power", OTHER_ANSWERS, asked),
         post("drop-power", OWNER, secret),
         post("drop-power", OWNER_ACTS, asked),
         get("effects", STAFF),
@@ -254,6 +258,8 @@ def rows(world):
         get("api:activations-detail", OWNER, used),
         post("api:activations-allow", STAFF, secret),
         post("api:activations-relent", OTHER_ANSWERS, asked),
+        post("api:activations-agree", OTHER_ANSWERS, asked),
+        post("api:activations-dispute", OTHER_ANSWERS, asked),
         post("api:activations-drop", OWNER, secret),
         get("api:effects-list", MEMBERS),
         post("api:effects-list", STAFF, target=hero, name="Cursed"),

@@ -172,7 +172,7 @@ def test_enter_in_a_search_box_decides_nothing(phone_for, monkeypatch):
                             box.press("Enter")
                             phone.settle()
                         faults += [f"{name}: {url}" for url, _body in phone.posts]
-    assert {"award", "door", "invites", "new-clash", "use-power", "scene-people"} <= {
+    assert {"award", "door", "invites", "new-clash", "act", "scene-people"} <= {
         name for name, _who in tried
     }
     assert not faults, "\n".join(faults)

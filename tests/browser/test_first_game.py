@@ -85,11 +85,11 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
     expect(player.get_by_role("row", name="Auspex 2")).to_contain_text("−10")
 
     follow(storyteller, "Home")
-    follow(storyteller, "Challenge")
-    tap(storyteller, "Clash of Wills", "link")  # the second of six taps to a verdict
-    tap(storyteller, "Wren")
+    follow(storyteller, "Act")
+    tap(storyteller, "Clash of Wills", "link")
+    tap(storyteller, "Wren", "checkbox")
     expect(storyteller.get_by_role("region", name="Wren")).to_be_visible()
-    tap(storyteller, "The Listener")
+    tap(storyteller, "The Listener", "checkbox")
     expect(storyteller.locator(".odds")).to_be_visible()
     storyteller.get_by_label("Sense the Unseen").check()
     expect(storyteller.get_by_role("region", name="Wren")).to_contain_text(

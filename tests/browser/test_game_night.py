@@ -59,10 +59,12 @@ def test_a_storyteller_and_three_phones_play_a_scene(night, browse, monkeypatch)
     sam.get_by_role("group", name="Jenny").get_by_role("button", name="Talk").click()
     shows(pia, "Isolde and Jenny talk")
     tap(pia, "Mesmerize")
-    pia.get_by_label("Jenny").check()
-    tap(pia, "Use it")
+    shows(pia, "On whom?")
+    tap(pia, "Jenny")
+    tap(pia, "In secret")
     shows(pia, "Waiting for a ruling")
-    tap(sam, "It worked")
+    sam.goto(board)
+    tap(sam, "Won")
     shows(sam, "Mesmerize · Isolde")
     expect(pia.locator("time[data-left]")).to_be_visible()
 
@@ -77,12 +79,11 @@ def test_a_storyteller_and_three_phones_play_a_scene(night, browse, monkeypatch)
     assert [received(pia), received(otto)] == without
 
     # A rival Domination, recorded by the storyteller, and the clash.
-    for step in ("Use a power", "Mateo", "Mesmerize"):
-        tap(sam, step)
-        sam.wait_for_load_state()
-    sam.get_by_label("Jenny").check()
-    tap(sam, "It worked")
-    tap(sam, "Yes")
+    sam.locator(".person .serif", has_text="Mateo").click()
+    tap(sam, "Mesmerize")
+    shows(sam, "On whom?")
+    tap(sam, "Jenny")
+    tap(sam, "Won")
     tap(sam, "Clash of Wills")
     sam.get_by_role("region", name="Isolde").get_by_role("button", name="Aware").click()
     tap(pia, "Spend Willpower")
@@ -101,11 +102,10 @@ def test_a_storyteller_and_three_phones_play_a_scene(night, browse, monkeypatch)
         sam.get_by_label(f"Initiative of {name}").fill(str(count))
     tap(sam, "Start the combat")
     shows(sam, "Turn 1, count 8")
-    for step in ("Use a power", "Selene", "Blood Rash"):
-        tap(sam, step)
-        sam.wait_for_load_state()
-    sam.get_by_label("Jenny").check()
-    tap(sam, "It worked")
+    tap(sam, "Blood Rash")
+    sam.wait_for_url("**/act/*")
+    tap(sam, "Jenny")
+    tap(sam, "Won")
     shows(sam, "until count 8 of turn 3")
     without = [received(pia), received(otto)]
     for turn, count in ((1, 6), (1, 4), (2, 8), (2, 6), (2, 4), (3, 8)):
@@ -122,13 +122,13 @@ def test_a_storyteller_and_three_phones_play_a_scene(night, browse, monkeypatch)
         assert phone.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_from_home_to_a_verdict_in_six_taps(night, browse):
+def test_from_home_to_a_verdict_with_other_powers_than_those_guessed(night, browse):
     sam = opened(browse, night.storyteller, night.url("home"), phone=True)
-    sam.get_by_role("navigation", name="Main").get_by_role("link", name="Challenge").click()
+    sam.get_by_role("navigation", name="Main").get_by_role("link", name="Act", exact=True).click()
     sam.get_by_role("link", name="Clash of Wills").click()
-    tap(sam, "Isolde")
+    sam.get_by_role("checkbox", name="Isolde").click()
     shows(sam, "Isolde against whom?")
-    tap(sam, "Mateo")
+    sam.get_by_role("checkbox", name="Mateo").click()
     sam.get_by_role("region", name="Mateo").get_by_label("Entrancement").check()
     shows(sam, "Blood Potency 1 + Presence 3 = 4 dice")
     sam.get_by_role("region", name="Isolde").get_by_label("Forgetful Mind").check()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from characters.models import Character
 from characters.services import games
 from conflicts.models import Challenge
-from conflicts.services import items, status
+from conflicts.services import status
 from conflicts.services.trackers import set_trackers
 from story.services.events import note_for_door
 from tests.browser.test_game_night import opened
@@ -42,12 +42,12 @@ def tap(page, name):
 
 
 def challenge(night, browse, terms):
-    url = f"{night.url('new-challenge')}?character={night.isolde.pk}&{terms}"
+    url = f"{night.url('act')}?character={night.isolde.pk}&{terms}"
     return opened(browse, night.storyteller, url, phone=True)
 
 
 def test_a_difficulty_that_is_typed_and_not_left_is_the_one_recorded(night, browse):
-    page = challenge(night, browse, "what=frenzy")
+    page = challenge(night, browse, "test=frenzy")
     expect(page.get_by_role("button", name="Tied")).to_contain_text("Success")
     holding(page, "**/*difficulty=7*")
     page.get_by_label("Difficulty").fill("7")
@@ -57,37 +57,36 @@ def test_a_difficulty_that_is_typed_and_not_left_is_the_one_recorded(night, brow
     assert (made.tried.difficulty, made.succeeded) == (7, False)
 
 
-def test_a_weapon_chosen_with_no_signal_is_the_one_recorded(night, browse):
-    items.create_item(night.storyteller, night.isolde, name="Sabre", gear=["reach"])
-    page = challenge(night, browse, f"what=attack&target={night.mateo.pk}")
-    expect(page.get_by_role("radio", name="Sabre")).to_be_checked()
+def test_a_modifier_chosen_with_no_signal_is_the_one_recorded(night, browse):
+    page = challenge(night, browse, f"attack=brawl&target={night.mateo.pk}")
     page.context.set_offline(True)
-    page.get_by_role("radio", name="Brawl").check()
+    page.locator("summary").click()
+    page.get_by_label("Modifier", exact=True).select_option("+2")
     tap(page, "Won")
     expect(page.locator("#toast")).to_contain_text("Your tap is kept")
     page.context.set_offline(False)
     expect(page.locator("#live")).to_be_visible()
-    made = Challenge.objects.get()
-    assert (made.tried.attack, made.item) == ("brawl", None)
+    assert Challenge.objects.get().tried.modifier == 2
 
 
 def test_typed_successes_outlast_a_change_of_weapon(live_server, browse):
     night = Night("requiem")
-    items.create_item(night.storyteller, night.isolde, name="Old axe", gear=["fire-ax"])
-    page = challenge(night, browse, f"what=attack&target={night.jenny.pk}")
+    page = challenge(night, browse, f"attack=weaponry&target={night.jenny.pk}")
     page.get_by_label("Successes, from real dice").fill("2")
-    page.get_by_role("radio", name="Brawl").check()
-    expect(page.get_by_label("A weapon with no card")).to_be_visible()
+    page.locator("summary").click()
+    page.get_by_label("A weapon with no card").select_option("fire-ax")
+    expect(page.locator("#figures")).to_contain_text("+3")
     expect(page.get_by_label("Successes, from real dice")).to_have_value("2")
     tap(page, "Roll")
-    expect(page.locator(".verdict")).to_have_text("Hit, 2 bashing")
+    expect(page.locator(".verdict")).to_contain_text("Hit, 5 lethal")
 
 
 def test_terms_outlast_a_blood_surge(night, browse):
-    page = challenge(night, browse, "what=traits")
+    page = challenge(night, browse, "test=traits&nobody=on")
     held = holding(page, "**/*difficulty=7*")
     page.get_by_label("Difficulty").fill("7")
     until(page, lambda: held)  # or the next page's request would be the one held
+    page.locator("summary").click()
     with page.expect_navigation():
         tap(page, "Blood Surge")
     expect(page.get_by_label("Difficulty")).to_have_value("7")

@@ -24,9 +24,7 @@ def test_next_count_stays_where_it_is(night, browse):
     sam = board(night, browse)
 
     def places():
-        return [
-            sam.get_by_role("button", name=x).bounding_box() for x in ("Next", "End the combat")
-        ]
+        return [sam.get_by_role("button", name=x).bounding_box() for x in ("Next", "Back")]
 
     before = places()
     for _step in range(4):
@@ -42,7 +40,7 @@ def test_a_button_that_has_just_moved_takes_no_tap_for_a_moment(night, browse):
         night.use(x, "entrancement", night.jenny, by=x.player) for x in (night.isolde, night.mateo)
     )
     sam = board(night, browse)
-    spot = sam.get_by_role("button", name="It worked").first.bounding_box()
+    spot = sam.get_by_role("button", name="Won").first.bounding_box()
     sam.evaluate(
         """({x, y}) => addEventListener("htmx:afterSwap", () => {
             window.under = document.elementFromPoint(x + 9, y + 9).tagName;
@@ -53,9 +51,9 @@ def test_a_button_that_has_just_moved_takes_no_tap_for_a_moment(night, browse):
     first.save()
     night.attend(night.jenny, night.selene)
     sam.wait_for_function("() => window.under")
-    assert sam.get_by_role("button", name="It worked").bounding_box() == spot
+    assert sam.get_by_role("button", name="Won").bounding_box() == spot
     assert sam.evaluate("under") != "BUTTON"
-    tap(sam, "It worked")
+    tap(sam, "Won")
     shows(sam, "Mateo used Entrancement")
 
 
@@ -75,7 +73,7 @@ def test_a_second_tap_on_a_condition_does_not_take_it_back(night, browse):
 
 
 def test_the_notice_of_a_power_does_not_stay_on_the_board(night, browse):
-    aim = f"{night.url('use-power')}?character={night.isolde.pk}&power=awe"
+    aim = f"{night.url('act')}?character={night.isolde.pk}&power=awe"
     sam = browse(night.storyteller, phone=True)
     sam.clock.install()
     sam.goto(aim)

@@ -5,6 +5,7 @@ from characters.services.sheets import edit_character
 from chronicles.services.chronicles import change_chronicle
 from conflicts.models import Challenge
 from conflicts.queries import board
+from conflicts.queries.recent import recent_acts
 from conflicts.services import beast, combat, conditions, effects, items, scenes, trackers
 from conflicts.services.night import end_night
 from conflicts.services.status import set_status
@@ -187,9 +188,9 @@ def test_a_proposal_lapses_with_a_death_or_its_scene(night):
 
 
 def test_a_players_page_takes_no_modifier_and_no_result(requiem):
-    terms = f"?character={requiem.isolde.pk}&what=traits&first=wits&second=&modifier=5"
+    terms = f"?character={requiem.isolde.pk}&test=traits&nobody=on&first=wits&second=&modifier=5"
     client = signed_in(requiem.player)
-    url = requiem.url("new-challenge") + terms
+    url = requiem.url("act") + terms
     assert client.post(url, {"outcome": "worked"}).status_code == 403
     client.post(url, {"successes": 9})
     made = Challenge.objects.get()
@@ -271,9 +272,11 @@ def test_thugs_join_the_fight_and_staff_see_who_has_acted(night):
     combat.advance(staff, scene)
     assert settle(night, thugs[1], night.isolde, attack="brawl", throw="loss").json()["pool"] == 5
     fight = board.fight(staff, scene, [night.isolde, night.mateo, *thugs])
-    assert (len(fight.acting), board.acted(fight)) == (6, {night.isolde.pk, thugs[1].pk})
+    acted = board.acted(fight, recent_acts(fight.fighters))
+    assert (len(fight.acting), acted) == (6, {night.isolde.pk, thugs[1].pk})
     night.undo()
-    assert board.acted(board.fight(staff, scene, fight.fighters)) == {night.isolde.pk}
+    fight = board.fight(staff, scene, fight.fighters)
+    assert board.acted(fight, recent_acts(fight.fighters)) == {night.isolde.pk}
 
 
 @pytest.mark.parametrize(("target", "steps"), [("jenny", 1), ("isolde", 2), ("mateo", 3)])
@@ -331,9 +334,10 @@ def test_one_whose_wounds_heal_overnight_wakes(night, kept):
 
 
 def test_a_powers_page_counts_the_modifiers_that_staff_have_chosen(night):
-    url = f"{night.url('use-power')}?character={night.isolde.pk}&power=compel&modifier=5"
+    url = f"{night.url('act')}?character={night.isolde.pk}&power=compel&modifier=5"
+    url += f"&target={night.jenny.pk}"
     pages = [signed_in(x).get(url).text for x in (night.storyteller, night.player)]
-    assert [("Modifier 5" in x, "a tie succeeds" in x) for x in pages] == [
+    assert [("Modifier\xa05" in x, "Tied<small>Success" in x) for x in pages] == [
         (True, True),
         (False, False),
     ]

@@ -215,7 +215,7 @@ def test_a_sense_that_was_used_last_night_meets_nothing(night, odile, clock, alw
 
 def test_a_target_who_hides_while_the_aim_page_is_open_is_like_one_who_left(night):
     pia = signed_in(night.player)
-    aim = f"{night.url('use-power')}?character={night.isolde.pk}&power=entrancement"
+    aim = f"{night.url('act')}?character={night.isolde.pk}&power=entrancement"
     meet = night.url("meet", night.scene.pk, night.wren.pk)
     gaze = {"character": night.isolde.pk, "on": night.wren.pk, "kind": "gaze"}
 

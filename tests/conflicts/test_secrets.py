@@ -26,7 +26,7 @@ class Phone:
         routes = ["scenes/", "effects/", "attention/", "activations/", "clashes/", scene]
         routes += [scene + x for x in ("attention/", "activations/", "combat/")]
         aim = f"?character={self.character.pk}&power=mesmerize"
-        pages = [night.url("home"), night.url("tonight"), night.url("use-power") + aim]
+        pages = [night.url("home"), night.url("tonight"), night.url("act") + aim]
         pages.append(night.url("meet", night.scene.pk, night.wren.pk))
         seen = {route: self.api.get(route).text for route in routes}
         return seen | {url: RANDOM.sub("", self.browser.get(url).text) for url in pages}
@@ -176,7 +176,8 @@ def test_an_opponents_pool_cannot_be_read_from_a_roll(requiem, power):
     assert (told["pool"], told["opposing_pool"], told["targets"][0]["dice"]) == (8, None, None)
     assert (told["dice"] is None) == (power == "entombed-command")
     pages = [requiem.url("activation", use.pk)]
-    pages.append(f"{requiem.url('use-power')}?character={requiem.isolde.pk}&power={power}")
+    pages.append(f"{requiem.url('act')}?character={requiem.isolde.pk}&power={power}")
+    pages[-1] += f"&target={requiem.mateo.pk}"
     for url in pages:
         assert "Resolve 4" in signed_in(requiem.storyteller).get(url).text
         assert "Resolve" not in signed_in(requiem.player).get(url).text

@@ -65,8 +65,8 @@ def test_a_request_can_be_ruled_on_with_real_dice(requiem):
 
 
 def test_a_gaze_power_with_no_target_is_on_its_user_by_page_or_api(night, staff):
-    aim = f"{night.url('use-power')}?character={night.isolde.pk}&power=mesmerize"
-    assert "Choose whom" in staff.post(aim).text
+    aim = f"{night.url('act')}?character={night.isolde.pk}&power=mesmerize"
+    assert "On whom?" in staff.post(aim).text
     staff.post(aim, {"nobody": "on"})
     Api(night.storyteller).post("activations/", character=night.isolde, power="mesmerize")
     assert [x.target for x in Effect.objects.all()] == [night.isolde] * 2
@@ -117,8 +117,8 @@ def test_the_end_of_the_night_says_what_it_has_no_room_to_ask_about(night, staff
 
 
 def test_every_list_that_is_cut_short_says_so(night, staff):
-    aim = f"{night.url('use-power')}?character={night.isolde.pk}&power=awe"
-    pages = [night.url(x) for x in ("use-power", "new-clash", "new-scene")]
+    aim = f"{night.url('act')}?character={night.isolde.pk}&power=awe"
+    pages = [night.url(x) for x in ("act", "new-clash", "new-scene")]
     pages += [aim, night.url("scene-people", night.scene.pk)]
     asked = night.use(night.isolde, "entrancement", night.jenny, by=night.player)
     assert not any("There are more" in staff.get(url).text for url in pages)

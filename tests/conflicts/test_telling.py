@@ -36,9 +36,7 @@ def test_a_target_who_resisted_is_not_told_that_the_power_worked(requiem, dice):
     assert "<h2>It worked</h2>" in page(requiem, requiem.player, "activation", use.pk)
 
 
-@pytest.mark.parametrize(
-    ("answer", "told"), [(agree, "Agreed. You won"), (drop_challenge, "Not agreed")]
-)
+@pytest.mark.parametrize(("answer", "told"), [(agree, "You won"), (drop_challenge, "Not agreed")])
 def test_a_challenger_is_told_the_answer_where_her_proposal_was(night, clock, answer, told):
     def above_the_scene():
         return page(night, night.player, "tonight").partition("Here with you")[0]

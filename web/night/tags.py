@@ -20,7 +20,7 @@ from rulebook.character.wounds import Wounds
 from rulebook.core import dice as rule
 from rulebook.core.dice import Part, Roll
 from rulebook.play import rolls
-from rulebook.play.challenges import Result
+from rulebook.play.challenges import THROWS
 from rulebook.play.durations import DAY
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
@@ -30,6 +30,8 @@ register = template.Library()
 register.filter("size", rule.size)
 register.filter("as_shown", as_shown)
 register.filter("is_undoable_by", Deed.is_undoable_by)
+register.filter("answer", wording.answer_text)
+register.filter("claimed", wording.claim_text)
 register.filter("tally_lines", wording.tally_lines)
 register.filter("remorse_lines", wording.remorse_lines)
 
@@ -57,18 +59,29 @@ def terms(parts: list[Part]) -> str:
 
 
 @register.filter
-def is_thrown(power: Power | None, rules: Rules) -> bool:
-    return bool(power and rolls.is_thrown(rules, power))
+def throws(power: Power | None, rules: Rules) -> dict[str, str]:
+    """For the buttons of a thrown power, where there is no preview to say what each means."""
+    return dict.fromkeys(THROWS, "") if power and rolls.is_thrown(rules, power) else {}
+
+
+@register.filter
+def is_opposed(power: Power | None, rules: Rules) -> bool:
+    return bool(power and rolls.is_opposed(rules, power))
+
+
+@register.filter
+def is_disputed(use: Activation) -> bool:
+    return any(aim.agrees is False for aim in use.aims.all())
+
+
+@register.filter
+def names(characters: Iterable[object]) -> str:
+    return ", ".join(map(str, characters))
 
 
 @register.filter
 def figures(item: Item, rules: Rules) -> list[str]:
     return [describe.gear(x) for x in item.figures(rules).values()]
-
-
-@register.simple_tag(takes_context=True)
-def result(context: template.Context, result: Result | None, damage_kind: str = "") -> str:
-    return wording.result_text(context["member"].rules, result, damage_kind)
 
 
 @register.filter

@@ -14,6 +14,7 @@ from web.night.api.night import Deeds, Night
 from web.night.api.scenes import Scenes
 from web.night.api.trackers import Trackers
 from web.night.pages import (
+    acting,
     attention,
     challenges,
     clashes,
@@ -63,10 +64,12 @@ tonight: Urls = [
     path("attention/<uuid:id>/concede/", attention.concede, name="concede-attention"),
     path("attention/<uuid:id>/reveal/", attention.reveal, name="reveal-attention"),
     path("attention/<uuid:id>/end/", attention.end, name="end-attention"),
-    path("use/", powers.use, name="use-power"),
+    path("act/", acting.act, name="act"),
     path("uses/<uuid:id>/", powers.activation, name="activation"),
     path("uses/<uuid:id>/allow/", powers.allow, name="allow-power"),
     path("uses/<uuid:id>/relent/", powers.relent, name="relent"),
+    path("uses/<uuid:id>/agree/", powers.agree, name="agree-power"),
+    path("uses/<uuid:id>/dispute/", powers.dispute, name="dispute-power"),
     path("uses/<uuid:id>/drop/", powers.drop, name="drop-power"),
     path("effects/", effects.all_effects, name="effects"),
     path("effects/all/", effects.all_effects, {"past": True}, name="past-effects"),
@@ -98,7 +101,6 @@ chronicle_pages: Urls = [
     path("tonight/", include(tonight)),
     path("characters/<uuid:id>/status/", sheets.status, name="status"),
     path("challenges/", challenges.past, name="challenges"),
-    path("challenges/new/", challenges.new, name="new-challenge"),
     path("challenges/<uuid:id>/", challenges.challenge, name="challenge"),
     path("challenges/<uuid:id>/agree/", challenges.agree, name="agree-challenge"),
     path("challenges/<uuid:id>/drop/", challenges.drop, name="drop-challenge"),

@@ -232,8 +232,9 @@ def test_an_effect_that_runs_out_changes_the_screens_with_no_write(night, screen
     night.use(night.isolde, "entrancement", night.jenny)
     night.use(night.selene, "subsume-the-spirit", body_location="The crypt")
     bystander = Screen(night.other, night.url("tonight"))
+    clock.shift(600)  # her result has left the top of her phone
     assert [x.poll().status_code for x in screens] == [200, 200]
-    clock.shift(3599)
+    clock.shift(2999)
     assert {x.poll().status_code for x in (*screens, bystander)} == {204}
     clock.shift(1)
     assert {x.poll().status_code for x in (*screens, bystander)} == {200}
@@ -252,7 +253,7 @@ def test_a_panel_holds_nothing_that_could_be_typed_in(night):
     for member, page in [(night.player, ("tonight",)), *((night.storyteller, x) for x in staff)]:
         panel = signed_in(member).get(night.url(*page) + "?seen=0", headers=HTMX).text
         assert "<button" in panel
-        assert not re.search(r'<(select|textarea|details|input(?! type="hidden"))', panel)
+        assert not re.search(r'<(select|textarea|input(?! type="hidden"))', panel)
 
 
 def test_queries_do_not_grow_with_the_scene(night):

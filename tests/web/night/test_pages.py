@@ -23,7 +23,7 @@ def staff(night):
 
 
 def aiming(night, character, power):
-    return f"{night.url('use-power')}?character={character.pk}&power={power}"
+    return f"{night.url('act')}?character={character.pk}&power={power}"
 
 
 def test_the_clash_page_guesses_the_powers_and_shows_sums_and_odds(night, staff):
@@ -181,8 +181,15 @@ def test_junk_in_any_field_is_never_a_500(night, staff, junk):
     side = [f"{isolde}-{x}" for x in ("using", "basis", "name", "duration", "modifier")]
     forms = {
         night.url("new-clash") + f"?who={isolde}": ["add", "drop", "q", *side],
-        night.url("use-power"): ["character", "power", "scene", "q"],
+        night.url("act"): ["character", "power", "attack", "test", "scene", "q"],
         aiming(night, night.isolde, "awe"): ["target", "rouse_failures", "at", "sight", "outcome"],
+        aiming(night, night.isolde, "entrancement") + f"&target={night.mateo.pk}": [
+            "modifier",
+            "difficulty",
+            "rouse_failures",
+            "outcome",
+        ],
+        f"{night.url('act')}?character={isolde}&test=traits&nobody=on": ["first", "difficulty"],
         night.url("clash", clash): ["typed", str(isolde)],
         night.url("change-side", clash): ["character", "duration", "aware"],
         night.url("settle-clash", clash): ["winner"],
@@ -240,9 +247,8 @@ def test_once_the_night_has_ended_only_its_end_offers_undo(night, staff):
     assert [x["id"] for x in deeds if x["undoable"]] == [str(ended.pk)]
 
 
-def test_a_ruling_card_tells_a_throw_from_a_decision(night, staff):
-    form = {"target": night.jenny.pk, "rouse_failures": 1}
-    signed_in(night.player).post(aiming(night, night.isolde, "entrancement"), form)
-    page = staff.get(night.url("tonight")).text
-    in_order = ("How did Isolde throw?", ">Won<", "Or decide it yourself:", ">It worked<")
-    assert sorted(in_order, key=page.index) == list(in_order)
+def test_a_ruling_card_has_three_results_and_its_page_has_the_rest(night, staff):
+    asked = night.use(night.isolde, "entrancement", night.jenny, by=night.player)
+    pages = [night.url("tonight"), night.url("activation", asked.pk)]
+    results = [re.findall(r'name="outcome" value="(\w+)"', staff.get(x).text) for x in pages]
+    assert results == [["win", "tie", "loss"], ["win", "tie", "loss", "worked", "failed"]]

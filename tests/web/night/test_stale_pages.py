@@ -37,7 +37,7 @@ def test_the_count_does_not_move_through_an_order_that_was_not_shown(night, staf
     assert fight.get() != (1, 5, None)
 
 
-@pytest.mark.parametrize("label", ["It worked", "It failed", "Decline"])
+@pytest.mark.parametrize("label", ["Won", "Lost", "Decline"])
 def test_a_ruling_is_refused_if_a_target_has_relented_since(night, staff, label):
     targets = night.mateo, night.jenny
     asked = night.use(night.isolde, "entrancement", *targets, by=night.player, openly=True)

@@ -13,7 +13,7 @@ from characters.queries import ledger
 from characters.queries.layout import lay_out
 from chronicles.models import Member, User
 from conflicts.models import Effect
-from conflicts.queries import board, phone
+from conflicts.queries import board, options, phone
 from disciplines.queries.ties import ties_of
 from web.common.pages import show, signed_in
 
@@ -36,7 +36,7 @@ def _chronicle(member: Member) -> str:
             "ties": ties_of(member, character),
             "powers": [
                 (power, member.rules.disciplines.get(power.discipline or ""), pool)
-                for power, pool in phone.powers(member.rules, character)
+                for power, pool in options.powers(member.rules, character)
             ],
             "effects": [x for x in known_effect if character in (x.user, x.target)],
         }

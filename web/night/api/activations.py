@@ -9,7 +9,7 @@ from rest_framework import serializers as s
 from characters.models import Character
 from chronicles.models import Member, Permission
 from conflicts import models
-from conflicts.queries import phone
+from conflicts.queries.options import powers
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.waiting import with_aims
 from conflicts.services import activations
@@ -54,7 +54,10 @@ class NewActivation(Ruling):
     targets = _characters()
     relenting = _characters(help_text="Targets who do not resist. For storytellers.")
     resisting = _characters(help_text="Targets who spend Willpower. For storytellers.")
-    openly = s.BooleanField(required=False, help_text="The targets are told, and may relent.")
+    openly = s.BooleanField(
+        required=False,
+        help_text="The targets are told, and may agree or relent. A player may then give `throw`.",
+    )
     sight = s.ChoiceField(SIGHTS, required=False)
     at = Moment(required=False, allow_null=True, help_text="Earlier than now. For storytellers.")
     miles = s.FloatField(required=False, allow_null=True, min_value=0, max_value=1e9)
@@ -70,6 +73,7 @@ class Aim(serializers.Pooled, serializers.Thrown):
 
     target = s.UUIDField(allow_null=True)
     relents = s.BooleanField()
+    agrees = s.BooleanField(allow_null=True, help_text="To an open request. Null until answered.")
     succeeded = s.BooleanField(allow_null=True)
 
 
@@ -115,6 +119,7 @@ def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
         {
             "target": aim.target and aim.target.pk,
             "relents": aim.relents,
+            "agrees": aim.agrees,
             "succeeded": aim.succeeded,
             **serializers.pool_facts(aim.parts),
             **serializers.roll_facts(aim.roll),
@@ -152,6 +157,10 @@ class SceneActivations(InScene):
         return activations.use_power(self.member, scene=self.scene(), **fields)
 
 
+class PowerAgreement(Serializer):
+    resists = s.BooleanField(required=False, help_text="With a point of Willpower, in Requiem.")
+
+
 class Activations(SceneActivations):
     """In any scene, or in none."""
 
@@ -163,6 +172,16 @@ class Activations(SceneActivations):
     def relent(self) -> models.Activation:
         """The target’s player concedes a power that was used openly."""
         return activations.relent(self.member, self.get_object())
+
+    @action("post", PowerAgreement, Activation)
+    def agree(self, **answer: Any) -> models.Activation:
+        """The target’s player accepts an open power’s throw, or that it be rolled."""
+        return activations.agree(self.member, self.get_object(), **answer)
+
+    @action("post", gives=Activation)
+    def dispute(self) -> models.Activation:
+        """The target’s player does not, and leaves it to a storyteller."""
+        return activations.dispute(self.member, self.get_object())
 
     @action("post", gives=Activation)
     def drop(self) -> models.Activation:
@@ -192,5 +211,5 @@ class UsablePowers(ChronicleViewSet):
             dict(power)
             | serializers.pool_facts(pool)
             | {"cost": describe.cost(power), "duration": durations.of(rules, power)}
-            for power, pool in phone.powers(rules, character)
+            for power, pool in powers(rules, character)
         ]

@@ -1,9 +1,7 @@
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
@@ -11,28 +9,17 @@ from chronicles.models import Member
 from conflicts.queries.parties import AttackOption
 from conflicts.services.combat import MAX_STOCK
 from rulebook.core.words import title
-from web.common.forms import Chips, Form
-from web.night.forms.clash import MODIFIERS
+from web.common.forms import Form
+from web.night.forms.acting import ResultForm, modifier_field, successes_field
 
-KINDS = ("attack", "traits", "frenzy", "breaking-point")
-
-
-def modifier_field(label: Any) -> forms.TypedChoiceField:
-    options: dict[str, Any] = {"coerce": int, "empty_value": None, "initial": 0, "required": False}
-    return forms.TypedChoiceField(label=label, choices=MODIFIERS, **options)
+TESTS = ("traits", "frenzy", "breaking-point")
 
 
-def successes_field(label: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, required=False, min_value=0, max_value=200)
-
-
-class TermsForm(Form):
+class TermsForm(ResultForm):
     """Only what this kind of challenge, and this member, have a say in."""
 
-    using = forms.ChoiceField(label=_("With"), widget=Chips)
     first = forms.ChoiceField(label=_("Attribute"), initial="wits")
     second = forms.ChoiceField(label=_("And"), initial="composure", required=False)
-    target = forms.ChoiceField(label=_("Against"), required=False)
     against_first = forms.ChoiceField(label=_("Their Attribute"), initial="resolve")
     against_second = forms.ChoiceField(label=_("And their"), initial="composure", required=False)
     breaking_point = forms.TypedChoiceField(
@@ -43,76 +30,65 @@ class TermsForm(Form):
     target_modifier = modifier_field(_("The target’s modifier"))
     weapon = forms.ChoiceField(label=_("A weapon with no card"), required=False)
     spend_willpower = forms.BooleanField(label=_("Spend Willpower for 3 dice"), required=False)
+    successes = successes_field(_("Successes, from real dice"))
+    target_successes = successes_field(_("Their successes"))
+
+    without_figures = ("successes", "target_successes")
 
     def __init__(
         self,
         data: QueryDict,
         member: Member,
         character: Character,
-        attacks: Sequence[AttackOption],
-        others: Sequence[Character],
+        attack: AttackOption | None,
+        target: Character | None,
     ) -> None:
         super().__init__()
         rules = member.rules
-        staff = member.is_storyteller
-        self.what = data.get("what")
+        staff = member.runs_scenes
         ruleset = rules.ruleset
-        self.attacks = {x.key: x for x in attacks}
-        attack = self.what == "attack"
-        traits = self.what == "traits"
-        opposed = traits and bool(data.get("target"))
-        static = self.what == "frenzy" or (traits and not opposed)
-        using = self.attacks.get(data.get("using", ""), attacks[0])
-        weapons = [
-            (slug, x.name) for slug, x in rules.tables.gear.items() if using.attack in x.attacks
-        ]
+        self.attack = attack
+        self.test = None if attack else data.get("test")
+        traits = self.test == "traits"
+        opposed = traits and target
+        static = self.test == "frenzy" or (traits and not opposed)
+        gear = rules.tables.gear
+        weapons = [(x, gear[x].name) for x in gear if attack and attack.attack in gear[x].attacks]
         attributes = [(x, title(x)) for x in ruleset.attribute_slugs]
         skills = [(x, title(x)) for x in sorted(ruleset.skill_slugs)]
         seconds = [("", "—"), (_("Skills"), skills), (_("Attributes"), attributes)]
         self.set_choices(first=attributes, against_first=attributes)
         self.set_choices(second=seconds, against_second=seconds, weapon=[("", "—"), *weapons])
-        self.set_choices(using=[(x.key, x.name) for x in attacks])
-        self.set_choices(target=[("", _("Nobody")), *((x.pk, x.name) for x in others)])
-        asked = {
-            "using": attack,
-            **dict.fromkeys(("first", "second", "target"), traits),
-            **dict.fromkeys(("against_first", "against_second"), opposed),
-            "breaking_point": self.what == "breaking-point",
+        self.fields["difficulty"].initial = rules.house.frenzy_difficulty
+        self.fields["breaking_point"].initial = min(max(character.sheet.rating("humanity"), 1), 10)
+        upfront = {
+            "first": traits,
+            "second": traits,
+            "against_first": opposed,
+            "against_second": opposed,
+            "breaking_point": self.test == "breaking-point",
             "difficulty": staff and static and not ruleset.rolls_dice,
+            "spend_willpower": ruleset.rolls_dice and (attack or traits),
+            "successes": staff and ruleset.rolls_dice,
+            "target_successes": staff and ruleset.rolls_dice and opposed,
+        }
+        folded = {
             "modifier": staff,
             "target_modifier": staff and (attack or opposed),
-            "weapon": staff and attack and weapons and not using.item,
-            "spend_willpower": ruleset.rolls_dice and (attack or traits),
+            "weapon": staff and weapons and attack and not attack.item,
         }
-        self.fields = {name: x for name, x in self.fields.items() if asked[name]}
-        usual = {name: x.initial for name, x in self.fields.items() if x.initial is not None}
-        usual |= {"using": using.key, "difficulty": rules.house.frenzy_difficulty}
-        usual["breaking_point"] = min(max(character.sheet.rating("humanity"), 1), 10)
-        self.data = usual | data.dict()
-        self.is_bound = True
-        if self.data.get("weapon") not in dict(weapons):  # it was for another Skill
-            self.data["weapon"] = ""
-
-    def as_query(self) -> str:
-        """The terms that were chosen, as the page's address carries them."""
-        return urlencode({name: self.data.get(name, "") for name in self.fields})
+        self.arrange(data, upfront, folded)
 
     def attempt(self) -> dict[str, Any]:
-        """As `Attempt` has it, with the `item`."""
-        values = dict(self.cleaned_data)
-        values.pop("target", None)
+        """As `Attempt` has it."""
+        values = self.given()
         for name, prefix in (("traits", ""), ("against", "against_")):
             values[name] = [x for n in ("first", "second") if (x := values.pop(prefix + n, ""))]
-        if using := self.attacks.get(values.pop("using", "")):
-            weapon = [x for x in [values.pop("weapon", "")] if x]
-            values |= {"attack": using.attack, "item": using.item, "weapon": weapon}
-        values["frenzy"] = self.what == "frenzy"
-        return {name: x for name, x in values.items() if x is not None}
-
-
-class DiceForm(Form):
-    successes = successes_field(_("Successes, from real dice"))
-    target_successes = successes_field(_("Their successes"))
+        if "weapon" in values:
+            values["weapon"] = [values["weapon"]]
+        if self.attack:
+            values["attack"] = self.attack.attack
+        return values | {"frenzy": self.test == "frenzy"}
 
 
 class StockForm(Form):

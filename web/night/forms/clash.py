@@ -110,9 +110,8 @@ def _with_guesses(data: QueryDict, offered: Mapping[UUID, Sequence[Option]]) -> 
 
 
 def named_sides(data: QueryDict) -> list[UUID]:
-    return [
-        x for x in ids([*data.getlist("who"), *data.getlist("add")]) if str(x) != data.get("drop")
-    ]
+    dropped = ids(data.getlist("drop"))
+    return [x for x in ids([*data.getlist("who"), *data.getlist("add")]) if x not in dropped]
 
 
 def side_forms(member: Member, data: QueryDict) -> list[SideForm]:

@@ -1,23 +1,27 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from characters.models import Character
 from chronicles.models import Member
 from conflicts.queries.wording import DURATIONS, MARK_NAMES, NATURE_NAMES
-from rulebook.play import rolls
+from rulebook.play import rolls, using
 from rulebook.rulesets.catalogue import Power
 from web.common.forms import Chips, Form, ManyChips, MomentField
 from web.common.picker import CharacterField
-from web.night.forms.challenges import modifier_field, successes_field
+from web.night.forms.acting import ResultForm, modifier_field, successes_field
 from web.night.forms.clash import bases, basis_from
 
 
-class UseForm(Form):
-    """Only what this power, and this member, have a say in. `upfront` is shown unfolded."""
+class UseForm(ResultForm):
+    """Only what this power, and this member, have a say in."""
 
+    words = forms.CharField(required=False, max_length=using.MAX_WORDS)
     rouse_failures = forms.TypedChoiceField(
-        label=_("Rouse checks"), widget=Chips, coerce=int, empty_value=None, required=False
+        label=_("Rouse checks"), widget=Chips, coerce=int, initial="", required=False
     )
     vitae = forms.IntegerField(label=_("Vitae to spend"), required=False)
     willpower = forms.IntegerField(label=_("Willpower to spend"), required=False)
@@ -26,6 +30,7 @@ class UseForm(Form):
     spend_willpower = forms.BooleanField(label=_("Spend Willpower for 3 dice"), required=False)
     openly = forms.BooleanField(label=_("Openly: the target is told"), required=False)
 
+    also = forms.MultipleChoiceField(label=_("Also on"), widget=ManyChips, required=False)
     relent = forms.BooleanField(label=_("The target relents"), required=False)
     resist = forms.BooleanField(label=_("The target spends Willpower to resist"), required=False)
     modifier = modifier_field(_("Modifier"))
@@ -46,48 +51,64 @@ class UseForm(Form):
     )
     at = MomentField(label=_("It happened earlier, at"), required=False)
 
-    def __init__(self, data: Any, member: Member, power: Power) -> None:
-        super().__init__(data)
+    without_figures = (
+        "words",
+        "rouse_failures",
+        "body_location",
+        "miles",
+        "openly",
+        "successes",
+        "at",
+    )
+
+    def __init__(
+        self,
+        data: QueryDict,
+        member: Member,
+        power: Power,
+        aimed: bool,
+        others: Sequence[Character],
+    ) -> None:
+        """With `aimed` it is on somebody else, and may be on these `others` too."""
+        super().__init__()
         rules = member.rules
-        staff = member.is_storyteller
+        staff = member.runs_scenes
         rolled = rolls.is_rolled(rules, power)
         journey = "out-of-body" in power.marks
         thrown = rolls.is_thrown(rules, power)
-        checks = power.rouse_checks
-        checks += power.optional_rouse_checks
+        opposed = aimed and rolls.is_opposed(rules, power)
+        checks = power.rouse_checks + power.optional_rouse_checks
+        self.fields["words"].label = power.words
         upfront = {
+            "words": power.words,
             "rouse_failures": checks,
             "vitae": power.vitae[0] != power.vitae[1],
             "willpower": power.willpower[0] != power.willpower[1],
             "body_location": journey,
             "miles": journey,
             "spend_willpower": rolled,
-            "openly": True,
+            "successes": staff and (rolled or rolls.needs_ruling(rules, power)),
+            "openly": staff and aimed,
         }
         folded = {
-            "relent": staff,
-            "resist": staff and rolls.is_opposed(rules, power),
             "modifier": staff and (rolled or thrown),
-            "target_modifier": staff and (thrown or rolls.is_opposed(rules, power)),
+            "target_modifier": staff and (thrown or opposed),
             "difficulty": staff and thrown,
-            "successes": staff and (rolled or rolls.needs_ruling(rules, power)),
-            "sight": staff and rules.ruleset.needs_line_of_sight,
+            "relent": staff and aimed,
+            "resist": staff and opposed,
+            "also": aimed and others,
+            "sight": staff and aimed and rules.ruleset.needs_line_of_sight,
             "at": staff,
         }
         failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, checks + 1)]
         unthrown = _("Throw for me") if power.rouse_checks else _("None was needed")
         self.set_choices(rouse_failures=[("", unthrown), (0, _("Passed")), *failed])
+        self.set_choices(also=[(x.pk, x.name) for x in others])
         for name in ("vitae", "willpower"):
             least, most = getattr(power, name)
             self.fields[name].initial = least
             self.fields[name].widget.attrs |= {"min": least, "max": most}
-        self.fields = {x: self.fields[x] for x, shown in (upfront | folded).items() if shown}
-        self.upfront = [self[x] for x in self.fields if x in upfront]
-        self.folded = [self[x] for x in self.fields if x in folded]
-
-    @property
-    def unfolded(self) -> bool:
-        return any(x.errors or x.name in self.changed_data for x in self.folded if x.data)
+        self.arrange(data, upfront, folded)
 
 
 class RulingForm(Form):
@@ -127,6 +148,7 @@ class EffectForm(Form):
         required=False,
         choices=[("", _("As the power says")), *list(DURATIONS.items())[1:]],
     )
+    words = forms.CharField(label=_("Its words"), required=False, max_length=using.MAX_WORDS)
     revealed = forms.BooleanField(label=_("The target knows of it"), required=False)
     at = MomentField(label=_("It began earlier, at"), required=False)
     marks = forms.MultipleChoiceField(

@@ -43,7 +43,10 @@ def params(request: HttpRequest) -> QueryDict:
 
 def override(request: HttpRequest) -> str:
     """In a scene, overruling takes one tap and no reason."""
-    return _("A storyteller’s call") if request.POST.get("overrule") else ""
+    if not request.POST.get("overrule"):
+        return ""
+    member: Member = request.member  # type: ignore[attr-defined]
+    return _("A narrator’s call") if member.narration else _("A storyteller’s call")
 
 
 def shown(request: HttpRequest) -> str | None:
@@ -69,7 +72,7 @@ def questions(refusals: Iterable[Refusal]) -> dict[str, Any]:
 
 
 def back_to_play(member: Member, scene_id: UUID | None) -> str:
-    on_board = member.is_storyteller and scene_id
+    on_board = member.runs_scenes and scene_id
     return to(member, "scene", scene_id) if on_board else to(member, "tonight")
 
 

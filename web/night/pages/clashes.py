@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404
 from characters.models import Character
 from chronicles.core.errors import Conflict, Refused
 from chronicles.core.links import to
-from chronicles.models import Member, Role
-from conflicts.models import Clash
+from chronicles.models import Member, Permission
+from conflicts.models import Clash, Scene
 from conflicts.models.effects import EndReason
 from conflicts.queries import lineup, sight
 from conflicts.queries.panels import PanelData
@@ -23,7 +23,16 @@ from web.night.forms import clash as forms
 from web.night.pages.base import live_page, override, params, questions, ruling, tap, tap_on
 
 
-@page(Role.STORYTELLER)
+def _candidates(member: Member, scenes: list[UUID], words: str) -> dict[str, Any]:
+    """Those of the board that she came from, until she searches."""
+    scene = Scene.objects.visible_to(member).filter(pk__in=scenes).first()
+    if scene and not words:
+        return {"scene": scene, "candidates": sight.present_in(member, scene).active()}
+    found = sight.candidates(member, words)
+    return {"scene": scene, "candidates": found, "more_candidates": found.has_next}
+
+
+@page(Permission.RUN_SCENES)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     data = request.POST or request.GET
     rules = member.rules
@@ -51,11 +60,9 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     if len(contestants) > 1 and "faults" not in context:
         context["contestants"] = lineup.with_chances(contestants)
 
-    chosen = [row.character for row in rows]
-    found = sight.candidates(member, context["q"])
-    context |= questions(lineup.refusals(rules, contestants)) | {
-        "candidates": [x for x in found if x not in chosen],
-        "more_candidates": found.has_next,
+    context |= questions(lineup.refusals(rules, contestants))
+    context |= _candidates(member, forms.ids(data.getlist("scene")), context["q"]) | {
+        "chosen": [row.character for row in rows],
         "bases": forms.bases(member),
         "durations": DURATIONS.items(),
         "modifiers": forms.MODIFIERS,
@@ -64,7 +71,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, template, 400 if how else 200, **context)
 
 
-@page(Role.STORYTELLER)
+@page(Permission.RUN_SCENES)
 def past(request: HttpRequest, member: Member) -> HttpResponse:
     found = Clash.objects.visible_to(member).exclude(status=Clash.Status.DISMISSED)
     return show(request, "night/clashes.html", page=paged(request, with_sides(member, found)))
@@ -75,7 +82,7 @@ def _clash(member: Member, id: UUID) -> Any:
 
 
 def _panel_context(member: Member, clash: Any) -> dict[str, Any]:
-    if not member.is_storyteller:
+    if not member.runs_scenes:
         return {"clash": clash}
     if not clash.is_waiting:
         lost = clash.contestants.filter(
@@ -110,7 +117,7 @@ def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     """A POST brings one round's successes, from real dice."""
     faulty = {}
     if request.method == "POST":
-        member.require(Role.STORYTELLER)
+        member.require(Permission.RUN_SCENES)
         waiting = _clash(member, id)
         typed = forms.SuccessesForm(request.POST, lineup.still_in(waiting.sides))
         if typed.is_valid():
@@ -122,7 +129,7 @@ def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return live_page(request, member, "clash", PanelData(context))
 
 
-@tap(Role.STORYTELLER)
+@tap(Permission.RUN_SCENES)
 def settle(request: HttpRequest, member: Member, id: UUID) -> str:
     winner = None
     if "winner" in request.POST:
@@ -140,4 +147,4 @@ def side(request: HttpRequest, member: Member, id: UUID) -> None:
     clashes.change_side(member, clash, character, override(request), **changes)
 
 
-dismiss = tap_on(Clash, clashes.dismiss_clash, Role.STORYTELLER)
+dismiss = tap_on(Clash, clashes.dismiss_clash, Permission.RUN_SCENES)

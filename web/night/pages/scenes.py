@@ -16,7 +16,9 @@ from conflicts.models import Scene
 from conflicts.queries import board, perception, sight, waiting
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.narrating import may_bring_in, narrator_may_kill
+from conflicts.queries.options import options_of
 from conflicts.queries.panels import PanelData
+from conflicts.queries.recent import recent_acts
 from conflicts.queries.sight import in_play
 from conflicts.queries.wording import KIND_NAMES
 from conflicts.services import scenes
@@ -40,13 +42,19 @@ def _board(member: Member, scene: Scene) -> PanelData:
     context["scene"] = scene
     context["picture"] = picture.draw(x.attention for x in context["links"])
     deeds = scene.deeds.narrated(member.narration) if member.narration else scene.deeds.all()
-    context["deeds"] = deeds[:4]
+    context["deeds"] = deeds[:3]
     context |= narrators.of_scene(member, scene)
     named = list(waiting.named_in(waits))
     if fight := context["fight"]:
         down = {x.character.pk for x in context["people"] if x.down}
         context["ended"] = board.ended_on_this_count(member, fight, fight.acting_counts(down))
-        context["acted"] = board.acted(fight)
+        recent = recent_acts(fight.fighters)
+        context["acted"] = board.acted(fight, recent)
+        context["actors"] = [
+            (x, options_of(snapshot, member.rules, x, recent))
+            for x in fight.acting
+            if x.pk not in down
+        ]
         named += [effect.target_id for effect in context["ended"]]
     watches = [*snapshot.keys, *(x.pk for x in chain(*waits.values())), *map(public_key, named)]
     return PanelData(context, snapshot.until, watches)
@@ -82,6 +90,7 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     context = {
         "scene": scene,
         "person": theirs,
+        "options": options_of(snapshot, member.rules, character, recent_acts([character])),
         "effects": effects,
         "may_kill": may_kill,
         "is_lent": character.is_storytellers,

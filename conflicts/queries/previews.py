@@ -1,0 +1,117 @@
+"""A power or a challenge just before its result, as one member may be shown it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.models import Aim, Scene
+from conflicts.queries import situation
+from conflicts.queries.aiming import Aiming
+from conflicts.queries.parties import Matchup
+from conflicts.queries.wording import result_text
+from rulebook.core.dice import Part
+from rulebook.core.refusals import Refusal
+from rulebook.play import bodies, rolls, using
+from rulebook.play.challenges import THROWS, Result
+from rulebook.rulesets import describe
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
+
+
+@dataclass(frozen=True)
+class ShownPool:
+    who: str
+    parts: Sequence[Part]
+    reminders: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A player's holds her own pool, and nothing that comes off another's sheet."""
+
+    name: str
+    pools: list[ShownPool]
+    throws: dict[str, str] = field(default_factory=dict)  # what each comes to, if it is thrown
+    is_rolled: bool = False
+    notes: list[str] = field(default_factory=list)
+    warnings: list[Refusal] = field(default_factory=list)
+
+    @property
+    def lines(self) -> list[str]:
+        """What the buttons show: see `chronicles.core.shown`."""
+        return [f"{x.who}: {describe.terms(x.parts)}" for x in self.pools if x.parts]
+
+
+def _meaning(rules: Rules, results: Sequence[Result | None]) -> str:
+    """Of one throw, against each of a power's targets."""
+    won = [x for x in results if x and x.succeeded]
+    if all(results) and 0 < len(won) < len(results):
+        return _("Works on %(won)d of %(all)d") % {"won": len(won), "all": len(results)}
+    texts = {result_text(rules, x) for x in results}
+    return texts.pop() if len(texts) == 1 else result_text(rules, Result(True))
+
+
+def of_power(
+    member: Member,
+    user: Character,
+    power: Power,
+    aims: Sequence[Aim],
+    scene: Scene | None,
+    choices: using.Choices,
+) -> Preview:
+    rules = member.rules
+    aiming = Aiming(member, user, power, choices)
+    figures = aiming.figures()
+    marks = aiming.options(scene, [aim.target for aim in aims])
+    against = [(x.character.name, x.defence, x.throws) for x in marks]
+    against = against or [(_("Against"), *figures["alone"])]
+    pools = [ShownPool(user.name, figures["pool"], figures["reminders"])]
+    pools += [ShownPool(name, parts) for name, parts, _throws in against if parts]
+    throws = dict.fromkeys(THROWS if figures["is_thrown"] else (), "")
+    if member.runs_scenes:
+        throws = {x: _meaning(rules, [each[x] for _name, _parts, each in against]) for x in throws}
+    state = situation.user_of(member, user, situation.timing(member, user, scene, timezone.now()))
+    warnings = [
+        *bodies.check_able(state.name, state.conditions),
+        *using.cost_refusals(rules, state, power, choices),
+    ]
+    is_rolled = rolls.is_rolled(rules, power) or rolls.needs_ruling(rules, power)
+    return Preview(power.name, pools, throws, is_rolled, [], warnings)
+
+
+def _challenge_notes(matchup: Matchup) -> list[str]:
+    tried = matchup.tried
+    notes = []
+    if tried.attack:
+        more = f"{matchup.pools.margin:+d}".replace("-", "−")
+        facts = {"more": more, "kind": matchup.pools.damage_kind}
+        notes.append(_("A hit does its successes %(more)s, as %(kind)s damage.") % facts)
+    if tried.frenzy or tried.breaking_point:
+        notes.append(_("Give any Beat from the character’s trackers."))
+    if tried.breaking_point:
+        notes.append(_("A failure costs one Humanity."))
+    return notes
+
+
+def of_challenge(member: Member, matchup: Matchup) -> Preview:
+    rules = member.rules
+    dice = rules.ruleset.rolls_dice
+    name = matchup.tried.name
+    own = matchup.pools.own
+    if not member.runs_scenes:
+        pools = [ShownPool(matchup.character.name, own.parts, own.reminders)]
+        throws = dict.fromkeys(matchup.outcomes, "")
+        return Preview(name, pools, throws, dice, [], matchup.refusals)
+    other = matchup.pools.opposing
+    pools = [
+        ShownPool(matchup.character.name, matchup.parts, own.reminders),
+        ShownPool(str(matchup.target or _("Against")), other.parts, other.reminders),
+    ]
+    kind = matchup.pools.damage_kind
+    throws = {throw: result_text(rules, x, kind) for throw, x in matchup.outcomes.items()}
+    notes = _challenge_notes(matchup) if dice else []
+    return Preview(name, pools, throws, dice, notes, matchup.refusals)

@@ -1,0 +1,47 @@
+"""The powers and challenges that some characters have tried lately, in one query."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Exists, IntegerField, OuterRef, Q, Value
+from django.db.models.fields.json import KT
+
+from characters.models import Character
+from conflicts.models import Activation, Aim, Challenge
+
+REMEMBERED = 12  # for each character
+TRIED = (Activation.Status.DONE, Activation.Status.PENDING)
+
+
+class RecentAct(NamedTuple):
+    character_id: UUID
+    created_at: datetime
+    status: str
+    combat_id: UUID | None
+    turn: int | None
+    slug: str | None  # of the power, or of an attack's Skill
+    item_number: int | None
+    is_aimed: bool
+
+    @property
+    def key(self) -> str | None:
+        """As its `Option` has it."""
+        return f"{self.slug}:{self.item_number}" if self.item_number else self.slug
+
+
+def recent_acts(characters: Collection[Character]) -> list[RecentAct]:
+    """The newest first."""
+    theirs = Q(character__in=[x.pk for x in characters], status__in=TRIED)
+    shared = ("character", "created_at", "status", "combat", "turn")
+    has_aims = Exists(Aim.objects.filter(activation=OuterRef("pk")))
+    uses = Activation.objects.filter(theirs).order_by()
+    challenges = Challenge.objects.filter(theirs).order_by()
+    rows = uses.values_list(*shared, "power", Value(None, IntegerField()), has_aims).union(
+        challenges.values_list(
+            *shared, KT("attempt__attack"), "item__number", Q(target__isnull=False)
+        ),
+        all=True,
+    )
+    return [RecentAct(*row) for row in rows.order_by("-created_at")[: REMEMBERED * len(characters)]]
