@@ -14,7 +14,7 @@ from web.common.serializers import Batched, Overrulable, Ref, Serializer
 from web.sheets.api.serializers import OptionalSlug
 
 
-class Confirmation(Overrulable):
+class DrinkAnswer(Overrulable):
     failed = s.BooleanField(
         required=False,
         allow_null=True,
@@ -22,7 +22,7 @@ class Confirmation(Overrulable):
     )
 
 
-class NewDrink(Confirmation):
+class NewDrink(DrinkAnswer):
     drinker = Ref(Character.objects.visible_to)
     donor = Ref(Character.objects.visible_to)
     discipline = OptionalSlug()
@@ -70,7 +70,7 @@ class Drinks(ChronicleViewSet):
         """A storyteller's is confirmed at once, unless they play the drinker."""
         return log_drink(self.member, **fields)
 
-    @action("post", Confirmation, Drink)
+    @action("post", DrinkAnswer, Drink)
     def confirm(self, **fields: Any) -> models.Drink:
         return confirm_drink(self.member, self.get_object(), **fields)
 
