@@ -16,6 +16,7 @@ from chronicles.core.errors import Refused
 from chronicles.models import GameDate
 from conflicts.services.status import set_status
 from demo import court, story
+from demo.helpers import help_out
 from demo.night import stage
 from demo.sheets import best_pick, deal_sheet
 from demo.troupe import Troupe, gather, player_of, story_for
@@ -174,6 +175,7 @@ def play(ruleset: str) -> Troupe:
     game = _game(troupe, tonight)
     stage(troupe)
     court.open_door(troupe, game)
+    help_out(troupe, game)
     for character in troupe.played:
         character.refresh_from_db()
     return troupe

@@ -35,13 +35,13 @@ class Troupe:
         return self.admin.chronicle.characters.get(name__startswith=name)
 
 
-def _account(name: str) -> User:
+def account(name: str) -> User:
     known = User.objects.named(name).first()
     return known or accounts.save_account(accounts.new_account(name, None))
 
 
 def _join(admin: Member, name: str, role: str = Role.PLAYER) -> Member:
-    return claims.accept_invite(_account(name), claims.invite(admin, role, uses=1))
+    return claims.accept_invite(account(name), claims.invite(admin, role, uses=1))
 
 
 def story_for(dice: Random, rules: Rules, script: dict[str, Any]) -> dict[str, Any]:

@@ -15,9 +15,9 @@ class ClashQuerySet(WatchedQuerySet["Clash"]):
         if member.is_storyteller:
             return self.filter(chronicle_id=member.chronicle_id)
         if narration := member.narration:
-            absent = Contestant.objects.filter(clash=models.OuterRef("pk")).exclude(
-                character__in=narration.cast
-            )
+            sides = Contestant.objects.filter(clash=models.OuterRef("pk"))
+            on_those_here = models.Q(effect=None) | models.Q(effect__target__in=narration.cast)
+            absent = sides.exclude(on_those_here, character__in=narration.cast)
             return self.filter(~models.Exists(absent), scene__in=narration.scenes)
         return self.filter(pk__in=Contestant.objects.visible_to(member).values("clash"))
 

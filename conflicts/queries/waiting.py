@@ -20,8 +20,6 @@ def with_sides(member: Member, clashes: QuerySet[Clash]) -> QuerySet[Clash]:
     seen = Contestant.objects.visible_to(member).select_related("character")
     if member.runs_scenes:
         on_others = ~Q(effect__target=F("character"))
-        if narration := member.narration:
-            on_others &= Q(effect__target__in=narration.cast)
         seen = seen.annotate(victim=Case(When(on_others, then="effect__target__name")))
         seen = seen.annotate(victim_id=F("effect__target"))
     return clashes.prefetch_related(Prefetch("contestants", seen, "sides"))

@@ -1,18 +1,20 @@
 from django.utils import timezone
 
 from characters.services.games import schedule_game
+from chronicles.models import Duty
 from conflicts.services import narrators, scenes
 from story.services.door import tick_paid
 from story.services.events import note_for_door
-from tests.access.table import ADMIN, MEMBERS, STAFF, delete, get, patch, post
+from tests.access.helpers import helper
+from tests.access.table import ADMIN, MEMBERS, OWNER, STAFF, delete, get, patch, post
 
 NARRATOR_ALONE = "in 404 403 403 403 403"
 
 
 def rows(world):
     staff = world.storyteller
-    nell = world.join("nell", narrator=True)
-    scene = scenes.start_scene(staff, "The docks", [world.rival, world.hidden])
+    nell = helper(world, Duty.NARRATOR)
+    scene = scenes.start_scene(staff, "The docks", [world.hero, world.hidden])
     narrators.set_narrators(staff, scene, [nell.pk])
     narrators.lend(staff, nell, [world.hidden.pk])
     nell.narrate()
@@ -28,7 +30,7 @@ def rows(world):
         post("door-paid", STAFF, game, world.hero),
         post("newcomer-paid", STAFF, game, nell),
         get("api:games-arrivals", STAFF, game),
-        get("api:games-newcomers", STAFF, game, q="nel"),
+        get("api:games-newcomers", STAFF, game, q="nar"),
         get("api:games-count", STAFF, game),
         post("api:games-paid", STAFF, game, character=world.hero),
         post("api:visitors-pools", STAFF, game=game, **pools),
@@ -46,6 +48,7 @@ def rows(world):
         post("answer-question", STAFF, question, answer="No"),
         post("come-to-narrator", STAFF, question),
         post("withdraw-question", NARRATOR_ALONE, question),
+        get("api:scenes-detail", OWNER, scene),
         patch("api:scenes-detail", STAFF, scene, narrators=[]),
         get("api:narrators-list", STAFF),
         get("api:narrators-detail", STAFF, nell),

@@ -10,6 +10,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 import tests.access
+from tests.access.helpers import helpers, routes_opened_by
 from tests.access.reading import readable
 from tests.access.table import KEPT_FROM, PEOPLE, World
 from tests.cast import account, signed_in
@@ -83,6 +84,29 @@ def test_each_person_gets_what_the_table_says_and_no_secret(db, table):
                 for secret, kept_from in KEPT_FROM.items()
                 if who in kept_from and secret.lower() in body
             ]
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("table", all_slow_but("duties"))
+def test_a_duty_opens_the_routes_of_its_permissions_and_no_others(db, table):
+    world = World()
+    other = PEOPLE.split().index("other")
+    closed = [x for x in TABLES[table].rows(world) if x.expected.split()[other] != "ok"]
+    faults = []
+    for duty, helper in helpers(world).items():
+        client = signed_in(helper)
+        jar = client.cookies
+        opened = set()
+        for row in closed:
+            client.cookies = type(jar)(jar)
+            with transaction.atomic():
+                response = send(client, row, row.url(world))
+                transaction.set_rollback(True)
+            if verdict(response) == "ok":
+                opened.add(row.name)
+        expected = routes_opened_by(duty) & {row.name for row in closed}
+        faults += [f"{name} is open to {duty}" for name in sorted(opened - expected)]
+        faults += [f"{name} is closed to {duty}" for name in sorted(expected - opened)]
     assert not faults, "\n".join(faults)
 
 

@@ -6,7 +6,9 @@ from django.core.exceptions import ValidationError
 from characters.services.sheets import edit_character
 from chronicles.services.members import change_member
 from conflicts.models import Deed, Loan, Question
-from conflicts.services import activations, effects, narrators, scenes, trackers
+from conflicts.queries.lineup import Side
+from conflicts.services import activations, clashes, effects, narrators, scenes, trackers
+from rulebook.play.clash import Basis
 from tests.cast import Api, Cast, refusal_codes, signed_in
 
 POLL = {"HX-Request": "true"}
@@ -134,6 +136,22 @@ def test_she_sees_an_effect_in_her_scene_but_not_its_user_elsewhere(club):
         assert "Prince" not in text
 
 
+def test_a_clash_in_her_scene_over_her_own_character_is_left_to_the_storytellers(club):
+    staff = club.storyteller
+    sides = [
+        Side(
+            x,
+            effect=effects.add_effect(
+                staff, club.nadia, user=x, name=f"{x}’s curse", basis=Basis(dots=2)
+            ),
+        )
+        for x in (club.mateo, club.sheriff)
+    ]
+    clash = clashes.call_clash(staff, sides, scene=club.docks, wait=True)
+    assert club.api.get("clashes/").json()["results"] == []
+    assert club.api.post(f"clashes/{clash.pk}/settle/").status_code == 404
+
+
 def test_she_opens_a_scene_with_players_passers_by_and_those_lent_to_her(club):
     narrators.set_narrators(club.storyteller, club.docks, [])
     assert club.api.post("scenes/", name="Alley", characters=[club.prince]).status_code == 404
@@ -151,6 +169,7 @@ def test_she_opens_a_scene_with_players_passers_by_and_those_lent_to_her(club):
 
 def test_only_storyteller_characters_are_lent(club):
     lent = Api(club.storyteller).patch(f"narrators/{club.nora.pk}/", lent=[club.isolde])
+    assert club.api.patch(f"narrators/{club.nora.pk}/", lent=[club.prince]).status_code == 403
     assert (lent.status_code, Loan.objects.count()) == (400, 0)
 
 
@@ -212,7 +231,7 @@ def test_a_question_goes_up_and_its_answer_comes_back(club):
     assert club.api.post(f"questions/{question.pk}/answer/", answer="Yes").status_code == 403
     staff.post(club.url("answer-question", question.pk), {"answer": "Only torpor"})
     assert "May the Sheriff die?" not in staff.get(club.url("tonight")).text
-    assert "Only torpor" in club.api.get("questions/").text
+    assert "Only torpor" in club.browser.get(club.url("scene", club.docks.pk)).text
     late = Api(club.admin).post(f"questions/{question.pk}/answer/", answer="Yes")
     assert (late.status_code, "sam has answered" in late.text) == (409, True)
 

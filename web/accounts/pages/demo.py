@@ -6,12 +6,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
 from chronicles.core.links import to
-from chronicles.models import Chronicle, Member, Role
+from chronicles.models import Chronicle, Duty, Member, Role
 from web.common.pages import show
 
 
 def sign_in(request: HttpRequest) -> HttpResponse:
-    seats = Member.objects.present().filter(user__handle__in=Role.values).select_related("user")
+    names = [*Role.values, *Duty.values]
+    seats = Member.objects.present().filter(user__handle__in=names).select_related("user")
     if request.method == "POST":
         asked = [x for x in seats if str(x.pk) == request.POST.get("seat")]
         member = get_object_or_404(seats, pk__in=[x.pk for x in asked])

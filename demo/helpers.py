@@ -1,0 +1,30 @@
+"""Players who also help: one works the door, and one narrates a scene of her own."""
+
+from characters.services import claims
+from chronicles.models import Duty, GameDate, Member
+from chronicles.services.members import describe_self
+from conflicts.models import Scene
+from conflicts.services import narrators
+from demo.troupe import Troupe, account
+from story.services import door, events
+
+
+def _join(troupe: Troupe, duty: Duty) -> Member:
+    return claims.accept_invite(account(duty.value), claims.invite(troupe.admin, duties=[duty]))
+
+
+def help_out(troupe: Troupe, game: GameDate) -> None:
+    staff = troupe.storyteller
+    helper = _join(troupe, Duty.DOOR)
+    for attendance in game.attendance.select_related("character")[:9]:
+        door.tick_paid(helper, game, attendance.character)
+    events.note_for_door(staff, troupe.played[1], "Give them the red envelope.", for_door=True)
+    newcomer = claims.accept_invite(account("quinn"), claims.invite(staff, uses=1))
+    describe_self(newcomer, preferred_name="Quinn", pronouns="they/them")
+
+    narrator = _join(troupe, Duty.NARRATOR)
+    fight = Scene.objects.visible_to(staff).open().get(combats__isnull=False)
+    narrators.set_narrators(staff, fight, [narrator.pk])
+    narrators.lend(staff, narrator, [troupe.others[1].pk])
+    narrator.narrate()
+    narrators.ask(narrator, fight, "The watchman saw everything. Does the Prince hear of it?")
