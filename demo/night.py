@@ -47,6 +47,15 @@ class SceneScript:
         player = user.player or self.staff
         activations.use_power(player, user, power, [self.who(target)], scene=self.scene)
 
+    def agree(self, name: str, power: str, target: str, **said: Any) -> None:
+        """Two players settle it between them."""
+        user = self.who(name)
+        other = self.who(target)
+        asked = activations.use_power(
+            user.player or self.staff, user, power, [other], openly=True, had_attention=True, **said
+        )
+        activations.agree(other.player or self.staff, asked)
+
     def put(self, name: str, /, **facts: Any) -> None:
         effects.add_effect(self.staff, self.who(name), **facts)
 
@@ -100,6 +109,7 @@ def _vienna(troupe: Troupe) -> None:
     court.use("Selene", "sense-the-unseen", rouse_failures=0)
     seeing = Clash.objects.waiting().filter(scene=court.scene)[0]
     clashes.settle_clash(court.staff, seeing, winner=court.who("Selene"))
+    court.agree("Mateo", "mesmerize", "Jenny", throw="loss", rouse_failures=0)
     court.use("Isolde", "mesmerize", "Inspector", rouse_failures=1)
     court.use("Mateo", "mesmerize", "Inspector", rouse_failures=0)
     court.make_aware("Isolde")

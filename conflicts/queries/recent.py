@@ -5,8 +5,9 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, IntegerField, OuterRef, Q, Value
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, Value
 from django.db.models.fields.json import KT
+from django.db.models.lookups import IsNull
 
 from characters.models import Character
 from conflicts.models import Activation, Aim, Challenge
@@ -36,12 +37,11 @@ def recent_acts(characters: Collection[Character]) -> list[RecentAct]:
     theirs = Q(character__in=[x.pk for x in characters], status__in=TRIED)
     shared = ("character", "created_at", "status", "combat", "turn")
     has_aims = Exists(Aim.objects.filter(activation=OuterRef("pk")))
+    has_target = IsNull(F("target"), False)
     uses = Activation.objects.filter(theirs).order_by()
     challenges = Challenge.objects.filter(theirs).order_by()
     rows = uses.values_list(*shared, "power", Value(None, IntegerField()), has_aims).union(
-        challenges.values_list(
-            *shared, KT("attempt__attack"), "item__number", Q(target__isnull=False)
-        ),
+        challenges.values_list(*shared, KT("attempt__attack"), "item__number", has_target),
         all=True,
     )
     return [RecentAct(*row) for row in rows.order_by("-created_at")[: REMEMBERED * len(characters)]]

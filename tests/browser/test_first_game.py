@@ -85,7 +85,7 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
     expect(player.get_by_role("row", name="Auspex 2")).to_contain_text("−10")
 
     follow(storyteller, "Home")
-    follow(storyteller, "Act")
+    tap(storyteller, "Act", "link")
     tap(storyteller, "Clash of Wills", "link")
     tap(storyteller, "Wren", "checkbox")
     expect(storyteller.get_by_role("region", name="Wren")).to_be_visible()

@@ -68,7 +68,7 @@ class Act:
         return bool(resisted) or focus.needs_focus(self.power)
 
     @property
-    def query(self) -> list[tuple[str, object]]:
+    def query(self) -> list[tuple[str, str]]:
         named = {
             "character": self.character.pk,
             "scene": self.scene and self.scene.pk,
@@ -76,8 +76,8 @@ class Act:
             "attack": self.attack and self.attack.key,
             "test": self.test,
         }
-        chosen: list[tuple[str, object]] = [(name, x) for name, x in named.items() if x]
-        return chosen + [("target", x.pk) for x in self.targets]
+        chosen = [(name, str(x)) for name, x in named.items() if x]
+        return chosen + [("target", str(x.pk)) for x in self.targets]
 
     @property
     def address(self) -> str:
@@ -137,7 +137,7 @@ def power_result(
     given = _use(request, member, form, targets)
     if _is_tapped(request, form):
         with form.catching():
-            said = given | {"scene": act.scene, "shown": _shown(request, form)}
+            said: dict[str, Any] = {"scene": act.scene, "shown": _shown(request, form), **given}
             use = activations.use_power(member, user, power.slug, targets, **said)
             way_on = report_power(request, member, use) or back_to_play(member, use.scene_id)
             return done(request, "", way_on)
@@ -175,7 +175,7 @@ def challenge_result(request: HttpRequest, member: Member, act: Act) -> HttpResp
         return _worked_out(act, form)
     terms = form.attempt()
     if _is_tapped(request, form):
-        said = terms | outcome(request) | {"item": item}
+        said: dict[str, Any] = {"item": item, **terms, **outcome(request)}
         with form.catching():
             if member.runs_scenes:
                 said |= {"override": override(request), "shown": _shown(request, form)}
