@@ -1,11 +1,14 @@
 """Players who also help: one works the door, and one narrates a scene of her own."""
 
 from characters.services import claims
+from characters.services.sheets import create_character
 from chronicles.models import Duty, GameDate, Member
 from chronicles.services.members import describe_self
 from conflicts.models import Scene
 from conflicts.services import narrators
-from demo.troupe import Troupe, account
+from demo.sheets import deal_sheet
+from demo.troupe import Troupe, account, story_for
+from disciplines.services import drafts
 from story.services import door, events
 
 
@@ -20,9 +23,13 @@ def help_out(troupe: Troupe, game: GameDate) -> None:
         door.tick_paid(helper, game, attendance.character)
     events.note_for_door(staff, troupe.played[1], "Give them the red envelope.", for_door=True)
     newcomer = claims.accept_invite(account("quinn"), claims.invite(staff, uses=1))
+    drafts.start_draft(newcomer, "Theodor Wolff", troupe.played[0].clan)
     describe_self(newcomer, preferred_name="Quinn", pronouns="they/them")
 
     narrator = _join(troupe, Duty.NARRATOR)
+    sheet = deal_sheet(troupe.dice, staff.rules, "vampire", troupe.played[0].clan)
+    told = story_for(troupe.dice, staff.rules, troupe.script)
+    create_character(staff, sheet, name="Nadia Sorel", player=narrator, **told)
     fight = Scene.objects.visible_to(staff).open().get(combats__isnull=False)
     narrators.set_narrators(staff, fight, [narrator.pk])
     narrators.lend(staff, narrator, [troupe.others[1].pk])

@@ -7,12 +7,13 @@ from django.utils import timezone
 
 from characters.models import Character, Status
 from characters.models.character import UNAPPROVED, CharacterQuerySet
-from chronicles.models import GameDate, Member, Role
+from chronicles.models import Duty, GameDate, Member, Role
 from chronicles.queries.names import named
 from story.models import DoorNote, Fee
 
 RECENT = timedelta(hours=6)  # a note that was ticked by mistake can still be put back
 RETURNING = Q(visitor=True, status=Status.RETIRED)
+ONLY_PLAYS = Q(role=Role.PLAYER, **dict.fromkeys(Duty.values, False))  # staff need no character
 
 
 def fees_of(game: GameDate, character: Character) -> QuerySet[Fee]:
@@ -55,7 +56,7 @@ def newcomers(member: Member, game: GameDate, words: str = "") -> QuerySet[Membe
         sheet_id=Subquery(unfinished.values("pk")[:1]),
         sheet_status=Subquery(unfinished.values("status")[:1]),
         paid=Exists(game.fees.filter(member=OuterRef("pk"))),
-    ).filter(Q(role=Role.PLAYER) | Q(sheet_status__isnull=False))
+    ).filter(ONLY_PLAYS | Q(sheet_status__isnull=False))
     if words.strip():
         found = found.filter(
             named(found, "user__handle", words) | named(found, "preferred_name", words)

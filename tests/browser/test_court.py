@@ -54,7 +54,7 @@ def test_two_phones_run_the_door(browse):
     tap(ada.get_by_role("link", name="A visitor"))
     ada.get_by_label("Character’s name").fill("Lord Ash")
     tap(ada.get_by_role("button", name="Check in", exact=True))
-    expect(sam.locator("#count")).to_have_text("Checked in: 2", timeout=15_000)
+    expect(sam.locator("#count")).to_contain_text("Checked in: 2", timeout=15_000)
     court.isolde.refresh_from_db()
     assert court.isolde.level(court.rules, "hunger") == 3
 

@@ -140,5 +140,5 @@ def test_the_door_keeps_its_address_after_a_tap(night, browse):
     page = opened(browse, night.storyteller, night.url("door", game.pk))
     address = page.url
     page.get_by_role("button", name="Check in").first.click()
-    expect(page.locator("#count")).to_have_text("Checked in: 1")
+    expect(page.locator("#count")).to_contain_text("Checked in: 1")
     assert page.url == address

@@ -114,7 +114,7 @@ def test_newcomers_are_listed_without_their_drafts_and_stay_paid_once_approved(c
     club.join("nina")
     listed = club.api.get(f"games/{club.game.pk}/newcomers/").json()["results"]
     sheets = {x["name"]: x["sheet"] for x in listed}
-    assert sheets == {"nina": None, "dora": None, "otto": "draft"}
+    assert sheets == {"nina": None, "otto": "draft"}
     page = club.door(q="OTT")
     assert ("Sheet not finished" in page, "nina" in page, "Zz-draft" in page) == (
         True,

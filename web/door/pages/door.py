@@ -30,7 +30,12 @@ MAX_BUTTONS = 16
 
 
 def _common(member: Member, game: GameDate) -> dict[str, Any]:
-    return {"game": game, "counts": counts(member, game), "summary": games.summary(game)}
+    return {
+        "game": game,
+        "counts": counts(member, game),
+        "summary": games.summary(game),
+        "helper_id": "" if member.is_storyteller else member.pk,  # her own row has no buttons
+    }
 
 
 @page(Permission.WORK_DOOR)

@@ -1,6 +1,7 @@
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django_htmx.http import HttpResponseClientRefresh
 
 from characters.models import Status
 from chronicles.models import Member, Permission, Role
@@ -9,6 +10,7 @@ from conflicts.queries import board, waiting
 from conflicts.queries.panels import PanelData
 from conflicts.queries.phone import phone
 from conflicts.services import night, undo
+from web.common import live
 from web.common.pages import page, show
 from web.common.paging import paged
 from web.night.pages import narrators
@@ -33,6 +35,8 @@ def _overview(member: Member) -> PanelData:
 
 @page()
 def tonight(request: HttpRequest, member: Member) -> HttpResponse:
+    if live.seen(request) and ("narrating" in request.GET) != bool(member.narration):
+        return HttpResponseClientRefresh()  # more than the panel differs
     if member.runs_scenes:
         return live_page(request, member, "tonight", _overview(member))
     return live_page(request, member, "phone", phone(member))
