@@ -316,17 +316,15 @@ class Character(Watched):
     def trait_name(self, rules: Rules, trait: str) -> str:
         return name_on(rules, self.sheet, self.names, trait)
 
-    def levels(self, rules: Rules) -> dict[Tracker, int]:
-        return levels(rules, self.sheet, self.trackers)
+    def levels(self, rules: Rules, boxes: int) -> dict[Tracker, int]:
+        """Her `boxes` of Health go by what is in force: see `conflicts.queries.states`."""
+        return levels(rules, self.sheet, self.trackers, boxes)
 
-    def wounds(self, rules: Rules) -> Wounds:
-        return wounds(rules, self.sheet, self.trackers)
+    def wounds(self, rules: Rules, boxes: int) -> Wounds:
+        return wounds(rules, self.sheet, self.trackers, boxes)
 
     def counters(self, rules: Rules) -> dict[str, int]:
         return counters(rules, self.sheet, self.trackers)
-
-    def level(self, rules: Rules, slug: str) -> int | None:
-        return next((n for t, n in self.levels(rules).items() if t.slug == slug), None)
 
 
 class Claim(Record):

@@ -14,6 +14,7 @@ from characters.services.rewrites import pass_to_rewrite
 from characters.services.trackers import steps_to
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Permission, Role
+from rulebook.character.figures import health_boxes
 from rulebook.character.sheet import BLANK, Changes, Sheet, kind_of
 from rulebook.character.trackers import moved
 from rulebook.core.words import fold
@@ -118,7 +119,7 @@ def _create(
         log(member, _("admitted the visitor %(name)s"), name=character)
     deaths.succeed(member, character)
     if levels:
-        steps = steps_to(member.rules, character, levels)
+        steps = steps_to(member.rules, character, levels, health_boxes(member.rules, sheet))
         character.trackers = moved(member.rules, character.sheet, character.trackers, steps)
         character.save(update_fields=["trackers"])
     return character

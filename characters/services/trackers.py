@@ -12,10 +12,11 @@ from rulebook.character.wounds import Wounds
 from rulebook.rulesets.rules import Rules
 
 
-def tracker_of(rules: Rules, character: Character, slug: str) -> Tracker:
-    for tracker in character.levels(rules):
+def level_of(rules: Rules, character: Character, slug: str, boxes: int = 0) -> tuple[Tracker, int]:
+    """Only Health needs its `boxes`."""
+    for tracker, level in character.levels(rules, boxes).items():
         if tracker.slug == slug:
-            return tracker
+            return tracker, level
     raise ValidationError({slug: _("This character has no such tracker.")})
 
 
@@ -35,13 +36,15 @@ def _marked(rules: Rules, now: Wounds, damage: Mapping[str, int]) -> Wounds:
     return after
 
 
-def steps_to(rules: Rules, character: Character, levels: Mapping[str, Any]) -> dict[str, int]:
+def steps_to(
+    rules: Rules, character: Character, levels: Mapping[str, Any], boxes: int
+) -> dict[str, int]:
     """How far each counter is from these levels. `damage` wins over a `health` as it stands."""
-    now = character.counters(rules)
-    wounds = character.wounds(rules)
+    wounds = character.wounds(rules, boxes)
+    now = character.counters(rules) | dict(wounds.damage)
     wanted = {slug: level for slug, level in levels.items() if slug != "damage"}
     for slug, level in wanted.items():
-        tracker = tracker_of(rules, character, slug)
+        tracker, _level = level_of(rules, character, slug, boxes)
         if not 0 <= level <= tracker.maximum:
             facts = {"name": tracker.name, "most": tracker.maximum}
             raise ValidationError({slug: _("%(name)s runs from 0 to %(most)d here.") % facts})

@@ -83,6 +83,9 @@ class Activation(Alterable, Rolled):
     difficulty = models.IntegerField(null=True, blank=True)  # of a throw against nobody
     succeeded = models.BooleanField(null=True)
     sign = models.TextField(blank=True)
+    changes = models.JSONField(default=list, blank=True)  # what befell its user, in words for her
+    # `terms` and `throws` without what is a secret from her, where they differ.
+    as_known = models.JSONField(default=dict, blank=True)
 
     objects = ActivationQuerySet.as_manager()
 
@@ -123,6 +126,7 @@ class Aim(Rolled):
         Attention, models.SET_NULL, null=True, blank=True, related_name="aims"
     )
     succeeded = models.BooleanField(null=True)
+    changes = models.JSONField(default=list, blank=True)  # what befell her, in words for her
 
     objects = WatchedQuerySet.as_manager()
 

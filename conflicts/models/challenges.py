@@ -57,6 +57,11 @@ class Challenge(Rolled):
     critical = models.BooleanField(default=False)
     damage = models.PositiveIntegerField(default=0)
     damage_kind = models.CharField(max_length=20, blank=True)
+    # What else befell each side, in words that she may read.
+    changes = models.JSONField(default=list, blank=True)
+    target_changes = models.JSONField(default=list, blank=True)
+    # `terms`, `opposing` and `throws` without what is a secret from that side, where they differ.
+    as_known = models.JSONField(default=dict, blank=True)
 
     objects = ChallengeQuerySet.as_manager()
 

@@ -81,6 +81,7 @@ class Deed(NightRecord):
     class Kind(models.TextChoices):
         ACT = "act"
         NOTE = "note"  # has nothing to undo
+        COUNT = "count"  # what fell as a count passed
         DAWN = "dawn"
         NIGHTS_END = "nights-end"
 
@@ -91,6 +92,9 @@ class Deed(NightRecord):
     text = models.TextField()
     # The text without the trackers' changes, which an undo of an earlier deed may alter.
     what = models.TextField(blank=True, default="")
+    # Of a deed of the count: where the combat stood.
+    turn = models.PositiveIntegerField(null=True, blank=True)
+    count = models.IntegerField(null=True, blank=True)
     overruled = models.JSONField(default=list, blank=True)  # refusal codes
     override = models.TextField(blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)

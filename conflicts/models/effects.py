@@ -20,6 +20,9 @@ from rulebook.play.bodies import DEAD, can_act
 from rulebook.play.combat import Count
 from rulebook.play.durations import ENDINGS, Events, Lifetime, end_reason
 from rulebook.play.harm import COLLAPSES
+from rulebook.play.workings import Working
+from rulebook.rulesets.modifiers import Modifier, Outcome
+from rulebook.rulesets.rules import Rules
 
 HIDING = Q(obscuring=True) | Q(out_of_body=True)
 OVERDUE = Q(end_unseen_by_user=True) | Q(end_unseen_by_target=True)
@@ -34,6 +37,7 @@ class EndReason(models.TextChoices):
     CONDITION = "condition", _("ended by a Condition")
     REPLACEMENT = "replacement", _("replaced")
     CLASH = "clash", _("lost a Clash of Wills")
+    SPENT = "spent", _("used up")
     CHOICE = "choice", _("ended by choice")
 
 
@@ -133,6 +137,10 @@ class Effect(Alterable, Span):
     out_of_body = models.BooleanField(default=False)
     body_location = models.CharField(max_length=200, blank=True)
 
+    # Null in one from a release that kept none, which goes by the catalogue.
+    modifiers = models.JSONField(null=True, blank=True)
+    outcomes = models.JSONField(null=True, blank=True)
+
     duration = models.CharField(max_length=40)
     began_at = models.DateTimeField()
     scene = models.ForeignKey(Scene, models.PROTECT, null=True, blank=True, related_name="effects")
@@ -185,6 +193,19 @@ class Effect(Alterable, Span):
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from (*super().touches(fields), *map(public_key, self.hides))
+        if fields != () and any(x.get("condition") for x in self.outcomes or ()):
+            for condition in self.conditions.all():  # they come and go with it
+                yield from condition.touches(None)
+
+    def working(self, rules: Rules) -> Working:
+        if self.modifiers is None or self.outcomes is None:
+            power = rules.powers.get(self.power)
+            lasting = (
+                [x for x in power.modifiers if not (x.option or x.on == "target")] if power else []
+            )
+            return Working([x for x in lasting if "lost" not in x.when])
+        modifiers = [Modifier(**x) for x in self.modifiers]
+        return Working(modifiers, [Outcome(**x) for x in self.outcomes])
 
     @property
     def hides(self) -> set[UUID]:
@@ -277,7 +298,11 @@ class ConditionQuerySet(WatchedQuerySet["Condition"]):
         return found if member.is_storyteller else found.filter(character__player=member)
 
     def current(self) -> "ConditionQuerySet":
-        return self.filter(ended_at=None)
+        """One that a power gave lasts for as long as that effect seems to run, to its bearer."""
+        runs = Q(effect__ended_at=None, effect__yielded_to=None)
+        runs &= Q(effect__ends_at=None) | Q(effect__ends_at__gt=timezone.now())
+        runs &= Q(effect__end_unseen_by_user=False) | Q(effect__end_unseen_by_target=True)
+        return self.filter(Q(effect=None) | runs, ended_at=None)
 
     def passing(self) -> "ConditionQuerySet":
         """Those that the end of a night may lift: all but death."""
@@ -295,6 +320,9 @@ class Condition(Span):
     character = models.ForeignKey(Character, models.PROTECT, related_name="conditions")
     slug = models.CharField(max_length=80)
     imposed = models.BooleanField(default=False)  # by a storyteller, so no player can lift it
+    effect = models.ForeignKey(
+        Effect, models.CASCADE, null=True, blank=True, related_name="conditions"
+    )
 
     objects = ConditionQuerySet.as_manager()
 

@@ -4,8 +4,8 @@ from characters.models import Character
 from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet
 from conflicts.models.deeds import Deed, NightRecord
+from rulebook.rulesets.catalogue import Gear
 from rulebook.rulesets.rules import Rules
-from rulebook.rulesets.tables import Gear
 
 
 class ItemQuerySet(WatchedQuerySet["Item"]):
@@ -38,7 +38,7 @@ class Item(NightRecord):
         return f"#{self.number} {self.name}"
 
     def figures(self, rules: Rules) -> dict[str, Gear]:
-        return {slug: rules.tables.gear[slug] for slug in self.gear if slug in rules.tables.gear}
+        return {slug: rules.gear[slug] for slug in self.gear if slug in rules.gear}
 
     def weapon(self, rules: Rules, attack: str) -> tuple[str, ...]:
         """Its gear for that attack. Empty unless every quality of a weapon allows the attack."""

@@ -137,7 +137,8 @@ class Combat(Span):
 class Fighter(NightRecord):
     combat = models.ForeignKey(Combat, models.PROTECT, related_name="fighters")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
-    initiative = models.IntegerField()
+    initiative = models.IntegerField()  # as it was set
+    modifiers = models.IntegerField(default=0)  # how much of that came from what was in force then
     place = models.PositiveIntegerField()  # keeps ties in the order that they were given
 
     objects = WatchedQuerySet.as_manager()
@@ -145,3 +146,7 @@ class Fighter(NightRecord):
     class Meta:
         ordering = ["-initiative", "place"]
         constraints = [models.UniqueConstraint(fields=["combat", "character"], name="fights_once")]
+
+    @property
+    def base(self) -> int:
+        return self.initiative - self.modifiers

@@ -1,9 +1,9 @@
 """What a power would be set against, before it is used."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from random import Random
 
 from django.utils.translation import gettext as _
 
@@ -11,12 +11,15 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Aim, Scene
 from conflicts.queries import situation
-from conflicts.queries.parties import state_of
-from rulebook.core.dice import Part
-from rulebook.play import bodies, focus, rolls
-from rulebook.play.challenges import THROWS, Pools, Result, thrown
+from conflicts.queries.parties import party
+from conflicts.queries.states import sees_as_a_player, state_of
+from rulebook.character.in_force import Tick
+from rulebook.character.state import Source
+from rulebook.play import bodies, consequences, focus, rolls, workings
+from rulebook.play.challenges import THROWS, Party, Result, thrown
 from rulebook.play.pools import Pool
 from rulebook.play.using import Choices, Target
+from rulebook.rulesets import sentences
 from rulebook.rulesets.catalogue import Power
 
 Throws = dict[str, Result | None]  # what each would come to
@@ -29,8 +32,7 @@ class TargetOption:
     character: Character
     why_not: str
     mortal: bool
-    defence: list[Part]
-    throws: Throws
+    target: Target  # as the rules see her, secrets and all
 
 
 @dataclass(frozen=True)
@@ -41,25 +43,60 @@ class Aiming:
     choices: Choices
 
     @cached_property
-    def own(self) -> Pool:
-        rules = self.member.rules
-        user = self.user
-        state = state_of(rules, user)
-        return rolls.own_pool(rules, user.sheet, state, self.power, self.choices)
+    def _user(self) -> Party:
+        """As the member may know her."""
+        state = state_of(self.member.rules, self.user, sees_as_a_player(self.member))
+        return party(self.user, state)
 
-    def _against(self, target: Target | None) -> tuple[list[Part], Throws]:
+    def own(self, targets: Sequence[Target] = ()) -> Pool:
+        """Only staff get what goes by the target."""
+        target = targets[0] if len(targets) == 1 and self.member.runs_scenes else None
+        user = self._user
+        rules = self.member.rules
+        return rolls.own_pool(rules, user.sheet, user.state, self.power, self.choices, target)
+
+    def against(self, target: Target | None) -> tuple[Pool, Throws]:
         """For staff alone."""
         rules = self.member.rules
-        power = self.power
-        choices = self.choices
         if not self.member.runs_scenes:
-            return [], {}
-        if not rolls.is_thrown(rules, power):
-            return rolls.defence(
-                rules, target, power, choices.target_modifier
-            ) if target else [], {}
-        other = rolls.opposing_pool(rules, self.user.sheet, power, target, choices)
-        return other.parts, {x: thrown(rules, Pools(self.own, other), x) for x in THROWS}
+            return Pool(), {}
+        both = rolls.pools(rules, self._user, self.power, target, self.choices)
+        throws = THROWS if rolls.is_thrown(rules, self.power) else ()
+        return both.opposing, {x: thrown(rules, both, x) for x in throws}
+
+    def ticks(self, targets: Sequence[Target], on_herself: bool) -> list[Tick]:
+        rules = self.member.rules
+        if self.member.runs_scenes:
+            return workings.ticks(rules, self._user, self.power, targets, on_herself)
+        return workings.users_ticks(rules, self._user, self.power, bool(targets or on_herself))
+
+    def if_won(self, targets: Sequence[Target], on_herself: bool) -> list[str]:
+        """What a success does. A player gets the power's own entry, which is nobody's secret."""
+        rules = self.member.rules
+        power = self.power
+        if not self.member.runs_scenes:
+            return sentences.of_entry(rules, power)
+        won = self.choices
+        if rolls.is_thrown(rules, power):
+            won = replace(won, throw="win", succeeded=None)
+        else:
+            won = replace(won, succeeded=True)
+        user = self._user
+        result = rolls.attempt(rules, user.sheet, power, targets, won, Random(0), user.state)
+        shares = workings.shares(rules, user, power, targets, won, result, on_herself)
+        source = Source(power.slug, power.name)
+        lines = []
+        for name, share in zip([*(x.name for x in targets), user.name], shares, strict=False):
+            sides = ((user.name, share.user, share.on_user), (name, share.target, share.on_target))
+            for who, force, outcomes in sides:
+                if force and outcomes:
+                    found = consequences.of_outcomes(force, [(source, x) for x in outcomes])
+                    lines += [f"{who}: {', '.join(found.lines)}"] if found.lines else []
+            lines += [sentences.modifier(rules, x) for x in share.working.modifiers]
+            lines += [
+                sentences.outcome(rules, x) for x in share.working.outcomes if x.at != "works"
+            ]
+        return list(dict.fromkeys(lines))
 
     def _why_not(self, character: Character, target: Target) -> str:
         if not character.is_active:
@@ -79,18 +116,7 @@ class Aiming:
                 character,
                 self._why_not(character, target),
                 member.runs_scenes and bodies.counts_as_mortal(member.rules, target.sheet),
-                *self._against(target),
+                target,
             )
             for character, target in zip(others, targets, strict=True)
         ]
-
-    def figures(self) -> dict[str, Any]:
-        rules = self.member.rules
-        power = self.power
-        remarks = (rolls.listed_pools(rules, power).remark, rules.tables.results.get(power.slug))
-        return {
-            "pool": self.own.parts,
-            "is_thrown": rolls.is_thrown(rules, power),
-            "alone": self._against(None),
-            "reminders": [*filter(None, remarks), *self.own.reminders],
-        }

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -20,9 +19,14 @@ from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import loading, perception
 from conflicts.queries.recent import RecentAct
 from conflicts.queries.snapshot import Order, Snapshot
+from conflicts.queries.states import initiative_modifier, sees_as_a_player, state_in
 from conflicts.queries.wording import attention_text
+from rulebook.character import figures
+from rulebook.character.in_force import in_force
+from rulebook.character.state import State
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
+from rulebook.core.dice import Part
 from rulebook.play import bodies, harm
 from rulebook.play import combat as rule
 from rulebook.rulesets.rules import Rules
@@ -38,6 +42,7 @@ UNLISTED = gettext_lazy("Unlisted")
 class Person:
     rules: Rules
     character: Character
+    state: State  # as whoever is looking may know it
     conditions: list[Condition] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)  # on them
     journey: Effect | None = None  # out of the body
@@ -52,12 +57,20 @@ class Person:
         return bodies.counts_as_mortal(self.rules, self.character.sheet)
 
     @cached_property
+    def health(self) -> list[Part]:
+        return figures.health(self.rules, self.character.sheet, self.state)
+
+    @property
+    def initiative(self) -> list[Part]:
+        return figures.initiative(self.rules, self.character.sheet, self.state)
+
+    @cached_property
     def levels(self) -> dict[Tracker, int]:
-        return self.character.levels(self.rules)
+        return self.character.levels(self.rules, figures.boxes(self.health))
 
     @cached_property
     def wounds(self) -> Wounds:
-        return self.character.wounds(self.rules)
+        return self.character.wounds(self.rules, figures.boxes(self.health))
 
     @property
     def stains(self) -> int:
@@ -67,10 +80,14 @@ class Person:
     def tally(self) -> int:
         return int(self.character.trackers.get("tally", 0))
 
-    @property
+    @cached_property
     def hindrance(self) -> str:
         """What her wounds do to her."""
-        if (penalty := harm.penalty(self.rules, self.wounds)) is None:
+        if not self.wounds.marks:
+            return ""
+        if (
+            penalty := harm.penalty(in_force(self.rules, self.character.sheet, self.state))
+        ) is None:
             return ""
         return gettext("Wounds −%d") % -penalty if penalty else gettext("Injured")
 
@@ -116,14 +133,15 @@ class Person:
         return not bodies.can_act(self.character.is_active, (x.slug for x in self.conditions))
 
 
-def _people(
-    rules: Rules,
-    characters: Iterable[Character],
-    conditions: Iterable[Condition],
-    effects: Iterable[Effect],
+def people_from(
+    snapshot: Snapshot, member: Member, characters: Iterable[Character], effects: Iterable[Effect]
 ) -> dict[UUID, Person]:
-    found = {x.pk: Person(rules, x) for x in characters}
-    for condition in conditions:
+    rules = member.rules
+    known = sees_as_a_player(member)
+    found = {x.pk: Person(rules, x, state_in(snapshot, rules, x, known)) for x in characters}
+    # Several powers may have given her one Condition.
+    once = {(x.character_id, x.slug): x for x in snapshot.conditions}
+    for condition in once.values():
         if condition.character_id in found:
             found[condition.character_id].conditions.append(condition)
     for effect in effects:
@@ -148,7 +166,7 @@ def people_in(
     effects = perception.effects(snapshot, member)
     if member.narration:
         effects = [x if x.user.is_open_to(member) else _from_somebody(x) for x in effects]
-    found = _people(member.rules, characters, snapshot.conditions, effects)
+    found = people_from(snapshot, member, characters, effects)
     for person in found.values():
         if member.runs_scenes and person.hidden:
             person.seen_by = perception.seen_by(snapshot, member, person.character)
@@ -156,18 +174,12 @@ def people_in(
 
 
 def people(
-    member: Member, characters: Iterable[Character], effects: Iterable[Effect]
+    member: Member, characters: Iterable[Character], effects: Iterable[Effect] = ()
 ) -> dict[UUID, Person]:
     """The same for a page that has no scene, with the effects that the member may know of."""
     characters = list(characters)
-    conditions = Condition.objects.visible_to(member).current().filter(character__in=characters)
-    return _people(member.rules, characters, conditions, effects)
-
-
-def next_change(things: Iterable[Effect | Attention]) -> datetime | None:
-    """A belief leaves the panel when the effect that it replaced runs out."""
-    ends = (getattr(x, "replaced", {}).get("ends_at", x.ends_at) for x in things)
-    return min(filter(None, ends), default=None)
+    standing = loading.load_states([x.pk for x in characters if x.is_open_to(member)])
+    return people_from(standing, member, characters, effects)
 
 
 @dataclass(frozen=True)
@@ -194,33 +206,40 @@ class Fight:
         return [character for count, character in self.order if count == self.now.count]
 
 
+def _count(snapshot: Snapshot, member: Member, order: Order, fighter: Character) -> int:
+    """A player's own leaves out what is a secret from her."""
+    known = sees_as_a_player(member) and fighter.is_played_by(member)
+    state = state_in(snapshot, member.rules, fighter, known)
+    return order.counts[fighter.pk] + initiative_modifier(member.rules, fighter, state)
+
+
 def _fight(
-    member: Member, order: Order, seen: Iterable[Character], unable: Collection[UUID]
+    snapshot: Snapshot, member: Member, order: Order, seen: Collection[Character]
 ) -> Fight | None:
     """With only the fighters who are `seen`, and for a player only their counts."""
     by_id = {x.pk: x for x in seen}
-    fighters = [(count, by_id[pk]) for pk, count in order.counts.items() if pk in by_id]
+    fighting = [by_id[pk] for pk in order.counts if pk in by_id]
+    fighters = [(_count(snapshot, member, order, x), x) for x in fighting]
+    fighters.sort(key=lambda pair: -pair[0])
     whole = Fight(order.combat_id, order.now, fighters)
     if member.runs_scenes:
         return whole
-    return as_seen(whole, unable) if fighters else None
+    return as_seen(whole, _unable(seen, snapshot.conditions)) if fighters else None
 
 
 def fight_in(snapshot: Snapshot, member: Member, scene_id: UUID) -> Fight | None:
     if scene_id not in snapshot.orders:
         return None
     seen = perception.present(snapshot, member, scene_id)
-    return _fight(member, snapshot.orders[scene_id], seen, _unable(seen, snapshot.conditions))
+    return _fight(snapshot, member, snapshot.orders[scene_id], seen)
 
 
 def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUID, Fight]:
     """By scene, for a caller that has no snapshot of them."""
     orders = loading.orders(Q(scene__in=list(seen)))
     here = {scene: list(seen[scene]) for scene in orders}
-    unable = set()
-    if not member.runs_scenes:
-        unable = unable_to_act([x for characters in here.values() for x in characters])
-    found = {scene: _fight(member, order, here[scene], unable) for scene, order in orders.items()}
+    standing = loading.load_states([x.pk for characters in here.values() for x in characters])
+    found = {scene: _fight(standing, member, order, here[scene]) for scene, order in orders.items()}
     return {scene: each for scene, each in found.items() if each}
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from characters.models import Character
 from conflicts.models import Effect
-from conflicts.queries.options import powers
+from conflicts.queries.options import powers_of
 from rulebook.play.natures import is_veil, meets_in_scene, natures_of, opposes, opposing
 from rulebook.rulesets.rules import Rules
 
@@ -29,9 +29,9 @@ class Option:
 
 def options(rules: Rules, character: Character, effects: Sequence[Effect]) -> list[Option]:
     borne = {x.power for x in effects if x.target_id == x.user_id}
-    known = powers(rules, character) if character.is_active else []
+    known = powers_of(rules, character) if character.is_active else []
     return [Option(str(x.pk), x.name, x.natures, x) for x in effects] + [
-        Option(x.slug, x.name, natures_of(rules, x)) for x, _pool in known if x.slug not in borne
+        Option(x.slug, x.name, natures_of(rules, x)) for x in known if x.slug not in borne
     ]
 
 

@@ -118,7 +118,7 @@ def line_up(rules: Rules, sides: Sequence[Side]) -> list[Contestant]:
 def willpower_refusals(rules: Rules, contestants: Sequence[Contestant]) -> Iterator[Refusal]:
     for x in contestants:
         if x.willpower:
-            left = x.character.level(rules, "willpower") or 0
+            left = x.character.counters(rules)["willpower"]
             yield from clash.willpower_refusals(x.character.name, left, x.present, x.aware)
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from characters.models import Character, Memory
@@ -126,7 +126,7 @@ def load(
         cast=cast,
         characters=by_id,
         present=present,
-        conditions=list(Condition.objects.current().filter(character__in=cast)),
+        conditions=_conditions(cast),
         items=list(Item.objects.filter(holder__in=cast)),
         effects=effects,
         piercings={(effect, seer) for effect, seer, _target in piercings},
@@ -137,10 +137,32 @@ def load(
     )
 
 
+def _conditions(cast: Collection[UUID]) -> list[Condition]:
+    found = Condition.objects.current().filter(character__in=cast)
+    return list(found.annotate(ends_at=F("effect__ends_at")))
+
+
+def load_states(cast: Collection[UUID]) -> Snapshot:
+    """Only what `states` reads: the part of a snapshot that makes these characters' figures."""
+    if not cast:
+        return Snapshot()
+    effects = list(Effect.objects.running().filter(Q(user__in=cast) | Q(target__in=cast)))
+    beliefs = {}
+    if told := [x.pk for x in effects if x.revealed]:
+        memories = Memory.objects.filter(character__in=cast, about__in=told)
+        beliefs = {(x.character_id, x.about): x.believes for x in memories if x.about}
+    return Snapshot(
+        conditions=_conditions(cast),
+        items=list(Item.objects.filter(holder__in=cast, worn=True)),
+        effects=effects,
+        beliefs=beliefs,
+    )
+
+
 def orders(wanted: Q) -> dict[UUID, Order]:
     """Running combats, by scene."""
     running = Combat.objects.filter(wanted, ended_at=None)
-    rows = running.order_by("-fighters__initiative", "fighters__place").values(
+    rows = running.order_by("fighters__place").values(
         "id",
         "turn",
         "count",
@@ -149,6 +171,7 @@ def orders(wanted: Q) -> dict[UUID, Order]:
         "scene__code",
         "fighters__character",
         "fighters__initiative",
+        "fighters__modifiers",
     )
     found: dict[UUID, Order] = {}
     for row in rows:
@@ -156,7 +179,8 @@ def orders(wanted: Q) -> dict[UUID, Order]:
         order = Order(row["id"], now, row["scene__name"], row["scene__code"], {})
         order = found.setdefault(row["scene"], order)
         if row["fighters__character"]:  # a combat runs on after its last fighter has left
-            order.counts[row["fighters__character"]] = row["fighters__initiative"]
+            base = row["fighters__initiative"] - row["fighters__modifiers"]
+            order.counts[row["fighters__character"]] = base
     return found
 
 

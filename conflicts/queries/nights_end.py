@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from characters.models import Attendance, Character
 from chronicles.models import Member
 from conflicts.models import Activation, Clash, Condition, Deed, Effect, Scene
-from conflicts.queries.board import Person
+from conflicts.queries.board import Person, people
 from conflicts.queries.sight import in_play
 from conflicts.queries.wording import counter_names
 from rulebook.play import nights_end as rule
@@ -32,7 +32,7 @@ class NightsEnd:
     def people(self) -> list[Person]:
         """Those in play whose trackers are not all at rest."""
         moved = in_play(self.member).exclude(trackers={})
-        return [Person(self.member.rules, character) for character in moved]
+        return list(people(self.member, moved).values())
 
     @property
     def wounded(self) -> list[Person]:

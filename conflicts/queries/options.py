@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from characters.models import Character
+from chronicles.models import Member
 from conflicts.queries import parties
 from conflicts.queries.recent import RecentAct
 from conflicts.queries.snapshot import Snapshot
+from conflicts.queries.states import sees_as_a_player, state_in
 from rulebook.character.sheet import known_powers
+from rulebook.character.state import State
 from rulebook.core.dice import Part
 from rulebook.play import rolls
-from rulebook.play.pools import State
 from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -30,22 +32,24 @@ class Option:
         return urlencode({self.kind: self.key})
 
 
-def powers(
-    rules: Rules, character: Character, state: State | None = None
-) -> list[tuple[Power, list[Part]]]:
-    """What they can use, with the pool of each."""
+def powers_of(rules: Rules, character: Character) -> list[Power]:
     own = known_powers(rules, character.sheet)
-    own.sort(key=lambda power: (not power.discipline, power.discipline, power.level, power.name))
+    return sorted(own, key=lambda x: (not x.discipline, x.discipline, x.level, x.name))
+
+
+def powers(rules: Rules, character: Character, state: State) -> list[tuple[Power, list[Part]]]:
+    """What she can use, with the pool of each."""
     sheet = character.sheet
-    state = state or State()
+    own = powers_of(rules, character)
     return [(x, rolls.own_pool(rules, sheet, state, x, Choices()).parts) for x in own]
 
 
 def options_of(
-    snapshot: Snapshot, rules: Rules, character: Character, recent: Iterable[RecentAct]
+    snapshot: Snapshot, member: Member, character: Character, recent: Iterable[RecentAct]
 ) -> list[Option]:
     """For one of its cast whose sheet the viewer may read."""
-    state = parties.state_in(snapshot, rules, character)
+    rules = member.rules
+    state = state_in(snapshot, rules, character, sees_as_a_player(member))
     own = parties.party(character, state)
     attacks = parties.attack_options(rules, own, snapshot.items_of(character))
     found = [Option("power", x.slug, x.name, pool) for x, pool in powers(rules, character, state)]

@@ -1,72 +1,28 @@
 """The sides of a challenge as they stand, and what each could try."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Challenge, Condition, Effect, Item, Scene
-from conflicts.models.effects import OVERDUE
+from conflicts.models import Challenge, Item, Scene
 from conflicts.queries import perception
 from conflicts.queries.snapshot import Snapshot
+from conflicts.queries.states import state_in
+from rulebook.character.in_force import Tick
+from rulebook.character.state import State
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import title
 from rulebook.learning.checks import check_active, check_not_own
-from rulebook.play import challenges
+from rulebook.play import challenges, consequences
 from rulebook.play.challenges import Attempt, Party, Pools, Result
-from rulebook.play.pools import Pool, State
+from rulebook.play.pools import Pool
 from rulebook.rulesets import describe
 from rulebook.rulesets.rules import Rules
-
-
-def state_from(
-    rules: Rules,
-    character: Character,
-    conditions: Iterable[Condition],
-    effects: Iterable[Effect],
-    items: Iterable[Item],
-) -> State:
-    """A secret effect does not count, since she would read it in her own pool."""
-    powers = {x.power for x in effects if x.revealed}
-    worn = {slug for x in items if x.worn for slug in x.protection(rules)}
-    return State(character.trackers, {x.slug for x in conditions}, powers, worn)
-
-
-def state_in(snapshot: Snapshot, rules: Rules, character: Character) -> State:
-    conditions = [x for x in snapshot.conditions if x.character_id == character.pk]
-    effects = [
-        x
-        for x in snapshot.effects
-        if x.target_id == character.pk and not x.is_overdue and snapshot.belief_about(x) is None
-    ]
-    return state_from(rules, character, conditions, effects, snapshot.items_of(character))
-
-
-def states_of(rules: Rules, characters: Collection[Character]) -> dict[UUID, State]:
-    """The same for a caller that has no snapshot of them."""
-    conditions = defaultdict(list)
-    effects = defaultdict(list)
-    items = defaultdict(list)
-    ids = [x.pk for x in characters]
-    for condition in Condition.objects.current().filter(character__in=ids):
-        conditions[condition.character_id].append(condition)
-    for effect in Effect.objects.running().unaltered().filter(~OVERDUE, target__in=ids):
-        effects[effect.target_id].append(effect)
-    for item in Item.objects.filter(holder__in=ids):
-        items[item.holder_id].append(item)
-    return {
-        x.pk: state_from(rules, x, conditions[x.pk], effects[x.pk], items[x.pk]) for x in characters
-    }
-
-
-def state_of(rules: Rules, character: Character) -> State:
-    return states_of(rules, [character])[character.pk]
 
 
 def party(character: Character, state: State) -> Party:
@@ -114,13 +70,15 @@ def common_pools(rules: Rules, who: Party, items: Iterable[Item]) -> list[tuple[
 
 @dataclass(frozen=True)
 class Matchup:
-    """Both pools are here whoever asks, so only staff may be shown more than `pools.own`."""
+    """The true pools are here whoever asks. A player may be shown only her side of `known`."""
 
     rules: Rules
     character: Character
     target: Character | None
     tried: Attempt
     pools: Pools
+    known: Pools  # each as its own side knows it
+    ticks: list[Tick]  # on offer to whoever asked
     refusals: list[Refusal]
     item: Item | None = None
     unseen: bool = False  # by her target, who must not be told whose challenge it is
@@ -138,6 +96,18 @@ class Matchup:
         sides = ((self.character, self.pools.own), (self.target, self.pools.opposing))
         return [f"{who or _('Against')}: {describe.terms(x.parts)}" for who, x in sides if x.parts]
 
+    def follows(self, result: Result) -> list[str]:
+        """What that result does besides an attack's damage. For staff."""
+        sides = ((self.character, self.pools.own), (self.target, self.pools.opposing))
+        lines = []
+        for (who, pool), due in zip(
+            sides, consequences.of_challenge(self.pools, result), strict=True
+        ):
+            if who and pool.force:
+                found = consequences.of_outcomes(pool.force, due, self.pools.damage_kind)
+                lines += [f"{who}: {', '.join(found.lines)}"] if found.lines else []
+        return lines
+
     @property
     def outcomes(self) -> dict[str, Result | None]:
         throws = () if self.rules.ruleset.rolls_dice else challenges.THROWS
@@ -154,6 +124,21 @@ def _is_there(snapshot: Snapshot, who: Character, target: Character, scene: Scen
     if scene and target.pk not in snapshot.present[scene.pk]:
         return False
     return target.pk not in perception.hidden_from(snapshot, [who.pk])
+
+
+def _as_known(
+    snapshot: Snapshot, rules: Rules, character: Character, target: Character | None, tried: Attempt
+) -> Pools:
+    own = party(character, state_in(snapshot, rules, character, known=True))
+    other = party(target, state_in(snapshot, rules, target, known=True)) if target else None
+    return challenges.as_each_knows(rules, own, tried, other)
+
+
+def defenders_ticks(snapshot: Snapshot, rules: Rules, proposal: Challenge) -> list[Tick]:
+    """What its target's player may add as she agrees."""
+    unticked = proposal.tried.model_copy(update={"ticks": ()})
+    known = _as_known(snapshot, rules, proposal.character, proposal.target, unticked)
+    return known.opposing.ticks
 
 
 def match(
@@ -188,7 +173,22 @@ def match(
     transformed = perception.is_transformed(snapshot, member, character)
     broken += challenges.refusals(rules, own, tried, transformed, there)
     pools = challenges.pools(rules, own, tried, other)
-    return Matchup(rules, character, target, tried, pools, broken, item, unseen)
+    broken += consequences.check_prices(character.name, pools.own.force)
+    if target and member.runs_scenes:
+        broken += consequences.check_prices(target.name, pools.opposing.force)
+
+    unticked = tried.model_copy(update={"ticks": ()})
+    if member.runs_scenes:
+        ticks = consequences.ticks(challenges.pools(rules, own, unticked, other))
+    else:
+        ticks = _as_known(snapshot, rules, character, None, unticked).own.ticks
+    known = _as_known(snapshot, rules, character, target, tried)
+    return Matchup(rules, character, target, tried, pools, known, ticks, broken, item, unseen)
+
+
+def check_ticks(given: Iterable[str], offered: Iterable[Tick]) -> None:
+    if faults := dict(consequences.unknown_ticks(given, offered)):
+        raise ValidationError(faults)
 
 
 def match_proposed(snapshot: Snapshot, member: Member, proposal: Challenge) -> Matchup:

@@ -13,7 +13,7 @@ from chronicles.models import Member
 from chronicles.models.watched import public_key
 from conflicts.models import Activation, Challenge, Clash, Effect, Item, Scene
 from conflicts.queries import board, headlines, parties, perception, sight, waiting
-from conflicts.queries.loading import snapshot_of_scenes
+from conflicts.queries.loading import load_states, snapshot_of_scenes
 from conflicts.queries.options import options_of
 from conflicts.queries.panels import PanelData
 from conflicts.queries.recent import recent_acts
@@ -55,8 +55,7 @@ class OwnSide(NamedTuple):
 def _own_side(snapshot: Snapshot, rules: Rules, person: board.Person) -> OwnSide:
     character = person.character
     held = snapshot.items_of(character)
-    state = parties.state_from(rules, character, person.conditions, person.effects, held)
-    pools = parties.common_pools(rules, parties.party(character, state), held)
+    pools = parties.common_pools(rules, parties.party(character, person.state), held)
     return OwnSide(person, pools, held)
 
 
@@ -100,12 +99,11 @@ def surroundings(snapshot: Snapshot, member: Member, scenes: Iterable[Scene]) ->
             if x.attention.asked_of_id not in own
         ],
     }
-    hiding = [x for x in snapshot.effects if x.hides]
     noticed = [*snapshot.present, *snapshot.characters]
     noticed += [pk for pk, order in snapshot.orders.items() if not own.isdisjoint(order.counts)]
     watches = [member.pk, *own, *map(public_key, noticed)]
     watches += [x.target_id for x in perception.pierced(snapshot, own)]
-    return PanelData(context, board.next_change([*effects, *attention, *pierced, *hiding]), watches)
+    return PanelData(context, snapshot.until, watches)
 
 
 def _headlines(
@@ -168,7 +166,7 @@ def phone(member: Member) -> PanelData:
     dealings = _dealings(snapshot, member)
     acting = [x.person.character for x in around.context["people"]]
     recent = recent_acts(acting)
-    actors = [(x, options_of(snapshot, member.rules, x, recent)) for x in acting]
+    actors = [(x, options_of(snapshot, member, x, recent)) for x in acting]
     return PanelData(
         around.context | dealings.context | {"actors": actors},
         min(filter(None, (around.until, dealings.until)), default=None),
@@ -181,7 +179,8 @@ def state_of(member: Member, character: Character) -> PanelData:
     affecting = Q(target=character) | Q(user=character, out_of_body=True)
     found = Effect.objects.known_to(member).filter(affecting)
     effects = list(found.prefetch_related("user", "target"))
-    person = board.people(member, [character], effects)[character.pk]
+    standing = load_states([character.pk])
+    person = board.people_from(standing, member, [character], effects)[character.pk]
     context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}
     watches = [character.pk, *(x.pk for x in effects), *(public_key(x.user_id) for x in effects)]
-    return PanelData(context, board.next_change(effects), watches)
+    return PanelData(context, standing.until, watches)

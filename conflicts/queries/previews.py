@@ -13,6 +13,7 @@ from conflicts.queries import situation
 from conflicts.queries.aiming import Aiming
 from conflicts.queries.parties import Matchup
 from conflicts.queries.wording import result_text
+from rulebook.character.in_force import Tick
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal
 from rulebook.play import bodies, rolls, using
@@ -39,11 +40,13 @@ class Preview:
     is_rolled: bool = False
     notes: list[str] = field(default_factory=list)
     warnings: list[Refusal] = field(default_factory=list)
+    ticks: list[Tick] = field(default_factory=list)  # on offer
+    if_won: list[str] = field(default_factory=list)  # what a success does, besides a blow's damage
 
     @property
     def lines(self) -> list[str]:
         """What the buttons show: see `chronicles.core.shown`."""
-        return [f"{x.who}: {describe.terms(x.parts)}" for x in self.pools if x.parts]
+        return [f"{x.who}: {describe.terms([*x.parts])}" for x in self.pools if x.parts]
 
 
 def _meaning(rules: Rules, results: Sequence[Result | None]) -> str:
@@ -65,13 +68,16 @@ def of_power(
 ) -> Preview:
     rules = member.rules
     aiming = Aiming(member, user, power, choices)
-    figures = aiming.figures()
     marks = aiming.options(scene, [aim.target for aim in aims])
-    against = [(x.character.name, x.defence, x.throws) for x in marks]
-    against = against or [(_("Against"), *figures["alone"])]
-    pools = [ShownPool(user.name, figures["pool"], figures["reminders"])]
-    pools += [ShownPool(name, parts) for name, parts, _throws in against if parts]
-    throws = dict.fromkeys(THROWS if figures["is_thrown"] else (), "")
+    targets = [x.target for x in marks]
+    on_herself = len(targets) < len(aims)
+    against = [(x.name, *aiming.against(x)) for x in targets]
+    against = against or [(_("Against"), *aiming.against(None))]
+    own = aiming.own(targets)
+    remarks = [power.challenge_remark] if power.challenge_remark else []
+    pools = [ShownPool(user.name, own.parts, remarks + own.reminders)]
+    pools += [ShownPool(name, x.parts, x.reminders) for name, x, _throws in against if x.parts]
+    throws = dict.fromkeys(THROWS if rolls.is_thrown(rules, power) else (), "")
     if member.runs_scenes:
         throws = {x: _meaning(rules, [each[x] for _name, _parts, each in against]) for x in throws}
     state = situation.user_of(member, user, situation.timing(member, user, scene, timezone.now()))
@@ -80,7 +86,9 @@ def of_power(
         *using.cost_refusals(rules, state, power, choices),
     ]
     is_rolled = rolls.is_rolled(rules, power) or rolls.needs_ruling(rules, power)
-    return Preview(power.name, pools, throws, is_rolled, [], warnings)
+    ticks = aiming.ticks(targets, on_herself)
+    if_won = aiming.if_won(targets, on_herself)
+    return Preview(power.name, pools, throws, is_rolled, [], warnings, ticks, if_won)
 
 
 def _challenge_notes(matchup: Matchup) -> list[str]:
@@ -101,11 +109,12 @@ def of_challenge(member: Member, matchup: Matchup) -> Preview:
     rules = member.rules
     dice = rules.ruleset.rolls_dice
     name = matchup.tried.name
-    own = matchup.pools.own
     if not member.runs_scenes:
+        own = matchup.known.own
         pools = [ShownPool(matchup.character.name, own.parts, own.reminders)]
         throws = dict.fromkeys(matchup.outcomes, "")
-        return Preview(name, pools, throws, dice, [], matchup.refusals)
+        return Preview(name, pools, throws, dice, [], matchup.refusals, matchup.ticks)
+    own = matchup.pools.own
     other = matchup.pools.opposing
     pools = [
         ShownPool(matchup.character.name, matchup.parts, own.reminders),
@@ -114,4 +123,5 @@ def of_challenge(member: Member, matchup: Matchup) -> Preview:
     kind = matchup.pools.damage_kind
     throws = {throw: result_text(rules, x, kind) for throw, x in matchup.outcomes.items()}
     notes = _challenge_notes(matchup) if dice else []
-    return Preview(name, pools, throws, dice, notes, matchup.refusals)
+    if_won = matchup.follows(matchup.outcomes.get("win") or Result(True))
+    return Preview(name, pools, throws, dice, notes, matchup.refusals, matchup.ticks, if_won)

@@ -15,6 +15,12 @@ from rulebook.core.words import title
 from rulebook.play.challenges import Result, as_resistance, costs_humanity
 
 
+def _rolls(member: Member, rolled: Activation | Challenge) -> list[Roll]:
+    if member.runs_scenes or "throws" not in rolled.as_known:
+        return rolled.rolls
+    return [Roll(*throw) for throw in rolled.as_known["throws"]]
+
+
 @dataclass(frozen=True)
 class TargetReport:
     target: Character | None
@@ -43,13 +49,14 @@ class ActivationReport:
     def parts(self) -> list[Part]:
         if self.member.runs_scenes:
             return self.use.parts
-        return [Part(*term) for term in self.use.terms] if self.is_users else []
+        terms = self.use.as_known.get("terms", self.use.terms)
+        return [Part(*term) for term in terms] if self.is_users else []
 
     @property
     def roll(self) -> Roll | None:
         # To count the dice of a resisted roll is to read the victim's sheet.
         shown = self.member.runs_scenes or (self.is_users and not self.use.resistance)
-        return next(iter(self.use.rolls), None) if shown else None
+        return next(iter(_rolls(self.member, self.use)), None) if shown else None
 
     @property
     def difficulty(self) -> int | None:
@@ -68,6 +75,15 @@ class ActivationReport:
     @property
     def _took_hold(self) -> bool:
         return any(aim.succeeded for aim in self.aims)
+
+    @property
+    def changes(self) -> list[tuple[Character, list[str]]]:
+        """What befell each of those whose sheets the member may read."""
+        if self.use.belief:
+            return []
+        found = [(self.use.character, self.use.changes)]
+        found += [(aim.target, aim.changes) for aim in self.use.aims.all()]
+        return [(who, lines) for who, lines in found if lines and who.is_open_to(self.member)]
 
     @property
     def verdict(self) -> str:
@@ -155,8 +171,11 @@ class ChallengeReport:
 
     @property
     def parts(self) -> list[Part]:
+        challenge = self.challenge
         if not self.is_starters:
-            return [Part(*term) for term in self.challenge.opposing]
+            return [Part(*term) for term in challenge.as_known.get("opposing", challenge.opposing)]
+        if not self.member.runs_scenes:
+            return [Part(*term) for term in challenge.as_known.get("terms", challenge.terms)]
         resisted = self.member.rules.ruleset.rolls_dice and self.challenge.damage_kind
         return self.challenge.parts + as_resistance(self.opposing if resisted else [])
 
@@ -164,7 +183,7 @@ class ChallengeReport:
     def rolls(self) -> list[Roll]:
         # To count the dice of an attack is to read the target's Defence.
         shown = self.member.runs_scenes or not self.challenge.target_id
-        return self.challenge.rolls if shown else []
+        return _rolls(self.member, self.challenge) if shown else []
 
     @property
     def critical(self) -> bool | None:
@@ -175,6 +194,16 @@ class ChallengeReport:
     @property
     def damage(self) -> int | None:
         return self.challenge.damage if self.member.runs_scenes or self.is_targets else None
+
+    @property
+    def changes(self) -> list[tuple[Character, list[str]]]:
+        """What befell each side besides the blow, if the member may read her sheet."""
+        challenge = self.challenge
+        found = (
+            (challenge.character, challenge.changes),
+            (challenge.target, challenge.target_changes),
+        )
+        return [(who, x) for who, x in found if x and who and who.is_open_to(self.member)]
 
     @property
     def verdict(self) -> str:

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Attention, Fighter, Scene
+from conflicts.models import Activation, Aim, Attention, Effect, Fighter, Scene
 from conflicts.models.scenes import SceneQuerySet
 from conflicts.queries import board
-from conflicts.queries.parties import states_of
 from conflicts.queries.sight import hidden_from, is_transformed, perceived_by, present_in
+from conflicts.queries.states import initiatives, states_of
 from rulebook.play.combat import Count
 from rulebook.play.using import Target, User
 
@@ -50,16 +50,16 @@ def timing_of(member: Member, use: Activation, at: datetime) -> Timing | None:
 
 def is_secret_from(member: Member, target: Character, when: Timing) -> bool:
     """Whether the count is that of fighters whom the target cannot see."""
-    on_the_count = Fighter.objects.filter(combat=when.combat_id, initiative=when.now.count)
-    acting = [
-        x.character for x in on_the_count.select_related("character") if x.character.is_active
-    ]
+    counts = initiatives(member.rules, when.combat_id)
+    acting = [x for x, count in counts.items() if count == when.now.count and x.is_active]
     return bool(acting) and not perceived_by(member, target, acting)
 
 
 def conditions_of(character: Character, at: datetime | None = None) -> list[str]:
     at = at or timezone.now()
     held = character.conditions.filter(Q(ended_at=None) | Q(ended_at__gt=at), created_at__lte=at)
+    running = Effect.objects.running(at).filter(pk=OuterRef("effect"))
+    held = held.filter(Q(effect=None) | Exists(running))
     return list(held.values_list("slug", flat=True))
 
 
@@ -71,7 +71,7 @@ def user_of(
         done = Activation.objects.filter(character=character, status=Activation.Status.DONE)
         done = done.filter(combat=when.combat_id, turn=when.now.turn)
         spent = -sum(x.paid.get("vitae", 0) for x in done)
-    levels = {tracker.slug: level for tracker, level in character.levels(member.rules).items()}
+    levels = character.counters(member.rules)
     transformed = is_transformed(member, character)
     conditions = conditions_of(character, at)
     return User(character.name, character.sheet, levels, transformed, spent, conditions)
@@ -110,7 +110,7 @@ def targets_of(
             attending=bool(aim.attention_id) or aim.relents,
             relents=aim.relents,
             resists=aim.resists,
-            willpower=aim.target.level(member.rules, "willpower") or 0,
+            willpower=aim.target.counters(member.rules)["willpower"],
             state=states[aim.target_id],
         )
         for aim in aims
@@ -144,6 +144,5 @@ def is_fighting(character: Character) -> bool:
     return Fighter.objects.filter(character=character, combat__ended_at=None).exists()
 
 
-def count_of(character: Character, when: Timing) -> int | None:
-    fighter = Fighter.objects.filter(combat=when.combat_id, character=character)
-    return fighter.values_list("initiative", flat=True).first()
+def count_of(member: Member, character: Character, when: Timing) -> int | None:
+    return initiatives(member.rules, when.combat_id).get(character)

@@ -18,7 +18,7 @@ class Order:
     now: Count
     scene_name: str
     scene_code: str
-    counts: dict[UUID, int]  # each fighter's Initiative, the first to act first
+    counts: dict[UUID, int]  # each fighter's Initiative before modifiers, in the order for ties
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class Snapshot:
     def until(self) -> datetime | None:
         """When the clock alone makes it out of date."""
         spans: list[Effect | Attention] = [*self.effects, *self.attention]
-        return min((x.ends_at for x in spans if x.ends_at), default=None)
+        ends = [x.ends_at for x in spans] + [getattr(x, "ends_at", None) for x in self.conditions]
+        return min(filter(None, ends), default=None)
 
     @property
     def keys(self) -> set[str]:

@@ -1,5 +1,6 @@
 """Game night's facts as sentences, for the log and for pages."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from django.utils.translation import gettext as _
@@ -7,6 +8,8 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Character
 from conflicts.models import Activation, Aim, Contestant, Item, Payment, TrackerMove
+from rulebook.character.in_force import Tick
+from rulebook.character.trackers import besides_health
 from rulebook.core.words import title
 from rulebook.play.challenges import Result
 from rulebook.rulesets import describe
@@ -110,14 +113,16 @@ def clash_lines(contestants: Collection[Contestant]) -> list[str]:
 
 def counter_names(rules: Rules, character: Character) -> dict[str, str]:
     names = {kind: _("%s damage") % title(kind) for kind in rules.ruleset.damage_kinds}
-    names |= {tracker.slug: tracker.name for tracker in character.levels(rules)}
+    names |= {tracker.slug: tracker.name for tracker in besides_health(rules, character.sheet)}
     return names | {"tally": _("Checks tallied")}
 
 
 def _changes_text(rules: Rules, character: Character, payments: Iterable[Payment]) -> str:
-    changes = {x.tracker: x.change for x in payments if x.character_id == character.pk}
+    changes = Counter[str]()
+    for payment in (x for x in payments if x.character_id == character.pk):
+        changes[payment.tracker] += payment.change
     names = counter_names(rules, character)
-    steps = [f"{name} {changes[slug]:+d}" for slug, name in names.items() if slug in changes]
+    steps = [f"{name} {changes[slug]:+d}" for slug, name in names.items() if changes[slug]]
     return ", ".join(steps).replace("-", "−") or _("no change")
 
 
@@ -133,6 +138,17 @@ def deed_text(
     if others := moved[MAX_NAMED:]:
         text += " · " + _("and the trackers of %d more") % len(others)
     return text
+
+
+def circumstances(throw: str | None, ticked: Collection[str], offered: Iterable[Tick]) -> list[str]:
+    """How a ruling was reached."""
+    throws = {"win": _("throw won"), "tie": _("throw tied"), "loss": _("throw lost")}
+    found = [throws[throw]] if throw else []
+    return found + [x.label for x in offered if x.slug in ticked]
+
+
+def with_details(line: str, details: Collection[str]) -> str:
+    return f"{line} ({'; '.join(details)})" if details else line
 
 
 def remorse_lines(stains: int) -> list[str]:

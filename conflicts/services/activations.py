@@ -14,6 +14,8 @@ from chronicles.core.shown import check_shown
 from chronicles.models import Member, Permission, Role
 from conflicts.models import Activation, Aim, Scene
 from conflicts.queries import previews, situation
+from conflicts.queries.aiming import Aiming
+from conflicts.queries.parties import check_ticks
 from conflicts.queries.sight import in_play, is_unseen, present_in
 from conflicts.queries.situation import is_tonight, scene_for
 from conflicts.queries.wording import request_lines
@@ -24,6 +26,7 @@ from conflicts.services.scenes import bring_into_scene
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import no_such
 from rulebook.play import focus, rolls, using
+from rulebook.play.challenges import Party
 from rulebook.play.using import Choices, Target
 
 MAX_TARGETS = 50
@@ -32,7 +35,8 @@ MAX_TARGETS = 50
 def _throw_faults(member: Member, use: Activation, targets: Sequence[Target]) -> dict[str, str]:
     power = member.rules.powers[use.power]
     choices = Choices(**use.choices)
-    return dict(rolls.faults(member.rules, use.character.sheet, power, targets, choices))
+    user = Party(use.character.name, use.character.sheet)
+    return dict(rolls.faults(member.rules, user, power, targets, choices))
 
 
 def _check(
@@ -56,6 +60,15 @@ def _check(
     if not is_tonight(member, at):
         broken = [x for x in broken if x.code not in using.BY_TRACKERS]
     return targets, broken
+
+
+def _check_ticks(
+    member: Member, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]
+) -> None:
+    choices = Choices(**use.choices)
+    if choices.ticks:
+        aiming = Aiming(member, use.character, member.rules.powers[use.power], choices)
+        check_ticks(choices.ticks, aiming.ticks(targets, on_herself=len(targets) < len(aims)))
 
 
 def _needs_ruling(member: Member, use: Activation) -> bool:
@@ -163,6 +176,7 @@ def _carry_out_or_ask(
     member: Member, use: Activation, aims: Sequence[Aim], at: datetime, override: str
 ) -> None:
     found, broken = _check(member, use, aims, at)
+    _check_ticks(member, use, aims, found)
     # If no turn allows that much Vitae, a player may ask for a ruling instead of being refused.
     asks = [] if member.runs_scenes else [x for x in broken if x == _over_vitae_limit(member, use)]
     overruling = enforce(member, [x for x in broken if x not in asks], override)
@@ -199,6 +213,8 @@ def allow(
     at = _note_answer(use)
     use.choices = use.choices | choices
     targets, broken = _check(member, use, aims, at)
+    if "ticks" in choices:
+        _check_ticks(member, use, aims, targets)
     carry_out(member, use, aims, targets, at, enforce(member, broken, override))
     return use
 
@@ -208,7 +224,7 @@ def _answer(member: Member, use: Activation, aims: Sequence[Aim], **answer: bool
     if not (own := [aim for aim in at_others(use, aims) if aim.target.is_open_to(member)]):
         raise PermissionDenied(_("Only a target can answer that."))
     for aim in own:
-        if answer.get("resists") and not aim.target.level(member.rules, "willpower"):
+        if answer.get("resists") and not aim.target.counters(member.rules)["willpower"]:
             raise Conflict(_("%(name)s has no Willpower left.") % {"name": aim.target})
         for name, value in answer.items():
             setattr(aim, name, value)

@@ -5,17 +5,19 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.services.awards import award_xp
-from characters.services.trackers import tracker_of
+from characters.services.trackers import level_of
 from chronicles.core.errors import Conflict
 from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Condition, Deed
 from conflicts.queries.situation import is_fighting, scene_for
+from conflicts.queries.states import force_on, sees_as_a_player
 from conflicts.queries.wording import remorse_lines, tally_lines
 from conflicts.services import chance
+from conflicts.services.consequences import follow
 from conflicts.services.deeds import begin_condition, close, record
-from conflicts.services.trackers import allowed, check_in_play, log_move, lose_humanity, reloaded
+from conflicts.services.trackers import allowed, change_humanity, check_in_play, log_move, reloaded
 from rulebook.core.words import no_such
 from rulebook.learning.checks import check_not_own
 from rulebook.play import bodies, harm, humanity, moves
@@ -41,13 +43,22 @@ def rouse(
     member: Member, character: Character, failed: bool | None = None, override: str = ""
 ) -> Deed:
     character = reloaded(member, character)
-    tracker_of(member.rules, character, "hunger")
+    level_of(member.rules, character, "hunger")
     broken = harm.check_rouse(character.name, character.counters(member.rules))
     overruling = allowed(member, character, broken, override)
     cost = rouse_check(member, character, failed)
     what = _("%s failed a Rouse check") if cost.get("hunger") else _("%s passed a Rouse check")
     what = "" if "tally" in cost else what % character
-    return log_move(member, character, Move(steps=cost), what, overruling)
+    deed = log_move(member, character, Move(steps=cost), what, overruling)
+    follow(deed, character, force_on(member.rules, character), "rouse")
+    return deed
+
+
+def _is_first_of_a_frenzy(character: Character) -> bool:
+    frenzy = character.conditions.current().filter(slug="frenzy").first()
+    if not frenzy:
+        return False
+    return not character.conditions.filter(slug=SURGE, created_at__gt=frenzy.created_at).exists()
 
 
 @service(Role.PLAYER)
@@ -56,17 +67,26 @@ def surge(
 ) -> Deed:
     """For one Rouse check, her next pool is larger."""
     character = reloaded(member, character)
-    tracker_of(member.rules, character, "hunger")
+    level_of(member.rules, character, "hunger")
     held = [x.slug for x in Condition.objects.current().filter(character=character)]
     if SURGE in held:
         raise Conflict(_("%(name)s has a Blood Surge waiting already.") % {"name": character})
-    broken = [*harm.check_rouse(character.name, character.counters(member.rules))]
+    force = force_on(member.rules, character)
+    is_free = force.because("free-surge") and _is_first_of_a_frenzy(character)
+    broken = (
+        [] if is_free else [*harm.check_rouse(character.name, character.counters(member.rules))]
+    )
     broken += bodies.check_able(character.name, held)
+    # A secret bar is not refused. The surge is made, and adds nothing.
+    known = force_on(member.rules, character, known=True) if sees_as_a_player(member) else force
+    broken += harm.check_immunity(character.name, known, SURGE)
     overruling = allowed(member, character, broken, override)
-    cost = rouse_check(member, character, failed)
+    cost = {} if is_free else rouse_check(member, character, failed)
     what = _("%s made a Blood Surge") % character
     deed = log_move(member, character, Move(steps=cost), what, overruling)
     begin_condition(deed, character, SURGE)
+    if not is_free:
+        follow(deed, character, force, "rouse")
     return deed
 
 
@@ -81,13 +101,17 @@ def mend(
     """For one Rouse check, or one Vitae."""
     rules = member.rules
     character = reloaded(member, character)
-    tracker_of(rules, character, rules.ruleset.fuel)
-    if not harm.mending(rules, character.sheet, character.wounds(rules)):
+    level_of(rules, character, rules.ruleset.fuel)
+    force = force_on(rules, character)
+    if not harm.mending(harm.mending_rates(force), harm.wounds_of(force).damage):
         raise Conflict(_("%(name)s has no wound that mends this way.") % {"name": character})
     broken = harm.check_mend(rules, character.name, character.sheet, character.counters(rules))
     overruling = allowed(member, character, broken, override)
-    move = moves.mend(rules, _failures(failed), is_fighting(character), chance.source)
-    return log_move(member, character, move, _("%s mended") % character, overruling)
+    move = moves.mend(force, _failures(failed), is_fighting(character), chance.source)
+    deed = log_move(member, character, move, _("%s mended") % character, overruling)
+    if rules.ruleset.fuel == "hunger":
+        follow(deed, character, force, "rouse")
+    return deed
 
 
 @service(Role.PLAYER)
@@ -119,13 +143,17 @@ def feed(
     """`amount` is the Hunger slaked, or the Vitae taken."""
     rules = member.rules
     character = reloaded(member, character)
-    tracker_of(rules, character, rules.ruleset.fuel)
+    level_of(rules, character, rules.ruleset.fuel)
     if resonance and resonance not in rules.ruleset.resonances:
         raise ValidationError({"resonance": no_such(resonance)})
     overruling = allowed(member, character, (), override)
     what = (_("%s fed, and killed") if killed else _("%s fed")) % character
     what += f" ({rules.ruleset.resonances[resonance]})" if resonance else ""
-    deed = log_move(member, character, Move(feeds=amount, kills=killed), what, overruling)
+    force = force_on(rules, character)
+    deed = log_move(
+        member, character, moves.feed(force, amount, resonance, killed), what, overruling
+    )
+    follow(deed, character, force, "feed")
     close(deed, Condition.objects.filter(character=character, slug__startswith=RESONANCE))
     if resonance:
         begin_condition(deed, character, RESONANCE + resonance)
@@ -137,7 +165,7 @@ def record_remorse(
     member: Member, character: Character, passed: bool, override: str = "", shown: str | None = None
 ) -> Deed:
     character = reloaded(member, character)
-    if not (stains := character.level(member.rules, "stains")):
+    if not (stains := character.counters(member.rules).get("stains")):
         raise Conflict(_("%(name)s has no Stains.") % {"name": character})
     check_shown(shown, remorse_lines(stains))
     overruling = allowed(member, character, check_not_own(character.is_played_by(member)), override)
@@ -150,7 +178,7 @@ def record_remorse(
         what = _("%s failed a Remorse test")
     deed = log_move(member, character, result.move, what % character, overruling)
     if result.loses_humanity:
-        lose_humanity(deed, character, _("Failed a Remorse test"), overruling)
+        change_humanity(deed, character, -1, _("Failed a Remorse test"), overruling)
     return deed
 
 

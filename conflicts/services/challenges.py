@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -12,23 +13,25 @@ from chronicles.core.shown import check_shown
 from chronicles.models import Member, Permission, Role
 from conflicts.models import Challenge, Deed, Item, Scene
 from conflicts.queries.loading import snapshot_of
-from conflicts.queries.parties import Matchup, match, match_proposed
+from conflicts.queries.parties import Matchup, check_ticks, defenders_ticks, match, match_proposed
 from conflicts.queries.sight import in_play, present_in
 from conflicts.queries.situation import scene_for
 from conflicts.queries.snapshot import Snapshot
-from conflicts.queries.wording import result_text
+from conflicts.queries.wording import circumstances, result_text, with_details
 from conflicts.services import chance
 from conflicts.services.attention import direct_attention
 from conflicts.services.beast import spend_surge
+from conflicts.services.consequences import befall
 from conflicts.services.deeds import begin_condition, open_scene, record
 from conflicts.services.moves import move_trackers, pay
 from conflicts.services.scenes import bring_into_scene
-from conflicts.services.trackers import lose_humanity
+from conflicts.services.trackers import change_humanity
 from rulebook.play import challenges as rule
+from rulebook.play import consequences, secrecy
 from rulebook.play.challenges import Attempt, Result
 from rulebook.play.moves import Move
 
-A_PLAYERS = {"attack", "traits", "against", "spend_willpower", "throw"}
+A_PLAYERS = {"attack", "traits", "against", "spend_willpower", "throw", "ticks", "potency"}
 
 
 def _result(matchup: Matchup) -> Result:
@@ -44,7 +47,35 @@ def _text(matchup: Matchup, result: Result) -> str:
     humanity = matchup.character.sheet.rating("humanity")
     if humanity and rule.costs_humanity(matchup.tried, result.succeeded):
         parts.append(_("1 Humanity lost"))
-    return f"{who}, {matchup.tried.name}: {'; '.join(parts)}"
+    details = (
+        [str(matchup.item)]
+        if matchup.item
+        else [matchup.rules.gear[x].name for x in matchup.tried.weapon]
+    )
+    details += circumstances(matchup.tried.throw, matchup.tried.ticks, matchup.ticks)
+    return with_details(f"{who}, {matchup.tried.name}: {'; '.join(parts)}", details)
+
+
+def _as_known(matchup: Matchup, result: Result) -> dict[str, Any]:
+    pools = matchup.pools
+    known = matchup.known
+    found = secrecy.as_known(pools.own, known.own, next(iter(result.rolls), None), chance.source)
+    if matchup.target and known.opposing.parts != pools.opposing.parts:
+        found["opposing"] = known.opposing.parts
+    return found
+
+
+def _apply_outcomes(deed: Deed, challenge: Challenge, matchup: Matchup, result: Result) -> None:
+    pools = matchup.pools
+    hers, theirs = consequences.of_challenge(pools, result)
+    if hers and pools.own.force:
+        challenge.changes = befall(
+            deed, matchup.character, pools.own.force, hers, pools.damage_kind
+        )
+    if theirs and matchup.target and (force := pools.opposing.force):
+        challenge.target_changes = befall(deed, matchup.target, force, theirs, pools.damage_kind)
+    if hers or theirs:
+        challenge.save(update_fields=["changes", "target_changes"])
 
 
 def _new(member: Member, matchup: Matchup, scene: Scene | None, openly: bool) -> Challenge:
@@ -78,7 +109,7 @@ def _follow(deed: Deed, challenge: Challenge, matchup: Matchup, overruling: Over
     if condition := rule.aftermath(matchup.rules, tried, bool(challenge.succeeded)):
         begin_condition(deed, who, condition)
     if rule.costs_humanity(tried, bool(challenge.succeeded)):
-        lose_humanity(deed, who, _("Failed at a breaking point"), overruling)
+        change_humanity(deed, who, -1, _("Failed at a breaking point"), overruling)
 
 
 def _carry_out(
@@ -101,11 +132,13 @@ def _carry_out(
     challenge.damage = result.damage
     challenge.damage_kind = pools.damage_kind
     challenge.throws = list(result.rolls)
+    challenge.as_known = _as_known(matchup, result)
     if scene and (order := snapshot.orders.get(scene.pk)):
         challenge.combat_id = order.combat_id
         challenge.turn = order.now.turn
     challenge.save()
     _follow(deed, challenge, matchup, overruling)
+    _apply_outcomes(deed, challenge, matchup, result)
     return challenge
 
 
@@ -135,6 +168,7 @@ def settle_challenge(
     snapshot = snapshot_of(member, scene, character, target)
     matchup = match(snapshot, member, character, target, parse(Attempt, attempt), item, scene)
     check_shown(shown, matchup.lines)
+    check_ticks(matchup.tried.ticks, matchup.ticks)
     overruling = enforce(member, matchup.refusals, override)
     if scene and character.is_active and character.pk not in snapshot.present[scene.pk]:
         bring_into_scene(member, scene, [character])
@@ -164,6 +198,7 @@ def propose_challenge(
     item = item and reload_visible(Item.objects.visible_to(member), item)
     snapshot = snapshot_of(member, scene, character, target)
     matchup = match(snapshot, member, character, target, tried, item)
+    check_ticks(tried.ticks, matchup.ticks)
     overruling = enforce(member, matchup.refusals)
     challenge = _new(member, matchup, scene, openly=True)
     if not target and member.rules.ruleset.rolls_dice:
@@ -188,12 +223,26 @@ def _pending(member: Member, challenge: Challenge) -> Challenge:
 
 
 @service(Role.PLAYER)
-def agree(member: Member, challenge: Challenge, override: str = "") -> Challenge:
+def agree(
+    member: Member, challenge: Challenge, override: str = "", ticks: Sequence[str] = ()
+) -> Challenge:
+    """`ticks` are the defender's, on top of those that were proposed."""
     challenge = _pending(member, challenge)
     if not (challenge.target and challenge.target.is_open_to(member)):
         raise PermissionDenied(_("The other player or a storyteller has to agree to that."))
     snapshot = snapshot_of(member, challenge.scene, challenge.character, challenge.target)
+    proposed = challenge.attempt
+    if ticks:
+        challenge.attempt = proposed | {"ticks": [*proposed.get("ticks", ()), *ticks]}
     matchup = match_proposed(snapshot, member, challenge)
+    challenge.attempt = proposed  # as an undo leaves it
+    offered = (
+        matchup.ticks if member.runs_scenes else defenders_ticks(snapshot, member.rules, challenge)
+    )
+    check_ticks(ticks, offered)
+    if not member.runs_scenes:
+        prices = consequences.check_prices(challenge.target.name, matchup.known.opposing.force)
+        enforce(member, prices)
     if matchup.refusals and not member.runs_scenes:  # they are the other player's secret
         raise Conflict(_("This one needs a storyteller."))
     challenge.answered_at = timezone.now()

@@ -8,11 +8,18 @@ from django.db.models import Exists, OuterRef, QuerySet
 from characters.models import Character
 from conflicts.models import Condition, Deed, Effect, Payment, TrackerMove
 from conflicts.models.effects import EndReason
+from conflicts.queries.states import state_of
 from conflicts.services import ending
 from conflicts.services.deeds import begin_condition, close
+from rulebook.character import figures
 from rulebook.play.harm import COLLAPSES, UNCONSCIOUS
 from rulebook.play.moves import moves_wounds
 from rulebook.rulesets.rules import Rules
+
+
+def _has_room(rules: Rules, character: Character, boxes: int | None = None) -> bool:
+    boxes = boxes or figures.health_boxes(rules, character.sheet, state_of(rules, character))
+    return bool(character.wounds(rules, boxes).left)
 
 
 def follow(
@@ -24,7 +31,9 @@ def follow(
         character = move.character
         if move.collapse:
             begin_condition(deed, character, move.collapse, imposed=True)
-        elif moves_wounds(rules, changes[character]) and character.wounds(rules).left:
+        elif moves_wounds(rules, changes[character]) and _has_room(
+            rules, character, move.move.boxes
+        ):
             healed.append(character)
     if healed:
         out = Condition.objects.filter(character__in=healed, slug=UNCONSCIOUS)
@@ -73,7 +82,7 @@ def _wake(rules: Rules, condition: Condition) -> None:
 def _settle(rules: Rules, character: Character, slug: str) -> None:
     held = character.conditions.current().filter(slug=slug)
     brought = held.from_wounds().first()
-    if slug == UNCONSCIOUS and character.wounds(rules).left:
+    if slug == UNCONSCIOUS and _has_room(rules, character):
         if brought:
             _wake(rules, brought)
     elif felled_by := _felled_by(character, slug):

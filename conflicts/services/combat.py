@@ -15,12 +15,14 @@ from conflicts.models import Combat, Effect, Fighter, Scene
 from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import board
 from conflicts.queries.sight import perceived_by, present_in
-from conflicts.services import chance, ending
+from conflicts.queries.states import initiative_modifier, initiatives, states_of
+from conflicts.services import chance, each_turn, ending
 from conflicts.services.deeds import names, note, open_scene, record
 from conflicts.services.scenes import add_mortal, bring_into_scene, check_size, stop_combat
 from rulebook.play import combat as rule
 from rulebook.play.combat import Count
 from rulebook.play.durations import Events
+from rulebook.rulesets.rules import Rules
 
 MAX_STOCK = 10
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
@@ -34,10 +36,13 @@ def _running(member: Member, scene: Scene, shown: str | None) -> Combat:
     return combat
 
 
-def _counts(combat: Combat) -> set[int]:
-    here = combat.fighters.filter(character__presences__scene=combat.scene_id)
-    order = [(x.initiative, x.character) for x in here.select_related("character")]
-    fight = board.Fight(combat.pk, combat.now, order)
+def _order(rules: Rules, combat: Combat) -> list[tuple[int, Character]]:
+    here = set(combat.scene.presences.values_list("character", flat=True))
+    return [(count, x) for x, count in initiatives(rules, combat.pk).items() if x.pk in here]
+
+
+def _counts(rules: Rules, combat: Combat) -> set[int]:
+    fight = board.Fight(combat.pk, combat.now, _order(rules, combat))
     return fight.acting_counts(board.unable_to_act(fight.fighters)) or {combat.count}
 
 
@@ -57,14 +62,18 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
         raise ValidationError({"order": _("Choose who fights.")})
     bring_into_scene(member, scene, cast.values(), "order")
     combat = scene.combat()
-    old = dict(combat.fighters.values_list("character", "initiative")) if combat else {}
+    fighting = initiatives(member.rules, combat.pk) if combat else {}
+    old = {x.pk: count for x, count in fighting.items()}
+    everybody = {x.pk: x for x in fighting} | cast
+    states = states_of(member.rules, everybody.values())
     here = set(scene.presences.values_list("character", flat=True))
     counts = {pk: count for pk, count in old.items() if keep_others or pk not in here}
     for character, count in order.items():
         if count is None:
             count = old.get(character.pk)
         if count is None:
-            count = rule.initiative(member.rules, cast[character.pk].sheet, chance.source)
+            sheet = cast[character.pk].sheet
+            count = rule.initiative(member.rules, sheet, states[character.pk], chance.source)
         counts[character.pk] = count
 
     listing = names(f"{cast[x.pk]} ({counts[x.pk]})" for x in order)
@@ -74,10 +83,17 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
     fight = combat or Combat.objects.create(**owned, began_by=deed, scene=scene, turn=1, count=0)
     fight.fighters.all().delete()
     Fighter.objects.bulk_create(
-        Fighter(**owned, combat=fight, character_id=pk, initiative=count, place=place)
+        Fighter(
+            **owned,
+            combat=fight,
+            character_id=pk,
+            initiative=count,
+            modifiers=initiative_modifier(member.rules, everybody[pk], states[pk]),
+            place=place,
+        )
         for place, (pk, count) in enumerate(counts.items())
     )
-    _move(fight, fight.now if combat else rule.first(_counts(fight)))
+    _move(fight, fight.now if combat else rule.first(_counts(member.rules, fight)))
     return fight
 
 
@@ -100,7 +116,9 @@ def _hide_early_ends(member: Member, combat: Combat, effects: Sequence[Effect]) 
             continue
         user, target = (_count_seen_by(member, fight, x) for x in (effect.user, effect.target))
         effect.end_unseen_by_user = not user.has_reached(last)
-        effect.end_unseen_by_target = effect.revealed and not target.has_reached(last)
+        effect.end_unseen_by_target = (
+            effect.revealed or effect.conditions.exists()
+        ) and not target.has_reached(last)
         if effect.end_unseen_by_user or effect.end_unseen_by_target:
             effect.ended_at = None
             effect.ended_how = ""
@@ -114,7 +132,9 @@ def _hide_early_ends(member: Member, combat: Combat, effects: Sequence[Effect]) 
 def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """Effects end as their count is reached or passed, before anybody acts on it."""
     combat = _running(member, scene := open_scene(member, scene), shown)
-    _move(combat, rule.after(combat.now, _counts(combat)))
+    before = combat.now
+    _move(combat, rule.after(before, _counts(member.rules, combat)))
+    each_turn.let_fall(member, combat, before)
     running = Effect.objects.running().filter(combat=combat).select_related("user", "target")
     overdue = list(running.filter(OVERDUE))
     counted = running.exclude(OVERDUE)
@@ -131,8 +151,9 @@ def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
 def go_back(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """What had ended on the count that is left runs again."""
     combat = _running(member, open_scene(member, scene), shown)
-    if not (previous := rule.before(combat.now, _counts(combat))):
+    if not (previous := rule.before(combat.now, _counts(member.rules, combat))):
         raise Conflict(_("This is the first count of the combat."))
+    each_turn.take_back(member, combat, previous)
     _move(combat, previous)
     past = combat.effects.filter(Q(ended_how=EndReason.COUNT) | (OVERDUE & Q(ended_at=None)))
     ending.resume(past.all())

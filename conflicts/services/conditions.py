@@ -4,16 +4,18 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from chronicles.core.errors import Conflict
-from chronicles.core.services import reload_visible, service
+from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Condition
 from conflicts.queries.situation import scene_for
+from conflicts.queries.states import force_on, sees_as_a_player
 from conflicts.services import undo
 from conflicts.services.deeds import begin_condition, close, record
 from conflicts.services.obstacles import obstacle
 from conflicts.services.status import check_narrator_may, record_status
 from conflicts.services.trackers import check_in_play
 from rulebook.core.words import title
+from rulebook.play import harm
 from rulebook.play.bodies import DEAD
 from rulebook.play.durations import Events
 from rulebook.play.pools import SURGE
@@ -22,7 +24,9 @@ MAX_CONDITIONS = 30
 
 
 @service(Role.PLAYER)
-def add_condition(member: Member, character: Character, condition: str) -> Condition:
+def add_condition(
+    member: Member, character: Character, condition: str, override: str = ""
+) -> Condition:
     character = reload_visible(Character.objects.open_to(member), character)
     if not (slug := slugify(condition, allow_unicode=True)[:80]):
         raise ValidationError({"condition": _("Name the Condition.")})
@@ -36,7 +40,7 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
         record_status(member, character, Status.DEAD)
     else:
         check_in_play(member, character)
-    current = {x.slug: x for x in character.conditions.filter(ended_at=None)}
+    current = {x.slug: x for x in character.conditions.current().filter(effect=None)}
     ends_a_form = any(
         x.ended_by_events(Events(conditions=[slug])) for x in character.effects.running()
     )
@@ -49,7 +53,10 @@ def add_condition(member: Member, character: Character, condition: str) -> Condi
         raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
 
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
-    return begin_condition(record(member, text, scene_for(member, character)), character, slug)
+    force = force_on(member.rules, character, sees_as_a_player(member))
+    overruling = enforce(member, harm.check_immunity(character.name, force, slug), override)
+    deed = record(member, text, scene_for(member, character), overruling=overruling)
+    return begin_condition(deed, character, slug)
 
 
 @service(Role.PLAYER)
@@ -58,7 +65,7 @@ def lift_condition(member: Member, condition: Condition) -> None:
     may_lift = member.is_storyteller if condition.slug == DEAD else member.runs_scenes
     if condition.imposed and not may_lift:
         raise PermissionDenied(_("A storyteller gave that Condition, so ask one to lift it."))
-    if condition.ended_at:
+    if not Condition.objects.current().filter(pk=condition.pk).exists():
         raise Conflict(_("That Condition has been lifted already."))
     if condition.slug == DEAD and condition.character.status == Status.DEAD:
         _lift_death(member, condition)
@@ -66,7 +73,8 @@ def lift_condition(member: Member, condition: Condition) -> None:
     facts = {"name": condition.character, "condition": condition}
     text = _("%(name)s: no longer %(condition)s") % facts
     deed = record(member, text, scene_for(member, condition.character))
-    close(deed, Condition.objects.filter(pk=condition.pk))
+    alike = condition.character.conditions.current().filter(slug=condition.slug)
+    close(deed, alike if member.runs_scenes else alike.filter(pk=condition.pk))
 
 
 def _lift_death(member: Member, death: Condition) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -62,15 +63,20 @@ def close(deed: Deed, spans: QuerySet[Any], at: datetime | None = None, **fields
 
 
 def begin_condition(
-    deed: Deed, character: Character, slug: str, imposed: bool = False
+    deed: Deed,
+    character: Character,
+    slug: str,
+    imposed: bool = False,
+    effect_id: UUID | None = None,
 ) -> Condition:
-    """It ends a form as it comes, even if she has it already."""
+    """It ends a form as it comes, even if she has it already. Each effect gives its own."""
     ending.end_due(deed, character.effects.running(), Events(conditions=[slug]))
-    held = character.conditions.filter(ended_at=None, slug=slug).first()
+    held = character.conditions.filter(ended_at=None, slug=slug, effect=effect_id).first()
     return held or Condition.objects.create(
         chronicle_id=deed.chronicle_id,
         began_by=deed,
         character=character,
         slug=slug,
+        effect_id=effect_id,
         imposed=imposed or deed.by.runs_scenes or slug == DEAD,  # dead, by an import
     )

@@ -8,7 +8,9 @@ from chronicles.models import Member, Role
 from conflicts.models import Scene
 from conflicts.queries.sight import present_in
 from conflicts.queries.situation import is_tonight
+from conflicts.queries.states import force_on
 from conflicts.services.beast import rouse_check
+from conflicts.services.consequences import follow
 from conflicts.services.trackers import log_move
 from disciplines.models import Drink
 from disciplines.services import drinks
@@ -40,6 +42,7 @@ def _charge_donor(member: Member, drink: Drink, failed: bool | None, override: s
         what = _("%(donor)s gave %(drinker)s a drink, and passed the Rouse check")
     what %= {"donor": drink.donor, "drinker": drink.drinker}
     deed = log_move(member, drink.donor, Move(steps=cost), what, overruling)
+    follow(deed, drink.donor, force_on(member.rules, drink.donor), "rouse")
     drink.deed_number = deed.number
     drink.save(update_fields=["deed_number"])
 

@@ -1,6 +1,6 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
@@ -11,22 +11,25 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Permission, Role
-from conflicts.models import Attention, Condition, Deed, Effect, Piercing, Scene
+from conflicts.models import Attention, Effect, Scene
 from conflicts.models.effects import EndReason
 from conflicts.queries import situation
 from conflicts.queries.lineup import check_basis
+from conflicts.queries.parties import party
 from conflicts.queries.sight import is_unseen
 from conflicts.queries.situation import scene_for
+from conflicts.queries.states import force_on, states_of
 from conflicts.services import ending
+from conflicts.services.beginning import begin_effect, kept
+from conflicts.services.consequences import befall
 from conflicts.services.deeds import note, open_scene, record
-from conflicts.services.ending import DAWNS
 from conflicts.services.noticing import notice_effect
-from conflicts.services.verdicts import at_work
-from rulebook.play import bodies, durations
+from rulebook.character.state import Source
+from rulebook.play import bodies, durations, workings
 from rulebook.play.clash import Basis
-from rulebook.play.durations import Events
 from rulebook.play.natures import natures_of
-from rulebook.play.rivals import compete
+from rulebook.play.using import Target
+from rulebook.play.workings import Working
 from rulebook.rulesets.rules import Rules
 
 CLOCK_DRIFT = timedelta(minutes=5)  # between the caller's clock and the server's
@@ -37,77 +40,6 @@ def moment(at: datetime | None) -> datetime:
     if at and at > now + CLOCK_DRIFT:
         raise ValidationError({"at": _("That has not happened yet. Give an earlier time.")})
     return min(at or now, now)
-
-
-def _end_if_overtaken(deed: Deed, effect: Effect) -> None:
-    """One that is recorded late may have been ended by what has happened since."""
-    since = effect.began_at
-    conditions = Condition.objects.filter(character=effect.target, created_at__gt=since)
-    deeds = Deed.objects.filter(chronicle=deed.chronicle_id, created_at__gt=since, undone_at=None)
-    history = [(x.created_at, Events(conditions=[x.slug])) for x in conditions]
-    history += [(x.created_at, Events(dawn_called=True)) for x in deeds.filter(kind__in=DAWNS)]
-    # A late ruling may come after the count on which it was to end.
-    if effect.last_count and (fight := situation.timing(deed.by, effect.user, effect.scene, since)):
-        history.append((since, Events(count=fight.now)))
-    ends = [(at, how) for at, events in history if (how := effect.ended_by_events(events))]
-    ends += [
-        (x.began_at, EndReason.REPLACEMENT) for x in effect.rivals().filter(began_at__gt=since)
-    ]
-    if ends and not (effect.ends_at and effect.ends_at <= min(ends)[0]):
-        at, how = min(ends)
-        ending.end(deed, [effect], how, at)
-
-
-def _set_end(member: Member, effect: Effect, when: situation.Timing | None) -> None:
-    own = situation.count_of(effect.target, when) if when else None
-    facts = (when.now if when else None, effect.transformative, bool(effect.scene), own)
-    end = durations.ending(effect.duration, effect.began_at, member.chronicle.dawn, *facts)
-    effect.ends_on = end.on
-    effect.ends_at = end.at
-    if when and end.count:
-        effect.combat_id = when.combat_id
-        effect.count_is_secret = situation.is_secret_from(member, effect.target, when)
-        effect.ends_turn = end.count.turn
-        effect.ends_count = end.count.count
-
-
-def begin_effect(
-    deed: Deed, marks: Collection[str], when: situation.Timing | None, **fields: Any
-) -> Effect:
-    """Begins an effect, and ends those that cannot be there with it."""
-    effect = Effect(
-        chronicle_id=deed.chronicle_id,
-        began_by=deed,
-        transformative="transformative" in marks,
-        obscuring="obscuring" in marks,
-        out_of_body="out-of-body" in marks,
-        **fields,
-    )
-    start = effect.began_at
-    _set_end(deed.by, effect, when)
-    # If the target knew of it, it stays known. Otherwise a secret renewal would seem to end it.
-    renewed = effect.rivals().running(start).filter(power=effect.power, user=effect.user)
-    if not effect.revealed and (told := renewed.filter(revealed=True).first()):
-        effect.revealed = True
-        effect.anonymous = told.anonymous
-        known = told.words if told.words_told is None else told.words_told
-        effect.words_told = None if known == effect.words else known
-    effect.save()
-    # Only its duration starts over, so whoever saw through it still does.
-    Piercing.objects.bulk_create(
-        Piercing(chronicle_id=x.chronicle_id, effect=effect, seer_id=x.seer_id, clash_id=x.clash_id)
-        for x in Piercing.objects.filter(effect__in=renewed)
-    )
-
-    _end_if_overtaken(deed, effect)
-    for rival in effect.rivals().running(start):
-        competes = compete(at_work(effect), at_work(rival))
-        if effect.over or rival.over or effect.transformative or not competes:
-            ending.end(deed, [rival], EndReason.REPLACEMENT, start)
-        elif not rival.yielded_to_id:
-            rival.yielded_to = effect
-            rival.save(update_fields=["yielded_to"])
-    return effect
 
 
 class EffectKind(NamedTuple):
@@ -128,6 +60,16 @@ def _kind_of_effect(rules: Rules, power: str, name: str) -> EffectKind:
     if power or not slug:
         raise ValidationError({"power": _("Choose a power of this chronicle, or give a name.")})
     return EffectKind(slug, name)
+
+
+def _as_if_won(rules: Rules, slug: str, user: Character, target: Character) -> Working:
+    """Its modifiers, its Conditions and what it does each turn, but nothing else at once."""
+    if not (power := rules.powers.get(slug)) or not (power.modifiers or power.outcomes):
+        return Working()
+    states = states_of(rules, {user, target})
+    aimed_at = Target(target.name, target.sheet, state=states[target.pk])
+    whole = workings.on_target(rules, party(user, states[user.pk]), power, aimed_at, ["won"], ())
+    return whole.lasting
 
 
 @service(Permission.RUN_SCENES)
@@ -169,6 +111,7 @@ def add_effect(
     text = _("%(effect)s put on %(target)s by hand") % {"effect": kind.name, "target": target}
     deed = record(member, text, scene, overruling=overruling)
     at = moment(at)
+    working = _as_if_won(rules, kind.slug, user, target)
     effect = begin_effect(
         deed,
         marks,
@@ -187,7 +130,11 @@ def add_effect(
         revealed=revealed,
         imposed=imposed,
         anonymous=revealed and is_unseen(member, user, [target]),
+        **kept(working),
     )
+    if working.at_once:
+        source = Source(effect.power, effect.name, effect=effect.pk)
+        befall(deed, target, force_on(rules, target), [(source, x) for x in working.at_once])
     notice_effect(deed, scene, effect)
     return effect
 
@@ -207,7 +154,13 @@ def end_effect(member: Member, effect: Effect) -> Effect:
     if effect.over:
         raise Conflict(_("That effect has ended already."))
     text = _("%(effect)s on %(target)s ended") % {"effect": effect, "target": effect.target}
-    ending.end(record(member, text, scene_for(member, effect.target)), [effect], EndReason.CHOICE)
+    deed = record(member, text, scene_for(member, effect.target))
+    ending.end(deed, [effect], EndReason.CHOICE)
+    for outcome in effect.working(member.rules).outcomes:
+        if outcome.at == "end":
+            bearer = effect.user if outcome.on == "user" else effect.target
+            due = (Source(effect.power, effect.name), outcome)
+            befall(deed, bearer, force_on(member.rules, bearer), [due])
     return effect
 
 

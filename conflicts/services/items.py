@@ -23,7 +23,7 @@ def _check(member: Member, item: Item) -> None:
     rules = member.rules
     item.name = required(item.name, "name")
     item.gear = sorted({*item.gear})
-    if unknown := [x for x in item.gear if x not in rules.tables.gear]:
+    if unknown := [x for x in item.gear if x not in rules.gear]:
         raise ValidationError({"gear": no_such(unknown[0])})
     most = 1 if rules.ruleset.rolls_dice else MAX_GEAR  # whole weapons there, and qualities here
     if len(item.gear) > most:

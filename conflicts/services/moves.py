@@ -10,8 +10,10 @@ from django.db.models import Q
 from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Activation, Deed, Payment, TrackerMove
+from conflicts.queries.states import states_of
 from conflicts.queries.wording import deed_text
 from conflicts.services import collapses
+from rulebook.character import figures
 from rulebook.character.trackers import moved
 from rulebook.play import moves as rule
 from rulebook.play.moves import Move
@@ -38,6 +40,25 @@ def _write_lines(rules: Rules, deeds: Sequence[Deed]) -> None:
             deed.save(update_fields=["text"])
 
 
+def add_to_line(deed: Deed, character: Character, changes: Sequence[str]) -> None:
+    """What the deed has done to her that no tracker shows."""
+    if changes:
+        deed.what += f" · {character}: {', '.join(changes)}"
+        deed.save(update_fields=["what"])
+        _write_lines(deed.by.rules, [deed])
+
+
+def _with_boxes(rules: Rules, moves: Mapping[Character, Move]) -> dict[Character, Move]:
+    """A move of her wounds keeps the Health that she truly had."""
+    wounded = [x for x, move in moves.items() if move.needs_boxes(rules) and not move.boxes]
+    states = states_of(rules, wounded)
+    found = dict(moves)
+    for x in wounded:
+        boxes = figures.health_boxes(rules, x.sheet, states[x.pk])
+        found[x] = moves[x].model_copy(update={"boxes": boxes})
+    return found
+
+
 def move_trackers(
     deed: Deed, moves: Mapping[Character, Move], named: bool = True
 ) -> dict[Character, dict[str, int]]:
@@ -48,7 +69,7 @@ def move_trackers(
     changes = {}
     made = []
     payments = []
-    for character, move in moves.items():
+    for character, move in _with_boxes(rules, moves).items():
         outcome = rule.make(rules, character.sheet, stored[character.pk], move)
         changes[character] = outcome.changes
         character.trackers = outcome.stored
@@ -85,7 +106,7 @@ class Replay:
     """The trackers that a deed changed, and the later moves, had it never happened."""
 
     stored: dict[Character, dict[str, int]] = field(default_factory=dict)
-    outcomes: dict[TrackerMove, rule.Outcome] = field(default_factory=dict)
+    outcomes: dict[TrackerMove, rule.Moved] = field(default_factory=dict)
     resting: list[Deed] = field(default_factory=list)  # the deeds that could not have been done
 
 
@@ -109,14 +130,24 @@ def replay_without(rules: Rules, deed: Deed) -> Replay:
 
     replay = Replay({x: _before(rules, x, since[x.pk]) for x in characters.values()})
     moves = TrackerMove.objects.filter(deed__in=later, character__in=changed)
-    for made in moves.select_related("deed").order_by("deed__number"):
+    in_order = moves.select_related("deed").order_by("deed__number", "created_at")
+    for made in in_order:
         character = made.character = characters[made.character_id]
         outcome = rule.make(rules, character.sheet, replay.stored[character], made.move)
-        was = {x.tracker: x.change for x in since[character.pk] if x.deed_id == made.deed_id}
-        if not rule.still_stands(rules, made.move, was, outcome.changes):
-            replay.resting.append(made.deed)
         replay.stored[character] = outcome.stored
         replay.outcomes[made] = outcome
+
+    # A deed may move one character several times, and its payments are not told apart.
+    was = defaultdict[tuple[UUID, UUID], Counter[str]](Counter)
+    for payment in (x for hers in since.values() for x in hers):
+        was[payment.deed_id, payment.character_id].update({payment.tracker: payment.change})
+    now = defaultdict[tuple[UUID, UUID], Counter[str]](Counter)
+    for made, outcome in replay.outcomes.items():
+        now[made.deed_id, made.character_id].update(outcome.changes)
+    for made in replay.outcomes:
+        key = (made.deed_id, made.character_id)
+        if not rule.still_stands(rules, made.move, was[key], now[key]):
+            replay.resting.append(made.deed)
     return replay
 
 
@@ -138,7 +169,9 @@ def take_back(member: Member, deed: Deed) -> None:
     _write_lines(member.rules, later)
 
     paid: dict[tuple[UUID | None, UUID], dict[str, int]] = {
-        (x.deed_id, x.character_id): outcome.changes for x, outcome in replay.outcomes.items()
+        (x.deed_id, x.character_id): outcome.changes
+        for x, outcome in replay.outcomes.items()
+        if x.move.is_cost
     }
     for use in Activation.objects.filter(deed__in=later):
         if (changes := paid.get((use.deed_id, use.character_id), use.paid)) != use.paid:

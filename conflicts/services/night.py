@@ -67,6 +67,9 @@ def end_night(
         deed, Effect.objects.visible_to(member).running().filter(pk__in=drop), EndReason.CHOICE
     )
     close(deed, Condition.objects.filter(pk__in=lapsing))
+    held = Condition.objects.visible_to(member)
+    # Those that went with an effect, so that no later night reads them.
+    close(deed, held.exclude(pk__in=held.current().values("pk")))
     _rest(deed, [x.character for x in night.people], keep_wounds)
     for mortal in night.passers_by:
         retire_throwaway(deed, mortal)

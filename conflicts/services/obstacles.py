@@ -19,6 +19,7 @@ from conflicts.models import (
     Handover,
     Scene,
     StatusChange,
+    TrackerMove,
 )
 from conflicts.services import collapses
 from conflicts.services.moves import replay_without
@@ -76,6 +77,21 @@ def _resting_on_trackers(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
     yield from (x.ended_by for x in surges.select_related("ended_by"))
 
 
+def _resting_on_figures(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
+    """What its effects have done since, and wounds that met the Health which they gave."""
+    yield from (x.began_by for x in Condition.objects.filter(effect__began_by=deed))
+    later = TrackerMove.objects.filter(deed__in=Deed.objects.after(deed)).select_related("deed")
+    for effect in Effect.objects.filter(Q(began_by=deed) | Q(ended_by=deed)):
+        working = effect.working(rules)
+        parts = {"user": effect.user_id, "target": effect.target_id}
+        sturdier = [parts[x.on] for x in working.modifiers if x.changes == "health"]
+        yield from (x.deed for x in later.filter(character__in=sturdier, intent__has_key="boxes"))
+        if effect.began_by_id == deed.pk:
+            worn_down = [parts[x.on] for x in working.outcomes if x.at == "turn"]
+            fallen = later.filter(character__in=worn_down, deed__kind=Deed.Kind.COUNT)
+            yield from (x.deed for x in fallen)
+
+
 def _resting_on_items(deed: Deed) -> Iterator[Deed | None]:
     for handover in deed.handovers.all():
         for model in (Handover, Challenge):
@@ -87,6 +103,7 @@ def _resting_on(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
     yield from _resting_on_powers(deed)
     yield from _resting_on_endings(deed)
     yield from _resting_on_trackers(rules, deed)
+    yield from _resting_on_figures(rules, deed)
     yield from _resting_on_items(deed)
 
 

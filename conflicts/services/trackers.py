@@ -8,14 +8,16 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
 from characters.services import journal
-from characters.services.trackers import check_kind, steps_to, tracker_of
+from characters.services.trackers import check_kind, level_of, steps_to
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, reload_visible, service
 from chronicles.models import Member, Role
 from conflicts.models import Deed
 from conflicts.queries.situation import scene_for
+from conflicts.queries.states import health_boxes, state_of
 from conflicts.services.deeds import record
 from conflicts.services.moves import move_trackers
+from rulebook.character import figures
 from rulebook.core.refusals import Refusal
 from rulebook.learning.checks import check_active
 from rulebook.play import humanity
@@ -51,11 +53,13 @@ def log_move(
     return deed
 
 
-def lose_humanity(deed: Deed, character: Character, reason: str, overruling: Overruling) -> None:
-    if loss := humanity.loss(character.sheet):
+def change_humanity(
+    deed: Deed, character: Character, by: int, reason: str, overruling: Overruling
+) -> None:
+    if changes := humanity.change(character.sheet, by):
         facts = {"deed": deed.number}
         entry = journal.NewEntry(
-            deed.by, character, Kind.PLAY, reason, overruling, changes=loss, facts=facts
+            deed.by, character, Kind.PLAY, reason, overruling, changes=changes, facts=facts
         )
         journal.write(deed.by.rules, entry)
 
@@ -71,14 +75,17 @@ def set_trackers(member: Member, character: Character, levels: Mapping[str, Any]
     """A level given as it stands sets nothing, since a program may send all that it read."""
     rules = member.rules
     character = reloaded(member, character)
-    if steps := steps_to(rules, character, levels):
+    boxes = health_boxes(member, [character])[character.pk]
+    if steps := steps_to(rules, character, levels, boxes):
         _check_may_move(member, character, steps)
         now = character.counters(rules)
         wanted = {slug: now[slug] + step for slug, step in steps.items()}
         marked = any(now[kind] != boxes for kind, boxes in levels.get("damage", {}).items())
         if moves_wounds(rules, steps) and not marked:  # she gave the boxes left, and no kinds
             wanted = {x: n for x, n in wanted.items() if x not in rules.ruleset.damage_kinds}
-            wanted["health"] = levels["health"]
+            # She may not know of every box, so it is the number of wounds that she means.
+            true = figures.health_boxes(rules, character.sheet, state_of(rules, character))
+            wanted["health"] = max(levels["health"] + true - boxes, 0)
         log_move(member, character, Move(levels=wanted))
     return character
 
@@ -87,9 +94,9 @@ def set_trackers(member: Member, character: Character, levels: Mapping[str, Any]
 def step_tracker(member: Member, character: Character, tracker: str, step: int) -> None:
     """One step from the stored level, since the page may have missed a wound or a cost."""
     character = reloaded(member, character)
-    found = tracker_of(member.rules, character, tracker)
+    boxes = health_boxes(member, [character])[character.pk] if tracker == "health" else 0
+    found, level = level_of(member.rules, character, tracker, boxes)
     _check_may_move(member, character, {tracker: step})
-    level = character.levels(member.rules)[found]
     if not 0 <= level + step <= found.maximum:
         message = _("%(name)s is at %(level)d already, and can go no further.")
         raise Conflict(message % {"name": found.name, "level": level})

@@ -69,11 +69,11 @@ def _ask_again(use: Activation) -> None:
     use.status = Activation.Status.PENDING
     use.choices = use.asked_choices
     use.deed = use.at = use.answered_at = use.succeeded = use.difficulty = None
-    use.terms = use.throws = use.resistance = []
-    use.paid = {}
+    use.terms = use.throws = use.resistance = use.changes = []
+    use.paid = use.as_known = {}
     use.sign = ""
     use.save()
-    use.aims.update(agrees=None, succeeded=None, terms=[], throws=[])
+    use.aims.update(agrees=None, succeeded=None, terms=[], throws=[], changes=[])
 
 
 def _undo_activations(deed: Deed) -> None:
@@ -95,6 +95,8 @@ def _undo_challenges(deed: Deed) -> None:
         challenge.deed = challenge.answered_at = challenge.succeeded = None
         challenge.combat = challenge.turn = None
         challenge.terms = challenge.opposing = challenge.throws = []
+        challenge.changes = challenge.target_changes = []
+        challenge.as_known = {}
         challenge.critical = False
         challenge.damage = 0
         challenge.damage_kind = ""
@@ -131,7 +133,7 @@ def _pass_on_conditions(member: Member, deed: Deed) -> None:
 def _undo_spans(member: Member, deed: Deed) -> None:
     """Removes what it began, and brings back what it ended."""
     _pass_on_conditions(member, deed)
-    for dependent in (Attention, Piercing):  # the panels would not hear of a cascade
+    for dependent in (Attention, Piercing, Condition):  # the panels would not hear of a cascade
         dependent.objects.filter(effect__began_by=deed).delete()
     for model in (Attention, Effect, Condition):
         model.objects.filter(began_by=deed).delete()
@@ -140,9 +142,11 @@ def _undo_spans(member: Member, deed: Deed) -> None:
             note_keys(deed.chronicle_id, [deed.chronicle_id])
     Attention.objects.filter(ended_by=deed).update(**REOPENED)
     alike = Condition.objects.current().filter(
-        character=OuterRef("character"), slug=OuterRef("slug")
+        character=OuterRef("character"), slug=OuterRef("slug"), effect=None
     )
-    Condition.objects.filter(~Exists(alike), ended_by=deed).update(**REOPENED)
+    Condition.objects.filter(~Exists(alike) | Q(effect__isnull=False), ended_by=deed).update(
+        **REOPENED
+    )
     ending.resume(Effect.objects.filter(ended_by=deed))
 
 

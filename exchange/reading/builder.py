@@ -14,6 +14,7 @@ from exchange.reading.cells import is_nothing, rating, short, tidy
 from exchange.reading.limits import Unreadable, check_counts
 from exchange.reading.values import ImportedCharacter, Reading
 from exchange.reading.words import STATUSES, key
+from rulebook.character.figures import health_boxes
 from rulebook.character.sheet import (
     MAX_TRAITS,
     comes_with_dots,
@@ -24,7 +25,7 @@ from rulebook.character.sheet import (
     starting_sheet,
     trait_name,
 )
-from rulebook.character.trackers import moved, trackers
+from rulebook.character.trackers import moved, trackers, wounds
 from rulebook.core.secret_text import INVISIBLE
 from rulebook.core.typed_traits import USUAL_DOTS
 from rulebook.core.words import title
@@ -347,7 +348,8 @@ class SheetBuilder:
                         "%(name)s %(dots)d has %(count)d powers, more than its dots. They are kept."
                     )
                     self.warn(message, name=name, dots=dots, count=count)
-        theirs = trackers(rules, sheet)
+        boxes = health_boxes(rules, sheet)
+        theirs = trackers(rules, sheet, boxes)
         for slug, length in self.lengths.items():
             if length and length != theirs[slug].maximum:
                 facts = {"name": theirs[slug].name, "ours": theirs[slug].maximum, "theirs": length}
@@ -357,7 +359,11 @@ class SheetBuilder:
                     **facts,
                 )
         given = {slug: max(level, 0) for slug, level in incoming.trackers.items()}
-        incoming.trackers = moved(rules, sheet, given, {}) if given else {}
+        fitting = {x: n for x, n in given.items() if x != "health"}
+        if "health" in given:  # the boxes left
+            fitting[rules.ruleset.damage_kinds[0]] = max(boxes - given["health"], 0)
+        fitting |= wounds(rules, sheet, fitting, boxes).damage
+        incoming.trackers = moved(rules, sheet, fitting, {})
         for slug in ("stains", *rules.ruleset.damage_kinds):
             if given.get(slug, 0) > incoming.trackers.get(slug, 0):  # there is no room for it
                 self.as_text(_("%(name)s in the file") % {"name": title(slug)}, given[slug])

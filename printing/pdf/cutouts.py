@@ -17,8 +17,9 @@ from printing.queries.powers import power_figures, summed
 from printing.queries.selection import Job, chosen_items, open_invites
 from rulebook.character.sheet import known_powers
 from rulebook.rulesets.catalogue import Power
-from rulebook.rulesets.describe import dice, gear, total
+from rulebook.rulesets.describe import dice, total
 from rulebook.rulesets.rules import Rules
+from rulebook.rulesets.sentences import gear
 from story.queries.notices import slips_for
 
 CARD = 62
@@ -115,7 +116,8 @@ def items(pdf: PdfWriter, job: Job, everything: bool) -> None:
     places = pdf.tiles(3, 4, CARD, CARD)
     for item in chosen_items(job, everything):
         card = Card(pdf, places, _("Item %d") % item.number, item.name, pdf.chronicle)
-        card.write("; ".join(map(gear, item.figures(job.member.rules).values())), SMALL, 1)
+        qualities = item.figures(job.member.rules).values()
+        card.write(" ".join(gear(job.member.rules, x) for x in qualities), SMALL, 1)
         card.write(item.text, BODY if len(item.text) < 150 else SMALL, 1)
         card.finish()
 

@@ -110,7 +110,7 @@ def _pools(rules: Rules, character: Character) -> list[str]:
             others.append(f"{power.name}\xa0{own}")
     resistance = size(clash.base_pool(rules, sheet, clash.Basis(resistance=True)))
     vitals = [", ".join([layout.lineage, *(f"{x.name} {x.dice}" for x in potency if x.dice)])]
-    vitals.append(_("Willpower left %d") % (character.level(rules, "willpower") or 0))
+    vitals.append(_("Willpower left %d") % character.counters(rules)["willpower"])
     by_discipline = usual or [_("By Resistance %d") % resistance]
     return [character.name, "\n".join(vitals), "\n".join(by_discipline), ", ".join(others)]
 

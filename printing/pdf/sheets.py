@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from characters.queries.layout import Held, Layout, Rated, lay_out
 from characters.queries.ledger import Balance, balances
+from conflicts.queries import board
+from conflicts.queries.board import Person
 from exchange.queries.exports import player_of
 from printing.pdf.writer import BODY, DOT, GREY, NAME, PLAIN, SMALL, TITLE, PdfWriter, Type
 from printing.queries.extras import portraits_of, ties_of
@@ -19,7 +21,6 @@ from rulebook.core.xp import number
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.describe import dice
-from rulebook.rulesets.rules import Rules
 
 GUTTER = 7
 QR = 23
@@ -44,13 +45,14 @@ def draw(pdf: PdfWriter, job: Job) -> None:
     numbers = last_numbers(job.characters)
     ties = ties_of(job.characters)
     portraits = portraits_of(job.characters)
+    people = board.people(job.member, job.characters)
     for character in job.characters:
         pdf.caption = character.name
         pdf.turn()
         link = job.link("check-sheet", character.pk, stamp(character, numbers[character.pk]))
         layout = lay_out(job.member.rules, character)
         _head(pdf, character, layout, funds[character.pk], link, portraits.get(character.pk))
-        _sheet(pdf, job.member.rules, character, layout, ties[character.pk])
+        _sheet(pdf, people[character.pk], layout, ties[character.pk])
         if pdf.bottom - pdf.y > 26:
             pdf.heading(_("Tonight"))
             pdf.ruled()
@@ -59,17 +61,17 @@ def draw(pdf: PdfWriter, job: Job) -> None:
             pdf.ruled()
 
 
-def _sheet(
-    pdf: PdfWriter, rules: Rules, character: Character, layout: Layout, ties: dict[str, str]
-) -> None:
+def _sheet(pdf: PdfWriter, person: Person, layout: Layout, ties: dict[str, str]) -> None:
+    rules = person.rules
+    character = person.character
     _section(pdf, _("Attributes"), _rated(layout.attributes))
     _section(pdf, _("Skills"), _rated(layout.skills))
-    _blood(pdf, rules, character, layout)
+    _blood(pdf, person, layout)
 
     def powers(held: Iterable[Power]) -> list[Item]:
         items = []
         for power in held:
-            figures = power_figures(rules, character.sheet, power)
+            figures = power_figures(rules, character.sheet, power, person.state)
             facts = (figures.pool and dice(figures.pool), figures.cost, figures.duration)
             items.append(Item(power.name, height=4.3, indent=2))
             items.append(Item(" · ".join(str(x) for x in facts if x), SMALL, height=2.9, indent=2))
@@ -85,7 +87,7 @@ def _sheet(
     _section(pdf, _("Disciplines"), blocks + _held(layout.arts))
     _section(pdf, _("Advantages and flaws"), _held(layout.named))
     story = {
-        _("Wounds"): describe.damage(character.wounds(rules).damage),
+        _("Wounds"): describe.damage(person.wounds.damage),
         _("Specialties"): " · ".join(layout.specialties),
         _("The Blood"): " · ".join(f"{label}: {text}" for label, text in layout.blood.items()),
         _("Hunting"): layout.hunting,
@@ -202,7 +204,7 @@ def _item(pdf: PdfWriter, x: float, y: float, width: float, item: Item, out_of: 
         pdf.rule(x + length + 1, y, room - length - 1)
 
 
-def _blood(pdf: PdfWriter, rules: Rules, character: Character, layout: Layout) -> None:
+def _blood(pdf: PdfWriter, person: Person, layout: Layout) -> None:
     """Boxes are left empty, to be marked in pencil."""
     pdf.heading(_("Blood and will"))
     top = pdf.y + 4.3
@@ -211,7 +213,7 @@ def _blood(pdf: PdfWriter, rules: Rules, character: Character, layout: Layout) -
         x, width = _column(pdf, 0)
         _item(pdf, x, top + index * 5, width, Item(name, dots=dots), 10)
     feet = [top, top]
-    for index, (tracker, level) in enumerate(character.levels(rules).items()):
+    for index, (tracker, level) in enumerate(person.levels.items()):
         side = index // 2
         (x, width) = _column(pdf, 1 + side)
         y = feet[side]

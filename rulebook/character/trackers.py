@@ -1,7 +1,8 @@
 """Health, Willpower, Hunger or Vitae, and Stains: which a character has, and how far each runs.
 
 What is stored are *counters*: each tracker's level, with the damage of each kind in Health's place,
-and the `tally` of Rouse checks that wait for the turn's end.
+and the `tally` of Rouse checks that wait for the turn's end. Health's `boxes` depend on what is in
+force, so they are passed in: see `figures.health`.
 """
 
 from collections.abc import Mapping
@@ -37,15 +38,11 @@ def vitae_per_turn(rules: Rules, sheet: Sheet) -> int:
     return _by_potency(rules.ruleset.vitae_per_turn, sheet)
 
 
-def trackers(rules: Rules, sheet: Sheet) -> dict[str, Tracker]:
+def besides_health(rules: Rules, sheet: Sheet) -> list[Tracker]:
     ruleset = rules.ruleset
     creature = rules.creatures[sheet.creature]
-    health = derive(ruleset.health, sheet)
     willpower = derive(ruleset.willpower, sheet)
-    found = [
-        Tracker("health", _("Health"), health, health),
-        Tracker("willpower", _("Willpower"), willpower, willpower),
-    ]
+    found = [Tracker("willpower", _("Willpower"), willpower, willpower)]
     if ruleset.fuel == "hunger" and sheet.creature == "vampire":
         found.append(Tracker("hunger", _("Hunger"), MAX_HUNGER, 1))
     elif ruleset.fuel == "vitae" and creature.fuel:
@@ -56,32 +53,42 @@ def trackers(rules: Rules, sheet: Sheet) -> dict[str, Tracker]:
         found.append(Tracker("vitae", creature.fuel, held, held))
     if ruleset.has_stains and sheet.creature == "vampire":
         found.append(Tracker("stains", _("Stains"), MAX_STAINS, 0))
+    return found
+
+
+def trackers(rules: Rules, sheet: Sheet, boxes: int) -> dict[str, Tracker]:
+    found = [Tracker("health", _("Health"), boxes, boxes), *besides_health(rules, sheet)]
     return {tracker.slug: tracker for tracker in found}
 
 
-def wounds(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> Wounds:
-    """A lowered Stamina may have shortened the track since they were marked."""
-    kinds = rules.ruleset.damage_kinds
-    whole = Wounds(derive(rules.ruleset.health, sheet), dict.fromkeys(kinds, 0))
+def damage(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> dict[str, int]:
+    """All of it, even if the track has grown shorter since it was marked."""
+    found = {kind: stored.get(kind, 0) for kind in rules.ruleset.damage_kinds}
     if "health" in stored:  # the first release stored only the boxes left
-        return whole.with_left(min(stored["health"], whole.boxes))
-    marks = [kind for kind in kinds for _box in range(stored.get(kind, 0))]
-    return whole.with_marks(marks) if marks else whole
+        lost = derive(rules.ruleset.health, sheet) - stored["health"]
+        found[rules.ruleset.damage_kinds[0]] = max(lost, 0)
+    return found
 
 
-def levels(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> dict[Tracker, int]:
-    stored = {**stored, "health": wounds(rules, sheet, stored).left}
-    found = trackers(rules, sheet).values()
-    return {x: min(stored.get(x.slug, x.at_rest), x.maximum) for x in found}
+def wounds(rules: Rules, sheet: Sheet, stored: Mapping[str, int], boxes: int) -> Wounds:
+    marked = Wounds(boxes, damage(rules, sheet, stored))
+    return marked if marked.left >= 0 else marked.with_marks(marked.marks)
+
+
+def levels(rules: Rules, sheet: Sheet, stored: Mapping[str, int], boxes: int) -> dict[Tracker, int]:
+    stored = {**stored, "health": wounds(rules, sheet, stored, boxes).left}
+    return {x: _level(x, stored) for x in trackers(rules, sheet, boxes).values()}
+
+
+def _level(tracker: Tracker, stored: Mapping[str, int]) -> int:
+    return min(stored.get(tracker.slug, tracker.at_rest), tracker.maximum)
 
 
 def counters(rules: Rules, sheet: Sheet, stored: Mapping[str, int]) -> dict[str, int]:
-    plain = {
-        x.slug: level for x, level in levels(rules, sheet, stored).items() if x.slug != "health"
-    }
+    plain = {x.slug: _level(x, stored) for x in besides_health(rules, sheet)}
     if "hunger" in plain:
         plain["tally"] = min(stored.get("tally", 0), MAX_TALLY)
-    return plain | dict(wounds(rules, sheet, stored).damage)
+    return plain | damage(rules, sheet, stored)
 
 
 def moved(

@@ -8,6 +8,7 @@ SUCCESS = 8
 AGAIN = 10
 EXCEPTIONAL = 5  # successes
 WILLPOWER_DICE = 3
+MAX_TRIES = 2000
 
 
 class Part(NamedTuple):
@@ -28,6 +29,12 @@ def size(parts: Iterable[Part]) -> int:
 
 def succeeds(die: int, pool: int) -> bool:
     return die >= (SUCCESS if pool > 0 else AGAIN)
+
+
+def roll_alike(pool: int, successes: int, source: Random) -> Roll:
+    """Dice of another pool with the same successes, for one who must not learn the true pool."""
+    rolls = (roll(pool, source) for _try in range(MAX_TRIES))
+    return next((x for x in rolls if x.successes == successes), Roll(None, successes))
 
 
 def roll(pool: int, source: Random) -> Roll:

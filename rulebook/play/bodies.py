@@ -28,6 +28,10 @@ def counts_as_mortal(rules: Rules, sheet: Sheet) -> bool:
     return rules.creatures[sheet.creature].mortal
 
 
+def is_living(sheet: Sheet) -> bool:
+    return sheet.creature not in ("vampire", "ghost", "spirit")
+
+
 def weapon_refusal(name: str) -> Refusal:
     message = _("%(name)s is transformed and can use no weapon. End the form first.")
     return refuse("transformed", message, name=name)

@@ -9,10 +9,11 @@ from pydantic import Field, model_validator
 from rulebook.character.sheet import Sheet, is_trait, trait_name
 from rulebook.core.dice import WILLPOWER_DICE, Part, Roll, roll
 from rulebook.core.refusals import Refusal, refuse
+from rulebook.core.value import Value
 from rulebook.core.words import _
 from rulebook.play import durations
 from rulebook.rulesets import describe
-from rulebook.rulesets.catalogue import Power, Value
+from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 MAX_CONTESTANTS = 20

@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from random import Random
 
+from rulebook.character import figures
 from rulebook.character.sheet import Sheet
-from rulebook.character.trackers import derive
+from rulebook.character.state import State
+from rulebook.core.dice import size
 from rulebook.rulesets.rules import Rules
 
 LOWEST = -99
@@ -21,9 +23,15 @@ class Count:
         return (self.turn, -self.count) >= (other.turn, -other.count)
 
 
-def initiative(rules: Rules, sheet: Sheet, source: Random) -> int:
+def initiative(rules: Rules, sheet: Sheet, state: State, source: Random) -> int:
     die = source.randint(1, 10) if rules.ruleset.rolls_initiative else 0
-    return derive(rules.ruleset.initiative, sheet) + die
+    return size(figures.initiative(rules, sheet, state)) + die
+
+
+def passed(before: Count, now: Count, count: int) -> Count | None:
+    """Where a step from one count to the next has reached or passed this one, if it has."""
+    due = (Count(turn, count) for turn in (before.turn, now.turn))
+    return next((x for x in due if now.has_reached(x) and not before.has_reached(x)), None)
 
 
 def acting_counts(fighters: Collection[tuple[int, bool]]) -> set[int]:

@@ -3,31 +3,74 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
+from rulebook.character import figures, trackers
+from rulebook.character.in_force import InForce
 from rulebook.character.sheet import Sheet
+from rulebook.character.state import Source, source_of
 from rulebook.character.trackers import MAX_HUNGER
 from rulebook.character.wounds import Wounds
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.play.bodies import counts_as_mortal
-from rulebook.rulesets.rules import Blood, Rules
+from rulebook.rulesets import sentences
+from rulebook.rulesets.modifiers import HARMS, Modifier
+from rulebook.rulesets.rules import Rules
 
 COLLAPSES = TORPOR, UNCONSCIOUS = "torpor", "unconscious"
 RESONANCE = "resonance-"  # how the Condition that notes her last meal begins
-
-
-def blood(rules: Rules, sheet: Sheet) -> Blood:
-    table = rules.ruleset.blood_potency
-    return table[min(sheet.potency, max(table))]
 
 
 def _falls_to_torpor(rules: Rules, sheet: Sheet) -> bool:
     return sheet.creature == "vampire" and not counts_as_mortal(rules, sheet)
 
 
-def penalty(rules: Rules, wounds: Wounds) -> int | None:
+def wounds_of(force: InForce) -> Wounds:
+    boxes = figures.health_boxes(force.rules, force.sheet, force.state)
+    return trackers.wounds(force.rules, force.sheet, force.state.counters, boxes)
+
+
+def penalty(force: InForce) -> int | None:
     """To every pool. It is 0 where she is only Injured, and None where wounds do not tell."""
-    table = rules.ruleset.wound_penalties
-    return table[wounds.left] if wounds.marks and wounds.left < len(table) else None
+    table = force.rules.ruleset.wound_penalties
+    if not any(trackers.damage(force.rules, force.sheet, force.state.counters).values()):
+        return None
+    left = max(wounds_of(force).left - force.total("injured-boxes"), 0)
+    if left >= len(table) or force.immunity("wounds"):
+        return None
+    if not table[left]:
+        return 0
+    return min(table[left] + force.total("wound-penalty"), 0) or None
+
+
+def hindrances(force: InForce) -> list[Source]:
+    """Her wounds, as a source of modifiers like any other."""
+    if (points := penalty(force)) is None:
+        return []
+    if points:
+        return [Source("wounds", _("Wounds"), [Modifier(changes="pool", by=points)])]
+    if "injured" in force.state.conditions:
+        return []
+    return [source_of(force.rules.conditions["injured"])]
+
+
+def check_immunity(name: str, force: InForce, condition: str) -> Iterator[Refusal]:
+    if condition not in HARMS and (because := force.immunity(condition)):
+        message = _("%(name)s is immune to %(condition)s, by %(power)s.")
+        named = sentences.condition(force.rules, condition)
+        yield refuse("immune", message, name=name, condition=named, power=because)
+
+
+def kind_suffered(force: InForce, kind: str) -> str:
+    kinds = force.rules.ruleset.damage_kinds
+    return kinds[-2] if kind == kinds[-1] and force.because("never-aggravated") else kind
+
+
+def suffered(force: InForce, points: int) -> int:
+    """What she takes of so much damage from a blow or a power, once armour has come off it."""
+    if points <= 0 or force.immunity("damage"):
+        return 0
+    limits = [x.amount for x in force.of("most-damage-taken")]
+    return max(min([points + force.total("damage-taken"), *limits]), 0)
 
 
 def collapse(rules: Rules, sheet: Sheet, wounds: Wounds, overflowed: bool) -> str:
@@ -57,14 +100,20 @@ def check_rouse(name: str, counters: Mapping[str, int]) -> Iterator[Refusal]:
         yield refuse("cannot-pay", message, name=name)
 
 
-def mending(rules: Rules, sheet: Sheet, wounds: Wounds) -> dict[str, int]:
-    """What one Rouse check or one Vitae would heal. Empty if it would heal nothing."""
-    ruleset = rules.ruleset
-    rates = rules.ruleset.mended_by_vitae
+def mending_rates(force: InForce) -> dict[str, int]:
+    """The boxes of each kind that one mending would heal. Nothing takes that below one."""
+    ruleset = force.rules.ruleset
+    force = force.given("mend")
+    rates = ruleset.mended_by_vitae
     if ruleset.blood_potency:
-        rates = {ruleset.damage_kinds[0]: blood(rules, sheet).mend}
-    kind = next((kind for kind in rates if wounds.damage[kind]), "")
-    return {kind: min(rates[kind], wounds.damage[kind])} if kind else {}
+        rates = {ruleset.damage_kinds[0]: force.blood.mend}
+    return {kind: max(rate + force.total("mending"), 1) for kind, rate in rates.items()}
+
+
+def mending(rates: Mapping[str, int], damage: Mapping[str, int]) -> dict[str, int]:
+    """Empty if it would heal nothing."""
+    kind = next((kind for kind in damage if damage[kind] and kind in rates), "")
+    return {kind: min(rates[kind], damage[kind])} if kind else {}
 
 
 def check_mend(
@@ -92,11 +141,14 @@ def tally_is_lost(rules: Rules, tally: int, throw: str) -> bool:
     return throw == "loss" or (throw == "tie" and tally >= rules.house.tally_lost_on_tie)
 
 
-def feeding(
-    rules: Rules, sheet: Sheet, counters: Mapping[str, int], amount: int, killed: bool
-) -> dict[str, int]:
+def hunger_floor(force: InForce, killed: bool = False) -> int:
     """Only a kill takes Hunger below what her Blood Potency allows."""
+    if killed or not force.rules.ruleset.blood_potency:
+        return 0
+    return force.blood.hunger_floor
+
+
+def feeding(counters: Mapping[str, int], amount: int, floor: int) -> dict[str, int]:
     if "hunger" not in counters:
         return {"vitae": amount}
-    floor = 0 if killed else blood(rules, sheet).hunger_floor
     return {"hunger": -max(min(amount, counters["hunger"] - floor), 0)}

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from rulebook.character.sheet import Changes, Sheet
+from rulebook.character.sheet import Changes, Sheet, highest
 from rulebook.play.moves import Move
 
 
-def loss(sheet: Sheet) -> Changes:
-    """One dot, if she has any left."""
-    humanity = sheet.rating("humanity")
-    return {"humanity": [humanity, humanity - 1]} if humanity else {}
+def change(sheet: Sheet, by: int) -> Changes:
+    """As far as it will go."""
+    now = sheet.rating("humanity")
+    after = min(max(now + by, 0), highest("humanity"))
+    return {"humanity": [now, after]} if after != now else {}
 
 
 @dataclass(frozen=True)
@@ -20,4 +21,4 @@ class Remorse:
 
 def remorse(sheet: Sheet, passed: bool) -> Remorse:
     """Either way her Stains are cleared. Failing also costs Humanity."""
-    return Remorse(Move(tests_remorse=True), not passed and bool(loss(sheet)))
+    return Remorse(Move(tests_remorse=True), not passed and bool(change(sheet, -1)))

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Literal
 
-from rulebook.rulesets.catalogue import Mark, Power, Value
+from rulebook.core.value import Value
+from rulebook.rulesets.catalogue import Mark, Power
 from rulebook.rulesets.rules import Rules, load, read_data
 
 

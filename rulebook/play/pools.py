@@ -1,51 +1,74 @@
 """One side of a challenge: her traits, and all that is in force on her, term by term."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from rulebook.character.in_force import Applied, InForce, Tick
 from rulebook.character.sheet import Sheet
-from rulebook.character.trackers import trackers, wounds
+from rulebook.character.state import State
+from rulebook.character.trackers import counters
 from rulebook.core.dice import Part, size
-from rulebook.core.words import _, title
-from rulebook.play import harm
+from rulebook.core.words import _
+from rulebook.play import bodies, harm
 from rulebook.play.clash import find_trait, rated
+from rulebook.rulesets import sentences
 from rulebook.rulesets.rules import Rules
-from rulebook.rulesets.tables import Bonus
 
 UNSKILLED_MENTAL = -3
 UNSKILLED = -1
 SURGE = "blood-surge"  # a Condition, which the next challenge that counts it ends
 
-
-@dataclass(frozen=True)
-class State:
-    """How a character stands, apart from her sheet."""
-
-    counters: Mapping[str, int] = field(default_factory=dict)  # as they are stored
-    conditions: Collection[str] = ()
-    powers: Collection[str] = ()  # in force on her
-    worn: Collection[str] = ()  # gear
+# The figures that bear on any side of a challenge, and those of an attacker and of whoever is hurt.
+OF_A_SIDE = ("pool", "other-pool", "difficulty", "critical", "succeeds", "fails", "reminder")
+OF_AN_ATTACK = ("damage", "most-damage", "aggravated", "always-critical", "ignores-armour")
+OF_A_WOUND = ("damage-taken", "most-damage-taken", "never-aggravated")
+OF_A_DEFENCE = ("defence", "armour", *OF_A_WOUND)
 
 
 @dataclass(frozen=True)
 class Pool:
     parts: list[Part] = field(default_factory=list)
-    bonuses: Sequence[tuple[str, Bonus]] = ()  # all that apply, each with the name of its source
+    force: InForce | None = None  # a difficulty has none
 
     @property
     def size(self) -> int:
         return size(self.parts)
 
+    def of(self, figure: str) -> list[Applied]:
+        return self.force.of(figure) if self.force else []
+
+    def total(self, figure: str) -> int:
+        return sum(x.amount for x in self.of(figure))
+
+    def because(self, figure: str) -> str:
+        return self.force.because(figure) if self.force else ""
+
     @property
     def reminders(self) -> list[str]:
-        return [f"{name}: {bonus.remark}" for name, bonus in self.bonuses if bonus.remark]
+        """What the number alone does not say."""
+        if not (force := self.force):
+            return []
+        found = [(x.source.name, x.modifier.remark) for x in self.of("reminder")]
+        found += [(x.source.name, _("This succeeds.")) for x in self.of("succeeds")]
+        found += [(x.source.name, _("This fails.")) for x in self.of("fails")]
+        for x in force.awaiting_target("pool"):
+            found.append((x.source.name, sentences.modifier(force.rules, x.modifier)))
+        return [f"{name}: {text}" for name, text in found]
 
     @property
     def surged(self) -> bool:
-        return any(bonus.surge for _name, bonus in self.bonuses)
+        return any(x.source.slug == SURGE for x in self.of("pool"))
 
-    def sum_of(self, figure: str) -> int:
-        return sum(getattr(bonus, figure) for _name, bonus in self.bonuses)
+    @property
+    def ticks(self) -> list[Tick]:
+        if not self.force:
+            return []
+        figures = [*OF_A_SIDE, "never-critical"]
+        if "attack" in self.force.facts:
+            figures += OF_AN_ATTACK
+        if "defence" in self.force.facts:
+            return self.force.offers([*figures, *OF_A_DEFENCE], harms=["damage"])
+        return self.force.offers(figures)
 
 
 def term(rules: Rules, sheet: Sheet, slug: str) -> Part:
@@ -61,47 +84,33 @@ def terms(rules: Rules, sheet: Sheet, slugs: Iterable[str]) -> list[Part]:
 
 
 def willpower(rules: Rules, sheet: Sheet, state: State) -> int:
-    most = trackers(rules, sheet)["willpower"].maximum
-    return min(state.counters.get("willpower", most), most)
+    return counters(rules, sheet, state.counters)["willpower"]
 
 
-def _sources(
-    rules: Rules, sheet: Sheet, state: State, wielded: Collection[str]
-) -> Iterator[tuple[str, Sequence[Bonus]]]:
-    tables = rules.tables
-    conditions = {*state.conditions}
-    if state.counters.get("willpower") == 0:
-        conditions.add("impaired")
-    yield from ((title(x), each) for x, each in tables.conditions.items() if x in conditions)
-    for slug, each in tables.bonuses.items():
-        power = rules.powers[slug]
-        always = power.duration in ("passive", "instant") and sheet.rating(f"power:{slug}")
-        if always or slug in state.powers:
-            yield power.name, each
-    worn = [tables.gear[x] for x in sorted({*state.worn}) if not tables.gear[x].attacks]
-    best = max(worn, key=lambda x: x.armour, default=None)  # armour does not stack
-    used = [x for x in worn if x is best or not x.armour] + [tables.gear[x] for x in wielded]
-    yield from ((x.name, x.bonuses) for x in used)
+def facts_about(rules: Rules, sheet: Sheet, state: State) -> list[str]:
+    """The circumstances of having her on the other side."""
+    facts = [f"on-{sheet.creature}"]
+    facts.append("on-mortal" if bodies.counts_as_mortal(rules, sheet) else "on-supernatural")
+    if bodies.is_living(sheet):
+        facts.append("on-living")
+    if "frenzy" in state.conditions:
+        facts.append("on-frenzied")
+    if sheet.potency <= 1:
+        facts.append("on-low-potency")
+    return facts
 
 
 def pool_of(
-    rules: Rules,
-    sheet: Sheet,
-    state: State,
+    force: InForce,
     base: Iterable[Part],
-    tags: Iterable[str],
     modifier: int = 0,
-    wielded: Collection[str] = (),
+    figures: Collection[str] = ("pool",),
     hindered: bool = True,
 ) -> Pool:
-    """`tags` are the words of `Bonus`. Wounds count unless she is not `hindered`."""
-    known = {*tags}
-    sources = _sources(rules, sheet, state, wielded)
-    bonuses = [(name, x) for name, each in sources for x in each if x.applies(known)]
-    extra = [
-        Part(name, x.pool + sheet.dots(x.dots) + (x.surge and harm.blood(rules, sheet).surge))
-        for name, x in bonuses
-    ]
-    penalty = harm.penalty(rules, wounds(rules, sheet, state.counters)) if hindered else 0
-    extra += [Part(_("Wounds"), penalty or 0), Part(_("Modifier"), modifier)]
-    return Pool([*base, *(part for part in extra if part.dice)], bonuses)
+    """Wounds count unless she is not `hindered`."""
+    if hindered:
+        force = force.with_sources(*harm.hindrances(force))
+    extra = force.parts(*figures)
+    if modifier:
+        extra.append(Part(_("Modifier"), modifier))
+    return Pool([*base, *extra], force)

@@ -4,65 +4,90 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from rulebook.character.in_force import InForce, in_force
 from rulebook.character.sheet import Sheet
-from rulebook.core.dice import WILLPOWER_DICE, Part, Roll, roll, size
+from rulebook.character.state import AT_REST, Source, State
+from rulebook.core.dice import EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll, size
 from rulebook.core.words import _
 from rulebook.play import challenges
-from rulebook.play.clash import potency, rated
-from rulebook.play.pools import SURGE, Pool, State, pool_of, terms
+from rulebook.play.challenges import Party, Pools
+from rulebook.play.clash import rated
+from rulebook.play.pools import SURGE, Pool, facts_about, pool_of, terms
 from rulebook.play.using import Choices, Target
 from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.circumstances import ATTRIBUTES
 from rulebook.rulesets.rules import Rules
-from rulebook.rulesets.tables import PowerPools
 
 WILLPOWER_RESISTANCE = 2
 
 
 def is_rolled(rules: Rules, power: Power) -> bool:
-    return rules.ruleset.rolls_dice and bool(power.attribute)
-
-
-def listed_pools(rules: Rules, power: Power) -> PowerPools:
-    return rules.tables.powers.get(power.slug) or PowerPools(why="none")
+    return rules.ruleset.rolls_dice and bool(power.attribute or power.traits)
 
 
 def is_thrown(rules: Rules, power: Power) -> bool:
-    return bool(listed_pools(rules, power).pool)
+    return not rules.ruleset.rolls_dice and bool(power.traits)
 
 
 def needs_ruling(rules: Rules, power: Power) -> bool:
     """A rite is an extended roll, for which the catalogue has no pool. The table makes it."""
-    return rules.ruleset.rolls_dice and power.kind == "rite" and not power.attribute
+    return rules.ruleset.rolls_dice and power.kind == "rite" and not is_rolled(rules, power)
 
 
 def is_opposed(rules: Rules, power: Power) -> bool:
-    return is_rolled(rules, power) and bool(power.opposition)
+    return is_rolled(rules, power) and bool(power.opposition or power.against)
 
 
 def pool(rules: Rules, sheet: Sheet, power: Power) -> list[Part]:
     """Her traits for it. Dice add all dots in the Discipline. Empty where it simply works."""
-    if not is_rolled(rules, power):
-        return terms(rules, sheet, listed_pools(rules, power).pool)
+    if power.traits or not is_rolled(rules, power):
+        return terms(rules, sheet, power.traits)
     parts = terms(rules, sheet, filter(None, (power.attribute, power.skill)))
     pick = max if power.pool_takes == "higher" else min
     discipline = pick(power.pool_disciplines or power.disciplines, key=sheet.dots)
     return [*parts, rated(rules, sheet, f"discipline:{discipline}")]
 
 
-def defence(rules: Rules, target: Target, power: Power, modifier: int = 0) -> list[Part]:
+def _is_resisted(power: Power) -> bool:
+    return power.opposition == "resisted" and not power.against
+
+
+def _party(target: Target) -> Party:
+    """Her Blood Surge is left alone, since its going would betray a secret power."""
+    state = replace(target.state, conditions={*target.state.conditions} - {SURGE})
+    return Party(target.name, target.sheet, state)
+
+
+def bearing_on(rules: Rules, target: Target, ticks: Sequence[str], *facts: str) -> InForce:
+    return in_force(rules, target.sheet, _party(target).state, ["resists", *facts], ticks)
+
+
+def _resistance(force: InForce, attribute: str) -> list[Part]:
+    """It is no roll, so only what changes the Attribute itself counts."""
+    changing = [x for x in force.of("pool") if ATTRIBUTES.intersection(x.modifier.when)]
+    rating = rated(force.rules, force.sheet, f"attribute:{attribute}")
+    return [rating, *(Part(x.source.name, x.amount) for x in changing if x.amount)]
+
+
+def defence(rules: Rules, target: Target, power: Power, choices: Choices) -> Pool:
     """What the victim rolls in a contest, or takes off the pool in a resisted roll."""
     if not is_opposed(rules, power) or target.relents:
-        return []
-    contested = power.opposition == "contested"
-    parts = [rated(rules, target.sheet, f"attribute:{power.opposed_attribute}")]
-    if contested:
-        parts += potency(rules, target.sheet)
-        parts = pool_of(rules, target.sheet, target.state, parts, ()).parts
+        return Pool()
+    against = power.against or (power.opposed_attribute or "",)
+    if _is_resisted(power):
+        force = bearing_on(rules, target, choices.ticks, *against)
+        found = Pool(_resistance(force, against[0]), force)
+    else:
+        found = challenges.opposing_traits(
+            rules, _party(target), against, ticks=choices.ticks, with_potency=not power.against
+        )
+    parts = [*found.parts]
     if target.resists:
-        parts.append(Part(_("Willpower"), WILLPOWER_DICE if contested else WILLPOWER_RESISTANCE))
-    if modifier:
-        parts.append(Part(_("Modifier"), modifier))
-    return parts
+        spent = WILLPOWER_RESISTANCE if _is_resisted(power) else WILLPOWER_DICE
+        parts.append(Part(_("Willpower"), spent))
+    if choices.target_modifier:
+        parts.append(Part(_("Modifier"), choices.target_modifier))
+    return replace(found, parts=parts)
 
 
 @dataclass(frozen=True)
@@ -72,81 +97,103 @@ class TargetResult:
     succeeded: bool
     parts: list[Part]
     roll: Roll | None = None
+    critical: bool = False
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PowerResult:
     succeeded: bool
-    parts: list[Part]  # the user's own
-    resistance: list[Part]  # what the best defended victim takes off them
+    own: Pool
+    resistance: list[Part]  # what the best defended victim takes off it
     roll: Roll | None
     fates: list[TargetResult]
     difficulty: int | None = None
-    surged: bool = False
+    critical: bool = False  # against nobody
 
 
-def own_pool(rules: Rules, sheet: Sheet, state: State, power: Power, choices: Choices) -> Pool:
+def own_pool(
+    rules: Rules,
+    sheet: Sheet,
+    state: State,
+    power: Power,
+    choices: Choices,
+    target: Target | None = None,
+) -> Pool:
+    """A player's is made with no `target`, whose nature may be a secret."""
     if not (parts := pool(rules, sheet, power)):
         return Pool()
     if choices.spend_willpower and is_rolled(rules, power):
         parts.append(Part(_("Willpower"), WILLPOWER_DICE))
-    listed = listed_pools(rules, power)
-    tags = ["starts", *listed.pool]
-    if listed.attack:
-        tags += ["attack", f"by-{listed.attack}"]
-    return pool_of(rules, sheet, state, parts, tags, choices.modifier)
+    facts = ["starts", *(power.traits or filter(None, (power.attribute, power.skill)))]
+    if power.against or power.opposition or target:
+        facts.append("power")
+    if power.attack:
+        facts += ["attack", f"by-{power.attack}"]
+    if target:
+        facts += facts_about(rules, target.sheet, target.state)
+    force = in_force(rules, sheet, state, facts, choices.ticks)
+    if power.duration == "instant":  # it leaves no effect, so its modifiers are for this challenge
+        own = [x for x in power.modifiers if x.on == "user" and not x.tick]
+        force = force.with_sources(Source(power.slug, power.name, own))
+    return pool_of(force, parts, choices.modifier)
 
 
-def opposing_pool(
-    rules: Rules, sheet: Sheet, power: Power, target: Target | None, choices: Choices
+def _opposing_pool(
+    rules: Rules, user: Party, own: Pool, power: Power, target: Target | None, choices: Choices
 ) -> Pool:
-    """What a thrown power is set against. Empty where a storyteller has yet to supply it."""
-    listed = listed_pools(rules, power)
+    """Empty where a storyteller has yet to supply it."""
     modifier = choices.target_modifier
     if choices.difficulty is not None:
-        return challenges.difficulty(choices.difficulty, Pool(), modifier)
-    if target and listed.attack:
-        # Her Blood Surge is left alone, since its going would betray a secret power.
-        state = replace(target.state, conditions={*target.state.conditions} - {SURGE})
-        defender = challenges.Party(target.name, target.sheet, state)
-        return challenges.defence(rules, defender, listed.attack, modifier)
-    if target and listed.against:
-        return challenges.opposing_traits(
-            rules, target.sheet, target.state, listed.against, modifier
-        )
-    harder = terms(rules, sheet, filter(None, [listed.harder_by]))
-    return challenges.difficulty(listed.difficulty, Pool(), modifier, *harder)
+        return challenges.difficulty(choices.difficulty, own, modifier)
+    options = (modifier, choices.ticks, user)
+    if target and power.attack:
+        return challenges.defence(rules, _party(target), power.attack, *options)
+    if target and power.against:
+        return challenges.opposing_traits(rules, _party(target), power.against, *options)
+    harder = terms(rules, user.sheet, filter(None, [power.harder_by]))
+    return challenges.difficulty(power.difficulty, own, modifier, *harder)
+
+
+def pools(
+    rules: Rules, user: Party, power: Power, target: Target | None, choices: Choices
+) -> Pools:
+    """Both sides of a power against one target, or against nobody."""
+    own = own_pool(rules, user.sheet, user.state, power, choices, target)
+    if is_thrown(rules, power):
+        return challenges.facing(own, _opposing_pool(rules, user, own, power, target, choices))
+    return Pools(own, defence(rules, target, power, choices) if target else Pool())
 
 
 def faults(
-    rules: Rules, sheet: Sheet, power: Power, targets: Sequence[Target], choices: Choices
+    rules: Rules, user: Party, power: Power, targets: Sequence[Target], choices: Choices
 ) -> Iterator[tuple[str, str]]:
     """Field and message for a throw that cannot settle it."""
     if choices.throw and rules.ruleset.rolls_dice:
         yield challenges.foreign_to(rules, "throw")
     if is_thrown(rules, power) and choices.throw == "tie" and choices.succeeded is None:
         resisting = [x for x in targets if not x.relents] if targets else [None]
-        if not all(opposing_pool(rules, sheet, power, x, choices).parts for x in resisting):
+        if not all(pools(rules, user, power, x, choices).opposing.parts for x in resisting):
             yield challenges.unsettled(choices.throw)
 
 
 def _throw(
-    rules: Rules, sheet: Sheet, own: Pool, power: Power, targets: Sequence[Target], choices: Choices
-) -> Outcome:
+    rules: Rules, user: Party, own: Pool, power: Power, targets: Sequence[Target], choices: Choices
+) -> PowerResult:
     def fate(target: Target | None) -> TargetResult:
         if target and target.relents:
             return TargetResult(True, [])
-        against = opposing_pool(rules, sheet, power, target, choices)
+        both = pools(rules, user, power, target, choices)
         if choices.succeeded is not None:
-            return TargetResult(choices.succeeded, against.parts)
-        result = challenges.thrown(rules, challenges.Pools(own, against), choices.throw or "win")
-        return TargetResult(bool(result and result.succeeded), against.parts)
+            return TargetResult(choices.succeeded, both.opposing.parts)
+        result = challenges.thrown(rules, both, choices.throw or "win") or challenges.Result(False)
+        return TargetResult(result.succeeded, both.opposing.parts, critical=result.critical)
 
     fates = list(map(fate, targets))
+    if fates:
+        return PowerResult(any(x.succeeded for x in fates), own, [], None, fates)
     alone = fate(None)
-    succeeded = any(x.succeeded for x in fates or [alone])
-    difficulty = size(alone.parts) if alone.parts and not fates else None
-    return Outcome(succeeded, own.parts, [], None, fates, difficulty, own.surged)
+    difficulty = size(alone.parts) if alone.parts else None
+    return PowerResult(alone.succeeded, own, [], None, [], difficulty, alone.critical)
 
 
 def attempt(
@@ -156,14 +203,15 @@ def attempt(
     targets: Sequence[Target],
     choices: Choices,
     source: Random,
-    state: State = State(),  # noqa: B008 (frozen)
-) -> Outcome:
-    own_side = own_pool(rules, sheet, state, power, choices)
+    state: State = AT_REST,
+) -> PowerResult:
+    only_target = targets[0] if len(targets) == 1 else None
+    own_side = own_pool(rules, sheet, state, power, choices, only_target)
     if is_thrown(rules, power):
-        return _throw(rules, sheet, own_side, power, targets, choices)
+        return _throw(rules, Party("", sheet, state), own_side, power, targets, choices)
     parts = own_side.parts
-    defences = [defence(rules, target, power, choices.target_modifier) for target in targets]
-    best: list[Part] = max(defences, key=size, default=[]) if power.opposition == "resisted" else []
+    defences = [defence(rules, target, power, choices).parts for target in targets]
+    best: list[Part] = max(defences, key=size, default=[]) if _is_resisted(power) else []
     resistance = [Part(_("Target’s %(trait)s") % {"trait": x.name}, -x.dice) for x in best]
 
     own = None
@@ -174,18 +222,19 @@ def attempt(
     needed = max(power.target_successes, 1) if needs_ruling(rules, power) else 1
     reached = not own or own.successes >= needed
     works = reached if choices.succeeded is None else choices.succeeded
+    exceptional = bool(own and own.successes >= EXCEPTIONAL)
 
     def fate(target: Target, theirs: list[Part]) -> TargetResult:
-        theirs = theirs if power.opposition == "contested" else []
+        theirs = [] if _is_resisted(power) else theirs
         if not (own and theirs) or choices.succeeded is not None:
-            return TargetResult(works or target.relents, theirs)
+            return TargetResult(works or target.relents, theirs, critical=exceptional)
         against = roll(size(theirs), source)
         wins = own.successes > against.successes  # a tie is the defender's
-        return TargetResult(wins, theirs, against)
+        return TargetResult(wins, theirs, against, exceptional)
 
     fates = list(map(fate, targets, defences))
     succeeded = any(x.succeeded for x in fates) if fates else works
-    return Outcome(succeeded, parts, resistance, own, fates)
+    return PowerResult(succeeded, own_side, resistance, own, fates, critical=exceptional)
 
 
 def sign_of_the_beast(signs: Sequence[str], source: Random) -> str:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rulebook.character.sheet import Sheet, comes_with_dots, knows
+from rulebook.character.state import State
 from rulebook.character.trackers import vitae_per_turn
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.play import bodies, focus, harm
 from rulebook.play.natures import natures_of
-from rulebook.play.pools import State
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
@@ -55,6 +55,7 @@ class Choices:
     vitae: int | None = None  # where the cost is a range; the least if not given
     willpower: int | None = None
     spend_willpower: bool = False  # for dice, on top of the cost
+    ticks: Sequence[str] = ()
     modifier: int = 0
     target_modifier: int = 0
     difficulty: int | None = None  # in place of the defender's pool
@@ -75,7 +76,7 @@ def faults(power: Power, choices: Choices) -> Iterator[tuple[str, str]]:
 
 def price(power: Power, choices: Choices) -> dict[str, int]:
     willpower = choices.willpower or power.willpower[0]
-    if choices.spend_willpower and power.attribute:
+    if choices.spend_willpower and (power.attribute or power.traits):
         willpower += 1
     return {
         "vitae": choices.vitae or power.vitae[0],

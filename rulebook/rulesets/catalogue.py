@@ -1,18 +1,13 @@
-"""Clans, Disciplines, powers and listed traits, as shipped and as a chronicle's own."""
+"""Clans, Disciplines, powers, listed traits, Conditions and gear, as shipped or a chronicle's."""
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
+from rulebook.core.value import Value
 from rulebook.core.words import _
-
-_COUNT = r"[1-9][0-9]{0,3}"
-DURATION = (
-    rf"^((turns|minutes|hours|days|nights|weeks):({_COUNT}|successes|subterfuge|bp|bp\*animal-stamina|1-2)"
-    "|target-turn(-end)?|instant|scene|session|night|week|month|year|permanent|passive|indefinite"
-    "|frenzy|until-(ended|triggered|resolved)|as-(base-power|loyalty)"
-    "|while-(interred|stationary|ghouled))$"
-)
+from rulebook.rulesets.durations import Duration
+from rulebook.rulesets.modifiers import Modifiers, Outcomes
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
 Name = Annotated[str, Field(min_length=1, max_length=80)]
@@ -22,14 +17,10 @@ Availability = Literal["open", "restricted", "banned"]
 DisciplineType = Literal["mental", "social", "physical"]
 Short = Annotated[str, Field(max_length=200)]
 Lines = Annotated[tuple[Annotated[Short, Field(min_length=1)], ...], Field(max_length=10)]
-Mark = Literal["gaze", "transformative", "obscuring", "out-of-body"]
+Mark = Literal["gaze", "transformative", "obscuring", "out-of-body", "far-sight"]
 NatureName = Literal[
     "command", "memory", "hiding", "mask", "sense", "reading", "compelling", "harmful", "weapon"
 ]
-
-
-class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Listing(Value):
@@ -39,6 +30,8 @@ class Listing(Value):
     retired: bool = False  # stays on the sheets that have it, but cannot be learned
     availability: Availability = "open"
     page: Annotated[str, Field(max_length=40)] = ""  # in the chronicle's own book
+    modifiers: Modifiers = ()
+    outcomes: Outcomes = ()
 
     @property
     def key(self) -> str:
@@ -97,6 +90,15 @@ class Power(Listing):
     vitae: tuple[Points, Points] = (0, 0)  # least and most; chosen on activation
     willpower: tuple[Points, Points] = (0, 0)
 
+    # Its challenge, as a list of traits. With none, and no `attribute`, it simply works.
+    traits: Annotated[tuple[Slug, ...], Field(max_length=4)] = ()
+    against: Annotated[tuple[Slug, ...], Field(max_length=4)] = ()
+    attack: Slug | None = None  # the Skill, where both pools are an ordinary attack's
+    difficulty: Annotated[int, Field(ge=0, le=20)] | None = None
+    harder_by: Slug | None = None  # one of the user's own traits
+    challenge_remark: Short = ""
+
+    # Or as a roll that adds the dots of its Discipline.
     attribute: Slug | None = None
     skill: Slug | None = None
     pool_disciplines: tuple[Slug, ...] = ()  # where the pool does not add `discipline`
@@ -105,7 +107,7 @@ class Power(Listing):
     opposed_attribute: Slug | None = None
     target_successes: Annotated[int, Field(ge=0, le=100)] = 0
 
-    duration: Annotated[str, Field(pattern=DURATION)] | None = None
+    duration: Duration | None = None
     words: Annotated[str, Field(max_length=40)] = ""  # what its words are called, if it has any
     marks: tuple[Mark, ...] = ()
     natures: Annotated[tuple[NatureName, ...], Field(max_length=9)] | None = None  # or as shipped
@@ -120,6 +122,8 @@ class Power(Listing):
             raise ValueError(_("An amalgam needs a second, different Discipline."))
         if self.opposition and not self.opposed_attribute:
             raise ValueError(_("Choose the Attribute that opposes this power."))
+        if (self.against or self.attack) and not self.traits:
+            raise ValueError(_("Choose the user’s traits too."))
         if self.vitae[0] > self.vitae[1] or self.willpower[0] > self.willpower[1]:
             raise ValueError(_("The least cost cannot be more than the most."))
         return self
@@ -171,6 +175,20 @@ class Trait(Listing):
     @property
     def takes_label(self) -> bool:
         return self.repeatable or self.needs_sphere or self.labelled
+
+
+class Condition(Listing):
+    """One that does something. Any other name can be given as a Condition too."""
+
+
+class Gear(Listing):
+    """A weapon, an armour, or in Laws of the Night a quality of an item."""
+
+    attacks: Annotated[tuple[Slug, ...], Field(max_length=4)] = ()  # with none, it is worn
+
+    @property
+    def armour(self) -> int:
+        return sum(x.by for x in self.modifiers if x.changes == "armour")
 
 
 class Creature(Value):

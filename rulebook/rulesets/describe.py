@@ -6,7 +6,6 @@ from rulebook.core.dice import Part, size
 from rulebook.core.words import _
 from rulebook.rulesets.catalogue import Dots, Power, Trait
 from rulebook.rulesets.rules import Rules
-from rulebook.rulesets.tables import Gear
 
 
 def span(points: tuple[int, int]) -> str:
@@ -130,17 +129,3 @@ def facts(entry: Trait) -> str:
 def damage(boxes: Mapping[str, int]) -> str:
     """“2 normal, 1 aggravated”."""
     return ", ".join(f"{count} {_(kind)}" for kind, count in boxes.items() if count)
-
-
-def gear(entry: Gear) -> str:
-    """“Shotgun: Damage 3. 9-again.”"""
-    figures = []
-    for bonus in entry.bonuses:
-        figures += [
-            bonus.damage and _("Damage %d.") % bonus.damage,
-            bonus.armour and _("Armour %d.") % bonus.armour,
-            bonus.pool and _("Defence %+d.") % bonus.pool,
-            bonus.critical and _("Pool %+d where criticals are counted.") % bonus.critical,
-            bonus.remark,
-        ]
-    return ": ".join(filter(None, (entry.name, " ".join(str(x) for x in figures if x))))

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PlainSerializer, model_validator
 
 from rulebook.core import xp
+from rulebook.core.value import Value
 from rulebook.core.words import _
-from rulebook.rulesets.catalogue import Value
 
 Amount = Annotated[
     Decimal,

@@ -8,10 +8,22 @@ from importlib.resources import files
 from typing import Any, Literal, Self, TypeVar
 
 from rulebook.core import xp
+from rulebook.core.value import Value
 from rulebook.core.words import _, no_such, slugify
-from rulebook.rulesets.catalogue import Clan, Creature, Discipline, Listing, Power, Trait, Value
+from rulebook.rulesets import circumstances
+from rulebook.rulesets.catalogue import (
+    Clan,
+    Condition,
+    Creature,
+    Discipline,
+    Gear,
+    Listing,
+    Power,
+    Trait,
+)
 from rulebook.rulesets.house import Amount, HouseRules
 from rulebook.rulesets.lists import LIST_OF, Lists
+from rulebook.rulesets.modifiers import HARMS, MEASURES, Modifier, Outcome
 from rulebook.rulesets.tables import Tables
 
 RULESETS = ("lotn", "requiem")
@@ -124,6 +136,8 @@ class Rules:
     disciplines: Mapping[str, Discipline]
     powers: Mapping[str, Power]
     traits: Lists
+    conditions: Mapping[str, Condition]
+    gear: Mapping[str, Gear]
     tables: Tables
     house: HouseRules
 
@@ -148,6 +162,8 @@ class Rules:
             disciplines=over(self.disciplines, Discipline),
             powers=over(self.powers, Power),
             traits=Lists(over(self.traits, Trait).values()),
+            conditions=over(self.conditions, Condition),
+            gear=over(self.gear, Gear),
         )
 
     def named(self, name: str) -> list[str]:
@@ -178,6 +194,33 @@ class Rules:
         prices = self.ruleset.prices | self.house.prices
         return {name: xp.hundredths(price) for name, price in prices.items()}
 
+    @cached_property
+    def pool_traits(self) -> list[str]:
+        """What a pool can be made of."""
+        return [*self.ruleset.attribute_slugs, *self.ruleset.skill_slugs, *self.disciplines]
+
+    @cached_property
+    def powers_in_play(self) -> dict[str | None, list[Power]]:
+        """By Discipline, those that have modifiers or outcomes."""
+        found: dict[str | None, list[Power]] = {}
+        for power in self.powers.values():
+            if power.modifiers or power.outcomes:
+                found.setdefault(power.discipline, []).append(power)
+        return found
+
+    @cached_property
+    def circumstances(self) -> list[str]:
+        """All that `when` and `unless` may name."""
+        return [
+            *circumstances.doings(),
+            *(f"{side}-{attack}" for side in ("by", "against") for attack in self.tables.attacks),
+            *circumstances.targets(),
+            *(f"on-{creature}" for creature in self.creatures if creature != "mortal"),
+            *circumstances.results(),
+            *circumstances.states(),
+            *self.pool_traits,
+        ]
+
     def powers_of(self, discipline: str) -> list[Power]:
         listed = [power for power in self.powers.values() if power.discipline == discipline]
         return sorted(listed, key=lambda power: (power.level, power.name))
@@ -191,7 +234,13 @@ class Rules:
             yield "prerequisite_powers", _("A power cannot be its own prerequisite.")
 
     def _references(self, listing: Listing) -> Iterator[tuple[str, str | None, Iterable[str]]]:
+        for modifier in listing.modifiers:
+            yield from (("modifiers", *x) for x in self._named_in(modifier))
+        for outcome in listing.outcomes:
+            yield from (("outcomes", *x) for x in self._named_in(outcome))
         match listing:
+            case Gear():
+                yield from (("attacks", x, self.tables.attacks) for x in listing.attacks)
             case Clan():
                 yield from (("disciplines", x, self.disciplines) for x in listing.disciplines)
                 yield from (("favoured", x, self.ruleset.attribute_slugs) for x in listing.favoured)
@@ -208,6 +257,21 @@ class Rules:
                 yield "attribute", listing.attribute, self.ruleset.attribute_slugs
                 yield "opposed_attribute", listing.opposed_attribute, self.ruleset.attribute_slugs
                 yield "skill", listing.skill, self.ruleset.skill_slugs
+                rated = [*self.pool_traits, "potency"]
+                yield from (("traits", x, rated) for x in listing.traits)
+                yield from (("against", x, rated) for x in listing.against)
+                yield "harder_by", listing.harder_by, rated
+                yield "attack", listing.attack, self.tables.attacks
+
+    def _named_in(self, clause: Modifier | Outcome) -> Iterator[tuple[str, Iterable[str]]]:
+        yield from ((x, self.circumstances) for x in (*clause.when, *clause.unless))
+        yield clause.dots, [*MEASURES, *self.pool_traits]
+        if isinstance(clause, Modifier):
+            yield clause.to, [*HARMS, *self.conditions]
+        else:
+            yield clause.heal_dots, [*MEASURES, *self.pool_traits]
+            yield clause.kind, ["same", *self.ruleset.damage_kinds]
+            yield from ((x, self.conditions) for x in (clause.condition, clause.lifts))
 
     def leading_to(self, power: Power) -> set[str]:
         """Its prerequisite powers, and theirs."""
@@ -226,26 +290,37 @@ def read_data(name: str) -> dict[str, Any]:
     )
 
 
-def _listed(kind: type[V], name: str) -> dict[str, V]:
+def _listed(
+    kind: type[V], entries: Mapping[str, Any], figures: Mapping[str, Any] | None = None
+) -> dict[str, V]:
+    figures = figures or {}
     return {
-        slug: kind.model_validate({"slug": slug, **fields})
-        for slug, fields in read_data(name).items()
+        slug: kind.model_validate({"slug": slug, **fields, **figures.get(slug, {})})
+        for slug, fields in entries.items()
     }
 
 
 @cache
 def load(slug: str) -> Rules:
+    """What an entry does in play is in `figures.toml`, apart from how it is learned."""
+    figures = read_data(f"{slug}/figures")
+    disciplines = read_data(f"{slug}/disciplines")
+    traits = [
+        entry
+        for kind, entries in read_data(f"{slug}/traits").items()
+        for entry in _listed(
+            Trait, {name: {"kind": kind, **x} for name, x in entries.items()}, figures.get(kind)
+        ).values()
+    ]
     return Rules(
         ruleset=Ruleset(slug=slug, **read_data(f"{slug}/ruleset")),
-        creatures=_listed(Creature, "creatures"),
-        clans=_listed(Clan, f"{slug}/clans"),
-        disciplines=_listed(Discipline, f"{slug}/disciplines"),
-        powers=_listed(Power, f"{slug}/powers"),
-        traits=Lists(
-            Trait(kind=kind, slug=name, **fields)
-            for kind, entries in read_data(f"{slug}/traits").items()
-            for name, fields in entries.items()
-        ),
+        creatures=_listed(Creature, read_data("creatures")),
+        clans=_listed(Clan, read_data(f"{slug}/clans"), figures.get("clan")),
+        disciplines=_listed(Discipline, disciplines, figures.get("discipline")),
+        powers=_listed(Power, read_data(f"{slug}/powers"), figures.get("power")),
+        traits=Lists(traits),
+        conditions=_listed(Condition, read_data(f"{slug}/conditions")),
+        gear=_listed(Gear, read_data(f"{slug}/gear")),
         tables=Tables(**read_data(f"{slug}/challenges")),
         house=HouseRules(),
     )

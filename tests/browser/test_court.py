@@ -56,7 +56,7 @@ def test_two_phones_run_the_door(browse):
     tap(ada.get_by_role("button", name="Check in", exact=True))
     expect(sam.locator("#count")).to_contain_text("Checked in: 2", timeout=15_000)
     court.isolde.refresh_from_db()
-    assert court.isolde.level(court.rules, "hunger") == 3
+    assert court.isolde.counters(court.rules)["hunger"] == 3
 
 
 def test_a_boon_from_recording_to_repayment(browse):

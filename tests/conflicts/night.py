@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from conflicts.models import Clash, Deed, Effect
+from conflicts.queries import board
 from conflicts.queries.lineup import Side
 from conflicts.services import activations, attention, clashes, scenes
 from conflicts.services.undo import undo
@@ -35,7 +36,7 @@ class Night(Cast):
             presence=presence,
             protean=["shapechange", "form-of-mist"],
             oblivion=["tenebrous-avatar"],
-            fortitude=["coagulate", "toughness"],
+            fortitude=["coagulate", "resiliency"],
         )
         self.wren = self.vampire("Wren", "malkavian", self.watcher, obfuscate=["unseen-passage"])
         self.jenny = self.creature("Jenny", "mortal", fields=listed)
@@ -89,8 +90,12 @@ class Night(Cast):
         return clashes.call_clash(self.storyteller, [Side(*side) for side in sides], **options)
 
     def level(self, character, tracker):
+        return {x.slug: level for x, level in self.person(character).levels.items()}.get(tracker)
+
+    def person(self, character):
+        """As the board has her."""
         character.refresh_from_db()
-        return character.level(self.rules, tracker)
+        return board.people(self.storyteller, [character])[character.pk]
 
     def last_deed(self):
         return Deed.objects.visible_to(self.storyteller).first()

@@ -45,7 +45,8 @@ def test_a_hit_wounds_and_draws_attention_and_undo_takes_both_back(night):
     assert figures == [6, 3, True, True, 2]
     assert (
         night.last_deed().text
-        == "Isolde → Mateo, Attack with Brawl: Critical hit, 2 normal · Mateo: Normal damage +2"
+        == "Isolde → Mateo, Attack with Brawl: Critical hit, 2 normal (throw won)"
+        " · Mateo: Normal damage +2"
     )
     assert night.level(night.mateo, "health") == 2
     night.use(night.mateo, "compel", night.isolde)  # which needs her attention

@@ -45,7 +45,7 @@ def test_one_recorded_late_takes_its_place_in_time(night):
 
 def test_instant_and_always_on_powers_leave_no_effect(night):
     night.use(night.selene, "scry-the-soul", night.jenny)
-    night.use(night.mateo, "toughness")
+    night.use(night.mateo, "resiliency")
     assert night.effects() == []
 
 

@@ -6,16 +6,17 @@ from uuid import uuid4
 import pytest
 
 from characters.models import Character, Status
-from chronicles.models import Member, Role
+from chronicles.models import Chronicle, Member, Role
 from conflicts.models import Attention, Condition, Effect
 from conflicts.queries import board, perception
 from conflicts.queries.snapshot import Order, Snapshot
 from rulebook.play.combat import Count
 
-PIA = Member()
-OTTO = Member()
-WES = Member()
-STORYTELLER = Member(role=Role.STORYTELLER)
+CHRONICLE = Chronicle(ruleset="lotn")
+PIA = Member(chronicle=CHRONICLE)
+OTTO = Member(chronicle=CHRONICLE)
+WES = Member(chronicle=CHRONICLE)
+STORYTELLER = Member(chronicle=CHRONICLE, role=Role.STORYTELLER)
 ISOLDE = Character(name="Isolde", player=PIA, listed=True)
 MATEO = Character(name="Mateo", player=OTTO, listed=True)
 WREN = Character(name="Wren", player=WES, listed=True)

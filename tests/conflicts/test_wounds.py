@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from characters.models import Character
 from conflicts.models import Deed
-from conflicts.queries.board import Person
 from conflicts.services import trackers
 from rulebook.character.wounds import Wounds
 from tests.cast import Api, refusal_codes, refused, signed_in
@@ -37,7 +36,7 @@ def conditions(night, who):
 
 
 def person(night, who):
-    return Person(night.rules, Character.objects.get(pk=who.pk))
+    return night.person(who)
 
 
 def test_seven_boxes_with_five_bashing_take_four_more(requiem_night):

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from conflicts.queries import board
 from tests.exchange.bring import asked, bring, ledger, only, refusal, sample, xp
 
 PROGENY, FOUNDRY = (json.loads(sample(f"{name}.json")) for name in ("progeny", "foundry"))
@@ -164,7 +165,8 @@ def test_a_foundry_storyteller_character_keeps_its_tracks_and_pools(cast, health
     system = {"health": {"max": health}, "willpower": {"max": willpower}}
     file = {"name": "Guard", "type": "spc", "system": system | {"standarddicepools": pools}}
     assert only(cast.admin, file)[0]["details"] == {"Dice pools": "Physical 6, Social 3"}
-    levels = cast.chronicle.characters.get().levels(cast.rules)
+    (person,) = board.people(cast.storyteller, cast.chronicle.characters.all()).values()
+    levels = person.levels
     assert [tracker.maximum for tracker in levels][:2] == [health, willpower]
 
 

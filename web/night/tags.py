@@ -22,7 +22,7 @@ from rulebook.core.dice import Part, Roll
 from rulebook.play import rolls
 from rulebook.play.challenges import THROWS
 from rulebook.play.durations import DAY
-from rulebook.rulesets import describe
+from rulebook.rulesets import describe, sentences
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
@@ -81,7 +81,7 @@ def names(characters: Iterable[object]) -> str:
 
 @register.filter
 def figures(item: Item, rules: Rules) -> list[str]:
-    return [describe.gear(x) for x in item.figures(rules).values()]
+    return [sentences.gear(rules, x) for x in item.figures(rules).values()]
 
 
 @register.filter

@@ -1,30 +1,13 @@
 import pytest
 
-from rulebook.character.sheet import starting_sheet
+from rulebook.character.state import State
 from rulebook.play import challenges, rolls
 from rulebook.play.challenges import Attempt, Party
-from rulebook.play.clash import find_trait
-from rulebook.play.pools import State
 from rulebook.play.using import Choices, Target
 from rulebook.rulesets.house import HouseRules
-from rulebook.rulesets.rules import load
 from tests.rulebook.dice import Loaded
-
-LOTN = load("lotn")
-REQUIEM = load("requiem")
-
-
-def party(rules, creature="vampire", state=None, knows=(), **ratings):
-    sheet = starting_sheet(rules, creature)
-    traits = {find_trait(rules, sheet, slug): dots for slug, dots in ratings.items()}
-    sheet = sheet.with_ratings(traits | {f"power:{slug}": 1 for slug in knows})
-    return Party("She", sheet, State(**state or {}))
-
-
-def settle(rules, own, other, *faces, **attempt):
-    tried = Attempt(**attempt)
-    pools = challenges.pools(rules, own, tried, other)
-    return pools, challenges.result(rules, pools, tried, Loaded(*faces))
+from tests.rulebook.parties import party, settle
+from tests.rulebook.sheets import LOTN, REQUIEM
 
 
 def test_compel_at_five_against_four_succeeds_on_a_tie():
@@ -34,20 +17,15 @@ def test_compel_at_five_against_four_succeeds_on_a_tie():
         rolls.attempt(LOTN, user, LOTN.powers["compel"], [victim], Choices(throw=x), Loaded())
         for x in ("tie", "loss")
     )
-    assert tied.parts == [("Charisma", 3), ("Intimidation", 2)]
+    assert tied.own.parts == [("Charisma", 3), ("Intimidation", 2)]
     assert tied.fates[0].parts == [("Intelligence", 2), ("Resolve", 2)]
     assert (tied.succeeded, lost.succeeded) == (True, False)
 
 
-def test_every_power_has_its_pools_or_says_why_not():
-    listed = LOTN.tables.powers
-    assert listed.keys() == LOTN.powers.keys()
-    assert all(bool(x.pool) != bool(x.why) for x in listed.values())
-    sheet = party(LOTN).sheet
-    assert all(
-        find_trait(LOTN, sheet, slug) for x in listed.values() for slug in x.pool + x.against
-    )
-    unknown = {slug for slug, x in listed.items() if x.pool and not (x.against or x.difficulty)}
+def test_a_thrown_power_has_something_to_be_thrown_against_but_for_four():
+    thrown = {slug: x for slug, x in LOTN.powers.items() if x.traits}
+    assert len(thrown) == 48
+    unknown = {slug for slug, x in thrown.items() if not (x.against or x.difficulty)}
     assert unknown == {
         "possession",
         "drawing-out-the-beast",
@@ -106,9 +84,9 @@ def test_powers_and_gear_change_a_hit():
     assert kinds == ["aggravated", "normal"]
 
 
-def test_a_bonus_that_is_not_a_plain_number_is_a_reminder():
-    pool = challenges.defence(LOTN, party(LOTN, knows=["toughness"]), "brawl")
-    assert (pool.size, [x.partition(":")[0] for x in pool.reminders]) == (1, ["Toughness"])
+def test_what_has_no_figure_is_a_reminder():
+    pool = challenges.defence(LOTN, party(LOTN, knows=["resiliency"]), "melee")
+    assert (pool.size, pool.reminders) == (1, ["Resiliency: Staking takes one more test."])
 
 
 def test_five_dice_against_a_defence_of_three_roll_two():
@@ -150,7 +128,7 @@ def test_a_power_that_shoots_has_the_pools_of_a_shot():
     target = Target("He", both.sheet, state=both.state)
     used = rolls.attempt(LOTN, both.sheet, storm, [target], Choices(), Loaded(), both.state)
     shot = challenges.pools(LOTN, both, Attempt(attack="marksmanship"), both)
-    assert (used.parts, used.fates[0].parts) == (shot.own.parts, shot.opposing.parts)
+    assert (used.own.parts, used.fates[0].parts) == (shot.own.parts, shot.opposing.parts)
     assert (shot.own.size, shot.opposing.size) == (0, 4)
 
 

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from rulebook.character.state import AT_REST
 from rulebook.play import combat, durations
 from rulebook.play.combat import Count
 from rulebook.play.dawn import DawnTimes
@@ -112,9 +113,12 @@ def test_counts_run_from_high_to_low_and_back():
 
 
 def test_initiative_comes_from_the_sheet():
-    assert combat.initiative(LOTN, vampire("brujah", composure=3, awareness=2), Loaded(7)) == 5
+    assert (
+        combat.initiative(LOTN, vampire("brujah", composure=3, awareness=2), AT_REST, Loaded(7))
+        == 5
+    )
     quick = vampire("daeva", REQUIEM, dexterity=3, composure=2)
-    assert combat.initiative(REQUIEM, quick, Loaded(7)) == 12
+    assert combat.initiative(REQUIEM, quick, AT_REST, Loaded(7)) == 12
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,9 @@ from random import Random
 
 import pytest
 
+from rulebook.character.in_force import in_force
+from rulebook.character.sheet import starting_sheet
+from rulebook.character.state import AT_REST
 from rulebook.play import moves
 from rulebook.play.nights_end import condition_ends, rest, visitor_leaves
 from rulebook.play.pools import SURGE
@@ -15,7 +18,9 @@ LIGHT = LOTN.ruleset.damage_kinds[0]
 
 def test_mending_risks_hunger():
     def mended(failures):
-        move = moves.mend(LOTN, failures, in_combat=False, source=Random(1))
+        move = moves.mend(
+            in_force(LOTN, vampire("brujah"), AT_REST), failures, in_combat=False, source=Random(1)
+        )
         return moves.make(LOTN, BRUJAH, {LIGHT: 2}, move).changes
 
     assert mended(failures=0) == {LIGHT: -1}
@@ -23,7 +28,9 @@ def test_mending_risks_hunger():
 
 
 def test_mending_in_requiem_costs_one_vitae():
-    move = moves.mend(REQUIEM, None, in_combat=True, source=Random(1))
+    move = moves.mend(
+        in_force(REQUIEM, starting_sheet(REQUIEM), AT_REST), None, in_combat=True, source=Random(1)
+    )
     outcome = moves.make(REQUIEM, vampire("daeva", REQUIEM), {"bashing": 3, "vitae": 5}, move)
     assert outcome.changes == {"bashing": -2, "vitae": -1}
 

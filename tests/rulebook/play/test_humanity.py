@@ -1,6 +1,6 @@
 from rulebook.play import moves
 from rulebook.play.challenges import Attempt, costs_humanity
-from rulebook.play.humanity import loss, remorse
+from rulebook.play.humanity import change, remorse
 from tests.rulebook.sheets import LOTN, vampire
 
 
@@ -18,12 +18,12 @@ def test_only_failed_remorse_costs_humanity():
 
 
 def test_humanity_is_lost_a_dot_at_a_time():
-    assert loss(vampire("brujah", humanity=7)) == {"humanity": [7, 6]}
+    assert change(vampire("brujah", humanity=7), -1) == {"humanity": [7, 6]}
 
 
 def test_humanity_goes_no_lower_than_nothing():
     wight = vampire("brujah", humanity=0)
-    assert loss(wight) == {}
+    assert change(wight, -1) == {}
     assert not remorse(wight, passed=False).loses_humanity
 
 

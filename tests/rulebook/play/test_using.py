@@ -108,7 +108,7 @@ def test_a_devotion_adds_the_discipline_that_it_names():
 
 def test_a_power_that_lists_no_attribute_simply_works():
     outcome = attempt("iron-edict", victim(resolve=5))
-    assert (outcome.succeeded, outcome.parts, outcome.roll) == (True, [], None)
+    assert (outcome.succeeded, outcome.own.parts, outcome.roll) == (True, [], None)
 
 
 @pytest.mark.parametrize(
@@ -134,11 +134,13 @@ def test_in_a_resisted_roll_potency_plays_no_part_and_the_best_resistance_counts
     outcome = attempt(
         "entombed-command", victim(resolve=2), victim(resolve=3, potency=9), faces=[1] * 9
     )
-    assert dice.size(outcome.parts + outcome.resistance) == len(outcome.roll.dice) == 3 + 1 + 3 - 3
+    assert (
+        dice.size(outcome.own.parts + outcome.resistance) == len(outcome.roll.dice) == 3 + 1 + 3 - 3
+    )
 
 
 def test_willpower_adds_three_dice_or_two_to_a_resistance():
-    assert dice.size(attempt("mesmerize", spend_willpower=True).parts) == 8 + 3
+    assert dice.size(attempt("mesmerize", spend_willpower=True).own.parts) == 8 + 3
     assert dice.size(attempt("mesmerize", victim("mortal", resists=True)).fates[0].parts) == 1 + 3
     assert dice.size(attempt("entombed-command", victim(resists=True)).resistance) == -1 - 2
     assert refusals(REQUIEM, VENTRUE, "entombed-command", victim(resists=True)) == {"no-willpower"}
@@ -152,7 +154,7 @@ def test_a_target_who_relents_is_affected_whatever_the_dice():
 def test_a_result_from_the_table_rolls_nothing_and_still_shows_the_pools():
     outcome = attempt("mesmerize", victim(), succeeded=False)
     assert (outcome.succeeded, outcome.roll, outcome.fates[0].roll) == (False, None, None)
-    assert (dice.size(outcome.parts), dice.size(outcome.fates[0].parts)) == (8, 2)
+    assert (dice.size(outcome.own.parts), dice.size(outcome.fates[0].parts)) == (8, 2)
 
 
 @pytest.mark.parametrize("sight", ["technology", "none"])

@@ -2,6 +2,7 @@ import pytest
 from django.utils.text import slugify
 from pydantic import ValidationError
 
+from rulebook.character.figures import health_boxes
 from rulebook.character.sheet import known_powers
 from rulebook.character.trackers import trackers
 from rulebook.rulesets.catalogue import Power
@@ -40,7 +41,13 @@ def test_in_requiem_dots_bring_every_power_up_to_them():
 
 def test_trackers_are_derived_from_the_sheet():
     ventrue = vampire("ventrue", REQUIEM, stamina=2, resilience=1, resolve=3, potency=5)
-    most = {slug: tracker.maximum for slug, tracker in trackers(REQUIEM, ventrue).items()}
+    most = {
+        slug: tracker.maximum
+        for slug, tracker in trackers(REQUIEM, ventrue, health_boxes(REQUIEM, ventrue)).items()
+    }
     assert most == {"health": 8, "willpower": 4, "vitae": 15}
-    most = {slug: t.maximum for slug, t in trackers(LOTN, vampire("brujah", stamina=2)).items()}
+    brujah = vampire("brujah", stamina=2)
+    most = {
+        slug: t.maximum for slug, t in trackers(LOTN, brujah, health_boxes(LOTN, brujah)).items()
+    }
     assert most == {"health": 5, "willpower": 2, "hunger": 5, "stains": 10}

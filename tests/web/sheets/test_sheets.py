@@ -145,7 +145,7 @@ def test_trackers_are_tapped_within_their_range_and_stay_out_of_the_journal(cast
     for step in (1, 1, 1, 1, 1, 1, -1):
         client.post(url, {"tracker": "hunger", "step": step})
     imre.refresh_from_db()
-    assert (imre.level(cast.rules, "hunger"), imre.entries.count()) == (4, 1)
+    assert (imre.counters(cast.rules)["hunger"], imre.entries.count()) == (4, 1)
     assert "equal to -1" in client.post(url, {"tracker": "hunger", "step": -3}, follow=True).text
     assert "no such tracker" in client.post(url, {"tracker": "vitae", "step": 1}, follow=True).text
     too_high = Api(cast.player).patch(f"characters/{imre.id}/", hunger=6)

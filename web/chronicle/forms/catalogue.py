@@ -12,7 +12,8 @@ from chronicles.queries.settings import LIST_NAMES
 from rulebook.core.words import no_such, title
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import describe
-from rulebook.rulesets.catalogue import DURATION, Action, Listing, Mark, NatureName, Power, Trait
+from rulebook.rulesets.catalogue import Action, Listing, Mark, NatureName, Power, Trait
+from rulebook.rulesets.durations import DURATION
 from rulebook.rulesets.rules import Rules
 from web.common.forms import Chips, LinesField, ManyChips, TextField
 from web.common.merging import MergingForm

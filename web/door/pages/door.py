@@ -14,6 +14,7 @@ from characters.services import games
 from chronicles.models import GameDate, Member, Permission, Role
 from chronicles.queries.paging import first_page
 from conflicts.services.trackers import set_trackers
+from rulebook.character.trackers import besides_health
 from rulebook.core import xp
 from story.models import DoorNote
 from story.queries.door import at_the_door, counts, fees_of, found_at_the_door, newcomers, notes_for
@@ -74,9 +75,10 @@ def door_row(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
     context: dict[str, Any] = {"character": character, "notes": notes}
     is_hers = character.is_played_by(member) and not member.is_storyteller
     context["may_untick"] = fees_of(game, character).exists() and not is_hers
-    for tracker, level in character.levels(member.rules).items():
+    for tracker in besides_health(member.rules, character.sheet):
         if tracker.slug == member.rules.ruleset.fuel and member.is_storyteller:
             steps = range(0, tracker.maximum + 1, -(-(tracker.maximum + 1) // MAX_BUTTONS))
+            level = character.counters(member.rules)[tracker.slug]
             context |= {"fuel": tracker.name, "level": level, "levels": steps}
     return show(request, "door/door_row.html", None, **_common(member, game), **context)
 

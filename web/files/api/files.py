@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from characters.models import Character
 from characters.queries import ledger
 from chronicles.models import Role
+from conflicts.queries.states import health_boxes
 from exchange import models
 from exchange.queries.logs import ADDS, EXPLAINS
 from exchange.queries.overlap import NEW, SAME
@@ -133,10 +134,12 @@ class Imports(ChronicleViewSet):
         here = [step.character for step in plan.steps if step.verdict != Verdict.NEW]
         funds = ledger.balances(here)
         characters = []
+        boxes = health_boxes(member, [step.character for step in plan.steps])
         for step in plan.steps:
             balance = step.balance
             balance.held = funds[step.character.pk].held
-            facts = serializers.facts(member, step.character, balance) | {"verdict": step.verdict}
+            facts = serializers.facts(member, step.character, balance, boxes[step.character.pk])
+            facts["verdict"] = step.verdict
             unborn = step.verdict == Verdict.NEW and not id
             characters.append(facts | {"id": None} if unborn else facts)
         counts = {"new_characters": plan.new_characters, "new_entries": plan.new_entries}

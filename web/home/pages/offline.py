@@ -36,7 +36,7 @@ def _chronicle(member: Member) -> str:
             "ties": ties_of(member, character),
             "powers": [
                 (power, member.rules.disciplines.get(power.discipline or ""), pool)
-                for power, pool in options.powers(member.rules, character)
+                for power, pool in options.powers(member.rules, character, person.state)
             ],
             "effects": [x for x in known_effect if character in (x.user, x.target)],
         }

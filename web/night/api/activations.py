@@ -11,6 +11,7 @@ from chronicles.models import Member, Permission
 from conflicts import models
 from conflicts.queries.options import powers
 from conflicts.queries.reports import ActivationReport
+from conflicts.queries.states import sees_as_a_player, state_of
 from conflicts.queries.waiting import with_aims
 from conflicts.services import activations
 from rulebook.play import durations
@@ -36,6 +37,7 @@ class Ruling(Overrulable):
     )
     successes = serializers.successes(required=False, help_text="From real dice. For storytellers.")
     throw = serializers.throw()
+    ticks = serializers.ticks()
     difficulty = serializers.difficulty()
     modifier = serializers.modifier()
     target_modifier = serializers.modifier()
@@ -92,6 +94,7 @@ class Activation(Batched, serializers.Pooled, serializers.Thrown):
     paid = s.DictField(child=s.IntegerField(), help_text="How the user’s trackers moved.")
     sign = s.CharField(allow_blank=True, help_text="How the Beast showed, on a failure.")
     words = s.CharField(allow_blank=True)
+    changes = serializers.Befallen(many=True)
     effects = Effect(many=True)
     clashes = s.ListField(child=s.UUIDField(), help_text="Those noticed. For storytellers.")
 
@@ -135,6 +138,7 @@ def _facts(member: Member, use: models.Activation) -> dict[str, Any]:
         "opposing_pool": max((x["pool"] for x in aims if x["parts"]), default=report.difficulty),
         "targets": aims,
         "paid": report.paid,
+        "changes": serializers.change_facts(report.changes),
         "sign": use.sign,
         "words": report.words,
     }
@@ -207,9 +211,10 @@ class UsablePowers(ChronicleViewSet):
         rules = self.member.rules
         allowed = Character.objects.open_to(self.member)
         character = get_object_or_404(allowed, pk=self.kwargs["character_id"])
+        state = state_of(rules, character, sees_as_a_player(self.member))
         return [
             dict(power)
             | serializers.pool_facts(pool)
             | {"cost": describe.cost(power), "duration": durations.of(rules, power)}
-            for power, pool in powers(rules, character)
+            for power, pool in powers(rules, character, state)
         ]

@@ -8,7 +8,7 @@ from chronicles.core.services import enforce, parse
 from chronicles.models import Permission
 from conflicts import models
 from conflicts.queries.loading import snapshot_of
-from conflicts.queries.parties import match
+from conflicts.queries.parties import check_ticks, match
 from conflicts.queries.reports import ChallengeReport
 from conflicts.services import challenges
 from rulebook.core.dice import Part, size
@@ -34,11 +34,14 @@ class Proposal(Serializer):
     against = _slugs("The target’s.")
     spend_willpower = s.BooleanField(required=False, help_text="In `requiem`, for three dice.")
     throw = serializers.throw()
+    ticks = serializers.ticks()
+    potency = s.BooleanField(required=False, help_text="Adds her Blood Potency, or its like.")
 
 
 class NewChallenge(Proposal, Overrulable, Shown):
     scene = Ref(models.Scene.objects.visible_to, required=False)
     weapon = s.CharField(required=False, max_length=80, help_text="A slug from `items/gear/`.")
+    target_potency = s.BooleanField(required=False, help_text="Likewise, to `against`.")
     frenzy = s.BooleanField(required=False)
     breaking_point = s.IntegerField(
         required=False, min_value=1, max_value=10, help_text="Its level."
@@ -52,6 +55,10 @@ class NewChallenge(Proposal, Overrulable, Shown):
 
     def validate_weapon(self, slug: str) -> list[str]:
         return [slug]
+
+
+class Agreement(Overrulable):
+    ticks = serializers.ticks()
 
 
 class Settled(serializers.Pooled):
@@ -72,6 +79,7 @@ class ChallengePreview(Settled):
 
     tie_succeeds = s.BooleanField(allow_null=True)
     reminders = s.ListField(child=s.CharField())
+    ticks = serializers.Tick(many=True)
     shown = Summary()
 
 
@@ -86,6 +94,7 @@ class Challenge(Settled, serializers.Thrown):
     target = s.UUIDField(allow_null=True)
     against = s.ListField(child=s.CharField())
     throw = s.CharField(allow_null=True)
+    changes = serializers.Befallen(many=True)
     created_at = s.DateTimeField()
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
@@ -102,6 +111,7 @@ class Challenge(Settled, serializers.Thrown):
             "scene": instance.scene_id if self.member.runs_scenes else None,
             "character": report.character and report.character.pk,
             "target": report.target and report.target.pk,
+            "changes": serializers.change_facts(report.changes),
             "critical": report.critical,
             "damage": report.damage,
             "damage_kind": "" if report.damage is None else instance.damage_kind,
@@ -132,6 +142,7 @@ class Challenges(ChronicleViewSet):
         tried = parse(rule.Attempt, fields)
         matchup = match(snapshot, self.member, character, target, tried, item, scene)
         enforce(self.member, matchup.refusals, override)
+        check_ticks(tried.ticks, matchup.ticks)
         pools = matchup.pools
         tie = matchup.outcomes.get("tie")
         result = rule.result(rules, pools, matchup.tried, None)
@@ -142,6 +153,7 @@ class Challenges(ChronicleViewSet):
             "damage_kind": pools.damage_kind,
             "tie_succeeds": tie and tie.succeeded,
             "reminders": pools.own.reminders + pools.opposing.reminders,
+            "ticks": matchup.ticks,
             "shown": matchup.lines,
         }
 
@@ -150,7 +162,7 @@ class Challenges(ChronicleViewSet):
         """For players. It is `pending` until its target agrees. With none, `requiem` rolls it."""
         return challenges.propose_challenge(self.member, **fields)
 
-    @action("post", Overrulable, Challenge)
+    @action("post", Agreement, Challenge)
     def agree(self, **fields: Any) -> models.Challenge:
         return challenges.agree(self.member, self.get_object(), **fields)
 

@@ -139,7 +139,7 @@ class Effects(ChronicleViewSet):
         write_belief(self.member, self.get_object())
 
 
-class Condition(Serializer):
+class Condition(Overrulable):
     id = s.UUIDField(read_only=True)
     character = s.UUIDField(read_only=True, source="character_id")
     condition = s.CharField(max_length=80, source="slug")
@@ -154,11 +154,11 @@ class Conditions(ChronicleViewSet):
         return get_object_or_404(allowed, pk=self.kwargs["character_id"])
 
     def get_queryset(self) -> QuerySet[models.Condition]:
-        return self._character().conditions.filter(ended_at=None)
+        return self._character().conditions.current()
 
     @route(Condition, Condition, status=201)
-    def create(self, slug: str) -> models.Condition:
-        return conditions.add_condition(self.member, self._character(), slug)
+    def create(self, slug: str, override: str = "") -> models.Condition:
+        return conditions.add_condition(self.member, self._character(), slug, override)
 
     @route()
     def destroy(self) -> None:

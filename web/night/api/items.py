@@ -8,7 +8,7 @@ from characters.models import Character
 from chronicles.models import Role
 from conflicts import models
 from conflicts.services import items
-from rulebook.rulesets import describe
+from rulebook.rulesets import sentences
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import Ref, Serializer
 
@@ -80,5 +80,5 @@ class Items(ChronicleViewSet):
     @action("get", gives=Gear, many=True, detail=False)
     def gear(self) -> Sequence[dict[str, Any]]:
         """The ruleset’s weapons and armour, or qualities of items."""
-        gear = self.member.rules.tables.gear
-        return [{"slug": slug, "figures": describe.gear(x), **dict(x)} for slug, x in gear.items()]
+        gear = self.member.rules.gear
+        return [{"figures": sentences.gear(self.member.rules, x), **dict(x)} for x in gear.values()]

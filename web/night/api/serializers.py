@@ -6,11 +6,12 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from rest_framework import serializers as s
 
+from characters.models import Character
 from chronicles.core.services import parse
 from rulebook.core.dice import Part, Roll
 from rulebook.play import clash
 from rulebook.play.challenges import THROWS
-from rulebook.rulesets.catalogue import DURATION
+from rulebook.rulesets.durations import DURATION
 from web.common.serializers import Serializer
 
 
@@ -73,3 +74,25 @@ def throw() -> s.ChoiceField:
 def difficulty() -> s.IntegerField:
     text = "In `lotn`, in place of a defender’s pool."
     return s.IntegerField(required=False, min_value=0, max_value=60, help_text=text)
+
+
+def ticks() -> s.ListField:
+    """Slugs of what only the table knows."""
+    child = s.CharField(max_length=80)
+    return s.ListField(child=child, required=False, max_length=20, help_text="From a preview.")
+
+
+class Tick(Serializer):
+    slug = s.CharField()
+    label = s.CharField()  # type: ignore[assignment]
+    source = s.CharField(help_text="The power, Condition or item that asks.")  # type: ignore[assignment]
+    kind = s.CharField(help_text="Of one source’s `choice`s one counts, by default the first.")
+
+
+class Befallen(Serializer):
+    character = s.UUIDField()
+    lines = s.ListField(child=s.CharField())
+
+
+def change_facts(changes: Iterable[tuple[Character, list[str]]]) -> list[dict[str, Any]]:
+    return [{"character": who.pk, "lines": lines} for who, lines in changes]

@@ -7,6 +7,7 @@ from characters.models import Character
 from characters.queries import ledger
 from chronicles.core.services import locked
 from chronicles.models import Role
+from conflicts.queries.states import health_boxes
 from conflicts.services import beast, trackers
 from rulebook.play.challenges import THROWS
 from web.common.api import ChronicleViewSet, action
@@ -46,7 +47,8 @@ class Trackers(ChronicleViewSet):
         with locked(self.member):
             change(self.member, Character(pk=self.kwargs["id"]), **fields)
             character = self.find(Character.objects.open_to(self.member))
-            return serializers.facts(self.member, character, ledger.balance(character))
+            boxes = health_boxes(self.member, [character])[character.pk]
+            return serializers.facts(self.member, character, ledger.balance(character), boxes)
 
     @action("post", Damage, serializers.Character)
     def damage(self, **fields: Any) -> dict[str, Any]:

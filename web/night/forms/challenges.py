@@ -52,7 +52,7 @@ class TermsForm(ResultForm):
         traits = self.test == "traits"
         opposed = traits and target
         static = self.test == "frenzy" or (traits and not opposed)
-        gear = rules.tables.gear
+        gear = rules.gear
         weapons = [(x, gear[x].name) for x in gear if attack and attack.attack in gear[x].attacks]
         attributes = [(x, title(x)) for x in ruleset.attribute_slugs]
         skills = [(x, title(x)) for x in sorted(ruleset.skill_slugs)]

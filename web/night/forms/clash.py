@@ -18,7 +18,7 @@ from conflicts.queries.guessing import Option
 from conflicts.queries.wording import DURATIONS
 from rulebook.core.words import title
 from rulebook.play.clash import MAX_CONTESTANTS, Basis
-from rulebook.rulesets.catalogue import DURATION
+from rulebook.rulesets.durations import DURATION
 from web.common.forms import Form
 
 MODIFIERS = [(n, f"{n:+d}" if n else "—") for n in range(5, -6, -1)]

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member
 from conflicts.models import Item
-from rulebook.rulesets import describe
+from rulebook.rulesets import sentences
 from web.common.forms import Form, ManyChips, TextField
 from web.common.merging import MergingForm
 from web.common.picker import CharacterField
@@ -23,9 +23,12 @@ class ItemForm(MergingForm):
 
     def __init__(self, data: Any, member: Member, item: Item | None = None) -> None:
         super().__init__(data, initial=vars(item).copy() if item else {})
-        gear = member.rules.tables.gear
+        gear = member.rules.gear
         if member.rules.ruleset.rolls_dice:
-            choices = [("", "—"), *sorted((slug, describe.gear(x)) for slug, x in gear.items())]
+            choices = [
+                ("", "—"),
+                *sorted((slug, sentences.gear(member.rules, x)) for slug, x in gear.items()),
+            ]
             label = _("Weapon or armour")
             self.fields["gear"] = forms.ChoiceField(label=label, choices=choices, required=False)
             self.initial["gear"] = next(iter(self.initial.get("gear", ())), "")

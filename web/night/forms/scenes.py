@@ -6,9 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from conflicts.models import Combat
+from conflicts.queries.states import initiatives
 from conflicts.services.combat import Order
 from rulebook.play.combat import HIGHEST, LOWEST
 from rulebook.play.focus import KINDS
+from rulebook.rulesets.rules import Rules
 from web.common.forms import Chips, Form
 from web.common.merging import MergingForm
 
@@ -45,10 +47,13 @@ class AttentionForm(Form):
 class OrderForm(MergingForm):
     """For everybody in the scene: whether they fight, and on which count."""
 
-    def __init__(self, data: Any, here: Sequence[Character], running: Combat | None) -> None:
+    def __init__(
+        self, data: Any, rules: Rules, here: Sequence[Character], running: Combat | None
+    ) -> None:
         super().__init__(data)
         self.running = running
-        counts = dict(running.fighters.values_list("character", "initiative")) if running else {}
+        order = initiatives(rules, running.pk) if running else {}
+        counts = {x.pk: count for x, count in order.items()}
         # Those who fight already come first and in their order, so that ties stay as they are.
         places = {pk: place for place, pk in enumerate(counts)}
         self.here = sorted(here, key=lambda x: places.get(x.pk, len(places)))

@@ -17,6 +17,7 @@ from conflicts.queries.loading import snapshot_of
 from conflicts.queries.options import options_of
 from conflicts.queries.recent import recent_acts
 from conflicts.queries.situation import current_scene
+from conflicts.queries.states import sees_as_a_player, state_in
 from rulebook.play.using import Choices
 from web.common.pages import page, show
 from web.night.forms.challenges import TESTS
@@ -44,7 +45,7 @@ def _who(request: HttpRequest, member: Member, scene: Scene | None) -> HttpRespo
 def _what(request: HttpRequest, member: Member, act: Act) -> HttpResponse:
     character = act.character
     snapshot = snapshot_of(member, act.scene, character)
-    offered = options_of(snapshot, member.rules, character, recent_acts([character]))
+    offered = options_of(snapshot, member, character, recent_acts([character]))
     context = {"character": character, "scene": act.scene, "options": offered}
     return show(request, "night/act/what.html", None, **context)
 
@@ -74,7 +75,8 @@ def _choose_what(request: HttpRequest, member: Member, act: Act) -> None:
         act.power = rules.powers.get(asked["power"])
     elif "attack" in asked:
         snapshot = snapshot_of(member, act.scene, act.character)
-        own = parties.party(act.character, parties.state_in(snapshot, rules, act.character))
+        state = state_in(snapshot, rules, act.character, sees_as_a_player(member))
+        own = parties.party(act.character, state)
         attacks = parties.attack_options(rules, own, snapshot.items_of(act.character))
         act.attack = next((x for x in attacks if x.key == asked["attack"]), None)
     elif asked.get("test") in TESTS:

@@ -23,8 +23,8 @@ def report_challenge(request: HttpRequest, member: Member, challenge: Challenge)
     """Dice, and a target who has gone down, get a page. Anything else is a message."""
     report = ChallengeReport(member, challenge)
     target = challenge.target
-    down = challenge.damage and target and not target.wounds(member.rules).left
-    if report.rolls or (down and member.runs_scenes):
+    hurt = [target] if challenge.damage and target and member.runs_scenes else []
+    if report.rolls or any(not x.wounds.left for x in board.people(member, hurt).values()):
         return to(member, "challenge", challenge.pk)
     if challenge.deed and member.runs_scenes:  # a phone has a card for it
         messages.success(request, f"{challenge.tried.name}: {report.verdict}.")

@@ -18,7 +18,10 @@ from web.night.pages.scenes import visible_scene
 def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
     form = OrderForm(
-        posted(request), list(sight.present_in(member, scene).active()), scene.combat()
+        posted(request),
+        member.rules,
+        list(sight.present_in(member, scene).active()),
+        scene.combat(),
     )
     if form.is_valid():
         with form.catching():

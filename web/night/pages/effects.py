@@ -67,7 +67,8 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 
 @tap()
 def add_condition(request: HttpRequest, member: Member, id: UUID) -> None:
-    conditions.add_condition(member, Character(pk=id), request.POST.get("condition", ""))
+    named = request.POST.get("condition", "")
+    conditions.add_condition(member, Character(pk=id), named, override(request))
 
 
 end = tap_on(Effect, effects.end_effect)

@@ -19,7 +19,7 @@ from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import AttackOption
 from conflicts.services import activations, challenges
 from rulebook.core.words import title
-from rulebook.play import durations, focus, rolls
+from rulebook.play import durations, focus, workings
 from rulebook.play.challenges import Attempt
 from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
@@ -63,9 +63,10 @@ class Act:
         """A power that nobody resists is taken to be on its user, until she says otherwise."""
         if not self.power:
             return self.takes_targets
-        listed = rolls.listed_pools(rules, self.power)
-        resisted = self.power.opposition or listed.against or listed.attack
-        return bool(resisted) or focus.needs_focus(self.power)
+        resisted = self.power.opposition or self.power.against or self.power.attack
+        return (
+            bool(resisted) or workings.is_for_a_target(self.power) or focus.needs_focus(self.power)
+        )
 
     @property
     def query(self) -> list[tuple[str, str]]:

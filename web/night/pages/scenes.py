@@ -51,9 +51,7 @@ def _board(member: Member, scene: Scene) -> PanelData:
         recent = recent_acts(fight.fighters)
         context["acted"] = board.acted(fight, recent)
         context["actors"] = [
-            (x, options_of(snapshot, member.rules, x, recent))
-            for x in fight.acting
-            if x.pk not in down
+            (x, options_of(snapshot, member, x, recent)) for x in fight.acting if x.pk not in down
         ]
         named += [effect.target_id for effect in context["ended"]]
     watches = [*snapshot.keys, *(x.pk for x in chain(*waits.values())), *map(public_key, named)]
@@ -90,7 +88,7 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     context = {
         "scene": scene,
         "person": theirs,
-        "options": options_of(snapshot, member.rules, character, recent_acts([character])),
+        "options": options_of(snapshot, member, character, recent_acts([character])),
         "effects": effects,
         "may_kill": may_kill,
         "is_lent": character.is_storytellers,

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from characters.models import Character
 from chronicles.models import Member, Role
 from conflicts.models import Deed
+from conflicts.queries.states import force_on, sees_as_a_player
 from conflicts.services import beast, trackers
-from rulebook.play import harm
 from web.common.pages import View, back, cleaned, done, page, posted, show
 from web.night.forms.trackers import FeedingForm, TrackerForm
 from web.night.pages.base import override, params, ruling, shown, tap
@@ -57,7 +57,9 @@ def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         with form.catching():
             return done(request, beast.feed(member, character, **form.cleaned_data).text, way_back)
     context = {"form": form, "character": character, "back": way_back}
-    blood = harm.blood(rules, character.sheet) if rules.ruleset.blood_potency else None
+    blood = None
+    if rules.ruleset.blood_potency:
+        blood = force_on(rules, character, sees_as_a_player(member)).blood
     return show(request, "night/feed.html", None, blood=blood, **context)
 
 

@@ -19,6 +19,7 @@ from characters.services.pictures import resized
 from chronicles.core.errors import Conflict
 from chronicles.core.services import locked
 from chronicles.models import Role
+from conflicts.queries.states import health_boxes
 from conflicts.services import trackers
 from conflicts.services.status import set_status
 from rulebook.character.sheet import BLANK, starting_sheet
@@ -67,20 +68,22 @@ class AsOf(Serializer):
 class Characters(ChronicleViewSet):
     # Other features add their own routes under `characters/`: see their urls.py.
 
-    def _facts(self, character: Character) -> dict[str, Any]:
-        return serializers.facts(self.member, character, ledger.balance(character))
+    def _facts(self, character: Character, as_of: datetime | None = None) -> dict[str, Any]:
+        boxes = health_boxes(self.member, [character])[character.pk]
+        return serializers.facts(self.member, character, ledger.balance(character, as_of), boxes)
 
     def paginate_queryset(self, queryset: Any) -> Any:
         page = super().paginate_queryset(queryset) or []
         if self.action != "list":
             return page
         balances = ledger.balances(page)
-        return [serializers.facts(self.member, x, balances[x.pk]) for x in page]
+        boxes = health_boxes(self.member, page)
+        return [serializers.facts(self.member, x, balances[x.pk], boxes[x.pk]) for x in page]
 
     @route(gives=serializers.Character, query=AsOf)
     def retrieve(self, as_of: datetime | None = None) -> dict[str, Any]:
         character = self.find(Character.objects.visible_to(self.member))
-        facts = serializers.facts(self.member, character, ledger.balance(character, as_of))
+        facts = self._facts(character, as_of)
         if as_of and character.is_open_to(self.member):
             if (then := sheet_as_of(character, as_of)) == BLANK:
                 raise Http404

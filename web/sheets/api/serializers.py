@@ -240,15 +240,16 @@ def death_facts(character: models.Character) -> dict[str, Any]:
     return {x: getattr(blank, x) for x in ("died_on", "cause_of_death", "death_confirmed")}
 
 
-def _trackers(member: Member, character: models.Character) -> dict[str, Any]:
+def _trackers(member: Member, character: models.Character, boxes: int) -> dict[str, Any]:
     return {
-        **{tracker.slug: level for tracker, level in character.levels(member.rules).items()},
-        "damage": character.wounds(member.rules).damage,
+        **{tracker.slug: level for tracker, level in character.levels(member.rules, boxes).items()},
+        "damage": character.wounds(member.rules, boxes).damage,
         "tally": character.trackers.get("tally", 0),
     }
 
 
-def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any]:
+def facts(member: Member, character: models.Character, xp: Any, boxes: int) -> dict[str, Any]:
+    """`boxes` is her whole Health, as the member may know it."""
     public = character.public
     found: dict[str, Any] = {
         "id": public.id,
@@ -261,7 +262,7 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
     if not character.is_readable_by(member):
         return found | {key: x for key, x in at_court.items() if x}
     if member.narration:
-        return found | _trackers(member, character) | {"status": character.status}
+        return found | _trackers(member, character, boxes) | {"status": character.status}
     found |= {
         **at_court,
         **sheet_facts(member.rules, character.sheet),
@@ -276,7 +277,7 @@ def facts(member: Member, character: models.Character, xp: Any) -> dict[str, Any
         **found,
         **secret,
         **death_facts(character),
-        **_trackers(member, character),
+        **_trackers(member, character, boxes),
         **{key: getattr(character, f"{key}_id") for key in ("predecessor", "rewrite_of")},
         "listed": character.listed,
         "visitor": character.visitor,

@@ -1,0 +1,205 @@
+"""Modifiers and outcomes in words."""
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from rulebook.core.words import _, title
+from rulebook.rulesets import circumstances, describe
+from rulebook.rulesets.catalogue import Gear, Listing
+from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
+from rulebook.rulesets.rules import Rules
+
+LIMITS = ("most-damage", "most-damage-taken")  # their amount is no step up or down
+
+
+def figures() -> dict[str, str]:
+    return {
+        "pool": _("pool"),
+        "other-pool": _("the other side’s pool"),
+        "defence": _("Defence"),
+        "difficulty": _("difficulty"),
+        "critical": _("pool, for criticals only"),
+        "initiative": _("Initiative"),
+        "health": _("Health"),
+        "wound-penalty": _("wound penalty eased by"),
+        "injured-boxes": _("boxes in which wounds hinder"),
+        "potency": _("Blood Potency"),
+        "damage": _("damage"),
+        "most-damage": _("damage at most"),
+        "armour": _("armour"),
+        "damage-taken": _("damage taken"),
+        "most-damage-taken": _("damage taken at most"),
+        "hunger-taken": _("Hunger from the next power"),
+        "mending": _("boxes mended"),
+        "mending-checks": _("cost of mending"),
+        "feeding": _("gain from feeding"),
+        "immunity": _("immune to"),
+        "succeeds": _("wins with no throw"),
+        "fails": _("loses with no throw"),
+        "always-critical": _("every hit is critical"),
+        "never-critical": _("no hit is critical"),
+        "aggravated": _("does aggravated damage"),
+        "never-aggravated": _("aggravated damage taken is one step lighter"),
+        "ignores-armour": _("ignores armour"),
+        "free-surge": _("the first Blood Surge of a frenzy is free"),
+        "reminder": _("a reminder"),
+    }
+
+
+def moments() -> dict[str, str]:
+    return {
+        "works": _("when the power is used"),
+        "challenge": _("in a challenge"),
+        "turn": _("each turn"),
+        "rouse": _("at each Rouse check"),
+        "feed": _("after feeding"),
+        "end": _("when the power is ended"),
+    }
+
+
+def measures() -> dict[str, str]:
+    return {
+        "own": _("its dots"),
+        "potency": _("Blood Potency"),
+        "surge": _("the Blood Surge bonus"),
+        "bane-severity": _("Bane Severity"),
+    }
+
+
+def harms() -> dict[str, str]:
+    return {"damage": _("physical damage"), "wounds": _("wound penalties")}
+
+
+def condition(rules: Rules, slug: str) -> str:
+    return rules.conditions[slug].name if slug in rules.conditions else title(slug)
+
+
+def circumstance(slug: str) -> str:
+    named = circumstances.doings() | circumstances.targets()
+    named |= circumstances.results() | circumstances.states()
+    if slug in named:
+        return named[slug]
+    start, _hyphen, rest = slug.partition("-")
+    if start == "by":
+        return _("when she attacks with %s") % title(rest)
+    if start == "against":
+        return _("when she is attacked with %s") % title(rest)
+    if start == "on":
+        return _("against a %s") % rest.replace("-", " ")
+    return _("with %s") % title(slug)
+
+
+def _signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "−")
+
+
+def _amount(points: int, measure: str, times: float) -> str:
+    """“2”, “Celerity”, or “1 + 2 × its dots”."""
+    if not measure:
+        return str(points)
+    name = measures().get(measure) or title(measure)
+    if abs(times) != 1:
+        name = f"{abs(times):g} × {name}"
+    sign = "−" if times < 0 else "+"
+    return f"{points or ''} {sign} {name}".strip().removeprefix("+ ")
+
+
+def step(tracker: str, by: int) -> str:
+    return f"{_(title(tracker))} {_signed(by)}"
+
+
+def rouse_checks(count: int) -> str:
+    return _("a Rouse check") if count == 1 else _("%d Rouse checks") % count
+
+
+def rouse_result(checks: int, cost: Mapping[str, int]) -> str:
+    if "tally" in cost:
+        return _("%s tallied") % rouse_checks(checks)
+    if checks == 1:
+        return _("Rouse check failed") if cost["hunger"] else _("Rouse check passed")
+    return _("%(failed)d of %(n)d Rouse checks failed") % {"failed": cost["hunger"], "n": checks}
+
+
+def _circumstances(clause: Clause) -> list[str]:
+    ordered = sorted(clause.when, key=circumstances.group_of)
+    found = [
+        _(" or ").join(map(circumstance, group))
+        for _name, group in groupby(ordered, circumstances.group_of)
+    ]
+    found += [_("but not %s") % circumstance(x) for x in clause.unless]
+    asked = (
+        (clause.tick, _("if “%s” is ticked")),
+        (clause.unless_tick, _("unless “%s” is ticked")),
+        (clause.choice, _("if “%s” is chosen")),
+        (clause.option, _("with the option “%s”")),
+    )
+    return found + [words % label for label, words in asked if label]
+
+
+def _sentence(start: str, clause: Clause) -> str:
+    text = ", ".join([start, *_circumstances(clause)])
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _change(rules: Rules, clause: Modifier) -> str:
+    name = figures()[clause.changes]
+    if clause.to:
+        return f"{name} {harms().get(clause.to) or condition(rules, clause.to)}"
+    if clause.remark:
+        return clause.remark.removesuffix(".")
+    if not clause.takes_amount:
+        return name
+    amount = _amount(clause.by, clause.dots, clause.times).replace("-", "−")
+    if clause.changes in LIMITS or amount.startswith("−"):
+        return f"{name} {amount}"
+    return f"{name} + {amount}" if clause.dots else f"{name} +{amount}"
+
+
+def modifier(rules: Rules, clause: Modifier) -> str:
+    """“Health +1.”, or “For the target: pool −2, with Wits.”"""
+    change = _change(rules, clause)
+    return _sentence(_("for the target: %s") % change if clause.on == "target" else change, clause)
+
+
+def _happenings(rules: Rules, clause: Outcome) -> list[str]:
+    kind = _(clause.kind or rules.ruleset.damage_kinds[0])
+    if clause.kind == "same":
+        kind = _("of the kind that was dealt")
+    found = []
+    if clause.damage or clause.dots:
+        found.append(_("takes %s") % f"{_amount(clause.damage, clause.dots, clause.times)} {kind}")
+    if clause.heal or clause.heal_dots:
+        healed = _amount(clause.heal, clause.heal_dots, clause.times)
+        found.append(_("heals %s") % f"{healed} {kind}")
+    for tracker in ("hunger", "vitae", "willpower", "stains", "humanity"):
+        if by := getattr(clause, tracker):
+            found.append(_("gets %s") % step(tracker, by))
+    if clause.hunger_to is not None:
+        found.append(_("is at Hunger %d") % clause.hunger_to)
+    if clause.rouse_checks:
+        found.append(_("makes %s") % rouse_checks(clause.rouse_checks))
+    if clause.lifts:
+        found.append(_("is no longer %s") % condition(rules, clause.lifts))
+    if clause.condition:
+        given = _("is %s") % condition(rules, clause.condition)
+        found.append(
+            f"{given} ({describe.duration(clause.duration)})" if clause.duration else given
+        )
+    return found
+
+
+def outcome(rules: Rules, clause: Outcome) -> str:
+    """“The target takes 2 aggravated, against a vampire.”"""
+    who = _("the target") if clause.on == "target" else _("she")
+    text = f"{who} {_(' and ').join(_happenings(rules, clause))}"
+    return _sentence(text if clause.at == "works" else f"{moments()[clause.at]}, {text}", clause)
+
+
+def of_entry(rules: Rules, entry: Listing) -> list[str]:
+    found = [modifier(rules, x) for x in entry.modifiers]
+    return found + [outcome(rules, x) for x in entry.outcomes]
+
+
+def gear(rules: Rules, entry: Gear) -> str:
+    """“Sturdy: Health +1.”"""
+    return ": ".join(filter(None, (entry.name, " ".join(of_entry(rules, entry)))))
