@@ -198,6 +198,11 @@ def differences(rows, before, after):
             yield f"{row.method} {row.name} {row.data}: {lines[2:12]}"
 
 
+def changed_polls(tour, polls, who):
+    headers = {"HX-Request": "true"}
+    return [url for url in polls if tour.be(who).get(url, headers=headers).status_code != 204]
+
+
 @pytest.fixture(autouse=True)
 def _own_dice(monkeypatch):
     monkeypatch.setattr(chance, "source", Random(1))
@@ -213,11 +218,7 @@ def test_secrets_change_nothing_that_a_player_gets(db, table, who):
         before = everything(tour, rows, who)
         secrets.plant()
         polls = {url for page in before for url in POLL.findall(page)}
-        stirred = [
-            url
-            for url in polls
-            if tour.be(who).get(url, headers={"HX-Request": "true"}).status_code != 204
-        ]
+        stirred = changed_polls(tour, polls, who)
         faults = [*differences(rows, before, everything(tour, rows, who)), *stirred]
     assert not faults, "\n".join(faults)
     assert polls or table != "conflicts"

@@ -29,7 +29,7 @@ from story.services.plots import create_plot
 from tests.access.helpers import helpers, routes_opened_by
 from tests.access.table import PEOPLE
 from tests.access.test_every_url import TABLES
-from tests.access.test_secrets import POLL, Secrets, differences, everything
+from tests.access.test_secrets import POLL, Secrets, changed_polls, differences, everything
 from tests.access.tour import Tour
 from tests.cast import signed_in
 from tests.disciplines.downtime import scheme
@@ -120,10 +120,6 @@ def test_secrets_change_nothing_that_a_duty_gets(db, monkeypatch, table, duty):
         before = _gets(tour, rows, duty)
         secrets.plant()
         polls = {url for page in before for url in POLL.findall(page) if url.startswith("/")}
-        stirred = [
-            url
-            for url in polls
-            if tour.be(duty).get(url, headers={"HX-Request": "true"}).status_code != 204
-        ]
+        stirred = changed_polls(tour, polls, duty)
         faults = [*differences(rows, before, _gets(tour, rows, duty)), *stirred]
     assert not faults, "\n".join(faults)
