@@ -8,6 +8,7 @@ from conflicts.models.effects import Effect
 from conflicts.models.scenes import Scene
 from rulebook.core.dice import Part
 from rulebook.play import clash
+from rulebook.play.throws import Bout
 
 
 class ClashQuerySet(WatchedQuerySet["Clash"]):
@@ -75,6 +76,8 @@ class Contestant(Rolled):
     present = models.BooleanField(default=True)
     aware = models.BooleanField(default=False)
     willpower = models.BooleanField(null=True)  # null until they have said
+    thrown = models.BooleanField(default=False)  # by the house rule when it was called
+    bouts = models.JSONField(default=list, blank=True)  # a `Bout` for each of their throws
 
     chance: float | None = None  # of winning, once `lineup.with_chances` has worked it out
 
@@ -93,5 +96,14 @@ class Contestant(Rolled):
         return bool(self.willpower)
 
     @property
+    def has_begun(self) -> bool:
+        """Their pool is fixed from then on."""
+        return bool(self.throws or self.bouts)
+
+    @property
+    def results(self) -> list[Bout]:
+        return [Bout(*bout) for bout in self.bouts]
+
+    @property
     def may_spend(self) -> bool:
-        return self.present and self.aware and not self.throws
+        return self.present and self.aware and not self.has_begun

@@ -136,6 +136,11 @@ class Effect(Alterable, Span):
     obscuring = models.BooleanField(default=False)
     out_of_body = models.BooleanField(default=False)
     body_location = models.CharField(max_length=200, blank=True)
+    far_sight = models.BooleanField(default=False)
+    # The second place that its user perceives. She is not in it, and can do nothing there.
+    followed_scene = models.ForeignKey(
+        Scene, models.PROTECT, null=True, blank=True, related_name="followed_by"
+    )
 
     # Null in one from a release that kept none, which goes by the catalogue.
     modifiers = models.JSONField(null=True, blank=True)
@@ -177,8 +182,16 @@ class Effect(Alterable, Span):
     def as_believed(self, belief: str) -> dict[str, Any]:
         """Her own words, from nobody, with no marks and no end that she knows of."""
         blank = ("power", "words", "body_location", "ended_how")
-        unset = ("basis", "words_told", "ends_at", "ends_turn", "ends_count", "ended_at")
-        marks = ("transformative", "obscuring", "out_of_body")
+        unset = (
+            "basis",
+            "words_told",
+            "followed_scene_id",
+            "ends_at",
+            "ends_turn",
+            "ends_count",
+            "ended_at",
+        )
+        marks = ("transformative", "obscuring", "out_of_body", "far_sight")
         return {
             **dict.fromkeys(blank, ""),
             **dict.fromkeys(unset),
@@ -272,6 +285,12 @@ class Effect(Alterable, Span):
         """Whether staff can make its words what its target believes."""
         on_another = self.imposed or self.user_id != self.target_id
         return self.alters_memory and on_another and bool(self.words)
+
+    def lets_follow(self, member: Member) -> bool:
+        """Whether the member may follow a second scene by it, while it lasts."""
+        reaches = self.far_sight or self.out_of_body
+        # A narrator would see into a scene that is not hers.
+        return reaches and not member.narration and self.user.is_open_to(member)
 
     def rivals(self) -> EffectQuerySet:
         """What cannot be on the target together with this: the same power, or another form."""

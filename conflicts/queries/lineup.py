@@ -11,7 +11,7 @@ from conflicts.models import Contestant, Effect
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import no_such
-from rulebook.play import clash, durations, odds
+from rulebook.play import clash, durations, odds, throws
 from rulebook.play.clash import MAX_CONTESTANTS, MAX_DICE, Basis
 from rulebook.play.using import knowing_refusals
 from rulebook.rulesets.catalogue import Power
@@ -89,6 +89,7 @@ def contestant(rules: Rules, side: Side, place: int = 0) -> Contestant:
         present=side.present and side.character.is_active,
         aware=side.aware,
         willpower=side.willpower,
+        thrown=rules.house.clash_by == "throw",
     )
 
 
@@ -131,13 +132,16 @@ def refusals(rules: Rules, contestants: Sequence[Contestant]) -> Iterator[Refusa
 
 
 def still_in(contestants: Sequence[Contestant]) -> list[Contestant]:
+    if contestants[0].thrown:
+        return [x for x in contestants if all(bout.won for bout in x.results)]
     return [contestants[who] for who in clash.leaders([x.rolls for x in contestants])]
 
 
-def with_chances(contestants: Sequence[Contestant]) -> Sequence[Contestant]:
+def with_chances(rules: Rules, contestants: Sequence[Contestant]) -> Sequence[Contestant]:
     """Each one's chance from here: nothing for those whom an earlier round has put out."""
     tied = still_in(contestants)
-    found = dict(zip([x.place for x in tied], odds.chances(pools(tied)), strict=True))
+    chances = throws.chances(rules, pools(tied)) if tied[0].thrown else odds.chances(pools(tied))
+    found = dict(zip([x.place for x in tied], chances, strict=True))
     for x in contestants:
         x.chance = found.get(x.place, 0.0)
     return contestants

@@ -64,7 +64,7 @@ def for_an_answer(member: Member) -> Iterator[QuerySet[Any]]:
         return
     own = list(member.character_ids)
     sides = Contestant.objects.visible_to(member).filter(clash__status=Clash.Status.WAITING)
-    yield sides.filter(present=True, willpower=None, throws=[])
+    yield sides.filter(present=True, willpower=None, throws=[], bouts=[])
     aims = Aim.objects.filter(target__in=own, relents=False, agrees=None, activation__openly=True)
     yield aims.filter(activation__status=PENDING, activation__scene__ended_at=None)
     yield Attention.objects.visible_to(member).filter(asked_of__in=own)

@@ -31,6 +31,7 @@ MARK_NAMES = {
     "obscuring": gettext_lazy("Hides the target"),
     "transformative": gettext_lazy("Transforms the target"),
     "out-of-body": gettext_lazy("Takes its user out of their body"),
+    "far-sight": gettext_lazy("Lets its user perceive a second place"),
 }
 NATURE_NAMES = {
     "command": gettext_lazy("A command"),
@@ -97,13 +98,22 @@ def request_lines(use: Activation, aims: Iterable[Aim]) -> list[str]:
     return [f"{use.name} → {', '.join(targets)}" if targets else use.name]
 
 
+def pool_size(side: Contestant) -> str:
+    return str(side.pool) if side.thrown else describe.dice(side.parts)
+
+
 def pool_lines(contestants: Iterable[Contestant]) -> list[str]:
     line = _("%(name)s with %(dice)s")
-    return [line % {"name": x.character, "dice": describe.dice(x.parts)} for x in contestants]
+    return [line % {"name": x.character, "dice": pool_size(x)} for x in contestants]
 
 
-def round_line(contestants: Iterable[Contestant]) -> str:
-    return _("Round %d") % (max(len(x.throws) for x in contestants) + 1)
+def _rounds(contestants: Collection[Contestant]) -> int:
+    thrown = sum(bout.won for x in contestants for bout in x.results)
+    return thrown or max(len(x.throws) for x in contestants)
+
+
+def round_line(contestants: Collection[Contestant]) -> str:
+    return _("Round %d") % (_rounds(contestants) + 1)
 
 
 def clash_lines(contestants: Collection[Contestant]) -> list[str]:

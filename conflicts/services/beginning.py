@@ -60,6 +60,7 @@ def begin_effect(
         transformative="transformative" in marks,
         obscuring="obscuring" in marks,
         out_of_body="out-of-body" in marks,
+        far_sight="far-sight" in marks,
         **fields,
     )
     start = effect.began_at
@@ -71,6 +72,8 @@ def begin_effect(
         effect.anonymous = told.anonymous
         known = told.words if told.words_told is None else told.words_told
         effect.words_told = None if known == effect.words else known
+    if (effect.far_sight or effect.out_of_body) and (earlier := renewed.first()):
+        effect.followed_scene_id = earlier.followed_scene_id
     effect.save()
     # Only its duration starts over, so whoever saw through it still does.
     Piercing.objects.bulk_create(

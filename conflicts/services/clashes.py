@@ -1,6 +1,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -23,7 +23,21 @@ from conflicts.services.moves import pay
 from conflicts.services.noticing import open_clash
 from rulebook.core.dice import Roll
 from rulebook.play import clash as rule
+from rulebook.play import throws
+from rulebook.play.challenges import THROWS
 from rulebook.play.durations import settle
+
+
+class Result(NamedTuple):
+    """What is brought from the table. With nothing, the server rolls or throws."""
+
+    successes: Mapping[UUID, int] | None
+    winner: Character | None
+    throw: str | None  # of the first who is still in, against the next
+
+    @property
+    def given(self) -> list[str]:
+        return [name for name, value in self._asdict().items() if value is not None]
 
 
 def _waiting(member: Member, clash: Clash) -> Clash:
@@ -52,15 +66,17 @@ def call_clash(
     wait: bool = False,
     successes: Mapping[UUID, int] | None = None,
     winner: Character | None = None,
+    throw: str | None = None,
     override: str = "",
 ) -> Clash:
     """Settled at once, unless it is to wait for Willpower or for real dice.
 
     With no scene named, it is in the one that the contestants share.
     """
-    if wait and (winner or successes is not None):
+    result = Result(successes, winner, throw)
+    if wait and result.given:
         message = _("A clash that waits has no result yet. Give this when you settle it.")
-        raise ValidationError({"winner" if winner else "successes": message})
+        raise ValidationError({result.given[0]: message})
     contestants = lineup.line_up(member.rules, [_reloaded(member, side) for side in sides])
     scene = open_scene(member, scene) if scene else scene_for(member, *(x.character for x in sides))
     overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
@@ -68,7 +84,7 @@ def call_clash(
     text = _("Clash of Wills called: %(sides)s") % {"sides": _described(contestants)}
     deed = record(member, text, scene, overruling=overruling)
     clash = open_clash(deed, scene, contestants)
-    return clash if wait else _settle(member, clash, successes, winner, overruling, deed)
+    return clash if wait else _settle(member, clash, result, overruling, deed)
 
 
 @service(Permission.RUN_SCENES)
@@ -79,18 +95,20 @@ def settle_clash(
     winner: Character | None = None,
     override: str = "",
     shown: str | None = None,
+    throw: str | None = None,
 ) -> Clash:
-    """Rolls, or takes one round's successes from real dice, or a winner from the table."""
+    """Rolls, or takes from the table one round of successes, one throw, or a winner."""
     clash = _waiting(member, clash)
     check_shown(shown, clash_lines(list(clash.contestants.select_related("character"))))
-    unrolled = list(clash.contestants.filter(throws=[]).select_related("character"))
+    unrolled = list(clash.contestants.filter(throws=[], bouts=[]).select_related("character"))
     # Presence and awareness were checked when the Willpower was offered. It may have gone since.
     checked = {"not-present", "not-aware", *(() if clash.noticed else clash.began_by.overruled)}
     broken = [x for x in lineup.willpower_refusals(member.rules, unrolled) if x.code not in checked]
-    return _settle(member, clash, successes, winner, enforce(member, broken, override))
+    result = Result(successes, winner, throw)
+    return _settle(member, clash, result, enforce(member, broken, override))
 
 
-def _throw(contestants: list[Contestant], successes: Mapping[UUID, int] | None) -> None:
+def _roll(contestants: list[Contestant], successes: Mapping[UUID, int] | None) -> None:
     rolls = [x.rolls for x in contestants]
     tied = lineup.still_in(contestants)
     if successes is None:
@@ -107,23 +125,53 @@ def _throw(contestants: list[Contestant], successes: Mapping[UUID, int] | None) 
     Contestant.objects.bulk_update(contestants, ["throws"])
 
 
+def _throw(member: Member, contestants: list[Contestant], throw: str | None) -> None:
+    """One throw that was made by hand, or else all that are left."""
+    while len(standing := lineup.still_in(contestants)) > 1:
+        pair = standing[:2]
+        made = throw or chance.source.choice(THROWS)
+        for x, bout in zip(pair, throws.bout(member.rules, made, *lineup.pools(pair)), strict=True):
+            x.bouts = [*x.bouts, bout]
+        if throw:
+            break
+    Contestant.objects.bulk_update(contestants, ["bouts"])
+
+
+def _check_result(contestants: list[Contestant], result: Result) -> None:
+    thrown = contestants[0].thrown
+    if thrown and result.successes is not None:
+        raise ValidationError({"successes": _("This clash is thrown by hand. Give the throw.")})
+    if result.throw and not thrown:
+        raise ValidationError({"throw": _("This clash is rolled. Give successes, or nothing.")})
+    is_in_it = result.winner in [x.character for x in contestants]
+    if result.winner and (result.successes or result.throw or not is_in_it):
+        message = _("Name one of the contestants, and give no successes or throw.")
+        raise ValidationError({"winner": message})
+
+
+def _undecided_text(ahead: Sequence[Contestant]) -> str:
+    if ahead[0].thrown:
+        return _("Clash of Wills goes on: %(sides)s") % {"sides": _described(ahead)}
+    return _("Clash of Wills tied: %(sides)s") % {"sides": _described(ahead)}
+
+
 def _settle(
     member: Member,
     clash: Clash,
-    successes: Mapping[UUID, int] | None,
-    winner: Character | None,
+    result: Result,
     overruling: Overruling,
     deed: Deed | None = None,
 ) -> Clash:
     contestants = list(clash.contestants.select_related("character", "effect"))
-    if winner and (successes or winner not in [x.character for x in contestants]):
-        raise ValidationError({"winner": _("Name one of the contestants, and give no successes.")})
-    if not winner:
-        _throw(contestants, successes)
+    _check_result(contestants, result)
+    winner = result.winner
+    if not winner and contestants[0].thrown:
+        _throw(member, contestants, result.throw)
+    elif not winner:
+        _roll(contestants, result.successes)
     ahead = [x for x in contestants if x.character == winner] or lineup.still_in(contestants)
     if len(ahead) > 1:
-        text = _("Clash of Wills tied: %(sides)s") % {"sides": _described(ahead)}
-        record(member, text, clash.scene, Deed.Kind.NOTE, overruling)
+        record(member, _undecided_text(ahead), clash.scene, Deed.Kind.NOTE, overruling)
         return clash
 
     losers = [x for x in contestants if x not in ahead]
@@ -152,6 +200,8 @@ def change_side(
     )
     if changes.keys() - {"willpower"} and not member.runs_scenes:
         raise PermissionDenied
+    if side.bouts:
+        raise Conflict(_("They have thrown already. A winner goes on with the same pool."))
     if side.throws:
         raise Conflict(_("The dice are cast. A tie is rolled again with the same pools."))
     if False in (changes.get("present"), changes.get("aware")):

@@ -53,6 +53,8 @@ def _offer(deed: Deed, scene: Scene | None, side: Side, rivals: Sequence[Effect]
     journeys = Effect.objects.running().filter(user__in=here, out_of_body=True)
     here -= set(journeys.values_list("user", flat=True))
     sides = [replace(x, present=x.character.pk in here) for x in sides[-MAX_CONTESTANTS:]]
+    if deed.by.rules.house.clash_by == "throw":  # the latest power starts it
+        sides.reverse()
     contestants = [contestant(deed.by.rules, x, place) for place, x in enumerate(sides)]
     open_clash(deed, scene, contestants, noticed=True)
 

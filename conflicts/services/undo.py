@@ -48,6 +48,7 @@ def _offer_again(clash: Clash) -> None:
         x.pk = uuid4()
         x.clash = again
         x.throws = []
+        x.bouts = []
     Contestant.objects.bulk_create(contestants)
 
 

@@ -348,8 +348,12 @@ def _succeeds(rules: Rules, both: Pools, throw: str | None) -> bool | None:
         return throw == "win" if throw else None
     if not both.opposing.parts:
         return None
-    lead = both.own.size - both.opposing.size
-    return lead > 0 or (lead == 0 and rules.house.equal_pools == "attacker")
+    return wins_tie(rules, both.own.size, both.opposing.size)
+
+
+def wins_tie(rules: Rules, pool: int, opposing: int) -> bool:
+    """For whoever starts it."""
+    return pool > opposing or (pool == opposing and rules.house.equal_pools == "attacker")
 
 
 def _won(rules: Rules, both: Pools, throw: str | None) -> Result:

@@ -7,6 +7,7 @@ from conflicts.services import (
     combat,
     conditions,
     effects,
+    following,
     items,
     scenes,
 )
@@ -138,6 +139,8 @@ def rows(world):
     attack = scene.attention.get(kind="attack", on=rival)
     effect = used.effects.get()
     borne = effects.add_effect(staff, hero, user=hidden, name="Dread", revealed=True)
+    seeing = effects.add_effect(staff, hero, user=hero, power="clairvoyance")
+    following.follow_scene(world.player, seeing, aside.code)
     planted = effects.add_effect(staff, hero, power="forgetful-mind", words=STORYTELLERS_ONLY)
     prone = conditions.add_condition(hero.player, hero, "prone")
     sides = [Side(hero, "compel", aware=True), Side(hidden, basis=Basis(dots=2))]
@@ -199,6 +202,10 @@ def rows(world):
         get("effect", STAFF_KNOW, planted),
         post("write-belief", STAFF, planted),
         post("api:effects-believe", STAFF, planted),
+        get("follow-scene", OWNER, seeing),
+        post("follow-scene", OWNER, seeing, code=scene.code),
+        post("api:effects-follow", OWNER, seeing, code=scene.code),
+        get("api:effects-followed", OWNER, seeing),
         post("end-effect", OWNER, effect),
         post("end-effect", "in 404 404 403 ok ok", borne),
         post("reveal-effect", OWNER, effect),

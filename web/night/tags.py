@@ -12,9 +12,10 @@ from django.utils.translation import ngettext
 from characters.models import Character
 from chronicles.core.shown import as_shown
 from chronicles.models import Member
-from conflicts.models import Activation, Challenge, Deed, Effect, Item
+from conflicts.models import Activation, Challenge, Contestant, Deed, Effect, Item
 from conflicts.queries import sight, wording
 from conflicts.queries.reports import ChallengeReport
+from conflicts.queries.wording import pool_size
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
 from rulebook.core import dice as rule
@@ -51,6 +52,14 @@ def summed(parts: list[Part], rules: Rules | None = None) -> str:
     """“Blood Potency 2 + Auspex 3 = 5 dice”. With `rules`, a thrown pool is a plain number."""
     total = describe.total(rules, parts) if rules else describe.dice(parts)
     return f"{describe.terms(parts)} = {total}"
+
+
+@register.filter
+def clash_pool(side: Contestant) -> str:
+    return f"{describe.terms(side.parts)} = {pool_size(side)}"
+
+
+register.filter(pool_size)
 
 
 @register.filter
@@ -162,6 +171,11 @@ def _levels(rows: tuple[tuple[str, int, int], ...]) -> SafeString:
 def options(choices: Iterable[tuple[object, object]], chosen: str) -> SafeString:
     rows = ((key, " selected" if str(key) == chosen else "", label) for key, label in choices)
     return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+
+
+@register.filter
+def lets_follow(effect: Effect, member: Member) -> bool:
+    return effect.lets_follow(member)
 
 
 @register.filter

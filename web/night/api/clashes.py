@@ -11,6 +11,7 @@ from conflicts import models
 from conflicts.queries import lineup
 from conflicts.queries.waiting import with_sides
 from conflicts.services import clashes
+from rulebook.play.challenges import THROWS
 from rulebook.play.clash import MAX_CONTESTANTS
 from web.common.api import ChronicleViewSet, action, retrieves, route
 from web.common.serializers import Overrulable, Ref, Serializer
@@ -43,10 +44,15 @@ class Score(Serializer):
 
 
 class Settlement(Overrulable):
-    """With neither `successes` nor `winner`, the server rolls."""
+    """With none of `successes`, `throw` and `winner`, the server rolls or throws."""
 
     successes = s.ListField(
         child=Score(), required=False, help_text="One round of real dice. A tie waits for more."
+    )
+    throw = s.ChoiceField(
+        THROWS,
+        required=False,
+        help_text="Under house `clash_by`: of the first who is still in, against the next.",
     )
     winner = Ref(Character.objects.open_to, required=False, help_text="Decided at the table.")
 
@@ -73,6 +79,11 @@ class SideChange(Overrulable):
     duration = serializers.duration()
 
 
+class Bout(Serializer):
+    throw = s.ChoiceField(THROWS)
+    won = s.BooleanField()
+
+
 class Contestant(serializers.Pooled):
     character = s.UUIDField(source="character_id")
     power = s.CharField()
@@ -81,6 +92,8 @@ class Contestant(serializers.Pooled):
     present = s.BooleanField()
     aware = s.BooleanField()
     willpower = s.BooleanField(source="spends_willpower")
+    thrown = s.BooleanField(help_text="By hand, in place of dice.")
+    bouts = Bout(many=True, source="results")
 
 
 class Favourite(Contestant):
@@ -152,7 +165,7 @@ class Clashes(ChronicleViewSet):
         """Pools and exact chances. Nothing is spent or stored."""
         found = lineup.line_up(self.member.rules, contestants)
         enforce(self.member, lineup.refusals(self.member.rules, found), override)
-        return {"contestants": lineup.with_chances(found)}
+        return {"contestants": lineup.with_chances(self.member.rules, found)}
 
     @action("post", Settlement, Clash, role=Permission.RUN_SCENES)
     def settle(self, **options: Any) -> models.Clash:

@@ -3,6 +3,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -10,9 +11,10 @@ from characters.models import Character
 from chronicles.models import Permission
 from conflicts import models
 from conflicts.models.effects import EndReason
-from conflicts.queries import sight
+from conflicts.queries import following, sight
 from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from conflicts.services import conditions, effects
+from conflicts.services.following import follow_scene
 from rulebook.core.words import answers
 from rulebook.play.durations import ENDINGS
 from rulebook.play.using import MAX_WORDS
@@ -45,6 +47,7 @@ class Effect(Serializer):
     transformative = s.BooleanField()
     obscuring = s.BooleanField()
     out_of_body = s.BooleanField()
+    far_sight = s.BooleanField(help_text="Its user perceives a second place.")
     body_location = s.CharField(allow_blank=True)
     words = s.CharField(allow_blank=True, help_text="Its command, trigger or planted memory.")
 
@@ -102,6 +105,32 @@ class EffectQuery(Serializer):
     user = Ref(Character.objects.open_to, required=False)
 
 
+class Follow(Serializer):
+    code = s.CharField(max_length=20, allow_blank=True, help_text="The scene’s. Empty to stop.")
+
+
+class Perceived(Serializer):
+    id = s.UUIDField()
+    name = s.CharField()
+    initiative = s.IntegerField(allow_null=True)
+
+
+class FollowedScene(Serializer):
+    name = s.CharField()
+    characters = Perceived(many=True)
+    turn = s.IntegerField(allow_null=True, help_text="Of its combat, as is `count`.")
+    count = s.IntegerField(allow_null=True)
+
+    def to_representation(self, instance: following.Followed) -> dict[str, Any]:
+        fight = instance.fight
+        counts = {x.pk: count for count, x in fight.order} if fight else {}
+        characters = [
+            {"id": x.pk, "name": x.name, "initiative": counts.get(x.pk)} for x in instance.present
+        ]
+        facts = {"name": instance.scene.name, "characters": characters}
+        return super().to_representation(facts | (vars(fight.now) if fight else {}))
+
+
 class Effects(ChronicleViewSet):
     retrieve = retrieves(Effect)
 
@@ -137,6 +166,18 @@ class Effects(ChronicleViewSet):
     def believe(self) -> None:
         """Of one that alters memory: its target believes its words, and knows nothing of it."""
         write_belief(self.member, self.get_object())
+
+    @action("post", Follow, Effect)
+    def follow(self, code: str) -> models.Effect:
+        """Its user follows a second scene, read-only, for as long as it lasts."""
+        return follow_scene(self.member, self.get_object(), code)
+
+    @action("get", gives=FollowedScene)
+    def followed(self) -> following.Followed:
+        """That scene, as somebody who stood there would know it. 404 if there is none."""
+        if found := following.followed(self.member, self.get_object()):
+            return found
+        raise Http404
 
 
 class Condition(Overrulable):

@@ -5,7 +5,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from conflicts.models import Combat
+from chronicles.models import Member
+from conflicts.models import Combat, Scene
 from conflicts.queries.states import initiatives
 from conflicts.services.combat import Order
 from rulebook.play.combat import HIGHEST, LOWEST
@@ -80,3 +81,24 @@ class OrderForm(MergingForm):
     def order(self) -> Order:
         values = self.cleaned_data
         return {x: values[f"at-{x.pk}"] for x in self.here if values[f"in-{x.pk}"]}
+
+
+class FollowForm(Form):
+    code = forms.CharField(
+        label=_("The scene’s code"),
+        max_length=20,
+        required=False,
+        widget=forms.TextInput({"autocapitalize": "characters", "autocomplete": "off"}),
+        help_text=_("Ask a storyteller for it."),
+    )
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        if member.is_storyteller:
+            scenes = Scene.objects.visible_to(member).open().values_list("code", "name")
+            self.fields["code"] = forms.ChoiceField(label=_("Scene"), choices=list(scenes))
+
+    def clean_code(self) -> str:
+        if not (self.cleaned_data["code"] or "stop" in self.data):
+            raise forms.ValidationError(_("Give the code."))
+        return str(self.cleaned_data["code"])

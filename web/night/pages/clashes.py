@@ -16,11 +16,21 @@ from conflicts.queries.panels import PanelData
 from conflicts.queries.waiting import with_sides
 from conflicts.queries.wording import DURATIONS, clash_lines, pool_lines, round_line
 from conflicts.services import clashes
+from rulebook.play.challenges import THROWS
 from rulebook.play.clash import MAX_CONTESTANTS
 from web.common.pages import cleaned, done, is_htmx, page, show
 from web.common.paging import paged
 from web.night.forms import clash as forms
-from web.night.pages.base import live_page, override, params, questions, ruling, tap, tap_on
+from web.night.pages.base import (
+    live_page,
+    outcome,
+    override,
+    params,
+    questions,
+    ruling,
+    tap,
+    tap_on,
+)
 
 
 def _candidates(member: Member, scenes: list[UUID], words: str) -> dict[str, Any]:
@@ -49,6 +59,8 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
             lineup.check_number(named)
         if len(sides) == len(rows) and how:
             options: dict[str, Any] = {"wait": how == "wait", "override": override(request)}
+            if how in THROWS:
+                options["throw"] = how
             made = clashes.call_clash(member, list(sides.values()), **options)
             return done(request, "", to(member, "clash", made.pk))
         if len(contestants) > 1:
@@ -58,7 +70,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     except (Conflict, ValidationError) as error:
         context["faults"] = getattr(error, "messages", [str(error)])
     if len(contestants) > 1 and "faults" not in context:
-        context["contestants"] = lineup.with_chances(contestants)
+        context["contestants"] = lineup.with_chances(rules, contestants)
 
     context |= questions(lineup.refusals(rules, contestants))
     context |= _candidates(member, forms.ids(data.getlist("scene")), context["q"]) | {
@@ -90,7 +102,7 @@ def _panel_context(member: Member, clash: Any) -> dict[str, Any]:
         )
         pierced = clash.piercings.select_related("effect__target", "seer")
         return {"clash": clash, "lost": lost.select_related("effect__target"), "pierced": pierced}
-    tied = lineup.still_in(lineup.with_chances(clash.sides))
+    tied = lineup.still_in(lineup.with_chances(member.rules, clash.sides))
     length = forms.LengthForm()
     length.set_choices(character=[(x.character_id, x.character) for x in tied])
     return {
@@ -134,7 +146,8 @@ def settle(request: HttpRequest, member: Member, id: UUID) -> str:
     winner = None
     if "winner" in request.POST:
         winner = Character(pk=cleaned(forms.WinnerForm(request.POST))["winner"])
-    clashes.settle_clash(member, Clash(pk=id), winner=winner, **_ruling(request))
+    throw = outcome(request).get("throw")
+    clashes.settle_clash(member, Clash(pk=id), winner=winner, throw=throw, **_ruling(request))
     return to(member, "clash", id)
 
 
