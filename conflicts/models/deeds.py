@@ -25,6 +25,7 @@ PARTIES = (
     ("Challenge", ("deed",), "character"),
     ("Challenge", ("deed",), "target"),
     ("Contestant", ("clash__began_by", "clash__ended_by"), "character"),
+    ("Contestant", ("clash__began_by", "clash__ended_by"), "effect__target"),
     ("Effect", SPAN, "target"),
     ("Condition", SPAN, "character"),
     ("Attention", SPAN, "character"),

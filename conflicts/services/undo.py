@@ -185,6 +185,8 @@ def undo(member: Member, deed: Deed) -> Deed:
     for change in deed.status_changes.select_related("character"):
         status.check_narrator_may(member, change.character)
     if reason := obstacle(member.rules, deed):
+        if member.narration and deed.is_undoable:  # the reason may quote another scene's log
+            reason = _("Something later rests on that. Undo it first, or ask a storyteller.")
         raise Conflict(reason)
     revert(member, deed)
     return deed

@@ -27,6 +27,7 @@ NOT_FOR_NARRATORS = """
     narrators loans scene-narrators answer-question come-to-narrator write-belief
     api:night-dawn api:night-end api:characters-remorse api:characters-beat api:scenes-join
     api:questions-answer api:items-list api:effects-believe
+    follow-scene api:effects-follow api:effects-followed
 """
 
 

@@ -7,7 +7,7 @@ from characters.services.sheets import edit_character
 from chronicles.services.members import change_member
 from conflicts.models import Deed, Loan, Question
 from conflicts.queries.lineup import Side
-from conflicts.services import activations, clashes, effects, narrators, scenes, trackers
+from conflicts.services import activations, clashes, effects, items, narrators, scenes, trackers
 from rulebook.play.clash import Basis
 from tests.cast import Api, Cast, refusal_codes, signed_in
 
@@ -148,8 +148,17 @@ def test_a_clash_in_her_scene_over_her_own_character_is_left_to_the_storytellers
         for x in (club.mateo, club.sheriff)
     ]
     clash = clashes.call_clash(staff, sides, scene=club.docks, wait=True)
-    assert club.api.get("clashes/").json()["results"] == []
+    assert "curse" not in club.browser.get(club.url("scene", club.docks.pk)).text
     assert club.api.post(f"clashes/{clash.pk}/settle/").status_code == 404
+
+
+def test_a_refused_undo_quotes_no_other_scenes_log(club):
+    key = items.create_item(club.storyteller, club.mateo, name="Key")
+    club.api.post(f"items/{key.pk}/hand-over/", to=club.sheriff)
+    hers = club.last_deed()
+    items.hand_over(club.storyteller, key, club.prince)
+    reply = club.api.post(f"deeds/{hers.pk}/undo/")
+    assert (reply.status_code, "Prince" in reply.text) == (409, False)
 
 
 def test_she_opens_a_scene_with_players_passers_by_and_those_lent_to_her(club):
