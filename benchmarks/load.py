@@ -34,6 +34,8 @@ IN_A_SCENE = 20
 EFFECTS = 30
 ARRIVALS_A_SECOND = 25
 KINDS = ("power", "attack", "tracker", "undo", "clash")
+WITH_MODIFIERS = ("prowess", "puissance", "staggering-strike", "enduring-beasts", "adaptability")
+WITH_OUTCOMES = ("cauldron-of-blood", "dread-gaze", "earth-shock", "theft-of-vitae")
 LOCUST = ".venv/locust/bin/locust"
 BEGUN = settings.HOME / "begun"
 Room = tuple[Scene, list[Character], list[Deed]]
@@ -45,6 +47,8 @@ def _room(admin: Member, cast: list[Character], dice: Random) -> Room:
     for n in range(EFFECTS):
         user, target = dice.sample(cast, 2)
         facts: dict[str, Any] = {"name": f"Effect {n}", "duration": "hours:3", "revealed": n % 2}
+        if n % 3 == 0:
+            facts["power"] = dice.choice(WITH_MODIFIERS)
         deeds.append(add_effect(admin, target, user=user, scene=scene, **facts).began_by)
     return scene, cast, deeds
 
@@ -57,7 +61,8 @@ def _action(admin: Member, kind: str, room: Room, dice: Random) -> tuple[str, di
     scene, cast, deeds = room
     one, other = dice.sample(cast, 2)
     if kind == "power":
-        use = {"character": one.pk, "power": power(one), "targets": [other.pk], "openly": True}
+        used = dice.choice([power(one), dice.choice(WITH_OUTCOMES)])
+        use = {"character": one.pk, "power": used, "targets": [other.pk], "openly": True}
         return f"scenes/{scene.pk}/activations/", use | {"succeeded": True, "had_attention": True}
     if kind == "attack":
         blow = {"character": one.pk, "target": other.pk, "attack": "brawl", "scene": scene.pk}

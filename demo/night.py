@@ -96,6 +96,7 @@ def _vienna(troupe: Troupe) -> None:
     trackers.wound(yard.staff, yard.who("The Sheriff"), 1, "aggravated")
     trackers.set_trackers(yard.staff, yard.who("Farid"), {"stains": 1})
     conditions.add_condition(yard.staff, yard.who("Dario"), "prone")
+    yard.put("Ash", power="dread-gaze", user=yard.who("The Sheriff"), duration="scene")
 
     cast = "Isolde, Mateo, Selene, Jenny, Wren, Prince, Inspector, The Listener"
     court = SceneScript(troupe, "The Prince’s box", cast)

@@ -58,7 +58,8 @@ def _is_first_of_a_frenzy(character: Character) -> bool:
     frenzy = character.conditions.current().filter(slug="frenzy").first()
     if not frenzy:
         return False
-    return not character.conditions.filter(slug=SURGE, created_at__gt=frenzy.created_at).exists()
+    since = character.conditions.filter(began_by__number__gt=frenzy.began_by.number)
+    return not since.filter(slug=SURGE).exists()
 
 
 @service(Role.PLAYER)

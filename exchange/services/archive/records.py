@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from functools import lru_cache, partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 import pydantic
@@ -24,6 +24,7 @@ from rulebook.learning.prices import Purchase
 from rulebook.play.challenges import Attempt
 from rulebook.play.clash import Basis
 from rulebook.play.moves import Move
+from rulebook.rulesets.modifiers import Modifier, Outcome
 
 AN_ID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # Wider than what may be typed, since an effect's end is worked out. Only the calendar's edges,
@@ -47,7 +48,12 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
         "signs": list[str],
         "titles": list[str],
         "overruled": list[str],
-        "changes": dict[str, Change],
+        "entry.changes": dict[str, Change],
+        "changes": list[str],
+        "target_changes": list[str],
+        "as_known": dict[Literal["terms", "opposing", "throws"], list[Part] | list[Roll]],
+        "modifiers": list[Modifier],
+        "outcomes": list[Outcome],
         "purchases": list[Purchase],
         "natures": list[str],
         "basis": Basis,
@@ -133,7 +139,9 @@ class Records:
         return self.new_id(value)
 
     def _json(self, field: Any, value: Any) -> Any:
-        if shape := SHAPES.get(field.name):
+        if shape := SHAPES.get(
+            f"{field.model._meta.model_name}.{field.name}", SHAPES.get(field.name)
+        ):
             shape.validate_json(to_json(value), strict=True)
             return value
         if not isinstance(value, type(field.get_default()) if field.has_default() else dict | list):
