@@ -97,6 +97,16 @@ def log(member: Member, text: str, **facts: object) -> None:
 V = TypeVar("V", bound=pydantic.BaseModel)
 
 
+def _placed(location: tuple[int | str, ...], message: str) -> str:
+    """A fault within a list says where: “No. 2, by: …”."""
+    message = message.removeprefix("Value error, ")
+    match location:
+        case (_field, int(index), *inner):
+            place = [_("No. %d") % (index + 1), *(x for x in inner[:1] if isinstance(x, str))]
+            return f"{', '.join(place)}: {message}"
+    return message
+
+
 def parse(kind: type[V], facts: dict[str, Any]) -> V:
     """One of the rulebook's values, or Django's error by field."""
     try:
@@ -105,5 +115,5 @@ def parse(kind: type[V], facts: dict[str, Any]) -> V:
         by_field: dict[str, list[str]] = {}
         for fault in error.errors():
             field = str(fault["loc"][0]) if fault["loc"] else NON_FIELD_ERRORS
-            by_field.setdefault(field, []).append(fault["msg"].removeprefix("Value error, "))
+            by_field.setdefault(field, []).append(_placed(fault["loc"], fault["msg"]))
         raise ValidationError(by_field) from None

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from chronicles.models.base import Record
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.play.dawn import DawnTimes
-from rulebook.rulesets.catalogue import Clan, Discipline, Listing, Power, Trait
+from rulebook.rulesets.catalogue import Clan, Condition, Discipline, Gear, Listing, Power, Trait
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import RULESETS, Rules, load
 
@@ -18,6 +18,8 @@ LISTINGS: dict[str, type[Listing]] = {
     "disciplines": Discipline,
     "powers": Power,
     "traits": Trait,
+    "conditions": Condition,
+    "gear": Gear,
 }
 
 

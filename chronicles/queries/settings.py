@@ -8,6 +8,7 @@ from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Chronicle, Introduction, Member, Webhook
+from chronicles.models.chronicle import LISTINGS
 from rulebook.rulesets.catalogue import Listing
 
 KIND_NAMES = {
@@ -50,7 +51,7 @@ def listings(member: Member, kind: str) -> dict[str, Any]:
 
 
 def listing_or_404(member: Member, kind: str, slug: str) -> Listing:
-    if slug not in listings(member, kind):
+    if kind not in LISTINGS or slug not in listings(member, kind):
         raise Http404
     listing: Listing = listings(member, kind)[slug]
     return listing

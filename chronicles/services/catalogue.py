@@ -5,14 +5,21 @@ from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from chronicles.core.errors import Conflict
 from chronicles.core.services import log, parse, service
+from chronicles.core.shown import check_shown
 from chronicles.models import CatalogueEntry, Member, Role
 from chronicles.models.chronicle import LISTINGS
+from chronicles.queries.corrections import as_shipped, corrected_figures, figure_lines
 from chronicles.queries.settings import listing_or_404, listings
 from rulebook.character.grants import read_grant
+from rulebook.rulesets import idle
 from rulebook.rulesets.catalogue import Listing, Trait
+from rulebook.rulesets.modifiers import MAX_EACH, Modifier, Outcome
 
 MAX_ENTRIES = 2000
+CLAUSES = ("modifiers", "outcomes")
+CHALLENGE = ("traits", "against", "attack", "difficulty", "harder_by", "challenge_remark")
 
 
 @service(Role.STORYTELLER)
@@ -45,6 +52,39 @@ def correct_listing(member: Member, kind: str, slug: str, facts: dict[str, Any])
     return listing
 
 
+@service(Role.STORYTELLER)
+def replace_clause(
+    member: Member,
+    kind: str,
+    slug: str,
+    part: str,
+    old: Modifier | Outcome | None,
+    new: Modifier | Outcome | None,
+) -> Listing:
+    """Adds, changes or removes one of an entry's `modifiers` or `outcomes`, and keeps the rest."""
+    clauses = list(getattr(listing_or_404(member, kind, slug), part))
+    if old and old not in clauses:
+        raise Conflict(_("Somebody has changed or removed that line since."))
+    if new and new != old and new in clauses:
+        raise ValidationError(_("It has this line already."))
+    place = clauses.index(old) if old else len(clauses)
+    clauses[place : place + 1] = [new] if new else []
+    if len(clauses) > MAX_EACH:
+        raise ValidationError(_("An entry may have %d of these at most.") % MAX_EACH)
+    return correct_listing(member, kind, slug, {part: clauses})
+
+
+@service(Role.STORYTELLER)
+def restore_figures(member: Member, kind: str, slug: str, shown: str | None = None) -> Listing:
+    """Back to the figures that Seneschal ships. The club's name, notes and restrictions stay."""
+    listing = listing_or_404(member, kind, slug)
+    if not (shipped := as_shipped(member, kind, slug)):
+        raise Conflict(_("This entry is the chronicle’s own, so there is nothing to go back to."))
+    check_shown(shown, figure_lines(listing, shipped))
+    ours = {name: getattr(shipped, name) for name in corrected_figures(listing, shipped)}
+    return correct_listing(member, kind, slug, ours)
+
+
 def _plain(name: str) -> str:
     return slugify(name, allow_unicode=True)
 
@@ -57,6 +97,24 @@ def _check_name_free(member: Member, kind: str, facts: dict[str, Any]) -> None:
             raise ValidationError({"name": _("Another entry has this name. Choose another.")})
 
 
+def _check_clauses(member: Member, kind: str, listing: Listing) -> None:
+    """Only new ones, so that an old one never stands in the way of another correction."""
+    before = [listings(member, kind).get(listing.key), as_shipped(member, kind, listing.key)]
+    for part in CLAUSES:
+        known = [clause for entry in before if entry for clause in getattr(entry, part)]
+        for clause in (x for x in getattr(listing, part) if x not in known):
+            if reasons := list(idle.reasons(member.rules, listing, clause)):
+                raise ValidationError({part: reasons})
+
+
+def _stored_facts(listing: Listing, shipped: Listing | None) -> dict[str, Any]:
+    """What it does in play is left out unless it is corrected, so that ours can still improve."""
+    corrected = corrected_figures(listing, shipped)
+    groups = [*((part,) for part in CLAUSES), CHALLENGE] if shipped else []
+    untouched = {name for group in groups if {*group}.isdisjoint(corrected) for name in group}
+    return listing.model_dump(mode="json", exclude=untouched)
+
+
 def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
     chronicle = member.chronicle
     listing = parse(LISTINGS[kind], facts)
@@ -66,11 +124,12 @@ def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:
         if not ((grant := read_grant(chronicle.rules, line)).options and 0 < grant.dots <= 10):
             message = _("“%(line)s” must name a trait of this chronicle, and 1 to 10 dots.")
             raise ValidationError({"grants": message % {"line": line}})
+    _check_clauses(member, kind, listing)
     CatalogueEntry.objects.update_or_create(
         chronicle=chronicle,
         kind=kind,
         slug=listing.key,
-        defaults={"facts": listing.model_dump(mode="json")},
+        defaults={"facts": _stored_facts(listing, as_shipped(member, kind, listing.key))},
     )
     chronicle.catalogue_stamp = uuid.uuid4()
     chronicle.save(update_fields=["catalogue_stamp"])

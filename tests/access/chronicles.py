@@ -14,6 +14,7 @@ from tests.access.table import (
     patch,
     post,
 )
+from web.chronicle.forms.clauses import key_of
 
 FOUNDER = OPERATOR
 SELF_OR_ADMIN = "in 404 404 ok 403 ok"
@@ -24,6 +25,7 @@ SELF_OR_OPERATOR = "in 404 404 403 404 ok"
 def rows(world):
     pia = world.player
     token = make_token(world.player.user, "bot")
+    toughness = world.rules.powers["toughness"].modifiers[0]
     new = {"name": "Graz", "ruleset": "lotn", "time_zone": "UTC"}
     yield from [
         get("healthz", ANYBODY),
@@ -58,6 +60,26 @@ def rows(world):
         patch("api:traits-detail", STAFF, "merit:medium", availability="banned"),
         get("new-listing", STAFF, "powers"),
         get("listing", STAFF, "clans", "ventrue"),
+        get("listing", STAFF, "powers", "toughness"),
+        get("catalogue", MEMBERS, list="conditions"),
+        get("new-clause", STAFF, "powers", "toughness", "outcomes"),
+        post("new-clause", STAFF, "gear", "reach", "modifiers", changes="health", by=1),
+        get("clause", STAFF, "powers", "toughness", "modifiers", key_of(toughness)),
+        post("restore-figures", STAFF, "powers", "toughness"),
+        post("api:traits-restore", STAFF, "merit:medium"),
+        post("api:clans-restore", STAFF, "ventrue"),
+        post("api:disciplines-restore", STAFF, "auspex"),
+        post("api:powers-restore", STAFF, "toughness"),
+        get("api:condition-entries-list", MEMBERS),
+        post("api:condition-entries-list", STAFF, name="Soaked"),
+        get("api:condition-entries-detail", MEMBERS, "prone"),
+        patch("api:condition-entries-detail", STAFF, "prone", modifiers=[]),
+        post("api:condition-entries-restore", STAFF, "prone"),
+        get("api:gear-list", MEMBERS),
+        post("api:gear-list", STAFF, name="Silvered", attacks=["melee"]),
+        get("api:gear-detail", MEMBERS, "reach"),
+        patch("api:gear-detail", STAFF, "reach", modifiers=[]),
+        post("api:gear-restore", STAFF, "reach"),
         get("log", ADMIN),
         post("playing", STAFF, playing="yes"),
         get("people", STAFF),

@@ -1,8 +1,16 @@
 from django.urls import path
 
-from web.chronicle.api.catalogue import Clan, Discipline, Power, Traits, viewset
+from web.chronicle.api.catalogue import (
+    Clan,
+    ConditionEntry,
+    Discipline,
+    GearEntry,
+    Power,
+    Traits,
+    viewset,
+)
 from web.chronicle.api.chronicles import Chronicles, Introductions, Log, Webhooks
-from web.chronicle.pages import catalogue, chronicles
+from web.chronicle.pages import catalogue, chronicles, clauses
 from web.common.api import routes
 from web.common.pages import Urls
 
@@ -19,6 +27,9 @@ chronicle_pages: Urls = [
     path("catalogue/", catalogue.browse, name="catalogue"),
     path("catalogue/<slug:kind>/", catalogue.edit, name="new-listing"),
     path("catalogue/<slug:kind>/<str:slug>/", catalogue.edit, name="listing"),
+    path("catalogue/<slug:kind>/<str:slug>/restore/", catalogue.restore, name="restore-figures"),
+    path("catalogue/<slug:kind>/<str:slug>/<slug:part>/", clauses.edit, name="new-clause"),
+    path("catalogue/<slug:kind>/<str:slug>/<slug:part>/<slug:key>/", clauses.edit, name="clause"),
     path("log/", chronicles.log, name="log"),
 ]
 site_api = routes(chronicles=Chronicles)
@@ -29,6 +40,8 @@ chronicle_api: Urls = [
         disciplines=viewset("disciplines", Discipline),
         powers=viewset("powers", Power),
         traits=Traits,
+        condition_entries=viewset("conditions", ConditionEntry),
+        gear=viewset("gear", GearEntry),
     ),
     path(
         "introduction/",

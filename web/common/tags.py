@@ -21,7 +21,7 @@ from chronicles.core import links
 from chronicles.core.shown import as_shown
 from rulebook.core import words
 from rulebook.core import xp as experience
-from rulebook.rulesets import describe
+from rulebook.rulesets import describe, sentences
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -137,6 +137,7 @@ def unslug(slug: str) -> str:
     return words.title(slug)
 
 
+register.filter("does", lambda entry, rules: " ".join(sentences.of_entry(rules, entry)))
 register.filter("cost", describe.cost)
 register.filter("duration", describe.duration)
 register.simple_tag(describe.needs, name="needs")

@@ -42,6 +42,8 @@ def validate_chronicle(member: Member) -> None:
         *rules.disciplines.values(),
         *rules.powers.values(),
         *rules.traits.values(),
+        *rules.conditions.values(),
+        *rules.gear.values(),
     ):
         with _reading(listing.name):
             if faults := dict(rules.faults(listing)):

@@ -32,7 +32,8 @@ def test_a_clan_discipline_and_amalgam_made_in_pages_can_be_learned(cast):
         cast.url("new-listing", "powers"),
         **power,
         amalgam="presence 1",
-        duration="Minutes: 5",
+        length=5,
+        length_unit="minutes",
     )
     assert cast.rules.powers["far-voice"].duration == "minutes:5"
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, get_args
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from chronicles.models import Role
@@ -11,8 +12,10 @@ from chronicles.services import catalogue
 from rulebook.core.words import answers
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import catalogue as rulebook_catalogue
+from rulebook.rulesets import modifiers, sentences
 from rulebook.rulesets.catalogue import Action, Mark, NatureName
-from web.common.api import ChronicleViewSet, route
+from rulebook.rulesets.modifiers import MAX_EACH
+from web.common.api import ChronicleViewSet, action, route
 from web.common.serializers import Serializer
 
 
@@ -32,6 +35,23 @@ def _maybe(*choices: str) -> s.ChoiceField:
     return s.ChoiceField(choices, required=False, allow_null=True)
 
 
+class Clause(s.JSONField):
+    """A reply leaves out whatever is at its default."""
+
+    def to_representation(self, value: Any) -> Any:
+        return value.model_dump(mode="json", exclude_defaults=True)
+
+
+@extend_schema_field(modifiers.Modifier)
+class Modifier(Clause):
+    pass
+
+
+@extend_schema_field(modifiers.Outcome)
+class Outcome(Clause):
+    pass
+
+
 class Listing(Serializer):
     slug = _slug(required=False, help_text="Made from the name if absent. It never changes.")
     name = s.CharField(max_length=80)
@@ -39,6 +59,20 @@ class Listing(Serializer):
     retired = s.BooleanField(required=False)
     availability = s.ChoiceField(get_args(rulebook_catalogue.Availability), required=False)
     page = _text(help_text="In the chronicle’s own copy of the book.")
+    modifiers = s.ListField(child=Modifier(), required=False, max_length=MAX_EACH)
+    outcomes = s.ListField(child=Outcome(), required=False, max_length=MAX_EACH)
+    does = s.SerializerMethodField(help_text="Its modifiers and outcomes, as sentences.")
+
+    def get_does(self, instance: rulebook_catalogue.Listing) -> list[str]:
+        return sentences.of_entry(self.member.rules, instance)
+
+
+class ConditionEntry(Listing):
+    """What a Condition does to whoever has it."""
+
+
+class GearEntry(Listing):
+    attacks = s.ListField(child=_slug(), required=False, help_text="Skills. With none, it is worn.")
 
 
 class Clan(Listing):
@@ -82,6 +116,12 @@ class Power(Listing):
     remark = _text(help_text="Where its cost or duration varies.")
     vitae = s.ListField(child=s.IntegerField(), required=False, help_text="[least, most]")
     willpower = s.ListField(child=s.IntegerField(), required=False, help_text="[least, most]")
+    traits = s.ListField(child=_slug(), required=False, help_text="The user’s pool: 4 at most.")
+    against = s.ListField(child=_slug(), required=False, help_text="The target’s, likewise.")
+    attack = _slug(required=False, allow_null=True, help_text="The Skill, if it is an attack.")
+    difficulty = s.IntegerField(required=False, allow_null=True)
+    harder_by = _slug(required=False, allow_null=True, help_text="A trait of the user’s.")
+    challenge_remark = _text()
     attribute = _slug(required=False, allow_null=True)
     skill = _slug(required=False, allow_null=True)
     pool_disciplines = s.ListField(child=_slug(), required=False)
@@ -159,6 +199,11 @@ class Traits(ChronicleViewSet):
     def partial_update(self, **facts: Any) -> rulebook_catalogue.Listing:
         return catalogue.correct_listing(self.member, "traits", self.kwargs["trait"], facts)
 
+    @action("post", gives=Trait, role=Role.STORYTELLER)
+    def restore(self) -> rulebook_catalogue.Listing:
+        """Back to the figures that Seneschal ships."""
+        return catalogue.restore_figures(self.member, "traits", self.kwargs["trait"])
+
 
 def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:
     class Listings(ChronicleViewSet):
@@ -182,5 +227,10 @@ def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:
         @route(shape, shape, role=Role.STORYTELLER)
         def partial_update(self, **facts: Any) -> rulebook_catalogue.Listing:
             return catalogue.correct_listing(self.member, kind, self.kwargs["slug"], facts)
+
+        @action("post", gives=shape, role=Role.STORYTELLER)
+        def restore(self) -> rulebook_catalogue.Listing:
+            """Back to the figures that Seneschal ships."""
+            return catalogue.restore_figures(self.member, kind, self.kwargs["slug"])
 
     return Listings

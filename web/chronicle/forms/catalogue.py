@@ -9,14 +9,28 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.queries.settings import LIST_NAMES
+from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from rulebook.core.words import no_such, title
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import describe
-from rulebook.rulesets.catalogue import Action, Listing, Mark, NatureName, Power, Trait
-from rulebook.rulesets.durations import DURATION
+from rulebook.rulesets.catalogue import Action, Listing, Power, Trait
 from rulebook.rulesets.rules import Rules
+from web.chronicle.forms.choices import NONE, in_stored_order, named, titled
+from web.chronicle.forms.durations import LENGTH
+from web.chronicle.forms.sections import Section, section
+from web.chronicle.forms.workings import POOLS, ROLLED, THROWN, WorkingFields
 from web.common.forms import Chips, LinesField, ManyChips, TextField
 from web.common.merging import MergingForm
+
+MARKS = {"gaze": _("Needs the target’s attention"), **MARK_NAMES}
+NATURES = {
+    **NATURE_NAMES,
+    "hiding": _("Hiding"),
+    "reading": _("A reading of its target"),
+    "compelling": _("Holds its target’s attention"),
+    "harmful": _("Physical, and an attack"),
+    "weapon": _("Needs a weapon"),
+}
 
 
 def _choice(label: Any, slugs: Iterable[str] = (), required: bool = False) -> forms.ChoiceField:
@@ -28,10 +42,6 @@ def _choice(label: Any, slugs: Iterable[str] = (), required: bool = False) -> fo
 
 def _number(label: Any, least: int, most: int) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=least, max_value=most, initial=least)
-
-
-def _named(listings: Mapping[str, Listing]) -> list[tuple[str, str]]:
-    return [(slug, listing.name) for slug, listing in listings.items()]
 
 
 class ListingForm(MergingForm):
@@ -70,7 +80,15 @@ class ListingForm(MergingForm):
 
     def facts(self) -> dict[str, Any]:
         optional = (name for name, x in self.fields.items() if type(x) is forms.ChoiceField)
-        return self.cleaned_data | {name: self.cleaned_data[name] or None for name in optional}
+        facts = dict(self.cleaned_data)
+        facts |= {name: facts[name] or None for name in optional if name in facts}
+        for name, field in self.fields.items():
+            if type(field) is forms.MultipleChoiceField:
+                facts[name] = in_stored_order(facts[name], self.initial.get(name) or ())
+        return facts
+
+    def sections(self) -> list[Section]:
+        return [section(self, "", self.fields)]
 
 
 class ClanForm(ListingForm):
@@ -92,7 +110,7 @@ class ClanForm(ListingForm):
 
     def prepare(self, listing: Any) -> None:
         attributes = [(slug, title(slug)) for slug in self.rules.ruleset.attribute_slugs]
-        self.set_choices(disciplines=_named(self.rules.disciplines), favoured=attributes)
+        self.set_choices(disciplines=named(self.rules.disciplines), favoured=attributes)
 
 
 class DisciplineForm(ListingForm):
@@ -110,7 +128,7 @@ class DisciplineForm(ListingForm):
             del self.fields["resonance"], self.fields["masquerade_risk"]
 
 
-class PowerForm(ListingForm):
+class PowerForm(ListingForm, WorkingFields):
     kind = _choice(_("Kind"), ("power", "devotion", "rite"), required=True)
     discipline = _choice(_("Discipline"))
     level = _number(_("Level"), 1, 5)
@@ -134,24 +152,26 @@ class PowerForm(ListingForm):
     rouse_checks = _number(_("Rouse checks"), 0, 5)
     vitae = forms.CharField(label=_("Vitae"), required=False, help_text=_("Such as “1” or “1-5”."))
     willpower = forms.CharField(label=_("Willpower"), required=False)
-    attribute = _choice(_("Attribute rolled"))
-    skill = _choice(_("Skill rolled"))
-    opposition = _choice(_("Opposition"), ("contested", "resisted"))
-    opposed_attribute = _choice(_("Attribute that opposes it"))
-    duration = forms.CharField(
-        label=_("Duration"),
+    words = forms.CharField(
+        label=_("It keeps words, called"),
+        max_length=40,
         required=False,
-        help_text=_("instant, turns:2, minutes:5, hours:1, days:10, scene, night, until-ended…"),
+        help_text=_("Such as “Command”. Leave it empty if it has none."),
     )
+    challenge_remark = forms.CharField(
+        label=_("A remark on its challenge"), max_length=200, required=False
+    )
+    optional_rouse_checks = _number(_("Further checks for some uses"), 0, 5)
+    stains = _number(_("Stains"), 0, 5)
     remark = forms.CharField(
         label=_("Where cost or duration varies"), max_length=200, required=False
     )
     marks = forms.MultipleChoiceField(
-        label=_("Marks"), choices=[(x, x) for x in get_args(Mark)], required=False, widget=ManyChips
+        label=_("Marks"), choices=MARKS.items(), required=False, widget=ManyChips
     )
     natures = forms.MultipleChoiceField(
         label=_("Natures"),
-        choices=[(x, x) for x in get_args(NatureName)],
+        choices=NATURES.items(),
         required=False,
         widget=ManyChips,
         help_text=_("They decide what it clashes with. A new power with none goes by Discipline."),
@@ -160,17 +180,11 @@ class PowerForm(ListingForm):
     def prepare(self, listing: Power | None) -> None:
         rules = self.rules
         ruleset = self.rules.ruleset
-        blank = [("", "—")]
-        attributes = blank + [(slug, title(slug)) for slug in ruleset.attribute_slugs]
-        self.set_choices(
-            discipline=blank + _named(rules.disciplines),
-            attribute=attributes,
-            opposed_attribute=attributes,
-            skill=blank + [(slug, title(slug)) for slug in ruleset.skill_slugs],
-        )
-        rolled = ("attribute", "skill", "opposition", "opposed_attribute")
-        used = dict.fromkeys(rolled, ruleset.rolls_dice) | {"amalgam": ruleset.has_amalgams}
-        used |= {"vitae": ruleset.fuel == "vitae", "rouse_checks": ruleset.fuel == "hunger"}
+        self.set_choices(discipline=NONE + named(rules.disciplines))
+        self.offer_workings(listing)
+        used = dict.fromkeys(("rouse_checks", "optional_rouse_checks"), ruleset.fuel == "hunger")
+        used |= {"vitae": ruleset.fuel == "vitae", "stains": ruleset.has_stains}
+        used |= {"amalgam": ruleset.has_amalgams}
         self.fields = {name: x for name, x in self.fields.items() if used.get(name, True)}
         if listing:
             self.initial.update(
@@ -232,11 +246,28 @@ class PowerForm(ListingForm):
     def clean_willpower(self) -> list[int]:
         return self._span("willpower")
 
-    def clean_duration(self) -> str | None:
-        duration: str = self.cleaned_data["duration"].lower().replace(": ", ":").replace(" ", "-")
-        if duration and not re.fullmatch(DURATION, duration):
-            raise forms.ValidationError(_("Write it as in the examples."))
-        return duration or None
+    def sections(self) -> list[Section]:
+        first = [*POOLS["traits"][:2], *POOLS["against"][:2], "difficulty"]
+        if self.rules.ruleset.rolls_dice:
+            first = ["attribute", "skill", "opposition", "opposed_attribute"]
+        challenge = [*ROLLED, *POOLS["traits"], *POOLS["against"], *THROWN, "challenge_remark"]
+        rarer = [name for name in challenge if name not in first]
+        cost = ["action", "rouse_checks", "optional_rouse_checks", "vitae", "willpower", "stains"]
+        learning = ["amalgam", "prerequisite_dots", "prerequisite_powers", "xp"]
+        found = [
+            section(self, "", ["name"]),
+            section(self, "", ["discipline", "level", "kind"]),
+            section(self, "", first),
+            section(self, "", ["duration"]),
+            section(self, _("Another length"), LENGTH),
+            section(self, _("More about its challenge"), rarer, open_if_filled=False),
+            section(self, _("Its cost"), [*cost, "remark"], open_if_filled=False),
+            section(self, _("What kind of power it is"), ["words", "marks", "natures"], False),
+            section(self, _("Learning it"), learning, open_if_filled=False),
+        ]
+        placed = {field.name for each in found for field in each.fields}
+        rest = [name for name in self.fields if name not in placed]
+        return [*found, section(self, _("In this chronicle"), rest, open_if_filled=False)]
 
 
 class TraitForm(ListingForm):
@@ -297,9 +328,31 @@ class TraitForm(ListingForm):
         return {name: 0 if x is None else x for name, x in self.cleaned_data.items()}
 
 
+class GearForm(ListingForm):
+    attacks = forms.MultipleChoiceField(
+        label=_("It is wielded with"),
+        required=False,
+        widget=ManyChips,
+        help_text=_("With none, it is worn."),
+    )
+
+    def prepare(self, listing: Any) -> None:
+        self.set_choices(attacks=titled(self.rules.tables.attacks))
+        del self.fields["availability"], self.fields["retired"]
+
+
+class ConditionForm(ListingForm):
+    def prepare(self, listing: Any) -> None:
+        del self.fields["availability"], self.fields["retired"]
+        if listing:  # those who have it know it by its slug
+            del self.fields["name"]
+
+
 FORMS: dict[str, type[ListingForm]] = {
     "clans": ClanForm,
     "disciplines": DisciplineForm,
     "powers": PowerForm,
     "traits": TraitForm,
+    "conditions": ConditionForm,
+    "gear": GearForm,
 }

@@ -23,6 +23,7 @@ from conflicts.queries.sight import in_play
 from conflicts.queries.wording import KIND_NAMES
 from conflicts.services import scenes
 from rulebook.play.bodies import DEAD, ENDS_A_FORM
+from rulebook.rulesets.rules import load
 from web.common.pages import done, page, posted, public_url, show
 from web.night.forms.clash import ids
 from web.night.forms.scenes import JoinForm, SceneForm
@@ -81,7 +82,9 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     ways = {(way, x.kind) for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
     others = [x for x in snapshot.present_in(scene.pk) if x.is_active and x != character]
-    offered = dict.fromkeys((*member.rules.ruleset.conditions, *ENDS_A_FORM))
+    ruleset = member.rules.ruleset
+    own = [x for x in member.rules.conditions if x not in load(ruleset.slug).conditions]
+    offered = dict.fromkeys((*ruleset.conditions, *own, *ENDS_A_FORM))
     may_kill = member.is_storyteller or narrator_may_kill(character)
     if not may_kill:
         del offered[DEAD]
