@@ -85,7 +85,11 @@ class Secrets:
         edit_character(staff, mine, {"storyteller_notes": "zz-notes"})
         self.bring_files("[ST]zz-grapevine[/ST]", "zz-column")
         actions.answer_action(staff, self.action, "zz-answer", hold=True)
-        effects.add_effect(staff, mine, user=self.watcher, name="zz-effect")
+        curse = effects.add_effect(staff, mine, user=self.watcher, name="zz-effect")
+        figures = {"pool": -3, "defence": -1, "health": 2, "potency": 1}
+        curse.modifiers = [{"on": "target", "changes": x, "by": n} for x, n in figures.items()]
+        curse.modifiers += [{"on": "target", "changes": "pool", "by": 1, "tick": "zz-effect"}]
+        curse.save()
 
         unlisted = self.world.vampire("Zz-unlisted", "tremere", xp=5, auspex=2)
         scenes.start_scene(staff, "Zz-unlisted’s crypt", [unlisted])
