@@ -1,4 +1,4 @@
-"""Players who also help: one works the door, and one narrates a scene of her own."""
+"""Players who also help: one works the door, one narrates, and one has the safety duty."""
 
 from characters.services import claims
 from characters.services.sheets import create_character
@@ -6,6 +6,7 @@ from chronicles.models import Duty, GameDate, Member
 from chronicles.services.members import describe_self
 from conflicts.models import Scene
 from conflicts.services import narrators
+from demo.safety import look_after
 from demo.sheets import deal_sheet
 from demo.troupe import Troupe, account, story_for
 from disciplines.services import drafts
@@ -35,3 +36,4 @@ def help_out(troupe: Troupe, game: GameDate) -> None:
     narrators.lend(staff, narrator, [troupe.others[1].pk])
     narrator.narrate()
     narrators.ask(narrator, fight, "The watchman saw everything. Does the Prince hear of it?")
+    look_after(troupe, _join(troupe, Duty.SAFETY))

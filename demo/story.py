@@ -75,5 +75,12 @@ def this_month(troupe: Troupe) -> None:
     )
     plots.add_note(staff, plot, "Three houses bought. He needs five.")
     plots.create_plot(
+        troupe.admin,
+        name="A debt called in",
+        text="The storyteller’s own character is in this one, so it is hidden from her.",
+        characters=[played[-1].pk],
+        hidden_from=[staff.pk],
+    )
+    plots.create_plot(
         staff, name="The visitor’s errand", state="idea", text="Why has he really come?"
     )

@@ -12,7 +12,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from web.common import ACCOUNT_ID
+from web.common import ACCOUNT_ID, is_for_safety
 
 Handler = Callable[[HttpRequest], HttpResponse]  # logging is set up before the apps can be imported
 logger = logging.getLogger("seneschal.requests")
@@ -22,6 +22,8 @@ SLOW_SECONDS = 2
 def route_of(request: HttpRequest) -> str:
     if not (match := request.resolver_match):
         return "(no route)"
+    if is_for_safety(request):
+        return "(safety)"
 
     def fill(part: re.Match[str]) -> str:
         value = match.kwargs.get(part[1])
@@ -56,7 +58,10 @@ def request_log(handler: Handler) -> Handler:
         took = time.monotonic() - began
         status = response.status_code
         amiss = status >= 500 or took > SLOW_SECONDS
-        if amiss or status >= 400 or request.method not in ("GET", "HEAD"):
+        if is_for_safety(request):  # that somebody has sent a report is itself a secret
+            if amiss:
+                logger.warning("%s %d %dms", route_of(request), status, took * 1000)
+        elif amiss or status >= 400 or request.method not in ("GET", "HEAD"):
             account = request.META.get(ACCOUNT_ID) or "-"  # `request.user` might make a query
             facts = (request.method, route_of(request), status, took * 1000, account)
             logger.log(logging.WARNING if amiss else logging.INFO, "%s %s %d %dms %s", *facts)

@@ -12,6 +12,7 @@ from web.home import urls as home
 from web.learning import urls as learning
 from web.night import urls as night
 from web.people import urls as people
+from web.safety import urls as safety
 from web.sheets import urls as sheets
 from web.story import urls as story
 from web.xp import urls as xp
@@ -29,6 +30,7 @@ chronicle_pages = [
     *court.chronicle_pages,
     *story.chronicle_pages,
     *people.chronicle_pages,
+    *safety.chronicle_pages,
     *chronicle.chronicle_pages,
     *files.chronicle_pages,
 ]
@@ -43,6 +45,7 @@ chronicle_api = [
     *court.chronicle_api,
     *story.chronicle_api,
     *people.chronicle_api,
+    *safety.chronicle_api,
     *chronicle.chronicle_api,
     *files.chronicle_api,
 ]

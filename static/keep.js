@@ -10,6 +10,7 @@
   // What the typing was based on travels with it, so that the server can tell what else has changed.
   const BASIS = "[name=once], [name=opened], [type=hidden][data-keep]";
   const VARYING = `${BASIS}, [name=csrfmiddlewaretoken], [name=next], [name=shown], [name=drawn]`;
+  const NEVER_KEPT = "[data-confidential], :has([type=file])";
   const WORDS = "textarea, input:is([type=text], :not([type]))";
 
   const slots = new WeakMap(); // for each form, { name, key } of its copy
@@ -23,7 +24,7 @@
   const named = (form, name) => fieldsOf(form).filter((x) => x.name === name);
   const actionOf = (form) => new URL(form.getAttribute("action") ?? "", location).pathname;
   const versionOf = (form) => form.querySelector("[data-autosave]")?.dataset.autosave;
-  const keptForms = () => [...document.forms].filter((x) => taps.isOurs(x) && !x.querySelector("[type=file]"));
+  const keptForms = () => [...document.forms].filter((x) => taps.isOurs(x) && !x.matches(NEVER_KEPT));
 
   // Forms that go to one address differ in what their hidden fields say that they are about.
   const describe = (form) => {

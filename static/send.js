@@ -23,9 +23,9 @@ const taps = (() => {
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");
   const hasFile = (tap) => tap.fields.some(([, value]) => value instanceof File);
 
-  // So that a reload, or a link, loses none. A file cannot be stored.
+  // So that a reload, or a link, loses none. A file cannot be stored, and a confidence must not be.
   const store = () => {
-    const lasting = queue.filter((tap) => !tap.onAnswer && !hasFile(tap));
+    const lasting = queue.filter((tap) => !tap.onAnswer && !hasFile(tap) && !tap.form?.matches("[data-confidential]"));
     withStorage(() => (sessionStorage[STORED] = JSON.stringify(lasting.map(({ form, ...tap }) => tap))));
   };
 

@@ -38,6 +38,11 @@ class ResetTokens(PasswordResetTokenGenerator):
         )
 
 
+def has_no_issuer(user: User, token: str | None) -> bool:
+    """It came by mail or from the server's command line, so no admin has held it."""
+    return _tokens(user, None).check_token(user, token)
+
+
 def reset_path(user: User, issuer: Member | User | None = None) -> str:
     uidb64 = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("reset-password", args=[uidb64, _tokens(user, issuer).make_token(user)])

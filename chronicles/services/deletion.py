@@ -4,12 +4,13 @@ import json
 import re
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.core.errors import Conflict
 from chronicles.core.services import locked
-from chronicles.models import Member, Receipt, User
+from chronicles.models import Acceptance, Member, Receipt, SafetyRecord, User
 from chronicles.services.accounts import confirm_password
 from chronicles.services.duties import set_duties
 from chronicles.services.members import remove_member
@@ -24,6 +25,7 @@ def delete_account(user: User, password: str) -> None:
             with locked(member):  # one that they left long ago has their name in cached pages too
                 if not member.left_at:
                     _leave(member)
+                _forget_confidences(member)
         _forget_answers_naming(user)
         user.memberships.update(preferred_name="", pronouns="")
         User.objects.filter(pk=user.pk).delete()
@@ -50,6 +52,14 @@ def _leave(member: Member) -> None:
     except Conflict:
         message = _("You are the only admin of %(name)s. Make somebody else one first.")
         raise Conflict(message % {"name": chronicle}) from None
+
+
+def _forget_confidences(member: Member) -> None:
+    Acceptance.objects.filter(member=member).delete()
+    SafetyRecord.objects.filter(member=member).delete()
+    member.shared_records.clear()
+    # A sealed report stays with its readers, or a reset link would be a way to destroy it.
+    member.concerns.filter(Q(sealed=False) | Q(readers=None)).delete()
 
 
 def _forget_answers_naming(user: User) -> None:

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from chronicles.core.services import log
-from chronicles.models import Duty, Member
+from chronicles.models import Duty, Member, SafetyChange
 from chronicles.models.watched import note_keys
 from rulebook.core.words import no_such
 
@@ -16,8 +16,13 @@ def checked_duties(duties: Collection[str]) -> list[Duty]:
     return [duty for duty in Duty if duty in duties]
 
 
-def set_duties(by: Member, holder: Member, duties: Collection[str]) -> None:
-    """Every change of duties comes through here, under the lock. The caller has checked who may."""
+def set_duties(
+    by: Member, holder: Member, duties: Collection[str], ending: str = SafetyChange.Kind.ENDED
+) -> None:
+    """Every change of duties comes through here, under the lock. The caller has checked who may.
+
+    `ending` is what members are told if this ends her safety duty.
+    """
     wanted = checked_duties(duties)
     changed = [duty for duty in Duty if (duty in wanted) != (duty in holder.duties)]
     if not changed:
@@ -34,4 +39,8 @@ def set_duties(by: Member, holder: Member, duties: Collection[str]) -> None:
     if not holder.narrator:  # or they would come back with the duty
         holder.narrations.filter(scene__ended_at=None).delete()
         holder.loans.all().delete()
+    if Duty.SAFETY in changed:
+        kind = SafetyChange.Kind.GIVEN if holder.safety else ending
+        SafetyChange.objects.create(member=holder, by=by, kind=kind)
+        holder.readerships.all().delete()  # with the duty back, she is a new holder
     note_keys(holder.chronicle_id, [holder.pk])

@@ -9,6 +9,7 @@ from chronicles.core.passwords import reset_path
 from chronicles.core.services import log, reload_visible, service
 from chronicles.models import Duty, Invite, Member, Role
 from chronicles.models.permissions import rank
+from chronicles.models.watched import note_keys
 from chronicles.services.duties import set_duties
 
 
@@ -70,6 +71,7 @@ def remove_member(member: Member, other: Member) -> None:
     other.role = Role.PLAYER
     other.playing = False
     other.save(update_fields=["left_at", "role", "playing"])
+    note_keys(other.chronicle_id, [other.pk])  # a call of hers goes from the boards
     log(member, _("left the chronicle") if other == member else _("removed %(who)s"), who=other)
 
 

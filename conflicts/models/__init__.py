@@ -1,5 +1,6 @@
 from conflicts.models.activations import Activation, Aim
 from conflicts.models.attention import Attention
+from conflicts.models.calls import Call
 from conflicts.models.challenges import Challenge
 from conflicts.models.clashes import Clash, Contestant
 from conflicts.models.deeds import Deed, Payment, StatusChange, TrackerMove

@@ -11,6 +11,7 @@ from conflicts.models import Activation, Attention, Clash, Condition, Deed, Effe
 from conflicts.models.effects import EndReason
 from conflicts.queries.nights_end import NightsEnd
 from conflicts.services import ending, verdicts
+from conflicts.services.calls import lapse_calls
 from conflicts.services.deeds import close, record
 from conflicts.services.moves import move_trackers
 from conflicts.services.scenes import close_scene, retire_throwaway
@@ -59,6 +60,7 @@ def end_night(
 
     deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
     asked.update(status=Activation.Status.DECLINED, dropped_by=deed)
+    lapse_calls(member)
     for scene in night.scenes:
         close_scene(deed, scene)
     _dawn(member, deed)

@@ -15,6 +15,7 @@ from chronicles.models import Chronicle, Member, Role
 from disciplines.models import DowntimeAction, Help
 from exchange.formats.seneschal import VERSIONS
 from exchange.reading.source import CHRONICLE
+from story.models import Plot
 
 Model = type[models.Model]
 SETTINGS = ("time_zone", "latitude", "longitude", "house_rules")
@@ -28,6 +29,14 @@ LEFT_OUT = {
     "chronicles.invite": "its code is a key to this installation",
     "characters.claim": "it goes with an invite",
     "chronicles.webhook": "it is a key to the club’s Discord channel",
+    "chronicles.acceptance": "it is a member's own, and not the club's to pass on",
+    "chronicles.safetyrecord": "it is a member's own, and not the club's to pass on",
+    "chronicles.safetyrecord_shared_with": "it goes with a safety record",
+    "chronicles.safetychange": "it tells of accounts on this installation",
+    "chronicles.concern": "it is confidential",
+    "chronicles.concern_not_for": "it is confidential",
+    "chronicles.concernreader": "it is confidential",
+    "chronicles.concernmessage": "it is confidential",
     "story.searchentry": "it is made again from the rest",
     "story.searchtext": "it is made again from the rest",
     "exchange.import": "it may hold somebody's upload",
@@ -67,12 +76,24 @@ def path_to_chronicle(model: Model) -> str:
     raise LookupError(f"{model._meta.label} belongs to no chronicle. Add it to LEFT_OUT.")
 
 
-def _rows(member: Member, model: Model) -> QuerySet[Any]:
+def _without_hidden_plots(member: Member, rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Their notes and links go with them."""
+    if rows.model is Plot:
+        return rows.exclude(hidden_from=member)
+    for field in rows.model._meta.concrete_fields:
+        if field.related_model is Plot:
+            rows = rows.exclude(**{f"{field.name}__in": member.hidden_plots.all()})
+    return rows
+
+
+def _rows(member: Member, model: Model, every_plot: bool) -> QuerySet[Any]:
     found = model._base_manager.filter(**{path_to_chronicle(model): member.chronicle_id})
     if model is DowntimeAction:  # one that is not yet submitted is hidden even from an admin
         found = DowntimeAction.objects.visible_to(member)
     elif model is Help:
         found = found.filter(action__in=DowntimeAction.objects.visible_to(member))
+    if not every_plot:
+        found = _without_hidden_plots(member, found)
     wanted: list[Any] = [field.attname for field in columns(model).values()]
     if model is Member:
         wanted[wanted.index("known_as")] = Coalesce("user__username", "known_as")
@@ -83,8 +104,11 @@ def _as_json(value: object) -> object:
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else value
 
 
-def dump_chronicle(member: Member) -> bytes:
-    """One record a line. Call it in `repeatable_read`, or one table may be newer than another."""
+def dump_chronicle(member: Member, every_plot: bool = False) -> bytes:
+    """One record a line. Call it in `repeatable_read`, or one table may be newer than another.
+
+    `every_plot` is for whoever runs the server, from whom nothing in it is hidden.
+    """
     member.require(Role.ADMIN)
     chronicle = Chronicle.objects.get(pk=member.chronicle_id)
     out = io.BytesIO()
@@ -100,7 +124,7 @@ def dump_chronicle(member: Member) -> bytes:
         if place:
             out.write(b",")
         out.write(b'\n%s:{"columns":%s,"rows":[' % opening)
-        for number, row in enumerate(_rows(member, model).iterator()):
+        for number, row in enumerate(_rows(member, model, every_plot).iterator()):
             if number:
                 out.write(b",")
             out.write(b"\n" + to_json([*map(_as_json, row)]))

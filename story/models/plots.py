@@ -12,9 +12,9 @@ from story.models.notices import Notice
 
 class PlotQuerySet(models.QuerySet["Plot"]):
     def visible_to(self, member: Member) -> "PlotQuerySet":
-        return (
-            self.filter(chronicle_id=member.chronicle_id) if member.is_storyteller else self.none()
-        )
+        if not member.is_storyteller:
+            return self.none()
+        return self.filter(chronicle_id=member.chronicle_id).exclude(hidden_from=member)
 
 
 class Plot(Record):
@@ -36,6 +36,7 @@ class Plot(Record):
     notices = models.ManyToManyField(Notice, related_name="plots")
     items = models.ManyToManyField(Item, related_name="plots")
     games = models.ManyToManyField(GameDate, related_name="plots")
+    hidden_from = models.ManyToManyField(Member, related_name="hidden_plots")
 
     objects = PlotQuerySet.as_manager()
 

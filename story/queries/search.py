@@ -190,6 +190,7 @@ def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
         found = found.none()
     elif member.is_storyteller:
         found = found.filter(chronicle_id=member.chronicle_id)
+        found = found.exclude(record__in=member.hidden_plots.values("pk"))
     else:
         found = found.filter(_open_to_player(member))
     texts = _readable(member)

@@ -3,12 +3,14 @@ from datetime import date
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
+from chronicles.queries.members import staff_by_role
 from story.models import Plot, PlotNote
 from story.queries.plots import linkable
 
@@ -19,6 +21,17 @@ def _checked(member: Member, kind: str, ids: Iterable[UUID]) -> set[UUID]:
     return wanted
 
 
+def _hide(member: Member, plot: Plot, ids: Iterable[UUID]) -> None:
+    """Any member may be named, since a player may be made a storyteller."""
+    wanted = set(ids)
+    people = member.chronicle.members.filter(pk__in=wanted)
+    if len(people) < len(wanted):
+        raise Http404
+    if not staff_by_role(member).exclude(pk__in=wanted).exists():
+        raise ValidationError({"hidden_from": _("Leave at least one storyteller who can read it.")})
+    plot.hidden_from.set(people)
+
+
 def _save(member: Member, plot: Plot, **fields: Any) -> Plot:
     """A list of links replaces those of its kind."""
     links = {
@@ -26,6 +39,7 @@ def _save(member: Member, plot: Plot, **fields: Any) -> Plot:
         for kind in linkable(member)
         if kind in fields
     }
+    hidden_from = fields.pop("hidden_from", None)
     for field, value in fields.items():
         setattr(plot, field, value)
     plot.name = required(plot.name, "name")
@@ -33,6 +47,8 @@ def _save(member: Member, plot: Plot, **fields: Any) -> Plot:
     plot.save()
     for kind, ids in links.items():
         getattr(plot, kind).set(ids)
+    if hidden_from is not None:
+        _hide(member, plot, hidden_from)
     return plot
 
 
@@ -56,7 +72,8 @@ def link_to_plot(member: Member, plot: Plot, kind: str, id: UUID) -> Plot:
 @service(Role.STORYTELLER)
 def remove_plot(member: Member, plot: Plot) -> None:
     plot = reload_visible(Plot.objects.visible_to(member), plot)
-    log(member, _("removed the plot %(name)s"), name=plot)
+    if not plot.hidden_from.exists():  # any of them may read the log, now or as a later admin
+        log(member, _("removed the plot %(name)s"), name=plot)
     plot.delete()
 
 

@@ -16,6 +16,8 @@ OPENS = {
     Permission.OPEN_SCENES: """
         new-scene playing api:scenes-list api:narrators-list api:members-playing
     """,
+    Permission.ANSWER_CALLS: "take-call give-back-call api:calls-detail api:calls-take",
+    Permission.READ_SAFETY: "club-limits api:safety-limits api:safety-records",
     Permission.AUDIT: """
         audit review balances ledger evidence request api:audit api:reviews-list api:reviews-detail
         api:characters-journal api:characters-ledger api:entries-detail api:awards-detail
@@ -27,7 +29,7 @@ NOT_FOR_NARRATORS = """
     narrators loans scene-narrators answer-question come-to-narrator write-belief
     api:night-dawn api:night-end api:characters-remorse api:characters-beat api:scenes-join
     api:questions-answer api:items-list api:effects-believe
-    follow-scene api:effects-follow api:effects-followed
+    follow-scene api:effects-follow api:effects-followed api:calls-give-back
 """
 
 

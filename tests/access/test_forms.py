@@ -30,11 +30,11 @@ window.mainButton = (form) => {
     return own.findLast((x) => x.matches(".primary")) ?? own[0];
 };
 """
-# A password is never kept, and a download leaves its page where it is.
+# A password or a confidence is never kept, and a download leaves its page where it is.
 FORMS = """(html) => [...new DOMParser().parseFromString(html, "text/html").forms]
     .filter((x) => x.getAttribute("method") === "post")
     .map((x, place) => ({ x, place }))
-    .filter(({ x }) => x.elements.once && !x.matches("[data-file], :has([type=password], [type=file])"))
+    .filter(({ x }) => x.elements.once && !x.matches("[data-file], [data-confidential], :has([type=password], [type=file])"))
     .filter(({ x }) => fieldsOf(x).length)
     .map(({ x, place }) => [place, x.getAttribute("action"), fieldsOf(x)[0].name])"""  # noqa: E501
 # Half of the fields, as a keyboard or a finger would change them: a typed one is not left.

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member
+from web.common import is_for_safety
 
 VISIT_OVER = _("Your visit is over. To play here again, or to join the club, ask a storyteller.")
 OPEN = {"home", "more"}  # Home leads to her sheet, and More to her account
@@ -15,6 +16,8 @@ def turn_away_past_guest(request: HttpRequest, member: Member) -> None:
     if not member.is_past_guest:
         return
     asked = request.resolver_match
+    if is_for_safety(request):  # what troubled her on her visit may take a while to tell
+        return
     if asked and request.method in ("GET", "HEAD"):
         if asked.view_name in OPEN:
             return

@@ -4,6 +4,7 @@ Programs send an `Idempotency-Key` header. Forms carry a key that the server put
 """
 
 import hashlib
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -32,6 +33,12 @@ R = TypeVar("R", bound=HttpResponse)
 def unrecorded(response: R) -> R:
     """For an answer that holds a secret, from a view that is safe to repeat."""
     response.unrecorded = True  # type: ignore[attr-defined]
+    return response
+
+
+def recorded_as(response: R, reply: dict[str, str]) -> R:
+    """For an API's answer that holds a confidence. A repeat gets `reply` in its place."""
+    response.recorded_as = json.dumps(reply).encode()  # type: ignore[attr-defined]
     return response
 
 
@@ -123,7 +130,7 @@ def once_only(handler: Handler) -> Handler:
 
 def _keep(receipt: Receipt, response: HttpResponse) -> None:
     receipt.status = response.status_code
-    receipt.body = response.content
+    receipt.body = getattr(response, "recorded_as", response.content)
     receipt.headers = {name: response[name] for name in REPLAYED_HEADERS if name in response}
     receipt.save(update_fields=["status", "body", "headers"])
     Receipt.objects.filter(created_at__lt=timezone.now() - KEPT).delete()

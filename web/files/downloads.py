@@ -32,9 +32,10 @@ def download(content: bytes, title: str, ending: str) -> HttpResponse:
     return file_reply(content, name, ending)
 
 
-def export(member: Member, file: str) -> HttpResponse:
+def export(member: Member, file: str, every_plot: bool = False) -> HttpResponse:
     with repeatable_read():
-        content = EXPORTS[file](member)
+        write = EXPORTS[file]
+        content = dump_chronicle(member, every_plot) if write is dump_chronicle else write(member)
         (what, ending) = file.split(".")
     if ending == "json" and len(content) > settings.UPLOAD_MAX_SIZE:  # so that it can come back
         content = gzip.compress(content, 6)

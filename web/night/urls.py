@@ -5,6 +5,7 @@ from web.common.api import routes
 from web.common.pages import Urls
 from web.night.api.activations import Activations, SceneActivations, UsablePowers
 from web.night.api.attention import AllAttention, SceneAttention
+from web.night.api.calls import Calls
 from web.night.api.challenges import Challenges
 from web.night.api.clashes import Clashes
 from web.night.api.effects import Conditions, Effects
@@ -16,6 +17,7 @@ from web.night.api.trackers import Trackers
 from web.night.pages import (
     acting,
     attention,
+    calls,
     challenges,
     clashes,
     combat,
@@ -59,6 +61,10 @@ tonight: Urls = [
     path("scenes/<uuid:id>/ask/", narrators.ask, name="ask-storyteller"),
     path("narrators/", narrators.listing, name="narrators"),
     path("narrators/<uuid:id>/", narrators.loans, name="loans"),
+    path("calls/", calls.call, name="call-storyteller"),
+    path("calls/<uuid:id>/take/", calls.take, name="take-call"),
+    path("calls/<uuid:id>/give-back/", calls.give_back, name="give-back-call"),
+    path("calls/<uuid:id>/close/", calls.close, name="close-call"),
     path("questions/<uuid:id>/", narrators.answer, name="answer-question"),
     path("questions/<uuid:id>/come/", narrators.come, name="come-to-narrator"),
     path("questions/<uuid:id>/withdraw/", narrators.withdraw, name="withdraw-question"),
@@ -123,6 +129,6 @@ chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
     *routes(effects=Effects, deeds=Deeds, night=Night),
-    *routes(narrators=Narrators, questions=Questions),
+    *routes(narrators=Narrators, questions=Questions, calls=Calls),
     *routes(challenges=Challenges, items=Items, characters=Trackers),
 ]

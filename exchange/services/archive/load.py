@@ -26,6 +26,7 @@ from exchange.services.archive.upgrades import drop_old_columns, upgrade
 from exchange.services.archive.validation import validate_chronicle
 from rulebook.core.words import fold
 from rulebook.rulesets.rules import RULESETS, load
+from story.models import Plot
 from story.services import indexing
 
 BATCH = 2000
@@ -92,6 +93,12 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
     if chronicle.characters.owned(Ownership.UNCLAIMED).exists():
         message = _(
             "Accounts are not exported. Print slips, so that players can claim their sheets."
+        )
+        reading.warn(message)
+    if Plot.objects.visible_to(member).filter(hidden_from__isnull=False).exists():
+        message = _(
+            "Some plots were hidden from storytellers, whose accounts are not exported. Invite "
+            "them as players, hide the plots from them again, and then make them storytellers."
         )
         reading.warn(message)
     return _plan(member, reading, Verdict.NEW)

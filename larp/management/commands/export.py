@@ -16,7 +16,7 @@ class Command(PlainCommand):
         parser.add_argument("--as", dest="what", choices=EXPORTS, default="chronicle.json")
 
     def handle(self, *, chronicle_id: str, file: Path, what: str, **options: Any) -> str:
-        content = export(first_admin(chronicle_id), what).content
+        content = export(first_admin(chronicle_id), what, every_plot=True).content
         with replacing(file) as draft:
             draft.write_bytes(content)
         return f"Exported to {file}."

@@ -13,10 +13,11 @@ from django.views.decorators.http import require_POST
 
 from chronicles.core import throttle
 from chronicles.core.errors import Conflict
-from chronicles.core.passwords import ResetTokens
+from chronicles.core.passwords import ResetTokens, has_no_issuer
 from chronicles.models import User
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
+from chronicles.services.resets import seal_confidences
 from web.accounts.forms.accounts import (
     DeletionForm,
     ForgottenForm,
@@ -91,6 +92,8 @@ class ResetPassword(auth.PasswordResetConfirmView):
     success_url = reverse_lazy("start")
 
     def form_valid(self, form: Any) -> HttpResponse:
+        if not has_no_issuer(form.user, self.request.session[auth.INTERNAL_RESET_SESSION_TOKEN]):
+            seal_confidences(form.user)
         form.user.tokens.update(revoked=True)  # whoever stole the password may have made some
         return super().form_valid(form)
 

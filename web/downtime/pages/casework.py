@@ -77,7 +77,9 @@ def answer(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         pools=[(parts, size(parts)) for parts in pools],
         earlier=submitted.filter(character=character).exclude(pk=id).reverse()[:EARLIER],
         rivals=same_target(action),
-        plots=Plot.objects.filter(Q(actions=action) | Q(characters=character)).distinct(),
+        plots=Plot.objects.visible_to(member)
+        .filter(Q(actions=action) | Q(characters=character))
+        .distinct(),
         link=LinkForm(None, member),
         assign=AssignForm(None, member, initial={"to": action.assigned_to_id}),
         following=next_after(member, action),

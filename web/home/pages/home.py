@@ -17,11 +17,13 @@ from characters.models.character import UNAPPROVED
 from characters.models.memory import NOT_FORGOTTEN
 from characters.queries.successors import unconfirmed_deaths
 from chronicles.core.links import to
-from chronicles.models import GameDate, Member, User
+from chronicles.models import Concern, GameDate, Member, User
 from chronicles.queries.paging import first_page
+from chronicles.queries.safety import conduct_to_accept, recent_changes
 from chronicles.queries.settings import webhook_of
 from conflicts.models import Scene
 from conflicts.queries import waiting
+from conflicts.queries.calls import calls_of
 from disciplines.models import DowntimeAction, Request
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import asked_of, queue_lengths
@@ -123,11 +125,24 @@ def _as_staff(member: Member) -> dict[str, Any]:
     }
 
 
-def _tonight(member: Member) -> dict[str, Any]:
-    """The member's open scenes, and how much waits for their answer."""
+def _rare_news(member: Member) -> dict[str, Any]:
+    """Mostly there is none of these, which one query finds out."""
+    questions = {f"asked_{place}": x for place, x in enumerate(waiting.for_an_answer(member))}
+    lists: dict[str, QuerySet[Any]] = {
+        "calls": calls_of(member),
+        "safety_changes": recent_changes(member)[:3],
+        "unread_concerns": Concern.objects.unread_by(member),
+        "conduct_to_accept": conduct_to_accept(member),
+    }
+    exists = {name: Exists(found) for name, found in (questions | lists).items()}
+    answers = Member.objects.values_list(*exists.values()).get(pk=member.pk)
+    has = dict(zip(exists, answers, strict=True))
     return {
-        "scenes": first_page(Scene.objects.visible_to(member).open(), 8),
-        "to_answer": sum(x.count() for x in waiting.for_an_answer(member)),
+        "to_answer": sum(found.count() for name, found in questions.items() if has[name]),
+        "calls": lists["calls"] if has["calls"] else (),
+        "safety_changes": lists["safety_changes"] if has["safety_changes"] else (),
+        "has_unread_concerns": has["unread_concerns"],
+        "has_conduct_to_accept": has["conduct_to_accept"],
     }
 
 
@@ -144,7 +159,8 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
         messages.info(request, VISIT_OVER)
         return redirect(to(member, "sheet", visitor.pk))
     member.character_ids = [x.pk for x in own]
-    context = _as_a_player(member, own) | _story(member) | _tonight(member)
+    context = _as_a_player(member, own) | _story(member) | _rare_news(member)
+    context["scenes"] = first_page(Scene.objects.visible_to(member).open(), 8)
     context |= _as_staff(member) if member.is_storyteller else {}
     return show(request, "home/home.html", None, game=_next_game(member), **context)
 

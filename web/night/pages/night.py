@@ -7,6 +7,7 @@ from characters.models import Status
 from chronicles.models import Member, Permission, Role
 from conflicts.models import Attention, Deed, Scene
 from conflicts.queries import board, waiting
+from conflicts.queries.calls import with_calls
 from conflicts.queries.panels import PanelData
 from conflicts.queries.phone import phone
 from conflicts.services import night, undo
@@ -38,8 +39,8 @@ def tonight(request: HttpRequest, member: Member) -> HttpResponse:
     if live.seen(request) and ("narrating" in request.GET) != bool(member.narration):
         return HttpResponseClientRefresh()  # more than the panel differs
     if member.runs_scenes:
-        return live_page(request, member, "tonight", _overview(member))
-    return live_page(request, member, "phone", phone(member))
+        return live_page(request, member, "tonight", with_calls(member, _overview(member)))
+    return live_page(request, member, "phone", with_calls(member, phone(member)))
 
 
 @page(Permission.RUN_SCENES)

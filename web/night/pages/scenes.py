@@ -14,6 +14,7 @@ from chronicles.models.watched import public_key
 from chronicles.queries.paging import first_page
 from conflicts.models import Scene
 from conflicts.queries import board, perception, sight, waiting
+from conflicts.queries.calls import with_calls
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.narrating import may_bring_in, narrator_may_kill
 from conflicts.queries.options import options_of
@@ -56,7 +57,7 @@ def _board(member: Member, scene: Scene) -> PanelData:
         ]
         named += [effect.target_id for effect in context["ended"]]
     watches = [*snapshot.keys, *(x.pk for x in chain(*waits.values())), *map(public_key, named)]
-    return PanelData(context, snapshot.until, watches)
+    return with_calls(member, PanelData(context, snapshot.until, watches))
 
 
 @page(Permission.RUN_SCENES)

@@ -69,7 +69,9 @@ class NotesForm(MergingForm):
         label=_("Public notes"), required=False, help_text=_("What any other player may read.")
     )
     notes = TextField(
-        label=_("Private notes"), required=False, help_text=_("For the player and storytellers.")
+        label=_("Private notes"),
+        required=False,
+        help_text=_("For the player and storytellers. Your own limits go under More → Safety."),
     )
     storyteller_notes = TextField(
         label=_("Storyteller notes"), required=False, help_text=_("The player never sees these.")

@@ -30,6 +30,9 @@ class NewPlot(Serializer):
     notices = _ids()
     items = _ids()
     games = _ids()
+    hidden_from = s.ListField(
+        child=s.UUIDField(), required=False, help_text="Members for whom the plot does not exist."
+    )
 
 
 class Plot(NewPlot, Batched):
@@ -37,7 +40,7 @@ class Plot(NewPlot, Batched):
     touched_at = s.DateTimeField()
 
     def facts(self, records: Sequence[models.Plot]) -> dict[Any, dict[str, Any]]:
-        kinds = linkable(self.member)
+        kinds = [*linkable(self.member), "hidden_from"]
         found: dict[Any, dict[str, Any]] = {
             x.pk: vars(x) | {kind: [] for kind in kinds} for x in records
         }

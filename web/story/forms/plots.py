@@ -4,7 +4,8 @@ from django import forms
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from chronicles.models import Member
+from chronicles.models import Member, User
+from chronicles.queries.members import staff_by_role
 from disciplines.models import DowntimeAction
 from story.models import Notice, Plot
 from story.queries.plots import linkable
@@ -30,6 +31,10 @@ def _label(record: Any) -> str:
     return Truncator(record.text[:100]).chars(80) if isinstance(record, Notice) else str(record)
 
 
+def _person(who: Member) -> str:
+    return str(who) if who.user_id else _("%(who)s (no account)") % {"who": who}
+
+
 class PlotForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=120)
     state = forms.ChoiceField(label=_("State"), choices=Plot.State.choices, widget=Chips)
@@ -40,7 +45,19 @@ class PlotForm(MergingForm):
         initial = vars(plot or Plot()) | {
             kind: [x.pk for x in some] for kind, some in links.items()
         }
+        hidden_from = list(plot.hidden_from.select_related("user")) if plot else []
+        initial["hidden_from"] = [x.pk for x in hidden_from]
         super().__init__(data, initial=initial)
+        # An export brings people without their accounts. Each joins again under her old name.
+        names = [User.handle_of(x.known_as) for x in hidden_from if x.known_as]
+        rejoined = Member.objects.visible_to(member).filter(user__handle__in=names)
+        people = dict.fromkeys([*staff_by_role(member), *rejoined, *hidden_from])
+        self.fields["hidden_from"] = ticks_field(
+            _("Hidden from"), [(x.pk, _person(x)) for x in people]
+        )
+        self.fields["hidden_from"].help_text = _(
+            "For them it does not exist. If you tick yourself, only another can give it back."
+        )
         for kind, found in linkable(member).items():
             if kind == "characters":
                 self.fields[kind] = CharactersField(member, initial[kind], label=LINK_NAMES[kind])

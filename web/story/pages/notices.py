@@ -97,7 +97,7 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         audience=audience_in_words(member, notice),
         page=paged(request, deliveries.order_by("character", "id"), 200),
         reached=not notice.sent_at and recipients(member, Audience.model_validate(notice.audience)),
-        plots=notice.plots.all(),
+        plots=notice.plots.visible_to(member),
         link=LinkForm(None, member),
     )
 

@@ -48,6 +48,7 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         form=form,
         page=paged(request, notes),
         actions=actions,
+        hidden_from=plot.hidden_from.select_related("user").order_by("user__handle"),
     )
 
 
@@ -56,10 +57,13 @@ def edit(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpRe
     plot = get_object_or_404(Plot.objects.visible_to(member), pk=id) if id else None
     form = PlotForm(posted(request), member, plot)
     if form.is_valid():
-        if plot:
-            plots.change_plot(member, plot, **form.cleaned_data)
-        saved = plot or plots.create_plot(member, **form.cleaned_data)
-        return done(request, _("Saved."), to(member, "plot", saved.pk))
+        with form.catching():
+            if plot:
+                plots.change_plot(member, plot, **form.cleaned_data)
+            saved = plot or plots.create_plot(member, **form.cleaned_data)
+            if member.pk in form.cleaned_data["hidden_from"]:
+                return done(request, _("Saved, and hidden from you."), to(member, "plots"))
+            return done(request, _("Saved."), to(member, "plot", saved.pk))
     return show(request, "story/edit_plot.html", form=form, plot=plot)
 
 

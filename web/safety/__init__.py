@@ -1,0 +1,1 @@
+"""Conduct, a member's limits, and confidential reports."""
