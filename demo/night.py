@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from characters.models import Character
+from chronicles.services.catalogue import add_listing
 from conflicts.models import Activation, Clash, Item, Scene
 from conflicts.queries.lineup import Side
 from conflicts.services import (
@@ -16,12 +17,27 @@ from conflicts.services import (
     combat,
     conditions,
     effects,
+    following,
     items,
     scenes,
     trackers,
 )
 from demo.troupe import Troupe
 from rulebook.play.clash import Basis
+
+CLUBS_OWN_POWER = {
+    "name": "Viennese Waltz",
+    "discipline": "presence",
+    "level": 3,
+    "notes": "This chronicle’s own. Whoever dances with her leaves the floor light-headed.",
+    "action": "standard",
+    "rouse_checks": 1,
+    "duration": "scene",
+    "traits": ["charisma", "performance"],
+    "against": ["composure", "resolve"],
+    "modifiers": [{"on": "target", "changes": "pool", "by": -1, "when": ["wits"]}],
+    "outcomes": [{"on": "target", "willpower": -1}],
+}
 
 
 class SceneScript:
@@ -80,6 +96,7 @@ class SceneScript:
 
 def _vienna(troupe: Troupe) -> None:
     last_spring = timezone.now() - timedelta(days=240)
+    add_listing(troupe.storyteller, "powers", CLUBS_OWN_POWER)
     yard = SceneScript(troupe, "The coach yard", "Dario, Farid, Łucja, The Sheriff, Ash")
     yard.put("Ash", name="War form", marks=["transformative"])
     yard.use("Łucja", "feral-weapons", rouse_failures=1)
@@ -100,9 +117,14 @@ def _vienna(troupe: Troupe) -> None:
 
     cast = "Isolde, Mateo, Selene, Jenny, Wren, Prince, Inspector, The Listener"
     court = SceneScript(troupe, "The Prince’s box", cast)
-    court.put("Inspector", power="forgetful-mind", user=court.who("Prince"), at=last_spring)
+    planted = {"user": court.who("Prince"), "words": "The cellar was empty."}
+    court.put("Inspector", power="forgetful-mind", at=last_spring, **planted)
     court.use("Wren", "unseen-passage", rouse_failures=0)
-    court.use("The Listener", "subsume-the-spirit", body_location="The cellar, behind the boiler")
+    body = "The cellar, behind the boiler"
+    for journey in court.use(
+        "The Listener", "subsume-the-spirit", body_location=body
+    ).effects.all():
+        following.follow_scene(court.staff, journey, yard.scene.code)
     court.use("Prince", "daunt", rouse_failures=0)
     court.attend("Isolde", "Inspector", "conversation")
     court.attend("Inspector", "Mateo", "gaze")
@@ -111,8 +133,8 @@ def _vienna(troupe: Troupe) -> None:
     seeing = Clash.objects.waiting().filter(scene=court.scene)[0]
     clashes.settle_clash(court.staff, seeing, winner=court.who("Selene"))
     court.agree("Mateo", "mesmerize", "Jenny", throw="loss", rouse_failures=0)
-    court.use("Isolde", "mesmerize", "Inspector", rouse_failures=1)
-    court.use("Mateo", "mesmerize", "Inspector", rouse_failures=0)
+    court.use("Isolde", "mesmerize", "Inspector", words="Burn the file.", rouse_failures=1)
+    court.use("Mateo", "mesmerize", "Inspector", words="Bring me the file.", rouse_failures=0)
     court.make_aware("Isolde")
     court.ask("Jenny", "scry-the-soul", "Isolde")
 
