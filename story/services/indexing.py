@@ -130,7 +130,8 @@ def rebuild(chronicle_id: UUID) -> None:
     for model, link in INDEXED.items():
         found = model._base_manager.filter(**{f"{link}__chronicle".lstrip("_"): chronicle_id})
         SearchText.objects.filter(source__in=found.values("pk")).delete()
-        found = found.exclude(words="") if model is Effect else found
+        if model is Effect:
+            found = found.filter(~Q(words=""))
         found = found.select_related(link) if link else found
         each.append(found.order_by("created_at").iterator(BATCH_SIZE))
     add(heapq.merge(*each, key=attrgetter("created_at")))

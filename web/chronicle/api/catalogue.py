@@ -42,12 +42,12 @@ class Clause(s.JSONField):
         return value.model_dump(mode="json", exclude_defaults=True)
 
 
-@extend_schema_field(modifiers.Modifier)
+@extend_schema_field(modifiers.Modifier.model_json_schema())
 class Modifier(Clause):
     pass
 
 
-@extend_schema_field(modifiers.Outcome)
+@extend_schema_field(modifiers.Outcome.model_json_schema())
 class Outcome(Clause):
     pass
 

@@ -138,7 +138,7 @@ class ClauseForm(Form):
         if self.errors:
             return
         with self.catching():
-            self.clause = parse(self.model, self.facts())  # type: ignore[assignment]
+            self.clause = parse(self.model, self.facts())
 
     def sentence(self) -> str:
         if isinstance(self.clause, Modifier):

@@ -40,7 +40,7 @@ class DurationFields(Form):
     )
 
     def offer_durations(self, unstated: object, without: tuple[str, ...] = ()) -> None:
-        offered = dict(DURATIONS)
+        offered: dict[str, object] = dict(DURATIONS)
         for duration in filter(None, (*RARER, self.initial.get("duration"))):
             offered.setdefault(duration, capfirst(describe.duration(duration)))
         choices = [(x, name) for x, name in offered.items() if x not in without]

@@ -26,6 +26,7 @@ def follow(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             )
             return done(request, "", request.path)
     place = following.followed(member, effect)
-    context = {"effect": effect, "place": place, "form": form}
+    context: dict[str, object] = {"effect": effect, "place": place, "form": form}
     context["is_at_work"] = following.is_at_work(member, effect)
-    return live_page(request, member, "following", PanelData(context, place and place.until))
+    until = place.until if place else None
+    return live_page(request, member, "following", PanelData(context, until))
