@@ -19,7 +19,7 @@ from rulebook.rulesets import describe
 class Headline:
     text: str
     detail: str
-    went_well: bool
+    went_well: bool | None  # None for a mere belief
     at: datetime
     page: str  # the name of the page that says more
     id: UUID
@@ -40,6 +40,8 @@ def _own_power(report: ActivationReport) -> str:
 
 def of_power(report: ActivationReport) -> Headline:
     use = report.use
+    if use.belief:
+        return Headline(use.name, "", None, use.created_at, "activation", use.pk)
     facts = {"power": use.name, "user": report.user or _("Somebody")}
     if report.is_users:
         text = _own_power(report)
@@ -54,7 +56,9 @@ def of_power(report: ActivationReport) -> Headline:
         text = _("%(user)s’s %(power)s failed on you") % facts
         went_well = True
     details = [f"“{report.words}”"] if report.words else []
+    details += [line for _who, lines in report.changes for line in lines]
     details += [f"{title(tracker)} {change:+d}" for tracker, change in report.paid.items()]
+    details += [use.sign] if use.sign else []
     at = use.answered_at or use.created_at
     return Headline(text, " · ".join(details), went_well, at, "activation", use.pk)
 
@@ -77,4 +81,5 @@ def of_challenge(report: ChallengeReport) -> Headline:
     text = _attack(report) if is_done and challenge.tried.attack else report.verdict
     went_well = is_done and bool(challenge.succeeded) == report.is_starters
     at = challenge.answered_at or challenge.created_at
-    return Headline(text, challenge.tried.name, went_well, at, "challenge", challenge.pk)
+    details = [challenge.tried.name, *(line for _who, lines in report.changes for line in lines)]
+    return Headline(text, " · ".join(details), went_well, at, "challenge", challenge.pk)

@@ -52,7 +52,10 @@ def options_of(
     state = state_in(snapshot, rules, character, sees_as_a_player(member))
     own = parties.party(character, state)
     attacks = parties.attack_options(rules, own, snapshot.items_of(character))
-    found = [Option("power", x.slug, x.name, pool) for x, pool in powers(rules, character, state)]
+    known = powers(rules, character, state)
+    always_on = {x.slug for x, pool in known if x.duration == "passive" and not pool}
+    found = [Option("power", x.slug, x.name, pool) for x, pool in known]
     found += [Option("attack", x.key, x.name, x.pool.parts) for x in attacks]
+    found.sort(key=lambda x: x.key in always_on)
     used = [x.key for x in recent if x.character_id == character.pk]
     return sorted(found, key=lambda x: used.index(x.key) if x.key in used else len(used))

@@ -94,7 +94,12 @@ class Matchup:
     def lines(self) -> list[str]:
         """What the buttons show: see `chronicles.core.shown`."""
         sides = ((self.character, self.pools.own), (self.target, self.pools.opposing))
-        return [f"{who or _('Against')}: {describe.terms(x.parts)}" for who, x in sides if x.parts]
+        found = [f"{who or _('Against')}: {describe.terms(x.parts)}" for who, x in sides if x.parts]
+        won = self.outcomes.get("win")
+        if self.tried.attack:
+            blow = {self.pools.damage_kind: won.damage if won else max(1 + self.pools.margin, 0)}
+            found.append(_("A hit: %s") % (describe.damage(blow) or _("no damage")))
+        return found + self.follows(won or Result(True))
 
     def follows(self, result: Result) -> list[str]:
         """What that result does besides an attack's damage. For staff."""

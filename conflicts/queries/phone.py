@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
@@ -12,18 +13,18 @@ from characters.models import Character
 from chronicles.models import Member
 from chronicles.models.watched import public_key
 from conflicts.models import Activation, Challenge, Clash, Effect, Item, Scene
-from conflicts.queries import board, headlines, parties, perception, sight, waiting
+from conflicts.queries import board, headlines, parties, perception, sight, ticks, waiting
 from conflicts.queries.loading import load_states, snapshot_of_scenes
 from conflicts.queries.options import options_of
 from conflicts.queries.panels import PanelData
 from conflicts.queries.recent import recent_acts
 from conflicts.queries.reports import ActivationReport, ChallengeReport
 from conflicts.queries.snapshot import Snapshot
+from conflicts.queries.states import state_in
 from rulebook.play.pools import Pool
 from rulebook.rulesets.rules import Rules
 
 RECENT = 3
-HEADLINES = 2
 SETTLED = (Activation.Status.DONE, Activation.Status.DECLINED)
 VERDICT_SHOWN = timedelta(minutes=10)
 
@@ -106,13 +107,19 @@ def surroundings(snapshot: Snapshot, member: Member, scenes: Iterable[Scene]) ->
     return PanelData(context, snapshot.until, watches)
 
 
-def _headlines(
-    uses: Iterable[ActivationReport], faced: Iterable[ChallengeReport], since: datetime
-) -> list[headlines.Headline]:
-    """The latest results. What she misremembers is no news."""
-    found = [headlines.of_power(x) for x in uses if not x.use.belief]
-    found += map(headlines.of_challenge, faced)
-    return sorted((x for x in found if x.at > since), key=lambda x: x.at, reverse=True)[:HEADLINES]
+def _defensible(
+    snapshot: Snapshot, member: Member, requests: Iterable[Activation], proposals: list[Challenge]
+) -> set[UUID]:
+    """Those against her for which she has something to tick."""
+    rules = member.rules
+    at_her = [x for x in proposals if x.target and x.target.is_played_by(member)]
+    found = {x.pk for x in at_her if parties.defenders_ticks(snapshot, rules, x)}
+    for use in requests:
+        if target := ticks.sole_target(member, use.aims.all()):
+            known = state_in(snapshot, rules, target, known=True)
+            if ticks.against_a_power(rules, use, target, known):
+                found.add(use.pk)
+    return found
 
 
 def _dealings(snapshot: Snapshot, member: Member) -> PanelData:
@@ -135,16 +142,17 @@ def _dealings(snapshot: Snapshot, member: Member) -> PanelData:
     prefetch_related_objects(uses, "character", waiting.AIMS)
     prefetch_related_objects(faced, "character", "target", "scene")
 
-    used = [ActivationReport(member, x) for x in recent]
-    settled = [ChallengeReport(member, x) for x in challenges]
-    news = _headlines(used, settled, since)
+    lately = [headlines.of_power(ActivationReport(member, x)) for x in recent]
+    lately += [headlines.of_challenge(ChallengeReport(member, x)) for x in challenges]
+    lately.sort(key=lambda x: x.at, reverse=True)
+    news = [x for x in lately if x.at > since and x.went_well is not None][:1]
     context = {
         "clashes": clashes,
         "requests": [ActivationReport(member, x) for x in requests],
-        "recent": used,
         "proposals": proposals,
-        "challenges": settled,
-        "headlines": news,
+        "defensible": _defensible(snapshot, member, requests, proposals),
+        "news": news,
+        "lately": [x for x in lately if x not in news],
     }
     verdicts = [x.ended_at for x in clashes] + [x.at for x in news]
     noticed = [x.scene_id for x in requests] + [x.scene_id for x in proposals]

@@ -1,23 +1,26 @@
 """A power or a challenge just before its result, as one member may be shown it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Aim, Scene
+from conflicts.models import Aim, Challenge, Scene
 from conflicts.queries import situation
 from conflicts.queries.aiming import Aiming
-from conflicts.queries.parties import Matchup
+from conflicts.queries.loading import snapshot_of
+from conflicts.queries.parties import Matchup, defenders_ticks, match_proposed
 from conflicts.queries.wording import result_text
 from rulebook.character.in_force import Tick
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal
 from rulebook.play import bodies, rolls, using
 from rulebook.play.challenges import THROWS, Result
+from rulebook.play.pools import Pool
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -46,7 +49,12 @@ class Preview:
     @property
     def lines(self) -> list[str]:
         """What the buttons show: see `chronicles.core.shown`."""
-        return [f"{x.who}: {describe.terms([*x.parts])}" for x in self.pools if x.parts]
+        pools = [f"{x.who}: {describe.terms([*x.parts])}" for x in self.pools if x.parts]
+        return [*pools, *self.if_won]
+
+    @property
+    def has_pools(self) -> bool:
+        return any(x.parts or x.reminders for x in self.pools)
 
 
 def _meaning(rules: Rules, results: Sequence[Result | None]) -> str:
@@ -67,11 +75,13 @@ def of_power(
     choices: using.Choices,
 ) -> Preview:
     rules = member.rules
+    choices = replace(choices, throw=None, succeeded=None, successes=None)
     aiming = Aiming(member, user, power, choices)
-    marks = aiming.options(scene, [aim.target for aim in aims])
-    targets = [x.target for x in marks]
+    at_others = [aim for aim in aims if aim.target != user]
+    targets = situation.targets_of(member, user, at_others, scene)
     on_herself = len(targets) < len(aims)
-    against = [(x.name, *aiming.against(x)) for x in targets]
+    relenting = (Pool(), dict.fromkeys(THROWS, Result(True)))
+    against = [(x.name, *(relenting if x.relents else aiming.against(x))) for x in targets]
     against = against or [(_("Against"), *aiming.against(None))]
     own = aiming.own(targets)
     remarks = [power.challenge_remark] if power.challenge_remark else []
@@ -123,5 +133,30 @@ def of_challenge(member: Member, matchup: Matchup) -> Preview:
     kind = matchup.pools.damage_kind
     throws = {throw: result_text(rules, x, kind) for throw, x in matchup.outcomes.items()}
     notes = _challenge_notes(matchup) if dice else []
+    if (foregone := matchup.pools.foregone) is not None:
+        notes.append(_("It cannot fail.") if foregone else _("It cannot succeed."))
     if_won = matchup.follows(matchup.outcomes.get("win") or Result(True))
     return Preview(name, pools, throws, dice, notes, matchup.refusals, matchup.ticks, if_won)
+
+
+def of_proposal(member: Member, proposal: Challenge, ticked: Sequence[str]) -> Preview:
+    """For staff or its target, with the ticks that she adds to those that were proposed."""
+    snapshot = snapshot_of(member, proposal.scene, proposal.character, proposal.target)
+    proposed = proposal.tried.ticks
+    answered = copy(proposal)
+    answered.attempt = proposal.attempt | {"ticks": [*proposed, *ticked]}
+    matchup = match_proposed(snapshot, member, answered)
+    if member.runs_scenes:
+        preview = of_challenge(member, matchup)
+    else:
+        hers = matchup.known.opposing
+        pools = [ShownPool(str(proposal.target), hers.parts, hers.reminders)]
+        offered = defenders_ticks(snapshot, member.rules, proposal)
+        preview = Preview(matchup.tried.name, pools, ticks=offered)
+    chosen = {x.source for x in preview.ticks if x.kind == "choice" and x.slug in proposed}
+    left = [
+        x
+        for x in preview.ticks
+        if x.slug not in proposed and not (x.kind == "choice" and x.source in chosen)
+    ]
+    return replace(preview, ticks=left)

@@ -9,6 +9,7 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Activation, Challenge
 from conflicts.queries.sight import known
+from conflicts.queries.ticks import labels
 from conflicts.queries.wording import result_text
 from rulebook.core.dice import Part, Roll
 from rulebook.core.words import title
@@ -101,6 +102,11 @@ class ActivationReport:
         }[self.use.status]
 
     @property
+    def ticks(self) -> list[str]:
+        """What was ticked, in words."""
+        return labels(self.member.rules, self.use.character, self.use.choices.get("ticks", ()))
+
+    @property
     def awaits_targets(self) -> bool:
         """Whether an open request still lacks an answer, of those that the member knows of."""
         if not self.use.openly or any(aim.agrees is False for aim in self.aims):
@@ -110,7 +116,8 @@ class ActivationReport:
     @property
     def summary(self) -> str:
         costs = "".join(f" {title(tracker)} {change:+d}." for tracker, change in self.paid.items())
-        return f"{self.use.name}: {self.verdict}.{costs}"
+        changes = "".join(f" {who}: {', '.join(lines)}." for who, lines in self.changes)
+        return f"{self.use.name}: {self.verdict}.{changes}{costs}"
 
     @property
     def targets(self) -> str:
@@ -184,6 +191,10 @@ class ChallengeReport:
         # To count the dice of an attack is to read the target's Defence.
         shown = self.member.runs_scenes or not self.challenge.target_id
         return _rolls(self.member, self.challenge) if shown else []
+
+    @property
+    def ticks(self) -> list[str]:
+        return labels(self.member.rules, self.challenge.character, self.challenge.tried.ticks)
 
     @property
     def critical(self) -> bool | None:

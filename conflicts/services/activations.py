@@ -18,6 +18,8 @@ from conflicts.queries.aiming import Aiming
 from conflicts.queries.parties import check_ticks
 from conflicts.queries.sight import in_play, is_unseen, present_in
 from conflicts.queries.situation import is_tonight, scene_for
+from conflicts.queries.states import state_of
+from conflicts.queries.ticks import against_a_power, sole_target
 from conflicts.queries.wording import request_lines
 from conflicts.services.deeds import open_scene, record
 from conflicts.services.effects import moment
@@ -25,7 +27,7 @@ from conflicts.services.outcomes import at_others, carry_out, keep_timing
 from conflicts.services.scenes import bring_into_scene
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import no_such
-from rulebook.play import focus, rolls, using
+from rulebook.play import consequences, focus, rolls, using
 from rulebook.play.challenges import Party
 from rulebook.play.using import Choices, Target
 
@@ -69,6 +71,14 @@ def _check_ticks(
     if choices.ticks:
         aiming = Aiming(member, use.character, member.rules.powers[use.power], choices)
         check_ticks(choices.ticks, aiming.ticks(targets, on_herself=len(targets) < len(aims)))
+
+
+def _check_figures(member: Member, use: Activation, aims: Sequence[Aim], shown: str | None) -> None:
+    if shown is not None:
+        power = member.rules.powers[use.power]
+        choices = Choices(**use.choices)
+        preview = previews.of_power(member, use.character, power, aims, use.scene, choices)
+        check_shown(shown, preview.lines)
 
 
 def _needs_ruling(member: Member, use: Activation) -> bool:
@@ -163,10 +173,7 @@ def use_power(
         aim.resists = aim.target in resisting
     if openly and is_unseen(member, user, [aim.target for aim in aims]):
         use.choices["unseen"] = True
-    if shown is not None:
-        used = member.rules.powers[power]
-        preview = previews.of_power(member, user, used, aims, scene, Choices(**choices))
-        check_shown(shown, preview.lines)
+    _check_figures(member, use, aims, shown)
 
     _carry_out_or_ask(member, use, aims, moment(at), override)
     return use
@@ -180,7 +187,9 @@ def _carry_out_or_ask(
     # If no turn allows that much Vitae, a player may ask for a ruling instead of being refused.
     asks = [] if member.runs_scenes else [x for x in broken if x == _over_vitae_limit(member, use)]
     overruling = enforce(member, [x for x in broken if x not in asks], override)
-    if member.runs_scenes or not (found or asks or _needs_ruling(member, use)):
+    # Aimed at herself, a throw has no other player to agree to it.
+    needs_throw = bool(aims) and rolls.is_thrown(member.rules, member.rules.powers[use.power])
+    if member.runs_scenes or not (found or asks or needs_throw or _needs_ruling(member, use)):
         carry_out(member, use, aims, found, at, overruling)
     else:
         keep_timing(member, use, at)
@@ -205,14 +214,24 @@ def _note_answer(use: Activation) -> datetime:
 
 @service(Permission.RUN_SCENES)
 def allow(
-    member: Member, /, use: Activation, override: str = "", shown: str | None = None, **choices: Any
+    member: Member,
+    /,
+    use: Activation,
+    override: str = "",
+    shown: str | None = None,
+    figures: str | None = None,
+    **choices: Any,
 ) -> Activation:
-    """Rules on a player's request: it is rolled, or its result is given."""
+    """Rules on a player's request: it is rolled, or its result is given.
+
+    `shown` is what was seen of the request, and `figures` what was seen of its preview.
+    """
     use, aims = _pending(member, use)
     check_shown(shown, request_lines(use, aims))
     at = _note_answer(use)
     use.choices = use.choices | choices
     targets, broken = _check(member, use, aims, at)
+    _check_figures(member, use, aims, figures)
     if "ticks" in choices:
         _check_ticks(member, use, aims, targets)
     carry_out(member, use, aims, targets, at, enforce(member, broken, override))
@@ -238,7 +257,9 @@ def _are_all_there(use: Activation, aims: Sequence[Aim]) -> bool:
     return everybody <= set(use.scene.presences.values_list("character", flat=True))
 
 
-def _settle_if_answered(member: Member, use: Activation, aims: Sequence[Aim]) -> None:
+def _settle_if_answered(
+    member: Member, use: Activation, aims: Sequence[Aim], ticked: Sequence[str] = ()
+) -> None:
     """Whatever stands in its way may be the user's secret, so it is left for staff to rule on."""
     others = at_others(use, aims)
     if not all(aim.relents or aim.agrees for aim in others) or _needs_ruling(member, use):
@@ -247,7 +268,22 @@ def _settle_if_answered(member: Member, use: Activation, aims: Sequence[Aim]) ->
         return
     targets, broken = _check(member, use, aims, timezone.now())
     if not broken and not _throw_faults(member, use, targets):
-        carry_out(member, use, aims, targets, _note_answer(use), enforce(member, ()))
+        at = _note_answer(use)
+        if ticked:
+            use.choices = use.choices | {"ticks": [*use.choices.get("ticks", ()), *ticked]}
+        carry_out(member, use, aims, targets, at, enforce(member, ()))
+
+
+def _check_targets_ticks(
+    member: Member, use: Activation, aims: Sequence[Aim], ticked: Sequence[str]
+) -> None:
+    if not (target := sole_target(member, aims)):
+        raise Conflict(_("This one needs a storyteller."))
+    known = state_of(member.rules, target, known=True)
+    check_ticks(ticked, against_a_power(member.rules, use, target, known))
+    hers = Target(target.name, target.sheet, state=known)
+    force = rolls.bearing_on(member.rules, hers, ticked)
+    enforce(member, consequences.check_prices(target.name, force))
 
 
 @service(Role.PLAYER)
@@ -260,15 +296,24 @@ def relent(member: Member, use: Activation) -> Activation:
 
 
 @service(Role.PLAYER)
-def agree(member: Member, /, use: Activation, resists: bool = False) -> Activation:
-    """A target accepts the throw that its user gave, or that the dice be rolled."""
+def agree(
+    member: Member, /, use: Activation, resists: bool = False, ticks: Sequence[str] = ()
+) -> Activation:
+    """A target accepts the throw that its user gave, or that the dice be rolled.
+
+    `ticks` are her own, on top of those that were asked for.
+    """
     use, aims = _pending(member, use)
     rules = member.rules
     power = rules.powers[use.power]
     _answer(member, use, aims, agrees=True, resists=resists and rolls.is_opposed(rules, power))
     if rolls.is_thrown(rules, power) and not use.choices.get("throw"):
         raise Conflict(_("No throw was given. Relent, or leave it to a storyteller."))
-    _settle_if_answered(member, use, aims)
+    if ticks:
+        _check_targets_ticks(member, use, aims, ticks)
+    _settle_if_answered(member, use, aims, ticks)
+    if ticks and not use.deed:  # they would be lost while it waited
+        raise Conflict(_("This one needs a storyteller."))
     return use
 
 

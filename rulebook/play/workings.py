@@ -16,7 +16,7 @@ from rulebook.character.in_force import (
 )
 from rulebook.character.state import source_of
 from rulebook.play import rolls
-from rulebook.play.challenges import Party, result_facts
+from rulebook.play.challenges import Party, defence, opposing_traits, result_facts
 from rulebook.play.consequences import Due, prices
 from rulebook.play.pools import OF_A_WOUND, facts_about
 from rulebook.play.using import Choices, Target
@@ -147,22 +147,39 @@ def users_ticks(rules: Rules, user: Party, power: Power, aimed: bool) -> list[Ti
     return distinct([*_own_ticks(power, None, aimed), *own.ticks])
 
 
+def _ticks_against_harm(rules: Rules, power: Power, target: Target) -> list[Tick]:
+    at_once = [x for x in power.outcomes if x.at == "works" and x.on == "target"]
+    harms = [x.condition for x in at_once if x.condition]
+    force = rolls.bearing_on(rules, target, ())
+    if any(x.damage or x.dots for x in at_once):
+        return force.offers(OF_A_WOUND, [*harms, "damage"])
+    return force.offers((), harms)
+
+
+def targets_ticks(rules: Rules, power: Power, target: Target) -> list[Tick]:
+    """Those that tell her nothing of its user."""
+    party = Party(target.name, target.sheet, target.state)
+    if power.attack:
+        pool = defence(rules, party, power.attack)
+    elif power.against:
+        pool = opposing_traits(rules, party, power.against)
+    else:
+        pool = rolls.defence(rules, target, power, Choices())
+    return distinct([*pool.ticks, *_ticks_against_harm(rules, power, target)])
+
+
 def ticks(
     rules: Rules, user: Party, power: Power, targets: Sequence[Target], on_herself: bool = False
 ) -> list[Tick]:
     """All that bear on a use of it."""
     if not targets:
         return users_ticks(rules, user, power, aimed=on_herself)
-    at_once = [x for x in power.outcomes if x.at == "works" and x.on == "target"]
-    harms = [x.condition for x in at_once if x.condition]
-    hurts = any(x.damage or x.dots for x in at_once)
     found: list[Tick] = []
     for target in targets:
         both = rolls.pools(rules, user, power, target, Choices())
         found += _own_ticks(power, {*facts_about(rules, target.sheet, target.state)}, aimed=True)
         found += [*both.own.ticks, *both.opposing.ticks]
-        force = rolls.bearing_on(rules, target, ())
-        found += force.offers(OF_A_WOUND, [*harms, "damage"]) if hurts else force.offers((), harms)
+        found += _ticks_against_harm(rules, power, target)
     return distinct(found)
 
 

@@ -359,7 +359,8 @@ def test_a_proposal_that_events_have_overtaken_needs_a_storyteller(night, since,
     assert (refused.status_code, "needs a storyteller" in refused.text) == (409, True)
     assert refusal_codes(Api(night.storyteller).post(f"challenges/{asked}/agree/")) == {code}
     assert (
-        "Won: Hit, 1 normal" in signed_in(night.storyteller).get(night.url("challenge", asked)).text
+        "Agree: Hit, 1 normal"
+        in signed_in(night.storyteller).get(night.url("challenge", asked)).text
     )
 
 

@@ -14,7 +14,7 @@ from chronicles.core.shown import as_shown
 from chronicles.models import Member
 from conflicts.models import Activation, Challenge, Contestant, Deed, Effect, Item
 from conflicts.queries import sight, wording
-from conflicts.queries.reports import ChallengeReport
+from conflicts.queries.reports import ActivationReport, ChallengeReport
 from conflicts.queries.wording import pool_size
 from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
@@ -81,6 +81,21 @@ def is_opposed(power: Power | None, rules: Rules) -> bool:
 @register.filter
 def is_disputed(use: Activation) -> bool:
     return any(aim.agrees is False for aim in use.aims.all())
+
+
+@register.filter
+def ticks_asked(use: Activation, member: Member) -> list[str]:
+    return ActivationReport(member, use).ticks
+
+
+@register.filter
+def does(effect: Effect, rules: Rules) -> str:
+    """What it changes while it lasts. A belief changes nothing."""
+    if effect.belief:
+        return ""
+    working = effect.working(rules)
+    found = [sentences.modifier(rules, x) for x in working.modifiers]
+    return " ".join(found + [sentences.outcome(rules, x) for x in working.outcomes])
 
 
 @register.filter

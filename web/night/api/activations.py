@@ -163,6 +163,7 @@ class SceneActivations(InScene):
 
 class PowerAgreement(Serializer):
     resists = s.BooleanField(required=False, help_text="With a point of Willpower, in Requiem.")
+    ticks = serializers.ticks()
 
 
 class Activations(SceneActivations):

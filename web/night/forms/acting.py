@@ -1,13 +1,15 @@
 """What the forms of an act's last step share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.http import urlencode
 
+from rulebook.character.in_force import Tick
 from web.common.forms import Form
+from web.night.forms import ticks
 from web.night.forms.clash import MODIFIERS
 
 
@@ -25,6 +27,7 @@ class ResultForm(Form):
 
     # Fields that change no figure. They stay out of the address, where a secret would be logged.
     without_figures: tuple[str, ...] = ()
+    boxes: Sequence[ticks.Box] = ()
 
     def arrange(
         self, data: QueryDict, upfront: Mapping[str, object], folded: Mapping[str, object]
@@ -37,24 +40,44 @@ class ResultForm(Form):
             if name not in data and field.initial is not None:
                 self.data[name] = field.initial
         self.is_bound = True
+        self.ticked = ticks.ticked_in(data)
         self.upfront = [self[name] for name in self.fields if upfront.get(name)]
         self.folded = [self[name] for name in self.fields if not upfront.get(name)]
+
+    def offer(self, offered: Iterable[Tick]) -> None:
+        """For drawing, once the figures say which ticks bear on them. The others are dropped."""
+        self.boxes = ticks.boxes(offered, self.ticked)
+        self.ticked = sorted(x.tick.slug for x in self.boxes if x.checked)
 
     @property
     def unfolded(self) -> bool:
         return any(x.errors or x.name in self.changed_data for x in self.folded if x.data)
 
     @property
-    def redrawing(self) -> list[str]:
-        """The fields whose change redraws the figures."""
-        return [name for name in self.fields if name not in self.without_figures]
+    def unsent(self) -> list[str]:
+        """What a request to redraw the figures leaves out."""
+        return ["once", "csrfmiddlewaretoken", "next", "shown", "figures", *self.without_figures]
 
     def as_query(self) -> str:
-        """Those fields, as the page's address carries them."""
-        chosen = {name: self[name].data for name in self.redrawing}
+        """All that changes the figures, as the page's address carries it."""
+        chosen = {name: self[name].data for name in self.fields if name not in self.without_figures}
+        chosen[ticks.NAME] = self.ticked
         return urlencode({name: x for name, x in chosen.items() if x not in (None, False)}, True)
+
+    def was_drawn(self) -> bool:
+        """Not after a tap that outran the redraw: the page's figures were for other choices."""
+        return self.data.get("drawn") in (None, self.as_query())
 
     def given(self) -> dict[str, Any]:
         """What is valid so far, and not blank."""
         self.is_valid()
-        return {name: x for name, x in self.cleaned_data.items() if x not in (None, "")}
+        values = {name: x for name, x in self.cleaned_data.items() if x not in (None, "")}
+        return values | {"ticks": self.ticked} if self.ticked else values
+
+
+class TicksForm(ResultForm):
+    """For one who agrees, and has a say in nothing else."""
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__()
+        self.arrange(data, {}, {})

@@ -30,6 +30,8 @@ class TermsForm(ResultForm):
     target_modifier = modifier_field(_("The target’s modifier"))
     weapon = forms.ChoiceField(label=_("A weapon with no card"), required=False)
     spend_willpower = forms.BooleanField(label=_("Spend Willpower for 3 dice"), required=False)
+    potency = forms.BooleanField(label=_("Add Blood Potency, or its like"), required=False)
+    target_potency = forms.BooleanField(label=_("Add the target’s"), required=False)
     successes = successes_field(_("Successes, from real dice"))
     target_successes = successes_field(_("Their successes"))
 
@@ -75,6 +77,8 @@ class TermsForm(ResultForm):
         folded = {
             "modifier": staff,
             "target_modifier": staff and (attack or opposed),
+            "potency": traits,
+            "target_potency": staff and opposed,
             "weapon": staff and weapons and attack and not attack.item,
         }
         self.arrange(data, upfront, folded)

@@ -111,29 +111,40 @@ class UseForm(ResultForm):
         self.arrange(data, upfront, folded)
 
 
-class RulingForm(Form):
+class RulingForm(ResultForm):
     """What a storyteller may bring from the table to a player's request."""
 
     successes = UseForm.base_fields["successes"]
-    modifier = forms.IntegerField(label=_("Modifier"), required=False, min_value=-60, max_value=60)
-    target_modifier = forms.IntegerField(
-        label=_("The target’s modifier"), required=False, min_value=-60, max_value=60
-    )
+    modifier = modifier_field(_("Modifier"))
+    target_modifier = modifier_field(_("The target’s modifier"))
     difficulty = UseForm.base_fields["difficulty"]
     rouse_failures = forms.IntegerField(label=_("Rouse checks failed"), required=False, min_value=0)
 
-    def for_power(self, member: Member, power: Power) -> "RulingForm":
+    without_figures = ("successes", "rouse_failures")
+
+    def __init__(self, data: QueryDict, member: Member, power: Power, asked: Sequence[str]) -> None:
+        """It starts with the ticks that were `asked` for."""
+        super().__init__()
         rolled = rolls.is_rolled(member.rules, power)
         thrown = rolls.is_thrown(member.rules, power)
-        asked = {
+        upfront = {
             "successes": rolled or rolls.needs_ruling(member.rules, power),
+            "rouse_failures": power.rouse_checks,
+        }
+        folded = {
             "modifier": rolled or thrown,
             "target_modifier": thrown or rolls.is_opposed(member.rules, power),
             "difficulty": thrown,
-            "rouse_failures": power.rouse_checks,
         }
-        self.fields = {name: x for name, x in self.fields.items() if asked[name]}
-        return self
+        self.arrange(data, upfront, folded)
+        self.has_ticks = "drawn" in data  # a card's button does not
+        if not self.has_ticks:
+            self.ticked = sorted(asked)
+
+    def ruling(self) -> dict[str, Any]:
+        given = self.given()
+        given.pop("ticks", None)
+        return given | {"ticks": self.ticked} if self.has_ticks else given
 
 
 class EffectForm(Form):

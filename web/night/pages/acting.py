@@ -113,7 +113,7 @@ def _step(request: HttpRequest, member: Member) -> HttpResponse:
         act.targets = [found[pk] for pk in named if str(pk) in data.getlist("target")]
     _offer_others(request, member, act)
     is_answered = act.targets or ("nobody" in data and not act.attack)
-    if lost or "choose" in data or (act.asks_whom(member.rules) and not is_answered):
+    if lost or "choose" in data or (act.asks_whom and not is_answered):
         return _whom(request, member, act, lost)
     if act.power:
         return power_result(request, member, act, act.power, [found[pk] for pk in named])

@@ -10,12 +10,13 @@ from django.shortcuts import get_object_or_404
 from chronicles.core.links import to
 from chronicles.models import Member
 from conflicts.models import Challenge
-from conflicts.queries import board, parties, previews
-from conflicts.queries.loading import snapshot_of
+from conflicts.queries import board, previews
 from conflicts.queries.reports import ChallengeReport
 from conflicts.services import challenges
 from web.common.pages import page, show
 from web.common.paging import paged
+from web.night.forms.acting import TicksForm
+from web.night.forms.ticks import ticked_in
 from web.night.pages.base import back_to_play, override, tap, tap_on
 
 
@@ -27,7 +28,8 @@ def report_challenge(request: HttpRequest, member: Member, challenge: Challenge)
     if report.rolls or any(not x.wounds.left for x in board.people(member, hurt).values()):
         return to(member, "challenge", challenge.pk)
     if challenge.deed and member.runs_scenes:  # a phone has a card for it
-        messages.success(request, f"{challenge.tried.name}: {report.verdict}.")
+        changes = "".join(f" {who}: {', '.join(lines)}." for who, lines in report.changes)
+        messages.success(request, f"{challenge.tried.name}: {report.verdict}.{changes}")
     return back_to_play(member, challenge.scene_id)
 
 
@@ -38,19 +40,36 @@ def past(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "night/challenges.html", page=found, challenges=reports)
 
 
+def _agreeing_page(request: HttpRequest, member: Member, report: ChallengeReport) -> HttpResponse:
+    proposal = report.challenge
+    form = TicksForm(request.GET)
+    preview = previews.of_proposal(member, proposal, form.ticked)
+    form.offer(preview.ticks)
+    context: dict[str, Any] = {
+        "report": report,
+        "form": form,
+        "preview": preview,
+        "name": preview.name,
+        "who": report.character,
+        "whom": report.target,
+        "throw": proposal.tried.throw,
+        "meaning": preview.throws.get(proposal.tried.throw or ""),
+        "action": to(member, "agree-challenge", proposal.pk),
+        "refusal": to(member, "drop-challenge", proposal.pk),
+        "back": back_to_play(member, proposal.scene_id),
+    }
+    return show(request, "night/agreeing.html", None, **context)
+
+
 @page()
 def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.visible_to(member).with_names(), pk=id)
-    context: dict[str, Any] = {
-        "report": ChallengeReport(member, found),
-        "back": back_to_play(member, found.scene_id),
-    }
+    report = ChallengeReport(member, found)
+    if found.is_pending and report.is_targets:
+        return _agreeing_page(request, member, report)
+    context: dict[str, Any] = {"report": report, "back": back_to_play(member, found.scene_id)}
     if found.is_pending:
         context["proposals"] = [found]
-    if found.is_pending and member.runs_scenes:
-        snapshot = snapshot_of(member, found.scene, found.character, found.target)
-        matchup = parties.match_proposed(snapshot, member, found)
-        context["preview"] = previews.of_challenge(member, matchup)
     if member.runs_scenes and found.target and found.damage_kind:
         context["person"] = board.people(member, [found.target], ())[found.target.pk]
     return show(request, "night/challenge.html", None, **context)
@@ -58,7 +77,7 @@ def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @tap()
 def agree(request: HttpRequest, member: Member, id: UUID) -> str:
-    agreed = challenges.agree(member, Challenge(pk=id), override(request))
+    agreed = challenges.agree(member, Challenge(pk=id), override(request), ticked_in(request.POST))
     return report_challenge(request, member, agreed)
 
 

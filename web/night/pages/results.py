@@ -23,7 +23,6 @@ from rulebook.play import durations, focus, workings
 from rulebook.play.challenges import Attempt
 from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
-from rulebook.rulesets.rules import Rules
 from web.common.pages import done, show
 from web.night.forms.acting import ResultForm
 from web.night.forms.challenges import TermsForm
@@ -59,14 +58,24 @@ class Act:
     def takes_targets(self) -> bool:
         return self.test in ("", "traits")
 
-    def asks_whom(self, rules: Rules) -> bool:
+    @property
+    def may_be_on_herself(self) -> bool:
+        """As when she heals her own wounds."""
+        return bool(self.power and workings.is_for_a_target(self.power) and not self._is_resisted)
+
+    @property
+    def _is_resisted(self) -> bool:
+        power = self.power
+        if not power:
+            return False
+        return bool(power.opposition or power.against or power.attack) or focus.needs_focus(power)
+
+    @property
+    def asks_whom(self) -> bool:
         """A power that nobody resists is taken to be on its user, until she says otherwise."""
         if not self.power:
             return self.takes_targets
-        resisted = self.power.opposition or self.power.against or self.power.attack
-        return (
-            bool(resisted) or workings.is_for_a_target(self.power) or focus.needs_focus(self.power)
-        )
+        return self._is_resisted or self.may_be_on_herself
 
     @property
     def query(self) -> list[tuple[str, str]]:
@@ -97,8 +106,7 @@ def _scene(member: Member, act: Act, targets: Sequence[Character]) -> Scene | No
 
 
 def _shown(request: HttpRequest, form: ResultForm) -> str | None:
-    """After a tap that outran the redraw, the figures on the page were for other choices."""
-    return shown(request) if request.POST.get("drawn") in (None, form.as_query()) else None
+    return shown(request) if form.was_drawn() else None
 
 
 def _is_tapped(request: HttpRequest, form: ResultForm) -> bool:
@@ -106,6 +114,8 @@ def _is_tapped(request: HttpRequest, form: ResultForm) -> bool:
 
 
 def _show(request: HttpRequest, act: Act, form: ResultForm, **context: Any) -> HttpResponse:
+    if "preview" in context:
+        form.offer(context["preview"].ticks)
     context |= questions(form.refusals)
     return show(request, "night/act/result.html", None, act=act, form=form, **context)
 
@@ -132,10 +142,11 @@ def power_result(
     request: HttpRequest, member: Member, act: Act, power: Power, targets: Sequence[Character]
 ) -> HttpResponse:
     user = act.character
-    form = UseForm(params(request), member, power, bool(targets), act.others)
+    others = [x for x in targets if x != user]
+    form = UseForm(params(request), member, power, bool(others), act.others)
     if "work-out" in request.POST:
         return _worked_out(act, form)
-    given = _use(request, member, form, targets)
+    given = _use(request, member, form, others)
     if _is_tapped(request, form):
         with form.catching():
             said: dict[str, Any] = {"scene": act.scene, "shown": _shown(request, form), **given}
@@ -152,7 +163,7 @@ def power_result(
     preview = previews.of_power(member, user, power, aims, scene, choices)
     unattending = []
     if focus.needs_focus(power):
-        aimed = situation.targets_of(member, user, aims, scene)
+        aimed = situation.targets_of(member, user, [x for x in aims if x.target != user], scene)
         unattending = [x.name for x in aimed if not x.attending]
     return _show(
         request,
@@ -161,9 +172,11 @@ def power_result(
         preview=preview,
         lines=preview.lines,
         targets=targets,
+        is_on_others=bool(others),
+        power=power,
         lasts=durations.of(member.rules, power),
         unattending=unattending,
-        offers_others=not (targets or act.asks_whom(member.rules)),
+        offers_others=not (targets or act.asks_whom),
     )
 
 
@@ -187,7 +200,7 @@ def challenge_result(request: HttpRequest, member: Member, act: Act) -> HttpResp
                 made = challenges.propose_challenge(member, character, target, **said)
             return done(request, "", report_challenge(request, member, made))
 
-    context: dict[str, Any] = {"targets": act.targets[:1]}
+    context: dict[str, Any] = {"targets": act.targets[:1], "is_on_others": bool(target)}
     scene = _scene(member, act, act.targets[:1])
     snapshot = snapshot_of(member, scene, character, target)
     try:
