@@ -78,6 +78,7 @@ def announce(port: int, lan: bool) -> str:
 def _load_everything() -> None:
     """Before the workers fork, so that they share these pages of memory."""
     import_module("larp.asgi")
+    import_module("larp.background")
     import_module("icepool")  # or the night's first clash would wait for it
     reverse("healthz")
     for ruleset in RULESETS:
@@ -112,6 +113,7 @@ def _start_worker() -> Any:
     parent = multiprocessing.parent_process()
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
     django.setup()
+    import_module("larp.background").start()
     return import_module("larp.asgi").application
 
 

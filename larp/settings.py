@@ -46,6 +46,7 @@ if BEHIND_PROXY:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 DISCORD_API = "https://discord.com/api/v10"
+MOCK_PUSH_SERVICES: tuple[str, ...] = ()  # for tests alone, so no variable sets it
 SENDS_MAIL = bool(os.environ.get("SENESCHAL_SMTP_URL", "")) and not DEMO
 if SENDS_MAIL:
     if not PUBLIC_URL:

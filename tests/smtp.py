@@ -1,14 +1,27 @@
 """An SMTP server on loopback."""
 
 from contextlib import contextmanager
+from datetime import timedelta
 from email import message_from_bytes, policy
 
+import time_machine
 from aiosmtpd.controller import Controller
+from django.utils import timezone
 
-from chronicles.core.outbox import outbox
+from chronicles.core import discord, mail, push
 from tests.larp.processes import free_port
 
 SITE = "https://larp.example.org"
+
+
+def later(**span):
+    return time_machine.travel(timezone.now() + timedelta(**span))
+
+
+def deliver():
+    """What `serve` would do by itself."""
+    for job in (mail.deliver, push.deliver, discord.deliver):
+        list(job())
 
 
 class Inbox:
@@ -33,7 +46,7 @@ class Inbox:
 
     def take(self):
         """What has come since the last look, as (first name of the reader, subject and text)."""
-        outbox("mail").join()
+        deliver()
         taken = self.received
         self.received = []
         return [(x["To"].split("@")[0], f"{x['Subject']}\n{x.get_content()}") for x in taken]

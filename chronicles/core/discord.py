@@ -3,27 +3,24 @@
 import json
 import re
 import ssl
-from email.message import Message
-from functools import partial
-from http.client import HTTPException
-from time import sleep
+from collections.abc import Iterator
+from datetime import timedelta
+from http.client import HTTPException, HTTPMessage
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import HTTPRedirectHandler, HTTPSHandler, Request, build_opener
 
 import truststore
 from django.conf import settings
-from django.db import connection
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from chronicles.core.outbox import post
-from chronicles.models import Member, Webhook
+from chronicles.core import delivery
+from chronicles.models import Member, Message, Webhook
 
-OUTBOX = "Discord message"
 MAX_LENGTH = 2000  # Discord's, of a message's content
 TIMEOUT = 10
-TRIES = 3
-MAX_WAIT = 60
 # A wrong token, or a deleted webhook. A 403 may pass: it comes of a locked thread or a firewall.
 GONE = (401, 404)
 ADDRESS = re.compile(
@@ -54,9 +51,11 @@ def as_content(text: str, link: str = "") -> str:
 
 
 def announce(member: Member, text: str, path: str) -> None:
-    if webhook := Webhook.objects.filter(chronicle_id=member.chronicle_id, gone=False).first():
-        link = settings.PUBLIC_URL and settings.PUBLIC_URL + path
-        post(OUTBOX, partial(_deliver, webhook, as_content(text, link)))
+    if Webhook.objects.filter(chronicle_id=member.chronicle_id, gone=False).exists():
+        body = as_content(text, settings.PUBLIC_URL and settings.PUBLIC_URL + path)
+        post = Message(channel=Message.Channel.DISCORD, chronicle=member.chronicle, body=body)
+        post.subject = text
+        post.save()
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -64,17 +63,15 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-def _wait(headers: Message, name: str) -> bool:
-    """False if Discord asks for so long that every chronicle's messages would be held up."""
+def _asked_to_wait(headers: HTTPMessage, name: str) -> timedelta | None:
     asked = headers.get(name, "")
-    seconds = float(asked) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked) else 1
-    if seconds <= MAX_WAIT:
-        sleep(seconds)
-    return seconds <= MAX_WAIT
+    if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", asked):
+        return timedelta(seconds=float(asked))
+    return None
 
 
-def _send(webhook: Webhook, content: str, tries: int = TRIES) -> int:
-    """Discord's limits vary, so its replies say how long to wait."""
+def _post(webhook: Webhook, content: str) -> tuple[int, HTTPMessage]:
+    """The status is 0 if there was no answer."""
     query = {"wait": "true"}
     if webhook.thread:
         query["thread_id"] = webhook.thread
@@ -89,29 +86,43 @@ def _send(webhook: Webhook, content: str, tries: int = TRIES) -> int:
         reply = build_opener(_NoRedirects, https).open(request, timeout=TIMEOUT)
     except HTTPError as error:
         reply = error
+    except (OSError, HTTPException):
+        return 0, HTTPMessage()
     with reply:
-        status = int(reply.status)
-        headers = reply.headers
-    if status == 429:
-        again = _wait(headers, "Retry-After") and tries > 1
-        return _send(webhook, content, tries - 1) if again else status
-    if headers.get("X-RateLimit-Remaining") == "0":
-        _wait(headers, "X-RateLimit-Reset-After")
-    return status
+        return int(reply.status), reply.headers
 
 
-def _deliver(webhook: Webhook, content: str) -> None:
-    current = Webhook.objects.filter(pk=webhook.pk, key=webhook.key, gone=False)
-    try:
-        if not current.exists():  # it was removed or refused while this waited
-            return
-        try:
-            status = _send(webhook, content)
-        except (OSError, HTTPException):
-            status = 0
-        if 200 <= status < 300:
-            current.exclude(failed_at=None).update(failed_at=None)
+def _send(message: Message, webhook: Webhook) -> None:
+    """Discord's limits vary, so its replies say how long to wait."""
+    status, headers = _post(webhook, message.body)
+    stored = Webhook.objects.filter(pk=webhook.pk)
+    if 200 <= status < 300:
+        wait = _asked_to_wait(headers, "X-RateLimit-Reset-After")
+        if wait and headers.get("X-RateLimit-Remaining") == "0":
+            posts = Message.objects.filter(channel=message.channel, chronicle=webhook.chronicle_id)
+            posts.waiting().exclude(pk=message.pk).update(due_at=timezone.now() + wait)
+        delivery.sent(message)
+        stored.exclude(failed_at=None).update(failed_at=None)
+        return
+    webhook.failed_at = timezone.now()
+    webhook.last_status = status
+    webhook.gone = status in GONE
+    stored.update(failed_at=webhook.failed_at, last_status=status, gone=webhook.gone)
+    may_pass = status in (0, 403, 408, 429) or status >= 500
+    delivery.failed(message, webhook.failure, not may_pass, _asked_to_wait(headers, "Retry-After"))
+
+
+def deliver() -> Iterator[None]:
+    """Each chronicle's in the order in which they were written."""
+    posts = Message.objects.filter(channel=Message.Channel.DISCORD)
+    earlier = posts.waiting().filter(
+        chronicle=OuterRef("chronicle"), created_at__lt=OuterRef("created_at")
+    )
+    for message in delivery.claimed(posts.filter(~Exists(earlier))):
+        webhook = Webhook.objects.filter(chronicle=message.chronicle_id).first()
+        if webhook and not webhook.gone:
+            _send(message, webhook)
         else:
-            current.update(failed_at=timezone.now(), last_status=status, gone=status in GONE)
-    finally:
-        connection.close()
+            why = webhook.failure if webhook else _("The chronicle has no webhook.")
+            delivery.failed(message, why, for_good=True)
+        yield

@@ -13,6 +13,9 @@ class UserManager(BaseUserManager["User"]):
     def named(self, username: str) -> models.QuerySet["User"]:
         return self.filter(handle=User.handle_of(username))
 
+    def with_confirmed_email(self) -> models.QuerySet["User"]:
+        return self.exclude(email="").filter(email=models.F("confirmed_email"))
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
 
@@ -24,6 +27,8 @@ class User(AbstractBaseUser, Record):
     # Phones capitalise as they please, and SQLite folds only ASCII.
     handle = models.CharField(max_length=180, unique=True, editable=False)
     email = models.EmailField(_("email"), blank=True)
+    confirmed_email = models.EmailField(blank=True, default="")  # the last that she proved hers
+    asked_to_confirm = models.BooleanField(default=False)  # by a mail to `email`
     wants_mail = models.BooleanField(default=True)  # when something needs them
     runs_site = models.BooleanField(default=False)
     may_create_chronicles = models.BooleanField(default=False)
@@ -35,6 +40,11 @@ class User(AbstractBaseUser, Record):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.handle = self.handle_of(self.username)
         super().save(*args, **kwargs)
+
+    @property
+    def has_confirmed_email(self) -> bool:
+        """No other address gets mail, or may stand for the account."""
+        return bool(self.email) and self.email == self.confirmed_email
 
     @classmethod
     def handle_of(cls, username: str) -> str:

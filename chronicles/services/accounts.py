@@ -1,6 +1,8 @@
 import secrets
 from contextlib import suppress
+from datetime import timedelta
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Q
@@ -113,12 +115,13 @@ def mail_reset_link(name: str) -> None:
     handle = User.handle_of(name)
     throttle.attempt(f"reset:{handle}", RESETS_AN_HOUR, throttle.HOUR)
     mail.require_mail()
+    lasts = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
     for user in User.objects.filter(Q(handle=handle) | Q(email__iexact=name)).exclude(email=""):
         # Many spellings reach one mailbox, and each has a count of its own above. This limit is
         # silent, so it leaves room for every try at both the name and the address.
         with suppress(Throttled):
             throttle.attempt(f"reset-mail:{user.pk}", 2 * RESETS_AN_HOUR, throttle.HOUR)
-            mail.send(user.email, "reset", reset_path(user), user=user)
+            mail.send(user.email, "reset", reset_path(user), user=user, lasts=lasts)
 
 
 def operator_reset_link(operator: User, user: User) -> str:

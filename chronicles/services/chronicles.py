@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from chronicles.core import discord
 from chronicles.core.services import log, parse, service
-from chronicles.models import Chronicle, Introduction, Member, Role, User, Webhook
+from chronicles.models import Chronicle, Introduction, Member, Message, Role, User, Webhook
 from chronicles.queries.settings import house_rules_in_force, time_zones
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import load
@@ -100,5 +100,7 @@ def set_webhook(member: Member, url: str) -> Webhook | None:
     if found and settings.DEMO:  # anybody may sign in as its admin
         raise ValidationError({"url": _("The demo sends nothing to Discord.")})
     Webhook.objects.filter(chronicle=member.chronicle).delete()
+    if not found:
+        Message.objects.filter(chronicle=member.chronicle, channel=Message.Channel.DISCORD).delete()
     log(member, _("set the Discord webhook") if found else _("removed the Discord webhook"))
     return found and Webhook.objects.create(chronicle=member.chronicle, **found.groupdict(""))

@@ -66,7 +66,8 @@ def _mail_invite(member: Member, invite: Invite, address: str) -> None:
         raise Conflict(_("This invite is used, expired or revoked."))
     throttle.attempt(f"invite-mail:{member.user_id}", MAILS_AN_HOUR, throttle.HOUR)
     with timezone.override(member.chronicle.zone):
-        mail.send(address, "invite", reverse("join", args=[invite.code]), invite=invite, by=member)
+        path = reverse("join", args=[invite.code])
+        mail.send(address, "invite", path, chronicle=member.chronicle, invite=invite, by=member)
     log(member, _("mailed an invite for the role of %(role)s"), role=invite.role)
 
 

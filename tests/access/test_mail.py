@@ -6,12 +6,11 @@ import pytest
 from django.conf import settings
 from django.test import TestCase
 
-from chronicles.core.outbox import outbox
 from chronicles.models import User
 from tests.access.table import KEPT_FROM
 from tests.access.test_every_url import TABLES, send, verdict
 from tests.access.tour import Tour, undone
-from tests.smtp import SITE, Inbox, listening, turn_mail_on
+from tests.smtp import SITE, Inbox, deliver, listening, turn_mail_on
 
 pytestmark = pytest.mark.slow
 NAMES = ("Isolde", "Mateo", *KEPT_FROM)
@@ -23,7 +22,7 @@ def press(tour, row, who):
     """The reply and the templates of the mails that it made, once those have left."""
     with undone(), TestCase.captureOnCommitCallbacks(execute=True):
         reply = send(tour.be(who), row, row.url(tour.world))
-    outbox("mail").join()
+        deliver()
     return reply, {x.name for x in reply.templates if str(x.name).startswith("mail/")}
 
 

@@ -1,7 +1,6 @@
 """Against an SMTP server on loopback."""
 
 import re
-import socket
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,14 +9,13 @@ from django.db import transaction
 from django.test import Client
 
 from characters.services import claims
-from chronicles.core.outbox import outbox
 from chronicles.models import User
 from chronicles.services import invites, members
 from chronicles.services.chronicles import change_chronicle
 from disciplines.services import actions, drafts, drinks, learning
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import buy, drink, learn, open_period, scheme
-from tests.smtp import SITE, Inbox, listening, turn_mail_on
+from tests.smtp import SITE, Inbox, deliver, later, listening, turn_mail_on
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -31,8 +29,7 @@ def mailing(settings, cast):
     open_period(cast, actions=9)
     cast.hero = cast.vampire("Isolde", "ventrue", cast.player, xp=50)
     cast.rival = cast.vampire("Mateo", "lasombra", cast.other, oblivion=["shadow-cloak"])
-    yield settings
-    outbox("mail").join()
+    return settings
 
 
 @pytest.fixture
@@ -47,7 +44,7 @@ def test_mail_is_off_as_it_comes(cast, mailoutbox):
     scheme(cast.vampire("Isolde", "ventrue", cast.player))
     assert Client().post("/forgotten/", {"name": "pia"}).url == "/forgotten/"
     assert "Mail me a link" not in Client().get("/forgotten/").text
-    outbox("mail").join()
+    deliver()
     assert mailoutbox == []
 
 
@@ -98,7 +95,7 @@ def test_a_busy_evening_is_one_mail_each(cast, inbox):
     with time_machine.travel(datetime.now(UTC) + timedelta(hours=13)):
         draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Anna", "brujah"))
         drafts.return_draft(cast.storyteller, draft, "More dots")
-    assert inbox.readers() == ["ada", "pia", "sam"]
+        assert inbox.readers() == ["ada", "pia", "sam"]
 
 
 def test_opting_out_and_having_no_address(cast, inbox):
@@ -171,19 +168,12 @@ def test_a_change_that_is_rolled_back_sends_nothing(cast, inbox):
     assert inbox.readers() == ["ada", "sam"]
 
 
-def test_a_dead_mail_server_breaks_nothing(cast, mailing, caplog):
+def test_no_request_waits_for_the_mail_server_and_its_mail_is_kept(cast, mailing):
     logged = Api(cast.player).post("drinks/", drinker=cast.hero, donor=cast.rival)
-    outbox("mail").join()
     assert logged.status_code == 201
-    assert caplog.messages == ["A mail was not sent: ConnectionRefusedError."] * 3
-
-
-def test_a_hanging_mail_server_is_not_waited_for(cast, mailing):
-    mailing.EMAIL_TIMEOUT = None
-    with socket.create_server(("127.0.0.1", mailing.EMAIL_PORT)):  # it never says a word
-        logged = Api(cast.player).post("drinks/", drinker=cast.hero, donor=cast.rival)
-        assert logged.status_code == 201
-        assert outbox("mail").unfinished_tasks == 3
+    deliver()
+    with listening(Inbox(), mailing.EMAIL_PORT) as inbox, later(minutes=1):
+        assert inbox.readers() == ["ada", "otto", "sam"]
 
 
 def test_whoever_asks_for_a_mail_hears_that_the_server_is_down(cast, mailing):

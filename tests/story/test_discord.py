@@ -12,12 +12,12 @@ from django.utils import timezone
 
 from characters.services import games
 from chronicles.core import discord
-from chronicles.core.outbox import outbox
 from disciplines.services.periods import change_period
 from story.services.boons import record_boon
 from story.services.notices import release_notice, write_notice
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import open_period
+from tests.smtp import deliver, later
 from tests.story.conftest import Court
 
 URL = "https://discord.com/api/webhooks/123/s3cr3t-T_k"
@@ -25,7 +25,6 @@ URL = "https://discord.com/api/webhooks/123/s3cr3t-T_k"
 
 class Mock(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.open.wait(20)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.got.append((self.path, body))
         status, headers = self.server.replies.pop(0) if self.server.replies else (200, {})
@@ -39,16 +38,12 @@ class Mock(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def channel(transactional_db, settings, monkeypatch):
+def channel(db, settings, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Mock)
     server.got = []
     server.replies = []
-    server.waits = []
-    server.open = threading.Event()
-    server.open.set()
     settings.DISCORD_API = f"http://127.0.0.1:{server.server_port}"
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(discord, "sleep", server.waits.append)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     server.court = Court()
     assert Api(server.court.admin).patch("discord/", url=URL).json()["connected"]
@@ -58,7 +53,7 @@ def channel(transactional_db, settings, monkeypatch):
 
 
 def contents(channel):
-    outbox(discord.OUTBOX).join()
+    deliver()
     return [body["content"] for _path, body in channel.got]
 
 
@@ -138,7 +133,8 @@ def test_a_refusal_with_403_does_not_stop_later_messages(channel):
     tell(channel, "One")
     assert "status 403" in failure(channel)
     tell(channel, "Two")
-    assert (contents(channel), failure(channel)) == (["One", "Two"], "")
+    with later(minutes=1):
+        assert (contents(channel), failure(channel)) == (["One", "One", "Two"], "")
 
 
 def test_certificates_are_checked_against_the_systems_own(channel, settings, monkeypatch):
@@ -159,24 +155,22 @@ def test_certificates_are_checked_against_the_systems_own(channel, settings, mon
 
 
 def test_it_waits_as_long_as_discord_asks(channel):
-    spent = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"}
-    channel.replies = [(429, {"Retry-After": "2"}), (200, spent)]
-    tell(channel)
-    assert (contents(channel), channel.waits, failure(channel)) == (["Hear ye"] * 2, [2, 1.5], "")
-
-
-def test_it_gives_up_when_discord_asks_for_over_a_minute(channel):
-    channel.replies = [(429, {"Retry-After": "600"})]
-    tell(channel)
-    assert (contents(channel), channel.waits) == (["Hear ye"], [])
-    assert failure(channel)
+    spent = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "60.5"}
+    channel.replies = [(429, {"Retry-After": "600"}), (200, spent)]
+    tell(channel, "One")
+    tell(channel, "Two")
+    assert contents(channel) == ["One"]
+    with later(seconds=590):
+        assert contents(channel) == ["One"]
+    with later(seconds=601):
+        assert contents(channel) == ["One", "One"]
+    with later(seconds=700):
+        assert (contents(channel), failure(channel)) == (["One", "One", "Two"], "")
 
 
 def test_no_request_waits_for_it(channel):
-    channel.open.clear()
     reply = Api(channel.court.storyteller).post("notices/", text="Hear ye", to={"everyone": True})
     assert (reply.status_code, channel.got) == (201, [])
-    channel.open.set()
     assert contents(channel) == ["Hear ye"]
 
 
