@@ -15,6 +15,8 @@ from characters.models import Character
 from characters.queries.story import LISTS, STORY_NAMES
 from characters.services.sheets import edit_character
 from chronicles.models import Duty
+from chronicles.services.concerns import raise_concern
+from chronicles.services.safety import write_record
 from conflicts.models import Item
 from conflicts.services import attention, chance, effects, items, scenes
 from conflicts.services.narrators import set_narrators
@@ -57,6 +59,7 @@ class HelpersSecrets(Secrets):
 
     def plant(self):
         super().plant()
+        write_record(self.fellow, veils=["zz-veil"], on_club_list=False, read_by_safety=False)
         DoorNote.objects.filter(pk=self.note.pk).update(text="zz-door")
         for character in self.near:
             self.plant_about(character)
@@ -79,6 +82,7 @@ class HelpersSecrets(Secrets):
         write_notice(staff, {"characters": [character.pk]}, text="Holt zz-whisper")
         alter_memory(staff, character, believes="zz-memory", truth="zz-memory")
         effects.add_effect(staff, self.mine, user=character, name="zz-effect")
+        raise_concern(character.player, "Holt zz-report", not_for=[self.viewer.pk])
         if self.duty != Duty.AUDITOR:
             self.world.award(character, 1, "zz-award")
         if self.duty != Duty.NARRATOR:

@@ -31,13 +31,14 @@ def confide(writer, holder, viewer):
     write_record(writer, lines=["Holt zz-limit"], on_club_list=False, read_by_safety=False)
 
 
-@pytest.mark.parametrize("who", [pytest.param("storyteller", marks=pytest.mark.slow), "admin"])
 @pytest.mark.parametrize("table", all_slow_but("story"))
-def test_a_hidden_plot_and_a_confidence_change_nothing_that_staff_get(db, monkeypatch, table, who):
+def test_a_hidden_plot_and_a_confidence_change_nothing_that_staff_get(db, monkeypatch, table):
+    """An admin reads all that a storyteller does, and the log and the export besides."""
+    who = "admin"
     monkeypatch.setattr(chance, "source", Random(1))
     tour = Tour(table)
     world = tour.world
-    viewer = getattr(world, who)
+    viewer = world.admin
     author = world.join("stella", "storyteller", safety=True)
     writer = world.join("wanda")
     change_member(world.admin, viewer, duties=["safety"])

@@ -80,6 +80,26 @@ def test_the_story_under_its_details_moves_to_fields(release, tmp_path):
         assert (x["traits"]["sect:anarch"], x["details"]) == (1, {"Born": "1921"})
 
 
+def test_limits_on_its_sheets_move_to_their_players_records(release, tmp_path):
+    database = tmp_path / "seneschal.sqlite3"
+    with zipfile.ZipFile(release / "sqlite.zip") as backup:
+        database.write_bytes(backup.read("database"))
+    with closing(sqlite3.connect(database)) as old, old:
+        old.execute(
+            "UPDATE characters_character SET notes = 'Lines and veils: spiders' WHERE player_id IN "
+            "(SELECT id FROM chronicles_member WHERE user_id IS NOT NULL)"
+        )
+    facts = """
+from chronicles.models import SafetyRecord
+from story.models import SearchText
+print(SafetyRecord.objects.first().lines, SearchText.objects.exists(), end=" ")
+print(SearchText.objects.filter(text__contains="spiders").count())
+"""
+    printed = Installation(tmp_path).run(("migrate", "-v0"), shell(facts), shell(READ_ALL))
+    assert "['spiders'] True 0" in printed
+    assert "spiders" not in printed.splitlines()[-1]
+
+
 def test_its_backup_restores(release, install):
     export = opened(release, install(), ("restore", release / f"{connection.vendor}.zip"))
     assert all(records(export)[label] for label in read(release, "chronicle.json")["tables"])
