@@ -1,6 +1,8 @@
 """Players who also help: one works the door, one narrates, and one has the safety duty."""
 
+from characters.queries.claims import on_offer
 from characters.services import claims
+from characters.services.roster_invites import set_address
 from characters.services.sheets import create_character
 from chronicles.models import Duty, GameDate, Member
 from chronicles.services.members import describe_self
@@ -15,6 +17,18 @@ from story.services import door, events
 
 def _join(troupe: Troupe, duty: Duty) -> Member:
     return claims.accept_invite(account(duty.value), claims.invite(troupe.admin, duties=[duty]))
+
+
+def _await_players(troupe: Troupe, newcomer: Member) -> None:
+    """Two sheets from the club's old roster, one of which the newcomer claims."""
+    staff = troupe.storyteller
+    for name, known_as in (("Liesl Brandt", "Quinn Adler"), ("Viktor Hahn", "Robin Falk")):
+        awaited = Member.objects.create(chronicle=staff.chronicle, known_as=known_as)
+        sheet = deal_sheet(troupe.dice, staff.rules, "vampire", troupe.played[0].clan)
+        told = story_for(troupe.dice, staff.rules, troupe.script)
+        made = create_character(staff, sheet, name=name, player=awaited, **told)
+        set_address(staff, made, f"{known_as.split()[0].lower()}@example.org")
+    claims.claim(newcomer, on_offer(newcomer)[0])
 
 
 def help_out(troupe: Troupe, game: GameDate) -> None:
@@ -37,3 +51,4 @@ def help_out(troupe: Troupe, game: GameDate) -> None:
     narrator.narrate()
     narrators.ask(narrator, fight, "The watchman saw everything. Does the Prince hear of it?")
     look_after(troupe, _join(troupe, Duty.SAFETY))
+    _await_players(troupe, newcomer)

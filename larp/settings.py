@@ -47,6 +47,13 @@ if BEHIND_PROXY:
 
 DISCORD_API = "https://discord.com/api/v10"
 MOCK_PUSH_SERVICES: tuple[str, ...] = ()  # for tests alone, so no variable sets it
+DISCORD_CONSENT_PAGE = "https://discord.com/oauth2/authorize"
+DISCORD_CLIENT_ID = "" if DEMO else os.environ.get("SENESCHAL_DISCORD_CLIENT_ID", "")
+DISCORD_CLIENT_SECRET = os.environ.get("SENESCHAL_DISCORD_CLIENT_SECRET", "")
+if DISCORD_CLIENT_ID and not (DISCORD_CLIENT_SECRET and PUBLIC_URL):
+    raise ImproperlyConfigured(
+        "SENESCHAL_DISCORD_CLIENT_ID needs SENESCHAL_DISCORD_CLIENT_SECRET and SENESCHAL_URL."
+    )
 SENDS_MAIL = bool(os.environ.get("SENESCHAL_SMTP_URL", "")) and not DEMO
 if SENDS_MAIL:
     if not PUBLIC_URL:

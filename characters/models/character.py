@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models.portrait import Portrait
 from characters.models.public import PUBLIC_FIELDS, PublicCharacter
-from chronicles.models import Chronicle, Invite, Member, Record
+from chronicles.models import Chronicle, Member
 from chronicles.models.watched import Watched, WatchedQuerySet, public_key
 from rulebook.character.history import name_on
 from rulebook.character.sheet import Sheet
@@ -325,13 +325,6 @@ class Character(Watched):
 
     def counters(self, rules: Rules) -> dict[str, int]:
         return counters(rules, self.sheet, self.trackers)
-
-
-class Claim(Record):
-    """The character that comes with an invite, until it is handed to somebody else."""
-
-    invite = models.OneToOneField(Invite, models.CASCADE, related_name="claim")
-    character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="claims")
 
 
 @lru_cache(256)  # an import asks for the same few on every row

@@ -1,53 +1,35 @@
-"""How a character changes hands: by an edit, or by an invite that carries it."""
+"""How a member comes by a sheet: an invite promises it, or she claims it and staff confirm."""
 
+from collections import Counter
 from collections.abc import Collection
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from characters.models import Character, Claim, Ownership, Status
+from characters.models import Character, Claim, Ownership, Promise, Status
+from characters.queries.claims import caution_lines, on_offer, waiting_claims
+from characters.services.handover import awaits, close_claims, hand_over
+from chronicles.core import throttle
+from chronicles.core.errors import Conflict
 from chronicles.core.services import lock, log, reload_visible, service
+from chronicles.core.shown import check_shown
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, invites
 
-
-def hand_over(character: Character, player: Member | None, *, claimed: bool = False) -> None:
-    """Call it under the lock, and save the character. `claimed` is by an invite made for it."""
-    if player == character.player:
-        return
-    if character.notes and not _may_read_notes(character, player, claimed):
-        heading = _("Private notes of a former player:")
-        kept = (character.storyteller_notes, f"{heading}\n{character.notes}")
-        character.storyteller_notes = "\n\n".join(filter(None, kept))
-        character.notes = ""
-    character.player = player
-    for rewrite in Character.objects.filter(rewrite_of=character.pk):  # it shows her whole sheet
-        hand_over(rewrite, player, claimed=claimed)
-        rewrite.save(update_fields=["player", "notes", "storyteller_notes"])
-    Claim.objects.filter(character=character, invite__in=Invite.objects.usable()).update(
-        character=None
-    )
-
-
-def _may_read_notes(character: Character, player: Member | None, claimed: bool) -> bool:
-    """A player's notes are hers alone. Staff write theirs for whoever will play the character."""
-    if character.ownership == Ownership.UNCLAIMED:
-        return claimed or _awaits(character, player)
-    return character.ownership == Ownership.STORYTELLERS
-
-
-def _awaits(character: Character, player: Member | None) -> bool:
-    """Whether she is unclaimed, and this player has the name that she waits for."""
-    if character.ownership != Ownership.UNCLAIMED or not (player and player.user):
-        return False
-    return player.user.handle == User.handle_of(str(character.player))
+MAX_PENDING = 5  # of one member
+CLAIMS_AN_HOUR = 20
+# The same for one who is played, dead or the storytellers', since that is not a newcomer's to know.
+NOT_ON_OFFER = gettext_lazy("That character cannot be claimed. Ask a storyteller.")
 
 
 def promised(invite: Invite) -> Character | None:
     """The character that the invite can still deliver."""
-    return Character.objects.claimable().filter(claims__invite=invite).first()
+    return Character.objects.claimable().filter(promises__invite=invite).first()
 
 
 @service(Role.STORYTELLER)
@@ -69,34 +51,103 @@ def invite(
         )
         raise ValidationError({"character": message % {"name": character}})
     made = invites.create_invite(member, role, days, uses=1, duties=duties)
-    Claim.objects.create(invite=made, character=character)
+    Promise.objects.create(invite=made, character=character)
     return made
 
 
 @transaction.atomic
 def accept_invite(user: User, invite: Invite) -> Member:
     lock(invite.chronicle_id)
-    character = promised(invite)  # read first: rejoining ends a claim on her old sheet
+    character = promised(invite)  # read first: rejoining ends a promise of her old sheet
     member = invites.join(user, invite)
-    Invite.objects.filter(pk=invite.pk, claim__isnull=False).update(uses_left=0)
+    Invite.objects.filter(pk=invite.pk, promise__isnull=False).update(uses_left=0)
     if character:
-        others = Invite.objects.usable().filter(claim__character=character)
-        others.update(revoked_at=timezone.now())
-        if _awaits(character, member):  # or her next character would miss their share
-            hers = Character.objects.filter(player=character.player, status=Status.DEAD)
-            for dead in hers.exclude(pk=character.pk):
-                _claim(member, dead)
-        _claim(member, character)
+        for sheet in _give(member, character):
+            log(member, _("claimed %(name)s"), name=sheet)
     return member
-
-
-def _claim(member: Member, character: Character) -> None:
-    character.listed |= character.ownership == Ownership.STORYTELLERS
-    hand_over(character, member, claimed=True)
-    character.save(update_fields=["player", "listed", "notes", "storyteller_notes"])
-    log(member, _("claimed %(name)s"), name=character)
 
 
 @transaction.atomic
 def sign_up(user: User, invite: Invite) -> Member:
     return accept_invite(accounts.save_account(user), invite)
+
+
+def _give(player: Member, character: Character) -> list[Character]:
+    """Returns every sheet that has changed hands."""
+    others = Invite.objects.usable().filter(promise__character=character)
+    others.update(revoked_at=timezone.now())
+    sheets = [character]
+    if awaits(character, player):  # or her next character would miss their share
+        hers = Character.objects.filter(player=character.player, status=Status.DEAD)
+        claimed = Claim.objects.pending().values("character")  # staff have yet to decide those
+        sheets = [*hers.exclude(pk=character.pk).exclude(pk__in=claimed), character]
+    for sheet in sheets:
+        sheet.listed |= sheet.ownership == Ownership.STORYTELLERS
+        hand_over(sheet, player, claimed=True)
+        sheet.save(update_fields=["player", "listed", "notes", "storyteller_notes"])
+    return sheets
+
+
+@service(Role.PLAYER)
+def claim(member: Member, character: Character) -> Claim:
+    """Saying it again while it waits changes nothing."""
+    character = reload_visible(Character.objects.visible_to(member), character)
+    pending = Claim.objects.filter(member=member).pending()
+    if same := pending.filter(character=character).first():
+        return same
+    if not on_offer(member).filter(pk=character.pk).exists():
+        raise ValidationError({"character": NOT_ON_OFFER})
+    if pending.count() >= MAX_PENDING:
+        raise Conflict(_("You have %d claims waiting. Withdraw one first.") % MAX_PENDING)
+    throttle.attempt(f"claim:{member.pk}", CLAIMS_AN_HOUR, throttle.HOUR)
+    return Claim.objects.create(member=member, character=character)
+
+
+@service(Role.PLAYER)
+def withdraw_claim(member: Member, claim: Claim) -> Claim:
+    claim = reload_visible(member.claims.all(), claim)
+    if claim.status != Claim.Status.PENDING:
+        raise Conflict(_("This claim is no longer waiting."))
+    claim.status = Claim.Status.WITHDRAWN
+    claim.save(update_fields=["status"])
+    return claim
+
+
+def _still_pending(member: Member, ids: Collection[UUID]) -> list[Claim]:
+    found = Claim.objects.filter(member__chronicle=member.chronicle_id, pk__in=ids)
+    claims = list(found.select_related("member__user", "character"))
+    if len(claims) < len(set(ids)):
+        raise Http404
+    if over := [x for x in claims if x.status != Claim.Status.PENDING or x.member.left_at]:
+        message = _("Nothing was done, because a claim is no longer waiting: %(names)s.")
+        raise Conflict(message % {"names": ", ".join(x.character.name for x in over)})
+    return claims
+
+
+@service(Role.STORYTELLER)
+def confirm_claims(member: Member, ids: Collection[UUID], shown: str | None = None) -> int:
+    """All or none. Any rival claim is declined."""
+    claims = _still_pending(member, ids)
+    check_shown(shown, caution_lines(waiting_claims(member)))
+    claimants = Counter(x.character for x in claims)
+    if contested := [x.name for x, count in claimants.items() if count > 1]:
+        message = _("Nothing was done. Choose one player for: %(names)s.")
+        raise ValidationError(message % {"names": ", ".join(contested)})
+    for one in claims:
+        for sheet in _give(one.member, one.character):
+            log(member, _("confirmed that %(who)s plays %(name)s"), who=one.member, name=sheet)
+    return len(claims)
+
+
+@service(Role.STORYTELLER)
+def decline_claims(member: Member, ids: Collection[UUID]) -> int:
+    claims = _still_pending(member, ids)
+    close_claims(Claim.objects.filter(pk__in=ids), Claim.Status.DECLINED)
+    for one in claims:
+        log(
+            member,
+            _("declined the claim of %(who)s to %(name)s"),
+            who=one.member,
+            name=one.character,
+        )
+    return len(claims)

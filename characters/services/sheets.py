@@ -9,7 +9,7 @@ from characters.models.character import EVER_IN_PLAY
 from characters.queries import ledger, story
 from characters.queries.history import last_as_vampire
 from characters.services import deaths, journal
-from characters.services.claims import hand_over
+from characters.services.handover import hand_over
 from characters.services.rewrites import pass_to_rewrite
 from characters.services.trackers import steps_to
 from chronicles.core.services import log, reload_visible, required, service

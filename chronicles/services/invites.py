@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from chronicles.core import mail, throttle
 from chronicles.core.errors import Conflict
 from chronicles.core.services import lock, log, reload_visible, service
-from chronicles.models import Invite, Member, Role, User
+from chronicles.models import Invite, Member, Message, Role, User
 from chronicles.models.permissions import rank
 from chronicles.models.watched import note_keys
 from chronicles.services.duties import checked_duties, set_duties
@@ -65,10 +65,17 @@ def _mail_invite(member: Member, invite: Invite, address: str) -> None:
     if not invite.is_usable:
         raise Conflict(_("This invite is used, expired or revoked."))
     throttle.attempt(f"invite-mail:{member.user_id}", MAILS_AN_HOUR, throttle.HOUR)
-    with timezone.override(member.chronicle.zone):
-        path = reverse("join", args=[invite.code])
-        mail.send(address, "invite", path, chronicle=member.chronicle, invite=invite, by=member)
+    invite_mail(member, invite, address).save()
     log(member, _("mailed an invite for the role of %(role)s"), role=invite.role)
+
+
+def invite_mail(member: Member, invite: Invite, address: str) -> Message:
+    """Saving it sends it."""
+    path = reverse("join", args=[invite.code])
+    with timezone.override(member.chronicle.zone):
+        message = mail.compose(address, "invite", path, invite=invite, by=member)
+    message.chronicle = member.chronicle
+    return message
 
 
 def find_invite(code: str, asker: str) -> Invite:

@@ -27,7 +27,7 @@ LEFT_OUT = {
     "chronicles.attempt": "an account belongs to the installation",
     "chronicles.change": "it only tells this installation's screens to redraw",
     "chronicles.invite": "its code is a key to this installation",
-    "characters.claim": "it goes with an invite",
+    "characters.promise": "it goes with an invite",
     "chronicles.webhook": "it is a key to the club’s Discord channel",
     "chronicles.acceptance": "it is a member's own, and not the club's to pass on",
     "chronicles.safetyrecord": "it is a member's own, and not the club's to pass on",

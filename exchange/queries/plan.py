@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID
 
 from django.db import models
 from django.utils.translation import gettext_lazy
@@ -88,6 +89,7 @@ class Plan:
     boons: dict[str, PlannedBoon] = field(default_factory=dict)  # by fingerprint
     bonds: list[PlannedBond] = field(default_factory=list)
     standings: list[Step] = field(default_factory=list)  # whose status and titles are set
+    addresses: dict[UUID, str] = field(default_factory=dict)  # by unclaimed character
     restored_entries: int = 0  # of a whole chronicle
 
     @property

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Status
+from characters.models import Character, Ownership, Status
 from chronicles.models import Member
 from disciplines.models import Request
 from disciplines.queries.drafts import check_room_for_draft
@@ -30,6 +30,7 @@ class Planner:
         self.reading = reading
         self.plan = Plan(reading)
         self.players = Players(member)
+        self.names_players = any(x.player for x in reading.characters)
         # Only sheets that the member may read, or a match would betray a secret character.
         known = Character.objects.open_to(member).exclude(status=Status.WITHDRAWN)
         known = known.filter(rewrite_of=None)  # which has the name of the character that it is for
@@ -68,6 +69,7 @@ class Planner:
                 )
         for step in self.plan.steps:
             self._settle(step)
+            self._address(step)
         if self.member.is_storyteller:
             court.plan_court(self.member, self.plan, self.by_name)
         taken = {step.character.player_id for step in self.plan.steps}
@@ -133,17 +135,31 @@ class Planner:
 
     def _player(self, incoming: ImportedCharacter) -> Member | None:
         name = incoming.player
-        self.plan.may_be_unclaimed |= not name
-        if not name and self.reading.choices.unclaimed:
+        # Where other rows name a player, a blank is a storyteller's character, whoever's address.
+        has_a_player = bool(incoming.email) and not self.names_players
+        self.plan.may_be_unclaimed |= not (name or has_a_player)
+        if not name and (has_a_player or self.reading.choices.unclaimed):
             name = _("The player of %(name)s") % {"name": incoming.name}
         player = self.players.named(name)
         if name and not player:
             message = _("“%(player)s” is no player, so the character is the storytellers’.")
             self.reading.warn(message, incoming.name, player=short(name))
-        if player and not player.user:
+        if player and not player.user and not incoming.email:
             message = _("The player is not a member yet. Print a slip to invite them.")
             self.reading.warn(message, incoming.name)
         return player
+
+    def _address(self, step: Step) -> None:
+        if not (step.incoming and step.incoming.email):
+            return
+        character = step.character
+        named = step.incoming.player
+        is_hers = not named or self.players.named(named) == character.player
+        if character.ownership == Ownership.UNCLAIMED and is_hers:
+            self.plan.addresses[character.pk] = step.incoming.email
+        else:
+            message = _("The sheet is not waiting for that player, so the address is not kept.")
+            self.reading.warn(message, character.name)
 
     def _compare(self, step: Step, incoming: ImportedCharacter) -> None:
         reading = self.reading

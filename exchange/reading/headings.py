@@ -19,6 +19,11 @@ from rulebook.rulesets.rules import Rules
 KNOWN = {
     "name": (gettext_lazy("Character"), "name, character, character name, pc, pc name, char"),
     "player": (gettext_lazy("Player"), "player, player name, played by, username"),
+    "email": (
+        gettext_lazy("Player’s email, for an invite"),
+        "email, emails, email address, mail, mail address, player email, players email, "
+        "player email address, players email address, contact email, your email",
+    ),
     "status": (gettext_lazy("In play"), "in play, character status"),
     "court_status": (
         gettext_lazy("Status at court"),
@@ -180,6 +185,7 @@ def guesses(reading: Reading, header: list[str], examples: list[str]) -> list[st
     _guess_dots(header, found)
     has_sheets = any(kind_of(meaning) in SHEET_KINDS for meaning in found)
     if not has_sheets and ("date" in found or ("reason" in found and "clan" not in found)):
+        found = [UNKNOWN if x == "email" else x for x in found]  # a log invites nobody
         _guess_in_log(header, examples, found)
     elif names:
         _guess_games(header, examples, found)

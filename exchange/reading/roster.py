@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from email.utils import parseaddr
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from characters.models import RosterAddress
 from characters.models.character import named_trait
 from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
@@ -200,6 +203,8 @@ def _take_words(builder: SheetBuilder, column: Column, text: str) -> None:
     match column.meaning:
         case "player":
             builder.incoming.player = cells.tidy(text)
+        case "email":
+            _take_address(builder, column, text)
         case "listed":
             builder.incoming.listed = text.lower() not in ("no", "n", "false", "0")
         case "powers":
@@ -233,6 +238,34 @@ def _take_words(builder: SheetBuilder, column: Column, text: str) -> None:
                 "To show it to players, take it for “%(text)s”."
             )
             builder.reading.warn(message, name=cells.short(column.heading), text=KNOWN["text"][0])
+
+
+def _take_address(builder: SheetBuilder, column: Column, text: str) -> None:
+    """Whoever reads that mailbox gets the sheet, so nothing is guessed."""
+    incoming = builder.incoming
+    if builder.reading.own or builder.reading.visiting:  # there is nobody to invite
+        builder.leave_out([column.heading])
+        return
+    _name, address = parseaddr(cells.tidy(text).removeprefix("mailto:"))
+    is_only_one = text.count("@") == 1 and incoming.email.lower() in ("", address.lower())
+    if is_only_one and _is_address(address):
+        incoming.email = address
+        incoming.withheld.append((column.heading, text))
+    else:
+        builder.for_staff(column.heading, text)
+        message = _(
+            "“%(name)s” is not one email address for this player, so it goes in the "
+            "storytellers’ notes."
+        )
+        builder.warn(message, name=cells.short(text))
+
+
+def _is_address(text: str) -> bool:
+    try:
+        RosterAddress(address=text).clean_fields(exclude=["character"])
+    except ValidationError:
+        return False
+    return True
 
 
 def _take_status(builder: SheetBuilder, column: Column, text: str) -> None:

@@ -92,6 +92,7 @@ class ImportedCharacter:
     name: str
     sheet: Sheet = field(default_factory=Sheet)
     player: str = ""
+    email: str = ""  # the player's
     status: str = Status.ACTIVE
     listed: bool | None = None
     names: dict[str, str] = field(default_factory=dict)

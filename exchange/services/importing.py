@@ -14,6 +14,7 @@ from characters.models import Character, Kind
 from characters.services import journal
 from characters.services.awards import OPENING_XP, award_facts
 from characters.services.portraits import set_portrait
+from characters.services.roster_invites import keep_addresses
 from characters.services.sheets import open_sheets
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, service
@@ -112,6 +113,7 @@ def _carry_out(member: Member, plan: Plan) -> None:
     for step in plan.steps:
         _correct_sheet(member, step)
     _open_sheets(member, plan)
+    keep_addresses(member, plan.addresses)
     _write_entries(member, plan)
     _write_court(member, plan)
     _write_bonds(member, plan)

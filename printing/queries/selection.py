@@ -10,7 +10,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.models import Character, Claim, Ownership
+from characters.models import Character, Ownership, Promise
 from characters.models.character import OWNED, CharacterQuerySet
 from chronicles.core.links import to
 from chronicles.models import GameDate, Invite, Member, Role
@@ -28,7 +28,7 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
     """For each who has no player, the invite that lasts longest."""
     unclaimed = claimable(characters)
     usable = Invite.objects.visible_to(member).usable().filter(role=Role.PLAYER)
-    found = Claim.objects.filter(character__in=unclaimed, invite__in=usable)
+    found = Promise.objects.filter(character__in=unclaimed, invite__in=usable)
     by_expiry = found.select_related("invite").order_by("invite__expires_at")
     return {x.character_id: x.invite for x in by_expiry if x.character_id}
 

@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from characters.models import Claim, Status
+from characters.models import Promise, Status
 from chronicles.models import Member
 from chronicles.services.members import remove_member
 from conflicts.services.status import set_status
@@ -26,8 +26,8 @@ def whose(member):
 
 def slipped(member, **choice):
     assert Api(member).post("paper/invites/", **choice).status_code == 200
-    claims = Claim.objects.filter(character__chronicle=member.chronicle)
-    return sorted(claims.values_list("character__name", flat=True))
+    promises = Promise.objects.filter(character__chronicle=member.chronicle)
+    return sorted(promises.values_list("character__name", flat=True))
 
 
 def test_a_player_with_no_account_is_one_member_whose_characters_are_unclaimed(cast):

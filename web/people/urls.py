@@ -2,9 +2,10 @@ from django.urls import path
 
 from web.common.api import routes
 from web.common.pages import Urls
+from web.people.api.claims import Claims, RosterAddresses
 from web.people.api.invites import Invites, Joining
 from web.people.api.members import Members
-from web.people.pages import invites, members
+from web.people.pages import claims, invites, members, roster_invites
 
 site_pages: Urls = [
     path("join/<slug:code>/", invites.join, name="join"),
@@ -13,6 +14,12 @@ chronicle_pages: Urls = [
     path("invites/", invites.invites, name="invites"),
     path("invites/<uuid:id>/", invites.invite, name="invite"),
     path("invites/<uuid:id>/revoke/", invites.revoke, name="revoke-invite"),
+    path("invites/roster/", roster_invites.addresses, name="roster-invites"),
+    path("invites/roster/send/", roster_invites.send, name="send-roster-invites"),
+    path("claim/", claims.claim, name="claim"),
+    path("claims/", claims.waiting, name="claims"),
+    path("claims/decide/", claims.decide, name="decide-claims"),
+    path("claims/<uuid:id>/withdraw/", claims.withdraw, name="withdraw-claim"),
     path("you/", members.profile, name="profile"),
     path("playing/", members.playing, name="playing"),
     path("view-as/", members.view_as, name="view-as"),
@@ -23,4 +30,6 @@ chronicle_pages: Urls = [
     path("people/<uuid:id>/reset-link/", members.reset_link, name="reset-link"),
 ]
 site_api = routes(invites=Joining)
-chronicle_api = routes(members=Members, invites=Invites)
+chronicle_api = routes(
+    members=Members, invites=Invites, claims=Claims, roster_addresses=RosterAddresses
+)

@@ -15,6 +15,7 @@ STEPS = [
     (1, "larp.migrations.0003_storytellers_text.hide_storytellers_text"),
     (1, "conflicts.migrations.0003_one_death.apply_deaths"),
     (2, "characters.migrations.0006_story_from_details.move_story_to_fields"),
+    (2, "larp.migrations.0005_addresses_from_notes.move_addresses_off_sheets"),
 ]
 DROPPED_COLUMNS = [(1, "chronicles.member", "stamp")]
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from characters.queries import ledger
+from characters.queries.claims import uninvited
 from characters.queries.layout import lay_out
 from chronicles.core.errors import Conflict
 from chronicles.core.links import to
@@ -139,6 +140,7 @@ def imported(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     draft = record.as_draft and record.by.characters.filter(status="draft").order_by("created_at")
     context = {"record": record, "draft": draft and record.by == member and draft.last()}
     waiting = member.is_storyteller and provisional(member).exists()
+    context["uninvited"] = member.is_storyteller and uninvited(member).count()
     return show(request, "files/imported.html", None, provisional=waiting, **context)
 
 

@@ -35,7 +35,7 @@ class Invite(Serializer):
     url = s.SerializerMethodField()
     role = s.ChoiceField(models.Role.values)
     duties = s.ListField(child=s.ChoiceField(models.Duty.values))
-    character = s.UUIDField(source="claim.character_id", allow_null=True)
+    character = s.UUIDField(source="promise.character_id", allow_null=True)
     uses_left = s.IntegerField(allow_null=True)
     expires_at = s.DateTimeField()
     revoked_at = s.DateTimeField(allow_null=True)
@@ -55,7 +55,7 @@ class Invites(ChronicleViewSet):
     retrieve = retrieves(Invite)
 
     def get_queryset(self) -> QuerySet[models.Invite]:
-        return models.Invite.objects.visible_to(self.member).select_related("claim")
+        return models.Invite.objects.visible_to(self.member).select_related("promise")
 
     @route(NewInvite, Invite, status=201)
     def create(self, **fields: Any) -> models.Invite:

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.models import Claim
+from characters.models import Claim, Promise
+from characters.queries.claims import on_offer, uninvited
 from characters.services import claims
 from chronicles.core.links import to
 from chronicles.models import Invite, Member, Role, User
@@ -33,8 +34,15 @@ def invites(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             return redirect(to(member, "invite", claims.invite(member, **form.cleaned_data).id))
-    usable = Invite.objects.visible_to(member).usable().select_related("claim__character")
-    return show(request, "people/invites.html", form=form, invites=paged(request, usable))
+    usable = Invite.objects.visible_to(member).usable().select_related("promise__character")
+    return show(
+        request,
+        "people/invites.html",
+        form=form,
+        invites=paged(request, usable),
+        claims=Claim.objects.visible_to(member).pending().count(),
+        uninvited=uninvited(member).count(),
+    )
 
 
 @page(Role.STORYTELLER)
@@ -67,7 +75,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return _spent(request, user, found)
 
     character = claims.promised(found)
-    had_one = Claim.objects.filter(invite=found).exists()
+    had_one = Promise.objects.filter(invite=found).exists()
     form = SignUpForm(None if user else posted(request))
     if (user and request.method == "POST") or form.is_valid():
         try:
@@ -77,11 +85,11 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
                 else:
                     member = claims.sign_up(form.account(), found)
                     login(request, member.user)
-                if theirs := member.characters.filter(claims__invite=found).first():
+                if theirs := member.characters.filter(promises__invite=found).first():
                     return redirect(to(member, "sheet", theirs.pk))
                 if had_one:
                     messages.warning(request, SHEET_GONE)
-                return redirect(to(member, "home"))
+                return redirect(to(member, "claim" if _may_have_a_sheet(member) else "home"))
         except Http404:
             return _spent(request, user, found)
     context = {"character_name": character and character.name, "gone": had_one and SHEET_GONE}
@@ -95,6 +103,11 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         introduction=about,
         **context,
     )
+
+
+def _may_have_a_sheet(member: Member) -> bool:
+    is_new = member.role == Role.PLAYER and not member.characters.exists()
+    return is_new and on_offer(member).exists()
 
 
 def _spent(request: HttpRequest, user: User | None, invite: Invite) -> HttpResponse:

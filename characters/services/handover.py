@@ -1,0 +1,53 @@
+"""What goes with a character when she changes hands, and what ends."""
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Claim, Ownership, Promise, RosterAddress
+from characters.models.claims import ClaimQuerySet
+from chronicles.models import Invite, Member, User
+
+
+def hand_over(character: Character, player: Member | None, *, claimed: bool = False) -> None:
+    """Call it under the lock, and save the character.
+
+    `claimed` is by an invite made for her, or by a claim that a storyteller has confirmed.
+    """
+    if player == character.player:
+        return
+    if character.notes and not _may_read_notes(character, player, claimed):
+        heading = _("Private notes of a former player:")
+        kept = (character.storyteller_notes, f"{heading}\n{character.notes}")
+        character.storyteller_notes = "\n\n".join(filter(None, kept))
+        character.notes = ""
+    was_unclaimed = character.ownership == Ownership.UNCLAIMED
+    character.player = player
+    for rewrite in Character.objects.filter(rewrite_of=character.pk):  # it shows her whole sheet
+        hand_over(rewrite, player, claimed=claimed)
+        rewrite.save(update_fields=["player", "notes", "storyteller_notes"])
+    Promise.objects.filter(character=character, invite__in=Invite.objects.usable()).update(
+        character=None
+    )
+    if was_unclaimed:
+        RosterAddress.objects.filter(character=character).delete()
+    if was_unclaimed and character.ownership != Ownership.UNCLAIMED:
+        claims = Claim.objects.filter(character=character)
+        close_claims(claims.filter(member=player), Claim.Status.CONFIRMED)
+        close_claims(claims, Claim.Status.DECLINED)
+
+
+def close_claims(claims: ClaimQuerySet, status: Claim.Status) -> None:
+    claims.pending().update(status=status)
+
+
+def _may_read_notes(character: Character, player: Member | None, claimed: bool) -> bool:
+    """A player's notes are hers alone. Staff write theirs for whoever will play the character."""
+    if character.ownership == Ownership.UNCLAIMED:
+        return claimed or awaits(character, player)
+    return character.ownership == Ownership.STORYTELLERS
+
+
+def awaits(character: Character, player: Member | None) -> bool:
+    """Whether she is unclaimed, and this player has the name that she waits for."""
+    if character.ownership != Ownership.UNCLAIMED or not (player and player.user):
+        return False
+    return player.user.handle == User.handle_of(str(character.player))
