@@ -16,6 +16,7 @@ from conflicts.services import (
     clashes,
     combat,
     conditions,
+    dodging,
     effects,
     following,
     items,
@@ -145,7 +146,10 @@ def _new_orleans(troupe: Troupe) -> None:
     levee.fight(("Marcus", 12), ("Runs", 11), ("Gator", 8), ("Sister Agathe", 8))
     levee.give("Marcus", "Sawn-off", "The stock is taped.", "shotgun")
     levee.give("Gator", "Biker’s leathers", "They smell of the river.", "leather-hard")
+    levee.give("Sister Agathe", "Vest", "Under the habit.", "kevlar-vest")
     levee.use("Marcus", "celerity", vitae=1)
+    dodging.dodge(levee.staff, levee.who("Gator"))
+    levee.attack("Sister Agathe", "Gator", "brawl", specialty=True, successes=2, target_successes=2)
     levee.attack("Marcus", "Runs", "firearms", weapon=["shotgun"], successes=0)
     combat.advance(levee.staff, levee.scene)
     levee.attend("Runs", "Gator", "attack")

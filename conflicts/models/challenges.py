@@ -57,6 +57,8 @@ class Challenge(Rolled):
     critical = models.BooleanField(default=False)
     damage = models.PositiveIntegerField(default=0)
     damage_kind = models.CharField(max_length=20, blank=True)
+    lighter_damage = models.PositiveIntegerField(default=0)  # of it, one step lighter in kind
+    dodged = models.BooleanField(default=False)
     # What else befell each side, in words that she may read.
     changes = models.JSONField(default=list, blank=True)
     target_changes = models.JSONField(default=list, blank=True)

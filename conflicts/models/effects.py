@@ -314,7 +314,11 @@ class ConditionQuerySet(WatchedQuerySet["Condition"]):
         if narration := member.narration:
             tonight = Q(ended_at=None) | Q(ended_by__scene__in=narration.scenes)
             return found.filter(tonight, character__in=narration.cast)
-        return found if member.is_storyteller else found.filter(character__player=member)
+        if member.is_storyteller:
+            return found
+        told = Effect.objects.filter(pk=models.OuterRef("effect"), revealed=True).unaltered()
+        noticed = ~Q(slug__in=member.rules.unnoticed) | Q(effect=None) | models.Exists(told)
+        return found.filter(noticed, character__player=member)
 
     def current(self) -> "ConditionQuerySet":
         """One that a power gave lasts for as long as that effect seems to run, to its bearer."""

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 
 from characters.models import Character
@@ -45,8 +47,19 @@ class Item(NightRecord):
         wielded = {slug: x for slug, x in self.figures(rules).items() if x.attacks}
         return tuple(wielded) if all(attack in x.attacks for x in wielded.values()) else ()
 
+    def is_readied(self, rules: Rules) -> bool:
+        """Whether it is a weapon that she makes ready, in place of any other."""
+        return rules.ruleset.rolls_dice and any(x.attacks for x in self.figures(rules).values())
+
     def protection(self, rules: Rules) -> list[str]:
         return [slug for slug, x in self.figures(rules).items() if not x.attacks]
+
+
+def in_use(rules: Rules, held: Iterable[Item]) -> list[Item]:
+    """What she wears or has ready. Of whole weapons, only the first is ready."""
+    worn = [x for x in held if x.worn]
+    spare = [x for x in worn if x.is_readied(rules)][1:]
+    return [x for x in worn if x not in spare]
 
 
 class Handover(NightRecord):

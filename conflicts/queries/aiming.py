@@ -16,8 +16,9 @@ from conflicts.queries.states import sees_as_a_player, state_of
 from rulebook.character.in_force import Tick
 from rulebook.character.state import Source
 from rulebook.play import bodies, consequences, focus, rolls, workings
-from rulebook.play.challenges import THROWS, Party, Result, thrown
+from rulebook.play.challenges import THROWS, Party
 from rulebook.play.pools import Pool
+from rulebook.play.results import Result, thrown
 from rulebook.play.using import Choices, Target
 from rulebook.rulesets import sentences
 from rulebook.rulesets.catalogue import Power
@@ -81,11 +82,14 @@ class Aiming:
             won = replace(won, throw="win", succeeded=None)
         else:
             won = replace(won, succeeded=True)
+        by_the_dice = [x for x in power.outcomes if "successes" in (x.dots, x.heal_dots)]
+        known_now = tuple(x for x in power.outcomes if x not in by_the_dice)
+        power = power.model_copy(update={"outcomes": known_now})
         user = self._user
         result = rolls.attempt(rules, user.sheet, power, targets, won, Random(0), user.state)
         shares = workings.shares(rules, user, power, targets, won, result, on_herself)
         source = Source(power.slug, power.name)
-        lines = []
+        lines = [sentences.outcome(rules, x) for x in by_the_dice]
         for name, share in zip([*(x.name for x in targets), user.name], shares, strict=False):
             sides = ((user.name, share.user, share.on_user), (name, share.target, share.on_target))
             for who, force, outcomes in sides:

@@ -19,7 +19,7 @@ from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import loading, perception
 from conflicts.queries.recent import RecentAct
 from conflicts.queries.snapshot import Order, Snapshot
-from conflicts.queries.states import initiative_modifier, sees_as_a_player, state_in
+from conflicts.queries.states import conditions_in, initiative_modifier, sees_as_a_player, state_in
 from conflicts.queries.wording import attention_text
 from rulebook.character import figures
 from rulebook.character.in_force import in_force
@@ -29,6 +29,7 @@ from rulebook.character.wounds import Wounds
 from rulebook.core.dice import Part
 from rulebook.play import bodies, harm
 from rulebook.play import combat as rule
+from rulebook.play.defending import DODGING
 from rulebook.rulesets.rules import Rules
 
 OBSCURED = gettext_lazy("Obscured")
@@ -47,6 +48,7 @@ class Person:
     effects: list[Effect] = field(default_factory=list)  # on them
     journey: Effect | None = None  # out of the body
     seen_by: list[str] = field(default_factory=list)  # those who have pierced all that hides them
+    fighting: bool = False
 
     @property
     def lineage(self) -> str:
@@ -129,6 +131,14 @@ class Person:
         return shown + [("warn", x) for x in self.conditions if x.slug != bodies.DEAD]
 
     @property
+    def may_dodge(self) -> bool:
+        return self.fighting and self.rules.ruleset.rolls_dice and not self.down
+
+    @property
+    def is_dodging(self) -> bool:
+        return DODGING in self.state.conditions
+
+    @property
     def down(self) -> bool:
         return not bodies.can_act(self.character.is_active, (x.slug for x in self.conditions))
 
@@ -139,8 +149,11 @@ def people_from(
     rules = member.rules
     known = sees_as_a_player(member)
     found = {x.pk: Person(rules, x, state_in(snapshot, rules, x, known)) for x in characters}
+    for scene_id, order in snapshot.orders.items():
+        for pk in found.keys() & order.counts.keys() & {*snapshot.present.get(scene_id, ())}:
+            found[pk].fighting = True
     # Several powers may have given her one Condition.
-    once = {(x.character_id, x.slug): x for x in snapshot.conditions}
+    once = {(x.character_id, x.slug): x for x in conditions_in(snapshot, rules, known)}
     for condition in once.values():
         if condition.character_id in found:
             found[condition.character_id].conditions.append(condition)

@@ -16,6 +16,7 @@ from chronicles.models.watched import keys_changed_since
 from conflicts.models import (
     Aim,
     Attention,
+    Challenge,
     Combat,
     Condition,
     Effect,
@@ -24,8 +25,9 @@ from conflicts.models import (
     Presence,
     Scene,
 )
-from conflicts.queries.snapshot import Order, Snapshot
+from conflicts.queries.snapshot import Attack, Order, Snapshot
 from rulebook.play.combat import Count
+from rulebook.rulesets import rules
 
 # Seconds. It bounds how many changes a check reads, and must stay below `watched.KEPT`.
 CACHE_TIMEOUT = 60
@@ -122,6 +124,7 @@ def load(
         "character", "about", "believes"
     )
     beliefs = {(character, about): believes for character, about, believes in memories if about}
+    fights = orders(Q(scene__in=scenes) | Q(fighters__character__in=cast))
     return Snapshot(
         cast=cast,
         characters=by_id,
@@ -131,7 +134,8 @@ def load(
         effects=effects,
         piercings={(effect, seer) for effect, seer, _target in piercings},
         attention=attention,
-        orders=orders(Q(scene__in=scenes) | Q(fighters__character__in=cast)),
+        orders=fights,
+        attacks=_attacks(fights.values(), cast),
         beliefs=beliefs,
         misremembered=_misremembered(beliefs),
     )
@@ -169,6 +173,7 @@ def orders(wanted: Q) -> dict[UUID, Order]:
         "scene",
         "scene__name",
         "scene__code",
+        "chronicle__ruleset",
         "fighters__character",
         "fighters__initiative",
         "fighters__modifiers",
@@ -176,12 +181,23 @@ def orders(wanted: Q) -> dict[UUID, Order]:
     found: dict[UUID, Order] = {}
     for row in rows:
         now = Count(row["turn"], row["count"])
-        order = Order(row["id"], now, row["scene__name"], row["scene__code"], {})
+        rolled = rules.load(row["chronicle__ruleset"]).ruleset.rolls_dice
+        order = Order(row["id"], now, row["scene__name"], row["scene__code"], {}, rolled)
         order = found.setdefault(row["scene"], order)
         if row["fighters__character"]:  # a combat runs on after its last fighter has left
             base = row["fighters__initiative"] - row["fighters__modifiers"]
             order.counts[row["fighters__character"]] = base
     return found
+
+
+def _attacks(fights: Collection[Order], cast: Collection[UUID]) -> list[Attack]:
+    """With the last turn's, since a player may still be shown that turn."""
+    lately = Q(pk__in=[])
+    for order in (x for x in fights if x.counts_attacks):
+        lately |= Q(combat=order.combat_id, turn__gte=order.now.turn - 1)
+    found = Challenge.objects.filter(lately, target__in=cast, status=Challenge.Status.DONE)
+    blows = found.exclude(damage_kind="").order_by()
+    return [Attack(*row) for row in blows.values_list("target", "combat", "turn", "anonymous")]
 
 
 def _piercings(chronicle_id: UUID, cast: Collection[UUID]) -> list[tuple[UUID, UUID, UUID]]:

@@ -1,6 +1,6 @@
 """The sides of a challenge as they stand, and what each could try."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
@@ -18,9 +18,10 @@ from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import title
 from rulebook.learning.checks import check_active, check_not_own
-from rulebook.play import challenges, consequences
-from rulebook.play.challenges import Attempt, Party, Pools, Result
-from rulebook.play.pools import Pool
+from rulebook.play import challenges, consequences, results
+from rulebook.play.challenges import Attempt, Party, Pools
+from rulebook.play.pools import Pool, specialties
+from rulebook.play.results import Result
 from rulebook.rulesets import describe
 from rulebook.rulesets.rules import Rules
 
@@ -86,9 +87,7 @@ class Matchup:
     @property
     def parts(self) -> list[Part]:
         """What she throws or rolls."""
-        return (
-            challenges.dice(self.pools) if self.rules.ruleset.rolls_dice else self.pools.own.parts
-        )
+        return self.pools.dice if self.rules.ruleset.rolls_dice else self.pools.own.parts
 
     @property
     def lines(self) -> list[str]:
@@ -116,7 +115,7 @@ class Matchup:
     @property
     def outcomes(self) -> dict[str, Result | None]:
         throws = () if self.rules.ruleset.rolls_dice else challenges.THROWS
-        return {throw: challenges.thrown(self.rules, self.pools, throw) for throw in throws}
+        return {throw: results.thrown(self.rules, self.pools, throw) for throw in throws}
 
 
 def _armed_with(rules: Rules, character: Character, tried: Attempt, item: Item) -> Attempt:
@@ -189,6 +188,13 @@ def match(
         ticks = _as_known(snapshot, rules, character, None, unticked).own.ticks
     known = _as_known(snapshot, rules, character, target, tried)
     return Matchup(rules, character, target, tried, pools, known, ticks, broken, item, unseen)
+
+
+def check_specialty(member: Member, character: Character, traits: Collection[str]) -> None:
+    """Staff may grant one that is not on the sheet."""
+    if not (member.runs_scenes or specialties(member.rules, character.sheet, traits)):
+        message = _("%(name)s has no Specialty in that Skill.")
+        raise ValidationError({"specialty": message % {"name": character}})
 
 
 def check_ticks(given: Iterable[str], offered: Iterable[Tick]) -> None:

@@ -1,7 +1,7 @@
 """Tonight as one player knows it. Every secret is gone before a template sees any of this."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -20,7 +20,7 @@ from conflicts.queries.panels import PanelData
 from conflicts.queries.recent import recent_acts
 from conflicts.queries.reports import ActivationReport, ChallengeReport
 from conflicts.queries.snapshot import Snapshot
-from conflicts.queries.states import state_in
+from conflicts.queries.states import attacks_faced, state_in
 from rulebook.play.pools import Pool
 from rulebook.rulesets.rules import Rules
 
@@ -53,10 +53,15 @@ class OwnSide(NamedTuple):
     items: list[Item]
 
 
-def _own_side(snapshot: Snapshot, rules: Rules, person: board.Person) -> OwnSide:
+def _own_side(
+    snapshot: Snapshot, rules: Rules, person: board.Person, turns: Mapping[UUID, int]
+) -> OwnSide:
+    """`turns` are as she sees them: Defence that came back early would betray a hidden fighter."""
     character = person.character
     held = snapshot.items_of(character)
-    pools = parties.common_pools(rules, parties.party(character, person.state), held)
+    faced = attacks_faced(snapshot, character, known=True, turns=turns)
+    state = replace(person.state, attacks_faced=faced)
+    pools = parties.common_pools(rules, parties.party(character, state), held)
     return OwnSide(person, pools, held)
 
 
@@ -87,9 +92,12 @@ def surroundings(snapshot: Snapshot, member: Member, scenes: Iterable[Scene]) ->
         for pk in order.counts
         if pk in active and pk not in snapshot.present.get(scene_id, ())
     ]
+    places = [_place(snapshot, member, x) for x in seen]
+    turns = {x["fight"].combat_id: x["fight"].now.turn for x in places if x["fight"]}
     context = {
-        "people": [_own_side(snapshot, member.rules, x) for x in people],
-        "scenes": [_place(snapshot, member, x) for x in seen],
+        "people": [_own_side(snapshot, member.rules, x, turns) for x in people],
+        "dodgers": [x for x in people if x.may_dodge],
+        "scenes": places,
         "fights_left": fights_left,
         "effects": [known_effect(member, effect) for effect in effects],
         "pierced": [(x.name, sight.known(member, x.target)) for x in pierced],

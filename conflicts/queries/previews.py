@@ -19,8 +19,9 @@ from rulebook.character.in_force import Tick
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal
 from rulebook.play import bodies, rolls, using
-from rulebook.play.challenges import THROWS, Result
+from rulebook.play.challenges import THROWS
 from rulebook.play.pools import Pool
+from rulebook.play.results import Result
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -108,6 +109,10 @@ def _challenge_notes(matchup: Matchup) -> list[str]:
         more = f"{matchup.pools.margin:+d}".replace("-", "−")
         facts = {"more": more, "kind": matchup.pools.damage_kind}
         notes.append(_("A hit does its successes %(more)s, as %(kind)s damage.") % facts)
+        if lighter := matchup.pools.lighter:
+            notes.append(_("Up to %d of it is one step lighter.") % lighter)
+        if matchup.pools.dodged:
+            notes.append(_("The target dodges: each of their successes cancels one."))
     if tried.frenzy or tried.breaking_point:
         notes.append(_("Give any Beat from the character’s trackers."))
     if tried.breaking_point:

@@ -13,7 +13,9 @@ from conflicts.queries.ticks import labels
 from conflicts.queries.wording import result_text
 from rulebook.core.dice import Part, Roll
 from rulebook.core.words import title
-from rulebook.play.challenges import Result, as_resistance, costs_humanity
+from rulebook.play import harm
+from rulebook.play.challenges import as_resistance, costs_humanity
+from rulebook.play.results import Result
 
 
 def _rolls(member: Member, rolled: Activation | Challenge) -> list[Roll]:
@@ -183,8 +185,10 @@ class ChallengeReport:
             return [Part(*term) for term in challenge.as_known.get("opposing", challenge.opposing)]
         if not self.member.runs_scenes:
             return [Part(*term) for term in challenge.as_known.get("terms", challenge.terms)]
-        resisted = self.member.rules.ruleset.rolls_dice and self.challenge.damage_kind
-        return self.challenge.parts + as_resistance(self.opposing if resisted else [])
+        resisted = self.member.rules.ruleset.rolls_dice and challenge.damage_kind
+        return challenge.parts + as_resistance(
+            self.opposing if resisted and not challenge.dodged else []
+        )
 
     @property
     def rolls(self) -> list[Roll]:
@@ -207,6 +211,13 @@ class ChallengeReport:
         return self.challenge.damage if self.member.runs_scenes or self.is_targets else None
 
     @property
+    def wounds(self) -> dict[str, int]:
+        if not self.damage:
+            return {}
+        kind = self.challenge.damage_kind
+        return harm.by_kind(self.member.rules, kind, self.damage, self.challenge.lighter_damage)
+
+    @property
     def changes(self) -> list[tuple[Character, list[str]]]:
         """What befell each side besides the blow, if the member may read her sheet."""
         challenge = self.challenge
@@ -227,7 +238,7 @@ class ChallengeReport:
         if challenge.tried.against and not self.member.runs_scenes:
             won = bool(challenge.succeeded) == self.is_starters
             return _("You won") if won else _("You lost")
-        result = Result(bool(challenge.succeeded), bool(self.critical), self.damage or 0)
+        result = Result(bool(challenge.succeeded), bool(self.critical), self.wounds)
         text = result_text(self.member.rules, result, challenge.damage_kind)
         if costs_humanity(challenge.tried, result.succeeded):
             return _("%s, 1 Humanity lost") % text

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from characters.models import Character
@@ -19,6 +20,16 @@ class Order:
     scene_name: str
     scene_code: str
     counts: dict[UUID, int]  # each fighter's Initiative before modifiers, in the order for ties
+    counts_attacks: bool = False  # where each one wears Defence down
+
+
+class Attack(NamedTuple):
+    """One that was made in a running combat."""
+
+    target_id: UUID
+    combat_id: UUID
+    turn: int
+    anonymous: bool
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,7 @@ class Snapshot:
     piercings: Set[tuple[UUID, UUID]] = frozenset()  # an effect, and one who sees through it
     attention: Sequence[Attention] = ()
     orders: Mapping[UUID, Order] = field(default_factory=dict)  # by scene
+    attacks: Sequence[Attack] = ()  # on the cast, in this turn and the last
     # By a character and the record that she misremembers. It is empty if she has forgotten it.
     beliefs: Mapping[tuple[UUID, UUID], str] = field(default_factory=dict)
     misremembered: Set[tuple[UUID, UUID]] = frozenset()  # a character, and the deed of such a power

@@ -3,12 +3,13 @@
 A ruling goes by the truth. Her own screen goes by what she knows, or it would give a secret away.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from uuid import UUID
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Effect, Fighter
+from conflicts.models import Condition, Effect, Fighter
+from conflicts.models.items import in_use
 from conflicts.queries.loading import load_states
 from conflicts.queries.snapshot import Snapshot
 from rulebook.character import figures
@@ -47,6 +48,26 @@ def _source(snapshot: Snapshot, rules: Rules, effect: Effect, character: Charact
     )
 
 
+def conditions_in(snapshot: Snapshot, rules: Rules, known: bool) -> list[Condition]:
+    """Nobody notices that she is Mesmerized, unless she knows of the power."""
+    if not (known and rules.unnoticed):
+        return list(snapshot.conditions)
+    untold = {
+        x.pk for x in snapshot.effects if not x.revealed or snapshot.belief_about(x) is not None
+    }
+    return [
+        x for x in snapshot.conditions if not (x.slug in rules.unnoticed and x.effect_id in untold)
+    ]
+
+
+def attacks_faced(
+    snapshot: Snapshot, character: Character, known: bool, turns: Mapping[UUID, int]
+) -> int:
+    """In the given turn of each combat."""
+    on_her = [x for x in snapshot.attacks if x.target_id == character.pk]
+    return sum(x.turn == turns.get(x.combat_id) and not (known and x.anonymous) for x in on_her)
+
+
 def state_in(snapshot: Snapshot, rules: Rules, character: Character, known: bool = False) -> State:
     effects = _on(snapshot, character, known)
     sources: dict[tuple[str, bool], Source] = {}
@@ -54,13 +75,16 @@ def state_in(snapshot: Snapshot, rules: Rules, character: Character, known: bool
         source = _source(snapshot, rules, effect, character)
         if source.modifiers or source.outcomes:
             sources.setdefault((effect.power, effect.target_id == character.pk), source)
-    worn = [x for x in snapshot.items_of(character) if x.worn]
+    worn = in_use(rules, snapshot.items_of(character))
+    conditions = conditions_in(snapshot, rules, known)
+    turns = {x.combat_id: x.now.turn for x in snapshot.orders.values()}
     return State(
         counters=character.trackers,
-        conditions={x.slug for x in snapshot.conditions if x.character_id == character.pk},
+        conditions={x.slug for x in conditions if x.character_id == character.pk},
         effects=list(sources.values()),
         worn={slug for x in worn for slug in x.figures(rules)},
         transformed=any(x.transformative and x.target_id == character.pk for x in effects),
+        attacks_faced=attacks_faced(snapshot, character, known, turns),
     )
 
 

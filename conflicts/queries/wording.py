@@ -11,7 +11,7 @@ from conflicts.models import Activation, Aim, Contestant, Item, Payment, Tracker
 from rulebook.character.in_force import Tick
 from rulebook.character.trackers import besides_health
 from rulebook.core.words import title
-from rulebook.play.challenges import Result
+from rulebook.play.results import Result
 from rulebook.rulesets import describe
 from rulebook.rulesets.rules import Rules
 
@@ -175,7 +175,7 @@ def result_text(rules: Rules, result: Result | None, damage_kind: str = "") -> s
     if result.critical:
         grade = _("Exceptional %s") if rules.ruleset.rolls_dice else _("Critical %s")
         text = grade % text.lower()
-    return ", ".join(filter(None, (text, describe.damage({damage_kind: result.damage}))))
+    return ", ".join(filter(None, (text, describe.damage(result.wounds))))
 
 
 def tally_lines(tally: int) -> list[str]:

@@ -15,7 +15,7 @@ from chronicles.models import Member, Permission, Role
 from conflicts.models import Activation, Aim, Scene
 from conflicts.queries import previews, situation
 from conflicts.queries.aiming import Aiming
-from conflicts.queries.parties import check_ticks
+from conflicts.queries.parties import check_specialty, check_ticks
 from conflicts.queries.sight import in_play, is_unseen, present_in
 from conflicts.queries.situation import is_tonight, scene_for
 from conflicts.queries.states import state_of
@@ -25,6 +25,7 @@ from conflicts.services.deeds import open_scene, record
 from conflicts.services.effects import moment
 from conflicts.services.outcomes import at_others, carry_out, keep_timing
 from conflicts.services.scenes import bring_into_scene
+from rulebook.core.dice import AGAIN
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import no_such
 from rulebook.play import consequences, focus, rolls, using
@@ -106,7 +107,8 @@ def _scene_for(
 
 def _check_may_say(member: Member, choices: Choices, speaks_for_others: bool) -> None:
     plain = replace(choices, succeeded=None, successes=None, throw=None, difficulty=None)
-    gives_results = replace(plain, modifier=0, target_modifier=0) != choices
+    plain = replace(plain, modifier=0, target_modifier=0, again=AGAIN, rote=False)
+    gives_results = plain != choices
     if (gives_results or speaks_for_others) and not member.runs_scenes:
         message = _("Only a storyteller records results, modifiers and earlier times.")
         raise PermissionDenied(message)
@@ -162,6 +164,8 @@ def use_power(
         said = replace(said, throw=None)
     _check_may_say(member, said, bool(at or relenting or resisting))
     _check_named(member, power, targets, {*relenting, *resisting})
+    if said.specialty:
+        check_specialty(member, user, rolls.traits_of(member.rules.powers[power]))
     scene = _scene_for(member, scene, user, targets)
     use = Activation(chronicle_id=member.chronicle_id, scene=scene, character=user, power=power)
     use.name = member.rules.powers[power].name

@@ -13,7 +13,14 @@ from chronicles.core.shown import check_shown
 from chronicles.models import Member, Permission, Role
 from conflicts.models import Challenge, Deed, Item, Scene
 from conflicts.queries.loading import snapshot_of
-from conflicts.queries.parties import Matchup, check_ticks, defenders_ticks, match, match_proposed
+from conflicts.queries.parties import (
+    Matchup,
+    check_specialty,
+    check_ticks,
+    defenders_ticks,
+    match,
+    match_proposed,
+)
 from conflicts.queries.sight import in_play, present_in
 from conflicts.queries.situation import scene_for
 from conflicts.queries.snapshot import Snapshot
@@ -27,15 +34,26 @@ from conflicts.services.moves import move_trackers, pay
 from conflicts.services.scenes import bring_into_scene
 from conflicts.services.trackers import change_humanity
 from rulebook.play import challenges as rule
-from rulebook.play import consequences, secrecy
-from rulebook.play.challenges import Attempt, Result
+from rulebook.play import consequences, results, secrecy
+from rulebook.play.challenges import Attempt
 from rulebook.play.moves import Move
+from rulebook.play.results import Result
+from rulebook.rulesets import sentences
 
-A_PLAYERS = {"attack", "traits", "against", "spend_willpower", "throw", "ticks", "potency"}
+A_PLAYERS = {
+    "attack",
+    "traits",
+    "against",
+    "spend_willpower",
+    "throw",
+    "ticks",
+    "potency",
+    "specialty",
+}
 
 
 def _result(matchup: Matchup) -> Result:
-    if result := rule.result(matchup.rules, matchup.pools, matchup.tried, chance.source):
+    if result := results.result(matchup.rules, matchup.pools, matchup.tried, chance.source):
         return result
     raise ValidationError(dict([rule.unsettled(matchup.tried.throw)]))
 
@@ -44,6 +62,8 @@ def _text(matchup: Matchup, result: Result) -> str:
     who = " → ".join(str(x) for x in (matchup.character, matchup.target) if x)
     parts = [result_text(matchup.rules, result, matchup.pools.damage_kind)]
     parts += [ngettext("%d success", "%d successes", n) % n for _dice, n in result.rolls[:1]]
+    if matchup.pools.dodged:
+        parts += [_("%d dodged") % n for _dice, n in result.rolls[1:]]
     humanity = matchup.character.sheet.rating("humanity")
     if humanity and rule.costs_humanity(matchup.tried, result.succeeded):
         parts.append(_("1 Humanity lost"))
@@ -53,6 +73,7 @@ def _text(matchup: Matchup, result: Result) -> str:
         else [matchup.rules.gear[x].name for x in matchup.tried.weapon]
     )
     details += circumstances(matchup.tried.throw, matchup.tried.ticks, matchup.ticks)
+    details += sentences.quality(matchup.pools.own.quality)
     return with_details(f"{who}, {matchup.tried.name}: {'; '.join(parts)}", details)
 
 
@@ -91,7 +112,9 @@ def _new(member: Member, matchup: Matchup, scene: Scene | None, openly: bool) ->
     )
 
 
-def _follow(deed: Deed, challenge: Challenge, matchup: Matchup, overruling: Overruling) -> None:
+def _follow(
+    deed: Deed, challenge: Challenge, matchup: Matchup, result: Result, overruling: Overruling
+) -> None:
     who = matchup.character
     target = matchup.target
     tried = matchup.tried
@@ -103,9 +126,8 @@ def _follow(deed: Deed, challenge: Challenge, matchup: Matchup, overruling: Over
     if target and tried.attack:
         secret = target if challenge.anonymous else None
         direct_attention(deed, who, target, "attack", secret_from=secret)
-        if challenge.damage:
-            blow = Move(damage=challenge.damage, damage_kind=pools.damage_kind)
-            move_trackers(deed, {target: blow})
+        for kind, points in result.wounds.items():
+            move_trackers(deed, {target: Move(damage=points, damage_kind=kind)})
     if condition := rule.aftermath(matchup.rules, tried, bool(challenge.succeeded)):
         begin_condition(deed, who, condition)
     if rule.costs_humanity(tried, bool(challenge.succeeded)):
@@ -130,14 +152,16 @@ def _carry_out(
     challenge.succeeded = result.succeeded
     challenge.critical = result.critical
     challenge.damage = result.damage
-    challenge.damage_kind = pools.damage_kind
+    challenge.damage_kind = result.worst or pools.damage_kind
+    challenge.lighter_damage = result.lighter
+    challenge.dodged = pools.dodged
     challenge.throws = list(result.rolls)
     challenge.as_known = _as_known(matchup, result)
     if scene and (order := snapshot.orders.get(scene.pk)):
         challenge.combat_id = order.combat_id
         challenge.turn = order.now.turn
     challenge.save()
-    _follow(deed, challenge, matchup, overruling)
+    _follow(deed, challenge, matchup, result, overruling)
     _apply_outcomes(deed, challenge, matchup, result)
     return challenge
 
@@ -199,6 +223,8 @@ def propose_challenge(
     snapshot = snapshot_of(member, scene, character, target)
     matchup = match(snapshot, member, character, target, tried, item)
     check_ticks(tried.ticks, matchup.ticks)
+    if tried.specialty:
+        check_specialty(member, character, rule.traits_of(member.rules, tried))
     overruling = enforce(member, matchup.refusals)
     challenge = _new(member, matchup, scene, openly=True)
     if not target and member.rules.ruleset.rolls_dice:

@@ -17,6 +17,7 @@ from conflicts.services.trackers import check_in_play
 from rulebook.core.words import title
 from rulebook.play import harm
 from rulebook.play.bodies import DEAD
+from rulebook.play.defending import DODGING
 from rulebook.play.durations import Events
 from rulebook.play.pools import SURGE
 
@@ -34,6 +35,8 @@ def add_condition(
         raise ValidationError(
             {"condition": _("A Blood Surge costs a Rouse check. Use its button.")}
         )
+    if slug == DODGING and member.rules.ruleset.rolls_dice and not member.runs_scenes:
+        raise ValidationError({"condition": _("A Dodge lasts one turn. Use its button.")})
     if slug == DEAD:
         if character.status == Status.RETIRED:
             member.require(Role.STORYTELLER)

@@ -46,7 +46,7 @@ def _timer(deed: Deed, character: Character, given: Given, duration: str) -> Eff
     )
 
 
-def _give(deed: Deed, character: Character, given: Given) -> None:
+def give(deed: Deed, character: Character, given: Given) -> None:
     effect = cast(UUID | None, given.source.effect)
     if given.duration:
         is_timed = durations.lingers(given.duration) and given.duration != durations.OPEN_ENDED
@@ -77,7 +77,7 @@ def befall(
         lifted = Condition.objects.current().filter(character=character, slug__in=found.lifts)
         close(deed, lifted)
     for given in found.gives:
-        _give(deed, character, given)
+        give(deed, character, given)
     if found.humanity:
         change_humanity(deed, character, found.humanity, _("By a power"), Overruling())
     if found.spent:

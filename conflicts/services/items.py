@@ -47,14 +47,22 @@ def _check_room(holder: Character | None) -> None:
         raise Conflict(_("Nobody holds more than %d items.") % MAX_HELD)
 
 
+def _others_ready(member: Member, item: Item) -> list[Item]:
+    """The weapons of its holder's whose place it would take."""
+    if not (item.holder and item.is_readied(member.rules)):
+        return []
+    worn = Item.objects.filter(holder=item.holder, worn=True).exclude(pk=item.pk)
+    return [x for x in worn if x.is_readied(member.rules)]
+
+
 @service(Role.STORYTELLER)
 def create_item(member: Member, /, holder: Character | None = None, **fields: Any) -> Item:
     last = Item.objects.visible_to(member).aggregate(n=Max("number"))["n"]
     item = Item(chronicle_id=member.chronicle_id, number=(last or 0) + 1, **fields)
     item.holder = _holder(member, holder)
-    item.worn = bool(holder)
     _check_room(item.holder)
     _check(member, item)
+    item.worn = bool(holder) and not _others_ready(member, item)
     item.save()
     return item
 
@@ -111,9 +119,13 @@ def wear(member: Member, item: Item, worn: bool) -> Item:
     item = _held(member, item)
     if not item.holder:
         raise Conflict(_("Nobody holds that."))
-    if item.worn != worn:
+    replaced = _others_ready(member, item) if worn else []
+    Item.objects.filter(pk__in=[x.pk for x in replaced]).update(worn=False)
+    if replaced or item.worn != worn:
         item.worn = worn
         item.save(update_fields=["worn"])
         text = _("%(name)s put on %(item)s") if worn else _("%(name)s took off %(item)s")
+        if item.is_readied(member.rules):
+            text = _("%(name)s readied %(item)s") if worn else _("%(name)s put away %(item)s")
         note(member, text % {"name": item.holder, "item": item}, scene_for(member, item.holder))
     return item

@@ -173,6 +173,7 @@ def carry_out(
         else []
     )
     details = circumstances(choices.throw, choices.ticks, offered)
+    details += sentences.quality(result.own.quality)
     details += [sentences.rouse_result(power.rouse_checks, due)] if roused else []
     text = with_details(_text(use, others), details)
     deed = record(member, text, use.scene, overruling=overruling)

@@ -98,8 +98,8 @@ def _undo_challenges(deed: Deed) -> None:
         challenge.terms = challenge.opposing = challenge.throws = []
         challenge.changes = challenge.target_changes = []
         challenge.as_known = {}
-        challenge.critical = False
-        challenge.damage = 0
+        challenge.critical = challenge.dodged = False
+        challenge.damage = challenge.lighter_damage = 0
         challenge.damage_kind = ""
         challenge.save()
     Challenge.objects.filter(deed=deed).update(status=Challenge.Status.UNDONE)

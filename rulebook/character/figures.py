@@ -1,6 +1,6 @@
 """Health and Initiative, term by term. Every screen, ruling and printed page gets them here."""
 
-from rulebook.character.in_force import in_force
+from rulebook.character.in_force import InForce, in_force
 from rulebook.character.sheet import Sheet, trait_name
 from rulebook.character.state import AT_REST, State
 from rulebook.core.dice import Part, size
@@ -13,10 +13,14 @@ def _terms(rules: Rules, sheet: Sheet, formula: Formula) -> list[Part]:
     return [Part(trait_name(rules, x), sheet.rating(x)) for x in rated]
 
 
+def body_size(force: InForce) -> int:
+    return force.rules.ruleset.health.base + force.total("size")
+
+
 def health(rules: Rules, sheet: Sheet, state: State = AT_REST) -> list[Part]:
-    formula = rules.ruleset.health
-    base = Part(_("Size") if rules.ruleset.rolls_dice else _("Base"), formula.base)
-    return [*_terms(rules, sheet, formula), base, *in_force(rules, sheet, state).parts("health")]
+    force = in_force(rules, sheet, state)
+    base = Part(_("Size") if rules.ruleset.rolls_dice else _("Base"), body_size(force))
+    return [*_terms(rules, sheet, rules.ruleset.health), base, *force.parts("health")]
 
 
 def boxes(parts: list[Part]) -> int:

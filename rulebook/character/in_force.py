@@ -10,12 +10,12 @@ from rulebook.character.sheet import Sheet
 from rulebook.character.state import Source, State, source_of
 from rulebook.core.dice import Part
 from rulebook.core.words import slugify
-from rulebook.rulesets.circumstances import group_of, hold
+from rulebook.rulesets.circumstances import group_of, hold, results
 from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
 from rulebook.rulesets.rules import Blood, Rules
 
 C = TypeVar("C", bound=Clause)
-RESULTS = frozenset({"won", "critical", "lost"})
+RESULTS = frozenset(results())
 
 
 class Tick(NamedTuple):
@@ -84,6 +84,7 @@ class InForce:
     sources: Sequence[Source]
     facts: Set[str] = frozenset()
     ticks: Collection[str] = ()
+    successes: int = 1  # of the power that she has just used
 
     def given(self, *facts: str) -> Self:
         return replace(self, facts={*self.facts, *facts})
@@ -94,6 +95,8 @@ class InForce:
     def _rating(self, source: Source, measure: str) -> int:
         if measure == "own":
             return source.rating
+        if measure == "successes":
+            return self.successes
         if measure == "potency":
             return self.potency
         if measure in ("surge", "bane-severity"):

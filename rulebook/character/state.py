@@ -8,8 +8,6 @@ from rulebook.rulesets.catalogue import Listing, Power
 from rulebook.rulesets.modifiers import Modifier, Outcome
 from rulebook.rulesets.rules import Rules
 
-READIED = ("initiative", "defence")  # what a weapon changes while it is only in her hand
-
 
 @dataclass(frozen=True)
 class Source:
@@ -31,6 +29,7 @@ class State:
     effects: Sequence[Source] = ()  # the part of each that falls on her
     worn: Collection[str] = ()  # gear that she wears, or has ready
     transformed: bool = False
+    attacks_faced: int = 0  # in this turn of a combat
 
 
 AT_REST = State()
@@ -65,6 +64,14 @@ def _entries_for(rules: Rules, trait: str, dots: int) -> Iterator[Listing | None
         yield rules.traits.entry(trait)
 
 
+def _of_trait(entry: Listing, trait: str, dots: int) -> Source:
+    """Defensive Combat (Brawl) lets no other Skill stand in."""
+    named = [x for x in entry.modifiers if x.changes == "stand-in" and trait.endswith(x.dots)]
+    others = [x for x in entry.modifiers if x.changes != "stand-in"]
+    source = source_of(entry, dots)
+    return replace(source, modifiers=[*named, *others]) if named else source
+
+
 def of_sheet(rules: Rules, sheet: Sheet) -> list[Source]:
     found = {}
     if (clan := rules.clans.get(sheet.clan)) and sheet.creature == "vampire":
@@ -74,10 +81,16 @@ def of_sheet(rules: Rules, sheet: Sheet) -> list[Source]:
             if not (entry and (entry.modifiers or entry.outcomes)):
                 continue
             if not isinstance(entry, Power):
-                found[trait] = source_of(entry, dots)
+                found[trait] = _of_trait(entry, trait, dots)
             elif source := _of_known_power(entry):
                 found[f"power:{entry.slug}"] = source
     return [found[key] for key in sorted(found)]  # a database may store the traits in any order
+
+
+def _counts_while_ready(modifier: Modifier) -> bool:
+    """Of a weapon that is only in her hand."""
+    guards = ("initiative", "defence", "other-pool")
+    return modifier.changes in guards or "attack" in modifier.unless
 
 
 def of_gear(rules: Rules, state: State, wielded: Collection[str]) -> Iterator[Source]:
@@ -87,7 +100,7 @@ def of_gear(rules: Rules, state: State, wielded: Collection[str]) -> Iterator[So
     best = max(held, key=lambda x: x.armour, default=None)  # armour does not stack
     for gear in held:
         if gear.attacks:
-            yield Source(gear.slug, gear.name, [x for x in gear.modifiers if x.changes in READIED])
+            yield Source(gear.slug, gear.name, [*filter(_counts_while_ready, gear.modifiers)])
         elif gear is best or not gear.armour:
             yield source_of(gear)
 

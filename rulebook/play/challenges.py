@@ -1,20 +1,28 @@
-"""A challenge: the two pools, and what a throw or a roll between them comes to."""
+"""A challenge: what is tried, and the two pools. `results` says what they come to."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from random import Random
 from typing import Literal
 
 from rulebook.character.in_force import InForce, in_force
 from rulebook.character.sheet import Sheet, kind_of
-from rulebook.character.state import State
-from rulebook.core.dice import EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll, size
+from rulebook.character.state import Source, State
+from rulebook.core.dice import WILLPOWER_DICE, Part, size
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.value import Value
 from rulebook.core.words import _, no_such, title
-from rulebook.play import bodies, harm
-from rulebook.play.clash import potency, rated
-from rulebook.play.pools import Pool, facts_about, pool_of, term, terms, willpower
+from rulebook.play import bodies, defending, harm
+from rulebook.play.clash import potency
+from rulebook.play.pools import (
+    Pool,
+    as_ruled,
+    facts_about,
+    pool_of,
+    specialty_parts,
+    stand_ins,
+    terms,
+    willpower,
+)
 from rulebook.rulesets.rules import Rules
 
 THROWS = ("win", "tie", "loss")
@@ -41,6 +49,9 @@ class Attempt(Value):
     modifier: int = 0
     target_modifier: int = 0
     spend_willpower: bool = False
+    specialty: bool = False  # one of hers fits
+    again: Literal[8, 9, 10] = 10
+    rote: bool = False
     potency: bool = False  # is added to her pool
     target_potency: bool = False
     ticks: tuple[str, ...] = ()
@@ -64,11 +75,27 @@ class Pools:
     own: Pool
     opposing: Pool = field(default_factory=Pool)  # empty where nothing opposes it
     damage_kind: str = ""  # of an attack
+    dodged: bool = False  # the target rolls against it, and takes nothing off it
+
+    @property
+    def lighter(self) -> int:
+        """How much of a hit is one step lighter. Piercing goes through ballistic armour first."""
+        if not (target := self.opposing.force):
+            return 0
+        if self.damage_kind != "lethal":
+            return harm.eased(target, self.damage_kind)
+        return max(self.opposing.total("ballistic") - self.own.total("piercing"), 0)
+
+    @property
+    def armour(self) -> int:
+        piercing = max(self.own.total("piercing") - self.opposing.total("ballistic"), 0)
+        armour = self.opposing.total("armour")
+        return armour - min(piercing, max(armour, 0))
 
     @property
     def margin(self) -> int:
         """What weapons and powers add to a hit, less armour."""
-        return self.own.total("damage") - self.opposing.total("armour")
+        return self.own.total("damage") - self.armour
 
     @property
     def foregone(self) -> bool | None:
@@ -79,21 +106,11 @@ class Pools:
 
     @property
     def resistance(self) -> list[Part]:
-        return as_resistance(self.opposing.parts) if self.damage_kind else []
+        return as_resistance(self.opposing.parts) if self.damage_kind and not self.dodged else []
 
-
-@dataclass(frozen=True)
-class Result:
-    succeeded: bool
-    critical: bool = False
-    damage: int = 0
-    rolls: Sequence[Roll] = ()  # hers, and then the target's in a contest
-
-
-def result_facts(succeeded: bool, critical: bool = False) -> list[str]:
-    if not succeeded:
-        return ["lost"]
-    return ["won", "critical"] if critical else ["won"]
+    @property
+    def dice(self) -> list[Part]:
+        return self.own.parts + self.resistance
 
 
 def as_resistance(defence: Sequence[Part]) -> list[Part]:
@@ -127,6 +144,8 @@ def faults(rules: Rules, tried: Attempt, targeted: bool) -> Iterator[tuple[str, 
         yield "difficulty", _("An attack is against the target’s defence. Give a modifier.")
     if tried.spend_willpower and (tried.frenzy or tried.breaking_point):
         yield "spend_willpower", _("Willpower adds no dice to this.")
+    if tried.specialty and (tried.frenzy or tried.breaking_point):
+        yield "specialty", _("No Specialty helps with this.")
     if tried.potency and not tried.traits:
         yield "potency", _("Potency is added only to some traits.")
     if tried.target_potency and not tried.against:
@@ -134,8 +153,9 @@ def faults(rules: Rules, tried: Attempt, targeted: bool) -> Iterator[tuple[str, 
     foreign = ["throw", "difficulty"]
     if not ruleset.rolls_dice:
         foreign = ["successes", "target_successes", "breaking_point", "spend_willpower"]
+        foreign += ["specialty", "again", "rote"]
     for name in foreign:
-        if getattr(tried, name) is not Attempt.model_fields[name].default:
+        if getattr(tried, name) != Attempt.model_fields[name].default:
             yield foreign_to(rules, name)
 
 
@@ -197,21 +217,33 @@ def _facts_about(rules: Rules, other: Party | None) -> list[str]:
     return facts_about(rules, other.sheet, other.state) if other else []
 
 
+def traits_of(rules: Rules, tried: Attempt) -> Sequence[str]:
+    if tried.attack:
+        return rules.tables.attacks[tried.attack].attribute, tried.attack
+    return tried.traits
+
+
+def _doing(rules: Rules, tried: Attempt, target: Party | None) -> list[str]:
+    if tried.frenzy:
+        return ["frenzy", *rules.tables.frenzy]
+    if tried.breaking_point:
+        return ["breaking-point"]
+    attacking = ["attack", f"by-{tried.attack}"] if tried.attack else []
+    return ["starts", *attacking, *_facts_about(rules, target)]
+
+
 def own_pool(rules: Rules, party: Party, tried: Attempt, target: Party | None = None) -> Pool:
     """Before any Defence. A player's is made with no `target`, whose nature may be a secret."""
-    slugs = tried.traits
-    facts = ["starts", *_facts_about(rules, target)]
-    if tried.attack:
-        slugs = (rules.tables.attacks[tried.attack].attribute, tried.attack)
-        facts += ["attack", f"by-{tried.attack}"]
-    base = terms(rules, party.sheet, slugs)
+    facts = _doing(rules, tried, target)
+    force = in_force(rules, party.sheet, party.state, facts, tried.ticks, tried.weapon)
+    slugs = [next(iter(stand_ins(force, x)), x) for x in traits_of(rules, tried)]
+    force = as_ruled(force.given(*slugs), tried.again, tried.rote)
+    force = force.with_sources(Source("test", tried.name, outcomes=rules.tables.outcomes))
+    base = [*terms(rules, party.sheet, slugs), *specialty_parts(tried.specialty)]
     if tried.frenzy:
         base = _frenzy(rules, party)
-        facts = ["frenzy", *rules.tables.frenzy]
     if tried.breaking_point:
         base = _breaking_point(rules, party, tried.breaking_point)
-        facts = ["breaking-point"]
-    force = in_force(rules, party.sheet, party.state, [*slugs, *facts], tried.ticks, tried.weapon)
     if tried.potency:
         base += potency_in(force)
     if tried.spend_willpower:
@@ -231,16 +263,13 @@ def defence(
     modifier: int = 0,
     ticks: Collection[str] = (),
     attacker: Party | None = None,
+    anyway: bool = False,
 ) -> Pool:
-    sheet = party.sheet
-    choices = rules.tables.defence
-    slugs = [min(choice, key=lambda x: term(rules, sheet, x).dice) for choice in choices]
-    traits = [f"{'skill' if x in rules.ruleset.skill_slugs else 'attribute'}:{x}" for x in slugs]
-    base = [rated(rules, sheet, trait) for trait in traits]  # with no penalty for being unskilled
-    facts = [*slugs, "defence", f"against-{attack}", *_facts_about(rules, attacker)]
-    force = in_force(rules, sheet, party.state, facts, ticks)
-    if rules.tables.attacks[attack].defended:
-        return pool_of(force, base, modifier, ("pool", "defence"), hindered=False)
+    """`anyway` is for a weapon so slow that she defends against it, whatever the attack."""
+    facts = ["defence", f"against-{attack}", *_facts_about(rules, attacker)]
+    force = in_force(rules, party.sheet, party.state, facts, ticks)
+    if anyway or rules.tables.attacks[attack].defended:
+        return defending.pool(force, modifier)
     return pool_of(force, [], modifier, figures=(), hindered=False)
 
 
@@ -270,7 +299,7 @@ def difficulty(base: int | None, own: Pool, modifier: int, *more: Part) -> Pool:
 def _damage_kind(rules: Rules, tried: Attempt, own: Pool, against: Pool, target: Party) -> str:
     kinds = rules.ruleset.damage_kinds
     cuts = _is_armed(rules, tried) and target.sheet.creature != "vampire"
-    kind = kinds[-2] if cuts else kinds[0]
+    kind = kinds[-2] if cuts or own.because("lethal") else kinds[0]
     if own.because("aggravated"):
         kind = kinds[-1]
     return harm.kind_suffered(against.force, kind) if against.force else kind
@@ -297,8 +326,11 @@ def pools(rules: Rules, party: Party, tried: Attempt, target: Party | None) -> P
     if target and tried.attack:
         if own.because("ignores-armour"):
             target = _without_armour(rules, target)
-        against = defence(rules, target, tried.attack, modifier, tried.ticks, party)
-        return facing(own, against, _damage_kind(rules, tried, own, against, target))
+        slow = bool(own.because("defended"))
+        against = defence(rules, target, tried.attack, modifier, tried.ticks, party, slow)
+        both = facing(own, against, _damage_kind(rules, tried, own, against, target))
+        defended = slow or rules.tables.attacks[tried.attack].defended
+        return replace(both, dodged=defended and defending.dodges(against.force))
     if target and tried.against:
         options = (modifier, tried.ticks, party, tried.target_potency)
         return facing(own, opposing_traits(rules, target, tried.against, *options))
@@ -313,7 +345,8 @@ def as_each_knows(rules: Rules, party: Party, tried: Attempt, target: Party | No
     own = own_pool(rules, party, tried)
     options = (tried.target_modifier, tried.ticks)
     if target and tried.attack:
-        return Pools(own, defence(rules, target, tried.attack, *options))
+        slow = bool(own.because("defended"))
+        return Pools(own, defence(rules, target, tried.attack, *options, None, slow))
     if target and tried.against:
         against = opposing_traits(
             rules, target, tried.against, *options, None, tried.target_potency
@@ -322,83 +355,9 @@ def as_each_knows(rules: Rules, party: Party, tried: Attempt, target: Party | No
     return Pools(own)
 
 
-def _hit(both: Pools, points: int) -> int:
-    if not (both.damage_kind and both.opposing.force):
-        return 0
-    dealt = min(
-        [points + both.own.total("damage"), *(x.amount for x in both.own.of("most-damage"))]
-    )
-    return harm.suffered(both.opposing.force, dealt - both.opposing.total("armour"))
-
-
-def _is_critical(rules: Rules, both: Pools, throw: str | None) -> bool:
-    if both.own.because("never-critical") or both.opposing.because("never-critical"):
-        return False
-    if both.own.because("always-critical"):
-        return True
-    own, other = (max(x.size + x.total("critical"), 0) for x in (both.own, both.opposing))
-    enough = {"double": own >= 2 * other, "higher": True, "never": False}[rules.house.critical]
-    return throw == "win" and bool(both.opposing.parts) and own > other and enough
-
-
-def _succeeds(rules: Rules, both: Pools, throw: str | None) -> bool | None:
-    if both.foregone is not None:
-        return both.foregone
-    if throw != "tie":
-        return throw == "win" if throw else None
-    if not both.opposing.parts:
-        return None
-    return wins_tie(rules, both.own.size, both.opposing.size)
-
-
 def wins_tie(rules: Rules, pool: int, opposing: int) -> bool:
     """For whoever starts it."""
     return pool > opposing or (pool == opposing and rules.house.equal_pools == "attacker")
-
-
-def _won(rules: Rules, both: Pools, throw: str | None) -> Result:
-    critical = _is_critical(rules, both, throw)
-    return Result(True, critical, _hit(both, 2 if critical else 1))
-
-
-def thrown(rules: Rules, both: Pools, throw: str | None) -> Result | None:
-    """None where that does not settle it, as with a tie and no other pool to compare."""
-    succeeds = _succeeds(rules, both, throw)
-    if succeeds is None:
-        return None
-    return _won(rules, both, throw) if succeeds else Result(False)
-
-
-def dice(both: Pools) -> list[Part]:
-    return both.own.parts + both.resistance
-
-
-def _rolled(both: Pools, tried: Attempt, source: Random) -> Result:
-    def made(typed: int | None, pool: int) -> Roll:
-        return roll(pool, source) if typed is None else Roll(None, typed)
-
-    rolls = [made(tried.successes, size(dice(both)))]
-    if tried.against:
-        rolls.append(made(tried.target_successes, both.opposing.size))
-    own = rolls[0].successes
-    other = rolls[1].successes if tried.against else 0
-    wins = own > other if both.foregone is None else both.foregone  # a tie is the defender's
-    if not wins:
-        return Result(False, rolls=rolls)
-    return Result(True, own >= EXCEPTIONAL, _hit(both, max(own, 1)), rolls)
-
-
-def result(rules: Rules, both: Pools, tried: Attempt, source: Random | None) -> Result | None:
-    """None if what is given does not settle it. Without a `source`, nothing is rolled."""
-    if tried.succeeded and not rules.ruleset.rolls_dice:
-        return _won(rules, both, None)
-    if tried.succeeded is not None:
-        points = max(tried.successes or 1, 1)
-        return Result(tried.succeeded, damage=_hit(both, points) if tried.succeeded else 0)
-    if not rules.ruleset.rolls_dice:
-        return thrown(rules, both, tried.throw)
-    typed = tried.successes is not None and not (tried.against and tried.target_successes is None)
-    return _rolled(both, tried, source or Random(0)) if source or typed else None
 
 
 def aftermath(rules: Rules, tried: Attempt, succeeded: bool) -> str:

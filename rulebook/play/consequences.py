@@ -10,8 +10,9 @@ from rulebook.character.state import Source
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import _
 from rulebook.play import harm
-from rulebook.play.challenges import Pools, Result, result_facts
+from rulebook.play.challenges import Pools
 from rulebook.play.moves import Move
+from rulebook.play.results import Result, result_facts
 from rulebook.rulesets import describe, sentences
 from rulebook.rulesets.modifiers import Outcome
 
@@ -62,8 +63,9 @@ def _wound(found: Consequence, force: InForce, outcome: Outcome, kind_taken: str
         found.tracker_lines.append(_("heals %s") % describe.damage({kind: outcome.heal}))
     if points := harm.suffered(force, outcome.damage):
         kind = harm.kind_suffered(force, kind)
-        found.moves.append(Move(damage=points, damage_kind=kind))
-        found.tracker_lines.append(describe.damage({kind: points}))
+        wounds = harm.by_kind(force.rules, kind, points, harm.eased(force, kind))
+        found.moves += [Move(damage=count, damage_kind=name) for name, count in wounds.items()]
+        found.tracker_lines.append(describe.damage(wounds))
     elif outcome.damage and (because := force.immunity("damage")):
         _refuse(found, force, _("the damage"), because)
 
@@ -79,6 +81,8 @@ def _trackers(found: Consequence, force: InForce, outcome: Outcome) -> None:
     """A creature is untouched in a tracker that it lacks."""
     held = trackers.counters(force.rules, force.sheet, force.state.counters)
     steps = {x: getattr(outcome, x) for x in ("hunger", "vitae", "willpower", "stains")}
+    if outcome.kind == "vitae":
+        steps["vitae"] += outcome.heal - outcome.damage
     steps = {slug: step for slug, step in steps.items() if slug in held}
     if steps.get("hunger", 0) > 0:
         steps["hunger"] = _hunger_taken(found, force, steps["hunger"])
@@ -118,7 +122,8 @@ def of_outcomes(force: InForce, due: Iterable[Due], kind_taken: str = "") -> Con
     """`force` is that of whoever they fall on. `kind_taken` is of the blow that they answer."""
     found = Consequence()
     for source, outcome in due:
-        _wound(found, force, outcome, kind_taken)
+        if outcome.kind != "vitae":
+            _wound(found, force, outcome, kind_taken)
         _trackers(found, force, outcome)
         _conditions(found, force, source, outcome)
         if outcome.humanity and force.sheet.rating("humanity"):
@@ -132,7 +137,7 @@ def of_challenge(both: Pools, result: Result) -> tuple[list[Due], list[Due]]:
     on_starter: list[Due] = []
     on_target: list[Due] = []
     sides = (
-        (both.own, result_facts(result.succeeded, result.critical), on_starter, on_target),
+        (both.own, result.facts, on_starter, on_target),
         (both.opposing, result_facts(not result.succeeded), on_target, on_starter),
     )
     for pool, facts, on_her, on_the_other in sides:

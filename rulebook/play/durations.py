@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from rulebook.character.sheet import Sheet
 from rulebook.core.dice import EXCEPTIONAL
 from rulebook.play.bodies import ENDS_A_FORM
-from rulebook.play.combat import Count
+from rulebook.play.combat import HIGHEST, Count
 from rulebook.play.dawn import DawnTimes
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -18,6 +18,7 @@ BY_TARGETS_TURN = {"target-turn": 0, "target-turn-end": 1}
 DAY = timedelta(days=1)
 UNITS = {
     "turns": timedelta(seconds=3),
+    "turn": timedelta(seconds=3),
     "target-turn": timedelta(seconds=3),
     "target-turn-end": timedelta(seconds=3),
     "minutes": timedelta(minutes=1),
@@ -104,6 +105,8 @@ def _by_duration(
     duration: str, start: datetime, dawn_times: DawnTimes, now: Count | None
 ) -> Ending:
     unit, number = _measure(duration)
+    if unit == "turn" and now:  # the rest of this one
+        return Ending("count", count=Count(now.turn + 1, HIGHEST))
     if unit in ("turns", *BY_TARGETS_TURN) and now:
         return Ending("count", count=Count(now.turn + number, now.count))
     if unit in ("night", "nights", "session"):

@@ -73,6 +73,20 @@ def suffered(force: InForce, points: int) -> int:
     return max(min([points + force.total("damage-taken"), *limits]), 0)
 
 
+def by_kind(rules: Rules, kind: str, points: int, lighter: int) -> dict[str, int]:
+    """So much damage, of which some is one step lighter. The worst comes first."""
+    kinds = rules.ruleset.damage_kinds
+    less = min(lighter, points) if kind != kinds[0] else 0
+    found = {kind: points - less, kinds[kinds.index(kind) - 1]: less}
+    return {name: count for name, count in found.items() if count}
+
+
+def eased(force: InForce, kind: str) -> int:
+    """How many points of that kind she takes one step lighter."""
+    is_worst = kind == force.rules.ruleset.damage_kinds[-1]
+    return max(force.total("aggravated-eased"), 0) if is_worst else 0
+
+
 def collapse(rules: Rules, sheet: Sheet, wounds: Wounds, overflowed: bool) -> str:
     """The Condition that such wounds bring, if any. `overflowed` is damage past a full track."""
     if wounds.left:

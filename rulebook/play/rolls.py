@@ -7,12 +7,12 @@ from random import Random
 from rulebook.character.in_force import InForce, in_force
 from rulebook.character.sheet import Sheet
 from rulebook.character.state import AT_REST, Source, State
-from rulebook.core.dice import EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll, size
+from rulebook.core.dice import AGAIN, EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll, size
 from rulebook.core.words import _
-from rulebook.play import challenges
+from rulebook.play import challenges, results
 from rulebook.play.challenges import Party, Pools
 from rulebook.play.clash import rated
-from rulebook.play.pools import SURGE, Pool, facts_about, pool_of, terms
+from rulebook.play.pools import SURGE, Pool, as_ruled, facts_about, pool_of, specialty_parts, terms
 from rulebook.play.using import Choices, Target
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.circumstances import ATTRIBUTES
@@ -32,6 +32,10 @@ def is_thrown(rules: Rules, power: Power) -> bool:
 def needs_ruling(rules: Rules, power: Power) -> bool:
     """A rite is an extended roll, for which the catalogue has no pool. The table makes it."""
     return rules.ruleset.rolls_dice and power.kind == "rite" and not is_rolled(rules, power)
+
+
+def traits_of(power: Power) -> list[str]:
+    return [*(power.traits or filter(None, (power.attribute, power.skill)))]
 
 
 def is_opposed(rules: Rules, power: Power) -> bool:
@@ -124,7 +128,8 @@ def own_pool(
         return Pool()
     if choices.spend_willpower and is_rolled(rules, power):
         parts.append(Part(_("Willpower"), WILLPOWER_DICE))
-    facts = ["starts", *(power.traits or filter(None, (power.attribute, power.skill)))]
+    parts += specialty_parts(choices.specialty)
+    facts = ["starts", "any-power", *traits_of(power)]
     if power.against or power.opposition or target:
         facts.append("power")
     if power.attack:
@@ -132,6 +137,7 @@ def own_pool(
     if target:
         facts += facts_about(rules, target.sheet, target.state)
     force = in_force(rules, sheet, state, facts, choices.ticks)
+    force = as_ruled(force, choices.again, choices.rote)
     if power.duration == "instant":  # it leaves no effect, so its modifiers are for this challenge
         own = [x for x in power.modifiers if x.on == "user" and not x.tick]
         force = force.with_sources(Source(power.slug, power.name, own))
@@ -167,9 +173,12 @@ def pools(
 def faults(
     rules: Rules, user: Party, power: Power, targets: Sequence[Target], choices: Choices
 ) -> Iterator[tuple[str, str]]:
-    """Field and message for a throw that cannot settle it."""
+    """Field and message for a throw that cannot settle it, or dice that it does not have."""
     if choices.throw and rules.ruleset.rolls_dice:
         yield challenges.foreign_to(rules, "throw")
+    asked = {"specialty": choices.specialty, "again": choices.again != AGAIN, "rote": choices.rote}
+    if not is_rolled(rules, power):
+        yield from ((x, _("This power rolls no dice.")) for x in asked if asked[x])
     if is_thrown(rules, power) and choices.throw == "tie" and choices.succeeded is None:
         resisting = [x for x in targets if not x.relents] if targets else [None]
         if not all(pools(rules, user, power, x, choices).opposing.parts for x in resisting):
@@ -185,7 +194,7 @@ def _throw(
         both = pools(rules, user, power, target, choices)
         if choices.succeeded is not None:
             return TargetResult(choices.succeeded, both.opposing.parts)
-        result = challenges.thrown(rules, both, choices.throw or "win") or challenges.Result(False)
+        result = results.thrown(rules, both, choices.throw or "win") or results.Result(False)
         return TargetResult(result.succeeded, both.opposing.parts, critical=result.critical)
 
     fates = list(map(fate, targets))
@@ -210,25 +219,25 @@ def attempt(
     if is_thrown(rules, power):
         return _throw(rules, Party("", sheet, state), own_side, power, targets, choices)
     parts = own_side.parts
-    defences = [defence(rules, target, power, choices).parts for target in targets]
-    best: list[Part] = max(defences, key=size, default=[]) if _is_resisted(power) else []
+    defences = [defence(rules, target, power, choices) for target in targets]
+    best = max(defences, key=lambda x: x.size).parts if defences and _is_resisted(power) else []
     resistance = [Part(_("Target’s %(trait)s") % {"trait": x.name}, -x.dice) for x in best]
 
     own = None
     if choices.successes is not None:
         own = Roll(None, choices.successes)
     elif parts and choices.succeeded is None:
-        own = roll(size(parts + resistance), source)
+        own = roll(size(parts + resistance), source, own_side.quality)
     needed = max(power.target_successes, 1) if needs_ruling(rules, power) else 1
     reached = not own or own.successes >= needed
     works = reached if choices.succeeded is None else choices.succeeded
     exceptional = bool(own and own.successes >= EXCEPTIONAL)
 
-    def fate(target: Target, theirs: list[Part]) -> TargetResult:
-        theirs = [] if _is_resisted(power) else theirs
+    def fate(target: Target, opposing: Pool) -> TargetResult:
+        theirs = [] if _is_resisted(power) else opposing.parts
         if not (own and theirs) or choices.succeeded is not None:
             return TargetResult(works or target.relents, theirs, critical=exceptional)
-        against = roll(size(theirs), source)
+        against = roll(size(theirs), source, opposing.quality)
         wins = own.successes > against.successes  # a tie is the defender's
         return TargetResult(wins, theirs, against, exceptional)
 

@@ -9,8 +9,9 @@ from rulebook.play.pools import Pool
 
 def as_known(true: Pool, known: Pool, roll: Roll | None, source: Random) -> dict[str, Any]:
     """Empty where she knows all. She could count the true dice, and would miss any kept back."""
-    if known.parts == true.parts:
+    if known.parts == true.parts and known.quality == true.quality:
         return {}
     if not (roll and roll.dice):
         return {"terms": known.parts}
-    return {"terms": known.parts, "throws": [roll_alike(known.size, roll.successes, source)]}
+    alike = roll_alike(known.size, roll.successes, source, known.quality)
+    return {"terms": known.parts, "throws": [alike]}

@@ -7,6 +7,7 @@ from random import Random
 from rulebook.character.sheet import Sheet, comes_with_dots, knows
 from rulebook.character.state import State
 from rulebook.character.trackers import vitae_per_turn
+from rulebook.core.dice import AGAIN
 from rulebook.core.refusals import Refusal, refuse
 from rulebook.core.words import _
 from rulebook.play import bodies, focus, harm
@@ -55,6 +56,9 @@ class Choices:
     vitae: int | None = None  # where the cost is a range; the least if not given
     willpower: int | None = None
     spend_willpower: bool = False  # for dice, on top of the cost
+    specialty: bool = False  # one of hers fits
+    again: int = AGAIN
+    rote: bool = False
     ticks: Sequence[str] = ()
     modifier: int = 0
     target_modifier: int = 0
@@ -82,6 +86,12 @@ def price(power: Power, choices: Choices) -> dict[str, int]:
         "vitae": choices.vitae or power.vitae[0],
         "willpower": willpower,
     }
+
+
+def usual_vitae(power: Power) -> int:
+    """What a form suggests. Celerity's dots count for nothing spent, and its use needs a point."""
+    needs_some = any("paid" in x.when for x in (*power.modifiers, *power.outcomes))
+    return min(max(power.vitae[0], 1), power.vitae[1]) if needs_some else power.vitae[0]
 
 
 def payment(

@@ -16,10 +16,11 @@ from rulebook.character.in_force import (
 )
 from rulebook.character.state import source_of
 from rulebook.play import rolls
-from rulebook.play.challenges import Party, defence, opposing_traits, result_facts
+from rulebook.play.challenges import Party, defence, opposing_traits
 from rulebook.play.consequences import Due, prices
 from rulebook.play.pools import OF_A_WOUND, facts_about
-from rulebook.play.using import Choices, Target
+from rulebook.play.results import result_facts
+from rulebook.play.using import Choices, Target, price
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.circumstances import group_of, hold
 from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
@@ -117,7 +118,8 @@ def working(power: Power, user: InForce, aimed: bool) -> Working:
     for listed in _concerned(power.modifiers, aimed):
         if modifier := _settled(listed, user.facts, user.ticks):
             amount = modifier.by + user.scaled(source, modifier.dots, modifier.times)
-            modifiers.append(modifier.model_copy(update={"by": amount, "dots": "", "times": 1}))
+            worked_out = modifier.model_copy(update={"by": amount, "dots": "", "times": 1})
+            modifiers.append(modifier if modifier.changes == "stand-in" else worked_out)
 
     listed_outcomes = _concerned(power.outcomes, aimed)
     at_once = counting([x for x in listed_outcomes if x.at == "works"], user.facts, user.ticks)
@@ -190,11 +192,17 @@ def on_target(
     target: Target | None,
     result: Sequence[str],
     ticked: Collection[str],
+    successes: int = 1,
 ) -> Working:
     """`result` is the circumstances of how it went."""
     facts = [*result, *(facts_about(rules, target.sheet, target.state) if target else ())]
     force = in_force(rules, user.sheet, user.state, facts, ticked)
-    return working(power, force, aimed=bool(target))
+    return working(power, replace(force, successes=successes), aimed=bool(target))
+
+
+def _successes(power: Power, result: rolls.PowerResult) -> int:
+    """A rite counts those past its target. Whatever works has at least one."""
+    return max((result.roll.successes if result.roll else 0) - power.target_successes, 1)
 
 
 def shares(
@@ -218,7 +226,10 @@ def shares(
     done: list[Outcome] = []
     for target, fate in aims:
         facts = result_facts(fate.succeeded, fate.critical)
-        found = on_target(rules, user, power, target, facts, choices.ticks)
+        if price(power, choices)["vitae"]:
+            facts.append("paid")
+        successes = _successes(power, result)
+        found = on_target(rules, user, power, target, facts, choices.ticks, successes)
         theirs = rolls.bearing_on(rules, target, choices.ticks) if target else None
         on_user = [x for x in found.at_once if x.on == "user" and x not in done]
         done += [] if _is_for_each_target(power) else on_user

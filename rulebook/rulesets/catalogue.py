@@ -180,6 +180,8 @@ class Trait(Listing):
 class Condition(Listing):
     """One that does something. Any other name can be given as a Condition too."""
 
+    unnoticed: bool = False  # by its bearer, unless she knows of the power that gave it
+
 
 class Gear(Listing):
     """A weapon, an armour, or in Laws of the Night a quality of an item."""

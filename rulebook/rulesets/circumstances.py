@@ -24,6 +24,7 @@ def doings() -> dict[str, str]:
         "defence": _("when she is attacked"),
         "resists": _("when she resists a power or a challenge"),
         "power": _("when she aims a power at somebody"),
+        "any-power": _("when she uses a power"),
         "frenzy": _("when she resists frenzy"),
         "breaking-point": _("at a breaking point"),
         "surge": _("for a Blood Surge"),
@@ -49,6 +50,10 @@ def results() -> dict[str, str]:
         "won": _("on a success"),
         "critical": _("on a critical or exceptional success"),
         "lost": _("on a failure"),
+        "dramatic": _("on a dramatic failure"),
+        "heavy": _("on a hit for 5 damage or more"),
+        "stunning": _("on a hit that reaches their Size, with its weapon counted twice"),
+        "paid": _("if Vitae is spent on it"),
     }
 
 

@@ -56,6 +56,7 @@ def duration(written: str | None) -> str:
     if not count:
         plain = {
             "instant": _("instant"),
+            "turn": _("the rest of the turn"),
             "target-turn": _("until the target’s next turn"),
             "target-turn-end": _("until the end of the target’s next turn"),
             "scene": _("one scene"),

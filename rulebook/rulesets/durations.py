@@ -7,7 +7,7 @@ from pydantic import Field
 _COUNT = r"[1-9][0-9]{0,3}"
 DURATION = (
     rf"^((turns|minutes|hours|days|nights|weeks):({_COUNT}|successes|subterfuge|bp|bp\*animal-stamina|1-2)"
-    "|target-turn(-end)?|instant|scene|session|night|week|month|year|permanent|passive|indefinite"
+    "|turn|target-turn(-end)?|instant|scene|session|night|week|month|year|permanent|passive|indefinite"
     "|frenzy|until-(ended|triggered|resolved)|as-(base-power|loyalty)"
     "|while-(interred|stationary|ghouled))$"
 )

@@ -23,17 +23,23 @@ Label = Annotated[str, Field(max_length=80)]
 Number = Literal[
     "pool",
     "other-pool",
+    "stand-in",
+    "again",
     "defence",
     "difficulty",
     "critical",
     "initiative",
     "health",
+    "size",
     "wound-penalty",
     "injured-boxes",
     "potency",
     "damage",
     "most-damage",
+    "piercing",
     "armour",
+    "ballistic",
+    "aggravated-eased",
     "damage-taken",
     "most-damage-taken",
     "hunger-taken",
@@ -48,6 +54,12 @@ Switch = Literal[
     "fails",
     "always-critical",
     "never-critical",
+    "no-again",
+    "rote",
+    "no-defence",
+    "half-defence",
+    "defended",
+    "lethal",
     "aggravated",
     "never-aggravated",
     "ignores-armour",
@@ -58,7 +70,7 @@ Figure = Literal[Number, Switch]
 # What she can be immune to, besides a Condition.
 HARMS = ("damage", "wounds")
 # What `dots` can name, besides a trait. `own` is the rating of the merit or Discipline itself.
-MEASURES = ("own", "potency", "surge", "bane-severity")
+MEASURES = ("own", "potency", "surge", "bane-severity", "successes")
 Moment = Literal["works", "challenge", "turn", "rouse", "feed", "end"]
 
 
@@ -90,6 +102,10 @@ class Modifier(Clause):
             raise ValueError(_("Say what an immunity is to, and leave that empty otherwise."))
         if self.changes == "potency" and self.dots in MEASURES[1:]:
             raise ValueError(_("Blood Potency cannot go by itself."))
+        if self.changes == "again" and (self.dots or self.by not in (8, 9)):
+            raise ValueError(_("Dice roll again from 8 or from 9."))
+        if self.changes == "stand-in" and (self.by or self.dots in ("", *MEASURES)):
+            raise ValueError(_("Choose the Attribute or Skill that stands in, and no number."))
         if (self.changes == "reminder") != bool(self.remark):
             raise ValueError(_("Give a reminder its words, and leave them empty otherwise."))
         return self
@@ -106,7 +122,8 @@ class Outcome(Clause):
     damage: Points = 0
     heal: Points = 0
     heal_dots: Word = ""  # as `dots`, for healing
-    kind: Word = ""  # of either. By default the lightest; `same` is the kind that she took
+    # Of either. By default the lightest. `same` is the kind that she took, and `vitae` is no wound.
+    kind: Word = ""
     hunger: Amount = 0
     hunger_to: Annotated[int, Field(ge=0, le=5)] | None = None
     vitae: Amount = 0

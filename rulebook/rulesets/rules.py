@@ -209,6 +209,11 @@ class Rules:
         return found
 
     @cached_property
+    def unnoticed(self) -> list[str]:
+        """The Conditions that are as secret as the power which gave them."""
+        return [slug for slug, condition in self.conditions.items() if condition.unnoticed]
+
+    @cached_property
     def circumstances(self) -> list[str]:
         """All that `when` and `unless` may name."""
         return [
@@ -270,7 +275,7 @@ class Rules:
             yield clause.to, [*HARMS, *self.conditions]
         else:
             yield clause.heal_dots, [*MEASURES, *self.pool_traits]
-            yield clause.kind, ["same", *self.ruleset.damage_kinds]
+            yield clause.kind, ["same", "vitae", *self.ruleset.damage_kinds]
             yield from ((x, self.conditions) for x in (clause.condition, clause.lifts))
 
     def leading_to(self, power: Power) -> set[str]:

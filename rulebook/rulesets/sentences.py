@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import groupby
 
+from rulebook.core.dice import AGAIN, Quality
 from rulebook.core.words import _, title
 from rulebook.rulesets import circumstances, describe
 from rulebook.rulesets.catalogue import Gear, Listing
@@ -16,17 +17,23 @@ def figures() -> dict[str, str]:
     return {
         "pool": _("pool"),
         "other-pool": _("the other side’s pool"),
+        "stand-in": _("a trait stands in for another of its kind"),
+        "again": _("dice roll again from"),
         "defence": _("Defence"),
         "difficulty": _("difficulty"),
         "critical": _("pool, for criticals only"),
         "initiative": _("Initiative"),
         "health": _("Health"),
+        "size": _("Size"),
         "wound-penalty": _("wound penalty eased by"),
         "injured-boxes": _("boxes in which wounds hinder"),
         "potency": _("Blood Potency"),
         "damage": _("damage"),
         "most-damage": _("damage at most"),
+        "piercing": _("armour pierced"),
         "armour": _("armour"),
+        "ballistic": _("ballistic armour"),
+        "aggravated-eased": _("points of aggravated damage made lighter"),
         "damage-taken": _("damage taken"),
         "most-damage-taken": _("damage taken at most"),
         "hunger-taken": _("Hunger from the next power"),
@@ -38,6 +45,12 @@ def figures() -> dict[str, str]:
         "fails": _("loses with no throw"),
         "always-critical": _("every hit is critical"),
         "never-critical": _("no hit is critical"),
+        "no-again": _("tens do not roll again"),
+        "rote": _("rote"),
+        "no-defence": _("no Defence"),
+        "half-defence": _("half Defence"),
+        "defended": _("the target’s Defence counts"),
+        "lethal": _("does lethal damage"),
         "aggravated": _("does aggravated damage"),
         "never-aggravated": _("aggravated damage taken is one step lighter"),
         "ignores-armour": _("ignores armour"),
@@ -63,6 +76,7 @@ def measures() -> dict[str, str]:
         "potency": _("Blood Potency"),
         "surge": _("the Blood Surge bonus"),
         "bane-severity": _("Bane Severity"),
+        "successes": _("its successes"),
     }
 
 
@@ -108,6 +122,14 @@ def step(tracker: str, by: int) -> str:
     return f"{_(title(tracker))} {_signed(by)}"
 
 
+def quality(dice: Quality) -> list[str]:
+    """Nothing for plain dice."""
+    found = [_("%d-again") % dice.again] if dice.again < AGAIN else []
+    if dice.again > AGAIN:
+        found.append(figures()["no-again"])
+    return [*found, figures()["rote"]] if dice.rote else found
+
+
 def rouse_checks(count: int) -> str:
     return _("a Rouse check") if count == 1 else _("%d Rouse checks") % count
 
@@ -149,6 +171,12 @@ def _change(rules: Rules, clause: Modifier) -> str:
         return clause.remark.removesuffix(".")
     if not clause.takes_amount:
         return name
+    if clause.changes == "again":
+        return quality(Quality(clause.by))[0]
+    if clause.changes == "stand-in":
+        is_attribute = clause.dots in circumstances.ATTRIBUTES
+        words = _("%s in place of the Attribute") if is_attribute else _("%s in place of the Skill")
+        return words % title(clause.dots)
     amount = _amount(clause.by, clause.dots, clause.times).replace("-", "−")
     if clause.changes in LIMITS or amount.startswith("−"):
         return f"{name} {amount}"
@@ -167,7 +195,13 @@ def _happenings(rules: Rules, clause: Outcome) -> list[str]:
         kind = _("of the kind that was dealt")
     found = []
     if clause.damage or clause.dots:
-        found.append(_("takes %s") % f"{_amount(clause.damage, clause.dots, clause.times)} {kind}")
+        amount = _amount(clause.damage, clause.dots, clause.times)
+        if clause.kind == "vitae":
+            found.append(_("loses %s in Vitae") % amount)
+        elif clause.dots == "successes":
+            found.append(_("takes %(amount)s as %(kind)s") % {"amount": amount, "kind": kind})
+        else:
+            found.append(_("takes %s") % f"{amount} {kind}")
     if clause.heal or clause.heal_dots:
         healed = _amount(clause.heal, clause.heal_dots, clause.times)
         found.append(_("heals %s") % f"{healed} {kind}")

@@ -1,6 +1,7 @@
 """What challenges go by: attacks, Defence, frenzy, breaking points and stock characters."""
 
 from rulebook.core.value import Value
+from rulebook.rulesets.modifiers import Outcomes
 
 
 class Attack(Value):
@@ -22,4 +23,5 @@ class Tables(Value):
     frenzy_by_humanity: tuple[int, ...] = ()
     breaking_point_dice: tuple[int, ...] = ()
     touchstone_dice: tuple[int, ...] = ()
+    outcomes: Outcomes = ()  # of anybody's frenzy test or breaking point
     stock: dict[str, Stock]

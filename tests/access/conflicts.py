@@ -107,6 +107,8 @@ def _wounds(world):
         post("api:characters-rouse", OWNER, hero),
         post("api:characters-mend", OWNER, hero, failed=True),
         post("api:characters-remorse", STAFF, hero, passed=True),
+        post("dodge", OWNER, hero),
+        post("api:characters-dodge", OWNER, hero),
         post("surge", OWNER, hero),
         post("api:characters-surge", OWNER, hero),
         post("throw-tally", OWNER, hero, throw="tie"),

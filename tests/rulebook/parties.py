@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rulebook.character.sheet import starting_sheet
 from rulebook.character.state import Source, State
-from rulebook.play import challenges, workings
+from rulebook.play import challenges, results, workings
 from rulebook.play.challenges import Attempt, Party
 from rulebook.play.clash import find_trait
 from tests.rulebook.dice import Loaded
@@ -20,7 +20,7 @@ def party(rules, creature="vampire", state=None, knows=(), options=(), has=None,
     she = Party("She", sheet, State(**state))
     effects = []
     for power in powers:
-        working = workings.on_target(rules, she, power, None, ["won"], options)
+        working = workings.on_target(rules, she, power, None, ["won", "paid"], options)
         effects.append(Source(power.slug, power.name, working.modifiers, working.outcomes))
     return replace(she, state=replace(she.state, effects=effects))
 
@@ -28,4 +28,4 @@ def party(rules, creature="vampire", state=None, knows=(), options=(), has=None,
 def settle(rules, own, other, *faces, **attempt):
     tried = Attempt(**attempt)
     pools = challenges.pools(rules, own, tried, other)
-    return pools, challenges.result(rules, pools, tried, Loaded(*faces))
+    return pools, results.result(rules, pools, tried, Loaded(*faces))

@@ -14,6 +14,7 @@ from chronicles.core.shown import as_shown
 from chronicles.models import Member
 from conflicts.models import Activation, Challenge, Contestant, Deed, Effect, Item
 from conflicts.queries import sight, wording
+from conflicts.queries.board import Person
 from conflicts.queries.reports import ActivationReport, ChallengeReport
 from conflicts.queries.wording import pool_size
 from rulebook.character.trackers import Tracker
@@ -138,6 +139,11 @@ def percent(chance: float) -> str:
     return f"{chance:.1%}"
 
 
+@register.filter
+def dodgers(people: Iterable[Person]) -> list[Person]:
+    return [x for x in people if x.may_dodge]
+
+
 @register.simple_tag
 def dice(roll: Roll, parts: list[Part]) -> SafeString:
     pool = rule.size(parts)
@@ -201,6 +207,8 @@ def words_for(effect: Effect, member: Member) -> str:
 @register.filter
 def until(effect: Effect) -> str:
     """When it ends. A script turns the `time` into a countdown."""
+    if effect.last_count and effect.duration == "turn":
+        return _("for this turn")
     if effect.last_count:
         return _("until count %(count)d of turn %(turn)d") % vars(effect.last_count)
     if effect.ends_at and effect.ends_on in ("clock", "dawn"):

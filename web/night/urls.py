@@ -91,6 +91,7 @@ tonight: Urls = [
     path("characters/<uuid:id>/wound/", trackers.wound, name="wound"),
     path("characters/<uuid:id>/rouse/", trackers.rouse, name="rouse"),
     path("characters/<uuid:id>/mend/", trackers.mend, name="mend"),
+    path("characters/<uuid:id>/dodge/", trackers.dodge, name="dodge"),
     path("characters/<uuid:id>/surge/", trackers.surge, name="surge"),
     path("characters/<uuid:id>/tally/", trackers.tally, name="throw-tally"),
     path("characters/<uuid:id>/feed/", trackers.feed, name="feed"),

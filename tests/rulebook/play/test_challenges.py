@@ -93,7 +93,7 @@ def test_five_dice_against_a_defence_of_three_roll_two():
     own = party(REQUIEM, strength=3, brawl=2)
     other = party(REQUIEM, wits=2, dexterity=3, athletics=1)
     pools, result = settle(REQUIEM, own, other, 8, 9, attack="brawl")
-    assert challenges.dice(pools) == [("Strength", 3), ("Brawl", 2), ("Target’s Defence", -3)]
+    assert pools.dice == [("Strength", 3), ("Brawl", 2), ("Target’s Defence", -3)]
     assert (result.rolls[0].dice, result.damage, pools.damage_kind) == ([8, 9], 2, "bashing")
 
 
@@ -102,7 +102,7 @@ def test_a_shot_ignores_defence_and_does_successes_and_weapon_less_the_best_armo
     other = party(REQUIEM, creature, {"worn": ["kevlar-vest", "flak-jacket"]}, athletics=3)
     shot = {"attack": "firearms", "weapon": ["shotgun"]}
     pools, result = settle(REQUIEM, party(REQUIEM, firearms=2), other, successes=2, **shot)
-    assert (challenges.dice(pools), result.damage) == ([("Dexterity", 1), ("Firearms", 2)], 3)
+    assert (pools.dice, result.damage) == ([("Dexterity", 1), ("Firearms", 2)], 3)
     assert pools.damage_kind == kind
     assert settle(REQUIEM, party(REQUIEM), other, successes=0, **shot)[1].damage == 0
 

@@ -108,6 +108,8 @@ class ClauseForm(Form):
         measures = sentences.measures()
         if not idle.has_dots(entry):
             del measures["own"]
+        if not (self.is_power and rules.ruleset.rolls_dice):
+            del measures["successes"]
         self.ratings = [*NONE, *choices.worded(measures), *choices.traits(rules)]
         sides = [("user", _("Whoever has it")), ("target", _("The other side"))]
         if self.is_power:
@@ -246,6 +248,8 @@ class OutcomeForm(ClauseForm, DurationFields):
             del self.fields[name]
         conditions = [*NONE, *sorted(choices.named(rules.conditions), key=lambda x: x[1])]
         kinds = choices.titled(rules.ruleset.damage_kinds)
+        if rules.ruleset.fuel == "vitae":
+            kinds = [*kinds, ("vitae", _("Vitae, in place of a wound"))]
         self.set_choices(
             at=choices.worded(moments),
             kind=[("", _("The lightest")), *kinds, ("same", _("That was dealt"))],

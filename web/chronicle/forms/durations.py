@@ -9,7 +9,15 @@ from rulebook.rulesets import describe
 from web.chronicle.forms.choices import NONE, select
 from web.common.forms import Form
 
-RARER = ("passive", "session", "until-triggered", "until-resolved", "frenzy", "as-base-power")
+RARER = (
+    "turn",
+    "passive",
+    "session",
+    "until-triggered",
+    "until-resolved",
+    "frenzy",
+    "as-base-power",
+)
 UNITS = {
     "turns": _("Turns"),
     "minutes": _("Minutes"),

@@ -13,6 +13,7 @@ from conflicts.queries.reports import ChallengeReport
 from conflicts.services import challenges
 from rulebook.core.dice import Part, size
 from rulebook.play import challenges as rule
+from rulebook.play import results
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import Overrulable, Ref, Serializer, Shown, Summary
 from web.night.api import serializers
@@ -33,6 +34,7 @@ class Proposal(Serializer):
     traits = _slugs("Attributes and Skills.")
     against = _slugs("The target’s.")
     spend_willpower = s.BooleanField(required=False, help_text="In `requiem`, for three dice.")
+    specialty = serializers.specialty()
     throw = serializers.throw()
     ticks = serializers.ticks()
     potency = s.BooleanField(required=False, help_text="Adds her Blood Potency, or its like.")
@@ -42,6 +44,8 @@ class NewChallenge(Proposal, Overrulable, Shown):
     scene = Ref(models.Scene.objects.visible_to, required=False)
     weapon = s.CharField(required=False, max_length=80, help_text="A slug from `items/gear/`.")
     target_potency = s.BooleanField(required=False, help_text="Likewise, to `against`.")
+    again = serializers.again()
+    rote = serializers.rote()
     frenzy = s.BooleanField(required=False)
     breaking_point = s.IntegerField(
         required=False, min_value=1, max_value=10, help_text="Its level."
@@ -50,7 +54,9 @@ class NewChallenge(Proposal, Overrulable, Shown):
     modifier = serializers.modifier()
     target_modifier = serializers.modifier()
     successes = serializers.successes(required=False, help_text="From real dice.")
-    target_successes = serializers.successes(required=False, help_text="Likewise, in a contest.")
+    target_successes = serializers.successes(
+        required=False, help_text="Likewise, in a contest or a dodge."
+    )
     succeeded = s.BooleanField(required=False, allow_null=True, help_text="Decided at the table.")
 
     def validate_weapon(self, slug: str) -> list[str]:
@@ -68,6 +74,9 @@ class Settled(serializers.Pooled):
     critical = s.BooleanField(allow_null=True)
     damage = s.IntegerField(allow_null=True)
     damage_kind = s.CharField(allow_blank=True)
+    lighter_damage = s.IntegerField(
+        allow_null=True, help_text="How much of `damage` is one step lighter than `damage_kind`."
+    )
 
 
 def _opposing(parts: list[Part]) -> dict[str, Any]:
@@ -77,6 +86,9 @@ def _opposing(parts: list[Part]) -> dict[str, Any]:
 class ChallengePreview(Settled):
     """The result is null unless the request settles it."""
 
+    again = s.IntegerField(help_text="With weapons and Conditions. At 11, no die rolls again.")
+    rote = s.BooleanField()
+    dodged = s.BooleanField(help_text="The target rolls `opposing_pool`.")
     tie_succeeds = s.BooleanField(allow_null=True)
     reminders = s.ListField(child=s.CharField())
     ticks = serializers.Tick(many=True)
@@ -114,6 +126,7 @@ class Challenge(Settled, serializers.Thrown):
             "changes": serializers.change_facts(report.changes),
             "critical": report.critical,
             "damage": report.damage,
+            "lighter_damage": report.damage and instance.lighter_damage,
             "damage_kind": "" if report.damage is None else instance.damage_kind,
         }
         return super().to_representation(facts)
@@ -145,12 +158,15 @@ class Challenges(ChronicleViewSet):
         check_ticks(tried.ticks, matchup.ticks)
         pools = matchup.pools
         tie = matchup.outcomes.get("tie")
-        result = rule.result(rules, pools, matchup.tried, None)
+        result = results.result(rules, pools, matchup.tried, None)
         return {
             **serializers.pool_facts(matchup.parts),
             **_opposing(pools.opposing.parts),
             **{x: result and getattr(result, x) for x in ("succeeded", "critical", "damage")},
-            "damage_kind": pools.damage_kind,
+            **pools.own.quality._asdict(),
+            "damage_kind": (result and result.worst) or pools.damage_kind,
+            "lighter_damage": result and result.lighter,
+            "dodged": pools.dodged,
             "tie_succeeds": tie and tie.succeeded,
             "reminders": pools.own.reminders + pools.opposing.reminders,
             "ticks": matchup.ticks,

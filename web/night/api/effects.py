@@ -195,7 +195,8 @@ class Conditions(ChronicleViewSet):
         return get_object_or_404(allowed, pk=self.kwargs["character_id"])
 
     def get_queryset(self) -> QuerySet[models.Condition]:
-        return self._character().conditions.current()
+        known = models.Condition.objects.visible_to(self.member)
+        return known.filter(character=self._character()).current()
 
     @route(Condition, Condition, status=201)
     def create(self, slug: str, override: str = "") -> models.Condition:

@@ -36,7 +36,7 @@ class Pooled(Serializer):
 
 class Thrown(Serializer):
     dice = s.ListField(
-        child=s.IntegerField(), allow_null=True, help_text="Each ten is followed by its reroll."
+        child=s.IntegerField(), allow_null=True, help_text="Each die is followed by its rerolls."
     )
     successes = s.IntegerField(allow_null=True)
 
@@ -65,6 +65,20 @@ def successes(**options: Any) -> s.IntegerField:
 
 def modifier() -> s.IntegerField:
     return s.IntegerField(required=False, min_value=-60, max_value=60, help_text="Extra dice.")
+
+
+def specialty() -> s.BooleanField:
+    return s.BooleanField(required=False, help_text="In `requiem`: a Specialty fits, for one die.")
+
+
+def again() -> s.ChoiceField:
+    text = "In `requiem`: dice that show this or more roll again. For storytellers."
+    return s.ChoiceField((8, 9, 10), required=False, help_text=text)
+
+
+def rote() -> s.BooleanField:
+    text = "In `requiem`: each die that fails is rolled once more. For storytellers."
+    return s.BooleanField(required=False, help_text=text)
 
 
 def throw() -> s.ChoiceField:

@@ -8,7 +8,7 @@ from characters.queries import ledger
 from chronicles.core.services import locked
 from chronicles.models import Role
 from conflicts.queries.states import health_boxes
-from conflicts.services import beast, trackers
+from conflicts.services import beast, dodging, trackers
 from rulebook.play.challenges import THROWS
 from web.common.api import ChronicleViewSet, action
 from web.common.serializers import Overrulable, Serializer
@@ -73,6 +73,11 @@ class Trackers(ChronicleViewSet):
     def surge(self, **fields: Any) -> dict[str, Any]:
         """For one Rouse check, the `blood-surge` Condition, which adds to her next pool."""
         return self._after(beast.surge, **fields)
+
+    @action("post", Overrulable, serializers.Character)
+    def dodge(self, **fields: Any) -> dict[str, Any]:
+        """In `requiem`, the `dodging` Condition for the rest of the turn. 409 outside a combat."""
+        return self._after(dodging.dodge, **fields)
 
     @action("post", Tally, serializers.Character)
     def tally(self, **fields: Any) -> dict[str, Any]:

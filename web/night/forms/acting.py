@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
 
 from rulebook.character.in_force import Tick
 from web.common.forms import Form
@@ -20,6 +21,20 @@ def modifier_field(label: Any) -> forms.TypedChoiceField:
 
 def successes_field(label: Any) -> forms.IntegerField:
     return forms.IntegerField(label=label, required=False, min_value=0, max_value=200)
+
+
+def specialty_field() -> forms.BooleanField:
+    return forms.BooleanField(label=_("A Specialty fits"), required=False)
+
+
+def again_field() -> forms.TypedChoiceField:
+    options: dict[str, Any] = {"coerce": int, "empty_value": None, "initial": 10, "required": False}
+    choices = [(n, n) for n in (10, 9, 8)]
+    return forms.TypedChoiceField(label=_("Dice roll again from"), choices=choices, **options)
+
+
+def rote_field() -> forms.BooleanField:
+    return forms.BooleanField(label=_("Rote"), required=False)
 
 
 class ResultForm(Form):

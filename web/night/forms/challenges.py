@@ -10,7 +10,14 @@ from conflicts.queries.parties import AttackOption
 from conflicts.services.combat import MAX_STOCK
 from rulebook.core.words import title
 from web.common.forms import Form
-from web.night.forms.acting import ResultForm, modifier_field, successes_field
+from web.night.forms.acting import (
+    ResultForm,
+    again_field,
+    modifier_field,
+    rote_field,
+    specialty_field,
+    successes_field,
+)
 
 TESTS = ("traits", "frenzy", "breaking-point")
 
@@ -30,6 +37,9 @@ class TermsForm(ResultForm):
     target_modifier = modifier_field(_("The target’s modifier"))
     weapon = forms.ChoiceField(label=_("A weapon with no card"), required=False)
     spend_willpower = forms.BooleanField(label=_("Spend Willpower for 3 dice"), required=False)
+    specialty = specialty_field()
+    again = again_field()
+    rote = rote_field()
     potency = forms.BooleanField(label=_("Add Blood Potency, or its like"), required=False)
     target_potency = forms.BooleanField(label=_("Add the target’s"), required=False)
     successes = successes_field(_("Successes, from real dice"))
@@ -54,6 +64,7 @@ class TermsForm(ResultForm):
         traits = self.test == "traits"
         opposed = traits and target
         static = self.test == "frenzy" or (traits and not opposed)
+        rolled = ruleset.rolls_dice and (attack or traits)
         gear = rules.gear
         weapons = [(x, gear[x].name) for x in gear if attack and attack.attack in gear[x].attacks]
         attributes = [(x, title(x)) for x in ruleset.attribute_slugs]
@@ -70,17 +81,22 @@ class TermsForm(ResultForm):
             "against_second": opposed,
             "breaking_point": self.test == "breaking-point",
             "difficulty": staff and static and not ruleset.rolls_dice,
-            "spend_willpower": ruleset.rolls_dice and (attack or traits),
+            "spend_willpower": rolled,
             "successes": staff and ruleset.rolls_dice,
             "target_successes": staff and ruleset.rolls_dice and opposed,
         }
         folded = {
+            "specialty": rolled and (staff or character.sheet.of_kind("specialty")),
+            "again": staff and ruleset.rolls_dice,
+            "rote": staff and ruleset.rolls_dice,
             "modifier": staff,
             "target_modifier": staff and (attack or opposed),
             "potency": traits,
             "target_potency": staff and opposed,
             "weapon": staff and weapons and attack and not attack.item,
         }
+        if attack:  # for a dodge
+            folded["target_successes"] = upfront["successes"]
         self.arrange(data, upfront, folded)
 
     def attempt(self) -> dict[str, Any]:

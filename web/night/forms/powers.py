@@ -12,7 +12,14 @@ from rulebook.play import rolls, using
 from rulebook.rulesets.catalogue import Power
 from web.common.forms import Chips, Form, ManyChips, MomentField
 from web.common.picker import CharacterField
-from web.night.forms.acting import ResultForm, modifier_field, successes_field
+from web.night.forms.acting import (
+    ResultForm,
+    again_field,
+    modifier_field,
+    rote_field,
+    specialty_field,
+    successes_field,
+)
 from web.night.forms.clash import bases, basis_from
 
 
@@ -35,6 +42,9 @@ class UseForm(ResultForm):
     resist = forms.BooleanField(label=_("The target spends Willpower to resist"), required=False)
     modifier = modifier_field(_("Modifier"))
     target_modifier = modifier_field(_("The target’s modifier"))
+    specialty = specialty_field()
+    again = again_field()
+    rote = rote_field()
     difficulty = forms.IntegerField(
         label=_("The other pool, if it is not as shown"), required=False, min_value=0, max_value=60
     )
@@ -91,6 +101,9 @@ class UseForm(ResultForm):
             "openly": staff and aimed,
         }
         folded = {
+            "specialty": rolled,
+            "again": staff and rolled,
+            "rote": staff and rolled,
             "modifier": staff and (rolled or thrown),
             "target_modifier": staff and (thrown or opposed),
             "difficulty": staff and thrown,
@@ -108,6 +121,7 @@ class UseForm(ResultForm):
             least, most = getattr(power, name)
             self.fields[name].initial = least
             self.fields[name].widget.attrs |= {"min": least, "max": most}
+        self.fields["vitae"].initial = using.usual_vitae(power)
         self.arrange(data, upfront, folded)
 
 
@@ -117,6 +131,8 @@ class RulingForm(ResultForm):
     successes = UseForm.base_fields["successes"]
     modifier = modifier_field(_("Modifier"))
     target_modifier = modifier_field(_("The target’s modifier"))
+    again = again_field()
+    rote = rote_field()
     difficulty = UseForm.base_fields["difficulty"]
     rouse_failures = forms.IntegerField(label=_("Rouse checks failed"), required=False, min_value=0)
 
@@ -132,6 +148,8 @@ class RulingForm(ResultForm):
             "rouse_failures": power.rouse_checks,
         }
         folded = {
+            "again": rolled,
+            "rote": rolled,
             "modifier": rolled or thrown,
             "target_modifier": thrown or rolls.is_opposed(member.rules, power),
             "difficulty": thrown,

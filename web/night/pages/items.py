@@ -11,6 +11,7 @@ from chronicles.core.links import to
 from chronicles.models import Member, Role
 from chronicles.queries.names import named
 from conflicts.models import Item
+from conflicts.models.items import in_use
 from conflicts.queries.wording import holder_lines
 from conflicts.services import items
 from web.common.pages import cleaned, done, page, posted, show
@@ -39,6 +40,11 @@ def item(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = _visible(member, id)
     context = {"item": found, "form": HandoverForm(None, member), "lines": holder_lines(found)}
     context["wearable"] = found.holder and found.protection(member.rules)
+    if found.holder and found.is_readied(member.rules):
+        context["readied"] = True
+        context["is_ready"] = found in in_use(
+            member.rules, Item.objects.filter(holder=found.holder)
+        )
     return show(request, "night/item.html", None, **context)
 
 

@@ -10,7 +10,7 @@ from characters.models import Character
 from chronicles.models import Member, Role
 from conflicts.models import Deed
 from conflicts.queries.states import force_on, sees_as_a_player
-from conflicts.services import beast, trackers
+from conflicts.services import beast, dodging, trackers
 from web.common.pages import View, back, cleaned, done, page, posted, show
 from web.night.forms.trackers import FeedingForm, TrackerForm
 from web.night.pages.base import override, params, ruling, shown, tap
@@ -37,6 +37,7 @@ def _told(change: Callable[..., Deed], role: str = Role.PLAYER) -> View:
 
 
 rouse, mend, surge = map(_told, (beast.rouse, beast.mend, beast.surge))
+dodge = _told(dodging.dodge)
 beat = _told(beast.award_beat, Role.STORYTELLER)
 
 
