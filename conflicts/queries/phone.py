@@ -192,10 +192,11 @@ def phone(member: Member) -> PanelData:
 
 def state_of(member: Member, character: Character) -> PanelData:
     """The part of a sheet that changes in play."""
-    affecting = Q(target=character) | Q(user=character, out_of_body=True)
-    found = Effect.objects.known_to(member).filter(affecting)
-    effects = list(found.prefetch_related("user", "target"))
     standing = load_states([character.pk])
+    prefetch_related_objects(standing.effects, "user", "target")
+    named = {who.pk: who for x in standing.effects for who in (x.user, x.target)}
+    known = perception.effects(replace(standing, characters=named), member)
+    effects = [x for x in known if x.target_id == character.pk or x.out_of_body]
     person = board.people_from(standing, member, [character], effects)[character.pk]
     context = {"person": person, "effects": [known_effect(member, effect) for effect in effects]}
     watches = [character.pk, *(x.pk for x in effects), *(public_key(x.user_id) for x in effects)]

@@ -191,4 +191,4 @@ def test_a_poll_spares_what_is_being_typed_and_pauses_while_the_tab_is_hidden(ni
     assert sam.evaluate("polls") == 0
     sam.evaluate(f"({hide})(false), document.dispatchEvent(new Event('visibilitychange'))")
     sam.wait_for_function("() => polls > 0")
-    assert Deed.objects.first().text == "Isolde used Awe"
+    assert Deed.objects.first().text.startswith("Isolde used Awe (Rouse check")

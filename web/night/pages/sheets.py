@@ -26,7 +26,6 @@ def sheet_panel(member: Member, character: Character) -> live.Panel:
     key = make_template_fragment_key("sheet-panel", [member.cache_key, character.pk])
     panel: live.Panel | None = fragments.get(key)
     if panel is None:
-        member.character_ids = member.characters.values_list("pk", flat=True)
         data = state_of(member, character)
         panel = render_panel(member, "state", data)
         seconds = (data.until - timezone.now()).total_seconds() if data.until else 3600
