@@ -28,7 +28,7 @@ class Attack(NamedTuple):
 
     target_id: UUID
     combat_id: UUID
-    turn: int
+    turn: int | None
     anonymous: bool
 
 

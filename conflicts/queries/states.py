@@ -49,14 +49,14 @@ def _source(snapshot: Snapshot, rules: Rules, effect: Effect, character: Charact
 
 
 def conditions_in(snapshot: Snapshot, rules: Rules, known: bool) -> list[Condition]:
-    """Nobody notices that she is Mesmerized, unless she knows of the power."""
-    if not (known and rules.unnoticed):
-        return list(snapshot.conditions)
-    untold = {
-        x.pk for x in snapshot.effects if not x.revealed or snapshot.belief_about(x) is not None
-    }
+    """In truth, one ends on its count. She notices no Mesmerized unless she knows of the power."""
+    if not known:
+        over = {x.pk for x in snapshot.effects if x.is_overdue}
+        return [x for x in snapshot.conditions if x.effect_id not in over]
+    told = {x.pk for x in snapshot.effects if x.revealed and snapshot.belief_about(x) is None}
+    noticed = {None, *told}
     return [
-        x for x in snapshot.conditions if not (x.slug in rules.unnoticed and x.effect_id in untold)
+        x for x in snapshot.conditions if x.slug not in rules.unnoticed or x.effect_id in noticed
     ]
 
 

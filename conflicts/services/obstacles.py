@@ -28,6 +28,7 @@ from disciplines.models.learning import DrinkQuerySet
 from disciplines.services import returning
 from rulebook.character.sheet import faults
 from rulebook.learning.legality import breaches
+from rulebook.play.defending import DODGING
 from rulebook.play.pools import SURGE
 from rulebook.rulesets.rules import Rules
 
@@ -92,6 +93,15 @@ def _resting_on_figures(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
             yield from (x.deed for x in fallen)
 
 
+def _resting_on_a_dodge(deed: Deed) -> Iterator[Deed | None]:
+    for dodge in Effect.objects.filter(began_by=deed, power=DODGING, ends_turn__isnull=False):
+        dodged = Challenge.objects.filter(
+            combat=dodge.combat_id, target=dodge.target_id, dodged=True
+        )
+        that_turn = dodged.filter(turn__lt=dodge.ends_turn, status=Challenge.Status.DONE)
+        yield from (x.deed for x in that_turn.select_related("deed"))
+
+
 def _resting_on_items(deed: Deed) -> Iterator[Deed | None]:
     for handover in deed.handovers.all():
         for model in (Handover, Challenge):
@@ -104,6 +114,7 @@ def _resting_on(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
     yield from _resting_on_endings(deed)
     yield from _resting_on_trackers(rules, deed)
     yield from _resting_on_figures(rules, deed)
+    yield from _resting_on_a_dodge(deed)
     yield from _resting_on_items(deed)
 
 

@@ -90,6 +90,24 @@ def test_a_dodge_is_one_tap_on_the_phone_and_the_board_and_can_be_undone(fight):
     assert (slugs(fight.mateo), fight.effects()) == ([], [])
 
 
+def test_a_dodge_that_has_been_rolled_is_undone_only_after_that_attack(fight):
+    dodge = dodging.dodge(fight.other, fight.mateo)
+    punch(fight)
+    with pytest.raises(Conflict):
+        fight.undo(dodge)
+    fight.undo()
+    fight.undo(dodge)
+    assert not slugs(fight.mateo)
+
+
+def test_a_dodge_ends_with_the_turn_though_he_cannot_see_the_next_begin(fight):
+    fight.use(fight.wren, "cloak-of-night")
+    advance(fight, 1)
+    dodging.dodge(fight.other, fight.mateo)
+    advance(fight, 2)
+    assert (defence(fight), defence_on_his_phone(fight)) == (4, 8)
+
+
 def test_nobody_dodges_twice_or_out_of_the_fight_or_asleep_or_for_good(fight):
     dodging.dodge(fight.other, fight.mateo)
     for member, who in ((fight.other, fight.mateo), (fight.storyteller, fight.jenny)):

@@ -342,6 +342,10 @@ class GearForm(ListingForm):
 
 
 class ConditionForm(ListingForm):
+    unnoticed = forms.BooleanField(
+        label=_("Its bearer sees it only if she knows of the power that gave it"), required=False
+    )
+
     def prepare(self, listing: Any) -> None:
         del self.fields["availability"], self.fields["retired"]
         if listing:  # those who have it know it by its slug
