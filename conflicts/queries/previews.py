@@ -46,12 +46,7 @@ class Preview:
     warnings: list[Refusal] = field(default_factory=list)
     ticks: list[Tick] = field(default_factory=list)  # on offer
     if_won: list[str] = field(default_factory=list)  # what a success does, besides a blow's damage
-
-    @property
-    def lines(self) -> list[str]:
-        """What the buttons show: see `chronicles.core.shown`."""
-        pools = [f"{x.who}: {describe.terms([*x.parts])}" for x in self.pools if x.parts]
-        return [*pools, *self.if_won]
+    lines: list[str] = field(default_factory=list)  # see `chronicles.core.shown`
 
     @property
     def has_pools(self) -> bool:
@@ -99,7 +94,8 @@ def of_power(
     is_rolled = rolls.is_rolled(rules, power) or rolls.needs_ruling(rules, power)
     ticks = aiming.ticks(targets, on_herself)
     if_won = aiming.if_won(targets, on_herself)
-    return Preview(power.name, pools, throws, is_rolled, [], warnings, ticks, if_won)
+    lines = [f"{x.who}: {describe.terms([*x.parts])}" for x in pools if x.parts] + if_won
+    return Preview(power.name, pools, throws, is_rolled, [], warnings, ticks, if_won, lines)
 
 
 def _challenge_notes(matchup: Matchup) -> list[str]:
@@ -141,7 +137,8 @@ def of_challenge(member: Member, matchup: Matchup) -> Preview:
     if (foregone := matchup.pools.foregone) is not None:
         notes.append(_("It cannot fail.") if foregone else _("It cannot succeed."))
     if_won = matchup.follows(matchup.outcomes.get("win") or Result(True))
-    return Preview(name, pools, throws, dice, notes, matchup.refusals, matchup.ticks, if_won)
+    ticks = matchup.ticks
+    return Preview(name, pools, throws, dice, notes, matchup.refusals, ticks, if_won, matchup.lines)
 
 
 def of_proposal(member: Member, proposal: Challenge, ticked: Sequence[str]) -> Preview:

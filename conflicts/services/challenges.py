@@ -33,6 +33,7 @@ from conflicts.services.deeds import begin_condition, open_scene, record
 from conflicts.services.moves import move_trackers, pay
 from conflicts.services.scenes import bring_into_scene
 from conflicts.services.trackers import change_humanity
+from rulebook.character.in_force import distinct
 from rulebook.play import challenges as rule
 from rulebook.play import consequences, results, secrecy
 from rulebook.play.challenges import Attempt
@@ -72,7 +73,8 @@ def _text(matchup: Matchup, result: Result) -> str:
         if matchup.item
         else [matchup.rules.gear[x].name for x in matchup.tried.weapon]
     )
-    details += circumstances(matchup.tried.throw, matchup.tried.ticks, matchup.ticks)
+    offered = distinct([*matchup.ticks, *consequences.ticks(matchup.pools)])  # to either side
+    details += circumstances(matchup.tried.throw, matchup.tried.ticks, offered)
     details += sentences.quality(matchup.pools.own.quality)
     return with_details(f"{who}, {matchup.tried.name}: {'; '.join(parts)}", details)
 
@@ -250,7 +252,11 @@ def _pending(member: Member, challenge: Challenge) -> Challenge:
 
 @service(Role.PLAYER)
 def agree(
-    member: Member, challenge: Challenge, override: str = "", ticks: Sequence[str] = ()
+    member: Member,
+    challenge: Challenge,
+    override: str = "",
+    ticks: Sequence[str] = (),
+    shown: str | None = None,
 ) -> Challenge:
     """`ticks` are the defender's, on top of those that were proposed."""
     challenge = _pending(member, challenge)
@@ -266,7 +272,9 @@ def agree(
         matchup.ticks if member.runs_scenes else defenders_ticks(snapshot, member.rules, challenge)
     )
     check_ticks(ticks, offered)
-    if not member.runs_scenes:
+    if member.runs_scenes:  # the lines are not for players
+        check_shown(shown, matchup.lines)
+    else:
         prices = consequences.check_prices(challenge.target.name, matchup.known.opposing.force)
         enforce(member, prices)
     if matchup.refusals and not member.runs_scenes:  # they are the other player's secret

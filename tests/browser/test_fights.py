@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conflicts.models import Activation, Challenge, Clash
-from conflicts.services import chance, combat, items
+from conflicts.services import chance, combat, conditions, items
 from tests.browser.conftest import PHONE
 from tests.browser.test_sending import holding, until
 from tests.conflicts.night import Night
@@ -195,3 +195,22 @@ def test_a_modifier_redraws_the_pools_and_what_a_tie_means(live_server, browse):
     sam.reads("Modifier 3", "#figures")
     sam.tap("Tied")
     sam.reads("Isolde used Compel on Jenny", "#live")
+
+
+def test_a_tick_redraws_the_pools_and_a_result_goes_by_what_was_shown(live_server, browse):
+    night = Night()
+    conditions.add_condition(night.storyteller, night.mateo, "prone")
+    sam = on_the_board(night, browse)
+    sam.tap("Isolde", "Marksmanship", "Mateo")
+    expect(sam.find("Won")).to_be_visible()
+    conditions.add_condition(night.storyteller, night.isolde, "impaired")
+    sam.tap("Won")
+    sam.reads("This has changed since you saw it")
+    sam.page.get_by_label("from within 2 steps").check()
+    sam.reads("− Prone 2", "#figures")
+    conditions.add_condition(night.storyteller, night.mateo, "impaired")
+    sam.tap("Won")
+    sam.reads("Now: Mateo")
+    sam.tap("Won")
+    sam.reads("within 2 steps", "#live")
+    assert ["Prone", -2] in Challenge.objects.get().opposing

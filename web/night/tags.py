@@ -90,7 +90,7 @@ def ticks_asked(use: Activation, member: Member) -> list[str]:
 
 
 @register.filter
-def does(effect: Effect, rules: Rules) -> str:
+def while_it_lasts(effect: Effect, rules: Rules) -> str:
     """What it changes while it lasts. A belief changes nothing."""
     if effect.belief:
         return ""

@@ -96,6 +96,26 @@ def test_a_ruling_is_refused_if_its_pools_have_changed(night):
     assert ("has changed since" in page.text, night.effects()) == (True, [])
 
 
+def test_staff_do_not_agree_to_a_blow_whose_pools_have_changed(night):
+    blow = {"attack": "brawl", "throw": "win"}
+    proposal = propose_challenge(night.player, night.isolde, night.mateo, **blow)
+    staff = signed_in(night.storyteller)
+    page = night.url("challenge", proposal.pk)
+    seen = untouched(staff.get(page))
+    conditions.add_condition(night.storyteller, night.mateo, "impaired")
+    staff.post(night.url("agree-challenge", proposal.pk), seen)
+    assert Challenge.objects.pending().exists()
+    staff.post(night.url("agree-challenge", proposal.pk), untouched(staff.get(page)))
+    assert Challenge.objects.get().succeeded
+
+
+def test_a_card_keeps_the_rouse_result_that_the_player_gave(night):
+    said = {"by": night.player, "rouse_failures": 1}
+    asked = night.use(night.isolde, "entrancement", night.jenny, **said)
+    signed_in(night.storyteller).post(night.url("allow-power", asked.pk), {"outcome": "win"})
+    assert Activation.objects.get().choices["rouse_failures"] == 1
+
+
 def test_a_player_who_would_heal_herself_needs_somebody_to_throw_against(night):
     healer = joins(night, "Healer", night.player, auspex=["panacea"])
     pia = signed_in(night.player)
@@ -112,7 +132,7 @@ def test_a_defender_ticks_her_own_power_as_she_agrees_to_an_attack(night):
     otto = signed_in(night.other)
     (box,) = otto.get(night.url("challenge", proposal.pk)).context["form"].boxes
     otto.post(night.url("agree-challenge", proposal.pk), {box.name: box.tick.slug})
-    assert "Swift: Rouse check" in night.last_deed().text
+    assert "Velocity" in night.last_deed().text
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from rulebook.character.in_force import Tick
-from web.common.forms import Form
+from web.common.forms import Chips, Form
 from web.night.forms import ticks
 from web.night.forms.clash import MODIFIERS
 
@@ -17,6 +17,11 @@ from web.night.forms.clash import MODIFIERS
 def modifier_field(label: Any) -> forms.TypedChoiceField:
     options: dict[str, Any] = {"coerce": int, "empty_value": None, "initial": 0, "required": False}
     return forms.TypedChoiceField(label=label, choices=MODIFIERS, **options)
+
+
+def rouse_field() -> forms.TypedChoiceField:
+    options: dict[str, Any] = {"coerce": int, "initial": "", "required": False}
+    return forms.TypedChoiceField(label=_("Rouse checks"), widget=Chips, **options)
 
 
 def successes_field(label: Any) -> forms.IntegerField:
@@ -77,7 +82,9 @@ class ResultForm(Form):
         """All that changes the figures, as the page's address carries it."""
         chosen = {name: self[name].data for name in self.fields if name not in self.without_figures}
         chosen[ticks.NAME] = self.ticked
-        return urlencode({name: x for name, x in chosen.items() if x not in (None, False)}, True)
+        # A blank field, an empty box and one that was never sent must all read alike.
+        filled = {name: x for name, x in chosen.items() if x not in (None, "") and x is not False}
+        return urlencode(filled, doseq=True)
 
     def was_drawn(self) -> bool:
         """Not after a tap that outran the redraw: the page's figures were for other choices."""

@@ -9,27 +9,34 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.queries.wording import DURATIONS, MARK_NAMES, NATURE_NAMES
 from rulebook.play import rolls, using
+from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
-from web.common.forms import Chips, Form, ManyChips, MomentField
+from web.common.forms import Form, ManyChips, MomentField
 from web.common.picker import CharacterField
 from web.night.forms.acting import (
     ResultForm,
     again_field,
     modifier_field,
     rote_field,
+    rouse_field,
     specialty_field,
     successes_field,
 )
 from web.night.forms.clash import bases, basis_from
 
 
+def _rouse_results(power: Power) -> list[tuple[object, object]]:
+    checks = power.rouse_checks + power.optional_rouse_checks
+    failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, checks + 1)]
+    unthrown = _("Throw for me") if power.rouse_checks else _("None was needed")
+    return [("", unthrown), (0, _("Passed")), *failed]
+
+
 class UseForm(ResultForm):
     """Only what this power, and this member, have a say in."""
 
     words = forms.CharField(required=False, max_length=using.MAX_WORDS)
-    rouse_failures = forms.TypedChoiceField(
-        label=_("Rouse checks"), widget=Chips, coerce=int, initial="", required=False
-    )
+    rouse_failures = rouse_field()
     vitae = forms.IntegerField(label=_("Vitae to spend"), required=False)
     willpower = forms.IntegerField(label=_("Willpower to spend"), required=False)
     body_location = forms.CharField(label=_("Where the body lies"), required=False, max_length=200)
@@ -113,9 +120,7 @@ class UseForm(ResultForm):
             "sight": staff and aimed and rules.ruleset.needs_line_of_sight,
             "at": staff,
         }
-        failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, checks + 1)]
-        unthrown = _("Throw for me") if power.rouse_checks else _("None was needed")
-        self.set_choices(rouse_failures=[("", unthrown), (0, _("Passed")), *failed])
+        self.set_choices(rouse_failures=_rouse_results(power))
         self.set_choices(also=[(x.pk, x.name) for x in others])
         for name in ("vitae", "willpower"):
             least, most = getattr(power, name)
@@ -134,13 +139,16 @@ class RulingForm(ResultForm):
     again = again_field()
     rote = rote_field()
     difficulty = UseForm.base_fields["difficulty"]
-    rouse_failures = forms.IntegerField(label=_("Rouse checks failed"), required=False, min_value=0)
+    rouse_failures = rouse_field()
 
     without_figures = ("successes", "rouse_failures")
 
-    def __init__(self, data: QueryDict, member: Member, power: Power, asked: Sequence[str]) -> None:
-        """It starts with the ticks that were `asked` for."""
+    def __init__(self, data: QueryDict, member: Member, power: Power, asked: Choices) -> None:
+        """It starts with the ticks and the Rouse result that were `asked` with."""
         super().__init__()
+        self.set_choices(rouse_failures=_rouse_results(power))
+        if asked.rouse_failures is not None:
+            self.fields["rouse_failures"].initial = asked.rouse_failures
         rolled = rolls.is_rolled(member.rules, power)
         thrown = rolls.is_thrown(member.rules, power)
         upfront = {
@@ -157,11 +165,13 @@ class RulingForm(ResultForm):
         self.arrange(data, upfront, folded)
         self.has_ticks = "drawn" in data  # a card's button does not
         if not self.has_ticks:
-            self.ticked = sorted(asked)
+            self.ticked = sorted(asked.ticks)
 
     def ruling(self) -> dict[str, Any]:
         given = self.given()
         given.pop("ticks", None)
+        if "rouse_failures" in self.fields:  # left blank, Seneschal throws whatever she said
+            given.setdefault("rouse_failures", None)
         return given | {"ticks": self.ticked} if self.has_ticks else given
 
 

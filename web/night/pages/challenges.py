@@ -16,8 +16,7 @@ from conflicts.services import challenges
 from web.common.pages import page, show
 from web.common.paging import paged
 from web.night.forms.acting import TicksForm
-from web.night.forms.ticks import ticked_in
-from web.night.pages.base import back_to_play, override, tap, tap_on
+from web.night.pages.base import back_to_play, override, shown, tap, tap_on
 
 
 def report_challenge(request: HttpRequest, member: Member, challenge: Challenge) -> str:
@@ -77,7 +76,9 @@ def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @tap()
 def agree(request: HttpRequest, member: Member, id: UUID) -> str:
-    agreed = challenges.agree(member, Challenge(pk=id), override(request), ticked_in(request.POST))
+    form = TicksForm(request.POST)
+    seen = shown(request) if form.was_drawn() else None
+    agreed = challenges.agree(member, Challenge(pk=id), override(request), form.ticked, seen)
     return report_challenge(request, member, agreed)
 
 

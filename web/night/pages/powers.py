@@ -47,7 +47,7 @@ def answers(request: HttpRequest) -> dict[str, Any]:
 def _ruling_page(
     request: HttpRequest, member: Member, use: Activation, power: Power, **context: Any
 ) -> HttpResponse:
-    form = RulingForm(request.GET, member, power, use.choices.get("ticks", ()))
+    form = RulingForm(request.GET, member, power, using.Choices(**use.choices))
     choices = using.Choices(**use.choices | form.ruling())
     aims = list(use.aims.all())
     preview = previews.of_power(member, use.character, power, aims, use.scene, choices)
@@ -98,7 +98,7 @@ def allow(request: HttpRequest, member: Member, id: UUID) -> str | None:
     use = get_object_or_404(Activation.objects.visible_to(member), pk=id)
     ruling = answers(request)
     if power := member.rules.powers.get(use.power):
-        form = RulingForm(request.POST, member, power, use.choices.get("ticks", ()))
+        form = RulingForm(request.POST, member, power, using.Choices(**use.choices))
         cleaned(form)
         ruling |= form.ruling()
         ruling["figures"] = request.POST.get("figures") if form.was_drawn() else None

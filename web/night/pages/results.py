@@ -170,7 +170,6 @@ def power_result(
         act,
         form,
         preview=preview,
-        lines=preview.lines,
         targets=targets,
         is_on_others=bool(others),
         power=power,
@@ -207,7 +206,6 @@ def challenge_result(request: HttpRequest, member: Member, act: Act) -> HttpResp
         tried = parse(Attempt, terms)
         matchup = parties.match(snapshot, member, character, target, tried, item, scene)
         context["preview"] = previews.of_challenge(member, matchup)
-        context["lines"] = matchup.lines if member.runs_scenes else None
     except ValidationError as error:
         if not form.non_field_errors():
             form.add_error(None, error.messages)

@@ -44,7 +44,7 @@ def _board(member: Member, scene: Scene) -> PanelData:
     context["scene"] = scene
     context["picture"] = picture.draw(x.attention for x in context["links"])
     deeds = scene.deeds.narrated(member.narration) if member.narration else scene.deeds.all()
-    context["deeds"] = deeds[:3]
+    context["deeds"] = deeds[:2]
     context |= narrators.of_scene(member, scene)
     named = list(waiting.named_in(waits))
     if fight := context["fight"]:
