@@ -11,7 +11,7 @@ from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Aim, Challenge, Scene
 from conflicts.queries import situation
-from conflicts.queries.aiming import Aiming
+from conflicts.queries.aiming import Aiming, Throws
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import Matchup, defenders_ticks, match_proposed
 from conflicts.queries.wording import result_text
@@ -62,6 +62,12 @@ def _meaning(rules: Rules, results: Sequence[Result | None]) -> str:
     return texts.pop() if len(texts) == 1 else result_text(rules, Result(True))
 
 
+def _against(aiming: Aiming, target: using.Target) -> tuple[Pool, Throws]:
+    if target.relents:
+        return Pool(), dict.fromkeys(THROWS, Result(True))
+    return aiming.against(target)
+
+
 def of_power(
     member: Member,
     user: Character,
@@ -76,8 +82,7 @@ def of_power(
     at_others = [aim for aim in aims if aim.target != user]
     targets = situation.targets_of(member, user, at_others, scene)
     on_herself = len(targets) < len(aims)
-    relenting = (Pool(), dict.fromkeys(THROWS, Result(True)))
-    against = [(x.name, *(relenting if x.relents else aiming.against(x))) for x in targets]
+    against = [(x.name, *_against(aiming, x)) for x in targets]
     against = against or [(_("Against"), *aiming.against(None))]
     own = aiming.own(targets)
     remarks = [power.challenge_remark] if power.challenge_remark else []

@@ -31,8 +31,8 @@ def labels(rules: Rules, character: Character, slugs: Collection[str]) -> list[s
 
 def sole_target(member: Member, aims: Iterable[Aim]) -> Character | None:
     """If it is the member's. A tick counts for every target, so one of several may give none."""
-    first, *others = [aim.target for aim in aims] or [None]
-    return first if first and not others and first.is_played_by(member) else None
+    targets = [aim.target for aim in aims]
+    return targets[0] if len(targets) == 1 and targets[0].is_played_by(member) else None
 
 
 def against_a_power(rules: Rules, use: Activation, target: Character, known: State) -> list[Tick]:
