@@ -15,11 +15,12 @@ from characters.models import Character, Claim, Ownership, Promise, Status
 from characters.queries.claims import caution_lines, on_offer, waiting_claims
 from characters.services.handover import awaits, close_claims, hand_over
 from chronicles.core import throttle
+from chronicles.core.discord_oauth import Identity
 from chronicles.core.errors import Conflict
 from chronicles.core.services import lock, log, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Invite, Member, Role, User
-from chronicles.services import accounts, invites
+from chronicles.services import accounts, discord_accounts, invites
 
 MAX_PENDING = 5  # of one member
 CLAIMS_AN_HOUR = 20
@@ -68,8 +69,11 @@ def accept_invite(user: User, invite: Invite) -> Member:
 
 
 @transaction.atomic
-def sign_up(user: User, invite: Invite) -> Member:
-    return accept_invite(accounts.save_account(user), invite)
+def sign_up(user: User, invite: Invite, discord: Identity | None = None) -> Member:
+    accounts.save_account(user)
+    if discord:
+        discord_accounts.attach(user, discord)
+    return accept_invite(user, invite)
 
 
 def _give(player: Member, character: Character) -> list[Character]:
@@ -118,7 +122,8 @@ def _still_pending(member: Member, ids: Collection[UUID]) -> list[Claim]:
     claims = list(found.select_related("member__user", "character"))
     if len(claims) < len(set(ids)):
         raise Http404
-    if over := [x for x in claims if x.status != Claim.Status.PENDING or x.member.left_at]:
+    waiting = set(found.visible_to(member).pending().values_list("pk", flat=True))
+    if over := [x for x in claims if x.pk not in waiting]:
         message = _("Nothing was done, because a claim is no longer waiting: %(names)s.")
         raise Conflict(message % {"names": ", ".join(x.character.name for x in over)})
     return claims

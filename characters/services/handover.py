@@ -1,5 +1,8 @@
 """What goes with a character when she changes hands, and what ends."""
 
+from collections.abc import Collection
+from uuid import UUID
+
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Claim, Ownership, Promise, RosterAddress
@@ -27,12 +30,18 @@ def hand_over(character: Character, player: Member | None, *, claimed: bool = Fa
     Promise.objects.filter(character=character, invite__in=Invite.objects.usable()).update(
         character=None
     )
-    if was_unclaimed:
+    if character.ownership == Ownership.UNCLAIMED:  # she waits for somebody else now
         RosterAddress.objects.filter(character=character).delete()
-    if was_unclaimed and character.ownership != Ownership.UNCLAIMED:
-        claims = Claim.objects.filter(character=character)
-        close_claims(claims.filter(member=player), Claim.Status.CONFIRMED)
-        close_claims(claims, Claim.Status.DECLINED)
+    elif was_unclaimed:
+        hers = Claim.objects.filter(character=character, member=player)
+        close_claims(hers, Claim.Status.CONFIRMED)
+        stop_waiting([character.pk])
+
+
+def stop_waiting(characters: Collection[UUID]) -> None:
+    """They are unclaimed no longer."""
+    RosterAddress.objects.filter(character__in=characters).delete()
+    close_claims(Claim.objects.filter(character__in=characters), Claim.Status.DECLINED)
 
 
 def close_claims(claims: ClaimQuerySet, status: Claim.Status) -> None:

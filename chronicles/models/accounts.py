@@ -30,6 +30,8 @@ class User(AbstractBaseUser, Record):
     confirmed_email = models.EmailField(blank=True, default="")  # the last that she proved hers
     asked_to_confirm = models.BooleanField(default=False)  # by a mail to `email`
     wants_mail = models.BooleanField(default=True)  # when something needs them
+    # Somebody else's link has once set her password, so she may not have been alone in here.
+    reset_by_another = models.BooleanField(default=False)
     runs_site = models.BooleanField(default=False)
     may_create_chronicles = models.BooleanField(default=False)
 

@@ -8,17 +8,19 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.http import Http404
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
-from chronicles.core import mail, throttle
+from chronicles.core import discord_oauth, mail, throttle
 from chronicles.core.errors import Conflict, Throttled
 from chronicles.core.passwords import reset_path
-from chronicles.models import ApiToken, User
+from chronicles.models import ApiToken, DiscordAccount, User
 from chronicles.models.accounts import token_digest
 
 GUESSES_A_MINUTE = 5
 RESETS_AN_HOUR = 3
+PROOF_LASTS = timedelta(minutes=10)
 
 
 def new_account(username: str, password: str | None) -> User:
@@ -88,8 +90,18 @@ def share_site(operator: User, user: User) -> User:
     return user
 
 
+def needs_discord(user: User) -> bool:
+    """Whether she has no password, and Discord has not just vouched for her in its place."""
+    if user.has_usable_password() or not discord_oauth.is_set_up():
+        return False
+    long_ago = timezone.now() - PROOF_LASTS
+    return DiscordAccount.objects.filter(user=user, proved_at__lt=long_ago).exists()
+
+
 def confirm_password(user: User, password: str) -> None:
     """An account from the command line has none, and its token is all the proof there is."""
+    if needs_discord(user):
+        raise ValidationError(_("Confirm with Discord first, and then try again."))
     if user.has_usable_password():
         subject = f"confirm-password:{user.pk}"
         throttle.attempt(subject, GUESSES_A_MINUTE)

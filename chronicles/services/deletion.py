@@ -16,7 +16,7 @@ from chronicles.services.duties import set_duties
 from chronicles.services.members import remove_member
 
 
-def delete_account(user: User, password: str) -> None:
+def delete_account(user: User, password: str = "") -> None:
     confirm_password(user, password)  # outside the transaction, or a wrong guess would not count
     with transaction.atomic():
         _check_another_runs_the_site(user)

@@ -1,9 +1,18 @@
-"""What a password reset must not open."""
+"""What a password reset must not open, and what a new password closes."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from chronicles.core.services import locked
-from chronicles.models import Duty, SafetyChange, SafetyRecord, User
+from chronicles.models import (
+    DiscordAccount,
+    Duty,
+    Message,
+    Pairing,
+    SafetyChange,
+    SafetyRecord,
+    User,
+)
 from chronicles.services.duties import set_duties
 
 
@@ -14,6 +23,8 @@ def seal_confidences(user: User) -> None:
     Nothing can tell whether she used the link or its issuer did. So the account loses whatever
     was confided in it or by it, until the other party to each confidence gives it back.
     """
+    user.reset_by_another = True
+    user.save(update_fields=["reset_by_another"])
     for member in user.memberships.order_by("chronicle_id"):  # as `delete_account` locks them
         with locked(member):
             member.concerns.update(sealed=True)
@@ -21,3 +32,30 @@ def seal_confidences(user: User) -> None:
             member.shared_records.clear()
             others = [duty for duty in member.duties if duty != Duty.SAFETY]
             set_duties(member, member, others, ending=SafetyChange.Kind.RESET)
+
+
+@transaction.atomic
+def close_other_ways_in(user: User, is_reset: bool) -> list[str]:
+    """With a new password. Returns what to tell her of it.
+
+    Whoever stole the old one may have made tokens or linked Discord. An admin who once used her
+    reset link may also have put in his own address, and then have told her the password. Nothing
+    shows which later password is hers alone, so on such an account each one closes them all.
+    """
+    user.sign_in_links.all().delete()
+    Pairing.objects.filter(user=user).delete()
+    if not (is_reset or user.reset_by_another):
+        return []
+    closed = []
+    if user.tokens.update(revoked=True):
+        closed.append(_("To be safe, your API tokens are revoked."))
+    unlinked, _by_model = DiscordAccount.objects.filter(user=user).delete()
+    if unlinked:
+        closed.append(_("To be safe, Discord is unlinked. Link it again on your account page."))
+    if user.reset_by_another and user.email:
+        user.messages.filter(channel=Message.Channel.MAIL).delete()
+        user.email = ""
+        user.confirmed_email = ""
+        user.save(update_fields=["email", "confirmed_email"])
+        closed.append(_("To be safe, your address is removed. Give it again on your account page."))
+    return closed

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
+from characters.services.handover import stop_waiting
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, service
 from chronicles.core.shown import check_shown
@@ -47,7 +48,8 @@ def withdraw(member: Member, characters: Iterable[UUID]) -> int:
     if request := Request.objects.live().filter(character__in=found).first():
         message = _("%(name)s has requests here. Withdraw or undo those first.")
         raise Conflict(message % {"name": request.character})
-    Invite.objects.usable().filter(claim__character__in=found).update(revoked_at=timezone.now())
+    Invite.objects.usable().filter(promise__character__in=found).update(revoked_at=timezone.now())
+    stop_waiting(wanted)
     found = found.exclude(status=Status.WITHDRAWN)
     if names := ", ".join(found.values_list("name", flat=True)):
         log(member, _("withdrew %(names)s"), names=names)

@@ -17,7 +17,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext
 
-from chronicles.core import links
+from chronicles.core import discord_oauth, links
 from chronicles.core.shown import as_shown
 from rulebook.core import words
 from rulebook.core import xp as experience
@@ -138,6 +138,7 @@ def unslug(slug: str) -> str:
 
 
 register.filter("does", lambda entry, rules: " ".join(sentences.of_entry(rules, entry)))
+register.simple_tag(discord_oauth.is_set_up, name="discord_is_set_up")
 register.filter("cost", describe.cost)
 register.filter("duration", describe.duration)
 register.simple_tag(describe.needs, name="needs")

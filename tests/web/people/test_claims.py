@@ -11,6 +11,7 @@ from characters.services import claims
 from characters.services.sheets import edit_character
 from chronicles.services.members import remove_member
 from conflicts.services.status import set_status
+from exchange.services.books import withdraw
 from tests.cast import Api, PageClient, signed_in
 from tests.exchange.bring import bring
 
@@ -159,6 +160,14 @@ def test_a_claim_that_is_withdrawn_or_whose_member_has_left_cannot_be_confirmed(
     for claim in (hers, his):
         assert "no longer waiting" in press("confirm", claim)
     assert "No claim is waiting" in signed_in(club.admin).get(club.url("claims")).text
+
+
+def test_withdrawing_an_imported_sheet_ends_its_claims_and_invites(club):
+    claim = claims.claim(club.player, club.anna)
+    slip = claims.invite(club.storyteller, character=club.anna)
+    withdraw(club.storyteller, [club.anna.pk])
+    slip.refresh_from_db()
+    assert (status_of(claim), slip.is_usable) == ("declined", False)
 
 
 def test_one_member_cannot_claim_the_whole_roster(club, monkeypatch):

@@ -1,12 +1,14 @@
+from typing import Any
+
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UsernameField
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from chronicles.models import User
-from chronicles.services.accounts import new_account
+from chronicles.services.accounts import confirm_password, needs_discord, new_account
 from web.common.forms import Form
 
 USERNAME_INPUT = forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
@@ -24,7 +26,31 @@ def _password(help_text: StrOrPromise = "") -> forms.CharField:
     )
 
 
-class MailForm(Form):
+class ProofForm(Form):
+    """For what asks for the password. An account that has none is not asked for it."""
+
+    password = _password()
+
+    def __init__(self, data: Any, user: User, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.needs_discord = needs_discord(user)
+        if not user.has_usable_password():
+            del self.fields["password"]
+
+
+class FirstPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    @property
+    def needs_discord(self) -> bool:
+        return needs_discord(self.user)
+
+    def clean(self) -> dict[str, Any] | None:
+        confirm_password(self.user, "")
+        return super().clean()
+
+
+class MailForm(ProofForm):
+    field_order = ["email", "wants_mail"]
+
     email = forms.EmailField(
         label=_("Your address"),
         required=False,
@@ -39,15 +65,13 @@ class ForgottenForm(Form):
     name = forms.CharField(label=_("Username or address"), max_length=254, widget=USERNAME_INPUT)
 
 
-class DeletionForm(Form):
-    password = _password()
-
-
 class AddressForm(Form):
     address = forms.EmailField(label=_("Or mail it to"), max_length=254)
 
 
-class SignUpForm(Form):
+class UsernameForm(Form):
+    """An account with no password, for one who joins with Discord."""
+
     username = UsernameField(  # normalises before it validates, as the account does
         label=_("Username"),
         max_length=60,
@@ -59,6 +83,12 @@ class SignUpForm(Form):
         widget=USERNAME_INPUT,
         help_text=_("One word, such as your first name or a nickname."),
     )
+
+    def account(self) -> User:
+        return new_account(self.cleaned_data["username"], self.cleaned_data.get("password"))
+
+
+class SignUpForm(UsernameForm):
     password = forms.CharField(
         label=_("Password"),
         strip=False,
@@ -67,9 +97,6 @@ class SignUpForm(Form):
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         help_text=_("At least 8 characters."),
     )
-
-    def account(self) -> User:
-        return new_account(**self.cleaned_data)
 
 
 class TokenForm(Form):

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django.conf import settings
@@ -17,11 +17,12 @@ from chronicles.core.passwords import ResetTokens, has_no_issuer
 from chronicles.models import User
 from chronicles.services import accounts
 from chronicles.services.deletion import delete_account
-from chronicles.services.resets import seal_confidences
+from chronicles.services.resets import close_other_ways_in, seal_confidences
 from web.accounts.forms.accounts import (
-    DeletionForm,
+    FirstPasswordForm,
     ForgottenForm,
     MailForm,
+    ProofForm,
     SignInForm,
     SignUpForm,
     TokenForm,
@@ -37,6 +38,9 @@ class SignIn(auth.LoginView):
     template_name = "accounts/sign_in.html"
     form_class = SignInForm
     redirect_authenticated_user = True
+
+    def offers_mail(self) -> bool:
+        return bool(settings.SENDS_MAIL)
 
     def is_new_site(self) -> bool:
         return bool(accounts.first_account_path())
@@ -69,9 +73,18 @@ class SignOut(auth.LogoutView):
         return _wiping(response)
 
 
+def _close_other_ways_in(request: HttpRequest, user: User, is_reset: bool) -> None:
+    for closed in close_other_ways_in(user, is_reset):
+        messages.warning(request, closed)
+
+
 class ChangePassword(auth.PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("account")
+
+    def get_form_class(self) -> Any:
+        has_one = cast(User, self.request.user).has_usable_password()
+        return super().get_form_class() if has_one else FirstPasswordForm
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         subject = (
@@ -82,6 +95,7 @@ class ChangePassword(auth.PasswordChangeView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         messages.success(self.request, _("Your password is changed."))
+        _close_other_ways_in(self.request, form.user, is_reset=False)
         return super().form_valid(form)
 
 
@@ -92,9 +106,9 @@ class ResetPassword(auth.PasswordResetConfirmView):
     success_url = reverse_lazy("start")
 
     def form_valid(self, form: Any) -> HttpResponse:
+        _close_other_ways_in(self.request, form.user, is_reset=True)
         if not has_no_issuer(form.user, self.request.session[auth.INTERNAL_RESET_SESSION_TOKEN]):
             seal_confidences(form.user)
-        form.user.tokens.update(revoked=True)  # whoever stole the password may have made some
         return super().form_valid(form)
 
 
@@ -142,7 +156,9 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def mail_settings(request: HttpRequest, user: User) -> HttpResponse:
-    form = MailForm(posted(request), initial={"email": user.email, "wants_mail": user.wants_mail})
+    form = MailForm(
+        posted(request), user, initial={"email": user.email, "wants_mail": user.wants_mail}
+    )
     if form.is_valid():
         with form.catching():
             accounts.set_mail(user, **form.cleaned_data)
@@ -152,7 +168,7 @@ def mail_settings(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def delete(request: HttpRequest, user: User) -> HttpResponse:
-    form = DeletionForm(posted(request))
+    form = ProofForm(posted(request), user)
     if form.is_valid():
         with form.catching():
             delete_account(user, **form.cleaned_data)

@@ -16,7 +16,8 @@ from chronicles.core.links import to
 from chronicles.models import Invite, Member, Role, User
 from chronicles.queries.settings import introduction_of
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
-from web.accounts.forms.accounts import AddressForm, SignUpForm
+from web.accounts.forms.accounts import AddressForm, SignUpForm, UsernameForm
+from web.accounts.pages.discord import forget_stranger, stranger_from_discord
 from web.common.errors import error
 from web.common.middleware import client_address
 from web.common.pages import button, done, page, posted, public_url, show
@@ -76,14 +77,22 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
     character = claims.promised(found)
     had_one = Promise.objects.filter(invite=found).exists()
-    form = SignUpForm(None if user else posted(request))
+    wants_password = "password" in request.GET or "password" in request.POST
+    stranger = None if wants_password else stranger_from_discord(request)
+    sent = None if user else posted(request)
+    form = (
+        UsernameForm(sent, initial={"username": stranger.username})
+        if stranger
+        else SignUpForm(sent)
+    )
     if (user and request.method == "POST") or form.is_valid():
         try:
             with form.catching():
                 if user:
                     member = claims.accept_invite(user, found)
                 else:
-                    member = claims.sign_up(form.account(), found)
+                    member = claims.sign_up(form.account(), found, stranger)
+                    forget_stranger(request)
                     login(request, member.user)
                 if theirs := member.characters.filter(promises__invite=found).first():
                     return redirect(to(member, "sheet", theirs.pk))
@@ -100,6 +109,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         None,
         form=form,
         invite=found,
+        stranger=stranger,
         introduction=about,
         **context,
     )
