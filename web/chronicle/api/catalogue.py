@@ -70,6 +70,10 @@ class Listing(Serializer):
 class ConditionEntry(Listing):
     """What a Condition does to whoever has it."""
 
+    unnoticed = s.BooleanField(
+        required=False, help_text="By its bearer, unless she knows of the power that gave it."
+    )
+
 
 class GearEntry(Listing):
     attacks = s.ListField(child=_slug(), required=False, help_text="Skills. With none, it is worn.")
