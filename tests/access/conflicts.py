@@ -107,8 +107,8 @@ def _wounds(world):
         post("api:characters-rouse", OWNER, hero),
         post("api:characters-mend", OWNER, hero, failed=True),
         post("api:characters-remorse", STAFF, hero, passed=True),
-        post("dodge", OWNER, hero),
-        post("api:characters-dodge", OWNER, hero),
+        post("dodge", "in 404 404 refused refused refused", hero),  # this ruleset has no Dodge
+        post("api:characters-dodge", "in 404 404 400 400 400", hero),
         post("surge", OWNER, hero),
         post("api:characters-surge", OWNER, hero),
         post("throw-tally", OWNER, hero, throw="tie"),

@@ -78,7 +78,7 @@ def test_a_dodge_is_rolled_against_each_attack_until_the_turn_ends(fight):
     assert (defence(fight), slugs(fight.mateo)) == (4, [])
 
 
-def test_a_dodge_is_one_tap_on_the_phone_and_the_board_and_can_be_undone(fight):
+def test_dodge_is_a_button_on_the_phone_and_the_board_and_can_be_undone(fight):
     address = fight.url("dodge", fight.mateo.pk)
     phone = signed_in(fight.other)
     assert address in phone.get(fight.url("tonight")).text
