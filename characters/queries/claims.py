@@ -35,11 +35,19 @@ def waiting_claims(member: Member) -> list[Waiting]:
     found = found.select_related("member__user", "character__player")
     claims = list(found.order_by("character__folded_name", "character", "created_at"))
     claimants = Counter(claim.character_id for claim in claims)
-    return [Waiting(x, _cautions(x.character, claimants[x.character_id])) for x in claims]
+    played = Character.objects.active().filter(player__in=found.values("member"))
+    sheets = Counter([*played.values_list("player", flat=True), *(x.member_id for x in claims)])
+    return [
+        Waiting(x, _cautions(x.character, claimants[x.character_id], sheets[x.member_id]))
+        for x in claims
+    ]
 
 
-def _cautions(character: Character, claimants: int) -> list[str]:
+def _cautions(character: Character, claimants: int, sheets: int) -> list[str]:
+    """`sheets` are those that this claimant plays or claims."""
     cautions = []
+    if sheets > 1:
+        cautions.append(_("Plays or claims another too"))
     if claimants > 1:
         cautions.append(_("Claimed by %d people") % claimants)
     if not character.is_active:

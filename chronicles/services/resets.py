@@ -36,26 +36,27 @@ def seal_confidences(user: User) -> None:
 
 @transaction.atomic
 def close_other_ways_in(user: User, is_reset: bool) -> list[str]:
-    """With a new password. Returns what to tell her of it.
+    """Before a new password is set. Returns what to tell her of it.
 
-    Whoever stole the old one may have made tokens or linked Discord. An admin who once used her
+    Whoever knew the old one may have linked Discord or made tokens. An admin who once used her
     reset link may also have put in his own address, and then have told her the password. Nothing
     shows which later password is hers alone, so on such an account each one closes them all.
     """
     user.sign_in_links.all().delete()
     Pairing.objects.filter(user=user).delete()
-    if not (is_reset or user.reset_by_another):
-        return []
-    closed = []
-    if user.tokens.update(revoked=True):
-        closed.append(_("To be safe, your API tokens are revoked."))
-    unlinked, _by_model = DiscordAccount.objects.filter(user=user).delete()
-    if unlinked:
-        closed.append(_("To be safe, Discord is unlinked. Link it again on your account page."))
+    told = []
+    if (is_reset or user.reset_by_another) and user.tokens.update(revoked=True):
+        told.append(_("To be safe, your API tokens are revoked."))
+    linked = DiscordAccount.objects.filter(user=user)
+    if (is_reset or user.has_usable_password()) and linked.exists():
+        linked.delete()
+        told.append(_("To be safe, Discord is unlinked. Link it again on your account page."))
     if user.reset_by_another and user.email:
         user.messages.filter(channel=Message.Channel.MAIL).delete()
         user.email = ""
         user.confirmed_email = ""
         user.save(update_fields=["email", "confirmed_email"])
-        closed.append(_("To be safe, your address is removed. Give it again on your account page."))
-    return closed
+        told.append(_("To be safe, your address is removed. Give it again on your account page."))
+    elif user.has_confirmed_email:
+        told.append(_("Whoever reads mail to %s can still sign in as you.") % user.email)
+    return told

@@ -252,11 +252,20 @@ def test_an_admin_who_used_her_reset_link_keeps_no_way_in(pia, cast, discord, ta
     assert not mailed_links()
 
 
-def test_an_ordinary_new_password_keeps_her_address_and_discord(pia, discord):
+def test_a_new_password_unlinks_discord_and_names_the_address_that_it_keeps(pia, discord):
     link_discord(discord, hers := signed_in(pia))
-    hers.post(reverse("change-password"), {"old_password": PASSWORD, **new_password("a new one!")})
-    assert opened_by(discord) == "pia"
+    fields = {"old_password": PASSWORD, **new_password("a new one!")}
+    page = hers.post(reverse("change-password"), fields, follow=True).text
+    assert "Whoever reads mail to pia@example.org" in page
+    assert not opened_by(discord)
     assert link_for("pia")
+
+
+def test_her_first_password_leaves_discord_linked(cast, discord):
+    client = join_with(discord, claims.invite(cast.storyteller))
+    client.post(reverse("change-password"), new_password(PASSWORD))
+    assert opened_by(discord) == "nightowl"
+    assert PageClient().login(username="nightowl", password=PASSWORD)
 
 
 def scan(first):

@@ -101,6 +101,12 @@ def test_staff_confirm_many_at_once_while_more_arrive(club):
     assert not slip.is_usable
 
 
+def test_one_blind_tap_gives_no_sheet_to_a_member_who_asks_for_a_second(club):
+    club.vampire("Isolde", "ventrue", club.player)
+    claims.claim(club.player, club.anna)
+    assert not open_claims(club)[0]
+
+
 def test_declined_claims_leave_the_characters_on_offer(club):
     both = [claims.claim(club.player, club.anna), claims.claim(club.other, club.boris)]
     assert "2 claims are declined" in open_claims(club)[1]("decline", *both)
@@ -109,8 +115,9 @@ def test_declined_claims_leave_the_characters_on_offer(club):
 
 
 def test_of_two_who_claim_one_character_staff_must_choose_one(club):
-    hers, his = claims.claim(club.player, club.anna), claims.claim(club.other, club.anna)
-    plain = claims.claim(club.other, club.boris)
+    hers = claims.claim(club.player, club.anna)
+    his = claims.claim(club.other, club.anna)
+    plain = claims.claim(club.join("kim"), club.boris)
     assert "otto" not in signed_in(club.player).get(club.url("claim")).text
     ticked, press = open_claims(club)
     assert ticked == {str(plain.pk)}
@@ -144,7 +151,8 @@ def test_staff_confirm_only_after_seeing_what_has_happened_to_the_character(club
     ("to", "status"), [("player", "confirmed"), ("other", "declined"), (None, "declined")]
 )
 def test_handing_a_character_over_settles_the_claims_to_her(club, to, status):
-    claim, plain = claims.claim(club.player, club.anna), claims.claim(club.other, club.boris)
+    claim = claims.claim(club.player, club.anna)
+    plain = claims.claim(club.other, club.boris)
     _ticked, press = open_claims(club)
     player = to and getattr(club, to)
     edit_character(club.storyteller, club.anna, {"player": player})
@@ -153,7 +161,8 @@ def test_handing_a_character_over_settles_the_claims_to_her(club, to, status):
 
 
 def test_a_claim_that_is_withdrawn_or_whose_member_has_left_cannot_be_confirmed(club):
-    hers, his = claims.claim(club.player, club.anna), claims.claim(club.other, club.boris)
+    hers = claims.claim(club.player, club.anna)
+    his = claims.claim(club.other, club.boris)
     _ticked, press = open_claims(club)
     signed_in(club.player).post(club.url("withdraw-claim", hers.pk))
     remove_member(club.admin, club.other)
