@@ -248,7 +248,7 @@ def _take_address(builder: SheetBuilder, column: Column, text: str) -> None:
         return
     _name, address = parseaddr(cells.tidy(text).removeprefix("mailto:"))
     is_only_one = text.count("@") == 1 and incoming.email.lower() in ("", address.lower())
-    if is_only_one and _is_address(address):
+    if is_only_one and address in text and _is_address(address):
         incoming.email = address
         incoming.withheld.append((column.heading, text))
     else:

@@ -140,8 +140,10 @@ def imported(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     draft = record.as_draft and record.by.characters.filter(status="draft").order_by("created_at")
     context = {"record": record, "draft": draft and record.by == member and draft.last()}
     waiting = member.is_storyteller and provisional(member).exists()
-    context["uninvited"] = member.is_storyteller and uninvited(member).count()
-    return show(request, "files/imported.html", None, provisional=waiting, **context)
+    to_invite = uninvited(member).count()
+    return show(
+        request, "files/imported.html", None, provisional=waiting, uninvited=to_invite, **context
+    )
 
 
 @page(Role.STORYTELLER)

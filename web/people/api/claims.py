@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -20,7 +19,7 @@ class NewClaim(Serializer):
 class Claim(Serializer):
     id = s.UUIDField()
     character = s.UUIDField(source="character_id")
-    member = s.UUIDField(source="member_id")
+    claimant = s.UUIDField(source="member_id", help_text="A member’s id.")
     status = s.ChoiceField(models.Claim.Status.values)
     created_at = s.DateTimeField()
 
@@ -57,15 +56,15 @@ class Claims(ChronicleViewSet):
         return on_offer(self.member)
 
     @action("post", gives=Claim, role=Role.STORYTELLER)
-    def confirm(self) -> Any:
+    def confirm(self) -> models.Claim:
         """Hands the character over, and declines any other claim to her."""
         claims.confirm_claims(self.member, [self.get_object().pk])
-        return self.get_object()
+        return self.find(self.get_queryset())
 
     @action("post", gives=Claim, role=Role.STORYTELLER)
-    def decline(self) -> Any:
+    def decline(self) -> models.Claim:
         claims.decline_claims(self.member, [self.get_object().pk])
-        return self.get_object()
+        return self.find(self.get_queryset())
 
     @action("post", gives=Claim)
     def withdraw(self) -> models.Claim:
