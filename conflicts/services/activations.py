@@ -21,9 +21,9 @@ from conflicts.queries.situation import is_tonight, scene_for
 from conflicts.queries.states import state_of
 from conflicts.queries.ticks import against_a_power, sole_target
 from conflicts.queries.wording import request_lines
+from conflicts.services.carrying_out import at_others, carry_out, keep_timing
 from conflicts.services.deeds import open_scene, record
 from conflicts.services.effects import moment
-from conflicts.services.outcomes import at_others, carry_out, keep_timing
 from conflicts.services.scenes import bring_into_scene
 from rulebook.core.dice import AGAIN
 from rulebook.core.refusals import Refusal
