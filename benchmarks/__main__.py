@@ -9,7 +9,7 @@ from django.core.management import call_command
 
 parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
 parser.add_argument(
-    "what", nargs="?", choices=["pages", "search", "load", "files"], default="pages"
+    "what", nargs="?", choices=["pages", "search", "load", "files", "delivery"], default="pages"
 )
 parser.add_argument("sizes", nargs="*", type=int, help="characters, or phones")
 parser.add_argument(
@@ -28,12 +28,14 @@ with tempfile.TemporaryDirectory(prefix="seneschal-bench-") as home:
     os.environ["DATABASE_URL"] = asked.database or ""
     django.setup()
     call_command("migrate", verbosity=0)
-    from benchmarks import files, load, pages, search
+    from benchmarks import delivery, files, load, pages, search
 
     if asked.what == "load":
         load.run(asked.sizes or [750], asked.seconds, asked.actions, asked.proxied)
     elif asked.what == "files":
         files.run(asked.sizes or [1000], asked.against)
+    elif asked.what == "delivery":
+        delivery.run(asked.sizes[0] if asked.sizes else 1000)
     elif asked.what == "search":
         search.run(asked.rounds)
     else:

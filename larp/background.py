@@ -10,10 +10,19 @@ from collections.abc import Callable, Iterator
 
 from django.db import close_old_connections, connection
 
+from characters.services import inbox
 from chronicles.core import delivery, discord, mail, push
 from larp.checkpoints import checkpoint_if_due
+from story.services import pings, reminders
 
 logger = logging.getLogger("seneschal.background")
+
+
+def _tidy() -> None:
+    delivery.forget_old_failures()
+    inbox.forget_old_news()
+
+
 # A plain function, or a generator that yields after each small step of a long task.
 Job = Callable[[], Iterator[None] | None]
 # With the seconds between runs. Each has a thread, so a mail server that hangs holds up no push.
@@ -21,7 +30,9 @@ JOBS: list[tuple[Job, float]] = [
     (mail.deliver, 2),
     (push.deliver, 2),
     (discord.deliver, 2),
-    (delivery.forget_old_failures, 3600),
+    (pings.send_word, 2),
+    (reminders.send_reminders, 60),
+    (_tidy, 3600),
 ]
 REST = 9  # seconds for each second of processor time, which leaves nine tenths to requests
 LONGEST_REST = 1

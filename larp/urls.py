@@ -9,6 +9,7 @@ from web.downtime import urls as downtime
 from web.drafts import urls as drafts
 from web.files import urls as files
 from web.home import urls as home
+from web.inbox import urls as inbox
 from web.learning import urls as learning
 from web.night import urls as night
 from web.people import urls as people
@@ -21,6 +22,7 @@ from web.xp import urls as xp
 chronicle_pages = [
     *night.chronicle_pages,
     *home.chronicle_pages,
+    *inbox.chronicle_pages,
     *sheets.chronicle_pages,
     *drafts.chronicle_pages,
     *xp.chronicle_pages,
@@ -48,11 +50,13 @@ chronicle_api = [
     *safety.chronicle_api,
     *chronicle.chronicle_api,
     *files.chronicle_api,
+    *inbox.chronicle_api,
 ]
 api = [
     *accounts.site_api,
     *chronicle.site_api,
     *people.site_api,
+    *inbox.site_api,
     path("chronicles/<uuid:chronicle_id>/", include(chronicle_api)),
 ]
 
@@ -62,6 +66,8 @@ urlpatterns = [
     *accounts.site_pages,
     *chronicle.site_pages,
     *people.site_pages,
+    *inbox.site_pages,
+    *door.site_pages,
     path("api/v1/", include((api, "api"))),
 ]
 if settings.DEMO:

@@ -33,3 +33,14 @@ addEventListener("fetch", (event) => {
   if (request.mode === "navigate") event.respondWith(page(request));
   else if (request.destination) event.respondWith(asset(request));
 });
+
+addEventListener("push", (event) => {
+  const { title, body, url } = event.data.json();
+  const options = { body, data: url, icon: "/static/icon-192.png", tag: url, renotify: true };
+  event.waitUntil(registration.showNotification(title, options));
+});
+
+addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(clients.openWindow(event.notification.data));
+});

@@ -8,7 +8,11 @@ import time_machine
 from aiosmtpd.controller import Controller
 from django.utils import timezone
 
+from characters.models import News
+from characters.services.inbox import GATHERED_FOR
 from chronicles.core import discord, mail, push
+from chronicles.models import User
+from story.services import pings
 from tests.larp.processes import free_port
 
 SITE = "https://larp.example.org"
@@ -18,10 +22,20 @@ def later(**span):
     return time_machine.travel(timezone.now() + timedelta(**span))
 
 
-def deliver():
-    """What `serve` would do by itself."""
-    for job in (mail.deliver, push.deliver, discord.deliver):
+def deliver(gathered=True):
+    """What `serve` would do by itself. With `gathered`, new news has waited its few seconds."""
+    if gathered:
+        now = timezone.now()
+        News.objects.filter(due_at__lte=now + GATHERED_FOR).update(due_at=now)
+    for job in (pings.send_word, mail.deliver, push.deliver, discord.deliver):
         list(job())
+
+
+def give_addresses():
+    """Everybody gets one, and has confirmed it."""
+    for user in User.objects.all():
+        address = f"{user}@example.org"
+        User.objects.filter(pk=user.pk).update(email=address, confirmed_email=address)
 
 
 class Inbox:

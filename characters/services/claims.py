@@ -11,8 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.models import Character, Claim, Ownership, Promise, Status
+from characters.models import Character, Claim, News, Ownership, Promise, Status
 from characters.queries.claims import caution_lines, on_offer, waiting_claims
+from characters.services import inbox
 from characters.services.handover import awaits, close_claims, hand_over
 from chronicles.core import throttle
 from chronicles.core.discord_oauth import Identity
@@ -104,7 +105,10 @@ def claim(member: Member, character: Character) -> Claim:
     if pending.count() >= MAX_PENDING:
         raise Conflict(_("You have %d claims waiting. Withdraw one first.") % MAX_PENDING)
     throttle.attempt(f"claim:{member.pk}", CLAIMS_AN_HOUR, throttle.HOUR)
-    return Claim.objects.create(member=member, character=character)
+    made = Claim.objects.create(member=member, character=character)
+    staff = member.chronicle.members.staff().values_list("pk", flat=True)
+    inbox.tell(member, News.Kind.CLAIM, made.pk, members=staff)
+    return made
 
 
 @service(Role.PLAYER)
@@ -112,6 +116,7 @@ def withdraw_claim(member: Member, claim: Claim) -> Claim:
     claim = reload_visible(member.claims.all(), claim)
     if claim.status != Claim.Status.PENDING:
         raise Conflict(_("This claim is no longer waiting."))
+    inbox.withdraw(claim.pk, News.Kind.CLAIM)
     claim.status = Claim.Status.WITHDRAWN
     claim.save(update_fields=["status"])
     return claim

@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from characters.models import Attendance, Character, Entry
+from characters.models import Attendance, Character, Entry, News
 from characters.models.character import EVER_IN_PLAY, OF_PLAYERS
 from characters.queries.ledger import awarded_in_month, balance
-from characters.services import journal
+from characters.services import inbox, journal
 from characters.services.awards import award_entry, take_back
 from chronicles.core import discord
 from chronicles.core.errors import Conflict
@@ -23,6 +23,7 @@ from rulebook.learning.awards import room_under_cap
 from rulebook.learning.checks import check_active, check_not_own
 
 IN_CALENDAR = ("name", "date", "start_time", "end_time", "venue", "description")
+WHEN_AND_WHERE = ("date", "start_time", "venue")
 
 
 def _save(game: GameDate) -> GameDate:
@@ -33,20 +34,30 @@ def _save(game: GameDate) -> GameDate:
     return game
 
 
+def _is_to_come(member: Member, day: date) -> bool:
+    return day >= timezone.localdate(timezone=member.chronicle.zone)
+
+
+def _announce(member: Member, game: GameDate, kind: News.Kind, words: str) -> None:
+    start = f"{game.start_time:%H:%M}" if game.start_time else ""
+    facts = (game.name, date_format(game.date, "l j F Y"), start, game.venue)
+    text = words % ", ".join(filter(None, facts))
+    is_on = kind != News.Kind.GAME_CANCELLED
+    present = member.chronicle.members.present()
+    everybody = present.exclude(pk__in=present.past_guests().values("pk"))
+    readers = everybody.values_list("pk", flat=True)
+    inbox.tell(member, kind, game.pk if is_on else None, members=readers, text=text)
+    discord.announce(member, text, to(member, "game", game.pk) if is_on else to(member, "games"))
+
+
 @service(Role.STORYTELLER)
 def schedule_game(
     member: Member, /, name: str, date: date, xp: int = 0, **fields: object
 ) -> GameDate:
     log(member, _("scheduled %(name)s for %(date)s"), name=name, date=date)
     game = _save(GameDate(chronicle=member.chronicle, name=name, date=date, xp=xp, **fields))
-    if date >= timezone.localdate(timezone=member.chronicle.zone):
-        facts = (
-            game.name,
-            date_format(date, "l j F Y"),
-            f"{game.start_time:%H:%M}" if game.start_time else "",
-        )
-        text = _("New game: %s") % ", ".join(filter(None, (*facts, game.venue)))
-        discord.announce(member, text, to(member, "game", game.pk))
+    if _is_to_come(member, date):
+        _announce(member, game, News.Kind.GAME, _("New game: %s"))
     return game
 
 
@@ -57,10 +68,16 @@ def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate
     if any(getattr(game, x) != fields[x] for x in IN_CALENDAR if x in fields):
         game.revision += 1
         game.revised_at = timezone.now()
+    is_moved = any(getattr(game, x) != fields[x] for x in WHEN_AND_WHERE if x in fields)
+    old_date = game.date
     for field, value in fields.items():
         setattr(game, field, value)
     log(member, _("changed the game %(name)s"), name=game)
-    return _save(game)
+    _save(game)
+    if is_moved and _is_to_come(member, max(old_date, game.date)):
+        inbox.settle(game.pk, News.Kind.GAME, News.Kind.GAME_MOVED)  # they give the old time
+        _announce(member, game, News.Kind.GAME_MOVED, _("Game moved: %s"))
+    return game
 
 
 @service(Role.STORYTELLER)
@@ -69,6 +86,11 @@ def remove_game(member: Member, game: GameDate) -> None:
     if game.attendance.exists():
         raise Conflict(_("People are checked in to this game. Undo their check-ins first."))
     log(member, _("removed the game %(name)s"), name=game)
+    inbox.withdraw(game.pk, News.Kind.RSVP)
+    inbox.settle(game.pk, News.Kind.GAME, News.Kind.GAME_MOVED)
+    News.objects.filter(about=game.pk).update(about=None)  # it has no page any more
+    if _is_to_come(member, game.date):
+        _announce(member, game, News.Kind.GAME_CANCELLED, _("Game cancelled: %s"))
     try:
         game.delete()
     except ProtectedError:

@@ -5,8 +5,9 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Claim, Ownership, Promise, RosterAddress
+from characters.models import Character, Claim, News, Ownership, Promise, RosterAddress
 from characters.models.claims import ClaimQuerySet
+from characters.services import inbox
 from chronicles.models import Invite, Member, User
 
 
@@ -45,6 +46,9 @@ def stop_waiting(characters: Collection[UUID]) -> None:
 
 
 def close_claims(claims: ClaimQuerySet, status: Claim.Status) -> None:
+    for claim in claims.pending():
+        inbox.settle(claim.pk, News.Kind.CLAIM)
+        inbox.tell(None, News.Kind.CLAIM_DECIDED, claim.pk, members=[claim.member_id])
     claims.pending().update(status=status)
 
 

@@ -1,4 +1,4 @@
-"""Writing journal entries, which an import does by the thousand while every other writer waits.
+"""Writing rows by the thousand while every other writer waits: an import's, or a notice's.
 
 With `bulk_create`, an import of 1,000 characters takes a third longer, all of it under the lock, so
 taps wait that much more (`scripts/bench files`). Use `bulk_create` for everything else.

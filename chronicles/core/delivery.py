@@ -11,6 +11,7 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from chronicles.models import Message
 
@@ -25,8 +26,12 @@ def claimed(messages: QuerySet[Message]) -> Iterator[Message]:
     """Those that are due, one at a time, each for this thread alone."""
     while message := messages.filter(due_at__lte=timezone.now()).order_by("due_at").first():
         unclaimed = Message.objects.filter(pk=message.pk, due_at=message.due_at)
-        if unclaimed.update(due_at=timezone.now() + CLAIMED_FOR):
+        if not unclaimed.update(due_at=timezone.now() + CLAIMED_FOR, failed_at=None):
+            continue
+        if message.can_be_resent:
             yield message
+        else:
+            failed(message, message.failure or _("It was too late to send it."), for_good=True)
 
 
 def pause_after(tries: int) -> timedelta:

@@ -6,7 +6,7 @@ asks for a mail is told at once, by `require_mail`, if the mail server will not 
 
 import logging
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 from smtplib import SMTP, SMTPDataError, SMTPRecipientsRefused, SMTPResponseException
@@ -17,15 +17,13 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.core.mail.message import sanitize_address
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.encoding import force_str
 from django.utils.translation import gettext as _
 
-from chronicles.core import delivery, throttle
+from chronicles.core import delivery
 from chronicles.core.errors import Conflict
-from chronicles.models import Chronicle, Member, Message, User
-from chronicles.models.members import MemberQuerySet
+from chronicles.models import Chronicle, Message, User
 
 logger = logging.getLogger("seneschal.delivery")
 CLOSING = 421  # the server is about to hang up, whatever the message
@@ -161,10 +159,6 @@ def deliver() -> Iterator[None]:
     backend = get_connection()
     try:
         for message in delivery.claimed(waiting):
-            if not message.can_be_resent:
-                why = message.failure or _("Its link ran out before it could be sent.")
-                delivery.failed(message, why, for_good=True)
-                continue
             try:
                 _hand_over(backend, message)
             except ValueError:
@@ -181,24 +175,3 @@ def deliver() -> Iterator[None]:
             yield
     finally:
         _hang_up(backend)
-
-
-def notify(actor: Member, members: MemberQuerySet, about: str, quiet: timedelta) -> None:
-    """Says that something waits, and never what. No more on that subject is sent during `quiet`."""
-    if not settings.SENDS_MAIL:
-        return
-    chronicle = actor.chronicle
-    willing = members.present().filter(user__wants_mail=True).exclude(user__email="")
-    readers: Iterable[tuple[object, str]] = willing.values_list("pk", "user__email")
-    with timezone.override(chronicle.zone):
-        for pk, address in readers:
-            if pk != actor.pk and throttle.first_in(quiet, f"notified:{pk}:{about}"):
-                home = reverse("home", args=[chronicle.pk])
-                send(
-                    address,
-                    "notification",
-                    home,
-                    chronicle=chronicle,
-                    about=about,
-                    at=timezone.now(),
-                )

@@ -9,13 +9,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.core import delivery
 from chronicles.models import Chronicle, Device, Message, PushKey
-from chronicles.models.messages import TRIED_FOR
 
 TIMEOUT = 10
+URGENT_FOR = timedelta(minutes=30)  # later, a call for a storyteller would only mislead
 GONE = (404, 410)  # RFC 8030: the subscription has ended
 # A browser says where to post, so anything but Google's, Mozilla's, Apple's and Microsoft's
 # services would let a member aim this server at any address.
@@ -49,9 +50,9 @@ def site_key() -> PushKey:
     return PushKey.objects.get_or_create(halves, pk=1)[0]
 
 
-def compose(device: Device, chronicle: Chronicle, text: str, path: str) -> Message:
+def compose(device: Device, chronicle: Chronicle, text: str, path: str, is_urgent: bool) -> Message:
     """Not yet saved. `static/service-worker.js` shows it."""
-    return Message(
+    message = Message(
         channel=Message.Channel.PUSH,
         chronicle=chronicle,
         user_id=device.user_id,
@@ -59,9 +60,13 @@ def compose(device: Device, chronicle: Chronicle, text: str, path: str) -> Messa
         subject=text,
         body=json.dumps({"title": chronicle.name, "body": text, "url": path}),
     )
+    if is_urgent:
+        message.expires = True
+        message.give_up_at = timezone.now() + URGENT_FOR
+    return message
 
 
-def _post(device: Device, body: str) -> Any:
+def _post(message: Message, device: Device) -> Any:
     """The service's reply."""
     # Late, because they add to every worker's memory, and many clubs use no push.
     import requests
@@ -74,15 +79,12 @@ def _post(device: Device, body: str) -> Any:
         session.max_redirects = 0  # one could lead anywhere
         try:
             return webpush(
-                {
-                    "endpoint": device.endpoint,
-                    "keys": {"p256dh": device.p256dh, "auth": device.auth},
-                },
-                body,
+                {"endpoint": device.endpoint, "keys": keys},
+                message.body,
                 vapid_private_key=Vapid.from_raw(site_key().private.encode()),
                 vapid_claims={"sub": f"https://{host if '.' in host else 'localhost'}"},
                 timeout=TIMEOUT,
-                ttl=int(TRIED_FOR.total_seconds()),
+                ttl=max(int((message.give_up_at - timezone.now()).total_seconds()), 0),
                 headers={"Urgency": "high"},  # or a dozing Android phone holds it back
                 requests_session=session,
             )
@@ -92,7 +94,7 @@ def _post(device: Device, body: str) -> Any:
 
 def _send(message: Message, device: Device) -> None:
     try:
-        reply = _post(device, message.body)
+        reply = _post(message, device)
     except OSError:
         why = _("The push service could not be reached.")
         delivery.failed(message, why)

@@ -34,15 +34,5 @@ def attempt(subject: str, most: int, window: timedelta = WINDOW) -> None:
         raise Throttled(message % {"n": minutes}, minutes * 60)
 
 
-def first_in(window: timedelta, subject: str) -> bool:
-    """True once in each window."""
-    now = timezone.now()
-    key = _key(subject)
-    if Attempt.objects.filter(key=key, expires_at__gte=now).exists():
-        return False
-    Attempt.objects.create(key=key, expires_at=now + window)
-    return True
-
-
 def forgive(subject: str) -> None:
     Attempt.objects.filter(key=_key(subject)).delete()

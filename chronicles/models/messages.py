@@ -1,6 +1,7 @@
 """What waits to leave the site, and the phones that take push."""
 
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from django.db import models
 from django.utils import timezone
@@ -12,6 +13,12 @@ from chronicles.models.chronicle import Chronicle
 from chronicles.models.members import Member
 
 TRIED_FOR = timedelta(days=1)
+BROWSERS = {
+    "googleapis.com": "Chrome",
+    "mozilla.com": "Firefox",
+    "apple.com": "Safari",
+    "windows.com": "Edge",
+}
 
 
 class PushKey(models.Model):
@@ -31,6 +38,11 @@ class Device(Record):
 
     class Meta:
         ordering = ["created_at", "id"]
+
+    @property
+    def service(self) -> str:
+        host = urlsplit(self.endpoint).hostname or ""
+        return next((name for end, name in BROWSERS.items() if host.endswith(end)), host)
 
 
 class MessageQuerySet(models.QuerySet["Message"]):
@@ -74,7 +86,7 @@ class Message(Record):
 
     due_at = models.DateTimeField(null=True, default=timezone.now)  # null once it is given up
     give_up_at = models.DateTimeField(default=last_try)
-    expires = models.BooleanField(default=False)  # its link is dead by then, so it is not resent
+    expires = models.BooleanField(default=False)  # it is of no use after that, so is never resent
     tries = models.PositiveSmallIntegerField(default=0)
     failed_at = models.DateTimeField(null=True)
     failure = models.TextField(blank=True)

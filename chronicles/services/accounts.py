@@ -110,25 +110,15 @@ def confirm_password(user: User, password: str) -> None:
         throttle.forgive(subject)
 
 
-def set_mail(
-    user: User, email: str | None = None, wants_mail: bool | None = None, password: str = ""
-) -> User:
-    if email is not None and email != user.email:
-        confirm_password(user, password)  # whoever reads that mailbox can reset the password
-        user.email = email
-    if wants_mail is not None:
-        user.wants_mail = wants_mail
-    user.save(update_fields=["email", "wants_mail"])
-    return user
-
-
 def mail_reset_link(name: str) -> None:
     """`name` is a username or an address. The caller cannot tell whether it is known."""
     handle = User.handle_of(name)
     throttle.attempt(f"reset:{handle}", RESETS_AN_HOUR, throttle.HOUR)
     mail.require_mail()
     lasts = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
-    for user in User.objects.filter(Q(handle=handle) | Q(email__iexact=name)).exclude(email=""):
+    for user in User.objects.with_confirmed_email().filter(
+        Q(handle=handle) | Q(email__iexact=name)
+    ):
         # Many spellings reach one mailbox, and each has a count of its own above. This limit is
         # silent, so it leaves room for every try at both the name and the address.
         with suppress(Throttled):

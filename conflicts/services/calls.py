@@ -5,6 +5,8 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from characters.models import News
+from characters.services import inbox
 from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, service
 from chronicles.models import Chronicle, Member, Permission, Role
@@ -23,6 +25,7 @@ def _note_last_lapse(member: Member) -> None:
 def lapse_calls(member: Member) -> None:
     """At the end of the night, under its lock."""
     Call.objects.filter(chronicle=member.chronicle).delete()
+    News.objects.filter(kind=News.Kind.CALL, member__chronicle=member.chronicle).delete()
     _note_last_lapse(member)
 
 
@@ -32,6 +35,10 @@ def _wait(member: Member, call: Call) -> Call:
     call.lapses_at = max(member.chronicle.dawn.dawn_after(now), now + LASTS_AT_LEAST)
     call.save()
     _note_last_lapse(member)
+    if not News.objects.filter(about=call.pk).unread().exists():
+        inbox.withdraw(call.pk, News.Kind.CALL)
+        helpers = member.chronicle.members.who_may(Permission.ANSWER_CALLS).exclude(pk=call.by_id)
+        inbox.tell(member, News.Kind.CALL, call.pk, members=helpers.values_list("pk", flat=True))
     return call
 
 
@@ -60,6 +67,7 @@ def take_call(member: Member, call: Call) -> Call:
         raise Conflict(_("%(who)s is on the way already.") % {"who": call.taken_by})
     call.taken_by = member
     call.lapses_at = timezone.now() + WALK
+    inbox.settle(call.pk, News.Kind.CALL)
     call.save()
     _note_last_lapse(member)
     return call
@@ -76,5 +84,6 @@ def close_call(member: Member, call: Call) -> None:
     call = reload_visible(Call.objects.visible_to(member), call)
     if member.pk not in (call.by_id, call.taken_by_id):
         raise PermissionDenied(_("Only its caller, or whoever has taken it, closes a call."))
+    inbox.withdraw(call.pk, News.Kind.CALL)
     call.delete()
     _note_last_lapse(member)

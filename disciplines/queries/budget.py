@@ -1,6 +1,6 @@
 """Downtime actions: how many a character has, and until when."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,18 +9,22 @@ from uuid import UUID
 from django.db.models import (
     Case,
     Exists,
+    ExpressionWrapper,
     F,
     FilteredRelation,
     Func,
+    IntegerField,
     OuterRef,
     Q,
     QuerySet,
     Subquery,
     When,
 )
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from characters.models import Character
+from chronicles.models import Member
 from disciplines.models import Allowance, DowntimeAction, Help, Period, Request
 
 
@@ -97,25 +101,60 @@ def budget_for(budgets: list[Budget], needed: int) -> Budget | None:
     return max(budgets, key=lambda budget: min(budget.left, needed), default=None)
 
 
+def _spending(period: Period) -> list[QuerySet[Any]]:
+    """For subqueries: a character's learning, then the three things that take one action each."""
+    theirs = {"period": period, "character": OuterRef("pk")}
+    found: list[QuerySet[Any]] = [
+        Request.objects.live().filter(actions__gt=0, **theirs),
+        Request.objects.agreed().filter(period=period, teacher=OuterRef("pk")),
+        DowntimeAction.objects.filter(status__in=DowntimeAction.SUBMITTED, **theirs),
+        Help.objects.given().filter(action__period=period, character=OuterRef("pk")),
+    ]
+    return [x.order_by() for x in found]
+
+
+def _playing_in(period: Period) -> QuerySet[Character]:
+    return Character.objects.active().of_players().filter(chronicle_id=period.chronicle_id)
+
+
 def silent_in(period: Period) -> QuerySet[Character]:
     """Players' characters who have used none of their actions."""
-    theirs = {"period": period, "character": OuterRef("pk")}
-    learning = Request.objects.live().filter(actions__gt=0, **theirs)
-    teaching = Request.objects.agreed().filter(period=period, teacher=OuterRef("pk"))
-    written = DowntimeAction.objects.filter(status__in=DowntimeAction.SUBMITTED, **theirs)
-    helping = Help.objects.given().filter(action__period=period, character=OuterRef("pk"))
-    return (
-        Character.objects.active()
-        .of_players()
-        .filter(
-            ~Exists(learning),
-            ~Exists(teaching),
-            ~Exists(written),
-            ~Exists(helping),
-            chronicle_id=period.chronicle_id,
-        )
-        .select_related("player__user")
+    nothing_spent = (~Exists(x) for x in _spending(period))
+    return _playing_in(period).filter(*nothing_spent).select_related("player__user")
+
+
+def deadlines_in(period: Period) -> defaultdict[UUID, datetime]:
+    """Each character's own."""
+    later = period.allowances.filter(closes_at__gt=period.closes_at)
+    return defaultdict(lambda: period.closes_at, later.values_list("character", "closes_at"))
+
+
+def _reachable(found: QuerySet[Character]) -> QuerySet[Character]:
+    present = found.filter(player__in=Member.objects.present())
+    return present.select_related(None).only("player")
+
+
+def to_remind(member: Member, period: Period) -> list[Character]:
+    """Those who have submitted nothing and still can, whose player has an account."""
+    deadlines = deadlines_in(period)
+    silent = _reachable(silent_in(period)).exclude(player=member)
+    return [x for x in silent if period.opens_at <= timezone.now() < deadlines[x.pk]]
+
+
+def unfinished_in(period: Period) -> list[Character]:
+    """Those with actions left or an unsent draft, whose player has an account."""
+    learning, *others = _spending(period)
+    used = Coalesce(Subquery(learning.values(n=Func("actions", function="SUM"))), 0)
+    spent = sum((Subquery(x.values(n=Func("status", function="COUNT"))) for x in others), used)
+    extra = period.allowances.filter(character=OuterRef("pk")).values("extra_actions")
+    drafts = DowntimeAction.objects.filter(
+        character=OuterRef("pk"), by=OuterRef("player"), status=DowntimeAction.Status.DRAFT
     )
+    playing = _reachable(_playing_in(period)).alias(
+        spent=ExpressionWrapper(spent, IntegerField()),
+        allowed=Coalesce(Subquery(extra), 0) + period.actions,
+    )
+    return list(playing.filter(Q(spent__lt=F("allowed")) | Exists(drafts.exclude(text=""))))
 
 
 def backgrounds_spent(character: Character, period: Period | None) -> Counter[str]:

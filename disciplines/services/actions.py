@@ -8,7 +8,8 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, News
+from characters.services import inbox
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
@@ -75,10 +76,7 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
     action.status = Status.PENDING
     action.created_at = timezone.now()
     action.save()
-    notifications.staff(member)
-    notifications.players(
-        member, "help", action.helpers.values_list("character__player", flat=True)
-    )
+    notifications.action_submitted(member, action)
     return action
 
 
@@ -115,6 +113,7 @@ def answer_action(
     note_overruling(action, enforce(member, own, override))
     if action.unread_by == DowntimeAction.Reader.STAFF:
         action.unread_by = ""
+        inbox.settle(action.pk, News.Kind.QUESTION)
     decide(member, action, Status.HELD if hold else Status.ANSWERED)
     return action
 
@@ -155,13 +154,13 @@ def release_answers(
     if characters is not None:
         held = held.filter(character__in=characters)
     check_shown(shown, summaries.of_held(held))
-    notifications.players(member, "answer", held.values_list("character__player", flat=True))
-    released = list(held)
+    released = list(held.select_related("character"))
     now = timezone.now()
     for action in released:  # one by one, so that each becomes searchable for its player
         action.status = Status.ANSWERED
         action.decided_at = now
         action.save(update_fields=["status", "decided_at"])
+        notifications.decided(member, action)
     if released:
         log(member, _("released held answers: %(n)d"), n=len(released))
     return len(released)

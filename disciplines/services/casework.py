@@ -8,7 +8,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, News
+from characters.services import inbox
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.models import Member, Role
@@ -97,6 +98,9 @@ def answer_for_helper(member: Member, help: Help, agreed: bool, override: str = 
             _reopen(member, action, helper, agreed)
     help.status = Help.Status.AGREED if agreed else Help.Status.DECLINED
     help.save()
+    unanswered = action.helpers.filter(character__player=helper.player, status=Help.Status.ASKED)
+    if helper.player and not unanswered.exists():
+        News.objects.to(helper.player).filter(about=action.pk, kind=News.Kind.HELP).mark_read()
     return help
 
 
@@ -138,10 +142,7 @@ def add_comment(
     if not staff_only:
         action.unread_by = action.Reader.PLAYER if from_staff else action.Reader.STAFF
         action.save(update_fields=["unread_by"])
-        if from_staff:
-            notifications.players(member, "comment", [action.character.player_id])
-        else:
-            notifications.staff(member)
+        notifications.written_about(member, action)
     return written
 
 
@@ -149,6 +150,7 @@ def add_comment(
 def mark_thread_read(member: Member, action: DowntimeAction) -> DowntimeAction:
     action = reload_visible(DowntimeAction.objects.submitted_to(member), action)
     if action.unread_by == action.reader(member):
+        inbox.settle(action.pk, News.Kind.QUESTION)
         action.unread_by = ""
         action.save(update_fields=["unread_by"])
     return action

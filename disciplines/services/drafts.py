@@ -7,10 +7,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Kind, Status
+from characters.models import Character, Kind, News, Status
 from characters.models.character import UNAPPROVED
 from characters.queries.ledger import balance
-from characters.services import deaths, journal
+from characters.services import deaths, inbox, journal
 from characters.services.awards import OPENING_XP, award_entry
 from characters.services.portraits import set_portrait
 from characters.services.rewrites import REWRITTEN, fields_after_rewrite
@@ -71,7 +71,7 @@ def allow_rewrite(member: Member, character: Character) -> Character:
         raise Conflict(_("A rewrite of this character is open already."))
     kept = {field: getattr(character, field) for field in (*REWRITTEN, "player")}
     log(member, _("allowed a rewrite of %(name)s"), name=character)
-    notifications.players(member, "decision", [character.player_id])
+    notifications.sheet_decided(member, character, _("You may rewrite this sheet"))
     sheet = starting_dots(member.rules, character)
     return open_sheet(
         member, sheet, rewrite_of=character, status=Status.DRAFT, listed=False, **kept
@@ -145,7 +145,7 @@ def return_draft(
         buyer.draft.returned = buyer.contents
     buyer.draft.returned = buyer.draft.returned or buyer.contents
     buyer.draft.save()
-    notifications.players(member, "decision", [buyer.character.player_id])
+    notifications.sheet_decided(member, buyer.character, _("Sent back"))
     return _move(buyer, Status.DRAFT)
 
 
@@ -156,7 +156,7 @@ def discard_draft(
     buyer = _reloaded_draft(member, character, *UNAPPROVED, shown=shown)
     why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
     journal.write(member.rules, journal.NewEntry(member, buyer.character, Kind.OPENING, why))
-    notifications.players(member, "decision", [buyer.character.player_id])
+    notifications.sheet_decided(member, buyer.character, why)
     Character.objects.filter(pk=character.pk).update(predecessor=None)  # for another to follow
     return _move(buyer, Status.WITHDRAWN)
 
@@ -194,12 +194,13 @@ def approve_draft(
             journal.NewEntry(member, played, Kind.OPENING, _("Loresheet’s grants"), **fields),
         )
     for priced in buyer.priced:
-        grant(member, new_request(member, played, priced.purchase, priced.terms))
+        bought = grant(member, new_request(member, played, priced.purchase, priced.terms))
+        inbox.withdraw(bought.pk, News.Kind.DECISION)  # the sheet's approval says it all
     buyer.draft.purchases = []
     buyer.draft.note = ""
     buyer.draft.returned = {}
     buyer.draft.save()
-    notifications.players(member, "decision", [played.player_id])
+    notifications.sheet_decided(member, played, _("Approved"))
     return played
 
 

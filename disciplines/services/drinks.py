@@ -113,3 +113,4 @@ def take_back_confirmation(member: Member, drink: Drink) -> None:
     drink.decided_by = None
     drink.decided_at = None
     drink.save()
+    notifications.undecided(drink)

@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, News
+from characters.services import inbox
 from chronicles.core.errors import Conflict
 from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Role
@@ -42,6 +43,7 @@ def consent_to_teach(member: Member, request: Request, override: str = "") -> Re
     request.lesson_override = enforce(member, broken, override).reason
     request.consented_by = member
     request.save()
+    inbox.settle(request.pk, News.Kind.LESSON)
     return request
 
 

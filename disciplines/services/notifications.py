@@ -1,47 +1,77 @@
-"""Who gets a mail when something needs them. Nobody is told of what they could not see."""
+"""Who is told of each step of downtime. Nobody is told of what they could not see."""
 
-from collections.abc import Iterable
 from datetime import timedelta
-from uuid import UUID
 
-from django.conf import settings
+from django.utils import timezone
 
-from chronicles.core import mail
+from characters.models import Character, News
+from characters.services import inbox
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Drink, Request
 
-PLAYERS_QUIET = timedelta(hours=1)
 STAFF_QUIET = timedelta(hours=12)
-
-
-def players(actor: Member, about: str, ids: Iterable[UUID | None]) -> None:
-    mail.notify(actor, Member.objects.filter(pk__in=ids), about, PLAYERS_QUIET)
+ASKING = (News.Kind.DRINK, News.Kind.LESSON, News.Kind.HELP)
+DECIDING = (News.Kind.DECISION, News.Kind.DRINK_DECIDED, News.Kind.ANSWER)
 
 
 def staff(actor: Member) -> None:
-    mail.notify(actor, actor.chronicle.members.staff(), "queue", STAFF_QUIET)
+    """Their Home counts the queue, so each has one row for all of it."""
+    everybody = set(actor.chronicle.members.staff().values_list("pk", flat=True)) - {actor.pk}
+    earlier = News.objects.filter(kind=News.Kind.QUEUE, member__in=everybody)
+    lately = earlier.filter(created_at__gt=timezone.now() - STAFF_QUIET)
+    if untold := everybody - set(lately.values_list("member", flat=True)):
+        earlier.filter(member__in=untold).delete()
+        inbox.tell(actor, News.Kind.QUEUE, members=untold)
 
 
 def drink_logged(actor: Member, drink: Drink) -> None:
     staff(actor)
-    if (
-        settings.SENDS_MAIL
-        and (donor := drink.donor.player)
-        and Drink.objects.to_confirm(donor).contains(drink)
-    ):
-        players(actor, "drink", [donor.pk])
+    if not drink.secret:
+        inbox.tell(actor, News.Kind.DRINK, drink.pk, characters=[drink.donor])
 
 
 def request_logged(actor: Member, request: Request) -> None:
     staff(actor)
-    teacher = request.teacher.player if request.teacher and settings.SENDS_MAIL else None
-    if teacher and Request.objects.taught_by(teacher).contains(request):
-        players(actor, "lesson", [teacher.pk])
+    if request.teacher:
+        inbox.tell(actor, News.Kind.LESSON, request.pk, characters=[request.teacher])
+
+
+def action_submitted(actor: Member, action: DowntimeAction) -> None:
+    staff(actor)
+    helpers = Character.objects.filter(pk__in=action.helpers.values("character"))
+    inbox.tell(actor, News.Kind.HELP, action.pk, characters=helpers)
+
+
+def written_about(actor: Member, action: DowntimeAction) -> None:
+    """A thread has one row, for the side that is to read it."""
+    inbox.withdraw(action.pk, News.Kind.QUESTION)
+    if action.unread_by == action.Reader.PLAYER:
+        inbox.tell(actor, News.Kind.QUESTION, action.pk, characters=[action.character])
+        return
+    everybody = set(actor.chronicle.members.staff().values_list("pk", flat=True))
+    readers = (everybody & {action.assigned_to_id}) or everybody
+    inbox.tell(actor, News.Kind.QUESTION, action.pk, members=readers)
+
+
+def sheet_decided(actor: Member, character: Character, text: str) -> None:
+    inbox.withdraw(character.pk, News.Kind.SHEET)
+    inbox.tell(actor, News.Kind.SHEET, character.pk, characters=[character], text=text)
 
 
 def decided(actor: Member, record: Drink | Request | DowntimeAction) -> None:
-    character = record.drinker if isinstance(record, Drink) else record.character
-    if not isinstance(record, DowntimeAction):
-        players(actor, "decision", [character.player_id])
+    if record.status == DowntimeAction.Status.HELD:  # no player may learn of that
+        return
+    inbox.settle(record.pk, *ASKING)
+    inbox.withdraw(record.pk, *DECIDING)
+    if isinstance(record, Drink):
+        inbox.tell(actor, News.Kind.DRINK_DECIDED, record.pk, characters=[record.drinker])
+    elif isinstance(record, Request):
+        inbox.tell(actor, News.Kind.DECISION, record.pk, characters=[record.character])
     elif record.status == DowntimeAction.Status.ANSWERED:
-        players(actor, "answer", [character.player_id])
+        inbox.tell(actor, News.Kind.ANSWER, record.pk, characters=[record.character])
+
+
+def undecided(record: Drink | Request | DowntimeAction) -> None:
+    """After an undo, it waits as it did."""
+    inbox.withdraw(record.pk, *DECIDING)
+    inbox.reopen(record.pk, *ASKING)

@@ -12,6 +12,7 @@ from characters.queries.ledger import balance
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Drink, Request
 from disciplines.queries.budget import budget_in
+from disciplines.services import notifications
 from disciplines.services.leaving import end_pending
 from rulebook.rulesets.rules import Rules
 
@@ -104,3 +105,4 @@ def restore_downtime(ended: Ended) -> None:
                 record.reason = ""
                 record.hold = Hold.objects.create(character=record.character, xp=record.terms.cost)
             record.save()
+            notifications.undecided(record)

@@ -43,6 +43,8 @@ LEFT_OUT = {
     "chronicles.message": "this installation sends it",
     "chronicles.device": "an account belongs to the installation",
     "chronicles.pushkey": "it is this installation's key",
+    "characters.news": "an inbox is its reader's own, and what is unread is found again",
+    "story.calendarfeed": "its address is a key to this installation",
     "story.searchentry": "it is made again from the rest",
     "story.searchtext": "it is made again from the rest",
     "exchange.import": "it may hold somebody's upload",

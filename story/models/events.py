@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from chronicles.models import GameDate, Member, Record
+from chronicles.models.members import new_code
 
 
 class OwnQuerySet(models.QuerySet[Any]):
@@ -29,6 +30,13 @@ class Rsvp(Record):
     class Meta:
         ordering = ["created_at", "id"]
         constraints = [models.UniqueConstraint(fields=["game", "member"], name="one_rsvp")]
+
+
+class CalendarFeed(Record):
+    """A member's private address for the calendar of games."""
+
+    member = models.OneToOneField(Member, models.PROTECT, related_name="+")
+    key = models.CharField(max_length=40, unique=True, default=new_code)
 
 
 class Report(Record):

@@ -14,12 +14,10 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        return found._heard_by(member, Delivery.objects.to(member))
+        return found.heard_by(member)
 
-    def unread_by(self, member: Member) -> "NoticeQuerySet":
-        return self._heard_by(member, Delivery.objects.to(member).filter(read_at=None))
-
-    def _heard_by(self, member: Member, deliveries: "DeliveryQuerySet") -> "NoticeQuerySet":
+    def heard_by(self, member: Member) -> "NoticeQuerySet":
+        deliveries = Delivery.objects.to(member)
         # What one of her characters has forgotten, another may still know.
         beliefs = Memory.objects.of(member).in_place_of().exclude(believes="")
         return with_beliefs(self.filter(pk__in=deliveries.values("notice")), beliefs)

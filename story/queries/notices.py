@@ -16,7 +16,7 @@ from chronicles.models import Member
 from disciplines.models import DowntimeAction
 from disciplines.queries import summaries
 from rulebook.character.sheet import trait_name
-from story.models import Delivery, Group, Membership, Notice
+from story.models import Delivery, Group, Membership, Notice, Rsvp
 from story.queries.events import LAST_NIGHT_ENDS, tonight
 
 MAX_NAMED = 200
@@ -29,6 +29,7 @@ class Audience(pydantic.BaseModel, extra="forbid"):
     characters: list[UUID] = []
     groups: list[UUID] = []
     game: UUID | None = None
+    coming: UUID | None = None  # a game to which they have said yes
     having: dict[str, Annotated[int, pydantic.Field(ge=1, le=10)]] = {}
     has: Annotated[str, pydantic.Field(max_length=200)] = ""  # in words, as the roster reads them
 
@@ -73,6 +74,12 @@ def recipients(member: Member, to: Audience) -> Recipients:
             fits |= Q(pk__in=Membership.objects.filter(group__in=to.groups).values("character"))
         if to.game:
             fits |= Q(pk__in=found.filter(attendance__game=to.game).values("pk"))
+        if to.coming:
+            yes = Rsvp.objects.filter(game=to.coming, answer=Rsvp.Answer.YES).values("member")
+            coming = Member.objects.visible_to(member).filter(pk__in=yes)
+            fits |= Q(player__in=coming.values("pk"))
+            playing = found.filter(player__isnull=False).values("player")
+            members = list(coming.players().exclude(pk__in=playing).order_by("user__handle"))
         if to.has or to.having:
             fits |= Q(pk__in=having(member.rules, found, to.has, to.having).values("pk"))
         found = found.filter(fits)
@@ -95,6 +102,9 @@ def _rules_in_words(member: Member, to: Audience) -> Iterator[str]:
     if to.game:
         game = member.chronicle.games.filter(pk=to.game).first()
         yield _("Those who came to %(game)s") % {"game": game or _("a game that was removed")}
+    if to.coming:
+        game = member.chronicle.games.filter(pk=to.coming).first()
+        yield _("Those who are coming to %(game)s") % {"game": game or _("a game that was removed")}
     if traits := traits_in_words(member, to):
         yield _("Whoever has %(traits)s") % {"traits": traits}
 

@@ -1,10 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Memory, Ownership
+from characters.models import Character, Memory, News, Ownership
 from characters.models.character import EVER_IN_PLAY
+from characters.services import inbox
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
@@ -37,6 +38,30 @@ def _party(member: Member, character: Character) -> Character:
     return reload_visible(known, character)
 
 
+def _aware(boon: Boon, parties: Collection[Character]) -> list[Character]:
+    altered = Memory.objects.filter(about=boon.pk, character__in=parties)
+    unaware = set(altered.values_list("character", flat=True))
+    return [x for x in parties if x.pk not in unaware]
+
+
+def _tell_parties(member: Member, boon: Boon, move: str) -> None:
+    parties = _aware(boon, boon.parties.values())
+    inbox.settle(boon.pk, News.Kind.BOON)
+    if boon.status == Boon.Status.PENDING and boon.debtor in parties:
+        parties.remove(boon.debtor)
+        inbox.tell(member, News.Kind.BOON, boon.pk, characters=[boon.debtor])
+    inbox.tell(member, News.Kind.BOON_MOVED, boon.pk, characters=parties, text=move)
+
+
+def _tell_former_creditor(member: Member, boon: Boon, to: Character) -> None:
+    """She may no longer see it, and then learns only that it has gone."""
+    if boon.creditor.player_id in (to.player_id, boon.debtor.player_id):
+        return
+    about = boon.pk if boon.is_public and to.is_publicly_known else None
+    former = _aware(boon, [boon.creditor])
+    inbox.tell(member, News.Kind.BOON_MOVED, about, characters=former, text=BoonEvent.Move.TRANSFER)
+
+
 def _save(member: Member, boon: Boon, move: str, acting_as: str, note: str = "") -> Boon:
     boon.confirmed |= boon.status in boons.STANDING
     boon.save()
@@ -50,9 +75,7 @@ def _save(member: Member, boon: Boon, move: str, acting_as: str, note: str = "")
         creditor=boon.creditor,
         note=note.strip(),
     )
-    unaware = Memory.objects.filter(about=boon.pk, character__in=boon.parties.values())
-    aware = {*boon.parties.values()} - {x.character for x in unaware.select_related("character")}
-    notifications.players(member, "boon", [x.player_id for x in aware])
+    _tell_parties(member, boon, move)
     if boon.status == Boon.Status.PENDING and boon.debtor.ownership != Ownership.PLAYED:
         notifications.staff(member)
     return boon
@@ -111,6 +134,7 @@ def move_boon(
         broken += check_active(to.name, to.is_active)
         if acting_as == boons.COURT and not interest.parties:
             broken += boons.check_impartial(to.is_played_by(member))
+        _tell_former_creditor(member, boon, to)
         boon.creditor = to
     log_overruling(member, enforce(member, broken, override), boon.debtor)
     note = required(note, "note") if move == "void" else note

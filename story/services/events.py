@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, News
 from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, required, service
 from chronicles.models import GameDate, Member, Permission, Role
@@ -18,6 +18,7 @@ def reply_to_game(member: Member, game: GameDate, answer: str) -> Rsvp:
     if game.date < tonight(member):
         raise Conflict(_("This game is over."))
     rsvp: Rsvp = Rsvp.objects.update_or_create({"answer": answer}, game=game, member=member)[0]
+    News.objects.filter(member=member, about=game.pk).mark_read()
     return rsvp
 
 

@@ -4,7 +4,8 @@ from uuid import UUID
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Memory
+from characters.models import Character, Memory, News
+from characters.services import inbox
 from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, required, service
 from chronicles.models import Member, Role
@@ -24,6 +25,7 @@ def _mark_hidden_message_read(character: Character, about: UUID) -> None:
     if action := character.downtime_actions.filter(pk=about, unread_by=unread).first():
         thread = action.comments.filter(staff_only=False)
         if thread.last() != thread.remembered().last():
+            inbox.withdraw(action.pk, News.Kind.QUESTION)
             action.unread_by = ""
             action.save(update_fields=["unread_by"])
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.http import Http404
@@ -8,14 +8,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
-from characters.models import Character, Memory
+from characters.models import Character, Memory, News
 from characters.queries.roster import unknown_traits
-from chronicles.core import discord, links
+from characters.services import inbox
+from chronicles.core import bulk, discord, links
 from chronicles.core.errors import Conflict
 from chronicles.core.services import log, parse, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
-from disciplines.services import notifications
 from disciplines.services.actions import release_answers
 from rulebook.character.sheet import is_trait
 from rulebook.core.words import no_such
@@ -37,7 +37,7 @@ def read_audience(member: Member, to: Mapping[str, Any]) -> Audience:
     for allowed, ids in (
         (Character.objects.open_to(member), {*audience.characters}),
         (Group.objects.visible_to(member), {*audience.groups}),
-        (member.chronicle.games.all(), {audience.game} - {None}),
+        (member.chronicle.games.all(), {audience.game, audience.coming} - {None}),
     ):
         if ids and allowed.filter(pk__in=ids).count() < len(ids):
             raise Http404
@@ -52,13 +52,13 @@ def _send(member: Member, notice: Notice, shown: str | None = None) -> Notice:
     check_shown(shown, to.lines())
     notice.sent_at = timezone.now()
     notice.save()
-    deliveries = [Delivery(notice=notice, character_id=x.pk) for x in to.characters]
-    deliveries += [Delivery(notice=notice, member=x) for x in to.members]
-    Delivery.objects.bulk_create(deliveries, batch_size=500)
-    readers = [*(x.player_id for x in to.characters), *(x.pk for x in to.members)]
-    notifications.players(member, "notice", readers)
+    deliveries = [{"character_id": x.pk} for x in to.characters]
+    deliveries += [{"member_id": x.pk} for x in to.members]
+    bulk.insert(Delivery, ({"id": uuid4(), "notice_id": notice.pk, **x} for x in deliveries))
+    members = [x.pk for x in to.members]
+    inbox.tell(member, News.Kind.NOTICE, notice.pk, characters=to.characters, members=members)
     if audience.everyone:
-        text = _("Rumour: %s") % notice.text if notice.rumour else notice.text
+        text = _("There is something new for everybody to read.")
         discord.announce(member, text, links.to(member, "notices"))
     return notice
 
@@ -120,6 +120,7 @@ def remove_notice(member: Member, notice: Notice) -> None:
     beliefs = Memory.objects.filter(about=notice.pk)
     beliefs.filter(believes="").delete()
     beliefs.update(about=None, at=notice.sent_at or notice.created_at)  # these stand by themselves
+    inbox.withdraw(notice.pk, News.Kind.NOTICE)
     notice.delete()
 
 
@@ -127,6 +128,7 @@ def remove_notice(member: Member, notice: Notice) -> None:
 def mark_read(member: Member, notice: Notice) -> Notice:
     notice = reload_visible(Notice.objects.visible_to(member), notice)
     Delivery.objects.to(member).filter(notice=notice, read_at=None).update(read_at=timezone.now())
+    News.objects.to(member).filter(about=notice.pk).mark_read()
     return notice
 
 

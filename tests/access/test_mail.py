@@ -6,11 +6,11 @@ import pytest
 from django.conf import settings
 from django.test import TestCase
 
-from chronicles.models import User
+from chronicles.models import Device
 from tests.access.table import KEPT_FROM
 from tests.access.test_every_url import TABLES, send, verdict
 from tests.access.tour import Tour, undone
-from tests.smtp import SITE, Inbox, deliver, listening, turn_mail_on
+from tests.smtp import SITE, Inbox, deliver, give_addresses, listening, turn_mail_on
 
 pytestmark = pytest.mark.slow
 NAMES = ("Isolde", "Mateo", *KEPT_FROM)
@@ -30,8 +30,8 @@ def presses():
     for table in TABLES:
         with undone():
             tour = Tour(table)
-            for user in User.objects.all():
-                User.objects.filter(pk=user.pk).update(email=f"{user}@example.org")
+            give_addresses()
+            Device.objects.all().delete()  # theirs are at real services
             for row in (x for x in tour.rows if x.method != "get"):
                 for who in tour.let_in(row) or ["admin"]:  # the tables are for a site with no mail
                     yield tour, row, who

@@ -15,17 +15,14 @@ from chronicles.services.chronicles import change_chronicle
 from disciplines.services import actions, drafts, drinks, learning
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import buy, drink, learn, open_period, scheme
-from tests.smtp import SITE, Inbox, deliver, later, listening, turn_mail_on
-
-pytestmark = pytest.mark.django_db(transaction=True)
+from tests.smtp import SITE, Inbox, deliver, give_addresses, later, listening, turn_mail_on
 
 
 @pytest.fixture
 def mailing(settings, cast):
     """Mail is on, everybody has an address, and nothing listens at the mail server's port yet."""
     turn_mail_on(settings)
-    for user in User.objects.all():
-        User.objects.filter(pk=user.pk).update(email=f"{user}@example.org")
+    give_addresses()
     open_period(cast, actions=9)
     cast.hero = cast.vampire("Isolde", "ventrue", cast.player, xp=50)
     cast.rival = cast.vampire("Mateo", "lasombra", cast.other, oblivion=["shadow-cloak"])
@@ -50,15 +47,20 @@ def test_mail_is_off_as_it_comes(cast, mailoutbox):
 
 def test_each_step_of_a_dot_tells_whom_it_needs_and_no_secret(cast, inbox):
     asked = drinks.log_drink(cast.player, cast.hero, cast.rival, "oblivion")
-    drinks.confirm_drink(cast.other, asked)
-    request = learn(cast.hero, "oblivion", "oblivions-sight", teacher=cast.rival)
-    learning.reject_learning(cast.storyteller, request, "The Prince forbids it")
-
     sent = inbox.take()
+    with later(hours=1):
+        drinks.confirm_drink(cast.other, asked)
+        request = learn(cast.hero, "oblivion", "oblivions-sight", teacher=cast.rival)
+        sent += inbox.take()
+    with later(hours=2):
+        learning.reject_learning(cast.storyteller, request, "The Prince forbids it")
+        sent += inbox.take()
+
     assert sorted((reader, text.splitlines()[1]) for reader, text in sent) == [
         ("ada", "Something new is in the storytellers’ queue."),
         ("otto", "A drink waits for you to confirm it."),
         ("otto", "Somebody asks you for a lesson."),
+        ("pia", "A drink has been decided."),
         ("pia", "Something that you asked for has been decided."),
         ("sam", "Something new is in the storytellers’ queue."),
     ]
@@ -113,7 +115,7 @@ def test_a_new_address_needs_the_password(cast):
     new = {"email": "new@example.org"}
     assert list(api.patch(path, **new).json()) == ["password"]
     api.patch(path, password="a long passphrase", **new)
-    assert api.get(path).json() == {**new, "wants_mail": True}
+    assert api.get(path).json() == {**new, "wants_mail": True, "confirmed": False}
 
 
 def test_an_invite_gives_its_time_in_the_chronicles_zone(cast, inbox):
@@ -121,7 +123,7 @@ def test_an_invite_gives_its_time_in_the_chronicles_zone(cast, inbox):
     with time_machine.travel(datetime(2031, 7, 1, 18, 30, tzinfo=UTC), tick=False):
         invite = claims.invite(cast.storyteller, character=cast.vampire("Anna", "brujah"))
         signed_in(cast.storyteller).post(cast.url("invite", invite.pk), {"address": "new@x.org"})
-    ((reader, text),) = inbox.take()
+        ((reader, text),) = inbox.take()
     assert reader == "new"
     assert text.startswith("You are invited to Wien & <Graz> Bcc: spy@example.org\n")
     assert f"{SITE}/join/{invite.code}/" in text

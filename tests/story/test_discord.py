@@ -57,8 +57,8 @@ def contents(channel):
     return [body["content"] for _path, body in channel.got]
 
 
-def tell(channel, text="Hear ye", **fields):
-    return write_notice(channel.court.storyteller, {"everyone": True}, text=text, **fields)
+def tell(channel, text="Hear ye"):
+    discord.announce(channel.court.storyteller, text, channel.court.url("notices"))
 
 
 def failure(channel):
@@ -80,23 +80,26 @@ def test_only_discords_own_addresses_are_taken(cast, url):
     assert Api(cast.admin).patch("discord/", url=url).status_code == 400
 
 
-def test_it_gets_notices_for_everybody_new_games_and_deadlines_and_nothing_else(channel):
+def test_it_gets_word_of_notices_for_everybody_games_and_deadlines_and_nothing_else(channel):
     court = channel.court
     today = timezone.localdate()
     staff = court.storyteller
-    held = tell(channel, "Holt is here", truth="He is not", hold=True)
+    held = write_notice(staff, {"everyone": True}, text="Holt is here", truth="Not", hold=True)
     write_notice(staff, {"characters": [court.isolde.pk]}, text="For her alone")
     games.schedule_game(staff, "Typed up late", today - timedelta(9))
     record_boon(staff, court.isolde, court.mateo, "life")
     assert contents(channel) == []
     release_notice(staff, held)
-    games.schedule_game(staff, "Court", today + timedelta(9), staff_notes="A trap")
+    game = games.schedule_game(staff, "Court", today + timedelta(9), staff_notes="A trap")
+    games.change_game(staff, game, date=today + timedelta(10))
+    games.remove_game(staff, game)
     period = open_period(court)
     change_period(staff, period, actions=5)
     change_period(staff, period, closes_at=period.closes_at + timedelta(1))
     told = contents(channel)
-    assert [x.split()[0] for x in told] == ["Rumour:", "New", "Deadline", "Deadline"]
-    assert not any(secret in "".join(told) for secret in ("He is not", "A trap"))
+    openings = ["There is", "New game:", "Game moved:", "Game cancelled:", *["Deadline for"] * 2]
+    assert [" ".join(x.split()[:2]) for x in told] == openings
+    assert not any(secret in "".join(told) for secret in ("Holt", "Not", "A trap"))
     assert {path for path, _body in channel.got} == {"/webhooks/123/s3cr3t-T_k?wait=true"}
     kept = [Api(court.admin).get(x).text for x in ("discord/", "exports/", "log/")]
     assert "s3cr3t" not in "".join([*kept, signed_in(court.admin).get(court.url("settings")).text])
@@ -171,7 +174,7 @@ def test_it_waits_as_long_as_discord_asks(channel):
 def test_no_request_waits_for_it(channel):
     reply = Api(channel.court.storyteller).post("notices/", text="Hear ye", to={"everyone": True})
     assert (reply.status_code, channel.got) == (201, [])
-    assert contents(channel) == ["Hear ye"]
+    assert contents(channel) == ["There is something new for everybody to read."]
 
 
 def test_the_admin_is_shown_a_failure_and_a_dead_webhook_is_left_alone(channel):

@@ -19,7 +19,6 @@ site_pages: Urls = [
     path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
     path("account/", accounts.account, name="account"),
     path("account/password/", accounts.ChangePassword.as_view(), name="change-password"),
-    path("account/mail/", accounts.mail_settings, name="mail-settings"),
     path("account/device/", pairing.first_device, name="first-device"),
     path("account/device/new/", pairing.new_code, name="new-device-code"),
     path("account/discord/", discord.account, name="discord-account"),

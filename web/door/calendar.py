@@ -1,25 +1,36 @@
-"""A game as an iCalendar file."""
+"""Games in iCalendar: one as a file, and all as a feed."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import timezone
 
 from chronicles.core.links import to
 from chronicles.models import GameDate, Member
+from story.models import CalendarFeed
 from web.common.downloads import file_reply
 from web.common.pages import public_url
+
+if TYPE_CHECKING:
+    from icalendar import Calendar, Event
 
 USUAL_LENGTH = timedelta(hours=4)  # a calendar gives no time at all to an event with no end
 CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")  # RFC 5545 allows none of these in a text
 
 
-def calendar_file(game: GameDate, url: str) -> bytes:
-    from icalendar import Calendar, Event
+def _text(text: str) -> str:
+    # The library would write a backslash and an N as a new line.
+    return CONTROLS.sub("", text).replace("\\N", "\\\N{WORD JOINER}N")
+
+
+def _event(game: GameDate, url: str) -> "Event":
+    from icalendar import Event
 
     event = Event()
-    calendar = Calendar(prodid="-//Seneschal//EN", version="2.0")
     event.add("uid", str(game.pk))
     event.add("dtstamp", timezone.now())
     event.add("sequence", game.revision)
@@ -39,12 +50,30 @@ def calendar_file(game: GameDate, url: str) -> bytes:
     }
     for name, text in texts.items():
         if text:
-            # The library would write a backslash and an N as a new line.
-            event.add(name, CONTROLS.sub("", text).replace("\\N", "\\\N{WORD JOINER}N"))
-    calendar.add_component(event)
-    return bytes(calendar.to_ical())
+            event.add(name, _text(text))
+    return event
+
+
+def _calendar(request: HttpRequest, member: Member, games: Iterable[GameDate]) -> "Calendar":
+    from icalendar import Calendar
+
+    calendar = Calendar(prodid="-//Seneschal//EN", version="2.0")
+    for game in games:
+        calendar.add_component(_event(game, public_url(request, to(member, "game", game.pk))))
+    return calendar
 
 
 def calendar_reply(request: HttpRequest, member: Member, game: GameDate) -> HttpResponse:
-    url = public_url(request, to(member, "game", game.pk))
-    return file_reply(calendar_file(game, url), f"game-{game.date}", "ics")
+    return file_reply(_calendar(request, member, [game]).to_ical(), f"game-{game.date}", "ics")
+
+
+def feed_reply(request: HttpRequest, member: Member, games: Iterable[GameDate]) -> HttpResponse:
+    """A calendar drops an event that its feed no longer has, so a cancelled game is left out."""
+    calendar = _calendar(request, member, games)
+    calendar.add("x-wr-calname", _text(member.chronicle.name))
+    calendar.add("x-published-ttl", "PT1H")
+    return HttpResponse(calendar.to_ical(), "text/calendar; charset=utf-8")
+
+
+def feed_url(request: HttpRequest, feed: CalendarFeed) -> str:
+    return public_url(request, reverse("calendar-feed", args=[feed.key]))

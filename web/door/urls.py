@@ -3,11 +3,15 @@ from django.urls import path
 from web.common.api import routes
 from web.common.pages import Urls
 from web.door.api.door import Door, DoorNotes
+from web.door.api.feeds import Feeds
 from web.door.api.games import Games
 from web.door.api.visitors import Visitors
-from web.door.pages import door, games, visitors
+from web.door.pages import door, feeds, games, visitors
 
+site_pages: Urls = [path("calendar/<slug:key>.ics", feeds.feed, name="calendar-feed")]
 chronicle_pages: Urls = [
+    path("calendar/", feeds.subscribe, name="subscribe"),
+    path("calendar/revoke/", feeds.revoke, name="revoke-feed"),
     path("games/", games.listing, name="games"),
     path("games/<uuid:id>/", games.detail, name="game"),
     path("games/<uuid:id>/edit/", games.edit, name="edit-game"),
@@ -24,4 +28,12 @@ chronicle_pages: Urls = [
     path("door-notes/<uuid:id>/", door.tick_note, name="tick-door-note"),
     path("games/<uuid:id>/visitor/", visitors.visitor, name="visitor"),
 ]
-chronicle_api = [*routes(games=Games, door_notes=DoorNotes, visitors=Visitors), *routes(games=Door)]
+chronicle_api = [
+    *routes(games=Games, door_notes=DoorNotes, visitors=Visitors),
+    *routes(games=Door),
+    path(
+        "calendar/",
+        Feeds.as_view({"get": "read", "post": "open", "delete": "revoke"}),
+        name="calendar",
+    ),
+]

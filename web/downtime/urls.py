@@ -18,6 +18,7 @@ chronicle_pages: Urls = [
     path("help/<uuid:id>/", downtime.help, name="help"),
     path("periods/", periods.periods, name="periods"),
     path("periods/<uuid:id>/", periods.period, name="period"),
+    path("periods/<uuid:id>/remind/", periods.remind, name="remind"),
     path("periods/<uuid:id>/end-allowance/", periods.end_allowance, name="end-allowance"),
     path("actions/<uuid:id>/answer/", casework.answer, name="answer-action"),
     path("actions/<uuid:id>/assign/", casework.assign, name="assign-action"),

@@ -17,6 +17,8 @@ STEPS = [
     (2, "characters.migrations.0006_story_from_details.move_story_to_fields"),
     (2, "larp.migrations.0005_addresses_from_notes.move_addresses_off_sheets"),
 ]
+# For every version, since no export holds the inboxes.
+FILL_INBOXES = "story.migrations.0009_fill_inboxes.fill_inboxes"
 DROPPED_COLUMNS = [(1, "chronicles.member", "stamp")]
 
 
@@ -31,3 +33,4 @@ def upgrade(member: Member, version: int) -> None:
     for last, name in STEPS:
         if version <= last:
             import_string(name)(apps, None, chronicle_id=member.chronicle_id)
+    import_string(FILL_INBOXES)(apps, None, chronicle_id=member.chronicle_id)

@@ -3,8 +3,9 @@ import logging
 import pytest
 from django.core import mail
 
+from characters.models import News
 from chronicles.core.passwords import reset_path
-from chronicles.models import Concern, ConcernMessage, Receipt
+from chronicles.models import Concern, ConcernMessage, Message, Receipt
 from chronicles.services.accounts import operator_reset_link
 from chronicles.services.concerns import add_message, raise_concern
 from chronicles.services.deletion import delete_account
@@ -156,6 +157,7 @@ def test_a_report_lingers_in_no_receipt_log_index_export_or_mail(
     assert Concern.objects.count() == 1
     assert [x for x in Receipt.objects.all() if TEXT.encode() in bytes(x.body)] == []
     assert (club.chronicle.log.count(), after_commit, mail.outbox) == (lines, [], [])
+    assert (News.objects.count(), Message.objects.count()) == (0, 0)
     assert not SearchText.objects.filter(text__contains=TEXT).exists()
     assert TEXT not in Api(club.admin).get("exports/").content.decode()
     telling = ("concerns", "safety", first["id"], club.player.user_id, club.hana.user_id)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chronicles.core import mail
+from characters.models import News
 from conflicts.models import Effect
 from conflicts.services.effects import add_effect
 from conflicts.services.status import set_status
@@ -49,9 +49,9 @@ def test_a_thread_goes_on_after_its_answer_is_altered(court, believes):
     casework.comment(staff, action, "Yes, on a child")
     alter_memory(staff, court.isolde, action.pk, believes)
     assert Api(court.player).get(f"actions/{action.pk}/").json()["unread"] is False
-    quiet = page(court, "home").count(str(action.pk))
+    quiet = page(court, "home").count("has written about")
     casework.comment(staff, action, "What next?")
-    assert page(court, "home").count(str(action.pk)) > quiet
+    assert page(court, "home").count("has written about") > quiet
     assert thread() == ["How far?", "What next?"]
     restore_memory(staff, court.isolde, action.pk)
     assert thread() == ["How far?", "Yes, on a child", "What next?"]
@@ -97,18 +97,17 @@ def test_a_belief_in_a_boon_outlasts_its_transfer(court):
     assert "Mateo owes me a drink" in page(court, "knows", court.isolde.pk)
 
 
-def test_she_is_not_told_of_changes_to_what_she_misremembers(court, monkeypatch):
+def test_she_is_not_told_of_changes_to_what_she_misremembers(court):
     staff = court.storyteller
     open_period(court)
     boon = record_boon(staff, court.mateo, court.isolde, "life")
     action = actions.answer_action(staff, scheme(court.isolde), "He feeds")
     alter_memory(staff, court.isolde, boon.pk)
     alter_memory(staff, court.isolde, action.pk, "He prays")
-    mailed = []
-    monkeypatch.setattr(mail, "notify", lambda actor, members, *about: mailed.extend(members))
+    News.objects.all().delete()
     move_boon(staff, boon, "call")
     actions.correct_answer(staff, action, "He hunts")
-    assert mailed == [court.other]
+    assert [x.character for x in News.objects.all()] == [court.mateo]
     assert Api(court.player).get(f"actions/{action.pk}/comments/").json()["results"] == []
 
 

@@ -6,7 +6,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.response import Response
 
 from chronicles.models import ApiToken, User
-from chronicles.services import accounts
+from chronicles.services import accounts, channels
 from chronicles.services.deletion import delete_account
 from web.common.api import SiteViewSet, action, lists, retrieves, route
 from web.common.once import unrecorded
@@ -66,6 +66,7 @@ class Confirmation(Serializer):
 class MailSettings(Serializer):
     email = s.EmailField(allow_blank=True, max_length=254)
     wants_mail = s.BooleanField(help_text="Whether to be mailed when something needs you.")
+    confirmed = s.BooleanField(source="has_confirmed_email", read_only=True)
 
 
 class MailChange(MailSettings, Confirmation):
@@ -113,7 +114,7 @@ class Accounts(SiteViewSet):
     @mail.mapping.patch
     @route(MailChange, MailSettings)
     def change_mail(self, **fields: Any) -> User:
-        return accounts.set_mail(self.user, **fields)
+        return channels.set_mail(self.user, **fields)
 
     @action("post", Confirmation, path="delete", name="delete")
     def erase(self, password: str = "") -> Response:

@@ -21,7 +21,6 @@ from chronicles.services.resets import close_other_ways_in, seal_confidences
 from web.accounts.forms.accounts import (
     FirstPasswordForm,
     ForgottenForm,
-    MailForm,
     ProofForm,
     SignInForm,
     SignUpForm,
@@ -151,19 +150,7 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
             form = TokenForm()
     context = {"form": form, "made": made, "tokens": user.tokens.all()}
     status = 200 if made else None
-    return show(request, "accounts/account.html", status, sends_mail=settings.SENDS_MAIL, **context)
-
-
-@signed_in
-def mail_settings(request: HttpRequest, user: User) -> HttpResponse:
-    form = MailForm(
-        posted(request), user, initial={"email": user.email, "wants_mail": user.wants_mail}
-    )
-    if form.is_valid():
-        with form.catching():
-            accounts.set_mail(user, **form.cleaned_data)
-            return done(request, _("Saved."), reverse("account"))
-    return show(request, "accounts/mail.html", form=form, sends_mail=settings.SENDS_MAIL)
+    return show(request, "accounts/account.html", status, **context)
 
 
 @signed_in

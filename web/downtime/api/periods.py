@@ -10,6 +10,7 @@ from disciplines import models
 from disciplines.queries import budget
 from disciplines.queries.budget import open_budgets, silent_in
 from disciplines.services import periods
+from story.services import reminders
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import Moment, Ref, Serializer
 
@@ -32,6 +33,10 @@ class Allowance(Serializer):
 class Named(Serializer):
     id = s.UUIDField()
     name = s.CharField()
+
+
+class Reminded(Serializer):
+    reminded = s.IntegerField(help_text="How many players were told.")
 
 
 class Periods(ChronicleViewSet):
@@ -70,6 +75,11 @@ class Periods(ChronicleViewSet):
     def unsubmitted(self) -> QuerySet[Character]:
         """Players' characters who have used none of their actions."""
         return silent_in(self.get_object())
+
+    @action("post", gives=Reminded, role=Role.STORYTELLER)
+    def remind(self) -> dict[str, int]:
+        """Tells their players, if they have time left and were not reminded in the last hour."""
+        return {"reminded": reminders.remind(self.member, self.get_object())}
 
 
 class ForCharacter(Serializer):

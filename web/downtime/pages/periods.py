@@ -4,15 +4,17 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from characters.models import Character
 from chronicles.core.links import to
 from chronicles.models import Member, Role
 from disciplines.models import Period
 from disciplines.queries import summaries
-from disciplines.queries.budget import silent_in
+from disciplines.queries.budget import silent_in, to_remind
 from disciplines.queries.waiting import queue_lengths
 from disciplines.services.periods import change_period, grant_allowance, open_period
+from story.services import reminders
 from web.common.pages import button, cleaned, done, page, posted, show
 from web.common.paging import paged
 from web.downtime.forms.periods import AllowanceForm, ChangePeriodForm, PeriodForm, WhoseForm
@@ -52,6 +54,7 @@ def period(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         allowances=period.allowances.granted().select_related("character"),
         summary=list(summaries.of_allowances(period)),
         page=paged(request, silent_in(period)),
+        to_remind=len({x.player_id for x in to_remind(member, period)}),
         lengths=queue_lengths(member),
     )
 
@@ -62,3 +65,12 @@ def end_allowance(request: HttpRequest, member: Member, id: UUID) -> HttpRespons
     shown = request.POST.get("shown")
     grant_allowance(member, Period(pk=id), Character(pk=character), 0, None, shown)
     return done(request, _("Taken back."), to(member, "period", id))
+
+
+@button(Role.STORYTELLER)
+def remind(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    if told := reminders.remind(member, Period(pk=id)):
+        message = ngettext("%d player is reminded.", "%d players are reminded.", told) % told
+    else:
+        message = _("Nobody is left to remind. A player is reminded at most once in an hour.")
+    return done(request, message, to(member, "period", id))

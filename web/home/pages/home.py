@@ -1,42 +1,46 @@
 """Each role's first page, which answers “what needs me now?”."""
 
-from datetime import datetime, timedelta
-from functools import reduce
-from operator import or_
 from typing import Any
-from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from characters.models import Character, Entry, Status
+from characters.models import Character, Claim, News, Status
 from characters.models.character import UNAPPROVED
-from characters.models.memory import NOT_FORGOTTEN
+from characters.queries.claims import on_offer
 from characters.queries.successors import unconfirmed_deaths
 from chronicles.core.links import to
-from chronicles.models import Concern, GameDate, Member, User
+from chronicles.models import Concern, GameDate, Member, Message, User
 from chronicles.queries.paging import first_page
 from chronicles.queries.safety import conduct_to_accept, recent_changes
 from chronicles.queries.settings import webhook_of
 from conflicts.models import Scene
 from conflicts.queries import waiting
 from conflicts.queries.calls import calls_of
-from disciplines.models import DowntimeAction, Request
+from disciplines.models import DowntimeAction
 from disciplines.queries.buyer import Buyer
-from disciplines.queries.waiting import asked_of, queue_lengths
-from story.models import Boon, Notice
+from disciplines.queries.waiting import queue_lengths
+from story.models import Boon
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import own_answer, tonight
-from story.queries.notices import heard
+from story.queries.inbox import unread_on_home
 from story.queries.plots import untouched
 from web.common.guests import VISIT_OVER
 from web.common.pages import page, show
 from web.home.pages.first_steps import first_steps
 
-NEWS = timedelta(days=14)
+MAX_SHOWN = 10
+# By the names that their templates know.
+CARDS = {
+    News.Kind.DRINK: "drinks_asked",
+    News.Kind.LESSON: "lessons_asked",
+    News.Kind.HELP: "help_asked",
+    News.Kind.NOTICE: "heard",
+}
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -44,69 +48,35 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok", content_type="text/plain")
 
 
-def _discarded(member: Member) -> QuerySet[Entry]:
-    """The last entry of each of the member's characters that somebody else has lately withdrawn."""
-    later = Entry.objects.filter(character=OuterRef("character"), number__gt=OuterRef("number"))
-    last = Entry.objects.filter(
-        ~Exists(later),
-        character__in=member.characters.filter(status=Status.WITHDRAWN),
-        created_at__gte=timezone.now() - NEWS,
-    )
-    return (
-        last.exclude(by=member)
-        .exclude(facts__has_key="approved")
-        .select_related("character", "by__user")
-        .reverse()[:5]
-    )
-
-
-ACTION_NEWS = ("answered", "unsent", "written_to")
-
-
-def _action_news(member: Member, mine: list[UUID], since: datetime) -> QuerySet[DowntimeAction]:
-    states = DowntimeAction.Status
-    reader = DowntimeAction.Reader.PLAYER
-    kinds = {
-        "is_answered": Q(status=states.ANSWERED, decided_at__gte=since) & NOT_FORGOTTEN,
-        "is_unsent": Q(status=states.DRAFT, by=member) & ~Q(text=""),
-        "is_written_to": Q(unread_by=reader),
-    }
-    found = DowntimeAction.objects.filter(character__in=mine).as_believed()
-    return found.filter(reduce(or_, kinds.values())).annotate(**kinds).reverse()[:60]
-
-
-def _decided(member: Member, mine: list[UUID], since: datetime) -> QuerySet[Request]:
-    lately = Request.objects.filter(character__in=mine, decided_at__gte=since)
-    return lately.exclude(decided_by=member).order_by("-decided_at")[:5]
-
-
 def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
     playing = {x.pk for x in own if x.is_active}
     present = [x for x in own if x.status in (Status.ACTIVE, *UNAPPROVED)]
     mine = [x for x in present if not x.rewrite_of_id or x.rewrite_of_id in playing][:10]
-    withdrawn = any(x.status == Status.WITHDRAWN for x in own)
-    former = [x for x in own if x.status in (Status.RETIRED, Status.DEAD)]
-    context = {"discarded": _discarded(member) if withdrawn else (), "former": former}
-    if not (mine or former):
-        return context
-    ids = [x.pk for x in (*mine, *former)]  # an answer may be what killed her
-    since = timezone.now() - NEWS
-    actions = _action_news(member, ids, since)
     return {
-        **context,
         "mine": [Buyer(member.rules, character) for character in mine],
-        "decided": [(x, x.label(member.rules)) for x in _decided(member, ids, since)],
-        **{kind: [x for x in actions if getattr(x, f"is_{kind}")][:5] for kind in ACTION_NEWS},
-        **asked_of(member, own),
+        "may_claim": not (mine or member.is_storyteller) and on_offer(member).exists(),
+        "former": [x for x in own if x.status in (Status.RETIRED, Status.DEAD)],
     }
 
 
-def _story(member: Member) -> dict[str, Any]:
-    boons = with_parties(Boon.objects.waiting_for(member))[:10]
+def _unread(member: Member) -> dict[str, Any]:
+    """What can be answered or read on the spot is a card, and the rest are lines."""
+    items = unread_on_home(member)
+    boons = known_boons(member, with_parties(Boon.objects.waiting_for(member))[:MAX_SHOWN])
+    on_cards = {x.id for x in boons}
+    lines = [x for x in items if not x.card and x.row.about not in on_cards]
+    cards = {name: [x.card for x in items if x.kind == kind] for kind, name in CARDS.items()}
+    lists: dict[str, list[Any]] = {"news": lines, **cards}
     return {
-        "heard": [heard(x) for x in Notice.objects.unread_by(member)[:10]],
-        "boons_waiting": known_boons(member, boons),
+        **{name: found[:MAX_SHOWN] for name, found in lists.items()},
+        "more_news": any(len(found) > MAX_SHOWN for found in lists.values()),
+        "boons_waiting": boons,
     }
+
+
+def _unsent(member: Member) -> QuerySet[DowntimeAction]:
+    drafts = DowntimeAction.objects.filter(status=DowntimeAction.Status.DRAFT, by=member)
+    return drafts.filter(character__in=member.character_ids).exclude(text="").reverse()[:5]
 
 
 def _as_staff(member: Member) -> dict[str, Any]:
@@ -128,11 +98,15 @@ def _as_staff(member: Member) -> dict[str, Any]:
 def _rare_news(member: Member) -> dict[str, Any]:
     """Mostly there is none of these, which one query finds out."""
     questions = {f"asked_{place}": x for place, x in enumerate(waiting.for_an_answer(member))}
+    claims = Claim.objects.visible_to(member) if member.is_storyteller else Claim.objects.none()
     lists: dict[str, QuerySet[Any]] = {
         "calls": calls_of(member),
         "safety_changes": recent_changes(member)[:3],
         "unread_concerns": Concern.objects.unread_by(member),
         "conduct_to_accept": conduct_to_accept(member),
+        "unsent": _unsent(member),
+        "claims": claims.pending(),
+        "undelivered": Message.objects.visible_to(member).failed(),
     }
     exists = {name: Exists(found) for name, found in (questions | lists).items()}
     answers = Member.objects.values_list(*exists.values()).get(pk=member.pk)
@@ -141,9 +115,16 @@ def _rare_news(member: Member) -> dict[str, Any]:
         "to_answer": sum(found.count() for name, found in questions.items() if has[name]),
         "calls": lists["calls"] if has["calls"] else (),
         "safety_changes": lists["safety_changes"] if has["safety_changes"] else (),
+        "unsent": lists["unsent"] if has["unsent"] else (),
+        "claims": lists["claims"].count() if has["claims"] else 0,
+        "has_undelivered": has["undelivered"],
         "has_unread_concerns": has["unread_concerns"],
         "has_conduct_to_accept": has["conduct_to_accept"],
     }
+
+
+def _must_confirm(user: User | None) -> bool:
+    return bool(settings.SENDS_MAIL and user and user.email and not user.has_confirmed_email)
 
 
 def _next_game(member: Member) -> GameDate | None:
@@ -159,7 +140,8 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
         messages.info(request, VISIT_OVER)
         return redirect(to(member, "sheet", visitor.pk))
     member.character_ids = [x.pk for x in own]
-    context = _as_a_player(member, own) | _story(member) | _rare_news(member)
+    context = _as_a_player(member, own) | _unread(member) | _rare_news(member)
+    context["must_confirm"] = _must_confirm(member.user)
     context["scenes"] = first_page(Scene.objects.visible_to(member).open(), 8)
     context |= _as_staff(member) if member.is_storyteller else {}
     return show(request, "home/home.html", None, game=_next_game(member), **context)

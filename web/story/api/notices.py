@@ -19,6 +19,7 @@ class Audience(Serializer):
     characters = s.ListField(child=s.UUIDField(), required=False)
     groups = s.ListField(child=s.UUIDField(), required=False)
     game = s.UUIDField(required=False, help_text="Those who came.")
+    coming = s.UUIDField(required=False, help_text="Those who have said yes to this game.")
     having = s.DictField(
         child=s.IntegerField(), required=False, help_text="{trait: dots}, all met."
     )
@@ -91,7 +92,7 @@ class Notices(ChronicleViewSet):
 
     @route(role=Role.STORYTELLER)
     def destroy(self) -> None:
-        """It leaves every player's pages. Discord keeps what it was sent."""
+        """It leaves every player's pages."""
         notices.remove_notice(self.member, self.get_object())
 
     @action("post", Addressed, Reach, role=Role.STORYTELLER, detail=False)

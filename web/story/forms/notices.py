@@ -19,6 +19,7 @@ RULES = {
     "characters": _("By name"),
     "groups": _("By group"),
     "game": _("Who came"),
+    "coming": _("Who is coming"),
     "has": _("By trait"),
 }
 
@@ -44,6 +45,7 @@ class AudienceForm(Form):
         groups = Group.objects.visible_to(member).order_by("name").values_list("pk", "name")
         self.fields["groups"] = ticks_field(_("Groups"), list(groups))
         self.fields["game"] = GameField(member)
+        self.fields["coming"] = GameField(member, _("Who has said yes to"))
 
     def clean(self) -> None:
         super().clean()

@@ -1,0 +1,1 @@
+from tests.story.conftest import court  # noqa: F401
