@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from characters.models import News
 from characters.services.inbox import GATHERED_FOR
-from chronicles.core import discord, mail, push
+from chronicles.core import mail
 from chronicles.models import User
 from story.services import pings
 from tests.larp.processes import free_port
@@ -22,12 +22,12 @@ def later(**span):
     return time_machine.travel(timezone.now() + timedelta(**span))
 
 
-def deliver(gathered=True):
-    """What `serve` would do by itself. With `gathered`, new news has waited its few seconds."""
+def deliver(channel=mail, gathered=True):
+    """What `serve` does, for one channel. With `gathered`, new news has waited its few seconds."""
     if gathered:
         now = timezone.now()
         News.objects.filter(due_at__lte=now + GATHERED_FOR).update(due_at=now)
-    for job in (pings.send_word, mail.deliver, push.deliver, discord.deliver):
+    for job in (pings.send_word, channel.deliver):
         list(job())
 
 

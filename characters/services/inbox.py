@@ -13,6 +13,13 @@ from chronicles.models import Member
 
 GATHERED_FOR = timedelta(seconds=20)  # before word is sent, so that what follows goes with it
 KEPT_ONCE_READ = timedelta(days=90)
+# By then these are past answering, and Home should stop looking them up.
+STALE_AFTER = {
+    News.Kind.CALL: timedelta(days=1),
+    News.Kind.DEADLINE: timedelta(days=3),
+    News.Kind.RSVP: timedelta(days=3),
+    News.Kind.REMINDER: timedelta(days=30),
+}
 # Each asks something of its reader, so even she who caused it gets it, as does a later player.
 TO_DEAL_WITH = (News.Kind.DRINK, News.Kind.LESSON, News.Kind.HELP, News.Kind.BOON, News.Kind.NOTICE)
 
@@ -54,4 +61,6 @@ def withdraw(about: UUID, *kinds: News.Kind) -> None:
 
 
 def forget_old_news() -> None:
+    for kind, age in STALE_AFTER.items():
+        News.objects.filter(kind=kind, created_at__lt=timezone.now() - age).mark_read()
     News.objects.filter(read_at__lt=timezone.now() - KEPT_ONCE_READ).delete()

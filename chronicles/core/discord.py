@@ -51,11 +51,13 @@ def as_content(text: str, link: str = "") -> str:
 
 
 def announce(member: Member, text: str, path: str) -> None:
+    """Queues a post, unless the last that waits says the same."""
     if Webhook.objects.filter(chronicle_id=member.chronicle_id, gone=False).exists():
         body = as_content(text, settings.PUBLIC_URL and settings.PUBLIC_URL + path)
-        post = Message(channel=Message.Channel.DISCORD, chronicle=member.chronicle, body=body)
-        post.subject = text
-        post.save()
+        here = {"channel": Message.Channel.DISCORD, "chronicle_id": member.chronicle_id}
+        last = Message.objects.filter(**here).waiting().last()
+        if not (last and last.body == body):
+            Message.objects.create(subject=text, body=body, **here)
 
 
 class _NoRedirects(HTTPRedirectHandler):

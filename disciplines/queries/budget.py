@@ -126,7 +126,8 @@ def silent_in(period: Period) -> QuerySet[Character]:
 def deadlines_in(period: Period) -> defaultdict[UUID, datetime]:
     """Each character's own."""
     later = period.allowances.filter(closes_at__gt=period.closes_at)
-    return defaultdict(lambda: period.closes_at, later.values_list("character", "closes_at"))
+    extended = {x.character_id: x.closes_at for x in later if x.closes_at}
+    return defaultdict(lambda: period.closes_at, extended)
 
 
 def _reachable(found: QuerySet[Character]) -> QuerySet[Character]:

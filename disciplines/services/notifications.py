@@ -38,6 +38,8 @@ def request_logged(actor: Member, request: Request) -> None:
 
 def action_submitted(actor: Member, action: DowntimeAction) -> None:
     staff(actor)
+    reminders = (News.Kind.DEADLINE, News.Kind.REMINDER)
+    News.objects.filter(character=action.character_id, kind__in=reminders).mark_read()
     helpers = Character.objects.filter(pk__in=action.helpers.values("character"))
     inbox.tell(actor, News.Kind.HELP, action.pk, characters=helpers)
 

@@ -200,7 +200,9 @@ def _sheets(member: Member, rows: Rows) -> Iterator[Item]:
 def _deadlines(member: Member, rows: Rows) -> Iterator[Item]:
     """Her own deadline, as it is now."""
     allowed = Allowance.objects.filter(period__in=_ids(rows), character__player=member)
-    later = {(x.period_id, x.character_id): x.closes_at for x in allowed}
+    later: dict[object, datetime | None] = {
+        (x.period_id, x.character_id): x.closes_at for x in allowed
+    }
     for row, period in _with(rows, member.chronicle.periods.filter(pk__in=_ids(rows))):
         extended = later.get((period.pk, row.character_id))
         closes_at = max(period.closes_at, extended or period.closes_at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -54,7 +55,7 @@ def _queue(member: Member, user: User, kinds: set[str]) -> None:
 
 
 def _ping(member: Member) -> None:
-    member.character_ids = member.character_ids
+    member.character_ids = list(member.character_ids)  # read once, for all that follows
     now = timezone.now()
     hers = News.objects.to(member)
     waiting = list(hers.exclude(due_at=None))
@@ -74,7 +75,7 @@ def _ping(member: Member) -> None:
             _queue(member, member.user, kinds)
 
 
-def _due() -> QuerySet[News]:
+def _due() -> QuerySet[Any]:
     due = News.objects.filter(due_at__lte=timezone.now())
     return due.annotate(reader=Coalesce("member", "character__player"))
 

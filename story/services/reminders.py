@@ -28,7 +28,7 @@ def _near_their_deadline(period: Period) -> list[Character]:
     now = timezone.now()
     deadlines = deadlines_in(period)
     earlier = News.objects.filter(kind=News.Kind.DEADLINE, about=period.pk).order_by("created_at")
-    told = dict(earlier.values_list("character__player", "created_at"))
+    told: dict[UUID | None, datetime] = dict(earlier.values_list("character__player", "created_at"))
 
     def is_due(character: Character) -> bool:
         deadline = deadlines[character.pk]

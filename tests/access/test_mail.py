@@ -6,7 +6,6 @@ import pytest
 from django.conf import settings
 from django.test import TestCase
 
-from chronicles.models import Device
 from tests.access.table import KEPT_FROM
 from tests.access.test_every_url import TABLES, send, verdict
 from tests.access.tour import Tour, undone
@@ -31,7 +30,6 @@ def presses():
         with undone():
             tour = Tour(table)
             give_addresses()
-            Device.objects.all().delete()  # theirs are at real services
             for row in (x for x in tour.rows if x.method != "get"):
                 for who in tour.let_in(row) or ["admin"]:  # the tables are for a site with no mail
                     yield tour, row, who

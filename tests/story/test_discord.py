@@ -53,7 +53,7 @@ def channel(db, settings, monkeypatch):
 
 
 def contents(channel):
-    deliver()
+    deliver(discord)
     return [body["content"] for _path, body in channel.got]
 
 
@@ -169,6 +169,12 @@ def test_it_waits_as_long_as_discord_asks(channel):
         assert contents(channel) == ["One", "One"]
     with later(seconds=700):
         assert (contents(channel), failure(channel)) == (["One", "One", "Two"], "")
+
+
+def test_notices_that_go_out_together_are_one_post(channel):
+    for text in ("One", "Two"):
+        write_notice(channel.court.storyteller, {"everyone": True}, text=text)
+    assert len(contents(channel)) == 1
 
 
 def test_no_request_waits_for_it(channel):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from chronicles.core import push
 from chronicles.models import Device, Message
 from chronicles.services import channels
 from conflicts.services.calls import call_storyteller
@@ -30,7 +31,7 @@ def subscribe(member, endpoint):
 
 def tell(cast):
     write_notice(cast.storyteller, {"everyone": True}, text="The Prince is dead")
-    deliver()
+    deliver(push)
 
 
 def test_a_push_is_signed_and_encrypted_and_says_only_that_there_is_news(cast, service):
@@ -51,7 +52,7 @@ def test_a_push_is_signed_and_encrypted_and_says_only_that_there_is_news(cast, s
 def test_a_call_is_pushed_at_once_and_not_kept_for_a_day(cast, service):
     phone = subscribe(cast.storyteller, f"{service.origin}/sam")
     call_storyteller(cast.player, "By the stairs")
-    deliver(gathered=False)
+    deliver(push, gathered=False)
     ((headers, body),) = service.taken
     assert phone.decrypt(body)["body"] == "Somebody calls for a storyteller."
     assert 0 < int(headers["TTL"]) <= 1800
@@ -112,7 +113,7 @@ def test_a_busy_service_is_tried_again_when_it_asks(cast, service):
     counts = []
     for minutes in (9, 11, 12):
         with later(minutes=minutes):
-            deliver()
+            deliver(push)
         counts.append(len(service.asked))
     assert (counts, len(service.taken)) == ([1, 2, 3], 1)
 

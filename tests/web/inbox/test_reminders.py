@@ -6,6 +6,7 @@ from django.utils import timezone
 from icalendar import Calendar
 
 from characters.services import games
+from characters.services.inbox import forget_old_news
 from chronicles.services.members import remove_member
 from disciplines.services import actions, periods
 from story.services.events import reply_to_game
@@ -121,3 +122,13 @@ def test_a_feed_is_her_own_and_ends_when_she_revokes_it_or_leaves(cast):
     remove_member(cast.admin, cast.other)
     statuses = [Client().get(x).status_code for x in (hers, his, feed_of(cast.player))]
     assert statuses == [404, 404, 200]
+
+
+def test_old_news_goes_once_it_is_read_and_a_stale_reminder_counts_as_read(court):
+    open_period(court, days=1)
+    list(send_reminders())
+    write_notice(court.storyteller, {"everyone": True}, text="Hear ye")
+    for days in (4, 100):
+        with later(days=days):
+            forget_old_news()
+    assert [x["kind"] for x in news(court.player)] == ["notice"]
