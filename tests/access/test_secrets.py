@@ -5,9 +5,11 @@ Every row of every table is sent as that player, before the secrets are planted 
 
 import difflib
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import timedelta
 from random import Random
+from unittest.mock import patch
 
 import pytest
 import time_machine
@@ -185,7 +187,8 @@ def everything(tour, rows, who):
     seen = []
     for row in rows:
         chance.source = Random(1)
-        with undone():
+        same_code = patch("chronicles.models.members.secrets", token_hex=lambda size: "c0" * size)
+        with undone(), same_code if row.name == "new-device-code" else nullcontext():
             replies = [send(tour.be(who), row, row.url(tour.world))]
             if replies[0].status_code == 302:
                 replies.append(tour.client.get(replies[0].url, follow=True))

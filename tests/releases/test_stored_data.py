@@ -53,6 +53,8 @@ def opened(release, site, *commands):
     counts, export = (line for line in printed if line.startswith("{"))  # a slow request is logged
     before = read(release, "rows.json")
     now = json.loads(counts)
+    if "characters_promise" not in before:  # an invite's sheet was called a claim
+        before["characters_promise"] = before.pop("characters_claim")
     # The search index is made again, and may cover more than it did.
     assert now["story_searchentry"] >= before.pop("story_searchentry", 1)
     assert now["story_searchtext"]
