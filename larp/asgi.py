@@ -103,7 +103,7 @@ def _no_room() -> Answer:
 async def application(scope: Any, receive: Any, send: Any) -> None:
     headers = dict(scope["headers"])
     content_type = headers.get(b"content-type", b"").decode("latin-1")
-    limit = size_limit(content_type)
+    limit = size_limit(content_type, scope["path"])
     size = int(headers.get(b"content-length", 0))
     parts = _arriving(receive)
     is_unread = False

@@ -8,10 +8,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections, connection
 
 from characters.services import inbox
 from chronicles.core import delivery, discord, mail, push
+from hosting import backups
 from larp.checkpoints import checkpoint_if_due
 from story.services import pings, reminders
 
@@ -33,6 +35,8 @@ JOBS: list[tuple[Job, float]] = [
     (pings.send_word, 2),
     (reminders.send_reminders, 60),
     (_tidy, 3600),
+    (backups.back_up_if_due, 60),
+    (SessionStore.clear_expired, 24 * 3600),
 ]
 REST = 9  # seconds for each second of processor time, which leaves nine tenths to requests
 LONGEST_REST = 1

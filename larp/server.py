@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from argparse import ArgumentParser
 from importlib import import_module
 from typing import Any
@@ -22,10 +23,12 @@ from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
-from larp import network
+from hosting import network, restarts
+from larp.restart import Restart
 from rulebook.rulesets.rules import RULESETS, load
 
 MAX_CONNECTIONS = 4096  # to a worker. Idle ones count, and a phone's browser may keep six
+GRACE = 1.5  # seconds for the page that asks for a restart to arrive, with its script
 # Forked workers share most of their memory. macOS's own libraries are not safe across a fork.
 FORKS = sys.platform == "linux"
 
@@ -49,6 +52,13 @@ def migrate_if_needed() -> None:
         call_command("migrate", interactive=False, verbosity=0)
 
 
+def close_connections() -> None:
+    for open_connection in connections.all():
+        open_connection.close()
+        if hasattr(open_connection, "close_pool"):
+            open_connection.close_pool()
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--lan", action="store_true", help="let phones on this network in")
@@ -67,9 +77,10 @@ def announce(port: int, lan: bool) -> str:
         print("This computer is on no network, so no phone can reach it. Join one and start again.")
     elif lan:
         # Links and QR codes must work on a phone, even when they are made on this machine.
-        settings.PUBLIC_URL = os.environ["SENESCHAL_URL"] = address
+        if not settings.PUBLIC_URL:
+            settings.PUBLIC_URL = os.environ["SENESCHAL_URL"] = address
         segno.make_qr(f"{address}/").terminal(compact=True)
-        for host in hosts[1:]:
+        for host in [] if settings.LAPTOP_PORT else hosts[1:]:  # or a page offers them
             print(f"If phones cannot reach that, set SENESCHAL_URL to http://{host}:{port}")
     sys.stdout.flush()
     return address
@@ -125,14 +136,21 @@ def _stop_with_terminal(server: Any) -> None:
         server.on_startup(lambda: signal.signal(signal.SIGHUP, handler))
 
 
+def _stop_when_asked(server: Any, seen: dict[str, Any], is_asked: threading.Event) -> None:
+    while restarts.last_request(settings.HOME) in (seen, {}):
+        time.sleep(0.3)
+    time.sleep(GRACE)
+    is_asked.set()
+    server.signal_handler_interrupt()
+
+
 def serve(port: int, lan: bool, workers: int) -> None:
+    """Until it is stopped. If a page has asked for that, it raises `Restart`."""
+    seen = restarts.last_request(settings.HOME)
     if FORKS and multiprocessing.get_start_method(allow_none=True) != "spawn":
         multiprocessing.set_start_method("fork", force=True)  # not the default from Python 3.14
         _load_everything()
-    for open_connection in connections.all():  # a forked worker must not inherit one
-        open_connection.close()
-        if hasattr(open_connection, "close_pool"):
-            open_connection.close_pool()
+    close_connections()  # a forked worker must not inherit one
     server = Granian(
         "larp.asgi:application",
         address=network.interface(lan),
@@ -148,4 +166,8 @@ def serve(port: int, lan: bool, workers: int) -> None:
         log_level=LogLevels.error,
     )
     _stop_with_terminal(server)
+    is_asked = threading.Event()
+    threading.Thread(target=_stop_when_asked, args=[server, seen, is_asked], daemon=True).start()
     server.serve(target_loader=_start_worker, wrap_loader=False)
+    if is_asked.is_set():
+        raise Restart

@@ -1,6 +1,7 @@
 """Safe as it comes. docs/hosting.md lists the settings."""
 
 import os
+import secrets
 import zoneinfo
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from larp import addresses
+from hosting import addresses, stored
+from larp import __version__
 from larp.home_folder import home_folder, secret_key
 
 django_stubs_ext.monkeypatch()
@@ -27,7 +29,18 @@ DEMO = env.bool("SENESCHAL_DEMO", False)
 DEBUG = env.bool("SENESCHAL_DEBUG", False)
 SECRET_KEY = os.environ.get("SENESCHAL_SECRET_KEY", "") or secret_key(HOME)
 
-PUBLIC_URL = os.environ.get("SENESCHAL_URL", "").rstrip("/")
+VERSION = __version__
+RUN = os.environ.setdefault("SENESCHAL_RUN", secrets.token_hex(16))  # shared by a server's workers
+# A variable, or a line of settings.env, wins over what the site's own forms have stored.
+GIVEN = {name: value for name, value in os.environ.items() if name.startswith("SENESCHAL_")}
+_chosen = stored.read(HOME) | GIVEN
+if not _chosen.get("SENESCHAL_URL"):  # the stored ones need it, and must not keep the site down
+    _chosen = GIVEN
+# The launcher sets these.
+LAPTOP_PORT = os.environ.get("SENESCHAL_LAPTOP_PORT", "")
+PHONES_ADDRESS = os.environ.get("SENESCHAL_PHONES", "")
+
+PUBLIC_URL = _chosen.get("SENESCHAL_URL", "").rstrip("/")
 if PUBLIC_URL and not PUBLIC_URL.startswith(("https://", "http://")):
     raise ImproperlyConfigured("SENESCHAL_URL must start with https:// or http://.")
 BIND = os.environ.get("SENESCHAL_BIND", "") or "127.0.0.1"
@@ -48,21 +61,21 @@ if BEHIND_PROXY:
 DISCORD_API = "https://discord.com/api/v10"
 MOCK_PUSH_SERVICES: tuple[str, ...] = ()  # for tests alone, so no variable sets it
 DISCORD_CONSENT_PAGE = "https://discord.com/oauth2/authorize"
-DISCORD_CLIENT_ID = "" if DEMO else os.environ.get("SENESCHAL_DISCORD_CLIENT_ID", "")
-DISCORD_CLIENT_SECRET = os.environ.get("SENESCHAL_DISCORD_CLIENT_SECRET", "")
+DISCORD_CLIENT_ID = "" if DEMO else _chosen.get("SENESCHAL_DISCORD_CLIENT_ID", "")
+DISCORD_CLIENT_SECRET = _chosen.get("SENESCHAL_DISCORD_CLIENT_SECRET", "")
 if DISCORD_CLIENT_ID and not (DISCORD_CLIENT_SECRET and PUBLIC_URL):
     raise ImproperlyConfigured(
         "SENESCHAL_DISCORD_CLIENT_ID needs SENESCHAL_DISCORD_CLIENT_SECRET and SENESCHAL_URL."
     )
-SENDS_MAIL = bool(os.environ.get("SENESCHAL_SMTP_URL", "")) and not DEMO
+SENDS_MAIL = bool(_chosen.get("SENESCHAL_SMTP_URL", "")) and not DEMO
 if SENDS_MAIL:
     if not PUBLIC_URL:
         raise ImproperlyConfigured("Mail holds links, so SENESCHAL_SMTP_URL needs SENESCHAL_URL.")
-    vars().update(addresses.mail_server(os.environ["SENESCHAL_SMTP_URL"]))
-    DEFAULT_FROM_EMAIL = (
-        os.environ.get("SENESCHAL_MAIL_FROM", "") or f"seneschal@{ALLOWED_HOSTS[-1]}"
-    )
+    vars().update(addresses.mail_server(_chosen["SENESCHAL_SMTP_URL"]))
+    DEFAULT_FROM_EMAIL = _chosen.get("SENESCHAL_MAIL_FROM", "") or f"seneschal@{ALLOWED_HOSTS[-1]}"
 EMAIL_TIMEOUT = 20
+if PHONES_ADDRESS and not BEHIND_PROXY:
+    PUBLIC_URL = f"http://{PHONES_ADDRESS}:{LAPTOP_PORT}"
 
 MAX_WAL_SIZE = 4 * 1024 * 1024
 DATABASES: dict[str, dict[str, Any]] = {
@@ -111,6 +124,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "larp.logs.request_log",
     "larp.checkpoints.after_writes",
+    "web.site.pages.common.run_at_any_address",
     "django.middleware.security.SecurityMiddleware",
     "web.common.live.unchanged_polls",
     "django.middleware.gzip.GZipMiddleware",
@@ -146,6 +160,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "web.common.tags",
+                "web.site.tags",
             ],
             "libraries": {"night": "web.night.tags"},
         },
@@ -184,6 +199,7 @@ CSRF_FAILURE_VIEW = "web.common.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 UPLOAD_MAX_SIZE = 20 * 1024 * 1024
+BACKUP_MAX_SIZE = 150 * 1024 * 1024
 MAX_WAITING_BYTES = 10 * UPLOAD_MAX_SIZE  # of all the bodies that one worker holds on disk
 REQUEST_TIMEOUT = 20  # seconds for which a request's body may stall
 # Seconds that a connection may take over its next request's headers. A proxy must be the one to

@@ -15,6 +15,7 @@ from web.night import urls as night
 from web.people import urls as people
 from web.safety import urls as safety
 from web.sheets import urls as sheets
+from web.site import urls as site
 from web.story import urls as story
 from web.xp import urls as xp
 
@@ -62,6 +63,7 @@ api = [
 
 urlpatterns = [
     path("c/<uuid:chronicle_id>/", include(chronicle_pages)),
+    *site.site_pages,
     *home.site_pages,
     *accounts.site_pages,
     *chronicle.site_pages,

@@ -141,7 +141,7 @@ def _is_about_the_message(error: Exception) -> bool:
     return refused and _reply_in(error)[0] != CLOSING
 
 
-def _reason(error: Exception) -> str:
+def reason_for(error: Exception) -> str:
     code, reply = _reply_in(error)
     words = force_str(reply, errors="replace").replace("\0", "")
     # Servers quote the address, which no other member may see.
@@ -164,7 +164,7 @@ def deliver() -> Iterator[None]:
             except ValueError:
                 delivery.failed(message, _("Mail cannot go to such an address."), for_good=True)
             except OSError as error:
-                why = _reason(error)
+                why = reason_for(error)
                 if not _is_about_the_message(error):
                     delivery.failed(message, why)
                     delivery.hold_back(waiting, why)

@@ -1,5 +1,6 @@
 """The whole installation in one zip: a manifest, the database and the secret key."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -20,7 +21,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chronicles.models import Chronicle, User
-from exchange.services import postgresql
+from exchange.services import kept_backups, postgresql
 from exchange.services.replacing import replacing, scratch_folder
 
 FORMAT = "seneschal-backup"
@@ -28,6 +29,17 @@ VERSION = 2
 MANIFEST = "manifest.json"
 DATABASE = "database"
 KEY = "secret-key"
+LARGEST_NOTE = 1024 * 1024  # bytes of the manifest or the key, which are read into memory
+SQLITE_HEADER = 100  # bytes, with counters that change though no row does
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    UnicodeError,
+    sqlite3.DatabaseError,
+)
 
 
 class BackupError(CommandError):
@@ -43,8 +55,11 @@ def _disk_errors(outcome: str) -> Iterator[None]:
         raise BackupError(f"{outcome} ({error}). {advice}") from error
 
 
-def back_up(path: Path) -> None:
-    """Consistent while the server writes. The file appears whole, or not at all."""
+def back_up(path: Path, unless_same_as: Path | None = None) -> bool:
+    """Consistent while the server writes. The file appears whole, or not at all.
+
+    Returns False, and makes none, if that earlier backup holds the very same data.
+    """
     applied = sorted(MigrationRecorder(connection).applied_migrations())
     if not applied:
         raise BackupError(_("There is nothing to back up yet in %s.") % settings.HOME)
@@ -70,6 +85,9 @@ def back_up(path: Path) -> None:
             _copy_sqlite(connection.settings_dict["NAME"], copy)
         else:
             postgresql.dump(copy)
+        manifest["digest"] = _digest(copy)
+        if unless_same_as and (_manifest(unless_same_as) or {}).get("digest") == manifest["digest"]:
+            return False
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(MANIFEST, json.dumps(manifest))
             archive.write(copy, DATABASE)
@@ -78,57 +96,104 @@ def back_up(path: Path) -> None:
         packed.seek(0)
         with replacing(path) as draft, draft.open("wb") as target:
             shutil.copyfileobj(packed, target)
+    return True
+
+
+def _digest(copy: Path) -> str:
+    if connection.vendor != "sqlite":
+        return postgresql.digest(copy)
+    with copy.open("rb") as file:
+        file.seek(SQLITE_HEADER)
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
-    if (
-        plan
-        and connection.vendor == "sqlite"
-        and MigrationRecorder(connection).applied_migrations()
-    ):
-        folder = settings.HOME / "backups"
-        folder.mkdir(exist_ok=True)
-        back_up(folder / f"before-migration-{timezone.now():%Y%m%d-%H%M%S-%f}.zip")
+    if plan and MigrationRecorder(connection).applied_migrations():
+        back_up(kept_backups.new_path(kept_backups.Occasion.MIGRATION))
 
 
-def restore(path: Path) -> None:
+def restore(path: Path, replace: bool = False) -> None:
     """Leaves the database as the backup's release had it; the caller migrates."""
-    version = _checked(path)["version"]
+    version = check_file(path)["version"]
     tables = connection.introspection.table_names()
-    if any(x._meta.db_table in tables and x._base_manager.exists() for x in (User, Chronicle)):
-        message = _("This installation is not empty. Restore into a new data folder or database.")
+    filled = (x._meta.db_table in tables and x._base_manager.exists() for x in (User, Chronicle))
+    if not replace and any(filled):
+        message = _("This installation is not empty. Add --replace, which keeps a backup of it.")
         raise BackupError(message)
-    with _disk_errors(_("Nothing was restored")), scratch_folder(settings.HOME) as folder:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                copy = Path(archive.extract(DATABASE, folder))
-                key = archive.read(KEY) if KEY in archive.namelist() else None
-            if connection.vendor == "sqlite":
-                connection.close()
-                _copy_sqlite(copy, connection.settings_dict["NAME"])
-            else:
-                postgresql.restore(postgresql.as_script(copy) if version == 1 else copy)
-        except sqlite3.OperationalError:
-            raise  # the disk's fault, and not the file's
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sqlite3.DatabaseError) as error:
-            raise BackupError(_("This backup is damaged: %s") % error) from None
+    with _disk_errors(_("Nothing was restored")), _unpacked(path, version) as (copy, key):
+        if connection.vendor == "sqlite":
+            _check_sqlite(copy)
+            connection.close()
+            _copy_sqlite(copy, connection.settings_dict["NAME"])
+        else:
+            postgresql.restore(copy)
         if key:
             with replacing(settings.HOME / KEY) as draft:  # a FAT stick refuses chmod
-                draft.write_bytes(key)
+                draft.write_text(key)
+
+
+def rehearse(path: Path) -> None:
+    """Restores it into a database of its own, reads that, and throws it away."""
+    version = check_file(path)["version"]
+    with _disk_errors(_("The backup was not checked")), _unpacked(path, version) as (copy, _key):
+        if connection.vendor == "sqlite":
+            _copy_sqlite(copy, restored := copy.with_name("restored"))
+            _check_sqlite(restored)
+        else:
+            postgresql.rehearse(copy)
+
+
+@contextmanager
+def _unpacked(path: Path, version: int) -> Iterator[tuple[Path, str]]:
+    """The database and the key."""
+    with scratch_folder(settings.HOME) as folder:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if archive.getinfo(DATABASE).file_size > shutil.disk_usage(folder).free:
+                    raise BackupError(_("The disk has no room to unpack this backup."))
+                copy = Path(archive.extract(DATABASE, folder))
+                key = _note(archive, KEY).decode().strip() if KEY in archive.namelist() else ""
+            is_archive = connection.vendor == "postgresql" and version == 1
+            yield postgresql.as_script(copy) if is_archive else copy, key
+        except sqlite3.OperationalError:
+            raise  # the disk's fault, and not the file's
+        except DAMAGE as error:
+            raise BackupError(_("This backup is damaged: %s") % error) from None
+
+
+def _check_sqlite(copy: Path) -> None:
+    with closing(sqlite3.connect(copy)) as database:
+        (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+        tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict)
+    if MigrationRecorder.Migration._meta.db_table not in tables:
+        raise sqlite3.DatabaseError(_("it holds no site"))
+
+
+def _note(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as file:
+        return file.read(LARGEST_NOTE)
 
 
 def _manifest(path: Path) -> dict[str, Any] | None:
     try:
         with zipfile.ZipFile(path) as archive:
-            found = json.loads(archive.read(MANIFEST))
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+            found = json.loads(_note(archive, MANIFEST))
+    except (*DAMAGE, ValueError):
         return None
-    return found if isinstance(found, dict) and found.get("format") == FORMAT else None
+    match found:
+        case {"version": int(), "database": str(), "migrations": list(applied)} if all(
+            isinstance(x, list) and all(isinstance(part, str) for part in x) for x in applied
+        ):
+            return dict(found) if found.get("format") == FORMAT else None
+    return None
 
 
-def _checked(path: Path) -> dict[str, Any]:
+def check_file(path: Path, called: str = "") -> dict[str, Any]:
+    """Returns its manifest, if this installation could restore it."""
     if not (manifest := _manifest(path)):
-        raise BackupError(_("%s is not a Seneschal backup, or it is cut short.") % path)
+        raise BackupError(_("%s is not a Seneschal backup, or it is cut short.") % (called or path))
     loader = MigrationLoader(None)
     known = {*loader.disk_migrations}
     known |= {old for migration in loader.disk_migrations.values() for old in migration.replaces}

@@ -1,24 +1,36 @@
-"""The README's command where workers are spawned, as they are on macOS and Windows."""
+"""The launchers, and the demo with its workers spawned, as they are on macOS and Windows."""
 
+import io
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import openpyxl
 import pytest
 import requests
 from django.conf import settings
 
 from tests.characters.test_pictures import claiming
+from tests.hosting.visitor import Visitor
 from tests.larp.processes import free_port
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 SPAWNING = "import multiprocessing; multiprocessing.set_start_method('spawn')"
+# Other addresses of loopback stand for the laptop's own on two networks.
+A_NETWORK = f"""
+import sys
+if sys.prefix != sys.base_prefix and "--port" in sys.orig_argv:
+    sys.path.insert(0, {str(settings.ASSETS)!r})
+    from hosting import network
+    network.lan_addresses = lambda: ["127.0.0.2", "127.0.0.3"]
+"""
 
 
 @contextmanager
@@ -110,15 +122,101 @@ def test_with_spawned_workers(tmp_path):
             assert sum("spawn_main" in command for command in commands) == 2
 
 
+@contextmanager
+def double_click(command, folder, **env):
+    """Yields the address at which it has opened the browser. Another program has the usual port."""
+    opened = folder / "opened"
+    printed = []
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with ExitStack() as held:
+        with suppress(OSError):
+            held.enter_context(socket.create_server(("127.0.0.1", 8000)))
+        launcher = subprocess.Popen(command, cwd=folder, env=os.environ | env, **streams)
+        threading.Thread(target=printed.extend, args=[launcher.stdout], daemon=True).start()
+        try:
+            deadline = time.monotonic() + 900
+            while not (opened.exists() and opened.read_text().endswith("\n")):
+                assert launcher.poll() is None
+                assert time.monotonic() < deadline
+                time.sleep(0.2)
+            url = opened.read_text().strip(' "/\n')
+            assert not url.endswith(":8000")
+            yield url
+        finally:
+            launcher.terminate()
+            launcher.wait()
+            print(b"".join(printed).decode(errors="replace"))
+
+
+def start_my_club(ada):
+    welcome = ada.get("/").text
+    assert "Try the demo" in welcome
+    ada.begin(re.search(r'href="(.+)">Start my club', welcome)[1])
+    assert "<h1>ada</h1>" in ada.get("/account/").text
+
+
+def test_the_macs_launcher_from_the_demo_to_a_qr_code(tmp_path):
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" >{tmp_path}/opened\n')
+    browser.chmod(0o700)
+    (tmp_path / "sitecustomize.py").write_text(A_NETWORK)
+    env = {"SENESCHAL_HOME": str(tmp_path), "PYTHON": sys.executable, "PYTHONPATH": str(tmp_path)}
+    command = [settings.ASSETS / "Start Seneschal.command"]
+    with double_click(command, tmp_path, BROWSER=str(browser), **env) as url:
+        ada = Visitor(url)
+        ada.get("/")
+        assert "Who will you be" in ada.after_restart(ada.post("/laptop/switch/", demo="yes")).text
+        ada.after_restart(ada.post("/laptop/switch/"))
+        start_my_club(ada)
+
+        phone = Visitor(url.replace("127.0.0.1", "127.0.0.3"))
+        with pytest.raises(requests.ConnectionError):
+            phone.get("/")
+        assert "Let phones in" in ada.get("/site/health/").text
+        shown = ada.after_restart(ada.post("/laptop/phones/", address="127.0.0.3")).text
+        assert f"<strong>{phone.url}/</strong>" in shown
+        assert 'class="qr"' in shown
+        assert phone.sign_in().ok
+        phone.web.headers["X-Forwarded-For"] = "127.0.0.3"  # as by a tunnel
+        assert phone.get("/laptop/phones/").status_code == 403
+
+        (tmp_path / "opened").unlink()
+        again = os.environ | env | {"BROWSER": str(browser)}
+        assert b"running already" in subprocess.check_output(command, env=again)
+        assert (tmp_path / "opened").read_text() == f"{url}/\n"
+
+
 def test_on_windows_from_a_fresh_copy(tmp_path):
-    if not (python := os.environ.get("WINDOWS_PYTHON")):
-        pytest.skip("WINDOWS_PYTHON does not name the launcher that .ci/windows-python makes.")
+    if not (wine := os.environ.get("WINDOWS_SHELL")):
+        pytest.skip("WINDOWS_SHELL does not name the command that .ci/windows-python makes.")
     copy = tmp_path / "Night Café"
     shutil.copytree(settings.ASSETS, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-    home = f"Z:{tmp_path / 'data'}"
+    (tmp_path / "browser.bat").write_text(f'@echo %1 >"Z:{tmp_path}/opened"\n')
+    env = {"SENESCHAL_HOME": f"Z:{tmp_path / 'Données'}", "BROWSER": f"Z:{tmp_path}/browser.bat"}
+    launcher = f"Z:{copy}/Start Seneschal.bat".replace("/", "\\")
     try:
-        with demo([python, copy / "scripts" / "run.py"], SENESCHAL_HOME=home) as (url, _server):
-            play(url)
+        with double_click([wine, "/c", launcher], tmp_path, **env) as url:
+            keep_a_club(Visitor(url))
     finally:
-        subprocess.run([python, "--stop"], check=False)
+        subprocess.run([wine, "--stop"], check=False)
     assert (copy / ".venv" / "Scripts" / "python.exe").exists()
+
+
+def keep_a_club(ada):
+    """These lean on the system: fonts, a picture's decoder, a workbook's process, file locks."""
+    start_my_club(ada)
+    api = ada.found("Graz")
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Name", "Clan"])
+    workbook.active.append(["Łucja", "Brujah"])
+    workbook.save(roster := io.BytesIO())
+    ada.post(f"{api}imports/", {"file": ("roster.xlsx", roster.getvalue())})
+    (hero,) = (x["id"] for x in ada.get(f"{api}characters/").json()["results"])
+    ada.post(f"{api}characters/{hero}/set-portrait/", {"file": claiming((24, 16))})
+    assert ada.get(f"{api}paper/?document=sheets&characters={hero}").content.startswith(b"%PDF")
+
+    assert "Checked" in ada.post("/site/backups/now/").text
+    ada.found("Linz")
+    assert "The backup is restored" in ada.restore("asked").text
+    assert ada.chronicles() == ["Graz"]
+    assert ada.get(f"{api}characters/{hero}/").json()["name"] == "Łucja"
+    assert ada.backup_page("before-restore")

@@ -122,7 +122,7 @@ def test_a_fault_is_logged_without_its_address_and_shown_without_its_cause(cast,
 def test_lan_prints_an_address_and_a_qr_code_for_phones(settings, monkeypatch, capsys):
     settings.PUBLIC_URL = ""
     monkeypatch.setenv("SENESCHAL_URL", "")
-    monkeypatch.setattr("larp.network.lan_addresses", lambda: ["192.168.1.20"])
+    monkeypatch.setattr("hosting.network.lan_addresses", lambda: ["192.168.1.20"])
     server.announce(8000, lan=True)
     printed = capsys.readouterr().out
     assert "http://192.168.1.20:8000/" in printed

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from larp import addresses
+from hosting import addresses
 from tests.larp.processes import Person, Server, running
 
 pytestmark = pytest.mark.slow

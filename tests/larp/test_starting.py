@@ -8,7 +8,7 @@ import ifaddr
 import pytest
 from django.core.management import CommandError
 
-from larp import network
+from hosting import network
 from larp.home_folder import secret_key
 from tests.larp.processes import Server, running
 
@@ -56,7 +56,7 @@ def test_it_listens_on_localhost_by_name(tmp_path):
 def test_the_qr_code_goes_through_a_pipe_with_a_code_page(tmp_path):
     site = Server(tmp_path, f"sqlite:///{tmp_path}/site", PYTHONIOENCODING="cp1252")
     code = (
-        "from larp import network, server\n"
+        "from hosting import network; from larp import server\n"
         "network.lan_addresses = lambda: ['172.20.10.2']\n"
         "server.announce(8000, lan=True)"
     )

@@ -10,6 +10,7 @@ TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "ics": "text/calendar; charset=utf-8",
     "pdf": "application/pdf",
+    "zip": "application/zip",
 }
 
 

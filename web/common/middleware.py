@@ -8,6 +8,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from chronicles.core.errors import Throttled
 from web.common import errors
+from web.common.uploads import takes_a_backup
 
 Handler = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 64 * 1024  # what an upload's other fields and boundaries may add
@@ -48,20 +49,29 @@ def is_upload(content_type: str) -> bool:
     return content_type.lower().startswith("multipart/form-data")
 
 
-def size_limit(content_type: str) -> int:
+def is_at_the_laptop(request: HttpRequest) -> bool:
+    """Under the launcher, and from that computer's own browser: not by a proxy or a tunnel."""
+    is_direct = "HTTP_X_FORWARDED_FOR" not in request.META
+    return bool(settings.LAPTOP_PORT) and is_direct and client_address(request) == "127.0.0.1"
+
+
+def _stated_limit(content_type: str, path: str) -> int:
+    if not is_upload(content_type):
+        return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0)
+    return int(settings.BACKUP_MAX_SIZE if takes_a_backup(path) else settings.UPLOAD_MAX_SIZE)
+
+
+def size_limit(content_type: str, path: str) -> int:
     """The most bytes that a request's body may have."""
-    if is_upload(content_type):
-        return int(settings.UPLOAD_MAX_SIZE) + FORM_OVERHEAD
-    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0)
+    return _stated_limit(content_type, path) + (FORM_OVERHEAD if is_upload(content_type) else 0)
 
 
 def input_limits(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         kind = request.content_type or ""
         length = request.META.get("CONTENT_LENGTH") or "0"
-        if length.isdecimal() and int(length) > size_limit(kind):
-            stated = settings.UPLOAD_MAX_SIZE if is_upload(kind) else size_limit(kind)
-            return errors.too_large(request, stated)
+        if length.isdecimal() and int(length) > size_limit(kind, request.path_info):
+            return errors.too_large(request, _stated_limit(kind, request.path_info))
         if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
             return errors.bad_request(request)  # PostgreSQL cannot hold or compare a NUL
         response = handler(request)

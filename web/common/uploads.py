@@ -14,8 +14,16 @@ READING_FILES = {
 }
 
 
-def reads_a_file(path: str) -> bool:
+def _view_at(path: str) -> str:
     try:
-        return resolve(path).view_name in READING_FILES
+        return resolve(path).view_name
     except Resolver404:
-        return False
+        return ""
+
+
+def reads_a_file(path: str) -> bool:
+    return _view_at(path) in READING_FILES
+
+
+def takes_a_backup(path: str) -> bool:
+    return _view_at(path) in ("restore-upload", "restore-first")

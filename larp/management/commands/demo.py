@@ -6,7 +6,8 @@ from django.core.management.base import BaseCommand, CommandError
 
 from chronicles.models import Chronicle
 from demo.history import build
-from larp import network, server
+from hosting import network
+from larp import server
 from larp.management.common import using_folder
 
 

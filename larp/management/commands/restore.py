@@ -4,22 +4,27 @@ from typing import Any
 
 from chronicles.models import Chronicle, User
 from exchange.services.backup import restore
+from hosting.restoring import replace_data
 from larp.management.common import PlainCommand, using_folder
 from larp.server import check_encoding, migrate_if_needed
 
 
 class Command(PlainCommand):
-    help = "Brings a backup into an empty installation."
+    help = "Brings a backup into an empty installation, or with --replace into any."
     migrates = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", action="store_true", help="keep a backup of what is there")
 
-    def handle(self, *, file: Path, **options: Any) -> str:
+    def handle(self, *, file: Path, replace: bool, **options: Any) -> str:
         with using_folder(alone=True):
             check_encoding()
-            restore(file)
-            migrate_if_needed()
+            if replace:
+                replace_data(file)
+            else:
+                restore(file)
+                migrate_if_needed()
         return (
             f"Restored. Chronicles: {Chronicle.objects.count()}. Accounts: {User.objects.count()}."
         )

@@ -1,0 +1,1 @@
+"""Running an installation: its settings, automatic backups, restoring, restarts and health."""
