@@ -73,12 +73,19 @@ def test_serve_starts_from_nothing_and_token_opens_the_api(tmp_path):
 def test_the_demo_signs_in_with_one_click_and_keeps_apart_from_real_data(tmp_path):
     with serving(tmp_path, "demo") as (web, base, _printed):
         seats = re.findall(r'name="seat" value="(.+?)">(\w+)', web.get(base).text)
-        assert [role for _seat, role in seats] == ["Player", "Storyteller", "Admin"] * 2
+        staff = ["Storyteller", "Admin"]
+        assert [role for _seat, role in seats] == [
+            "Player",
+            *staff,
+            "Narrator",
+            "Door",
+            "Safety",
+        ] * 2
         for seat, role in seats:
             home = web.post(base, {"seat": seat, "csrfmiddlewaretoken": web.cookies["csrftoken"]})
             name = "Robin" if role == "Player" else role.lower()  # who has a preferred name
             assert f"Good evening, {name}" in home.text
-            assert ("Requests to decide" in home.text) == (role != "Player")
+            assert ("Requests to decide" in home.text) == (role in staff)
             if role == "Admin":
                 found = re.findall(r'data-finding="(.+?)"', web.get(f"{home.url}audit/").text)
                 assert sorted(found) == ["duplicate-award", "override"]
