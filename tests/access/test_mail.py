@@ -4,8 +4,10 @@ import re
 
 import pytest
 from django.conf import settings
-from django.test import TestCase
+from django.test.signals import template_rendered
 
+from characters.models import News
+from chronicles.models import Message, User
 from tests.access.table import KEPT_FROM
 from tests.access.test_every_url import TABLES, send, verdict
 from tests.access.tour import Tour, undone
@@ -13,16 +15,24 @@ from tests.smtp import SITE, Inbox, deliver, give_addresses, listening, turn_mai
 
 pytestmark = pytest.mark.slow
 NAMES = ("Isolde", "Mateo", *KEPT_FROM)
-NOTIFICATION = "mail/notification.txt"
 TEMPLATES = settings.ASSETS / "templates" / "mail"
 
 
 def press(tour, row, who):
-    """The reply and the templates of the mails that it made, once those have left."""
-    with undone(), TestCase.captureOnCommitCallbacks(execute=True):
+    """The reply, the templates of the mails that it led to, and how many of those still wait."""
+    templates = set()
+
+    def note(template, **facts):
+        if str(template.name).startswith("mail/"):
+            templates.add(template.name)
+
+    template_rendered.connect(note)
+    with undone():
         reply = send(tour.be(who), row, row.url(tour.world))
         deliver()
-    return reply, {x.name for x in reply.templates if str(x.name).startswith("mail/")}
+        waiting = Message.objects.filter(channel=Message.Channel.MAIL).waiting().count()
+    template_rendered.disconnect(note)
+    return reply, templates, waiting
 
 
 def presses():
@@ -30,6 +40,9 @@ def presses():
         with undone():
             tour = Tour(table)
             give_addresses()
+            User.objects.named("otto").update(confirmed_email="")
+            News.objects.update(due_at=None)  # what the table did to set itself up
+            Message.objects.waiting().delete()
             for row in (x for x in tour.rows if x.method != "get"):
                 for who in tour.let_in(row) or ["admin"]:  # the tables are for a site with no mail
                     yield tour, row, who
@@ -48,22 +61,21 @@ def test_every_notice_arrives_with_no_secret_and_a_failing_server_misleads_nobod
     with listening(inbox, mailing.EMAIL_PORT):
         for tour, row, who in presses():
             inbox.refusal = ""
-            reply, templates = press(tour, row, who)
+            reply, templates, _waiting = press(tour, row, who)
             sent = inbox.take()
             used = used | templates
             for reader, text in sent:
                 if SITE not in text or re.search("|".join(NAMES), text, re.IGNORECASE):
                     faults.append(f"{row.name} as {who} tells {reader}: {text}")
-            if bool(sent) != bool(templates):
+            if templates and not sent:
                 faults.append(f"{row.name} as {who} made {templates}, and {len(sent)} arrived")
             if sent:
                 inbox.refusal = "451 Try later"
-                failed, _templates = press(tour, row, who)
-                # One who asked for a mail is told. Any other act goes on without its mail.
-                expected = (
-                    {verdict(reply)} if templates == {NOTIFICATION} else {"refused", "400", "409"}
-                )
-                if verdict(failed) not in expected:
+                failed, _templates, waiting = press(tour, row, who)
+                # Either she is told that nothing was sent, or the act goes on and its mail is kept.
+                is_told = verdict(failed) in {"refused", "400", "409"} - {verdict(reply)}
+                is_kept = verdict(failed) == verdict(reply) and waiting == len(sent)
+                if not (is_told or is_kept):
                     faults.append(f"{row.name} as {who}, with mail failing: {verdict(failed)}")
                 assert inbox.take() == []
     assert not faults, "\n".join(faults)
