@@ -125,9 +125,9 @@ class Night:
 
     def play(self) -> None:
         character, session = next(self.turns)
-        wound = {"amount": 1, "kind": "normal", "override": "A storyteller’s call"}
-        self.taps.append(self.post(f"characters/{character}/damage/", **wound))
-        self.post(f"characters/{character}/heal/", **wound)
+        why = "A storyteller’s call"
+        self.taps.append(self.post(f"characters/{character}/rouse/", failed=True, override=why))
+        self.taps.append(self.post(f"characters/{character}/feed/", amount=1, override=why))
         time.sleep(BETWEEN_REQUESTS)
         page = fetch(self.connection, self.phone, {"Cookie": session})
         assert page.status == 200

@@ -40,7 +40,10 @@ from tests.disciplines.downtime import open_period, scheme
 from tests.exchange.bring import bring
 
 AN_ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-KEYS = re.compile(r'name="(once|id|tab|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"')
+KEYS = re.compile(
+    r'name="(once|id|tab|csrfmiddlewaretoken)" value="[\w-]+"|"key":"[^"]+"'
+    r'|(id="push" data-key=|"public":)"[\w-]{87}"|/calendar/[0-9a-f]{24}\.ics'
+)
 POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')
 GRAPEVINE = """<grapevine version="3">
 <vampire name="Gesa" clan="Ventrue" player="{player}" sire="Mara{secret}">
