@@ -71,7 +71,7 @@ def _attack(report: ChallengeReport) -> str:
     attacker = report.character or _("Somebody")
     if not challenge.succeeded:
         return _("%s missed you") % attacker
-    damage = describe.damage({challenge.damage_kind: report.damage or 0}) or _("no damage")
+    damage = describe.damage(report.wounds) or _("no damage")
     return _("%(who)s hit you: %(damage)s") % {"who": attacker, "damage": damage}
 
 

@@ -71,7 +71,10 @@ def attacks_faced(
 def state_in(snapshot: Snapshot, rules: Rules, character: Character, known: bool = False) -> State:
     effects = _on(snapshot, character, known)
     sources: dict[tuple[str, bool], Source] = {}
+    on_herself = {x.power for x in effects if x.user_id == x.target_id}
     for effect in effects:  # a power does not stack, on however many it is used
+        if effect.power in on_herself and effect.target_id != character.pk:
+            continue
         source = _source(snapshot, rules, effect, character)
         if source.modifiers or source.outcomes:
             sources.setdefault((effect.power, effect.target_id == character.pk), source)

@@ -286,7 +286,7 @@ def _check_targets_ticks(
     known = state_of(member.rules, target, known=True)
     check_ticks(ticked, against_a_power(member.rules, use, target, known))
     hers = Target(target.name, target.sheet, state=known)
-    force = rolls.bearing_on(member.rules, hers, ticked)
+    force = rolls.bearing_on(member.rules, hers, member.rules.powers[use.power], ticked)
     enforce(member, consequences.check_prices(target.name, force))
 
 

@@ -30,7 +30,7 @@ from conflicts.services.attention import direct_attention
 from conflicts.services.beast import spend_surge
 from conflicts.services.consequences import befall
 from conflicts.services.deeds import begin_condition, open_scene, record
-from conflicts.services.moves import move_trackers, pay
+from conflicts.services.moves import add_to_line, move_trackers, pay
 from conflicts.services.scenes import bring_into_scene
 from conflicts.services.trackers import change_humanity
 from rulebook.character.in_force import distinct
@@ -38,6 +38,7 @@ from rulebook.play import challenges as rule
 from rulebook.play import consequences, results, secrecy
 from rulebook.play.challenges import Attempt
 from rulebook.play.moves import Move
+from rulebook.play.pools import Pool
 from rulebook.play.results import Result
 from rulebook.rulesets import sentences
 
@@ -114,14 +115,23 @@ def _new(member: Member, matchup: Matchup, scene: Scene | None, openly: bool) ->
     )
 
 
-def _follow(
+def _leave_condition(deed: Deed, who: Character, own: Pool, condition: str) -> None:
+    if because := own.force and own.force.immunity(condition):
+        name = sentences.condition(deed.by.rules, condition)
+        add_to_line(deed, who, [consequences.immunity_line(name, because)])
+    else:
+        begin_condition(deed, who, condition)
+
+
+def _apply_result(
     deed: Deed, challenge: Challenge, matchup: Matchup, result: Result, overruling: Overruling
 ) -> None:
     who = matchup.character
     target = matchup.target
     tried = matchup.tried
     pools = matchup.pools
-    pay(deed, who, {"willpower": -tried.spend_willpower})
+    if tried.spend_willpower:
+        pay(deed, who, {"willpower": -1})
     for side, pool in ((who, pools.own), (target, pools.opposing)):
         if side and pool.surged:
             spend_surge(deed, side)
@@ -131,7 +141,7 @@ def _follow(
         for kind, points in result.wounds.items():
             move_trackers(deed, {target: Move(damage=points, damage_kind=kind)})
     if condition := rule.aftermath(matchup.rules, tried, bool(challenge.succeeded)):
-        begin_condition(deed, who, condition)
+        _leave_condition(deed, who, pools.own, condition)
     if rule.costs_humanity(tried, bool(challenge.succeeded)):
         change_humanity(deed, who, -1, _("Failed at a breaking point"), overruling)
 
@@ -163,7 +173,7 @@ def _carry_out(
         challenge.combat_id = order.combat_id
         challenge.turn = order.now.turn
     challenge.save()
-    _follow(deed, challenge, matchup, result, overruling)
+    _apply_result(deed, challenge, matchup, result, overruling)
     _apply_outcomes(deed, challenge, matchup, result)
     return challenge
 

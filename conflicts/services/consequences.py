@@ -37,7 +37,7 @@ def _timer(deed: Deed, character: Character, given: Given, duration: str) -> Eff
         user=character,
         target=character,
         imposed=True,
-        revealed=True,
+        revealed=not given.unnoticed,
         duration=durations.settle(duration, character.sheet),
         scene=deed.scene,
         began_at=now,
@@ -47,10 +47,12 @@ def _timer(deed: Deed, character: Character, given: Given, duration: str) -> Eff
 
 
 def give(deed: Deed, character: Character, given: Given) -> None:
-    effect = cast(UUID | None, given.source.effect)
-    if given.duration:
-        is_timed = durations.lingers(given.duration) and given.duration != durations.OPEN_ENDED
-        effect = _timer(deed, character, given, given.duration).pk if is_timed else None
+    effect = None if given.duration else cast(UUID | None, given.source.effect)
+    duration = given.duration or durations.OPEN_ENDED
+    if durations.lingers(duration) and duration != durations.OPEN_ENDED:
+        effect = _timer(deed, character, given, duration).pk
+    elif given.unnoticed and not effect:  # only an effect can be kept from her
+        effect = _timer(deed, character, given, durations.OPEN_ENDED).pk
     begin_condition(deed, character, given.condition, imposed=True, effect_id=effect)
 
 

@@ -133,7 +133,7 @@ def add_effect(
         **kept(working),
     )
     if working.at_once:
-        source = Source(effect.power, effect.name, effect=effect.pk)
+        source = Source(effect.power, effect.name, effect=effect.pk, secret=not effect.revealed)
         befall(deed, target, force_on(rules, target), [(source, x) for x in working.at_once])
     notice_effect(deed, scene, effect)
     return effect
@@ -159,7 +159,8 @@ def end_effect(member: Member, effect: Effect) -> Effect:
     for outcome in effect.working(member.rules).outcomes:
         if outcome.at == "end":
             bearer = effect.user if outcome.on == "user" else effect.target
-            due = (Source(effect.power, effect.name), outcome)
+            secret = bearer == effect.target and not effect.revealed
+            due = (Source(effect.power, effect.name, secret=secret), outcome)
             befall(deed, bearer, force_on(member.rules, bearer), [due])
     return effect
 

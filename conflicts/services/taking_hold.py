@@ -1,6 +1,7 @@
 """What a power leaves on its user and its targets: effects, outcomes and attention."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from characters.models import Character
 from conflicts.models import Activation, Aim, Deed, Effect
@@ -23,7 +24,7 @@ def _leave_effect(
     rules = deed.by.rules
     user = use.character
     power = rules.powers[use.power]
-    natures = natures_of(rules, rules.powers[use.power])
+    natures = natures_of(rules, power)
     successes = use.rolls[0].successes if use.rolls else None
     duration = durations.settle(durations.of(rules, power), user.sheet, successes)
     if not durations.lingers(duration):
@@ -70,7 +71,8 @@ def _take_hold(
     if changes := befall(deed, use.character, share.user, due):
         use.changes += changes
         use.save(update_fields=["changes"])
-    due = [(source, x) for x in share.on_target]
+    is_told = effect.revealed if effect else use.openly or target == use.character
+    due = [(replace(source, secret=not is_told), x) for x in share.on_target]
     return effect, befall(deed, target, share.target, due + share.prices) if share.target else []
 
 

@@ -23,6 +23,7 @@ class Given(NamedTuple):
     condition: str
     duration: str | None  # its own
     source: Source
+    unnoticed: bool = False  # she is not told of it
 
 
 @dataclass
@@ -48,8 +49,12 @@ class Consequence:
         return [x for x in self.lines if x not in self.secret_lines]
 
 
+def immunity_line(what: str, because: str) -> str:
+    return _("immune to %(what)s, by %(power)s") % {"what": what, "power": because}
+
+
 def _refuse(found: Consequence, force: InForce, what: str, because: str) -> None:
-    line = _("immune to %(what)s, by %(power)s") % {"what": what, "power": because}
+    line = immunity_line(what, because)
     found.other_lines.append(line)
     if any(x.secret and x.name == because for x in force.sources):
         found.secret_lines.append(line)
@@ -113,9 +118,12 @@ def _conditions(found: Consequence, force: InForce, source: Source, outcome: Out
     name = sentences.condition(force.rules, outcome.condition)
     if because := force.immunity(outcome.condition):
         _refuse(found, force, name, because)
-    else:
-        found.gives.append(Given(outcome.condition, outcome.duration, source))
-        found.other_lines.append(name)
+        return
+    unnoticed = source.secret and outcome.condition in force.rules.unnoticed
+    found.gives.append(Given(outcome.condition, outcome.duration, source, unnoticed))
+    found.other_lines.append(name)
+    if unnoticed:
+        found.secret_lines.append(name)
 
 
 def of_outcomes(force: InForce, due: Iterable[Due], kind_taken: str = "") -> Consequence:

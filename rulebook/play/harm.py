@@ -38,7 +38,7 @@ def penalty(force: InForce) -> int | None:
     if left >= len(table) or force.immunity("wounds"):
         return None
     if not table[left]:
-        return 0
+        return None if force.immunity("injured") else 0
     return min(table[left] + force.total("wound-penalty"), 0) or None
 
 

@@ -62,8 +62,12 @@ def _party(target: Target) -> Party:
     return Party(target.name, target.sheet, state)
 
 
-def bearing_on(rules: Rules, target: Target, ticks: Sequence[str], *facts: str) -> InForce:
-    return in_force(rules, target.sheet, _party(target).state, ["resists", *facts], ticks)
+def bearing_on(rules: Rules, target: Target, power: Power, ticks: Sequence[str]) -> InForce:
+    """She defends against a power that is an attack, and resists any other."""
+    facts = ["resists", *power.against]
+    if power.attack:
+        facts = ["defence", f"against-{power.attack}"]
+    return in_force(rules, target.sheet, _party(target).state, facts, ticks)
 
 
 def _resistance(force: InForce, attribute: str) -> list[Part]:
@@ -79,7 +83,7 @@ def defence(rules: Rules, target: Target, power: Power, choices: Choices) -> Poo
         return Pool()
     against = power.against or (power.opposed_attribute or "",)
     if _is_resisted(power):
-        force = bearing_on(rules, target, choices.ticks, *against)
+        force = bearing_on(rules, target, power, choices.ticks).given(*against)
         found = Pool(_resistance(force, against[0]), force)
     else:
         found = challenges.opposing_traits(

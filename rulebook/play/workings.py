@@ -152,7 +152,7 @@ def users_ticks(rules: Rules, user: Party, power: Power, aimed: bool) -> list[Ti
 def _ticks_against_harm(rules: Rules, power: Power, target: Target) -> list[Tick]:
     at_once = [x for x in power.outcomes if x.at == "works" and x.on == "target"]
     harms = [x.condition for x in at_once if x.condition]
-    force = rolls.bearing_on(rules, target, ())
+    force = rolls.bearing_on(rules, target, power, ())
     if any(x.damage or x.dots for x in at_once):
         return force.offers(OF_A_WOUND, [*harms, "damage"])
     return force.offers((), harms)
@@ -230,7 +230,7 @@ def shares(
             facts.append("paid")
         successes = _successes(power, result)
         found = on_target(rules, user, power, target, facts, choices.ticks, successes)
-        theirs = rolls.bearing_on(rules, target, choices.ticks) if target else None
+        theirs = rolls.bearing_on(rules, target, power, choices.ticks) if target else None
         on_user = [x for x in found.at_once if x.on == "user" and x not in done]
         done += [] if _is_for_each_target(power) else on_user
         on_the_target = [x for x in found.at_once if x.on == "target"]

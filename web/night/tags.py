@@ -90,11 +90,14 @@ def ticks_asked(use: Activation, member: Member) -> list[str]:
 
 
 @register.filter
-def while_it_lasts(effect: Effect, rules: Rules) -> str:
+def while_it_lasts(effect: Effect, member: Member) -> str:
     """What it changes while it lasts. A belief changes nothing."""
     if effect.belief:
         return ""
+    rules = member.rules
     working = effect.working(rules)
+    if not effect.target.is_open_to(member):  # its part was settled by what the target is
+        working = working.on_user
     found = [sentences.modifier(rules, x) for x in working.modifiers]
     return " ".join(found + [sentences.outcome(rules, x) for x in working.outcomes])
 

@@ -8,6 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from rulebook.character import figures
+from rulebook.character.state import Source
 from rulebook.core.dice import Quality, roll, size
 from rulebook.play import challenges, consequences, rolls, workings
 from rulebook.play.challenges import Attempt
@@ -343,7 +344,8 @@ def befalls(power, victim, **choices):
     chosen = Choices(**choices)
     result = rolls.attempt(REQUIEM, user.sheet, used, targets, chosen, Loaded())
     (share,) = workings.shares(REQUIEM, user, used, targets, chosen, result)
-    return consequences.of_outcomes(share.target, [(None, x) for x in share.on_target]).lines
+    due = [(Source("power", "Power"), x) for x in share.on_target]
+    return consequences.of_outcomes(share.target, due).lines
 
 
 @pytest.mark.parametrize(
