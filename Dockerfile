@@ -1,6 +1,6 @@
 FROM python:3.11-slim-bookworm
 
-# pg_dump and psql, for backups. The first must be no older than the server in compose.yaml.
+# pg_dump, for backups. It must be no older than the server in compose.yaml.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends postgresql-client \
     && rm -rf /var/lib/apt/lists/*

@@ -125,7 +125,7 @@ def _jobs(install: Install, folder: Path, size: int) -> Iterator[tuple[str, floa
     """Each round starts from an empty database."""
     shutil.rmtree(install.home, ignore_errors=True)
     install.run("migrate")
-    first, second, third, small = (install.python(FOUND) for _chronicle in range(4))
+    first, second, third, fourth, small = (install.python(FOUND) for _chronicle in range(5))
     book = folder / str(size) / "game.xlsx"
     export = install.home / "export"
     job = f"Import of {size:,} characters and {size * ENTRIES_EACH:,} entries"
@@ -134,6 +134,7 @@ def _jobs(install: Install, folder: Path, size: int) -> Iterator[tuple[str, floa
     yield "The longest that a tap waits for it", install.longest_wait("import", second, book)
     yield "Complete export of that", install.timed("export", first, export)
     yield "Import of that export", install.timed("import", third, export)
+    yield "The longest that a tap waits for that", install.longest_wait("import", fourth, export)
     install.run("import", small, folder / "60" / "game.xlsx")
     yield "60 printed sheets", float(install.python(PAGE % (small, *SHEETS)))
     audited = install.python(WORLD % size)

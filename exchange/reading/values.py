@@ -183,8 +183,12 @@ class Reading:
         every = max(REPORTED_EVERY, len(things) // 20)
         for done, thing in enumerate(things, 1):
             yield thing
-            if self.progress and done % every == 0:
-                self.progress(doing, done, len(things))
+            if done % every == 0:
+                self.report(doing, done, len(things))
+
+    def report(self, doing: str, done: int, total: int) -> None:
+        if self.progress:
+            self.progress(doing, done, total)
 
     def ask(self, key: str, case: str, options: dict[str, str], /, **facts: object) -> str:
         """The user's answer. Until there is one, the preview goes on with the first option."""

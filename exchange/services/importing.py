@@ -28,6 +28,7 @@ from exchange.queries.planner import Planner
 from exchange.reading.cells import tidy
 from exchange.reading.values import Choices, Line, Progress, Reading
 from exchange.services.archive.load import load_chronicle
+from exchange.services.archive.staging import Staged, copy_in, staging
 from exchange.services.pictures import decode_portraits
 from story.models import Boon
 from story.services import indexing
@@ -58,7 +59,11 @@ def read(content: bytes, reading: Reading) -> Reading:
 def preview(member: Member, content: bytes, reading: Reading) -> Plan:
     if not read(content, reading).archive:
         return Planner(member, reading).made()
-    with transaction.atomic():  # only the database can say whether a whole chronicle will load
+    # Only the database can say whether a whole chronicle will load.
+    with staging(member, reading) as staged:
+        if staged:
+            return staged.plan
+    with transaction.atomic():
         plan = load_chronicle(member, reading)
         transaction.set_rollback(True)
     member.chronicle.refresh_from_db()
@@ -67,21 +72,25 @@ def preview(member: Member, content: bytes, reading: Reading) -> Plan:
 
 def import_file(member: Member, name: str, content: bytes, reading: Reading) -> tuple[Import, Plan]:
     """The file is read before the lock is taken, so that a slow one holds nobody up."""
-    return bring_in(member, name, read(content, reading))
+    with staging(member, read(content, reading)) as staged:
+        return bring_in(member, name, reading, staged)
 
 
 def import_held(member: Member, held: Import, reading: Reading) -> None:
     """The finished record keeps the held one's id, which makes a double tap harmless."""
-    bring_in(member, held.name, read(bytes(held.content), reading), held.pk)
+    with staging(member, read(bytes(held.content), reading)) as staged:
+        bring_in(member, held.name, reading, staged, held.pk)
 
 
 @service(Role.PLAYER)
 def bring_in(
-    member: Member, name: str, reading: Reading, id: UUID | None = None
+    member: Member, name: str, reading: Reading, staged: Staged | None, id: UUID | None = None
 ) -> tuple[Import, Plan]:
     if id and not Import.objects.waiting_for(member).filter(pk=id).exists():
         raise Conflict(_("This file is no longer waiting to be imported."))
-    if reading.archive:
+    if staged:
+        plan = copy_in(member, staged)
+    elif reading.archive:
         plan = load_chronicle(member, reading)
     else:
         plan = Planner(member, reading).made()

@@ -84,8 +84,8 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
         raise Unreadable(message)
     try:
         with transaction.atomic():
-            _write(member, archive, records)
-            validate_chronicle(member)
+            _write(member, archive, records, reading)
+            validate_chronicle(member, reading)
             upgrade(member, archive.version)
             indexing.rebuild(chronicle.pk)
     except (IntegrityError, DataError):
@@ -113,7 +113,7 @@ def _check_fits(member: Member, archive: Archive) -> None:
         raise Unreadable(_("This release has no table “%(name)s”."), name=short(strange[0]))
 
 
-def _write(member: Member, archive: Archive, records: Records) -> None:
+def _write(member: Member, archive: Archive, records: Records, reading: Reading) -> None:
     # The importer takes up their own history. Nobody else's account is ever attached.
     people = archive.table(MEMBERS)
     for old, name in zip(people.column("id"), people.column("known_as"), strict=False):
@@ -122,6 +122,8 @@ def _write(member: Member, archive: Archive, records: Records) -> None:
     records.new_id.cache_clear()
     if archive.table(Introduction._meta.label_lower).rows:  # it is replaced, as the settings are
         Introduction.objects.filter(chronicle=member.chronicle).delete()
+    done = 0
+    total = sum(len(table.rows) for table in archive.tables.values())
     for label in archive.tables:
         made = (x for x in records.of(label) if not (label == MEMBERS and x.pk == member.pk))
         while batch := list(islice(made, BATCH)):
@@ -129,6 +131,9 @@ def _write(member: Member, archive: Archive, records: Records) -> None:
                 if isinstance(record, Character):
                     record.folded_name = fold(record.name)
             type(batch[0])._base_manager.bulk_create(batch)
+            done += len(batch)
+            if total > BATCH:
+                reading.report(_("Step 1 of 2, writing records"), done, total)
     chronicle = member.chronicle
     chronicle.house_rules = {}
     chronicle.catalogue_stamp = uuid.uuid4()

@@ -17,6 +17,7 @@ from disciplines.queries.audit.books import read
 from disciplines.queries.audit.report import audit
 from disciplines.queries.drafts import DraftBuyer
 from exchange.reading.limits import Unreadable
+from exchange.reading.values import REPORTED_EVERY, Reading
 from rulebook.character.sheet import BLANK
 from rulebook.learning.prices import Terms
 from rulebook.play import challenges
@@ -34,7 +35,7 @@ def _reading(what: object) -> Iterator[None]:
         raise Unreadable(_("This export is damaged at %(what)s."), what=what) from None
 
 
-def validate_chronicle(member: Member) -> None:
+def validate_chronicle(member: Member, reading: Reading) -> None:
     chronicle = member.chronicle
     rules = member.rules
     for listing in (
@@ -49,7 +50,10 @@ def validate_chronicle(member: Member) -> None:
             if faults := dict(rules.faults(listing)):
                 raise ValidationError(faults)
     characters = Character.objects.open_to(member)
-    for character, books in read(characters, member.chronicle.zone):
+    total = characters.count()
+    for done, (character, books) in enumerate(read(characters, member.chronicle.zone), 1):
+        if done % REPORTED_EVERY == 0:
+            reading.report(_("Step 2 of 2, checking characters"), done, total)
         with _reading(character.name):
             journal.check_sheet(rules, character.sheet)
             sheet = BLANK

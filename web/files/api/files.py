@@ -23,6 +23,7 @@ from exchange.queries.provisional import provisional
 from exchange.reading.dates import DAY_FIRST, MONTH_FIRST
 from exchange.reading.values import Choices
 from exchange.services import books, importing
+from exchange.services.archive.staging import staging
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.downloads import TYPES
 from web.common.serializers import Serializer
@@ -122,10 +123,11 @@ class Imports(ChronicleViewSet):
         importing.read(content, reading)
 
         def write() -> Response:
-            record, plan = importing.bring_in(member, file.name, reading)
+            record, plan = importing.bring_in(member, file.name, reading, staged)
             return Response(Imported(self._outcome(plan, record.pk)).data, 201)
 
-        return self.once(write)
+        with staging(member, reading) as staged:
+            return self.once(write)
 
     def _outcome(self, plan: Plan, id: object) -> dict[str, Any]:
         member = self.member
