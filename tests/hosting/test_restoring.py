@@ -34,7 +34,7 @@ def with_database(backup, content):
 
 
 def test_a_site_is_restored_from_its_pages_and_moves_to_a_new_machine(install, tmp_path):
-    with running(server_of(install()), server_of(install())) as (old, new):
+    with running(server_of(install())) as (old,), running(server_of(install())) as (new,):
         ada = Visitor(old.url)
         ada.begin(first_link(old))
         ada.found("Graz")
