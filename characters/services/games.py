@@ -1,4 +1,4 @@
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db.models import ProtectedError
@@ -22,6 +22,7 @@ from rulebook.core.xp import number
 from rulebook.learning.awards import room_under_cap
 from rulebook.learning.checks import check_active, check_not_own
 
+HELPERS_UNDO = timedelta(days=1)  # enough for a slip, and not for taking away old XP
 IN_CALENDAR = ("name", "date", "start_time", "end_time", "venue", "description")
 WHEN_AND_WHERE = ("date", "start_time", "venue")
 
@@ -153,6 +154,8 @@ def undo_check_in(member: Member, game: GameDate, character: Character, override
     game = reload_visible(member.chronicle.games.all(), game)
     character = arriving(member, character)
     if attendance := game.attendance.filter(character=character).first():
+        if not member.is_storyteller and attendance.created_at < timezone.now() - HELPERS_UNDO:
+            raise Conflict(_("That check-in is over a day old, so ask a storyteller to undo it."))
         if award := Entry.objects.unreversed().filter(pk=attendance.award_id).first():  # type: ignore[misc]
             if not member.is_storyteller and balance(character).available < award.xp:
                 raise Conflict(_("That check-in’s XP is in use, so ask a storyteller to undo it."))

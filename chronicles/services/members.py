@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from chronicles.core.errors import Conflict
 from chronicles.core.passwords import reset_path
 from chronicles.core.services import log, reload_visible, service
+from chronicles.core.signals import rights_changed
 from chronicles.models import Duty, Invite, Member, Role
 from chronicles.models.permissions import rank
 from chronicles.models.watched import note_keys
@@ -47,6 +48,7 @@ def change_member(
     if auditor is not None and auditor != other.auditor:
         wanted = wanted | {Duty.AUDITOR} if auditor else wanted - {Duty.AUDITOR}
     set_duties(member, other, wanted)
+    rights_changed.send(Member, member=other)
     return other
 
 
@@ -71,6 +73,7 @@ def remove_member(member: Member, other: Member) -> None:
     other.role = Role.PLAYER
     other.playing = False
     other.save(update_fields=["left_at", "role", "playing"])
+    rights_changed.send(Member, member=other)
     note_keys(other.chronicle_id, [other.pk])  # a call of hers goes from the boards
     log(member, _("left the chronicle") if other == member else _("removed %(who)s"), who=other)
 

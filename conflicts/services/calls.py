@@ -79,6 +79,13 @@ def give_back(member: Member, call: Call) -> Call:
     return _wait(member, reload_visible(Call.objects.open_in(member).filter(taken_by=member), call))
 
 
+def give_back_if_relieved(member: Member, **_signal: object) -> None:
+    """Otherwise a caller would wait for one who can no longer come, and nobody else would know."""
+    if not member.may(Permission.ANSWER_CALLS):
+        for call in Call.objects.open_in(member).filter(taken_by=member):
+            _wait(member, call)
+
+
 @service(Role.PLAYER)
 def close_call(member: Member, call: Call) -> None:
     call = reload_visible(Call.objects.visible_to(member), call)

@@ -45,6 +45,7 @@ def newcomers(member: Member, game: GameDate, words: str = "") -> QuerySet[Membe
     """Members with no character to check in, the latest to join first.
 
     `sheet_status` is that of an unfinished sheet, if they have one.
+    Staff and helpers who have none are found by a search alone, since they too may have to pay.
     """
     playing = Character.objects.at_the_door_for(member).active().filter(player=OuterRef("pk"))
     unfinished = Character.objects.filter(
@@ -56,11 +57,13 @@ def newcomers(member: Member, game: GameDate, words: str = "") -> QuerySet[Membe
         sheet_id=Subquery(unfinished.values("pk")[:1]),
         sheet_status=Subquery(unfinished.values("status")[:1]),
         paid=Exists(game.fees.filter(member=OuterRef("pk"))),
-    ).filter(ONLY_PLAYS | Q(sheet_status__isnull=False))
+    )
     if words.strip():
         found = found.filter(
             named(found, "user__handle", words) | named(found, "preferred_name", words)
         )
+    else:
+        found = found.filter(ONLY_PLAYS | Q(sheet_status__isnull=False))
     return found.select_related("user").order_by("-created_at", "id")
 
 

@@ -238,6 +238,7 @@ def rows(world):
         get("api:scenes-detail", STAFF_KNOW, aside),
         post("api:scenes-end", STAFF, scene),
         get("api:scenes-people", STAFF, scene),
+        get("api:scenes-ratings", STAFF, scene),
         post("api:scenes-people", STAFF, aside, characters=[hero]),
         post("api:scenes-mortal", STAFF, scene),
         post("api:scenes-join", OWNER, code=aside.code, character=hero),

@@ -258,3 +258,25 @@ def test_her_open_board_leaves_her_screen_at_its_next_poll(club, taken):
     reply = club.browser.get(poll, headers=POLL)
     assert (reply.status_code, reply["HX-Redirect"]) == (403, "/")
     assert club.wound(club.mateo).status_code == 404
+
+
+def test_she_acts_for_her_own_character_without_switching(club):
+    assert club.api.post("activations/", character=club.nadia, power="awe").status_code == 201
+    page = club.browser.get(club.url("act"), {"character": club.nadia.pk, "power": "awe"})
+    assert page.status_code == 200
+    assert club.api.get(f"effects/?user={club.nadia.pk}").status_code == 200
+
+
+def test_acting_for_her_own_character_she_has_none_of_a_narrators_reach(club):
+    attack = {"character": club.nadia, "target": club.sheriff, "attack": "brawl"}
+    assert club.api.post("challenges/", **attack).status_code == 403
+    overruled = club.api.post("activations/", character=club.nadia, power="compel", override="Yes")
+    assert overruled.status_code == 403
+
+
+def test_the_api_gives_her_the_ratings_of_the_storyteller_characters_in_her_scene(club):
+    reply = club.api.get(f"scenes/{club.docks.pk}/sheets/")
+    [sheriff] = reply.json()["results"]
+    assert (sheriff["name"], sheriff["powers"]) == ("Sheriff", ["unseen-passage"])
+    assert "zz-notes" not in reply.text
+    assert club.api.get(f"scenes/{club.elysium.pk}/sheets/").status_code == 403

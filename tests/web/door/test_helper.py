@@ -1,6 +1,9 @@
 """Dora has the door's duty and no other."""
 
+from datetime import timedelta
+
 import pytest
+import time_machine
 from django.utils import timezone
 
 from characters.models import Character, Status
@@ -158,3 +161,25 @@ def test_her_open_door_closes_when_the_duty_is_taken(club):
     poll = club.browser.get(url, {"seen": "old"}, headers={"HX-Request": "true"})
     assert (poll.status_code, poll["HX-Redirect"]) == (403, "/")
     assert club.post("undo-check-in", character=club.dove).status_code == 403
+
+
+def test_a_search_finds_a_helper_with_no_character_so_that_he_can_pay(club):
+    saul = club.join("saul", safety=True)
+    assert "saul" not in club.door()
+    assert club.url("newcomer-paid", club.game.pk, saul.pk) in club.door(q="sau")
+    assert club.post("paid", newcomer=saul).status_code < 300
+    assert "Paid: 1" in club.door()
+
+
+def test_she_is_told_nothing_of_an_award_or_the_cap(club):
+    came = club.post("check-in", character=club.dove).json()
+    assert (came["award"], came["withheld"]) == (None, None)
+
+
+def test_an_earlier_nights_check_in_is_for_a_storyteller_to_undo(club):
+    check_in(club.storyteller, club.game, club.dove)
+    with time_machine.travel(timezone.now() + timedelta(days=2)):
+        assert club.post("undo-check-in", character=club.dove).status_code == 409
+        assert xp_of(club.dove)[0] == 3
+        Api(club.storyteller).post(f"games/{club.game.pk}/undo-check-in/", character=club.dove)
+        assert xp_of(club.dove)[0] == 0

@@ -16,6 +16,7 @@ from web.common.api import ChronicleViewSet, M, action, retrieves, route
 from web.common.serializers import Batched, Ref, Serializer
 from web.night.api.combat import Combat, CombatRoutes
 from web.night.api.effects import Effect
+from web.sheets.api import serializers as sheets
 
 
 class Arrivals(Serializer):
@@ -133,6 +134,16 @@ class Scenes(CombatRoutes):
     @route(Arrivals, Scene, role=Permission.RUN_SCENES)
     def add_people(self, **fields: Any) -> models.Scene:
         return scenes.add_to_scene(self.member, self.get_object(), **fields)
+
+    @action("get", gives=sheets.Character, many=True, path="sheets", role=Permission.RUN_SCENES)
+    def ratings(self) -> Sequence[dict[str, Any]]:
+        """The ratings and powers of the storyteller characters here, without story or notes."""
+        here = Character.objects.open_to(self.member).filter(presences__scene=self.get_object())
+        return [
+            {"id": x.pk, "name": x.name, **sheets.sheet_facts(self.member.rules, x.sheet)}
+            for x in here.order_by("folded_name", "id")
+            if x.is_storytellers
+        ]
 
     @action("post", Mortal, Mortal, status=201, role=Permission.RUN_SCENES)
     def mortal(self, name: str = "") -> Character:

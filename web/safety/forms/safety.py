@@ -31,7 +31,10 @@ class RecordForm(MergingForm):
     on_club_list = forms.BooleanField(
         label=_("Put them on the club’s list, without my name"),
         required=False,
-        help_text=_("Storytellers plan by that list. It has your own words, so leave names out."),
+        help_text=_(
+            "Storytellers plan by that list. It has your own words, so leave names out. "
+            "It changes as you save, so one who watches it could guess whose they are."
+        ),
     )
     read_by_safety = forms.BooleanField(
         label=_("Whoever has the safety duty reads them with my name"), required=False

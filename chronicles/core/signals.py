@@ -1,0 +1,6 @@
+"""For the apps above this one, which it cannot call."""
+
+from django.dispatch import Signal
+
+# Sent under the lock, with `member`, after a change of her role or duties, or her leaving.
+rights_changed = Signal()
