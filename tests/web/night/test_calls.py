@@ -5,7 +5,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from chronicles.services.members import remove_member
+from chronicles.services.members import change_member, remove_member
 from conflicts.services import calls, narrators, scenes
 from conflicts.services.night import end_night
 from tests.cast import Api, signed_in
@@ -91,3 +91,42 @@ def test_a_call_lapses_when_the_night_ends_at_dawn_or_when_she_leaves(club):
     assert sam.get("calls/").json()["results"] == []
     stale = signed_in(club.storyteller).post(club.url("take-call", call.pk), follow=True)
     assert "That call is over" in stale.text
+
+
+@pytest.mark.parametrize(
+    ("taker", "relieve"),
+    [
+        ("nell", lambda admin, taker: change_member(admin, taker, duties=[])),
+        ("storyteller", lambda admin, taker: change_member(admin, taker, role="player")),
+        ("nell", remove_member),
+    ],
+)
+def test_a_call_waits_again_when_its_taker_may_no_longer_answer(club, taker, relieve):
+    calls.take_call(getattr(club, taker), calls.call_storyteller(club.player))
+    pia = Screen(club.player, club.url("tonight"))
+    ada = Screen(club.admin, club.url("tonight"))
+    relieve(club.admin, getattr(club, taker))
+    assert "You have called" in pia.poll()
+    assert NEEDS in ada.poll()
+
+
+def test_an_open_home_shows_calls_as_they_come_and_go(club):
+    home = club.url("home")
+    assert "seen=" not in signed_in(club.player).get(home).text
+    staff = [Screen(club.storyteller, home), Screen(club.nell, home)]
+    call = calls.call_storyteller(club.player)
+    pia = Screen(club.player, home)
+    assert all(NEEDS in x.poll() for x in staff)
+    calls.take_call(club.admin, call)
+    assert not any(NEEDS in x.poll() for x in staff)
+    assert "ada is coming" in pia.poll()
+
+
+def test_a_narrators_question_shows_on_a_storytellers_home(club):
+    narrators.set_narrators(club.storyteller, club.scene, [club.nell.pk])
+    sam = Screen(club.storyteller, club.url("home"))
+    other_narrator = Screen(club.join("ned", narrator=True), club.url("home"))
+    Api(club.nell).post("questions/", scene=club.scene, text="May she die?")
+    assert "May she die?" in sam.poll()
+    assert "May she die?" in signed_in(club.admin).get(club.url("home")).text
+    assert "May she die?" not in other_narrator.poll()

@@ -18,9 +18,8 @@ from chronicles.models import Concern, GameDate, Member, Message, User
 from chronicles.queries.paging import first_page
 from chronicles.queries.safety import conduct_to_accept, recent_changes
 from chronicles.queries.settings import webhook_of
-from conflicts.models import Scene
+from conflicts.models import Question, Scene
 from conflicts.queries import waiting
-from conflicts.queries.calls import calls_of
 from disciplines.models import DowntimeAction
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import queue_lengths
@@ -29,8 +28,10 @@ from story.queries.boons import known_boons, with_parties
 from story.queries.events import own_answer, tonight
 from story.queries.inbox import unread_on_home
 from story.queries.plots import untouched
+from web.common import live
 from web.common.guests import VISIT_OVER
 from web.common.pages import page, show
+from web.home.pages import calls
 from web.home.pages.first_steps import first_steps
 
 MAX_SHOWN = 10
@@ -100,7 +101,7 @@ def _rare_news(member: Member) -> dict[str, Any]:
     questions = {f"asked_{place}": x for place, x in enumerate(waiting.for_an_answer(member))}
     claims = Claim.objects.visible_to(member) if member.is_storyteller else Claim.objects.none()
     lists: dict[str, QuerySet[Any]] = {
-        "calls": calls_of(member),
+        "questions": Question.objects.visible_to(member).waiting(),
         "safety_changes": recent_changes(member)[:3],
         "unread_concerns": Concern.objects.unread_by(member),
         "conduct_to_accept": conduct_to_accept(member),
@@ -113,7 +114,7 @@ def _rare_news(member: Member) -> dict[str, Any]:
     has = dict(zip(exists, answers, strict=True))
     return {
         "to_answer": sum(found.count() for name, found in questions.items() if has[name]),
-        "calls": lists["calls"] if has["calls"] else (),
+        "has_questions": has["questions"],
         "safety_changes": lists["safety_changes"] if has["safety_changes"] else (),
         "unsent": lists["unsent"] if has["unsent"] else (),
         "claims": lists["claims"].count() if has["claims"] else 0,
@@ -134,6 +135,8 @@ def _next_game(member: Member) -> GameDate | None:
 
 @page()
 def home(request: HttpRequest, member: Member) -> HttpResponse:
+    if live.seen(request):
+        return calls.poll(request, member)
     own = list(member.characters.annotate(note=F("draft__note")))
     if member.is_past_guest:
         visitor = max((x for x in own if x.visitor), key=lambda x: x.created_at)
@@ -142,6 +145,7 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     member.character_ids = [x.pk for x in own]
     context = _as_a_player(member, own) | _unread(member) | _rare_news(member)
     context["must_confirm"] = _must_confirm(member.user)
+    context["panel"] = calls.panel(request, member, context["has_questions"])
     context["scenes"] = first_page(Scene.objects.visible_to(member).open(), 8)
     context |= _as_staff(member) if member.is_storyteller else {}
     return show(request, "home/home.html", None, game=_next_game(member), **context)

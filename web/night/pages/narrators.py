@@ -26,10 +26,12 @@ def _questions(member: Member) -> Any:
     return found.select_related("scene", "by__user", "answered_by__user")
 
 
-def waiting_questions(member: Member, scenes: Iterable[Scene]) -> list[Question]:
-    if not any(x.narrated for x in scenes):
-        return []
+def open_questions(member: Member) -> list[Question]:
     return list(_questions(member).waiting().order_by("created_at", "id"))
+
+
+def waiting_questions(member: Member, scenes: Iterable[Scene]) -> list[Question]:
+    return open_questions(member) if any(x.narrated for x in scenes) else []
 
 
 def of_scene(member: Member, scene: Scene) -> dict[str, Any]:
