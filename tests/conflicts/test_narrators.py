@@ -271,7 +271,7 @@ def test_acting_for_her_own_character_she_has_none_of_a_narrators_reach(club):
     attack = {"character": club.nadia, "target": club.sheriff, "attack": "brawl"}
     assert club.api.post("challenges/", **attack).status_code == 403
     overruled = club.api.post("activations/", character=club.nadia, power="compel", override="Yes")
-    assert overruled.status_code == 403
+    assert overruled.status_code == 422
 
 
 def test_the_api_gives_her_the_ratings_of_the_storyteller_characters_in_her_scene(club):
