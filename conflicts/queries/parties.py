@@ -94,7 +94,7 @@ class Matchup:
         """What the buttons show: see `chronicles.core.shown`."""
         sides = ((self.character, self.pools.own), (self.target, self.pools.opposing))
         found = [f"{who or _('Against')}: {describe.terms(x.parts)}" for who, x in sides if x.parts]
-        won = self.outcomes.get("win")
+        won = self.by_throw.get("win")
         if self.tried.attack:
             blow = {self.pools.damage_kind: won.damage if won else max(1 + self.pools.margin, 0)}
             found.append(_("A hit: %s") % (describe.damage(blow) or _("no damage")))
@@ -113,7 +113,8 @@ class Matchup:
         return lines
 
     @property
-    def outcomes(self) -> dict[str, Result | None]:
+    def by_throw(self) -> dict[str, Result | None]:
+        """What each throw would come to."""
         throws = () if self.rules.ruleset.rolls_dice else challenges.THROWS
         return {throw: results.thrown(self.rules, self.pools, throw) for throw in throws}
 

@@ -190,7 +190,7 @@ def phone(member: Member) -> PanelData:
     )
 
 
-def state_of(member: Member, character: Character) -> PanelData:
+def state_panel(member: Member, character: Character) -> PanelData:
     """The part of a sheet that changes in play."""
     standing = load_states([character.pk])
     prefetch_related_objects(standing.effects, "user", "target")

@@ -128,7 +128,7 @@ def of_challenge(member: Member, matchup: Matchup) -> Preview:
     if not member.runs_scenes:
         own = matchup.known.own
         pools = [ShownPool(matchup.character.name, own.parts, own.reminders)]
-        throws = dict.fromkeys(matchup.outcomes, "")
+        throws = dict.fromkeys(matchup.by_throw, "")
         return Preview(name, pools, throws, dice, [], matchup.refusals, matchup.ticks)
     own = matchup.pools.own
     other = matchup.pools.opposing
@@ -137,11 +137,11 @@ def of_challenge(member: Member, matchup: Matchup) -> Preview:
         ShownPool(str(matchup.target or _("Against")), other.parts, other.reminders),
     ]
     kind = matchup.pools.damage_kind
-    throws = {throw: result_text(rules, x, kind) for throw, x in matchup.outcomes.items()}
+    throws = {throw: result_text(rules, x, kind) for throw, x in matchup.by_throw.items()}
     notes = _challenge_notes(matchup) if dice else []
     if (foregone := matchup.pools.foregone) is not None:
         notes.append(_("It cannot fail.") if foregone else _("It cannot succeed."))
-    if_won = matchup.follows(matchup.outcomes.get("win") or Result(True))
+    if_won = matchup.follows(matchup.by_throw.get("win") or Result(True))
     ticks = matchup.ticks
     return Preview(name, pools, throws, dice, notes, matchup.refusals, ticks, if_won, matchup.lines)
 

@@ -70,10 +70,10 @@ def move_trackers(
     made = []
     payments = []
     for character, move in _with_boxes(rules, moves).items():
-        outcome = rule.make(rules, character.sheet, stored[character.pk], move)
-        changes[character] = outcome.changes
-        character.trackers = outcome.stored
-        if outcome.changes:
+        result = rule.make(rules, character.sheet, stored[character.pk], move)
+        changes[character] = result.changes
+        character.trackers = result.stored
+        if result.changes:
             character.save(update_fields=["trackers"])
         row = TrackerMove(
             chronicle_id=deed.chronicle_id,
@@ -81,10 +81,10 @@ def move_trackers(
             character=character,
             intent=move.model_dump(exclude_defaults=True),
             named=named,
-            collapse=outcome.collapse if character.is_active else "",
+            collapse=result.collapse if character.is_active else "",
         )
         made.append(row)
-        payments += _payments(row, outcome.changes)
+        payments += _payments(row, result.changes)
     TrackerMove.objects.bulk_create(made)
     Payment.objects.bulk_create(payments)
     _write_lines(rules, [deed])
@@ -106,7 +106,7 @@ class Replay:
     """The trackers that a deed changed, and the later moves, had it never happened."""
 
     stored: dict[Character, dict[str, int]] = field(default_factory=dict)
-    outcomes: dict[TrackerMove, rule.Moved] = field(default_factory=dict)
+    results: dict[TrackerMove, rule.Moved] = field(default_factory=dict)
     resting: list[Deed] = field(default_factory=list)  # the deeds that could not have been done
 
 
@@ -133,18 +133,18 @@ def replay_without(rules: Rules, deed: Deed) -> Replay:
     in_order = moves.select_related("deed").order_by("deed__number", "created_at")
     for made in in_order:
         character = made.character = characters[made.character_id]
-        outcome = rule.make(rules, character.sheet, replay.stored[character], made.move)
-        replay.stored[character] = outcome.stored
-        replay.outcomes[made] = outcome
+        result = rule.make(rules, character.sheet, replay.stored[character], made.move)
+        replay.stored[character] = result.stored
+        replay.results[made] = result
 
     # A deed may move one character several times, and its payments are not told apart.
     was = defaultdict[tuple[UUID, UUID], Counter[str]](Counter)
     for payment in (x for hers in since.values() for x in hers):
         was[payment.deed_id, payment.character_id].update({payment.tracker: payment.change})
     now = defaultdict[tuple[UUID, UUID], Counter[str]](Counter)
-    for made, outcome in replay.outcomes.items():
-        now[made.deed_id, made.character_id].update(outcome.changes)
-    for made in replay.outcomes:
+    for made, result in replay.results.items():
+        now[made.deed_id, made.character_id].update(result.changes)
+    for made in replay.results:
         key = (made.deed_id, made.character_id)
         if not rule.still_stands(rules, made.move, was[key], now[key]):
             replay.resting.append(made.deed)
@@ -157,20 +157,20 @@ def take_back(member: Member, deed: Deed) -> None:
         character.trackers = stored
         character.save(update_fields=["trackers"])
 
-    later = list({made.deed for made in replay.outcomes})
+    later = list({made.deed for made in replay.results})
     Payment.objects.filter(deed__in=later, character__in=deed.payments.values("character")).delete()
     payments = []
-    for made, outcome in replay.outcomes.items():
-        payments += _payments(made, outcome.changes)
-        if made.collapse != outcome.collapse:
-            made.collapse = outcome.collapse
+    for made, result in replay.results.items():
+        payments += _payments(made, result.changes)
+        if made.collapse != result.collapse:
+            made.collapse = result.collapse
             made.save(update_fields=["collapse"])
     Payment.objects.bulk_create(payments)
     _write_lines(member.rules, later)
 
     paid: dict[tuple[UUID | None, UUID], dict[str, int]] = {
-        (x.deed_id, x.character_id): outcome.changes
-        for x, outcome in replay.outcomes.items()
+        (x.deed_id, x.character_id): result.changes
+        for x, result in replay.results.items()
         if x.move.is_cost
     }
     for use in Activation.objects.filter(deed__in=later):

@@ -320,6 +320,13 @@ def _without_armour(rules: Rules, party: Party) -> Party:
     return replace(party, state=replace(party.state, worn=ready))
 
 
+def _resisting(rules: Rules, target: Party, tried: Attempt, starter: Party | None = None) -> Pool:
+    modifier = tried.target_modifier
+    return opposing_traits(
+        rules, target, tried.against, modifier, tried.ticks, starter, tried.target_potency
+    )
+
+
 def pools(rules: Rules, party: Party, tried: Attempt, target: Party | None) -> Pools:
     own = own_pool(rules, party, tried, target)
     modifier = tried.target_modifier
@@ -332,8 +339,7 @@ def pools(rules: Rules, party: Party, tried: Attempt, target: Party | None) -> P
         defended = slow or rules.tables.attacks[tried.attack].defended
         return replace(both, dodged=defended and defending.dodges(against.force))
     if target and tried.against:
-        options = (modifier, tried.ticks, party, tried.target_potency)
-        return facing(own, opposing_traits(rules, target, tried.against, *options))
+        return facing(own, _resisting(rules, target, tried, party))
     base = tried.difficulty
     if tried.frenzy and base is None and not rules.ruleset.rolls_dice:
         base = rules.house.frenzy_difficulty
@@ -343,15 +349,14 @@ def pools(rules: Rules, party: Party, tried: Attempt, target: Party | None) -> P
 def as_each_knows(rules: Rules, party: Party, tried: Attempt, target: Party | None) -> Pools:
     """From the state that each side knows, and with nothing that goes by the other side."""
     own = own_pool(rules, party, tried)
-    options = (tried.target_modifier, tried.ticks)
     if target and tried.attack:
         slow = bool(own.because("defended"))
-        return Pools(own, defence(rules, target, tried.attack, *options, None, slow))
-    if target and tried.against:
-        against = opposing_traits(
-            rules, target, tried.against, *options, None, tried.target_potency
+        against = defence(
+            rules, target, tried.attack, tried.target_modifier, tried.ticks, anyway=slow
         )
         return Pools(own, against)
+    if target and tried.against:
+        return Pools(own, _resisting(rules, target, tried))
     return Pools(own)
 
 

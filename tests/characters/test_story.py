@@ -6,7 +6,8 @@ import pytest
 from django.apps import apps
 
 from characters.models import Character
-from conflicts.queries.parties import party, state_of
+from conflicts.queries.parties import party
+from conflicts.queries.states import state_of
 from disciplines.services import drafts
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import amend

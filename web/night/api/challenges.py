@@ -148,16 +148,17 @@ class Challenges(ChronicleViewSet):
     def preview(self, character: Character, override: str = "", **fields: Any) -> dict[str, Any]:
         """Nothing is rolled, spent or stored."""
         rules = self.member.rules
-        target, item, scene, _shown = (
-            fields.pop(x, None) for x in ("target", "item", "scene", "shown")
-        )
+        target = fields.pop("target", None)
+        item = fields.pop("item", None)
+        scene = fields.pop("scene", None)
+        fields.pop("shown", None)
         snapshot = snapshot_of(self.member, scene, character, target)
         tried = parse(rule.Attempt, fields)
         matchup = match(snapshot, self.member, character, target, tried, item, scene)
         enforce(self.member, matchup.refusals, override)
         check_ticks(tried.ticks, matchup.ticks)
         pools = matchup.pools
-        tie = matchup.outcomes.get("tie")
+        tie = matchup.by_throw.get("tie")
         result = results.result(rules, pools, matchup.tried, None)
         return {
             **serializers.pool_facts(matchup.parts),

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from chronicles.core.links import to
 from chronicles.models import Member
-from conflicts.queries.phone import state_of
+from conflicts.queries.phone import state_panel
 from conflicts.services.status import set_status
 from web.common import live
 from web.common.pages import button, cleaned, done, page
@@ -26,7 +26,7 @@ def sheet_panel(member: Member, character: Character) -> live.Panel:
     key = make_template_fragment_key("sheet-panel", [member.cache_key, character.pk])
     panel: live.Panel | None = fragments.get(key)
     if panel is None:
-        data = state_of(member, character)
+        data = state_panel(member, character)
         panel = render_panel(member, "state", data)
         seconds = (data.until - timezone.now()).total_seconds() if data.until else 3600
         fragments.set(key, panel, seconds)
@@ -48,6 +48,6 @@ def state(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.open_to(member), pk=id)
     if not live.seen(request):
         return redirect(to(member, "sheet", id))
-    data = state_of(member, character)
+    data = state_panel(member, character)
     data.context["home"] = to(member, "sheet", id)
     return live_page(request, member, "state", data)
