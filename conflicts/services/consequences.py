@@ -53,6 +53,9 @@ def give(deed: Deed, character: Character, given: Given) -> None:
         effect = _timer(deed, character, given, duration).pk
     elif given.unnoticed and not effect:  # only an effect can be kept from her
         effect = _timer(deed, character, given, durations.OPEN_ENDED).pk
+    # One that she has already begins again, so that undoing its first cause leaves this one.
+    held = character.conditions.filter(slug=given.condition, effect=effect)
+    close(deed, held.exclude(began_by=deed))
     begin_condition(deed, character, given.condition, imposed=True, effect_id=effect)
 
 

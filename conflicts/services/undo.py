@@ -131,8 +131,18 @@ def _pass_on_conditions(member: Member, deed: Deed) -> None:
                 break
 
 
+def _pass_on_endings(deed: Deed) -> None:
+    """Whatever has ended a Condition that it began again would have ended the earlier one."""
+    for again in Condition.objects.filter(began_by=deed, ended_by__isnull=False):
+        earlier = Condition.objects.filter(
+            ended_by=deed, character=again.character_id, slug=again.slug, effect=again.effect_id
+        )
+        earlier.update(ended_by=again.ended_by_id, ended_at=again.ended_at)
+
+
 def _undo_spans(member: Member, deed: Deed) -> None:
     """Removes what it began, and brings back what it ended."""
+    _pass_on_endings(deed)
     _pass_on_conditions(member, deed)
     for dependent in (Attention, Piercing, Condition):  # the panels would not hear of a cascade
         dependent.objects.filter(effect__began_by=deed).delete()
