@@ -1,10 +1,12 @@
 """A power that has been allowed is rolled, logged and paid for."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from django.utils.translation import gettext as _
 
+from characters.models import Character
 from chronicles.core.services import Overruling
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Deed
@@ -18,7 +20,7 @@ from conflicts.services import chance
 from conflicts.services.beast import spend_surge
 from conflicts.services.consequences import befall, follow
 from conflicts.services.deeds import names, record
-from conflicts.services.moves import pay
+from conflicts.services.moves import add_to_line, pay
 from conflicts.services.taking_hold import take_hold
 from rulebook.character.in_force import in_force
 from rulebook.play import rolls, secrecy, using, workings
@@ -101,6 +103,19 @@ def _rouses(rules: Rules, use: Activation) -> bool:
     return bool(rules.powers[use.power].rouse_checks) and "hunger" in use.character.counters(rules)
 
 
+def _log_modifiers(deed: Deed, use: Activation) -> None:
+    """What it does to its user counts once, however many its targets."""
+    rules = deed.by.rules
+    borne: dict[Character, list[str]] = defaultdict(list)
+    for effect in use.effects.select_related("user", "target").order_by("target__name"):
+        modifiers = effect.working(rules).modifiers
+        for part, bearer in (("user", effect.user), ("target", effect.target)):
+            hers = [x for x in modifiers if x.on == part]
+            borne[bearer] += sentences.standing_changes(rules, hers)
+    for bearer, changes in borne.items():
+        add_to_line(deed, bearer, list(dict.fromkeys(changes)))
+
+
 def carry_out(
     member: Member,
     use: Activation,
@@ -138,3 +153,5 @@ def carry_out(
         spend_surge(deed, use.character)
     shares = workings.shares(rules, user, power, targets, choices, result, bool(on_herself))
     take_hold(deed, use, [*others, *on_herself], shares, when)
+    if power.modifiers:
+        _log_modifiers(deed, use)

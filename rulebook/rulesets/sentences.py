@@ -1,6 +1,6 @@
 """Modifiers and outcomes in words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from rulebook.core.dice import AGAIN, Quality
@@ -187,6 +187,11 @@ def modifier(rules: Rules, clause: Modifier) -> str:
     """“Health +1.”, or “For the target: pool −2, with Wits.”"""
     change = _change(rules, clause)
     return _sentence(_("for the target: %s") % change if clause.on == "target" else change, clause)
+
+
+def standing_changes(rules: Rules, clauses: Iterable[Modifier]) -> list[str]:
+    """“Health +1”, for each that holds whatever the circumstances."""
+    return [_change(rules, x) for x in clauses if not (x.remark or _circumstances(x))]
 
 
 def _happenings(rules: Rules, clause: Outcome) -> list[str]:
