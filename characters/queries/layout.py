@@ -1,5 +1,6 @@
 """A sheet laid out for reading, on a screen or on paper."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 
@@ -9,9 +10,12 @@ from characters.models import Character
 from characters.queries.story import particulars
 from chronicles.queries.settings import KIND_NAMES
 from rulebook.character.grants import predator_of
+from rulebook.character.in_force import in_force
 from rulebook.character.sheet import BARE_TRAITS, UNRATED, Sheet, is_in_clan, kind_of
+from rulebook.character.state import AT_REST, State
 from rulebook.core.words import title
 from rulebook.learning import slots
+from rulebook.play.harm import mending_rates
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -92,27 +96,39 @@ def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[H
     return {kind: held for kind, held in found.items() if held}
 
 
-def _blood(rules: Rules, sheet: Sheet) -> dict[str, str]:
-    if sheet.creature != "vampire":
-        return {}
-    clan = rules.clans.get(sheet.clan)
-    blood = rules.ruleset.blood_potency.get(sheet.potency)
-    found: dict[object, object] = {}
-    if clan:
-        found |= {_("Bane"): clan.bane, _("Compulsion"): clan.compulsion}
-    if blood:
-        found |= {
-            _("Bane Severity"): clan and clan.bane and blood.bane,
-            _("Blood Surge"): f"+{blood.surge}",
-            _("Mends per Rouse check"): blood.mend,
-            _("Discipline defence bonus"): blood.defence,
-            _("Discipline Rouse bonus"): blood.rouse,
-            _("Feeding"): blood.feeding,
-        }
+def _labelled(found: Mapping[object, object]) -> dict[str, str]:
     return {str(label): str(value) for label, value in found.items() if value}
 
 
-def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> Layout:
+def _bane(rules: Rules, sheet: Sheet) -> dict[str, str]:
+    if sheet.creature != "vampire" or not (clan := rules.clans.get(sheet.clan)):
+        return {}
+    return _labelled({_("Bane"): clan.bane, _("Compulsion"): clan.compulsion})
+
+
+def blood_figures(rules: Rules, sheet: Sheet, state: State) -> dict[str, str]:
+    """What her Blood Potency gives, with all that is in force on her."""
+    if sheet.creature != "vampire" or not rules.ruleset.blood_potency:
+        return {}
+    force = in_force(rules, sheet, state)
+    clan = rules.clans.get(sheet.clan)
+    return _labelled(
+        {
+            _("Blood Potency now"): force.potency != sheet.potency and str(force.potency),
+            _("Bane Severity"): clan and clan.bane and force.blood.bane,
+            _("Blood Surge"): f"+{force.given('surge').blood.surge}",
+            _("Mends per Rouse check"): max(mending_rates(force).values()),
+            _("Discipline defence bonus"): force.blood.defence,
+            _("Discipline Rouse bonus"): force.blood.rouse,
+            _("Feeding"): force.blood.feeding,
+        }
+    )
+
+
+def lay_out(
+    rules: Rules, character: Character, sheet: Sheet | None = None, state: State | None = AT_REST
+) -> Layout:
+    """With no `state` it leaves out what one would change, for a page that shows that live."""
     sheet = sheet or character.sheet
     powers = sorted(slots.held(rules, sheet), key=lambda power: (power.level, power.name))
 
@@ -148,7 +164,7 @@ def lay_out(rules: Rules, character: Character, sheet: Sheet | None = None) -> L
         arts={str(KIND_NAMES[kind]): x for kind, x in named.items() if kind in ARTS},
         named={str(KIND_NAMES[kind]): x for kind, x in named.items() if kind not in ARTS},
         particulars=particulars(rules, character, sheet),
-        blood=_blood(rules, sheet),
+        blood=_bane(rules, sheet) | (blood_figures(rules, sheet, state) if state else {}),
         hunting=f"{predator.name}: {describe.facts(predator)}" if predator else "",
     )
 

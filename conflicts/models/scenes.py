@@ -139,6 +139,7 @@ class Fighter(NightRecord):
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     initiative = models.IntegerField()  # as it was set
     modifiers = models.IntegerField(default=0)  # how much of that came from what was in force then
+    acts_on = models.IntegerField(null=True, blank=True)  # in this turn, as the count last moved
     place = models.PositiveIntegerField()  # keeps ties in the order that they were given
 
     objects = WatchedQuerySet.as_manager()

@@ -12,14 +12,20 @@ from django.db.models import F, Q
 from django.utils.translation import gettext, gettext_lazy
 
 from characters.models import Character
-from characters.queries.layout import lineage
+from characters.queries.layout import blood_figures, lineage
 from chronicles.models import Member
-from conflicts.models import Activation, Attention, Condition, Effect, Scene
+from conflicts.models import Activation, Attention, Combat, Condition, Effect, Scene
 from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import loading, perception
 from conflicts.queries.recent import RecentAct
 from conflicts.queries.snapshot import Order, Snapshot
-from conflicts.queries.states import conditions_in, initiative_modifier, sees_as_a_player, state_in
+from conflicts.queries.states import (
+    conditions_in,
+    initiative_modifier,
+    initiatives,
+    sees_as_a_player,
+    state_in,
+)
 from conflicts.queries.wording import attention_text
 from rulebook.character import figures
 from rulebook.character.in_force import in_force
@@ -65,6 +71,10 @@ class Person:
     @property
     def initiative(self) -> list[Part]:
         return figures.initiative(self.rules, self.character.sheet, self.state)
+
+    @property
+    def blood(self) -> dict[str, str]:
+        return blood_figures(self.rules, self.character.sheet, self.state)
 
     @cached_property
     def levels(self) -> dict[Tracker, int]:
@@ -200,6 +210,12 @@ class Fight:
     combat_id: UUID
     now: rule.Count
     order: list[tuple[int, Character]]
+    # The counts in this turn of those whose Initiative has changed in the course of it.
+    shifted: Mapping[UUID, int] = field(default_factory=dict)
+
+    @property
+    def this_turn(self) -> list[tuple[int, Character]]:
+        return [(self.shifted.get(x.pk, count), x) for count, x in self.order]
 
     @property
     def fighters(self) -> list[Character]:
@@ -212,11 +228,22 @@ class Fight:
         return [now, *(f"{count} {character}" for count, character in self.order)]
 
     def acting_counts(self, unable: Collection[UUID]) -> set[int]:
-        return rule.acting_counts([(count, x.pk not in unable) for count, x in self.order])
+        return rule.acting_counts([(count, x.pk not in unable) for count, x in self.this_turn])
 
-    @property
+    @cached_property
     def acting(self) -> list[Character]:
-        return [character for count, character in self.order if count == self.now.count]
+        return [character for count, character in self.this_turn if count == self.now.count]
+
+
+def shifts(
+    now: rule.Count, order: Iterable[tuple[int, Character]], acts_on: Mapping[UUID, int | None]
+) -> dict[UUID, int]:
+    found = {}
+    for initiative, fighter in order:
+        count = rule.count_this_turn(now, initiative, acts_on.get(fighter.pk))
+        if count != initiative:
+            found[fighter.pk] = count
+    return found
 
 
 def _count(snapshot: Snapshot, member: Member, order: Order, fighter: Character) -> int:
@@ -224,6 +251,14 @@ def _count(snapshot: Snapshot, member: Member, order: Order, fighter: Character)
     known = sees_as_a_player(member) and fighter.is_played_by(member)
     state = state_in(snapshot, member.rules, fighter, known)
     return order.counts[fighter.pk] + initiative_modifier(member.rules, fighter, state)
+
+
+def _is_misled(snapshot: Snapshot, member: Member, fighter: Character) -> bool:
+    """Whether the member plays her, and does not know her true Initiative."""
+    if not (sees_as_a_player(member) and fighter.is_played_by(member)):
+        return False
+    states = (state_in(snapshot, member.rules, fighter, known) for known in (True, False))
+    return len({initiative_modifier(member.rules, fighter, state) for state in states}) > 1
 
 
 def _fight(
@@ -234,7 +269,9 @@ def _fight(
     fighting = [by_id[pk] for pk in order.counts if pk in by_id]
     fighters = [(_count(snapshot, member, order, x), x) for x in fighting]
     fighters.sort(key=lambda pair: -pair[0])
-    whole = Fight(order.combat_id, order.now, fighters)
+    # Where she truly acts would give away a secret modifier.
+    plain = [(n, x) for n, x in fighters if not _is_misled(snapshot, member, x)]
+    whole = Fight(order.combat_id, order.now, fighters, shifts(order.now, plain, order.acts_on))
     if member.runs_scenes:
         return whole
     return as_seen(whole, _unable(seen, snapshot.conditions)) if fighters else None
@@ -268,8 +305,22 @@ def unable_to_act(fighters: Collection[Character]) -> set[UUID]:
 
 
 def as_seen(fight: Fight, unable: Collection[UUID]) -> Fight:
-    """For one who knows of no fighters but those in its order."""
-    return replace(fight, now=rule.as_seen(fight.now, fight.acting_counts(unable)))
+    """For one who knows of no fighters but those in its order.
+
+    A shifted count may be a hidden fighter's, so she learns only who is acting out of place.
+    """
+    plain = replace(fight, shifted={})
+    now = rule.as_seen(fight.now, plain.acting_counts(unable))
+    acting = set(fight.acting)
+    early = {x.pk: now.count for count, x in fight.order if x in acting and count > now.count}
+    return replace(fight, now=now, shifted=early)
+
+
+def whole_fight(rules: Rules, combat: Combat) -> Fight:
+    """In truth, with those who have left its scene."""
+    order = [(count, x) for x, count in initiatives(rules, combat.pk).items()]
+    acts_on = dict(combat.fighters.values_list("character", "acts_on"))
+    return Fight(combat.pk, combat.now, order, shifts(combat.now, order, acts_on))
 
 
 def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | None:
@@ -282,7 +333,7 @@ def acted(fight: Fight, recent: Iterable[RecentAct]) -> set[UUID]:
     struck = [
         x.character_id for x in recent if x.is_aimed and (x.status, x.combat_id, x.turn) == now
     ]
-    return {*struck, *(x.pk for count, x in fight.order if count > fight.now.count)}
+    return {*struck, *(x.pk for count, x in fight.this_turn if count > fight.now.count)}
 
 
 def ended_on_this_count(member: Member, fight: Fight, counts: Collection[int]) -> list[Effect]:
@@ -324,5 +375,6 @@ def board(snapshot: Snapshot, member: Member, scene_id: UUID) -> dict[str, Any]:
         "claims": [x for x in attention if x.attention.asked_of_id],
         "links": [x for x in attention if not x.attention.asked_of_id],
         "fight": combat,
+        "acting": set(combat.acting if combat else ()),
         "cast": [(counts.get(pk), here[pk]) for pk in dict.fromkeys([*counts, *here])],
     }

@@ -177,6 +177,7 @@ def orders(wanted: Q) -> dict[UUID, Order]:
         "fighters__character",
         "fighters__initiative",
         "fighters__modifiers",
+        "fighters__acts_on",
     )
     found: dict[UUID, Order] = {}
     for row in rows:
@@ -187,6 +188,7 @@ def orders(wanted: Q) -> dict[UUID, Order]:
         if row["fighters__character"]:  # a combat runs on after its last fighter has left
             base = row["fighters__initiative"] - row["fighters__modifiers"]
             order.counts[row["fighters__character"]] = base
+            order.acts_on[row["fighters__character"]] = row["fighters__acts_on"]
     return found
 
 

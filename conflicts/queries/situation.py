@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from characters.models import Character
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Attention, Effect, Fighter, Scene
+from conflicts.models import Activation, Aim, Attention, Combat, Effect, Fighter, Scene
 from conflicts.models.scenes import SceneQuerySet
 from conflicts.queries import board
 from conflicts.queries.sight import hidden_from, is_transformed, perceived_by, present_in
@@ -50,8 +50,8 @@ def timing_of(member: Member, use: Activation, at: datetime) -> Timing | None:
 
 def is_secret_from(member: Member, target: Character, when: Timing) -> bool:
     """Whether the count is that of fighters whom the target cannot see."""
-    counts = initiatives(member.rules, when.combat_id)
-    acting = [x for x, count in counts.items() if count == when.now.count and x.is_active]
+    fight = board.whole_fight(member.rules, Combat.objects.get(pk=when.combat_id))
+    acting = [x for count, x in fight.this_turn if count == when.now.count and x.is_active]
     return bool(acting) and not perceived_by(member, target, acting)
 
 

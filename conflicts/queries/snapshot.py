@@ -21,6 +21,7 @@ class Order:
     scene_code: str
     counts: dict[UUID, int]  # each fighter's Initiative before modifiers, in the order for ties
     counts_attacks: bool = False  # where each one wears Defence down
+    acts_on: dict[UUID, int | None] = field(default_factory=dict)  # as `Fighter` has it
 
 
 class Attack(NamedTuple):

@@ -15,14 +15,13 @@ from conflicts.models import Combat, Effect, Fighter, Scene
 from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import board
 from conflicts.queries.sight import perceived_by, present_in
-from conflicts.queries.states import initiative_modifier, initiatives, states_of
+from conflicts.queries.states import initiative_modifier, states_of
 from conflicts.services import chance, each_turn, ending
 from conflicts.services.deeds import names, note, open_scene, record
 from conflicts.services.scenes import add_mortal, bring_into_scene, check_size, stop_combat
 from rulebook.play import combat as rule
 from rulebook.play.combat import Count
 from rulebook.play.durations import Events
-from rulebook.rulesets.rules import Rules
 
 MAX_STOCK = 10
 Order = Mapping[Character, int | None]  # None takes the initiative from the sheet
@@ -36,17 +35,25 @@ def _running(member: Member, scene: Scene, shown: str | None) -> Combat:
     return combat
 
 
-def _order(rules: Rules, combat: Combat) -> list[tuple[int, Character]]:
+def _counts(combat: Combat, fight: board.Fight) -> set[int]:
+    """Those on which somebody in the scene acts."""
     here = set(combat.scene.presences.values_list("character", flat=True))
-    return [(count, x) for x, count in initiatives(rules, combat.pk).items() if x.pk in here]
-
-
-def _counts(rules: Rules, combat: Combat) -> set[int]:
-    fight = board.Fight(combat.pk, combat.now, _order(rules, combat))
+    fight = replace(fight, order=[(count, x) for count, x in fight.order if x.pk in here])
     return fight.acting_counts(board.unable_to_act(fight.fighters)) or {combat.count}
 
 
-def _move(combat: Combat, to: Count) -> None:
+def _afresh(fight: board.Fight) -> board.Fight:
+    """In another turn, everybody acts on her Initiative."""
+    return replace(fight, shifted={})
+
+
+def _move(combat: Combat, to: Count, fight: board.Fight) -> None:
+    order = fight.this_turn if to.turn == combat.turn else fight.order
+    counts = {x.pk: count for count, x in order}
+    changed = [x for x in combat.fighters.all() if x.acts_on != counts[x.character_id]]
+    for fighter in changed:
+        fighter.acts_on = counts[fighter.character_id]
+    Fighter.objects.bulk_update(changed, ["acts_on"])
     combat.turn = to.turn
     combat.count = to.count
     combat.save(update_fields=["turn", "count"])
@@ -62,9 +69,10 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
         raise ValidationError({"order": _("Choose who fights.")})
     bring_into_scene(member, scene, cast.values(), "order")
     combat = scene.combat()
-    fighting = initiatives(member.rules, combat.pk) if combat else {}
-    old = {x.pk: count for x, count in fighting.items()}
-    everybody = {x.pk: x for x in fighting} | cast
+    so_far = board.whole_fight(member.rules, combat) if combat else None
+    fighting = so_far.order if so_far else []
+    old = {x.pk: count for count, x in fighting}
+    everybody = {x.pk: x for _count, x in fighting} | cast
     states = states_of(member.rules, everybody.values())
     here = set(scene.presences.values_list("character", flat=True))
     counts = {pk: count for pk, count in old.items() if keep_others or pk not in here}
@@ -89,11 +97,14 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
             character_id=pk,
             initiative=count,
             modifiers=initiative_modifier(member.rules, everybody[pk], states[pk]),
+            acts_on=so_far.shifted.get(pk, count) if so_far and count == old.get(pk) else count,
             place=place,
         )
         for place, (pk, count) in enumerate(counts.items())
     )
-    _move(fight, fight.now if combat else rule.first(_counts(member.rules, fight)))
+    whole = board.whole_fight(member.rules, fight)
+    whole = whole if combat else _afresh(whole)
+    _move(fight, fight.now if combat else rule.first(_counts(fight, whole)), whole)
     return fight
 
 
@@ -133,8 +144,13 @@ def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """Effects end as their count is reached or passed, before anybody acts on it."""
     combat = _running(member, scene := open_scene(member, scene), shown)
     before = combat.now
-    _move(combat, rule.after(before, _counts(member.rules, combat)))
-    each_turn.let_fall(member, combat, before)
+    fight = board.whole_fight(member.rules, combat)
+    to = rule.after(before, _counts(combat, fight), _counts(combat, _afresh(fight)))
+    waiting = set(
+        combat.fighters.filter(acts_on__lt=before.count).values_list("character", flat=True)
+    )
+    _move(combat, to, fight)
+    each_turn.let_fall(member, combat, fight, waiting)
     running = Effect.objects.running().filter(combat=combat).select_related("user", "target")
     overdue = list(running.filter(OVERDUE))
     counted = running.exclude(OVERDUE)
@@ -151,10 +167,13 @@ def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
 def go_back(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """What had ended on the count that is left runs again."""
     combat = _running(member, open_scene(member, scene), shown)
-    if not (previous := rule.before(combat.now, _counts(member.rules, combat))):
+    fight = board.whole_fight(member.rules, combat)
+    if not (previous := rule.before(combat.now, _counts(combat, fight))):
         raise Conflict(_("This is the first count of the combat."))
+    if previous.turn < combat.turn:
+        previous = Count(previous.turn, min(_counts(combat, _afresh(fight))))
     each_turn.take_back(member, combat, previous)
-    _move(combat, previous)
+    _move(combat, previous, fight)
     past = combat.effects.filter(Q(ended_how=EndReason.COUNT) | (OVERDUE & Q(ended_at=None)))
     ending.resume(past.all())
     _hide_early_ends(member, combat, list(past.filter(ends_turn__gte=combat.turn - 1)))

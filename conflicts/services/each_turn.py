@@ -1,5 +1,8 @@
 """What a power does each turn. It falls on its bearer's own count, which gives nobody away."""
 
+from collections.abc import Collection, Iterator, Sequence
+from uuid import UUID
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -7,14 +10,15 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.models import Member
 from conflicts.models import Combat, Deed
-from conflicts.queries.states import initiatives, states_of
+from conflicts.queries.board import Fight
+from conflicts.queries.states import states_of
 from conflicts.services.consequences import befall
 from conflicts.services.deeds import names, record
 from conflicts.services.obstacles import obstacle
 from conflicts.services.undo import revert
-from rulebook.character.in_force import in_force
-from rulebook.play import combat as rule
+from rulebook.character.in_force import InForce, in_force
 from rulebook.play.combat import HIGHEST, Count
+from rulebook.play.consequences import Due
 
 
 def _fallen(combat: Combat) -> QuerySet[Deed]:
@@ -22,27 +26,54 @@ def _fallen(combat: Combat) -> QuerySet[Deed]:
     return since.filter(scene=combat.scene_id, kind=Deed.Kind.COUNT)
 
 
-def let_fall(member: Member, combat: Combat, before: Count) -> None:
-    """On those whose count the combat has just reached. A bystander's is the turn's first."""
+def _reached(
+    fight: Fight, now: Count, character: Character, waiting: Collection[UUID]
+) -> Iterator[Count]:
+    """Her counts on the way from where the fight stood. A bystander's is the turn's first."""
+    counts = {x: count for count, x in fight.this_turn}
+    count = Count(fight.now.turn, counts.get(character, HIGHEST))
+    if now.has_reached(count) and (character.pk in waiting or not fight.now.has_reached(count)):
+        yield count
+    initiatives = {x: initiative for initiative, x in fight.order}
+    count = Count(now.turn, initiatives.get(character, HIGHEST))
+    if now.turn > fight.now.turn and now.has_reached(count):
+        yield count
+
+
+def let_fall(member: Member, combat: Combat, fight: Fight, waiting: Collection[UUID]) -> None:
+    """On those whose count has just been reached.
+
+    `fight` is as it stood before the step. Those `waiting` had not been reached in its turn, though
+    they may have risen past the count since.
+    """
     rules = member.rules
     here = list(Character.objects.active().filter(presences__scene=combat.scene_id))
     states = states_of(rules, here)
-    forces = {x: in_force(rules, x.sheet, states[x.pk]) for x in here}
-    due = {x: found for x, force in forces.items() if (found := force.outcomes("turn"))}
-    counts = initiatives(rules, combat.pk) if due else {}
-    for character, outcomes in due.items():
-        if not (at := rule.passed(before, combat.now, counts.get(character, HIGHEST))):
-            continue
-        # Her count may have dropped since it last came round.
-        if _fallen(combat).filter(turn=at.turn, moves__character=character).exists():
-            continue
-        powers = names(dict.fromkeys(source.name for source, _outcome in outcomes))
-        text = _("Turn %(turn)d of %(powers)s") % {"turn": at.turn, "powers": powers}
-        deed = record(member, text, combat.scene, Deed.Kind.COUNT)
-        deed.turn = at.turn
-        deed.count = at.count
-        deed.save(update_fields=["turn", "count"])
-        befall(deed, character, forces[character], outcomes)
+    for character in here:
+        force = in_force(rules, character.sheet, states[character.pk])
+        if outcomes := force.outcomes("turn"):
+            for at in _reached(fight, combat.now, character, waiting):
+                _fall(member, combat, at, character, force, outcomes)
+
+
+def _fall(
+    member: Member,
+    combat: Combat,
+    at: Count,
+    character: Character,
+    force: InForce,
+    outcomes: Sequence[Due],
+) -> None:
+    # She may have been given a lower count since it last came round.
+    if _fallen(combat).filter(turn=at.turn, moves__character=character).exists():
+        return
+    powers = names(dict.fromkeys(source.name for source, _outcome in outcomes))
+    text = _("Turn %(turn)d of %(powers)s") % {"turn": at.turn, "powers": powers}
+    deed = record(member, text, combat.scene, Deed.Kind.COUNT)
+    deed.turn = at.turn
+    deed.count = at.count
+    deed.save(update_fields=["turn", "count"])
+    befall(deed, character, force, outcomes)
 
 
 def take_back(member: Member, combat: Combat, to: Count) -> None:

@@ -50,7 +50,7 @@ def draw(pdf: PdfWriter, job: Job) -> None:
         pdf.caption = character.name
         pdf.turn()
         link = job.link("check-sheet", character.pk, stamp(character, numbers[character.pk]))
-        layout = lay_out(job.member.rules, character)
+        layout = lay_out(job.member.rules, character, state=people[character.pk].state)
         _head(pdf, character, layout, funds[character.pk], link, portraits.get(character.pk))
         _sheet(pdf, people[character.pk], layout, ties[character.pk])
         if pdf.bottom - pdf.y > 26:

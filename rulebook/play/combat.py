@@ -28,10 +28,14 @@ def initiative(rules: Rules, sheet: Sheet, state: State, source: Random) -> int:
     return size(figures.initiative(rules, sheet, state)) + die
 
 
-def passed(before: Count, now: Count, count: int) -> Count | None:
-    """Where a step from one count to the next has reached or passed this one, if it has."""
-    due = (Count(turn, count) for turn in (before.turn, now.turn))
-    return next((x for x in due if now.has_reached(x) and not before.has_reached(x)), None)
+def count_this_turn(now: Count, initiative: int, acts_on: int | None) -> int:
+    """She acts once a turn, however her Initiative changes. `acts_on` was her count till now.
+
+    Once it has been reached it stays. If she rises past the count before that, she acts at once.
+    """
+    if acts_on is None:
+        return initiative
+    return acts_on if acts_on >= now.count else min(initiative, now.count)
 
 
 def acting_counts(fighters: Collection[tuple[int, bool]]) -> set[int]:
@@ -43,10 +47,10 @@ def first(counts: Collection[int]) -> Count:
     return Count(1, max(counts))
 
 
-def after(now: Count, counts: Collection[int]) -> Count:
+def after(now: Count, counts: Collection[int], next_turn: Collection[int]) -> Count:
     """The next count on which somebody acts. Those who tie share one."""
     lower = [count for count in counts if count < now.count]
-    return Count(now.turn, max(lower)) if lower else Count(now.turn + 1, max(counts))
+    return Count(now.turn, max(lower)) if lower else Count(now.turn + 1, max(next_turn))
 
 
 def before(now: Count, counts: Collection[int]) -> Count | None:

@@ -6,11 +6,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.services.catalogue import add_listing
 from conflicts.models import Effect
-from conflicts.services import beast, combat, conditions, effects, items, trackers
+from conflicts.services import beast, combat, conditions, effects, items, trackers, undo
 from conflicts.services.scenes import bring_into_scene
+from tests.access.reading import text_of
 from tests.cast import Api, refusal_codes, signed_in
 
 
@@ -159,6 +161,100 @@ def test_fleetness_changes_the_order_while_it_lasts(night):
     assert order() == [(True, 5), (False, 4)]
     effects.end_effect(night.storyteller, Effect.objects.get())
     assert order() == [(False, 4), (True, 2)]
+
+
+def test_the_sheet_and_its_pdf_show_what_her_blood_gives_now(night):
+    witch = joins(night, "Witch", night.player, blood_sorcery=["blood-of-potency"])
+    night.use(witch, "blood-of-potency", throw="win")
+    page = signed_in(night.player).get(night.url("sheet", witch.pk)).text
+    paper = text_of(Api(night.player).get(f"paper/?characters={witch.pk}").getvalue())
+    for shown in (page, " ".join(paper.split())):
+        assert "Blood Potency now: 3" in shown
+        assert "Blood Surge: +2" in shown
+        assert shown.count("Mends per Rouse check") == 1
+
+
+def test_the_log_says_which_figures_a_power_changed(night):
+    modifiers = [
+        {"changes": "initiative", "dots": "oblivion"},
+        {"changes": "health", "by": -1, "on": "target"},
+        {"changes": "pool", "by": -1, "on": "target", "when": ["wits"]},
+    ]
+    slug = own_power(night, modifiers=modifiers)
+    night.use(joins(night, "Witch", oblivion=[slug]), slug, night.isolde, night.jenny)
+    assert night.last_deed().text.endswith(
+        " · Witch: Initiative +1 · Isolde: Health −1 · Jenny: Health −1"
+    )
+
+
+def who_acts(night, steps, member=None):
+    """The turn and the names, now and after each step."""
+    api = Api(night.storyteller)
+    path = f"scenes/{night.scene.pk}/combat/"
+    names = {str(x.pk): x.name for x in Character.objects.all()}
+    found = []
+    for step in ["", *steps]:
+        if step:
+            assert api.post(f"{path}{step}/").status_code == 200
+        now = Api(member or night.storyteller).get(path).json()
+        found.append((now["turn"], *sorted(names[pk] for pk in now["acting"])))
+    return found
+
+
+def test_she_who_rises_past_the_count_acts_at_once_and_takes_that_turns_damage(night):
+    hare = joins(night, "Hare", celerity=["cats-grace", "fleetness", "blink"])
+    combat.set_order(night.storyteller, night.scene, {night.isolde: 8, hare: 6, night.jenny: 2})
+    night.use(hare, "fleetness")
+    hex_on(night, night.jenny, {"changes": "initiative", "by": 9})
+    night.use(joins(night, "Rot", oblivion=["aura-of-decay"]), "aura-of-decay", night.jenny)
+    whole = night.level(night.jenny, "health")
+    assert who_acts(night, [], night.player) == [(1, "Hare", "Isolde", "Jenny")]
+    assert who_acts(night, ["advance"] * 3) == [
+        (1, "Hare", "Isolde", "Jenny"),
+        (2, "Jenny"),
+        (2, "Hare"),
+        (2, "Isolde"),
+    ]
+    assert night.level(night.jenny, "health") == whole - 2
+
+
+def test_she_who_is_slowed_after_her_count_does_not_act_again(night):
+    order = {night.isolde: 8, night.selene: 6, night.jenny: 4}
+    combat.set_order(night.storyteller, night.scene, order)
+    hex_on(night, night.isolde, {"changes": "initiative", "by": -3})
+    combat.set_order(night.storyteller, night.scene, dict.fromkeys(order))
+    assert who_acts(night, ["advance", "back", *["advance"] * 4]) == [
+        (1, "Isolde"),
+        (1, "Selene"),
+        (1, "Isolde"),
+        (1, "Selene"),
+        (1, "Jenny"),
+        (2, "Selene"),
+        (2, "Isolde"),
+    ]
+
+
+def test_her_phone_does_not_show_that_she_was_secretly_hastened(night):
+    combat.set_order(night.storyteller, night.scene, {night.selene: 8, night.isolde: 6})
+    hex_on(night, night.isolde, {"changes": "initiative", "by": 3})
+    assert who_acts(night, []) == [(1, "Isolde", "Selene")]
+    assert who_acts(night, [], night.player) == [(1, "Selene")]
+
+
+@pytest.mark.parametrize(
+    ("lifted", "undone", "left"),
+    [(False, [0], True), (False, [1], True), (False, [0, 1], False), (True, [1], False)],
+)
+def test_a_condition_that_two_powers_gave_stays_while_either_stands(night, lifted, undone, left):
+    slug = own_power(night, duration="instant", outcomes=[{"on": "target", "condition": "prone"}])
+    witch = joins(night, "Witch", oblivion=[slug])
+    deeds = [night.use(witch, slug, night.jenny).deed for _twice in range(2)]
+    assert held(night.storyteller, night.jenny) == ["prone"]
+    if lifted:
+        conditions.lift_condition(night.storyteller, night.jenny.conditions.current().get())
+    for which in undone:
+        undo.undo(night.storyteller, deeds[which])
+    assert held(night.storyteller, night.jenny) == (["prone"] if left else [])
 
 
 def test_damage_for_each_turn_falls_as_her_count_passes_and_back_takes_it_away(night):

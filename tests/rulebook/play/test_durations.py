@@ -108,7 +108,7 @@ def test_counts_run_from_high_to_low_and_back():
     counts = [5, 8, 8, 11]
     steps = [Count(1, 11), Count(1, 8), Count(1, 5), Count(2, 11)]
     assert combat.first(counts) == steps[0]
-    assert [combat.after(now, counts) for now in steps[:-1]] == steps[1:]
+    assert [combat.after(now, counts, counts) for now in steps[:-1]] == steps[1:]
     assert [combat.before(now, counts) for now in steps] == [None, *steps[:-1]]
 
 

@@ -31,7 +31,7 @@ def _chronicle(member: Member) -> str:
             "character": (character := person.character),
             "person": person,
             "portrait": character.portrait and b64encode(character.portrait.image).decode(),
-            "layout": lay_out(member.rules, character),
+            "layout": lay_out(member.rules, character, state=person.state),
             "balance": balances[character.pk],
             "ties": ties_of(member, character),
             "powers": [

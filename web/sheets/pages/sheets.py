@@ -16,6 +16,7 @@ from chronicles.core.links import to
 from chronicles.models import Member, Role
 from disciplines.queries.ties import ties_of
 from rulebook.character.sheet import BLANK, starting_sheet
+from rulebook.character.state import AT_REST
 from web.common.pages import button, cleaned, done, page, posted, show
 from web.common.picker import SHOWN
 from web.night.pages.sheets import sheet_panel
@@ -63,7 +64,8 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
     @cache
     def read_layout() -> Layout | None:
-        return lay_out(member.rules, character, then) if then != BLANK else None
+        state = AT_REST if as_of else None  # today's figures are in the live panel
+        return lay_out(member.rules, character, then, state) if then != BLANK else None
 
     return show(
         request,
