@@ -24,7 +24,6 @@ LONG_WAIT = timedelta(minutes=10)
 
 @dataclass(frozen=True)
 class Finding:
-    key: str
     title: str
     fact: str
     advice: str = ""
@@ -54,7 +53,7 @@ def _version() -> Finding:
         advice = _("To upgrade, download the new version and start that. It finds your data.")
     else:
         advice = _("To upgrade, fetch the new version and run scripts/install-server again.")
-    return Finding("version", _("Version"), fact, advice)
+    return Finding(_("Version"), fact, advice)
 
 
 def _disk() -> Finding:
@@ -63,8 +62,8 @@ def _disk() -> Finding:
     fact = _("%(free)s free for %(home)s") % {"free": filesizeformat(free), "home": settings.HOME}
     if free < max(LITTLE_ROOM, last.size * ROOM_IN_BACKUPS if last else 0):
         advice = _("Make room on that disk. Once it is full, nothing can be saved.")
-        return Finding("disk", _("Disk space"), fact, advice, is_sound=False)
-    return Finding("disk", _("Disk space"), fact)
+        return Finding(_("Disk space"), fact, advice, is_sound=False)
+    return Finding(_("Disk space"), fact)
 
 
 def _backup() -> Finding:
@@ -73,10 +72,10 @@ def _backup() -> Finding:
     fact = _("%s ago") % timesince(last.made_at) if last else _("None yet")
     if failure := status.read().failure:
         advice = _("The last try failed: %s Mend that, and press Back up now.") % failure
-        return Finding("backup", title, fact, advice, is_sound=False)
+        return Finding(title, fact, advice, is_sound=False)
     if not last or timezone.now() - last.made_at > OVERDUE:
-        return Finding("backup", title, fact, _("Press Back up now."), is_sound=False)
-    return Finding("backup", title, fact)
+        return Finding(title, fact, _("Press Back up now."), is_sound=False)
+    return Finding(title, fact)
 
 
 def _check() -> Finding:
@@ -85,8 +84,8 @@ def _check() -> Finding:
     fact = _("%s ago") % timesince(state.checked_at) if state.checked_at else _("Never")
     if state.check_failure or not state.checked_at:
         advice = state.check_failure or _("Each new backup is checked. Press Back up now.")
-        return Finding("check", title, fact, advice, is_sound=False)
-    return Finding("check", title, fact)
+        return Finding(title, fact, advice, is_sound=False)
+    return Finding(title, fact)
 
 
 def _second_copy() -> Finding:
@@ -95,11 +94,11 @@ def _second_copy() -> Finding:
         advice = _(
             "If this disk fails, its backups go too. Choose a second folder, or download one."
         )
-        return Finding("copy", title, _("No second folder"), advice)
+        return Finding(title, _("No second folder"), advice)
     if failure := status.read().copy_failure:
         advice = _("Plug it in or make room, and the copy follows by itself. (%s)") % failure
-        return Finding("copy", title, folder, advice, is_sound=False)
-    return Finding("copy", title, folder)
+        return Finding(title, folder, advice, is_sound=False)
+    return Finding(title, folder)
 
 
 def _mail() -> Finding:
@@ -107,12 +106,12 @@ def _mail() -> Finding:
     mail = Message.objects.filter(channel=Message.Channel.MAIL)
     counts = {"waiting": mail.waiting().count(), "failed": mail.filter(due_at=None).count()}
     if not (settings.SENDS_MAIL or counts["waiting"]):
-        return Finding("mail", title, _("Mail is off"), _("Set it up if you want it."))
+        return Finding(title, _("Mail is off"), _("Set it up if you want it."))
     fact = _("%(waiting)d waiting, %(failed)d given up") % counts
     if last := mail.failed().order_by("failed_at").last():
         advice = _("%s Test the mail settings. Each chronicle’s admin can send its mail again.")
-        return Finding("mail", title, fact, advice % last.failure, is_sound=False)
+        return Finding(title, fact, advice % last.failure, is_sound=False)
     if mail.filter(due_at__lt=timezone.now() - LONG_WAIT).exists():
         advice = _("It is not leaving. Test the mail settings.")
-        return Finding("mail", title, fact, advice, is_sound=False)
-    return Finding("mail", title, fact)
+        return Finding(title, fact, advice, is_sound=False)
+    return Finding(title, fact)
