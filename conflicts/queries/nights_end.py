@@ -67,8 +67,11 @@ class NightsEnd:
 
     @cached_property
     def conditions(self) -> list[Condition]:
-        """Unconsciousness from wounds goes with the wounds, so it is no choice of its own."""
-        found = Condition.objects.visible_to(self.member).passing()
+        """Unconsciousness from wounds goes with the wounds, so it is no choice of its own.
+
+        Nor is a Condition that goes with a power's effect.
+        """
+        found = Condition.objects.visible_to(self.member).passing().filter(effect=None)
         found = found.exclude(pk__in=found.from_wounds().filter(slug=UNCONSCIOUS))
         return list(found.select_related("character"))
 
