@@ -100,6 +100,8 @@ class Deed(NightRecord):
     override = models.TextField(blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
 
+    told = ""  # not stored: the text for the player who has just done it, where that may differ
+
     objects = DeedQuerySet.as_manager()
 
     class Meta:

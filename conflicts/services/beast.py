@@ -18,6 +18,7 @@ from conflicts.services import chance
 from conflicts.services.consequences import follow
 from conflicts.services.deeds import begin_condition, close, record
 from conflicts.services.trackers import allowed, change_humanity, check_in_play, log_move, reloaded
+from rulebook.character.in_force import InForce
 from rulebook.core.words import no_such
 from rulebook.learning.checks import check_not_own
 from rulebook.play import bodies, harm, humanity, moves
@@ -38,6 +39,13 @@ def rouse_check(member: Member, character: Character, failed: bool | None) -> di
     return harm.rouse_cost(member.rules, 1, _failures(failed), fighting, chance.source)
 
 
+def _follow(deed: Deed, character: Character, force: InForce, moment: str) -> None:
+    """The log's line may name a secret from her, so her player is told another."""
+    so_far = deed.text
+    lines = follow(deed, character, force, moment)
+    deed.told = " · ".join([so_far, *lines])
+
+
 @service(Role.PLAYER)
 def rouse(
     member: Member, character: Character, failed: bool | None = None, override: str = ""
@@ -50,7 +58,7 @@ def rouse(
     what = _("%s failed a Rouse check") if cost.get("hunger") else _("%s passed a Rouse check")
     what = "" if "tally" in cost else what % character
     deed = log_move(member, character, Move(steps=cost), what, overruling)
-    follow(deed, character, force_on(member.rules, character), "rouse")
+    _follow(deed, character, force_on(member.rules, character), "rouse")
     return deed
 
 
@@ -87,7 +95,7 @@ def surge(
     deed = log_move(member, character, Move(steps=cost), what, overruling)
     begin_condition(deed, character, SURGE)
     if not is_free:
-        follow(deed, character, force, "rouse")
+        _follow(deed, character, force, "rouse")
     return deed
 
 
@@ -111,7 +119,7 @@ def mend(
     move = moves.mend(force, _failures(failed), is_fighting(character), chance.source)
     deed = log_move(member, character, move, _("%s mended") % character, overruling)
     if rules.ruleset.fuel == "hunger":
-        follow(deed, character, force, "rouse")
+        _follow(deed, character, force, "rouse")
     return deed
 
 
@@ -154,7 +162,7 @@ def feed(
     deed = log_move(
         member, character, moves.feed(force, amount, resonance, killed), what, overruling
     )
-    follow(deed, character, force, "feed")
+    _follow(deed, character, force, "feed")
     close(deed, Condition.objects.filter(character=character, slug__startswith=RESONANCE))
     if resonance:
         begin_condition(deed, character, RESONANCE + resonance)

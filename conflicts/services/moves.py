@@ -45,6 +45,8 @@ def add_to_line(deed: Deed, character: Character, changes: Sequence[str]) -> Non
     if changes:
         deed.what += f" · {character}: {', '.join(changes)}"
         deed.save(update_fields=["what"])
+        # Its trackers no longer come straight after the name that it begins with.
+        TrackerMove.objects.filter(deed=deed, named=False).update(named=True)
         _write_lines(deed.by.rules, [deed])
 
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.messages import get_messages
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -10,7 +11,9 @@ from characters.models import Character
 from chronicles.core.errors import Conflict
 from chronicles.services.catalogue import add_listing
 from conflicts.models import Effect
+from conflicts.queries.nights_end import NightsEnd
 from conflicts.services import beast, combat, conditions, effects, items, trackers, undo
+from conflicts.services.night import end_night
 from conflicts.services.scenes import bring_into_scene
 from tests.access.reading import text_of
 from tests.cast import Api, refusal_codes, signed_in
@@ -185,6 +188,32 @@ def test_the_log_says_which_figures_a_power_changed(night):
     assert night.last_deed().text.endswith(
         " · Witch: Initiative +1 · Isolde: Health −1 · Jenny: Health −1"
     )
+
+
+@pytest.mark.parametrize("button", ["rouse", "surge", "mend"])
+def test_what_her_own_button_tells_her_names_no_secret(night, button):
+    slug = own_power(
+        night,
+        modifiers=[{"on": "target", "changes": "immunity", "to": "prone"}],
+        outcomes=[{"on": "target", "at": "rouse", "condition": x} for x in ("prone", "weakened")],
+    )
+    effects.add_effect(night.storyteller, night.isolde, user=night.selene, power=slug)
+    trackers.wound(night.storyteller, night.isolde, 1, "normal")
+    reply = signed_in(night.player).post(night.url(button, night.isolde.pk))
+    (told,) = map(str, get_messages(reply.wsgi_request))
+    assert told.endswith(" · Weakened")
+    assert "Hex" not in told
+    assert "immune to Prone, by Hex, Weakened · Isolde: " in night.last_deed().text
+
+
+def test_at_the_nights_end_a_powers_condition_lasts_as_long_as_the_power(night):
+    for name, duration, condition in (("Hex", "month", "weakened"), ("Jinx", "night", "prone")):
+        outcomes = [{"on": "target", "condition": condition}]
+        slug = own_power(night, name=name, duration=duration, outcomes=outcomes)
+        effects.add_effect(night.storyteller, night.isolde, user=night.selene, power=slug)
+    assert NightsEnd(night.storyteller).conditions == []
+    end_night(night.storyteller)
+    assert held(night.storyteller, night.isolde) == ["weakened"]
 
 
 def who_acts(night, steps, member=None):

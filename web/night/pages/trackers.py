@@ -27,11 +27,16 @@ def wound(request: HttpRequest, member: Member, id: UUID) -> None:
     trackers.wound(member, Character(pk=id), 1, request.POST.get("kind", ""), override(request))
 
 
+def _result(member: Member, deed: Deed) -> str:
+    return deed.told if deed.told and sees_as_a_player(member) else deed.text
+
+
 def _told(change: Callable[..., Deed], role: str = Role.PLAYER) -> View:
     """A button whose result is its line in the log."""
 
     def view(request: HttpRequest, member: Member, id: UUID) -> None:
-        messages.info(request, change(member, Character(pk=id), override=override(request)).text)
+        deed = change(member, Character(pk=id), override=override(request))
+        messages.info(request, _result(member, deed))
 
     return tap(role)(view)
 
@@ -56,7 +61,8 @@ def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     way_back = back(request, member)
     if form.is_valid():
         with form.catching():
-            return done(request, beast.feed(member, character, **form.cleaned_data).text, way_back)
+            deed = beast.feed(member, character, **form.cleaned_data)
+            return done(request, _result(member, deed), way_back)
     context = {"form": form, "character": character, "back": way_back}
     blood = None
     if rules.ruleset.blood_potency:
