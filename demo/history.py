@@ -8,7 +8,7 @@ import time_machine
 from django.db import transaction
 from django.utils import timezone
 
-from characters.models import Character, Status
+from characters.models import Character, News, Status
 from characters.services import games
 from characters.services.awards import award_xp
 from characters.services.sheets import create_character, edit_character
@@ -183,4 +183,6 @@ def play(ruleset: str) -> Troupe:
 
 @transaction.atomic
 def build() -> list[Troupe]:
-    return [play(ruleset) for ruleset in RULESETS]
+    troupes = [play(ruleset) for ruleset in RULESETS]
+    News.objects.filter(created_at__lt=timezone.now() - MONTH / 2).mark_read()  # they keep up
+    return troupes

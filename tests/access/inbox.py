@@ -58,6 +58,7 @@ def rows(world):
         post("open-news", OWNER_ALONE, answer),
         get("api:inbox-list", MEMBERS),
         post("api:inbox-read", OWNER_ALONE, answer),
+        get("period", STAFF, period),
         post("remind", STAFF, period),
         post("api:periods-remind", STAFF, period),
         get("subscribe", MEMBERS),
