@@ -31,6 +31,8 @@ NOT_FOR_NARRATORS = """
     api:questions-answer api:items-list api:effects-believe
     follow-scene api:effects-follow api:effects-followed api:calls-give-back
 """
+# The table's ruleset refuses these to everybody.
+NOT_IN_THIS_RULESET = {"dodge", "api:characters-dodge"}
 
 
 def _game_night(patterns, prefix=""):
@@ -46,7 +48,7 @@ def routes_opened_by(duty):
     names = {name for permission in permissions for name in OPENS.get(permission, "").split()}
     if Permission.RUN_SCENES in permissions:
         night = {*_game_night(urls.chronicle_pages), *_game_night(urls.chronicle_api, "api:")}
-        names |= night - set(NOT_FOR_NARRATORS.split())
+        names |= night - set(NOT_FOR_NARRATORS.split()) - NOT_IN_THIS_RULESET
     return names
 
 

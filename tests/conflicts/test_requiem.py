@@ -6,7 +6,7 @@ from characters.services.sheets import edit_character
 from chronicles.core.errors import Conflict
 from conflicts.models import Item
 from conflicts.queries.states import initiatives
-from conflicts.services import combat, dodging, effects, items
+from conflicts.services import combat, dodging, effects, items, narrators
 from tests.cast import Api, refusal_codes, signed_in
 from tests.conflicts.test_challenges import propose, rate, settle, slugs
 
@@ -88,6 +88,15 @@ def test_dodge_is_a_button_on_the_phone_and_the_board_and_can_be_undone(fight):
     assert address not in phone.get(fight.url("tonight")).text
     fight.undo()
     assert (slugs(fight.mateo), fight.effects()) == ([], [])
+
+
+def test_a_narrator_has_somebody_in_her_scene_dodge(fight):
+    nora = fight.join("nora", narrator=True)
+    path = f"characters/{fight.mateo.pk}/dodge/"
+    assert Api(nora).post(path).status_code == 404
+    narrators.set_narrators(fight.storyteller, fight.scene, [nora.pk])
+    assert Api(nora).post(path).status_code == 200
+    assert slugs(fight.mateo) == ["dodging"]
 
 
 def test_a_dodge_that_has_been_rolled_is_undone_only_after_that_attack(fight):
