@@ -160,10 +160,12 @@ def use_power(
     """
     user = reload_visible(in_play(member), character)
     said = Choices(**choices)
-    if openly and set(targets) - {user}:  # she may say how they threw, since they must agree to it
+    _check_named(member, power, targets, {*relenting, *resisting})
+    # She may say how a throw went that her targets must agree to, or that is against nobody.
+    is_alone = not targets and member.rules.powers[power].difficulty is not None
+    if is_alone or (openly and set(targets) - {user}):
         said = replace(said, throw=None)
     _check_may_say(member, said, bool(at or relenting or resisting))
-    _check_named(member, power, targets, {*relenting, *resisting})
     if said.specialty:
         check_specialty(member, user, rolls.traits_of(member.rules.powers[power]))
     scene = _scene_for(member, scene, user, targets)

@@ -466,3 +466,13 @@ def test_thirty_effects_in_force_cost_no_further_query(night):
     few, pool = queries()
     add(range(1, 30))
     assert queries() == (few, pool + 29)
+
+
+@pytest.mark.parametrize(("throw", "added"), [("win", 2), ("loss", 1)])
+def test_a_player_throws_for_blood_of_potency_herself(night, throw, added):
+    witch = joins(night, "Witch", night.player, blood_sorcery=["blood-of-potency"])
+    phone = signed_in(night.player)
+    address = f"{night.url('act')}?character={witch.pk}&power=blood-of-potency"
+    assert f'value="{throw}"' in phone.get(address).text
+    phone.post(address, {"outcome": throw})
+    assert [x["by"] for x in Effect.objects.get().modifiers] == [added]
