@@ -70,16 +70,12 @@ class Claims(ChronicleViewSet):
     def withdraw(self) -> models.Claim:
         return claims.withdraw_claim(self.member, self.get_object())
 
-    @action(
-        "post", ManyClaims, detail=False, path="confirm", name="confirm-many", role=Role.STORYTELLER
-    )
+    @action("post", ManyClaims, detail=False, path="confirm-many", role=Role.STORYTELLER)
     def confirm_many(self, ids: tuple[UUID, ...]) -> None:
         """All or none."""
         claims.confirm_claims(self.member, ids)
 
-    @action(
-        "post", ManyClaims, detail=False, path="decline", name="decline-many", role=Role.STORYTELLER
-    )
+    @action("post", ManyClaims, detail=False, path="decline-many", role=Role.STORYTELLER)
     def decline_many(self, ids: tuple[UUID, ...]) -> None:
         claims.decline_claims(self.member, ids)
 
