@@ -161,15 +161,15 @@ def deliver() -> Iterator[None]:
         for message in delivery.claimed(waiting):
             try:
                 _hand_over(backend, message)
-            except ValueError:
-                delivery.failed(message, _("Mail cannot go to such an address."), for_good=True)
-            except OSError as error:
+            except OSError as error:  # first, since a bad certificate is a ValueError too
                 why = reason_for(error)
                 if not _is_about_the_message(error):
                     delivery.failed(message, why)
                     delivery.hold_back(waiting, why)
                     return
                 delivery.failed(message, why, for_good=_reply_in(error)[0] >= 500)
+            except ValueError:
+                delivery.failed(message, _("Mail cannot go to such an address."), for_good=True)
             else:
                 delivery.sent(message)
             yield

@@ -1,6 +1,7 @@
 """Against a mail server on loopback that defers, drops and caps."""
 
 import asyncio
+import ssl
 import threading
 import time
 from collections import Counter
@@ -8,6 +9,8 @@ from datetime import timedelta
 from itertools import pairwise
 
 import pytest
+import trustme
+from aiosmtpd.controller import Controller
 from django.utils import timezone
 
 from chronicles.core import mail
@@ -66,6 +69,24 @@ def test_mail_shares_a_connection(port):
     with listening(Busy(), port) as server:
         deliver()
         assert (server.recipients(), len(server.by_connection)) == (addresses, 1)
+
+
+def test_mail_waits_while_the_server_has_a_bad_certificate(port, settings):
+    addresses = queue(2)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
+    untrusted = Controller(Inbox(), "127.0.0.1", port, server_hostname="localhost", tls_context=tls)
+    settings.EMAIL_USE_TLS = True
+    untrusted.start()
+    try:
+        deliver()
+    finally:
+        untrusted.stop()
+    assert ["certificate" in x.failure for x in Message.objects.waiting()] == [True, True]
+    settings.EMAIL_USE_TLS = False
+    with later(minutes=1), listening(Busy(), port) as server:
+        deliver()
+        assert server.recipients() == addresses
 
 
 def test_a_server_that_caps_a_connection_gets_the_rest_on_the_next(port):
