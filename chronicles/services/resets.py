@@ -38,15 +38,19 @@ def seal_confidences(user: User) -> None:
 def close_other_ways_in(user: User, is_reset: bool) -> list[str]:
     """Before a new password is set. Returns what to tell her of it.
 
-    Whoever knew the old one may have linked Discord or made tokens. An admin who once used her
-    reset link may also have put in his own address, and then have told her the password. Nothing
-    shows which later password is hers alone, so on such an account each one closes them all.
+    Whoever knew the old one may have linked Discord, turned on push or made tokens. An admin who
+    once used her reset link may also have put in his own address, and then have told her the
+    password. Nothing shows which later password is hers alone, so on such an account each one
+    closes them all.
     """
     user.sign_in_links.all().delete()
     Pairing.objects.filter(user=user).delete()
     told = []
     if (is_reset or user.reset_by_another) and user.tokens.update(revoked=True):
         told.append(_("To be safe, your API tokens are revoked."))
+    if user.devices.exists():  # a push outlasts the session that a new password ends
+        user.devices.all().delete()
+        told.append(_("To be safe, push is off. Turn it on again on each of your devices."))
     linked = DiscordAccount.objects.filter(user=user)
     if (is_reset or user.has_usable_password()) and linked.exists():
         linked.delete()

@@ -261,6 +261,14 @@ def test_a_new_password_unlinks_discord_and_names_the_address_that_it_keeps(pia,
     assert link_for("pia")
 
 
+def test_a_new_password_stops_push_to_a_phone_that_she_may_have_lost(pia):
+    pia.user.devices.create(endpoint="http://127.0.0.1/lost-phone")
+    fields = {"old_password": PASSWORD, **new_password("a new one!")}
+    page = signed_in(pia).post(reverse("change-password"), fields, follow=True).text
+    assert "push is off" in page
+    assert not pia.user.devices.exists()
+
+
 def test_her_first_password_leaves_discord_linked(cast, discord):
     client = join_with(discord, claims.invite(cast.storyteller))
     client.post(reverse("change-password"), new_password(PASSWORD))
