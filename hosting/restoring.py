@@ -17,7 +17,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chronicles.models import Message, User
+from chronicles.core import delivery
+from chronicles.models import User
 from chronicles.services.accounts import check_first_account_key
 from exchange.services import backup, kept_backups, postgresql
 from exchange.services.kept_backups import Occasion
@@ -84,7 +85,7 @@ def restore_waiting() -> None:
     """However it ends, the server goes on to start, and the Backups page says how it went."""
     try:
         replace_data(waiting_file())
-        Message.objects.waiting().delete()  # they went out after the backup was made
+        delivery.give_up_after_restore()
     except Exception as error:  # an old or strange backup can fail a migration in any way
         give_up(error)
     else:

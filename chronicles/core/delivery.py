@@ -65,5 +65,11 @@ def hold_back(messages: QuerySet[Message], why: str) -> None:
     due.update(due_at=now + FIRST_PAUSE, failed_at=now, failure=why[:300])
 
 
+def give_up_after_restore() -> None:
+    """Nothing shows which of a backup's messages left after it was made, so an admin decides."""
+    why = _("It was waiting in a backup that has been restored, and may have been sent since.")
+    Message.objects.waiting().update(due_at=None, failed_at=timezone.now(), failure=why)
+
+
 def forget_old_failures() -> None:
     Message.objects.filter(due_at=None, failed_at__lt=timezone.now() - FAILURES_KEPT).delete()

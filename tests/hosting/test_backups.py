@@ -4,9 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.urls import reverse
 
-from chronicles.models import User
+from chronicles.core import mail
+from chronicles.models import Message, User
 from chronicles.services.accounts import first_account_path
 from conflicts.services.night import end_night
 from exchange.services import backup, kept_backups
@@ -132,3 +134,18 @@ def test_the_first_link_restores_nothing_once_the_site_has_begun(db, client):
     assert client.get(link).status_code == 200
     make_operator(User.objects.create(username="ada"))
     assert client.post(link, {"file": SimpleUploadedFile("b.zip", b"x")}).url == reverse("sign-in")
+
+
+@pytest.mark.parametrize("by_command", [False, True])
+def test_what_waited_in_a_restored_backup_is_neither_lost_nor_sent(db, monkeypatch, by_command):
+    def bring_back_a_mail(path):
+        mail.send("pia@example.org", "confirm", "/")
+
+    if by_command:
+        monkeypatch.setattr("larp.management.commands.restore.replace_data", bring_back_a_mail)
+        call_command("restore", "backup.zip", "--replace")
+    else:
+        monkeypatch.setattr(restoring, "replace_data", bring_back_a_mail)
+        restoring.restore_waiting()
+    assert not Message.objects.waiting().exists()
+    assert Message.objects.failed().get().can_be_resent

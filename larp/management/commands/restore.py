@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from chronicles.core import delivery
 from chronicles.models import Chronicle, User
 from exchange.services.backup import restore
 from hosting.restoring import replace_data
@@ -25,6 +26,7 @@ class Command(PlainCommand):
             else:
                 restore(file)
                 migrate_if_needed()
+            delivery.give_up_after_restore()
         return (
             f"Restored. Chronicles: {Chronicle.objects.count()}. Accounts: {User.objects.count()}."
         )
