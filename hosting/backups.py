@@ -22,7 +22,7 @@ from exchange.services import backup, kept_backups
 from exchange.services.kept_backups import Backup, Occasion
 from exchange.services.postgresql import NoScratchDatabase
 from exchange.services.replacing import replacing, scratch_folder
-from hosting import status, stored
+from hosting import options, status, stored
 from hosting.operators import confirm_operator
 from hosting.status import Status
 
@@ -92,7 +92,7 @@ def _check(state: Status, path: Path) -> None:
 
 
 def second_folder() -> str:
-    return (stored.read(settings.HOME) | settings.GIVEN).get(SECOND_FOLDER, "")
+    return options.current().get(SECOND_FOLDER, "")
 
 
 def _copy(state: Status) -> None:

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from chronicles.models import User
-from chronicles.services.accounts import confirm_password, require_operator, share_site
+from chronicles.services.accounts import confirm_password, make_operator, require_operator
 
 
 def confirm_operator(operator: User, password: str) -> None:
@@ -27,7 +27,7 @@ def hand_over(operator: User, username: str, password: str) -> User:
         successor = User.objects.named(username).exclude(pk=operator.pk).first()
         if not successor:
             raise ValidationError({"username": _("No other account has that name.")})
-        share_site(operator, successor)
+        make_operator(successor)
         operator.runs_site = False
         operator.save(update_fields=["runs_site"])
     return successor

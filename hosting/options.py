@@ -12,6 +12,7 @@ from chronicles.core.errors import Conflict
 from chronicles.models import User
 from chronicles.services.accounts import require_operator
 from hosting import addresses, restarts, stored
+from hosting.operators import confirm_operator
 
 URL = "SENESCHAL_URL"
 SMTP_URL = "SENESCHAL_SMTP_URL"
@@ -26,12 +27,13 @@ def current() -> dict[str, str]:
     return values
 
 
-def save(operator: User, changes: dict[str, str]) -> None:
+def save(operator: User, changes: dict[str, str], password: str) -> None:
     """The server restarts to take them up. Those that a variable sets are left alone."""
     require_operator(operator)
     changes = {name: value for name, value in changes.items() if name not in settings.GIVEN}
     if not changes:
         raise Conflict(_("An environment variable sets this, so it cannot be changed here."))
+    confirm_operator(operator, password)  # these say where everybody's links to sign in go
     wanted = current() | changes
     if not wanted.get(URL) and (wanted.get(SMTP_URL) or wanted.get(DISCORD_ID)):
         raise Conflict(_("Mail and Discord sign-in need the site to have a public address."))

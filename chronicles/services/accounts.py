@@ -82,9 +82,14 @@ def allow_chronicles(operator: User, user: User, allowed: bool) -> User:
     return user
 
 
-def share_site(operator: User, user: User) -> User:
+def share_site(operator: User, user: User, password: str = "") -> User:
     """It cannot be undone: an operator can already reset any account's password."""
     require_operator(operator)
+    confirm_password(operator, password)  # that account's own would then open the backups
+    return make_operator(user)
+
+
+def make_operator(user: User) -> User:
     user.runs_site = user.may_create_chronicles = True
     user.save(update_fields=["runs_site", "may_create_chronicles"])
     return user
@@ -126,8 +131,10 @@ def mail_reset_link(name: str) -> None:
             mail.send(user.email, "reset", reset_path(user), user=user, lasts=lasts)
 
 
-def operator_reset_link(operator: User, user: User) -> str:
+def operator_reset_link(operator: User, user: User, password: str = "") -> str:
     require_operator(operator)
+    if user.runs_site:  # the password that it sets opens the backups
+        confirm_password(operator, password)
     return reset_path(user, issuer=operator)
 
 

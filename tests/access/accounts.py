@@ -5,8 +5,9 @@ from tests.access.table import ACCOUNTS, ANYBODY, OPERATOR, OWNER_ALONE, get, pa
 def rows(world):
     pia = world.player.user
     invite = claims.invite(world.storyteller)
-    pia.set_unusable_password()
-    pia.save()
+    for user in (pia, world.admin.user):
+        user.set_unusable_password()
+        user.save()
     return [
         get("forgotten-password", ANYBODY),
         get("service-worker", ANYBODY),

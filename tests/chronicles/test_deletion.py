@@ -135,7 +135,7 @@ def test_the_last_operator_hands_over_first(db):
     heir = account("heir")
     with pytest.raises(Conflict, match="alone run this site"):
         delete_account(operator, PASSWORD)
-    signed_in(operator).post(f"/site/{heir.pk}/share/")
+    signed_in(operator).post(f"/site/{heir.pk}/share/", {"password": PASSWORD})
     delete_account(operator, PASSWORD)
     assert accounts.first_account_path() is None
 

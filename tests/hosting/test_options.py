@@ -17,7 +17,8 @@ from tests.smtp import SITE, Inbox
 from web.common.middleware import is_at_the_laptop
 
 SECRET = "p@ss/w%rd $1#"
-MAIL = {"host": "127.0.0.1", "port": 2525, "security": "smtp", "login": "ada@club"}
+PROOF = {"password": PASSWORD}
+MAIL = PROOF | {"host": "127.0.0.1", "port": 2525, "security": "smtp", "login": "ada@club"}
 
 
 @pytest.fixture
@@ -81,6 +82,36 @@ def test_the_mail_test_sends_one_mail_and_saves_nothing(operator, home):
     assert (stored.read(home), restarts.last_request(home)) == ({}, {})
 
 
+def test_only_with_her_password_is_mail_sent_another_way(operator, public, home):
+    reply = operator.post(reverse("site-mail"), MAIL | {"secret": SECRET, "password": ""})
+    assert "not your password" in reply.text
+    assert (stored.read(home), restarts.last_request(home)) == ({options.URL: SITE}, {})
+
+
+@pytest.mark.parametrize(
+    ("share", "reset", "as_sent"),
+    [
+        ("share-site", "site-reset-link", {}),
+        (
+            "api:accounts-share-site",
+            "api:accounts-reset-link",
+            {"content_type": "application/json"},
+        ),
+    ],
+)
+def test_an_open_laptop_gets_no_password_that_opens_the_backups(operator, share, reset, as_sent):
+    bea = User.objects.create(username="bea")
+    sharing = reverse(share, args=[bea.pk])
+    resetting = reverse(reset, args=[User.objects.get(username="ada").pk])
+    for page in (sharing, resetting):
+        assert "not your password" in operator.post(page, {}, **as_sent).text
+    assert User.objects.filter(runs_site=True).count() == 1
+    assert "/reset/" in operator.post(reverse(reset, args=[bea.pk]), {}, **as_sent).text
+    assert "/reset/" in operator.post(resetting, PROOF, **as_sent).text
+    operator.post(sharing, PROOF, **as_sent)
+    assert User.objects.filter(runs_site=True).count() == 2
+
+
 def test_mail_needs_a_public_address(operator, home):
     reply = operator.post(reverse("site-mail"), MAIL | {"secret": SECRET})
     assert "need the site to have a public address" in reply.text
@@ -98,20 +129,21 @@ def test_a_variable_wins_and_the_form_says_so(operator, public, settings, home):
 
 def test_an_address_is_saved_only_if_it_leads_here(operator, settings, home):
     page = reverse("site-address")
-    assert "Nothing answers" in operator.post(page, {"url": f"http://127.0.0.1:{free_port()}"}).text
+    closed = PROOF | {"url": f"http://127.0.0.1:{free_port()}"}
+    assert "Nothing answers" in operator.post(page, closed).text
     with answering(200, settings.RUN.encode()) as (ours, asked):
         with answering(302, Location=ours) as (other, _asked):
-            assert "not this site" in operator.post(page, {"url": other}).text
+            assert "not this site" in operator.post(page, PROOF | {"url": other}).text
         assert "only the start" in operator.post(page, {"url": f"{ours}/larp?x"}).text
         assert (stored.read(home), asked) == ({}, [])
-        operator.post(page, {"url": f"{ours}/"})
+        operator.post(page, PROOF | {"url": f"{ours}/"})
     assert stored.read(home) == {options.URL: ours}
 
 
 @pytest.mark.parametrize(("status", "said"), [(200, "Discord knows"), (401, "does not know")])
 def test_discord_is_asked_about_the_stored_secret(operator, public, settings, status, said):
     page = reverse("site-discord")
-    operator.post(page, {"client_id": "42", "secret": "qq-secret"})
+    operator.post(page, PROOF | {"client_id": "42", "secret": "qq-secret"})
     with answering(status) as (settings.DISCORD_API, asked):
         shown = operator.post(page, {"client_id": "42", "test": "yes"}).text
     assert said in shown

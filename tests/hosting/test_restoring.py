@@ -58,6 +58,6 @@ def test_a_site_is_restored_from_its_pages_and_moves_to_a_new_machine(install, t
         moved.sign_in()
         assert moved.chronicles() == ["Graz", "Linz"]
 
-        saved = moved.after_restart(moved.post("/site/address/", url=new.url))
+        saved = moved.after_restart(moved.post("/site/address/", url=new.url, password=PASSWORD))
         assert f'value="{new.url}"' in saved.text
         assert f"{new.url}/sign-in/discord/return/" in moved.get("/site/discord/").text

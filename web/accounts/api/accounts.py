@@ -97,14 +97,16 @@ class Accounts(SiteViewSet):
             return other
         return accounts.allow_chronicles(self.user, other, may_create_chronicles)
 
-    @action("post", gives=Link, path="reset-link")
-    def reset_link(self) -> Response:
-        return secret_link(self, accounts.operator_reset_link(self.user, self.get_object()))
+    @action("post", Confirmation, Link, path="reset-link")
+    def reset_link(self, password: str = "") -> Response:
+        """One for an account that runs the site needs the password."""
+        path = accounts.operator_reset_link(self.user, self.get_object(), password)
+        return secret_link(self, path)
 
-    @action("post", gives=Account, path="share-site")
-    def share_site(self) -> User:
+    @action("post", Confirmation, Account, path="share-site")
+    def share_site(self, password: str = "") -> User:
         """Lets that account run the site too."""
-        return accounts.share_site(self.user, self.get_object())
+        return accounts.share_site(self.user, self.get_object(), password)
 
     @action("get", gives=MailSettings, detail=False)
     def mail(self) -> User:

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from chronicles.models import User
 from chronicles.queries.names import named
 from chronicles.services import accounts
-from web.common.pages import done, public_url, show, signed_in
+from web.accounts.forms.accounts import ProofForm
+from web.common.pages import done, posted, public_url, show, signed_in
 from web.common.paging import paged
 
 
@@ -32,17 +33,25 @@ def allow_chronicles(request: HttpRequest, user: User, id: UUID) -> HttpResponse
 
 
 @signed_in
-@require_POST
 def share_site(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
     accounts.require_operator(user)
-    accounts.share_site(user, get_object_or_404(User, pk=id))
-    return done(request, _("Saved."), reverse("site-accounts"))
+    other = get_object_or_404(User, pk=id)
+    form = ProofForm(posted(request), user)
+    if form.is_valid():
+        with form.catching():
+            accounts.share_site(user, other, **form.cleaned_data)
+            return done(request, _("Saved."), reverse("site-accounts"))
+    return show(request, "accounts/share_site.html", form=form, who=other)
 
 
 @signed_in
-@require_POST
 def site_reset_link(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
     accounts.require_operator(user)
     other = get_object_or_404(User, pk=id)
-    link = public_url(request, accounts.operator_reset_link(user, other))
-    return show(request, "accounts/reset_link.html", 200, link=link, who=other)
+    form = ProofForm(posted(request), user)
+    if form.is_valid():
+        with form.catching():
+            path = accounts.operator_reset_link(user, other, **form.cleaned_data)
+            link = public_url(request, path)
+            return show(request, "accounts/reset_link.html", 200, link=link, who=other)
+    return show(request, "accounts/reset_operator.html", form=form, who=other)

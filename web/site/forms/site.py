@@ -14,12 +14,13 @@ from web.common.forms import Form
 OVERRIDDEN = _("Set by %s, in the environment or in settings.env, which wins over this form.")
 
 
-def _own_password() -> forms.CharField:
+def _own_password(**more: Any) -> forms.CharField:
     return forms.CharField(
         label=_("Your password"),
         strip=False,
         max_length=200,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
+        **more,
     )
 
 
@@ -83,6 +84,8 @@ class OptionsForm(Form):
             for name in self.fields_of[variable]:
                 self.fields[name].disabled = True
             self.fields[self.fields_of[variable][0]].help_text = OVERRIDDEN % variable
+        if self.can_be_saved:
+            self.fields["password"] = _own_password(required=False, help_text=_("Only to save."))
 
     @property
     def can_be_saved(self) -> bool:
@@ -165,7 +168,7 @@ class MailForm(OptionsForm):
         validators=_secret("").validators[:1],
         widget=forms.TextInput({"autocomplete": "off"}),
     )
-    secret = _secret(_("Password"))
+    secret = _secret(_("Mail password"))
     sender = forms.CharField(
         label=_("From"),
         required=False,

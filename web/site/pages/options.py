@@ -31,7 +31,7 @@ def _test_or_save(
         with form.catching():
             values = form.values()
             if not form.is_test:
-                options.save(user, values)
+                options.save(user, values, form.cleaned_data.get("password", ""))
                 then = values.get(options.URL, "") + request.path
                 return restarting(request, _("Saved. Starting again"), then)
             messages.success(request, test(values))
