@@ -117,7 +117,7 @@ def _connected(**changes: str) -> Iterator["Connection[Any]"]:
 def _play(script: Path, database: "Connection[Any]") -> None:
     """Not through psql, which would let an uploaded file run programs on this machine."""
     known = {name.encode() for (name,) in database.execute("SELECT lower(name) FROM pg_settings")}
-    statements = []
+    statements: list[bytes] = []
     with script.open("rb") as lines:
         for line in lines:
             # A newer pg_dump sets what its own server has, such as 17's transaction_timeout.

@@ -57,7 +57,7 @@ def address(request: HttpRequest, user: User) -> HttpResponse:
 @operators_page
 def mail(request: HttpRequest, user: User) -> HttpResponse:
     def test(values: dict[str, str]) -> str:
-        to = form.cleaned_data["to"]
+        to: str = form.cleaned_data["to"]
         options.try_mail(user, values[options.SMTP_URL], values[options.MAIL_FROM], to)
         return _("The mail server took a test mail for %s.") % to
 
