@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Claim, Ownership, Promise, RosterAddress
 from characters.models.character import CharacterQuerySet, publicly_known
-from chronicles.models import Invite, Member
+from chronicles.models import Invite, Member, Message
 
 
 def unclaimed(member: Member) -> CharacterQuerySet:
@@ -63,12 +63,19 @@ def caution_lines(waiting: Sequence[Waiting]) -> list[str]:
 
 
 def roster_addresses(member: Member) -> QuerySet[RosterAddress]:
-    """For staff alone. One is `invited` while a link that was mailed to it still works."""
+    """For staff alone. One is `invited` while a link that was mailed to it still works.
+
+    If that mail was given up, it is `undelivered` instead.
+    """
     if not member.is_storyteller:
         return RosterAddress.objects.none()
     mailed = Promise.objects.filter(mailed_to=OuterRef("pk"), invite__in=Invite.objects.usable())
     found = RosterAddress.objects.filter(character__in=unclaimed(member))
-    return found.annotate(invited=Exists(mailed)).order_by("character__folded_name", "id")
+    lost = Message.objects.given_up().exclude(invite=None).values("invite")
+    return found.annotate(
+        invited=Exists(mailed.exclude(invite__in=lost)),
+        undelivered=Exists(mailed.filter(invite__in=lost)),
+    ).order_by("character__folded_name", "id")
 
 
 def uninvited(member: Member) -> QuerySet[RosterAddress]:

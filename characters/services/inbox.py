@@ -20,6 +20,7 @@ STALE_AFTER = {
     News.Kind.RSVP: timedelta(days=3),
     News.Kind.REMINDER: timedelta(days=30),
 }
+OF_DEADLINES = (News.Kind.DEADLINE, News.Kind.REMINDER)
 # Each asks something of its reader, so even she who caused it gets it, as does a later player.
 TO_DEAL_WITH = (News.Kind.DRINK, News.Kind.LESSON, News.Kind.HELP, News.Kind.BOON, News.Kind.NOTICE)
 

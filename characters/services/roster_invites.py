@@ -1,6 +1,6 @@
 """Inviting by mail the players whose addresses came with a roster."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from uuid import UUID
 
@@ -33,13 +33,18 @@ def set_address(member: Member, character: Character, address: str) -> None:
     keep_addresses(member, {character.pk: address})
 
 
+def _revoke_links_to(addresses: Iterable[RosterAddress]) -> None:
+    mailed = Invite.objects.usable().filter(promise__mailed_to__in=addresses)
+    mailed.update(revoked_at=timezone.now())
+
+
 def keep_addresses(member: Member, addresses: Mapping[UUID, str]) -> None:
     """Under the lock. A link that went to a former address is revoked: a stranger may have it."""
     kept = RosterAddress.objects.filter(character__chronicle=member.chronicle_id)
     known = dict(kept.values_list("character", "address"))
     changed = {pk: x for pk, x in addresses.items() if x.lower() != known.get(pk, "").lower()}
     former = kept.filter(character__in=changed.keys() & known.keys())
-    Invite.objects.usable().filter(promise__mailed_to__in=former).update(revoked_at=timezone.now())
+    _revoke_links_to(former)
     former.delete()
     RosterAddress.objects.bulk_create(
         (RosterAddress(character_id=pk, address=x) for pk, x in changed.items() if x),
@@ -64,6 +69,7 @@ def invite_roster(member: Member, shown: str | None = None) -> int:
         return 0
     check_shown(shown, batch_lines(batch))
     throttle.attempt(f"roster-mail:{member.user_id}", BATCHES_AN_HOUR, throttle.HOUR)
+    _revoke_links_to(batch)  # or an admin could still send an undelivered one as well
     chronicle = member.chronicle
     until = timezone.now() + LASTS
     invites = Invite.objects.bulk_create(

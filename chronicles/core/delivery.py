@@ -28,7 +28,10 @@ def claimed(messages: QuerySet[Message]) -> Iterator[Message]:
         unclaimed = Message.objects.filter(pk=message.pk, due_at=message.due_at)
         if not unclaimed.update(due_at=timezone.now() + CLAIMED_FOR, failed_at=None):
             continue
-        if message.can_be_resent:
+        stored = Message.objects.filter(pk=message.pk)
+        if not stored.wanted().exists():
+            stored.delete()
+        elif message.can_be_resent:
             yield message
         else:
             failed(message, message.failure or _("It was too late to send it."), for_good=True)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from chronicles.models.accounts import User
 from chronicles.models.base import Record
 from chronicles.models.chronicle import Chronicle
-from chronicles.models.members import Member
+from chronicles.models.members import Invite, Member
 
 TRIED_FOR = timedelta(days=1)
 BROWSERS = {
@@ -51,7 +51,22 @@ class MessageQuerySet(models.QuerySet["Message"]):
 
     def failed(self) -> "MessageQuerySet":
         """At the last try. Those that still wait are tried again by themselves."""
-        return self.exclude(failed_at=None)
+        return self.wanted().exclude(failed_at=None)
+
+    def given_up(self) -> "MessageQuerySet":
+        return self.filter(due_at=None)
+
+    def wanted(self) -> "MessageQuerySet":
+        """Not one whose invite has since been used or revoked, or whose reader has left."""
+        has_left = Member.objects.filter(
+            user=models.OuterRef("user"),
+            chronicle=models.OuterRef("chronicle"),
+            left_at__isnull=False,
+        )
+        invite_works = Invite.objects.usable().filter(pk=models.OuterRef("invite"))
+        return self.filter(
+            models.Q(invite=None) | models.Exists(invite_works), ~models.Exists(has_left)
+        )
 
     def visible_to(self, member: Member) -> "MessageQuerySet":
         """An admin's chronicle's. Mail about accounts is for whoever also runs the site."""
@@ -79,6 +94,7 @@ class Message(Record):
     chronicle = models.ForeignKey(Chronicle, models.CASCADE, null=True, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="messages")
     device = models.ForeignKey(Device, models.CASCADE, null=True, related_name="+")
+    invite = models.ForeignKey(Invite, models.CASCADE, null=True, related_name="+")
     address = models.CharField(max_length=254, blank=True)
     subject = models.TextField(blank=True)
     body = models.TextField()

@@ -75,6 +75,7 @@ def invite_mail(member: Member, invite: Invite, address: str) -> Message:
     with timezone.override(member.chronicle.zone):
         message = mail.compose(address, "invite", path, invite=invite, by=member)
     message.chronicle = member.chronicle
+    message.invite = invite
     return message
 
 

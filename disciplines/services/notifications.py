@@ -8,6 +8,7 @@ from characters.models import Character, News
 from characters.services import inbox
 from chronicles.models import Member
 from disciplines.models import DowntimeAction, Drink, Request
+from disciplines.queries.budget import silent_in
 
 STAFF_QUIET = timedelta(hours=12)
 ASKING = (News.Kind.DRINK, News.Kind.LESSON, News.Kind.HELP)
@@ -36,10 +37,22 @@ def request_logged(actor: Member, request: Request) -> None:
         inbox.tell(actor, News.Kind.LESSON, request.pk, characters=[request.teacher])
 
 
+def _settle_reminders(action: DowntimeAction) -> None:
+    """One row stands for all of a player's characters, so it passes to one who has done nothing."""
+    player = action.character.player_id
+    hers = News.objects.filter(character__player=player, about=action.period_id)
+    reminders = hers.filter(kind__in=inbox.OF_DEADLINES).unread()
+    if not (player and action.period and reminders.exists()):
+        return
+    if idle := silent_in(action.period).filter(player=player).first():
+        reminders.update(character=idle)
+    else:
+        reminders.mark_read()
+
+
 def action_submitted(actor: Member, action: DowntimeAction) -> None:
     staff(actor)
-    reminders = (News.Kind.DEADLINE, News.Kind.REMINDER)
-    News.objects.filter(character=action.character_id, kind__in=reminders).mark_read()
+    _settle_reminders(action)
     helpers = Character.objects.filter(pk__in=action.helpers.values("character"))
     inbox.tell(actor, News.Kind.HELP, action.pk, characters=helpers)
 

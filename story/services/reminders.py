@@ -56,12 +56,21 @@ def _yet_to_answer(game: GameDate) -> list[UUID]:
     return list(players.values_list("pk", flat=True))
 
 
+def _tell_of_deadline(
+    by: Member | None, kind: News.Kind, period: Period, characters: list[Character]
+) -> None:
+    """Both kinds say the same, so only the latest stays unread."""
+    earlier = News.objects.filter(kind__in=inbox.OF_DEADLINES, about=period.pk)
+    earlier.filter(character__player__in={x.player_id for x in characters}).mark_read()
+    inbox.tell(by, kind, period.pk, characters=characters)
+
+
 def _remind_of_deadline(period: Period) -> None:
     if _near_their_deadline(period):
         with transaction.atomic():
             lock(period.chronicle_id)  # and look again, since another worker may have told them
             characters = _near_their_deadline(period)
-            inbox.tell(None, News.Kind.DEADLINE, period.pk, characters=characters)
+            _tell_of_deadline(None, News.Kind.DEADLINE, period, characters)
 
 
 def _remind_of_game(game: GameDate) -> None:
@@ -100,6 +109,6 @@ def remind(member: Member, period: Period) -> int:
     players = {x.player_id for x in characters}
     if players:
         earlier.filter(character__player__in=players).delete()
-        inbox.tell(member, News.Kind.REMINDER, period.pk, characters=characters)
+        _tell_of_deadline(member, News.Kind.REMINDER, period, characters)
         log(member, _("reminded players of %(name)s: %(n)d"), name=period, n=len(players))
     return len(players)

@@ -8,13 +8,15 @@ from icalendar import Calendar
 from characters.services import games
 from characters.services.inbox import forget_old_news
 from chronicles.services.members import remove_member
+from conflicts.services.status import set_status
 from disciplines.services import actions, periods
+from story.services import pings
 from story.services.events import reply_to_game
 from story.services.notices import write_notice
-from story.services.reminders import send_reminders
+from story.services.reminders import remind, send_reminders
 from tests.cast import Api, signed_in
 from tests.disciplines.downtime import open_period, scheme
-from tests.smtp import later
+from tests.smtp import deliver, give_addresses, later
 from tests.web.inbox.test_inbox import kinds, news
 
 
@@ -82,6 +84,38 @@ def test_one_tap_reminds_those_who_have_not_submitted(court):
     assert (kinds(court.player), kinds(court.other)) == (["reminder"], [])
     with later(days=8):
         assert sam.post(path).json() == {"reminded": 0}
+
+
+def test_a_reminder_stays_until_each_of_her_characters_has_submitted(court):
+    period = open_period(court)
+    anna = court.vampire("Anna", "brujah", court.player)
+    remind(court.storyteller, period)
+    scheme(anna)
+    scheme(court.mateo)
+    assert (kinds(court.player), kinds(court.other)) == (["reminder"], [])
+    scheme(court.isolde)
+    assert kinds(court.player) == []
+
+
+def test_one_deadline_is_one_unread_line_and_none_once_she_is_dead(court):
+    period = open_period(court, days=1)
+    remind(court.storyteller, period)
+    list(send_reminders())
+    assert kinds(court.player) == ["deadline"]
+    set_status(court.storyteller, court.isolde, "dead")
+    assert "deadline" not in kinds(court.player)
+
+
+def test_mail_that_still_waits_does_not_go_to_a_member_since_removed(court, settings, mailoutbox):
+    settings.SENDS_MAIL = True
+    give_addresses()
+    remind(court.storyteller, open_period(court))
+    with later(minutes=1):
+        list(pings.send_word())
+        remove_member(court.admin, court.other)
+        deliver()
+    got = {x.to[0] for x in mailoutbox}
+    assert got == {f"{x.user}@example.org" for x in (court.player, court.harpy)}
 
 
 def test_a_notice_can_go_to_those_who_are_coming(court):

@@ -183,3 +183,13 @@ def test_one_member_cannot_claim_the_whole_roster(club, monkeypatch):
     monkeypatch.setattr(claims, "MAX_PENDING", 1)
     claims.claim(club.player, club.anna)
     assert Api(club.player).post("claims/", character=club.boris).status_code == 409
+
+
+def test_home_tells_a_newcomer_that_her_claim_is_waiting(club):
+    made = claims.claim(club.player, club.anna)
+    client = signed_in(club.player)
+    assert "Your claim is waiting" in client.get(club.url("home")).text
+    claims.withdraw_claim(club.player, made)
+    page = client.get(club.url("home")).text
+    assert "Your claim is waiting" not in page
+    assert "Claim your character" in page

@@ -11,9 +11,12 @@ from django.utils import timezone
 
 from characters.models import Character, RosterAddress
 from characters.services import claims
+from characters.services.roster_invites import set_address
+from chronicles.core import delivery
 from chronicles.models import Message
 from tests.cast import Api, PageClient, signed_in
 from tests.exchange.bring import bring, only
+from tests.smtp import deliver
 
 ROSTER = "Name,Player,E-mail,Auspex\nAnna,Jo,jo@example.org,1\nBoris,Kim,kim@example.org,1"
 SIGN_UP = {"username": "newcomer", "password": "a long password"}
@@ -139,3 +142,27 @@ def test_a_confirmed_claim_ends_the_mailed_link(cast, mailing):
     claims.confirm_claims(cast.storyteller, [claim.pk])
     assert PageClient().get(link_to("jo@example.org")).status_code == 404
     assert list(addresses()) == ["Boris"]
+
+
+def test_an_invite_that_still_waits_does_not_go_to_an_address_since_corrected(
+    cast, mailing, mailoutbox
+):
+    bring(cast.admin, ROSTER)
+    invite(cast)
+    set_address(cast.storyteller, Character.objects.get(name="Anna"), "joanna@example.org")
+    deliver()
+    assert [x.to for x in mailoutbox] == [["kim@example.org"]]
+
+
+def test_an_invite_that_was_given_up_is_marked_and_goes_once_when_invited_again(
+    cast, mailing, mailoutbox
+):
+    bring(cast.admin, ROSTER)
+    invite(cast)
+    delivery.failed(Message.objects.get(address="jo@example.org"), "No room", for_good=True)
+    page = signed_in(cast.storyteller).get(cast.url("roster-invites")).text
+    assert page.count("Not delivered") == page.count(">Invited<") == 1
+    assert invite(cast) == 1
+    signed_in(cast.admin).post(cast.url("send-all-again"))
+    deliver()
+    assert sorted(x.to for x in mailoutbox) == [["jo@example.org"], ["kim@example.org"]]

@@ -53,9 +53,11 @@ def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
     playing = {x.pk for x in own if x.is_active}
     present = [x for x in own if x.status in (Status.ACTIVE, *UNAPPROVED)]
     mine = [x for x in present if not x.rewrite_of_id or x.rewrite_of_id in playing][:10]
+    is_new = not (mine or member.is_storyteller)
     return {
         "mine": [Buyer(member.rules, character) for character in mine],
-        "may_claim": not (mine or member.is_storyteller) and on_offer(member).exists(),
+        "may_claim": is_new and on_offer(member).exists(),
+        "has_claimed": is_new and Claim.objects.filter(member=member).pending().exists(),
         "former": [x for x in own if x.status in (Status.RETIRED, Status.DEAD)],
     }
 
