@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -28,6 +29,16 @@ ENDPOINT = re.compile(
 
 def is_push_service(endpoint: str) -> bool:
     return bool(ENDPOINT.fullmatch(endpoint)) or endpoint.startswith(settings.MOCK_PUSH_SERVICES)
+
+
+def site_address() -> str:
+    """Empty without https, when only this computer's own browser can subscribe."""
+    return settings.PUBLIC_URL if settings.PUBLIC_URL.startswith("https://") else ""
+
+
+def own_devices() -> QuerySet[Device]:
+    """A server's backup that is opened on a laptop must not ping the club's phones too."""
+    return Device.objects.filter(site=site_address())
 
 
 def _text(raw: bytes) -> str:

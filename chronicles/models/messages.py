@@ -35,6 +35,7 @@ class Device(Record):
     endpoint = models.CharField(max_length=2000, unique=True)
     p256dh = models.CharField(max_length=100)
     auth = models.CharField(max_length=30)
+    site = models.TextField(blank=True, default="")  # its https address when she subscribed, if any
 
     class Meta:
         ordering = ["created_at", "id"]

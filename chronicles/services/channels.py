@@ -146,8 +146,8 @@ def add_device(user: User, endpoint: str, p256dh: str, auth: str) -> Device:
         raise ValidationError({"endpoint": message})
     _check_keys(p256dh, auth)
     Device.objects.filter(endpoint=endpoint).exclude(user=user).delete()
-    keys = {"user": user, "p256dh": p256dh, "auth": auth}
-    device, _is_new = Device.objects.update_or_create(keys, endpoint=endpoint)
+    fields = {"user": user, "p256dh": p256dh, "auth": auth, "site": push.site_address()}
+    device, _is_new = Device.objects.update_or_create(fields, endpoint=endpoint)
     surplus = list(user.devices.reverse().values_list("pk", flat=True)[MAX_DEVICES:])
     user.devices.filter(pk__in=surplus).delete()
     return device

@@ -13,7 +13,7 @@ from django.utils import timezone
 from characters.models import News
 from chronicles.core import mail, push
 from chronicles.core.links import to
-from chronicles.models import Device, Member, Message, User
+from chronicles.models import Member, Message, User
 from chronicles.services import channels
 from story.queries.inbox import worded
 
@@ -23,7 +23,7 @@ BATCH = 10  # members, between looks for a call
 
 
 def _reachable() -> QuerySet[Member]:
-    has_channel = Q(user__in=Device.objects.values("user"))
+    has_channel = Q(user__in=push.own_devices().values("user"))
     if settings.SENDS_MAIL:
         has_channel |= Q(user__wants_mail=True, user__email__gt="")
     return Member.objects.present().filter(has_channel)
@@ -45,7 +45,8 @@ def _queue(member: Member, user: User, kinds: set[str]) -> None:
     is_call = News.Kind.CALL in kinds  # no use by mail, which is read too late
     path = to(member, "tonight" if is_call else "home")
     text = " ".join(lines)
-    messages = [push.compose(x, member.chronicle, text, path, is_call) for x in user.devices.all()]
+    devices = push.own_devices().filter(user=user)
+    messages = [push.compose(x, member.chronicle, text, path, is_call) for x in devices]
     if settings.SENDS_MAIL and user.wants_mail and user.email and not is_call:
         if user.has_confirmed_email:
             messages.append(_mail(member, user, lines))

@@ -99,6 +99,16 @@ def test_keys_must_be_keys_and_old_devices_make_room(cast, service):
     assert Device.objects.first().endpoint == f"{service.origin}/1"
 
 
+def test_a_copy_of_the_site_at_another_address_pushes_to_no_phone(cast, service, settings):
+    subscribe(cast.player, f"{service.origin}/pia")
+    settings.PUBLIC_URL = ""
+    tell(cast)
+    assert not service.asked
+    settings.PUBLIC_URL = SITE
+    tell(cast)
+    assert len(service.taken) == 1
+
+
 def test_an_ended_subscription_is_forgotten(cast, service):
     subscribe(cast.player, f"{service.origin}/pia")
     service.replies = [(410, {})]
