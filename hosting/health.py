@@ -1,8 +1,8 @@
 """How the site is, and what to do about it."""
 
-import shutil
 from dataclasses import dataclass
 from datetime import timedelta
+from shutil import disk_usage
 
 from django.conf import settings
 from django.db import connection
@@ -57,7 +57,7 @@ def _version() -> Finding:
 
 
 def _disk() -> Finding:
-    free = shutil.disk_usage(settings.HOME).free
+    free = disk_usage(settings.HOME).free
     last = kept_backups.newest()
     fact = _("%(free)s free for %(home)s") % {"free": filesizeformat(free), "home": settings.HOME}
     if free < max(LITTLE_ROOM, last.size * ROOM_IN_BACKUPS if last else 0):
