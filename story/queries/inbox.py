@@ -162,7 +162,7 @@ def _boons(member: Member, rows: Rows) -> Iterator[Item]:
             is_over = boon.status != Boon.Status.PENDING
             yield Item(
                 row,
-                _("To confirm"),
+                _("You were asked to confirm") if is_over else _("To confirm"),
                 to(member, "boon", boon.pk),
                 sentence(member, boon),
                 None,

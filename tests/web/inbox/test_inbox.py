@@ -113,6 +113,8 @@ def test_a_boon_to_confirm_and_one_that_is_declined(court):
     move_boon(court.other, boon, "decline")
     declined = ("boon-moved", "Declined: A minor boon from Mateo to Isolde")
     assert (unread(court.other), unread(court.player)) == ([], [declined])
+    asked = [x["text"] for x in news(court.other) if x["kind"] == "boon"]
+    assert asked == ["You were asked to confirm: A minor boon from Mateo to Isolde"]
 
 
 @pytest.mark.parametrize("secret", [False, True])
