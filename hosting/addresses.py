@@ -55,4 +55,6 @@ def mail_server(url: str) -> Config:
     # django-environ takes smtps for STARTTLS. Elsewhere it means TLS from the first byte.
     if url.startswith("smtps:") and config["EMAIL_PORT"] != STARTTLS_PORT:
         config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
+    if url.startswith("smtp"):
+        config["EMAIL_BACKEND"] = "chronicles.core.smtp.EmailBackend"
     return config

@@ -70,7 +70,7 @@ def try_mail(operator: User, url: str, sender: str, to: str) -> None:
     require_operator(operator)
     server = addresses.mail_server(url)
     backend = get_connection(
-        "django.core.mail.backends.smtp.EmailBackend",
+        "chronicles.core.smtp.EmailBackend",
         host=server["EMAIL_HOST"],
         port=server["EMAIL_PORT"],
         # Never None, for which Django would send the password of the server now in use.

@@ -73,7 +73,7 @@ def turn_mail_on(settings):
     """Nothing listens at the mail server's port yet."""
     settings.SENDS_MAIL = True
     settings.PUBLIC_URL = SITE
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_BACKEND = "chronicles.core.smtp.EmailBackend"
     settings.EMAIL_HOST = "127.0.0.1"
     settings.EMAIL_PORT = free_port()
 

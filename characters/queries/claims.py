@@ -67,10 +67,10 @@ def roster_addresses(member: Member) -> QuerySet[RosterAddress]:
 
     If that mail was given up, it is `undelivered` instead.
     """
-    if not member.is_storyteller:
-        return RosterAddress.objects.none()
     mailed = Promise.objects.filter(mailed_to=OuterRef("pk"), invite__in=Invite.objects.usable())
     found = RosterAddress.objects.filter(character__in=unclaimed(member))
+    if not member.is_storyteller:
+        found = found.none()
     lost = Message.objects.given_up().exclude(invite=None).values("invite")
     return found.annotate(
         invited=Exists(mailed.exclude(invite__in=lost)),

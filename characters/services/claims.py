@@ -22,6 +22,7 @@ from chronicles.core.services import lock, log, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Invite, Member, Role, User
 from chronicles.services import accounts, discord_accounts, invites
+from chronicles.services.channels import ask_once_to_confirm
 
 MAX_PENDING = 5  # of one member
 CLAIMS_AN_HOUR = 20
@@ -72,6 +73,8 @@ def accept_invite(user: User, invite: Invite) -> Member:
 @transaction.atomic
 def sign_up(user: User, invite: Invite, discord: Identity | None = None) -> Member:
     accounts.save_account(user)
+    if user.email:
+        ask_once_to_confirm(user)
     if discord:
         discord_accounts.attach(user, discord)
     return accept_invite(user, invite)

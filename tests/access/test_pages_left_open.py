@@ -31,7 +31,7 @@ def test_the_door_pays_only_what_it_showed(cast):
     assert not game.attendance.exists()
     left_open(cast.storyteller, *urls, here="yes")()
     games.change_game(cast.admin, game, xp=100)
-    assert "<small>5 XP · " in signed_in(cast.storyteller).get(urls[0]).text
+    assert ">5 XP · " in signed_in(cast.storyteller).get(urls[0]).text
 
 
 def test_the_books_open_only_for_those_who_were_shown(cast):

@@ -173,7 +173,7 @@ def test_a_search_finds_a_helper_with_no_character_so_that_he_can_pay(club):
 
 def test_she_is_told_nothing_of_an_award_or_the_cap(club):
     came = club.post("check-in", character=club.dove).json()
-    assert (came["award"], came["withheld"]) == (None, None)
+    assert (came["award"], came["withheld"]) == (None, 0)
 
 
 def test_an_earlier_nights_check_in_is_for_a_storyteller_to_undo(club):

@@ -166,3 +166,13 @@ def test_an_invite_that_was_given_up_is_marked_and_goes_once_when_invited_again(
     signed_in(cast.admin).post(cast.url("send-all-again"))
     deliver()
     assert sorted(x.to for x in mailoutbox) == [["jo@example.org"], ["kim@example.org"]]
+
+
+def test_who_joins_by_a_mailed_invite_is_asked_to_confirm_that_address(cast, mailing):
+    bring(cast.admin, ROSTER)
+    invite(cast)
+    link = link_to("jo@example.org")
+    assert 'value="jo@example.org"' in PageClient().get(link).text
+    PageClient().post(link, SIGN_UP | {"email": "jo@example.org"})
+    confirmation = Message.objects.get(user__username="newcomer")
+    assert (confirmation.address, confirmation.user.confirmed_email) == ("jo@example.org", "")

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
@@ -84,8 +85,23 @@ class UsernameForm(Form):
         help_text=_("One word, such as your first name or a nickname."),
     )
 
+    email = forms.EmailField(
+        label=_("Email, if you want reminders"),
+        required=False,
+        max_length=254,
+        help_text=_("You get a mail with a link to confirm it. No member sees it."),
+    )
+    field_order = ["username", "password", "email"]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if not settings.SENDS_MAIL:
+            del self.fields["email"]
+
     def account(self) -> User:
-        return new_account(self.cleaned_data["username"], self.cleaned_data.get("password"))
+        user = new_account(self.cleaned_data["username"], self.cleaned_data.get("password"))
+        user.email = self.cleaned_data.get("email", "")
+        return user
 
 
 class SignUpForm(UsernameForm):

@@ -23,16 +23,14 @@ class Attendance(Serializer):
     id = s.UUIDField()
     character = s.UUIDField(source="character_id")
     award = s.UUIDField(source="award_id", allow_null=True, help_text="The journal entry.")
-    withheld = Xp(
-        allow_null=True, help_text="What the monthly cap had no room for. Null to a helper."
-    )
+    withheld = Xp(help_text="What the monthly cap had no room for. A helper always reads 0.")
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         """A helper at the door reads no ledger, so she is told of no award or cap."""
         found = super().to_representation(instance)
         if self.member.is_storyteller or instance.character.is_played_by(self.member):
             return found
-        return found | {"award": None, "withheld": None}
+        return found | {"award": None, "withheld": 0}
 
 
 class DoorQuery(Serializer):

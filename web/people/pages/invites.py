@@ -76,14 +76,16 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return _spent(request, user, found)
 
     character = claims.promised(found)
-    had_one = Promise.objects.filter(invite=found).exists()
+    promise = Promise.objects.filter(invite=found).select_related("mailed_to").first()
+    had_one = bool(promise)
+    known = {"email": promise.mailed_to.address} if promise and promise.mailed_to else {}
     wants_password = "password" in request.GET or "password" in request.POST
     stranger = None if wants_password else stranger_from_discord(request)
     sent = None if user else posted(request)
     form = (
-        UsernameForm(sent, initial={"username": stranger.username})
+        UsernameForm(sent, initial={"username": stranger.username, **known})
         if stranger
-        else SignUpForm(sent)
+        else SignUpForm(sent, initial=known)
     )
     if (user and request.method == "POST") or form.is_valid():
         try:
