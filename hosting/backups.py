@@ -107,8 +107,10 @@ def _copy(state: Status) -> None:
         return
     try:
         target.mkdir(mode=0o700, exist_ok=True)
-        with replacing(target / last.path.name) as draft:
-            shutil.copyfile(last.path, draft)
+        for found in kept_backups.listed():
+            if found.occasion and not (target / found.path.name).exists():
+                with replacing(target / found.path.name) as draft:
+                    shutil.copyfile(found.path, draft)
         kept_backups.thin(target)
     except OSError as error:
         state.copy_failure = status.reason(error)

@@ -55,7 +55,7 @@ def _set_aside(file: IO[bytes]) -> None:
         with replacing(waiting_file()) as draft:
             with draft.open("wb") as copy:
                 shutil.copyfileobj(file, copy)
-            backup.check_file(draft, _("That file"))
+            backup.check_whole(draft, _("That file"))
         restarts.ask()
     except backups.FAULTS as error:
         waiting_file().unlink(missing_ok=True)

@@ -22,5 +22,13 @@ const testInPlace = async (event) => {
   else outcome.textContent = trouble.dataset.failed;
 };
 
+// A download leaves the page as it is, and the next person at the laptop must not find it filled in.
+const forgetPassword = () => {
+  document.querySelectorAll("[data-file] [type=password]").forEach((field) => (field.value = ""));
+  document.querySelectorAll("[data-file] .errorlist").forEach((errors) => errors.remove());
+};
+
+addEventListener("submit", (event) => setTimeout(() => event.defaultPrevented || forgetPassword()));
+addEventListener("file-saved", forgetPassword);
 document.querySelectorAll("[data-run]").forEach(awaitRestart);
 document.querySelector("button[name=test]")?.addEventListener("click", testInPlace);

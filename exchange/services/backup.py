@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from django.conf import settings
@@ -132,6 +132,13 @@ def restore(path: Path, replace: bool = False) -> None:
                 draft.write_text(key)
 
 
+def check_whole(path: Path, called: str = "") -> None:
+    """Unpacks it too, which finds damage anywhere in the file."""
+    version = check_file(path, called)["version"]
+    with _disk_errors(_("The backup was not checked")), _unpacked(path, version):
+        pass
+
+
 def rehearse(path: Path) -> None:
     """Restores it into a database of its own, reads that, and throws it away."""
     version = check_file(path)["version"]
@@ -149,10 +156,12 @@ def _unpacked(path: Path, version: int) -> Iterator[tuple[Path, str]]:
     with scratch_folder(settings.HOME) as folder:
         try:
             with zipfile.ZipFile(path) as archive:
-                if archive.getinfo(DATABASE).file_size > shutil.disk_usage(folder).free:
+                database = _entry(archive, DATABASE)
+                if archive.getinfo(database).file_size > shutil.disk_usage(folder).free:
                     raise BackupError(_("The disk has no room to unpack this backup."))
-                copy = Path(archive.extract(DATABASE, folder))
-                key = _note(archive, KEY).decode().strip() if KEY in archive.namelist() else ""
+                copy = Path(archive.extract(database, folder))
+                has_key = _entry(archive, KEY) in archive.namelist()
+                key = _note(archive, KEY).decode().strip() if has_key else ""
             is_archive = connection.vendor == "postgresql" and version == 1
             yield postgresql.as_script(copy) if is_archive else copy, key
         except sqlite3.OperationalError:
@@ -171,8 +180,15 @@ def _check_sqlite(copy: Path) -> None:
         raise sqlite3.DatabaseError(_("it holds no site"))
 
 
+def _entry(archive: zipfile.ZipFile, name: str) -> str:
+    """Safari unpacks what it downloads, and packing that again puts it all in a folder."""
+    paths = map(PurePosixPath, archive.namelist())
+    manifest = next((x for x in paths if x.name == MANIFEST), PurePosixPath(MANIFEST))
+    return str(manifest.with_name(name))
+
+
 def _note(archive: zipfile.ZipFile, name: str) -> bytes:
-    with archive.open(name) as file:
+    with archive.open(_entry(archive, name)) as file:
         return file.read(LARGEST_NOTE)
 
 

@@ -82,7 +82,8 @@ def _last_of_each(period: str, backups: Iterable[Backup]) -> list[Backup]:
 def thin(within: Path) -> None:
     own = [x for x in listed(within) if x.occasion]
     routine = {Occasion.START, Occasion.DAILY}
-    kept: set[Backup] = set()
+    # What a restore replaced is in no later backup, and she may try many before the right one.
+    kept = {x for x in own if x.occasion == Occasion.RESTORE}
     for occasions in (routine, *({x} for x in Occasion if x not in routine)):
         kept.update([x for x in own if x.occasion in occasions][:NEWEST])
     for period, count in PERIODS.items():

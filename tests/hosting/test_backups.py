@@ -93,6 +93,16 @@ def test_a_stick_gets_its_copy_when_it_is_plugged_in_again(operator, tmp_path):
     assert "second folder" not in operator.get(reverse("chronicles")).text
 
 
+@committed
+def test_a_stick_also_gets_those_that_it_missed(operator, tmp_path):
+    backup.back_up(kept_backups.new_path(kept_backups.Occasion.RESTORE))
+    operator.post(reverse("back-up"))
+    (stick := tmp_path / "stick").mkdir()
+    operator.post(reverse("second-folder"), {"folder": str(stick), "password": PASSWORD})
+    copies = kept_backups.listed(next(stick.iterdir()))
+    assert [x.occasion for x in copies] == ["asked", "before-restore"]
+
+
 def test_thinning_keeps_days_weeks_months_and_what_is_not_routine(home):
     last = datetime(2026, 12, 20, tzinfo=UTC)
     days = [f"daily-{last - timedelta(n):{kept_backups.STAMP}}.zip" for n in range(500)]
@@ -103,6 +113,49 @@ def test_thinning_keeps_days_weeks_months_and_what_is_not_routine(home):
     left = {x.name for x in home.iterdir()}
     assert left >= {*days[:7], days[7], days[28], "daily-20260131-000000-000000.zip", *special}
     assert len(left) == 7 + 4 + 11 + 2
+
+
+def test_what_a_restore_replaced_outlasts_any_number_of_further_tries(home):
+    tries = {home / f"before-restore-20270102-20{minute}00-000000.zip" for minute in range(10, 30)}
+    for path in tries:
+        path.touch()
+    kept_backups.thin(home)
+    assert set(home.iterdir()) == tries
+
+
+def test_the_list_tells_the_time_as_her_club_does(db):
+    hers = make_operator(Cast().admin.user)
+    kept_backups.folder().mkdir()
+    (kept_backups.folder() / "nights-end-20260102-233000-000000.zip").touch()
+    assert "3 Jan 2026, 00:30 CET" in hers.get(reverse("site-backups")).text
+
+
+def send_to_restore(operator, content):
+    upload = {"file": SimpleUploadedFile("b.zip", content), "password": PASSWORD}
+    return operator.post(reverse("restore-upload"), upload)
+
+
+@committed
+def test_damage_in_the_middle_is_refused_before_the_site_stops(operator, home):
+    operator.post(reverse("back-up"))
+    content = bytearray(kept_backups.newest().path.read_bytes())
+    content[len(content) // 2] ^= 0xFF
+    assert "This backup is damaged" in send_to_restore(operator, bytes(content)).text
+    assert (restarts.last_request(home), restoring.waiting_file().exists()) == ({}, False)
+
+
+@committed
+def test_one_that_a_mac_unpacked_and_packed_again_still_restores(operator):
+    operator.post(reverse("back-up"))
+    with (
+        zipfile.ZipFile(kept_backups.newest().path) as sound,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as again,
+    ):
+        for name in sound.namelist():
+            again.writestr(f"__MACOSX/asked 2/._{name}", "the Finder’s own")
+            again.writestr(f"asked 2/{name}", sound.read(name))
+    assert "Restoring the backup" in send_to_restore(operator, file.getvalue()).text
+    backup.rehearse(restoring.waiting_file())
 
 
 @committed
@@ -124,8 +177,7 @@ def test_downloading_and_restoring_take_her_password(operator, home):
 def test_a_file_that_is_no_backup_stops_nothing(operator, home, manifest):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("manifest.json", manifest)
-    upload = {"file": SimpleUploadedFile("b.zip", file.getvalue()), "password": PASSWORD}
-    assert "not a Seneschal backup" in operator.post(reverse("restore-upload"), upload).text
+    assert "not a Seneschal backup" in send_to_restore(operator, file.getvalue()).text
     assert (restarts.last_request(home), restoring.waiting_file().exists()) == ({}, False)
 
 

@@ -45,7 +45,7 @@ class FirstRestoreForm(Form):
     file = forms.FileField(
         label=_("Backup file"),
         widget=forms.FileInput({"accept": ".zip"}),
-        help_text=_("A zip that Seneschal made, of up to 150 MB."),
+        help_text=_("A zip that Seneschal made, of up to 150 MB. If it is a folder, zip it again."),
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from chronicles.models import User
 from chronicles.services.accounts import require_operator
@@ -19,11 +20,15 @@ RUN_PATH = "site/run/"
 
 
 def operators_page(view: View) -> View:
+    """Shown in the time zone of her first chronicle, since the site has none of its own."""
+
     @signed_in
     @wraps(view)
     def checked(request: HttpRequest, user: User, **path: Any) -> HttpResponse:
         require_operator(user)
-        return view(request, user, **path)
+        member = user.memberships.present().order_by("created_at").first()
+        with timezone.override(member.chronicle.zone if member else None):
+            return view(request, user, **path)
 
     return checked
 
