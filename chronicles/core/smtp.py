@@ -7,6 +7,6 @@ from django.core.mail.backends import smtp
 
 class EmailBackend(smtp.EmailBackend):
     @cached_property
-    def ssl_context(self) -> ssl.SSLContext:  # type: ignore[override]
+    def ssl_context(self) -> ssl.SSLContext:
         """The system's own certificates, which python.org's Python on a Mac does not read."""
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

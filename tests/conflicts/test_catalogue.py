@@ -21,6 +21,7 @@ def test_a_chronicle_says_what_its_powers_oppose(night):
 def test_the_form_stores_natures_only_once_they_are_changed(night):
     def facts(natures):
         data = {"name": "Mesmerize", "kind": "power", "level": 2, "xp": 0, "rouse_checks": 1}
+        data |= {"optional_rouse_checks": 0, "stains": 0}
         form = PowerForm(data | {"natures": natures}, night.rules, night.rules.powers["mesmerize"])
         assert form.is_valid(), form.errors
         return form.facts()

@@ -117,10 +117,10 @@ def test_an_export_is_one_moments_records_and_holds_no_writer_up(monkeypatch):
     written = []
     ann = cast.vampire("Ann", "brujah", cast.player)
 
-    def write_meanwhile(member, model):
+    def write_meanwhile(member, model, every_plot):
         if model is Character:  # the members are read by now, and the journal is not
             written.extend(race(lambda: cast.award(ann, 5, "Meanwhile")))
-        return rows(member, model)
+        return rows(member, model, every_plot)
 
     monkeypatch.setattr(archive, "_rows", write_meanwhile)
     assert b"Meanwhile" not in exported(cast.admin, "chronicle.json")

@@ -29,8 +29,9 @@ STRICT = {
 
 
 def test_check_deploy_is_clean_with_the_recipes_settings(tmp_path):
-    page = (settings.ASSETS / "docs" / "hosting.md").read_text()
-    recipe = dict(re.findall(r"^([A-Z_]+)=(\S+)$", page, re.MULTILINE))
+    script = (settings.ASSETS / "scripts" / "install-server").read_text()
+    (address,) = re.findall(r"SENESCHAL_URL=(\S+)%s", script)
+    recipe = {"SENESCHAL_URL": f"{address}larp.example.org"}
     assert recipe["SENESCHAL_URL"].startswith("https://")
     env = os.environ | recipe | {"SENESCHAL_HOME": str(tmp_path)}
     del env["DJANGO_ALLOW_ASYNC_UNSAFE"]  # the tests' own
@@ -42,7 +43,7 @@ def test_check_deploy_is_clean_with_the_recipes_settings(tmp_path):
 def test_the_hosting_page_lists_every_variable():
     read = re.findall(r"env\w*\.\w+\(\"(\w+)", (settings.PACKAGE / "settings.py").read_text())
     page = (settings.ASSETS / "docs" / "hosting.md").read_text()
-    set_by_the_command = {"SENESCHAL_DEMO", "SENESCHAL_LAN"}
+    set_by_the_command = {f"SENESCHAL_{x}" for x in ("DEMO", "LAN", "RUN", "LAPTOP_PORT", "PHONES")}
     assert {name for name in read if f"| `{name}`" not in page} == set_by_the_command
 
 

@@ -7,6 +7,7 @@ is made or a mail server is waited for, and each of them is safe to repeat.
 from functools import wraps
 from typing import Any
 
+from csp.middleware import CSPMiddleware
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -45,8 +46,9 @@ def run(request: HttpRequest) -> HttpResponse:
 
 def run_at_any_address(handler: Handler) -> Handler:
     """Ahead of the check on Host, since a new public address is tested before it is allowed."""
+    answer: Any = CSPMiddleware(run)
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        return run(request) if request.path_info == f"/{RUN_PATH}" else handler(request)
+        return answer(request) if request.path_info == f"/{RUN_PATH}" else handler(request)
 
     return middleware
