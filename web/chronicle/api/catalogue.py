@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from drf_spectacular.utils import extend_schema_field
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import NullableSchema
 from rest_framework import serializers as s
 
 from chronicles.models import Role
@@ -42,12 +44,19 @@ class Clause(s.JSONField):
         return value.model_dump(mode="json", exclude_defaults=True)
 
 
-@extend_schema_field(modifiers.Modifier.model_json_schema())
+class OpenApi30(GenerateJsonSchema):
+    """Our schema's version of OpenAPI has no type `null`."""
+
+    def nullable_schema(self, schema: NullableSchema) -> JsonSchemaValue:
+        return {**self.generate_inner(schema["schema"]), "nullable": True}
+
+
+@extend_schema_field(modifiers.Modifier.model_json_schema(schema_generator=OpenApi30))
 class Modifier(Clause):
     pass
 
 
-@extend_schema_field(modifiers.Outcome.model_json_schema())
+@extend_schema_field(modifiers.Outcome.model_json_schema(schema_generator=OpenApi30))
 class Outcome(Clause):
     pass
 
