@@ -8,7 +8,8 @@ from web.night.api.attention import AllAttention, SceneAttention
 from web.night.api.calls import Calls
 from web.night.api.challenges import Challenges
 from web.night.api.clashes import Clashes
-from web.night.api.effects import Conditions, Effects
+from web.night.api.conditions import Conditions
+from web.night.api.effects import Effects
 from web.night.api.items import Items
 from web.night.api.narrators import Narrators, Questions
 from web.night.api.night import Deeds, Night
@@ -21,6 +22,7 @@ from web.night.pages import (
     challenges,
     clashes,
     combat,
+    conditions,
     effects,
     following,
     items,
@@ -97,8 +99,8 @@ tonight: Urls = [
     path("characters/<uuid:id>/feed/", trackers.feed, name="feed"),
     path("characters/<uuid:id>/beat/", trackers.beat, name="beat"),
     path("characters/<uuid:id>/remorse/", trackers.remorse, name="remorse"),
-    path("characters/<uuid:id>/conditions/", effects.add_condition, name="add-condition"),
-    path("conditions/<uuid:id>/lift/", effects.lift_condition, name="lift-condition"),
+    path("characters/<uuid:id>/conditions/", conditions.add_condition, name="add-condition"),
+    path("conditions/<uuid:id>/lift/", conditions.lift_condition, name="lift-condition"),
 ]
 nested = SimpleRouter(use_regex_path=False)
 nested.register("scenes/<uuid:scene_id>/attention", SceneAttention, "scene-attention")

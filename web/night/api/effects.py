@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
@@ -13,13 +12,13 @@ from conflicts import models
 from conflicts.models.effects import EndReason
 from conflicts.queries import following, sight
 from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
-from conflicts.services import conditions, effects
+from conflicts.services import effects
 from conflicts.services.following import follow_scene
 from rulebook.core.words import answers
 from rulebook.play.durations import ENDINGS
 from rulebook.play.using import MAX_WORDS
 from story.services.memories import write_belief
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, action, retrieves, route
 from web.common.serializers import Moment, Overrulable, Ref, Serializer
 from web.night.api import serializers
 
@@ -178,30 +177,3 @@ class Effects(ChronicleViewSet):
         if found := following.followed(self.member, self.get_object()):
             return found
         raise Http404
-
-
-class Condition(Overrulable):
-    id = s.UUIDField(read_only=True)
-    character = s.UUIDField(read_only=True, source="character_id")
-    condition = s.CharField(max_length=80, source="slug")
-
-
-class Conditions(ChronicleViewSet):
-    list = lists(Condition)
-    retrieve = retrieves(Condition)
-
-    def _character(self) -> Character:
-        allowed = Character.objects.open_to(self.member)
-        return get_object_or_404(allowed, pk=self.kwargs["character_id"])
-
-    def get_queryset(self) -> QuerySet[models.Condition]:
-        known = models.Condition.objects.visible_to(self.member)
-        return known.filter(character=self._character()).current()
-
-    @route(Condition, Condition, status=201)
-    def create(self, slug: str, override: str = "") -> models.Condition:
-        return conditions.add_condition(self.member, self._character(), slug, override)
-
-    @route()
-    def destroy(self) -> None:
-        conditions.lift_condition(self.member, self.get_object())

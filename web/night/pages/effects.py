@@ -10,9 +10,9 @@ from characters.models import Character
 from chronicles.core.links import to
 from chronicles.models import Member, Permission
 from chronicles.queries.names import named
-from conflicts.models import Condition, Effect, Presence
+from conflicts.models import Effect, Presence
 from conflicts.queries.phone import known_effect
-from conflicts.services import conditions, effects
+from conflicts.services import effects
 from story.services.memories import write_belief
 from web.common.pages import done, page, posted, show
 from web.common.paging import paged
@@ -65,12 +65,5 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "night/new_effect.html", form=form, **questions(form.refusals))
 
 
-@tap()
-def add_condition(request: HttpRequest, member: Member, id: UUID) -> None:
-    named = request.POST.get("condition", "")
-    conditions.add_condition(member, Character(pk=id), named, override(request))
-
-
 end = tap_on(Effect, effects.end_effect)
 reveal = tap_on(Effect, effects.reveal_effect)
-lift_condition = tap_on(Condition, conditions.lift_condition)
