@@ -172,7 +172,8 @@ def walk(phone, tour, only=None):
     return faults
 
 
-@pytest.mark.parametrize("table", sorted(set(TABLES) - {"accounts"}))  # its forms need a password
+# The forms of these two need a password.
+@pytest.mark.parametrize("table", sorted(set(TABLES) - {"accounts", "site"}))
 def test_every_form_is_kept_whole_and_sends_what_it_shows(line, table):
     tour = Tour(table)
     faults = walk(line(tour), tour)

@@ -128,7 +128,7 @@ def test_a_tap_gets_through_after_many_minutes_with_no_signal(night, browse):
 
 
 def test_a_redraw_waits_for_the_finger_to_lift(night, browse):
-    page = challenge(night, browse, "what=frenzy")
+    page = challenge(night, browse, "test=frenzy")
     held = holding(page, "**/*difficulty=7*")
     page.get_by_label("Difficulty").fill("7")
     until(page, lambda: held)

@@ -51,7 +51,7 @@ def test_a_period_from_actions_to_release(browse):
     button(sam, "Send to the player")
     expect(sam.get_by_label("A question, or a note")).to_be_empty()
     pia.goto(court.url("home"))
-    tap(pia.get_by_role("link", name="A storyteller has written"))
+    tap(pia.get_by_role("button", name="A storyteller has written"))
     pia.get_by_label("Message").fill("My driver.")
     button(pia, "Send")
     expect(pia.get_by_text("Sent.")).to_be_visible()

@@ -33,7 +33,9 @@ def opened(browse, member, url):
 
 def save(page, **typed):
     for name, value in typed.items():
-        page.locator(f"[name='{name}']").fill(value)
+        field = page.locator(f"[name='{name}']")
+        is_list = field.evaluate("x => x.tagName") == "SELECT"
+        (field.select_option if is_list else field.fill)(value)
     with page.expect_navigation():
         page.get_by_role("button", name="Save").click()
 
