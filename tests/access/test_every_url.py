@@ -25,9 +25,13 @@ TABLES = {
 }
 
 
+# What a walk compares does not depend on the database, and every URL is visited on both.
+LONG_WALK = (pytest.mark.slow, pytest.mark.sqlite_only)
+
+
 def all_slow_but(quick):
-    """The tables, for a walk that takes only one of them without `--slow`."""
-    return [pytest.param(x, marks=() if x == quick else pytest.mark.slow) for x in TABLES]
+    """The tables, for a walk that takes only one of them without `--slow`, or on PostgreSQL."""
+    return [pytest.param(x, marks=() if x == quick else LONG_WALK) for x in TABLES]
 
 
 def routes(patterns, namespace=""):

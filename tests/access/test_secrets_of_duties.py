@@ -30,7 +30,7 @@ from story.services.notices import write_notice
 from story.services.plots import create_plot
 from tests.access.helpers import helpers, routes_opened_by
 from tests.access.table import PEOPLE
-from tests.access.test_every_url import TABLES
+from tests.access.test_every_url import LONG_WALK, TABLES
 from tests.access.test_secrets import POLL, Secrets, changed_polls, differences, everything
 from tests.access.tour import Tour
 from tests.cast import signed_in
@@ -108,7 +108,7 @@ def _gets(tour, rows, duty):
 def _cases():
     for table in TABLES:
         for duty in Duty:
-            marks = () if table == "duties" else pytest.mark.slow
+            marks = () if table == "duties" else LONG_WALK
             yield pytest.param(table, duty, marks=marks, id=f"{table}-{duty}")
 
 
