@@ -169,7 +169,7 @@ def _boons(member: Member, rows: Rows) -> Iterator[Item]:
                 is_over,
             )
         else:
-            move = str(BoonEvent.Move(row.text).label)
+            move = str(dict(BoonEvent.Move.choices).get(row.text, row.text))
             yield Item(row, move, to(member, "boon", boon.pk), sentence(member, boon))
     for row in rows:
         if not row.about:  # it is a secret between others now

@@ -22,6 +22,7 @@ from conflicts.services.beast import surge
 from conflicts.services.challenges import settle_challenge
 from conflicts.services.night import call_dawn
 from conflicts.services.trackers import set_trackers, wound
+from rulebook.character.figures import health_boxes
 from rulebook.character.trackers import trackers
 from rulebook.play.challenges import THROWS
 from tests.conflicts.night import EVENING, Night
@@ -148,7 +149,8 @@ def test_a_night_of_anything(night, clock):
         @invariant()
         def trackers_stay_in_range(self):
             for character in Character.objects.all():
-                limits = trackers(staff.rules, character.sheet)
+                boxes = health_boxes(staff.rules, character.sheet)
+                limits = trackers(staff.rules, character.sheet, boxes)
                 stored = dict(character.trackers)
                 damage = [stored.pop(kind, 0) for kind in staff.rules.ruleset.damage_kinds]
                 assert 0 <= min(damage) <= sum(damage) <= limits["health"].maximum
