@@ -106,10 +106,12 @@ const replacePart = (() => {
     const isInUse = target.contains(pressed) || (target.contains(document.activeElement) && document.activeElement.matches(TYPING));
     if (polled && (began.get(xhr) !== lastActed || isInUse)) detail.shouldSwap = false;
     if (target.closest("form[inert]") || target.querySelector("form[inert]")) detail.shouldSwap = false;
-    if (detail.shouldSwap && target.contains(pressed)) {
+    // A form that asks for its own redraw may have several parts replaced.
+    const redrawn = requestConfig.elt.contains(target) ? requestConfig.elt : target;
+    if (detail.shouldSwap && redrawn.contains(pressed)) {
       detail.shouldSwap = false;
       const { target: cause, type } = requestConfig.triggeringEvent;
-      released(target).then(() => cause.dispatchEvent(new Event(type, { bubbles: true }))); // asks again
+      released(redrawn).then(() => cause.dispatchEvent(new Event(type, { bubbles: true }))); // asks again
     }
     if (!detail.shouldSwap || !target.id) return;
     const finish = note(target, requestConfig.formData);

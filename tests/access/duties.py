@@ -18,6 +18,7 @@ def rows(world):
     narrators.set_narrators(staff, scene, [nell.pk])
     narrators.lend(staff, nell, [world.hidden.pk])
     nell.narrate()
+    narrators.answer(world.storyteller, narrators.ask(nell, scene, "Is it locked?"), "It is")
     question = narrators.ask(nell, scene, "May he die?")
     game = schedule_game(staff, "Elysium", timezone.localdate(), 200)
     tick_paid(staff, game, world.rival)

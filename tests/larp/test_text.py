@@ -36,6 +36,20 @@ TYPED = [
     and not (field.choices or NOT_TYPED.fullmatch(field.name))
 ]
 LABELS = [*map(str, TYPED), "names", "details", "signs", "titles", "catalogue", "typed", *LISTS]
+NOT_SHOWN = {
+    "typed",
+    "conflicts.Deed.what",  # a page shows the deed's text
+    "chronicles.Acceptance.text",  # it is only compared with today's conduct
+    # Keys and addresses for other servers.
+    *(f"chronicles.Device.{x}" for x in ("auth", "p256dh", "site")),
+    *(f"chronicles.Message.{x}" for x in ("address", "body", "unsubscribe")),
+    *(f"chronicles.PushKey.{x}" for x in ("private", "public")),
+    "chronicles.DiscordAccount.discord_id",
+    "chronicles.SignInLink.address",
+    "chronicles.User.confirmed_email",
+    # Only the two devices that are being paired see these.
+    *(f"chronicles.Pairing.{x}" for x in ("device", "number")),
+}
 
 
 def script(label):
@@ -89,7 +103,7 @@ def test_a_script_in_every_text_column_is_shown_as_text(db, settings):
                 faults |= {f"{row.name} as {who}: {x}" for x in faults_in(reply.text)}
                 shown |= {label for label in LABELS if escape(script(label)) in reply.text}
     assert not faults, "\n".join(sorted(faults))
-    assert set(LABELS) - shown == {"typed", "conflicts.Deed.what"}  # a page shows the deed's text
+    assert set(LABELS) - shown == NOT_SHOWN
 
 
 class Forms(HTMLParser):
