@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 # Columns that hold a slug, a code or the like. Any other text column gets a script.
 NOT_TYPED = re.compile(
     "password|handle|digest|keys?|fingerprint|code|slug|time_zone|format|folded_name|creature|clan|"
-    "declared_clan|words|all_words|thread|collapse|"
+    "declared_clan|words|all_words|thread|collapse|number|discord_id|"
     "chosen_discipline|discipline|trait|power|resonance|duration|tracker|damage_kind"
 )
 OURS = ("chronicles", "characters", "disciplines", "conflicts", "story", "exchange")
@@ -44,11 +44,9 @@ NOT_SHOWN = {
     *(f"chronicles.Device.{x}" for x in ("auth", "p256dh", "site")),
     *(f"chronicles.Message.{x}" for x in ("address", "body", "unsubscribe")),
     *(f"chronicles.PushKey.{x}" for x in ("private", "public")),
-    "chronicles.DiscordAccount.discord_id",
     "chronicles.SignInLink.address",
     "chronicles.User.confirmed_email",
-    # Only the two devices that are being paired see these.
-    *(f"chronicles.Pairing.{x}" for x in ("device", "number")),
+    "chronicles.Pairing.device",  # only a device that is being paired sees it
 }
 
 
