@@ -210,6 +210,10 @@ class Effect(Alterable, Span):
             for condition in self.conditions.all():  # they come and go with it
                 yield from condition.touches(None)
 
+    def party_id(self, side: str) -> UUID:
+        """Of its `user` or its `target`, as a modifier or an outcome names them."""
+        return self.user_id if side == "user" else self.target_id
+
     def working(self, rules: Rules) -> Working:
         if self.modifiers is None or self.outcomes is None:
             power = rules.powers.get(self.power)

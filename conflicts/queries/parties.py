@@ -182,12 +182,15 @@ def match(
     if target and member.runs_scenes:
         broken += consequences.check_prices(target.name, pools.opposing.force)
 
+    known = _as_known(snapshot, rules, character, target, tried)
+    # A tick can take away the source of another, so the offer is made from pools with none.
     unticked = tried.model_copy(update={"ticks": ()})
     if member.runs_scenes:
-        ticks = consequences.ticks(challenges.pools(rules, own, unticked, other))
+        plain = challenges.pools(rules, own, unticked, other) if tried.ticks else pools
+        ticks = consequences.ticks(plain)
     else:
-        ticks = _as_known(snapshot, rules, character, None, unticked).own.ticks
-    known = _as_known(snapshot, rules, character, target, tried)
+        plain = _as_known(snapshot, rules, character, None, unticked) if tried.ticks else known
+        ticks = plain.own.ticks
     return Matchup(rules, character, target, tried, pools, known, ticks, broken, item, unseen)
 
 

@@ -36,13 +36,12 @@ def _on(snapshot: Snapshot, character: Character, known: bool) -> list[Effect]:
 
 
 def _source(snapshot: Snapshot, rules: Rules, effect: Effect, character: Character) -> Source:
-    parts = {"user": effect.user_id, "target": effect.target_id}
     working = effect.working(rules)
     return Source(
         effect.power,
         effect.name,
-        [x for x in working.modifiers if parts[falls_on(x)] == character.pk],
-        [x for x in working.outcomes if parts[falls_on(x)] == character.pk],
+        [x for x in working.modifiers if effect.party_id(falls_on(x)) == character.pk],
+        [x for x in working.outcomes if effect.party_id(falls_on(x)) == character.pk],
         effect=effect.pk,
         secret=not _knows_of(snapshot, effect, character),
     )

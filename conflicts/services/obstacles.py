@@ -84,11 +84,10 @@ def _resting_on_figures(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
     later = TrackerMove.objects.filter(deed__in=Deed.objects.after(deed)).select_related("deed")
     for effect in Effect.objects.filter(Q(began_by=deed) | Q(ended_by=deed)):
         working = effect.working(rules)
-        parts = {"user": effect.user_id, "target": effect.target_id}
-        sturdier = [parts[x.on] for x in working.modifiers if x.changes == "health"]
+        sturdier = [effect.party_id(x.on) for x in working.modifiers if x.changes == "health"]
         yield from (x.deed for x in later.filter(character__in=sturdier, intent__has_key="boxes"))
         if effect.began_by_id == deed.pk:
-            worn_down = [parts[x.on] for x in working.outcomes if x.at == "turn"]
+            worn_down = [effect.party_id(x.on) for x in working.outcomes if x.at == "turn"]
             fallen = later.filter(character__in=worn_down, deed__kind=Deed.Kind.COUNT)
             yield from (x.deed for x in fallen)
 
