@@ -7,7 +7,7 @@ from conflicts.models import Effect
 from conflicts.services import activations, effects, trackers
 from conflicts.services.challenges import settle_challenge
 from tests.cast import signed_in
-from tests.conflicts.test_outcomes import attack, held, joins, own_power
+from tests.conflicts.figures import attack, held, joins, own_power
 
 SWARM = "a-swarm-takes-the-shot-a-rouse-check"
 

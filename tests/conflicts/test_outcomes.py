@@ -1,55 +1,19 @@
-"""Won applies it all, one Undo takes it all back, and a secret stays out of her own figures."""
+"""Won applies it all, and one Undo takes it all back."""
 
 from datetime import timedelta
 
 import pytest
-from django.contrib.messages import get_messages
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from characters.models import Character
 from chronicles.core.errors import Conflict
-from chronicles.services.catalogue import add_listing
 from conflicts.models import Effect
 from conflicts.queries.nights_end import NightsEnd
 from conflicts.services import beast, combat, conditions, effects, items, trackers, undo
 from conflicts.services.night import end_night
-from conflicts.services.scenes import bring_into_scene
 from tests.access.reading import text_of
 from tests.cast import Api, refusal_codes, signed_in
-
-
-def joins(night, name, player=None, **ratings):
-    made = night.vampire(name, "caitiff", player, fields={"listed": True}, **ratings)
-    bring_into_scene(night.storyteller, night.scene, [made])
-    return made
-
-
-def sheet(member, who):
-    return Api(member).get(f"characters/{who.pk}/").json()
-
-
-def held(member, who):
-    found = Api(member).get(f"characters/{who.pk}/conditions/").json()["results"]
-    return [x["condition"] for x in found]
-
-
-def attack(night, who, target, route="", **fields):
-    fields = {"character": who.pk, "target": target.pk, "attack": "brawl", **fields}
-    return Api(night.storyteller).post(f"challenges/{route}", **fields)
-
-
-def own_power(night, **facts):
-    facts = {"name": "Hex", "discipline": "oblivion", "duration": "scene", **facts}
-    made = add_listing(night.admin, "powers", facts)
-    for member in (night.storyteller, night.player, night.other):
-        member.refresh_from_db()
-    return made.slug
-
-
-def hex_on(night, target, modifier, **options):
-    slug = own_power(night, modifiers=[{"on": "target", **modifier}])
-    return effects.add_effect(night.storyteller, target, user=night.selene, power=slug, **options)
+from tests.conflicts.figures import attack, held, joins, own_power, sheet
 
 
 def test_cauldron_of_blood_wounds_a_vampire_and_one_undo_takes_it_all_back(night):
@@ -68,13 +32,6 @@ def test_cauldron_of_blood_wounds_a_vampire_and_one_undo_takes_it_all_back(night
     night.undo()
     assert [sheet(night.storyteller, x)["hunger"] for x in (night.isolde, witch)] == [1, 1]
     assert sheet(night.player, night.isolde)["health"] == 4
-
-
-def test_its_user_is_not_told_what_befell_her_target(night):
-    witch = joins(night, "Witch", night.other, blood_sorcery=["cauldron-of-blood"])
-    night.use(witch, "cauldron-of-blood", night.jenny, throw="win")
-    assert held(night.storyteller, night.jenny) == ["impaired"]
-    assert Api(night.other).get("activations/").json()["results"][0]["changes"] == []
 
 
 @pytest.mark.parametrize("how", ["clock", "choice", "undo"])
@@ -149,23 +106,6 @@ def test_a_power_that_gave_health_is_not_undone_from_under_a_later_wound(night):
         night.undo(grew)
 
 
-def test_fleetness_changes_the_order_while_it_lasts(night):
-    hare = joins(night, "Hare", composure=2, celerity=["cats-grace", "fleetness", "blink"])
-    staff = Api(night.storyteller)
-
-    def order():
-        found = staff.get(f"scenes/{night.scene.pk}/combat/").json()["order"]
-        return [(x["character"] == str(hare.pk), x["initiative"]) for x in found]
-
-    combat.set_order(night.storyteller, night.scene, {night.isolde: 4, hare: None})
-    night.use(hare, "fleetness")
-    assert order() == [(True, 5), (False, 4)]
-    combat.set_order(night.storyteller, night.scene, {night.isolde: None, hare: None})
-    assert order() == [(True, 5), (False, 4)]
-    effects.end_effect(night.storyteller, Effect.objects.get())
-    assert order() == [(False, 4), (True, 2)]
-
-
 def test_the_sheet_and_its_pdf_show_what_her_blood_gives_now(night):
     witch = joins(night, "Witch", night.player, blood_sorcery=["blood-of-potency"])
     night.use(witch, "blood-of-potency", throw="win")
@@ -190,22 +130,6 @@ def test_the_log_says_which_figures_a_power_changed(night):
     )
 
 
-@pytest.mark.parametrize("button", ["rouse", "surge", "mend"])
-def test_what_her_own_button_tells_her_names_no_secret(night, button):
-    slug = own_power(
-        night,
-        modifiers=[{"on": "target", "changes": "immunity", "to": "prone"}],
-        outcomes=[{"on": "target", "at": "rouse", "condition": x} for x in ("prone", "weakened")],
-    )
-    effects.add_effect(night.storyteller, night.isolde, user=night.selene, power=slug)
-    trackers.wound(night.storyteller, night.isolde, 1, "normal")
-    reply = signed_in(night.player).post(night.url(button, night.isolde.pk))
-    (told,) = map(str, get_messages(reply.wsgi_request))
-    assert told.endswith(" · Weakened")
-    assert "Hex" not in told
-    assert "immune to Prone, by Hex, Weakened · Isolde: " in night.last_deed().text
-
-
 def test_at_the_nights_end_a_powers_condition_lasts_as_long_as_the_power(night):
     for name, duration, condition in (("Hex", "month", "weakened"), ("Jinx", "night", "prone")):
         outcomes = [{"on": "target", "condition": condition}]
@@ -214,60 +138,6 @@ def test_at_the_nights_end_a_powers_condition_lasts_as_long_as_the_power(night):
     assert NightsEnd(night.storyteller).conditions == []
     end_night(night.storyteller)
     assert held(night.storyteller, night.isolde) == ["weakened"]
-
-
-def who_acts(night, steps, member=None):
-    """The turn and the names, now and after each step."""
-    api = Api(night.storyteller)
-    path = f"scenes/{night.scene.pk}/combat/"
-    names = {str(x.pk): x.name for x in Character.objects.all()}
-    found = []
-    for step in ["", *steps]:
-        if step:
-            assert api.post(f"{path}{step}/").status_code == 200
-        now = Api(member or night.storyteller).get(path).json()
-        found.append((now["turn"], *sorted(names[pk] for pk in now["acting"])))
-    return found
-
-
-def test_she_who_rises_past_the_count_acts_at_once_and_takes_that_turns_damage(night):
-    hare = joins(night, "Hare", celerity=["cats-grace", "fleetness", "blink"])
-    combat.set_order(night.storyteller, night.scene, {night.isolde: 8, hare: 6, night.jenny: 2})
-    night.use(hare, "fleetness")
-    hex_on(night, night.jenny, {"changes": "initiative", "by": 9})
-    night.use(joins(night, "Rot", oblivion=["aura-of-decay"]), "aura-of-decay", night.jenny)
-    whole = night.level(night.jenny, "health")
-    assert who_acts(night, [], night.player) == [(1, "Hare", "Isolde", "Jenny")]
-    assert who_acts(night, ["advance"] * 3) == [
-        (1, "Hare", "Isolde", "Jenny"),
-        (2, "Jenny"),
-        (2, "Hare"),
-        (2, "Isolde"),
-    ]
-    assert night.level(night.jenny, "health") == whole - 2
-
-
-def test_she_who_is_slowed_after_her_count_does_not_act_again(night):
-    order = {night.isolde: 8, night.selene: 6, night.jenny: 4}
-    combat.set_order(night.storyteller, night.scene, order)
-    hex_on(night, night.isolde, {"changes": "initiative", "by": -3})
-    combat.set_order(night.storyteller, night.scene, dict.fromkeys(order))
-    assert who_acts(night, ["advance", "back", *["advance"] * 4]) == [
-        (1, "Isolde"),
-        (1, "Selene"),
-        (1, "Isolde"),
-        (1, "Selene"),
-        (1, "Jenny"),
-        (2, "Selene"),
-        (2, "Isolde"),
-    ]
-
-
-def test_her_phone_does_not_show_that_she_was_secretly_hastened(night):
-    combat.set_order(night.storyteller, night.scene, {night.selene: 8, night.isolde: 6})
-    hex_on(night, night.isolde, {"changes": "initiative", "by": 3})
-    assert who_acts(night, []) == [(1, "Isolde", "Selene")]
-    assert who_acts(night, [], night.player) == [(1, "Selene")]
 
 
 @pytest.mark.parametrize(
@@ -284,21 +154,6 @@ def test_a_condition_that_two_powers_gave_stays_while_either_stands(night, lifte
     for which in undone:
         undo.undo(night.storyteller, deeds[which])
     assert held(night.storyteller, night.jenny) == (["prone"] if left else [])
-
-
-def test_damage_for_each_turn_falls_as_her_count_passes_and_back_takes_it_away(night):
-    rot = joins(night, "Rot", oblivion=["aura-of-decay"])
-    combat.set_order(night.storyteller, night.scene, {rot: 8, night.jenny: 5, night.isolde: 3})
-    night.use(rot, "aura-of-decay", night.jenny, night.isolde)
-    began = night.last_deed()
-    left = []
-    for step in (*[combat.advance] * 4, combat.go_back, combat.advance):
-        step(night.storyteller, night.scene)
-        left.append(night.level(night.jenny, "health"))
-    assert (left, night.level(night.isolde, "health")) == ([3, 3, 3, 2, 3, 2], 4)
-    assert night.last_deed().text == "Turn 2 of Aura of Decay · Jenny: Normal damage +1"
-    with pytest.raises(Conflict, match=r"Turn \d of Aura of Decay"):
-        night.undo(began)
 
 
 def test_a_rouse_check_under_blood_rash_distracts(night):
@@ -377,74 +232,6 @@ def test_a_power_of_an_earlier_night_wounds_nobody_tonight(night, clock):
     then = night.scene.created_at - timedelta(days=3)
     night.use(witch, "cauldron-of-blood", night.isolde, throw="win", at=then)
     assert night.level(night.isolde, "health") == 4
-
-
-def test_a_secret_modifier_settles_her_challenge_and_is_not_in_her_pool(night):
-    hex_on(night, night.isolde, {"changes": "pool", "by": -5})
-    edge = {"character": night.isolde.pk, "target": night.mateo.pk, "throw": "tie"}
-    asked = Api(night.player).post(
-        "challenges/propose/", **edge, traits=["resolve"], against=["wits"]
-    )
-    path = f"challenges/{asked.json()['id']}/"
-    Api(night.other).post(f"{path}agree/")
-    hers, true = (Api(x).get(path).json() for x in (night.player, night.storyteller))
-    assert (hers["pool"], true["pool"], hers["succeeded"]) == (3, -2, False)
-    pages = [
-        night.url("tonight"),
-        night.url("sheet", night.isolde.pk),
-        night.url("challenge", hers["id"]),
-    ]
-    assert not any("Hex" in signed_in(night.player).get(x).text for x in pages)
-
-
-def test_her_dice_do_not_give_a_secret_modifier_away(requiem):
-    slug = own_power(
-        requiem, discipline="nightmare", modifiers=[{"on": "target", "changes": "pool", "by": 6}]
-    )
-    effects.add_effect(requiem.storyteller, requiem.isolde, power=slug)
-    hers = (
-        Api(requiem.player)
-        .post("challenges/propose/", character=requiem.isolde.pk, traits=["resolve"])
-        .json()
-    )
-    true = Api(requiem.storyteller).get(f"challenges/{hers['id']}/").json()
-    first_rolls = [len(x["dice"]) - x["dice"].count(10) for x in (hers, true)]
-    assert (first_rolls, hers["successes"]) == ([3, 9], true["successes"])
-
-
-@pytest.mark.parametrize(("revealed", "known"), [(False, 4), (True, 6)])
-def test_secret_health_counts_and_her_own_screen_leaves_it_out(night, revealed, known):
-    hex_on(night, night.isolde, {"changes": "health", "by": 2}, revealed=revealed)
-    assert [sheet(x, night.isolde)["health"] for x in (night.storyteller, night.player)] == [
-        6,
-        known,
-    ]
-    Api(night.player).patch(f"characters/{night.isolde.pk}/", health=known - 1)
-    assert sheet(night.storyteller, night.isolde)["health"] == 5
-    trackers.wound(night.storyteller, night.isolde, 5, "normal")
-    assert held(night.storyteller, night.isolde) == []
-
-
-def test_secret_initiative_is_not_in_her_own_count(night):
-    combat.set_order(night.storyteller, night.scene, {night.isolde: 4})
-    hex_on(night, night.isolde, {"changes": "initiative", "by": 3})
-    path = f"scenes/{night.scene.pk}/combat/"
-    counts = [
-        Api(x).get(path).json()["order"][0]["initiative"] for x in (night.storyteller, night.player)
-    ]
-    assert counts == [7, 4]
-
-
-def test_a_secret_immunity_is_in_no_refusal_or_report_of_hers(night):
-    hex_on(night, night.isolde, {"changes": "immunity", "to": "frightened"})
-    ogre = joins(night, "Ogre", presence=["dread-gaze"])
-    night.use(ogre, "dread-gaze", night.isolde, throw="win", openly=True)
-    assert "by Hex" in night.last_deed().text
-    assert "Hex" not in Api(night.player).get("activations/").text
-    given = Api(night.player).post(
-        f"characters/{night.isolde.pk}/conditions/", condition="frightened"
-    )
-    assert given.status_code == 201
 
 
 def test_thirty_effects_in_force_cost_no_further_query(night):
