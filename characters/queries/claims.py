@@ -53,7 +53,7 @@ def _cautions(character: Character, claimants: int, sheets: int) -> list[str]:
     if not character.is_active:
         cautions.append(character.get_status_display())
     if not character.listed:
-        cautions.append(_("No longer listed"))
+        cautions.append(_("Now hidden from players"))
     return cautions
 
 

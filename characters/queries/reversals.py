@@ -32,13 +32,13 @@ class Reversals:
     def obstacle(self, entry: Entry) -> str:
         """Empty if there is none."""
         if entry.kind == Kind.OPENING:
-            return _("An opening sheet cannot be reversed. Edit the sheet instead.")
+            return _("A starting sheet cannot be undone. Edit the sheet instead.")
         if entry.kind == Kind.REWRITE:
-            return _("A rewrite cannot be reversed. Allow another instead.")
+            return _("A rewrite cannot be undone. Allow another instead.")
         if rewritten := self.rewritten_since(entry):
             return rewritten
         if entry.kind == Kind.PURCHASE:
             return _("A purchase is taken back by undoing its request.")
         if entry.kind == Kind.SPEND and -entry.xp > self._refundable:
-            return _("That XP has been given back already. Reverse the refund first.")
+            return _("That XP has been given back already. Undo the refund first.")
         return ""

@@ -112,9 +112,9 @@ def read_back(*entries: NewEntry) -> list[Entry]:
 def reversal(member: Member, entry: Entry, reason: str, overruling: Overruling) -> NewEntry:
     """The entry that takes another back, at the price that was paid."""
     if entry.reverses_id:
-        raise Conflict(_("A reversal cannot be reversed. Make a new entry instead."))
+        raise Conflict(_("That entry undoes another, and cannot be undone. Make a new one."))
     if earlier := Entry.objects.filter(reverses=entry).first():
-        raise Conflict(_("Already reversed by %(who)s.") % {"who": earlier.by})
+        raise Conflict(_("Already undone by %(who)s.") % {"who": earlier.by})
     undone = entry.character.sheet.undoing(entry.changes)
     return NewEntry(
         member,

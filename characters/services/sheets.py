@@ -217,11 +217,11 @@ def _write_edit(
     if refund and not any(lowered):
         raise ValidationError({"refund": _("Take away the trait that this XP was spent on.")})
     if refund and refund > (most := ledger.refundable(character)):
-        message = _("Older books show %(xp)s XP spent. Undo a purchase, or award the rest.")
+        message = _("Imported records show %(xp)s XP spent. Undo a purchase, or award the rest.")
         raise ValidationError({"refund": message % {"xp": number(most)}})
     if (character.is_unapproved or character.provisional) and not refund:
         kind = Kind.OPENING
-        reason = reason or _("Opening sheet revised")
+        reason = reason or _("Starting sheet corrected")
     else:
         journal.check_sheet(member.rules, character.sheet.after(changes))
         kind = Kind.EDIT

@@ -25,7 +25,7 @@ class Permission(models.TextChoices):
     PLAY = Role.PLAYER.value, _("Play their own characters, and read what those know.")
     STORYTELL = (
         Role.STORYTELLER.value,
-        _("Read every sheet, ledger and downtime, and run the plots, the court and every scene."),
+        _("Read every sheet, XP log and downtime, and run the plots, the court and every scene."),
     )
     ADMINISTER = Role.ADMIN.value, _("Change settings, roles and duties, and export the chronicle.")
     WORK_DOOR = (
@@ -39,7 +39,7 @@ class Permission(models.TextChoices):
     )
     ANSWER_CALLS = "answer-calls", _("See and take calls for a storyteller.")
     READ_SAFETY = "read-safety", _("Read members’ limits and confidential reports.")
-    AUDIT = "audit", _("Read the audit, players’ ledgers and their evidence, and mark findings.")
+    AUDIT = "audit", _("Read the audit and players’ XP logs, and mark what they have checked.")
 
 
 STAFF = (Role.STORYTELLER, Role.ADMIN)

@@ -140,7 +140,7 @@ def _check_keys(p256dh: str, auth: str) -> None:
 def add_device(user: User, endpoint: str, p256dh: str, auth: str) -> Device:
     """A browser belongs to whoever subscribed it last. Beyond the limit, her oldest goes."""
     if settings.DEMO:  # anybody may sign in as anybody
-        raise Conflict(_("The demo sends no push."))
+        raise Conflict(_("The demo sends no notifications."))
     if not push.is_push_service(endpoint):
         message = _("Only the push services of Google, Mozilla, Apple and Microsoft are used.")
         raise ValidationError({"endpoint": message})

@@ -108,7 +108,7 @@ def issue_reset_link(member: Member, other: Member) -> str:
     user = other.user
     if not (user and may_be_reset(other)):
         raise PermissionDenied(
-            _("This account is not this chronicle’s alone. Ask whoever runs the site for a link.")
+            _("This account is used outside this chronicle. Ask whoever runs the site.")
         )
     log(member, _("issued a password reset link for %(who)s"), who=other)
     return reset_path(user, issuer=reload_visible(Member.objects.all(), member))

@@ -50,7 +50,7 @@ def close_other_ways_in(user: User, is_reset: bool) -> list[str]:
         told.append(_("To be safe, your API tokens are revoked."))
     if user.devices.exists():  # a push outlasts the session that a new password ends
         user.devices.all().delete()
-        told.append(_("To be safe, push is off. Turn it on again on each of your devices."))
+        told.append(_("To be safe, notifications are off. Turn them on again on each device."))
     linked = DiscordAccount.objects.filter(user=user)
     if (is_reset or user.has_usable_password()) and linked.exists():
         linked.delete()

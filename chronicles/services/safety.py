@@ -23,7 +23,7 @@ from chronicles.queries.settings import introduction_of
 def accept_conduct(member: Member, shown: str | None = None) -> Acceptance:
     conduct = introduction_of(member.chronicle).conduct
     if not conduct:
-        raise Conflict(_("The club has written no conduct yet."))
+        raise Conflict(_("The club has no code of conduct yet."))
     check_shown(shown, [conduct])
     if earlier := Acceptance.objects.filter(member=member, text=conduct).first():
         return earlier

@@ -145,7 +145,7 @@ class NightsEnd:
         yield from (f"{x} → {x.target}" for x in self.effects)
         yield from (f"{x.character}: {x}" for x in (*self.fleeting, *self.lasting))
         yield from self.dropped
-        yield from (_("%(name)s is a passer-by") % {"name": x} for x in self.passers_by)
+        yield from (_("%(name)s is an extra") % {"name": x} for x in self.passers_by)
         for visitor, expected in self.visitors.items():
             line = _("%(name)s is expected again") if expected else _("%(name)s is a visitor")
             yield line % {"name": visitor}

@@ -136,7 +136,7 @@ def is_reversed_by_undo(entry: Entry) -> bool:
 def _sheet_obstacles(rules: Rules, deed: Deed) -> Iterator[str]:
     for entry in filter(is_reversed_by_undo, entries_of(deed)):
         if entry.xp > max(balance(entry.character).available, 0):
-            yield _("That Beat has been spent. Take it back in the ledger.")
+            yield _("That Beat has been spent. Take it back in the XP log.")
         now = entry.character.sheet
         after = now.after(now.undoing(entry.changes))
         known = breaches(rules, now)
@@ -154,7 +154,7 @@ def obstacle(rules: Rules, deed: Deed) -> str:
         return _("There is nothing to undo in that.")
     for later in _resting_on(rules, deed):
         if later and later.number > deed.number:
-            return _("Something later rests on that: “%(what)s”.") % {"what": later.text}
+            return _("Something later depends on that: “%(what)s”.") % {"what": later.text}
     if drinks_of(deed).exclude(pk__in=drinks_of(deed).unused()).exists():
         return _("A dot uses that drink. Reject or undo that first.")
     for change in deed.status_changes.select_related("character"):

@@ -196,7 +196,7 @@ def undo(member: Member, deed: Deed) -> Deed:
         status.check_narrator_may(member, change.character)
     if reason := obstacle(member.rules, deed):
         if member.narration and deed.is_undoable:  # the reason may quote another scene's log
-            reason = _("Something later rests on that. Undo it first, or ask a storyteller.")
+            reason = _("Something later depends on that. Undo it first, or ask a storyteller.")
         raise Conflict(reason)
     revert(member, deed)
     return deed

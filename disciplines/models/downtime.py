@@ -79,7 +79,7 @@ class DowntimeAction(Alterable, Record):
     class Status(models.TextChoices):
         DRAFT = "draft", _("Not submitted")
         PENDING = "pending", _("Waiting")
-        HELD = "held", _("Answered, not yet released")
+        HELD = "held", _("Answered, not yet sent")
         ANSWERED = "answered", _("Answered")
         WITHDRAWN = "withdrawn", _("Withdrawn")
 

@@ -27,7 +27,7 @@ Lines = Iterator[str]
 def of_purchase(rules: Rules, purchase: Purchase, terms: Terms) -> Lines:
     """Without what the buyer fills in on that form: a dot's power, a name, a ritual's level."""
     if purchase.kind in RITUAL_KINDS and not rules.traits.entry(purchase.trait):
-        yield _("%(xp)s XP as the rate") % {"xp": number(terms.rate)}
+        yield _("%(xp)s XP a dot") % {"xp": number(terms.rate)}
     else:
         what = _("Dot %(n)d") % {"n": terms.rating}
         if purchase.kind not in rules.ruleset.named_kinds:
@@ -62,7 +62,7 @@ def of_answer(action: DowntimeAction) -> Lines:
     if action.status == DowntimeAction.Status.ANSWERED:
         yield _("the sent answer “%(answer)s”") % {"answer": action.answer}
     elif action.answer:
-        yield _("the held answer “%(answer)s”") % {"answer": action.answer}
+        yield _("the saved answer “%(answer)s”") % {"answer": action.answer}
     if agreed := sum(x.status == Help.Status.AGREED for x in action.helpers.all()):
         yield _("helpers who have agreed: %(n)d") % {"n": agreed}
     if action.unread_by == DowntimeAction.Reader.STAFF:

@@ -162,5 +162,5 @@ def release_answers(
         action.save(update_fields=["status", "decided_at"])
         notifications.decided(member, action)
     if released:
-        log(member, _("released held answers: %(n)d"), n=len(released))
+        log(member, _("sent saved answers: %(n)d"), n=len(released))
     return len(released)

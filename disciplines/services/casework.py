@@ -110,9 +110,9 @@ def _reopen(member: Member, action: DowntimeAction, helper: Character, agreed: b
     Refusing the helper would tell her that an answer is held.
     """
     if agreed:
-        note = _("%(name)s agreed to help after the answer was held.")
+        note = _("%(name)s agreed to help after the answer was saved.")
     else:
-        note = _("%(name)s stopped helping after the answer was held.")
+        note = _("%(name)s stopped helping after the answer was saved.")
     add_comment(member, action, note % {"name": helper}, staff_only=True)
     action.status = DowntimeAction.Status.PENDING
     action.decided_by = None

@@ -182,7 +182,7 @@ def send_back(member: Member, request: Request, status: str, reason: str = "") -
     earlier = [x.logged for x in pending if x.number < request.number]
     later = [x for x in pending if x.number > request.number]
     before = project(rules, request.character.sheet, earlier)
-    rested = _("It rested on %(what)s.") % {"what": request.label(rules)}
+    rested = _("It depended on %(what)s.") % {"what": request.label(rules)}
     for index in resting_on(rules, before, request.logged, [x.logged for x in later]):
         close_request(member, later[index], status, rested)
     close_request(member, request, status, reason)

@@ -84,7 +84,7 @@ def obstacle(rules: Rules, character: Character, ended: Ended) -> str:
     pupils = [x for x in requests if x.character != character]
     for request in (*filter(_is_taken, requests), *_unaffordable(pupils)):
         message = _(
-            "%(name)s has since used what the request for %(what)s held, so that cannot come back. "
+            "%(name)s has since used what was set aside for %(what)s, so that cannot come back. "
             "Take back what was logged since, or use Bring back into play."
         )
         return message % {"name": request.character, "what": request.label(rules)}

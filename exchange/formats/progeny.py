@@ -185,7 +185,7 @@ def _read_predator(builder: SheetBuilder, given: Character) -> None:
     builder.detail(_("Predator type"), predator.name)
     if key(predator.name) in PREDATOR_GRANTS:
         builder.warn(
-            _("The predator type’s grants are added as Progeny gives them, not as listed here.")
+            _("The predator type’s dots are added as Progeny gives them, not as listed here.")
         )
     held = {lists.spelling(named_trait(kind, name)) for kind, name, *_rest in builder.named}
     for name, dots in read_traits(PREDATOR_GRANTS.get(key(predator.name), ""), "merit"):
@@ -201,7 +201,7 @@ def _read_predator(builder: SheetBuilder, given: Character) -> None:
         PREDATOR_REST.get(key(predator.name)),
         unused and predator.discipline and f"{predator.discipline.title()} 1",
     ]
-    builder.as_text(_("Predator type’s grants in Progeny"), ", ".join(x for x in rest if x))
+    builder.as_text(_("What the predator type gives in Progeny"), ", ".join(x for x in rest if x))
 
 
 def _keep_the_story(builder: SheetBuilder, given: Character) -> None:

@@ -83,7 +83,9 @@ def _plan_groups(member: Member, plan: Plan, here: Steps) -> None:
             reading.warn(message, group[1], n=missing)
     for (_kind, name), joining in plan.groups.items():
         if fold(name) not in known and not any(x.character.is_publicly_known for x in joining):
-            reading.warn(_("A new group. It is secret, since no member is listed."), short(name))
+            reading.warn(
+                _("A new group. It is secret, since all its members are hidden."), short(name)
+            )
         elif fold(name) not in known:
             message = _("A new group, which players see unless you make it secret.")
             reading.warn(message, short(name))

@@ -91,7 +91,7 @@ def reconciled(
         reckoned = getattr(balances[0], stated.of[0])
         answer = reading.ask(
             "ledger",
-            _("The log’s “%(heading)s” for %(name)s is %(stated)s, but the ledger has %(sum)s."),
+            _("The log’s “%(heading)s” for %(name)s is %(stated)s, but Seneschal has %(sum)s."),
             {
                 "entries": _("The entries are right"),
                 "totals": _("The log’s total is right: add the difference"),

@@ -164,7 +164,7 @@ class LogPlanner:
         self.reading.warn(
             _("The log is taken to explain the totals already imported, not to add to them.")
             if may_explain
-            else _("The books are open, so the log is taken to add to the totals."),
+            else _("The import is finished, so the log is taken to add to the totals."),
             character.name,
         )
         return may_explain

@@ -19,7 +19,7 @@ def opening_summary(member: Member) -> list[str]:
     if not (count := provisional(member).count()):
         return []
     last = Import.objects.visible_to(member).filter(as_draft=False).first()
-    lines = [_("Provisional characters: %(count)d") % {"count": count}]
+    lines = [_("Characters being checked: %(count)d") % {"count": count}]
     if last:
         at = timezone.localtime(last.created_at, member.chronicle.zone)
         lines.append(_("Last import: %(name)s, %(at)s") % {"name": last.name, "at": f"{at:%F %T}"})

@@ -71,7 +71,7 @@ def _read_amounts(reading: Reading, table: Table, rows: list[Row], column: Colum
 
 def _keep_for_staff(reading: Reading, table: Table, rows: list[Row], column: Column) -> None:
     name = cells.short(column.heading)
-    message = _("The column “%(name)s” goes in the storytellers’ notes, and not the ledger.")
+    message = _("The column “%(name)s” goes in the storytellers’ notes, and not the XP log.")
     reading.warn(message, name=name)
     for row in rows:
         if text := cells.tidy(row[1][column.index]):

@@ -298,7 +298,7 @@ def _texts(reading: Reading, columns: list[Column], row: list[str]) -> tuple[str
         else:
             secrets.append(f"{name}: {text}")
             message = _(
-                "The column “%(name)s” goes in the storytellers’ notes, and not the ledger."
+                "The column “%(name)s” goes in the storytellers’ notes, and not the XP log."
             )
             reading.warn(message, name=name)
     return " · ".join(reason), " · ".join(secrets)

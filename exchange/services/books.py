@@ -30,7 +30,7 @@ def open_books(member: Member, shown: str | None = None) -> int:
     if waiting := opening_summary(member):  # a second tap finds nobody, and does no harm
         check_shown(shown, waiting)
     if count := provisional(member).update(provisional=False):
-        log(member, _("opened the books (characters: %(count)d)"), count=count)
+        log(member, _("finished the import (characters: %(count)d)"), count=count)
     return count
 
 
@@ -43,7 +43,7 @@ def withdraw(member: Member, characters: Iterable[UUID]) -> int:
     if found.count() < len(wanted):
         raise Http404
     if settled := found.filter(provisional=False).first():
-        raise Conflict(_("The books are open for %(name)s. Retire them.") % {"name": settled})
+        raise Conflict(_("The import of %(name)s is finished. Retire them.") % {"name": settled})
     # Otherwise withdrawing would hide what was bought or overruled here from the audit.
     if request := Request.objects.live().filter(character__in=found).first():
         message = _("%(name)s has requests here. Withdraw or undo those first.")

@@ -25,7 +25,7 @@ class Occasion(models.TextChoices):
     DAILY = "daily", _("Daily")
     NIGHTS_END = "nights-end", _("After the night’s end")
     ASKED = "asked", _("Asked for")
-    MIGRATION = "before-migration", _("Before a migration")
+    MIGRATION = "before-migration", _("Before a database update")
     UPGRADE = "before-upgrade", _("Before an upgrade")
     RESTORE = "before-restore", _("Before a restore")
 

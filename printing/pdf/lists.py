@@ -143,7 +143,7 @@ def _answers(job: Job) -> Iterator[list[str]]:
     actions = actions.filter(wanted, character__in=job.characters)
     actions = actions.as_believed().select_related("character")
     for action in actions.order_by("character", "created_at"):
-        held = _("Not yet released: ") if action.status == action.Status.HELD else ""
+        held = _("Not yet sent: ") if action.status == action.Status.HELD else ""
         answer = held + (action.answer or _("Forgotten."))
         if action.replaced:
             answer += "\n" + _("The memory was altered. The truth: %s") % action.replaced["answer"]

@@ -102,7 +102,7 @@ def _sheet(pdf: PdfWriter, person: Person, layout: Layout, ties: dict[str, str])
     rows = [(label, "; ".join(lines)) for label, lines in layout.particulars.items()]
     rows += [(label, text) for label, text in story.items() if text]
     if rows:
-        pdf.heading(_("Particulars"), 6)
+        pdf.heading(_("Story"), 6)
     for label, text in rows:
         pdf.row([(label, Type("sans", 7, GREY), 0.18), (text, BODY, 0.82)], 0.3)
 

@@ -37,7 +37,7 @@ def open_invites(member: Member, characters: Sequence[Character]) -> dict[UUID, 
 MAX_CHARACTERS = 500
 MAX_ITEMS = 2000
 WHO = {
-    "players": gettext_lazy("Played or listed"),
+    "players": gettext_lazy("Played, or known to players"),
     "everyone": gettext_lazy("Everyone active"),
     "present": gettext_lazy("Checked in"),
 }

@@ -42,7 +42,9 @@ def _obstacles(rules: Rules, sheet: Sheet, logged: Logged) -> dict[str, Refusal]
     then = logged.terms
     moved = rating_after(sheet, logged.purchase, then) != then.rating
     if moved or (then.price == FREE and now.price != FREE):
-        message = _("The sheet has changed since this was priced. Reject it, to be logged again.")
+        message = _(
+            "The sheet has changed since this was priced. Reject it, to be requested again."
+        )
         found.append(refuse("sheet-changed", message))
     return {refusal.code: refusal for refusal in found}
 
@@ -99,11 +101,11 @@ def check_reversal(
         message = _("Changed again since: %(what)s. Take the later change back first.")
         yield refuse("later-purchase-depends", message, what=", ".join(moved))
     elif broken:
-        message = _("The sheet rests on this. %(what)s Take the later change back first.")
+        message = _("The sheet depends on this. %(what)s Take the later change back first.")
         yield refuse("later-purchase-depends", message, what=" ".join(broken))
     if waiting:
         names = ", ".join(label(rules, x.purchase, x.terms.rating) for x in waiting)
-        message = _("A waiting request rests on this. Reject or withdraw it first: %(what)s.")
+        message = _("A waiting request depends on this. Reject or withdraw it first: %(what)s.")
         yield refuse("later-purchase-depends", message, what=names)
 
 

@@ -83,7 +83,7 @@ class Clause(Value):
     when: Circumstances = ()
     unless: Circumstances = ()
 
-    # What only the table knows, each as the words that the ruling shows.
+    # Only if somebody ticks it in play, each as the words that the ruling shows.
     tick: Label = ""  # it counts if this is ticked
     unless_tick: Label = ""
     choice: Label = ""  # of an entry's choices, one counts
@@ -142,7 +142,7 @@ class Outcome(Clause):
         if not any((*figures, *others, self.hunger_to is not None, self.dots, self.heal_dots)):
             raise ValueError(_("Say what happens."))
         if (self.damage or self.dots) and (self.heal or self.heal_dots):
-            raise ValueError(_("Make damage and healing two outcomes."))
+            raise ValueError(_("Add damage and healing separately."))
         if self.duration and not self.condition:
             raise ValueError(_("Only a Condition has a duration."))
         return self

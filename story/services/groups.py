@@ -22,7 +22,7 @@ def _save(member: Member, group: Group, members: Iterable[UUID] | None, **fields
         setattr(group, field, value)
     group.name = required(group.name, "name")
     if group.keeps_court and group.kind != Group.Kind.OFFICE:
-        raise ValidationError({"keeps_court": _("Only an office can keep the court.")})
+        raise ValidationError({"keeps_court": _("Only an office can act as the Harpy.")})
     group.save()
     if members is not None:
         wanted = set(members)

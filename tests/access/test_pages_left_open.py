@@ -39,7 +39,7 @@ def test_the_books_open_only_for_those_who_were_shown(cast):
     bring(cast.admin, "Name,Auspex\nAnn,1")
     tap = left_open(cast.admin, *urls)
     bring(cast.storyteller, "Name,Auspex\nBob,1")
-    assert "Provisional characters: 2" in tap()
+    assert "Characters being checked: 2" in tap()
     assert provisional(cast.admin).count() == 2
     left_open(cast.admin, *urls)()
     assert provisional(cast.admin).count() == 0

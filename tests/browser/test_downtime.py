@@ -37,11 +37,11 @@ def test_three_people_see_a_first_dot_of_oblivion_through(cast, browse):
     tap(learner, "Learn", "link")
     tap(learner, "Oblivion", "link")
     learner.get_by_label("Oblivion's Sight").check()
-    tap(learner, "Log it: I feed on Blood without Resonance")
+    tap(learner, "Request it: I feed on Blood without Resonance")
     expect(learner.locator("[data-code=teacher-needed]")).to_be_visible()
     expect(learner.get_by_label("Oblivion's Sight")).to_be_checked()
     learner.get_by_label("Teacher").select_option(label="Mateo")
-    tap(learner, "Log it")
+    tap(learner, "Request it")
     expect(learner.get_by_text("Mateo has not agreed to teach")).to_be_visible()
 
     teacher.reload()

@@ -20,7 +20,7 @@ def test_a_figure_is_corrected_and_put_back(browse, cast, scripts):
     expect(page.locator("#clause [role=status]")).to_have_text("Health +2, in frenzy.")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("link", name="Health +2, in frenzy.")).to_be_visible()
-    page.get_by_role("button", name="Put back").click()
+    page.get_by_role("button", name="Undo the club’s changes").click()
     expect(page.get_by_role("link", name="Health +1.")).to_be_visible()
 
 

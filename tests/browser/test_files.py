@@ -40,8 +40,8 @@ def test_a_club_moves_in_without_javascript(browse):
     page.get_by_label("They add to the totals").check()
     press(page, "Update the preview")
     press(page, "Import")
-    page.get_by_role("link", name="open the books").click()
-    press(page, "Open the books")
+    page.get_by_role("link", name="finish the import").click()
+    press(page, "Finish the import")
 
     mirela, soren = cast.chronicle.characters.filter(provisional=False)
     assert (xp_of(mirela), soren.storyteller_notes) == ((14, 12, 0, 2), "The Choir")

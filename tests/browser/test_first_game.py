@@ -44,7 +44,7 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
     sign_up(admin, first_account_path(), "ada", "Create the account")
     admin.get_by_label("Name").fill("Vienna by Night")
     admin.get_by_label("Time zone").select_option("Europe/Vienna")
-    tap(admin, "Found the chronicle")
+    tap(admin, "Create the chronicle")
     follow(admin, "Invite your players")
     admin.get_by_label("Storyteller").check()
     tap(admin, "Make an invite")
@@ -75,13 +75,13 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
     expect(player.locator(".facts")).to_contain_text("2 × 5 = 10 XP")
     player.get_by_label("Premonition").check()
     assert player.evaluate("document.documentElement.scrollWidth") <= 360
-    tap(player, "Log it: I feed on Phlegmatic blood")
+    tap(player, "Request it: I feed on Phlegmatic blood")
     expect(player.locator("[data-xp=available]")).to_have_text("2")
 
     follow(storyteller, "Home", "Requests to decide")
     tap(storyteller, "Approve")
     expect(storyteller.get_by_text("Approved: Auspex 2 (Premonition).")).to_be_visible()
-    follow(player, "Ledger")
+    follow(player, "XP log")
     expect(player.get_by_role("row", name="Auspex 2")).to_contain_text("−10")
 
     follow(storyteller, "Home")

@@ -45,11 +45,11 @@ def test_she_turns_push_on_and_off(browse, cast):
     whole = {"endpoint": ENDPOINT, "keys": Phone(ENDPOINT).keys}
     page.add_init_script(STAND_IN % {"endpoint": json.dumps(ENDPOINT), "whole": json.dumps(whole)})
     page.goto("/account/mail/")
-    page.get_by_role("button", name="Turn on push").click()
+    page.get_by_role("button", name="Notify me on").click()
     expect(page.get_by_text("This device", exact=True)).to_be_visible()
     assert Device.objects.get().p256dh == whole["keys"]["p256dh"]
     page.get_by_role("button", name="Turn off").click()
-    expect(page.get_by_role("button", name="Turn on push")).to_be_visible()
+    expect(page.get_by_role("button", name="Notify me on")).to_be_visible()
     assert not Device.objects.exists()
 
 

@@ -74,7 +74,7 @@ def test_typed_successes_outlast_a_change_of_weapon(live_server, browse):
     page = challenge(night, browse, f"attack=weaponry&target={night.jenny.pk}")
     page.get_by_label("Successes, from real dice").fill("2")
     page.locator("summary").click()
-    page.get_by_label("A weapon with no card").select_option("fire-ax")
+    page.get_by_label("A weapon with no item card").select_option("fire-ax")
     expect(page.locator("#figures")).to_contain_text("+3")
     expect(page.get_by_label("Successes, from real dice")).to_have_value("2")
     tap(page, "Roll")

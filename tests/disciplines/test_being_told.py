@@ -41,7 +41,7 @@ def test_staff_find_the_answer_that_was_held_for_a_withdrawn_action(cast, isolde
 
 def test_held_answers_are_counted_for_staff(cast, isolde):
     answer_action(cast.storyteller, scheme(isolde), "He saw you.", hold=True)
-    assert "Held answers to release" in read(cast, cast.admin, "home")
+    assert "Saved answers to send" in read(cast, cast.admin, "home")
     assert "1 held" in read(cast, cast.admin, "downtime")
 
 

@@ -185,7 +185,7 @@ def test_a_progeny_predator_type_brings_its_grants_and_damage_and_stains_arrive(
     assert (
         zofia["details"].items()
         >= {
-            "Predator type’s grants in Progeny": "Potence 1",
+            "What the predator type gives in Progeny": "Potence 1",
             "Superficial willpower damage": "2",
             "Willpower in the file": "19",
         }.items()

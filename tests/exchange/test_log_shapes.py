@@ -147,7 +147,7 @@ def test_a_games_date_may_be_a_spreadsheets_day_number(admin):
 
 def test_a_column_for_each_game(admin):
     file = "Character,2026-09-19,Court 17 Oct 2026,Total\nAnn,3,2,5\nBob,,2,2"
-    assert "“Total” for Bob is 3, but the ledger has 2" in asked(admin, file[:-1] + "3")["ledger"]
+    assert "“Total” for Bob is 3, but Seneschal has 2" in asked(admin, file[:-1] + "3")["ledger"]
     ann, bob = bring(admin, file)["characters"]
     assert ledger(admin, ann) == [("2026-09-19", 3, "Game"), ("2026-10-17", 2, "Court 17 Oct 2026")]
     assert ledger(admin, bob) == [("2026-10-17", 2, "Court 17 Oct 2026")]

@@ -194,7 +194,7 @@ def test_a_negative_among_positive_spends_may_be_a_refund(admin, first, answer, 
 def test_a_running_total_is_checked_against_the_ledger_and_a_day_yet_to_come_is_named(admin):
     file = "Date,Name,XP,Balance\n2152-05-17,Mirela Voss,2,{}"
     question = asked(admin, file.format(14), log="adds")["ledger"]
-    assert "“Balance” for Mirela Voss is 14, but the ledger has 2" in question
+    assert "“Balance” for Mirela Voss is 14, but Seneschal has 2" in question
     assert "dated 2152-05-17, which is yet to come" in only(admin, file.format(2), log="adds")[1]
 
 

@@ -40,16 +40,18 @@ def error(request: HttpRequest, status: int, heading: str, advice: str) -> HttpR
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
         return too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-    return error(request, 400, _("That made no sense"), _("The request was malformed."))
+    return error(request, 400, _("That did not work"), _("Go back, reload and try again."))
 
 
 def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    advice = str(exception or "") or _("Your role in this chronicle does not allow it.")
+    advice = str(exception or "") or _("Your account is not allowed to do this.")
     return error(request, 403, _("Not for you"), advice)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return error(request, 403, _("That form had gone stale"), _("Go back, reload and try again."))
+    return error(
+        request, 403, _("That page was open too long"), _("Go back, reload and try again.")
+    )
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

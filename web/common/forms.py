@@ -88,7 +88,7 @@ class TextField(forms.CharField):
 
 class MarkdownField(TextField):
     def __init__(self, **options: Any) -> None:
-        hint = _("Markdown works: **bold**, lists, # headings and links.")
+        hint = _("You can write **bold**, start a list with - and a heading with #.")
         usual: dict[str, Any] = {"required": False, "rows": 6, "help_text": hint}
         super().__init__(**usual | options)
 

@@ -98,7 +98,7 @@ def print_out(
         # Opening the books turns a roster with no Player column into just such characters.
         unasked = not (job.characters or who or group or document in ("slips", "items", "court"))
         if unasked and Character.objects.open_to(member).active().exists():
-            hint = _("Unlisted characters with no player are left out. Choose “%(all)s” for them.")
+            hint = _("Hidden characters with no player are left out. Choose “%(all)s” for them.")
             reason = f"{reason} {hint % {'all': WHO['everyone']}}"
         raise ValidationError(reason)
     return download(bytes(pdf.output()), title, "pdf")

@@ -28,7 +28,7 @@ class Command(BaseCommand):
                     file.unlink()
         server.migrate_if_needed()
         if not Chronicle.objects.exists():
-            self.stdout.write("Playing out some months of two chronicles…")
+            self.stdout.write("Setting up the demo…")
             self.stdout.flush()
             build()
         server.announce(port, lan)

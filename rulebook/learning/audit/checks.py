@@ -55,7 +55,7 @@ def price_mismatch(books: Books, rules: Rules) -> Found:
             yield message % {"back": number(line.xp), "spent": number(spent)}, [line]
         spent -= 0 if line.kind == AWARD else line.xp
         if line.reverses in by_number and line.xp != -(first := by_number[line.reverses]).xp:
-            message = _("“%(what)s” moved %(paid)s XP, but its reversal moved %(back)s.")
+            message = _("“%(what)s” moved %(paid)s XP, but undoing it moved %(back)s.")
             facts = {"what": first.reason, "paid": number(first.xp), "back": number(line.xp)}
             yield message % facts, [first, line]
     for line in books.purchases:
@@ -108,7 +108,7 @@ def dots_unaccounted(books: Books, rules: Rules) -> Found:
     sheet = books.sheet
     replayed = Sheet(**identity, traits=values)
     if replayed != sheet and (gaps := replayed.with_ratings({}).changes_to(sheet)):
-        yield _("The sheet differs from its journal: %(gaps)s.") % {"gaps": in_words(gaps)}, []
+        yield _("The sheet differs from its history: %(gaps)s.") % {"gaps": in_words(gaps)}, []
 
 
 def _opening_sheet(books: Books) -> Sheet:
@@ -168,7 +168,7 @@ def _unapproved_opening(books: Books) -> list[Line]:
 def self_approved(books: Books, rules: Rules) -> Found:
     """A check-in is exempt, and so is an award that another player shares."""
     if lines := _unapproved_opening(books):
-        yield _("The opening sheet or XP was entered by whoever plays the character."), lines[-1:]
+        yield _("The starting sheet or XP was entered by whoever plays the character."), lines[-1:]
     for line in books.lines:
         if not (line.own or line.overruled):
             continue

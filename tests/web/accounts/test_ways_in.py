@@ -265,7 +265,7 @@ def test_a_new_password_stops_push_to_a_phone_that_she_may_have_lost(pia):
     pia.user.devices.create(endpoint="http://127.0.0.1/lost-phone")
     fields = {"old_password": PASSWORD, **new_password("a new one!")}
     page = signed_in(pia).post(reverse("change-password"), fields, follow=True).text
-    assert "push is off" in page
+    assert "notifications are off" in page
     assert not pia.user.devices.exists()
 
 

@@ -129,7 +129,7 @@ def test_release_sends_the_answers_that_the_list_showed(cast, isolde, dario):
     client = signed_in(cast.storyteller)
     page = (release := cast.url("release-answers")) + "?q=isol"
     assert page in client.get(cast.url("downtime") + "?tab=actions&q=isol").text
-    assert "Release 1 held answer<" in client.get(page).text
+    assert "Send 1 saved answer<" in client.get(page).text
     form = {"shown": shown_on(client, page), "q": "isol"}
     later = held(isolde)
     client.post(release, form)

@@ -80,10 +80,10 @@ def test_help_taken_back_under_a_held_answer_returns_the_action_to_staff(cast, h
     answer_for_helper(cast.other, help, False)
     assert release_answers(cast.storyteller) == 0
     page = signed_in(cast.storyteller).get(cast.url("answer-action", action.pk)).text
-    assert "Dario stopped helping after the answer was held." in page
+    assert "Dario stopped helping after the answer was saved." in page
     assert "Dario holds the door." in page
     thread = signed_in(cast.player).get(cast.url("action", action.pk)).text
-    assert "was held" not in thread
+    assert "was saved" not in thread
     assert "holds the door" not in thread + Api(cast.player).get("actions/").text
 
 

@@ -183,7 +183,7 @@ def test_a_weapon_that_has_changed_hands_is_not_swapped_for_another(night):
     url = address(night, night.isolde, night.mateo, attack=f"melee:{sabre.number}")
     items.hand_over(night.storyteller, sabre, night.wren)
     page = signed_in(night.storyteller).post(url, {"outcome": "win"})
-    assert ("no longer on offer" in page.text, Challenge.objects.exists()) == (True, False)
+    assert ("no longer possible" in page.text, Challenge.objects.exists()) == (True, False)
 
 
 def test_a_command_is_typed_with_the_result_and_stays_out_of_the_address(night):

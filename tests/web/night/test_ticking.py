@@ -119,7 +119,7 @@ def test_a_card_keeps_the_rouse_result_that_the_player_gave(night):
 def test_a_player_who_would_heal_herself_needs_somebody_to_throw_against(night):
     healer = joins(night, "Healer", night.player, auspex=["panacea"])
     pia = signed_in(night.player)
-    assert "On its user" in pia.get(address(night, healer, power="panacea")).text
+    assert "On themselves" in pia.get(address(night, healer, power="panacea")).text
     pia.post(address(night, healer, healer, power="panacea"))
     assert Activation.objects.get().status == "pending"
 

@@ -63,7 +63,7 @@ def test_she_accepts_the_conduct_that_she_saw_and_is_asked_again_when_it_changes
     browser = signed_in(cast.player)
 
     def is_asked():
-        return "accept the club’s conduct" in browser.get(cast.url("home")).text
+        return "accept the code of conduct" in browser.get(cast.url("home")).text
 
     assert not is_asked()
     write_introduction(cast.admin, conduct="Be kind")
@@ -74,7 +74,10 @@ def test_she_accepts_the_conduct_that_she_saw_and_is_asked_again_when_it_changes
     browser.post(cast.url("accept-conduct"), {"shown": "Be kind"})
     assert is_asked()
     assert Api(cast.player).get("safety/conduct/").json()["accepted_text"] == "Be kind"
-    assert "Accepted an earlier conduct" in signed_in(cast.admin).get(cast.url("club-limits")).text
+    assert (
+        "Accepted an earlier code of conduct"
+        in signed_in(cast.admin).get(cast.url("club-limits")).text
+    )
 
 
 def test_neither_view_as_nor_a_reset_link_opens_anybodys_limits(club):

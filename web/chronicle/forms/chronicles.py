@@ -35,7 +35,7 @@ class SettingsForm(ChronicleForm, MergingForm):
 
 class IntroductionForm(MergingForm):
     welcome = MarkdownField(label=_("Welcome"))
-    conduct = MarkdownField(label=_("Conduct"), help_text="")
+    conduct = MarkdownField(label=_("Code of conduct"), help_text="")
     rulings = MarkdownField(label=_("House rulings"), help_text="")
 
 

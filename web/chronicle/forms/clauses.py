@@ -155,7 +155,7 @@ class ClauseForm(Form):
             *self.own_sections(),
             section(self, _("Only in some circumstances"), ["when"]),
             section(self, _("Never in some circumstances"), ["unless"]),
-            section(self, _("What only the table knows"), ASKED),
+            section(self, _("Only if somebody ticks it in play"), ASKED),
         ]
 
 
@@ -174,7 +174,7 @@ class ModifierForm(ClauseForm):
         self.set_choices(
             changes=[
                 *NONE,
-                (_("A figure"), choices.worded({x: figures[x] for x in get_args(Number)})),
+                (_("A number"), choices.worded({x: figures[x] for x in get_args(Number)})),
                 (_("A rule, with no amount"), choices.worded({x: figures[x] for x in switches})),
                 (_("An immunity"), choices.worded(immunities)),
             ]
@@ -201,7 +201,7 @@ class ModifierForm(ClauseForm):
 
 
 class ReminderForm(ClauseForm):
-    """For what has no figure in Seneschal, such as steps of movement."""
+    """For what Seneschal does not count, such as steps of movement."""
 
     model = Modifier
     part = "modifiers"

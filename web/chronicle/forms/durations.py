@@ -39,12 +39,12 @@ class DurationFields(Form):
     """`cleaned_data` has one `duration`, as the rulebook writes it."""
 
     duration = select(_("It lasts"))
-    length = forms.IntegerField(label=_("So many"), required=False, min_value=1, max_value=9999)
+    length = forms.IntegerField(label=_("How many"), required=False, min_value=1, max_value=9999)
     length_by = forms.ChoiceField(
         label=_("Or as many as"), required=False, choices=[*NONE, *MEASURES.items()]
     )
     length_unit = forms.ChoiceField(
-        label=_("Of these"), required=False, choices=[*NONE, *UNITS.items()]
+        label=_("Counted in"), required=False, choices=[*NONE, *UNITS.items()]
     )
 
     def offer_durations(self, unstated: object, without: tuple[str, ...] = ()) -> None:

@@ -89,7 +89,7 @@ def _what_it_does(member: Member, kind: str, listing: Listing) -> dict[str, Any]
 @button(Role.STORYTELLER)
 def restore(request: HttpRequest, member: Member, kind: str, slug: str) -> HttpResponse:
     catalogue.restore_figures(member, kind, slug, request.POST.get("shown"))
-    return done(request, _("Seneschal’s figures are back."), to(member, "listing", kind, slug))
+    return done(request, _("The club’s changes are undone."), to(member, "listing", kind, slug))
 
 
 @page(Role.STORYTELLER, edits=True)

@@ -71,7 +71,7 @@ def house_rules(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             change_chronicle(member, form.house_rules())
-            message = _("Saved. What is already logged or paid keeps its price.")
+            message = _("Saved. What is already requested or paid keeps its price.")
             return done(request, message, to(member, "house-rules"))
     return show(request, "chronicle/house_rules.html", form=form)
 

@@ -36,7 +36,7 @@ class GroupForm(MergingForm):
         label=_("Secret: only its members’ players and storytellers know of it"), required=False
     )
     keeps_court = forms.BooleanField(
-        label=_("This office keeps the court, as a Harpy does"),
+        label=_("Whoever holds this office acts as the Harpy"),
         required=False,
         help_text=_("Its holder rules on public boons, and sets status and titles."),
     )
@@ -52,7 +52,9 @@ class BoonForm(Form):
     reason = ReasonField(
         label=_("What for"), required=False, help_text=_("Whoever sees the boon reads this.")
     )
-    secret = forms.BooleanField(label=_("Secret: keep it off the register"), required=False)
+    secret = forms.BooleanField(
+        label=_("Secret: only the two sides and storytellers see it"), required=False
+    )
     level = forms.ChoiceField(choices=Boon.Level.choices)
     override = ReasonField(required=False)
 

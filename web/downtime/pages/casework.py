@@ -101,7 +101,7 @@ def release(request: HttpRequest, member: Member) -> HttpResponse:
     named = Character.objects.open_to(member).search(words) if words else None
     if request.method == "POST":
         answers, notices = release_held(member, named, request.POST.get("shown"))
-        message = _("Answers released: %(n)d.") % {"n": answers}
+        message = _("Answers sent: %(n)d.") % {"n": answers}
         message += " " + _("Notices and rumours: %(n)d.") % {"n": notices} if notices else ""
         return done(request, message, to(member, "downtime") + "?tab=actions")
     held, unsent = held_for(member, named)

@@ -38,7 +38,7 @@ class ChoicesForm(Form):
         widget=Chips,
     )
     replace = forms.BooleanField(
-        label=_("Replace the dots, XP and details of provisional characters who match"),
+        label=_("Replace the dots, XP and details of those who are still being checked"),
         required=False,
     )
     skip_strangers = forms.BooleanField(
@@ -46,7 +46,9 @@ class ChoicesForm(Form):
     )
     unclaimed = forms.BooleanField(
         label=_("Characters with no player named belong to players who have yet to join"),
-        help_text=_("They are listed, and get invite slips. Otherwise they are the storytellers’."),
+        help_text=_(
+            "Players see them, and they get invite slips. Otherwise they are the storytellers’."
+        ),
         required=False,
     )
 

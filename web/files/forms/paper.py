@@ -17,9 +17,9 @@ class PaperForm(Form):
     )
     who = forms.ChoiceField(
         label=_("Whom"),
-        choices=[("", _("Whoever suits the document")), *WHO.items()],
+        choices=[("", _("The usual for each document")), *WHO.items()],
         required=False,
-        help_text=_("By default, unlisted storyteller characters are only in the pack."),
+        help_text=_("Usually, hidden storyteller characters are only in the storyteller’s pack."),
     )
     characters = IdsField(required=False)
 

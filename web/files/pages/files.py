@@ -162,7 +162,9 @@ def opening(request: HttpRequest, member: Member) -> HttpResponse:
 def open_books(request: HttpRequest, member: Member) -> HttpResponse:
     count = books.open_books(member, request.POST.get("shown"))
     message = ngettext(
-        "The books are open for %d character.", "The books are open for %d characters.", count
+        "The import is finished for %d character.",
+        "The import is finished for %d characters.",
+        count,
     )
     return done(request, message % count, to(member, "roster"))
 

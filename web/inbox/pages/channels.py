@@ -90,11 +90,11 @@ def add_device(request: HttpRequest, user: User) -> HttpResponse:
         return _refused(request, " ".join(error.messages))
     except Conflict as conflict:
         return _refused(request, str(conflict))
-    return done(request, _("Push is on for this device."), reverse("mail-settings"))
+    return done(request, _("Notifications are on for this device."), reverse("mail-settings"))
 
 
 @signed_in
 @require_POST
 def remove_device(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
     channels.remove_device(user, get_object_or_404(user.devices, pk=id))
-    return done(request, _("That device gets no more push."), reverse("mail-settings"))
+    return done(request, _("That device gets no more notifications."), reverse("mail-settings"))

@@ -45,7 +45,7 @@ class PurchaseForm(Form):
     def clean_label(self) -> str:
         label: str = self.cleaned_data["label"]
         if label and not slugify(label, allow_unicode=True):  # or two labels would be one trait
-            raise forms.ValidationError(_("Put a letter or a digit in the label."))
+            raise forms.ValidationError(_("Say which one, with a letter or a digit."))
         return label
 
     def purchase(self) -> Purchase:

@@ -46,7 +46,7 @@ def _buy(
                 spend_starting_xp(member, character, form.purchase(), shown)
                 return done(request, _("Added."), to(member, "draft", character.id))
             logged = log_learning(member, character, form.purchase(), **form.means(), shown=shown)
-            message = _("Logged: %(what)s. It now waits for a storyteller.")
+            message = _("Requested: %(what)s. It now waits for a storyteller.")
             after = after or to(member, "character-downtime", character.id)
             return done(request, message % {"what": logged.label(member.rules)}, after)
     return None

@@ -47,10 +47,10 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             message = _("Approved: %(what)s.") % {"what": found.label(member.rules)}
         case "reject":
             learning.reject_learning(member, found, **data)
-            message = _("Rejected, with any request that rested on it.")
+            message = _("Rejected, with any request that depended on it.")
         case "withdraw":
             learning.withdraw_learning(member, found)
-            message = _("Withdrawn, with any request that rested on it.")
+            message = _("Withdrawn, with any request that depended on it.")
         case "undo":
             learning.undo_learning(member, found, **data)
             message = _("Undone, and refunded at the price paid.")

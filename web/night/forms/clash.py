@@ -154,4 +154,4 @@ class WinnerForm(Form):
 
 class LengthForm(Form):
     character = forms.ChoiceField(label=gettext_lazy("Whose power"))
-    duration = forms.ChoiceField(label=gettext_lazy("Meant to last"), choices=DURATIONS.items())
+    duration = forms.ChoiceField(label=gettext_lazy("Duration"), choices=DURATIONS.items())

@@ -203,7 +203,7 @@ class EffectForm(Form):
         super().__init__(data, **options)
         self.rules = member.rules
         self.fields["target"] = CharacterField(member, label=_("On whom"))
-        self.fields["user"] = CharacterField(member, label=_("Whose work it is"), required=False)
+        self.fields["user"] = CharacterField(member, label=_("Who caused it"), required=False)
         self.set_choices(basis=[("", _("As the power says")), *bases(member)])
         self.order_fields(["name", "target", "user"])
 

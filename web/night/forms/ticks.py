@@ -1,4 +1,4 @@
-"""What only the table knows, as boxes to tick. Which are offered depends on the figures."""
+"""Only if somebody ticks it in play, as boxes to tick. Which are offered depends on the figures."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass

@@ -28,7 +28,7 @@ class DecisionForm(Form):
 
 class RosterAddressForm(Form):
     address = forms.EmailField(
-        label=_("Their player’s address"),
+        label=_("Their player’s email"),
         required=False,
         max_length=254,
         help_text=_("Leave it blank to forget it. A link that went to the old one stops working."),

@@ -30,5 +30,5 @@ class InviteForm(Form):
             Character.objects.open_to(member).claimable(),
             label=_("Comes with a character"),
             required=False,
-            help_text=_("Then it works once. A plain player’s invite lets in a whole room."),
+            help_text=_("Then it works once. Otherwise all your players can share one link."),
         )

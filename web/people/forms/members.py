@@ -17,7 +17,7 @@ class DutiesField(forms.MultipleChoiceField):
 
 class MemberForm(MergingForm):
     role = forms.ChoiceField(label=_("Role"), choices=Role.choices, widget=Chips)
-    duties = DutiesField(help_text=_("Each opens only what is listed for it below."))
+    duties = DutiesField(help_text=_("Each allows only what is listed for it below."))
 
 
 class ProfileForm(MergingForm):

@@ -15,7 +15,7 @@ from web.sheets.forms.sheet import listing_choices
 class RosterForm(Form):
     q = forms.CharField(label=_("Name"), required=False, widget=forms.SearchInput)
     has = forms.CharField(
-        label=_("Who has, or is"),
+        label=_("Who has"),
         required=False,
         max_length=200,
         widget=forms.SearchInput({"list": "askable", "autocomplete": "off"}),

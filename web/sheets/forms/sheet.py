@@ -75,7 +75,7 @@ class ListedField(forms.TypedChoiceField):
 
     def __init__(self) -> None:
         super().__init__(
-            label=_("Listed: other players see the name and public notes"),
+            label=_("Other players see the name and public notes"),
             choices=[("", _("If it has a player")), ("on", _("Yes")), ("off", _("No"))],
             coerce=lambda choice: choice == "on",
             empty_value=None,
@@ -96,7 +96,7 @@ class SheetForm(NotesForm):
         help_text=_("A member’s username. Leave it empty for a storyteller character."),
     )
     listed = forms.BooleanField(
-        label=_("Listed: other players see the name and public notes"), required=False
+        label=_("Other players see the name and public notes"), required=False
     )
     visitor = forms.BooleanField(
         label=_("Visitor: earns and spends no XP here, and is outside the audit"), required=False
@@ -104,14 +104,14 @@ class SheetForm(NotesForm):
     reason = ReasonField(
         label=_("Reason for changing traits"),
         required=False,
-        help_text=_("The player can read it, and the audit lists the change as an override."),
+        help_text=_("The player can read it, and the audit lists the change."),
     )
 
     refund = XpField(
         label=_("XP to refund"),
         required=False,
         min_value=Decimal(0),
-        help_text=_("For a trait that older books paid for, and that this edit takes away."),
+        help_text=_("If you are taking away a trait that was bought before the import."),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -154,7 +154,7 @@ class SheetForm(NotesForm):
             "domitor",
             CharacterField(self.member, known, label=_("Domitor"), required=False, help_text=hint),
         )
-        add("potency", dots_field(str(_("Blood Potency or equivalent")), sheet.potency, 10))
+        add("potency", dots_field(str(_("Blood Potency")), sheet.potency, 10))
         has_generation = rules.ruleset.generations or sheet.rating("generation")
         for trait in ("humanity", "generation") if has_generation else ("humanity",):
             add(trait, dots_field(title(trait), sheet.rating(trait), highest(trait)))

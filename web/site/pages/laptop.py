@@ -36,7 +36,7 @@ def switch(request: HttpRequest) -> HttpResponse:
     if to_demo and not (settings.DEMO or accounts.first_account_path()):
         raise PermissionDenied(_("Your club has begun, and the demo would take its place."))
     restarts.ask(demo=to_demo, phones="")
-    doing = _("Playing out some months of two chronicles") if to_demo else _("Leaving the demo")
+    doing = _("Setting up the demo") if to_demo else _("Leaving the demo")
     return restarting(request, doing, reverse("start"))
 
 

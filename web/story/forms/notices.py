@@ -32,7 +32,7 @@ class AudienceForm(Form):
         error_messages={"required": _("Choose whom it goes to.")},
     )
     has = forms.CharField(
-        label=_("Who has, or is"),
+        label=_("Who has"),
         max_length=200,
         required=False,
         help_text=_("Such as “Streetwise 3”, “Contacts (Police)” or “Nosferatu; Auspex 2”."),

@@ -67,7 +67,9 @@ def write(request: HttpRequest, member: Member, id: UUID | None = None) -> HttpR
                 saved = notices.write_notice(member, hold=True, **fields)
             if "hold" not in request.POST:
                 saved = notices.release_notice(member, saved, _seen(request, form))
-            message = _("Sent.") if saved.sent_at else _("Held, for release with the answers.")
+            message = (
+                _("Sent.") if saved.sent_at else _("Saved, to be sent with the downtime answers.")
+            )
             return done(request, message, to(member, "notice", saved.pk))
     if held and not form.is_bound:
         reach = {"reached": recipients(member, Audience.model_validate(held.audience))}

@@ -10,7 +10,7 @@ from web.court.forms.court import GameField, GroupField
 
 
 class AwardForm(Form):
-    amount = XpField(label=_("XP"), help_text=_("Halves and fifths are fine. Less than 0 deducts."))
+    amount = XpField(label=_("XP"), help_text=_("Such as 3 or 0.5. A minus takes XP away."))
     reason = ReasonField()
     everyone = forms.BooleanField(label=_("Every active player character"), required=False)
     characters = IdsField(required=False)

@@ -89,4 +89,4 @@ def review(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button(Role.ADMIN)
 def reverse(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     reverse_entry(member, Entry(pk=id), **cleaned(ReasonForm(request.POST)))
-    return done(request, _("Reversed."), back(request, member))
+    return done(request, _("Undone."), back(request, member))
