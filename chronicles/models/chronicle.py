@@ -9,7 +9,16 @@ from django.utils.translation import gettext as _
 from chronicles.models.base import Record
 from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.play.dawn import DawnTimes
-from rulebook.rulesets.catalogue import Clan, Condition, Discipline, Gear, Listing, Power, Trait
+from rulebook.rulesets.catalogue import (
+    Clan,
+    Condition,
+    Discipline,
+    Gear,
+    Listing,
+    Power,
+    Term,
+    Trait,
+)
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import RULESETS, Rules, load
 
@@ -20,7 +29,10 @@ LISTINGS: dict[str, type[Listing]] = {
     "traits": Trait,
     "conditions": Condition,
     "gear": Gear,
+    "terms": Term,
 }
+# What a club says of an entry, whatever its figures are.
+NOT_FIGURES = {"name", "own_summary", "notes", "page", "availability", "retired"}
 
 
 class Chronicle(Watched):
@@ -78,11 +90,19 @@ class CatalogueEntry(Record):
             models.UniqueConstraint(fields=["chronicle", "kind", "slug"], name="one_entry_a_slug")
         ]
 
+    def listing(self, shipped: Rules) -> Listing:
+        """A row that corrects no figure holds only what it changes of the shipped entry."""
+        facts = self.facts
+        if set(facts) <= NOT_FIGURES and (ours := getattr(shipped, self.kind).get(self.slug)):
+            facts = ours.model_dump() | facts
+        return LISTINGS[self.kind].model_validate(facts)
+
 
 @lru_cache(maxsize=128)
 def _with_own_catalogue(ruleset: str, chronicle_id: UUID, stamp: UUID) -> Rules:
     entries = CatalogueEntry.objects.filter(chronicle_id=chronicle_id)
-    return load(ruleset).with_listings(LISTINGS[x.kind].model_validate(x.facts) for x in entries)
+    shipped = load(ruleset)
+    return shipped.with_listings(entry.listing(shipped) for entry in entries)
 
 
 class GameDate(Record):

@@ -3,11 +3,9 @@
 from hashlib import blake2s
 
 from chronicles.models import Member
+from chronicles.models.chronicle import NOT_FIGURES
 from rulebook.rulesets.catalogue import Listing
 from rulebook.rulesets.rules import load
-
-# What a club says of an entry, whatever its figures are.
-NOT_FIGURES = {"name", "summary", "notes", "page", "availability", "retired"}
 
 
 def as_shipped(member: Member, kind: str, key: str) -> Listing | None:

@@ -47,8 +47,9 @@ def correct_listing(member: Member, kind: str, slug: str, facts: dict[str, Any])
     if _plain(facts["name"]) != _plain(old.name):
         _check_name_free(member, kind, facts)
     listing = _store(member, kind, facts)
-    if changed := [name.replace("_", " ") for name, new in listing if new != getattr(old, name)]:
-        log(member, _("corrected %(name)s: %(what)s"), name=listing.name, what=", ".join(changed))
+    if changed := [name for name, new in listing if new != getattr(old, name)]:
+        what = ", ".join(name.removeprefix("own_").replace("_", " ") for name in changed)
+        log(member, _("corrected %(name)s: %(what)s"), name=listing.name, what=what)
     return listing
 
 
@@ -110,9 +111,11 @@ def _check_clauses(member: Member, kind: str, listing: Listing) -> None:
 def _stored_facts(listing: Listing, shipped: Listing | None) -> dict[str, Any]:
     """What it does in play is left out unless it is corrected, so that ours can still improve."""
     corrected = corrected_figures(listing, shipped)
+    if shipped and not corrected:
+        return {name: x for name, x in listing if x != getattr(shipped, name)}
     groups = [*((part,) for part in CLAUSES), CHALLENGE] if shipped else []
     untouched = {name for group in groups if {*group}.isdisjoint(corrected) for name in group}
-    return listing.model_dump(mode="json", exclude=untouched)
+    return listing.model_dump(mode="json", exclude={*untouched, "shipped_summary"})
 
 
 def _store(member: Member, kind: str, facts: dict[str, Any]) -> Listing:

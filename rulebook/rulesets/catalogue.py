@@ -1,6 +1,6 @@
 """Clans, Disciplines, powers, listed traits, Conditions and gear, as shipped or a chronicle's."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -9,6 +9,9 @@ from rulebook.core.words import _
 from rulebook.rulesets.durations import Duration
 from rulebook.rulesets.modifiers import Modifiers, Outcomes
 
+MAX_SUMMARY = 160
+
+Summary = Annotated[str, Field(max_length=MAX_SUMMARY)]
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Points = Annotated[int, Field(ge=0, le=75)]
@@ -26,12 +29,31 @@ NatureName = Literal[
 class Listing(Value):
     slug: Slug
     name: Name
+    shipped_summary: Summary = ""  # in English
+    own_summary: Summary = ""  # the chronicle's, in its place
     notes: Annotated[str, Field(max_length=4000)] = ""
     retired: bool = False  # stays on the sheets that have it, but cannot be learned
     availability: Availability = "open"
     page: Annotated[str, Field(max_length=40)] = ""  # in the chronicle's own book
     modifiers: Modifiers = ()
     outcomes: Outcomes = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def read_summary(cls, facts: Any) -> Any:
+        """A `summary` that is blank, or is the shipped one sent back, is not the chronicle's."""
+        if not isinstance(facts, dict) or not isinstance(facts.get("summary"), str):
+            return facts
+        facts = dict(facts)
+        line = " ".join(facts.pop("summary").split())
+        shipped = facts.get("shipped_summary")
+        is_shipped = shipped and line in (shipped, _(shipped))
+        return facts | {"own_summary": "" if is_shipped else line}
+
+    @property
+    def summary(self) -> str:
+        """One line for a newcomer. Ours is translated, and a chronicle's stays as it was typed."""
+        return self.own_summary or (self.shipped_summary and _(self.shipped_summary))
 
     @property
     def key(self) -> str:
@@ -191,6 +213,14 @@ class Gear(Listing):
     @property
     def armour(self) -> int:
         return sum(x.by for x in self.modifiers if x.changes == "armour")
+
+
+class Term(Listing):
+    """A word of the game, an Attribute or a Skill. It has only a name and a summary."""
+
+    @property
+    def label(self) -> str:
+        return _(self.name) if self.shipped_summary else self.name
 
 
 class Creature(Value):

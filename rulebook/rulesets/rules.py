@@ -19,6 +19,7 @@ from rulebook.rulesets.catalogue import (
     Gear,
     Listing,
     Power,
+    Term,
     Trait,
 )
 from rulebook.rulesets.house import Amount, HouseRules
@@ -27,7 +28,6 @@ from rulebook.rulesets.modifiers import HARMS, MEASURES, Modifier, Outcome
 from rulebook.rulesets.tables import Tables
 
 RULESETS = ("lotn", "requiem")
-V = TypeVar("V", bound=Value)
 L = TypeVar("L", bound=Listing)
 
 
@@ -138,6 +138,7 @@ class Rules:
     traits: Lists
     conditions: Mapping[str, Condition]
     gear: Mapping[str, Gear]
+    terms: Mapping[str, Term]
     tables: Tables
     house: HouseRules
 
@@ -164,7 +165,34 @@ class Rules:
             traits=Lists(over(self.traits, Trait).values()),
             conditions=over(self.conditions, Condition),
             gear=over(self.gear, Gear),
+            terms=over(self.terms, Term),
         )
+
+    @property
+    def entries(self) -> list[Listing]:
+        lists = (self.clans, self.disciplines, self.powers, self.traits, self.conditions, self.gear)
+        return [entry for listed in (*lists, self.terms) for entry in listed.values()]
+
+    def summary_of(self, trait: str) -> str:
+        """Of anything that a sheet holds, such as `skill:occult` or `merit:iron-gullet`."""
+        kind, _colon, slug = trait.partition(":")
+        entry: Listing | None
+        match kind:
+            case "clan":
+                entry = self.clans.get(slug)
+            case "discipline":
+                entry = self.disciplines.get(slug)
+            case "power":
+                entry = self.powers.get(slug)
+            case "attribute" | "skill":
+                entry = self.terms.get(slug)
+            case "potency":
+                entry = self.terms.get("blood-potency")
+            case "humanity" | "generation":
+                entry = self.terms.get(kind)
+            case _:
+                entry = self.traits.entry(trait)
+        return entry.summary if entry else ""
 
     def named(self, name: str) -> list[str]:
         """Every trait of this name. A clan and a creature are `clan:slug` and `creature:slug`."""
@@ -295,37 +323,55 @@ def read_data(name: str) -> dict[str, Any]:
     )
 
 
-def _listed(
-    kind: type[V], entries: Mapping[str, Any], figures: Mapping[str, Any] | None = None
-) -> dict[str, V]:
-    figures = figures or {}
-    return {
-        slug: kind.model_validate({"slug": slug, **fields, **figures.get(slug, {})})
-        for slug, fields in entries.items()
-    }
-
-
 @cache
 def load(slug: str) -> Rules:
-    """What an entry does in play is in `figures.toml`, apart from how it is learned."""
+    """How an entry is learned, what it does in play and its summary are in separate files."""
+    ruleset = Ruleset(slug=slug, **read_data(f"{slug}/ruleset"))
     figures = read_data(f"{slug}/figures")
-    disciplines = read_data(f"{slug}/disciplines")
+    summaries = read_data(f"{slug}/summaries")
+
+    def listed(model: type[L], table: str, entries: Mapping[str, Any], **same: str) -> dict[str, L]:
+        return {
+            name: model.model_validate(
+                {"slug": name, "shipped_summary": summaries.get(table, {}).get(name, "")}
+                | same
+                | fields
+                | figures.get(table, {}).get(name, {})
+            )
+            for name, fields in entries.items()
+        }
+
     traits = [
         entry
         for kind, entries in read_data(f"{slug}/traits").items()
-        for entry in _listed(
-            Trait, {name: {"kind": kind, **x} for name, x in entries.items()}, figures.get(kind)
-        ).values()
+        for entry in listed(Trait, kind, entries, kind=kind).values()
     ]
     return Rules(
-        ruleset=Ruleset(slug=slug, **read_data(f"{slug}/ruleset")),
-        creatures=_listed(Creature, read_data("creatures")),
-        clans=_listed(Clan, read_data(f"{slug}/clans"), figures.get("clan")),
-        disciplines=_listed(Discipline, disciplines, figures.get("discipline")),
-        powers=_listed(Power, read_data(f"{slug}/powers"), figures.get("power")),
+        ruleset=ruleset,
+        creatures={name: Creature(slug=name, **x) for name, x in read_data("creatures").items()},
+        clans=listed(Clan, "clan", read_data(f"{slug}/clans")),
+        disciplines=listed(Discipline, "discipline", read_data(f"{slug}/disciplines")),
+        powers=listed(Power, "power", read_data(f"{slug}/powers")),
         traits=Lists(traits),
-        conditions=_listed(Condition, read_data(f"{slug}/conditions")),
-        gear=_listed(Gear, read_data(f"{slug}/gear")),
+        conditions=listed(Condition, "condition", read_data(f"{slug}/conditions")),
+        gear=listed(Gear, "gear", read_data(f"{slug}/gear")),
+        terms=_terms(read_data("terms")["term"] | summaries["term"]),
         tables=Tables(**read_data(f"{slug}/challenges")),
         house=HouseRules(),
     )
+
+
+def _terms(summaries: Mapping[str, str]) -> dict[str, Term]:
+    return {
+        slugify(name): Term(slug=slugify(name), name=name, shipped_summary=line)
+        for name, line in summaries.items()
+    }
+
+
+def shipped_texts() -> list[str]:
+    """What the data files give to be translated: every summary, and the names of the terms."""
+    texts = []
+    for rules in map(load, RULESETS):
+        texts += [term.name for term in rules.terms.values()]
+        texts += [entry.shipped_summary for entry in rules.entries if entry.shipped_summary]
+    return list(dict.fromkeys(texts))

@@ -15,7 +15,7 @@ from rulebook.core.words import answers
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import catalogue as rulebook_catalogue
 from rulebook.rulesets import modifiers, sentences
-from rulebook.rulesets.catalogue import Action, Mark, NatureName
+from rulebook.rulesets.catalogue import MAX_SUMMARY, Action, Mark, NatureName
 from rulebook.rulesets.modifiers import MAX_EACH
 from web.common.api import ChronicleViewSet, action, route
 from web.common.serializers import Serializer
@@ -61,9 +61,16 @@ class Outcome(Clause):
     pass
 
 
-class Listing(Serializer):
+class Entry(Serializer):
     slug = _slug(required=False, help_text="Made from the name if absent. It never changes.")
     name = s.CharField(max_length=80)
+    summary = _text(
+        max_length=MAX_SUMMARY,
+        help_text="One line. Those that we ship are model-labelled. Send a blank one for ours.",
+    )
+
+
+class Listing(Entry):
     notes = s.CharField(required=False, allow_blank=True)
     retired = s.BooleanField(required=False)
     availability = s.ChoiceField(get_args(rulebook_catalogue.Availability), required=False)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from django import forms
 from django.utils.text import slugify
@@ -13,7 +13,7 @@ from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from rulebook.core.words import no_such, title
 from rulebook.play.natures import natures_of
 from rulebook.rulesets import describe
-from rulebook.rulesets.catalogue import Action, Listing, Power, Trait
+from rulebook.rulesets.catalogue import MAX_SUMMARY, Action, Listing, Power, Trait
 from rulebook.rulesets.rules import Rules
 from web.chronicle.forms.choices import NONE, in_stored_order, named, titled
 from web.chronicle.forms.durations import LENGTH
@@ -44,8 +44,21 @@ def _number(label: Any, least: int, most: int) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=least, max_value=most, initial=least)
 
 
+class SummaryField(forms.CharField):
+    def __init__(self, label: Any, required: bool = False) -> None:
+        box = forms.Textarea({"rows": 3})
+        super().__init__(label=label, max_length=MAX_SUMMARY, required=required, widget=box)
+
+    def offer(self, entry: Listing) -> None:
+        self.initial = entry.summary
+        if entry.shipped_summary:
+            self.required = False
+            self.help_text = _("Empty it to get Seneschal’s line back.")
+
+
 class ListingForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=80)
+    summary = SummaryField(_("What it is, in one line"))
     availability = forms.ChoiceField(
         label=_("In this chronicle"),
         choices=[("open", _("Open")), ("restricted", _("Restricted")), ("banned", _("Banned"))],
@@ -69,6 +82,8 @@ class ListingForm(MergingForm):
     def __init__(self, data: Any, rules: Rules, listing: Listing | None) -> None:
         super().__init__(data, initial=listing.model_dump() if listing else {})
         self.rules = rules
+        if listing:
+            cast(SummaryField, self.fields["summary"]).offer(listing)
         self.prepare(listing)
         self.order_fields([name for name in self.fields if name not in ("notes", "retired")])
 
@@ -255,7 +270,7 @@ class PowerForm(ListingForm, WorkingFields):
         cost = ["action", "rouse_checks", "optional_rouse_checks", "vitae", "willpower", "stains"]
         learning = ["amalgam", "prerequisite_dots", "prerequisite_powers", "xp"]
         found = [
-            section(self, "", ["name"]),
+            section(self, "", ["name", "summary"]),
             section(self, "", ["discipline", "level", "kind"]),
             section(self, "", first),
             section(self, "", ["duration"]),
@@ -315,7 +330,7 @@ class TraitForm(ListingForm):
         self.initial.update(
             {x: list(getattr(listing, x)) for x in ("prerequisites", "excludes", "grants")}
         )
-        used = {"name", "availability", "page", "notes", "retired", "figures", "prerequisites"}
+        used = {*ListingForm.base_fields, "figures", "prerequisites"}
         if listing.kind in self.rules.ruleset.named_kinds:
             used |= {"category", "dots", "repeatable", "needs_sphere", "labelled", "excludes"}
         if listing.kind in ("loresheet", "predator_type"):

@@ -24,7 +24,7 @@ def edit(
     request: HttpRequest, member: Member, kind: str, slug: str, part: str, key: str = ""
 ) -> HttpResponse:
     entry = listing_or_404(member, kind, slug)
-    if not (form_class := FORMS.get(part)):
+    if kind == "terms" or not (form_class := FORMS.get(part)):
         raise Http404
     old = next((x for x in getattr(entry, form_class.part) if key_of(x) == key), None)
     is_stale = bool(key) and not old
