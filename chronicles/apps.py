@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from chronicles.core import sqlite_plans
 from rulebook.core.words import translate_with
@@ -10,5 +10,5 @@ class ChroniclesConfig(AppConfig):
     name = "chronicles"
 
     def ready(self) -> None:
-        translate_with(gettext)
+        translate_with(gettext, ngettext)
         post_migrate.connect(sqlite_plans.install, sender=self)

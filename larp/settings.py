@@ -134,6 +134,7 @@ MIDDLEWARE = [
     "web.common.middleware.Slashes",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "web.common.languages.readers_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "web.common.middleware.private_replies",
@@ -218,8 +219,10 @@ CONTENT_SECURITY_POLICY = {
 }
 
 LANGUAGE_CODE = "en-gb"
+# Each by its own name. With one English, a browser that asks for any English gets that one.
+LANGUAGES = [("en-gb", "English"), ("pt-br", "Português do Brasil")]
+MODEL_TRANSLATED = ["pt-br"]
 FORMAT_MODULE_PATH = "larp.formats"
-USE_I18N = False  # all text is marked, but looking it up is wasted until a translation exists
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {

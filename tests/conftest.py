@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.cast import Cast, unguard_journal
 from tests.installations import install  # noqa: F401
+from tests.pseudo import pseudo_language  # noqa: F401
 
 settings.register_profile(
     "seeded",

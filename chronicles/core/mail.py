@@ -17,7 +17,7 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.core.mail.message import sanitize_address
 from django.template.loader import render_to_string
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.encoding import force_str
 from django.utils.translation import gettext as _
 
@@ -87,7 +87,8 @@ def send(
 
     One whose link works only for a time says how long it `lasts`, and is never sent later.
     """
-    message = compose(address, template, path, user=user, chronicle=chronicle, **context)
+    with translation.override(user.message_language if user else translation.get_language()):
+        message = compose(address, template, path, user=user, chronicle=chronicle, **context)
     message.user = user
     message.chronicle = chronicle
     if lasts:

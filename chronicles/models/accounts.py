@@ -34,6 +34,9 @@ class User(AbstractBaseUser, Record):
     reset_by_another = models.BooleanField(default=False)
     runs_site = models.BooleanField(default=False)
     may_create_chronicles = models.BooleanField(default=False)
+    language = models.CharField(max_length=20, blank=True, default="")  # her choice, if any
+    # What her browser last asked for. Mail and push have no browser to ask.
+    browser_language = models.CharField(max_length=20, default="en-gb")
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "username"
@@ -47,6 +50,10 @@ class User(AbstractBaseUser, Record):
     def has_confirmed_email(self) -> bool:
         """No other address gets mail, or may stand for the account."""
         return bool(self.email) and self.email == self.confirmed_email
+
+    @property
+    def message_language(self) -> str:
+        return self.language or self.browser_language
 
     @classmethod
     def handle_of(cls, username: str) -> str:

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy
 
 from chronicles.models.accounts import User
 from chronicles.models.base import Record
@@ -120,8 +120,8 @@ class Member(Record):
 
     @property
     def cache_key(self) -> tuple[object, ...]:
-        """For `{% cache %}`: whose page it is, and a version that every service moves on."""
-        return (self.pk, *self.rights, self.chronicle.last_change)
+        """For `{% cache %}`: whose page, in which language, and a version that services move on."""
+        return (self.pk, *self.rights, get_language(), self.chronicle.last_change)
 
     @property
     def character_ids(self) -> Iterable[UUID]:

@@ -10,6 +10,7 @@ from django.http import Http404
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from chronicles.core import discord_oauth, mail, throttle
@@ -25,7 +26,7 @@ PROOF_LASTS = timedelta(minutes=10)
 
 def new_account(username: str, password: str | None) -> User:
     """Not yet saved: hashing is slow, and must not happen under a lock."""
-    user = User(username=User.normalize_username(username))
+    user = User(username=User.normalize_username(username), browser_language=get_language())
     user.set_password(password)
     user.clean_fields(exclude=["handle"])
     return user
@@ -68,6 +69,21 @@ def ensure_founder(username: str) -> User:
     user = User.objects.named(username).first() or new_account(username, None)
     user.may_create_chronicles = True
     return save_account(user)
+
+
+def choose_language(user: User, language: str) -> User:
+    """With none, she gets her browser's."""
+    if language and language not in dict(settings.LANGUAGES):
+        raise ValidationError({"language": _("Seneschal does not speak that language.")})
+    user.language = language
+    user.save(update_fields=["language"])
+    return user
+
+
+def remember_browser_language(user: User, language: str) -> None:
+    if language != user.browser_language:
+        user.browser_language = language
+        user.save(update_fields=["browser_language"])
 
 
 def require_operator(user: User) -> None:

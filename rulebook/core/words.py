@@ -4,17 +4,29 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
+from gettext import NullTranslations
 
 _translate: Callable[[str], str] = str
+_translate_plural: Callable[[str, str, int], str] = NullTranslations().ngettext
 
 
-def translate_with(translate: Callable[[str], str]) -> None:
-    global _translate
-    _translate = translate
+def translate_with(single: Callable[[str], str], plural: Callable[[str, str, int], str]) -> None:
+    global _translate, _translate_plural
+    _translate = single
+    _translate_plural = plural
 
 
 def _(text: str) -> str:
     return _translate(text)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _translate_plural(singular, plural, count)
+
+
+def gettext_noop(text: str) -> str:
+    """Marks text that is kept in English, and passed to `_` when it is shown."""
+    return text
 
 
 def title(slug: str) -> str:

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.db.models.functions import Coalesce
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from characters.models import News
 from chronicles.core import mail, push
@@ -73,7 +73,8 @@ def _ping(member: Member) -> None:
         if unsent.update(due_at=None, sent_at=now if is_told else None) < len(rows):
             transaction.set_rollback(True)  # another worker was quicker
         elif is_told and member.user:
-            _queue(member, member.user, kinds)
+            with translation.override(member.user.message_language):
+                _queue(member, member.user, kinds)
 
 
 def _due() -> QuerySet[Any]:

@@ -24,6 +24,7 @@ site_pages: Urls = [
     path("account/discord/", discord.account, name="discord-account"),
     path("account/discord/unlink/", discord.unlink, name="unlink-discord"),
     path("account/delete/", accounts.delete, name="delete-account"),
+    path("account/language/", accounts.language, name="language"),
     path("account/theme/", accounts.theme, name="theme"),
     path("account/tokens/<uuid:id>/revoke/", accounts.revoke_token, name="revoke-token"),
     path("site/", site.site_accounts, name="site-accounts"),

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from django.db.models import Model, QuerySet
 from django.http import HttpResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 from drf_spectacular.utils import extend_schema
 from rest_framework import decorators
 from rest_framework.generics import get_object_or_404
@@ -35,6 +35,8 @@ class SiteViewSet(GenericViewSet[Any]):
 
     def perform_authentication(self, request: Request) -> None:
         request.META[ACCOUNT_ID] = request.user.pk
+        if isinstance(request.user, User) and request.user.language:
+            translation.activate(request.user.language)  # the middleware knows of no token
 
     @property
     def user(self) -> User:

@@ -25,15 +25,15 @@ from conflicts.queries.panels import PanelData
 from web.common.middleware import PRIVATE, Handler
 from web.common.pages import is_htmx
 
-# No row means that the viewer has lost their session. This is plain SQL because it
-# answers most of a game night's requests, and the ORM takes longer to build it than to run it.
+# No row means that the viewer has lost their session, or chosen another language. This is plain SQL
+# because it answers most of a game night's requests, and the ORM takes longer to build than run it.
 CHANGES_SINCE = f"""
     SELECT c.id, c.keys, {", ".join(f"m.{field}" for field in RIGHTS)}
     FROM chronicles_member m
     JOIN chronicles_user u ON u.id = m.user_id
     JOIN django_session s ON s.session_key = %s AND s.expire_date > %s
     LEFT JOIN chronicles_change c ON c.chronicle_id = m.chronicle_id AND c.id > %s
-    WHERE m.id = %s AND u.password = %s
+    WHERE m.id = %s AND u.password = %s AND u.language = %s
 """
 # What `{% once %}` writes is new at every rendering, so it is no part of a digest.
 FORM_KEYS = re.compile(r'<input type="hidden" name="(?:csrfmiddlewaretoken|once)" value="\w+">')
@@ -59,18 +59,20 @@ class RenderedPanel:
     rights: tuple[object, ...]
 
 
-def _cache_key(session_key: str | None, page: str) -> str:
-    return hashlib.blake2s(f"{session_key}:{page}".encode()).hexdigest()
+def _cache_key(session_key: str | None, request: HttpRequest) -> str:
+    languages = request.META.get("HTTP_ACCEPT_LANGUAGE")
+    return hashlib.blake2s(f"{session_key}:{request.path}:{languages}".encode()).hexdigest()
 
 
 def remember(request: HttpRequest, member: Member, data: PanelData, digest: str) -> None:
     """`member` was read before the panel was drawn, so a write in between is not missed."""
     keys = None if data.watches is None else {*map(str, (member.chronicle_id, *data.watches))}
-    viewer = (member.pk.hex, member.user and member.user.password)
+    user = member.user
+    viewer = (member.pk.hex, user and user.password, user and user.language)
     rendered = RenderedPanel(
         digest, data.until, keys, member.chronicle.last_change, viewer, member.rights
     )
-    _rendered.set(_cache_key(request.session.session_key, request.path), rendered)
+    _rendered.set(_cache_key(request.session.session_key, request), rendered)
 
 
 def seen(request: HttpRequest) -> str:
@@ -81,7 +83,7 @@ def seen(request: HttpRequest) -> str:
 def _is_unchanged(request: HttpRequest) -> bool:
     """False may only mean that this server has yet to look."""
     session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
-    key = _cache_key(session_key, request.path)
+    key = _cache_key(session_key, request)
     rendered = _rendered.get(key)
     if not rendered or seen(request) != rendered.digest:
         return False

@@ -6,8 +6,8 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from characters.models import Character
 from chronicles.core.shown import as_shown
@@ -216,13 +216,15 @@ def until(effect: Effect) -> str:
         return _("until count %(count)d of turn %(turn)d") % vars(effect.last_count)
     if effect.ends_at and effect.ends_on in ("clock", "dawn"):
         soon = effect.ends_at - effect.began_at <= DAY
-        return _until(effect.ends_at, timezone.get_current_timezone(), effect.ends_on, soon)
+        zone = timezone.get_current_timezone()
+        return _until(effect.ends_at, zone, effect.ends_on, soon, get_language())
     texts = {"scene": _("for the scene"), "never": _("permanent"), "count": _("for some turns")}
     return texts.get(effect.ends_on, _("until ended"))
 
 
 @lru_cache(maxsize=2048)
-def _until(moment: datetime, zone: tzinfo, ends_on: str, soon: bool) -> SafeString:
+def _until(moment: datetime, zone: tzinfo, ends_on: str, soon: bool, language: str) -> SafeString:
+    """`language` is the active one. It keeps each language's words apart in the cache."""
     at = moment.astimezone(zone)
     when = formats.date_format(at, "H:i" if soon else "j M Y, H:i")
     text = _("until dawn, %(when)s") if ends_on == "dawn" else _("until %(when)s")

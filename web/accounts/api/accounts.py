@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from rest_framework import serializers as s
 from rest_framework.permissions import AllowAny
@@ -73,6 +74,12 @@ class MailChange(MailSettings, Confirmation):
     """A new address needs the password."""
 
 
+class Language(Serializer):
+    language = s.ChoiceField(
+        settings.LANGUAGES, allow_blank=True, help_text="Blank follows `Accept-Language`."
+    )
+
+
 class Link(Serializer):
     url = s.CharField()
 
@@ -117,6 +124,16 @@ class Accounts(SiteViewSet):
     @route(MailChange, MailSettings)
     def change_mail(self, **fields: Any) -> User:
         return channels.set_mail(self.user, **fields)
+
+    @action("get", gives=Language, detail=False)
+    def language(self) -> User:
+        """Of the caller's pages, messages, mail and PDFs. Codes are the same in every language."""
+        return self.user
+
+    @language.mapping.patch
+    @route(Language, Language)
+    def change_language(self, language: str | None = None) -> User:
+        return self.user if language is None else accounts.choose_language(self.user, language)
 
     @action("post", Confirmation, path="delete", name="delete")
     def erase(self, password: str = "") -> Response:

@@ -115,6 +115,21 @@ class SignUpForm(UsernameForm):
     )
 
 
+def _languages() -> list[tuple[str, StrOrPromise]]:
+    choices: list[tuple[str, StrOrPromise]] = [("", _("The same as my browser"))]
+    for code, name in settings.LANGUAGES:
+        if code in settings.MODEL_TRANSLATED:
+            name = _("%(language)s (translated by an AI model)") % {"language": name}
+        choices.append((code, name))
+    return choices
+
+
+class LanguageForm(Form):
+    language = forms.ChoiceField(
+        label=_("Language"), choices=_languages, required=False, widget=forms.RadioSelect
+    )
+
+
 class TokenForm(Form):
     name = forms.CharField(label=_("What is the token for?"), max_length=80)
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.contrib.auth import views as auth
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse, reverse_lazy
@@ -21,6 +22,7 @@ from chronicles.services.resets import close_other_ways_in, seal_confidences
 from web.accounts.forms.accounts import (
     FirstPasswordForm,
     ForgottenForm,
+    LanguageForm,
     ProofForm,
     SignInForm,
     SignUpForm,
@@ -149,6 +151,7 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
             made = accounts.make_token(user, seed=request.POST.get("once", ""), **form.cleaned_data)
             form = TokenForm()
     context = {"form": form, "made": made, "tokens": user.tokens.all()}
+    context["language_form"] = LanguageForm(initial={"language": user.language})
     status = 200 if made else None
     return show(request, "accounts/account.html", status, **context)
 
@@ -170,6 +173,17 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
 def revoke_token(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
     accounts.revoke_token(user, get_object_or_404(user.tokens, pk=id))
     return done(request, _("The token no longer works."), reverse("account"))
+
+
+@signed_in
+@require_POST
+def language(request: HttpRequest, user: User) -> HttpResponse:
+    """It says nothing when it works: the page comes back in her language."""
+    try:
+        accounts.choose_language(user, request.POST.get("language", ""))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    return redirect("account")
 
 
 @require_POST

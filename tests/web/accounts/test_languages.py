@@ -1,0 +1,131 @@
+"""Whose language a page, a reply, a mail or a PDF is in."""
+
+import io
+import re
+
+import pytest
+from django.test import Client
+from django.utils import translation
+from pypdf import PdfReader
+
+from chronicles.models import Message, User
+from chronicles.services.accounts import choose_language
+from conflicts.services.scenes import start_scene
+from story.services.notices import write_notice
+from story.services.pings import send_word
+from tests.cast import Api, signed_in
+from tests.pseudo import ASKS, CODE, is_pseudo, pseudo
+from tests.smtp import give_addresses, later, turn_mail_on
+
+pytestmark = pytest.mark.usefixtures("pseudo_language")
+LANGUAGE = "/api/v1/accounts/language/"
+HTMX = {"HX-Request": "true"}
+
+
+def language_of(reply):
+    return re.search(r'<html lang="([^"]+)"', reply.text)[1]
+
+
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [
+        ("pt-BR,pt;q=0.9,en;q=0.8", "pt-br"),
+        ("pt-PT", "pt-br"),
+        ("ja,pt;q=0.5", "pt-br"),
+        ("en-US,en;q=0.9,pt;q=0.8", "en-gb"),
+        ("ja", "en-gb"),
+        ("../;;", "en-gb"),
+    ],
+)
+def test_a_page_is_in_the_browsers_language(db, asked, given):
+    assert language_of(Client().get("/sign-in/", headers={"Accept-Language": asked})) == given
+    assert translation.get_language() == "en-gb"
+
+
+def test_her_choice_wins_on_every_device_until_she_gives_it_up(cast):
+    page = signed_in(cast.player).post("/account/language/", {"language": "pt-br"}, follow=True)
+    assert "Português do Brasil (traduzido por um modelo de IA)" in page.text
+    phone = signed_in(cast.player)
+    assert language_of(phone.get("/account/", headers=ASKS)) == "pt-br"
+    phone.post("/account/language/", {"language": ""})
+    assert language_of(phone.get("/account/", headers=ASKS)) == CODE
+
+
+def test_a_language_that_is_not_offered_is_refused(cast):
+    page = signed_in(cast.player).post("/account/language/", {"language": "xx"}, follow=True)
+    assert "does not speak that language" in page.text
+    assert Api(cast.player).patch(LANGUAGE, language="xx").status_code == 400
+    assert Api(cast.player).get(LANGUAGE).json() == {"language": ""}
+    assert Api(cast.player).patch(LANGUAGE, language="pt-br").json() == {"language": "pt-br"}
+
+
+def test_a_refusal_of_the_rulebook_is_translated_and_keeps_its_code(cast):
+    def refusals():
+        facts = {"character": dove, "discipline": "auspex", "power": "premonition"}
+        return Api(cast.player).post("learning/", **facts).json()["refusals"]
+
+    dove = cast.vampire("Dove", "toreador", cast.player)
+    english = refusals()
+    choose_language(cast.player.user, CODE)
+    hers = refusals()
+    assert [x["code"] for x in hers] == [x["code"] for x in english] != []
+    assert all(is_pseudo(x["message"]) for x in hers)
+
+
+def test_mail_is_in_its_readers_language_and_not_its_senders(cast, settings):
+    turn_mail_on(settings)
+    give_addresses()
+    signed_in(cast.player).get("/account/", headers=ASKS)
+    write_notice(cast.storyteller, {"everyone": True}, text="The Prince is dead")
+    with later(hours=1):
+        list(send_word())
+    subjects = dict(Message.objects.values_list("user__handle", "subject"))
+    assert is_pseudo(subjects["pia"])
+    assert not is_pseudo(subjects["otto"])
+
+
+def test_a_poll_or_a_program_does_not_change_the_language_of_her_mail(cast):
+    browser = signed_in(cast.player)
+    browser.get("/account/", headers=ASKS)
+    browser.get(cast.url("tonight"), headers=HTMX | {"Accept-Language": "en"})
+    Api(cast.player).client.get(LANGUAGE, headers={"Accept-Language": "en"})
+    assert User.objects.get(handle="pia").message_language == CODE
+
+
+def test_a_pdf_is_in_its_readers_language(cast):
+    dove = cast.vampire("Dove", "toreador", cast.player)
+    choose_language(cast.player.user, CODE)
+    reply = signed_in(cast.player).get(
+        cast.url("print"), {"document": "sheets", "characters": dove.pk}
+    )
+    text = PdfReader(io.BytesIO(reply.getvalue())).pages[0].extract_text()
+    assert pseudo("Health").casefold() in text.casefold()
+
+
+@pytest.mark.parametrize("page", ["sheet", "ledger"])
+def test_a_cached_page_is_not_served_in_another_language(cast, page):
+    url = cast.url(page, cast.vampire("Dove", "toreador", cast.player, xp=5).pk)
+    browser = signed_in(cast.player)
+    hers = browser.get(url, headers=ASKS).text
+    assert is_pseudo(hers)
+    assert not is_pseudo(browser.get(url).text)
+
+
+def test_an_open_panel_is_redrawn_when_the_language_changes(cast, django_assert_num_queries):
+    def poll(headers):
+        nonlocal url
+        reply = browser.get(url, headers=HTMX | headers)
+        if reply.status_code == 200:
+            url = re.search(r'hx-get="([^"]+seen=\w+)"', reply.text)[1]
+        return reply
+
+    start_scene(cast.storyteller, "Elysium", [cast.vampire("Dove", "toreador", cast.player)])
+    browser = signed_in(cast.player)
+    url = cast.url("tonight")
+    poll({})
+    assert poll({}).status_code == 204
+    assert is_pseudo(poll(ASKS).text)
+    with django_assert_num_queries(1):
+        assert poll(ASKS).status_code == 204
+    choose_language(cast.player.user, "en-gb")
+    assert "Health" in poll(ASKS).text
