@@ -1,4 +1,4 @@
-# Needs DOMAIN and DATABASE_PASSWORD in .env, and a settings.env: see docs/hosting.md.
+# Needs DOMAIN and DATABASE_PASSWORD in .env, and a settings.env: see docs/api.md.
 services:
   app:
     build: .

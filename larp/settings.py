@@ -1,4 +1,4 @@
-"""Safe as it comes. docs/hosting.md lists the settings."""
+"""Safe as it comes. docs/api.md lists the settings."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""What a file may hold. docs/files.md states the same figures."""
+"""What a file may hold. docs/api.md states the same figures."""
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _

@@ -1,4 +1,4 @@
-"""The hosting guide's Caddyfiles, with HTTPS on loopback, in front of real servers."""
+"""The reference's Caddyfiles, with HTTPS on loopback, in front of real servers."""
 
 import os
 import re
@@ -22,7 +22,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 NAME = "larp.example.org"
 PASSWORD = "a long passphrase"
 SITE = f"https://{NAME}"
-GUIDE = (settings.ASSETS / "docs" / "hosting.md").read_text()
+GUIDE = (settings.ASSETS / "docs" / "api.md").read_text()
 ONE_SERVER, SEVERAL = re.findall(rf"^{NAME} {{$.*?^}}$", GUIDE, re.MULTILINE | re.DOTALL)
 # All that is added to the guide's file. It keeps Caddy to this machine and to one folder.
 CONFINED = """{{

@@ -40,9 +40,9 @@ def test_check_deploy_is_clean_with_the_recipes_settings(tmp_path):
     assert checked.stdout + checked.stderr == "System check identified no issues (0 silenced).\n"
 
 
-def test_the_hosting_page_lists_every_variable():
+def test_the_reference_lists_every_variable():
     read = re.findall(r"env\w*\.\w+\(\"(\w+)", (settings.PACKAGE / "settings.py").read_text())
-    page = (settings.ASSETS / "docs" / "hosting.md").read_text()
+    page = (settings.ASSETS / "docs" / "api.md").read_text()
     set_by_the_command = {f"SENESCHAL_{x}" for x in ("DEMO", "LAN", "RUN", "LAPTOP_PORT", "PHONES")}
     assert {name for name in read if f"| `{name}`" not in page} == set_by_the_command
 
