@@ -68,6 +68,25 @@ def test_others_write_while_it_is_previewed_and_loaded_and_it_shows_its_progress
     assert SearchEntry.objects.filter(chronicle=cast.founder.chronicle, record__in=found).exists()
 
 
+def test_the_databases_guards_are_back_afterwards(cast):
+    def guards():
+        with connection.cursor() as cursor:
+            return [
+                cursor.execute(sql).fetchall()
+                for sql in (
+                    "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' ORDER BY name",
+                    "PRAGMA foreign_keys",
+                    "PRAGMA ignore_check_constraints",
+                    "PRAGMA foreign_key_check",
+                )
+            ]
+
+    before = guards()
+    importing.import_file(cast.founder, "a.json", cast.export, reading_with(cast, None))
+    assert cast.founder.chronicle.characters.exists()
+    assert guards() == before
+
+
 def test_a_change_to_that_chronicle_meanwhile_is_not_written_over(cast):
     def change_meanwhile(*_progress):
         with closing(sqlite3.connect(live)) as other, other:
