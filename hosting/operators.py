@@ -1,9 +1,14 @@
 """Whoever runs the site."""
 
+from pathlib import Path
+
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from chronicles.core.passwords import reset_path
 from chronicles.models import User
 from chronicles.services.accounts import confirm_password, make_operator, require_operator
 
@@ -31,3 +36,12 @@ def hand_over(operator: User, username: str, password: str) -> User:
         operator.runs_site = False
         operator.save(update_fields=["runs_site"])
     return successor
+
+
+def save_reset_links(address: str) -> Path:
+    """For a forgotten password. Whoever can open this file could open the database beside it."""
+    links = {x.username: address + reset_path(x) for x in User.objects.filter(runs_site=True)}
+    path: Path = settings.HOME / "New password.html"
+    path.touch(0o600)
+    path.write_text(render_to_string("site/reset_links.html", {"links": links}), encoding="utf-8")
+    return path

@@ -35,7 +35,10 @@ def read() -> Status:
 
 
 def reason(error: Exception) -> str:
-    return str(error)[:LONGEST_FAILURE] or type(error).__name__
+    words = str(error)
+    if isinstance(error, OSError) and error.strerror:  # without “[Errno 28]”
+        words = f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
+    return words[:LONGEST_FAILURE] or type(error).__name__
 
 
 @contextmanager

@@ -16,6 +16,7 @@ import openpyxl
 import pytest
 import requests
 from django.conf import settings
+from django.urls import reverse
 
 from tests.characters.test_pictures import claiming
 from tests.hosting.visitor import Visitor
@@ -155,6 +156,25 @@ def start_my_club(ada):
     assert "<h1>ada</h1>" in ada.get("/account/").text
 
 
+def forget_my_password(ada, saved):
+    assert "Save my link" in ada.get(reverse("forgotten-password")).text
+    assert not saved.exists()
+    assert str(saved) in ada.post("/laptop/reset-file/").text
+    (link,) = re.findall(f'href="{ada.url}(.+)">ada<', saved.read_text())
+    assert 'name="new_password1"' in ada.get(link).text
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="It would find the real Python.")
+def test_with_no_suitable_python_the_macs_launcher_says_where_to_get_one(tmp_path):
+    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
+    (old := tmp_path / "python3").write_text("#!/bin/sh\nexit 1\n")
+    old.chmod(0o700)
+    command = [settings.ASSETS / "Start Seneschal.command"]
+    ended = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert ended.returncode == 1
+    assert ended.stdout.startswith("Seneschal needs Python 3.11 or later: install it from https:")
+
+
 def test_the_macs_launcher_from_the_demo_to_a_qr_code(tmp_path):
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" >{tmp_path}/opened\n')
     browser.chmod(0o700)
@@ -178,6 +198,9 @@ def test_the_macs_launcher_from_the_demo_to_a_qr_code(tmp_path):
         assert phone.sign_in().ok
         phone.web.headers["X-Forwarded-For"] = "127.0.0.3"  # as by a tunnel
         assert phone.get("/laptop/phones/").status_code == 403
+        with pytest.raises(AssertionError, match="Do this on the computer that runs Seneschal"):
+            phone.post("/laptop/reset-file/")
+        forget_my_password(Visitor(url), tmp_path / "New password.html")
 
         (tmp_path / "opened").unlink()
         again = os.environ | env | {"BROWSER": str(browser)}

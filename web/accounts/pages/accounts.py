@@ -29,6 +29,7 @@ from web.accounts.forms.accounts import (
     TokenForm,
 )
 from web.accounts.pages import guesses
+from web.common.middleware import is_at_the_laptop
 from web.common.once import unrecorded
 from web.common.pages import done, posted, show, signed_in
 
@@ -126,7 +127,8 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
             "If none comes, ask your chronicle’s admin for one."
         )
         return done(request, message, reverse("sign-in"))
-    return show(request, "accounts/forgotten.html", form=form, sends_mail=settings.SENDS_MAIL)
+    context = {"sends_mail": settings.SENDS_MAIL, "at_the_laptop": is_at_the_laptop(request)}
+    return show(request, "accounts/forgotten.html", None, form=form, **context)
 
 
 def first_account(request: HttpRequest, key: str) -> HttpResponse:

@@ -1,16 +1,17 @@
-"""The first page, and letting phones in. They exist only under `seneschal start`."""
+"""Pages for the laptop itself. They exist only under `seneschal start`."""
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from chronicles.services import accounts
-from hosting import network, restarts
+from hosting import network, operators, restarts
 from web.chronicle.pages.chronicles import start
 from web.common.middleware import is_at_the_laptop
 from web.common.pages import show
@@ -61,7 +62,16 @@ def phones(request: HttpRequest) -> HttpResponse:
     return show(request, "site/phones.html", None, url=f"{settings.PUBLIC_URL}/", **context)
 
 
+@require_POST
+def reset_file(request: HttpRequest) -> HttpResponse:
+    _require_the_laptop(request)
+    saved = operators.save_reset_links(request.build_absolute_uri("/").rstrip("/"))
+    messages.success(request, _("Open this file on this computer: %(path)s") % {"path": saved})
+    return redirect("forgotten-password")
+
+
 urlpatterns = [
+    path("laptop/reset-file/", reset_file, name="reset-file"),
     path("laptop/switch/", switch, name="switch-demo"),
     path("laptop/phones/", phones, name="phones"),
 ]
