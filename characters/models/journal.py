@@ -8,12 +8,23 @@ from rulebook.character import history
 from rulebook.character.sheet import Changes
 from rulebook.core.secret_text import MARKS
 
-NO_REASON = _("No reason was recorded")
+
+class StockReason(models.TextChoices):
+    """An import stores these in English, since the next import matches entries by their reasons."""
+
+    NONE = "No reason was recorded", _("No reason was recorded")
+    GAME = "Game", _("Game")
+    EARNED = "Brought forward: XP earned", _("Brought forward: XP earned")
+    SPENT = "Brought forward: XP spent", _("Brought forward: XP spent")
+    CORRECTION = "Correction, to agree with the log", _("Correction, to agree with the log")
+
+
+_STOCK_REASONS = dict(StockReason.choices)
 
 
 def public_reason(reason: str) -> str:
     """Without its [ST]…[/ST], which the first release's imports stored for good."""
-    return MARKS.public(reason) or str(NO_REASON)
+    return MARKS.public(reason) or StockReason.NONE.value
 
 
 class Kind(models.TextChoices):
@@ -89,7 +100,8 @@ class Entry(Record):
         indexes = [models.Index(fields=["chronicle", "effective_at"])]
 
     def reason_for(self, member: Member) -> str:
-        return self.reason if member.is_storyteller else public_reason(self.reason)
+        reason = self.reason if member.is_storyteller else public_reason(self.reason)
+        return str(_STOCK_REASONS.get(reason, reason))
 
     def changes_for(self, member: Member) -> Changes:
         """An auditor reads what XP bought, and nothing else of a sheet."""

@@ -5,7 +5,9 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.functional import Promise
+from django_stubs_ext import StrOrPromise
 
 from characters.models import Character, News
 from chronicles.core import bulk
@@ -32,18 +34,25 @@ def tell(
     *,
     characters: Iterable[Character] = (),
     members: Iterable[UUID] = (),
-    text: str = "",
+    text: StrOrPromise = "",
 ) -> None:
-    """One row for each member, and for each player of the characters. Nobody tells herself."""
+    """One row for each member, and for each player of the characters. Nobody tells herself.
+
+    A lazy `text` is stored in each reader's own language.
+    """
     readers: dict[UUID, dict[str, Any]] = {pk: {"member_id": pk} for pk in members}
     for character in characters:
         if character.player_id or kind in TO_DEAL_WITH:
             readers.setdefault(character.player_id or character.pk, {"character_id": character.pk})
     due_at = timezone.now() + (timedelta(0) if kind == News.Kind.CALL else GATHERED_FOR)
-    same = {"kind": kind.value, "about": about, "text": text, "by_id": by and by.pk}
+    same = {"kind": kind.value, "about": about, "text": str(text), "by_id": by and by.pk}
     rows = {pk: {"id": uuid4(), "due_at": due_at, **same, **to} for pk, to in readers.items()}
     if by and (own := rows.pop(by.pk, None)) and kind in TO_DEAL_WITH:
         rows[by.pk] = own | {"due_at": None}
+    if isinstance(text, Promise):
+        for reader in Member.objects.filter(pk__in=rows, user__isnull=False).select_related("user"):
+            with translation.override(reader.user and reader.user.message_language):
+                rows[reader.pk]["text"] = str(text)
     bulk.insert(News, rows.values())
 
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from django_stubs_ext import StrOrPromise
 
 from characters.models import Character, News
 from characters.services import inbox
@@ -68,7 +69,7 @@ def written_about(actor: Member, action: DowntimeAction) -> None:
     inbox.tell(actor, News.Kind.QUESTION, action.pk, members=readers)
 
 
-def sheet_decided(actor: Member, character: Character, text: str) -> None:
+def sheet_decided(actor: Member, character: Character, text: StrOrPromise) -> None:
     inbox.withdraw(character.pk, News.Kind.SHEET)
     inbox.tell(actor, News.Kind.SHEET, character.pk, characters=[character], text=text)
 

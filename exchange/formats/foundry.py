@@ -175,7 +175,7 @@ def _read_group(coterie: Coterie, reading: Reading) -> None:
 def _read_tracks(builder: SheetBuilder, system: System) -> None:
     builder.lengths = {"health": system.health.max, "willpower": system.willpower.max}
     builder.damage(system.health.superficial, system.health.aggravated)
-    builder.wounds(_("Willpower damage"), system.willpower.superficial, system.willpower.aggravated)
+    builder.wounds("Willpower damage", system.willpower.superficial, system.willpower.aggravated)
     if system.humanity:
         builder.incoming.trackers["stains"] = system.humanity.stains
     if system.hunger:
@@ -185,7 +185,7 @@ def _read_tracks(builder: SheetBuilder, system: System) -> None:
 def _read_pools(builder: SheetBuilder, system: System) -> None:
     """Health and Willpower come from Attributes here, so those are set to give the file's."""
     for pools in POOLS:
-        builder.detail(_("Dice pools"), in_words(system.rest.get(pools)))
+        builder.detail("Dice pools", in_words(system.rest.get(pools)))
     message = _(
         "A Foundry storyteller character has no Attributes. Each is 1, but for those that are "
         "set to give its Health and Willpower."
@@ -200,14 +200,14 @@ def _read_pools(builder: SheetBuilder, system: System) -> None:
 
 
 def _read_story(builder: SheetBuilder, system: System, kind: str) -> None:
-    ages = {"trueage": _("True age"), "apparent": _("Apparent age")}
+    ages = {"trueage": "True age", "apparent": "Apparent age"}
     for name, value in (system.headers | system.bio.age | system.blood.rest).items():
         if name != "generation":
             builder.detail(ages.get(name) or label_for(name), in_words(value))
     for name, text in system.bio.filled().items():
-        builder.detail(_("Date of") if name == "dateof" else label_for(name), text)
+        builder.detail("Date of" if name == "dateof" else label_for(name), text)
     if history := in_words(system.bio.history):
-        builder.note(f"{_('History')}: {history}")
+        builder.note(f"History: {history}")
     for name in STORY:
         builder.note(in_words(system.rest.get(name)))
     others = (name for owner, names in OWN_FIELDS.items() if owner != kind for name in names)
@@ -254,7 +254,7 @@ def _read_item(builder: SheetBuilder, item: Item) -> None:
     elif kind == "feature":
         builder.feature(key(facts.featuretype), item.name, facts.points, description)
     elif kind == "predatortype":
-        builder.detail(_("Predator type"), item.name)
+        builder.detail("Predator type", item.name)
     elif item.name:
         builder.unknown(_("item"), item.name, capfirst(item.type), item.name)
 

@@ -153,7 +153,7 @@ def _read_nature(builder: SheetBuilder, system: System, kind: str) -> None:
     for name in (*PARTICULARS, *fields):
         builder.detail(label_for(name.replace("_", " ")), in_words(system.rest.get(name)))
     # The sheet shows these two fields under a vampire's names for them.
-    anchors = (_("Mask"), _("Dirge")) if kind == "vampire" else (_("Virtue"), _("Vice"))
+    anchors = ("Mask", "Dirge") if kind == "vampire" else ("Virtue", "Vice")
     for label, name in zip(anchors, ("virtue", "vice"), strict=True):
         builder.detail(label, in_words(system.rest.get(name)))
     read = (*PARTICULARS, *fields, *STORY, "virtue", "vice", "scelestiType")
@@ -200,7 +200,7 @@ def _read_item(builder: SheetBuilder, item: Item) -> None:
     elif item.type in ("devotion", "rite"):
         builder.power(item.name)
     elif item.type == "vinculum" and not builder.reading.own:
-        text = f"{_('Vinculum')}: {item.name} {facts.stage}"
+        text = f"Vinculum: {item.name} {facts.stage}"
         builder.incoming.bonds.append(ImportedBond(tidy(item.name), facts.stage, text))
     elif item.name:
         builder.unknown(_("item"), item.name, capfirst(item.type.replace("_", " ")), item.name)

@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from characters.models import Kind
+from characters.models.journal import StockReason
 from characters.queries.ledger import Balance
 from exchange.reading import cells, limits
 from exchange.reading.builder import SheetBuilder
@@ -108,9 +109,9 @@ def _read_character(
     builder.incoming.titles = list(filter(None, [cells.tidy(element.get("title", ""))[:MAX_TITLE]]))
     _read_path(builder, element)
     labels = {
-        "startdate": _("Started"),
-        "aurabonus": _("Aura bonus"),
-        "pathtraits": _("Path traits"),
+        "startdate": "Started",
+        "aurabonus": "Aura bonus",
+        "pathtraits": "Path traits",
     }
     for name, value in element.attrib.items():
         if name not in READ:
@@ -207,8 +208,8 @@ def _read_boon(builder: SheetBuilder, boon: Element, calendar: Calendar, marks: 
             raise
         message = _("A boon’s date, “%(text)s”, is none that can be read, so it is dated today.")
         builder.warn(message, text=cells.short(day))
-    way = _("owed to") if owes else _("due from")
-    whole = cells.tidy(f"{_('Boon')}: {kind}, {way} {partner}, {day}. {text}")
+    way = "owed to" if owes else "due from"
+    whole = cells.tidy(f"Boon: {kind}, {way} {partner}, {day}. {text}")
     if marks.has(text) or reason[MAX_BOON_REASON:]:
         builder.incoming.secrets.append(whole)
     level = level if level in Boon.Level.values else ""
@@ -235,7 +236,7 @@ def _corrections(reading: Reading, entry: Element, total: Balance, place: str) -
     if reading.visiting or not total_is_right(reading, "slips", place, slip):
         return []
     missing = brought_forward(earned - total.earned, unspent - total.unspent)
-    return [Line(x.kind, x.xp, _("Correction, to agree with the log")) for x in missing]
+    return [Line(x.kind, x.xp, StockReason.CORRECTION.value) for x in missing]
 
 
 def _read_xp(builder: SheetBuilder, experience: Element, calendar: Calendar) -> None:
@@ -274,7 +275,7 @@ def _read_xp(builder: SheetBuilder, experience: Element, calendar: Calendar) -> 
             total.add(line.kind, line.xp)
             incoming.lines.append(line._replace(at=at))
         if reason and not (earned or unspent):
-            builder.detail(_("XP comments"), f"{reason} ({at:%Y-%m-%d})" if at else reason)
+            builder.detail("XP comments", f"{reason} ({at:%Y-%m-%d})" if at else reason)
     if "earned" in experience.attrib and "unspent" in experience.attrib:
         incoming.earned = _xp(experience, "earned", builder.place)
         incoming.available = _xp(experience, "unspent", builder.place)

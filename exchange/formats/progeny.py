@@ -182,7 +182,7 @@ def _read_predator(builder: SheetBuilder, given: Character) -> None:
     """The grants are Progeny's, which are the tabletop game's and differ from the lists here."""
     predator = given.predator
     lists = builder.rules.traits
-    builder.detail(_("Predator type"), predator.name)
+    builder.detail("Predator type", predator.name)
     if key(predator.name) in PREDATOR_GRANTS:
         builder.warn(
             _("The predator type’s dots are added as Progeny gives them, not as listed here.")
@@ -201,7 +201,7 @@ def _read_predator(builder: SheetBuilder, given: Character) -> None:
         PREDATOR_REST.get(key(predator.name)),
         unused and predator.discipline and f"{predator.discipline.title()} 1",
     ]
-    builder.as_text(_("What the predator type gives in Progeny"), ", ".join(x for x in rest if x))
+    builder.as_text("What the predator type gives in Progeny", ", ".join(x for x in rest if x))
 
 
 def _keep_the_story(builder: SheetBuilder, given: Character) -> None:

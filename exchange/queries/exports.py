@@ -1,4 +1,7 @@
-"""One character as JSON, and the roster and ledger as spreadsheets. All of them import again."""
+"""One character as JSON, and the roster and ledger as spreadsheets. All of them import again.
+
+Their own words are English, whoever asks, since that is how the importer knows them.
+"""
 
 import io
 from base64 import b64encode
@@ -36,6 +39,10 @@ def _notes(member: Member) -> tuple[str, ...]:
     return NOTES if member.is_storyteller else NOTES[:2]
 
 
+def _reason(member: Member, reason: str) -> str:
+    return reason if member.is_storyteller else public_reason(reason)
+
+
 def character_json(member: Member, character: Character) -> bytes:
     entries = Entry.objects.visible_to(member).filter(character=character).ledger()
     fields = ["name", *IDENTITY, "traits", "names", *STORY_NAMES, "details", "trackers", "signs"]
@@ -54,7 +61,7 @@ def character_json(member: Member, character: Character) -> bytes:
                 "at": entry.effective_at,
                 "kind": Kind.AWARD if entry.kind == Kind.AWARD else Kind.SPEND,
                 "amount": number(entry.xp),
-                "reason": entry.reason_for(member),
+                "reason": _reason(member, entry.reason),
             }
             for entry in entries
         ],
@@ -63,7 +70,7 @@ def character_json(member: Member, character: Character) -> bytes:
 
 
 def _headings(member: Member) -> dict[str, str]:
-    with override(None):  # in English, which is how the importer knows them
+    with override(None):
         return meanings(member.rules) | {part: str(name) for part, name in STORY_NAMES.items()}
 
 
@@ -97,12 +104,13 @@ def roster(member: Member) -> Rows:
     for character in characters.select_related("player__user").iterator():
         sheet = character.sheet
         xp = funds[character.pk]
-        named = {trait: character.trait_name(rules, trait) for trait in sheet.traits}
-        chosen = [
-            (CHOICE_NAMES[kind], named[f"{kind}:{sheet.choice(kind)}"])
-            for kind in rules.ruleset.choices
-            if sheet.choice(kind)
-        ]
+        with override(None):
+            named = {trait: character.trait_name(rules, trait) for trait in sheet.traits}
+            chosen = [
+                (str(CHOICE_NAMES[kind]), named[f"{kind}:{sheet.choice(kind)}"])
+                for kind in rules.ruleset.choices
+                if sheet.choice(kind)
+            ]
         details = [*chosen, *character.details.items()]
         cells = {
             **{name: getattr(character, name) for name in ("name", "status", *NOTES)},
@@ -133,8 +141,7 @@ def ledger(member: Member) -> Rows:
     for at, name, xp, kind, reason in entries.values_list(*fields).iterator():
         said = ("award", "deduction") if kind == Kind.AWARD else ("refund", "spend")
         local = at.astimezone(zone).replace(tzinfo=None, microsecond=0)
-        why = reason if member.is_storyteller else public_reason(reason)
-        yield [local, name, number(xp), said[xp < 0], why]
+        yield [local, name, number(xp), said[xp < 0], _reason(member, reason)]
 
 
 def as_xlsx(tabs: dict[str, Rows]) -> bytes:

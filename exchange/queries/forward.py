@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Kind
+from characters.models.journal import StockReason
 from characters.queries.ledger import Balance
 from exchange.queries.history import total
 from exchange.reading.figures import difference
@@ -47,7 +48,7 @@ def to_reach(reading: Reading, incoming: ImportedCharacter, lines: list[Line]) -
     so_far = total(lines)
     missing = brought_forward(incoming.earned - so_far.earned, incoming.available - so_far.unspent)
     if not (lines or missing):  # a total of nothing is still a total, for a later log to explain
-        return [Line(Kind.AWARD, 0, _("Brought forward: XP earned"), forward=True)]
+        return [Line(Kind.AWARD, 0, StockReason.EARNED.value, forward=True)]
     if missing and incoming.lines:  # the file's own history should have reached them
         stated = Balance(incoming.earned, incoming.earned - incoming.available)
         return missing if _totals_stand(reading, incoming.name, so_far, stated) else []
@@ -106,7 +107,7 @@ def reconciled(
             if provisional:
                 added += brought_forward(xp if kind == Kind.AWARD else 0, xp)
             else:  # the books are open, so the audit must see it
-                added.append(Line(kind, xp, _("Correction, to agree with the log"), last))
+                added.append(Line(kind, xp, StockReason.CORRECTION.value, last))
     return added
 
 

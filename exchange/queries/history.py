@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from characters.models import Character, Entry
-from characters.models.journal import NO_REASON
+from characters.models.journal import StockReason
 from characters.queries.ledger import Balance
 from exchange.reading.cells import short
 from exchange.reading.values import Line
@@ -62,7 +62,7 @@ def recorded(characters: list[Character]) -> dict[UUID, list[Line]]:
 
 
 def reason_for(line: Line) -> str:
-    return line.reason or str(NO_REASON)
+    return line.reason or StockReason.NONE.value
 
 
 def described(line: Line) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from characters.models.character import named_trait
 from characters.queries import story
@@ -40,7 +41,7 @@ LINEAGE = re.compile(
 
 
 def detail_label(label: str) -> str:
-    return tidy(label.replace(":", " "))[:120] or _("Other")
+    return tidy(label.replace(":", " "))[:120] or "Other"
 
 
 def _lines_of(text: str) -> list[str]:
@@ -120,12 +121,15 @@ class SheetBuilder:
             return
         lines = [*story.as_lines(self.incoming.story.get(part, "")), *new]
         if len("; ".join(lines)) > story.MAX_LENGTH:
-            self.note(f"{story.STORY_NAMES[part]}: " + "\n".join(new))
+            self.note(f"{part.capitalize()}: " + "\n".join(new))
         else:
             self.incoming.story[part] = lines if part in story.LISTS else "; ".join(lines)
 
     def detail(self, label: str, text: str) -> None:
-        """Labelled text. It goes to the field of that name, if a character has one."""
+        """Labelled text. It goes to the field of that name, if a character has one.
+
+        A label of our own is never translated: it names a field, and a later import replaces by it.
+        """
         if is_nothing(text):
             return
         details = self.incoming.details
@@ -147,29 +151,29 @@ class SheetBuilder:
     def identity(self, part: str, name: str) -> None:
         """The creature, the clan or the chosen Discipline."""
         kind, label = {
-            "creature": ("creature", _("Creature")),
-            "clan": ("clan", _("Clan")),
-            "chosen_discipline": ("discipline", _("Chosen Discipline")),
+            "creature": ("creature", gettext_noop("Creature")),
+            "clan": ("clan", gettext_noop("Clan")),
+            "chosen_discipline": ("discipline", gettext_noop("Chosen Discipline")),
         }[part]
         if slug := self.reading.words.slug(kind, name):
             self.incoming.sheet = self.incoming.sheet.after({part: ["", slug]})
             if part == "clan" and LINEAGE.search(name) and not LINEAGE.search(slug):
-                self.detail(_("Lineage"), name)
+                self.detail("Lineage", name)
         elif not is_nothing(name):
-            self.unknown(label.lower(), name, label, name)
+            self.unknown(_(label).lower(), name, label, name)
 
     def status(self, text: str) -> None:
         if status := STATUSES.get(key(text)):
             self.incoming.status = status
         elif not is_nothing(text):
-            self.unknown(_("status"), text, _("Status"), text)
+            self.unknown(_("status"), text, "Status", text)
 
     def generation(self, text: str) -> None:
         """Other programs keep it as free text."""
         try:
             self.rate("generation", rating(text)[0])
         except ValueError:
-            self.unknown(_("generation"), text, _("Generation"), text)
+            self.unknown(_("generation"), text, "Generation", text)
 
     def is_thin_blooded(self, generation: int) -> bool:
         """Only for them is a Blood Potency of 0 meant."""
@@ -177,7 +181,7 @@ class SheetBuilder:
         return not most or self.incoming.sheet.clan == self.reading.words.slug("clan", "thin-blood")
 
     def wounds(self, label: str, normal: int, aggravated: int) -> None:
-        kinds = ((_("%d normal"), normal), (_("%d aggravated"), aggravated))
+        kinds = (("%d normal", normal), ("%d aggravated", aggravated))
         self.as_text(label, ", ".join(text % count for text, count in kinds if count))
 
     def damage(self, normal: int, aggravated: int) -> None:
@@ -196,7 +200,7 @@ class SheetBuilder:
     def rate(self, trait: str, dots: int) -> None:
         if not 0 <= dots <= (most := highest(trait)):
             name = self._name_of(trait)
-            self.detail(_("%(name)s in the file") % {"name": name}, str(dots))
+            self.detail(f"{name} in the file", str(dots))
             message = _("%(name)s runs from 0 to %(most)d here. The file’s %(dots)d stays as text.")
             self.warn(message, name=name, most=most, dots=dots)
             dots = min(max(dots, 0), most)
@@ -312,7 +316,7 @@ class SheetBuilder:
             self.rate(f"power:{slug}", 1)
         elif not is_nothing(name):
             text = f"{name} ({discipline.title()})" if discipline else name
-            self.unknown(_("power"), name, _("Other powers"), text)
+            self.unknown(_("power"), name, "Other powers", text)
 
     def signs(self, signs: list[str]) -> None:
         if signs[MAX_SIGNS:]:
@@ -353,7 +357,7 @@ class SheetBuilder:
         for slug, length in self.lengths.items():
             if length and length != theirs[slug].maximum:
                 facts = {"name": theirs[slug].name, "ours": theirs[slug].maximum, "theirs": length}
-                self.detail(_("%(name)s in the file") % facts, str(length))
+                self.detail(f"{title(slug)} in the file", str(length))
                 self.warn(
                     _("%(name)s comes to %(ours)d here. The file’s %(theirs)d stays as text."),
                     **facts,
@@ -366,7 +370,7 @@ class SheetBuilder:
         incoming.trackers = moved(rules, sheet, fitting, {})
         for slug in ("stains", *rules.ruleset.damage_kinds):
             if given.get(slug, 0) > incoming.trackers.get(slug, 0):  # there is no room for it
-                self.as_text(_("%(name)s in the file") % {"name": title(slug)}, given[slug])
+                self.as_text(f"{title(slug)} in the file", given[slug])
         incoming.sheet = sheet
         self.reading.characters.append(incoming)
         check_counts(characters=len(self.reading.characters))

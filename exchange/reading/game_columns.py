@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from characters.models import Kind
+from characters.models.journal import StockReason
 from exchange.reading import cells, limits
 from exchange.reading.amounts import ask_about_figures
 from exchange.reading.columns import Table
@@ -21,7 +22,7 @@ def read_games(reading: Reading, table: Table, rows: list[Row]) -> None:
     for column in games:
         day = date_in(column.heading)
         at = calendar.moment(day, _("Column %(key)s") % {"key": column.key}) if day else None
-        reason = _("Game") if day == column.heading else cells.tidy(column.heading)
+        reason = StockReason.GAME.value if day == column.heading else cells.tidy(column.heading)
         for row, xp in zip(rows, amounts_in(table, column, rows), strict=True):
             if xp:
                 own_log = _log_of(reading, table, row)

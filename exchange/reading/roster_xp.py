@@ -80,11 +80,11 @@ def _place_bare_xp(builder: SheetBuilder, totals: dict[str, int]) -> None:
     """For a column that says only XP."""
     amount = totals.pop("xp")
     if {"earned", "available"} <= totals.keys():
-        builder.detail(_("XP"), str(xp.number(amount)))
-        label = _("text")
+        builder.detail("XP", str(xp.number(amount)))
+        message = _("A column that says only XP is taken as text.")
     elif "earned" in totals:
         totals["available"] = amount
-        label = _("unspent")
+        message = _("A column that says only XP is taken as unspent.")
     elif totals.get("spent") and "available" not in totals:
         meaning = builder.reading.ask(
             "bare-xp",
@@ -95,5 +95,5 @@ def _place_bare_xp(builder: SheetBuilder, totals: dict[str, int]) -> None:
         return
     else:
         totals["earned"] = amount
-        label = _("earned")
-    builder.reading.warn(_("A column that says only XP is taken as %(what)s."), what=label)
+        message = _("A column that says only XP is taken as earned.")
+    builder.reading.warn(message)

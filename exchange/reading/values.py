@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from django.utils.translation import gettext as _
 
 from characters.models import Kind, Status
+from characters.models.journal import StockReason
 from characters.queries.story import Story
 from exchange.reading.limits import Unreadable
 from exchange.reading.questions import MAX_QUESTIONS, Question
@@ -57,8 +58,8 @@ class Line(NamedTuple):
 def brought_forward(earned: int, unspent: int) -> list[Line]:
     """The lines that stand for totals whose history is not known."""
     lines = [
-        Line(Kind.AWARD, earned, _("Brought forward: XP earned"), forward=True),
-        Line(Kind.SPEND, unspent - earned, _("Brought forward: XP spent"), forward=True),
+        Line(Kind.AWARD, earned, StockReason.EARNED.value, forward=True),
+        Line(Kind.SPEND, unspent - earned, StockReason.SPENT.value, forward=True),
     ]
     return [line for line in lines if line.xp]
 

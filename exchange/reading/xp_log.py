@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from django.utils.translation import gettext as _
 
 from characters.models import Kind
+from characters.models.journal import StockReason
 from exchange.reading import cells, limits, total_rows, totals
 from exchange.reading.amounts import ColumnRoles
 from exchange.reading.columns import Table
@@ -248,7 +249,7 @@ class LogReader:
                     own_log.lines.append(Line(kind, xp, why, at))
             for kind, xp in corrections:
                 at = self._moment(position) or above
-                own_log.lines.append(Line(kind, xp, _("Correction, to agree with the log"), at))
+                own_log.lines.append(Line(kind, xp, StockReason.CORRECTION.value, at))
 
     def _reasons(self, position: int, reason: str) -> list[str]:
         """For each of a row's amounts. A heading such as “Costume” tells one from another."""

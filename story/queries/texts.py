@@ -7,6 +7,8 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid5
 
+from django.utils.translation import override
+
 from characters.models import Character, Memory
 from characters.queries.story import STORY_NAMES, by_part
 from chronicles.models import GameDate, Record
@@ -98,11 +100,12 @@ def _text(record: UUID, part: int, *pieces: str) -> Text:
 def _texts(x: Record) -> Iterator[Text]:
     match x:
         case Character():
-            story = [
-                f"{STORY_NAMES[part]}: {'; '.join(lines)}"
-                for part, lines in by_part(x).items()
-                if lines
-            ]
+            with override(None):  # the index serves readers of every language
+                story = [
+                    f"{STORY_NAMES[part]}: {'; '.join(lines)}"
+                    for part, lines in by_part(x).items()
+                    if lines
+                ]
             details = [f"{label}: {text}" for label, text in x.details.items()]
             public = x.public
             yield _text(x.pk, Part.NAME, public.name)

@@ -7,7 +7,9 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from characters.models import Character, News
 from characters.services import inbox
@@ -78,7 +80,7 @@ def _remind_of_game(game: GameDate) -> None:
         with transaction.atomic():
             lock(game.chronicle_id)
             if current := GameDate.objects.filter(pk=game.pk).first():
-                text = _("Are you coming to %s?") % current
+                text = format_lazy(gettext_lazy("Are you coming to {game}?"), game=current)
                 members = _yet_to_answer(current)
                 inbox.tell(None, News.Kind.RSVP, game.pk, members=members, text=text)
 
