@@ -161,6 +161,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "web.common.tags",
+                "web.help.tags",
                 "web.site.tags",
             ],
             "libraries": {"night": "web.night.tags"},
@@ -176,7 +177,7 @@ CACHES = {
 FORM_RENDERER = "web.common.forms.Renderer"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static", ("manual/images", ASSETS / "docs" / "images")]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "larp.static_files.VersionedStorage"},

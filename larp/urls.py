@@ -8,6 +8,7 @@ from web.door import urls as door
 from web.downtime import urls as downtime
 from web.drafts import urls as drafts
 from web.files import urls as files
+from web.help import urls as manual
 from web.home import urls as home
 from web.inbox import urls as inbox
 from web.learning import urls as learning
@@ -36,6 +37,7 @@ chronicle_pages = [
     *safety.chronicle_pages,
     *chronicle.chronicle_pages,
     *files.chronicle_pages,
+    *manual.chronicle_pages,
 ]
 chronicle_api = [
     *night.chronicle_api,
@@ -70,6 +72,7 @@ urlpatterns = [
     *people.site_pages,
     *inbox.site_pages,
     *door.site_pages,
+    *manual.site_pages,
     path("api/v1/", include((api, "api"))),
 ]
 if settings.DEMO:

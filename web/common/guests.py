@@ -8,7 +8,7 @@ from chronicles.models import Member
 from web.common import is_for_safety
 
 VISIT_OVER = _("Your visit is over. To play here again, or to join the club, ask a storyteller.")
-OPEN = {"home", "more"}  # Home leads to her sheet, and More to her account
+OPEN = {"home", "more", "manual", "chapter"}  # Home leads to her sheet, and More to her account
 OF_A_SHEET = {"sheet", "sheet-panel", "portrait", "export-character", "api:characters-detail"}
 
 

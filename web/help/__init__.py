@@ -1,0 +1,1 @@
+"""The manual in docs/, and the link to it from every page."""
