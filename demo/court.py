@@ -7,6 +7,7 @@ from django.utils import timezone
 from characters.models import Character
 from characters.services import games
 from chronicles.models import GameDate
+from chronicles.services.catalogue import add_listing
 from chronicles.services.chronicles import write_introduction
 from chronicles.services.members import describe_self
 from demo.troupe import Troupe, player_of
@@ -18,6 +19,7 @@ from story.services import boons, events, groups, standing
 WELCOME = "We meet once a month. Come **in costume** if you can, and early if you are new."
 CONDUCT = "- No touching without asking.\n- Anybody may step out of a scene, and need not say why."
 RULINGS = "1. A boon counts once it is on the register.\n2. Elysium ends at the cloakroom."
+OWN_WORD = {"name": "Cloakroom", "summary": "Where anybody may step out of the game for a while."}
 
 
 def found_court(troupe: Troupe) -> None:
@@ -26,6 +28,7 @@ def found_court(troupe: Troupe) -> None:
     played = troupe.played
     others = troupe.others
     write_introduction(staff, welcome=WELCOME, conduct=CONDUCT, rulings=RULINGS)
+    add_listing(staff, "terms", OWN_WORD)
     describe_self(troupe.player, preferred_name="Robin", pronouns="they/them")
     holders = (others[0], played[0], others[1], played[-1])
     for place, (name, who) in enumerate(zip(troupe.script["offices"], holders, strict=True)):

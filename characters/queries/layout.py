@@ -7,7 +7,7 @@ from itertools import chain
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from characters.queries.story import particulars
+from characters.queries.story import CHOICE_NAMES, STORY_NAMES, particulars
 from chronicles.queries.settings import KIND_NAMES
 from rulebook.character.grants import predator_of
 from rulebook.character.in_force import in_force
@@ -21,6 +21,14 @@ from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 CATEGORY_NAMES = {"physical": _("Physical"), "social": _("Social"), "mental": _("Mental")}
+TERM_LABELS = {
+    **STORY_NAMES,
+    **CHOICE_NAMES,
+    "bane": _("Bane"),
+    "compulsion": _("Compulsion"),
+    "bane-severity": _("Bane Severity"),
+    "blood-surge": _("Blood Surge"),
+}
 
 Rated = list[tuple[str, int]]
 
@@ -35,6 +43,7 @@ class Held:
     out_of: int
     note: str
     off_list: bool
+    summary: str
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,7 @@ class Layout:
     particulars: dict[str, list[str]]
     blood: dict[str, str]  # her bane, and what her Blood Potency gives
     hunting: str
+    terms: dict[str, str]  # by a label that is shown, the term or trait that explains it
 
 
 def lineage(rules: Rules, sheet: Sheet) -> str:
@@ -91,6 +101,7 @@ def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[H
                     max(dots, entry.dots[-1] if entry else 0),
                     " · ".join(filter(None, notes)),
                     not entry and kind in rules.ruleset.list_kinds,
+                    entry.summary if entry else "",
                 )
             )
     return {kind: held for kind, held in found.items() if held}
@@ -123,6 +134,14 @@ def blood_figures(rules: Rules, sheet: Sheet, state: State) -> dict[str, str]:
             _("Feeding"): force.blood.feeding,
         }
     )
+
+
+def _terms(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
+    chosen = [
+        f"{kind}:{sheet.choice(kind)}" for kind in rules.ruleset.choices if sheet.choice(kind)
+    ]
+    found = {str(name): key for key, name in TERM_LABELS.items()}
+    return found | {character.trait_name(rules, trait): trait for trait in chosen}
 
 
 def lay_out(
@@ -166,6 +185,7 @@ def lay_out(
         particulars=particulars(rules, character, sheet),
         blood=_bane(rules, sheet) | (blood_figures(rules, sheet, state) if state else {}),
         hunting=f"{predator.name}: {describe.facts(predator)}" if predator else "",
+        terms=_terms(rules, character, sheet),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from rulebook.core.value import Value
-from rulebook.core.words import _
+from rulebook.core.words import _, slugify
 from rulebook.rulesets.durations import Duration
 from rulebook.rulesets.modifiers import Modifiers, Outcomes
 
@@ -220,7 +220,8 @@ class Term(Listing):
 
     @property
     def label(self) -> str:
-        return _(self.name) if self.shipped_summary else self.name
+        is_ours = self.shipped_summary and slugify(self.name) == self.slug
+        return _(self.name) if is_ours else self.name
 
 
 class Creature(Value):

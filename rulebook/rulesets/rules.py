@@ -173,26 +173,32 @@ class Rules:
         lists = (self.clans, self.disciplines, self.powers, self.traits, self.conditions, self.gear)
         return [entry for listed in (*lists, self.terms) for entry in listed.values()]
 
-    def summary_of(self, trait: str) -> str:
-        """Of anything that a sheet holds, such as `skill:occult` or `merit:iron-gullet`."""
-        kind, _colon, slug = trait.partition(":")
+    def summary_of(self, key: str) -> str:
+        """Of a term, such as `hunger`, or of what a sheet holds, such as `skill:occult`."""
+        kind, _colon, slug = key.partition(":")
         entry: Listing | None
         match kind:
+            case _ if not slug:
+                entry = self._term(kind)
+            case "attribute" | "skill":
+                entry = self._term(slug)
             case "clan":
                 entry = self.clans.get(slug)
             case "discipline":
                 entry = self.disciplines.get(slug)
             case "power":
                 entry = self.powers.get(slug)
-            case "attribute" | "skill":
-                entry = self.terms.get(slug)
-            case "potency":
-                entry = self.terms.get("blood-potency")
-            case "humanity" | "generation":
-                entry = self.terms.get(kind)
+            case "condition":
+                entry = self.conditions.get(slug)
             case _:
-                entry = self.traits.entry(trait)
+                entry = self.traits.entry(key)
         return entry.summary if entry else ""
+
+    def _term(self, name: str) -> Term | None:
+        """Trackers and the fields of a sheet have their own spellings, such as `touchstones`."""
+        slug = "blood-potency" if name == "potency" else name.replace("_", "-")
+        term = self.terms.get(slug) or self.terms.get(slug.removesuffix("s"))
+        return term if term and not term.retired else None
 
     def named(self, name: str) -> list[str]:
         """Every trait of this name. A clan and a creature are `clan:slug` and `creature:slug`."""

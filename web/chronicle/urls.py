@@ -10,7 +10,8 @@ from web.chronicle.api.catalogue import (
     viewset,
 )
 from web.chronicle.api.chronicles import Chronicles, Introductions, Log, Webhooks
-from web.chronicle.pages import catalogue, chronicles, clauses
+from web.chronicle.api.terms import Terms
+from web.chronicle.pages import catalogue, chronicles, clauses, terms
 from web.common.api import routes
 from web.common.pages import Urls
 
@@ -30,6 +31,9 @@ chronicle_pages: Urls = [
     path("catalogue/<slug:kind>/<str:slug>/restore/", catalogue.restore, name="restore-figures"),
     path("catalogue/<slug:kind>/<str:slug>/<slug:part>/", clauses.edit, name="new-clause"),
     path("catalogue/<slug:kind>/<str:slug>/<slug:part>/<slug:key>/", clauses.edit, name="clause"),
+    path("words/", terms.browse, name="terms"),
+    path("words/new/", terms.edit, name="new-term"),
+    path("words/<slug:slug>/edit/", terms.edit, name="term"),
     path("log/", chronicles.log, name="log"),
 ]
 site_api = routes(chronicles=Chronicles)
@@ -40,6 +44,7 @@ chronicle_api: Urls = [
         disciplines=viewset("disciplines", Discipline),
         powers=viewset("powers", Power),
         traits=Traits,
+        terms=Terms,
         condition_entries=viewset("conditions", ConditionEntry),
         gear=viewset("gear", GearEntry),
     ),

@@ -22,6 +22,7 @@ from chronicles.core.shown import as_shown
 from rulebook.core import words
 from rulebook.core import xp as experience
 from rulebook.rulesets import describe, sentences
+from rulebook.rulesets.rules import Rules
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -54,6 +55,19 @@ def shown(lines: Iterable[object]) -> SafeString:
 def icon(name: str) -> SafeString:
     svg = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
     return format_html(svg, static("icons.svg"), name)
+
+
+@register.simple_tag(takes_context=True)
+def term(context: template.Context, key: str, label: object) -> SafeString:
+    """The label, which shows a summary when it is tapped. `key` is a term's slug, or a trait."""
+    if summary := context["member"].rules.summary_of(key):
+        return format_html('<span class="term" tabindex="0" title="{}">{}</span>', summary, label)
+    return format_html("{}", label)
+
+
+@register.filter
+def summary_in(trait: str, rules: Rules) -> str:
+    return rules.summary_of(trait)
 
 
 @register.simple_tag
