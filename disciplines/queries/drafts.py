@@ -68,6 +68,12 @@ class DraftBuyer(Buyer):
     def unfinished(self) -> bool:
         return bool(self.breaches) or not all(count.met for count in self.counts)
 
+    @property
+    def has_blanks(self) -> bool:
+        told = story.by_part(self.character)
+        lacking = any(creation.lacking(self.rules, self.character.sheet, told))
+        return lacking or any(count.left for count in self.counts)
+
     @cached_property
     def breaches(self) -> list[Refusal]:
         """Of the lists. `counts` has the rest."""

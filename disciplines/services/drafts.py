@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind, News, Status
 from characters.models.character import UNAPPROVED
+from characters.queries import story
 from characters.queries.ledger import balance
 from characters.services import deaths, inbox, journal
 from characters.services.awards import OPENING_XP, award_entry
@@ -28,6 +29,8 @@ from disciplines.services.learning import MAX_PENDING, close_request, grant, new
 from rulebook.character.sheet import starting_sheet
 from rulebook.learning.checks import check_not_own
 from rulebook.learning.creation import check_counts, check_on_offer, check_xp_brought, with_grants
+from rulebook.learning.filling import fill
+from rulebook.learning.filling.story import fill_story
 from rulebook.learning.prices import Purchase
 
 
@@ -86,6 +89,22 @@ def revise_draft(
     if character.is_played_by(member):
         Draft.objects.filter(character=character).update(typed="")
     return edit_character(member, character, edits, **options)
+
+
+@service(Role.PLAYER)
+def fill_draft(member: Member, character: Character, step: str = "") -> bool:
+    """Completes one step, or all of them. Returns whether anything was added."""
+    rules = member.rules
+    buyer = _reloaded_draft(member, character, Status.DRAFT)
+    character = buyer.character
+    sheet = fill(rules, character.sheet, step, buyer.draft.wanted)
+    if changes := character.sheet.changes_to(sheet):
+        entry = journal.NewEntry(member, character, Kind.OPENING, _("Filled in"), changes=changes)
+        journal.write(rules, entry)
+    told = fill_story(rules, sheet, story.by_part(character)) if step in ("", "story") else {}
+    if told:
+        edit_character(member, character, told)
+    return bool(changes or told)
 
 
 @service(Role.PLAYER)

@@ -149,7 +149,7 @@ def _disciplines(rules: Rules, sheet: Sheet) -> Count:
         wanted = _("%(n)d dots of the domitor’s clan") % {"n": due}
         met = sum(own) == total == due
     elif is_thin_blooded(rules, sheet):
-        brought = _thin_bloods_dots(rules, sheet)
+        brought = thin_bloods_dots(rules, sheet)
         wanted = _("none, but for the dot that a merit brings")
         due = len(brought)
         met = all(n == 1 and slug in brought for slug, n in dots.items())
@@ -166,7 +166,7 @@ def _disciplines(rules: Rules, sheet: Sheet) -> Count:
     return Count("discipline", _("Disciplines"), wanted, found, met, _dots_left(due - total))
 
 
-def _thin_bloods_dots(rules: Rules, sheet: Sheet) -> list[str]:
+def thin_bloods_dots(rules: Rules, sheet: Sheet) -> list[str]:
     alchemy = [slug for slug, x in rules.disciplines.items() if x.price == "alchemy"]
     brought = alchemy[:1] if sheet.has_merit("thin-blood-alchemist") else []
     if sheet.has_merit(*DISCIPLINE_MERITS):

@@ -176,25 +176,36 @@ def check_counts(rules: Rules, sheet: Sheet) -> Iterator[Refusal]:
             yield refuse("creation-unmet", message, **vars(count))
 
 
+def lines_due(rules: Rules, sheet: Sheet, story: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """How many she needs of each choice and each part of her story."""
+    due = dict(rules.ruleset.creation.required) if sheet.creature == "vampire" else {}
+    if "touchstones" in due:  # one for each Conviction
+        due["touchstones"] = max(due["touchstones"], len(story.get("convictions", ())))
+    return due
+
+
 def lacking(rules: Rules, sheet: Sheet, story: Mapping[str, Sequence[str]]) -> Iterator[str]:
     """The choices and the parts of her story that are still to be filled in."""
-    required = rules.ruleset.creation.required if sheet.creature == "vampire" else {}
-    for part, least in required.items():
-        if part == "touchstones":  # one for each Conviction
-            least = max(least, len(story.get("convictions", ())))
+    for part, least in lines_due(rules, sheet, story).items():
         if max(len(story.get(part, ())), len(sheet.of_kind(part)), sheet.rating(part)) < least:
             yield part
+
+
+def flags_of_lists(rules: Rules, sheet: Sheet, final: Sheet) -> list[Flag]:
+    """What is restricted, on no list, or needs what Seneschal cannot check."""
+    found = [*listed.flags_of(rules, final, f"clan:{sheet.clan}")]
+    own = set(_own_dots(rules, final))
+    for trait in sorted(final.traits):
+        each = listed.flags_of(rules, final, trait, at_creation=True)
+        found += (x for x in each if trait in own or x.code != "unchecked")
+    return found
 
 
 def flags(
     rules: Rules, sheet: Sheet, final: Sheet, story: Mapping[str, Sequence[str]]
 ) -> list[Flag]:
     """What is allowed but wants a look, and then what is only incomplete."""
-    found = [*listed.flags_of(rules, final, f"clan:{sheet.clan}")]
-    own = set(_own_dots(rules, final))
-    for trait in sorted(final.traits):
-        each = listed.flags_of(rules, final, trait, at_creation=True)
-        found += (x for x in each if trait in own or x.code != "unchecked")
+    found = flags_of_lists(rules, sheet, final)
     missing = [title(part.replace("_", "-")) for part in lacking(rules, sheet, story)]
     for trait in sorted(final.traits):
         if listed.lacks_sphere(rules, trait):

@@ -60,3 +60,8 @@ def browse(chromium, live_server):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+def rate(page, name, dots):
+    """Taps a rating's dot, or its cross for none."""
+    page.get_by_role("radiogroup", name=name, exact=True).locator(f"[value='{dots}']").check()

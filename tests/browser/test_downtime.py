@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from disciplines.models import DowntimeAction
 from disciplines.services.actions import answer_action
 from disciplines.services.drafts import start_draft
+from tests.browser.conftest import rate
 from tests.cast import xp_of
 from tests.disciplines.downtime import buy, open_period, scheme
 
@@ -85,10 +86,10 @@ def test_a_player_makes_a_character_and_a_storyteller_approves(cast, browse):
     page.goto(cast.url("home"))
     tap(page, "Make a character", "link")
     page.get_by_label("Name").fill("Cosima")
-    page.get_by_label("Clan").select_option("malkavian")
+    page.get_by_role("radio", name="Malkavian").check()
     tap(page, "Next")
     tap(page, "Disciplines")
-    page.get_by_label("Auspex", exact=True).select_option("2")
+    rate(page, "Auspex", 2)
     expect(page.locator("[data-part=discipline]")).to_contain_text("2 dots left")
     tap(page, "Finish")
     tap(page, "Other traits", "link")
@@ -177,7 +178,7 @@ def test_dots_left_unsaved_come_back(cast, browse):
     page = browse(cast.player, phone=True)
     page.goto(url)
     page.context.set_offline(True)
-    page.get_by_label("Auspex", exact=True).select_option("2")
+    rate(page, "Auspex", 2)
     expect(page.locator("#saved")).to_contain_text("Not saved yet")
     page.goto("about:blank")
     page.context.set_offline(False)

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from chronicles.services.accounts import first_account_path
+from tests.browser.conftest import rate
 
 
 def tap(page, name, role="button"):
@@ -28,7 +29,7 @@ def make_character(page, name, clan, discipline, power):
     follow(page, "Characters", "New character")
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_label("Clan", exact=True).select_option(label=clan)
-    page.get_by_label(discipline, exact=True).select_option("1")
+    rate(page, discipline, 1)
     page.get_by_text(f"Powers of {discipline}").click()
     page.get_by_label(power).check()
     page.get_by_label("Storyteller notes").fill("Works for the Sabbat")

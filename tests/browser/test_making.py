@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from disciplines.services.drafts import start_draft
+from tests.browser.conftest import rate
 from tests.cast import picture
 
 pytestmark = pytest.mark.slow
@@ -16,8 +18,8 @@ class Maker:
         self.browse = browse
         self.page = page = browse(cast.player, phone=True)
         page.goto(cast.url("new-draft"))
-        page.get_by_label("Name").fill("Cosima")
-        page.get_by_label("Clan").select_option(label=clan)
+        page.get_by_label("Name", exact=True).fill("Cosima")
+        page.locator(f"[name=clan][value={clan.lower()}]").check()
         self.press("Next")
 
     def press(self, name, within=None):
@@ -26,7 +28,15 @@ class Maker:
 
     def choose(self, **fields):
         for label, value in fields.items():
-            self.page.get_by_label(label.replace("_", " "), exact=True).select_option(str(value))
+            rate(self.page, label.replace("_", " "), value)
+
+    def pick_cards(self, **chosen):
+        for kind, slug in chosen.items():
+            card = self.page.locator(f"[name={kind}][value={slug}]")
+            if card.is_hidden():
+                self.page.locator(f".cards:has([name={kind}]) summary").click()
+            card.check()
+            self.page.locator(f".cards:has([name={kind}]) summary").click()
 
     def write(self, **fields):
         for label, text in fields.items():
@@ -39,7 +49,7 @@ class Maker:
         self.press(name, box)
         row = box.locator(".taken", has_text=name)
         if dots:
-            row.locator(".rating").select_option(str(dots))
+            row.locator(f".tapped [value='{dots}']").check()
         if sphere:
             row.get_by_label("Sphere").select_option(sphere)
 
@@ -75,7 +85,8 @@ class Maker:
 
 def test_in_laws_of_the_night(cast, browse):
     maker = Maker(cast, browse, "Tremere")
-    maker.choose(Generation=12, Sect="camarilla")
+    maker.page.get_by_label("Generation", exact=True).select_option("12")
+    maker.pick_cards(sect="camarilla")
     maker.next()
     maker.choose(Intelligence=4, Wits=3, Resolve=3, Composure=3)
     maker.choose(Strength=2, Dexterity=2, Stamina=2, Charisma=2)
@@ -87,7 +98,7 @@ def test_in_laws_of_the_night(cast, browse):
     maker.next()
     maker.choose(Auspex=2, Blood_Sorcery=1, Dominate=1)
     for power in ("Heightened Senses", "Premonition", "A Taste for Blood", "Compel ("):
-        maker.page.get_by_label(power).check()
+        maker.page.get_by_role("checkbox", name=power).check()
     maker.pick("ritual", "Blood Walk")
     maker.next()
     maker.press("Alleycat")
@@ -117,7 +128,7 @@ def test_in_laws_of_the_night(cast, browse):
 
 def test_in_requiem(requiem, browse):
     maker = Maker(requiem, browse, "Mekhet")
-    maker.choose(Covenant="invictus", Mask="scholar", Dirge="spy")
+    maker.pick_cards(covenant="invictus", mask="scholar", dirge="spy")
     maker.press("Story")  # in any order
     maker.write(Touchstones="A nurse", Aspirations="Be seen\nBe feared\nBe owed")
     maker.press("Attributes")
@@ -152,3 +163,19 @@ def test_a_storyteller_picks_a_trait_and_keeps_what_she_had_typed(cast, browse):
     assert cast.chronicle.characters.get(name="The Prince").sheet.of_kind("merit") == {
         "iron-gullet": 3
     }
+
+
+def test_dots_are_big_enough_to_tap_and_each_step_can_be_filled_in_with_no_script(cast, browse):
+    draft = start_draft(cast.player, "Cosima", "brujah")
+    page = browse(cast.player, phone=True, java_script_enabled=False)
+    page.goto(cast.url("draft-dots", draft.pk) + "?step=attributes")
+    for dot in page.get_by_role("radiogroup", name="Wits").get_by_role("radio").all():
+        box = dot.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        assert box["x"] + box["width"] <= 360
+    rate(page, "Wits", 4)
+    page.get_by_role("button", name="Fill in the rest for me").click()
+    expect(page.get_by_text("Filled in.")).to_be_visible()
+    draft.refresh_from_db()
+    assert (draft.traits["attribute:wits"], draft.traits["attribute:strength"]) == (4, 3)
+    assert not draft.sheet.of_kind("skill")

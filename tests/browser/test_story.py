@@ -35,7 +35,7 @@ def test_a_period_from_actions_to_release(browse):
         tap(pia.get_by_text(part))
     pia.get_by_label("Target", exact=True).select_option(label="Aurelian")
     pia.get_by_role("checkbox", name="Mateo").check()
-    pia.get_by_label("Resources").select_option("2")
+    pia.get_by_label("Resources").get_by_label("2 dots").check()
     button(pia, "Submit")
     expect(pia.get_by_text("Submitted.")).to_be_visible()
     otto.goto(court.url("home"))

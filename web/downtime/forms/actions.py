@@ -9,9 +9,9 @@ from disciplines.models import DowntimeAction
 from disciplines.queries.budget import backgrounds_spent, budget_for
 from disciplines.queries.buyer import Buyer
 from rulebook.story import casework
+from web.common.dots import dots_field
 from web.common.forms import Form, ReasonField, TextField
 from web.common.picker import CharactersField, other_character
-from web.sheets.forms.sheet import dots_field
 
 
 class ActionForm(Form):

@@ -8,6 +8,7 @@ from characters.models import Character, Status
 from characters.models.character import UNAPPROVED
 from chronicles.models import Role
 from disciplines.queries.drafts import DraftBuyer
+from disciplines.queries.steps import STEPS
 from disciplines.services import drafts
 from disciplines.services.drafts import allow_rewrite
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
@@ -78,6 +79,10 @@ class Bought(Serializer):
     rating = s.IntegerField()
 
 
+class Step(Serializer):
+    step = s.ChoiceField(list(STEPS), required=False, help_text="Leave it out for all of them.")
+
+
 class Approval(Overrulable, Shown):
     pass
 
@@ -101,6 +106,12 @@ class Drafts(ChronicleViewSet):
     @route(NewDraft, Draft, status=201)
     def create(self, **fields: Any) -> Character:
         return drafts.start_draft(self.member, **fields)
+
+    @action("post", Step, Draft)
+    def fill(self, step: str = "") -> Character:
+        """Adds what is still to be chosen, to suit her clan. It takes nothing away."""
+        drafts.fill_draft(self.member, self._one(), step)
+        return self._one()
 
     @action("post", Wanted, Draft)
     def spend(self, shown: str | None = None, **fields: Any) -> Character:

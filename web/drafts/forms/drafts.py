@@ -20,6 +20,7 @@ from rulebook.learning.prices import RITUAL_KINDS
 from rulebook.rulesets.catalogue import Listing
 from web.common.forms import Chips, Form
 from web.common.merging import normalised
+from web.drafts.forms.cards import show_as_cards
 from web.drafts.forms.tabs import Tabs, encoded
 from web.sheets.forms.sheet import SheetForm, listing_choices
 from web.sheets.forms.traits import BoundTraits, TraitsField
@@ -30,12 +31,17 @@ CREATURES = [("vampire", _("Vampire")), ("ghoul", _("Ghoul"))]
 class NewDraftForm(Form):
     name = forms.CharField(label=_("Name"), max_length=120)
     creature = forms.ChoiceField(
-        label=_("Creature"), choices=CREATURES, initial="vampire", required=False, widget=Chips
+        label=_("Creature"),
+        choices=CREATURES,
+        initial="vampire",
+        required=False,
+        widget=Chips,
+        help_text=_("A ghoul is a mortal who serves a vampire, and takes that vampire’s clan."),
     )
     clan = forms.ChoiceField(
         label=_("Clan"),
         required=False,
-        help_text=_("A ghoul takes her domitor’s. You can change it later, and lose nothing."),
+        help_text=_("You can change it later, and lose nothing."),
     )
 
     def __init__(self, data: Any, member: Member) -> None:
@@ -43,6 +49,7 @@ class NewDraftForm(Form):
         self.set_choices(
             clan=listing_choices(member.rules.clans.values(), offers=lambda x: x.is_offered)
         )
+        show_as_cards(member.rules, self.fields["clan"], "clan")
 
     def clean_creature(self) -> str:
         return str(self.cleaned_data["creature"] or "vampire")
@@ -78,14 +85,8 @@ class DotsForm(SheetForm):
         if sheet.creature not in dict(CREATURES):
             creatures.append((sheet.creature, title(sheet.creature)))
         self.set_choices(creature=creatures)
-        self.fields["generation"] = forms.TypedChoiceField(
-            label=_("Generation"),
-            choices=self._generations(sheet),
-            coerce=int,
-            initial=sheet.rating("generation"),
-        )
-        if not (rules.ruleset.generations or sheet.rating("generation")):
-            del self.fields["generation"]
+        for kind in ("clan", *rules.ruleset.choices):
+            show_as_cards(rules, self.fields[kind], kind)
         for field in self.fields.values():
             if isinstance(field, TraitsField):
                 field.check = self.refusals_of
@@ -176,7 +177,10 @@ class DotsForm(SheetForm):
             if step_of(rules, x.name) == step and x.name not in {*idle, "predator_type"}
         ]
         return {
-            "own": [x for x in shown if not isinstance(x, BoundTraits)],
+            "own": [
+                x for x in shown if not isinstance(x, BoundTraits) and x.widget_type != "cards"
+            ],
+            "cards": [x for x in shown if x.widget_type == "cards"],
             "lists": [x for x in shown if isinstance(x, BoundTraits)],
             "carried": [x for x in self if x not in shown],
         }

@@ -19,6 +19,7 @@ from disciplines.queries.ties import ties_of
 from disciplines.services import drafts
 from web.common.forms import ReasonForm
 from web.common.pages import button, cleaned, done, is_htmx, page, posted, show
+from web.drafts.forms.cards import clan_disciplines
 from web.drafts.forms.drafts import DotsForm, NewDraftForm
 from web.sheets.pages.sheets import open_character
 
@@ -57,6 +58,12 @@ def _step_url(member: Member, id: UUID, step: str) -> str:
     )
 
 
+def _fill(member: Member, character: Character, step: str = "") -> str:
+    if drafts.fill_draft(member, character, step):
+        return _("Filled in. Change whatever you like.")
+    return _("There was nothing to add. If something is marked ✕, take some dots back first.")
+
+
 @page(edits=True)
 def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     """One step, with the other steps' fields hidden. Every button saves the whole form.
@@ -78,6 +85,10 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     elif request.POST and form.is_valid():
         with form.catching():
             drafts.revise_draft(member, character, form.edits(), names=form.names())
+            if (filled := request.POST.get("fill", "")) in STEPS:
+                return done(
+                    request, _fill(member, character, filled), _step_url(member, id, filled)
+                )
             stays = request.POST.keys() & {"add", "predator", "stay"}
             step = (asked or "blood") if stays else request.POST.get("step", "")
             message = "" if step in STEPS else _("Saved. It is not submitted yet.")
@@ -85,7 +96,6 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     sheet = form.so_far
     every = steps(rules, character, sheet)
     step_now = next((x for x in every if x.slug == asked), every[0])
-    own = rules.clans[sheet.clan].disciplines if sheet.clan in rules.clans else ()
     return show(
         request,
         "drafts/dots.html" + ("#counts" if is_htmx(request) else ""),
@@ -95,7 +105,7 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         steps=every,
         step=step_now,
         following=next(iter(every[every.index(step_now) + 1 :]), None),
-        in_clan=[rules.disciplines[x].name for x in own if rules.disciplines[x].is_offered],
+        in_clan=clan_disciplines(rules, sheet.clan),
         highest_pick=1 if sheet.creature == "ghoul" else rules.ruleset.creation.discipline_dots,
         note=buyer.draft.note,
         is_mine=character.is_played_by(member),
@@ -138,6 +148,8 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         case ["submit"]:
             drafts.submit_draft(member, character, shown)
             message = _("Sent to the storytellers.")
+        case ["fill"]:
+            message = _fill(member, character)
         case ["return"]:
             drafts.return_draft(member, character, data["reason"], shown)
             message = _("It is a draft again.")

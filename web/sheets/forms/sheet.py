@@ -28,25 +28,11 @@ from rulebook.character.sheet import (
 from rulebook.core.words import title
 from rulebook.learning.listed import listings_of
 from rulebook.rulesets.catalogue import Listing, Power
+from web.common.dots import dots_field
 from web.common.forms import ManyChips, ReasonField, XpField
 from web.common.picker import CharacterField
 from web.sheets.forms.editing import NotesForm
 from web.sheets.forms.traits import BoundTraits, TraitsField
-
-
-def dots_field(label: str, rating: int = 0, most: int = 5) -> forms.TypedChoiceField:
-    most = max(most, rating)
-    marks = [
-        (n, "●" * n + "○" * (most - n) if most <= 5 else str(n or "—")) for n in range(most + 1)
-    ]
-    return forms.TypedChoiceField(  # type: ignore[call-arg]
-        label=label,
-        choices=marks,
-        coerce=int,
-        initial=rating,
-        widget=forms.Select({"class": "rating"}),
-        template_name="forms/rating.html",
-    )
 
 
 def listing_choices(
@@ -65,6 +51,7 @@ def listing_choices(
 @dataclass(frozen=True)
 class DisciplineFields:
     name: str
+    summary: str
     dots: forms.BoundField | None
     powers: forms.BoundField | None
     taken: bool
@@ -155,9 +142,15 @@ class SheetForm(NotesForm):
             CharacterField(self.member, known, label=_("Domitor"), required=False, help_text=hint),
         )
         add("potency", dots_field(str(_("Blood Potency")), sheet.potency, 10))
-        has_generation = rules.ruleset.generations or sheet.rating("generation")
-        for trait in ("humanity", "generation") if has_generation else ("humanity",):
-            add(trait, dots_field(title(trait), sheet.rating(trait), highest(trait)))
+        add("humanity", dots_field(title("humanity"), sheet.rating("humanity"), 10))
+        if rules.ruleset.generations or sheet.rating("generation"):
+            generation = forms.TypedChoiceField(
+                label=_("Generation"),
+                choices=self._generations(sheet),
+                coerce=int,
+                initial=sheet.rating("generation"),
+            )
+            add("generation", generation)
         for kind, slugs in (
             ("attribute", rules.ruleset.attribute_slugs),
             ("skill", rules.ruleset.skill_slugs),
@@ -172,6 +165,9 @@ class SheetForm(NotesForm):
             self._add_powers(discipline, sheet)
         for kind in rules.ruleset.named_kinds:
             add(f"named:{kind}", TraitsField(rules, self.character, kind))
+
+    def _generations(self, sheet: Sheet) -> list[tuple[int, str]]:
+        return [(n, str(n or "—")) for n in range(highest("generation") + 1)]
 
     def _offers(self, listing: Listing) -> bool:
         """A storyteller may give what is banned."""
@@ -274,7 +270,8 @@ class SheetForm(NotesForm):
             if dots or powers:
                 taken = bool(powers and powers.value()) or bool(self.character.sheet.dots(slug))
                 own = self.character.is_unapproved and is_in_clan(rules, sheet, slug)
-                yield DisciplineFields(name, dots, powers, own or taken)
+                summary = rules.summary_of(f"discipline:{slug}")
+                yield DisciplineFields(name, summary, dots, powers, own or taken)
 
     def named(self) -> list[BoundTraits]:
         return [

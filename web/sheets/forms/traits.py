@@ -23,6 +23,7 @@ from rulebook.core.words import title
 from rulebook.learning.listed import next_copy
 from rulebook.rulesets.catalogue import Trait
 from rulebook.rulesets.rules import Rules
+from web.common.dots import dots_label
 from web.common.forms import LinesField
 from web.common.merging import three_way
 
@@ -43,6 +44,11 @@ class Row:
     entry: Trait | None
     sphere: str
     label: str
+
+    @property
+    def dots_to_tap(self) -> list[tuple[int, str]]:
+        """Each dot up to its highest rating, though it may not stop at every one."""
+        return [(dots, dots_label(dots)) for dots in range(1, self.ratings[-1] + 1)]
 
 
 @dataclass(frozen=True)

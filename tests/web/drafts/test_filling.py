@@ -1,0 +1,33 @@
+"""“Fill in the rest for me”, on the pages and in the API."""
+
+from disciplines.services import drafts
+from tests.cast import Api, signed_in
+
+
+def test_a_draft_that_is_filled_in_is_approved_with_nothing_to_overrule(cast):
+    api = Api(cast.player)
+    id = api.post("drafts/", name="Cosima", clan="hecata").json()["id"]
+    api.patch(f"characters/{id}/", attributes={"strength": 4}, convictions=["Bury the dead"])
+    filled = api.post(f"drafts/{id}/fill/").json()
+    assert filled["flags"] == filled["refusals"] == []
+    api.post(f"drafts/{id}/submit/")
+    assert Api(cast.storyteller).post(f"drafts/{id}/approve/").status_code == 200
+    made = cast.player.characters.get()
+    assert (made.traits["attribute:strength"], made.convictions) == (4, ["Bury the dead"])
+    assert len(made.touchstones) == 1
+
+
+def test_the_last_page_fills_in_everything_once(requiem):
+    draft = drafts.start_draft(requiem.player, "Cosima", "daeva")
+    client = signed_in(requiem.player)
+    assert "Fill in the rest for me" in client.get(requiem.url("draft", draft.pk)).text
+    page = client.post(requiem.url("decide-draft", draft.pk), {"do": "fill"}, follow=True).text
+    assert "Filled in." in page
+    assert "Fill in the rest for me" not in page
+    assert not drafts.fill_draft(requiem.player, draft)
+
+
+def test_a_draft_that_has_been_sent_is_not_filled_in(cast):
+    draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Cosima", "brujah"))
+    assert Api(cast.player).post(f"drafts/{draft.pk}/fill/").status_code == 409
+    assert Api(cast.player).post(f"drafts/{draft.pk}/fill/", step="hats").status_code == 400
