@@ -91,6 +91,7 @@ class Member(Record):
     known_as = models.CharField(max_length=60, blank=True)
     preferred_name = models.CharField(max_length=60, blank=True, default="")
     pronouns = models.CharField(max_length=40, blank=True, default="")
+    hides_first_steps = models.BooleanField(default=False)
     _character_ids: list[UUID] | None = None
     _narration: Narration | None = None
     # The duty that an admin is looking through. Her own rights are then left out of this object.

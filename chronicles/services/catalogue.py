@@ -10,7 +10,7 @@ from chronicles.core.services import log, parse, service
 from chronicles.core.shown import check_shown
 from chronicles.models import CatalogueEntry, Member, Role
 from chronicles.models.chronicle import LISTINGS
-from chronicles.queries.corrections import as_shipped, corrected_figures, figure_lines
+from chronicles.queries.corrections import as_shipped, corrected_figures, figure_lines, in_words
 from chronicles.queries.settings import listing_or_404, listings
 from rulebook.character.grants import read_grant
 from rulebook.rulesets import idle
@@ -48,7 +48,7 @@ def correct_listing(member: Member, kind: str, slug: str, facts: dict[str, Any])
         _check_name_free(member, kind, facts)
     listing = _store(member, kind, facts)
     if changed := [name for name, new in listing if new != getattr(old, name)]:
-        what = ", ".join(name.removeprefix("own_").replace("_", " ") for name in changed)
+        what = ", ".join(in_words(changed))
         log(member, _("corrected %(name)s: %(what)s"), name=listing.name, what=what)
     return listing
 

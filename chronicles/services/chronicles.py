@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from chronicles.core import discord
 from chronicles.core.services import log, parse, service
 from chronicles.models import Chronicle, Introduction, Member, Message, Role, User, Webhook
+from chronicles.queries.setting_names import setting_in_words, setting_name
 from chronicles.queries.settings import house_rules_in_force, time_zones
 from rulebook.rulesets.house import HouseRules
 from rulebook.rulesets.rules import load
@@ -72,14 +73,19 @@ def change_chronicle(
         chronicle.games.update(revision=F("revision") + 1, revised_at=timezone.now())
     for name, new in _settings(chronicle).items():
         if new != before[name]:
-            facts = {"name": name.replace("_", " "), "old": before[name], "new": new}
-            log(member, _("changed %(name)s from %(old)s to %(new)s"), **facts)
+            log(
+                member,
+                _("changed “%(name)s” from %(old)s to %(new)s"),
+                name=setting_name(name),
+                old=setting_in_words(name, before[name]),
+                new=setting_in_words(name, new),
+            )
     return chronicle
 
 
 def _settings(chronicle: Chronicle) -> dict[str, Any]:
     house = house_rules_in_force(chronicle)
-    prices = {f"{name} price": price for name, price in house.pop("prices").items()}
+    prices = {f"price_{name}": price for name, price in house.pop("prices").items()}
     plain = {x: getattr(chronicle, x) for x in ("name", "time_zone", "latitude", "longitude")}
     return plain | house | prices
 

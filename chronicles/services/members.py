@@ -61,6 +61,12 @@ def describe_self(member: Member, /, **fields: str) -> Member:
     return member
 
 
+@service(Role.STORYTELLER)
+def hide_first_steps(member: Member, hidden: bool) -> None:
+    member.hides_first_steps = hidden
+    member.save(update_fields=["hides_first_steps"])
+
+
 @service(Role.PLAYER)
 def remove_member(member: Member, other: Member) -> None:
     """An admin removes anybody, and anybody may leave. Their characters and history stay."""

@@ -47,7 +47,7 @@ def review_finding(
     found = audit(member.chronicle, audited_by(member).filter(pk=character.pk)).findings
     finding = next((x for x in found if x.key == key), None)
     if not finding:
-        raise Conflict(_("The audit no longer has that finding."))
+        raise Conflict(_("The audit no longer lists that."))
     if finding.review:
         raise Conflict(_("Already reviewed by %(who)s.") % {"who": finding.review.by})
     note = required(note, "note")

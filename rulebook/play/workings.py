@@ -15,9 +15,10 @@ from rulebook.character.in_force import (
     ticks_of,
 )
 from rulebook.character.state import source_of
+from rulebook.core.refusals import Refusal
 from rulebook.play import rolls
 from rulebook.play.challenges import Party, defence, opposing_traits
-from rulebook.play.consequences import Due, prices
+from rulebook.play.consequences import Due, check_prices, prices
 from rulebook.play.pools import OF_A_WOUND, facts_about
 from rulebook.play.results import result_facts
 from rulebook.play.using import Choices, Target, price
@@ -168,6 +169,14 @@ def targets_ticks(rules: Rules, power: Power, target: Target) -> list[Tick]:
     else:
         pool = rolls.defence(rules, target, power, Choices())
     return distinct([*pool.ticks, *_ticks_against_harm(rules, power, target)])
+
+
+def check_targets_prices(
+    rules: Rules, power: Power, targets: Sequence[Target], ticked: Collection[str]
+) -> Iterator[Refusal]:
+    """A defence that costs a Rouse check is closed to a target who can make none."""
+    for target in targets:
+        yield from check_prices(target.name, rolls.bearing_on(rules, target, power, ticked))
 
 
 def ticks(

@@ -112,6 +112,16 @@ def grant(line: str) -> str:
     return message % {"n": dots, "names": names.replace(" or ", ", ")}
 
 
+def prerequisite(line: str) -> str:
+    """“at 2: Resources 1” is “Resources 1, for 2 dots or more”."""
+    when, _colon, need = line.partition(": ")
+    if when == "after creation":
+        return _("%(need)s, if it is bought later") % {"need": need}
+    if when[:-1] == "at " and when[-1].isdecimal():
+        return _("%(need)s, for %(dots)s dots or more") % {"need": need, "dots": when[-1]}
+    return _("a new character") if line == "creation only" else line
+
+
 def facts(entry: Trait) -> str:
     grants = [grant(x) for x in entry.grants]
     if entry.humanity:
@@ -119,7 +129,7 @@ def facts(entry: Trait) -> str:
     parts = [
         entry.figures,
         grants and _("gives %s") % "; ".join(grants),
-        entry.prerequisites and _("needs: %s") % "; ".join(entry.prerequisites),
+        entry.prerequisites and _("needs: %s") % "; ".join(map(prerequisite, entry.prerequisites)),
         entry.excludes and _("not with %s") % ", ".join(entry.excludes),
         entry.max_potency and _("Blood Potency at most %d") % entry.max_potency,
         entry.page and _("page %s") % entry.page,

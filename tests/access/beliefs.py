@@ -60,7 +60,8 @@ class Beliefs:
         to = {"characters": [self.hero.pk]}
         notice = write_notice(self.staff, to, text=self.truth.words, rumour=True)
         self.details += [get(x, OWNER, notice) for x in ("notice", "api:notices-detail")]
-        self.details += [post(x, OWNER, notice) for x in ("read-notice", "api:notices-read")]
+        self.details += [post("api:notices-read", OWNER, notice)]
+        self.details += [post("read-notice", "in 404 refused ok ok ok", notice)]
         return notice
 
     def answer(self):

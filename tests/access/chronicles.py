@@ -47,6 +47,7 @@ def rows(world):
         post("site-reset-link", OPERATOR, pia.user),
         get("home", MEMBERS),
         get("more", MEMBERS),
+        post("first-steps", STAFF),
         get("settings", ADMIN),
         get("house-rules", MEMBERS),
         post("house-rules", "in 404 403 403 403 400"),

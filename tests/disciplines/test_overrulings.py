@@ -18,7 +18,7 @@ def test_an_action_with_no_period_open_is_listed_and_can_be_reviewed(cast):
     isolde = cast.vampire("Isolde", "ventrue", cast.player)
     sam = cast.storyteller
     submit_action(sam, save_action(sam, isolde, "I spy"), "She was ill")
-    message = "A downtime action overrules the refusal no-open-period: “She was ill”"
+    message = "A downtime action breaks a rule (no downtime period is open): “She was ill”"
     assert findings(cast.admin) == [("override", message)]
     assert message in signed_in(cast.admin).get(cast.url("audit")).text
     (finding,) = audit(cast.chronicle, audited_by(cast.admin)).findings

@@ -122,5 +122,5 @@ def test_a_retired_character_is_not_rewritten(cast, isolde):
 
 
 def test_a_finding_that_has_gone_cannot_be_reviewed(cast, isolde):
-    with pytest.raises(Conflict, match="no longer has that finding"):
+    with pytest.raises(Conflict, match="no longer lists that"):
         review_finding(cast.admin, isolde, "overspent:2", "Seen")

@@ -10,7 +10,6 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.installations import migrated
 from tests.larp.processes import Person, Server, running
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
@@ -27,7 +26,7 @@ UPLOAD = {"Content-Type": "multipart/form-data; boundary=x"}
 
 
 def alone(folder, *flags):
-    return running(Server(folder, migrated(folder), *flags))
+    return running(Server(folder, f"sqlite:///{folder}/site", *flags))
 
 
 @pytest.fixture(scope="module")

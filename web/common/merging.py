@@ -5,6 +5,7 @@ from typing import TypeVar
 from urllib.parse import parse_qs
 
 from django import forms
+from django.utils.choices import flatten_choices
 from django.utils.datastructures import MultiValueDict
 from django.utils.html import format_html
 from django.utils.http import urlencode
@@ -24,6 +25,12 @@ def _untouched(field: forms.BoundField) -> list[str]:
         return ["on"] if stored else []
     shown = field.field.widget.format_value(stored)
     return normalised(shown if isinstance(shown, list) else [shown or ""])
+
+
+def _as_read(field: forms.Field, values: list[str]) -> str:
+    """A choice by its label, since its value is a code."""
+    labels = {str(x): str(label) for x, label in flatten_choices(getattr(field, "choices", ()))}
+    return ", ".join(labels.get(value, value) for value in values)
 
 
 def normalised(values: list[str]) -> list[str]:
@@ -67,7 +74,7 @@ class MergingForm(Form):
         super().full_clean()
         message = _("Somebody else has changed this to “%s”. Save again to replace that.")
         for name, theirs in conflicts.items():
-            self.add_error(name, message % ", ".join(theirs))
+            self.add_error(name, message % _as_read(self.fields[name], theirs))
 
     def merge(self) -> dict[str, list[str]]:
         """Brings the others' changes into the data. Returns theirs for the fields in conflict."""

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from web.common.pages import Urls
-from web.home.pages import home, offline, reference
+from web.home.pages import first_steps, home, offline, reference
 
 site_pages: Urls = [
     path("healthz", home.healthz, name="healthz"),
@@ -13,4 +13,5 @@ site_pages: Urls = [
 chronicle_pages: Urls = [
     path("", home.home, name="home"),
     path("more/", home.more, name="more"),
+    path("first-steps/", first_steps.hide_or_show, name="first-steps"),
 ]

@@ -21,6 +21,7 @@ from rulebook.character.trackers import Tracker
 from rulebook.character.wounds import Wounds
 from rulebook.core import dice as rule
 from rulebook.core.dice import Part, Roll
+from rulebook.core.rule_names import broken_rules
 from rulebook.play import rolls
 from rulebook.play.challenges import THROWS
 from rulebook.play.durations import DAY
@@ -30,6 +31,7 @@ from rulebook.rulesets.rules import Rules
 
 register = template.Library()
 register.filter("size", rule.size)
+register.filter("broken_rules", broken_rules)
 register.filter("as_shown", as_shown)
 register.filter("is_undoable_by", Deed.is_undoable_by)
 register.filter("answer", wording.answer_text)

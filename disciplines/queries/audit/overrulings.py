@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Character
 from disciplines.models import DowntimeAction, Drink, Request
+from rulebook.core.rule_names import broken_rules
 
 KINDS = {
     "action": gettext_lazy("A downtime action"),
@@ -36,13 +37,13 @@ class Overruled(NamedTuple):
 
     def findings(self) -> Iterator[tuple[str, str]]:
         """Each a code and a message."""
-        facts = {"what": KINDS[self.kind], "rules": ", ".join(self.codes), "why": self.reason}
+        facts = {"what": KINDS[self.kind], "rules": broken_rules(self.codes), "why": self.reason}
         if self.kind == "lesson":  # its codes are not kept
             yield "override", _("%(what)s was agreed against the rules: “%(why)s”") % facts
             return
         if "own-character" in self.codes:
             yield "self-approved", _("%(what)s was decided by whoever plays the character.") % facts
-        yield "override", _("%(what)s overrules the refusal %(rules)s: “%(why)s”") % facts
+        yield "override", _("%(what)s breaks a rule (%(rules)s): “%(why)s”") % facts
 
 
 def overruled_for(characters: QuerySet[Character]) -> dict[UUID, list[Overruled]]:

@@ -11,6 +11,7 @@ from typing import Any
 from rulebook.character import history
 from rulebook.character.history import AWARD, EDIT, OPENING, PLAY, PURCHASE, REWRITE, SPEND
 from rulebook.character.sheet import IDENTITY, Sheet, slug_of
+from rulebook.core.rule_names import broken_rules
 from rulebook.core.words import _
 from rulebook.core.xp import number
 from rulebook.learning.audit.books import Books, Evidence, Line, is_history
@@ -182,10 +183,12 @@ def self_approved(books: Books, rules: Rules) -> Found:
 def override(books: Books, rules: Rules) -> Found:
     for line in books.lines:
         if line.overruled:
-            message = _(
-                "“%(what)s”, entered by %(who)s, overrules the refusal %(rules)s: “%(why)s”"
-            )
-            facts = {"what": line.reason, "rules": ", ".join(line.overruled), "why": line.override}
+            message = _("“%(what)s”, entered by %(who)s, breaks a rule (%(rules)s): “%(why)s”")
+            facts = {
+                "what": line.reason,
+                "rules": broken_rules(line.overruled),
+                "why": line.override,
+            }
         elif line.kind == EDIT and not line.reverses:
             message = _("%(who)s edited the sheet directly (%(what)s): “%(why)s”")
             changes = history.in_words(rules, books.sheet, books.names, line.changes)
@@ -193,7 +196,7 @@ def override(books: Books, rules: Rules) -> Found:
                 changes.append(_("%(xp)s XP refunded") % {"xp": number(line.xp)})
             facts = {"what": ", ".join(changes), "why": line.reason}
         elif (request := books.evidence.get(line.number)) and request.waived:
-            message = _("“%(what)s” rests on a drink or a lesson that a storyteller overruled.")
+            message = _("“%(what)s” depends on a drink or a lesson that a storyteller overruled.")
             facts = {"what": line.reason}
         elif line.kind == SPEND and line.xp > 0 and not is_history(line):
             message = _("%(who)s refunded %(xp)s XP with no purchase to undo: “%(why)s”")
@@ -272,3 +275,17 @@ CHECKS: dict[str, Callable[[Books, Rules], Found]] = {
     "over-cap": over_cap,
     "duplicate-award": duplicate_award,
 }
+
+
+def finding_names() -> dict[str, str]:
+    return {
+        "overspent": _("Overspent"),
+        "price-mismatch": _("Wrong price paid"),
+        "dots-unaccounted": _("Unexplained dots"),
+        "illegal-sheet": _("Sheet breaks the rules"),
+        "missing-evidence": _("Bought without what it needs"),
+        "self-approved": _("Approved by own player"),
+        "override": _("Storyteller’s exception"),
+        "over-cap": _("Over the monthly cap"),
+        "duplicate-award": _("Awarded twice"),
+    }

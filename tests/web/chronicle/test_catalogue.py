@@ -1,5 +1,6 @@
 import pytest
 
+from rulebook.rulesets import describe
 from rulebook.rulesets.rules import load
 from tests.cast import Api, Cast, as_posted, signed_in
 from tests.disciplines.downtime import approve, learn, open_period
@@ -31,7 +32,7 @@ def test_a_clan_discipline_and_amalgam_made_in_pages_can_be_learned(cast):
         cast,
         cast.url("new-listing", "powers"),
         **power,
-        amalgam="presence 1",
+        amalgam="presence:1",
         length=5,
         length_unit="minutes",
     )
@@ -58,9 +59,9 @@ def test_saving_any_entry_untouched_changes_nothing(ruleset):
 @pytest.mark.parametrize(
     ("field", "typed"),
     [
-        ("amalgam", "Flight 2"),
-        ("amalgam", "Presence"),
-        ("prerequisite_powers", "Compel"),
+        ("amalgam", "flight:2"),
+        ("amalgam", "presence"),
+        ("prerequisite_powers_0_0", "flight"),
         ("duration", "ages"),
         ("willpower", "some"),
     ],
@@ -69,6 +70,54 @@ def test_a_bad_correction_is_said_beside_its_field(cast, field, typed):
     page = submit(cast, cast.url("listing", "powers", "compel"), **{field: typed})
     assert list(page.context["form"].errors) == [field]
     assert not cast.chronicle.catalogue.exists()
+
+
+def test_a_power_cannot_be_made_its_own_prerequisite(cast):
+    page = submit(cast, cast.url("listing", "powers", "compel"), prerequisite_powers_0_0="compel")
+    assert "A power cannot be its own prerequisite." in page.text
+    assert not cast.chronicle.catalogue.exists()
+
+
+def test_a_powers_needs_and_costs_are_chosen_and_not_typed(requiem):
+    submit(
+        requiem,
+        requiem.url("new-listing", "powers"),
+        name="Blur",
+        kind="devotion",
+        prerequisite_dots_0_0="celerity:1",
+        prerequisite_dots_0_1="vigor:2",
+        prerequisite_dots_1_1="obfuscate:3",
+        vitae=1,
+        most_vitae=5,
+        willpower=1,
+    )
+    blur = requiem.rules.powers["blur"]
+    assert describe.needs(requiem.rules, blur) == "Celerity 1 or Vigor 2; Obfuscate 3"
+    assert (blur.vitae, blur.willpower) == ((1, 5), (1, 1))
+
+
+def test_a_traits_lines_are_put_together_from_its_rows_and_removed_by_unticking(cast):
+    rows = {
+        "prerequisites_0": "Wits",
+        "prerequisites_0_or": "Dexterity",
+        "prerequisites_0_dots": "{} 3",
+        "prerequisites_1": "Ventrue",
+        "prerequisites_1_dots": "not {}",
+        "other_prerequisite": "A good story",
+        "excludes_0": "Poor",
+        "grants_0": "Herd",
+        "grants_0_or": "Fame",
+        "grants_0_dots": "{} 3",
+    }
+    submit(cast, cast.url("new-listing", "traits"), name="Knack", kind="loresheet", **rows)
+    knack = cast.rules.traits["loresheet:knack"]
+    assert knack.prerequisites == ("Wits 3 or Dexterity 3", "not Ventrue", "A good story")
+    assert (knack.excludes, knack.grants) == (("Poor",), ("Herd or Fame 3",))
+
+    url = cast.url("listing", "traits", knack.key)
+    assert "No trait is called “Wots”." in submit(cast, url, prerequisites_0="Wots").text
+    submit(cast, url, prerequisites=["not Ventrue"])
+    assert cast.rules.traits[knack.key].prerequisites == ("not Ventrue",)
 
 
 def test_the_api_adds_a_power_and_pages_through_the_whole_catalogue(cast):

@@ -40,6 +40,18 @@ def admin():
     return create_chronicle(ada, name="Graz", ruleset="lotn", time_zone="Europe/Vienna")
 
 
+def test_the_first_steps_are_hidden_for_her_alone_and_brought_back_from_more(admin):
+    sam = Member.objects.create(chronicle=admin.chronicle, user=account("sam"), role="storyteller")
+    client = signed_in(admin)
+    assert "Show the first steps" not in client.get(url(admin, "more")).text
+    client.post(url(admin, "first-steps"))
+    assert not steps(admin)
+    assert steps(sam)
+    assert "Show the first steps" in client.get(url(admin, "more")).text
+    client.post(url(admin, "first-steps"), {"show": ""})
+    assert set(steps(admin)) == set(PAGES)
+
+
 def test_each_step_is_ticked_by_this_chronicles_own_data(admin, cast):
     cast.vampire("Isolde", "ventrue")
     schedule_game(cast.admin, "Long ago", tonight(cast.admin) - timedelta(days=9))

@@ -203,7 +203,8 @@ def test_a_misspelt_trait_is_named_with_the_likely_one(streetwise):
 def test_one_rumour_goes_to_a_trait_and_a_group(streetwise):
     owls = streetwise.group("Owls", streetwise.jenny, streetwise.mateo)
     browser = signed_in(streetwise.storyteller)
-    sent = {"text": "Hear ye", "rule": ["has", "groups"], "has": "Streetwise 3", "groups": owls.pk}
+    sent = {"text": "Hear ye", "rule": ["has", "groups"], "has": "Streetwise", "groups": owls.pk}
+    sent["has_dots"] = 3
     page = browser.post(streetwise.url("write-notice"), sent, follow=True).text
     assert "The members of Owls + Whoever has Streetwise 3" in page
     assert hearing(streetwise) == ["otto", "hana"]

@@ -53,7 +53,7 @@ class MailForm(ProofForm):
     field_order = ["email", "wants_mail"]
 
     email = forms.EmailField(
-        label=_("Your address"),
+        label=_("Your email address"),
         required=False,
         max_length=254,
         help_text=_("Optional. It lets you reset your password, and no other member sees it."),
@@ -63,7 +63,7 @@ class MailForm(ProofForm):
 
 
 class ForgottenForm(Form):
-    name = forms.CharField(label=_("Username or address"), max_length=254, widget=USERNAME_INPUT)
+    name = forms.CharField(label=_("Username or email"), max_length=254, widget=USERNAME_INPUT)
 
 
 class AddressForm(Form):

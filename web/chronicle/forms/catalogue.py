@@ -1,25 +1,24 @@
 """Forms for the catalogue's entries. The rulebook's own models check the values."""
 
-import re
-from collections.abc import Iterable, Mapping
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from django import forms
-from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from characters.queries.roster import askable
 from chronicles.queries.settings import LIST_NAMES
 from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
-from rulebook.core.words import no_such, title
+from rulebook.core.words import title
 from rulebook.play.natures import natures_of
-from rulebook.rulesets import describe
-from rulebook.rulesets.catalogue import MAX_SUMMARY, Action, Listing, Power, Trait
+from rulebook.rulesets.catalogue import MAX_SUMMARY, Listing, Power, Trait
 from rulebook.rulesets.rules import Rules
-from web.chronicle.forms.choices import NONE, in_stored_order, named, titled
+from web.chronicle.forms.choices import NONE, in_stored_order, named, select, titled
 from web.chronicle.forms.durations import LENGTH
+from web.chronicle.forms.power_needs import NeedFields
 from web.chronicle.forms.sections import Section, section
+from web.chronicle.forms.trait_lines import HEADINGS, LineFields
 from web.chronicle.forms.workings import POOLS, ROLLED, THROWN, WorkingFields
-from web.common.forms import Chips, LinesField, ManyChips, TextField
+from web.common.forms import Chips, ManyChips, TextField
 from web.common.merging import MergingForm
 
 MARKS = {"gaze": _("Needs the target’s attention"), **MARK_NAMES}
@@ -31,17 +30,24 @@ NATURES = {
     "harmful": _("Physical, and an attack"),
     "weapon": _("Needs a weapon"),
 }
-
-
-def _choice(label: Any, slugs: Iterable[str] = (), required: bool = False) -> forms.ChoiceField:
-    choices = [(slug, title(slug)) for slug in slugs]
-    if not required:
-        choices.insert(0, ("", "—"))
-    return forms.ChoiceField(label=label, choices=choices, required=required)
+ACTIONS = {
+    "none": _("No action"),
+    "simple": _("Simple"),
+    "standard": _("Standard"),
+    "simple+standard": _("Simple and standard"),
+}
+POWER_KINDS = {"power": _("Power"), "devotion": _("Devotion"), "rite": _("Rite")}
+TYPES = {"mental": _("Mental"), "social": _("Social"), "physical": _("Physical")}
+POINTS = ("vitae", "willpower")  # a power may cost from one number of these to another
+IN_THIS_CHRONICLE = ("availability", "page", "notes", "retired")
 
 
 def _number(label: Any, least: int, most: int) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=least, max_value=most, initial=least)
+
+
+def _points(label: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=0, max_value=75, required=False)
 
 
 class SummaryField(forms.CharField):
@@ -65,7 +71,7 @@ class ListingForm(MergingForm):
         initial="open",
         required=False,
         widget=Chips,
-        help_text=_("Restricted is flagged to whoever approves. Banned is refused."),
+        help_text=_("A storyteller is warned before approving what is restricted."),
     )
     page = forms.CharField(label=_("Page in your book"), max_length=40, required=False)
     notes = TextField(
@@ -103,7 +109,14 @@ class ListingForm(MergingForm):
         return facts
 
     def sections(self) -> list[Section]:
-        return [section(self, "", self.fields)]
+        usual = [name for name in self.fields if name not in IN_THIS_CHRONICLE]
+        return self.with_the_rest([section(self, "", usual)])
+
+    def with_the_rest(self, found: list[Section]) -> list[Section]:
+        placed = {field.name for each in found for field in each.fields}
+        rest = [name for name in self.fields if name not in placed]
+        heading = _("Ban it, retire it or add notes")
+        return [*found, section(self, heading, rest, open_if_filled=False)]
 
 
 class ClanForm(ListingForm):
@@ -111,7 +124,7 @@ class ClanForm(ListingForm):
         label=_("In-clan Disciplines"), required=False, widget=ManyChips
     )
     blood = forms.ChoiceField(
-        label=_("Learns as"),
+        label=_("Learns Disciplines as"),
         choices=[("clan", _("A clan")), ("caitiff", _("Caitiff")), ("thin", _("A thin-blood"))],
     )
     bane = forms.CharField(label=_("Bane"), max_length=200, required=False)
@@ -129,7 +142,7 @@ class ClanForm(ListingForm):
 
 
 class DisciplineForm(ListingForm):
-    type = _choice(_("Type"), ("mental", "social", "physical"), required=True)
+    type = forms.ChoiceField(label=_("Type"), choices=TYPES.items())
     masquerade_risk = forms.CharField(label=_("Masquerade risk"), max_length=40, required=False)
     resonance = forms.ChoiceField(label=_("Resonance"))
     needs_teacher = forms.BooleanField(
@@ -143,53 +156,40 @@ class DisciplineForm(ListingForm):
             del self.fields["resonance"], self.fields["masquerade_risk"]
 
 
-class PowerForm(ListingForm, WorkingFields):
-    kind = _choice(_("Kind"), ("power", "devotion", "rite"), required=True)
-    discipline = _choice(_("Discipline"))
+class PowerForm(ListingForm, WorkingFields, NeedFields):
+    kind = forms.ChoiceField(label=_("Kind"), choices=POWER_KINDS.items())
+    discipline = select(_("Discipline"))
     level = _number(_("Level"), 1, 5)
-    amalgam = forms.CharField(
-        label=_("Amalgam"), required=False, max_length=100, help_text=_("Such as “Obfuscate 2”.")
-    )
-    prerequisite_dots = TextField(
-        label=_("Dots needed first"),
-        required=False,
-        rows=2,
-        help_text=_("One a line, such as “Dominate 3” or “Celerity 1 or Vigor 1”."),
-    )
-    prerequisite_powers = TextField(
-        label=_("Powers needed first"),
-        required=False,
-        rows=2,
-        help_text=_("One a line. Put “or” between names where either will do."),
-    )
     xp = _number(_("A Devotion’s price in XP"), 0, 1000)
-    action = _choice(_("Action"), get_args(Action))
+    action = forms.ChoiceField(label=_("Action"), choices=[*NONE, *ACTIONS.items()], required=False)
     rouse_checks = _number(_("Rouse checks"), 0, 5)
-    vitae = forms.CharField(label=_("Vitae"), required=False, help_text=_("Such as “1” or “1-5”."))
-    willpower = forms.CharField(label=_("Willpower"), required=False)
+    vitae = _points(_("Vitae"))
+    most_vitae = _points(_("Or up to this much Vitae"))
+    willpower = _points(_("Willpower"))
+    most_willpower = _points(_("Or up to this much Willpower"))
     words = forms.CharField(
-        label=_("It keeps words, called"),
+        label=_("Words that the user must give"),
         max_length=40,
         required=False,
-        help_text=_("Such as “Command”. Leave it empty if it has none."),
+        help_text=_("Name them, such as “Command”. Most powers have none."),
     )
     challenge_remark = forms.CharField(
         label=_("A remark on its challenge"), max_length=200, required=False
     )
-    optional_rouse_checks = _number(_("Further checks for some uses"), 0, 5)
+    optional_rouse_checks = _number(_("Extra Rouse checks for some uses"), 0, 5)
     stains = _number(_("Stains"), 0, 5)
     remark = forms.CharField(
         label=_("Where cost or duration varies"), max_length=200, required=False
     )
     marks = forms.MultipleChoiceField(
-        label=_("Marks"), choices=MARKS.items(), required=False, widget=ManyChips
+        label=_("What it does in a scene"), choices=MARKS.items(), required=False, widget=ManyChips
     )
     natures = forms.MultipleChoiceField(
-        label=_("Natures"),
+        label=_("In a Clash of Wills it counts as"),
         choices=NATURES.items(),
         required=False,
         widget=ManyChips,
-        help_text=_("They decide what it clashes with. A new power with none goes by Discipline."),
+        help_text=_("Leave it empty to go by its Discipline."),
     )
 
     def prepare(self, listing: Power | None) -> None:
@@ -197,23 +197,26 @@ class PowerForm(ListingForm, WorkingFields):
         ruleset = self.rules.ruleset
         self.set_choices(discipline=NONE + named(rules.disciplines))
         self.offer_workings(listing)
+        self.offer_needs(listing)
         used = dict.fromkeys(("rouse_checks", "optional_rouse_checks"), ruleset.fuel == "hunger")
-        used |= {"vitae": ruleset.fuel == "vitae", "stains": ruleset.has_stains}
-        used |= {"amalgam": ruleset.has_amalgams}
+        used |= dict.fromkeys(("vitae", "most_vitae"), ruleset.fuel == "vitae")
+        used |= {"stains": ruleset.has_stains, "amalgam": ruleset.has_amalgams}
         self.fields = {name: x for name, x in self.fields.items() if used.get(name, True)}
         if listing:
-            self.initial.update(
-                amalgam=describe.dots(rules, (listing.amalgam,)) if listing.amalgam else "",
-                prerequisite_dots="\n".join(
-                    describe.dots(rules, x) for x in listing.prerequisite_dots
-                ),
-                prerequisite_powers="\n".join(
-                    describe.powers(rules, x) for x in listing.prerequisite_powers
-                ),
-                natures=natures_of(rules, listing),
-                vitae=describe.span(listing.vitae),
-                willpower=describe.span(listing.willpower),
-            )
+            self.initial["natures"] = natures_of(rules, listing)
+            for name in POINTS:
+                least, most = getattr(listing, name)
+                self.initial[name] = least
+                self.initial[f"most_{name}"] = most if most > least else None
+
+    def clean(self) -> None:
+        super().clean()
+        self.settle_needs()
+        data = self.cleaned_data
+        for name in POINTS:
+            if name in data:
+                least = data[name] or 0
+                data[name] = [least, data.pop(f"most_{name}", None) or least]
 
     def facts(self) -> dict[str, Any]:
         facts = super().facts()
@@ -221,54 +224,15 @@ class PowerForm(ListingForm, WorkingFields):
             del facts["natures"]
         return facts
 
-    def _slug(self, name: str, listings: Mapping[str, Listing]) -> str:
-        by_name = {slugify(x.name): slug for slug, x in listings.items()}
-        if slugify(name) not in by_name:
-            raise forms.ValidationError(no_such(name))
-        return by_name[slugify(name)]
-
-    def _dots(self, text: str) -> dict[str, Any]:
-        name, _space, dots = text.strip().rpartition(" ")
-        if dots not in ("1", "2", "3", "4", "5"):
-            raise forms.ValidationError(_("Give a Discipline and its dots, from 1 to 5."))
-        return {"discipline": self._slug(name, self.rules.disciplines), "dots": int(dots)}
-
-    def _choices(self, field: str) -> list[list[str]]:
-        lines = filter(str.strip, self.cleaned_data[field].splitlines())
-        return [line.split(str(_(" or "))) for line in lines]
-
-    def _span(self, field: str) -> list[int]:
-        span = re.fullmatch(
-            r"([0-9]{1,2})(?: ?[-–] ?([0-9]{1,2}))?", self.cleaned_data[field] or "0"
-        )
-        if not span:
-            raise forms.ValidationError(_("Give a number, or a range such as “1-5”."))
-        return [int(span[1]), int(span[2] or span[1])]
-
-    def clean_amalgam(self) -> dict[str, Any] | None:
-        return self._dots(text) if (text := self.cleaned_data["amalgam"]) else None
-
-    def clean_prerequisite_dots(self) -> list[list[dict[str, Any]]]:
-        return [[self._dots(x) for x in choice] for choice in self._choices("prerequisite_dots")]
-
-    def clean_prerequisite_powers(self) -> list[list[str]]:
-        choices = self._choices("prerequisite_powers")
-        return [[self._slug(x, self.rules.powers) for x in choice] for choice in choices]
-
-    def clean_vitae(self) -> list[int]:
-        return self._span("vitae")
-
-    def clean_willpower(self) -> list[int]:
-        return self._span("willpower")
-
     def sections(self) -> list[Section]:
         first = [*POOLS["traits"][:2], *POOLS["against"][:2], "difficulty"]
         if self.rules.ruleset.rolls_dice:
             first = ["attribute", "skill", "opposition", "opposed_attribute"]
         challenge = [*ROLLED, *POOLS["traits"], *POOLS["against"], *THROWN, "challenge_remark"]
         rarer = [name for name in challenge if name not in first]
-        cost = ["action", "rouse_checks", "optional_rouse_checks", "vitae", "willpower", "stains"]
-        learning = ["amalgam", "prerequisite_dots", "prerequisite_powers", "xp"]
+        cost = ["action", "rouse_checks", "optional_rouse_checks", "stains"]
+        cost += ["vitae", "most_vitae", "willpower", "most_willpower"]
+        learning = ["amalgam", "xp", *self.need_names()]
         found = [
             section(self, "", ["name", "summary"]),
             section(self, "", ["discipline", "level", "kind"]),
@@ -280,67 +244,63 @@ class PowerForm(ListingForm, WorkingFields):
             section(self, _("What kind of power it is"), ["words", "marks", "natures"], False),
             section(self, _("Learning it"), learning, open_if_filled=False),
         ]
-        placed = {field.name for each in found for field in each.fields}
-        rest = [name for name in self.fields if name not in placed]
-        return [*found, section(self, _("In this chronicle"), rest, open_if_filled=False)]
+        return self.with_the_rest(found)
 
 
-class TraitForm(ListingForm):
+class TraitForm(ListingForm, LineFields):
     kind = forms.ChoiceField(label=_("List"))
     category = forms.CharField(
         label=_("Group"),
         max_length=80,
         required=False,
-        help_text=_("An advantage’s Background, a level’s loresheet, or any heading."),
+        help_text=_("A heading in the list. For an advantage, give its Background."),
     )
     dots = forms.TypedMultipleChoiceField(
-        label=_("Legal ratings"),
+        label=_("Dots that it can have"),
         choices=[(n, n) for n in range(1, 6)],
         coerce=int,
         initial=[1],
         widget=ManyChips,
     )
-    repeatable = forms.BooleanField(label=_("Can be held several times"), required=False)
-    needs_sphere = forms.BooleanField(label=_("Has a sphere"), required=False)
-    labelled = forms.BooleanField(label=_("Takes a label"), required=False)
-    prerequisites = LinesField(
-        label=_("Prerequisites"),
-        required=False,
-        rows=3,
-        help_text=_(
-            "One a line: “Wits 3 or Dexterity 3”, “not Ventrue”, “Blood Potency at most 2”. "
-            "A line in other words is flagged to whoever approves."
-        ),
-    )
-    excludes = LinesField(label=_("Rules out"), required=False, rows=2, help_text=_("One a line."))
-    grants = LinesField(
-        label=_("Grants"),
-        required=False,
-        rows=3,
-        help_text=_("Of a predator type or a loresheet. One a line: “Haven 2”, “Herd or Fame 3”."),
-    )
+    repeatable = forms.BooleanField(label=_("Can be taken several times"), required=False)
+    needs_sphere = forms.BooleanField(label=_("Needs a sphere of influence"), required=False)
+    labelled = forms.BooleanField(label=_("Needs a detail, such as whose or where"), required=False)
     humanity = forms.IntegerField(label=_("Change to Humanity"), required=False)
-    max_potency = forms.IntegerField(label=_("Highest Blood Potency, or 0"), required=False)
-    figures = forms.CharField(label=_("Figures"), max_length=200, required=False)
+    max_potency = forms.IntegerField(
+        label=_("Highest Blood Potency, or 0 for no limit"), required=False
+    )
+    figures = forms.CharField(label=_("Its numbers, in brief"), max_length=200, required=False)
 
     def prepare(self, listing: Trait | None) -> None:
         self.set_choices(kind=[(x, LIST_NAMES[x]) for x in self.rules.ruleset.list_kinds])
-        if not listing:
-            return
-        self.initial.update(
-            {x: list(getattr(listing, x)) for x in ("prerequisites", "excludes", "grants")}
-        )
-        used = {*ListingForm.base_fields, "figures", "prerequisites"}
-        if listing.kind in self.rules.ruleset.named_kinds:
-            used |= {"category", "dots", "repeatable", "needs_sphere", "labelled", "excludes"}
-        if listing.kind in ("loresheet", "predator_type"):
-            used.add("grants")
-        if listing.kind == "predator_type":
-            used |= {"humanity", "max_potency"}
+        used = {*self.fields, *HEADINGS}
+        if listing:
+            used = {*ListingForm.base_fields, "figures", "prerequisites"}
+            if listing.kind in self.rules.ruleset.named_kinds:
+                used |= {"category", "dots", "repeatable", "needs_sphere", "labelled", "excludes"}
+            if listing.kind in ("loresheet", "predator_type"):
+                used.add("grants")
+            if listing.kind == "predator_type":
+                used |= {"humanity", "max_potency"}
         self.fields = {name: x for name, x in self.fields.items() if name in used}
+        self.offer_lines(listing, [fact for fact in HEADINGS if fact in used])
+
+    def trait_names(self) -> list[str]:
+        return askable(self.rules)
 
     def facts(self) -> dict[str, Any]:
-        return {name: 0 if x is None else x for name, x in self.cleaned_data.items()}
+        facts = self.with_lines(self.cleaned_data)
+        return {name: 0 if x is None else x for name, x in facts.items()}
+
+    def sections(self) -> list[Section]:
+        rarer = ["figures", "category", "repeatable", "needs_sphere", "labelled"]
+        return self.with_the_rest(
+            [
+                section(self, "", ["name", "summary", "kind", "dots"]),
+                *(section(self, HEADINGS[x], names) for x, names in self.line_fields.items()),
+                section(self, _("More about it"), [*rarer, "humanity", "max_potency"], False),
+            ]
+        )
 
 
 class GearForm(ListingForm):

@@ -7,13 +7,13 @@ from django.utils.translation import gettext_lazy
 
 from chronicles.core.links import to
 from chronicles.models import Member, Role
-from chronicles.queries.corrections import as_shipped, corrected_figures, figure_lines
+from chronicles.queries.corrections import as_shipped, corrected_figures, figure_lines, in_words
 from chronicles.queries.settings import LIST_NAMES, listing_or_404, listings
 from chronicles.services import catalogue
 from rulebook.core.words import answers
 from rulebook.rulesets import describe, power_sentences, sentences
 from rulebook.rulesets.catalogue import Clan, Listing, Power, Trait
-from web.chronicle.forms.catalogue import FORMS
+from web.chronicle.forms.catalogue import FORMS, MARKS
 from web.chronicle.forms.clauses import lines_of
 from web.chronicle.forms.workings import WorkingsPreview
 from web.common.pages import button, done, is_htmx, page, posted, show
@@ -51,6 +51,7 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
         has_devotions=bool(devotions),
         clans=clans,
         lists=lists,
+        marks=MARKS,
     )
 
 
@@ -80,7 +81,7 @@ def _what_it_does(member: Member, kind: str, listing: Listing) -> dict[str, Any]
     return {
         "lines": lines_of(member.rules, listing),
         "sentence": power_sentences.workings(listing) if isinstance(listing, Power) else "",
-        "corrected": [name.replace("_", " ") for name in corrected],
+        "corrected": in_words(corrected),
         "ours": [line for line in ours if line not in theirs],
         "figure_lines": figure_lines(listing, shipped),
     }

@@ -1,10 +1,15 @@
 """The way from an empty chronicle to its first game, for staff's Home."""
 
 from django.db.models import Exists
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles.core.links import to
 from chronicles.models import Chronicle, Member, Role
+from chronicles.services.members import hide_first_steps
 from story.queries.events import games_held
+from web.common import pages
 
 
 def first_steps(member: Member) -> dict[str, bool]:
@@ -29,3 +34,11 @@ def first_steps(member: Member) -> dict[str, bool]:
         "players": done["has_players"],
         "game": done["has_game"],
     }
+
+
+@pages.button(Role.STORYTELLER)
+def hide_or_show(request: HttpRequest, member: Member) -> HttpResponse:
+    hidden = "show" not in request.POST
+    hide_first_steps(member, hidden)
+    message = _("Hidden. You can bring the first steps back from More.") if hidden else ""
+    return pages.done(request, message, to(member, "home"))

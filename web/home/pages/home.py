@@ -94,7 +94,7 @@ def _as_staff(member: Member) -> dict[str, Any]:
         "deaths": unconfirmed_deaths(member)[:10],
         "untouched": () if steps else first_page(untouched(member).values("id", "name"), 8),
         "webhook": member.is_admin and webhook_of(chronicle),
-        "first_steps": steps,
+        "first_steps": {} if member.hides_first_steps else steps,
     }
 
 
@@ -155,4 +155,5 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page()
 def more(request: HttpRequest, member: Member) -> HttpResponse:
-    return show(request, "home/more.html")
+    has_hidden_steps = member.is_storyteller and member.hides_first_steps and first_steps(member)
+    return show(request, "home/more.html", has_hidden_steps=has_hidden_steps)

@@ -18,8 +18,8 @@ class RosterForm(Form):
         label=_("Who has"),
         required=False,
         max_length=200,
-        widget=forms.SearchInput({"list": "askable", "autocomplete": "off"}),
-        help_text=_("Such as “Contacts (Police)”, “Siren”, “Streetwise 3; Tremere”, “Sire: Mara”."),
+        widget=forms.SearchInput({"list": "trait-names", "autocomplete": "off"}),
+        help_text=_("Such as “Streetwise 3”, “Contacts” or “Siren”."),
     )
     clan = forms.ChoiceField(label=_("Clan"), required=False)
     discipline = forms.ChoiceField(label=_("Has Discipline"), required=False)
@@ -28,7 +28,7 @@ class RosterForm(Form):
     )
     can_teach = forms.ChoiceField(label=_("Can teach"), required=False)
     status = forms.ChoiceField(
-        label=_("State"), choices=[("", _("Any")), *Status.choices], required=False
+        label=_("Status"), choices=[("", _("Any")), *Status.choices], required=False
     )
 
     def __init__(self, data: Any, member: Member) -> None:
@@ -50,7 +50,7 @@ class RosterForm(Form):
     def is_narrowed(self) -> bool:
         return any(self.data.get(name) for name in self.fields if name not in ("q", "dots"))
 
-    def askable(self) -> list[str]:
+    def trait_names(self) -> list[str]:
         return askable(self.member.rules)
 
     def unknown_traits(self) -> list[str]:

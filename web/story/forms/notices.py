@@ -5,6 +5,7 @@ from uuid import UUID
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from characters.queries.roster import askable
 from chronicles.models import Member
 from story.models import Group, Notice
 from story.queries.notices import Audience, traits_in_words
@@ -35,11 +36,18 @@ class AudienceForm(Form):
         label=_("Who has"),
         max_length=200,
         required=False,
-        help_text=_("Such as “Streetwise 3”, “Contacts (Police)” or “Nosferatu; Auspex 2”."),
+        widget=forms.TextInput({"list": "trait-names", "autocomplete": "off"}),
+        help_text=_("A clan, Discipline, Skill, merit or Background."),
+    )
+    has_dots = forms.ChoiceField(
+        label=_("At least"),
+        choices=[("", "—"), *((n, "●" * n) for n in range(1, 6))],
+        required=False,
     )
 
     def __init__(self, data: Any, member: Member, **options: Any) -> None:
         super().__init__(data, **options)
+        self.rules = member.rules
         chosen = [*map(UUID, self.initial.get("characters", ()))]
         self.fields["characters"] = CharactersField(member, chosen, label=_("Characters"))
         groups = Group.objects.visible_to(member).order_by("name").values_list("pk", "name")
@@ -47,8 +55,14 @@ class AudienceForm(Form):
         self.fields["game"] = GameField(member)
         self.fields["coming"] = GameField(member, _("Who has said yes to"))
 
+    def trait_names(self) -> list[str]:
+        return askable(self.rules)
+
     def clean(self) -> None:
         super().clean()
+        data = self.cleaned_data
+        if data.get("has") and data.get("has_dots"):
+            data["has"] = f"{data['has'].rstrip(' 0123456789')} {data['has_dots']}"
         for rule in self.cleaned_data.get("rule", ()):
             if not self.cleaned_data.get(rule, True):
                 message = _("Say whom you mean by “%(rule)s”, or untick it.")

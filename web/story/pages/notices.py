@@ -14,7 +14,7 @@ from chronicles.models import Member, Role
 from story.models import Delivery, Notice
 from story.queries.notices import Audience, Recipients, as_heard, audience_in_words, recipients
 from story.services import notices
-from web.common.pages import back, button, cleaned, done, page, posted, show
+from web.common.pages import back, button, cleaned, done, page, posted, show, unless_gone
 from web.common.paging import paged
 from web.story.forms.notices import AudienceForm, NoticeForm, TruthForm
 from web.story.forms.plots import LinkForm
@@ -120,5 +120,6 @@ def remove(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @button()
 def read(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    notices.mark_read(member, Notice(pk=id))
+    with unless_gone():
+        notices.mark_read(member, Notice(pk=id))
     return done(request, "", back(request, member))

@@ -3,14 +3,16 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from rulebook.learning.audit.checks import CHECKS
+from rulebook.learning.audit.checks import finding_names
 from web.common.forms import Form, ReasonField
 
 
 class AuditForm(Form):
     q = forms.CharField(label=_("Character"), required=False, widget=forms.SearchInput)
     code = forms.ChoiceField(
-        label=_("Finding"), required=False, choices=[("", _("Any")), *((x, x) for x in CHECKS)]
+        label=_("Problem"),
+        required=False,
+        choices=lambda: [("", _("Any")), *finding_names().items()],
     )
     show = forms.ChoiceField(
         label=_("Show"),

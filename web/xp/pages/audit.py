@@ -13,6 +13,7 @@ from disciplines.queries.audit.report import Finding, audit, audited_by, link
 from disciplines.services.corrections import reverse_entry, review_finding
 from exchange.queries.exports import as_csv
 from rulebook.core.xp import number
+from rulebook.learning.audit.checks import finding_names
 from web.common.downloads import file_reply
 from web.common.forms import ReasonForm
 from web.common.pages import back, button, cleaned, done, page, show
@@ -58,6 +59,7 @@ def findings(request: HttpRequest, member: Member) -> HttpResponse:
         form=form,
         report=report,
         page=shown,
+        names=finding_names(),
         tally=Counter(x.code for x in report.narrowed(reviewed=False)).items(),
         chart=chart(report.over_time()),
         rows=rows[:PAGE],
