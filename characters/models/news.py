@@ -47,6 +47,7 @@ class News(Record):
         CLAIM = "claim", _("Somebody has claimed a character.")
         CLAIM_DECIDED = "claim-decided", _("Your claim to a character has been decided.")
         CALL = "call", _("Somebody calls for a storyteller.")
+        RECORDS = "records", _("There is news of what you recorded with no signal.")
         QUEUE = "queue", _("Something new is in the storytellers’ queue.")
 
     member = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)

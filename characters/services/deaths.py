@@ -1,6 +1,6 @@
 """A death's date and cause, and the successor's share. Callers of the helpers hold the lock."""
 
-from datetime import date
+from datetime import date, datetime
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -18,11 +18,11 @@ from chronicles.models import Member, Role
 SHARE = OPENING_XP | {"carried": True}
 
 
-def note_death(member: Member, character: Character) -> None:
+def note_death(member: Member, character: Character, at: datetime | None = None) -> None:
     """If she has died before and been brought back, a successor who is still in play stays hers."""
     heirs = Character.objects.filter(predecessor=character)
     heirs.exclude(status=Status.ACTIVE).update(predecessor=None)
-    character.died_on = timezone.localdate(timezone=member.chronicle.zone)
+    character.died_on = timezone.localdate(at, timezone=member.chronicle.zone)
     character.cause_of_death = ""
     character.death_confirmed = False
     character.save(update_fields=["died_on", "cause_of_death", "death_confirmed"])

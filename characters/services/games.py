@@ -15,6 +15,7 @@ from characters.services.awards import award_entry, take_back
 from chronicles.core import discord
 from chronicles.core.errors import Conflict
 from chronicles.core.links import to
+from chronicles.core.moments import earlier
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import GameDate, Member, Permission, Role
@@ -110,6 +111,13 @@ def arriving(member: Member, character: Character) -> Character:
     return character
 
 
+def _time_of_award(member: Member, game: GameDate, at: datetime) -> datetime:
+    """A check-in that is typed up later, or dated earlier, counts toward the month of the game."""
+    begins = datetime.combine(game.date, time.min, member.chronicle.zone)
+    ends = datetime.combine(game.date, time.max, member.chronicle.zone)
+    return min(max(at, begins), ends, timezone.now())
+
+
 @service(Permission.WORK_DOOR)
 def check_in(
     member: Member,
@@ -117,20 +125,24 @@ def check_in(
     character: Character,
     override: str = "",
     shown: str | None = None,
+    at: datetime | None = None,
 ) -> Attendance:
     """Awards the game's XP once, however often it is called, as far as the monthly cap allows."""
     game = reload_visible(member.chronicle.games.all(), game)
     character = arriving(member, character)
     if character.status not in EVER_IN_PLAY:
         raise Http404
-    if earlier := game.attendance.filter(character=character).first():
-        return earlier
+    at = earlier(member, at) or timezone.now()
+    if first := game.attendance.filter(character=character).first():
+        if at < first.created_at:  # another phone saw her sooner
+            first.created_at = at
+            first.save(update_fields=["created_at"])
+        return first
     check_shown(shown, summary(game))
     overruling = enforce(member, check_active(character.name, character.is_active), override)
-    attendance = Attendance(game=game, character=character)
+    attendance = Attendance(game=game, character=character, created_at=at)
     if character.ownership in OF_PLAYERS and not character.visitor:
-        # A check-in typed up days later still counts toward the month of the game.
-        at = min(timezone.now(), datetime.combine(game.date, time.max, member.chronicle.zone))
+        at = _time_of_award(member, game, at)
         month = awarded_in_month(member, [character], at).get(character.pk, 0)
         amount = min(game.xp, room_under_cap(member.rules, month))
         attendance.withheld = game.xp - amount

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.db import models
@@ -86,6 +87,10 @@ class Activation(Alterable, Rolled):
     changes = models.JSONField(default=list, blank=True)  # what befell its user, in words for her
     # `terms` and `throws` without what is a secret from her, where they differ.
     as_known = models.JSONField(default=dict, blank=True)
+
+    # Not stored: see `use_power`.
+    as_of: datetime | None = None
+    paid_then = False
 
     objects = ActivationQuerySet.as_manager()
 

@@ -2,13 +2,15 @@
 
 import operator
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from functools import cached_property, reduce
+from uuid import UUID
 
 from django.apps import apps
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import LessThan
+from django.db.models.lookups import GreaterThan, LessThan
 
 from characters.models import Character, Status
 from chronicles.models import Chronicle, Member, Role
@@ -17,6 +19,7 @@ from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.core.dice import Part, Roll
 from rulebook.play.moves import Move
 
+SERIAL = Coalesce("first_number", "number")
 SPAN = ("began_by", "ended_by")
 # Whom a deed is about: a model, its links to deeds, and its link to a character.
 PARTIES = (
@@ -46,12 +49,12 @@ class DeedQuerySet(WatchedQuerySet["Deed"]):
     def visible_to(self, member: Member) -> "DeedQuerySet":
         if not member.runs_scenes:
             return self.none()
-        found = self.filter(chronicle_id=member.chronicle_id)
+        found = self.filter(chronicle_id=member.chronicle_id).exclude(kind=Deed.Kind.REDONE)
         if narration := member.narration:
             return found.narrated(narration)
-        ends = found.nights_ends().values("number")
+        ends = found.nights_ends().values_list(SERIAL)
         last_end = Coalesce(models.Subquery(ends[:1]), 0)
-        return found.annotate(sealed=LessThan(models.F("number"), last_end))  # type: ignore[no-redef]
+        return found.annotate(sealed=LessThan(SERIAL, last_end))  # type: ignore[no-redef]
 
     def narrated(self, narration: Narration) -> "DeedQuerySet":
         """In her scenes since she was put in them, and about nobody who is elsewhere."""
@@ -75,6 +78,17 @@ class DeedQuerySet(WatchedQuerySet["Deed"]):
         """The later ones that have not been undone."""
         return self.filter(chronicle=deed.chronicle_id, number__gt=deed.number, undone_at=None)
 
+    def place_for(self, chronicle_id: UUID, at: datetime) -> int:
+        """The number that a deed of that time takes."""
+        before = self.filter(chronicle=chronicle_id, created_at__lte=at)
+        return (before.values_list("number", flat=True).first() or 0) + 1
+
+    def since(self, chronicle_id: UUID, at: datetime) -> "DeedQuerySet":
+        """Those that came after that time, and have not been undone."""
+        # By number, which is indexed. By time too, since a deed of that time may take the place.
+        later = self.filter(number__gte=self.place_for(chronicle_id, at), created_at__gt=at)
+        return later.filter(chronicle=chronicle_id, undone_at=None)
+
 
 class Deed(NightRecord):
     """A line in the night's log. What it began, ended and cost links to it, so it can be undone."""
@@ -85,8 +99,13 @@ class Deed(NightRecord):
         COUNT = "count"  # what fell as a count passed
         DAWN = "dawn"
         NIGHTS_END = "nights-end"
+        REDONE = "redone"  # taken back unseen, and made again after something that came before it
 
-    number = models.PositiveIntegerField()
+    number = models.PositiveIntegerField()  # its place in the log, which is in order of time
+    # The number that it got as it was written, if a deed that was told late has changed the order.
+    first_number = models.PositiveIntegerField(null=True, blank=True)
+    # When it was written, if that was late. `created_at` is always when it happened.
+    recorded_at = models.DateTimeField(null=True, blank=True)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.ACT)
     scene = models.ForeignKey("Scene", models.PROTECT, null=True, blank=True, related_name="deeds")
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
@@ -113,12 +132,24 @@ class Deed(NightRecord):
         if self.kind == self.Kind.NIGHTS_END:  # it bars every other undo
             yield self.chronicle_id
 
+    @property
+    def serial(self) -> int:
+        """It never changes, so the journal names a deed by it."""
+        return self.first_number or self.number
+
+    @property
+    def as_of(self) -> datetime | None:
+        """The time by which it reads and changes everything. None stands for now."""
+        return self.created_at if self.recorded_at else None
+
     @cached_property
     def sealed(self) -> bool:
         """Whether a night's end has come since, which bars undo. `visible_to` annotates it too."""
         if self.scene and not self.scene.ended_at:
             return False
-        return Deed.objects.after(self).nights_ends().exists()
+        return (
+            Deed.objects.after(self).nights_ends().filter(GreaterThan(SERIAL, self.serial)).exists()
+        )
 
     @property
     def keeps_moves(self) -> bool:

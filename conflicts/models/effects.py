@@ -253,6 +253,12 @@ class Effect(Alterable, Span):
             return EndReason.CLOCK if self.ends_on == "clock" else EndReason.DAWN
         return EndReason.CONDITION if self.transformative and not self.target.is_active else None
 
+    def is_over(self, at: datetime | None) -> bool:
+        """By that time, or else by now."""
+        if at:
+            return bool(self.over_at and self.over_at <= at)
+        return bool(self.over)
+
     @property
     def over_at(self) -> datetime | None:
         ran_out = self.ends_at and self.ends_at <= timezone.now()
@@ -312,6 +318,11 @@ class Piercing(NightRecord):
     objects = WatchedQuerySet.as_manager()
 
 
+def _not_ended(field: str, at: datetime | None) -> Q:
+    never = Q((field, None))
+    return never | Q((f"{field}__gt", at)) if at else never
+
+
 class ConditionQuerySet(WatchedQuerySet["Condition"]):
     def visible_to(self, member: Member) -> "ConditionQuerySet":
         found = self.filter(chronicle_id=member.chronicle_id)
@@ -324,12 +335,19 @@ class ConditionQuerySet(WatchedQuerySet["Condition"]):
         noticed = ~Q(slug__in=member.rules.unnoticed) | Q(effect=None) | models.Exists(told)
         return found.filter(noticed, character__player=member)
 
-    def current(self) -> "ConditionQuerySet":
+    def begun_by(self, at: datetime | None) -> "ConditionQuerySet":
+        return self.filter(created_at__lte=at) if at else self
+
+    def unended(self, at: datetime | None = None) -> "ConditionQuerySet":
+        """Begun and not lifted, whatever has become of its effect."""
+        return self.begun_by(at).filter(_not_ended("ended_at", at))
+
+    def current(self, at: datetime | None = None) -> "ConditionQuerySet":
         """One that a power gave lasts for as long as that effect seems to run, to its bearer."""
-        runs = Q(effect__ended_at=None, effect__yielded_to=None)
-        runs &= Q(effect__ends_at=None) | Q(effect__ends_at__gt=timezone.now())
+        runs = _not_ended("effect__ended_at", at) & Q(effect__yielded_to=None)
+        runs &= _not_ended("effect__ends_at", at or timezone.now())
         runs &= Q(effect__end_unseen_by_user=False) | Q(effect__end_unseen_by_target=True)
-        return self.filter(Q(effect=None) | runs, ended_at=None)
+        return self.unended(at).filter(Q(effect=None) | runs)
 
     def passing(self) -> "ConditionQuerySet":
         """Those that the end of a night may lift: all but death."""

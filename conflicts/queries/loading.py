@@ -1,6 +1,7 @@
 """Reading a `Snapshot` from the database, and keeping it until its scene changes."""
 
 from collections.abc import Collection
+from datetime import datetime
 from hashlib import blake2s
 from typing import NamedTuple
 from uuid import UUID
@@ -39,10 +40,18 @@ class Cached(NamedTuple):
     version: int  # the chronicle's last `Change` before it was loaded
 
 
-def snapshot_of(member: Member, scene: Scene | None, *characters: Character | None) -> Snapshot:
-    """A scene, if there is one, with these characters whether or not they are in it."""
+def snapshot_of(
+    member: Member, scene: Scene | None, *characters: Character | None, at: datetime | None = None
+) -> Snapshot:
+    """A scene, if there is one, with these characters whether or not they are in it.
+
+    With `at`, it has the effects and Conditions of that time.
+    """
     scenes = [scene.pk] if scene else []
-    return snapshot_of_scenes(member.chronicle_id, scenes, [x.pk for x in characters if x])
+    named = [x.pk for x in characters if x]
+    if at:
+        return load(member.chronicle_id, scenes, named, at)
+    return snapshot_of_scenes(member.chronicle_id, scenes, named)
 
 
 def snapshot_of_scenes(
@@ -91,7 +100,10 @@ def _is_committed() -> bool:
 
 
 def load(
-    chronicle_id: UUID, scenes: Collection[UUID], characters: Collection[UUID] = ()
+    chronicle_id: UUID,
+    scenes: Collection[UUID],
+    characters: Collection[UUID] = (),
+    at: datetime | None = None,
 ) -> Snapshot:
     present: dict[UUID, set[UUID]] = {pk: set() for pk in scenes}
     cast = set(characters)
@@ -105,7 +117,7 @@ def load(
     piercings = _piercings(chronicle_id, cast)
     # Whoever sees through a veil is not told so while its target is hidden from her.
     concerned = cast | {target for _effect, _seer, target in piercings}
-    effects = list(Effect.objects.running().filter(Q(user__in=concerned) | Q(target__in=concerned)))
+    effects = _effects(concerned, at)
     attention = _attention(chronicle_id, scenes, cast)
 
     named = concerned | {seer for _effect, seer, _target in piercings}
@@ -129,7 +141,7 @@ def load(
         cast=cast,
         characters=by_id,
         present=present,
-        conditions=_conditions(cast),
+        conditions=_conditions(cast, at),
         items=list(Item.objects.filter(holder__in=cast)),
         effects=effects,
         piercings={(effect, seer) for effect, seer, _target in piercings},
@@ -141,22 +153,26 @@ def load(
     )
 
 
-def _conditions(cast: Collection[UUID]) -> list[Condition]:
-    found = Condition.objects.current().filter(character__in=cast)
+def _effects(cast: Collection[UUID], at: datetime | None) -> list[Effect]:
+    return list(Effect.objects.running(at).filter(Q(user__in=cast) | Q(target__in=cast)))
+
+
+def _conditions(cast: Collection[UUID], at: datetime | None) -> list[Condition]:
+    found = Condition.objects.current(at).filter(character__in=cast)
     return list(found.annotate(ends_at=F("effect__ends_at")))
 
 
-def load_states(cast: Collection[UUID]) -> Snapshot:
+def load_states(cast: Collection[UUID], at: datetime | None = None) -> Snapshot:
     """Only what `states` reads: the part of a snapshot that makes these characters' figures."""
     if not cast:
         return Snapshot()
-    effects = list(Effect.objects.running().filter(Q(user__in=cast) | Q(target__in=cast)))
+    effects = _effects(cast, at)
     beliefs = {}
     if told := [x.pk for x in effects if x.revealed]:
         memories = Memory.objects.filter(character__in=cast, about__in=told)
         beliefs = {(x.character_id, x.about): x.believes for x in memories if x.about}
     return Snapshot(
-        conditions=_conditions(cast),
+        conditions=_conditions(cast, at),
         items=list(Item.objects.filter(holder__in=cast, worn=True)),
         effects=effects,
         beliefs=beliefs,

@@ -114,7 +114,7 @@ def in_play(member: Member) -> CharacterQuerySet:
     return Character.objects.open_to(member).active()
 
 
-def is_transformed(member: Member, character: Character) -> bool:
+def is_transformed(member: Member, character: Character, at: datetime | None = None) -> bool:
     """As far as the member knows."""
-    forms = Effect.objects.known_to(member).filter(target=character, transformative=True)
+    forms = Effect.objects.known_to(member, at).filter(target=character, transformative=True)
     return (forms if member.runs_scenes else forms.unaltered()).exists()

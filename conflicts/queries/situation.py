@@ -72,7 +72,7 @@ def user_of(
         done = done.filter(combat=when.combat_id, turn=when.now.turn)
         spent = -sum(x.paid.get("vitae", 0) for x in done)
     levels = character.counters(member.rules)
-    transformed = is_transformed(member, character)
+    transformed = is_transformed(member, character, at)
     conditions = conditions_of(character, at)
     return User(character.name, character.sheet, levels, transformed, spent, conditions)
 
@@ -96,7 +96,7 @@ def targets_of(
             here = set(scene.presences.values_list("character", flat=True))
             missing |= {aim.target_id for aim in aims} - here
 
-    states = states_of(member.rules, [aim.target for aim in aims])
+    states = states_of(member.rules, [aim.target for aim in aims], at=at)
     for aim in aims:
         if not aim.attention_id:
             aim.attention = next(
@@ -128,16 +128,28 @@ def current_scene(*characters: Character) -> Scene | None:
     return _shared(Scene.objects.open(), characters)
 
 
-def scene_for(member: Member, *characters: Character) -> Scene | None:
+def _scene_then(characters: Sequence[Character], at: datetime) -> Scene | None:
+    scenes = Scene.objects.filter(Q(ended_at=None) | Q(ended_at__gt=at))
+    for character in characters:
+        scenes = scenes.filter(presences__character=character, presences__created_at__lte=at)
+    return scenes.first()
+
+
+def scene_for(member: Member, *characters: Character, at: datetime | None = None) -> Scene | None:
     """Where a deed about them belongs. A narrator's is always in a scene of hers."""
     if not member.narration:
-        return current_scene(*characters)
+        return _scene_then(characters, at) if at else current_scene(*characters)
     hers = Scene.objects.visible_to(member)
     return _shared(hers, characters) or _shared(hers, characters[:1])
 
 
 def is_tonight(member: Member, at: datetime) -> bool:
     return member.chronicle.dawn.dawn_after(at) > timezone.now()
+
+
+def moves_trackers(member: Member, use: Activation, at: datetime) -> bool:
+    """Trackers have been reset since an earlier night."""
+    return use.paid_then or is_tonight(member, at)
 
 
 def is_fighting(character: Character) -> bool:

@@ -4,6 +4,7 @@ A ruling goes by the truth. Her own screen goes by what she knows, or it would g
 """
 
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from uuid import UUID
 
 from characters.models import Character
@@ -91,19 +92,23 @@ def state_in(snapshot: Snapshot, rules: Rules, character: Character, known: bool
 
 
 def states_of(
-    rules: Rules, characters: Collection[Character], known: bool = False
+    rules: Rules, characters: Collection[Character], known: bool = False, at: datetime | None = None
 ) -> dict[UUID, State]:
     """The same for a caller that has no snapshot of them."""
-    snapshot = load_states([x.pk for x in characters])
+    snapshot = load_states([x.pk for x in characters], at)
     return {x.pk: state_in(snapshot, rules, x, known) for x in characters}
 
 
-def state_of(rules: Rules, character: Character, known: bool = False) -> State:
-    return states_of(rules, [character], known)[character.pk]
+def state_of(
+    rules: Rules, character: Character, known: bool = False, at: datetime | None = None
+) -> State:
+    return states_of(rules, [character], known, at)[character.pk]
 
 
-def force_on(rules: Rules, character: Character, known: bool = False) -> InForce:
-    return in_force(rules, character.sheet, state_of(rules, character, known))
+def force_on(
+    rules: Rules, character: Character, known: bool = False, at: datetime | None = None
+) -> InForce:
+    return in_force(rules, character.sheet, state_of(rules, character, known, at))
 
 
 def sees_as_a_player(member: Member) -> bool:

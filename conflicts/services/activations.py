@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
+from chronicles.core.moments import moment
 from chronicles.core.services import enforce, reload_visible, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Permission, Role
@@ -17,13 +18,13 @@ from conflicts.queries import previews, situation
 from conflicts.queries.aiming import Aiming
 from conflicts.queries.parties import check_specialty, check_ticks
 from conflicts.queries.sight import in_play, is_unseen, present_in
-from conflicts.queries.situation import is_tonight, scene_for
+from conflicts.queries.situation import moves_trackers, scene_for
 from conflicts.queries.states import state_of
 from conflicts.queries.ticks import against_a_power, sole_target
 from conflicts.queries.wording import request_lines
+from conflicts.services.backdating import backdated
 from conflicts.services.carrying_out import at_others, carry_out, keep_timing
 from conflicts.services.deeds import open_scene, record
-from conflicts.services.effects import moment
 from conflicts.services.scenes import bring_into_scene
 from rulebook.core.dice import AGAIN
 from rulebook.core.refusals import Refusal
@@ -60,7 +61,7 @@ def _check(
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
     broken = using.refusals(rules, user, power, targets, choices)
-    if not is_tonight(member, at):
+    if not moves_trackers(member, use, at):
         broken = [x for x in broken if x.code not in using.BY_TRACKERS]
     return targets, broken
 
@@ -93,11 +94,15 @@ def _over_vitae_limit(member: Member, use: Activation) -> Refusal | None:
 
 
 def _scene_for(
-    member: Member, scene: Scene | None, user: Character, targets: Sequence[Character]
+    member: Member,
+    scene: Scene | None,
+    user: Character,
+    targets: Sequence[Character],
+    at: datetime | None,
 ) -> Scene | None:
     if not scene:
         # A player's own scene comes first: which scene their target is in may be a secret.
-        return scene_for(member, user, *(targets if member.runs_scenes else ()))
+        return scene_for(member, user, *(targets if member.runs_scenes else ()), at=at)
     scene = open_scene(member, scene)
     if member.runs_scenes:
         bring_into_scene(member, scene, [user])
@@ -150,6 +155,7 @@ def use_power(
     resisting: Collection[Character] = (),
     openly: bool = False,
     at: datetime | None = None,
+    paid_then: bool = False,
     override: str = "",
     shown: str | None = None,
     **choices: Any,
@@ -157,31 +163,36 @@ def use_power(
     """`choices` are as in `Choices`.
 
     A player's rite, or power on another, waits for a ruling. An open one may instead be agreed.
+    One of an earlier night moves no tracker, unless it was `paid_then`, with no signal.
     """
-    user = reload_visible(in_play(member), character)
     said = Choices(**choices)
     _check_named(member, power, targets, {*relenting, *resisting})
     # She may say how a throw went that her targets must agree to, or that is against nobody.
     is_alone = not targets and member.rules.powers[power].difficulty is not None
-    if is_alone or (openly and set(targets) - {user}):
+    if is_alone or (openly and set(targets) - {character}):
         said = replace(said, throw=None)
     _check_may_say(member, said, bool(at or relenting or resisting))
-    if said.specialty:
-        check_specialty(member, user, rolls.traits_of(member.rules.powers[power]))
-    scene = _scene_for(member, scene, user, targets)
-    use = Activation(chronicle_id=member.chronicle_id, scene=scene, character=user, power=power)
-    use.name = member.rules.powers[power].name
-    use.choices = choices
-    use.openly = openly
-    aims = _aims(member, use, targets)
-    for aim in aims:
-        aim.relents = aim.target in relenting
-        aim.resists = aim.target in resisting
-    if openly and is_unseen(member, user, [aim.target for aim in aims]):
-        use.choices["unseen"] = True
-    _check_figures(member, use, aims, shown)
+    with backdated(member, at, [character, *targets]) as at:
+        user = reload_visible(in_play(member), character)
+        if said.specialty:
+            check_specialty(member, user, rolls.traits_of(member.rules.powers[power]))
+        scene = _scene_for(member, scene, user, targets, at)
+        use = Activation(chronicle_id=member.chronicle_id, scene=scene, character=user, power=power)
+        use.name = member.rules.powers[power].name
+        use.choices = choices
+        use.openly = openly
+        use.paid_then = paid_then
+        use.as_of = at
+        use.created_at = moment(at)
+        aims = _aims(member, use, targets)
+        for aim in aims:
+            aim.relents = aim.target in relenting
+            aim.resists = aim.target in resisting
+        if openly and is_unseen(member, user, [aim.target for aim in aims]):
+            use.choices["unseen"] = True
+        _check_figures(member, use, aims, shown)
 
-    _carry_out_or_ask(member, use, aims, moment(at), override)
+        _carry_out_or_ask(member, use, aims, use.created_at, override)
     return use
 
 

@@ -24,10 +24,11 @@ def direct_attention(
     """Turns one character's attention on another. Outside a scene it lapses at dawn."""
     fields |= {"chronicle_id": deed.chronicle_id, "began_by": deed, "scene": deed.scene}
     attention = Attention(character=character, on=on, kind=kind, **fields)
+    attention.created_at = deed.as_of or timezone.now()
     if attention.effect:
         attention.ends_at = attention.effect.ends_at
     if not attention.scene:
-        dawn = deed.by.chronicle.dawn.dawn_after(timezone.now())
+        dawn = deed.by.chronicle.dawn.dawn_after(attention.created_at)
         attention.ends_at = min(attention.ends_at or dawn, dawn)
     attention.save()
     return attention

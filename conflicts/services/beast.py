@@ -100,7 +100,7 @@ def surge(
 
 
 def spend_surge(deed: Deed, character: Character) -> None:
-    close(deed, Condition.objects.filter(character=character, slug=SURGE))
+    close(deed, Condition.objects.begun_by(deed.as_of).filter(character=character, slug=SURGE))
 
 
 @service(Role.PLAYER)
@@ -200,5 +200,5 @@ def award_beat(member: Member, character: Character, override: str = "") -> Deed
     overruling = allowed(member, character, (), override)
     text = _("%s took a Beat") % character
     deed = record(member, text, scene_for(member, character), overruling=overruling)
-    award_xp(member, [character.pk], 100 // ruleset.beats, _("A Beat"), override, deed=deed.number)
+    award_xp(member, [character.pk], 100 // ruleset.beats, _("A Beat"), override, deed=deed.serial)
     return deed

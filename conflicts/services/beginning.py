@@ -23,6 +23,8 @@ def _end_if_overtaken(deed: Deed, effect: Effect) -> None:
     deeds = Deed.objects.filter(chronicle=deed.chronicle_id, created_at__gt=since, undone_at=None)
     history = [(x.created_at, Events(conditions=[x.slug])) for x in conditions]
     history += [(x.created_at, Events(dawn_called=True)) for x in deeds.filter(kind__in=DAWNS)]
+    if effect.scene and effect.scene.ended_at:
+        history.append((effect.scene.ended_at, Events(scene_ended=True)))
     # A late ruling may come after the count on which it was to end.
     if effect.last_count and (fight := situation.timing(deed.by, effect.user, effect.scene, since)):
         history.append((since, Events(count=fight.now)))

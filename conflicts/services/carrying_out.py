@@ -13,7 +13,7 @@ from conflicts.models import Activation, Aim, Deed
 from conflicts.queries import situation
 from conflicts.queries.loading import load_states
 from conflicts.queries.parties import party
-from conflicts.queries.situation import Timing, is_tonight
+from conflicts.queries.situation import Timing, moves_trackers
 from conflicts.queries.states import state_in
 from conflicts.queries.wording import circumstances, with_details
 from conflicts.services import chance
@@ -77,7 +77,7 @@ def _settle(
     user = use.character
     power = rules.powers[use.power]
     choices = Choices(**use.choices)
-    standing = load_states([user.pk])
+    standing = load_states([user.pk], use.as_of)
     state = state_in(standing, rules, user)
     result = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source, state)
     _note_result(use, aims, result)
@@ -130,7 +130,7 @@ def carry_out(
     others = at_others(use, aims)
     on_herself = [aim for aim in aims if aim not in others]
     user, result = _settle(rules, use, aims, targets)
-    tonight = is_tonight(member, at)  # trackers have been reset since an earlier night
+    tonight = moves_trackers(member, use, at)
     due = using.payment(rules, power, choices, chance.source, situation.is_fighting(use.character))
 
     offered = workings.ticks(rules, user, power, targets, bool(on_herself)) if choices.ticks else []
@@ -138,9 +138,8 @@ def carry_out(
     details += sentences.quality(result.own.quality)
     if tonight and _rouses(rules, use):
         details.append(sentences.rouse_result(power.rouse_checks, due))
-    deed = record(
-        member, with_details(_text(use, others), details), use.scene, overruling=overruling
-    )
+    text = with_details(_text(use, others), details)
+    deed = record(member, text, use.scene, overruling=overruling, at=use.as_of)
 
     use.status = Activation.Status.DONE
     use.deed = deed

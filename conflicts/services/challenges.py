@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -27,6 +28,7 @@ from conflicts.queries.snapshot import Snapshot
 from conflicts.queries.wording import circumstances, result_text, with_details
 from conflicts.services import chance
 from conflicts.services.attention import direct_attention
+from conflicts.services.backdating import backdated
 from conflicts.services.beast import spend_surge
 from conflicts.services.consequences import befall
 from conflicts.services.deeds import begin_condition, open_scene, record
@@ -152,11 +154,13 @@ def _carry_out(
     challenge: Challenge,
     matchup: Matchup,
     overruling: Overruling,
+    at: datetime | None = None,
 ) -> Challenge:
     result = _result(matchup)
     pools = matchup.pools
     scene = challenge.scene
-    deed = record(member, _text(matchup, result), scene, overruling=overruling)
+    deed = record(member, _text(matchup, result), scene, overruling=overruling, at=at)
+    challenge.created_at = at or challenge.created_at
     challenge.status = Challenge.Status.DONE
     challenge.deed = deed
     challenge.terms = pools.own.parts
@@ -189,27 +193,29 @@ def settle_challenge(
     scene: Scene | None = None,
     override: str = "",
     shown: str | None = None,
+    at: datetime | None = None,
     **attempt: Any,
 ) -> Challenge:
     """`attempt` is as in `Attempt`. A target knows of an attack, and of nothing else."""
-    cast = Character.objects.open_to(member)
-    character = reload_visible(cast, character)
-    target = target and reload_visible(cast, target)
-    item = item and reload_visible(Item.objects.visible_to(member), item)
-    scene = (
-        open_scene(member, scene)
-        if scene
-        else scene_for(member, character, *filter(None, [target]))
-    )
-    snapshot = snapshot_of(member, scene, character, target)
-    matchup = match(snapshot, member, character, target, parse(Attempt, attempt), item, scene)
-    check_shown(shown, matchup.lines)
-    check_ticks(matchup.tried.ticks, matchup.ticks)
-    overruling = enforce(member, matchup.refusals, override)
-    if scene and character.is_active and character.pk not in snapshot.present[scene.pk]:
-        bring_into_scene(member, scene, [character])
-    challenge = _new(member, matchup, scene, openly=bool(matchup.tried.attack))
-    return _carry_out(member, snapshot, challenge, matchup, overruling)
+    with backdated(member, at, [character, target]) as at:
+        cast = Character.objects.open_to(member)
+        character = reload_visible(cast, character)
+        target = target and reload_visible(cast, target)
+        item = item and reload_visible(Item.objects.visible_to(member), item)
+        scene = (
+            open_scene(member, scene)
+            if scene
+            else scene_for(member, character, *filter(None, [target]), at=at)
+        )
+        snapshot = snapshot_of(member, scene, character, target, at=at)
+        matchup = match(snapshot, member, character, target, parse(Attempt, attempt), item, scene)
+        check_shown(shown, matchup.lines)
+        check_ticks(matchup.tried.ticks, matchup.ticks)
+        overruling = enforce(member, matchup.refusals, override)
+        if scene and character.is_active and character.pk not in snapshot.present[scene.pk]:
+            bring_into_scene(member, scene, [character])
+        challenge = _new(member, matchup, scene, openly=bool(matchup.tried.attack))
+        return _carry_out(member, snapshot, challenge, matchup, overruling, at)
 
 
 @service(Role.PLAYER)

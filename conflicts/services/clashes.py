@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -18,6 +19,7 @@ from conflicts.queries.lineup import Side
 from conflicts.queries.situation import scene_for
 from conflicts.queries.wording import clash_lines
 from conflicts.services import chance, verdicts
+from conflicts.services.backdating import backdated
 from conflicts.services.deeds import close, names, open_scene, record
 from conflicts.services.moves import pay
 from conflicts.services.noticing import open_clash
@@ -68,6 +70,7 @@ def call_clash(
     winner: Character | None = None,
     throw: str | None = None,
     override: str = "",
+    at: datetime | None = None,
 ) -> Clash:
     """Settled at once, unless it is to wait for Willpower or for real dice.
 
@@ -77,14 +80,16 @@ def call_clash(
     if wait and result.given:
         message = _("A clash that waits has no result yet. Give this when you settle it.")
         raise ValidationError({result.given[0]: message})
-    contestants = lineup.line_up(member.rules, [_reloaded(member, side) for side in sides])
-    scene = open_scene(member, scene) if scene else scene_for(member, *(x.character for x in sides))
-    overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
-    verdicts.link_effects(contestants)
-    text = _("Clash of Wills called: %(sides)s") % {"sides": _described(contestants)}
-    deed = record(member, text, scene, overruling=overruling)
-    clash = open_clash(deed, scene, contestants)
-    return clash if wait else _settle(member, clash, result, overruling, deed)
+    parties = [x.character for x in sides]
+    with backdated(member, at, parties) as at:
+        contestants = lineup.line_up(member.rules, [_reloaded(member, side) for side in sides])
+        scene = open_scene(member, scene) if scene else scene_for(member, *parties, at=at)
+        overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
+        verdicts.link_effects(contestants, at)
+        text = _("Clash of Wills called: %(sides)s") % {"sides": _described(contestants)}
+        deed = record(member, text, scene, overruling=overruling, at=at)
+        clash = open_clash(deed, scene, contestants)
+        return clash if wait else _settle(member, clash, result, overruling, deed)
 
 
 @service(Permission.RUN_SCENES)
@@ -171,7 +176,8 @@ def _settle(
         _roll(contestants, result.successes)
     ahead = [x for x in contestants if x.character == winner] or lineup.still_in(contestants)
     if len(ahead) > 1:
-        record(member, _undecided_text(ahead), clash.scene, Deed.Kind.NOTE, overruling)
+        at = deed.as_of if deed else None
+        record(member, _undecided_text(ahead), clash.scene, Deed.Kind.NOTE, overruling, at)
         return clash
 
     losers = [x for x in contestants if x not in ahead]

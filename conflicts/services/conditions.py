@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
@@ -10,6 +12,7 @@ from conflicts.models import Condition
 from conflicts.queries.situation import scene_for
 from conflicts.queries.states import force_on, sees_as_a_player
 from conflicts.services import undo
+from conflicts.services.backdating import time_of
 from conflicts.services.deeds import begin_condition, close, record
 from conflicts.services.obstacles import obstacle
 from conflicts.services.status import check_narrator_may, record_status
@@ -26,8 +29,13 @@ MAX_CONDITIONS = 30
 
 @service(Role.PLAYER)
 def add_condition(
-    member: Member, character: Character, condition: str, override: str = ""
+    member: Member,
+    character: Character,
+    condition: str,
+    override: str = "",
+    at: datetime | None = None,
 ) -> Condition:
+    at = time_of(member, at)
     character = reload_visible(Character.objects.open_to(member), character)
     if not (slug := slugify(condition, allow_unicode=True)[:80]):
         raise ValidationError({"condition": _("Name the Condition.")})
@@ -40,12 +48,13 @@ def add_condition(
     if slug == DEAD:
         if character.status == Status.RETIRED:
             member.require(Role.STORYTELLER)
-        record_status(member, character, Status.DEAD)
+        record_status(member, character, Status.DEAD, at=at)
+        at = None  # she may have died since, and then has the Condition already
     else:
         check_in_play(member, character)
-    current = {x.slug: x for x in character.conditions.current().filter(effect=None)}
+    current = {x.slug: x for x in character.conditions.current(at).filter(effect=None)}
     ends_a_form = any(
-        x.ended_by_events(Events(conditions=[slug])) for x in character.effects.running()
+        x.ended_by_events(Events(conditions=[slug])) for x in character.effects.running(at)
     )
     if slug in current and member.runs_scenes:  # so that the player can no longer lift it
         current[slug].imposed = True
@@ -56,35 +65,37 @@ def add_condition(
         raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
 
     text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
-    force = force_on(member.rules, character, sees_as_a_player(member))
+    force = force_on(member.rules, character, sees_as_a_player(member), at)
     overruling = enforce(member, harm.check_immunity(character.name, force, slug), override)
-    deed = record(member, text, scene_for(member, character), overruling=overruling)
+    deed = record(member, text, scene_for(member, character, at=at), overruling=overruling, at=at)
     return begin_condition(deed, character, slug)
 
 
 @service(Role.PLAYER)
-def lift_condition(member: Member, condition: Condition) -> None:
+def lift_condition(member: Member, condition: Condition, at: datetime | None = None) -> None:
     condition = reload_visible(Condition.objects.visible_to(member), condition)
+    if (at := time_of(member, at)) and at < condition.created_at:
+        raise ValidationError({"at": _("That is before the Condition began.")})
     may_lift = member.is_storyteller if condition.slug == DEAD else member.runs_scenes
     if condition.imposed and not may_lift:
         raise PermissionDenied(_("A storyteller gave that Condition, so ask one to lift it."))
-    if not Condition.objects.current().filter(pk=condition.pk).exists():
+    if not Condition.objects.current(at).filter(pk=condition.pk, ended_at=None).exists():
         raise Conflict(_("That Condition has been lifted already."))
     if condition.slug == DEAD and condition.character.status == Status.DEAD:
-        _lift_death(member, condition)
+        _lift_death(member, condition, at)
         return
     facts = {"name": condition.character, "condition": condition}
     text = _("%(name)s: no longer %(condition)s") % facts
-    deed = record(member, text, scene_for(member, condition.character))
-    alike = condition.character.conditions.current().filter(slug=condition.slug)
+    deed = record(member, text, scene_for(member, condition.character, at=at), at=at)
+    alike = condition.character.conditions.current(at).filter(slug=condition.slug)
     close(deed, alike if member.runs_scenes else alike.filter(pk=condition.pk))
 
 
-def _lift_death(member: Member, death: Condition) -> None:
+def _lift_death(member: Member, death: Condition, at: datetime | None) -> None:
     """For a player it is an undo, so that the attention and clashes that it ended return."""
     check_narrator_may(member, death.character)
     if member.is_storyteller:
-        record_status(member, death.character, Status.ACTIVE)
+        record_status(member, death.character, Status.ACTIVE, at=at)
     elif obstacle(member.rules, death.began_by):
         raise Conflict(_("Too much has happened since. Ask a storyteller to bring them back."))
     else:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.services import Overruling
-from conflicts.models import Condition, Deed, Effect
+from conflicts.models import Deed, Effect
 from conflicts.models.effects import EndReason
 from conflicts.queries import situation
 from conflicts.services import chance, ending
@@ -27,7 +27,7 @@ from rulebook.rulesets import sentences
 
 def _timer(deed: Deed, character: Character, given: Given, duration: str) -> Effect:
     """A Condition with a duration of its own is an effect of its own, from nobody."""
-    now = timezone.now()
+    now = deed.as_of or timezone.now()
     return begin_effect(
         deed,
         (),
@@ -54,7 +54,7 @@ def give(deed: Deed, character: Character, given: Given) -> None:
     elif given.unnoticed and not effect:  # only an effect can be kept from her
         effect = _timer(deed, character, given, durations.OPEN_ENDED).pk
     # One that she has already begins again, so that undoing its first cause leaves this one.
-    held = character.conditions.filter(slug=given.condition, effect=effect)
+    held = character.conditions.begun_by(deed.as_of).filter(slug=given.condition, effect=effect)
     close(deed, held.exclude(began_by=deed))
     begin_condition(deed, character, given.condition, imposed=True, effect_id=effect)
 
@@ -79,7 +79,7 @@ def befall(
     for move in found.moves:
         move_trackers(deed, {character: move})
     if found.lifts:
-        lifted = Condition.objects.current().filter(character=character, slug__in=found.lifts)
+        lifted = character.conditions.current(deed.as_of).filter(slug__in=found.lifts)
         close(deed, lifted)
     for given in found.gives:
         give(deed, character, given)

@@ -43,7 +43,7 @@ def _charge_donor(member: Member, drink: Drink, failed: bool | None, override: s
     what %= {"donor": drink.donor, "drinker": drink.drinker}
     deed = log_move(member, drink.donor, Move(steps=cost), what, overruling)
     follow(deed, drink.donor, force_on(member.rules, drink.donor), "rouse")
-    drink.deed_number = deed.number
+    drink.deed_number = deed.serial
     drink.save(update_fields=["deed_number"])
 
 

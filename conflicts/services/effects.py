@@ -1,14 +1,14 @@
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.errors import Conflict
+from chronicles.core.moments import moment
 from chronicles.core.services import enforce, reload_visible, service
 from chronicles.models import Member, Permission, Role
 from conflicts.models import Attention, Effect, Scene
@@ -31,15 +31,6 @@ from rulebook.play.natures import natures_of
 from rulebook.play.using import Target
 from rulebook.play.workings import Working
 from rulebook.rulesets.rules import Rules
-
-CLOCK_DRIFT = timedelta(minutes=5)  # between the caller's clock and the server's
-
-
-def moment(at: datetime | None) -> datetime:
-    now = timezone.now()
-    if at and at > now + CLOCK_DRIFT:
-        raise ValidationError({"at": _("That has not happened yet. Give an earlier time.")})
-    return min(at or now, now)
 
 
 class EffectKind(NamedTuple):

@@ -16,7 +16,7 @@ def end(deed: Deed, effects: Iterable[Effect], how: str, at: datetime | None = N
     for effect in effects:
         # One that a later deed has ended already stays that deed's to undo.
         effect.ended_by_id = effect.ended_by_id or deed.pk
-        effect.ended_at = at or timezone.now()
+        effect.ended_at = at or deed.as_of or timezone.now()
         effect.ended_how = how
         effect.save(update_fields=["ended_by", "ended_at", "ended_how"])
 

@@ -1,8 +1,9 @@
 """Moving trackers for a deed, and making the later moves again when it is undone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q
@@ -10,6 +11,7 @@ from django.db.models import Q
 from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Activation, Deed, Payment, TrackerMove
+from conflicts.models.deeds import DeedQuerySet
 from conflicts.queries.states import states_of
 from conflicts.queries.wording import deed_text
 from conflicts.services import collapses
@@ -50,10 +52,12 @@ def add_to_line(deed: Deed, character: Character, changes: Sequence[str]) -> Non
         _write_lines(deed.by.rules, [deed])
 
 
-def _with_boxes(rules: Rules, moves: Mapping[Character, Move]) -> dict[Character, Move]:
+def _with_boxes(
+    rules: Rules, moves: Mapping[Character, Move], at: datetime | None
+) -> dict[Character, Move]:
     """A move of her wounds keeps the Health that she truly had."""
     wounded = [x for x, move in moves.items() if move.needs_boxes(rules) and not move.boxes]
-    states = states_of(rules, wounded)
+    states = states_of(rules, wounded, at=at)
     found = dict(moves)
     for x in wounded:
         boxes = figures.health_boxes(rules, x.sheet, states[x.pk])
@@ -71,7 +75,7 @@ def move_trackers(
     changes = {}
     made = []
     payments = []
-    for character, move in _with_boxes(rules, moves).items():
+    for character, move in _with_boxes(rules, moves, deed.as_of).items():
         result = rule.make(rules, character.sheet, stored[character.pk], move)
         changes[character] = result.changes
         character.trackers = result.stored
@@ -105,43 +109,51 @@ def pay(deed: Deed, character: Character, cost: Mapping[str, int]) -> dict[str, 
 
 @dataclass
 class Replay:
-    """The trackers that a deed changed, and the later moves, had it never happened."""
+    """Some characters' trackers, and what comes of their later moves when those are made again."""
 
     stored: dict[Character, dict[str, int]] = field(default_factory=dict)
     results: dict[TrackerMove, rule.Moved] = field(default_factory=dict)
     resting: list[Deed] = field(default_factory=list)  # the deeds that could not have been done
 
 
-def _before(rules: Rules, character: Character, since: Iterable[Payment]) -> dict[str, int]:
-    """Payments are what really changed, so taking all of them back meets no limit."""
-    back = Counter[str]()
-    for payment in since:
-        back[payment.tracker] -= payment.change
-    return moved(rules, character.sheet, character.trackers, back)
+def wound_back(
+    rules: Rules, characters: Collection[Character], deeds: DeedQuerySet
+) -> dict[Character, dict[str, int]]:
+    """Their trackers before these deeds. Payments are what really changed, so no limit is met."""
+    back = defaultdict[UUID, Counter[str]](Counter)
+    for payment in Payment.objects.filter(deed__in=deeds, character__in=characters):
+        back[payment.character_id][payment.tracker] -= payment.change
+    return {x: moved(rules, x.sheet, x.trackers, back[x.pk]) for x in characters}
+
+
+def replayed(rules: Rules, stored: dict[Character, dict[str, int]], later: DeedQuerySet) -> Replay:
+    """Makes the moves of these deeds again, from these trackers. It writes nothing."""
+    found = Replay(stored)
+    characters = {x.pk: x for x in stored}
+    moves = TrackerMove.objects.filter(deed__in=later, character__in=characters)
+    for made in moves.select_related("deed").order_by("deed__number", "created_at"):
+        character = made.character = characters[made.character_id]
+        result = rule.make(rules, character.sheet, found.stored[character], made.move)
+        found.stored[character] = result.stored
+        found.results[made] = result
+    return found
+
+
+def _replay_after(rules: Rules, deed: Deed) -> Replay:
+    characters = list(Character.objects.filter(pk__in=deed.payments.values("character")))
+    later = Deed.objects.after(deed)
+    with_it = Deed.objects.filter(Q(pk=deed.pk) | Q(pk__in=later))
+    return replayed(rules, wound_back(rules, characters, with_it), later)
 
 
 def replay_without(rules: Rules, deed: Deed) -> Replay:
-    """It writes nothing."""
-    changed = deed.payments.values("character")
-    characters = Character.objects.filter(pk__in=changed).in_bulk()
-    later = Deed.objects.after(deed)
-    since = defaultdict[UUID, list[Payment]](list)
-    deeds = Deed.objects.filter(Q(pk=deed.pk) | Q(pk__in=later))
-    for payment in Payment.objects.filter(deed__in=deeds, character__in=changed):
-        since[payment.character_id].append(payment)
-
-    replay = Replay({x: _before(rules, x, since[x.pk]) for x in characters.values()})
-    moves = TrackerMove.objects.filter(deed__in=later, character__in=changed)
-    in_order = moves.select_related("deed").order_by("deed__number", "created_at")
-    for made in in_order:
-        character = made.character = characters[made.character_id]
-        result = rule.make(rules, character.sheet, replay.stored[character], made.move)
-        replay.stored[character] = result.stored
-        replay.results[made] = result
+    """As if it had never happened. It writes nothing."""
+    replay = _replay_after(rules, deed)
+    paid = Payment.objects.filter(deed__in=Deed.objects.after(deed), character__in=replay.stored)
 
     # A deed may move one character several times, and its payments are not told apart.
     was = defaultdict[tuple[UUID, UUID], Counter[str]](Counter)
-    for payment in (x for hers in since.values() for x in hers):
+    for payment in paid:
         was[payment.deed_id, payment.character_id].update({payment.tracker: payment.change})
     now = defaultdict[tuple[UUID, UUID], Counter[str]](Counter)
     for made, result in replay.results.items():
@@ -154,13 +166,17 @@ def replay_without(rules: Rules, deed: Deed) -> Replay:
 
 
 def take_back(member: Member, deed: Deed) -> None:
-    replay = replay_without(member.rules, deed)
+    keep(member.rules, _replay_after(member.rules, deed))
+
+
+def keep(rules: Rules, replay: Replay) -> None:
+    """Stores the trackers, and what each later deed has now really changed."""
     for character, stored in replay.stored.items():
         character.trackers = stored
         character.save(update_fields=["trackers"])
 
     later = list({made.deed for made in replay.results})
-    Payment.objects.filter(deed__in=later, character__in=deed.payments.values("character")).delete()
+    Payment.objects.filter(deed__in=later, character__in=replay.stored).delete()
     payments = []
     for made, result in replay.results.items():
         payments += _payments(made, result.changes)
@@ -168,7 +184,7 @@ def take_back(member: Member, deed: Deed) -> None:
             made.collapse = result.collapse
             made.save(update_fields=["collapse"])
     Payment.objects.bulk_create(payments)
-    _write_lines(member.rules, later)
+    _write_lines(rules, later)
 
     paid: dict[tuple[UUID | None, UUID], dict[str, int]] = {
         (x.deed_id, x.character_id): result.changes

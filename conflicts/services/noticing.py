@@ -37,7 +37,11 @@ def open_clash(
     ]
     close(deed, Clash.objects.filter(pk__in=covered), status=Clash.Status.DISMISSED)
     clash = Clash.objects.create(
-        chronicle_id=deed.chronicle_id, began_by=deed, scene=scene, noticed=noticed
+        chronicle_id=deed.chronicle_id,
+        created_at=deed.as_of or timezone.now(),
+        began_by=deed,
+        scene=scene,
+        noticed=noticed,
     )
     for x in contestants:
         x.clash = clash

@@ -120,12 +120,12 @@ def _resting_on(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
 def entries_of(deed: Deed) -> QuerySet[Entry]:
     """The Humanity that it cost, or the Beat that it gave."""
     since = Entry.objects.filter(chronicle=deed.chronicle_id, effective_at__gte=deed.created_at)
-    return since.unreversed().filter(facts__deed=deed.number)
+    return since.unreversed().filter(facts__deed=deed.serial)
 
 
 def drinks_of(deed: Deed) -> DrinkQuerySet:
     """The drink whose Rouse check it was, unless that has been struck out since."""
-    return Drink.objects.confirmed().filter(chronicle=deed.chronicle_id, deed_number=deed.number)
+    return Drink.objects.confirmed().filter(chronicle=deed.chronicle_id, deed_number=deed.serial)
 
 
 def is_reversed_by_undo(entry: Entry) -> bool:

@@ -1,6 +1,6 @@
 """Retiring, dying and coming back. A character is in play if, and only if, her status says so."""
 
-from datetime import date
+from datetime import date, datetime
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -61,7 +61,13 @@ def check_narrator_may(member: Member, character: Character) -> None:
         raise PermissionDenied(message % {"name": character})
 
 
-def record_status(member: Member, character: Character, status: str, again: bool = False) -> None:
+def record_status(
+    member: Member,
+    character: Character,
+    status: str,
+    again: bool = False,
+    at: datetime | None = None,
+) -> None:
     """As a line in the night's log. The caller has checked who may. `again` is the same death."""
     check_narrator_may(member, character)
     if character.status not in EVER_IN_PLAY or status not in EVER_IN_PLAY:
@@ -73,9 +79,10 @@ def record_status(member: Member, character: Character, status: str, again: bool
             Status.DEAD: _("%(name)s died"),
         }
         if status == Status.DEAD and not again:
-            deaths.note_death(member, character)
+            deaths.note_death(member, character, at)
         text = texts[Status(status)] % {"name": character}
-        change_status(record(member, text, scene_for(member, character)), character, status)
+        deed = record(member, text, scene_for(member, character, at=at), at=at)
+        change_status(deed, character, status)
     if member.is_storyteller:  # a death that staff have confirmed is no longer the player's to lift
         Condition.objects.current().filter(character=character, slug=DEAD).update(imposed=True)
         if character.is_dead:
@@ -94,7 +101,7 @@ def change_status(deed: Deed, character: Character, status: str) -> StatusChange
     if status != Status.DEAD:
         close(deed, dead)
     elif not dead.exists():
-        Condition.objects.create(**owned, began_by=deed, slug=DEAD)
+        Condition.objects.create(**owned, created_at=deed.created_at, began_by=deed, slug=DEAD)
     if status != Status.ACTIVE:
         change.ended_downtime = leave_play(deed, character)
     change.save()

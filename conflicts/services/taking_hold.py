@@ -6,7 +6,7 @@ from dataclasses import replace
 from characters.models import Character
 from conflicts.models import Activation, Aim, Deed, Effect
 from conflicts.queries.lineup import Side
-from conflicts.queries.situation import Timing, is_tonight
+from conflicts.queries.situation import Timing, moves_trackers
 from conflicts.services.attention import direct_attention
 from conflicts.services.beginning import begin_effect, kept
 from conflicts.services.consequences import befall
@@ -64,7 +64,7 @@ def _take_hold(
         effect = _leave_effect(deed, use, use.character, share.working.on_user, when)
     else:
         effect = None
-    if not is_tonight(deed.by, use.at or deed.created_at):  # trackers have been reset since
+    if not moves_trackers(deed.by, use, deed.created_at):
         share = share.lasting
     source = Source(power.slug, power.name, effect=effect and effect.pk)
     due = [(source, x) for x in share.on_user]
@@ -98,7 +98,7 @@ def take_hold(
         (share,) = shares
         _take_hold(deed, use, use.character, share, when)
         return
-    tonight = is_tonight(deed.by, use.at or deed.created_at)
+    tonight = moves_trackers(deed.by, use, deed.created_at)
     is_opposed = rolls.is_opposed(deed.by.rules, deed.by.rules.powers[use.power])
     for aim, share in zip(aims, shares, strict=True):
         effect, aim.changes = _take_hold(deed, use, aim.target, share, when)

@@ -1,6 +1,7 @@
 """Every change to a tracker is a line in the night's log, and so can be undone."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -15,6 +16,7 @@ from chronicles.models import Member, Role
 from conflicts.models import Deed
 from conflicts.queries.situation import scene_for
 from conflicts.queries.states import health_boxes, state_of
+from conflicts.services.backdating import backdated
 from conflicts.services.deeds import record
 from conflicts.services.moves import move_trackers
 from rulebook.character import figures
@@ -44,11 +46,11 @@ def log_move(
     move: Move,
     what: str = "",
     overruling: Overruling = Overruling(),  # noqa: B008 (frozen)
+    at: datetime | None = None,
 ) -> Deed:
     """A deed that is about her trackers alone."""
-    deed = record(
-        member, what or character.name, scene_for(member, character), overruling=overruling
-    )
+    scene = scene_for(member, character, at=at)
+    deed = record(member, what or character.name, scene, overruling=overruling, at=at)
     move_trackers(deed, {character: move}, named=False)
     return deed
 
@@ -57,7 +59,7 @@ def change_humanity(
     deed: Deed, character: Character, by: int, reason: str, overruling: Overruling
 ) -> None:
     if changes := humanity.change(character.sheet, by):
-        facts = {"deed": deed.number}
+        facts = {"deed": deed.serial}
         entry = journal.NewEntry(
             deed.by, character, Kind.PLAY, reason, overruling, changes=changes, facts=facts
         )
@@ -105,12 +107,30 @@ def step_tracker(member: Member, character: Character, tracker: str, step: int) 
 
 
 @service(Role.PLAYER)
+def move_tracker(
+    member: Member, character: Character, tracker: str, step: int, at: datetime | None = None
+) -> None:
+    """As far as the tracker goes: whoever asks may not have seen how it stood."""
+    with backdated(member, at, [character]) as at:
+        character = reloaded(member, character)
+        level_of(member.rules, character, tracker)
+        _check_may_move(member, character, {tracker: step})
+        log_move(member, character, Move(steps={tracker: step}), at=at)
+
+
+@service(Role.PLAYER)
 def wound(
-    member: Member, character: Character, amount: int, kind: str, override: str = ""
+    member: Member,
+    character: Character,
+    amount: int,
+    kind: str,
+    override: str = "",
+    at: datetime | None = None,
 ) -> Character:
-    character = reloaded(member, character)
-    check_kind(member.rules, kind, "kind")
-    overruling = allowed(member, character, (), override)
-    what = _("%(name)s took %(n)d %(kind)s") % {"name": character, "n": amount, "kind": kind}
-    log_move(member, character, Move(damage=amount, damage_kind=kind), what, overruling)
-    return character
+    with backdated(member, at, [character]) as at:
+        character = reloaded(member, character)
+        check_kind(member.rules, kind, "kind")
+        overruling = allowed(member, character, (), override)
+        what = _("%(name)s took %(n)d %(kind)s") % {"name": character, "n": amount, "kind": kind}
+        log_move(member, character, Move(damage=amount, damage_kind=kind), what, overruling, at)
+    return reloaded(member, character) if at else character

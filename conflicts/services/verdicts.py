@@ -1,6 +1,7 @@
 """What a clash's outcome does to the effects in it."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import zip_longest
 
 from django.db.models import QuerySet
@@ -23,11 +24,11 @@ def at_work(effect: Effect) -> rivals.PowerAtWork:
     )
 
 
-def link_effects(contestants: Sequence[Contestant]) -> None:
+def link_effects(contestants: Sequence[Contestant], at: datetime | None = None) -> None:
     """Where only a power was named, finds the running effect that the verdict is about."""
     users = [x.character_id for x in contestants]
     powers = {x.character_id: x.power for x in contestants}
-    running = Effect.objects.running().filter(user__in=users, power__in=powers.values())
+    running = Effect.objects.running(at).filter(user__in=users, power__in=powers.values())
     found = {at_work(x): x for x in running if powers[x.user_id] == x.power}
     for contestant in contestants:
         own = [x for x in found if x.user == contestant.character_id]
@@ -42,7 +43,7 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
     named = rules.powers.get(winner.power)
     natures = own.natures if own else natures_of(rules, named) if named else []
     known = natures if natures or named else None
-    for effect in (x.effect for x in losers if x.effect and not x.effect.over):
+    for effect in (x.effect for x in losers if x.effect and not x.effect.is_over(deed.as_of)):
         on_one_victim = not own or rivals.are_rivals(at_work(own), at_work(effect))
         fate = losers_fate(known, effect.natures, on_one_victim)
         if fate == "ends":

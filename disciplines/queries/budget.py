@@ -77,9 +77,9 @@ def budget_in(character: Character, period: Period) -> Budget:
     return _budget(_tallied(character.pk, Period.objects.all()).get(pk=period.pk))
 
 
-def open_budgets(character: Character) -> list[Budget]:
+def open_budgets(character: Character, at: datetime | None = None) -> list[Budget]:
     """The one that closes first comes first. Periods may overlap, as may an extended deadline."""
-    now = timezone.now()
+    now = at or timezone.now()
     begun = Period.objects.filter(chronicle_id=character.chronicle_id, opens_at__lte=now)
     periods = _tallied(character.pk, begun).filter(Q(closes_at__gte=now) | Q(extended__gte=now))
     return sorted(map(_budget, periods), key=lambda budget: budget.closes_at)

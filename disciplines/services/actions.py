@@ -1,6 +1,7 @@
 """Downtime actions in the player's own words."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, News
 from characters.services import inbox
 from chronicles.core.errors import Conflict
+from chronicles.core.moments import earlier
 from chronicles.core.services import enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
@@ -20,6 +22,7 @@ from disciplines.queries.budget import backgrounds_spent, before_deadline, budge
 from disciplines.queries.casework import can_be_answered
 from disciplines.services import casework, notifications
 from disciplines.services.deciding import already_decided, decide, note_overruling
+from rulebook.core.refusals import refuse
 from rulebook.learning.checks import check_actions, check_active, check_not_own
 from rulebook.story.casework import check_backgrounds, check_deadline
 
@@ -58,13 +61,18 @@ def save_action(
 
 
 @service(Role.PLAYER)
-def submit_action(member: Member, action: DowntimeAction, override: str = "") -> DowntimeAction:
+def submit_action(
+    member: Member, action: DowntimeAction, override: str = "", at: datetime | None = None
+) -> DowntimeAction:
+    """One that was written `at` an earlier time is for the period of that time, if it is open."""
+    at = earlier(member, at)
     action = reload_visible(DowntimeAction.objects.visible_to(member), action)
     if action.status != Status.DRAFT:
         raise Conflict(_("This action has been submitted already."))
     character = action.character
     action.text = required(action.text, "text")
-    budget = budget_for(open_budgets(character), 1)
+    then = open_budgets(character, at) if at else []
+    budget = budget_for(then or open_budgets(character), 1)
     action.period = budget.period if budget else None
     spent = backgrounds_spent(character, action.period)
     broken = [
@@ -72,6 +80,8 @@ def submit_action(member: Member, action: DowntimeAction, override: str = "") ->
         *check_actions(character.name, 1, budget.left if budget else None),
         *check_backgrounds(member.rules, character.sheet, action.backgrounds, spent),
     ]
+    if at and budget and budget.closes_at < timezone.now():
+        broken.append(refuse("deadline-passed", _("This action arrived after its deadline.")))
     note_overruling(action, enforce(member, broken, override))
     action.status = Status.PENDING
     action.created_at = timezone.now()

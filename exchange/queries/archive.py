@@ -45,6 +45,7 @@ LEFT_OUT = {
     "chronicles.pushkey": "it is this installation's key",
     "characters.news": "an inbox is its reader's own, and what is unread is found again",
     "story.calendarfeed": "its address is a key to this installation",
+    "story.phone": "it tells of a browser that is signed in to this installation",
     "story.searchentry": "it is made again from the rest",
     "story.searchtext": "it is made again from the rest",
     "exchange.import": "it may hold somebody's upload",

@@ -26,12 +26,18 @@ FLEETING = (
 Fate = Literal["goes", "goes-unless-kept", "stays-unless-dropped"]
 
 
-def rest(rules: Rules, sheet: Sheet, stored: Counters, heals: bool) -> Move:
+def full_rest(rules: Rules, sheet: Sheet, heals: bool) -> Move:
     """All but Stains go back to rest, and so do her wounds if she `heals`."""
     kept = ["stains"] if heals else ["stains", *rules.ruleset.damage_kinds]
-    now = trackers.counters(rules, sheet, stored)
     resting = trackers.counters(rules, sheet, {})
-    return Move(levels={x: n for x, n in resting.items() if x not in kept and now[x] != n})
+    return Move(levels={x: n for x, n in resting.items() if x not in kept})
+
+
+def rest(rules: Rules, sheet: Sheet, stored: Counters, heals: bool) -> Move:
+    """Of a full rest, only what changes."""
+    now = trackers.counters(rules, sheet, stored)
+    levels = full_rest(rules, sheet, heals).levels
+    return Move(levels={x: n for x, n in levels.items() if now[x] != n})
 
 
 def fate_of_condition(slug: str) -> Fate:

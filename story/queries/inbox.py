@@ -244,6 +244,10 @@ def _queue(member: Member, rows: Rows) -> Iterator[Item]:
         yield from (Item(row, row.get_kind_display(), to(member, "downtime")) for row in rows)
 
 
+def _records(member: Member, rows: Rows) -> Iterator[Item]:
+    yield from (Item(row, row.get_kind_display(), to(member, "phone-records")) for row in rows)
+
+
 READERS: dict[str, Callable[[Member, Rows], Iterator[Item]]] = {
     News.Kind.ANSWER: _answers,
     News.Kind.QUESTION: _questions,
@@ -265,6 +269,7 @@ READERS: dict[str, Callable[[Member, Rows], Iterator[Item]]] = {
     News.Kind.CLAIM: _claims,
     News.Kind.CLAIM_DECIDED: _claims,
     News.Kind.CALL: _calls,
+    News.Kind.RECORDS: _records,
     News.Kind.QUEUE: _queue,
 }
 

@@ -1,12 +1,15 @@
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Memory, News, Ownership
 from characters.models.character import EVER_IN_PLAY
 from characters.services import inbox
 from chronicles.core.errors import Conflict
+from chronicles.core.moments import earlier
 from chronicles.core.services import Overruling, enforce, log, reload_visible, required, service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
@@ -62,12 +65,20 @@ def _tell_former_creditor(member: Member, boon: Boon, to: Character) -> None:
     inbox.tell(member, News.Kind.BOON_MOVED, about, characters=former, text=BoonEvent.Move.TRANSFER)
 
 
-def _save(member: Member, boon: Boon, move: str, acting_as: str, note: str = "") -> Boon:
+def _save(
+    member: Member,
+    boon: Boon,
+    move: str,
+    acting_as: str,
+    note: str = "",
+    at: datetime | None = None,
+) -> Boon:
     boon.confirmed |= boon.status in boons.STANDING
     boon.save()
     if (number := boon.events.count() + 1) > MAX_EVENTS and not member.is_storyteller:
         raise Conflict(_("This boon’s history is full. Ask a storyteller to settle it."))
     boon.events.create(
+        created_at=at or timezone.now(),
         number=number,
         move=move,
         capacity=capacity_of(member, acting_as),
@@ -90,9 +101,11 @@ def record_boon(
     reason: str = "",
     secret: bool = False,
     override: str = "",
+    at: datetime | None = None,
 ) -> Boon:
     """From the creditor, it waits for the debtor. From anybody else who may, it is owed at once."""
     boon = Boon(chronicle_id=member.chronicle_id, level=level, reason=reason.strip(), secret=secret)
+    boon.created_at = earlier(member, at) or boon.created_at
     boon.creditor = _party(member, creditor)
     boon.debtor = _party(member, debtor)
     if boon.creditor == boon.debtor:
@@ -105,7 +118,7 @@ def record_boon(
     waiting = Boon.objects.filter(creditor=boon.creditor, status=Boon.Status.PENDING)
     if boon.status == Boon.Status.PENDING and waiting.count() >= MAX_PENDING:
         raise Conflict(_("A creditor may have %(n)d boons unconfirmed.") % {"n": MAX_PENDING})
-    return _save(member, boon, BoonEvent.Move.RECORD, acting_as)
+    return _save(member, boon, BoonEvent.Move.RECORD, acting_as, at=boon.created_at)
 
 
 @service(Role.PLAYER)

@@ -1,8 +1,11 @@
+from datetime import datetime
+
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Attendance, Character, Status
 from characters.services.games import arriving, check_in, undo_check_in
+from chronicles.core.moments import earlier
 from chronicles.core.services import reload_visible, service
 from chronicles.models import GameDate, Member, Permission
 from conflicts.models import StatusChange
@@ -17,13 +20,14 @@ def welcome(
     character: Character,
     override: str = "",
     shown: str | None = None,
+    at: datetime | None = None,
 ) -> Attendance:
     """Checks her in. A visitor who retired at an earlier night's end comes back into play."""
     character = arriving(member, character)
     is_returning = character.visitor and character.status == Status.RETIRED
     if is_returning and not character.attendance.filter(game=game.pk).exists():
-        record_status(member, character, Status.ACTIVE)
-    return check_in(member, game, character, override, shown)
+        record_status(member, character, Status.ACTIVE, at=earlier(member, at))
+    return check_in(member, game, character, override, shown, at)
 
 
 @service(Permission.WORK_DOOR)

@@ -30,6 +30,9 @@ NOT_FOR_NARRATORS = """
     api:night-dawn api:night-end api:characters-remorse api:characters-beat api:scenes-join
     api:questions-answer api:items-list api:effects-believe
     follow-scene api:effects-follow api:effects-followed api:calls-give-back
+    change-record apply-record apply-records drop-record put-back-record api:silent-phones-list
+    api:phone-records-detail api:phone-records-apply api:phone-records-drop
+    api:phone-records-put-back
 """
 # The table's ruleset refuses these to everybody.
 NOT_IN_THIS_RULESET = {"dodge", "api:characters-dodge"}

@@ -15,7 +15,7 @@ from conflicts.queries.narrating import is_narrators_work
 AN_ID = re.compile(UUIDConverter.regex, re.IGNORECASE)
 GAME_NIGHT = "web.night."
 # These are about her own characters, whatever else she is doing.
-AS_A_PLAYER = {"join-scene", "api:scenes-join", "sheet-panel", "status"}
+AS_A_PLAYER = {"join-scene", "api:scenes-join", "sheet-panel", "status", "phone-records"}
 
 
 def _is_about_her_own(request: HttpRequest, member: Member) -> bool:

@@ -27,6 +27,10 @@ def _check(value: object, depth: int = 0) -> None:
 class JSONParser(parsers.JSONParser):
     """Refuses what no database can store, wherever in the body it is."""
 
+    @staticmethod
+    def mend(value: Any) -> Any:
+        return value
+
     def parse(
         self,
         stream: IO[Any],
@@ -34,11 +38,25 @@ class JSONParser(parsers.JSONParser):
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
         try:
-            body = super().parse(stream, media_type, parser_context)
+            body = self.mend(super().parse(stream, media_type, parser_context))
             _check(body)
         except RecursionError:
             raise ParseError(_("JSON may nest %(most)d deep.") % {"most": MAX_DEPTH}) from None
         return body
+
+
+def _mended(value: Any) -> Any:
+    if isinstance(value, str):
+        return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
+    if isinstance(value, dict):
+        return {_mended(name): _mended(inner) for name, inner in value.items()}
+    return [_mended(inner) for inner in value] if isinstance(value, list) else value
+
+
+class MendingJSONParser(JSONParser):
+    """For a batch, where one bad letter must not keep all the rest from arriving."""
+
+    mend = staticmethod(_mended)
 
 
 def check_lengths(field: serializers.Field[Any, Any, Any, Any], data: Any) -> None:

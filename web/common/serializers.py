@@ -106,6 +106,14 @@ class Overrulable(Serializer):
     )
 
 
+class Dated(Serializer):
+    at = Moment(
+        required=False,
+        allow_null=True,
+        help_text=_("When it happened, if not now. Only a storyteller goes back over a week."),
+    )
+
+
 class Summary(serializers.CharField):
     """The `shown` of a reply, from its lines: see `chronicles.core.shown`."""
 

@@ -79,6 +79,8 @@ SECTIONS = {
     "edit-item": "game-night#hand-out-items",
     "status": "game-night#record-a-death",
     "night-log": "game-night#undo-a-mistake",
+    "phone-records": "game-night#bring-the-night-back",
+    "change-record": "game-night#bring-the-night-back",
     "end-night": "game-night#end-the-night",
     "narrators": "game-night#narrate-a-scene",
     "scene-narrators": "game-night#narrate-a-scene",

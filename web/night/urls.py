@@ -13,6 +13,7 @@ from web.night.api.effects import Effects
 from web.night.api.items import Items
 from web.night.api.narrators import Narrators, Questions
 from web.night.api.night import Deeds, Night
+from web.night.api.records import ComingBack, PhoneRecords, SilentPhones
 from web.night.api.scenes import Scenes
 from web.night.api.trackers import Trackers
 from web.night.pages import (
@@ -30,6 +31,7 @@ from web.night.pages import (
     night,
     nights_end,
     powers,
+    records,
     scenes,
     sheets,
     trackers,
@@ -41,6 +43,12 @@ tonight: Urls = [
     path("log/<uuid:id>/undo/", night.undo_deed, name="undo-deed"),
     path("dawn/", night.dawn, name="call-dawn"),
     path("end/", nights_end.end, name="end-night"),
+    path("records/", records.listing, name="phone-records"),
+    path("records/apply/", records.apply_all, name="apply-records"),
+    path("records/<uuid:id>/", records.change, name="change-record"),
+    path("records/<uuid:id>/apply/", records.apply, name="apply-record"),
+    path("records/<uuid:id>/drop/", records.drop, name="drop-record"),
+    path("records/<uuid:id>/put-back/", records.put_back, name="put-back-record"),
     path("join/", scenes.join, name="join-scene"),
     path("scenes/new/", scenes.new, name="new-scene"),
     path("scenes/<uuid:id>/", scenes.scene, name="scene"),
@@ -132,6 +140,7 @@ chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
     *routes(effects=Effects, deeds=Deeds, night=Night),
+    *routes(night=ComingBack, phone_records=PhoneRecords, silent_phones=SilentPhones),
     *routes(narrators=Narrators, questions=Questions, calls=Calls),
     *routes(challenges=Challenges, items=Items, characters=Trackers),
 ]

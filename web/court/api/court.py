@@ -13,6 +13,7 @@ from story.services import boons, groups
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
 from web.common.serializers import (
     Batched,
+    Dated,
     Overrulable,
     Prose,
     Reason,
@@ -65,7 +66,7 @@ class Groups(ChronicleViewSet):
         groups.remove_group(self.member, self.get_object())
 
 
-class NewBoon(Overrulable):
+class NewBoon(Overrulable, Dated):
     creditor = Ref(Character.objects.visible_to)
     debtor = Ref(Character.objects.visible_to)
     level = s.ChoiceField(models.Boon.Level.values)

@@ -12,16 +12,21 @@ from story.queries import door
 from story.services import events
 from story.services.door import tick_newcomer_paid, tick_paid, undo_welcome, welcome
 from web.common.api import ChronicleViewSet, action, lists, route
-from web.common.serializers import Overrulable, Reason, Ref, Serializer, Xp
+from web.common.serializers import Dated, Overrulable, Reason, Ref, Serializer, Xp
 
 
 class CheckIn(Overrulable):
     character = Ref(Character.objects.at_the_door_for)
 
 
+class DatedCheckIn(CheckIn, Dated):
+    pass
+
+
 class Attendance(Serializer):
     id = s.UUIDField()
     character = s.UUIDField(source="character_id")
+    at = s.DateTimeField(source="created_at")
     award = s.UUIDField(source="award_id", allow_null=True, help_text="The journal entry.")
     withheld = Xp(help_text="What the monthly cap had no room for. A helper always reads 0.")
 
@@ -86,7 +91,7 @@ class Door(ChronicleViewSet):
         came = self.find(self.get_queryset()).attendance
         return came.filter(character__in=known).select_related("character")
 
-    @action("post", CheckIn, Attendance, role=Permission.WORK_DOOR, path="check-in")
+    @action("post", DatedCheckIn, Attendance, role=Permission.WORK_DOOR, path="check-in")
     def check_in(self, **fields: Any) -> models.Attendance:
         return welcome(self.member, self.get_object(), **fields)
 

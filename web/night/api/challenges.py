@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
+from chronicles.core.moments import earlier
 from chronicles.core.services import enforce, parse
 from chronicles.models import Permission
 from conflicts import models
@@ -15,7 +16,7 @@ from rulebook.core.dice import Part, size
 from rulebook.play import challenges as rule
 from rulebook.play import results
 from web.common.api import ChronicleViewSet, action, lists, retrieves, route
-from web.common.serializers import Overrulable, Ref, Serializer, Shown, Summary
+from web.common.serializers import Dated, Overrulable, Ref, Serializer, Shown, Summary
 from web.night.api import serializers
 
 
@@ -40,7 +41,7 @@ class Proposal(Serializer):
     potency = s.BooleanField(required=False, help_text="Adds her Blood Potency, or its like.")
 
 
-class NewChallenge(Proposal, Overrulable, Shown):
+class NewChallenge(Proposal, Overrulable, Shown, Dated):
     scene = Ref(models.Scene.objects.visible_to, required=False)
     weapon = s.CharField(required=False, max_length=80, help_text="A slug from `items/gear/`.")
     target_potency = s.BooleanField(required=False, help_text="Likewise, to `against`.")
@@ -152,7 +153,8 @@ class Challenges(ChronicleViewSet):
         item = fields.pop("item", None)
         scene = fields.pop("scene", None)
         fields.pop("shown", None)
-        snapshot = snapshot_of(self.member, scene, character, target)
+        at = earlier(self.member, fields.pop("at", None))
+        snapshot = snapshot_of(self.member, scene, character, target, at=at)
         tried = parse(rule.Attempt, fields)
         matchup = match(snapshot, self.member, character, target, tried, item, scene)
         enforce(self.member, matchup.refusals, override)

@@ -14,7 +14,7 @@ from conflicts.services import clashes
 from rulebook.play.challenges import THROWS
 from rulebook.play.clash import MAX_CONTESTANTS
 from web.common.api import ChronicleViewSet, action, retrieves, route
-from web.common.serializers import Overrulable, Ref, Serializer
+from web.common.serializers import Dated, Overrulable, Ref, Serializer
 from web.night.api import serializers
 
 
@@ -60,7 +60,7 @@ class Settlement(Overrulable):
         return {score["character"]: score["successes"] for score in scores}
 
 
-class NewClash(Settlement):
+class NewClash(Settlement, Dated):
     contestants = Side(many=True, max_length=MAX_CONTESTANTS)  # type: ignore[call-arg]
     scene = Ref(
         models.Scene.objects.visible_to,

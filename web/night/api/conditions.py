@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
@@ -6,13 +8,18 @@ from characters.models import Character
 from conflicts import models
 from conflicts.services import conditions
 from web.common.api import ChronicleViewSet, lists, retrieves, route
-from web.common.serializers import Overrulable
+from web.common.serializers import Dated, Overrulable, Serializer
 
 
-class Condition(Overrulable):
+class Condition(Serializer):
     id = s.UUIDField(read_only=True)
     character = s.UUIDField(read_only=True, source="character_id")
     condition = s.CharField(max_length=80, source="slug")
+    at = s.DateTimeField(read_only=True, source="created_at")
+
+
+class NewCondition(Overrulable, Dated):
+    condition = s.CharField(max_length=80)
 
 
 class Conditions(ChronicleViewSet):
@@ -27,10 +34,10 @@ class Conditions(ChronicleViewSet):
         known = models.Condition.objects.visible_to(self.member)
         return known.filter(character=self._character()).current()
 
-    @route(Condition, Condition, status=201)
-    def create(self, slug: str, override: str = "") -> models.Condition:
-        return conditions.add_condition(self.member, self._character(), slug, override)
+    @route(NewCondition, Condition, status=201)
+    def create(self, **fields: Any) -> models.Condition:
+        return conditions.add_condition(self.member, self._character(), **fields)
 
-    @route()
-    def destroy(self) -> None:
-        conditions.lift_condition(self.member, self.get_object())
+    @route(query=Dated)
+    def destroy(self, **fields: Any) -> None:
+        conditions.lift_condition(self.member, self.get_object(), **fields)

@@ -11,11 +11,11 @@ from conflicts.queries.states import health_boxes
 from conflicts.services import beast, dodging, trackers
 from rulebook.play.challenges import THROWS
 from web.common.api import ChronicleViewSet, action
-from web.common.serializers import Overrulable, Serializer
+from web.common.serializers import Dated, Overrulable, Serializer
 from web.sheets.api import serializers
 
 
-class Damage(Overrulable):
+class Damage(Overrulable, Dated):
     amount = s.IntegerField(min_value=1, max_value=100)
     kind = s.CharField(max_length=20, help_text="`normal`, `bashing`, `lethal` or `aggravated`.")
 

@@ -11,6 +11,7 @@ from conflicts.queries.calls import with_calls
 from conflicts.queries.panels import PanelData
 from conflicts.queries.phone import phone
 from conflicts.services import night, undo
+from story.models import PhoneRecord
 from web.common import live
 from web.common.pages import page, show
 from web.common.paging import paged
@@ -29,6 +30,7 @@ def _overview(member: Member) -> PanelData:
         "claims": board.links(claims.prefetch_related("character", "on")),
         "deeds": Deed.objects.visible_to(member)[:6],
         "dawn": dawn,
+        "held_records": PhoneRecord.objects.waiting_for(member).count(),
         "questions": narrators.waiting_questions(member, scenes),
     }
     return PanelData(context, dawn)

@@ -10,6 +10,8 @@ from chronicles.core.links import to
 from chronicles.models import Member, Role
 from conflicts.queries.nights_end import NightsEnd
 from conflicts.services.night import end_night
+from story.models import PhoneRecord
+from story.queries.records import unreported
 from web.common.pages import done, page, show
 from web.night.forms.clash import ids
 
@@ -58,6 +60,8 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         "night/end_night.html",
         night=night,
+        phones=unreported(member),
+        held_records=PhoneRecord.objects.waiting_for(member).count(),
         lines=list(night.lines()),
         effects=effects,
         lasting=lasting,

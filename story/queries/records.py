@@ -1,0 +1,124 @@
+"""Phones' records in words, and the phones that may hold more."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.models import Member, Permission
+from conflicts.models import Deed
+from conflicts.queries.wording import circumstances, with_details
+from rulebook.core.words import title
+from rulebook.play.challenges import Attempt
+from rulebook.rulesets import sentences
+from rulebook.rulesets.rules import Rules
+from story.models import Phone, PhoneRecord
+from story.models import facts as kinds
+
+PACK_LASTS = timedelta(days=3)
+SILENCE = timedelta(minutes=10)  # a phone with signal reports more often than this
+
+
+def unreported(member: Member) -> QuerySet[Phone]:
+    """Those that took a pack for this night and have not reported since, or that hold more."""
+    now = timezone.now()
+    ends = Deed.objects.filter(chronicle=member.chronicle_id).nights_ends()
+    last_end = ends.values_list("created_at", flat=True).first()
+    since = max(filter(None, (now - PACK_LASTS, last_end)))
+    members = member.chronicle.members
+    helpers = members.who_may(Permission.WORK_DOOR) | members.who_may(Permission.OPEN_SCENES)
+    silent = Q(reported_at=None) | Q(reported_at__lt=F("took_pack_at"))
+    silent |= Q(reported_at__lt=now - SILENCE)
+    at_the_game = Q(member__in=helpers, took_pack_at__gte=since) & silent
+    holding = Q(waiting__gt=0, reported_at__gte=now - PACK_LASTS)
+    found = Phone.objects.filter(at_the_game | holding, member__chronicle=member.chronicle_id)
+    return found.select_related("member__user").order_by("member__user__handle", "created_at")
+
+
+@dataclass(frozen=True)
+class Worded:
+    record: PhoneRecord
+    line: str  # what was recorded
+    text: str  # what its maker wrote, or else facts that cannot be read
+    is_readable: bool
+
+
+def _result(facts: kinds.Contest) -> list[str]:
+    found = circumstances(facts.throw, (), ())
+    if facts.succeeded is not None:
+        found.append(_("it worked") if facts.succeeded else _("it failed"))
+    if facts.successes is not None:
+        found.append(_("successes: %(number)d") % {"number": facts.successes})
+    return found
+
+
+def _contest(facts: kinds.Contest, what: str, names: Sequence[str]) -> str:
+    who = " → ".join(filter(None, (names[0], ", ".join(names[1:]))))
+    return with_details(f"{who}: {what}", _result(facts))
+
+
+def _line(rules: Rules, facts: kinds.Facts, named: Mapping[UUID, str]) -> str:
+    names = [named.get(pk, _("Somebody")) for pk in facts.parties]
+    who = {"name": names[0] if names else ""}
+    match facts:
+        case kinds.CheckIn():
+            return _("%(name)s checked in") % who
+        case kinds.Paid():
+            return (_("%(name)s has paid") if facts.paid else _("%(name)s has not paid")) % who
+        case kinds.Wound():
+            return f"{names[0]}: {facts.amount} {title(facts.kind)}"
+        case kinds.Tracker():
+            return f"{names[0]}: {title(facts.tracker)} {facts.step:+d}"
+        case kinds.Condition():
+            return f"{names[0]}: {sentences.condition(rules, facts.condition)}"
+        case kinds.Lift():
+            lifted = who | {"condition": sentences.condition(rules, facts.condition)}
+            return _("%(name)s: no longer %(condition)s") % lifted
+        case kinds.Challenge():
+            tried = Attempt(attack=facts.attack, traits=tuple(facts.traits), frenzy=facts.frenzy)
+            return _contest(facts, tried.name, names)
+        case kinds.Power():
+            power = rules.powers.get(facts.power)
+            return _contest(facts, power.name if power else title(facts.power), names)
+        case kinds.Clash():
+            sides = {"sides": ", ".join(names), "winner": named.get(facts.winner, _("Somebody"))}
+            return _("Clash of Wills between %(sides)s, won by %(winner)s") % sides
+        case kinds.Boon():
+            boon = {"creditor": names[0], "debtor": names[1], "level": facts.level.label}
+            return _("%(debtor)s owes %(creditor)s a boon: %(level)s") % boon
+        case kinds.Action():
+            return _("A downtime action of %(name)s") % who
+    return _("A note about %(name)s") % who if names else _("A note")
+
+
+def _written(facts: kinds.Facts) -> str:
+    return next((getattr(facts, x) for x in ("text", "reason", "words") if hasattr(facts, x)), "")
+
+
+def _unread(record: PhoneRecord) -> str:
+    return "\n".join([record.kind, *(f"{name}: {x}" for name, x in record.facts.items())])
+
+
+def worded(member: Member, records: Sequence[PhoneRecord]) -> list[Worded]:
+    """A maker reads what she sent, never a storyteller's change, and only names that she knows."""
+    read = {x: x.read(as_sent=not member.is_storyteller) for x in records}
+    ids = {pk for facts in read.values() if facts for pk in facts.parties}
+    known = Character.objects.visible_to(member).filter(pk__in=ids)
+    named = dict(known.values_list("pk", "name"))
+    return [
+        Worded(record, _line(member.rules, facts, named), _written(facts), True)
+        if facts
+        else Worded(record, _("A record that cannot be read"), _unread(record), False)
+        for record, facts in read.items()
+    ]
+
+
+def reason_for_maker(record: PhoneRecord) -> str:
+    if record.outcome == PhoneRecord.Outcome.APPLIED:
+        return ""
+    return record.answer or record.reason
