@@ -23,6 +23,7 @@ from conflicts.services import (
     scenes,
     trackers,
 )
+from demo import phones
 from demo.troupe import Troupe
 from rulebook.play.clash import Basis
 
@@ -183,3 +184,4 @@ def _new_orleans(troupe: Troupe) -> None:
 
 def stage(troupe: Troupe) -> None:
     {"lotn": _vienna, "requiem": _new_orleans}[troupe.admin.chronicle.ruleset](troupe)
+    phones.come_back(troupe)

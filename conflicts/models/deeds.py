@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Collection, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property, reduce
 from uuid import UUID
 
@@ -141,6 +141,11 @@ class Deed(NightRecord):
     def as_of(self) -> datetime | None:
         """The time by which it reads and changes everything. None stands for now."""
         return self.created_at if self.recorded_at else None
+
+    @property
+    def was_told_late(self) -> bool:
+        """By enough for the log to say so."""
+        return bool(self.recorded_at and self.recorded_at - self.created_at > timedelta(minutes=1))
 
     @cached_property
     def sealed(self) -> bool:

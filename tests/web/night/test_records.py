@@ -245,7 +245,7 @@ def test_a_storyteller_changes_drops_and_applies_from_her_list(night, sam):
     assert PhoneRecord.objects.held().get().kind == "prophecy"
 
     player = signed_in(night.player)
-    assert night.url("phone-records") in player.get(night.url("home")).text
+    assert "what you recorded with no signal" in player.get(night.url("home")).text
     hers = player.get(night.url("phone-records")).text
     assert "That was a miss" in hers
     assert "Changed and applied" in hers

@@ -23,7 +23,7 @@ from conflicts.queries import waiting
 from disciplines.models import DowntimeAction
 from disciplines.queries.buyer import Buyer
 from disciplines.queries.waiting import queue_lengths
-from story.models import Boon
+from story.models import Boon, PhoneRecord
 from story.queries.boons import known_boons, with_parties
 from story.queries.events import own_answer, tonight
 from story.queries.inbox import unread_on_home
@@ -109,6 +109,7 @@ def _rare_news(member: Member) -> dict[str, Any]:
         "conduct_to_accept": conduct_to_accept(member),
         "unsent": _unsent(member),
         "claims": claims.pending(),
+        "held_records": PhoneRecord.objects.waiting_for(member),
         "undelivered": Message.objects.visible_to(member).failed(),
     }
     exists = {name: Exists(found) for name, found in (questions | lists).items()}
@@ -120,6 +121,7 @@ def _rare_news(member: Member) -> dict[str, Any]:
         "safety_changes": lists["safety_changes"] if has["safety_changes"] else (),
         "unsent": lists["unsent"] if has["unsent"] else (),
         "claims": lists["claims"].count() if has["claims"] else 0,
+        "held_records": lists["held_records"].count() if has["held_records"] else 0,
         "has_undelivered": has["undelivered"],
         "has_unread_concerns": has["unread_concerns"],
         "has_conduct_to_accept": has["conduct_to_accept"],
