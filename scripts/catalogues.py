@@ -11,6 +11,7 @@ from babel.messages import Catalog, extract, mofile, pofile
 from django.conf import settings
 from django.utils.translation import templatize, to_locale
 
+from rulebook.rulesets import remarks
 from rulebook.rulesets.leanings import concepts
 from rulebook.rulesets.rules import shipped_texts
 
@@ -51,7 +52,7 @@ def marked() -> Catalog:
         calls = extract.extract("python", io.BytesIO(code.encode()), KEYWORDS, ["Translators:"])
         for _line, message, comments, context in calls:
             found.add(message, locations=place, auto_comments=comments, context=context)
-    for text in shipped_texts() + concepts():  # summaries and terms, but none of the game's names
+    for text in (*shipped_texts(), *concepts(), *sorted(remarks.shipped())):  # and no names
         found.add(text, locations=[("rulebook/rulesets/data", 0)])
     return found
 

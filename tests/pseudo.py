@@ -19,7 +19,7 @@ KEPT = re.compile(rf"({PLACEHOLDER}|<[^>]*>|&\w+;)")
 
 def pseudo(text):
     """About a third longer, as many languages are."""
-    if re.fullmatch(r"[DljMFYHiT, :]{5,}", text):  # the format of a date
+    if re.fullmatch(r"[DljMFYHiTe, :]{5,}", text):  # the format of a date
         return text
     parts = KEPT.split(text)
     parts[::2] = [re.sub("[aeiou]", r"\g<0>\g<0>", x).translate(ACCENTS) for x in parts[::2]]

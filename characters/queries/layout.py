@@ -18,6 +18,7 @@ from rulebook.learning import slots
 from rulebook.play.harm import mending_rates
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 CATEGORY_NAMES = {"physical": _("Physical"), "social": _("Social"), "mental": _("Mental")}
@@ -90,7 +91,11 @@ def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[H
             kind = rules.traits.kind(trait)
             entry = rules.traits.entry(trait)
             notes = (
-                [*entry.levels[:dots], entry.figures, entry.page and _("page %s") % entry.page]
+                [
+                    *entry.levels[:dots],
+                    translated(entry.figures),
+                    entry.page and _("page %s") % entry.page,
+                ]
                 if entry
                 else []
             )

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from conflicts.models import Activation
 from conflicts.queries.reports import ActivationReport, ChallengeReport
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.rulesets import describe
 
 
@@ -57,7 +57,7 @@ def of_power(report: ActivationReport) -> Headline:
         went_well = True
     details = [f"“{report.words}”"] if report.words else []
     details += [line for _who, lines in report.changes for line in lines]
-    details += [f"{title(tracker)} {change:+d}" for tracker, change in report.paid.items()]
+    details += [f"{name_of(tracker)} {change:+d}" for tracker, change in report.paid.items()]
     details += [use.sign] if use.sign else []
     at = use.answered_at or use.created_at
     return Headline(text, " · ".join(details), went_well, at, "activation", use.pk)

@@ -24,6 +24,7 @@ from rulebook.play.pools import Pool
 from rulebook.play.results import Result
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 
@@ -85,7 +86,7 @@ def of_power(
     against = [(x.name, *_against(aiming, x)) for x in targets]
     against = against or [(_("Against"), *aiming.against(None))]
     own = aiming.own(targets)
-    remarks = [power.challenge_remark] if power.challenge_remark else []
+    remarks = [translated(power.challenge_remark)] if power.challenge_remark else []
     pools = [ShownPool(user.name, own.parts, remarks + own.reminders)]
     pools += [ShownPool(name, x.parts, x.reminders) for name, x, _throws in against if x.parts]
     throws = dict.fromkeys(THROWS if rolls.is_thrown(rules, power) else (), "")

@@ -12,7 +12,7 @@ from conflicts.queries.sight import known
 from conflicts.queries.ticks import labels
 from conflicts.queries.wording import result_text
 from rulebook.core.dice import Part, Roll
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.play import harm
 from rulebook.play.challenges import as_resistance, costs_humanity
 from rulebook.play.results import Result
@@ -117,7 +117,9 @@ class ActivationReport:
 
     @property
     def summary(self) -> str:
-        costs = "".join(f" {title(tracker)} {change:+d}." for tracker, change in self.paid.items())
+        costs = "".join(
+            f" {name_of(tracker)} {change:+d}." for tracker, change in self.paid.items()
+        )
         changes = "".join(f" {who}: {', '.join(lines)}." for who, lines in self.changes)
         return f"{self.use.name}: {self.verdict}.{changes}{costs}"
 

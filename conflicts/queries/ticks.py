@@ -11,6 +11,7 @@ from rulebook.character.state import State
 from rulebook.core.words import title
 from rulebook.play import workings
 from rulebook.play.using import Target
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 
@@ -21,7 +22,7 @@ def labels(rules: Rules, character: Character, slugs: Collection[str]) -> list[s
     listed = (*rules.powers.values(), *rules.conditions.values(), *rules.gear.values())
     sources = [*map(states.source_of, listed), *states.of_sheet(rules, character.sheet)]
     known = {
-        tick_slug(label): label
+        tick_slug(label): translated(label)
         for source in sources
         for x in (*source.modifiers, *source.outcomes)
         for label in filter(None, (x.tick, x.unless_tick, x.choice, x.option))

@@ -10,7 +10,7 @@ from characters.models import Character
 from conflicts.models import Activation, Aim, Contestant, Item, Payment, TrackerMove
 from rulebook.character.in_force import Tick
 from rulebook.character.trackers import besides_health
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.play.results import Result
 from rulebook.rulesets import describe
 from rulebook.rulesets.rules import Rules
@@ -122,7 +122,7 @@ def clash_lines(contestants: Collection[Contestant]) -> list[str]:
 
 
 def counter_names(rules: Rules, character: Character) -> dict[str, str]:
-    names = {kind: _("%s damage") % title(kind) for kind in rules.ruleset.damage_kinds}
+    names = {kind: _("%s damage") % name_of(kind) for kind in rules.ruleset.damage_kinds}
     names |= {tracker.slug: tracker.name for tracker in besides_health(rules, character.sheet)}
     return names | {"tally": _("Checks tallied")}
 
@@ -154,7 +154,7 @@ def circumstances(throw: str | None, ticked: Collection[str], offered: Iterable[
     """How a ruling was reached."""
     throws = {"win": _("throw won"), "tie": _("throw tied"), "loss": _("throw lost")}
     found = [throws[throw]] if throw else []
-    return found + [x.label for x in offered if x.slug in ticked]
+    return found + [x.words for x in offered if x.slug in ticked]
 
 
 def with_details(line: str, details: Collection[str]) -> str:
@@ -171,10 +171,12 @@ def result_text(rules: Rules, result: Result | None, damage_kind: str = "") -> s
         return _("Needs the other pool")
     if not result.succeeded:
         return _("Miss") if damage_kind else _("Failure")
-    text = _("Hit") if damage_kind else _("Success")
-    if result.critical:
-        grade = _("Exceptional %s") if rules.ruleset.rolls_dice else _("Critical %s")
-        text = grade % text.lower()
+    if not result.critical:
+        text = _("Hit") if damage_kind else _("Success")
+    elif rules.ruleset.rolls_dice:
+        text = _("Exceptional hit") if damage_kind else _("Exceptional success")
+    else:
+        text = _("Critical hit") if damage_kind else _("Critical success")
     return ", ".join(filter(None, (text, describe.damage(result.wounds))))
 
 

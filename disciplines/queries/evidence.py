@@ -19,6 +19,7 @@ from disciplines.queries.buyer import obstacles, pending_of
 from rulebook.character.sheet import trait_name
 from rulebook.core.refusals import Flag, Refusal
 from rulebook.core.xp import number
+from rulebook.rulesets.remarks import translated
 
 RELATED = ("character", "period", "teacher", "teacher__player", "drink", "drink__donor")
 
@@ -47,7 +48,7 @@ def checklist(member: Member, request: Request) -> list[tuple[bool, str]]:
         text = text if request.period else _("No period was open")
         found.append((bool(request.period), text % {"n": terms.actions, "period": request.period}))
     if terms.resonance:
-        blood = rules.ruleset.resonances[terms.resonance]
+        blood = translated(rules.ruleset.resonances[terms.resonance])
         found.append((request.resonance == terms.resonance, blood))
     if request.drink:
         found.append(

@@ -23,7 +23,7 @@ def _save(member: Member, period: Period, new_deadline: bool = True) -> Period:
         raise ValidationError({"closes_at": _("The deadline must come after the opening.")})
     period.save()
     if new_deadline and period.closes_at > timezone.now():
-        when = date_format(period.closes_at.astimezone(member.chronicle.zone), "l j F, H:i T")
+        when = date_format(period.closes_at.astimezone(member.chronicle.zone), _("l j F, H:i T"))
         text = _("Deadline for %(name)s: %(when)s") % {"name": period, "when": when}
         discord.announce(member, text, to(member, "downtime"))
     return period

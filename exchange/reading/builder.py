@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, override
 
 from characters.models.character import named_trait
 from characters.queries import story
@@ -200,7 +200,8 @@ class SheetBuilder:
     def rate(self, trait: str, dots: int) -> None:
         if not 0 <= dots <= (most := highest(trait)):
             name = self._name_of(trait)
-            self.detail(f"{name} in the file", str(dots))
+            with override(None):
+                self.detail(f"{self._name_of(trait)} in the file", str(dots))
             message = _("%(name)s runs from 0 to %(most)d here. The file’s %(dots)d stays as text.")
             self.warn(message, name=name, most=most, dots=dots)
             dots = min(max(dots, 0), most)

@@ -159,7 +159,7 @@ def slips(pdf: PdfWriter, job: Job) -> None:
             "Scan the code to claim this character. It works once, for whoever scans it first, "
             "until %s."
         )
-        last_day = date_format(timezone.localtime(invite.expires_at), "j F Y")
+        last_day = date_format(timezone.localtime(invite.expires_at), _("j F Y"))
         pdf.block(x + 8, y + 23, advice % last_day, BODY, 125, 2)
         pdf.block(x + 8, y + 35, link, PLAIN, 125, 3)
         pdf.qr(x + 140, y + 8.5, 32, link)

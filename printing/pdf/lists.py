@@ -27,7 +27,7 @@ Columns = dict[str, float]  # heading: share of the width
 
 def title_page(pdf: PdfWriter, job: Job, warning: str = "") -> None:
     pdf.turn()
-    night = f" · {job.game.name} · {date_format(job.game.date, 'j F Y')}" if job.game else ""
+    night = f" · {job.game.name} · {date_format(job.game.date, _('j F Y'))}" if job.game else ""
     pdf.put(pdf.left, pdf.y + 2, (pdf.chronicle + night).upper(), SMALL, pdf.span)
     pdf.put(pdf.left, pdf.y + 12, pdf.caption, TITLE, pdf.span)
     pdf.put(pdf.left, pdf.y + 12, warning, PLAIN, pdf.span, 1)

@@ -69,7 +69,7 @@ class PdfWriter(FPDF):
         self.inked: Colour | None = None
         self.chronicle = chronicle
         self.caption = title
-        self.today = date_format(timezone.localdate(), "j F Y")
+        self.today = date_format(timezone.localdate(), _("j F Y"))
         self.left = MARGIN
         self.span = self.w - 2 * MARGIN
         self.bottom = self.h - MARGIN - 3

@@ -12,6 +12,7 @@ from rulebook.core.dice import Part
 from rulebook.core.words import slugify
 from rulebook.rulesets.circumstances import group_of, hold, results
 from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Blood, Rules
 
 C = TypeVar("C", bound=Clause)
@@ -28,6 +29,10 @@ class Tick(NamedTuple):
     @property
     def slug(self) -> str:
         return tick_slug(self.label)
+
+    @property
+    def words(self) -> str:
+        return translated(self.label)
 
 
 class Applied(NamedTuple):

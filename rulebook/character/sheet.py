@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+from rulebook.core.names import name_of
 from rulebook.core.words import _, no_such, title
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
@@ -153,7 +154,7 @@ def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
     if kind == "power" and slug in rules.powers:
         return rules.powers[slug].name
     if kind == "potency" and creature in rules.creatures:
-        return rules.creatures[creature].potency or _("Potency")
+        return name_of(rules.creatures[creature].potency or "potency")
     if kind == "unplaced" and (entry := rules.traits.entry(f"loresheet:{slug}")):
         return _("%(name)s: dots to place") % {"name": entry.name}
     if kind == "specialty" and (skill := skill_of(rules, trait)) and slug != skill:
@@ -162,7 +163,7 @@ def trait_name(rules: Rules, trait: str, creature: str = "vampire") -> str:
     if found := rules.traits.match(trait):
         label = f"#{found.label}" if found.label.isdecimal() else title(found.label)
         return f"{found.entry.name} ({label})" if label else found.entry.name
-    return title((slug or kind).replace("_", "-"))
+    return title(slug.replace("_", "-")) if slug else name_of(kind)
 
 
 def skill_of(rules: Rules, specialty: str) -> str:

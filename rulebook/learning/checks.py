@@ -29,6 +29,7 @@ from rulebook.learning.prices import (
 )
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Discipline, Power
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 DISCIPLINE_MERITS = ("vampiric-discipline", "discipline-affinity")
@@ -257,7 +258,7 @@ def check_means(rules: Rules, purchase: Purchase, terms: Terms, means: Resources
     yield from check_actions(means.name, terms.actions, means.actions_left)
     yield from check_funds(means.name, terms.cost, means.xp)
     if terms.resonance and means.resonance != terms.resonance:
-        blood = rules.ruleset.resonances[terms.resonance]
+        blood = translated(rules.ruleset.resonances[terms.resonance])
         message = _("Feed for %(name)s on this: %(blood)s.")
         yield refuse("wrong-resonance", message, name=name, blood=blood)
     if terms.drink and not means.drink:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from rulebook.character import grants, needs
 from rulebook.character.sheet import Sheet, is_in_clan, kind_of, trait_name
 from rulebook.core import xp
+from rulebook.core.names import name_of
 from rulebook.core.refusals import Flag, Refusal, flag, refuse
-from rulebook.core.words import _, title
+from rulebook.core.words import _
 from rulebook.learning import listed
 from rulebook.learning.allowances import counts, given_ratings
 from rulebook.learning.checks import bought, check_art
@@ -206,7 +207,7 @@ def flags(
 ) -> list[Flag]:
     """What is allowed but wants a look, and then what is only incomplete."""
     found = flags_of_lists(rules, sheet, final)
-    missing = [title(part.replace("_", "-")) for part in lacking(rules, sheet, story)]
+    missing = [name_of(part) for part in lacking(rules, sheet, story)]
     for trait in sorted(final.traits):
         if listed.lacks_sphere(rules, trait):
             missing.append(_("a sphere for %(name)s") % {"name": trait_name(rules, trait)})

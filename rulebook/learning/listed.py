@@ -10,6 +10,7 @@ from rulebook.core.refusals import Flag, Refusal, flag, refuse
 from rulebook.core.words import _, title
 from rulebook.rulesets.catalogue import Listing, Trait
 from rulebook.rulesets.lists import LIST_OF
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 Refusals = Iterator[Refusal]
@@ -74,7 +75,7 @@ def _verdicts(
     entry = rules.traits.entry(trait)
     for need in needs_of(entry, sheet.rating(trait), at_creation) if entry else ():
         only_new = need.text.lower() == needs.CREATION_ONLY
-        yield need.text, at_creation if only_new else needs.is_met(rules, sheet, need)
+        yield translated(need.text), at_creation if only_new else needs.is_met(rules, sheet, need)
 
 
 def unmet_needs(rules: Rules, sheet: Sheet, trait: str, at_creation: bool) -> list[str]:

@@ -13,6 +13,7 @@ from rulebook.play import bodies, harm
 from rulebook.play.clash import find_trait, rated
 from rulebook.rulesets import sentences
 from rulebook.rulesets.modifiers import Modifier
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 UNSKILLED_MENTAL = -3
@@ -58,7 +59,7 @@ class Pool:
         """What the number alone does not say."""
         if not (force := self.force):
             return []
-        found = [(x.source.name, x.modifier.remark) for x in self.of("reminder")]
+        found = [(x.source.name, translated(x.modifier.remark)) for x in self.of("reminder")]
         found += [(x.source.name, _("This succeeds.")) for x in self.of("succeeds")]
         found += [(x.source.name, _("This fails.")) for x in self.of("fails")]
         for x in force.awaiting_target("pool"):

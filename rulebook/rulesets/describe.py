@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from rulebook.core.dice import Part, size
-from rulebook.core.words import _
+from rulebook.core.words import _, gettext_noop, ngettext
 from rulebook.rulesets.catalogue import Dots, Power, Trait
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 
@@ -24,18 +25,18 @@ def cost(power: Power) -> str:
     parts = [
         actions.get(power.action or ""),
         checks != "0" and rouse % {"n": checks},
-        power.stains and (_("1 Stain") if power.stains == 1 else _("%d Stains") % power.stains),
+        power.stains and ngettext("%d Stain", "%d Stains", power.stains) % power.stains,
         power.vitae[1] and _("%(n)s Vitae") % {"n": span(power.vitae)},
         power.willpower[1] and _("%(n)s Willpower") % {"n": span(power.willpower)},
     ]
     text = ", ".join(str(part) for part in parts if part) or _("free")
-    return f"{text} ({power.remark})" if power.remark else text
+    return f"{text} ({translated(power.remark)})" if power.remark else text
 
 
 def dice(parts: list[Part]) -> str:
     if (count := size(parts)) < 1:
         return _("a chance die")
-    return _("1 die") if count == 1 else _("%(n)d dice") % {"n": count}
+    return ngettext("%(n)d die", "%(n)d dice", count) % {"n": count}
 
 
 def total(rules: Rules, parts: list[Part]) -> str:
@@ -67,6 +68,16 @@ def duration(written: str | None) -> str:
             "year": _("one year"),
             "permanent": _("permanent"),
             "passive": _("always on"),
+            "indefinite": _("indefinite"),
+            "frenzy": _("frenzy"),
+            "until-ended": _("until ended"),
+            "until-triggered": _("until triggered"),
+            "until-resolved": _("until resolved"),
+            "as-base-power": _("as base power"),
+            "as-loyalty": _("as loyalty"),
+            "while-interred": _("while interred"),
+            "while-stationary": _("while stationary"),
+            "while-ghouled": _("while ghouled"),
         }
         return plain.get(unit, unit.replace("-", " "))
     measures = {
@@ -76,8 +87,17 @@ def duration(written: str | None) -> str:
         "bp*animal-stamina": _("%(unit)s equal to Blood Potency × the animal’s Stamina"),
     }
     if count in measures:
-        return measures[count] % {"unit": unit}
-    return f"{count.replace('-', '–')} {unit[:-1] if count == '1' else unit}"
+        return measures[count] % {"unit": _(unit)}
+    most = int(count.rpartition("-")[2])
+    lengths = {
+        gettext_noop("turns"): ngettext("%s turn", "%s turns", most),
+        gettext_noop("minutes"): ngettext("%s minute", "%s minutes", most),
+        gettext_noop("hours"): ngettext("%s hour", "%s hours", most),
+        gettext_noop("days"): ngettext("%s day", "%s days", most),
+        gettext_noop("nights"): ngettext("%s night", "%s nights", most),
+        gettext_noop("weeks"): ngettext("%s week", "%s weeks", most),
+    }
+    return lengths[unit] % count.replace("-", "–")
 
 
 def dots(rules: Rules, choice: tuple[Dots, ...]) -> str:
@@ -106,20 +126,25 @@ def ratings(entry: Trait) -> str:
 def grant(line: str) -> str:
     """“Herd or Fame 3” is “3 dots among Herd, Fame”."""
     names, _space, dots = line.rpartition(" ")
-    if not (dots.isdecimal() and (" or " in names or names.endswith(("flaws", "advantages")))):
-        return line
+    if not dots.isdecimal():
+        return _(" or ").join(map(translated, line.split(" or ")))
+    if not (" or " in names or names.endswith(("flaws", "advantages"))):
+        return f"{translated(names)} {dots}"
     message = _("1 dot among %(names)s") if dots == "1" else _("%(n)s dots among %(names)s")
-    return message % {"n": dots, "names": names.replace(" or ", ", ")}
+    return message % {"n": dots, "names": ", ".join(map(translated, names.split(" or ")))}
 
 
 def prerequisite(line: str) -> str:
     """“at 2: Resources 1” is “Resources 1, for 2 dots or more”."""
     when, _colon, need = line.partition(": ")
     if when == "after creation":
-        return _("%(need)s, if it is bought later") % {"need": need}
+        return _("%(need)s, if it is bought later") % {"need": translated(need)}
     if when[:-1] == "at " and when[-1].isdecimal():
-        return _("%(need)s, for %(dots)s dots or more") % {"need": need, "dots": when[-1]}
-    return _("a new character") if line == "creation only" else line
+        return _("%(need)s, for %(dots)s dots or more") % {
+            "need": translated(need),
+            "dots": when[-1],
+        }
+    return _("a new character") if line == "creation only" else translated(line)
 
 
 def facts(entry: Trait) -> str:
@@ -127,16 +152,26 @@ def facts(entry: Trait) -> str:
     if entry.humanity:
         grants.append(_("Humanity %+d") % entry.humanity)
     parts = [
-        entry.figures,
+        translated(entry.figures),
         grants and _("gives %s") % "; ".join(grants),
         entry.prerequisites and _("needs: %s") % "; ".join(map(prerequisite, entry.prerequisites)),
-        entry.excludes and _("not with %s") % ", ".join(entry.excludes),
+        entry.excludes and _("not with %s") % ", ".join(map(translated, entry.excludes)),
         entry.max_potency and _("Blood Potency at most %d") % entry.max_potency,
         entry.page and _("page %s") % entry.page,
     ]
     return " · ".join(str(part) for part in parts if part)
 
 
+def damage_kind(kind: str) -> str:
+    names = {
+        "normal": _("normal"),
+        "bashing": _("bashing"),
+        "lethal": _("lethal"),
+        "aggravated": _("aggravated"),
+    }
+    return names.get(kind, kind)
+
+
 def damage(boxes: Mapping[str, int]) -> str:
     """“2 normal, 1 aggravated”."""
-    return ", ".join(f"{count} {_(kind)}" for kind, count in boxes.items() if count)
+    return ", ".join(f"{count} {damage_kind(kind)}" for kind, count in boxes.items() if count)

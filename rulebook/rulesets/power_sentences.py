@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rulebook.core.names import name_of
 from rulebook.core.words import _, title
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
@@ -9,7 +10,7 @@ from rulebook.rulesets.sentences import measures
 
 
 def _sum(traits: Iterable[str | None]) -> str:
-    return " + ".join(measures().get(slug) or title(slug) for slug in traits if slug)
+    return " + ".join(measures().get(slug) or name_of(slug) for slug in traits if slug)
 
 
 def _challenge(power: Power) -> str:
@@ -26,7 +27,8 @@ def _roll(power: Power) -> str:
     added = _(" or ").join(title(x) for x in power.pool_disciplines or [power.discipline] if x)
     text = " + ".join(filter(None, (_sum([power.attribute, power.skill]), added)))
     if len(power.pool_disciplines) > 1:
-        text += _(" (the higher)") if power.pool_takes == "higher" else _(" (the lower)")
+        which = _("%s (the higher)") if power.pool_takes == "higher" else _("%s (the lower)")
+        text = which % text
     if not (power.opposition and power.opposed_attribute):
         return text
     opposed = _("contested by %s") if power.opposition == "contested" else _("resisted by %s")

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from rulebook.core.dice import AGAIN, Quality
+from rulebook.core.names import name_of
 from rulebook.core.words import _, title
 from rulebook.rulesets import circumstances, describe
 from rulebook.rulesets.catalogue import Gear, Listing
 from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 LIMITS = ("most-damage", "most-damage-taken")  # their amount is no step up or down
@@ -85,7 +87,7 @@ def harms() -> dict[str, str]:
 
 
 def condition(rules: Rules, slug: str) -> str:
-    return rules.conditions[slug].name if slug in rules.conditions else title(slug)
+    return rules.conditions[slug].name if slug in rules.conditions else name_of(slug)
 
 
 def circumstance(slug: str) -> str:
@@ -99,7 +101,7 @@ def circumstance(slug: str) -> str:
     if start == "against":
         return _("when she is attacked with %s") % title(rest)
     if start == "on":
-        return _("against a %s") % rest.replace("-", " ")
+        return _("against a %s") % translated(rest.replace("-", " "))
     return _("with %s") % title(slug)
 
 
@@ -111,7 +113,7 @@ def _amount(points: int, measure: str, times: float) -> str:
     """“2”, “Celerity”, or “1 + 2 × its dots”."""
     if not measure:
         return str(points)
-    name = measures().get(measure) or title(measure)
+    name = measures().get(measure) or name_of(measure)
     if abs(times) != 1:
         name = f"{abs(times):g} × {name}"
     sign = "−" if times < 0 else "+"
@@ -119,7 +121,7 @@ def _amount(points: int, measure: str, times: float) -> str:
 
 
 def step(tracker: str, by: int) -> str:
-    return f"{_(title(tracker))} {_signed(by)}"
+    return f"{name_of(tracker)} {_signed(by)}"
 
 
 def quality(dice: Quality) -> list[str]:
@@ -155,7 +157,7 @@ def _circumstances(clause: Clause) -> list[str]:
         (clause.choice, _("if “%s” is chosen")),
         (clause.option, _("with the option “%s”")),
     )
-    return found + [words % label for label, words in asked if label]
+    return found + [words % translated(label) for label, words in asked if label]
 
 
 def _sentence(start: str, clause: Clause) -> str:
@@ -168,7 +170,7 @@ def _change(rules: Rules, clause: Modifier) -> str:
     if clause.to:
         return f"{name} {harms().get(clause.to) or condition(rules, clause.to)}"
     if clause.remark:
-        return clause.remark.removesuffix(".")
+        return translated(clause.remark).removesuffix(".")
     if not clause.takes_amount:
         return name
     if clause.changes == "again":
@@ -195,7 +197,7 @@ def standing_changes(rules: Rules, clauses: Iterable[Modifier]) -> list[str]:
 
 
 def _happenings(rules: Rules, clause: Outcome) -> list[str]:
-    kind = _(clause.kind or rules.ruleset.damage_kinds[0])
+    kind = describe.damage_kind(clause.kind or rules.ruleset.damage_kinds[0])
     if clause.kind == "same":
         kind = _("of the kind that was dealt")
     found = []

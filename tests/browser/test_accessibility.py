@@ -7,21 +7,11 @@ from axe_playwright_python.base import AXE_SCRIPT
 from django.test import Client
 
 from tests.access.test_every_url import TABLES
-from tests.access.tour import Tour, is_page, undone
+from tests.access.tour import Tour
 from tests.browser.conftest import LAPTOP, PHONE
+from tests.browser.showing import SHOW, open_tab, replies
 
 pytestmark = pytest.mark.slow
-# Each page is drawn in one tab, since loading axe afresh takes longer than running it.
-SHOW = """async (html) => {
-    const page = new DOMParser().parseFromString(html, "text/html").documentElement;
-    page.classList.add("scripted");
-    for (const folded of page.querySelectorAll("details")) folded.open = true;
-    for (const more of page.querySelectorAll("option:nth-child(n+3)")) more.remove();  // all alike
-    const styles = [...page.querySelectorAll("link[rel=stylesheet]")];
-    const loaded = styles.map((link) => new Promise((done) => (link.onload = done)));
-    document.documentElement.replaceWith(page);
-    await Promise.all(loaded);
-}"""
 CHECK = """async () => {
     const grave = ({ impact }) => ["serious", "critical"].includes(impact);
     const usual = (x) => x.enabled && !x.tags.includes("experimental");
@@ -42,37 +32,15 @@ CHECK = """async () => {
 
 @pytest.fixture(scope="module")
 def tab(chromium):
-    def static(route):
-        reply = client.get(route.request.url)
-        route.fulfill(body=reply.getvalue(), content_type=reply["Content-Type"])
-
-    client = Client()
-    tab = chromium.new_page()
-    tab.route("**/*", lambda route: route.fulfill(body="", content_type="text/html"))
-    tab.route("**/static/**/*.*", static)
-    tab.route("**/static/*.*", static)
-    tab.goto("http://testserver/")
-    tab.evaluate(AXE_SCRIPT)
-    yield tab
-    tab.close()
+    with open_tab(chromium) as tab:
+        tab.evaluate(AXE_SCRIPT)
+        yield tab
 
 
 def faults_in(tab, html, size=PHONE):
     tab.set_viewport_size(size)
     tab.evaluate(SHOW, html)
     return tab.evaluate(CHECK)
-
-
-def replies(tour):
-    """Each page, what it says to a form sent empty, and an error page."""
-    yield "not-found", "owner", tour.be("owner").get("/nowhere/")
-    for row, who, reply in tour.pages():
-        yield row.name, who, reply
-        if re.search(r'<form[^>]* method="post">', reply.text):
-            with undone():
-                again = tour.be(who).post(reply.wsgi_request.get_full_path())
-            if again.status_code in (200, 400) and is_page(again):
-                yield f"{row.name}, sent empty", who, again
 
 
 @pytest.mark.parametrize("table", TABLES)

@@ -19,9 +19,10 @@ from django.utils.translation import gettext, ngettext
 
 from chronicles.core import discord_oauth, links
 from chronicles.core.shown import as_shown
-from rulebook.core import words
 from rulebook.core import xp as experience
+from rulebook.core.names import name_of
 from rulebook.rulesets import describe, sentences
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 if TYPE_CHECKING:
@@ -148,11 +149,12 @@ def get(mapping: Any, key: object) -> Any:
 
 @register.filter
 def unslug(slug: str) -> str:
-    return words.title(slug)
+    return name_of(slug)
 
 
 register.filter("does", lambda entry, rules: " ".join(sentences.of_entry(rules, entry)))
 register.simple_tag(discord_oauth.is_set_up, name="discord_is_set_up")
+register.filter("translated", translated)
 register.filter("cost", describe.cost)
 register.filter("duration", describe.duration)
 register.simple_tag(describe.needs, name="needs")

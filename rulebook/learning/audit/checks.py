@@ -230,7 +230,8 @@ def _words(line: Line) -> str:
 
 def _occasion(line: Line) -> frozenset[str]:
     """“Attended the Elysium”, “Elysium attendance” and “Elysium” are one."""
-    words = re.findall(r"\w+", ATTENDING.sub("", _words(line)))
+    text = line.facts.get("occasion", line.reason).casefold()
+    words = re.findall(r"\w+", ATTENDING.sub("", text))
     return frozenset(words) - {"the", "at", "to", "for", "in", "xp"}
 
 

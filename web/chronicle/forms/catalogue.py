@@ -11,6 +11,7 @@ from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from rulebook.core.words import title
 from rulebook.play.natures import natures_of
 from rulebook.rulesets.catalogue import MAX_SUMMARY, Listing, Power, Trait
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 from web.chronicle.forms.choices import NONE, in_stored_order, named, select, titled
 from web.chronicle.forms.durations import LENGTH
@@ -151,7 +152,12 @@ class DisciplineForm(ListingForm):
 
     def prepare(self, listing: Any) -> None:
         resonances = self.rules.ruleset.resonances
-        self.set_choices(resonance=[("variable", _("Any")), *resonances.items()])
+        self.set_choices(
+            resonance=[
+                ("variable", _("Any")),
+                *((slug, translated(x)) for slug, x in resonances.items()),
+            ]
+        )
         if not resonances:
             del self.fields["resonance"], self.fields["masquerade_risk"]
 

@@ -7,7 +7,7 @@ from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.rulesets.catalogue import Listing
 from rulebook.rulesets.rules import Rules
 
@@ -20,7 +20,7 @@ def named(listings: Mapping[str, Listing]) -> Choices:
 
 
 def titled(slugs: Iterable[str]) -> Choices:
-    return [(slug, title(slug)) for slug in slugs]
+    return [(slug, name_of(slug)) for slug in slugs]
 
 
 def worded(words: Mapping[str, Any]) -> Choices:

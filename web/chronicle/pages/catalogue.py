@@ -13,6 +13,7 @@ from chronicles.services import catalogue
 from rulebook.core.words import answers
 from rulebook.rulesets import describe, power_sentences, sentences
 from rulebook.rulesets.catalogue import Clan, Listing, Power, Trait
+from rulebook.rulesets.remarks import translated
 from web.chronicle.forms.catalogue import FORMS, MARKS
 from web.chronicle.forms.clauses import lines_of
 from web.chronicle.forms.workings import WorkingsPreview
@@ -46,7 +47,7 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
         "chronicle/catalogue.html",
         of=asked if discipline or asked == "devotions" else "",
         discipline=discipline,
-        blood=discipline and rules.ruleset.resonances.get(discipline.resonance),
+        blood=discipline and translated(rules.ruleset.resonances.get(discipline.resonance, "")),
         powers=rules.powers_of(asked) if discipline else devotions,
         has_devotions=bool(devotions),
         clans=clans,

@@ -8,6 +8,7 @@ from chronicles.models import Member, Role
 from disciplines.models import DowntimeAction
 from disciplines.queries.budget import backgrounds_spent, budget_for
 from disciplines.queries.buyer import Buyer
+from rulebook.rulesets.remarks import translated
 from rulebook.story import casework
 from web.common.dots import dots_field
 from web.common.forms import Form, ReasonField, TextField
@@ -38,7 +39,7 @@ class ActionForm(Form):
             initial = vars(draft) | draft.backgrounds | named
         super().__init__(data, initial=initial)
         kinds = dict.fromkeys([*rules.house.action_kinds, initial.get("kind")])
-        self.set_choices(kind=[("", _("Anything else")), *((x, x) for x in kinds if x)])
+        self.set_choices(kind=[("", _("Anything else")), *((x, translated(x)) for x in kinds if x)])
         hint = _("Their player is never told.")
         self.fields["target"] = other_character(
             member,

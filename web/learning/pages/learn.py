@@ -22,6 +22,7 @@ from rulebook.core.words import title
 from rulebook.learning.planner import plan_trait
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, is_for_sale
 from rulebook.learning.requests import label
+from rulebook.rulesets.remarks import translated
 from web.common.pages import done, page, posted, show
 from web.common.paging import paged
 from web.learning.forms.learning import PurchaseForm
@@ -78,7 +79,7 @@ def _next_step(buyer: Buyer, form: PurchaseForm, purchase: Purchase) -> dict[str
         "purchase": purchase,
         "terms": terms,
         "summary": offers.summary(buyer, purchase),
-        "blood": buyer.rules.ruleset.resonances.get(terms.resonance),
+        "blood": translated(buyer.rules.ruleset.resonances.get(terms.resonance, "")),
         "refusals": lacks,
         "flags": buyer.flags_for(purchase),
         "needs_drink": needs_drink,
@@ -181,7 +182,7 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
                 for x in found.steps
             ],
             "periods": found.periods(rules.house.actions),
-            "hunts": Counter(bloods[slug] for slug in found.resonances).items(),
+            "hunts": Counter(translated(bloods[slug]) for slug in found.resonances).items(),
             "drinks": Counter(rules.disciplines[slug].name for slug in found.drinks).items(),
             "teachers": [rules.disciplines[slug].name for slug in found.teachers],
             **(_next_step(buyer, form, found.steps[0].purchase) if found.steps else {}),

@@ -11,6 +11,7 @@ from conflicts.queries.wording import DURATIONS, MARK_NAMES, NATURE_NAMES
 from rulebook.play import rolls, using
 from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.remarks import translated
 from web.common.forms import Form, ManyChips, MomentField
 from web.common.picker import CharacterField
 from web.night.forms.acting import (
@@ -95,7 +96,7 @@ class UseForm(ResultForm):
         thrown = rolls.is_thrown(rules, power)
         opposed = aimed and rolls.is_opposed(rules, power)
         checks = power.rouse_checks + power.optional_rouse_checks
-        self.fields["words"].label = power.words
+        self.fields["words"].label = translated(power.words)
         upfront = {
             "words": power.words,
             "rouse_failures": checks,

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member
+from rulebook.rulesets.remarks import translated
 from web.common.forms import Chips, Form
 
 
@@ -20,6 +21,7 @@ class FeedingForm(Form):
     def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data)
         if resonances := member.rules.ruleset.resonances:
-            self.set_choices(resonance=[("", _("Not noted")), *resonances.items()])
+            bloods = [(slug, translated(name)) for slug, name in resonances.items()]
+            self.set_choices(resonance=[("", _("Not noted")), *bloods])
         else:
             del self.fields["resonance"], self.fields["killed"]

@@ -25,7 +25,7 @@ from rulebook.character.sheet import (
     kind_of,
     slug_of,
 )
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.learning.listed import listings_of
 from rulebook.rulesets.catalogue import Listing, Power
 from web.common.dots import dots_field
@@ -142,7 +142,7 @@ class SheetForm(NotesForm):
             CharacterField(self.member, known, label=_("Domitor"), required=False, help_text=hint),
         )
         add("potency", dots_field(str(_("Blood Potency")), sheet.potency, 10))
-        add("humanity", dots_field(title("humanity"), sheet.rating("humanity"), 10))
+        add("humanity", dots_field(name_of("humanity"), sheet.rating("humanity"), 10))
         if rules.ruleset.generations or sheet.rating("generation"):
             generation = forms.TypedChoiceField(
                 label=_("Generation"),
