@@ -140,6 +140,7 @@ MIDDLEWARE = [
     "web.common.middleware.private_replies",
     "web.common.middleware.input_limits",
     "web.common.middleware.TooManyTries",
+    "web.common.taps.only_as_its_author",
     "web.common.taps.redirects_as_headers",
     "web.common.once.once_only",
 ]
@@ -173,6 +174,7 @@ _in_memory = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
     "default": {"BACKEND": _in_memory},
     "template_fragments": {"BACKEND": _in_memory, "LOCATION": "fragments"},
+    "pools": {"BACKEND": _in_memory, "LOCATION": "pools", "OPTIONS": {"MAX_ENTRIES": 1500}},
 }
 FORM_RENDERER = "web.common.forms.Renderer"
 

@@ -210,6 +210,11 @@ class Member(Record):
         return self.may(Permission.WORK_DOOR)
 
     @property
+    def gets_a_pack(self) -> bool:
+        """For a night with no signal."""
+        return (self.works_door or self.is_narrator) and not self.viewing_as
+
+    @property
     def may_switch_to_playing(self) -> bool:
         return self.role != Role.PLAYER or self.narrator
 

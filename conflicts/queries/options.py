@@ -14,9 +14,10 @@ from rulebook.character.sheet import known_powers
 from rulebook.character.state import State
 from rulebook.core.dice import Part
 from rulebook.play import rolls
+from rulebook.play.bodies import ENDS_A_FORM
 from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
-from rulebook.rulesets.rules import Rules
+from rulebook.rulesets.rules import Rules, load
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Option:
     def query(self) -> str:
         """How an address names it."""
         return urlencode({self.kind: self.key})
+
+
+def conditions_on_offer(rules: Rules) -> list[str]:
+    """Those that have a button."""
+    ruleset = rules.ruleset
+    own = [x for x in rules.conditions if x not in load(ruleset.slug).conditions]
+    return list(dict.fromkeys((*ruleset.conditions, *own, *ENDS_A_FORM)))
 
 
 def powers_of(rules: Rules, character: Character) -> list[Power]:

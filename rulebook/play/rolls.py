@@ -9,7 +9,7 @@ from rulebook.character.sheet import Sheet
 from rulebook.character.state import AT_REST, Source, State
 from rulebook.core.dice import AGAIN, EXCEPTIONAL, WILLPOWER_DICE, Part, Roll, roll, size
 from rulebook.core.words import _
-from rulebook.play import challenges, results
+from rulebook.play import challenges, focus, results
 from rulebook.play.challenges import Party, Pools
 from rulebook.play.clash import rated
 from rulebook.play.pools import SURGE, Pool, as_ruled, facts_about, pool_of, specialty_parts, terms
@@ -40,6 +40,11 @@ def traits_of(power: Power) -> list[str]:
 
 def is_opposed(rules: Rules, power: Power) -> bool:
     return is_rolled(rules, power) and bool(power.opposition or power.against)
+
+
+def is_against_another(power: Power) -> bool:
+    """Somebody resists it, or must attend to it."""
+    return bool(power.opposition or power.against or power.attack) or focus.needs_focus(power)
 
 
 def pool(rules: Rules, sheet: Sheet, power: Power) -> list[Part]:
@@ -164,6 +169,20 @@ def _opposing_pool(
     return challenges.difficulty(power.difficulty, own, modifier, *harder)
 
 
+def resisting(rules: Rules, user: Party, power: Power, target: Target, choices: Choices) -> Pool:
+    """The side of a target who has a pool against it, before what the user's side adds to that."""
+    if is_thrown(rules, power):
+        return _opposing_pool(rules, user, Pool(), power, target, choices)
+    return defence(rules, target, power, choices)
+
+
+def taken_off(power: Power, resistance: Sequence[Part]) -> list[Part]:
+    """What a victim's resistance takes off the user's dice. In a contest it takes nothing."""
+    if not _is_resisted(power):
+        return []
+    return [Part(_("Target’s %(trait)s") % {"trait": x.name}, -x.dice) for x in resistance]
+
+
 def pools(
     rules: Rules, user: Party, power: Power, target: Target | None, choices: Choices
 ) -> Pools:
@@ -224,8 +243,7 @@ def attempt(
         return _throw(rules, Party("", sheet, state), own_side, power, targets, choices)
     parts = own_side.parts
     defences = [defence(rules, target, power, choices) for target in targets]
-    best = max(defences, key=lambda x: x.size).parts if defences and _is_resisted(power) else []
-    resistance = [Part(_("Target’s %(trait)s") % {"trait": x.name}, -x.dice) for x in best]
+    resistance = taken_off(power, max(defences, key=lambda x: x.size, default=Pool()).parts)
 
     own = None
     if choices.successes is not None:

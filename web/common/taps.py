@@ -6,7 +6,9 @@ from django.contrib import messages
 from django.contrib.messages.storage.base import BaseStorage
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
+from web.common.errors import error
 from web.common.middleware import Handler
 
 REDIRECTS = (302, 303)
@@ -35,5 +37,17 @@ def redirects_as_headers(handler: Handler) -> Handler:
         if was_refused(request) or location.startswith(reverse("sign-in")):
             response["X-Refused"] = "yes"
         return response
+
+    return middleware
+
+
+def only_as_its_author(handler: Handler) -> Handler:
+    """What waited on a phone names its account, since another may have signed in since."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        author = request.META.get("HTTP_X_ACCOUNT")
+        if author is not None and author != str(request.user.pk):
+            return error(request, 401, _("You are signed out"), _("Sign in again."))
+        return handler(request)
 
     return middleware

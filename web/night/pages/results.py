@@ -21,6 +21,7 @@ from conflicts.services import activations, challenges
 from rulebook.core.words import title
 from rulebook.play import durations, focus, workings
 from rulebook.play.challenges import Attempt
+from rulebook.play.rolls import is_against_another
 from rulebook.play.using import Choices
 from rulebook.rulesets.catalogue import Power
 from web.common.pages import done, show
@@ -61,21 +62,15 @@ class Act:
     @property
     def may_be_on_herself(self) -> bool:
         """As when she heals her own wounds."""
-        return bool(self.power and workings.is_for_a_target(self.power) and not self._is_resisted)
-
-    @property
-    def _is_resisted(self) -> bool:
         power = self.power
-        if not power:
-            return False
-        return bool(power.opposition or power.against or power.attack) or focus.needs_focus(power)
+        return bool(power and workings.is_for_a_target(power) and not is_against_another(power))
 
     @property
     def asks_whom(self) -> bool:
         """A power that nobody resists is taken to be on its user, until she says otherwise."""
         if not self.power:
             return self.takes_targets
-        return self._is_resisted or self.may_be_on_herself
+        return is_against_another(self.power) or self.may_be_on_herself
 
     @property
     def query(self) -> list[tuple[str, str]]:

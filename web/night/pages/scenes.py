@@ -17,14 +17,13 @@ from conflicts.queries import board, perception, sight, waiting
 from conflicts.queries.calls import with_calls
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.narrating import may_bring_in, narrator_may_kill
-from conflicts.queries.options import options_of
+from conflicts.queries.options import conditions_on_offer, options_of
 from conflicts.queries.panels import PanelData
 from conflicts.queries.recent import recent_acts
 from conflicts.queries.sight import in_play
 from conflicts.queries.wording import KIND_NAMES
 from conflicts.services import scenes
-from rulebook.play.bodies import DEAD, ENDS_A_FORM
-from rulebook.rulesets.rules import load
+from rulebook.play.bodies import DEAD
 from web.common.pages import done, page, posted, public_url, show
 from web.night.forms.clash import ids
 from web.night.forms.scenes import JoinForm, SceneForm
@@ -83,9 +82,7 @@ def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -
     ways = {(way, x.kind) for x in held for way in x.directions}
     kinds = [(kind, str(name)) for kind, name in KIND_NAMES.items()]
     others = [x for x in snapshot.present_in(scene.pk) if x.is_active and x != character]
-    ruleset = member.rules.ruleset
-    own = [x for x in member.rules.conditions if x not in load(ruleset.slug).conditions]
-    offered = dict.fromkeys((*ruleset.conditions, *own, *ENDS_A_FORM))
+    offered = dict.fromkeys(conditions_on_offer(member.rules))
     may_kill = member.is_storyteller or narrator_may_kill(character)
     if not may_kill:
         del offered[DEAD]
