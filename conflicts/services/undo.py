@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from characters.models.memory import Memory
 from characters.services import journal
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, reload_visible, service
@@ -146,6 +147,7 @@ def _undo_spans(member: Member, deed: Deed) -> None:
     _pass_on_conditions(member, deed)
     for dependent in (Attention, Piercing, Condition):  # the panels would not hear of a cascade
         dependent.objects.filter(effect__began_by=deed).delete()
+    Memory.objects.filter(about__in=Effect.objects.filter(began_by=deed).values("pk")).delete()
     for model in (Attention, Effect, Condition):
         model.objects.filter(began_by=deed).delete()
     for place in (Scene, Combat):

@@ -86,6 +86,15 @@ def test_one_tap_makes_a_planted_memory_what_its_target_believes(night, openly):
     assert "Forgetful" not in all_that_is_told(night, night.other)
 
 
+def test_undoing_the_power_takes_its_belief_away(night):
+    planted = night.dominate(night.isolde, night.mateo, "forgetful-mind", words=MEMORY)
+    signed_in(night.storyteller).post(night.url("write-belief", planted.pk))
+    assert MEMORY in all_that_is_told(night, night.other)
+    night.undo()
+    assert MEMORY not in all_that_is_told(night, night.other)
+    assert not found_by(night.other, "horses")
+
+
 def test_a_command_is_no_belief(night):
     command = night.dominate(night.isolde, night.mateo, words=COMMAND)
     assert Api(night.storyteller).post(f"effects/{command.pk}/believe/").status_code == 409
