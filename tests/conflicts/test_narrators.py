@@ -1,5 +1,6 @@
 """Nora narrates the docks, where Mateo and a lent vampire are. Her own Nadia is at Elysium."""
 
+
 import pytest
 from django.core.exceptions import ValidationError
 
@@ -68,6 +69,17 @@ def test_she_runs_her_scene_and_no_other(club):
     assert club.api.get(f"scenes/{other.pk}/people/").status_code == 404
     assert club.api.get(f"scenes/{club.elysium.pk}/people/").status_code == 403
     assert [club.api.post(f"night/{x}/").status_code for x in ("dawn", "end")] == [403, 403]
+
+
+def test_a_lent_sheet_counts_what_is_in_force(club):
+    witch = club.vampire("Witch", "tremere", blood_sorcery=["blood-of-potency"])
+    tower = scenes.start_scene(club.storyteller, "Chantry", [witch])
+    narrators.set_narrators(club.storyteller, tower, [club.nora.pk])
+    activations.use_power(
+        club.storyteller, witch, "blood-of-potency", throw="win", rouse_failures=0
+    )
+    page = club.browser.get(club.url("lent-sheet", tower.pk, witch.pk)).text
+    assert "<dt>Blood Potency now</dt><dd>3</dd>" in page
 
 
 def test_she_reads_no_notes_story_or_ledger_of_those_in_her_scene(club):

@@ -13,6 +13,7 @@ from chronicles.core.links import to
 from chronicles.models import Member, Permission, Role
 from conflicts.models import Question, Scene
 from conflicts.queries.narrating import narrators_in, narrators_of, with_work
+from conflicts.queries.states import state_of
 from conflicts.services import narrators
 from web.common.pages import done, page, posted, show
 from web.night.forms.narrators import AnswerForm, LoansForm, NarratorsForm, QuestionForm
@@ -85,7 +86,8 @@ def sheet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) ->
     character = get_object_or_404(here, pk=character_id)
     if not character.is_storytellers:
         raise Http404
-    layout = replace(lay_out(member.rules, character), concept="", particulars={})
+    whole = lay_out(member.rules, character, state=state_of(member.rules, character))
+    layout = replace(whole, concept="", particulars={})
     context = {"scene": scene, "character": character.public, "layout": layout}
     return show(request, "night/lent_sheet.html", None, **context)
 
