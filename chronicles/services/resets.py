@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from chronicles.core.services import locked
+from chronicles.core.signals import account_reclaimed
 from chronicles.models import (
     DiscordAccount,
     Duty,
@@ -46,8 +47,10 @@ def close_other_ways_in(user: User, is_reset: bool) -> list[str]:
     user.sign_in_links.all().delete()
     Pairing.objects.filter(user=user).delete()
     told = []
-    if (is_reset or user.reset_by_another) and user.tokens.update(revoked=True):
-        told.append(_("To be safe, your API tokens are revoked."))
+    if is_reset or user.reset_by_another:
+        if user.tokens.update(revoked=True):
+            told.append(_("To be safe, your API tokens are revoked."))
+        told += [said for _receiver, said in account_reclaimed.send(User, user=user) if said]
     if user.devices.exists():  # a push outlasts the session that a new password ends
         user.devices.all().delete()
         told.append(_("To be safe, notifications are off. Turn them on again on each device."))

@@ -1,9 +1,12 @@
 """A member's private address for the calendar of games."""
 
+from typing import Any
+
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from chronicles.core.services import service
-from chronicles.models import Member, Role
+from chronicles.models import Member, Role, User
 from story.models import CalendarFeed
 
 
@@ -15,6 +18,12 @@ def open_feed(member: Member) -> CalendarFeed:
 @service(Role.PLAYER)
 def revoke_feed(member: Member) -> None:
     CalendarFeed.objects.filter(member=member).delete()
+
+
+def revoke_all(user: User, **signal: Any) -> str:
+    """Returns what to tell her, if she had any."""
+    revoked, _by_model = CalendarFeed.objects.filter(member__user=user).delete()
+    return _("To be safe, your calendar has stopped. Subscribe to it again.") if revoked else ""
 
 
 def reader_of(key: str) -> Member:
