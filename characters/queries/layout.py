@@ -146,6 +146,7 @@ def _terms(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
         f"{kind}:{sheet.choice(kind)}" for kind in rules.ruleset.choices if sheet.choice(kind)
     ]
     found = {str(name): key for key, name in TERM_LABELS.items()}
+    found |= {title(x): x for x in (*rules.ruleset.attribute_slugs, *rules.ruleset.skill_slugs)}
     return found | {character.trait_name(rules, trait): trait for trait in chosen}
 
 

@@ -59,9 +59,9 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def term(context: template.Context, key: str, label: object) -> SafeString:
+def term(context: template.Context, key: str | None, label: object) -> SafeString:
     """The label, which shows a summary when it is tapped. `key` is a term's slug, or a trait."""
-    if summary := context["member"].rules.summary_of(key):
+    if summary := key and context["member"].rules.summary_of(key):
         return format_html('<span class="term" tabindex="0" title="{}">{}</span>', summary, label)
     return format_html("{}", label)
 

@@ -136,17 +136,23 @@ def test_each_ruleset_has_its_own_words(db):
 def test_lines_show_where_a_player_reads_and_chooses(cast):
     open_period(cast)
     ada = cast.vampire("Ada", "ventrue", cast.player, xp=20, dominate=["compel"])
+    sheet = cast.url("sheet", ada.pk)
     learn = cast.url("learn", ada.pk)
     shown = {
+        sheet: ["power:compel", "discipline:dominate", "attribute:wits", "humanity"],
         learn: ["discipline:presence"],
         f"{learn}?discipline=dominate": ["power:mesmerize", "resonance"],
         cast.url("spend", ada.pk) + "?kind=merit": ["merit:ambidextrous"],
         cast.url("act") + f"?character={ada.pk}&power=compel": ["power:compel"],
+        cast.url("catalogue"): ["clan:brujah"],
+        cast.url("catalogue") + "?of=auspex": ["discipline:auspex", "power:telepathy"],
         cast.url("catalogue") + "?list=conditions": ["condition:prone"],
     }
     for url, keys in shown.items():
         page = text_of(cast.player, url)
         assert [key for key in keys if LOTN.summary_of(key) not in page] == [], url
+    Api(cast.storyteller).patch("terms/wits/", summary='"Quick" <thinking>')
+    assert 'title="&quot;Quick&quot; &lt;thinking&gt;"' in text_of(cast.player, sheet)
 
 
 def test_every_term_that_a_template_names_has_a_line():

@@ -1,6 +1,6 @@
 """Forms for the catalogue's entries. The rulebook's own models check the values."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -10,13 +10,14 @@ from chronicles.queries.settings import LIST_NAMES
 from conflicts.queries.wording import MARK_NAMES, NATURE_NAMES
 from rulebook.core.words import title
 from rulebook.play.natures import natures_of
-from rulebook.rulesets.catalogue import MAX_SUMMARY, Listing, Power, Trait
+from rulebook.rulesets.catalogue import Listing, Power, Trait
 from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 from web.chronicle.forms.choices import NONE, in_stored_order, named, select, titled
 from web.chronicle.forms.durations import LENGTH
 from web.chronicle.forms.power_needs import NeedFields
 from web.chronicle.forms.sections import Section, section
+from web.chronicle.forms.summaries import SummaryField
 from web.chronicle.forms.trait_lines import HEADINGS, LineFields
 from web.chronicle.forms.workings import POOLS, ROLLED, THROWN, WorkingFields
 from web.common.forms import Chips, ManyChips, TextField
@@ -51,18 +52,6 @@ def _points(label: Any) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=0, max_value=75, required=False)
 
 
-class SummaryField(forms.CharField):
-    def __init__(self, label: Any, required: bool = False) -> None:
-        box = forms.Textarea({"rows": 3})
-        super().__init__(label=label, max_length=MAX_SUMMARY, required=required, widget=box)
-
-    def offer(self, entry: Listing) -> None:
-        self.initial = entry.summary
-        if entry.shipped_summary:
-            self.required = False
-            self.help_text = _("Empty it to get Seneschal’s line back.")
-
-
 class ListingForm(MergingForm):
     name = forms.CharField(label=_("Name"), max_length=80)
     summary = SummaryField(_("What it is, in one line"))
@@ -89,8 +78,7 @@ class ListingForm(MergingForm):
     def __init__(self, data: Any, rules: Rules, listing: Listing | None) -> None:
         super().__init__(data, initial=listing.model_dump() if listing else {})
         self.rules = rules
-        if listing:
-            cast(SummaryField, self.fields["summary"]).offer(listing)
+        SummaryField.fill(self, listing)
         self.prepare(listing)
         self.order_fields([name for name in self.fields if name not in ("notes", "retired")])
 
