@@ -207,7 +207,7 @@ def _deadlines(member: Member, rows: Rows) -> Iterator[Item]:
     for row, period in _with(rows, member.chronicle.periods.filter(pk__in=_ids(rows))):
         extended = later.get((period.pk, row.character_id))
         closes_at = max(period.closes_at, extended or period.closes_at)
-        when = date_format(closes_at.astimezone(member.chronicle.zone), "l j F, H:i T")
+        when = date_format(closes_at.astimezone(member.chronicle.zone), _("l j F, H:i T"))
         headline = _("Your downtime for %(name)s is due %(when)s") % {"name": period, "when": when}
         is_over = has_nobody_in_play or closes_at < timezone.now()
         yield Item(row, headline, to(member, DOWNTIME, row.character_id), is_over=is_over)

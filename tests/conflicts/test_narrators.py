@@ -1,6 +1,5 @@
 """Nora narrates the docks, where Mateo and a lent vampire are. Her own Nadia is at Elysium."""
 
-
 import pytest
 from django.core.exceptions import ValidationError
 
