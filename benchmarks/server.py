@@ -72,7 +72,7 @@ def free_port() -> int:
 
 
 @contextmanager
-def _running(command: list[str], port: int, **options: Any) -> Iterator[Server]:
+def running(command: list[str], port: int, **options: Any) -> Iterator[Server]:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
         try:
             server = Server(port, process.pid)
@@ -89,12 +89,12 @@ def _running(command: list[str], port: int, **options: Any) -> Iterator[Server]:
 def serving(port: int = 0, workers: int = 2) -> AbstractContextManager[Server]:
     port = port or free_port()
     options = [f"--port={port}", f"--workers={workers}"]
-    return _running([sys.executable, "-m", "django", "serve", *options], port)
+    return running([sys.executable, "-m", "django", "serve", *options], port)
 
 
 def proxy(*ports: int) -> AbstractContextManager[Server]:
     """Caddy, as the hosting guide has it for several servers, but on loopback and plain http."""
-    guide = (settings.ASSETS / "docs" / "hosting.md").read_text()
+    guide = (settings.ASSETS / "docs" / "api.md").read_text()
     port = free_port()
     (block,) = re.findall(r"reverse_proxy \S+ \S+ (\{.*?\n\t\})", guide, re.DOTALL)
     upstreams = " ".join(f"127.0.0.1:{x}" for x in ports)
@@ -105,4 +105,4 @@ def proxy(*ports: int) -> AbstractContextManager[Server]:
     )
     homes = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(settings.HOME))
     command = ["caddy", "run", "--config", str(file)]
-    return _running(command, port, env=os.environ | homes, stderr=subprocess.DEVNULL)
+    return running(command, port, env=os.environ | homes, stderr=subprocess.DEVNULL)

@@ -10,4 +10,4 @@ def floor(request: HttpRequest) -> HttpResponse:
     return HttpResponse(str(Member.objects.filter(user=request.user.pk).first() and "ok"))
 
 
-urlpatterns = [path("floor", floor), *larp.urls.urlpatterns]
+urlpatterns = [path("floor", floor, name="floor"), *larp.urls.urlpatterns]

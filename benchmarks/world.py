@@ -34,7 +34,7 @@ class World:
     characters: list[Character]
 
 
-def _request(character: Character, purchase: Purchase, number: int, period: Period) -> Request:
+def request_for(character: Character, purchase: Purchase, number: int, period: Period) -> Request:
     priced = terms(period.chronicle.rules, character.sheet, purchase)
     return Request(
         chronicle=period.chronicle,
@@ -51,7 +51,7 @@ def _request(character: Character, purchase: Purchase, number: int, period: Peri
 
 
 @cache
-def _dealt(ruleset: str, seed: int) -> Sheet:
+def dealt(ruleset: str, seed: int) -> Sheet:
     return deal_sheet(Random(seed), load(ruleset), "vampire", CLANS[seed % len(CLANS)])
 
 
@@ -62,7 +62,7 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
     user = User(username=name, handle=name, password="!")
     player = Member(chronicle=admin.chronicle, user=user, role=Role.PLAYER)
     seed = n % 200  # dealing a whole sheet is slow, so they repeat
-    sheet = _dealt(admin.chronicle.ruleset, seed)
+    sheet = dealt(admin.chronicle.ruleset, seed)
     name = f"{dice.choice(('Anna', 'Bela', 'Cora', 'Dario', 'Edith'))} of Ward {n}"
     character = Character(
         chronicle=admin.chronicle, player=player, name=name, folded_name=fold(name), listed=True
@@ -70,9 +70,9 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
     character.creature = "vampire"
     character.clan = sheet.clan
     character.traits = sheet.traits
-    entries = [_entry(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))]
+    entries = [entry_for(admin, character, Kind.OPENING, "Made", changes=BLANK.changes_to(sheet))]
     entries += [
-        _entry(admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None})
+        entry_for(admin, character, Kind.AWARD, f"Game {game}", xp=1000, facts={"cap": None})
         for game in range(AWARDS)
     ]
     own = rules.clans[sheet.clan].disciplines
@@ -83,12 +83,12 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
         purchase = Purchase(trait)
         if purchase.kind == "discipline":
             purchase = Purchase(trait, best_pick(rules, sheet, purchase.slug))
-        request = _request(character, purchase, number, past)
+        request = request_for(character, purchase, number, past)
         character.traits = bought(rules, sheet, purchase).traits
         paid = {"xp": -request.terms.cost, "facts": {"terms": request.facts}}
         changes = sheet.changes_to(character.sheet)
         label = request.label(rules)
-        entries.append(_entry(admin, character, Kind.PURCHASE, label, changes=changes, **paid))
+        entries.append(entry_for(admin, character, Kind.PURCHASE, label, changes=changes, **paid))
         request.status = "approved"
         request.entry = entries[-1]
         request.decided_by = admin
@@ -96,7 +96,7 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
         rows.append(request)
     if n % 10 == 0:
         dot = Purchase(f"discipline:{own[2]}", best_pick(rules, character.sheet, own[2]))
-        request = _request(character, dot, PURCHASES + 1, now)
+        request = request_for(character, dot, PURCHASES + 1, now)
         request.hold = Hold(character=character, xp=request.terms.cost)
         rows += [request.hold, request]
     for number, entry in enumerate(entries, 1):
@@ -105,7 +105,7 @@ def _life(admin: Member, n: int, past: Period, now: Period, dice: Random) -> lis
     return [user, player, character, *entries, *rows]
 
 
-def _entry(admin: Member, character: Character, kind: str, reason: str, **fields: Any) -> Entry:
+def entry_for(admin: Member, character: Character, kind: str, reason: str, **fields: Any) -> Entry:
     """Unsaved, since the whole world is written in bulk."""
     origin = {"chronicle": admin.chronicle, "player": character.player, "by": admin}
     return Entry(character=character, kind=kind, reason=reason, **origin, **fields)

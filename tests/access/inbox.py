@@ -32,8 +32,8 @@ def rows(world):
     staff = world.storyteller
     pia = world.player.user
     period = open_period(world)
-    actions.answer_action(staff, scheme(world.hero), OWNERS_ONLY)
-    answer = News.objects.get(kind=News.Kind.ANSWER, character=world.hero)
+    action = actions.answer_action(staff, scheme(world.hero), OWNERS_ONLY)
+    answer = News.objects.get(kind=News.Kind.ANSWER, about=action.pk)
     write_notice(staff, {"characters": [world.hero.pk]}, text=OWNERS_ONLY, truth=STORYTELLERS_ONLY)
     day = timezone.localdate() + timedelta(9)
     schedule_game(staff, "Court", day, staff_notes=STORYTELLERS_ONLY)
