@@ -26,8 +26,6 @@ COMMANDS = {
     "serve": ("--port={port} --workers=1", ""),
     "token": ("pia", ""),
 }
-# The audit has findings, and mail is off.
-FAILING = ("audit", "sendtestemail")
 
 
 def _seconds(club: Club, name: str) -> float:
@@ -50,7 +48,7 @@ def _seconds(club: Club, name: str) -> float:
         with running(line(name), port, env=env):
             return time.perf_counter() - start
     done = subprocess.run(line(name), env=env, capture_output=True, text=True)
-    if done.returncode and (name not in FAILING or "Traceback" in done.stderr):
+    if done.returncode and "Mail is off" not in done.stderr:  # which `sendtestemail` says
         sys.exit(f"{name}: {done.stderr}")
     return time.perf_counter() - start
 
