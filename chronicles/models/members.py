@@ -206,6 +206,16 @@ class Member(Record):
             self.narrate()
 
     @property
+    def is_guest(self) -> bool:
+        return Member.objects.guests().contains(self)
+
+    @property
+    def is_only_admin(self) -> bool:
+        """She can then neither leave nor step down."""
+        admins = Member.objects.present().filter(chronicle_id=self.chronicle_id, role=Role.ADMIN)
+        return self.role == Role.ADMIN and not admins.exclude(pk=self.pk).exists()
+
+    @property
     def works_door(self) -> bool:
         return self.may(Permission.WORK_DOOR)
 

@@ -15,8 +15,7 @@ from chronicles.services.duties import set_duties
 
 
 def _step_down(member: Member, role: str = Role.PLAYER) -> None:
-    admins = Member.objects.present().filter(chronicle_id=member.chronicle_id, role=Role.ADMIN)
-    if member.role == Role.ADMIN and not admins.exclude(pk=member.pk).exists():
+    if member.is_only_admin:
         raise Conflict(_("A chronicle needs an admin. Make somebody else one first."))
     # She may have kept copies of her reset links and invites, and could use them to get back in.
     member.stepped_down_at = timezone.now()

@@ -85,6 +85,10 @@ class Person:
         return self.character.wounds(self.rules, figures.boxes(self.health))
 
     @property
+    def can_rouse(self) -> bool:
+        return not any(harm.check_rouse("", {x.slug: level for x, level in self.levels.items()}))
+
+    @property
     def stains(self) -> int:
         return next((level for x, level in self.levels.items() if x.slug == "stains"), 0)
 

@@ -29,7 +29,7 @@ from conflicts.services.scenes import bring_into_scene
 from rulebook.core.dice import AGAIN
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import no_such
-from rulebook.play import consequences, focus, rolls, using
+from rulebook.play import focus, rolls, using, workings
 from rulebook.play.challenges import Party
 from rulebook.play.using import Choices, Target
 
@@ -61,6 +61,8 @@ def _check(
     for aim in aims:
         aim.attention = aim.attention if focus.needs_focus(power) else None
     broken = using.refusals(rules, user, power, targets, choices)
+    if member.runs_scenes and choices.ticks:  # a player ticks a defence only as she agrees
+        broken += workings.check_targets_prices(rules, power, targets, choices.ticks)
     if not moves_trackers(member, use, at):
         broken = [x for x in broken if x.code not in using.BY_TRACKERS]
     return targets, broken
@@ -299,8 +301,8 @@ def _check_targets_ticks(
     known = state_of(member.rules, target, known=True)
     check_ticks(ticked, against_a_power(member.rules, use, target, known))
     hers = Target(target.name, target.sheet, state=known)
-    force = rolls.bearing_on(member.rules, hers, member.rules.powers[use.power], ticked)
-    enforce(member, consequences.check_prices(target.name, force))
+    power = member.rules.powers[use.power]
+    enforce(member, workings.check_targets_prices(member.rules, power, [hers], ticked))
 
 
 @service(Role.PLAYER)

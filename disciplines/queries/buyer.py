@@ -80,6 +80,10 @@ class Buyer:
     def budgets(self) -> list[Budget]:
         return open_budgets(self.character)
 
+    @property
+    def has_an_action(self) -> bool:
+        return any(budget.left > 0 for budget in self.budgets)
+
     @cached_property
     def drinks(self) -> dict[str, Drink]:
         """The oldest unused one of each Discipline."""

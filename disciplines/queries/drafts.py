@@ -146,7 +146,7 @@ MAX_DRAFTS = 10
 
 
 def check_room_for_draft(member: Member) -> None:
-    if Member.objects.guests().contains(member):
+    if member.is_guest:
         raise PermissionDenied(_("A guest makes no character here. Ask a storyteller to join."))
     if member.characters.filter(status__in=UNAPPROVED).count() >= MAX_DRAFTS:
         raise ValidationError(_("You have %(n)d drafts. Discard one first.") % {"n": MAX_DRAFTS})

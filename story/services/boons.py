@@ -14,6 +14,7 @@ from chronicles.core.services import Overruling, enforce, log, reload_visible, r
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from disciplines.services import notifications
+from rulebook.core.rule_names import broken_rules
 from rulebook.learning.checks import check_active
 from rulebook.story import boons
 from story.models import Boon, BoonEvent
@@ -32,8 +33,12 @@ def capacity_of(member: Member, acting_as: str = boons.COURT) -> str:
 
 def log_overruling(member: Member, overruling: Overruling, character: Character) -> None:
     if overruling.codes:
-        facts = {"codes": ", ".join(overruling.codes), "name": character, "why": overruling.reason}
-        log(member, _("overruled %(codes)s at court, for %(name)s: “%(why)s”"), **facts)
+        facts = {
+            "rules": broken_rules(overruling.codes),
+            "name": character,
+            "why": overruling.reason,
+        }
+        log(member, _("allowed %(name)s an exception at court (%(rules)s): “%(why)s”"), **facts)
 
 
 def _party(member: Member, character: Character) -> Character:

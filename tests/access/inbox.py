@@ -55,7 +55,7 @@ def rows(world):
     return [
         get("inbox", MEMBERS),
         post("read-inbox", MEMBERS, ids=str(answer.pk)),
-        post("open-news", OWNER_ALONE, answer),
+        post("open-news", "in 404 refused ok refused refused", answer),
         get("api:inbox-list", MEMBERS),
         post("api:inbox-read", OWNER_ALONE, answer),
         get("period", STAFF, period),

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from chronicles.core.errors import Conflict
+from chronicles.core.errors import Conflict, Refused
 from conflicts.models import Effect
 from conflicts.queries.nights_end import NightsEnd
 from conflicts.services import beast, combat, conditions, effects, items, trackers, undo
@@ -186,6 +186,18 @@ def test_a_tick_is_offered_paid_for_and_logged_and_no_other_is_taken(night, monk
     assert tick["label"] in night.last_deed().text
     trackers.set_trackers(night.storyteller, flash, {"hunger": 5})
     assert refusal_codes(attack(night, flash, night.isolde, ticks=[tick["slug"]])) == {"cannot-pay"}
+
+
+def test_a_target_at_hunger_5_has_no_defence_that_costs_a_rouse_check(night):
+    shaker = joins(night, "Shaker", potence=["earth-shock"])
+    rooted = joins(night, "Rooted", night.other, fortitude=["roots-of-the-mountain"])
+    trackers.set_trackers(night.storyteller, rooted, {"hunger": 5})
+    ticks = ["stays-standing-a-rouse-check-once-a-turn"]
+    with pytest.raises(Refused, match="Rooted is at Hunger 5"):
+        night.use(shaker, "earth-shock", rooted, throw="win", ticks=ticks)
+    trackers.set_trackers(night.storyteller, rooted, {"hunger": 4})
+    night.use(shaker, "earth-shock", rooted, throw="win", ticks=ticks)
+    assert "Stays standing" in night.last_deed().text
 
 
 def test_a_defender_adds_her_own_ticks_as_she_agrees(night):

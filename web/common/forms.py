@@ -20,12 +20,23 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
 
 
+def is_filled(field: forms.BoundField) -> bool:
+    return bool(field.value()) and str(field.value()) != str(field.field.initial)
+
+
 class Form(forms.Form):
     refusals: list[Refusal] = []
+    rarely_used: tuple[str, ...] = ()  # fields that `{{ form }}` folds away
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
+
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.rarely_used if name in self.fields]
+
+    def uses_rare_fields(self) -> bool:
+        return any(x.errors or is_filled(x) for x in self.rare_fields())
 
     def set_choices(self, **choices: Any) -> None:
         for name, offered in choices.items():

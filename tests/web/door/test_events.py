@@ -176,7 +176,7 @@ def test_a_visitor_with_a_name_and_a_few_pools(cast):
     game = game_in(cast, 0)
     client = signed_in(cast.storyteller)
     typed = {"name": "Ash", "physical": 7, "social": 2, "mental": 10, "potency": 2}
-    typed["disciplines"] = "Auspex 2, Heightened Senses, Vicissitude 1"
+    typed |= {"discipline:auspex": 2, "disciplines": "Heightened Senses, Vicissitude 1"}
     page = client.post(cast.url("visitor", game.pk), typed, follow=True).text
     sheet = game.attendance.get().character.sheet
     pairs = (("strength", "brawl"), ("charisma", "persuasion"), ("wits", "occult"))

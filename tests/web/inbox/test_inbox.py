@@ -60,6 +60,16 @@ def test_an_answer_is_one_row_once_it_is_released_and_opening_it_reads_it(court)
     assert "He feeds" in signed_in(court.player).get(court.url("inbox")).text
 
 
+@pytest.mark.parametrize("button", ["open-news", "read-notice"])
+def test_reading_what_has_been_withdrawn_says_so_and_stays_on_the_site(court, button):
+    notice = write_notice(court.storyteller, {"everyone": True}, text="Hear ye")
+    about = news(court.player)[0]["id"] if button == "open-news" else notice.pk
+    remove_notice(court.storyteller, notice)
+    reply = signed_in(court.player).post(court.url(button, about), follow=True)
+    assert reply.status_code == 200
+    assert "That is no longer there." in reply.text
+
+
 def test_a_question_goes_to_the_side_that_is_to_read_it(court):
     action = scheme(court.isolde)
     casework.comment(court.storyteller, action, "A note", staff_only=True)

@@ -72,7 +72,8 @@ def test_the_form_makes_a_whole_character(cast):
         "discipline:auspex": 1,
         "powers:auspex": ["heightened-senses"],
         "named:merit": "Iron Will ●●\r\nHaven 3",
-        "details": "Sire: Mara",
+        "new_label": "Sire",
+        "new_detail": "Mara",
     }
     assert client.post(cast.url("new-character"), blank | typed).status_code == 302
     lucja = Character.objects.search("lucja").get()
@@ -80,6 +81,26 @@ def test_the_form_makes_a_whole_character(cast):
     assert (lucja.player, lucja.sire, lucja.listed) == (cast.player, "Mara", True)
     page = signed_in(cast.player).get(cast.url("sheet", lucja.id)).text
     assert all(text in page for text in ("Heightened Senses", "Iron Will", "Mara", "Tremere"))
+
+
+def test_each_detail_has_a_field_of_its_own_and_goes_when_it_is_emptied(cast):
+    imre = cast.vampire("Imre", "ventrue", fields={"details": {"Born": "1921", "Hat": "Tall"}})
+    client = signed_in(cast.storyteller)
+    url = cast.url("notes", imre.pk)
+    untouched = as_posted(client.get(url).context["form"])
+    assert (
+        "Say what this detail is called."
+        in client.post(url, untouched | {"new_detail": "Red"}).text
+    )
+    client.post(url, untouched | {"detail:Hat": "", "new_label": "Eyes:", "new_detail": "Red"})
+    imre.refresh_from_db()
+    assert imre.details == {"Born": "1921", "Eyes": "Red"}
+
+
+def test_the_sheet_shows_her_disciplines_before_her_trackers(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player, dominate=["compel"])
+    page = signed_in(cast.player).get(cast.url("sheet", imre.pk)).text
+    assert page.index("Ventrue") < page.index("Dominate") < page.index('data-tracker="health"')
 
 
 def test_a_direct_edit_needs_a_reason_and_is_journalled(cast):

@@ -8,9 +8,11 @@ from web.common.merging import MergingForm
 
 
 class ChronicleForm(Form):
+    rarely_used = ("latitude", "longitude")
+
     name = forms.CharField(label=_("Name"), max_length=120)
     ruleset = forms.ChoiceField(
-        label=_("Ruleset"),
+        label=_("Which game do you play?"),
         choices=[(slug, load(slug).ruleset.name) for slug in RULESETS],
         initial=RULESETS[0],
         widget=Chips,
@@ -22,7 +24,7 @@ class ChronicleForm(Form):
         widget=forms.Select({"data-guess-zone": True}),
     )
     latitude = forms.FloatField(
-        label=_("Latitude"), required=False, help_text=_("With longitude, gives the time of dawn.")
+        label=_("Latitude"), required=False, help_text=_("Of your city, to work out when dawn is.")
     )
     longitude = forms.FloatField(
         label=_("Longitude"), required=False, help_text=_("West of Greenwich is negative.")
@@ -41,7 +43,7 @@ class IntroductionForm(MergingForm):
 
 class WebhookForm(Form):
     url = forms.CharField(
-        label=_("Webhook address"),
+        label=_("The channel’s webhook address"),
         max_length=400,
         required=False,
         widget=forms.URLInput({"autocomplete": "off", "required": True}),

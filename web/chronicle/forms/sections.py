@@ -3,6 +3,8 @@ from dataclasses import dataclass
 
 from django import forms
 
+from web.common.forms import is_filled
+
 WIDE = ("at", "changes", "duration", "length_by")  # their choices are phrases
 
 
@@ -30,5 +32,4 @@ def section(
     form: forms.Form, heading: object, names: Iterable[str], open_if_filled: bool = True
 ) -> Section:
     fields = [form[name] for name in names if name in form.fields]
-    filled = any(x.value() and str(x.value()) != str(x.field.initial) for x in fields)
-    return Section(heading, fields, open_if_filled and filled)
+    return Section(heading, fields, open_if_filled and any(map(is_filled, fields)))

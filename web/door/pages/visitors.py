@@ -34,7 +34,7 @@ def visitor(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     upload = VisitorFileForm(
         request.POST if with_file else None, request.FILES or None, auto_id="upload_%s"
     )
-    typed = VisitorForm(None if with_file else posted(request))
+    typed = VisitorForm(None if with_file else posted(request), member.rules)
     if (form := upload if with_file else typed).is_valid():
         with form.catching():
             given = dict(form.cleaned_data)

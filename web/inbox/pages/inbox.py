@@ -6,7 +6,7 @@ from characters.models import News
 from chronicles.models import Member
 from story.queries.inbox import inbox_of
 from story.services import inbox
-from web.common.pages import back, button, cleaned, done, page, show
+from web.common.pages import back, button, cleaned, done, page, show, unless_gone
 from web.common.paging import paged
 from web.inbox.forms.inbox import ShownItemsForm
 
@@ -20,7 +20,9 @@ def listing(request: HttpRequest, member: Member) -> HttpResponse:
 
 @button()
 def open_item(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
-    return done(request, "", inbox.mark_read(member, News(pk=id)).path)
+    with unless_gone():
+        item = inbox.mark_read(member, News(pk=id))
+    return done(request, "", item.path)
 
 
 @button()

@@ -177,6 +177,8 @@ class RulingForm(ResultForm):
 
 
 class EffectForm(Form):
+    rarely_used = ("words", "at", "marks", "body_location", "natures", "basis")
+
     name = forms.CharField(
         label=_("Power or effect"),
         max_length=80,
@@ -188,7 +190,9 @@ class EffectForm(Form):
         required=False,
         choices=[("", _("As the power says")), *list(DURATIONS.items())[1:]],
     )
-    words = forms.CharField(label=_("Its words"), required=False, max_length=using.MAX_WORDS)
+    words = forms.CharField(
+        label=_("The command or memory, in words"), required=False, max_length=using.MAX_WORDS
+    )
     revealed = forms.BooleanField(label=_("The target knows of it"), required=False)
     at = MomentField(label=_("It began earlier, at"), required=False)
     marks = forms.MultipleChoiceField(
@@ -196,9 +200,14 @@ class EffectForm(Form):
     )
     body_location = forms.CharField(label=_("Where the body lies"), required=False, max_length=200)
     natures = forms.MultipleChoiceField(
-        label=_("It clashes as"), choices=NATURE_NAMES.items(), widget=ManyChips, required=False
+        label=_("In a Clash of Wills it counts as"),
+        choices=NATURE_NAMES.items(),
+        widget=ManyChips,
+        required=False,
     )
-    basis = forms.ChoiceField(label=_("In a clash it rolls potency and"), required=False)
+    basis = forms.ChoiceField(
+        label=_("In a Clash of Wills it uses Blood Potency and"), required=False
+    )
 
     def __init__(self, data: Any, member: Member, **options: Any) -> None:
         super().__init__(data, **options)

@@ -12,6 +12,8 @@ from web.people.forms.members import DutiesField
 
 
 class InviteForm(Form):
+    rarely_used = ("duties", "character", "days")
+
     role = forms.ChoiceField(
         label=_("Role"), choices=Role.choices, initial=Role.PLAYER, widget=Chips
     )

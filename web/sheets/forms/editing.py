@@ -14,22 +14,7 @@ from chronicles.models import Member
 from web.common.forms import LinesField, TextField
 from web.common.merging import MergingForm
 
-
-class DetailsField(LinesField):
-    def clean(self, value: Any) -> Any:
-        details = {}
-        for line in super().clean(value):
-            label, colon, text = (part.strip() for part in line.partition(":"))
-            if not (label and colon) or label in details:
-                message = _("Give “%(line)s” a label of its own, as in “Born: 1921”.")
-                raise ValidationError(message % {"line": line})
-            details[label] = text
-        return details
-
-    def prepare_value(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            value = [f"{label}: {text}" for label, text in sorted(value.items())]
-        return super().prepare_value(value)
+NEW_DETAIL = ("new_label", "new_detail")
 
 
 def check_lines(lines: list[str]) -> None:
@@ -51,14 +36,9 @@ def story_field(part: str) -> forms.Field:
 
 
 class NotesForm(MergingForm):
+    rarely_used = ("signs", *NEW_DETAIL)
+
     name = forms.CharField(label=_("Name"), max_length=120)
-    details = DetailsField(
-        label=_("Other details"),
-        required=False,
-        max_length=200_000,
-        rows=2,
-        help_text=_("One a line, such as “Born: 1921”."),
-    )
     signs = LinesField(
         label=_("Signs of the Beast"),
         required=False,
@@ -91,8 +71,50 @@ class NotesForm(MergingForm):
             # A file may have brought a part that this ruleset does not ask for.
             if part in allowed and (told or part in member.rules.ruleset.story):
                 self.fields[part] = story_field(part)
+        self.details = self._add_details() if "details" in allowed else {}
         self.initial.update({name: getattr(character, name) for name in self.own_fields()})
         self.order_fields(["name", *story.STORY_NAMES])
+
+    def _add_details(self) -> dict[str, str]:
+        """A field for each labelled text that she has, and two for a new one. Gives the labels."""
+        labels = {f"detail:{label}": label for label in sorted(self.character.details)}
+        for name, label in labels.items():
+            self.initial[name] = self.character.details[label]
+            most = max(story.MAX_LENGTH, len(self.initial[name]))
+            self.fields[name] = forms.CharField(label=label, required=False, max_length=most)
+        self.fields["new_label"] = forms.CharField(
+            label=_("Another detail, called"),
+            max_length=80,
+            required=False,
+            help_text=_("Such as “Born”."),
+        )
+        self.fields["new_detail"] = forms.CharField(
+            label=_("What it says"), required=False, max_length=story.MAX_LENGTH
+        )
+        return labels
+
+    def detail_fields(self) -> list[forms.BoundField]:
+        names = (*self.details, *NEW_DETAIL)
+        return [self[name] for name in names if name in self.fields]
+
+    def clean_new_label(self) -> str:
+        """Files write a detail as “label: text”."""
+        return " ".join(self.cleaned_data["new_label"].replace(":", " ").split())
+
+    def clean_new_detail(self) -> str:
+        text: str = self.cleaned_data["new_detail"]
+        if text and self.cleaned_data.get("new_label") == "":
+            raise ValidationError(_("Say what this detail is called."))
+        return text
+
+    def _typed_details(self) -> dict[str, str]:
+        """Emptying one removes it."""
+        data = self.cleaned_data
+        kept = [name for name in self.details if data.get(name) or not self.initial[name]]
+        details = {self.details[name]: data.get(name, "") for name in kept}
+        if data.get("new_label") and data.get("new_detail"):
+            details[data["new_label"]] = data["new_detail"]
+        return details
 
     def story_fields(self) -> list[forms.BoundField]:
         return [self[part] for part in story.STORY_NAMES if part in self.fields]
@@ -105,7 +127,8 @@ class NotesForm(MergingForm):
 
     def as_typed(self) -> dict[str, Any]:
         data = self.cleaned_data
-        return {name: data[name] for name in self.own_fields() if name in data}
+        typed = {name: data[name] for name in self.own_fields() if name in data}
+        return typed | {"details": self._typed_details()} if "new_label" in self.fields else typed
 
     def edits(self) -> dict[str, Any]:
         """The fields and traits that differ from the stored ones."""

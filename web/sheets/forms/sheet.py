@@ -31,7 +31,7 @@ from rulebook.rulesets.catalogue import Listing, Power
 from web.common.dots import dots_field
 from web.common.forms import ManyChips, ReasonField, XpField
 from web.common.picker import CharacterField
-from web.sheets.forms.editing import NotesForm
+from web.sheets.forms.editing import NEW_DETAIL, NotesForm
 from web.sheets.forms.traits import BoundTraits, TraitsField
 
 
@@ -232,7 +232,7 @@ class SheetForm(NotesForm):
             elif name in rules.ruleset.choices:
                 typed |= {x: 0 for x in held if kind_of(x) == name}
                 typed |= {f"{name}:{value}": 1} if value else {}
-            elif name not in (*FIELDS, "reason", "refund"):
+            elif name not in (*FIELDS, "reason", "refund", *NEW_DETAIL, *self.details):
                 typed[name] = value
         return typed
 

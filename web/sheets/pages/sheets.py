@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.models.character import UNAPPROVED
 from characters.queries import ledger
 from characters.queries.history import sheet_as_of
 from characters.queries.layout import Layout, lay_out
@@ -82,6 +83,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
         claimable=member.is_storyteller and Character.objects.claimable().filter(pk=id).exists(),
         as_of=as_of,
+        has_rewrite=character.rewrites.filter(status__in=UNAPPROVED).exists,
         form=form,
     )
 
