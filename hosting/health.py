@@ -71,7 +71,7 @@ def _backup() -> Finding:
     last = kept_backups.newest()
     fact = _("%s ago") % timesince(last.made_at) if last else _("None yet")
     if failure := status.read().failure:
-        advice = _("The last try failed: %s Mend that, and press Back up now.") % failure
+        advice = _("The last try failed: %s Fix that, and press Back up now.") % failure
         return Finding(title, fact, advice, is_sound=False)
     if not last or timezone.now() - last.made_at > OVERDUE:
         return Finding(title, fact, _("Press Back up now."), is_sound=False)

@@ -108,7 +108,7 @@ class Aiming:
         if not target.there:
             return _("Hidden from %(user)s") % {"user": self.user}
         if focus.needs_focus(self.power) and not target.attending:
-            return _("Not attending to %(user)s") % {"user": self.user}
+            return _("Not paying attention to %(user)s") % {"user": self.user}
         return ""
 
     def options(self, scene: Scene | None, offered: Iterable[Character]) -> list[TargetOption]:

@@ -66,7 +66,7 @@ def attention_text(character: object, on: object, kind: str) -> str:
         "gaze": _("%(who)s looks into the eyes of %(whom)s"),
         "conversation": _("%(who)s and %(whom)s talk"),
         "attack": _("%(who)s has attacked %(whom)s"),
-        "compelled": _("%(who)s must attend to %(whom)s"),
+        "compelled": _("%(who)s must pay attention to %(whom)s"),
     }
     return sentences[kind] % {"who": character, "whom": on}
 
@@ -168,7 +168,7 @@ def remorse_lines(stains: int) -> list[str]:
 def result_text(rules: Rules, result: Result | None, damage_kind: str = "") -> str:
     """`damage_kind` makes it an attack's."""
     if not result:
-        return _("Needs the other pool")
+        return _("Give the opposing pool")
     if not result.succeeded:
         return _("Miss") if damage_kind else _("Failure")
     if not result.critical:

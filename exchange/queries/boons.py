@@ -103,5 +103,5 @@ def plan_boons(member: Member, plan: Plan, here: Steps) -> None:
         else:
             plan.boons[fingerprint] = boon
     if plan.boons:
-        message = _("Boons for the register, where players read their descriptions: %(n)d.")
+        message = _("Boons to import, whose descriptions players can read: %(n)d.")
         plan.reading.warn(message, n=len(plan.boons))

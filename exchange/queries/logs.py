@@ -34,7 +34,7 @@ class LogPlanner:
         if not self.reading.choices.skip_strangers:
             message = _(
                 "%(place)s: no character is called “%(name)s”. "
-                "Import the roster first, mend the name, or choose to skip such rows."
+                "Import the roster first, correct the name, or choose to skip such rows."
             )
             raise Unreadable(message, place=own_log.place, name=own_log.name)
         self.reading.warn(_("Not in the chronicle, so their entries are left out."), own_log.name)
@@ -61,7 +61,7 @@ class LogPlanner:
             lines = lines + (each.taken_back if same else each.undated)
             self._log(step, own_log, overlap.with_source(lines, source))
             for line in each.missing if same else ():
-                message = _("%(entry)s is not in the mended log, and is taken back.")
+                message = _("%(entry)s is not in the corrected log, and is taken back.")
                 reading.warn(message, own_log.name, entry=history.described(line))
 
     def _moved_from(

@@ -48,7 +48,7 @@ def is_error(text: str) -> bool:
 def _figure(text: str) -> str:
     """With plain digits, and written out where a spreadsheet gave it as 3.8E+01."""
     if is_error(text) or text.startswith("="):
-        message = _("“%(text)s” is a formula with no result. Mend it, or type the figure in.")
+        message = _("“%(text)s” is a formula with no result. Correct it, or type the number in.")
         raise ValueError(message % {"text": short(text)})
     plain = unicodedata.normalize("NFKC", tidy(text))
     if re.fullmatch(r"[+-]?[0-9]{1,9}([.,][0-9]{1,20})?[eE][+-]?[0-9]{1,2}", plain):

@@ -29,7 +29,7 @@ def read_file(member: Member, content: bytes, name: str = "") -> Reading:
     member.require(Permission.WORK_DOOR)
     reading = importing.read(content, _reading(member))
     if len(reading.characters) != 1:
-        raise Unreadable(_("A visitor brings one character, and this file does not hold just one."))
+        raise Unreadable(_("A visitor’s file must hold exactly one character."))
     reading.characters[0].name = tidy(name) or reading.characters[0].name
     return reading
 

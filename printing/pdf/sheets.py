@@ -206,7 +206,7 @@ def _item(pdf: PdfWriter, x: float, y: float, width: float, item: Item, out_of: 
 
 def _blood(pdf: PdfWriter, person: Person, layout: Layout) -> None:
     """Boxes are left empty, to be marked in pencil."""
-    pdf.heading(_("Blood and will"))
+    pdf.heading(_("Blood and Willpower"))
     top = pdf.y + 4.3
     vitals = [rated for trait, rated in layout.vitals.items() if trait != "generation"]
     for index, (name, dots) in enumerate(vitals):

@@ -76,5 +76,5 @@ def check_move(acting_as: str, interest: Interest) -> Iterator[Refusal]:
     if acting_as == COURT:
         yield from check_impartial(bool(interest.parties))
     elif interest.awaits_court:
-        message = _("A party is out of play, so the Harpy or a storyteller settles this boon.")
+        message = _("One side is out of play, so the Harpy or a storyteller settles this boon.")
         yield refuse("not-in-play", message)

@@ -116,7 +116,7 @@ def record_boon(
     if boon.creditor == boon.debtor:
         raise ValidationError({"debtor": _("Nobody owes a boon to herself.")})
     if not (acting_as := boons.recorder(interest_in(member, boon, keeps_court(member)))):
-        raise PermissionDenied(_("Only its parties record a boon, or the Harpy if it is public."))
+        raise PermissionDenied(_("Only its two sides record a boon, or the Harpy if it is public."))
     broken = [x for one in boon.parties.values() for x in check_active(one.name, one.is_active)]
     log_overruling(member, enforce(member, broken, override), boon.debtor)
     boon.status = boons.first_status(acting_as)
@@ -148,7 +148,7 @@ def move_boon(
         raise Conflict(message % {"status": boon.get_status_display().lower()})
     if move == "transfer":
         if not to or (to := _party(member, to)) in boon.parties.values():
-            raise ValidationError({"to": _("Choose somebody who is not a party to it.")})
+            raise ValidationError({"to": _("Choose somebody other than its two sides.")})
         broken += check_active(to.name, to.is_active)
         if acting_as == boons.COURT and not interest.parties:
             broken += boons.check_impartial(to.is_played_by(member))

@@ -66,7 +66,7 @@ def tick_newcomer_paid(member: Member, game: GameDate, newcomer: Member, paid: b
     present = Member.objects.present().filter(chronicle=member.chronicle_id)
     newcomer = reload_visible(present, newcomer)  # her sheet may have been approved meanwhile
     if newcomer == member and not member.is_storyteller:
-        raise PermissionDenied(_("Somebody else ticks you as paid."))
+        raise PermissionDenied(_("Somebody else must mark you as paid."))
     if paid:
         game.fees.get_or_create(member=newcomer, defaults={"by": member})
     else:

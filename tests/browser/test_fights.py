@@ -77,7 +77,7 @@ def result_in(ruleset):
 def play_on(sam, ruleset):
     """Dice have a page of their own."""
     if ruleset == "requiem":
-        sam.tap("Play on")
+        sam.tap("Back to the game")
         sam.reads("Lately")
         sam.count()
 

@@ -96,7 +96,7 @@ def test_a_storyteller_and_three_phones_play_a_scene(night, browse, monkeypatch)
     assert "Clash" not in otto.request.get(otto.url).text()
 
     # A fight, in which Blood Rash ends on its count.
-    tap(sam, "Play on")
+    tap(sam, "Back to the game")
     tap(sam, "Combat")
     for name, count in {"Selene": 8, "Wren": 6, "Isolde": 4, "Jenny": 4, "Mateo": 4}.items():
         sam.get_by_label(f"Initiative of {name}").fill(str(count))

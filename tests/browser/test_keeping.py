@@ -28,7 +28,7 @@ def court(live_server):
 def half_written_rumour(court, browse):
     cabal = court.group("The Cabal", court.isolde, secret=True)
     page = opened(browse, court.storyteller, court.url("write-notice") + "?rumour")
-    page.get_by_label("What they read").fill("We meet at midnight.")
+    page.get_by_label("What the players read").fill("We meet at midnight.")
     page.get_by_label("What is true").fill("It is a trap.")
     page.locator("[name=rule][value=groups]").check()
     page.get_by_role("checkbox", name="The Cabal").check()
@@ -44,7 +44,7 @@ def test_a_rumour_comes_back_with_its_audience(court, browse):
     expect(page.locator(".notice.success")).to_be_visible()
     assert [x.character for x in Notice.objects.get().deliveries.all()] == [court.isolde]
     page.goto(court.url("write-notice") + "?rumour")
-    expect(page.get_by_label("What they read")).to_be_empty()
+    expect(page.get_by_label("What the players read")).to_be_empty()
 
 
 def test_a_rumour_whose_group_is_gone_comes_back_only_to_be_read(court, browse):
@@ -54,7 +54,7 @@ def test_a_rumour_whose_group_is_gone_comes_back_only_to_be_read(court, browse):
     expect(page.get_by_label("What you wrote, unsent")).to_have_value(
         "We meet at midnight.\n\nIt is a trap."
     )
-    expect(page.get_by_label("What they read")).to_be_empty()
+    expect(page.get_by_label("What the players read")).to_be_empty()
     with page.expect_navigation():
         tap(page, "Discard it")
     expect(page.get_by_label("What you wrote, unsent")).to_have_count(0)

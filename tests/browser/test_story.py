@@ -64,7 +64,7 @@ def test_a_period_from_actions_to_release(browse):
     sam.keyboard.press("Control+Enter")
 
     tap(sam.get_by_role("link", name="Start a rumour"))
-    sam.get_by_label("What they read").fill("The docks are haunted.")
+    sam.get_by_label("What the players read").fill("The docks are haunted.")
     sam.get_by_label("What is true").fill("It is Holt.")
     sam.get_by_label("By trait").check()
     sam.get_by_label("Who has").fill("Streetwise 3")

@@ -31,7 +31,7 @@ def test_a_check_in_says_what_the_cap_withholds(cast, game, dove, earlier, withh
     sent = {"here": "yes", "next": cast.url("door", game.pk)}
     staff = signed_in(cast.storyteller)
     page = staff.post(cast.url("check-in", game.pk, dove.pk), sent, follow=True).text
-    assert f"the monthly cap withholds {withheld} XP" in page
+    assert f"loses {withheld} XP to the monthly cap" in page
     assert f"{withheld} XP over the cap" in staff.get(sent["next"]).text
     [came] = Api(cast.storyteller).get(f"games/{game.pk}/attendance/").json()["results"]
     assert (came["withheld"], xp_of(dove)[0]) == (withheld, 5)

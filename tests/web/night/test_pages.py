@@ -75,7 +75,7 @@ def test_real_dice_on_the_clash_page(night, staff):
 def test_missing_attention_is_a_question_and_the_result_survives_it(night, staff):
     url = aiming(night, night.isolde, "compel")
     form = {"target": night.jenny.pk}
-    assert "Not attending to Isolde" in staff.get(url).text
+    assert "Not paying attention to Isolde" in staff.get(url).text
     asked = staff.post(url, form | {"outcome": "failed"}).text
     assert "Did Isolde have their attention?" in asked
     assert 'name="asked" value="failed"' in asked

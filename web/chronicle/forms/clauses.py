@@ -72,7 +72,7 @@ class ClauseForm(Form):
     part: ClassVar[str]
     clause: Modifier | Outcome  # once it is valid
 
-    on = forms.ChoiceField(label=_("It falls on"), widget=Chips, initial="user")
+    on = forms.ChoiceField(label=_("Who it affects"), widget=Chips, initial="user")
     dots = select(_("And the rating of"))
     times = forms.TypedChoiceField(
         label=_("That rating is"), coerce=float, initial="1", required=False
@@ -81,10 +81,10 @@ class ClauseForm(Form):
         label=_("Only"),
         required=False,
         widget=GroupedChips,
-        help_text=_("Of each group in which you tick anything, one must hold."),
+        help_text=_("In each group where you tick anything, one of the ticks must be true."),
     )
     unless = forms.MultipleChoiceField(label=_("Never"), required=False, widget=GroupedChips)
-    tick = _words(_("Only if this is ticked on the ruling"), _("Such as “In darkness”."))
+    tick = _words(_("Only if this box is ticked in play"), _("Such as “In darkness”."))
     unless_tick = _words(_("Not if this is ticked"))
     choice = _words(
         _("Only if this is chosen"),
@@ -227,7 +227,7 @@ class OutcomeForm(ClauseForm, DurationFields):
     at = forms.ChoiceField(label=_("It happens"))
     damage = _number(_("Damage"), 0)
     heal = _number(_("Healing"), 0)
-    kind = select(_("Of the kind"))
+    kind = select(_("Kind of damage"))
     heal_dots = select(_("Healing by the rating of"))
     hunger = _number(_("Hunger, up or down"))
     hunger_to = _number(_("Hunger becomes"), 0, 5)
@@ -252,7 +252,7 @@ class OutcomeForm(ClauseForm, DurationFields):
             kinds = [*kinds, ("vitae", _("Vitae, in place of a wound"))]
         self.set_choices(
             at=choices.worded(moments),
-            kind=[("", _("The lightest")), *kinds, ("same", _("That was dealt"))],
+            kind=[("", _("The lightest")), *kinds, ("same", _("The same as the damage dealt"))],
             heal_dots=self.ratings,
             condition=conditions,
             lifts=conditions,

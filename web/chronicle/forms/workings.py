@@ -47,7 +47,7 @@ class WorkingFields(DurationFields):
         label=_("Adds these Disciplines, in place of its own"), required=False, widget=ManyChips
     )
     pool_takes = forms.ChoiceField(
-        label=_("Of several, it takes"),
+        label=_("If there are several, use"),
         required=False,
         choices=[("higher", _("The higher")), ("lower", _("The lower"))],
     )

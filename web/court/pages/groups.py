@@ -60,5 +60,5 @@ def remove(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 
 @button(Role.STORYTELLER)
 def from_sheets(request: HttpRequest, member: Member) -> HttpResponse:
-    message = _("Places filled from the sheets: %(n)d.") % {"n": groups.join_from_sheets(member)}
+    message = _("Characters put into groups: %(n)d.") % {"n": groups.join_from_sheets(member)}
     return done(request, message, to(member, "groups"))

@@ -94,7 +94,7 @@ def check_in(request: HttpRequest, member: Member, id: UUID, character_id: UUID)
     elif (
         came := welcome(member, game, character, override, shown)
     ).withheld and member.is_storyteller:
-        message = _("%(name)s is checked in, but the monthly cap withholds %(xp)s XP.")
+        message = _("%(name)s is checked in, but loses %(xp)s XP to the monthly cap.")
         messages.warning(
             request, message % {"name": came.character, "xp": xp.number(came.withheld)}
         )

@@ -27,13 +27,16 @@ class ChoicesForm(Form):
     )
     log = forms.ChoiceField(
         label=_("These characters already have XP totals. What do the log’s entries do?"),
-        choices=[(EXPLAINS, _("They explain the totals")), (ADDS, _("They add to the totals"))],
+        choices=[
+            (EXPLAINS, _("They are already counted in the totals")),
+            (ADDS, _("They add to the totals")),
+        ],
         required=False,
         widget=Chips,
     )
     overlap = forms.ChoiceField(
         label=_("Is this a log that was imported before?"),
-        choices=[(SAME, _("The same log, perhaps mended")), (NEW, _("A new log"))],
+        choices=[(SAME, _("The same log, perhaps corrected")), (NEW, _("A new log"))],
         required=False,
         widget=Chips,
     )

@@ -37,7 +37,7 @@ class PurchaseForm(Form):
     def ask_for_a_teacher(self) -> None:
         member = self.member
         character = self.character
-        hint = _("Ask them in play first. They are not checked until they agree.")
+        hint = _("Ask them in play first. Their player must then agree here.")
         self.fields["teacher"] = other_character(
             member, character, _("Teacher"), required=False, help_text=hint
         )
@@ -74,11 +74,9 @@ class DrinkForm(Form):
     discipline = forms.ChoiceField(
         label=_("Discipline to learn from it"),
         required=False,
-        help_text=_("With none, the drink counts only toward a blood bond."),
+        help_text=_("Without one, the drink only builds a blood bond."),
     )
-    secret = forms.BooleanField(
-        label=_("Stolen: tell the storytellers, and not the donor’s player"), required=False
-    )
+    secret = forms.BooleanField(label=_("Stolen: the donor’s player is not told"), required=False)
     at_game = forms.BooleanField(
         label=_("Drunk at tonight’s game: it costs the donor a Rouse check"), required=False
     )

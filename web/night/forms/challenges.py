@@ -30,7 +30,9 @@ class TermsForm(ResultForm):
     against_first = forms.ChoiceField(label=_("Their Attribute"), initial="resolve")
     against_second = forms.ChoiceField(label=_("And their"), initial="composure", required=False)
     breaking_point = forms.TypedChoiceField(
-        label=_("Its level"), choices=[(n, n) for n in range(10, 0, -1)], coerce=int
+        label=_("The breaking point’s level"),
+        choices=[(n, n) for n in range(10, 0, -1)],
+        coerce=int,
     )
     difficulty = forms.IntegerField(label=_("Difficulty"), min_value=0, max_value=60)
     modifier = modifier_field(_("Modifier"))

@@ -46,7 +46,7 @@ class UseForm(ResultForm):
     openly = forms.BooleanField(label=_("Openly: the target is told"), required=False)
 
     also = forms.MultipleChoiceField(label=_("Also on"), widget=ManyChips, required=False)
-    relent = forms.BooleanField(label=_("The target relents"), required=False)
+    relent = forms.BooleanField(label=_("The target relents: no challenge"), required=False)
     resist = forms.BooleanField(label=_("The target spends Willpower to resist"), required=False)
     modifier = modifier_field(_("Modifier"))
     target_modifier = modifier_field(_("The target’s modifier"))
@@ -54,7 +54,10 @@ class UseForm(ResultForm):
     again = again_field()
     rote = rote_field()
     difficulty = forms.IntegerField(
-        label=_("The other pool, if it is not as shown"), required=False, min_value=0, max_value=60
+        label=_("The opposing pool, if it is not as shown"),
+        required=False,
+        min_value=0,
+        max_value=60,
     )
     successes = successes_field(_("Successes, from real dice"))
     sight = forms.ChoiceField(

@@ -27,5 +27,7 @@ class HeirForm(Form):
             kept=heir,
             label=_("Successor"),
             required=False,
-            help_text=_("She gets the share of XP. With none, it waits for the player’s next."),
+            help_text=_(
+                "They inherit some of the XP. Leave it empty for the player’s next character."
+            ),
         )

@@ -63,7 +63,7 @@ class ListedField(forms.TypedChoiceField):
     def __init__(self) -> None:
         super().__init__(
             label=_("Other players see the name and public notes"),
-            choices=[("", _("If it has a player")), ("on", _("Yes")), ("off", _("No"))],
+            choices=[("", _("Only if it has a player")), ("on", _("Yes")), ("off", _("No"))],
             coerce=lambda choice: choice == "on",
             empty_value=None,
             required=False,
@@ -86,7 +86,7 @@ class SheetForm(NotesForm):
         label=_("Other players see the name and public notes"), required=False
     )
     visitor = forms.BooleanField(
-        label=_("Visitor: earns and spends no XP here, and is outside the audit"), required=False
+        label=_("Visitor from another club: earns and spends no XP here"), required=False
     )
     reason = ReasonField(
         label=_("Reason for changing traits"),

@@ -82,7 +82,7 @@ class TruthForm(MergingForm):
 
 
 class NoticeForm(AudienceForm, TruthForm):
-    text = TextField(label=_("What they read"), rows=5)
+    text = TextField(label=_("What the players read"), rows=5)
     rumour = forms.BooleanField(label=_("It is a rumour"), required=False)
 
     @staticmethod
