@@ -22,13 +22,12 @@ from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 CATEGORY_NAMES = {"physical": _("Physical"), "social": _("Social"), "mental": _("Mental")}
-TERM_LABELS = {
-    **STORY_NAMES,
-    **CHOICE_NAMES,
+BLOOD_TERMS = {
     "bane": _("Bane"),
     "compulsion": _("Compulsion"),
     "bane-severity": _("Bane Severity"),
     "blood-surge": _("Blood Surge"),
+    "rouse-check": _("Mends per Rouse check"),
 }
 
 Rated = list[tuple[str, int]]
@@ -141,11 +140,16 @@ def blood_figures(rules: Rules, sheet: Sheet, state: State) -> dict[str, str]:
     )
 
 
+def blood_terms() -> dict[str, str]:
+    """By the label of a figure, the term that explains it."""
+    return {str(label): term for term, label in BLOOD_TERMS.items()}
+
+
 def _terms(rules: Rules, character: Character, sheet: Sheet) -> dict[str, str]:
     chosen = [
         f"{kind}:{sheet.choice(kind)}" for kind in rules.ruleset.choices if sheet.choice(kind)
     ]
-    found = {str(name): key for key, name in TERM_LABELS.items()}
+    found = blood_terms() | {str(name): key for key, name in (STORY_NAMES | CHOICE_NAMES).items()}
     found |= {title(x): x for x in (*rules.ruleset.attribute_slugs, *rules.ruleset.skill_slugs)}
     return found | {character.trait_name(rules, trait): trait for trait in chosen}
 

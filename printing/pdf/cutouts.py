@@ -107,6 +107,7 @@ def _power_card(pdf: PdfWriter, places: Places, rules: Rules, who: Character, po
         if figure:
             card.write(capfirst(str(figure)), BODY, 0.3, label, indent=10)
             card.write(working, SMALL, indent=10)
+    card.write(power.summary, SMALL, 1.5)
     card.write(power.notes, SMALL, 1.5)
     card.finish()
 

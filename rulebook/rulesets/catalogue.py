@@ -56,6 +56,11 @@ class Listing(Value):
         return self.own_summary or (self.shipped_summary and _(self.shipped_summary))
 
     @property
+    def label(self) -> str:
+        """Its name on a screen."""
+        return self.name
+
+    @property
     def key(self) -> str:
         return self.slug
 

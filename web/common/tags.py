@@ -17,6 +17,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext
 
+from characters.queries.layout import blood_terms
 from chronicles.core import discord_oauth, links
 from chronicles.core.shown import as_shown
 from rulebook.core import xp as experience
@@ -157,6 +158,7 @@ register.simple_tag(discord_oauth.is_set_up, name="discord_is_set_up")
 register.filter("translated", translated)
 register.filter("cost", describe.cost)
 register.filter("duration", describe.duration)
+register.simple_tag(blood_terms)
 register.simple_tag(describe.needs, name="needs")
 
 register.filter("facts", describe.facts)

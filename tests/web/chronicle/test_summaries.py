@@ -124,6 +124,16 @@ def test_search_explains_a_word_even_in_the_plural(cast):
     assert "Nothing that you may read" not in page
 
 
+def test_search_explains_entries_by_whole_words_and_no_hidden_one(cast):
+    def found(asked):
+        return signed_in(cast.player).get(cast.url("search"), {"q": asked}).context["terms"]
+
+    Api(cast.storyteller).patch("terms/harpy/", retired=True)
+    assert found("mask")[0] == ("Mask", LOTN.summary_of("background:mask"))
+    assert found("ada") == []  # somebody's name, and not Adaptability
+    assert found("harpy") == []
+
+
 def test_each_ruleset_has_its_own_words(db):
     lotn, requiem = (
         {x["slug"] for x in Api(Cast(ruleset).player).get("terms/?q=ge").json()["results"]}
@@ -136,10 +146,11 @@ def test_each_ruleset_has_its_own_words(db):
 def test_lines_show_where_a_player_reads_and_chooses(cast):
     open_period(cast)
     ada = cast.vampire("Ada", "ventrue", cast.player, xp=20, dominate=["compel"])
+    Api(cast.storyteller).post(f"characters/{ada.pk}/conditions/", condition="prone")
     sheet = cast.url("sheet", ada.pk)
     learn = cast.url("learn", ada.pk)
     shown = {
-        sheet: ["power:compel", "discipline:dominate", "attribute:wits", "humanity"],
+        sheet: ["power:compel", "attribute:wits", "hunger", "rouse-check", "condition:prone"],
         learn: ["discipline:presence"],
         f"{learn}?discipline=dominate": ["power:mesmerize", "resonance"],
         cast.url("spend", ada.pk) + "?kind=merit": ["merit:ambidextrous"],

@@ -2,14 +2,13 @@ from django.http import HttpRequest, HttpResponse
 
 from chronicles.core.links import to
 from chronicles.models import Member
-from chronicles.queries.terms import terms_named
+from chronicles.queries.terms import explained
 from story.queries import search as searching
 from web.common.pages import page, show
 from web.common.paging import paged
 
 # Any other kind has a page of its own name.
 PAGES = {"character": "sheet", "note": "sheet", "report": "game", "memory": "knows"}
-MAX_TERMS = 3
 
 
 def _address(member: Member, found: searching.Found) -> str:
@@ -27,8 +26,5 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
     found = paged(request, matches, 20)
     results = searching.results(member, found, words, first=found.number == 1)
     rows = [(x, _address(member, x)) for x in results]
-    terms = terms_named(member, " ".join(words)) if words and found.number == 1 else []
-    terms.sort(key=lambda term: len(term.label))  # “Mask” comes before “Masquerade”
-    return show(
-        request, "story/search.html", page=found, rows=rows, words=words, terms=terms[:MAX_TERMS]
-    )
+    terms = explained(member, " ".join(words)) if found.number == 1 else []
+    return show(request, "story/search.html", page=found, rows=rows, words=words, terms=terms)
