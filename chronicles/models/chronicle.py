@@ -20,7 +20,7 @@ from rulebook.rulesets.catalogue import (
     Trait,
 )
 from rulebook.rulesets.house import HouseRules
-from rulebook.rulesets.rules import RULESETS, Rules, load
+from rulebook.rulesets.rules import Rules, load, ruleset_names
 
 LISTINGS: dict[str, type[Listing]] = {
     "clans": Clan,
@@ -37,7 +37,7 @@ NOT_FIGURES = {"name", "own_summary", "notes", "page", "availability", "retired"
 
 class Chronicle(Watched):
     name = models.CharField(max_length=120)
-    ruleset = models.CharField(max_length=20, choices=[(x, load(x).ruleset.name) for x in RULESETS])
+    ruleset = models.CharField(max_length=20, choices=ruleset_names())
     time_zone = models.CharField(max_length=64)
     latitude = models.FloatField(null=True, blank=True)
     longitude = models.FloatField(null=True, blank=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, override
+from django.utils.translation import gettext_lazy, gettext_noop, override
 
 from characters.models.character import named_trait
 from characters.queries import story
@@ -38,6 +38,11 @@ BULLET = "• "
 LINEAGE = re.compile(
     "(?i)antitribu|giovanni|cappadocian|samedi|harbinger"
 )  # more than a clan's name
+FIXED_KINDS = {
+    "attribute": gettext_lazy("Attribute"),
+    "skill": gettext_lazy("Skill"),
+    "discipline": gettext_lazy("Discipline"),
+}
 
 
 def detail_label(label: str) -> str:
@@ -215,12 +220,11 @@ class SheetBuilder:
     def trait(self, kind: str, name: str, dots: int, label: str = "") -> None:
         """An Attribute, a Skill or a Discipline, or one of the kinds that are named freely."""
         name = tidy(name)
-        listed = {"attribute": _("Attribute"), "skill": _("Skill"), "discipline": _("Discipline")}
-        if kind in listed:
+        if kind in FIXED_KINDS:
             if slug := self.reading.words.slug(kind, name):
                 self.rate(f"{kind}:{slug}", dots)
             elif dots:
-                self.unknown(listed[kind], name, name, str(dots))
+                self.unknown(str(FIXED_KINDS[kind]), name, name, str(dots))
             return
         lists = self.rules.traits
         is_listed = lists.entry(named_trait(kind, name))

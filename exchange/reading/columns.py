@@ -86,7 +86,7 @@ class Table:
             if number in self.hidden_rows and self._leaves_out_hidden(reading, number):
                 continue
             found.append((number, row))
-            limits.at_most(len(found) * width, limits.MAX_CELLS, _("cells"))
+            limits.check_cells(len(found) * width)
             if len(found) > 2 * most:  # some may be totals or titles, but not so many
                 limits.at_most(len(found), most, _("entries") if amounts else _("characters"))
         return found

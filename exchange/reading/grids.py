@@ -40,7 +40,8 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     cells = 0
     for number, row in rows:
         if "".join(row).strip():
-            limits.at_most(cells := cells + len(row), limits.MAX_CELLS, _("cells"))
+            cells += len(row)
+            limits.check_cells(cells)
             yield number, [cell.strip() for cell in row]
 
 

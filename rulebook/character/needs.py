@@ -68,13 +68,13 @@ def bearing(rules: Rules, traits: Iterable[str], term: Term) -> Iterator[str]:
     """Those of the traits that go by this name and label."""
     keys = rules.named(term.name)
     # So “Status (Invictus)” finds Kindred Status (Invictus), and “Specialty” any.
-    by_words = term.label or {*map(kind_of, keys)} <= {"specialty", "sphere"}
+    by_words = term.label or all(x.startswith(("specialty:", "sphere:")) for x in keys)
     wanted = _words(term.name, term.label) if by_words else set()
     for trait in traits:
+        if not (wanted or trait in keys or rules.traits.key_of(trait) in keys):
+            continue
         found = rules.traits.match(trait)
         is_entry = found and found.entry.key in keys
-        if not (is_entry or wanted or trait in keys):
-            continue
         kind = kind_of(trait)
         if kind == "mystery" or kind not in rules.ruleset.named_kinds + rules.ruleset.choices:
             fits = trait in keys and not term.label

@@ -185,6 +185,8 @@ def check_needs(rules: Rules, sheet: Sheet, power: Power, dots: int) -> Refusals
         message = _("%(power)s is level %(level)d. Reach that many dots first.")
         yield refuse("power-too-high", message, power=power.name, level=power.level)
 
+    if not (power.amalgam or power.prerequisite_dots or power.prerequisite_powers):
+        return
     unmet = _("%(power)s needs %(what)s first.")
     if power.amalgam and sheet.dots(power.amalgam.discipline) < power.amalgam.dots:
         what = describe.dots(rules, (power.amalgam,))

@@ -329,6 +329,11 @@ def read_data(name: str) -> dict[str, Any]:
     )
 
 
+def ruleset_names() -> list[tuple[str, str]]:
+    """By slug, without the time that it takes to load them."""
+    return [(slug, read_data(f"{slug}/ruleset")["name"]) for slug in RULESETS]
+
+
 @cache
 def load(slug: str) -> Rules:
     """How an entry is learned, what it does in play and its summary are in separate files."""
