@@ -19,6 +19,7 @@ from chronicles.models.watched import Watched, WatchedQuerySet
 from rulebook.core.dice import Part, Roll
 from rulebook.play.moves import Move
 
+PROMPTLY = timedelta(minutes=1)  # a deed that is told within this still belongs to a fight's turn
 SERIAL = Coalesce("first_number", "number")
 SPAN = ("began_by", "ended_by")
 # Whom a deed is about: a model, its links to deeds, and its link to a character.
@@ -144,8 +145,14 @@ class Deed(NightRecord):
 
     @property
     def was_told_late(self) -> bool:
-        """By enough for the log to say so."""
-        return bool(self.recorded_at and self.recorded_at - self.created_at > timedelta(minutes=1))
+        return bool(self.recorded_at and self.recorded_at - self.created_at > PROMPTLY)
+
+    @cached_property
+    def clashes_as_of(self) -> datetime | None:
+        """A late power meets the rivals of its time, while their clash can still be settled."""
+        if not self.as_of or (self.scene and self.scene.ended_at):
+            return None
+        return None if Deed.objects.after(self).nights_ends().exists() else self.as_of
 
     @cached_property
     def sealed(self) -> bool:

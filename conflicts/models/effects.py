@@ -254,9 +254,9 @@ class Effect(Alterable, Span):
         return EndReason.CONDITION if self.transformative and not self.target.is_active else None
 
     def is_over(self, at: datetime | None) -> bool:
-        """By that time, or else by now."""
-        if at:
-            return bool(self.over_at and self.over_at <= at)
+        """Whether it has been ended, or had run out by that time, or else by now."""
+        if at and not self.ended_how:
+            return bool(self.ends_at and self.ends_at <= at)
         return bool(self.over)
 
     @property

@@ -26,6 +26,7 @@ from conflicts.models import (
     Presence,
     Scene,
 )
+from conflicts.models.deeds import PROMPTLY
 from conflicts.queries.snapshot import Attack, Order, Snapshot
 from rulebook.play.combat import Count
 from rulebook.rulesets import rules
@@ -137,6 +138,7 @@ def load(
     )
     beliefs = {(character, about): believes for character, about, believes in memories if about}
     fights = orders(Q(scene__in=scenes) | Q(fighters__character__in=cast))
+    is_of_another_turn = at and timezone.now() - at > PROMPTLY
     return Snapshot(
         cast=cast,
         characters=by_id,
@@ -147,7 +149,7 @@ def load(
         piercings={(effect, seer) for effect, seer, _target in piercings},
         attention=attention,
         orders=fights,
-        attacks=_attacks(fights.values(), cast),
+        attacks=[] if is_of_another_turn else _attacks(fights.values(), cast),
         beliefs=beliefs,
         misremembered=_misremembered(beliefs),
     )

@@ -28,8 +28,9 @@ def _kept_her_wounds(rules: Rules, end: Deed, character: Character) -> bool:
 def _rest_again(rules: Rules, end: Deed, character: Character, heals: bool) -> None:
     """A night's end moved only the trackers that were not at rest, and now others may not be."""
     intent = nights_end.full_rest(rules, character.sheet, heals).model_dump(exclude_defaults=True)
-    hers = {"chronicle_id": end.chronicle_id, "deed": end, "character": character}
-    TrackerMove.objects.update_or_create({"intent": intent}, **hers)
+    TrackerMove.objects.update_or_create(
+        {"intent": intent}, chronicle_id=end.chronicle_id, deed=end, character=character
+    )
 
 
 def _check_no_fall_is_lost(replay: moves.Replay) -> None:

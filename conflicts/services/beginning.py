@@ -86,7 +86,8 @@ def begin_effect(
     _end_if_overtaken(deed, effect)
     for rival in effect.rivals().running(start):
         competes = compete(at_work(effect), at_work(rival))
-        if effect.over or rival.over or effect.transformative or not competes:
+        is_over = any(x.is_over(deed.clashes_as_of) for x in (effect, rival))
+        if is_over or effect.transformative or not competes:
             ending.end(deed, [rival], EndReason.REPLACEMENT, start)
         elif not rival.yielded_to_id:
             rival.yielded_to = effect

@@ -173,7 +173,7 @@ def _carry_out(
     challenge.dodged = pools.dodged
     challenge.throws = list(result.rolls)
     challenge.as_known = _as_known(matchup, result)
-    if scene and (order := snapshot.orders.get(scene.pk)):
+    if scene and not deed.was_told_late and (order := snapshot.orders.get(scene.pk)):
         challenge.combat_id = order.combat_id
         challenge.turn = order.now.turn
     challenge.save()

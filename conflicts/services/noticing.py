@@ -31,7 +31,7 @@ def open_clash(
         for offer in offers.prefetch_related("contestants__effect")
         if all(
             x.character_id in characters
-            and (not x.effect or x.effect.over or x.effect_id in effects)
+            and (not x.effect or x.effect.is_over(deed.as_of) or x.effect_id in effects)
             for x in offer.contestants.all()
         )
     ]
@@ -83,7 +83,7 @@ def notice(
     if scene and meets_in_scene(natures):
         active = scene.presences.filter(character__status=Status.ACTIVE)
         in_scene = list(active.values_list("character", flat=True))
-    nearby = Effect.objects.running().filter(target__in=[target.pk, *in_scene])
+    nearby = Effect.objects.running(deed.clashes_as_of).filter(target__in=[target.pk, *in_scene])
     nearby = nearby.select_related("user").order_by("began_at", "began_by__number")
     running = {at_work(effect): effect for effect in nearby}
     power = PowerAtWork(side.character.pk, target.pk, tuple(natures))
@@ -123,7 +123,7 @@ def _notice_senses(deed: Deed, scene: Scene, seers: Iterable[Any], veils: Sequen
 
 
 def notice_effect(deed: Deed, scene: Scene | None, effect: Effect) -> None:
-    if not effect.over:
+    if not effect.is_over(deed.clashes_as_of):
         notice(deed, scene, Side(effect.user, effect=effect), effect.natures, effect.target)
     if scene and not effect.over and is_veil(effect.natures):
         _notice_senses(deed, scene, scene.presences.values("character"), [effect])

@@ -9,12 +9,17 @@ from conflicts.services.obstacles import entries_of, obstacle
 
 
 def _has_been_built_on(deed: Deed) -> bool:
-    """Whether somebody has since ended, revealed or altered what it left. That would be lost."""
+    """Whether somebody has since ended, revealed or altered what it left. That would be lost.
+
+    So would the count of a fight, which has moved on.
+    """
     ended = Q(ended_by__isnull=False, ended_by__undone_at=None) & ~Q(ended_by=deed)
     effects = Effect.objects.filter(began_by=deed)
     aims = Aim.objects.filter(activation__deed=deed)
     revealed = Q(revealed=True, activation__openly=False) & ~Q(user=F("target"))
     traces = (
+        effects.exclude(combat=None),
+        Challenge.objects.filter(deed=deed).exclude(combat=None),
         effects.filter(ended | revealed),
         Condition.objects.filter(ended, began_by=deed),
         Attention.objects.filter(ended, began_by=deed),

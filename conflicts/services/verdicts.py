@@ -55,17 +55,17 @@ def apply(deed: Deed, winner: Contestant, losers: Sequence[Contestant]) -> None:
                 seer=winner.character,
                 clash=winner.clash,
             )
-    if own and own.yielded_to_id and not own.over:
+    if own and own.yielded_to_id and not own.is_over(deed.as_of):
         later = own.rivals().filter(began_at__gte=own.began_at)
         # It won, so the later effect that had suspended it never took hold.
-        if not later.running().exists():
+        if not later.running(deed.as_of).exists():
             later.update(yielded_to=own)
             Effect.objects.filter(pk=own.pk).update(yielded_to=None)
     _replace_yielded(deed, Effect.objects.filter(contestants__clash=winner.clash))
 
 
 def _replace_yielded(deed: Deed, effects: QuerySet[Effect]) -> None:
-    yielded = Effect.objects.running().filter(pk__in=effects, yielded_to__isnull=False)
+    yielded = Effect.objects.running(deed.as_of).filter(pk__in=effects, yielded_to__isnull=False)
     ending.end(deed, yielded, EndReason.REPLACEMENT)
 
 

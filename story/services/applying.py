@@ -103,8 +103,10 @@ def apply(member: Member, facts: kinds.Facts, at: datetime, override: str = "") 
         case kinds.Clash():
             _clash(member, facts, **ruling)
         case kinds.Boon():
-            parties = [Character(pk=x) for x in facts.parties]
-            boons.record_boon(member, *parties, **_rest(facts, "creditor", "debtor"), **ruling)
+            creditor = Character(pk=facts.creditor)
+            debtor = Character(pk=facts.debtor)
+            terms = _rest(facts, "creditor", "debtor")
+            boons.record_boon(member, creditor, debtor, **terms, **ruling)
         case kinds.Note():
             _note(member, facts, at)
         case kinds.Action():

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from chronicles.core.moments import CLOCK_DRIFT
 from chronicles.models import Member
+from rulebook.play.durations import DAY
 from story.models import Phone
 from story.models.phones import MAX_KEY
 
@@ -47,14 +48,23 @@ def note_report(phone: Phone, waiting: int) -> None:
     phone.member.phones.filter(device="").exclude(pk=phone.pk).delete()
 
 
-def _corrected(stamp: datetime, offsets: list[float]) -> datetime | None:
-    """By the first offset that gives a time which can be true."""
+def _corrected(stamp: datetime, offsets: list[float], last: datetime | None) -> datetime | None:
+    """By the first offset that gives a time which can be true, and best one after `last`."""
     now = timezone.now()
     age = (now - stamp).total_seconds()
-    for offset in offsets:
-        if -CLOCK_DRIFT.total_seconds() <= age - offset <= OLDEST.total_seconds():
-            return min(stamp + timedelta(seconds=offset), now)
-    return None
+    fitting = [
+        min(stamp + timedelta(seconds=offset), now)
+        for offset in offsets
+        if -CLOCK_DRIFT.total_seconds() <= age - offset <= OLDEST.total_seconds()
+    ]
+    in_order = [x for x in fitting if last and x >= last - CLOCK_DRIFT]
+    return next(iter(in_order or fitting), None)
+
+
+def _last_known(phone: Phone) -> datetime | None:
+    if phone.last_at and timezone.now() - phone.last_at < DAY:
+        return phone.last_at
+    return phone.heard_at
 
 
 def true_time(phone: Phone, stamp: datetime | None, offset: float | None) -> datetime | None:
@@ -67,11 +77,9 @@ def true_time(phone: Phone, stamp: datetime | None, offset: float | None) -> dat
     offsets = [phone.offset]
     if offset is not None and abs(offset - phone.offset) > LATENCY:
         offsets.insert(0, offset)
-    at = _corrected(stamp, offsets) if stamp else None
+    at = _corrected(stamp, offsets, phone.last_at) if stamp else None
     if not (stamp and at):
-        # A report with records still waiting may have come after this one was made.
-        heard_at = None if phone.waiting else phone.heard_at
-        return max(filter(None, (phone.last_at, heard_at)), default=None)
+        return _last_known(phone)
     if phone.last_stamp and phone.last_at and phone.last_stamp <= stamp:
         at = max(at, phone.last_at)  # a slow line must not turn two records round
     phone.last_stamp = stamp

@@ -139,11 +139,12 @@ def _take_back(sender: Member, record: PhoneRecord) -> bool:
     return take_back_unseen(record.deed)
 
 
-def tell_makers(member: Member, records: Iterable[PhoneRecord]) -> None:
+def tell_makers(by: Member | None, records: Iterable[PhoneRecord]) -> None:
     """Each has one line of news for all of them, which leads to her list."""
-    makers = {x.by_id for x in records}
+    present = Member.objects.present().filter(pk__in={x.by_id for x in records})
+    makers = set(present.values_list("pk", flat=True))
     News.objects.filter(kind=News.Kind.RECORDS, member__in=makers).unread().delete()
-    inbox.tell(member, News.Kind.RECORDS, members=makers)
+    inbox.tell(by, News.Kind.RECORDS, members=makers)
 
 
 def replay(member: Member, late: Sequence[PhoneRecord]) -> None:
@@ -154,4 +155,4 @@ def replay(member: Member, late: Sequence[PhoneRecord]) -> None:
     for record in sorted([*late, *again], key=lambda x: (x.at, x.created_at, x.place)):
         _apply(record)
     if altered := [x for x in again if x.outcome != before[x]]:
-        tell_makers(member, altered)
+        tell_makers(None, altered)

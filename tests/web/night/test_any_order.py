@@ -11,7 +11,7 @@ from django.db import transaction
 from characters.models import Attendance, Character
 from characters.services.games import schedule_game
 from chronicles.core.errors import Conflict, Refused
-from conflicts.models import Condition, Deed, Effect
+from conflicts.models import Clash, Condition, Deed, Effect
 from conflicts.queries.lineup import Side
 from conflicts.services import activations, challenges, clashes, conditions, deeds, trackers
 from story.models import Boon, PhoneRecord
@@ -93,6 +93,7 @@ def how_things_stand(night):
         "trackers": {x.name: x.counters(night.rules) for x in Character.objects.all()},
         "conditions": sorted(Condition.objects.current().values_list("character__name", "slug")),
         "effects": list(Effect.objects.order_by("began_at", "power").values_list(*names)),
+        "clashes": list(Clash.objects.values_list("created_at", "status", "winner")),
         "log": list(log.values_list("created_at", "by", "text")),
         "xp": [xp_of(x) for x in night.everybody],
         "came": list(Attendance.objects.values_list("character__name", "created_at")),
@@ -151,6 +152,6 @@ def test_a_short_night_is_the_same_whichever_phone_comes_back_first(night, clock
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("ruleset", "seed"), [("lotn", 1), ("lotn", 2), ("requiem", 3)])
+@pytest.mark.parametrize(("ruleset", "seed"), [("lotn", 13), ("lotn", 25), ("requiem", 3)])
 def test_a_random_night_is_the_same_whichever_phone_comes_back_first(db, clock, ruleset, seed):
-    play_both_ways(Night(ruleset), clock, seed, length=45)
+    play_both_ways(Night(ruleset), clock, seed, length=60)

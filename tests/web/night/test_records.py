@@ -8,15 +8,17 @@ from django.utils import timezone
 from characters.services.games import schedule_game
 from chronicles.models import Change, Member
 from conflicts.models import Activation, Deed
-from conflicts.services import conditions, trackers
+from conflicts.services import combat, conditions, trackers
 from conflicts.services.night import end_night
 from conflicts.services.status import set_status
 from disciplines.models import DowntimeAction, Period
 from story.models import PhoneRecord
 from story.services.phones import note_pack
-from story.services.records import MAX_BATCH
+from story.services.records import MAX_BATCH, apply_anyway
 from tests.cast import Api, as_posted, signed_in, xp_of
 from tests.conflicts.night import EVENING
+from tests.exchange.bring import bring
+from tests.exchange.test_archive import empty
 from tests.web.night.phones import Phone
 
 HOUR = timedelta(hours=1)
@@ -70,10 +72,13 @@ def test_a_wrong_clock_is_corrected_but_never_into_the_future(night, sam):
     assert minutes_ago() == [30, 0]
 
 
-@pytest.mark.parametrize(("is_put_right", "expected"), [(False, [60, 20]), (True, [60, 60])])
-def test_a_clock_that_a_dead_battery_reset_half_way(night, sam, is_put_right, expected):
+@pytest.mark.parametrize(
+    ("days", "is_put_right", "expected"),
+    [(20_000, False, [60, 20]), (3, False, [60, 20]), (20_000, True, [60, 60])],
+)
+def test_a_clock_that_a_dead_battery_reset_half_way(night, sam, days, is_put_right, expected):
     hurt(sam, night.isolde, ago=60)["offset"] = 0
-    sam.wrong_by = -timedelta(days=56 * 365)
+    sam.wrong_by = -timedelta(days=days)
     hurt(sam, night.isolde, ago=20)["offset"] = 0
     if is_put_right:
         sam.wrong_by = timedelta(0)
@@ -296,3 +301,26 @@ def test_end_the_night_names_the_phones_that_have_not_reported(night, sam, clock
     assert "2 records still to send" in signed_in(night.admin).get(night.url("end-night")).text
     sam.send()
     assert named() == []
+
+
+def test_blows_from_the_cellar_do_not_wear_down_her_defence_in_this_turn(requiem, clock):
+    combat.set_order(requiem.storyteller, requiem.scene, {requiem.isolde: 9, requiem.mateo: 5})
+    clock.shift(HOUR)
+    phone = Phone(requiem.storyteller)
+    blow = {"character": requiem.isolde, "target": requiem.mateo, "attack": "brawl"}
+    defence = phone.api.post("challenges/preview/", **blow).json()["opposing_pool"]
+    phone.record("challenge", 30, **blow, successes=0)
+    assert phone.outcomes() == ["applied"]
+    assert phone.api.post("challenges/preview/", **blow).json()["opposing_pool"] == defence
+
+
+def test_an_export_brings_its_held_records_along(night, sam):
+    pia = Phone(night.player)
+    hurt(pia, night.mateo)
+    pia.send()
+    copy = empty()
+    bring(copy, Api(night.admin).get("exports/").content)
+    (held,) = PhoneRecord.objects.waiting_for(copy)
+    apply_anyway(copy, held.pk)
+    assert wounds(copy.chronicle.characters.get(name="Mateo")) == 1
+    assert wounds(night.mateo) == 0
