@@ -150,7 +150,7 @@ def test_words_left_unsaved_come_back_until_they_are_submitted(cast, browse):
     expect(status).to_have_text("Your draft is saved.")
     text.fill("I follow the Prince.")
     tap(page, "Submit")
-    tap(page, "Other action", "link")
+    tap(page, "Write an action", "link")
     expect(text).to_have_value("")
     assert [x.text for x in DowntimeAction.objects.all()] == ["I follow the Prince."]
 

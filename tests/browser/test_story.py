@@ -45,7 +45,7 @@ def test_a_period_from_actions_to_release(browse):
 
     sam = browse(court.storyteller)
     sam.goto(court.url("downtime") + "?tab=actions")
-    tap(sam.get_by_role("link", name="Answer them in turn"))
+    tap(sam.get_by_role("link", name="Answer them one by one"))
     expect(sam.locator("dl")).to_contain_text("Mateo Agreed")
     sam.get_by_label("A question, or a note").fill("Whom do you send?")
     button(sam, "Send to the player")

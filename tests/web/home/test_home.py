@@ -86,10 +86,10 @@ def test_nobody_is_left_out_before_the_first_game(cast):
         record.created_at -= timedelta(days=60)
         record.save()
     client = signed_in(cast.storyteller)
-    assert "Left out lately" not in client.get(cast.url("home")).text
+    assert "Players who may feel left out" not in client.get(cast.url("home")).text
     assert "Isolde" not in client.get(cast.url("plots")).text
     schedule_game(cast.admin, "Elysium", tonight(cast.admin) - timedelta(days=50))
-    assert "Left out lately" in client.get(cast.url("home")).text
+    assert "Players who may feel left out" in client.get(cast.url("home")).text
     assert "Isolde" in client.get(cast.url("plots")).text
 
 
