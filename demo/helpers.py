@@ -11,7 +11,9 @@ from conflicts.services import narrators
 from demo.safety import look_after
 from demo.sheets import deal_sheet
 from demo.troupe import Troupe, account, story_for
-from disciplines.services import drafts
+from disciplines.services import drafts, gaps, shelf
+from rulebook.character.sheet import kind_of, starting_sheet
+from rulebook.learning.filling import fill
 from story.services import door, events
 
 
@@ -52,3 +54,24 @@ def help_out(troupe: Troupe, game: GameDate) -> None:
     narrators.ask(narrator, fight, "The watchman saw everything. Does the Prince hear of it?")
     look_after(troupe, _join(troupe, Duty.SAFETY))
     _await_players(troupe, newcomer)
+    _walk_in(troupe)
+    _move_in(troupe)
+
+
+def _walk_in(troupe: Troupe) -> None:
+    """One who scanned the code at the door."""
+    staff = troupe.storyteller
+    shelf.add_ready_made(staff, "nosferatu", "A night porter who has every key")
+    walk_in = claims.accept_invite(account("wren"), shelf.open_walk_in_code(staff))
+    shelf.take_ready_made(walk_in, "gangrel", "Wren Halloway")
+
+
+def _move_in(troupe: Troupe) -> None:
+    """A sheet from the old roster, whose gaps her player has filled in."""
+    staff = troupe.storyteller
+    player = claims.accept_invite(account("ulla"), claims.invite(staff, uses=1))
+    whole = fill(staff.rules, starting_sheet(staff.rules, "vampire", "ventrue"))
+    missing = {x: 1 for x in whole.traits if kind_of(x) in ("power", "sect", "covenant")}
+    sheet = whole.with_ratings(dict.fromkeys(missing, 0))
+    made = create_character(staff, sheet, name="Ulla Steiner", player=player)
+    gaps.send_gaps(player, made, missing, {"touchstones": ["Her old secretary"]})

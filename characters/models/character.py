@@ -199,6 +199,7 @@ class Character(Watched):
     portrait = models.OneToOneField(Portrait, models.SET_NULL, null=True, related_name="character")
     # Of a draft that is to take the place of another character's sheet.
     rewrite_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="rewrites")
+    may_rebuild = models.BooleanField(default=False)  # a ready-made one, until she is rewritten
 
     # These three are of her last death, and stay if she is brought back, in case that is undone.
     died_on = models.DateField(null=True, blank=True)

@@ -87,15 +87,15 @@ def choose_heir(
     return dead
 
 
-def succeed(member: Member, heir: Character) -> None:
+def succeed(member: Member, heir: Character, **facts: str) -> None:
     """For a character who is coming into play."""
     if not heir.visitor and (dead := predecessor_for(heir)):
         heir.predecessor = dead
         heir.save(update_fields=["predecessor"])
-        _give_share(member, dead, heir)
+        _give_share(member, dead, heir, **facts)
 
 
-def _give_share(member: Member, dead: Character, heir: Character) -> None:
+def _give_share(member: Member, dead: Character, heir: Character, **facts: str) -> None:
     if not heir.visitor and (share := share_from(member.rules, dead)):
         reason = _("Carried over from %(name)s") % {"name": dead}
-        journal.write(member.rules, award_entry(member, heir, share, reason, facts=SHARE))
+        journal.write(member.rules, award_entry(member, heir, share, reason, facts=SHARE | facts))

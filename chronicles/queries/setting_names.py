@@ -15,6 +15,7 @@ NAMES = {
     "starting_xp": _("Starting XP"),
     "monthly_xp_cap": _("Monthly XP cap"),
     "carry_over": _("XP that passes from a dead character to the player’s next"),
+    "ready_made": _("New players may take a ready-made character, with no approval"),
     "lowest_generation": _("Lowest starting generation"),
     "highest_generation": _("Highest starting generation"),
     "boundary_miles": _("The game’s boundary, in miles"),

@@ -63,18 +63,24 @@ def start_draft(member: Member, name: str, clan: str = "", creature: str = "vamp
     return open_sheet(member, sheet, name=name, player=member, status=Status.DRAFT, listed=False)
 
 
-@service(Role.STORYTELLER)
+@service(Role.PLAYER)
 def allow_rewrite(member: Member, character: Character) -> Character:
-    """A draft for her player. She plays on with the old sheet until it is approved."""
+    """A draft for her player. She plays on with the old sheet until it is approved.
+
+    A player needs no leave to begin one for a ready-made character.
+    """
     character = reload_visible(Character.objects.open_to(member), character)
+    if not character.may_rebuild:
+        member.require(Role.STORYTELLER)
     journal.refuse_visitor(character)
     if not character.is_active:
         raise Conflict(_("Only a character who is in play can be rewritten."))
     if character.rewrites.filter(status__in=UNAPPROVED).exists():
         raise Conflict(_("A rewrite of this character is open already."))
     kept = {field: getattr(character, field) for field in (*REWRITTEN, "player")}
-    log(member, _("allowed a rewrite of %(name)s"), name=character)
-    notifications.sheet_decided(member, character, _("You may rewrite this sheet"))
+    if member.is_storyteller:
+        log(member, _("allowed a rewrite of %(name)s"), name=character)
+        notifications.sheet_decided(member, character, _("You may rewrite this sheet"))
     sheet = starting_dots(member.rules, character)
     return open_sheet(
         member, sheet, rewrite_of=character, status=Status.DRAFT, listed=False, **kept
@@ -259,7 +265,8 @@ def _rewrite(
     written = fields_after_rewrite(original, draft)
     original = edit_character(member, original, written, names=draft.names)
     original.provisional = False  # or a mended file could replace the new sheet
-    original.save(update_fields=["provisional"])
+    original.may_rebuild = False
+    original.save(update_fields=["provisional", "may_rebuild"])
     log(member, _("approved the rewrite of %(name)s"), name=original)
     _move(buyer, Status.WITHDRAWN)
     return original

@@ -31,6 +31,7 @@ LEFT_OUT = {
     "chronicles.change": "it only tells this installation's screens to redraw",
     "chronicles.invite": "its code is a key to this installation",
     "characters.promise": "it goes with an invite",
+    "disciplines.walkincode": "it goes with an invite",
     "chronicles.webhook": "it is a key to the club’s Discord channel",
     "chronicles.acceptance": "it is a member's own, and not the club's to pass on",
     "chronicles.safetyrecord": "it is a member's own, and not the club's to pass on",

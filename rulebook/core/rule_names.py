@@ -30,6 +30,7 @@ def rule_names() -> dict[str, str]:
         "no-actions-left": _("no downtime actions are left"),
         "no-focus": _("the target was not paying attention"),
         "no-line-of-sight": _("the target is out of sight"),
+        "no-gap": _("the sheet has no room for it"),
         "no-open-period": _("no downtime period is open"),
         "no-test": _("no test is called for"),
         "no-willpower": _("no Willpower is left"),

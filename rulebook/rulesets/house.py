@@ -38,6 +38,7 @@ class HouseRules(Value):
     frenzy_difficulty: Annotated[int, Field(ge=0, le=20)] = 3
     lowest_generation: Annotated[int, Field(ge=1, le=16)] = 9  # of a new character
     highest_generation: Annotated[int, Field(ge=1, le=16)] = 16
+    ready_made: bool = True  # a player with no character may take one, with no approval
     carry_over: Annotated[float, Field(ge=0, le=1)] = 0  # the share of a dead character's XP
 
     @model_validator(mode="after")

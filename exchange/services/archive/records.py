@@ -41,6 +41,7 @@ SHAPES: dict[str, pydantic.TypeAdapter[Any]] = {
         "trackers": dict[str, Small],
         "names": dict[str, str],
         "details": dict[str, str],
+        "story": dict[str, str | list[str]],
         "returned": dict[str, str],
         "convictions": list[str],
         "touchstones": list[str],

@@ -10,12 +10,14 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from characters.models import Character
+from characters.queries.story import LISTS, STORY_NAMES, Story
 from characters.services import journal
 from chronicles.models import Member
 from conflicts.models import Challenge, Contestant, StatusChange
 from disciplines.queries.audit.books import read
 from disciplines.queries.audit.report import audit
 from disciplines.queries.drafts import DraftBuyer
+from disciplines.queries.gaps import GapCase
 from exchange.reading.limits import Unreadable
 from exchange.reading.values import REPORTED_EVERY, Reading
 from rulebook.character.sheet import BLANK
@@ -33,6 +35,12 @@ def _reading(what: object) -> Iterator[None]:
         yield
     except (ValidationError, ValueError, TypeError, LookupError, AttributeError):
         raise Unreadable(_("This export is damaged at %(what)s."), what=what) from None
+
+
+def _check_story(told: Story) -> None:
+    for part, text in told.items():
+        if part not in STORY_NAMES or isinstance(text, list) != (part in LISTS):
+            raise ValueError(part)
 
 
 def validate_chronicle(member: Member, reading: Reading) -> None:
@@ -65,6 +73,13 @@ def validate_chronicle(member: Member, reading: Reading) -> None:
         for request in chronicle.requests.iterator():
             TERMS.validate_json(to_json(request.facts), strict=True)
             request.label(rules)
+        for sent in chronicle.gap_requests.all():
+            journal.check_sheet(rules, GapCase(member, sent).filled.sheet)
+            _check_story(sent.story)
+    with _reading(_("a ready-made character")):
+        for row in chronicle.ready_made.all():
+            journal.check_sheet(rules, row.sheet)
+            _check_story(row.story)
     with _reading(_("a challenge")):
         # A proposal's pools are worked out afresh whenever it is shown.
         for proposal in Challenge.objects.filter(

@@ -174,6 +174,7 @@ def self_approved(books: Books, rules: Rules) -> Found:
         if not (line.own or line.overruled):
             continue
         shared = line.facts.get("among", 1) > 1 or "game" in line.facts
+        shared = shared or "ready_made" in line.facts  # staff confirmed the death behind its share
         exempt = shared or (_is_opening(line) and ("carried" not in line.facts or line.reverses))
         if (line.own and not exempt) or "own-character" in line.overruled:
             message = _("“%(what)s” was decided by whoever plays the character.")

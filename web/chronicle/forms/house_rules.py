@@ -51,6 +51,7 @@ class HouseRulesForm(MergingForm):
     monthly_xp_cap = forms.DecimalField(required=False, help_text=_("Leave it empty for no cap."))
     action_kinds = LinesField(required=False, rows=5, max_length=2000, help_text=_("One a line."))
     carry_over = forms.TypedChoiceField(coerce=float, empty_value=None, required=False)
+    ready_made = forms.BooleanField(required=False)
     lowest_generation = forms.IntegerField(required=False)
     highest_generation = forms.IntegerField(required=False)
     boundary_miles = forms.FloatField(

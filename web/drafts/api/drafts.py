@@ -145,3 +145,8 @@ class Rewrites(ChronicleViewSet):
     def rewrite(self) -> Character:
         """A draft with all the XP that she has earned. 409 if one is open already."""
         return allow_rewrite(self.member, Character(pk=self.kwargs["id"]))
+
+    @action("post", gives=Draft, status=201)
+    def rebuild(self) -> Character:
+        """The same, for the player of a ready-made character. 403 once it has been rewritten."""
+        return allow_rewrite(self.member, Character(pk=self.kwargs["id"]))

@@ -8,12 +8,14 @@ from django.utils.translation import gettext as _
 
 from rulebook.rulesets.rules import Rules
 
+MAX_OPEN = 25
+
 
 @dataclass(frozen=True)
 class Card:
     name: str
     summary: str = ""
-    disciplines: str = ""
+    note: str = ""  # a clan's Disciplines, or a power's level
 
 
 class Cards(forms.RadioSelect):
@@ -22,12 +24,18 @@ class Cards(forms.RadioSelect):
     template_name = "drafts/_cards.html"
 
 
+class ManyCards(forms.CheckboxSelectMultiple):
+    template_name = "drafts/_cards.html"
+
+
 def clan_disciplines(rules: Rules, clan: str) -> list[str]:
     own = rules.clans[clan].disciplines if clan in rules.clans else ()
     return [rules.disciplines[slug].name for slug in own if rules.disciplines[slug].is_offered]
 
 
-def show_as_cards(rules: Rules, field: forms.Field, kind: str) -> None:
+def show_as_cards(rules: Rules, field: forms.Field, kind: str, folded: bool = False) -> None:
+    """Unless it is `folded`, a short list lies open until something is chosen."""
+
     def card(slug: str, name: str) -> Card:
         if not slug:
             return Card(_("Not chosen yet"))
@@ -36,4 +44,5 @@ def show_as_cards(rules: Rules, field: forms.Field, kind: str) -> None:
         return Card(name, rules.summary_of(f"{kind}:{slug}"))
 
     choices = cast(list[tuple[str, str]], cast(forms.ChoiceField, field).choices)
-    field.widget = Cards(choices=[(slug, card(slug, name)) for slug, name in choices])
+    cards = [(slug, card(slug, name)) for slug, name in choices]
+    field.widget = Cards({"open": not folded and len(cards) <= MAX_OPEN}, cards)

@@ -10,10 +10,13 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from characters.models import Character, Status
+from characters.models.character import UNAPPROVED
 from characters.queries.layout import lay_out
+from chronicles.core.errors import Conflict
 from chronicles.core.links import to
 from chronicles.models import Member, Role
 from disciplines.queries.drafts import DraftBuyer
+from disciplines.queries.shelf import why_not_take
 from disciplines.queries.steps import STEPS, predator_step, steps
 from disciplines.queries.ties import ties_of
 from disciplines.services import drafts
@@ -31,7 +34,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
         with form.catching():
             started = drafts.start_draft(member, **form.cleaned_data)
             return redirect(_step_url(member, started.id, "blood"))
-    return show(request, "drafts/new_draft.html", form=form)
+    return show(request, "drafts/new_draft.html", form=form, may_take=not why_not_take(member))
 
 
 def _as_left(member: Member, buyer: DraftBuyer) -> DotsForm | None:
@@ -165,6 +168,18 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         case _unknown:
             raise BadRequest
     return done(request, message, to(member, "draft", id))
+
+
+@button()
+def rebuild(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
+    """A player's own rewrite of a ready-made character."""
+    character = open_character(member, id)
+    begun = character.rewrites.filter(status__in=UNAPPROVED).first()
+    if not (begun or character.may_rebuild):
+        raise Conflict(_("This character has been rebuilt. Ask a storyteller for a rewrite."))
+    draft = begun or drafts.allow_rewrite(member, character)
+    message = _("Change whatever you like. You play on as you are until a storyteller approves it.")
+    return done(request, message, to(member, "draft", draft.id))
 
 
 @button(Role.STORYTELLER)

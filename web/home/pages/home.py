@@ -20,8 +20,10 @@ from chronicles.queries.safety import conduct_to_accept, recent_changes
 from chronicles.queries.settings import webhook_of
 from conflicts.models import Question, Scene
 from conflicts.queries import waiting
-from disciplines.models import DowntimeAction
+from disciplines.models import DowntimeAction, GapRequest
 from disciplines.queries.buyer import Buyer
+from disciplines.queries.gaps import is_moving_in
+from disciplines.queries.shelf import why_not_take
 from disciplines.queries.waiting import queue_lengths
 from story.models import Boon, PhoneRecord
 from story.queries.boons import known_boons, with_parties
@@ -56,6 +58,8 @@ def _as_a_player(member: Member, own: list[Character]) -> dict[str, Any]:
     is_new = not (mine or member.is_storyteller)
     return {
         "mine": [Buyer(member.rules, character) for character in mine],
+        "moving_in": [x.pk for x in mine if is_moving_in(member.rules, x)],
+        "may_take": is_new and not why_not_take(member),
         "may_claim": is_new and on_offer(member).exists(),
         "has_claimed": is_new and Claim.objects.filter(member=member).pending().exists(),
         "former": [x for x in own if x.status in (Status.RETIRED, Status.DEAD)],
@@ -102,6 +106,7 @@ def _rare_news(member: Member) -> dict[str, Any]:
     """Mostly there is none of these, which one query finds out."""
     questions = {f"asked_{place}": x for place, x in enumerate(waiting.for_an_answer(member))}
     claims = Claim.objects.visible_to(member) if member.is_storyteller else Claim.objects.none()
+    gaps = GapRequest.objects.visible_to(member)
     lists: dict[str, QuerySet[Any]] = {
         "questions": Question.objects.visible_to(member).waiting(),
         "safety_changes": recent_changes(member)[:3],
@@ -109,6 +114,7 @@ def _rare_news(member: Member) -> dict[str, Any]:
         "conduct_to_accept": conduct_to_accept(member),
         "unsent": _unsent(member),
         "claims": claims.pending(),
+        "gaps": gaps.waiting() if member.is_storyteller else gaps.none(),
         "held_records": PhoneRecord.objects.waiting_for(member),
         "undelivered": Message.objects.visible_to(member).failed(),
     }
@@ -122,6 +128,7 @@ def _rare_news(member: Member) -> dict[str, Any]:
         "unsent": lists["unsent"] if has["unsent"] else (),
         "claims": lists["claims"].count() if has["claims"] else 0,
         "held_records": lists["held_records"].count() if has["held_records"] else 0,
+        "gaps": lists["gaps"].count() if has["gaps"] else 0,
         "has_undelivered": has["undelivered"],
         "has_unread_concerns": has["unread_concerns"],
         "has_conduct_to_accept": has["conduct_to_accept"],
@@ -141,7 +148,7 @@ def _next_game(member: Member) -> GameDate | None:
 def home(request: HttpRequest, member: Member) -> HttpResponse:
     if live.seen(request):
         return calls.poll(request, member)
-    own = list(member.characters.annotate(note=F("draft__note")))
+    own = list(member.characters.annotate(note=F("draft__note"), gap_note=F("gap_request__note")))
     if member.is_past_guest:
         visitor = max((x for x in own if x.visitor), key=lambda x: x.created_at)
         messages.info(request, VISIT_OVER)

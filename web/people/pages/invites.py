@@ -16,6 +16,7 @@ from chronicles.core.links import to
 from chronicles.models import Invite, Member, Role, User
 from chronicles.queries.settings import introduction_of
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
+from disciplines.queries.shelf import why_not_take
 from web.accounts.forms.accounts import AddressForm, SignUpForm, UsernameForm
 from web.accounts.pages.discord import forget_stranger, stranger_from_discord
 from web.common.errors import error
@@ -35,7 +36,9 @@ def invites(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.catching():
             return redirect(to(member, "invite", claims.invite(member, **form.cleaned_data).id))
-    usable = Invite.objects.visible_to(member).usable().select_related("promise__character")
+    usable = (
+        Invite.objects.visible_to(member).usable().select_related("promise__character", "walk_in")
+    )
     return show(
         request,
         "people/invites.html",
@@ -100,6 +103,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
                     return redirect(to(member, "sheet", theirs.pk))
                 if had_one:
                     messages.warning(request, SHEET_GONE)
+                if hasattr(found, "walk_in") and not why_not_take(member):
+                    return redirect(to(member, "shelf"))
                 return redirect(to(member, "claim" if _may_have_a_sheet(member) else "home"))
         except Http404:
             return _spent(request, user, found)

@@ -15,6 +15,7 @@ from characters.queries.successors import unconfirmed_deaths
 from characters.services import deaths, sheets
 from chronicles.core.links import to
 from chronicles.models import Member, Role
+from disciplines.queries.gaps import has_gaps
 from disciplines.queries.ties import ties_of
 from rulebook.character.sheet import BLANK, starting_sheet
 from rulebook.character.state import AT_REST
@@ -76,6 +77,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         # Functions, which the template calls only for a fragment that is not cached.
         read_layout=read_layout,
         read_balance=lambda: ledger.balance(character, as_of),
+        read_has_gaps=lambda: has_gaps(member.rules, character),
         read_ties=lambda: ties_of(member, character),
         unconfirmed=character.is_dead and unconfirmed_deaths(member).filter(pk=id).exists(),
         death=DeathForm(initial=vars(character) if character.is_dead else None),
