@@ -5,6 +5,7 @@ from django.db.models import ProtectedError
 from django.http import Http404
 from django.utils import timezone
 from django.utils.formats import date_format
+from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 
 from characters.models import Attendance, Character, Entry, News
@@ -40,16 +41,26 @@ def _is_to_come(member: Member, day: date) -> bool:
     return day >= timezone.localdate(timezone=member.chronicle.zone)
 
 
-def _announce(member: Member, game: GameDate, kind: News.Kind, words: str) -> None:
+def _headline(game: GameDate, kind: News.Kind) -> str:
+    words = {
+        News.Kind.GAME: _("New game: %s"),
+        News.Kind.GAME_MOVED: _("Game moved: %s"),
+        News.Kind.GAME_CANCELLED: _("Game cancelled: %s"),
+    }
     start = f"{game.start_time:%H:%M}" if game.start_time else ""
-    facts = (game.name, date_format(game.date, "l j F Y"), start, game.venue)
-    text = words % ", ".join(filter(None, facts))
+    facts = (game.name, date_format(game.date, _("l j F Y")), start, game.venue)
+    return words[kind] % ", ".join(filter(None, facts))
+
+
+def _announce(member: Member, game: GameDate, kind: News.Kind) -> None:
+    text = lazy(_headline, str)(game, kind)
     is_on = kind != News.Kind.GAME_CANCELLED
     present = member.chronicle.members.present()
     everybody = present.exclude(pk__in=present.past_guests().values("pk"))
     readers = everybody.values_list("pk", flat=True)
     inbox.tell(member, kind, game.pk if is_on else None, members=readers, text=text)
-    discord.announce(member, text, to(member, "game", game.pk) if is_on else to(member, "games"))
+    path = to(member, "game", game.pk) if is_on else to(member, "games")
+    discord.announce(member, str(text), path)
 
 
 @service(Role.STORYTELLER)
@@ -59,7 +70,7 @@ def schedule_game(
     log(member, _("scheduled %(name)s for %(date)s"), name=name, date=date)
     game = _save(GameDate(chronicle=member.chronicle, name=name, date=date, xp=xp, **fields))
     if _is_to_come(member, date):
-        _announce(member, game, News.Kind.GAME, _("New game: %s"))
+        _announce(member, game, News.Kind.GAME)
     return game
 
 
@@ -78,7 +89,7 @@ def change_game(member: Member, /, game: GameDate, **fields: object) -> GameDate
     _save(game)
     if is_moved and _is_to_come(member, max(old_date, game.date)):
         inbox.settle(game.pk, News.Kind.GAME, News.Kind.GAME_MOVED)  # they give the old time
-        _announce(member, game, News.Kind.GAME_MOVED, _("Game moved: %s"))
+        _announce(member, game, News.Kind.GAME_MOVED)
     return game
 
 
@@ -92,7 +103,7 @@ def remove_game(member: Member, game: GameDate) -> None:
     inbox.settle(game.pk, News.Kind.GAME, News.Kind.GAME_MOVED)
     News.objects.filter(about=game.pk).update(about=None)  # it has no page any more
     if _is_to_come(member, game.date):
-        _announce(member, game, News.Kind.GAME_CANCELLED, _("Game cancelled: %s"))
+        _announce(member, game, News.Kind.GAME_CANCELLED)
     try:
         game.delete()
     except ProtectedError:
@@ -150,7 +161,8 @@ def check_in(
             reason = (
                 _("Attended %(game)s (capped)") if attendance.withheld else _("Attended %(game)s")
             )
-            fields = {"effective_at": at, "facts": {"game": str(game.pk)}, "overruling": overruling}
+            facts = {"game": str(game.pk), "occasion": game.name}  # a reason's language varies
+            fields = {"effective_at": at, "facts": facts, "overruling": overruling}
             entry = award_entry(member, character, amount, reason % {"game": game}, **fields)
             journal.write(member.rules, entry)
             attendance.award_id = entry.id

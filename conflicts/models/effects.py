@@ -15,7 +15,7 @@ from chronicles.models import Member
 from chronicles.models.watched import WatchedQuerySet, public_key
 from conflicts.models.deeds import OPEN_UNTIL, NightRecord, Payment, Span, TrackerMove, open_by
 from conflicts.models.scenes import Combat, Scene
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.play.bodies import DEAD, can_act
 from rulebook.play.combat import Count
 from rulebook.play.durations import ENDINGS, Events, Lifetime, end_reason
@@ -375,7 +375,7 @@ class Condition(Span):
         ordering = ["slug", "id"]
 
     def __str__(self) -> str:
-        return title(self.slug)
+        return name_of(self.slug)
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from super().touches(fields)

@@ -26,6 +26,7 @@ from rulebook.play.challenges import THROWS
 from rulebook.play.harm import RESONANCE
 from rulebook.play.moves import Move
 from rulebook.play.pools import SURGE
+from rulebook.rulesets.remarks import translated
 
 
 def _failures(failed: bool | None) -> int | None:
@@ -157,7 +158,7 @@ def feed(
         raise ValidationError({"resonance": no_such(resonance)})
     overruling = allowed(member, character, (), override)
     what = (_("%s fed, and killed") if killed else _("%s fed")) % character
-    what += f" ({rules.ruleset.resonances[resonance]})" if resonance else ""
+    what += f" ({translated(rules.ruleset.resonances[resonance])})" if resonance else ""
     force = force_on(rules, character)
     deed = log_move(
         member, character, moves.feed(force, amount, resonance, killed), what, overruling

@@ -17,7 +17,7 @@ from conflicts.services.deeds import begin_condition, close, record
 from conflicts.services.obstacles import obstacle
 from conflicts.services.status import check_narrator_may, record_status
 from conflicts.services.trackers import check_in_play
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.play import harm
 from rulebook.play.bodies import DEAD
 from rulebook.play.defending import DODGING
@@ -64,7 +64,7 @@ def add_condition(
     if slug not in current and len(current) >= MAX_CONDITIONS:
         raise ValidationError({"condition": _("That is too many Conditions. Lift one first.")})
 
-    text = _("%(name)s: %(condition)s") % {"name": character, "condition": title(slug)}
+    text = _("%(name)s: %(condition)s") % {"name": character, "condition": name_of(slug)}
     force = force_on(member.rules, character, sees_as_a_player(member), at)
     overruling = enforce(member, harm.check_immunity(character.name, force, slug), override)
     deed = record(member, text, scene_for(member, character, at=at), overruling=overruling, at=at)

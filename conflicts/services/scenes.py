@@ -23,6 +23,7 @@ from rulebook.core.words import no_such
 from rulebook.play.clash import find_trait
 from rulebook.play.durations import Events
 from rulebook.play.focus import FREELY_GIVEN
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.tables import Stock
 
 MAX_PRESENT = 300
@@ -110,7 +111,7 @@ def add_mortal(member: Member, scene: Scene, name: str = "", stock: str = "") ->
     ratings = dict.fromkeys(rules.ruleset.attribute_slugs, 2) | kind.traits
     sheet = starting_sheet(rules, "mortal")
     sheet = sheet.with_ratings({find_trait(rules, sheet, x) or x: n for x, n in ratings.items()})
-    name = name.strip() or _unused_name(member, kind.name)
+    name = name.strip() or _unused_name(member, translated(kind.name))
     mortal = open_sheet(member, sheet, name=name, listed=True)
     bring_into_scene(member, scene, [mortal])
     scene.presences.filter(character=mortal).update(throwaway=True)

@@ -40,8 +40,9 @@ def checklist(member: Member, request: Request) -> list[tuple[bool, str]]:
     price = _("%(cost)s XP") % {"cost": number(terms.cost)}
     if terms.times > 1 and terms.rate:
         price += f" = {terms.times} × {number(terms.rate)}"
-    if terms.price in ("in_clan", "out_of_clan", "caitiff"):
-        price += f", {terms.price.replace('_', '-')}"
+    kinds = {"in_clan": _("in-clan"), "out_of_clan": _("out-of-clan"), "caitiff": _("caitiff")}
+    if terms.price in kinds:
+        price += f", {kinds[terms.price]}"
     found = [(True, price)]
     if terms.actions:
         text = ngettext("%(n)d action, %(period)s", "%(n)d actions, %(period)s", terms.actions)

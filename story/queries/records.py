@@ -13,6 +13,7 @@ from characters.models import Character
 from chronicles.models import Member, Permission
 from conflicts.models import Deed
 from conflicts.queries.wording import circumstances, with_details
+from rulebook.core.names import name_of
 from rulebook.core.words import title
 from rulebook.play.challenges import Attempt
 from rulebook.rulesets import sentences
@@ -71,9 +72,9 @@ def _line(rules: Rules, facts: kinds.Facts, named: Mapping[UUID, str]) -> str:
         case kinds.Paid():
             return (_("%(name)s has paid") if facts.paid else _("%(name)s has not paid")) % who
         case kinds.Wound():
-            return f"{names[0]}: {facts.amount} {title(facts.kind)}"
+            return f"{names[0]}: {facts.amount} {name_of(facts.kind)}"
         case kinds.Tracker():
-            return f"{names[0]}: {title(facts.tracker)} {facts.step:+d}"
+            return f"{names[0]}: {name_of(facts.tracker)} {facts.step:+d}"
         case kinds.Condition():
             return f"{names[0]}: {sentences.condition(rules, facts.condition)}"
         case kinds.Lift():

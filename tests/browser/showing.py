@@ -39,10 +39,13 @@ def open_tab(chromium):
 def replies(tour):
     """Each page, what it says to a form sent empty, and an error page."""
     yield "not-found", "owner", tour.be("owner").get("/nowhere/")
+    sent = set()  # many buttons lead to the same page
     for row, who, reply in tour.pages():
         yield row.name, who, reply
-        if re.search(r'<form[^>]* method="post">', reply.text):
+        path = reply.wsgi_request.get_full_path()
+        if re.search(r'<form[^>]* method="post">', reply.text) and (who, path) not in sent:
+            sent.add((who, path))
             with undone():
-                again = tour.be(who).post(reply.wsgi_request.get_full_path())
+                again = tour.be(who).post(path)
             if again.status_code in (200, 400) and is_page(again):
                 yield f"{row.name}, sent empty", who, again

@@ -1,8 +1,12 @@
-"""What a file gives or holds is the same, whatever language its importer or exporter reads."""
+"""What a file or the books hold means the same, whatever language their writer reads."""
 
 import pytest
+from django.utils.timezone import localdate
+from django.utils.translation import override
 
+from characters.services.games import check_in, schedule_game
 from chronicles.services.accounts import choose_language
+from disciplines.queries.audit.report import audit
 from tests.cast import Api, Cast
 from tests.exchange.bring import SAMPLES, bring, ledger, plain, sample
 from tests.pseudo import CODE, pseudo
@@ -43,3 +47,13 @@ def test_an_export_is_the_same_in_any_language_and_so_imports_again(cast, path):
     assert english.status_code == 200
     choose_language(cast.storyteller.user, CODE)
     assert Api(cast.storyteller).get(path.format(made["id"])).getvalue() == english.getvalue()
+
+
+def test_the_audit_finds_a_repeated_check_in_whatever_language_the_door_read(cast):
+    dove = cast.vampire("Dove", "toreador", cast.player)
+    game = schedule_game(cast.storyteller, "Elysium", localdate(timezone=cast.chronicle.zone), 300)
+    with override(CODE):
+        check_in(cast.storyteller, game, dove)
+    cast.award(dove, 3, "Elysium")
+    findings = audit(cast.chronicle, cast.chronicle.characters.all()).findings
+    assert "duplicate-award" in [x.code for x in findings]

@@ -2,20 +2,24 @@
 
 import io
 import re
+from datetime import date
 
 import pytest
 from django.test import Client
 from django.utils import translation
 from pypdf import PdfReader
 
+from characters.models import News
+from characters.services.games import schedule_game
 from chronicles.models import Message, User
 from chronicles.services.accounts import choose_language
 from conflicts.services.scenes import start_scene
 from story.services.notices import write_notice
 from story.services.pings import send_word
 from tests.cast import Api, signed_in
-from tests.pseudo import ASKS, CODE, is_pseudo, pseudo
+from tests.pseudo import ASKS, CODE, is_pseudo
 from tests.smtp import give_addresses, later, turn_mail_on
+from tests.untranslated import KnownNames
 
 pytestmark = pytest.mark.usefixtures("pseudo_language")
 LANGUAGE = "/api/v1/accounts/language/"
@@ -84,6 +88,14 @@ def test_mail_is_in_its_readers_language_and_not_its_senders(cast, settings):
     assert not is_pseudo(subjects["otto"])
 
 
+def test_news_of_a_game_is_in_its_readers_language_and_not_its_senders(cast):
+    choose_language(cast.player.user, CODE)
+    schedule_game(cast.storyteller, "Elysium", date(2099, 1, 1))
+    texts = dict(News.objects.values_list("member", "text"))
+    assert is_pseudo(texts[cast.player.pk])
+    assert texts[cast.other.pk] == "New game: Elysium, Thursday 1 January 2099"
+
+
 def test_a_poll_or_a_program_does_not_change_the_language_of_her_mail(cast):
     browser = signed_in(cast.player)
     browser.get("/account/", headers=ASKS)
@@ -92,14 +104,18 @@ def test_a_poll_or_a_program_does_not_change_the_language_of_her_mail(cast):
     assert User.objects.get(handle="pia").message_language == CODE
 
 
-def test_a_pdf_is_in_its_readers_language(cast):
-    dove = cast.vampire("Dove", "toreador", cast.player)
-    choose_language(cast.player.user, CODE)
-    reply = signed_in(cast.player).get(
-        cast.url("print"), {"document": "sheets", "characters": dove.pk}
-    )
-    text = PdfReader(io.BytesIO(reply.getvalue())).pages[0].extract_text()
-    assert pseudo("Health").casefold() in text.casefold()
+@pytest.mark.slow
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("document", ["sheets", "cards", "badges", "court", "sign-in", "pack"])
+def test_a_pdf_is_in_its_readers_language(cast, document):
+    dove = cast.vampire("Dove", "toreador", cast.player, auspex=["heightened-senses"])
+    choose_language(cast.storyteller.user, CODE)
+    asked = {"document": document, "characters": dove.pk}
+    reply = signed_in(cast.storyteller).get(cast.url("print"), asked)
+    pdf = PdfReader(io.BytesIO(reply.getvalue()))
+    text = " ".join(page.extract_text() for page in pdf.pages)
+    assert is_pseudo(text.lower())
+    assert KnownNames([]).untranslated_in(text) == {}
 
 
 @pytest.mark.parametrize("page", ["sheet", "ledger"])

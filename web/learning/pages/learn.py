@@ -174,7 +174,7 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     goal = rules.traits.get(asked) or rules.powers.get(asked)
     if goal and is_for_sale(rules, trait):
         found = plan_trait(rules, buyer.sheet, trait)
-        bloods = rules.ruleset.resonances
+        bloods = {slug: translated(name) for slug, name in rules.ruleset.resonances.items()}
         context = {
             "plan": found,
             "steps": [
@@ -182,7 +182,7 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
                 for x in found.steps
             ],
             "periods": found.periods(rules.house.actions),
-            "hunts": Counter(translated(bloods[slug]) for slug in found.resonances).items(),
+            "hunts": Counter(bloods[slug] for slug in found.resonances).items(),
             "drinks": Counter(rules.disciplines[slug].name for slug in found.drinks).items(),
             "teachers": [rules.disciplines[slug].name for slug in found.teachers],
             **(_next_step(buyer, form, found.steps[0].purchase) if found.steps else {}),

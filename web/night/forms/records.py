@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from chronicles.models import Member
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.rulesets import sentences
 from story.models import Boon, PhoneRecord
 from story.models.facts import KINDS
@@ -81,8 +81,8 @@ class RecordForm(Form):
         trackers = dict.fromkeys([str(self.sent.get("tracker", "")), *usual])
         self.set_choices(
             game=[(x.pk, str(x)) for x in member.chronicle.games.all()],
-            kind=[(x, title(x)) for x in rules.ruleset.damage_kinds],
-            tracker=[(x, title(x)) for x in trackers if x],
+            kind=[(x, name_of(x)) for x in rules.ruleset.damage_kinds],
+            tracker=[(x, name_of(x)) for x in trackers if x],
             condition=[(x, sentences.condition(rules, x)) for x in conditions if x],
             power=sorted(((x.slug, x.name) for x in rules.powers.values()), key=lambda x: x[1]),
             result=results,
