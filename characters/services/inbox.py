@@ -50,9 +50,10 @@ def tell(
     if by and (own := rows.pop(by.pk, None)) and kind in TO_DEAL_WITH:
         rows[by.pk] = own | {"due_at": None}
     if isinstance(text, Promise):
-        for reader in Member.objects.filter(pk__in=rows, user__isnull=False).select_related("user"):
-            with translation.override(reader.user and reader.user.message_language):
-                rows[reader.pk]["text"] = str(text)
+        for reader in Member.objects.filter(pk__in=rows).select_related("user"):
+            if reader.user:
+                with translation.override(reader.user.message_language):
+                    rows[reader.pk]["text"] = str(text)
     bulk.insert(News, rows.values())
 
 

@@ -5,6 +5,7 @@ from typing import cast
 from uuid import UUID
 
 from django.utils import timezone
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -69,12 +70,18 @@ def _rouse(deed: Deed, character: Character, force: InForce, checks: int) -> Non
     befall(deed, character, force, following)
 
 
+def _language_of(character: Character) -> str:
+    user = character.player.user if character.player else None
+    return user.message_language if user else get_language()
+
+
 def befall(
     deed: Deed, character: Character, force: InForce, due: Iterable[Due], kind_taken: str = ""
 ) -> list[str]:
     """`force` is what truly bears on her. It says what she may be told has happened."""
     if not character.is_active:
         return []
+    due = list(due)
     found = rule.of_outcomes(force, due, kind_taken)
     for move in found.moves:
         move_trackers(deed, {character: move})
@@ -91,7 +98,10 @@ def befall(
     add_to_line(deed, character, found.other_lines)
     if found.rouse_checks:
         _rouse(deed, character, force, found.rouse_checks)
-    return found.lines_for_her
+    if not found.lines_for_her:
+        return []
+    with override(_language_of(character)):  # the doer's own might give away who it was
+        return rule.of_outcomes(force, due, kind_taken).lines_for_her
 
 
 def follow(deed: Deed, character: Character, force: InForce, moment: str) -> list[str]:

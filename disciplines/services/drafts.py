@@ -5,7 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from characters.models import Character, Kind, News, Status
 from characters.models.character import UNAPPROVED
@@ -80,7 +82,7 @@ def allow_rewrite(member: Member, character: Character) -> Character:
     kept = {field: getattr(character, field) for field in (*REWRITTEN, "player")}
     if member.is_storyteller:
         log(member, _("allowed a rewrite of %(name)s"), name=character)
-        notifications.sheet_decided(member, character, _("You may rewrite this sheet"))
+        notifications.sheet_decided(member, character, gettext_lazy("You may rewrite this sheet"))
     sheet = starting_dots(member.rules, character)
     return open_sheet(
         member, sheet, rewrite_of=character, status=Status.DRAFT, listed=False, **kept
@@ -170,7 +172,7 @@ def return_draft(
         buyer.draft.returned = buyer.contents
     buyer.draft.returned = buyer.draft.returned or buyer.contents
     buyer.draft.save()
-    notifications.sheet_decided(member, buyer.character, _("Sent back"))
+    notifications.sheet_decided(member, buyer.character, gettext_lazy("Sent back"))
     return _move(buyer, Status.DRAFT)
 
 
@@ -179,8 +181,9 @@ def discard_draft(
     member: Member, character: Character, reason: str = "", shown: str | None = None
 ) -> Character:
     buyer = _reloaded_draft(member, character, *UNAPPROVED, shown=shown)
-    why = _("Discarded: %(why)s") % {"why": reason} if reason else _("Discarded")
-    journal.write(member.rules, journal.NewEntry(member, buyer.character, Kind.OPENING, why))
+    words = gettext_lazy("Discarded: {why}") if reason else gettext_lazy("Discarded")
+    why = format_lazy(words, why=reason)
+    journal.write(member.rules, journal.NewEntry(member, buyer.character, Kind.OPENING, str(why)))
     notifications.sheet_decided(member, buyer.character, why)
     Character.objects.filter(pk=character.pk).update(predecessor=None)  # for another to follow
     return _move(buyer, Status.WITHDRAWN)
@@ -225,7 +228,7 @@ def approve_draft(
     buyer.draft.note = ""
     buyer.draft.returned = {}
     buyer.draft.save()
-    notifications.sheet_decided(member, played, _("Approved"))
+    notifications.sheet_decided(member, played, gettext_lazy("Approved"))
     return played
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer
@@ -19,7 +20,8 @@ MAX_DEPTH = 3
 @cache
 def _schema() -> Json:
     """It takes a second to make, and anybody may ask for it."""
-    made: Json = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    with translation.override(None):  # it is kept for every reader
+        made: Json = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
     return made
 
 
