@@ -1,19 +1,30 @@
-// Keeps one page, the player's own sheets, for service-worker.js to show when there is no signal.
-// The cache is named after that page's address, which names the account.
-document.querySelector("[data-signs-out]")?.addEventListener("submit", () => {
-  // What keep.js and send.js still hold.
-  sessionStorage.clear();
-  for (const key of Object.keys(localStorage)) if (key.startsWith("typed:")) localStorage.removeItem(key);
-});
-
-(async () => {
-  if (!navigator.serviceWorker || !window.caches) return; // plain http has neither
+// Keeps one page for service-worker.js to show when there is no signal, and wipes what is no longer hers.
+// The cache is named after that page's address, which names the account. The document hears "copy:saved".
+const kept = (() => {
   const { copy, urgent } = document.currentScript.dataset;
   const PAUSE = 5000;
+  const PACK_KEPT_MS = 3 * 24 * 3600 * 1000;
+  const PACKS = "/offline/pack/";
+  const isPossible = Boolean(navigator.serviceWorker && window.caches); // plain http has neither
   let timer;
 
   const wipe = async (except) => {
     for (const name of await caches.keys()) if (name !== except) await caches.delete(name);
+  };
+  const find = (path) => caches.match(path, { cacheName: copy, ignoreVary: true });
+
+  // `reaches` has, by chronicle, all that a pack of hers may now hold.
+  const wipePacks = async (reaches) => {
+    if (!(await caches.has(copy))) return;
+    const cache = await caches.open(copy);
+    for (const { url } of await cache.keys()) {
+      const [, chronicle] = url.split(PACKS);
+      const headers = chronicle && (await cache.match(url))?.headers;
+      if (!headers) continue;
+      const isOld = Date.now() - headers.get("X-Stored") >= PACK_KEPT_MS;
+      const isHers = !reaches || headers.get("X-Reach").split(" ").every((x) => reaches.get(chronicle)?.includes(x));
+      if (isOld || !isHers) await cache.delete(url);
+    }
   };
 
   const save = async () => {
@@ -24,13 +35,17 @@ document.querySelector("[data-signs-out]")?.addEventListener("submit", () => {
     const reply = await fetch(copy, { redirect: "manual" });
     if (reply.type === "opaqueredirect" || reply.status === 404) return caches.delete(copy);
     if (!reply.ok) return;
-    const links = (await reply.clone().text()).matchAll(/(?:href|src)="(\/static\/[^"]+)"/g);
+    const html = await reply.clone().text();
+    const listed = html.matchAll(/data-chronicle="([^"]+)"\s+data-reach="([^"]*)"/g);
+    const reaches = new Map([...listed].map(([, id, reach]) => [id, reach.split(" ")]));
+    await wipePacks(reaches);
+    const links = html.matchAll(/(?:href|src)="(\/static\/[^"]+)"/g);
     const assets = new Set([...links].map((link) => new URL(link[1], location).href));
-    await cache.addAll([...assets]);
+    const held = (await cache.keys()).map((x) => x.url);
+    await cache.addAll([...assets].filter((x) => !held.includes(x)));
     await cache.put("/offline/", reply);
-    for (const { url } of await cache.keys()) {
-      if (url.includes("/static/") && !assets.has(url)) await cache.delete(url);
-    }
+    for (const url of held) if (url.includes("/static/") && !assets.has(url)) await cache.delete(url);
+    document.dispatchEvent(new CustomEvent("copy:saved", { detail: reaches }));
   };
 
   const saveSoon = () => {
@@ -39,15 +54,32 @@ document.querySelector("[data-signs-out]")?.addEventListener("submit", () => {
     timer ??= setTimeout(() => save().catch(() => {}), wait); // with no signal the old copy stays
   };
 
-  // Signing out wipes the copy even if the server cannot be reached.
-  document.querySelector("[data-signs-out]")?.addEventListener("submit", () => {
+  const start = async () => {
+    await wipe(copy);
+    if (!copy) return sessionStorage.removeItem("savedAt");
+    await wipePacks();
+    await navigator.serviceWorker.register("/service-worker.js").catch(() => {}); // a browser may refuse
+    await navigator.serviceWorker.ready;
+    saveSoon();
+    for (const name of ["htmx:afterSwap", "records:sent", "copy:wanted"]) document.addEventListener(name, saveSoon);
+    for (const link of document.querySelectorAll("#trouble a")) link.hidden = false;
+  };
+  if (isPossible) start();
+
+  // Even if the server cannot be reached. What has yet to be sent is not in any of these.
+  document.addEventListener("signing-out", async () => {
+    sessionStorage.clear();
+    for (const key of Object.keys(localStorage)) if (key.startsWith("typed:")) localStorage.removeItem(key);
+    if (!isPossible) return;
     clearTimeout(timer);
+    timer = "never again";
     wipe();
+    (await navigator.serviceWorker.getRegistration())?.unregister(); // which ends her push messages
   });
-  await wipe(copy);
-  if (!copy) return sessionStorage.removeItem("savedAt");
-  await navigator.serviceWorker.register("/service-worker.js").catch(() => {}); // a browser may refuse
-  await navigator.serviceWorker.ready;
-  saveSoon();
-  document.addEventListener("htmx:afterSwap", saveSoon);
+
+  const packOf = async (chronicle) => {
+    await wipePacks();
+    return find(PACKS + chronicle);
+  };
+  return { copy, isPossible, find, wipe, packOf, packPath: (chronicle) => PACKS + chronicle };
 })();

@@ -3,16 +3,20 @@
 //
 // A form with `data-redraws` names the parts of the page that its answer replaces, and can be tapped
 // again at once. Any other waits for its answer, which is a new page.
-// The document hears "tap:sending", and then "tap:answered".
+// The document hears "tap:sending", and then "tap:answered", or "tap:stuck" if it must wait for more
+// than a signal. The offline page's records take their turn in the same queue: see records.js.
+class Stuck extends Error {}
+
 const taps = (() => {
   const RETRY_MS = 1500;
   const PATIENCE_MS = 8000; // doubled each time that it runs out, so that a slow answer comes in the end
   const MAX_PATIENCE_MS = 120_000;
   const LINK_WAITS_MS = 1500;
   const NOT_THROUGH = [408, 502, 503, 504];
-  const { user } = document.currentScript.dataset;
-  const STORED = `taps:${user}`;
+  const LOOK_AGAIN_MS = 30_000;
+  const { user } = outbox;
 
+  const isOfflinePage = "offline" in document.getElementById("main").dataset; // it stands in at any address
   const queue = [];
   let sending; // settles when the queue is empty
   let nextPage;
@@ -21,20 +25,24 @@ const taps = (() => {
 
   const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");
-  const hasFile = (tap) => tap.fields.some(([, value]) => value instanceof File);
+  const hasFile = (tap) => tap.fields?.some(([, value]) => value instanceof File);
 
-  // So that a reload, or a link, loses none. A file cannot be stored, and a confidence must not be.
-  const store = () => {
-    const lasting = queue.filter((tap) => !tap.onAnswer && !hasFile(tap) && !tap.form?.matches("[data-confidential]"));
-    withStorage(() => (sessionStorage[STORED] = JSON.stringify(lasting.map(({ form, ...tap }) => tap))));
+  // So that a link or a closed browser loses none. A file is too large, and a confidence must not be stored.
+  const store = ({ form, words, ...tap }) => {
+    if (!form || hasFile(tap) || form.matches("[data-confidential]")) return undefined;
+    return outbox.add({ tap, words }).catch(() => {}); // storage may be full or forbidden
   };
 
-  const fetchUntilThrough = async (url, options, patience, onTrouble) => {
+  // She may have signed in again since it was made, or somebody else may have.
+  const identity = () => ({ "X-Account": user, "X-CSRFToken": document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "" });
+
+  // `options` is a function, since a request may say when it was sent.
+  const fetchUntilThrough = async (url, options, patience = PATIENCE_MS, onTrouble) => {
     for (;;) {
       const limit = new AbortController();
       const timer = patience && setTimeout(() => limit.abort(), patience);
       try {
-        const reply = await fetch(url, { ...options, signal: limit.signal });
+        const reply = await fetch(url, { ...options(), signal: limit.signal });
         if (!NOT_THROUGH.includes(reply.status)) return { reply, html: await reply.text() };
       } catch {
         // the connection failed, so try again
@@ -55,9 +63,12 @@ const taps = (() => {
   const post = (tap) => {
     const body = hasFile(tap) ? new FormData() : new URLSearchParams();
     for (const [name, value] of tap.fields) body.append(name, value);
-    const headers = tap.headers ?? { "X-Tap": "yes" };
+    // If her sign-in has run out, a form that is still on her screen leads to signing in. Others wait.
+    const waits = !tap.onAnswer && (!tap.form || tap.redraws);
+    if (waits) body.delete("csrfmiddlewaretoken");
+    const headers = () => tap.headers ?? { "X-Tap": "yes", ...(waits && identity()) };
     const patience = tap.takesLong ? 0 : PATIENCE_MS;
-    return fetchUntilThrough(tap.url, { method: "POST", body, headers }, patience, tap.onTrouble ?? sayKept);
+    return fetchUntilThrough(tap.url, () => ({ method: "POST", body, headers: headers() }), patience, tap.onTrouble ?? sayKept);
   };
 
   const go = (url) => {
@@ -70,7 +81,7 @@ const taps = (() => {
   };
 
   const redraw = async (url, parts) => {
-    const { reply, html } = await fetchUntilThrough(url, {}, PATIENCE_MS, sayKept);
+    const { reply, html } = await fetchUntilThrough(url, () => ({}), PATIENCE_MS, sayKept);
     if (parts && (!reply.ok || reply.redirected)) return (nextPage = new URL(reply.url));
     const page = parse(html);
     showNotices(page);
@@ -106,8 +117,9 @@ const taps = (() => {
     trouble.hidden = true;
     if (tap.onAnswer) return tap.onAnswer(reply, html);
     showToast("");
+    if (reply.status === 401) throw new Stuck("signedOut");
     const leadsTo = reply.headers.get("X-Location");
-    const isHere = tap.form || tap.page === address(); // or it was made on a page that has been left
+    const isHere = tap.form || (tap.page === address() && !isOfflinePage); // or its page has been left
     if (!leadsTo) {
       nextPage = null;
       if (isHere) await showAnswer(tap, html);
@@ -123,21 +135,46 @@ const taps = (() => {
     else nextPage = url;
   };
 
+  const sendFirst = async () => {
+    while (queue[0].lastRecord && queue[1]?.lastRecord) queue.shift(); // they go in batches
+    const [tap] = queue;
+    try {
+      await (tap.lastRecord ? records.deliver(tap.lastRecord) : deliver(tap));
+    } catch (error) {
+      if (error instanceof Stuck) return tell("tap:stuck", error.message); // it stays in the outbox
+      reportError(error);
+    }
+    const id = await tap.stored;
+    if (id) await outbox.remove(id).catch(reportError);
+  };
+
   const sendAll = async () => {
+    await resuming;
     while (queue.length) {
-      await deliver(queue[0]).catch(reportError);
+      await sendFirst();
       queue.shift();
-      store();
     }
     sending = null;
     if (nextPage) go(nextPage);
   };
 
   const send = (tap) => {
+    tap.stored = store(tap);
     queue.push(tap);
-    store();
     sending ??= sendAll();
   };
+
+  // Takes up what an earlier page left. Another tab may be sending it too, which its key makes harmless.
+  const resume = async (isWanted) => {
+    await outbox.read().catch(() => {});
+    const left = outbox.waiting().filter(isWanted);
+    queue.unshift(...left.map((x) => (x.record ? { lastRecord: x.id } : { ...x.tap, stored: x.id })));
+    if (left.length) sending ??= sendAll();
+  };
+  const resumeRecords = () => sending || document.hidden || resume((x) => x.record && !sending);
+  const resuming = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve)).then(() => resume(() => true));
+  setInterval(resumeRecords, LOOK_AGAIN_MS);
+  document.addEventListener("visibilitychange", resumeRecords);
 
   // Others have no key that the server keeps, or are for the browser's own password manager.
   const isOurs = (form) =>
@@ -151,6 +188,7 @@ const taps = (() => {
       .map(([name, value]) => [name, value.replace?.(/\r?\n/g, "\r\n") ?? value]);
     if (submitter?.name) fields.push([submitter.name, submitter.value]);
     const tap = { form, fields, url: new URL(action, location).href, page: address(), redraws: form.dataset.redraws };
+    tap.words = [submitter?.ariaLabel ?? submitter?.textContent.trim(), document.title].filter(Boolean).join(" · ");
     tap.takesLong = hasFile(tap) || Boolean(form.querySelector("[data-working]"));
     return tap;
   };
@@ -170,7 +208,7 @@ const taps = (() => {
     const tap = tapOf(form, submitter);
     if (tap.redraws) {
       // Tapping again because nothing has happened yet is one tap. On a tracker every tap counts.
-      const isRepeat = queue.length && withoutKey(queue.at(-1)) === withoutKey(tap);
+      const isRepeat = queue.at(-1)?.fields && withoutKey(queue.at(-1)) === withoutKey(tap);
       if (isRepeat && !submitter?.closest(".tracker")) return;
       tap.fields.find(([name]) => name === "once")[1] += crypto.getRandomValues(new Uint32Array(1));
     } else {
@@ -186,7 +224,7 @@ const taps = (() => {
     const link = event.target.closest("a[href]:not([data-file])");
     if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
     tell("tap:leaving");
-    if (!sending) return;
+    if (!sending || isOfflinePage) return;
     event.preventDefault();
     const main = document.getElementById("main");
     await Promise.race([sending, pause(LINK_WAITS_MS)]);
@@ -204,9 +242,8 @@ const taps = (() => {
     withStorage(() => {
       document.getElementById(sessionStorage.scrollTo)?.scrollIntoView();
       sessionStorage.removeItem("scrollTo");
-      JSON.parse(sessionStorage[STORED] ?? "[]").forEach(send);
     }),
   );
 
-  return { send, isOurs, areWaiting: () => queue.length > 0 };
+  return { send, isOurs, fetchUntilThrough, identity, areWaiting: () => queue.length > 0 };
 })();

@@ -23,10 +23,13 @@ const announceChange = (field) => {
 
 const trouble = document.getElementById("trouble");
 const showTrouble = (kind) => {
-  trouble.textContent = trouble.dataset[kind];
+  trouble.querySelector(".what").textContent = trouble.dataset[kind];
+  trouble.dataset.kind = kind;
   trouble.hidden = false;
 };
 
+addEventListener("offline", () => showTrouble("offline"));
+addEventListener("online", () => (trouble.hidden = true));
 // htmx shows nothing when a request fails.
 for (const loss of ["htmx:sendError", "htmx:timeout"]) document.addEventListener(loss, () => showTrouble("offline"));
 document.addEventListener("htmx:responseError", () => showTrouble("failed"));

@@ -17,10 +17,15 @@ const silence = (reply) =>
     reply.then(stop, stop);
   });
 
+const copy = () => caches.match("/offline/", { ignoreVary: true });
+
 const page = async (request) => {
+  // Whoever asks for the copy by its own address has no time to wait for the server.
+  const asked = new URL(request.url).pathname.startsWith("/offline/") && (await copy());
+  if (asked) return asked;
   const reply = fetch(request);
   if (await Promise.race([reply.then(answers), silence(reply)]).catch(() => false)) return reply;
-  return (await caches.match("/offline/", { ignoreVary: true })) ?? reply;
+  return (await copy()) ?? reply;
 };
 
 // The copy's styles, script and font. Each save renews them.

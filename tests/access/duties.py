@@ -35,6 +35,7 @@ def rows(world):
         get("api:games-count", STAFF, game),
         post("api:games-paid", STAFF, game, character=world.hero),
         post("api:visitors-pools", STAFF, game=game, **pools),
+        get("api:night-pack", STAFF),
         get("guide", MEMBERS),
         get("tonight", MEMBERS),
         get("scene", STAFF, scene),

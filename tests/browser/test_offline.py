@@ -4,6 +4,7 @@ import gzip
 import json
 from datetime import timedelta
 from functools import partial
+from html import unescape
 
 import pytest
 from django.utils import timezone
@@ -71,7 +72,7 @@ def test_a_sheet_with_its_powers_and_effects_is_readable_and_shows_its_age(world
 
     for url in (world.url("sheet", world.hero.pk), world.url("tonight"), "/"):
         page.goto(url)
-        expect(page.get_by_role("status")).to_contain_text("This copy was saved 3 hours ago.")
+        expect(page.locator(".age")).to_contain_text("This copy was saved 3 hours ago.")
     for text in ("Isolde", "Compel", "Dread · on you", "Over by now", "Strength", OWNERS_ONLY):
         expect(page.locator("main")).to_contain_text(text)
     expect(page.get_by_role("listitem").filter(has_text="Compel")).to_contain_text("Dominate 1")
@@ -87,16 +88,18 @@ def test_a_sheet_with_its_powers_and_effects_is_readable_and_shows_its_age(world
 def test_the_copy_follows_a_tap(world, browse):
     page = with_a_copy(browse(world.player), world.url("sheet", world.hero.pk))
     page.get_by_role("button", name="Hunger +1").click()
-    until(page, lambda stored: 'data-tracker="hunger">2<' in stored["/offline/"])
+    until(page, lambda stored: '"Hunger", "level": 2' in unescape(stored["/offline/"]))
 
 
-def test_nothing_of_anybody_elses_is_stored_nor_what_staff_see(world, browse):
+def test_her_copy_has_nothing_of_anybody_elses_nor_what_staff_see(world, browse):
     notes = {"storyteller_notes": STORYTELLERS_ONLY}
     own = world.vampire("Samael", "toreador", world.storyteller, fields=notes)
     add_effect(world.admin, own, user=world.hidden, name=STORYTELLERS_ONLY, duration="night")
     for member, name in ((world.player, "Isolde"), (world.storyteller, "Samael")):
         stored = with_a_copy(browse(member), world.url("sheet", world.hero.pk)).evaluate(STORED)
-        assert [path for path in stored if not path.startswith("/static/")] == ["/offline/"]
+        assert [path for path in stored if not path.startswith(("/static/", "/offline/pack/"))] == [
+            "/offline/"
+        ]
         names = ("Isolde", "Samael", "Mateo", HIDDEN_NAME, STORYTELLERS_ONLY, "csrf")
         assert [x for x in names if x in stored["/offline/"]] == [name]
 

@@ -13,6 +13,7 @@ from web.night.api.effects import Effects
 from web.night.api.items import Items
 from web.night.api.narrators import Narrators, Questions
 from web.night.api.night import Deeds, Night
+from web.night.api.pack import Packs
 from web.night.api.records import ComingBack, PhoneRecords, SilentPhones
 from web.night.api.scenes import Scenes
 from web.night.api.trackers import Trackers
@@ -139,6 +140,7 @@ chronicle_pages: Urls = [
 chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
+    *routes(night=Packs),
     *routes(effects=Effects, deeds=Deeds, night=Night),
     *routes(night=ComingBack, phone_records=PhoneRecords, silent_phones=SilentPhones),
     *routes(narrators=Narrators, questions=Questions, calls=Calls),

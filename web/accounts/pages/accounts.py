@@ -60,9 +60,13 @@ class SignIn(auth.LoginView):
         return response
 
 
-def _wiping(response: HttpResponse) -> HttpResponse:
-    """Has the browser delete its offline copy of the player's sheets."""
-    response["Clear-Site-Data"] = '"storage"'
+def _wiping(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Has the browser delete all that it stores, unless some of that has yet to be sent.
+
+    Its scripts then wipe the rest.
+    """
+    if "unsent" not in request.POST:
+        response["Clear-Site-Data"] = '"storage"'
     return response
 
 
@@ -72,7 +76,7 @@ class SignOut(auth.LogoutView):
         response = super().post(request, *args, **kwargs)
         if username:  # one who came by an invite or a reset link has never signed in here
             guesses.remember_browser(response, username)
-        return _wiping(response)
+        return _wiping(request, response)
 
 
 def _close_other_ways_in(request: HttpRequest, user: User, is_reset: bool) -> None:
@@ -166,7 +170,7 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
             delete_account(user, **form.cleaned_data)
             logout(request)
             gone = done(request, _("Your account is deleted."), reverse("sign-in"))
-            return unrecorded(_wiping(gone))
+            return unrecorded(_wiping(request, gone))
     return show(request, "accounts/delete.html", form=form)
 
 

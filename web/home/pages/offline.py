@@ -1,5 +1,6 @@
-"""The copy of their own sheets that a player's browser keeps for when there is no signal."""
+"""The page that a browser keeps for no signal: her own sheets, and a pack's screens."""
 
+import json
 from base64 import b64encode
 from typing import Any
 from uuid import UUID
@@ -11,17 +12,35 @@ from django.utils import timezone
 
 from characters.queries import ledger
 from characters.queries.layout import lay_out
+from chronicles.core.links import to
 from chronicles.models import Member, User
 from conflicts.models import Effect
 from conflicts.queries import board, options, phone
+from conflicts.queries.pack.people import kinds_of_damage, trackers_of
 from disciplines.queries.ties import ties_of
+from story.queries import pack
 from web.common.pages import show, signed_in
+from web.home import offline_words
 
 MAX_SHEETS = 10  # in each chronicle
+SCRIPTS = ["parts", "trackers", "sheets", "waiting", "page"]
+PACK_SCRIPTS = ["night", "finding", "door", "pools", "people", "acting", "clash", "writing"]
+
+
+def _for_scripts(member: Member, person: board.Person, received: list[str]) -> str:
+    found = trackers_of(member, person) | {
+        "id": str(person.character.pk),
+        "name": person.character.name,
+        "damage": kinds_of_damage(member.rules),
+        "url": to(member, "api:night-records"),
+        "received": received,
+    }
+    return json.dumps(found)
 
 
 def _chronicle(member: Member) -> str:
     member.playing = True  # never saved: staff get what they would see as players, and no more
+    received = pack.received(member)
     effects = list(Effect.objects.known_to(member).select_related("user", "target"))
     people = board.people(member, member.characters.active()[:MAX_SHEETS], effects).values()
     balances = ledger.balances([person.character for person in people])
@@ -30,6 +49,7 @@ def _chronicle(member: Member) -> str:
         {
             "character": (character := person.character),
             "person": person,
+            "data": _for_scripts(member, person, received),
             "portrait": character.portrait and b64encode(character.portrait.image).decode(),
             "layout": lay_out(member.rules, character, state=person.state),
             "balance": balances[character.pk],
@@ -51,9 +71,23 @@ def copy(request: HttpRequest, user: User, account: UUID) -> HttpResponse:
     """The address names the account, so that a tab left open cannot keep the next person's."""
     if account != user.pk:
         raise Http404
-    players = user.memberships.present().filter(characters__status="active").distinct()
-    chronicles = [_chronicle(x) for x in players.select_related("chronicle").order_by("created_at")]
-    return show(request, "home/offline.html", chronicles=chronicles, now=timezone.now())
+    present = user.memberships.present().select_related("chronicle").order_by("created_at")
+    desks = [(x, pack.reach(x)) for x in present if x.gets_a_pack]
+    players = present.filter(characters__status="active").distinct()
+    words = offline_words.for_anybody()
+    scripts = [f"offline/{name}.js" for name in SCRIPTS]
+    if desks:
+        words |= offline_words.for_a_pack()
+        scripts += ["pack.js", *(f"offline/{name}.js" for name in PACK_SCRIPTS)]
+    return show(
+        request,
+        "home/offline.html",
+        chronicles=[_chronicle(x) for x in players],
+        desks=desks,
+        now=timezone.now(),
+        scripts=scripts,
+        words=json.dumps(words, ensure_ascii=False),
+    )
 
 
 def service_worker(request: HttpRequest) -> HttpResponse:

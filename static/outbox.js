@@ -1,0 +1,51 @@
+// Where the queue in send.js keeps what it has yet to send. Each entry is written through to the
+// disk, which localStorage is not, so it outlasts a closed browser and a dead battery.
+// An entry has its `user`, its `words`, and a `tap` or a `record`. The document hears "outbox:changed".
+const outbox = (() => {
+  const { user } = document.currentScript.dataset;
+  let everybodys = [];
+  let opening;
+
+  const open = () =>
+    new Promise((resolve, reject) => {
+      const request = indexedDB.open("outbox");
+      request.onupgradeneeded = () => request.result.createObjectStore("entries", { keyPath: "id", autoIncrement: true });
+      request.onerror = () => reject(request.error);
+      request.onsuccess = () => {
+        request.result.onclose = () => (opening = null); // as Safari does to a page in the background
+        resolve(request.result);
+      };
+    });
+
+  // One transaction, so two tabs cannot both have their way with an entry. Gives what `act` gave.
+  const change = async (act) => {
+    const database = await (opening ??= open());
+    const transaction = database.transaction("entries", "readwrite", { durability: "strict" });
+    const store = transaction.objectStore("entries");
+    let result;
+    let after;
+    store.getAll().onsuccess = ({ target }) => {
+      result = act(store, target.result.filter((x) => x.user === user));
+      after = store.getAll();
+    };
+    await new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
+    everybodys = after.result;
+    document.dispatchEvent(new Event("outbox:changed"));
+    return result;
+  };
+
+  const entries = () => everybodys.filter((x) => x.user === user);
+  return {
+    user,
+    change,
+    entries,
+    read: () => change(() => {}),
+    add: async (entry) => (await change((store) => store.add({ ...entry, user, at: Date.now() }))).result,
+    remove: (id) => change((store) => store.delete(id)),
+    waiting: () => entries().filter((x) => !x.answer),
+    holdsAny: () => everybodys.some((x) => !x.answer),
+  };
+})();
