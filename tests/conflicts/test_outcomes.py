@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from chronicles.core.errors import Conflict, Refused
 from conflicts.models import Effect
@@ -111,7 +112,7 @@ def test_the_sheet_and_its_pdf_show_what_her_blood_gives_now(night):
     night.use(witch, "blood-of-potency", throw="win")
     page = signed_in(night.player).get(night.url("sheet", witch.pk)).text
     paper = text_of(Api(night.player).get(f"paper/?characters={witch.pk}").getvalue())
-    for shown in (page, " ".join(paper.split())):
+    for shown in (strip_tags(page), " ".join(paper.split())):
         assert "Blood Potency now: 3" in shown
         assert "Blood Surge: +2" in shown
         assert shown.count("Mends per Rouse check") == 1

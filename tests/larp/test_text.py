@@ -12,7 +12,7 @@ from django.utils.html import escape
 from characters.models import Character
 from characters.queries.story import LISTS
 from chronicles.models import LogLine
-from chronicles.services.catalogue import add_listing
+from chronicles.services.catalogue import add_listing, correct_listing
 from conflicts.models import Effect
 from disciplines.models import Draft
 from tests.access.test_every_url import TABLES
@@ -62,8 +62,10 @@ def faults_in(html):
 
 def plant(world):
     unguard_journal()
-    own = {"name": script("catalogue"), "notes": script("catalogue")}
+    own = dict.fromkeys(("name", "notes", "summary"), script("catalogue"))
     add_listing(world.admin, "clans", {"slug": "ours", **own})
+    add_listing(world.admin, "terms", {"slug": "ours", **own})
+    correct_listing(world.admin, "terms", "hunger", own)
     add_listing(world.admin, "disciplines", {"slug": "ours", **own})
     add_listing(world.admin, "powers", {"slug": "ours", "discipline": "ours", "level": 1, **own})
     lines = {"prerequisites": [script("catalogue")], "figures": script("catalogue")}
