@@ -46,14 +46,7 @@ def _check_story(told: Story) -> None:
 def validate_chronicle(member: Member, reading: Reading) -> None:
     chronicle = member.chronicle
     rules = member.rules
-    for listing in (
-        *rules.clans.values(),
-        *rules.disciplines.values(),
-        *rules.powers.values(),
-        *rules.traits.values(),
-        *rules.conditions.values(),
-        *rules.gear.values(),
-    ):
+    for listing in rules.entries:
         with _reading(listing.name):
             if faults := dict(rules.faults(listing)):
                 raise ValidationError(faults)
