@@ -18,6 +18,7 @@ from django.utils import timezone
 from benchmarks.month import REGULARS, Month
 from benchmarks.world import dealt, entry_for, request_for
 from characters.models import Character, Entry, Kind, News, Status
+from characters.services.inbox import forget_old_news
 from chronicles.models import Member, Role, User
 from disciplines.models import Period, Request
 from rulebook.character.sheet import BLANK
@@ -127,6 +128,7 @@ def found_club(size: int, years: int) -> World:
     regulars = [x for coterie in coteries for x in coterie[:REGULARS]]
     for n in range(months):
         month.copy(n * MONTH, coteries)
+        forget_old_news()  # as the server does
         if (n + 1) % BUYS_EVERY == 0:
             _buy_skills(world, month, regulars, (n + 1) // BUYS_EVERY)
     Character.objects.bulk_update(cast, ["traits"], batch_size=500)

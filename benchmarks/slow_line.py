@@ -7,6 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+from django.conf import settings
 from playwright.sync_api import Browser, BrowserContext, sync_playwright
 
 from benchmarks.club import Club
@@ -62,9 +63,10 @@ def run(folder: Path) -> None:
     port = free_port()
     site = f"http://127.0.0.1:{port}"
     command = [sys.executable, "-m", "django", "serve", f"--port={port}", "--workers=1"]
+    env = {"SENESCHAL_HOME": str(club.home), "SENESCHAL_SECRET_KEY": settings.SECRET_KEY}
     times = defaultdict(list)
     with (
-        running(command, port, env=os.environ | {"SENESCHAL_HOME": str(club.home)}),
+        running(command, port, env=os.environ | env),
         sync_playwright() as playwright,
     ):
         program = shutil.which(os.environ.get("CHROMIUM", "chromium"))

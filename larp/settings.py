@@ -185,6 +185,8 @@ STORAGES = {
     "staticfiles": {"BACKEND": "larp.static_files.VersionedStorage"},
 }
 WHITENOISE_USE_FINDERS = True  # served from where they lie, so there is no collectstatic step
+# So a later visit asks for the page alone. Their addresses hold a version, but for the font's.
+WHITENOISE_IMMUTABLE_FILE_TEST = r"\.(css|js|svg|woff2)$"
 
 AUTH_USER_MODEL = "chronicles.User"
 PASSWORD_HASHERS = ["chronicles.core.passwords.Hasher"]

@@ -54,6 +54,7 @@ def shown(lines: Iterable[object]) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     svg = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
     return format_html(svg, static("icons.svg"), name)
