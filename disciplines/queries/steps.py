@@ -16,7 +16,7 @@ from rulebook.rulesets.rules import Rules
 # For each step: its name, and the counts, kinds of trait and other fields that belong to it.
 STEPS = {
     "blood": (
-        _("Blood"),
+        _("Clan"),
         "rest name creature clan generation potency humanity domitor "
         "sect covenant mask dirge mystery",
     ),
@@ -26,8 +26,12 @@ STEPS = {
     "predator": (_("Predator"), "predator predator_type"),
     "backgrounds": (_("Backgrounds"), "background advantage disadvantage loresheet"),
     "merits": (_("Merits"), "merit flaw pairs coil scale bane"),
-    "story": (_("Story"), " ".join([*story.STORY_NAMES, "details signs public_notes notes"])),
+    "story": (
+        _("Story"),
+        " ".join([*story.STORY_NAMES, "detail new_label new_detail signs public_notes notes"]),
+    ),
 }
+TERMS = {"blood": "clan", "powers": "discipline", "predator": "predator_type"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Step:
     name: str
     counts: list[Count]
     done: bool
+    summary: str  # of the word that it is about
 
 
 def step_of(rules: Rules, part: str) -> str:
@@ -59,7 +64,7 @@ def steps(rules: Rules, character: Character, sheet: Sheet) -> list[Step]:
         own = [count for count in counted if step_of(rules, count.part) == slug]
         done = slug not in lacking and all(count.met and not count.left for count in own)
         if not skipped.get(slug):
-            found.append(Step(slug, str(name), own, done))
+            found.append(Step(slug, str(name), own, done, rules.summary_of(TERMS.get(slug, slug))))
     return found
 
 

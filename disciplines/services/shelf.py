@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -112,11 +113,8 @@ def take_ready_made(member: Member, slug: str, name: str, shown: str | None = No
     known = Character.objects.filter(publicly_known(), chronicle=member.chronicle_id)
     if known.filter(folded_name=fold(name)).exists():
         raise ValidationError({"name": _("Another character has that name. Add a surname.")})
-    character = open_sheet(
-        member, item.sheet, name=name, player=member, names=item.row.names, **item.story
-    )
-    character.may_rebuild = True
-    character.save(update_fields=["may_rebuild"])
+    fields: dict[str, Any] = {**item.story, "names": item.row.names, "may_rebuild": True}
+    character = open_sheet(member, item.sheet, name=name, player=member, **fields)
     reason = _("Taken from the ready-made characters")
     entries = [journal.NewEntry(member, character, Kind.OPENING, reason, facts={TAKEN: slug})]
     if xp := starting_xp(member.rules):

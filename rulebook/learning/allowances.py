@@ -13,7 +13,7 @@ from rulebook.character.sheet import (
     starting_sheet,
     trait_name,
 )
-from rulebook.core.words import _, slugify, title
+from rulebook.core.words import _, ngettext, slugify, title
 from rulebook.learning import slots
 from rulebook.learning.checks import DISCIPLINE_MERITS, check_power, max_potency
 from rulebook.learning.listed import specialties_left
@@ -58,7 +58,7 @@ def counts(rules: Rules, sheet: Sheet) -> list[Count]:
 
 
 def _dots(count: int) -> str:
-    return _("1 dot") if count == 1 else _("%(n)d dots") % {"n": count}
+    return ngettext("%d dot", "%d dots", count) % count
 
 
 def _dots_left(count: int) -> str:
@@ -66,10 +66,10 @@ def _dots_left(count: int) -> str:
 
 
 def _tally(ratings: Iterable[int]) -> str:
+    """“1 at ●●●●, 3 at ●●●”."""
     tally = sorted(Counter(filter(None, ratings)).items(), reverse=True)
-    return ", ".join(
-        f"{n}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{'●' * rating}" for rating, n in tally
-    ) or _("none")
+    parts = (_("%(n)d at %(dots)s") % {"n": n, "dots": "●" * rating} for rating, n in tally)
+    return ", ".join(x.replace(" ", "\N{NO-BREAK SPACE}") for x in parts) or _("none")
 
 
 def _spread(
@@ -85,8 +85,8 @@ def _spread(
             kind, name, wanted, found, wanted == found, _tally(left.elements()) if left else ""
         )
     added = [sum(group) - spread.free * len(group) for group in rated]
-    wanted = _("%(dots)s dots added to the three groups, in any order")
-    wanted %= {"dots": "/".join(map(str, spread.by_group))}
+    wanted = _("add %(first)d dots to one group, %(second)d to another and %(third)d to the last")
+    wanted %= dict(zip(("first", "second", "third"), spread.by_group, strict=True))
     met = sorted(added) == sorted(spread.by_group)
     met = met and all(spread.free <= rating <= 5 for rating in ratings)
     spare = _dots_left(sum(spread.by_group) - sum(added))
@@ -213,7 +213,7 @@ def _rituals(rules: Rules, sheet: Sheet) -> Count | None:
         "ritual",
         _("Rituals and ceremonies"),
         _("one of the first level with Blood Sorcery, and one with Oblivion"),
-        _("%(n)d levels") % {"n": sum(held.values())},
+        _("%(n)d picked") % {"n": sum(len(sheet.of_kind(kind)) for kind in RITUAL_KINDS)},
         all(held[kind] <= due[kind] for kind in RITUAL_KINDS),
         str(left) if left > 0 else "",
     )
@@ -224,7 +224,12 @@ def _predator(cover: grants.Cover) -> Count:
     shed = [grant.text for grant, _left in cover.open if kind_of(grant.fixed) == "flaw"]
     found = _("no %(what)s") % {"what": ", ".join(shed)} if shed else _("as given")
     return Count(
-        "predator", _("Predator type’s grants"), _("all, flaws included"), found, not shed, left
+        "predator",
+        _("What the predator type brings"),
+        _("all, flaws included"),
+        found,
+        not shed,
+        left,
     )
 
 
@@ -274,8 +279,8 @@ def _merits(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
     return Count(
         "merit",
         _("Merits"),
-        _("a dot for each dot of flaws, %(n)d at most") % {"n": most},
-        _("%(merits)d taken, for %(flaws)d of flaws") % {"merits": merits, "flaws": flaws},
+        _("each dot of flaws pays for a dot of merits, up to %(n)d") % {"n": most},
+        _("%(merits)d taken, %(flaws)d paid for") % {"merits": merits, "flaws": flaws},
         merits <= min(flaws, most),
         _dots_left(min(flaws, most) - merits),
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 
 from rulebook.character.sheet import Sheet, is_thin_blooded, kind_of, knows, skill_of, trait_name
 from rulebook.core.refusals import Flag, Refusal, flag, refuse
@@ -78,7 +79,7 @@ def open_specialties(rules: Rules, sheet: Sheet) -> list[tuple[str, ...]]:
         return [skills] * (ruleset.creation.specialties - held.total()) if skills else []
     dots = Counter({x: sheet.rating(f"skill:{x}") for x in ruleset.specialised_skills})
     left = max(listed.specialties_left(rules, sheet), 0)
-    return [(skill,) for skill in (dots - held).elements()][:left]
+    return [(skill,) for skill in islice((dots - held).elements(), left)]
 
 
 def open_choices(rules: Rules, sheet: Sheet) -> dict[str, list[Trait]]:

@@ -64,4 +64,7 @@ def browse(chromium, live_server):
 
 def rate(page, name, dots):
     """Taps a rating's dot, or its cross for none."""
-    page.get_by_role("radiogroup", name=name, exact=True).locator(f"[value='{dots}']").check()
+    row = page.get_by_role("radiogroup", name=name, exact=True, include_hidden=True)
+    if row.evaluate("x => !!x.closest('details:not([open])')"):
+        row.locator("xpath=ancestor::details/summary").click()
+    row.locator(f"[value='{dots}']").check()

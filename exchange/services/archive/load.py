@@ -76,6 +76,7 @@ def load_chronicle(member: Member, reading: Reading) -> Plan:
     if (
         chronicle.characters.exclude(status=Status.WITHDRAWN).exists()
         or chronicle.catalogue.exists()
+        or chronicle.ready_made.exists()
     ):
         message = _(
             "A whole chronicle goes into an empty one, and this has characters or catalogue "

@@ -4,9 +4,11 @@ from characters.models import Status
 from characters.services.sheets import edit_character
 from conflicts.services.status import set_status
 from disciplines.models import GapRequest
-from disciplines.services import drafts, gaps, learning
+from disciplines.services import drafts, gaps, learning, shelf
 from tests.cast import Api, refusal_codes, signed_in, xp_of
 from tests.disciplines.downtime import amend, buy
+from tests.exchange.bring import bring
+from tests.exchange.test_archive import empty, export
 
 
 def imported(cast, name="Imre", player=None, **ratings):
@@ -144,3 +146,19 @@ def test_in_requiem_she_adds_her_covenant_specialties_and_a_rite(requiem):
     sheet = gaps.approve_gaps(requiem.storyteller, renee).sheet
     assert (sheet.choice("mask"), len(sheet.of_kind("power"))) == ("spy", 1)
     assert (sheet.of_kind("specialty"), findings(requiem)) == ({"ghosts-occult": 1}, [])
+
+
+def test_what_waits_and_what_staff_put_on_the_shelf_come_back_from_an_export(requiem):
+    renee = requiem.vampire("Renée", "mekhet", requiem.player)
+    gaps.send_gaps(requiem.player, renee, {"covenant:invictus": 1}, {"touchstones": ["A nurse"]})
+    shelf.add_ready_made(requiem.storyteller, "daeva", "A florist")
+    shelf.set_on_shelf(requiem.storyteller, "mekhet", on_shelf=False)
+    admin = empty("requiem")
+    bring(admin, export(requiem.admin))
+    for path, field in (
+        ("gaps/", "lines"),
+        ("ready-made/", "concept"),
+        ("ready-made/", "on_shelf"),
+    ):
+        here, there = (Api(x).get(path).json()["results"] for x in (requiem.admin, admin))
+        assert [x[field] for x in here] == [x[field] for x in there] != []

@@ -15,6 +15,7 @@ from chronicles.models import Member, Role
 from disciplines.models import DowntimeAction
 from disciplines.queries import evidence
 from disciplines.queries.casework import to_answer
+from disciplines.queries.gaps import waiting_gaps
 from disciplines.queries.waiting import queue, queue_lengths
 from disciplines.services import learning
 from web.common.pages import back, button, cleaned, done, page, show
@@ -78,6 +79,7 @@ def _queue(request: HttpRequest, member: Member) -> HttpResponse:
     listed = _listed(member, tab, **form.cleaned_data)
     shown = paged(request, listed, PAGE)
     context: dict[str, Any] = {"form": form, "tab": tab, "lengths": lengths, "page": shown}
+    context["has_gaps"] = tab in ("requests", "drafts") and waiting_gaps(member).exists()
     if tab == "requests":
         context["cases"] = evidence.cases(member, shown)
     elif tab == "drinks":

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from rulebook.rulesets.rules import Rules
 
 MAX_OPEN = 25
+FIELD_TEMPLATE = "drafts/_cards_field.html"
 
 
 @dataclass(frozen=True)
@@ -45,4 +46,10 @@ def show_as_cards(rules: Rules, field: forms.Field, kind: str, folded: bool = Fa
 
     choices = cast(list[tuple[str, str]], cast(forms.ChoiceField, field).choices)
     cards = [(slug, card(slug, name)) for slug, name in choices]
+    field.template_name = FIELD_TEMPLATE  # type: ignore[attr-defined]
     field.widget = Cards({"open": not folded and len(cards) <= MAX_OPEN}, cards)
+
+
+def explain(rules: Rules, field: forms.Field, term: str) -> None:
+    """Says what a word such as Touchstone means, before whatever help the field has."""
+    field.help_text = f"{rules.summary_of(term)} {field.help_text}".strip()

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
+from characters.queries.story import STORY_NAMES
 from characters.services.sheets import PLAYERS_FIELDS, edited
 from chronicles.models import Member
 from disciplines.queries.steps import step_of
@@ -20,7 +21,7 @@ from rulebook.learning.prices import RITUAL_KINDS
 from rulebook.rulesets.catalogue import Listing
 from web.common.forms import Chips, Form
 from web.common.merging import normalised
-from web.drafts.forms.cards import show_as_cards
+from web.drafts.forms.cards import explain, show_as_cards
 from web.drafts.forms.tabs import Tabs, encoded
 from web.sheets.forms.sheet import SheetForm, listing_choices
 from web.sheets.forms.traits import BoundTraits, TraitsField
@@ -66,6 +67,9 @@ class DotsForm(SheetForm):
         self.tabs = Tabs(QueryDict())
         for name in PLAYERS_FIELDS if character.rewrite_of_id else ():
             self.fields.pop(name, None)  # they stay on the sheet that is being played
+        for name in ("generation", *member.rules.ruleset.choices, *STORY_NAMES):
+            if name in self.fields:
+                explain(member.rules, self.fields[name], name)
 
     def _offers(self, listing: Listing) -> bool:
         return listing.is_offered
@@ -84,6 +88,7 @@ class DotsForm(SheetForm):
         creatures: list[tuple[str, Any]] = list(CREATURES)
         if sheet.creature not in dict(CREATURES):
             creatures.append((sheet.creature, title(sheet.creature)))
+        self.fields["creature"].widget = Chips()
         self.set_choices(creature=creatures)
         for kind in ("clan", *rules.ruleset.choices):
             show_as_cards(rules, self.fields[kind], kind)
@@ -176,11 +181,14 @@ class DotsForm(SheetForm):
             for x in self
             if step_of(rules, x.name) == step and x.name not in {*idle, "predator_type"}
         ]
+        cards = [x for x in shown if x.widget_type == "cards"]
+        lists: list[forms.BoundField] = [x for x in shown if isinstance(x, BoundTraits)]
+        plain = [x for x in shown if x not in (*cards, *lists)]
+        folded = [x for x in plain if step == "story" and x.name not in STORY_NAMES]
         return {
-            "own": [
-                x for x in shown if not isinstance(x, BoundTraits) and x.widget_type != "cards"
-            ],
-            "cards": [x for x in shown if x.widget_type == "cards"],
-            "lists": [x for x in shown if isinstance(x, BoundTraits)],
+            "own": [x for x in plain if x not in folded],
+            "folded": folded,
+            "cards": cards,
+            "lists": lists,
             "carried": [x for x in self if x not in shown],
         }

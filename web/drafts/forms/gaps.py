@@ -17,7 +17,7 @@ from rulebook.core.words import title
 from rulebook.learning import gaps
 from rulebook.learning.prices import RITUAL_KINDS
 from web.common.forms import Form
-from web.drafts.forms.cards import Card, ManyCards, show_as_cards
+from web.drafts.forms.cards import FIELD_TEMPLATE, Card, ManyCards, explain, show_as_cards
 from web.sheets.forms.editing import story_field
 from web.sheets.forms.sheet import listing_choices
 from web.sheets.forms.traits import labelled
@@ -56,6 +56,7 @@ class GapsForm(Form):
         self, section: list[forms.BoundField], name: str, field: forms.Field, initial: Any
     ) -> None:
         field.required = False
+        explain(self.rules, field, name)
         field.initial = initial
         self.fields[name] = field
         section.append(self[name])
@@ -68,7 +69,7 @@ class GapsForm(Form):
                 label=f"{self.rules.disciplines[slug].name} {self.sheet.dots(slug)}",
                 choices=[(x.slug, x.name) for x in powers],
                 help_text=_how_many(empty[slug]),
-                template_name="drafts/_powers_field.html",  # type: ignore[call-arg]
+                template_name=FIELD_TEMPLATE,  # type: ignore[call-arg]
             )
             field.widget = ManyCards(
                 choices=[(x.slug, Card(x.name, x.summary, levels[x.slug])) for x in powers]

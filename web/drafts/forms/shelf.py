@@ -10,6 +10,7 @@ from disciplines.queries.shelf import ShelfItem
 from web.common.forms import Form
 from web.drafts.forms.cards import show_as_cards
 from web.drafts.forms.drafts import DotsForm
+from web.sheets.forms.editing import NEW_DETAIL
 from web.sheets.forms.sheet import listing_choices
 
 
@@ -37,7 +38,7 @@ class ReadyMadeForm(DotsForm):
 
     def __init__(self, data: Any, member: Member, item: ShelfItem) -> None:
         super().__init__(data, member, item.character)
-        for name in ("creature", *set(FIELDS) - story.STORY_NAMES.keys()):
+        for name in ("creature", *NEW_DETAIL, *set(FIELDS) - story.STORY_NAMES.keys()):
             self.fields.pop(name, None)
         self.fields["clan"].disabled = True
 

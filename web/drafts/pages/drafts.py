@@ -185,5 +185,5 @@ def rebuild(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
 @button(Role.STORYTELLER)
 def rewrite(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     draft = drafts.allow_rewrite(member, Character(pk=id))
-    message = _("The rewrite is open. She plays on with her sheet until you approve it.")
+    message = _("The rewrite is open. The old sheet stays in play until you approve the new one.")
     return done(request, message, to(member, "draft", draft.id))
