@@ -11,6 +11,7 @@ OPENS = {
         door door-row check-in door-paid newcomer-paid tick-door-note visitor
         api:games-check-in api:games-undo-check-in api:games-arrivals api:games-newcomers
         api:games-count api:games-paid api:door-notes-list api:door-notes-tick
+        walk-in-code api:walk-in-code-current
         api:visitors-list api:visitors-pools api:night-pack
     """,
     Permission.OPEN_SCENES: """
