@@ -37,7 +37,7 @@ RETIRED_A_YEAR = 0.05  # of the club's size
 NAMES = ("Anna", "Bela", "Cora", "Dario", "Edith", "Lucja", "Nadia", "Viktor")
 
 
-def _people(world: World, count: int, status: str) -> list[Character]:
+def people(world: World, count: int, status: str) -> list[Character]:
     """Each with a player of her own, and her opening sheet."""
     dice = Random(count)
     chronicle = world.chronicle
@@ -117,8 +117,8 @@ def found_club(size: int, years: int) -> World:
     months = 12 * years
     with time_machine.travel(timezone.now() - months * MONTH):
         world = World()
-        _people(world, round(size * years * RETIRED_A_YEAR), Status.RETIRED)
-        cast = [world.hero, *_people(world, size - 1, Status.ACTIVE)]
+        people(world, round(size * years * RETIRED_A_YEAR), Status.RETIRED)
+        cast = [world.hero, *people(world, size - 1, Status.ACTIVE)]
         coteries = [cast[n : n + COTERIE] for n in range(0, size, COTERIE)]
         for n, coterie in enumerate(coteries):
             members = [x.pk for x in coterie]

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.models.portrait import Portrait
 from characters.models.public import PUBLIC_FIELDS, PublicCharacter
 from chronicles.models import Chronicle, Member
+from chronicles.models.base import seldom_set
 from chronicles.models.watched import Watched, WatchedQuerySet, public_key
 from rulebook.character.history import name_on
 from rulebook.character.sheet import Sheet
@@ -198,7 +199,9 @@ class Character(Watched):
     )
     portrait = models.OneToOneField(Portrait, models.SET_NULL, null=True, related_name="character")
     # Of a draft that is to take the place of another character's sheet.
-    rewrite_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="rewrites")
+    rewrite_of = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="rewrites", db_index=False
+    )
     may_rebuild = models.BooleanField(default=False)  # a ready-made one, until she is rewritten
 
     # These three are of her last death, and stay if she is brought back, in case that is undone.
@@ -223,6 +226,7 @@ class Character(Watched):
                 condition=Q(listed=True),
                 name="characters_by_status",
             ),
+            seldom_set("rewrite_of", name="rewrites_of_a_character"),
         ]
 
     def __str__(self) -> str:

@@ -68,7 +68,8 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def unreversed(self) -> "EntryQuerySet":
         """Neither a reversal nor reversed."""
-        return self.filter(reverses=None, reversal=None)
+        # Asked for `reverses=None`, SQLite walks that column's index: nearly every entry there is.
+        return self.exclude(reverses__isnull=False).filter(reversal=None)
 
 
 class Entry(Record):
@@ -97,7 +98,10 @@ class Entry(Record):
         constraints = [
             models.UniqueConstraint(fields=["character", "number"], name="one_entry_a_number")
         ]
-        indexes = [models.Index(fields=["chronicle", "effective_at"])]
+        indexes = [
+            models.Index(fields=["chronicle", "effective_at"]),
+            models.Index(fields=["character", "kind", "xp"]),  # all that a balance reads
+        ]
 
     def reason_for(self, member: Member) -> str:
         reason = self.reason if member.is_storyteller else public_reason(self.reason)

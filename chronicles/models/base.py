@@ -11,3 +11,8 @@ class Record(models.Model):
 
     class Meta:
         abstract = True
+
+
+def seldom_set(link: str, name: str) -> models.Index:
+    """For a link that is mostly null. SQLite would use a whole index to find the nulls too."""
+    return models.Index(fields=[link], condition=models.Q((f"{link}__isnull", False)), name=name)

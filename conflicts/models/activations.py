@@ -96,7 +96,10 @@ class Activation(Alterable, Rolled):
 
     class Meta:
         ordering = ["-created_at", "id"]
-        indexes = [models.Index(fields=["chronicle", "status"])]
+        indexes = [
+            models.Index(fields=["chronicle", "status"]),
+            models.Index(fields=["chronicle", "-created_at", "id"]),
+        ]
 
     def as_believed(self, belief: str) -> dict[str, Any]:
         return {

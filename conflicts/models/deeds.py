@@ -127,6 +127,10 @@ class Deed(NightRecord):
     class Meta:
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["chronicle", "number"], name="deed_order")]
+        indexes = [
+            models.Index(fields=["chronicle", "kind", "number"]),
+            models.Index(fields=["chronicle", "created_at"]),
+        ]
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from super().touches(fields)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character, Memory, Status
 from characters.models.memory import NOT_FORGOTTEN, Alterable, MemoryQuerySet, with_beliefs
 from chronicles.models import Member
+from chronicles.models.base import seldom_set
 from chronicles.models.watched import WatchedQuerySet, public_key
 from conflicts.models.deeds import OPEN_UNTIL, NightRecord, Payment, Span, TrackerMove, open_by
 from conflicts.models.scenes import Combat, Scene
@@ -366,13 +367,17 @@ class Condition(Span):
     slug = models.CharField(max_length=80)
     imposed = models.BooleanField(default=False)  # by a storyteller, so no player can lift it
     effect = models.ForeignKey(
-        Effect, models.CASCADE, null=True, blank=True, related_name="conditions"
+        Effect, models.CASCADE, null=True, blank=True, related_name="conditions", db_index=False
     )
 
     objects = ConditionQuerySet.as_manager()
 
     class Meta:
         ordering = ["slug", "id"]
+        indexes = [
+            models.Index(fields=["chronicle", "ended_at"]),
+            seldom_set("effect", name="conditions_of_an_effect"),
+        ]
 
     def __str__(self) -> str:
         return name_of(self.slug)

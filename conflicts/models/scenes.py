@@ -52,6 +52,10 @@ class Scene(NightRecord):
 
     class Meta:
         ordering = ["-created_at", "id"]
+        indexes = [
+            models.Index(fields=["ended_at"]),  # few are open, in all the chronicles
+            models.Index(fields=["chronicle", "-created_at", "id"]),
+        ]
 
     def __str__(self) -> str:
         return self.name

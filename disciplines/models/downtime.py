@@ -91,7 +91,9 @@ class DowntimeAction(Alterable, Record):
     UNANSWERED = (Status.PENDING, Status.HELD)  # as far as the player knows
 
     chronicle = models.ForeignKey(Chronicle, models.PROTECT, related_name="downtime_actions")
-    character = models.ForeignKey(Character, models.PROTECT, related_name="downtime_actions")
+    character = models.ForeignKey(
+        Character, models.PROTECT, related_name="downtime_actions", db_index=False
+    )
     period = models.ForeignKey(Period, models.PROTECT, null=True, related_name="downtime_actions")
     status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
     text = models.TextField(blank=True)
@@ -119,6 +121,9 @@ class DowntimeAction(Alterable, Record):
         indexes = [
             models.Index(fields=["chronicle", "status", "created_at"]),
             models.Index(fields=["chronicle", "unread_by"]),
+            models.Index(fields=["chronicle", "created_at"]),
+            models.Index(fields=["chronicle", "period", "status"]),
+            models.Index(fields=["character", "status", "decided_at"]),
         ]
 
     def as_believed(self, belief: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character, Entry, Hold
 from characters.models.character import publicly_known
 from chronicles.models import Chronicle, Member, Record
+from chronicles.models.base import seldom_set
 from disciplines.models.downtime import Period
 from rulebook.core.refusals import Flag
 from rulebook.learning.checks import purchase_flags
@@ -37,7 +38,8 @@ class DrinkQuerySet(models.QuerySet["Drink"]):
             return found
         # A storyteller may log one for a character whom the donor's player must not know of.
         told = Q(secret=False) & (publicly_known("drinker__") | Q(status=Drink.Status.PENDING))
-        return found.filter(Q(drinker__player=member) | (Q(donor__player=member) & told))
+        own = member.character_ids
+        return found.filter(Q(drinker__in=own) | (Q(donor__in=own) & told))
 
     def to_confirm(self, member: Member) -> "DrinkQuerySet":
         """Those from the member's own characters who are in play."""
@@ -72,7 +74,11 @@ class Drink(Decidable):
 
     class Meta:
         ordering = ["created_at", "id"]
-        indexes = [models.Index(fields=["chronicle", "status", "created_at"])]
+        indexes = [
+            models.Index(fields=["chronicle", "status", "created_at"]),
+            models.Index(fields=["chronicle", "created_at"]),
+            seldom_set("deed_number", name="drinks_of_a_deed"),
+        ]
 
 
 class RequestQuerySet(models.QuerySet["Request"]):
@@ -149,7 +155,10 @@ class Request(Decidable):
 
     class Meta:
         ordering = ["created_at", "number"]
-        indexes = [models.Index(fields=["chronicle", "status", "created_at"])]
+        indexes = [
+            models.Index(fields=["chronicle", "status", "created_at"]),
+            models.Index(fields=["chronicle", "created_at"]),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["drink"],

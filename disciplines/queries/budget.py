@@ -23,7 +23,7 @@ from django.db.models import (
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from characters.models import Character
+from characters.models import Character, Ownership
 from chronicles.models import Member
 from disciplines.models import Allowance, DowntimeAction, Help, Period, Request
 
@@ -131,8 +131,7 @@ def deadlines_in(period: Period) -> defaultdict[UUID, datetime]:
 
 
 def _reachable(found: QuerySet[Character]) -> QuerySet[Character]:
-    present = found.filter(player__in=Member.objects.present())
-    return present.select_related(None).only("player")
+    return found.owned(Ownership.PLAYED).select_related(None).only("player")
 
 
 def to_remind(member: Member, period: Period) -> list[Character]:

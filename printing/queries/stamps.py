@@ -29,6 +29,6 @@ class Check:
 def check(member: Member, character: Character, printed: str) -> Check:
     now = stamp(character, last_numbers([character]).get(character.pk, 0))
     number = printed.partition("-")[0][:9]
-    entries = Entry.objects.visible_to(member).filter(character=character).order_by("-number")
+    entries = character.entries.visible_to(member).select_related("by__user").order_by("-number")
     since = entries.filter(number__gt=int(number))[:50] if number.isdecimal() else entries.none()
     return Check(constant_time_compare(now, printed), list(since))

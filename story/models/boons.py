@@ -19,6 +19,12 @@ def _altered_for(member: Member) -> Q:
     return Q(pk__in=Memory.objects.of(member).exclude(about=None).values("about"))
 
 
+def _open_to_player(member: Member) -> Q:
+    own = member.character_ids
+    public = PUBLIC & (Q(confirmed=True) | Exists(Membership.objects.keeping_court(member)))
+    return Q(creditor__in=own) | Q(debtor__in=own) | public
+
+
 class BoonQuerySet(models.QuerySet["Boon"]):
     def visible_to(self, member: Member) -> "BoonQuerySet":
         """The Harpy also sees a boon that would be public once confirmed, to rule on it.
@@ -29,9 +35,7 @@ class BoonQuerySet(models.QuerySet["Boon"]):
         found = self.filter(chronicle_id=member.chronicle_id)
         if member.is_storyteller:
             return found
-        public = PUBLIC & (Q(confirmed=True) | Exists(Membership.objects.keeping_court(member)))
-        found = found.filter(Q(creditor__player=member) | Q(debtor__player=member) | public)
-        return found.exclude(_altered_for(member))
+        return found.filter(_open_to_player(member)).exclude(_altered_for(member))
 
     def believed_by(self, member: Member) -> "BoonQuerySet":
         """The boons that a player's characters misremember, as they remember them."""
@@ -43,9 +47,10 @@ class BoonQuerySet(models.QuerySet["Boon"]):
         """Both of those together. Filter it by nothing but an id."""
         if member.is_storyteller:
             return self.visible_to(member)
-        altered = self.filter(_altered_for(member), chronicle_id=member.chronicle_id)
+        known = _open_to_player(member) | _altered_for(member)
+        found = self.filter(known, chronicle_id=member.chronicle_id)
         memories = Memory.objects.of(member).in_place_of()
-        return with_beliefs(self.visible_to(member) | altered, memories).filter(NOT_FORGOTTEN)
+        return with_beliefs(found, memories).filter(NOT_FORGOTTEN)
 
     def of(self, character: Character) -> "BoonQuerySet":
         return self.filter(Q(creditor=character) | Q(debtor=character))

@@ -40,7 +40,10 @@ class Notice(Alterable, Record):
 
     class Meta:
         ordering = [models.F("sent_at").desc(nulls_first=True), "id"]
-        indexes = [models.Index(fields=["chronicle", "sent_at"])]
+        indexes = [
+            models.Index(fields=["chronicle", "sent_at"]),
+            models.Index(fields=["chronicle", "created_at"]),
+        ]
 
     def as_believed(self, belief: str) -> dict[str, Any]:
         return {"text": belief}

@@ -139,7 +139,8 @@ def _sources(who: Character, staff: bool) -> Iterator[tuple[QuerySet[Any], Calla
     yield aims.select_related("activation__character").order_by("-activation__at", "id"), _aim
 
     # She goes on believing in a boon that has since passed to somebody else.
-    boons = Boon.objects.of(who).filter(confirmed=True) | Boon.objects.filter(altered)
+    hers = Boon.objects.of(who).filter(confirmed=True).values("pk")
+    boons = Boon.objects.filter(Q(pk__in=hers) | altered)
     yield boons.select_related("creditor", "debtor"), _boon
 
 

@@ -5,12 +5,17 @@ from uuid import UUID
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
+from django.utils.html import format_html_join
 
 from characters.models import Character, Status
 from chronicles.core.links import to
 from chronicles.models import Member
 
 SHOWN = 150
+TICK = (
+    '<li><label class="check"><input type="checkbox" name="{}" value="{}"{}><span>{}</span>'
+    "</label></li>"
+)
 
 
 class Picker(forms.Select):
@@ -63,6 +68,15 @@ class CharacterField(forms.ModelChoiceField[Character]):
 
 class Ticks(forms.CheckboxSelectMultiple):
     template_name = "forms/ticks.html"
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        """Django's options and a template's loop would take 25 ms for a club of 600."""
+        context = forms.Widget.get_context(self, name, value, attrs)
+        ticked = set(context["widget"]["value"])
+        boxes = (
+            (name, pk, " checked" if str(pk) in ticked else "", label) for pk, label in self.choices
+        )
+        return context | {"boxes": format_html_join("", TICK, boxes)}
 
 
 class CharactersField(forms.TypedMultipleChoiceField):

@@ -111,7 +111,8 @@ def _addable(request: HttpRequest, member: Member, scene: Scene | None) -> dict[
     """Who might be added: those checked in tonight, and those whom a search finds."""
     today = timezone.localdate()
     words = request.GET.get("q", "")
-    came = Attendance.objects.filter(game__date__range=(today - timedelta(1), today))
+    games = member.chronicle.games.filter(date__range=(today - timedelta(1), today))
+    came = Attendance.objects.filter(game__in=games)
     free = may_bring_in(member).active().search(words)
     free = free.exclude(presences__scene=scene) if scene else free
     checked_in = first_page(free.filter(pk__in=came.values("character")), scenes.MAX_PRESENT)
