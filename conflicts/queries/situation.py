@@ -8,9 +8,19 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.models import Member
-from conflicts.models import Activation, Aim, Attention, Combat, Effect, Fighter, Scene
+from conflicts.models import (
+    Activation,
+    Aim,
+    Attention,
+    Combat,
+    Deed,
+    Effect,
+    Fighter,
+    Scene,
+    StatusChange,
+)
 from conflicts.models.scenes import SceneQuerySet
 from conflicts.queries import board
 from conflicts.queries.sight import hidden_from, is_transformed, perceived_by, present_in
@@ -150,6 +160,16 @@ def is_tonight(member: Member, at: datetime) -> bool:
 def moves_trackers(member: Member, use: Activation, at: datetime) -> bool:
     """Trackers have been reset since an earlier night."""
     return use.paid_then or is_tonight(member, at)
+
+
+def has_left_play_since(character: Character, at: datetime | None) -> bool:
+    if not at or character.is_active:
+        return False
+    since = Deed.objects.since(character.chronicle_id, at)
+    first = StatusChange.objects.filter(character=character, deed__in=since).order_by(
+        "deed__number"
+    )
+    return first.values_list("before", flat=True).first() == Status.ACTIVE
 
 
 def is_fighting(character: Character) -> bool:

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,7 +18,7 @@ from conflicts.models import Activation, Aim, Scene
 from conflicts.queries import previews, situation
 from conflicts.queries.aiming import Aiming
 from conflicts.queries.parties import check_specialty, check_ticks
-from conflicts.queries.sight import in_play, is_unseen, present_in
+from conflicts.queries.sight import is_unseen, present_in
 from conflicts.queries.situation import moves_trackers, scene_for
 from conflicts.queries.states import state_of
 from conflicts.queries.ticks import against_a_power, sole_target
@@ -175,7 +176,9 @@ def use_power(
         said = replace(said, throw=None)
     _check_may_say(member, said, bool(at or relenting or resisting))
     with backdated(member, at, [character, *targets]) as at:
-        user = reload_visible(in_play(member), character)
+        user = reload_visible(Character.objects.open_to(member), character)
+        if not (user.is_active or situation.has_left_play_since(user, at)):
+            raise Http404
         if said.specialty:
             check_specialty(member, user, rolls.traits_of(member.rules.powers[power]))
         scene = _scene_for(member, scene, user, targets, at)

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.core.errors import Conflict
 from chronicles.core.services import Overruling, enforce, reload_visible, service
 from chronicles.core.shown import check_shown
@@ -16,7 +16,7 @@ from chronicles.models import Member, Permission, Role
 from conflicts.models import Clash, Contestant, Deed, Effect, Scene
 from conflicts.queries import lineup
 from conflicts.queries.lineup import Side
-from conflicts.queries.situation import scene_for
+from conflicts.queries.situation import has_left_play_since, scene_for
 from conflicts.queries.wording import clash_lines
 from conflicts.services import chance, verdicts
 from conflicts.services.backdating import backdated
@@ -49,9 +49,11 @@ def _waiting(member: Member, clash: Clash) -> Clash:
     return clash
 
 
-def _reloaded(member: Member, side: Side) -> Side:
+def _reloaded(member: Member, side: Side, at: datetime | None) -> Side:
     effect = side.effect and reload_visible(Effect.objects.visible_to(member), side.effect)
     character = reload_visible(Character.objects.open_to(member), side.character)
+    if has_left_play_since(character, at):
+        character.status = Status.ACTIVE  # as she then was. It is not saved
     return replace(side, character=character, effect=effect)
 
 
@@ -82,7 +84,7 @@ def call_clash(
         raise ValidationError({result.given[0]: message})
     parties = [x.character for x in sides]
     with backdated(member, at, parties) as at:
-        contestants = lineup.line_up(member.rules, [_reloaded(member, side) for side in sides])
+        contestants = lineup.line_up(member.rules, [_reloaded(member, side, at) for side in sides])
         scene = open_scene(member, scene) if scene else scene_for(member, *parties, at=at)
         overruling = enforce(member, lineup.refusals(member.rules, contestants), override)
         verdicts.link_effects(contestants, at)

@@ -24,7 +24,6 @@ from conflicts.models import Deed
 from conflicts.services import chance
 from conflicts.services.backdating import night_has_ended
 from conflicts.services.redoing import take_back_unseen
-from rulebook.learning.checks import check_active
 from rulebook.play.bodies import DEAD
 from story.models import PhoneRecord
 from story.models import facts as kinds
@@ -62,7 +61,8 @@ def _hindrance(member: Member, record: PhoneRecord, facts: kinds.Facts) -> str:
     named = Character.objects.open_to(member).filter(pk__in=facts.parties)
     gone = named.filter(status__in=(Status.DEAD, Status.RETIRED))
     if not is_of_death and (who := gone.first()):
-        return " ".join(x.message for x in check_active(who.name, who.is_active))
+        message = _("%(name)s has died.") if who.is_dead else _("%(name)s has retired.")
+        return message % {"name": who}
     return ""
 
 

@@ -14,7 +14,7 @@ from conflicts.services.status import set_status
 from disciplines.models import DowntimeAction, Period
 from story.models import PhoneRecord
 from story.services.phones import note_pack
-from story.services.records import MAX_BATCH, apply_anyway
+from story.services.records import MAX_BATCH, apply_all_anyway, apply_anyway
 from tests.cast import Api, as_posted, signed_in, xp_of
 from tests.conflicts.night import EVENING
 from tests.exchange.bring import bring
@@ -167,6 +167,21 @@ def test_what_meets_a_change_since_is_held_until_a_storyteller_applies_it(night,
     assert ada.post(f"phone-records/{held['id']}/apply/").json()["outcome"] == "applied"
     assert ada.post(f"phone-records/{held['id']}/apply/").status_code == 409
     assert Deed.objects.filter(text__contains="took 1").count() == 1
+
+
+def test_what_she_did_before_she_died_can_be_applied(night, sam):
+    sides = [{"character": x, "power": "mesmerize"} for x in (night.isolde, night.mateo)]
+    used = {"power": "mesmerize", "targets": [night.wren], "succeeded": True}
+    sam.record("power", 20, character=night.isolde, **used)
+    sam.record(
+        "challenge", 15, character=night.isolde, target=night.wren, attack="brawl", throw="win"
+    )
+    sam.record("clash", 10, contestants=sides, winner=night.isolde)
+    set_status(night.admin, night.isolde, "dead")
+    assert {x["reason"] for x in sam.send()} == {"Isolde has died."}
+    assert apply_all_anyway(night.admin, [x.pk for x in PhoneRecord.objects.all()]) == []
+    assert night.effects() == [("mesmerize", "Isolde", "Wren")]
+    assert night.person(night.isolde).character.is_dead
 
 
 def test_a_death_that_arrives_late_has_the_later_blows_held(night, sam):
