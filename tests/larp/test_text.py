@@ -65,7 +65,7 @@ def plant(world):
     own = dict.fromkeys(("name", "notes", "summary"), script("catalogue"))
     add_listing(world.admin, "clans", {"slug": "ours", **own})
     add_listing(world.admin, "terms", {"slug": "ours", **own})
-    correct_listing(world.admin, "terms", "hunger", own)
+    correct_listing(world.admin, "terms", "hunger", {"summary": own["summary"]})
     add_listing(world.admin, "disciplines", {"slug": "ours", **own})
     add_listing(world.admin, "powers", {"slug": "ours", "discipline": "ours", "level": 1, **own})
     lines = {"prerequisites": [script("catalogue")], "figures": script("catalogue")}
