@@ -80,8 +80,8 @@ const addOwnTime = (time) => {
   // Read without its offset, the same clock time is another moment in any other zone.
   if (Math.abs(new Date(time.dateTime.slice(0, 19)) - moment) < 1000) return;
   const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-  const until = time.dataset.until && `–${new Date(time.dataset.until).toLocaleTimeString([], clock)}`;
-  const yours = moment.toLocaleString([], { weekday: "short", ...clock }) + until;
+  const until = time.dataset.until && `–${new Date(time.dataset.until).toLocaleTimeString(document.documentElement.lang, clock)}`;
+  const yours = moment.toLocaleString(document.documentElement.lang, { weekday: "short", ...clock }) + until;
   time.append(Object.assign(document.createElement("span"), { className: "muted", textContent: ` (${yours} ${time.dataset.yours})` }));
 };
 

@@ -10,6 +10,7 @@ from django.core.files import File
 from django.db import models
 
 from chronicles.queries.settings import time_zones
+from rulebook.character.sheet import slug_of
 from rulebook.core.words import title
 from rulebook.rulesets.catalogue import Term
 from rulebook.rulesets.remarks import PLAIN_WORD
@@ -97,6 +98,7 @@ def _stored():
 class KnownNames:
     def __init__(self, sent):
         texts = {*_stored(), *_strings(list(sent))}
+        texts |= {title(slug_of(x)) for x in texts if re.fullmatch("[a-z]+:[a-z-]+", x)}  # traits
         runs = {run for text in texts for run in _runs(text)}
         self.runs = _games_names() | runs
         self.runs |= {tuple(map(str.upper, run)) for run in self.runs}  # as in a heading on paper

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from functools import cache
 
 from django.test import Client
 
@@ -22,9 +23,13 @@ SHOW = """async (html) => {
 
 @contextmanager
 def open_tab(chromium):
+    @cache
+    def fetch(url):
+        reply = client.get(url)
+        return {"body": reply.getvalue(), "content_type": reply["Content-Type"]}
+
     def static(route):
-        reply = client.get(route.request.url)
-        route.fulfill(body=reply.getvalue(), content_type=reply["Content-Type"])
+        route.fulfill(**fetch(route.request.url))
 
     client = Client()
     tab = chromium.new_page()

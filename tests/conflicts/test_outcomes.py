@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
+from django.utils.translation import override
 
 from chronicles.core.errors import Conflict, Refused
 from conflicts.models import Effect
@@ -15,6 +16,7 @@ from conflicts.services.night import end_night
 from tests.access.reading import text_of
 from tests.cast import Api, refusal_codes, signed_in
 from tests.conflicts.figures import attack, held, joins, own_power, sheet
+from tests.pseudo import CODE
 
 
 def test_cauldron_of_blood_wounds_a_vampire_and_one_undo_takes_it_all_back(night):
@@ -33,6 +35,15 @@ def test_cauldron_of_blood_wounds_a_vampire_and_one_undo_takes_it_all_back(night
     night.undo()
     assert [sheet(night.storyteller, x)["hunger"] for x in (night.isolde, witch)] == [1, 1]
     assert sheet(night.player, night.isolde)["health"] == 4
+
+
+@pytest.mark.usefixtures("pseudo_language")
+def test_a_target_is_told_what_befell_her_in_her_own_language_and_not_the_doers(night):
+    witch = joins(night, "Witch", blood_sorcery=["cauldron-of-blood"])
+    with override(CODE):
+        night.use(witch, "cauldron-of-blood", night.isolde, throw="win", openly=True)
+    (told,) = Api(night.player).get("activations/").json()["results"]
+    assert told["changes"][0]["lines"] == ["2 aggravated", "Hunger +1"]
 
 
 @pytest.mark.parametrize("how", ["clock", "choice", "undo"])

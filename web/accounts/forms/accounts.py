@@ -10,7 +10,7 @@ from django_stubs_ext import StrOrPromise
 
 from chronicles.models import User
 from chronicles.services.accounts import confirm_password, needs_discord, new_account
-from web.common.forms import Form
+from web.common.forms import Chips, Form
 
 USERNAME_INPUT = forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
 
@@ -126,7 +126,7 @@ def _languages() -> list[tuple[str, StrOrPromise]]:
 
 class LanguageForm(Form):
     language = forms.ChoiceField(
-        label=_("Language"), choices=_languages, required=False, widget=forms.RadioSelect
+        label=_("Language"), choices=_languages, required=False, widget=Chips
     )
 
 

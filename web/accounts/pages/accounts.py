@@ -156,8 +156,8 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
         with form.catching():
             made = accounts.make_token(user, seed=request.POST.get("once", ""), **form.cleaned_data)
             form = TokenForm()
-    context = {"form": form, "made": made, "tokens": user.tokens.all()}
-    context["language_form"] = LanguageForm(initial={"language": user.language})
+    languages = LanguageForm(initial={"language": user.language})
+    context = {"form": form, "made": made, "tokens": user.tokens.all(), "language_form": languages}
     status = 200 if made else None
     return show(request, "accounts/account.html", status, **context)
 
