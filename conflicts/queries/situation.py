@@ -166,10 +166,9 @@ def has_left_play_since(character: Character, at: datetime | None) -> bool:
     if not at or character.is_active:
         return False
     since = Deed.objects.since(character.chronicle_id, at)
-    first = StatusChange.objects.filter(character=character, deed__in=since).order_by(
-        "deed__number"
-    )
-    return first.values_list("before", flat=True).first() == Status.ACTIVE
+    changes = StatusChange.objects.filter(character=character, deed__in=since)
+    first = changes.order_by("deed__number").first()
+    return bool(first and first.before == Status.ACTIVE)
 
 
 def is_fighting(character: Character) -> bool:

@@ -13,7 +13,8 @@ from conflicts.models import Condition, Effect
 from conflicts.queries.lineup import Side, contestant
 from disciplines.models import DowntimeAction
 from exchange.queries.exports import player_of
-from printing.pdf.writer import BLOOD, BODY, PLAIN, SMALL, TITLE, PdfWriter
+from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, TITLE, PdfWriter
+from printing.queries.pools import pools_in_words
 from printing.queries.powers import power_figures
 from printing.queries.selection import Job
 from rulebook.core.dice import WILLPOWER_DICE, size
@@ -63,7 +64,8 @@ def sign_in(pdf: PdfWriter, job: Job) -> None:
 def pack(pdf: PdfWriter, job: Job) -> None:
     title_page(pdf, job, _("For storytellers’ eyes only"))
     rules = job.member.rules
-    pdf.heading(_("Clash of Wills"))
+    _challenge_pools(pdf, job)
+    pdf.heading(_("Clash of Wills"), 36)
     advice = _("Potency is included. Willpower adds %d, for one who is present and aware.")
     pdf.row([(advice % WILLPOWER_DICE, PLAIN, 1)], 2.5)
     columns = {
@@ -72,7 +74,7 @@ def pack(pdf: PdfWriter, job: Job) -> None:
         _("Dice, by Discipline"): 0.19,
         _("Powers with another pool, duration included"): 0.35,
     }
-    _table(pdf, columns, (_pools(rules, character) for character in job.characters))
+    _table(pdf, columns, (_clash_pools(rules, character) for character in job.characters))
     sections = [
         (
             _("Standing effects"),
@@ -94,7 +96,21 @@ def pack(pdf: PdfWriter, job: Job) -> None:
     _blank_log(pdf)
 
 
-def _pools(rules: Rules, character: Character) -> list[str]:
+def _challenge_pools(pdf: PdfWriter, job: Job) -> None:
+    pdf.heading(_("Pools"))
+    advice = _("These include the wounds, Conditions and effects of the moment of printing.")
+    pdf.row([(advice, PLAIN, 1)], 2.5)
+    for character, figures in pools_in_words(job.member, job.characters).items():
+        pdf.need(30)
+        pdf.row([(character.name, NAME, 1)], 0.5)
+        for label, items in figures.items():
+            if items:
+                pdf.row([(label, SMALL, 0.13), (" · ".join(items), PLAIN, 0.87)], 0.4)
+        pdf.y += 1.5
+        pdf.rule(pdf.left, pdf.y, pdf.span)
+
+
+def _clash_pools(rules: Rules, character: Character) -> list[str]:
     sheet = character.sheet
     layout = lay_out(rules, character)
     potency = clash.potency(rules, sheet)
@@ -156,11 +172,20 @@ def _blank_log(pdf: PdfWriter) -> None:
     uses |= {_("Worked?"): 0.1, _("Cost, and how long"): 0.2}
     clashes = {_("Time"): 0.09, _("Who, with what, and successes"): 0.33}
     clashes |= {_("Against whom, with what, and successes"): 0.38, _("Winner"): 0.2}
-    others = {_("Who"): 0.25, _("XP, a drink (from whom), a Condition"): 0.4, _("Why"): 0.35}
+    challenges = {_("Time"): 0.09, _("Who"): 0.2, _("With what"): 0.21, _("Against whom"): 0.2}
+    challenges |= {_("Result"): 0.15, _("Damage"): 0.15}
+    wounds = {_("Time"): 0.09, _("Who"): 0.25}
+    wounds |= {_("Wounds, another tracker, or a Condition given or lifted"): 0.66}
+    boons = {_("Time"): 0.09, _("Who owes"): 0.22, _("Who is owed"): 0.22}
+    boons |= {_("Size of the boon"): 0.17, _("For what"): 0.3}
+    others = {_("Time"): 0.09, _("Who"): 0.25, _("XP, a drink (from whom), or a note"): 0.66}
     pdf.turn()
     for heading, columns, until in (
+        (_("The night’s log: challenges"), challenges, pdf.h / 2),
         (_("The night’s log: powers"), uses, 0),
-        (_("The night’s log: clashes"), clashes, pdf.h / 2),
+        (_("The night’s log: wounds and Conditions"), wounds, pdf.h / 2),
+        (_("The night’s log: clashes"), clashes, 0),
+        (_("The night’s log: boons"), boons, pdf.h / 2),
         (_("The night’s log: everything else"), others, 0),
     ):
         pdf.heading(heading)

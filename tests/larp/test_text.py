@@ -46,6 +46,7 @@ NOT_SHOWN = {
     *(f"chronicles.PushKey.{x}" for x in ("private", "public")),
     "chronicles.SignInLink.address",
     "chronicles.User.confirmed_email",
+    "story.Phone.device",  # a random id
     "chronicles.Pairing.device",  # only a device that is being paired sees it
 }
 

@@ -11,12 +11,14 @@ from pypdf import PdfReader
 from characters.services import games
 from characters.services.sheets import edit_character
 from chronicles.models import Invite
-from conflicts.services import effects, scenes
+from conflicts.services import conditions, effects, scenes
 from conflicts.services.items import create_item
 from conflicts.services.trackers import set_trackers
 from disciplines.services import actions, periods
 from exchange.services.books import open_books
+from rulebook.core.dice import size
 from tests.cast import Api, account, signed_in
+from tests.conflicts.night import Night
 from tests.exchange.bring import bring
 
 
@@ -168,6 +170,28 @@ def test_the_pack_holds_a_night_without_devices(requiem):
     for fact in ("Dominate 6", "The Lying Mind (clash pool 10)", "I ask around.", "night’s log"):
         assert fact in text
     assert (text.count("Rats."), "Half a plot" in text) == (3000, False)
+
+
+@pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
+def test_the_pack_prints_the_pools_that_a_challenge_would_have(db, ruleset):
+    night = Night(ruleset)
+    conditions.add_condition(night.storyteller, night.isolde, "impaired")
+    api = Api(night.storyteller)
+    blow = api.post(
+        "challenges/preview/", character=night.isolde, target=night.mateo, attack="brawl"
+    )
+    listed = api.get(f"characters/{night.isolde.pk}/powers/").json()["results"]
+    (power,) = (x for x in listed if x["slug"] == "mesmerize")
+    attack = sum(x["dice"] for x in blow.json()["parts"] if x["name"] != "Target’s Defence")
+
+    text = words(*printed(night.storyteller, "pack"))
+    hers = text[text.index("Isolde") : text.index("Jenny")]
+    his = text[text.index("Mateo") : text.index("Selene")]
+    assert f"Brawl: {attack}" in hers.partition("Defence against")[0]
+    assert f"Brawl: {blow.json()['opposing_pool']}" in his.partition("Defence against")[2]
+    assert f"Mesmerize: {power['pool']} (against" in hers
+    assert f"Initiative {size(night.person(night.isolde).initiative)} " in hers
+    assert "log: challenges" in text
 
 
 def test_a_player_named_by_a_file_gets_a_slip_once_the_books_are_open_too(cast):

@@ -1,0 +1,72 @@
+"""A character's pools as lines of text. The figures are those of the phones' pack."""
+
+from collections.abc import Iterator, Sequence
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from chronicles.models import Member
+from conflicts.queries.board import Person
+from conflicts.queries.pack.people import pools_of
+from conflicts.queries.pack.pools import Action, Pools, opposition_of
+from conflicts.queries.pack.sides import Sides
+from rulebook.core.dice import size
+from rulebook.core.names import name_of
+from rulebook.rulesets import describe
+from rulebook.rulesets.catalogue import Power
+from rulebook.rulesets.rules import Rules
+
+
+def _figure(name: str, sides: Sides) -> str:
+    """Against nobody in particular. No line ends between the name and its number."""
+    return f"{name}:\xa0{size(sides[0].parts)}"
+
+
+def _resisted_with(power: Power) -> str:
+    if power.attack:
+        return _("Defence")
+    names = [name_of(x) for x in power.against or [power.opposed_attribute or ""]]
+    if power.opposition == "contested" and not power.against:
+        names.append(_("Potency"))
+    return " + ".join(names)
+
+
+def _power(power: Power, action: Action) -> str:
+    name = _figure(action.name, action.own) if action.own[0].parts else action.name
+    details = [describe.cost(power)]
+    if action.meets:
+        details.insert(0, _("against %s") % _resisted_with(power))
+    return f"{name} ({'; '.join(map(str, details))})"
+
+
+def _defences(rules: Rules, pools: Pools) -> Iterator[str]:
+    return (_figure(name_of(slug), pools.defences[slug]) for slug in rules.tables.attacks)
+
+
+def _standing(person: Person) -> Iterator[str]:
+    yield from (f"{x.name}\xa0{level}/{x.maximum}" for x, level in person.levels.items())
+    yield "\xa0".join([_("Initiative"), str(size(person.initiative))])
+
+
+def pools_in_words(
+    member: Member, characters: Sequence[Character]
+) -> dict[Character, dict[str, list[str]]]:
+    """For each, her figures under their headings."""
+    rules = member.rules
+    met = {
+        opposition_of(rules, x): _resisted_with(x) for x in rules.powers.values() if not x.attack
+    }
+    found = {}
+    for person, pools, _kind in pools_of(member, characters).values():
+        powers = [x for x in pools.actions if "power" in x.facts]
+        attacks = [x for x in pools.actions if "attack" in x.facts]
+        frenzy = [x for x in pools.actions if "frenzy" in x.facts]
+        resists = {_figure(met[key], sides) for key, sides in pools.defences.items() if key in met}
+        found[person.character] = {
+            _("Now"): [*_standing(person), *map(str, person.conditions)],
+            _("Attacks"): [_figure(x.name, x.own) for x in attacks],
+            _("Defence against"): list(_defences(rules, pools)),
+            _("Powers"): [_power(rules.powers[str(x.facts["power"])], x) for x in powers],
+            _("Resists with"): [*sorted(resists), *(_figure(x.name, x.own) for x in frenzy)],
+        }
+    return found
