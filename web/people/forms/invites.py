@@ -12,7 +12,7 @@ from web.people.forms.members import DutiesField
 
 
 class InviteForm(Form):
-    rarely_used = ("duties", "character", "days")
+    rarely_used = ("character", "days")
 
     role = forms.ChoiceField(
         label=_("Role"), choices=Role.choices, initial=Role.PLAYER, widget=Chips
