@@ -42,7 +42,7 @@ OBSCURED = gettext_lazy("Obscured")
 OUT_OF_BODY = gettext_lazy("Out of body")
 TRANSFORMED = gettext_lazy("Transformed")
 MORTAL = gettext_lazy("Counts as mortal")
-UNLISTED = gettext_lazy("Unlisted")
+UNLISTED = gettext_lazy("Hidden from players")
 
 
 @dataclass

@@ -85,13 +85,13 @@ def record_attention(
 def concede_attention(member: Member, attention: Attention) -> Attention:
     attention = reload_visible(Attention.objects.visible_to(member), attention)
     if not attention.asked_of:
-        raise Conflict(_("That has been granted already."))
+        raise Conflict(_("That has been agreed already."))
     if not attention.asked_of.is_open_to(member):
-        raise PermissionDenied(_("The other player or a storyteller has to grant that."))
+        raise PermissionDenied(_("The other player or a storyteller has to agree to that."))
     attention.asked_of = None
     attention.save(update_fields=["asked_of"])
     text = attention_text(attention.character, attention.on, attention.kind)
-    note(member, _("Granted: %(what)s") % {"what": text}, attention.scene)
+    note(member, _("Agreed: %(what)s") % {"what": text}, attention.scene)
     return attention
 
 

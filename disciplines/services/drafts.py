@@ -219,7 +219,7 @@ def approve_draft(
         fields: dict[str, Any] = {"changes": grants, "facts": {"grants": sorted(grants)}}
         journal.write(
             rules,
-            journal.NewEntry(member, played, Kind.OPENING, _("Loresheet’s grants"), **fields),
+            journal.NewEntry(member, played, Kind.OPENING, _("From the loresheet"), **fields),
         )
     for priced in buyer.priced:
         bought = grant(member, new_request(member, played, priced.purchase, priced.terms))

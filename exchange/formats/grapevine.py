@@ -148,7 +148,7 @@ def _read_path(builder: SheetBuilder, element: Element) -> None:
         answer = builder.reading.ask(
             "humanity",
             _("%(name)s has %(traits)d Humanity traits, and Humanity here runs to 10."),
-            {"same": _("Keep the figures"), "doubled": _("They are out of 5: double them")},
+            {"same": _("Keep the numbers"), "doubled": _("They are out of 5: double them")},
             name=builder.incoming.name,
             traits=humanity,
         )

@@ -214,7 +214,7 @@ def ask_about_figures(reading: Reading, column: Column) -> str:
     """Gives the column's meaning, or `other`."""
     return reading.ask(
         f"column-{column.key}",
-        _("The column “%(name)s” holds figures, which may be XP."),
+        _("The column “%(name)s” holds numbers, which may be XP."),
         {"other": _("It is not XP"), "earned": _("XP earned"), "spent": _("XP spent")},
         name=short(column.heading),
     )
