@@ -1,11 +1,13 @@
 """A scene is loaded once for each change, and the cache never gives what is no longer so."""
 
+import pickle
 from contextlib import suppress
 from unittest import mock
 
 import pytest
 from django.core.cache.backends.locmem import LocMemCache
 from django.db import transaction
+from django.utils.translation import override
 
 from characters.models import Status
 from characters.services.sheets import edit_character
@@ -18,8 +20,11 @@ from conflicts.services.status import set_status
 from conflicts.services.trackers import wound
 from story.services.memories import alter_memory, restore_memory
 from tests.cast import signed_in
+from tests.conflicts.figures import joins
 from tests.conflicts.night import Night
 from tests.conflicts.snapshots import check_cache, check_perception
+from tests.pseudo import CODE, is_pseudo
+from web.night.tags import until
 
 
 def names(night):
@@ -139,3 +144,14 @@ def test_what_was_rolled_back_is_never_served(monkeypatch):
         assert not load.called
     wound(night.storyteller, night.isolde, 1, "normal")  # SQLite gives its change the same id
     check_cache(night.storyteller)
+
+
+@pytest.mark.usefixtures("pseudo_language")
+def test_readers_of_two_languages_can_share_a_snapshot(night):
+    ogre = joins(night, "Ogre", presence=["dread-gaze"])
+    night.use(ogre, "dread-gaze", night.isolde, throw="win", openly=True)
+    with override(CODE):
+        snapshot = loading.snapshot_of(night.storyteller, night.scene)
+        assert is_pseudo(until(snapshot.effects[0]))
+    assert not is_pseudo(until(snapshot.effects[0]))
+    assert not is_pseudo(pickle.dumps(snapshot).decode(errors="ignore"))

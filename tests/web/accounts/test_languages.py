@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 from django.utils import translation
 from pypdf import PdfReader
 
@@ -118,9 +119,13 @@ def test_a_pdf_is_in_its_readers_language(cast, document):
     assert KnownNames([]).untranslated_in(text) == {}
 
 
-@pytest.mark.parametrize("page", ["sheet", "ledger"])
+@pytest.mark.parametrize("page", ["sheet", "ledger", "offline-copy"])
 def test_a_cached_page_is_not_served_in_another_language(cast, page):
-    url = cast.url(page, cast.vampire("Dove", "toreador", cast.player, xp=5).pk)
+    dove = cast.vampire("Dove", "toreador", cast.player, xp=5)
+    if page == "offline-copy":
+        url = reverse(page, args=[cast.player.user_id])
+    else:
+        url = cast.url(page, dove.pk)
     browser = signed_in(cast.player)
     hers = browser.get(url, headers=ASKS).text
     assert is_pseudo(hers)
