@@ -103,7 +103,7 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
     assert storyteller.locator("#live").inner_text() == rolled
 
     follow(admin, "Home", "Audit the XP")
-    expect(admin.get_by_text("The books are clean")).to_be_visible()
+    expect(admin.get_by_text("All is well")).to_be_visible()
     expect(admin.get_by_role("row", name="Wren").locator(".number")).to_have_text(
         ["12", "10", "0", "2"]
     )
