@@ -127,24 +127,31 @@ def counter_names(rules: Rules, character: Character) -> dict[str, str]:
     return names | {"tally": _("Checks tallied")}
 
 
+def _no_change(moves: Iterable[TrackerMove]) -> str:
+    if stepped := [name_of(slug) for x in moves if not x.named for slug in x.move.steps]:
+        return _("no change to %(trackers)s") % {"trackers": ", ".join(stepped)}
+    return _("no change")
+
+
 def _changes_text(rules: Rules, character: Character, payments: Iterable[Payment]) -> str:
     changes = Counter[str]()
     for payment in (x for x in payments if x.character_id == character.pk):
         changes[payment.tracker] += payment.change
     names = counter_names(rules, character)
     steps = [f"{name} {changes[slug]:+d}" for slug, name in names.items() if changes[slug]]
-    return ", ".join(steps).replace("-", "−") or _("no change")
+    return ", ".join(steps).replace("-", "−")
 
 
 def deed_text(
-    rules: Rules, what: str, moves: Iterable[TrackerMove], payments: Collection[Payment]
+    rules: Rules, what: str, moves: Collection[TrackerMove], payments: Collection[Payment]
 ) -> str:
     """“Isolde fed: Vitae +1”, or “Selene used Awe · Selene: Hunger +1”."""
     moved = sorted({x.character: x.named for x in moves}.items(), key=lambda pair: pair[0].name)
     text = what
     for character, named in moved[:MAX_NAMED]:
         text += f" · {character}" if named else ""
-        text += f": {_changes_text(rules, character, payments)}"
+        hers = (x for x in moves if x.character == character)
+        text += f": {_changes_text(rules, character, payments) or _no_change(hers)}"
     if others := moved[MAX_NAMED:]:
         text += " · " + _("and the trackers of %d more") % len(others)
     return text

@@ -90,6 +90,10 @@ def _settle(rules: Rules, character: Character, slug: str) -> None:
             begin_condition(felled_by, character, slug, imposed=True)
     elif brought and brought.began_by.keeps_moves:
         _remove(brought)
+        # One from a wound that was told late had given way to it, and now goes on instead.
+        earlier = character.conditions.filter(slug=slug, ended_by=brought.began_by_id)
+        if earlier.update(ended_by=None, ended_at=None):
+            _settle(rules, character, slug)
 
 
 def settle(rules: Rules, characters: Collection[UUID]) -> None:

@@ -1,6 +1,6 @@
 """Phones' records in words, and the phones that may hold more."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
@@ -9,9 +9,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.models import Character, Status
 from chronicles.models import Member, Permission
-from conflicts.models import Deed
+from conflicts.models import Deed, StatusChange
 from conflicts.queries.wording import circumstances, with_details
 from rulebook.core.names import name_of
 from rulebook.core.words import title
@@ -25,20 +25,31 @@ PACK_LASTS = timedelta(days=3)
 SILENCE = timedelta(minutes=10)  # a phone with signal reports more often than this
 
 
-def unreported(member: Member) -> QuerySet[Phone]:
-    """Those that took a pack for this night and have not reported since, or that hold more."""
-    now = timezone.now()
+def _of_this_night(member: Member) -> QuerySet[Phone]:
+    """Those that took a pack to run it with, and any other that holds records."""
+    lately = timezone.now() - PACK_LASTS
     ends = Deed.objects.filter(chronicle=member.chronicle_id).nights_ends()
     last_end = ends.values_list("created_at", flat=True).first()
-    since = max(filter(None, (now - PACK_LASTS, last_end)))
     members = member.chronicle.members
     helpers = members.who_may(Permission.WORK_DOOR) | members.who_may(Permission.OPEN_SCENES)
-    silent = Q(reported_at=None) | Q(reported_at__lt=F("took_pack_at"))
-    silent |= Q(reported_at__lt=now - SILENCE)
-    at_the_game = Q(member__in=helpers, took_pack_at__gte=since) & silent
-    holding = Q(waiting__gt=0, reported_at__gte=now - PACK_LASTS)
-    found = Phone.objects.filter(at_the_game | holding, member__chronicle=member.chronicle_id)
+    packed = Q(member__in=helpers, took_pack_at__gte=max(lately, last_end or lately))
+    holding = Q(waiting__gt=0, reported_at__gte=lately)
+    found = Phone.objects.filter(packed | holding, member__chronicle=member.chronicle_id)
     return found.select_related("member__user").order_by("member__user__handle", "created_at")
+
+
+def _has_reported() -> Q:
+    since_its_pack = Q(reported_at__isnull=False, reported_at__gte=F("took_pack_at"))
+    return since_its_pack & Q(waiting=0, reported_at__gte=timezone.now() - SILENCE)
+
+
+def unreported(member: Member) -> QuerySet[Phone]:
+    return _of_this_night(member).exclude(pk__in=reported(member).values("pk"))
+
+
+def reported(member: Member) -> QuerySet[Phone]:
+    """A few minutes ago at most. One of these may still have lost its signal since."""
+    return _of_this_night(member).filter(_has_reported())
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,7 @@ class Worded:
     line: str  # what was recorded
     text: str  # what its maker wrote, or else facts that cannot be read
     is_readable: bool
+    departures: Sequence[Deed] = ()  # the deeds by which those whom it names died or retired
 
 
 def _result(facts: kinds.Contest) -> list[str]:
@@ -105,18 +117,30 @@ def _unread(record: PhoneRecord) -> str:
     return "\n".join([record.kind, *(f"{name}: {x}" for name, x in record.facts.items())])
 
 
+def _departures(member: Member, ids: Collection[UUID]) -> dict[UUID, Deed]:
+    """The last of each, for one who reads the night's log."""
+    if not member.is_storyteller:
+        return {}
+    gone = StatusChange.objects.filter(character__in=ids, deed__undone_at=None)
+    gone = gone.exclude(character__status=Status.ACTIVE).select_related("deed__by__user")
+    return {x.character_id: x.deed for x in gone.order_by("deed__number")}
+
+
 def worded(member: Member, records: Sequence[PhoneRecord]) -> list[Worded]:
     """A maker reads what she sent, never a storyteller's change, and only names that she knows."""
     read = {x: x.read(as_sent=not member.is_storyteller) for x in records}
     ids = {pk for facts in read.values() if facts for pk in facts.parties}
     known = Character.objects.visible_to(member).filter(pk__in=ids)
     named = dict(known.values_list("pk", "name"))
-    return [
-        Worded(record, _line(member.rules, facts, named), _written(facts), True)
-        if facts
-        else Worded(record, _("A record that cannot be read"), _unread(record), False)
-        for record, facts in read.items()
-    ]
+    gone = _departures(member, ids)
+
+    def word(record: PhoneRecord, facts: kinds.Facts | None) -> Worded:
+        if not facts:
+            return Worded(record, _("A record that cannot be read"), _unread(record), False)
+        departures = [gone[pk] for pk in dict.fromkeys(facts.parties) if pk in gone]
+        return Worded(record, _line(member.rules, facts, named), _written(facts), True, departures)
+
+    return [word(record, facts) for record, facts in read.items()]
 
 
 def reason_for_maker(record: PhoneRecord) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from characters.models import Character
 from chronicles.core.moments import earlier
@@ -72,10 +73,9 @@ def _note(member: Member, facts: kinds.Note, at: datetime) -> None:
     if not (member.may(Permission.OPEN_SCENES) or member.works_door):
         raise PermissionDenied
     text = required(facts.text, "text")
-    if facts.character:
-        about = Character.objects.filter(chronicle=member.chronicle_id, pk=facts.character)
-        text = ": ".join([*about.values_list("name", flat=True), text])
-    deeds.note(member, text, at=earlier(member, at))
+    about = Character.objects.filter(chronicle=member.chronicle_id, pk=facts.character).first()
+    line = _("Note about %(name)s: %(text)s") if about else _("Note: %(text)s")
+    deeds.note(member, line % {"name": about, "text": text}, at=earlier(member, at))
 
 
 def apply(member: Member, facts: kinds.Facts, at: datetime, override: str = "") -> None:

@@ -82,7 +82,7 @@ def _why_not(member: Member, record: PhoneRecord, override: str) -> str:
     except PermissionDenied as error:
         return str(error) or _("Whoever recorded this is not allowed to do it now.")
     except Http404:  # the same for absent and hidden
-        return _("It names somebody or something that is gone, or out of reach of its maker.")
+        return _("Something in it is gone, or is not open to whoever recorded it.")
     except Exception:  # or this one record would hold up all that follow it, for ever
         logger.exception("A phone's record could not be applied")
         return _("Something broke as this was applied.")

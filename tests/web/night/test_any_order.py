@@ -57,7 +57,7 @@ def random_deed(night, dice):
         *[("power", used)] * 2,
         ("clash", {"contestants": sides, "winner": dice.choice(sides)["character"]}),
         ("boon", {"creditor": who, "debtor": other, "level": "minor"}),
-        ("note", {"text": f"Note {dice.random()}"}),
+        ("note", {"text": f"They left at {dice.random()}"}),
     ]
     return dice.choice(choices)
 
@@ -71,6 +71,8 @@ def with_signal(member, kind, facts):
     elif kind == "clash":
         sides = [Side(**side) for side in facts["contestants"]]
         clashes.call_clash(member, sides, winner=facts["winner"])
+    elif kind == "note":
+        deeds.note(member, f"Note: {facts['text']}")
     elif kind == "power":
         activations.use_power(member, had_attention=True, **facts)
     else:
@@ -81,7 +83,6 @@ def with_signal(member, kind, facts):
             "condition": conditions.add_condition,
             "challenge": challenges.settle_challenge,
             "boon": record_boon,
-            "note": deeds.note,
         }
         services[kind](member, **facts)
 
@@ -155,3 +156,28 @@ def test_a_short_night_is_the_same_whichever_phone_comes_back_first(night, clock
 @pytest.mark.parametrize(("ruleset", "seed"), [("lotn", 13), ("lotn", 25), ("requiem", 3)])
 def test_a_random_night_is_the_same_whichever_phone_comes_back_first(db, clock, ruleset, seed):
     play_both_ways(Night(ruleset), clock, seed, length=60)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
+def test_late_wounds_and_steps_fit_in_among_those_made_with_signal(db, clock, ruleset):
+    night = Night(ruleset)
+    dice = Random(ruleset)
+    kinds = ("wound", "tracker")
+    drawn = (random_deed(night, dice) for _ in range(150))
+    script = [(dice.choice([night.storyteller, night.admin]), *x) for x in drawn if x[0] in kinds]
+    with rolled_back(clock):
+        for member, kind, facts in script:
+            clock.shift(STEP)
+            with_signal(member, kind, facts)
+        expected = how_things_stand(night)
+
+    phone = Phone(night.admin)
+    for member, kind, facts in script:
+        clock.shift(STEP)
+        if member == phone.member:
+            phone.record(kind, **facts)
+        else:
+            with_signal(member, kind, facts)
+    assert set(phone.outcomes()) == {"applied"}
+    assert how_things_stand(night) == expected

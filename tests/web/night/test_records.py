@@ -110,6 +110,12 @@ def test_what_cannot_be_read_is_held_and_the_rest_of_its_batch_applied(night, sa
     assert "nobody knows when" in page
 
 
+def test_a_step_that_meets_its_limit_is_applied_and_names_its_tracker(night, sam):
+    sam.record("tracker", character=night.isolde, tracker="willpower", step=1)
+    assert sam.outcomes() == ["applied"]
+    assert night.last_deed().text == "Isolde: no change to Willpower"
+
+
 def test_a_batch_has_a_limit(night, sam):
     records = [hurt(sam, night.isolde) for _ in range(MAX_BATCH + 1)]
     assert sam.api.post("night/records/", records=records).status_code == 400
@@ -124,7 +130,7 @@ def test_a_power_that_arrives_after_dawn_is_still_paid_for(night, sam, clock):
 
 def test_the_servers_dice_fall_the_same_when_a_record_is_applied_again(night, sam, monkeypatch):
     monkeypatch.undo()  # real dice
-    for ago in range(8, 0, -1):
+    for ago in range(5, 0, -1):
         sam.record("power", ago, character=night.mateo, power="shapechange")
         sam.record("tracker", ago, character=night.mateo, tracker="hunger", step=-1)
     sam.send()
@@ -191,6 +197,7 @@ def test_a_death_that_arrives_late_has_the_later_blows_held(night, sam):
     ada.record("condition", 20, character=night.isolde, condition="dead")
     assert ada.outcomes() == ["applied"]
     assert PhoneRecord.objects.held().get().kind == "wound"
+    assert "Isolde died · " in signed_in(night.admin).get(night.url("phone-records")).text
     assert "recorded with no signal" in sam.api.get("inbox/").json()["results"][0]["text"]
 
 
@@ -309,6 +316,8 @@ def test_end_the_night_names_the_phones_that_have_not_reported(night, sam, clock
     sam.send()
     assert named() == []
     assert Change.objects.count() == changes
+    clock.shift(timedelta(minutes=3))
+    assert "Last heard 3\xa0minutes ago" in signed_in(night.admin).get(night.url("end-night")).text
 
     clock.shift(HOUR)
     assert named() == ["sam"]

@@ -11,7 +11,7 @@ from chronicles.models import Member, Role
 from conflicts.queries.nights_end import NightsEnd
 from conflicts.services.night import end_night
 from story.models import PhoneRecord
-from story.queries.records import unreported
+from story.queries.records import reported, unreported
 from web.common.pages import done, page, show
 from web.night.forms.clash import ids
 
@@ -61,6 +61,7 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
         "night/end_night.html",
         night=night,
         phones=unreported(member),
+        heard_phones=reported(member),
         held_records=PhoneRecord.objects.waiting_for(member).count(),
         lines=list(night.lines()),
         effects=effects,
