@@ -36,12 +36,14 @@ def disciplines(chooser: Chooser, sheet: Sheet) -> Sheet:
         return _of_a_ghoul(chooser, sheet)
     if is_thin_blooded(rules, sheet) and sheet.creature == "vampire":
         return of_thin_blood(chooser, sheet)
-    for option in _with_dots(chooser, sheet):
-        if chooser.count(option, "discipline").met:
-            option = chooser.first(sheet, [_with_powers(chooser, option)])
-            if chooser.is_complete(option, "discipline", "power"):
-                return option
-    return _with_powers(chooser, sheet)
+    fallback = None  # for a Discipline that she has begun, whose powers are all restricted
+    placed = (x for x in _with_dots(chooser, sheet) if chooser.count(x, "discipline").met)
+    for option in chooser.allowed(sheet, placed):
+        with_powers = _with_powers(chooser, option)
+        if chooser.is_complete(with_powers, "power"):
+            return with_powers
+        fallback = fallback or with_powers
+    return fallback or _with_powers(chooser, sheet)
 
 
 def _with_dots(chooser: Chooser, sheet: Sheet) -> Iterator[Sheet]:

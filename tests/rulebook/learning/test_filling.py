@@ -183,3 +183,9 @@ def test_every_leaning_names_something_in_its_ruleset(rules):
     ]
     assert [slug for each in lists for slug in each if not rules.named(slug)] == []
     assert leanings.clans.keys() == rules.clans.keys()
+
+
+def test_a_restricted_power_is_left_for_her_to_pick_and_the_rest_is_filled():
+    first_level = [x for x in LOTN.powers_of("celerity") if x.level == 1]
+    sheet = fill(closing(LOTN, "restricted", *first_level), vampire("brujah", celerity=1), "powers")
+    assert (sum(sheet.of_kind("discipline").values()), len(sheet.of_kind("power"))) == (4, 3)

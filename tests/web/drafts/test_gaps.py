@@ -162,3 +162,8 @@ def test_what_waits_and_what_staff_put_on_the_shelf_come_back_from_an_export(req
     ):
         here, there = (Api(x).get(path).json()["results"] for x in (requiem.admin, admin))
         assert [x[field] for x in here] == [x[field] for x in there] != []
+
+
+def test_the_queue_that_staff_are_sent_to_leads_on_to_the_filled_in_sheets(cast):
+    gaps.send_gaps(cast.player, imported(cast), {"sect:anarch": 1}, {})
+    assert cast.url("waiting-gaps") in signed_in(cast.storyteller).get(cast.url("downtime")).text

@@ -79,7 +79,8 @@ def _queue(request: HttpRequest, member: Member) -> HttpResponse:
     listed = _listed(member, tab, **form.cleaned_data)
     shown = paged(request, listed, PAGE)
     context: dict[str, Any] = {"form": form, "tab": tab, "lengths": lengths, "page": shown}
-    context["has_gaps"] = tab in ("requests", "drafts") and waiting_gaps(member).exists()
+    # News of a filled-in sheet leads here, and must not find only an empty list.
+    context["has_gaps"] = (tab == "drafts" or not shown) and waiting_gaps(member).exists()
     if tab == "requests":
         context["cases"] = evidence.cases(member, shown)
     elif tab == "drinks":
