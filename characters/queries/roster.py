@@ -110,7 +110,8 @@ def having(
         held = all(_holds(rules, character.sheet, *wanted) for wanted in traits.items())
         return held and all(_answers(rules, character, line) for line in lines)
 
-    characters = found.order_by().only(*IDENTITY, "traits", *STORY_NAMES, "details")
+    texts = (*STORY_NAMES, "details") if any(":" in line for line in lines) else ()
+    characters = found.select_related(None).order_by().only(*IDENTITY, "traits", *texts)
     return found.filter(pk__in=[x.pk for x in characters.iterator() if fits(x)])
 
 

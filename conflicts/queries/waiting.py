@@ -31,17 +31,22 @@ def with_aims(uses: QuerySet[Activation]) -> QuerySet[Activation]:
 
 def _for_staff(member: Member) -> dict[str, QuerySet[Any]]:
     return {
-        "requests": with_aims(Activation.objects.visible_to(member).pending()),
-        "proposals": Challenge.objects.visible_to(member).pending().with_names(),
-        "clashes": with_sides(member, Clash.objects.visible_to(member).waiting()),
+        "requests": Activation.objects.visible_to(member).pending(),
+        "proposals": Challenge.objects.visible_to(member).pending(),
+        "clashes": Clash.objects.visible_to(member).waiting(),
     }
 
 
 def for_a_storyteller(member: Member, **where: Scene) -> dict[str, Any]:
     """The oldest that wait."""
+    found = _for_staff(member)
+    # These are mostly empty, and then a prefetch costs nothing, where a wide join must be built.
+    found["requests"] = found["requests"].prefetch_related("character", AIMS)
+    found["proposals"] = found["proposals"].prefetch_related("character", "target", "scene")
+    found["clashes"] = with_sides(member, found["clashes"])
     return {
         kind: first_page(rows.filter(**where).order_by("created_at", "id"), MAX_SHOWN)
-        for kind, rows in _for_staff(member).items()
+        for kind, rows in found.items()
     }
 
 
@@ -67,5 +72,6 @@ def for_an_answer(member: Member) -> Iterator[QuerySet[Any]]:
     yield sides.filter(present=True, willpower=None, throws=[], bouts=[])
     aims = Aim.objects.filter(target__in=own, relents=False, agrees=None, activation__openly=True)
     yield aims.filter(activation__status=PENDING, activation__scene__ended_at=None)
-    yield Attention.objects.visible_to(member).filter(asked_of__in=own)
+    if Attention.objects.filter(asked_of__in=own, ended_at=None).exists():  # the next is slow
+        yield Attention.objects.visible_to(member).filter(asked_of__in=own)
     yield Challenge.objects.visible_to(member).pending().filter(target__in=own)

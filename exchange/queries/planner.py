@@ -36,8 +36,9 @@ class Planner:
         known = known.filter(rewrite_of=None)  # which has the name of the character that it is for
         wanted = {fold(x.name) for x in reading.characters} | reading.log.keys()
         wanted |= court.mentioned(reading)
-        found = known.select_related("player__user").order_by("created_at", "id").iterator()
-        matches = [character for character in found if character.folded_name in wanted]
+        names = known.order_by().values_list("pk", "folded_name")
+        found = Character.objects.filter(pk__in=[pk for pk, name in names if name in wanted])
+        matches = list(found.select_related("player__user").order_by("created_at", "id"))
         ledgers = history.recorded(matches)
         self.by_name: dict[str, list[Step]] = defaultdict(list)
         for character in matches:

@@ -1,6 +1,7 @@
 """Matching a player's name in a file to a member."""
 
 import re
+from functools import cached_property
 
 from chronicles.models import Member, User
 from exchange.reading.cells import is_nothing, tidy
@@ -25,9 +26,13 @@ class Players:
     def __init__(self, member: Member) -> None:
         self.chronicle_id = member.chronicle_id
         self.new = list[Member]()
-        self.present = {x.user.handle: x for x in Member.objects.visible_to(member) if x.user}
+        self.member = member
         awaited = member.chronicle.members.filter(user=None, left_at=None)
         self.awaited = {fold(x.known_as): x for x in awaited if member.is_storyteller}
+
+    @cached_property
+    def present(self) -> dict[str, Member]:
+        return {x.user.handle: x for x in Member.objects.visible_to(self.member) if x.user}
 
     def named(self, name: str) -> Member | None:
         """Unsaved, and listed in `new`, if nobody has that name. None means the storytellers."""

@@ -8,6 +8,31 @@ from rulebook.rulesets.catalogue import Dots, Power, Trait
 from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
+DURATIONS = {
+    "instant": gettext_noop("instant"),
+    "turn": gettext_noop("the rest of the turn"),
+    "target-turn": gettext_noop("until the target’s next turn"),
+    "target-turn-end": gettext_noop("until the end of the target’s next turn"),
+    "scene": gettext_noop("one scene"),
+    "session": gettext_noop("one session"),
+    "night": gettext_noop("until dawn"),
+    "week": gettext_noop("one week"),
+    "month": gettext_noop("one month"),
+    "year": gettext_noop("one year"),
+    "permanent": gettext_noop("permanent"),
+    "passive": gettext_noop("always on"),
+    "indefinite": gettext_noop("indefinite"),
+    "frenzy": gettext_noop("frenzy"),
+    "until-ended": gettext_noop("until ended"),
+    "until-triggered": gettext_noop("until triggered"),
+    "until-resolved": gettext_noop("until resolved"),
+    "as-base-power": gettext_noop("as base power"),
+    "as-loyalty": gettext_noop("as loyalty"),
+    "while-interred": gettext_noop("while interred"),
+    "while-stationary": gettext_noop("while stationary"),
+    "while-ghouled": gettext_noop("while ghouled"),
+}
+
 
 def span(points: tuple[int, int]) -> str:
     least, most = points
@@ -55,31 +80,7 @@ def duration(written: str | None) -> str:
         return ""
     unit, _colon, count = written.partition(":")
     if not count:
-        plain = {
-            "instant": _("instant"),
-            "turn": _("the rest of the turn"),
-            "target-turn": _("until the target’s next turn"),
-            "target-turn-end": _("until the end of the target’s next turn"),
-            "scene": _("one scene"),
-            "session": _("one session"),
-            "night": _("until dawn"),
-            "week": _("one week"),
-            "month": _("one month"),
-            "year": _("one year"),
-            "permanent": _("permanent"),
-            "passive": _("always on"),
-            "indefinite": _("indefinite"),
-            "frenzy": _("frenzy"),
-            "until-ended": _("until ended"),
-            "until-triggered": _("until triggered"),
-            "until-resolved": _("until resolved"),
-            "as-base-power": _("as base power"),
-            "as-loyalty": _("as loyalty"),
-            "while-interred": _("while interred"),
-            "while-stationary": _("while stationary"),
-            "while-ghouled": _("while ghouled"),
-        }
-        return plain.get(unit, unit.replace("-", " "))
+        return _(DURATIONS[unit]) if unit in DURATIONS else unit.replace("-", " ")
     measures = {
         "successes": _("%(unit)s equal to successes"),
         "subterfuge": _("%(unit)s equal to Subterfuge"),

@@ -90,11 +90,17 @@ def condition(rules: Rules, slug: str) -> str:
     return rules.conditions[slug].name if slug in rules.conditions else name_of(slug)
 
 
-def circumstance(slug: str) -> str:
+def circumstances_in_words(slugs: Iterable[str]) -> dict[str, str]:
     named = circumstances.doings() | circumstances.targets()
     named |= circumstances.results() | circumstances.states()
-    if slug in named:
-        return named[slug]
+    return {slug: named.get(slug) or _unlisted_circumstance(slug) for slug in slugs}
+
+
+def circumstance(slug: str) -> str:
+    return circumstances_in_words([slug])[slug]
+
+
+def _unlisted_circumstance(slug: str) -> str:
     start, _hyphen, rest = slug.partition("-")
     if start == "by":
         return _("when she attacks with %s") % title(rest)

@@ -13,7 +13,7 @@ from django.template.defaulttags import CsrfTokenNode
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext
 
@@ -110,6 +110,13 @@ def when(moment: datetime, until: datetime | None = None) -> SafeString:
     return format_html(
         html, start.isoformat(), end.isoformat() if end else "", gettext("your time"), text
     )
+
+
+@register.filter
+def as_options(options: Iterable[dict[str, Any]]) -> SafeString:
+    """A template's loop is slower, and the sheet's editor has hundreds of these."""
+    rows = ((x["value"], " selected" if x["selected"] else "", x["label"]) for x in options)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
 
 
 @register.filter

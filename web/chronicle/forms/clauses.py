@@ -57,8 +57,8 @@ def _words(label: Any, help_text: Any = "") -> forms.CharField:
 
 def _circumstances(rules: Rules) -> Choices:
     groups: dict[str, Choices] = {name: [] for name in GROUPS}
-    for slug in dict.fromkeys(rules.circumstances):
-        groups[group_of(slug)].append((slug, capfirst(sentences.circumstance(slug))))
+    for slug, words in sentences.circumstances_in_words(rules.circumstances).items():
+        groups[group_of(slug)].append((slug, capfirst(words)))
     return [(GROUPS[name], offered) for name, offered in groups.items()]
 
 
@@ -116,12 +116,13 @@ class ClauseForm(Form):
             sides = [("user", _("Its user")), ("target", _("Its target"))]
         else:
             del self.fields["option"]
+        circumstances = _circumstances(rules)
         self.set_choices(
             on=sides,
             dots=self.ratings,
             times=[_times(x) for x in dict.fromkeys((*TIMES, factor))],
-            when=_circumstances(rules),
-            unless=_circumstances(rules),
+            when=circumstances,
+            unless=circumstances,
         )
         self.prepare()
 

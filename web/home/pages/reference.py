@@ -72,10 +72,15 @@ def _route(method: str, path: str, operation: Json) -> Json:
     }
 
 
+@cache
+def _schema_file() -> bytes:
+    with translation.override(None):
+        return bytes(OpenApiJsonRenderer().render(_schema(), renderer_context={}))
+
+
 @require_safe
 def schema(request: HttpRequest) -> HttpResponse:
-    renderer = OpenApiJsonRenderer()
-    return HttpResponse(renderer.render(_schema(), renderer_context={}), renderer.media_type)
+    return HttpResponse(_schema_file(), OpenApiJsonRenderer.media_type)
 
 
 def reference(request: HttpRequest) -> HttpResponse:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
@@ -76,8 +77,9 @@ class Characters(ChronicleViewSet):
         page = super().paginate_queryset(queryset) or []
         if self.action != "list":
             return page
-        balances = ledger.balances(page)
-        boxes = health_boxes(self.member, page)
+        readable = [x for x in page if x.is_readable_by(self.member)]
+        balances = ledger.balances(readable)
+        boxes = defaultdict(int, health_boxes(self.member, readable))
         return [serializers.facts(self.member, x, balances[x.pk], boxes[x.pk]) for x in page]
 
     @route(gives=serializers.Character, query=AsOf)

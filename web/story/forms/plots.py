@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member, User
@@ -25,10 +24,15 @@ LINK_NAMES = {
 }
 
 
+def _start(text: str, letters: int) -> str:
+    """Django's `Truncator` looks at each letter, which is slow for 120 labels."""
+    return text if len(text) <= letters else f"{text[: letters - 1]}…"
+
+
 def _label(record: Any) -> str:
     if isinstance(record, DowntimeAction):
-        return f"{record.character}: {Truncator(record.text[:100]).chars(70)}"
-    return Truncator(record.text[:100]).chars(80) if isinstance(record, Notice) else str(record)
+        return f"{record.character}: {_start(record.text, 70)}"
+    return _start(record.text, 80) if isinstance(record, Notice) else str(record)
 
 
 def _person(who: Member) -> str:
@@ -62,7 +66,8 @@ class PlotForm(MergingForm):
             if kind == "characters":
                 self.fields[kind] = CharactersField(member, initial[kind], label=LINK_NAMES[kind])
                 continue
-            found = found.select_related("character") if kind == "actions" else found
+            if kind == "actions":
+                found = found.select_related("character").only("text", "character__name")
             offered = dict.fromkeys([*links[kind], *found.order_by("-created_at", "id")[:RECENT]])
             self.fields[kind] = ticks_field(LINK_NAMES[kind], [(x.pk, _label(x)) for x in offered])
 

@@ -97,7 +97,7 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         text=as_shown([notice.text]),
         form=form,
         audience=audience_in_words(member, notice),
-        page=paged(request, deliveries.order_by("character", "id"), 200),
+        page=paged(request, deliveries.order_by("character", "id"), 50),
         reached=not notice.sent_at and recipients(member, Audience.model_validate(notice.audience)),
         plots=notice.plots.visible_to(member),
         link=LinkForm(None, member),

@@ -37,7 +37,7 @@ def _read_books(request: HttpRequest, member: Member, character: Character) -> d
     lines = ledger.running(entries.annotate(who=Coalesce("by__user__username", "by__known_as")))
     newest = _rows(member, lines)[::-1]
     linked = [n for n, x in enumerate(newest) if str(x[0].entry.id) == request.GET.get("entry")]
-    shown = paged(request, newest, 50, showing=linked[0] if linked else 0)
+    shown = paged(request, newest, 20, showing=linked[0] if linked else 0)
     reversals = Reversals(character)
     return {
         "balance": ledger.balance(character),
