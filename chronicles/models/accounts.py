@@ -1,12 +1,17 @@
 import hashlib
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models.base import Record
+
+
+def _if_offered(language: str) -> str:
+    return language if language in dict(settings.LANGUAGES) else ""
 
 
 class UserManager(BaseUserManager["User"]):
@@ -52,8 +57,13 @@ class User(AbstractBaseUser, Record):
         return bool(self.email) and self.email == self.confirmed_email
 
     @property
+    def chosen_language(self) -> str:
+        """Empty too if the site no longer offers it."""
+        return _if_offered(self.language)
+
+    @property
     def message_language(self) -> str:
-        return self.language or self.browser_language
+        return self.chosen_language or _if_offered(self.browser_language) or settings.LANGUAGE_CODE
 
     @classmethod
     def handle_of(cls, username: str) -> str:

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 # Columns that hold a slug, a code or the like. Any other text column gets a script.
 NOT_TYPED = re.compile(
     "password|handle|digest|keys?|fingerprint|code|slug|time_zone|format|folded_name|creature|clan|"
-    "declared_clan|words|all_words|thread|collapse|number|discord_id|"
+    "declared_clan|words|all_words|thread|collapse|number|discord_id|(browser_)?language|"
     "chosen_discipline|discipline|trait|power|resonance|duration|tracker|damage_kind"
 )
 OURS = ("chronicles", "characters", "disciplines", "conflicts", "story", "exchange")

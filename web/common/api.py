@@ -35,8 +35,8 @@ class SiteViewSet(GenericViewSet[Any]):
 
     def perform_authentication(self, request: Request) -> None:
         request.META[ACCOUNT_ID] = request.user.pk
-        if isinstance(request.user, User) and request.user.language:
-            translation.activate(request.user.language)  # the middleware knows of no token
+        if isinstance(request.user, User) and request.user.chosen_language:
+            translation.activate(request.user.chosen_language)  # the middleware knows of no token
 
     @property
     def user(self) -> User:

@@ -17,7 +17,7 @@ def _language_of(request: HttpRequest) -> str:
     # Not for a poll: two open devices that differ would write by turns, every few seconds.
     if "HTTP_ACCEPT_LANGUAGE" in request.META and not is_htmx(request):
         remember_browser_language(user, asked)
-    return user.language or asked
+    return user.chosen_language or asked
 
 
 def readers_language(handler: Handler) -> Handler:

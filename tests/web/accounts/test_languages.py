@@ -64,6 +64,12 @@ def test_a_language_that_is_not_offered_is_refused(cast):
     assert Api(cast.player).patch(LANGUAGE, language="pt-br").json() == {"language": "pt-br"}
 
 
+def test_a_choice_that_is_no_longer_offered_gives_way_to_the_browsers(cast):
+    User.objects.update(language="de", browser_language="de")
+    assert User.objects.get(handle="pia").message_language == "en-gb"
+    assert language_of(signed_in(cast.player).get("/account/", headers=ASKS)) == CODE
+
+
 def test_a_refusal_of_the_rulebook_is_translated_and_keeps_its_code(cast):
     def refusals():
         facts = {"character": dove, "discipline": "auspex", "power": "premonition"}
