@@ -73,7 +73,7 @@ def _note(member: Member, facts: kinds.Note, at: datetime) -> None:
     if not (member.may(Permission.OPEN_SCENES) or member.works_door):
         raise PermissionDenied
     text = required(facts.text, "text")
-    about = Character.objects.filter(chronicle=member.chronicle_id, pk=facts.character).first()
+    about = Character.objects.filter(chronicle=member.chronicle_id, pk__in=facts.parties).first()
     line = _("Note about %(name)s: %(text)s") if about else _("Note: %(text)s")
     deeds.note(member, line % {"name": about, "text": text}, at=earlier(member, at))
 

@@ -13,7 +13,8 @@ from chronicles.models import Member, Role
 from story import models
 from story.models.facts import KINDS
 from story.models.phones import MAX_KEY
-from story.queries.records import reason_for_maker, unreported, worded
+from story.queries.phones import unreported
+from story.queries.records import reason_for_maker, worded
 from story.services import records
 from web.common.api import ChronicleViewSet, SiteViewSet, action, lists, retrieves, route
 from web.common.parsing import MendingJSONParser
@@ -73,21 +74,16 @@ class BatchOutcome(Serializer):
     records = RecordOutcome(many=True)
 
 
-class ComingBack(SiteViewSet):
-    """Not a `ChronicleViewSet`, which would turn away somebody who has been removed."""
-
+class ComingBack(ChronicleViewSet):
     @action("post", Batch, BatchOutcome, detail=False, parsers=[MendingJSONParser])
     def records(self, **batch: Any) -> dict[str, Any]:
         """Applies them in order of time. An empty batch says that this phone has reported."""
         phone, stored = records.take_in(self.member, **batch)
         return {"now": timezone.now(), "offset": phone.offset, "records": stored}
 
-    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
-        with timezone.override(None):  # puts back the zone that `initial` sets
-            return super().dispatch(request, *args, **kwargs)
-
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
+        """The usual one would turn away somebody who has been removed, and her records too."""
+        SiteViewSet.initial(self, request, *args, **kwargs)
         ever = Member.objects.select_related("chronicle", "user")
         self.member = get_object_or_404(ever, user=self.user, chronicle=kwargs["chronicle_id"])
         timezone.activate(self.member.chronicle.zone)

@@ -11,7 +11,7 @@ from chronicles.models import Member, Role
 from conflicts.queries.nights_end import NightsEnd
 from conflicts.services.night import end_night
 from story.models import PhoneRecord
-from story.queries.records import reported, unreported
+from story.queries.phones import reported, unreported
 from web.common.pages import done, page, show
 from web.night.forms.clash import ids
 
