@@ -19,6 +19,8 @@ from statistics import median
 from django.conf import settings
 from openpyxl import Workbook
 
+from exchange.reading.limits import MAX_CHARACTERS, MAX_ENTRIES
+
 ROOT = Path(__file__).resolve().parent.parent
 ENTRIES_EACH = 20
 RATED = [
@@ -55,7 +57,7 @@ AUDIT = "audit/", 'b"The books are clean" in reply.content'
 ROUNDS = 3
 
 
-def tables(count: int) -> dict[str, list[list[object]]]:
+def tables(count: int, entries_each: int) -> dict[str, list[list[object]]]:
     dice = random.Random(count)
     names = [f"Łucja Woźniak {n}" for n in range(count)]
     roster = [["Name", "Clan", *RATED, "Powers", "Merits"]]
@@ -66,15 +68,15 @@ def tables(count: int) -> dict[str, list[list[object]]]:
     log = [["Date", "Character", "XP", "Reason"]]
     log += [
         [date(2024, 1, 6) + timedelta(weeks=2 * n), name, -3 if n % 3 == 2 else 2.5, f"Game {n}"]
-        for n in range(ENTRIES_EACH)
+        for n in range(entries_each)
         for name in names
     ]
     return {"roster": roster, "log": log}
 
 
-def write(folder: Path, count: int) -> None:
+def write(folder: Path, count: int, entries_each: int = ENTRIES_EACH) -> None:
     book = Workbook(write_only=True)
-    for name, rows in tables(count).items():
+    for name, rows in tables(count, entries_each).items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
@@ -141,6 +143,15 @@ def _jobs(install: Install, folder: Path, size: int) -> Iterator[tuple[str, floa
     yield f"Audit of {size:,}", float(install.python(PAGE % (audited, *AUDIT)))
 
 
+def _wait_at_the_limits(install: Install, folder: Path) -> float:
+    """For the largest whole chronicle that the page takes. Each sheet opens with an entry."""
+    write(folder, MAX_CHARACTERS, MAX_ENTRIES // MAX_CHARACTERS - 1)
+    first, second = (install.python(FOUND) for _chronicle in range(2))
+    install.run("import", first, folder / "game.xlsx")
+    install.run("export", first, folder / "export")
+    return install.longest_wait("import", second, folder / "export")
+
+
 def run(sizes: list[int], against: str) -> None:
     folder = settings.HOME
     earlier = subprocess.run(["git", "archive", against], cwd=ROOT, capture_output=True, check=True)
@@ -160,3 +171,5 @@ def run(sizes: list[int], against: str) -> None:
         for job, found in times.items():
             then, now = map(median, found)
             print(f"| {job} | {then:.2f} s | {now:.2f} s | {then / now:.1f} × |")
+    waited = _wait_at_the_limits(installs[1], folder)
+    print(f"\nThe longest that a tap waits for a whole chronicle at the limits: {waited:.2f} s")
