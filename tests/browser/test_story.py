@@ -54,7 +54,7 @@ def test_a_period_from_actions_to_release(browse):
     tap(pia.get_by_role("button", name="A storyteller has written"))
     pia.get_by_label("Message").fill("My driver.")
     button(pia, "Send")
-    expect(pia.get_by_text("Sent.")).to_be_visible()
+    expect(pia.get_by_text("Sent.", exact=True)).to_be_visible()
     sam.reload()
     expect(sam.get_by_text("My driver.")).to_be_visible()
     sam.get_by_label("Answer", exact=True).fill("Holt is at the docks.")
@@ -108,7 +108,7 @@ def test_a_long_answer_survives_a_lost_connection_and_anothers_edit(browse):
 
     answer_action(court.admin, action, "Nothing there.", hold=True)
     button(sam, "Save and next")
-    expect(sam.get_by_text("Held by ada. Yours replaces it.")).to_be_visible()
+    expect(sam.get_by_text("Saved by ada. Yours replaces it.")).to_be_visible()
     expect(box).to_have_value(long)
     answer_action(court.admin, action, "Nothing at all.")
     sam.goto(url)

@@ -121,7 +121,7 @@ def test_a_word_takes_no_modifiers(cast):
 def test_search_explains_a_word_even_in_the_plural(cast):
     page = text_of(cast.player, cast.url("search") + "?q=touchstones")
     assert LOTN.terms["touchstone"].summary in page
-    assert "Nothing that you may read" not in page
+    assert "Nothing was found" not in page
 
 
 def test_search_explains_entries_by_whole_words_and_no_hidden_one(cast):
