@@ -121,6 +121,7 @@ class Deed(NightRecord):
     undone_at = models.DateTimeField(null=True, blank=True)
 
     told = ""  # not stored: the text for the player who has just done it, where that may differ
+    first_recorded_by: Member | None = None  # not stored: on her phone, if `by` only applied it
 
     objects = DeedQuerySet.as_manager()
 

@@ -14,7 +14,7 @@ from conflicts.queries.lineup import Side, contestant
 from disciplines.models import DowntimeAction
 from exchange.queries.exports import player_of
 from printing.pdf.writer import BLOOD, BODY, NAME, PLAIN, SMALL, TITLE, PdfWriter
-from printing.queries.pools import pools_in_words
+from printing.queries.pools import pools_in_words, powers_in_words
 from printing.queries.powers import power_figures
 from printing.queries.selection import Job
 from rulebook.core.dice import WILLPOWER_DICE, size
@@ -65,7 +65,7 @@ def pack(pdf: PdfWriter, job: Job) -> None:
     title_page(pdf, job, _("For storytellers’ eyes only"))
     rules = job.member.rules
     _challenge_pools(pdf, job)
-    pdf.heading(_("Clash of Wills"), 36)
+    pdf.heading(_("Clash of Wills"), 46)
     advice = _("Potency is included. Willpower adds %d, for one who is present and aware.")
     pdf.row([(advice % WILLPOWER_DICE, PLAIN, 1)], 2.5)
     columns = {
@@ -76,6 +76,11 @@ def pack(pdf: PdfWriter, job: Job) -> None:
     }
     _table(pdf, columns, (_clash_pools(rules, character) for character in job.characters))
     sections = [
+        (
+            _("What the powers do"),
+            {_("Power"): 0.2, _("Challenge and duration"): 0.3, _("What it does"): 0.5},
+            powers_in_words(job.member, job.characters),
+        ),
         (
             _("Standing effects"),
             {_("On"): 0.25, _("What"): 0.27, _("By"): 0.22, _("Lasts"): 0.26},
@@ -99,7 +104,10 @@ def pack(pdf: PdfWriter, job: Job) -> None:
 def _challenge_pools(pdf: PdfWriter, job: Job) -> None:
     pdf.heading(_("Pools"))
     advice = _("These include the wounds, Conditions and effects of the moment of printing.")
-    pdf.row([(advice, PLAIN, 1)], 2.5)
+    pdf.row([(advice, PLAIN, 1)], 0)
+    if job.member.rules.ruleset.rolls_dice:
+        pdf.row([(_("A pool of 0 or less rolls a chance die."), PLAIN, 1)], 0)
+    pdf.row([(_("To check people in on paper, print the sign-in list too."), PLAIN, 1)], 2.5)
     for character, figures in pools_in_words(job.member, job.characters).items():
         pdf.need(30)
         pdf.row([(character.name, NAME, 1)], 0.5)
@@ -140,6 +148,8 @@ def _effects(job: Job) -> Iterator[list[str]]:
             until = _("until %s") % date_format(timezone.localtime(effect.ends_at), "j M Y, H:i")
         pool = contestant(job.member.rules, Side(effect.user, effect=effect)).pool
         what = _("%(power)s (clash pool %(pool)d)") % {"power": effect.name, "pool": pool or 0}
+        if effect.words:
+            what += f"\n“{effect.words}”"
         if not effect.revealed:
             what += "\n" + _("The target has not been told.")
         yield [effect.target.name, what, effect.user.name, until]

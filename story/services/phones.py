@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from chronicles.core.moments import CLOCK_DRIFT
 from chronicles.models import Member
-from rulebook.play.durations import DAY
 from story.models import Phone
 from story.models.phones import MAX_KEY
 
@@ -62,9 +61,9 @@ def _corrected(stamp: datetime, offsets: list[float], last: datetime | None) -> 
 
 
 def _last_known(phone: Phone) -> datetime | None:
-    if phone.last_at and timezone.now() - phone.last_at < DAY:
-        return phone.last_at
-    return phone.heard_at
+    """The latest time before which its next record cannot have been made."""
+    emptied_at = None if phone.waiting else phone.reported_at
+    return max(filter(None, (phone.last_at, emptied_at)), default=phone.took_pack_at)
 
 
 def true_time(phone: Phone, stamp: datetime | None, offset: float | None) -> datetime | None:

@@ -191,6 +191,7 @@ def test_the_pack_prints_the_pools_that_a_challenge_would_have(db, ruleset):
     assert f"Brawl: {blow.json()['opposing_pool']}" in his.partition("Defence against")[2]
     assert f"Mesmerize: {power['pool']} (against" in hers
     assert f"Initiative {size(night.person(night.isolde).initiative)} " in hers
+    assert "Mesmerize" in text.partition("What the powers do")[2]
     assert "log: challenges" in text
 
 

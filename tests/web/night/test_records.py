@@ -86,6 +86,18 @@ def test_a_clock_that_a_dead_battery_reset_half_way(night, sam, days, is_put_rig
     assert minutes_ago() == expected
 
 
+def test_a_time_that_cannot_be_true_is_never_put_before_the_phones_last_report(night, sam, clock):
+    hurt(sam, night.isolde, ago=60)
+    sam.send()
+    end_night(night.storyteller)
+    clock.shift(HOUR)
+    sam.send()
+    clock.shift(HOUR)
+    hurt(sam, night.isolde, ago=-300)
+    assert sam.outcomes() == ["applied"]
+    assert minutes_ago() == [180, 60]
+
+
 def test_a_slow_line_does_not_turn_two_records_round(night, sam, clock):
     sam.record("condition", 10, character=night.isolde, condition="prone")
     sam.record("lift", 9.9, character=night.isolde, condition="prone")
@@ -270,6 +282,7 @@ def test_a_storyteller_changes_drops_and_applies_from_her_list(night, sam):
     staff.post(night.url("apply-records"), {"record": [x.pk for x in rest]})
     assert (wounds(night.isolde), wounds(night.mateo)) == (3, 2)
     assert PhoneRecord.objects.held().get().kind == "prophecy"
+    assert staff.get(night.url("night-log")).text.count("on the phone of pia") == 3
 
     player = signed_in(night.player)
     assert "what you recorded with no signal" in player.get(night.url("home")).text

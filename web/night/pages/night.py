@@ -1,4 +1,4 @@
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
@@ -48,6 +48,11 @@ def tonight(request: HttpRequest, member: Member) -> HttpResponse:
 @page(Permission.RUN_SCENES)
 def log(request: HttpRequest, member: Member) -> HttpResponse:
     deeds = paged(request, Deed.objects.visible_to(member).select_related("by__user", "scene"), 50)
+    applied = PhoneRecord.objects.visible_to(member).filter(deed__in=deeds.items)
+    by_hand = applied.exclude(decided_by=None).exclude(decided_by=F("by"))
+    makers = {x.deed_id: x.by for x in by_hand.select_related("by__user")}
+    for deed in deeds.items:
+        deed.first_recorded_by = makers.get(deed.pk)
     return show(request, "night/log.html", deeds=deeds)
 
 
