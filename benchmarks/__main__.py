@@ -9,7 +9,7 @@ import django
 from django.core.management import call_command
 
 parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
-benchmarks = ["pages", "everything", "slow-line", "search", "load", "files", "delivery"]
+benchmarks = ["pages", "everything", "slow-line", "search", "load", "files", "delivery", "pack"]
 parser.add_argument("what", nargs="?", choices=benchmarks, default="pages")
 parser.add_argument("sizes", nargs="*", type=int, help="characters, or phones")
 parser.add_argument(
@@ -42,6 +42,10 @@ with tempfile.TemporaryDirectory(prefix="seneschal-bench-") as home:
         from benchmarks import slow_line
 
         slow_line.run(asked.keep or Path(home))
+    elif asked.what == "pack":
+        from benchmarks import pack
+
+        pack.run(asked.sizes[0] if asked.sizes else 300)
     elif asked.what == "files":
         files.run(asked.sizes or [1000], asked.against)
     elif asked.what == "delivery":

@@ -6,7 +6,7 @@
 (() => {
   const PAUSE_MS = 600;
   const KEPT_MS = 30 * 24 * 3600 * 1000;
-  const PREFIX = `typed:${document.currentScript.dataset.user}:`;
+  const PREFIX = `typed:${outbox.user}:`;
   // What the typing was based on travels with it, so that the server can tell what else has changed.
   const BASIS = "[name=once], [name=opened], [type=hidden][data-keep]";
   const VARYING = `${BASIS}, [name=csrfmiddlewaretoken], [name=next], [name=shown], [name=drawn]`;

@@ -39,12 +39,12 @@ const kept = (() => {
     const listed = html.matchAll(/data-chronicle="([^"]+)"\s+data-reach="([^"]*)"/g);
     const reaches = new Map([...listed].map(([, id, reach]) => [id, reach.split(" ")]));
     await wipePacks(reaches);
-    const links = html.matchAll(/(?:href|src)="(\/static\/[^"]+)"/g);
+    const links = html.matchAll(/(?:href|src)="(\/(?:static|scripts)\/[^"]+)"/g);
     const assets = new Set([...links].map((link) => new URL(link[1], location).href));
     const held = (await cache.keys()).map((x) => x.url);
     await cache.addAll([...assets].filter((x) => !held.includes(x)));
     await cache.put("/offline/", reply);
-    for (const url of held) if (url.includes("/static/") && !assets.has(url)) await cache.delete(url);
+    for (const url of held) if (!url.includes("/offline/") && !assets.has(url)) await cache.delete(url);
     document.dispatchEvent(new CustomEvent("copy:saved", { detail: reaches }));
   };
 
@@ -58,10 +58,12 @@ const kept = (() => {
     await wipe(copy);
     if (!copy) return sessionStorage.removeItem("savedAt");
     await wipePacks();
+    // The page itself has the line first.
+    if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
     await navigator.serviceWorker.register("/service-worker.js").catch(() => {}); // a browser may refuse
     await navigator.serviceWorker.ready;
     saveSoon();
-    for (const name of ["htmx:afterSwap", "records:sent", "copy:wanted"]) document.addEventListener(name, saveSoon);
+    for (const name of ["htmx:afterSwap", "records:sent", "tap:stuck", "copy:wanted"]) document.addEventListener(name, saveSoon);
     for (const link of document.querySelectorAll("#trouble a")) link.hidden = false;
   };
   if (isPossible) start();

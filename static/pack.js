@@ -85,7 +85,7 @@ const keepPack = ({ chronicle, pack: url, records: recordsUrl }) => {
   addEventListener("online", () => report().catch(() => {}));
   setInterval(look, LOOK_MS);
   show();
-  navigator.serviceWorker.ready.then(() => look());
+  addEventListener("load", () => navigator.serviceWorker.ready.then(() => look()));
 };
 
 const dayAndTime = (moment) =>

@@ -99,7 +99,7 @@ class Phone:
 
 
 @contextmanager
-def firefox(folder, proxy):
+def firefox(folder, proxy, any_certificate=False):
     prefs = {"network.proxy.type": 1}
     for scheme in ("http", "ssl"):
         prefs |= {f"network.proxy.{scheme}": "127.0.0.1", f"network.proxy.{scheme}_port": proxy}
@@ -112,7 +112,7 @@ def firefox(folder, proxy):
         gecko_log=str(folder / "log"),
     )
     try:
-        driver.start_session()
+        driver.start_session({"acceptInsecureCerts": any_certificate})
         # Only a pop-up can be as narrow as a phone.
         (first,) = driver.window_handles
         size = "width={width},height={height}".format(**PHONE)
@@ -125,13 +125,14 @@ def firefox(folder, proxy):
 
 
 @contextmanager
-def webkit(folder, proxy):
+def webkit(folder, proxy, any_certificate=False):
     program = installed("WebKitWebDriver")  # given a path, Selenium fetches and reports nothing
     command = [installed("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
     # The toolbar would keep the window wider than a phone.
     (folder / "gtk-3.0").mkdir()
     (folder / "gtk-3.0" / "gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0; }")
     options = webdriver.WebKitGTKOptions()
+    options.accept_insecure_certs = any_certificate
     options.proxy = Proxy(dict.fromkeys(("httpProxy", "sslProxy"), f"127.0.0.1:{proxy}"))
     with ExitStack() as stack:
         screen = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))

@@ -121,7 +121,7 @@ def test_each_job_takes_no_more_taps_than_online_and_arrives(night, browse):
     waiting(page, 0)
     assert list(PhoneRecord.objects.exclude(outcome="applied").values_list("kind", "reason")) == []
     assert Challenge.objects.filter(target=night.mateo).get().succeeded
-    assert Activation.objects.get(power="mesmerize").effects.get().target == night.wren
+    assert Activation.objects.get(succeeded=True).effects.get().target == night.wren
     assert Clash.objects.get().contestants.count() == 2
     assert (Boon.objects.get().debtor, Attendance.objects.get().character) == (
         night.wren,

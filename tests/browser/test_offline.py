@@ -81,7 +81,7 @@ def test_a_sheet_with_its_powers_and_effects_is_readable_and_shows_its_age(world
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     page.context.set_offline(False)
-    page.get_by_role("link", name="Try again").click()
+    page.get_by_role("link", name="Go back online").click()
     expect(page.get_by_role("navigation", name="Main")).to_be_visible()
 
 
@@ -97,9 +97,8 @@ def test_her_copy_has_nothing_of_anybody_elses_nor_what_staff_see(world, browse)
     add_effect(world.admin, own, user=world.hidden, name=STORYTELLERS_ONLY, duration="night")
     for member, name in ((world.player, "Isolde"), (world.storyteller, "Samael")):
         stored = with_a_copy(browse(member), world.url("sheet", world.hero.pk)).evaluate(STORED)
-        assert [path for path in stored if not path.startswith(("/static/", "/offline/pack/"))] == [
-            "/offline/"
-        ]
+        others = ("/static/", "/scripts/", "/offline/pack/")
+        assert [x for x in stored if not x.startswith(others)] == ["/offline/"]
         names = ("Isolde", "Samael", "Mateo", HIDDEN_NAME, STORYTELLERS_ONLY, "csrf")
         assert [x for x in names if x in stored["/offline/"]] == [name]
 

@@ -39,6 +39,7 @@ class Server:
         self.port = free_port()
         self.output = folder / "output"
         self.flags = flags
+        self.source = settings.ASSETS
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = os.environ | {
             "SENESCHAL_HOME": str(folder),
@@ -48,7 +49,7 @@ class Server:
         }
 
     def _command(self, *args):
-        return {"args": [sys.executable, settings.ASSETS / "manage.py", *args], "env": self.env}
+        return {"args": [sys.executable, self.source / "manage.py", *args], "env": self.env}
 
     def run(self, *args):
         return subprocess.check_output(**self._command(*args), text=True).strip()

@@ -41,6 +41,7 @@ class Visitor:
     """curl, which checks the certificate and keeps Secure cookies as a browser does."""
 
     def __init__(self, folder, http, https):
+        self.https = https
         jar = folder / "cookies"
         authority = folder / "pki/authorities/local/root.crt"
         self.curl = [

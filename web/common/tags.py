@@ -28,8 +28,10 @@ from rulebook.rulesets.rules import Rules
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+from web.common import scripts
 
 register = template.Library()
+register.simple_tag(scripts.address, name="scripts")
 
 
 @register.simple_tag(takes_context=True)

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.views.decorators.csrf import ensure_csrf_cookie
 
 from characters.queries import ledger
 from characters.queries.layout import lay_out
@@ -23,8 +24,6 @@ from web.common.pages import show, signed_in
 from web.home import offline_words
 
 MAX_SHEETS = 10  # in each chronicle
-SCRIPTS = ["parts", "trackers", "sheets", "waiting", "page"]
-PACK_SCRIPTS = ["night", "finding", "door", "pools", "people", "acting", "clash", "writing"]
 
 
 def _for_scripts(member: Member, person: board.Person, received: list[str]) -> str:
@@ -66,6 +65,7 @@ def _chronicle(member: Member) -> str:
         return render_to_string("home/_offline_sheets.html", {"member": member, "sheets": sheets})
 
 
+@ensure_csrf_cookie  # its records are sent with that
 @signed_in
 def copy(request: HttpRequest, user: User, account: UUID) -> HttpResponse:
     """The address names the account, so that a tab left open cannot keep the next person's."""
@@ -75,17 +75,14 @@ def copy(request: HttpRequest, user: User, account: UUID) -> HttpResponse:
     desks = [(x, pack.reach(x)) for x in present if x.gets_a_pack]
     players = present.filter(characters__status="active").distinct()
     words = offline_words.for_anybody()
-    scripts = [f"offline/{name}.js" for name in SCRIPTS]
     if desks:
         words |= offline_words.for_a_pack()
-        scripts += ["pack.js", *(f"offline/{name}.js" for name in PACK_SCRIPTS)]
     return show(
         request,
         "home/offline.html",
         chronicles=[_chronicle(x) for x in players],
         desks=desks,
         now=timezone.now(),
-        scripts=scripts,
         words=json.dumps(words, ensure_ascii=False),
     )
 
