@@ -16,9 +16,8 @@ from rulebook.character.state import AT_REST, State
 from rulebook.core.words import title
 from rulebook.learning import slots
 from rulebook.play.harm import mending_rates
-from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
-from rulebook.rulesets.remarks import translated
+from rulebook.rulesets.remarks import own_figures, translated
 from rulebook.rulesets.rules import Rules
 
 CATEGORY_NAMES = {"physical": _("Physical"), "social": _("Social"), "mental": _("Mental")}
@@ -92,7 +91,7 @@ def _named(rules: Rules, character: Character, sheet: Sheet) -> dict[str, list[H
             notes = (
                 [
                     *entry.levels[:dots],
-                    translated(entry.figures),
+                    own_figures(entry, dots),
                     entry.page and _("page %s") % entry.page,
                 ]
                 if entry
@@ -119,6 +118,13 @@ def _bane(rules: Rules, sheet: Sheet) -> dict[str, str]:
     if sheet.creature != "vampire" or not (clan := rules.clans.get(sheet.clan)):
         return {}
     return _labelled({_("Bane"): clan.bane, _("Compulsion"): clan.compulsion})
+
+
+def _hunting(rules: Rules, sheet: Sheet) -> str:
+    predator = predator_of(rules, sheet)
+    if not (predator and predator.figures):
+        return ""
+    return f"{predator.name}: {translated(predator.figures)}"
 
 
 def blood_figures(rules: Rules, sheet: Sheet, state: State) -> dict[str, str]:
@@ -176,7 +182,6 @@ def lay_out(
             in_clan = is_in_clan(rules, sheet, slug)
             blocks.append(DisciplineBlock(slug, discipline.name, dots, in_clan, own, unpicked))
     named = _named(rules, character, sheet)
-    predator = predator_of(rules, sheet)
     return Layout(
         lineage=lineage(rules, sheet),
         concept=character.concept,
@@ -194,7 +199,7 @@ def lay_out(
         named={str(KIND_NAMES[kind]): x for kind, x in named.items() if kind not in ARTS},
         particulars=particulars(rules, character, sheet),
         blood=_bane(rules, sheet) | (blood_figures(rules, sheet, state) if state else {}),
-        hunting=f"{predator.name}: {describe.facts(predator)}" if predator else "",
+        hunting=_hunting(rules, sheet),
         terms=_terms(rules, character, sheet),
     )
 

@@ -172,7 +172,7 @@ def targets_ticks(rules: Rules, power: Power, target: Target) -> list[Tick]:
 
 
 def check_targets_prices(
-    rules: Rules, power: Power, targets: Sequence[Target], ticked: Collection[str]
+    rules: Rules, power: Power, targets: Sequence[Target], ticked: Sequence[str]
 ) -> Iterator[Refusal]:
     """A defence that costs a Rouse check is closed to a target who can make none."""
     for target in targets:

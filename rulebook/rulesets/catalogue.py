@@ -181,6 +181,7 @@ class Trait(Listing):
     excludes: Lines = ()
     grants: Lines = ()
     figures: Short = ""
+    figures_by_dots: Lines = ()  # the same for each of `dots` alone, which is what a sheet shows
     humanity: Annotated[int, Field(ge=-3, le=3)] = 0
     max_potency: Annotated[int, Field(ge=0, le=10)] = 0
     free_advantages: Annotated[tuple[Points, ...], Field(max_length=5)] = ()  # by its dots

@@ -25,6 +25,7 @@ def _of_entry(entry: Listing) -> Iterator[str]:
             yield from (entry.remark, entry.challenge_remark, entry.words)
         case Trait():
             yield entry.figures
+            yield from entry.figures_by_dots
             lines = [line.rpartition(": ")[2] for line in (*entry.prerequisites, *entry.excludes)]
             for grant in entry.grants:  # each thing that it offers, without the dots
                 lines += re.sub(r" \d+$", "", grant).split(" or ")
@@ -40,6 +41,14 @@ def shipped() -> frozenset[str]:
         found.update(stock.name for stock in rules.tables.stock.values())
         found.update(slug.replace("-", " ") for slug in rules.creatures)
     return frozenset(found - {""})
+
+
+def own_figures(entry: Trait, dots: int) -> str:
+    """For one who has so many dots, unless the club has written figures of its own."""
+    by_dots = dict(zip(entry.dots, entry.figures_by_dots, strict=False))
+    if dots in by_dots and entry.figures in shipped():
+        return translated(by_dots[dots])
+    return translated(entry.figures)
 
 
 def translated(text: str) -> str:

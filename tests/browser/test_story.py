@@ -67,7 +67,7 @@ def test_a_period_from_actions_to_release(browse):
     sam.get_by_label("What the players read").fill("The docks are haunted.")
     sam.get_by_label("What is true").fill("It is Holt.")
     sam.get_by_label("By trait").check()
-    sam.get_by_label("Who has").fill("Streetwise 3")
+    sam.get_by_label("Who has", exact=True).fill("Streetwise 3")
     expect(sam.locator("#reached")).to_have_text("Now it would reach 1 recipient. Isolde")
     button(sam, "Save to send later")
     expect(sam.get_by_text("Saved, to be sent")).to_be_visible()

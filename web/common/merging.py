@@ -1,7 +1,7 @@
 """Forms that edit a record, and keep what somebody else saved while they were open."""
 
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
 from django import forms
@@ -29,7 +29,9 @@ def _untouched(field: forms.BoundField) -> list[str]:
 
 def _as_read(field: forms.Field, values: list[str]) -> str:
     """A choice by its label, since its value is a code."""
-    labels = {str(x): str(label) for x, label in flatten_choices(getattr(field, "choices", ()))}
+    choices: Any = getattr(field, "choices", ())
+    offered: Iterable[tuple[object, object]] = flatten_choices(choices)
+    labels = {str(value): str(label) for value, label in offered}
     return ", ".join(labels.get(value, value) for value in values)
 
 

@@ -3,6 +3,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from characters.models import Character
 from characters.services.sheets import edit_character
+from chronicles.services.catalogue import correct_listing
 from conflicts.services.status import set_status
 from tests.cast import Api, as_posted, signed_in
 from web.sheets.forms.editing import NotesForm
@@ -101,6 +102,17 @@ def test_the_sheet_shows_her_disciplines_before_her_trackers(cast):
     imre = cast.vampire("Imre", "ventrue", cast.player, dominate=["compel"])
     page = signed_in(cast.player).get(cast.url("sheet", imre.pk)).text
     assert page.index("Ventrue") < page.index("Dominate") < page.index('data-tracker="health"')
+
+
+def test_a_sheet_gives_the_figure_for_her_own_dots_or_else_the_clubs(cast):
+    imre = cast.vampire("Imre", "ventrue", cast.player)
+    edit_character(cast.storyteller, imre, {"background:resources": 2}, reason="An heirloom")
+    url = cast.url("sheet", imre.pk)
+    page = signed_in(cast.player).get(url).text
+    assert "$20,000 a month" in page
+    assert "$2,500" not in page
+    correct_listing(cast.admin, "traits", "background:resources", {"figures": "Ask the banker"})
+    assert "Ask the banker" in signed_in(cast.player).get(url).text
 
 
 def test_a_direct_edit_needs_a_reason_and_is_journalled(cast):

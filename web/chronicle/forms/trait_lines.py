@@ -1,5 +1,6 @@
 """A listed trait's prerequisites, rivals and free dots. The form writes their lines for her."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -18,7 +19,11 @@ HEADINGS = {
     "excludes": _("Cannot be taken with"),
     "grants": _("Comes with"),
 }
-IN_WORDS = {"prerequisites": describe.prerequisite, "excludes": str, "grants": describe.grant}
+IN_WORDS: dict[str, Callable[[str], str]] = {
+    "prerequisites": describe.prerequisite,
+    "excludes": str,
+    "grants": describe.grant,
+}
 NEW_ROWS = 2
 
 
