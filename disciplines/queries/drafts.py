@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from functools import cached_property
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
-from characters.models.character import UNAPPROVED
+from characters.models.character import UNAPPROVED, publicly_known
 from characters.queries import story
 from characters.queries.history import sheet_before
 from characters.queries.ledger import Balance, balance
@@ -18,6 +20,7 @@ from disciplines.queries import summaries
 from disciplines.queries.buyer import Buyer
 from rulebook.character.sheet import IDENTITY, Sheet
 from rulebook.core.refusals import Flag, Refusal, flag
+from rulebook.core.words import fold
 from rulebook.learning import creation
 from rulebook.learning.allowances import Count, counts
 from rulebook.learning.awards import check_funds
@@ -72,7 +75,7 @@ class DraftBuyer(Buyer):
     def has_blanks(self) -> bool:
         told = story.by_part(self.character)
         lacking = any(creation.lacking(self.rules, self.character.sheet, told))
-        return lacking or any(count.left for count in self.counts)
+        return lacking or any(count.left or not count.met for count in self.counts)
 
     @cached_property
     def breaches(self) -> list[Refusal]:
@@ -90,7 +93,10 @@ class DraftBuyer(Buyer):
         if original := character.rewrite_of:
             found[:0] = creation.rewrite_flags(rules, original.sheet, self.sheet)
         if character.creature == "ghoul" and not character.domitor_id:
-            found.append(flag("incomplete", _("Still to be given: a domitor.")))
+            found.append(flag("incomplete", _("Still to choose: a domitor.")))
+        others = namesakes(character.chronicle_id, character.name)
+        if character.is_unapproved and others.exclude(pk=character.rewrite_of_id).exists():
+            found.append(flag("same-name", _("Another character has this name.")))
         return found
 
     def flags_to(self, member: Member) -> list[Flag]:
@@ -140,6 +146,12 @@ class DraftBuyer(Buyer):
     def check_spending(self) -> list[Refusal]:
         funds = check_funds(self.character.name, self.balance.held, self.balance.unspent)
         return [*(refusal for x in self.priced for refusal in x.refusals), *funds]
+
+
+def namesakes(chronicle_id: UUID, name: str) -> QuerySet[Character]:
+    """Only those whom everybody knows, or a name would find out the storytellers' own."""
+    known = Character.objects.filter(publicly_known(), chronicle=chronicle_id)
+    return known.filter(folded_name=fold(name))
 
 
 MAX_DRAFTS = 10

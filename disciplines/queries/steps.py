@@ -16,7 +16,7 @@ from rulebook.rulesets.rules import Rules
 # For each step: its name, and the counts, kinds of trait and other fields that belong to it.
 STEPS = {
     "blood": (
-        _("Clan"),
+        _("Basics"),
         "rest name creature clan generation potency humanity domitor "
         "sect covenant mask dirge mystery",
     ),
@@ -31,7 +31,7 @@ STEPS = {
         " ".join([*story.STORY_NAMES, "detail new_label new_detail signs public_notes notes"]),
     ),
 }
-TERMS = {"blood": "clan", "powers": "discipline", "predator": "predator_type"}
+TERMS = {"powers": "discipline", "predator": "predator_type"}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
-from characters.models.character import publicly_known
 from characters.queries import story
 from characters.services import deaths, journal
 from characters.services.awards import OPENING_XP, award_entry
@@ -20,9 +19,9 @@ from chronicles.core.shown import check_shown
 from chronicles.models import Invite, Member, Role
 from chronicles.services.invites import create_invite
 from disciplines.models import ReadyMade, WalkInCode
+from disciplines.queries.drafts import namesakes
 from disciplines.queries.shelf import TAKEN, ShelfItem, shelf_item, walk_in_invite, why_not_take
 from rulebook.character.sheet import Sheet
-from rulebook.core.words import fold
 from rulebook.learning.creation import starting_xp
 
 MAX_OWN = 100
@@ -110,9 +109,8 @@ def take_ready_made(member: Member, slug: str, name: str, shown: str | None = No
     if not item.is_offered:
         raise Conflict(_("That one is not on the shelf. Choose another."))
     check_shown(shown, item.summary)
-    known = Character.objects.filter(publicly_known(), chronicle=member.chronicle_id)
-    if known.filter(folded_name=fold(name)).exists():
-        raise ValidationError({"name": _("Another character has that name. Add a surname.")})
+    if namesakes(member.chronicle_id, name).exists():
+        raise ValidationError({"name": _("Another character has that name. Choose another.")})
     fields: dict[str, Any] = {**item.story, "names": item.row.names, "may_rebuild": True}
     character = open_sheet(member, item.sheet, name=name, player=member, **fields)
     reason = _("Taken from the ready-made characters")

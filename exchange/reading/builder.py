@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop, override
+from django.utils.translation import gettext_lazy, gettext_noop, ngettext, override
 
 from characters.models.character import named_trait
 from characters.queries import story
@@ -351,7 +351,12 @@ class SheetBuilder:
                 name = rules.disciplines[slug].name
                 count = picked.count(slug)
                 if dots > count:
-                    self.warn(_("%(name)s has a power still to be picked."), name=name)
+                    message = ngettext(
+                        "%(name)s has a power still to be picked.",
+                        "%(name)s has %(count)d powers still to be picked.",
+                        dots - count,
+                    )
+                    self.warn(message, name=name, count=dots - count)
                 elif dots < count:
                     message = _(
                         "%(name)s %(dots)d has %(count)d powers, more than its dots. They are kept."

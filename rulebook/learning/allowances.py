@@ -66,9 +66,9 @@ def _dots_left(count: int) -> str:
 
 
 def _tally(ratings: Iterable[int]) -> str:
-    """“1 at ●●●●, 3 at ●●●”."""
+    """“1 with 4 dots, 3 with 2 dots”."""
     tally = sorted(Counter(filter(None, ratings)).items(), reverse=True)
-    parts = (_("%(n)d at %(dots)s") % {"n": n, "dots": "●" * rating} for rating, n in tally)
+    parts = (_("%(n)d with %(dots)s") % {"n": n, "dots": _dots(rating)} for rating, n in tally)
     return ", ".join(x.replace(" ", "\N{NO-BREAK SPACE}") for x in parts) or _("none")
 
 
@@ -81,9 +81,14 @@ def _spread(
         wanted = _tally(spread.ratings)
         found = _tally(ratings)
         left = Counter(spread.ratings) - Counter(ratings)
-        return Count(
-            kind, name, wanted, found, wanted == found, _tally(left.elements()) if left else ""
-        )
+        unchosen = min(spread.ratings) if len(spread.ratings) == len(ratings) else 0
+        surplus = [
+            x for x in (Counter(ratings) - Counter(spread.ratings)).elements() if x > unchosen
+        ]
+        if surplus:
+            found = _("too many (%(surplus)s)") % {"surplus": _tally(surplus)}
+            return Count(kind, name, wanted, found, met=False)
+        return Count(kind, name, wanted, found, not left, _tally(left.elements()) if left else "")
     added = [sum(group) - spread.free * len(group) for group in rated]
     wanted = _("add %(first)d dots to one group, %(second)d to another and %(third)d to the last")
     wanted %= dict(zip(("first", "second", "third"), spread.by_group, strict=True))
@@ -155,7 +160,9 @@ def _disciplines(rules: Rules, sheet: Sheet) -> Count:
         met = all(n == 1 and slug in brought for slug, n in dots.items())
     else:
         if shape := creation.in_clan_ratings:
-            wanted = _("in-clan %(shape)s, and one more dot anywhere") % {"shape": _tally(shape)}
+            wanted = _("of your clan’s own, %(shape)s. Then one more dot in any") % {
+                "shape": _tally(shape)
+            }
             best = [*sorted(own, reverse=True), *[0] * len(shape)]
             met = all(have >= need for have, need in zip(best, shape, strict=False))
         else:
@@ -276,11 +283,13 @@ def _advantages(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
 def _merits(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
     merits, flaws = (sum(_own(rules, sheet, granted, x).values()) for x in ("merit", "flaw"))
     most = rules.ruleset.creation.flaw_dots
+    found = _("%(merits)s, against %(flaws)s of flaws")
+    found %= {"merits": _dots(merits), "flaws": _dots(flaws)}
     return Count(
         "merit",
         _("Merits"),
         _("each dot of flaws pays for a dot of merits, up to %(n)d") % {"n": most},
-        _("%(merits)d taken, %(flaws)d paid for") % {"merits": merits, "flaws": flaws},
+        found if merits or flaws else _("none, which is allowed"),
         merits <= min(flaws, most),
         _dots_left(min(flaws, most) - merits),
     )
@@ -300,6 +309,14 @@ def _pairs(rules: Rules, sheet: Sheet) -> Count | None:
         left >= 0 and held["merit"] <= most,
         str(left) if left > 0 else "",
     )
+
+
+def starting_ratings(rules: Rules, kind: str) -> range:
+    """What her free dots can make of an Attribute or a Skill. Empty for any other kind."""
+    creation = rules.ruleset.creation
+    if spread := {"attribute": creation.attributes, "skill": creation.skills}.get(kind):
+        return range(1 if kind == "attribute" else 0, max(spread.ratings, default=5) + 1)
+    return range(0)
 
 
 def given_ratings(rules: Rules, sheet: Sheet) -> dict[str, int]:

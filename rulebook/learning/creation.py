@@ -212,7 +212,7 @@ def flags(
         if listed.lacks_sphere(rules, trait):
             missing.append(_("a sphere for %(name)s") % {"name": trait_name(rules, trait)})
     if missing:
-        found.append(flag("incomplete", _("Still to be given: %(what)s."), what=", ".join(missing)))
+        found.append(flag("incomplete", _("Still to choose: %(what)s."), what=", ".join(missing)))
     for grant, _left in grants.predators_cover(rules, sheet).open:
         found.append(
             flag(

@@ -1,7 +1,7 @@
 """What a sheet in play is still owed for nothing, as when a roster gave dots and no powers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -32,6 +32,15 @@ def empty_dots(rules: Rules, sheet: Sheet) -> dict[str, list[int]]:
         if empty and (rules.ruleset.picks_powers or rules.disciplines[slug].rites == "rite"):
             found[slug] = empty
     return found
+
+
+def how_to_pick(empty: Sequence[int]) -> str:
+    """For one Discipline's empty dots."""
+    each = (
+        _("one of level 1") if dot == 1 else _("one of level %(level)d or lower") % {"level": dot}
+        for dot in empty
+    )
+    return _("Pick %(powers)s.") % {"powers": _(", and ").join(each)}
 
 
 def _for_empty_dots(rules: Rules, sheet: Sheet) -> Iterator[Power]:
@@ -132,10 +141,19 @@ def _has_room(rules: Rules, sheet: Sheet, trait: str, rating: int) -> bool:
     return bool(power and power_price(rules, sheet, power) == FREE)
 
 
-def _check(rules: Rules, sheet: Sheet, trait: str, rating: int) -> list[Refusal]:
+def _no_room(rules: Rules, start: Sheet, trait: str) -> Refusal:
+    power = rules.powers.get(trait.removeprefix("power:"))
+    if power and (empty := empty_dots(rules, start).get(power.discipline or "")):
+        name = trait_name(rules, f"discipline:{power.discipline}")
+        message = _("Those powers of %(name)s do not fit its dots. %(how)s")
+        return refuse("no-gap", message, name=name, how=how_to_pick(empty))
+    return refuse("no-gap", _("The sheet has no room for %(name)s."), name=trait_name(rules, trait))
+
+
+def _check(rules: Rules, start: Sheet, sheet: Sheet, trait: str, rating: int) -> list[Refusal]:
+    """`sheet` is the one at the `start`, with the answers that fit so far."""
     if not _has_room(rules, sheet, trait, rating):
-        message = _("The sheet has no room for %(name)s. Choose fewer, or another.")
-        return [refuse("no-gap", message, name=trait_name(rules, trait))]
+        return [_no_room(rules, start, trait)]
     if _is_choice(rules, trait):
         return new_breaches(rules, sheet, sheet.with_ratings({trait: rating}))
     return check_buying(rules, sheet, Purchase(trait))
@@ -149,8 +167,8 @@ def fill_gaps(rules: Rules, sheet: Sheet, answers: Mapping[str, int]) -> Filled:
         filled.refusals = []
         before = filled.sheet
         for trait, rating in list(waiting.items()):
-            if refusals := _check(rules, filled.sheet, trait, rating):
-                filled.refusals += refusals
+            if refusals := _check(rules, sheet, filled.sheet, trait, rating):
+                filled.refusals += [x for x in refusals if x not in filled.refusals]
                 continue
             del waiting[trait]
             filled.sheet = filled.sheet.with_ratings({trait: rating})

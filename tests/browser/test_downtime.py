@@ -85,7 +85,7 @@ def test_a_player_makes_a_character_and_a_storyteller_approves(cast, browse):
     storyteller = browse(cast.storyteller)
     page.goto(cast.url("home"))
     tap(page, "Make a character", "link")
-    page.get_by_label("Name").fill("Cosima")
+    page.get_by_label("Name", exact=True).fill("Cosima")
     page.get_by_role("radio", name="Malkavian").check()
     tap(page, "Next")
     tap(page, "Disciplines")

@@ -174,8 +174,11 @@ def test_dots_are_big_enough_to_tap_and_each_step_can_be_filled_in_with_no_scrip
         assert min(box["width"], box["height"]) >= 44
         assert box["x"] + box["width"] <= 360
     rate(page, "Wits", 4)
-    page.get_by_role("button", name="Fill in the rest for me").click()
+    page.get_by_role("button", name="Fill in this step").click()
     expect(page.get_by_text("Filled in.")).to_be_visible()
     draft.refresh_from_db()
     assert (draft.traits["attribute:wits"], draft.traits["attribute:strength"]) == (4, 3)
     assert not draft.sheet.of_kind("skill")
+    expect(page.get_by_role("radiogroup", name="Wits").get_by_role("radio")).to_have_count(4)
+    page.get_by_role("button", name="Fill in the rest for me").click()
+    expect(page.get_by_role("heading", name="By the rules")).to_be_visible()

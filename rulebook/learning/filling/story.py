@@ -12,7 +12,12 @@ from rulebook.rulesets.rules import Rules
 def _suggestions() -> dict[str, list[str]]:
     """Model-labelled."""
     return {
-        "convictions": [_("Never leave a debt unpaid")],
+        "convictions": [
+            _("Never leave a debt unpaid"),
+            _("Protect those who cannot fight"),
+            _("Keep every promise"),
+            _("Never take a life in anger"),
+        ],
         "touchstones": [
             _("An old friend who asks no questions"),
             _("A neighbour who leaves the light on"),
@@ -35,7 +40,10 @@ def fill_story(
     if concept and not story.get("concept"):
         grown["concept"] = _(concept)
     due = lines_due(rules, sheet, story)
-    for part, suggested in _suggestions().items():
+    place = sorted(rules.clans).index(sheet.clan) if sheet.clan in rules.clans else 0
+    for part, lines in _suggestions().items():
+        first = place % len(lines)  # so that the clans do not all tell one story
+        suggested = lines[first:] + lines[:first]
         written = story.get(part, ())
         if len(written) < due.get(part, 0):
             grown[part] = [*written, *(x for x in suggested if x not in written)][: due[part]]

@@ -170,7 +170,8 @@ def test_a_ghoul_gets_powers_and_no_dots():
 def test_her_story_gets_a_touchstone_for_each_conviction_and_keeps_her_words():
     told = {"concept": ["A nun"], "convictions": ["One", "Two"], "touchstones": ["Her abbess"]}
     grown = fill_story(LOTN, vampire("ventrue"), told)
-    assert grown == {"touchstones": ["Her abbess", "An old friend who asks no questions"]}
+    assert list(grown) == ["touchstones"]
+    assert (grown["touchstones"][0], len(set(grown["touchstones"]))) == ("Her abbess", 2)
 
 
 @BOTH
@@ -189,3 +190,11 @@ def test_a_restricted_power_is_left_for_her_to_pick_and_the_rest_is_filled():
     first_level = [x for x in LOTN.powers_of("celerity") if x.level == 1]
     sheet = fill(closing(LOTN, "restricted", *first_level), vampire("brujah", celerity=1), "powers")
     assert (sum(sheet.of_kind("discipline").values()), len(sheet.of_kind("power"))) == (4, 3)
+
+
+def test_a_rating_that_is_too_high_is_named_rather_than_what_is_left():
+    attributes = counts(LOTN, vampire("brujah", strength=4, wits=4))[0]
+    assert (attributes.found.split(), attributes.left) == (
+        ["too", "many", "(1", "with", "4", "dots)"],
+        "",
+    )

@@ -31,3 +31,11 @@ def test_a_draft_that_has_been_sent_is_not_filled_in(cast):
     draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Cosima", "brujah"))
     assert Api(cast.player).post(f"drafts/{draft.pk}/fill/").status_code == 409
     assert Api(cast.player).post(f"drafts/{draft.pk}/fill/", step="hats").status_code == 400
+
+
+def test_a_draft_with_the_name_of_a_known_character_is_flagged(cast):
+    cast.vampire("Lola Vane", "toreador", cast.other)
+    cast.vampire("Hidden", "toreador")
+    for name, is_flagged in (("lola vane", True), ("Hidden", False)):
+        flags = Api(cast.player).post("drafts/", name=name).json()["flags"]
+        assert ("same-name" in {x["code"] for x in flags}) == is_flagged

@@ -12,13 +12,14 @@ from characters.queries.story import STORY_NAMES
 from characters.services.sheets import PLAYERS_FIELDS, edited
 from chronicles.models import Member
 from disciplines.queries.steps import step_of
-from rulebook.character.sheet import Sheet, is_thin_blooded
+from rulebook.character.sheet import Sheet, is_in_clan, is_thin_blooded, kind_of
 from rulebook.core.refusals import Refusal
 from rulebook.core.words import title
-from rulebook.learning.allowances import FOR_XP_ONLY, given_ratings
+from rulebook.learning.allowances import FOR_XP_ONLY, given_ratings, starting_ratings
 from rulebook.learning.creation import check_pick
 from rulebook.learning.prices import RITUAL_KINDS
 from rulebook.rulesets.catalogue import Listing
+from web.common.dots import Dots, dots_label
 from web.common.forms import Chips, Form
 from web.common.merging import normalised
 from web.drafts.forms.cards import explain, show_as_cards
@@ -67,7 +68,7 @@ class DotsForm(SheetForm):
         self.tabs = Tabs(QueryDict())
         for name in PLAYERS_FIELDS if character.rewrite_of_id else ():
             self.fields.pop(name, None)  # they stay on the sheet that is being played
-        for name in ("generation", *member.rules.ruleset.choices, *STORY_NAMES):
+        for name in ("clan", "generation", *member.rules.ruleset.choices, *STORY_NAMES):
             if name in self.fields:
                 explain(member.rules, self.fields[name], name)
 
@@ -90,11 +91,20 @@ class DotsForm(SheetForm):
             creatures.append((sheet.creature, title(sheet.creature)))
         self.fields["creature"].widget = Chips()
         self.set_choices(creature=creatures)
+        self._offer_only_legal_dots()
         for kind in ("clan", *rules.ruleset.choices):
             show_as_cards(rules, self.fields[kind], kind)
         for field in self.fields.values():
             if isinstance(field, TraitsField):
                 field.check = self.refusals_of
+
+    def _offer_only_legal_dots(self) -> None:
+        """A rating that she has already stays on offer, so that it can be seen and changed."""
+        for name, field in self.fields.items():
+            if legal := starting_ratings(self.member.rules, kind_of(name)):
+                now = self.character.sheet.rating(name)
+                ratings = range(min(legal[0], now), max(legal[-1], now) + 1)
+                field.widget = Dots(field.widget.attrs, [(n, dots_label(n)) for n in ratings])
 
     def _generations(self, sheet: Sheet) -> list[tuple[int, str]]:
         house = self.member.rules.house
@@ -165,6 +175,15 @@ class DotsForm(SheetForm):
         self.is_valid()
         return edited(self.member.rules, self.character, self.edits())
 
+    def _is_of_another_art(self, name: str) -> bool:
+        """Rituals or ceremonies, whose Discipline neither she nor her clan has."""
+        rules = self.member.rules
+        sheet = self.so_far
+        kind = name.removeprefix("named:")
+        arts = [slug for slug, x in rules.disciplines.items() if x.rites == kind]
+        is_hers = any(sheet.dots(slug) or is_in_clan(rules, sheet, slug) for slug in arts)
+        return bool(arts) and not (is_hers or sheet.of_kind(kind))
+
     def parted(self, step: str) -> dict[str, list[forms.BoundField]]:
         """The step's own fields, its lists of traits, and the fields that it carries hidden."""
         rules = self.member.rules
@@ -184,11 +203,16 @@ class DotsForm(SheetForm):
         cards = [x for x in shown if x.widget_type == "cards"]
         lists: list[forms.BoundField] = [x for x in shown if isinstance(x, BoundTraits)]
         plain = [x for x in shown if x not in (*cards, *lists)]
-        folded = [x for x in plain if step == "story" and x.name not in STORY_NAMES]
+        asked = {"generation", "chosen_discipline", "potency", "humanity", *STORY_NAMES}
+        if sheet.creature == "ghoul":
+            asked.add("domitor")
+        # Her name was asked for on the way in, and the rest of these can wait.
+        folded = [x for x in plain if step in ("blood", "story") and x.name not in asked]
         return {
             "own": [x for x in plain if x not in folded],
             "folded": folded,
             "cards": cards,
             "lists": lists,
+            "other_arts": [x for x in lists if self._is_of_another_art(x.name)],
             "carried": [x for x in self if x not in shown],
         }

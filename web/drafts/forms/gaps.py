@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from characters.models.character import named_trait
 from characters.queries import story
@@ -21,17 +20,6 @@ from web.drafts.forms.cards import FIELD_TEMPLATE, Card, ManyCards, explain, sho
 from web.sheets.forms.editing import story_field
 from web.sheets.forms.sheet import listing_choices
 from web.sheets.forms.traits import labelled
-
-
-def _how_many(levels: list[int]) -> str:
-    if len(levels) == 1:
-        return _("Pick 1, of level %(level)d at most.") % {"level": levels[0]}
-    message = ngettext(
-        "Pick %(count)d, for dot %(dots)s. A dot brings a power of its own level or lower.",
-        "Pick %(count)d, for dots %(dots)s. A dot brings a power of its own level or lower.",
-        len(levels),
-    )
-    return message % {"count": len(levels), "dots": ", ".join(map(str, levels))}
 
 
 class GapsForm(Form):
@@ -68,7 +56,7 @@ class GapsForm(Form):
             field = forms.MultipleChoiceField(
                 label=f"{self.rules.disciplines[slug].name} {self.sheet.dots(slug)}",
                 choices=[(x.slug, x.name) for x in powers],
-                help_text=_how_many(empty[slug]),
+                help_text=gaps.how_to_pick(empty[slug]),
                 template_name=FIELD_TEMPLATE,  # type: ignore[call-arg]
             )
             field.widget = ManyCards(

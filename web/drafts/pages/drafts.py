@@ -88,10 +88,9 @@ def dots(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     elif request.POST and form.is_valid():
         with form.catching():
             drafts.revise_draft(member, character, form.edits(), names=form.names())
-            if (filled := request.POST.get("fill", "")) in STEPS:
-                return done(
-                    request, _fill(member, character, filled), _step_url(member, id, filled)
-                )
+            if filled := request.POST.get("fill"):
+                message = _fill(member, character, filled if filled in STEPS else "")
+                return done(request, message, _step_url(member, id, filled))
             stays = request.POST.keys() & {"add", "predator", "stay"}
             step = (asked or "blood") if stays else request.POST.get("step", "")
             message = "" if step in STEPS else _("Saved. It is not submitted yet.")
