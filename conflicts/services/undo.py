@@ -147,7 +147,9 @@ def _undo_spans(member: Member, deed: Deed) -> None:
     _pass_on_conditions(member, deed)
     for dependent in (Attention, Piercing, Condition):  # the panels would not hear of a cascade
         dependent.objects.filter(effect__began_by=deed).delete()
-    Memory.objects.filter(about__in=Effect.objects.filter(began_by=deed).values("pk")).delete()
+    for pk, words in Effect.objects.filter(began_by=deed).values_list("pk", "words"):
+        if words:  # the belief that it planted. One that a storyteller has worded is hers
+            Memory.objects.filter(about=pk, believes=words).delete()
     for model in (Attention, Effect, Condition):
         model.objects.filter(began_by=deed).delete()
     for place in (Scene, Combat):
