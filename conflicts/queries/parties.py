@@ -207,7 +207,7 @@ def check_ticks(given: Iterable[str], offered: Iterable[Tick]) -> None:
 
 
 def match_proposed(snapshot: Snapshot, member: Member, proposal: Challenge) -> Matchup:
-    """Effects and Conditions now. Hiding since it was proposed counts as leaving."""
+    """As things stand now. Hiding since it was proposed counts as leaving."""
     matchup = match(snapshot, member, proposal.character, proposal.target, proposal.tried)
     here = snapshot.present[proposal.scene_id] if proposal.scene_id else set()
     both_here = proposal.character_id in here and proposal.target_id in here

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Kind
@@ -111,8 +112,9 @@ class DraftBuyer(Buyer):
 
     @cached_property
     def contents(self) -> dict[str, str]:
-        """For staff."""
-        return summaries.contents(self.rules, self.character, self.sheet, staff=True)
+        """For staff. In English, since it is stored and compared for a later reader."""
+        with translation.override(None):
+            return summaries.contents(self.rules, self.character, self.sheet, staff=True)
 
     def changes(self, member: Member) -> list[summaries.Change]:
         """Since it was sent back. For staff, since an earlier player's words may be among them."""

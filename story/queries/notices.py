@@ -60,7 +60,7 @@ class Recipients:
 
 
 def recipients(member: Member, to: Audience) -> Recipients:
-    """Effects and Conditions now. For staff."""
+    """As things stand now. For staff."""
     found = Character.objects.open_to(member).active()
     members = []
     if to.everyone:

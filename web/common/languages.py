@@ -15,7 +15,8 @@ def _language_of(request: HttpRequest) -> str:
     if not isinstance(user, User):
         return asked
     # Not for a poll: two open devices that differ would write by turns, every few seconds.
-    if "HTTP_ACCEPT_LANGUAGE" in request.META and not is_htmx(request):
+    # Nor for a program, which asks for no language or for any.
+    if request.headers.get("Accept-Language", "*") != "*" and not is_htmx(request):
         remember_browser_language(user, asked)
     return user.chosen_language or asked
 

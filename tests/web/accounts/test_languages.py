@@ -15,6 +15,7 @@ from characters.services.games import schedule_game
 from chronicles.models import Message, User
 from chronicles.services.accounts import choose_language
 from conflicts.services.scenes import start_scene
+from disciplines.services import drafts
 from story.services.notices import write_notice
 from story.services.pings import send_word
 from tests.cast import Api, signed_in
@@ -108,7 +109,15 @@ def test_a_poll_or_a_program_does_not_change_the_language_of_her_mail(cast):
     browser.get("/account/", headers=ASKS)
     browser.get(cast.url("tonight"), headers=HTMX | {"Accept-Language": "en"})
     Api(cast.player).client.get(LANGUAGE, headers={"Accept-Language": "en"})
+    browser.get("/account/", headers={"Accept-Language": "*"})
     assert User.objects.get(handle="pia").message_language == CODE
+
+
+def test_a_draft_sent_back_in_one_language_is_unchanged_in_another(cast):
+    draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Cosima", "ventrue"))
+    with translation.override(CODE):
+        drafts.return_draft(cast.storyteller, draft, "Name a sire")
+    assert Api(cast.storyteller).get(f"drafts/{draft.pk}/").json()["changes"] == []
 
 
 @pytest.mark.slow
