@@ -26,7 +26,7 @@ MOST_GROWTH = 1.5
 YEARS = (1, 10)
 WORST = 10
 ROUNDS = 2  # more, for a row that may miss
-LONG = 1.0  # seconds. What takes longer is timed once
+LONG = 1.0  # seconds, after which a row is not timed again
 # Whoever reads these has the books of every character checked.
 AUDITS = {"audit", "api:audit"}
 GZIP = b"\x1f\x8b"
@@ -153,7 +153,9 @@ def _time_row(
             found.append(visit.seconds)
         timing = Timing(name, *map(min, times), floor=median([*floors, min(floor)]))
         is_clear = timing.ratio < MOST_TIME * 0.9 and timing.growth < MOST_GROWTH * 0.9
-        if sum(times[-1]) > LONG or (turn and is_clear):  # the first turn loads code
+        is_long = sum(times[-1]) > LONG
+        # The first turn loads code and fills caches, which matters little to a long file.
+        if (is_long and visits[-1].is_file) or (turn and (is_clear or is_long)):
             break
     floors.append(min(floor))
     return timing, visits

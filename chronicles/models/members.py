@@ -205,9 +205,14 @@ class Member(Record):
         if self._narration:
             self.narrate()
 
+    @cached_property
+    def _may_be_guest(self) -> bool:
+        """Few are, and this is quicker to ask."""
+        return self.role == Role.PLAYER and self.characters.filter(visitor=True).exists()
+
     @property
     def is_guest(self) -> bool:
-        return Member.objects.guests().contains(self)
+        return self._may_be_guest and Member.objects.guests().contains(self)
 
     @property
     def is_only_admin(self) -> bool:
@@ -230,9 +235,7 @@ class Member(Record):
 
     @cached_property
     def is_past_guest(self) -> bool:
-        if self.role != Role.PLAYER or not self.characters.filter(visitor=True).exists():
-            return False
-        return Member.objects.past_guests().filter(pk=self.pk).exists()
+        return self._may_be_guest and Member.objects.past_guests().contains(self)
 
     @property
     def may_audit(self) -> bool:

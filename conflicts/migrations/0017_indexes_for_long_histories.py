@@ -35,10 +35,6 @@ class Migration(migrations.Migration):
             index=models.Index(fields=['chronicle', 'kind', 'number'], name='conflicts_d_chronic_e76104_idx'),
         ),
         migrations.AddIndex(
-            model_name='deed',
-            index=models.Index(fields=['chronicle', 'created_at'], name='conflicts_d_chronic_3d60c7_idx'),
-        ),
-        migrations.AddIndex(
             model_name='scene',
             index=models.Index(fields=['ended_at'], name='conflicts_s_ended_a_869269_idx'),
         ),

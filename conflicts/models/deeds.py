@@ -128,10 +128,8 @@ class Deed(NightRecord):
     class Meta:
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["chronicle", "number"], name="deed_order")]
-        indexes = [
-            models.Index(fields=["chronicle", "kind", "number"]),
-            models.Index(fields=["chronicle", "created_at"]),
-        ]
+        # None by time: SQLite would use it, and sort the whole log to find its last line.
+        indexes = [models.Index(fields=["chronicle", "kind", "number"])]
 
     def touches(self, fields: Collection[str] | None) -> Iterator[object]:
         yield from super().touches(fields)

@@ -109,8 +109,9 @@ class NightsEnd:
         day = (now - timedelta(hours=12)).date()
         began = datetime.combine(day, time.min, now.tzinfo)
         deeds = Deed.objects.filter(chronicle=self.member.chronicle_id)
-        played = deeds.filter(created_at__gte=began, created_at__lt=began + timedelta(days=1))
-        if self.member.chronicle.games.filter(date=day).exists() or played.exists():
+        last = deeds.filter(created_at__lt=began + timedelta(days=1)).first()
+        played = last and last.created_at >= began
+        if played or self.member.chronicle.games.filter(date=day).exists():
             return day
         return now.date()
 

@@ -63,6 +63,8 @@ def present_in_each(member: Member, scenes: Collection[Scene]) -> dict[UUID, lis
     for ended in {bool(x.ended_at) for x in scenes}:
         alike = [x for x in scenes if bool(x.ended_at) == ended]
         here = _perceived(member, ended).filter(presences__scene__in=alike)
+        if ended:  # a past scene is only listed, and a hundred of them hold many sheets
+            here = here.only("name")
         for character in here.annotate(scene_id=F("presences__scene")):
             found[character.scene_id].append(character)  # type: ignore[attr-defined]
     return found

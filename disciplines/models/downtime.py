@@ -124,6 +124,7 @@ class DowntimeAction(Alterable, Record):
             models.Index(fields=["chronicle", "created_at"]),
             models.Index(fields=["chronicle", "period", "status"]),
             models.Index(fields=["character", "status", "decided_at"]),
+            models.Index(fields=["character", "period", "status"]),
         ]
 
     def as_believed(self, belief: str) -> dict[str, Any]:

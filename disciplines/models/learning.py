@@ -158,6 +158,7 @@ class Request(Decidable):
         indexes = [
             models.Index(fields=["chronicle", "status", "created_at"]),
             models.Index(fields=["chronicle", "created_at"]),
+            models.Index(fields=["character", "period"]),
         ]
         constraints = [
             models.UniqueConstraint(

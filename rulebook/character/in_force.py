@@ -10,13 +10,14 @@ from rulebook.character.sheet import Sheet
 from rulebook.character.state import Source, State, source_of
 from rulebook.core.dice import Part
 from rulebook.core.words import slugify
-from rulebook.rulesets.circumstances import group_of, hold, results
+from rulebook.rulesets import circumstances
+from rulebook.rulesets.circumstances import group_of, hold
 from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
 from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Blood, Rules
 
 C = TypeVar("C", bound=Clause)
-RESULTS = frozenset(results())
+RESULTS = frozenset(circumstances.RESULTS)
 
 
 class Tick(NamedTuple):

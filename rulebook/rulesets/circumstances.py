@@ -7,71 +7,60 @@ They come in groups. Of each group that `when` names, one must hold: `by-brawl`,
 from collections.abc import Iterable, Set
 from functools import lru_cache
 
-from rulebook.core.words import _
+from rulebook.core.words import gettext_noop
 
 ATTRIBUTES = frozenset(
     {"strength", "dexterity", "stamina"}
     | {"charisma", "presence", "manipulation", "composure"}
     | {"intelligence", "wits", "resolve"}
 )
-
-
-def doings() -> dict[str, str]:
-    """What she is doing. An attack is also `by-SKILL`, and a defence `against-SKILL`."""
-    return {
-        "starts": _("when she starts a challenge"),
-        "attack": _("when she attacks"),
-        "defence": _("when she is attacked"),
-        "resists": _("when she resists a power or a challenge"),
-        "power": _("when she aims a power at somebody"),
-        "any-power": _("when she uses a power"),
-        "frenzy": _("when she resists frenzy"),
-        "breaking-point": _("at a breaking point"),
-        "surge": _("for a Blood Surge"),
-        "mend": _("when she mends"),
-        "feed": _("when she feeds"),
-        "animal-blood": _("when she feeds on an animal"),
-    }
-
-
-def targets() -> dict[str, str]:
-    """Whom it is against. Each creature is `on-CREATURE` too."""
-    return {
-        "on-mortal": _("against somebody who counts as mortal"),
-        "on-supernatural": _("against somebody who does not count as mortal"),
-        "on-living": _("against the living"),
-        "on-frenzied": _("against somebody in frenzy"),
-        "on-low-potency": _("against Blood Potency 0 or 1"),
-    }
-
-
-def results() -> dict[str, str]:
-    return {
-        "won": _("on a success"),
-        "critical": _("on a critical or exceptional success"),
-        "lost": _("on a failure"),
-        "dramatic": _("on a dramatic failure"),
-        "heavy": _("on a hit for 5 damage or more"),
-        "stunning": _("on a hit that reaches their Size, with its weapon counted twice"),
-        "paid": _("if Vitae is spent on it"),
-    }
-
-
-def states() -> dict[str, str]:
-    return {"in-frenzy": _("in frenzy"), "transformed": _("in a changed form")}
+# What she is doing. An attack is also `by-SKILL`, and a defence `against-SKILL`.
+DOINGS = {
+    "starts": gettext_noop("when she starts a challenge"),
+    "attack": gettext_noop("when she attacks"),
+    "defence": gettext_noop("when she is attacked"),
+    "resists": gettext_noop("when she resists a power or a challenge"),
+    "power": gettext_noop("when she aims a power at somebody"),
+    "any-power": gettext_noop("when she uses a power"),
+    "frenzy": gettext_noop("when she resists frenzy"),
+    "breaking-point": gettext_noop("at a breaking point"),
+    "surge": gettext_noop("for a Blood Surge"),
+    "mend": gettext_noop("when she mends"),
+    "feed": gettext_noop("when she feeds"),
+    "animal-blood": gettext_noop("when she feeds on an animal"),
+}
+# Whom it is against. Each creature is `on-CREATURE` too.
+TARGETS = {
+    "on-mortal": gettext_noop("against somebody who counts as mortal"),
+    "on-supernatural": gettext_noop("against somebody who does not count as mortal"),
+    "on-living": gettext_noop("against the living"),
+    "on-frenzied": gettext_noop("against somebody in frenzy"),
+    "on-low-potency": gettext_noop("against Blood Potency 0 or 1"),
+}
+RESULTS = {
+    "won": gettext_noop("on a success"),
+    "critical": gettext_noop("on a critical or exceptional success"),
+    "lost": gettext_noop("on a failure"),
+    "dramatic": gettext_noop("on a dramatic failure"),
+    "heavy": gettext_noop("on a hit for 5 damage or more"),
+    "stunning": gettext_noop("on a hit that reaches their Size, with its weapon counted twice"),
+    "paid": gettext_noop("if Vitae is spent on it"),
+}
+STATES = {"in-frenzy": gettext_noop("in frenzy"), "transformed": gettext_noop("in a changed form")}
+WORDS = DOINGS | TARGETS | RESULTS | STATES
 
 
 @lru_cache(maxsize=512)
 def group_of(circumstance: str) -> str:
     if circumstance in ATTRIBUTES:
         return "attribute"
-    if circumstance in results():
+    if circumstance in RESULTS:
         return "result"
-    if circumstance in states():
+    if circumstance in STATES:
         return "state"
     if circumstance.startswith("on-"):
         return "target"
-    if circumstance in doings() or circumstance.startswith(("by-", "against-")):
+    if circumstance in DOINGS or circumstance.startswith(("by-", "against-")):
         return "doing"
     return "skill"  # or a Discipline in her pool
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 
-from rulebook.core.names import name_of
 from rulebook.core.words import _, title
 from rulebook.rulesets import describe
 from rulebook.rulesets.catalogue import Power
-from rulebook.rulesets.sentences import measures
+from rulebook.rulesets.sentences import measure_name
 
 
 def _sum(traits: Iterable[str | None]) -> str:
-    return " + ".join(measures().get(slug) or name_of(slug) for slug in traits if slug)
+    return " + ".join(measure_name(slug) for slug in traits if slug)
 
 
 def _challenge(power: Power) -> str:

@@ -251,12 +251,12 @@ class Rules:
     def circumstances(self) -> list[str]:
         """All that `when` and `unless` may name."""
         return [
-            *circumstances.doings(),
+            *circumstances.DOINGS,
             *(f"{side}-{attack}" for side in ("by", "against") for attack in self.tables.attacks),
-            *circumstances.targets(),
+            *circumstances.TARGETS,
             *(f"on-{creature}" for creature in self.creatures if creature != "mortal"),
-            *circumstances.results(),
-            *circumstances.states(),
+            *circumstances.RESULTS,
+            *circumstances.STATES,
             *self.pool_traits,
         ]
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rulebook.core.dice import AGAIN, Quality
 from rulebook.core.names import name_of
-from rulebook.core.words import _, title
+from rulebook.core.words import _, gettext_noop, title
 from rulebook.rulesets import circumstances, describe
 from rulebook.rulesets.catalogue import Gear, Listing
 from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
@@ -15,92 +15,78 @@ from rulebook.rulesets.rules import Rules
 LIMITS = ("most-damage", "most-damage-taken")  # their amount is no step up or down
 
 
-def figures() -> dict[str, str]:
-    return {
-        "pool": _("pool"),
-        "other-pool": _("the other side’s pool"),
-        "stand-in": _("use another Attribute or Skill instead"),
-        "again": _("dice roll again from"),
-        "defence": _("Defence"),
-        "difficulty": _("difficulty"),
-        "critical": _("pool, for criticals only"),
-        "initiative": _("Initiative"),
-        "health": _("Health"),
-        "size": _("Size"),
-        "wound-penalty": _("wound penalty eased by"),
-        "injured-boxes": _("Health boxes that give a wound penalty"),
-        "potency": _("Blood Potency"),
-        "damage": _("damage"),
-        "most-damage": _("damage at most"),
-        "piercing": _("armour pierced"),
-        "armour": _("armour"),
-        "ballistic": _("ballistic armour"),
-        "aggravated-eased": _("points of aggravated damage made lighter"),
-        "damage-taken": _("damage taken"),
-        "most-damage-taken": _("damage taken at most"),
-        "hunger-taken": _("Hunger from the next power"),
-        "mending": _("boxes mended"),
-        "mending-checks": _("cost of mending"),
-        "feeding": _("blood gained from feeding"),
-        "immunity": _("immune to"),
-        "succeeds": _("wins with no throw"),
-        "fails": _("loses with no throw"),
-        "always-critical": _("every hit is critical"),
-        "never-critical": _("no hit is critical"),
-        "no-again": _("tens do not roll again"),
-        "rote": _("rote"),
-        "no-defence": _("no Defence"),
-        "half-defence": _("half Defence"),
-        "defended": _("the target’s Defence counts"),
-        "lethal": _("does lethal damage"),
-        "aggravated": _("does aggravated damage"),
-        "never-aggravated": _("aggravated damage taken is one step lighter"),
-        "ignores-armour": _("ignores armour"),
-        "free-surge": _("the first Blood Surge of a frenzy is free"),
-        "reminder": _("a reminder"),
-    }
-
-
-def moments() -> dict[str, str]:
-    return {
-        "works": _("when the power is used"),
-        "challenge": _("in a challenge"),
-        "turn": _("each turn"),
-        "rouse": _("at each Rouse check"),
-        "feed": _("after feeding"),
-        "end": _("when the power is ended"),
-    }
-
-
-def measures() -> dict[str, str]:
-    return {
-        "own": _("its dots"),
-        "potency": _("Blood Potency"),
-        "surge": _("the Blood Surge bonus"),
-        "bane-severity": _("Bane Severity"),
-        "successes": _("its successes"),
-    }
-
-
-def harms() -> dict[str, str]:
-    return {"damage": _("physical damage"), "wounds": _("wound penalties")}
+FIGURES = {
+    "pool": gettext_noop("pool"),
+    "other-pool": gettext_noop("the other side’s pool"),
+    "stand-in": gettext_noop("use another Attribute or Skill instead"),
+    "again": gettext_noop("dice roll again from"),
+    "defence": gettext_noop("Defence"),
+    "difficulty": gettext_noop("difficulty"),
+    "critical": gettext_noop("pool, for criticals only"),
+    "initiative": gettext_noop("Initiative"),
+    "health": gettext_noop("Health"),
+    "size": gettext_noop("Size"),
+    "wound-penalty": gettext_noop("wound penalty eased by"),
+    "injured-boxes": gettext_noop("Health boxes that give a wound penalty"),
+    "potency": gettext_noop("Blood Potency"),
+    "damage": gettext_noop("damage"),
+    "most-damage": gettext_noop("damage at most"),
+    "piercing": gettext_noop("armour pierced"),
+    "armour": gettext_noop("armour"),
+    "ballistic": gettext_noop("ballistic armour"),
+    "aggravated-eased": gettext_noop("points of aggravated damage made lighter"),
+    "damage-taken": gettext_noop("damage taken"),
+    "most-damage-taken": gettext_noop("damage taken at most"),
+    "hunger-taken": gettext_noop("Hunger from the next power"),
+    "mending": gettext_noop("boxes mended"),
+    "mending-checks": gettext_noop("cost of mending"),
+    "feeding": gettext_noop("blood gained from feeding"),
+    "immunity": gettext_noop("immune to"),
+    "succeeds": gettext_noop("wins with no throw"),
+    "fails": gettext_noop("loses with no throw"),
+    "always-critical": gettext_noop("every hit is critical"),
+    "never-critical": gettext_noop("no hit is critical"),
+    "no-again": gettext_noop("tens do not roll again"),
+    "rote": gettext_noop("rote"),
+    "no-defence": gettext_noop("no Defence"),
+    "half-defence": gettext_noop("half Defence"),
+    "defended": gettext_noop("the target’s Defence counts"),
+    "lethal": gettext_noop("does lethal damage"),
+    "aggravated": gettext_noop("does aggravated damage"),
+    "never-aggravated": gettext_noop("aggravated damage taken is one step lighter"),
+    "ignores-armour": gettext_noop("ignores armour"),
+    "free-surge": gettext_noop("the first Blood Surge of a frenzy is free"),
+    "reminder": gettext_noop("a reminder"),
+}
+MOMENTS = {
+    "works": gettext_noop("when the power is used"),
+    "challenge": gettext_noop("in a challenge"),
+    "turn": gettext_noop("each turn"),
+    "rouse": gettext_noop("at each Rouse check"),
+    "feed": gettext_noop("after feeding"),
+    "end": gettext_noop("when the power is ended"),
+}
+MEASURE_NAMES = {
+    "own": gettext_noop("its dots"),
+    "potency": gettext_noop("Blood Potency"),
+    "surge": gettext_noop("the Blood Surge bonus"),
+    "bane-severity": gettext_noop("Bane Severity"),
+    "successes": gettext_noop("its successes"),
+}
+HARM_NAMES = {"damage": gettext_noop("physical damage"), "wounds": gettext_noop("wound penalties")}
 
 
 def condition(rules: Rules, slug: str) -> str:
     return rules.conditions[slug].name if slug in rules.conditions else name_of(slug)
 
 
-def circumstances_in_words(slugs: Iterable[str]) -> dict[str, str]:
-    named = circumstances.doings() | circumstances.targets()
-    named |= circumstances.results() | circumstances.states()
-    return {slug: named.get(slug) or _unlisted_circumstance(slug) for slug in slugs}
+def measure_name(slug: str) -> str:
+    return _(MEASURE_NAMES[slug]) if slug in MEASURE_NAMES else name_of(slug)
 
 
 def circumstance(slug: str) -> str:
-    return circumstances_in_words([slug])[slug]
-
-
-def _unlisted_circumstance(slug: str) -> str:
+    if slug in circumstances.WORDS:
+        return _(circumstances.WORDS[slug])
     start, _hyphen, rest = slug.partition("-")
     if start == "by":
         return _("when she attacks with %s") % title(rest)
@@ -119,7 +105,7 @@ def _amount(points: int, measure: str, times: float) -> str:
     """“2”, “Celerity”, or “1 + 2 × its dots”."""
     if not measure:
         return str(points)
-    name = measures().get(measure) or name_of(measure)
+    name = measure_name(measure)
     if abs(times) != 1:
         name = f"{abs(times):g} × {name}"
     sign = "−" if times < 0 else "+"
@@ -134,8 +120,8 @@ def quality(dice: Quality) -> list[str]:
     """Nothing for plain dice."""
     found = [_("%d-again") % dice.again] if dice.again < AGAIN else []
     if dice.again > AGAIN:
-        found.append(figures()["no-again"])
-    return [*found, figures()["rote"]] if dice.rote else found
+        found.append(_(FIGURES["no-again"]))
+    return [*found, _(FIGURES["rote"])] if dice.rote else found
 
 
 def rouse_checks(count: int) -> str:
@@ -172,9 +158,10 @@ def _sentence(start: str, clause: Clause) -> str:
 
 
 def _change(rules: Rules, clause: Modifier) -> str:
-    name = figures()[clause.changes]
+    name = _(FIGURES[clause.changes])
     if clause.to:
-        return f"{name} {harms().get(clause.to) or condition(rules, clause.to)}"
+        harm = _(HARM_NAMES[clause.to]) if clause.to in HARM_NAMES else condition(rules, clause.to)
+        return f"{name} {harm}"
     if clause.remark:
         return translated(clause.remark).removesuffix(".")
     if not clause.takes_amount:
@@ -239,7 +226,8 @@ def outcome(rules: Rules, clause: Outcome) -> str:
     """“The target takes 2 aggravated, against a vampire.”"""
     who = _("the target") if clause.on == "target" else _("she")
     text = f"{who} {_(' and ').join(_happenings(rules, clause))}"
-    return _sentence(text if clause.at == "works" else f"{moments()[clause.at]}, {text}", clause)
+    moment = _(MOMENTS[clause.at])
+    return _sentence(text if clause.at == "works" else f"{moment}, {text}", clause)
 
 
 def of_entry(rules: Rules, entry: Listing) -> list[str]:

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 from web.common import scripts
 
+OPTGROUP = '<optgroup label="{}">{}</optgroup>'
+
 register = template.Library()
 register.simple_tag(scripts.address, name="scripts")
 
@@ -115,10 +117,14 @@ def when(moment: datetime, until: datetime | None = None) -> SafeString:
 
 
 @register.filter
-def as_options(options: Iterable[dict[str, Any]]) -> SafeString:
-    """A template's loop is slower, and the sheet's editor has hundreds of these."""
-    rows = ((x["value"], " selected" if x["selected"] else "", x["label"]) for x in options)
-    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+def as_options(optgroups: Iterable[tuple[str | None, list[dict[str, Any]], int]]) -> SafeString:
+    """A select's contents. A template's loops are slower, and a page may have hundreds."""
+    parts = []
+    for group, options, _index in optgroups:
+        rows = ((x["value"], " selected" if x["selected"] else "", x["label"]) for x in options)
+        html = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        parts.append(format_html(OPTGROUP, group, html) if group else html)
+    return mark_safe("".join(parts))
 
 
 @register.filter

@@ -55,10 +55,14 @@ def _words(label: Any, help_text: Any = "") -> forms.CharField:
     return forms.CharField(label=label, required=False, max_length=80, help_text=help_text)
 
 
+def _translated(table: dict[str, str]) -> dict[str, str]:
+    return {slug: str(_(words)) for slug, words in table.items()}
+
+
 def _circumstances(rules: Rules) -> Choices:
     groups: dict[str, Choices] = {name: [] for name in GROUPS}
-    for slug, words in sentences.circumstances_in_words(rules.circumstances).items():
-        groups[group_of(slug)].append((slug, capfirst(words)))
+    for slug in dict.fromkeys(rules.circumstances):
+        groups[group_of(slug)].append((slug, capfirst(sentences.circumstance(slug))))
     return [(GROUPS[name], offered) for name, offered in groups.items()]
 
 
@@ -105,7 +109,7 @@ class ClauseForm(Form):
         self.is_power = isinstance(entry, Power)
         factor = old.times if old else 1
         self.initial["times"] = f"{factor:g}"
-        measures = sentences.measures()
+        measures = _translated(sentences.MEASURE_NAMES)
         if not idle.has_dots(entry):
             del measures["own"]
         if not (self.is_power and rules.ruleset.rolls_dice):
@@ -168,9 +172,10 @@ class ModifierForm(ClauseForm):
     by = _number(_("By"))
 
     def prepare(self) -> None:
-        figures = sentences.figures()
+        figures = _translated(sentences.FIGURES)
         switches = [x for x in get_args(Switch) if x not in ("immunity", "reminder")]
-        threats = sentences.harms() | {x: y.name for x, y in self.rules.conditions.items()}
+        threats = _translated(sentences.HARM_NAMES)
+        threats |= {x: y.name for x, y in self.rules.conditions.items()}
         immunities = {f"immunity:{x}": _("Immune to %s") % name for x, name in threats.items()}
         self.set_choices(
             changes=[
@@ -242,7 +247,7 @@ class OutcomeForm(ClauseForm, DurationFields):
 
     def prepare(self) -> None:
         rules = self.rules
-        moments = sentences.moments()
+        moments = _translated(sentences.MOMENTS)
         if not self.is_power:
             moments = {x: words for x, words in moments.items() if x not in idle.OF_POWERS}
         for name in idle.missing_trackers(rules):
