@@ -96,7 +96,7 @@ class DraftBuyer(Buyer):
         if character.creature == "ghoul" and not character.domitor_id:
             found.append(flag("incomplete", _("Still to choose: a domitor.")))
         others = namesakes(character.chronicle_id, character.name)
-        if character.is_unapproved and others.exclude(pk=character.rewrite_of_id).exists():
+        if others.exclude(pk=character.rewrite_of_id or character.pk).exists():
             found.append(flag("same-name", _("Another character has this name.")))
         return found
 

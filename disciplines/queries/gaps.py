@@ -35,10 +35,11 @@ def has_gaps(rules: Rules, character: Character) -> bool:
 
 
 def is_moving_in(rules: Rules, character: Character) -> bool:
-    """Home asks only then, or a club that keeps no Touchstones would be asked for ever."""
-    if character.provisional:
-        return has_gaps(rules, character)
-    return may_have_gaps(character) and bool(gaps.empty_dots(rules, character.sheet))
+    """Home asks for powers and, of a newly imported sheet, choices. Her story can wait."""
+    sheet = character.sheet
+    lacking = set(creation.lacking(rules, sheet, {})) - story.STORY_NAMES.keys()
+    is_due = (character.provisional and lacking) or gaps.empty_dots(rules, sheet)
+    return may_have_gaps(character) and bool(is_due)
 
 
 def untold(rules: Rules, character: Character) -> list[str]:

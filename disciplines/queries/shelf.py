@@ -33,8 +33,8 @@ def _completed(rules: Rules, row: ReadyMade) -> tuple[Sheet, list[str]]:
         return starting_sheet(rules), list(unknown.values())
     sheet = fill(rules, start)
     broken = [*creation.check_counts(rules, sheet), *creation.check_lists(rules, sheet, sheet)]
-    if not row.traits and row.slug == row.clan:  # no storyteller has agreed to what is restricted
-        broken += creation.flags_of_lists(rules, sheet, sheet)
+    # What is restricted needs a storyteller's eye on the player too, and here it would get none.
+    broken += [x for x in creation.flags_of_lists(rules, sheet, sheet) if x.code == "restricted"]
     messages = [x.message for x in broken]
     if "generation" in creation.lacking(rules, sheet, {}):
         messages.append(_("The house rules allow no generation that suits this clan."))
@@ -51,7 +51,7 @@ class ShelfItem:
         """Cached by all that it depends on, since filling a whole shelf takes most of a second."""
         chronicle = self.chronicle
         rules = (chronicle.ruleset, chronicle.catalogue_stamp, chronicle.house_rules)
-        facts = repr((rules, self.row.slug, self.row.sheet, get_language()))
+        facts = repr((rules, self.row.sheet, get_language()))
         key = f"shelf:{hashlib.blake2s(facts.encode()).hexdigest()}"
         if (found := cache.get(key)) is None:
             found = _completed(chronicle.rules, self.row)
@@ -150,6 +150,10 @@ def why_not_take(member: Member) -> str:
         return _("This club has switched ready-made characters off in its house rules.")
     if member.characters.active().exists():
         return _("Ready-made characters are for those who have no character in play.")
+    unconfirmed = member.characters.filter(status=Status.DEAD, death_confirmed=False)
+    if unconfirmed.exclude(died_on=None).exists():
+        # She could take that death back, and have two in play.
+        return _("Ask a storyteller to confirm your character’s death first.")
     if Member.objects.guests().contains(member):
         return _("A guest makes no character here. Ask a storyteller to join.")
     if Entry.objects.filter(character__player=member, facts__has_key=TAKEN).exists():

@@ -85,7 +85,7 @@ def contents(
     rules: Rules, character: Character, sheet: Sheet, staff: bool = False
 ) -> dict[str, str]:
     """All that an approver judges, by name."""
-    found = {_("Name"): character.name, _("Blood"): lineage(rules, sheet)}
+    found = {_("Name"): character.name, _("Clan"): lineage(rules, sheet)}
     if sheet.chosen_discipline:
         found[_("Chosen Discipline")] = trait_name(rules, f"discipline:{sheet.chosen_discipline}")
     if domitor := character.domitor_id and character.domitor:

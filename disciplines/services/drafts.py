@@ -116,6 +116,20 @@ def fill_draft(member: Member, character: Character, step: str = "") -> bool:
 
 
 @service(Role.PLAYER)
+def clear_draft(member: Member, character: Character, shown: str | None = None) -> Character:
+    """For one who has changed her clan, or her mind about all of it."""
+    buyer = _reloaded_draft(member, character, Status.DRAFT, shown=shown)
+    character = buyer.character
+    blank = starting_sheet(member.rules, character.creature, character.clan)
+    if changes := character.sheet.changes_to(blank):
+        entry = journal.NewEntry(member, character, Kind.OPENING, _("Cleared"), changes=changes)
+        journal.write(member.rules, entry)
+    buyer.draft.purchases = []
+    buyer.draft.save()
+    return character
+
+
+@service(Role.PLAYER)
 def keep_typing(member: Member, character: Character, typed: str) -> None:
     """Only its player's typing is kept, or a storyteller's would replace it."""
     buyer = _reloaded_draft(member, character, Status.DRAFT)
@@ -228,7 +242,8 @@ def approve_draft(
     buyer.draft.note = ""
     buyer.draft.returned = {}
     buyer.draft.save()
-    notifications.sheet_decided(member, played, gettext_lazy("Approved"))
+    news = gettext_lazy("The rewrite is approved") if original else gettext_lazy("Approved")
+    notifications.sheet_decided(member, played, news)
     return played
 
 

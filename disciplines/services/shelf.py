@@ -26,6 +26,7 @@ from rulebook.learning.creation import starting_xp
 
 MAX_OWN = 100
 CODE_DAYS = 90  # it is printed, and hangs at the door
+CODE_USES = 100  # a photograph of it should not let in any number
 
 
 def _save_if_legal(member: Member, row: ReadyMade) -> ShelfItem:
@@ -95,7 +96,7 @@ def set_on_shelf(member: Member, slug: str, on_shelf: bool) -> ShelfItem:
 def open_walk_in_code(member: Member) -> Invite:
     """An invite for players that leads to the shelf. There is one at a time."""
     if not (invite := walk_in_invite(member)):
-        invite = create_invite(member, days=CODE_DAYS)
+        invite = create_invite(member, days=CODE_DAYS, uses=CODE_USES)
         WalkInCode.objects.create(invite=invite)
     return invite
 

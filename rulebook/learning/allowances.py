@@ -160,9 +160,8 @@ def _disciplines(rules: Rules, sheet: Sheet) -> Count:
         met = all(n == 1 and slug in brought for slug, n in dots.items())
     else:
         if shape := creation.in_clan_ratings:
-            wanted = _("of your clan’s own, %(shape)s. Then one more dot in any") % {
-                "shape": _tally(shape)
-            }
+            wanted = _("in the clan’s own, %(shape)s, and then one more dot in any")
+            wanted %= {"shape": _tally(shape)}
             best = [*sorted(own, reverse=True), *[0] * len(shape)]
             met = all(have >= need for have, need in zip(best, shape, strict=False))
         else:
@@ -229,7 +228,7 @@ def _rituals(rules: Rules, sheet: Sheet) -> Count | None:
 def _predator(cover: grants.Cover) -> Count:
     left = _dots_left(sum(dots for _grant, dots in cover.open))
     shed = [grant.text for grant, _left in cover.open if kind_of(grant.fixed) == "flaw"]
-    found = _("no %(what)s") % {"what": ", ".join(shed)} if shed else _("as given")
+    found = _("no %(what)s") % {"what": ", ".join(shed)} if shed else _("all taken")
     return Count(
         "predator",
         _("What the predator type brings"),

@@ -1,7 +1,7 @@
 """What a sheet in play is still owed for nothing, as when a roster gave dots and no powers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -43,12 +43,14 @@ def how_to_pick(empty: Sequence[int]) -> str:
     return _("Pick %(powers)s.") % {"powers": _(", and ").join(each)}
 
 
-def _for_empty_dots(rules: Rules, sheet: Sheet) -> Iterator[Power]:
-    for power in rules.powers.values():
-        near = power.kind != "devotion" and any(map(sheet.dots, power.disciplines))
-        is_new = near and not knows(rules, sheet, power) and is_offered(rules, power)
-        if is_new and power_price(rules, sheet, power) == FREE:
-            yield power
+def _fills_a_dot(rules: Rules, sheet: Sheet, power: Power) -> bool:
+    near = power.kind != "devotion" and any(map(sheet.dots, power.disciplines))
+    is_new = near and not knows(rules, sheet, power) and is_offered(rules, power)
+    return is_new and power_price(rules, sheet, power) == FREE
+
+
+def _for_empty_dots(rules: Rules, sheet: Sheet) -> list[Power]:
+    return [power for power in rules.powers.values() if _fills_a_dot(rules, sheet, power)]
 
 
 def free_powers(rules: Rules, sheet: Sheet) -> list[Power]:
@@ -59,7 +61,7 @@ def free_powers(rules: Rules, sheet: Sheet) -> list[Power]:
 
 def powers_to_pick(rules: Rules, sheet: Sheet) -> dict[str, list[Power]]:
     """By Discipline. One may need another of them, since she picks them together."""
-    powers = list(_for_empty_dots(rules, sheet))
+    powers = _for_empty_dots(rules, sheet)
     with_all = sheet.with_ratings({f"power:{x.slug}": 1 for x in powers})
     found: dict[str, list[Power]] = {slug: [] for slug in empty_dots(rules, sheet)}
     for power in sorted(powers, key=lambda x: (x.level, x.name)):
@@ -138,7 +140,7 @@ def _has_room(rules: Rules, sheet: Sheet, trait: str, rating: int) -> bool:
     if kind == "specialty":
         return any(skill_of(rules, trait) in x for x in open_specialties(rules, sheet))
     power = rules.powers.get(trait.removeprefix("power:"))
-    return bool(power and power_price(rules, sheet, power) == FREE)
+    return bool(power and _fills_a_dot(rules, sheet, power))
 
 
 def _no_room(rules: Rules, start: Sheet, trait: str) -> Refusal:

@@ -146,6 +146,7 @@ def _drafts(world):
         post("api:drafts-list", MEMBERS, name="Anna"),
         get("api:drafts-detail", OWNER, draft),
         post("api:drafts-fill", OWNER, draft, step="attributes"),
+        post("api:drafts-clear", OWNER, draft),
         post("api:drafts-spend", OWNER, draft, trait="skill:melee"),
         post("api:drafts-unspend", OWNER, draft, trait="skill:brawl", rating=1),
         post("api:drafts-submit", OWNER, draft),

@@ -39,3 +39,15 @@ def test_a_draft_with_the_name_of_a_known_character_is_flagged(cast):
     for name, is_flagged in (("lola vane", True), ("Hidden", False)):
         flags = Api(cast.player).post("drafts/", name=name).json()["flags"]
         assert ("same-name" in {x["code"] for x in flags}) == is_flagged
+
+
+def test_a_draft_that_is_cleared_can_be_filled_in_for_another_clan(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "toreador")
+    api = Api(cast.player)
+    api.post(f"drafts/{draft.pk}/fill/")
+    api.post(f"drafts/{draft.pk}/spend/", trait="skill:melee")
+    api.patch(f"characters/{draft.pk}/", clan="brujah")
+    assert api.post(f"drafts/{draft.pk}/clear/").json()["purchases"] == []
+    assert api.post(f"drafts/{draft.pk}/fill/").json()["flags"] == []
+    draft.refresh_from_db()
+    assert (draft.sheet.dots("potence"), draft.sheet.dots("auspex")) == (2, 0)

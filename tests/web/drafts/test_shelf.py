@@ -8,6 +8,7 @@ from characters.models import Character, Status
 from chronicles.core.errors import Conflict
 from chronicles.models import Member
 from chronicles.services.chronicles import change_chronicle
+from conflicts.services.conditions import add_condition
 from conflicts.services.status import set_status
 from disciplines.queries.shelf import shelf, shelf_item
 from disciplines.services import drafts
@@ -41,7 +42,7 @@ def test_there_is_a_legal_one_for_each_clan_and_none_is_a_character(db, ruleset)
 
 def test_the_code_leads_a_stranger_to_a_character_in_play(cast):
     code = services.open_walk_in_code(cast.storyteller)
-    assert services.open_walk_in_code(cast.admin) == code
+    assert (services.open_walk_in_code(cast.admin), code.uses_left) == (code, 100)
     client = Client()
     account = {"username": "wren", "password": "a long walk in the rain"}
     assert client.post(reverse("join", args=[code.code]), account).url == cast.url("shelf")
@@ -134,6 +135,9 @@ def test_the_editor_keeps_what_it_shows_and_fills_in_what_is_taken_out(cast):
 
 def test_an_edited_one_that_the_rules_no_longer_allow_leaves_the_shelf(requiem):
     Api(requiem.storyteller).patch("ready-made/ventrue/", concept="A banker")
+    Api(requiem.storyteller).patch("ready-made/gangrel/", concept="A florist")
+    amend(requiem, "clans", "gangrel", availability="restricted")
+    assert "gangrel" not in slugs(requiem.player)
     amend(requiem, "traits", "merit:resources", availability="banned")
     assert "ventrue" not in slugs(requiem.player)
     assert "Resources is banned" in signed_in(requiem.storyteller).get(requiem.url("shelf")).text
@@ -169,3 +173,12 @@ def test_a_successor_from_the_shelf_gets_her_share_and_the_audit_stays_clean(cas
     set_status(cast.storyteller, dead, Status.DEAD)
     assert xp_of(services.take_ready_made(cast.player, "ventrue", "Wren"))[0] == 40
     assert findings(cast) == []
+
+
+def test_a_death_that_its_player_could_take_back_gives_her_no_second_character(cast):
+    isolde = cast.vampire("Isolde", "ventrue", cast.player)
+    add_condition(cast.player, isolde, "dead")
+    with pytest.raises(Conflict, match="confirm"):
+        services.take_ready_made(cast.player, "brujah", "Spare")
+    set_status(cast.storyteller, isolde, Status.DEAD)
+    assert services.take_ready_made(cast.player, "brujah", "Spare").is_active

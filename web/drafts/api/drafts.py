@@ -113,6 +113,11 @@ class Drafts(ChronicleViewSet):
         drafts.fill_draft(self.member, self._one(), step)
         return self._one()
 
+    @action("post", Shown, Draft)
+    def clear(self, **fields: Any) -> Character:
+        """Takes back every dot, choice and purchase. Her name, clan and story stay."""
+        return drafts.clear_draft(self.member, self._one(), **fields)
+
     @action("post", Wanted, Draft)
     def spend(self, shown: str | None = None, **fields: Any) -> Character:
         purchase = wanted(self.member, **fields)

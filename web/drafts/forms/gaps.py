@@ -76,6 +76,8 @@ class GapsForm(Form):
             if entries:
                 field = forms.ChoiceField(label=labels[kind], choices=listing_choices(entries))
                 show_as_cards(rules, field, kind, folded=True)
+                if kind == "predator_type":
+                    field.help_text = _("It adds no dots to a sheet that is in play.")
                 self._add(self.choices, kind, field, self.before.choice(kind))
 
     def _add_specialties(self) -> None:

@@ -152,6 +152,9 @@ def decide(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             message = _("Sent to the storytellers.")
         case ["fill"]:
             message = _fill(member, character)
+        case ["clear"]:
+            drafts.clear_draft(member, character, shown)
+            message = _("The dots are cleared. The name, clan and story are kept.")
         case ["return"]:
             drafts.return_draft(member, character, data["reason"], shown)
             message = _("It is a draft again.")
@@ -175,7 +178,7 @@ def rebuild(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = open_character(member, id)
     begun = character.rewrites.filter(status__in=UNAPPROVED).first()
     if not (begun or character.may_rebuild):
-        raise Conflict(_("This character has been rebuilt. Ask a storyteller for a rewrite."))
+        raise Conflict(_("Only a storyteller can allow this character a rewrite now."))
     draft = begun or drafts.allow_rewrite(member, character)
     message = _("Change whatever you like. You play on as you are until a storyteller approves it.")
     return done(request, message, to(member, "draft", draft.id))
