@@ -53,7 +53,7 @@ SHEETS = (
     "paper/print/?document=sheets&who=everyone",
     r'reply.content.count(b"/Type /Page\n") == 120',
 )
-AUDIT = "audit/", 'b"The books are clean" in reply.content'
+AUDIT = "audit/", 'b"All is well" in reply.content or b"The books are clean" in reply.content'
 ROUNDS = 3
 
 

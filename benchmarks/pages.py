@@ -148,7 +148,7 @@ def run(sizes: list[int], rounds: int) -> None:
             staff = {"Cookie": cookie(world.admin)}
             path = to(world.admin, "audit")
             replies = [fetch(server.connect(), path, staff) for _turn in range(AUDITS)]
-            assert b"The books are clean" in replies[0].body, size
+            assert b"All is well" in replies[0].body, size
             audits.append(f"{median(x.seconds for x in replies):.2f} s")
         print(f"| Full audit | | | {' | '.join(audits)} |")
         sheet = next(iter(probes.values()))[1]
