@@ -47,7 +47,7 @@ def _cautions(character: Character, claimants: int, sheets: int) -> list[str]:
     """`sheets` are those that this claimant plays or claims."""
     cautions = []
     if sheets > 1:
-        cautions.append(_("Plays or claims another too"))
+        cautions.append(_("This player has or claims another character"))
     if claimants > 1:
         cautions.append(_("Claimed by %d people") % claimants)
     if not character.is_active:

@@ -34,7 +34,7 @@ KINDS = {
     "attribute": _("Attributes"),
     "skill": _("Skills"),
     "blood": _("Blood and Humanity"),
-    "power": _("Devotions, rites and single powers"),
+    "power": _("Powers that are bought singly"),
     **KIND_NAMES,
 }
 

@@ -76,7 +76,7 @@ def test_a_dot_is_learned_a_clash_is_ruled_and_the_xp_is_audited(browse):
     expect(player.locator(".facts")).to_contain_text("2 × 5 = 10 XP")
     player.get_by_label("Premonition").check()
     assert player.evaluate("document.documentElement.scrollWidth") <= 360
-    tap(player, "Request it: I feed on Phlegmatic blood")
+    tap(player, "Request it: I feed on Phlegmatic (calm) blood")
     expect(player.locator("[data-xp=available]")).to_have_text("2")
 
     follow(storyteller, "Home", "Requests to decide")

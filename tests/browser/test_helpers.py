@@ -15,7 +15,7 @@ def test_a_narrators_open_phone_follows_her_into_a_scene_and_out_of_it(cast, bro
     scene = scenes.start_scene(cast.storyteller, "The docks", [cast.vampire("Sheriff", "brujah")])
     page = browse(nora, phone=True)
     page.goto(cast.url("tonight"))
-    expect(page.get_by_role("link", name="Open a scene")).to_be_visible()
+    expect(page.get_by_role("link", name="New scene")).to_be_visible()
 
     narrators.set_narrators(cast.storyteller, scene, [nora.pk])
     expect(page.get_by_role("button", name="Switch to playing")).to_be_visible(timeout=15_000)

@@ -48,7 +48,7 @@ def test_a_period_from_actions_to_release(browse):
     tap(sam.get_by_role("link", name="Answer them one by one"))
     expect(sam.locator("dl")).to_contain_text("Mateo Agreed")
     sam.get_by_label("A question, or a note").fill("Whom do you send?")
-    button(sam, "Send to the player")
+    button(sam, "Ask the player")
     expect(sam.get_by_label("A question, or a note")).to_be_empty()
     pia.goto(court.url("home"))
     tap(pia.get_by_role("button", name="A storyteller has written"))

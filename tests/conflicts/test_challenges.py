@@ -257,7 +257,7 @@ def test_feeding_notes_the_resonance_and_only_a_kill_reaches_hunger_zero(night):
     path = f"characters/{night.isolde.pk}/"
     api.patch(path, hunger=3)
     assert api.post(path + "feed/", amount=5, resonance="choleric").json()["hunger"] == 1
-    assert night.last_deed().text == "Isolde fed (Choleric blood): Hunger −2"
+    assert night.last_deed().text == "Isolde fed (Choleric (angry) blood): Hunger −2"
     assert api.post(path + "feed/", amount=5, resonance="animal", killed=True).json()["hunger"] == 0
     assert slugs(night.isolde) == ["resonance-animal"]
     night.undo()

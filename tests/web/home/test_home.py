@@ -10,6 +10,7 @@ from characters.services.games import check_in, schedule_game
 from characters.services.sheets import create_character
 from chronicles.models import Member
 from chronicles.services.chronicles import create_chronicle
+from conflicts.services.night import end_night
 from story.queries.events import tonight
 from tests.cast import account, as_posted, signed_in
 from tests.rulebook.sheets import creature
@@ -50,6 +51,16 @@ def test_the_first_steps_are_hidden_for_her_alone_and_brought_back_from_more(adm
     assert "Show the first steps" in client.get(url(admin, "more")).text
     client.post(url(admin, "first-steps"), {"show": ""})
     assert set(steps(admin)) == set(PAGES)
+
+
+def test_tonights_game_is_no_longer_next_once_its_night_has_ended(cast):
+    game = schedule_game(cast.admin, "Elysium", tonight(cast.admin))
+    end_night(cast.admin)  # last night's, which somebody forgot
+    check_in(cast.storyteller, game, cast.vampire("Isolde", "ventrue", cast.player))
+    assert "You are checked in." in signed_in(cast.player).get(cast.url("home")).text
+    assert "Not coming" in signed_in(cast.other).get(cast.url("home")).text
+    end_night(cast.admin)
+    assert signed_in(cast.player).get(cast.url("home")).context["game"] is None
 
 
 def test_each_step_is_ticked_by_this_chronicles_own_data(admin, cast):

@@ -76,7 +76,7 @@ def test_one_tap_reminds_those_who_have_not_submitted(court):
     scheme(court.mateo)
     sam = Api(court.storyteller)
     page = signed_in(court.storyteller).get(court.url("period", period.pk)).text
-    assert "Remind these 2" in page
+    assert "Remind 2 players" in page
     path = f"periods/{period.pk}/remind/"
     assert [sam.post(path).json() for _tap in range(2)] == [{"reminded": 2}, {"reminded": 0}]
     with later(hours=2):

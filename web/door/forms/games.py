@@ -16,7 +16,12 @@ class NewGameForm(Form):
     date = DayField(label=_("Date"))
     start_time = ClockField(label=_("Starts"), required=False)
     end_time = ClockField(label=_("Ends"), required=False)
-    xp = XpField(label=_("XP for attending"), min_value=Decimal(0), initial=0)
+    xp = XpField(
+        label=_("XP for attending"),
+        min_value=Decimal(0),
+        initial=1,
+        help_text=_("Each character gets it on checking in."),
+    )
     venue = forms.CharField(label=_("Venue"), max_length=200, required=False)
     description = MarkdownField(label=_("Description"), rows=4)
 

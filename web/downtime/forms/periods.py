@@ -4,6 +4,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member
@@ -23,7 +25,12 @@ class PeriodForm(Form):
         """By the calendar and not by adding hours, so a clock change leaves it at 23:59."""
         now = timezone.localtime()
         closes_at = datetime.combine(now.date() + timedelta(weeks=3), time(23, 59), now.tzinfo)
-        return {"opens_at": now, "closes_at": closes_at, "actions": member.rules.house.actions}
+        return {
+            "name": capfirst(date_format(now, "YEAR_MONTH_FORMAT")),
+            "opens_at": now,
+            "closes_at": closes_at,
+            "actions": member.rules.house.actions,
+        }
 
 
 class ChangePeriodForm(PeriodForm, MergingForm):

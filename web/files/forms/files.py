@@ -48,9 +48,9 @@ class ChoicesForm(Form):
         label=_("Skip rows for characters who are not in the chronicle"), required=False
     )
     unclaimed = forms.BooleanField(
-        label=_("Characters with no player named belong to players who have yet to join"),
+        label=_("Those with no player named are players’ characters"),
         help_text=_(
-            "Players see them, and they get invite slips. Otherwise they are the storytellers’."
+            "Tick this for your club’s roster. Unticked, they are hidden storyteller characters."
         ),
         required=False,
     )

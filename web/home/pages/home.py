@@ -4,12 +4,12 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Exists, F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from characters.models import Character, Claim, News, Status
+from characters.models import Attendance, Character, Claim, News, Status
 from characters.models.character import UNAPPROVED
 from characters.queries.claims import on_offer
 from characters.queries.successors import unconfirmed_deaths
@@ -18,7 +18,7 @@ from chronicles.models import Concern, GameDate, Member, Message, User
 from chronicles.queries.paging import first_page
 from chronicles.queries.safety import conduct_to_accept, recent_changes
 from chronicles.queries.settings import webhook_of
-from conflicts.models import Question, Scene
+from conflicts.models import Deed, Question, Scene
 from conflicts.queries import waiting
 from disciplines.models import DowntimeAction, GapRequest
 from disciplines.queries.buyer import Buyer
@@ -98,6 +98,7 @@ def _as_staff(member: Member) -> dict[str, Any]:
         "deaths": unconfirmed_deaths(member)[:10],
         "untouched": () if steps else first_page(untouched(member).values("id", "name"), 8),
         "webhook": member.is_admin and webhook_of(chronicle),
+        "is_empty": bool(steps) and not steps["characters"],
         "first_steps": {} if member.hides_first_steps else steps,
     }
 
@@ -141,7 +142,13 @@ def _must_confirm(user: User | None) -> bool:
 
 def _next_game(member: Member) -> GameDate | None:
     coming = member.chronicle.games.filter(date__gte=tonight(member))
-    return coming.annotate(rsvp=own_answer(member)).last()
+    ended = Deed.objects.filter(chronicle_id=member.chronicle_id).nights_ends()
+    played = Attendance.objects.filter(
+        Exists(ended.filter(created_at__gt=OuterRef("created_at"))), game=OuterRef("pk")
+    )
+    coming = coming.exclude(Exists(played), date=tonight(member))  # its night has been ended
+    hers = Attendance.objects.filter(game=OuterRef("pk"), character__in=member.character_ids)
+    return coming.annotate(rsvp=own_answer(member), is_checked_in=Exists(hers)).last()
 
 
 @page()

@@ -43,7 +43,9 @@ def _end(request: HttpRequest, member: Member) -> HttpResponse:
         shown=request.POST.get("shown"),
     )
     request.session.pop(TICKS, None)
-    return done(request, _("The night is over. Sleep well."), to(member, "tonight"))
+    return done(
+        request, _("The night is over. Next, open a downtime period."), to(member, "tonight")
+    )
 
 
 @page(Role.STORYTELLER)

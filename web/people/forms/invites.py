@@ -17,7 +17,12 @@ class InviteForm(Form):
     role = forms.ChoiceField(
         label=_("Role"), choices=Role.choices, initial=Role.PLAYER, widget=Chips
     )
-    duties = DutiesField(help_text=_("An invite with a duty works once."))
+    duties = DutiesField(
+        help_text=_(
+            "Door checks people in, Narrator runs scenes, Safety reads confidential reports, "
+            "and Auditor checks XP. An invite with a duty works once."
+        )
+    )
     days = forms.IntegerField(
         label=_("Days until it expires"), min_value=1, max_value=365, initial=invites.DAYS
     )
