@@ -24,6 +24,7 @@ const kept = (() => {
       const isOld = Date.now() - headers.get("X-Stored") >= PACK_KEPT_MS;
       const isHers = !reaches || headers.get("X-Reach").split(" ").every((x) => reaches.get(chronicle)?.includes(x));
       if (isOld || !isHers) await cache.delete(url);
+      if (!isHers) await outbox.forgetAllSent();
     }
   };
 

@@ -3,8 +3,10 @@
 // An entry has its `user`, its `words`, and a `tap` or a `record`. The document hears "outbox:changed".
 const outbox = (() => {
   const { user } = document.currentScript.dataset;
+  const LISTED_MS = 3 * 24 * 3600 * 1000;
   let everybodys = [];
   let opening;
+  let isRead = false;
 
   const open = () =>
     new Promise((resolve, reject) => {
@@ -25,7 +27,7 @@ const outbox = (() => {
     let result;
     let after;
     store.getAll().onsuccess = ({ target }) => {
-      result = act(store, target.result.filter((x) => x.user === user));
+      result = act(store, target.result.filter((x) => x.user === user), target.result);
       after = store.getAll();
     };
     await new Promise((resolve, reject) => {
@@ -33,19 +35,30 @@ const outbox = (() => {
       transaction.onabort = () => reject(transaction.error);
     });
     everybodys = after.result;
+    isRead = true;
     document.dispatchEvent(new Event("outbox:changed"));
     return result;
   };
+
+  // What was sent stays listed for a while. It names characters, so it goes sooner if her pack does.
+  const forgetSent = (olderThan) =>
+    change((store, _hers, all) => {
+      const isOver = (x) => x.user !== user || Date.now() - x.at >= olderThan;
+      for (const x of all) if (x.record && x.answer && isOver(x)) store.delete(x.id);
+    });
 
   const entries = () => everybodys.filter((x) => x.user === user);
   return {
     user,
     change,
     entries,
-    read: () => change(() => {}),
+    read: () => forgetSent(LISTED_MS),
+    forgetAllSent: () => forgetSent(-Infinity),
+    answer: (id, answer) => change((store, hers) => hers.filter((x) => x.id === id).forEach((x) => store.put({ ...x, answer }))),
     add: async (entry) => (await change((store) => store.add({ ...entry, user, at: Date.now() }))).result,
     remove: (id) => change((store) => store.delete(id)),
     waiting: () => entries().filter((x) => !x.answer),
+    isRead: () => isRead,
     holdsAny: () => everybodys.some((x) => !x.answer),
   };
 })();

@@ -1,9 +1,12 @@
 // Keeps tonight's pack fresh while there is a signal, and says whether the phone is ready to lose it.
 // The document hears "pack:changed".
-const keepPack = ({ chronicle, pack: url, records: recordsUrl }) => {
+const keepPack = ({ chronicle, pack: url, records: recordsUrl, zone }) => {
   const MINUTE = 60_000;
-  const LOOK_MS = 15_000;
+  const LOOK_MS = 5000;
+  const LEAST_REST_MS = 15_000;
+  const MOST_REST_MS = 2 * MINUTE;
   const REPORT_MS = 3 * MINUTE;
+  const RESTS = 100; // times as long as the last pack took
   const FETCH_WITHIN_MS = 2 * MINUTE;
   const line = document.getElementById("ready");
   // A pack is the server's heaviest read, so only game night's pages keep it really fresh.
@@ -18,13 +21,14 @@ const keepPack = ({ chronicle, pack: url, records: recordsUrl }) => {
   const since = (moment) => Math.abs(Date.now() - moment); // the clock may have been put back
 
   const say = (what) => {
-    for (const part of line?.children ?? []) part.hidden = !part.dataset.says.split(" ").includes(what);
+    for (const part of line?.querySelectorAll("[data-says]") ?? []) part.hidden = !part.dataset.says.split(" ").includes(what);
   };
   const show = async () => {
     const held = await kept.packOf(chronicle);
     const isReady = held && (await kept.find("/offline/")) && (await navigator.serviceWorker.getRegistration())?.active;
-    if (isReady && line) line.querySelector(".when").textContent = dayAndTime(Number(held.headers.get("X-Stored")));
-    say(isReady ? "ready" : hasFailed ? "failed" : "fetching");
+    if (isReady && line) line.querySelector(".when").textContent = dayAndTime(storedAt(held), zone);
+    if (isReady) say(isBehind(chronicle, storedAt(held)) ? "behind" : "ready");
+    else say(hasFailed ? "failed" : "fetching");
   };
 
   const report = async () => {
@@ -39,6 +43,7 @@ const keepPack = ({ chronicle, pack: url, records: recordsUrl }) => {
     const reply = await fetch(`${url}?device=${records.device()}`, options);
     if ([401, 403, 404].includes(reply.status)) await cache.delete(kept.packPath(chronicle));
     if (!reply.ok) throw new Error(reply.statusText);
+    localStorage[`pack:${chronicle}:took`] = Date.now() - asked;
     const text = await reply.text();
     const headers = { "Content-Type": "application/json", "X-Stored": asked, "X-Reach": JSON.parse(text).reach.join(" ") };
     await cache.put(kept.packPath(chronicle), new Response(text, { headers }));
@@ -46,11 +51,11 @@ const keepPack = ({ chronicle, pack: url, records: recordsUrl }) => {
   };
 
   const isDue = (held) => {
-    if (!held) return since(noted("asked")) > LOOK_MS || !hasFailed;
-    const stored = Number(held.headers.get("X-Stored"));
-    const hasGrown = reach && reach.join(" ") !== held.headers.get("X-Reach");
-    if (hasGrown) return since(noted("asked")) > LOOK_MS;
-    return since(noted("asked")) > MINUTE && (since(stored) > freshFor || (isGameNight && noted("acted") > stored));
+    const hasGrown = held && reach && reach.join(" ") !== held.headers.get("X-Reach");
+    if (!held || hasGrown) return since(noted("asked")) > LEAST_REST_MS || (!held && !hasFailed);
+    const rest = Math.min(Math.max(RESTS * noted("took"), LEAST_REST_MS), MOST_REST_MS);
+    const isOld = since(storedAt(held)) > freshFor || (isGameNight && isBehind(chronicle, storedAt(held)));
+    return isOld && since(noted("asked")) > rest;
   };
 
   const look = async (isAsked) => {
@@ -74,7 +79,14 @@ const keepPack = ({ chronicle, pack: url, records: recordsUrl }) => {
   };
 
   if (!kept.isPossible) return say("impossible");
-  for (const name of ["tap:answered", "records:sent"]) document.addEventListener(name, () => note("acted"));
+  const noteChange = () => note("changed") && show();
+  for (const name of ["tap:answered", "records:sent"]) document.addEventListener(name, noteChange);
+  // A panel is redrawn only when something has happened. A page that has just come may differ from the last.
+  document.addEventListener("htmx:afterSwap", ({ detail }) => detail.requestConfig?.path.includes("seen=") && noteChange());
+  const panel = line && document.querySelector('[hx-get*="seen="]')?.getAttribute("hx-get").match(/seen=(\w+)/)[1];
+  const seen = `pack:${chronicle}:${location.pathname}`;
+  if (panel && localStorage[seen] !== panel) note("changed");
+  if (panel) localStorage[seen] = panel;
   document.addEventListener("copy:saved", ({ detail }) => {
     reach = detail.get(chronicle);
     show();
@@ -88,7 +100,11 @@ const keepPack = ({ chronicle, pack: url, records: recordsUrl }) => {
   addEventListener("load", () => navigator.serviceWorker.ready.then(() => look()));
 };
 
-const dayAndTime = (moment) =>
-  new Date(moment).toLocaleString(document.documentElement.lang, { weekday: "short", hour: "2-digit", minute: "2-digit" });
+const storedAt = (pack) => Number(pack.headers.get("X-Stored"));
+const isBehind = (chronicle, stored) => Number(localStorage[`pack:${chronicle}:changed`]) > stored;
+
+// By the chronicle's clock, as on every other page.
+const dayAndTime = (moment, timeZone) =>
+  new Date(moment).toLocaleString(document.documentElement.lang, { weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZone });
 
 if (document.currentScript.dataset.pack) keepPack(document.currentScript.dataset);

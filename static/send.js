@@ -14,7 +14,10 @@ const taps = (() => {
   const LINK_WAITS_MS = 1500;
   const NOT_THROUGH = [408, 502, 503, 504];
   const LOOK_AGAIN_MS = 30_000;
-  const { user } = outbox;
+  // A tap carries no time that the server goes by, and the server forgets its key after a week.
+  const NIGHTS_TAP_LASTS_MS = 12 * 3600 * 1000;
+  const TAP_LASTS_MS = 6 * 24 * 3600 * 1000;
+  const { user, records: recordsUrl } = document.currentScript.dataset;
 
   const isOfflinePage = "offline" in document.getElementById("main").dataset; // it stands in at any address
   const queue = [];
@@ -28,9 +31,9 @@ const taps = (() => {
   const hasFile = (tap) => tap.fields?.some(([, value]) => value instanceof File);
 
   // So that a link or a closed browser loses none. A file is too large, and a confidence must not be stored.
-  const store = ({ form, words, ...tap }) => {
+  const store = ({ form, like, ...tap }) => {
     if (!form || hasFile(tap) || form.matches("[data-confidential]")) return undefined;
-    return outbox.add({ tap, words }).catch(() => {}); // storage may be full or forbidden
+    return outbox.add({ tap, words: tap.words, url: recordsUrl, like, about: like ? [like.facts.character] : [] }).catch(() => {}); // storage may be full or forbidden
   };
 
   // She may have signed in again since it was made, or somebody else may have.
@@ -55,10 +58,12 @@ const taps = (() => {
     }
   };
 
-  const sayKept = () => {
-    showToast(toast.dataset.retrying, true);
+  const sayKept = ({ words } = {}) => {
+    showToast([words, toast.dataset.retrying].filter(Boolean).join(" · "), true);
     showTrouble("offline");
   };
+
+  const timing = ({ at, words }) => ({ "X-Waited": Math.max(Math.round((Date.now() - at) / 1000), 0), "X-Words": encodeURIComponent(words) });
 
   const post = (tap) => {
     const body = hasFile(tap) ? new FormData() : new URLSearchParams();
@@ -66,9 +71,9 @@ const taps = (() => {
     // If her sign-in has run out, a form that is still on her screen leads to signing in. Others wait.
     const waits = !tap.onAnswer && (!tap.form || tap.redraws);
     if (waits) body.delete("csrfmiddlewaretoken");
-    const headers = () => tap.headers ?? { "X-Tap": "yes", ...(waits && identity()) };
+    const headers = () => tap.headers ?? { "X-Tap": "yes", ...(waits && identity()), ...timing(tap) };
     const patience = tap.takesLong ? 0 : PATIENCE_MS;
-    return fetchUntilThrough(tap.url, () => ({ method: "POST", body, headers: headers() }), patience, tap.onTrouble ?? sayKept);
+    return fetchUntilThrough(tap.url, () => ({ method: "POST", body, headers: headers() }), patience, tap.onTrouble ?? (() => (isOfflinePage ? undefined : sayKept(tap))));
   };
 
   const go = (url) => {
@@ -102,7 +107,8 @@ const taps = (() => {
     }
     history.pushState(null, "", location.href); // Back leads to the form, as it would with no script
     isAnswer = true;
-    for (const { tagName, src, href } of page.head.querySelectorAll("script[src], [rel=stylesheet]")) {
+    tell("copy:wanted"); // as the script of a page that is not found would
+    for (const { tagName, src, href } of page.head.querySelectorAll("script[src]:not([data-urgent]), [rel=stylesheet]")) {
       if ([...document.head.children].some((x) => (x.src ?? x.href) === (src ?? href))) continue;
       const wanted = src ? { src } : { href, rel: "stylesheet" };
       document.head.append(Object.assign(document.createElement(tagName), wanted));
@@ -123,17 +129,22 @@ const taps = (() => {
     if (!leadsTo) {
       nextPage = null;
       if (isHere) await showAnswer(tap, html);
-      else showToast(`${toast.dataset.refused} ${parse(html).querySelector(".error, .errorlist, [data-code], h1")?.textContent ?? ""}`, true);
+      else tap.refusal = parse(html).querySelector(".error, .errorlist, [data-code], h1")?.textContent.trim() ?? "";
     }
     tell("tap:answered", { tap, done: Boolean(leadsTo) && !reply.headers.has("X-Refused"), shown: isHere && !leadsTo, leadsTo });
     if (!leadsTo) return tap.form?.removeAttribute("inert");
     const url = new URL(leadsTo, location);
     url.hash ||= new URL(tap.url).hash;
     const comesBack = url.pathname === new URL(new Map(tap.fields).get("next") ?? "", location).pathname;
-    if (!isHere) await redraw(url);
-    else if (tap.redraws && comesBack) await redraw(url, tap.redraws);
+    if (!isHere && reply.headers.has("X-Refused")) tap.refusal = "";
+    if (!isHere) {
+      await redraw(url);
+      if (tap.refusal === "") tap.refusal = toast.textContent;
+    } else if (tap.redraws && comesBack) await redraw(url, tap.redraws);
     else nextPage = url;
   };
+
+  const refuse = (id, reason) => outbox.answer(id, { outcome: "refused", reason });
 
   const sendFirst = async () => {
     while (queue[0].lastRecord && queue[1]?.lastRecord) queue.shift(); // they go in batches
@@ -145,7 +156,8 @@ const taps = (() => {
       reportError(error);
     }
     const id = await tap.stored;
-    if (id) await outbox.remove(id).catch(reportError);
+    // She is no longer looking at its page, so a refusal is kept until she has read it.
+    if (id) await (tap.refusal === undefined ? outbox.remove(id) : refuse(id, tap.refusal)).catch(reportError);
   };
 
   const sendAll = async () => {
@@ -167,6 +179,8 @@ const taps = (() => {
   // Takes up what an earlier page left. Another tab may be sending it too, which its key makes harmless.
   const resume = async (isWanted) => {
     await outbox.read().catch(() => {});
+    const isTooOld = ({ tap, at }) => tap && Date.now() - at > (/\/(tonight|door)\//.test(tap.url) ? NIGHTS_TAP_LASTS_MS : TAP_LASTS_MS);
+    for (const { id } of outbox.waiting().filter(isTooOld)) await refuse(id, toast.dataset.tooOld);
     const left = outbox.waiting().filter(isWanted);
     queue.unshift(...left.map((x) => (x.record ? { lastRecord: x.id } : { ...x.tap, stored: x.id })));
     if (left.length) sending ??= sendAll();
@@ -188,9 +202,19 @@ const taps = (() => {
       .map(([name, value]) => [name, value.replace?.(/\r?\n/g, "\r\n") ?? value]);
     if (submitter?.name) fields.push([submitter.name, submitter.value]);
     const tap = { form, fields, url: new URL(action, location).href, page: address(), redraws: form.dataset.redraws };
-    tap.words = [submitter?.ariaLabel ?? submitter?.textContent.trim(), document.title].filter(Boolean).join(" · ");
+    const subject = submitter?.closest("[data-name]")?.dataset.name ?? document.querySelector("h1")?.textContent.trim();
+    const label = submitter?.getAttribute("aria-label") ?? submitter?.textContent.trim().replace(/\s+/g, " ");
+    tap.words = [subject, label].filter(Boolean).join(": ").slice(0, 200).replace(/\p{Surrogate}/gu, "");
+    tap.at = Date.now();
+    tap.like = asRecord(submitter);
     tap.takesLong = hasFile(tap) || Boolean(form.querySelector("[data-working]"));
     return tap;
+  };
+
+  // It has never been sent, so it cannot be applied both ways.
+  const keepAsRecord = async (tap) => {
+    const { kind, facts } = tap.like;
+    await records.add(recordsUrl, kind, facts, tap.words, [facts.character]).then(() => sayKept(tap), () => showTrouble("failed"));
   };
 
   const withoutKey = (tap) => JSON.stringify([tap.url, tap.fields.filter(([name]) => !["once", "csrfmiddlewaretoken"].includes(name))]);
@@ -206,6 +230,7 @@ const taps = (() => {
     }
     event.preventDefault();
     const tap = tapOf(form, submitter);
+    if (tap.like && !trouble.hidden && trouble.dataset.kind === "offline") return keepAsRecord(tap);
     if (tap.redraws) {
       // Tapping again because nothing has happened yet is one tap. On a tracker every tap counts.
       const isRepeat = queue.at(-1)?.fields && withoutKey(queue.at(-1)) === withoutKey(tap);

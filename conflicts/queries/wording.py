@@ -7,12 +7,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.models import Character
-from conflicts.models import Activation, Aim, Contestant, Item, Payment, TrackerMove
+from chronicles.models import Member
+from conflicts.models import Activation, Aim, Contestant, Effect, Item, Payment, TrackerMove
 from rulebook.character.in_force import Tick
 from rulebook.character.trackers import besides_health
 from rulebook.core.names import name_of
 from rulebook.play.results import Result
-from rulebook.rulesets import describe
+from rulebook.rulesets import describe, sentences
 from rulebook.rulesets.rules import Rules
 
 MAX_NAMED = 8  # characters whose changes one line of the log spells out
@@ -185,6 +186,18 @@ def result_text(rules: Rules, result: Result | None, damage_kind: str = "") -> s
     else:
         text = _("Critical hit") if damage_kind else _("Critical success")
     return ", ".join(filter(None, (text, describe.damage(result.wounds))))
+
+
+def while_it_lasts(effect: Effect, member: Member) -> str:
+    """What it changes while it lasts. A belief changes nothing."""
+    if effect.belief:
+        return ""
+    rules = member.rules
+    working = effect.working(rules)
+    if not effect.target.is_open_to(member):  # its part was settled by what the target is
+        working = working.on_user
+    found = [sentences.modifier(rules, x) for x in working.modifiers]
+    return " ".join(found + [sentences.outcome(rules, x) for x in working.outcomes])
 
 
 def tally_lines(tally: int) -> list[str]:

@@ -9,7 +9,7 @@ from chronicles.models import Member
 from conflicts.models import Effect
 from conflicts.queries.board import Person
 from conflicts.queries.options import powers_of
-from conflicts.queries.pack.people import pools_of
+from conflicts.queries.pack.figures import pools_of
 from conflicts.queries.pack.pools import Action, Pools, opposition_of
 from conflicts.queries.pack.sides import Sides
 from conflicts.queries.wording import with_details

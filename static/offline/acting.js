@@ -24,14 +24,25 @@
     ];
   };
 
-  // Her side, and one for each who opposes her.
-  const sidesOf = ({ person, action, targets }, values) => {
-    const [first] = targets;
-    const own = action ? sideOf(person, action.own, first) : sideOfTraits(person, "starting", values.getAll("traits"), first);
-    const opposing = targets
-      .filter((x) => x !== person && (!action || action.meets))
-      .map((x) => [x, action ? sideOf(x, x.defences[action.meets], person) : sideOfTraits(x, "resisting", values.getAll("against"), person)]);
-    return { own, opposing };
+  // Her side and the other, once for each who opposes her.
+  const meetingsOf = ({ person, action, targets }, values) => {
+    const ticked = tickedIn(values);
+    const added = [values.has("spend_willpower") && night.pack.choices.willpower, Number(values.get("modifier")) && [say("modifier"), Number(values.get("modifier"))]];
+    const settled = (side, facing, more = []) => {
+      const parts = side.parts.length ? [...partsOf(side, facing, ticked), ...more.filter(Boolean)] : [];
+      const notes = [...side.notes, ...side.ticks.filter((x) => ticked.includes(x.slug)).flatMap((x) => x.notes)];
+      return { ...side, parts, notes, size: parts.length ? sum(parts) : undefined };
+    };
+    const meet = (target, other) => {
+      const own = action ? sideOf(person, action.own, target) : sideOfTraits(person, "starting", values.getAll("traits"), target);
+      const hits = night.pack.hits[night.pack.blows[action?.blow]?.[target?.body]];
+      return { own: settled(own, other, added), other: settled(other, own), hits };
+    };
+    const opposing = targets.filter((x) => x !== person && (!action || action.meets));
+    const sideFor = (x) => (action ? sideOf(x, x.defences[action.meets], person) : sideOfTraits(x, "resisting", values.getAll("against"), person));
+    if (opposing.length) return opposing.map((target) => ({ ...meet(target, sideFor(target)), target }));
+    const difficulty = values.get("difficulty") && { ...NO_SIDE, parts: [[say("difficulty"), Number(values.get("difficulty"))]] };
+    return [meet(targets[0], difficulty || (action && person.side(action.difficulty)) || NO_SIDE)];
   };
 
   const tickChips = (sides, ticked) => {
@@ -44,20 +55,12 @@
   };
   const tickedIn = (values) => [...values].filter(([name]) => name.startsWith("tick ")).map(([, slug]) => slug);
 
-  const poolCards = (act, values) => {
-    const { own, opposing } = sidesOf(act, values);
-    const ticked = tickedIn(values);
-    const notesOf = (side) => [...side.notes, ...side.ticks.filter((x) => ticked.includes(x.slug)).flatMap((x) => x.notes)];
-    const hardest = opposing.map(([, side]) => side).sort((a, b) => sum(b.parts) - sum(a.parts))[0] ?? NO_SIDE;
-    const parts = partsOf(own, hardest, ticked);
-    if (parts.length && values.has("spend_willpower")) parts.push(night.pack.choices.willpower);
-    if (parts.length && Number(values.get("modifier"))) parts.push([say("modifier"), Number(values.get("modifier"))]);
-    const cards = opposing.map(([x, side]) => poolCard(x.name, partsOf(side, own, ticked), notesOf(side), x));
-    const usual = act.action && act.person.side(act.action.difficulty)?.parts;
-    const against = values.get("difficulty") ? [[say("difficulty"), Number(values.get("difficulty"))]] : usual;
-    if (!cards.length && against?.length) cards.push(poolCard(say("against"), against, []));
-    return [poolCard(act.person.name, parts, notesOf(own), act.person), ...cards];
-  };
+  const poolCards = (person, meetings) =>
+    meetings.flatMap(({ own, other, target }) => [
+      (own.parts.length > 0 || own.notes.length > 0 || target) && poolCard(person.name, own.parts, own.notes, person),
+      target && poolCard(target.name, other.parts, other.parts.length ? other.notes : [say("unopposed"), ...other.notes], target),
+      !target && other.parts.length > 0 && poolCard(say("against"), other.parts, []),
+    ]);
 
   const factsOf = ({ person, action, power, targets }, values) => {
     const facts = { character: person.id, ...action?.facts, ticks: tickedIn(values) };
@@ -66,60 +69,103 @@
     for (const name of ["traits", "against"]) if (values.has(name)) facts[name] = values.getAll(name);
     for (const name of ["openly", "spend_willpower"]) if (values.has(name)) facts[name] = true;
     for (const name of ["words", "body_location"]) if (values.get(name)) facts[name] = values.get(name);
-    for (const name of ["rouse_failures", "vitae", "willpower", "successes", "difficulty", "modifier"]) {
+    for (const name of ["rouse_failures", "vitae", "willpower", "successes", "target_successes", "difficulty", "modifier"]) {
       if (values.get(name)) facts[name] = Number(values.get(name));
     }
     return facts;
   };
 
-  // A tie goes by the pools, which may be outdated here. So the table says who took it.
-  const THROWN = { won: { throw: "win" }, tiedAndWon: { throw: "tie", succeeded: true }, tiedAndLost: { throw: "tie", succeeded: false }, lost: { throw: "loss" } };
-  const DECIDED = { worked: { succeeded: true }, failed: { succeeded: false } };
+  // The trackers that it will move, for their own lines to say.
+  const movesOf = ({ person, power, targets }, name, facts, { works, hit }) => {
+    const moves = (people, trackers, text, more) => people.flatMap((x) => trackers.map((tracker) => ({ character: x.id, tracker, text, ...more })));
+    const checks = facts.rouse_failures === undefined ? "" : say(facts.rouse_failures ? "rouseFailed" : "rousePassed", { count: facts.rouse_failures });
+    return [
+      ...(hit ? moves(targets, ["health"], hit.text, { step: -hit.damage }) : []),
+      ...(power ? moves([person], power.moves.user, [name, power.cost, checks].filter(Boolean).join(", ")) : []),
+      ...(power && works ? moves(targets, power.moves.target, name) : []),
+      ...(facts.spend_willpower ? moves([person], ["willpower"], name) : []),
+    ];
+  };
 
   const resultScreen = (act, name, more) => {
     const { person, action, power, targets } = act;
     const { rolls_dice: rollsDice } = night.pack.choices;
     const isRolled = power ? power.is_rolled : rollsDice;
     const isThrown = power ? power.is_thrown : !rollsDice;
-    const results = isThrown ? THROWN : DECIDED;
-    const who = [person.name, targets.map((x) => x.name).join(", ")].filter(Boolean).join(" → ");
+    const names = targets.map((x) => x.name).join(", ");
+    const who = [person.name, names].filter(Boolean).join(" → ");
     const isOpposed = targets.some((x) => x !== person) && (!action || action.meets);
+    const [{ hits, other: first }] = action ? meetingsOf(act, new FormData()) : [{}];
+    const isContest = isRolled && isOpposed && !power && (!action || first.is_contest);
+
+    const verdictsOf = (values) => {
+      const meetings = meetingsOf(act, values);
+      const byHand = decided(meetings[0], isRolled ? values.get("successes") - values.get("target_successes") : 1);
+      const isOpen = isThrown && !meetings.some((x) => x.own.is_foregone || x.other.is_foregone);
+      return isOpen ? [thrown(meetings), byHand] : [byHand, []];
+    };
 
     const submit = async (values, { value }) => {
-      const facts = { ...factsOf(act, values), ...results[value] };
-      if (value === "failed") delete facts.successes;
+      const chosen = verdictsOf(values).flat().find((x) => x.name === value);
+      const facts = { ...factsOf(act, values), ...chosen.facts };
+      if (!chosen.works) for (const counted of ["successes", "target_successes"]) delete facts[counted];
+      // Where the dice were counted and bear it out, they say more than that it worked.
+      if (!power && facts.successes > (isContest ? facts.target_successes : 0)) delete facts.succeeded;
+      const words = [who, name, facts.words && `“${facts.words}”`, chosen.meaning ?? say(value)].filter(Boolean).join(" · ");
       const about = [person, ...targets].map((x) => x.id);
-      if (await record(night, power ? "power" : "challenge", facts, `${who} · ${name} · ${say(value)}`, about)) location.replace(linkTo("people"));
+      if (await record(night, power ? "power" : "challenge", facts, words, about, movesOf(act, name, facts, chosen))) location.replace(linkTo("people"));
     };
+    const verdictButton = (what) => (x) =>
+      make(what, { value: x.name, formnovalidate: !x.works && isRolled }, say(x.name), (x.hit || (isThrown && x.meaning)) && make("small", x.meaning));
+
     const ticks = make("div.chips");
     const cards = make("div.two");
+    const remarks = make("div.stack.tight");
+    const buttons = make("div.results.throws.dock");
+    const others = make("div.fill.throws");
+    const otherwise = make("details", make("summary", say("otherwise")), others);
     const element = form(
       "form.stack",
       submit,
       make("button", { hidden: true, disabled: true }), // Enter must not decide
       headed(who, name),
-      power && make("small", `${power.cost} · ${power.lasts}`),
+      power && make("p", power.summary, make("br"), make("small", [power.cost, power.lasts].filter(Boolean).join(" · "))),
       !action && make("div.fields", traitFields("traits", ["attribute", "and"], "wits"), isOpposed && traitFields("against", ["theirAttribute", "andTheir"], "resolve")),
       ticks,
       cards,
+      remarks,
       make(
         "div.fields.level",
         power && powerFields(power, targets.length > 0),
-        isRolled && numberField("successes", "successes", { min: 1, max: 200, value: action?.facts.attack && 1 }),
+        isRolled && numberField("successes", "successes", { min: 1, max: 200, required: Boolean(hits) }),
+        isContest && numberField("target_successes", "theirSuccesses", { min: 0, max: 200 }),
         isThrown && !isOpposed && numberField("difficulty", "difficulty", { min: 0, max: 60 }),
         (isRolled || isThrown) && select("modifier", "modifier", MODIFIERS, 0),
-        isRolled && !action?.facts.frenzy && box("spend_willpower", "spendWillpower"),
+        (action ? action.takes_willpower : rollsDice) && box("spend_willpower", "spendWillpower"),
       ),
       more,
-      make("div.results.dock", Object.keys(results).map((value) => make("button.primary", { value }, say(value)))),
+      otherwise,
+      buttons,
     );
     const show = ({ target }) => {
       if (!target?.name.startsWith("tick ")) {
-        const { own, opposing } = sidesOf(act, new FormData(element));
-        ticks.replaceChildren(...tickChips([own, ...opposing.map(([, side]) => side)], tickedIn(new FormData(element))));
+        const sides = meetingsOf(act, new FormData(element)).flatMap((x) => [x.own, x.other]);
+        ticks.replaceChildren(...tickChips(sides, tickedIn(new FormData(element))));
         ticks.hidden = !ticks.children.length;
       }
-      cards.replaceChildren(...poolCards(act, new FormData(element)));
+      const values = new FormData(element);
+      cards.replaceChildren(...poolCards(person, meetingsOf(act, values)).filter(Boolean));
+      const said = [
+        hits && isRolled && make("small", say("withSuccesses", { count: 1, hit: hits[0].text })),
+        hits && tickedIn(values).length > 0 && make("small.warn", say("beforeTicks")),
+        power?.needs_attention && names && make("small.warn", say("needsAttention", { names })),
+        (hits || power) && make("small", say("addedLater")),
+      ];
+      remarks.replaceChildren(...said.filter(Boolean));
+      const [usual, rare] = verdictsOf(values);
+      buttons.replaceChildren(...usual.map(verdictButton("button.primary")));
+      others.replaceChildren(...rare.map(verdictButton("button")));
+      otherwise.hidden = !rare.length;
     };
     element.addEventListener("input", show);
     show({});
@@ -138,7 +184,7 @@
     const step = (values) => linkTo("act", { who: person.id, does, on: ids, ...values });
     const link = (words, values) => make("a.button", { href: step(values) }, say(words));
 
-    const asksWhom = power ? power.asks_whom : !action?.facts.frenzy;
+    const asksWhom = action?.asks_whom ?? true;
     if (asked.has("choose") || (asksWhom && !ids.length && !asked.has("nobody"))) {
       const [heading, list] = choosing(`${person.name} · ${name}`, say("onWhom"), [person.id, ...ids], (id) => step({ on: [...ids, id] }));
       const others = [power?.may_be_on_user && !ids.includes(person.id) && link("onItsUser", { on: [...ids, person.id] }), !action?.facts.attack && link("nobodyElse", { nobody: "yes" })];

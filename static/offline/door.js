@@ -2,12 +2,12 @@
 screens.door = (asked) => {
   if (!night.pack) return null;
   const { games, characters } = night.pack;
-  const { id, name } = games.find((x) => x.id === asked.get("game")) ?? games.find((x) => decodeURIComponent(location.href).includes(x.id)) ?? games[0] ?? {};
+  const current = games.filter((x) => Date.parse(x.over_at) > serverNow());
+  const { id, name } = games.find((x) => x.id === asked.get("game")) ?? current.find((x) => decodeURIComponent(location.href).includes(x.id)) ?? current[0] ?? {};
   if (!id) return [make("h1", say("door")), make("p.empty", say("noGame")), make("a.button", { href: linkTo("note") }, say("writeNote"))];
   const game = () => night.pack.games.find((x) => x.id === id) ?? games.find((x) => x.id === id);
 
-  const made = (kind) =>
-    outbox.entries().filter(({ record: x, answer }) => x?.kind === kind && x.facts.game === id && !night.received.has(x.key) && answer?.outcome !== "held");
+  const made = (kind) => allUncounted(night).filter(({ record: x }) => x.kind === kind && x.facts.game === id);
   const entryFor = (kind, person) => made(kind).find((x) => x.record.facts.character === person.id);
   const count = (kind, counted) => new Set([...counted, ...made(kind).map((x) => x.record.facts.character)]).size;
   const tick = (kind, person, words) => record(night, kind, { game: id, character: person.id }, say(words, person), [person.id]);

@@ -1,6 +1,7 @@
 // The pack of the chronicle that she is working in, which the other screens read.
-const night = { pack: null, people: new Map(), url: "", received: new Set() };
+const night = { pack: null, people: new Map(), url: "", zone: "UTC", received: new Set() };
 
+const serverNow = () => Date.now() + 1000 * (records.offset() ?? 0);
 const withPools = (id) => (night.people.get(id)?.actions ? night.people.get(id) : undefined);
 
 (() => {
@@ -25,12 +26,13 @@ const withPools = (id) => (night.people.get(id)?.actions ? night.people.get(id) 
       night.people.set(person.id, person);
     }
     for (const [name, test] of Object.entries(isOffered)) document.querySelector(`.nav [data-screen=${name}]`).hidden = !(pack && test(pack));
-    state.textContent = pack ? say("fetched", { chronicle: desk.dataset.name, time: dayAndTime(stored) }) : say(kept.isPossible ? "noPack" : "noHttps");
+    state.textContent = pack ? say("fetched", { chronicle: desk.dataset.name, time: dayAndTime(stored, night.zone) }) : say(kept.isPossible ? "noPack" : "noHttps");
+    if (pack && isBehind(desk.dataset.chronicle, stored)) state.append(" ", make("span.warn", say("behind")));
   };
 
   const load = async () => {
     const held = kept.isPossible && (await kept.packOf(desk.dataset.chronicle));
-    const time = held ? Number(held.headers.get("X-Stored")) : 0;
+    const time = held ? storedAt(held) : 0;
     if (time === stored) return;
     stored = time;
     const before = [...night.people.keys()].filter(withPools);
@@ -52,6 +54,7 @@ const withPools = (id) => (night.people.get(id)?.actions ? night.people.get(id) 
   addEventListener("DOMContentLoaded", async () => {
     desk = await choose();
     desk.hidden = true;
+    night.zone = desk.dataset.zone;
     night.url = desk.dataset.records;
     await load();
     document.addEventListener("pack:changed", load);

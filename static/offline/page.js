@@ -48,14 +48,13 @@ addEventListener("hashchange", () => {
 
   document.getElementById("wipe").addEventListener("click", async ({ target }) => {
     if (!confirm(target.dataset.question)) return;
-    await records.forgetSent(-Infinity);
+    await outbox.forgetAllSent();
     await kept.wipe();
     location.reload();
   });
 
   addEventListener("DOMContentLoaded", () => {
     look();
-    records.forgetSent().catch(() => {});
     if (!document.querySelector("[data-chronicle]")) showScreen(); // otherwise night.js does, once it has the pack
   });
 })();

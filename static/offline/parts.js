@@ -3,6 +3,12 @@ const main = document.getElementById("main");
 const WORDS = JSON.parse(main.dataset.words);
 const say = (name, values = {}) => WORDS[name].replace(/%\((\w+)\)s/g, (_all, key) => values[key]);
 const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+const RELATIVE = new Intl.RelativeTimeFormat(document.documentElement.lang);
+const ago = (moment) => {
+  const minutes = Math.max(Math.round((Date.now() - moment) / 60_000), 1);
+  const [size, unit] = minutes < 120 ? [1, "minute"] : minutes < 2880 ? [60, "hour"] : [1440, "day"];
+  return RELATIVE.format(-Math.round(minutes / size), unit);
+};
 
 // `make("p.muted", {hidden: true}, "text")`. A name that starts with "on" is a listener.
 const make = (what, ...children) => {
@@ -45,16 +51,19 @@ const redraw = () => {
 document.addEventListener("outbox:changed", redraw);
 
 // A `source` is a pack or a player's sheet: `{url, received}`. These are the records that it does not count.
-const uncounted = (source, id) =>
-  outbox.entries().filter(
-    ({ url, about, record, answer }) =>
-      url === source.url && about.includes(id) && !source.received.has(record.key) && (answer?.outcome ?? "applied") === "applied",
-  );
+// A tap that waits since an ordinary page stands for the record that it is `like`.
+const allUncounted = (source) =>
+  outbox
+    .entries()
+    .filter((x) => x.url === source.url && (x.record || x.like) && (x.answer?.outcome ?? "applied") === "applied")
+    .map((x) => ({ ...x, record: x.record ?? x.like }))
+    .filter((x) => !source.received.has(x.record.key));
+const uncounted = (source, id) => allUncounted(source).filter((x) => x.about.includes(id));
 
 // Gives whether it is safely stored.
-const record = async (source, kind, facts, words, about) => {
+const record = async (source, kind, facts, words, about, moves) => {
   try {
-    await records.add(source.url, kind, facts, words, about);
+    await records.add(source.url, kind, facts, words, about, moves);
     return true;
   } catch {
     showToast(say("notStored"), true);

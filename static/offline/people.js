@@ -1,4 +1,4 @@
-// Finding anybody; one character; and two side by side.
+// Finding anybody; and one character.
 screens.people = () =>
   night.pack && [make("h1", say("people")), finder(likeliestFirst(), (x) => (x.actions ? personLink(x, linkTo("person", { who: x.id })) : make("div.item", make("span", x.name, make("small", say("noFigures"))))))];
 
@@ -27,13 +27,15 @@ const conditionsOf = (id) => {
 
 const standingOf = (person) => {
   const effect = (x) => {
-    const ends = x.ends_at ? say(isOver(x) ? "overSince" : "until", { time: dayAndTime(x.ends_at) }) : x.lasts;
+    const ends = x.ends_at ? say(isOver(x) ? "overSince" : "until", { time: dayAndTime(x.ends_at, night.zone) }) : x.lasts;
     const whose = (x.on && ` → ${x.on}`) || (x.from && ` · ${x.from}`);
-    return make("li", x.name, whose, make(isOver(x) ? "small.aside.bad" : "small.aside", ends));
+    return make("li", x.name, whose, x.words && ` “${x.words}”`, make("br"), make("small", x.does, " "), make(isOver(x) ? "small.bad" : "small", ends));
   };
   const rows = [...person.effects.map(effect), ...changesTo(person).map((x) => make("li", entryRow(x)))];
   return make("ul.list", rows.length ? rows : make("li.muted", say("noEffect")));
 };
+
+const bloodOf = (person) => make("dl.facts.fixed", Object.entries(person.blood).map(([name, value]) => [make("dt", name), make("dd", value)]));
 
 screens.person = (asked) => {
   const id = asked.get("who");
@@ -47,20 +49,8 @@ screens.person = (asked) => {
     make(
       "div.grid",
       make("div.stack", make("section.card", { "aria-label": say("trackers") }, trackersOf(night, () => withPools(id), night.pack.choices.damage)), card("conditions", conditionsOf(id))),
-      make("div.stack", card("pools", now((x) => make("div", poolList(x), outdatedMark(x)))), card("asThingsStand", now(standingOf))),
+      make("div.stack", card("pools", now((x) => make("div", poolList(x), outdatedMark(x), bloodOf(x)))), card("asThingsStand", now(standingOf))),
     ),
     make("div.fill", night.pack.is_storyteller && make("a.button", { href: linkTo("boon", { debtor: id }) }, say("owesBoon")), make("a.button", { href: linkTo("note", { who: id }) }, say("writeNote"))),
   ];
-};
-
-screens.compare = (asked) => {
-  const [one, other] = [asked.get("who"), asked.get("with")].map(withPools);
-  if (!one) return null;
-  if (!other) return choosing(one.name, say("besideWhom"), [one.id], (id) => linkTo("compare", { who: one.id, with: id }));
-  const column = (person, facing) => {
-    const levels = person.trackers.map((x) => make("span", `${x.name} `, make("b", x.level), `/${x.maximum}`));
-    const name = make("h2", make("a", { href: linkTo("person", { who: person.id }) }, person.name));
-    return make("section.card.tight", name, make("p.levels", levels), make("p", badgesOf(person)), outdatedMark(person), poolList(person, facing));
-  };
-  return [make("h1", say("sideBySide")), following(() => make("div.two", column(withPools(one.id), other), column(withPools(other.id), one)))];
 };

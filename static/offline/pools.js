@@ -1,5 +1,5 @@
 // Looks pools up in the pack and adds up their terms. What the terms are is for the server alone.
-const NO_SIDE = { parts: [], others: [], notes: [], ticks: [] };
+const NO_SIDE = { parts: [], others: [], notes: [], ticks: [], edge: 0 };
 const sum = (parts) => parts.reduce((total, [, dice]) => total + dice, 0);
 const number = (x) => String(x).replace("-", "−");
 const termsOf = (parts) => parts.map(([name, dice]) => `${dice < 0 ? "−" : "+"} ${name}\u00a0${Math.abs(dice)}`).join(" ").replace(/^\+ /, "");
@@ -23,7 +23,7 @@ const partsOf = (side, facing, ticked) => {
   return [...side.parts, ...chosen(side, "by"), ...facing.others, ...chosen(facing, "other_by")];
 };
 
-const isOver = (effect) => effect.ends_at && Date.parse(effect.ends_at) < Date.now() + 1000 * (withStorage(() => Number(localStorage.clockOffset)) || 0);
+const isOver = (effect) => effect.ends_at && Date.parse(effect.ends_at) < serverNow();
 const changesTo = (person) => uncounted(night, person.id).filter((x) => !["check-in", "paid", "boon", "note"].includes(x.record.kind));
 const isOutdated = (person) => changesTo(person).length > 0 || person.effects.some(isOver);
 const outdatedMark = (person) => isOutdated(person) && make("small.outdated.warn", say("outdated"));
@@ -37,11 +37,16 @@ const poolCard = (who, parts, notes, person) =>
     person && outdatedMark(person),
   );
 
+// Her Defence once, unless it goes by the attack.
+const defencesOf = (person, other) => {
+  const found = night.pack.choices.attacks.map(([slug, name]) => [say("defenceAgainst", { attack: name }), sideOf(person, person.defences[slug], other).parts]);
+  return new Set(found.map(([, parts]) => termsOf(parts))).size === 1 ? [[say("defence"), found[0][1]]] : found;
+};
+
 // All that she can throw or roll, each as its name and its terms.
 const allPoolsOf = (person, other) => {
-  const actions = person.actions.map((x) => [x.name, sideOf(person, x.own, other).parts]);
-  const defences = night.pack.choices.attacks.map(([slug, name]) => [say("defenceAgainst", { attack: name }), sideOf(person, person.defences[slug], other).parts]);
-  return [...actions, ...defences, [say("initiative"), person.initiative]].filter(([, parts]) => parts.length);
+  const actions = (ofPowers) => person.actions.filter((x) => "power" in x.facts === ofPowers).map((x) => [x.name, sideOf(person, x.own, other).parts]);
+  return [...defencesOf(person, other), [say("initiative"), person.initiative], ...actions(false), ...actions(true)].filter(([, parts]) => parts.length);
 };
 const poolList = (person, other) =>
   make("dl.pools", allPoolsOf(person, other).map(([name, parts]) => make("div", make("dt", name, make("small", termsOf(parts))), make("dd.figure", number(sum(parts))))));

@@ -1,12 +1,9 @@
 // A player's own sheets: how old they are, what has run out since, her trackers and a downtime action.
 (() => {
   const saved = document.getElementById("saved");
-  const relative = new Intl.RelativeTimeFormat(document.documentElement.lang);
 
   const age = () => {
-    const minutes = Math.max(Math.round((Date.now() - new Date(saved.dateTime)) / 60_000), 1);
-    const [size, unit] = minutes < 120 ? [1, "minute"] : minutes < 2880 ? [60, "hour"] : [1440, "day"];
-    saved.textContent = relative.format(-Math.round(minutes / size), unit);
+    saved.textContent = ago(Date.parse(saved.dateTime));
     for (const ends of document.querySelectorAll("[data-over]:not(.bad) > time")) {
       if (new Date(ends.dateTime) > Date.now()) continue;
       ends.parentElement.classList.add("bad");

@@ -2,14 +2,27 @@
 // `find` gives her as she now stands, and `damage` has each kind with its name.
 const trackersOf = (source, find, damage) => {
   const { id, name, trackers } = find();
-  const mine = (kind) => uncounted(source, id).filter((x) => x.record.kind === kind).map((x) => x.record.facts);
-  const total = (facts, key) => facts.reduce((sum, x) => sum + x[key], 0);
+
+  // Each has its `text`, and its `step` where that is known.
+  const movesOf = (slug) =>
+    uncounted(source, id).flatMap(({ record: { kind, facts }, moves = [] }) => {
+      if (kind === "tracker" && facts.tracker === slug) return { step: facts.step, text: signed(facts.step) };
+      if (kind === "wound" && slug === "health") return { step: -facts.amount, text: new Map(damage).get(facts.kind) };
+      return moves.filter((x) => x.character === id && x.tracker === slug);
+    });
 
   const since = (slug) => {
-    const step = total(mine("tracker").filter((x) => x.tracker === slug), "step");
-    const wounds = slug === "health" ? damage.map(([kind, word]) => [word, total(mine("wound").filter((x) => x.kind === kind), "amount")]) : [];
-    const changes = [step && signed(step), ...wounds.map(([word, count]) => count && `${word} ${signed(count)}`)].filter(Boolean);
-    return make("small.sum.since.warn", { "data-since": slug }, changes.length > 0 && say("since", { changes: changes.join(", ") }));
+    const texts = movesOf(slug).map((x) => x.text);
+    const counted = [...new Set(texts)].map((text) => [text, texts.filter((x) => x === text).length]);
+    const changes = counted.map(([text, times]) => (times > 1 ? `${text} ×${times}` : text)).join("; ");
+    return make("small.sum.since.warn", { "data-since": slug }, changes && say("since", { changes }));
+  };
+
+  // Only the steps added up, within the ends that the server gave. The server will have the last word.
+  const reckoned = ({ slug, level, maximum }) => {
+    const moves = movesOf(slug);
+    const now = moves.reduce((sum, x) => Math.min(Math.max(sum + (x.step ?? 0), 0), maximum), level);
+    return moves.length > 0 && make("strong.warn", { "data-reckoned": slug }, ` → ${now}${moves.every((x) => "step" in x) ? "" : "?"}`);
   };
 
   const figure = (slug) => {
@@ -17,7 +30,7 @@ const trackersOf = (source, find, damage) => {
     const marks = slug === "health" ? find().wounds : Array(maximum - level).fill("");
     return make(
       "div",
-      make("p", make("small", label), " ", make("strong", { "data-tracker": slug }, level), " ", make("small", `/ ${maximum}`)),
+      make("p", make("small", label), " ", make("strong", { "data-tracker": slug }, level), reckoned({ slug, level, maximum }), " ", make("small", `/ ${maximum}`)),
       make(slug === "health" ? "span.dots.boxes" : "span.dots", { "aria-hidden": "true" }, Array.from({ length: level }, () => make("b")), marks.map((x) => make("i", { class: x }))),
     );
   };
@@ -28,7 +41,7 @@ const trackersOf = (source, find, damage) => {
     return button("button", step < 0 ? "−" : "+", act, { "aria-label": change, disabled: step < 0 && !tracker.may_lower });
   };
   const wounder = ([kind, word]) => {
-    const act = () => record(source, "wound", { character: id, kind, amount: 1 }, `${name}: ${word} +1`, [id]);
+    const act = () => record(source, "wound", { character: id, kind, amount: 1 }, `${name}: ${word}`, [id]);
     return button("button", [make("span.dots.boxes", { "aria-hidden": "true" }, make("i", { class: kind })), word], act);
   };
 

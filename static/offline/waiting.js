@@ -1,7 +1,9 @@
 // What has been done with no signal: the last thing at the bottom of each screen, and all of it in a list.
-const stateOf = ({ answer, tried }) => {
-  if (!answer) return make("small.warn", say(tried ? "onItsWay" : "waiting"));
-  return answer.outcome === "applied" ? make("small.good", say("sent")) : make("small.bad", `${say(answer.outcome)} ${answer.reason}`);
+const stateOf = ({ answer, tried, at }) => {
+  const when = Date.now() - at > 60_000 && ` · ${ago(at)}`;
+  if (!answer) return make("small.warn", say(tried ? "onItsWay" : "waiting"), when);
+  if (answer.outcome === "applied") return make("small.good", say("sent"), when);
+  return make("small.bad", `${say(answer.outcome)} ${answer.reason}`, when);
 };
 
 const takeBack = async ({ id, words, record: made }) => {
@@ -12,7 +14,7 @@ const takeBack = async ({ id, words, record: made }) => {
 
 // Each names its entry, so that a redraw cannot take one such button for another.
 const takeBackButton = (entry) =>
-  entry?.record && !entry.tried && button("button.quiet.keep", say("takeBack"), () => takeBack(entry), { "data-entry": entry.id });
+  !entry.tap && !entry.tried && button("button.quiet.keep", say("takeBack"), () => takeBack(entry), { "data-entry": entry.id });
 
 const entryRow = (entry) => make("div.item", make("span", make("span", entry.words), stateOf(entry)), takeBackButton(entry));
 
@@ -29,15 +31,22 @@ const waitingScreen = () => {
   document.getElementById("waiting-count").replaceChildren(following(count));
 
   // Only what was done on this page. After Take back it is empty, or a second tap would take another.
+  const SETTLE_MS = 800;
+  const place = document.getElementById("last");
   let last = null;
+  let settling;
   document.addEventListener("record:added", ({ detail }) => {
     last = detail;
     showToast("");
+    // It may come up over the button that she is tapping, and her next tap is meant for that.
+    place.dataset.moved = "";
+    clearTimeout(settling);
+    settling = setTimeout(() => delete place.dataset.moved, SETTLE_MS);
     redraw();
   });
   const dock = () => {
     const entry = outbox.entries().find((x) => x.id === last);
     return make("div.card", { hidden: !entry }, entry && entryRow(entry));
   };
-  document.getElementById("last").append(following(dock));
+  place.append(following(dock));
 })();

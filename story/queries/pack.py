@@ -1,7 +1,7 @@
 """What a phone keeps for a night with no signal. It holds no notes, plots or downtime."""
 
 from collections.abc import Set
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -15,16 +15,17 @@ from chronicles.models import GameDate, Member
 from chronicles.models.narration import Narration
 from conflicts.models import Presence
 from conflicts.queries import options
-from conflicts.queries.pack.people import Data, kinds_of_damage, standing
+from conflicts.queries.pack.people import kinds_of_damage, standing
+from conflicts.queries.pack.tables import Data
 from rulebook.core.dice import WILLPOWER_DICE, Part
-from rulebook.core.words import title
+from rulebook.core.names import name_of
 from rulebook.play.bodies import DEAD
 from rulebook.rulesets import sentences
 from story.models import Boon, PhoneRecord, Rsvp
 from story.queries.door import RETURNING, at_the_door
-from story.queries.events import tonight
+from story.queries.events import LAST_NIGHT_ENDS, tonight
 
-FORMAT = "format-1"  # raised when a page can no longer read the packs that came before it
+FORMAT = "format-2"  # raised when a page can no longer read the packs that came before it
 KEPT = timedelta(days=3)
 MAX_WITH_POOLS = 500  # characters
 UNREAD = ("public_notes", "notes", "storyteller_notes")
@@ -52,12 +53,15 @@ def _game(member: Member, game: GameDate) -> Data:
     coming = game.rsvps.filter(member=OuterRef("player"), answer=Rsvp.Answer.YES)
     found = at_the_door(member, game).annotate(coming=Exists(coming)).order_by("id")
 
+    midnight = datetime.combine(game.date, time(), member.chronicle.zone)
+
     def those(**conditions: Any) -> list[Any]:
         return list(found.filter(**conditions).values_list("pk", flat=True))
 
     return {
         "id": game.pk,
         "name": f"{game.name}, {date_format(game.date, 'l j F')}",
+        "over_at": midnight + timedelta(1) + LAST_NIGHT_ENDS,
         "expected": those(coming=True, status=Status.ACTIVE),
         "here": those(withheld__isnull=False),
         "paid": those(paid=True),
@@ -125,9 +129,9 @@ def _choices(member: Member) -> Data:
     return {
         "rolls_dice": ruleset.rolls_dice,
         "attributes": len(ruleset.attribute_slugs),
-        "traits": [(x, title(x)) for x in (*ruleset.attribute_slugs, *ruleset.skill_slugs)],
+        "traits": [(x, name_of(x)) for x in (*ruleset.attribute_slugs, *ruleset.skill_slugs)],
         "damage": kinds_of_damage(rules),
-        "attacks": [(x, title(x)) for x in rules.tables.attacks],
+        "attacks": [(x, name_of(x)) for x in rules.tables.attacks],
         "willpower": Part(_("Willpower"), WILLPOWER_DICE),
         "conditions": [(x, sentences.condition(rules, x)) for x in conditions],
         "boons": [(x.value, str(x.label)) for x in Boon.Level if member.is_storyteller],

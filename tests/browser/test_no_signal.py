@@ -13,7 +13,8 @@ from characters.models import Attendance
 from characters.services import games
 from chronicles.services.members import change_member
 from conflicts.models import Activation, Challenge, Clash
-from conflicts.services import status
+from conflicts.services import status, trackers
+from conflicts.services.night import end_night
 from disciplines.models import DowntimeAction
 from story.models import Boon, PhoneRecord
 from tests.browser.conftest import VENUE
@@ -97,11 +98,12 @@ def test_each_job_takes_no_more_taps_than_online_and_arrives(night, browse):
             page.locator("main :is(a, button)").filter(has_text=named).first.click()
         eventually(page, lambda done=done: night.chronicle.last_change != done)
         expect(page.locator("#live")).to_be_visible()
+        page.wait_for_function("() => !taps.areWaiting()")
         online[job] = len(taps)
 
     downstairs(page, night.url("tonight"))
     offline = {"attack": tap(page, "Wren", "Brawl", "Mateo", "Won")}
-    offline["power"] = tap(page, "Isolde", "Mesmerize", "Wren", "Tied, and it worked")
+    offline["power"] = tap(page, "Isolde", "Mesmerize", "Wren", "Won")
     offline["wound"] = tap(page, "Selene", "Normal")
     offline["condition"] = tap(page, "Characters", "Selene", "Prone")
     assert {job: taps for job, taps in offline.items() if taps > online[job]} == {}
@@ -131,14 +133,15 @@ def test_each_job_takes_no_more_taps_than_online_and_arrives(night, browse):
 
 def test_two_pools_stand_side_by_side_and_one_that_a_record_outdates_is_marked(night, browse):
     page = wounded(night, browse)
-    expect(page.locator("[data-since=health]")).to_have_text("Not counted yet: Aggravated +1")
+    expect(page.locator("[data-since=health]")).to_have_text("Since then: Aggravated")
+    expect(page.locator("[data-reckoned=health]")).to_have_text("→ 3")
     tap(page, "Side by side")
     page.get_by_role("searchbox").fill("pia")
     tap(page, "Isolde")
     mateo, isolde = page.locator(".two > section").all()
     expect(mateo).to_contain_text("May have changed")
     expect(isolde).not_to_contain_text("May have changed")
-    expect(isolde).to_contain_text("Defence against Brawl")
+    expect(page.get_by_role("row", name="Defence").get_by_role("cell")).to_have_count(2)
     assert mateo.bounding_box()["y"] == isolde.bounding_box()["y"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
@@ -179,7 +182,7 @@ def test_a_record_that_is_held_says_why(night, browse):
     status.set_status(night.admin, night.mateo, "dead")
     page.context.set_offline(False)
     tap(page, "See which")
-    expect(page.locator("#screen")).to_contain_text("a storyteller must look at it")
+    expect(page.locator("#screen")).to_contain_text("passed to a storyteller")
     expect(page.locator("#screen")).to_contain_text(PhoneRecord.objects.get().reason)
 
 
@@ -249,32 +252,89 @@ def test_the_pack_goes_with_her_duty(night, browse):
     until(page, lambda stored: not packs(stored))
 
 
-def test_a_busy_board_does_not_fetch_the_pack_again(night, browse):
-    page = ready(browse(night.storyteller), night.url("tonight"))
+def test_a_busy_night_fetches_the_pack_seldom_and_says_when_it_is_behind(night, browse):
+    page = browse(night.storyteller)
+    page.clock.set_fixed_time(timezone.now())
+    ready(page, night.url("tonight"))
     fetched = []
     page.on("request", lambda x: "/night/pack/" in x.url and fetched.append(x))
+    page.clock.set_fixed_time(page.evaluate("Date.now()") / 1000 + 5)
+    trackers.wound(night.admin, night.mateo, 1, "normal")
+    expect(page.get_by_text("Catching up…")).to_be_visible()
     tap(page, "Elysium", "Mateo", "Hunger +1", "Hunger +1")
     expect(page.locator("[data-tracker=hunger]")).to_have_text("3")
     ready(page, night.url("tonight"))
     assert fetched == []
 
-    page.clock.set_fixed_time(timezone.now() + timedelta(seconds=90))
-    with page.expect_request("**/night/pack/*"):
-        page.reload()
+    page.clock.set_fixed_time(page.evaluate("Date.now()") / 1000 + 20)
+    expect(page.get_by_text("Catching up…")).to_be_hidden()
+    assert len(fetched) == 1
+    assert page.evaluate("records.offset()") is not None
 
 
-def test_an_open_page_leads_to_the_offline_one_and_its_taps_outlast_the_tab(night, browse):
+def test_taps_on_a_page_that_was_open_become_records_and_outlast_the_tab(night, browse):
     page = ready(browse(night.storyteller), night.url("tonight"))
     page.goto(night.url("scene-person", night.scene.pk, night.mateo.pk))
     page.context.set_offline(True)
-    tap(page, "Aggravated", "Carry on")
-    tap(page, "Waiting: 1")
-    expect(page.locator("#screen")).to_contain_text("Aggravated")
+    tap(page, "Aggravated")
+    expect(page.locator("#toast")).to_contain_text("Mateo: Aggravated")
+    tap(page, "Prone", "Carry on", "Mateo")
+    expect(page.locator("[data-since=health]")).to_have_text("Since then: Aggravated")
     later = page.context.new_page()
     page.close()
+    end_night(night.admin)
     later.context.set_offline(False)
     later.goto(night.url("more"))
-    eventually(later, lambda: night.level(night.mateo, "health") == 4)
+    expect(later.get_by_text("A storyteller must look at some")).to_be_visible()
+    assert [x.kind for x in PhoneRecord.objects.held()] == ["wound", "condition"]
+
+
+@pytest.mark.parametrize("hours", [0, 13])
+def test_a_tap_that_waited_and_is_not_taken_is_named_until_she_has_read_it(night, browse, hours):
+    page = browse(night.storyteller, service_workers="block")
+    trackers.wound(night.admin, night.mateo, 1, "normal")
+    page.goto(night.url("scene-person", night.scene.pk, night.mateo.pk))
+    page.route("**/mend/", lambda route: route.abort())
+    tap(page, "Mend")
+    expect(page.locator("#toast")).to_contain_text("Your tap is kept")
+    page.goto("about:blank")
+    page.unroute("**/mend/")
+    trackers.step_tracker(night.admin, night.mateo, "health", 1)  # so there is nothing to mend
+    page.clock.set_fixed_time(timezone.now() + timedelta(hours=hours))
+    for _visit in range(2):
+        page.goto(night.url("more"))
+        expect(page.locator("#unsent-notice")).to_contain_text("Mateo: Mend")
+    assert ("waited too long" in page.locator("#unsent-notice").inner_text()) == bool(hours)
+    tap(page, "Close")
+    expect(page.locator("#unsent-notice")).to_be_hidden()
+
+
+@pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
+def test_an_attack_shows_the_damage_that_it_then_does(live_server, browse, ruleset):
+    night = Night(ruleset)
+    page = downstairs(browse(night.storyteller), night.url("tonight"))
+    tap(page, "Mateo", "Brawl", "Wren")
+    if ruleset == "requiem":
+        page.get_by_label("Successes, from real dice").fill("3")
+    button = page.locator(".results button").first
+    shown = button.locator("small").inner_text()
+    button.click()
+    tap(page, "Wren")
+    expect(page.locator("[data-since=health]")).to_contain_text(shown)
+    left = page.locator("[data-reckoned=health]").inner_text()
+    page.context.set_offline(False)
+    waiting(page, 0)
+    assert left.strip() == f"→ {night.level(night.wren, 'health')}"
+    assert f"Hit, {Challenge.objects.get().damage} " in shown
+
+
+def test_check_ins_go_to_the_game_of_the_night_that_it_is(night, browse):
+    games.schedule_game(night.storyteller, "The hunt", night.game.date + timedelta(2), 200)
+    page = downstairs(browse(night.storyteller), night.url("tonight"))
+    page.clock.set_fixed_time(timezone.now() + timedelta(days=2))
+    page.evaluate("localStorage.removeItem('clock')")
+    tap(page, "The door")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("The hunt")
 
 
 def test_over_plain_http_it_says_that_it_cannot(night, browse, live_server, settings):
@@ -293,7 +353,7 @@ def test_a_player_changes_her_trackers_and_writes_an_action_on_the_train(night, 
     page.context.set_offline(True)
     page.reload()
     tap(page, "Hunger +1")
-    expect(page.locator("[data-since=hunger]")).to_have_text("Not counted yet: +1")
+    expect(page.locator("[data-since=hunger]")).to_have_text("Since then: +1")
     page.get_by_text("Write a downtime action").click()
     page.get_by_label("What do you do?").fill("I follow the Sheriff")
     page.reload()

@@ -23,7 +23,8 @@ STORED = """async () => {
     for (const name of await caches.keys()) {
         const cache = await caches.open(name);
         for (const request of await cache.keys()) {
-            stored[new URL(request.url).pathname] = await (await cache.match(request)).text();
+            const reply = await cache.match(request);  // unless it has just been wiped
+            if (reply) stored[new URL(request.url).pathname] = await reply.text();
         }
     }
     return stored;

@@ -86,7 +86,7 @@ def test_a_period_from_actions_to_release(browse):
     assert ("It is Holt" in pia.content(), fits(pia)) == (False, True)
 
 
-def test_a_long_answer_survives_a_lost_connection_and_anothers_edit(browse):
+def test_a_long_answer_survives_a_closed_tab_and_anothers_edit(browse):
     court = Court()
     open_period(court)
     action = scheme(court.isolde)
@@ -96,11 +96,7 @@ def test_a_long_answer_survives_a_lost_connection_and_anothers_edit(browse):
     sam.goto(url)
     box = sam.get_by_label("Answer", exact=True)
     box.fill(long)
-    sam.context.set_offline(True)
-    button(sam, "Save and next")
-    expect(sam.locator("#toast")).to_contain_text("Your tap is kept")
-    sam.close()  # with the tap, which is its tab's
-    sam.context.set_offline(False)
+    sam.close()
     sam = sam.context.new_page()
     sam.goto(url)
     box = sam.get_by_label("Answer", exact=True)
@@ -114,3 +110,20 @@ def test_a_long_answer_survives_a_lost_connection_and_anothers_edit(browse):
     sam.goto(url)
     expect(sam.get_by_label("What you wrote, unsent")).to_have_value(long)
     assert DowntimeAction.objects.get().answer == "Nothing at all."
+
+
+def test_an_answer_saved_with_no_signal_is_sent_by_the_next_tab(browse):
+    court = Court()
+    open_period(court)
+    sam = browse(court.storyteller)
+    sam.goto(court.url("answer-action", scheme(court.isolde).pk))
+    sam.get_by_label("Answer", exact=True).fill("The cellar goes on.")
+    sam.context.set_offline(True)
+    button(sam, "Save and next")
+    expect(sam.locator("#toast")).to_contain_text("Your tap is kept")
+    sam.close()
+    sam.context.set_offline(False)
+    sam = sam.context.new_page()
+    sam.goto(court.url("more"))
+    expect(sam.locator("#toast")).to_contain_text("Isolde")
+    assert DowntimeAction.objects.get().answer == "The cellar goes on."

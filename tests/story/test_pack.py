@@ -21,7 +21,7 @@ from conflicts.queries.pack.pools import Calculator
 from conflicts.queries.states import state_in
 from conflicts.services import conditions, effects, items, narrators, scenes, trackers
 from rulebook.core.dice import size
-from rulebook.play import rolls
+from rulebook.play import results, rolls
 from rulebook.play.challenges import Attempt
 from rulebook.play.using import Choices, Target
 from story.models import Phone, Rsvp
@@ -57,6 +57,23 @@ class Pack(dict):
         terms = [self["sides"][person["terms"][slugs.index(x)]]["parts"][0] for x in traits]
         return added | {"parts": terms + added["parts"]}
 
+    def damage(self, hits, own, against):
+        """Of a win and of a tie, or of one success and of five."""
+        if not (throws := self["throws"]):
+            return [hits[0]["damage"], hits[4]["damage"]]
+        hers = total(own, against) - throws["least"]
+        theirs = total(against, own) - throws["least"]
+        critical = throws["criticals"][hers + own["edge"]][theirs + against["edge"]]
+        tie = hits[0]["damage"] if throws["ties"][hers][theirs] == "1" else 0
+        return [hits[int(critical)]["damage"], tie]
+
+
+def damage_online(match):
+    if throws := match.by_throw:
+        return [throws["win"].damage, throws["tie"].damage]
+    tries = (Attempt(successes=count, target_successes=0) for count in (1, 5))
+    return [results.result(match.rules, match.pools, x, None).damage for x in tries]
+
 
 def total(side, facing):
     return sum(dice for _name, dice in side["parts"] + facing["others"]) if side["parts"] else 0
@@ -76,6 +93,8 @@ def in_the_thick_of_it(ruleset):
     trackers.wound(staff, night.selene, 3, rules.ruleset.damage_kinds[0])
     weapon = next(x for x in rules.gear.values() if x.attacks and x.modifiers)
     items.create_item(staff, night.mateo, name="Heirloom", gear=[weapon.slug])
+    armour = max(rules.gear.values(), key=lambda x: x.armour)
+    items.create_item(staff, night.wren, name="Vest", gear=[armour.slug])
     return night
 
 
@@ -112,6 +131,9 @@ def test_every_pool_is_the_one_that_the_board_would_rule_by(db, ruleset):
                 tried = Attempt(attack=facts["attack"])
                 match = parties.match(snapshot, staff, one, other, tried, item)
                 wanted[key] = (size(match.parts), match.pools.opposing.size)
+                hits = pack["hits"][pack["blows"][action["blow"]][theirs["body"]]]
+                found[*key, "damage"] = pack.damage(hits, own, against)
+                wanted[*key, "damage"] = damage_online(match)
         for _pair in range(8):
             traits, resisted = (
                 (dice.choice(ruled.attribute_slugs), dice.choice(pack["choices"]["traits"])[0])
@@ -150,7 +172,7 @@ def test_it_has_trackers_conditions_effects_and_who_is_expected(night):
     games.check_in(staff, game, night.wren)
     trackers.wound(staff, night.mateo, 2, "aggravated")
     conditions.add_condition(staff, night.mateo, "prone")
-    night.dominate(night.isolde, night.mateo)
+    night.dominate(night.isolde, night.mateo, words="Kneel")
 
     pack = Pack(staff)
     (tonight,) = pack["games"]
@@ -158,17 +180,17 @@ def test_it_has_trackers_conditions_effects_and_who_is_expected(night):
     mateo = pack.people["Mateo"]
     assert mateo["wounds"] == ["aggravated"] * 2
     assert "prone" in mateo["conditions"]
-    assert [(x["name"], x["from"]) for x in mateo["effects"]] == [("Mesmerize", "Isolde")]
+    (effect,) = mateo["effects"]
+    assert (effect["name"], effect["from"], effect["words"]) == ("Mesmerize", "Isolde", "Kneel")
 
 
-def test_it_holds_no_notes_plots_or_words_of_a_power(night):
+def test_it_holds_no_notes_or_plots(night):
     staff = night.storyteller
     notes = dict.fromkeys(("storyteller_notes", "public_notes"), "zz-secret")
     edit_character(staff, night.isolde, notes)
     edit_character(night.player, night.isolde, {"notes": "zz-secret"})
     create_plot(staff, name="zz-secret", characters=[night.isolde.pk])
     note_for_door(staff, night.isolde, "zz-secret", for_door=True)
-    night.dominate(night.isolde, night.mateo, words="zz-secret")
     assert "zz-secret" not in json.dumps(Pack(staff))
 
 

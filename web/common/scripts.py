@@ -10,12 +10,13 @@ from django.urls import reverse
 
 # Each is served at `/scripts/NAME.js`, which `{% scripts NAME %}` gives.
 JOINED = {
-    "page": "seneschal outbox send records unsent poll downloads offline",
+    "page": "seneschal outbox send records as-records unsent poll downloads offline",
+    "not-found": "outbox offline",
     "keep": "keep",
     "no-signal": "offline/parts offline/trackers offline/sheets offline/waiting offline/page",
     "no-signal-pack": """
-        pack offline/night offline/finding offline/door offline/pools offline/people
-        offline/acting offline/clash offline/writing
+        pack offline/night offline/finding offline/door offline/pools offline/people offline/compare
+        offline/verdicts offline/acting offline/clash offline/writing
     """,
 }
 # So no string in these scripts may run over several lines, or hold two slashes between spaces.

@@ -91,17 +91,7 @@ def ticks_asked(use: Activation, member: Member) -> list[str]:
     return ActivationReport(member, use).ticks
 
 
-@register.filter
-def while_it_lasts(effect: Effect, member: Member) -> str:
-    """What it changes while it lasts. A belief changes nothing."""
-    if effect.belief:
-        return ""
-    rules = member.rules
-    working = effect.working(rules)
-    if not effect.target.is_open_to(member):  # its part was settled by what the target is
-        working = working.on_user
-    found = [sentences.modifier(rules, x) for x in working.modifiers]
-    return " ".join(found + [sentences.outcome(rules, x) for x in working.outcomes])
+register.filter(wording.while_it_lasts)
 
 
 @register.filter

@@ -3,7 +3,7 @@
 A pool may go by what the other side is, so it is worked out against each kind of opponent.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from conflicts.models import Item
 from conflicts.queries import lineup, options, parties
+from conflicts.queries.pack.hits import bearing
 from conflicts.queries.pack.sides import (
     Opponents,
     Side,
@@ -33,6 +34,7 @@ from rulebook.play.using import Choices, Target
 from rulebook.rulesets import sentences
 from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.circumstances import group_of
+from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
 ANY_OTHER = "*"  # a trait that nothing in force on her names
@@ -47,6 +49,10 @@ class Action(NamedTuple):
     meets: str = ""  # the key of the target's pool, among her `defences`
     difficulty: Side | None = None  # where it has no such pool
     clash: Side | None = None
+    asks_whom: bool = True
+    takes_willpower: bool = False  # for more dice
+    tried: Attempt | None = None  # of an attack
+    blow: Hashable = None  # the same for attacks that do the same damage
 
 
 class Pools(NamedTuple):
@@ -56,6 +62,7 @@ class Pools(NamedTuple):
     # What is added to the terms of a pair of traits, written `wits+*`, on each side of a challenge.
     starting: dict[str, Sides]
     resisting: dict[str, Sides]
+    body: Hashable  # the same for characters who take the same damage
 
 
 def opposition_of(rules: Rules, power: Power) -> str:
@@ -117,27 +124,48 @@ class Calculator:
             facts["item"] = option.item.pk
         meets = f"slow:{option.attack}" if option.pool.because("defended") else option.attack
         own = self._sides(partial(self._own, tried), None, *weapons)
-        return Action(option.key, option.name, facts, own, meets)
+        figures = (*pools.OF_AN_ATTACK, *pools.OF_A_BLOW)
+        against = self._opponents(*weapons)
+        blows = [bearing(self._own(tried, x, ()), *figures) for x in against]
+        return Action(
+            option.key,
+            option.name,
+            facts,
+            own,
+            meets,
+            takes_willpower=self.rules.ruleset.rolls_dice,
+            tried=tried,
+            blow=(option.attack, bool(gear), *blows),
+        )
 
     def _frenzy(self) -> Action:
         both = challenges.pools(self.rules, self._party, Attempt(frenzy=True), None)
         own = self._sides(partial(self._own, Attempt(frenzy=True)))[:1]
         difficulty = side(self.rules, both.opposing)
-        return Action("frenzy", _("Frenzy"), {"frenzy": True}, own, difficulty=difficulty)
+        facts: dict[str, object] = {"frenzy": True}
+        return Action("frenzy", _("Frenzy"), facts, own, difficulty=difficulty, asks_whom=False)
 
     def _if_it_works(self, power: Power, target: Target | None, ticks: Sequence[str]) -> list[str]:
         by_the_dice = [x for x in power.outcomes if "successes" in (x.dots, x.heal_dots)]
         known_now = tuple(x for x in power.outcomes if x not in by_the_dice)
         settled = power.model_copy(update={"outcomes": known_now}) if by_the_dice else power
-        facts = [*result_facts(True), "paid"]
-        found = workings.on_target(self.rules, self._party, settled, target, facts, ticks)
-        lines = [sentences.outcome(self.rules, x) for x in (*by_the_dice, *found.outcomes)]
-        return lines + [sentences.modifier(self.rules, x) for x in found.modifiers]
+
+        def lines(critical: bool) -> list[str]:
+            facts = [*result_facts(True, critical), "paid"]
+            found = workings.on_target(self.rules, self._party, settled, target, facts, ticks)
+            said = [sentences.outcome(self.rules, x) for x in (*by_the_dice, *found.outcomes)]
+            return said + [sentences.modifier(self.rules, x) for x in found.modifiers]
+
+        plain = lines(critical=False)
+        if not any("critical" in x.when for x in (*power.modifiers, *power.outcomes)):
+            return plain
+        better = _("On a critical or exceptional success: %(outcome)s")
+        return plain + [better % {"outcome": x} for x in lines(critical=True) if x not in plain]
 
     def _power(self, power: Power) -> Action:
         rules = self.rules
         user = self._party
-        remarks = [power.challenge_remark] if power.challenge_remark else []
+        remarks = [translated(power.challenge_remark)] if power.challenge_remark else []
 
         def shown(target: Target | None, *ticks: str) -> Side:
             choices = Choices(ticks=ticks)
@@ -161,6 +189,8 @@ class Calculator:
             opposition_of(rules, power),
             side(rules, difficulty),
             Side(tuple(contestant.parts)),
+            asks_whom=rolls.is_against_another(power) or workings.is_for_a_target(power),
+            takes_willpower=rolls.is_rolled(rules, power),
         )
 
     def _defence(self, attack: str, slow: bool) -> Sides:
@@ -173,7 +203,8 @@ class Calculator:
             defended = slow or rules.tables.attacks[attack].defended
             is_dodged = defended and defending.dodges(pool.force)
             comes_off = rules.ruleset.rolls_dice and not is_dodged
-            return side(rules, pool, challenges.as_resistance(pool.parts) if comes_off else ())
+            found = side(rules, pool, challenges.as_resistance(pool.parts) if comes_off else ())
+            return found._replace(is_contest=is_dodged)
 
         return self._sides(make, shown)
 
@@ -191,6 +222,17 @@ class Calculator:
             found[slug] = self._defence(slug, slow=False)
             found[f"slow:{slug}"] = found[slug] if attack.defended else self._defence(slug, True)
         return found
+
+    def _body(self) -> Hashable:
+        defences = [
+            challenges.defence(self.rules, self._party, attack, attacker=other)
+            for attack in self.rules.tables.attacks
+            for other in self._opponents()
+        ]
+        found = [bearing(x, "armour", "ballistic", *pools.OF_A_WOUND) for x in defences]
+        # Some attacks ignore the armour that she wears, and no other.
+        worn = sorted(x for x in self.state.worn if not self.rules.gear[x].attacks)
+        return (*found, *worn)
 
     def _pairs(self) -> dict[str, tuple[str, ...]]:
         """One pair of traits for each key. All others have the same additions as one of these."""
@@ -241,4 +283,4 @@ class Calculator:
             starting[key] = self._additions(traits, partial(self._own, Attempt(traits=traits)))
             resisting[key] = self._additions(traits, partial(self._resists, traits))
         terms = {slug: pools.term(rules, sheet, slug) for slug in slugs}
-        return Pools(actions, self._defences(), terms, starting, resisting)
+        return Pools(actions, self._defences(), terms, starting, resisting, self._body())

@@ -31,6 +31,9 @@ class Side(NamedTuple):
     others: tuple[Part, ...] = ()  # what it adds to the other side's pool
     notes: tuple[str, ...] = ()
     ticks: tuple[Offer, ...] = ()
+    edge: int = 0  # is added to its size where that decides whether a win is critical
+    is_foregone: bool = False  # something in force settles it, whatever is thrown
+    is_contest: bool = False  # it is rolled too, and is not taken off the other side's dice
 
 
 # A side against nobody, and then against each kind of opponent. The last stands for all later ones.
@@ -58,7 +61,13 @@ def _about_damage(rules: Rules, pool: Pool) -> list[str]:
 def side(rules: Rules, pool: Pool, others: Sequence[Part] = (), notes: Sequence[str] = ()) -> Side:
     added = [Part(x.source.name, x.amount) for x in pool.of("other-pool") if x.amount]
     said = [*pool.reminders, *_about_damage(rules, pool), *notes]
-    return Side(tuple(pool.parts), (*added, *others), tuple(dict.fromkeys(said)))
+    return Side(
+        tuple(pool.parts),
+        (*added, *others),
+        tuple(dict.fromkeys(said)),
+        edge=pool.total("critical"),
+        is_foregone=bool(pool.of("succeeds") or pool.of("fails")),
+    )
 
 
 def with_offers(plain: Side, ticks: Sequence[Tick], ticked: Callable[[str], Side]) -> Side:

@@ -61,11 +61,11 @@ class SignIn(auth.LoginView):
 
 
 def _wiping(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """Has the browser delete all that it stores, unless some of that has yet to be sent.
+    """Has the browser delete all that it stores, if it has found nothing there to be sent.
 
-    Its scripts then wipe the rest.
+    Otherwise its scripts wipe the rest.
     """
-    if "unsent" not in request.POST:
+    if "all-sent" in request.POST:
         response["Clear-Site-Data"] = '"storage"'
     return response
 
