@@ -24,6 +24,8 @@ OPENS = {
         api:characters-journal api:characters-ledger api:entries-detail api:awards-detail
     """,
 }
+# Open to these helpers because they have no character, as they would be to any such player.
+WITH_NO_CHARACTER = {"api:ready-made-take"}
 # `RUN_SCENES` opens all of game night, but for these.
 NOT_FOR_NARRATORS = """
     call-dawn end-night remorse beat status sheet-panel join-scene new-item edit-item
@@ -53,7 +55,7 @@ def routes_opened_by(duty):
     if Permission.RUN_SCENES in permissions:
         night = {*_game_night(urls.chronicle_pages), *_game_night(urls.chronicle_api, "api:")}
         names |= night - set(NOT_FOR_NARRATORS.split()) - NOT_IN_THIS_RULESET
-    return names
+    return names | WITH_NO_CHARACTER
 
 
 def helper(world, duty):

@@ -1,5 +1,3 @@
-from characters.models import Status
-from conflicts.services.status import set_status
 from disciplines.services import gaps, shelf
 from tests.access.table import MEMBERS, OWNER, OWNERS_ONLY, STAFF, get, patch, post
 
@@ -9,7 +7,6 @@ KNOWN_THEN_STAFF = "in 404 404 403 ok ok"
 def _shelf(world):
     shelf.set_on_shelf(world.storyteller, "brujah", on_shelf=False)
     shelf.open_walk_in_code(world.storyteller)
-    set_status(world.storyteller, world.rival, Status.RETIRED)
     world.hero.may_rebuild = True
     world.hero.save(update_fields=["may_rebuild"])
     return [
@@ -28,8 +25,8 @@ def _shelf(world):
         patch("api:ready-made-detail", STAFF, "ventrue", concept="A banker"),
         post("api:ready-made-take-off", STAFF, "ventrue"),
         post("api:ready-made-put-back", STAFF, "brujah"),
-        # The owner has a character in play, and the other player no longer has.
-        post("api:ready-made-take", "in 404 ok 409 ok ok", "ventrue", name="Anna"),
+        # Both players have a character in play.
+        post("api:ready-made-take", "in 404 409 409 ok ok", "ventrue", name="Anna"),
         get("api:walk-in-code-current", STAFF),
         post("api:walk-in-code-list", STAFF),
     ]
