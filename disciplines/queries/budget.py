@@ -24,6 +24,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from characters.models import Character, Ownership
+from characters.models.character import CharacterQuerySet
 from chronicles.models import Member
 from disciplines.models import Allowance, DowntimeAction, Help, Period, Request
 
@@ -113,11 +114,11 @@ def _spending(period: Period) -> list[QuerySet[Any]]:
     return [x.order_by() for x in found]
 
 
-def _playing_in(period: Period) -> QuerySet[Character]:
+def _playing_in(period: Period) -> CharacterQuerySet:
     return Character.objects.active().of_players().filter(chronicle_id=period.chronicle_id)
 
 
-def silent_in(period: Period) -> QuerySet[Character]:
+def silent_in(period: Period) -> CharacterQuerySet:
     """Players' characters who have used none of their actions."""
     nothing_spent = (~Exists(x) for x in _spending(period))
     return _playing_in(period).filter(*nothing_spent).select_related("player__user")
@@ -130,7 +131,7 @@ def deadlines_in(period: Period) -> defaultdict[UUID, datetime]:
     return defaultdict(lambda: period.closes_at, extended)
 
 
-def _reachable(found: QuerySet[Character]) -> QuerySet[Character]:
+def _reachable(found: CharacterQuerySet) -> QuerySet[Character]:
     return found.owned(Ownership.PLAYED).select_related(None).only("player")
 
 

@@ -21,7 +21,7 @@ def _altered_for(member: Member) -> Q:
 
 def _open_to_player(member: Member) -> Q:
     own = member.character_ids
-    public = PUBLIC & (Q(confirmed=True) | Exists(Membership.objects.keeping_court(member)))
+    public = PUBLIC & (Q(confirmed=True) | Q(Exists(Membership.objects.keeping_court(member))))
     return Q(creditor__in=own) | Q(debtor__in=own) | public
 
 
