@@ -212,7 +212,7 @@ def test_enter_in_the_reason_overrules_the_purchase_that_was_refused(cast, brows
     tap(page, "Wits")
     page.get_by_label("Your reason to overrule").fill("On credit")
     page.get_by_label("Your reason to overrule").press("Enter")
-    expect(page.get_by_text("Logged: Wits 2")).to_be_visible()
+    expect(page.get_by_text("Requested: Wits 2")).to_be_visible()
 
 
 def test_the_queues_tabs_keep_to_one_line_on_a_phone(cast, browse):

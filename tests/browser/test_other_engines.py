@@ -129,7 +129,7 @@ def test_a_purchase_is_logged_and_approved(phone, cast):
     isolde = cast.vampire("Isolde", "ventrue", cast.player, xp=10)
     hand_to(phone, cast.player, cast.url("spend", isolde.pk))
     phone.tap("Wits")
-    phone.shows("Logged: Wits 2")
+    phone.shows("Requested: Wits 2")
     hand_to(phone, cast.storyteller, cast.url("downtime"))
     phone.tap("Tick all")
     phone.tap("Approve those ticked")
