@@ -109,7 +109,7 @@ def _challenge_notes(matchup: Matchup) -> list[str]:
     notes = []
     if tried.attack:
         more = f"{matchup.pools.margin:+d}".replace("-", "−")
-        facts = {"more": more, "kind": matchup.pools.damage_kind}
+        facts = {"more": more, "kind": describe.damage_kind(matchup.pools.damage_kind)}
         notes.append(_("A hit does its successes %(more)s, as %(kind)s damage.") % facts)
         if lighter := matchup.pools.lighter:
             notes.append(_("Up to %d of it is one step lighter.") % lighter)

@@ -24,6 +24,7 @@ from rulebook.core.refusals import Refusal
 from rulebook.learning.checks import check_active
 from rulebook.play import humanity
 from rulebook.play.moves import Move, moves_wounds
+from rulebook.rulesets import describe
 
 
 def reloaded(member: Member, character: Character) -> Character:
@@ -131,6 +132,7 @@ def wound(
         character = reloaded(member, character)
         check_kind(member.rules, kind, "kind")
         overruling = allowed(member, character, (), override)
-        what = _("%(name)s took %(n)d %(kind)s") % {"name": character, "n": amount, "kind": kind}
+        facts = {"name": character, "n": amount, "kind": describe.damage_kind(kind)}
+        what = _("%(name)s took %(n)d %(kind)s") % facts
         log_move(member, character, Move(damage=amount, damage_kind=kind), what, overruling, at)
     return reloaded(member, character) if at else character

@@ -88,7 +88,7 @@ def pack(pdf: PdfWriter, job: Job) -> None:
         ),
         (
             _("Downtime answers"),
-            {_("Character"): 0.25, _("Asked"): 0.35, _("Answer"): 0.4},
+            {_("Character"): 0.25, _("Question"): 0.35, _("Answer"): 0.4},
             list(_answers(job)),
         ),
     ]

@@ -108,7 +108,7 @@ def _of_acting() -> dict[str, str]:
         "attribute": _("Attribute"),
         "and": _("And"),
         "theirAttribute": _("Their Attribute"),
-        "andTheir": _("And their"),
+        "andTheir": _("Their second trait"),
         "against": _("Against"),
         "modifier": _("Modifier"),
         "difficulty": _("Difficulty"),

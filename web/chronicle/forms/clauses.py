@@ -169,7 +169,7 @@ class ModifierForm(ClauseForm):
     part = "modifiers"
 
     changes = forms.ChoiceField(label=_("It changes"))
-    by = _number(_("By"))
+    by = _number(_("By how much"))
 
     def prepare(self) -> None:
         figures = _translated(sentences.FIGURES)

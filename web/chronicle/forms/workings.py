@@ -25,8 +25,8 @@ class WorkingFields(DurationFields):
     traits_2 = select(_("Plus"))
     traits_3 = select(_("A third trait of the user’s"))
     traits_4 = select(_("A fourth of the user’s"))
-    against_1 = select(_("Against the target’s"))
-    against_2 = select(_("Plus the target’s"))
+    against_1 = select(_("The target’s pool"))
+    against_2 = select(_("A second trait of the target’s"))
     against_3 = select(_("A third trait of the target’s"))
     against_4 = select(_("A fourth of the target’s"))
     difficulty = forms.IntegerField(

@@ -28,7 +28,9 @@ class TermsForm(ResultForm):
     first = forms.ChoiceField(label=_("Attribute"), initial="wits")
     second = forms.ChoiceField(label=_("And"), initial="composure", required=False)
     against_first = forms.ChoiceField(label=_("Their Attribute"), initial="resolve")
-    against_second = forms.ChoiceField(label=_("And their"), initial="composure", required=False)
+    against_second = forms.ChoiceField(
+        label=_("Their second trait"), initial="composure", required=False
+    )
     breaking_point = forms.TypedChoiceField(
         label=_("The breaking point’s level"),
         choices=[(n, n) for n in range(10, 0, -1)],
