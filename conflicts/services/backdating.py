@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from uuid import UUID
 
+from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -33,9 +34,10 @@ def _rest_again(rules: Rules, end: Deed, character: Character, heals: bool) -> N
     )
 
 
-def _check_no_fall_is_lost(replay: moves.Replay) -> None:
-    """Torpor is a storyteller's to lift, so a player cannot heal her way out of it afterwards."""
-    if any(made.collapse and not now.collapse for made, now in replay.results.items()):
+def _check_no_fall_is_lost(member: Member, replay: moves.Replay) -> None:
+    """Nobody heals afterwards her way round a fall that she could not undo."""
+    lost = [made.deed for made, now in replay.results.items() if made.collapse and not now.collapse]
+    if any(not (member.narration and deed.is_undoable_by(member)) for deed in lost):
         message = _("That would undo a fall that came later. Ask a storyteller.")
         raise Refused([refuse("too-late", message)])
 
@@ -44,8 +46,8 @@ def _move_on(member: Member, ids: Collection[UUID], later: DeedQuerySet) -> None
     """Makes the later moves again, from where the late deed has left the trackers."""
     characters = Character.objects.filter(pk__in=ids)
     replay = moves.replayed(member.rules, {x: x.trackers for x in characters}, later)
-    if not member.runs_scenes:
-        _check_no_fall_is_lost(replay)
+    if not member.is_storyteller:
+        _check_no_fall_is_lost(member, replay)
     moves.keep(member.rules, replay)
     collapses.settle(member.rules, ids)
 
@@ -55,6 +57,8 @@ def time_of(member: Member, at: datetime | None) -> datetime | None:
     at = earlier(member, at)
     if at and not member.is_storyteller and night_has_ended(member, at):
         raise Refused([refuse("night-ended", _("That night has ended. Ask a storyteller."))])
+    if at and member.narration and not any(x <= at for x in member.narration.began.values()):
+        raise PermissionDenied(_("That was before this scene was yours. Ask a storyteller."))
     return at
 
 

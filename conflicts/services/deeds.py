@@ -57,6 +57,8 @@ def record(
     """`at` is for one that is told late. All that it does then goes by its `as_of`."""
     if member.narration and not (scene and scene.pk in member.narration.scenes):
         raise PermissionDenied(_("That is outside your scenes. Ask a storyteller."))
+    if member.narration and scene and at and at < member.narration.began[scene.pk]:
+        raise PermissionDenied(_("That was before this scene was yours. Ask a storyteller."))
     numbers = Deed.objects.filter(chronicle=member.chronicle_id).values_list("number", flat=True)
     deed = Deed(
         chronicle_id=member.chronicle_id,

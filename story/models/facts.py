@@ -11,6 +11,7 @@ from rulebook.play.clash import MAX_CONTESTANTS
 from rulebook.play.using import MAX_WORDS
 from story.models import boons
 
+MAX_TAP_WORDS = 200
 MAX_NOTE = 2000  # characters
 Slug = Annotated[str, Field(min_length=1, max_length=80)]
 Slugs = Annotated[list[Slug], Field(max_length=20)]
@@ -155,6 +156,17 @@ class Action(OfOne):
     text: str = Field(max_length=20_000)
 
 
+class Tap(Facts):
+    """A button's words. It came too late to be pressed, and a storyteller can only read it."""
+
+    words: str = Field("", max_length=MAX_TAP_WORDS)
+    characters: Ids = []
+
+    @property
+    def parties(self) -> list[UUID]:
+        return self.characters
+
+
 # These are deeds of the night: what comes of each depends on what came before it.
 DEEDS: dict[str, type[Facts]] = {
     "wound": Wound,
@@ -164,6 +176,7 @@ DEEDS: dict[str, type[Facts]] = {
     "challenge": Challenge,
     "power": Power,
     "clash": Clash,
+    "tap": Tap,
 }
 KINDS: dict[str, type[Facts]] = {
     "check-in": CheckIn,

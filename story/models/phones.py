@@ -65,6 +65,8 @@ class PhoneRecord(Record):
     changed = models.JSONField(default=dict, blank=True)  # a storyteller's facts, in their place
     outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.HELD)
     reason = models.TextField(blank=True)  # why it was held, in words that its maker may read
+    # By the rules, which may allow it after a record that has yet to arrive.
+    was_refused = models.BooleanField(default=False)
     deed = models.ForeignKey(Deed, models.PROTECT, null=True, blank=True, related_name="+")
     decided_by = models.ForeignKey(
         Member, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
@@ -80,6 +82,10 @@ class PhoneRecord(Record):
             models.Index(fields=["chronicle", "at"]),
             models.Index(fields=["chronicle", "outcome"]),
         ]
+
+    @property
+    def can_be_changed(self) -> bool:
+        return self.kind in KINDS and self.kind != "tap"
 
     def read(self, as_sent: bool = False) -> Facts | None:
         """None if this release can make nothing of it."""

@@ -8,14 +8,14 @@ from django.utils import timezone
 from chronicles.models import Member, Permission
 from conflicts.models import Deed
 from story.models import Phone
+from story.queries.pack import KEPT
 
-PACK_LASTS = timedelta(days=3)
 SILENCE = timedelta(minutes=10)  # a phone with signal reports more often than this
 
 
 def _of_this_night(member: Member) -> QuerySet[Phone]:
     """Those that took a pack to run it with, and any other that holds records."""
-    lately = timezone.now() - PACK_LASTS
+    lately = timezone.now() - KEPT
     ends = Deed.objects.filter(chronicle=member.chronicle_id).nights_ends()
     last_end = ends.values_list("created_at", flat=True).first()
     members = member.chronicle.members

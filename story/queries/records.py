@@ -24,7 +24,7 @@ class Worded:
     record: PhoneRecord
     line: str  # what was recorded
     text: str  # what its maker wrote, or else facts that cannot be read
-    is_readable: bool
+    can_be_applied: bool
     departures: Sequence[Deed] = ()  # the deeds by which those whom it names died or retired
 
 
@@ -68,6 +68,8 @@ def _line(rules: Rules, facts: kinds.Facts, named: Mapping[UUID, str]) -> str:
         case kinds.Clash():
             sides = {"sides": ", ".join(names), "winner": named.get(facts.winner, _("Somebody"))}
             return _("Clash of Wills between %(sides)s, won by %(winner)s") % sides
+        case kinds.Tap():
+            return facts.words or _("A tap that waited for signal")
         case kinds.Boon():
             boon = {"creditor": names[0], "debtor": names[1], "level": facts.level.label}
             return _("%(debtor)s owes %(creditor)s a boon: %(level)s") % boon
@@ -105,7 +107,10 @@ def worded(member: Member, records: Sequence[PhoneRecord]) -> list[Worded]:
         if not facts:
             return Worded(record, _("A record that cannot be read"), _unread(record), False)
         departures = [gone[pk] for pk in dict.fromkeys(facts.parties) if pk in gone]
-        return Worded(record, _line(member.rules, facts, named), _written(facts), True, departures)
+        line = _line(member.rules, facts, named)
+        if isinstance(facts, kinds.Tap):
+            return Worded(record, line, "", False, departures)
+        return Worded(record, line, _written(facts), True, departures)
 
     return [word(record, facts) for record, facts in read.items()]
 

@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from chronicles.core.errors import Conflict
 from chronicles.core.moments import earlier
 from chronicles.core.services import required
 from chronicles.models import GameDate, Member, Permission
@@ -102,6 +103,8 @@ def apply(member: Member, facts: kinds.Facts, at: datetime, override: str = "") 
             _power(member, facts, **ruling)
         case kinds.Clash():
             _clash(member, facts, **ruling)
+        case kinds.Tap():
+            raise Conflict(_("If this should count, record it by hand. Then drop it here."))
         case kinds.Boon():
             creditor = Character(pk=facts.creditor)
             debtor = Character(pk=facts.debtor)

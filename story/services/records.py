@@ -47,9 +47,13 @@ def _storable(facts: Any) -> dict[str, Any]:
     return {"unread": text[:MAX_FACTS]}
 
 
-def _store(member: Member, phone: Phone, new: Sequence[Sent]) -> None:
+def _check_room(member: Member) -> None:
     if PhoneRecord.objects.filter(chronicle=member.chronicle_id, by=member).held()[MAX_HELD:]:
         raise Conflict(_("Too many of your records wait for a storyteller. The phone keeps these."))
+
+
+def _store(member: Member, phone: Phone, new: Sequence[Sent]) -> None:
+    _check_room(member)
     now = timezone.now()
     records = []
     for place, sent in enumerate(new):
@@ -94,6 +98,20 @@ def take_in(
         phones.note_report(phone, waiting)
         by_key = {x.key: x for x in stored.all()}
     return phone, [by_key[key] for key in keys]
+
+
+def take_in_tap(
+    member: Member, key: str, kind: str, at: datetime, facts: dict[str, Any]
+) -> PhoneRecord:
+    """One that an ordinary page kept until it had signal. Its time is by the server's clock."""
+    with locked(member):
+        if earlier := PhoneRecord.objects.filter(by=member, key=key).first():
+            return earlier
+        _check_room(member)
+        owned = {"chronicle_id": member.chronicle_id, "by": member}
+        record = PhoneRecord(**owned, key=key, kind=kind, at=at, facts=_storable(facts))
+        replay(member, [record])
+        return record
 
 
 def _held(member: Member, ids: Collection[UUID]) -> list[PhoneRecord]:

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, News, Status
 from characters.services import inbox
 from chronicles.core.errors import Conflict, Refused
-from chronicles.models import Member, Permission
+from chronicles.models import Member
 from conflicts.models import Deed
 from conflicts.services import chance
 from conflicts.services.backdating import night_has_ended
@@ -76,6 +76,7 @@ def _why_not(member: Member, record: PhoneRecord, override: str) -> str:
         with transaction.atomic(), chance.same_dice(record.pk):
             apply(member, facts, record.at, override)
     except (Refused, Conflict) as error:
+        record.was_refused = isinstance(error, Refused)
         return str(error)
     except ValidationError as error:
         return " ".join(error.messages)
@@ -93,6 +94,7 @@ def _apply(record: PhoneRecord) -> None:
     deeds = Deed.objects.filter(chronicle=record.chronicle_id)
     last = deeds.values_list("number", flat=True).first() or 0
     override = _("Recorded with no signal") if record.decided_by else ""
+    record.was_refused = False
     if reason := _why_not(_actor(record), record, override):
         record.outcome = Outcome.HELD
         record.reason = reason
@@ -115,7 +117,7 @@ def _following(member: Member, late: Sequence[PhoneRecord]) -> Iterator[PhoneRec
     later = PhoneRecord.objects.filter(
         chronicle=member.chronicle_id, at__gt=min(since.values()), decided_by=None
     )
-    for record in later.exclude(pk__in=[x.pk for x in late]).select_related("by", "deed"):
+    for record in later.select_related("by", "deed"):
         parties = _parties(record)
         if any(since.get(pk, record.at) < record.at for pk in parties):
             record.by.chronicle = member.chronicle
@@ -123,18 +125,26 @@ def _following(member: Member, late: Sequence[PhoneRecord]) -> Iterator[PhoneRec
             yield record
 
 
+def _is_in_reach(member: Member, record: PhoneRecord) -> bool:
+    """Whether she runs it. A narrator does while it is within a scene that she still has."""
+    if not (narration := member.narration):
+        return member.is_storyteller
+    in_her_scenes = not record.deed or record.deed.scene_id in narration.scenes
+    return in_her_scenes and narration.cast.issuperset(_parties(record))
+
+
 def _take_back(sender: Member, record: PhoneRecord) -> bool:
     """Says whether it is now to be applied again."""
+    member = _actor(record)
+    if not (sender.is_storyteller or member.is_narrator):  # as with Undo
+        return False
     if record.outcome == Outcome.HELD:
-        return True
+        return record.was_refused
+    facts = record.read()
+    if not (facts and _is_in_reach(member, record)) or _hindrance(member, record, facts):
+        return False
     if not record.deed:  # a Condition that she had already, or had not
         return record.kind in ("condition", "lift")
-    member = _actor(record)
-    facts = record.read()
-    # What a player tells afterwards changes no ruling, or she would gain by hindsight.
-    may_redo = member == sender or (member.runs_scenes and sender.may(Permission.OPEN_SCENES))
-    if not (may_redo and facts) or _hindrance(member, record, facts):
-        return False
     record.deed.by = member
     return take_back_unseen(record.deed)
 
@@ -149,7 +159,9 @@ def tell_makers(by: Member | None, records: Iterable[PhoneRecord]) -> None:
 
 def replay(member: Member, late: Sequence[PhoneRecord]) -> None:
     """Under the lock. Each of `late` ends up applied or held."""
-    following = list(_following(member, late))
+    # What a player tells afterwards changes no other record, or she would gain by hindsight.
+    rulings = [x for x in late if _is_in_reach(_actor(x), x)]
+    following = [x for x in _following(member, rulings) if x not in late]
     again = [x for x in reversed(following) if _take_back(member, x)]
     before = {x: x.outcome for x in again}
     for record in sorted([*late, *again], key=lambda x: (x.at, x.created_at, x.place)):

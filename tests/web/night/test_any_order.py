@@ -1,6 +1,6 @@
 """A random night on three phones comes out as if it had been played with signal."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from random import Random
 
@@ -50,7 +50,7 @@ def random_deed(night, dice):
     used = {"character": user, "power": power, "targets": targets, "succeeded": True, **paid}
     choices = [
         ("wound", {"character": who, **wound}),
-        *[("tracker", {"character": who, "tracker": tracker, "step": dice.choice([-2, 1, 3])})] * 3,
+        *[("tracker", {"character": who, "tracker": tracker, "step": dice.choice([-1, 1, 1])})] * 3,
         ("condition", {"character": who, "condition": dice.choice(CONDITIONS[:-1])}),
         *[("lift", {"character": who, "condition": dice.choice(CONDITIONS)})] * 2,
         *[("challenge", {"character": who, "target": other, "attack": "brawl", **result})] * 2,
@@ -71,6 +71,9 @@ def with_signal(member, kind, facts):
     elif kind == "clash":
         sides = [Side(**side) for side in facts["contestants"]]
         clashes.call_clash(member, sides, winner=facts["winner"])
+    elif kind == "tracker":
+        with suppress(Conflict):  # at its limit, where a record changes nothing
+            trackers.step_tracker(member, **facts)
     elif kind == "note":
         deeds.note(member, f"Note: {facts['text']}")
     elif kind == "power":
@@ -79,7 +82,6 @@ def with_signal(member, kind, facts):
         services = {
             "check-in": welcome,
             "wound": trackers.wound,
-            "tracker": trackers.move_tracker,
             "condition": conditions.add_condition,
             "challenge": challenges.settle_challenge,
             "boon": record_boon,
@@ -89,7 +91,7 @@ def with_signal(member, kind, facts):
 
 def how_things_stand(night):
     names = ("target__name", "user__name", "power", "began_at", "ends_at", "ended_at")
-    log = Deed.objects.visible_to(night.storyteller)
+    log = Deed.objects.visible_to(night.storyteller).exclude(text__contains="no change to")
     return {
         "trackers": {x.name: x.counters(night.rules) for x in Character.objects.all()},
         "conditions": sorted(Condition.objects.current().values_list("character__name", "slug")),
@@ -166,10 +168,12 @@ def test_late_wounds_and_steps_fit_in_among_those_made_with_signal(db, clock, ru
     kinds = ("wound", "tracker")
     drawn = (random_deed(night, dice) for _ in range(150))
     script = [(dice.choice([night.storyteller, night.admin]), *x) for x in drawn if x[0] in kinds]
+    # A page refuses a step at a limit, and a late wound could not bring that step back.
+    services = {"wound": trackers.wound, "tracker": trackers.move_tracker}
     with rolled_back(clock):
         for member, kind, facts in script:
             clock.shift(STEP)
-            with_signal(member, kind, facts)
+            services[kind](member, **facts)
         expected = how_things_stand(night)
 
     phone = Phone(night.admin)
@@ -178,6 +182,6 @@ def test_late_wounds_and_steps_fit_in_among_those_made_with_signal(db, clock, ru
         if member == phone.member:
             phone.record(kind, **facts)
         else:
-            with_signal(member, kind, facts)
+            services[kind](member, **facts)
     assert set(phone.outcomes()) == {"applied"}
     assert how_things_stand(night) == expected

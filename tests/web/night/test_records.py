@@ -213,9 +213,10 @@ def test_a_death_that_arrives_late_has_the_later_blows_held(night, sam):
     assert "recorded with no signal" in sam.api.get("inbox/").json()["results"][0]["text"]
 
 
-def test_a_narrator_records_in_her_scene_and_no_further(night, sam):
+def test_a_narrator_records_in_her_scene_and_no_further(night, sam, clock):
     nora = night.join("nora", narrator=True)
     night.scene.narrators.create(chronicle=night.chronicle, member=nora)
+    clock.shift(HOUR)
     phone = Phone(nora)
     hurt(phone, night.isolde)
     hurt(phone, night.vampire("Elsewhere", "brujah"))

@@ -4,7 +4,6 @@ from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
-from chronicles.core.moments import earlier
 from chronicles.core.services import enforce, parse
 from chronicles.models import Permission
 from conflicts import models
@@ -12,6 +11,7 @@ from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import check_ticks, match
 from conflicts.queries.reports import ChallengeReport
 from conflicts.services import challenges
+from conflicts.services.backdating import time_of
 from rulebook.core.dice import Part, size
 from rulebook.play import challenges as rule
 from rulebook.play import results
@@ -153,7 +153,7 @@ class Challenges(ChronicleViewSet):
         item = fields.pop("item", None)
         scene = fields.pop("scene", None)
         fields.pop("shown", None)
-        at = earlier(self.member, fields.pop("at", None))
+        at = time_of(self.member, fields.pop("at", None))
         snapshot = snapshot_of(self.member, scene, character, target, at=at)
         tried = parse(rule.Attempt, fields)
         matchup = match(snapshot, self.member, character, target, tried, item, scene)

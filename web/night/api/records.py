@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
+from chronicles.core.moments import A_WEEK
 from chronicles.models import Member, Role
 from story import models
 from story.models.facts import KINDS
@@ -82,9 +83,10 @@ class ComingBack(ChronicleViewSet):
         return {"now": timezone.now(), "offset": phone.offset, "records": stored}
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        """The usual one would turn away somebody who has been removed, and her records too."""
+        """The usual one would turn away the records of somebody who was removed this week."""
         SiteViewSet.initial(self, request, *args, **kwargs)
-        ever = Member.objects.select_related("chronicle", "user")
+        lately = Q(left_at=None) | Q(left_at__gt=timezone.now() - A_WEEK)
+        ever = Member.objects.filter(lately).select_related("chronicle", "user")
         self.member = get_object_or_404(ever, user=self.user, chronicle=kwargs["chronicle_id"])
         timezone.activate(self.member.chronicle.zone)
 

@@ -19,11 +19,12 @@ from conflicts.queries.recent import recent_acts
 from conflicts.queries.situation import current_scene
 from conflicts.queries.states import sees_as_a_player, state_in
 from rulebook.play.using import Choices
-from web.common.pages import page, show
+from web.common.pages import done, page, show
 from web.night.forms.challenges import TESTS
 from web.night.forms.clash import ids
 from web.night.pages.base import gone, params
 from web.night.pages.results import Act, challenge_result, power_result
+from web.night.pages.waited import came_too_late
 
 
 def _asked(request: HttpRequest, name: str, allowed: QuerySet[Any]) -> Any:
@@ -122,6 +123,9 @@ def _step(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page()
 def act(request: HttpRequest, member: Member) -> HttpResponse:
+    named = ids([*request.GET.getlist("character"), *request.GET.getlist("target")])
+    if came_too_late(request, member, named):
+        return done(request, "", to(member, "tonight"))
     try:
         return _step(request, member)
     except Http404:

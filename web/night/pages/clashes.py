@@ -31,6 +31,7 @@ from web.night.pages.base import (
     tap,
     tap_on,
 )
+from web.night.pages.waited import came_too_late
 
 
 def _candidates(member: Member, scenes: list[UUID], words: str) -> dict[str, Any]:
@@ -44,6 +45,8 @@ def _candidates(member: Member, scenes: list[UUID], words: str) -> dict[str, Any
 
 @page(Permission.RUN_SCENES)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
+    if came_too_late(request, member, ()):
+        return done(request, "", to(member, "tonight"))
     data = request.POST or request.GET
     rules = member.rules
     rows = forms.side_forms(member, data)

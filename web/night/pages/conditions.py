@@ -7,12 +7,14 @@ from chronicles.models import Member
 from conflicts.models import Condition
 from conflicts.services import conditions
 from web.night.pages.base import override, tap, tap_on
+from web.night.pages.waited import went_as_record
 
 
 @tap()
 def add_condition(request: HttpRequest, member: Member, id: UUID) -> None:
     named = request.POST.get("condition", "")
-    conditions.add_condition(member, Character(pk=id), named, override(request))
+    if not went_as_record(request, member, "condition", character=id, condition=named):
+        conditions.add_condition(member, Character(pk=id), named, override(request))
 
 
 lift_condition = tap_on(Condition, conditions.lift_condition)

@@ -11,7 +11,6 @@ from django.utils.translation import ngettext
 from chronicles.core.links import to
 from chronicles.models import Member, Role
 from story.models import PhoneRecord
-from story.models.facts import KINDS
 from story.queries.records import worded
 from story.services import records
 from web.common.pages import button, cleaned, done, page, posted, show
@@ -78,7 +77,7 @@ def change(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     if record.outcome != PhoneRecord.Outcome.HELD:
         messages.error(request, _("That has been settled already."))
         return _to_list(request, member, "")
-    form = RecordForm(posted(request), member, record) if record.kind in KINDS else None
+    form = RecordForm(posted(request), member, record) if record.can_be_changed else None
     if form and form.is_valid():
         with form.catching():
             records.apply_anyway(member, id, form.facts, form.changed_time)

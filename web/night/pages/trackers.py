@@ -15,16 +15,21 @@ from web.common.pages import View, back, cleaned, done, page, posted, show
 from web.night.forms.trackers import FeedingForm, TrackerForm
 from web.night.pages.base import override, params, ruling, shown, tap
 from web.night.pages.nights_end import keep_ticks
+from web.night.pages.waited import came_too_late, went_as_record
 
 
 @tap()
 def step(request: HttpRequest, member: Member, id: UUID) -> None:
-    trackers.step_tracker(member, Character(pk=id), **cleaned(TrackerForm(params(request))))
+    asked = cleaned(TrackerForm(params(request)))
+    if not went_as_record(request, member, "tracker", character=id, **asked):
+        trackers.step_tracker(member, Character(pk=id), **asked)
 
 
 @tap()
 def wound(request: HttpRequest, member: Member, id: UUID) -> None:
-    trackers.wound(member, Character(pk=id), 1, request.POST.get("kind", ""), override(request))
+    kind = request.POST.get("kind", "")
+    if not went_as_record(request, member, "wound", character=id, amount=1, kind=kind):
+        trackers.wound(member, Character(pk=id), 1, kind, override(request))
 
 
 def _result(member: Member, deed: Deed) -> str:
@@ -35,6 +40,8 @@ def _told(change: Callable[..., Deed], role: str = Role.PLAYER) -> View:
     """A button whose result is its line in the log."""
 
     def view(request: HttpRequest, member: Member, id: UUID) -> None:
+        if came_too_late(request, member, [id]):
+            return
         deed = change(member, Character(pk=id), override=override(request))
         messages.info(request, _result(member, deed))
 
@@ -59,6 +66,8 @@ def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     form = FeedingForm(posted(request), member)
     rules = member.rules
     way_back = back(request, member)
+    if came_too_late(request, member, [id]):
+        return done(request, "", way_back)
     if form.is_valid():
         with form.catching():
             deed = beast.feed(member, character, **form.cleaned_data)
