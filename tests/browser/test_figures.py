@@ -11,7 +11,7 @@ def test_a_figure_is_corrected_and_put_back(browse, cast, scripts):
     page = browse(cast.storyteller, phone=True, java_script_enabled=scripts)
     page.goto(cast.url("listing", "powers", "toughness"))
     page.get_by_role("link", name="Health +1.").click()
-    page.get_by_label("By", exact=True).fill("2")
+    page.get_by_label("By how much", exact=True).fill("2")
     page.get_by_text("Only in some circumstances").click()
     page.locator("details[open]").get_by_text("How she is").click()
     page.locator("details[open] details[open]").get_by_text("In frenzy").click()
