@@ -1,4 +1,6 @@
-from django.db.models import Count, F, Q
+from typing import Any
+
+from django.db.models import Count, Exists, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
@@ -25,12 +27,15 @@ def _overview(member: Member) -> PanelData:
     scenes = scenes.order_by("-created_at", "id")
     claims = Attention.objects.visible_to(member).filter(asked_of__isnull=False)
     dawn = member.chronicle.dawn.dawn_after(timezone.now())
+    held = PhoneRecord.objects.waiting_for(member)
+    # Mostly none is held, which the log's own query finds out.
+    deeds: list[Any] = list(Deed.objects.visible_to(member).annotate(any_held=Exists(held))[:6])
     context = waiting.for_a_storyteller(member) | {
         "scenes": list(scenes),
         "claims": board.links(claims.prefetch_related("character", "on")),
-        "deeds": Deed.objects.visible_to(member)[:6],
+        "deeds": deeds,
         "dawn": dawn,
-        "held_records": PhoneRecord.objects.waiting_for(member).count(),
+        "held_records": 0 if deeds and not deeds[0].any_held else held.count(),
         "questions": narrators.waiting_questions(member, scenes),
     }
     return PanelData(context, dawn)
