@@ -70,7 +70,9 @@ def test_no_page_shows_a_code_or_a_link_that_is_closed_to_its_reader(db, table):
             if address.netloc:
                 continue
             name = resolve(address.path).url_name
-            if (kind := (who, address.path, *parse_qs(address.query))) not in followed:
+            if name in FOR_PROGRAMMERS:  # `tests/web/test_help.py` follows the links to help
+                continue
+            if (kind := (who, name, *parse_qs(address.query))) not in followed:
                 followed.add(kind)
                 with undone():
                     status = tour.be(who).get(address.geturl()).status_code
