@@ -1,9 +1,6 @@
 import re
 
-from django.conf import settings
-
 from tests.cast import signed_in
-from web.common.scripts import JOINED, source
 
 
 def test_a_later_visit_asks_again_for_nothing_that_a_page_waits_for(cast):
@@ -14,13 +11,3 @@ def test_a_later_visit_asks_again_for_nothing_that_a_page_waits_for(cast):
     for address in addresses:
         assert "?v=" in address  # or an upgrade would never reach her
         assert "immutable" in browser.get(address)["Cache-Control"]
-
-
-def test_joining_scripts_takes_nothing_from_a_string():
-    for name, files in JOINED.items():
-        for line in source(name).decode().splitlines():
-            assert line.count("`") % 2 == 0, line
-        for file in files.split():
-            for line in (settings.ASSETS / "static" / f"{file}.js").read_text().splitlines():
-                code = re.split(r"(?:^| )// ", line)[0]
-                assert code == line or code.count('"') % 2 == 0, line

@@ -1,6 +1,5 @@
 """Scripts that are written as small files and sent as one, which is quicker on a weak signal."""
 
-import re
 from functools import cache
 from hashlib import blake2s
 
@@ -19,15 +18,12 @@ JOINED = {
         offline/verdicts offline/acting offline/clash offline/writing
     """,
 }
-# So no string in these scripts may run over several lines, or hold two slashes between spaces.
-COMMENTS_AND_INDENTS = re.compile(r"(^| +)//( .*|$)|^ +", re.MULTILINE)
 
 
 @cache
 def source(name: str) -> bytes:
     files = [settings.ASSETS / "static" / f"{x}.js" for x in JOINED[name].split()]
-    text = "".join(x.read_text(encoding="utf-8") for x in files)
-    return COMMENTS_AND_INDENTS.sub("", text).encode()
+    return b"".join(x.read_bytes() for x in files)
 
 
 @cache
