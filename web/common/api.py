@@ -55,6 +55,7 @@ class ChronicleViewSet(SiteViewSet):
     """Routes under `chronicles/{id}/`. `role` is the least that may call them."""
 
     role: str = Role.PLAYER
+    narrated = False  # otherwise a narrator is a player here
     member: Member
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
@@ -64,7 +65,8 @@ class ChronicleViewSet(SiteViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.member = member_or_404(self.user, kwargs["chronicle_id"])
-        narrate_if_hers(request, self.member)
+        if self.narrated:
+            narrate_if_hers(request, self.member)
         self.member.require(self.role)
         turn_away_past_guest(request, self.member)
         timezone.activate(self.member.chronicle.zone)
@@ -122,7 +124,7 @@ def route(
     return decorate
 
 
-def action(
+def extra_route(
     method: Any,
     takes: type[Serializer] | None = None,
     gives: type[Serializer] | None = None,

@@ -1,4 +1,4 @@
-"""Which requests are a narrator's work. To every other page and route she is a player."""
+"""Whether a request to a `narrated` page or route is a narrator's work, or her own play."""
 
 import re
 from collections.abc import Mapping
@@ -13,9 +13,6 @@ from chronicles.models import Member
 from conflicts.queries.narrating import is_narrators_work
 
 AN_ID = re.compile(UUIDConverter.regex, re.IGNORECASE)
-GAME_NIGHT = "web.night."
-# These are about her own characters, whatever else she is doing.
-AS_A_PLAYER = {"join-scene", "api:scenes-join", "sheet-panel", "status", "phone-records"}
 
 
 def _is_about_her_own(request: HttpRequest, member: Member) -> bool:
@@ -31,8 +28,6 @@ def narrate_if_hers(request: HttpRequest, member: Member) -> None:
     if not member.is_narrator:
         return
     asked: Any = request.resolver_match
-    if not asked.func.__module__.startswith(GAME_NIGHT) or asked.view_name in AS_A_PLAYER:
-        return
     named = {x for x in asked.kwargs.values() if isinstance(x, UUID)} - {member.chronicle_id}
     if not named and _is_about_her_own(request, member):
         return

@@ -53,10 +53,13 @@ def signed_in(view: View) -> View:
     return checked
 
 
-def page(role: str = Role.PLAYER, edits: bool = False) -> Callable[[View], View]:
+def page(
+    role: str = Role.PLAYER, edits: bool = False, narrated: bool = False
+) -> Callable[[View], View]:
     """A chronicle's page, shown in its time zone. The view gets `(request, member, ...)`.
 
     With `edits`, a POST holds the chronicle's lock from before it reads the record.
+    A narrator is a player on it, unless it is `narrated`.
     """
 
     def decorate(view: View) -> View:
@@ -65,7 +68,8 @@ def page(role: str = Role.PLAYER, edits: bool = False) -> Callable[[View], View]
         def entered(request: HttpRequest, user: User, chronicle_id: UUID, **path: Any) -> Any:
             member = member_or_404(user, chronicle_id)
             view_as_chosen(request, member)
-            narrate_if_hers(request, member)
+            if narrated:
+                narrate_if_hers(request, member)
             member.require(role)
             turn_away_past_guest(request, member)
             request.member = member  # type: ignore[attr-defined]
@@ -84,11 +88,11 @@ def page(role: str = Role.PLAYER, edits: bool = False) -> Callable[[View], View]
     return decorate
 
 
-def button(role: str = Role.PLAYER) -> Callable[[View], View]:
+def button(role: str = Role.PLAYER, narrated: bool = False) -> Callable[[View], View]:
     """A POST with no form page of its own. A refusal gets a page that offers to overrule it."""
 
     def decorate(view: View) -> View:
-        @page(role)
+        @page(role, narrated=narrated)
         @require_POST
         @wraps(view)
         def pressed(request: HttpRequest, member: Member, **path: Any) -> HttpResponse:

@@ -15,7 +15,7 @@ from web.night.api.narrators import Narrators, Questions
 from web.night.api.night import Deeds, Night
 from web.night.api.pack import Packs
 from web.night.api.records import ComingBack, PhoneRecords, SilentPhones
-from web.night.api.scenes import Scenes
+from web.night.api.scenes import Joining, Scenes
 from web.night.api.trackers import Trackers
 from web.night.pages import (
     acting,
@@ -140,7 +140,7 @@ chronicle_pages: Urls = [
 chronicle_api: Urls = [
     *nested.urls,
     *routes(clashes=Clashes, scenes=Scenes, attention=AllAttention, activations=Activations),
-    *routes(night=Packs),
+    *routes(night=Packs, scenes=Joining),
     *routes(effects=Effects, deeds=Deeds, night=Night),
     *routes(night=ComingBack, phone_records=PhoneRecords, silent_phones=SilentPhones),
     *routes(narrators=Narrators, questions=Questions, calls=Calls),

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from chronicles.models import ApiToken, User
 from chronicles.services import accounts, channels
 from chronicles.services.deletion import delete_account
-from web.common.api import SiteViewSet, action, lists, retrieves, route
+from web.common.api import SiteViewSet, extra_route, lists, retrieves, route
 from web.common.once import unrecorded
 from web.common.pages import public_url
 from web.common.serializers import Serializer
@@ -104,18 +104,18 @@ class Accounts(SiteViewSet):
             return other
         return accounts.allow_chronicles(self.user, other, may_create_chronicles)
 
-    @action("post", Confirmation, Link, path="reset-link")
+    @extra_route("post", Confirmation, Link, path="reset-link")
     def reset_link(self, password: str = "") -> Response:
         """One for an account that runs the site needs the password."""
         path = accounts.operator_reset_link(self.user, self.get_object(), password)
         return secret_link(self, path)
 
-    @action("post", Confirmation, Account, path="share-site")
+    @extra_route("post", Confirmation, Account, path="share-site")
     def share_site(self, password: str = "") -> User:
         """Lets that account run the site too."""
         return accounts.share_site(self.user, self.get_object(), password)
 
-    @action("get", gives=MailSettings, detail=False)
+    @extra_route("get", gives=MailSettings, detail=False)
     def mail(self) -> User:
         """The caller's own."""
         return self.user
@@ -125,7 +125,7 @@ class Accounts(SiteViewSet):
     def change_mail(self, **fields: Any) -> User:
         return channels.set_mail(self.user, **fields)
 
-    @action("get", gives=Language, detail=False)
+    @extra_route("get", gives=Language, detail=False)
     def language(self) -> User:
         """Of the caller's pages, messages, mail and PDFs. Codes are the same in every language."""
         return self.user
@@ -135,7 +135,7 @@ class Accounts(SiteViewSet):
     def change_language(self, language: str | None = None) -> User:
         return self.user if language is None else accounts.choose_language(self.user, language)
 
-    @action("post", Confirmation, path="delete", name="delete")
+    @extra_route("post", Confirmation, path="delete", name="delete")
     def erase(self, password: str = "") -> Response:
         """Deletes the caller's own account. Their characters and history stay, unnamed."""
         delete_account(self.find(User.objects.filter(pk=self.user.pk)), password)

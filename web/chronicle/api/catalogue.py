@@ -17,7 +17,7 @@ from rulebook.rulesets import catalogue as rulebook_catalogue
 from rulebook.rulesets import modifiers, sentences
 from rulebook.rulesets.catalogue import MAX_SUMMARY, Action, Mark, NatureName
 from rulebook.rulesets.modifiers import MAX_EACH
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import ChronicleViewSet, extra_route, route
 from web.common.serializers import Serializer
 
 
@@ -219,7 +219,7 @@ class Traits(ChronicleViewSet):
     def partial_update(self, **facts: Any) -> rulebook_catalogue.Listing:
         return catalogue.correct_listing(self.member, "traits", self.kwargs["trait"], facts)
 
-    @action("post", gives=Trait, role=Role.STORYTELLER)
+    @extra_route("post", gives=Trait, role=Role.STORYTELLER)
     def restore(self) -> rulebook_catalogue.Listing:
         """Back to the figures that Seneschal ships."""
         return catalogue.restore_figures(self.member, "traits", self.kwargs["trait"])
@@ -248,7 +248,7 @@ def viewset(kind: str, shape: type[Listing]) -> type[ChronicleViewSet]:
         def partial_update(self, **facts: Any) -> rulebook_catalogue.Listing:
             return catalogue.correct_listing(self.member, kind, self.kwargs["slug"], facts)
 
-        @action("post", gives=shape, role=Role.STORYTELLER)
+        @extra_route("post", gives=shape, role=Role.STORYTELLER)
         def restore(self) -> rulebook_catalogue.Listing:
             """Back to the figures that Seneschal ships."""
             return catalogue.restore_figures(self.member, kind, self.kwargs["slug"])

@@ -10,7 +10,7 @@ from story import models
 from story.queries.boons import KnownEvent, history, known_boons, with_parties
 from story.queries.groups import keeps_court, members_of
 from story.services import boons, groups
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import (
     Batched,
     Dated,
@@ -121,7 +121,7 @@ def _move(name: str, doc: str, takes: type[Serializer] = BoonMove) -> Any:
 
     move.__name__ = name
     move.__doc__ = doc
-    return action("post", takes, Boon)(move)
+    return extra_route("post", takes, Boon)(move)
 
 
 class Boons(ChronicleViewSet):
@@ -151,6 +151,6 @@ class Boons(ChronicleViewSet):
         """From the creditor it is `pending`. From the debtor, the Harpy or staff it is `owed`."""
         return boons.record_boon(self.member, **fields)
 
-    @action("get", gives=BoonEvent, many=True)
+    @extra_route("get", gives=BoonEvent, many=True)
     def history(self) -> Sequence[KnownEvent]:
         return history(self.member, self.get_object())

@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 from characters.models import Character
 from story import models
 from story.queries.boons import author
-from web.common.api import ChronicleViewSet, action
+from web.common.api import ChronicleViewSet, extra_route
 from web.common.serializers import Serializer
 
 
@@ -20,7 +20,7 @@ class StatusRuling(Serializer):
 
 
 class Standings(ChronicleViewSet):
-    @action("get", gives=StatusRuling, many=True)
+    @extra_route("get", gives=StatusRuling, many=True)
     def standing(self) -> QuerySet[models.StatusRuling]:
         """How her status and titles were set, newest first."""
         character = self.find(Character.objects.visible_to(self.member))

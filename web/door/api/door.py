@@ -11,7 +11,7 @@ from story import models as story
 from story.queries import door
 from story.services import events
 from story.services.door import tick_newcomer_paid, tick_paid, undo_welcome, welcome
-from web.common.api import ChronicleViewSet, action, lists, route
+from web.common.api import ChronicleViewSet, extra_route, lists, route
 from web.common.serializers import Dated, Overrulable, Reason, Ref, Serializer, Xp
 
 
@@ -84,36 +84,36 @@ class Door(ChronicleViewSet):
     def get_queryset(self) -> QuerySet[GameDate]:
         return self.member.chronicle.games.all()
 
-    @action("get", gives=Attendance, many=True)
+    @extra_route("get", gives=Attendance, many=True)
     def attendance(self) -> QuerySet[models.Attendance]:
         member = self.member
         known = Character.objects.open_to(member) | Character.objects.at_the_door_for(member)
         came = self.find(self.get_queryset()).attendance
         return came.filter(character__in=known).select_related("character")
 
-    @action("post", DatedCheckIn, Attendance, role=Permission.WORK_DOOR, path="check-in")
+    @extra_route("post", DatedCheckIn, Attendance, role=Permission.WORK_DOOR, path="check-in")
     def check_in(self, **fields: Any) -> models.Attendance:
         return welcome(self.member, self.get_object(), **fields)
 
-    @action("post", CheckIn, role=Permission.WORK_DOOR, path="undo-check-in")
+    @extra_route("post", CheckIn, role=Permission.WORK_DOOR, path="undo-check-in")
     def undo_check_in(self, **fields: Any) -> None:
         undo_welcome(self.member, self.get_object(), **fields)
 
-    @action("get", gives=Arrival, many=True, query=DoorQuery, role=Permission.WORK_DOOR)
+    @extra_route("get", gives=Arrival, many=True, query=DoorQuery, role=Permission.WORK_DOOR)
     def arrivals(self, q: str = "") -> QuerySet[Character]:
         """Whom the caller may check in, with visitors who have been before."""
         return door.found_at_the_door(self.member, self.get_object(), q)
 
-    @action("get", gives=Newcomer, many=True, query=DoorQuery, role=Permission.WORK_DOOR)
+    @extra_route("get", gives=Newcomer, many=True, query=DoorQuery, role=Permission.WORK_DOOR)
     def newcomers(self, q: str = "") -> QuerySet[Member]:
         """Members with no character to check in."""
         return door.newcomers(self.member, self.get_object(), q)
 
-    @action("get", gives=DoorCount, role=Permission.WORK_DOOR)
+    @extra_route("get", gives=DoorCount, role=Permission.WORK_DOOR)
     def count(self) -> dict[str, int]:
         return door.counts(self.member, self.get_object())
 
-    @action("post", Paid, DoorCount, role=Permission.WORK_DOOR)
+    @extra_route("post", Paid, DoorCount, role=Permission.WORK_DOOR)
     def paid(self, paid: bool, **who: Any) -> dict[str, int]:
         """Only a tick: Seneschal takes no payments."""
         game = self.get_object()
@@ -152,6 +152,6 @@ class DoorNotes(ChronicleViewSet):
     def create(self, **fields: Any) -> story.DoorNote:
         return events.note_for_door(self.member, **fields)
 
-    @action("post", Tick, DoorNote)
+    @extra_route("post", Tick, DoorNote)
     def tick(self, **fields: Any) -> story.DoorNote:
         return events.tick_door_note(self.member, self.get_object(), **fields)

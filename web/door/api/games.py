@@ -12,7 +12,7 @@ from chronicles.core.dates import check_year
 from chronicles.models import GameDate, Role
 from story import models as story
 from story.services import events
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Prose, Serializer, Xp
 from web.door.calendar import calendar_reply
 
@@ -66,26 +66,26 @@ class Games(ChronicleViewSet):
         """409 while anybody is checked in."""
         games.remove_game(self.member, self.get_object())
 
-    @action("get", gives=Rsvp, many=True)
+    @extra_route("get", gives=Rsvp, many=True)
     def rsvps(self) -> QuerySet[story.Rsvp]:
         """Staff get everybody's, and a player her own."""
         return story.Rsvp.objects.visible_to(self.member).filter(game=self.get_object())
 
-    @action("post", Rsvp, Rsvp)
+    @extra_route("post", Rsvp, Rsvp)
     def rsvp(self, answer: str) -> story.Rsvp:
         return events.reply_to_game(self.member, self.get_object(), answer)
 
-    @action("get", gives=GameReport, many=True)
+    @extra_route("get", gives=GameReport, many=True)
     def reports(self) -> QuerySet[story.Report]:
         """Staff get everybody's, and a player her own."""
         return story.Report.objects.visible_to(self.member).filter(game=self.get_object())
 
-    @action("post", GameReport, GameReport)
+    @extra_route("post", GameReport, GameReport)
     def report(self, text: str) -> story.Report:
         """It replaces the caller's earlier one. An empty text takes that back."""
         return events.write_report(self.member, self.get_object(), text)
 
     @extend_schema(responses={(200, "text/calendar"): OpenApiTypes.STR})
-    @action("get")
+    @extra_route("get")
     def calendar(self) -> HttpResponse:
         return calendar_reply(self.request, self.member, self.get_object())

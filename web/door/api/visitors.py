@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from chronicles.models import GameDate, Permission
 from exchange.reading.values import Reading
 from exchange.services import visitors
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import ChronicleViewSet, extra_route, route
 from web.common.serializers import Ref, Serializer
 
 
@@ -48,7 +48,7 @@ class Visitors(ChronicleViewSet):
         reading = visitors.read_file(self.member, file.read(), name)
         return self.once(lambda: self._admit(game, reading, namesake))
 
-    @action(
+    @extra_route(
         "post",
         VisitorPools,
         Visitor,

@@ -13,7 +13,7 @@ from disciplines.queries import summaries
 from disciplines.queries.casework import help_asked, with_askers
 from disciplines.services import actions, casework
 from rulebook.story.casework import MAX_HELPERS
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Overrulable, Ref, Serializer, Shown, Summary
 from web.downtime.api.periods import ForCharacter
 
@@ -144,25 +144,25 @@ class Actions(ChronicleViewSet):
         text = draft.text if text is None else text
         return actions.save_action(self.member, draft.character, text, draft.pk, shown, **plan)
 
-    @action("post", Overrulable, Action)
+    @extra_route("post", Overrulable, Action)
     def submit(self, **fields: Any) -> DowntimeAction:
         return actions.submit_action(self.member, self.get_object(), **fields)
 
-    @action("post", Overrulable, Action)
+    @extra_route("post", Overrulable, Action)
     def withdraw(self, **fields: Any) -> DowntimeAction:
         """Until the deadline."""
         return actions.withdraw_action(self.member, self.get_object(), **fields)
 
-    @action("post", Answer, Action, role=Role.STORYTELLER)
+    @extra_route("post", Answer, Action, role=Role.STORYTELLER)
     def answer(self, **fields: Any) -> DowntimeAction:
         return actions.answer_action(self.member, self.get_object(), **fields)
 
-    @action("post", Correction, Action, role=Role.STORYTELLER)
+    @extra_route("post", Correction, Action, role=Role.STORYTELLER)
     def correct(self, **fields: Any) -> DowntimeAction:
         """Replaces an answer that was sent, and tells the player so."""
         return actions.correct_answer(self.member, self.get_object(), **fields)
 
-    @action("get", gives=Comment, many=True)
+    @extra_route("get", gives=Comment, many=True)
     def comments(self) -> QuerySet[models.Comment]:
         return self.find(self.get_queryset()).comments.visible_to(self.member)
 
@@ -171,12 +171,12 @@ class Actions(ChronicleViewSet):
     def comment(self, **fields: Any) -> models.Comment:
         return casework.comment(self.member, self.get_object(), **fields)
 
-    @action("post", gives=Action)
+    @extra_route("post", gives=Action)
     def read(self) -> DowntimeAction:
         """Marks its thread as read."""
         return casework.mark_thread_read(self.member, self.get_object())
 
-    @action("post", Assignment, Action, role=Role.STORYTELLER)
+    @extra_route("post", Assignment, Action, role=Role.STORYTELLER)
     def assign(self, to: Member | None) -> DowntimeAction:
         return casework.assign_action(self.member, self.get_object(), to)
 
@@ -201,11 +201,11 @@ class Helps(ChronicleViewSet):
     def get_queryset(self) -> QuerySet[models.Help]:
         return with_askers(self.member)
 
-    @action("post", Overrulable, Help)
+    @extra_route("post", Overrulable, Help)
     def agree(self, **fields: Any) -> models.Help:
         """It costs the helper one action."""
         return casework.answer_for_helper(self.member, self.get_object(), True, **fields)
 
-    @action("post", Overrulable, Help)
+    @extra_route("post", Overrulable, Help)
     def decline(self, **fields: Any) -> models.Help:
         return casework.answer_for_helper(self.member, self.get_object(), False, **fields)

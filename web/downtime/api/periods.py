@@ -11,7 +11,7 @@ from disciplines.queries import budget
 from disciplines.queries.budget import open_budgets, silent_in
 from disciplines.services import periods
 from story.services import reminders
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Moment, Ref, Serializer
 
 
@@ -54,7 +54,7 @@ class Periods(ChronicleViewSet):
     def partial_update(self, **fields: Any) -> models.Period:
         return periods.change_period(self.member, self.get_object(), **fields)
 
-    @action("get", gives=Allowance, many=True)
+    @extra_route("get", gives=Allowance, many=True)
     def allowances(self) -> QuerySet[models.Allowance]:
         mine = Character.objects.open_to(self.member)
         found = models.Allowance.objects.filter(period=self.get_object(), character__in=mine)
@@ -71,12 +71,12 @@ class Periods(ChronicleViewSet):
             fields |= {"extra_actions": 0, "closes_at": None}
         return periods.grant_allowance(self.member, self.get_object(), **fields)
 
-    @action("get", gives=Named, many=True, role=Role.STORYTELLER)
+    @extra_route("get", gives=Named, many=True, role=Role.STORYTELLER)
     def unsubmitted(self) -> QuerySet[Character]:
         """Players' characters who have used none of their actions."""
         return silent_in(self.get_object())
 
-    @action("post", gives=Reminded, role=Role.STORYTELLER)
+    @extra_route("post", gives=Reminded, role=Role.STORYTELLER)
     def remind(self) -> dict[str, int]:
         """Tells their players, if they have time left and were not reminded in the last hour."""
         return {"reminded": reminders.remind(self.member, self.get_object())}

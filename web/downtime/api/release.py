@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 
 from chronicles.models import Role
 from story.services import notices
-from web.common.api import ChronicleViewSet, action
+from web.common.api import ChronicleViewSet, extra_route
 from web.common.serializers import Serializer
 
 
@@ -22,7 +22,7 @@ class Released(Serializer):
 class Releases(ChronicleViewSet):
     """Sending the answers and notices that are held."""
 
-    @action("post", Release, Released, role=Role.STORYTELLER, detail=False)
+    @extra_route("post", Release, Released, role=Role.STORYTELLER, detail=False)
     def release(self, **fields: Any) -> dict[str, Any]:
         """Sends held answers and, if no characters are named, held notices."""
         answers, sent = notices.release_held(self.member, **fields)

@@ -11,7 +11,7 @@ from disciplines.queries.drafts import DraftBuyer
 from disciplines.queries.steps import STEPS
 from disciplines.services import drafts
 from disciplines.services.drafts import allow_rewrite
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Overrulable, Reason, Serializer, Shown, Summary, Xp
 from web.downtime.api.periods import Named
 from web.learning.api.learning import Wanted, wanted
@@ -107,51 +107,51 @@ class Drafts(ChronicleViewSet):
     def create(self, **fields: Any) -> Character:
         return drafts.start_draft(self.member, **fields)
 
-    @action("post", Step, Draft)
+    @extra_route("post", Step, Draft)
     def fill(self, step: str = "") -> Character:
         """Adds what is still to be chosen, to suit her clan. It takes nothing away."""
         drafts.fill_draft(self.member, self._one(), step)
         return self._one()
 
-    @action("post", Shown, Draft)
+    @extra_route("post", Shown, Draft)
     def clear(self, **fields: Any) -> Character:
         """Takes back every dot, choice and purchase. Her name, clan and story stay."""
         return drafts.clear_draft(self.member, self._one(), **fields)
 
-    @action("post", Wanted, Draft)
+    @extra_route("post", Wanted, Draft)
     def spend(self, shown: str | None = None, **fields: Any) -> Character:
         purchase = wanted(self.member, **fields)
         return drafts.spend_starting_xp(self.member, self._one(), purchase, shown)
 
-    @action("post", Bought, Draft)
+    @extra_route("post", Bought, Draft)
     def unspend(self, **fields: Any) -> Character:
         return drafts.unspend_starting_xp(self.member, self._one(), **fields)
 
-    @action("post", Shown, Draft)
+    @extra_route("post", Shown, Draft)
     def submit(self, **fields: Any) -> Character:
         return drafts.submit_draft(self.member, self._one(), **fields)
 
-    @action("post", Note, Draft, path="return", name="return")
+    @extra_route("post", Note, Draft, path="return", name="return")
     def send_back(self, **fields: Any) -> Character:
         return drafts.return_draft(self.member, self._one(), **fields)
 
-    @action("post", Note, Draft)
+    @extra_route("post", Note, Draft)
     def discard(self, **fields: Any) -> Character:
         return drafts.discard_draft(self.member, self._one(), **fields)
 
-    @action("post", Approval, Draft, role=Role.STORYTELLER)
+    @extra_route("post", Approval, Draft, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> Character:
         """For a rewrite, the reply is the character who keeps her id."""
         return drafts.approve_draft(self.member, self._one(), **fields)
 
 
 class Rewrites(ChronicleViewSet):
-    @action("post", gives=Draft, status=201, role=Role.STORYTELLER)
+    @extra_route("post", gives=Draft, status=201, role=Role.STORYTELLER)
     def rewrite(self) -> Character:
         """A draft with all the XP that she has earned. 409 if one is open already."""
         return allow_rewrite(self.member, Character(pk=self.kwargs["id"]))
 
-    @action("post", gives=Draft, status=201)
+    @extra_route("post", gives=Draft, status=201)
     def rebuild(self) -> Character:
         """The same, for the player of a ready-made character. 403 once it has been rewritten."""
         return allow_rewrite(self.member, Character(pk=self.kwargs["id"]))

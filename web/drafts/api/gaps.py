@@ -14,7 +14,7 @@ from disciplines.services import gaps as services
 from rulebook.character.sheet import BLANK
 from rulebook.learning import gaps
 from rulebook.learning.prices import RITUAL_KINDS
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import ChronicleViewSet, extra_route, route
 from web.common.serializers import Overrulable, Reason, Ref, Serializer, Shown, Summary
 from web.downtime.api.periods import Named
 from web.learning.api.plans import Refusal
@@ -133,7 +133,7 @@ class Gaps(ChronicleViewSet):
     def retrieve(self) -> Character:
         return self._one()
 
-    @action("post", GapAnswers, SentGaps)
+    @extra_route("post", GapAnswers, SentGaps)
     def send(self, **fields: Any) -> GapRequest:
         names = {named_trait("specialty", x): x for x in fields.get("specialties", ())}
         traits = dict.fromkeys([*names, *(f"power:{x}" for x in fields.get("powers", ()))], 1)
@@ -143,19 +143,21 @@ class Gaps(ChronicleViewSet):
         told = {part: fields[part] for part in STORY_NAMES if part in fields}
         return services.send_gaps(self.member, self._one(), traits, told, names)
 
-    @action("post")
+    @extra_route("post")
     def withdraw(self) -> None:
         services.withdraw_gaps(self.member, self._one())
 
-    @action("post", GapNote, SentGaps, path="return", name="return", role=Role.STORYTELLER)
+    @extra_route("post", GapNote, SentGaps, path="return", name="return", role=Role.STORYTELLER)
     def send_back(self, **fields: Any) -> GapRequest:
         return services.return_gaps(self.member, self._one(), **fields)
 
-    @action("post", GapApproval, Named, role=Role.STORYTELLER)
+    @extra_route("post", GapApproval, Named, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> Character:
         return services.approve_gaps(self.member, self._one(), **fields)
 
-    @action("post", ManyGaps, GapOutcomes, detail=False, path="approve-many", role=Role.STORYTELLER)
+    @extra_route(
+        "post", ManyGaps, GapOutcomes, detail=False, path="approve-many", role=Role.STORYTELLER
+    )
     def approve_many(self, sheets: Any) -> dict[str, Any]:
         """It leaves any that is flagged, your own, or changed since its `shown`."""
         shown = {x["character"].pk: x.get("shown") for x in sheets}

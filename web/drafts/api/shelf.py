@@ -11,7 +11,7 @@ from chronicles.core.services import locked
 from chronicles.models import Permission, Role
 from disciplines.queries.shelf import ShelfItem, shelf, shelf_item, walk_in_invite
 from disciplines.services import shelf as services
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import ChronicleViewSet, extra_route, route
 from web.common.serializers import Serializer, Shown, Summary
 from web.downtime.api.periods import Named
 from web.people.api.invites import Invite
@@ -91,15 +91,15 @@ class Shelf(ChronicleViewSet):
             told = {part: fields[part] for part in STORY_NAMES if part in fields}
             return services.edit_ready_made(member, item.slug, sheet, told)
 
-    @action("post", gives=ReadyMade, path="take-off", role=Role.STORYTELLER)
+    @extra_route("post", gives=ReadyMade, path="take-off", role=Role.STORYTELLER)
     def take_off(self) -> ShelfItem:
         return services.set_on_shelf(self.member, self.kwargs["slug"], on_shelf=False)
 
-    @action("post", gives=ReadyMade, path="put-back", role=Role.STORYTELLER)
+    @extra_route("post", gives=ReadyMade, path="put-back", role=Role.STORYTELLER)
     def put_back(self) -> ShelfItem:
         return services.set_on_shelf(self.member, self.kwargs["slug"], on_shelf=True)
 
-    @action("post", Taking, Named, status=201)
+    @extra_route("post", Taking, Named, status=201)
     def take(self, **fields: Any) -> Character:
         """A character of your own, in play at once. 409 if you have one, or have taken one."""
         return services.take_ready_made(self.member, self.kwargs["slug"], **fields)
@@ -108,7 +108,7 @@ class Shelf(ChronicleViewSet):
 class WalkInCode(ChronicleViewSet):
     role = Permission.WORK_DOOR
 
-    @action("get", gives=Invite, detail=False)
+    @extra_route("get", gives=Invite, detail=False)
     def current(self) -> models.Invite:
         """The invite that leads to the shelf. 404 while there is none."""
         if not (invite := walk_in_invite(self.member)):

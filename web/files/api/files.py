@@ -24,7 +24,7 @@ from exchange.reading.dates import DAY_FIRST, MONTH_FIRST
 from exchange.reading.values import Choices
 from exchange.services import books, importing
 from exchange.services.archive.staging import staging
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.downloads import TYPES
 from web.common.serializers import Serializer
 from web.files import downloads
@@ -171,11 +171,11 @@ class Books(ChronicleViewSet):
         """Imported characters whose books are not yet open."""
         return provisional(self.member)
 
-    @action("post", gives=Count, role=Role.ADMIN, detail=False)
+    @extra_route("post", gives=Count, role=Role.ADMIN, detail=False)
     def open(self) -> dict[str, Any]:
         return {"characters": books.open_books(self.member)}
 
-    @action("post", Withdrawal, Count, detail=False)
+    @extra_route("post", Withdrawal, Count, detail=False)
     def withdraw(self, characters: Any) -> dict[str, Any]:
         return {"characters": books.withdraw(self.member, characters)}
 
@@ -215,7 +215,7 @@ class Exports(FileViewSet):
 
 class CharacterFiles(FileViewSet):
     @gives_file("json")
-    @action("get")
+    @extra_route("get")
     def export(self) -> HttpResponse:
         """One character's sheet and ledger, as a file that imports again."""
         character = self.find(Character.objects.open_to(self.member))

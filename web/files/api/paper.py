@@ -9,7 +9,7 @@ from printing.queries import selection, stamps
 from printing.queries.stamps import Check
 from printing.services import invite_unclaimed
 from story.models import Group
-from web.common.api import action, route
+from web.common.api import extra_route, route
 from web.common.serializers import Ref, Serializer
 from web.files import documents
 from web.files.api.files import Count, FileViewSet, gives_file
@@ -54,12 +54,12 @@ class Paper(FileViewSet):
         """A player may print their own sheets, cards and badges, and the who's who (`court`)."""
         return documents.print_out(self.request, self.member, **order)
 
-    @action("post", Unclaimed, Count, role=Role.STORYTELLER, detail=False)
+    @extra_route("post", Unclaimed, Count, role=Role.STORYTELLER, detail=False)
     def invites(self, **choice: Any) -> dict[str, Any]:
         """Makes the invites that slips carry, for those of these who have no player."""
         characters = selection.chosen(self.member, "slips", **choice)
         return {"characters": invite_unclaimed(self.member, characters)}
 
-    @action("get", gives=Currency, query=Printed, detail=False, path="check", name="check")
+    @extra_route("get", gives=Currency, query=Printed, detail=False, path="check", name="check")
     def is_current(self, character: Character, stamp: str) -> Check:
         return stamps.check(self.member, character, stamp)

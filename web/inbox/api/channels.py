@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 from chronicles import models
 from chronicles.core import push
 from chronicles.services import channels
-from web.common.api import SiteViewSet, action, lists, route
+from web.common.api import SiteViewSet, extra_route, lists, route
 from web.common.serializers import Serializer
 
 
@@ -15,12 +15,12 @@ class AddressProof(Serializer):
 class Addresses(SiteViewSet):
     """Confirming the caller's mail address, which `accounts/mail/` sets."""
 
-    @action("post", detail=False)
+    @extra_route("post", detail=False)
     def ask(self) -> None:
         """Mails the link again."""
         channels.ask_to_confirm(self.user)
 
-    @action("post", AddressProof, detail=False)
+    @extra_route("post", AddressProof, detail=False)
     def confirm(self, token: str) -> None:
         channels.confirm_address(self.user, token)
 
@@ -63,6 +63,6 @@ class Devices(SiteViewSet):
     def destroy(self) -> None:
         channels.remove_device(self.user, self.get_object())
 
-    @action("get", gives=PushKey, detail=False)
+    @extra_route("get", gives=PushKey, detail=False)
     def key(self) -> models.PushKey:
         return push.site_key()

@@ -5,7 +5,7 @@ from rest_framework import serializers as s
 from characters.models import News
 from story.queries.inbox import Item, inbox_of
 from story.services import inbox
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import ChronicleViewSet, extra_route, route
 from web.common.serializers import Serializer
 
 
@@ -26,6 +26,6 @@ class Inbox(ChronicleViewSet):
         """Newest first."""
         return inbox_of(self.member)
 
-    @action("post", gives=InboxItem)
+    @extra_route("post", gives=InboxItem)
     def read(self) -> Item:
         return inbox.mark_read(self.member, News(pk=self.kwargs["id"]))

@@ -3,7 +3,7 @@ from rest_framework import serializers as s
 
 from chronicles.models import Message, Role
 from chronicles.services import undelivered
-from web.common.api import ChronicleViewSet, action, lists, route
+from web.common.api import ChronicleViewSet, extra_route, lists, route
 from web.common.serializers import Serializer
 
 
@@ -26,7 +26,7 @@ class Undelivered(ChronicleViewSet):
     def get_queryset(self) -> QuerySet[Message]:
         return Message.objects.visible_to(self.member).failed().select_related("user").reverse()
 
-    @action("post")
+    @extra_route("post")
     def send(self) -> None:
         """Tries again at once, and for another day."""
         undelivered.send_again(self.member, self.get_object())

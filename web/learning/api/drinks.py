@@ -9,7 +9,7 @@ from conflicts.services.drinks import confirm_drink, log_drink
 from disciplines import models
 from disciplines.queries.evidence import known_drinks
 from disciplines.services import drinks
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Batched, Overrulable, Ref, Serializer
 from web.sheets.api.serializers import OptionalSlug
 
@@ -70,14 +70,14 @@ class Drinks(ChronicleViewSet):
         """A storyteller's is confirmed at once, unless they play the drinker."""
         return log_drink(self.member, **fields)
 
-    @action("post", DrinkAnswer, Drink)
+    @extra_route("post", DrinkAnswer, Drink)
     def confirm(self, **fields: Any) -> models.Drink:
         return confirm_drink(self.member, self.get_object(), **fields)
 
-    @action("post", gives=Drink)
+    @extra_route("post", gives=Drink)
     def decline(self) -> models.Drink:
         return drinks.decline_drink(self.member, self.get_object())
 
-    @action("post", gives=Drink)
+    @extra_route("post", gives=Drink)
     def withdraw(self) -> models.Drink:
         return drinks.withdraw_drink(self.member, self.get_object())

@@ -14,7 +14,7 @@ from disciplines.queries.evidence import cases
 from disciplines.services import learning, lessons
 from rulebook.core import refusals
 from rulebook.learning.prices import Purchase
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Overrulable, Reason, Ref, Serializer, Shown, Xp
 from web.learning.api.plans import Refusal
 from web.sheets.api.serializers import OptionalSlug
@@ -151,16 +151,16 @@ class Learning(ChronicleViewSet):
         means = {key: fields.pop(key) for key in keys}
         return learning.log_learning(self.member, character, wanted(self.member, **fields), **means)
 
-    @action("get", gives=Refusal, many=True, role=Role.STORYTELLER)
+    @extra_route("get", gives=Refusal, many=True, role=Role.STORYTELLER)
     def obstacles(self) -> Sequence[refusals.Refusal]:
         """What would refuse the caller's approval just now."""
         return cases(self.member, [self.get_object()])[0].obstacles
 
-    @action("post", Overrulable, Request, role=Role.STORYTELLER)
+    @extra_route("post", Overrulable, Request, role=Role.STORYTELLER)
     def approve(self, **fields: Any) -> models.Request:
         return learning.approve_learning(self.member, self.get_object(), **fields)
 
-    @action("post", Ids, Outcomes, role=Role.STORYTELLER, detail=False, path="approve-many")
+    @extra_route("post", Ids, Outcomes, role=Role.STORYTELLER, detail=False, path="approve-many")
     def approve_many(self, requests: Any) -> dict[str, Any]:
         """Approves those that can be and have no flag, and says why the others were left."""
         outcomes = {x.id: why for x, why in learning.approve_many(self.member, requests).items()}
@@ -170,30 +170,30 @@ class Learning(ChronicleViewSet):
             "left": [{"id": id, "why": why} for id, why in outcomes.items() if why],
         }
 
-    @action("post", Why, Request, role=Role.STORYTELLER)
+    @extra_route("post", Why, Request, role=Role.STORYTELLER)
     def reject(self, reason: str = "", override: str = "") -> models.Request:
         reason = reason or _("No reason was given.")
         return learning.reject_learning(self.member, self.get_object(), reason, override)
 
-    @action("post", Why, Request, role=Role.STORYTELLER)
+    @extra_route("post", Why, Request, role=Role.STORYTELLER)
     def undo(self, reason: str = "", override: str = "") -> models.Request:
         reason = reason or _("No reason was given.")
         return learning.undo_learning(self.member, self.get_object(), reason, override)
 
-    @action("post", gives=Request)
+    @extra_route("post", gives=Request)
     def withdraw(self) -> models.Request:
         return learning.withdraw_learning(self.member, self.get_object())
 
-    @action("post", Overrulable, Request)
+    @extra_route("post", Overrulable, Request)
     def consent(self, **fields: Any) -> models.Request:
         return lessons.consent_to_teach(self.member, self.get_object(), **fields)
 
-    @action("post", gives=Request)
+    @extra_route("post", gives=Request)
     def decline(self) -> models.Request:
         """The teacher's no, which rejects the request."""
         return lessons.decline_to_teach(self.member, self.get_object())
 
-    @action("post", gives=Request, path="withdraw-consent")
+    @extra_route("post", gives=Request, path="withdraw-consent")
     def withdraw_consent(self) -> models.Request:
         """The teacher's change of mind before approval, which rejects the request."""
         return lessons.withdraw_consent(self.member, self.get_object())

@@ -17,9 +17,10 @@ from conflicts.services import activations
 from rulebook.play import durations
 from rulebook.play.using import SIGHTS
 from rulebook.rulesets import describe
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import extra_route, lists, retrieves, route
 from web.common.serializers import Batched, Moment, Overrulable, Ref, Serializer
 from web.night.api import serializers
+from web.night.api.base import NightViewSet
 from web.night.api.effects import Effect, words
 from web.night.api.scenes import InScene
 
@@ -172,26 +173,26 @@ class PowerAgreement(Serializer):
 class Activations(SceneActivations):
     """In any scene, or in none."""
 
-    @action("post", Ruling, Activation, role=Permission.RUN_SCENES)
+    @extra_route("post", Ruling, Activation, role=Permission.RUN_SCENES)
     def allow(self, **ruling: Any) -> models.Activation:
         return activations.allow(self.member, self.get_object(), **ruling)
 
-    @action("post", gives=Activation)
+    @extra_route("post", gives=Activation)
     def relent(self) -> models.Activation:
         """The target’s player concedes a power that was used openly."""
         return activations.relent(self.member, self.get_object())
 
-    @action("post", PowerAgreement, Activation)
+    @extra_route("post", PowerAgreement, Activation)
     def agree(self, **answer: Any) -> models.Activation:
         """The target’s player accepts an open power’s throw, or that it be rolled."""
         return activations.agree(self.member, self.get_object(), **answer)
 
-    @action("post", gives=Activation)
+    @extra_route("post", gives=Activation)
     def dispute(self) -> models.Activation:
         """The target’s player does not, and leaves it to a storyteller."""
         return activations.dispute(self.member, self.get_object())
 
-    @action("post", gives=Activation)
+    @extra_route("post", gives=Activation)
     def drop(self) -> models.Activation:
         """A storyteller declines a request, or its player withdraws it."""
         return activations.drop_request(self.member, self.get_object())
@@ -208,7 +209,7 @@ class UsablePower(serializers.Pooled):
     words = s.CharField(help_text="What its words are called. Empty if it has none.")
 
 
-class UsablePowers(ChronicleViewSet):
+class UsablePowers(NightViewSet):
     @route(gives=UsablePower, many=True)
     def list(self) -> Sequence[dict[str, Any]]:
         """The powers that a character has, each with their pool and its cost."""

@@ -7,7 +7,7 @@ from characters.models import Character
 from conflicts import models
 from conflicts.services import attention
 from rulebook.play.focus import KINDS
-from web.common.api import action, lists, retrieves, route
+from web.common.api import extra_route, lists, retrieves, route
 from web.common.serializers import Overrulable, Ref, Serializer
 from web.night.api.scenes import InScene
 
@@ -49,15 +49,15 @@ class SceneAttention(AttentionRoutes):
 class AllAttention(AttentionRoutes):
     """In any scene, or in none."""
 
-    @action("post", gives=Attention)
+    @extra_route("post", gives=Attention)
     def concede(self) -> models.Attention:
         return attention.concede_attention(self.member, self.get_object())
 
-    @action("post", gives=Attention)
+    @extra_route("post", gives=Attention)
     def reveal(self) -> models.Attention:
         return attention.reveal_attention(self.member, self.get_object())
 
-    @action("post")
+    @extra_route("post")
     def end(self) -> None:
         """Also turns a claim down."""
         attention.end_attention(self.member, self.get_object())

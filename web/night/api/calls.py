@@ -8,8 +8,9 @@ from conflicts import models
 from conflicts.models.calls import MAX_LENGTH
 from conflicts.queries.calls import calls_of
 from conflicts.services import calls
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import extra_route, lists, retrieves, route
 from web.common.serializers import Serializer
+from web.night.api.base import NightViewSet
 
 
 class Call(Serializer):
@@ -23,7 +24,7 @@ class Call(Serializer):
     created_at = s.DateTimeField(read_only=True)
 
 
-class Calls(ChronicleViewSet):
+class Calls(NightViewSet):
     """“I need a storyteller”. Once it is taken, only its caller and its taker are shown it."""
 
     list = lists(Call)
@@ -40,12 +41,12 @@ class Calls(ChronicleViewSet):
     def destroy(self) -> None:
         calls.close_call(self.member, self.get_object())
 
-    @action("post", gives=Call, role=Permission.ANSWER_CALLS)
+    @extra_route("post", gives=Call, role=Permission.ANSWER_CALLS)
     def take(self) -> models.Call:
         calls.take_call(self.member, models.Call(pk=self.kwargs["id"]))
         return self.find(self.get_queryset())
 
-    @action("post", gives=Call, path="give-back", role=Permission.ANSWER_CALLS)
+    @extra_route("post", gives=Call, path="give-back", role=Permission.ANSWER_CALLS)
     def give_back(self) -> models.Call:
         calls.give_back(self.member, self.get_object())
         return self.find(self.get_queryset())

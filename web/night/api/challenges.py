@@ -15,9 +15,10 @@ from conflicts.services.backdating import time_of
 from rulebook.core.dice import Part, size
 from rulebook.play import challenges as rule
 from rulebook.play import results
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import extra_route, lists, retrieves, route
 from web.common.serializers import Dated, Overrulable, Ref, Serializer, Shown, Summary
 from web.night.api import serializers
+from web.night.api.base import NightViewSet
 
 
 def _slugs(help_text: str) -> s.ListField:
@@ -133,7 +134,7 @@ class Challenge(Settled, serializers.Thrown):
         return super().to_representation(facts)
 
 
-class Challenges(ChronicleViewSet):
+class Challenges(NightViewSet):
     list = lists(Challenge)
     retrieve = retrieves(Challenge)
 
@@ -145,7 +146,7 @@ class Challenges(ChronicleViewSet):
         """A hit’s damage is applied. In `requiem`, without `successes`, the server rolls."""
         return challenges.settle_challenge(self.member, **fields)
 
-    @action("post", NewChallenge, ChallengePreview, role=Permission.RUN_SCENES, detail=False)
+    @extra_route("post", NewChallenge, ChallengePreview, role=Permission.RUN_SCENES, detail=False)
     def preview(self, character: Character, override: str = "", **fields: Any) -> dict[str, Any]:
         """Nothing is rolled, spent or stored."""
         rules = self.member.rules
@@ -176,16 +177,16 @@ class Challenges(ChronicleViewSet):
             "shown": matchup.lines,
         }
 
-    @action("post", Proposal, Challenge, status=201, detail=False)
+    @extra_route("post", Proposal, Challenge, status=201, detail=False)
     def propose(self, **fields: Any) -> models.Challenge:
         """For players. It is `pending` until its target agrees. With none, `requiem` rolls it."""
         return challenges.propose_challenge(self.member, **fields)
 
-    @action("post", Agreement, Challenge)
+    @extra_route("post", Agreement, Challenge)
     def agree(self, **fields: Any) -> models.Challenge:
         return challenges.agree(self.member, self.get_object(), **fields)
 
-    @action("post", gives=Challenge)
+    @extra_route("post", gives=Challenge)
     def drop(self) -> models.Challenge:
         """Withdraws a proposal, or turns it down."""
         return challenges.drop_challenge(self.member, self.get_object())

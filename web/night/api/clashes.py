@@ -13,9 +13,10 @@ from conflicts.queries.waiting import with_sides
 from conflicts.services import clashes
 from rulebook.play.challenges import THROWS
 from rulebook.play.clash import MAX_CONTESTANTS
-from web.common.api import ChronicleViewSet, action, retrieves, route
+from web.common.api import extra_route, retrieves, route
 from web.common.serializers import Dated, Overrulable, Ref, Serializer
 from web.night.api import serializers
+from web.night.api.base import NightViewSet
 
 
 class Side(Serializer):
@@ -145,7 +146,7 @@ class ClashQuery(Serializer):
     status = s.ChoiceField(models.Clash.Status.values, required=False)
 
 
-class Clashes(ChronicleViewSet):
+class Clashes(NightViewSet):
     retrieve = retrieves(Clash)
 
     def get_queryset(self) -> QuerySet[models.Clash]:
@@ -160,22 +161,22 @@ class Clashes(ChronicleViewSet):
     def create(self, contestants: Any, **options: Any) -> models.Clash:
         return clashes.call_clash(self.member, contestants, **options)
 
-    @action("post", NewClash, Preview, role=Permission.RUN_SCENES, detail=False)
+    @extra_route("post", NewClash, Preview, role=Permission.RUN_SCENES, detail=False)
     def preview(self, contestants: Any, override: str = "", **ignored: Any) -> dict[str, Any]:
         """Pools and exact chances. Nothing is spent or stored."""
         found = lineup.line_up(self.member.rules, contestants)
         enforce(self.member, lineup.refusals(self.member.rules, found), override)
         return {"contestants": lineup.with_chances(self.member.rules, found)}
 
-    @action("post", Settlement, Clash, role=Permission.RUN_SCENES)
+    @extra_route("post", Settlement, Clash, role=Permission.RUN_SCENES)
     def settle(self, **options: Any) -> models.Clash:
         return clashes.settle_clash(self.member, self.get_object(), **options)
 
-    @action("post", SideChange, Clash)
+    @extra_route("post", SideChange, Clash)
     def side(self, **changes: Any) -> models.Clash:
         """Changes one contestant before the roll. A player answers about Willpower here."""
         return clashes.change_side(self.member, self.get_object(), **changes)
 
-    @action("post", gives=Clash, role=Permission.RUN_SCENES)
+    @extra_route("post", gives=Clash, role=Permission.RUN_SCENES)
     def dismiss(self) -> models.Clash:
         return clashes.dismiss_clash(self.member, self.get_object())

@@ -13,8 +13,9 @@ from conflicts.queries.board import Fight
 from conflicts.services import combat
 from conflicts.services.scenes import MAX_PRESENT
 from rulebook.play.combat import HIGHEST, LOWEST
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import extra_route, route
 from web.common.serializers import Ref, Serializer, Shown, Summary
+from web.night.api.base import NightViewSet
 
 
 class Fighter(Serializer):
@@ -54,7 +55,7 @@ class Combat(Serializer):
         return super().to_representation(vars(instance.now) | facts | {"shown": instance.lines})
 
 
-class CombatRoutes(ChronicleViewSet):
+class CombatRoutes(NightViewSet):
     def get_queryset(self) -> QuerySet[Scene]:
         return Scene.objects.visible_to(self.member)
 
@@ -64,7 +65,7 @@ class CombatRoutes(ChronicleViewSet):
             return fight
         raise Http404
 
-    @action("get", gives=Combat, path="combat", name="combat")
+    @extra_route("get", gives=Combat, path="combat", name="combat")
     def combat_state(self) -> Fight:
         return self._fight()
 
@@ -75,22 +76,22 @@ class CombatRoutes(ChronicleViewSet):
         combat.set_order(self.member, self.get_object(), order)
         return self._fight()
 
-    @action("post", Order, Combat, role=Permission.RUN_SCENES, path="combat/join")
+    @extra_route("post", Order, Combat, role=Permission.RUN_SCENES, path="combat/join")
     def join_combat(self, order: combat.Order) -> Fight:
         """Adds latecomers, and leaves the others where they are."""
         combat.set_order(self.member, self.get_object(), order, keep_others=True)
         return self._fight()
 
-    @action("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/advance")
+    @extra_route("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/advance")
     def advance(self, shown: str | None = None) -> Fight:
         combat.advance(self.member, self.get_object(), shown)
         return self._fight()
 
-    @action("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/back")
+    @extra_route("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/back")
     def go_back(self, shown: str | None = None) -> Fight:
         combat.go_back(self.member, self.get_object(), shown)
         return self._fight()
 
-    @action("post", role=Permission.RUN_SCENES, path="combat/end")
+    @extra_route("post", role=Permission.RUN_SCENES, path="combat/end")
     def end_combat(self) -> None:
         combat.end_combat(self.member, self.get_object())

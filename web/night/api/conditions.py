@@ -7,8 +7,9 @@ from rest_framework import serializers as s
 from characters.models import Character
 from conflicts import models
 from conflicts.services import conditions
-from web.common.api import ChronicleViewSet, lists, retrieves, route
+from web.common.api import lists, retrieves, route
 from web.common.serializers import Dated, Overrulable, Serializer
+from web.night.api.base import NightViewSet
 
 
 class Condition(Serializer):
@@ -22,7 +23,7 @@ class NewCondition(Overrulable, Dated):
     condition = s.CharField(max_length=80)
 
 
-class Conditions(ChronicleViewSet):
+class Conditions(NightViewSet):
     list = lists(Condition)
     retrieve = retrieves(Condition)
 

@@ -18,9 +18,10 @@ from rulebook.core.words import answers
 from rulebook.play.durations import ENDINGS
 from rulebook.play.using import MAX_WORDS
 from story.services.memories import write_belief
-from web.common.api import ChronicleViewSet, action, retrieves, route
+from web.common.api import extra_route, retrieves, route
 from web.common.serializers import Moment, Overrulable, Ref, Serializer
 from web.night.api import serializers
+from web.night.api.base import NightViewSet
 
 
 def words() -> s.CharField:
@@ -130,7 +131,7 @@ class FollowedScene(Serializer):
         return super().to_representation(facts | (vars(fight.now) if fight else {}))
 
 
-class Effects(ChronicleViewSet):
+class Effects(NightViewSet):
     retrieve = retrieves(Effect)
 
     def get_queryset(self) -> QuerySet[models.Effect]:
@@ -152,26 +153,26 @@ class Effects(ChronicleViewSet):
         """By hand, with no cost and no roll."""
         return effects.add_effect(self.member, **fields)
 
-    @action("post", gives=Effect)
+    @extra_route("post", gives=Effect)
     def end(self) -> models.Effect:
         return effects.end_effect(self.member, self.get_object())
 
-    @action("post", gives=Effect)
+    @extra_route("post", gives=Effect)
     def reveal(self) -> models.Effect:
         """Tells the target."""
         return effects.reveal_effect(self.member, self.get_object())
 
-    @action("post", role=Permission.RUN_SCENES)
+    @extra_route("post", role=Permission.RUN_SCENES)
     def believe(self) -> None:
         """Of one that alters memory: its target believes its words, and knows nothing of it."""
         write_belief(self.member, self.get_object())
 
-    @action("post", Follow, Effect)
+    @extra_route("post", Follow, Effect)
     def follow(self, code: str) -> models.Effect:
         """Its user follows a second scene, read-only, for as long as it lasts."""
         return follow_scene(self.member, self.get_object(), code)
 
-    @action("get", gives=FollowedScene)
+    @extra_route("get", gives=FollowedScene)
     def followed(self) -> following.Followed:
         """That scene, as somebody who stood there would know it. 404 if there is none."""
         if found := following.followed(self.member, self.get_object()):

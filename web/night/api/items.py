@@ -9,8 +9,9 @@ from chronicles.models import Role
 from conflicts import models
 from conflicts.services import items
 from rulebook.rulesets import sentences
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import extra_route, lists, retrieves, route
 from web.common.serializers import Ref, Serializer
+from web.night.api.base import NightViewSet
 
 
 class ItemChange(Serializer):
@@ -54,7 +55,7 @@ class Gear(Serializer):
     figures = s.CharField()
 
 
-class Items(ChronicleViewSet):
+class Items(NightViewSet):
     list = lists(Item)
     retrieve = retrieves(Item)
 
@@ -69,15 +70,15 @@ class Items(ChronicleViewSet):
     def partial_update(self, **fields: Any) -> models.Item:
         return items.edit_item(self.member, self.get_object(), **fields)
 
-    @action("post", Handover, path="hand-over")
+    @extra_route("post", Handover, path="hand-over")
     def hand_over(self, to: Character | None) -> None:
         items.hand_over(self.member, self.get_object(), to)
 
-    @action("post", Wearing, Item)
+    @extra_route("post", Wearing, Item)
     def wear(self, worn: bool) -> models.Item:
         return items.wear(self.member, self.get_object(), worn)
 
-    @action("get", gives=Gear, many=True, detail=False)
+    @extra_route("get", gives=Gear, many=True, detail=False)
     def gear(self) -> Sequence[dict[str, Any]]:
         """The ruleset’s weapons and armour, or qualities of items."""
         gear = self.member.rules.gear

@@ -8,8 +8,9 @@ from conflicts import models
 from conflicts.models.questions import MAX_LENGTH
 from conflicts.queries.narrating import narrators_of, with_work
 from conflicts.services import narrators
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import extra_route, lists, retrieves, route
 from web.common.serializers import Ref, Serializer
+from web.night.api.base import NightViewSet
 
 
 class Narrator(Serializer):
@@ -31,7 +32,7 @@ class Loans(Serializer):
     )
 
 
-class Narrators(ChronicleViewSet):
+class Narrators(NightViewSet):
     """The members who have the duty. A narrator sees herself."""
 
     role = Permission.OPEN_SCENES
@@ -70,7 +71,7 @@ class QuestionAnswer(Serializer):
     answer = s.CharField(max_length=MAX_LENGTH)
 
 
-class Questions(ChronicleViewSet):
+class Questions(NightViewSet):
     """What narrators have passed up to the storytellers."""
 
     role = Permission.RUN_SCENES
@@ -91,6 +92,6 @@ class Questions(ChronicleViewSet):
         """Its narrator withdraws one that has no answer yet."""
         narrators.withdraw(self.member, self.get_object())
 
-    @action("post", QuestionAnswer, Question, role=Role.STORYTELLER)
+    @extra_route("post", QuestionAnswer, Question, role=Role.STORYTELLER)
     def answer(self, answer: str) -> models.Question:
         return narrators.answer(self.member, self.get_object(), answer)

@@ -6,8 +6,9 @@ from rest_framework import serializers as s
 from chronicles.models import Permission, Role
 from conflicts import models
 from conflicts.services import night, undo
-from web.common.api import ChronicleViewSet, action, lists, retrieves
+from web.common.api import extra_route, lists, retrieves
 from web.common.serializers import Ref, Serializer
+from web.night.api.base import NightViewSet
 
 
 class Deed(Serializer):
@@ -30,7 +31,7 @@ class DeedQuery(Serializer):
     scene = Ref(models.Scene.objects.visible_to, required=False)
 
 
-class Deeds(ChronicleViewSet):
+class Deeds(NightViewSet):
     """The log of the night, newest first."""
 
     role = Permission.RUN_SCENES
@@ -41,7 +42,7 @@ class Deeds(ChronicleViewSet):
     def get_queryset(self) -> QuerySet[models.Deed]:
         return models.Deed.objects.visible_to(self.member).select_related("by__user")
 
-    @action("post", gives=Deed, path="undo", name="undo")
+    @extra_route("post", gives=Deed, path="undo", name="undo")
     def undo_deed(self) -> models.Deed:
         """409 while something later rests on it."""
         return undo.undo(self.member, self.get_object())
@@ -68,14 +69,14 @@ class NightsEnd(Serializer):
     )
 
 
-class Night(ChronicleViewSet):
+class Night(NightViewSet):
     role = Role.STORYTELLER
 
-    @action("post", gives=Deed, detail=False)
+    @extra_route("post", gives=Deed, detail=False)
     def dawn(self) -> models.Deed:
         return night.call_dawn(self.member)
 
-    @action("post", NightsEnd, Deed, detail=False)
+    @extra_route("post", NightsEnd, Deed, detail=False)
     def end(self, **fields: Any) -> models.Deed:
         """Closes the scenes, calls dawn and resets the trackers, but for Stains."""
         return night.end_night(self.member, **fields)

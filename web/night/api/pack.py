@@ -4,8 +4,9 @@ from rest_framework.response import Response
 
 from story.queries import pack
 from story.services.phones import note_pack
-from web.common.api import ChronicleViewSet, action
+from web.common.api import extra_route
 from web.common.serializers import Serializer
+from web.night.api.base import NightViewSet
 
 
 class PackQuery(Serializer):
@@ -37,8 +38,8 @@ class Pack(Serializer):
     received = s.ListField(child=s.CharField(), help_text="Keys of the records that it counts.")
 
 
-class Packs(ChronicleViewSet):
-    @action("get", gives=Pack, query=PackQuery, detail=False, path="pack", name="pack")
+class Packs(NightViewSet):
+    @extra_route("get", gives=Pack, query=PackQuery, detail=False, path="pack", name="pack")
     def fetch(self, device: str) -> Response:
         """All that a phone of staff, a narrator or the door needs for a night with no signal."""
         if not self.member.gets_a_pack:

@@ -17,9 +17,10 @@ from story.models.phones import MAX_KEY
 from story.queries.phones import unreported
 from story.queries.records import reason_for_maker, worded
 from story.services import records
-from web.common.api import ChronicleViewSet, SiteViewSet, action, lists, retrieves, route
+from web.common.api import SiteViewSet, extra_route, lists, retrieves, route
 from web.common.parsing import MendingJSONParser
 from web.common.serializers import Batched, Moment, Reason, Serializer
+from web.night.api.base import NightViewSet
 
 OUTCOMES = models.PhoneRecord.Outcome.values
 
@@ -75,8 +76,8 @@ class BatchOutcome(Serializer):
     records = RecordOutcome(many=True)
 
 
-class ComingBack(ChronicleViewSet):
-    @action("post", Batch, BatchOutcome, detail=False, parsers=[MendingJSONParser])
+class ComingBack(NightViewSet):
+    @extra_route("post", Batch, BatchOutcome, detail=False, parsers=[MendingJSONParser])
     def records(self, **batch: Any) -> dict[str, Any]:
         """Applies them in order of time. An empty batch says that this phone has reported."""
         phone, stored = records.take_in(self.member, **batch)
@@ -125,7 +126,7 @@ class Dropping(Serializer):
     answer = Reason(required=False, allow_blank=True, help_text="For its maker.")
 
 
-class PhoneRecords(ChronicleViewSet):
+class PhoneRecords(NightViewSet):
     """A storyteller gets everybody's, and anybody else her own. Oldest first."""
 
     list = lists(PhoneRecord, query=RecordQuery)
@@ -134,16 +135,16 @@ class PhoneRecords(ChronicleViewSet):
     def get_queryset(self) -> QuerySet[models.PhoneRecord]:
         return models.PhoneRecord.objects.visible_to(self.member).select_related("by__user")
 
-    @action("post", RecordChange, PhoneRecord, role=Role.STORYTELLER)
+    @extra_route("post", RecordChange, PhoneRecord, role=Role.STORYTELLER)
     def apply(self, **changes: Any) -> models.PhoneRecord:
         """Applies a held one anyway, perhaps changed. 409 if even a storyteller cannot."""
         return records.apply_anyway(self.member, self.kwargs["id"], **changes)
 
-    @action("post", Dropping, PhoneRecord, role=Role.STORYTELLER)
+    @extra_route("post", Dropping, PhoneRecord, role=Role.STORYTELLER)
     def drop(self, answer: str = "") -> models.PhoneRecord:
         return records.drop(self.member, self.kwargs["id"], answer)
 
-    @action("post", gives=PhoneRecord, path="put-back", role=Role.STORYTELLER)
+    @extra_route("post", gives=PhoneRecord, path="put-back", role=Role.STORYTELLER)
     def put_back(self) -> models.PhoneRecord:
         """A dropped one is held again."""
         return records.put_back(self.member, self.kwargs["id"])
@@ -157,7 +158,7 @@ class SilentPhone(Serializer):
     waiting = s.IntegerField()
 
 
-class SilentPhones(ChronicleViewSet):
+class SilentPhones(NightViewSet):
     role = Role.STORYTELLER
 
     @route(gives=SilentPhone, many=True)

@@ -12,8 +12,9 @@ from conflicts.queries import board, sight
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.narrating import may_bring_in, narrators_in
 from conflicts.services import combat, narrators, scenes
-from web.common.api import ChronicleViewSet, M, action, retrieves, route
+from web.common.api import ChronicleViewSet, M, extra_route, retrieves, route
 from web.common.serializers import Batched, Ref, Serializer
+from web.night.api.base import NightViewSet
 from web.night.api.combat import Combat, CombatRoutes
 from web.night.api.effects import Effect
 from web.sheets.api import serializers as sheets
@@ -119,11 +120,11 @@ class Scenes(CombatRoutes):
         scene: models.Scene = self.get_object()
         return narrators.set_narrators(self.member, scene, **fields) if fields else scene
 
-    @action("post", gives=Scene, role=Permission.RUN_SCENES)
+    @extra_route("post", gives=Scene, role=Permission.RUN_SCENES)
     def end(self) -> models.Scene:
         return scenes.end_scene(self.member, self.get_object())
 
-    @action("get", gives=Person, many=True, role=Permission.RUN_SCENES)
+    @extra_route("get", gives=Person, many=True, role=Permission.RUN_SCENES)
     def people(self) -> Sequence[board.Person]:
         """Who is here, and in what state."""
         scene = self.get_object()
@@ -135,7 +136,9 @@ class Scenes(CombatRoutes):
     def add_people(self, **fields: Any) -> models.Scene:
         return scenes.add_to_scene(self.member, self.get_object(), **fields)
 
-    @action("get", gives=sheets.Character, many=True, path="sheets", role=Permission.RUN_SCENES)
+    @extra_route(
+        "get", gives=sheets.Character, many=True, path="sheets", role=Permission.RUN_SCENES
+    )
     def ratings(self) -> Sequence[dict[str, Any]]:
         """The ratings and powers of the storyteller characters here, without story or notes."""
         here = Character.objects.open_to(self.member).filter(presences__scene=self.get_object())
@@ -145,28 +148,32 @@ class Scenes(CombatRoutes):
             if x.is_storytellers
         ]
 
-    @action("post", Mortal, Mortal, status=201, role=Permission.RUN_SCENES)
+    @extra_route("post", Mortal, Mortal, status=201, role=Permission.RUN_SCENES)
     def mortal(self, name: str = "") -> Character:
         """Makes a throwaway mortal in this scene."""
         return scenes.add_mortal(self.member, self.get_object(), name)
 
-    @action("post", StockCharacters, Scene, role=Permission.RUN_SCENES)
+    @extra_route("post", StockCharacters, Scene, role=Permission.RUN_SCENES)
     def stock(self, **fields: Any) -> models.Scene:
         """Makes several throwaway mortals, who join the combat if there is one."""
         scene: models.Scene = self.get_object()
         combat.add_stock(self.member, scene, **fields)
         return scene
 
-    @action("post", SceneCode, Scene, detail=False)
-    def join(self, **fields: Any) -> models.Scene:
-        return scenes.join_scene(self.member, **fields)
-
-    @action("post", Somebody)
+    @extra_route("post", Somebody)
     def leave(self, character: Character) -> None:
         scenes.leave_scene(self.member, self.get_object(), character)
 
 
-class InScene(ChronicleViewSet):
+class Joining(ChronicleViewSet):
+    """A narrator joins a scene as a player."""
+
+    @extra_route("post", SceneCode, Scene, detail=False)
+    def join(self, **fields: Any) -> models.Scene:
+        return scenes.join_scene(self.member, **fields)
+
+
+class InScene(NightViewSet):
     """Routes that are offered under a scene, and may also be without one."""
 
     def scene(self) -> models.Scene | None:

@@ -10,8 +10,9 @@ from chronicles.models import Role
 from conflicts.queries.states import health_boxes
 from conflicts.services import beast, dodging, trackers
 from rulebook.play.challenges import THROWS
-from web.common.api import ChronicleViewSet, action
+from web.common.api import extra_route
 from web.common.serializers import Dated, Overrulable, Serializer
+from web.night.api.base import NightViewSet
 from web.sheets.api import serializers
 
 
@@ -42,7 +43,7 @@ class Remorse(Overrulable):
     passed = s.BooleanField()
 
 
-class Trackers(ChronicleViewSet):
+class Trackers(NightViewSet):
     def _after(self, change: Callable[..., object], **fields: Any) -> dict[str, Any]:
         with locked(self.member):
             change(self.member, Character(pk=self.kwargs["id"]), **fields)
@@ -50,45 +51,45 @@ class Trackers(ChronicleViewSet):
             boxes = health_boxes(self.member, [character])[character.pk]
             return serializers.facts(self.member, character, ledger.balance(character), boxes)
 
-    @action("post", Damage, serializers.Character)
+    @extra_route("post", Damage, serializers.Character)
     def damage(self, **fields: Any) -> dict[str, Any]:
         """Torpor or unconsciousness follows by itself. Death never does."""
         return self._after(trackers.wound, **fields)
 
-    @action("post", RouseCheck, serializers.Character)
+    @extra_route("post", RouseCheck, serializers.Character)
     def rouse(self, **fields: Any) -> dict[str, Any]:
         return self._after(beast.rouse, **fields)
 
-    @action("post", RouseCheck, serializers.Character)
+    @extra_route("post", RouseCheck, serializers.Character)
     def mend(self, **fields: Any) -> dict[str, Any]:
         """For one Rouse check, or one Vitae. 409 if no wound mends that way."""
         return self._after(beast.mend, **fields)
 
-    @action("post", Remorse, serializers.Character, role=Role.STORYTELLER)
+    @extra_route("post", Remorse, serializers.Character, role=Role.STORYTELLER)
     def remorse(self, **fields: Any) -> dict[str, Any]:
         """Clears her Stains. A failure also costs one Humanity."""
         return self._after(beast.record_remorse, **fields)
 
-    @action("post", RouseCheck, serializers.Character)
+    @extra_route("post", RouseCheck, serializers.Character)
     def surge(self, **fields: Any) -> dict[str, Any]:
         """For one Rouse check, the `blood-surge` Condition, which adds to her next pool."""
         return self._after(beast.surge, **fields)
 
-    @action("post", Overrulable, serializers.Character)
+    @extra_route("post", Overrulable, serializers.Character)
     def dodge(self, **fields: Any) -> dict[str, Any]:
         """In `requiem`, the `dodging` Condition for the rest of the turn. 409 outside a combat."""
         return self._after(dodging.dodge, **fields)
 
-    @action("post", Tally, serializers.Character)
+    @extra_route("post", Tally, serializers.Character)
     def tally(self, **fields: Any) -> dict[str, Any]:
         """One throw for the Rouse checks that are tallied. 409 if there are none."""
         return self._after(beast.throw_tally, **fields)
 
-    @action("post", Feeding, serializers.Character)
+    @extra_route("post", Feeding, serializers.Character)
     def feed(self, **fields: Any) -> dict[str, Any]:
         return self._after(beast.feed, **fields)
 
-    @action("post", Overrulable, serializers.Character, role=Role.STORYTELLER)
+    @extra_route("post", Overrulable, serializers.Character, role=Role.STORYTELLER)
     def beat(self, **fields: Any) -> dict[str, Any]:
         """Awards a fifth of an Experience, in `requiem`."""
         return self._after(beast.award_beat, **fields)

@@ -121,7 +121,7 @@ def _step(request: HttpRequest, member: Member) -> HttpResponse:
     return challenge_result(request, member, act)
 
 
-@page()
+@page(narrated=True)
 def act(request: HttpRequest, member: Member) -> HttpResponse:
     named = ids([*request.GET.getlist("character"), *request.GET.getlist("target")])
     if came_too_late(request, member, named):

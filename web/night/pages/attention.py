@@ -14,7 +14,7 @@ from web.night.pages.base import gone, override, params, tap, tap_on
 from web.night.pages.scenes import visible_scene
 
 
-@page()
+@page(narrated=True)
 def meet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """What a player can say has passed between their character and another."""
     scene = visible_scene(member, id)

@@ -85,7 +85,7 @@ def tap(role: str = Role.PLAYER) -> Callable[[Callable[..., str | None]], View]:
     """A button that leads back to where it was pressed, unless the view returns an address."""
 
     def decorate(view: Callable[..., str | None]) -> View:
-        @button(role)
+        @button(role, narrated=True)
         @wraps(view)
         def tapped(request: HttpRequest, member: Member, **path: Any) -> HttpResponse:
             try:

@@ -32,7 +32,7 @@ def report_challenge(request: HttpRequest, member: Member, challenge: Challenge)
     return back_to_play(member, challenge.scene_id)
 
 
-@page()
+@page(narrated=True)
 def past(request: HttpRequest, member: Member) -> HttpResponse:
     found = paged(request, Challenge.objects.visible_to(member).with_names())
     reports = [ChallengeReport(member, x) for x in found]
@@ -60,7 +60,7 @@ def _agreeing_page(request: HttpRequest, member: Member, report: ChallengeReport
     return show(request, "night/agreeing.html", None, **context)
 
 
-@page()
+@page(narrated=True)
 def challenge(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.visible_to(member).with_names(), pk=id)
     report = ChallengeReport(member, found)

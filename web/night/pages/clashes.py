@@ -43,7 +43,7 @@ def _candidates(member: Member, scenes: list[UUID], words: str) -> dict[str, Any
     return {"scene": scene, "candidates": found, "more_candidates": found.has_next}
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     if came_too_late(request, member, ()):
         return done(request, "", to(member, "tonight"))
@@ -86,7 +86,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, template, 400 if how else 200, **context)
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def past(request: HttpRequest, member: Member) -> HttpResponse:
     found = Clash.objects.visible_to(member).exclude(status=Clash.Status.DISMISSED)
     return show(request, "night/clashes.html", page=paged(request, with_sides(member, found)))
@@ -127,7 +127,7 @@ def _ruling(request: HttpRequest) -> dict[str, Any]:
     return seen
 
 
-@page()
+@page(narrated=True)
 def clash(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     """A POST brings one round's successes, from real dice."""
     faulty = {}

@@ -14,7 +14,7 @@ from web.night.pages.base import params, shown, tap
 from web.night.pages.scenes import visible_scene
 
 
-@page(Permission.RUN_SCENES, edits=True)
+@page(Permission.RUN_SCENES, edits=True, narrated=True)
 def order(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
     form = OrderForm(
@@ -45,7 +45,7 @@ def end(request: HttpRequest, member: Member, id: UUID) -> None:
     combat.end_combat(member, Scene(pk=id), shown(request))
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def stock(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return show(request, "night/stock.html", scene=visible_scene(member, id))
 

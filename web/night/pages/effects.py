@@ -20,7 +20,7 @@ from web.night.forms.powers import EffectForm
 from web.night.pages.base import override, questions, tap, tap_on
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def all_effects(request: HttpRequest, member: Member, past: bool = False) -> HttpResponse:
     found = Effect.objects.visible_to(member)
     found = found.order_by("-created_at", "id") if past else found.running()
@@ -35,7 +35,7 @@ def all_effects(request: HttpRequest, member: Member, past: bool = False) -> Htt
     return show(request, "night/effects.html", None, **context)
 
 
-@page()
+@page(narrated=True)
 def effect(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Effect.objects.visible_to(member), pk=id)
     known = known_effect(member, found)
@@ -54,7 +54,7 @@ def believe(request: HttpRequest, member: Member, id: UUID) -> None:
         messages.success(request, _("%(name)s has been made to forget it.") % facts)
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     form = EffectForm(posted(request), member, initial={"target": request.GET.get("target")})
     if form.is_valid():

@@ -13,7 +13,7 @@ from web.night.forms.scenes import FollowForm
 from web.night.pages.base import live_page
 
 
-@page()
+@page(narrated=True)
 def follow(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     effect = get_object_or_404(Effect.objects.visible_to(member), pk=id)
     if not effect.lets_follow(member):

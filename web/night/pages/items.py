@@ -24,7 +24,7 @@ def _visible(member: Member, id: UUID) -> Item:
     return get_object_or_404(Item.objects.visible_to(member).select_related("holder"), pk=id)
 
 
-@page()
+@page(narrated=True)
 def all_items(request: HttpRequest, member: Member) -> HttpResponse:
     found = Item.objects.visible_to(member).select_related("holder")
     if words := request.GET.get("q", "").strip():
@@ -35,7 +35,7 @@ def all_items(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "night/items.html", page=paged(request, found))
 
 
-@page()
+@page(narrated=True)
 def item(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = _visible(member, id)
     context = {"item": found, "form": HandoverForm(None, member), "lines": holder_lines(found)}

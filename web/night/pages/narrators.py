@@ -78,7 +78,7 @@ def choose(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     return show(request, "night/scene_narrators.html", None, form=form, **context)
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def sheet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """The ratings of a storyteller character in her scene, without its story or notes."""
     scene = get_object_or_404(Scene.objects.visible_to(member), pk=id)
@@ -92,7 +92,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID, character_id: UUID) ->
     return show(request, "night/lent_sheet.html", None, **context)
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def ask(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = get_object_or_404(Scene.objects.visible_to(member), pk=id)
     form = QuestionForm(posted(request))

@@ -41,7 +41,7 @@ def _overview(member: Member) -> PanelData:
     return PanelData(context, dawn)
 
 
-@page()
+@page(narrated=True)
 def tonight(request: HttpRequest, member: Member) -> HttpResponse:
     if live.seen(request) and ("narrating" in request.GET) != bool(member.narration):
         return HttpResponseClientRefresh()  # more than the panel differs
@@ -50,7 +50,7 @@ def tonight(request: HttpRequest, member: Member) -> HttpResponse:
     return live_page(request, member, "phone", with_calls(member, phone(member)))
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def log(request: HttpRequest, member: Member) -> HttpResponse:
     deeds = paged(request, Deed.objects.visible_to(member).select_related("by__user", "scene"), 50)
     applied = PhoneRecord.objects.visible_to(member).filter(deed__in=deeds.items)

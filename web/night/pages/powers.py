@@ -74,7 +74,7 @@ def _agreeing_page(
     return show(request, "night/agreeing.html", None, **context)
 
 
-@page()
+@page(narrated=True)
 def activation(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     use = get_object_or_404(with_aims(Activation.objects.visible_to(member)), pk=id)
     report = ActivationReport(member, use)

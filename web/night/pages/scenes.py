@@ -59,13 +59,13 @@ def _board(member: Member, scene: Scene) -> PanelData:
     return with_calls(member, PanelData(context, snapshot.until, watches))
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def scene(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     found = get_object_or_404(Scene.objects.visible_to(member).with_narrated(), pk=id)
     return live_page(request, member, "board", _board(member, found))
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def person(request: HttpRequest, member: Member, id: UUID, character_id: UUID) -> HttpResponse:
     """One character of a scene, with everything that they might do next one tap away."""
     scene = visible_scene(member, id)
@@ -124,7 +124,7 @@ def _ticked(request: HttpRequest) -> list[Character]:
     return [Character(pk=pk) for pk in ids(request.POST.getlist("character"))]
 
 
-@page(Permission.OPEN_SCENES)
+@page(Permission.OPEN_SCENES, narrated=True)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     form = SceneForm(posted(request))
     if form.is_valid():
@@ -135,7 +135,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "night/new_scene.html", None, form=form, **context)
 
 
-@page(Permission.RUN_SCENES)
+@page(Permission.RUN_SCENES, narrated=True)
 def people(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     scene = visible_scene(member, id)
     link = public_url(request, f"{to(member, 'join-scene')}?code={scene.code}")

@@ -60,7 +60,7 @@ def tally(request: HttpRequest, member: Member, id: UUID) -> None:
     messages.info(request, beast.throw_tally(member, Character(pk=id), throw, shown(request)).text)
 
 
-@page()
+@page(narrated=True)
 def feed(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.open_to(member), pk=id)
     form = FeedingForm(posted(request), member)

@@ -8,7 +8,7 @@ from characters.models import Character
 from characters.queries.claims import on_offer, roster_addresses
 from characters.services import claims, roster_invites
 from chronicles.models import Role
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Ref, Serializer
 
 
@@ -50,32 +50,32 @@ class Claims(ChronicleViewSet):
     def create(self, character: Character) -> models.Claim:
         return claims.claim(self.member, character)
 
-    @action("get", gives=OnOffer, many=True, detail=False)
+    @extra_route("get", gives=OnOffer, many=True, detail=False)
     def offered(self) -> QuerySet[Character]:
         """The characters that may be claimed."""
         return on_offer(self.member)
 
-    @action("post", gives=Claim, role=Role.STORYTELLER)
+    @extra_route("post", gives=Claim, role=Role.STORYTELLER)
     def confirm(self) -> models.Claim:
         """Hands the character over, and declines any other claim to her."""
         claims.confirm_claims(self.member, [self.get_object().pk])
         return self.find(self.get_queryset())
 
-    @action("post", gives=Claim, role=Role.STORYTELLER)
+    @extra_route("post", gives=Claim, role=Role.STORYTELLER)
     def decline(self) -> models.Claim:
         claims.decline_claims(self.member, [self.get_object().pk])
         return self.find(self.get_queryset())
 
-    @action("post", gives=Claim)
+    @extra_route("post", gives=Claim)
     def withdraw(self) -> models.Claim:
         return claims.withdraw_claim(self.member, self.get_object())
 
-    @action("post", ManyClaims, detail=False, path="confirm-many", role=Role.STORYTELLER)
+    @extra_route("post", ManyClaims, detail=False, path="confirm-many", role=Role.STORYTELLER)
     def confirm_many(self, ids: tuple[UUID, ...]) -> None:
         """All or none."""
         claims.confirm_claims(self.member, ids)
 
-    @action("post", ManyClaims, detail=False, path="decline-many", role=Role.STORYTELLER)
+    @extra_route("post", ManyClaims, detail=False, path="decline-many", role=Role.STORYTELLER)
     def decline_many(self, ids: tuple[UUID, ...]) -> None:
         claims.decline_claims(self.member, ids)
 
@@ -109,7 +109,7 @@ class RosterAddresses(ChronicleViewSet):
     def create(self, character: Character, address: str) -> None:
         roster_invites.set_address(self.member, character, address)
 
-    @action("post", gives=Invited, detail=False)
+    @extra_route("post", gives=Invited, detail=False)
     def invite(self) -> dict[str, int]:
         """Mails up to 200 who are not yet invited. 409 where the site sends no mail."""
         return {"invited": roster_invites.invite_roster(self.member)}

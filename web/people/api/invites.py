@@ -9,7 +9,7 @@ from characters.services import claims
 from chronicles import models
 from chronicles.models import Member
 from chronicles.services.invites import find_invite, mail_invite, revoke_invite
-from web.common.api import ChronicleViewSet, SiteViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, SiteViewSet, extra_route, lists, retrieves, route
 from web.common.pages import public_url
 from web.common.serializers import Ref, Serializer
 
@@ -61,11 +61,11 @@ class Invites(ChronicleViewSet):
     def create(self, **fields: Any) -> models.Invite:
         return claims.invite(self.member, **fields)
 
-    @action("post", gives=Invite)
+    @extra_route("post", gives=Invite)
     def revoke(self) -> models.Invite:
         return revoke_invite(self.member, self.get_object())
 
-    @action("post", Addressee)
+    @extra_route("post", Addressee)
     def mail(self, address: str) -> None:
         """Sends the invite's link. 409 where the site sends no mail."""
         mail_invite(self.member, self.get_object(), address)
@@ -81,6 +81,6 @@ class Joining(SiteViewSet):
     lookup_value_converter = "slug"
     lookup_url_kwarg = "code"
 
-    @action("post", gives=Joined)
+    @extra_route("post", gives=Joined)
     def accept(self) -> Member:
         return claims.accept_invite(self.user, find_invite(self.kwargs["code"], str(self.user.pk)))

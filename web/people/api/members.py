@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from chronicles import models
 from chronicles.services import members
 from web.accounts.api.accounts import Link, secret_link
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Serializer
 
 
@@ -52,16 +52,16 @@ class Members(ChronicleViewSet):
     def destroy(self) -> None:
         members.remove_member(self.member, self.get_object())
 
-    @action("post", gives=Link, path="reset-link")
+    @extra_route("post", gives=Link, path="reset-link")
     def reset_link(self) -> Response:
         return secret_link(self, members.issue_reset_link(self.member, self.get_object()))
 
-    @action("post", Playing, Member, detail=False)
+    @extra_route("post", Playing, Member, detail=False)
     def playing(self, playing: bool) -> models.Member:
         """Staff and narrators put their powers aside and are players until they switch back."""
         return members.switch_playing(self.member, playing)
 
-    @action("post", Profile, Member, detail=False)
+    @extra_route("post", Profile, Member, detail=False)
     def profile(self, **fields: str) -> models.Member:
         """The caller's own preferred name and pronouns."""
         return members.describe_self(self.member, **fields)

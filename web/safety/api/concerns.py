@@ -9,7 +9,7 @@ from chronicles import models
 from chronicles.models.concerns import MAX_LENGTH
 from chronicles.queries.safety import concerns_of
 from chronicles.services import concerns
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.once import recorded_as
 from web.common.serializers import Serializer
 
@@ -67,7 +67,7 @@ class Concerns(ChronicleViewSet):
     def destroy(self) -> None:
         concerns.delete_concern(self.member, self.get_object())
 
-    @action("get", gives=ConcernMessage, many=True)
+    @extra_route("get", gives=ConcernMessage, many=True)
     def messages(self) -> QuerySet[models.ConcernMessage]:
         return self.find(self.get_queryset()).messages.select_related("by__user")
 
@@ -77,16 +77,16 @@ class Concerns(ChronicleViewSet):
         message = concerns.add_message(self.member, self.get_object(), text)
         return _confidential(ConcernMessage(message), 201)
 
-    @action("post", WhichMember, Concern, path="let-in")
+    @extra_route("post", WhichMember, Concern, path="let-in")
     def let_in(self, member: UUID) -> Response:
         """Its writer lets one more holder of the safety duty read it."""
         return _confidential(Concern(concerns.let_in(self.member, self.get_object(), member)))
 
-    @action("post", WhichMember, Concern, path="leave-out")
+    @extra_route("post", WhichMember, Concern, path="leave-out")
     def leave_out(self, member: UUID) -> Response:
         return _confidential(Concern(concerns.leave_out(self.member, self.get_object(), member)))
 
-    @action("post", gives=Concern)
+    @extra_route("post", gives=Concern)
     def reopen(self) -> Response:
         """A reader gives a sealed report back to its writer."""
         return _confidential(Concern(concerns.reopen(self.member, self.get_object())))

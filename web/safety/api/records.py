@@ -12,7 +12,7 @@ from chronicles.queries import safety
 from chronicles.queries.members import fellows_of, staff_by_role
 from chronicles.queries.settings import introduction_of
 from chronicles.services.safety import accept_conduct, reopen_record, write_record
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import ChronicleViewSet, extra_route, route
 from web.common.serializers import Batched, Serializer, Shown, Summary
 from web.safety.api.concerns import WhichMember
 
@@ -98,16 +98,16 @@ class Safety(ChronicleViewSet):
             "shown": [text],
         }
 
-    @action("get", gives=SafetyReaders, detail=False)
+    @extra_route("get", gives=SafetyReaders, detail=False)
     def readers(self) -> dict[str, Any]:
         return {"holders": safety.safety_holders(self.member), "staff": staff_by_role(self.member)}
 
-    @action("get", gives=SafetyChange, many=True, detail=False)
+    @extra_route("get", gives=SafetyChange, many=True, detail=False)
     def changes(self) -> QuerySet[models.SafetyChange]:
         """Of who has the safety duty."""
         return safety.safety_changes(self.member)
 
-    @action("get", gives=Conduct, detail=False)
+    @extra_route("get", gives=Conduct, detail=False)
     def conduct(self) -> dict[str, Any]:
         return self._conduct()
 
@@ -117,7 +117,7 @@ class Safety(ChronicleViewSet):
         accept_conduct(self.member, shown)
         return self._conduct()
 
-    @action("get", gives=SafetyRecord, detail=False)
+    @extra_route("get", gives=SafetyRecord, detail=False)
     def record(self) -> dict[str, Any]:
         """The caller's own."""
         return _with_readers(safety.record_of(self.member))
@@ -127,19 +127,19 @@ class Safety(ChronicleViewSet):
     def change_record(self, **fields: Any) -> dict[str, Any]:
         return _with_readers(write_record(self.member, **fields))
 
-    @action("get", gives=ClubLimits, detail=False)
+    @extra_route("get", gives=ClubLimits, detail=False)
     def limits(self) -> dict[str, list[str]]:
         """The club's, with no names. For staff and the safety duty."""
         self._require_club()
         return safety.club_limits(self.member)
 
-    @action("get", gives=MembersRecord, many=True, detail=False)
+    @extra_route("get", gives=MembersRecord, many=True, detail=False)
     def records(self) -> QuerySet[models.Member]:
         """For staff and the safety duty."""
         self._require_club()
         return fellows_of(self.member)
 
-    @action("post", WhichMember, detail=False)
+    @extra_route("post", WhichMember, detail=False)
     def reopen(self, member: UUID) -> None:
         """One who reads a sealed record gives it back to its owner."""
         reopen_record(self.member, models.Member(pk=member))

@@ -27,7 +27,7 @@ from rulebook.character.sheet import BLANK, starting_sheet
 from story.models import Group
 from story.queries.groups import among
 from story.services import standing
-from web.common.api import ChronicleViewSet, action, route
+from web.common.api import ChronicleViewSet, extra_route, route
 from web.common.serializers import Moment, Ref, Serializer
 from web.sheets.api import serializers
 from web.sheets.portraits import portrait_reply
@@ -164,12 +164,12 @@ class Characters(ChronicleViewSet):
         return self._facts(character)
 
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
-    @action("get")
+    @extra_route("get")
     def portrait(self) -> HttpResponse:
         """For whoever may know the character's name. 404 if there is none."""
         return portrait_reply(self.find(Character.objects.visible_to(self.member)))
 
-    @action(
+    @extra_route(
         "post", NewPortrait, serializers.Character, path="set-portrait", parsers=[MultiPartParser]
     )
     def set_portrait(self, file: Any) -> HttpResponse:
@@ -184,13 +184,13 @@ class Characters(ChronicleViewSet):
 
         return self.once(save)
 
-    @action("post", gives=serializers.Character, path="remove-portrait")
+    @extra_route("post", gives=serializers.Character, path="remove-portrait")
     def remove_portrait(self) -> dict[str, Any]:
         return self._facts(
             portraits.set_portrait(self.member, Character(pk=self.kwargs["id"]), b"")
         )
 
-    @action("post", Heir, serializers.Character, role=Role.STORYTELLER)
+    @extra_route("post", Heir, serializers.Character, role=Role.STORYTELLER)
     def heir(self, heir: Character | None) -> dict[str, Any]:
         """Chooses who follows a dead character, and moves the share of XP to her."""
         return self._facts(deaths.choose_heir(self.member, Character(pk=self.kwargs["id"]), heir))

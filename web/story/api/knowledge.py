@@ -9,7 +9,7 @@ from chronicles.core.dates import check_year
 from chronicles.models import Role
 from story.queries.knowledge import KINDS, knowledge
 from story.services import memories
-from web.common.api import ChronicleViewSet, action
+from web.common.api import ChronicleViewSet, extra_route
 from web.common.paging import API_PAGE, page_number
 from web.common.serializers import Prose, Ref, Serializer
 
@@ -44,17 +44,17 @@ class Alteration(Serializer):
 
 
 class Knowledge(ChronicleViewSet):
-    @action("get", gives=Known, many=True)
+    @extra_route("get", gives=Known, many=True)
     def knowledge(self) -> Sequence[Any]:
         """What she knows, newest first."""
         character = self.find(Character.objects.open_to(self.member))
         return knowledge(self.member, character, page_number(self.request) * API_PAGE + 1)
 
-    @action("post", Alteration, Known, role=Role.STORYTELLER, path="alter-memory")
+    @extra_route("post", Alteration, Known, role=Role.STORYTELLER, path="alter-memory")
     def alter_memory(self, **fields: Any) -> Any:
         memory = memories.alter_memory(self.member, Character(pk=self.kwargs["id"]), **fields)
         return knowledge(self.member, memory.character, 1, memory.about or memory.pk)[0]
 
-    @action("post", About, role=Role.STORYTELLER, path="restore-memory")
+    @extra_route("post", About, role=Role.STORYTELLER, path="restore-memory")
     def restore_memory(self, about: UUID) -> None:
         memories.restore_memory(self.member, Character(pk=self.kwargs["id"]), about)

@@ -8,7 +8,7 @@ from chronicles.models import Role
 from story import models
 from story.queries.notices import as_heard, recipients
 from story.services import notices
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Batched, Prose, Reason, Serializer, Shown, Summary
 
 
@@ -95,21 +95,21 @@ class Notices(ChronicleViewSet):
         """It leaves every player's pages."""
         notices.remove_notice(self.member, self.get_object())
 
-    @action("post", Addressed, Reach, role=Role.STORYTELLER, detail=False)
+    @extra_route("post", Addressed, Reach, role=Role.STORYTELLER, detail=False)
     def preview(self, to: dict[str, Any]) -> dict[str, Any]:
         """Who would get it now."""
         found = recipients(self.member, notices.read_audience(self.member, to))
         ids = {name: [x.pk for x in some] for name, some in vars(found).items()}
         return ids | {"shown": found.lines()}
 
-    @action("post", Shown, Notice, role=Role.STORYTELLER)
+    @extra_route("post", Shown, Notice, role=Role.STORYTELLER)
     def release(self, **fields: Any) -> models.Notice:
         return notices.release_notice(self.member, self.get_object(), **fields)
 
-    @action("post", gives=Notice)
+    @extra_route("post", gives=Notice)
     def read(self) -> models.Notice:
         return notices.mark_read(self.member, self.get_object())
 
-    @action("get", gives=Recipient, many=True, role=Role.STORYTELLER)
+    @extra_route("get", gives=Recipient, many=True, role=Role.STORYTELLER)
     def recipients(self) -> QuerySet[models.Delivery]:
         return self.find(self.get_queryset()).deliveries.order_by("character", "id")

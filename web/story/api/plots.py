@@ -9,7 +9,7 @@ from chronicles.models import Role
 from story import models
 from story.queries.plots import linkable, untouched
 from story.services import plots
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Batched, Prose, Serializer
 from web.downtime.api.periods import Named
 
@@ -80,7 +80,7 @@ class Plots(ChronicleViewSet):
     def destroy(self) -> None:
         plots.remove_plot(self.member, self.get_object())
 
-    @action("get", gives=PlotNote, many=True)
+    @extra_route("get", gives=PlotNote, many=True)
     def notes(self) -> QuerySet[models.PlotNote]:
         return self.find(self.get_queryset()).notes.select_related("by__user")
 
@@ -89,7 +89,7 @@ class Plots(ChronicleViewSet):
     def note(self, **fields: Any) -> models.PlotNote:
         return plots.add_note(self.member, self.get_object(), **fields)
 
-    @action("get", gives=Named, many=True, detail=False)
+    @extra_route("get", gives=Named, many=True, detail=False)
     def untouched(self) -> QuerySet[Any]:
         """The characters of players whom no answer or plot has reached for 45 days."""
         return untouched(self.member)

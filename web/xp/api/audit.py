@@ -10,7 +10,7 @@ from disciplines import models
 from disciplines.queries.audit.report import audit, audited_by, link
 from disciplines.services.corrections import reverse_entry, review_finding
 from rulebook.learning.audit.checks import CHECKS
-from web.common.api import ChronicleViewSet, action, lists, retrieves, route
+from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.serializers import Overrulable, Reason, Ref, Serializer
 from web.sheets.api.serializers import Balance
 from web.xp.api.ledger import Entry
@@ -97,6 +97,8 @@ class Entries(ChronicleViewSet):
     def get_queryset(self) -> QuerySet[journal.Entry]:
         return journal.Entry.objects.visible_to(self.member).select_related("by__user")
 
-    @action("post", Reversing, Entry, status=201, role=Role.ADMIN, path="reverse", name="reverse")
+    @extra_route(
+        "post", Reversing, Entry, status=201, role=Role.ADMIN, path="reverse", name="reverse"
+    )
     def reverse_one(self, **fields: Any) -> journal.Entry:
         return reverse_entry(self.member, self.get_object(), **fields)

@@ -7,7 +7,7 @@ from characters import models
 from characters.models import Character
 from characters.models.journal import EntryQuerySet
 from characters.queries import ledger
-from web.common.api import ChronicleViewSet, action
+from web.common.api import ChronicleViewSet, extra_route
 from web.common.serializers import Serializer, Xp
 
 
@@ -50,12 +50,12 @@ class Journals(ChronicleViewSet):
         entries = character.entries.visible_to(self.member)
         return entries.select_related("by__user")
 
-    @action("get", gives=Line, many=True, path="ledger", name="ledger")
+    @extra_route("get", gives=Line, many=True, path="ledger", name="ledger")
     def xp_entries(self) -> Sequence[ledger.Line]:
         """The entries that move XP, oldest first."""
         return ledger.running(self._entries().ledger())
 
-    @action("get", gives=Line, many=True, path="journal", name="journal")
+    @extra_route("get", gives=Line, many=True, path="journal", name="journal")
     def all_entries(self) -> Sequence[ledger.Line]:
         """Every change to the sheet, oldest first."""
         return ledger.running(self._entries())

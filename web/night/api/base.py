@@ -1,0 +1,7 @@
+from web.common.api import ChronicleViewSet
+
+
+class NightViewSet(ChronicleViewSet):
+    """Routes that a narrator may call for her scenes."""
+
+    narrated = True
