@@ -23,6 +23,7 @@ COMMANDS = {
     "import": ("{chronicle} {home}/game.xlsx", ""),
     "reset_link": ("pia", ""),
     "restore": ("{home}/backup.zip --replace", "rows"),
+    "sendtestemail": ("--managers", ""),  # of whom there are none
     "serve": ("--port={port} --workers=1", ""),
     "token": ("pia", ""),
 }
@@ -49,7 +50,7 @@ def _seconds(club: Club, name: str) -> float:
             return time.perf_counter() - start
     done = subprocess.run(line(name), env=env, capture_output=True, text=True)
     if done.returncode and "Mail is off" not in done.stderr:  # which `sendtestemail` says
-        sys.exit(f"{name}: {done.stderr}")
+        print(f"- seneschal {name} FAILED, so its time means nothing: {done.stderr}")
     return time.perf_counter() - start
 
 

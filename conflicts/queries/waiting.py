@@ -40,8 +40,8 @@ def _for_staff(member: Member) -> dict[str, QuerySet[Any]]:
 def for_a_storyteller(member: Member, **where: Scene) -> dict[str, Any]:
     """The oldest that wait."""
     found = _for_staff(member)
-    # These are mostly empty, and then a prefetch costs nothing, where a wide join must be built.
-    found["requests"] = found["requests"].prefetch_related("character", AIMS)
+    found["requests"] = with_aims(found["requests"])
+    # Mostly there is none, and then a prefetch costs nothing, where a wide join must be built.
     found["proposals"] = found["proposals"].prefetch_related("character", "target", "scene")
     found["clashes"] = with_sides(member, found["clashes"])
     return {
