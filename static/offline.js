@@ -65,7 +65,10 @@ const kept = (() => {
     await navigator.serviceWorker.ready;
     saveSoon();
     for (const name of ["htmx:afterSwap", "records:sent", "tap:stuck", "copy:wanted"]) document.addEventListener(name, saveSoon);
-    for (const link of document.querySelectorAll("#trouble a")) link.hidden = false;
+    for (const link of document.querySelectorAll("#trouble a")) {
+      link.search = new URLSearchParams({ back: location.pathname });
+      link.hidden = false;
+    }
   };
   if (isPossible) start();
 

@@ -44,7 +44,13 @@ const outbox = (() => {
   const forgetSent = (olderThan) =>
     change((store, _hers, all) => {
       const isOver = (x) => x.user !== user || Date.now() - x.at >= olderThan;
-      for (const x of all) if (x.record && x.answer && isOver(x)) store.delete(x.id);
+      for (const x of all) if (x.answer && x.answer.outcome !== "refused" && isOver(x)) store.delete(x.id);
+    });
+
+  // It stays until she has read why.
+  const refuse = (id, reason) =>
+    change((store, hers) => {
+      for (const x of hers) if (x.id === id) store.put({ ...x, answer: { outcome: "refused", reason } });
     });
 
   const entries = () => everybodys.filter((x) => x.user === user);
@@ -54,7 +60,7 @@ const outbox = (() => {
     entries,
     read: () => forgetSent(LISTED_MS),
     forgetAllSent: () => forgetSent(-Infinity),
-    answer: (id, answer) => change((store, hers) => hers.filter((x) => x.id === id).forEach((x) => store.put({ ...x, answer }))),
+    refuse,
     add: async (entry) => (await change((store) => store.add({ ...entry, user, at: Date.now() }))).result,
     remove: (id) => change((store) => store.delete(id)),
     waiting: () => entries().filter((x) => !x.answer),

@@ -30,7 +30,7 @@ const records = (() => {
   const post = async (url, batch, patience) => {
     const { reply, html } = await taps.fetchUntilThrough(url, () => request(url, batch), patience, () => showTrouble("offline"));
     trouble.hidden = true;
-    if (!reply.ok) throw new Stuck(reply.status === 401 ? "signedOut" : "stuck");
+    if (!reply.ok) throw new Stuck({ 401: "signedOut", 404: "gone" }[reply.status] ?? "stuck");
     const answer = JSON.parse(html);
     noteClock(answer);
     return answer.records;
@@ -60,7 +60,12 @@ const records = (() => {
     const isDue = (x) => x.record && !x.answer && x.id <= last;
     let fault;
     for (const url of new Set(outbox.entries().filter(isDue).map((x) => x.url))) {
-      await deliverTo(url, isDue).catch((error) => (fault = error));
+      try {
+        await deliverTo(url, isDue);
+      } catch (error) {
+        if (error.message !== "gone") fault = error;
+        else for (const { id } of waitingFor(url).filter(isDue)) await outbox.refuse(id, toast.dataset.gone);
+      }
     }
     if (fault) throw fault;
   };

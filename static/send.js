@@ -144,8 +144,6 @@ const taps = (() => {
     else nextPage = url;
   };
 
-  const refuse = (id, reason) => outbox.answer(id, { outcome: "refused", reason });
-
   const sendFirst = async () => {
     while (queue[0].lastRecord && queue[1]?.lastRecord) queue.shift(); // they go in batches
     const [tap] = queue;
@@ -157,7 +155,7 @@ const taps = (() => {
     }
     const id = await tap.stored;
     // She is no longer looking at its page, so a refusal is kept until she has read it.
-    if (id) await (tap.refusal === undefined ? outbox.remove(id) : refuse(id, tap.refusal)).catch(reportError);
+    if (id) await (tap.refusal === undefined ? outbox.remove(id) : outbox.refuse(id, tap.refusal)).catch(reportError);
   };
 
   const sendAll = async () => {
@@ -180,7 +178,7 @@ const taps = (() => {
   const resume = async (isWanted) => {
     await outbox.read().catch(() => {});
     const isTooOld = ({ tap, at }) => tap && Date.now() - at > (/\/(tonight|door)\//.test(tap.url) ? NIGHTS_TAP_LASTS_MS : TAP_LASTS_MS);
-    for (const { id } of outbox.waiting().filter(isTooOld)) await refuse(id, toast.dataset.tooOld);
+    for (const { id } of outbox.waiting().filter(isTooOld)) await outbox.refuse(id, toast.dataset.tooOld);
     const left = outbox.waiting().filter(isWanted);
     queue.unshift(...left.map((x) => (x.record ? { lastRecord: x.id } : { ...x.tap, stored: x.id })));
     if (left.length) sending ??= sendAll();

@@ -140,16 +140,16 @@ def chromium(playwright, folder, proxy):
 
 @contextmanager
 def firefox(_playwright, folder, proxy):
-    with engines.firefox(folder, proxy, any_certificate=True) as browser:
+    with engines.firefox(folder, proxy, over_https=True) as browser:
         browser.restart = lambda: browser.driver.restart(in_app=False)
         yield browser
 
 
 @contextmanager
 def webkit(_playwright, folder, proxy):
-    with engines.webkit(folder, proxy, any_certificate=True) as browser:
-        # Under its driver WebKit stores nothing on disk, so only the page can be closed.
-        browser.restart = lambda: browser.navigate("about:blank")
+    with engines.webkit(folder, proxy, over_https=True) as browser:
+        # Under its driver WebKit stores nothing on disk, so its page is only loaded again.
+        browser.restart = lambda: None
         yield browser
 
 
@@ -181,6 +181,9 @@ class Handset:
         self.browser.navigate(f"{SITE}/sign-in/")
         self.shows("main", "Sign in")
         self.sign_in()
+        self.fetch_pack()
+
+    def fetch_pack(self):
         self.browser.navigate(SITE + self.path)
         self.shows("#ready", "✓ Ready for no signal")
 

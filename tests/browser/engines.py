@@ -99,7 +99,7 @@ class Phone:
 
 
 @contextmanager
-def firefox(folder, proxy, any_certificate=False):
+def firefox(folder, proxy, over_https=False):
     prefs = {"network.proxy.type": 1}
     for scheme in ("http", "ssl"):
         prefs |= {f"network.proxy.{scheme}": "127.0.0.1", f"network.proxy.{scheme}_port": proxy}
@@ -112,7 +112,7 @@ def firefox(folder, proxy, any_certificate=False):
         gecko_log=str(folder / "log"),
     )
     try:
-        driver.start_session({"acceptInsecureCerts": any_certificate})
+        driver.start_session({"acceptInsecureCerts": over_https})
         # Only a pop-up can be as narrow as a phone.
         (first,) = driver.window_handles
         size = "width={width},height={height}".format(**PHONE)
@@ -125,20 +125,24 @@ def firefox(folder, proxy, any_certificate=False):
 
 
 @contextmanager
-def webkit(folder, proxy, any_certificate=False):
+def webkit(folder, proxy, over_https=False):
     program = installed("WebKitWebDriver")  # given a path, Selenium fetches and reports nothing
     command = [installed("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
     # The toolbar would keep the window wider than a phone.
     (folder / "gtk-3.0").mkdir()
     (folder / "gtk-3.0" / "gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0; }")
     options = webdriver.WebKitGTKOptions()
-    options.accept_insecure_certs = any_certificate
-    options.proxy = Proxy(dict.fromkeys(("httpProxy", "sslProxy"), f"127.0.0.1:{proxy}"))
+    options.accept_insecure_certs = over_https
+    if not over_https:  # it would speak TLS to an `sslProxy`, so that one is in its environment
+        options.proxy = Proxy(dict.fromkeys(("httpProxy", "sslProxy"), f"127.0.0.1:{proxy}"))
     with ExitStack() as stack:
         screen = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         stack.callback(screen.terminate)
         env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}", "GDK_BACKEND": "x11"}
         env |= {f"XDG_{kind}_HOME": str(folder) for kind in ("CONFIG", "CACHE", "DATA")}
+        if over_https:
+            env |= {"https_proxy": f"http://127.0.0.1:{proxy}", "no_proxy": "127.0.0.1"}
+            env["GIO_USE_PROXY_RESOLVER"] = "environment"
         service = webdriver.WebKitGTKService(program, env=env)
         driver = stack.enter_context(webdriver.WebKitGTK(options, service))
         driver.set_window_size(**PHONE)

@@ -17,6 +17,7 @@ from conflicts.services import activations, challenges, clashes, conditions, dee
 from story.models import Boon, PhoneRecord
 from story.services import boons, door
 from tests.browser.basement import Handset, Line, chromium, firefox, webkit
+from tests.browser.engines import eventually
 from tests.cast import Cast, xp_of
 from tests.larp.processes import Server, running, suites_database
 from tests.larp.test_proxy import ONE_SERVER, SITE, caddy
@@ -24,6 +25,8 @@ from tests.larp.test_proxy import ONE_SERVER, SITE, caddy
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only, pytest.mark.django_db(transaction=True)]
 
 SOURCE = ("*/__init__.py", "templates/base.html", "static/send.js", "docs/api.md")
+HAS_THE_NEXT_PACK = """kept.packOf(location.pathname.split("/")[2])
+    .then((pack) => pack?.headers.get("X-Reach").startsWith("next-"))"""
 
 
 class Club(Cast):
@@ -85,7 +88,7 @@ class Club(Cast):
 
     def note(self, by, one, _other):
         text = f"{one.name} left early"
-        return ["A note", f"?{text}", "Save the note"], lambda: deeds.note(by, text)
+        return ["A note", f"?{text}", "Save the note"], lambda: deeds.note(by, f"Note: {text}")
 
     def night(self, length):
         """Each entry is whose phone, the taps, and the act online. Two phones check many in."""
@@ -194,9 +197,10 @@ def test_a_night_with_no_signal_comes_to_the_same_as_online(
         if is_upgraded:  # her next page brings the new release's copy and pack
             last = phones[order[-1]]
             last.line.drops = False
-            last.get_ready()
+            last.fetch_pack()
+            eventually(lambda: last.browser.run(HAS_THE_NEXT_PACK))
             last.go_downstairs()
-            assert "next-" in last.browser.run("night.pack.reach[0]")
+            last.shows("#screen", "Checked in: 20")
 
     outcomes = list(PhoneRecord.objects.values_list("outcome", "reason"))
     assert outcomes == [("applied", "")] * length

@@ -186,6 +186,15 @@ def test_a_record_that_is_held_says_why(night, browse):
     expect(page.locator("#screen")).to_contain_text(PhoneRecord.objects.get().reason)
 
 
+def test_a_record_for_a_chronicle_that_she_has_long_left_is_named(night, browse):
+    page = wounded(night, browse)
+    left = night.chronicle.members.filter(pk=night.storyteller.pk)
+    left.update(left_at=timezone.now() - timedelta(days=8))
+    page.context.set_offline(False)
+    expect(page.locator("#unsent-notice")).to_contain_text("Mateo: Aggravated. You are no longer")
+    waiting(page, 0)
+
+
 def test_an_expired_sign_in_keeps_her_records_and_nobody_else_sends_or_sees_them(night, browse):
     page = wounded(night, browse)
     become(page, night.admin)
@@ -355,6 +364,7 @@ def test_a_player_changes_her_trackers_and_writes_an_action_on_the_train(night, 
     tap(page, "Hunger +1")
     expect(page.locator("[data-since=hunger]")).to_have_text("Since then: +1")
     page.get_by_text("Write a downtime action").click()
+    expect(page.locator("[data-action]")).to_contain_text("left")
     page.get_by_label("What do you do?").fill("I follow the Sheriff")
     page.reload()
     page.get_by_text("Write a downtime action").click()

@@ -18,6 +18,7 @@ from chronicles.models import Member, User
 from conflicts.models import Effect
 from conflicts.queries import board, options, phone
 from conflicts.queries.pack.people import kinds_of_damage, trackers_of
+from disciplines.queries.buyer import Buyer
 from disciplines.queries.ties import ties_of
 from story.queries import pack
 from web.common.pages import show, signed_in
@@ -52,6 +53,7 @@ def _chronicle(member: Member) -> str:
             "portrait": character.portrait and b64encode(character.portrait.image).decode(),
             "layout": lay_out(member.rules, character, state=person.state),
             "balance": balances[character.pk],
+            "buyer": Buyer(member.rules, character),
             "ties": ties_of(member, character),
             "powers": [
                 (power, member.rules.disciplines.get(power.discipline or ""), pool)
