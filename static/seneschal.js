@@ -64,7 +64,9 @@ document.addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey) && target.matches("[data-focus]")) target.form.requestSubmit(target.form.querySelector("button"));
 });
 
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+// As the server's search does: “lucja” finds “Łucja”.
+const UNMARKED = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", "’": "'" };
+const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/./g, (x) => UNMARKED[x] ?? x);
 const narrow = () => {
   for (const box of document.querySelectorAll("[data-narrows]")) {
     const words = plain(box.value).split(" ");

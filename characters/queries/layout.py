@@ -27,6 +27,8 @@ BLOOD_TERMS = {
     "bane-severity": _("Bane Severity"),
     "blood-surge": _("Blood Surge"),
     "rouse-check": _("Mends per Rouse check"),
+    "discipline-defence-bonus": _("Discipline defence bonus"),
+    "discipline-rouse-bonus": _("Discipline Rouse bonus"),
 }
 
 Rated = list[tuple[str, int]]

@@ -185,7 +185,9 @@ def result_text(rules: Rules, result: Result | None, damage_kind: str = "") -> s
         text = _("Exceptional hit") if damage_kind else _("Exceptional success")
     else:
         text = _("Critical hit") if damage_kind else _("Critical success")
-    return ", ".join(filter(None, (text, describe.damage(result.wounds))))
+    if wounds := describe.damage(result.wounds):
+        return _("%(result)s, %(wounds)s damage") % {"result": text, "wounds": wounds}
+    return text
 
 
 def while_it_lasts(effect: Effect, member: Member) -> str:

@@ -145,6 +145,8 @@ def test_the_migration_drops_only_text_that_the_sheet_repeats(cast, details, lef
 
 def test_the_migration_knows_a_chronicles_own_names(cast):
     amend(cast, "traits", "predator_type:siren", name="Lorelei")
+    whole = cast.rules.traits["predator_type:siren"].model_dump(mode="json")
+    cast.chronicle.catalogue.update(facts=whole)  # as a correction was stored then
     id = stored_as_text(cast, {"Predator type": "Lorelei"})
     migrate()
     assert read(cast.admin, id, ["predator_type"]) == {"predator_type": "siren"}

@@ -106,7 +106,7 @@ def test_direct_edits_and_overruled_rules_are_listed(cast, isolde):
     edit, overruled = findings(cast)
     assert (edit["code"], overruled["code"]) == ("override", "override")
     assert "Humanity 7 → 6" in edit["message"]
-    assert "drink-needed" in overruled["message"]
+    assert "there was no drink" in overruled["message"]
 
 
 def test_handing_a_character_off_or_adding_an_extra_to_an_award_hides_nothing(cast, period):

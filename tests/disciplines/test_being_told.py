@@ -42,7 +42,7 @@ def test_staff_find_the_answer_that_was_held_for_a_withdrawn_action(cast, isolde
 def test_held_answers_are_counted_for_staff(cast, isolde):
     answer_action(cast.storyteller, scheme(isolde), "He saw you.", hold=True)
     assert "Saved answers to send" in read(cast, cast.admin, "home")
-    assert "1 held" in read(cast, cast.admin, "downtime")
+    assert "1 to send" in read(cast, cast.admin, "downtime")
 
 
 def test_a_draft_that_was_sent_back_says_so_wherever_it_is_shown(cast):

@@ -12,7 +12,7 @@ from web.common.api import ChronicleViewSet, route
 from web.common.serializers import Serializer
 
 
-class Term(Entry):
+class GameTerm(Entry):
     retired = s.BooleanField(required=False, help_text="Hidden from players.")
 
 
@@ -26,18 +26,18 @@ class Terms(ChronicleViewSet):
     lookup_value_converter = "slug"
     lookup_url_kwarg = "slug"
 
-    @route(gives=Term, many=True, query=TermQuery)
+    @route(gives=GameTerm, many=True, query=TermQuery)
     def list(self, q: str = "") -> Sequence[Listing]:
         return terms_named(self.member, q)
 
-    @route(gives=Term)
+    @route(gives=GameTerm)
     def retrieve(self) -> Listing:
         return term_or_404(self.member, self.kwargs["slug"])
 
-    @route(Term, Term, status=201, role=Role.STORYTELLER)
+    @route(GameTerm, GameTerm, status=201, role=Role.STORYTELLER)
     def create(self, **facts: Any) -> Listing:
         return catalogue.add_listing(self.member, "terms", facts)
 
-    @route(Term, Term, role=Role.STORYTELLER)
+    @route(GameTerm, GameTerm, role=Role.STORYTELLER)
     def partial_update(self, **facts: Any) -> Listing:
         return catalogue.correct_listing(self.member, "terms", self.kwargs["slug"], facts)

@@ -61,7 +61,7 @@ class PurchaseForm(Form):
 
 
 def rouse_field() -> forms.NullBooleanField:
-    choices = [("", _("Throw for me")), ("false", _("Passed")), ("true", _("Failed"))]
+    choices = [("", _("Let Seneschal decide")), ("false", _("Passed")), ("true", _("Failed"))]
     return forms.NullBooleanField(label=_("The donor’s Rouse check"), widget=Chips(choices=choices))
 
 

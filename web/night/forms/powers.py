@@ -29,7 +29,7 @@ from web.night.forms.clash import bases, basis_from
 def _rouse_results(power: Power) -> list[tuple[object, object]]:
     checks = power.rouse_checks + power.optional_rouse_checks
     failed = [(n, _("%(n)d failed") % {"n": n}) for n in range(1, checks + 1)]
-    unthrown = _("Throw for me") if power.rouse_checks else _("None was needed")
+    unthrown = _("Let Seneschal decide") if power.rouse_checks else _("None was needed")
     return [("", unthrown), (0, _("Passed")), *failed]
 
 
