@@ -56,7 +56,6 @@ def test_a_template_writes_numbers_as_forms_and_svg_need_them(language):
         assert Template("{{ n }}").render(Context({"n": 12345.5})) == "12345.5"
 
 
-@pytest.mark.xfail(strict=True, reason="The translation is under way.")
 def test_portuguese_lacks_no_message():
     catalogue = catalogues.updated("pt-br", catalogues.marked())
     missing = [x.id for x in catalogues.untranslated(catalogue)]
