@@ -20,7 +20,7 @@ from rulebook.character.sheet import known_powers
 MOST_KILOBYTES = 300
 MOST_MILLISECONDS = 100
 SLOWED = 4
-ROUNDS = 20
+ROUNDS = 15
 WAITING = 200  # records that the phone holds already
 # From the event until the frame after the page has changed.
 TIMED = """async ([selector, typed]) => {

@@ -5,6 +5,7 @@ const outbox = (() => {
   const { user } = document.currentScript.dataset;
   const LISTED_MS = 3 * 24 * 3600 * 1000;
   let everybodys = [];
+  let hers = []; // a new array whenever it changes
   let opening;
   let isRead = false;
 
@@ -19,51 +20,69 @@ const outbox = (() => {
       };
     });
 
-  // One transaction, so two tabs cannot both have their way with an entry. Gives what `act` gave.
-  const change = async (act) => {
+  const transact = async (act) => {
     const database = await (opening ??= open());
     const transaction = database.transaction("entries", "readwrite", { durability: "strict" });
-    const store = transaction.objectStore("entries");
-    let result;
-    let after;
-    store.getAll().onsuccess = ({ target }) => {
-      result = act(store, target.result.filter((x) => x.user === user), target.result);
-      after = store.getAll();
-    };
+    act(transaction.objectStore("entries"));
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
     });
-    everybodys = after.result;
-    isRead = true;
+  };
+
+  const hold = (all) => {
+    everybodys = all;
+    hers = all.filter((x) => x.user === user);
     document.dispatchEvent(new Event("outbox:changed"));
+  };
+
+  // One transaction, so two tabs cannot both have their way with an entry. Gives what `act` gave.
+  const change = async (act) => {
+    let result;
+    let after;
+    await transact((store) => {
+      store.getAll().onsuccess = ({ target }) => {
+        result = act(store, target.result.filter((x) => x.user === user), target.result);
+        after = store.getAll();
+      };
+    });
+    isRead = true;
+    hold(after.result);
     return result;
+  };
+
+  // It reads nothing back, so a tap is as quick at the end of a long night. Gives its id.
+  const add = async (given) => {
+    const entry = { ...given, user, at: Date.now() };
+    let added;
+    await transact((store) => (added = store.add(entry)));
+    hold([...everybodys, { ...entry, id: added.result }]);
+    return added.result;
   };
 
   // What was sent stays listed for a while. It names characters, so it goes sooner if her pack does.
   const forgetSent = (olderThan) =>
-    change((store, _hers, all) => {
+    change((store, _own, all) => {
       const isOver = (x) => x.user !== user || Date.now() - x.at >= olderThan;
       for (const x of all) if (x.answer && x.answer.outcome !== "refused" && isOver(x)) store.delete(x.id);
     });
 
   // It stays until she has read why.
   const refuse = (id, reason) =>
-    change((store, hers) => {
-      for (const x of hers) if (x.id === id) store.put({ ...x, answer: { outcome: "refused", reason } });
+    change((store, own) => {
+      for (const x of own) if (x.id === id) store.put({ ...x, answer: { outcome: "refused", reason } });
     });
 
-  const entries = () => everybodys.filter((x) => x.user === user);
   return {
     user,
     change,
-    entries,
+    entries: () => hers,
     read: () => forgetSent(LISTED_MS),
     forgetAllSent: () => forgetSent(-Infinity),
     refuse,
-    add: async (entry) => (await change((store) => store.add({ ...entry, user, at: Date.now() }))).result,
+    add,
     remove: (id) => change((store) => store.delete(id)),
-    waiting: () => entries().filter((x) => !x.answer),
+    waiting: () => hers.filter((x) => !x.answer),
     isRead: () => isRead,
     holdsAny: () => everybodys.some((x) => !x.answer),
   };

@@ -113,7 +113,7 @@
       if (!power && facts.successes > (isContest ? facts.target_successes : 0)) delete facts.succeeded;
       const words = [who, name, facts.words && `“${facts.words}”`, chosen.meaning ?? say(value)].filter(Boolean).join(" · ");
       const about = [person, ...targets].map((x) => x.id);
-      if (await record(night, power ? "power" : "challenge", facts, words, about, movesOf(act, name, facts, chosen))) location.replace(linkTo("people"));
+      if (await record(night, power ? "power" : "challenge", facts, words, about, movesOf(act, name, facts, chosen))) leaveForm();
     };
     const verdictButton = (what) => (x) =>
       make(what, { value: x.name, formnovalidate: !x.works && isRolled }, say(x.name), (x.hit || (isThrown && x.meaning)) && make("small", x.meaning));

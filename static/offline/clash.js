@@ -35,7 +35,7 @@ screens.clash = (asked) => {
   const submit = async (values, { value: winner }) => {
     const contestants = people.map((x) => ({ character: x.id, power: values.get(x.id), willpower: values.has(`willpower ${x.id}`) }));
     const words = `${say("clash")} · ${names} · ${say("nameWon", withPools(winner))}`;
-    if (await record(night, "clash", { contestants, winner }, words, ids)) location.replace(linkTo("people"));
+    if (await record(night, "clash", { contestants, winner }, words, ids)) leaveForm();
   };
   return form(
     "form.stack",

@@ -35,6 +35,6 @@ screens.door = (asked) => {
     headed(say("door"), name),
     games.length > 1 && make("div.chips", games.filter((x) => x.id !== id).map((x) => make("a.button", { href: linkTo("door", { game: x.id }) }, x.name))),
     following(() => make("h2", say("checkedInCount", { count: count("check-in", game().here) }))),
-    finder(everybody, (x) => following(() => row(x)), { hint: say("characterOrPlayer"), unasked: listed, nobody: say("nobodyAtTheDoor") }),
+    finder(everybody, (x) => following(() => row(x), () => stateOfRecords(x.id)), { hint: say("characterOrPlayer"), unasked: listed, nobody: say("nobodyAtTheDoor") }),
   ];
 };

@@ -1,6 +1,6 @@
 // A list of characters that narrows as she types. Only the first are drawn, so that it keeps up.
 const finder = (people, row, { hint = say("searchByName"), unasked = people, nobody = say("nobodyMatches") } = {}) => {
-  const SHOWN = 40;
+  const SHOWN = 20;
   const list = make("ul.card.list");
   const box = make("input", { type: "search", placeholder: hint, "aria-label": hint });
   const fill = () => {
@@ -16,8 +16,9 @@ const finder = (people, row, { hint = say("searchByName"), unasked = people, nob
 
 // Those whom she has dealt with lately come first, and then those who are here or expected.
 const likeliestFirst = (but = []) => {
+  const LATELY = 30;
   const [game] = night.pack.games;
-  const lately = outbox.entries().reverse().flatMap((x) => x.about ?? []);
+  const lately = outbox.entries().slice(-LATELY).reverse().flatMap((x) => x.about ?? []);
   const order = new Set([...lately, ...night.pack.in_scenes, ...(game?.here ?? []), ...(game?.expected ?? []), ...night.people.keys()]);
   return [...order].filter((id) => !but.includes(id)).map((id) => night.people.get(id)).filter((x) => x?.is_active);
 };

@@ -2,6 +2,7 @@
 const night = { pack: null, people: new Map(), url: "", zone: "UTC", received: new Set() };
 
 const serverNow = () => Date.now() + 1000 * (records.offset() ?? 0);
+const stateOfRecords = (id) => [night.pack?.fetched_at, ...uncounted(night, id).map((x) => [x.id, x.tried, Boolean(x.answer)])].join();
 const withPools = (id) => (night.people.get(id)?.actions ? night.people.get(id) : undefined);
 
 (() => {

@@ -21,11 +21,28 @@ const showScreen = () => {
   main.dataset.screen = name;
 };
 
-addEventListener("hashchange", () => {
-  showScreen();
+const changeScreen = () => {
+  // First, since after the new screen is in place these would have it laid out at once.
   scrollTo(0, 0);
   document.getElementById("screen").focus({ preventScroll: true });
+  showScreen();
+};
+addEventListener("hashchange", changeScreen);
+
+// Left to the browser, a link takes a slow phone some frames longer.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#screen"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.href !== location.href) history.pushState(null, "", link.href);
+  changeScreen();
 });
+
+// Back must not lead to the form that she has just sent.
+const leaveForm = () => {
+  history.replaceState(null, "", linkTo("people"));
+  changeScreen();
+};
 
 (() => {
   const LOOK_MS = 10_000;

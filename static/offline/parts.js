@@ -10,6 +10,13 @@ const ago = (moment) => {
   return RELATIVE.format(-Math.round(minutes / size), unit);
 };
 
+const fillWith = (element, children) => {
+  for (const child of children) {
+    if (Array.isArray(child)) fillWith(element, child);
+    else if (child || child === 0) element.append(child);
+  }
+};
+
 // `make("p.muted", {hidden: true}, "text")`. A name that starts with "on" is a listener.
 const make = (what, ...children) => {
   const [tag, ...classes] = what.split(".");
@@ -20,7 +27,7 @@ const make = (what, ...children) => {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...children.flat(Infinity).filter((x) => x || x === 0));
+  fillWith(element, children);
   return element;
 };
 const button = (what, text, onclick, attributes) => make(what, { type: "button", onclick, ...attributes }, text);
@@ -29,8 +36,9 @@ const chip = (label, attributes) => make("label.chip", make("input", attributes)
 
 // A part that follows the outbox and the pack. It is replaced only if it would differ.
 const followers = new Set();
-const following = (draw) => {
-  const follower = { draw, element: draw() };
+// One that is `about` a character is left alone while her records and the pack are the same.
+const following = (draw, about) => {
+  const follower = { draw, about, element: draw(), seen: about?.() };
   followers.add(follower);
   return follower.element;
 };
@@ -41,6 +49,9 @@ const redraw = () => {
       followers.delete(follower);
       continue;
     }
+    const seen = follower.about?.();
+    if (seen && seen === follower.seen) continue;
+    follower.seen = seen;
     const drawn = follower.draw();
     if (drawn.isEqualNode(element)) continue;
     const hadFocus = element.contains(document.activeElement);
@@ -52,12 +63,18 @@ document.addEventListener("outbox:changed", redraw);
 
 // A `source` is a pack or a player's sheet: `{url, received}`. These are the records that it does not count.
 // A tap that waits since an ordinary page stands for the record that it is `like`.
-const allUncounted = (source) =>
-  outbox
-    .entries()
-    .filter((x) => x.url === source.url && (x.record || x.like) && (x.answer?.outcome ?? "applied") === "applied")
-    .map((x) => ({ ...x, record: x.record ?? x.like }))
-    .filter((x) => !source.received.has(x.record.key));
+const allUncounted = (source) => {
+  // Every part of a screen asks, so the answer is kept until the outbox or the pack has changed.
+  const entries = outbox.entries();
+  if (source.last?.entries !== entries || source.last.received !== source.received) {
+    const found = entries
+      .filter((x) => x.url === source.url && (x.record || x.like) && (x.answer?.outcome ?? "applied") === "applied")
+      .map((x) => (x.record ? x : { ...x, record: x.like }))
+      .filter((x) => !source.received.has(x.record.key));
+    source.last = { entries, received: source.received, found };
+  }
+  return source.last.found;
+};
 const uncounted = (source, id) => allUncounted(source).filter((x) => x.about.includes(id));
 
 // Gives whether it is safely stored.

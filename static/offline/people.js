@@ -45,11 +45,11 @@ screens.person = (asked) => {
   const now = (draw) => following(() => draw(withPools(id)));
   return [
     make("div", make("p.eyebrow", person.lineage), make("h1", person.name), now((x) => make("p.marks", badgesOf(x), " ", outdatedMark(x)))),
-    now(optionsOf),
+    following(() => optionsOf(withPools(id)), () => night.pack.fetched_at),
     make(
       "div.grid",
       make("div.stack", make("section.card", { "aria-label": say("trackers") }, trackersOf(night, () => withPools(id), night.pack.choices.damage)), card("conditions", conditionsOf(id))),
-      make("div.stack", card("pools", now((x) => make("div", poolList(x), outdatedMark(x), bloodOf(x)))), card("asThingsStand", now(standingOf))),
+      make("div.stack", card("pools", following(() => make("div", poolList(withPools(id)), bloodOf(withPools(id))), () => night.pack.fetched_at), now((x) => make("p", outdatedMark(x)))), card("asThingsStand", now(standingOf))),
     ),
     make("div.fill", night.pack.is_storyteller && make("a.button", { href: linkTo("boon", { debtor: id }) }, say("owesBoon")), make("a.button", { href: linkTo("note", { who: id }) }, say("writeNote"))),
   ];

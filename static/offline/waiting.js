@@ -20,7 +20,7 @@ const entryRow = (entry) => make("div.item", make("span", make("span", entry.wor
 
 const waitingScreen = () => {
   const list = () => {
-    const rows = outbox.entries().reverse().map((x) => make("li", entryRow(x)));
+    const rows = [...outbox.entries()].reverse().map((x) => make("li", entryRow(x)));
     return make("ul.card.list", rows.length ? rows : make("li.empty", say("nothingYet")));
   };
   return [make("h1", say("recorded")), following(list)];

@@ -9,7 +9,7 @@ screens.boon = (asked) => {
   const owes = say("owes", { debtor: debtor.name, creditor: creditor.name });
   const submit = async (values, { value: level, textContent }) => {
     const facts = { debtor: debtor.id, creditor: creditor.id, level, reason: values.get("reason"), secret: values.has("secret") };
-    if (await record(night, "boon", facts, `${owes} · ${textContent}`, [debtor.id, creditor.id])) location.replace(linkTo("people"));
+    if (await record(night, "boon", facts, `${owes} · ${textContent}`, [debtor.id, creditor.id])) leaveForm();
   };
   return form(
     "form.stack",
