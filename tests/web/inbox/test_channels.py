@@ -71,7 +71,7 @@ def test_confirmations_cannot_flood_a_strangers_mailbox(cast, inbox):
 
 def test_an_address_from_before_the_upgrade_is_asked_once_when_it_first_has_news(cast, inbox):
     User.objects.named("pia").update(email="pia@example.org")
-    assert "Confirm your address" in signed_in(cast.player).get(cast.url("home")).text
+    assert "Confirm your email address" in signed_in(cast.player).get(cast.url("home")).text
     tell(cast)
     link = link_in(inbox)
     with later(hours=1):
