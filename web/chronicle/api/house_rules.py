@@ -1,3 +1,4 @@
+from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from rest_framework import serializers as s
@@ -13,16 +14,18 @@ def _field_for(kind: Any) -> Any:
     if get_origin(kind) is Literal:
         *first, last = (f"`{choice}`" for choice in get_args(kind))
         return s.CharField(required=False, help_text=f"{', '.join(first)} or {last}.")
-    return FIELD_FOR[kind](required=False)
+    may_be_empty = NoneType in get_args(kind)
+    while get_args(kind):  # past `| None` and `Annotated`
+        kind = get_args(kind)[0]
+    return FIELD_FOR[kind](required=False, allow_null=may_be_empty)
 
 
 class HouseRules(Serializer):
-    # A rule that is a plain number, a yes or no, or a choice needs no line here.
+    # A rule that is a plain number, perhaps empty, a yes or no, or a choice needs no line here.
     prices = s.DictField(child=s.FloatField(), required=False)
     action_kinds = s.ListField(child=s.CharField(), required=False)
     starting_xp = s.FloatField(required=False, allow_null=True)
     monthly_xp_cap = s.FloatField(required=False, allow_null=True)
-    boundary_miles = s.FloatField(required=False, allow_null=True)
     carry_over = s.FloatField(required=False, help_text="A successor’s share, from 0 to 1.")
 
     def get_fields(self) -> dict[str, Any]:
