@@ -172,8 +172,8 @@ def walk(phone, tour, only=None):
     return faults
 
 
-# The forms of these two need a password.
-@pytest.mark.parametrize("table", sorted(set(TABLES) - {"accounts", "site"}))
+# The forms of the first two need a password, and the manual has none.
+@pytest.mark.parametrize("table", sorted(set(TABLES) - {"accounts", "site", "manual"}))
 def test_every_form_is_kept_whole_and_sends_what_it_shows(line, table):
     tour = Tour(table)
     faults = walk(line(tour), tour)
