@@ -140,8 +140,8 @@ def upgrade(server, folder):
 
 
 def until_sent(phone):
-    deadline = time.monotonic() + 300
-    while phone.browser.run("document.getElementById('waiting-count').innerText") != "Waiting: 0":
+    deadline = time.monotonic() + 120
+    while phone.browser.run("document.getElementById('waiting-count').textContent") != "Waiting: 0":
         assert time.monotonic() < deadline, phone.browser.run("document.body.innerText")
         time.sleep(0.2)
 
