@@ -193,7 +193,8 @@ class DotsForm(SheetForm):
             idle |= {f"named:{x}" for x in RITUAL_KINDS if not sheet.of_kind(x)}
         if not (is_thin_blooded(rules, sheet) or sheet.chosen_discipline):
             idle.add("chosen_discipline")
-        if sheet.creature == "ghoul" and not sheet.rating("generation"):
+        has_generation = sheet.rating("generation") or "generation" in self.changed_data
+        if sheet.creature == "ghoul" and not has_generation:
             idle.add("generation")
         shown = [
             x
