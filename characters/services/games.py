@@ -170,6 +170,8 @@ def check_in(
         text = _("checked in %(name)s, who is out of play: “%(why)s”")
         log(member, text, name=character, why=overruling.reason)
     attendance.save()
+    asked = News.objects.filter(member=character.player_id, about=game.pk, kind=News.Kind.RSVP)
+    asked.mark_read()  # whether she is coming
     return attendance
 
 

@@ -26,7 +26,7 @@ NAMES = {
     "clash_by": _("A Clash of Wills is settled by"),
     "frenzy_difficulty": _("Usual difficulty of frenzy"),
     "tally_rouse_checks": _("In combat, tally Rouse checks for one throw at the turn’s end"),
-    "tally_lost_on_tie": _("That throw adds Hunger on a tie from this many checks"),
+    "tally_lost_on_tie": _("A tie adds Hunger too, after this many Rouse checks"),
     "amalgam_slot": _("An amalgam is picked with a dot of"),
     "lesson_is_extra_action": _("A lesson costs the learner an action on top of the feeding"),
     "signature_needs_teacher": _("Another clan’s signature Discipline needs a drink and a teacher"),

@@ -21,7 +21,7 @@ KIND_NAMES = {
     "gaze": gettext_lazy("Gaze"),
     "conversation": gettext_lazy("Talk"),
     "attack": gettext_lazy("Attack"),
-    "compelled": gettext_lazy("Compelled"),
+    "compelled": gettext_lazy("Forced to attend"),
 }
 THROW_NAMES = {
     "win": gettext_lazy("Won"),

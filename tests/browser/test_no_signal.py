@@ -201,7 +201,7 @@ def test_an_expired_sign_in_keeps_her_records_and_nobody_else_sends_or_sees_them
     page.context.set_offline(False)
     expect(page.get_by_text("You are signed out. What you recorded is kept")).to_be_visible()
     ready(page, night.url("tonight"))
-    tap(page.locator("#ready"), "Open")
+    tap(page.locator("#ready"), "Open the copy")
     tap(page, "Waiting: 0")
     expect(page.locator("#screen")).to_contain_text("Nothing yet")
 
@@ -269,14 +269,14 @@ def test_a_busy_night_fetches_the_pack_seldom_and_says_when_it_is_behind(night, 
     page.on("request", lambda x: "/night/pack/" in x.url and fetched.append(x))
     page.clock.set_fixed_time(page.evaluate("Date.now()") / 1000 + 5)
     trackers.wound(night.admin, night.mateo, 1, "normal")
-    expect(page.get_by_text("Catching up…")).to_be_visible()
+    expect(page.get_by_text("Updating this phone’s copy…")).to_be_visible()
     tap(page, "Elysium", "Mateo", "Hunger +1", "Hunger +1")
     expect(page.locator("[data-tracker=hunger]")).to_have_text("3")
     ready(page, night.url("tonight"))
     assert fetched == []
 
     page.clock.set_fixed_time(page.evaluate("Date.now()") / 1000 + 20)
-    expect(page.get_by_text("Catching up…")).to_be_hidden()
+    expect(page.get_by_text("Updating this phone’s copy…")).to_be_hidden()
     assert len(fetched) == 1
     assert page.evaluate("records.offset()") is not None
 
