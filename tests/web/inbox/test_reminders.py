@@ -166,3 +166,11 @@ def test_old_news_goes_once_it_is_read_and_a_stale_reminder_counts_as_read(court
         with later(days=days):
             forget_old_news()
     assert [x["kind"] for x in news(court.player)] == ["notice"]
+
+
+def test_whoever_is_checked_in_is_no_longer_asked_whether_she_is_coming(court):
+    game = games.schedule_game(court.storyteller, "Court", timezone.localdate() + timedelta(1))
+    assert told(court, "rsvp", seconds=1)[0] == 1
+    games.check_in(court.storyteller, game, court.isolde)
+    assert "rsvp" not in kinds(court.player)
+    assert "rsvp" in kinds(court.other)
