@@ -75,6 +75,7 @@ class Phone:
     def tap(self, name, within=""):
         path = (
             f"{within}//*[self::a or self::button][contains(., '{name}') or @aria-label='{name}']"
+            "[not(ancestor-or-self::*[@hidden])]"
         )
 
         def attempt():
