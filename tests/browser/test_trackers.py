@@ -47,8 +47,8 @@ def test_a_tap_on_an_old_sheet_keeps_what_happened_meanwhile(night, sheet):
 
 def test_taps_that_waited_for_signal_all_count_from_the_true_level(night, tonight):
     tonight.context.set_offline(True)
-    tap(tonight, "Hunger +1", "Hunger −1", "Hunger +1", "Hunger +1")
     set_trackers(night.storyteller, night.isolde, {"hunger": 3})
+    tap(tonight, "Hunger +1", "Hunger −1", "Hunger +1", "Hunger +1")
     tonight.context.set_offline(False)
     shows(tonight, hunger=5)
 
