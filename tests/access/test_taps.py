@@ -129,7 +129,7 @@ def kinds(phone, tour):
     return found
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", sorted(set(TABLES) - {"manual"}))  # which has no button
 def test_a_double_tap_does_what_one_tap_does(phone_for, table):
     tour = Tour(table)
     phone = phone_for(tour)

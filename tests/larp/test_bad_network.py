@@ -125,7 +125,7 @@ def test_a_slow_upload_may_outlast_the_deadline(impatient):
 
     phone = HTTPConnection("127.0.0.1", impatient.port, timeout=60)
     phone.request("POST", "/sign-in/", slowly(), UPLOAD)
-    assert b"The request was malformed" in phone.getresponse().read()  # so all of it was read
+    assert b"That did not work" in phone.getresponse().read()  # so all of it was read
 
 
 def test_uploads_that_wait_share_a_limit_on_disk(impatient):
