@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -16,6 +17,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000, 20, 20)  # by default, a fifth of the suite's time goes to collecting
 
 
 def pytest_addoption(parser):

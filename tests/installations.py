@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import uuid
+from functools import cache
 from urllib.parse import urlsplit
 
 import psycopg
@@ -47,6 +49,25 @@ class Installation:
         assert process.returncode == status, output
         assert "Traceback" not in output
         return output
+
+
+@cache
+def _home_after(*command):
+    site = Installation(settings.HOME / uuid.uuid4().hex)
+    site.run(command)
+    return site.home
+
+
+def copy_after(home, *command):
+    """An installation on SQLite that has run that command. Migrating is slow, so it runs once."""
+    shutil.copytree(_home_after(*command), home, dirs_exist_ok=True)
+    return Installation(home)
+
+
+def migrated(home):
+    """The address of an empty SQLite database, for a server whose first start is not the point."""
+    copy_after(home, "migrate", "-v0")
+    return f"sqlite:///{home}/seneschal.sqlite3"
 
 
 @pytest.fixture

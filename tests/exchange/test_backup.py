@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from tests.exchange.bring import FROZEN
-from tests.installations import Installation, shell
+from tests.installations import Installation, copy_after, migrated, shell
 from tests.larp.processes import Server, own_postgres, running
 
 pytestmark = pytest.mark.slow
@@ -70,6 +70,7 @@ def test_a_backup_taken_during_writes_restores_whole(install, tmp_path):
     assert "not empty" in refused
 
 
+@pytest.mark.sqlite_only
 def test_sqlite_backs_itself_up_before_a_migration_and_the_backup_opens_later(tmp_path):
     old = Installation(tmp_path / "old")
     new = Installation(tmp_path / "new")
@@ -82,6 +83,7 @@ def test_sqlite_backs_itself_up_before_a_migration_and_the_backup_opens_later(tm
     assert "Restored" in new.run(("restore", file))
 
 
+@pytest.mark.sqlite_only
 def test_the_first_releases_backup_still_opens(tmp_path):
     new = Installation(tmp_path)
     chronicle = json.loads((FROZEN / "chronicle-1.json").read_bytes())["chronicle"]["id"]
@@ -118,14 +120,14 @@ def test_a_backup_overwrites_nothing_but_a_backup(db, tmp_path):
 
 @pytest.fixture
 def club(tmp_path):
-    site = Installation(tmp_path / "home")
-    site.run(("restore", FROZEN / "backup-1.zip"))
+    site = copy_after(tmp_path / "home", "restore", FROZEN / "backup-1.zip")
     site.chronicle = json.loads((FROZEN / "chronicle-1.json").read_bytes())["chronicle"]["id"]
     site.shelf = tmp_path / "shelf"
     site.shelf.mkdir()
     return site
 
 
+@pytest.mark.sqlite_only
 def test_a_full_disk_is_named_and_costs_no_earlier_file(club, tmp_path):
     backup = club.shelf / "backup.zip"
     export = club.shelf / "export.json"
@@ -144,16 +146,19 @@ def test_a_full_disk_is_named_and_costs_no_earlier_file(club, tmp_path):
 
 
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+@pytest.mark.sqlite_only
 def test_an_interrupted_backup_leaves_nothing_beside_its_target(club, ending, status):
     club.run(shell(SIGNAL_WHILE_PACKING % ending), ("backup", club.shelf / "x.zip"), status=status)
     assert list(club.shelf.iterdir()) == []
 
 
+@pytest.mark.sqlite_only
 def test_nothing_is_restored_under_a_running_server(tmp_path):
-    with running(Server(tmp_path, f"sqlite:///{tmp_path}/site")) as (server,):
+    with running(Server(tmp_path, migrated(tmp_path))) as (server,):
         assert "Stop it first" in server.refusal("restore", FROZEN / "backup-1.zip")
 
 
+@pytest.mark.sqlite_only
 def test_the_database_may_be_named_in_the_query(tmp_path):
     with own_postgres() as postgres:
         with psycopg.connect(postgres.url, autocommit=True) as server:
@@ -177,6 +182,7 @@ mv "$file.new" "$file"
 """
 
 
+@pytest.mark.sqlite_only
 def test_a_backup_by_a_newer_pg_dump_restores(tmp_path):
     with own_postgres() as postgres:
         with psycopg.connect(postgres.url, autocommit=True) as server:
@@ -200,6 +206,7 @@ os.link = os.chmod = refuse
 """
 
 
+@pytest.mark.sqlite_only
 def test_a_disk_with_no_links_or_permissions_takes_a_backup_and_a_restore(club, tmp_path):
     new = Installation(tmp_path / "new")
     file = club.shelf / "backup.zip"

@@ -10,6 +10,7 @@ from http.client import HTTPConnection
 
 import pytest
 
+from tests.installations import migrated
 from tests.larp.processes import Person, Server, running
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
@@ -26,7 +27,7 @@ UPLOAD = {"Content-Type": "multipart/form-data; boundary=x"}
 
 
 def alone(folder, *flags):
-    return running(Server(folder, f"sqlite:///{folder}/site", *flags))
+    return running(Server(folder, migrated(folder), *flags))
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 
 from larp import __version__
+from tests.installations import migrated
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 
@@ -102,6 +103,7 @@ def refusal(folder, *args, **variables):
 
 
 def test_a_second_server_does_not_share_the_firsts_port(tmp_path):
+    migrated(tmp_path)
     with serving(tmp_path, "serve") as (_web, base, printed):
         assert f"data folder is {tmp_path}" in printed
         for verb in ("serve", "demo"):
@@ -129,6 +131,7 @@ def test_help_and_version_are_seneschals(tmp_path):
 
 
 def test_idle_connections_do_not_keep_the_next_phone_out(tmp_path):
+    migrated(tmp_path)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with ExitStack() as stack:
         stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))

@@ -106,6 +106,7 @@ def test_a_server_is_killed_in_mid_load(tmp_path):
         survives(server, server.kill, server.start)
 
 
+@pytest.mark.sqlite_only
 def test_postgresql_is_restarted_under_a_server(tmp_path):
     with own_postgres() as postgres, running(Server(tmp_path, postgres.url)) as (server,):
         survives(server, postgres.crash, postgres.start)

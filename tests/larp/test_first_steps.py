@@ -50,6 +50,7 @@ def test_a_name_typed_with_a_combining_accent_is_accepted(db):
     assert User.objects.get().username == "Zo\N{LATIN SMALL LETTER E WITH DIAERESIS}"
 
 
+@pytest.mark.sqlite_only
 def test_a_database_that_cannot_hold_every_name_is_refused(tmp_path):
     with own_postgres() as cluster:
         with psycopg.connect(cluster.url, autocommit=True) as admin:

@@ -11,7 +11,7 @@ from aiosmtpd.smtp import AuthResult
 from tests.larp.processes import Server, free_port
 from tests.smtp import SITE, Inbox
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 LOGIN = "club@example.org"
 PASSWORD = "p@ss/w:rd+#?% 1"
 

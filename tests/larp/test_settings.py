@@ -7,9 +7,10 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from hosting import addresses
+from tests.installations import migrated
 from tests.larp.processes import Person, Server, running
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 
 
 def test_a_secret_key_may_start_with_a_dollar(tmp_path):
@@ -95,11 +96,12 @@ def test_time_zones_come_from_the_pinned_package_alone():
 
 
 def test_sqlites_log_is_moved_by_the_server_and_never_by_a_commit(tmp_path, settings):
-    site = Server(tmp_path, f"sqlite:///{tmp_path}/site")
-    log = Path(tmp_path, "site-wal")
+    site = Server(tmp_path, migrated(tmp_path))
+    database = tmp_path / "seneschal.sqlite3"
+    log = Path(f"{database}-wal")
     ask = "from django.db import connection as c; print(*c.cursor().execute(%r).fetchone())"
     assert site.run("shell", "-v0", "-c", ask % "PRAGMA wal_autocheckpoint") == "0"
-    with running(site), closing(sqlite3.connect(tmp_path / "site", isolation_level=None)) as other:
+    with running(site), closing(sqlite3.connect(database, isolation_level=None)) as other:
         ada = Person(site, token=site.run("token", "ada"))
         other.execute("PRAGMA wal_autocheckpoint=0")
         other.execute(f"CREATE TABLE ballast AS SELECT zeroblob({2 * settings.MAX_WAL_SIZE})")

@@ -10,6 +10,7 @@ from django.core.management import CommandError
 
 from hosting import network
 from larp.home_folder import secret_key
+from tests.installations import migrated
 from tests.larp.processes import Server, running
 
 
@@ -47,12 +48,14 @@ def test_an_interface_that_is_no_address_is_named(settings):
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_it_listens_on_localhost_by_name(tmp_path):
-    with running(Server(tmp_path, f"sqlite:///{tmp_path}/site", SENESCHAL_BIND="localhost")) as up:
+    with running(Server(tmp_path, migrated(tmp_path), SENESCHAL_BIND="localhost")) as up:
         assert f"Seneschal is at {up[0].url}/" in up[0].output.read_text()
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_the_qr_code_goes_through_a_pipe_with_a_code_page(tmp_path):
     site = Server(tmp_path, f"sqlite:///{tmp_path}/site", PYTHONIOENCODING="cp1252")
     code = (

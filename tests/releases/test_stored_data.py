@@ -62,13 +62,19 @@ def opened(release, site, *commands):
     return json.loads(export)
 
 
+@pytest.mark.sqlite_only
 def test_its_database_opens(release, tmp_path):
     with zipfile.ZipFile(release / "sqlite.zip") as backup:
         (tmp_path / "seneschal.sqlite3").write_bytes(backup.read("database"))
-    export = opened(release, Installation(tmp_path), ("migrate", "-v0"))
+    site = Installation(tmp_path)
+    export = opened(release, site, ("migrate", "-v0"))
     assert list(lost(read(release, "chronicle.json"), export)) == []
 
+    count = "from exchange.models import Import; print(Import.objects.count())"  # once `larp`'s
+    assert int(site.run(shell(count))) == read(release, "rows.json")["larp_import"]
 
+
+@pytest.mark.sqlite_only
 def test_the_story_under_its_details_moves_to_fields(release, tmp_path):
     database = tmp_path / "seneschal.sqlite3"
     with zipfile.ZipFile(release / "sqlite.zip") as backup:
@@ -82,6 +88,7 @@ def test_the_story_under_its_details_moves_to_fields(release, tmp_path):
         assert (x["traits"]["sect:anarch"], x["details"]) == (1, {"Born": "1921"})
 
 
+@pytest.mark.sqlite_only
 def test_limits_on_its_sheets_move_to_their_players_records(release, tmp_path):
     database = tmp_path / "seneschal.sqlite3"
     with zipfile.ZipFile(release / "sqlite.zip") as backup:
@@ -114,11 +121,3 @@ def test_its_exports_import(release, db):
     assert list(lost(old, Api(admin).get("exports/").json(), anonymous)) == []
     (isolde,) = bring(empty(), read(release, "character.json"))["characters"]
     assert (isolde["name"], sorted(isolde["powers"])) == ("Isolde", ["cats-grace", "compel"])
-
-
-def test_its_imports_belong_to_exchange(release, tmp_path):
-    with zipfile.ZipFile(release / "sqlite.zip") as backup:
-        (tmp_path / "seneschal.sqlite3").write_bytes(backup.read("database"))
-    count = "from django.apps import apps; print(apps.get_model('exchange.Import').objects.count())"
-    printed = Installation(tmp_path).run(("migrate", "-v0"), shell(count))
-    assert int(printed.split()[-1]) == read(release, "rows.json")["larp_import"]
