@@ -13,7 +13,7 @@ from tests.access.test_every_url import TABLES, send, verdict
 from tests.access.tour import Tour, undone
 from tests.smtp import SITE, Inbox, deliver, give_addresses, listening, turn_mail_on
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 NAMES = ("Isolde", "Mateo", *KEPT_FROM)
 TEMPLATES = settings.ASSETS / "templates" / "mail"
 

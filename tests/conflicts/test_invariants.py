@@ -28,7 +28,7 @@ from rulebook.play.challenges import THROWS
 from tests.conflicts.night import EVENING, Night
 from tests.conflicts.snapshots import check_cache, check_perception
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 NUMBER = st.integers(0, 11)
 FORMS = st.sampled_from(["shapechange", "form-of-mist", "tenebrous-avatar"])
 AIMED = st.sampled_from(["mesmerize", "mesmerize", "compel", "awe", "entrancement", "blood-rash"])

@@ -22,7 +22,7 @@ from rulebook.learning.prices import Purchase
 from tests.cast import Api, Cast, xp_of
 from tests.disciplines.downtime import buy, drink, learn, open_period
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 WHO = st.integers(0, 1)
 WHICH = st.integers(0, 30)
 DISCIPLINES = st.sampled_from(["animalism", "obfuscate", "dominate"])

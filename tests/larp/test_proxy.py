@@ -17,7 +17,7 @@ from characters.services import claims
 from chronicles.services.invites import WRONG_CODES_A_MINUTE
 from tests.larp.processes import Person, Server, free_port, running, suites_database
 
-pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only, pytest.mark.django_db(transaction=True)]
 
 NAME = "larp.example.org"
 PASSWORD = "a long passphrase"

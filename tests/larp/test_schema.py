@@ -89,7 +89,7 @@ def fuzz(tour, row, operation, ids):
     return faults
 
 
-@pytest.mark.parametrize("table", [x for x in TABLES if x != "site"])  # which has only pages
+@pytest.mark.parametrize("table", sorted(set(TABLES) - {"site", "manual"}))  # which are only pages
 def test_no_500_and_no_departure_from_the_schema(db, schema, table):
     tour = Tour(table)
     fuzzed = set()

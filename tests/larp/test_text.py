@@ -19,7 +19,7 @@ from tests.access.test_every_url import TABLES
 from tests.access.tour import Tour, is_page, undone
 from tests.cast import unguard_journal
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 # Columns that hold a slug, a code or the like. Any other text column gets a script.
 NOT_TYPED = re.compile(
     "password|handle|digest|keys?|fingerprint|code|slug|time_zone|format|folded_name|creature|clan|"
@@ -138,7 +138,7 @@ class Forms(HTMLParser):
             fields[name] = attrs.get("value") or ""
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", sorted(set(TABLES) - {"manual"}))  # which has no form
 def test_a_script_typed_into_every_form_comes_back_as_text(db, table, settings):
     settings.SENDS_MAIL = True
     tour = Tour(table)

@@ -90,6 +90,7 @@ def test_any_legal_part_of_a_sheet_is_completed_with_no_refusal(rules):
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 @BOTH
 def test_many_more_parts_of_sheets_are_completed(rules):
     check_partial_sheets(rules, range(12, 70))

@@ -155,12 +155,14 @@ def test_a_short_night_is_the_same_whichever_phone_comes_back_first(night, clock
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(("ruleset", "seed"), [("lotn", 13), ("lotn", 25), ("requiem", 3)])
 def test_a_random_night_is_the_same_whichever_phone_comes_back_first(db, clock, ruleset, seed):
     play_both_ways(Night(ruleset), clock, seed, length=60)
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("ruleset", ["lotn", "requiem"])
 def test_late_wounds_and_steps_fit_in_among_those_made_with_signal(db, clock, ruleset):
     night = Night(ruleset)
