@@ -45,7 +45,7 @@ def test_a_hit_wounds_and_draws_attention_and_undo_takes_both_back(night):
     assert figures == [6, 3, True, True, 2]
     assert (
         night.last_deed().text
-        == "Isolde → Mateo, Attack with Brawl: Critical hit, 2 normal (throw won)"
+        == "Isolde → Mateo, Attack with Brawl: Critical hit, 2 normal damage (throw won)"
         " · Mateo: Normal damage +2"
     )
     assert night.level(night.mateo, "health") == 2

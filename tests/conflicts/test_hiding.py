@@ -226,7 +226,9 @@ def test_a_target_who_hides_while_the_aim_page_is_open_is_like_one_who_left(nigh
 
     hiding = night.use(night.wren, "unseen-passage").effects.get()
     hidden = answers()
-    assert all("Not there any more" in page and "Wren" not in page for page in hidden)
+    assert not any("Wren" in page for page in hidden)
+    assert "is no longer there" in hidden[0]
+    assert all("Not there any more" in page for page in hidden[1:])
     assert "On whom?" in hidden[0]
     effects.end_effect(night.watcher, hiding)
     scenes.leave_scene(night.watcher, night.scene, night.wren)
