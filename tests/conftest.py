@@ -1,5 +1,6 @@
 import gc
 import os
+from importlib import import_module
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -36,6 +37,12 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[x for x in items if is_left_out(x)])
     items[:] = [x for x in items if not is_left_out(x)]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _views_imported():
+    """Or a view that is first imported during a test would keep whatever that test has patched."""
+    import_module("larp.urls")
 
 
 @pytest.fixture
