@@ -88,7 +88,7 @@ class Table:
             found.append((number, row))
             limits.check_cells(len(found) * width)
             if len(found) > 2 * most:  # some may be totals or titles, but not so many
-                limits.at_most(len(found), most, _("entries") if amounts else _("characters"))
+                limits.at_most(len(found), most, limits.ENTRIES if amounts else limits.CHARACTERS)
         return found
 
     def _leaves_out_hidden(self, reading: Reading, number: int) -> bool:
