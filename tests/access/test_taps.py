@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.conf import settings
 from django.urls import resolve
+from playwright.sync_api import Error
 
 from tests.access.slow_site import slow_site
 from tests.access.test_every_url import TABLES
@@ -37,6 +38,7 @@ WATCH = """addEventListener("click", ({ target, isTrusted }) => {
     const control = isTrusted && target.closest("a, button, summary, label, input");
     if (control) console.info("tapped " + control.outerHTML.slice(0, 120));
 }, true)"""
+IS_SENDING = "typeof taps !== 'undefined' && taps.areWaiting()"
 
 
 class Phone:
@@ -69,9 +71,21 @@ class Phone:
     def settle(self):
         for _ in range(500):
             self.page.wait_for_timeout(40)
-            if not self.waiting:
+            # Asked twice, since the last tap leaves the queue just as the next page is called for.
+            if self.is_idle() and self.is_idle():
                 return self.page.wait_for_load_state()
         raise AssertionError(f"No answer to {self.waiting}")
+
+    def is_idle(self):
+        """Between a tap's answer and the next page, the outbox is written and nothing is sent."""
+        if self.waiting:
+            return False
+        try:
+            return not self.page.evaluate(IS_SENDING) and not self.waiting
+        except Error as error:
+            if "because of a navigation" not in error.message:
+                raise
+            return False
 
     @contextmanager
     def at(self, path, who, fill_in=True):
