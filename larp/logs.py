@@ -12,7 +12,8 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from web.common import ACCOUNT_ID, is_for_safety
+from web.common import ACCOUNT_ID
+from web.common.safety import is_for_safety
 
 Handler = Callable[[HttpRequest], HttpResponse]  # logging is set up before the apps can be imported
 logger = logging.getLogger("seneschal.requests")

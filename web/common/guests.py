@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.models import Member
-from web.common import is_for_safety
+from web.common.safety import is_for_safety
 
 VISIT_OVER = _("Your visit is over. To play here again, or to join the club, ask a storyteller.")
 OPEN = {"home", "more", "manual", "chapter"}  # Home leads to her sheet, and More to her account

@@ -11,6 +11,7 @@ from chronicles.queries.safety import concerns_of
 from chronicles.services import concerns
 from web.common.api import ChronicleViewSet, extra_route, lists, retrieves, route
 from web.common.once import recorded_as
+from web.common.safety import for_safety
 from web.common.serializers import Serializer
 
 
@@ -50,6 +51,7 @@ def _confidential(reply: Serializer, status: int = 200) -> Response:
     return recorded_as(Response(reply.data, status), {"id": reply.data["id"]})
 
 
+@for_safety
 class Concerns(ChronicleViewSet):
     """Confidential reports. A POST that is repeated with its key is answered with the id alone."""
 

@@ -13,6 +13,7 @@ from chronicles.queries.members import fellows_of, staff_by_role
 from chronicles.queries.settings import introduction_of
 from chronicles.services.safety import accept_conduct, reopen_record, write_record
 from web.common.api import ChronicleViewSet, extra_route, route
+from web.common.safety import for_safety
 from web.common.serializers import Batched, Serializer, Shown, Summary
 from web.safety.api.concerns import WhichMember
 
@@ -81,6 +82,7 @@ def _with_readers(record: models.SafetyRecord) -> dict[str, Any]:
     return vars(record) | {"shared_with": readers}
 
 
+@for_safety
 class Safety(ChronicleViewSet):
     """Conduct, limits and who has the safety duty."""
 

@@ -9,9 +9,11 @@ from chronicles.models import Concern, Member
 from chronicles.queries.safety import concerns_of, not_yet_readers, possible_readers
 from chronicles.services import concerns
 from web.common.pages import button, done, page, posted, show
+from web.common.safety import for_safety
 from web.safety.forms.safety import ConcernForm, MessageForm
 
 
+@for_safety
 @page()
 def write(request: HttpRequest, member: Member) -> HttpResponse:
     holders = list(possible_readers(member))
@@ -24,6 +26,7 @@ def write(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "safety/new_concern.html", form=form, holders=holders)
 
 
+@for_safety
 @page()
 def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     concern = get_object_or_404(concerns_of(member), pk=id)
@@ -46,24 +49,28 @@ def detail(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     )
 
 
+@for_safety
 @button()
 def let_in(request: HttpRequest, member: Member, id: UUID, holder: UUID) -> HttpResponse:
     concerns.let_in(member, Concern(pk=id), holder)
     return done(request, _("They can read it now."), to(member, "concern", id))
 
 
+@for_safety
 @button()
 def leave_out(request: HttpRequest, member: Member, id: UUID, holder: UUID) -> HttpResponse:
     concerns.leave_out(member, Concern(pk=id), holder)
     return done(request, _("They can no longer read it."), to(member, "concern", id))
 
 
+@for_safety
 @button()
 def reopen(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     concerns.reopen(member, Concern(pk=id))
     return done(request, _("Reopened."), to(member, "concern", id))
 
 
+@for_safety
 @button()
 def delete(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     concerns.delete_concern(member, Concern(pk=id))

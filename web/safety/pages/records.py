@@ -14,11 +14,13 @@ from chronicles.queries.settings import introduction_of
 from chronicles.services.safety import accept_conduct, reopen_record, write_record
 from web.common.pages import button, done, page, posted, show
 from web.common.paging import paged
+from web.common.safety import for_safety
 from web.safety.forms.safety import RecordForm
 
 CHANGES_SHOWN = 10
 
 
+@for_safety
 @page()
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     unread = Concern.objects.unread_by(member).filter(pk=OuterRef("pk"))
@@ -37,12 +39,14 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     )
 
 
+@for_safety
 @button()
 def accept(request: HttpRequest, member: Member) -> HttpResponse:
     accept_conduct(member, request.POST.get("shown"))
     return done(request, _("Accepted. Thank you."), to(member, "safety"))
 
 
+@for_safety
 @page(edits=True)
 def own(request: HttpRequest, member: Member) -> HttpResponse:
     form = RecordForm(posted(request), safety.record_of(member))
@@ -53,6 +57,7 @@ def own(request: HttpRequest, member: Member) -> HttpResponse:
     return show(request, "safety/record.html", form=form, holders=safety.safety_holders(member))
 
 
+@for_safety
 @page()
 def club(request: HttpRequest, member: Member) -> HttpResponse:
     if not safety.may_see_club(member):
@@ -70,6 +75,7 @@ def club(request: HttpRequest, member: Member) -> HttpResponse:
     )
 
 
+@for_safety
 @button()
 def reopen(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     reopen_record(member, Member(pk=id))
