@@ -25,7 +25,6 @@ class Lists(Mapping[str, Trait]):
     def __init__(self, entries: Iterable[Trait]) -> None:
         self._entries = {entry.key: entry for entry in entries}
         self.match = lru_cache(maxsize=2048)(self._match)  # every check asks it of every trait
-        self.key_of = lru_cache(maxsize=2048)(self._key_of)
         self._spelled: dict[str, Trait] = {}
         self._spheres = self.of_kind("sphere")
         self._named = defaultdict[str, list[str]](list)
@@ -70,7 +69,7 @@ class Lists(Mapping[str, Trait]):
     def entry(self, trait: str) -> Trait | None:
         return found.entry if (found := self.match(trait)) else None
 
-    def _key_of(self, trait: str) -> str:
+    def key_of(self, trait: str) -> str:
         """Its entry's key, or else the trait itself."""
         return found.entry.key if (found := self.match(trait)) else trait
 

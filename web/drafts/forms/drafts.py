@@ -149,13 +149,11 @@ class DotsForm(SheetForm):
     def sent(self) -> QueryDict:
         return cast(QueryDict, self.data)
 
-    def opened(self) -> SafeString:
-        """With a name for this tab, and what it shows to begin with."""
+    def this_tab(self) -> SafeString:
+        """For a page that saves as she types: a name for its tab, and what it shows at first."""
         drawn = encoded(self, self.sent) if self.is_bound else self.stored()
         hidden = forms.HiddenInput()
-        return (
-            super().opened() + hidden.render("tab", Tabs.new_name()) + hidden.render("drawn", drawn)
-        )
+        return hidden.render("tab", Tabs.new_name()) + hidden.render("drawn", drawn)
 
     def to_keep(self) -> str:
         """Empty when nothing has been changed."""

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from characters.queries import story
@@ -12,7 +11,7 @@ from web.common.forms import Form
 from web.drafts.forms.cards import show_as_cards
 from web.drafts.forms.drafts import DotsForm
 from web.sheets.forms.editing import NEW_DETAIL
-from web.sheets.forms.sheet import SheetForm, listing_choices
+from web.sheets.forms.sheet import listing_choices
 
 
 class TakeForm(Form):
@@ -42,10 +41,6 @@ class ReadyMadeForm(DotsForm):
         for name in ("creature", *NEW_DETAIL, *set(FIELDS) - story.STORY_NAMES.keys()):
             self.fields.pop(name, None)
         self.fields["clan"].disabled = True
-
-    def opened(self) -> SafeString:
-        """With no name for the tab, since nothing is saved as she types."""
-        return SheetForm.opened(self)
 
     def merge(self) -> dict[str, list[str]]:
         if self.is_bound:
