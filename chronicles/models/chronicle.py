@@ -45,8 +45,6 @@ class Chronicle(Watched):
     # Changes with every catalogue entry, so that no server needs telling to drop its cache.
     catalogue_stamp = models.UUIDField(null=True, editable=False)
     last_change = models.BigIntegerField(default=0, editable=False)  # a `Change`'s id
-    # When the last open call for a storyteller lapses. It spares panels a query while none is.
-    calls_until = models.DateTimeField(null=True, editable=False)
 
     objects = WatchedQuerySet.as_manager()
 

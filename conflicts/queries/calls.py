@@ -1,5 +1,4 @@
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.utils import timezone
 
 from chronicles.models import Member, Permission
 from conflicts.models import Call, Scene
@@ -17,8 +16,7 @@ def calls_of(member: Member) -> QuerySet[Call]:
 
 
 def with_calls(member: Member, panel: PanelData) -> PanelData:
-    calls_until = member.chronicle.calls_until
-    calls = list(calls_of(member)) if calls_until and calls_until > timezone.now() else []
+    calls = list(calls_of(member))
     until = min(filter(None, (panel.until, *(x.lapses_at for x in calls))), default=None)
     key = ANY_CALL if member.may(Permission.ANSWER_CALLS) else member.pk
     named = [pk for x in calls for pk in (x.by_id, x.taken_by_id, x.scene_id) if pk]

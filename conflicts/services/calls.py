@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -9,24 +8,17 @@ from characters.models import News
 from characters.services import inbox
 from chronicles.core.errors import Conflict
 from chronicles.core.services import reload_visible, service
-from chronicles.models import Chronicle, Member, Permission, Role
+from chronicles.models import Member, Permission, Role
 from conflicts.models import Call, Scene
 
 LASTS_AT_LEAST = timedelta(hours=1)  # though dawn comes sooner
 WALK = timedelta(minutes=20)  # for so long both screens say who is coming
 
 
-def _note_last_lapse(member: Member) -> None:
-    last = Call.objects.open_in(member).aggregate(at=Max("lapses_at"))["at"]
-    chronicles = Chronicle._base_manager  # it records no Change, which would redraw every panel
-    chronicles.filter(pk=member.chronicle_id).update(calls_until=last)
-
-
 def lapse_calls(member: Member) -> None:
     """At the end of the night, under its lock."""
     Call.objects.filter(chronicle=member.chronicle).delete()
     News.objects.filter(kind=News.Kind.CALL, member__chronicle=member.chronicle).delete()
-    _note_last_lapse(member)
 
 
 def _wait(member: Member, call: Call) -> Call:
@@ -34,7 +26,6 @@ def _wait(member: Member, call: Call) -> Call:
     call.taken_by = None
     call.lapses_at = max(member.chronicle.dawn.dawn_after(now), now + LASTS_AT_LEAST)
     call.save()
-    _note_last_lapse(member)
     if not News.objects.filter(about=call.pk).unread().exists():
         inbox.withdraw(call.pk, News.Kind.CALL)
         helpers = member.chronicle.members.who_may(Permission.ANSWER_CALLS).exclude(pk=call.by_id)
@@ -69,7 +60,6 @@ def take_call(member: Member, call: Call) -> Call:
     call.lapses_at = timezone.now() + WALK
     inbox.settle(call.pk, News.Kind.CALL)
     call.save()
-    _note_last_lapse(member)
     return call
 
 
@@ -93,4 +83,3 @@ def close_call(member: Member, call: Call) -> None:
         raise PermissionDenied(_("Only its caller, or whoever has taken it, closes a call."))
     inbox.withdraw(call.pk, News.Kind.CALL)
     call.delete()
-    _note_last_lapse(member)

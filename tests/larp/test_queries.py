@@ -19,7 +19,7 @@ PAGES = [
     ("player", "learn", True, 9),
     ("player", "spend", True, 9),
     ("player", "character-downtime", True, 18),
-    ("player", "home", False, 21),
+    ("player", "home", False, 22),
     ("player", "roster", False, 7),
     ("player", "court", False, 7),
     ("player", "boons", False, 10),

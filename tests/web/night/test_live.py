@@ -289,7 +289,7 @@ def test_queries_do_not_grow_with_the_scene(night):
     few = list(counts())
     fill(12)
     assert list(counts()) == few
-    assert all(count <= most for count, most in zip(few, (23, 13, 7, 11, 14), strict=True)), few
+    assert all(count <= most for count, most in zip(few, (24, 14, 7, 12, 15), strict=True)), few
 
 
 def test_a_verdict_stays_on_the_phone_for_ten_minutes(night, screens, clock):
