@@ -1,5 +1,7 @@
 """Checking in somebody from another club. No rule of creation applies, and no XP comes in."""
 
+from collections.abc import Sequence
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -44,7 +46,12 @@ def guesses(reading: Reading) -> list[str]:
 
 
 def read_pools(
-    member: Member, name: str, potency: int = 1, disciplines: str = "", **pools: int
+    member: Member,
+    name: str,
+    potency: int = 1,
+    disciplines: str = "",
+    powers: Sequence[str] = (),
+    **pools: int,
 ) -> Reading:
     """`pools` are by category. `disciplines` is such as “Auspex 2, Heightened Senses”."""
     builder = SheetBuilder(reading := _reading(member), name, _("Name"))
@@ -52,6 +59,8 @@ def read_pools(
         for trait, dots in ratings_for_pool(member.rules, category, pool).items():
             builder.rate(trait, dots)
     builder.rate("potency", potency)
+    for slug in powers:
+        builder.power(slug)
     for item, given in map(rated, (x for part in items(disciplines) for x in listed_items(part))):
         if given is None and not reading.words.slug("discipline", item):
             builder.power(item)

@@ -61,7 +61,7 @@ def rows(world):
         get("api:characters-list", MEMBERS, has="Celerity 1"),
         get("join", ANYBODY, invite.code),
         get("roster", MEMBERS),
-        get("roster", MEMBERS, discipline="celerity", dots=1),
+        get("roster", MEMBERS, has="Celerity", has_dots=1),
         get("character-options", MEMBERS),
         get("new-character", STAFF),
         get("sheet", MEMBERS, hero),

@@ -176,7 +176,7 @@ def test_a_visitor_with_a_name_and_a_few_pools(cast):
     game = game_in(cast, 0)
     client = signed_in(cast.storyteller)
     typed = {"name": "Ash", "physical": 7, "social": 2, "mental": 10, "potency": 2}
-    typed |= {"discipline:auspex": 2, "disciplines": "Heightened Senses, Vicissitude 1"}
+    typed |= {"discipline:auspex": 2, "powers": "heightened-senses", "disciplines": "Vicissitude 1"}
     page = client.post(cast.url("visitor", game.pk), typed, follow=True).text
     sheet = game.attendance.get().character.sheet
     pairs = (("strength", "brawl"), ("charisma", "persuasion"), ("wits", "occult"))
@@ -190,6 +190,23 @@ def test_a_visitor_with_a_name_and_a_few_pools(cast):
     two = {"upload": "", "file": upload(VETERAN + b"\nAnn,Brujah,1,1,1,0,0")}
     assert "one character" in client.post(cast.url("visitor", game.pk), two).text
     assert Character.objects.count() == 1
+
+
+def test_every_power_that_can_be_ticked_reaches_a_visitors_sheet(cast, requiem):
+    for club in (cast, requiem):
+        game = game_in(club, 0)
+        typed = {"name": "Ash", "physical": 5, "social": 5, "mental": 5, "potency": 1}
+        typed["powers"] = powers = list(club.storyteller.rules.powers)
+        signed_in(club.storyteller).post(club.url("visitor", game.pk), typed)
+        sheet = game.attendance.get().character.sheet
+        assert [x for x in powers if not sheet.rating(f"power:{x}")] == []
+
+
+def test_tonight_says_when_the_night_has_ended(cast):
+    client = signed_in(cast.storyteller)
+    assert "Dawn at" in client.get(cast.url("tonight")).text
+    end_night(cast.storyteller)
+    assert "Dawn at" not in client.get(cast.url("tonight")).text
 
 
 def test_an_invite_shows_the_chronicles_page(cast):

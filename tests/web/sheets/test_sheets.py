@@ -207,6 +207,8 @@ def test_the_roster_answers_who_has_what_and_who_can_teach(cast):
     assert names("can_teach=oblivion") == ["Keeper"]
     page = signed_in(cast.storyteller).get(cast.url("roster"), {"can_teach": "oblivion"})
     assert [row["name"] for row in page.context["rows"]] == ["Keeper"]
+    page = signed_in(cast.storyteller).get(cast.url("roster"), {"has": "Auspex", "has_dots": 3})
+    assert [row["name"] for row in page.context["rows"]] == ["Seer"]
 
 
 @pytest.mark.parametrize(

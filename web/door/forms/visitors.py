@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from rulebook.rulesets.rules import Rules
 from web.common.dots import dots_field
 from web.common.forms import Form
+from web.common.picker import Ticks
 
 
 def _namesake_field() -> forms.BooleanField:
@@ -30,12 +31,15 @@ class VisitorForm(Form):
     social = forms.IntegerField(label=_("Social pool"), min_value=1, max_value=10, initial=5)
     mental = forms.IntegerField(label=_("Mental pool"), min_value=1, max_value=10, initial=5)
     potency = forms.IntegerField(label=_("Blood Potency"), min_value=0, max_value=10, initial=1)
+    powers = forms.MultipleChoiceField(label=_("Powers"), required=False, widget=Ticks)
     disciplines = forms.CharField(
-        label=_("Powers, and any Discipline that is not above"), max_length=1000, required=False
+        label=_("Any Discipline or power that is not listed"), max_length=1000, required=False
     )
 
     def __init__(self, data: Any, rules: Rules) -> None:
         super().__init__(data)
+        powers = sorted(rules.powers.values(), key=lambda x: x.name)
+        self.set_choices(powers=[(x.slug, x.name) for x in powers])
         self.offered = {f"discipline:{x.slug}": x.name for x in rules.disciplines.values()}
         for key, name in self.offered.items():
             self.fields[key] = dots_field(name)

@@ -7,12 +7,12 @@ from characters.queries.layout import lineage
 from chronicles.models import Member
 from web.common.pages import page, show
 from web.common.paging import paged
-from web.sheets.forms.roster import GroupedRosterForm
+from web.sheets.forms.roster import RosterForm
 
 
 @page()
 def roster(request: HttpRequest, member: Member) -> HttpResponse:
-    form = GroupedRosterForm(request.GET, member)
+    form = RosterForm(request.GET, member)
     found = paged(request, form.characters())
     readable = [character for character in found if character.is_open_to(member)]
     balances = ledger.balances(readable)

@@ -5,14 +5,14 @@ from uuid import UUID
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from characters.queries.roster import askable
 from chronicles.models import Member
 from story.models import Group, Notice
 from story.queries.notices import Audience, traits_in_words
-from web.common.forms import Form, ManyChips, TextField
+from web.common.forms import ManyChips, TextField
 from web.common.merging import MergingForm
 from web.common.picker import CharactersField
 from web.court.forms.court import GameField
+from web.sheets.forms.who_has import WhoHasForm
 from web.story.forms.ticks import ticks_field
 
 RULES = {
@@ -25,24 +25,12 @@ RULES = {
 }
 
 
-class AudienceForm(Form):
+class AudienceForm(WhoHasForm):
     rule = forms.MultipleChoiceField(
         label=_("To"),
         choices=list(RULES.items()),
         widget=ManyChips,
         error_messages={"required": _("Choose whom it goes to.")},
-    )
-    has = forms.CharField(
-        label=_("Who has"),
-        max_length=200,
-        required=False,
-        widget=forms.TextInput({"list": "trait-names", "autocomplete": "off"}),
-        help_text=_("A clan, Discipline, Skill, merit or Background."),
-    )
-    has_dots = forms.ChoiceField(
-        label=_("At least"),
-        choices=[("", "—"), *((n, "●" * n) for n in range(1, 6))],
-        required=False,
     )
 
     def __init__(self, data: Any, member: Member, **options: Any) -> None:
@@ -55,14 +43,8 @@ class AudienceForm(Form):
         self.fields["game"] = GameField(member)
         self.fields["coming"] = GameField(member, _("Who has said yes to"))
 
-    def trait_names(self) -> list[str]:
-        return askable(self.rules)
-
     def clean(self) -> None:
         super().clean()
-        data = self.cleaned_data
-        if data.get("has") and data.get("has_dots"):
-            data["has"] = f"{data['has'].rstrip(' 0123456789')} {data['has_dots']}"
         for rule in self.cleaned_data.get("rule", ()):
             if not self.cleaned_data.get(rule, True):
                 message = _("Say whom you mean by “%(rule)s”, or untick it.")
