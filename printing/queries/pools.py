@@ -9,7 +9,7 @@ from chronicles.models import Member
 from conflicts.models import Effect
 from conflicts.queries.board import Person
 from conflicts.queries.options import powers_of
-from conflicts.queries.pack.figures import pools_of
+from conflicts.queries.pack.figures import figures_of
 from conflicts.queries.pack.pools import Action, Pools, opposition_of
 from conflicts.queries.pack.sides import Sides
 from conflicts.queries.wording import with_details
@@ -69,7 +69,9 @@ def pools_in_words(
         opposition_of(rules, x): _resisted_with(x) for x in rules.powers.values() if not x.attack
     }
     found = {}
-    for person, pools, _kind in pools_of(member, characters).values():
+    for figures in figures_of(member, characters).values():
+        person = figures.person
+        pools = figures.pools
         powers = [x for x in pools.actions if "power" in x.facts]
         attacks = [x for x in pools.actions if "attack" in x.facts]
         frenzy = [x for x in pools.actions if "frenzy" in x.facts]

@@ -120,7 +120,7 @@ class InForce:
     def of(self, *figures: str) -> list[Applied]:
         found = []
         for source in self.sources:
-            if any(x.changes in figures for x in source.modifiers):
+            if source.modifiers and not source.figures.isdisjoint(figures):
                 for x in counting(source.modifiers, self.facts, self.ticks):
                     if x.changes in figures:
                         amount = x.by + self.scaled(source, x.dots, x.times)

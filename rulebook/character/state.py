@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 from rulebook.character.sheet import Sheet, kind_of, slug_of
 from rulebook.rulesets.catalogue import Listing, Power
@@ -18,6 +19,11 @@ class Source:
     rating: int = 1  # of a merit or a Discipline
     effect: Hashable = None  # the id of the effect that it is
     secret: bool = False  # from her
+
+    @cached_property
+    def figures(self) -> frozenset[str]:
+        """Those that it may change."""
+        return frozenset(x.changes for x in self.modifiers)
 
 
 @dataclass(frozen=True)
@@ -72,11 +78,19 @@ def _of_trait(entry: Listing, trait: str, dots: int) -> Source:
     return replace(source, modifiers=[*named, *others]) if named else source
 
 
-def of_sheet(rules: Rules, sheet: Sheet) -> list[Source]:
+def of_sheet(rules: Rules, sheet: Sheet) -> Sequence[Source]:
+    clan = sheet.clan if sheet.creature == "vampire" else ""
+    return _of_clan_and_traits(rules, clan, tuple(sheet.traits.items()))
+
+
+@lru_cache(64)  # every figure of a character's asks again
+def _of_clan_and_traits(
+    rules: Rules, clan_slug: str, traits: tuple[tuple[str, int], ...]
+) -> Sequence[Source]:
     found = {}
-    if (clan := rules.clans.get(sheet.clan)) and sheet.creature == "vampire":
+    if clan := rules.clans.get(clan_slug):
         found["clan"] = replace(source_of(clan), name=clan.bane or clan.name)
-    for trait, dots in sheet.traits.items():
+    for trait, dots in traits:
         for entry in _entries_for(rules, trait, dots):
             if not (entry and (entry.modifiers or entry.outcomes)):
                 continue
@@ -84,7 +98,7 @@ def of_sheet(rules: Rules, sheet: Sheet) -> list[Source]:
                 found[trait] = _of_trait(entry, trait, dots)
             elif source := _of_known_power(entry):
                 found[f"power:{entry.slug}"] = source
-    return [found[key] for key in sorted(found)]  # a database may store the traits in any order
+    return tuple(found[key] for key in sorted(found))  # a database may store traits in any order
 
 
 def _counts_while_ready(modifier: Modifier) -> bool:

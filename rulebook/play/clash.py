@@ -1,6 +1,7 @@
 """The Clash of Wills: pools, Willpower, and rolling until one contestant leads."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from random import Random
 from typing import Annotated, Literal, Self
 
@@ -37,9 +38,9 @@ class Basis(Value):
 
 def find_trait(rules: Rules, sheet: Sheet, slug: str) -> str | None:
     """An Attribute, Skill or Discipline, or anything else that this sheet rates."""
-    listed = (f"{kind}:{slug}" for kind in ("attribute", "skill", "discipline"))
+    listed = (f"attribute:{slug}", f"skill:{slug}", f"discipline:{slug}")
     rated = (trait for trait in sheet.traits if trait.rpartition(":")[2] == slug)
-    return next((trait for trait in (*listed, *rated) if is_trait(rules, trait)), None)
+    return next((trait for trait in chain(listed, rated) if is_trait(rules, trait)), None)
 
 
 def rated(rules: Rules, sheet: Sheet, trait: str) -> Part:

@@ -112,11 +112,11 @@ class Ruleset(Value):
     vitae_held: tuple[int, ...] = ()
     vitae_per_turn: tuple[int, ...] = ()
 
-    @property
+    @cached_property
     def attribute_slugs(self) -> list[str]:
         return [slug for group in self.attributes.values() for slug in group]
 
-    @property
+    @cached_property
     def skill_slugs(self) -> list[str]:
         return [slug for group in self.skills.values() for slug in group]
 
@@ -128,7 +128,7 @@ class Ruleset(Value):
         return list(dict.fromkeys(kinds))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # so it hashes by identity, and can be part of a cache's key
 class Rules:
     ruleset: Ruleset
     creatures: Mapping[str, Creature]

@@ -28,7 +28,11 @@ from story.queries.events import LAST_NIGHT_ENDS, tonight
 FORMAT = "format-2"  # raised when a page can no longer read the packs that came before it
 KEPT = timedelta(days=3)
 MAX_WITH_POOLS = 500  # characters
-UNREAD = ("public_notes", "notes", "storyteller_notes")
+READ_AT_THE_DOOR = (
+    *("name", "folded_name", "status", "visitor"),
+    *(f"player__{x}" for x in ("left_at", "known_as", "preferred_name", "pronouns")),
+    "player__user__username",
+)
 
 
 def reach(member: Member) -> list[str]:
@@ -84,15 +88,13 @@ def _in_scenes(member: Member) -> list[UUID]:
     return list(found.distinct().values_list("pk", flat=True))
 
 
-def _with_pools(member: Member, likely: Set[UUID]) -> list[Character]:
+def _with_pools(member: Member, likely: Set[UUID]) -> set[UUID]:
     """In a very large chronicle, the `likely` ones and the storytellers' own come first."""
     if not member.runs_scenes:
-        return []
-    found = Character.objects.open_to(member).active()
-    rows = found.values_list("pk", "player")
+        return set()
+    rows = Character.objects.open_to(member).active().values_list("pk", "player")
     first = sorted(rows, key=lambda row: (row[0] not in likely, row[1] is not None))
-    chosen = found.filter(pk__in=[pk for pk, _player in first[:MAX_WITH_POOLS]])
-    return list(chosen.defer(*UNREAD))
+    return {pk for pk, _player in first[:MAX_WITH_POOLS]}
 
 
 def _at_the_door(member: Member, character: Character) -> Data:
@@ -106,17 +108,15 @@ def _at_the_door(member: Member, character: Character) -> Data:
     }
 
 
-def _characters(
-    member: Member, with_pools: list[Character], entries: dict[UUID, Data]
-) -> list[Data]:
+def _characters(member: Member, entries: dict[Character, Data]) -> list[Data]:
     arriving = Character.objects.at_the_door_for(member).filter(Q(status=Status.ACTIVE) | RETURNING)
-    arriving = arriving.select_related("player__user").defer(*UNREAD, "traits")
+    arriving = arriving.select_related("player__user").only(*READ_AT_THE_DOOR)
     door = {x: {"door": _at_the_door(member, x)} for x in arriving}
     return [
         {"id": x.pk, "name": x.name, "is_active": x.is_active}
         | door.get(x, {})
-        | entries.get(x.pk, {})
-        for x in sorted({*with_pools, *door}, key=lambda x: (x.folded_name, x.pk))
+        | entries.get(x, {})
+        for x in sorted({*entries, *door}, key=lambda x: (x.folded_name, x.pk))
     ]
 
 
@@ -150,7 +150,7 @@ def pack(member: Member) -> Data:
         "reach": reach(member),
         "is_storyteller": member.is_storyteller,
         "games": games,
-        "characters": _characters(member, with_pools, entries),
+        "characters": _characters(member, entries),
         "in_scenes": in_scenes,
         "received": counted,
         "choices": _choices(member),

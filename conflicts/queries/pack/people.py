@@ -1,16 +1,17 @@
 """How the characters in a pack stand, as plain data: trackers, Conditions, effects and pools."""
 
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Set
+from functools import partial
 from uuid import UUID
 
 from characters.models import Character
 from chronicles.models import Member
 from conflicts.models import Effect
-from conflicts.queries import perception, sight
+from conflicts.queries import loading, perception, sight
 from conflicts.queries.board import Person
-from conflicts.queries.pack.figures import pools_in, powers_known, snapshot_of_all
-from conflicts.queries.pack.tables import Damage, Data, Numbered
+from conflicts.queries.pack.figures import Figures, cached, figures_in, powers_known
+from conflicts.queries.pack.tables import Data, Numbered, as_data
 from conflicts.queries.wording import while_it_lasts
 from rulebook.core.names import name_of
 from rulebook.play import bodies, durations, focus, rolls, using, workings
@@ -94,34 +95,42 @@ def _power(rules: Rules, power: Power, all_natures: Set[str]) -> Data:
     }
 
 
-def standing(member: Member, characters: Sequence[Character]) -> tuple[dict[UUID, Data], Data]:
+def _worked_out(member: Member, figures: Figures) -> tuple[Data, Data]:
+    """All that goes by her sheet and her state alone, and her pools."""
+    person = figures.person
+    facts = trackers_of(member, person) | {
+        "lineage": person.lineage,
+        "initiative": person.initiative,
+        "blood": person.blood,
+    }
+    return facts, as_data(figures.pools)
+
+
+def standing(member: Member, ids: Set[UUID]) -> tuple[dict[Character, Data], Data]:
     """For one who runs their scenes. Gives each one's entry, and the tables that those name."""
     rules = member.rules
-    snapshot = snapshot_of_all(member, characters)
+    snapshot = loading.load(member.chronicle_id, [], ids)
+    characters = [x for x in snapshot.characters.values() if x.pk in ids]
+    powers = powers_known(rules, characters)
     effects = defaultdict(list)
     for effect in perception.effects(snapshot, member):
         for pk in {effect.user_id, effect.target_id}:
             effects[pk].append(effect)
     numbered = Numbered()
     entries = {}
-    damage = Damage()
     kinds = {}
-    for pk, figures in pools_in(snapshot, member, characters).items():
-        person, pools, kind = figures
-        kinds[kind] = facts_about(rules, person.character.sheet, person.state)
-        entries[pk] = trackers_of(member, person) | {
-            "lineage": person.lineage,
-            "kind": kind,
-            "initiative": person.initiative,
+    for pk, figures in figures_in(snapshot, member, characters, powers.values()).items():
+        person = figures.person
+        kinds[figures.kind] = facts_about(rules, figures.party.sheet, person.state)
+        key = f"entry:{member.is_storyteller}:{figures.key}"
+        facts, pools = cached(key, partial(_worked_out, member, figures))
+        entries[person.character] = facts | {
+            "kind": figures.kind,
             "badges": [str(name) for tone, name in person.badges if tone != "warn"],
             "conditions": {x.slug: str(x) for x in person.conditions if x.slug != bodies.DEAD},
             "effects": [_effect(member, x, person.character) for x in effects[pk]],
-            "blood": {name: str(x) for name, x in person.blood.items()},
-            "body": damage.body(figures),
-            **numbered.pools(pools, damage.blows_of(figures)),
+            **numbered.pools(figures, pools),
         }
-    powers = powers_known(rules, characters)
     natures = {nature for x in powers.values() for nature in natures_of(rules, x)}
     described = {slug: _power(rules, x, natures) for slug, x in powers.items()}
-    tables = damage.tables(member, sorted(kinds.items()))
-    return entries, {"sides": numbered.listed, "powers": described, **tables}
+    return entries, {"powers": described, **numbered.tables(member, sorted(kinds.items()))}

@@ -1,14 +1,14 @@
 """What recurs in a pack is listed once, and named by its place."""
 
-from collections.abc import Hashable, Mapping
+import json
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from chronicles.models import Member
-from conflicts.queries import parties
 from conflicts.queries.pack import hits
-from conflicts.queries.pack.figures import Figures, cached
+from conflicts.queries.pack.figures import Figures, cached, key_for
 from conflicts.queries.pack.pools import Pools
 from conflicts.queries.pack.sides import Side, Sides
 from rulebook.play.challenges import Party
@@ -16,80 +16,113 @@ from rulebook.play.challenges import Party
 Data = dict[str, Any]
 
 
-@dataclass
-class Numbered:
-    places: dict[Side, int] = field(default_factory=dict)
+@lru_cache(1024)
+def _as_json(side: Side) -> str:
+    return json.dumps(side._asdict() | {"ticks": [x._asdict() for x in side.ticks]})
 
-    def one(self, side: Side | None) -> int | None:
-        return None if side is None else self.places.setdefault(side, len(self.places))
 
-    def each(self, keyed: Mapping[str, Sides]) -> dict[str, list[int | None]]:
-        return {key: [self.one(x) for x in sides] for key, sides in keyed.items()}
+def as_data(pools: Pools) -> Data:
+    """Each `Side` is JSON, which is far quicker to read from the cache and to compare."""
 
-    def pools(self, pools: Pools, blows: Mapping[str, int]) -> Data:
-        actions = [
-            {
-                "key": x.key,
-                "name": x.name,
-                "facts": x.facts,
-                "own": [self.one(side) for side in x.own],
-                "meets": x.meets,
-                "difficulty": self.one(x.difficulty),
-                "clash": self.one(x.clash),
-                "asks_whom": x.asks_whom,
-                "takes_willpower": x.takes_willpower,
-                "blow": blows.get(x.key),
-            }
-            for x in pools.actions
-        ]
-        return {
-            "actions": actions,
-            "defences": self.each(pools.defences),
-            "terms": [self.one(Side((x,))) for x in pools.terms.values()],
-            "starting": self.each(pools.starting),
-            "resisting": self.each(pools.resisting),
+    def each(keyed: Mapping[str, Sides]) -> dict[str, list[str]]:
+        return {key: [_as_json(x) for x in sides] for key, sides in keyed.items()}
+
+    actions = [
+        {
+            "key": x.key,
+            "name": x.name,
+            "facts": x.facts,
+            "own": [_as_json(side) for side in x.own],
+            "meets": x.meets,
+            "difficulty": x.difficulty and _as_json(x.difficulty),
+            "clash": x.clash and _as_json(x.clash),
+            "asks_whom": x.asks_whom,
+            "takes_willpower": x.takes_willpower,
+            "blow": x.blow,
         }
-
-    @property
-    def listed(self) -> list[Data]:
-        return [x._asdict() | {"ticks": [y._asdict() for y in x.ticks]} for x in self.places]
+        for x in pools.actions
+    ]
+    return {
+        "actions": actions,
+        "defences": each(pools.defences),
+        "terms": [_as_json(Side((x,))) for x in pools.terms.values()],
+        "starting": each(pools.starting),
+        "resisting": each(pools.resisting),
+        "body": pools.body,
+    }
 
 
 class Damage:
     """Sorts attacks and characters into those that are alike, and has each meet each."""
 
     def __init__(self) -> None:
-        self.blows: dict[Hashable, tuple[int, hits.Blow]] = {}
+        # Each with its place, and the first who has it.
+        self.blows: dict[Hashable, tuple[int, Figures, str]] = {}
         self.bodies: dict[Hashable, tuple[int, Party]] = {}
 
-    def body(self, figures: Figures) -> int:
-        party = parties.party(figures.person.character, figures.person.state)
-        key = (figures.kind, figures.pools.body)
-        return self.bodies.setdefault(key, (len(self.bodies), party))[0]
+    def body(self, figures: Figures, body: Hashable) -> int:
+        return self.bodies.setdefault((figures.kind, body), (len(self.bodies), figures.party))[0]
 
-    def blows_of(self, figures: Figures) -> dict[str, int]:
-        party = parties.party(figures.person.character, figures.person.state)
-        found = {}
-        for action in figures.pools.actions:
-            if action.tried:
-                new = (len(self.blows), hits.Blow(party, action.tried))
-                found[action.key] = self.blows.setdefault((figures.kind, action.blow), new)[0]
-        return found
+    def blow(self, figures: Figures, action: Data) -> int:
+        new = (len(self.blows), figures, action["key"])
+        return self.blows.setdefault((figures.kind, action["blow"]), new)[0]
 
     def tables(self, member: Member, kinds: object) -> Data:
         rules = member.rules
 
-        def row(blow: hits.Blow) -> list[tuple[hits.Hit, ...]]:
+        def row(attacker: Figures, attack: str) -> list[tuple[hits.Hit, ...]]:
+            tried = next(x.tried for x in attacker.pools.actions if x.key == attack and x.tried)
+            blow = hits.Blow(attacker.party, tried)
             return [hits.hits(rules, blow, target) for _place, target in self.bodies.values()]
 
         places: dict[tuple[hits.Hit, ...], int] = {}
         table = []
-        for key, (_place, blow) in self.blows.items():
-            found = cached(member, (kinds, key, list(self.bodies)), partial(row, blow))
+        for blow, (_place, attacker, attack) in self.blows.items():
+            key = key_for(member, kinds, blow, list(self.bodies))
+            found = cached(key, partial(row, attacker, attack))
             table.append([places.setdefault(x, len(places)) for x in found])
-        is_thrown = not rules.ruleset.rolls_dice
+        throws = {}
+        if not rules.ruleset.rolls_dice:
+            throws = cached(key_for(member, "throws"), partial(hits.throws, rules))
         return {
             "blows": table,
             "hits": [[x._asdict() for x in each] for each in places],
-            "throws": cached(member, "throws", partial(hits.throws, rules)) if is_thrown else {},
+            "throws": throws,
         }
+
+
+@dataclass
+class Numbered:
+    sides: dict[str, int] = field(default_factory=dict)
+    damage: Damage = field(default_factory=Damage)
+
+    def _one(self, side: str | None) -> int | None:
+        return None if side is None else self.sides.setdefault(side, len(self.sides))
+
+    def _all(self, sides: Iterable[str]) -> list[int | None]:
+        return [self._one(x) for x in sides]
+
+    def _each(self, keyed: Mapping[str, list[str]]) -> dict[str, list[int | None]]:
+        return {key: self._all(sides) for key, sides in keyed.items()}
+
+    def _action(self, figures: Figures, action: Data) -> Data:
+        return action | {
+            "own": self._all(action["own"]),
+            "difficulty": self._one(action["difficulty"]),
+            "clash": self._one(action["clash"]),
+            "blow": action["blow"] and self.damage.blow(figures, action),
+        }
+
+    def pools(self, figures: Figures, pools: Data) -> Data:
+        """`pools` are hers, from `as_data`."""
+        return {
+            "body": self.damage.body(figures, pools["body"]),
+            "actions": [self._action(figures, x) for x in pools["actions"]],
+            "defences": self._each(pools["defences"]),
+            "terms": self._all(pools["terms"]),
+            "starting": self._each(pools["starting"]),
+            "resisting": self._each(pools["resisting"]),
+        }
+
+    def tables(self, member: Member, kinds: object) -> Data:
+        return {"sides": [json.loads(x) for x in self.sides], **self.damage.tables(member, kinds)}
