@@ -34,8 +34,10 @@ from story.queries.texts import MAX_LETTERS, WORD, notes_id, words_in
 
 Kind = SearchEntry.Kind
 Part = SearchText.Part
+Ids = Iterable[UUID]  # a list, or a subquery
 MAX_WORDS = 8
 MAX_NAMED = 5
+FEW = 20  # so many ids are quicker to repeat in a query than the subquery that finds them
 # A word in so many texts fills a page sooner from the newest entries than from the index.
 COMMON = 1500
 BEFORE = 60
@@ -76,10 +78,10 @@ def _around(text: str, words: Sequence[str]) -> tuple[str, str, str]:
     return before, text[start:end], after
 
 
-def _in_any(lists: Sequence[QuerySet[Any, Any]]) -> Q:
+def _in_any(lists: Sequence[QuerySet[Any, Any]], field: str = "record") -> Q:
     """With OR in place of a union, a database may walk every entry."""
     first, *others = (ids.order_by() for ids in lists)
-    return Q(record__in=first.union(*others, all=True))
+    return Q((f"{field}__in", first.union(*others, all=True)))
 
 
 def _memories(member: Member) -> QuerySet[Memory]:
@@ -97,35 +99,54 @@ def _memories(member: Member) -> QuerySet[Memory]:
     return Memory.objects.of(member).exclude(believes="").filter(*(~Exists(x) for x in originals))
 
 
-def _open_to_player(member: Member) -> Q:
+@dataclass(frozen=True)
+class Word:
+    text: str
+    indexed: SearchTextQuerySet | None  # every text that has it, secret or not, unless it is common
+    named: Ids | None  # the records with it in their name, if there are any
+
+
+def _boons(member: Member, words: Sequence[Word]) -> QuerySet[Boon]:
+    """The whole court's are hers to read, so those that cannot match are left out by the index."""
+    found = Boon.objects.known_to(member)
+    for word in words:
+        if word.indexed is not None:
+            lists = [word.indexed.values("record")]
+            if word.named is not None:
+                lists.append(_between(Boon.objects.all(), word.named))
+            return found.filter(_in_any(lists, "pk"))
+    return found
+
+
+def _open_to_player(member: Member, words: Sequence[Word]) -> Q:
     visible: list[QuerySet[Any]] = [
         Character.objects.visible_to(member),
         DowntimeAction.objects.visible_to(member),
         Group.objects.visible_to(member),
         member.chronicle.games.all(),
         Report.objects.visible_to(member),
-        Boon.objects.known_to(member),
+        _boons(member, words),
         Item.objects.visible_to(member),
         Effect.objects.with_words_known_to(member),
         _memories(member),
     ]
     notices = Delivery.objects.to(member).values("notice")
-    notes = [notes_id(pk) for pk in member.character_ids]
-    return _in_any([notices, *(x.values("pk") for x in visible)]) | Q(record__in=notes)
+    notes = SearchEntry.objects.filter(record__in=[notes_id(pk) for pk in member.character_ids])
+    return _in_any([notices, notes.values("record"), *(x.values("pk") for x in visible)])
 
 
 def _readable(member: Member) -> SearchTextQuerySet:
     """Of the records that the member can see."""
     if member.is_storyteller:
         return SearchText.objects.exclude(part=Part.BELIEF)
-    memories = Memory.objects.of(member)
-    altered = memories.exclude(about=None).values("about")
-    threads = Comment.objects.filter(action__in=altered)
-    gone_with_answer = threads.exclude(pk__in=threads.remembered().values("pk")).values("pk")
+    memories = dict(Memory.objects.of(member).values_list("pk", "about"))
+    altered = [about for about in memories.values() if about]
+    threads = Comment.objects.filter(action__in=altered).order_by().values_list("pk", flat=True)
+    gone_with_answer = {*threads} - {*threads.remembered()}
     return SearchText.objects.filter(
         Q(part__in=[Part.NAME, Part.OPEN]) & ~Q(source__in=gone_with_answer)
         | Q(part=Part.ALTERABLE) & ~Q(record__in=altered)
-        | Q(part=Part.BELIEF, source__in=memories.values("pk"))
+        | Q(part=Part.BELIEF, source__in=memories)
     )
 
 
@@ -133,19 +154,22 @@ def _has(word: str) -> Q:
     return Q(words__startswith=word) | Q(words__contains=f" {word}")
 
 
-def _naming(member: Member, named: QuerySet[Any, Any]) -> Q:
+def _between(boons: QuerySet[Boon], named: Ids) -> QuerySet[Any, Any]:
+    return boons.filter(Q(creditor__in=named) | Q(debtor__in=named)).values("pk")
+
+
+def _naming(member: Member, named: Ids) -> Q:
     """What is by, about or held by any of these, as far as the member knows.
 
     Names are not copied into those entries, so a new name counts at once, and a secret one never.
     """
     actions = DowntimeAction.objects.all()
-    boons = Boon.objects.visible_to(member)
     lists: list[QuerySet[Any, Any]] = [
         actions.filter(character__in=named).values("pk"),
         actions.filter(target__in=named).values("pk"),
         Help.objects.filter(character__in=named).values("action"),
         Membership.objects.visible_to(member).filter(character__in=named).values("group"),
-        boons.filter(Q(creditor__in=named) | Q(debtor__in=named)).values("pk"),
+        _between(Boon.objects.visible_to(member), named),
         Item.objects.filter(holder__in=named).values("pk"),
         Memory.objects.filter(character__in=named).values("pk"),
     ]
@@ -163,28 +187,36 @@ def _naming(member: Member, named: QuerySet[Any, Any]) -> Q:
     return _in_any(lists)
 
 
-def _named(member: Member, word: str) -> QuerySet[Any, Any]:
+def _named(member: Member, word: str) -> Ids | None:
     """The characters with that word in their name, and for staff the groups and items too."""
     known = Character.objects.visible_to(member).search(word).order_by().values("pk")
     if member.is_storyteller:
         others = (Group.objects.visible_to(member), Item.objects.visible_to(member))
         known = known.union(*(x.order_by().values("pk") for x in others), all=True)
-    return SearchText.objects.filter(_has(word), part=Part.NAME, source__in=known).values("record")
+    names = SearchText.objects.filter(_has(word), part=Part.NAME, source__in=known)
+    named = names.values_list("record", flat=True)
+    first = list(named[: FEW + 1])
+    return named if len(first) > FEW else first or None
 
 
-def _matching(member: Member, texts: SearchTextQuerySet, word: str) -> Q:
-    """A player's search does not use the index, whose speed would tell of others' words."""
-    if member.is_storyteller and SearchText.objects.indexed_under(word, COMMON).count() < COMMON:
-        written = Q(record__in=texts.indexed_under(word, COMMON).values("record"))
+def _look_up(member: Member, word: str) -> Word:
+    indexed = SearchText.objects.indexed_under(word, COMMON)
+    return Word(word, indexed if indexed.count() < COMMON else None, _named(member, word))
+
+
+def _matching(member: Member, texts: SearchTextQuerySet, word: Word) -> Q:
+    """A player's search reads all that she may see, so its speed says little of others' words."""
+    if member.is_storyteller and word.indexed is not None:
+        written = Q(record__in=(texts & word.indexed).values("record"))
     else:
-        written = Q(Exists(texts.filter(_has(word), record=OuterRef("record"))))
-    named = _named(member, word)
-    return written | _naming(member, named) if named.exists() else written
+        written = Q(Exists(texts.filter(_has(word.text), record=OuterRef("record"))))
+    return written if word.named is None else written | _naming(member, word.named)
 
 
 def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
     """The newest come first. Each word may be in a text of the record's, or in a related name."""
     words = words_in(asked[:400])[:MAX_WORDS]
+    wanted = [_look_up(member, x) for x in words]
     found = SearchEntry.objects.order_by("-pk")
     if not words:
         found = found.none()
@@ -192,17 +224,19 @@ def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
         found = found.filter(chronicle_id=member.chronicle_id)
         found = found.exclude(record__in=member.hidden_plots.values("pk"))
     else:
-        found = found.filter(_open_to_player(member))
+        found = found.filter(_open_to_player(member, wanted))
     texts = _readable(member)
-    found = found.filter(*(_matching(member, texts, word) for word in words))
+    found = found.filter(*(_matching(member, texts, x) for x in wanted))
     return found.values("kind", "record", "leads_to", "title", name=F("character__name")), words
 
 
 def _texts(member: Member, records: list[UUID], words: Sequence[str]) -> dict[UUID, list[str]]:
     """Each record's own text, and those of its notes and messages that match."""
     texts = _readable(member).filter(record__in=records).exclude(part=Part.NAME)
-    matching = texts.filter(reduce(or_, map(_has, words))).values("source")
-    texts = texts.filter(Q(added_at=None) | Q(source__in=matching)).exclude(text="")
+    matching = SearchText.objects.filter(reduce(or_, map(_has, words)), record__in=records)
+    texts = texts.filter(Q(added_at=None) | Q(source__in=matching.values("source"))).exclude(
+        text=""
+    )
     texts = texts.order_by(F("added_at").asc(nulls_first=True), "part", "text")
     found = defaultdict(list)
     for record, text in texts.values_list("record", "text"):
