@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from typing import Any
 
 from django.db.models import IntegerField
 from django.db.models.fields.json import KeyTextTransform
@@ -30,11 +31,11 @@ def _with_dots(found: CharacterQuerySet, discipline: str, dots: int) -> Characte
     return found.alias(rating=rating).filter(rating__gte=dots)
 
 
-def _in_words(character: Character, label: str, asked: str) -> bool:
+def _in_words(story: Mapping[str, Any], label: str, asked: str) -> bool:
     """“Sire: Mara”. Text counts only where its field is named, and Tamara is not Mara."""
-    texts = texts_under(character.details, label)
+    texts = texts_under(story["details"], label)
     if (part := part_called(label)) in STORY_NAMES:
-        texts += as_lines(getattr(character, part))
+        texts += as_lines(story[part])
     held = fold(" ".join(texts))
     return all(re.search(rf"(?<!\w){re.escape(x)}(?!\w)", held) for x in fold(asked).split())
 
@@ -66,15 +67,15 @@ def _lines(rules: Rules, has: str) -> Iterator[str]:
             yield AT_LEAST.sub(r" \g<dots>", line).replace(":", " ")
 
 
-def _answers(rules: Rules, character: Character, line: str) -> bool:
+def _answers(rules: Rules, sheet: Sheet, story: Mapping[str, Any], line: str) -> bool:
     label, _colon, name = line.partition(":")
     if not name:
-        return bool(needs.is_met(rules, character.sheet, needs.read(line)))
+        return bool(needs.is_met(rules, sheet, needs.read(line)))
     kind = part_called(label)
     is_choice = kind in ("clan", *rules.ruleset.choices)  # “Predator type: Siren”
-    if is_choice and _holds(rules, character.sheet, named_trait(kind, name), 1):
+    if is_choice and _holds(rules, sheet, named_trait(kind, name), 1):
         return True
-    return _in_words(character, label, name)
+    return _in_words(story, label, name)
 
 
 def askable(rules: Rules) -> list[str]:
@@ -106,13 +107,14 @@ def having(
     """Read in Python, since a label or an older spelling is beyond what SQL can match."""
     lines = list(_lines(rules, has))
 
-    def fits(character: Character) -> bool:
-        held = all(_holds(rules, character.sheet, *wanted) for wanted in traits.items())
-        return held and all(_answers(rules, character, line) for line in lines)
+    def fits(row: Mapping[str, Any]) -> bool:
+        sheet = Sheet(row["creature"], row["clan"], row["chosen_discipline"], row["traits"])
+        held = all(_holds(rules, sheet, *wanted) for wanted in traits.items())
+        return held and all(_answers(rules, sheet, row, line) for line in lines)
 
     texts = (*STORY_NAMES, "details") if any(":" in line for line in lines) else ()
-    characters = found.select_related(None).order_by().only(*IDENTITY, "traits", *texts)
-    return found.filter(pk__in=[x.pk for x in characters.iterator() if fits(x)])
+    rows = found.order_by().values("pk", *IDENTITY, "traits", *texts)
+    return found.filter(pk__in=[x["pk"] for x in rows.iterator() if fits(x)])
 
 
 def narrowed(

@@ -1,5 +1,6 @@
 """Writing to members' inboxes. Call these under the lock, in the service that has the news."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -12,6 +13,7 @@ from django_stubs_ext import StrOrPromise
 from characters.models import Character, News
 from chronicles.core import bulk
 from chronicles.models import Member
+from chronicles.models.accounts import message_language
 
 GATHERED_FOR = timedelta(seconds=20)  # before word is sent, so that what follows goes with it
 KEPT_ONCE_READ = timedelta(days=90)
@@ -25,6 +27,15 @@ STALE_AFTER = {
 OF_DEADLINES = (News.Kind.DEADLINE, News.Kind.REMINDER)
 # Each asks something of its reader, so even she who caused it gets it, as does a later player.
 TO_DEAL_WITH = (News.Kind.DRINK, News.Kind.LESSON, News.Kind.HELP, News.Kind.BOON, News.Kind.NOTICE)
+
+
+def _by_language(members: Iterable[UUID]) -> dict[str, list[UUID]]:
+    accounts = Member.objects.filter(pk__in=members, user__isnull=False)
+    rows = accounts.values_list("pk", "user__language", "user__browser_language")
+    found = defaultdict(list)
+    for pk, chosen, of_browser in rows:
+        found[message_language(chosen, of_browser)].append(pk)
+    return found
 
 
 def tell(
@@ -50,10 +61,11 @@ def tell(
     if by and (own := rows.pop(by.pk, None)) and kind in TO_DEAL_WITH:
         rows[by.pk] = own | {"due_at": None}
     if isinstance(text, Promise):
-        for reader in Member.objects.filter(pk__in=rows).select_related("user"):
-            if reader.user:
-                with translation.override(reader.user.message_language):
-                    rows[reader.pk]["text"] = str(text)
+        for language, speakers in _by_language(rows).items():
+            with translation.override(language):
+                worded = str(text)
+            for pk in speakers:
+                rows[pk]["text"] = worded
     bulk.insert(News, rows.values())
 
 

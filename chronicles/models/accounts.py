@@ -14,6 +14,10 @@ def _if_offered(language: str) -> str:
     return language if language in dict(settings.LANGUAGES) else ""
 
 
+def message_language(chosen: str, of_browser: str) -> str:
+    return _if_offered(chosen) or _if_offered(of_browser) or settings.LANGUAGE_CODE
+
+
 class UserManager(BaseUserManager["User"]):
     def named(self, username: str) -> models.QuerySet["User"]:
         return self.filter(handle=User.handle_of(username))
@@ -63,7 +67,7 @@ class User(AbstractBaseUser, Record):
 
     @property
     def message_language(self) -> str:
-        return self.chosen_language or _if_offered(self.browser_language) or settings.LANGUAGE_CODE
+        return message_language(self.language, self.browser_language)
 
     @classmethod
     def handle_of(cls, username: str) -> str:

@@ -89,7 +89,8 @@ class WatchedQuerySet(models.QuerySet[W]):
             _note(records, fields)
             for record, (name, value) in product(records, plain.items()):
                 setattr(record, record._meta.get_field(name).attname, getattr(value, "pk", value))
-            _note(records, fields)  # for what they now link to
+            if plain:
+                _note(records, fields)  # for what they now link to
             return super().update(**fields)
 
     def delete(self) -> tuple[int, dict[str, int]]:

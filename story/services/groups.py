@@ -10,6 +10,7 @@ from characters.models import Character
 from characters.models.character import publicly_known
 from chronicles.core.services import log, reload_visible, required, service
 from chronicles.models import Member, Role
+from rulebook.character.sheet import Sheet
 from rulebook.core.words import fold
 from story.models import Group, Membership
 from story.queries.groups import by_name, named_on_sheet
@@ -88,8 +89,9 @@ def join_from_sheets(member: Member) -> int:
     """Players write on their own sheets, so this admits nobody to a secret group."""
     named: dict[tuple[str, str], list[UUID]] = {}
     secret = {name for name, group in by_name(member).items() if group.secret}
-    for x in Character.objects.open_to(member).active().filter(visitor=False).iterator():
-        for group in named_on_sheet(member.rules, x.sheet, x.details):
+    found = Character.objects.open_to(member).active().filter(visitor=False)
+    for pk, traits, details in found.values_list("pk", "traits", "details"):
+        for group in named_on_sheet(member.rules, Sheet(traits=traits), details):
             if fold(group[1]) not in secret:
-                named.setdefault(group, []).append(x.pk)
+                named.setdefault(group, []).append(pk)
     return join_named(member, named)

@@ -12,7 +12,7 @@ from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from rulebook.core.words import no_such
 from rulebook.story.boons import MAX_TITLE, MAX_TITLES, check_impartial
-from story.queries.court import cast, standing_shown
+from story.queries.court import at_court, standing_shown
 from story.queries.groups import rules_on_court
 from story.services.boons import capacity_of, log_overruling
 
@@ -71,7 +71,7 @@ def declare_clan(member: Member, character: Character, clan: str) -> Character:
 @service(Role.STORYTELLER)
 def declare_true_clans(member: Member) -> int:
     """For the vampires of the cast who have declared none."""
-    silent = cast(member).defer(None).filter(declared_clan="", creature="vampire").exclude(clan="")
-    if count := silent.update(declared_clan=F("clan")):
+    silent = at_court(member).filter(declared_clan="", creature="vampire").exclude(clan="")
+    if count := silent.only("chronicle", "player").update(declared_clan=F("clan")):
         log(member, _("declared the true clans of %(n)d characters"), n=count)
     return count
