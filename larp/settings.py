@@ -162,6 +162,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "web.common.tags",
+                "web.common.widget_tags",
                 "web.help.tags",
                 "web.site.tags",
             ],

@@ -110,7 +110,7 @@ def as_posted(form):
     """What a browser would send for a form that nobody has touched."""
     values = {field.name: field.value() for field in form}
     if isinstance(form, MergingForm):
-        values["opened"] = form.stored()
+        values["opened"] = form.stored
     return {name: x for name, x in values.items() if x is not None and x is not False}
 
 

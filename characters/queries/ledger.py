@@ -46,8 +46,8 @@ def balances(
         found[character_id].add(kind, xp)
     if not as_of:
         holds = Hold.objects.filter(character__in=characters).order_by()
-        for character_id, xp in holds.values_list("character").annotate(Sum("xp")):
-            found[character_id].held = xp
+        for character_id, xp in holds.values_list("character", "xp"):
+            found[character_id].held += xp
     return found
 
 

@@ -31,6 +31,7 @@ STEPS = {
         " ".join([*story.STORY_NAMES, "detail new_label new_detail signs public_notes notes"]),
     ),
 }
+STEP_OF = {part: slug for slug, (_name, parts) in STEPS.items() for part in parts.split()}
 TERMS = {"powers": "discipline", "predator": "predator_type"}
 
 
@@ -46,7 +47,7 @@ class Step:
 def step_of(rules: Rules, part: str) -> str:
     """Of a count, or of a field of the form."""
     part = part.removeprefix("named:").partition(":")[0]
-    found = next((slug for slug, (_name, parts) in STEPS.items() if part in parts.split()), "")
+    found = STEP_OF.get(part, "")
     with_merits = found == "backgrounds" and "merit" in rules.ruleset.creation.advantages
     return "merits" if with_merits else found
 

@@ -143,7 +143,8 @@ def check_pick(rules: Rules, sheet: Sheet, trait: str) -> list[Refusal]:
             message = _("The free one is of the first level. Buy others with starting XP.")
             found.append(refuse("creation-unmet", message))
         found += check_art(rules, sheet, kind_of(trait), after.rating(trait))
-    return [*found, *listed.check_company(rules, after, trait)]
+    held = listed.entries_of(rules, listed.named_on(rules, sheet))
+    return [*found, *listed.check_among(rules, after, trait, held)]
 
 
 def ways_to_take(

@@ -1,18 +1,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from chronicles.core.dates import check_year
 from chronicles.core.errors import Conflict, Refused, Throttled
 from rulebook.core import xp
 from rulebook.core.refusals import Refusal
+from web.common.fragments import fragment
 
 
 class Renderer(TemplatesSetting):
@@ -131,14 +133,28 @@ class IdsField(forms.Field):
         return [forms.UUIDField().clean(one) for one in value or ()]
 
 
+class Chip(NamedTuple):
+    type: str | None
+    name: str
+    value: str
+    label: str
+    selected: bool
+
+
 class Chips(forms.RadioSelect):
     """A few short choices side by side."""
 
     template_name = "forms/chips.html"
 
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value)
+        offered = (("" if x is None else str(x), str(label)) for x, label in self.choices)
+        chips = (Chip(self.input_type, name, x, label, x in chosen) for x, label in offered)
+        return fragment(self.template_name, options=tuple(chips))
 
-class ManyChips(forms.CheckboxSelectMultiple):
-    template_name = "forms/chips.html"
+
+class ManyChips(Chips, forms.CheckboxSelectMultiple):
+    """Any number of them may be ticked."""
 
 
 class ReasonForm(Form):

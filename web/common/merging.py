@@ -1,6 +1,7 @@
 """Forms that edit a record, and keep what somebody else saved while they were open."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
@@ -65,11 +66,12 @@ class MergingForm(Form):
     Its view is a `page(edits=True)`, so that nothing changes between the merge and the write.
     """
 
+    @cached_property
     def stored(self) -> str:
         return urlencode({field.html_name: _untouched(field) for field in self}, doseq=True)
 
     def opened(self) -> SafeString:
-        return format_html('<input type="hidden" name="opened" value="{}">', self.stored())
+        return format_html('<input type="hidden" name="opened" value="{}">', self.stored)
 
     def full_clean(self) -> None:
         conflicts = self.merge()

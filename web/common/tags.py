@@ -13,9 +13,9 @@ from django.template.defaulttags import CsrfTokenNode
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 
 from characters.queries.layout import blood_terms
 from chronicles.core import discord_oauth, links
@@ -29,11 +29,13 @@ from rulebook.rulesets.rules import Rules
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 from web.common import scripts
-
-OPTGROUP = '<optgroup label="{}">{}</optgroup>'
+from web.common.dots import dots_label
+from web.common.fragments import fragment
 
 register = template.Library()
 register.simple_tag(scripts.address, name="scripts")
+register.simple_tag(fragment, name="fragment")
+register.filter(dots_label)
 
 
 @register.simple_tag(takes_context=True)
@@ -117,17 +119,6 @@ def when(moment: datetime, until: datetime | None = None) -> SafeString:
 
 
 @register.filter
-def as_options(optgroups: Iterable[tuple[str | None, list[dict[str, Any]], int]]) -> SafeString:
-    """A select's contents. A template's loops are slower, and a page may have hundreds."""
-    parts = []
-    for group, options, _index in optgroups:
-        rows = ((x["value"], " selected" if x["selected"] else "", x["label"]) for x in options)
-        html = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-        parts.append(format_html(OPTGROUP, group, html) if group else html)
-    return mark_safe("".join(parts))
-
-
-@register.filter
 def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
@@ -150,7 +141,7 @@ def _dots(rating: int, out_of: int, label: str) -> SafeString:
 
 @register.filter
 def dots(rating: int, out_of: int = 5) -> SafeString:
-    return _dots(rating, out_of, ngettext("%d dot", "%d dots", rating) % rating)
+    return _dots(rating, out_of, dots_label(rating))
 
 
 @register.filter

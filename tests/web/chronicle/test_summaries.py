@@ -107,7 +107,7 @@ def test_a_stale_page_does_not_overwrite_a_newer_line(cast):
     client = signed_in(cast.storyteller)
     url = cast.url("term", "harpy")
     form = client.get(url).context["form"]
-    stale = as_posted(form) | {"opened": form.stored(), "summary": "Mine."}
+    stale = as_posted(form) | {"opened": form.stored, "summary": "Mine."}
     Api(cast.admin).patch("terms/harpy/", summary="Theirs.")
     assert "summary" in client.post(url, stale).context["form"].errors
     assert cast.rules.terms["harpy"].summary == "Theirs."

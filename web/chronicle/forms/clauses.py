@@ -17,7 +17,7 @@ from web.chronicle.forms import choices
 from web.chronicle.forms.choices import NONE, Choices, select
 from web.chronicle.forms.durations import LENGTH, DurationFields
 from web.chronicle.forms.sections import Section, section
-from web.common.forms import Chips, Form, ManyChips
+from web.common.forms import Chips, Form
 
 GROUPS = {
     "doing": _("What she is doing"),
@@ -36,7 +36,7 @@ def key_of(clause: Modifier | Outcome) -> str:
     return blake2s(clause.model_dump_json().encode(), digest_size=6).hexdigest()
 
 
-class GroupedChips(ManyChips):
+class GroupedChips(forms.CheckboxSelectMultiple):
     template_name = "forms/grouped_chips.html"
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from rulebook.learning.allowances import FOR_XP_ONLY, given_ratings, starting_ra
 from rulebook.learning.creation import check_pick
 from rulebook.learning.prices import RITUAL_KINDS
 from rulebook.rulesets.catalogue import Listing
-from web.common.dots import Dots, dots_label
+from web.common.dots import Dots
 from web.common.forms import Chips, Form
 from web.common.merging import normalised
 from web.drafts.forms.cards import explain, show_as_cards
@@ -82,7 +82,7 @@ class DotsForm(SheetForm):
         given = [x for x, dots in given_ratings(rules, sheet).items() if sheet.rating(x) == dots]
         kinds = [x for x in rules.ruleset.named_kinds if x != "specialty" and not sheet.of_kind(x)]
         unused = [f"named:{x}" for x in kinds if x in FOR_XP_ONLY or not rules.traits.of_kind(x)]
-        for name in ("player", "listed", "storyteller_notes", "reason", *given, *unused):
+        for name in ("player", "listed", "storyteller_notes", "reason", "refund", *given, *unused):
             del self.fields[name]
         if not self.fields.get("powers:", forms.Field()).initial:
             self.fields.pop("powers:", None)  # Devotions
@@ -104,7 +104,7 @@ class DotsForm(SheetForm):
             if legal := starting_ratings(self.member.rules, kind_of(name)):
                 now = self.character.sheet.rating(name)
                 ratings = range(min(legal[0], now), max(legal[-1], now) + 1)
-                field.widget = Dots(field.widget.attrs, [(n, dots_label(n)) for n in ratings])
+                field.widget = Dots(str(field.label), ratings)
 
     def _generations(self, sheet: Sheet) -> list[tuple[int, str]]:
         house = self.member.rules.house
@@ -131,7 +131,7 @@ class DotsForm(SheetForm):
         data = left.data.copy()  # type: ignore[attr-defined]
         for name, theirs in conflicts.items():
             data.setlist(name, theirs)
-        data["opened"] = left.stored()
+        data["opened"] = left.stored
         form = cls(data, member, character)
         return form if form.to_keep() else None
 
@@ -139,7 +139,7 @@ class DotsForm(SheetForm):
         """Adds what was typed and not saved in another tab. Call it before the form is cleaned."""
         unsaved = {}
         if left:
-            stored = QueryDict(self.stored())
+            stored = QueryDict(self.stored)
             self.tabs = Tabs(left.sent)
             typed = {name: normalised(left.sent.getlist(name)) for name in self.fields}
             unsaved = {name: x for name, x in typed.items() if x != stored.getlist(name)}
@@ -151,7 +151,7 @@ class DotsForm(SheetForm):
 
     def this_tab(self) -> SafeString:
         """For a page that saves as she types: a name for its tab, and what it shows at first."""
-        drawn = encoded(self, self.sent) if self.is_bound else self.stored()
+        drawn = encoded(self, self.sent) if self.is_bound else self.stored
         hidden = forms.HiddenInput()
         return hidden.render("tab", Tabs.new_name()) + hidden.render("drawn", drawn)
 
@@ -160,7 +160,7 @@ class DotsForm(SheetForm):
         fields = [(name, self.sent.getlist(name)) for name in self.fields]
         fields += [
             ("by", [str(self.member.pk)]),
-            ("opened", [self.data.get("opened") or self.stored()]),
+            ("opened", [self.data.get("opened") or self.stored]),
             *self.tabs.to_keep(),
         ]
         return urlencode(fields, doseq=True) if self.errors or self.edits() else ""

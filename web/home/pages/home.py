@@ -1,5 +1,6 @@
 """Each role's first page, which answers “what needs me now?”."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.conf import settings
@@ -106,22 +107,23 @@ def _as_staff(member: Member) -> dict[str, Any]:
 def _rare_news(member: Member) -> dict[str, Any]:
     """Mostly there is none of these, which one query finds out."""
     questions = {f"asked_{place}": x for place, x in enumerate(waiting.for_an_answer(member))}
-    claims = Claim.objects.visible_to(member) if member.is_storyteller else Claim.objects.none()
-    gaps = GapRequest.objects.visible_to(member)
     lists: dict[str, QuerySet[Any]] = {
-        "questions": Question.objects.visible_to(member).waiting(),
         "safety_changes": recent_changes(member)[:3],
         "unread_concerns": Concern.objects.unread_by(member),
         "conduct_to_accept": conduct_to_accept(member),
         "unsent": _unsent(member),
-        "claims": claims.pending(),
-        "gaps": gaps.waiting() if member.is_storyteller else gaps.none(),
-        "held_records": PhoneRecord.objects.waiting_for(member),
-        "undelivered": Message.objects.visible_to(member).failed(),
     }
+    if member.is_storyteller:
+        lists |= {
+            "questions": Question.objects.visible_to(member).waiting(),
+            "claims": Claim.objects.visible_to(member).pending(),
+            "gaps": GapRequest.objects.visible_to(member).waiting(),
+            "held_records": PhoneRecord.objects.waiting_for(member),
+            "undelivered": Message.objects.visible_to(member).failed(),
+        }
     exists = {name: Exists(found) for name, found in (questions | lists).items()}
     answers = Member.objects.values_list(*exists.values()).get(pk=member.pk)
-    has = dict(zip(exists, answers, strict=True))
+    has = defaultdict(bool, zip(exists, answers, strict=True))
     return {
         "to_answer": sum(found.count() for name, found in questions.items() if has[name]),
         "has_questions": has["questions"],
@@ -140,15 +142,20 @@ def _must_confirm(user: User | None) -> bool:
     return bool(settings.SENDS_MAIL and user and user.email and not user.has_confirmed_email)
 
 
-def _next_game(member: Member) -> GameDate | None:
-    coming = member.chronicle.games.filter(date__gte=tonight(member))
+def _has_ended(member: Member, game: GameDate) -> bool:
     ended = Deed.objects.filter(chronicle_id=member.chronicle_id).nights_ends()
-    played = Attendance.objects.filter(
-        Exists(ended.filter(created_at__gt=OuterRef("created_at"))), game=OuterRef("pk")
-    )
-    coming = coming.exclude(Exists(played), date=tonight(member))  # its night has been ended
-    hers = Attendance.objects.filter(game=OuterRef("pk"), character__in=member.character_ids)
-    return coming.annotate(rsvp=own_answer(member), is_checked_in=Exists(hers)).last()
+    return game.attendance.filter(
+        Exists(ended.filter(created_at__gt=OuterRef("created_at")))
+    ).exists()
+
+
+def _next_game(member: Member) -> GameDate | None:
+    today = tonight(member)
+    coming = member.chronicle.games.filter(date__gte=today).reverse()
+    if not member.is_storyteller:
+        hers = Attendance.objects.filter(game=OuterRef("pk"), character__in=member.character_ids)
+        coming = coming.annotate(rsvp=own_answer(member), is_checked_in=Exists(hers))
+    return next((x for x in coming if x.date > today or not _has_ended(member, x)), None)
 
 
 @page()

@@ -1,6 +1,7 @@
 """Spending XP: a dot, anything else, and the way to a power. A draft buys on the same pages."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -22,6 +23,7 @@ from rulebook.core.words import title
 from rulebook.learning.planner import plan_trait
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, is_for_sale
 from rulebook.learning.requests import label
+from rulebook.rulesets.catalogue import Listing
 from rulebook.rulesets.remarks import translated
 from web.common.pages import done, page, posted, show
 from web.common.paging import paged
@@ -187,5 +189,10 @@ def planner(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             "teachers": [rules.disciplines[slug].name for slug in found.teachers],
             **(_next_step(buyer, form, found.steps[0].purchase) if found.steps else {}),
         }
-    groups = {**offers.goals(rules), **offers.trait_goals(rules)}
+    offered: dict[str, Sequence[Listing]] = {**offers.goals(rules), **offers.trait_goals(rules)}
+    groups = [
+        (name, tuple(goals), asked if any(x is goal for x in goals) else "")
+        for name, goals in offered.items()
+        if goals
+    ]
     return _show(request, "plan", buyer, form, groups=groups, goal=goal, **context)

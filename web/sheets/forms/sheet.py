@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -28,6 +29,7 @@ from rulebook.character.sheet import (
 from rulebook.core.names import name_of
 from rulebook.learning.listed import listings_of
 from rulebook.rulesets.catalogue import Listing, Power
+from rulebook.rulesets.rules import Rules
 from web.common.dots import dots_field
 from web.common.forms import ManyChips, ReasonField, XpField
 from web.common.picker import CharacterField
@@ -55,6 +57,13 @@ class DisciplineFields:
     dots: forms.BoundField | None
     powers: forms.BoundField | None
     taken: bool
+    rules: Rules
+
+    def boxes(self) -> tuple[tuple[Power, str, bool], ...]:
+        """Each power on offer, its label, and whether it is ticked."""
+        field: Any = self.powers
+        ticked = field.value() or ()
+        return tuple((self.rules.powers[x], label, x in ticked) for x, label in field.field.choices)
 
 
 class ListedField(forms.TypedChoiceField):
@@ -110,7 +119,7 @@ class SheetForm(NotesForm):
             for field in self.named():
                 if f"new:{field.field.kind}" in sent or sent.get("add"):
                     sent[field.name] = field.field.gather(sent)
-        if not ledger.refundable(self.character):
+        if "refund" in self.fields and not ledger.refundable(self.character):
             self.fields["refund"].widget = forms.HiddenInput()
 
     def _whose(self) -> str:
@@ -161,8 +170,11 @@ class SheetForm(NotesForm):
         ):
             for trait in (f"{kind}:{slug}" for slug in slugs):
                 add(trait, dots_field(self.character.trait_name(rules, trait), sheet.rating(trait)))
+        powers = defaultdict(list)
+        for power in rules.powers.values():
+            powers[power.discipline].append(power)
         for discipline in (*rules.disciplines, None):
-            self._add_powers(discipline, sheet)
+            self._add_powers(discipline, powers[discipline], sheet)
         for kind in rules.ruleset.named_kinds:
             add(f"named:{kind}", TraitsField(rules, self.character, kind))
 
@@ -184,7 +196,7 @@ class SheetForm(NotesForm):
         label = CHOICE_NAMES[kind]
         return forms.ChoiceField(label=label, choices=choices, initial=chosen, required=False)
 
-    def _add_powers(self, discipline: str | None, sheet: Sheet) -> None:
+    def _add_powers(self, discipline: str | None, listed: list[Power], sheet: Sheet) -> None:
         rules = self.member.rules
         held = sheet.of_kind("power")
 
@@ -195,7 +207,7 @@ class SheetForm(NotesForm):
             open_ = all(map(self._offers, listings)) and not comes_with_dots(rules, power)
             return power.slug in held or open_
 
-        powers = [x for x in rules.powers.values() if x.discipline == discipline and offered(x)]
+        powers = [x for x in listed if offered(x)]
         if powers:
             self.fields[f"powers:{discipline or ''}"] = forms.MultipleChoiceField(
                 label=_("Powers") if discipline else _("Devotions"),
@@ -271,7 +283,7 @@ class SheetForm(NotesForm):
                 taken = bool(powers and powers.value()) or bool(self.character.sheet.dots(slug))
                 own = self.character.is_unapproved and is_in_clan(rules, sheet, slug)
                 summary = rules.summary_of(f"discipline:{slug}")
-                yield DisciplineFields(name, summary, dots, powers, own or taken)
+                yield DisciplineFields(name, summary, dots, powers, own or taken, rules)
 
     def named(self) -> list[BoundTraits]:
         return [

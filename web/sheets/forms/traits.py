@@ -11,6 +11,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -25,6 +26,7 @@ from rulebook.rulesets.catalogue import Trait
 from rulebook.rulesets.rules import Rules
 from web.common.dots import dots_label
 from web.common.forms import LinesField
+from web.common.fragments import fragment
 from web.common.merging import three_way
 
 
@@ -54,8 +56,12 @@ class Row:
 @dataclass(frozen=True)
 class Pick:
     entry: Trait
+    kind: str
     value: str  # of its button
-    refusals: list[Refusal]
+    refusal: str
+
+    def html(self) -> SafeString:
+        return fragment("forms/pick.html", pick=self)
 
 
 class TraitsField(LinesField):
@@ -158,14 +164,16 @@ class BoundTraits(forms.BoundField):
         rules = self.field.rules
         rows = self.rows()
         sheet = Sheet(traits={x.trait: x.dots for x in rows})
-        held = [x.entry for x in rows]
+        held = {x.entry.key for x in rows if x.entry}
         picks = []
         for entry in rules.traits.of_kind(field.kind):
-            if (entry.repeatable or entry not in held) and (entry.is_offered or not field.check):
+            has_room = entry.repeatable or entry.key not in held
+            if has_room and (entry.is_offered or not field.check):
                 trait = next_copy(rules, sheet, entry.key)
                 refusals = list(field.check(trait)) if field.check else []
-                picks.append(Pick(entry, f"{entry.dots[0]}:{trait}", refusals))
-        return sorted(picks, key=lambda pick: (bool(pick.refusals), pick.entry.name))
+                refusal = refusals[0].message if refusals else ""
+                picks.append(Pick(entry, field.kind, f"{entry.dots[0]}:{trait}", refusal))
+        return sorted(picks, key=lambda pick: (bool(pick.refusal), pick.entry.name))
 
     def spheres(self) -> list[str]:
         return [x.name for x in self.field.rules.traits.of_kind("sphere") if x.is_offered]
