@@ -319,7 +319,7 @@ class Piercing(NightRecord):
     objects = WatchedQuerySet.as_manager()
 
 
-def _not_ended(field: str, at: datetime | None) -> Q:
+def not_ended(field: str, at: datetime | None) -> Q:
     never = Q((field, None))
     return never | Q((f"{field}__gt", at)) if at else never
 
@@ -341,12 +341,12 @@ class ConditionQuerySet(WatchedQuerySet["Condition"]):
 
     def unended(self, at: datetime | None = None) -> "ConditionQuerySet":
         """Begun and not lifted, whatever has become of its effect."""
-        return self.begun_by(at).filter(_not_ended("ended_at", at))
+        return self.begun_by(at).filter(not_ended("ended_at", at))
 
     def current(self, at: datetime | None = None) -> "ConditionQuerySet":
         """One that a power gave lasts for as long as that effect seems to run, to its bearer."""
-        runs = _not_ended("effect__ended_at", at) & Q(effect__yielded_to=None)
-        runs &= _not_ended("effect__ends_at", at or timezone.now())
+        runs = not_ended("effect__ended_at", at) & Q(effect__yielded_to=None)
+        runs &= not_ended("effect__ends_at", at or timezone.now())
         runs &= Q(effect__end_unseen_by_user=False) | Q(effect__end_unseen_by_target=True)
         return self.unended(at).filter(Q(effect=None) | runs)
 

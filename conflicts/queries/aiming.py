@@ -12,7 +12,8 @@ from chronicles.models import Member
 from conflicts.models import Aim, Scene
 from conflicts.queries import situation
 from conflicts.queries.parties import party
-from conflicts.queries.states import sees_as_a_player, state_of
+from conflicts.queries.snapshot import Snapshot
+from conflicts.queries.states import sees_as_a_player, state_in
 from rulebook.character.in_force import Tick
 from rulebook.character.state import Source
 from rulebook.play import bodies, consequences, focus, rolls, workings
@@ -38,6 +39,7 @@ class TargetOption:
 
 @dataclass(frozen=True)
 class Aiming:
+    snapshot: Snapshot  # with its user, and whomever she may aim at
     member: Member
     user: Character
     power: Power
@@ -46,8 +48,8 @@ class Aiming:
     @cached_property
     def _user(self) -> Party:
         """As the member may know her."""
-        state = state_of(self.member.rules, self.user, sees_as_a_player(self.member))
-        return party(self.user, state)
+        known = sees_as_a_player(self.member)
+        return party(self.user, state_in(self.snapshot, self.member.rules, self.user, known))
 
     def own(self, targets: Sequence[Target] = ()) -> Pool:
         """Only staff get what goes by the target."""
@@ -114,7 +116,8 @@ class Aiming:
     def options(self, scene: Scene | None, offered: Iterable[Character]) -> list[TargetOption]:
         member = self.member
         others = [x for x in offered if x != self.user]
-        targets = situation.targets_of(member, self.user, [Aim(target=x) for x in others], scene)
+        aims = [Aim(target=x) for x in others]
+        targets = situation.targets_of(self.snapshot, member, self.user, aims, scene)
         return [
             TargetOption(
                 character,

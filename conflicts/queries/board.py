@@ -14,17 +14,19 @@ from django.utils.translation import gettext, gettext_lazy
 from characters.models import Character
 from characters.queries.layout import blood_figures, lineage
 from chronicles.models import Member
-from conflicts.models import Activation, Attention, Combat, Condition, Effect, Scene
+from conflicts.models import Activation, Attention, Combat, Condition, Effect, Fighter, Scene
 from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import loading, perception
 from conflicts.queries.recent import RecentAct
 from conflicts.queries.snapshot import Order, Snapshot
 from conflicts.queries.states import (
     conditions_in,
+    fighters_in,
     initiative_modifier,
-    initiatives,
     sees_as_a_player,
     state_in,
+    states_of,
+    true_counts,
 )
 from conflicts.queries.wording import attention_text
 from rulebook.character import figures
@@ -278,7 +280,7 @@ def _fight(
     whole = Fight(order.combat_id, order.now, fighters, shifts(order.now, plain, order.acts_on))
     if member.runs_scenes:
         return whole
-    return as_seen(whole, _unable(seen, snapshot.conditions)) if fighters else None
+    return as_seen(whole, unable_among(seen, snapshot.conditions)) if fighters else None
 
 
 def fight_in(snapshot: Snapshot, member: Member, scene_id: UUID) -> Fight | None:
@@ -297,7 +299,7 @@ def fights(member: Member, seen: Mapping[UUID, Iterable[Character]]) -> dict[UUI
     return {scene: each for scene, each in found.items() if each}
 
 
-def _unable(characters: Iterable[Character], conditions: Iterable[Condition]) -> set[UUID]:
+def unable_among(characters: Iterable[Character], conditions: Iterable[Condition]) -> set[UUID]:
     held = defaultdict(list)
     for condition in conditions:
         held[condition.character_id].append(condition.slug)
@@ -305,7 +307,7 @@ def _unable(characters: Iterable[Character], conditions: Iterable[Condition]) ->
 
 
 def unable_to_act(fighters: Collection[Character]) -> set[UUID]:
-    return _unable(fighters, Condition.objects.current().filter(character__in=fighters))
+    return unable_among(fighters, Condition.objects.current().filter(character__in=fighters))
 
 
 def as_seen(fight: Fight, unable: Collection[UUID]) -> Fight:
@@ -320,11 +322,19 @@ def as_seen(fight: Fight, unable: Collection[UUID]) -> Fight:
     return replace(fight, now=now, shifted=early)
 
 
-def whole_fight(rules: Rules, combat: Combat) -> Fight:
-    """In truth, with those who have left its scene."""
-    order = [(count, x) for x, count in initiatives(rules, combat.pk).items()]
-    acts_on = dict(combat.fighters.values_list("character", "acts_on"))
+def true_fight(
+    rules: Rules, combat: Combat, fighters: Collection[Fighter], states: Mapping[UUID, State]
+) -> Fight:
+    """With those who are hidden, or have left its scene."""
+    order = [(count, x) for x, count in true_counts(rules, fighters, states).items()]
+    acts_on = {x.character_id: x.acts_on for x in fighters}
     return Fight(combat.pk, combat.now, order, shifts(combat.now, order, acts_on))
+
+
+def whole_fight(rules: Rules, combat: Combat) -> Fight:
+    """The `true_fight` of a combat as it stands."""
+    fighters = fighters_in(combat.pk)
+    return true_fight(rules, combat, fighters, states_of(rules, [x.character for x in fighters]))
 
 
 def fight(member: Member, scene: Scene, seen: Iterable[Character]) -> Fight | None:

@@ -27,6 +27,7 @@ from conflicts.models import (
     Scene,
 )
 from conflicts.models.deeds import PROMPTLY
+from conflicts.models.effects import not_ended
 from conflicts.queries.snapshot import Attack, Order, Snapshot
 from rulebook.play.combat import Count
 from rulebook.rulesets import rules
@@ -71,13 +72,15 @@ def _cached(chronicle_id: UUID, scenes: Collection[UUID]) -> Snapshot:
     cached: Cached | None = cache.get(name)
     if cached and _is_current(chronicle_id, cached):
         return cached.snapshot
+    if not _is_committed():
+        return load(chronicle_id, scenes)
 
     # Read first, so that a write during the load counts as a change since.
     last = Change.objects.filter(chronicle=chronicle_id).only("created_at").last()
     # By the clock of a server that is behind the writer's, its new effects have yet to begin.
     is_behind = bool(last and last.created_at > timezone.now())
     snapshot = load(chronicle_id, scenes)
-    if _is_committed() and not is_behind:
+    if not is_behind:
         keys = snapshot.keys | {str(chronicle_id)}
         cache.set(name, Cached(snapshot, keys, last.pk if last else 0), CACHE_TIMEOUT)
     return snapshot
@@ -115,7 +118,7 @@ def load(
         present[scene].add(character)
         cast.update([character, of_same_player or character])
 
-    piercings = _piercings(chronicle_id, cast)
+    piercings = _piercings(chronicle_id, cast, at)
     # Whoever sees through a veil is not told so while its target is hidden from her.
     concerned = cast | {target for _effect, _seer, target in piercings}
     effects = _effects(concerned, at)
@@ -220,10 +223,12 @@ def _attacks(fights: Collection[Order], cast: Collection[UUID]) -> list[Attack]:
     return [Attack(*row) for row in blows.values_list("target", "combat", "turn", "anonymous")]
 
 
-def _piercings(chronicle_id: UUID, cast: Collection[UUID]) -> list[tuple[UUID, UUID, UUID]]:
+def _piercings(
+    chronicle_id: UUID, cast: Collection[UUID], at: datetime | None
+) -> list[tuple[UUID, UUID, UUID]]:
     """Each effect, its seer and its target. Few run at a time, so the chronicle's are all read."""
-    not_run_out = Q(effect__ends_at=None) | Q(effect__ends_at__gt=timezone.now())
-    found = Piercing.objects.filter(not_run_out, chronicle=chronicle_id, effect__ended_at=None)
+    runs = not_ended("effect__ended_at", at) & not_ended("effect__ends_at", at or timezone.now())
+    found = Piercing.objects.filter(runs, chronicle=chronicle_id)
     rows = found.values_list("effect", "seer", "effect__target", "effect__user")
     return [
         (effect, seer, target)

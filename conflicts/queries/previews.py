@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -18,7 +17,7 @@ from conflicts.queries.wording import result_text
 from rulebook.character.in_force import Tick
 from rulebook.core.dice import Part
 from rulebook.core.refusals import Refusal
-from rulebook.play import bodies, rolls, using
+from rulebook.play import bodies, focus, rolls, using
 from rulebook.play.challenges import THROWS
 from rulebook.play.pools import Pool
 from rulebook.play.results import Result
@@ -48,6 +47,7 @@ class Preview:
     ticks: list[Tick] = field(default_factory=list)  # on offer
     if_won: list[str] = field(default_factory=list)  # what a success does, besides a blow's damage
     lines: list[str] = field(default_factory=list)  # see `chronicles.core.shown`
+    unattending: list[str] = field(default_factory=list)  # the targets whose attention it lacks
 
     @property
     def has_pools(self) -> bool:
@@ -79,9 +79,10 @@ def of_power(
 ) -> Preview:
     rules = member.rules
     choices = replace(choices, throw=None, succeeded=None, successes=None)
-    aiming = Aiming(member, user, power, choices)
+    snapshot = snapshot_of(member, scene, user, *(aim.target for aim in aims))
+    aiming = Aiming(snapshot, member, user, power, choices)
     at_others = [aim for aim in aims if aim.target != user]
-    targets = situation.targets_of(member, user, at_others, scene)
+    targets = situation.targets_of(snapshot, member, user, at_others, scene)
     on_herself = len(targets) < len(aims)
     against = [(x.name, *_against(aiming, x)) for x in targets]
     against = against or [(_("Against"), *aiming.against(None))]
@@ -92,7 +93,8 @@ def of_power(
     throws = dict.fromkeys(THROWS if rolls.is_thrown(rules, power) else (), "")
     if member.runs_scenes:
         throws = {x: _meaning(rules, [each[x] for _name, _parts, each in against]) for x in throws}
-    state = situation.user_of(member, user, situation.timing(member, user, scene, timezone.now()))
+    when = situation.timing_in(snapshot, member, user, scene)
+    state = situation.user_of(snapshot, member, user, when)
     warnings = [
         *bodies.check_able(state.name, state.conditions),
         *using.cost_refusals(rules, state, power, choices),
@@ -101,7 +103,10 @@ def of_power(
     ticks = aiming.ticks(targets, on_herself)
     if_won = aiming.if_won(targets, on_herself)
     lines = [f"{x.who}: {describe.terms([*x.parts])}" for x in pools if x.parts] + if_won
-    return Preview(power.name, pools, throws, is_rolled, [], warnings, ticks, if_won, lines)
+    unattending = [x.name for x in targets if focus.needs_focus(power) and not x.attending]
+    return Preview(
+        power.name, pools, throws, is_rolled, [], warnings, ticks, if_won, lines, unattending
+    )
 
 
 def _challenge_notes(matchup: Matchup) -> list[str]:

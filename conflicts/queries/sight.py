@@ -28,14 +28,20 @@ def is_unseen(member: Member, user: Character, targets: Iterable[Character]) -> 
     return any(user.pk in hidden_from(member, [target.pk]) for target in targets)
 
 
-def perceived_by(
-    member: Member, character: Character, cast: Iterable[Character]
+def noticed_by(
+    character: Character, cast: Iterable[Character], hidden: Collection[UUID]
 ) -> list[Character]:
-    """Those of `cast` who are not hidden from her, nor unknown to her player."""
-    hidden = hidden_from(member, [character.pk])
+    """Those of `cast` who are not `hidden` from her, nor unknown to her player."""
     player = character.player_id
     noticed = [x for x in cast if x.pk not in hidden and x.is_active]
     return [x for x in noticed if not player or x.is_known_to_player(player)]
+
+
+def perceived_by(
+    member: Member, character: Character, cast: Iterable[Character]
+) -> list[Character]:
+    """The same for a caller that has no snapshot."""
+    return noticed_by(character, cast, hidden_from(member, [character.pk]))
 
 
 def _perceived(member: Member, ended: bool) -> CharacterQuerySet:

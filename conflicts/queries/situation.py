@@ -22,9 +22,11 @@ from conflicts.models import (
     StatusChange,
 )
 from conflicts.models.scenes import SceneQuerySet
-from conflicts.queries import board
-from conflicts.queries.sight import hidden_from, is_transformed, perceived_by, present_in
-from conflicts.queries.states import initiatives, states_of
+from conflicts.queries import board, perception
+from conflicts.queries.loading import snapshot_of
+from conflicts.queries.sight import noticed_by, perceived_by
+from conflicts.queries.snapshot import Snapshot
+from conflicts.queries.states import fighters_in, initiatives, state_in, states_of
 from rulebook.play.combat import Count
 from rulebook.play.using import Target, User
 
@@ -35,34 +37,55 @@ class Timing:
 
     combat_id: UUID
     now: Count
+    is_past: bool = False  # the count has moved on since it was asked for
 
 
-def timing(member: Member, user: Character, scene: Scene | None, at: datetime) -> Timing | None:
+def timing_in(
+    snapshot: Snapshot, member: Member, user: Character, scene: Scene | None
+) -> Timing | None:
     """As its user knows the fight, so that a power never begins on a hidden fighter's count."""
-    combat = scene.combat() if scene else None
-    if not (scene and combat and combat.created_at <= at):
-        return None
-    fight = board.fight(member, scene, present_in(member, scene))
+    fight = board.fight_in(snapshot, member, scene.pk) if scene else None
     if fight and (member.runs_scenes or not user.is_played_by(member)):  # who may know more
-        known = perceived_by(member, user, fight.fighters)
+        known = noticed_by(user, fight.fighters, perception.hidden_from(snapshot, [user.pk]))
         if any(x.is_active for x in fight.acting) and not set(fight.acting) & set(known):
             seen = replace(fight, order=[(n, x) for n, x in fight.order if x in known])
-            fight = board.as_seen(seen, board.unable_to_act(known)) if known else None
+            unable = board.unable_among(known, snapshot.conditions)
+            fight = board.as_seen(seen, unable) if known else None
     return Timing(fight.combat_id, fight.now) if fight else None
 
 
-def timing_of(member: Member, use: Activation, at: datetime) -> Timing | None:
+def timing(member: Member, user: Character, scene: Scene | None, at: datetime) -> Timing | None:
+    """The same for a caller that has no snapshot. It is None if the combat began after `at`."""
+    combat = scene.combat() if scene else None
+    if not (combat and combat.created_at <= at):
+        return None
+    return timing_in(snapshot_of(member, scene, user), member, user, scene)
+
+
+def timing_of(snapshot: Snapshot, member: Member, use: Activation) -> Timing | None:
     """A request keeps the count on which it was made, for as long as that combat lasts."""
-    if use.combat and not use.combat.ended_at and use.turn and use.count is not None:
-        return Timing(use.combat.pk, Count(use.turn, use.count))
-    return timing(member, use.character, use.scene, at)
+    order = snapshot.orders.get(use.scene_id) if use.scene_id else None
+    if not order:
+        return None
+    if order.combat_id == use.combat_id and use.turn and use.count is not None:
+        asked_on = Count(use.turn, use.count)
+        return Timing(order.combat_id, asked_on, is_past=asked_on != order.now)
+    if use.as_of:  # the snapshot is of that time, and the count is the present one
+        return timing(member, use.character, use.scene, use.as_of)
+    return timing_in(snapshot, member, use.character, use.scene)
 
 
 def is_secret_from(member: Member, target: Character, when: Timing) -> bool:
     """Whether the count is that of fighters whom the target cannot see."""
-    fight = board.whole_fight(member.rules, Combat.objects.get(pk=when.combat_id))
-    acting = [x for count, x in fight.this_turn if count == when.now.count and x.is_active]
-    return bool(acting) and not perceived_by(member, target, acting)
+    fighters = fighters_in(when.combat_id)
+    cast = [x.character for x in fighters]
+    unseen = {x for x in cast if x.is_active} - set(perceived_by(member, target, cast))
+    if not unseen:
+        return False
+    combat = Combat.objects.get(pk=when.combat_id)
+    fight = board.true_fight(member.rules, combat, fighters, states_of(member.rules, cast))
+    acting = {x for count, x in fight.this_turn if count == when.now.count and x.is_active}
+    return bool(acting) and acting <= unseen
 
 
 def conditions_of(character: Character, at: datetime | None = None) -> list[str]:
@@ -74,25 +97,25 @@ def conditions_of(character: Character, at: datetime | None = None) -> list[str]
 
 
 def user_of(
-    member: Member, character: Character, when: Timing | None, at: datetime | None = None
+    snapshot: Snapshot,
+    member: Member,
+    character: Character,
+    when: Timing | None,
+    at: datetime | None = None,
 ) -> User:
     spent = None
     if when:
         done = Activation.objects.filter(character=character, status=Activation.Status.DONE)
         done = done.filter(combat=when.combat_id, turn=when.now.turn)
-        spent = -sum(x.paid.get("vitae", 0) for x in done)
+        spent = -sum(paid.get("vitae", 0) for paid in done.values_list("paid", flat=True))
     levels = character.counters(member.rules)
-    transformed = is_transformed(member, character, at)
+    transformed = perception.is_transformed(snapshot, member, character)
     conditions = conditions_of(character, at)
     return User(character.name, character.sheet, levels, transformed, spent, conditions)
 
 
 def targets_of(
-    member: Member,
-    user: Character,
-    aims: Sequence[Aim],
-    scene: Scene | None,
-    at: datetime | None = None,
+    snapshot: Snapshot, member: Member, user: Character, aims: Sequence[Aim], scene: Scene | None
 ) -> list[Target]:
     """Targets as the member knows them, so that no refusal reveals a secret. Sets `attention`."""
     if not aims:
@@ -101,12 +124,10 @@ def targets_of(
     held = list(attention.filter(Q(scene=scene) | Q(scene=None)) if scene else attention)
     missing = set()
     if member.runs_scenes:  # a player is offered only those whom they can see
-        missing = hidden_from(member, [user.pk], at)
+        missing = perception.hidden_from(snapshot, [user.pk])
         if scene:
-            here = set(scene.presences.values_list("character", flat=True))
-            missing |= {aim.target_id for aim in aims} - here
+            missing |= {aim.target_id for aim in aims} - snapshot.present[scene.pk]
 
-    states = states_of(member.rules, [aim.target for aim in aims], at=at)
     for aim in aims:
         if not aim.attention_id:
             aim.attention = next(
@@ -121,7 +142,7 @@ def targets_of(
             relents=aim.relents,
             resists=aim.resists,
             willpower=aim.target.counters(member.rules)["willpower"],
-            state=states[aim.target_id],
+            state=state_in(snapshot, member.rules, aim.target),
         )
         for aim in aims
     ]

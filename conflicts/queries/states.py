@@ -3,7 +3,7 @@
 A ruling goes by the truth. Her own screen goes by what she knows, or it would give a secret away.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from uuid import UUID
 
@@ -105,10 +105,16 @@ def state_of(
     return states_of(rules, [character], known, at)[character.pk]
 
 
+def force_in(
+    snapshot: Snapshot, rules: Rules, character: Character, known: bool = False
+) -> InForce:
+    return in_force(rules, character.sheet, state_in(snapshot, rules, character, known))
+
+
 def force_on(
     rules: Rules, character: Character, known: bool = False, at: datetime | None = None
 ) -> InForce:
-    return in_force(rules, character.sheet, state_of(rules, character, known, at))
+    return force_in(load_states([character.pk], at), rules, character, known)
 
 
 def sees_as_a_player(member: Member) -> bool:
@@ -125,14 +131,23 @@ def initiative_modifier(rules: Rules, character: Character, state: State) -> int
     return size(figures.initiative_modifiers(rules, character.sheet, state))
 
 
-def initiatives(rules: Rules, combat_id: UUID) -> dict[Character, int]:
-    """Each fighter's true count, with what is in force on her now. The first to act is first."""
-    fighters = list(
-        Fighter.objects.filter(combat=combat_id).select_related("character").order_by("place")
-    )
-    states = states_of(rules, [x.character for x in fighters])
+def fighters_in(combat_id: UUID) -> list[Fighter]:
+    found = Fighter.objects.filter(combat=combat_id)
+    return list(found.select_related("character").order_by("place"))
+
+
+def true_counts(
+    rules: Rules, fighters: Iterable[Fighter], states: Mapping[UUID, State]
+) -> dict[Character, int]:
+    """Each one's count, with what is in force on her. The first to act is first."""
     counts = {
         x.character: x.base + initiative_modifier(rules, x.character, states[x.character_id])
         for x in fighters
     }
     return dict(sorted(counts.items(), key=lambda pair: -pair[1]))
+
+
+def initiatives(rules: Rules, combat_id: UUID) -> dict[Character, int]:
+    """The `true_counts` of a combat as it stands."""
+    fighters = fighters_in(combat_id)
+    return true_counts(rules, fighters, states_of(rules, [x.character for x in fighters]))

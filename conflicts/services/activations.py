@@ -17,6 +17,7 @@ from chronicles.models import Member, Permission, Role
 from conflicts.models import Activation, Aim, Scene
 from conflicts.queries import previews, situation
 from conflicts.queries.aiming import Aiming
+from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import check_specialty, check_ticks
 from conflicts.queries.sight import is_unseen, present_in
 from conflicts.queries.situation import moves_trackers, scene_for
@@ -24,7 +25,7 @@ from conflicts.queries.states import state_of
 from conflicts.queries.ticks import against_a_power, sole_target
 from conflicts.queries.wording import request_lines
 from conflicts.services.backdating import backdated
-from conflicts.services.carrying_out import at_others, carry_out, keep_timing
+from conflicts.services.carrying_out import Checked, at_others, carry_out, keep_timing
 from conflicts.services.deeds import open_scene, record
 from conflicts.services.scenes import bring_into_scene
 from rulebook.core.dice import AGAIN
@@ -44,16 +45,17 @@ def _throw_faults(member: Member, use: Activation, targets: Sequence[Target]) ->
     return dict(rolls.faults(member.rules, user, power, targets, choices))
 
 
-def _check(
-    member: Member, use: Activation, aims: Sequence[Aim], at: datetime
-) -> tuple[list[Target], list[Refusal]]:
+def _check(member: Member, use: Activation, aims: Sequence[Aim], at: datetime) -> Checked:
     rules = member.rules
     choices = Choices(**use.choices)
     power = rules.powers[use.power]
     if faults := dict(using.faults(power, choices)):
         raise ValidationError(faults)
-    user = situation.user_of(member, use.character, situation.timing_of(member, use, at), at)
-    targets = situation.targets_of(member, use.character, at_others(use, aims), use.scene, at)
+    aimed_at = [aim.target for aim in aims]
+    snapshot = snapshot_of(member, use.scene, use.character, *aimed_at, at=use.as_of)
+    when = situation.timing_of(snapshot, member, use)
+    user = situation.user_of(snapshot, member, use.character, when, at)
+    targets = situation.targets_of(snapshot, member, use.character, at_others(use, aims), use.scene)
     faults = _throw_faults(member, use, targets)
     if not member.runs_scenes:  # a tie with no other pool waits for a storyteller to give one
         faults.pop("difficulty", None)
@@ -66,16 +68,16 @@ def _check(
         broken += workings.check_targets_prices(rules, power, targets, choices.ticks)
     if not moves_trackers(member, use, at):
         broken = [x for x in broken if x.code not in using.BY_TRACKERS]
-    return targets, broken
+    return Checked(at, snapshot, when, targets, broken)
 
 
-def _check_ticks(
-    member: Member, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]
-) -> None:
+def _check_ticks(member: Member, use: Activation, aims: Sequence[Aim], checked: Checked) -> None:
     choices = Choices(**use.choices)
     if choices.ticks:
-        aiming = Aiming(member, use.character, member.rules.powers[use.power], choices)
-        check_ticks(choices.ticks, aiming.ticks(targets, on_herself=len(targets) < len(aims)))
+        power = member.rules.powers[use.power]
+        aiming = Aiming(checked.snapshot, member, use.character, power, choices)
+        on_herself = len(checked.targets) < len(aims)
+        check_ticks(choices.ticks, aiming.ticks(checked.targets, on_herself))
 
 
 def _check_figures(member: Member, use: Activation, aims: Sequence[Aim], shown: str | None) -> None:
@@ -134,14 +136,13 @@ def _check_named(
 
 def _aims(member: Member, use: Activation, targets: Sequence[Character]) -> list[Aim]:
     allowed = present_in(member, None if member.runs_scenes else use.scene)
+    ids = list(dict.fromkeys(x.pk for x in targets))
+    found = allowed.in_bulk(ids)
+    if len(found) < len(ids):
+        raise Http404
     return [
-        Aim(
-            chronicle_id=use.chronicle_id,
-            activation=use,
-            place=place,
-            target=reload_visible(allowed, x),
-        )
-        for place, x in enumerate(dict.fromkeys(targets))
+        Aim(chronicle_id=use.chronicle_id, activation=use, place=place, target=found[pk])
+        for place, pk in enumerate(ids)
     ]
 
 
@@ -204,17 +205,19 @@ def use_power(
 def _carry_out_or_ask(
     member: Member, use: Activation, aims: Sequence[Aim], at: datetime, override: str
 ) -> None:
-    found, broken = _check(member, use, aims, at)
-    _check_ticks(member, use, aims, found)
+    checked = _check(member, use, aims, at)
+    _check_ticks(member, use, aims, checked)
+    broken = checked.broken
     # If no turn allows that much Vitae, a player may ask for a ruling instead of being refused.
     asks = [] if member.runs_scenes else [x for x in broken if x == _over_vitae_limit(member, use)]
     overruling = enforce(member, [x for x in broken if x not in asks], override)
     # Aimed at herself, a throw has no other player to agree to it.
     needs_throw = bool(aims) and rolls.is_thrown(member.rules, member.rules.powers[use.power])
-    if member.runs_scenes or not (found or asks or needs_throw or _needs_ruling(member, use)):
-        carry_out(member, use, aims, found, at, overruling)
+    must_wait = checked.targets or asks or needs_throw or _needs_ruling(member, use)
+    if member.runs_scenes or not must_wait:
+        carry_out(member, use, aims, checked, overruling)
     else:
-        keep_timing(member, use, at)
+        keep_timing(use, checked.when)
         use.save()
         Aim.objects.bulk_create(aims)
 
@@ -228,10 +231,9 @@ def _pending(member: Member, use: Activation) -> tuple[Activation, list[Aim]]:
     return use, list(use.aims.select_related("target"))
 
 
-def _note_answer(use: Activation) -> datetime:
+def _note_answer(use: Activation, at: datetime) -> None:
     use.asked_choices = use.choices
-    use.answered_at = timezone.now()
-    return use.answered_at
+    use.answered_at = at
 
 
 @service(Permission.RUN_SCENES)
@@ -250,13 +252,14 @@ def allow(
     """
     use, aims = _pending(member, use)
     check_shown(shown, request_lines(use, aims))
-    at = _note_answer(use)
+    at = timezone.now()
+    _note_answer(use, at)
     use.choices = use.choices | choices
-    targets, broken = _check(member, use, aims, at)
+    checked = _check(member, use, aims, at)
     _check_figures(member, use, aims, figures)
     if "ticks" in choices:
-        _check_ticks(member, use, aims, targets)
-    carry_out(member, use, aims, targets, at, enforce(member, broken, override))
+        _check_ticks(member, use, aims, checked)
+    carry_out(member, use, aims, checked, enforce(member, checked.broken, override))
     return use
 
 
@@ -288,12 +291,12 @@ def _settle_if_answered(
         return
     if any(aim.agrees for aim in others) and not _are_all_there(use, aims):
         return
-    targets, broken = _check(member, use, aims, timezone.now())
-    if not broken and not _throw_faults(member, use, targets):
-        at = _note_answer(use)
+    checked = _check(member, use, aims, timezone.now())
+    if not checked.broken and not _throw_faults(member, use, checked.targets):
+        _note_answer(use, checked.at)
         if ticked:
             use.choices = use.choices | {"ticks": [*use.choices.get("ticks", ()), *ticked]}
-        carry_out(member, use, aims, targets, at, enforce(member, ()))
+        carry_out(member, use, aims, checked, enforce(member, ()))
 
 
 def _check_targets_ticks(
@@ -357,7 +360,7 @@ def drop_request(member: Member, use: Activation, shown: str | None = None) -> A
         check_shown(shown, request_lines(use, aims))
     use.status = Activation.Status.DECLINED if declined else Activation.Status.WITHDRAWN
     if declined:
-        _note_answer(use)
+        _note_answer(use, timezone.now())
         facts = {"user": use.character, "power": use.name}
         use.dropped_by = record(member, _("Not allowed: %(power)s by %(user)s") % facts, use.scene)
     use.save()

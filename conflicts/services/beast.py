@@ -11,13 +11,15 @@ from chronicles.core.services import service
 from chronicles.core.shown import check_shown
 from chronicles.models import Member, Role
 from conflicts.models import Condition, Deed
+from conflicts.queries.loading import load_states
 from conflicts.queries.situation import is_fighting, scene_for
-from conflicts.queries.states import force_on, sees_as_a_player
+from conflicts.queries.states import force_in, force_on, sees_as_a_player
 from conflicts.queries.wording import remorse_lines, tally_lines
 from conflicts.services import chance
 from conflicts.services.consequences import follow
 from conflicts.services.deeds import begin_condition, close, record
 from conflicts.services.trackers import allowed, change_humanity, check_in_play, log_move, reloaded
+from rulebook.character import figures
 from rulebook.character.in_force import InForce
 from rulebook.core.words import no_such
 from rulebook.learning.checks import check_not_own
@@ -78,17 +80,18 @@ def surge(
     """For one Rouse check, her next pool is larger."""
     character = reloaded(member, character)
     level_of(member.rules, character, "hunger")
-    held = [x.slug for x in Condition.objects.current().filter(character=character)]
+    standing = load_states([character.pk])
+    held = [x.slug for x in standing.conditions]
     if SURGE in held:
         raise Conflict(_("%(name)s has a Blood Surge waiting already.") % {"name": character})
-    force = force_on(member.rules, character)
+    force = force_in(standing, member.rules, character)
     is_free = force.because("free-surge") and _is_first_of_a_frenzy(character)
     broken = (
         [] if is_free else [*harm.check_rouse(character.name, character.counters(member.rules))]
     )
     broken += bodies.check_able(character.name, held)
     # A secret bar is not refused. The surge is made, and adds nothing.
-    known = force_on(member.rules, character, known=True) if sees_as_a_player(member) else force
+    known = force_in(standing, member.rules, character, sees_as_a_player(member))
     broken += harm.check_immunity(character.name, known, SURGE)
     overruling = allowed(member, character, broken, override)
     cost = {} if is_free else rouse_check(member, character, failed)
@@ -118,6 +121,7 @@ def mend(
     broken = harm.check_mend(rules, character.name, character.sheet, character.counters(rules))
     overruling = allowed(member, character, broken, override)
     move = moves.mend(force, _failures(failed), is_fighting(character), chance.source)
+    move = move.model_copy(update={"boxes": figures.health_boxes(rules, force.sheet, force.state)})
     deed = log_move(member, character, move, _("%s mended") % character, overruling)
     if rules.ruleset.fuel == "hunger":
         _follow(deed, character, force, "rouse")

@@ -16,22 +16,24 @@ from rulebook.play.rivals import compete
 from rulebook.play.workings import Working
 
 
-def _end_if_overtaken(deed: Deed, effect: Effect) -> None:
+def _end_if_overtaken(deed: Deed, effect: Effect, when: situation.Timing | None) -> None:
     """One that is recorded late may have been ended by what has happened since."""
     since = effect.began_at
     conditions = Condition.objects.filter(character=effect.target, created_at__gt=since)
     deeds = Deed.objects.filter(chronicle=deed.chronicle_id, created_at__gt=since, undone_at=None)
-    history = [(x.created_at, Events(conditions=[x.slug])) for x in conditions]
-    history += [(x.created_at, Events(dawn_called=True)) for x in deeds.filter(kind__in=DAWNS)]
+    begun = conditions.values_list("created_at", "slug")
+    dawns = deeds.filter(kind__in=DAWNS).values_list("created_at", flat=True)
+    history = [(at, Events(conditions=[slug])) for at, slug in begun]
+    history += [(at, Events(dawn_called=True)) for at in dawns]
     if effect.scene and effect.scene.ended_at:
         history.append((effect.scene.ended_at, Events(scene_ended=True)))
     # A late ruling may come after the count on which it was to end.
-    if effect.last_count and (fight := situation.timing(deed.by, effect.user, effect.scene, since)):
+    is_late = effect.last_count and when and when.is_past
+    if is_late and (fight := situation.timing(deed.by, effect.user, effect.scene, since)):
         history.append((since, Events(count=fight.now)))
     ends = [(at, how) for at, events in history if (how := effect.ended_by_events(events))]
-    ends += [
-        (x.began_at, EndReason.REPLACEMENT) for x in effect.rivals().filter(began_at__gt=since)
-    ]
+    replaced = effect.rivals().filter(began_at__gt=since).values_list("began_at", flat=True)
+    ends += [(at, EndReason.REPLACEMENT) for at in replaced]
     if ends and not (effect.ends_at and effect.ends_at <= min(ends)[0]):
         at, how = min(ends)
         ending.end(deed, [effect], how, at)
@@ -67,15 +69,16 @@ def begin_effect(
     )
     start = effect.began_at
     _set_end(deed.by, effect, when)
+    rivals = list(effect.rivals().running(start))
+    renewed = [x for x in rivals if x.power == effect.power and x.user_id == effect.user_id]
     # If the target knew of it, it stays known. Otherwise a secret renewal would seem to end it.
-    renewed = effect.rivals().running(start).filter(power=effect.power, user=effect.user)
-    if not effect.revealed and (told := renewed.filter(revealed=True).first()):
+    if not effect.revealed and (told := next((x for x in renewed if x.revealed), None)):
         effect.revealed = True
         effect.anonymous = told.anonymous
         known = told.words if told.words_told is None else told.words_told
         effect.words_told = None if known == effect.words else known
-    if (effect.far_sight or effect.out_of_body) and (earlier := renewed.first()):
-        effect.followed_scene_id = earlier.followed_scene_id
+    if (effect.far_sight or effect.out_of_body) and renewed:
+        effect.followed_scene_id = renewed[0].followed_scene_id
     effect.save()
     # Only its duration starts over, so whoever saw through it still does.
     Piercing.objects.bulk_create(
@@ -83,8 +86,8 @@ def begin_effect(
         for x in Piercing.objects.filter(effect__in=renewed)
     )
 
-    _end_if_overtaken(deed, effect)
-    for rival in effect.rivals().running(start):
+    _end_if_overtaken(deed, effect, when)
+    for rival in rivals:
         competes = compete(at_work(effect), at_work(rival))
         is_over = any(x.is_over(deed.clashes_as_of) for x in (effect, rival))
         if is_over or effect.transformative or not competes:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.utils.translation import gettext as _
@@ -11,9 +12,9 @@ from chronicles.core.services import Overruling
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Deed
 from conflicts.queries import situation
-from conflicts.queries.loading import load_states
 from conflicts.queries.parties import party
 from conflicts.queries.situation import Timing, moves_trackers
+from conflicts.queries.snapshot import Snapshot
 from conflicts.queries.states import state_in
 from conflicts.queries.wording import circumstances, with_details
 from conflicts.services import chance
@@ -23,6 +24,7 @@ from conflicts.services.deeds import names, record
 from conflicts.services.moves import add_to_line, pay
 from conflicts.services.taking_hold import take_hold
 from rulebook.character.in_force import in_force
+from rulebook.core.refusals import Refusal
 from rulebook.play import rolls, secrecy, using, workings
 from rulebook.play.challenges import Party
 from rulebook.play.consequences import prices
@@ -33,16 +35,26 @@ from rulebook.rulesets import sentences
 from rulebook.rulesets.rules import Rules
 
 
+@dataclass(frozen=True)
+class Checked:
+    """What was read to check a power. It is carried out by the same."""
+
+    at: datetime
+    snapshot: Snapshot
+    when: Timing | None
+    targets: list[Target]
+    broken: list[Refusal]
+
+
 def at_others(use: Activation, aims: Sequence[Aim]) -> list[Aim]:
     return [aim for aim in aims if aim.target_id != use.character_id]
 
 
-def keep_timing(member: Member, use: Activation, at: datetime) -> Timing | None:
-    if when := situation.timing_of(member, use, at):
+def keep_timing(use: Activation, when: Timing | None) -> None:
+    if when:
         use.combat_id = when.combat_id
         use.turn = when.now.turn
         use.count = when.now.count
-    return when
 
 
 def _text(use: Activation, aims: Sequence[Aim]) -> str:
@@ -71,17 +83,16 @@ def _note_result(use: Activation, aims: Sequence[Aim], result: PowerResult) -> N
 
 
 def _settle(
-    rules: Rules, use: Activation, aims: Sequence[Aim], targets: Sequence[Target]
+    rules: Rules, use: Activation, aims: Sequence[Aim], checked: Checked
 ) -> tuple[Party, PowerResult]:
     """Its user as she truly stands, and how it went."""
     user = use.character
     power = rules.powers[use.power]
     choices = Choices(**use.choices)
-    standing = load_states([user.pk], use.as_of)
-    state = state_in(standing, rules, user)
-    result = rolls.attempt(rules, user.sheet, power, targets, choices, chance.source, state)
+    state = state_in(checked.snapshot, rules, user)
+    result = rolls.attempt(rules, user.sheet, power, checked.targets, choices, chance.source, state)
     _note_result(use, aims, result)
-    known = state_in(standing, rules, user, known=True)
+    known = state_in(checked.snapshot, rules, user, known=True)
     known_pool = rolls.own_pool(rules, user.sheet, known, power, choices)
     use.as_known = secrecy.as_known(result.own, known_pool, result.roll, chance.source)
     if rules.ruleset.has_signs and not use.succeeded:
@@ -117,20 +128,16 @@ def _log_modifiers(deed: Deed, use: Activation) -> None:
 
 
 def carry_out(
-    member: Member,
-    use: Activation,
-    aims: Sequence[Aim],
-    targets: Sequence[Target],
-    at: datetime,
-    overruling: Overruling,
+    member: Member, use: Activation, aims: Sequence[Aim], checked: Checked, overruling: Overruling
 ) -> None:
     rules = member.rules
+    targets = checked.targets
     power = rules.powers[use.power]
     choices = Choices(**use.choices)
     others = at_others(use, aims)
     on_herself = [aim for aim in aims if aim not in others]
-    user, result = _settle(rules, use, aims, targets)
-    tonight = moves_trackers(member, use, at)
+    user, result = _settle(rules, use, aims, checked)
+    tonight = moves_trackers(member, use, checked.at)
     due = using.payment(rules, power, choices, chance.source, situation.is_fighting(use.character))
 
     offered = workings.ticks(rules, user, power, targets, bool(on_herself)) if choices.ticks else []
@@ -143,14 +150,14 @@ def carry_out(
 
     use.status = Activation.Status.DONE
     use.deed = deed
-    use.at = at
-    when = keep_timing(member, use, at)
+    use.at = checked.at
+    keep_timing(use, checked.when)
     if tonight:
         _charge(deed, use, due, user, result.own)
     use.save()
     if result.own.surged:
         spend_surge(deed, use.character)
     shares = workings.shares(rules, user, power, targets, choices, result, bool(on_herself))
-    take_hold(deed, use, [*others, *on_herself], shares, when)
+    take_hold(deed, use, [*others, *on_herself], shares, checked.when)
     if power.modifiers:
         _log_modifiers(deed, use)

@@ -2,7 +2,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,10 +15,10 @@ from conflicts.models import Combat, Effect, Fighter, Scene
 from conflicts.models.effects import OVERDUE, EndReason
 from conflicts.queries import board
 from conflicts.queries.sight import perceived_by, present_in
-from conflicts.queries.states import initiative_modifier, states_of
+from conflicts.queries.states import fighters_in, initiative_modifier, states_of
 from conflicts.services import chance, each_turn, ending
 from conflicts.services.deeds import names, note, open_scene, record
-from conflicts.services.scenes import add_mortal, bring_into_scene, check_size, stop_combat
+from conflicts.services.scenes import add_extras, bring_into_scene, check_size, stop_combats
 from rulebook.play import combat as rule
 from rulebook.play.combat import Count
 from rulebook.play.durations import Events
@@ -35,16 +35,18 @@ def _running(member: Member, scene: Scene, shown: str | None) -> Combat:
     return combat
 
 
-def _counts(combat: Combat, fight: board.Fight) -> set[int]:
-    """Those on which somebody in the scene acts."""
-    here = set(combat.scene.presences.values_list("character", flat=True))
-    fight = replace(fight, order=[(count, x) for count, x in fight.order if x.pk in here])
-    return fight.acting_counts(board.unable_to_act(fight.fighters)) or {combat.count}
-
-
 def _afresh(fight: board.Fight) -> board.Fight:
     """In another turn, everybody acts on her Initiative."""
     return replace(fight, shifted={})
+
+
+def _counts(combat: Combat, fight: board.Fight) -> tuple[set[int], set[int]]:
+    """Those on which somebody in the scene acts: in this turn, and in any other."""
+    here = set(combat.scene.presences.values_list("character", flat=True))
+    fight = replace(fight, order=[(count, x) for count, x in fight.order if x.pk in here])
+    unable = board.unable_to_act(fight.fighters)
+    this_turn = fight.acting_counts(unable) or {combat.count}
+    return this_turn, _afresh(fight).acting_counts(unable) or {combat.count}
 
 
 def _move(combat: Combat, to: Count, fight: board.Fight) -> None:
@@ -69,11 +71,11 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
         raise ValidationError({"order": _("Choose who fights.")})
     bring_into_scene(member, scene, cast.values(), "order")
     combat = scene.combat()
-    so_far = board.whole_fight(member.rules, combat) if combat else None
-    fighting = so_far.order if so_far else []
-    old = {x.pk: count for count, x in fighting}
-    everybody = {x.pk: x for _count, x in fighting} | cast
+    fighting = fighters_in(combat.pk) if combat else []
+    everybody = {x.character_id: x.character for x in fighting} | cast
     states = states_of(member.rules, everybody.values())
+    so_far = board.true_fight(member.rules, combat, fighting, states) if combat else None
+    old = {x.pk: count for count, x in so_far.order} if so_far else {}
     here = set(scene.presences.values_list("character", flat=True))
     counts = {pk: count for pk, count in old.items() if keep_others or pk not in here}
     for character, count in order.items():
@@ -90,11 +92,11 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
     owned = {"chronicle_id": member.chronicle_id}
     fight = combat or Combat.objects.create(**owned, began_by=deed, scene=scene, turn=1, count=0)
     fight.fighters.all().delete()
-    Fighter.objects.bulk_create(
+    fighters = Fighter.objects.bulk_create(
         Fighter(
             **owned,
             combat=fight,
-            character_id=pk,
+            character=everybody[pk],
             initiative=count,
             modifiers=initiative_modifier(member.rules, everybody[pk], states[pk]),
             acts_on=so_far.shifted.get(pk, count) if so_far and count == old.get(pk) else count,
@@ -102,9 +104,12 @@ def set_order(member: Member, scene: Scene, order: Order, keep_others: bool = Fa
         )
         for place, (pk, count) in enumerate(counts.items())
     )
-    whole = board.whole_fight(member.rules, fight)
-    whole = whole if combat else _afresh(whole)
-    _move(fight, fight.now if combat else rule.first(_counts(fight, whole)), whole)
+    whole = board.true_fight(member.rules, fight, fighters, states)
+    if combat:
+        _move(fight, fight.now, whole)
+    else:
+        _this_turn, any_turn = _counts(fight, whole)
+        _move(fight, rule.first(any_turn), _afresh(whole))
     return fight
 
 
@@ -145,16 +150,17 @@ def advance(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     combat = _running(member, scene := open_scene(member, scene), shown)
     before = combat.now
     fight = board.whole_fight(member.rules, combat)
-    to = rule.after(before, _counts(combat, fight), _counts(combat, _afresh(fight)))
+    to = rule.after(before, *_counts(combat, fight))
     waiting = set(
         combat.fighters.filter(acts_on__lt=before.count).values_list("character", flat=True)
     )
     _move(combat, to, fight)
     each_turn.let_fall(member, combat, fight, waiting)
-    running = Effect.objects.running().filter(combat=combat).select_related("user", "target")
-    overdue = list(running.filter(OVERDUE))
-    counted = running.exclude(OVERDUE)
-    if due := [x for x in counted if x.ended_by_events(Events(count=combat.now))]:
+    running = list(combat.effects.running())
+    overdue = [x for x in running if x.is_overdue]
+    due = [x for x in running if not x.is_overdue and x.ended_by_events(Events(count=combat.now))]
+    prefetch_related_objects([*overdue, *due], "user", "target")
+    if due:
         facts = {"turn": combat.turn, "count": combat.count}
         text = _("Ended on count %(count)d of turn %(turn)d: ") % facts
         deed = note(member, text + names(f"{x} ({x.target})" for x in due), scene)
@@ -168,10 +174,11 @@ def go_back(member: Member, scene: Scene, shown: str | None = None) -> Combat:
     """What had ended on the count that is left runs again."""
     combat = _running(member, open_scene(member, scene), shown)
     fight = board.whole_fight(member.rules, combat)
-    if not (previous := rule.before(combat.now, _counts(combat, fight))):
+    this_turn, any_turn = _counts(combat, fight)
+    if not (previous := rule.before(combat.now, this_turn)):
         raise Conflict(_("This is the first count of the combat."))
     if previous.turn < combat.turn:
-        previous = Count(previous.turn, min(_counts(combat, _afresh(fight))))
+        previous = Count(previous.turn, min(any_turn))
     each_turn.take_back(member, combat, previous)
     _move(combat, previous, fight)
     past = combat.effects.filter(Q(ended_how=EndReason.COUNT) | (OVERDUE & Q(ended_at=None)))
@@ -183,13 +190,13 @@ def go_back(member: Member, scene: Scene, shown: str | None = None) -> Combat:
 @service(Permission.RUN_SCENES)
 def end_combat(member: Member, scene: Scene, shown: str | None = None) -> None:
     _running(member, scene := open_scene(member, scene), shown)
-    stop_combat(record(member, _("Combat ended"), scene), scene)
+    stop_combats(record(member, _("Combat ended"), scene), [scene])
 
 
 @service(Permission.RUN_SCENES)
 def add_stock(member: Member, scene: Scene, stock: str, number: int) -> list[Character]:
     """Several passers-by of one kind, who join the combat if there is one."""
-    made = [add_mortal(member, scene, stock=stock) for _each in range(number)]
+    made = add_extras(member, open_scene(member, scene), stock, number)
     if scene.combat():
         set_order(member, scene, dict.fromkeys(made), keep_others=True)
     return made

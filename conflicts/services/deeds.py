@@ -18,7 +18,7 @@ from conflicts.models import Condition, Deed, Scene
 from conflicts.models.deeds import SERIAL
 from conflicts.services import ending
 from rulebook.play import nights_end
-from rulebook.play.bodies import DEAD
+from rulebook.play.bodies import DEAD, ENDS_A_FORM
 from rulebook.play.durations import Events
 
 
@@ -105,7 +105,8 @@ def begin_condition(
     effect_id: UUID | None = None,
 ) -> Condition:
     """It ends a form as it comes, even if she has it already. Each effect gives its own."""
-    ending.end_due(deed, character.effects.running(deed.as_of), Events(conditions=[slug]))
+    if slug in ENDS_A_FORM:
+        ending.end_due(deed, character.effects.running(deed.as_of), Events(conditions=[slug]))
     if held := character.conditions.unended(deed.as_of).filter(slug=slug, effect=effect_id).first():
         return held
     condition = Condition.objects.create(

@@ -100,13 +100,14 @@ def add_effect(
 
     scene = open_scene(member, scene) if scene else scene_for(member, target)
     text = _("%(effect)s put on %(target)s by hand") % {"effect": kind.name, "target": target}
-    deed = record(member, text, scene, overruling=overruling)
     at = moment(at)
+    when = situation.timing(member, user, scene, at)
+    deed = record(member, text, scene, overruling=overruling)
     working = _as_if_won(rules, kind.slug, user, target)
     effect = begin_effect(
         deed,
         marks,
-        situation.timing(member, user, scene, at),
+        when,
         power=kind.slug,
         name=kind.name,
         user=user,

@@ -27,8 +27,22 @@ def _payments(made: TrackerMove, changes: Mapping[str, int]) -> list[Payment]:
     return [Payment(**owned, tracker=slug, change=change) for slug, change in changes.items()]
 
 
+def _has_moves(deed: Deed) -> bool:
+    """Its line tells of every one."""
+    return deed.text != deed.what
+
+
+def _write_line(
+    rules: Rules, deed: Deed, moves: Collection[TrackerMove], payments: Collection[Payment]
+) -> None:
+    """It says what the deed has really changed."""
+    text = deed_text(rules, deed.what, moves, payments)
+    if text != deed.text:
+        deed.text = text
+        deed.save(update_fields=["text"])
+
+
 def _write_lines(rules: Rules, deeds: Sequence[Deed]) -> None:
-    """Each line says what its deed has really changed."""
     moves = defaultdict(list)
     for made in TrackerMove.objects.filter(deed__in=deeds).select_related("character"):
         moves[made.deed_id].append(made)
@@ -36,20 +50,20 @@ def _write_lines(rules: Rules, deeds: Sequence[Deed]) -> None:
     for payment in Payment.objects.filter(deed__in=deeds):
         payments[payment.deed_id].append(payment)
     for deed in deeds:
-        text = deed_text(rules, deed.what, moves[deed.pk], payments[deed.pk])
-        if text != deed.text:
-            deed.text = text
-            deed.save(update_fields=["text"])
+        _write_line(rules, deed, moves[deed.pk], payments[deed.pk])
 
 
 def add_to_line(deed: Deed, character: Character, changes: Sequence[str]) -> None:
     """What the deed has done to her that no tracker shows."""
     if changes:
+        had_moves = _has_moves(deed)
         deed.what += f" · {character}: {', '.join(changes)}"
-        deed.save(update_fields=["what"])
-        # Its trackers no longer come straight after the name that it begins with.
-        TrackerMove.objects.filter(deed=deed, named=False).update(named=True)
-        _write_lines(deed.by.rules, [deed])
+        deed.text = deed.what
+        deed.save(update_fields=["what", "text"])
+        if had_moves:
+            # Its trackers no longer come straight after the name that it begins with.
+            TrackerMove.objects.filter(deed=deed, named=False).update(named=True)
+            _write_lines(deed.by.rules, [deed])
 
 
 def _with_boxes(
@@ -93,7 +107,10 @@ def move_trackers(
         payments += _payments(row, result.changes)
     TrackerMove.objects.bulk_create(made)
     Payment.objects.bulk_create(payments)
-    _write_lines(rules, [deed])
+    if _has_moves(deed):
+        _write_lines(rules, [deed])
+    else:
+        _write_line(rules, deed, made, payments)
     collapses.follow(deed, made, changes)
     return changes
 

@@ -14,7 +14,7 @@ from conflicts.services import ending, verdicts
 from conflicts.services.calls import lapse_calls
 from conflicts.services.deeds import close, record
 from conflicts.services.moves import move_trackers
-from conflicts.services.scenes import close_scene, retire_throwaway
+from conflicts.services.scenes import close_scenes, retire_throwaway
 from conflicts.services.status import change_status
 from rulebook.play import nights_end as rule
 from rulebook.play.durations import Events
@@ -61,8 +61,7 @@ def end_night(
     deed = record(member, _("The night ended"), kind=Deed.Kind.NIGHTS_END)
     asked.update(status=Activation.Status.DECLINED, dropped_by=deed)
     lapse_calls(member)
-    for scene in night.scenes:
-        close_scene(deed, scene)
+    close_scenes(deed, night.scenes)
     _dawn(member, deed)
     verdicts.dismiss(deed, Clash.objects.visible_to(member).waiting())
     ending.end(

@@ -131,12 +131,13 @@ def notice_effect(deed: Deed, scene: Scene | None, effect: Effect) -> None:
 
 def notice_arrivals(deed: Deed, scene: Scene, characters: Collection[Character]) -> None:
     """Offers clashes between the newcomers' effects and those already in the scene."""
-    for effect in Effect.objects.running().filter(target__in=characters).select_related("user"):
+    arrived = {x.pk for x in characters}
+    here = scene.presences.values("character")
+    found = Effect.objects.running().filter(target__in=here, target__status=Status.ACTIVE)
+    running = list(found.select_related("user"))
+    for effect in (x for x in running if x.target_id in arrived):
         natures = brought_into_scene(effect.natures)
         notice(deed, scene, Side(effect.user, effect=effect), natures, effect.user)
-    here = scene.presences.values("character")
-    veils = Effect.objects.running().filter(target__in=here, target__status=Status.ACTIVE)
-    present = [x for x in veils.select_related("user") if is_veil(x.natures)]
-    arrived = {x.pk for x in characters}
+    present = [x for x in running if is_veil(x.natures)]
     _notice_senses(deed, scene, here, [x for x in present if x.target_id in arrived])
     _notice_senses(deed, scene, arrived, present)

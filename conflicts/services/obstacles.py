@@ -1,6 +1,6 @@
 """Why a deed cannot be undone: something later would make no sense without it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -35,16 +35,15 @@ from rulebook.rulesets.rules import Rules
 LIVE_CLASHES = (Clash.Status.WAITING, Clash.Status.DECIDED)
 
 
-def _resting_on_powers(deed: Deed) -> Iterator[Deed | None]:
+def _resting_on_powers(deed: Deed, effects: Sequence[Effect]) -> Iterator[Deed | None]:
     called = Clash.objects.filter(began_by=deed, status=Clash.Status.DECIDED)
     yield from (x.ended_by for x in called)
     clashes = Clash.objects.filter(contestants__effect__began_by=deed, status__in=LIVE_CLASHES)
     yield from (x.ended_by or x.began_by for x in clashes)
     aims = Aim.objects.filter(attention__began_by=deed, activation__status=Activation.Status.DONE)
     yield from (aim.activation.deed for aim in aims)
-    spanned = Effect.objects.filter(Q(began_by=deed) | Q(ended_by=deed))
     judged = Effect.objects.filter(contestants__clash__ended_by=deed)
-    for effect in (*spanned, *judged):
+    for effect in (*effects, *judged):
         yield from (rival.began_by for rival in effect.rivals().select_related("began_by"))
 
 
@@ -78,22 +77,26 @@ def _resting_on_trackers(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
     yield from (x.ended_by for x in surges.select_related("ended_by"))
 
 
-def _resting_on_figures(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
+def _resting_on_figures(
+    rules: Rules, deed: Deed, effects: Sequence[Effect]
+) -> Iterator[Deed | None]:
     """What its effects have done since, and wounds that met the Health which they gave."""
-    yield from (x.began_by for x in Condition.objects.filter(effect__began_by=deed))
+    begun = [x for x in effects if x.began_by_id == deed.pk]
+    yield from (x.began_by for x in Condition.objects.filter(effect__in=begun))
     later = TrackerMove.objects.filter(deed__in=Deed.objects.after(deed)).select_related("deed")
-    for effect in Effect.objects.filter(Q(began_by=deed) | Q(ended_by=deed)):
+    for effect in effects:
         working = effect.working(rules)
         sturdier = [effect.party_id(x.on) for x in working.modifiers if x.changes == "health"]
         yield from (x.deed for x in later.filter(character__in=sturdier, intent__has_key="boxes"))
-        if effect.began_by_id == deed.pk:
+        if effect in begun:
             worn_down = [effect.party_id(x.on) for x in working.outcomes if x.at == "turn"]
             fallen = later.filter(character__in=worn_down, deed__kind=Deed.Kind.COUNT)
             yield from (x.deed for x in fallen)
 
 
-def _resting_on_a_dodge(deed: Deed) -> Iterator[Deed | None]:
-    for dodge in Effect.objects.filter(began_by=deed, power=DODGING, ends_turn__isnull=False):
+def _resting_on_a_dodge(deed: Deed, effects: Sequence[Effect]) -> Iterator[Deed | None]:
+    begun = [x for x in effects if x.began_by_id == deed.pk]
+    for dodge in (x for x in begun if x.power == DODGING and x.last_count):
         dodged = Challenge.objects.filter(
             combat=dodge.combat_id, target=dodge.target_id, dodged=True
         )
@@ -109,11 +112,12 @@ def _resting_on_items(deed: Deed) -> Iterator[Deed | None]:
 
 
 def _resting_on(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
-    yield from _resting_on_powers(deed)
+    effects = list(Effect.objects.filter(Q(began_by=deed) | Q(ended_by=deed)))
+    yield from _resting_on_powers(deed, effects)
     yield from _resting_on_endings(deed)
     yield from _resting_on_trackers(rules, deed)
-    yield from _resting_on_figures(rules, deed)
-    yield from _resting_on_a_dodge(deed)
+    yield from _resting_on_figures(rules, deed, effects)
+    yield from _resting_on_a_dodge(deed, effects)
     yield from _resting_on_items(deed)
 
 

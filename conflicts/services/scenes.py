@@ -1,5 +1,5 @@
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count, islice
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q
@@ -10,7 +10,17 @@ from characters.models import Character, Status
 from characters.services.sheets import open_sheet
 from chronicles.core.services import reload_visible, required, service
 from chronicles.models import Member, Permission, Role
-from conflicts.models import Attention, Deed, Effect, Fighter, Narrator, Presence, Scene
+from conflicts.models import (
+    Attention,
+    Clash,
+    Combat,
+    Deed,
+    Effect,
+    Fighter,
+    Narrator,
+    Presence,
+    Scene,
+)
 from conflicts.models.scenes import new_code
 from conflicts.queries.narrating import may_bring_in
 from conflicts.queries.sight import in_play
@@ -89,21 +99,21 @@ def start_scene(member: Member, name: str, characters: Sequence[Character] = ())
     return add_to_scene(member, scene, characters)
 
 
-def _unused_name(member: Member, kind: str) -> str:
-    """Not that of anybody in play, nor of a passer-by who has been and gone tonight."""
+def _unused_names(member: Member, kind: str) -> Iterator[str]:
+    """Not those of anybody in play, nor of a passer-by who has been and gone tonight."""
     ends = Deed.objects.filter(chronicle=member.chronicle_id).nights_ends()
     last_end = ends.values_list("created_at", flat=True).first()
     alike = Character.objects.filter(chronicle=member.chronicle_id, name__startswith=f"{kind} ")
     if last_end:
         alike = alike.filter(Q(status=Status.ACTIVE) | Q(created_at__gt=last_end))
     taken = set(alike.values_list("name", flat=True))
-    return next(name for n in count(1) if (name := f"{kind} {n}") not in taken)
+    return (name for n in count(1) if (name := f"{kind} {n}") not in taken)
 
 
-@service(Permission.RUN_SCENES)
-def add_mortal(member: Member, scene: Scene, name: str = "", stock: str = "") -> Character:
-    """An ordinary person, with two dots in each Attribute, who is retired when the night ends."""
-    scene = open_scene(member, scene)
+def add_extras(
+    member: Member, scene: Scene, stock: str, number: int, name: str = ""
+) -> list[Character]:
+    """Ordinary people, with two dots in each Attribute, who are retired when the night ends."""
     rules = member.rules
     if stock and stock not in rules.tables.stock:
         raise ValidationError({"stock": no_such(stock)})
@@ -111,10 +121,16 @@ def add_mortal(member: Member, scene: Scene, name: str = "", stock: str = "") ->
     ratings = dict.fromkeys(rules.ruleset.attribute_slugs, 2) | kind.traits
     sheet = starting_sheet(rules, "mortal")
     sheet = sheet.with_ratings({find_trait(rules, sheet, x) or x: n for x, n in ratings.items()})
-    name = name.strip() or _unused_name(member, translated(kind.name))
-    mortal = open_sheet(member, sheet, name=name, listed=True)
-    bring_into_scene(member, scene, [mortal])
-    scene.presences.filter(character=mortal).update(throwaway=True)
+    called = [name] if name else islice(_unused_names(member, translated(kind.name)), number)
+    extras = [open_sheet(member, sheet, name=x, listed=True) for x in called]
+    bring_into_scene(member, scene, extras)
+    scene.presences.filter(character__in=extras).update(throwaway=True)
+    return extras
+
+
+@service(Permission.RUN_SCENES)
+def add_mortal(member: Member, scene: Scene, name: str = "") -> Character:
+    (mortal,) = add_extras(member, open_scene(member, scene), "", 1, name.strip())
     return mortal
 
 
@@ -170,24 +186,25 @@ def join_scene(member: Member, code: str, character: Character) -> Scene:
     return scene
 
 
-def stop_combat(deed: Deed, scene: Scene) -> None:
-    ending.end_due(
-        deed, Effect.objects.running().filter(combat__scene=scene), Events(combat_ended=True)
-    )
-    close(deed, scene.attention.filter(kind="attack"))
-    close(deed, scene.combats.all())
+def stop_combats(deed: Deed, scenes: Collection[Scene]) -> None:
+    combats = Combat.objects.filter(scene__in=scenes)
+    timed = Effect.objects.running().filter(combat__in=combats)
+    ending.end_due(deed, timed, Events(combat_ended=True))
+    close(deed, Attention.objects.filter(scene__in=scenes, kind="attack"))
+    close(deed, combats)
 
 
-def close_scene(deed: Deed, scene: Scene) -> None:
-    stop_combat(deed, scene)
-    ending.end_due(deed, scene.effects.running(), Events(scene_ended=True))
-    verdicts.dismiss(deed, scene.clashes.filter(ended_at=None))
-    close(deed, scene.attention.all())  # so that the index of open attention stays small
-    close(deed, Scene.objects.filter(pk=scene.pk))
+def close_scenes(deed: Deed, scenes: Collection[Scene]) -> None:
+    stop_combats(deed, scenes)
+    theirs = Q(scene__in=scenes)
+    ending.end_due(deed, Effect.objects.running().filter(theirs), Events(scene_ended=True))
+    verdicts.dismiss(deed, Clash.objects.filter(theirs, ended_at=None))
+    close(deed, Attention.objects.filter(theirs))  # so that the index of open attention stays small
+    close(deed, Scene.objects.filter(pk__in=[x.pk for x in scenes]))
 
 
 @service(Permission.RUN_SCENES)
 def end_scene(member: Member, scene: Scene) -> Scene:
     scene = open_scene(member, scene)
-    close_scene(record(member, _("%(scene)s ended") % {"scene": scene}, scene), scene)
+    close_scenes(record(member, _("%(scene)s ended") % {"scene": scene}, scene), [scene])
     return Scene.objects.get(pk=scene.pk)

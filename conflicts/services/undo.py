@@ -54,15 +54,18 @@ def _offer_again(clash: Clash) -> None:
 
 
 def _undo_clashes(deed: Deed) -> None:
-    ended = Clash.objects.filter(ended_by=deed)
-    for clash in ended.filter(status=Clash.Status.DECIDED):
+    ended = list(Clash.objects.filter(ended_by=deed))
+    decided = [x for x in ended if x.status == Clash.Status.DECIDED]
+    for clash in decided:
         verdicts.undo_verdict(clash)
         if clash.began_by != deed:
             _offer_again(clash)
-    ended.filter(status=Clash.Status.DECIDED).update(status=Clash.Status.UNDONE)
-    dismissed = ended.filter(status=Clash.Status.DISMISSED)
-    note_keys(deed.chronicle_id, dismissed.values_list("contestants__character", flat=True))
-    dismissed.update(status=Clash.Status.WAITING, **REOPENED)
+        clash.status = Clash.Status.UNDONE
+        clash.save(update_fields=["status"])
+    if ids := [x.pk for x in ended if x.status == Clash.Status.DISMISSED]:
+        dismissed = Clash.objects.filter(pk__in=ids)
+        note_keys(deed.chronicle_id, dismissed.values_list("contestants__character", flat=True))
+        dismissed.update(status=Clash.Status.WAITING, **REOPENED)
     Clash.objects.filter(began_by=deed).update(status=Clash.Status.UNDONE, ended_at=deed.undone_at)
 
 
@@ -82,7 +85,9 @@ def _undo_activations(deed: Deed) -> None:
     for use in Activation.objects.filter(deed=deed):
         if use.answered_at and use.character.is_active:
             _ask_again(use)
-    Activation.objects.filter(deed=deed).update(status=Activation.Status.UNDONE)
+        else:
+            use.status = Activation.Status.UNDONE
+            use.save(update_fields=["status"])
     dropped = Activation.objects.filter(dropped_by=deed)
     dropped.update(status=Activation.Status.PENDING, dropped_by=None, answered_at=None)
 
@@ -92,6 +97,8 @@ def _undo_challenges(deed: Deed) -> None:
     for challenge in Challenge.objects.filter(deed=deed):
         waiting = Challenge.objects.pending().filter(character=challenge.character_id)
         if not challenge.answered_at or waiting.exists():
+            challenge.status = Challenge.Status.UNDONE
+            challenge.save(update_fields=["status"])
             continue
         challenge.status = Challenge.Status.PENDING
         challenge.deed = challenge.answered_at = challenge.succeeded = None
@@ -103,7 +110,6 @@ def _undo_challenges(deed: Deed) -> None:
         challenge.damage = challenge.lighter_damage = 0
         challenge.damage_kind = ""
         challenge.save()
-    Challenge.objects.filter(deed=deed).update(status=Challenge.Status.UNDONE)
 
 
 def _take_back_entries(member: Member, deed: Deed) -> None:
@@ -145,9 +151,10 @@ def _undo_spans(member: Member, deed: Deed) -> None:
     """Removes what it began, and brings back what it ended."""
     _pass_on_endings(deed)
     _pass_on_conditions(member, deed)
+    begun = dict(Effect.objects.filter(began_by=deed).values_list("pk", "words"))
     for dependent in (Attention, Piercing, Condition):  # the panels would not hear of a cascade
-        dependent.objects.filter(effect__began_by=deed).delete()
-    for pk, words in Effect.objects.filter(began_by=deed).values_list("pk", "words"):
+        dependent.objects.filter(effect__in=begun).delete()
+    for pk, words in begun.items():
         if words:  # the belief that it planted. One that a storyteller has worded is hers
             Memory.objects.filter(about=pk, believes=words).delete()
     for model in (Attention, Effect, Condition):

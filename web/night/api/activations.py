@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -12,7 +12,7 @@ from conflicts import models
 from conflicts.queries.options import powers
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.states import sees_as_a_player, state_of
-from conflicts.queries.waiting import with_aims
+from conflicts.queries.waiting import AIMS, with_aims
 from conflicts.services import activations
 from rulebook.play import durations
 from rulebook.play.using import SIGHTS
@@ -104,6 +104,7 @@ class Activation(Batched, serializers.Pooled, serializers.Thrown):
 
     def facts(self, records: Sequence[Any]) -> dict[Any, dict[str, Any]]:
         member = self.member
+        prefetch_related_objects(records, AIMS)
         effects = defaultdict(list)
         clashes = defaultdict(list)
         left = models.Effect.objects.visible_to(member).filter(activation__in=records)
@@ -173,29 +174,34 @@ class PowerAgreement(Serializer):
 class Activations(SceneActivations):
     """In any scene, or in none."""
 
+    @property
+    def _named(self) -> models.Activation:
+        """The service reads it."""
+        return models.Activation(pk=self.kwargs["id"])
+
     @extra_route("post", Ruling, Activation, role=Permission.RUN_SCENES)
     def allow(self, **ruling: Any) -> models.Activation:
-        return activations.allow(self.member, self.get_object(), **ruling)
+        return activations.allow(self.member, self._named, **ruling)
 
     @extra_route("post", gives=Activation)
     def relent(self) -> models.Activation:
         """The target’s player concedes a power that was used openly."""
-        return activations.relent(self.member, self.get_object())
+        return activations.relent(self.member, self._named)
 
     @extra_route("post", PowerAgreement, Activation)
     def agree(self, **answer: Any) -> models.Activation:
         """The target’s player accepts an open power’s throw, or that it be rolled."""
-        return activations.agree(self.member, self.get_object(), **answer)
+        return activations.agree(self.member, self._named, **answer)
 
     @extra_route("post", gives=Activation)
     def dispute(self) -> models.Activation:
         """The target’s player does not, and leaves it to a storyteller."""
-        return activations.dispute(self.member, self.get_object())
+        return activations.dispute(self.member, self._named)
 
     @extra_route("post", gives=Activation)
     def drop(self) -> models.Activation:
         """A storyteller declines a request, or its player withdraws it."""
-        return activations.drop_request(self.member, self.get_object())
+        return activations.drop_request(self.member, self._named)
 
 
 class UsablePower(serializers.Pooled):

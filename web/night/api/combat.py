@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -59,38 +60,37 @@ class CombatRoutes(NightViewSet):
     def get_queryset(self) -> QuerySet[Scene]:
         return Scene.objects.visible_to(self.member)
 
-    def _fight(self) -> board.Fight:
-        scene = self.get_object()
+    def _fight(self, scene: Scene) -> board.Fight:
         if fight := board.fight(self.member, scene, sight.present_in(self.member, scene)):
             return fight
         raise Http404
 
+    def _after(self, change: Callable[..., Any], *args: Any, **options: Any) -> Fight:
+        changed = change(self.member, Scene(pk=self.kwargs["id"]), *args, **options)
+        return self._fight(changed.scene)
+
     @extra_route("get", gives=Combat, path="combat", name="combat")
     def combat_state(self) -> Fight:
-        return self._fight()
+        return self._fight(self.get_object())
 
     @combat_state.mapping.post
     @route(Order, Combat, role=Permission.RUN_SCENES)
     def set_order(self, order: combat.Order) -> Fight:
         """Starts a combat, or gives a running one a new order. Those left out drop out."""
-        combat.set_order(self.member, self.get_object(), order)
-        return self._fight()
+        return self._after(combat.set_order, order)
 
     @extra_route("post", Order, Combat, role=Permission.RUN_SCENES, path="combat/join")
     def join_combat(self, order: combat.Order) -> Fight:
         """Adds latecomers, and leaves the others where they are."""
-        combat.set_order(self.member, self.get_object(), order, keep_others=True)
-        return self._fight()
+        return self._after(combat.set_order, order, keep_others=True)
 
     @extra_route("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/advance")
     def advance(self, shown: str | None = None) -> Fight:
-        combat.advance(self.member, self.get_object(), shown)
-        return self._fight()
+        return self._after(combat.advance, shown)
 
     @extra_route("post", Shown, Combat, role=Permission.RUN_SCENES, path="combat/back")
     def go_back(self, shown: str | None = None) -> Fight:
-        combat.go_back(self.member, self.get_object(), shown)
-        return self._fight()
+        return self._after(combat.go_back, shown)
 
     @extra_route("post", role=Permission.RUN_SCENES, path="combat/end")
     def end_combat(self) -> None:

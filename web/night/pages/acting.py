@@ -54,15 +54,16 @@ def _what(request: HttpRequest, member: Member, act: Act) -> HttpResponse:
 def _whom(request: HttpRequest, member: Member, act: Act, lost: bool) -> HttpResponse:
     """With `lost`, a target has gone. The words are the same for one who hid and one who left."""
     others = act.others
+    snapshot = snapshot_of(member, act.scene, act.character, *others)
     why_not = {}
     if act.power:
-        marks = Aiming(member, act.character, act.power, Choices()).options(act.scene, others)
-        why_not = {x.character: x.why_not for x in marks}
+        aiming = Aiming(snapshot, member, act.character, act.power, Choices())
+        why_not = {x.character: x.why_not for x in aiming.options(act.scene, others)}
         others = sorted(others, key=lambda x: bool(why_not[x]))
     people = {}
     if member.runs_scenes:
-        effects = perception.effects(snapshot_of(member, act.scene), member) if act.scene else []
-        people = board.people(member, others, effects)
+        effects = perception.effects(snapshot, member) if act.scene else []
+        people = board.people_from(snapshot, member, others, effects)
     rows = [(x, people.get(x.pk), why_not.get(x)) for x in others]
     return show(
         request, "night/act/whom.html", 404 if lost else None, act=act, rows=rows, lost=lost

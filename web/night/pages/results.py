@@ -19,7 +19,7 @@ from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import AttackOption
 from conflicts.services import activations, challenges
 from rulebook.core.words import title
-from rulebook.play import durations, focus, workings
+from rulebook.play import durations, workings
 from rulebook.play.challenges import Attempt
 from rulebook.play.rolls import is_against_another
 from rulebook.play.using import Choices
@@ -156,10 +156,6 @@ def power_result(
         for x in targets
     ]
     preview = previews.of_power(member, user, power, aims, scene, choices)
-    unattending = []
-    if focus.needs_focus(power):
-        aimed = situation.targets_of(member, user, [x for x in aims if x.target != user], scene)
-        unattending = [x.name for x in aimed if not x.attending]
     return _show(
         request,
         act,
@@ -169,7 +165,7 @@ def power_result(
         is_on_others=bool(others),
         power=power,
         lasts=durations.of(member.rules, power),
-        unattending=unattending,
+        unattending=preview.unattending,
         offers_others=not (targets or act.asks_whom),
     )
 
