@@ -21,7 +21,7 @@ KIND_NAMES = {
     "gaze": gettext_lazy("Gaze"),
     "conversation": gettext_lazy("Talk"),
     "attack": gettext_lazy("Attack"),
-    "compelled": gettext_lazy("Forced to attend"),
+    "compelled": gettext_lazy("Cannot look away"),
 }
 THROW_NAMES = {
     "win": gettext_lazy("Won"),
@@ -66,7 +66,7 @@ def attention_text(character: object, on: object, kind: str) -> str:
     sentences = {
         "gaze": _("%(who)s looks into the eyes of %(whom)s"),
         "conversation": _("%(who)s and %(whom)s talk"),
-        "attack": _("%(who)s has attacked %(whom)s"),
+        "attack": _("%(who)s has used force or a power on %(whom)s"),
         "compelled": _("%(who)s must pay attention to %(whom)s"),
     }
     return sentences[kind] % {"who": character, "whom": on}

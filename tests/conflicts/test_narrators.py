@@ -268,6 +268,7 @@ def test_her_open_board_leaves_her_screen_at_its_next_poll(club, taken):
         narrators.set_narrators(club.storyteller, club.docks, [])
     reply = club.browser.get(poll, headers=POLL)
     assert (reply.status_code, reply["HX-Redirect"]) == (403, "/")
+    assert "no longer yours to see" in club.browser.get("/", follow=True).text
     assert club.wound(club.mateo).status_code == 404
 
 

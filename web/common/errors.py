@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import (
     NON_FIELD_ERRORS,
     PermissionDenied,
@@ -34,6 +35,7 @@ def error(request: HttpRequest, status: int, heading: str, advice: str) -> HttpR
     response = HttpResponse(render_to_string("error.html", context), status=status)
     if status in (403, 404) and "HX-Request" in request.headers and "seen" in request.GET:
         response["HX-Redirect"] = reverse("start")  # or the poll's panel would stay on her screen
+        messages.info(request, _("What you had open has ended, or is no longer yours to see."))
     return response
 
 

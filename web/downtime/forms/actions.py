@@ -19,7 +19,11 @@ class ActionForm(Form):
     id = forms.UUIDField(widget=forms.HiddenInput({"data-keep": True}))
     text = TextField(label=_("What do you do?"), required=False, rows=6)
     shown = TextField(required=False)
-    kind = forms.ChoiceField(label=_("Kind"), required=False)
+    kind = forms.ChoiceField(
+        label=_("Kind"),
+        required=False,
+        help_text=_("It helps the storytellers to sort actions. What counts is what you write."),
+    )
     subject = forms.CharField(
         label=_("Or a place, a mortal, a thing"), max_length=120, required=False
     )

@@ -21,7 +21,8 @@ def modifier_field(label: Any) -> forms.TypedChoiceField:
 
 def rouse_field() -> forms.TypedChoiceField:
     options: dict[str, Any] = {"coerce": int, "initial": "", "required": False}
-    return forms.TypedChoiceField(label=_("Rouse checks"), widget=Chips, **options)
+    hint = _("Using blood may raise Hunger. Leave it to Seneschal, or throw hands: a loss fails.")
+    return forms.TypedChoiceField(label=_("Rouse checks"), help_text=hint, widget=Chips, **options)
 
 
 def successes_field(label: Any) -> forms.IntegerField:

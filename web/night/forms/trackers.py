@@ -16,7 +16,7 @@ class TrackerForm(Form):
 class FeedingForm(Form):
     amount = forms.IntegerField(min_value=1, max_value=75)
     resonance = forms.ChoiceField(label=_("Resonance"), widget=Chips, required=False, initial="")
-    killed = forms.BooleanField(label=_("The vessel was drained to death"), required=False)
+    killed = forms.BooleanField(label=_("The victim was drained to death"), required=False)
 
     def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data)
