@@ -1,18 +1,20 @@
 """The powers and challenges that some characters have tried lately, in one query."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, F, IntegerField, OuterRef, Q, Value
 from django.db.models.fields.json import KT
 from django.db.models.lookups import IsNull
+from django.utils import timezone
 
 from characters.models import Character
 from conflicts.models import Activation, Aim, Challenge
 
 REMEMBERED = 12  # for each character
+A_MOMENT = timedelta(minutes=1)
 TRIED = (Activation.Status.DONE, Activation.Status.PENDING)
 
 
@@ -45,3 +47,11 @@ def recent_acts(characters: Collection[Character]) -> list[RecentAct]:
         all=True,
     )
     return [RecentAct(*row) for row in rows.order_by("-created_at")[: REMEMBERED * len(characters)]]
+
+
+def has_just_done(character: Character, key: str) -> bool:
+    """Whether this power or attack is the last thing that she did, a moment ago."""
+    last = next(iter(recent_acts([character])), None)
+    if not last or last.status != Activation.Status.DONE:
+        return False
+    return last.key == key and timezone.now() - last.created_at < A_MOMENT

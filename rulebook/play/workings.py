@@ -82,6 +82,11 @@ def falls_on(clause: Clause) -> str:
     return "user" if isinstance(clause, Outcome) and clause.at == "challenge" else clause.on
 
 
+def has_nothing_to_use(power: Power) -> bool:
+    """It is always on, and nothing more follows from using it."""
+    return power.duration == "passive" and not any(x.at == "works" for x in power.outcomes)
+
+
 def is_for_a_target(power: Power) -> bool:
     return any(falls_on(x) == "target" for x in (*power.modifiers, *power.outcomes))
 

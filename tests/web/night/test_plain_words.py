@@ -1,8 +1,10 @@
 """Game night explains its words where they are met, and leads on from every step."""
 
 import html
+from datetime import timedelta
 
 from conflicts.services import combat, conditions, scenes
+from conflicts.services.challenges import settle_challenge
 from tests.cast import signed_in
 from tests.web.night.test_acting import address, tonight
 
@@ -40,3 +42,19 @@ def test_an_attack_outside_a_scene_leads_to_joining_one(night):
     scenes.end_scene(night.storyteller, night.scene)
     page = read(night.player, address(night, night.isolde, attack="brawl"))
     assert f'href="{night.url("join-scene")}"' in page
+
+
+def test_a_power_that_is_always_on_offers_nothing_to_switch_on(night):
+    page = read(night.other, address(night, night.mateo, power="resiliency"))
+    assert "nothing to switch on" in page
+    assert "Use it" not in page
+    assert "Use it" in read(night.other, address(night, night.mateo, power="coagulate"))
+
+
+def test_going_back_to_a_result_warns_that_it_would_be_recorded_again(night, clock):
+    brawl = address(night, night.isolde, night.mateo, attack="brawl")
+    assert "records it again" not in read(night.storyteller, brawl)
+    settle_challenge(night.storyteller, night.isolde, night.mateo, attack="brawl", throw="win")
+    assert "records it again" in read(night.storyteller, brawl)
+    clock.shift(timedelta(minutes=2))
+    assert "records it again" not in read(night.storyteller, brawl)

@@ -97,6 +97,7 @@ class DotsForm(SheetForm):
         for field in self.fields.values():
             if isinstance(field, TraitsField):
                 field.check = self.refusals_of
+                field.help_text = rules.summary_of(field.kind)
 
     def _offer_only_legal_dots(self) -> None:
         """A rating that she has already stays on offer, so that it can be seen and changed."""
@@ -110,10 +111,13 @@ class DotsForm(SheetForm):
         house = self.member.rules.house
         table = self.member.rules.ruleset.generations
         offered = {*range(house.lowest_generation, house.highest_generation + 1)}
-        thin = _("%d (thin-blood)")
+        names = {0: "—"}
+        for generation, (least, most) in table.items():
+            name = _("%(n)d (Blood Potency %(least)d to %(most)d)")
+            facts = {"n": generation, "least": least, "most": most}
+            names[generation] = name % facts if most else _("%d (thin-blood)") % generation
         return [
-            (n, thin % n if table.get(n) == (0, 0) else str(n or "—"))
-            for n in sorted(offered | {0, sheet.rating("generation")})
+            (n, names.get(n, str(n))) for n in sorted(offered | {0, sheet.rating("generation")})
         ]
 
     def refusals_of(self, trait: str) -> list[Refusal]:

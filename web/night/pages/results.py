@@ -17,6 +17,7 @@ from conflicts.models import Aim, Scene
 from conflicts.queries import parties, previews, situation
 from conflicts.queries.loading import snapshot_of
 from conflicts.queries.parties import AttackOption
+from conflicts.queries.recent import has_just_done
 from conflicts.services import activations, challenges
 from rulebook.core.words import title
 from rulebook.play import durations, workings
@@ -54,6 +55,13 @@ class Act:
         if chosen:
             return chosen.name
         return _("Attribute + Skill") if self.test == "traits" else title(self.test)
+
+    @property
+    def key(self) -> str:
+        """As its `Option` has it. A test has none."""
+        if self.power:
+            return self.power.slug
+        return self.attack.key if self.attack else ""
 
     @property
     def takes_targets(self) -> bool:
@@ -108,10 +116,15 @@ def _is_tapped(request: HttpRequest, form: ResultForm) -> bool:
     return request.method == "POST" and form.is_valid()
 
 
-def _show(request: HttpRequest, act: Act, form: ResultForm, **context: Any) -> HttpResponse:
+def _show(
+    request: HttpRequest, member: Member, act: Act, form: ResultForm, **context: Any
+) -> HttpResponse:
     if "preview" in context:
         form.offer(context["preview"].ticks)
     context |= questions(form.refusals)
+    # Back leads here from a result, and staff need nobody's agreement to record it again.
+    if member.runs_scenes and act.key:
+        context["is_repeat"] = has_just_done(act.character, act.key)
     return show(request, "night/act/result.html", None, act=act, form=form, **context)
 
 
@@ -156,8 +169,10 @@ def power_result(
         for x in targets
     ]
     preview = previews.of_power(member, user, power, aims, scene, choices)
+    is_always_on = workings.has_nothing_to_use(power) and not (preview.throws or preview.is_rolled)
     return _show(
         request,
+        member,
         act,
         form,
         preview=preview,
@@ -166,7 +181,8 @@ def power_result(
         power=power,
         lasts=durations.of(member.rules, power),
         unattending=preview.unattending,
-        offers_others=not (targets or act.asks_whom),
+        is_always_on=is_always_on,
+        offers_others=not (targets or act.asks_whom or is_always_on),
     )
 
 
@@ -200,4 +216,4 @@ def challenge_result(request: HttpRequest, member: Member, act: Act) -> HttpResp
     except ValidationError as error:
         if not form.non_field_errors():
             form.add_error(None, error.messages)
-    return _show(request, act, form, **context)
+    return _show(request, member, act, form, **context)
