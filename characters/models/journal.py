@@ -50,6 +50,10 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             )
         return found.filter(theirs)
 
+    def with_authors(self) -> "EntryQuerySet":
+        """A few storytellers write nearly all, so each is read once."""
+        return self.prefetch_related(models.Prefetch("by", Member.objects.select_related("user")))
+
     def ledger(self) -> "EntryQuerySet":
         return self.exclude(xp=0).without_replaced_imports()
 

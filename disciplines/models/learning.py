@@ -98,7 +98,12 @@ class RequestQuerySet(models.QuerySet["Request"]):
         return self.filter(told, teacher__player=member)
 
     def known_to(self, member: Member) -> "RequestQuerySet":
-        return self.visible_to(member) | self.taught_by(member)
+        if member.is_storyteller:
+            return self.visible_to(member)
+        # With OR in place of a union, a database may walk every request.
+        own = Request.objects.visible_to(member).order_by().values("pk")
+        taught = Request.objects.taught_by(member).order_by().values("pk")
+        return self.filter(pk__in=own.union(taught, all=True))
 
     def unanswered(self) -> "RequestQuerySet":
         """Lessons that wait for the teacher."""

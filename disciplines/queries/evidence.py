@@ -156,7 +156,8 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
     if not drinks:
         return []
     theirs = [x for x in drinks if x.drinker.is_open_to(member)]
-    counts = bonds({x.drinker_id for x in theirs})
+    drinkers = {x.drinker_id for x in theirs}
+    counts = bonds(drinkers)
     unused = Drink.objects.unused().filter(pk__in=[x.pk for x in theirs if x.discipline])
     spare = set(unused.values_list("pk", flat=True))
     return [
@@ -164,7 +165,7 @@ def known_drinks(member: Member, drinks: Iterable[Drink]) -> list[KnownDrink]:
             x,
             x.donor.name_for(member),
             trait_name(member.rules, f"discipline:{x.discipline}") if x.discipline else "",
-            counts.get((x.drinker_id, x.donor_id), 0) if x in theirs else None,
+            counts.get((x.drinker_id, x.donor_id), 0) if x.drinker_id in drinkers else None,
             x.pk in spare,
         )
         for x in drinks

@@ -70,8 +70,9 @@ def bearing(rules: Rules, traits: Iterable[str], term: Term) -> Iterator[str]:
     # So “Status (Invictus)” finds Kindred Status (Invictus), and “Specialty” any.
     by_words = term.label or all(x.startswith(("specialty:", "sphere:")) for x in keys)
     wanted = _words(term.name, term.label) if by_words else set()
+    has_spellings = any(x in rules.traits for x in keys)
     for trait in traits:
-        if not (wanted or trait in keys or rules.traits.key_of(trait) in keys):
+        if not (wanted or trait in keys or (has_spellings and rules.traits.key_of(trait) in keys)):
             continue
         found = rules.traits.match(trait)
         is_entry = found and found.entry.key in keys

@@ -69,10 +69,12 @@ def base_pool(rules: Rules, sheet: Sheet, source: Power | Basis) -> list[Part]:
 
 
 def bonuses(duration: str, willpower: bool = False) -> list[Part]:
-    lasting = describe.duration(duration).capitalize()
-    parts = [Part(lasting, durations.clash_dice(duration))]
-    parts += [Part(_("Willpower"), WILLPOWER_DICE)] if willpower else []
-    return [part for part in parts if part.dice]
+    parts = []
+    if dice := durations.clash_dice(duration):
+        parts.append(Part(describe.duration(duration).capitalize(), dice))
+    if willpower:
+        parts.append(Part(_("Willpower"), WILLPOWER_DICE))
+    return parts
 
 
 def willpower_refusals(name: str, left: int, present: bool, aware: bool) -> Iterator[Refusal]:

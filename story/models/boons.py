@@ -114,6 +114,15 @@ class Boon(Alterable, Record):
     def as_believed(self, belief: str) -> dict[str, Any]:
         return {"reason": belief, "level": "", "status": self.Status.OWED, "secret": False}
 
+    # Django's `get_level_display` translates every choice to find one, which tells in a list.
+    @property
+    def level_name(self) -> str:
+        return str(self.Level(self.level).label) if self.level else ""
+
+    @property
+    def status_name(self) -> str:
+        return str(self.Status(self.status).label)
+
     @property
     def parties(self) -> dict[str, Character]:
         return {boons.CREDITOR: self.creditor, boons.DEBTOR: self.debtor}

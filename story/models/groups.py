@@ -43,6 +43,10 @@ class Group(Record):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def kind_name(self) -> str:
+        return str(self.Kind(self.kind).label)
+
 
 class MembershipQuerySet(models.QuerySet["Membership"]):
     def visible_to(self, member: Member) -> "MembershipQuerySet":

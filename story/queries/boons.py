@@ -25,9 +25,12 @@ class Party:
         return self.name
 
 
+def _somebody() -> Party:
+    return Party(None, _("somebody"))
+
+
 def party(member: Member, character: Character) -> Party:
-    known = character.is_visible_to(member)
-    return Party(character.pk if known else None, character.name_for(member))
+    return Party(character.pk, character.name) if character.is_visible_to(member) else _somebody()
 
 
 def with_parties(found: BoonQuerySet) -> BoonQuerySet:
@@ -48,7 +51,7 @@ def interest_in(member: Member, boon: Boon, keeps_court: bool) -> boons.Interest
 
 def summary(member: Member, boon: Boon) -> list[str]:
     owed_to = _("owed to %(name)s") % {"name": boon.creditor.name_for(member)}
-    return [boon.get_status_display(), owed_to]
+    return [boon.status_name, owed_to]
 
 
 def sentence(member: Member, boon: Boon) -> str:
@@ -61,7 +64,7 @@ def sentence(member: Member, boon: Boon) -> str:
         else _("A %(level)s boon from %(debtor)s to %(creditor)s")
     )
     names = {side: x.name_for(member) for side, x in boon.parties.items()}
-    return str(capfirst(text % (names | {"level": boon.get_level_display().lower()})))
+    return str(capfirst(text % (names | {"level": boon.level_name.lower()})))
 
 
 @dataclass(frozen=True)
@@ -96,15 +99,14 @@ def _moves(member: Member, boon: Boon, interest: boons.Interest) -> list[str]:
 def _known_boon(member: Member, boon: Boon, keeps_court: bool) -> KnownBoon:
     """A belief is only words, so it has no parties, and nothing can be done with it."""
     believed = bool(boon.belief)
-    nobody = Party(None, _("somebody"))
     return KnownBoon(
         id=boon.pk,
-        creditor=nobody if believed else party(member, boon.creditor),
-        debtor=nobody if believed else party(member, boon.debtor),
+        creditor=_somebody() if believed else party(member, boon.creditor),
+        debtor=_somebody() if believed else party(member, boon.debtor),
         level=boon.level,
-        level_name=boon.get_level_display(),
+        level_name=boon.level_name,
         status=boon.status,
-        status_name=boon.get_status_display(),
+        status_name=boon.status_name,
         reason=boon.reason,
         secret=boon.secret,
         at=boon.created_at,

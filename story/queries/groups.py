@@ -2,6 +2,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from uuid import UUID
 
+from django.db.models import Count
+
 from characters.models import Character
 from characters.models.character import CharacterQuerySet
 from characters.queries.story import texts_under
@@ -42,6 +44,11 @@ def members_of(member: Member, groups: Iterable[Group]) -> dict[UUID, list[UUID]
     for group, character in known.order_by("character").values_list("group", "character"):
         found[group].append(character)
     return found
+
+
+def sizes_of(member: Member, groups: Iterable[Group]) -> dict[UUID, int]:
+    known = Membership.objects.visible_to(member).filter(group__in=groups)
+    return dict(known.order_by().values_list("group").annotate(Count("pk")))
 
 
 def groups_of(

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.models import Character, Memory
+from characters.queries.linked import with_names_of
 from chronicles.models import Member
 from conflicts.models import Activation, Aim, Effect
 from disciplines.models import Comment, DowntimeAction
@@ -55,7 +56,7 @@ def _notice(who: Character, x: Notice) -> Known:
 
 
 def _answer(who: Character, x: DowntimeAction) -> Known:
-    notes = "\n".join(one.text for one in x.comments.all())
+    notes = "\n".join(one.text for one in x.staff_notes)  # type: ignore[attr-defined]
     return Known("answer", x.decided_at or x.created_at, x.answer, x.text, x.pk, notes)
 
 
@@ -101,7 +102,7 @@ def _aim(who: Character, x: Aim) -> Known:
 
 def _boon(who: Character, x: Boon) -> Known:
     text = _("A %(level)s boon from %(debtor)s to %(creditor)s: %(status)s. %(reason)s")
-    facts = {"level": x.get_level_display().lower(), "status": x.get_status_display().lower()}
+    facts = {"level": x.level_name.lower(), "status": x.status_name.lower()}
     names = {
         side: one.name if one == who else who.name_on_sheet(one) for side, one in x.parties.items()
     }
@@ -118,16 +119,14 @@ def _sources(who: Character, staff: bool) -> Iterator[tuple[QuerySet[Any], Calla
 
     notes = Comment.objects.filter(staff_only=True) if staff else Comment.objects.none()
     answered = who.downtime_actions.filter(status=DowntimeAction.Status.ANSWERED)
-    yield (
-        answered.prefetch_related(Prefetch("comments", notes)).order_by("-decided_at", "id"),
-        _answer,
-    )
+    answered = answered.prefetch_related(Prefetch("comments", notes, "staff_notes"))
+    yield answered.order_by("-decided_at", "id"), _answer
 
     effects = Effect.objects.filter(~Q(user=who) | Q(imposed=True), target=who)
     altered = Q(pk__in=who.memories.values("about"))
     rewritten = Q() if staff else altered
     told = Q(revealed=True) | Q(natures__icontains='"memory"') & rewritten
-    yield effects.filter(told).select_related("user"), _effect
+    yield with_names_of(effects.filter(told), "user"), _effect
 
     lasting = effects.filter(revealed=True, activation=OuterRef("activation"))
     aims = Aim.objects.filter(
@@ -136,12 +135,12 @@ def _sources(who: Character, staff: bool) -> Iterator[tuple[QuerySet[Any], Calla
         activation__openly=True,
         activation__status=Activation.Status.DONE,
     ).exclude(activation__character=who)
-    yield aims.select_related("activation__character").order_by("-activation__at", "id"), _aim
+    yield with_names_of(aims, "activation__character").order_by("-activation__at", "id"), _aim
 
     # She goes on believing in a boon that has since passed to somebody else.
     hers = Boon.objects.of(who).filter(confirmed=True).values("pk")
     boons = Boon.objects.filter(Q(pk__in=hers) | altered)
-    yield boons.select_related("creditor", "debtor"), _boon
+    yield with_names_of(boons, "creditor", "debtor"), _boon
 
 
 def _as_altered(known: Known, memory: Memory) -> Known:
@@ -165,7 +164,8 @@ def knowledge(member: Member, who: Character, most: int, only: UUID | None = Non
     forgotten = [pk for pk, x in altered.items() if not (x.believes or staff)]
     replacing: set[UUID] = set()
     for records, describe in _sources(who, staff):
-        replacing.update(records.filter(pk__in=altered).values_list("pk", flat=True))
+        if altered:
+            replacing.update(records.filter(pk__in=altered).values_list("pk", flat=True))
         records = records.filter(pk=only) if only else records.exclude(pk__in=forgotten)
         for known in (describe(who, x) for x in records[:most]):
             found.append(_as_altered(known, altered[known.id]) if known.id in altered else known)

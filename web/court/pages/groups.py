@@ -9,7 +9,7 @@ from chronicles.core.links import to
 from chronicles.models import Member, Role
 from story.models import Group
 from story.queries.court import BY_STATUS, courtiers
-from story.queries.groups import among, members_of
+from story.queries.groups import among, members_of, sizes_of
 from story.services import groups
 from web.common.pages import button, done, page, posted, show
 from web.common.paging import paged
@@ -19,8 +19,8 @@ from web.court.forms.court import GroupForm
 @page()
 def listing(request: HttpRequest, member: Member) -> HttpResponse:
     found = paged(request, Group.objects.visible_to(member).order_by("kind", "name", "id"), 60)
-    members = members_of(member, found.items)
-    rows = [(group, len(members[group.pk])) for group in found]
+    sizes = sizes_of(member, found.items)
+    rows = [(group, sizes.get(group.pk, 0)) for group in found]
     return show(request, "court/groups.html", page=found, rows=rows)
 
 

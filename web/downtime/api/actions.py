@@ -6,6 +6,7 @@ from django.db.models import Prefetch, QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
+from characters.queries.linked import with_names_of
 from chronicles.models import Member, Role
 from disciplines import models
 from disciplines.models import DowntimeAction
@@ -125,9 +126,9 @@ class Actions(ChronicleViewSet):
     retrieve = retrieves(Action)
 
     def get_queryset(self) -> QuerySet[DowntimeAction]:
-        helpers = Prefetch("helpers", models.Help.objects.select_related("character"))
+        helpers = Prefetch("helpers", with_names_of(models.Help.objects.all(), "character"))
         found = DowntimeAction.objects.visible_to(self.member)
-        return found.select_related("character", "target").prefetch_related(helpers)
+        return with_names_of(found, "character", "target").prefetch_related(helpers)
 
     @route(NewAction, Action, status=201)
     def create(self, draft: bool = False, override: str = "", **fields: Any) -> DowntimeAction:

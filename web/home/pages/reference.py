@@ -85,14 +85,16 @@ def schema(request: HttpRequest) -> HttpResponse:
 
 def reference(request: HttpRequest) -> HttpResponse:
     listed = [(m, path, x) for path, one in _schema()["paths"].items() for m, x in one.items()]
-    topic = request.GET.get("of", "characters")
-    routes = [_route(*route) for route in listed if topic in route[2]["tags"]]
+    topics = sorted({tag for route in listed for tag in route[2]["tags"]})
+    asked = request.GET.get("of", "characters")
+    topic = asked if asked in topics else ""  # or strangers could fill the cache with made-up ones
+    routes = (_route(*route) for route in listed if topic in route[2]["tags"])  # unless cached
     answers = {code: x for route in listed for code, x in route[2]["responses"].items()}
     return show(
         request,
         "home/reference.html",
         topic=topic,
-        topics=sorted({tag for route in listed for tag in route[2]["tags"]}),
+        topics=topics,
         routes=routes,
         errors=sorted((code, x["description"]) for code, x in answers.items() if code >= "400"),
     )

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
+from characters.queries.linked import with_names_of
 from conflicts.services.drinks import confirm_drink, log_drink
 from disciplines import models
 from disciplines.queries.evidence import known_drinks
@@ -63,7 +64,7 @@ class Drinks(ChronicleViewSet):
     retrieve = retrieves(Drink)
 
     def get_queryset(self) -> QuerySet[models.Drink]:
-        return models.Drink.objects.visible_to(self.member).select_related("drinker", "donor")
+        return with_names_of(models.Drink.objects.visible_to(self.member), "drinker", "donor")
 
     @route(NewDrink, Drink, status=201)
     def create(self, **fields: Any) -> models.Drink:

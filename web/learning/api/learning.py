@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from characters.models import Character
+from characters.queries.linked import with_names_of
 from chronicles.models import Member, Role
 from disciplines import models
 from disciplines.queries.buyer import read_purchase
@@ -143,7 +144,7 @@ class Learning(ChronicleViewSet):
 
     def get_queryset(self) -> QuerySet[models.Request]:
         known = models.Request.objects.known_to(self.member)
-        return known.select_related("character", "teacher", "decided_by__user")
+        return with_names_of(known.select_related("character", "decided_by__user"), "teacher")
 
     @route(NewRequest, Request, status=201)
     def create(self, character: Character, **fields: Any) -> models.Request:

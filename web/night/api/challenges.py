@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
+from characters.queries.linked import with_names_of
 from chronicles.core.services import enforce, parse
 from chronicles.models import Permission
 from conflicts import models
@@ -139,7 +140,8 @@ class Challenges(NightViewSet):
     retrieve = retrieves(Challenge)
 
     def get_queryset(self) -> QuerySet[models.Challenge]:
-        return models.Challenge.objects.visible_to(self.member).with_names()
+        found = models.Challenge.objects.visible_to(self.member).select_related("scene")
+        return with_names_of(found, "character", "target")
 
     @route(NewChallenge, Challenge, status=201, role=Permission.RUN_SCENES)
     def create(self, **fields: Any) -> models.Challenge:

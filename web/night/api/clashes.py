@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from rest_framework import serializers as s
 
 from characters.models import Character
@@ -9,7 +9,6 @@ from chronicles.core.services import enforce
 from chronicles.models import Member, Permission
 from conflicts import models
 from conflicts.queries import lineup
-from conflicts.queries.waiting import with_sides
 from conflicts.services import clashes
 from rulebook.play.challenges import THROWS
 from rulebook.play.clash import MAX_CONTESTANTS
@@ -155,7 +154,8 @@ class Clashes(NightViewSet):
     @route(gives=Clash, many=True, query=ClashQuery)
     def list(self, **filters: Any) -> QuerySet[models.Clash]:
         found = models.Clash.objects.visible_to(self.member).filter(**filters)
-        return with_sides(self.member, found)
+        sides = models.Contestant.objects.visible_to(self.member)
+        return found.prefetch_related(Prefetch("contestants", sides, "sides"))
 
     @route(NewClash, Clash, status=201, role=Permission.RUN_SCENES)
     def create(self, contestants: Any, **options: Any) -> models.Clash:

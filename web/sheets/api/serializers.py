@@ -50,6 +50,7 @@ RATED = {
     "banes": "bane",
 }
 AT_COURT = ("court_status", "titles", "declared_clan")
+ALIVE = {"died_on": None, "cause_of_death": "", "death_confirmed": False}
 TRACKERS = ("health", "willpower", "hunger", "vitae", "stains", "damage")
 
 
@@ -209,7 +210,12 @@ class Character(NewCharacter):
     version = s.CharField(required=False)
 
     def to_representation(self, facts: dict[str, Any]) -> dict[str, Any]:
-        return {k: v for k, v in super().to_representation(facts).items() if k in facts}
+        """Only the fields that `facts` has, which for most readers are a few of the eighty."""
+        return {
+            name: None if facts[name] is None else field.to_representation(facts[name])
+            for name, field in self.fields.items()
+            if name in facts
+        }
 
 
 def version(member: Member, character: models.Character) -> str:
@@ -236,8 +242,9 @@ def sheet_facts(rules: Rules, sheet: Sheet) -> dict[str, Any]:
 
 
 def death_facts(character: models.Character) -> dict[str, Any]:
-    blank = character if character.is_dead else models.Character()
-    return {x: getattr(blank, x) for x in ("died_on", "cause_of_death", "death_confirmed")}
+    if not character.is_dead:
+        return ALIVE
+    return {x: getattr(character, x) for x in ALIVE}
 
 
 def _trackers(member: Member, character: models.Character, boxes: int) -> dict[str, Any]:

@@ -26,7 +26,8 @@ def listing(request: HttpRequest, member: Member) -> HttpResponse:
     closed = request.GET.get("list") == "closed"
     found = found.filter(state__in=CLOSED) if closed else found.exclude(state__in=CLOSED)
     left_out = untouched(member).filter(Exists(games_held(member)))
-    left_out = left_out.select_related("player__user").only("name", "visitor", "player")
+    whose = ("visitor", "player__left_at", "player__known_as", "player__user__username")
+    left_out = left_out.select_related("player__user").only("name", *whose)
     waiting = first_page(left_out, 200)
     return show(
         request, "story/plots.html", page=paged(request, found), closed=closed, untouched=waiting

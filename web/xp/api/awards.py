@@ -46,7 +46,7 @@ class Awards(ChronicleViewSet):
 
     def get_queryset(self) -> QuerySet[models.Entry]:
         entries = models.Entry.objects.visible_to(self.member).filter(kind=models.Kind.AWARD)
-        return entries.select_related("by__user").order_by("effective_at", "id")
+        return entries.with_authors().order_by("effective_at", "id")
 
     @route(gives=Award)
     def retrieve(self) -> Sequence[models.Entry]:

@@ -48,7 +48,7 @@ class Journals(ChronicleViewSet):
     def _entries(self) -> EntryQuerySet:
         character = self.find(Character.objects.books_open_to(self.member))
         entries = character.entries.visible_to(self.member)
-        return entries.select_related("by__user")
+        return entries.with_authors()
 
     @extra_route("get", gives=Line, many=True, path="ledger", name="ledger")
     def xp_entries(self) -> Sequence[ledger.Line]:
