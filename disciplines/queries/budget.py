@@ -135,11 +135,15 @@ def _reachable(found: CharacterQuerySet) -> QuerySet[Character]:
     return found.owned(Ownership.PLAYED).select_related(None).only("player")
 
 
-def to_remind(member: Member, period: Period) -> list[Character]:
+def to_remind(member: Member, period: Period) -> QuerySet[Character]:
     """Those who have submitted nothing and still can, whose player has an account."""
-    deadlines = deadlines_in(period)
+    now = timezone.now()
     silent = _reachable(silent_in(period)).exclude(player=member)
-    return [x for x in silent if period.opens_at <= timezone.now() < deadlines[x.pk]]
+    if now < period.opens_at:
+        return silent.none()
+    if now < period.closes_at:
+        return silent
+    return silent.filter(pk__in=period.allowances.filter(closes_at__gt=now).values("character"))
 
 
 def unfinished_in(period: Period) -> list[Character]:

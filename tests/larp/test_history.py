@@ -1,6 +1,7 @@
 """What other people did in past years costs a page or a tap nothing."""
 
 from datetime import date
+from itertools import product
 
 import pytest
 import time_machine
@@ -89,3 +90,26 @@ def test_the_entries_since_a_sheet_was_printed_take_no_query_each(cast):
         return len(queries)
 
     assert queries_after_an_award() == queries_after_an_award()
+
+
+def test_a_longer_list_in_the_api_takes_no_more_queries(db):
+    with time_machine.travel(timezone.now() - 4 * MONTH):
+        world = World()
+        coterie = [world.hero, *people(world, 9, Status.ACTIVE)]
+        month = Month(world.storyteller, coterie)
+    month.numbers.update(Entry.objects.values_list("character", flat=True))
+    lists = ("activations", "challenges", "clashes", "actions", "awards")
+    routes = [*lists, *(f"characters/{world.hero.pk}/{x}" for x in ("knowledge", "journal"))]
+    asked = [*product((world.storyteller, world.player), routes), (world.storyteller, "drinks")]
+
+    def queries_after(months):
+        month.copy(months * MONTH, [coterie])
+        counts = {}
+        for member, route in asked:
+            api = Api(member)
+            with CaptureQueriesContext(connection) as queries:
+                assert api.get(f"{route}/").json()["results"], (member.role, route)
+            counts[member.role, route] = len(queries)
+        return counts
+
+    assert queries_after(1) == queries_after(2)

@@ -110,3 +110,14 @@ def test_the_reference_shows_what_an_action_takes_and_gives(db):
     preview = next(x for x in page.split("<details") if "/clashes/preview/" in x)
     assert "<code>contestants[].willpower</code>" in preview
     assert "<code>contestants[].chance</code>" in preview
+
+
+def test_the_reference_is_kept_apart_for_each_topic_and_language(db):
+    def routes(topic, language):
+        page = Client().get("/api/v1/docs/", {"of": topic}, headers={"Accept-Language": language})
+        return page.text.partition('id="routes"')[2]
+
+    assert "/boons/" in routes("boons", "en")
+    assert "/boons/" not in routes("clashes", "en") + routes("no such topic", "en")
+    assert ">Answers 200" in routes("boons", "en")
+    assert ">Answers 200" not in routes("boons", "pt-br")

@@ -132,3 +132,15 @@ def test_a_word_in_many_texts_is_found_in_all_of_them(court, monkeypatch):
     usual = found(court.storyteller, "smoke fog")
     monkeypatch.setattr("story.queries.search.COMMON", 2)
     assert (len(usual), found(court.storyteller, "smoke fog")) == (4, usual)
+
+
+@pytest.mark.parametrize("limit", ["COMMON", "FEW"])
+def test_a_player_finds_the_same_boons_however_common_a_word_or_name_is(court, monkeypatch, limit):
+    staff = court.storyteller
+    record_boon(staff, court.prince, court.isolde, "minor", "For the zither")
+    record_boon(staff, court.prince, court.isolde, "major", "For the zither", secret=True)
+    questions = ("zither", "aurelian zither", "zither aurelian", "zither lute")
+    expected = [["boon"], ["boon"], ["boon"], []]
+    assert [kinds(court.other, q) for q in questions] == expected
+    monkeypatch.setattr(f"story.queries.search.{limit}", 0)
+    assert [kinds(court.other, q) for q in questions] == expected

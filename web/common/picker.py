@@ -1,11 +1,13 @@
 from collections.abc import Collection, Mapping
+from functools import cache
+from html import escape
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
-from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 from characters.models import Character, Status
 from chronicles.core.links import to
@@ -73,10 +75,11 @@ class Ticks(forms.CheckboxSelectMultiple):
         """Django's options and a template's loop would take 25 ms for a club of 600."""
         context = forms.Widget.get_context(self, name, value, attrs)
         ticked = set(context["widget"]["value"])
-        boxes = (
-            (name, pk, " checked" if str(pk) in ticked else "", label) for pk, label in self.choices
-        )
-        return context | {"boxes": format_html_join("", TICK, boxes)}
+        boxes = []
+        for pk, label in self.choices:
+            checked = " checked" if str(pk) in ticked else ""
+            boxes.append(TICK.format(escape(name), escape(str(pk)), checked, escape(str(label))))
+        return context | {"boxes": SafeString("".join(boxes))}
 
 
 class CharactersField(forms.TypedMultipleChoiceField):
@@ -99,8 +102,12 @@ class CharactersField(forms.TypedMultipleChoiceField):
             Q(status=Status.ACTIVE) | Q(pk__in=chosen)
         )
         found = found.exclude(pk=but.pk) if but else found
-        names = dict(found.values_list("pk", "name")) | dict(kept or {})
-        choices = sorted(names.items(), key=lambda row: row[0] not in chosen)
+
+        @cache  # a form that is sent with nobody ticked never asks
+        def choices() -> list[tuple[UUID, str]]:
+            names = dict(found.values_list("pk", "name")) | dict(kept or {})
+            return sorted(names.items(), key=lambda row: row[0] not in chosen)
+
         super().__init__(choices=choices, coerce=UUID, required=False, **options)
 
 

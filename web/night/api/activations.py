@@ -2,17 +2,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from characters.models import Character
+from characters.queries.linked import with_names_of
 from chronicles.models import Member, Permission
 from conflicts import models
 from conflicts.queries.options import powers
 from conflicts.queries.reports import ActivationReport
 from conflicts.queries.states import sees_as_a_player, state_of
-from conflicts.queries.waiting import AIMS, with_aims
+from conflicts.queries.waiting import AIMS
 from conflicts.services import activations
 from rulebook.play import durations
 from rulebook.play.using import SIGHTS
@@ -108,7 +109,7 @@ class Activation(Batched, serializers.Pooled, serializers.Thrown):
         effects = defaultdict(list)
         clashes = defaultdict(list)
         left = models.Effect.objects.visible_to(member).filter(activation__in=records)
-        for effect in left.select_related("user", "target"):
+        for effect in with_names_of(left, "user", "target"):
             effects[effect.activation_id].append(effect)
         if member.runs_scenes:
             deeds = [x.deed_id for x in records if x.deed_id]
@@ -158,7 +159,9 @@ class SceneActivations(InScene):
     retrieve = retrieves(Activation)
 
     def get_queryset(self) -> QuerySet[models.Activation]:
-        return with_aims(self.within(models.Activation.objects.visible_to(self.member)))
+        found = self.within(models.Activation.objects.visible_to(self.member))
+        aims = Prefetch("aims", with_names_of(models.Aim.objects.all(), "target"))
+        return with_names_of(found, "character").prefetch_related(aims)
 
     @route(NewActivation, Activation, status=201)
     def create(self, **fields: Any) -> models.Activation:

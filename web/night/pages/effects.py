@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.queries.linked import with_names_of
 from chronicles.core.links import to
 from chronicles.models import Member, Permission
 from chronicles.queries.names import named
@@ -30,7 +31,7 @@ def all_effects(request: HttpRequest, member: Member, past: bool = False) -> Htt
             named(found, "name", words) | Q(user__in=parties) | Q(target__in=parties)
         )
     about = Exists(Presence.objects.current().filter(character=OuterRef("user")))
-    listed = paged(request, found.annotate(user_is_about=about).select_related("user", "target"))
+    listed = paged(request, with_names_of(found.annotate(user_is_about=about), "user", "target"))
     context = {"page": listed, "past": past}
     return show(request, "night/effects.html", None, **context)
 
