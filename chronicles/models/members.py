@@ -29,6 +29,11 @@ ONLY_LOOKING = gettext_lazy(
 )
 
 
+def brings_a_visitor() -> models.Exists:
+    visiting = Member.objects.filter(pk=models.OuterRef("pk"), characters__visitor=True)
+    return models.Exists(visiting)
+
+
 class MemberQuerySet(models.QuerySet["Member"]):
     def present(self) -> "MemberQuerySet":
         return self.filter(left_at=None, user__isnull=False)
@@ -61,9 +66,8 @@ class MemberQuerySet(models.QuerySet["Member"]):
             characters__visitor=False,
             characters__status__in=["draft", "submitted", "active", "retired", "dead"],
         )
-        visiting = Member.objects.filter(pk=models.OuterRef("pk"), characters__visitor=True)
         players = self.filter(role=Role.PLAYER, **dict.fromkeys(Duty.values, False))
-        return players.filter(models.Exists(visiting), ~models.Exists(of_the_club))
+        return players.filter(brings_a_visitor(), ~models.Exists(of_the_club))
 
     def past_guests(self) -> "MemberQuerySet":
         """Their visit lasts while a visitor of theirs is in play."""
@@ -206,9 +210,14 @@ class Member(Record):
             self.narrate()
 
     @cached_property
+    def has_a_visitor(self) -> bool:
+        """`member_or_404` reads it along with the member."""
+        return self.characters.filter(visitor=True).exists()
+
+    @property
     def _may_be_guest(self) -> bool:
         """Few are, and this is quicker to ask."""
-        return self.role == Role.PLAYER and self.characters.filter(visitor=True).exists()
+        return self.role == Role.PLAYER and self.has_a_visitor
 
     @property
     def is_guest(self) -> bool:

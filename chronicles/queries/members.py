@@ -3,13 +3,17 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 
 from chronicles.models import Member, User
-from chronicles.models.members import MemberQuerySet
+from chronicles.models.members import MemberQuerySet, brings_a_visitor
 from chronicles.models.permissions import STAFF
+
+# Every request starts from this, so it is built once.
+PRESENT = (
+    Member.objects.present().select_related("chronicle").annotate(has_a_visitor=brings_a_visitor())
+)
 
 
 def member_or_404(user: User, chronicle_id: UUID) -> Member:
-    present = Member.objects.present().select_related("chronicle")
-    member = get_object_or_404(present, user=user, chronicle=chronicle_id)
+    member = get_object_or_404(PRESENT, user=user, chronicle=chronicle_id)
     member.user = user
     return member
 

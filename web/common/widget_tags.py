@@ -1,6 +1,7 @@
 """Controls that a page may have by the hundred. A template's loops are several times slower."""
 
 from collections.abc import Iterable, Mapping
+from html import escape
 from typing import Any
 
 from django import forms, template
@@ -44,12 +45,17 @@ def as_hidden_inputs(fields: Iterable[forms.BoundField]) -> SafeString:
     return format_html_join("", HIDDEN, rows)
 
 
+def _option(option: dict[str, Any]) -> str:
+    value = escape(str(option["value"]))
+    selected = " selected" if option["selected"] else ""
+    return f'<option value="{value}"{selected}>{escape(str(option["label"]))}</option>'
+
+
 @register.filter
 def as_options(optgroups: Iterable[tuple[str | None, list[dict[str, Any]], int]]) -> SafeString:
     """A select's contents."""
     parts = []
     for group, options, _index in optgroups:
-        rows = ((x["value"], " selected" if x["selected"] else "", x["label"]) for x in options)
-        html = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-        parts.append(format_html(OPTGROUP, group, html) if group else html)
+        html = "".join(map(_option, options))
+        parts.append(OPTGROUP.format(escape(str(group)), html) if group else html)
     return mark_safe("".join(parts))

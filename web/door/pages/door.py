@@ -28,6 +28,17 @@ from web.door.forms.games import DoorNoteForm, LevelForm
 
 SHOWN = 100
 MAX_BUTTONS = 16
+IN_A_ROW = (
+    "name",
+    "status",
+    "visitor",
+    "portrait",
+    "player__left_at",
+    "player__known_as",
+    "player__preferred_name",
+    "player__pronouns",
+    "player__user__username",
+)
 
 
 def _common(member: Member, game: GameDate) -> dict[str, Any]:
@@ -44,10 +55,10 @@ def door(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     game = get_object_or_404(member.chronicle.games, pk=id)
     words = request.GET.get("q", "")
     others = "others" in request.GET and member.is_storyteller
-    characters = at_the_door(member, game)
+    characters = at_the_door(member, game).only(*IN_A_ROW)
     found = characters.active()
     if words.strip():
-        found = found_at_the_door(member, game, words)
+        found = found_at_the_door(member, game, words).only(*IN_A_ROW)
     else:
         found = found.exclude(pk__in=found.of_players()) if others else found.of_players()
     here = characters.filter(attendance__game=game)

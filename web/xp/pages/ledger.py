@@ -34,6 +34,7 @@ def _goes_on(earlier: Entry, later: Entry) -> bool:
 
 def _read_books(request: HttpRequest, member: Member, character: Character) -> dict[str, Any]:
     entries = character.entries.visible_to(member).without_replaced_imports()
+    entries = entries.defer("chronicle", "player", "overruled", "created_at")  # none is shown
     lines = ledger.running(entries.annotate(who=Coalesce("by__user__username", "by__known_as")))
     newest = _rows(member, lines)[::-1]
     linked = [n for n, x in enumerate(newest) if str(x[0].entry.id) == request.GET.get("entry")]
