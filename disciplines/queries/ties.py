@@ -1,9 +1,9 @@
 """A character's blood bonds, domitor and ghouls, as her sheet shows them."""
 
+from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import Func, IntegerField, OuterRef, Q, Subquery
+from django.db.models import Q
 
 from characters.models import Character
 from characters.queries.roster import domitor_for
@@ -23,12 +23,9 @@ class Ties:
 def ties_of(member: Member, character: Character) -> Ties:
     """For a member who may read her sheet in full."""
     drunk = Drink.objects.confirmed().filter(drinker=character).order_by()
-    times = drunk.filter(donor=OuterRef("pk")).values(
-        n=Func("pk", function="COUNT", output_field=IntegerField())
-    )
-    tied = Character.objects.filter(Q(pk__in=drunk.values("donor")) | Q(domitor=character))
-    found: list[Any] = list(tied.annotate(times=Subquery(times)).order_by())
-    bound = [(x.name_for(member), x.times) for x in found if x.times]
+    times = Counter(drunk.values_list("donor", flat=True))
+    found = list(Character.objects.filter(Q(pk__in=times) | Q(domitor=character)).order_by())
+    bound = [(x.name_for(member), times[x.pk]) for x in found if x.pk in times]
     ghouls = [x for x in found if x.domitor_id == character.pk and x.creature == "ghoul"]
     return Ties(
         bonds=sorted(bound, key=lambda bond: (-bond[1], bond[0])),

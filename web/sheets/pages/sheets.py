@@ -85,7 +85,7 @@ def sheet(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         storyteller_notes=character.storyteller_notes if member.is_storyteller else "",
         claimable=member.is_storyteller and Character.objects.claimable().filter(pk=id).exists(),
         as_of=as_of,
-        has_rewrite=character.rewrites.filter(status__in=UNAPPROVED).exists,
+        has_rewrite=lambda: character.rewrites.filter(status__in=UNAPPROVED).exists(),
         form=form,
     )
 
