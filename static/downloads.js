@@ -36,10 +36,5 @@ const sendForm = (event) => {
   else saveFile(`${form.action}?${fields}`, {}, asUsual);
 };
 
-// Last of all listeners, so that the others still take it for an ordinary tap.
-if (navigator.standalone) {
-  addEventListener("DOMContentLoaded", () => {
-    addEventListener("click", followLink);
-    addEventListener("submit", sendForm);
-  });
-}
+addEventListener("click", followLink);
+addEventListener("submit", sendForm);

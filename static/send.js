@@ -4,7 +4,7 @@
 // A form with `data-redraws` names the parts of the page that its answer replaces, and can be tapped
 // again at once. Any other waits for its answer, which is a new page.
 // The document hears "tap:sending", and then "tap:answered", or "tap:stuck" if it must wait for more
-// than a signal. The offline page's records take their turn in the same queue: see records.js.
+// than a signal. The offline page's records take their turn in the same queue: see `records`, below.
 class Stuck extends Error {}
 
 const taps = (() => {
@@ -17,7 +17,8 @@ const taps = (() => {
   // A tap carries no time that the server goes by, and the server forgets its key after a week.
   const NIGHTS_TAP_LASTS_MS = 12 * 3600 * 1000;
   const TAP_LASTS_MS = 6 * 24 * 3600 * 1000;
-  const { user, records: recordsUrl } = document.currentScript.dataset;
+  const { user } = outbox;
+  const recordsUrl = document.currentScript.dataset.records;
 
   const isOfflinePage = "offline" in document.getElementById("main").dataset; // it stands in at any address
   const queue = [];
@@ -269,4 +270,150 @@ const taps = (() => {
   );
 
   return { send, isOurs, fetchUntilThrough, identity, areWaiting: () => queue.length > 0 };
+})();
+
+// What was done on the offline page, on its way to the server. The queue above says when.
+// A record is marked `tried` before it leaves, and gets an `answer` once the server has it.
+const records = (() => {
+  const BATCH = 20;
+  const ANSWER_WITHIN_MS = 60_000;
+  const OFFSET_HOLDS_MS = 3 * 24 * 3600 * 1000;
+
+  const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((x) => x.toString(36)).join("-");
+  const device = () => withStorage(() => (localStorage.device ??= newKey())) ?? "unknown";
+  const waitingFor = (url) => outbox.waiting().filter((x) => x.url === url);
+
+  // The seconds by which this clock was behind the server's, if that was lately.
+  const offset = () => {
+    const { seconds, at } = withStorage(() => JSON.parse(localStorage.clock)) ?? {};
+    return Math.abs(Date.now() - at) < OFFSET_HOLDS_MS ? seconds : undefined;
+  };
+  const noteClock = (answer) => withStorage(() => (localStorage.clock = JSON.stringify({ seconds: answer.offset, at: Date.now() })));
+
+  const request = (url, batch) => ({
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...taps.identity() },
+    body: JSON.stringify({
+      device: device(),
+      sent_at: new Date(),
+      waiting: Math.max(waitingFor(url).length - batch.length, 0),
+      records: batch.map((x) => x.record),
+    }),
+  });
+
+  const post = async (url, batch, patience) => {
+    const { reply, html } = await taps.fetchUntilThrough(url, () => request(url, batch), patience, () => showTrouble("offline"));
+    trouble.hidden = true;
+    if (!reply.ok) throw new Stuck({ 401: "signedOut", 404: "gone" }[reply.status] ?? "stuck");
+    const answer = JSON.parse(html);
+    noteClock(answer);
+    return answer.records;
+  };
+
+  const deliverTo = async (url, isDue) => {
+    while (waitingFor(url).some(isDue)) {
+      // Until the server has answered an empty batch nothing leaves, so all can still be taken back.
+      await post(url, []);
+      const batch = await outbox.change((store, entries) => {
+        const due = entries.filter((x) => isDue(x) && x.url === url).slice(0, BATCH);
+        for (const entry of due) store.put({ ...entry, tried: true });
+        return due;
+      });
+      const answers = new Map((await post(url, batch, ANSWER_WITHIN_MS)).map((x) => [x.key, x]));
+      await outbox.change((store, entries) => {
+        for (const entry of entries) {
+          if (answers.has(entry.record?.key)) store.put({ ...entry, answer: answers.get(entry.record.key) });
+        }
+      });
+      document.dispatchEvent(new CustomEvent("records:sent", { detail: [...answers.values()] }));
+    }
+  };
+
+  // Sends all up to the entry `last`, oldest first. A chronicle that will not take its own holds up no other.
+  const deliver = async (last) => {
+    const isDue = (x) => x.record && !x.answer && x.id <= last;
+    let fault;
+    for (const url of new Set(outbox.entries().filter(isDue).map((x) => x.url))) {
+      try {
+        await deliverTo(url, isDue);
+      } catch (error) {
+        if (error.message !== "gone") fault = error;
+        else for (const { id } of waitingFor(url).filter(isDue)) await outbox.refuse(id, toast.dataset.gone);
+      }
+    }
+    if (fault) throw fault;
+  };
+
+  // `about` has the ids of the characters whose figures it may change, and `moves` what it does to their trackers.
+  const add = async (url, kind, facts, words, about = [], moves = []) => {
+    const record = { key: newKey(), kind, at: new Date().toISOString(), offset: offset(), facts };
+    const id = await outbox.add({ url, record, words, about, moves });
+    document.dispatchEvent(new CustomEvent("record:added", { detail: id }));
+    taps.send({ lastRecord: id });
+  };
+
+  const takeBack = (id) =>
+    outbox.change((store, entries) => entries.some((x) => x.id === id && x.record && !x.tried) && Boolean(store.delete(id)));
+
+  // Tells the server that this phone is in signal, and how much it still holds.
+  const report = async (url) => {
+    const reply = await fetch(url, request(url, []));
+    if (reply.ok) noteClock(await reply.json());
+  };
+
+  return { add, deliver, device, offset, report, takeBack };
+})();
+
+// A button with `data-record` can be kept as a record, which is applied at the time that it was tapped.
+// The element round it names its character. The queue asks for that when it knows that there is no signal.
+const asRecord = (() => {
+  const FACTS = {
+    tracker: ({ value }, { slug }) => ({ tracker: slug, step: Number(value) }),
+    wound: ({ value }) => ({ kind: value, amount: 1 }),
+    condition: ({ value }) => ({ condition: value }),
+    "check-in": (_button, { game }) => ({ game }),
+    paid: (_button, { game }) => ({ game }),
+  };
+
+  return (button) => {
+    const kind = button?.dataset.record;
+    if (!kind) return undefined;
+    const about = button.closest("[data-character]").dataset;
+    return { kind, facts: { character: about.character, ...FACTS[kind](button, about) } };
+  };
+})();
+
+// Says on every page what has yet to be sent and why, and asks before signing out.
+(() => {
+  const notice = document.getElementById("unsent-notice");
+  const say = (what) => {
+    notice.hidden = !what;
+    for (const line of notice.children) line.hidden = line.dataset.says !== what;
+  };
+
+  document.addEventListener("tap:stuck", ({ detail }) => say(detail));
+  document.addEventListener("records:sent", ({ detail }) => {
+    const isHeld = detail.some((x) => x.outcome === "held") || !notice.querySelector("[data-says=held]").hidden;
+    if (!refused().length) say(isHeld ? "held" : "");
+    if (!outbox.waiting().length) showToast(notice.dataset.sent);
+  });
+  const refused = () => outbox.entries().filter((x) => x.answer?.outcome === "refused");
+  document.addEventListener("outbox:changed", () => {
+    notice.querySelector(".which").textContent = refused().map((x) => `${x.words}. ${x.answer.reason}`).join("\n");
+    if (refused().length || !notice.querySelector("[data-says=refused]").hidden) say(refused().length ? "refused" : "");
+  });
+  notice.querySelector("button").addEventListener("click", () => refused().forEach((x) => outbox.remove(x.id)));
+  if (!outbox.user) document.addEventListener("outbox:changed", () => say(outbox.holdsAny() ? "signIn" : ""));
+
+  for (const form of document.querySelectorAll("[data-signs-out], [data-wipes]")) {
+    form.addEventListener("submit", (event) => {
+      const signsOut = "signsOut" in form.dataset;
+      if (signsOut && outbox.waiting().length && !confirm(notice.dataset.signOut)) return event.preventDefault();
+      // The server then has the browser wipe all that it stores.
+      if (outbox.isRead() && !outbox.holdsAny()) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "all-sent", value: "yes" }));
+      if (!signsOut) return;
+      outbox.forgetAllSent();
+      document.dispatchEvent(new Event("signing-out"));
+    });
+  }
 })();

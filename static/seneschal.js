@@ -98,3 +98,9 @@ const prepare = (main) => {
 };
 prepare(document.getElementById("main"));
 document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "main" && prepare(target));
+
+// Only an iPhone's home screen needs it. It comes last, so that other scripts still see an ordinary tap.
+if (navigator.standalone) {
+  const script = Object.assign(document.createElement("script"), { src: document.currentScript.dataset.downloads });
+  addEventListener("DOMContentLoaded", () => document.head.append(script));
+}

@@ -10,7 +10,6 @@ def rows(world):
         user.save()
     return [
         get("forgotten-password", ANYBODY),
-        get("joined-script", ANYBODY, "page"),
         get("service-worker", ANYBODY),
         get("offline-copy", OWNER_ALONE, pia),
         get("mail-settings", ACCOUNTS),

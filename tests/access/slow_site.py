@@ -33,7 +33,7 @@ class SlowSite:
     def __call__(self, environ, start_response):
         if self.delay is None:
             time.sleep(POST_DELAY if environ["REQUEST_METHOD"] == "POST" else 0)
-        elif not environ["PATH_INFO"].startswith(("/static/", "/scripts/")):
+        elif not environ["PATH_INFO"].startswith("/static/"):
             time.sleep(self.delay)
         with self.turn:
             if not self.answering:  # a straggler from the page before

@@ -97,7 +97,7 @@ def test_her_copy_has_nothing_of_anybody_elses_nor_what_staff_see(world, browse)
     add_effect(world.admin, own, user=world.hidden, name=STORYTELLERS_ONLY, duration="night")
     for member, name in ((world.player, "Isolde"), (world.storyteller, "Samael")):
         stored = with_a_copy(browse(member), world.url("sheet", world.hero.pk)).evaluate(STORED)
-        others = ("/static/", "/scripts/", "/offline/pack/")
+        others = ("/static/", "/offline/pack/")
         assert [x for x in stored if not x.startswith(others)] == ["/offline/"]
         names = ("Isolde", "Samael", "Mateo", HIDDEN_NAME, STORYTELLERS_ONLY, "csrf")
         assert [x for x in names if x in stored["/offline/"]] == [name]

@@ -59,8 +59,7 @@ def test_every_answer_has_a_strict_csp_and_is_kept_by_no_proxy(db, table):
         assert policy == STRICT, row.name
         if is_page(reply):  # the policy would silently drop these
             assert not re.search(r"<script(?![^>]* src=)|<style|<[^<>]* (style|on\w+)=", reply.text)
-        if row.name != "joined-script":  # the same for everybody, like a static file
-            assert {"private", "no-store"} <= set(reply["Cache-Control"].split(", ")), row.name
+        assert {"private", "no-store"} <= set(reply["Cache-Control"].split(", ")), row.name
 
 
 def test_a_token_is_stored_only_as_its_hash(cast):

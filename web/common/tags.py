@@ -28,12 +28,10 @@ from rulebook.rulesets.rules import Rules
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
-from web.common import scripts
 from web.common.dots import dots_label
 from web.common.fragments import fragment
 
 register = template.Library()
-register.simple_tag(scripts.address, name="scripts")
 register.simple_tag(fragment, name="fragment")
 register.filter(dots_label)
 

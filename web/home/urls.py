@@ -1,12 +1,10 @@
 from django.urls import path
 
-from web.common import scripts
 from web.common.pages import Urls
 from web.home.pages import first_steps, home, offline, reference
 
 site_pages: Urls = [
     path("healthz", home.healthz, name="healthz"),
-    path("scripts/<slug:name>.js", scripts.serve, name="joined-script"),
     path("service-worker.js", offline.service_worker, name="service-worker"),
     path("offline/<uuid:account>/", offline.copy, name="offline-copy"),
     path("api/v1/schema/", reference.schema, name="api-schema"),
