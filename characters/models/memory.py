@@ -9,13 +9,16 @@ from typing import Any, TypeVar
 
 from django.db import models
 from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Length
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from characters.models.character import Character
 from chronicles.models import Member, Record
 
 Found = TypeVar("Found", bound=QuerySet[Any])
-NOT_FORGOTTEN = Q(belief__isnull=True) | Q(belief__gt="")
+# It names `belief` once, since each mention repeats that subquery.
+NOT_FORGOTTEN = Q(GreaterThan(Coalesce(Length("belief"), 1), 0))
 
 
 class MemoryQuerySet(QuerySet["Memory"]):

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime, time, timedelta
 from functools import cached_property, lru_cache
 from uuid import UUID
@@ -64,10 +65,7 @@ class Chronicle(Watched):
 
     @cached_property
     def rules(self) -> Rules:
-        rules = load(self.ruleset)
-        if self.catalogue_stamp:
-            rules = _with_own_catalogue(self.ruleset, self.id, self.catalogue_stamp)
-        return rules.with_house(HouseRules.model_validate(self.house_rules))
+        return _rules(self.ruleset, json.dumps(self.house_rules), self.pk, self.catalogue_stamp)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -97,10 +95,13 @@ class CatalogueEntry(Record):
 
 
 @lru_cache(maxsize=128)
-def _with_own_catalogue(ruleset: str, chronicle_id: UUID, stamp: UUID) -> Rules:
-    entries = CatalogueEntry.objects.filter(chronicle_id=chronicle_id)
-    shipped = load(ruleset)
-    return shipped.with_listings(entry.listing(shipped) for entry in entries)
+def _rules(ruleset: str, house: str, chronicle_id: UUID, stamp: UUID | None) -> Rules:
+    """Kept between requests, since `Rules` builds its look-up tables as it is used."""
+    rules = load(ruleset)
+    if stamp:
+        entries = CatalogueEntry.objects.filter(chronicle_id=chronicle_id)
+        rules = rules.with_listings([entry.listing(rules) for entry in entries])
+    return rules.with_house(HouseRules.model_validate(json.loads(house)))
 
 
 class GameDate(Record):

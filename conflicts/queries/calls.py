@@ -8,7 +8,8 @@ from conflicts.queries.panels import PanelData
 
 def calls_of(member: Member) -> QuerySet[Call]:
     """Each has the `scene_name` of its caller's scene, if the member runs that scene."""
-    found = Call.objects.visible_to(member).select_related("by__user", "taken_by__user")
+    # Mostly there is none, and then a prefetch costs nothing, where a wide join must be built.
+    found = Call.objects.visible_to(member).prefetch_related("by__user", "taken_by__user")
     if not member.runs_scenes:
         return found
     scenes = Scene.objects.visible_to(member).filter(pk=OuterRef("scene"))

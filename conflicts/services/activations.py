@@ -61,8 +61,9 @@ def _check(member: Member, use: Activation, aims: Sequence[Aim], at: datetime) -
         faults.pop("difficulty", None)
     if faults:
         raise ValidationError(faults)
-    for aim in aims:
-        aim.attention = aim.attention if focus.needs_focus(power) else None
+    if not focus.needs_focus(power):
+        for aim in aims:
+            aim.attention = None
     broken = using.refusals(rules, user, power, targets, choices)
     if member.runs_scenes and choices.ticks:  # a player ticks a defence only as she agrees
         broken += workings.check_targets_prices(rules, power, targets, choices.ticks)
@@ -263,8 +264,8 @@ def allow(
     return use
 
 
-def _answer(member: Member, use: Activation, aims: Sequence[Aim], **answer: bool) -> None:
-    """For each target whom the member plays."""
+def _answer(member: Member, use: Activation, aims: Sequence[Aim], **answer: bool) -> list[Aim]:
+    """For each target whom the member plays. The caller saves them."""
     if not (own := [aim for aim in at_others(use, aims) if aim.target.is_open_to(member)]):
         raise PermissionDenied(_("Only a target can answer that."))
     for aim in own:
@@ -272,7 +273,13 @@ def _answer(member: Member, use: Activation, aims: Sequence[Aim], **answer: bool
             raise Conflict(_("%(name)s has no Willpower left.") % {"name": aim.target})
         for name, value in answer.items():
             setattr(aim, name, value)
-        aim.save(update_fields=list(answer))
+    return own
+
+
+def _save_answers(aims: Sequence[Aim]) -> None:
+    """After the power has been checked, since any write has its scene loaded again."""
+    for aim in aims:
+        aim.save(update_fields=["relents", "agrees", "resists"])
 
 
 def _are_all_there(use: Activation, aims: Sequence[Aim]) -> bool:
@@ -315,8 +322,9 @@ def _check_targets_ticks(
 def relent(member: Member, use: Activation) -> Activation:
     """The power succeeds on her, once its other targets have answered too."""
     use, aims = _pending(member, use)
-    _answer(member, use, aims, relents=True)
+    own = _answer(member, use, aims, relents=True)
     _settle_if_answered(member, use, aims)
+    _save_answers(own)
     return use
 
 
@@ -331,7 +339,8 @@ def agree(
     use, aims = _pending(member, use)
     rules = member.rules
     power = rules.powers[use.power]
-    _answer(member, use, aims, agrees=True, resists=resists and rolls.is_opposed(rules, power))
+    resists = resists and rolls.is_opposed(rules, power)
+    own = _answer(member, use, aims, agrees=True, resists=resists)
     if rolls.is_thrown(rules, power) and not use.choices.get("throw"):
         raise Conflict(_("No throw was given. Relent, or leave it to a storyteller."))
     if ticks:
@@ -339,6 +348,7 @@ def agree(
     _settle_if_answered(member, use, aims, ticks)
     if ticks and not use.deed:  # they would be lost while it waited
         raise Conflict(_("This one needs a storyteller."))
+    _save_answers(own)
     return use
 
 
@@ -346,7 +356,7 @@ def agree(
 def dispute(member: Member, use: Activation) -> Activation:
     """A target does not agree, so it waits for a ruling."""
     use, aims = _pending(member, use)
-    _answer(member, use, aims, agrees=False)
+    _save_answers(_answer(member, use, aims, agrees=False))
     return use
 
 

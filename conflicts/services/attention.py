@@ -103,7 +103,8 @@ def end_attention(member: Member, attention: Attention) -> None:
         raise PermissionDenied(_("Only a storyteller can end that."))
     text = attention_text(attention.character, attention.on, attention.kind)
     deed = record(member, _("Over: %(what)s") % {"what": text}, attention.scene)
-    same = {x: getattr(attention, x) for x in ("scene", "character", "on", "kind", "asked_of")}
+    alike = ("scene_id", "character_id", "on_id", "kind", "asked_of_id")
+    same = {x: getattr(attention, x) for x in alike}
     close(deed, Attention.objects.known_to(member).filter(**same))
 
 

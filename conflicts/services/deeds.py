@@ -40,6 +40,8 @@ def _make_room(deed: Deed, at: datetime) -> None:
     deed.number = Deed.objects.place_for(deed.chronicle_id, at)
     deed.recorded_at = deed.created_at
     deed.created_at = at
+    if deed.number == end:
+        return
     # In two steps, since a database checks that numbers are unique row by row. No panel shows one.
     later = Deed._base_manager.filter(chronicle=deed.chronicle_id, number__gte=deed.number)
     later.update(first_number=SERIAL, number=F("number") + end)

@@ -136,6 +136,9 @@ def apply_anyway(
             raise ValidationError({"facts": _("Seneschal knows no record of this kind.")})
         if parse(KINDS[record.kind], facts) != record.read():
             record.changed = facts
+    if at and at < min(record.at, record.created_at - phones.OLDEST):
+        message = _("That is over %(days)d days before this record arrived. Check the date.")
+        raise ValidationError({"at": message % {"days": phones.OLDEST.days}})
     record.at = moment(at) if at else record.at
     replay(member, [record])
     if record.outcome == PhoneRecord.Outcome.HELD:

@@ -28,10 +28,11 @@ def rows(world):
     note_pack(world.storyteller, "phone")
     wound = {"character": hidden, "amount": 1, "kind": "normal"}
     batch = [{"key": "new", "kind": "wound", "at": timezone.now(), "facts": wound}]
+    earlier = (timezone.now() - timedelta(hours=1)).astimezone(world.admin.chronicle.zone)
     return [
         get("phone-records", MEMBERS),
         *(get("change-record", STAFF, x) for x in (action, guess, power, unread)),
-        post("change-record", STAFF, guess, **wound, at="2020-02-02T20:20"),
+        post("change-record", STAFF, guess, **wound, at=f"{earlier:%Y-%m-%dT%H:%M}"),
         post("apply-record", STAFF, action),
         post("apply-records", STAFF, record=guess),
         post("drop-record", STAFF, unread),

@@ -4,6 +4,7 @@ import re
 from itertools import permutations
 
 import pytest
+from django.utils import timezone
 
 from conflicts.models import Clash, Piercing
 from conflicts.queries.lineup import Side
@@ -169,6 +170,17 @@ def test_hiding_again_starts_the_duration_over_and_keeps_a_won_piercing(night, o
     assert (sees_wren(night), night.offers()) == ((True, True), [])
     night.undo()
     assert sees_wren(night) == (True, True)
+
+
+def test_a_power_told_late_reaches_whom_its_user_then_saw_through_a_veil(night, clock):
+    hiding = night.use(night.wren, "unseen-passage").effects.get()
+    sides = [Side(night.wren, "unseen-passage"), Side(night.mateo, basis=Basis(dots=3))]
+    clashes.call_clash(night.storyteller, sides, winner=night.mateo)
+    clock.shift(60)
+    then = timezone.now()
+    clock.shift(60)
+    effects.end_effect(night.storyteller, hiding)
+    assert night.use(night.mateo, "awe", night.wren, at=then, succeeded=True).succeeded
 
 
 @pytest.fixture

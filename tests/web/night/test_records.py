@@ -294,6 +294,19 @@ def test_a_storyteller_changes_drops_and_applies_from_her_list(night, sam):
     assert PhoneRecord.objects.held().count() == 2
 
 
+def test_a_record_is_not_moved_to_long_before_it_arrived(night, sam):
+    pia = Phone(night.player)
+    hurt(pia, night.mateo)  # not hers
+    pia.send()
+    path = f"phone-records/{PhoneRecord.objects.get().pk}/apply/"
+    staff = Api(night.storyteller)
+    refused = staff.post(path, at=timezone.now() - timedelta(days=365))
+    assert refused.status_code == 400
+    assert "Check the date" in refused.text
+    assert wounds(night.mateo) == 0
+    assert staff.post(path, at=timezone.now() - timedelta(days=20)).json()["outcome"] == "applied"
+
+
 def test_every_kind_can_be_applied_from_its_form_as_it_stands(night, sam):
     game = schedule_game(night.storyteller, "Elysium", EVENING.date())
     who = {"character": night.isolde}

@@ -51,13 +51,13 @@ class AllAttention(AttentionRoutes):
 
     @extra_route("post", gives=Attention)
     def concede(self) -> models.Attention:
-        return attention.concede_attention(self.member, self.get_object())
+        return attention.concede_attention(self.member, self.named(models.Attention))
 
     @extra_route("post", gives=Attention)
     def reveal(self) -> models.Attention:
-        return attention.reveal_attention(self.member, self.get_object())
+        return attention.reveal_attention(self.member, self.named(models.Attention))
 
     @extra_route("post")
     def end(self) -> None:
         """Also turns a claim down."""
-        attention.end_attention(self.member, self.get_object())
+        attention.end_attention(self.member, self.named(models.Attention))

@@ -66,7 +66,7 @@ class CombatRoutes(NightViewSet):
         raise Http404
 
     def _after(self, change: Callable[..., Any], *args: Any, **options: Any) -> Fight:
-        changed = change(self.member, Scene(pk=self.kwargs["id"]), *args, **options)
+        changed = change(self.member, self.named(Scene), *args, **options)
         return self._fight(changed.scene)
 
     @extra_route("get", gives=Combat, path="combat", name="combat")
@@ -94,4 +94,4 @@ class CombatRoutes(NightViewSet):
 
     @extra_route("post", role=Permission.RUN_SCENES, path="combat/end")
     def end_combat(self) -> None:
-        combat.end_combat(self.member, self.get_object())
+        combat.end_combat(self.member, self.named(Scene))

@@ -155,17 +155,17 @@ class Effects(NightViewSet):
 
     @extra_route("post", gives=Effect)
     def end(self) -> models.Effect:
-        return effects.end_effect(self.member, self.get_object())
+        return effects.end_effect(self.member, self.named(models.Effect))
 
     @extra_route("post", gives=Effect)
     def reveal(self) -> models.Effect:
         """Tells the target."""
-        return effects.reveal_effect(self.member, self.get_object())
+        return effects.reveal_effect(self.member, self.named(models.Effect))
 
     @extra_route("post", role=Permission.RUN_SCENES)
     def believe(self) -> None:
         """Of one that alters memory: its target believes its words, and knows nothing of it."""
-        write_belief(self.member, self.get_object())
+        write_belief(self.member, self.named(models.Effect))
 
     @extra_route("post", Follow, Effect)
     def follow(self, code: str) -> models.Effect:

@@ -122,7 +122,7 @@ class Scenes(CombatRoutes):
 
     @extra_route("post", gives=Scene, role=Permission.RUN_SCENES)
     def end(self) -> models.Scene:
-        return scenes.end_scene(self.member, self.get_object())
+        return scenes.end_scene(self.member, self.named(models.Scene))
 
     @extra_route("get", gives=Person, many=True, role=Permission.RUN_SCENES)
     def people(self) -> Sequence[board.Person]:
@@ -134,7 +134,7 @@ class Scenes(CombatRoutes):
     @people.mapping.post
     @route(Arrivals, Scene, role=Permission.RUN_SCENES)
     def add_people(self, **fields: Any) -> models.Scene:
-        return scenes.add_to_scene(self.member, self.get_object(), **fields)
+        return scenes.add_to_scene(self.member, self.named(models.Scene), **fields)
 
     @extra_route(
         "get", gives=sheets.Character, many=True, path="sheets", role=Permission.RUN_SCENES
@@ -151,7 +151,7 @@ class Scenes(CombatRoutes):
     @extra_route("post", Mortal, Mortal, status=201, role=Permission.RUN_SCENES)
     def mortal(self, name: str = "") -> Character:
         """Makes a throwaway mortal in this scene."""
-        return scenes.add_mortal(self.member, self.get_object(), name)
+        return scenes.add_mortal(self.member, self.named(models.Scene), name)
 
     @extra_route("post", StockCharacters, Scene, role=Permission.RUN_SCENES)
     def stock(self, **fields: Any) -> models.Scene:
@@ -162,7 +162,7 @@ class Scenes(CombatRoutes):
 
     @extra_route("post", Somebody)
     def leave(self, character: Character) -> None:
-        scenes.leave_scene(self.member, self.get_object(), character)
+        scenes.leave_scene(self.member, self.named(models.Scene), character)
 
 
 class Joining(ChronicleViewSet):

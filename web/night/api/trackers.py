@@ -46,7 +46,7 @@ class Remorse(Overrulable):
 class Trackers(NightViewSet):
     def _after(self, change: Callable[..., object], **fields: Any) -> dict[str, Any]:
         with locked(self.member):
-            change(self.member, Character(pk=self.kwargs["id"]), **fields)
+            change(self.member, self.named(Character), **fields)
             character = self.find(Character.objects.open_to(self.member))
             boxes = health_boxes(self.member, [character])[character.pk]
             return serializers.facts(self.member, character, ledger.balance(character), boxes)

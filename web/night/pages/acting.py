@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from characters.models import Character
+from characters.models.character import CharacterQuerySet
 from chronicles.core.links import to
 from chronicles.models import Member
 from conflicts.models import Scene
@@ -85,11 +86,11 @@ def _choose_what(request: HttpRequest, member: Member, act: Act) -> None:
         act.test = asked["test"]
 
 
-def _offer_others(request: HttpRequest, member: Member, act: Act) -> None:
+def _offer_others(request: HttpRequest, member: Member, act: Act, here: CharacterQuerySet) -> None:
     """Those in her scene. Outside one, whoever a search finds, if they could be aimed at."""
     found: Iterable[Character] = []
     if act.scene:
-        found = sight.present_in(member, act.scene).active()
+        found = here.active()
     elif member.runs_scenes or act.power:
         found = sight.candidates(member, request.GET.get("q", ""))
         act.is_searched = True
@@ -108,12 +109,13 @@ def _step(request: HttpRequest, member: Member) -> HttpResponse:
 
     data = params(request)
     named = ids([*data.getlist("target"), *data.getlist("also")]) if act.takes_targets else []
-    allowed = sight.present_in(member, None if member.runs_scenes else act.scene)
+    here = sight.present_in(member, act.scene)
+    allowed = sight.present_in(member, None) if member.runs_scenes else here
     found = allowed.in_bulk(named)
     lost = len(found) < len(named)
     if not lost:
         act.targets = [found[pk] for pk in named if str(pk) in data.getlist("target")]
-    _offer_others(request, member, act)
+    _offer_others(request, member, act, here)
     is_answered = act.targets or ("nobody" in data and not act.attack)
     if lost or "choose" in data or (act.asks_whom and not is_answered):
         return _whom(request, member, act, lost)

@@ -27,6 +27,6 @@ def follow(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
             return done(request, "", request.path)
     place = following.followed(member, effect)
     context: dict[str, object] = {"effect": effect, "place": place, "form": form}
-    context["is_at_work"] = following.is_at_work(member, effect)
+    context["is_at_work"] = bool(place) or following.is_at_work(member, effect)
     until = place.until if place else None
     return live_page(request, member, "following", PanelData(context, until))
