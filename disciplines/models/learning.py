@@ -77,6 +77,7 @@ class Drink(Decidable):
         indexes = [
             models.Index(fields=["chronicle", "status", "created_at"]),
             models.Index(fields=["chronicle", "created_at"]),
+            models.Index(fields=["drinker", "status", "donor"]),  # all that a bond reads
             seldom_set("deed_number", name="drinks_of_a_deed"),
         ]
 

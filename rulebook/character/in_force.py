@@ -96,7 +96,7 @@ class InForce:
         return replace(self, facts={*self.facts, *facts})
 
     def with_sources(self, *more: Source) -> Self:
-        return replace(self, sources=[*self.sources, *more])
+        return replace(self, sources=[*self.sources, *more]) if more else self
 
     def _rating(self, source: Source, measure: str) -> int:
         if measure == "own":
@@ -215,4 +215,4 @@ def in_force(
     found = InForce(rules, sheet, state, sources, known, ticks)
     held = sorted(states.conditions_of(state) & rules.conditions.keys())
     conditions = [source_of(rules.conditions[slug]) for slug in held if not found.immunity(slug)]
-    return replace(found, sources=[*conditions, *sources])
+    return replace(found, sources=[*conditions, *sources]) if conditions else found

@@ -122,6 +122,8 @@ def as_ruled(force: InForce, again: int, rote: bool) -> InForce:
     modifiers = [Modifier(changes="again", by=again)] if again < AGAIN else []
     if rote:
         modifiers.append(Modifier(changes="rote"))
+    if not modifiers:
+        return force
     return force.with_sources(Source("ruling", _("The ruling"), modifiers))
 
 

@@ -141,12 +141,13 @@ def _readable(member: Member) -> SearchTextQuerySet:
         return SearchText.objects.exclude(part=Part.BELIEF)
     memories = dict(Memory.objects.of(member).values_list("pk", "about"))
     altered = [about for about in memories.values() if about]
-    threads = Comment.objects.filter(action__in=altered).order_by().values_list("pk", flat=True)
-    gone_with_answer = {*threads} - {*threads.remembered()}
+    threads = Comment.objects.filter(action__in=altered).order_by()
+    if gone_with_answer := set(threads.values_list("pk", flat=True)):
+        gone_with_answer -= set(threads.remembered().values_list("pk", flat=True))
     return SearchText.objects.filter(
         Q(part__in=[Part.NAME, Part.OPEN]) & ~Q(source__in=gone_with_answer)
         | Q(part=Part.ALTERABLE) & ~Q(record__in=altered)
-        | Q(part=Part.BELIEF, source__in=memories)
+        | Q(part=Part.BELIEF, source__in=memories.keys())
     )
 
 
@@ -213,10 +214,21 @@ def _matching(member: Member, texts: SearchTextQuerySet, word: Word) -> Q:
     return written if word.named is None else written | _naming(member, word.named)
 
 
-def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
+@dataclass(frozen=True)
+class Question:
+    member: Member
+    words: list[str]
+    texts: SearchTextQuerySet  # the parts that she may read
+
+
+def ask(member: Member, asked: str) -> Question:
+    return Question(member, words_in(asked[:400])[:MAX_WORDS], _readable(member))
+
+
+def matches(question: Question) -> QuerySet[Any, Any]:
     """The newest come first. Each word may be in a text of the record's, or in a related name."""
-    words = words_in(asked[:400])[:MAX_WORDS]
-    wanted = [_look_up(member, x) for x in words]
+    member = question.member
+    words = [_look_up(member, x) for x in question.words]
     found = SearchEntry.objects.order_by("-pk")
     if not words:
         found = found.none()
@@ -224,19 +236,16 @@ def matches(member: Member, asked: str) -> tuple[QuerySet[Any, Any], list[str]]:
         found = found.filter(chronicle_id=member.chronicle_id)
         found = found.exclude(record__in=member.hidden_plots.values("pk"))
     else:
-        found = found.filter(_open_to_player(member, wanted))
-    texts = _readable(member)
-    found = found.filter(*(_matching(member, texts, x) for x in wanted))
-    return found.values("kind", "record", "leads_to", "title", name=F("character__name")), words
+        found = found.filter(_open_to_player(member, words))
+    found = found.filter(*(_matching(member, question.texts, x) for x in words))
+    return found.values("kind", "record", "leads_to", "title", name=F("character__name"))
 
 
-def _texts(member: Member, records: list[UUID], words: Sequence[str]) -> dict[UUID, list[str]]:
+def _texts(question: Question, records: list[UUID]) -> dict[UUID, list[str]]:
     """Each record's own text, and those of its notes and messages that match."""
-    texts = _readable(member).filter(record__in=records).exclude(part=Part.NAME)
-    matching = SearchText.objects.filter(reduce(or_, map(_has, words)), record__in=records)
-    texts = texts.filter(Q(added_at=None) | Q(source__in=matching.values("source"))).exclude(
-        text=""
-    )
+    texts = question.texts.filter(record__in=records).exclude(part=Part.NAME).exclude(text="")
+    matching = SearchText.objects.filter(reduce(or_, map(_has, question.words)), record__in=records)
+    texts = texts.filter(Q(added_at=None) | Q(source__in=matching.values("source")))
     texts = texts.order_by(F("added_at").asc(nulls_first=True), "part", "text")
     found = defaultdict(list)
     for record, text in texts.values_list("record", "text"):
@@ -244,10 +253,11 @@ def _texts(member: Member, records: list[UUID], words: Sequence[str]) -> dict[UU
     return found
 
 
-def _found(member: Member, rows: list[dict[str, Any]], words: Sequence[str]) -> list[Found]:
+def _found(question: Question, rows: list[dict[str, Any]]) -> list[Found]:
     if not rows:
         return []
-    texts = _texts(member, [x["record"] for x in rows], words)
+    member = question.member
+    texts = _texts(question, [x["record"] for x in rows])
     ids = [x["record"] for x in rows if x["kind"] == Kind.BOON]
     boons = with_parties(Boon.objects.known_to(member).filter(pk__in=ids)) if ids else []
     sentences = {x.pk: sentence(member, x) for x in boons}
@@ -255,16 +265,16 @@ def _found(member: Member, rows: list[dict[str, Any]], words: Sequence[str]) -> 
     for row in rows:
         names = " · ".join(filter(None, (row["name"], row["title"])))
         title = sentences.get(row["record"]) or names or str(Kind(row["kind"]).label)
-        excerpt = _around(" · ".join(texts[row["record"]]), words)
+        excerpt = _around(" · ".join(texts[row["record"]]), question.words)
         found.append(Found(row["kind"], row["leads_to"], title, *excerpt))
     return found
 
 
-def results(
-    member: Member, rows: Iterable[dict[str, Any]], words: Sequence[str], first: bool
-) -> list[Found]:
+def results(question: Question, rows: Iterable[dict[str, Any]], first: bool) -> list[Found]:
     """The `first` page begins with the characters of that name, however long ago they were made."""
-    found = _found(member, list(rows), words)
+    member = question.member
+    words = question.words
+    found = _found(question, list(rows))
     if not (first and words):
         return found
     named = Character.objects.visible_to(member).filter(rewrite_of=None).search(" ".join(words))

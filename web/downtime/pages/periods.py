@@ -54,7 +54,7 @@ def period(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         allowances=period.allowances.granted().select_related("character"),
         summary=list(summaries.of_allowances(period)),
         page=paged(request, silent_in(period)),
-        to_remind=len({x.player_id for x in to_remind(member, period)}),
+        to_remind=to_remind(member, period).values("player").distinct().count(),
         lengths=queue_lengths(member),
     )
 

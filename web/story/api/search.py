@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -26,14 +25,15 @@ class SearchResult(Serializer):
 class Search(ChronicleViewSet):
     """Whatever the caller may read, ignoring case and accents."""
 
-    words: Sequence[str]
+    question: search.Question
 
     @route(gives=SearchResult, many=True, query=SearchQuery)
     def list(self, q: str = "") -> QuerySet[Any, Any]:
-        found, self.words = search.matches(self.member, q)
-        return found
+        self.member.character_ids = self.member.characters.values_list("pk", flat=True)
+        self.question = search.ask(self.member, q)
+        return search.matches(self.question)
 
     def paginate_queryset(self, queryset: Any) -> Any:
         rows = super().paginate_queryset(queryset) or []
         first = page_number(self.request) == 1
-        return search.results(self.member, rows, self.words, first)
+        return search.results(self.question, rows, first)

@@ -22,9 +22,10 @@ def _address(member: Member, found: searching.Found) -> str:
 @page()
 def search(request: HttpRequest, member: Member) -> HttpResponse:
     member.character_ids = member.characters.values_list("pk", flat=True)
-    matches, words = searching.matches(member, request.GET.get("q", ""))
-    found = paged(request, matches, 20)
-    results = searching.results(member, found, words, first=found.number == 1)
+    question = searching.ask(member, request.GET.get("q", ""))
+    words = question.words
+    found = paged(request, searching.matches(question), 20)
+    results = searching.results(question, found, first=found.number == 1)
     rows = [(x, _address(member, x)) for x in results]
     terms = explained(member, " ".join(words)) if found.number == 1 else []
     return show(request, "story/search.html", page=found, rows=rows, words=words, terms=terms)
