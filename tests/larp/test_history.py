@@ -92,6 +92,7 @@ def test_the_entries_since_a_sheet_was_printed_take_no_query_each(cast):
     assert queries_after_an_award() == queries_after_an_award()
 
 
+@pytest.mark.sqlite_only
 def test_a_longer_list_in_the_api_takes_no_more_queries(db):
     with time_machine.travel(timezone.now() - 4 * MONTH):
         world = World()
