@@ -18,6 +18,7 @@ from exchange.reading.words import STATUSES, key
 from rulebook.character.figures import health_boxes
 from rulebook.character.sheet import (
     MAX_TRAITS,
+    Sheet,
     comes_with_dots,
     highest,
     is_trait,
@@ -362,6 +363,15 @@ class SheetBuilder:
                         "%(name)s %(dots)d has %(count)d powers, more than its dots. They are kept."
                     )
                     self.warn(message, name=name, dots=dots, count=count)
+        if self.lengths or incoming.trackers:
+            self._fit_trackers(sheet)
+        incoming.sheet = sheet
+        self.reading.characters.append(incoming)
+        check_counts(characters=len(self.reading.characters))
+
+    def _fit_trackers(self, sheet: Sheet) -> None:
+        incoming = self.incoming
+        rules = self.rules
         boxes = health_boxes(rules, sheet)
         theirs = trackers(rules, sheet, boxes)
         for slug, length in self.lengths.items():
@@ -381,6 +391,3 @@ class SheetBuilder:
         for slug in ("stains", *rules.ruleset.damage_kinds):
             if given.get(slug, 0) > incoming.trackers.get(slug, 0):  # there is no room for it
                 self.as_text(f"{title(slug)} in the file", given[slug])
-        incoming.sheet = sheet
-        self.reading.characters.append(incoming)
-        check_counts(characters=len(self.reading.characters))

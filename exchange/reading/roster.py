@@ -85,7 +85,8 @@ def read_roster(reading: Reading, table: Table, rows: list[Row]) -> None:
 
 
 def _has_figures(row: list[str]) -> bool:
-    return any(cells.amount_in(text) or set(text) & set(FULL) for text in row)
+    has_dots = not set(FULL).isdisjoint("".join(row))
+    return has_dots or any(map(cells.amount_in, row))
 
 
 def _names_a_section(reading: Reading, name: str) -> bool:

@@ -10,11 +10,12 @@ from django.db import DataError, IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Entry, Ownership, Status
+from chronicles.core.bulk import insert
 from chronicles.core.services import service
 from chronicles.models import Introduction, Member, Role, User
 from chronicles.services.chronicles import change_chronicle
 from exchange.queries import history
-from exchange.queries.archive import tables
+from exchange.queries.archive import Model, tables
 from exchange.queries.plan import Plan, Step, Verdict
 from exchange.reading import limits
 from exchange.reading.cells import short
@@ -114,6 +115,17 @@ def _check_fits(member: Member, archive: Archive) -> None:
         raise Unreadable(_("This release has no table “%(name)s”."), name=short(strange[0]))
 
 
+def _create(model: Model, rows: list[dict[str, Any]]) -> None:
+    if model is Entry:  # the journal is most of any chronicle
+        insert(Entry, rows)
+        return
+    records = [model(**row) for row in rows]
+    for record in records:
+        if isinstance(record, Character):
+            record.folded_name = fold(record.name)
+    model._base_manager.bulk_create(records)
+
+
 def _write(member: Member, archive: Archive, records: Records, reading: Reading) -> None:
     # The importer takes up their own history. Nobody else's account is ever attached.
     people = archive.table(MEMBERS)
@@ -126,12 +138,9 @@ def _write(member: Member, archive: Archive, records: Records, reading: Reading)
     done = 0
     total = sum(len(table.rows) for table in archive.tables.values())
     for label in archive.tables:
-        made = (x for x in records.of(label) if not (label == MEMBERS and x.pk == member.pk))
-        while batch := list(islice(made, BATCH)):
-            for record in batch:
-                if isinstance(record, Character):
-                    record.folded_name = fold(record.name)
-            type(batch[0])._base_manager.bulk_create(batch)
+        rows = (x for x in records.of(label) if not (label == MEMBERS and x.get("id") == member.pk))
+        while batch := list(islice(rows, BATCH)):
+            _create(tables()[label], batch)
             done += len(batch)
             if total > BATCH:
                 reading.report(_("Step 1 of 2, writing records"), done, total)

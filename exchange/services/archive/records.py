@@ -97,7 +97,8 @@ class Records:
         digest = hashlib.sha256(self.chronicle.pk.bytes + old.encode()).digest()
         return self.same.get(old) or UUID(bytes=digest[:16], version=4)
 
-    def of(self, label: str) -> Iterator[models.Model]:
+    def of(self, label: str) -> Iterator[dict[str, Any]]:
+        """Each record's values, by attribute."""
         model = tables()[label]
         table = self.given[label]
         known = columns(model)
@@ -116,7 +117,7 @@ class Records:
             except (ValidationError, ValueError, TypeError, KeyError, OverflowError):
                 message = _("Table %(table)s, row %(row)d, column %(name)s: this value is damaged.")
                 raise Unreadable(message, table=label, row=number, name=name) from None
-            yield model(**fields)
+            yield fields
 
     def _home(self, model: Model) -> dict[str, Any]:
         links = (x for x in model._meta.concrete_fields if x.related_model is Chronicle)
