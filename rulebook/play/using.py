@@ -147,8 +147,9 @@ def cost_refusals(rules: Rules, user: User, power: Power, choices: Choices) -> I
     if rules.ruleset.fuel != "vitae" or not due["vitae"]:
         return
     if due["vitae"] > user.levels.get("vitae", 0):
-        message = _("%(name)s needs %(due)d Vitae for this. They must feed first.")
-        yield refuse("cannot-pay", message, name=user.name, due=due["vitae"])
+        message = _("%(name)s needs %(due)d Vitae for this, and has %(held)d.")
+        held = user.levels.get("vitae", 0)
+        yield refuse("cannot-pay", message, name=user.name, due=due["vitae"], held=held)
     limit = vitae_per_turn(rules, user.sheet)
     if user.vitae_this_turn is not None and user.vitae_this_turn + due["vitae"] > limit:
         message = _("%(name)s can spend %(limit)d Vitae a turn. Wait for the next one.")

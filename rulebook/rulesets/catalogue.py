@@ -14,7 +14,8 @@ MAX_SUMMARY = 160
 Summary = Annotated[str, Field(max_length=MAX_SUMMARY)]
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
 Name = Annotated[str, Field(min_length=1, max_length=80)]
-Points = Annotated[int, Field(ge=0, le=75)]
+ANY_AMOUNT = 75  # the most Vitae that a vampire holds
+Points = Annotated[int, Field(ge=0, le=ANY_AMOUNT)]
 Action = Literal["none", "simple", "standard", "simple+standard"]
 Availability = Literal["open", "restricted", "banned"]
 DisciplineType = Literal["mental", "social", "physical"]

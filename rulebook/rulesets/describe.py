@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rulebook.core.dice import Part, size
 from rulebook.core.words import _, gettext_noop, ngettext
-from rulebook.rulesets.catalogue import Dots, Power, Trait
+from rulebook.rulesets.catalogue import ANY_AMOUNT, Dots, Power, Trait
 from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
@@ -47,11 +47,14 @@ def cost(power: Power) -> str:
     }
     checks = span((power.rouse_checks, power.rouse_checks + power.optional_rouse_checks))
     rouse = _("1 Rouse check") if checks == "1" else _("%(n)s Rouse checks")
+    vitae = _("%(n)s Vitae") % {"n": span(power.vitae)}
+    if power.vitae[0] < power.vitae[1] == ANY_AMOUNT:
+        vitae = _("%(n)d Vitae or more") % {"n": power.vitae[0]}
     parts = [
         actions.get(power.action or ""),
         checks != "0" and rouse % {"n": checks},
         power.stains and ngettext("%d Stain", "%d Stains", power.stains) % power.stains,
-        power.vitae[1] and _("%(n)s Vitae") % {"n": span(power.vitae)},
+        power.vitae[1] and vitae,
         power.willpower[1] and _("%(n)s Willpower") % {"n": span(power.willpower)},
     ]
     text = ", ".join(str(part) for part in parts if part) or _("free")

@@ -12,6 +12,14 @@ from rulebook.rulesets.modifiers import Clause, Modifier, Outcome
 from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
+# The commonest changes are worded as what a player does: to add, and to take off.
+POOL_STEPS = {
+    "pool": (gettext_noop("add %s to her pool"), gettext_noop("take %s off her pool")),
+    "other-pool": (
+        gettext_noop("add %s to her opponent’s pool"),
+        gettext_noop("take %s off her opponent’s pool"),
+    ),
+}
 LIMITS = ("most-damage", "most-damage-taken")  # their amount is no step up or down
 
 
@@ -94,7 +102,7 @@ def circumstance(slug: str) -> str:
         return _("when she is attacked with %s") % title(rest)
     if start == "on":
         return _("against a %s") % translated(rest.replace("-", " "))
-    return _("with %s") % title(slug)
+    return _("using %s") % title(slug)
 
 
 def _signed(number: int) -> str:
@@ -143,8 +151,9 @@ def _circumstances(clause: Clause) -> list[str]:
         for _name, group in groupby(ordered, circumstances.group_of)
     ]
     found += [_("but not %s") % circumstance(x) for x in clause.unless]
+    is_later = isinstance(clause, Modifier)  # its box is on a challenge's page, not the power's
     asked = (
-        (clause.tick, _("if “%s” is ticked")),
+        (clause.tick, _("if “%s” is ticked then") if is_later else _("if “%s” is ticked")),
         (clause.unless_tick, _("unless “%s” is ticked")),
         (clause.choice, _("if “%s” is chosen")),
         (clause.option, _("with the option “%s”")),
@@ -173,13 +182,18 @@ def _change(rules: Rules, clause: Modifier) -> str:
         words = _("%s in place of the Attribute") if is_attribute else _("%s in place of the Skill")
         return words % title(clause.dots)
     amount = _amount(clause.by, clause.dots, clause.times).replace("-", "−")
+    if clause.changes in POOL_STEPS:
+        add, take_off = POOL_STEPS[clause.changes]
+        if clause.by <= 0 and (clause.times < 0 or not clause.dots):
+            return _(take_off) % _amount(-clause.by, clause.dots, -clause.times)
+        return _(add) % amount
     if clause.changes in LIMITS or amount.startswith("−"):
         return f"{name} {amount}"
     return f"{name} + {amount}" if clause.dots else f"{name} +{amount}"
 
 
 def modifier(rules: Rules, clause: Modifier) -> str:
-    """“Health +1.”, or “For the target: pool −2, with Wits.”"""
+    """“Health +1.”, or “For the target: take 2 off her pool, using Wits.”"""
     change = _change(rules, clause)
     return _sentence(_("for the target: %s") % change if clause.on == "target" else change, clause)
 

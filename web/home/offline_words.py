@@ -104,7 +104,7 @@ def _of_acting() -> dict[str, str]:
         "onItsUser": _("On its user"),
         "nobodyElse": _("Nobody else"),
         "alsoOn": _("Find another target"),
-        "onSomebody": _("Or on somebody else"),
+        "onSomebody": _("Or on somebody else, if the power allows it"),
         "attribute": _("Attribute"),
         "and": _("And"),
         "theirAttribute": _("Their Attribute"),

@@ -624,4 +624,5 @@ def test_only_the_living_take_damage_each_turn(power):
 def test_a_players_own_pool_says_what_would_count_against_a_mortal():
     who = under("vicissitude", options=["horrifying-appearance"])
     own = challenges.own_pool(LOTN, who, Attempt(**MENACE))
-    assert (own.size, [x.split(",")[0] for x in own.reminders]) == (1, ["Vicissitude: Pool +3"])
+    assert own.size == 1
+    assert [x.split(",")[0] for x in own.reminders] == ["Vicissitude: Add 3 to her pool"]

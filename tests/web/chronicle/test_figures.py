@@ -123,7 +123,8 @@ def test_an_old_page_changes_no_other_line_and_keeps_its_typing(cast):
 def test_the_sentence_can_be_seen_before_saving_with_no_script(cast):
     typed = {"changes": "pool", "dots": "own", "when": ["attack", "on-mortal"], "preview": ""}
     page = submit(cast, cast.url("new-clause", "traits", "merit:medium", "modifiers"), **typed)
-    assert "Pool + its dots, when she attacks, against somebody who counts as mortal." in page.text
+    said = "Add its dots to her pool, when she attacks, against somebody who counts as mortal."
+    assert said in page.text
     assert not cast.chronicle.catalogue.exists()
 
 

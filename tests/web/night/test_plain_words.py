@@ -58,3 +58,13 @@ def test_going_back_to_a_result_warns_that_it_would_be_recorded_again(night, clo
     assert "records it again" in read(night.storyteller, brawl)
     clock.shift(timedelta(minutes=2))
     assert "records it again" not in read(night.storyteller, brawl)
+
+
+def test_a_target_is_told_what_each_answer_does(requiem):
+    night = requiem
+    night.use(
+        night.isolde, "mesmerize", night.mateo, by=night.player, openly=True, had_attention=True
+    )
+    page = tonight(night, night.other)
+    assert night.other.rules.powers["mesmerize"].summary in page
+    assert "Agree lets the dice decide" in page

@@ -93,7 +93,8 @@ class DotsForm(SheetForm):
         self.set_choices(creature=creatures)
         self._offer_only_legal_dots()
         for kind in ("clan", *rules.ruleset.choices):
-            show_as_cards(rules, self.fields[kind], kind)
+            is_optional = kind not in ("clan", *rules.ruleset.creation.required)
+            show_as_cards(rules, self.fields[kind], kind, folded=is_optional)
         for field in self.fields.values():
             if isinstance(field, TraitsField):
                 field.check = self.refusals_of

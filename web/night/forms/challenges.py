@@ -36,7 +36,12 @@ class TermsForm(ResultForm):
         choices=[(n, n) for n in range(10, 0, -1)],
         coerce=int,
     )
-    difficulty = forms.IntegerField(label=_("Difficulty"), min_value=0, max_value=60)
+    difficulty = forms.IntegerField(
+        label=_("Difficulty"),
+        min_value=0,
+        max_value=60,
+        help_text=_("It stands for an opponent’s pool. To make it hard, match the character’s."),
+    )
     modifier = modifier_field(_("Modifier"))
     target_modifier = modifier_field(_("The target’s modifier"))
     weapon = forms.ChoiceField(label=_("A weapon with no item card"), required=False)

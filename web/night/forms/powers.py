@@ -38,7 +38,11 @@ class UseForm(ResultForm):
 
     words = forms.CharField(required=False, max_length=using.MAX_WORDS)
     rouse_failures = rouse_field()
-    vitae = forms.IntegerField(label=_("Vitae to spend"), required=False)
+    vitae = forms.IntegerField(
+        label=_("Vitae to spend"),
+        required=False,
+        help_text=_("If it is not shown here, your book says what each point adds."),
+    )
     willpower = forms.IntegerField(label=_("Willpower to spend"), required=False)
     body_location = forms.CharField(label=_("Where the body lies"), required=False, max_length=200)
     miles = forms.FloatField(label=_("How far, in miles"), required=False, min_value=0)

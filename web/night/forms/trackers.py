@@ -22,6 +22,7 @@ class FeedingForm(Form):
         super().__init__(data)
         if resonances := member.rules.ruleset.resonances:
             bloods = [(slug, translated(name)) for slug, name in resonances.items()]
+            self.fields["resonance"].help_text = member.rules.summary_of("resonance")
             self.set_choices(resonance=[("", _("Not noted")), *bloods])
         else:
             del self.fields["resonance"], self.fields["killed"]
