@@ -1,12 +1,13 @@
 """Tonight as one player knows it. Every secret is gone before a template sees any of this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import product
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import Model, Q, prefetch_related_objects
 from django.utils import timezone
 
 from characters.models import Character
@@ -130,6 +131,14 @@ def _defensible(
     return found
 
 
+def _link_characters(snapshot: Snapshot, records: Sequence[Model], *links: str) -> None:
+    """Most are in the snapshot. The others are read."""
+    for record, link in product(records, links):
+        if character := snapshot.characters.get(getattr(record, f"{link}_id")):
+            setattr(record, link, character)
+    prefetch_related_objects(records, *links)
+
+
 def _dealings(snapshot: Snapshot, member: Member) -> PanelData:
     """Her requests, challenges and clashes. No other phone shows them, so no snapshot has them."""
     since = timezone.now() - VERDICT_SHOWN
@@ -143,12 +152,12 @@ def _dealings(snapshot: Snapshot, member: Member) -> PanelData:
     challenges = list(known_challenges.filter(status__in=SETTLED)[:RECENT])
     uses = requests + recent
     faced = proposals + challenges
-    for use in uses:
-        if use.character_id in snapshot.characters:
-            use.character = snapshot.characters[use.character_id]
     # Joins would cost more to build, four times over, than these few rows take to read.
-    prefetch_related_objects(uses, "character", waiting.AIMS)
-    prefetch_related_objects(faced, "character", "target", "scene")
+    prefetch_related_objects(uses, "aims")
+    prefetch_related_objects(faced, "scene")
+    _link_characters(snapshot, uses, "character")
+    _link_characters(snapshot, [aim for use in uses for aim in use.aims.all()], "target")
+    _link_characters(snapshot, faced, "character", "target")
 
     lately = [headlines.of_power(ActivationReport(member, x)) for x in recent]
     lately += [headlines.of_challenge(ChallengeReport(member, x)) for x in challenges]

@@ -112,6 +112,8 @@ def _resting_on_items(deed: Deed) -> Iterator[Deed | None]:
 
 
 def _resting_on(rules: Rules, deed: Deed) -> Iterator[Deed | None]:
+    if not Deed.objects.filter(chronicle=deed.chronicle_id, number__gt=deed.number).exists():
+        return  # nothing rests on the last deed, which is the one that is usually undone
     effects = list(Effect.objects.filter(Q(began_by=deed) | Q(ended_by=deed)))
     yield from _resting_on_powers(deed, effects)
     yield from _resting_on_endings(deed)

@@ -162,16 +162,17 @@ def knowledge(member: Member, who: Character, most: int, only: UUID | None = Non
     memories = list(who.memories.select_related("altered_by"))
     altered = {x.about: x for x in memories if x.about}
     forgotten = [pk for pk, x in altered.items() if not (x.believes or staff)]
+    wanted = [x for x in memories if x.believes and only in (None, x.pk)]
+    originals = [x.about for x in wanted if x.about]
     replacing: set[UUID] = set()
     for records, describe in _sources(who, staff):
-        if altered:
-            replacing.update(records.filter(pk__in=altered).values_list("pk", flat=True))
+        if originals:
+            replacing.update(records.filter(pk__in=originals).values_list("pk", flat=True))
         records = records.filter(pk=only) if only else records.exclude(pk__in=forgotten)
         for known in (describe(who, x) for x in records[:most]):
             found.append(_as_altered(known, altered[known.id]) if known.id in altered else known)
     # A belief stands by itself once its original is gone, as when a power is undone.
-    alone = (x for x in memories if x.believes and x.about not in replacing)
-    planted = (x for x in alone if only in (None, x.pk))
+    planted = (x for x in wanted if x.about not in replacing)
     found += (_as_altered(Known("memory", x.at, "", id=x.pk), x) for x in planted)
     found = sorted(found, key=lambda known: known.at, reverse=True)[:most]
     return found if staff else [known.for_player() for known in found]

@@ -177,34 +177,29 @@ class PowerAgreement(Serializer):
 class Activations(SceneActivations):
     """In any scene, or in none."""
 
-    @property
-    def _named(self) -> models.Activation:
-        """The service reads it."""
-        return models.Activation(pk=self.kwargs["id"])
-
     @extra_route("post", Ruling, Activation, role=Permission.RUN_SCENES)
     def allow(self, **ruling: Any) -> models.Activation:
-        return activations.allow(self.member, self._named, **ruling)
+        return activations.allow(self.member, self.named(models.Activation), **ruling)
 
     @extra_route("post", gives=Activation)
     def relent(self) -> models.Activation:
         """The target’s player concedes a power that was used openly."""
-        return activations.relent(self.member, self._named)
+        return activations.relent(self.member, self.named(models.Activation))
 
     @extra_route("post", PowerAgreement, Activation)
     def agree(self, **answer: Any) -> models.Activation:
         """The target’s player accepts an open power’s throw, or that it be rolled."""
-        return activations.agree(self.member, self._named, **answer)
+        return activations.agree(self.member, self.named(models.Activation), **answer)
 
     @extra_route("post", gives=Activation)
     def dispute(self) -> models.Activation:
         """The target’s player does not, and leaves it to a storyteller."""
-        return activations.dispute(self.member, self._named)
+        return activations.dispute(self.member, self.named(models.Activation))
 
     @extra_route("post", gives=Activation)
     def drop(self) -> models.Activation:
         """A storyteller declines a request, or its player withdraws it."""
-        return activations.drop_request(self.member, self._named)
+        return activations.drop_request(self.member, self.named(models.Activation))
 
 
 class UsablePower(serializers.Pooled):
