@@ -175,6 +175,7 @@ _in_memory = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
     "default": {"BACKEND": _in_memory},
     "template_fragments": {"BACKEND": _in_memory, "LOCATION": "fragments"},
+    "panels": {"BACKEND": _in_memory, "LOCATION": "panels", "OPTIONS": {"MAX_ENTRIES": 10_000}},
     "pools": {"BACKEND": _in_memory, "LOCATION": "pools", "OPTIONS": {"MAX_ENTRIES": 1500}},
 }
 FORM_RENDERER = "web.common.forms.Renderer"

@@ -1,17 +1,13 @@
-"""One module a format. Each has `recognises(source)` and `read(source, reading)`.
-
-A module in this folder is found by being here.
-"""
-
-from importlib import import_module
-from pkgutil import iter_modules
+"""One module a format. Each has `recognises(source)` and `read(source, reading)`."""
 
 from django.utils.translation import gettext as _
 
+from exchange.formats import foundry, foundry_cofd, grapevine, progeny, seneschal, spreadsheet
 from exchange.reading.limits import Unreadable, check_counts
 from exchange.reading.source import Source
 from exchange.reading.values import Reading
 
+FORMATS = (foundry, foundry_cofd, grapevine, progeny, seneschal, spreadsheet)  # tried in turn
 MAX_CAUSES = 5
 
 
@@ -23,8 +19,7 @@ def _name_the_encoding(source: Source, reading: Reading) -> None:
 
 def read(content: bytes, reading: Reading) -> Reading:
     source = Source(content, reading.limited, reading.whole)
-    formats = (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__))
-    found = next((module for module in formats if module.recognises(source)), None)
+    found = next((module for module in FORMATS if module.recognises(source)), None)
     if not found:
         message = _(
             "This is not a file that Seneschal reads. It reads spreadsheets (CSV, XLSX, ODS), "

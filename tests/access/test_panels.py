@@ -6,13 +6,13 @@ from urllib.parse import urljoin
 
 import pytest
 from django.apps import apps
+from django.core.cache import caches
 
 from chronicles.models.watched import Watched, WatchedQuerySet
 from conflicts.queries import loading
 from tests.access.test_every_url import all_slow_but, send
 from tests.access.tour import Tour, undone
 from tests.conflicts.snapshots import check_cache, check_perception
-from web.common import live
 
 HTMX = {"HX-Request": "true"}
 POLL = re.compile(r'hx-get="([^"]+seen=\w+)"')
@@ -41,14 +41,14 @@ def test_a_poll_is_unchanged_only_if_the_panel_is(db, table):
     for row in (x for x in tour.rows if x.method != "get" and tour.let_in(x)):
         with mock.patch.object(loading, "_is_committed", return_value=True):
             check_cache(tour.world.storyteller)
-        live._rendered.clear()
+        caches["panels"].clear()
         assert set(polls().values()) == {204}
         with undone():
             send(tour.be(tour.let_in(row)[-1]), row, row.url(tour.world))
             check_cache(tour.world.storyteller)
             check_perception(tour.world.player)
             quick = polls()
-            live._rendered.clear()
+            caches["panels"].clear()
             assert quick == polls(), row
             changed += 200 in quick.values()
     assert changed or table != "conflicts"

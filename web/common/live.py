@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache import caches
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -37,8 +37,8 @@ CHANGES_SINCE = f"""
 """
 # What `{% once %}` writes is new at every rendering, so it is no part of a digest.
 FORM_KEYS = re.compile(r'<input type="hidden" name="(?:csrfmiddlewaretoken|once)" value="\w+">')
-# Only saves work: a server that has no entry renders the panel, and comes to the same digest.
-_rendered = LocMemCache("live", {"TIMEOUT": KEPT.seconds / 2, "OPTIONS": {"MAX_ENTRIES": 10_000}})
+# The cache only saves work: a server with no entry renders the panel, and comes to the same digest.
+CACHE_TIMEOUT = KEPT.seconds / 2
 
 
 class Panel(SafeString):
@@ -72,7 +72,7 @@ def remember(request: HttpRequest, member: Member, data: PanelData, digest: str)
     rendered = RenderedPanel(
         digest, data.until, keys, member.chronicle.last_change, viewer, member.rights
     )
-    _rendered.set(_cache_key(request.session.session_key, request), rendered)
+    caches["panels"].set(_cache_key(request.session.session_key, request), rendered, CACHE_TIMEOUT)
 
 
 def seen(request: HttpRequest) -> str:
@@ -84,7 +84,7 @@ def _is_unchanged(request: HttpRequest) -> bool:
     """False may only mean that this server has yet to look."""
     session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     key = _cache_key(session_key, request)
-    rendered = _rendered.get(key)
+    rendered = caches["panels"].get(key)
     if not rendered or seen(request) != rendered.digest:
         return False
     now = timezone.now()
@@ -100,7 +100,7 @@ def _is_unchanged(request: HttpRequest) -> bool:
     if any(rendered.keys is None or rendered.keys & {*x} for x in changes.values()):
         return False
     if changes:
-        _rendered.set(key, replace(rendered, last_change=max(changes)))
+        caches["panels"].set(key, replace(rendered, last_change=max(changes)), CACHE_TIMEOUT)
     return True
 
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -19,7 +20,6 @@ from conflicts.services.status import set_status
 from conflicts.services.trackers import set_trackers
 from conflicts.services.undo import undo
 from tests.cast import signed_in
-from web.common import live
 
 HTMX = {"HX-Request": "true"}
 
@@ -65,7 +65,7 @@ def test_a_poll_is_not_answered_for_somebody_who_has_been_shut_out(night, screen
 
 
 def test_a_server_that_has_never_seen_the_page_also_answers_204(screens):
-    live._rendered.clear()
+    caches["panels"].clear()
     assert [screen.poll().status_code for screen in screens] == [204, 204]
 
 
@@ -192,7 +192,7 @@ def test_a_rename_reaches_every_panel_that_names_somebody_from_outside_its_scene
     ]
     edit_character(night.admin, stranger, {"name": "Nemo"})
     quick = [x.browser.get(x.url, headers=HTMX).status_code for x in panels]
-    live._rendered.clear()
+    caches["panels"].clear()
     assert quick == [x.poll().status_code for x in panels]
     assert quick[1] == 200
 
