@@ -1,5 +1,6 @@
 """A whole chronicle, out and in again."""
 
+import dataclasses
 import gzip
 import json
 import re
@@ -93,7 +94,8 @@ def assert_moves_whole(admin):
     bring(target, file)
     target.refresh_from_db()
     assert seen(target) == seen(admin)
-    assert target.rules == admin.rules
+    for part in dataclasses.fields(admin.rules):
+        assert getattr(target.rules, part.name) == getattr(admin.rules, part.name)
     again = export(target)
     for label, table in file["tables"].items():
         theirs = [anonymous(row) for row in again["tables"][label]["rows"]]
