@@ -44,6 +44,14 @@ class Picker(forms.Select):
         self.choices = [("", ""), *options]
         return super().get_context(name, value, attrs) | {"search_url": search_url}
 
+    def optgroups(self, name: str, value: Any, attrs: Any = None) -> list[Any]:
+        """Only what `as_options` reads. Django's own options are slow to make."""
+        options = [
+            {"value": pk, "label": label, "selected": str(pk) in value}
+            for pk, label in self.choices
+        ]
+        return [(None, options, 0)]
+
 
 class CharacterField(forms.ModelChoiceField[Character]):
     """One of the active characters that the member may know of.
