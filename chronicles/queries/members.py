@@ -8,7 +8,9 @@ from chronicles.models.permissions import STAFF
 
 # Every request starts from this, so it is built once.
 PRESENT = (
-    Member.objects.present().select_related("chronicle").annotate(has_a_visitor=brings_a_visitor())
+    Member.objects.present()  # type: ignore[no-redef]  # it fills in a cached property
+    .select_related("chronicle")
+    .annotate(has_a_visitor=brings_a_visitor())
 )
 
 
