@@ -1,9 +1,12 @@
 from typing import Any
 from uuid import UUID
 
+from django.core.cache import caches
+from django.core.cache.utils import make_template_fragment_key
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 
 from characters.models import Character, Entry, Kind
 from characters.queries import ledger
@@ -61,10 +64,19 @@ def _read_books(request: HttpRequest, member: Member, character: Character) -> d
 @page()
 def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
-    return show(
-        request,
-        "xp/ledger.html",
-        character=character,
-        is_open=character.is_open_to(member),
-        read_books=lambda: _read_books(request, member, character),  # only if it is not cached
-    )
+
+    def draw() -> str:
+        """Not from within the page's template, where so deep a stack makes it twice as slow."""
+        context = {
+            "member": member,
+            "character": character,
+            "is_open": character.is_open_to(member),
+            "books": _read_books(request, member, character),
+        }
+        return render_to_string("xp/_ledger.html", context, request)
+
+    if member.is_admin:  # her rows have forms, and a form's key and token must never be cached
+        return show(request, "xp/ledger.html", character=character, log=draw())
+    key = make_template_fragment_key("ledger", [member.cache_key, request.get_full_path()])
+    log = caches["template_fragments"].get_or_set(key, draw, 3600)
+    return show(request, "xp/ledger.html", character=character, log=log)
