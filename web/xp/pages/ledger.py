@@ -61,22 +61,25 @@ def _read_books(request: HttpRequest, member: Member, character: Character) -> d
     }
 
 
+def _draw(request: HttpRequest, member: Member, character: Character) -> str:
+    """Not from within the page's template, where so deep a stack makes it twice as slow."""
+    context = {
+        "member": member,
+        "character": character,
+        "is_open": character.is_open_to(member),
+        "books": _read_books(request, member, character),
+    }
+    return render_to_string("xp/_ledger.html", context, request)
+
+
 @page()
 def books(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
     character = get_object_or_404(Character.objects.books_open_to(member), pk=id)
-
-    def draw() -> str:
-        """Not from within the page's template, where so deep a stack makes it twice as slow."""
-        context = {
-            "member": member,
-            "character": character,
-            "is_open": character.is_open_to(member),
-            "books": _read_books(request, member, character),
-        }
-        return render_to_string("xp/_ledger.html", context, request)
-
-    if member.is_admin:  # her rows have forms, and a form's key and token must never be cached
-        return show(request, "xp/ledger.html", character=character, log=draw())
+    fragments = caches["template_fragments"]
     key = make_template_fragment_key("ledger", [member.cache_key, request.get_full_path()])
-    log = caches["template_fragments"].get_or_set(key, draw, 3600)
+    log = fragments.get(key)
+    if log is None:
+        log = _draw(request, member, character)
+        if not member.is_admin:  # her rows have forms, whose key and token must never be cached
+            fragments.set(key, log, 3600)
     return show(request, "xp/ledger.html", character=character, log=log)
