@@ -101,7 +101,7 @@ def look_back(troupe: Troupe, game: GameDate) -> None:
 def open_door(troupe: Troupe, game: GameDate) -> None:
     staff = troupe.storyteller
     pools = {"physical": 4, "social": 7, "mental": 5}
-    guest = visitors.read_pools(staff, "Lord Ashcombe", 2, "Dominate 2", **pools)
+    guest = visitors.read_pools(staff, "Lord Ashcombe", 2, "Dominate 2", ["compel"], **pools)
     visitors.admit_visitor(staff, game, guest)
     events.note_for_door(staff, troupe.played[-2], "Hand over the sealed letter.")
     following = schedule(troupe, "The Long Night", 28)
