@@ -1,6 +1,6 @@
 // What a phone stores for when it has no signal: the outbox, and a copy of one page.
 
-// Where seneschal.js keeps what it has yet to send. Each entry is written through to the
+// Where the queue in send.js keeps what it has yet to send. Each entry is written through to the
 // disk, which localStorage is not, so it outlasts a closed browser and a dead battery.
 // An entry has its `user`, its `words`, and a `tap` or a `record`. The document hears "outbox:changed".
 const outbox = (() => {

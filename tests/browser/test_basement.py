@@ -24,7 +24,7 @@ from tests.larp.test_proxy import ONE_SERVER, SITE, caddy
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only, pytest.mark.django_db(transaction=True)]
 
-SOURCE = ("*/__init__.py", "templates/base.html", "static/seneschal.js", "docs/api.md")
+SOURCE = ("*/__init__.py", "templates/base.html", "static/send.js", "docs/api.md")
 HAS_THE_NEXT_PACK = """kept.packOf(location.pathname.split("/")[2])
     .then((pack) => pack?.headers.get("X-Reach").startsWith("next-"))"""
 

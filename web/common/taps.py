@@ -1,4 +1,4 @@
-"""Answers for `static/seneschal.js`, which sends a page's forms and shows what came of them."""
+"""Answers for `static/send.js`, which sends a page's forms and then shows what came of them."""
 
 from typing import cast
 

@@ -24,7 +24,7 @@ from web.common.parsing import UNSTORABLE
 
 
 def _tapped_at(request: HttpRequest) -> datetime | None:
-    """`static/seneschal.js` says for how many seconds it has waited."""
+    """`static/send.js` says for how many seconds it has waited."""
     seconds = request.headers.get("X-Waited", "")
     if request.method != "POST" or not (seconds.isdecimal() and len(seconds) < 9):
         return None
