@@ -11,7 +11,7 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from characters.models import Character
-from conflicts.models import Activation, Aim, Challenge
+from conflicts.models import Activation, Aim, Challenge, Combat
 
 REMEMBERED = 12  # for each character
 A_MOMENT = timedelta(minutes=1)
@@ -49,9 +49,20 @@ def recent_acts(characters: Collection[Character]) -> list[RecentAct]:
     return [RecentAct(*row) for row in rows.order_by("-created_at")[: REMEMBERED * len(characters)]]
 
 
-def has_just_done(character: Character, key: str) -> bool:
-    """Whether this power or attack is the last thing that she did, a moment ago."""
+def _targets_of(act: RecentAct) -> set[UUID]:
+    same = Q(character=act.character_id, created_at=act.created_at)
+    of_power = Activation.objects.filter(same).values_list("aims__target", flat=True)
+    of_attack = Challenge.objects.filter(same).values_list("target", flat=True)
+    return {*of_power, *of_attack} - {None}
+
+
+def has_just_done(character: Character, key: str, targets: Collection[Character]) -> bool:
+    """Whether this power or attack, on these, is what she did a moment ago and in this turn."""
     last = next(iter(recent_acts([character])), None)
-    if not last or last.status != Activation.Status.DONE:
+    if not last or (last.status, last.key) != (Activation.Status.DONE, key):
         return False
-    return last.key == key and timezone.now() - last.created_at < A_MOMENT
+    if timezone.now() - last.created_at > A_MOMENT:
+        return False
+    if last.combat_id and not Combat.objects.filter(pk=last.combat_id, turn=last.turn).exists():
+        return False
+    return _targets_of(last) == {x.pk for x in targets}

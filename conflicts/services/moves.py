@@ -27,11 +27,6 @@ def _payments(made: TrackerMove, changes: Mapping[str, int]) -> list[Payment]:
     return [Payment(**owned, tracker=slug, change=change) for slug, change in changes.items()]
 
 
-def _has_moves(deed: Deed) -> bool:
-    """Its line tells of every one."""
-    return deed.text != deed.what
-
-
 def _write_line(
     rules: Rules, deed: Deed, moves: Collection[TrackerMove], payments: Collection[Payment]
 ) -> None:
@@ -56,7 +51,7 @@ def _write_lines(rules: Rules, deeds: Sequence[Deed]) -> None:
 def add_to_line(deed: Deed, character: Character, changes: Sequence[str]) -> None:
     """What the deed has done to her that no tracker shows."""
     if changes:
-        had_moves = _has_moves(deed)
+        had_moves = TrackerMove.objects.filter(deed=deed).exists()
         deed.what += f" · {character}: {', '.join(changes)}"
         deed.text = deed.what
         deed.save(update_fields=["what", "text"])
@@ -105,9 +100,10 @@ def move_trackers(
         )
         made.append(row)
         payments += _payments(row, result.changes)
+    had_moves = TrackerMove.objects.filter(deed=deed).exists()
     TrackerMove.objects.bulk_create(made)
     Payment.objects.bulk_create(payments)
-    if _has_moves(deed):
+    if had_moves:
         _write_lines(rules, [deed])
     else:
         _write_line(rules, deed, made, payments)

@@ -23,7 +23,9 @@ def test_a_list_that_is_too_long_costs_no_lookup(cast, path, field):
         )
     assert reply.status_code == 400
     assert "at most" in reply.json()[field][0]
-    assert not [x for x in queries if 'FROM "characters_character"' in x["sql"]]
+    # The caller's own row says whether she has a visitor.
+    (own_row,) = [x["sql"] for x in queries if "characters_character" in x["sql"]]
+    assert 'FROM "chronicles_member"' in own_row
 
 
 def test_a_list_with_no_limit_of_its_own_has_one_too(cast):

@@ -56,8 +56,19 @@ def test_going_back_to_a_result_warns_that_it_would_be_recorded_again(night, clo
     assert "records it again" not in read(night.storyteller, brawl)
     settle_challenge(night.storyteller, night.isolde, night.mateo, attack="brawl", throw="win")
     assert "records it again" in read(night.storyteller, brawl)
+    on_another = address(night, night.isolde, night.wren, attack="brawl")
+    assert "records it again" not in read(night.storyteller, on_another)
     clock.shift(timedelta(minutes=2))
     assert "records it again" not in read(night.storyteller, brawl)
+
+
+def test_the_same_power_in_the_next_turn_is_no_repeat(night):
+    combat.set_order(night.storyteller, night.scene, {night.isolde: 9})
+    night.dominate(night.isolde, night.mateo, throw="win")
+    mesmerize = address(night, night.isolde, night.mateo, power="mesmerize")
+    assert "records it again" in read(night.storyteller, mesmerize)
+    combat.advance(night.storyteller, night.scene)
+    assert "records it again" not in read(night.storyteller, mesmerize)
 
 
 def test_a_target_is_told_what_each_answer_does(requiem):

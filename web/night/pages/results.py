@@ -124,7 +124,7 @@ def _show(
     context |= questions(form.refusals)
     # Back leads here from a result, and staff need nobody's agreement to record it again.
     if member.runs_scenes and act.key:
-        context["is_repeat"] = has_just_done(act.character, act.key)
+        context["is_repeat"] = has_just_done(act.character, act.key, context["targets"])
     return show(request, "night/act/result.html", None, act=act, form=form, **context)
 
 
