@@ -78,10 +78,10 @@ def _around(text: str, words: Sequence[str]) -> tuple[str, str, str]:
     return before, text[start:end], after
 
 
-def _in_any(lists: Sequence[QuerySet[Any, Any]], field: str = "record") -> Q:
+def _in_any(lists: Sequence[QuerySet[Any, Any]]) -> Q:
     """With OR in place of a union, a database may walk every entry."""
     first, *others = (ids.order_by() for ids in lists)
-    return Q((f"{field}__in", first.union(*others, all=True)))
+    return Q(record__in=first.union(*others, all=True))
 
 
 def _memories(member: Member) -> QuerySet[Memory]:
@@ -102,30 +102,18 @@ def _memories(member: Member) -> QuerySet[Memory]:
 @dataclass(frozen=True)
 class Word:
     text: str
-    indexed: SearchTextQuerySet | None  # every text that has it, secret or not, unless it is common
+    indexed: SearchTextQuerySet | None  # for staff, every text that has it, unless it is common
     named: Ids | None  # the records with it in their name, if there are any
 
 
-def _boons(member: Member, words: Sequence[Word]) -> QuerySet[Boon]:
-    """The whole court's are hers to read, so those that cannot match are left out by the index."""
-    found = Boon.objects.known_to(member)
-    for word in words:
-        if word.indexed is not None:
-            lists = [word.indexed.values("record")]
-            if word.named is not None:
-                lists.append(_between(Boon.objects.all(), word.named))
-            return found.filter(_in_any(lists, "pk"))
-    return found
-
-
-def _open_to_player(member: Member, words: Sequence[Word]) -> Q:
+def _open_to_player(member: Member) -> Q:
     visible: list[QuerySet[Any]] = [
         Character.objects.visible_to(member),
         DowntimeAction.objects.visible_to(member),
         Group.objects.visible_to(member),
         member.chronicle.games.all(),
         Report.objects.visible_to(member),
-        _boons(member, words),
+        Boon.objects.known_to(member),
         Item.objects.visible_to(member),
         Effect.objects.with_words_known_to(member),
         _memories(member),
@@ -155,22 +143,19 @@ def _has(word: str) -> Q:
     return Q(words__startswith=word) | Q(words__contains=f" {word}")
 
 
-def _between(boons: QuerySet[Boon], named: Ids) -> QuerySet[Any, Any]:
-    return boons.filter(Q(creditor__in=named) | Q(debtor__in=named)).values("pk")
-
-
 def _naming(member: Member, named: Ids) -> Q:
     """What is by, about or held by any of these, as far as the member knows.
 
     Names are not copied into those entries, so a new name counts at once, and a secret one never.
     """
     actions = DowntimeAction.objects.all()
+    boons = Boon.objects.visible_to(member)
     lists: list[QuerySet[Any, Any]] = [
         actions.filter(character__in=named).values("pk"),
         actions.filter(target__in=named).values("pk"),
         Help.objects.filter(character__in=named).values("action"),
         Membership.objects.visible_to(member).filter(character__in=named).values("group"),
-        _between(Boon.objects.visible_to(member), named),
+        boons.filter(Q(creditor__in=named) | Q(debtor__in=named)).values("pk"),
         Item.objects.filter(holder__in=named).values("pk"),
         Memory.objects.filter(character__in=named).values("pk"),
     ]
@@ -201,13 +186,14 @@ def _named(member: Member, word: str) -> Ids | None:
 
 
 def _look_up(member: Member, word: str) -> Word:
+    """A player's search does not use the index, whose speed would tell of others' words."""
     indexed = SearchText.objects.indexed_under(word, COMMON)
-    return Word(word, indexed if indexed.count() < COMMON else None, _named(member, word))
+    is_rare = member.is_storyteller and indexed.count() < COMMON
+    return Word(word, indexed if is_rare else None, _named(member, word))
 
 
 def _matching(member: Member, texts: SearchTextQuerySet, word: Word) -> Q:
-    """A player's search reads all that she may see, so its speed says little of others' words."""
-    if member.is_storyteller and word.indexed is not None:
+    if word.indexed is not None:
         written = Q(record__in=(texts & word.indexed).values("record"))
     else:
         written = Q(Exists(texts.filter(_has(word.text), record=OuterRef("record"))))
@@ -236,7 +222,7 @@ def matches(question: Question) -> QuerySet[Any, Any]:
         found = found.filter(chronicle_id=member.chronicle_id)
         found = found.exclude(record__in=member.hidden_plots.values("pk"))
     else:
-        found = found.filter(_open_to_player(member, words))
+        found = found.filter(_open_to_player(member))
     found = found.filter(*(_matching(member, question.texts, x) for x in words))
     return found.values("kind", "record", "leads_to", "title", name=F("character__name"))
 
@@ -244,7 +230,7 @@ def matches(question: Question) -> QuerySet[Any, Any]:
 def _texts(question: Question, records: list[UUID]) -> dict[UUID, list[str]]:
     """Each record's own text, and those of its notes and messages that match."""
     texts = question.texts.filter(record__in=records).exclude(part=Part.NAME).exclude(text="")
-    matching = SearchText.objects.filter(reduce(or_, map(_has, question.words)), record__in=records)
+    matching = texts.filter(reduce(or_, map(_has, question.words)))
     texts = texts.filter(Q(added_at=None) | Q(source__in=matching.values("source")))
     texts = texts.order_by(F("added_at").asc(nulls_first=True), "part", "text")
     found = defaultdict(list)

@@ -134,13 +134,22 @@ def test_a_word_in_many_texts_is_found_in_all_of_them(court, monkeypatch):
     assert (len(usual), found(court.storyteller, "smoke fog")) == (4, usual)
 
 
-@pytest.mark.parametrize("limit", ["COMMON", "FEW"])
-def test_a_player_finds_the_same_boons_however_common_a_word_or_name_is(court, monkeypatch, limit):
+def test_a_player_finds_the_same_boons_however_common_a_name_is(court, monkeypatch):
     staff = court.storyteller
     record_boon(staff, court.prince, court.isolde, "minor", "For the zither")
     record_boon(staff, court.prince, court.isolde, "major", "For the zither", secret=True)
     questions = ("zither", "aurelian zither", "zither aurelian", "zither lute")
     expected = [["boon"], ["boon"], ["boon"], []]
     assert [kinds(court.other, q) for q in questions] == expected
-    monkeypatch.setattr(f"story.queries.search.{limit}", 0)
+    monkeypatch.setattr("story.queries.search.FEW", 0)
     assert [kinds(court.other, q) for q in questions] == expected
+
+
+def test_a_players_search_never_asks_the_index_of_everybodys_words(court):
+    def asks_index(member):
+        with CaptureQueriesContext(connection) as queries:
+            found(member, "zither")
+        return any("story_words" in x["sql"] or "tsquery" in x["sql"] for x in queries)
+
+    assert asks_index(court.storyteller)
+    assert not asks_index(court.other)
