@@ -63,6 +63,6 @@ def has_just_done(character: Character, key: str, targets: Collection[Character]
         return False
     if timezone.now() - last.created_at > A_MOMENT:
         return False
-    if last.combat_id and not Combat.objects.filter(pk=last.combat_id, turn=last.turn).exists():
+    if last.combat_id and last.turn and Combat.objects.get(pk=last.combat_id).turn > last.turn:
         return False
     return _targets_of(last) == {x.pk for x in targets}

@@ -140,3 +140,28 @@ def unplaced_for(rules: Rules, sheet: Sheet, trait: str, dots: int) -> str:
         if left >= dots and any(not x.fixed and x.takes(rules, trait) for x in grants):
             return f"unplaced:{slug}"
     return ""
+
+
+def advantages_brought(rules: Rules, sheet: Sheet) -> Counter[str]:
+    """By Background, the dots of its advantages that come with it, as with a large Haven."""
+    brought = Counter[str]()
+    for trait, dots in sheet.traits.items():
+        if (entry := rules.traits.entry(trait)) and entry.free_advantages:
+            brought[entry.slug] += entry.free_advantages[:dots][-1]
+    return brought
+
+
+def background_of(rules: Rules, trait: str) -> str:
+    """Of an advantage. Any other trait has none."""
+    entry = rules.traits.entry(trait)
+    return slugify(entry.category) if entry and entry.kind == "advantage" else ""
+
+
+def free_advantages_left(rules: Rules, sheet: Sheet, trait: str) -> int:
+    """Those that could pay for this trait. Her first dots use them up, unless they were granted."""
+    background = background_of(rules, trait)
+    if not (brought := background and advantages_brought(rules, sheet)[background]):
+        return 0
+    granted = predators_cover(rules, sheet).granted
+    own = (n - granted[x] for x, n in sheet.traits.items() if background_of(rules, x) == background)
+    return brought - sum(own)

@@ -86,7 +86,12 @@ def _spread(
             x for x in (Counter(ratings) - Counter(spread.ratings)).elements() if x > unchosen
         ]
         if surplus:
-            found = _("too many (%(surplus)s)") % {"surplus": _tally(surplus)}
+            slugs = [slug for group in groups.values() for slug in group]
+            names = [
+                title(x) for x, dots in zip(slugs, ratings, strict=True) if dots == max(surplus)
+            ]
+            found = _("too many have %(dots)s (%(names)s)")
+            found %= {"dots": _dots(max(surplus)), "names": ", ".join(names)}
             return Count(kind, name, wanted, found, met=False)
         return Count(kind, name, wanted, found, not left, _tally(left.elements()) if left else "")
     added = [sum(group) - spread.free * len(group) for group in rated]
@@ -254,11 +259,8 @@ def _category(rules: Rules, trait: str) -> str:
 
 def _free_advantages(rules: Rules, sheet: Sheet, advantages: Mapping[str, int]) -> int:
     """The dots of advantages that disadvantages buy, or that their Background brings."""
-    brought = Counter[str]()
+    brought = grants.advantages_brought(rules, sheet)
     held = Counter[str]()
-    for trait, dots in sheet.traits.items():
-        if (entry := rules.traits.entry(trait)) and entry.free_advantages:
-            brought[entry.slug] += entry.free_advantages[:dots][-1]
     for trait, dots in advantages.items():
         held[_category(rules, trait)] += dots
     bought = sum(_own(rules, sheet, Counter(), "disadvantage").values())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rulebook.character.grants import unplaced_for
+from rulebook.character.grants import free_advantages_left, unplaced_for
 from rulebook.character.sheet import Sheet, comes_with_dots, is_in_clan, kind_of, slug_of
 from rulebook.core import xp
 from rulebook.learning import slots
@@ -93,6 +93,8 @@ def terms(rules: Rules, sheet: Sheet, purchase: Purchase) -> Terms:
     if purchase.kind in PRICED_BY_DOT:
         gained = rating - sheet.rating(purchase.trait)
     if unplaced_for(rules, sheet, purchase.trait, gained):
+        return Terms(rating, FREE, 0, gained)
+    if free_advantages_left(rules, sheet, purchase.trait) >= gained:
         return Terms(rating, FREE, 0, gained)
     mystery = rules.traits.entry(f"mystery:{sheet.choice('mystery')}")
     if mystery and mystery is rules.traits.entry(purchase.trait):

@@ -195,7 +195,5 @@ def test_a_restricted_power_is_left_for_her_to_pick_and_the_rest_is_filled():
 
 def test_a_rating_that_is_too_high_is_named_rather_than_what_is_left():
     attributes = counts(LOTN, vampire("brujah", strength=4, wits=4))[0]
-    assert (attributes.found.split(), attributes.left) == (
-        ["too", "many", "(1", "with", "4", "dots)"],
-        "",
-    )
+    assert attributes.found == "too many have 4 dots (Strength, Wits)"
+    assert attributes.left == ""

@@ -193,6 +193,16 @@ def test_a_loresheet_gives_its_dots_and_leaves_the_others_to_be_placed_for_nothi
     assert costs == [0, 0, 0, 3]
 
 
+@pytest.mark.parametrize(("haven", "costs"), [(1, [3, 3, 3]), (2, [0, 3, 3]), (3, [0, 0, 3])])
+def test_a_havens_free_dots_pay_for_its_first_advantages(haven, costs):
+    sheet = holding(f"background:haven {haven}", "background:resources 3", "background:herd")
+    paid = []
+    for trait in ("advantage:haven-garage", "advantage:haven-cell", "advantage:haven-garage"):
+        paid.append(priced(sheet, trait)[1])
+        sheet = bought(LOTN, sheet, Purchase(trait))
+    assert paid == costs
+
+
 def test_a_dot_that_a_merit_rests_on_cannot_be_undone():
     sheet = holding("background:mask 2", "merit:cobbler")
     found = check_reversal(LOTN, sheet, {"background:mask": [1, 2]}, [])
