@@ -11,7 +11,7 @@ from conflicts.models import Effect
 from conflicts.queries import loading, perception, sight
 from conflicts.queries.board import Person
 from conflicts.queries.pack.figures import Figures, cached, figures_in, powers_known
-from conflicts.queries.pack.tables import Data, Numbered, as_data
+from conflicts.queries.pack.tables import Data, FlatPools, Numbered, flatten
 from conflicts.queries.wording import while_it_lasts
 from rulebook.core.names import name_of
 from rulebook.play import bodies, durations, focus, rolls, using, workings
@@ -95,7 +95,7 @@ def _power(rules: Rules, power: Power, all_natures: Set[str]) -> Data:
     }
 
 
-def _worked_out(member: Member, figures: Figures) -> tuple[Data, Data]:
+def _worked_out(member: Member, figures: Figures) -> tuple[Data, FlatPools]:
     """All that goes by her sheet and her state alone, and her pools."""
     person = figures.person
     facts = trackers_of(member, person) | {
@@ -103,7 +103,7 @@ def _worked_out(member: Member, figures: Figures) -> tuple[Data, Data]:
         "initiative": person.initiative,
         "blood": person.blood,
     }
-    return facts, as_data(figures.pools)
+    return facts, flatten(figures.pools)
 
 
 def standing(member: Member, ids: Set[UUID]) -> tuple[dict[Character, Data], Data]:
