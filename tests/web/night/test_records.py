@@ -8,7 +8,7 @@ from django.utils import timezone
 from characters.services.games import schedule_game
 from chronicles.models import Change, Member
 from conflicts.models import Activation, Deed
-from conflicts.services import combat, conditions, trackers
+from conflicts.services import combat, conditions, effects, trackers
 from conflicts.services.night import end_night
 from conflicts.services.status import set_status
 from disciplines.models import DowntimeAction, Period
@@ -363,6 +363,20 @@ def test_blows_from_the_cellar_do_not_wear_down_her_defence_in_this_turn(requiem
     phone.record("challenge", 30, **blow, successes=0)
     assert phone.outcomes() == ["applied"]
     assert phone.api.post("challenges/preview/", **blow).json()["opposing_pool"] == defence
+
+
+@pytest.mark.parametrize(("has_seen_through", "outcome"), [(True, "applied"), (False, "held")])
+def test_a_late_power_goes_by_whom_its_user_could_see_then(night, clock, has_seen_through, outcome):
+    veil = night.use(night.wren, "unseen-passage").effects.get()
+    if has_seen_through:
+        night.use(night.selene, "sense-the-unseen")
+        night.verdict(night.selene)
+    clock.shift(timedelta(minutes=10))
+    effects.end_effect(night.storyteller, veil)
+    phone = Phone(night.storyteller)
+    scrying = {"character": night.selene, "power": "scry-the-soul", "targets": [night.wren]}
+    phone.record("power", 5, **scrying, succeeded=True)
+    assert phone.outcomes() == [outcome]
 
 
 def test_an_export_brings_its_held_records_along(night, sam):
