@@ -25,6 +25,7 @@ from rulebook.core.words import fold
 from rulebook.learning import creation
 from rulebook.learning.allowances import Count, counts
 from rulebook.learning.awards import check_funds
+from rulebook.learning.filling import fill
 from rulebook.learning.prices import Purchase, Terms
 from rulebook.learning.requests import label
 from rulebook.rulesets.rules import Rules
@@ -74,9 +75,13 @@ class DraftBuyer(Buyer):
 
     @property
     def has_blanks(self) -> bool:
-        told = story.by_part(self.character)
-        lacking = any(creation.lacking(self.rules, self.character.sheet, told))
-        return lacking or any(count.left or not count.met for count in self.counts)
+        sheet = self.character.sheet
+        if any(creation.lacking(self.rules, sheet, story.by_part(self.character))):
+            return True
+        if all(count.met and not count.left for count in self.counts):
+            return False
+        # What is amiss may be a surplus, which filling in cannot mend.
+        return bool(sheet.changes_to(fill(self.rules, sheet, "", self.draft.wanted)))
 
     @cached_property
     def breaches(self) -> list[Refusal]:

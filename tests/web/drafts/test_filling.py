@@ -27,6 +27,16 @@ def test_the_last_page_fills_in_everything_once(requiem):
     assert not drafts.fill_draft(requiem.player, draft)
 
 
+def test_filling_in_is_not_offered_for_a_surplus(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "brujah")
+    drafts.fill_draft(cast.player, draft)
+    Api(cast.player).patch(f"characters/{draft.pk}/", attributes={"wits": 4, "resolve": 4})
+    page = signed_in(cast.player).get(cast.url("draft", draft.pk)).text
+    assert "breaks the rules" in page
+    assert "Fill in the rest for me" not in page
+    assert not drafts.fill_draft(cast.player, draft)
+
+
 def test_a_draft_that_has_been_sent_is_not_filled_in(cast):
     draft = drafts.submit_draft(cast.player, drafts.start_draft(cast.player, "Cosima", "brujah"))
     assert Api(cast.player).post(f"drafts/{draft.pk}/fill/").status_code == 409
