@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from disciplines.services.drafts import start_draft
+from disciplines.services.drafts import fill_draft, start_draft
 from tests.browser.conftest import rate
 from tests.cast import picture
 
@@ -182,3 +182,18 @@ def test_dots_are_big_enough_to_tap_and_each_step_can_be_filled_in_with_no_scrip
     expect(page.get_by_role("radiogroup", name="Wits").get_by_role("radio")).to_have_count(4)
     page.get_by_role("button", name="Fill in the rest for me").click()
     expect(page.get_by_role("heading", name="By the rules")).to_be_visible()
+
+
+def test_a_steps_tick_follows_the_dots_as_they_are_tapped(cast, browse):
+    draft = start_draft(cast.player, "Cosima", "brujah")
+    fill_draft(cast.player, draft, "attributes")
+    draft.refresh_from_db()
+    strength = draft.traits["attribute:strength"]
+    page = browse(cast.player, phone=True)
+    page.goto(cast.url("draft-dots", draft.pk) + "?step=attributes")
+    tick = page.get_by_role("button", name="Attributes").get_by_role("img", name="Done:")
+    expect(tick).to_be_visible()
+    rate(page, "Strength", 1)
+    expect(tick).to_have_count(0)
+    rate(page, "Strength", strength)
+    expect(tick).to_be_visible()
