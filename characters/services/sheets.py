@@ -221,7 +221,8 @@ def _write_edit(
         raise ValidationError({"refund": message % {"xp": number(most)}})
     if (character.is_unapproved or character.provisional) and not refund:
         kind = Kind.OPENING
-        reason = reason or _("Starting sheet corrected")
+        usual = _("Starting dots") if character.is_unapproved else _("Starting sheet corrected")
+        reason = reason or usual
     else:
         journal.check_sheet(member.rules, character.sheet.after(changes))
         kind = Kind.EDIT

@@ -71,8 +71,9 @@ def _attack(report: ChallengeReport) -> str:
     attacker = report.character or _("Somebody")
     if not challenge.succeeded:
         return _("%s missed you") % attacker
-    damage = describe.damage(report.wounds) or _("no damage")
-    return _("%(who)s hit you: %(damage)s") % {"who": attacker, "damage": damage}
+    if wounds := describe.damage(report.wounds):
+        return _("%(who)s hit you: %(wounds)s damage") % {"who": attacker, "wounds": wounds}
+    return _("%s hit you: no damage") % attacker
 
 
 def of_challenge(report: ChallengeReport) -> Headline:

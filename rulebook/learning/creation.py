@@ -98,9 +98,7 @@ def check_predator(rules: Rules, sheet: Sheet, predator: Trait | None) -> Iterat
         for need in map(needs.read, entry.prerequisites if entry else ()):
             kinds = {kind_of(key) for term in need.terms for key in rules.named(term.name)}
             if predator and kinds == {"clan"} and needs.is_met(rules, sheet, need) is False:
-                message = _(
-                    "%(name)s is closed to this clan, since it comes with %(what)s. Choose another."
-                )
+                message = _("%(name)s brings %(what)s, which this clan may not have.")
                 yield refuse("prerequisite-unmet", message, name=predator.name, what=grant.text)
 
 

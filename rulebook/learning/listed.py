@@ -169,6 +169,16 @@ def specialties_left(rules: Rules, sheet: Sheet) -> int:
     return _specialties_left(rules, sheet)[""]
 
 
+def open_to_a_specialty(rules: Rules, sheet: Sheet) -> list[str]:
+    """The Skills in which she could take one more."""
+    if not (skills := rules.ruleset.specialised_skills):
+        return list(rules.ruleset.skill_slugs)
+    left = _specialties_left(rules, sheet)
+    if left[""] <= 0:
+        return []
+    return [x for x in skills if left.get(x, sheet.rating(f"skill:{x}")) > 0]
+
+
 def check_specialties(
     rules: Rules, sheet: Sheet, traits: Iterable[str]
 ) -> Iterator[tuple[str, Refusal]]:

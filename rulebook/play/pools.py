@@ -62,6 +62,10 @@ class Pool:
         found = [(x.source.name, translated(x.modifier.remark)) for x in self.of("reminder")]
         found += [(x.source.name, _("This succeeds.")) for x in self.of("succeeds")]
         found += [(x.source.name, _("This fails.")) for x in self.of("fails")]
+        for figure in ("always-critical", "never-critical"):
+            if source := self.because(figure):
+                switch = Modifier.model_construct(changes=figure)
+                found.append((source, sentences.modifier(force.rules, switch)))
         for x in force.awaiting_target("pool"):
             found.append((x.source.name, sentences.modifier(force.rules, x.modifier)))
         if dice := sentences.quality(self.quality):

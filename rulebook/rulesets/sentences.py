@@ -150,7 +150,8 @@ def _circumstances(clause: Clause) -> list[str]:
         _(" or ").join(map(circumstance, group))
         for _name, group in groupby(ordered, circumstances.group_of)
     ]
-    found += [_("but not %s") % circumstance(x) for x in clause.unless]
+    if clause.unless:
+        found.append(_("but not %s") % _(" or ").join(map(circumstance, clause.unless)))
     is_later = isinstance(clause, Modifier)  # its box is on a challenge's page, not the power's
     asked = (
         (clause.tick, _("if “%s” is ticked then") if is_later else _("if “%s” is ticked")),

@@ -378,3 +378,17 @@ def test_a_surge_needs_her_awake_and_lapses_with_the_night(night):
     assert night.mateo.conditions.get().imposed
     end_night(night.storyteller)
     assert slugs(night.isolde) == []
+
+
+def test_the_preview_names_what_makes_every_hit_critical(night):
+    rook = night.vampire("Rook", "brujah", night.watcher, potence=["lethal-body"])
+
+    def page(member, target):
+        asked = {"character": rook.pk, "attack": "brawl", "target": target.pk}
+        return signed_in(member).get(night.url("act"), asked).text
+
+    scenes.add_to_scene(night.storyteller, night.scene, [rook])
+    reason = "Lethal Body: Every hit is critical."
+    assert reason in page(night.storyteller, night.jenny)
+    assert reason not in page(night.storyteller, night.mateo)
+    assert reason not in page(night.watcher, night.jenny)  # it would tell her who is mortal

@@ -11,10 +11,12 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 
+from rulebook.rulesets.rules import RULESETS, load
 from tests.access.table import World
 from tests.access.test_every_url import TABLES, routes
 from tests.access.tour import Tour, is_page
 from tests.cast import Cast, signed_in
+from web.common.tags import terms_in
 from web.help import manual
 from web.help.sections import FOR_PLAYERS, SECTIONS
 
@@ -173,3 +175,22 @@ def test_what_the_manual_puts_in_bold_is_a_label_on_the_screens():
 
 def test_the_manual_stays_short():
     assert sum(len(x.read_text(encoding="utf-8").split()) for x in FOR_EVERYBODY) <= MAX_WORDS
+
+
+def test_help_in_a_chronicle_leads_to_the_words(cast):
+    client = signed_in(cast.player)
+    chapter = client.get(help_on(client.get(cast.url("tonight"))))
+    assert f'href="{cast.url("terms")}"' in chapter.text
+
+
+def test_the_words_that_a_page_lists_exist():
+    rulesets = [load(x) for x in RULESETS]
+    templates = [x.read_text() for x in (settings.ASSETS / "templates").rglob("*.html")]
+    lists = re.findall(r'_meanings.html" with words="([^"]+)"', "".join(templates))
+    asked = " ".join(lists).split()
+    assert "critical" in asked
+    assert [x for x in asked if not any(terms_in(x, rules) for rules in rulesets)] == []
+    assert [x.name for x in terms_in("damage", load("lotn"))] == [
+        "Normal damage",
+        "Aggravated damage",
+    ]

@@ -23,6 +23,7 @@ from chronicles.core.shown import as_shown
 from rulebook.core import xp as experience
 from rulebook.core.names import name_of
 from rulebook.rulesets import describe, sentences
+from rulebook.rulesets.catalogue import Term
 from rulebook.rulesets.remarks import translated
 from rulebook.rulesets.rules import Rules
 
@@ -70,6 +71,15 @@ def term(context: template.Context, key: str | None, label: object) -> SafeStrin
     if summary := key and context["member"].rules.summary_of(key):
         return format_html('<span class="term" tabindex="0" title="{}">{}</span>', summary, label)
     return format_html("{}", label)
+
+
+@register.filter
+def terms_in(slugs: str, rules: Rules) -> list[Term]:
+    """Those that this ruleset has, and the club has not hidden. `damage` is each kind of it."""
+    kinds = [f"{kind}-damage" for kind in rules.ruleset.damage_kinds]
+    asked = [x for slug in slugs.split() for x in (kinds if slug == "damage" else [slug])]
+    found = (rules.terms.get(slug) for slug in asked)
+    return [term for term in found if term and not term.retired]
 
 
 @register.filter

@@ -26,7 +26,7 @@ from rulebook.play import rolls
 from rulebook.play.challenges import THROWS
 from rulebook.play.durations import DAY
 from rulebook.rulesets import describe, sentences
-from rulebook.rulesets.catalogue import Power, Term
+from rulebook.rulesets.catalogue import Power
 from rulebook.rulesets.rules import Rules
 
 register = template.Library()
@@ -48,13 +48,6 @@ def request_lines(use: Activation) -> list[str]:
 @register.filter
 def power_in(use: Activation, rules: Rules) -> Power | None:
     return rules.powers.get(use.power)
-
-
-@register.filter
-def terms_in(slugs: str, rules: Rules) -> list[Term]:
-    """Those that this ruleset has, and the club has not hidden."""
-    found = (rules.terms.get(slug) for slug in slugs.split())
-    return [term for term in found if term and not term.retired]
 
 
 @register.filter

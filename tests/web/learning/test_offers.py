@@ -97,3 +97,20 @@ def test_two_labels_in_another_script_are_two_traits(cast, isolde):
     approve(cast, *isolde.requests.all())
     isolde.refresh_from_db()
     assert isolde.sheet.of_kind("background") == {"haven-дом": 1, "haven-склеп": 1}
+
+
+def test_a_specialty_is_offered_only_in_a_skill_that_has_a_dot_left_for_one(cast, isolde):
+    def offered(member):
+        page = signed_in(member).get(cast.url("spend", isolde.pk), {"kind": "specialty"})
+        assert ("Buy it" in page.text) == bool(page.context["skills"])
+        return page.context["skills"]
+
+    assert offered(cast.player) == []
+    assert offered(cast.storyteller) == ["Academics", "Crafts", "Performance", "Science"]
+    edit_character(cast.storyteller, isolde, {"skill:crafts": 1}, reason="For the test")
+    assert offered(cast.player) == ["Crafts"]
+    client = signed_in(cast.player)
+    url = cast.url("spend", isolde.pk) + "?kind=specialty"
+    shown = shown_on(client, url, 'name="trait" value="specialty"')
+    client.post(url, {"shown": shown, "trait": "specialty", "name": "Lace", "label": "Crafts"})
+    assert offered(cast.player) == []

@@ -127,7 +127,7 @@ def test_each_side_reads_an_attack_from_its_own_side(night):
     settle_challenge(night.storyteller, night.isolde, night.mateo, attack="brawl", throw="win")
     hers = tonight(night, night.player)
     assert ("You hit Mateo<" in hers, "1 normal" in hers) == (True, False)
-    assert "Isolde hit you: 1 normal" in tonight(night, night.other)
+    assert "Isolde hit you: 1 normal damage" in tonight(night, night.other)
     assert "Just now" not in tonight(night, night.watcher)
 
 

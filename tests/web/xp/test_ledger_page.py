@@ -38,7 +38,7 @@ def test_the_steps_of_making_a_character_are_one_row(cast):
     assert rows[:3] == [
         ("Starting XP", []),
         ("Approved for play", []),
-        ("Starting sheet corrected", ["Brawl 0 → 3"]),
+        ("Starting dots", ["Brawl 0 → 3"]),
     ]
     assert [reason for reason, _changes in rows[3:]] == ["Created"]
 

@@ -20,6 +20,7 @@ from disciplines.queries.drafts import DraftBuyer
 from disciplines.services.drafts import spend_starting_xp
 from disciplines.services.learning import log_learning
 from rulebook.core.words import title
+from rulebook.learning.listed import open_to_a_specialty
 from rulebook.learning.planner import plan_trait
 from rulebook.learning.prices import RITUAL_KINDS, Purchase, is_for_sale
 from rulebook.learning.requests import label
@@ -150,8 +151,14 @@ def spend(request: HttpRequest, member: Member, id: UUID) -> HttpResponse:
         "kind": kind,
         "offers": paged(request, offers.trait_offers(buyer, kind, request.GET.get("q", "")), 30),
         "spheres": [x.name for x in member.rules.traits.of_kind("sphere") if x.is_offered],
-        "skills": sorted(map(title, ruleset.specialised_skills or ruleset.skill_slugs)),
     }
+    if kind == "specialty":
+        skills = ruleset.specialised_skills or ruleset.skill_slugs
+        allowed = (
+            skills if member.is_storyteller else open_to_a_specialty(member.rules, buyer.sheet)
+        )
+        context["specialised"] = sorted(map(title, skills))
+        context["skills"] = sorted(map(title, allowed))
     if kind in ruleset.named_kinds:
         new = Purchase(f"{kind}:")
         context |= {
