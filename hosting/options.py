@@ -87,7 +87,8 @@ def try_mail(operator: User, url: str, sender: str, to: str) -> None:
             subject, _("Your site can send mail."), sender, [to], connection=backend
         ).send()
     except (OSError, ValueError) as error:
-        raise Conflict(mail.reason_for(error)) from None
+        advice = _("Check the server’s name, its port and the password.")
+        raise Conflict(f"{mail.reason_for(error).removesuffix('.')}. {advice}") from None
 
 
 def try_discord(operator: User, client_id: str, secret: str) -> None:

@@ -314,5 +314,5 @@ def check_not_own(own: bool) -> Refusals:
 
 def check_active(name: str, active: bool) -> Refusals:
     if not active:
-        message = _("%(name)s is not in play. Ask a storyteller.")
+        message = _("%(name)s is not in play.")
         yield refuse("not-in-play", message, name=name)

@@ -25,7 +25,7 @@ const make = (what, ...children) => {
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+    else if (value || value === 0 || (name === "value" && value === "")) element.setAttribute(name, value === true ? "" : value);
   }
   fillWith(element, children);
   return element;

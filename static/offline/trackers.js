@@ -22,7 +22,7 @@ const trackersOf = (source, find, damage) => {
   const reckoned = ({ slug, level, maximum }) => {
     const moves = movesOf(slug);
     const now = moves.reduce((sum, x) => Math.min(Math.max(sum + (x.step ?? 0), 0), maximum), level);
-    return moves.length > 0 && make("strong.warn", { "data-reckoned": slug }, ` → ${now}${moves.every((x) => "step" in x) ? "" : "?"}`);
+    return moves.length > 0 && make("strong.warn", { "data-reckoned": slug }, ` → ${moves.every((x) => "step" in x) ? now : "?"}`);
   };
 
   const figure = (slug) => {
