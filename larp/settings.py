@@ -134,6 +134,7 @@ MIDDLEWARE = [
     "web.common.middleware.Slashes",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "web.accounts.pages.signing_out.finish_signing_out",
     "web.common.languages.readers_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -9,7 +9,6 @@ const outbox = (() => {
   let everybodys = [];
   let hers = []; // a new array whenever it changes
   let opening;
-  let isRead = false;
 
   const open = () =>
     new Promise((resolve, reject) => {
@@ -48,7 +47,6 @@ const outbox = (() => {
         after = store.getAll();
       };
     });
-    isRead = true;
     hold(after.result);
     return result;
   };
@@ -85,7 +83,6 @@ const outbox = (() => {
     add,
     remove: (id) => change((store) => store.delete(id)),
     waiting: () => hers.filter((x) => !x.answer),
-    isRead: () => isRead,
     holdsAny: () => everybodys.some((x) => !x.answer),
   };
 })();

@@ -405,15 +405,33 @@ const asRecord = (() => {
   notice.querySelector("button").addEventListener("click", () => refused().forEach((x) => outbox.remove(x.id)));
   if (!outbox.user) document.addEventListener("outbox:changed", () => say(outbox.holdsAny() ? "signIn" : ""));
 
-  for (const form of document.querySelectorAll("[data-signs-out], [data-wipes]")) {
-    form.addEventListener("submit", (event) => {
-      const signsOut = "signsOut" in form.dataset;
-      if (signsOut && outbox.waiting().length && !confirm(notice.dataset.signOut)) return event.preventDefault();
-      // The server then has the browser wipe all that it stores.
-      if (outbox.isRead() && !outbox.holdsAny()) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "all-sent", value: "yes" }));
-      if (!signsOut) return;
+  const READ_WITHIN_MS = 3000;
+  const COOKIE_LASTS_S = 365 * 24 * 3600;
+  const addField = (form, name, value) => form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+
+  const leave = async (form) => {
+    const signsOut = "signsOut" in form.dataset;
+    // Another tab may have added to it since this one looked.
+    const isRead = await Promise.race([outbox.read().then(() => true), pause(READ_WITHIN_MS)]).catch(() => false);
+    if (signsOut && outbox.waiting().length && !confirm(notice.dataset.signOut)) return (form.ariaBusy = null);
+    if (isRead && !outbox.holdsAny()) {
+      addField(form, "all-sent", "yes"); // the server then has the browser wipe all that it stores
+      addField(form, "device", records.device());
+    }
+    if (signsOut) {
+      document.cookie = `signing-out=yes; path=/; max-age=${COOKIE_LASTS_S}; samesite=lax`; // the form may not get through
       outbox.forgetAllSent();
       document.dispatchEvent(new Event("signing-out"));
-    });
-  }
+    }
+    form.submit();
+  };
+
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!form.matches("[data-signs-out], [data-wipes]")) return;
+    event.preventDefault();
+    if (form.ariaBusy) return;
+    form.ariaBusy = "true";
+    leave(form);
+  });
 })();

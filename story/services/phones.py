@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from chronicles.core.moments import CLOCK_DRIFT
-from chronicles.models import Member
+from chronicles.models import Member, User
 from story.models import Phone
 from story.models.phones import MAX_KEY
 
@@ -45,6 +45,12 @@ def note_report(phone: Phone, waiting: int) -> None:
     phone.save(update_fields=["reported_at", "waiting", "offset", "last_stamp", "last_at"])
     # A program that named no device as it took the pack has reported now.
     phone.member.phones.filter(device="").exclude(pk=phone.pk).delete()
+
+
+def forget_phone(user: User, device: str) -> None:
+    """She has signed out of it with nothing left to send, so nobody need wait for its report."""
+    if device:
+        Phone.objects.filter(member__user=user, device=device[:MAX_KEY]).delete()
 
 
 def _corrected(stamp: datetime, offsets: list[float], last: datetime | None) -> datetime | None:

@@ -228,6 +228,7 @@ def test_signing_out_asks_first_and_wipes_the_pack_but_no_record(night, browse):
     page.goto("/account/")
     page.wait_for_function("() => outbox.waiting().length")
     tap(page, "Sign out")
+    page.wait_for_function("() => localStorage.asked")
     assert "have not been sent" in page.evaluate("localStorage.asked")
     assert packs(page.evaluate(STORED))
 
@@ -239,6 +240,35 @@ def test_signing_out_asks_first_and_wipes_the_pack_but_no_record(night, browse):
     become(page, night.storyteller)
     page.goto(night.url("home"))
     eventually(page, PhoneRecord.objects.exists)
+
+
+def test_signing_out_asks_about_what_another_tab_has_recorded(night, browse):
+    account = browse(night.storyteller)
+    account.goto("/account/")
+    other = downstairs(account.context.new_page(), night.url("tonight"))
+    tap(other, "Mateo", "Aggravated")
+    waiting(other, 1)
+    other.close()
+    assert account.evaluate("outbox.waiting().length") == 0  # as it last looked
+    with account.expect_event("dialog") as asked:
+        tap(account, "Sign out")
+    assert "have not been sent" in asked.value.message
+
+
+def test_a_phone_that_signs_out_with_all_sent_is_not_waited_for(night, browse):
+    page = ready(browse(night.storyteller), night.url("tonight"))
+    eventually(page, night.storyteller.phones.exclude(reported_at=None).exists)
+    page.goto("/account/")
+    tap(page, "Sign out")
+    page.wait_for_url("**/sign-in/")
+    assert not night.storyteller.phones.exists()
+
+
+def test_a_rouse_check_that_is_left_to_the_server_shows_no_result(night, browse):
+    page = downstairs(browse(night.storyteller), night.url("tonight"))
+    tap(page, "Isolde", "Mesmerize", "Wren", "Won", "Characters", "Isolde")
+    expect(page.locator("[data-since=hunger]")).to_have_text("Since then: Mesmerize, 1 Rouse check")
+    expect(page.locator("[data-reckoned=hunger]")).to_have_text("→ ?")
 
 
 def test_the_pack_goes_after_three_days_and_her_records_stay(night, browse):

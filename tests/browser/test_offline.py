@@ -131,13 +131,18 @@ def test_leaving_wipes_the_copy(world, browse, leave):
         page.goto(world.url("home"))
 
 
-def test_signing_out_with_no_signal_wipes_it_too(world, browse):
+def test_signing_out_with_no_signal_wipes_it_too_and_holds_once_there_is_one(world, browse):
     page = with_a_copy(browse(world.player), "/account/")
     witness = page.context.new_page()
     witness.goto("/healthz")
     page.context.set_offline(True)
     page.get_by_role("button", name="Sign out").click()
     until(witness, lambda stored: stored == {})
+
+    page.context.set_offline(False)
+    witness.goto(world.url("home"))
+    assert "/sign-in/" in witness.url
+    assert "signing-out" not in {x["name"] for x in page.context.cookies()}
 
 
 def test_the_next_person_to_sign_in_replaces_it(world, browse):

@@ -2,7 +2,7 @@ from django.urls import path
 
 from web.accounts.api.accounts import Accounts, PasswordResets, Tokens
 from web.accounts.api.sign_in import DiscordAccounts, SignInLinks
-from web.accounts.pages import accounts, discord, pairing, sign_in_links, site
+from web.accounts.pages import accounts, discord, pairing, sign_in_links, signing_out, site
 from web.common.api import routes
 from web.common.pages import Urls
 
@@ -14,7 +14,7 @@ site_pages: Urls = [
     path("sign-in/discord/", discord.leave, name="discord"),
     path("sign-in/discord/return/", discord.come_back, name="discord-return"),
     path("device/<slug:code>/", pairing.second_device, name="second-device"),
-    path("sign-out/", accounts.SignOut.as_view(), name="sign-out"),
+    path("sign-out/", signing_out.SignOut.as_view(), name="sign-out"),
     path("forgotten/", accounts.forgotten_password, name="forgotten-password"),
     path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
     path("account/", accounts.account, name="account"),

@@ -29,6 +29,7 @@ from web.accounts.forms.accounts import (
     TokenForm,
 )
 from web.accounts.pages import guesses
+from web.accounts.pages.signing_out import wiping
 from web.common.middleware import is_at_the_laptop
 from web.common.once import unrecorded
 from web.common.pages import done, posted, show, signed_in
@@ -58,25 +59,6 @@ class SignIn(auth.LoginView):
                 throttle.forgive(subject)
             guesses.remember_browser(response, username)
         return response
-
-
-def _wiping(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """Has the browser delete all that it stores, if it has found nothing there to be sent.
-
-    Otherwise its scripts wipe the rest.
-    """
-    if "all-sent" in request.POST:
-        response["Clear-Site-Data"] = '"storage"'
-    return response
-
-
-class SignOut(auth.LogoutView):
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        username = request.user.get_username()
-        response = super().post(request, *args, **kwargs)
-        if username:  # one who came by an invite or a reset link has never signed in here
-            guesses.remember_browser(response, username)
-        return _wiping(request, response)
 
 
 def _close_other_ways_in(request: HttpRequest, user: User, is_reset: bool) -> None:
@@ -170,7 +152,7 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
             delete_account(user, **form.cleaned_data)
             logout(request)
             gone = done(request, _("Your account is deleted."), reverse("sign-in"))
-            return unrecorded(_wiping(request, gone))
+            return unrecorded(wiping(request, gone))
     return show(request, "accounts/delete.html", form=form)
 
 
