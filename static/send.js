@@ -420,7 +420,7 @@ const asRecord = (() => {
     }
     if (signsOut) {
       document.cookie = `signing-out=yes; path=/; max-age=${COOKIE_LASTS_S}; samesite=lax`; // the form may not get through
-      outbox.forgetAllSent();
+      if (isRead) await outbox.forgetAllSent().catch(() => {}); // or the server's wipe would cut it short
       document.dispatchEvent(new Event("signing-out"));
     }
     form.submit();

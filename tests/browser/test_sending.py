@@ -60,7 +60,7 @@ def test_a_difficulty_that_is_typed_and_not_left_is_the_one_recorded(night, brow
 def test_a_modifier_chosen_with_no_signal_is_the_one_recorded(night, browse):
     page = challenge(night, browse, f"attack=brawl&target={night.mateo.pk}")
     page.context.set_offline(True)
-    page.locator("summary").click()
+    page.locator("#act summary").click()
     page.get_by_label("Modifier", exact=True).select_option("+2")
     tap(page, "Won")
     expect(page.locator("#toast")).to_contain_text("Your tap is kept")
@@ -73,7 +73,7 @@ def test_typed_successes_outlast_a_change_of_weapon(live_server, browse):
     night = Night("requiem")
     page = challenge(night, browse, f"attack=weaponry&target={night.jenny.pk}")
     page.get_by_label("Successes, from real dice").fill("2")
-    page.locator("summary").click()
+    page.locator("#act summary").click()
     page.get_by_label("A weapon with no item card").select_option("fire-ax")
     expect(page.locator("#figures")).to_contain_text("+3")
     expect(page.get_by_label("Successes, from real dice")).to_have_value("2")
@@ -86,7 +86,7 @@ def test_terms_outlast_a_blood_surge(night, browse):
     held = holding(page, "**/*difficulty=7*")
     page.get_by_label("Difficulty").fill("7")
     until(page, lambda: held)  # or the next page's request would be the one held
-    page.locator("summary").click()
+    page.locator("#act summary").click()
     with page.expect_navigation():
         tap(page, "Blood Surge")
     expect(page.get_by_label("Difficulty")).to_have_value("7")
