@@ -4,10 +4,13 @@ Each kind of form on the pages of the tables is filled in, reloaded, sent and go
 real browser. The line holds each request back for 600 ms.
 """
 
+from datetime import timedelta
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+import time_machine
 from django.urls import resolve
+from django.utils import timezone
 
 from tests.access.slow_site import slow_site
 from tests.access.test_every_url import TABLES
@@ -161,13 +164,18 @@ def faults_of(phone, place):
             yield f"after Back, {words} look unsent"
 
 
+def in_a_new_minute():
+    """Or a field that starts at the present minute might differ after the reload."""
+    return time_machine.travel(timezone.now().replace(second=0) + timedelta(minutes=1))
+
+
 def walk(phone, tour, only=None):
     found = kinds(phone, tour)
     assert found
     faults = []
     for kind, (path, who, place) in found.items():
         if only in (None, kind[0]):
-            with phone.at(path, who, fill_in=False):
+            with in_a_new_minute(), phone.at(path, who, fill_in=False):
                 faults += [f"{kind}: {fault}" for fault in faults_of(phone, place)]
     return faults
 
