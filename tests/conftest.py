@@ -23,15 +23,19 @@ gc.set_threshold(50_000, 20, 20)  # by default, a fifth of the suite's time goes
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="run the slow suites as well")
+    parser.addoption(
+        "--sqlite-only", action="store_true", help="run only what a run on PostgreSQL leaves out"
+    )
 
 
 def pytest_collection_modifyitems(config, items):
     def is_left_out(item):
         # What a browser does is the same on any database.
         in_browser = {"chromium", "engine"} & set(item.fixturenames)
-        if os.environ.get("DATABASE_URL") and (
-            in_browser or item.get_closest_marker("sqlite_only")
-        ):
+        is_sqlites = in_browser or item.get_closest_marker("sqlite_only")
+        if os.environ.get("DATABASE_URL") and is_sqlites:
+            return True
+        if config.getoption("sqlite_only") and not is_sqlites:
             return True
         return item.get_closest_marker("slow") and not config.getoption("slow")
 
