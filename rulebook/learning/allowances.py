@@ -286,6 +286,8 @@ def _merits(rules: Rules, sheet: Sheet, granted: Counter[str]) -> Count:
     most = rules.ruleset.creation.flaw_dots
     found = _("%(merits)s, against %(flaws)s of flaws")
     found %= {"merits": _dots(merits), "flaws": _dots(flaws)}
+    if any(kind_of(x) in ("merit", "flaw") for x in +granted):
+        found = _("%s, besides what the predator type gives") % found
     return Count(
         "merit",
         _("Merits"),

@@ -61,3 +61,12 @@ def test_a_draft_that_is_cleared_can_be_filled_in_for_another_clan(cast):
     assert api.post(f"drafts/{draft.pk}/fill/").json()["flags"] == []
     draft.refresh_from_db()
     assert (draft.sheet.dots("potence"), draft.sheet.dots("auspex")) == (2, 0)
+
+
+def test_merits_that_were_filled_in_are_explained_and_the_predator_types_are_told_apart(cast):
+    draft = drafts.start_draft(cast.player, "Cosima", "tremere")
+    drafts.fill_draft(cast.player, draft)
+    page = signed_in(cast.player).get(cast.url("draft-dots", draft.pk), {"step": "merits"}).text
+    chosen = page.partition('name="name:merit:merit:iron-gullet"')[2].partition('class="taken"')[0]
+    assert cast.rules.summary_of("merit:iron-gullet") in chosen
+    assert "besides what the predator type gives" in page

@@ -116,7 +116,7 @@ class DotsForm(SheetForm):
         for generation, (least, most) in table.items():
             name = _("%(n)d (Blood Potency %(least)d to %(most)d)")
             facts = {"n": generation, "least": least, "most": most}
-            names[generation] = name % facts if most else _("%d (thin-blood)") % generation
+            names[generation] = name % facts if most else _("%d (thin-bloods only)") % generation
         return [
             (n, names.get(n, str(n))) for n in sorted(offered | {0, sheet.rating("generation")})
         ]

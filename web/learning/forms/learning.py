@@ -86,6 +86,7 @@ class DrinkForm(Form):
     def __init__(self, data: Any, member: Member, character: Character, **options: Any) -> None:
         super().__init__(data, **options)
         self.fields["donor"] = other_character(member, character, _("Donor"))
+        self.fields["donor"].help_text = _("If she is not listed, ask a storyteller to add her.")
         self.set_choices(discipline=listing_choices(member.rules.disciplines.values()))
         self.order_fields(["donor"])
         self.initial["at_game"] = Presence.objects.current().filter(character=character).exists()
